@@ -1,0 +1,28 @@
+"""The `posh` command: joins the subcommands, a file for each."""
+
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"posh {version('posh-bod')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _posh(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Check and play POSH plans."""
+
+
+def main() -> None:
+    app(prog_name="posh")
