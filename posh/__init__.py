@@ -1,0 +1,21 @@
+"""POSH action selection: read a .lap plan, give it behaviours, and tick."""
+
+from posh.engine import Agent, Outcome, PrimitiveError
+from posh.library import Behaviour, Library, action, sense
+from posh.plan.diagnostics import PlanError
+from posh.plan.model import Plan
+from posh.plan.reader import load_plan, parse_plan
+
+__all__ = [
+    "Agent",
+    "Behaviour",
+    "Library",
+    "Outcome",
+    "Plan",
+    "PlanError",
+    "PrimitiveError",
+    "action",
+    "load_plan",
+    "parse_plan",
+    "sense",
+]

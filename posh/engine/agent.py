@@ -1,0 +1,174 @@
+"""An agent: a plan, the behaviours that it calls, and where each drive has got to."""
+
+import math
+import time
+from collections.abc import Iterable
+from random import Random
+from typing import Literal
+
+from posh.engine.compiler import compile_plan
+from posh.engine.handover import hand_over
+from posh.engine.machine import Callables, Log, Machine
+from posh.engine.observers import Observer, Tick
+from posh.engine.outcome import Outcome
+from posh.engine.state import ROOT, DriveState
+from posh.library import Behaviour, Library
+from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
+from posh.library.library import callables_of
+from posh.plan.diagnostics import Diagnostic
+from posh.plan.model import Plan
+from posh.plan.names import Vocabulary
+
+Pace = Literal["step", "chain"]
+
+_FOLLOWED = Outcome.FOLLOWED  # looking a member up in its enum is slow enough to show in a tick
+
+
+class Agent:
+    """Runs a plan against some behaviours. Raises PlanError if the plan needs names that they lack.
+
+    `seed` orders drives of equal priority. `pace` is "step" or "chain", and by default follows from the
+    kind of the drive collection. Each of the `observers` is called with the record of every tick.
+    """
+
+    def __init__(
+        self,
+        plan: Plan,
+        behaviours: Behaviour | Library | Iterable[Behaviour | Library] = (),
+        *,
+        seed: int = 0,
+        pace: Pace | None = None,
+        observers: Iterable[Observer] = (),
+    ) -> None:
+        if pace not in (None, "step", "chain"):
+            raise ValueError(f"pace must be 'step' or 'chain', not {pace!r}")
+        offered = callables_of(behaviours)
+        self._vocabulary = Vocabulary(frozenset(offered["sense"]), frozenset(offered["action"]))
+        self._callables: Callables = {
+            "sense": BUILT_IN_SENSES | offered["sense"],
+            "action": BUILT_IN_ACTIONS | offered["action"],
+        }
+        self._pace = pace
+        self._random = Random(seed)
+        self._ticks = 0
+        self._last_ms = 0.0
+        # A change only ever sets `_next`, and the next tick takes it up. So a primitive, an observer or
+        # another thread can ask for one at any moment.
+        self._current = self._next = self._bind(plan, tuple(observers))
+
+    @property
+    def plan(self) -> Plan:
+        """The plan that the next tick will run."""
+        return self._next[0].program.plan
+
+    @property
+    def pace(self) -> Pace:
+        return "chain" if self._next[0].chained else "step"
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        """What is odd about the plan, though it runs."""
+        return list(self._next[0].program.warnings)
+
+    def swap(self, plan: Plan) -> None:
+        """Run another plan from the next tick. If this raises PlanError, the old plan goes on."""
+        self._next = self._bind(plan, self._next[1])
+
+    def add_observer(self, observer: Observer) -> None:
+        """Call `observer` with the record of each tick, from the next."""
+        self._next = self._bind(self.plan, (*self._next[1], observer))
+
+    def remove_observer(self, observer: Observer) -> None:
+        if observer not in self._next[1]:
+            raise ValueError(f"{observer!r} is not observing this agent")
+        self._next = self._bind(self.plan, tuple(other for other in self._next[1] if other != observer))
+
+    def tick(self, now_ms: float | None = None) -> Outcome:
+        """Let the most urgent ready drive act. Raises PrimitiveError if a sense or an action raises.
+
+        `now_ms` is the clock of an RDC or SRDC plan. DC and SDC plans count ticks, and do not need it.
+        """
+        if self._current is not self._next:
+            self._take_up_change()
+        machine, observers = self._current
+        if not machine.real_time:
+            now: float = self._ticks
+        elif now_ms is None:
+            raise TypeError("this plan runs on a real-time clock, so tick needs the time in milliseconds")
+        else:
+            now = self._last_ms = now_ms
+        self._ticks += 1
+
+        log: Log = [] if observers else None
+        try:
+            drive = machine.choose(now, log)
+            if isinstance(drive, DriveState):
+                outcome = _FOLLOWED
+                pointer = drive.root if drive.pointer == ROOT else drive.pointer
+                # Until the step ends well: a fault counts as a failure, and sends the drive to its root.
+                drive.pointer = ROOT
+                steps, visited = machine.steps, None
+                while True:
+                    function, following = steps[pointer]
+                    if following is None:
+                        competence, pointer = pointer, function(drive, log)
+                        if pointer == ROOT:
+                            break
+                        if visited is None:
+                            visited = {competence}
+                        else:
+                            visited.add(competence)
+                    else:
+                        if log is not None:
+                            machine.note_place(pointer, log)
+                        if not function(drive, log) or following == ROOT:
+                            break
+                        pointer = following
+                    if not machine.chained or (visited is not None and pointer in visited):
+                        drive.pointer = pointer
+                        break
+            else:
+                outcome = drive
+        except Exception as error:
+            fault = machine.blame(error)
+            if fault is None:
+                raise
+            for observer in observers:
+                observer(Tick(machine.program.plan, now, None, log or []))
+            raise fault from error
+        if log is not None:
+            record = Tick(machine.program.plan, now, outcome, log)
+            for observer in observers:
+                observer(record)
+        return outcome
+
+    def run(self, hz: float = 20) -> Outcome:
+        """Tick `hz` times a second by the wall clock, until the plan is won or lost."""
+        if not hz > 0:
+            raise ValueError(f"hz must be above 0, not {hz!r}")
+        due = time.monotonic()
+        # The clock goes on from the last tick, so that timers which are running stay true.
+        started, base_ms = due, self._last_ms
+        while True:
+            outcome = self.tick(base_ms + math.floor((time.monotonic() - started) * 1000))
+            if outcome is not _FOLLOWED:
+                return outcome
+            # After a slow tick, carry on from now: a burst of ticks to catch up would help nobody.
+            now = time.monotonic()
+            due = max(due + 1 / hz, now)
+            time.sleep(due - now)
+
+    def _bind(self, plan: Plan, observers: tuple[Observer, ...]) -> tuple[Machine, tuple[Observer, ...]]:
+        if not isinstance(plan, Plan):
+            raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
+        for observer in observers:
+            if not callable(observer):
+                raise TypeError(f"an observer must be callable, and {observer!r} is not")
+        program = compile_plan(plan, self._vocabulary, bool(observers))
+        pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
+        return Machine(program, self._callables, self._random, chained=pace == "chain"), observers
+
+    def _take_up_change(self) -> None:
+        wanted = self._next
+        hand_over(self._current[0], wanted[0])
+        self._current = wanted

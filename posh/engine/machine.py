@@ -1,0 +1,74 @@
+"""A program joined to one agent's primitives and state."""
+
+from collections.abc import Callable, Iterable, Mapping
+from random import Random
+from types import FunctionType
+from typing import Any
+
+from posh.engine.compiler import Program
+from posh.engine.errors import PrimitiveError
+from posh.engine.outcome import Outcome
+from posh.engine.state import DriveState
+from posh.library.primitive import Kind
+
+Callables = Mapping[Kind, Mapping[str, Callable[[], object]]]
+Log = list[Any] | None
+
+
+class Machine:
+    """`steps` mirrors the program's, with the functions made real."""
+
+    __slots__ = ("_globals", "chained", "choose", "drives", "program", "real_time", "steps")
+
+    def __init__(self, program: Program, callables: Callables, random: Random, *, chained: bool) -> None:
+        self.program = program
+        self.chained = chained
+        self.real_time = program.collection.real_time
+        self.drives = [DriveState(root) for root in program.roots]
+        names: dict[str, Any] = {
+            "__builtins__": {"TypeError": TypeError},
+            "WON": Outcome.WON,
+            "LOST": Outcome.LOST,
+            "shuffle": random.shuffle,
+            "forget": _forget,
+            **program.constants,
+            **{variable: callables[kind][name] for (kind, name), variable in program.primitives.items()},
+            **{f"d{number}": state for number, state in enumerate(self.drives)},
+        }
+        for code in program.functions:
+            # Python tunes a code object to the globals that it runs with, so each agent gets a copy.
+            names[code.co_name] = FunctionType(code.replace(), names)
+        self._globals = names
+        self.choose: Callable[[float, Log], DriveState | Outcome] = names["choose"]
+        self.steps: list[tuple[Callable[[DriveState, Log], int], int | None]] = [
+            (names[step.function], step.following) for step in program.steps
+        ]
+
+    def note_place(self, pointer: int, log: list[Any]) -> None:
+        """Tell the observers where in a pattern a drive is. Spliced patterns share code, so it cannot."""
+        step = self.program.steps[pointer]
+        if step.definition:
+            log += ("entered", step.definition), step.place
+
+    def blame(self, error: Exception) -> PrimitiveError | None:
+        """Find the primitive from the line that the error passed through, so that ticks need not track it."""
+        site, frames = None, error.__traceback__
+        while frames:
+            if frames.tb_frame.f_globals is self._globals:
+                site = self.program.sites.get(frames.tb_lineno)
+                if site:
+                    break
+            frames = frames.tb_next
+        if site is None:
+            return None
+        what = f"{type(error).__name__}: {error}".removesuffix(": ")
+        problem = f"raised {what}" if site.calls else f"returned a value that cannot be tested ({what})"
+        span = site.name.span
+        return PrimitiveError(
+            site.kind, site.name.text, self.program.plan.file, span.line, span.column, problem
+        )
+
+
+def _forget(drive: DriveState, keys: Iterable[tuple[str, int]]) -> None:
+    for key in keys:
+        drive.tries.pop(key, None)

@@ -1,0 +1,75 @@
+"""Writes the Python that tests conditions and calls primitives.
+
+Straight-line code runs about as fast as an `if` chain written by hand, which no walk over nodes or closures
+does. No text from a plan ever enters it: names, values and nodes are all reached through numbered globals.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from posh.engine.observers import EventKind
+from posh.library.primitive import Kind
+from posh.plan.model import COMPARISONS, Condition, Name, Node
+
+
+class Site(NamedTuple):
+    """What a written line does with a primitive: calls it, or tests its answer."""
+
+    kind: Kind
+    name: Name
+    calls: bool
+
+
+class Writer:
+    def __init__(self, *, observed: bool) -> None:
+        self.lines: list[str] = []
+        self.constants: dict[str, object] = {}
+        self.primitives: dict[tuple[Kind, str], str] = {}
+        self.sites: dict[int, Site] = {}
+        self._observed = observed
+        self._depth = 0
+
+    def line(self, code: str, site: Site | None = None) -> None:
+        self.lines.append("    " * self._depth + code)
+        if site:
+            self.sites[len(self.lines)] = site
+
+    @contextmanager
+    def block(self, opening: str) -> Iterator[None]:
+        self.line(f"{opening}:")
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def constant(self, value: object) -> str:
+        variable = f"k{len(self.constants)}"
+        self.constants[variable] = value
+        return variable
+
+    def note(self, kind: EventKind, node: Node, value: str = "None") -> None:
+        """Tell the observers. With none, nothing is written, so nothing is paid."""
+        if self._observed:
+            self.line(f"log.append({self.constant((kind, node))}); log.append({value})")
+
+    def call(self, kind: Kind, name: Name, node: Node) -> None:
+        """Call a primitive, and leave its answer in `value`."""
+        function = self.primitives.setdefault((kind, name.text), f"p{len(self.primitives)}")
+        self.line(f"value = {function}()", Site(kind, name, calls=True))
+        self.note("sensed" if kind == "sense" else "acted", node, "value")
+
+    def require_truth(self, kind: Kind, name: Name, otherwise: str) -> None:
+        self.line(f"if not value: {otherwise}", Site(kind, name, calls=False))
+
+    def require(self, condition: Condition, otherwise: str) -> None:
+        """Test a condition, and run the statement `otherwise` if it is false."""
+        self.call("sense", condition.sense, condition)
+        if condition.value is None:
+            self.require_truth("sense", condition.sense, otherwise)
+            return
+        symbol = next(known for known in COMPARISONS if known == condition.symbol)
+        with self.block("try"):
+            test = f"if not value {symbol} {self.constant(condition.value.value)}: {otherwise}"
+            self.line(test, Site("sense", condition.sense, calls=False))
+        # Unlike types have no order. The call is outside the `try`, so its own TypeError is still a fault.
+        self.line(f"except TypeError: {otherwise}")

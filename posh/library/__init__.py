@@ -1,0 +1,17 @@
+"""Behaviours, and the senses and actions that they offer to plans."""
+
+from posh.library.behaviour import Behaviour, action, sense
+from posh.library.catalogue import Catalogue, catalogue_of
+from posh.library.library import Library
+from posh.library.primitive import LibraryError, Primitive
+
+__all__ = [
+    "Behaviour",
+    "Catalogue",
+    "Library",
+    "LibraryError",
+    "Primitive",
+    "action",
+    "catalogue_of",
+    "sense",
+]

@@ -1,0 +1,90 @@
+"""Senses and actions by name, ready to be called."""
+
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import TypeGuard
+
+from posh.library.behaviour import Behaviour, marked_methods
+from posh.library.primitive import Kind, LibraryError, refuse_unfit
+
+Functions = Mapping[str, Callable[[], object]]
+Offer = tuple[Kind, str, Callable[..., object]]
+
+
+class Library:
+    """Plain functions as primitives: `Library(senses={"hungry": f}, actions={"eat": g})`."""
+
+    def __init__(self, senses: Functions | None = None, actions: Functions | None = None) -> None:
+        self.senses = _checked(senses, "sense")
+        self.actions = _checked(actions, "action")
+
+
+def _checked(functions: Functions | None, kind: Kind) -> Functions:
+    if functions is not None and not isinstance(functions, Mapping):
+        raise LibraryError(f"{kind}s must be a mapping of names to functions, not {type(functions).__name__}")
+    for name, function in (functions or {}).items():
+        if not isinstance(name, str):
+            raise LibraryError(f"the name of a {kind} must be a string, not {name!r}")
+        refuse_unfit(function, f"the {kind} '{name}'", given=0)
+    return MappingProxyType(dict(functions or {}))
+
+
+Provider = Behaviour | type[Behaviour] | Library
+
+
+def owner_of(provider: Provider) -> type:
+    return provider if isinstance(provider, type) else type(provider)
+
+
+def offers(providers: Provider | Iterable[Provider]) -> list[tuple[Provider, list[Offer]]]:
+    """What each provider offers, with methods unbound. Raises LibraryError if two offer one name."""
+    listed = (
+        list(providers) if isinstance(providers, Iterable) and not _is_provider(providers) else [providers]
+    )
+    found: list[tuple[Provider, list[Offer]]] = []
+    owners: dict[str, Provider] = {}
+    for provider in listed:
+        if not _is_provider(provider):
+            what = provider.__qualname__ if isinstance(provider, type) else type(provider).__qualname__
+            raise LibraryError(f"expected a Behaviour or a Library, and {what} is neither")
+        offered = _offered_by(provider)
+        names = dict.fromkeys((name for _, name, _ in offered), provider)
+        if shared := sorted(names.keys() & owners.keys()):
+            both = f"{_title(owners[shared[0]])} and {_title(provider)}"
+            raise LibraryError(f"'{shared[0]}' is offered by both {both}; rename or remove one")
+        owners |= names
+        found.append((provider, offered))
+    return found
+
+
+def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[str, Callable[[], object]]]:
+    """The senses and actions of some behaviours and libraries, with methods bound to their instances."""
+    found: dict[Kind, dict[str, Callable[[], object]]] = {"sense": {}, "action": {}}
+    for provider, offered in offers(providers):
+        if isinstance(provider, type):
+            name = provider.__qualname__
+            raise LibraryError(f"an agent needs an instance of {name}, not the class: write {name}(...)")
+        for kind, name, function in offered:
+            bound = function if isinstance(provider, Library) else getattr(provider, name)
+            if not callable(bound):
+                raise LibraryError(f"{_title(provider)} has an attribute that hides its {kind} '{name}'")
+            found[kind][name] = bound
+    return found
+
+
+def _is_provider(thing: object) -> TypeGuard[Provider]:
+    return isinstance(thing, (Behaviour, Library)) or (
+        isinstance(thing, type) and issubclass(thing, Behaviour)
+    )
+
+
+def _offered_by(provider: Provider) -> list[Offer]:
+    if isinstance(provider, Library):
+        tables: dict[Kind, Functions] = {"sense": provider.senses, "action": provider.actions}
+        return [(kind, name, function) for kind, table in tables.items() for name, function in table.items()]
+    return [(kind, name, function) for name, (kind, function) in marked_methods(owner_of(provider)).items()]
+
+
+def _title(provider: Provider) -> str:
+    owner = owner_of(provider)
+    return "a Library" if owner is Library else f"{owner.__module__}.{owner.__qualname__}"

@@ -1,0 +1,68 @@
+"""What is known of a sense or an action without calling it."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+Kind = Literal["sense", "action"]
+
+
+class LibraryError(ValueError):
+    """The behaviours or functions given cannot serve as a library."""
+
+
+@dataclass(frozen=True, slots=True)
+class Primitive:
+    """`owner` is the class that offers it, or None for a built-in one."""
+
+    name: str
+    kind: Kind
+    function: Callable[..., object]
+    owner: type | None
+
+    @property
+    def description(self) -> str:
+        """The docstring. A method that overrides another inherits it."""
+        return inspect.getdoc(self._written) or ""
+
+    @property
+    def returns(self) -> object:
+        """The return annotation, such as `bool`; its text if that cannot be evaluated; None if absent."""
+        try:
+            return inspect.get_annotations(self._written, eval_str=True).get("return")
+        except (NameError, AttributeError, SyntaxError, TypeError):
+            return getattr(self._written, "__annotations__", {}).get("return")
+
+    @property
+    def location(self) -> tuple[str, int] | None:
+        """The file and line of its source, if it is written in Python."""
+        code = getattr(self._written, "__code__", None)
+        return (code.co_filename, code.co_firstlineno) if code else None
+
+    @property
+    def _written(self) -> Callable[..., object]:
+        function = self.function
+        while isinstance(function, partial):
+            function = function.func
+        written: Callable[..., object] = inspect.unwrap(function)
+        return written
+
+
+def refuse_unfit(function: object, what: str, *, given: int) -> None:
+    """Raise unless the engine could call this, with `given` arguments, and get its answer at once."""
+    if not callable(function):
+        raise LibraryError(f"{what} must be a function, not {type(function).__name__}")
+    deferred = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
+    if any(test(function) for test in deferred):
+        raise LibraryError(f"{what} must return its result, so it cannot be async or a generator")
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return  # some built-in functions have no signature
+    needed = [
+        p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    ]
+    if len(needed) > given:
+        raise LibraryError(f"{what} needs the argument '{needed[given]}', but a plan passes none")

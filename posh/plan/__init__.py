@@ -1,0 +1,1 @@
+"""Plans: the .lap language, its model and its checks."""

@@ -1,0 +1,221 @@
+"""An immutable reading of a plan's text.
+
+Every node has a span, so an edit can be a patch to the text. Nodes compare and hash by identity: two
+triggers that read alike are still two places in the plan.
+"""
+
+import operator
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from posh.plan.diagnostics import Diagnostic
+from posh.plan.files import Encoding, encode, write_atomically
+from posh.plan.source import Span
+
+Constant = bool | int | float | str | None
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Node:
+    span: Span = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Comment(Node):
+    """From its `;` or `#` to the end of the line."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Name(Node):
+    text: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Text(Node):
+    """A string. The span takes in its quotes, and `text` does not."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Value(Node):
+    value: Constant
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Number(Node):
+    value: int | float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Predicate(Node):
+    """`symbol` is a key of COMPARISONS, however it was spelt."""
+
+    symbol: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Condition(Node):
+    """A test of one sense: `hungry`, `(hungry)`, `(colour red)` or `(minerals 50 >=)`."""
+
+    sense: Name
+    value: Value | None = None
+    predicate: Predicate | None = None
+
+    @property
+    def symbol(self) -> str:
+        return self.predicate.symbol if self.predicate else "=="
+
+    def holds(self, reading: object) -> bool:
+        """Whether the test passes when the sense gives `reading`."""
+        if self.value is None:
+            return bool(reading)
+        try:
+            return bool(COMPARISONS[self.symbol](reading, self.value.value))
+        except TypeError:
+            return False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Guard(Node):
+    """A trigger or a goal."""
+
+    conditions: tuple[Condition, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Period(Node):
+    """A drive's period or a definition's time-out. `length` is in clock units, 0 for an unknown unit."""
+
+    unit: Name
+    amount: Number
+    length: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Element(Node):
+    label: Name
+    trigger: Guard | None
+    target: Name
+    retries: Number | None
+    note: Text | None
+
+    @property
+    def limit(self) -> int | None:
+        """How many times it may be chosen, or None for no limit."""
+        return int(self.retries.value) if self.retries and self.retries.value > 0 else None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Drive(Node):
+    label: Name
+    trigger: Guard | None
+    target: Name
+    period: Period | None
+    note: Text | None
+
+
+Member = TypeVar("Member", Element, Drive)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Group(Node, Generic[Member]):
+    """Drives or elements of equal priority."""
+
+    members: tuple[Member, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ActionPattern(Node):
+    """`body` is the span of the list of steps. Only a library can tell whether a bare name is a sense."""
+
+    name: Name
+    timeout: Period | None
+    steps: tuple[Name | Condition, ...]
+    note: Text | None
+    body: Span = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Competence(Node):
+    """`body` is the span of `(elements ...)`, if that was written."""
+
+    name: Name
+    timeout: Period | None
+    goal: Guard | None
+    groups: tuple[Group[Element], ...]
+    note: Text | None
+    body: Span | None = field(repr=False)
+
+    @property
+    def elements(self) -> tuple[Element, ...]:
+        return tuple(element for group in self.groups for element in group.members)
+
+
+Definition = ActionPattern | Competence
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Collection(Node):
+    """The drive collection. `kind.text` is in capitals, and `body` is the span of `(drives ...)`."""
+
+    kind: Name
+    label: Name
+    goal: Guard | None
+    groups: tuple[Group[Drive], ...]
+    body: Span = field(repr=False)
+
+    @property
+    def drives(self) -> tuple[Drive, ...]:
+        return tuple(drive for group in self.groups for drive in group.members)
+
+    @property
+    def real_time(self) -> bool:
+        """Whether the clock counts milliseconds rather than ticks."""
+        return "R" in self.kind.text
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Documentation(Node):
+    title: Text | None
+    author: Text | None
+    notes: Text | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plan(Node):
+    """A whole file. `text` is the source exactly, and `span` covers its outer brackets."""
+
+    text: str = field(repr=False)
+    file: str
+    documentation: Documentation | None = field(repr=False)
+    definitions: tuple[Definition, ...] = field(repr=False)
+    collection: Collection | None = field(repr=False)
+    comments: tuple[Comment, ...] = field(default=(), repr=False)
+    warnings: tuple[Diagnostic, ...] = field(default=(), repr=False)
+    world: str | None = None
+    version: int = 1
+    path: Path | None = field(default=None, repr=False)
+    encoding: Encoding = "utf-8"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the text in the encoding that it came in. A failed save leaves the old file whole."""
+        write_atomically(Path(path), encode(self.text, self.encoding))
+
+
+def conditions_of(guard: Guard | None) -> tuple[Condition, ...]:
+    return guard.conditions if guard else ()

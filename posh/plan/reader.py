@@ -1,0 +1,106 @@
+"""From a file or a text to a plan, or to everything that is wrong with it."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from posh.plan.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
+from posh.plan.files import Encoding, decode
+from posh.plan.foreign import refuse_other_language, refuse_yaposh
+from posh.plan.forms import FormReader
+from posh.plan.header import read_header
+from posh.plan.model import Plan
+from posh.plan.scanning import scan, trim, trim_to_mend
+from posh.plan.source import Source
+from posh.plan.structure import check_structure
+from posh.plan.syntax import Form, parse
+from posh.plan.syntax_errors import mend_and_report
+
+# Over a hundred times the largest real plan that we know of.
+MAX_CHARACTERS = 2_000_000
+_MAX_BYTES = 4 * MAX_CHARACTERS + 4
+_TOO_LARGE = f"a plan may have at most {MAX_CHARACTERS:,} characters, and this has more"
+
+
+def load_plan(path: str | os.PathLike[str]) -> Plan:
+    """Read a .lap file. Raises PlanError if it is missing, unreadable or has errors."""
+    text, encoding = read_file(path)
+    return replace(parse_plan(text, os.fspath(path)), path=Path(path), encoding=encoding)
+
+
+def parse_plan(text: str, file: str = "<plan>") -> Plan:
+    """Read a plan's text, which diagnostics will call `file`. Raises PlanError if it has errors."""
+    if not isinstance(text, str):
+        raise TypeError(f"parse_plan takes a plan's text, not {type(text).__name__}; load_plan takes a path")
+    plan, diagnostics = read_plan(text, file)
+    if plan is None or has_errors(diagnostics):
+        raise PlanError(diagnostics)
+    return plan
+
+
+def read_file(path: str | os.PathLike[str]) -> tuple[str, Encoding]:
+    """A file's text and encoding, whether or not it is a sound plan."""
+    file = os.fspath(path)
+    try:
+        with Path(path).open("rb") as stream:
+            data = stream.read(_MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        message = f"cannot read the plan: {cause[:1].lower()}{cause[1:]}"
+        raise PlanError([Diagnostic(file, 1, 1, "error", "unreadable-file", message)]) from None
+    if len(data) > _MAX_BYTES:
+        raise PlanError([Diagnostic(file, 1, 1, "error", "too-large", _TOO_LARGE)])
+    try:
+        return decode(data)
+    except UnicodeDecodeError as error:
+        sound = error.object[: error.start].decode(error.encoding)
+        report = Report(Source(sound, file))
+        message = f"the file is marked as {error.encoding.upper()}, but the bytes here are not"
+        report.error(report.source.span(len(sound), len(sound)), "bad-encoding", message, "save it as UTF-8")
+        raise PlanError(report.diagnostics) from None
+
+
+def read_plan(text: str, file: str) -> tuple[Plan | None, list[Diagnostic]]:
+    """Every problem in a text, and its model if the grammar accepts it.
+
+    If there are errors the model is a draft: fit for further checks, not for running.
+    """
+    if len(text) > MAX_CHARACTERS:
+        return None, [Diagnostic(file, 1, 1, "error", "too-large", _TOO_LARGE)]
+    report = Report(Source(text, file))
+    return _read(report), in_order(report.diagnostics)
+
+
+def _read(report: Report) -> Plan | None:
+    scanned = None if refuse_other_language(report) else scan(report)
+    if scanned is None:
+        return None
+    tokens, comments = scanned
+    opening = next(
+        (token.start_pos or 0 for token in tokens if token.type == "OPEN"), len(report.source.text)
+    )
+    header = read_header((comment for comment in comments if comment.span.start < opening), report)
+    if any(found.code == "newer-format" for found in report.diagnostics):
+        return None  # its syntax may be anything
+
+    trimmed = trim(tokens)
+    tree = parse(trimmed.plan) if trimmed else None
+    if trimmed and tree:
+        trimmed.report_rest(report)
+        plan = _model(tree, report)
+        warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
+        return replace(plan, comments=comments, warnings=warnings, world=header.world, version=header.version)
+
+    if refuse_yaposh(tokens, report):
+        return None
+    if (rough := trim_to_mend(tokens, report)) and (mended := mend_and_report(rough, report)):
+        further = Report(report.source)
+        _model(mended.tree, further)
+        report.diagnostics += [found for found in further.diagnostics if not mended.explains(found)]
+    return None
+
+
+def _model(tree: Form, report: Report) -> Plan:
+    plan = FormReader(report).plan(tree)
+    check_structure(plan, report)
+    return plan

@@ -1,0 +1,111 @@
+"""The rules among definitions that hold whatever the library: unique names, and how patterns nest."""
+
+from collections.abc import Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+
+from posh.plan.diagnostics import Report, quoted
+from posh.plan.model import ActionPattern, Competence, Definition, Name, Plan
+
+# Splicing can double a pattern's length with every line, so a small file could fill the memory.
+MAX_SPLICED_STEPS = 100_000
+
+Definitions = Mapping[str, Definition]
+
+
+def definitions_of(plan: Plan) -> dict[str, Definition]:
+    return {definition.name.text: definition for definition in reversed(plan.definitions)}
+
+
+def definition_in(pattern: ActionPattern, step: object, definitions: Definitions) -> Definition | None:
+    """The definition that a step names. A pattern's own name is the action, as in `(AP jump (jump))`."""
+    if isinstance(step, Name) and step.text != pattern.name.text:
+        return definitions.get(step.text)
+    return None
+
+
+def references(definition: Definition, definitions: Definitions) -> Iterator[Definition]:
+    """The definitions that this one hands over to, or splices in."""
+    if isinstance(definition, Competence):
+        found = [definitions.get(element.target.text) for element in definition.elements]
+    else:
+        found = [definition_in(definition, step, definitions) for step in definition.steps]
+    return (other for other in found if other)
+
+
+def reachable(plan: Plan) -> set[Definition]:
+    """The definitions that some drive can reach."""
+    definitions = definitions_of(plan)
+    drives = plan.collection.drives if plan.collection else ()
+    found = {definitions[drive.target.text] for drive in drives if drive.target.text in definitions}
+    waiting = list(found)
+    while waiting:
+        fresh = set(references(waiting.pop(), definitions)) - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
+def nesting_of(definitions: Definitions) -> dict[ActionPattern, list[ActionPattern]]:
+    """Each pattern, with the patterns that it contains."""
+    return {
+        pattern: [inner for inner in references(pattern, definitions) if isinstance(inner, ActionPattern)]
+        for pattern in definitions.values()
+        if isinstance(pattern, ActionPattern)
+    }
+
+
+def check_structure(plan: Plan, report: Report) -> None:
+    definitions = definitions_of(plan)
+    for definition in plan.definitions:
+        first = definitions[definition.name.text]
+        if first is not definition:
+            message = f"{quoted(first.name.text)} is already defined, on line {first.span.line}"
+            report.error(definition.name.span, "duplicate-definition", message, "rename or remove one")
+    nesting = nesting_of(definitions)
+    try:
+        order = list(TopologicalSorter(nesting).static_order())
+    except CycleError:
+        looping = _report_cycles(nesting, report)
+        rest = {outer: [] if outer in looping else inner for outer, inner in nesting.items()}
+        order = list(TopologicalSorter(rest).static_order())
+    _check_splices(order, definitions, report)
+
+
+def _report_cycles(nesting: dict[ActionPattern, list[ActionPattern]], report: Report) -> set[ActionPattern]:
+    import networkx  # slow to import, and a sound plan never needs it
+
+    looping: set[ActionPattern] = set()
+    graph: networkx.DiGraph[ActionPattern] = networkx.DiGraph()
+    graph.add_edges_from((outer, inner) for outer, within in nesting.items() for inner in within)
+    for members in networkx.strongly_connected_components(graph):
+        if len(members) > 1:
+            looping |= members
+            patterns = sorted(members, key=lambda pattern: pattern.span.start)
+            names = ", ".join(quoted(pattern.name.text) for pattern in patterns[:5])
+            more = f" and {len(patterns) - 5} more" if len(patterns) > 5 else ""
+            message = f"the action patterns {names}{more} contain each other"
+            report.error(patterns[0].name.span, "pattern-cycle", message, "use a competence to repeat")
+    return looping
+
+
+def _check_splices(inner_first: list[ActionPattern], definitions: Definitions, report: Report) -> None:
+    lengths: dict[Definition | None, int] = {}
+    endings: dict[Definition | None, Competence | None] = {}
+    spliced = 0
+    for pattern in inner_first:
+        length, ending = 0, None
+        for step in pattern.steps:
+            inner = definition_in(pattern, step, definitions)
+            ending = inner if isinstance(inner, Competence) else endings.get(inner)
+            length += lengths.get(inner, 1)
+            spliced += lengths.get(inner, 0)
+            if inner and ending and step is not pattern.steps[-1]:
+                what = "is" if inner is ending else f"ends with {quoted(ending.name.text)}, which is"
+                message = f"{quoted(inner.name.text)} {what} a competence, so no step can follow it"
+                fix = "move it to the end of the pattern"
+                report.error(step.span, "competence-mid-pattern", message, fix)
+        if spliced > MAX_SPLICED_STEPS:
+            message = f"patterns within patterns add more than {MAX_SPLICED_STEPS:,} steps to the plan"
+            report.error(pattern.name.span, "too-large", message)
+            return
+        lengths[pattern], endings[pattern] = length, ending
