@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
+from posh_cli.check import check
+
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(check)
 
 
 def _show_version(wanted: bool) -> None:
