@@ -1,0 +1,1 @@
+"""A library of primitives for each world: the only place where `posh` and `sim` meet."""

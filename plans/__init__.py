@@ -1,0 +1,8 @@
+"""The shipped plans: the .lap files in this folder."""
+
+from pathlib import Path
+
+
+def shipped() -> dict[str, Path]:
+    """Each plan's file, by its name."""
+    return {file.stem: file for file in sorted(Path(__file__).parent.glob("*.lap"))}

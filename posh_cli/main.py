@@ -5,8 +5,10 @@ from typing import Annotated
 import typer
 
 from posh_cli.check import check
+from posh_cli.play import play
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(play)
 app.command()(check)
 
 

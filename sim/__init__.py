@@ -1,0 +1,1 @@
+"""Worlds to play in. Nothing here knows about POSH."""

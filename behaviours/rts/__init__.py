@@ -1,0 +1,1 @@
+"""The primitives of the RTS world. Importing them does not load the simulator."""

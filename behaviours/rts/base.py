@@ -1,0 +1,42 @@
+"""What all RTS behaviours share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+
+from posh import Behaviour
+
+if TYPE_CHECKING:
+    from sim.rts.player import Player
+
+Peer = TypeVar("Peer", bound="RtsBehaviour")
+
+
+class RtsBehaviour(Behaviour):
+    """A group of primitives for one player. `self.player` is that player's view and orders."""
+
+    update_steps: ClassVar[int] = 8
+    """How many steps, of 126 ms each, pass between calls of `update`."""
+
+    def __init__(self, player: Player, peers: dict[type[RtsBehaviour], RtsBehaviour]) -> None:
+        self.player = player
+        self._peers = peers
+        peers[type(self)] = self
+        self.start()
+
+    def start(self) -> None:
+        """Set up the behaviour's own state, before the first tick."""
+
+    def update(self) -> None:
+        """Do what goes on without the plan."""
+
+    def peer(self, kind: type[Peer]) -> Peer:
+        """Another of this player's behaviours."""
+        if kind not in self._peers:
+            kind(self.player, self._peers)
+        return cast(Peer, self._peers[kind])
+
+    def refuse(self, reason: str) -> bool:
+        """Note why an action did nothing, and return False for it to return."""
+        self.player.refusal = reason
+        return False

@@ -1,0 +1,195 @@
+"""Money, and the workers who bring it in."""
+
+from collections import Counter
+from math import dist
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.geography import Geography
+from posh import action, sense
+from sim.rts.measures import TILE_PX, Point
+from sim.rts.unit import Unit
+
+GAS_CREW = 3
+_FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
+_LAST_MINERS = 3  # automatic staffing of gas leaves this many on minerals
+_WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
+_BALANCE_SECONDS = 5
+
+
+class Economy(RtsBehaviour):
+    update_steps = 2
+
+    def start(self) -> None:
+        self.claimed: set[int] = set()
+        """The ids of workers that another behaviour is using. They are left alone, even when idle."""
+        self.set_aside = 0
+        """Minerals kept for an expansion, beyond what ordered buildings will cost."""
+        self._wants_gas = True
+        self._on_gas = 0
+        self._next_crew_check = self._next_balance = 0.0
+        patches = [thing for thing in self.player.resources() if thing.kind == "mineral_field"]
+        self._fields = {
+            base.site: [patch.id for patch in patches if dist(patch.position, base.centre) < _FIELD_PX]
+            for base in self.player.map.bases
+        }
+
+    def update(self) -> None:
+        player = self.player
+        idle = [worker for worker in player.idle(player.race.worker) if worker.id not in self.claimed]
+        if idle:
+            self._send_mining(idle)
+        if player.seconds >= self._next_crew_check:
+            self._next_crew_check = player.seconds + 1
+            self._staff_gas(_LAST_MINERS)
+        if player.seconds >= self._next_balance:
+            self._next_balance = player.seconds + _BALANCE_SECONDS
+            self._balance()
+
+    @sense
+    def mineral_count(self) -> int:
+        """Minerals in the bank, less those promised to buildings that workers are walking to. May be negative."""
+        return self.player.minerals - self.player.owed()[0] - self.set_aside
+
+    @sense
+    def gas_count(self) -> int:
+        """Gas in the bank."""
+        return self.player.gas
+
+    @sense
+    def gas_worker_count(self) -> int:
+        """Workers who are gathering gas."""
+        return self._on_gas
+
+    @action
+    def start_collecting_gas(self) -> bool:
+        """Keep three workers on every finished extractor. Fails if there is none, or there are too few workers."""
+        if not self.player.finished(self.player.race.refinery):
+            return self.refuse(f"needs a finished {self.player.race.refinery}")
+        self._wants_gas = True
+        return self._staff_gas(0) or self.refuse("there are too few workers")
+
+    @action
+    def stop_collecting_gas(self) -> bool:
+        """Send the gas workers to minerals, and leave extractors empty until `start_collecting_gas`."""
+        self._wants_gas = False
+        for crew in self._crews(self.player.units(self.player.race.worker)).values():
+            if crew and self.player.stop(crew):
+                self._send_mining(crew)
+        self._on_gas = 0
+        return True
+
+    def can_spend(self, name: str) -> bool:
+        """Whether a unit, building or upgrade can be made now without touching money that is promised."""
+        player = self.player
+        if problem := player.lacks(name):
+            return self.refuse(problem)
+        price = player.rules.units.get(name) or player.rules.upgrades[name]
+        minerals, gas = player.owed()
+        minerals += self.set_aside
+        if player.minerals - minerals < price.minerals:
+            return self.refuse(f"needs {price.minerals} minerals, and {minerals} are promised to buildings")
+        if price.gas and player.gas - gas < price.gas:
+            return self.refuse(f"needs {price.gas} gas, and {gas} is promised to buildings")
+        return True
+
+    def free_worker(self, near: Point) -> Unit | None:
+        """The worker who can best be spared for a job at a place."""
+        workers = self.player.units(self.player.race.worker)
+        on_gas = {worker.id for crew in self._crews(workers).values() for worker in crew}
+        return min(
+            (one for one in workers if one.order != "build" and one.id not in self.claimed),
+            key=lambda one: (
+                one.id in on_gas,
+                dist(one.position, near) + (4 * TILE_PX if one.carrying else 0),
+            ),
+            default=None,
+        )
+
+    def _crews(self, workers: list[Unit]) -> dict[int, list[Unit]]:
+        """The workers of each finished refinery, by its id."""
+        refineries = [one.id for one in self.player.units(self.player.race.refinery) if one.completed]
+        return {refinery: [one for one in workers if one.target == refinery] for refinery in refineries}
+
+    def _staff_gas(self, keep_mining: int) -> bool:
+        """Top up the refineries, and say whether all are now full."""
+        player = self.player
+        if not (self._wants_gas and player.finished(player.race.refinery)):
+            self._on_gas = 0
+            return False
+        workers = player.units(player.race.worker)
+        crews = self._crews(workers)
+        spare = [
+            one
+            for one in workers
+            if one.order in ("gather", "idle") and one.target not in crews and one.id not in self.claimed
+        ]
+        for refinery in player.units(player.race.refinery):
+            crew = crews.get(refinery.id)
+            while crew is not None and len(crew) < GAS_CREW and len(spare) > keep_mining:
+                worker = min(spare, key=lambda one: dist(one.position, refinery.position))
+                spare.remove(worker)
+                if player.gather(worker, refinery):
+                    crew.append(worker)
+        self._on_gas = sum(map(len, crews.values()))
+        return self._on_gas >= GAS_CREW * len(crews)
+
+    def _own_fields(self) -> list[list[Unit]]:
+        """The patches that are left at each of the player's working bases."""
+        bases = self.peer(Geography).own_bases(finished=True)
+        fields = [
+            [patch for one in self._fields[base.site] if (patch := self.player.unit(one))] for base in bases
+        ]
+        return [field for field in fields if field]
+
+    def _send_mining(self, workers: list[Unit], patches: list[Unit] | None = None) -> None:
+        player = self.player
+        patches = (
+            patches or [patch for field in self._own_fields() for patch in field] or self._distant_patches()
+        )
+        miners = Counter(worker.target for worker in player.units(player.race.worker))
+        for worker in workers if patches else ():
+            patch = min(
+                patches,
+                key=lambda one: miners[one.id] * _WALK_PER_MINER_PX + dist(one.position, worker.position),
+            )
+            miners[patch.id] += 1
+            if player.unit(patch.id):
+                player.gather(worker, patch)
+            else:
+                player.move(worker, patch.position)
+
+    def _distant_patches(self) -> list[Unit]:
+        """With the player's own bases mined out, the nearest field that is left."""
+        left = {thing.id: thing for thing in self.player.resources()}
+        for base in self.peer(Geography).bases:
+            if field := [left[one] for one in self._fields[base.site] if one in left]:
+                return field
+        return []
+
+    def _balance(self) -> None:
+        """Move miners from the most crowded field to the least, while that makes them more even."""
+        fields = self._own_fields()
+        if not fields:
+            return
+        workers = self.player.units(self.player.race.worker)
+        crews = []
+        for field in fields:
+            ids = {patch.id for patch in field}
+            crews.append([worker for worker in workers if worker.target in ids])
+        crowding = [len(crew) / len(field) for crew, field in zip(crews, fields, strict=True)]
+        fullest, emptiest = crowding.index(max(crowding)), crowding.index(min(crowding))
+        # Up to one worker a patch mines at the full rate, so a walk would gain nothing.
+        if crowding[fullest] > 1.3 and crowding[fullest] - crowding[emptiest] > 0.7:
+            room = len(fields[fullest]) + len(fields[emptiest])
+            fair = (len(crews[fullest]) + len(crews[emptiest])) * len(fields[fullest]) // room
+            spare = sorted(crews[fullest], key=lambda one: one.carrying is not None)
+            self._send_mining(spare[: len(spare) - max(fair, len(fields[fullest]))], fields[emptiest])
+        # Workers who have been walking to another's field come back when there is a patch at home.
+        at_home = {worker.id for crew in crews for worker in crew}
+        on_gas = self._crews(workers)
+        if strays := [
+            one
+            for one in workers
+            if one.order == "gather" and one.id not in at_home and one.target not in on_gas
+        ]:
+            self._send_mining(strays)

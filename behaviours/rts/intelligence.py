@@ -1,0 +1,134 @@
+"""Finding the enemy, and keeping watch."""
+
+from math import dist
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.economy import Economy
+from behaviours.rts.geography import Geography
+from posh import action, sense
+from sim.rts.maps.model import Base
+from sim.rts.measures import TILE_PX, Point, tile_of
+from sim.rts.unit import Unit
+
+_OVERLORD_SCOUTS = 2
+_HURT_HP = 185
+_HOME_PX = 5 * TILE_PX
+
+
+class Intelligence(RtsBehaviour):
+    def start(self) -> None:
+        player = self.player
+        others = [base for base in player.map.starts if base != player.start]
+        self._possible = sorted(others, key=lambda base: dist(base.centre, player.start.centre))
+        self._seen_a_building = False
+        self._scout: int | None = None
+        self._has_scouted = False
+        self._wants_a_look = False  # the scout was sent with the start already known, so goes to see it
+        self._goals: dict[int, Point] = {}  # where each scout was last sent
+
+    @property
+    def enemy_start(self) -> Base | None:
+        """Where the enemy started, once that is known by sight or by elimination."""
+        return self._possible[0] if len(self._possible) == 1 else None
+
+    def update(self) -> None:
+        if not self._seen_a_building:
+            self._narrow_down()
+        if self._scout is not None:
+            self._guide_scout(self._scout)
+        self._guide_overlords()
+
+    @sense
+    def life(self) -> bool:
+        """The match is running."""
+        return not self.player.game_over
+
+    @sense
+    def game_over(self) -> bool:
+        """The match has ended."""
+        return self.player.game_over
+
+    @sense
+    def found_enemy_base(self) -> bool:
+        """The enemy's start is known, by sight or by elimination. On a map with two starts it always is."""
+        return len(self._possible) == 1
+
+    @sense
+    def scouting_drone(self) -> bool:
+        """A worker has been sent to scout. It stays true after the worker comes home or dies."""
+        return self._has_scouted
+
+    @action
+    def scout_drone(self) -> bool:
+        """Send a worker round the other starts. It comes home when it knows where the enemy is."""
+        if self._scout is not None and self.player.unit(self._scout):
+            return self.refuse("a worker is already scouting")
+        if self._seen_a_building:
+            return self.refuse("the enemy has already been seen")
+        economy = self.peer(Economy)
+        worker = economy.free_worker(self.player.map.centre)
+        if worker is None:
+            return self.refuse("there is no free worker")
+        if not self._send(worker, self._next_start(worker)):
+            return False
+        economy.claimed.add(worker.id)
+        self._scout, self._has_scouted = worker.id, True
+        self._wants_a_look = self.found_enemy_base()
+        return True
+
+    def _narrow_down(self) -> None:
+        if buildings := self.player.enemy_buildings():
+            self._seen_a_building = True
+            self._possible = [min(self._possible, key=lambda base: dist(base.centre, buildings[0].position))]
+        elif unseen := [base for base in self._possible if not self.player.sees(base.centre)]:
+            self._possible = unseen
+
+    def _next_start(self, scout: Unit) -> Point:
+        """The nearest start is left to the first overlord, or to be inferred."""
+        return min(
+            (base.centre for base in self._possible[1:] or self._possible),
+            key=lambda at: dist(at, scout.position),
+        )
+
+    def _guide_scout(self, scout_id: int) -> None:
+        scout = self.player.unit(scout_id)
+        searching = not self._seen_a_building and (self._wants_a_look or not self.found_enemy_base())
+        if scout and searching and not self.player.sees(self._next_start(scout)):
+            self._send(scout, self._next_start(scout))
+            return
+        if scout:
+            self.player.stop(scout)
+        self.peer(Economy).claimed.discard(scout_id)
+        self._scout = None
+
+    def _guide_overlords(self) -> None:
+        """The oldest search the starts, and then watch the free bases on this side. The rest stay at home."""
+        player = self.player
+        home = player.start.centre
+        overlords = player.units("overlord")
+        for rank, overlord in enumerate(overlords[:_OVERLORD_SCOUTS]):
+            if overlord.hp < _HURT_HP:
+                if dist(overlord.position, home) > _HOME_PX:
+                    self._send(overlord, home)
+            elif not self.found_enemy_base():
+                self._send(overlord, self._possible[rank].centre)
+            elif overlord.order == "idle" or self._goals.get(overlord.id) == self._possible[0].centre:
+                self._send(overlord, self._stalest_base(overlord))
+
+    def _stalest_base(self, overlord: Unit) -> Point:
+        player = self.player
+        home, enemy = player.start.centre, self._possible[0].centre
+        watched = {goal for scout, goal in self._goals.items() if scout != overlord.id and player.unit(scout)}
+        last_seen = player.last_seen()
+        places = [
+            base.centre
+            for base in self.peer(Geography).bases
+            if base.centre not in watched and dist(base.centre, enemy) > 0.8 * dist(base.centre, home)
+        ]
+        return min(places, key=lambda place: last_seen[tile_of(place)[::-1]], default=home)
+
+    def _send(self, scout: Unit, goal: Point) -> bool:
+        if scout.order == "move" and self._goals.get(scout.id) == goal:
+            return True
+        self._goals[scout.id] = goal
+        return self.player.move(scout, goal)

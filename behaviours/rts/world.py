@@ -1,0 +1,152 @@
+"""The RTS as a world: the simulator, and this library playing in it."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+import numpy as np
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.chronicle import Chronicle
+from behaviours.rts.combat import Combat
+from behaviours.rts.construction import Construction
+from behaviours.rts.economy import Economy
+from behaviours.rts.expansion import Expansion
+from behaviours.rts.intelligence import Intelligence
+from behaviours.rts.production import Production
+from behaviours.rts.research import Research
+from behaviours.world import Ending, Entity, Event, Frame, SetupError, World
+from posh import Behaviour
+from sim.rts.maps import UnknownMapError, find_map, map_names
+from sim.rts.maps.model import HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL
+from sim.rts.measures import FRAME_MS, STEP_FRAMES, TILE_PX
+
+DEFAULT_MAP = "heartland"
+_LOW_CREEP, _HIGH_CREEP = ",", "*"
+
+
+class RtsWorld(World):
+    """A two-player real-time strategy game with Brood War's figures."""
+
+    players = 2
+    library = (Economy, Production, Construction, Expansion, Research, Intelligence, Combat)
+    default_plan = "zerg_standard"
+    default_opponent = "zergling_rush"
+    colours: ClassVar[dict[str, str]] = {
+        WALL: "#14161a",
+        LOW: "#39422f",
+        HIGH: "#5a6346",
+        LOW_RAMP: "#5c5238",
+        HIGH_RAMP: "#75694a",
+        _LOW_CREEP: "#47345a",
+        _HIGH_CREEP: "#624878",
+        "mineral_field": "#6fdcf2",
+        "vespene_geyser": "#59c96b",
+    }
+
+    def __init__(self, seed: int, map_name: str | None) -> None:
+        from sim.rts.game import Game  # loads numba, which checking a plan must not pay for
+
+        try:
+            game_map = find_map(map_name or DEFAULT_MAP, seed)
+        except UnknownMapError as error:
+            raise SetupError(str(error)) from None
+        self.map_name = game_map.name
+        self.game = Game(game_map, seed)
+        self._chronicle = Chronicle(self.game)
+        self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
+        self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
+
+    @classmethod
+    def prepare(cls, say: Callable[[str], None]) -> None:
+        from sim.rts.game import load_kernels
+        from sim.rts.kernel.jit import CACHE_FOLDER
+
+        why = (
+            "This happens once." if CACHE_FOLDER else "The cache folder cannot be written, so every run will."
+        )
+        load_kernels(find_map(DEFAULT_MAP), lambda: say(f"Compiling the simulator. {why}"))
+
+    @classmethod
+    def maps(cls) -> list[str]:
+        return map_names()
+
+    def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
+        if not issubclass(kind, RtsBehaviour):
+            return kind()
+        peers = self._peers[player]
+        made = peers.get(kind) or kind(self.game.players[player], peers)
+        if kind.update is not RtsBehaviour.update:
+            self._updates[player].append((kind.update_steps * STEP_FRAMES, made.update))
+        return made
+
+    def upkeep(self, player: int) -> None:
+        frame = self.game.state.frame
+        for frames, update in self._updates[player]:
+            if frame % frames == 0:
+                update()
+
+    def step(self) -> Ending | None:
+        self.game.step()
+        if not self.game.players[0].game_over:
+            return None
+        survivors = self.game.survivors
+        if not survivors:
+            return Ending(None, "both players lost their last building")
+        return Ending(survivors[0], "the loser has no buildings left")
+
+    @property
+    def now_ms(self) -> int:
+        return self.game.state.frame * FRAME_MS
+
+    def score(self, player: int) -> float:
+        side = self.game.sides[player]
+        return side.build_score + side.destroy_score
+
+    def figures(self, player: int) -> dict[str, float]:
+        view, side, bank = self.game.players[player], self.game.sides[player], self.game.state.bank
+        return {
+            "minerals": view.minerals,
+            "gas": view.gas,
+            "supply_used": view.supply_used,
+            "supply_total": view.supply_total,
+            "workers": view.finished(view.race.worker),
+            "army_supply": view.army_supply,
+            "buildings": side.buildings,
+            "minerals_gathered": bank.minerals_gathered[player],
+            "gas_gathered": bank.gas_gathered[player],
+            "killed": side.killed,
+            "lost": side.lost,
+            "build_score": side.build_score,
+            "destroy_score": side.destroy_score,
+        }
+
+    def details(self, player: int) -> dict[str, Any]:
+        side = self.game.sides[player]
+        first = {name: round(frame * FRAME_MS / 1000, 1) for name, frame in side.first_completed.items()}
+        return {"race": side.race, "completed": dict(side.completed), "first_completed": first}
+
+    def take_events(self) -> list[Event]:
+        return self._chronicle.take()
+
+    def state_hash(self) -> str:
+        return self.game.state_hash()
+
+    def frame(self) -> Frame:
+        state = self.game.state
+        letters = np.frombuffer("".join(state.map.terrain).encode(), np.uint8).reshape(state.creep.shape)
+        creep = np.where(state.map.high, ord(_HIGH_CREEP), ord(_LOW_CREEP)).astype(np.uint8)
+        terrain = tuple(row.tobytes().decode() for row in np.where(state.creep, creep, letters))
+        figures = tuple(self.figures(player) for player in range(self.players))
+        return Frame(self.now_ms / 1000, terrain, tuple(map(self._entity, state.living())), figures)
+
+    def _entity(self, slot: int) -> Entity:
+        unit, kind = self.game.state.describe(slot, own=True), self.game.state.kind_of(slot)
+        fixed = any(kind.tiles)
+        width, height = kind.tiles if fixed else (side / TILE_PX for side in kind.box_px)
+        doing = f"making {unit.making}" if unit.making else unit.order if kind.speed else None
+        return Entity(
+            *(unit.id, unit.kind, unit.owner, unit.x / TILE_PX, unit.y / TILE_PX, width, height),
+            shape="box" if fixed else "diamond" if kind.flies else "disc",
+            health=unit.hp / kind.hp,
+            state=(doing or "") if unit.completed else "under construction",
+        )

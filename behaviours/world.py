@@ -1,0 +1,113 @@
+"""What a world is. Matches, pictures and reports know nothing more of any world than this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Literal
+
+from msgspec import Struct
+
+from posh import Behaviour
+
+
+class SetupError(ValueError):
+    """A match cannot start as it was asked for. The message says why."""
+
+
+class Ending(Struct, frozen=True):
+    winner: int | None
+    reason: str
+
+
+class Event(Struct, frozen=True):
+    """Something worth a line in the match report."""
+
+    seconds: float
+    player: int
+    text: str
+
+
+class Entity(Struct, frozen=True):
+    """Something to draw. Places and sizes are in tiles, and `x`, `y` is its centre."""
+
+    id: int
+    kind: str
+    owner: int | None
+    x: float
+    y: float
+    width: float
+    height: float
+    shape: Literal["box", "disc", "diamond"] = "disc"
+    health: float = 1.0
+    state: str = ""
+
+
+class Frame(Struct, frozen=True):
+    """The world at one moment, as plain data."""
+
+    seconds: float
+    terrain: tuple[str, ...]  # a letter for each tile, a row to a string
+    entities: tuple[Entity, ...]
+    figures: tuple[dict[str, float], ...]  # for each player
+
+
+class World(ABC):
+    """One instance is one match. The class alone is enough to check a plan's names."""
+
+    players: ClassVar[int] = 1
+    library: ClassVar[Sequence[type[Behaviour]]]
+    default_plan: ClassVar[str]
+    default_opponent: ClassVar[str | None] = None
+    default_limit_seconds: ClassVar[float] = 30 * 60
+    colours: ClassVar[Mapping[str, str]] = {}  # of terrain letters, and of kinds that nobody owns
+
+    map_name: str = ""
+
+    @abstractmethod
+    def __init__(self, seed: int, map_name: str | None) -> None:
+        """Start a match, on the world's usual map if none is named. Raise SetupError for a bad name."""
+
+    @classmethod  # noqa: B027
+    def prepare(cls, say: Callable[[str], None]) -> None:
+        """Do any slow work that all matches share, and `say` what the wait is for."""
+
+    @classmethod
+    def maps(cls) -> list[str]:
+        return []
+
+    @abstractmethod
+    def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
+        """Make one of a player's behaviours, and give it that player's view."""
+
+    def upkeep(self, player: int) -> None:  # noqa: B027
+        """Run whatever a player's behaviours do without the plan. It is called before each tick."""
+
+    @abstractmethod
+    def step(self) -> Ending | None:
+        """Move time on, and say how the match ended if it did."""
+
+    @property
+    @abstractmethod
+    def now_ms(self) -> int:
+        """The game time."""
+
+    @abstractmethod
+    def score(self, player: int) -> float: ...
+
+    @abstractmethod
+    def frame(self) -> Frame: ...
+
+    @abstractmethod
+    def state_hash(self) -> str:
+        """A digest of the whole state, the same in any process."""
+
+    def figures(self, player: int) -> dict[str, float]:
+        """The world's own measures of how a player is doing."""
+        return {}
+
+    def details(self, player: int) -> dict[str, Any]:
+        """Further plain data for a player's part of the result."""
+        return {}
+
+    def take_events(self) -> list[Event]:
+        """The key events since the last call."""
+        return []

@@ -1,0 +1,36 @@
+"""How a match went."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from behaviours.world import Event
+
+
+class PlayerResult(Struct, frozen=True):
+    plan: str
+    outcome: Literal["won", "lost", "draw", "fault"]
+    score: float
+    figures: dict[str, float]
+    details: dict[str, Any]  # the world's own; in the RTS, `race`, `completed` and `first_completed`
+
+
+class MatchResult(Struct, frozen=True):
+    winner: int | None  # an index of `players`
+    reason: str
+    game_seconds: float
+    state_hash: str
+    cpu_seconds: float  # of the match alone, without imports and compiling
+    world: str
+    map: str
+    seed: int
+    players: tuple[PlayerResult, ...]
+    events: tuple[Event, ...]
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `posh play --json` prints."""
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        for player in plain["players"]:
+            player |= player.pop("details") | player
+        return plain

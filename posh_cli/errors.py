@@ -1,0 +1,23 @@
+"""Turns a user's mistake into a message and exit status 1, never a traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from posh import PlanError
+from posh_cli.diagnostics import print_diagnostics
+
+
+@contextmanager
+def reporting_mistakes() -> Iterator[None]:
+    from posh_arena import SetupError
+
+    try:
+        yield
+    except PlanError as error:
+        print_diagnostics(error.diagnostics)
+        raise typer.Exit(1) from None
+    except SetupError as error:
+        typer.echo(f"posh: {typer.style('error:', fg='red', bold=True)} {error}", err=True)
+        raise typer.Exit(1) from None

@@ -1,0 +1,24 @@
+"""What each player remembers of resources and enemy buildings."""
+
+from sim.rts.side import Side
+from sim.rts.state import State
+
+
+def note(state: State, side: Side, slot: int) -> None:
+    """Remember a thing as it is now."""
+    seen = state.describe(slot, own=False)
+    side.remembered[seen.id] = seen
+    side.known_occupied[state.area_under(state.kind_of(slot), seen.position)] = True
+
+
+def forget_what_is_gone(state: State, side: Side) -> None:
+    """A thing that went in the fog is remembered until the player sees its empty place."""
+    for ghost in list(side.gone_unseen):
+        area = state.area_under(state.rules.units[ghost.kind], ghost.position)
+        if state.sight[side.number][area].max() > state.frame:
+            side.gone_unseen.remove(ghost)
+            del side.remembered[ghost.id]
+            side.known_occupied[area] = False
+            for slot in set(state.ground[area].ravel().tolist()):  # what has been built there since
+                if slot >= 0 and state.unit.seen_by[slot] >> side.number & 1:
+                    side.known_occupied[state.area_under(state.kind_of(slot), state.position_of(slot))] = True

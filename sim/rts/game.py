@@ -1,0 +1,171 @@
+"""One game: setting it up, stepping it, and saying who won."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from random import Random
+
+import numpy as np
+
+from sim.rts import fog
+from sim.rts.kernel import layout
+from sim.rts.kernel.grid import index_units
+from sim.rts.kernel.harvest import harvest
+from sim.rts.kernel.jit import announcing
+from sim.rts.kernel.layout import NEUTRAL, NOBODY
+from sim.rts.kernel.movement import move
+from sim.rts.kernel.paths import route
+from sim.rts.kernel.targeting import choose_targets
+from sim.rts.kernel.vision import LOOK_FRAMES, look
+from sim.rts.kernel.weapons import fight
+from sim.rts.maps.model import Base, GameMap
+from sim.rts.measures import STEP_FRAMES, TILE_PX, Point, Tile
+from sim.rts.player import Player
+from sim.rts.production import Production
+from sim.rts.rules import standard_rules
+from sim.rts.rules.model import Rules
+from sim.rts.side import Side
+from sim.rts.state import State
+from sim.rts.walking import tiles_to
+
+
+class Game:
+    """The whole truth. Behaviours get only `players[n]`."""
+
+    def __init__(
+        self,
+        game_map: GameMap,
+        seed: int = 0,
+        races: Sequence[str] = ("zerg", "zerg"),
+        rules: Rules | None = None,
+        *,
+        bare: bool = False,
+    ) -> None:
+        """A `bare` game has only the map's resources, for setting up a situation with `place` and `spawn`."""
+        rules = rules or standard_rules()
+        random = Random(f"game {seed}")
+        starts = random.sample(game_map.starts, layout.PLAYERS)
+        self.sides = [Side(n, races[n], starts[n], rules, game_map) for n in range(layout.PLAYERS)]
+        self.state = state = State(rules, game_map, self.sides, random.randrange(1, 2**31 - 1))
+        self.production = Production(state)
+        self.players = [Player(state, self.production, side) for side in self.sides]
+
+        # The kernels' scratch space: none of it is part of the game's state.
+        rows, columns = state.ground.shape
+        self._cells = np.full((NEUTRAL + 1, rows // 2 + 1, columns // 2 + 1), NOBODY, np.int32)
+        self._fields = np.empty((layout.FIELDS, rows, columns), np.uint16)
+        self._field_index = np.zeros(layout.FIELDS, layout.FIELD)
+        self._queue = np.empty((layout.BUCKETS + 1, rows * columns), np.int32)
+        self._neighbours = np.empty(layout.SLOTS, np.int32)
+        self._events = np.empty(2 * layout.SLOTS, layout.EVENT)
+
+        for base in game_map.bases:
+            self._add_resources(base)
+        if not bare:
+            for side in self.sides:
+                self._settle(side)
+        self.look_round()
+
+    def step(self) -> None:
+        """Advance by three frames."""
+        state = self.state
+        games, units, stats, cells, events = state.games, state.units, state.stats, self._cells, self._events
+        state.frame += STEP_FRAMES
+        state.game.frame[0] = state.frame
+        state.run_timers()
+        index_units(games, units, cells)
+        choose_targets(games, units, stats, state.weapons, cells, state.ground)
+        harvest(games, units, stats, cells, state.banks, events)
+        route(games, units, stats, state.ground, self._fields, self._field_index, self._queue)
+        move(games, units, stats, cells, state.ground, self._neighbours)
+        fight(games, units, stats, state.weapons, cells, state.high, state.sight, events)
+        if state.game.events[0]:
+            self._handle_events()
+        for side in self.sides:
+            if side.errands:
+                self.production.run_errands(side)
+        self._look(renew=state.frame % LOOK_FRAMES == 0)
+
+    @property
+    def survivors(self) -> list[int]:
+        """The players who still have a building."""
+        return [side.number for side in self.sides if side.buildings]
+
+    def spawn(self, player: int, kind: str, point: Point) -> int:
+        """Add a unit for nothing, and return its id."""
+        return self.state.unit.id[self.state.add_unit(kind, player, point)]
+
+    def place(self, player: int, kind: str, tile: Tile) -> int:
+        """Add a finished building for nothing, and return its id."""
+        return self.state.unit.id[self.production.found(self.sides[player], kind, tile)]
+
+    def look_round(self) -> None:
+        """Bring the players' views up to date with what has been added since the last step."""
+        self._look(renew=True)
+
+    def state_hash(self) -> str:
+        state = self.state
+        digest = hashlib.sha256()
+        for array in (state.units[state.living()], state.banks, state.stats, state.sight, state.creep):
+            digest.update(array.tobytes())
+        scores = [(side.build_score, side.destroy_score) for side in self.sides]
+        digest.update(
+            repr((state.frame, state.game.random[0], sorted(state.making.items()), scores)).encode()
+        )
+        return digest.hexdigest()[:32]
+
+    def _look(self, *, renew: bool) -> None:
+        state = self.state
+        look(state.games, state.units, state.stats, state.high, state.sight, self._events, renew)
+        if state.game.events[0]:
+            self._handle_events()
+        if renew:
+            for side in self.sides:
+                fog.forget_what_is_gone(state, side)
+
+    def _handle_events(self) -> None:
+        state = self.state
+        events = self._events[: state.game.events[0]].tolist()
+        state.game.events[0] = 0
+        for what, slot, player in events:
+            if state.unit.id[slot] == NOBODY:
+                continue  # a larva that went with its hatchery
+            if what == layout.DIED:
+                if state.unit.hp[slot] <= 0:
+                    self.production.destroy(slot)
+            elif what == layout.EXHAUSTED:
+                state.remove(slot)
+            else:
+                fog.note(state, self.sides[player], slot)
+
+    def _add_resources(self, base: Base) -> None:
+        for kind, tiles, amount in (
+            ("mineral_field", base.minerals, base.mineral_amount),
+            ("vespene_geyser", base.geysers, base.gas_amount),
+        ):
+            for tile in tiles:
+                slot = self.state.add_fixed(kind, NEUTRAL, tile, amount=amount)
+                for side in self.sides:
+                    fog.note(self.state, side, slot)
+
+    def _settle(self, side: Side) -> None:
+        """The depot, and the first units in a row between it and the minerals."""
+        rules = self.state.rules
+        race = rules.races[side.race]
+        self.state.bank.minerals[side.number] = rules.economy.start_minerals
+        self.place(side.number, race.depot, side.start.site)
+        side.build_score += rules.units[race.depot].build_score
+        x, y = side.start.centre
+        outwards = 1 if side.start.minerals[0][0] > side.start.site[0] else -1
+        downwards = 1 if y < self.state.map.centre[1] else -1
+        for kind, number in race.start_units.items():
+            side.build_score += rules.units[kind].build_score * number
+            for place in range(number):
+                along = (2 * place - number + 1) * 12 * downwards
+                self.spawn(side.number, kind, (x + outwards * 5 * TILE_PX // 2, y + along))
+
+
+def load_kernels(game_map: GameMap, on_compile: Callable[[], None]) -> None:
+    """Load the machine code now, so that no match pays for it. `on_compile` is called if it must be made."""
+    with announcing(on_compile):
+        Game(game_map).step()
+        tiles_to(game_map, game_map.starts[0].site)

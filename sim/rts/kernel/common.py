@@ -1,0 +1,81 @@
+"""Geometry and book-keeping that several phases use."""
+
+import math
+
+from sim.rts.kernel.jit import Array, Record, helper
+from sim.rts.kernel.layout import CELL, FREE, NOBODY, SLOT_MASK, TILE, WALL
+
+# Nothing moves further than this in one step, so it pads searches of the grid made after moving.
+LONGEST_STEP = TILE
+
+
+@helper
+def length(dx: int, dy: int) -> int:
+    return int(math.sqrt(dx * dx + dy * dy))
+
+
+@helper
+def scaled(value: int, times: int, over: int) -> int:
+    """Rounds towards zero, not down, so that no direction on the map is favoured."""
+    product = value * times
+    return product // over if product >= 0 else -(-product // over)
+
+
+@helper
+def gap(a: Record, a_stats: Record, b: Record, b_stats: Record) -> int:
+    """The distance between the edges of two units' boxes."""
+    dx = max(abs(a.x - b.x) - a_stats.half_w - b_stats.half_w, 0)
+    dy = max(abs(a.y - b.y) - a_stats.half_h - b_stats.half_h, 0)
+    return length(dx, dy)
+
+
+@helper
+def slot_of(units: Array, unit_id: int) -> int:
+    """The slot of a living unit, else NOBODY."""
+    slot = unit_id & SLOT_MASK
+    return slot if unit_id != NOBODY and units[slot].id == unit_id else NOBODY
+
+
+@helper
+def cells_around(cells: Array, unit: Record, reach: int) -> tuple[int, int, int, int]:
+    """The left, right, top and bottom of the grid cells within reach; right and bottom are exclusive."""
+    return (
+        max((unit.x - reach) // CELL, 0),
+        min((unit.x + reach) // CELL + 1, cells.shape[2]),
+        max((unit.y - reach) // CELL, 0),
+        min((unit.y + reach) // CELL + 1, cells.shape[1]),
+    )
+
+
+@helper
+def line_is_clear(ground: Array, unit: Record, x: int, y: int, through: int, walls_only: int) -> bool:
+    """Whether a unit can walk straight to a point, or as far as the thing in slot `through`."""
+    dx, dy = x - unit.x, y - unit.y
+    samples = max(abs(dx), abs(dy)) // (TILE // 4) + 1
+    step_x, step_y = scaled(dx, 1, samples), scaled(dy, 1, samples)
+    column, row = unit.x // TILE, unit.y // TILE
+    for sample in range(1, samples + 1):
+        next_column, next_row = (unit.x + step_x * sample) // TILE, (unit.y + step_y * sample) // TILE
+        here = ground[next_row, next_column]
+        if walls_only:
+            if here == WALL:
+                return False
+        elif here != FREE:
+            return bool(here == through)
+        elif ground[row, next_column] != FREE and ground[next_row, column] != FREE:
+            return False
+        column, row = next_column, next_row
+    return True
+
+
+@helper
+def random_byte(game: Record) -> int:
+    game.random = (game.random * 48271) % 2147483647  # Park and Miller's minimal standard
+    return int((game.random >> 12) & 255)
+
+
+@helper
+def report(game: Record, events: Array, what: int, slot: int, player: int) -> None:
+    entry = events[game.events]
+    entry.what, entry.slot, entry.player = what, slot, player
+    game.events += 1

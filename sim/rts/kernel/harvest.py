@@ -1,0 +1,152 @@
+"""Workers' round trips. One worker at a time uses a patch or a refinery."""
+
+from sim.rts.kernel.common import cells_around, gap, length, random_byte, report, slot_of
+from sim.rts.kernel.jit import Array, Record, helper, kernel
+from sim.rts.kernel.layout import (
+    EXHAUSTED,
+    GAS,
+    GATHER,
+    GOING,
+    IDLE,
+    MINERALS,
+    NEUTRAL,
+    NOBODY,
+    NOTHING,
+    PX,
+    RETURNING,
+    STAY,
+    TILE,
+    TO_UNIT,
+    WAITING,
+    WORKING,
+)
+from sim.rts.measures import STEP_FRAMES
+
+TOUCHING = 2 * PX
+SAME_FIELD = 8 * TILE
+JITTER = 12
+
+
+@helper
+def _mining_turn(game: Record) -> int:
+    """A little chance in the pause stops workers falling into a lock-step that the real game never keeps."""
+    return game.mining_turn_frames + random_byte(game) % (2 * JITTER + 1) - JITTER
+
+
+@helper
+def _nearest_patch(unit: Record, units: Array, stats: Array, cells: Array, free_by: int) -> int:
+    """The id of the nearest patch in this field that nobody is mining at frame `free_by`."""
+    left, right, top, bottom = cells_around(cells, unit, SAME_FIELD)
+    best, best_distance = NOBODY, SAME_FIELD
+    for row in range(top, bottom):
+        for column in range(left, right):
+            slot = cells[NEUTRAL, row, column]
+            while slot != NOBODY:
+                patch = units[slot]
+                slot = patch.next_in_cell
+                if (
+                    stats[NEUTRAL, patch.kind].yields == MINERALS
+                    and patch.amount
+                    and patch.busy_until <= free_by
+                ):
+                    distance = length(patch.x - unit.x, patch.y - unit.y)
+                    if distance < best_distance and patch.seen_by >> unit.owner & 1:
+                        best, best_distance = patch.id, distance
+    return best
+
+
+@helper
+def _nearest_depot(game: Record, unit: Record, units: Array, stats: Array) -> int:
+    best, best_distance = NOBODY, 1 << 40
+    for slot in range(game.top):
+        other = units[slot]
+        if other.owner == unit.owner and other.id != NOBODY and stats[other.owner, other.kind].depot:
+            distance = length(other.x - unit.x, other.y - unit.y)
+            if other.complete and distance < best_distance:
+                best, best_distance = other.id, distance
+    return best
+
+
+@helper
+def _reached(unit: Record, units: Array, stats: Array, slot: int) -> bool:
+    """Head for the thing in a slot, unless the worker is touching it."""
+    other = units[slot]
+    if gap(unit, stats[unit.owner, unit.kind], other, stats[other.owner, other.kind]) <= TOUCHING:
+        return True
+    if unit.towards != slot:
+        unit.way_steps = 0
+    unit.intent, unit.towards = TO_UNIT, slot
+    return False
+
+
+@helper
+def _take_load(game: Record, unit: Record, source: Record, yields: int) -> None:
+    taken = min(game.load, source.amount)
+    source.amount -= taken
+    if yields == GAS:
+        unit.load = max(taken, game.depleted_gas_load)
+        unit.ready_at += game.gas_turn_frames
+    else:
+        unit.load = taken
+        unit.ready_at += _mining_turn(game)
+    unit.cargo, unit.phase, unit.depot, unit.inside = yields, RETURNING, NOBODY, 0
+
+
+@helper
+def _unload(game: Record, unit: Record, bank: Record) -> None:
+    if unit.cargo == GAS:
+        bank.gas += unit.load
+        bank.gas_gathered += unit.load
+        unit.ready_at = game.frame + game.gas_turn_frames
+    else:
+        bank.minerals += unit.load
+        bank.minerals_gathered += unit.load
+        unit.ready_at = game.frame + _mining_turn(game)
+    unit.cargo, unit.load, unit.phase = NOTHING, 0, GOING
+
+
+@kernel
+def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array, events: Array) -> None:
+    game = games[0]
+    for slot in range(game.top):
+        unit = units[slot]
+        if unit.id == NOBODY or unit.order != GATHER:
+            continue
+        unit.intent = STAY
+        if game.frame < unit.ready_at:
+            continue
+
+        if unit.phase == RETURNING:
+            if slot_of(units, unit.depot) == NOBODY:
+                unit.depot = _nearest_depot(game, unit, units, stats)
+            if unit.depot == NOBODY:
+                unit.ready_at = game.frame + 8 * STEP_FRAMES  # waits, with its load, for a depot
+            elif _reached(unit, units, stats, slot_of(units, unit.depot)):
+                _unload(game, unit, banks[unit.owner])
+            continue
+
+        found = slot_of(units, unit.target)
+        source = units[found]
+        yields = NOTHING if found == NOBODY else stats[source.owner, source.kind].yields
+        if yields == NOTHING or (yields == MINERALS and source.amount == 0):
+            unit.target = _nearest_patch(unit, units, stats, cells, game.frame + game.mining_frames * 2)
+            unit.phase, unit.inside = GOING, 0
+            if unit.target == NOBODY:
+                unit.order = IDLE
+        elif unit.phase == WORKING:
+            _take_load(game, unit, source, yields)
+            if yields == MINERALS and source.amount == 0:
+                report(game, events, EXHAUSTED, found, NEUTRAL)
+        elif not _reached(unit, units, stats, found):
+            continue
+        elif source.busy_until < game.frame + STEP_FRAMES:
+            # Starting when the last worker stops, and not on a whole step, keeps a busy source at its true rate.
+            start = max(source.busy_until, game.frame)
+            source.busy_until = start + (game.gas_frames if yields == GAS else game.mining_frames)
+            unit.phase, unit.ready_at, unit.inside = WORKING, source.busy_until, yields == GAS
+        elif unit.phase == GOING:
+            unit.phase = WAITING
+            if yields == MINERALS and random_byte(game) < game.wander:
+                spare = _nearest_patch(unit, units, stats, cells, game.frame)
+                if spare != NOBODY:
+                    unit.target, unit.phase, unit.ready_at = spare, GOING, game.frame + _mining_turn(game)

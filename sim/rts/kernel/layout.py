@@ -1,0 +1,95 @@
+"""The records and constants that the kernels and the Python side share. All state is integers."""
+
+import numpy as np
+
+from sim.rts.measures import TILE_PX
+
+# Positions are in 1/256 pixel and hit points in 1/256 point.
+PX = 256
+HP = 256
+TILE = TILE_PX * PX
+CELL = 2 * TILE  # of the spatial grid
+
+# An id is a slot plus a multiple of SLOTS, so a reference to a dead unit never matches its slot's next tenant.
+SLOTS = 8192
+SLOT_MASK = SLOTS - 1
+NOBODY = -1
+
+PLAYERS = 2
+NEUTRAL = 2
+
+# The ground array holds these, or the slot of the building or resource on the tile.
+FREE, WALL = -1, -2
+
+IDLE, MOVE, ATTACK_MOVE, ATTACK, GATHER, BUILD = range(6)  # orders
+STAY, TO_POINT, TO_UNIT = range(3)  # what a unit means to do in this step
+GOING, WAITING, WORKING, RETURNING = range(4)  # the phases of gathering
+NOTHING, MINERALS, GAS = range(3)
+GROUND, AIR = range(2)
+DIED, EXHAUSTED, SHOWN, HIDDEN = range(4)  # events for the Python side
+
+NEVER_TARGETED = -1000
+UNREACHED = 65535
+FIELDS = 48  # flow fields kept at once
+BUCKETS = 8  # of the flow fields' queue: more than the dearest single move
+
+
+def _record(*names: str) -> np.dtype[np.void]:
+    return np.dtype([(name, np.int32) for name in names], align=True)
+
+
+# fmt: off
+UNIT = _record(
+    "id", "kind", "owner", "x", "y", "hp", "complete",
+    "order", "goal_x", "goal_y",
+    "target",  # id of the enemy that it fights, or of the resource that it gathers
+    "slack",  # how near to the goal counts as there
+    "growth",  # hit points gained each frame while under construction
+    "seen_by",  # a bit for each player
+    "next_in_cell", "cell",
+    # Movement
+    "intent", "towards",  # `towards` is the slot that TO_UNIT means
+    "vx", "vy", "next_x", "next_y",
+    "way_x", "way_y", "way_steps",  # a point on the route that it can walk straight to, and for how long
+    "detour",  # the side on which it is passing something: -1, 0 or 1
+    "held_up", "lingering",  # steps spent behind friends, and circling near the goal
+    "engaged",  # in range of its target, and so standing firm
+    "shunned",  # id of a target that it found no way to
+    # Weapons
+    "cooldown", "windup", "striking",
+    # Gathering
+    "phase", "ready_at", "depot", "cargo", "load", "inside",
+    "amount", "busy_until",  # of a resource
+)
+
+# One for each owner and kind, upgrades included.
+STATS = _record(
+    "hp", "armour", "regeneration", "size", "speed", "sight", "flies",
+    "half_w", "half_h", "radius",
+    "fixed",  # takes up tiles
+    "worker", "depot", "yields", "priority", "armed",
+)
+
+# One for each owner, kind and layer of target. No damage means no weapon.
+WEAPON = np.dtype(
+    [(name, np.int32) for name in ("damage", "cooldown", "windup", "range", "melee", "bounces")]
+    + [("percent", np.int32, 3)],
+    align=True,
+)
+
+BANK = _record("minerals", "gas", "minerals_gathered", "gas_gathered")
+EVENT = _record("what", "slot", "player")
+FIELD = _record("goal_x", "goal_y", "ground_version", "complete", "used_at")
+
+GAME = np.dtype(
+    [("random", np.int64)]
+    + [(name, np.int32) for name in (
+        "frame", "top", "events",  # `top` is one more than the highest slot ever used
+        "ground_version",
+        "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
+        "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
+        "wander", "miss", "uphill_miss", "least_cooldown", "bounce",
+    )],
+    align=True,
+)
+# fmt: on

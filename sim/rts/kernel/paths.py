@@ -1,0 +1,172 @@
+"""Routes on the ground: flow fields, shared by every unit with the same goal, and waypoints read off them."""
+
+from sim.rts.kernel.common import length, line_is_clear
+from sim.rts.kernel.jit import Array, Record, helper, kernel
+from sim.rts.kernel.layout import (
+    ATTACK,
+    BUCKETS,
+    FREE,
+    GATHER,
+    IDLE,
+    NOBODY,
+    STAY,
+    TILE,
+    TO_POINT,
+    UNREACHED,
+    WALL,
+)
+
+STRAIGHT, DIAGONAL = 5, 7  # the costs of a move; their ratio is close to the square root of two
+NEAR = 10 * TILE  # a goal within this is tried by a straight line first
+LOOK_AHEAD = 6  # tiles
+WAYPOINT_STEPS = 5
+
+
+@helper
+def _can_cross(ground: Array, x: int, y: int, dx: int, dy: int, inside: int) -> bool:
+    """Whether a move leads to open ground, or stays on the thing in slot `inside`, and cuts no corner."""
+    for tile in (ground[y + dy, x + dx], ground[y, x + dx], ground[y + dy, x]):
+        if tile != FREE and tile != inside:
+            return False
+    return True
+
+
+@kernel
+def flood(
+    ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int, from_x: int, from_y: int
+) -> bool:
+    """Fill a field with costs to the goal, a little beyond one tile. True if it covers all that it could.
+
+    This is Dijkstra's algorithm with a ring of buckets for its queue. Stopping early makes short trips cheap.
+    """
+    field.fill(UNREACHED)
+    inside = ground[goal_y, goal_x]
+    if inside == WALL:
+        return True
+    width = ground.shape[1]
+    counts = queue[BUCKETS]
+    counts[:BUCKETS].fill(0)
+    field[goal_y, goal_x] = 0
+    queue[0, 0], counts[0] = goal_y * width + goal_x, 1
+    waiting, cost = 1, 0
+    while waiting:
+        needed = field[from_y, from_x]
+        if needed != UNREACHED and cost > needed + needed // 4 + 8 * STRAIGHT:
+            return False
+        bucket = cost % BUCKETS
+        for place in range(counts[bucket]):
+            y, x = divmod(queue[bucket, place], width)
+            if field[y, x] != cost:
+                continue
+            for dy in range(-1, 2):
+                for dx in range(-1, 2):
+                    further = cost + (DIAGONAL if dx and dy else STRAIGHT)
+                    if further < field[y + dy, x + dx] and _can_cross(ground, x, y, dx, dy, inside):
+                        field[y + dy, x + dx] = further
+                        later = further % BUCKETS
+                        queue[later, counts[later]] = (y + dy) * width + x + dx
+                        counts[later] += 1
+                        waiting += 1
+        waiting -= counts[bucket]
+        counts[bucket] = 0
+        cost += 1
+    return True
+
+
+@helper
+def _field_for(
+    game: Record, unit: Record, ground: Array, fields: Array, index: Array, queue: Array, x: int, y: int
+) -> int:
+    """The number of a field that leads to a tile, reusing the longest unused one if there is none."""
+    found = 0
+    for number in range(len(index)):
+        if index[number].goal_x == x and index[number].goal_y == y:
+            found = number
+            break
+        if index[number].used_at < index[found].used_at:
+            found = number
+    entry = index[found]
+    column, row = unit.x // TILE, unit.y // TILE
+    current = entry.goal_x == x and entry.goal_y == y and entry.ground_version == game.ground_version
+    if not current or (fields[found, row, column] == UNREACHED and not entry.complete):
+        entry.complete = flood(ground, fields[found], queue, x, y, column, row)
+        entry.goal_x, entry.goal_y, entry.ground_version = x, y, game.ground_version
+    entry.used_at = game.frame
+    return found
+
+
+@helper
+def _follow(unit: Record, ground: Array, field: Array, goal_x: int, goal_y: int, inside: int) -> None:
+    """Walk down the field, and take the furthest tile in a straight line as the waypoint."""
+    x, y = unit.x // TILE, unit.y // TILE
+    unit.way_x, unit.way_y = x * TILE + TILE // 2, y * TILE + TILE // 2
+    for ahead in range(LOOK_AHEAD):
+        best_x, best_y, best_rank = x, y, 1 << 60
+        for dy in range(-1, 2):
+            for dx in range(-1, 2):
+                cost = field[y + dy, x + dx]
+                if cost < field[y, x] and _can_cross(ground, x, y, dx, dy, inside):
+                    # Of equally short ways, the one that points at the goal looks natural and favours no side.
+                    aim = length((x + dx) * TILE + TILE // 2 - goal_x, (y + dy) * TILE + TILE // 2 - goal_y)
+                    rank = ((cost + (DIAGONAL if dx and dy else STRAIGHT)) << 32) + aim
+                    if rank < best_rank:
+                        best_x, best_y, best_rank = x + dx, y + dy, rank
+        x, y = best_x, best_y
+        way_x, way_y = x * TILE + TILE // 2, y * TILE + TILE // 2
+        if ahead and not line_is_clear(ground, unit, way_x, way_y, inside, 0):
+            return
+        unit.way_x, unit.way_y = way_x, way_y
+        if ground[y, x] != FREE:
+            return
+
+
+@helper
+def _give_up(unit: Record) -> None:
+    unit.intent = STAY
+    if unit.order == GATHER:
+        unit.order, unit.target = IDLE, NOBODY
+    elif unit.target != NOBODY:
+        unit.shunned, unit.target = unit.target, NOBODY
+        if unit.order == ATTACK:
+            unit.order = IDLE
+    else:
+        unit.order = IDLE
+
+
+@kernel
+def route(
+    games: Array, units: Array, stats: Array, ground: Array, fields: Array, index: Array, queue: Array
+) -> None:
+    """Give every unit that means to move a waypoint."""
+    game = games[0]
+    for slot in range(game.top):
+        unit = units[slot]
+        if unit.id == NOBODY or unit.intent == STAY:
+            continue
+        mine = stats[unit.owner, unit.kind]
+        if unit.intent == TO_POINT:
+            goal_x, goal_y = x, y = unit.goal_x, unit.goal_y
+        else:
+            other = units[unit.towards]
+            theirs = stats[other.owner, other.kind]
+            goal_x, goal_y = x, y = other.x, other.y
+            if theirs.fixed:  # aims just inside its nearest edge
+                x = min(max(unit.x, goal_x - theirs.half_w + TILE // 8), goal_x + theirs.half_w - TILE // 8)
+                y = min(max(unit.y, goal_y - theirs.half_h + TILE // 8), goal_y + theirs.half_h - TILE // 8)
+        distance = length(x - unit.x, y - unit.y)
+        unit.way_steps -= 1
+        due = unit.way_steps <= 0 or length(unit.way_x - unit.x, unit.way_y - unit.y) < TILE // 2
+        if not (due or mine.flies or distance < 3 * TILE):
+            continue
+        inside = ground[goal_y // TILE, goal_x // TILE]
+        if mine.flies or (distance < NEAR and line_is_clear(ground, unit, x, y, inside, 0)):
+            unit.way_x, unit.way_y = x, y
+        else:
+            field = fields[
+                _field_for(game, unit, ground, fields, index, queue, goal_x // TILE, goal_y // TILE)
+            ]
+            if field[unit.y // TILE, unit.x // TILE] == UNREACHED:
+                _give_up(unit)
+                continue
+            _follow(unit, ground, field, goal_x, goal_y, inside)
+        unit.way_steps = WAYPOINT_STEPS

@@ -1,0 +1,42 @@
+"""Maps by name: the shipped ones, which are the TOML files in this folder, and generated ones."""
+
+import re
+from difflib import get_close_matches
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from sim.rts.maps.generator import generate
+from sim.rts.maps.model import GameMap
+
+_FOLDER = Path(__file__).parent
+_GENERATED = re.compile(r"random([24])(?::([0-9]{1,18}))?")
+
+
+class UnknownMapError(ValueError):
+    pass
+
+
+def map_names() -> list[str]:
+    return [*sorted(file.stem for file in _FOLDER.glob("*.toml")), "random2", "random4"]
+
+
+def find_map(name: str, seed: int = 0) -> GameMap:
+    """`random2` and `random4` are generated from `seed`, or from their own, as in `random4:17`."""
+    if generated := _GENERATED.fullmatch(name):
+        return _generated(int(generated[1]), int(generated[2] or seed))
+    names = map_names()
+    if name not in names:
+        near = get_close_matches(name.lower(), names, 1)
+        hint = f" Did you mean '{near[0]}'?" if near else ""
+        raise UnknownMapError(f"there is no map called '{name}'.{hint} The maps are {', '.join(names)}.")
+    return _shipped(name)
+
+
+_generated = lru_cache(maxsize=8)(generate)
+
+
+@lru_cache(maxsize=8)
+def _shipped(name: str) -> GameMap:
+    return msgspec.toml.decode((_FOLDER / f"{name}.toml").read_bytes(), type=GameMap)

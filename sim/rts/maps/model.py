@@ -1,0 +1,77 @@
+"""What a map is. Every player knows all of it from the start."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from sim.rts.measures import TILE_PX, Point, Tile, centre_of
+
+Mask = NDArray[np.bool_]
+
+WALL, LOW, HIGH, LOW_RAMP, HIGH_RAMP = "#", ".", "^", "-", "="
+DEPOT_TILES = (4, 3)
+
+
+class Base(Struct, frozen=True, forbid_unknown_fields=True):
+    """A place to mine. Each position is the top left tile of the thing."""
+
+    site: Tile
+    minerals: tuple[Tile, ...]
+    geysers: tuple[Tile, ...] = ()
+    start: bool = False
+    mineral_amount: int = 1500
+    gas_amount: int = 5000
+
+    @property
+    def centre(self) -> Point:
+        """The middle of a depot built here, in pixels."""
+        return centre_of(self.site, DEPOT_TILES)
+
+
+class GameMap(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    version: Literal[1]
+    name: str
+    terrain: tuple[str, ...]  # a row of tiles to a string; the outermost tiles are walls
+    bases: tuple[Base, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.terrain[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.terrain)
+
+    @property
+    def centre(self) -> Point:
+        return self.width * TILE_PX // 2, self.height * TILE_PX // 2
+
+    @cached_property
+    def starts(self) -> tuple[Base, ...]:
+        return tuple(base for base in self.bases if base.start)
+
+    @cached_property
+    def walkable(self) -> Mask:
+        """Indexed [row, column], as are the other masks."""
+        return self._where(LOW + HIGH + LOW_RAMP + HIGH_RAMP)
+
+    @cached_property
+    def buildable(self) -> Mask:
+        return self._where(LOW + HIGH)
+
+    @cached_property
+    def high(self) -> Mask:
+        return self._where(HIGH + HIGH_RAMP)
+
+    @cached_property
+    def ramps(self) -> Mask:
+        return self._where(LOW_RAMP + HIGH_RAMP)
+
+    def _where(self, letters: str) -> Mask:
+        tiles = np.frombuffer("".join(self.terrain).encode(), np.uint8).reshape(self.height, self.width)
+        mask = np.isin(tiles, list(letters.encode()))
+        mask.flags.writeable = False  # maps are shared between players and matches
+        return mask

@@ -1,0 +1,27 @@
+"""The game's units of space and time."""
+
+TILE_PX = 32
+FRAME_MS = 42
+STEP_FRAMES = 3
+STEP_MS = FRAME_MS * STEP_FRAMES
+
+Tile = tuple[int, int]  # column and row
+Point = tuple[int, int]  # pixels from the map's top left corner
+
+
+def centre_of(tile: Tile, size: tuple[int, int] = (1, 1)) -> Point:
+    """The middle of an area of `size` tiles whose top left is `tile`."""
+    return (2 * tile[0] + size[0]) * TILE_PX // 2, (2 * tile[1] + size[1]) * TILE_PX // 2
+
+
+def tile_of(point: Point) -> Tile:
+    return point[0] // TILE_PX, point[1] // TILE_PX
+
+
+def area_of(tile: Tile, size: tuple[int, int], margin: int = 0) -> tuple[slice, slice]:
+    """The rows and columns that an area covers, with a margin, for indexing an array of tiles."""
+    x, y = tile
+    return (
+        slice(max(y - margin, 0), max(y + size[1] + margin, 0)),
+        slice(max(x - margin, 0), max(x + size[0] + margin, 0)),
+    )

@@ -1,0 +1,161 @@
+"""A player's view of the game: its own units, what is in sight, and what it remembers."""
+
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.rts import prices, sites
+from sim.rts.kernel.layout import IDLE, NOBODY
+from sim.rts.maps.model import Base, GameMap, Mask
+from sim.rts.measures import FRAME_MS, Point, Tile, tile_of
+from sim.rts.orders import Orders
+from sim.rts.production import Production
+from sim.rts.rules.model import Race, Rules
+from sim.rts.side import Errand, Side
+from sim.rts.state import State
+from sim.rts.unit import Unit
+from sim.rts.walking import tiles_to
+
+
+class Player(Orders):
+    """Everything that it returns is a copy, or is the same for all players. Supply is as on screen."""
+
+    def __init__(self, state: State, production: Production, side: Side) -> None:
+        super().__init__(state, production, side)
+        self.number: int = side.number
+        self.rules: Rules = state.rules
+        self.race: Race = state.rules.races[side.race]
+        self.map: GameMap = state.map
+        self.start: Base = side.start
+        self._minerals, self._gas = state.bank.minerals, state.bank.gas
+
+    @property
+    def seconds(self) -> float:
+        """The game time."""
+        return self._state.frame * FRAME_MS / 1000
+
+    @property
+    def game_over(self) -> bool:
+        """Whether either player has lost its last building."""
+        first, second = self._state.sides
+        return not (first.buildings and second.buildings)
+
+    @property
+    def minerals(self) -> int:
+        return self._minerals[self.number]
+
+    @property
+    def gas(self) -> int:
+        return self._gas[self.number]
+
+    @property
+    def supply_used(self) -> float:
+        """Units in production included."""
+        return self._side.supply_used / 2
+
+    @property
+    def supply_total(self) -> float:
+        return prices.supply_total(self._state, self._side) / 2
+
+    @property
+    def army_supply(self) -> float:
+        """The supply of finished units other than workers."""
+        return self._side.army_supply / 2
+
+    def finished(self, name: str) -> int:
+        """How many of a kind the player has, or 1 for a finished upgrade. A morphing building is its old kind."""
+        return self._side.finished[name]
+
+    def underway(self, name: str) -> int:
+        """How many orders for a kind or an upgrade are paid for and not finished."""
+        return self._side.underway[name]
+
+    def errands(self) -> dict[int, Errand]:
+        """The buildings that workers are walking to start, by the worker's id."""
+        return {self._state.unit.id[slot]: errand for slot, errand in self._side.errands.items()}
+
+    def owed(self) -> tuple[int, int]:
+        """The minerals and gas that those buildings will cost."""
+        minerals = gas = 0
+        for errand in self._side.errands.values():
+            kind = self.rules.units[errand.kind]
+            minerals, gas = minerals + kind.minerals, gas + kind.gas
+        return minerals, gas
+
+    def lacks(self, name: str) -> str | None:
+        """What stops the player making a kind or an upgrade now: a building, money or supply."""
+        return prices.shortfall(
+            self._state, self._side, self.rules.units.get(name) or self.rules.upgrades[name]
+        )
+
+    def units(self, *kinds: str) -> list[Unit]:
+        """The player's units and buildings of some kinds, or of all, finished or not."""
+        describe, slots = self._state.describe, self._side.slots
+        return [describe(slot, own=True) for kind in kinds or slots for slot in slots[kind]]
+
+    def idle(self, *kinds: str) -> list[Unit]:
+        """Those of them that have no order and are not fighting."""
+        state, slots = self._state, self._side.slots
+        order, target = state.unit.order, state.unit.target
+        return [
+            state.describe(slot, own=True)
+            for kind in kinds or slots
+            for slot in slots[kind]
+            if order[slot] == IDLE and target[slot] == NOBODY
+        ]
+
+    def unit(self, unit_id: int) -> Unit | None:
+        """Anything by its id, if it is the player's own or in sight."""
+        slot = self._in_sight(unit_id)
+        if slot is None:
+            return None
+        return self._state.describe(slot, own=self._state.unit.owner[slot] == self.number)
+
+    def enemies(self) -> list[Unit]:
+        """The enemy's units and buildings that are in sight."""
+        state = self._state
+        units = state.units[: state.game.top[0]]
+        both = units["seen_by"] == 0b11
+        slots = np.flatnonzero(both & (units["owner"] == 1 - self.number) & (units["id"] != NOBODY))
+        return [state.describe(slot, own=False) for slot in cast(list[int], slots.tolist())]
+
+    def enemy_buildings(self) -> list[Unit]:
+        """Those in sight, and the rest as last seen. One that died unseen stays until its place is seen."""
+        return [
+            self.unit(known.id) or known
+            for known in self._side.remembered.values()
+            if known.owner is not None
+        ]
+
+    def resources(self) -> list[Unit]:
+        """Mineral patches and free geysers, each as last seen."""
+        return [
+            self.unit(known.id) or known for known in self._side.remembered.values() if known.owner is None
+        ]
+
+    def sees(self, point: Point) -> bool:
+        column, row = tile_of(point)
+        on_map = 0 <= column < self.map.width and 0 <= row < self.map.height
+        return on_map and bool(self._state.sight[self.number, row, column] > self._state.frame)
+
+    def last_seen(self) -> NDArray[np.float64]:
+        """For each tile, as [row, column], the game time at which it was last in sight, or -1."""
+        sight = self._state.sight[self.number]
+        return np.where(sight > 0, np.minimum(sight, self._state.frame) * FRAME_MS / 1000, -1.0)
+
+    def walking_tiles(self, point: Point) -> NDArray[np.float64]:
+        """For each tile, as [row, column], how far it is from a place on foot, ignoring buildings."""
+        return tiles_to(self.map, tile_of(self._state.nearest_open(point, walls_only=True)))
+
+    def open_ground(self) -> Mask:
+        """The tiles, as [row, column], that can be walked on, as far as is known."""
+        return self.map.walkable & ~self._side.known_occupied
+
+    def ground_for(self, kind: str) -> Mask:
+        """The tiles, as [row, column], that a building of this kind could cover, as far as is known."""
+        return sites.known_ground(self._state, self._side, self.rules.units[kind])
+
+    def can_place(self, kind: str, tile: Tile) -> bool:
+        """Whether a site, given by its top left tile, is legal as far as is known."""
+        return sites.known_problem(self._state, self._side, self.rules.units[kind], tile) is None

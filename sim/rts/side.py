@@ -1,0 +1,45 @@
+"""One player's books: counters that are kept up to date, so that a sense is only a look-up."""
+
+import numpy as np
+from msgspec import Struct
+
+from sim.rts.maps.model import Base, GameMap
+from sim.rts.measures import Tile
+from sim.rts.rules.model import Rules
+from sim.rts.unit import Unit
+
+
+class Errand(Struct, frozen=True):
+    """A building that a worker is on its way to start."""
+
+    kind: str
+    tile: Tile
+
+
+class Side:
+    def __init__(self, number: int, race: str, start: Base, rules: Rules, game_map: GameMap) -> None:
+        self.number = number
+        self.race = race
+        self.start = start
+        # Dictionaries stand in for sets throughout, because their order is the same in every process.
+        self.slots: dict[str, dict[int, None]] = {kind: {} for kind in rules.units}
+        self.finished = dict.fromkeys([*rules.units, *rules.upgrades], 0)
+        self.underway = dict.fromkeys(self.finished, 0)  # paid for; an egg counts once
+        self.errands: dict[int, Errand] = {}  # by the worker's slot
+        self.buildings = 0
+
+        # Supply is counted in halves, so that it is a whole number.
+        self.supply_used = 0
+        self.supply_provided = 0
+        self.army_supply = 0
+
+        self.remembered: dict[int, Unit] = {}  # resources and enemy buildings, by id
+        self.gone_unseen: list[Unit] = []  # those of them that no longer exist
+        self.known_occupied = np.zeros((game_map.height, game_map.width), bool)
+
+        self.build_score = 0
+        self.destroy_score = 0
+        self.killed = 0
+        self.lost = 0
+        self.completed: dict[str, int] = {}  # all that it made in the match
+        self.first_completed: dict[str, int] = {}  # in frames

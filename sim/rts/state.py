@@ -1,0 +1,227 @@
+"""The game's arrays, and the one place where units come, change and go."""
+
+import heapq
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from sim.rts import tables
+from sim.rts.kernel import layout
+from sim.rts.kernel.layout import FREE, HP, NEUTRAL, NOBODY, PX, SLOT_MASK, SLOTS, TILE, WALL
+from sim.rts.maps.model import GameMap
+from sim.rts.measures import TILE_PX, Point, Tile, area_of, centre_of, tile_of
+from sim.rts.rules.model import Kind, Rules
+from sim.rts.side import Side
+from sim.rts.unit import Unit
+
+ORDER_NAMES = ("idle", "move", "attack_move", "attack", "gather", "build")
+_CARGO_NAMES = (None, "minerals", "gas")
+
+
+class Columns:
+    """An array of records, a field at a time. A memoryview is read three times as fast as a numpy array."""
+
+    def __init__(self, records: tables.Records) -> None:
+        for name in records.dtype.names or ():
+            setattr(self, name, memoryview(records[name].data))
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> memoryview: ...
+
+
+class State:
+    def __init__(self, rules: Rules, game_map: GameMap, sides: Sequence[Side], random: int) -> None:
+        self.rules = rules
+        self.map = game_map
+        self.sides = sides
+        self.frame = 0
+        self.kind_names = list(rules.units)
+        self.kinds = list(rules.units.values())
+        self._kind_numbers = {name: number for number, name in enumerate(rules.units)}
+
+        self.stats = tables.stats_table(rules)
+        self.weapons = tables.weapons_table(rules)
+        self.games = tables.game_record(rules, self.stats, random)
+        self.units = np.zeros(SLOTS, layout.UNIT)
+        self.units["id"] = NOBODY
+        self.banks = np.zeros(layout.PLAYERS, layout.BANK)
+        self.unit, self.game, self.bank = Columns(self.units), Columns(self.games), Columns(self.banks)
+
+        self.ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)
+        self.high = game_map.high.astype(np.int32)
+        self.sight = np.zeros((layout.PLAYERS, *self.ground.shape), np.int32)
+        self.creep = np.zeros(self.ground.shape, bool)
+        self.near_resources = np.zeros(self.ground.shape, bool)
+
+        self.making: dict[int, str] = {}  # by slot
+        self.population = 0
+        self._free_slots: list[int] = []
+        self._last_id = list(range(-SLOTS, 0))
+        self._timers: list[tuple[int, int, Callable[[int], None]]] = []
+        self._timer_numbers = count()
+
+    def at(self, frame: int, callback: Callable[[int], None]) -> None:
+        """Call back in the step that holds `frame`, with that frame, so that timers can carry remainders."""
+        heapq.heappush(self._timers, (frame, next(self._timer_numbers), callback))
+
+    def run_timers(self) -> None:
+        while self._timers and self._timers[0][0] <= self.frame:
+            frame, _, callback = heapq.heappop(self._timers)
+            callback(frame)
+
+    def slot_of(self, unit_id: int) -> int | None:
+        slot = unit_id & SLOT_MASK
+        return slot if unit_id >= 0 and self.unit.id[slot] == unit_id else None
+
+    def living(self) -> list[int]:
+        return cast(list[int], np.flatnonzero(self.units["id"][: self.game.top[0]] != NOBODY).tolist())
+
+    def name_of(self, slot: int) -> str:
+        return self.kind_names[self.unit.kind[slot]]
+
+    def kind_of(self, slot: int) -> Kind:
+        return self.kinds[self.unit.kind[slot]]
+
+    def position_of(self, slot: int) -> Point:
+        return self.unit.x[slot] // PX, self.unit.y[slot] // PX
+
+    def tile_under(self, kind: Kind, centre: Point) -> Tile:
+        """The top left tile of a building or resource."""
+        return tile_of((centre[0] - kind.tiles[0] * TILE_PX // 2, centre[1] - kind.tiles[1] * TILE_PX // 2))
+
+    def area_under(self, kind: Kind, centre: Point) -> tuple[slice, slice]:
+        return area_of(self.tile_under(kind, centre), kind.tiles)
+
+    def describe(self, slot: int, *, own: bool) -> Unit:
+        unit = self.unit
+        owner = unit.owner[slot]
+        name, hp, done = self.kind_names[unit.kind[slot]], -(-unit.hp[slot] // HP), unit.complete[slot] == 1
+        x, y = unit.x[slot] // PX, unit.y[slot] // PX
+        if owner == NEUTRAL:
+            return Unit(unit.id[slot], name, None, x, y, hp, done, unit.amount[slot])
+        if not own:
+            return Unit(unit.id[slot], name, owner, x, y, hp, done)
+        target = unit.target[slot]
+        return Unit(
+            *(unit.id[slot], name, owner, x, y, hp, done, unit.amount[slot]),
+            ORDER_NAMES[unit.order[slot]],
+            None if target == NOBODY else target,
+            _CARGO_NAMES[unit.cargo[slot]],
+            self.making.get(slot),
+        )
+
+    def add_unit(self, name: str, owner: int, near: Point) -> int:
+        """Add something that takes up no tiles, on open ground unless it flies."""
+        point = near if self.rules.units[name].flies else self.nearest_open(near)
+        return self._add(name, owner, point, complete=True)
+
+    def add_fixed(self, name: str, owner: int, tile: Tile, *, complete: bool = True, amount: int = 0) -> int:
+        """Add a building or a resource, moving aside whatever stands there."""
+        kind = self.rules.units[name]
+        slot = self._add(name, owner, centre_of(tile, kind.tiles), complete=complete)
+        self.unit.amount[slot] = amount
+        self.ground[area_of(tile, kind.tiles)] = slot
+        self.game.ground_version[0] += 1
+        if owner == NEUTRAL:
+            self.near_resources[area_of(tile, kind.tiles, self.rules.economy.depot_gap_tiles)] = True
+        else:
+            self.sides[owner].known_occupied[area_of(tile, kind.tiles)] = True
+        for other in self.standing_on(tile, kind.tiles):
+            x, y = self.nearest_open(self.position_of(other))
+            self.unit.x[other], self.unit.y[other], self.unit.way_steps[other] = x * PX, y * PX, 0
+        return slot
+
+    def standing_on(self, tile: Tile, size: tuple[int, int]) -> list[int]:
+        """The ground units whose centres are in an area."""
+        units = self.units[: self.game.top[0]]
+        columns, rows = units["x"] // TILE - tile[0], units["y"] // TILE - tile[1]
+        within = (
+            (units["id"] != NOBODY) & (columns >= 0) & (columns < size[0]) & (rows >= 0) & (rows < size[1])
+        )
+        slots = cast(list[int], np.flatnonzero(within).tolist())
+        return [slot for slot in slots if not (self.kind_of(slot).flies or any(self.kind_of(slot).tiles))]
+
+    def nearest_open(self, point: Point, *, walls_only: bool = False) -> Point:
+        """The point itself if its tile is open, else the middle of the nearest open tile."""
+        column, row = tile_of(point)
+        here = self.ground[row, column]
+        if here == FREE or (walls_only and here != WALL):
+            return point
+        margin = 3
+        while True:
+            area = area_of((column, row), (1, 1), margin)
+            rows, columns = np.nonzero(self.ground[area] != WALL if walls_only else self.ground[area] == FREE)
+            if len(rows):
+                xs = (columns + area[1].start) * TILE_PX + TILE_PX // 2
+                ys = (rows + area[0].start) * TILE_PX + TILE_PX // 2
+                best = np.argmin((xs - point[0]) ** 2 + (ys - point[1]) ** 2)
+                return int(xs[best]), int(ys[best])
+            margin *= 2
+
+    def change(self, slot: int, name: str) -> None:
+        """Turn a thing into a finished one of another kind (or the same), keeping its id and its wounds."""
+        before = self.kind_of(slot)
+        self._count(slot, -1)
+        self.unit.kind[slot], self.unit.complete[slot] = self._kind_numbers[name], 1
+        self.unit.hp[slot] = max(self.unit.hp[slot] + (self.kind_of(slot).hp - before.hp) * HP, HP)
+        self._count(slot, +1)
+
+    def remove(self, slot: int) -> None:
+        kind = self.kind_of(slot)
+        self._count(slot, -1)
+        if any(kind.tiles):
+            area = self.area_under(kind, self.position_of(slot))
+            self.ground[area] = FREE
+            self.game.ground_version[0] += 1
+            for side in self.sides:
+                unit_id = self.unit.id[slot]
+                if self.unit.seen_by[slot] >> side.number & 1:
+                    side.remembered.pop(unit_id, None)
+                    side.known_occupied[area] = False
+                elif unit_id in side.remembered:
+                    side.gone_unseen.append(side.remembered[unit_id])
+        self.unit.id[slot] = NOBODY
+        self.population -= 1
+        heapq.heappush(self._free_slots, slot)
+
+    def _add(self, name: str, owner: int, point: Point, *, complete: bool) -> int:
+        if self._free_slots:
+            slot = heapq.heappop(self._free_slots)
+        else:
+            slot = self.game.top[0]
+            self.game.top[0] += 1
+        unit = self.unit
+        cell = unit.cell[slot]  # the grid has yet to empty the last tenant's cell
+        self.units[slot] = 0
+        self._last_id[slot] += SLOTS
+        unit.id[slot], unit.cell[slot] = self._last_id[slot], cell
+        unit.kind[slot], unit.owner[slot], unit.complete[slot] = self._kind_numbers[name], owner, complete
+        unit.x[slot], unit.y[slot] = point[0] * PX, point[1] * PX
+        unit.hp[slot] = self.rules.units[name].hp * HP
+        unit.target[slot] = unit.shunned[slot] = unit.striking[slot] = unit.depot[slot] = NOBODY
+        unit.seen_by[slot] = 0 if owner == NEUTRAL else 1 << owner
+        self.population += 1
+        self._count(slot, +1)
+        return slot
+
+    def _count(self, slot: int, sign: int) -> None:
+        owner = self.unit.owner[slot]
+        if owner == NEUTRAL:
+            return
+        side, name, kind = self.sides[owner], self.name_of(slot), self.kind_of(slot)
+        if sign > 0:
+            side.slots[name][slot] = None
+        else:
+            del side.slots[name][slot]
+            side.errands.pop(slot, None)
+        side.buildings += sign * (kind.role == "building")
+        if not self.unit.complete[slot]:
+            side.underway[name] += sign
+            return
+        side.finished[name] += sign
+        side.supply_used += sign * round(2 * kind.supply)
+        side.supply_provided += sign * round(2 * kind.supply_provided)
+        side.army_supply += sign * round(2 * kind.supply) * (kind.role == "unit")

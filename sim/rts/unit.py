@@ -1,0 +1,27 @@
+"""What a player is told about a unit."""
+
+from msgspec import Struct
+
+from sim.rts.measures import Point
+
+
+class Unit(Struct, frozen=True, gc=False):
+    """A unit, building or resource as it was when it was asked for. It does not follow the game."""
+
+    id: int
+    kind: str
+    owner: int | None  # None for a resource
+    x: int  # of its centre, in pixels
+    y: int
+    hp: int
+    completed: bool
+    amount: int = 0  # left in a resource, or under one of the player's own refineries
+    # The rest is told only of the player's own units.
+    order: str | None = None  # idle, move, attack_move, attack, gather or build
+    target: int | None = None  # the id of what it is fighting or gathering
+    carrying: str | None = None  # minerals or gas
+    making: str | None = None  # the kind or the upgrade that it is working on
+
+    @property
+    def position(self) -> Point:
+        return self.x, self.y
