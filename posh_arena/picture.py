@@ -47,7 +47,7 @@ def _draw_entity(
         if entity.owner is not None and 2 * half_w >= _LABEL_PX:
             pen.text(at, entity.kind[: int(half_w / 3)], fill=_OUTLINE, anchor="mm")
     elif entity.shape == "disc":
-        pen.ellipse(box, colour, _OUTLINE)
+        pen.ellipse(box, colour, _OUTLINE if half_w > 3 else None)
     else:
         pen.polygon([(x - half_w, y), (x, y - half_h), (x + half_w, y), (x, y + half_h)], None, colour, 2)
     if entity.health < 1 and scale >= 8:

@@ -27,8 +27,9 @@ def play(
     seed: int = DEFAULT_SEED,
     limit_seconds: float | None = None,
 ) -> MatchResult:
-    """Play one match. A plan is a `Plan`, a path or a shipped plan's name; what is left out is the world's own.
+    """Play one match.
 
+    A plan is a `Plan`, a path or a shipped plan's name. What is left out is the world's usual choice.
     Raises PlanError for a fault in a plan, and SetupError for an unknown plan, world or map.
     """
     match, _ = arrange(plan, vs, world=world, map=map, seed=seed, limit_seconds=limit_seconds)
@@ -44,13 +45,13 @@ def arrange(
     seed: int,
     limit_seconds: float | None,
 ) -> tuple[Match, list[Diagnostic]]:
-    """The match, and the warnings about its plans. Nothing slow is loaded, so a mistake is reported at once."""
+    """The match, and the warnings about its plans. It loads nothing slow, so mistakes show at once."""
     first = None if plan is None else _loaded(plan)
-    world_name = world or (first and first.world) or DEFAULT_WORLD
+    world_name = world if world is not None else (first and first.world) or DEFAULT_WORLD
     kind = find_world(world_name)
     plans = [first or _loaded(kind.default_plan)]
     if kind.players > 1:
-        plans.append(_loaded(vs or kind.default_opponent or plans[0]))
+        plans.append(_loaded((kind.default_opponent or plans[0]) if vs is None else vs))
     elif vs is not None:
         raise SetupError(f"the world '{world_name}' has one player, so there is no opponent to name")
     if limit_seconds is not None and not limit_seconds > 0:

@@ -32,11 +32,14 @@ class RtsBehaviour(Behaviour):
 
     def peer(self, kind: type[Peer]) -> Peer:
         """Another of this player's behaviours."""
-        if kind not in self._peers:
-            kind(self.player, self._peers)
-        return cast(Peer, self._peers[kind])
+        return peer_of(kind, self.player, self._peers)
 
     def refuse(self, reason: str) -> bool:
         """Note why an action did nothing, and return False for it to return."""
         self.player.refusal = reason
         return False
+
+
+def peer_of(kind: type[Peer], player: Player, peers: dict[type[RtsBehaviour], RtsBehaviour]) -> Peer:
+    """Behaviours are made when first asked for, so each can use any other from its `start`."""
+    return cast(Peer, peers.get(kind) or kind(player, peers))

@@ -1,4 +1,4 @@
-"""The army. The plan sets its stance; this sends it where the stance calls for, and units pick their targets."""
+"""The army. The plan sets its stance; this sends it where that calls for, and units pick their targets."""
 
 from math import dist, sqrt
 from typing import Literal
@@ -113,7 +113,7 @@ class Combat(RtsBehaviour):
         return sorted(near, key=lambda one: (not kinds[one.kind].armed, depth[one.id]))
 
     def _next_objective(self) -> Point | None:
-        """The known enemy building nearest to the last, else the enemy's start, else nothing: it is a hunt."""
+        """The known enemy building nearest to the last, else the enemy's start, else None for a hunt."""
         if buildings := self.player.enemy_buildings():
             self._objective = min(
                 (one.position for one in buildings), key=lambda at: dist(at, self._objective)

@@ -47,7 +47,7 @@ class Economy(RtsBehaviour):
 
     @sense
     def mineral_count(self) -> int:
-        """Minerals in the bank, less those promised to buildings that workers are walking to. May be negative."""
+        """Minerals in the bank, less those promised to buildings not yet started. It may be negative."""
         return self.player.minerals - self.player.owed()[0] - self.set_aside
 
     @sense
@@ -62,7 +62,7 @@ class Economy(RtsBehaviour):
 
     @action
     def start_collecting_gas(self) -> bool:
-        """Keep three workers on every finished extractor. Fails if there is none, or there are too few workers."""
+        """Keep three workers on every finished extractor. Fails with no extractor, or too few workers."""
         if not self.player.finished(self.player.race.refinery):
             return self.refuse(f"needs a finished {self.player.race.refinery}")
         self._wants_gas = True

@@ -18,7 +18,7 @@ _MOST_TRIES = 6  # at one site, before the worker gives it up as blocked
 
 
 class Expansion(RtsBehaviour):
-    """One worker at a time goes to a new base, with the price of its depot set aside, and builds on arrival."""
+    """One worker at a time goes to a new base, with its price set aside, and builds on arrival."""
 
     update_steps = 4
 
@@ -52,9 +52,9 @@ class Expansion(RtsBehaviour):
 
     @action
     def send_drone_expansion(self) -> bool:
-        """Send a worker to the nearest free base and set 300 minerals aside. It builds once it is there and can pay.
+        """Send a worker to the nearest free base and set 300 minerals aside.
 
-        While one is on its way, this succeeds without sending another.
+        It builds by itself once it is there and can pay. Until then, this succeeds without sending another.
         """
         if self._living_settler():
             return True
@@ -74,7 +74,7 @@ class Expansion(RtsBehaviour):
 
     @action
     def build_expansion_hatchery(self) -> bool:
-        """Have the worker from `send_drone_expansion` build now, with the minerals that were set aside for it."""
+        """Have the worker from `send_drone_expansion` build now, with the minerals set aside for it."""
         player, settler = self.player, self._living_settler()
         if settler is None:
             return self.refuse("no worker has been sent to a new base")

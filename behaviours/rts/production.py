@@ -7,12 +7,12 @@ from behaviours.rts.economy import Economy
 from behaviours.rts.families import add_family
 from posh import action, sense
 
-# The paper's bot counts an overlord on its way as half of what it gives, and its plans' thresholds expect that.
+# The paper's bot counts an overlord on its way as half of what it gives, and its plans expect that.
 _PREDICTED_PER_SUPPLIER = 8
 
 
 class Production(RtsBehaviour):
-    """The senses without `shown_` count supply doubled, as the game does inside: a zergling is 1, a drone 2."""
+    """The senses without `shown_` count supply doubled: a zergling is 1, a drone 2."""
 
     def train(self, kind: str) -> bool:
         """Make a unit or morph a building, with money that is not promised elsewhere."""

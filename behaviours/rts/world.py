@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.base import Peer, RtsBehaviour, peer_of
 from behaviours.rts.chronicle import Chronicle
 from behaviours.rts.combat import Combat
 from behaviours.rts.construction import Construction
@@ -47,7 +47,7 @@ class RtsWorld(World):
         from sim.rts.game import Game  # loads numba, which checking a plan must not pay for
 
         try:
-            game_map = find_map(map_name or DEFAULT_MAP, seed)
+            game_map = find_map(DEFAULT_MAP if map_name is None else map_name, seed)
         except UnknownMapError as error:
             raise SetupError(str(error)) from None
         self.map_name = game_map.name
@@ -73,11 +73,14 @@ class RtsWorld(World):
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
         if not issubclass(kind, RtsBehaviour):
             return kind()
-        peers = self._peers[player]
-        made = peers.get(kind) or kind(self.game.players[player], peers)
+        made = self.peer(kind, player)
         if kind.update is not RtsBehaviour.update:
             self._updates[player].append((kind.update_steps * STEP_FRAMES, made.update))
         return made
+
+    def peer(self, kind: type[Peer], player: int) -> Peer:
+        """A player's one instance of a behaviour."""
+        return peer_of(kind, self.game.players[player], self._peers[player])
 
     def upkeep(self, player: int) -> None:
         frame = self.game.state.frame

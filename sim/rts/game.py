@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from sim.rts import fog
+from sim.rts import fog, sites
 from sim.rts.kernel import layout
 from sim.rts.kernel.grid import index_units
 from sim.rts.kernel.harvest import harvest
@@ -93,6 +93,10 @@ class Game:
     def spawn(self, player: int, kind: str, point: Point) -> int:
         """Add a unit for nothing, and return its id."""
         return self.state.unit.id[self.state.add_unit(kind, player, point)]
+
+    def can_hold(self, kind: str, tile: Tile) -> bool:
+        """Whether there is room to `place` a building. Creep and fog play no part."""
+        return sites.has_room(self.state, self.state.rules.units[kind], tile)
 
     def place(self, player: int, kind: str, tile: Tile) -> int:
         """Add a finished building for nothing, and return its id."""

@@ -134,18 +134,19 @@ class Orders:
 
     def _send(self, units: Group, to: Point, order: int) -> bool:
         state = self._state
-        slots, to = self._own(units), (int(to[0]), int(to[1]))
+        slots = self._own(units)
         if not slots:
             return False
         if not (0 <= to[0] < state.map.width * TILE_PX and 0 <= to[1] < state.map.height * TILE_PX):
             return self._refuse("the place is off the map")
+        to = int(to[0]), int(to[1])
         kinds = [state.kind_of(slot) for slot in slots]
         if not all(kind.speed for kind in kinds):
             return self._refuse("buildings, larvae and eggs cannot move")
         on_foot = state.nearest_open(to, walls_only=True)
-        # A crowd cannot all stand on one spot: each has arrived once inside a circle that would hold them all.
+        # A crowd cannot stand on one spot: each has arrived once inside a circle that grows with it.
         crowd = sum(kind.box_px[0] * kind.box_px[1] for kind in kinds[1:] if not kind.flies)
-        slack = isqrt(crowd // 2)
+        slack = isqrt(crowd // 5)
         for slot, kind in zip(slots, kinds, strict=True):
             fighting = order == layout.ATTACK_MOVE and state.unit.order[slot] in (order, layout.IDLE)
             self._give(slot, order, state.unit.target[slot] if fighting else NOBODY)

@@ -1,7 +1,5 @@
 """A player's view of the game: its own units, what is in sight, and what it remembers."""
 
-from typing import cast
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -64,7 +62,7 @@ class Player(Orders):
         return self._side.army_supply / 2
 
     def finished(self, name: str) -> int:
-        """How many of a kind the player has, or 1 for a finished upgrade. A morphing building is its old kind."""
+        """How many of a kind there are, or 1 for a finished upgrade. A morphing building is its old kind."""
         return self._side.finished[name]
 
     def underway(self, name: str) -> int:
@@ -118,7 +116,7 @@ class Player(Orders):
         units = state.units[: state.game.top[0]]
         both = units["seen_by"] == 0b11
         slots = np.flatnonzero(both & (units["owner"] == 1 - self.number) & (units["id"] != NOBODY))
-        return [state.describe(slot, own=False) for slot in cast(list[int], slots.tolist())]
+        return [state.describe(slot, own=False) for slot in slots.tolist()]
 
     def enemy_buildings(self) -> list[Unit]:
         """Those in sight, and the rest as last seen. One that died unseen stays until its place is seen."""

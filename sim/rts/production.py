@@ -7,7 +7,7 @@ from msgspec import Struct
 from sim.rts import prices, sites, tables
 from sim.rts.creep import Creep
 from sim.rts.kernel.layout import BUILD, HP, NEUTRAL
-from sim.rts.measures import TILE_PX, Point, Tile, centre_of
+from sim.rts.measures import STEP_FRAMES, TILE_PX, Point, Tile, centre_of
 from sim.rts.rules.model import Larvae
 from sim.rts.side import Side
 from sim.rts.state import State
@@ -138,7 +138,7 @@ class Production:
         slot = self._place(side, name, tile, complete=False)
         frames = kind.frames + state.rules.races[side.race].building_delay_frames
         state.unit.hp[slot] = kind.hp * HP // 10
-        state.unit.growth[slot] = -(-kind.hp * HP * 9 // (10 * max(frames, 1)))
+        state.unit.growth[slot] = -(-kind.hp * HP * 9 // (10 * max(frames - STEP_FRAMES, 1)))
         state.at(state.frame + frames, partial(self._finish_building, side, state.unit.id[slot], name))
 
     def _finish_building(self, side: Side, unit_id: int, name: str, frame: int) -> None:

@@ -40,14 +40,18 @@ def known_problem(state: State, side: Side, kind: Kind, tile: Tile) -> str | Non
     return None
 
 
+def has_room(state: State, kind: Kind, tile: Tile) -> bool:
+    ground = state.ground[area_of(tile, kind.tiles)]
+    if ground.shape != kind.tiles[::-1] or (ground != ground[0, 0]).any():
+        return False
+    occupant = int(ground[0, 0])
+    return occupant >= 0 and state.kind_of(occupant).role == "geyser" if kind.refinery else occupant == FREE
+
+
 def is_free(state: State, side: Side, kind: Kind, tile: Tile) -> bool:
     """Whether work can start now on a site that was legal when it was ordered."""
-    area = area_of(tile, kind.tiles)
-    if kind.refinery:
-        slot = int(state.ground[tile[1], tile[0]])
-        return slot >= 0 and state.kind_of(slot).role == "geyser"
     return bool(
-        (state.ground[area] == FREE).all()
-        and (not kind.needs_creep or state.creep[area].all())
+        has_room(state, kind, tile)
+        and (not kind.needs_creep or state.creep[area_of(tile, kind.tiles)].all())
         and all(state.unit.owner[slot] == side.number for slot in state.standing_on(tile, kind.tiles))
     )

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -77,7 +77,7 @@ class State:
         return slot if unit_id >= 0 and self.unit.id[slot] == unit_id else None
 
     def living(self) -> list[int]:
-        return cast(list[int], np.flatnonzero(self.units["id"][: self.game.top[0]] != NOBODY).tolist())
+        return np.flatnonzero(self.units["id"][: self.game.top[0]] != NOBODY).tolist()
 
     def name_of(self, slot: int) -> str:
         return self.kind_names[self.unit.kind[slot]]
@@ -141,7 +141,7 @@ class State:
         within = (
             (units["id"] != NOBODY) & (columns >= 0) & (columns < size[0]) & (rows >= 0) & (rows < size[1])
         )
-        slots = cast(list[int], np.flatnonzero(within).tolist())
+        slots = np.flatnonzero(within).tolist()
         return [slot for slot in slots if not (self.kind_of(slot).flies or any(self.kind_of(slot).tiles))]
 
     def nearest_open(self, point: Point, *, walls_only: bool = False) -> Point:

@@ -70,9 +70,9 @@ def game_record(rules: Rules, stats: Records, random: int) -> Records:
         "gas_frames",
         "mining_turn_frames",
         "gas_turn_frames",
+        "most_wanders",
     ):
         game[field] = getattr(rules.economy, field)
-    game["wander"] = rules.economy.wander_in_256
     game["miss"] = rules.combat.miss_in_256
     game["uphill_miss"] = rules.combat.uphill_miss_in_256
     game["least_cooldown"] = rules.combat.least_cooldown_frames

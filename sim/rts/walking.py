@@ -10,7 +10,7 @@ from sim.rts.measures import Tile
 
 
 def tiles_to(game_map: GameMap, goal: Tile) -> NDArray[np.float64]:
-    """For each tile, as [row, column], how many tiles' walk it is from `goal`; infinite if there is no way."""
+    """For each tile, as [row, column], how many tiles' walk it is from `goal`: infinite with no way."""
     ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)
     field = np.empty(ground.shape, np.uint16)
     corner = (0, 0)  # a wall, so never reached: the flood covers everything

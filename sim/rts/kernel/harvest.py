@@ -24,13 +24,19 @@ from sim.rts.measures import STEP_FRAMES
 
 TOUCHING = 2 * PX
 SAME_FIELD = 8 * TILE
-JITTER = 12
+JITTER = 12  # frames
+EVER = 1 << 30
 
 
 @helper
 def _mining_turn(game: Record) -> int:
     """A little chance in the pause stops workers falling into a lock-step that the real game never keeps."""
-    return game.mining_turn_frames + random_byte(game) % (2 * JITTER + 1) - JITTER
+    return int(game.mining_turn_frames + random_byte(game) % (2 * JITTER + 1) - JITTER)
+
+
+@helper
+def _work_frames(game: Record, yields: int) -> int:
+    return int(game.gas_frames if yields == GAS else game.mining_frames)
 
 
 @helper
@@ -102,7 +108,7 @@ def _unload(game: Record, unit: Record, bank: Record) -> None:
         bank.minerals += unit.load
         bank.minerals_gathered += unit.load
         unit.ready_at = game.frame + _mining_turn(game)
-    unit.cargo, unit.load, unit.phase = NOTHING, 0, GOING
+    unit.cargo, unit.load, unit.phase, unit.wandered = NOTHING, 0, GOING, 0
 
 
 @kernel
@@ -129,7 +135,7 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
         source = units[found]
         yields = NOTHING if found == NOBODY else stats[source.owner, source.kind].yields
         if yields == NOTHING or (yields == MINERALS and source.amount == 0):
-            unit.target = _nearest_patch(unit, units, stats, cells, game.frame + game.mining_frames * 2)
+            unit.target = _nearest_patch(unit, units, stats, cells, game.frame + EVER)
             unit.phase, unit.inside = GOING, 0
             if unit.target == NOBODY:
                 unit.order = IDLE
@@ -137,16 +143,17 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
             _take_load(game, unit, source, yields)
             if yields == MINERALS and source.amount == 0:
                 report(game, events, EXHAUSTED, found, NEUTRAL)
-        elif not _reached(unit, units, stats, found):
-            continue
-        elif source.busy_until < game.frame + STEP_FRAMES:
-            # Starting when the last worker stops, and not on a whole step, keeps a busy source at its true rate.
-            start = max(source.busy_until, game.frame)
-            source.busy_until = start + (game.gas_frames if yields == GAS else game.mining_frames)
-            unit.phase, unit.ready_at, unit.inside = WORKING, source.busy_until, yields == GAS
-        elif unit.phase == GOING:
-            unit.phase = WAITING
-            if yields == MINERALS and random_byte(game) < game.wander:
+        elif unit.phase == WAITING:
+            unit.phase, unit.inside = WORKING, yields == GAS
+            unit.ready_at += _work_frames(game, yields)
+        elif _reached(unit, units, stats, found):
+            spare = NOBODY
+            if yields == MINERALS and source.busy_until > game.frame and unit.wandered < game.most_wanders:
                 spare = _nearest_patch(unit, units, stats, cells, game.frame)
-                if spare != NOBODY:
-                    unit.target, unit.phase, unit.ready_at = spare, GOING, game.frame + _mining_turn(game)
+            if spare != NOBODY:
+                unit.target, unit.ready_at = spare, game.frame + _mining_turn(game)
+                unit.wandered += 1
+            else:
+                # Booking the next turn is fair, and keeps a busy source at its exact rate.
+                unit.phase, unit.ready_at = WAITING, max(source.busy_until, game.frame)
+                source.busy_until = unit.ready_at + _work_frames(game, yields)

@@ -10,7 +10,7 @@ HP = 256
 TILE = TILE_PX * PX
 CELL = 2 * TILE  # of the spatial grid
 
-# An id is a slot plus a multiple of SLOTS, so a reference to a dead unit never matches its slot's next tenant.
+# An id is a slot plus a multiple of SLOTS, so a dead unit's id never matches its slot's next tenant.
 SLOTS = 8192
 SLOT_MASK = SLOTS - 1
 NOBODY = -1
@@ -58,7 +58,7 @@ UNIT = _record(
     # Weapons
     "cooldown", "windup", "striking",
     # Gathering
-    "phase", "ready_at", "depot", "cargo", "load", "inside",
+    "phase", "ready_at", "depot", "cargo", "load", "inside", "wandered",
     "amount", "busy_until",  # of a resource
 )
 
@@ -88,7 +88,7 @@ GAME = np.dtype(
         "ground_version",
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
-        "wander", "miss", "uphill_miss", "least_cooldown", "bounce",
+        "most_wanders", "miss", "uphill_miss", "least_cooldown", "bounce",
     )],
     align=True,
 )

@@ -106,7 +106,7 @@ def _follow(unit: Record, ground: Array, field: Array, goal_x: int, goal_y: int,
             for dx in range(-1, 2):
                 cost = field[y + dy, x + dx]
                 if cost < field[y, x] and _can_cross(ground, x, y, dx, dy, inside):
-                    # Of equally short ways, the one that points at the goal looks natural and favours no side.
+                    # Of equally short ways, the one that points at the goal favours no side.
                     aim = length((x + dx) * TILE + TILE // 2 - goal_x, (y + dy) * TILE + TILE // 2 - goal_y)
                     rank = ((cost + (DIAGONAL if dx and dy else STRAIGHT)) << 32) + aim
                     if rank < best_rank:

@@ -54,7 +54,7 @@ def _best_target(
                 cost -= IN_RANGE_WORTH * in_range + LOYALTY * (other.id == unit.target)
                 if cost >= best_cost or not (in_range or (mine.speed and other.id != unit.shunned)):
                     continue
-                # Chasing something across a cliff would lead a unit away until it lost it, and back, for ever.
+                # A chase round a cliff would lead a unit away until it lost interest, and back, for ever.
                 if in_range or mine.flies or line_is_clear(ground, unit, other.x, other.y, NOBODY, 1):
                     best, best_cost = other.id, cost
     return best

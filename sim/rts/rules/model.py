@@ -103,7 +103,7 @@ class Economy(_Table, frozen=True):
     lost_research_refund_percent: Count
     mining_turn_frames: Count
     gas_turn_frames: Count
-    wander_in_256: Count
+    most_wanders: Count
 
 
 class Combat(_Table, frozen=True):
