@@ -6,11 +6,28 @@ from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
-from posh import Behaviour
+from posh import Behaviour, Plan
+from posh.plan.diagnostics import Diagnostic
 
 
 class SetupError(ValueError):
     """A match cannot start as it was asked for. The message says why."""
+
+
+class Document(Struct, frozen=True):
+    """A user's file, carried whole, so that a match is the same wherever it is played."""
+
+    file: str  # only for messages
+    data: bytes
+
+
+class Setup(Struct, frozen=True):
+    """What a world needs to start a match."""
+
+    seed: int = 1
+    map: str | Document | None = None  # a name, a file, or the world's usual one
+    rules: Document | None = None  # changes to the world's own
+    races: tuple[str | None, ...] = ()  # for each player, in a world that has them
 
 
 class Ending(Struct, frozen=True):
@@ -63,8 +80,23 @@ class World(ABC):
     map_name: str = ""
 
     @abstractmethod
-    def __init__(self, seed: int, map_name: str | None) -> None:
-        """Start a match, on the world's usual map if none is named. Raise SetupError for a bad name."""
+    def __init__(self, setup: Setup) -> None:
+        """Start a match. Raise SetupError if the set-up asks for what the world does not have."""
+
+    @classmethod
+    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+        """The library, with whatever a user's rules add to it."""
+        return cls.library
+
+    @classmethod
+    def check(cls, plan: Plan, rules: Document | None = None, race: str | None = None) -> list[Diagnostic]:
+        """What is wrong with a plan by this world's own lights, beyond names that its library lacks."""
+        return []
+
+    @classmethod
+    def race_of(cls, plan: Plan, rules: Document | None = None) -> str | None:
+        """The race that a plan is written for, in a world that has races."""
+        return None
 
     @classmethod  # noqa: B027
     def prepare(cls, say: Callable[[str], None]) -> None:

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from behaviours.world import Setup
+
 
 class Entrant(Struct, frozen=True):
     name: str
@@ -11,7 +13,6 @@ class Entrant(Struct, frozen=True):
 
 class Match(Struct, frozen=True):
     world: str
-    map: str | None
-    seed: int
+    setup: Setup
     limit_seconds: float
     entrants: tuple[Entrant, ...]

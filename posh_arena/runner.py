@@ -15,12 +15,12 @@ class Runner:
         """Set the match up. Raises SetupError or PlanError if it cannot start."""
         started = process_time()
         self.match = match
-        self.world = world = find_world(match.world)(match.seed, match.map)
+        self.world = world = find_world(match.world)(match.setup)
         self.agents = [
             Agent(
                 parse_plan(entrant.text, entrant.file),
                 [world.behaviour(kind, player) for kind in world.library],
-                seed=match.seed * world.players + player,
+                seed=match.setup.seed * world.players + player,
             )
             for player, entrant in enumerate(match.entrants)
         ]
@@ -69,7 +69,7 @@ class Runner:
             cpu_seconds=round(self._cpu_seconds, 4),
             world=self.match.world,
             map=world.map_name,
-            seed=self.match.seed,
+            seed=self.match.setup.seed,
             players=players,
             events=tuple(self.events),
         )

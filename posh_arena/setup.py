@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from behaviours.world import SetupError
+from behaviours.world import Setup, SetupError
 from posh import Plan, PlanError, load_plan
 from posh.library import catalogue_of
 from posh.plan.checks import check_plan
@@ -62,7 +62,7 @@ def arrange(
     if has_errors(found):
         raise PlanError(found)
     entrants = tuple(Entrant(Path(one.file).stem, one.file, one.text) for one in plans)
-    return Match(world_name, map, seed, limit_seconds or kind.default_limit_seconds, entrants), found
+    return Match(world_name, Setup(seed, map), limit_seconds or kind.default_limit_seconds, entrants), found
 
 
 def start(match: Match, say: Callable[[str], None]) -> Runner:

@@ -21,7 +21,7 @@ def follow(runner: Runner) -> MatchResult:
     match, world = runner.match, runner.world
     names = _names(entrant.name for entrant in match.entrants)
     place = f" on {world.map_name}" if world.map_name else ""
-    out.print(Text(" against ").join(names) + Text(f"{place}, seed {match.seed}\n"))
+    out.print(Text(" against ").join(names) + Text(f"{place}, seed {match.setup.seed}\n"))
     width = max(map(len, names))
     seconds = 0
     while runner.ending is None:

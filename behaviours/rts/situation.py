@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from behaviours.rts.geography import Geography
 from behaviours.rts.placement import Placement
 from behaviours.rts.world import RtsWorld
+from behaviours.world import Setup
 from posh import Behaviour
 from posh.library.library import callables_of
 from posh.library.primitive import Kind
@@ -34,7 +35,7 @@ class Situation:
         map: str | None = None,
         seed: int = 1,
     ) -> None:
-        self._world = world = RtsWorld(seed, map)
+        self._world = world = RtsWorld(Setup(seed, map))
         self.player = world.game.players[0]
         built_in = [world.behaviour(kind, 0) for kind in world.library]
         own = [world.behaviour(kind, 0) for kind in library]

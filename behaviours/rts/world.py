@@ -14,7 +14,7 @@ from behaviours.rts.expansion import Expansion
 from behaviours.rts.intelligence import Intelligence
 from behaviours.rts.production import Production
 from behaviours.rts.research import Research
-from behaviours.world import Ending, Entity, Event, Frame, SetupError, World
+from behaviours.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
 from posh import Behaviour
 from sim.rts.maps import UnknownMapError, find_map, map_names
 from sim.rts.maps.model import HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL
@@ -43,9 +43,11 @@ class RtsWorld(World):
         "vespene_geyser": "#59c96b",
     }
 
-    def __init__(self, seed: int, map_name: str | None) -> None:
+    def __init__(self, setup: Setup) -> None:
         from sim.rts.game import Game  # loads numba, which checking a plan must not pay for
 
+        seed, map_name = setup.seed, setup.map
+        assert not isinstance(map_name, Document)
         try:
             game_map = find_map(DEFAULT_MAP if map_name is None else map_name, seed)
         except UnknownMapError as error:
