@@ -11,7 +11,7 @@ from posh.engine.handover import hand_over
 from posh.engine.machine import Callables, Log, Machine
 from posh.engine.observers import Observer, Tick
 from posh.engine.outcome import Outcome
-from posh.engine.state import ROOT, DriveState
+from posh.engine.state import DriveState
 from posh.library import Behaviour, Library
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.library import callables_of
@@ -99,48 +99,28 @@ class Agent:
             now = self._last_ms = now_ms
         self._ticks += 1
 
-        log: Log = [] if observers else None
+        log: Log = machine.blank_log.copy() if observers else None
+        outcome: Outcome | None = None
         try:
             drive = machine.choose(now, log)
             if isinstance(drive, DriveState):
+                machine.fire(drive, log)
                 outcome = _FOLLOWED
-                pointer = drive.root if drive.pointer == ROOT else drive.pointer
-                # Until the step ends well: a fault counts as a failure, and sends the drive to its root.
-                drive.pointer = ROOT
-                steps, visited = machine.steps, None
-                while True:
-                    function, following = steps[pointer]
-                    if following is None:
-                        competence, pointer = pointer, function(drive, log)
-                        if pointer == ROOT:
-                            break
-                        if visited is None:
-                            visited = {competence}
-                        else:
-                            visited.add(competence)
-                    else:
-                        if log is not None:
-                            machine.note_place(pointer, log)
-                        if not function(drive, log) or following == ROOT:
-                            break
-                        pointer = following
-                    if not machine.chained or (visited is not None and pointer in visited):
-                        drive.pointer = pointer
-                        break
             else:
                 outcome = drive
+            return outcome
         except Exception as error:
-            fault = machine.blame(error)
-            if fault is None:
-                raise
-            for observer in observers:
-                observer(Tick(machine.program.plan, now, None, log or []))
-            raise fault from error
-        if log is not None:
-            record = Tick(machine.program.plan, now, outcome, log)
-            for observer in observers:
-                observer(record)
-        return outcome
+            if fault := machine.blame(error):
+                raise fault from error
+            raise
+        finally:
+            if log is not None:
+                record = Tick()
+                record.now, record.outcome = now, outcome
+                # The garbage collector stops visiting a tuple of plain values, which a long record gains by.
+                record._legend, record._log = machine.program.legend, tuple(log)
+                for observer in observers:
+                    observer(record)
 
     def run(self, hz: float = 20) -> Outcome:
         """Tick `hz` times a second by the wall clock, until the plan is won or lost."""

@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 from types import CodeType
 from typing import NamedTuple
 
+from posh.engine.observers import Legend
 from posh.engine.state import ROOT
 from posh.engine.writer import Site, Writer
 from posh.library.primitive import Kind
@@ -22,13 +23,14 @@ class Step(NamedTuple):
     """One place that a drive's pointer can be at.
 
     A competence has no `following`: its function answers with the next pointer. The function of any other
-    step answers whether to go on to `following`.
+    step answers whether to go on to `following`. `entered` is a pattern's code in the observers' log.
     """
 
     function: str
     following: int | None
     definition: Definition | None
     place: int
+    entered: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,7 @@ class Program:
     sites: Mapping[int, Site]
     steps: tuple[Step, ...]
     roots: tuple[int, ...]
+    legend: Legend
 
 
 @lru_cache(maxsize=32)
@@ -73,6 +76,7 @@ def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
         writer.sites,
         tuple(compiler.steps),
         roots,
+        Legend(plan, tuple(writer.slots), tuple(writer.codes)),
     )
 
 
@@ -114,16 +118,19 @@ class _Compiler:
             if len(group.members) > 1
         }
         with out.block("def choose(now, log)"):
+            out.in_order = True
             self._goal(collection, "return WON")
             for group in collection.groups:
                 if len(group.members) == 1:
                     self._drive(group.members[0], numbers[group.members[0]])
                 elif group.members:
+                    out.in_order = False
                     out.line(f"order = [{', '.join(equals[drive] for drive in group.members)}]")
                     out.line("shuffle(order)")
                     with out.block("for attempt in order"):
                         out.line("if drive := attempt(now, log): return drive")
             out.line("return LOST")
+            out.in_order = False
         return tuple(self._root(drive) for drive in collection.drives)
 
     def _name(self) -> str:
@@ -199,6 +206,7 @@ class _Compiler:
         return name
 
     def _pattern(self, pattern: ActionPattern, items: list["_Item"]) -> None:
+        entered = self._out.code("entered", pattern)
         for place, (written_in, step) in enumerate(items):
             following = len(self.steps) + 1
             if place == len(items) - 1:
@@ -206,7 +214,7 @@ class _Compiler:
                 following = self._starts[closing] if closing else ROOT
             if step not in self._items:
                 self._items[step] = self._item(written_in, step)
-            self.steps.append(Step(self._items[step], following, pattern, place))
+            self.steps.append(Step(self._items[step], following, pattern, place, entered))
 
     def _item(self, pattern: ActionPattern, step: Name | Condition) -> str:
         out, name, meaning = self._out, self._name(), self._scope.step(pattern, step)

@@ -7,8 +7,9 @@ from typing import Any
 
 from posh.engine.compiler import Program
 from posh.engine.errors import PrimitiveError
+from posh.engine.observers import BLANK
 from posh.engine.outcome import Outcome
-from posh.engine.state import DriveState
+from posh.engine.state import ROOT, DriveState
 from posh.library.primitive import Kind
 
 Callables = Mapping[Kind, Mapping[str, Callable[[], object]]]
@@ -16,14 +17,13 @@ Log = list[Any] | None
 
 
 class Machine:
-    """`steps` mirrors the program's, with the functions made real."""
-
-    __slots__ = ("_globals", "chained", "choose", "drives", "program", "real_time", "steps")
+    __slots__ = ("_globals", "_steps", "blank_log", "chained", "choose", "drives", "program", "real_time")
 
     def __init__(self, program: Program, callables: Callables, random: Random, *, chained: bool) -> None:
         self.program = program
         self.chained = chained
         self.real_time = program.collection.real_time
+        self.blank_log: list[Any] = [BLANK] * len(program.legend.slots)
         self.drives = [DriveState(root) for root in program.roots]
         names: dict[str, Any] = {
             "__builtins__": {"TypeError": TypeError},
@@ -40,15 +40,33 @@ class Machine:
             names[code.co_name] = FunctionType(code.replace(), names)
         self._globals = names
         self.choose: Callable[[float, Log], DriveState | Outcome] = names["choose"]
-        self.steps: list[tuple[Callable[[DriveState, Log], int], int | None]] = [
+        self._steps: list[tuple[Callable[[DriveState, Log], int], int | None]] = [
             (names[step.function], step.following) for step in program.steps
         ]
 
-    def note_place(self, pointer: int, log: list[Any]) -> None:
-        """Tell the observers where in a pattern a drive is. Spliced patterns share code, so it cannot."""
-        step = self.program.steps[pointer]
-        if step.definition:
-            log += ("entered", step.definition), step.place
+    def fire(self, drive: DriveState, log: Log) -> None:
+        """Take one step, or at the chain pace go on until the drive is back at its root."""
+        pointer = drive.root if drive.pointer == ROOT else drive.pointer
+        drive.pointer = ROOT  # where it stays if a primitive raises, as it would after a failure
+        visited: set[int] | None = None
+        while True:
+            function, following = self._steps[pointer]
+            if following is None:
+                competence, pointer = pointer, function(drive, log)
+                if pointer == ROOT:
+                    return
+                visited = visited or set()
+                visited.add(competence)
+            else:
+                # Spliced patterns share their functions, so only the table knows the place.
+                if log is not None and (step := self.program.steps[pointer]).entered is not None:
+                    log += step.entered, step.place
+                if not function(drive, log) or following == ROOT:
+                    return
+                pointer = following
+            if not self.chained or (visited and pointer in visited):
+                drive.pointer = pointer
+                return
 
     def blame(self, error: Exception) -> PrimitiveError | None:
         """Find the primitive from the line that the error passed through, so that ticks need not track it."""

@@ -1,6 +1,7 @@
 """What an observer is told: everything that one tick read, chose and did."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from posh.engine.outcome import Outcome
@@ -30,26 +31,50 @@ class Event(NamedTuple):
     value: object = None
 
 
+# In a slot of a log: the event did not happen.
+BLANK = object()
+
+
+@dataclass(frozen=True, slots=True)
+class Legend:
+    """How to read a tick's log, which is laid out for the speed of writing it.
+
+    Most events come from the search for a ready drive. Each of those has a slot at the head of the log,
+    since filling in a copy of a blank list is quicker than growing one. Pairs of a code and a value follow.
+    """
+
+    plan: Plan
+    slots: tuple[tuple[EventKind, Node], ...]
+    codes: tuple[tuple[EventKind, Node], ...]
+
+
 class Tick:
     """The record of one tick, which an observer may keep. `outcome` is None if a primitive raised.
 
-    The engine only jots down a flat log, and events are made when they are asked for. So keeping every tick
-    of a match costs little, and the price of reading one is paid by whoever reads it.
+    Events are made only when they are asked for, so keeping every tick of a match costs little.
     """
 
-    __slots__ = ("_log", "now", "outcome", "plan")
+    # The agent fills these in: a call to `__init__` would add a tenth to the cost of a tick.
+    __slots__ = ("_legend", "_log", "now", "outcome")
 
-    def __init__(self, plan: Plan, now: float, outcome: Outcome | None, log: list[Any]) -> None:
-        self.plan = plan
-        self.now = now
-        self.outcome = outcome
-        self._log = log
+    now: float
+    outcome: Outcome | None
+    _legend: Legend
+    _log: Sequence[Any]
+
+    @property
+    def plan(self) -> Plan:
+        """The plan that ran, whose nodes the events refer to."""
+        return self._legend.plan
 
     @property
     def events(self) -> list[Event]:
         """In the order in which they happened."""
-        entries = iter(self._log)
-        return [Event(kind, node, value) for (kind, node), value in zip(entries, entries, strict=True)]
+        slots, codes = self._legend.slots, self._legend.codes
+        head = zip(slots, self._log, strict=False)
+        pairs = zip(self._log[len(slots) :: 2], self._log[len(slots) + 1 :: 2], strict=True)
+        events = [Event(kind, node, value) for (kind, node), value in head if value is not BLANK]
+        return events + [Event(codes[code][0], codes[code][1], value) for code, value in pairs]
 
 
 Observer = Callable[[Tick], object]

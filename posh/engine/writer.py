@@ -12,6 +12,9 @@ from posh.engine.observers import EventKind
 from posh.library.primitive import Kind
 from posh.plan.model import COMPARISONS, Condition, Name, Node
 
+# Every tick copies all the slots, even if its first drive fires.
+_MAX_SLOTS = 128
+
 
 class Site(NamedTuple):
     """What a written line does with a primitive: calls it, or tests its answer."""
@@ -27,6 +30,10 @@ class Writer:
         self.constants: dict[str, object] = {}
         self.primitives: dict[tuple[Kind, str], str] = {}
         self.sites: dict[int, Site] = {}
+        self.slots: list[tuple[EventKind, Node]] = []
+        self.codes: list[tuple[EventKind, Node]] = []
+        # Set while writing lines that run at most once, in order, before anything else in a tick.
+        self.in_order = False
         self._observed = observed
         self._depth = 0
 
@@ -49,8 +56,18 @@ class Writer:
 
     def note(self, kind: EventKind, node: Node, value: str = "None") -> None:
         """Tell the observers. With none, nothing is written, so nothing is paid."""
-        if self._observed:
-            self.line(f"log.append({self.constant((kind, node))}); log.append({value})")
+        if not self._observed:
+            return
+        if self.in_order and kind in ("sensed", "waiting") and len(self.slots) < _MAX_SLOTS:
+            self.line(f"log[{len(self.slots)}] = {value}")
+            self.slots.append((kind, node))
+        else:
+            self.line(f"log.append({self.code(kind, node)}); log.append({value})")
+
+    def code(self, kind: EventKind, node: Node) -> int:
+        """A number to stand for this event in the log."""
+        self.codes.append((kind, node))
+        return len(self.codes) - 1
 
     def call(self, kind: Kind, name: Name, node: Node) -> None:
         """Call a primitive, and leave its answer in `value`."""
