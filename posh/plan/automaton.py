@@ -1,6 +1,7 @@
 """The grammar as a finite automaton, which it can be because no form contains itself."""
 
 from functools import cache
+from threading import Lock
 
 from lark.grammar import Rule
 
@@ -20,6 +21,7 @@ class Automaton:
         self._accepting = table.end_state
         self._stacks: list[_Stack] = [(table.start_state,)]
         self._numbers = {self._stacks[0]: self.START}
+        self._lock = Lock()
         self.after = cache(self._after)
 
     def _after(self, state: int, terminal: str) -> int | None:
@@ -36,7 +38,14 @@ class Automaton:
         return None
 
     def _number(self, stack: _Stack) -> int:
-        if stack not in self._numbers:
-            self._numbers[stack] = len(self._stacks)
-            self._stacks.append(stack)
-        return self._numbers[stack]
+        with self._lock:
+            if stack not in self._numbers:
+                self._numbers[stack] = len(self._stacks)
+                self._stacks.append(stack)
+            return self._numbers[stack]
+
+
+@cache
+def automaton() -> Automaton:
+    """One for the process, since it gets quicker as it learns the grammar's states."""
+    return Automaton()

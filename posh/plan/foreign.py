@@ -35,9 +35,10 @@ def refuse_other_language(report: Report) -> bool:
 
 def refuse_yaposh(tokens: list[Token], report: Report) -> bool:
     """Report the first use of yaPOSH's additions. Ask only about a text that failed as a .lap plan."""
-    for first, second, third in zip(tokens, tokens[1:], tokens[2:], strict=False):
+    for first, second, third, fourth in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
         declares = first.lower() == "vars" and third.startswith(("$", ")"))
-        argument = third.startswith(("$", '"')) or (third.type == "NUMBER" and third.endswith(","))
+        number = third.type == "NUMBER" and (third.endswith(",") or fourth.type == "CLOSE")
+        argument = number or third.startswith(("$", '"'))
         passes = first.type == "WORD" and first.end_pos == second.start_pos and argument
         if second.type == "OPEN" and (declares or passes):
             feature = "parameters"

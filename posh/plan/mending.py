@@ -6,44 +6,43 @@ its brackets. The grammar narrows a mistake down to a few places, and the indent
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import nsmallest
 from typing import Literal, NamedTuple
 
 from lark import Token
 
-from posh.plan.automaton import Automaton
+from posh.plan.automaton import Automaton, automaton
+from posh.plan.habits import Habits, Opened
 from posh.plan.source import Source
-from posh.plan.syntax import DEFINING, END, closers, span_of
+from posh.plan.syntax import END, closers
 
 KEYWORDS = ("TRIGGER", "GOAL", "ELEMENTS", "DRIVES", "AP", "C", "RDC", "SRDC", "SDC", "DC", "DOCUMENTATION")
 
 # Brackets are what people lose most, so they are the cheapest thing to suppose wrong.
-_INSERT = {"CLOSE": 100, "OPEN": 101, "WORD": 125, "NUMBER": 130} | dict.fromkeys(KEYWORDS[:7], 135)
-_DELETE_BRACKET = 102
+_INSERT = {"CLOSE": 100, "OPEN": 102, "WORD": 125, "NUMBER": 130} | dict.fromkeys(KEYWORDS[:7], 135)
+_DELETE_BRACKET = 101
 _DELETE_ATOM = 140
 _DELETE_LIST, _PER_TOKEN = 170, 10
 _REPLACE, _RESPELL = 150, 70
-_MISALIGNED = 6
 
 _BEAM, _WIDTH = 260, 40
 _MAX_INSERTED = 8
-_MAX_EFFORT = 600_000  # paths extended: a few seconds
+_MAX_EFFORT = 200_000  # paths extended: a second or two
+_DEFINITION_DEPTH, _GROUP_DEPTH = 1, 3
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
-    """Insert `terminal` before token `index`, read that token as `terminal`, or delete up to token `last`."""
+class Edit(NamedTuple):
+    """Insert `terminal` before token `at`, read that token as `terminal`, or delete up to token `last`."""
 
     kind: Literal["insert", "replace", "delete"]
-    index: int
+    at: int
     terminal: str = ""
     last: int = 0
 
 
-_Opened = tuple[int | None, "_Opened"] | None
 _Edits = tuple[Edit, "_Edits"] | None
 
 
@@ -51,7 +50,7 @@ class _Path(NamedTuple):
     """`opened` and `edits` are linked lists, newest first, so that paths share their pasts."""
 
     cost: int
-    opened: _Opened
+    opened: Opened
     edits: _Edits
 
 
@@ -59,8 +58,8 @@ class Mender:
     def __init__(self, tokens: list[Token], source: Source) -> None:
         self._tokens = tokens
         self._closers = closers(tokens)
-        self._automaton = Automaton()
-        self._layout = _layout(tokens, source)
+        self._automaton = automaton()
+        self._habits = Habits(tokens, source)
         self._arrivals: defaultdict[int, dict[int, _Path]] = defaultdict(dict)
 
     def first_refused(self) -> int:
@@ -73,15 +72,16 @@ class Mender:
         effort, index = 0, 0
         while index < len(self._tokens):
             paths = self._arrivals.pop(index, {})
-            if skip := self._skip_sound_definition(paths, index):
+            if skip := self._skip_sound_list(paths, index):
                 index = skip
                 continue
             paths = self._with_insertions(paths, index, _BEAM)
             effort += len(paths)
             if effort > _MAX_EFFORT:
                 return None
+            limit = min((path.cost for path in paths.values()), default=0) + _BEAM
             for state, path in paths.items():
-                self._extend(state, path, index)
+                self._extend(state, path, index, limit)
             index += 1
         endings = self._with_insertions(self._arrivals[index], index, 200 * _MAX_INSERTED)
         whole = [path for state, path in endings.items() if self._automaton.after(state, END) is not None]
@@ -101,24 +101,22 @@ class Mender:
             state = following
         return state, stop
 
-    def _skip_sound_definition(self, paths: dict[int, _Path], index: int) -> int | None:
-        """Pass over a definition that parses and is followed by another. Most of a large plan is such."""
-        stop = self._closers.get(index, index) + 1
-        if not (paths and self._starts_definition(index) and self._starts_definition(stop)):
+    def _skip_sound_list(self, paths: dict[int, _Path], index: int) -> int | None:
+        """Pass over a definition or group that parses, as does the next. Most of a large plan is such."""
+        if not paths or index not in self._closers or self._closers[index] + 1 not in self._closers:
             return None
         state, path = min(paths.items(), key=lambda item: item[1].cost)
-        # Directly inside the plan's bracket: deeper down, `(c ...` is an element that is labelled c.
-        if path.opened is None or path.opened[1] is not None:
+        depth, opened = 0, path.opened
+        while opened:
+            depth, opened = depth + 1, opened[1]
+        if depth not in (_DEFINITION_DEPTH, _GROUP_DEPTH):
             return None
-        state, reached = self._run(state, index, stop)
-        if reached < stop:
+        stop = self._closers[index] + 1
+        margin = self._closers[stop] + 1
+        if self._run(state, index, margin)[1] < margin:
             return None
-        self._offer(stop, state, path)
+        self._offer(stop, self._run(state, index, stop)[0], path)
         return stop
-
-    def _starts_definition(self, index: int) -> bool:
-        pair = self._tokens[index : index + 2]
-        return len(pair) == 2 and pair[0].type == "OPEN" and pair[1].type in DEFINING
 
     def _with_insertions(self, paths: dict[int, _Path], index: int, beam: int) -> dict[int, _Path]:
         if not paths:
@@ -128,19 +126,14 @@ class Mender:
         for _ in range(_MAX_INSERTED):
             found: dict[int, _Path] = {}
             for state, path in fresh.items():
-                for terminal, price in _INSERT.items():
+                for terminal, price, following in _insertions(state):
                     # A run of closing brackets is lost at one stroke, as when a line is deleted.
                     again = (
-                        terminal == "CLOSE"
-                        and path.edits
-                        and path.edits[0] == Edit("insert", index, terminal)
+                        terminal == "CLOSE" and path.edits and path.edits[0] == ("insert", index, terminal, 0)
                     )
                     cost = path.cost + (price // 2 if again else price)
                     if cost > limit:
                         break
-                    following = self._automaton.after(state, terminal)
-                    if following is None:
-                        continue
                     # On a tie the later insertion wins: things are more often left off an end.
                     rival, earlier = found.get(following), paths.get(following)
                     if (rival is None or cost < rival.cost) and (earlier is None or cost <= earlier.cost):
@@ -153,48 +146,56 @@ class Mender:
             return dict(nsmallest(_WIDTH, paths.items(), key=lambda item: item[1].cost))
         return paths
 
-    def _extend(self, state: int, path: _Path, index: int) -> None:
+    def _extend(self, state: int, path: _Path, index: int, limit: int) -> None:
         token, after = self._tokens[index], self._automaton.after
-        cost = path.cost + self._misalignment(path.opened, index)
+        cost = path.cost + self._habits.oddness(path.opened, index)
         if (following := after(state, token.type)) is not None:
             self._offer(
                 index + 1, following, _Path(cost, _reopened(path.opened, token.type, index), path.edits)
             )
 
-        def change(price: int, edit: Edit, state: int) -> None:
-            self._offer(max(edit.last, index) + 1, state, _Path(price, path.opened, (edit, path.edits)))
-
-        deletion = Edit("delete", index, last=index)
         if token.type == "CLOSE":
-            change(path.cost + _DELETE_BRACKET, deletion, state)
-        elif token.type == "OPEN":
-            change(cost + _DELETE_BRACKET, deletion, state)
-            if last := self._closers.get(index):
-                change(
-                    cost + _DELETE_LIST + _PER_TOKEN * (last - index), Edit("delete", index, last=last), state
-                )
-        else:
-            change(cost + _DELETE_ATOM, deletion, state)
-            # Where any word will do, a keyword would be only a name.
-            keywords = KEYWORDS if following is None or after(state, "NIL") is None else ()
-            for terminal in ("WORD", "NUMBER", *keywords):
-                if terminal != token.type and (replaced := after(state, terminal)) is not None:
-                    price = _RESPELL if is_misspelling(token[:20].upper(), terminal) else _REPLACE
-                    change(cost + price, Edit("replace", index, terminal), replaced)
+            cost = path.cost  # a bracket that is deleted need not line up
+        for price, edit, following in self._changes(state, index):
+            # A whole list is priced against what the other paths will have paid by its end.
+            if cost + price <= limit or edit.last > index:
+                self._offer(edit.last + 1, following, _Path(cost + price, path.opened, (edit, path.edits)))
+
+    def _changes(self, state: int, index: int) -> Iterator[tuple[int, Edit, int]]:
+        """The ways not to take a token as it stands: the price of each, and the state that it leads to."""
+        token = self._tokens[index]
+        bracket = token.type in ("OPEN", "CLOSE")
+        yield _DELETE_BRACKET if bracket else _DELETE_ATOM, Edit("delete", index, last=index), state
+        if last := self._closers.get(index):
+            yield _DELETE_LIST + _PER_TOKEN * (last - index), Edit("delete", index, last=last), state
+        if not bracket:
+            for terminal, following in _replacements(state, token.type):
+                price = _RESPELL if is_misspelling(token[:20].upper(), terminal) else _REPLACE
+                yield price, Edit("replace", index, terminal, index), following
 
     def _offer(self, index: int, state: int, path: _Path) -> None:
         arrivals = self._arrivals[index]
         if state not in arrivals or path.cost < arrivals[state].cost:
             arrivals[state] = path
 
-    def _misalignment(self, opened: _Opened, index: int) -> int:
-        """A line starts to the right of the line that opened its list, and `)` starts one under its `(`."""
-        column, indent = self._layout[index]
-        if column != indent or opened is None or opened[0] is None:
-            return 0
-        if self._tokens[index].type == "CLOSE":
-            return 0 if column in self._layout[opened[0]] else _MISALIGNED
-        return 0 if column > self._layout[opened[0]][1] else _MISALIGNED
+
+@cache
+def _insertions(state: int) -> list[tuple[str, int, int]]:
+    """What could be inserted here, cheapest first, with its price and the state that it leads to."""
+    after = automaton().after
+    return [
+        (kind, price, then) for kind, price in _INSERT.items() if (then := after(state, kind)) is not None
+    ]
+
+
+@cache
+def _replacements(state: int, found: str) -> list[tuple[str, int]]:
+    """What a word could be read as here, other than what it is, with the state that each leads to."""
+    after = automaton().after
+    # Where any word will do, a keyword would be only a name.
+    keywords = KEYWORDS if after(state, found) is None or after(state, "NIL") is None else ()
+    others = [kind for kind in ("WORD", "NUMBER", *keywords) if kind != found]
+    return [(kind, then) for kind in others if (then := after(state, kind)) is not None]
 
 
 @lru_cache(maxsize=4096)
@@ -202,19 +203,7 @@ def is_misspelling(word: str, terminal: str) -> bool:
     return terminal in KEYWORDS and SequenceMatcher(None, word, terminal).ratio() >= 0.66
 
 
-def _reopened(opened: _Opened, terminal: str, index: int | None) -> _Opened:
+def _reopened(opened: Opened, terminal: str, index: int | None) -> Opened:
     if terminal == "OPEN":
         return index, opened
     return opened[1] if opened and terminal == "CLOSE" else opened
-
-
-def _layout(tokens: list[Token], source: Source) -> list[tuple[int, int]]:
-    """Each token's column, and that of the first token on its line. A tab counts as four columns."""
-    layout, line, indent, first = [], 0, 0, 0
-    for token in tokens:
-        span = span_of(source, token)
-        if span.line != line:
-            line, first = span.line, span.column
-            indent = len(source.line(line)[: first - 1].expandtabs(4))
-        layout.append((indent + span.column - first, indent))
-    return layout

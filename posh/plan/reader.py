@@ -86,8 +86,13 @@ def _read(report: Report) -> Plan | None:
     trimmed = trim(tokens)
     tree = parse(trimmed.plan) if trimmed else None
     if trimmed and tree:
-        trimmed.report_rest(report)
-        plan = _model(tree, report)
+        further = Report(report.source)
+        trimmed.report_rest(further)
+        plan = _model(tree, further)
+        # Arguments can pass for senses that are full of mistakes.
+        if has_errors(further.diagnostics) and refuse_yaposh(tokens, report):
+            return None
+        report.diagnostics += further.diagnostics
         warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
         return replace(plan, comments=comments, warnings=warnings, world=header.world, version=header.version)
 

@@ -11,6 +11,8 @@ from posh.plan.syntax import DEFINING, closers, end_of, parser, span_of
 
 # The language nests 8 deep. The rest is room for unclosed brackets, which add up.
 MAX_DEPTH = 200
+# Room for some 15,000 drives, and few enough to read in seconds.
+MAX_TOKENS = 400_000
 
 
 def scan(report: Report) -> tuple[list[Token], tuple[Comment, ...]] | None:
@@ -24,6 +26,10 @@ def scan(report: Report) -> tuple[list[Token], tuple[Comment, ...]] | None:
     comments: list[Comment] = []
     depth, closed = 0, False
     for token in parser().lex(source.text):
+        if len(tokens) + len(comments) == MAX_TOKENS:
+            message = f"a plan may have at most {MAX_TOKENS:,} words, brackets and comments"
+            report.error(span_of(source, token), "too-large", message)
+            return None
         if token.type == "COMMENT":
             comments.append(Comment(span_of(source, token), str(token)))
             continue
@@ -71,7 +77,9 @@ def trim_to_mend(tokens: list[Token], report: Report) -> list[Token] | None:
     first = _opening(tokens)
     if first == len(tokens):
         span = span_of(report.source, tokens[0]) if tokens else report.source.span(0, 0)
-        message = "there is no plan here: " + ("no bracket opens one" if tokens else "the text is empty")
+        message = "there is no plan here: " + (
+            "no bracket opens one" if tokens else "it is empty, or all comments"
+        )
         report.error(span, "no-plan", message, "the smallest plan is ((RDC life (drives ((rest idle)))))")
         return None
     if quote := _unclosed_quote(tokens[first:], report.source.text):

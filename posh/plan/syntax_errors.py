@@ -71,10 +71,10 @@ def mend_and_report(tokens: list[Token], report: Report) -> Mended | None:
             return None
         form = _form_around(tree, token)
         span = span_of(report.source, token, tokens[edit.last] if edit.kind == "delete" else None)
-        if edit.index - reached > _NEAR or _is_separate(edit, edits[len(guesses) - 1]):
+        if edit.at - reached > _NEAR or _is_separate(edit, edits[len(guesses) - 1]):
             report.error(span, *_describe(edit, form, tokens, report))
-        reached = max(edit.index, edit.last)
-        first = start_of(tokens[max(edit.index - 2 * _NEAR, 0)])
+        reached = max(edit.at, edit.last)
+        first = start_of(tokens[max(edit.at - 2 * _NEAR, 0)])
         last = end_of(tokens[min(reached + _NEAR, len(tokens) - 1)])
         guesses.append(report.source.span(max(first, span.start - span.column + 1), last))
     return Mended(tree, guesses)
@@ -82,33 +82,29 @@ def mend_and_report(tokens: list[Token], report: Report) -> Mended | None:
 
 def _is_separate(edit: Edit, before: Edit) -> bool:
     """A lost bracket is worth its own error after a mistake of another sort, however near."""
-    return (
-        edit.terminal == "CLOSE"
-        and before.terminal not in ("", "OPEN", "CLOSE")
-        and edit.index > before.index
-    )
+    return edit.terminal == "CLOSE" and before.terminal not in ("", "OPEN", "CLOSE") and edit.at > before.at
 
 
 def _made_token(edit: Edit, tokens: list[Token]) -> Token:
     """The token that an edit puts in, or the first that it takes out."""
     if edit.kind == "delete":
-        return tokens[edit.index]
+        return tokens[edit.at]
     if edit.kind == "replace":
-        start, end = start_of(tokens[edit.index]), end_of(tokens[edit.index])
-    elif edit.terminal == "OPEN" and edit.index < len(tokens):
-        start = end = start_of(tokens[edit.index])
+        start, end = start_of(tokens[edit.at]), end_of(tokens[edit.at])
+    elif edit.terminal == "OPEN" and edit.at < len(tokens):
+        start = end = start_of(tokens[edit.at])
     else:
-        start = end = end_of(tokens[max(edit.index - 1, 0)])
+        start = end = end_of(tokens[max(edit.at - 1, 0)])
     return Token(edit.terminal, _STAND_INS.get(edit.terminal, edit.terminal), start_pos=start, end_pos=end)
 
 
 def _apply(tokens: list[Token], edits: list[Edit], made: list[Token]) -> Iterator[Token]:
     at = 0
     for edit, token in zip(edits, made, strict=True):
-        yield from tokens[at : edit.index]
+        yield from tokens[at : edit.at]
         if edit.kind != "delete":
             yield token
-        at = edit.index if edit.kind == "insert" else max(edit.index, edit.last) + 1
+        at = edit.at if edit.kind == "insert" else max(edit.at, edit.last) + 1
     yield from tokens[at:]
 
 
@@ -126,9 +122,9 @@ def _describe(edit: Edit, form: Form, tokens: list[Token], report: Report) -> tu
     """The code, message and fix."""
     noun, shape = _FORMS[form.data]
     place, advice = _name_of(form), f"write the {noun} as {shape}"
-    token = tokens[min(edit.index, len(tokens) - 1)]
+    token = tokens[min(edit.at, len(tokens) - 1)]
     if edit.kind == "delete":
-        if edit.last > edit.index:
+        if edit.last > edit.at:
             written = report.source.text[start_of(token) : end_of(tokens[edit.last])]
             return (
                 "unexpected-text",
