@@ -1,15 +1,23 @@
-"""Plans and worlds, by the names that users give."""
+"""Plans, worlds and their files, by the names that users give."""
 
+import inspect
 import os
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 
-from behaviours.world import SetupError, World
+from behaviours.world import Document, SetupError, World
 from plans import shipped
+from posh.library.code import Code, read_code
+from posh.library.frames import describe
+from posh.library.loader import Loader
 from posh.plan.diagnostics import did_you_mean
+from posh_arena.faults import users_code
 
 DEFAULT_WORLD = "rts"
+ENTRY_POINTS = "posh.worlds"
 _WORLDS = {"rts": "behaviours.rts.world:RtsWorld"}
+_LOADER = "_posh_loader"
 
 
 def find_plan(name: str | os.PathLike[str]) -> Path:
@@ -25,10 +33,100 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
     raise SetupError(f"'{name}' is neither a file nor a shipped plan; {hint}")
 
 
-def find_world(name: str) -> type[World]:
-    if name not in _WORLDS:
-        hint = did_you_mean(name, _WORLDS) or f"the worlds are {', '.join(_WORLDS)}"
+def read_document(file: str | os.PathLike[str], what: str) -> Document:
+    """A user's file, such as rules or a map, which a message calls `what`."""
+    try:
+        return Document(os.fspath(file), Path(file).read_bytes())
+    except (OSError, ValueError) as error:
+        raise SetupError(f"cannot read the {what} '{file}': {getattr(error, 'strerror', error)}") from None
+
+
+def world_names() -> list[str]:
+    """The built-in worlds, then those that other packages add."""
+    return [*_WORLDS, *sorted(_added())]
+
+
+def find_world(name: str | os.PathLike[str]) -> type[World]:
+    """A built-in world, another package's, or the one in a .py file, which is run."""
+    code = world_code(name)
+    return load_world(code) if code else installed_world(os.fspath(name))
+
+
+def world_code(name: str | os.PathLike[str]) -> Code | None:
+    """The source of a world that is given as a file."""
+    with users_code():
+        return read_code(name) if os.fspath(name).lower().endswith(".py") else None
+
+
+def installed_world(name: str) -> type[World]:
+    """The only kind that a plan's header may name, since opening a plan must run nobody's file."""
+    if name in _WORLDS:
+        return _imported(_WORLDS[name])
+    targets = _added().get(name)
+    if not targets:
+        names = world_names()
+        hint = did_you_mean(name, names) or f"the worlds are {', '.join(names)}"
+        if name.lower().endswith(".py") or os.path.isfile(f"{name}.py"):  # noqa: PTH113
+            hint = f"a world in a file is loaded only by --world {name.removesuffix('.py')}.py"
         raise SetupError(f"there is no world called '{name}'; {hint}")
-    module, _, attribute = _WORLDS[name].partition(":")
-    world: type[World] = getattr(import_module(module), attribute)
+    if len(targets) > 1:
+        raise SetupError(f"the world '{name}' is offered by both {' and '.join(targets)}; uninstall one")
+    try:
+        world = _imported(targets[0])
+    except (Exception, SystemExit) as error:
+        raise SetupError(f"cannot load the world '{name}' from {targets[0]}: {describe(error)}") from error
+    return _fit(world, name)
+
+
+def load_world(code: Code) -> type[World]:
+    """Run a world's file afresh."""
+    loader = Loader()
+    with users_code():
+        modules = loader.load(code)
+    own = loader.module_names
+    found = {
+        thing
+        for module in modules
+        for thing in vars(module).values()
+        if isinstance(thing, type) and issubclass(thing, World) and thing.__module__ in own
+    }
+    last = found - {above for world in found for above in world.__mro__[1:]}
+    if len(last) != 1:
+        names = " and ".join(sorted(world.__name__ for world in last)) or "none"
+        raise SetupError(f"'{code.name}' must define one subclass of posh_arena.World, and has {names}")
+    world = _fit(last.pop(), code.name)
+    setattr(world, _LOADER, loader)
     return world
+
+
+def loader_of(world: type[World] | None) -> Loader | None:
+    """What loaded a world's file. A library that imports that file must get the same classes."""
+    return getattr(world, _LOADER, None)
+
+
+def _fit(world: object, name: str) -> type[World]:
+    if not (isinstance(world, type) and issubclass(world, World)):
+        raise SetupError(f"the world '{name}' is not a subclass of posh_arena.World")
+    missing = sorted(world.__abstractmethods__) if inspect.isabstract(world) else []
+    missing += [] if hasattr(world, "library") else ["library"]
+    if missing:
+        raise SetupError(f"the world '{name}' lacks {', '.join(missing)}")
+    if world.players not in (1, 2):
+        raise SetupError(f"the world '{name}' must have 1 or 2 players, not {world.players!r}")
+    return world
+
+
+def _imported(target: str) -> type[World]:
+    module, _, attributes = target.partition(":")
+    found: type[World] = attrgetter(attributes)(import_module(module))
+    return found
+
+
+def _added() -> dict[str, list[str]]:
+    from importlib.metadata import entry_points  # slow to import, and the built-in worlds do without
+
+    added: dict[str, list[str]] = {}
+    for point in entry_points(group=ENTRY_POINTS):
+        if point.name not in _WORLDS:
+            added.setdefault(point.name, []).append(f"{point.module}:{point.attr}")
+    return added

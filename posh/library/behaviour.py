@@ -1,12 +1,14 @@
 """Behaviour, and the decorators that offer its methods to plans."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar, overload
 
 from posh.library.primitive import Kind, LibraryError, refuse_unfit
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
 _MARK = "_posh_kind"
+_OVERRIDE = "_posh_override"
 
 
 class Behaviour:
@@ -15,24 +17,47 @@ class Behaviour:
     Mark methods with `@sense` or `@action`. There is no `__init__` to call.
     """
 
+    @classmethod
+    def _listed(cls, instance: object) -> Sequence[tuple[Kind, str]]:
+        """The methods that are primitives though unmarked, as jyPOSH's are. `instance` may be the class."""
+        return ()
 
-def sense(method: _Method) -> _Method:
-    """Offer a method to plans as a sense, under the name of its attribute."""
-    return _mark(method, "sense")
+
+@overload
+def sense(method: _Method, /) -> _Method: ...
+@overload
+def sense(*, override: bool = False) -> Callable[[_Method], _Method]: ...
+def sense(method: Callable[..., object] | None = None, /, *, override: bool = False) -> Callable[..., object]:
+    """Offer a method to plans as a sense. `override` says that it is meant to replace one of the world's."""
+    mark = partial(_mark, kind="sense", override=override)
+    return mark if method is None else mark(method)
 
 
-def action(method: _Method) -> _Method:
+@overload
+def action(method: _Method, /) -> _Method: ...
+@overload
+def action(*, override: bool = False) -> Callable[[_Method], _Method]: ...
+def action(
+    method: Callable[..., object] | None = None, /, *, override: bool = False
+) -> Callable[..., object]:
     """Offer a method to plans as an action. A false result, None included, ends the pattern that it is in."""
-    return _mark(method, "action")
+    mark = partial(_mark, kind="action", override=override)
+    return mark if method is None else mark(method)
 
 
-def _mark(method: _Method, kind: Kind) -> _Method:
+def is_override(function: object) -> bool:
+    return getattr(function, _OVERRIDE, False)
+
+
+def _mark(method: Callable[..., object], kind: Kind, override: bool) -> Callable[..., object]:
     function = _function_of(method)
     what = f"the {kind} {getattr(function, '__qualname__', repr(function))}"
     refuse_unfit(function, what, given=1)
     if getattr(function, _MARK, kind) != kind:
         raise LibraryError(f"{what} cannot be both a sense and an action")
     setattr(function, _MARK, kind)
+    if override:
+        setattr(function, _OVERRIDE, True)
     return method
 
 

@@ -82,7 +82,10 @@ def _offered_by(provider: Provider) -> list[Offer]:
     if isinstance(provider, Library):
         tables: dict[Kind, Functions] = {"sense": provider.senses, "action": provider.actions}
         return [(kind, name, function) for kind, table in tables.items() for name, function in table.items()]
-    return [(kind, name, function) for name, (kind, function) in marked_methods(owner_of(provider)).items()]
+    owner = provider if isinstance(provider, type) else type(provider)
+    found = {(kind, name): function for name, (kind, function) in marked_methods(owner).items()}
+    found |= {(kind, name): getattr(owner, name) for kind, name in owner._listed(provider)}
+    return [(kind, name, function) for (kind, name), function in found.items()]
 
 
 def _title(provider: Provider) -> str:

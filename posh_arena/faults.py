@@ -1,0 +1,54 @@
+"""What to tell a user whose own code has raised."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from behaviours.world import SetupError
+from posh import PlanError, PrimitiveError
+from posh.library import LibraryError
+from posh.library.frames import describe, own_frames, summary, trace
+from posh_arena.clock import format_time
+
+
+class Fault(Struct, frozen=True):
+    """Why a player could not go on. `file`, `line` and `column` are in the plan, if a primitive raised."""
+
+    message: str
+    seconds: float
+    trace: str
+    primitive: str | None = None
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+
+
+def fault_of(error: BaseException, seconds: float, doing: str) -> Fault:
+    """`doing` names the culprit when it is not a primitive and left no frame to name it by."""
+    when = f"at {format_time(seconds)}"
+    if isinstance(error, PrimitiveError):
+        message = f"{when} the {error.kind} '{error.name}' {error.problem}"
+        cause = error.__cause__ or error
+        frames = trace(cause) if error.problem.startswith("raised") else ""
+        return Fault(message, seconds, frames, error.name, error.file, error.line, error.column)
+    if isinstance(error, LibraryError) and not own_frames(error):
+        return Fault(f"{when} {error}", seconds, "")
+    return Fault(
+        f"{when} {doing} raised {summary(error)}", seconds, trace(error) if own_frames(error) else ""
+    )
+
+
+@contextmanager
+def users_code() -> Iterator[None]:
+    """Turn what a user's library or world raises into a SetupError. Our own bugs pass through."""
+    try:
+        yield
+    except (SetupError, PlanError):
+        raise
+    except LibraryError as error:
+        raise SetupError(str(error)) from error
+    except (Exception, SystemExit) as error:
+        if not own_frames(error):
+            raise
+        raise SetupError(describe(error)) from error

@@ -1,0 +1,35 @@
+"""A world's library, with a user's added."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from behaviours.world import Document, World
+from posh.library import Catalogue
+from posh.library.code import Code, read_code
+from posh.library.layers import Layers
+from posh.plan.diagnostics import Diagnostic
+from posh_arena.faults import users_code
+from posh_arena.finding import loader_of
+
+PathLike = str | os.PathLike[str]
+
+
+def catalogue_for(
+    world: type[World] | None, libraries: Sequence[PathLike], rules: Document | None = None
+) -> tuple[Catalogue, list[Diagnostic]]:
+    """All that a plan can use, and a warning for each of the world's primitives that is replaced unmarked.
+
+    This runs the libraries' modules. It raises SetupError if one cannot load, or if two clash.
+    """
+    layers = layers_for(world, read_libraries(libraries), rules)
+    return layers.catalogue, layers.warnings
+
+
+def read_libraries(names: PathLike | Iterable[PathLike]) -> tuple[Code, ...]:
+    with users_code():
+        return tuple(map(read_code, [names] if isinstance(names, (str, os.PathLike)) else names))
+
+
+def layers_for(world: type[World] | None, libraries: Iterable[Code], rules: Document | None) -> Layers:
+    with users_code():
+        return Layers(world.library_for(rules) if world else (), libraries, loader_of(world))
