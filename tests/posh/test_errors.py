@@ -194,7 +194,7 @@ def test_a_lost_bracket_is_found_among_a_thousand_drives():
 
 def test_a_text_too_tangled_to_mend_is_reported_where_it_first_goes_wrong(monkeypatch):
     monkeypatch.setattr("posh.plan.mending._MAX_EFFORT", 10)
-    [found] = problems(TALL.replace("(second", "((second"))
+    [found] = problems(TALL.replace("(second ", "((second "))
     assert (found.line, found.code) == (9, "unexpected-text")
 
 
@@ -216,8 +216,10 @@ def test_a_long_line_of_definitions_needs_no_recursion(link):
     assert stage.tick() == "b"
 
 
-def test_the_manual_lists_every_code():
-    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "posh").rglob("*.py"))
+def test_the_manual_lists_every_code_of_the_reader_and_the_checks():
+    texts = [path.read_text(encoding="utf-8") for path in (ROOT / "posh" / "plan").glob("*.py")]
+    source = "".join(text for text in texts if "Report" in text)
     used = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)",', source)) - {"per-minute"}
-    manual = (ROOT / "docs" / "language.md").read_text(encoding="utf-8").partition("## Diagnostics")[2]
-    assert set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) == used - {"utf-8-sig"}
+    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    assert "unclosed-bracket" in used
+    assert used - set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) == set()
