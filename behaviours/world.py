@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha256
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -33,6 +34,7 @@ class Setup(Struct, frozen=True):
 class Ending(Struct, frozen=True):
     winner: int | None
     reason: str
+    lost: bool = False  # with no winner, a defeat and not a draw: a lone player has died
 
 
 class Event(Struct, frozen=True):
@@ -72,7 +74,7 @@ class World(ABC):
 
     players: ClassVar[int] = 1
     library: ClassVar[Sequence[type[Behaviour]]]
-    default_plan: ClassVar[str]
+    default_plan: ClassVar[str | None] = None  # a shipped plan's name, or a file beside the world's own
     default_opponent: ClassVar[str | None] = None
     default_limit_seconds: ClassVar[float] = 30 * 60
     colours: ClassVar[Mapping[str, str]] = {}  # of terrain letters, and of kinds that nobody owns
@@ -85,7 +87,7 @@ class World(ABC):
 
     @classmethod
     def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
-        """The library, with whatever a user's rules add to it."""
+        """The library, with whatever a user's rules add to it. Override it to accept rules at all."""
         return cls.library
 
     @classmethod
@@ -95,7 +97,7 @@ class World(ABC):
 
     @classmethod
     def race_of(cls, plan: Plan, rules: Document | None = None) -> str | None:
-        """The race that a plan is written for, in a world that has races."""
+        """The race that a plan is written for, in a world that has races. Override it to accept any."""
         return None
 
     @classmethod  # noqa: B027
@@ -104,7 +106,13 @@ class World(ABC):
 
     @classmethod
     def maps(cls) -> list[str]:
+        """The names to offer. A world that lists none is never asked for a map."""
         return []
+
+    @classmethod
+    def limit_for(cls, setup: Setup) -> float:
+        """The seconds that a match may last, unless the user says otherwise."""
+        return cls.default_limit_seconds
 
     @abstractmethod
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
@@ -128,9 +136,10 @@ class World(ABC):
     @abstractmethod
     def frame(self) -> Frame: ...
 
-    @abstractmethod
     def state_hash(self) -> str:
-        """A digest of the whole state, the same in any process."""
+        """A digest of the whole state, the same in any process. By default, of the frame and the scores."""
+        scores = [self.score(player) for player in range(self.players)]
+        return sha256(repr((self.frame(), scores)).encode()).hexdigest()[:16]
 
     def figures(self, player: int) -> dict[str, float]:
         """The world's own measures of how a player is doing."""

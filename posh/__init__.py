@@ -1,7 +1,7 @@
 """POSH action selection: read a .lap plan, give it behaviours, and tick."""
 
 from posh.engine import Agent, Outcome, PrimitiveError
-from posh.library import Behaviour, Library, action, sense
+from posh.library import Behaviour, Latch, Library, action, sense
 from posh.plan.diagnostics import PlanError
 from posh.plan.model import Plan
 from posh.plan.reader import load_plan, parse_plan
@@ -9,6 +9,7 @@ from posh.plan.reader import load_plan, parse_plan
 __all__ = [
     "Agent",
     "Behaviour",
+    "Latch",
     "Library",
     "Outcome",
     "Plan",

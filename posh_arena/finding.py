@@ -16,7 +16,7 @@ from posh_arena.faults import users_code
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
-_WORLDS = {"rts": "behaviours.rts.world:RtsWorld"}
+_WORLDS = {"rts": "behaviours.rts.world:RtsWorld", "wumpus": "behaviours.wumpus.world:WumpusWorld"}
 _LOADER = "_posh_loader"
 
 
@@ -39,6 +39,33 @@ def read_document(file: str | os.PathLike[str], what: str) -> Document:
         return Document(os.fspath(file), Path(file).read_bytes())
     except (OSError, ValueError) as error:
         raise SetupError(f"cannot read the {what} '{file}': {getattr(error, 'strerror', error)}") from None
+
+
+def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | Document | None:
+    """A map's file, or else its name, for the world to judge."""
+    if name is None:
+        return None
+    name, maps = os.fspath(name), world.maps()
+    if not maps:
+        raise SetupError("this world has no maps to choose from, so leave out --map")
+    path = Path(name)
+    is_file = os.path.isfile(name) or len(path.parts) > 1 or path.suffix[1:].isalpha()  # noqa: PTH113
+    return read_document(name, "map") if is_file and name not in maps else name
+
+
+def find_rules(world: type[World], file: str | os.PathLike[str] | None) -> Document | None:
+    if file is not None and not _overrides(world, "library_for"):
+        raise SetupError("this world has no rules to change, so leave out --rules")
+    return None if file is None else read_document(file, "rules")
+
+
+def refuse_race(world: type[World], race: str | None) -> None:
+    if race is not None and not _overrides(world, "race_of"):
+        raise SetupError("this world has no races, so leave out --race")
+
+
+def _overrides(world: type[World], hook: str) -> bool:
+    return inspect.getattr_static(world, hook) is not inspect.getattr_static(World, hook)
 
 
 def world_names() -> list[str]:

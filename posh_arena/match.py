@@ -3,12 +3,14 @@
 from msgspec import Struct
 
 from behaviours.world import Setup
+from posh.library.code import Code
 
 
 class Entrant(Struct, frozen=True):
     name: str
     file: str  # only for messages
     text: str
+    libraries: tuple[Code, ...] = ()
 
 
 class Match(Struct, frozen=True):
@@ -16,3 +18,4 @@ class Match(Struct, frozen=True):
     setup: Setup
     limit_seconds: float
     entrants: tuple[Entrant, ...]
+    world_code: Code | None = None  # of a world that is not installed

@@ -6,14 +6,18 @@ import msgspec
 from msgspec import Struct
 
 from behaviours.world import Event
+from posh_arena.faults import Fault
+
+PlayerOutcome = Literal["won", "lost", "draw", "fault"]
 
 
 class PlayerResult(Struct, frozen=True):
     plan: str
-    outcome: Literal["won", "lost", "draw", "fault"]
+    outcome: PlayerOutcome
     score: float
     figures: dict[str, float]
     details: dict[str, Any]  # the world's own; in the RTS, `race`, `completed` and `first_completed`
+    fault: Fault | None = None
 
 
 class MatchResult(Struct, frozen=True):

@@ -1,47 +1,50 @@
 """Plays a match, a step at a time."""
 
+from collections.abc import Callable
 from time import process_time
-from typing import Literal
 
-from behaviours.world import Ending, Event
-from posh import Agent, parse_plan
-from posh_arena.finding import find_world
+import msgspec
+
+from behaviours.world import Ending, Event, SetupError
+from posh.plan.diagnostics import Diagnostic
+from posh_arena.faults import users_code
+from posh_arena.finding import installed_world, load_world
 from posh_arena.match import Match
-from posh_arena.result import MatchResult, PlayerResult
+from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
+from posh_arena.seat import Seat
+
+_MAX_STEPS_AT_ONE_TIME = 100_000
 
 
 class Runner:
-    def __init__(self, match: Match) -> None:
+    """`warnings` grows as the match goes on. A fault in a user's own world raises SetupError."""
+
+    def __init__(self, match: Match, say: Callable[[str], None] = lambda _: None) -> None:
         """Set the match up. Raises SetupError or PlanError if it cannot start."""
-        started = process_time()
         self.match = match
-        self.world = world = find_world(match.world)(match.setup)
-        self.agents = [
-            Agent(
-                parse_plan(entrant.text, entrant.file),
-                [world.behaviour(kind, player) for kind in world.library],
-                seed=match.setup.seed * world.players + player,
-            )
-            for player, entrant in enumerate(match.entrants)
-        ]
         self.ending: Ending | None = None
         self.events: list[Event] = []
+        self.warnings: list[Diagnostic] = []
+        kind = load_world(match.world_code) if match.world_code else installed_world(match.world)
+        with users_code():
+            kind.prepare(say)
+            started = process_time()
+            self.world = kind(match.setup)
+            self.seats = [Seat(match, self.world, player, self._warn) for player in range(kind.players)]
+        if any(seat.fault for seat in self.seats):
+            self._end(None)
         self._cpu_seconds = process_time() - started
 
     def play_until(self, seconds: float) -> list[Event]:
         """Play on to a game time, or to the end if that comes first, and return the key events on the way."""
         started = process_time()
-        world, agents = self.world, list(enumerate(self.agents))
         limit_ms = self.match.limit_seconds * 1000
-        stop_ms = min(seconds * 1000, limit_ms)
-        while self.ending is None and (now := world.now_ms) < stop_ms:
-            for player, agent in agents:
-                world.upkeep(player)
-                agent.tick(now)
-            self.ending = world.step()
-        if self.ending is None and world.now_ms >= limit_ms:
-            self.ending = Ending(None, "the time limit was reached")
-        events = world.take_events()
+        with users_code():
+            if self.ending is None:
+                self._play(min(seconds * 1000, limit_ms))
+            if self.ending is None and self.world.now_ms >= limit_ms:
+                self._end(Ending(None, "the time limit was reached"))
+            events = self.world.take_events()
         self.events += events
         self._cpu_seconds += process_time() - started
         return events
@@ -51,31 +54,71 @@ class Runner:
         self.play_until(self.match.limit_seconds)
         assert self.ending is not None
         world = self.world
-        players = tuple(
-            PlayerResult(
-                entrant.name,
-                _outcome(player, self.ending),
-                world.score(player),
-                world.figures(player),
-                world.details(player),
+        with users_code():
+            return MatchResult(
+                winner=self.ending.winner,
+                reason=self.ending.reason,
+                game_seconds=world.now_ms / 1000,
+                state_hash=world.state_hash(),
+                cpu_seconds=round(self._cpu_seconds, 4),
+                world=self.match.world,
+                map=world.map_name,
+                seed=self.match.setup.seed,
+                players=tuple(self._result(player, self.ending) for player in range(world.players)),
+                events=tuple(self.events),
             )
-            for player, entrant in enumerate(self.match.entrants)
-        )
-        return MatchResult(
-            winner=self.ending.winner,
-            reason=self.ending.reason,
-            game_seconds=world.now_ms / 1000,
-            state_hash=world.state_hash(),
-            cpu_seconds=round(self._cpu_seconds, 4),
-            world=self.match.world,
-            map=world.map_name,
-            seed=self.match.setup.seed,
-            players=players,
-            events=tuple(self.events),
-        )
+
+    def _play(self, stop_ms: float) -> None:
+        world, turns = self.world, [seat.take_turn for seat in self.seats]
+        before, stalled = None, 0
+        while (now := world.now_ms) < stop_ms:
+            before, stalled = now, stalled + 1 if now == before else 0
+            if stalled > _MAX_STEPS_AT_ONE_TIME:
+                raise self._misbehaved(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")
+            for turn in turns:
+                if not turn(now):
+                    return self._end(None)
+            if (ending := world.step()) is not None:
+                if not isinstance(ending, Ending) or ending.winner not in (None, *range(world.players)):
+                    raise self._misbehaved(f"must return None or Ending(player, reason), not {ending!r}")
+                return self._end(ending)
+        return None
+
+    def _end(self, ending: Ending | None) -> None:
+        """A fault outweighs whatever the world says, and the other player wins by it."""
+        for seat in self.seats:
+            seat.leave()
+        sound = [player for player, seat in enumerate(self.seats) if not seat.fault]
+        if faults := [seat.fault for seat in self.seats if seat.fault]:
+            ending = Ending(sound[0] if sound else None, faults[0].message)
+        self.ending = ending
+
+    def _result(self, player: int, ending: Ending) -> PlayerResult:
+        world, fault = self.world, self.seats[player].fault
+        outcome: PlayerOutcome = "draw"
+        if fault:
+            outcome = "fault"
+        elif ending.winner is not None or ending.lost:
+            outcome = "won" if ending.winner == player else "lost"
+        parts = world.score(player), world.figures(player), world.details(player)
+        try:
+            score, figures, details = msgspec.to_builtins(parts, enc_hook=_plain)
+            msgspec.convert([score, *figures.values()], list[float | bool])
+        except (TypeError, AttributeError, msgspec.ValidationError) as error:
+            problem = f"must give numbers as its score and figures, and plain data as its details ({error})"
+            raise self._misbehaved(problem) from None
+        return PlayerResult(self.match.entrants[player].name, outcome, score, figures, details, fault)
+
+    def _warn(self, warning: Diagnostic) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def _misbehaved(self, problem: str) -> SetupError:
+        return SetupError(f"the world '{self.match.world}' {problem}")
 
 
-def _outcome(player: int, ending: Ending) -> Literal["won", "lost", "draw"]:
-    if ending.winner is None:
-        return "draw"
-    return "won" if ending.winner == player else "lost"
+def _plain(value: object) -> object:
+    """numpy's numbers and arrays."""
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"it gave a {type(value).__name__}")
+    return value.tolist()

@@ -9,6 +9,10 @@ from posh import PlanError
 from posh_cli.diagnostics import print_diagnostics
 
 
+def print_error(message: str) -> None:
+    typer.echo(f"posh: {typer.style('error:', fg='red', bold=True)} {message}", err=True)
+
+
 @contextmanager
 def reporting_mistakes() -> Iterator[None]:
     from posh_arena import SetupError
@@ -19,5 +23,5 @@ def reporting_mistakes() -> Iterator[None]:
         print_diagnostics(error.diagnostics)
         raise typer.Exit(1) from None
     except SetupError as error:
-        typer.echo(f"posh: {typer.style('error:', fg='red', bold=True)} {error}", err=True)
+        print_error(str(error))
         raise typer.Exit(1) from None

@@ -1,18 +1,28 @@
 """The match report that `posh play` prints."""
 
+import math
 from collections.abc import Iterable
+from itertools import count
+from numbers import Real
 
+import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from posh.plan.diagnostics import Diagnostic
+from posh.plan.source import Source
 from posh_arena import MatchResult
 from posh_arena.clock import format_time
+from posh_arena.faults import users_code
+from posh_arena.match import Match
 from posh_arena.runner import Runner
+from posh_cli.diagnostics import print_diagnostics
+from posh_cli.errors import print_error
 
 _STYLES = ("dark_orange", "dodger_blue1")
-_PROGRESS_SECONDS = 60
-_SLICE_SECONDS = 10
+_PROGRESS_LINES = 30  # at most, in a match that runs to its limit
+_SLICES = 6  # between two lines of progress
 
 
 def follow(runner: Runner) -> MatchResult:
@@ -23,15 +33,21 @@ def follow(runner: Runner) -> MatchResult:
     place = f" on {world.map_name}" if world.map_name else ""
     out.print(Text(" against ").join(names) + Text(f"{place}, seed {match.setup.seed}\n"))
     width = max(map(len, names))
-    seconds = 0
-    while runner.ending is None:
-        seconds += _SLICE_SECONDS
+    slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _PROGRESS_LINES) / _SLICES
+    warned = 0
+    for slices in count(1):
+        seconds = slices * slice_seconds
         for event in runner.play_until(seconds):
             name = names[event.player]
-            gap = " " * (width - len(name) + 2)
-            out.print(Text.assemble(f"{format_time(event.seconds):>6}  ", name, gap, event.text))
-        if runner.ending is None and seconds % _PROGRESS_SECONDS == 0:
-            scores = " to ".join(f"{world.score(player):,g}" for player in range(len(names)))
+            who = name + Text(" " * (width - len(name) + 2)) if len(names) > 1 else ""
+            out.print(Text.assemble(f"{format_time(event.seconds):>6}  ", who, event.text))
+        print_diagnostics(runner.warnings[warned:])
+        warned = len(runner.warnings)
+        if runner.ending is not None:
+            break
+        if slices % _SLICES == 0:
+            with users_code():
+                scores = " to ".join(_number(world.score(player)) for player in range(len(names)))
             err.print(Text(f"{format_time(seconds):>6}  ... score {scores}", style="dim"))
     return runner.finish()
 
@@ -39,22 +55,60 @@ def follow(runner: Runner) -> MatchResult:
 def print_result(result: MatchResult) -> None:
     out = Console(highlight=False)
     names = _names(player.plan for player in result.players)
-    verdict = Text("A draw") if result.winner is None else names[result.winner] + Text(" wins")
-    ending = f" at {format_time(result.game_seconds)}: {result.reason}."
-    out.print(Text.assemble("\n", verdict, ending, "\n", style="bold"), soft_wrap=True)
+    out.print(Text.assemble("\n", _verdict(result, names), "\n", style="bold"), soft_wrap=True)
 
     table = Table(box=None, pad_edge=False)
     table.add_column()
     for name in names:
         table.add_column(name, justify="right", overflow="fold")
-    table.add_row("score", *(f"{player.score:,g}" for player in result.players), style="bold")
-    for figure in result.players[0].figures:
+    table.add_row("score", *(_number(player.score) for player in result.players), style="bold")
+    for figure in dict.fromkeys(name for player in result.players for name in player.figures):
         table.add_row(
-            figure.replace("_", " "), *(f"{player.figures[figure]:,g}" for player in result.players)
+            Text(figure.replace("_", " ")),
+            *(_number(player.figures.get(figure)) for player in result.players),
         )
     out.print(table)
     speed = result.game_seconds / max(result.cpu_seconds, 0.001)
     out.print(f"\nPlayed in {result.cpu_seconds:.2f} s, {speed:,.0f} times real time.", style="dim")
+
+
+def print_faults(match: Match, result: MatchResult) -> None:
+    """On stderr: the line of the plan, what was raised and when, and the user's own frames."""
+    for entrant, player in zip(match.entrants, result.players, strict=True):
+        if not (fault := player.fault):
+            continue
+        if fault.primitive and fault.line and fault.column:
+            place, text = (
+                (entrant.file, fault.line, fault.column),
+                Source(entrant.text, entrant.file).line(fault.line),
+            )
+            print_diagnostics(
+                [Diagnostic(*place, "error", "fault", fault.message, None, text, len(fault.primitive))]
+            )
+        else:
+            print_error(fault.message)
+        if fault.trace:
+            typer.echo(fault.trace, err=True)
+
+
+def _verdict(result: MatchResult, names: list[Text]) -> Text:
+    outcomes = [player.outcome for player in result.players]
+    when = f" at {format_time(result.game_seconds)}"
+    if "fault" in outcomes:
+        return names[outcomes.index("fault")] + Text(f" stops with a fault{when}.")
+    if result.winner is not None:
+        who = names[result.winner] + Text(" wins")
+    elif len(names) > 1:
+        who = Text("Both lose" if "lost" in outcomes else "A draw")
+    else:
+        who = names[0] + Text(" loses" if "lost" in outcomes else " finishes")
+    return who + Text(f"{when}: {result.reason}.")
+
+
+def _number(value: object) -> str:
+    if not isinstance(value, Real):
+        return ""
+    return f"{float(value):,.2f}".rstrip("0").removesuffix(".")
 
 
 def _names(plans: Iterable[str]) -> list[Text]:

@@ -1,26 +1,32 @@
 """An agent: a plan, the behaviours that it calls, and where each drive has got to."""
 
+import logging
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Literal
 
 from posh.engine.compiler import compile_plan
+from posh.engine.errors import PrimitiveError
 from posh.engine.handover import hand_over
+from posh.engine.latching import Latching
 from posh.engine.machine import Callables, Log, Machine
 from posh.engine.observers import Observer, Tick
 from posh.engine.outcome import Outcome
 from posh.engine.state import DriveState
 from posh.library import Behaviour, Library
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
+from posh.library.latch import latches_of
 from posh.library.library import callables_of
-from posh.plan.diagnostics import Diagnostic
-from posh.plan.model import Plan
+from posh.plan.diagnostics import Diagnostic, Report, quoted
+from posh.plan.model import Name, Plan
 from posh.plan.names import Vocabulary
+from posh.plan.source import Source
 
 Pace = Literal["step", "chain"]
 
+_LOG = logging.getLogger("posh")
 _FOLLOWED = Outcome.FOLLOWED  # looking a member up in its enum is slow enough to show in a tick
 
 
@@ -29,6 +35,7 @@ class Agent:
 
     `seed` orders drives of equal priority. `pace` is "step" or "chain", and by default follows from the
     kind of the drive collection. Each of the `observers` is called with the record of every tick.
+    `on_warning` is told, once for each, of an action that returns None. By default that is logged.
     """
 
     def __init__(
@@ -39,6 +46,7 @@ class Agent:
         seed: int = 0,
         pace: Pace | None = None,
         observers: Iterable[Observer] = (),
+        on_warning: Callable[[Diagnostic], object] = _LOG.warning,
     ) -> None:
         if pace not in (None, "step", "chain"):
             raise ValueError(f"pace must be 'step' or 'chain', not {pace!r}")
@@ -48,6 +56,10 @@ class Agent:
             "sense": BUILT_IN_SENSES | offered["sense"],
             "action": BUILT_IN_ACTIONS | offered["action"],
         }
+        latches = latches_of([*offered["sense"].values(), *offered["action"].values()])
+        self._latching = Latching(latches) if latches else None
+        self._on_warning = on_warning
+        self._warned: set[str] = set()
         self._pace = pace
         self._random = Random(seed)
         self._ticks = 0
@@ -105,6 +117,8 @@ class Agent:
             drive = machine.choose(now, log)
             if isinstance(drive, DriveState):
                 machine.fire(drive, log)
+                if self._latching:
+                    self._latching.after(machine, drive)
                 outcome = _FOLLOWED
             else:
                 outcome = drive
@@ -138,6 +152,21 @@ class Agent:
             due = max(due + 1 / hz, now)
             time.sleep(due - now)
 
+    def blame(self, error: BaseException) -> PrimitiveError | None:
+        """The primitive behind an error that `tick` lets through, such as SystemExit."""
+        if fault := self._current[0].blame(error):
+            fault.__cause__ = error
+        return fault
+
+    def _returned_none(self, name: Name) -> None:
+        if name.text not in self._warned:
+            self._warned.add(name.text)
+            plan = self._current[0].program.plan
+            report = Report(Source(plan.text, plan.file))
+            message = f"the action {quoted(name.text)} returned None, which counts as failure"
+            report.warning(name.span, "returned-none", message, "make it return True or False")
+            self._on_warning(report.diagnostics[0])
+
     def _bind(self, plan: Plan, observers: tuple[Observer, ...]) -> tuple[Machine, tuple[Observer, ...]]:
         if not isinstance(plan, Plan):
             raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
@@ -146,7 +175,10 @@ class Agent:
                 raise TypeError(f"an observer must be callable, and {observer!r} is not")
         program = compile_plan(plan, self._vocabulary, bool(observers))
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
-        return Machine(program, self._callables, self._random, chained=pace == "chain"), observers
+        machine = Machine(
+            program, self._callables, self._random, self._returned_none, chained=pace == "chain"
+        )
+        return machine, observers
 
     def _take_up_change(self) -> None:
         wanted = self._next

@@ -47,6 +47,7 @@ class Program:
     steps: tuple[Step, ...]
     roots: tuple[int, ...]
     legend: Legend
+    equals: Mapping[int, str]  # by a drive's number, the function that tries it among its equals
 
 
 @lru_cache(maxsize=32)
@@ -77,6 +78,7 @@ def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
         tuple(compiler.steps),
         roots,
         Legend(plan, tuple(writer.slots), tuple(writer.codes)),
+        compiler.equals,
     )
 
 
@@ -87,6 +89,7 @@ class _Compiler:
         self._scope = scope
         self._out = writer
         self._functions = 0
+        self.equals: dict[int, str] = {}
         in_use = reachable(plan)
         used = [definition for definition in plan.definitions if definition in in_use]
         spliced = _splice(used, scope)
@@ -111,8 +114,8 @@ class _Compiler:
         out = self._out
         numbers = {drive: number for number, drive in enumerate(collection.drives)}
         # Equals are tried in any order, so each needs a function of its own.
-        equals = {
-            drive: self._equal_drive(drive, numbers[drive])
+        self.equals = equals = {
+            numbers[drive]: self._equal_drive(drive, numbers[drive])
             for group in collection.groups
             for drive in group.members
             if len(group.members) > 1
@@ -125,7 +128,7 @@ class _Compiler:
                     self._drive(group.members[0], numbers[group.members[0]])
                 elif group.members:
                     out.in_order = False
-                    out.line(f"order = [{', '.join(equals[drive] for drive in group.members)}]")
+                    out.line(f"order = [{', '.join(equals[numbers[drive]] for drive in group.members)}]")
                     out.line("shuffle(order)")
                     with out.block("for attempt in order"):
                         out.line("if drive := attempt(now, log): return drive")

@@ -11,15 +11,35 @@ from posh.engine.observers import BLANK
 from posh.engine.outcome import Outcome
 from posh.engine.state import ROOT, DriveState
 from posh.library.primitive import Kind
+from posh.plan.model import Name
 
 Callables = Mapping[Kind, Mapping[str, Callable[[], object]]]
 Log = list[Any] | None
 
 
 class Machine:
-    __slots__ = ("_globals", "_steps", "blank_log", "chained", "choose", "drives", "program", "real_time")
+    __slots__ = (
+        "_globals",
+        "_random",
+        "_steps",
+        "blank_log",
+        "chained",
+        "choose",
+        "drives",
+        "program",
+        "real_time",
+    )
 
-    def __init__(self, program: Program, callables: Callables, random: Random, *, chained: bool) -> None:
+    def __init__(
+        self,
+        program: Program,
+        callables: Callables,
+        random: Random,
+        returned_none: Callable[[Name], None],
+        *,
+        chained: bool,
+    ) -> None:
+        self._random = random
         self.program = program
         self.chained = chained
         self.real_time = program.collection.real_time
@@ -31,6 +51,7 @@ class Machine:
             "LOST": Outcome.LOST,
             "shuffle": random.shuffle,
             "forget": _forget,
+            "returned_none": returned_none,
             **program.constants,
             **{variable: callables[kind][name] for (kind, name), variable in program.primitives.items()},
             **{f"d{number}": state for number, state in enumerate(self.drives)},
@@ -68,7 +89,17 @@ class Machine:
                 drive.pointer = pointer
                 return
 
-    def blame(self, error: Exception) -> PrimitiveError | None:
+    def favour(self, drives: Iterable[int]) -> None:
+        """From now on, try these drives before their equals."""
+        first = {self.program.equals.get(number) for number in drives}
+
+        def shuffle(order: list[FunctionType]) -> None:
+            self._random.shuffle(order)
+            order.sort(key=lambda attempt: attempt.__name__ not in first)
+
+        self._globals["shuffle"] = shuffle
+
+    def blame(self, error: BaseException) -> PrimitiveError | None:
         """Find the primitive from the line that the error passed through, so that ticks need not track it."""
         site, frames = None, error.__traceback__
         while frames:

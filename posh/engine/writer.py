@@ -73,6 +73,8 @@ class Writer:
         """Call a primitive, and leave its answer in `value`."""
         function = self.primitives.setdefault((kind, name.text), f"p{len(self.primitives)}")
         self.line(f"value = {function}()", Site(kind, name, calls=True))
+        if kind == "action":
+            self.line(f"if value is None: returned_none({self.constant(name)})")
         self.note("sensed" if kind == "sense" else "acted", node, "value")
 
     def require_truth(self, kind: Kind, name: Name, otherwise: str) -> None:

@@ -2,12 +2,14 @@
 
 from posh.library.behaviour import Behaviour, action, sense
 from posh.library.catalogue import Catalogue, catalogue_of
+from posh.library.latch import Latch
 from posh.library.library import Library
 from posh.library.primitive import LibraryError, Primitive
 
 __all__ = [
     "Behaviour",
     "Catalogue",
+    "Latch",
     "Library",
     "LibraryError",
     "Primitive",

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from traceback import FrameSummary, StackSummary, TracebackException, extract_tb
+from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_tb
 
 from posh.library.code import OUR_PACKAGES
 
@@ -26,6 +26,12 @@ def summary(error: BaseException) -> str:
 
 def own_frames(error: BaseException) -> list[FrameSummary]:
     return _own(extract_tb(error.__traceback__))
+
+
+def culprit(error: BaseException) -> str | None:
+    """The function of the user's that we called, such as `Scout.update`."""
+    names = (frame.f_code for frame, _ in walk_tb(error.__traceback__))
+    return next((code.co_qualname for code in names if not _is_ours(code.co_filename)), None)
 
 
 def trace(error: BaseException) -> str:

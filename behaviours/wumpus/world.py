@@ -1,0 +1,156 @@
+"""The Wumpus cave as a world."""
+
+import re
+from hashlib import sha256
+from typing import ClassVar
+
+from behaviours.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
+from behaviours.wumpus.chart import Chart
+from behaviours.wumpus.library import Body, Mapping, WumpusBehaviour
+from posh import Behaviour
+from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, dig
+from sim.wumpus.game import Game
+
+DEFAULT_MAP = "4x4"
+MAX_SIDE = 1000
+_SECONDS_A_SQUARE = 20  # several times what a full search takes
+_MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,3}(?:\.[0-9]{1,9})?)%)?", re.IGNORECASE)
+_DARK, _SEEN, _PIT, _WAY_OUT = ".", ",", "O", "E"
+_FACING = dict(zip(HEADINGS, ("east", "north", "west", "south"), strict=True))
+
+
+class WumpusWorld(World):
+    """One adventurer looks for gold in a dark cave, among pits and a monster."""
+
+    library = (Body, Mapping)
+    default_plan = "wumpus_explorer"
+    colours: ClassVar[dict[str, str]] = {
+        _DARK: "#3b3733",
+        _SEEN: "#9a8f7a",
+        _PIT: "#060608",
+        _WAY_OUT: "#5fa36a",
+        "gold": "#ffd83a",
+        "wumpus": "#e0384a",
+        "dead_wumpus": "#6e4a50",
+    }
+
+    def __init__(self, setup: Setup) -> None:
+        width, height, chance = _measures(setup.map)
+        self.map_name = f"{width}x{height}" + (f":{chance * 100:g}%" if chance != PIT_CHANCE else "")
+        self.game = Game(dig(width, height, setup.seed, chance))
+        self._chart = Chart()
+        self._seconds = self._moves = 0
+        self._events: list[Event] = []
+        self._told: set[str] = set()
+
+    @classmethod
+    def maps(cls) -> list[str]:
+        return [DEFAULT_MAP, "10x10:10%", "100x100:2%"]
+
+    @classmethod
+    def limit_for(cls, setup: Setup) -> float:
+        width, height, _ = _measures(setup.map)
+        return max(cls.default_limit_seconds, _SECONDS_A_SQUARE * width * height)
+
+    def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
+        return kind(self.game.adventurer, self._chart) if issubclass(kind, WumpusBehaviour) else kind()
+
+    def step(self) -> Ending | None:
+        """A move takes a second, and so does a tick with none."""
+        game = self.game
+        self._seconds += max(1, game.moves - self._moves)
+        self._moves = game.moves
+        self._tell()
+        if game.fate is None:
+            return None
+        if game.died:
+            how = "fell into a pit" if game.fate == "fell" else "was eaten by the Wumpus"
+            return Ending(None, f"the adventurer {how} at {game.square}", lost=True)
+        if game.won:
+            return Ending(0, "the adventurer climbed out with the gold")
+        return Ending(None, "the adventurer climbed out alive, without the gold")
+
+    @property
+    def now_ms(self) -> int:
+        return self._seconds * 1000
+
+    def score(self, player: int) -> float:
+        return self.game.score
+
+    def figures(self, player: int) -> dict[str, float]:
+        game = self.game
+        return {
+            "gold": int(game.won),
+            "died": int(game.died),
+            "moves": game.moves,
+            "squares_visited": len(game.visited),
+            "arrows_shot": int(not game.has_arrow),
+            "wumpus_killed": int(not game.wumpus_alive),
+        }
+
+    def take_events(self) -> list[Event]:
+        events, self._events = self._events, []
+        return events
+
+    def state_hash(self) -> str:
+        game, cave = self.game, self.game.cave
+        layout = cave.width, cave.height, sorted(cave.pits), cave.wumpus, cave.gold
+        visit = game.square, game.heading, game.has_gold, game.fate, sorted(game.visited), self.figures(0)
+        return sha256(repr((layout, visit, self._seconds)).encode()).hexdigest()[:16]
+
+    def frame(self) -> Frame:
+        game, cave = self.game, self.game.cave
+        rows = [[_DARK] * cave.width for _ in range(cave.height)]
+        for letter, squares in ((_SEEN, game.visited), (_PIT, cave.pits), (_WAY_OUT, {ENTRANCE})):
+            for x, y in squares:
+                rows[cave.height - y][x - 1] = letter
+        wumpus = "wumpus" if game.wumpus_alive else "dead_wumpus"
+        state = game.fate or f"facing {_FACING[game.heading]}"
+        entities = (
+            Entity(1, wumpus, None, *self._centre(cave.wumpus), 0.8, 0.8),
+            Entity(0, "adventurer", 0, *self._centre(game.square), 0.6, 0.6, state=state),
+            Entity(
+                2,
+                "gold",
+                None,
+                *self._centre(game.square if game.has_gold else cave.gold),
+                0.9,
+                0.9,
+                "diamond",
+            ),
+        )
+        return Frame(self._seconds, tuple(map("".join, rows)), entities, (self.figures(0),))
+
+    def _centre(self, square: Square) -> tuple[float, float]:
+        """North is up, and a picture's rows count from the top."""
+        return square[0] - 0.5, self.game.cave.height - square[1] + 0.5
+
+    def _tell(self) -> None:
+        game, percept = self.game, self.game.adventurer.percept
+        firsts = {
+            "first feels a breeze": percept.breeze,
+            "first smells the Wumpus": percept.stench,
+            "shoots and kills the Wumpus": not game.wumpus_alive,
+            "shoots and misses": game.wumpus_alive and not game.has_arrow,
+            "picks up the gold": game.has_gold,
+        }
+        for text, happened in firsts.items():
+            if happened and text not in self._told and not game.died:
+                self._told.add(text)
+                self._events.append(Event(self._seconds, 0, f"{text}, at {game.square}"))
+
+
+def _measures(name: str | Document | None) -> tuple[int, int, float]:
+    """A cave's width and height, and the chance of a pit in each square."""
+    advice = "give a size such as 4x4, or with the share of pits, 100x100:2%"
+    if isinstance(name, Document):
+        raise SetupError(f"a cave is dug from the seed, not read from a file such as '{name.file}'; {advice}")
+    match = _MAP.fullmatch(DEFAULT_MAP if name is None else name.replace(" ", ""))
+    if not match:
+        raise SetupError(f"there is no cave called '{name}'; {advice}")
+    width, height, chance = int(match[1]), int(match[2]), float(match[3]) / 100 if match[3] else PIT_CHANCE
+    if width * height < 2 or max(width, height) > MAX_SIDE:
+        raise SetupError(f"a cave needs 2 squares or more, and no side over {MAX_SIDE}, so not '{name}'")
+    if chance > 1:
+        raise SetupError(f"the share of pits cannot be over 100%, as it is in '{name}'")
+    return width, height, chance

@@ -1,0 +1,108 @@
+"""jyPOSH's agent, for a library that has a world of its own."""
+
+import os
+import time
+from collections.abc import Iterable, Mapping
+from threading import Event, Thread, current_thread
+
+import posh
+from posh.compat.behaviour import Behaviour
+from posh.compat.host import Host
+from posh.library import LibraryError
+from posh.library.code import read_code
+from posh.library.layers import Layers
+
+_CODES = {posh.Outcome.FOLLOWED: 0, posh.Outcome.WON: 1, posh.Outcome.LOST: -1}
+
+
+class Agent(Host):
+    """`library` is a file, folder or module, or a list of behaviour classes.
+
+    `attributes` are set once the behaviours are made, as in `{"Hunger.level": 3}`. `world` is what
+    `getWorld` returns. `engine` is the `posh.Agent` that runs the plan.
+    """
+
+    def __init__(
+        self,
+        library: str | os.PathLike[str] | Iterable[type[posh.Behaviour] | posh.Library],
+        plan: posh.Plan | str | os.PathLike[str],
+        attributes: Mapping[str, object] | None = None,
+        world: object = None,
+        *,
+        seed: int = 0,
+        hz: float = 20,
+    ) -> None:
+        if not hz > 0:
+            raise ValueError(f"hz must be above 0, not {hz!r}")
+        super().__init__(world, seed)
+        if isinstance(library, (str, os.PathLike)):
+            library = Layers((), [read_code(library)]).own
+        made = [self._made(one) for one in library]
+        for key, value in (attributes or {}).items():
+            name, _, attribute = key.partition(".")
+            if not attribute or not isinstance(behaviour := self._by_name.get(name), Behaviour):
+                raise LibraryError(f"'{key}' must be Behaviour.attribute, for a behaviour of the library")
+            behaviour.assignAttributes({attribute: value})
+        self.engine = posh.Agent(
+            plan if isinstance(plan, posh.Plan) else posh.load_plan(plan), made, seed=seed
+        )
+        self._period, self._born = 1 / hz, time.monotonic()
+        self._stopped, self._paused = Event(), False
+        self._thread: Thread | None = None
+
+    def reset(self) -> bool:
+        """Whether every behaviour is ready to run."""
+        return all(behaviour.reset() for behaviour in self._behaviours)
+
+    def followDrive(self, now_ms: float | None = None) -> int:
+        """One tick, by default on the wall clock: 0 if a drive was followed, 1 if won, and -1 if lost."""
+        return _CODES[self.engine.tick((time.monotonic() - self._born) * 1000 if now_ms is None else now_ms)]
+
+    def run(self) -> int:
+        """Reset, tick until won, lost or stopped, and call `exitPrepare`. Returns the last tick's code.
+
+        Raises LibraryError if a `reset` returns false or a `checkError` true.
+        """
+        self._stopped.clear()
+        return self._loop()
+
+    def startLoop(self) -> None:
+        """Run in a thread."""
+        if not self.loopStatus()[0]:
+            self._stopped.clear()
+            self._paused = False
+            self._thread = Thread(target=self._loop, daemon=True)
+            self._thread.start()
+
+    def pauseLoop(self) -> None:
+        """Pause, or go on if paused."""
+        self._paused = not self._paused
+
+    def stopLoop(self) -> None:
+        self._stopped.set()
+        if self._thread and self._thread is not current_thread():
+            self._thread.join()
+
+    def loopStatus(self) -> tuple[bool, bool]:
+        """Whether the thread is running, and whether it is paused."""
+        return bool(self._thread and self._thread.is_alive()), self._paused
+
+    def _loop(self) -> int:
+        code = 0
+        try:
+            self.prepare()
+            while not self._stopped.is_set():
+                due = time.monotonic() + self._period
+                if not self._paused:
+                    self.check()
+                    if code := self.followDrive():
+                        break
+                self._stopped.wait(due - time.monotonic())
+        finally:
+            self.exitPrepare()
+        return code
+
+    def _made(self, one: type[posh.Behaviour] | posh.Library) -> posh.Behaviour | posh.Library:
+        if not isinstance(one, type):
+            return one
+        return self.make(one) if issubclass(one, Behaviour) else one()

@@ -1,0 +1,117 @@
+"""jyPOSH's form of a behaviour, which lists its primitives in its constructor."""
+
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+import posh
+from posh.library import LibraryError
+from posh.library.primitive import Kind, refuse_unfit
+
+Inspector = tuple[str, Callable[[], object], Callable[[Any], object] | None]
+
+
+class Behaviour(posh.Behaviour):
+    """Made as `cls(agent)`. `actions` and `senses` name methods; `caller=self` adds the `a_*` and `s_*`."""
+
+    def __init__(
+        self,
+        agent: Any,
+        actions: Iterable[str] | None = (),
+        senses: Iterable[str] | None = (),
+        attributes: Mapping[str, object] | None = None,
+        caller: object = None,
+    ) -> None:
+        self._primitives = [
+            *_checked(type(self), "action", actions, caller),
+            *_checked(type(self), "sense", senses, caller),
+        ]
+        if isinstance(agent, _Asking):
+            raise _Answer(self._primitives)
+        self.agent = agent
+        self.random: Random = getattr(agent, "random", None) or Random(0)
+        self.log = logging.getLogger(f"posh.compat.{self.getName()}")
+        self._inspectors: list[Inspector] = []
+        self.assignAttributes(attributes or {})
+
+    def getName(self) -> str:
+        return type(self).__name__
+
+    def getActions(self) -> list[str]:
+        return [name for kind, name in self._primitives if kind == "action"]
+
+    def getSenses(self) -> list[str]:
+        return [name for kind, name in self._primitives if kind == "sense"]
+
+    def assignAttributes(self, attributes: Mapping[str, object]) -> None:
+        for name, value in attributes.items():
+            if callable(getattr(type(self), name, None)):
+                raise LibraryError(f"{self.getName()}.{name} is a method, and cannot be given a value")
+            setattr(self, name, value)
+
+    def registerInspectors(self, names: Iterable[str]) -> None:
+        """Expose `getX`, and `setX` if there is one, for each name X."""
+        inspectors = []
+        for name in _names(names):
+            if not hasattr(self, f"get{name}"):
+                raise LibraryError(f"{self.getName()} has no method get{name} for the inspector '{name}'")
+            inspectors.append((name, getattr(self, f"get{name}"), getattr(self, f"set{name}", None)))
+        self._inspectors = inspectors
+
+    def getInspectors(self) -> list[Inspector]:
+        return list(self._inspectors)
+
+    def reset(self) -> object:
+        """Called before the run, which goes ahead only if this returns true."""
+        return True
+
+    def checkError(self) -> object:
+        """Called before each tick of the run, which stops if this returns true."""
+        return False
+
+    def exitPrepare(self) -> None:
+        """Called when the run is over."""
+
+    @classmethod
+    def _listed(cls, instance: object) -> Sequence[tuple[Kind, str]]:
+        if isinstance(instance, Behaviour) and hasattr(instance, "_primitives"):
+            return instance._primitives
+        if instance is cls:
+            # Only the constructor knows. It is stopped once it has said, before it can need a real world.
+            try:
+                cls(_Asking())
+            except _Answer as answer:
+                return answer.primitives
+        raise LibraryError(f"{cls.__name__} must call Behaviour.__init__(self, agent, actions, senses)")
+
+
+class _Asking:
+    """Stands for the agent, and for whatever a constructor asks of it before it names its primitives."""
+
+    def __getattr__(self, name: str) -> object:
+        from unittest.mock import MagicMock  # slow to import, and seldom needed
+
+        return MagicMock(name=name)
+
+
+class _Answer(BaseException):
+    def __init__(self, primitives: list[tuple[Kind, str]]) -> None:
+        self.primitives = primitives
+
+
+def _names(names: Iterable[str] | None) -> list[str]:
+    # ("eat") is an easy slip for ("eat",), and can mean nothing else.
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def _checked(cls: type, kind: Kind, given: Iterable[str] | None, caller: object) -> list[tuple[Kind, str]]:
+    names = _names(given)
+    if caller is not None:
+        prefixed = (name for name in dir(cls) if name.startswith(f"{kind[0]}_"))
+        names += [name for name in prefixed if callable(getattr(cls, name))]
+    for name in names:
+        if not isinstance(name, str) or not hasattr(cls, name):
+            raise LibraryError(f"{cls.__name__} lists the {kind} {name!r}, but has no method of that name")
+        refuse_unfit(getattr(cls, name), f"the {kind} {cls.__name__}.{name}", given=1)
+    return [(kind, name) for name in dict.fromkeys(names)]

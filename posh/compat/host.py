@@ -1,0 +1,57 @@
+"""What a jyPOSH behaviour knows as `self.agent`."""
+
+import logging
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+import posh
+from posh.compat.behaviour import Behaviour
+from posh.library import LibraryError
+
+
+class Host:
+    """Makes an agent's jyPOSH behaviours, and calls their hooks. Each is `host.ClassName` to the others."""
+
+    def __init__(self, world: object = None, seed: int = 0, others: Iterable[posh.Behaviour] = ()) -> None:
+        self.random = Random(seed)
+        self.log = logging.getLogger("posh.compat")
+        self._world = world
+        self._behaviours: list[Behaviour] = []
+        self._by_name = {type(other).__name__: other for other in others}
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return vars(self)["_by_name"][name]
+        except KeyError:
+            raise AttributeError(f"the agent has no behaviour or attribute '{name}'") from None
+
+    def getWorld(self) -> Any:
+        return self._world
+
+    def getBehaviour(self, name: str) -> Any:
+        return getattr(self, name)
+
+    def getBehaviours(self) -> list[Behaviour]:
+        return list(self._behaviours)
+
+    def make(self, kind: type[Behaviour]) -> Behaviour:
+        made = self._by_name[kind.__name__] = kind(self)
+        self._behaviours.append(made)
+        return made
+
+    def prepare(self) -> None:
+        """Raises LibraryError unless every behaviour's `reset` returns true."""
+        for behaviour in self._behaviours:
+            if not (answer := behaviour.reset()):
+                raise LibraryError(f"{behaviour.getName()}.reset returned {answer!r}, and must return True")
+
+    def check(self) -> None:
+        """Raises LibraryError if a behaviour's `checkError` returns true."""
+        for behaviour in self._behaviours:
+            if answer := behaviour.checkError():
+                raise LibraryError(f"{behaviour.getName()}.checkError returned {answer!r}")
+
+    def exitPrepare(self) -> None:
+        for behaviour in self._behaviours:
+            behaviour.exitPrepare()

@@ -1,0 +1,1 @@
+"""The Wumpus world of Russell and Norvig: a dark cave with pits, a monster and a chest of gold."""
