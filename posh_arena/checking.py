@@ -1,10 +1,17 @@
 """Everything that can be said against a plan: by the language, by a library and by its world."""
 
-from behaviours.world import Document, World
+from collections.abc import Sequence
+from functools import cached_property
+
+from behaviours.world import Document, SetupError, World
 from posh import Plan
 from posh.library import Catalogue
-from posh.plan.checks import check_plan
-from posh.plan.diagnostics import Diagnostic, in_order
+from posh.plan.checks import check_draft, check_plan, read_draft
+from posh.plan.diagnostics import Diagnostic, Report, has_errors, in_order
+from posh.plan.header import world_span
+from posh.plan.source import Source
+from posh_arena.finding import DEFAULT_WORLD, find_plan, find_world, installed_world, read_document
+from posh_arena.libraries import catalogue_for
 
 
 def diagnose(
@@ -24,3 +31,68 @@ def diagnose(
         if found.code != "unknown-name" or (found.line, found.column) not in explained
     ]
     return in_order([*general, *own])
+
+
+class Checker:
+    """Checks files as `posh check` does, loading each world and library once.
+
+    It raises SetupError if the world, rules, race or a library that it was given is at fault.
+    """
+
+    def __init__(
+        self,
+        world: str | None = None,
+        libraries: Sequence[str] = (),
+        rules: str | None = None,
+        race: str | None = None,
+    ) -> None:
+        self._world = None if world is None else find_world(world)
+        self._libraries = libraries
+        self._rules = None if rules is None else read_document(rules, "rules")
+        self._race = race
+        self._catalogues: dict[type[World] | None, Catalogue] = {}
+        self._unsaid: dict[type[World] | None, list[Diagnostic]] = {}  # libraries' warnings, given once
+
+    def check(self, name: str) -> tuple[list[Diagnostic], bool]:
+        """The diagnostics of a path or a shipped plan, and whether its names were checked."""
+        try:
+            path = find_plan(name)
+        except SetupError as error:
+            message, _, fix = str(error).rpartition("; ")
+            return [Diagnostic(name, 1, 1, "error", "unreadable-file", message, fix)], False
+        plan, found = read_draft(path)
+        if plan is None:
+            return found, False
+        try:
+            world = self._world or (installed_world(plan.world) if plan.world else None)
+        except SetupError as error:
+            world, catalogue, others = None, None, [_unknown_world(plan, error)]
+        else:
+            world = world or self._implied_world
+            catalogue, others = self._catalogue(world), self._unsaid.pop(world, [])
+        if has_errors(found):
+            found = check_draft(plan, found, catalogue)
+        else:
+            found = diagnose(plan, world, catalogue, self._rules, self._race)
+        return [*others, *found], catalogue is not None
+
+    @cached_property
+    def _implied_world(self) -> type[World] | None:
+        """The default world, if rules, a race or a library that builds on it would be senseless without."""
+        implied = self._rules is not None or self._race is not None
+        if not implied and (alone := self._catalogue(None)):
+            bases = {base for primitive in alone if primitive.owner for base in primitive.owner.__mro__}
+            implied = any(base.__module__.startswith(f"behaviours.{DEFAULT_WORLD}.") for base in bases)
+        return find_world(DEFAULT_WORLD) if implied else None
+
+    def _catalogue(self, world: type[World] | None) -> Catalogue | None:
+        if world not in self._catalogues and (world or self._libraries):
+            self._catalogues[world], self._unsaid[world] = catalogue_for(world, self._libraries, self._rules)
+        return self._catalogues.get(world)
+
+
+def _unknown_world(plan: Plan, error: SetupError) -> Diagnostic:
+    report = Report(Source(plan.text, plan.file))
+    message, _, fix = str(error).partition("; ")
+    report.error(world_span(plan), "unknown-world", message, fix or "mend it, or choose another with --world")
+    return report.diagnostics[0]

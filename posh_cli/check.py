@@ -5,25 +5,40 @@ from typing import Annotated
 
 import typer
 
-from posh.plan.checks import check_file
 from posh.plan.diagnostics import Diagnostic, has_errors
 from posh_cli.diagnostics import diagnostic_json, print_diagnostics
+from posh_cli.errors import reporting_mistakes
+from posh_cli.options import JsonOption, LibraryOption, RaceOption, RulesOption, WorldOption
 
 
 def check(
-    plans: Annotated[list[str], typer.Argument(metavar="PLAN...", help="The .lap files to check.")],
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the diagnostics as one JSON object.")
-    ] = False,
+    plans: Annotated[
+        list[str], typer.Argument(metavar="PLAN...", help=".lap files, or shipped plans' names.")
+    ],
+    world: WorldOption = None,
+    library: LibraryOption = None,
+    rules: RulesOption = None,
+    race: RaceOption = None,
+    as_json: JsonOption = False,
 ) -> None:
-    """Report the errors and warnings in plans, without running them."""
+    """Report the errors and warnings in plans, without running them.
+
+    Names are checked if the plan's header or --world names a world, or if there is a --library.
+    """
+    from posh_arena.checking import Checker
+
     everything: list[Diagnostic] = []
-    for plan in plans:
-        found = check_file(plan)
-        everything += found
-        if not as_json:
-            print_diagnostics(found)
-            typer.echo(f"{typer.format_filename(plan)}: {_summary(found)}")
+    with reporting_mistakes():
+        checker = Checker(world, library or (), rules, race)
+        for plan in plans:
+            found, names_checked = checker.check(plan)
+            everything += found
+            if not as_json:
+                print_diagnostics(found)
+                caveat = (
+                    "" if names_checked or has_errors(found) else " (names not checked: no world or library)"
+                )
+                typer.echo(f"{typer.format_filename(plan)}: {_summary(found)}{caveat}")
     if as_json:
         typer.echo(json.dumps({"diagnostics": [diagnostic_json(found) for found in everything]}))
     if has_errors(everything):

@@ -3,36 +3,53 @@
 import os
 
 from posh.library import Catalogue
-from posh.plan.diagnostics import Diagnostic, PlanError, Report, in_order
+from posh.plan.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
+from posh.plan.flow_checks import check_flow
+from posh.plan.guard_checks import check_guards
 from posh.plan.model import Plan
 from posh.plan.names import Vocabulary, check_names
+from posh.plan.priority_checks import check_priorities
 from posh.plan.reader import read_file, read_plan
+from posh.plan.readings import Readings
 from posh.plan.source import Source
 
 
 def check_plan(plan: Plan, catalogue: Catalogue | None = None) -> list[Diagnostic]:
-    """The reader's warnings and, given a catalogue, the names that it lacks, in file order."""
-    return in_order([*plan.warnings, *_name_problems(plan, catalogue)])
+    """The reader's warnings, faults of structure and, given a catalogue, of names, in file order."""
+    report, readings = _check_names(plan, catalogue), Readings(plan, catalogue)
+    check_guards(plan, readings, report)
+    check_priorities(plan, readings, report)
+    check_flow(plan, report)
+    return in_order([*plan.warnings, *report.diagnostics])
 
 
 def check_file(path: str | os.PathLike[str], catalogue: Catalogue | None = None) -> list[Diagnostic]:
     """Like `check_plan`, for a file that may not load. It never raises PlanError."""
+    draft, found = read_draft(path)
+    if draft is None:
+        return found
+    return check_draft(draft, found, catalogue) if has_errors(found) else check_plan(draft, catalogue)
+
+
+def read_draft(path: str | os.PathLike[str]) -> tuple[Plan | None, list[Diagnostic]]:
+    """As much of a file's plan as can be read, and what the reader said of it."""
     try:
         text, _ = read_file(path)
     except PlanError as error:
-        return error.diagnostics
-    draft, found = read_plan(text, os.fspath(path))
-    if draft is None:
-        return found
+        return None, error.diagnostics
+    return read_plan(text, os.fspath(path))
+
+
+def check_draft(draft: Plan, found: list[Diagnostic], catalogue: Catalogue | None) -> list[Diagnostic]:
+    """The reader's errors, and unknown names. Structure must wait, since a draft holds guesses."""
     # A malformed name is an unknown one too, and once is enough to say so.
     faulted = {(known.line, known.column) for known in found if known.severity == "error"}
-    fresh = [new for new in _name_problems(draft, catalogue) if (new.line, new.column) not in faulted]
-    return in_order([*found, *fresh])
+    names = _check_names(draft, catalogue).diagnostics
+    return in_order([*found, *(new for new in names if (new.line, new.column) not in faulted)])
 
 
-def _name_problems(plan: Plan, catalogue: Catalogue | None) -> list[Diagnostic]:
-    if catalogue is None:
-        return []
+def _check_names(plan: Plan, catalogue: Catalogue | None) -> Report:
     report = Report(Source(plan.text, plan.file))
-    check_names(plan, Vocabulary(catalogue.offered("sense"), catalogue.offered("action")), report)
-    return report.diagnostics
+    if catalogue is not None:
+        check_names(plan, Vocabulary(catalogue.offered("sense"), catalogue.offered("action")), report)
+    return report

@@ -93,6 +93,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str | None:
     """Suggest the nearest known word. Case, and `-` for `_`, are the commonest slips, and cost nothing."""
     by_key = {_loosely(name): name for name in sorted(known, reverse=True) if name != word}
     nearest = get_close_matches(_loosely(word), by_key, n=1, cutoff=0.74)
+    if not nearest and len(word) == 3:
+        # One wrong letter is a third of so short a word, which is past the usual limit.
+        nearest = get_close_matches(_loosely(word), [key for key in by_key if len(key) == 3], 1, 0.66)
     return f"did you mean {quoted(by_key[nearest[0]])}?" if nearest else None
 
 

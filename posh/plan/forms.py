@@ -48,7 +48,7 @@ class FormReader:
                 definitions.append(self._pattern(part) if part.data == "pattern" else self._competence(part))
         for repeat in documentation[1:]:
             message = f"the plan already has documentation, on line {documentation[0].span.line}"
-            report.warning(repeat.span, "bad-documentation", message)
+            report.warning(repeat.span, "bad-documentation", message, "merge the two")
         for extra in collections[1:]:
             message = f"the plan already has a drive collection, on line {collections[0].span.line}"
             report.error(extra.kind.span, "duplicate-collection", message, "move these drives into that one")
@@ -105,7 +105,7 @@ class FormReader:
         )
         if not competence.elements:
             message = f"the competence {quoted(competence.name.text)} has no elements, so it fails when run"
-            self._report.warning(competence.name.span, "empty-competence", message)
+            self._report.warning(competence.name.span, "empty-competence", message, "add one, or remove it")
         return competence
 
     def _collection(self, form: Form) -> Collection:
@@ -121,7 +121,9 @@ class FormReader:
         )
         if not collection.drives:
             message = "the drive collection has no drives, so it can never act"
-            self._report.warning(collection.body, "empty-collection", message)
+            self._report.warning(
+                collection.body, "empty-collection", message, "add one, such as ((rest idle))"
+            )
         return collection
 
     def _groups(self, body: Form, read: Callable[[Form], Member]) -> tuple[Group[Member], ...]:
@@ -134,7 +136,7 @@ class FormReader:
         retries = read_number(count, self._report) if count else None
         if retries and retries.value != int(retries.value):
             message = f"retries must be a whole number, not {count}"
-            self._report.error(retries.span, "bad-retries", message)
+            self._report.error(retries.span, "bad-retries", message, "round it, or leave it out for no limit")
         trigger = self._guard(form, "trigger")
         return Element(self._span(form), label, trigger, target, retries, self._note(form))
 

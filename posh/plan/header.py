@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from posh.plan.atoms import is_name
 from posh.plan.diagnostics import Report, quoted
-from posh.plan.model import Comment
+from posh.plan.model import Comment, Plan
+from posh.plan.source import Span
 
 NEWEST_VERSION = 1
 
@@ -20,6 +21,26 @@ class Header:
     world: str | None
 
 
+def opening_words(plan: Plan) -> str:
+    """The comments above a plan, less its settings and the comment marks."""
+    above = (comment.text for comment in plan.comments if comment.span.start < plan.span.start)
+    return "\n".join(text.lstrip(";#").strip() for text in above if not _SETTING.fullmatch(text)).strip()
+
+
+def world_span(plan: Plan) -> Span:
+    """Where the header names the plan's world."""
+    for comment in plan.comments:
+        match = _SETTING.fullmatch(comment.text)
+        if match and match[1].lower() == "world" and match[2] == plan.world:
+            return _value_span(comment, match)
+    return plan.span
+
+
+def _value_span(comment: Comment, match: re.Match[str]) -> Span:
+    at, (start, end) = comment.span, match.span(2)
+    return Span(at.start + start, at.start + end, at.line, at.column + start)
+
+
 def read_header(comments: Iterable[Comment], report: Report) -> Header:
     settings: dict[str, str] = {}
     for comment in comments:
@@ -27,7 +48,7 @@ def read_header(comments: Iterable[Comment], report: Report) -> Header:
         if not match:
             continue
         key, value = match[1].lower(), match[2]
-        span = report.source.span(comment.span.start + match.start(2), comment.span.start + match.end(2))
+        span = _value_span(comment, match)
         if key == "lap" and not re.fullmatch(r"[1-9][0-9]{0,8}", value):
             fix = f"write '; lap: {NEWEST_VERSION}'"
             report.error(span, "bad-header", f"{quoted(value)} is not a version of the .lap format", fix)

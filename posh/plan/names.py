@@ -1,6 +1,7 @@
 """What each name in a plan means, given the names that a library offers."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
@@ -24,8 +25,8 @@ class Scope:
 
     def __init__(self, plan: Plan, vocabulary: Vocabulary) -> None:
         self.definitions = definitions_of(plan)
-        self.senses = vocabulary.senses | BUILT_IN_SENSES.keys()
-        self.actions = vocabulary.actions | BUILT_IN_ACTIONS.keys()
+        self.senses = vocabulary.senses.union(BUILT_IN_SENSES)
+        self.actions = vocabulary.actions.union(BUILT_IN_ACTIONS)
         self._offered = vocabulary
 
     def target(self, name: Name) -> Definition | Literal["action"] | None:
@@ -63,6 +64,7 @@ class _Checker:
     def __init__(self, scope: Scope, report: Report) -> None:
         self._scope = scope
         self._report = report
+        self._targets = scope.actions.union(scope.definitions)
 
     def definition(self, definition: Definition, severity: Severity) -> None:
         self._clash(definition)
@@ -76,8 +78,8 @@ class _Checker:
         for step in definition.steps:
             if isinstance(step, Condition):
                 self._sense(step.sense, severity)
-            elif scope.step(definition, step) is None:
-                known = scope.actions | scope.senses | (scope.definitions.keys() - {definition.name.text})
+            elif scope.step(definition, step) is None and not self._report.is_full(severity):
+                known = scope.senses | (self._targets - {definition.name.text})
                 self._unknown(step, "action or sense", known, severity)
 
     def guard(self, guard: Guard | None, severity: Severity) -> None:
@@ -92,8 +94,7 @@ class _Checker:
             message = f"{quoted(name.text)} is a sense, where an action, pattern or competence is needed"
             self._report.add(severity, name.span, "not-an-action", message, "test it in the trigger")
         else:
-            known = scope.actions | scope.definitions.keys()
-            self._unknown(name, "action, pattern or competence", known, severity)
+            self._unknown(name, "action, pattern or competence", self._targets, severity)
 
     def _sense(self, name: Name, severity: Severity) -> None:
         if name.text in self._scope.senses:
@@ -101,7 +102,8 @@ class _Checker:
         if meaning := self._scope.target(name):
             what = "an action" if meaning == "action" else f"a {_noun(meaning)}"
             message = f"{quoted(name.text)} is {what}, where a sense is needed"
-            self._report.add(severity, name.span, "not-a-sense", message)
+            fix = _nearest(name.text, self._scope.senses) or "make it a target, and test a sense here"
+            self._report.add(severity, name.span, "not-a-sense", message, fix)
         else:
             self._unknown(name, "sense", self._scope.senses, severity)
 
@@ -109,7 +111,8 @@ class _Checker:
         if not self._report.is_full(severity):
             unused = ", in a definition that no drive reaches" if severity == "warning" else ""
             message = f"unknown {wanted} {quoted(name.text)}{unused}"
-            self._report.add(severity, name.span, "unknown-name", message, did_you_mean(name.text, known))
+            fix = _nearest(name.text, known) or "'posh list primitives' shows the names that there are"
+            self._report.add(severity, name.span, "unknown-name", message, fix)
 
     def _clash(self, definition: Definition) -> None:
         name, scope = definition.name, self._scope
@@ -121,6 +124,12 @@ class _Checker:
         kind = "action" if name.text in scope.actions else "sense"
         message = f"the {_noun(definition)} {quoted(name.text)} hides the {kind} of the same name"
         self._report.warning(name.span, "hides-primitive", message, f"rename the {_noun(definition)}")
+
+
+@lru_cache(maxsize=256)
+def _nearest(word: str, known: frozenset[str]) -> str | None:
+    """Remembered, because the search is slow and an editor asks again after every edit."""
+    return did_you_mean(word, known)
 
 
 def _noun(definition: object) -> str:

@@ -29,7 +29,7 @@ def read_period(form: Form, report: Report, *, of_drive: bool) -> Period:
         fix = did_you_mean(unit.text, [*_LENGTHS, *_RATES]) or "use hours, minutes, seconds, ticks, hz or pm"
         complain(unit.span, "unknown-unit", f"unknown unit {quoted(word)} in a {what}", fix)
     elif exact < 0:
-        complain(amount.span, "bad-period", f"a {what} cannot be negative")
+        complain(amount.span, "bad-period", f"a {what} cannot be negative", "remove the minus sign")
     elif unit.text in _LENGTHS:
         length = int(_LENGTHS[unit.text] * exact)
     elif exact == 0:

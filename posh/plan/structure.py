@@ -106,6 +106,6 @@ def _check_splices(inner_first: list[ActionPattern], definitions: Definitions, r
                 report.error(step.span, "competence-mid-pattern", message, fix)
         if spliced > MAX_SPLICED_STEPS:
             message = f"patterns within patterns add more than {MAX_SPLICED_STEPS:,} steps to the plan"
-            report.error(pattern.name.span, "too-large", message)
+            report.error(pattern.name.span, "too-large", message, "use a competence to repeat")
             return
         lengths[pattern], endings[pattern] = length, ending

@@ -1,12 +1,16 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
 
+from plans import shipped
 from posh_cli.main import app
 
 SOUND = "((RDC life (drives ((rest idle)))))"
 BROKEN = "((RDC life (drives\n\t((rest idle (secnds 1))))))"
+UNCHECKED = " (names not checked: no world or library)"
 
 
 @pytest.fixture
@@ -22,12 +26,12 @@ def check(tmp_path, monkeypatch):
 
 def test_a_sound_plan_passes_quietly(check):
     result = check(good=SOUND)
-    assert (result.exit_code, result.stdout, result.stderr) == (0, "good.lap: ok\n", "")
+    assert (result.exit_code, result.stdout, result.stderr) == (0, f"good.lap: ok{UNCHECKED}\n", "")
 
 
 def test_an_error_is_shown_with_its_line_and_a_caret(check):
     result = check(bad=BROKEN, good=SOUND)
-    assert (result.exit_code, result.stdout) == (1, "bad.lap: 1 error\ngood.lap: ok\n")
+    assert (result.exit_code, result.stdout) == (1, f"bad.lap: 1 error\ngood.lap: ok{UNCHECKED}\n")
     assert result.stderr.splitlines() == [
         "bad.lap:2:15: error: unknown unit 'secnds' in a period [unknown-unit]",
         "        ((rest idle (secnds 1))))))",
@@ -67,3 +71,82 @@ def test_a_long_line_is_cut_and_control_characters_are_not_sent(check):
 
 def test_no_plan_is_a_wrong_call(check):
     assert check().exit_code == 2
+
+
+HUNGRY = "((RDC life (drives ((feed (trigger ((hungry))) eat)))))"
+KITCHEN = """
+from posh import Behaviour, action, sense
+
+class Kitchen(Behaviour):
+    @sense
+    def hungry(self) -> bool: ...
+
+    @action
+    def eat(self) -> bool: ...
+"""
+
+
+def codes(result):
+    return [found["code"] for found in json.loads(result.stdout)["diagnostics"]]
+
+
+def test_the_shipped_plans_are_clean_and_found_by_name(check):
+    result = check(*shipped())
+    assert (result.stderr, result.stdout) == ("", "".join(f"{name}: ok\n" for name in shipped()))
+
+
+def test_a_misspelt_shipped_plan_does_not_hold_up_the_others(check):
+    result = check("pasive", "passive")
+    assert (result.exit_code, result.stdout) == (1, "pasive: 1 error\npassive: ok\n")
+    assert "did you mean 'passive'?" in result.stderr
+
+
+def test_names_are_checked_only_against_a_world_that_is_named(check):
+    assert codes(check("--json", plan=HUNGRY)) == []
+    assert codes(check("--json", "--world", "rts", plan=HUNGRY)) == ["unknown-name"] * 2
+    assert codes(check("--json", plan=f"; world: rts\n{HUNGRY}")) == ["unknown-name"] * 2
+
+
+def test_a_library_alone_is_the_whole_vocabulary(check, tmp_path):
+    (tmp_path / "kitchen.py").write_text(KITCHEN)
+    assert check("--library", "kitchen.py", plan=HUNGRY).stdout == "plan.lap: ok\n"
+    warlike = HUNGRY.replace("(hungry)", "(hungry 5 >)").replace("eat", "attack")
+    assert codes(check("--json", "--library", "kitchen.py", plan=warlike)) == [
+        "bad-comparison",
+        "unknown-name",
+    ]
+
+
+def test_a_library_that_builds_on_the_rts_brings_that_world_and_warns_once(check, tmp_path):
+    library = KITCHEN.replace("(Behaviour)", "(RtsBehaviour)").replace("def eat", "def defend")
+    (tmp_path / "kitchen.py").write_text(f"from behaviours.rts import RtsBehaviour\n{library}")
+    plan = HUNGRY.replace("eat", "attack")
+    result = check("--json", "--library", "kitchen.py", one=plan, two=plan)
+    [warning] = json.loads(result.stdout)["diagnostics"]
+    assert (result.exit_code, warning["file"].endswith("kitchen.py")) == (0, True)
+
+
+def test_an_unknown_world_in_the_header_is_placed_and_the_flag_overrides_it(check):
+    plan = f"; a plan\n; world: rtss\n{SOUND}"
+    [found] = json.loads(check("--json", plan=plan).stdout)["diagnostics"]
+    assert (found["code"], found["line"], found["column"]) == ("unknown-world", 2, 10)
+    assert found["fix"] == "did you mean 'rts'?"
+    assert check("--world", "rts", plan=plan).exit_code == 0
+
+
+@pytest.mark.parametrize("flag", ["--world", "--library", "--rules"])
+def test_an_option_that_names_nothing_is_a_plain_error(check, flag):
+    result = check(flag, "absent.py", plan=SOUND)
+    assert (result.exit_code, type(result.exception)) == (1, SystemExit)
+    assert "absent.py" in result.stderr
+
+
+def test_checking_loads_nothing_slow():
+    script = """
+import sys
+from posh_cli.main import app
+app(["check", "zerg_standard"], standalone_mode=False)
+print(sorted({"numba", "PySide6"} & sys.modules.keys()))
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert result.stdout.splitlines() == ["zerg_standard: ok", "[]"]

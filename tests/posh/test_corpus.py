@@ -3,7 +3,7 @@
 import pytest
 
 from posh import load_plan
-from posh.plan.checks import check_file
+from posh.plan.checks import check_file, check_plan, read_draft
 from tests.corpus import CORPUS, manifest, needs_corpus
 
 pytestmark = needs_corpus
@@ -39,7 +39,7 @@ def test_another_format_is_refused_by_name(name, dialect):
 
 @pytest.mark.parametrize("name", FLAWED)
 def test_a_flaw_is_found_on_its_line(name):
-    assert [(found.line, found.code) for found in check_file(CORPUS / name)] == FLAWED[name]
+    assert [(found.line, found.code) for found in read_draft(CORPUS / name)[1]] == FLAWED[name]
 
 
 def test_each_of_many_unclosed_brackets_is_found_on_its_line():
@@ -47,3 +47,16 @@ def test_each_of_many_unclosed_brackets_is_found_on_its_line():
     lines = enumerate(path.read_text().splitlines(), 1)
     wrong = [number for number, line in lines if "((seconds" in line or "(goal ((goal" in line]
     assert [found.line for found in check_file(path) if found.code.endswith("-bracket")] == wrong
+
+
+def test_structure_raises_only_these_alarms_and_each_was_read_and_is_true():
+    found = [
+        (name, each.line, each.code)
+        for name in SOUND
+        for each in check_plan(load_plan(CORPUS / name))
+        if each.code != "unused-definition"
+    ]
+    assert found == [
+        ("scbot/PSCB-3HatchHydra.lap", 128, "shadowed-element"),
+        ("scbot/PSCB-3HatchHydra_full.lap", 191, "seconds-on-stepped-clock"),
+    ]

@@ -25,13 +25,14 @@ def test_a_near_miss_gets_a_suggestion(slip):
 
 
 def test_definitions_are_suggested_too_and_wild_guesses_are_not():
-    found = check(["(d diner)", "(e xylophone)"], "(AP dinner (eat))")
-    assert [each.fix for each in found] == ["did you mean 'dinner'?", None]
+    _, *found = check(["(d diner) (e xylophone)"], "(AP dinner (eat))")
+    assert found[0].fix == "did you mean 'dinner'?"
+    assert "posh list primitives" in found[1].fix
 
 
 def test_an_unknown_name_is_an_error_only_where_a_drive_can_reach_it():
     definitions = "(C job (elements ((e used))))\n(AP used (fly))\n(AP spare (swim))"
-    found = check(["(d job)"], definitions)
+    found = [each for each in check(["(d job)"], definitions) if each.code != "unused-definition"]
     assert [(each.line, each.severity) for each in found] == [(2, "error"), (3, "warning")]
     with pytest.raises(PlanError) as caught:
         Agent(parse_plan(plan_text(["(d job)"], definitions)), LIBRARY)

@@ -1,0 +1,159 @@
+"""The values that a sense can give, and those of them that pass a condition.
+
+The constants that a plan compares a sense with cut all values into a few classes, which no condition in
+that plan can tell apart: each constant, and each gap between two. A set of classes is an integer's bits,
+so "implies" and "contradicts" are exact, and cost one `&`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from types import NoneType, UnionType
+from typing import Literal, Union, get_args, get_origin
+
+from posh.library import Catalogue
+from posh.library.builtins import BUILT_IN_SENSES
+from posh.plan.model import ActionPattern, Condition, Constant, Guard, Plan, conditions_of
+
+# For each sense that a guard narrows, the readings that pass it.
+Demands = dict[str, int]
+
+_NONE, _OTHER_TRUE, _OTHER_FALSE = 1, 2, 4
+_TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
+_WORDS: dict[object, str] = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
+    for owner in (*plan.definitions, plan.collection):
+        if owner is None or isinstance(owner, ActionPattern):
+            continue
+        if owner.goal:
+            yield "goal", owner.goal
+        for group in owner.groups:
+            yield from (("trigger", member.trigger) for member in group.members if member.trigger)
+
+
+def conditions_in(plan: Plan) -> Iterator[Condition]:
+    for _, guard in guards_of(plan):
+        yield from guard.conditions
+    for definition in plan.definitions:
+        if isinstance(definition, ActionPattern):
+            yield from (step for step in definition.steps if isinstance(step, Condition))
+
+
+class _Ladder:
+    """Constants of one type in order. From bit `start` up: a gap, a constant, a gap, and so on."""
+
+    def __init__(self, rungs: list[float] | list[str], start: int) -> None:
+        self.bits: dict[object, int] = {rung: start + 2 * index + 1 for index, rung in enumerate(rungs)}
+        self.end = start + 2 * len(rungs) + 1
+        self.all = (1 << self.end) - (1 << start)
+
+    def at(self, rung: object) -> int:
+        return 1 << self.bits[rung]
+
+
+class Scale:
+    """One sense's classes of values. `possible` are those that its annotation allows."""
+
+    def __init__(self, constants: Iterable[Constant], returns: object) -> None:
+        options = list(_options(returns))
+        known = {*constants, *(option for option in options if isinstance(option, (int, str)))}
+        numbers = sorted({0, 1, *(value for value in known if isinstance(value, (int, float)))})
+        self._numbers = _Ladder(numbers, _OTHER_FALSE.bit_length())
+        self._texts = _Ladder(sorted({"", *(v for v in known if isinstance(v, str))}), self._numbers.end)
+        self._anything = (1 << self._texts.end) - 1
+        self.possible = 0
+        for option in options:
+            self.possible |= self._whole(numbers) if option is int else self._allowed_by(option)
+        typed = self.possible != self._anything
+        self.description = " or ".join(_WORDS.get(o) or _spelt(o) for o in options) if typed else None
+
+    def passing(self, condition: Condition) -> int:
+        """The possible readings for which a condition holds."""
+        if condition.value is None:
+            return self.possible & ~(_NONE | _OTHER_FALSE | self._numbers.at(0) | self._texts.at(""))
+        value, symbol = condition.value.value, condition.symbol
+        equal = self._exactly(value)
+        if symbol in ("==", "!="):
+            return self.possible & (equal if symbol == "==" else ~equal)
+        if value is None:
+            return 0
+        ladder = self._texts if isinstance(value, str) else self._numbers
+        below = equal - 1
+        side = {"<": below, "<=": below | equal, ">": ~(below | equal), ">=": ~below}[symbol]
+        return self.possible & ladder.all & side
+
+    def _exactly(self, value: object) -> int:
+        return (
+            _NONE if value is None else (self._texts if isinstance(value, str) else self._numbers).at(value)
+        )
+
+    def _allowed_by(self, option: object) -> int:
+        if option is None or isinstance(option, (int, str)):
+            return self._exactly(option)
+        if option is bool:
+            return self._numbers.at(0) | self._numbers.at(1)
+        return self._numbers.all if option is float else self._texts.all if option is str else self._anything
+
+    def _whole(self, rungs: list[float]) -> int:
+        """Leaves out fractions, and the gaps with no whole number in them, as between 3 and 4."""
+        mask = self._numbers.all
+        for index, rung in enumerate(rungs):
+            if rung != math.floor(rung):
+                mask &= ~self._numbers.at(rung)
+            if index and math.floor(rungs[index - 1]) + 1 >= rung:
+                mask &= ~(self._numbers.at(rung) >> 1)
+        return mask
+
+
+def _options(returns: object) -> Iterator[object]:
+    """An annotation as plain types and single values. `object` stands for whatever we cannot reason about."""
+    origin, inner = get_origin(returns), get_args(returns)
+    if origin in (Union, UnionType):
+        for each in inner:
+            yield from [None] if each is NoneType else _options(each)
+    elif origin is Literal:
+        yield from (each if type(each) in (bool, int, str, NoneType) else object for each in inner)
+    elif isinstance(returns, str):
+        yield _TYPES.get(returns, object)
+    else:
+        yield returns if returns in _TYPES.values() else object
+
+
+def _spelt(value: object) -> str:
+    return "nil" if value is None else repr(value)
+
+
+class Readings:
+    """The scales of all the senses that one plan tests."""
+
+    def __init__(self, plan: Plan, catalogue: Catalogue | None) -> None:
+        constants: dict[str, set[Constant]] = defaultdict(set)
+        for condition in conditions_in(plan):
+            constants[condition.sense.text].add(condition.value.value if condition.value else None)
+        senses = catalogue.senses if catalogue else {}
+        self.fixed = {name for name in BUILT_IN_SENSES if name not in senses or not senses[name].owner}
+        self.scales: dict[str, Scale] = {}
+        for name, values in constants.items():
+            if name in self.fixed:
+                returns: object = Literal[True] if BUILT_IN_SENSES[name]() else Literal[False]
+            else:
+                returns = senses[name].returns if name in senses else None
+            self.scales[name] = Scale(values, returns)
+
+    def passing(self, condition: Condition) -> int:
+        return self.scales[condition.sense.text].passing(condition)
+
+    def possible(self, sense: str) -> int:
+        return self.scales[sense].possible
+
+    def demands(self, guard: Guard | None) -> Demands | None:
+        """What must be so for all of a guard's conditions to hold, or None if they never can."""
+        found: Demands = {}
+        for condition in conditions_of(guard):
+            sense = condition.sense.text
+            found[sense] = found.get(sense, -1) & self.passing(condition)
+        if not all(found.values()):
+            return None
+        return {sense: passing for sense, passing in found.items() if passing != self.possible(sense)}
