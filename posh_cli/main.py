@@ -5,11 +5,19 @@ from typing import Annotated
 import typer
 
 from posh_cli.check import check
+from posh_cli.fmt import fmt
+from posh_cli.listing import list_things
+from posh_cli.new import new
 from posh_cli.play import play
+from posh_cli.show import show
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(play)
+app.command()(new)
 app.command()(check)
+app.command()(fmt)
+app.command()(show)
+app.command("list")(list_things)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,0 +1,121 @@
+"""Lays out nested lists, with the comments among them, as lines. formatter.py says which lists a plan has."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+WIDTH = 110
+_INDENT = 2
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    start: int  # in the source, which decides where comments fall
+    breaks: bool = False  # whether it starts a line, if its list takes several
+
+
+@dataclass(slots=True)
+class Remark:
+    """A comment. A blank line beside one is kept, since it tells what the comment is about."""
+
+    text: str
+    start: int
+    trailing: bool = False
+    blank_before: bool = False
+    blank_after: bool = False
+
+
+@dataclass(slots=True)
+class Brackets:
+    """A list, which stays on one line if it can, unless its style is `block`. Otherwise:
+
+    - `block`: the items that break are indented, and the closing bracket has its own line;
+    - `hang`: the same, but the bracket closes the last line;
+    - `column`: an item to a line, each under the first;
+    - `fill`: as many items to a line as fit.
+    """
+
+    style: Literal["block", "hang", "column", "fill"]
+    items: list["Item"]
+    start: int
+    end: int
+    breaks: bool = False
+    spaced: bool = field(default=False, kw_only=True)  # a blank line between its lists
+
+
+Item = Word | Remark | Brackets
+
+
+def lay_out(root: Brackets) -> list[str]:
+    page = _Page()
+    page.put(root, tail=0)
+    return page.lines
+
+
+def _flat(item: Item) -> str | None:
+    """The item on one line, if it may be."""
+    if isinstance(item, Word):
+        return item.text
+    if isinstance(item, Remark) or item.style == "block":
+        return None
+    parts = []
+    for inner in item.items:
+        if (part := _flat(inner)) is None:
+            return None
+        parts.append(part)
+    return f"({' '.join(parts)})"
+
+
+class _Page:
+    def __init__(self) -> None:
+        self.lines = [""]
+
+    def put(self, item: Word | Brackets, tail: int) -> None:
+        """Write an item, leaving room for `tail` closing brackets after it."""
+        flat = _flat(item)
+        if flat is not None and (isinstance(item, Word) or not item.items or self._fits(flat, tail)):
+            self.lines[-1] += flat
+        elif isinstance(item, Brackets):
+            self._put_broken(item, tail)
+
+    def _fits(self, text: str, tail: int) -> bool:
+        return len(self.lines[-1]) + len(text) + tail <= WIDTH
+
+    def _start_line(self, indent: int, blank: bool = False) -> None:
+        self.lines += [""] * blank + [" " * indent]
+
+    def _put_broken(self, brackets: Brackets, tail: int) -> None:
+        style, margin = brackets.style, len(self.lines[-1])
+        indent = margin + (_INDENT if style in ("block", "hang") else 1)
+        self.lines[-1] += "("
+        previous: Item | None = None
+        gap_due = False
+        for item in brackets.items:
+            closers = tail + 1 if item is brackets.items[-1] and style != "block" else 0
+            after_remark = isinstance(previous, Remark)
+            if isinstance(item, Remark) and item.trailing and not after_remark:
+                self.lines[-1] += f" {item.text}"
+                previous = item
+                continue
+            asked = isinstance(previous, Remark) and previous.blank_after
+            asked = asked or (isinstance(item, Remark) and item.blank_before and previous is not None)
+            if after_remark or isinstance(item, Remark) or self._breaks(brackets, item, previous, closers):
+                self._start_line(indent, blank=gap_due or (asked and style == "block"))
+            elif previous is not None:
+                self.lines[-1] += " "
+            if isinstance(item, Remark):
+                self.lines[-1] += item.text
+            else:
+                self.put(item, closers)
+            previous, gap_due = item, brackets.spaced and isinstance(item, Brackets)
+        if style == "block" or isinstance(previous, Remark):
+            self._start_line(margin)
+        self.lines[-1] += ")"
+
+    def _breaks(self, brackets: Brackets, item: Word | Brackets, previous: Item | None, tail: int) -> bool:
+        if brackets.style in ("block", "hang"):
+            return item.breaks
+        if previous is None:
+            return False
+        flat = _flat(item)
+        return brackets.style == "column" or flat is None or not self._fits(f" {flat}", tail)

@@ -1,0 +1,83 @@
+"""The plans, worlds, maps and primitives that there are, as plain rows."""
+
+import inspect
+from typing import Any
+
+from behaviours.world import SetupError
+from plans import shipped
+from posh import load_plan
+from posh.library import Catalogue, Primitive
+from posh.plan.header import opening_words
+from posh_arena.finding import DEFAULT_WORLD, find_world, world_names
+
+Row = dict[str, Any]
+
+
+def plan_rows(world: str | None) -> list[Row]:
+    if world is not None:
+        find_world(world)  # a misspelt world is an error, not an empty list
+    rows = []
+    for name, path in shipped().items():
+        plan = load_plan(path)
+        notes = plan.documentation.notes if plan.documentation else None
+        home, description = plan.world or DEFAULT_WORLD, summary(notes.text if notes else opening_words(plan))
+        if world in (None, home):
+            rows.append({"name": name, "world": home, "description": description, "file": str(path)})
+    return rows
+
+
+def map_rows(world: str | None) -> list[Row]:
+    return [{"name": name} for name in find_world(DEFAULT_WORLD if world is None else world).maps()]
+
+
+def world_rows(only: str | None) -> list[Row]:
+    rows: list[Row] = []
+    for name in world_names() if only is None else [only]:
+        try:
+            world = find_world(name)
+        except SetupError as error:
+            if only is not None:
+                raise
+            # Another package's fault must not hide the rest.
+            rows.append({"name": name, "players": None, "description": str(error)})
+        else:
+            rows.append({"name": name, "players": world.players, "description": summary(world.__doc__ or "")})
+    return rows
+
+
+def by_behaviour(catalogue: Catalogue) -> dict[type | None, list[Primitive]]:
+    """Behaviours by name, with the built-in primitives last. Each has its senses, then its actions."""
+
+    def rank(primitive: Primitive) -> tuple[bool, str, bool, str]:
+        owner = primitive.owner
+        return owner is None, owner.__name__ if owner else "", primitive.kind == "action", primitive.name
+
+    groups: dict[type | None, list[Primitive]] = {}
+    for primitive in sorted(catalogue, key=rank):
+        groups.setdefault(primitive.owner, []).append(primitive)
+    return groups
+
+
+def primitive_rows(catalogue: Catalogue) -> list[Row]:
+    return [primitive_row(primitive) for group in by_behaviour(catalogue).values() for primitive in group]
+
+
+def primitive_row(primitive: Primitive) -> Row:
+    file, line = primitive.location or (None, None)
+    returns = primitive.returns
+    if returns is not None and not isinstance(returns, str):
+        returns = inspect.formatannotation(returns)
+    return {
+        "name": primitive.name,
+        "kind": primitive.kind,
+        "returns": returns,
+        "behaviour": primitive.owner.__name__ if primitive.owner else None,
+        "description": primitive.description,
+        "file": file,
+        "line": line,
+    }
+
+
+def summary(description: str) -> str:
+    """The first paragraph, on one line."""
+    return " ".join(inspect.cleandoc(description).split("\n\n")[0].split())
