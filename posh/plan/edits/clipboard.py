@@ -1,0 +1,211 @@
+"""Copying and pasting.
+
+A piece on the clipboard is .lap text: a header line, the definitions that the piece depends on, and
+then the piece. Text with no header, such as a drive copied from a file, can be pasted too.
+"""
+
+import re
+from dataclasses import fields
+from typing import Any
+
+from posh.plan.diagnostics import PlanError, quoted
+from posh.plan.edits.addresses import COLLECTION, Address, Kind, Place
+from posh.plan.edits.chunks import Chunk
+from posh.plan.edits.draft import Draft
+from posh.plan.edits.guards import set_guard
+from posh.plan.edits.items import Item, outline
+from posh.plan.edits.lines import COMMENT, form_end, indent_step, tokens
+from posh.plan.edits.muted import FRAMES, Shape, only_form
+from posh.plan.edits.patches import Edit, EditError
+from posh.plan.edits.phrases import show_clause, show_guard
+from posh.plan.edits.placing import GUARDS, LISTED, MEMBERS, lift_alone, put, put_definitions, resolve
+from posh.plan.edits.removing import loosened
+from posh.plan.edits.renaming import called_from, definitions_in, name_not_in, names_called, rename_all
+from posh.plan.edits.words import checked_prose
+from posh.plan.model import Condition, Guard, Name, Node, Period, Plan
+from posh.plan.reader import parse_plan
+
+VERSION = 1
+_HEADER = re.compile(r"\s*; lap piece ([0-9]{1,9}): (\w+)[^\S\n]*\n")
+_SHAPES: dict[str, Shape] = {
+    "competence": "definition",
+    "pattern": "definition",
+    "drive": "drive",
+    "element": "element",
+    "step": "step",
+    "clause": "clause",
+    "trigger": "trigger",
+    "goal": "goal",
+}
+_GUESSES: tuple[Shape, ...] = ("definition", "trigger", "goal", "drives", "elements", "drive", "element")
+_DEFINING = re.compile(rf"(?:\s|{COMMENT})*+(?=\(\s*(?:AP|C)\s)", re.IGNORECASE)
+
+
+def copy(plan: Plan, address: Address) -> str:
+    """For the clipboard. A muted piece is copied unmuted."""
+    draft = Draft(plan)
+    item = draft.find(address, *LISTED, *GUARDS)
+    if item.kind not in GUARDS:
+        item = loosened(draft, address, even_alone=True)
+    step = indent_step(plan.text)
+    chunks = [lift_alone(draft, each, each.kind) for each in (*called_from(draft.plan, item), item)]
+    plain = [chunk.unmuted().restyled(step, "  ", "\n") for chunk in chunks]
+    forms = "\n\n".join(chunk.notes_at("") + chunk.body + chunk.trailer for chunk in plain)
+    return f"; lap piece {VERSION}: {item.kind}\n{forms}\n"
+
+
+def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
+    """Put a piece at a place, or after or into the selected item; with neither, a drive goes last.
+
+    A definition that the plan already has, but for layout and comments, is reused. One whose name means
+    something else here is renamed. A trigger or a goal replaces that of the selected item.
+    """
+    draft = Draft(plan)
+    source, piece, whole = _read_piece(text)
+    if piece.kind in GUARDS:
+        if at is None:
+            raise EditError(f"select what is to have this {piece.kind}")
+        address = at.anchor if isinstance(at, Place) else at
+        return set_guard(
+            plan, address.parent or address if address.kind == "clause" else address, show_guard(piece.node)
+        )
+    frame = piece.parent and (piece.parent.parent or piece.parent)
+    brought = [item for item in outline(source) if item is not frame]
+    reused = _reusable(plan, brought)
+    names = _new_names(plan, source, [item for item in brought if item.address.name not in reused])
+    if whole:
+        _check_nothing_is_captured(plan, source)
+    renaming = Draft(source)
+    rename_all(renaming, names)
+    items = outline(renaming.reread())
+    step = indent_step(plan.text)
+
+    def chunk_of(item: Item, kind: Kind) -> Chunk:
+        return lift_alone(renaming, item, kind).restyled(indent_step(source.text), step, draft.newline)
+
+    selected = Address(piece.kind, names.get(piece.address.name, piece.address.name))
+    if frame:
+        spot = resolve(draft, _place_for(piece.kind, at), piece.kind)
+        start, _ = put(draft, spot, chunk_of(_piece_in(items[-1], piece.kind), spot.kind))
+        selected = draft.done_at(start, spot.kind).selected or selected
+    fresh = [items[item.rank] for item in brought if item.address.name not in reused]
+    put_definitions(draft, [(item.kind, chunk_of(item, item.kind)) for item in fresh])
+    return draft.done(selected)
+
+
+def _read_piece(text: str) -> tuple[Plan, Item, bool]:
+    """The text in a frame that makes a plan of it, the piece in that, and whether it brought all it needs."""
+    text = checked_prose(text)
+    shapes = _GUESSES
+    if header := _HEADER.match(text):
+        if int(header[1]) > VERSION:
+            raise EditError("this piece was copied from a newer version of the editor")
+        text, shapes = text[header.end() :], (_SHAPES[header[2]],) if header[2] in _SHAPES else ()
+    for shape in shapes:
+        split = len(text) if shape == "definition" else _end_of_definitions(text)
+        before, after = FRAMES[shape]
+        # The frame's own definition must not be confused with one of the piece's.
+        before = before.replace(" x", " " + name_not_in(text, "x"), 1)
+        try:
+            alone = parse_plan(f"{before}\n{text[split:]}\n{after}")
+            source = parse_plan(f"(\n{text[:split]}\n{before[1:]}\n{text[split:]}\n{after}")
+        except PlanError:
+            continue
+        if shape == "definition" and source.definitions and not source.collection:
+            if len(list(tokens(source.text, source.span.end, len(source.text)))) == 0:
+                return source, outline(source)[-1], bool(header)
+        elif (
+            only_form(alone, shape)
+            and (piece := _piece_in(outline(source)[-1], shape))
+            and (piece.group_size == 1 and (header or piece.kind in GUARDS or piece.guard))
+        ):
+            return source, piece, bool(header)
+    raise EditError("this is not a piece of a plan; copy a drive, an element, a step or a definition")
+
+
+def _end_of_definitions(text: str) -> int:
+    """Before the last form at the latest, since a drive may be labelled `c`."""
+    at = 0
+    while (opening := _DEFINING.match(text, at)) and (end := form_end(text, opening.end())):
+        if not any(tokens(text, end, len(text))):
+            break
+        at = end + len(text[end:].partition("\n")[0]) if re.match(r"[^\S\n]*[;#]", text[end:]) else end
+    return at
+
+
+def _piece_in(frame: Item, shape: str) -> Any:
+    if shape in ("goal", "clause"):
+        return frame.guard if shape == "goal" else frame.guard and next(iter(frame.guard.children), None)
+    first = next(iter(frame.children), None)
+    return first and first.guard if shape == "trigger" else first
+
+
+def _meaning(part: Any) -> Any:
+    """What a node says, with no regard to where it is or how it is spelt."""
+    if isinstance(part, Condition):
+        return ("test", show_clause(part))
+    if isinstance(part, Guard):
+        return show_guard(part) or None
+    if isinstance(part, Period):
+        return part.length or None
+    if isinstance(part, Name):
+        return part.text
+    if isinstance(part, tuple):
+        return [_meaning(each) for each in part if getattr(each, "members", True)]
+    if not isinstance(part, Node):
+        return part
+    said = (key.name for key in fields(part) if key.name not in ("span", "body", "note", "retries"))
+    return [getattr(part, "limit", None), *(_meaning(getattr(part, name)) for name in said)]
+
+
+def _reusable(plan: Plan, brought: list[Item]) -> set[str]:
+    """The names of those that the plan has too, along with all that they lead to."""
+    here = {item.address.name: item for item in outline(plan) if not item.muted}
+    calls = {item.address.name: names_called(item) for item in brought}
+    same = {
+        name
+        for item in brought
+        if (other := here.get(name := item.address.name))
+        and (other.kind, _meaning(other.node)) == (item.kind, _meaning(item.node))
+    }
+    while spoilt := {name for name in same if (calls[name] & calls.keys()) - same}:
+        same -= spoilt
+    return same
+
+
+def _new_names(plan: Plan, source: Plan, fresh: list[Item]) -> dict[str, str]:
+    taken = definitions_in(plan).keys() | {name for item in outline(plan) for name in names_called(item)}
+    names: dict[str, str] = {}
+    for item in fresh:
+        if (name := item.address.name) in taken:
+            names[name] = name_not_in(" ".join([plan.text, source.text, *names.values()]), name)
+    return names
+
+
+def _check_nothing_is_captured(plan: Plan, source: Plan) -> None:
+    """What was an action where the piece came from must not turn into a definition here."""
+    actions = {name for item in outline(source) for name in names_called(item)} - definitions_in(
+        source
+    ).keys()
+    for name in sorted(actions & definitions_in(plan).keys()):
+        other = definitions_in(plan)[name]
+        if not any(step.kind == "step" and step.address.name == name for step in other.children):
+            raise EditError(
+                f"the piece uses the action {quoted(name)}, but here that is a {other.kind}; rename it"
+            )
+
+
+def _place_for(kind: Kind, at: Address | Place | None) -> Place:
+    if isinstance(at, Place):
+        return at
+    holders = {"step": ("pattern",), "clause": (*GUARDS, *MEMBERS, "competence", "collection")}
+    address = at
+    while address:
+        if address.kind == kind or (kind in MEMBERS and address.kind in MEMBERS):
+            return Place(address, "after")
+        if address.kind in holders.get(kind, ("collection", "competence")):
+            return Place(address)
+        address = address.parent
+    if kind not in MEMBERS:
+        raise EditError(f"select where this {kind} is to go")
+    return Place(COLLECTION)

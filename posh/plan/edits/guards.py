@@ -1,0 +1,114 @@
+"""Retyping triggers, goals, clauses and steps, with as few tokens changed as may be."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from posh.plan.edits.addresses import Address, Place
+from posh.plan.edits.chunks import Chunk
+from posh.plan.edits.draft import Draft
+from posh.plan.edits.items import Item
+from posh.plan.edits.patches import Edit, Patch, apply
+from posh.plan.edits.phrases import Clause, name_in, parse_clause, parse_guard
+from posh.plan.edits.placing import GUARDED, GUARDS, ensure_list_of_clauses, put, resolve
+from posh.plan.edits.slots import own_slot
+from posh.plan.model import Condition, Name, Node, Plan, conditions_of
+
+
+def set_guard(plan: Plan, address: Address, text: str) -> Edit:
+    """Retype a trigger or a goal, given its address or its owner's. Muted clauses stay where they are."""
+    draft, clauses = Draft(plan), parse_guard(text)
+    owner = draft.live(address.parent if address.kind in GUARDS and address.parent else address, *GUARDED)
+    old = conditions_of(draft.live(address.guard).node) if owner.guard else ()
+    if [(c.sense.text, bool(c.value)) for c in old] == [(c.sense, bool(c.symbol)) for c in clauses]:
+        for condition, clause in reversed(list(zip(old, clauses, strict=True))):
+            _retype(draft, condition, clause)
+        return draft.done(address)
+    ensure_list_of_clauses(draft, address.guard)
+    if live := [item for item in draft.live(address.guard).children if not item.muted]:
+        _rearrange(draft, live, clauses)
+    elif clauses:
+        written = Chunk(" ".join(clause.lap for clause in clauses))
+        put(draft, resolve(draft, Place(address.guard), "clause"), written)
+    return draft.done(address)
+
+
+def set_clause(plan: Plan, address: Address, text: str) -> Edit:
+    """Retype one clause, or one step of a pattern."""
+    draft, clause = Draft(plan), parse_clause(text)
+    item = draft.live(address, "clause", "step")
+    if item.kind == "clause" and address.parent and not clause.means(item.node):
+        ensure_list_of_clauses(draft, address.parent)
+        item = draft.live(address)
+    if item.kind == "step" and not clause.symbol and clause.sense != address.name:
+        # Only a bare name can be an action as well as a sense.
+        slot = own_slot(item)
+        start = draft.rewrite(slot, [replace(draft.lift(slot), body=clause.sense)])[0]
+        return draft.done_at(start, "step")
+    _retype(draft, item.node, clause)
+    return draft.done_at(item.entry.start, item.kind)
+
+
+def _retype(draft: Draft, old: Condition | Name, clause: Clause) -> None:
+    for patch in _changes(draft.text, old, clause):
+        draft.replace(patch.start, patch.end, patch.text)
+
+
+def _changes(text: str, old: Condition | Name, new: Clause) -> list[Patch]:
+    """From the last token to the first."""
+
+    def swap(node: Node, token: str) -> Patch:
+        return Patch(node.span.start, node.span.end, token)
+
+    if new.means(old):
+        return []
+    if isinstance(old, Name) or not old.value or not new.symbol:
+        return [swap(old, new.lap)]
+    if text[old.span.start] != "(" and not isinstance(new.value, int | float):
+        return [swap(old, new.lap)]  # with no brackets, a word would be taken for another sense
+    patches = []
+    if new.symbol != old.symbol:
+        end = old.value.span.end
+        patches.append(swap(old.predicate, new.sign) if old.predicate else Patch(end, end, f" {new.sign}"))
+    if not new.has_value(old.value.value):
+        patches.append(swap(old.value, new.written))
+    if new.sense != old.sense.text:
+        patches.append(swap(old.sense, new.sense))
+    return patches
+
+
+def _rearrange(draft: Draft, old: Sequence[Item], clauses: Sequence[Clause]) -> None:
+    """A clause that is still there, even moved or changed, keeps its spelling and its comments."""
+    origins = _origins([item.node for item in old], clauses)
+    chunks = []
+    for clause, origin in zip(clauses, origins, strict=True):
+        if origin is None:
+            chunks.append(Chunk(clause.lap))
+            continue
+        slot = own_slot(old[origin])
+        patches = _changes(draft.text, old[origin].node, clause)
+        body = apply(draft.text[: slot.end], patches)[slot.start :]
+        chunks.append(replace(draft.lift(slot), body=body))
+    shares: list[list[Chunk]] = [[] for _ in old]
+    matcher = SequenceMatcher[int | None](None, range(len(old)), origins, autojunk=False)
+    for tag, first, last, start, end in matcher.get_opcodes():
+        for offset, chunk in enumerate(chunks[start:end]):
+            shares[max(first - 1, 0) if tag == "insert" else min(first + offset, last - 1)].append(chunk)
+    for item, share in reversed(list(zip(old, shares, strict=True))):
+        draft.rewrite(own_slot(item), share)
+
+
+def _origins(old: Sequence[Condition], clauses: Sequence[Clause]) -> list[int | None]:
+    """For each clause, the index of the old one that it is most likely a retyping of."""
+    origins: list[int | None] = [None] * len(clauses)
+    tests: list[Callable[[Clause, Condition], bool]] = [
+        Clause.means,
+        lambda clause, condition: clause.sense == name_in(condition).text,
+        lambda clause, condition: len(old) == len(clauses),
+    ]
+    for test in tests:
+        for at, clause in enumerate(clauses):
+            if origins[at] is None:
+                free = (index for index in range(len(old)) if index not in origins)
+                origins[at] = next((index for index in free if test(clause, old[index])), None)
+    return origins

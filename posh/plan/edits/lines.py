@@ -1,0 +1,79 @@
+"""What edits need to know of a text's lines and tokens, and of its author's habits of layout."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+BREAK = r"(?:\r\n|\r(?!\n)|\n)"
+BLANK = r"[^\S\r\n]"
+STRING = '"[^"]*"|[\u201c\u201e][^"\u201c\u201d\u201e]*["\u201c\u201d]'
+COMMENT = r"[;#][^\r\n]*"
+
+_TOKEN = re.compile(f'{STRING}|{COMMENT}|[()]|[^\\s()";#\u201c\u201d\u201e\ufeff\u200b\x1a]+')
+_REST = re.compile(r"[^\r\n]*")
+_INDENT = re.compile(r"^([ \t]*)\(", re.MULTILINE)
+
+
+def tokens(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """Brackets, words and strings, with no comments."""
+    return (token for token in _TOKEN.finditer(text, start, end) if token[0][0] not in ";#")
+
+
+def form_end(text: str, start: int) -> int | None:
+    """Where the bracket at `start` has closed."""
+    depth = 0
+    for token in tokens(text, start, len(text)):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if depth <= 0:
+            return token.end()
+    return None
+
+
+def line_before(text: str, at: int) -> str:
+    start = text.rfind("\n", 0, at) + 1
+    return text[max(start, text.rfind("\r", start, at) + 1) : at]
+
+
+def line_after(text: str, at: int) -> str:
+    rest = _REST.match(text, at)
+    return rest[0] if rest else ""
+
+
+def starts_line(text: str, at: int) -> bool:
+    return not line_before(text, at).strip()
+
+
+def margin(text: str, at: int) -> str:
+    """The white space that would put another line's start under `at`."""
+    return re.sub(r"[^\t]", " ", line_before(text, at))
+
+
+def indentation(text: str, at: int) -> str:
+    """Of the line that `at` is on."""
+    line = line_before(text, at)
+    return line[: len(line) - len(line.lstrip(" \t"))]
+
+
+def newline_of(text: str) -> str:
+    both = text.count("\r\n")
+    counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    return max(counts, key=counts.__getitem__)
+
+
+def indent_step(text: str) -> str:
+    """One level of indentation, as the text mostly has it."""
+    indents = _INDENT.findall(text.replace("\r", "\n"))
+    if 2 * sum("\t" in indent for indent in indents) > sum(map(bool, indents)):
+        return "\t"
+    steps = Counter(len(inner) - len(outer) for outer, inner in pairwise(indents))
+    return " " * max((2, 4, 3), key=steps.__getitem__)
+
+
+def shared_length(one: str, other: str) -> int:
+    """Of their common start. Halving keeps the comparing in C."""
+    low, high = 0, min(len(one), len(other))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if one[low:middle] == other[low:middle] else (low, middle - 1)
+    return low
