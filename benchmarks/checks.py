@@ -25,7 +25,7 @@ def generated(drives: int) -> Plan:
 def main() -> None:
     catalogue = catalogue_of(find_world("rts").library)
     plans = {"zerg_standard": load_plan(find_plan("zerg_standard"))}
-    plans |= {f"{drives:,} drives": generated(drives) for drives in (100, 1000, 10_000)}
+    plans |= {f"{drives:,} drives": generated(drives) for drives in (50, 500, 5000)}
     for name, plan in plans.items():
         check = partial(check_plan, plan, catalogue)
         best = min(timeit.repeat(check, timer=time.process_time, number=1, repeat=REPEATS))

@@ -104,6 +104,8 @@ class _Forms:
 
     def _documentation(self, start: int, end: int) -> Iterator[Brackets]:
         """Read from the text between other forms, because the model drops repeats and extra strings."""
+        if "(" not in self._text[start:end]:
+            return
         opened = start
         strings: list[Item] = []
         for token in parser().lex(self._text[start:end]):
