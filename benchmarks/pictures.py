@@ -16,6 +16,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plan")
     parser.add_argument("opponent", nargs="?")
+    parser.add_argument("--world")
+    parser.add_argument("--library", action="append", default=[])
     parser.add_argument("--map")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--at", nargs="+", type=parse_time, required=True, metavar="M:SS")
@@ -26,7 +28,12 @@ def main() -> None:
     options = parser.parse_args()
 
     match, _ = arrange(
-        options.plan, options.opponent, world=None, map=options.map, seed=options.seed, limit_seconds=None
+        options.plan,
+        options.opponent,
+        world=options.world,
+        map=options.map,
+        seed=options.seed,
+        libraries=options.library,
     )
     runner = start(match, print)
     pictures = []
