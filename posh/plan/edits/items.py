@@ -101,7 +101,8 @@ class Item:
         """The `;` lines above it, and then the string that a form may end with."""
         lines = [re.sub(r"^[;#]+ ?", "", comment.text).rstrip() for comment in self.head.above]
         string = getattr(self.node, "note", None)
-        return "\n".join([*lines, with_plain_breaks(string.text)] if string else lines)
+        lines += [line.strip() for line in with_plain_breaks(string.text).split("\n")] if string else []
+        return "\n".join(lines)
 
     @cached_property
     def guard(self) -> "Item | None":

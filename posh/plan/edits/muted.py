@@ -32,7 +32,7 @@ FRAMES: dict[Shape, tuple[str, str]] = {
     "element": ("((C x (elements (", "))))"),
     "step": ("((AP x (minutes 1) (", ")))"),
     "clause": ("((C x (goal (", "))))"),
-    "trigger": ("((C x (elements ((x", "x))))"),
+    "trigger": ("((C x (elements ((x", "x)))))"),
     "goal": ("((C x", "))"),
 }
 _FOREIGN = re.compile(r"([;#]+ ?)\s*\(")

@@ -167,7 +167,9 @@ def ensure_list_of_clauses(draft: Draft, guard: Address) -> None:
         return
     old = draft.live(guard).node
     inside = list(tokens(text, old.span.start, old.span.end))[2:-1]
-    if inside and inside[0][0] == "(" and form_end(text, inside[0].start()) == inside[-1].end():
+    start, end = (inside[0].start(), inside[-1].end()) if inside else (0, 0)
+    one_list = text.startswith("(", start) and form_end(text, start) == end
+    if one_list and all(start < clause.entry.start < end for clause in draft.live(guard).children):
         return
     comments = owner.entry.layer.comments_in(old.span.start, old.span.end)
     kept = "".join(comment.text + draft.newline + indentation(text, old.span.start) for comment in comments)

@@ -72,12 +72,20 @@ def mute(plan: Plan, address: Address) -> Edit:
     elif is_last_step(item):
         _mute_with_stand_in(draft, own_slot(item), "idle")
     else:
-        slot = whole_slot(item := loosened(draft, address))
+        # Left alone in `(trigger (colour red) (x))`, the first clause would be read as a list of two senses.
+        if item.kind != "clause" or _leaves_lone_word(item):
+            item = loosened(draft, address)
+        slot = whole_slot(item)
         draft.rewrite(slot, [draft.lift(slot).muted()])
     edit = draft.done_at(item.entry.start, item.kind)
     if edit.selected is None or not draft.find(edit.selected).muted:
         raise EditError(f"the {describe(address)} is laid out so that it could not be unmuted; tidy it first")
     return edit
+
+
+def _leaves_lone_word(item: Item) -> bool:
+    rest = [other.node for other in siblings(item) if other is not item and not other.muted]
+    return len(rest) == 1 and bool(rest[0].value) and not isinstance(rest[0].value.value, int | float)
 
 
 def _mute_with_stand_in(draft: Draft, slot: Slot, stand_in: str) -> None:
