@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from behaviours.world import SetupError
+from behaviours.world import SetupError, World
 from posh import PlanError, PrimitiveError
 from posh.library import LibraryError
 from posh.library.frames import describe, own_frames, summary, trace
@@ -40,8 +40,8 @@ def fault_of(error: BaseException, seconds: float, doing: str) -> Fault:
 
 
 @contextmanager
-def users_code() -> Iterator[None]:
-    """Turn what a user's library or world raises into a SetupError. Our own bugs pass through."""
+def users_code(world: type[World] | None = None) -> Iterator[None]:
+    """Turn what a user's library or `world` raises into a SetupError. Our own worlds' bugs pass through."""
     try:
         yield
     except (SetupError, PlanError):
@@ -49,6 +49,7 @@ def users_code() -> Iterator[None]:
     except LibraryError as error:
         raise SetupError(str(error)) from error
     except (Exception, SystemExit) as error:
-        if not own_frames(error):
+        if world is None or world.__module__.startswith("behaviours."):
             raise
-        raise SetupError(describe(error)) from error
+        problem = describe(error) if own_frames(error) else summary(error)
+        raise SetupError(f"in the world {world.__name__}: {problem}") from error

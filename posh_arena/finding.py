@@ -2,12 +2,14 @@
 
 import inspect
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
 from behaviours.world import Document, SetupError, World
 from plans import shipped
+from posh import Behaviour
 from posh.library.code import Code, read_code
 from posh.library.frames import describe
 from posh.library.loader import Loader
@@ -138,9 +140,17 @@ def _fit(world: object, name: str) -> type[World]:
     missing += [] if hasattr(world, "library") else ["library"]
     if missing:
         raise SetupError(f"the world '{name}' lacks {', '.join(missing)}")
+    if not isinstance(world.library, Sequence) or not all(map(_is_behaviour, world.library)):
+        raise SetupError(f"the library of the world '{name}' must be a tuple or list of Behaviour classes")
+    if callable(world.now_ms):
+        raise SetupError(f"now_ms of the world '{name}' must be an attribute or a property, not a method")
     if world.players not in (1, 2):
         raise SetupError(f"the world '{name}' must have 1 or 2 players, not {world.players!r}")
     return world
+
+
+def _is_behaviour(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Behaviour)
 
 
 def _imported(target: str) -> type[World]:

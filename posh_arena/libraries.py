@@ -31,5 +31,5 @@ def read_libraries(names: PathLike | Iterable[PathLike]) -> tuple[Code, ...]:
 
 
 def layers_for(world: type[World] | None, libraries: Iterable[Code], rules: Document | None) -> Layers:
-    with users_code():
+    with users_code(world):
         return Layers(world.library_for(rules) if world else (), libraries, loader_of(world))

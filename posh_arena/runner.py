@@ -26,7 +26,7 @@ class Runner:
         self.events: list[Event] = []
         self.warnings: list[Diagnostic] = []
         kind = load_world(match.world_code) if match.world_code else installed_world(match.world)
-        with users_code():
+        with users_code(kind):
             kind.prepare(say)
             started = process_time()
             self.world = kind(match.setup)
@@ -39,7 +39,7 @@ class Runner:
         """Play on to a game time, or to the end if that comes first, and return the key events on the way."""
         started = process_time()
         limit_ms = self.match.limit_seconds * 1000
-        with users_code():
+        with users_code(type(self.world)):
             if self.ending is None:
                 self._play(min(seconds * 1000, limit_ms))
             if self.ending is None and self.world.now_ms >= limit_ms:
@@ -54,7 +54,7 @@ class Runner:
         self.play_until(self.match.limit_seconds)
         assert self.ending is not None
         world = self.world
-        with users_code():
+        with users_code(type(self.world)):
             return MatchResult(
                 winner=self.ending.winner,
                 reason=self.ending.reason,

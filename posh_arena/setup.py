@@ -89,7 +89,7 @@ def arrange(
     name = os.fspath(world) if world is not None else (first and first.world) or DEFAULT_WORLD
     kind = load_world(code) if code else installed_world(name)
 
-    with users_code():
+    with users_code(kind):
         plans = [first or _usual(kind, kind.default_plan, name)]
         if kind.players == 1 and vs is not None:
             raise SetupError(f"the world '{name}' has one player, so there is no opponent to name")

@@ -46,7 +46,7 @@ def follow(runner: Runner) -> MatchResult:
         if runner.ending is not None:
             break
         if slices % _SLICES == 0:
-            with users_code():
+            with users_code(type(world)):
                 scores = " to ".join(_number(world.score(player)) for player in range(len(names)))
             err.print(Text(f"{format_time(seconds):>6}  ... score {scores}", style="dim"))
     return runner.finish()

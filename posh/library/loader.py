@@ -94,6 +94,8 @@ class _Importer:
             return __import__(name, fromlist=fromlist or ())
         elif f"{self._home}.{top}" in self._sources:
             outer = f"{self._home}."
+        elif name == self._home and not self._home_has(fromlist or ()):
+            return __import__(name, fromlist=fromlist or ())
         if outer + name not in self._sources:
             if outer or (self._home and level):
                 raise ModuleNotFoundError(f"No module named '{name}'")
@@ -105,6 +107,12 @@ class _Importer:
         if fromlist:
             return module
         return self.module(outer + top) if outer + top in self._sources else __import__(name)
+
+    def _home_has(self, names: Sequence[str]) -> bool:
+        """A project's folder often has the name of a package that it installs, and must not hide that."""
+        return bool(self._sources[self._home].data) or any(
+            f"{self._home}.{name}" in self._sources for name in names
+        )
 
 
 def _compiled(source: Module) -> CodeType:
