@@ -10,8 +10,12 @@ from posh.plan.checks import check_draft, check_plan, read_draft
 from posh.plan.diagnostics import Diagnostic, Report, has_errors, in_order
 from posh.plan.header import world_span
 from posh.plan.source import Source
-from posh_arena.finding import DEFAULT_WORLD, find_plan, find_world, installed_world, read_document
+from posh_arena.faults import users_code
+from posh_arena.finding import DEFAULT_WORLD, find_plan, find_rules, find_world, installed_world, refuse_race
 from posh_arena.libraries import catalogue_for
+
+# What a world's plans are checked against: its primitives with the user's, and the user's rules.
+_Kit = tuple[Catalogue, Document | None]
 
 
 def diagnose(
@@ -48,9 +52,9 @@ class Checker:
     ) -> None:
         self._world = None if world is None else find_world(world)
         self._libraries = libraries
-        self._rules = None if rules is None else read_document(rules, "rules")
+        self._rules = rules
         self._race = race
-        self._catalogues: dict[type[World] | None, Catalogue] = {}
+        self._kits: dict[type[World] | None, _Kit] = {}
         self._unsaid: dict[type[World] | None, list[Diagnostic]] = {}  # libraries' warnings, given once
 
     def check(self, name: str) -> tuple[list[Diagnostic], bool]:
@@ -66,29 +70,38 @@ class Checker:
         try:
             world = self._world or (installed_world(plan.world) if plan.world else None)
         except SetupError as error:
-            world, catalogue, others = None, None, [_unknown_world(plan, error)]
-        else:
-            world = world or self._implied_world
-            catalogue, others = self._catalogue(world), self._unsaid.pop(world, [])
+            return in_order([_unknown_world(plan, error), *self._diagnose(plan, found, None, None)]), False
+        world = world or self._implied_world
+        kit = self._kit(world)
+        return [*self._unsaid.pop(world, []), *self._diagnose(plan, found, world, kit)], kit is not None
+
+    def _diagnose(
+        self, plan: Plan, found: list[Diagnostic], world: type[World] | None, kit: _Kit | None
+    ) -> list[Diagnostic]:
+        catalogue, rules = kit or (None, None)
         if has_errors(found):
-            found = check_draft(plan, found, catalogue)
-        else:
-            found = diagnose(plan, world, catalogue, self._rules, self._race)
-        return [*others, *found], catalogue is not None
+            return check_draft(plan, found, catalogue)
+        with users_code():
+            return diagnose(plan, world, catalogue, rules, self._race)
 
     @cached_property
     def _implied_world(self) -> type[World] | None:
         """The default world, if rules, a race or a library that builds on it would be senseless without."""
         implied = self._rules is not None or self._race is not None
-        if not implied and (alone := self._catalogue(None)):
-            bases = {base for primitive in alone if primitive.owner for base in primitive.owner.__mro__}
+        if not implied and (alone := self._kit(None)):
+            bases = {base for primitive in alone[0] if primitive.owner for base in primitive.owner.__mro__}
             implied = any(base.__module__.startswith(f"behaviours.{DEFAULT_WORLD}.") for base in bases)
         return find_world(DEFAULT_WORLD) if implied else None
 
-    def _catalogue(self, world: type[World] | None) -> Catalogue | None:
-        if world not in self._catalogues and (world or self._libraries):
-            self._catalogues[world], self._unsaid[world] = catalogue_for(world, self._libraries, self._rules)
-        return self._catalogues.get(world)
+    def _kit(self, world: type[World] | None) -> _Kit | None:
+        if world not in self._kits and (world or self._libraries):
+            rules = None
+            if world:
+                refuse_race(world, self._race)
+                rules = find_rules(world, self._rules)
+            catalogue, self._unsaid[world] = catalogue_for(world, self._libraries, rules)
+            self._kits[world] = catalogue, rules
+        return self._kits.get(world)
 
 
 def _unknown_world(plan: Plan, error: SetupError) -> Diagnostic:

@@ -45,15 +45,14 @@ def list_things(
 def _rows(
     subject: Subject, world: str | None, libraries: list[str], rules: str | None
 ) -> list[dict[str, Any]]:
-    from posh_arena.finding import DEFAULT_WORLD, find_world, read_document
+    from posh_arena.finding import DEFAULT_WORLD, find_rules, find_world
     from posh_arena.libraries import catalogue_for
     from posh_arena.listing import map_rows, plan_rows, primitive_rows, world_rows
 
     if subject != Subject.primitives:
         return {Subject.plans: plan_rows, Subject.maps: map_rows, Subject.worlds: world_rows}[subject](world)
     kind = find_world(DEFAULT_WORLD if world is None else world)
-    document = None if rules is None else read_document(rules, "rules")
-    catalogue, warnings = catalogue_for(kind, libraries, document)
+    catalogue, warnings = catalogue_for(kind, libraries, find_rules(kind, rules))
     print_diagnostics(warnings)
     return primitive_rows(catalogue)
 

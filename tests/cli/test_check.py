@@ -134,11 +134,17 @@ def test_an_unknown_world_in_the_header_is_placed_and_the_flag_overrides_it(chec
     assert check("--world", "rts", plan=plan).exit_code == 0
 
 
-@pytest.mark.parametrize("flag", ["--world", "--library", "--rules"])
+@pytest.mark.parametrize("flag", ["--world", "--library"])
 def test_an_option_that_names_nothing_is_a_plain_error(check, flag):
     result = check(flag, "absent.py", plan=SOUND)
     assert (result.exit_code, type(result.exception)) == (1, SystemExit)
     assert "absent.py" in result.stderr
+
+
+@pytest.mark.parametrize("flag", ["--rules", "--race"])
+def test_an_option_that_the_world_has_no_use_for_is_refused(check, flag):
+    result = check("--world", "wumpus", flag, "x", plan=SOUND)
+    assert (result.exit_code, f"leave out {flag}" in result.stderr) == (1, True)
 
 
 def test_checking_loads_nothing_slow():

@@ -11,6 +11,7 @@ from plans import shipped
 from posh import load_plan, parse_plan
 from posh.plan.checks import read_draft
 from posh.plan.diagnostics import has_errors
+from posh.plan.edits import EditError, mute, outline, unmute
 from posh.plan.formatter import format_plan
 from posh.plan.model import ActionPattern, Drive, Name, conditions_of
 from tests.corpus import CORPUS, manifest, needs_corpus
@@ -171,3 +172,21 @@ def test_the_corpus():
     assert len(plans) > 40
     for plan in plans:
         assert_faithful(plan)
+
+
+def test_whatever_the_editor_mutes_can_be_unmuted_after_formatting():
+    plan = parse_plan(f"""((AP go (a (p 1 >) b)) (AP spare (a))
+      (C job (goal (p (q))) (elements ((x (trigger ((p 1 >))) go 2) (y b)) ((z (trigger (({LONG})
+         ({LONG} 0 =))) a))))
+      (RDC life (goal ((q))) (drives ((d (trigger (p)) job (hz 1))) ((e idle)))))""")
+    waiting, tried = list(outline(plan)), 0
+    for item in waiting:
+        waiting += item.children
+        try:
+            muted = mute(plan, item.address).plan
+        except EditError:
+            continue
+        tidy = parse_plan(format_plan(muted))
+        assert meaning(unmute(tidy, item.address).plan) == meaning(plan), tidy.text
+        tried += 1
+    assert tried > 10
