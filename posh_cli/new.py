@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
@@ -38,7 +39,8 @@ def new(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is mad
         typer.echo(f"{typer.format_filename(folder / name):<{len(str(folder)) + 14}}{purpose}")
     plan, library, whole = (_quoted(folder / name) for name in ("bot.lap", "bot.py", ""))
     python = _quoted(Path(sys.executable))
-    typer.echo(f"\nNext:\n  posh play {plan} --library {library} --vs passive")
+    posh = "posh" if shutil.which("posh") else _quoted(Path(sys.argv[0]))  # ./run leaves it off the PATH
+    typer.echo(f"\nNext:\n  {posh} play {plan} --library {library} --vs passive")
     if find_spec("pytest") is None:
         typer.echo(f"  {python} -m pip install pytest")
     typer.echo(f"  {python} -m pytest {whole}")

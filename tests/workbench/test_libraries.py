@@ -65,6 +65,13 @@ def test_a_folder_does_not_hide_an_installed_package_of_its_name(write):
     assert climbs_at("msgspec/mine.py") == 1
 
 
+def test_importing_ones_own_behaviours_py_by_our_name_gets_advice(write, posh):
+    write("behaviours.py", library())
+    write("mine.py", "from behaviours import Mine")
+    assert climbs_at("behaviours.py") == 1
+    assert "write `from .behaviours import ...`" in posh("play", "--library", "mine.py").stderr
+
+
 def test_plain_functions_dataclasses_and_pickle_work(write):
     write(
         "mine.py",
