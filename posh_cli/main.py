@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from posh_cli.check import check
+from posh_cli.draw import draw
+from posh_cli.edit import edit
 from posh_cli.fmt import fmt
 from posh_cli.listing import list_things
 from posh_cli.new import new
@@ -13,10 +15,12 @@ from posh_cli.show import show
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(play)
+app.command()(edit)
 app.command()(new)
 app.command()(check)
 app.command()(fmt)
 app.command()(show)
+app.command()(draw)
 app.command("list")(list_things)
 
 

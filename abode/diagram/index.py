@@ -1,0 +1,101 @@
+"""Who leads to what in one plan, muted items included."""
+
+from collections import Counter, deque
+from collections.abc import Iterator
+
+from posh.plan.edits import Address, Item, outline
+from posh.plan.model import ActionPattern, Collection, Competence, Condition, Drive, Element, Name, Plan
+
+
+def name_of(item: Item) -> str:
+    node = item.node
+    if isinstance(node, (Drive, Element, Collection)):
+        return node.label.text
+    return node.name.text if isinstance(node, (Competence, ActionPattern)) else target_of(item)
+
+
+def target_of(item: Item) -> str:
+    """The name that an item calls or tests, if it has one."""
+    node = item.node
+    if isinstance(node, (Drive, Element)):
+        return node.target.text
+    return node.sense.text if isinstance(node, Condition) else node.text if isinstance(node, Name) else ""
+
+
+def owner_of(address: Address) -> Address:
+    """The item that has a row of its own: for a clause, a trigger or a goal, what it belongs to."""
+    while address.parent and address.kind in ("clause", "trigger", "goal"):
+        address = address.parent
+    return address
+
+
+class Index:
+    """`roots` are the collection, then just enough definitions to reach all those that it does not."""
+
+    def __init__(self, plan: Plan | None) -> None:
+        self.tops = outline(plan) if plan else ()
+        definitions = [item for item in self.tops if item.kind != "collection"]
+        # A live definition beats a muted one of the same name.
+        self.definitions = {
+            name_of(item): item for item in sorted(definitions, key=lambda one: not one.muted)
+        }
+        self.uses: Counter[Address] = Counter()
+        self.callers: dict[Address, list[Address]] = {}
+        for top in self.tops:
+            for child in top.children:
+                if called := self.leads_to(child):
+                    self.uses[called.address] += not child.muted
+                    self.callers.setdefault(called.address, []).append(top.address)
+        self.roots: list[Item] = []
+        self._way_in: dict[Address, Item | None] = {}
+        for item in sorted(
+            self.tops, key=lambda one: (one.kind != "collection", one.address in self.callers)
+        ):
+            if item.address not in self._way_in:
+                self.roots.append(item)
+                self._explore(item, self._way_in)
+
+    def leads_to(self, item: Item) -> Item | None:
+        """The definition that a drive, an element or a step hands over to."""
+        if item.kind not in ("drive", "element", "step") or isinstance(item.node, Condition):
+            return None
+        found = self.definitions.get(target_of(item))
+        if found is None or (found.muted and not item.muted):
+            return None
+        # A pattern's own name, among its steps, is the action.
+        return None if item.kind == "step" and item.parent and found.address == item.parent.address else found
+
+    def route(self, item: Item, start: Item | None = None) -> list[Item] | None:
+        """The shortest way down to an item that has a row, from a root or from `start`."""
+        way_in = self._way_in if start is None else self._explore(start, {})
+        steps: list[Item] = []
+        here: Item | None = item
+        while here:
+            steps.append(here)
+            if not here.parent and here.address not in way_in:
+                return None
+            here = here.parent or way_in[here.address]
+        return steps[::-1]
+
+    def everything(self) -> Iterator[Item]:
+        """Each item that has a row, the collection's first."""
+        for top in sorted(self.tops, key=lambda one: one.kind != "collection"):
+            yield top
+            yield from top.children
+
+    def name_counts(self) -> Counter[str]:
+        """How often each name is called or tested by what is not muted."""
+        clauses = (one for item in self.everything() if item.guard for one in item.guard.children)
+        return Counter(
+            filter(None, (target_of(one) for one in (*self.everything(), *clauses) if not one.muted))
+        )
+
+    def _explore(self, start: Item, way_in: dict[Address, Item | None]) -> dict[Address, Item | None]:
+        way_in[start.address] = None
+        waiting = deque([start])
+        while waiting:
+            for child in waiting.popleft().children:
+                if (called := self.leads_to(child)) and called.address not in way_in:
+                    way_in[called.address] = child
+                    waiting.append(called)
+        return way_in

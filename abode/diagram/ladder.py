@@ -1,0 +1,212 @@
+"""The Logic perspective: a rung for each drive, in order of priority, with open definitions beneath."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from abode.diagram import pieces
+from abode.diagram.pieces import CHIP_GAP, CHIP_HEIGHT, flow
+from abode.diagram.rows import Row
+from abode.diagram.scene import Box, Card, Label, Line, Scene, Spot
+from abode.theme import Face, width_of
+
+_MARGIN = 16
+_RUNG = 28
+_LINE = 24  # each further line of a trigger that wraps
+_GAP = 4
+_INDENT = 40
+_PADDING = 12
+_LEAST_TRIGGER = 110
+
+
+class _Columns(NamedTuple):
+    """The widths that a list of rungs shares, so that its parts line up."""
+
+    rank: float
+    name: float
+    limit: float
+    target: float
+
+    @property
+    def fixed(self) -> float:
+        return sum(self) + _PADDING
+
+
+def _face(row: Row) -> Face:
+    return "name" if row.kind == "drive" else "text"
+
+
+def _columns(rows: Sequence[Row]) -> _Columns:
+    return _Columns(
+        rank=max([width_of("00", "small"), *(width_of(row.rank, "small") for row in rows)]) + 20,
+        name=max((pieces.name_width(row, _face(row)) for row in rows), default=0) + 6,
+        limit=max([28, *(width_of(row.limit, "small") for row in rows)]) + 20,
+        target=max((pieces.target_width(row.target) for row in rows if row.target), default=0),
+    )
+
+
+def _offer(row: Row) -> str:
+    return {"collection": "+ Add drive", "competence": "+ element", "pattern": "+ step"}[row.kind]
+
+
+def _lead(row: Row) -> str:
+    """The words between a heading's name and its goal."""
+    return " · ".join(filter(None, [row.limit, "until" if row.clauses else "no goal"]))
+
+
+def _heading_width(row: Row) -> float:
+    """All of a heading but its goal or steps."""
+    if row.kind == "collection":
+        return pieces.name_width(row, "title") + width_of(_lead(row), "small") + 10
+    words = width_of(row.usage, "small") + (0 if row.kind == "pattern" else width_of(_lead(row), "small") + 8)
+    start = pieces.badge_width(row.kind) + pieces.name_width(row, "name")
+    return 4 * _PADDING + start + words + pieces.button_width(_offer(row))
+
+
+def _needs(row: Row, *, whole: bool) -> float:
+    """The width of a heading and all beneath it: with each trigger on one line, or at the least."""
+
+    def span(widths: list[float]) -> float:
+        return sum(widths) + CHIP_GAP * len(widths) if whole else max(widths, default=0)
+
+    inner = max(
+        (_needs(one, whole=whole) + _INDENT + 6 for r in row.children for one in r.children), default=0
+    )
+    if row.kind == "pattern":
+        return max(inner, _heading_width(row) + span([pieces.step_width(step) for step in row.children]))
+    heading, *triggers = (span(list(map(pieces.chip_width, one.clauses))) for one in (row, *row.children))
+    return max(
+        inner, _heading_width(row) + heading, _columns(row.children).fixed + max([_LEAST_TRIGGER, *triggers])
+    )
+
+
+def lay_out_ladder(roots: Sequence[Row], width: float | None, *, offers: bool) -> Scene:
+    """Fill `width`, or exceed it rather than cut a name. With None, be just wide enough to wrap nothing."""
+    needed = max((_needs(root, whole=width is None) for root in roots), default=0) + 2 * _MARGIN
+    ladder = _Ladder(offers)
+    scene, y = ladder.scene, 8.0
+    scene.width = max(needed, width or 0)
+    for index, root in enumerate(roots):
+        if root.kind == "collection":
+            y = ladder.collection(root, _MARGIN, y, scene.width - _MARGIN)
+            continue
+        if index and roots[index - 1].kind == "collection":
+            scene.backdrop.append(Label(_MARGIN, y + 22, "Not used by any drive", "name", "soft"))
+            y += 32
+        y = ladder.definition(root, _MARGIN, y + 6, scene.width - _MARGIN)
+    scene.height = y + _MARGIN
+    return scene
+
+
+class _Ladder:
+    """Each method lays one thing out from `top`, and returns its bottom."""
+
+    def __init__(self, offers: bool) -> None:
+        self.scene = Scene()
+        self._offers = offers
+
+    def collection(self, row: Row, left: float, top: float, right: float) -> float:
+        card = self.scene.add(row, QRectF(left, top, right - left, _RUNG))
+        y = top + _RUNG / 2
+        self._goal(card, pieces.name(card, left + 4, y, "title"), right)
+        bottom = self._rungs(row.children, left, card.rect.bottom() + _GAP, right)
+        if not self._offers:
+            return bottom
+        end = pieces.button(card, left, bottom + 14, _offer(row))
+        if not row.children:
+            hint = "A drive says what to do, and when. The highest one that is ready acts."
+            self.scene.backdrop.append(Label(end + 10, bottom + 14, hint, "small", "soft"))
+        self.scene.footer = card
+        return bottom + _RUNG
+
+    def definition(self, row: Row, left: float, top: float, right: float) -> float:
+        frame = QRectF(left, top, right - left, 0)  # it grows once its contents are known
+        self.scene.backdrop.append(Box(frame, "card", "border", 6, dashed=row.muted))
+        card = self.scene.add(row, QRectF(left, top, right - left, _RUNG + 2))
+        y = top + _RUNG / 2 + 1
+        x = pieces.name(card, pieces.badge(card, left + _PADDING, y, row.kind), y, "name")
+        end = right - _PADDING - width_of(row.usage, "small")
+        pieces.mark_spot(card, "uses", end - 3, pieces.text(card, end, y, row.usage, "small", "soft") + 3, y)
+        end -= pieces.button_width(_offer(row)) + _PADDING
+        if row.kind == "pattern":
+            bottom = self._steps(card, x, end - _PADDING, right)
+        else:
+            self._goal(card, x, end - _PADDING)
+            bottom = self._rungs(row.children, left, card.rect.bottom(), right)
+            if self._offers and not row.muted:
+                pieces.button(card, end, y, _offer(row))
+        frame.setBottom(bottom)
+        self.scene.backdrop.append(pieces.stripe(frame, row.kind))
+        return bottom
+
+    def _goal(self, card: Card, x: float, right: float) -> None:
+        y = card.rect.center().y()
+        start = pieces.text(card, x, y, _lead(card.row), "small", "soft") + 8
+        pieces.mark_spot(card, "trigger", x + width_of(card.row.limit, "small"), start, y)
+        self._chips(card, start, right)
+
+    def _chips(self, card: Card, left: float, right: float) -> None:
+        """Set a trigger or a goal, and let the card grow to hold it."""
+        y, clauses = card.rect.center().y(), card.row.clauses
+        places = flow([pieces.chip_width(clause) for clause in clauses], right - left, CHIP_GAP)
+        card.rect.setHeight(card.rect.height() + _LINE * (places[-1][1] if places else 0))
+        area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.height() - 8)
+        card.spots.insert(0, Spot("trigger", area))
+        for clause, (offset, line) in zip(clauses, places, strict=True):
+            pieces.chip(card, left + offset, y + line * _LINE, clause)
+
+    def _steps(self, card: Card, left: float, end: float, right: float) -> float:
+        steps, y = card.row.children, card.rect.center().y()
+        widths = [pieces.step_width(step) for step in steps]
+        x = left
+        for step, width, (offset, line) in zip(steps, widths, flow(widths, end - left, -2), strict=True):
+            rect = QRectF(left + offset, y + line * _LINE - CHIP_HEIGHT / 2, width, CHIP_HEIGHT)
+            pieces.step(self.scene.add(step, rect))
+            card.rect.setBottom(rect.bottom() + 5)
+            x = rect.right() + 8
+        if self._offers and not card.row.muted:
+            pieces.button(card, x, card.rect.bottom() - 15, _offer(card.row))
+        bottom = card.rect.bottom()
+        for step in steps:
+            bottom = self._inside(step, card.rect.left(), card.rect.bottom(), bottom, right)
+        return bottom
+
+    def _rungs(self, rows: Sequence[Row], left: float, top: float, right: float) -> float:
+        columns, cards = _columns(rows), []
+        for row in rows:
+            cards.append(card := self._rung(row, columns, QRectF(left, top, right - left, _RUNG)))
+            top = self._inside(row, left, card.rect.bottom(), card.rect.bottom(), right)
+            top += _GAP if row.kind == "drive" and not row.children else 0
+        if cards:
+            self.scene.backdrop += pieces.ties(cards, left - 9 if rows[0].kind == "drive" else left + 8)
+        return top
+
+    def _rung(self, row: Row, columns: _Columns, rect: QRectF) -> Card:
+        card, y = self.scene.add(row, rect), rect.center().y()
+        x = rect.left() + columns.rank
+        does = rect.right() - _PADDING - columns.target
+        pieces.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
+        pieces.name(card, x, y, _face(row))
+        self._chips(card, x + columns.name, does - columns.limit)
+        if not row.clauses:
+            pieces.text(card, x + columns.name + 8, y, "always", "small", "soft")
+        pieces.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
+        pieces.mark_spot(card, "limit", does - columns.limit + 4, does - 6, y)
+        pieces.target(card, does, y)
+        if row.kind == "drive":
+            card.shapes[:0] = [Box(rect, "card", "border", 5, dashed=row.muted), pieces.stripe(rect, "drive")]
+        else:
+            self.scene.backdrop.append(
+                Line(((rect.left(), rect.top()), (rect.right() - 1, rect.top())), "rule", 1)
+            )
+        return card
+
+    def _inside(self, row: Row, left: float, parent_bottom: float, top: float, right: float) -> float:
+        """The definition that a row has open, if any, hung from it by an elbow."""
+        if not row.children:
+            return top
+        drive = row.kind == "drive"
+        x, y = left + _INDENT, top + (_GAP if drive else 1)
+        self.scene.backdrop.append(Line(((x - 16, parent_bottom), (x - 16, y + 15), (x, y + 15))))
+        return self.definition(row.children[0], x, y, right - (0 if drive else 6)) + 6

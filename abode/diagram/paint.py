@@ -1,0 +1,117 @@
+"""Paints a scene on a screen or into a file. What changes faster than the layout comes as an overlay."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from abode.diagram.faults import Faults
+from abode.diagram.rows import Path
+from abode.diagram.scene import Box, Card, Label, Line, Point, Polygon, Scene, Shape
+from abode.theme import Theme, baseline_drop, font, width_of
+from posh.plan.edits import Address
+
+_MUTED_OPACITY = 0.55
+_STALE_OPACITY = 0.4
+
+
+@dataclass(slots=True)
+class Overlay:
+    selected: Path | None = None
+    clause: Address | None = None  # within the selected card
+    also: Sequence[Path] = ()  # its neighbours, when a run is selected
+    faults: Faults = field(default_factory=Faults)
+    sought: str = ""
+    stale: bool = False  # the text has moved on, and cannot be read
+    extras: list[Shape] = field(default_factory=list)
+
+
+def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, overlay: Overlay) -> None:
+    """Paint what lies within `area`, which is in the scene's own units."""
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+    top, bottom = area.top() - 12, area.bottom() + 12
+    opacity = _STALE_OPACITY if overlay.stale else 1.0
+    painter.setOpacity(opacity)
+    paint_shapes(painter, (shape for shape in scene.backdrop if _reaches(shape, top, bottom)), theme)
+    for card in scene.cards_within(top, bottom):
+        painter.setOpacity(opacity * (_MUTED_OPACITY if card.row.silenced else 1))
+        paint_shapes(painter, _with_matches(card.shapes, overlay.sought), theme)
+        painter.setOpacity(opacity)
+        if not overlay.stale:
+            paint_shapes(painter, _signs(card, overlay.faults), theme)
+    for path in () if overlay.stale else (overlay.selected, *overlay.also):
+        if path in scene.cards:
+            paint_shapes(painter, _selection(scene.cards[path], overlay.clause), theme, pen_width=2)
+    paint_shapes(painter, overlay.extras, theme, pen_width=1.5)
+    painter.setOpacity(1)
+
+
+def paint_shapes(painter: QPainter, shapes: Iterable[Shape], theme: Theme, pen_width: float = 1) -> None:
+    def use(fill: str | None, stroke: str | None, width: float, dashed: bool = False) -> None:
+        painter.setBrush(theme[fill] if fill else Qt.BrushStyle.NoBrush)
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(theme[stroke], width, style) if stroke else QPen(Qt.PenStyle.NoPen))
+
+    for shape in shapes:
+        if isinstance(shape, Label):
+            painter.setFont(font(shape.face))
+            painter.setPen(theme[shape.ink])
+            painter.drawText(QPointF(shape.x, shape.y + baseline_drop(shape.face)), shape.text)
+        elif isinstance(shape, Box):
+            use(shape.fill, shape.stroke, pen_width, shape.dashed)
+            inset = 0.5 if shape.stroke and pen_width == 1 else 0  # onto whole pixels
+            painter.drawRoundedRect(
+                shape.rect.adjusted(inset, inset, -inset, -inset), shape.radius, shape.radius
+            )
+        elif isinstance(shape, Line):
+            use(None, shape.stroke, shape.width)
+            painter.drawPolyline(_points(shape.points))
+        else:
+            use(shape.fill, shape.stroke, pen_width)
+            painter.drawPolygon(_points(shape.points))
+
+
+def _points(points: Iterable[Point]) -> list[QPointF]:
+    return [QPointF(x, y) for x, y in points]
+
+
+def _reaches(shape: Shape, top: float, bottom: float) -> bool:
+    if isinstance(shape, Box):
+        return shape.rect.top() <= bottom and shape.rect.bottom() >= top
+    heights = [shape.y] if isinstance(shape, Label) else [y for _, y in shape.points]
+    return min(heights) <= bottom and max(heights) >= top
+
+
+def _with_matches(shapes: Iterable[Shape], sought: str) -> Iterable[Shape]:
+    for shape in shapes:
+        if sought and isinstance(shape, Label) and (at := shape.text.lower().find(sought.lower())) >= 0:
+            left, right = (width_of(shape.text[:end], shape.face) for end in (at, at + len(sought)))
+            yield Box(QRectF(shape.x + left - 1, shape.y - 8, right - left + 2, 16), "found", None, 2)
+        yield shape
+
+
+def _signs(card: Card, faults: Faults) -> Iterable[Shape]:
+    """A disc for an error and a triangle for a warning; hollow if the problem is folded away beneath."""
+    for spot in card.spots:
+        if severity := faults.severity_at(card.row, spot):
+            yield Box(spot.rect, None, severity, spot.rect.height() / 2 if spot.part == "clause" else 3)
+    own = faults.severity_of(card.row)
+    severity = own or faults.severity_beneath(card.row)
+    if severity:
+        yield from sign(card.marker, severity, solid=own is not None)
+
+
+def sign(centre: Point, severity: str, *, solid: bool) -> Iterable[Shape]:
+    (x, y), fill = centre, severity if solid else "card"
+    if severity == "error":
+        yield Box(QRectF(x - 6.5, y - 6.5, 13, 13), fill, severity, 6.5)
+    else:
+        yield Polygon(((x, y - 6.5), (x + 6.5, y + 5.5), (x - 6.5, y + 5.5)), fill, severity)
+    ink = "on_accent" if solid else severity
+    yield Label(x - width_of("!", "badge") / 2, y + (severity == "warning"), "!", "badge", ink)
+
+
+def _selection(card: Card, clause: Address | None) -> Iterable[Shape]:
+    chosen = next((spot.rect for spot in card.spots if clause and spot.clause == clause), None)
+    yield Box(chosen, None, "accent", chosen.height() / 2) if chosen else Box(card.rect, None, "accent", 6)

@@ -1,0 +1,161 @@
+"""A plan unfolded into the rows that a diagram shows, in the words that it shows them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from abode.diagram.folds import MAX_DEPTH, Folds, key_of
+from abode.diagram.folds import Path as Path
+from abode.diagram.index import Index, name_of, target_of
+from posh.plan.edits import Address, Item, Kind, show_clause, show_period
+from posh.plan.model import Collection, Condition, Drive, Element
+
+# Sharing can double the rows at each level, so past this many a definition opens only once unasked.
+_REPEAT_BUDGET = 1500
+_SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
+
+
+class Clause(NamedTuple):
+    address: Address
+    negated: bool
+    sense: str
+    test: str
+    muted: bool
+
+
+class Target(NamedTuple):
+    name: str
+    kind: Literal["action", "competence", "pattern"] = "action"
+    definition: Item | None = None
+    uses: int = 0
+    recursive: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """A row that leads to a definition has it as its one child, if it is open."""
+
+    item: Item
+    path: Path
+    parent: "Row | None"
+    name: str
+    rank: str = ""
+    tied: bool = False
+    clauses: tuple[Clause, ...] = ()
+    limit: str = ""  # a period or retries; for the collection, its kind
+    usage: str = ""
+    target: Target | None = None
+    silenced: bool = False  # muted, or reached through what is
+    children: list["Row"] = field(default_factory=list)
+
+    @property
+    def kind(self) -> Kind:
+        return self.item.kind
+
+    @property
+    def group(self) -> int:
+        return self.item.rank
+
+    @property
+    def muted(self) -> bool:
+        return self.item.muted and not (self.item.parent and self.item.parent.muted)
+
+    @property
+    def note(self) -> str:
+        return note_of(self.item)
+
+    @property
+    def foldable(self) -> bool:
+        return bool(self.target and self.target.definition)
+
+    def walk(self) -> Iterator["Row"]:
+        waiting = [self]
+        while waiting:
+            yield (row := waiting.pop())
+            waiting += reversed(row.children)
+
+
+def note_of(item: Item) -> str:
+    """The comment above it, and the string that older editors put inside it."""
+    inner = getattr(item.node, "note", None)
+    return "\n".join(filter(None, [item.note, inner.text if inner else ""]))
+
+
+def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[Row]:
+    """The collection and then whatever it does not reach, or only the definition in focus."""
+    unfolder = _Unfolder(index, folds)
+    return [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
+
+
+def _clause(item: Item, muted: bool) -> Clause:
+    assert isinstance(item.node, Condition)
+    shown, sense = show_clause(item.node), item.node.sense.text
+    negated = shown == f"not {sense}"
+    sign, _, value = ("" if negated else shown.removeprefix(sense).strip()).partition(" ")
+    test = f"{_SIGNS.get(sign, sign)} {' '.join(value.splitlines())}" if sign else ""
+    return Clause(item.address, negated, sense, "".join(filter(str.isprintable, test)), muted)
+
+
+def _limit(item: Item) -> str:
+    node = item.node
+    if isinstance(node, Drive):
+        return show_period(node.period)
+    if isinstance(node, Element) and node.limit:
+        return "1 try" if node.limit == 1 else f"{node.limit} tries"
+    if isinstance(node, Collection):
+        return f"{'real-time' if node.real_time else 'stepped'} drive collection"
+    return ""
+
+
+class _Unfolder:
+    def __init__(self, index: Index, folds: Folds) -> None:
+        self._index = index
+        self._folds = folds
+        self._shown: set[Address] = set()
+        self._count = 0
+
+    def heading(self, item: Item, parent: Row | None, above: Sequence[Address]) -> Row:
+        row = self._row(item, parent)
+        if item.kind != "collection":
+            uses = self._index.uses[item.address]
+            row.usage = {0: "not used", 1: "used once"}.get(uses, f"used {uses} times")
+            above = (*above, item.address)
+            self._shown.add(item.address)
+        sizes = Counter(child.rank for child in item.children)
+        # A muted element takes no rank, so the numbers are those of the plan that runs.
+        live = dict.fromkeys(child.rank for child in item.children if child.muted == item.muted)
+        numbers = {rank: str(number) for number, rank in enumerate(live, 1)}
+        for child in item.children:
+            row.children.append(member := self._member(child, row, above))
+            if child.kind != "step":
+                member.rank = "" if member.muted else numbers[child.rank]
+                member.tied = sizes[child.rank] > 1
+        return row
+
+    def _row(self, item: Item, parent: Row | None) -> Row:
+        self._count += 1
+        path = (*(parent.path if parent else ()), key_of(item.address))
+        row = Row(item, path, parent, name_of(item), limit=_limit(item))
+        row.silenced = item.muted or bool(parent and parent.silenced)
+        if item.guard:
+            row.clauses = tuple(_clause(one, one.muted and not item.muted) for one in item.guard.children)
+        return row
+
+    def _member(self, item: Item, parent: Row, above: Sequence[Address]) -> Row:
+        row = self._row(item, parent)
+        if isinstance(item.node, Condition):
+            row.clauses = (_clause(item, muted=False),)
+            return row
+        definition = self._index.leads_to(item)
+        if definition is None:
+            row.target = Target(target_of(item))
+            return row
+        address = definition.address
+        kind: Literal["competence", "pattern"] = "competence" if address.kind == "competence" else "pattern"
+        row.target = Target(address.name, kind, definition, self._index.uses[address], address in above)
+        affordable = address not in self._shown or self._count < _REPEAT_BUDGET
+        by_depth = len(above) < self._folds.depth and affordable and address not in above
+        if len(above) < MAX_DEPTH and self._folds.chosen.get(row.path, by_depth):
+            row.children.append(self.heading(definition, row, above))
+        return row

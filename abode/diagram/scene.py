@@ -1,0 +1,96 @@
+"""A laid-out diagram as plain shapes, with the places on it that mean something."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+
+from abode.diagram.rows import Path, Row
+from abode.theme import Face
+from posh.plan.edits import Address
+
+Point = tuple[float, float]
+Part = Literal["name", "trigger", "clause", "limit", "target", "fold", "uses", "note", "add"]
+
+
+class Box(NamedTuple):
+    """Colours are the roles of `abode.theme`."""
+
+    rect: QRectF
+    fill: str | None
+    stroke: str | None = None
+    radius: float = 0
+    dashed: bool = False
+
+
+class Label(NamedTuple):
+    """One line of text, placed by its left end and its middle."""
+
+    x: float
+    y: float
+    text: str
+    face: Face
+    ink: str = "ink"
+
+
+class Line(NamedTuple):
+    points: tuple[Point, ...]
+    stroke: str = "wire"
+    width: float = 1.2
+
+
+class Polygon(NamedTuple):
+    points: tuple[Point, ...]
+    fill: str
+    stroke: str | None = None
+
+
+Shape = Box | Label | Line | Polygon
+
+
+class Spot(NamedTuple):
+    part: Part
+    rect: QRectF
+    clause: Address | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Card:
+    """One row as it is drawn. `marker` is the room left for a problem's sign."""
+
+    row: Row
+    rect: QRectF
+    shapes: list[Shape] = field(default_factory=list)
+    spots: list[Spot] = field(default_factory=list)
+    marker: Point = (0, 0)
+
+    def spot(self, part: Part) -> Spot | None:
+        return next((spot for spot in self.spots if spot.part == part), None)
+
+    def spot_at(self, point: QPointF) -> Spot | None:
+        return next((spot for spot in reversed(self.spots) if spot.rect.contains(point)), None)
+
+
+@dataclass(slots=True)
+class Scene:
+    """`backdrop` has the frames and connectors, which are painted first. `cards` is in reading order."""
+
+    cards: dict[Path, Card] = field(default_factory=dict)
+    backdrop: list[Shape] = field(default_factory=list)
+    footer: Card | None = None  # a card with a spot far below it
+    width: float = 0
+    height: float = 0
+
+    def add(self, row: Row, rect: QRectF) -> Card:
+        self.cards[row.path] = card = Card(row, rect)
+        return card
+
+    def cards_within(self, top: float, bottom: float) -> Iterator[Card]:
+        for card in self.cards.values():
+            if card is self.footer or (card.rect.top() <= bottom and card.rect.bottom() >= top):
+                yield card
+
+    def card_at(self, point: QPointF) -> Card | None:
+        near = reversed(list(self.cards_within(point.y() - 2, point.y() + 2)))
+        return next((card for card in near if card.rect.contains(point) or card.spot_at(point)), None)

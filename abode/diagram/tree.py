@@ -1,0 +1,182 @@
+"""The Overview and Print perspectives: the classic tree, read from left to right."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+
+from abode.diagram import pieces
+from abode.diagram.rows import Row
+from abode.diagram.scene import Box, Card, Label, Line, Polygon, Scene, Spot
+from abode.theme import Face, width_of
+
+_MARGIN = 16
+_LINE = 17
+_NODE = 2 * _LINE + 4
+_GAP = 4
+_WIRE = 36
+_PADDING = 11
+_WRAP = 430  # a trigger goes on to another line beyond this
+
+
+def lay_out_tree(roots: Sequence[Row], *, printed: bool) -> Scene:
+    """In print there is no colour to tell a node's kind, so a caption does."""
+    tree, y = _Tree(printed), float(_MARGIN - 4)
+    for index, root in enumerate(roots):
+        if index and roots[index - 1].kind == "collection":
+            tree.scene.backdrop.append(Label(_MARGIN, y + 20, "Not used by any drive", "name", "soft"))
+            y += 36
+        y = tree.heading(root, _MARGIN, y) + _GAP
+    tree.scene.height = y + _MARGIN - _GAP
+    return tree.scene
+
+
+def _face(row: Row) -> Face:
+    return "text" if row.kind == "element" else "name"
+
+
+def _lead(row: Row) -> str:
+    if row.kind in ("drive", "element"):
+        return "if" if row.clauses else "always"
+    if row.kind == "pattern":
+        return f"{len(row.children)} step{'s' * (len(row.children) != 1)}"
+    return "until" if row.clauses else "no goal"
+
+
+def _clause_places(row: Row) -> tuple[list[tuple[float, int]], float]:
+    """Where each clause goes, with the `and` before it, and the width of them all."""
+    lead, joint = width_of(_lead(row), "small") + 6, width_of("and", "small") + 6
+    widths = [(joint if index else lead) + pieces.words_width(one) for index, one in enumerate(row.clauses)]
+    places = pieces.flow(widths, _WRAP, 6)
+    return places, max((x + width for (x, _), width in zip(places, widths, strict=True)), default=lead)
+
+
+class _Tree:
+    """Each method lays out a node and all to its right, and returns their bottom."""
+
+    def __init__(self, printed: bool) -> None:
+        self.scene = Scene()
+        self._printed = printed
+
+    def heading(self, row: Row, left: float, top: float, parent: Card | None = None) -> float:
+        card = self._node(row, left, top, self._width(row), folds=parent is not None)
+        if row.kind == "pattern":
+            return max(card.rect.bottom(), self._steps(row.children, card.rect.right(), top))
+        x, y, cards = card.rect.right() + _WIRE, top, []
+        width = max(map(self._width, row.children), default=0)
+        for member in row.children:
+            cards.append(node := self._node(member, x, y, width))
+            self._wire(card.rect.right(), top, x, y)
+            y = max(node.rect.bottom(), self._target(node)) + _GAP
+        self.scene.backdrop += pieces.ties(cards, x - 11)
+        return max(card.rect.bottom(), y - _GAP)
+
+    def _aside(self, row: Row) -> str:
+        kind = (
+            {"collection": "", "pattern": "action pattern"}.get(row.kind, row.kind) if self._printed else ""
+        )
+        limit = "" if row.kind == "collection" else row.limit
+        return " · ".join(filter(None, [limit, "" if row.usage == "used once" else row.usage, kind]))
+
+    def _prefix_width(self, row: Row) -> float:
+        if row.kind in ("competence", "pattern"):
+            return 18 + pieces.badge_width(row.kind)
+        return width_of(row.rank, "small") + 7 if row.rank else 0
+
+    def _width(self, row: Row) -> float:
+        first = (
+            self._prefix_width(row) + pieces.name_width(row, _face(row)) + width_of(self._aside(row), "small")
+        )
+        kind = width_of(row.limit, "small") if row.kind == "collection" else 0
+        return max(first, kind, _clause_places(row)[1]) + 2 * _PADDING
+
+    def _node(self, row: Row, left: float, top: float, width: float, *, folds: bool = False) -> Card:
+        places, _ = _clause_places(row)
+        lines = (places[-1][1] if places else 0) + (row.kind == "collection")
+        card = self.scene.add(row, rect := QRectF(left, top, width, _NODE + lines * _LINE))
+        self._frame(card, rect, row.kind)
+        x, y = left + _PADDING, top + 2 + _LINE / 2
+        if folds:
+            pieces.mark_spot(card, "fold", left, x + self._prefix_width(row) - 3, y)
+            x = pieces.fold(card, x - 2, y, is_open=True) + 2
+        if row.kind in ("competence", "pattern"):
+            x = pieces.badge(card, x, y, row.kind)
+        elif row.rank:
+            x = pieces.text(card, x, y, row.rank, "small", "soft") + 7
+        pieces.name(card, x, y, _face(row))
+        x = rect.right() - _PADDING - width_of(self._aside(row), "small")
+        pieces.text(card, x, y, self._aside(row), "small", "soft")
+        if row.kind != "collection":
+            pieces.mark_spot(card, "uses" if row.usage else "limit", x - 4, rect.right(), y)
+        else:
+            y += _LINE
+            pieces.text(card, left + _PADDING, y, row.limit, "small", "soft")
+        self._clauses(card, places, y + _LINE)
+        self.scene.width = max(self.scene.width, rect.right() + _MARGIN)
+        return card
+
+    def _frame(self, card: Card, rect: QRectF, kind: str) -> None:
+        radius = 0 if self._printed and kind in ("drive", "element") else 6
+        card.shapes.append(Box(rect, "card", "border", radius, dashed=card.row.muted))
+        if not self._printed:
+            card.shapes.append(pieces.stripe(rect, kind))
+
+    def _clauses(self, card: Card, places: list[tuple[float, int]], y: float) -> None:
+        left, rect = card.rect.left() + _PADDING, card.rect
+        if card.row.kind != "pattern":
+            area = QRectF(left - 3, y - _LINE / 2, rect.width() - _PADDING, rect.bottom() - y + _LINE / 2)
+            card.spots.append(Spot("trigger", area))
+        if not places:
+            pieces.text(card, left, y, _lead(card.row), "small", "soft")
+        for index, (clause, (x, line)) in enumerate(zip(card.row.clauses, places, strict=True)):
+            middle = y + line * _LINE
+            start = (
+                pieces.text(card, left + x, middle, "and" if index else _lead(card.row), "small", "soft") + 6
+            )
+            end = pieces.words(card, start, middle, clause)
+            card.spots.append(
+                Spot("clause", QRectF(start, middle - _LINE / 2, end - start, _LINE), clause.address)
+            )
+
+    def _target(self, card: Card) -> float:
+        row, rect = card.row, card.rect
+        assert row.target
+        x, top = rect.right() + _WIRE - 8, rect.top()
+        self._wire(rect.right(), top, x, top)
+        if row.children:
+            return self.heading(row.children[0], x, top, card)
+        if row.target.definition:
+            self._frame(
+                card, QRectF(x, top + 5, pieces.target_width(row.target) + 20, _NODE - 10), row.target.kind
+            )
+            x += 9
+        end = pieces.target(card, x, top + _NODE / 2, outlined=self._printed)
+        self.scene.width = max(self.scene.width, end + 11 + _MARGIN)
+        return top + _NODE
+
+    def _steps(self, steps: Sequence[Row], x: float, top: float) -> float:
+        cards = []
+        for step in steps:
+            self._wire(x, top, x + 16, top, arrow=False)
+            rect = QRectF(x + 10, top + _NODE / 2 - 11, pieces.step_width(step), 22)
+            cards.append(card := self.scene.add(step, rect))
+            pieces.step(card, outlined=self._printed)
+            x = rect.right()
+        self.scene.width = max(self.scene.width, x + _MARGIN)
+        bottom = top + _NODE
+        # From the right, so that no connector crosses what an earlier step has open.
+        for card in reversed(cards):
+            if card.row.children:
+                stem, y = card.rect.left() + 18, bottom + _GAP
+                self.scene.backdrop.append(Line(((stem, card.rect.bottom()), (stem, y + _NODE / 2))))
+                self._wire(stem, y, stem + 18, y)
+                bottom = self.heading(card.row.children[0], stem + 18, y, card)
+        return bottom
+
+    def _wire(self, left: float, from_top: float, right: float, to_top: float, *, arrow: bool = True) -> None:
+        start, end, bend = from_top + _NODE / 2, to_top + _NODE / 2, left + 14
+        middle = ((bend, start), (bend, end)) if start != end else ()
+        self.scene.backdrop.append(Line(((left, start), *middle, (right - 1, end)), "wire", 1))
+        if arrow:
+            self.scene.backdrop.append(
+                Polygon(((right - 6, end - 3), (right, end), (right - 6, end + 3)), "wire")
+            )

@@ -1,0 +1,53 @@
+"""The few questions that must be answered before work goes on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+PLANS = "Plans (*.lap);;All files (*)"
+PYTHON = "Python (*.py)"
+
+
+def choose(parent: QWidget, question: str, detail: str, choices: Sequence[str]) -> str:
+    """The first choice is the default. The last is what Escape means."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "ABODE", f"{question}\n\n{detail}".strip(), parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    roles = [
+        QMessageBox.ButtonRole.AcceptRole,
+        *[QMessageBox.ButtonRole.DestructiveRole] * (len(choices) - 2),
+    ]
+    roles.append(QMessageBox.ButtonRole.RejectRole)
+    buttons = [box.addButton(choice, role) for choice, role in zip(choices, roles, strict=False)]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    box.deleteLater()
+    return next(
+        (choice for choice, one in zip(choices, buttons, strict=True) if one is box.clickedButton()),
+        choices[-1],
+    )
+
+
+def files_to_open(parent: QWidget, title: str, folder: Path, kinds: str) -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(folder), kinds)[0]]
+
+
+def folder_to_open(parent: QWidget, title: str, folder: Path) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(folder))
+    return Path(name) if name else None
+
+
+def file_to_write(
+    parent: QWidget, title: str, suggestion: Path, kinds: str, *, adds: bool = False
+) -> Path | None:
+    """A name with no ending gets the suggestion's. If it only `adds` to a file, there is nothing to confirm."""
+    dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adds)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.selectFile(suggestion.name)
+    names = dialog.selectedFiles() if dialog.exec() else []
+    dialog.deleteLater()
+    return Path(names[0]) if names else None

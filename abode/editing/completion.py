@@ -1,0 +1,68 @@
+"""What to offer for the word that is being typed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from abode.editing.fields import Offers
+from abode.inspection import Entry
+from abode.session import Session
+from posh.plan.atoms import is_name
+
+_MAX_OFFERED = 60
+_KEYWORDS = ("and", "not", "new")
+
+
+class Suggestion(NamedTuple):
+    text: str
+    detail: str
+
+
+class Completion(NamedTuple):
+    """The word is `text[start:end]`. If `confident`, Enter takes the first suggestion."""
+
+    start: int
+    end: int
+    suggestions: list[Suggestion]
+    confident: bool
+
+
+def describe(entry: Entry) -> str:
+    summary = " ".join(entry.description.partition("\n\n")[0].split())
+    return f"{summary} ({entry.group or 'built in'})".strip()
+
+
+def complete(session: Session, offers: Offers, text: str, cursor: int, *, asked: bool) -> Completion | None:
+    """Unless the user `asked`, there must be a letter to go on."""
+    start = cursor - len(re.split(r"[^\w-]", text[:cursor])[-1])
+    end = cursor + len(re.split(r"[^\w-]", text[cursor:])[0])
+    word, before = text[start:cursor], text[:start].split()
+    # A name begins a clause. Anywhere else, a word is a value.
+    if (before and before[-1].lower() not in ("and", "not")) or not (word or asked):
+        return None
+    sought = word.lower()
+    known = [one for one in _known(session, offers) if sought in one.text.lower()]
+    known.sort(
+        key=lambda one: (one.text != word, not one.text.lower().startswith(sought), len(one.text), one.text)
+    )
+    exact = bool(known) and known[0].text == word
+    confident = bool(word and known) and known[0].text.lower().startswith(sought) and not exact
+    known = known[:_MAX_OFFERED]
+    if offers in ("targets", "steps") and is_name(word) and not exact and not before:
+        known.append(Suggestion(f"new competence {word}", "A small plan of its own, for one job."))
+        known.append(Suggestion(f"new pattern {word}", "A fixed run of steps."))
+    return Completion(start, end, known, confident and sought not in _KEYWORDS) if known else None
+
+
+def _known(session: Session, offers: Offers) -> Iterator[Suggestion]:
+    kinds = {"senses": ["sense"], "targets": ["action"]}.get(offers, ["sense", "action"])
+    defined = session.index.definitions
+    entries = session.libraries.inventory.entries
+    yield from (Suggestion(entry.name, describe(entry)) for entry in entries if entry.kind in kinds)
+    if offers in ("targets", "steps"):
+        for name, item in defined.items():
+            if not item.muted:
+                yield Suggestion(name, f"A {item.kind} of this plan.")
+    if not any(entry.group for entry in entries):
+        used = session.index.name_counts().keys() - defined.keys() - session.libraries.by_name.keys()
+        yield from (Suggestion(name, "Used in this plan.") for name in used)

@@ -1,0 +1,121 @@
+"""What would happen if the thing being dragged were let go here."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF
+
+from abode.diagram.scene import Box, Card, Scene, Shape
+from abode.editing.editor import Editor
+from posh.plan import edits
+from posh.plan.edits import COLLECTION, Address, Place
+
+_EDGE = 0.28  # of a row's height: dropping there means between rows, not onto one
+
+
+class Name(NamedTuple):
+    """Something dragged from the library."""
+
+    text: str
+    is_sense: bool
+
+
+class Drop(NamedTuple):
+    words: str
+    shape: Shape
+    carry_out: Callable[[], object]
+
+
+def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: Name | Address) -> Drop | None:
+    nearby = (scene.card_at(point + QPointF(0, dy)) for dy in (0, -5, 5))  # rows have gaps between them
+    card = next(filter(None, nearby), None)
+    if card is None or (card is scene.footer and not card.rect.contains(point)):
+        return _onto_nothing(editor, scene, point, dragged)
+    if isinstance(dragged, Address):
+        return _move(editor, card, point, dragged)
+    row = card.row
+    if dragged.is_sense:
+        place, shape = (
+            _beside_step(card, point) if row.kind == "step" else (Place(row.item.address), _around(card))
+        )
+        words = {"pattern": "test as a step", "step": "test as a step", "drive": "add to the trigger"}
+        what = words.get("drive" if row.kind == "element" else row.kind, "add to the goal")
+        return Drop(what, shape, lambda: editor.add_test(place, dragged.text))
+    place, shape = _place_on(card, point)
+    if place.where.startswith("join"):
+        return Drop(f"{row.name} does this", shape, lambda: editor.set_target(row.item.address, dragged.text))
+    made = {"collection": "drive", "competence": "element", "pattern": "step"}.get(row.kind, row.kind)
+    return Drop(f"new {made}", shape, lambda: editor.put(place, dragged.text))
+
+
+def _onto_nothing(editor: Editor, scene: Scene, point: QPointF, dragged: Name | Address) -> Drop | None:
+    cards = [card for card in scene.cards.values() if card.row.path[0] == "collection:"]
+    if not cards or point.y() < (bottom := max(card.rect.bottom() for card in cards)):
+        return None
+    rect = next((card.rect for card in cards if card.row.kind == "drive"), cards[0].rect)
+    line = _bar(rect, bottom + 2)
+    if isinstance(dragged, Name):
+        return (
+            None
+            if dragged.is_sense
+            else Drop("new drive", line, lambda: editor.put(Place(COLLECTION), dragged.text))
+        )
+    return (
+        _moving(editor, dragged, Place(COLLECTION), line, "move to the end")
+        if dragged.kind == "drive"
+        else None
+    )
+
+
+def _move(editor: Editor, card: Card, point: QPointF, address: Address) -> Drop | None:
+    row = card.row
+    if address.kind == "clause":
+        spot = card.spot_at(point)
+        if spot and spot.clause and spot.clause != address:
+            return _moving(editor, address, *_beside(spot.clause, spot.rect, point), "move here")
+        guard = row.item.address.guard
+        if row.kind in ("pattern", "step") or guard == address.parent:
+            return None
+        return _moving(editor, address, Place(guard), _around(card), f"move to {row.name}")
+    home = {"drive": "collection", "element": "competence", "step": "pattern"}.get(address.kind)
+    if row.item.address == address or row.kind not in (address.kind, home):
+        return None
+    place, shape = _place_on(card, point)
+    words = f"same priority as {row.name}" if place.where.startswith("join") else "move here"
+    return _moving(editor, address, place, shape, words)
+
+
+def _moving(editor: Editor, address: Address, place: Place, shape: Shape, words: str) -> Drop:
+    return Drop(words, shape, lambda: editor.attempt("move", lambda plan: edits.move(plan, address, place)))
+
+
+def _place_on(card: Card, point: QPointF) -> tuple[Place, Shape]:
+    row, rect = card.row, card.rect
+    if row.kind == "step":
+        return _beside_step(card, point)
+    if row.kind not in ("drive", "element"):
+        return Place(row.item.address, "last" if row.kind == "pattern" else "first"), _around(card)
+    height = (point.y() - rect.top()) / rect.height()
+    if height < _EDGE:
+        return Place(row.item.address, "before"), _bar(rect, rect.top() - 1)
+    if height > 1 - _EDGE:
+        return Place(row.item.address, "after"), _bar(rect, rect.bottom() + 1)
+    return Place(row.item.address, "join-after"), _around(card)
+
+
+def _beside_step(card: Card, point: QPointF) -> tuple[Place, Shape]:
+    return _beside(card.row.item.address, card.rect, point)
+
+
+def _beside(address: Address, rect: QRectF, point: QPointF) -> tuple[Place, Shape]:
+    before = point.x() < rect.center().x()
+    bar = QRectF((rect.left() if before else rect.right()) - 1.5, rect.top() - 3, 3, rect.height() + 6)
+    return Place(address, "before" if before else "after"), Box(bar, "accent", None, 1.5)
+
+
+def _bar(rect: QRectF, y: float) -> Shape:
+    return Box(QRectF(rect.left(), y - 1.5, rect.width(), 3), "accent", None, 1.5)
+
+
+def _around(card: Card) -> Shape:
+    return Box(card.rect, None, "accent", 6, dashed=True)

@@ -1,0 +1,247 @@
+"""The commands that change a plan, each in terms of the selection."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from abode.diagram.index import name_of, owner_of, target_of
+from abode.editing import fields
+from abode.editing.fields import Field
+from abode.session import Session
+from posh.plan import edits
+from posh.plan.edits import COLLECTION, Address, Edit, EditError, Place
+from posh.plan.model import Plan
+
+Change = Callable[[Plan], Edit]
+ItemEdit = Callable[[Plan, Address], Edit]
+
+
+def sentence(error: Exception | str) -> str:
+    """A refusal as the window shows it. A name at its start keeps its case."""
+    text = str(error)
+    return (text[:1].upper() + text[1:]).removesuffix(".") + ("" if text.endswith("?") else ".")
+
+
+def in_turn(edit: ItemEdit, addresses: Sequence[Address]) -> Change:
+    def change(plan: Plan) -> Edit:
+        done = Edit((), plan, None)
+        for address in addresses:
+            done = edit(done.plan, address)
+        return done
+
+    return change
+
+
+class Editor(QObject):
+    refused = Signal(str)
+    asking = Signal(object, object, str)  # fields to type in turn, their undo run, and text to start from
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+
+    def perform(self, label: str, change: Change, run: object = None) -> None:
+        """Raises EditError, and then nothing has changed."""
+        plan = self.session.document.settle()
+        if plan is None:
+            raise EditError("the source has errors; mend them, or undo, before editing the diagram")
+        self.session.document.apply(label, change(plan), self.session.address, run)
+
+    def attempt(self, label: str, change: Change, run: object = None) -> bool:
+        try:
+            self.perform(label, change, run)
+        except EditError as error:
+            self.refused.emit(sentence(error))
+            return False
+        return True
+
+    def write(self, field: Field, address: Address, text: str, run: object = None) -> None:
+        """Raises EditError, for the field to show."""
+        session, was = self.session, self.session.address
+
+        def change(plan: Plan) -> Edit:
+            edit = field.write(plan, address, text if field.prose else text.strip())
+            now = edit.selected
+            if now and now != address and now.kind == address.kind:
+                session.folds.follow_rename(address, now)
+                session.focus = now if session.focus == address else session.focus
+            if owner_of(was or COLLECTION) != owner_of(address) or was is None:
+                return replace(edit, selected=None)  # the user has moved on
+            return replace(edit, selected=owner_of(now)) if now and address.kind != "clause" else edit
+
+        self.perform(field.label, change, run)
+
+    def ask(self, *wanted: Field, run: object = None, text: str = "") -> None:
+        self.asking.emit(wanted, run, text)
+
+    def add(self, label: str, change: Change, skip: Sequence[Field] = ()) -> None:
+        """Add an item, and lead the user through its fields. It is all one step to undo."""
+        run = object()
+        if self.attempt(label, change, run) and self.session.address:
+            self.ask(*(one for one in fields.TOURS[self.session.address.kind] if one not in skip), run=run)
+
+    def add_drive(self, place: Place | None = None, target: str = "") -> None:
+        rows = self.session.row
+        while place is None and rows:
+            place = Place(rows.item.address, "after") if rows.kind == "drive" else None
+            rows = rows.parent
+        self._add_member("drive", place or Place(COLLECTION), target)
+
+    def add_inside(self, place: Place | None = None, target: str = "") -> None:
+        """An element or a step: after the selected one, or last in the selected definition."""
+        place = place or self.place_inside()
+        if place is None:
+            self.refused.emit("Select a competence or a pattern to add to.")
+        elif place.anchor.kind in ("pattern", "step"):
+            self.add("new step", lambda plan: edits.add_step(plan, place, target or "idle"))
+        else:
+            self._add_member("element", place, target)
+
+    def place_inside(self) -> Place | None:
+        row = self.session.row
+        if row is None:
+            return None
+        if row.kind in ("element", "step"):
+            return Place(row.item.address, "after")
+        home = row.target.definition if row.target else row.item
+        return Place(home.address) if home and home.kind != "collection" else None
+
+    def _add_member(self, kind: str, place: Place, target: str) -> None:
+        def change(plan: Plan) -> Edit:
+            label = edits.fresh_name(plan, f"do-{target.replace('_', '-')}" if target else f"new-{kind}")
+            if kind == "drive":
+                return edits.add_drive(plan, label, target or "idle", place=place)
+            return edits.add_element(plan, place, label, target or "idle")
+
+        self.add(f"new {kind}", change, skip=[fields.DOES] if target else [])
+
+    def add_competence(self) -> None:
+        self.add(
+            "new competence",
+            lambda plan: edits.add_competence(plan, edits.fresh_name(plan, "new-competence")),
+        )
+
+    def add_pattern(self) -> None:
+        self.add("new pattern", lambda plan: edits.add_pattern(plan, edits.fresh_name(plan, "new-pattern")))
+
+    def add_test(self, place: Place, sense: str) -> None:
+        """A number needs a threshold, so for one the trigger opens with the test begun."""
+        entry, owner = self.session.libraries.by_name.get(sense), owner_of(place.anchor)
+        if owner.kind in ("pattern", "step"):
+            if self.attempt("new step", lambda plan: edits.add_step(plan, place, sense), run := object()):
+                if entry and entry.is_number:
+                    self.ask(fields.STEP, run=run, text=f"{sense} >= ")
+            return
+        item, field = self.session.locate(owner), fields.field_at(owner.kind, "trigger")
+        if entry and entry.is_number and item and field and self.session.document.plan:
+            self.session.reveal(owner)
+            so_far = field.read(self.session.document.plan, item)
+            self.ask(field, text=" and ".join(filter(None, [so_far, f"{sense} >= "])))
+        else:
+            self.attempt("new test", lambda plan: edits.add_clause(plan, place, sense))
+
+    def set_target(self, address: Address, name: str) -> None:
+        self.attempt(fields.DOES.label, lambda plan: edits.set_target(plan, address, name))
+
+    def use(self, name: str, *, is_sense: bool) -> None:
+        """Put a name from the library into whatever is selected."""
+        address = owner_of(self.session.address or COLLECTION)
+        place = Place(address, "after" if address.kind == "step" else "last")
+        if is_sense and self.session.address is None:
+            self.refused.emit("Select the drive or element that should test it.")
+        elif is_sense:
+            self.add_test(place, name)
+        elif address.kind in ("drive", "element"):
+            self.set_target(address, name)
+        else:
+            self.put(place, name)
+
+    def put(self, place: Place, name: str) -> None:
+        """A new drive, element or step that does `name`."""
+        if place.anchor.kind in ("pattern", "step"):
+            self.attempt("new step", lambda plan: edits.add_step(plan, place, name))
+        elif place.anchor.kind in ("collection", "drive"):
+            self.add_drive(place, name)
+        else:
+            self.add_inside(place, name)
+
+    def on_selection(self, label: str, edit: ItemEdit, *, top_first: bool = False, keep: bool = True) -> None:
+        """From the bottom up as a rule, so that namesakes further on keep their addresses."""
+        chosen, others = self.session.chosen, len(self.session.also)
+        if self.attempt(label, in_turn(edit, chosen if top_first else chosen[::-1])) and others and keep:
+            self._select_run(chosen)
+
+    def _select_run(self, chosen: Sequence[Address]) -> None:
+        self.session.reveal(chosen[0])
+        parent = self.session.row.parent if self.session.row else None
+        for row in parent.children if parent else ():
+            if row.item.address == chosen[-1]:
+                self.session.extend_to(row)
+
+    def toggle_mute(self) -> None:
+        muting = not (self.session.item and self.session.item.muted)
+
+        def toggle(plan: Plan, address: Address) -> Edit:
+            item = edits.locate(plan, address)
+            if item and item.muted == muting:
+                return Edit((), plan, address)
+            return (edits.mute if muting else edits.unmute)(plan, address)
+
+        self.on_selection("mute" if muting else "unmute", toggle)
+
+    def move(self, *, up: bool) -> None:
+        self.on_selection("move", edits.move_up if up else edits.move_down, top_first=up)
+
+    def move_sideways(self, *, right: bool) -> None:
+        """Steps and clauses lie across the page. For the rest, sideways is into a group or out of it."""
+        if self.session.address and self.session.address.kind in ("step", "clause"):
+            self.move(up=not right)
+        elif right:
+            self.on_selection("change of priority", edits.join_group, top_first=True)
+        else:
+            self.on_selection("change of priority", edits.leave_group)
+
+    def subject(self) -> str:
+        """The name that the selection defines, calls or tests."""
+        item = self.session.item
+        return "" if item is None or item.kind == "collection" else target_of(item) or name_of(item)
+
+    def rename_everywhere(self, old: str) -> None:
+        def write(plan: Plan, address: Address, new: str) -> Edit:
+            edit = edits.rename(plan, old, new)
+            if renamed := self.session.index.definitions.get(old):
+                self.session.folds.follow_rename(renamed.address, replace(renamed.address, name=new))
+            return replace(edit, selected=address) if edits.locate(edit.plan, address) else edit
+
+        offers: fields.Offers | None = None if old in self.session.index.definitions else "primitives"
+        self.ask(fields.prompt(f"Rename {old} everywhere", old, write, offers))
+
+    def extract(self) -> None:
+        chosen = [owner_of(address) for address in self.session.chosen]
+        asked = fields.prompt(
+            "Name of the new competence", "", lambda p, _, name: edits.extract_competence(p, chosen, name)
+        )
+        self.ask(asked)
+
+    def copy(self) -> list[str]:
+        plan = self.session.document.plan
+        try:
+            return [edits.copy(plan, address) for address in self.session.chosen] if plan else []
+        except EditError as error:
+            self.refused.emit(sentence(error))
+            return []
+
+    def paste(self, pieces: Sequence[str]) -> None:
+        def change(plan: Plan) -> Edit:
+            done = Edit((), plan, self.session.address)
+            for piece in pieces:
+                done = edits.paste(done.plan, piece, done.selected)
+            return done
+
+        self.attempt("paste", change)
+
+    def set_world(self, world: str | None) -> None:
+        self.session.libraries.forget_guess()
+        self.attempt("choice of world", lambda plan: replace(edits.set_world(plan, world), selected=None))
+        self.session.libraries.use(self.session.libraries.files, None)

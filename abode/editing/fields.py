@@ -1,0 +1,127 @@
+"""What can be typed about each kind of item. The inspector and the editor on the diagram share these."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from abode.diagram.index import name_of, target_of
+from abode.diagram.scene import Part
+from posh.plan import edits
+from posh.plan.edits import Address, Edit, EditError, Item, Kind
+from posh.plan.model import ActionPattern, Competence, Condition, Drive, Element, Guard, Name, Plan
+
+Offers = Literal["senses", "targets", "steps", "primitives"]
+Write = Callable[[Plan, Address, str], Edit]
+
+_NEW = re.compile(r"new\s+(competence|pattern)\s+(.+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """`part` is the place on a card where it is edited."""
+
+    caption: str
+    read: Callable[[Plan, Item], str]
+    write: Write
+    part: Part = "name"
+    placeholder: str = ""
+    offers: Offers | None = None
+    prose: bool = False  # it may have several lines
+
+    @property
+    def label(self) -> str:
+        """For the Undo command."""
+        return f"edit of “{self.caption}”"
+
+
+def _guard(plan: Plan, item: Item) -> str:
+    return edits.show_guard(item.guard.node) if item.guard and isinstance(item.guard.node, Guard) else ""
+
+
+def _clause(plan: Plan, item: Item) -> str:
+    return edits.show_clause(item.node) if isinstance(item.node, (Condition, Name)) else ""
+
+
+def _period(plan: Plan, item: Item) -> str:
+    node = item.node
+    if isinstance(node, (Competence, ActionPattern)):
+        return edits.show_period(node.timeout)
+    return edits.show_period(node.period) if isinstance(node, Drive) else ""
+
+
+def _tries(plan: Plan, item: Item) -> str:
+    return str(item.node.limit or "") if isinstance(item.node, Element) else ""
+
+
+def _set_tries(plan: Plan, address: Address, text: str) -> Edit:
+    number = re.fullmatch(r"([1-9][0-9]{0,8})?(?:\s*tr(?:y|ies))?", text)
+    if not number:
+        raise EditError("give a whole number from 1 up, or nothing for no limit")
+    return edits.set_retries(plan, address, int(number[1]) if number[1] else None)
+
+
+def _or_new(write: Write) -> Write:
+    """Let `new competence NAME` or `new pattern NAME` make the definition, and then use it."""
+
+    def writing(plan: Plan, address: Address, text: str) -> Edit:
+        if not (wanted := _NEW.fullmatch(text)):
+            return write(plan, address, text)
+        made = (edits.add_competence if wanted[1] == "competence" else edits.add_pattern)(plan, wanted[2])
+        return replace(write(made.plan, address, wanted[2]), selected=made.selected)
+
+    return writing
+
+
+def _documentation(index: int, caption: str) -> Field:
+    def write(plan: Plan, address: Address, text: str) -> Edit:
+        parts = list(edits.documentation_of(plan))
+        parts[index] = text
+        return replace(edits.set_documentation(plan, *parts), selected=None)
+
+    return Field(caption, lambda plan, item: edits.documentation_of(plan)[index], write, prose=index == 2)
+
+
+NAME = Field("Name", lambda plan, item: name_of(item), edits.set_label)
+TRIGGER = Field("When", _guard, edits.set_guard, "trigger", "always", "senses")
+GOAL = Field("Until", _guard, edits.set_guard, "trigger", "no goal", "senses")
+DOES = Field("Does", lambda plan, item: target_of(item), _or_new(edits.set_target), "target", "", "targets")
+PERIOD = Field("At most every", _period, edits.set_period, "limit", "no rest; or 0.5 s, 2 min")
+TIME_OUT = Field("Time-out (kept for other tools)", _period, edits.set_period, "limit", "none")
+TRIES = Field("Tries", _tries, _set_tries, "limit", "no limit")
+NOTE = Field("Note", lambda plan, item: item.note, edits.set_note, "note", "Why is this here?", prose=True)
+STEP = Field("Step", _clause, _or_new(edits.set_clause), "name", "an action, or a test", "steps")
+CLAUSE = Field("Test", _clause, edits.set_clause, "clause", "", "senses")
+DOCUMENTATION = (
+    _documentation(0, "Title"),
+    _documentation(1, "Author"),
+    _documentation(2, "About this plan"),
+)
+
+FIELDS: dict[Kind, tuple[Field, ...]] = {
+    "collection": (NAME, GOAL, NOTE),
+    "drive": (NAME, TRIGGER, DOES, PERIOD, NOTE),
+    "element": (NAME, TRIGGER, DOES, TRIES, NOTE),
+    "competence": (NAME, GOAL, NOTE, TIME_OUT),
+    "pattern": (NAME, NOTE, TIME_OUT),
+    "step": (STEP,),
+    "clause": (CLAUSE,),
+}
+
+# What Enter leads through, when an item has just been added.
+TOURS: dict[Kind, tuple[Field, ...]] = {
+    "drive": (NAME, TRIGGER, DOES, PERIOD),
+    "element": (NAME, TRIGGER, DOES),
+    "competence": (NAME, GOAL),
+    "pattern": (NAME,),
+    "step": (STEP,),
+}
+
+
+def field_at(kind: Kind, part: Part) -> Field | None:
+    return next((field for field in FIELDS.get(kind, ()) if field.part == part), None)
+
+
+def prompt(caption: str, text: str, write: Write, offers: Offers | None = None) -> Field:
+    """A question that is asked once, on the diagram."""
+    return Field(caption, lambda plan, item: text, write, offers=offers)

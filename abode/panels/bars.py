@@ -1,0 +1,76 @@
+"""The strips that come and go above the diagram."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
+
+from abode.panels import widgets
+
+
+class Notice(QWidget):
+    """Something that the user should know, and what they can do about it. It does not stop their work."""
+
+    def __init__(self, name: str = "notice") -> None:
+        super().__init__()
+        self.words = widgets.label(wraps=True)
+        self.buttons: list[QToolButton] = []
+        self._layout = widgets.row(widgets.panel(self, name), margins=(14, 5))
+        self._layout.addWidget(self.words, 1)
+        self.hide()
+
+    def say(self, words: str, *choices: tuple[str, Callable[[], object]]) -> None:
+        """With no words it goes away."""
+        if words != self.words.text():
+            self.words.setText(words)
+            for old in self.buttons:
+                old.hide()
+                old.deleteLater()
+            self.buttons = [widgets.button(text, act) for text, act in choices]
+            for button in self.buttons:
+                self._layout.addWidget(button)
+        self.setVisible(bool(words))
+
+    def tell(self, words: str) -> None:
+        self.say(words, ("&OK", lambda: self.say("")))
+
+
+class FindBar(QWidget):
+    sought = Signal(str, int)  # and a step: 0 as it is typed, then 1 or -1
+    closed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.input = QLineEdit(placeholderText="Find a name, a trigger or a note", accessibleName="Find")
+        self.count = widgets.label(name="hint")
+        previous = widgets.button("Previous", lambda: self.step(-1), flat=True, tip="Shift+Enter")
+        following = widgets.button("Next", lambda: self.step(1), flat=True, tip="Enter")
+        close = widgets.button("Close", self.dismiss, flat=True, tip="Esc")
+        widgets.row(
+            widgets.panel(self, "bar"), self.input, self.count, previous, following, close, margins=(14, 5)
+        )
+        self.input.textChanged.connect(lambda: self.step(0))
+        self.hide()
+
+    def begin(self) -> None:
+        self.show()
+        self.input.selectAll()
+        self.input.setFocus()
+        self.step(0)
+
+    def step(self, by: int) -> None:
+        self.sought.emit(self.input.text(), by)
+
+    def dismiss(self) -> None:
+        self.sought.emit("", 0)
+        self.closed.emit()
+        self.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,46 @@
+"""Shows a primitive's Python at its line. Reading it runs nothing."""
+
+import tokenize
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QTextCursor, QTextFormat
+from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTextEdit, QWidget
+
+from abode.panels import widgets
+from abode.theme import Theme
+
+
+class CodeView(QDialog):
+    """Raises OSError if the file cannot be read."""
+
+    def __init__(self, parent: QWidget, file: Path, line: int, theme: Theme) -> None:
+        try:
+            with tokenize.open(file) as stream:
+                code = stream.read()
+        except (SyntaxError, UnicodeError):
+            code = file.read_text(encoding="utf-8", errors="replace")
+        super().__init__(parent)
+        self.setWindowTitle(f"{file.name}, line {line}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.text = QPlainTextEdit(code, readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setProperty("code", True)
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor = QTextCursor(
+            self.text.document().findBlockByNumber(min(line, self.text.blockCount()) - 1)
+        )
+        mark.format.setBackground(theme["tint"])
+        mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        self.text.setExtraSelections([mark])
+        self.text.setTextCursor(mark.cursor)
+        footer, place = QWidget(), f"{file}:{line}"
+        copy = widgets.button("&Copy the location", lambda: QApplication.clipboard().setText(place))
+        # The folder and not the file: on some systems, opening a .py file runs it.
+        folder = widgets.button(
+            "Open its &folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent))
+        )
+        widgets.row(footer, widgets.label(place, "hint"), None, copy, folder, margins=(10, 8))
+        widgets.column(self, self.text, footer)
+        self.resize(900, 560)
+        self.show()
+        self.text.verticalScrollBar().setValue(line - 4)

@@ -1,0 +1,244 @@
+"""A box to type one field into: it wraps, completes names, and shows why it refuses."""
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
+from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit, QWidget
+
+from abode.editing.completion import Completion, complete
+from abode.editing.editor import Editor, sentence
+from abode.editing.fields import Field
+from abode.mirror import units
+from abode.panels import widgets
+from abode.theme import width_of
+from posh.plan.edits import Address, EditError
+
+_ROWS_OFFERED = 7
+_MAX_LINES = 12
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Suggestions(QFrame):
+    """It floats in the window, and never takes the focus from the field."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, objectName="completions")
+        self.list = QListWidget(focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.list.setProperty("code", True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._detail = widgets.label(name="hint", wraps=True)
+        self._detail.setMargin(4)
+        self.completion = Completion(0, 0, [], False)
+        widgets.column(self, self.list, self._detail, margins=(3, 3))
+        self.list.currentRowChanged.connect(self._describe)
+
+    def offer(self, completion: Completion, field: QWidget) -> None:
+        self.completion = completion
+        self.list.clear()
+        self.list.addItems([one.text for one in completion.suggestions])
+        self.show()
+        self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(self.list.count(), _ROWS_OFFERED))
+        widest = max(width_of(one.text, "code") for one in completion.suggestions)
+        self.setFixedWidth(max(min(field.width(), 420), int(widest) + 36))
+        self.list.setCurrentRow(0 if completion.confident else -1)
+        self._describe(0)
+        window, corner = self.window(), field.mapTo(self.window(), QPoint(0, field.height() + 2))
+        fits_below = corner.y() + self.height() + 40 <= window.height()
+        y = corner.y() if fits_below else corner.y() - field.height() - self.height() - 4
+        self.move(max(0, min(corner.x(), window.width() - self.width() - 4)), y)
+        self.raise_()
+
+    def _describe(self, row: int) -> None:
+        if 0 <= row < len(self.completion.suggestions):
+            self._detail.setText(self.completion.suggestions[row].detail)
+            self.setFixedHeight(self.list.height() + self._detail.heightForWidth(self.width() - 8) + 8)
+
+
+class FieldText(QPlainTextEdit):
+    entered = Signal(int)  # by Enter (0), Tab (1) or Shift+Tab (-1)
+    escaped = Signal()
+    left = Signal()
+
+    def __init__(self, editor: Editor, field: Field) -> None:
+        super().__init__()
+        self.suggestions: Suggestions | None = None
+        self._editor = editor
+        self._field = field
+        self.setProperty("field", True)
+        self.setProperty("code", field.offers is not None)
+        self.setAccessibleName(field.caption)
+        self.setPlaceholderText(field.placeholder)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    @property
+    def text(self) -> str:
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    @property
+    def is_offering(self) -> bool:
+        return self.suggestions is not None and self.suggestions.isVisible()
+
+    def place_cursor(self, index: int) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(units(self.text[:index]))
+        self.setTextCursor(cursor)
+
+    def stop_offering(self) -> None:
+        if self.suggestions:
+            self.suggestions.hide()
+            self.suggestions.deleteLater()
+        self.suggestions = None
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys, history = QKeySequence.StandardKey, self.document()
+            spent = (event.matches(keys.Undo) and not history.isUndoAvailable()) or (
+                event.matches(keys.Redo) and not history.isRedoAvailable()
+            )
+            if spent or event.text() in ("\x0b", "\x04", "\x05"):
+                event.ignore()  # they are the window's
+                return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._handle(event):
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.text
+        super().keyPressEvent(event)
+        if self.text != before:
+            self._offer(asked=False)
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.stop_offering()
+
+    def _handle(self, event: QKeyEvent) -> bool:
+        key, modifiers = event.key(), event.modifiers()
+        offered = self.suggestions.list if self.suggestions and self.is_offering else None
+        if offered is not None and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+            row = offered.currentRow() + 1 if key == Qt.Key.Key_Down else max(offered.currentRow(), 0) - 1
+            offered.setCurrentRow(row % offered.count())
+        elif offered is not None and key in (*_ENTER, Qt.Key.Key_Tab) and offered.currentRow() >= 0:
+            self._accept()
+            if key in _ENTER and self._field.offers == "targets":  # one name is all that it takes
+                self.entered.emit(0)
+        elif offered is not None and key == Qt.Key.Key_Escape:
+            self.stop_offering()
+        elif key == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        elif key == Qt.Key.Key_Space and modifiers & Qt.KeyboardModifier.ControlModifier:
+            self._offer(asked=True)
+        elif key in _ENTER and self._field.prose and modifiers & Qt.KeyboardModifier.ShiftModifier:
+            self.insertPlainText("\n")
+        elif key in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self.stop_offering()
+            self.entered.emit(0 if key in _ENTER else 1 if key == Qt.Key.Key_Tab else -1)
+        else:
+            return False
+        return True
+
+    def _offer(self, *, asked: bool) -> None:
+        offers, session = self._field.offers, self._editor.session
+        before = self.text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
+        cursor = len(before.decode("utf-16-le", "surrogatepass"))
+        completion = complete(session, offers, self.text, cursor, asked=asked) if offers else None
+        if completion is None:
+            self.stop_offering()
+            return
+        if self.suggestions is None:
+            self.suggestions = Suggestions(self.window())
+            self.suggestions.list.itemClicked.connect(self._accept)
+        self.suggestions.offer(completion, self)
+
+    def _accept(self) -> None:
+        if self.suggestions:
+            start, end, offered, _ = self.suggestions.completion
+            cursor = self.textCursor()
+            cursor.setPosition(units(self.text[:start]))
+            cursor.setPosition(units(self.text[:end]), QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(offered[self.suggestions.list.currentRow()].text)
+            self.setTextCursor(cursor)
+            self.stop_offering()
+
+    def _fit(self) -> None:
+        lines = max(round(self.document().size().height()), 3 if self._field.prose else 1)
+        policy = Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAsNeeded if lines > _MAX_LINES else policy.ScrollBarAlwaysOff
+        )
+        self.setFixedHeight(min(lines, _MAX_LINES) * (self.fontMetrics().lineSpacing() + 1) + 15)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        self.insertPlainText(source.text() if self._field.prose else " ".join(source.text().splitlines()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.stop_offering()
+        super().hideEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self.stop_offering()
+            self.left.emit()
+
+
+class FieldBox(QWidget):
+    """It writes to the item that it was loaded from, whatever is selected by then."""
+
+    def __init__(self, editor: Editor, field: Field) -> None:
+        super().__init__()
+        self.field = field
+        self.address: Address | None = None
+        self.run: object = None
+        self.caption = widgets.label(field.caption, "hint")
+        self.input = FieldText(editor, field)
+        self.refusal = widgets.label(name="refusal", wraps=True)
+        self._editor = editor
+        self._loaded = ""
+        widgets.column(self, self.caption, self.input, self.refusal, spacing=3)
+        self.refusal.hide()
+        self.input.textChanged.connect(self._withdraw_refusal)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.input.text != self._loaded
+
+    def load(self, address: Address) -> None:
+        plan, item = self._editor.session.document.plan, self._editor.session.locate(address)
+        text = self.field.read(plan, item) if plan and item else ""
+        if (address, text) != (self.address, self.input.text):
+            self.input.setPlainText(text)
+            self.input.moveCursor(QTextCursor.MoveOperation.End)
+        self.input.document().clearUndoRedoStacks()
+        self.address, self._loaded = address, self.input.text
+        self._withdraw_refusal()
+
+    def commit(self) -> bool:
+        """False if the text is refused, and then it stays for the user to mend."""
+        if not self.is_pending or self.address is None:
+            return True
+        loaded, self._loaded = self._loaded, self.input.text
+        try:
+            self._editor.write(self.field, self.address, self.input.text, self.run)
+        except EditError as error:
+            self._loaded = loaded
+            self._refuse(sentence(error))
+            self._editor.refused.emit(f"“{self.field.caption}” was not changed. {sentence(error)}")
+            if error.column:
+                self.input.place_cursor(
+                    len(self.input.text) - len(self.input.text.lstrip()) + error.column - 1
+                )
+            return False
+        return True
+
+    def _withdraw_refusal(self) -> None:
+        if self.refusal.text():
+            self._refuse("")
+
+    def _refuse(self, why: str) -> None:
+        self.refusal.setText(why)
+        self.refusal.setVisible(bool(why))
+        self.input.setProperty("refused", bool(why))
+        self.input.style().polish(self.input)

@@ -1,0 +1,157 @@
+"""The selected item's fields, or with nothing selected the plan's own."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
+
+from abode.diagram.index import owner_of, target_of
+from abode.editing import fields
+from abode.editing.completion import describe
+from abode.editing.editor import Editor, sentence
+from abode.panels import widgets
+from abode.panels.field_box import FieldBox
+from posh.library.primitive import Kind
+from posh.plan import edits
+from posh.plan.edits import COLLECTION, Item
+from posh.plan.model import Collection, Condition
+
+_KINDS = {
+    "RDC": "Real time (RDC)",
+    "SRDC": "Real time, strict (SRDC)",
+    "DC": "Counts ticks (DC)",
+    "SDC": "Counts ticks, strict (SDC)",
+}
+
+
+class Inspector(QScrollArea):
+    done = Signal()  # the user wants the diagram again
+    skeleton_wanted = Signal(str, str)  # a name and its kind
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(widgetResizable=True)
+        self._editor = editor
+        self._session = session = editor.session
+        self.heading = widgets.label(name="heading")
+        self.about = widgets.label(name="hint", wraps=True)
+        self.problems = widgets.label(name="refusal", wraps=True)
+        self.kind = QComboBox(accessibleName="Clock")
+        self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.skeleton = widgets.button("Write its skeleton in my library", self._ask_for_skeleton)
+        self._clock = QWidget()
+        widgets.column(self._clock, widgets.label("Clock", "hint"), self.kind, spacing=3)
+        for kind, words in _KINDS.items():
+            self.kind.addItem(words, kind)
+        order = (
+            fields.NAME,
+            fields.STEP,
+            fields.TRIGGER,
+            fields.GOAL,
+            fields.DOES,
+            fields.PERIOD,
+            fields.TRIES,
+        )
+        order += (fields.NOTE, fields.TIME_OUT, *fields.DOCUMENTATION)
+        self.boxes = {field: FieldBox(editor, field) for field in order}
+        body = widgets.panel(QWidget())
+        boxes, first_of_plan = list(self.boxes.values()), -len(fields.DOCUMENTATION)
+        parts = [self.heading, *boxes[:first_of_plan], self._clock, *boxes[first_of_plan:]]
+        widgets.column(
+            body, *parts, self.about, self.problems, self.skeleton, None, margins=(12, 14), spacing=10
+        )
+        self.setWidget(body)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for box in boxes:
+            box.input.left.connect(box.commit)
+            box.input.entered.connect(partial(self._entered, box))
+            box.input.escaped.connect(partial(self._escaped, box))
+        self.kind.activated.connect(self._set_kind)
+        session.selection_changed.connect(self._show)
+        session.faults_changed.connect(self._show_remarks)
+        self._show()
+
+    def commit(self) -> bool:
+        return all([box.commit() for box in self.boxes.values()])  # noqa: C419 (each must be tried)
+
+    def take_focus(self) -> None:
+        if first := next((box for box in self.boxes.values() if not box.isHidden()), None):
+            first.input.setFocus()
+
+    def missing_primitive(self) -> tuple[str, Kind] | None:
+        """The first name of the selection that neither the plan nor a library knows."""
+        session, item = self._session, self._session.item
+        known = session.libraries.by_name.keys() | session.index.definitions.keys()
+        for one in (item, *(item.guard.children if item.guard else ())) if item else ():
+            if target_of(one) and target_of(one) not in known:
+                return target_of(one), "sense" if isinstance(one.node, Condition) else "action"
+        return None
+
+    def _show(self) -> None:
+        session = self._session
+        address = owner_of(session.address or COLLECTION)
+        item = session.locate(address)
+        wanted = fields.FIELDS[address.kind] if item else ()
+        wanted += fields.DOCUMENTATION if item and address == COLLECTION else ()
+        for field, box in self.boxes.items():
+            if field in wanted and not (box.is_pending and box.address == address):
+                box.load(address)
+            elif field not in wanted and box.is_pending and box.address:
+                box.load(box.address)
+            box.setVisible(field in wanted)
+            box.setEnabled(not session.document.broken)
+        self._clock.setVisible(bool(item) and address == COLLECTION)
+        self._clock.setEnabled(not session.document.broken)
+        if item and isinstance(item.node, Collection):
+            self.kind.setCurrentIndex(self.kind.findData(item.node.kind.text))
+        self.heading.setText(self._title(item).upper())
+        self._show_remarks()
+
+    def _title(self, item: Item | None) -> str:
+        row = self._session.row
+        if item is None or item.kind == "collection" or row is None:
+            return "Plan" if item else ""
+        rank = f"priority {row.rank}{', shared' * row.tied}" if row.rank else ""
+        return " · ".join(filter(None, [item.kind, rank, row.usage, "muted" * item.muted]))
+
+    def _show_remarks(self) -> None:
+        session, item = self._session, self._session.item
+        entry = (
+            session.libraries.by_name.get(target_of(item))
+            if item and not session.index.leads_to(item)
+            else None
+        )
+        inner = getattr(item.node, "note", None) if item else None
+        about = [f"{entry.name}: {describe(entry)}" if entry else "", inner.text if inner else ""]
+        problems = session.faults.about(owner_of(session.address)) if session.address else []
+        said = [sentence("; ".join(filter(None, [problem.message, problem.fix]))) for problem in problems[:5]]
+        for label, lines in (self.about, about), (self.problems, said):
+            label.setText("\n\n".join(filter(None, lines)))
+            label.setVisible(bool(label.text()))
+        missing = self.missing_primitive() if problems else None
+        self.skeleton.setVisible(missing is not None)
+        self.skeleton.setText(f"Write the missing {missing[1]}…" if missing else "")
+
+    def _ask_for_skeleton(self) -> None:
+        if missing := self.missing_primitive():
+            self.skeleton_wanted.emit(*missing)
+
+    def _entered(self, box: FieldBox, step: int) -> None:
+        if box.commit():
+            if step:
+                self.focusNextPrevChild(step > 0)
+            else:
+                self.done.emit()
+
+    def _escaped(self, box: FieldBox) -> None:
+        if box.address:
+            box.load(box.address)
+        self.done.emit()
+
+    def _set_kind(self) -> None:
+        kind = self.kind.currentData()
+        self._editor.attempt(
+            "change of clock", lambda plan: replace(edits.set_kind(plan, kind), selected=None)
+        )
+        self._show()

@@ -1,0 +1,250 @@
+"""The library panel: every primitive and definition that the plan can use, to search and to drag."""
+
+from html import escape
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from abode.editing.completion import describe
+from abode.editing.drops import Name
+from abode.inspection import Inventory
+from abode.panels import widgets
+from abode.session import Session
+from abode.theme import LIGHT, Theme, font, width_of
+
+_OPEN_BELOW = 40  # a library with more primitives starts with its groups closed
+_IN_PLAN = ("Competences of this plan", "Patterns of this plan")
+_USED = ("Senses in use", "Actions in use")
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class _Line(QTreeWidgetItem):
+    def __init__(self, name: Name, about: str) -> None:
+        super().__init__([name.text])
+        self.name, self.about = name, about
+        self.words = f"{name.text} {name.text.replace('_', ' ')} {about}".lower()
+        self.setFont(0, font("code"))
+        self.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setToolTip(0, f"<p><b>{escape(name.text)}</b><br>{escape(about)}</p>")
+
+
+class LibraryPanel(QWidget):
+    dragged = Signal(object, QPoint)  # a Name, and where it is on the screen
+    dropped = Signal(bool)  # whether it was cancelled
+    chosen = Signal(object)
+    uses_wanted = Signal(str)
+    source_wanted = Signal(str)
+    dismissed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
+        self.tree = QTreeWidget(columnCount=2, headerHidden=True, indentation=12, uniformRowHeights=True)
+        self.about = widgets.label(name="hint", wraps=True)
+        self.source = widgets.button("Open its source", self._ask_for_source)
+        self._session = session
+        self._theme = LIGHT
+        self._inventory: Inventory | None = None
+        self._plan_names: object = None
+        self._groups: dict[str, QTreeWidgetItem] = {}
+        self._opened = {*_USED}
+        self._held: tuple[Name, QPoint] | None = None
+        self._dragging = False
+        widgets.panel(self)
+        widgets.column(self, self.search, self.tree, self.about, self.source, margins=(8, 10), spacing=8)
+        self.search.setAccessibleName("Search the library")
+        self.tree.setAccessibleName("Library")
+        self.tree.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.tree.setExpandsOnDoubleClick(False)
+        self.tree.header().setStretchLastSection(False)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.tree.header().setMinimumSectionSize(10)
+        self.tree.header().resizeSection(1, 34)
+        for watched in self.search, self.tree, self.tree.viewport():
+            watched.installEventFilter(self)
+        self.search.textChanged.connect(self._filter)
+        self.tree.currentItemChanged.connect(self._describe)
+        self.tree.itemClicked.connect(self._toggle)
+        self.tree.itemDoubleClicked.connect(self._choose)
+        self.tree.itemExpanded.connect(self._note_fold)
+        self.tree.itemCollapsed.connect(self._note_fold)
+        session.libraries.changed.connect(self._fill)
+        session.faults_changed.connect(self._fill)
+        self._describe()
+
+    @property
+    def current(self) -> Name | None:
+        line = self.tree.currentItem()
+        return line.name if isinstance(line, _Line) else None
+
+    def lines(self) -> list[_Line]:
+        children = (
+            group.child(index) for group in self._groups.values() for index in range(group.childCount())
+        )
+        return [line for line in children if isinstance(line, _Line)]
+
+    def set_theme(self, theme: Theme) -> None:
+        self._theme, self._inventory = theme, None
+        self._fill()
+
+    def _fill(self) -> None:
+        session, inventory = self._session, self._session.libraries.inventory
+        counts = session.index.name_counts()
+        names = (counts.keys() & session.libraries.by_name.keys(), list(session.index.definitions))
+        if inventory is not self._inventory or names != self._plan_names:
+            self._inventory, self._plan_names = inventory, names
+            self._rebuild(inventory, names[0])
+        for line in self.lines():
+            if line.text(1) != (count := str(counts[line.name.text] or "")):
+                line.setText(1, count)
+                line.setForeground(1, self._theme["soft"])
+
+    def _rebuild(self, inventory: Inventory, used: set[str]) -> None:
+        listed: dict[str, list[_Line]] = {title: [] for title in (*_USED, *_IN_PLAN)}
+        for name, item in sorted(self._session.index.definitions.items()):
+            listed[_IN_PLAN[item.kind == "pattern"]].append(
+                _Line(Name(name, False), f"A {item.kind} of this plan.")
+            )
+        for entry in sorted(
+            inventory.entries, key=lambda e: (e.kind != "sense", not e.group, e.group, e.name)
+        ):
+            title = f"{entry.kind.title()}s · {entry.group or 'built in'}"
+            for home in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
+                listed.setdefault(home, []).append(
+                    _Line(Name(entry.name, entry.kind == "sense"), describe(entry))
+                )
+            if len(inventory.entries) < _OPEN_BELOW and title not in self._groups:
+                self._opened.add(title)
+        scrolled = self.tree.verticalScrollBar().value()
+        self.tree.clear()
+        self._groups = {
+            title: QTreeWidgetItem(self.tree, [title]) for title, lines in listed.items() if lines
+        }
+        for title, group in self._groups.items():
+            group.setFont(0, font("name"))
+            group.setForeground(0, self._theme["soft"])
+            group.setFirstColumnSpanned(True)
+            group.addChildren(list[QTreeWidgetItem](listed[title]))
+        self._filter()
+        self.tree.doItemsLayout()
+        self.tree.verticalScrollBar().setValue(scrolled)
+
+    def _filter(self) -> None:
+        """Names that match come before descriptions that do, so Enter takes the likeliest."""
+        sought = self.search.text().lower().split()
+        found: list[_Line] = []
+        for title, group in self._groups.items():
+            lines = [
+                line for index in range(group.childCount()) if isinstance(line := group.child(index), _Line)
+            ]
+            shown = [line for line in lines if all(word in line.words for word in sought)]
+            shown = [] if sought and title in _USED else shown
+            wanted = set(map(id, shown))
+            for line in lines:
+                line.setHidden(id(line) not in wanted)
+            group.setHidden(not shown)
+            group.setExpanded(bool(sought) or title in self._opened)
+            found += shown
+        if sought and found:
+            whole = "_".join(sought)
+            self.tree.setCurrentItem(
+                min(found, key=lambda line: (whole not in line.name.text, len(line.name.text)))
+            )
+        elif sought:
+            self.tree.setCurrentItem(None)
+        self._describe()
+
+    def fitting_width(self) -> int:
+        return int(max((width_of(line.name.text, "code") for line in self.lines()), default=0)) + 96
+
+    def _note_fold(self, group: QTreeWidgetItem) -> None:
+        if not self.search.text().strip():
+            (self._opened.add if group.isExpanded() else self._opened.discard)(group.text(0))
+
+    def _toggle(self, line: QTreeWidgetItem) -> None:
+        line.setExpanded(not line.isExpanded())
+
+    def _describe(self) -> None:
+        line, libraries = self.tree.currentItem(), self._session.libraries
+        entry = libraries.by_name.get(self.current.text) if self.current else None
+        if isinstance(line, _Line):
+            self.about.setText(f"{line.name.text}\n{line.about}")
+        elif self.search.text().strip():
+            self.about.setText("Nothing in the library matches.")
+        elif any(entry.group for entry in libraries.inventory.entries):
+            self.about.setText("Drag a name into the plan, or press Enter to use it in what is selected.")
+        else:
+            self.about.setText("Pick a world, or add a library, to see its senses and actions here.")
+        self.source.setVisible(bool(entry and entry.location))
+
+    def _choose(self) -> None:
+        if self.current:
+            self.chosen.emit(self.current)
+
+    def _ask_for_source(self) -> None:
+        if self.current:
+            self.source_wanted.emit(self.current.text)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            return self._key(watched, event)
+        if isinstance(event, QMouseEvent) and watched is self.tree.viewport():
+            return self._mouse(event)
+        if isinstance(event, QContextMenuEvent) and watched is not self.search and (name := self.current):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Use in what is selected", self._choose)
+            menu.addAction("Find uses", lambda: self.uses_wanted.emit(name.text))
+            menu.addAction("Open its source", self._ask_for_source).setEnabled(self.source.isVisible())
+            menu.popup(event.globalPos())
+            return True
+        return False
+
+    def _key(self, watched: QObject, event: QKeyEvent) -> bool:
+        if event.key() in _ENTER:
+            self._choose()
+        elif event.key() == Qt.Key.Key_Escape and self._dragging:
+            self._end_drag(cancelled=True)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.search.clear()
+            self.dismissed.emit()
+        elif watched is self.search and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            QApplication.sendEvent(self.tree, QKeyEvent(event.type(), event.key(), event.modifiers()))
+        else:
+            return False
+        return True
+
+    def _mouse(self, event: QMouseEvent) -> bool:
+        """The drag is our own, so that the diagram treats it as it does one of its rows."""
+        point = event.position().toPoint()
+        if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
+            line = self.tree.itemAt(point)
+            self._held = (line.name, point) if isinstance(line, _Line) else None
+        elif event.type() == QEvent.Type.MouseMove and self._held:
+            if (
+                self._dragging
+                or (point - self._held[1]).manhattanLength() >= QApplication.startDragDistance()
+            ):
+                self._dragging = True
+                self.tree.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+                self.dragged.emit(self._held[0], self.tree.viewport().mapToGlobal(point))
+            return True
+        elif event.type() == QEvent.Type.MouseButtonRelease:
+            return self._end_drag(cancelled=False)
+        return False
+
+    def _end_drag(self, *, cancelled: bool) -> bool:
+        was_dragging, self._dragging, self._held = self._dragging, False, None
+        self.tree.viewport().unsetCursor()
+        if was_dragging:
+            self.dropped.emit(cancelled)
+        return was_dragging

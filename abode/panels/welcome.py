@@ -1,0 +1,83 @@
+"""What the window shows when no plan is open."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+
+from abode.panels import widgets
+from plans import shipped
+from posh import PlanError, load_plan
+from posh.plan.edits import documentation_of
+
+
+class Shelf(QListWidget):
+    chosen = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(objectName="shelf", accessibleName=name, wordWrap=True)
+        self._paths: list[Path] = []
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.itemClicked.connect(self._choose)
+
+    def fill(self, plans: Sequence[tuple[Path, str, str]], otherwise: str = "") -> None:
+        self.clear()
+        self._paths = [path for path, _, _ in plans]
+        self.addItems([f"{title}\n{detail}" for _, title, detail in plans])
+        if not plans:
+            QListWidgetItem(otherwise, self).setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _choose(self) -> None:
+        if 0 <= self.currentRow() < len(self._paths):
+            self.chosen.emit(self._paths[self.currentRow()])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose()
+        else:
+            super().keyPressEvent(event)
+
+
+class Welcome(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.new = QPushButton("New plan", objectName="primary", autoDefault=True)
+        self.open = QPushButton("Open…", autoDefault=True)
+        self.examples, self.recent = Shelf("Shipped plans"), Shelf("Recent files")
+        buttons, shelves, middle = QWidget(), QWidget(), QWidget()
+        widgets.row(buttons, self.new, self.open, None, spacing=10)
+        halves = QWidget(), QWidget()
+        for half, shelf, title in zip(
+            halves, (self.examples, self.recent), ("START FROM A SHIPPED PLAN", "RECENT"), strict=True
+        ):
+            widgets.column(half, widgets.label(title, "heading"), shelf, spacing=8)
+        columns = widgets.row(shelves, *halves, spacing=24)
+        columns.setStretch(0, 3)
+        columns.setStretch(1, 2)
+        about = "A plan is a ranked list of drives. Each says what to do and when, and the highest that is ready acts."
+        words = widgets.label("ABODE", "brand"), widgets.label(about, wraps=True)
+        widgets.column(middle, *words, buttons, shelves, spacing=16)
+        middle.setMaximumSize(980, 700)
+        widgets.row(widgets.panel(self, "welcome"), middle, margins=(32, 32))
+        self.setFocusProxy(self.new)
+
+    def refresh(self, recent: Sequence[str]) -> None:
+        if not self.examples.count():
+            self.examples.fill([(path, name, _summary(path)) for name, path in shipped().items()])
+        paths = [path for path in map(Path, recent) if path.is_file()]
+        self.recent.fill(
+            [(path, path.name, str(path.parent)) for path in paths], "Plans that you open appear here."
+        )
+
+
+def _summary(path: Path) -> str:
+    with suppress(PlanError):
+        plan = load_plan(path)
+        title, _, notes = documentation_of(plan)
+        return " · ".join(filter(None, [plan.world, " ".join((notes or title).split())]))
+    return ""

@@ -1,0 +1,82 @@
+"""Finds out whether Qt can start, since its own way of saying no is to abort the process."""
+
+import os
+import re
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+_DEBIAN = "libegl1 libgl1 libglib2.0-0 libxkbcommon0 libdbus-1-3 libfontconfig1 fonts-dejavu-core"
+_DEBIAN_X11 = (
+    "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-image0"
+    " libxcb-render-util0 libxcb-xkb1"
+)
+_PROBE = "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
+_PROBE_SECONDS = 30
+
+
+class QtUnavailableError(Exception):
+    """The message says what to install or set."""
+
+
+def require_qt() -> None:
+    """Enough of Qt to draw into a file."""
+    try:
+        import PySide6.QtSvg
+        import PySide6.QtWidgets  # noqa: F401
+    except ModuleNotFoundError:
+        raise QtUnavailableError("Qt is not installed. Run: pip install PySide6-Essentials") from None
+    except ImportError as error:
+        raise QtUnavailableError(_lacking(str(error).partition(":")[0], _DEBIAN)) from None
+
+
+def require_fonts() -> None:
+    from PySide6.QtGui import QFontDatabase
+
+    if not QFontDatabase.families():
+        raise QtUnavailableError(_lacking("a font", "fonts-dejavu-core"))
+
+
+def require_display() -> None:
+    """Enough of Qt to open a window."""
+    require_qt()
+    if sys.platform in ("win32", "darwin"):
+        return
+    display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+    if not display and not os.environ.get("QT_QPA_PLATFORM"):
+        raise QtUnavailableError(
+            "there is no display to open a window on (neither DISPLAY nor WAYLAND_DISPLAY is set).\n"
+            "Run it on a desktop or over `ssh -X`; on a server, install xvfb and use `xvfb-run`.\n"
+            "`posh draw PLAN -o plan.svg` draws a plan with no display."
+        )
+    try:
+        probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, timeout=_PROBE_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise QtUnavailableError(f"the display '{display}' does not answer.") from None
+    if probe.returncode == 0:
+        return
+    if missing := _missing_for_x11():
+        raise QtUnavailableError(_lacking(", ".join(missing), _DEBIAN_X11))
+    chosen = os.environ.get("QT_QPA_PLATFORM")
+    how = f" with QT_QPA_PLATFORM={chosen}" if chosen else ""
+    raise QtUnavailableError(
+        f"Qt cannot open the display '{display or ''}'{how}. Check that it is running, and that you may use it."
+    )
+
+
+def _missing_for_x11() -> list[str]:
+    spec = find_spec("PySide6")
+    plugin = Path(spec.origin or "" if spec else "").parent / "Qt" / "plugins" / "platforms" / "libqxcb.so"
+    try:
+        listing = subprocess.run(["ldd", plugin], capture_output=True, text=True).stdout
+    except OSError:
+        return []
+    return sorted(set(re.findall(r"(\S+) => not found", listing)))
+
+
+def _lacking(what: str, packages: str) -> str:
+    return (
+        f"Qt needs {what}, which this system lacks. On Debian or Ubuntu, run:\n"
+        f"  sudo apt-get install {packages}"
+    )
