@@ -58,7 +58,8 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
     """Put a piece at a place, or after or into the selected item; with neither, a drive goes last.
 
     A definition that the plan already has, but for layout and comments, is reused. One whose name means
-    something else here is renamed. A trigger or a goal replaces that of the selected item.
+    something else here is renamed, and so is a label that a sibling has.
+    A trigger or a goal replaces that of the selected item.
     """
     draft = Draft(plan)
     source, piece, whole = _read_piece(text)
@@ -77,6 +78,11 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
         _check_nothing_is_captured(plan, source)
     renaming = Draft(source)
     rename_all(renaming, names)
+    spot = resolve(draft, _place_for(piece.kind, at), piece.kind) if frame else None
+    neighbours = spot.parent.children if spot and spot.parent else ()
+    if piece.group and any(other.address.name == piece.address.name for other in neighbours):
+        label = renaming.find(piece.address).node.label
+        renaming.retype(label, name_not_in(plan.text, label.text))
     items = outline(renaming.reread())
     step = indent_step(plan.text)
 
@@ -84,8 +90,7 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
         return lift_alone(renaming, item, kind).restyled(indent_step(source.text), step, draft.newline)
 
     selected = Address(piece.kind, names.get(piece.address.name, piece.address.name))
-    if frame:
-        spot = resolve(draft, _place_for(piece.kind, at), piece.kind)
+    if spot:
         start, _ = put(draft, spot, chunk_of(_piece_in(items[-1], piece.kind), spot.kind))
         selected = draft.done_at(start, spot.kind).selected or selected
     fresh = [items[item.rank] for item in brought if item.address.name not in reused]

@@ -10,10 +10,10 @@ from posh.plan.edits.chunks import Chunk
 from posh.plan.edits.items import Item, items_at, locate
 from posh.plan.edits.lines import newline_of, shared_length
 from posh.plan.edits.patches import Edit, EditError, Patch, apply
+from posh.plan.edits.rereading import reread
 from posh.plan.edits.slots import Slot, lift, own_slot, rank_slot, rewrite
 from posh.plan.files import encode
 from posh.plan.model import Node, Plan
-from posh.plan.reader import read_plan
 
 
 class Draft:
@@ -25,6 +25,7 @@ class Draft:
         self.newline = newline_of(plan.text)
         self._original = plan
         self._patches: list[Patch] = []
+        self._read = 0
 
     def replace(self, start: int, end: int, text: str) -> None:
         if self.text[start:end] != text:
@@ -51,11 +52,12 @@ class Draft:
 
     def reread(self) -> Plan:
         if self.text != self.plan.text:
-            plan, diagnostics = read_plan(self.text, self.plan.file)
+            plan, diagnostics = reread(self.plan, self._patches[self._read :], self.text)
             errors = [found.message for found in diagnostics if found.severity == "error"]
             if plan is None or errors:
                 raise EditError(f"that would break the plan: {errors[0]}")
             self.plan = replace(plan, path=self.plan.path, encoding=self.plan.encoding)
+        self._read = len(self._patches)
         return self.plan
 
     def find(self, address: Address, *kinds: Kind) -> Item:

@@ -9,11 +9,12 @@ muting only where the comment could not be prose.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from posh.plan.diagnostics import has_errors
 from posh.plan.edits.lines import BLANK, form_end, line_after, starts_line
+from posh.plan.edits.rereading import shifted
 from posh.plan.model import ActionPattern, Comment, Competence, Condition, Group, Node, Plan
 from posh.plan.reader import read_plan
 from posh.plan.source import Span
@@ -110,8 +111,8 @@ def _read_block(layer: Layer, comments: tuple[Comment, ...], mark: str, shape: S
     if plan is None or node is None or (mark != MARK and _could_be_prose(node)):
         return None
     origin = Span(first.start - len(before) - 1, 0, first.line - 2, first.column - 1)
-    inner = Layer(text, _shifted(plan.comments, origin), origin.start)
-    return Block(first.start, first.start + end, mark, _shifted(node, origin), inner)
+    inner = Layer(text, shifted(plan.comments, origin), origin.start)
+    return Block(first.start, first.start + end, mark, shifted(node, origin), inner)
 
 
 def only_form(plan: Plan, shape: Shape) -> Any:
@@ -142,15 +143,3 @@ def _could_be_prose(node: Any) -> bool:
     if isinstance(node, Condition):
         return bool(node.value and isinstance(node.value.value, str) and not node.predicate)
     return not isinstance(node, ActionPattern | Competence) and getattr(node, "trigger", None) is None
-
-
-def _shifted(part: Any, origin: Span) -> Any:
-    """A node that was read in a frame, with the spans that it has in the plan."""
-    if isinstance(part, Span):
-        column = part.column + (origin.column if part.line == 2 else 0)
-        return Span(part.start + origin.start, part.end + origin.start, part.line + origin.line, column)
-    if isinstance(part, tuple):
-        return tuple(_shifted(each, origin) for each in part)
-    if isinstance(part, Node):
-        return replace(part, **{key.name: _shifted(getattr(part, key.name), origin) for key in fields(part)})
-    return part

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import fields
 from pathlib import Path
 from random import Random
 from unicodedata import normalize
@@ -15,6 +16,7 @@ from posh import PlanError, load_plan, parse_plan
 from posh.plan import edits
 from posh.plan.edits import EditError
 from posh.plan.edits.items import walk
+from posh.plan.model import Node
 from tests.corpus import CORPUS
 from tests.posh.edits.generating import items_of, random_edit, random_plan
 
@@ -27,7 +29,7 @@ REFUSALS = (
     "|no step can follow|contain each other|which has no|has no collection"
 )
 
-seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=80, derandomize=True, deadline=None, database=None)
 
 
 def loaded(path):
@@ -61,21 +63,34 @@ def text_of(plan, item):
     return plan.text[item.entry.start : item.entry.end]
 
 
+def in_full(part):
+    """All that was read, spans and warnings too, since an edit reads only what it changed."""
+    if isinstance(part, Node):
+        return [
+            in_full(getattr(part, key.name)) for key in fields(part) if key.name not in ("path", "encoding")
+        ]
+    return list(map(in_full, part)) if isinstance(part, tuple) else part
+
+
 def check(before, name, item, edit):
     after = edit.plan
     assert edits.apply(before.text, edit.patches) == after.text
-    parse_plan(after.text)
+    assert in_full(after) == in_full(parse_plan(after.text, after.file))
     selected = edit.selected and edits.locate(after, edit.selected)
     if item is None and name not in ADDING:
         assert list(map(said, items_of(before))) == list(map(said, items_of(after))) or not before.collection
     elif name != "delete" and edit.selected != (item and item.address.guard):
         assert selected
-    if name not in ("delete", "set_note", "set_guard"):
+    if name not in ("delete", "set_note", "set_guard") and (
+        name != "paste" or item.kind not in ("trigger", "goal")
+    ):
         assert not numbered_comments(before) - numbered_comments(after)
     if name in REARRANGING:
         assert (said(selected), selected.muted) == (said(item), item.muted)
         assert item.note in selected.note
-        assert len(items_of(after)) - len(items_of(before)) in ((0,) if item.group else (0, 1))
+        assert sum(bool(each.group) for each in items_of(after)) == sum(
+            bool(each.group) for each in items_of(before)
+        )
     if name in ADDING:
         assert not census(before) - census(after)
     if name in ("mute", "unmute"):

@@ -290,9 +290,9 @@ def test_pasting_reuses_identical_definitions():
     respelt = parse_plan(TEXT.replace("(minutes 1) (sit", "(seconds 60.0)\n(sit"))
     edit = edits.paste(respelt, edits.copy(PLAN, FEED))
     assert added(edit, respelt.text) == [
-        "      ((feed (trigger ((hunger 70.0 >=) (day))) forage (seconds 0.5)))"
+        "      ((feed-2 (trigger ((hunger 70.0 >=) (day))) forage (seconds 0.5)))"
     ]
-    assert edit.selected == replace(FEED, nth=1)
+    assert edit.selected == replace(FEED, name="feed-2")
 
 
 def test_pasting_renames_a_clashing_definition_and_whatever_leads_to_it():
