@@ -11,7 +11,7 @@ from sim.rts.measures import FRAME_MS
 
 if TYPE_CHECKING:
     from sim.rts.game import Game
-    from sim.rts.production import Happening
+    from sim.rts.state import Happening
 
 _LULL_SECONDS = 45  # with no losses for this long, the next is news again
 
@@ -24,7 +24,7 @@ class Chronicle:
         self._last_loss = [-float(_LULL_SECONDS)] * len(game.sides)
 
     def take(self) -> list[Event]:
-        log = self._game.production.log
+        log = self._game.state.log
         fresh, self._read = log[self._read :], len(log)
         return [
             Event(round(one.frame * FRAME_MS / 1000, 1), one.player, text)

@@ -97,7 +97,7 @@ class Situation:
         slot = game.state.slot_of(unit.id)
         if slot is None or unit.owner is None:
             raise ValueError(f"the {unit.kind} is not a living unit or building")
-        game.production.destroy(slot)
+        game.destroy(slot)
         game.look_round()
 
     def _call(self, kind: Kind, name: str) -> object:

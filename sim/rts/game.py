@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from sim.rts import fog, sites
+from sim.rts import deaths, fog, sites
 from sim.rts.kernel import layout
 from sim.rts.kernel.grid import index_units
 from sim.rts.kernel.harvest import harvest
@@ -14,6 +14,8 @@ from sim.rts.kernel.jit import announcing
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
 from sim.rts.kernel.movement import move
 from sim.rts.kernel.paths import route
+from sim.rts.kernel.skirmish import skirmish
+from sim.rts.kernel.support import support
 from sim.rts.kernel.targeting import choose_targets
 from sim.rts.kernel.vision import LOOK_FRAMES, look
 from sim.rts.kernel.weapons import fight
@@ -47,7 +49,7 @@ class Game:
         self.sides = [Side(n, races[n], starts[n], rules, game_map) for n in range(layout.PLAYERS)]
         self.state = state = State(rules, game_map, self.sides, random.randrange(1, 2**31 - 1))
         self.production = Production(state)
-        self.players = [Player(state, self.production, side) for side in self.sides]
+        self.players = [Player(state, self.production, side, seed) for side in self.sides]
 
         # The kernels' scratch space: none of it is part of the game's state.
         rows, columns = state.ground.shape
@@ -56,7 +58,7 @@ class Game:
         self._field_index = np.zeros(layout.FIELDS, layout.FIELD)
         self._queue = np.empty((layout.BUCKETS + 1, rows * columns), np.int32)
         self._neighbours = np.empty(layout.SLOTS, np.int32)
-        self._events = np.empty(2 * layout.SLOTS, layout.EVENT)
+        self._events = np.empty(3 * layout.SLOTS, layout.EVENT)
 
         for base in game_map.bases:
             self._add_resources(base)
@@ -75,14 +77,16 @@ class Game:
         index_units(games, units, cells)
         choose_targets(games, units, stats, state.weapons, cells, state.ground)
         harvest(games, units, stats, cells, state.banks, events)
+        support(games, units, stats, cells, state.ground, state.banks, events)
         route(games, units, stats, state.ground, self._fields, self._field_index, self._queue)
+        skirmish(games, units, stats, state.weapons, cells, state.ground, self._neighbours)
         move(games, units, stats, cells, state.ground, self._neighbours)
-        fight(games, units, stats, state.weapons, cells, state.high, state.sight, events)
+        fight(games, units, stats, state.weapons, cells, state.high, state.sight, state.banks, events)
         if state.game.events[0]:
             self._handle_events()
         for side in self.sides:
             if side.errands:
-                self.production.run_errands(side)
+                self.production.construction.run_errands(side)
         self._look(renew=state.frame % LOOK_FRAMES == 0)
 
     @property
@@ -100,7 +104,15 @@ class Game:
 
     def place(self, player: int, kind: str, tile: Tile) -> int:
         """Add a finished building for nothing, and return its id."""
-        return self.state.unit.id[self.production.found(self.sides[player], kind, tile)]
+        state, construction = self.state, self.production.construction
+        slot, thing = construction.found(self.sides[player], kind, tile), state.rules.units[kind]
+        for parent in self.sides[player].slots[thing.made_by or ""] if thing.how == "addon" else ():
+            if construction.addon_site(parent, kind) == tile:
+                construction.attach(parent, slot)
+        return state.unit.id[slot]
+
+    def destroy(self, slot: int) -> None:
+        deaths.destroy(self.state, self.production, slot)
 
     def look_round(self) -> None:
         """Bring the players' views up to date with what has been added since the last step."""
@@ -119,7 +131,7 @@ class Game:
 
     def _look(self, *, renew: bool) -> None:
         state = self.state
-        look(state.games, state.units, state.stats, state.high, state.sight, self._events, renew)
+        look(state.games, state.units, state.stats, state.high, state.sight, state.detection, self._events, renew)
         if state.game.events[0]:
             self._handle_events()
         if renew:
@@ -132,14 +144,26 @@ class Game:
         state.game.events[0] = 0
         for what, slot, player in events:
             if state.unit.id[slot] == NOBODY:
-                continue  # a larva that went with its hatchery
+                continue  # a larva or an add-on that went with its building
             if what == layout.DIED:
                 if state.unit.hp[slot] <= 0:
-                    self.production.destroy(slot)
+                    self.destroy(slot)
             elif what == layout.EXHAUSTED:
                 state.remove(slot)
+            elif what == layout.BUILT:
+                self.production.construction.finish(state.unit.id[slot], state.name_of(slot), state.frame)
+            elif what == layout.ENTERED:
+                self._shelter(slot)
             else:
                 fog.note(state, self.sides[player], slot)
+
+    def _shelter(self, slot: int) -> None:
+        state = self.state
+        bunker = state.slot_of(state.unit.target[slot])
+        state.set_order(slot)
+        if bunker is not None and len(state.sheltered_by(bunker)) < state.kind_of(bunker).holds:
+            state.put(slot, state.position_of(bunker))
+            state.unit.shelter[slot], state.unit.inside[slot] = state.unit.id[bunker], 1
 
     def _add_resources(self, base: Base) -> None:
         for kind, tiles, amount in (
@@ -160,11 +184,11 @@ class Game:
         side.build_score += rules.units[race.depot].build_score
         x, y = side.start.centre
         outwards = 1 if side.start.minerals[0][0] > side.start.site[0] else -1
-        downwards = 1 if y < self.state.map.centre[1] else -1
+        _, downwards = self.state.inwards((x, y))
         for kind, number in race.start_units.items():
             side.build_score += rules.units[kind].build_score * number
             for place in range(number):
-                along = (2 * place - number + 1) * 12 * downwards
+                along = (2 * (place % 4) - min(number, 4) + 1) * 12 * downwards
                 self.spawn(side.number, kind, (x + outwards * 5 * TILE_PX // 2, y + along))
 
 

@@ -1,29 +1,36 @@
 """A player's view of the game: its own units, what is in sight, and what it remembers."""
 
+from random import Random
+
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.rts import prices, sites
-from sim.rts.kernel.layout import IDLE, NOBODY
+from sim.rts.kernel.layout import IDLE, NOBODY, PX
 from sim.rts.maps.model import Base, GameMap, Mask
 from sim.rts.measures import FRAME_MS, Point, Tile, tile_of
-from sim.rts.orders import Orders
+from sim.rts.orders.base import Who, id_of
+from sim.rts.orders.fighting import FightingOrders
+from sim.rts.orders.working import WorkingOrders
 from sim.rts.production import Production
-from sim.rts.rules.model import Race, Rules
+from sim.rts.rules.model import Price, Race, Rules
 from sim.rts.side import Errand, Side
 from sim.rts.state import State
 from sim.rts.unit import Unit
 from sim.rts.walking import tiles_to
 
 
-class Player(Orders):
+class Player(FightingOrders, WorkingOrders):
     """Everything that it returns is a copy, or is the same for all players. Supply is as on screen."""
 
-    def __init__(self, state: State, production: Production, side: Side) -> None:
+    def __init__(self, state: State, production: Production, side: Side, seed: int) -> None:
         super().__init__(state, production, side)
         self.number: int = side.number
         self.rules: Rules = state.rules
         self.race: Race = state.rules.races[side.race]
+        self.race_name: str = side.race
+        self.random = Random(f"player {side.number} {seed}")
+        """The only source of chance that keeps a match the same for its seed."""
         self.map: GameMap = state.map
         self.start: Base = side.start
         self._minerals, self._gas = state.bank.minerals, state.bank.gas
@@ -62,7 +69,7 @@ class Player(Orders):
         return self._side.army_supply / 2
 
     def finished(self, name: str) -> int:
-        """How many of a kind there are, or 1 for a finished upgrade. A morphing building is its old kind."""
+        """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
         return self._side.finished[name]
 
     def underway(self, name: str) -> int:
@@ -83,9 +90,22 @@ class Player(Orders):
 
     def lacks(self, name: str) -> str | None:
         """What stops the player making a kind or an upgrade now: a building, money or supply."""
-        return prices.shortfall(
-            self._state, self._side, self.rules.units.get(name) or self.rules.upgrades[name]
-        )
+        return prices.shortfall(self._state, self._side, name)
+
+    def price(self, name: str) -> Price | None:
+        """Of a kind, or of an upgrade's next level if it has one."""
+        return prices.price_of(self.rules, self._side, name)
+
+    def free(self, kind: str) -> int:
+        """How many finished buildings of a kind, or that stand in for it, could start something at once."""
+        return len(self._makers(prices.substitutes(self.rules, kind), None, 1))
+
+    def addon_of(self, building: Who) -> Unit | None:
+        slot = self._state.slot_of(id_of(building))
+        if slot is None or self._state.unit.owner[slot] != self.number:
+            return None
+        addon = self._production.construction.addon_of(slot)
+        return None if addon is None else self._state.describe(addon, own=True)
 
     def units(self, *kinds: str) -> list[Unit]:
         """The player's units and buildings of some kinds, or of all, finished or not."""
@@ -132,6 +152,16 @@ class Player(Orders):
             self.unit(known.id) or known for known in self._side.remembered.values() if known.owner is None
         ]
 
+    def seen_to_die(self, skip: int = 0) -> list[int]:
+        """The ids of the enemies that died in sight, in order, less the first `skip`."""
+        return self._side.seen_to_die[skip:]
+
+    def last_ambush(self) -> tuple[float, Point] | None:
+        """The game time and the place of the last attack on the player by something undetected."""
+        bank, number = self._state.bank, self.number
+        place = bank.ambush_x[number] // PX, bank.ambush_y[number] // PX
+        return (bank.ambushed_at[number] * FRAME_MS / 1000, place) if bank.ambushed_at[number] else None
+
     def sees(self, point: Point) -> bool:
         column, row = tile_of(point)
         on_map = 0 <= column < self.map.width and 0 <= row < self.map.height
@@ -150,9 +180,13 @@ class Player(Orders):
         """The tiles, as [row, column], that can be walked on, as far as is known."""
         return self.map.walkable & ~self._side.known_occupied
 
-    def ground_for(self, kind: str) -> Mask:
-        """The tiles, as [row, column], that a building of this kind could cover, as far as is known."""
-        return sites.known_ground(self._state, self._side, self.rules.units[kind])
+    def addon_site(self, parent: str, tile: Tile, addon: str) -> Tile:
+        """Where an add-on would go, for a parent with its top left on `tile`."""
+        return sites.addon_site(self._state, self.rules.units[parent], tile, self.rules.units[addon])
+
+    def sites_for(self, kind: str) -> Mask:
+        """The top left tiles, as [row, column], of the legal sites for a building, as far as is known."""
+        return sites.known_sites(self._state, self._side, self.rules.units[kind])
 
     def can_place(self, kind: str, tile: Tile) -> bool:
         """Whether a site, given by its top left tile, is legal as far as is known."""

@@ -1,7 +1,7 @@
 """What making something needs: requirements, money and supply."""
 
 from sim.rts.kernel.layout import SLOTS
-from sim.rts.rules.model import Kind, Upgrade
+from sim.rts.rules.model import Kind, Price, Rules
 from sim.rts.side import Side
 from sim.rts.state import State
 
@@ -9,9 +9,14 @@ from sim.rts.state import State
 MOST_UNITS = SLOTS // 2
 
 
-def substitutes(state: State, name: str) -> list[str]:
+def substitutes(rules: Rules, name: str) -> list[str]:
     """A kind, and those that stand in for it."""
-    return [name, *(other for other, kind in state.rules.units.items() if name in kind.stands_in_for)]
+    return [name, *(other for other, kind in rules.units.items() if name in kind.stands_in_for)]
+
+
+def price_of(rules: Rules, side: Side, name: str) -> Price | None:
+    """Of a kind, or of an upgrade's next level if it has one."""
+    return rules.units.get(name) or rules.upgrades[name].price(side.finished[name])
 
 
 def supply_total(state: State, side: Side) -> int:
@@ -22,27 +27,36 @@ def supply_needed(kind: Kind) -> int:
     return round(2 * kind.supply) * kind.batch
 
 
-def shortfall(state: State, side: Side, thing: Kind | Upgrade) -> str | None:
-    """Why the player cannot start this now, whoever makes it."""
-    if isinstance(thing, Kind):
-        for name in thing.requires:
-            if not side.finished[name] and not any(side.finished[one] for one in substitutes(state, name)):
-                return f"needs a finished {name}"
+def supply_shortfall(state: State, side: Side, kind: Kind) -> str | None:
+    """A unit that is made out of others needs only what they do not give back."""
+    used_up = {"morph": 1, "merge": 2}.get(kind.how, 0)
+    needed = supply_needed(kind) - used_up * round(2 * state.rules.units[kind.made_by].supply) if kind.made_by else 0
+    free = supply_total(state, side) - side.supply_used
+    return f"needs {needed / 2:g} free supply, has {max(free, 0) / 2:g}" if needed > max(free, 0) else None
+
+
+def shortfall(state: State, side: Side, name: str) -> str | None:
+    """Why the player cannot start a kind or an upgrade now, whoever makes it."""
+    rules = state.rules
+    price = price_of(rules, side, name)
+    if price is None or (name in rules.upgrades and side.underway[name]):
+        return f"{name} has already been ordered"
+    for needed in price.requires:
+        if not side.finished[needed] and not any(side.finished[one] for one in substitutes(rules, needed)):
+            return f"needs {needed}" if needed in rules.upgrades else f"needs a finished {needed}"
     minerals, gas = state.bank.minerals[side.number], state.bank.gas[side.number]
-    if minerals < thing.minerals:
-        return f"needs {thing.minerals} minerals, has {minerals}"
-    if gas < thing.gas:
-        return f"needs {thing.gas} gas, has {gas}"
-    if isinstance(thing, Kind):
-        free = supply_total(state, side) - side.supply_used
-        if thing.supply and supply_needed(thing) > free:
-            return f"needs {supply_needed(thing) / 2:g} free supply, has {max(free, 0) / 2:g}"
-        if state.population >= MOST_UNITS:
-            return f"the game is at its limit of {MOST_UNITS} units"
-    return None
+    if minerals < price.minerals:
+        return f"needs {price.minerals} minerals, has {minerals}"
+    if gas < price.gas:
+        return f"needs {price.gas} gas, has {gas}"
+    if not isinstance(price, Kind):
+        return None
+    if state.population >= MOST_UNITS:
+        return f"the game is at its limit of {MOST_UNITS} units"
+    return supply_shortfall(state, side, price) if price.supply else None
 
 
-def pay(state: State, side: Side, thing: Kind | Upgrade, percent: int = 100) -> None:
+def pay(state: State, side: Side, price: Price, percent: int = 100) -> None:
     """Take the price from the bank; a negative percentage is a refund, rounded down."""
-    state.bank.minerals[side.number] -= int(thing.minerals * percent / 100)
-    state.bank.gas[side.number] -= int(thing.gas * percent / 100)
+    state.bank.minerals[side.number] -= int(price.minerals * percent / 100)
+    state.bank.gas[side.number] -= int(price.gas * percent / 100)

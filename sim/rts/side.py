@@ -37,6 +37,8 @@ class Side:
         self.gone_unseen: list[Unit] = []  # those of them that no longer exist
         self.known_occupied = np.zeros((game_map.height, game_map.width), bool)
 
+        self.seen_to_die: list[int] = []  # the ids of enemies
+
         self.build_score = 0
         self.destroy_score = 0
         self.killed = 0

@@ -1,21 +1,26 @@
 """Where a building may stand. An order is judged on what the player knows, and the work on the truth."""
 
+import numpy as np
+
 from sim.rts.kernel.layout import FREE
+from sim.rts.maps.masks import fitting
 from sim.rts.maps.model import Mask
 from sim.rts.measures import Tile, area_of, centre_of
+from sim.rts.power import is_powered, powered_sites
 from sim.rts.rules.model import Kind
 from sim.rts.side import Side
 from sim.rts.state import State
 
 
-def known_ground(state: State, side: Side, kind: Kind) -> Mask:
-    """The tiles that a building could cover, as far as the player knows."""
+def known_sites(state: State, side: Side, kind: Kind) -> Mask:
+    """The top left tiles of the legal sites for a building other than a refinery, as far as the player knows."""
     usable = state.map.buildable & ~side.known_occupied
-    if kind.needs_creep:
-        usable &= state.creep & (state.sight[side.number] > state.frame)
+    if kind.needs_creep or _shuns_creep(state, kind):
+        usable &= _known_creep(state, side, np.s_[:, :]) == kind.needs_creep
     if kind.depot:
         usable &= ~state.near_resources
-    return usable
+    sites = fitting(usable, kind.tiles)
+    return sites & powered_sites(state, side.number, kind.tiles) if kind.needs_power else sites
 
 
 def known_problem(state: State, side: Side, kind: Kind, tile: Tile) -> str | None:
@@ -35,9 +40,7 @@ def known_problem(state: State, side: Side, kind: Kind, tile: Tile) -> str | Non
         return "the site is taken"
     if kind.depot and state.near_resources[area].any():
         return "the site is too near to minerals or gas"
-    if not known_ground(state, side, kind)[area].all():
-        return "the site needs creep"
-    return None
+    return _footing_problem(state, side, kind, tile, _known_creep(state, side, area))
 
 
 def has_room(state: State, kind: Kind, tile: Tile) -> bool:
@@ -50,8 +53,37 @@ def has_room(state: State, kind: Kind, tile: Tile) -> bool:
 
 def is_free(state: State, side: Side, kind: Kind, tile: Tile) -> bool:
     """Whether work can start now on a site that was legal when it was ordered."""
-    return bool(
+    return (
         has_room(state, kind, tile)
-        and (not kind.needs_creep or state.creep[area_of(tile, kind.tiles)].all())
+        and not _footing_problem(state, side, kind, tile, state.creep[area_of(tile, kind.tiles)])
         and all(state.unit.owner[slot] == side.number for slot in state.standing_on(tile, kind.tiles))
     )
+
+
+def addon_site(state: State, parent: Kind, tile: Tile, addon: Kind) -> Tile:
+    """Beside its parent, on the side towards the map's middle, so that it is never in a mineral line."""
+    right, down = state.inwards(centre_of(tile, parent.tiles))
+    return (
+        tile[0] + (parent.tiles[0] if right > 0 else -addon.tiles[0]),
+        tile[1] + (parent.tiles[1] - addon.tiles[1] if down > 0 else 0),
+    )
+
+
+def _footing_problem(state: State, side: Side, kind: Kind, tile: Tile, creep: Mask) -> str | None:
+    if kind.needs_creep and not creep.all():
+        return "the site needs creep"
+    if _shuns_creep(state, kind) and creep.any():
+        return "the site is on creep"
+    if kind.needs_power and not is_powered(state, side.number, tile, kind.tiles):
+        return "the site needs power from a pylon"
+    return None
+
+
+def _shuns_creep(state: State, kind: Kind) -> bool:
+    depot = state.rules.units[state.rules.races[kind.race or ""].depot]
+    return not (kind.refinery or kind.needs_creep or depot.spreads_creep)
+
+
+def _known_creep(state: State, side: Side, area: tuple[slice, slice]) -> Mask:
+    creep: Mask = state.creep[area] & (state.sight[side.number][area] > state.frame)
+    return creep

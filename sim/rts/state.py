@@ -6,6 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from sim.rts import tables
 from sim.rts.kernel import layout
@@ -16,8 +17,15 @@ from sim.rts.rules.model import Kind, Rules
 from sim.rts.side import Side
 from sim.rts.unit import Unit
 
-ORDER_NAMES = ("idle", "move", "attack_move", "attack", "gather", "build")
+ORDER_NAMES = ("idle", "move", "attack_move", "attack", "build", "gather", "repair", "enter")
 _CARGO_NAMES = (None, "minerals", "gas")
+
+
+class Happening(Struct, frozen=True):
+    frame: int
+    player: int
+    what: str  # completed or lost
+    name: str
 
 
 class Columns:
@@ -38,7 +46,8 @@ class State:
         self.map = game_map
         self.sides = sides
         self.frame = 0
-        self.kind_names = list(rules.units)
+        self.kind_names = [kind.mode_of or name for name, kind in rules.units.items()]
+        self._deployed = [kind.mode_of is not None for kind in rules.units.values()]
         self.kinds = list(rules.units.values())
         self._kind_numbers = {name: number for number, name in enumerate(rules.units)}
 
@@ -53,10 +62,13 @@ class State:
         self.ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)
         self.high = game_map.high.astype(np.int32)
         self.sight = np.zeros((layout.PLAYERS, *self.ground.shape), np.int32)
+        self.detection = np.zeros_like(self.sight)
+        self.power = np.zeros_like(self.sight)  # how many of the player's pylons reach each tile
         self.creep = np.zeros(self.ground.shape, bool)
         self.near_resources = np.zeros(self.ground.shape, bool)
 
         self.making: dict[int, str] = {}  # by slot
+        self.log: list[Happening] = []
         self.population = 0
         self._free_slots: list[int] = []
         self._last_id = list(range(-SLOTS, 0))
@@ -97,21 +109,25 @@ class State:
 
     def describe(self, slot: int, *, own: bool) -> Unit:
         unit = self.unit
-        owner = unit.owner[slot]
-        name, hp, done = self.kind_names[unit.kind[slot]], -(-unit.hp[slot] // HP), unit.complete[slot] == 1
-        x, y = unit.x[slot] // PX, unit.y[slot] // PX
-        if owner == NEUTRAL:
-            return Unit(unit.id[slot], name, None, x, y, hp, done, unit.amount[slot])
-        if not own:
-            return Unit(unit.id[slot], name, owner, x, y, hp, done)
-        target = unit.target[slot]
-        return Unit(
-            *(unit.id[slot], name, owner, x, y, hp, done, unit.amount[slot]),
-            ORDER_NAMES[unit.order[slot]],
-            None if target == NOBODY else target,
-            _CARGO_NAMES[unit.cargo[slot]],
-            self.making.get(slot),
+        owner, kind = unit.owner[slot], unit.kind[slot]
+        # fmt: off
+        plain = (
+            unit.id[slot], self.kind_names[kind], None if owner == NEUTRAL else owner,
+            unit.x[slot] // PX, unit.y[slot] // PX, -(-unit.hp[slot] // HP), unit.complete[slot] == 1,
+            unit.shields[slot] // HP, self._deployed[kind],
         )
+        if owner == NEUTRAL:
+            return Unit(*plain, unit.amount[slot])
+        if not own:
+            return Unit(*plain)
+        target, shelter = unit.target[slot], unit.shelter[slot]
+        return Unit(
+            *plain, unit.amount[slot], ORDER_NAMES[unit.order[slot]], None if target == NOBODY else target,
+            _CARGO_NAMES[unit.cargo[slot]], self.making.get(slot), unit.energy[slot] // HP,
+            unit.stim[slot] > 0, unit.cloaked[slot] == 1, not unit.unpowered[slot],
+            None if shelter == NOBODY else shelter,
+        )
+        # fmt: on
 
     def add_unit(self, name: str, owner: int, near: Point) -> int:
         """Add something that takes up no tiles, on open ground unless it flies."""
@@ -130,8 +146,7 @@ class State:
         else:
             self.sides[owner].known_occupied[area_of(tile, kind.tiles)] = True
         for other in self.standing_on(tile, kind.tiles):
-            x, y = self.nearest_open(self.position_of(other))
-            self.unit.x[other], self.unit.y[other], self.unit.way_steps[other] = x * PX, y * PX, 0
+            self.put(other, self.nearest_open(self.position_of(other)))
         return slot
 
     def standing_on(self, tile: Tile, size: tuple[int, int]) -> list[int]:
@@ -157,7 +172,8 @@ class State:
             if len(rows):
                 xs = (columns + area[1].start) * TILE_PX + TILE_PX // 2
                 ys = (rows + area[0].start) * TILE_PX + TILE_PX // 2
-                best = np.argmin((xs - point[0]) ** 2 + (ys - point[1]) ** 2)
+                right, down = self.inwards(point)
+                best = np.lexsort((-right * xs, -down * ys, (xs - point[0]) ** 2 + (ys - point[1]) ** 2))[0]
                 return int(xs[best]), int(ys[best])
             margin *= 2
 
@@ -166,8 +182,49 @@ class State:
         before = self.kind_of(slot)
         self._count(slot, -1)
         self.unit.kind[slot], self.unit.complete[slot] = self._kind_numbers[name], 1
-        self.unit.hp[slot] = max(self.unit.hp[slot] + (self.kind_of(slot).hp - before.hp) * HP, HP)
+        if gain := self.kind_of(slot).hp - before.hp:
+            self.unit.hp[slot] = max(self.unit.hp[slot] + gain * HP, HP)
+        self.unit.shields[slot] += max(self.kind_of(slot).shields - before.shields, 0) * HP
         self._count(slot, +1)
+
+    def set_order(self, slot: int, order: int = layout.IDLE, target: int = NOBODY) -> None:
+        """Replace whatever a unit is doing. One that is in a bunker comes out."""
+        unit = self.unit
+        unit.order[slot], unit.target[slot] = order, target
+        unit.style[slot] = unit.inside[slot] = unit.way_steps[slot] = unit.lingering[slot] = 0
+        self.sides[unit.owner[slot]].errands.pop(slot, None)
+        if unit.shelter[slot] != NOBODY:
+            unit.shelter[slot] = NOBODY
+            self.put(slot, self.nearest_open(self.position_of(slot)))
+
+    def sheltered_by(self, bunker: int) -> list[int]:
+        if not self.kind_of(bunker).holds:
+            return []
+        units = self.units[: self.game.top[0]]
+        return np.flatnonzero((units["shelter"] == self.unit.id[bunker]) & (units["id"] != NOBODY)).tolist()
+
+    def credit(self, side: Side, name: str, frame: int) -> None:
+        """Note that a unit, a building or an upgrade has been completed."""
+        side.completed[name] = side.completed.get(name, 0) + 1
+        side.first_completed.setdefault(name, frame)
+        if name in self.rules.units:
+            side.build_score += self.rules.units[name].build_score
+        self.log.append(Happening(frame, side.number, "completed", name))
+
+    def put(self, slot: int, point: Point) -> None:
+        self.unit.x[slot], self.unit.y[slot], self.unit.way_steps[slot] = point[0] * PX, point[1] * PX, 0
+
+    def inwards(self, point: Point) -> tuple[int, int]:
+        """The signs of the way to the map's middle. Using them, not left or up, treats every start alike."""
+        middle_x, middle_y = self.map.centre
+        return (1 if point[0] < middle_x else -1), (1 if point[1] < middle_y else -1)
+
+    def beside(self, slot: int, across_px: int = 0) -> Point:
+        """A place just outside a building, on the side that faces the map's middle."""
+        x, y = self.position_of(slot)
+        right, down = self.inwards((x, y))
+        x, y = x + right * across_px, y + down * (self.kind_of(slot).tiles[1] + 1) * TILE_PX // 2
+        return min(max(x, 0), self.map.width * TILE_PX - 1), min(max(y, 0), self.map.height * TILE_PX - 1)
 
     def remove(self, slot: int) -> None:
         kind = self.kind_of(slot)
@@ -200,7 +257,10 @@ class State:
         unit.id[slot], unit.cell[slot] = self._last_id[slot], cell
         unit.kind[slot], unit.owner[slot], unit.complete[slot] = self._kind_numbers[name], owner, complete
         unit.x[slot], unit.y[slot] = point[0] * PX, point[1] * PX
-        unit.hp[slot] = self.rules.units[name].hp * HP
+        kind = self.rules.units[name]
+        unit.hp[slot], unit.shields[slot] = kind.hp * HP, kind.shields * HP
+        unit.energy[slot] = min(self.rules.combat.start_energy, kind.energy) * HP
+        unit.shelter[slot] = unit.patient[slot] = unit.struck_by[slot] = NOBODY
         unit.target[slot] = unit.shunned[slot] = unit.striking[slot] = unit.depot[slot] = NOBODY
         unit.seen_by[slot] = 0 if owner == NEUTRAL else 1 << owner
         self.population += 1

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import HP, PX, TILE
-from sim.rts.rules.model import SIZES, Kind, Rules, Upgrade
+from sim.rts.rules.model import SIZES, SPLASHES, Kind, Rules
 
 Records = NDArray[np.void]
 
@@ -13,12 +13,15 @@ Records = NDArray[np.void]
 def stats_table(rules: Rules) -> Records:
     table = np.zeros((layout.NEUTRAL + 1, len(rules.units)), layout.STATS)
     for number, kind in enumerate(rules.units.values()):
-        for field, value in _stats(kind).items():
+        for field, value in _stats(kind, rules).items():
             table[field][:, number] = value
     return table
 
 
-def _stats(kind: Kind) -> dict[str, int]:
+def _stats(kind: Kind, rules: Rules) -> dict[str, int]:
+    frames = max(kind.frames, 1)
+    repair_share = rules.abilities.repair.percent * 65536 // (100 * frames)
+    detection = rules.combat.building_detection_px if kind.role == "building" else kind.sight_px
     fixed = kind.tiles != (0, 0)
     half_w, half_h = (n * TILE // 2 for n in kind.tiles) if fixed else (n * PX // 2 for n in kind.box_px)
     return {
@@ -38,6 +41,17 @@ def _stats(kind: Kind) -> dict[str, int]:
         "yields": layout.GAS if kind.refinery else layout.MINERALS if kind.role == "minerals" else 0,
         "priority": layout.NEVER_TARGETED if kind.priority is None else kind.priority,
         "armed": kind.armed,
+        "shields": kind.shields * HP,
+        "energy": kind.energy * HP,
+        "detection": detection * PX * kind.detects,
+        "cloaked": kind.cloaked,
+        "burrowed": kind.burrowed,
+        "burns": kind.burns,
+        "heals": "heal" in kind.abilities,
+        "healable": kind.healable,
+        "mend_rate": -(-kind.hp * HP // frames),
+        "mend_minerals": min(kind.minerals * repair_share, 1 << 28),
+        "mend_gas": min(kind.gas * repair_share, 1 << 28),
     }
 
 
@@ -52,7 +66,13 @@ def weapons_table(rules: Rules) -> Records:
                 entry["cooldown"] = weapon.cooldown_frames
                 entry["windup"] = weapon.windup_frames
                 entry["range"] = weapon.range_px * PX
-                entry["melee"] = weapon.melee
+                entry["least_range"] = weapon.least_range_px * PX
+                entry["hits"] = weapon.hits
+                entry["recovery"] = weapon.recovery_frames
+                entry["never_misses"] = weapon.never_misses
+                entry["suicide"] = weapon.suicide
+                entry["splash"] = SPLASHES.index(weapon.splash)
+                entry["rings"] = [ring * PX for ring in weapon.splash_px]
                 entry["bounces"] = weapon.bounces
                 entry["percent"] = rules.combat.damage_types[weapon.damage_type]
     return table
@@ -62,7 +82,7 @@ def game_record(rules: Rules, stats: Records, random: int) -> Records:
     game = np.zeros(1, layout.GAME)
     game["random"] = random
     game["widest"] = max(stats["half_w"].max(), stats["half_h"].max())
-    game["widest_mover"] = stats["radius"][(stats["speed"] > 0) & (stats["flies"] == 0)].max()
+    game["widest_mover"] = stats["radius"][(stats["fixed"] == 0) & (stats["flies"] == 0)].max()
     for field in (
         "load",
         "depleted_gas_load",
@@ -77,13 +97,36 @@ def game_record(rules: Rules, stats: Records, random: int) -> Records:
     game["uphill_miss"] = rules.combat.uphill_miss_in_256
     game["least_cooldown"] = rules.combat.least_cooldown_frames
     game["bounce"] = rules.combat.bounce_px * PX
+    game["bunker_range"] = rules.combat.bunker_range_px * PX
+    game["shield_regeneration"] = rules.combat.shield_regeneration_in_256
+    game["energy_regeneration"] = rules.combat.energy_regeneration_in_256
+    game["burning"] = rules.combat.burning_in_256
+    game["cloak_drain"] = rules.abilities.cloak.rate_in_256
+    game["heal_rate"] = rules.abilities.heal.rate_in_256
+    game["heal_per_energy"] = max(rules.abilities.heal.hp, 1)
+    game["heal_range"] = rules.abilities.heal.range_px * PX
     return game
 
 
-def apply_upgrade(upgrade: Upgrade, rules: Rules, stats: Records, weapons: Records) -> None:
-    """Change one player's rows of the tables."""
-    for name in upgrade.applies_to:
-        number = list(rules.units).index(name)
-        if upgrade.speed is not None:
-            stats["speed"][number] = round(upgrade.speed * PX)
-        weapons["range"][number] += upgrade.extra_range_px * PX
+def apply_upgrade(name: str, rules: Rules, stats: Records, weapons: Records) -> None:
+    """Add one level of an upgrade to one player's rows of the tables."""
+    upgrade = rules.upgrades[name]
+    stats["shield_armour"] += upgrade.extra_shield_armour * HP
+    for number, (kind_name, kind) in enumerate(rules.units.items()):
+        row, arms = stats[number], weapons[number]
+        row["armour"] += HP * (kind.armour_upgrade == name)
+        for layer, weapon in ((layout.GROUND, kind.ground_weapon), (layout.AIR, kind.air_weapon)):
+            if weapon is not None and rules.weapons[weapon].upgrade == name:
+                arms["damage"][layer] += rules.weapons[weapon].bonus * HP
+        if (kind.mode_of or kind_name) not in upgrade.applies_to:
+            continue
+        if upgrade.speed is not None and kind.speed:
+            row["speed"] = round(upgrade.speed * PX)
+        if upgrade.sight_px is not None:
+            row["sight"], row["detection"] = upgrade.sight_px * PX, upgrade.sight_px * PX * kind.detects
+        if upgrade.cooldown_frames is not None:
+            arms["cooldown"] = upgrade.cooldown_frames
+        row["armour"] += upgrade.extra_armour * HP
+        row["energy"] += upgrade.extra_energy * HP
+        arms["range"] += upgrade.extra_range_px * PX
+        arms["range"][layout.AIR] += upgrade.extra_air_range_px * PX

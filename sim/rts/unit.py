@@ -15,12 +15,19 @@ class Unit(Struct, frozen=True, gc=False):
     y: int
     hp: int
     completed: bool
+    shields: int = 0
+    deployed: bool = False  # sieged or burrowed
     amount: int = 0  # left in a resource, or under one of the player's own refineries
     # The rest is told only of the player's own units.
-    order: str | None = None  # idle, move, attack_move, attack, gather or build
-    target: int | None = None  # the id of what it is fighting or gathering
+    order: str | None = None  # idle, move, attack_move, attack, build, gather, repair or enter
+    target: int | None = None  # the id of what it is fighting, gathering or repairing
     carrying: str | None = None  # minerals or gas
     making: str | None = None  # the kind or the upgrade that it is working on
+    energy: int = 0
+    stimmed: bool = False
+    cloaked: bool = False  # by its ability
+    powered: bool = True
+    shelter: int | None = None  # the id of the bunker that it is in
 
     @property
     def position(self) -> Point:

@@ -48,7 +48,7 @@ def test_a_building_is_remembered_as_last_seen_until_its_place_is_seen_again():
     run(game, 300)
     assert [one.kind for one in player.enemy_buildings()] == ["creep_colony"]
 
-    game.production.destroy(game.state.slot_of(colony))
+    game.destroy(game.state.slot_of(colony))
     run(game, 60)
     assert [one.id for one in player.enemy_buildings()] == [colony]
     assert not player.can_place("hatchery", (30, 30))
@@ -69,7 +69,7 @@ def test_mining_in_the_fog_does_not_show():
 def test_orders_do_not_probe_the_fog():
     game, player = with_base(300)
     hidden, dead = spawn(game, 1, "drone", (55, 5), (56, 5))
-    game.production.destroy(game.state.slot_of(dead))
+    game.destroy(game.state.slot_of(dead))
     game.place(1, "hatchery", (50, 10))
     drone = spawn(game, 0, "drone", (20, 20))
     refusals = [player.attack(drone, target) or player.refusal for target in (hidden, dead)]

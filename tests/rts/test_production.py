@@ -129,7 +129,7 @@ def test_creep_spreads_from_a_finished_hatchery_and_recedes_when_it_dies():
     assert game.state.creep.sum() - start == 30
     run(game, 3000)
     assert player.can_place("spawning_pool", (30, 28))
-    game.production.destroy(game.state.slot_of(player.units("hatchery")[1].id))
+    game.destroy(game.state.slot_of(player.units("hatchery")[1].id))
     run(game, 3600)
     assert game.state.creep.sum() == before
     assert player.finished("larva") == 3
@@ -161,7 +161,7 @@ def test_research_is_done_once_and_one_at_a_time():
 def test_research_lost_with_its_building_refunds_three_quarters():
     game, player = with_base(150, 150, "hydralisk_den")
     player.research("grooved_spines")
-    game.production.destroy(game.state.slot_of(player.units("hydralisk_den")[0].id))
+    game.destroy(game.state.slot_of(player.units("hydralisk_den")[0].id))
     run(game, 1600)
     assert (player.minerals, player.gas) == (112, 112)
     assert player.finished("grooved_spines") == player.underway("grooved_spines") == 0
@@ -170,6 +170,6 @@ def test_research_lost_with_its_building_refunds_three_quarters():
 def test_a_dead_egg_gives_back_its_supply_and_never_hatches():
     game, player = with_base(50)
     player.train("drone")
-    game.production.destroy(game.state.slot_of(player.units("egg")[0].id))
+    game.destroy(game.state.slot_of(player.units("egg")[0].id))
     run(game, 400)
     assert (player.supply_used, player.finished("drone"), player.underway("drone")) == (0, 0, 0)

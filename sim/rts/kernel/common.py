@@ -3,10 +3,11 @@
 import math
 
 from sim.rts.kernel.jit import Array, Record, helper
-from sim.rts.kernel.layout import CELL, FREE, NOBODY, SLOT_MASK, TILE, WALL
+from sim.rts.kernel.layout import CELL, FREE, NOBODY, PX, SLOT_MASK, TILE, TO_UNIT, WALL
 
 # Nothing moves further than this in one step, so it pads searches of the grid made after moving.
 LONGEST_STEP = TILE
+TOUCHING = 2 * PX
 
 
 @helper
@@ -27,6 +28,24 @@ def gap(a: Record, a_stats: Record, b: Record, b_stats: Record) -> int:
     dx = max(abs(a.x - b.x) - a_stats.half_w - b_stats.half_w, 0)
     dy = max(abs(a.y - b.y) - a_stats.half_h - b_stats.half_h, 0)
     return length(dx, dy)
+
+
+@helper
+def can_reach(game: Record, unit: Record, weapon: Record, distance: int) -> bool:
+    reach = weapon.range + (game.bunker_range if unit.shelter != NOBODY else 0)
+    return bool(weapon.least_range <= distance <= reach)
+
+
+@helper
+def approach(unit: Record, units: Array, stats: Array, slot: int, within: int) -> bool:
+    """Head for the thing in a slot. True, with nothing changed, if the unit is already near enough."""
+    other = units[slot]
+    if gap(unit, stats[unit.owner, unit.kind], other, stats[other.owner, other.kind]) <= within:
+        return True
+    if unit.towards != slot:
+        unit.way_steps = 0
+    unit.intent, unit.towards = TO_UNIT, slot
+    return False
 
 
 @helper

@@ -1,6 +1,6 @@
 """Workers' round trips. One worker at a time uses a patch or a refinery."""
 
-from sim.rts.kernel.common import cells_around, gap, length, random_byte, report, slot_of
+from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, random_byte, report, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     EXHAUSTED,
@@ -12,17 +12,14 @@ from sim.rts.kernel.layout import (
     NEUTRAL,
     NOBODY,
     NOTHING,
-    PX,
     RETURNING,
     STAY,
     TILE,
-    TO_UNIT,
     WAITING,
     WORKING,
 )
 from sim.rts.measures import STEP_FRAMES
 
-TOUCHING = 2 * PX
 SAME_FIELD = 8 * TILE
 JITTER = 12  # frames
 EVER = 1 << 30
@@ -74,18 +71,6 @@ def _nearest_depot(game: Record, unit: Record, units: Array, stats: Array) -> in
 
 
 @helper
-def _reached(unit: Record, units: Array, stats: Array, slot: int) -> bool:
-    """Head for the thing in a slot, unless the worker is touching it."""
-    other = units[slot]
-    if gap(unit, stats[unit.owner, unit.kind], other, stats[other.owner, other.kind]) <= TOUCHING:
-        return True
-    if unit.towards != slot:
-        unit.way_steps = 0
-    unit.intent, unit.towards = TO_UNIT, slot
-    return False
-
-
-@helper
 def _take_load(game: Record, unit: Record, source: Record, yields: int) -> None:
     taken = min(game.load, source.amount)
     source.amount -= taken
@@ -127,7 +112,7 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
                 unit.depot = _nearest_depot(game, unit, units, stats)
             if unit.depot == NOBODY:
                 unit.ready_at = game.frame + 8 * STEP_FRAMES  # waits, with its load, for a depot
-            elif _reached(unit, units, stats, slot_of(units, unit.depot)):
+            elif approach(unit, units, stats, slot_of(units, unit.depot), TOUCHING):
                 _unload(game, unit, banks[unit.owner])
             continue
 
@@ -146,7 +131,7 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
         elif unit.phase == WAITING:
             unit.phase, unit.inside = WORKING, yields == GAS
             unit.ready_at += _work_frames(game, yields)
-        elif _reached(unit, units, stats, found):
+        elif approach(unit, units, stats, found, TOUCHING):
             spare = NOBODY
             if yields == MINERALS and source.busy_until > game.frame and unit.wandered < game.most_wanders:
                 spare = _nearest_patch(unit, units, stats, cells, game.frame)

@@ -21,12 +21,15 @@ NEUTRAL = 2
 # The ground array holds these, or the slot of the building or resource on the tile.
 FREE, WALL = -1, -2
 
-IDLE, MOVE, ATTACK_MOVE, ATTACK, GATHER, BUILD = range(6)  # orders
-STAY, TO_POINT, TO_UNIT = range(3)  # what a unit means to do in this step
+# Orders. From GATHER on they are chores, whose target is not an enemy.
+IDLE, MOVE, ATTACK_MOVE, ATTACK, BUILD, GATHER, REPAIR, ENTER = range(8)
+SKIRMISH, RAID = 1, 2  # bits of the style of an attack-move
+STAY, TO_POINT, TO_UNIT, DODGE = range(4)  # what a unit means to do in this step
 GOING, WAITING, WORKING, RETURNING = range(4)  # the phases of gathering
 NOTHING, MINERALS, GAS = range(3)
 GROUND, AIR = range(2)
-DIED, EXHAUSTED, SHOWN, HIDDEN = range(4)  # events for the Python side
+NO_SPLASH, SPLASH_ALL, SPLASH_ENEMIES, SPLASH_AIR, SPLASH_LINE = range(5)
+DIED, EXHAUSTED, BUILT, ENTERED, SHOWN, HIDDEN = range(6)  # events for the Python side
 
 NEVER_TARGETED = -1000
 UNREACHED = 65535
@@ -40,11 +43,15 @@ def _record(*names: str) -> np.dtype[np.void]:
 
 # fmt: off
 UNIT = _record(
-    "id", "kind", "owner", "x", "y", "hp", "complete",
-    "order", "goal_x", "goal_y",
-    "target",  # id of the enemy that it fights, or of the resource that it gathers
+    "id", "kind", "owner", "x", "y", "hp", "shields", "energy", "complete",
+    "order", "style", "goal_x", "goal_y",
+    "target",  # id of the enemy that it fights, or of what its chore is about
     "slack",  # how near to the goal counts as there
-    "growth",  # hit points gained each frame while under construction
+    "growth", "shield_growth",  # gained in each frame of construction
+    "work_left",  # frames, of a building that needs its worker
+    "tended_at",  # the last frame in which it was healed or built on
+    "cloaked", "unpowered",
+    "shelter",  # id of the bunker that it is in
     "seen_by",  # a bit for each player
     "next_in_cell", "cell",
     # Movement
@@ -57,6 +64,11 @@ UNIT = _record(
     "shunned",  # id of a target that it found no way to
     # Weapons
     "cooldown", "windup", "striking",
+    "rooted", "stim",  # frames left
+    "struck_by",  # the player who last hurt it
+    "stormed_at",
+    # Support
+    "patient", "owed_minerals", "owed_gas",
     # Gathering
     "phase", "ready_at", "depot", "cargo", "load", "inside", "wandered",
     "amount", "busy_until",  # of a resource
@@ -68,16 +80,25 @@ STATS = _record(
     "half_w", "half_h", "radius",
     "fixed",  # takes up tiles
     "worker", "depot", "yields", "priority", "armed",
+    "shields", "shield_armour", "energy", "detection", "cloaked", "burrowed", "burns",
+    "heals", "healable",
+    "mend_rate", "mend_minerals", "mend_gas",  # for each frame of repair; the prices are in 1/65536
 )
 
 # One for each owner, kind and layer of target. No damage means no weapon.
 WEAPON = np.dtype(
-    [(name, np.int32) for name in ("damage", "cooldown", "windup", "range", "melee", "bounces")]
-    + [("percent", np.int32, 3)],
+    [(name, np.int32) for name in (
+        "damage", "hits", "cooldown", "windup", "recovery", "range", "least_range",
+        "never_misses", "suicide", "bounces", "splash",
+    )]
+    + [("percent", np.int32, 3), ("rings", np.int32, 3)],
     align=True,
 )
 
-BANK = _record("minerals", "gas", "minerals_gathered", "gas_gathered")
+BANK = _record(
+    "minerals", "gas", "minerals_gathered", "gas_gathered", "minerals_on_repairs", "gas_on_repairs",
+    "ambushed_at", "ambush_x", "ambush_y",  # the last attack on the player by something undetected
+)
 EVENT = _record("what", "slot", "player")
 FIELD = _record("goal_x", "goal_y", "ground_version", "complete", "used_at")
 
@@ -88,7 +109,9 @@ GAME = np.dtype(
         "ground_version",
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
-        "most_wanders", "miss", "uphill_miss", "least_cooldown", "bounce",
+        "most_wanders", "miss", "uphill_miss", "least_cooldown", "bounce", "bunker_range",
+        "shield_regeneration", "energy_regeneration", "burning", "cloak_drain",
+        "heal_rate", "heal_per_energy", "heal_range",
     )],
     align=True,
 )

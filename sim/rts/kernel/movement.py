@@ -32,14 +32,20 @@ SINES = (0, 587, 962, 989)
 @helper
 def _collides(unit: Record, stats: Record) -> bool:
     """Gathering workers pass through other units, as in the real game."""
-    return bool(stats.speed and not stats.flies and unit.order != GATHER)
+    on_foot = (stats.speed or stats.armed) and not (stats.flies or stats.fixed or stats.burrowed)
+    return bool(on_foot and unit.order != GATHER and not unit.inside)
+
+
+@helper
+def _stride(unit: Record, stats: Record) -> int:
+    return int(stats.speed * STEP_FRAMES * (3 if unit.stim else 2) // 2)
 
 
 @helper
 def _find_neighbours(game: Record, slot: int, units: Array, stats: Array, cells: Array, found: Array) -> int:
     unit = units[slot]
     mine = stats[unit.owner, unit.kind]
-    stride = mine.speed * STEP_FRAMES if unit.intent != STAY else 0
+    stride = _stride(unit, mine) if unit.intent != STAY else 0
     left, right, top, bottom = cells_around(cells, unit, mine.radius + game.widest_mover + stride)
     count = 0
     for owner in range(PLAYERS):
@@ -191,7 +197,7 @@ def move(games: Array, units: Array, stats: Array, cells: Array, ground: Array, 
         dx = dy = 0
         if unit.intent != STAY:
             distance = max(length(unit.way_x - unit.x, unit.way_y - unit.y), 1)
-            stride = min(mine.speed * STEP_FRAMES, distance)
+            stride = min(_stride(unit, mine), distance)
             if unit.intent == TO_UNIT and not mine.flies:
                 other = units[unit.towards]
                 theirs = stats[other.owner, other.kind]

@@ -123,8 +123,10 @@ def _follow(unit: Record, ground: Array, field: Array, goal_x: int, goal_y: int,
 @helper
 def _give_up(unit: Record) -> None:
     unit.intent = STAY
-    if unit.order == GATHER:
+    if unit.order >= GATHER:
         unit.order, unit.target = IDLE, NOBODY
+    elif unit.patient != NOBODY:
+        unit.patient = NOBODY
     elif unit.target != NOBODY:
         unit.shunned, unit.target = unit.target, NOBODY
         if unit.order == ATTACK:

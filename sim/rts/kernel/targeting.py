@@ -1,6 +1,6 @@
 """Whom each unit fights, and so whether it means to stand, chase or carry on."""
 
-from sim.rts.kernel.common import cells_around, gap, line_is_clear, slot_of
+from sim.rts.kernel.common import can_reach, cells_around, gap, line_is_clear, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     ATTACK,
@@ -11,6 +11,7 @@ from sim.rts.kernel.layout import (
     NEVER_TARGETED,
     NOBODY,
     PX,
+    RAID,
     STAY,
     TILE,
     TO_POINT,
@@ -19,10 +20,21 @@ from sim.rts.kernel.layout import (
 from sim.rts.measures import STEP_FRAMES
 
 STAGGER = 4  # steps between one unit's searches
-NOTICE = 8 * TILE  # beyond every defence's range, so that nothing is shot without answering
+NOTICE = 8 * TILE  # beyond every building's range, so that nothing is shot by one without answering
+
+# A target's cost is its distance, less these.
 PRIORITY_WORTH = 20 * PX
-IN_RANGE_WORTH = 2 * TILE
+IN_RANGE_WORTH = 4 * TILE
+WOUNDS_WORTH = 2 * TILE  # for one that is all but dead
+WORKER_WORTH = 8 * TILE  # on a raid
 LOYALTY = TILE // 2  # keeps a unit from dithering between two equal targets
+
+
+@helper
+def _cost(unit: Record, other: Record, theirs: Record, distance: int, in_range: bool) -> int:
+    health = WOUNDS_WORTH * (other.hp + other.shields) // (theirs.hp + theirs.shields)
+    worth = PRIORITY_WORTH * theirs.priority + IN_RANGE_WORTH * in_range + LOYALTY * (other.id == unit.target)
+    return int(distance + health - worth - (WORKER_WORTH if unit.style & RAID and theirs.worker else 0))
 
 
 @helper
@@ -31,9 +43,8 @@ def _best_target(
 ) -> int:
     mine = stats[unit.owner, unit.kind]
     arms = weapons[unit.owner, unit.kind]
-    reach = max(arms[0].range, arms[1].range)
-    if mine.speed:
-        reach = max(reach + 2 * TILE, NOTICE)
+    mobile = mine.speed and not unit.inside
+    reach = max(max(arms[0].range, arms[1].range) + game.bunker_range, NOTICE if mobile else 0)
     left, right, top, bottom = cells_around(cells, unit, reach + mine.half_w + game.widest)
     best, best_cost = NOBODY, 1 << 40
     for row in range(top, bottom):
@@ -49,10 +60,11 @@ def _best_target(
                 distance = gap(unit, mine, other, theirs)
                 if theirs.priority == NEVER_TARGETED or distance > reach:
                     continue
-                in_range = distance <= weapon.range
-                cost = distance - PRIORITY_WORTH * theirs.priority
-                cost -= IN_RANGE_WORTH * in_range + LOYALTY * (other.id == unit.target)
-                if cost >= best_cost or not (in_range or (mine.speed and other.id != unit.shunned)):
+                if unit.style & RAID and theirs.priority < 0 and unit.order == ATTACK_MOVE:
+                    continue
+                in_range = can_reach(game, unit, weapon, distance)
+                cost = _cost(unit, other, theirs, distance, in_range)
+                if cost >= best_cost or not (in_range or (mobile and other.id != unit.shunned)):
                     continue
                 # A chase round a cliff would lead a unit away until it lost interest, and back, for ever.
                 if in_range or mine.flies or line_is_clear(ground, unit, other.x, other.y, NOBODY, 1):
@@ -68,33 +80,35 @@ def choose_targets(
     turn = game.frame // STEP_FRAMES
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id == NOBODY or unit.owner == NEUTRAL or unit.order == GATHER:
+        if unit.id == NOBODY or unit.owner == NEUTRAL or unit.order >= GATHER:
             continue
         mine = stats[unit.owner, unit.kind]
         target = slot_of(units, unit.target)
-        lost = unit.target != NOBODY and (target == NOBODY or not units[target].seen_by >> unit.owner & 1)
+        blind = target == NOBODY or unit.unpowered or not units[target].seen_by >> unit.owner & 1
+        lost = unit.target != NOBODY and blind
         if lost:
             unit.target = NOBODY
             if unit.order == ATTACK:
                 unit.order = IDLE
         free_to_fight = unit.order == ATTACK_MOVE or (unit.order == IDLE and not mine.worker)
-        if free_to_fight and mine.armed and unit.complete and (lost or (turn + slot) % STAGGER == 0):
+        able = mine.armed and unit.complete and not unit.unpowered
+        if free_to_fight and able and (lost or (turn + slot) % STAGGER == 0):
             chosen = _best_target(game, unit, units, stats, weapons, cells, ground)
             if chosen != unit.target or lost:
                 unit.way_steps = 0
             unit.target = chosen
 
-        unit.engaged = 0
+        fixed = not mine.speed or unit.inside
+        unit.engaged = fixed
         target = slot_of(units, unit.target)
         if target == NOBODY:
             unit.intent = STAY if unit.order == IDLE else TO_POINT
         else:
             other = units[target]
             theirs = stats[other.owner, other.kind]
-            unit.engaged = (
-                gap(unit, mine, other, theirs) <= weapons[unit.owner, unit.kind, theirs.flies].range
-            )
+            weapon = weapons[unit.owner, unit.kind, theirs.flies]
+            unit.engaged |= can_reach(game, unit, weapon, gap(unit, mine, other, theirs))
             unit.intent = STAY if unit.engaged else TO_UNIT
             unit.towards = target
-        if unit.windup > 0 or not mine.speed:
+        if fixed or unit.rooted > 0:
             unit.intent = STAY

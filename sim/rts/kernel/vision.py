@@ -1,4 +1,7 @@
-"""Fog of war. `sight` holds, for each player and tile, the frame until which the tile is in view."""
+"""Fog of war. `sight` holds, for each player and tile, the frame until which the tile is in view.
+
+`detection` holds the same for seeing what is cloaked or burrowed.
+"""
 
 import math
 
@@ -11,10 +14,9 @@ LOOK_FRAMES = 4 * STEP_FRAMES  # between one look round and the next
 
 
 @helper
-def _reveal(unit: Record, stats: Record, high: Array, sight: Array, until: int) -> None:
+def _reveal(unit: Record, radius: int, level: int, high: Array, sight: Array, until: int) -> None:
     # Rows and columns are counted from the unit's exact place, so that mirrored bases see mirrored ground.
-    reach = stats.sight + TILE // 2
-    level = 1 if stats.flies else high[unit.y // TILE, unit.x // TILE]
+    reach = radius + TILE // 2
     for row in range(max((unit.y - reach) // TILE, 0), min((unit.y + reach) // TILE + 1, high.shape[0])):
         dy = row * TILE + TILE // 2 - unit.y
         if abs(dy) < reach:
@@ -27,9 +29,11 @@ def _reveal(unit: Record, stats: Record, high: Array, sight: Array, until: int) 
 
 
 @helper
-def _in_view(unit: Record, stats: Record, sight: Array, frame: int) -> bool:
+def _in_view(unit: Record, stats: Record, sight: Array, detection: Array, frame: int) -> bool:
     if not stats.fixed:
-        return bool(not unit.inside and sight[unit.y // TILE, unit.x // TILE] > frame)
+        row, column = unit.y // TILE, unit.x // TILE
+        hidden = unit.inside or ((stats.cloaked or unit.cloaked) and detection[row, column] <= frame)
+        return bool(not hidden and sight[row, column] > frame)
     for row in range((unit.y - stats.half_h) // TILE, (unit.y + stats.half_h) // TILE):
         for column in range((unit.x - stats.half_w) // TILE, (unit.x + stats.half_w) // TILE):
             if sight[row, column] > frame:
@@ -39,7 +43,7 @@ def _in_view(unit: Record, stats: Record, sight: Array, frame: int) -> bool:
 
 @kernel
 def look(
-    games: Array, units: Array, stats: Array, high: Array, sight: Array, events: Array, renew: bool
+    games: Array, units: Array, stats: Array, high: Array, sight: Array, detection: Array, events: Array, renew: bool
 ) -> None:
     """Work out who sees whom. The tiles in view need renewing only every `LOOK_FRAMES`."""
     game = games[0]
@@ -48,7 +52,11 @@ def look(
         for slot in range(game.top):
             unit = units[slot]
             if unit.id != NOBODY and unit.owner != NEUTRAL:
-                _reveal(unit, stats[unit.owner, unit.kind], high, sight[unit.owner], until)
+                mine = stats[unit.owner, unit.kind]
+                level = 1 if mine.flies else high[unit.y // TILE, unit.x // TILE]
+                _reveal(unit, mine.sight, level, high, sight[unit.owner], until)
+                if mine.detection and unit.complete and not unit.unpowered:
+                    _reveal(unit, mine.detection, level, high, detection[unit.owner], until)
 
     for slot in range(game.top):
         unit = units[slot]
@@ -56,7 +64,7 @@ def look(
             continue
         mine = stats[unit.owner, unit.kind]
         for player in range(PLAYERS):
-            seen = unit.owner == player or _in_view(unit, mine, sight[player], game.frame)
+            seen = unit.owner == player or _in_view(unit, mine, sight[player], detection[player], game.frame)
             if seen != unit.seen_by >> player & 1:
                 unit.seen_by ^= 1 << player
                 if mine.fixed and unit.owner != player:

@@ -1,107 +1,93 @@
-"""Attacks, healing and deaths. Nothing dies until every blow of the step has landed."""
+"""Attacks, recovery and deaths. Nothing dies until every blow of the step has landed."""
 
-from sim.rts.kernel.common import LONGEST_STEP, cells_around, gap, length, random_byte, report, slot_of
+from sim.rts.kernel.common import can_reach, gap, random_byte, report, slot_of
+from sim.rts.kernel.damage import bounce, hurt, splash
 from sim.rts.kernel.jit import Array, Record, helper, kernel
-from sim.rts.kernel.layout import DIED, GATHER, HP, NEUTRAL, NOBODY, TILE
+from sim.rts.kernel.layout import DIED, GATHER, NEUTRAL, NOBODY, TILE
 from sim.rts.measures import STEP_FRAMES
 
-LEAST_DAMAGE = HP // 2
-BOUNCE_DIVISOR = 3
-GIVEN_AWAY_FRAMES = 48  # an attacker is shown to its victim for longer than its cooldown
+GIVEN_AWAY_FRAMES = 48  # how long an attacker is shown to its victim
 
 
 @helper
-def _hurt(victim: Record, stats: Array, weapon: Record, damage: int) -> None:
-    theirs = stats[victim.owner, victim.kind]
-    through = max(damage - theirs.armour, 0) * weapon.percent[theirs.size] // 100
-    victim.hp -= max(through, LEAST_DAMAGE)
+def _recover(game: Record, unit: Record, mine: Record) -> None:
+    if unit.complete:
+        gain = -game.burning if mine.burns and 3 * unit.hp <= mine.hp else mine.regeneration
+        shield_gain = game.shield_regeneration
+    else:
+        gain, shield_gain = 0 if unit.work_left else unit.growth, unit.shield_growth
+    unit.hp = min(unit.hp + gain * STEP_FRAMES, mine.hp)
+    unit.shields = min(unit.shields + shield_gain * STEP_FRAMES, mine.shields)
+    if mine.energy and unit.complete:
+        unit.energy += (-game.cloak_drain if unit.cloaked else game.energy_regeneration) * STEP_FRAMES
+        if unit.energy <= 0:
+            unit.cloaked = 0
+        unit.energy = min(max(unit.energy, 0), mine.energy)
+    unit.stim = max(unit.stim - STEP_FRAMES, 0)
+    # A cooldown that ends within this step keeps its remainder, so 8 frames is not rounded up to 9.
+    unit.cooldown = unit.cooldown - STEP_FRAMES if unit.cooldown > 0 else 0
 
 
 @helper
-def _next_bounce(game: Record, units: Array, cells: Array, last: Record, before: Record) -> int:
-    left, right, top, bottom = cells_around(cells, last, game.bounce + LONGEST_STEP)
-    best, best_distance = NOBODY, 1 << 40
-    for row in range(top, bottom):
-        for column in range(left, right):
-            slot = cells[last.owner, row, column]
-            while slot != NOBODY:
-                other = units[slot]
-                dx, dy = other.x - last.x, other.y - last.y
-                fresh = other.id != last.id and other.id != before.id and not other.inside
-                if fresh and max(abs(dx), abs(dy)) <= game.bounce and length(dx, dy) < best_distance:
-                    best, best_distance = slot, length(dx, dy)
-                slot = other.next_in_cell
-    return best
+def _open_fire(game: Record, unit: Record, victim: Record, weapon: Record, sight: Array, bank: Record) -> None:
+    cooldown = weapon.cooldown // 2 if unit.stim else weapon.cooldown
+    unit.cooldown += max(cooldown, game.least_cooldown) + random_byte(game) % 4 - 1
+    unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
+    row, column = unit.y // TILE, unit.x // TILE
+    if not (unit.seen_by >> victim.owner & 1 or unit.inside) and sight[row, column] > game.frame:
+        bank.ambushed_at, bank.ambush_x, bank.ambush_y = game.frame, unit.x, unit.y
+    sight[row, column] = max(sight[row, column], game.frame + GIVEN_AWAY_FRAMES)
 
 
 @helper
-def _strike(
-    game: Record,
-    unit: Record,
-    victim: Record,
-    units: Array,
-    stats: Array,
-    weapons: Array,
-    cells: Array,
-    high: Array,
-) -> None:
-    victim_flies = stats[victim.owner, victim.kind].flies
-    weapon = weapons[unit.owner, unit.kind, victim_flies]
-    if not weapon.melee:
-        on_foot = not (victim_flies or stats[unit.owner, unit.kind].flies)
-        uphill = on_foot and high[victim.y // TILE, victim.x // TILE] > high[unit.y // TILE, unit.x // TILE]
-        if random_byte(game) < (game.uphill_miss if uphill else game.miss):
-            return
-    damage = int(weapon.damage)
-    _hurt(victim, stats, weapon, damage)
-    before = victim
-    for _ in range(weapon.bounces):
-        slot = _next_bounce(game, units, cells, victim, before)
-        if slot == NOBODY:
-            return
-        before, victim, damage = victim, units[slot], damage // BOUNCE_DIVISOR
-        _hurt(victim, stats, weapon, damage)
+def _misses(game: Record, unit: Record, victim: Record, stats: Array, high: Array) -> bool:
+    on_foot = not (stats[victim.owner, victim.kind].flies or stats[unit.owner, unit.kind].flies)
+    uphill = on_foot and high[victim.y // TILE, victim.x // TILE] > high[unit.y // TILE, unit.x // TILE]
+    return bool(random_byte(game) < (game.uphill_miss if uphill else game.miss))
 
 
 @kernel
 def fight(
-    games: Array,
-    units: Array,
-    stats: Array,
-    weapons: Array,
-    cells: Array,
-    high: Array,
-    sight: Array,
-    events: Array,
+    games: Array, units: Array, stats: Array, weapons: Array, cells: Array, high: Array, sight: Array, banks: Array, events: Array
 ) -> None:
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id != NOBODY and unit.owner != NEUTRAL:
-            mine = stats[unit.owner, unit.kind]
-            gain = mine.regeneration if unit.complete else unit.growth
-            unit.hp = min(unit.hp + gain * STEP_FRAMES, mine.hp)
+        if unit.id != NOBODY and unit.owner != NEUTRAL and unit.hp > 0:
+            _recover(game, unit, stats[unit.owner, unit.kind])
 
     for slot in range(game.top):
         unit = units[slot]
         if unit.id == NOBODY or unit.owner == NEUTRAL:
             continue
-        # A cooldown that ends within this step keeps its remainder, so 8 frames is not rounded up to 9.
-        unit.cooldown = unit.cooldown - STEP_FRAMES if unit.cooldown > 0 else 0
+        mine = stats[unit.owner, unit.kind]
         target = slot_of(units, unit.target)
-        if target != NOBODY and unit.order != GATHER and unit.cooldown <= 0 and unit.windup <= 0:
+        if target != NOBODY and unit.order < GATHER and unit.cooldown <= 0 and unit.windup <= 0:
             victim = units[target]
             theirs = stats[victim.owner, victim.kind]
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
-            if unit.engaged or gap(unit, stats[unit.owner, unit.kind], victim, theirs) <= weapon.range:
-                unit.cooldown += max(weapon.cooldown + random_byte(game) % 4 - 1, game.least_cooldown)
-                unit.windup, unit.striking = weapon.windup, victim.id
-                sight[victim.owner, unit.y // TILE, unit.x // TILE] = game.frame + GIVEN_AWAY_FRAMES
-        if unit.windup > 0:
-            unit.windup -= STEP_FRAMES
-            target = slot_of(units, unit.striking)
-            if unit.windup <= 0 and target != NOBODY and not units[target].inside:
-                _strike(game, unit, units[target], units, stats, weapons, cells, high)
+            stood_in_range = unit.engaged and mine.speed and not unit.inside
+            if weapon.damage and (stood_in_range or can_reach(game, unit, weapon, gap(unit, mine, victim, theirs))):
+                _open_fire(game, unit, victim, weapon, sight[victim.owner], banks[victim.owner])
+        unit.rooted = max(unit.rooted - STEP_FRAMES, 0)
+        if unit.windup <= 0:
+            continue
+        unit.windup -= STEP_FRAMES
+        target = slot_of(units, unit.striking)
+        if unit.windup > 0 or target == NOBODY or units[target].inside:
+            continue
+        victim = units[target]
+        weapon = weapons[unit.owner, unit.kind, stats[victim.owner, victim.kind].flies]
+        if weapon.suicide:
+            if victim.hp <= 0:
+                continue  # it is not wasted on what another has just killed
+            unit.hp, unit.struck_by = 0, unit.owner
+        if weapon.never_misses or not _misses(game, unit, victim, stats, high):
+            hurt(unit, victim, stats, weapon, weapon.damage)
+            if weapon.bounces:
+                bounce(game, unit, victim, units, stats, weapon, cells)
+            if weapon.splash:
+                splash(game, unit, victim, units, stats, weapon, cells)
 
     for slot in range(game.top):
         unit = units[slot]

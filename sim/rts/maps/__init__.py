@@ -1,12 +1,12 @@
-"""Maps by name: the shipped ones, which are the TOML files in this folder, and generated ones."""
+"""Maps: the shipped ones, which are the TOML files in this folder, generated ones, and users' own."""
 
 import re
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 
-import msgspec
-
+from sim.rts.files import FileError, convert, read_tables
+from sim.rts.maps.checking import problems_of
 from sim.rts.maps.generator import generate
 from sim.rts.maps.model import GameMap
 
@@ -31,12 +31,18 @@ def find_map(name: str, seed: int = 0) -> GameMap:
         near = get_close_matches(name.lower(), names, 1)
         hint = f" Did you mean '{near[0]}'?" if near else ""
         raise UnknownMapError(f"there is no map called '{name}'.{hint} The maps are {', '.join(names)}.")
-    return _shipped(name)
+    return read_map(f"{name}.toml", (_FOLDER / f"{name}.toml").read_bytes())
 
 
 _generated = lru_cache(maxsize=8)(generate)
 
 
 @lru_cache(maxsize=8)
-def _shipped(name: str) -> GameMap:
-    return msgspec.toml.decode((_FOLDER / f"{name}.toml").read_bytes(), type=GameMap)
+def read_map(file: str, data: bytes, depot_gap: int = 3) -> GameMap:
+    """A map from a file's contents. Raises FileError for a mistake in it."""
+    tables = read_tables(file, data)
+    tables.setdefault("name", Path(file).stem)
+    game_map = convert(file, tables, GameMap)
+    if problems := problems_of(game_map, depot_gap):
+        raise FileError(file, *problems[:20])
+    return game_map

@@ -11,13 +11,12 @@ from random import Random
 import numpy as np
 
 from sim.rts.maps.masks import connected, grown
-from sim.rts.maps.model import DEPOT_TILES, HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL, Base, GameMap, Mask
+from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL, Base, GameMap, Mask
 from sim.rts.measures import Tile, area_of
 
 SIZE = 128
 CLIFF = 2
 RAMP_WIDTH = 3
-PATCH_TILES, GEYSER_TILES = (2, 1), (4, 2)
 MAIN_PATCHES, NATURAL_PATCHES, FURTHER_PATCHES = 9, 7, 8
 
 Flip = tuple[bool, bool]  # left to right, top to bottom

@@ -16,6 +16,14 @@ def grown(mask: Mask, tiles: int = 1) -> Mask:
     return out
 
 
+def _beside(mask: Mask) -> Mask:
+    out = mask.copy()
+    for lines, before in ((out, mask), (out.T, mask.T)):
+        lines[1:] |= before[:-1]
+        lines[:-1] |= before[1:]
+    return out
+
+
 def fitting(mask: Mask, size: tuple[int, int]) -> Mask:
     """The top left tiles from which an area of `size` lies wholly inside the mask."""
     out = mask.copy()
@@ -26,12 +34,12 @@ def fitting(mask: Mask, size: tuple[int, int]) -> Mask:
     return out
 
 
-def connected(mask: Mask, row: int, column: int) -> Mask:
+def connected(mask: Mask, row: int, column: int, *, diagonals: bool = True) -> Mask:
     """The part of the mask that can be walked to from one tile."""
     reached = np.zeros_like(mask)
     reached[row, column] = True
     while True:
-        wider = grown(reached) & mask
+        wider = (grown(reached) if diagonals else _beside(reached)) & mask
         if np.array_equal(wider, reached):
             return reached
         reached = wider

@@ -1,10 +1,10 @@
 """What a map is. Every player knows all of it from the start."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from sim.rts.measures import TILE_PX, Point, Tile, centre_of
@@ -12,7 +12,8 @@ from sim.rts.measures import TILE_PX, Point, Tile, centre_of
 Mask = NDArray[np.bool_]
 
 WALL, LOW, HIGH, LOW_RAMP, HIGH_RAMP = "#", ".", "^", "-", "="
-DEPOT_TILES = (4, 3)
+LETTERS = WALL + LOW + HIGH + LOW_RAMP + HIGH_RAMP
+DEPOT_TILES, PATCH_TILES, GEYSER_TILES = (4, 3), (2, 1), (4, 2)
 
 
 class Base(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,8 +23,8 @@ class Base(Struct, frozen=True, forbid_unknown_fields=True):
     minerals: tuple[Tile, ...]
     geysers: tuple[Tile, ...] = ()
     start: bool = False
-    mineral_amount: int = 1500
-    gas_amount: int = 5000
+    mineral_amount: Annotated[int, Meta(gt=0, le=1_000_000)] = 1500
+    gas_amount: Annotated[int, Meta(ge=0, le=1_000_000)] = 5000
 
     @property
     def centre(self) -> Point:

@@ -4,48 +4,81 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-Count = Annotated[int, Meta(ge=0)]
-Positive = Annotated[int, Meta(gt=0)]
-Amount = Annotated[float, Meta(ge=0)]
-Supply = Annotated[float, Meta(ge=0, multiple_of=0.5)]
+# The upper bounds are far above the real game's, and keep every figure within the kernels' integers.
+Count = Annotated[int, Meta(ge=0, le=100_000)]
+Positive = Annotated[int, Meta(gt=0, le=100_000)]
+Pixels = Annotated[int, Meta(ge=0, le=1024)]
+Few = Annotated[int, Meta(gt=0, le=16)]
+Speed = Annotated[float, Meta(ge=0, le=10.5)]  # a step must not jump a tile
+Supply = Annotated[float, Meta(ge=0, le=1000, multiple_of=0.5)]
+Tiles = Annotated[int, Meta(ge=0, le=8)]
+Box = Annotated[int, Meta(ge=0, le=128)]
+Chance = Annotated[int, Meta(ge=0, le=256)]
+Percent = Annotated[int, Meta(ge=0, le=1000)]
+
 SIZES = ("small", "medium", "large")
+SPLASHES = (None, "all", "enemies", "air", "line")
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True):
+class _Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     pass
 
 
-class Kind(_Table, frozen=True):
+class Price(_Table, frozen=True, kw_only=True):
+    minerals: Count = 0
+    gas: Count = 0
+    frames: Count = 0
+    requires: tuple[str, ...] = ()  # finished buildings or upgrades
+
+
+class Kind(Price, frozen=True, kw_only=True):
     """A type of unit, building or resource."""
 
     role: Literal["unit", "worker", "building", "interim", "minerals", "geyser"]
     race: str | None = None
     made_by: str | None = None
-    requires: tuple[str, ...] = ()
+    how: Literal["train", "morph", "merge", "construct", "warp", "addon"] = "train"
+    shell: str | None = None  # what a unit is while it morphs or merges
+    delay_frames: Count = 0  # from the end of `frames` until it can be used
     stands_in_for: tuple[str, ...] = ()
-    minerals: Count = 0
-    gas: Count = 0
-    frames: Count = 0
-    batch: Positive = 1  # how many come of one order; the price is for all, supply and scores for each
+    batch: Few = 1  # how many come of one order; the price is for all, supply and scores for each
     supply: Supply = 0
     supply_provided: Supply = 0
     hp: Positive = 1
+    shields: Count = 0
+    energy: Count = 0
     armour: Count = 0
+    armour_upgrade: str | None = None
     regeneration_in_256: Count = 0  # hit points each frame
     size: Literal["small", "medium", "large"] = "large"
-    tiles: tuple[Count, Count] = (0, 0)  # the ground that it takes up
-    box_px: tuple[Count, Count] = (0, 0)  # for what takes up no ground
-    speed: Amount = 0  # pixels each frame
-    sight_px: Count = 0
+    tiles: tuple[Tiles, Tiles] = (0, 0)  # the ground that it takes up
+    box_px: tuple[Box, Box] = (0, 0)  # for what takes up no ground
+    speed: Speed = 0  # pixels each frame
+    sight_px: Pixels = 0
     flies: bool = False
+    detects: bool = False
+    cloaked: bool = False
+    burrowed: bool = False
     depot: bool = False
     refinery: bool = False
     makes_larvae: bool = False
     needs_creep: bool = False
     spreads_creep: bool = False
+    needs_power: bool = False
+    gives_power: bool = False
+    healable: bool = False
+    repairable: bool = False
+    burns: bool = False
+    infantry: bool = False
+    holds: Annotated[int, Meta(ge=0, le=16)] = 0  # infantry, who fire from inside
+    abilities: tuple[Literal["stim", "heal", "repair", "cloak", "scan", "storm"], ...] = ()
     ground_weapon: str | None = None
     air_weapon: str | None = None
-    priority: int | None = None  # how much attackers prefer it; with none it is hit only by order
+    deploys_as: str | None = None
+    deploy_frames: Count = 0
+    deploy_requires: str | None = None
+    mode_of: str | None = None  # it is the deployed form of that kind, and is counted as one
+    priority: Annotated[int, Meta(ge=-100, le=100)] | None = None  # with none it is hit only by order
     build_score: Count = 0
     destroy_score: Count = 0
 
@@ -54,77 +87,129 @@ class Kind(_Table, frozen=True):
         return self.ground_weapon is not None or self.air_weapon is not None
 
 
-class Weapon(_Table, frozen=True):
+class Weapon(_Table, frozen=True, kw_only=True):
     damage: Positive
-    damage_type: str
     cooldown_frames: Positive
-    windup_frames: Positive
-    range_px: Count
-    melee: bool = False
+    range_px: Pixels
+    damage_type: str = "normal"
+    hits: Few = 1
+    upgrade: str | None = None
+    bonus: Count = 0  # to each hit, for each level of the upgrade
+    windup_frames: Positive = 1
+    recovery_frames: Count = 0  # after the wind-up, before it can move
+    least_range_px: Pixels = 0
+    never_misses: bool = False
+    suicide: bool = False
     bounces: Annotated[int, Meta(ge=0, le=2)] = 0
+    splash: Literal["all", "enemies", "air", "line"] | None = None
+    splash_px: tuple[Pixels, Pixels, Pixels] = (0, 0, 0)  # for full, half and quarter damage
 
 
-class Upgrade(_Table, frozen=True):
+class Upgrade(Price, frozen=True, kw_only=True):
+    """Weapons and kinds name the upgrades that raise their damage and armour. Other effects are given here."""
+
     researched_at: str
-    minerals: Count
-    gas: Count
-    frames: Count
-    applies_to: tuple[str, ...]
-    speed: Amount | None = None
-    extra_range_px: Count = 0
+    further_levels: tuple[Price, ...] = ()
+    applies_to: tuple[str, ...] = ()
+    speed: Speed | None = None
+    sight_px: Pixels | None = None
+    cooldown_frames: Positive | None = None
+    extra_range_px: Pixels = 0
+    extra_air_range_px: Pixels = 0
+    extra_energy: Count = 0
+    extra_armour: Count = 0
+    extra_shield_armour: Count = 0  # for everything with shields
+
+    def price(self, level: int) -> Price | None:
+        """Of going on from a level, if there is a next."""
+        return (self, *self.further_levels, None)[min(level, len(self.further_levels) + 1)]
 
 
-class Larvae(_Table, frozen=True):
-    larva: str
-    egg: str
+class Larvae(_Table, frozen=True, kw_only=True):
+    kind: str
     frames: Positive
-    most: Positive
-    hatch_delay_frames: Count
+    most: Few
 
 
-class Race(_Table, frozen=True):
+class Race(_Table, frozen=True, kw_only=True):
     depot: str
     worker: str
     refinery: str
     supplier: str
-    start_units: dict[str, Count]
-    building_delay_frames: Count
+    start_units: dict[str, Annotated[int, Meta(ge=0, le=200)]]
     larvae: Larvae | None = None
 
 
-class Economy(_Table, frozen=True):
+class Economy(_Table, frozen=True, kw_only=True):
     start_minerals: Count
-    supply_cap: Positive
+    supply_cap: Annotated[int, Meta(gt=0, le=1000)]
+    queue: Few
     load: Positive
     depleted_gas_load: Count
     mining_frames: Positive
     gas_frames: Positive
-    depot_gap_tiles: Count
-    lost_research_refund_percent: Count
+    depot_gap_tiles: Tiles
+    lost_research_refund_percent: Percent
     mining_turn_frames: Count
     gas_turn_frames: Count
     most_wanders: Count
+    warp_reach_px: Pixels
+    power_rows: tuple[Annotated[int, Meta(ge=0, le=64, multiple_of=2)], ...]
 
 
-class Combat(_Table, frozen=True):
-    miss_in_256: Count
-    uphill_miss_in_256: Count
+class Combat(_Table, frozen=True, kw_only=True):
+    miss_in_256: Chance
+    uphill_miss_in_256: Chance
     least_cooldown_frames: Positive
-    bounce_px: Count
-    damage_types: dict[str, tuple[Count, Count, Count]]
+    bounce_px: Pixels
+    shield_regeneration_in_256: Count
+    energy_regeneration_in_256: Count
+    start_energy: Count
+    burning_in_256: Count
+    building_detection_px: Pixels
+    bunker_range_px: Pixels
+    damage_types: dict[str, tuple[Percent, Percent, Percent]]
 
 
-class Creep(_Table, frozen=True):
-    reach_px: tuple[Positive, Positive]
+class Creep(_Table, frozen=True, kw_only=True):
+    reach_px: tuple[Annotated[int, Meta(ge=64, le=1024)], Annotated[int, Meta(ge=64, le=1024)]]
     frames_per_tile: Positive
 
 
-class Rules(_Table, frozen=True):
+class Ability(_Table, frozen=True, kw_only=True):
+    """Each ability uses some of these."""
+
+    requires: str | None = None
+    energy: Count = 0
+    hp: Count = 0
+    frames: Count = 0
+    range_px: Pixels = 0
+    radius_px: Pixels = 0
+    rate_in_256: Count = 0
+    ticks: Count = 0
+    percent: Percent = 0
+
+
+class Abilities(_Table, frozen=True, kw_only=True):
+    stim: Ability
+    heal: Ability
+    repair: Ability
+    cloak: Ability
+    scan: Ability
+    storm: Ability
+
+
+class Rules(_Table, frozen=True, kw_only=True):
     version: Literal[1]
     economy: Economy
     combat: Combat
     creep: Creep
+    abilities: Abilities
     races: dict[str, Race]
     units: dict[str, Kind]
     weapons: dict[str, Weapon]
     upgrades: dict[str, Upgrade]
+
+    def race_of(self, name: str) -> str | None:
+        """Of a kind or an upgrade."""
+        return self.units[self.upgrades[name].researched_at if name in self.upgrades else name].race

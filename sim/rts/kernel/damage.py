@@ -1,0 +1,87 @@
+"""What a blow does: shields, armour and size, then bounces and splash."""
+
+from sim.rts.kernel.common import LONGEST_STEP, cells_around, length, scaled
+from sim.rts.kernel.jit import Array, Record, helper
+from sim.rts.kernel.layout import HP, NOBODY, PLAYERS, SPLASH_AIR, SPLASH_ALL, SPLASH_LINE
+
+LEAST_DAMAGE = HP // 2
+BOUNCE_DIVISOR = 3
+
+
+@helper
+def hurt(attacker: Record, victim: Record, stats: Array, weapon: Record, damage: int) -> None:
+    theirs = stats[victim.owner, victim.kind]
+    victim.struck_by = attacker.owner
+    for _ in range(weapon.hits):
+        left, absorbed = max(damage, LEAST_DAMAGE), 0
+        if victim.shields >= HP:
+            left = left - theirs.shield_armour if left > theirs.shield_armour else LEAST_DAMAGE
+            absorbed = min(left, victim.shields)
+            victim.shields -= absorbed
+        through = max(left - absorbed - theirs.armour, 0) * weapon.percent[theirs.size] // 100
+        victim.hp -= through if absorbed else max(through, LEAST_DAMAGE)
+
+
+@helper
+def bounce(
+    game: Record, unit: Record, victim: Record, units: Array, stats: Array, weapon: Record, cells: Array
+) -> None:
+    before, damage = victim, weapon.damage
+    for _ in range(weapon.bounces):
+        left, right, top, bottom = cells_around(cells, victim, game.bounce + LONGEST_STEP)
+        best, best_distance = NOBODY, 1 << 40
+        for row in range(top, bottom):
+            for column in range(left, right):
+                slot = cells[victim.owner, row, column]
+                while slot != NOBODY:
+                    other = units[slot]
+                    dx, dy = other.x - victim.x, other.y - victim.y
+                    fresh = other.id != victim.id and other.id != before.id and other.seen_by >> unit.owner & 1
+                    if fresh and max(abs(dx), abs(dy)) <= game.bounce and length(dx, dy) < best_distance:
+                        best, best_distance = slot, length(dx, dy)
+                    slot = other.next_in_cell
+        if best == NOBODY:
+            return
+        before, victim, damage = victim, units[best], damage // BOUNCE_DIVISOR
+        hurt(unit, victim, stats, weapon, damage)
+
+
+@helper
+def _divisor(unit: Record, victim: Record, other: Record, theirs: Record, weapon: Record) -> int:
+    """What a splash's damage is divided by for one that it may catch, or 0 if it misses."""
+    x, y = victim.x, victim.y
+    if weapon.splash == SPLASH_LINE:  # the nearest point of a line that runs through the victim, to full range
+        dx, dy = victim.x - unit.x, victim.y - unit.y
+        span = max(length(dx, dy), 1)
+        along = min(max(((other.x - unit.x) * dx + (other.y - unit.y) * dy) // span, 0), weapon.range)
+        x, y = unit.x + scaled(dx, along, span), unit.y + scaled(dy, along, span)
+    distance = length(max(abs(other.x - x) - theirs.half_w, 0), max(abs(other.y - y) - theirs.half_h, 0))
+    if distance <= weapon.rings[0] and weapon.splash != SPLASH_AIR:
+        return 1
+    if theirs.burrowed:
+        return 0
+    return 2 if distance <= weapon.rings[1] else 4 if distance <= weapon.rings[2] else 0
+
+
+@helper
+def splash(
+    game: Record, unit: Record, victim: Record, units: Array, stats: Array, weapon: Record, cells: Array
+) -> None:
+    """Hurt those round a victim, on its own layer."""
+    reach = weapon.rings[2] + game.widest + LONGEST_STEP + (weapon.range if weapon.splash == SPLASH_LINE else 0)
+    left, right, top, bottom = cells_around(cells, victim, reach)
+    layer = stats[victim.owner, victim.kind].flies
+    for owner in range(PLAYERS):
+        if owner == unit.owner and weapon.splash != SPLASH_ALL:
+            continue
+        for row in range(top, bottom):
+            for column in range(left, right):
+                slot = cells[owner, row, column]
+                while slot != NOBODY:
+                    other = units[slot]
+                    slot = other.next_in_cell
+                    theirs = stats[owner, other.kind]
+                    if other.id != victim.id and other.id != unit.id and theirs.flies == layer:
+                        divisor = _divisor(unit, victim, other, theirs, weapon)
+                        if divisor and not other.inside:
+                            hurt(unit, other, stats, weapon, weapon.damage // divisor)

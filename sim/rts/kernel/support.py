@@ -1,0 +1,104 @@
+"""Looking after friends: healing, repair, construction by a worker, and walking into a bunker."""
+
+from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, line_is_clear, report, slot_of
+from sim.rts.kernel.jit import Array, Record, helper, kernel
+from sim.rts.kernel.layout import ATTACK_MOVE, BUILT, ENTER, ENTERED, HP, IDLE, NOBODY, REPAIR, STAY, TILE
+from sim.rts.measures import STEP_FRAMES
+
+CARE = 7 * TILE  # how far a medic looks for work
+WHOLE = 1 << 16  # the prices of repairs are in parts of this
+
+
+@helper
+def _find_patient(game: Record, unit: Record, units: Array, stats: Array, cells: Array, ground: Array) -> int:
+    """The nearest wounded friend or, so that the medic does not walk on into the enemy, one who is fighting."""
+    left, right, top, bottom = cells_around(cells, unit, CARE)
+    best, best_cost = NOBODY, 1 << 40
+    for row in range(top, bottom):
+        for column in range(left, right):
+            slot = cells[unit.owner, row, column]
+            while slot != NOBODY:
+                other = units[slot]
+                slot = other.next_in_cell
+                theirs = stats[other.owner, other.kind]
+                wounded = other.hp < theirs.hp and unit.energy >= HP
+                fighting = other.target != NOBODY and not theirs.worker
+                if not theirs.healable or other.id == unit.id or not (wounded or fighting):
+                    continue
+                taken = other.tended_at >= game.frame - STEP_FRAMES and other.id != unit.patient
+                cost = length(other.x - unit.x, other.y - unit.y) + (0 if wounded and not taken else CARE)
+                if cost < best_cost and line_is_clear(ground, unit, other.x, other.y, NOBODY, 1):
+                    best, best_cost = other.id, cost
+    return best
+
+
+@helper
+def _heal(game: Record, unit: Record, patient: Record, most_hp: int) -> None:
+    if patient.tended_at != game.frame and 0 < patient.hp < most_hp:
+        mended = min(game.heal_rate * STEP_FRAMES, most_hp - patient.hp, unit.energy * game.heal_per_energy)
+        patient.hp += mended
+        patient.tended_at = game.frame
+        unit.energy -= mended // game.heal_per_energy
+
+
+@helper
+def _repair(unit: Record, other: Record, theirs: Record, bank: Record) -> bool:
+    """False when there is nothing left to mend, or to pay with."""
+    minerals = unit.owed_minerals + theirs.mend_minerals * STEP_FRAMES
+    gas = unit.owed_gas + theirs.mend_gas * STEP_FRAMES
+    if not 0 < other.hp < theirs.hp or bank.minerals * WHOLE < minerals or bank.gas * WHOLE < gas:
+        return False
+    bank.minerals -= minerals // WHOLE
+    bank.minerals_on_repairs += minerals // WHOLE
+    bank.gas -= gas // WHOLE
+    bank.gas_on_repairs += gas // WHOLE
+    unit.owed_minerals, unit.owed_gas = minerals % WHOLE, gas % WHOLE
+    other.hp = min(other.hp + theirs.mend_rate * STEP_FRAMES, theirs.hp)
+    return True
+
+
+@helper
+def _construct(game: Record, other: Record, theirs: Record) -> bool:
+    """True in the step that finishes the building. A second worker adds nothing."""
+    if other.tended_at == game.frame or other.work_left <= 0:
+        return False
+    other.tended_at = game.frame
+    other.hp = min(other.hp + other.growth * STEP_FRAMES, theirs.hp)
+    other.work_left -= STEP_FRAMES
+    return bool(other.work_left <= 0)
+
+
+@kernel
+def support(
+    games: Array, units: Array, stats: Array, cells: Array, ground: Array, banks: Array, events: Array
+) -> None:
+    game = games[0]
+    for slot in range(game.top):
+        unit = units[slot]
+        if unit.id == NOBODY:
+            continue
+        if unit.order in (REPAIR, ENTER):
+            found = slot_of(units, unit.target)
+            other = units[found]
+            theirs = stats[other.owner, other.kind]
+            unit.intent, done = STAY, found == NOBODY
+            unit.engaged = not done and approach(unit, units, stats, found, 4 * TOUCHING)
+            if unit.engaged and unit.order == ENTER:
+                report(game, events, ENTERED, slot, unit.owner)
+            elif unit.engaged and other.complete:
+                done = not _repair(unit, other, theirs, banks[unit.owner])
+            elif unit.engaged and _construct(game, other, theirs):
+                report(game, events, BUILT, found, unit.owner)
+                done = True
+            if done:
+                unit.order, unit.target = IDLE, NOBODY
+        elif stats[unit.owner, unit.kind].heals:
+            if unit.inside or not (unit.order == IDLE or unit.order == ATTACK_MOVE):
+                unit.patient = NOBODY
+            elif (game.frame // STEP_FRAMES + slot) % 4 == 0:
+                unit.patient = _find_patient(game, unit, units, stats, cells, ground)
+            found = slot_of(units, unit.patient)
+            if found != NOBODY and not units[found].inside:
+                unit.intent = STAY
+                if approach(unit, units, stats, found, game.heal_range):
+                    _heal(game, unit, units[found], stats[unit.owner, units[found].kind].hp)

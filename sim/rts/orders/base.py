@@ -1,0 +1,58 @@
+"""What every order checks."""
+
+from collections.abc import Iterable
+
+from sim.rts.kernel.layout import PX
+from sim.rts.measures import TILE_PX, Point
+from sim.rts.production import Production
+from sim.rts.side import Side
+from sim.rts.state import State
+from sim.rts.unit import Unit
+
+Who = Unit | int  # a unit, or its id
+Group = Who | Iterable[Who]
+
+
+def id_of(who: Who) -> int:
+    return who.id if isinstance(who, Unit) else who
+
+
+class Orders:
+    """Every order returns whether it was accepted. If not, nothing changes, and `refusal` says why."""
+
+    def __init__(self, state: State, production: Production, side: Side) -> None:
+        self._state = state
+        self._production = production
+        self._side = side
+        self.refusal = ""
+
+    def _aim(self, slot: int, point: Point, slack_px: int) -> None:
+        unit = self._state.unit
+        unit.goal_x[slot], unit.goal_y[slot], unit.slack[slot] = point[0] * PX, point[1] * PX, slack_px * PX
+
+    def _own(self, units: Group) -> list[int]:
+        """The slots of a group, or none, with a refusal, unless all are the player's own and alive."""
+        state, slots = self._state, {}
+        for who in units if isinstance(units, Iterable) else (units,):
+            slot = state.slot_of(id_of(who))
+            if slot is None or state.unit.owner[slot] != self._side.number:
+                self._refuse(f"unit {id_of(who)} is not one of the player's living units")
+                return []
+            slots[slot] = True
+        if not slots:
+            self._refuse("there are no units to order")
+        return list(slots)
+
+    def _in_sight(self, who: Who) -> int | None:
+        slot = self._state.slot_of(id_of(who))
+        return slot if slot is not None and self._state.unit.seen_by[slot] >> self._side.number & 1 else None
+
+    def _on_map(self, point: Point) -> Point | None:
+        if 0 <= point[0] < self._state.map.width * TILE_PX and 0 <= point[1] < self._state.map.height * TILE_PX:
+            return int(point[0]), int(point[1])
+        self._refuse("the place is off the map")
+        return None
+
+    def _refuse(self, reason: str) -> bool:
+        self.refusal = reason
+        return False
