@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from behaviours.rts.families import with_article
+from behaviours.rts.families import in_words, with_article
 from behaviours.world import Event
 from sim.rts.measures import FRAME_MS
 
@@ -33,7 +33,7 @@ class Chronicle:
         ]
 
     def _tell(self, one: Happening) -> str | None:
-        kind, name = self._game.state.rules.units.get(one.name), one.name.replace("_", " ")
+        kind, name = self._game.state.rules.units.get(one.name), in_words(one.name)
         if one.what == "completed":
             self._completed[one.player, one.name] += 1
             first = self._completed[one.player, one.name] == 1
@@ -41,10 +41,10 @@ class Chronicle:
                 return f"researches {name}"
             if kind.role == "building":
                 return f"finishes {with_article(name)}" if first or kind.depot else None
-            return f"has its first {name}" if first and kind.role == "unit" and kind.armed else None
+            return f"has its first {name}" if first and kind.role == "unit" and kind.supply else None
         assert kind is not None, "only units and buildings are lost"
         seconds = one.frame * FRAME_MS / 1000
         lull, self._last_loss[one.player] = seconds - self._last_loss[one.player], seconds
-        if kind.role == "building" and (kind.depot or not (kind.spreads_creep or kind.refinery)):
+        if kind.depot:
             return f"loses {with_article(name)}"
         return f"takes losses, starting with {with_article(name)}" if lull >= _LULL_SECONDS else None

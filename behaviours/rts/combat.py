@@ -1,47 +1,79 @@
-"""The army. The plan sets its stance; this sends it where that calls for, and units pick their targets."""
+"""The army's stance, which the plan sets, and how its fights are going."""
 
-from math import dist, sqrt
+from math import dist
 from typing import Literal
 
+from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.geography import Geography
-from behaviours.rts.hunt import Hunt
-from behaviours.rts.intelligence import Intelligence
+from behaviours.rts.dossier import Dossier
+from behaviours.rts.guard import Guard, Post
+from behaviours.rts.intelligence import OVERLORD_SCOUTS, Intelligence
+from behaviours.rts.march import March
+from behaviours.rts.nearness import within
 from posh import action, sense
-from sim.rts.measures import TILE_PX, Point
+from sim.rts.measures import TILE_PX
 from sim.rts.unit import Unit
 
-_RALLY_TILES = 6  # in front of the base
-_THREAT_PX = 14 * TILE_PX  # an enemy this near to one of the player's buildings is answered
+Stance = Literal["defending", "attacking", "retreating"]
+
 _RETREAT_SECONDS = 12.6
-_SAME_GOAL_PX = 3 * TILE_PX
+_CONTACT_PX = 10 * TILE_PX
+_SUPPORT_PX = 16 * TILE_PX
+_FRESH_SECONDS = 6  # an enemy seen this lately is taken to be still there
+_LOSING_ODDS = 70
+_AT_HOME_PX = 45 * TILE_PX
+_NO_FIGHT = 999
 
 
 class Combat(RtsBehaviour):
     def start(self) -> None:
-        kinds = self.player.rules.units
-        self._stance: Literal["defending", "attacking", "retreating"] = "defending"
+        self._stance: Stance = "defending"
         self._retreat_ends = 0.0
-        self._soldiers = [name for name, kind in kinds.items() if kind.role == "unit" and kind.armed]
-        self._buildings = [name for name, kind in kinds.items() if kind.role == "building"]
-        self._goals: dict[int, Point] = {}  # where each soldier was last sent
-        self._objective = self.player.start.centre
-        self._seen_enemy_start = False
+        self._fight_odds = _NO_FIGHT
+        self._committed = False  # much of the army is in the fight, not just a straggler
+        self._advantage: int | None = None
 
     @sense
     def force_size(self) -> int:
-        """The doubled supply of the army: a zergling is 1, a hydralisk 2, a mutalisk 4. Eggs do not count."""
+        """The doubled supply of the army: a zergling is 1, a marine 2, a zealot 4. Eggs do not count."""
         return int(2 * self.player.army_supply)
 
     @sense
     def shown_force_size(self) -> float:
-        """The supply of the army, as on screen: a zergling is 0.5, a hydralisk 1, a mutalisk 2."""
+        """The supply of the army, as on screen: a zergling is 0.5, a marine 1, a zealot 2."""
         return self.player.army_supply
 
     @sense
     def is_attacking(self) -> bool:
-        """The army has been told to attack. Only `defend` ends that: losses and time do not."""
+        """The army has been told to attack. Only the plan ends that: losses and time do not."""
         return self._stance == "attacking"
+
+    @sense
+    def is_retreating(self) -> bool:
+        """The army is running for home, and will not stop to fight."""
+        return self._stance == "retreating"
+
+    @sense
+    def fight_odds(self) -> int:
+        """The army's strength as a percentage of the enemy's, where they are in contact.
+
+        999 with no fight.
+        """
+        return self._fight_odds
+
+    @sense
+    def losing_fight(self) -> bool:
+        """Much of the army is in a fight, and `fight_odds` is under 70."""
+        return self._committed and self._fight_odds < _LOSING_ODDS
+
+    @sense
+    def army_advantage(self) -> int:
+        """The army's strength as a percentage of all the enemy's known soldiers and defences, up to 999."""
+        if self._advantage is None:
+            dossier = self.peer(Dossier)
+            known = [*(one for one, _ in dossier.soldiers.values()), *dossier.defences]
+            self._advantage = dossier.strengths.odds(self.peer(Army).soldiers(), known)
+        return self._advantage
 
     @action
     def attack(self) -> bool:
@@ -55,83 +87,83 @@ class Combat(RtsBehaviour):
 
     @action
     def defend(self) -> bool:
-        """Guard the player's bases. An attacking army first runs for home, without stopping to fight."""
-        if self._stance == "attacking":
-            self._retreat_ends = self.player.seconds + _RETREAT_SECONDS
-            self._take_stance("retreating")
+        """Wait by the defences of the most exposed base. An attacking army first runs for home."""
+        return self._take_post("base")
+
+    @action
+    def hold_ramp(self) -> bool:
+        """Wait at the top of the main's ramp, and answer only enemies who get into the main."""
+        return self._take_post("ramp")
+
+    @action
+    def rally(self) -> bool:
+        """Gather at the choke point that leads out of the natural, ready to move out."""
+        return self._take_post("choke")
+
+    @action
+    def retreat(self) -> bool:
+        """Break off, and run for the army's post for some seconds without fighting. Then defend."""
+        if self._stance == "retreating":
+            return self.refuse("the army is already retreating")
+        self._retreat_ends = self.player.seconds + _RETREAT_SECONDS
+        self._take_stance("retreating")
         return True
 
     def update(self) -> None:
         if self._stance == "retreating" and self.player.seconds >= self._retreat_ends:
-            self._take_stance("defending")
-            return
-        army = self.player.units(*self._soldiers) if self.player.army_supply else []
-        if not army:
+            self._stance = "defending"
+        army, guard = self.peer(Army), self.peer(Guard)
+        units = [unit for unit in army.soldiers() if unit.id not in army.detached]
+        self._judge_fight(units)
+        army.resting = self._stance != "attacking"
+        self._bring_detectors()
+        if not units:
             return
         if self._stance == "defending":
-            self._defend(army)
+            guard.defend(units)
         elif self._stance == "retreating":
-            self._send(army, self._rally_point(), fighting=False)
-        elif (objective := self._next_objective()) is not None:
-            self._send(army, objective)
-        else:
-            for party, place in self.peer(Hunt).parties(army):
-                self._send(party, place)
-
-    def _take_stance(self, stance: Literal["defending", "attacking", "retreating"]) -> None:
-        self._stance = stance
-        self._goals.clear()
-        self._objective = self.player.start.centre
-        self.update()
-
-    def _rally_point(self) -> Point:
-        geography = self.peer(Geography)
-        return geography.in_front_of(geography.front(finished=False), _RALLY_TILES)
-
-    def _defend(self, army: list[Unit]) -> None:
-        """Those who can hit an intruder go to the deepest one; the rest wait in front of the base."""
-        kinds = self.player.rules.units
-        intruders = self._intruders()
-        orders: dict[Point, list[Unit]] = {}
-        rally = self._rally_point()
-        for name in self._soldiers:
-            can_hit = {False: kinds[name].ground_weapon, True: kinds[name].air_weapon}
-            goal = next((one.position for one in intruders if can_hit[kinds[one.kind].flies]), rally)
-            orders.setdefault(goal, []).extend(unit for unit in army if unit.kind == name)
-        for goal, units in orders.items():
-            self._send(units, goal)
-
-    def _intruders(self) -> list[Unit]:
-        """Enemies near the player's buildings: armed ones first, and of those the nearest."""
-        kinds = self.player.rules.units
-        enemies = [one for one in self.player.enemies() if kinds[one.kind].priority is not None]
-        homes = [one.position for one in self.player.units(*self._buildings)] if enemies else []
-        depth = {
-            one.id: min((dist(one.position, home) for home in homes), default=_THREAT_PX) for one in enemies
-        }
-        near = [one for one in enemies if depth[one.id] < _THREAT_PX]
-        return sorted(near, key=lambda one: (not kinds[one.kind].armed, depth[one.id]))
-
-    def _next_objective(self) -> Point | None:
-        """The known enemy building nearest to the last, else the enemy's start, else None for a hunt."""
-        if buildings := self.player.enemy_buildings():
-            self._objective = min(
-                (one.position for one in buildings), key=lambda at: dist(at, self._objective)
+            post = guard.place()
+            home = [unit for unit in units if dist(unit.position, post) < _CONTACT_PX]
+            army.send(
+                [unit for unit in units if dist(unit.position, post) >= _CONTACT_PX], post, fighting=False
             )
-            return self._objective
-        start = self.peer(Intelligence).enemy_start
-        self._seen_enemy_start |= start is None or self.player.sees(start.centre)
-        return None if start is None or self._seen_enemy_start else start.centre
+            guard.defend(home)
+        elif units := self._less_home_guard(units):
+            self.peer(March).advance(units)
 
-    def _send(self, units: list[Unit], goal: Point, *, fighting: bool = True) -> None:
-        """Order only those who are bound elsewhere, or have strayed."""
-        spread = _SAME_GOAL_PX + 16 * sqrt(len(units))
-        wanted = [
-            unit
-            for unit in units
-            if unit.id not in self._goals
-            or dist(self._goals[unit.id], goal) > _SAME_GOAL_PX
-            or (unit.order == "idle" and dist(unit.position, goal) > spread)
-        ]
-        if wanted and (self.player.attack_move if fighting else self.player.move)(wanted, goal):
-            self._goals.update((unit.id, goal) for unit in wanted)
+    def _bring_detectors(self) -> None:
+        """Against cloak, one spare overlord watches the post and two follow the army, as observers do."""
+        if self.peer(Dossier).enemy_has_cloak():
+            post, spare = self.peer(Guard).place(), self.player.units("overlord")[OVERLORD_SCOUTS:]
+            self.peer(Army).send(spare[:1], post, fighting=False)
+            self.peer(Army).send(spare[1:3], self.peer(March).centre or post, fighting=False)
+
+    def _less_home_guard(self, units: list[Unit]) -> list[Unit]:
+        """Even in an attack, those who are still near home deal with intruders first."""
+        dossier = self.peer(Dossier)
+        fighters = [one for one in dossier.intruders if self.player.rules.units[one.kind].role == "unit"]
+        if not any(dossier.strengths.of_kind[one.kind] for one in fighters):
+            return units
+        near = within(units, fighters, _AT_HOME_PX)
+        busy = {unit.id for unit in near} - {unit.id for unit in self.peer(Guard).answer_intruders(near)}
+        return [unit for unit in units if unit.id not in busy]
+
+    def _judge_fight(self, units: list[Unit]) -> None:
+        dossier, since = self.peer(Dossier), self.player.seconds - _FRESH_SECONDS
+        about = [*(one for one, seen in dossier.soldiers.values() if seen >= since), *dossier.defences]
+        self._advantage, self._fight_odds, self._committed = None, _NO_FIGHT, False
+        if met := within(about, units, _CONTACT_PX):
+            ours = within(units, met, _SUPPORT_PX)
+            theirs = within(about, met, _CONTACT_PX / 2)
+            helping = within(dossier.own_defences, met, _CONTACT_PX)
+            self._fight_odds = dossier.strengths.odds([*ours, *helping], theirs)
+            self._committed = 3 * len(ours) >= len(units)
+
+    def _take_post(self, post: Post) -> bool:
+        self.peer(Guard).post = post
+        return self.retreat() if self._stance == "attacking" else True
+
+    def _take_stance(self, stance: Stance) -> None:
+        self._stance = stance
+        self.peer(March).halt()
+        self.update()

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
-from behaviours.rts.families import add_family
+from behaviours.rts.families import ANY_REFINERY, actions, makes, senses
 from behaviours.rts.placement import Placement
-from behaviours.rts.production import Production
+from behaviours.rts.production import count as finished_count
+from behaviours.rts.production import train
 from posh import action, sense
 from sim.rts.measures import Tile, centre_of
 
@@ -21,11 +22,11 @@ class Construction(RtsBehaviour):
         building, so it will ask again, and would otherwise get two.
         """
         player, economy = self.player, self.peer(Economy)
-        if any(errand.kind == kind for errand in player.errands().values()):
+        if player.walking_to_build(kind):
             return self.refuse(f"a worker is already on its way to build the {kind}")
         if not economy.can_spend(kind):
             return False
-        tile = tile or self._site_for(kind)
+        tile = tile or self.peer(Placement).site_for(kind)
         if tile is None:
             return self.refuse(f"there is no site for the {kind}")
         worker = economy.free_worker(centre_of(tile, player.rules.units[kind].tiles))
@@ -37,36 +38,57 @@ class Construction(RtsBehaviour):
         """How many there are, finished or not."""
         return self.player.finished(kind) + self.player.underway(kind)
 
-    def _site_for(self, kind: str) -> Tile | None:
-        placement = self.peer(Placement)
-        if self.player.rules.units[kind].refinery:
-            return placement.geyser_site()
-        return placement.defence_site_for(kind) if kind == "creep_colony" else placement.site_for(kind)
+    @action
+    @makes(ANY_REFINERY)
+    def build_extractor(self) -> bool:
+        """Send a worker to build an extractor, refinery or assimilator on a free geyser at a base."""
+        return self.build(self.player.race.refinery)
 
     @action
+    @makes("hatchery")
     def build_macro_hatchery(self) -> bool:
         """Send a drone to build a hatchery inside one of the player's bases, for its larvae."""
         return self.build("hatchery")
 
     @sense
     def hatchery_count(self) -> int:
-        """Hatcheries and lairs, finished or not."""
-        return self.count("hatchery") + self.player.finished("lair")
+        """Hatcheries, lairs and hives, finished or not."""
+        return self.count("hatchery") + self.player.finished("lair") + self.player.finished("hive")
+
+    @sense
+    def extractor_count(self) -> int:
+        """Extractors, refineries or assimilators, finished or not."""
+        return self.count(self.player.race.refinery)
+
+    @sense
+    def has_extractor(self) -> bool:
+        """There is an extractor, refinery or assimilator, finished or not."""
+        return self.extractor_count() > 0
+
+    @sense
+    def has_completed_extractor(self) -> bool:
+        """There is a finished extractor, refinery or assimilator."""
+        return self.player.finished(self.player.race.refinery) > 0
 
     @sense
     def all_extractors_completed(self) -> bool:
-        """No extractor is unfinished. It is true when there are none."""
+        """No extractor, refinery or assimilator is unfinished. It is true when there are none."""
         return not self.player.underway(self.player.race.refinery)
 
     @sense
     def colony_count(self) -> int:
-        """Finished creep colonies, and sunken colonies whether finished or morphing."""
-        return self.player.finished("creep_colony") + self.player.finished("sunken_colony")
+        """Finished creep colonies, and sunken and spore colonies whether finished or morphing."""
+        return sum(map(self.player.finished, ("creep_colony", "sunken_colony", "spore_colony")))
 
     @sense
     def creep_colony_count(self) -> int:
         """Finished creep colonies that are not being upgraded."""
-        return self.player.finished("creep_colony") - self.player.underway("sunken_colony")
+        player = self.player
+        return (
+            player.finished("creep_colony")
+            - player.underway("sunken_colony")
+            - player.underway("spore_colony")
+        )
 
     @sense
     def unarmed_colony_count(self) -> int:
@@ -74,68 +96,56 @@ class Construction(RtsBehaviour):
         return self.creep_colony_count() + self.player.underway("creep_colony")
 
 
-def _build(kind: str) -> Callable[[Construction], bool]:
-    def build(self: Construction) -> bool:
-        return self.build(kind)
+@actions("Send a worker to build {a}.")
+def build(kind: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.peer(Construction).build(kind)
 
-    return build
-
-
-def _morph(kind: str) -> Callable[[Construction], bool]:
-    def morph(self: Construction) -> bool:
-        return self.peer(Production).train(kind)
-
-    return morph
+    return method
 
 
-def _has(kind: str) -> Callable[[Construction], bool]:
-    def has(self: Construction) -> bool:
-        return self.count(kind) > 0
-
-    return has
+morph = train._replace(description="Morph a finished building into {a}.")
+add_on = train._replace(description="Add {a} to a building that is free and has none.")
 
 
-def _has_completed(kind: str) -> Callable[[Construction], bool]:
-    def has_completed(self: Construction) -> bool:
+@senses("There is {a}, finished or not.")
+def has(kind: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.player.finished(kind) + self.player.underway(kind) > 0
+
+    return method
+
+
+@senses("There is a finished {}.")
+def has_completed(kind: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
         return self.player.finished(kind) > 0
 
-    return has_completed
+    return method
 
 
-def _count(kind: str) -> Callable[[Construction], int]:
-    def count(self: Construction) -> int:
-        return self.count(kind)
+@senses("The {} count, finished or not.")
+def count(kind: str) -> Callable[[RtsBehaviour], int]:
+    def method(self: RtsBehaviour) -> int:
+        return self.player.finished(kind) + self.player.underway(kind)
 
-    return count
+    return method
 
 
-_BUILT = ("spawning_pool", "hydralisk_den", "spire", "extractor", "creep_colony")
-_SENSED = ("spawning_pool", "hydralisk_den", "spire", "extractor", "lair")
+completed_count = finished_count._replace(description="The {} count, of finished ones only.")
 
-add_family(
-    Construction, action, _build, "Send a drone to build {a}.", {f"build_{kind}": kind for kind in _BUILT}
-)
-add_family(
-    Construction,
-    action,
-    _morph,
-    "Morph a finished building into {a}.",
-    {"upgrade_to_lair": "lair", "upgrade_to_sunken": "sunken_colony"},
-)
-add_family(
-    Construction, sense, _has, "There is {a}, finished or not.", {f"has_{kind}": kind for kind in _SENSED}
-)
-add_family(
-    Construction,
-    sense,
-    _has_completed,
-    "There is a finished {}.",
-    {f"has_completed_{kind}": kind for kind in _SENSED},
-)
-add_family(
-    Construction,
-    sense,
-    _count,
-    "The {} count, finished or not.",
-    {"extractor_count": "extractor", "sunken_count": "sunken_colony"},
-)
+
+@senses("The {} count, of those that could start something at once.")
+def free_count(kind: str) -> Callable[[RtsBehaviour], int]:
+    def method(self: RtsBehaviour) -> int:
+        return self.player.free(kind)
+
+    return method
+
+
+@senses("There is a finished {} that is not researching.")
+def has_free(kind: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.player.free(kind) > 0
+
+    return method

@@ -11,6 +11,7 @@ from sim.rts.unit import Unit
 
 GAS_CREW = 3
 _FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
+_MINERS_PER_PATCH = 2
 _LAST_MINERS = 3  # automatic staffing of gas leaves this many on minerals
 _WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
 _BALANCE_SECONDS = 5
@@ -26,6 +27,7 @@ class Economy(RtsBehaviour):
         """Minerals kept for an expansion, beyond what ordered buildings will cost."""
         self._wants_gas = True
         self._on_gas = 0
+        self._patches = len(self.player.start.minerals)
         self._next_crew_check = self._next_balance = 0.0
         patches = [thing for thing in self.player.resources() if thing.kind == "mineral_field"]
         self._fields = {
@@ -44,6 +46,10 @@ class Economy(RtsBehaviour):
         if player.seconds >= self._next_balance:
             self._next_balance = player.seconds + _BALANCE_SECONDS
             self._balance()
+            bases = self.peer(Geography).own_bases(finished=False)
+            self._patches = sum(
+                player.unit(one) is not None for base in bases for one in self._fields[base.site]
+            )
 
     @sense
     def mineral_count(self) -> int:
@@ -60,9 +66,20 @@ class Economy(RtsBehaviour):
         """Workers who are gathering gas."""
         return self._on_gas
 
+    @sense
+    def worker_room(self) -> int:
+        """How many more workers the bases can use, at two to a patch and three to an extractor.
+
+        Unfinished bases, and workers in production, count. Below 0, it is time to expand.
+        """
+        player = self.player
+        workers = player.finished(player.race.worker) + player.underway(player.race.worker)
+        refineries = player.finished(player.race.refinery) + player.underway(player.race.refinery)
+        return _MINERS_PER_PATCH * self._patches + GAS_CREW * refineries * self._wants_gas - workers
+
     @action
     def start_collecting_gas(self) -> bool:
-        """Keep three workers on every finished extractor. Fails with no extractor, or too few workers."""
+        """Keep three workers on every finished extractor or refinery. Fails with none, or too few workers."""
         if not self.player.finished(self.player.race.refinery):
             return self.refuse(f"needs a finished {self.player.race.refinery}")
         self._wants_gas = True
@@ -83,10 +100,11 @@ class Economy(RtsBehaviour):
         player = self.player
         if problem := player.lacks(name):
             return self.refuse(problem)
-        price = player.rules.units.get(name) or player.rules.upgrades[name]
+        price = player.price(name)
+        assert price is not None
         minerals, gas = player.owed()
         minerals += self.set_aside
-        if player.minerals - minerals < price.minerals:
+        if price.minerals and player.minerals - minerals < price.minerals:
             return self.refuse(f"needs {price.minerals} minerals, and {minerals} are promised to buildings")
         if price.gas and player.gas - gas < price.gas:
             return self.refuse(f"needs {price.gas} gas, and {gas} is promised to buildings")
@@ -97,7 +115,7 @@ class Economy(RtsBehaviour):
         workers = self.player.units(self.player.race.worker)
         on_gas = {worker.id for crew in self._crews(workers).values() for worker in crew}
         return min(
-            (one for one in workers if one.order != "build" and one.id not in self.claimed),
+            (one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed),
             key=lambda one: (
                 one.id in on_gas,
                 dist(one.position, near) + (4 * TILE_PX if one.carrying else 0),

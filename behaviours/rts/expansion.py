@@ -5,6 +5,7 @@ from math import dist
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.construction import Construction
 from behaviours.rts.economy import GAS_CREW, Economy
+from behaviours.rts.families import ANY_DEPOT, makes
 from behaviours.rts.geography import Geography
 from behaviours.rts.intelligence import Intelligence
 from posh import action, sense
@@ -36,7 +37,7 @@ class Expansion(RtsBehaviour):
         if self._settler is None:
             return
         settler = self.player.unit(self._settler)
-        if settler is None:  # it is now the depot, or dead
+        if settler is None or self._site in held:
             self._finish()
         elif not self.player.can_place(self.player.race.depot, self._site.site) or self._tries > _MOST_TRIES:
             self._given_up[self._site] = self.player.seconds
@@ -51,8 +52,9 @@ class Expansion(RtsBehaviour):
                 self.build_expansion_hatchery()
 
     @action
+    @makes(ANY_DEPOT)
     def send_drone_expansion(self) -> bool:
-        """Send a worker to the nearest free base and set 300 minerals aside.
+        """Send a worker to the nearest free base and set the price of a depot aside.
 
         It builds by itself once it is there and can pay. Until then, this succeeds without sending another.
         """

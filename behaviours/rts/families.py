@@ -1,28 +1,67 @@
-"""Families of primitives that differ only in the kind of thing that they name."""
+"""Families of primitives that differ only in the thing that they name."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
-from posh import Behaviour
+from posh import Behaviour, action, sense
+
+Method = TypeVar("Method", bound=Callable[..., object])
+_THING = "_rts_thing"
+
+# What an action that suits every race makes.
+ANY_DEPOT, ANY_REFINERY = "any depot", "any refinery"
 
 
-def add_family(
-    behaviour: type[Behaviour],
-    mark: Callable[[Any], Any],
-    make: Callable[[str], Callable[[Any], object]],
-    description: str,
-    members: Mapping[str, str],
-) -> None:
-    """Give a behaviour one primitive, marked as an action or a sense, for each name in `members`.
+class Family(NamedTuple):
+    """`make(thing)` returns the method.
 
-    `make(thing)` returns the method. In the description, `{}` is the thing, and `{a}` it with its article.
+    In the description, `{}` is the thing, and `{a}` it with its article.
     """
-    for name, thing in members.items():
-        method, words = make(thing), thing.replace("_", " ")
-        method.__name__ = name
-        method.__doc__ = description.format(words, a=with_article(words))
-        setattr(behaviour, name, mark(method))
+
+    mark: Callable[[Any], Any]
+    make: Callable[[str], Callable[[Any], object]]
+    description: str
+
+    def add(
+        self, behaviour: type[Behaviour], pattern: str, things: Iterable[str] | Mapping[str, str]
+    ) -> None:
+        """Add a primitive for each thing.
+
+        A mapping gives the word that plans use for it, where that differs.
+        """
+        for word in things:
+            thing = things[word] if isinstance(things, Mapping) else word
+            method, words = self.make(thing), in_words(thing)
+            method.__name__ = pattern.format(word)
+            method.__doc__ = self.description.format(words, a=with_article(words))
+            setattr(behaviour, method.__name__, self.mark(makes(thing)(method)))
+
+
+def actions(description: str) -> Callable[[Callable[[str], Callable[[Any], object]]], Family]:
+    return lambda make: Family(action, make, description)
+
+
+def senses(description: str) -> Callable[[Callable[[str], Callable[[Any], object]]], Family]:
+    return lambda make: Family(sense, make, description)
+
+
+def makes(thing: str) -> Callable[[Method], Method]:
+    """Say what an action makes, for checking a plan's race and its tech tree."""
+
+    def note(method: Method) -> Method:
+        setattr(method, _THING, thing)
+        return method
+
+    return note
+
+
+def thing_of(method: object) -> str | None:
+    return getattr(method, _THING, None)
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ").replace("scv", "SCV")
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if noun[0] in 'aeiouS' else 'a'} {noun}"

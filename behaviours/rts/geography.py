@@ -1,12 +1,16 @@
-"""What a player works out from the map before the match: distances, and the way out of each base."""
+"""What a player works out from the map: distances, choke points, and the way out of each base."""
 
 from math import dist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from behaviours.rts.base import RtsBehaviour
 from sim.rts.maps.model import Base
+from sim.rts.maps.regions import regions_of
 from sim.rts.measures import TILE_PX, Point, centre_of, tile_of
+
+_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
 
 
 class Geography(RtsBehaviour):
@@ -14,20 +18,24 @@ class Geography(RtsBehaviour):
         player = self.player
         self._from_home = player.walking_tiles(player.start.centre)
         self._from_middle = player.walking_tiles(player.map.centre)
-        self.bases = sorted(player.map.bases, key=lambda base: self.walk_from_home(base.centre))
+        self.bases = sorted(player.map.bases, key=lambda base: self._from_home[tile_of(base.centre)[::-1]])
         """Nearest first: the main, then its natural."""
         self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
-
-    def walk_from_home(self, point: Point) -> float:
-        column, row = tile_of(point)
-        return float(self._from_home[row, column])
+        self._held: dict[bool, list[Base]] = {}
+        self._held_when: object = None
+        self._fronts: dict[tuple[Point, int], Point] = {}
 
     def own_bases(self, *, finished: bool) -> list[Base]:
         """The bases with one of the player's depots on them, nearest to home first."""
-        depots = [
-            unit.position for unit in self.player.units(*self._depot_kinds) if unit.completed or not finished
-        ]
-        return [base for base in self.bases if any(dist(base.centre, at) < 4 * TILE_PX for at in depots)]
+        depots = tuple((one.position, one.completed) for one in self.player.units(*self._depot_kinds))
+        if depots != self._held_when:
+            self._held_when = depots
+            for only_finished in (False, True):
+                places = [at for at, done in depots if done or not only_finished]
+                self._held[only_finished] = [
+                    base for base in self.bases if any(dist(base.centre, at) < 4 * TILE_PX for at in places)
+                ]
+        return list(self._held[finished])
 
     def front(self, *, finished: bool) -> Base:
         """The base that an enemy on foot comes to first: the natural if it is held, as it guards the main."""
@@ -37,11 +45,35 @@ class Geography(RtsBehaviour):
 
     def in_front_of(self, base: Base, tiles: int) -> Point:
         """A place on the way from a base to the middle of the map."""
-        middle_x, middle_y = self.player.map.centre
-        # A depot's centre is on a line between tiles; starting from the inner one is the same at every start.
-        column, row = tile_of((base.centre[0] - (base.centre[0] > middle_x), base.centre[1]))
-        for _ in range(tiles):
-            around = self._from_middle[row - 1 : row + 2, column - 1 : column + 2]
-            steps = [(column + int(x) - 1, row + int(y) - 1) for y, x in np.argwhere(around == around.min())]
-            column, row = min(steps, key=lambda tile: dist(centre_of(tile), (middle_x, middle_y)))
-        return centre_of((column, row))
+        (x, y), key = base.centre, (base.centre, tiles)
+        if key not in self._fronts:
+            # A depot's centre is on a line between tiles; the inner one is the same choice at every start.
+            inner = x - (x > self.player.map.centre[0]), y
+            self._fronts[key] = downhill(self._from_middle, inner, tiles, self.player.map.centre)
+        return self._fronts[key]
+
+    def behind_choke(self, number: int, tiles: int) -> Point:
+        """A place on the home side of a choke point on the way out: 0 is the main's, 1 the natural's."""
+        player = self.player
+        chokes = regions_of(player.map).chokes_between(player.start.centre, player.map.centre)
+        if not chokes:
+            return self.in_front_of(player.start, 6)
+        choke = chokes[min(number, len(chokes) - 1)]
+        return downhill(self._from_home, choke.centre, tiles, player.start.centre)
+
+    def in_main(self, point: Point) -> bool:
+        regions = regions_of(self.player.map)
+        return regions.region_at(point) == regions.region_at(self.player.start.centre)
+
+
+def downhill(field: NDArray[np.float64], start: Point, tiles: int, aim: Point) -> Point:
+    """Follow a field of walking distances for some tiles. Ties go to the tile that is nearest to `aim`."""
+    column, row = tile_of(start)
+    for _ in range(tiles if 0 < column < field.shape[1] - 1 and 0 < row < field.shape[0] - 1 else 0):
+        around = field[row - 1 : row + 2, column - 1 : column + 2].tolist()
+        lowest = min(map(min, around))
+        if lowest >= around[1][1]:
+            break
+        steps = [(column + dx, row + dy) for dx, dy in _AROUND if around[dy + 1][dx + 1] == lowest]
+        column, row = min(steps, key=lambda tile: dist(centre_of(tile), aim))
+    return centre_of((column, row))

@@ -10,9 +10,10 @@ from sim.rts.maps.model import Base
 from sim.rts.measures import TILE_PX, Point, tile_of
 from sim.rts.unit import Unit
 
-_OVERLORD_SCOUTS = 2
+OVERLORD_SCOUTS = 2
 _HURT_HP = 185
 _HOME_PX = 5 * TILE_PX
+_LOOK_PX = 4 * TILE_PX
 
 
 class Intelligence(RtsBehaviour):
@@ -20,10 +21,10 @@ class Intelligence(RtsBehaviour):
         player = self.player
         others = [base for base in player.map.starts if base != player.start]
         self._possible = sorted(others, key=lambda base: dist(base.centre, player.start.centre))
+        self._roll = player.random.randint(1, 100)
         self._seen_a_building = False
         self._scout: int | None = None
         self._has_scouted = False
-        self._wants_a_look = False  # the scout was sent with the start already known, so goes to see it
         self._goals: dict[int, Point] = {}  # where each scout was last sent
 
     @property
@@ -49,6 +50,21 @@ class Intelligence(RtsBehaviour):
         return self.player.game_over
 
     @sense
+    def game_seconds(self) -> float:
+        """The game time, in seconds."""
+        return self.player.seconds
+
+    @sense
+    def game_minutes(self) -> float:
+        """The game time, in minutes."""
+        return self.player.seconds / 60
+
+    @sense
+    def opening_roll(self) -> int:
+        """A number from 1 to 100, drawn once from the match's seed, for choosing an opening by chance."""
+        return self._roll
+
+    @sense
     def found_enemy_base(self) -> bool:
         """The enemy's start is known, by sight or by elimination. On a map with two starts it always is."""
         return len(self._possible) == 1
@@ -60,11 +76,9 @@ class Intelligence(RtsBehaviour):
 
     @action
     def scout_drone(self) -> bool:
-        """Send a worker round the other starts. It comes home when it knows where the enemy is."""
+        """Send a worker round the other starts. It comes home after a look at the enemy's main."""
         if self._scout is not None and self.player.unit(self._scout):
             return self.refuse("a worker is already scouting")
-        if self._seen_a_building:
-            return self.refuse("the enemy has already been seen")
         economy = self.peer(Economy)
         worker = economy.free_worker(self.player.map.centre)
         if worker is None:
@@ -73,7 +87,6 @@ class Intelligence(RtsBehaviour):
             return False
         economy.claimed.add(worker.id)
         self._scout, self._has_scouted = worker.id, True
-        self._wants_a_look = self.found_enemy_base()
         return True
 
     def _narrow_down(self) -> None:
@@ -92,8 +105,8 @@ class Intelligence(RtsBehaviour):
 
     def _guide_scout(self, scout_id: int) -> None:
         scout = self.player.unit(scout_id)
-        searching = not self._seen_a_building and (self._wants_a_look or not self.found_enemy_base())
-        if scout and searching and not self.player.sees(self._next_start(scout)):
+        start = self.enemy_start
+        if scout and not (start and (scout.order == "idle" or dist(scout.position, start.centre) < _LOOK_PX)):
             self._send(scout, self._next_start(scout))
             return
         if scout:
@@ -106,7 +119,7 @@ class Intelligence(RtsBehaviour):
         player = self.player
         home = player.start.centre
         overlords = player.units("overlord")
-        for rank, overlord in enumerate(overlords[:_OVERLORD_SCOUTS]):
+        for rank, overlord in enumerate(overlords[:OVERLORD_SCOUTS]):
             if overlord.hp < _HURT_HP:
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)

@@ -7,68 +7,116 @@ import numpy as np
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.geography import Geography
 from sim.rts.maps.masks import fitting, grown
-from sim.rts.maps.model import DEPOT_TILES, Base, Mask
+from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
 from sim.rts.measures import TILE_PX, Point, Tile, area_of, centre_of
 
-_RAMP_CLEARANCE = 4
-_BASE_TILES = 20  # how far from a base, on foot, its buildings may be
+_RAMP_CLEARANCE = 3
+_BASE_TILES = 26  # how far from a base, on foot, its buildings may be
 _DEFENCE_TILES = 4  # how far in front of a base its defences gather
+_PYLON_SPACING = 5
+_RETRY_SECONDS = 2  # after finding no site; a plan may ask at every tick, and a search is slow
 
 
 class Placement(RtsBehaviour):
     def start(self) -> None:
-        game_map, units = self.player.map, self.player.rules.units
-        self._keep_clear = grown(game_map.ramps, _RAMP_CLEARANCE)
-        for base in game_map.bases:
+        player = self.player
+        kinds = player.rules.units
+        self._addons = {kind.made_by: name for name, kind in kinds.items() if kind.how == "addon"}
+        self._keep_clear = grown(player.map.ramps, _RAMP_CLEARANCE)
+        for base in player.map.bases:
             self._keep_clear[area_of(base.site, DEPOT_TILES, 1)] = True
-            for kind, tiles in (("mineral_field", base.minerals), ("vespene_geyser", base.geysers)):
+            for size, tiles in ((PATCH_TILES, base.minerals), (GEYSER_TILES, base.geysers)):
                 for tile in tiles:
-                    self._keep_clear[_span(base.site, DEPOT_TILES, tile, units[kind].tiles)] = True
+                    self._keep_clear[_span(base.site, DEPOT_TILES, tile, size)] = True
         self._yards: dict[Tile, Mask] = {}
+        self._no_site_until: dict[str, float] = {}
 
     def site_for(self, kind: str) -> Tile | None:
-        """A site in the main, or failing that in another of the player's bases."""
-        bases = self.peer(Geography).own_bases(finished=True)
-        return self._first_site(kind, [(base, base.centre) for base in bases])
+        """The top left tile of a site that suits what the building is for."""
+        if self.player.seconds < self._no_site_until.get(kind, 0):
+            return None
+        refinery = self.player.rules.units[kind].refinery
+        site = self._geyser_site(kind) if refinery else self._first_site(kind, self._choices(kind))
+        if site is None:
+            self._no_site_until[kind] = self.player.seconds + _RETRY_SECONDS
+        return site
 
-    def defence_site_for(self, kind: str) -> Tile | None:
-        """A site in front of the base that is most exposed."""
-        geography = self.peer(Geography)
-        bases = [geography.front(finished=True), *geography.own_bases(finished=True)]
-        return self._first_site(kind, [(base, geography.in_front_of(base, _DEFENCE_TILES)) for base in bases])
+    def _choices(self, name: str) -> list[tuple[Base, Point]]:
+        """The bases to try, best first, each with the place to be near."""
+        player, geography = self.player, self.peer(Geography)
+        kind = player.rules.units[name]
+        # With no depot left there may still be money and a worker, and so a way back.
+        bases = geography.own_bases(finished=kind.needs_creep) or [player.start]
+        front = geography.front(finished=kind.needs_creep)
+        in_front = [(base, geography.in_front_of(base, _DEFENCE_TILES)) for base in (front, *bases)]
+        if kind.ground_weapon or kind.holds or name == "creep_colony":
+            return in_front
+        others = [one.position for one in player.units(name)]
 
-    def geyser_site(self) -> Tile | None:
-        """The free geyser of the oldest base that has one."""
-        refinery = self.player.race.refinery
-        for base in self.peer(Geography).own_bases(finished=False):
-            for tile in base.geysers:
-                if self.player.can_place(refinery, tile):
-                    return tile
-        return None
+        def number_at(base: Base) -> int:
+            return sum(dist(other, base.centre) < 12 * TILE_PX for other in others)
 
-    def _first_site(self, kind: str, choices: list[tuple[Base, Point]]) -> Tile | None:
+        if kind.air_weapon:
+            bases.sort(key=number_at)
+        elif kind.gives_power and others and not number_at(front):
+            return in_front
+        return [(base, base.centre) for base in bases]
+
+    def _geyser_site(self, kind: str) -> Tile | None:
+        bases = self.peer(Geography).own_bases(finished=False)
+        return next(
+            (tile for base in bases for tile in base.geysers if self.player.can_place(kind, tile)), None
+        )
+
+    def _first_site(self, name: str, choices: list[tuple[Base, Point]]) -> Tile | None:
         player = self.player
-        size = player.rules.units[kind].tiles
-        taken = ~player.open_ground()
-        for errand in player.errands().values():
-            taken[area_of(errand.tile, player.rules.units[errand.kind].tiles)] = True
+        kind = player.rules.units[name]
         # With a free tile all round every building, no set of them can ever close a way.
-        usable = player.ground_for(kind) & ~grown(taken) & ~self._keep_clear
+        clear = ~grown(self._taken()) & ~self._keep_clear
+        legal = player.sites_for(name) & fitting(clear, kind.tiles)
+        preferences = [legal]
+        if kind.gives_power:
+            preferences.insert(0, legal & ~grown(self._covered_by(name), _PYLON_SPACING))
         for base, anchor in choices:
-            rows, columns = np.nonzero(fitting(usable & self._yard(base), size))
-            if len(rows):
-                xs, ys = (2 * columns + size[0]) * TILE_PX // 2, (2 * rows + size[1]) * TILE_PX // 2
-                away = (xs - anchor[0]) ** 2 + (ys - anchor[1]) ** 2
-                nearest = [(int(columns[n]), int(rows[n])) for n in np.flatnonzero(away == away.min())]
-                return min(nearest, key=lambda tile: dist(centre_of(tile, size), player.map.centre))
+            for sites in preferences:
+                rows, columns = np.nonzero(sites & self._yard(base, kind.tiles))
+                tiles = zip(columns.tolist(), rows.tolist(), strict=True)
+                for tile in sorted(tiles, key=lambda tile: self._rank(centre_of(tile, kind.tiles), anchor)):
+                    if name not in self._addons or clear[self._addon_area(name, tile)].all():
+                        return tile
         return None
 
-    def _yard(self, base: Base) -> Mask:
+    def _rank(self, centre: Point, anchor: Point) -> tuple[float, float]:
+        return dist(centre, anchor), dist(centre, self.player.map.centre)
+
+    def _taken(self) -> Mask:
+        """What cannot be walked on, or soon will not be: ordered buildings, and room for add-ons."""
+        player = self.player
+        taken = ~player.open_ground()
+        placed = [(one.kind, player.tile_under(one)) for one in player.units(*filter(None, self._addons))]
+        for name, tile in [*placed, *((errand.kind, errand.tile) for errand in player.errands().values())]:
+            taken[area_of(tile, player.rules.units[name].tiles)] = True
+            if name in self._addons:
+                taken[self._addon_area(name, tile)] = True
+        return taken
+
+    def _addon_area(self, parent: str, tile: Tile) -> tuple[slice, slice]:
+        addon = self._addons[parent]
+        return area_of(self.player.addon_site(parent, tile, addon), self.player.rules.units[addon].tiles)
+
+    def _covered_by(self, kind: str) -> Mask:
+        """The top left tiles of the player's buildings of a kind."""
+        mask = np.zeros_like(self._keep_clear)
+        for building in self.player.units(kind):
+            mask[self.player.tile_under(building)[::-1]] = True
+        return mask
+
+    def _yard(self, base: Base, size: tuple[int, int]) -> Mask:
         if base.site not in self._yards:
             high = self.player.map.high
             level = high == high[base.site[1], base.site[0]]
             self._yards[base.site] = level & (self.player.walking_tiles(base.centre) <= _BASE_TILES)
-        return self._yards[base.site]
+        return fitting(self._yards[base.site], size)
 
 
 def _span(a: Tile, a_size: tuple[int, int], b: Tile, b_size: tuple[int, int]) -> tuple[slice, slice]:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
-from behaviours.rts.families import add_family
-from posh import action, sense
+from behaviours.rts.families import actions, senses
+from posh import sense
 
 # The paper's bot counts an overlord on its way as half of what it gives, and its plans expect that.
 _PREDICTED_PER_SUPPLIER = 8
@@ -25,7 +25,7 @@ class Production(RtsBehaviour):
 
     @sense
     def supply_total(self) -> int:
-        """Doubled supply that finished overlords and hatcheries provide. A match starts at 18."""
+        """Doubled supply that is provided. A match starts at 18, or 20 for the Terran."""
         return int(2 * self.player.supply_total)
 
     @sense
@@ -35,7 +35,7 @@ class Production(RtsBehaviour):
 
     @sense
     def predicted_supply_available(self) -> int:
-        """`supply_available`, plus 8 for each overlord on its way: half of what it will really give."""
+        """`supply_available`, plus 8 for each unfinished overlord, depot or pylon: half of what it gives."""
         return self.supply_available() + _PREDICTED_PER_SUPPLIER * self.player.underway(
             self.player.race.supplier
         )
@@ -47,7 +47,7 @@ class Production(RtsBehaviour):
 
     @sense
     def shown_supply_total(self) -> float:
-        """Supply provided, as on screen. A match starts at 9, and the most is 200."""
+        """Supply provided, as on screen. A match starts at 9 or 10, and the most is 200."""
         return self.player.supply_total
 
     @sense
@@ -57,15 +57,16 @@ class Production(RtsBehaviour):
 
     @sense
     def shown_supply_expected(self) -> float:
-        """Free supply, as on screen, once the overlords on their way have hatched."""
+        """Free supply, as on screen, once the overlords, depots or pylons that are ordered are finished."""
         player = self.player
         supplier = player.race.supplier
-        coming = player.underway(supplier) * player.rules.units[supplier].supply_provided
+        ordered = player.underway(supplier) + player.walking_to_build(supplier)
+        coming = ordered * player.rules.units[supplier].supply_provided
         return min(player.supply_total + coming, player.rules.economy.supply_cap) - player.supply_used
 
     @sense
     def drone_count(self) -> int:
-        """Workers of any job, and those in production."""
+        """Workers of any race and job, and those in production."""
         worker = self.player.race.worker
         return self.player.finished(worker) + self.player.underway(worker)
 
@@ -74,34 +75,35 @@ class Production(RtsBehaviour):
         """Eggs that will become overlords."""
         return self.player.underway("overlord")
 
+    @sense
+    def marine_medic_count(self) -> int:
+        """Marines and medics, those in production included."""
+        return sum(self.player.finished(kind) + self.player.underway(kind) for kind in ("marine", "medic"))
 
-def _spawn(kind: str) -> Callable[[Production], bool]:
-    def spawn(self: Production) -> bool:
-        return self.train(kind)
+    @sense
+    def marine_medic_ratio(self) -> int:
+        """Marines to each medic, rounded down, those in production included. No medics count as one."""
+        medics = self.player.finished("medic") + self.player.underway("medic")
+        return (self.marine_medic_count() - medics) // max(medics, 1)
 
-    return spawn
+
+@actions("Train {a}, at the building with the shortest queue.")
+def train(kind: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.peer(Production).train(kind)
+
+    return method
 
 
-def _count(kind: str) -> Callable[[Production], int]:
-    def count(self: Production) -> int:
+spawn = train._replace(description="Morph one larva into {a}.")
+spawn_pair = train._replace(description="Morph one larva into a {} pair.")
+morph = train._replace(description="Morph {a} from the unit that it grows out of.")
+merge = train._replace(description="Merge two high templar who are side by side into {a}.")
+
+
+@senses("The {} count. Those still in production are left out.")
+def count(kind: str) -> Callable[[RtsBehaviour], int]:
+    def method(self: RtsBehaviour) -> int:
         return self.player.finished(kind)
 
-    return count
-
-
-add_family(
-    Production,
-    action,
-    _spawn,
-    "Morph one larva into {a}.",
-    {f"spawn_{kind}": kind for kind in ("drone", "overlord", "hydralisk", "mutalisk")},
-)
-add_family(Production, action, _spawn, "Morph one larva into a pair of {}s.", {"spawn_zerglings": "zergling"})
-add_family(Production, sense, _count, "The {}e at all hatcheries.", {"larvae_count": "larva"})
-add_family(
-    Production,
-    sense,
-    _count,
-    "The number of {}s that have hatched.",
-    {f"{kind}_count": kind for kind in ("zergling", "hydralisk", "mutalisk")},
-)
+    return method

@@ -4,16 +4,7 @@ from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
-from behaviours.rts.families import add_family
-from posh import action, sense
-
-# What plans call each upgrade, and what the rules do.
-UPGRADES = {
-    "zergling_speed": "metabolic_boost",
-    "hydralisk_speed": "muscular_augments",
-    "hydralisk_range": "grooved_spines",
-    "overlord_speed": "pneumatized_carapace",
-}
+from behaviours.rts.families import actions, senses
 
 
 class Research(RtsBehaviour):
@@ -22,31 +13,44 @@ class Research(RtsBehaviour):
         return self.peer(Economy).can_spend(upgrade) and self.player.research(upgrade)
 
 
-def _start(upgrade: str) -> Callable[[Research], bool]:
-    def start(self: Research) -> bool:
-        return self.research(upgrade)
+@actions("Research {}, at a finished building that is free.")
+def start(upgrade: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.peer(Research).research(upgrade)
 
-    return start
+    return method
 
 
-def _ordered(upgrade: str) -> Callable[[Research], bool]:
-    def ordered(self: Research) -> bool:
+next_level = start._replace(description="Research the next level of {}, at a finished building that is free.")
+
+
+@senses("Research of {} has begun, or is finished.")
+def ordered(upgrade: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
         return self.player.finished(upgrade) + self.player.underway(upgrade) > 0
 
-    return ordered
+    return method
 
 
-add_family(
-    Research,
-    action,
-    _start,
-    "Research {}, at a finished building that is free.",
-    {f"upgrade_{name}": upgrade for name, upgrade in UPGRADES.items()},
-)
-add_family(
-    Research,
-    sense,
-    _ordered,
-    "Research of {} has begun, or is finished.",
-    {f"has_{name}": upgrade for name, upgrade in UPGRADES.items()},
-)
+@senses("Research of {} is finished.")
+def done(upgrade: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.player.finished(upgrade) > 0
+
+    return method
+
+
+@senses("A level of {} is being researched.")
+def under_way(upgrade: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.player.underway(upgrade) > 0
+
+    return method
+
+
+@senses("The finished level of {}, from 0.")
+def level(upgrade: str) -> Callable[[RtsBehaviour], int]:
+    def method(self: RtsBehaviour) -> int:
+        return self.player.finished(upgrade)
+
+    return method

@@ -10,7 +10,7 @@ from posh import Behaviour
 from posh.library.library import callables_of
 from posh.library.primitive import Kind
 from posh.plan.diagnostics import did_you_mean
-from sim.rts.measures import Point, tile_of
+from sim.rts.measures import Point, Tile, tile_of
 from sim.rts.unit import Unit
 
 _MUSTER_TILES = 5  # in front of the base
@@ -32,10 +32,12 @@ class Situation:
         units: Mapping[str, int] | None = None,
         enemies: Mapping[str, int] | None = None,
         library: Iterable[type[Behaviour]] = (),
+        race: str = "zerg",
+        enemy_race: str = "zerg",
         map: str | None = None,
         seed: int = 1,
     ) -> None:
-        self._world = world = RtsWorld(Setup(seed, map))
+        self._world = world = RtsWorld(Setup(seed, map, None, (race, enemy_race)))
         self.player = world.game.players[0]
         built_in = [world.behaviour(kind, 0) for kind in world.library]
         own = [world.behaviour(kind, 0) for kind in library]
@@ -75,13 +77,12 @@ class Situation:
             return None
         kind = rules.units.get(name)
         if kind is None or kind.role not in ("unit", "worker", "building"):
-            known = [one for one, thing in rules.units.items() if thing.made_by] + list(rules.upgrades)
+            known = [one for one, thing in rules.units.items() if thing.made_by and not thing.mode_of] + list(
+                rules.upgrades
+            )
             raise ValueError(f"cannot add '{name}'; {did_you_mean(name, known) or 'try ' + ', '.join(known)}")
         if kind.role == "building":
-            placement = self._world.peer(Placement, number)
-            tile = (
-                tile_of(at) if at else placement.geyser_site() if kind.refinery else placement.site_for(name)
-            )
+            tile = tile_of(at) if at else self._site_for(name, number)
             if tile is None or not game.can_hold(name, tile):
                 raise ValueError(f"there is no room for the {name}")
             unit_id = game.place(number, name, tile)
@@ -99,6 +100,16 @@ class Situation:
             raise ValueError(f"the {unit.kind} is not a living unit or building")
         game.destroy(slot)
         game.look_round()
+
+    def _site_for(self, name: str, number: int) -> Tile | None:
+        player = self._world.game.players[number]
+        kind = player.rules.units[name]
+        if kind.race != player.race_name:
+            raise ValueError(f"for the {name}, say {'enemy_race' if number else 'race'}={kind.race!r}")
+        if kind.how != "addon":
+            return self._world.peer(Placement, number).site_for(name)
+        parents = [one for one in player.units(kind.made_by or "") if not player.addon_of(one)]
+        return next((player.addon_site(one.kind, player.tile_under(one), name) for one in parents), None)
 
     def _call(self, kind: Kind, name: str) -> object:
         if name not in self._primitives[kind]:

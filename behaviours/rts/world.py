@@ -1,34 +1,53 @@
 """The RTS as a world: the simulator, and this library playing in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
 
+from behaviours.rts import checks
+from behaviours.rts.abilities import Abilities
 from behaviours.rts.base import Peer, RtsBehaviour, peer_of
 from behaviours.rts.chronicle import Chronicle
 from behaviours.rts.combat import Combat
 from behaviours.rts.construction import Construction
+from behaviours.rts.dossier import Dossier
 from behaviours.rts.economy import Economy
 from behaviours.rts.expansion import Expansion
+from behaviours.rts.harassment import Harassment
 from behaviours.rts.intelligence import Intelligence
+from behaviours.rts.militia import Militia
 from behaviours.rts.production import Production
+from behaviours.rts.repairs import Repairs
 from behaviours.rts.research import Research
+from behaviours.rts.vocabulary import additions, complete_library
 from behaviours.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
-from posh import Behaviour
-from sim.rts.maps import UnknownMapError, find_map, map_names
+from posh import Behaviour, Plan
+from posh.library import Catalogue, catalogue_of
+from posh.plan.diagnostics import Diagnostic
+from sim.rts.files import FileError, suggest
+from sim.rts.maps import UnknownMapError, find_map, map_names, read_map
 from sim.rts.maps.model import HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL
 from sim.rts.measures import FRAME_MS, STEP_FRAMES, TILE_PX
+from sim.rts.rules import changed_rules, standard_rules
+from sim.rts.rules.model import Rules
 
 DEFAULT_MAP = "heartland"
 _LOW_CREEP, _HIGH_CREEP = ",", "*"
+
+complete_library()
 
 
 class RtsWorld(World):
     """A two-player real-time strategy game with Brood War's figures."""
 
     players = 2
-    library = (Economy, Production, Construction, Expansion, Research, Intelligence, Combat)
+    # In the order that they are updated: what is seen comes before what is done about it.
+    library = (
+        *(Dossier, Intelligence, Economy, Production, Construction, Expansion, Research),
+        *(Harassment, Combat, Abilities, Militia, Repairs),
+    )
     default_plan = "zerg_standard"
     default_opponent = "zergling_rush"
     colours: ClassVar[dict[str, str]] = {
@@ -46,17 +65,32 @@ class RtsWorld(World):
     def __init__(self, setup: Setup) -> None:
         from sim.rts.game import Game  # loads numba, which checking a plan must not pay for
 
-        seed, map_name = setup.seed, setup.map
-        assert not isinstance(map_name, Document)
+        rules = _rules(setup.rules)
         try:
-            game_map = find_map(DEFAULT_MAP if map_name is None else map_name, seed)
-        except UnknownMapError as error:
+            if isinstance(setup.map, Document):
+                game_map = read_map(setup.map.file, setup.map.data, rules.economy.depot_gap_tiles)
+            else:
+                game_map = find_map(DEFAULT_MAP if setup.map is None else setup.map, setup.seed)
+        except (UnknownMapError, FileError) as error:
             raise SetupError(str(error)) from None
+        races = [_known_race(race, rules) or checks.DEFAULT_RACE for race in (*setup.races, None, None)[:2]]
         self.map_name = game_map.name
-        self.game = Game(game_map, seed)
+        self.game = Game(game_map, setup.seed, races, rules)
         self._chronicle = Chronicle(self.game)
         self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
         self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
+
+    @classmethod
+    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+        return cls.library if rules is None else (*cls.library, _additions(rules))
+
+    @classmethod
+    def check(cls, plan: Plan, rules: Document | None = None, race: str | None = None) -> list[Diagnostic]:
+        return checks.check(plan, _catalogue(rules), _rules(rules), _known_race(race, _rules(rules)))
+
+    @classmethod
+    def race_of(cls, plan: Plan, rules: Document | None = None) -> str | None:
+        return checks.race_of(plan, _catalogue(rules), _rules(rules))
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
@@ -148,10 +182,42 @@ class RtsWorld(World):
         unit, kind = self.game.state.describe(slot, own=True), self.game.state.kind_of(slot)
         fixed = any(kind.tiles)
         width, height = kind.tiles if fixed else (side / TILE_PX for side in kind.box_px)
-        doing = f"making {unit.making}" if unit.making else unit.order if kind.speed else None
+        order = "deployed" if unit.deployed else unit.order if kind.speed else None
+        doing = f"making {unit.making}" if unit.making else order
         return Entity(
             *(unit.id, unit.kind, unit.owner, unit.x / TILE_PX, unit.y / TILE_PX, width, height),
             shape="box" if fixed else "diamond" if kind.flies else "disc",
-            health=unit.hp / kind.hp,
+            health=(unit.hp + unit.shields) / (kind.hp + kind.shields),
             state=(doing or "") if unit.completed else "under construction",
         )
+
+
+def _rules(changes: Document | None) -> Rules:
+    try:
+        return standard_rules() if changes is None else changed_rules(changes.file, changes.data)
+    except FileError as error:
+        raise SetupError(str(error)) from None
+
+
+def _known_race(race: str | None, rules: Rules) -> str | None:
+    if race is not None and race.lower() not in rules.races:
+        hint = suggest(race, rules.races) or f"; the races are {', '.join(rules.races)}"
+        raise SetupError(f"there is no race called '{race}'{hint}")
+    return race and race.lower()
+
+
+@lru_cache(maxsize=8)
+def _additions(changes: Document) -> type[RtsBehaviour]:
+    added = additions(_rules(changes), standard_rules())
+    ours = {primitive.name for primitive in _catalogue(None)}
+    for primitive in catalogue_of(added):
+        if primitive.owner and primitive.name in ours:
+            raise SetupError(
+                f"{changes.file}: what it adds would be called '{primitive.name}', which is taken"
+            )
+    return added
+
+
+@lru_cache(maxsize=8)
+def _catalogue(changes: Document | None) -> Catalogue:
+    return catalogue_of(RtsWorld.library_for(changes))

@@ -51,14 +51,19 @@ def use(state: State, side: Side, slot: int, name: str, at: Point | None) -> Non
 
 
 def _storm(state: State, player: int, at: Point, ticks: int, frame: int) -> None:
-    """It hurts friend and foe, on the ground and in the air, but no building. Two storms hurt no more than one."""
+    """It hurts friend and foe, on the ground and in the air, but no building.
+
+    Two storms hurt no more than one.
+    """
     storm, unit = state.rules.abilities.storm, state.unit
     units = state.units[: state.game.top[0]]
     stats = state.stats[units["owner"], units["kind"]]
     near = (abs(units["x"] - at[0] * PX) <= storm.radius_px * PX + stats["half_w"]) & (
         abs(units["y"] - at[1] * PX) <= storm.radius_px * PX + stats["half_h"]
     )
-    open_to_it = (units["id"] != NOBODY) & (units["owner"] != NEUTRAL) & (stats["fixed"] == 0) & (units["inside"] == 0)
+    open_to_it = (
+        (units["id"] != NOBODY) & (units["owner"] != NEUTRAL) & (stats["fixed"] == 0) & (units["inside"] == 0)
+    )
     for slot in np.flatnonzero(near & open_to_it).tolist():
         if not unit.stormed_at[slot] or frame >= unit.stormed_at[slot] + storm.frames:
             absorbed = min(unit.shields[slot], storm.hp * HP)

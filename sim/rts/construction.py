@@ -54,7 +54,10 @@ class Construction:
         frames = max(kind.frames + kind.delay_frames, 1)
         growing = 10 * max(frames - STEP_FRAMES, 1)
         unit.hp[slot], unit.growth[slot] = kind.hp * HP // 10, -(-kind.hp * HP * 9 // growing)
-        unit.shields[slot], unit.shield_growth[slot] = kind.shields * HP // 10, -(-kind.shields * HP * 9 // growing)
+        unit.shields[slot], unit.shield_growth[slot] = (
+            kind.shields * HP // 10,
+            -(-kind.shields * HP * 9 // growing),
+        )
         if kind.how == "construct":
             unit.work_left[slot] = frames
         else:
@@ -76,7 +79,9 @@ class Construction:
     def addon_site(self, parent: int, name: str) -> Tile:
         state = self._state
         kind = state.kind_of(parent)
-        return sites.addon_site(state, kind, state.tile_under(kind, state.position_of(parent)), state.rules.units[name])
+        return sites.addon_site(
+            state, kind, state.tile_under(kind, state.position_of(parent)), state.rules.units[name]
+        )
 
     def attach(self, parent: int, addon: int) -> None:
         self._addons[self._state.unit.id[parent]] = self._state.unit.id[addon]

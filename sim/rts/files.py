@@ -50,10 +50,14 @@ def read_tables(file: str, data: bytes) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip()[:80] if place else ""
         hint = "; write a decimal point, not a comma" if re.search(r"=\s*\d+,\d", line) else ""
-        raise FileError(file, ("", f"it is not valid TOML: {error}{line and f' in {line!r}'}{hint}")) from None
+        raise FileError(
+            file, ("", f"it is not valid TOML: {error}{line and f' in {line!r}'}{hint}")
+        ) from None
     version = tables.setdefault("version", 1)
     if type(version) is int and version > 1:
-        raise FileError(file, ("version", f"this is format {version}, and this posh reads up to 1; upgrade it"))
+        raise FileError(
+            file, ("version", f"this is format {version}, and this posh reads up to 1; upgrade it")
+        )
     return tables
 
 
@@ -64,7 +68,9 @@ def convert(file: str, table: object, shape: type[Shape], key: str = "") -> Shap
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         key = (key + path.rstrip("`")).lstrip(".")
-        if found := re.fullmatch(r"Object (contains unknown|missing required) field `(.*)`", cause, re.DOTALL):
+        if found := re.fullmatch(
+            r"Object (contains unknown|missing required) field `(.*)`", cause, re.DOTALL
+        ):
             key = f"{key}.{found[2]}".lstrip(".")
             unknown = f"there is no such key{suggest(found[2], _keys_in(inspect.type_info(shape)))}"
             cause = unknown if found[1] == "contains unknown" else "this key is needed"

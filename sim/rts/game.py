@@ -131,7 +131,16 @@ class Game:
 
     def _look(self, *, renew: bool) -> None:
         state = self.state
-        look(state.games, state.units, state.stats, state.high, state.sight, state.detection, self._events, renew)
+        look(
+            state.games,
+            state.units,
+            state.stats,
+            state.high,
+            state.sight,
+            state.detection,
+            self._events,
+            renew,
+        )
         if state.game.events[0]:
             self._handle_events()
         if renew:

@@ -80,6 +80,10 @@ class Player(FightingOrders, WorkingOrders):
         """The buildings that workers are walking to start, by the worker's id."""
         return {self._state.unit.id[slot]: errand for slot, errand in self._side.errands.items()}
 
+    def walking_to_build(self, kind: str) -> int:
+        """How many of them are of a kind."""
+        return sum(errand.kind == kind for errand in self._side.errands.values())
+
     def owed(self) -> tuple[int, int]:
         """The minerals and gas that those buildings will cost."""
         minerals = gas = 0
@@ -179,6 +183,10 @@ class Player(FightingOrders, WorkingOrders):
     def open_ground(self) -> Mask:
         """The tiles, as [row, column], that can be walked on, as far as is known."""
         return self.map.walkable & ~self._side.known_occupied
+
+    def tile_under(self, building: Unit) -> Tile:
+        """The top left tile of a building or a resource."""
+        return self._state.tile_under(self.rules.units[building.kind], building.position)
 
     def addon_site(self, parent: str, tile: Tile, addon: str) -> Tile:
         """Where an add-on would go, for a parent with its top left on `tile`."""

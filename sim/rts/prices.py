@@ -30,7 +30,11 @@ def supply_needed(kind: Kind) -> int:
 def supply_shortfall(state: State, side: Side, kind: Kind) -> str | None:
     """A unit that is made out of others needs only what they do not give back."""
     used_up = {"morph": 1, "merge": 2}.get(kind.how, 0)
-    needed = supply_needed(kind) - used_up * round(2 * state.rules.units[kind.made_by].supply) if kind.made_by else 0
+    needed = (
+        supply_needed(kind) - used_up * round(2 * state.rules.units[kind.made_by].supply)
+        if kind.made_by
+        else 0
+    )
     free = supply_total(state, side) - side.supply_used
     return f"needs {needed / 2:g} free supply, has {max(free, 0) / 2:g}" if needed > max(free, 0) else None
 

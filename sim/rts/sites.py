@@ -13,7 +13,7 @@ from sim.rts.state import State
 
 
 def known_sites(state: State, side: Side, kind: Kind) -> Mask:
-    """The top left tiles of the legal sites for a building other than a refinery, as far as the player knows."""
+    """The top left tiles of the sites that the player knows to be legal. Not for refineries."""
     usable = state.map.buildable & ~side.known_occupied
     if kind.needs_creep or _shuns_creep(state, kind):
         usable &= _known_creep(state, side, np.s_[:, :]) == kind.needs_creep

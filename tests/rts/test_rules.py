@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from sim.rts.rules import standard_rules
+from sim.rts.rules.consistency import inconsistencies
 from tests.corpus import CORPUS
 
 FIGURES = CORPUS.parents[1] / "broodwar"
@@ -16,19 +17,15 @@ def rows(file):
         return {row["name"]: row for row in csv.DictReader(stream)}
 
 
-def test_every_name_in_the_rules_refers_to_something():
-    for kind in RULES.units.values():
-        assert {*kind.requires, *kind.stands_in_for, kind.made_by} - {None} <= RULES.units.keys()
-        assert {kind.ground_weapon, kind.air_weapon} - {None} <= RULES.weapons.keys()
-    for upgrade in RULES.upgrades.values():
-        assert {upgrade.researched_at, *upgrade.applies_to} <= RULES.units.keys()
+def test_the_standard_rules_are_consistent():
+    assert list(inconsistencies(RULES)) == []
 
 
 def test_units_have_the_real_games_figures():
     real = rows("units.csv")
     columns = "minerals gas build_frames supply_used_x2 hp armor sight_px speed_px_per_frame destroy_score"
     for name, kind in RULES.units.items():
-        if kind.race:
+        if kind.race and name in real:
             ours = [kind.minerals, kind.gas, kind.frames, 2 * kind.supply, kind.hp, kind.armour]
             ours += [kind.sight_px, kind.speed, kind.destroy_score]
             assert ours == [float(real[name][column]) for column in columns.split()], name

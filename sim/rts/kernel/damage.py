@@ -36,7 +36,9 @@ def bounce(
                 while slot != NOBODY:
                     other = units[slot]
                     dx, dy = other.x - victim.x, other.y - victim.y
-                    fresh = other.id != victim.id and other.id != before.id and other.seen_by >> unit.owner & 1
+                    fresh = (
+                        other.id != victim.id and other.id != before.id and other.seen_by >> unit.owner & 1
+                    )
                     if fresh and max(abs(dx), abs(dy)) <= game.bounce and length(dx, dy) < best_distance:
                         best, best_distance = slot, length(dx, dy)
                     slot = other.next_in_cell
@@ -50,7 +52,9 @@ def bounce(
 def _divisor(unit: Record, victim: Record, other: Record, theirs: Record, weapon: Record) -> int:
     """What a splash's damage is divided by for one that it may catch, or 0 if it misses."""
     x, y = victim.x, victim.y
-    if weapon.splash == SPLASH_LINE:  # the nearest point of a line that runs through the victim, to full range
+    if (
+        weapon.splash == SPLASH_LINE
+    ):  # the nearest point of a line that runs through the victim, to full range
         dx, dy = victim.x - unit.x, victim.y - unit.y
         span = max(length(dx, dy), 1)
         along = min(max(((other.x - unit.x) * dx + (other.y - unit.y) * dy) // span, 0), weapon.range)
@@ -68,7 +72,9 @@ def splash(
     game: Record, unit: Record, victim: Record, units: Array, stats: Array, weapon: Record, cells: Array
 ) -> None:
     """Hurt those round a victim, on its own layer."""
-    reach = weapon.rings[2] + game.widest + LONGEST_STEP + (weapon.range if weapon.splash == SPLASH_LINE else 0)
+    reach = (
+        weapon.rings[2] + game.widest + LONGEST_STEP + (weapon.range if weapon.splash == SPLASH_LINE else 0)
+    )
     left, right, top, bottom = cells_around(cells, victim, reach)
     layer = stats[victim.owner, victim.kind].flies
     for owner in range(PLAYERS):

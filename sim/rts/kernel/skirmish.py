@@ -1,6 +1,6 @@
 """Steering by a potential field while a weapon cools: away from what can hit the unit, but not out of reach.
 
-Each threat repels from within its range. The target attracts once the unit could not get back in time to fire.
+Each threat repels from within its range. The target attracts once the unit could not get back in time.
 """
 
 from sim.rts.kernel.common import cells_around, length, slot_of
@@ -18,7 +18,9 @@ DOWN = (0, 181, 256, 181, 0, -181, -256, -181)
 
 
 @helper
-def _find_threats(unit: Record, units: Array, stats: Array, weapons: Array, cells: Array, found: Array) -> int:
+def _find_threats(
+    unit: Record, units: Array, stats: Array, weapons: Array, cells: Array, found: Array
+) -> int:
     """A flyer avoids all that can hit it. A walker gains by backing off only from what it outranges."""
     mine = stats[unit.owner, unit.kind]
     left, right, top, bottom = cells_around(cells, unit, WATCHED)

@@ -11,7 +11,7 @@ WHOLE = 1 << 16  # the prices of repairs are in parts of this
 
 @helper
 def _find_patient(game: Record, unit: Record, units: Array, stats: Array, cells: Array, ground: Array) -> int:
-    """The nearest wounded friend or, so that the medic does not walk on into the enemy, one who is fighting."""
+    """The nearest wounded friend or, lest the medic walk on into the enemy, one who is fighting."""
     left, right, top, bottom = cells_around(cells, unit, CARE)
     best, best_cost = NOBODY, 1 << 40
     for row in range(top, bottom):

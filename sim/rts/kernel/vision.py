@@ -43,7 +43,14 @@ def _in_view(unit: Record, stats: Record, sight: Array, detection: Array, frame:
 
 @kernel
 def look(
-    games: Array, units: Array, stats: Array, high: Array, sight: Array, detection: Array, events: Array, renew: bool
+    games: Array,
+    units: Array,
+    stats: Array,
+    high: Array,
+    sight: Array,
+    detection: Array,
+    events: Array,
+    renew: bool,
 ) -> None:
     """Work out who sees whom. The tiles in view need renewing only every `LOOK_FRAMES`."""
     game = games[0]

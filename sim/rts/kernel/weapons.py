@@ -29,7 +29,9 @@ def _recover(game: Record, unit: Record, mine: Record) -> None:
 
 
 @helper
-def _open_fire(game: Record, unit: Record, victim: Record, weapon: Record, sight: Array, bank: Record) -> None:
+def _open_fire(
+    game: Record, unit: Record, victim: Record, weapon: Record, sight: Array, bank: Record
+) -> None:
     cooldown = weapon.cooldown // 2 if unit.stim else weapon.cooldown
     unit.cooldown += max(cooldown, game.least_cooldown) + random_byte(game) % 4 - 1
     unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
@@ -48,7 +50,15 @@ def _misses(game: Record, unit: Record, victim: Record, stats: Array, high: Arra
 
 @kernel
 def fight(
-    games: Array, units: Array, stats: Array, weapons: Array, cells: Array, high: Array, sight: Array, banks: Array, events: Array
+    games: Array,
+    units: Array,
+    stats: Array,
+    weapons: Array,
+    cells: Array,
+    high: Array,
+    sight: Array,
+    banks: Array,
+    events: Array,
 ) -> None:
     game = games[0]
     for slot in range(game.top):
@@ -67,7 +77,9 @@ def fight(
             theirs = stats[victim.owner, victim.kind]
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
             stood_in_range = unit.engaged and mine.speed and not unit.inside
-            if weapon.damage and (stood_in_range or can_reach(game, unit, weapon, gap(unit, mine, victim, theirs))):
+            if weapon.damage and (
+                stood_in_range or can_reach(game, unit, weapon, gap(unit, mine, victim, theirs))
+            ):
                 _open_fire(game, unit, victim, weapon, sight[victim.owner], banks[victim.owner])
         unit.rooted = max(unit.rooted - STEP_FRAMES, 0)
         if unit.windup <= 0:

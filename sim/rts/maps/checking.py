@@ -29,7 +29,10 @@ def _terrain_problems(game_map: GameMap) -> Iterator[Problem]:
         if len(row) != len(rows[0]):
             yield f"terrain[{y}]", f"this row has {len(row)} tiles, and the first has {len(rows[0])}"
         elif strange := [x for x, letter in enumerate(row) if letter not in LETTERS]:
-            yield f"terrain[{y}]", f"{row[strange[0]]!r}, in column {strange[0]}, is not one of {' '.join(LETTERS)}"
+            yield (
+                f"terrain[{y}]",
+                f"{row[strange[0]]!r}, in column {strange[0]}, is not one of {' '.join(LETTERS)}",
+            )
         elif edge.strip(WALL):
             yield f"terrain[{y}]", f"the outermost tiles must be walls, '{WALL}'"
         else:
@@ -48,10 +51,15 @@ def _base_problems(game_map: GameMap, depot_gap: int) -> Iterator[Problem]:
     things = [
         (f"bases[{number}].{key}[{place}]", tile, size)
         for number, base in enumerate(game_map.bases)
-        for key, tiles, size in (("minerals", base.minerals, PATCH_TILES), ("geysers", base.geysers, GEYSER_TILES))
+        for key, tiles, size in (
+            ("minerals", base.minerals, PATCH_TILES),
+            ("geysers", base.geysers, GEYSER_TILES),
+        )
         for place, tile in enumerate(tiles)
     ]
-    things += [(f"bases[{number}].site", base.site, DEPOT_TILES) for number, base in enumerate(game_map.bases)]
+    things += [
+        (f"bases[{number}].site", base.site, DEPOT_TILES) for number, base in enumerate(game_map.bases)
+    ]
     sound = True
     for key, tile, size in things:
         area = area_of(tile, size)

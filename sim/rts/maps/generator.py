@@ -11,7 +11,19 @@ from random import Random
 import numpy as np
 
 from sim.rts.maps.masks import connected, grown
-from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL, Base, GameMap, Mask
+from sim.rts.maps.model import (
+    DEPOT_TILES,
+    GEYSER_TILES,
+    HIGH,
+    HIGH_RAMP,
+    LOW,
+    LOW_RAMP,
+    PATCH_TILES,
+    WALL,
+    Base,
+    GameMap,
+    Mask,
+)
 from sim.rts.measures import Tile, area_of
 
 SIZE = 128

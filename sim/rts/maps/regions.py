@@ -1,7 +1,7 @@
 """Regions and the choke points between them, found from the terrain alone.
 
 A tile's clearance is its distance from the nearest wall. Each wide open space is the core of a region. Cores
-grow over ever narrower ground, as water would rise, so two regions meet where the way between them is tightest.
+grow over ever narrower ground, so two regions meet where the way between them is tightest.
 """
 
 from __future__ import annotations
@@ -99,7 +99,10 @@ def _flooded(clearance: Labels) -> Labels:
     for level in range(int(clearance.max()) - 1, 0, -1):
         open_ground = clearance >= level
         while True:
-            beside = np.maximum(np.maximum(labels[:-2, 1:-1], labels[2:, 1:-1]), np.maximum(labels[1:-1, :-2], labels[1:-1, 2:]))
+            beside = np.maximum(
+                np.maximum(labels[:-2, 1:-1], labels[2:, 1:-1]),
+                np.maximum(labels[1:-1, :-2], labels[1:-1, 2:]),
+            )
             fresh = open_ground[1:-1, 1:-1] & (labels[1:-1, 1:-1] == _NOWHERE) & (beside != _NOWHERE)
             if not fresh.any():
                 break

@@ -43,12 +43,18 @@ class Orders:
             self._refuse("there are no units to order")
         return list(slots)
 
+    def _own_one(self, who: Who) -> int | None:
+        return next(iter(self._own(who)), None)
+
     def _in_sight(self, who: Who) -> int | None:
         slot = self._state.slot_of(id_of(who))
         return slot if slot is not None and self._state.unit.seen_by[slot] >> self._side.number & 1 else None
 
     def _on_map(self, point: Point) -> Point | None:
-        if 0 <= point[0] < self._state.map.width * TILE_PX and 0 <= point[1] < self._state.map.height * TILE_PX:
+        if (
+            0 <= point[0] < self._state.map.width * TILE_PX
+            and 0 <= point[1] < self._state.map.height * TILE_PX
+        ):
             return int(point[0]), int(point[1])
         self._refuse("the place is off the map")
         return None

@@ -49,7 +49,7 @@ class FightingOrders(Orders):
     def enter(self, units: Group, bunker: Who) -> bool:
         """Walk into a bunker, as many as there is room for. Any other order brings a unit out."""
         state = self._state
-        slots, (shelter, *_) = self._own(units), self._own(bunker) or [None]
+        slots, shelter = self._own(units), self._own_one(bunker)
         if not slots or shelter is None:
             return False
         if not (state.kind_of(shelter).holds and state.unit.complete[shelter]):

@@ -57,9 +57,9 @@ class WorkingOrders(Orders):
         return True
 
     def repair(self, workers: Group, target: Who) -> bool:
-        """Mend a machine or a building, for a part of its price, or go on with one that was left unfinished."""
+        """Mend a machine or a building, for a part of its price, or go on with an unfinished one."""
         state, unit = self._state, self._state.unit
-        slots, (found, *_) = self._own(workers), self._own(target) or [None]
+        slots, found = self._own(workers), self._own_one(target)
         if not slots or found is None:
             return False
         if found in slots or any("repair" not in state.kind_of(slot).abilities for slot in slots):
@@ -76,7 +76,12 @@ class WorkingOrders(Orders):
         """Make a unit or an add-on, or morph a unit or a building. By default the best maker is used."""
         state, side = self._state, self._side
         thing = state.rules.units.get(kind)
-        if thing is None or thing.made_by is None or thing.mode_of or state.rules.units[thing.made_by].role == "worker":
+        if (
+            thing is None
+            or thing.made_by is None
+            or thing.mode_of
+            or state.rules.units[thing.made_by].role == "worker"
+        ):
             return self._refuse(f"'{kind}' is not something that can be trained")
         if problem := prices.shortfall(state, side, kind):
             return self._refuse(problem)
@@ -86,7 +91,9 @@ class WorkingOrders(Orders):
         most = state.rules.economy.queue if thing.how == "train" else 1
         makers = [slot for slot in self._makers(kinds, maker, most) if self._suits(slot, kind, thing)]
         if not makers:
-            return self._refuse(f"needs a free {thing.made_by}" + (" with room" if thing.how == "addon" else ""))
+            return self._refuse(
+                f"needs a free {thing.made_by}" + (" with room" if thing.how == "addon" else "")
+            )
         # A full hatchery has stopped making larvae, so its own are taken first.
         production = self._production
         best = min(makers, key=lambda slot: (production.queued(slot), -production.broods.size_with(slot)))
@@ -133,7 +140,10 @@ class WorkingOrders(Orders):
         return addon is not None and not self._state.unit.complete[addon]
 
     def _suits(self, maker: int, name: str, kind: Kind) -> bool:
-        """An add-on needs room. An add-on of the maker's own sort that a unit requires must be on that maker."""
+        """An add-on needs room.
+
+        An add-on of the maker's own sort that a unit requires must be on that maker.
+        """
         state, construction = self._state, self._production.construction
         addon = construction.addon_of(maker)
         if kind.how == "addon":

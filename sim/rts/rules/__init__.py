@@ -61,7 +61,9 @@ def _entry(file: str, section: str, name: str, entries: Tables, shape: type[Any]
     table, seen = dict(convert(file, entries[name], dict[str, Any], key)), [name]
     while (model := table.pop("like", None)) is not None:
         if not isinstance(model, str) or not isinstance(entries.get(model), dict):
-            raise FileError(file, (f"{key}.like", f"'{model}' is not in [{section}]{suggest(str(model), entries)}"))
+            raise FileError(
+                file, (f"{key}.like", f"'{model}' is not in [{section}]{suggest(str(model), entries)}")
+            )
         if model in seen:
             raise FileError(file, (f"{key}.like", f"it goes round in a circle, by way of '{model}'"))
         table = entries[model] | table
@@ -72,5 +74,5 @@ def _entry(file: str, section: str, name: str, entries: Tables, shape: type[Any]
         known = _standard_tables()[section]
         if name in known or len(seen) > 1 or "is needed" not in str(error):
             raise
-        near = suggest(name, known) or "; start it from another with like = \"name\""
+        near = suggest(name, known) or '; start it from another with like = "name"'
         raise FileError(file, (key, f"this is new, and lacks keys that every entry needs{near}")) from None

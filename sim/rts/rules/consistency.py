@@ -52,10 +52,14 @@ def _unknown_names(rules: Rules) -> Iterator[Problem]:
                 yield f"{section}.{name}", "a name is small letters, digits and _, so that plans can use it"
             uses += [(f"{section}.{name}.{key}", getattr(entry, key), known) for key, known in keys.items()]
     for name, upgrade in upgrades.items():
-        uses += [(f"upgrades.{name}.further_levels", level.requires, things) for level in upgrade.further_levels]
+        uses += [
+            (f"upgrades.{name}.further_levels", level.requires, things) for level in upgrade.further_levels
+        ]
         if name in units:
             yield f"upgrades.{name}", "a unit has the same name"
-    uses += [(f"races.{name}.larvae", race.larvae.kind, units) for name, race in rules.races.items() if race.larvae]
+    uses += [
+        (f"races.{name}.larvae", race.larvae.kind, units) for name, race in rules.races.items() if race.larvae
+    ]
     for name in rules.abilities.__struct_fields__:
         uses.append((f"abilities.{name}.requires", getattr(rules.abilities, name).requires, upgrades))
     for key, value, known in uses:
@@ -76,7 +80,15 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
             yield "tiles", "only buildings and resources take up tiles; give box_px"
         if not all(kind.box_px):
             yield "box_px", "a unit needs a width and a height"
-        for key in ("depot", "refinery", "makes_larvae", "spreads_creep", "gives_power", "needs_power", "holds"):
+        for key in (
+            "depot",
+            "refinery",
+            "makes_larvae",
+            "spreads_creep",
+            "gives_power",
+            "needs_power",
+            "holds",
+        ):
             if getattr(kind, key):
                 yield key, "only a building can have this"
     for what, tiles in _FIXED_TILES.items():
@@ -90,7 +102,11 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
         yield "speed", f"with stim it can be at most {_FASTEST_WITH_STIM}"
     if kind.role in ("unit", "worker") and not (kind.speed or kind.mode_of):
         yield "speed", "a unit must be able to move"
-    if kind.deploys_as and not kind.mode_of and rules.units.get(rules.units[kind.deploys_as].mode_of or "") != kind:
+    if (
+        kind.deploys_as
+        and not kind.mode_of
+        and rules.units.get(rules.units[kind.deploys_as].mode_of or "") != kind
+    ):
         yield "deploys_as", f"'{kind.deploys_as}' must name this kind as its mode_of"
 
 
@@ -107,7 +123,11 @@ def _making_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
     elif kind.role != "building" and kind.how != "train":
         if not kind.shell or rules.units[kind.shell].role != "interim":
             yield "shell", "a unit that morphs or merges needs an interim kind to be meanwhile, such as egg"
-    elif maker.role == "building" and kind.how == "morph" and (maker.tiles, maker.refinery) != (kind.tiles, kind.refinery):
+    elif (
+        maker.role == "building"
+        and kind.how == "morph"
+        and (maker.tiles, maker.refinery) != (kind.tiles, kind.refinery)
+    ):
         yield "tiles", f"it must take up the same ground as '{kind.made_by}', which it is morphed from"
     if kind.how == "construct" and "repair" not in maker.abilities:
         yield "how", f"'{kind.made_by}' needs the repair ability to construct"

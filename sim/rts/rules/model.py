@@ -106,7 +106,10 @@ class Weapon(_Table, frozen=True, kw_only=True):
 
 
 class Upgrade(Price, frozen=True, kw_only=True):
-    """Weapons and kinds name the upgrades that raise their damage and armour. Other effects are given here."""
+    """Weapons and kinds name the upgrades that raise their damage and armour.
+
+    Other effects are given here.
+    """
 
     researched_at: str
     further_levels: tuple[Price, ...] = ()

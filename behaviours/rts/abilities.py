@@ -1,0 +1,126 @@
+"""Abilities, used without the plan: stim, siege, burrow, cloak, storm and scan."""
+
+from math import dist
+
+from behaviours.rts.army import Army
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.dossier import Dossier
+from behaviours.rts.nearness import distances, nearest, within
+from sim.rts.measures import TILE_PX, Point
+from sim.rts.unit import Unit
+
+_SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
+_LINGER_SECONDS = 3  # deployed with nothing to shoot, before packing up
+_STIM_PX = 7 * TILE_PX
+_CLOAK_PX = 9 * TILE_PX
+_STORM_WORTH = 20  # the least strength, net of friends', that a storm is spent on
+_ANSWER_PX = 9 * TILE_PX  # a scan is wasted unless something is this near to use it
+
+
+class Abilities(RtsBehaviour):
+    update_steps = 4
+
+    def start(self) -> None:
+        own = {
+            name: kind for name, kind in self.player.rules.units.items() if kind.race == self.player.race_name
+        }
+        self._able = {
+            ability: [name for name, kind in own.items() if ability in kind.abilities]
+            for ability in ("stim", "cloak", "storm", "scan")
+        }
+        self._deployers = [name for name, kind in own.items() if kind.deploys_as and not kind.mode_of]
+        self._had_target_at: dict[int, float] = {}
+        self._storms: list[tuple[float, Point]] = []
+        self._scan_ends = 0.0
+
+    def update(self) -> None:
+        dossier = self.peer(Dossier)
+        if any(map(self.player.finished, self._deployers)):
+            self._deploy(dossier.visible)
+        if fighters := [one for one in dossier.visible if dossier.strengths.of_kind[one.kind]]:
+            self._stim(fighters)
+            self._cloak(fighters)
+            self._storm()
+        if self._able["scan"]:
+            self._scan()
+
+    def _ready(self, ability: str) -> list[Unit]:
+        player, rules = self.player, getattr(self.player.rules.abilities, ability)
+        if not self._able[ability] or (rules.requires and not player.finished(rules.requires)):
+            return []
+        return [
+            one for one in player.units(*self._able[ability]) if one.completed and one.energy >= rules.energy
+        ]
+
+    def _stim(self, fighters: list[Unit]) -> None:
+        kinds, cost = self.player.rules.units, self.player.rules.abilities.stim.hp
+        fit = [one for one in self._ready("stim") if one.target and not one.stimmed and one.hp > 3 * cost]
+        if keen := within(fit, [one for one in fighters if kinds[one.kind].role != "worker"], _STIM_PX):
+            self.player.use(keen, "stim")
+
+    def _cloak(self, fighters: list[Unit]) -> None:
+        hits_air = self.peer(Dossier).strengths.hits_air
+        shown = [one for one in self._ready("cloak") if not one.cloaked and one.energy >= 40]
+        if hunted := within(shown, [one for one in fighters if hits_air[one.kind]], _CLOAK_PX):
+            self.player.use(hunted, "cloak")
+
+    def _storm(self) -> None:
+        casters = self._ready("storm")
+        if not casters:
+            return
+        player, strengths, storm = (
+            self.player,
+            self.peer(Dossier).strengths,
+            self.player.rules.abilities.storm,
+        )
+        enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
+        self._storms = [(ends, at) for ends, at in self._storms if ends > player.seconds]
+        for caster in casters:
+            spots = [
+                one
+                for one in enemies
+                if dist(one.position, caster.position) <= storm.range_px
+                and all(dist(one.position, at) > 2 * storm.radius_px for _, at in self._storms)
+            ]
+            if spots:
+                caught = [*enemies, *self.peer(Army).soldiers()]
+                worth = [strengths.of(one) * (-1.5 if one.owner == player.number else 1) for one in caught]
+                gains = (distances(spots, caught) <= storm.radius_px + 12) @ worth
+                best = spots[int(gains.argmax())].position
+                if gains.max() >= _STORM_WORTH and player.use(caster, "storm", best):
+                    self._storms.append((player.seconds + 2.5, best))
+
+    def _scan(self) -> None:
+        player = self.player
+        ambush = player.last_ambush()
+        if ambush is None or player.seconds - ambush[0] > 1 or player.seconds < self._scan_ends:
+            return
+        able = any(dist(unit.position, ambush[1]) < _ANSWER_PX for unit in self.peer(Army).soldiers())
+        scanner = max(self._ready("scan"), key=lambda one: one.energy, default=None)
+        if able and scanner and player.use(scanner, "scan", ambush[1]):
+            self._scan_ends = player.seconds + 4
+
+    def _deploy(self, visible: list[Unit]) -> None:
+        """Dig in with an enemy in range, or on reaching a post.
+
+        Pack up when there is somewhere else to be.
+        """
+        player, army, kinds = self.player, self.peer(Army), self.player.rules.units
+        ranges = self.peer(Dossier).strengths.range_px
+        units = player.units(*self._deployers)
+        targets = [one for one in visible if not kinds[one.kind].flies]
+        for unit, away in zip(units, nearest(units, targets), strict=True):
+            settled = dist(unit.position, army.goals.get(unit.id, unit.position)) < _SETTLED_PX
+            if away <= ranges[unit.kind] + TILE_PX // 2 or (unit.deployed and unit.target):
+                self._had_target_at[unit.id] = player.seconds
+                if not unit.deployed and unit.order != "move":
+                    player.deploy(unit)
+            elif not unit.deployed:
+                if settled and unit.order == "idle" and army.resting:
+                    player.deploy(unit)
+            elif (
+                not (settled and army.resting)
+                and player.seconds > self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
+            ):
+                player.undeploy(unit)
+        army.forget()

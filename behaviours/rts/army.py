@@ -1,0 +1,69 @@
+"""The player's soldiers, and where each has been told to be."""
+
+from math import dist, sqrt
+
+from behaviours.rts.base import RtsBehaviour
+from sim.rts.measures import TILE_PX, Point
+from sim.rts.unit import Unit
+
+_SAME_GOAL_PX = 2 * TILE_PX
+_SKIRMISH_RANGE_PX = 96
+
+
+class Army(RtsBehaviour):
+    def start(self) -> None:
+        rules = self.player.rules
+        own = {name: kind for name, kind in rules.units.items() if kind.race == self.player.race_name}
+        self._kinds = [name for name, kind in own.items() if kind.role == "unit" and kind.supply]
+        self._skirmishers = {
+            name
+            for name, kind in own.items()
+            for weapon in (kind.ground_weapon, kind.air_weapon)
+            if weapon and rules.weapons[weapon].range_px >= _SKIRMISH_RANGE_PX
+        }
+        self.detached: set[int] = set()
+        """The ids of soldiers that another behaviour commands. The army's stance does not move them."""
+        self.goals: dict[int, Point] = {}
+        """Where each soldier should be, even one that is deployed and so was not told."""
+        self.resting = True
+        """The army is at its post, so tanks and lurkers there may dig in."""
+        self._sent: dict[int, tuple[Point, bool, bool]] = {}
+        self._soldiers: list[Unit] = []
+        self._listed_at = -1.0
+
+    def soldiers(self) -> list[Unit]:
+        """All of them, as they were when first asked for in this step."""
+        if self._listed_at != self.player.seconds:
+            self._listed_at = self.player.seconds
+            self._soldiers = self.player.units(*self._kinds) if self.player.army_supply else []
+        return self._soldiers
+
+    def forget(self) -> None:
+        """Orders have changed some soldiers, so list them again."""
+        self._listed_at = -1.0
+
+    def send(self, units: list[Unit], goal: Point, *, fighting: bool = True, raid: bool = False) -> None:
+        """Order only those who can move, and are bound elsewhere or have strayed."""
+        spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
+        wanted: dict[bool, list[Unit]] = {False: [], True: []}
+        for unit in units:
+            self.goals[unit.id] = goal
+            if unit.deployed:
+                self._sent.pop(unit.id, None)
+                continue
+            away, sent = dist((unit.x, unit.y), goal), self._sent.get(unit.id)
+            if (
+                sent is None
+                or sent[1:] != (fighting, raid)
+                or dist(sent[0], goal) > max(_SAME_GOAL_PX, away / 4)
+                or (unit.order == "idle" and away > spread)
+                or unit.shelter is not None
+            ):
+                wanted[fighting and unit.kind in self._skirmishers].append(unit)
+        for skirmish, group in wanted.items():
+            if group and (
+                self.player.attack_move(group, goal, skirmish=skirmish, raid=raid)
+                if fighting
+                else self.player.move(group, goal)
+            ):
+                self._sent.update((unit.id, (goal, fighting, raid)) for unit in group)

@@ -1,0 +1,183 @@
+"""What has been learnt of the enemy: its race, its army, its plans, and where it threatens."""
+
+from math import dist
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.geography import Geography
+from behaviours.rts.nearness import nearest
+from behaviours.rts.strength import Strengths
+from posh import sense
+from sim.rts.measures import TILE_PX
+from sim.rts.unit import Unit
+
+_MEMORY_SECONDS = 240  # a unit not seen for this long may well be dead, or have morphed
+_INTRUSION_PX = 7 * TILE_PX
+_UNGUARDED_PX = 4 * TILE_PX  # added when there are no defences to wait beside
+_AIR_SIGNS = ("spire", "greater_spire", "starport", "stargate")
+_CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "control_tower")
+_FIRST_MAKERS = ("barracks", "gateway")
+
+# A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
+_POOL_SECONDS = 50.8
+_EARLY_POOL_STARTS_BY = 62
+_EARLY_ZERGLINGS_SEEN_BY = 155
+_RUSH_SEEN_BY = 200
+
+
+class Dossier(RtsBehaviour):
+    """It is brought up to date about once a second, from what the player can see."""
+
+    def start(self) -> None:
+        kinds = self.player.rules.units
+        self.strengths = Strengths(self.player.rules)
+        self.visible: list[Unit] = []
+        """The enemies in sight, less larvae and eggs."""
+        self.buildings: list[Unit] = []
+        self.defences: list[Unit] = []
+        self.soldiers: dict[int, tuple[Unit, float]] = {}
+        """Each enemy soldier thought to be alive, as and when it was last seen."""
+        self.intruders: list[Unit] = []
+        """The enemies near the player's buildings: fighters first, and of those the nearest."""
+        self.own_defences: list[Unit] = []
+        self._building_kinds = [name for name, kind in kinds.items() if kind.role == "building"]
+        self._race: str | None = None
+        self._kinds_seen: set[str] = set()
+        self._deaths_read = 0
+        self._early_pool = self._rushing = False
+        self._force = self._air_force = 0.0
+        self._threats = [0.0, 0.0, 0.0]
+
+    def update(self) -> None:
+        player, kinds, now = self.player, self.player.rules.units, self.player.seconds
+        everything = player.enemies()
+        self.visible = [one for one in everything if kinds[one.kind].priority is not None]
+        self.buildings = player.enemy_buildings()
+        self.defences = [one for one in self.buildings if one.completed and self.strengths.of_kind[one.kind]]
+        if everything:
+            self._race = kinds[everything[0].kind].race
+            self._kinds_seen.update(one.kind for one in everything)
+            self.soldiers.update((one.id, (one, now)) for one in self.visible if self._is_soldier(one))
+            if now < _RUSH_SEEN_BY:
+                self._read_opening(now)
+        dead = player.seen_to_die(self._deaths_read)
+        self._deaths_read += len(dead)
+        for unit_id in [
+            *dead,
+            *(one for one, (_, seen) in self.soldiers.items() if now - seen > _MEMORY_SECONDS),
+        ]:
+            self.soldiers.pop(unit_id, None)
+        known = [kinds[one.kind] for one, _ in self.soldiers.values()]
+        self._force = float(sum(kind.supply for kind in known))
+        self._air_force = float(sum(kind.supply for kind in known if kind.flies))
+        self._find_intruders()
+
+    @sense
+    def is_enemy_zerg(self) -> bool:
+        """Something of the enemy's has been seen, and it is Zerg."""
+        return self._race == "zerg"
+
+    @sense
+    def is_enemy_terran(self) -> bool:
+        """Something of the enemy's has been seen, and it is Terran."""
+        return self._race == "terran"
+
+    @sense
+    def is_enemy_protoss(self) -> bool:
+        """Something of the enemy's has been seen, and it is Protoss."""
+        return self._race == "protoss"
+
+    @sense
+    def shown_enemy_force_size(self) -> float:
+        """The shown supply of the enemy soldiers seen in the last four minutes, and not seen to die."""
+        return self._force
+
+    @sense
+    def shown_enemy_air_size(self) -> float:
+        """The part of `shown_enemy_force_size` that flies."""
+        return self._air_force
+
+    @sense
+    def enemy_has_air(self) -> bool:
+        """An enemy that fights from the air has been seen, or a building that makes one."""
+        return self._air_force > 0 or not self._kinds_seen.isdisjoint(_AIR_SIGNS)
+
+    @sense
+    def enemy_has_cloak(self) -> bool:
+        """Something undetected has attacked, or a unit or building that leads to it has been seen."""
+        return self.player.last_ambush() is not None or not self._kinds_seen.isdisjoint(_CLOAK_SIGNS)
+
+    @sense
+    def enemy_early_pool(self) -> bool:
+        """The enemy's spawning pool or zerglings were seen so soon that it was started before nine drones."""
+        return self._early_pool
+
+    @sense
+    def enemy_rushing(self) -> bool:
+        """An early pool was seen, or two barracks or gateways and no gas in the first 200 seconds."""
+        return self._early_pool or self._rushing
+
+    @sense
+    def enemy_base_count(self) -> int:
+        """The enemy's hatcheries, command centres or nexuses that have been seen and not seen to fall."""
+        return sum(self.player.rules.units[one.kind].depot for one in self.buildings)
+
+    @sense
+    def enemy_defence_count(self) -> int:
+        """The enemy's known bunkers, turrets, cannons and armed colonies."""
+        return len(self.defences)
+
+    @sense
+    def threat_at_main(self) -> float:
+        """The supply, as on screen, of the enemy fighters and workers in sight by the main's buildings."""
+        return self._threats[0]
+
+    @sense
+    def threat_at_natural(self) -> float:
+        """The same as `threat_at_main`, for the natural expansion."""
+        return self._threats[1]
+
+    @sense
+    def threat_at_outposts(self) -> float:
+        """The same as `threat_at_main`, for all further bases together."""
+        return self._threats[2]
+
+    @sense
+    def threat_at_bases(self) -> float:
+        """The same as `threat_at_main`, for all bases together."""
+        return sum(self._threats)
+
+    def _is_soldier(self, unit: Unit) -> bool:
+        return self.player.rules.units[unit.kind].role == "unit" and self.strengths.of_kind[unit.kind] > 0
+
+    def _read_opening(self, now: float) -> None:
+        kinds = self.player.rules.units
+        for one in self.visible:
+            if one.kind == "spawning_pool":
+                grown = 1 if one.completed else (one.hp / kinds[one.kind].hp - 0.1) / 0.9
+                self._early_pool |= now - grown * _POOL_SECONDS < _EARLY_POOL_STARTS_BY
+            elif one.kind == "zergling":
+                at_home = dist(one.position, self.player.start.centre) < 45 * TILE_PX
+                self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)
+        makers = sum(one.kind in _FIRST_MAKERS for one in self.buildings)
+        self._rushing |= makers >= 2 and not any(kinds[one.kind].refinery for one in self.buildings)
+
+    def _find_intruders(self) -> None:
+        self.intruders, self._threats = [], [0.0, 0.0, 0.0]
+        if not self.visible:
+            return
+        strengths, kinds = self.strengths, self.player.rules.units
+        homes = self.player.units(*self._building_kinds)
+        self.own_defences = [one for one in homes if one.completed and strengths.of_kind[one.kind]]
+        extra = 0 if self.own_defences else _UNGUARDED_PX
+        near = [
+            (not strengths.of_kind[one.kind], away, one.id, one)
+            for one, away in zip(self.visible, nearest(self.visible, homes), strict=True)
+            if away < max(_INTRUSION_PX, strengths.range_px[one.kind] + 2 * TILE_PX) + extra
+        ]
+        self.intruders = [one for *_, one in sorted(near)]
+        bases = self.peer(Geography).bases
+        held = self.peer(Geography).own_bases(finished=False) or bases[:1]
+        for one in self.intruders:
+            if strengths.of_kind[one.kind]:
+                base = min(held, key=lambda base: dist(base.centre, one.position))
+                self._threats[min(bases.index(base), 2)] += kinds[one.kind].supply

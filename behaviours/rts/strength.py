@@ -1,0 +1,73 @@
+"""A rough measure of fighting strength, for judging odds."""
+
+from collections.abc import Iterable
+from math import sqrt
+
+from sim.rts.rules.model import Kind, Rules
+from sim.rts.unit import Unit
+
+_RANGE_THAT_DOUBLES_PX = 400
+_SPLASH_WORTH = 1.8
+_ARMOUR_WORTH = 0.12
+_CASTER_WORTH = {"heal": 6.0, "storm": 16.0}
+_SHELTERED_WORTH = 9.0  # for each place in a bunker
+
+
+class Strengths:
+    """By Lanchester's square law, a group's strength is the sum of the root of each one's health × damage."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._kinds = rules.units
+        self.of_kind = {name: _strength(rules, kind) for name, kind in rules.units.items()}
+        self._deployed = {name: rules.units[kind.deploys_as or name] for name, kind in rules.units.items()}
+        self.hits_ground = {name: _hits(kind, air=False) for name, kind in self._deployed.items()}
+        self.hits_air = {name: _hits(kind, air=True) for name, kind in self._deployed.items()}
+        self.range_px = {name: _range(rules, kind) for name, kind in self._deployed.items()}
+
+    def of(self, unit: Unit) -> float:
+        kind = self._kinds[unit.kind]
+        health = (unit.hp + unit.shields) / (kind.hp + kind.shields)
+        return self.of_kind[unit.kind] * sqrt(max(health, 0)) if unit.completed else 0
+
+    def can_hit(self, kind: str, target: Unit) -> bool:
+        return (self.hits_air if self._kinds[target.kind].flies else self.hits_ground)[kind]
+
+    def odds(self, ours: Iterable[Unit], theirs: Iterable[Unit]) -> int:
+        """Our strength as a percentage of theirs, up to 999.
+
+        Each counts as far as it can hit the other side.
+        """
+        mine, other = ([(unit, self.of(unit)) for unit in side] for side in (ours, theirs))
+        against_us = self._against(other, mine)
+        return min(int(100 * self._against(mine, other) / against_us), 999) if against_us else 999
+
+    def _against(self, side: list[tuple[Unit, float]], foes: list[tuple[Unit, float]]) -> float:
+        total = sum(worth for _, worth in foes)
+        air = sum(worth for unit, worth in foes if self._kinds[unit.kind].flies) / total if total else 0
+        shares = {(True, True): 1, (True, False): sqrt(1 - air), (False, True): air, (False, False): 0}
+        return sum(
+            worth * shares[self.hits_ground[unit.kind], self.hits_air[unit.kind]] for unit, worth in side
+        )
+
+
+def _hits(kind: Kind, *, air: bool) -> bool:
+    weapon = kind.air_weapon if air else kind.ground_weapon
+    return bool(weapon or kind.holds or any(ability in _CASTER_WORTH for ability in kind.abilities))
+
+
+def _range(rules: Rules, kind: Kind) -> int:
+    ranges = [rules.weapons[name].range_px for name in (kind.ground_weapon, kind.air_weapon) if name]
+    return max(ranges, default=192 if kind.holds else 0)
+
+
+def _strength(rules: Rules, kind: Kind) -> float:
+    armed = rules.units[kind.deploys_as] if kind.deploys_as else kind
+    name = armed.ground_weapon or armed.air_weapon
+    if name is None:
+        return kind.holds * _SHELTERED_WORTH + sum(_CASTER_WORTH.get(one, 0) for one in kind.abilities)
+    weapon = rules.weapons[name]
+    share = sum(rules.combat.damage_types[weapon.damage_type]) / 300
+    rate = weapon.damage * weapon.hits * share / (100 if weapon.suicide else weapon.cooldown_frames)
+    rate *= (_SPLASH_WORTH if weapon.splash else 1) * (1 + weapon.bounces / 5)
+    health = kind.hp * (1 + _ARMOUR_WORTH * kind.armour) + kind.shields
+    return sqrt(rate * health) * (1 + weapon.range_px / _RANGE_THAT_DOUBLES_PX)
