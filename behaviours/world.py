@@ -3,12 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from msgspec import Struct
 
 from posh import Behaviour, Plan
 from posh.plan.diagnostics import Diagnostic
+
+if TYPE_CHECKING:  # checking a plan must not pay for loading numpy
+    import numpy as np
+    from numpy.typing import NDArray
+
+Shape = Literal["box", "disc", "diamond"]
+
+COLUMNS = ("id", "look", "owner", "x", "y", "health", "state", "target", "progress", "seen_by")
+WHOLE = 256  # a tile, full health or a finished building, in a snapshot's rows
+NONE = -1  # in a snapshot's rows
+IN_SIGHT, IN_FOG = ".", "#"
 
 
 class SetupError(ValueError):
@@ -55,9 +66,12 @@ class Entity(Struct, frozen=True):
     y: float
     width: float
     height: float
-    shape: Literal["box", "disc", "diamond"] = "disc"
+    shape: Shape = "disc"
     health: float = 1.0
     state: str = ""
+    target: int | None = None  # the id of what it is firing at
+    progress: float | None = None  # from 0 to 1, while it is being built
+    seen_by: tuple[int, ...] | None = None  # the players who see it, in a world that hides things
 
 
 class Frame(Struct, frozen=True):
@@ -67,6 +81,54 @@ class Frame(Struct, frozen=True):
     terrain: tuple[str, ...]  # a letter for each tile, a row to a string
     entities: tuple[Entity, ...]
     figures: tuple[dict[str, float], ...]  # for each player
+    fog: tuple[tuple[str, ...], ...] | None = None  # for each player, rows of IN_SIGHT and IN_FOG
+
+
+class Look(Struct, frozen=True):
+    """What the entities of one kind have in common."""
+
+    kind: str
+    width: float
+    height: float
+    shape: Shape = "disc"
+
+
+class Snapshot(Struct, frozen=True):
+    """A frame as numbers, which is far quicker to make and to store when there are many entities.
+
+    `rows` has the COLUMNS of each entity. `look` and `state` index the two tables, which may grow during a
+    match but not change, and `seen_by` has a bit for each player. A row whose id is NONE is empty: an
+    entity that keeps to one row takes the least room. The arrays must not be changed afterwards.
+    """
+
+    terrain: tuple[str, ...]
+    rows: "NDArray[np.int32]"
+    looks: Sequence[Look]
+    states: Sequence[str]
+    figures: tuple[dict[str, float], ...]
+    sight: "NDArray[np.bool_] | None" = None  # as [player, row, column]
+
+    def frame(self, seconds: float) -> Frame:
+        entities = tuple(self._entity(*row) for row in self.rows.tolist() if row[0] != NONE)
+        fog = None
+        if self.sight is not None:
+            letters = (IN_FOG + IN_SIGHT).encode().ljust(256)
+            fog = tuple(tuple(row.tobytes().translate(letters).decode() for row in one) for one in self.sight)
+        return Frame(seconds, self.terrain, entities, self.figures, fog)
+
+    def _entity(self, *row: int) -> Entity:
+        number, look, owner, x, y, health, state, target, progress, seen_by = row
+        like, players = self.looks[look], range(seen_by.bit_length())
+        return Entity(
+            *(number, like.kind, None if owner == NONE else owner),
+            *(x / WHOLE, y / WHOLE, like.width, like.height),
+            shape=like.shape,
+            health=health / WHOLE,
+            state=self.states[state],
+            target=None if target == NONE else target,
+            progress=None if progress == NONE else progress / WHOLE,
+            seen_by=None if seen_by == NONE else tuple(one for one in players if seen_by >> one & 1),
+        )
 
 
 class World(ABC):
@@ -78,6 +140,7 @@ class World(ABC):
     default_opponent: ClassVar[str | None] = None
     default_limit_seconds: ClassVar[float] = 30 * 60
     colours: ClassVar[Mapping[str, str]] = {}  # of terrain letters, and of kinds that nobody owns
+    frame_seconds: ClassVar[float] = 0.5  # the least game time between a recording's frames
 
     map_name: str = ""
 
@@ -135,6 +198,18 @@ class World(ABC):
 
     @abstractmethod
     def frame(self) -> Frame: ...
+
+    def snapshot(self) -> Snapshot | None:
+        """The frame as numbers, if the world can give that more quickly. Recordings then use it."""
+        return None
+
+    def take_reason(self, player: int) -> str:
+        """Why the player's action failed, which must then be forgotten. It is called around each action."""
+        return ""
+
+    def order(self, player: int, order: Mapping[str, Any]) -> bool:
+        """Carry out a person's order, given as plain data, and say whether it was accepted."""
+        raise SetupError("this world takes no manual orders")
 
     def state_hash(self) -> str:
         """A digest of the whole state, the same in any process. By default, of the frame and the scores."""

@@ -1,15 +1,19 @@
 """Plays a match, a step at a time."""
 
+from collections import deque
 from collections.abc import Callable
+from copy import deepcopy
+from math import isfinite
 from time import process_time
 
 import msgspec
+from msgspec.structs import replace
 
 from behaviours.world import Ending, Event, SetupError
 from posh.plan.diagnostics import Diagnostic
 from posh_arena.faults import users_code
 from posh_arena.finding import installed_world, load_world
-from posh_arena.match import Match
+from posh_arena.match import Applied, Intervention, Match
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
 from posh_arena.seat import Seat
 
@@ -25,6 +29,11 @@ class Runner:
         self.ending: Ending | None = None
         self.events: list[Event] = []
         self.warnings: list[Diagnostic] = []
+        self.applied: list[Applied] = []
+        self.before_step: Callable[[int], None] | None = None  # told the game time, in milliseconds
+        for one in match.interventions:
+            self._refuse_stray(one)
+        self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
         kind = load_world(match.world_code) if match.world_code else installed_world(match.world)
         with users_code(kind):
             kind.prepare(say)
@@ -49,6 +58,21 @@ class Runner:
         self._cpu_seconds += process_time() - started
         return events
 
+    def intervene(self, intervention: Intervention) -> Applied:
+        """Apply it now, whatever time it gives, and make it a part of `match`."""
+        self._refuse_stray(intervention)
+        with users_code(type(self.world)):
+            now = self.world.now_ms
+            if self.ending is None:
+                self._apply_due(now)
+            if self.ending is not None:
+                raise SetupError("the match is over")
+            timed = replace(deepcopy(intervention), seconds=now / 1000)
+            self.match = replace(self.match, interventions=(*self.match.interventions, timed))
+            self._due.appendleft(timed)
+            self._apply_due(now)
+        return self.applied[-1]
+
     def finish(self) -> MatchResult:
         """Play to the end."""
         self.play_until(self.match.limit_seconds)
@@ -70,11 +94,17 @@ class Runner:
 
     def _play(self, stop_ms: float) -> None:
         world, turns = self.world, [seat.take_turn for seat in self.seats]
-        before, stalled = None, 0
+        before, stalled, due, before_step = None, 0, self._due, self.before_step
         while (now := world.now_ms) < stop_ms:
             before, stalled = now, stalled + 1 if now == before else 0
             if stalled > _MAX_STEPS_AT_ONE_TIME:
                 raise self._misbehaved(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")
+            if due:
+                self._apply_due(now)
+                if self.ending is not None:
+                    return None
+            if before_step:
+                before_step(now)
             for turn in turns:
                 if not turn(now):
                     return self._end(None)
@@ -83,6 +113,20 @@ class Runner:
                     raise self._misbehaved(f"must return None or Ending(player, reason), not {ending!r}")
                 return self._end(ending)
         return None
+
+    def _apply_due(self, now_ms: int) -> None:
+        while self._due and self._due[0].seconds <= now_ms / 1000 and self.ending is None:
+            one = replace(self._due.popleft(), seconds=now_ms / 1000)
+            seat = self.seats[one.player]
+            self.applied.append(Applied(one, *seat.undergo(deepcopy(one))))
+            if seat.fault:
+                self._end(None)
+
+    def _refuse_stray(self, one: Intervention) -> None:
+        if one.player not in range(len(self.match.entrants)) or one.agent != 0:
+            raise SetupError(f"there is no agent {one.agent} of player {one.player} to intervene in")
+        if not isfinite(one.seconds):
+            raise SetupError(f"an intervention needs a time, not {one.seconds}")
 
     def _end(self, ending: Ending | None) -> None:
         """A fault outweighs whatever the world says, and the other player wins by it."""

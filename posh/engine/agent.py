@@ -19,6 +19,7 @@ from posh.library import Behaviour, Library
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.latch import latches_of
 from posh.library.library import callables_of
+from posh.library.primitive import Kind
 from posh.plan.diagnostics import Diagnostic, Report, quoted
 from posh.plan.model import Name, Plan
 from posh.plan.names import Vocabulary
@@ -176,9 +177,13 @@ class Agent:
         program = compile_plan(plan, self._vocabulary, bool(observers))
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
         machine = Machine(
-            program, self._callables, self._random, self._returned_none, chained=pace == "chain"
+            program, self._primitive, self._random, self._returned_none, chained=pace == "chain"
         )
         return machine, observers
+
+    def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
+        """What a plan's name is bound to. A subclass may wrap it."""
+        return self._callables[kind][name]
 
     def _take_up_change(self) -> None:
         wanted = self._next

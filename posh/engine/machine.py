@@ -33,7 +33,7 @@ class Machine:
     def __init__(
         self,
         program: Program,
-        callables: Callables,
+        primitive: Callable[[Kind, str], Callable[[], object]],
         random: Random,
         returned_none: Callable[[Name], None],
         *,
@@ -53,7 +53,7 @@ class Machine:
             "forget": _forget,
             "returned_none": returned_none,
             **program.constants,
-            **{variable: callables[kind][name] for (kind, name), variable in program.primitives.items()},
+            **{variable: primitive(kind, name) for (kind, name), variable in program.primitives.items()},
             **{f"d{number}": state for number, state in enumerate(self.drives)},
         }
         for code in program.functions:

@@ -31,8 +31,9 @@ class Event(NamedTuple):
     value: object = None
 
 
-# In a slot of a log: the event did not happen.
-BLANK = object()
+# In a slot of a log: the event did not happen. It is known by identity, and is of a type that serialisers
+# take, so that a log can be stored with no pass over it in Python.
+BLANK: object = bytearray()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,11 @@ class Tick:
     def plan(self) -> Plan:
         """The plan that ran, whose nodes the events refer to."""
         return self._legend.plan
+
+    @property
+    def raw(self) -> tuple[Legend, Sequence[Any]]:
+        """The log as it was written, and how to read it: for recorders, which cannot afford `events`."""
+        return self._legend, self._log
 
     @property
     def events(self) -> list[Event]:

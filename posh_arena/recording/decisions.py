@@ -1,0 +1,110 @@
+"""One agent's ticks, read back against the nodes of its plans."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from posh import Outcome, Plan, parse_plan
+from posh.engine import Event
+from posh.engine.observers import EventKind
+from posh.plan.model import ActionPattern, Node, conditions_of
+from posh_arena.recording.format import PlanKey, Ticks
+from posh_arena.recording.values import Described
+
+_decode = msgspec.msgpack.Decoder(list).decode
+_CONTAINERS = frozenset({list, dict})
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """One tick, as an observer saw it. `number` counts the agent's ticks from 0.
+
+    `outcome` is None if a primitive raised. `reason` is the world's, if the tick ended in a failed action.
+    """
+
+    number: int
+    seconds: float
+    plan: Plan
+    events: list[Event]
+    outcome: Outcome | None
+    reason: str
+
+
+class Script:
+    """A plan that ran. A mark is the number of one of the things that can happen in it."""
+
+    def __init__(self, key: PlanKey) -> None:
+        self.plan = parse_plan(key.text, key.file)
+        nodes = {(node.span.start, node.span.end): node for node in _nodes(self.plan)}
+        self.marks: list[tuple[EventKind, Node]] = [
+            (kind, nodes[start, end]) for kind, start, end in key.slots + key.codes
+        ]
+        self._slots = len(key.slots)
+
+    def read(self, log: msgspec.Raw) -> tuple[tuple[int, ...], list[Any]]:
+        """The marks of a tick, in order, and their values."""
+        items: list[Any] = _decode(log)
+        slots = self._slots
+        marks = [mark for mark, value in enumerate(items[:slots]) if value != b""]
+        values = [items[mark] for mark in marks] + items[slots + 1 :: 2]
+        marks += [slots + code for code in items[slots::2]]
+        return tuple(marks), [_described(one) if type(one) in _CONTAINERS else one for one in values]
+
+
+class Decisions:
+    """`times` has the game second of each tick."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        self.runs: list[Ticks] = []
+        self._starts: list[int] = []
+
+    def add(self, run: Ticks) -> None:
+        if len(run.times_ms) != len(run.logs):
+            raise ValueError("the ticks and their times do not match")
+        self.runs.append(run)
+        self._starts.append(len(self.times))
+        self.times += [ms / 1000 for ms in run.times_ms]
+
+    def find(self, number: int) -> tuple[Ticks, int]:
+        """The run that holds a tick, and its place there."""
+        at = bisect_right(self._starts, number) - 1
+        return self.runs[at], number - self._starts[at]
+
+
+def decision_of(script: Script, run: Ticks, place: int, number: int) -> Decision:
+    marks, values = script.read(run.logs[place])
+    events = [Event(*script.marks[mark], value) for mark, value in zip(marks, values, strict=True)]
+    outcome: Outcome | None = Outcome.LOST
+    if run.raised and place == len(run.logs) - 1:
+        outcome = None
+    elif any(event.kind == "fired" for event in events):
+        outcome = Outcome.FOLLOWED
+    elif events and events[-1].kind == "achieved":
+        outcome = Outcome.WON
+    failed = events and events[-1].kind == "acted" and not events[-1].value
+    reason = run.reasons.get(place, "") if failed else ""
+    return Decision(number, run.times_ms[place] / 1000, script.plan, events, outcome, reason)
+
+
+def _described(value: Any) -> Described:
+    match value:
+        case [str(text), bool(truth)]:
+            return Described(text, truth)
+    return Described(repr(value), bool(value))
+
+
+def _nodes(plan: Plan) -> Iterator[Node]:
+    """All that an event can be about. No two have the same span."""
+    for owner in (*plan.definitions, *filter(None, [plan.collection])):
+        yield owner
+        if isinstance(owner, ActionPattern):
+            yield from owner.steps
+            continue
+        yield from conditions_of(owner.goal)
+        for group in owner.groups:
+            for member in group.members:
+                yield from (member, member.target, *conditions_of(member.trigger))

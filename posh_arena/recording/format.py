@@ -1,0 +1,175 @@
+"""The records of a recording, and the file that holds them."""
+
+import struct
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from behaviours.world import Event, Look, Setup, SetupError
+from posh.engine.observers import EventKind
+from posh_arena.match import Applied
+from posh_arena.result import MatchResult
+
+FORMAT = 1
+MAGIC = b"POSH recording\n"
+MAX_RECORD_BYTES = 1 << 28  # unpacked; a damaged file must not be able to fill the memory
+_NUMBER = struct.Struct("<I")
+_LEVEL = 3  # higher levels double the time to save a tenth of the room
+
+
+class RecordingError(SetupError):
+    """A recording cannot be read or written, or does not hold what was asked for. The message says why."""
+
+
+class Fingerprint(Struct, frozen=True):
+    """A user's Python, by name and hash. The code itself is never stored."""
+
+    name: str
+    digest: str
+
+
+class Contestant(Struct, frozen=True):
+    name: str
+    file: str
+    text: str
+    libraries: tuple[Fingerprint, ...]
+
+
+class Header(Struct, frozen=True, tag="header"):
+    """The match as it started."""
+
+    world: str
+    world_digest: str
+    world_is_file: bool
+    setup: Setup
+    limit_seconds: float
+    players: tuple[Contestant, ...]
+    map: str
+    colours: dict[str, str]
+
+
+Mark = tuple[EventKind, int, int]  # what happened, and the span of the node in the plan's text
+
+
+class PlanKey(Struct, frozen=True):
+    """A plan that ran, and how to read the logs of its ticks."""
+
+    file: str
+    text: str
+    slots: tuple[Mark, ...]
+    codes: tuple[Mark, ...]
+
+
+class Ticks(Struct, frozen=True):
+    """Consecutive ticks of one agent under one plan, which is given by its number in the recording."""
+
+    player: int
+    agent: int
+    plan: int
+    times_ms: list[float]
+    logs: list[Raw]
+    reasons: dict[int, str]  # by a tick's place in these lists
+    raised: bool = False  # the last tick was cut off by a fault
+
+
+class Changes(Struct, frozen=True):
+    """An array, as the differences between one frame's part of it and the next's."""
+
+    shape: tuple[int, ...]
+    changed: bytes
+    steps: bytes
+
+
+class Frames(Struct, frozen=True):
+    """Consecutive frames. The first is whole, so none needs an earlier chunk."""
+
+    times_ms: list[float]
+    terrain: list[tuple[int, dict[int, str]]]  # for each frame, the count of rows and those that changed
+    figures: list[Raw]
+    looks: dict[int, Look]
+    states: dict[int, str]
+    rows: Changes
+    sight: Changes | None = None
+    sight_shape: tuple[int, ...] = ()
+
+
+class Chunk(Struct, frozen=True, tag="chunk"):
+    """All that happened since the last one. `plans` are those that had not run before."""
+
+    number: int
+    until_ms: float
+    plans: list[PlanKey]
+    ticks: list[Ticks]
+    frames: Frames | None
+    events: list[Event]
+    interventions: list[Applied]
+
+
+class End(Struct, frozen=True, tag="end"):
+    """With no result, `problem` says what stopped the match."""
+
+    chunks: int
+    result: MatchResult | None
+    problem: str = ""
+
+
+Record = Header | Chunk | End
+_DECODER: msgspec.msgpack.Decoder[Record] = msgspec.msgpack.Decoder(Record)
+
+
+def pack(record: Record) -> bytes:
+    try:
+        return zlib.compress(ENCODER.encode(record), _LEVEL)
+    except (TypeError, OverflowError, UnicodeError) as error:
+        raise RecordingError(
+            f"the match cannot be recorded, as it holds more than plain data: {error}"
+        ) from None
+
+
+def unpack(data: bytes) -> Record:
+    """Raises ValueError if it is damaged. zlib's checksum covers every byte."""
+    unpacker = zlib.decompressobj()
+    try:
+        plain = unpacker.decompress(data, MAX_RECORD_BYTES)
+        if not unpacker.eof or unpacker.unused_data:
+            raise ValueError("a record has the wrong length")
+        return _DECODER.decode(plain)
+    except zlib.error:
+        raise ValueError("a record fails its checksum") from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(str(error)) from None
+
+
+def join(records: Iterable[bytes]) -> bytes:
+    """A file's bytes."""
+    return b"".join([MAGIC, _NUMBER.pack(FORMAT), *(_NUMBER.pack(len(one)) + one for one in records)])
+
+
+def split(data: bytes, name: str) -> Iterator[bytes]:
+    """A file's whole records. It stops at one that is cut short."""
+    if not data:
+        raise RecordingError(f"'{name}' is empty")
+    if not MAGIC.startswith(data[: len(MAGIC)]):
+        if data.startswith(MAGIC.strip()):
+            raise RecordingError(f"'{name}' is damaged: it seems to have been copied or saved as text")
+        raise RecordingError(f"'{name}' is not a recording; make one with posh play --replay FILE")
+    at = len(MAGIC) + _NUMBER.size
+    if len(data) >= at and (version := _NUMBER.unpack_from(data, len(MAGIC))[0]) != FORMAT:
+        advice = "upgrade posh-bod to open it" if version > FORMAT else "it is damaged"
+        raise RecordingError(f"'{name}' is a recording of format {version}, and this is {FORMAT}; {advice}")
+    while (start := at + _NUMBER.size) <= len(data):
+        at = start + _NUMBER.unpack_from(data, at)[0]
+        if at <= len(data):
+            yield data[start:at]
+
+
+def _plain(value: Any) -> object:
+    if not hasattr(value, "tolist"):  # as numpy's numbers have
+        raise TypeError(f"a {type(value).__name__}")
+    return value.tolist()
+
+
+ENCODER = msgspec.msgpack.Encoder(enc_hook=_plain)

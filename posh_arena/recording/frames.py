@@ -1,0 +1,173 @@
+"""Packs a run of frames into the changes between them, and unpacks it."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, get_args
+
+import msgspec
+import numpy as np
+from msgspec import Raw
+from numpy.typing import NDArray
+
+from behaviours.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Entity, Frame, Look, Shape, Snapshot, World
+from posh_arena.recording.format import ENCODER, MAX_RECORD_BYTES, Changes, Frames, RecordingError
+
+_ID, _LOOK, _STATE = map(COLUMNS.index, ("id", "look", "state"))
+_INT = np.dtype("<i4")
+
+
+class Sampler:
+    """Takes a world's frames, and gives them up in packed runs."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._looks: dict[Look, int] = {}
+        self._states: dict[str, int] = {}
+        self._times: list[float] = []
+        self._shots: list[Snapshot] = []
+        self._figures: list[Raw] = []
+
+    def __len__(self) -> int:
+        return len(self._times)
+
+    def sample(self, now_ms: float) -> None:
+        shot = self._world.snapshot()
+        frame = None if shot else self._world.frame()
+        try:
+            shot = shot or self._as_numbers(frame)
+            if shot.rows.shape[1:] != (len(COLUMNS),):
+                raise ValueError(f"a snapshot's rows must have {len(COLUMNS)} columns")
+            figures = Raw(ENCODER.encode(shot.figures))
+        except (TypeError, ValueError, AttributeError, OverflowError) as error:
+            raise self._unfit(error) from None
+        self._times.append(now_ms)
+        self._shots.append(shot)
+        self._figures.append(figures)
+
+    def take(self) -> Frames | None:
+        times, shots, figures = self._times, self._shots, self._figures
+        self._times, self._shots, self._figures = [], [], []
+        try:
+            return _packed(times, shots, figures) if times else None
+        except (TypeError, ValueError, IndexError) as error:
+            raise self._unfit(error) from None
+
+    def _unfit(self, error: Exception) -> RecordingError:
+        return RecordingError(
+            f"the frame of the world {type(self._world).__name__} cannot be recorded: {error}"
+        )
+
+    def _as_numbers(self, frame: Frame | None) -> Snapshot:
+        if not isinstance(frame, Frame):
+            raise TypeError(f"frame() must return a Frame, not {type(frame).__name__}")
+        rows = np.array([self._row(one) for one in frame.entities], np.int32).reshape(-1, len(COLUMNS))
+        sight = None
+        if frame.fog is not None:
+            letters = "".join(map("".join, frame.fog)).encode("ascii", "replace")
+            sight = np.frombuffer(letters, np.uint8).reshape(len(frame.fog), len(frame.terrain), -1)
+        figures = msgspec.msgpack.decode(ENCODER.encode(frame.figures), type=tuple[dict[str, Any], ...])
+        seen = None if sight is None else sight == ord(IN_SIGHT)
+        return Snapshot(tuple(frame.terrain), rows, tuple(self._looks), tuple(self._states), figures, seen)
+
+    def _row(self, one: Entity) -> tuple[int, ...]:
+        if not hasattr(one.id, "__index__") or not 0 <= one.id < 2**31:
+            raise ValueError(f"an entity's id must be a whole number from 0 to 2**31 - 1, not {one.id!r}")
+        if one.shape not in get_args(Shape):
+            raise ValueError(f"an entity's shape must be box, disc or diamond, not {one.shape!r}")
+        look = Look(str(one.kind), float(one.width), float(one.height), one.shape)
+        return (
+            *(one.id, self._looks.setdefault(look, len(self._looks))),
+            NONE if one.owner is None else one.owner,
+            *(round(one.x * WHOLE), round(one.y * WHOLE), round(one.health * WHOLE)),
+            self._states.setdefault(str(one.state), len(self._states)),
+            NONE if one.target is None else one.target,
+            NONE if one.progress is None else round(one.progress * WHOLE),
+            NONE if one.seen_by is None else sum(1 << player for player in set(one.seen_by)),
+        )
+
+
+class Unpacked:
+    """A run of frames, ready to be asked for any of them."""
+
+    def __init__(self, frames: Frames) -> None:
+        self._frames = frames
+        self._rows = _restored(frames.rows)
+        self._sight = _restored(frames.sight) if frames.sight else None
+
+    def snapshot(self, place: int) -> Snapshot:
+        frames, terrain = self._frames, dict[int, str]()
+        for _, changed in frames.terrain[: place + 1]:
+            terrain |= changed
+        sight = None
+        if self._sight is not None:
+            bits = np.unpackbits(self._sight[place].view(np.uint8), count=prod(frames.sight_shape))
+            sight = bits.reshape(frames.sight_shape).view(np.bool_)
+        # Only the entries in use are stored, so the tables are closed up.
+        rows = self._rows[place]
+        rows = rows[rows[:, _ID] != NONE]
+        looks, rows[:, _LOOK] = np.unique(rows[:, _LOOK], return_inverse=True)
+        states, rows[:, _STATE] = np.unique(rows[:, _STATE], return_inverse=True)
+        return Snapshot(
+            tuple(terrain[row] for row in range(frames.terrain[place][0])),
+            rows,
+            [frames.looks[number] for number in looks.tolist()],
+            [frames.states[number] for number in states.tolist()],
+            msgspec.msgpack.decode(frames.figures[place], type=tuple[dict[str, Any], ...]),
+            sight,
+        )
+
+
+def _packed(times: list[float], shots: list[Snapshot], figures: list[Raw]) -> Frames:
+    rows = np.full((len(shots), max(len(shot.rows) for shot in shots), len(COLUMNS)), NONE, _INT)
+    terrain, before = [], tuple[str, ...]()
+    for place, shot in enumerate(shots):
+        rows[place, : len(shot.rows)] = shot.rows
+        terrain.append((len(shot.terrain), _changed_rows(before, shot.terrain)))
+        before = shot.terrain
+    last, present = shots[-1], rows[:, :, _ID] != NONE
+    looks = {number: last.looks[number] for number in _used(rows[:, :, _LOOK][present])}
+    states = {number: last.states[number] for number in _used(rows[:, :, _STATE][present])}
+    sights = [shot.sight for shot in shots if shot.sight is not None]
+    if not sights:
+        return Frames(times, terrain, figures, looks, states, _changes(rows))
+    if len(sights) < len(shots) or len({one.shape for one in sights}) > 1:
+        raise ValueError("fog must be in every frame or in none, and keep its size")
+    words = np.zeros((len(shots), -(-sights[0].size // 32) * 4), np.uint8)
+    for place, sight in enumerate(sights):
+        words[place, : -(-sight.size // 8)] = np.packbits(sight)
+    seen = _changes(words.view(_INT))
+    return Frames(times, terrain, figures, looks, states, _changes(rows), seen, sights[0].shape)
+
+
+def _used(numbers: NDArray[np.int32]) -> list[int]:
+    return list(np.flatnonzero(np.bincount(numbers)).tolist())
+
+
+def _changed_rows(before: Sequence[str], after: Sequence[str]) -> dict[int, str]:
+    if before == after:
+        return {}
+    changed = {at: row for at, row in enumerate(after) if at >= len(before) or row != before[at]}
+    if not all(isinstance(row, str) for row in changed.values()):
+        raise TypeError("each row of terrain must be a string")
+    return changed
+
+
+def _changes(array: NDArray[np.int32]) -> Changes:
+    """Most numbers are as they were a frame ago, and leaving those out is far quicker than deflating them."""
+    steps = array.copy()
+    steps[1:] -= array[:-1]
+    changed = steps != 0
+    # With all the low bytes together, the high ones make long runs.
+    planes = steps.ravel().compress(changed.ravel()).view(np.uint8).reshape(-1, _INT.itemsize).T
+    return Changes(array.shape, np.packbits(changed).tobytes(), planes.tobytes())
+
+
+def _restored(changes: Changes) -> NDArray[np.int32]:
+    size = prod(changes.shape)
+    if not 0 <= size <= min(8 * len(changes.changed), MAX_RECORD_BYTES):
+        raise ValueError("an array has the wrong size")
+    changed = np.unpackbits(np.frombuffer(changes.changed, np.uint8), count=size).view(np.bool_)
+    planes = np.frombuffer(changes.steps, np.uint8).reshape(_INT.itemsize, -1)
+    steps = np.zeros(size, _INT)
+    steps[changed] = planes.T.copy().view(_INT).ravel()
+    return np.cumsum(steps.reshape(changes.shape), axis=0, dtype=_INT)

@@ -1,0 +1,171 @@
+"""A recording, from a file or built up as a match is played. It needs no simulator and runs no code."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from behaviours.world import Event, Frame, Snapshot
+from posh import PlanError
+from posh_arena.clock import format_time
+from posh_arena.libraries import PathLike
+from posh_arena.match import Applied
+from posh_arena.recording import format as fmt
+from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
+from posh_arena.recording.format import Chunk, Frames, Header, PlanKey, RecordingError
+from posh_arena.recording.recorder import write_records
+from posh_arena.result import MatchResult
+
+if TYPE_CHECKING:
+    from posh_arena.recording.frames import Unpacked
+
+_KEPT_UNPACKED = 4
+
+
+class Recording:
+    """Start it with a recorder's first record, and `append` the rest. It can be read at any point.
+
+    Times are game seconds. `result` is None until the match ends, and stays so if `problem` stopped it.
+    """
+
+    def __init__(self, first: bytes, name: str = "the recording") -> None:
+        self.name = name
+        self.seconds = 0.0
+        self.events: list[Event] = []
+        self.interventions: list[Applied] = []
+        self.frame_times: list[float] = []
+        self.result: MatchResult | None = None
+        self.problem = ""
+        self.ended = False
+        with self.reading():
+            header = fmt.unpack(first)
+            if not isinstance(header, Header) or len(header.players) not in (1, 2):
+                raise ValueError("it has no header")
+        self.header = header
+        self._records = [first]
+        self._keys: list[PlanKey] = []
+        self._scripts: dict[int, Script] = {}
+        self._agents: dict[tuple[int, int], Decisions] = {}
+        self._frames: list[Frames] = []
+        self._frame_starts: list[int] = []
+        self._unpacked: dict[int, Unpacked] = {}
+
+    def append(self, data: bytes) -> None:
+        with self.reading():
+            record = fmt.unpack(data)
+            if self.ended or isinstance(record, Header):
+                raise ValueError("another recording follows it")
+            if (record.number if isinstance(record, Chunk) else record.chunks) != len(self._records) - 1:
+                raise ValueError("a record is missing or out of order")
+            if isinstance(record, Chunk):
+                self._add(record)
+            else:
+                self.result, self.problem, self.ended = record.result, record.problem, True
+        self._records.append(data)
+
+    def save(self, path: PathLike) -> None:
+        """Write it atomically. A match that is still going is saved as far as it has got."""
+        end = [] if self.ended else [fmt.pack(fmt.End(len(self._records) - 1, None, "it was still going"))]
+        write_records(path, self._records + end)
+
+    @property
+    def agents(self) -> list[tuple[int, int]]:
+        """Each (player, agent) that has ticked."""
+        return sorted(self._agents)
+
+    def frame_at(self, seconds: float) -> Frame:
+        """The last frame at or before a time, or else the first."""
+        when, snapshot = self.snapshot_at(seconds)
+        with self.reading():
+            return snapshot.frame(when)
+
+    def snapshot_at(self, seconds: float) -> tuple[float, Snapshot]:
+        """The same frame as numbers, with its time."""
+        from posh_arena.recording.frames import Unpacked  # loads numpy
+
+        if not self.frame_times:
+            raise RecordingError(f"{self.name} has no frames")
+        number = max(bisect_right(self.frame_times, seconds) - 1, 0)
+        at = bisect_right(self._frame_starts, number) - 1
+        with self.reading():
+            self._unpacked[at] = run = self._unpacked.pop(at, None) or Unpacked(self._frames[at])
+            if len(self._unpacked) > _KEPT_UNPACKED:
+                del self._unpacked[next(iter(self._unpacked))]
+            return self.frame_times[number], run.snapshot(number - self._frame_starts[at])
+
+    def tick_times(self, player: int = 0, agent: int = 0) -> Sequence[float]:
+        return self.ticks_of(player, agent).times
+
+    def decision(self, number: int, player: int = 0, agent: int = 0) -> Decision:
+        """An agent's tick, by its place in `tick_times`."""
+        ticks = self.ticks_of(player, agent)
+        if not 0 <= number < len(ticks.times):
+            raise RecordingError(f"{self.name} has no tick {number} of {self.header.players[player].name}")
+        run, place = ticks.find(number)
+        with self.reading():
+            return decision_of(self.script(run.plan), run, place, number)
+
+    def decision_at(self, seconds: float, player: int = 0, agent: int = 0) -> Decision:
+        """An agent's last tick at or before a time, or else its first."""
+        return self.decision(max(bisect_right(self.tick_times(player, agent), seconds) - 1, 0), player, agent)
+
+    def ticks_of(self, player: int, agent: int) -> Decisions:
+        if player not in range(len(self.header.players)):
+            raise RecordingError(f"{self.name} has no player {player}")
+        return self._agents.get((player, agent)) or Decisions()
+
+    def script(self, number: int) -> Script:
+        if number not in self._scripts:
+            with self.reading():
+                self._scripts[number] = Script(self._keys[number])
+        return self._scripts[number]
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Report data that contradicts itself as damage."""
+        try:
+            yield
+        except RecordingError:
+            raise
+        except (ValueError, LookupError, TypeError, PlanError, msgspec.DecodeError) as error:
+            when = f" after {format_time(self.seconds)}" if self.seconds and not self.ended else ""
+            raise RecordingError(f"{self.name} is damaged{when}: {error}") from None
+
+    def _add(self, chunk: Chunk) -> None:
+        self._keys += chunk.plans
+        for run in chunk.ticks:
+            self._agents.setdefault((run.player, run.agent), Decisions()).add(run)
+        if chunk.frames:
+            self._frames.append(chunk.frames)
+            self._frame_starts.append(len(self.frame_times))
+            self.frame_times += [ms / 1000 for ms in chunk.frames.times_ms]
+        self.events += chunk.events
+        self.interventions += chunk.interventions
+        self.seconds = chunk.until_ms / 1000
+
+
+def read_recording(path: PathLike) -> Recording:
+    """Raises RecordingError if the file is missing, cut short, damaged or of a newer format."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(len(fmt.MAGIC))
+            data += file.read() if data == fmt.MAGIC else b""
+    except (OSError, ValueError) as error:
+        raise RecordingError(
+            f"cannot read the recording '{path}': {getattr(error, 'strerror', error)}"
+        ) from None
+    recording = None
+    for record in fmt.split(data, str(path)):
+        if recording is None:
+            recording = Recording(record, f"'{path}'")
+        else:
+            recording.append(record)
+    if recording is None or not recording.ended:
+        where = (
+            f"at {format_time(recording.seconds)} of the match" if recording else "before the match starts"
+        )
+        raise RecordingError(f"'{path}' is cut short: it stops {where}; copy it or record it again")
+    return recording

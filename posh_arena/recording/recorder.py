@@ -1,0 +1,229 @@
+"""Turns a match, as it is played, into records."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw
+
+from posh.engine import Tick
+from posh.engine.observers import BLANK, Legend
+from posh.library.primitive import Kind
+from posh.plan.files import write_atomically
+from posh_arena.faults import users_code
+from posh_arena.libraries import PathLike
+from posh_arena.match import Match
+from posh_arena.recording import format as fmt
+from posh_arena.recording.fingerprints import world_digest
+from posh_arena.recording.format import Chunk, End, Header, PlanKey, RecordingError, Ticks
+from posh_arena.recording.values import is_storable, stored
+from posh_arena.result import MatchResult
+from posh_arena.runner import Runner
+from posh_arena.watched import Function, WatchedAgent
+
+# These bound the work of a seek, which unpacks one chunk.
+_CHUNK_FRAMES = 64
+_CHUNK_STEPS = 2048
+_encode = msgspec.msgpack.Encoder().encode
+
+
+class Recorder:
+    """Attach it to a runner that has not yet played. `take` gives the records so far, as bytes.
+
+    They are the same whether they go to a file or down a pipe to `Recording.append`.
+    """
+
+    def __init__(self, runner: Runner) -> None:
+        from posh_arena.recording.frames import Sampler  # loads numpy
+
+        self.now_ms: float = runner.world.now_ms
+        self._runner = runner
+        self._sampler = Sampler(runner.world)
+        self._sampled_ms = -inf
+        self._frame_ms = runner.world.frame_seconds * 1000
+        self._records = [fmt.pack(_header(runner))]
+        self._numbers: dict[PlanKey, int] = {}
+        self._chunks = self._steps = self._plans = self._events = self._applied = 0
+        self._ticks: list[Ticks] = []
+        self._scribes = [
+            _Scribe(self, seat.agent, player) for player, seat in enumerate(runner.seats) if seat.agent
+        ]
+        runner.before_step = self._before_step
+
+    def take(self) -> list[bytes]:
+        """All that has happened since the last call, with a frame of the present moment."""
+        with users_code(type(self._runner.world)):
+            now = self._runner.world.now_ms
+            if now != self._sampled_ms or self._runner.ending is not None:
+                self._sample(now)
+        self._cut()
+        records, self._records = self._records, []
+        return records
+
+    def finish(self, result: MatchResult) -> list[bytes]:
+        """The last records."""
+        return [*self.take(), fmt.pack(End(self._chunks, result))]
+
+    def abandon(self, problem: str) -> list[bytes]:
+        """The last records of a match that cannot be finished. The world is asked for nothing more."""
+        self._cut()
+        records, self._records = self._records, []
+        return [*records, fmt.pack(End(self._chunks, None, problem))]
+
+    def open_run(self, player: int, legend: Legend) -> Ticks:
+        marks = (
+            tuple((kind, node.span.start, node.span.end) for kind, node in part)
+            for part in (legend.slots, legend.codes)
+        )
+        key = PlanKey(legend.plan.file, legend.plan.text, *marks)
+        self._ticks.append(Ticks(player, 0, self._numbers.setdefault(key, len(self._numbers)), [], [], {}))
+        return self._ticks[-1]
+
+    def note_fault(self, run: Ticks) -> None:
+        self._ticks[self._ticks.index(run)] = msgspec.structs.replace(run, raised=True)
+
+    def _before_step(self, now_ms: int) -> None:
+        self.now_ms = now_ms
+        self._steps += 1
+        if now_ms - self._sampled_ms >= self._frame_ms:
+            if len(self._sampler) >= _CHUNK_FRAMES:
+                self._cut()
+            self._sample(now_ms)
+        elif self._steps >= _CHUNK_STEPS:
+            self._cut()
+
+    def _sample(self, now_ms: float) -> None:
+        self._sampler.sample(now_ms)
+        self.now_ms = self._sampled_ms = now_ms
+
+    def _cut(self) -> None:
+        runner, frames = self._runner, self._sampler.take()
+        plans = list(self._numbers)[self._plans :]
+        events, applied = runner.events[self._events :], runner.applied[self._applied :]
+        if not (frames or self._ticks or events or applied):
+            return
+        chunk = Chunk(self._chunks, self.now_ms, plans, self._ticks, frames, events, applied)
+        self._records.append(fmt.pack(chunk))
+        self._plans, self._events, self._applied = len(self._numbers), len(runner.events), len(runner.applied)
+        self._chunks, self._steps, self._ticks = self._chunks + 1, 0, []
+        for scribe in self._scribes:
+            scribe.legend = None
+
+
+class _Scribe:
+    """Stores one agent's ticks."""
+
+    _run: Ticks
+
+    def __init__(self, recorder: Recorder, agent: WatchedAgent, player: int) -> None:
+        self.legend: Legend | None = None
+        self._recorder, self._agent, self._player = recorder, agent, player
+        self._copies: list[tuple[object, object]] = []
+        agent.wrap(self._copying)
+        agent.add_observer(self._note)
+
+    def _note(self, tick: Tick) -> None:
+        legend, log = tick.raw
+        if legend is not self.legend:
+            self.legend, self._run = legend, self._recorder.open_run(self._player, legend)
+        if copies := self._copies:
+            log = [copies.pop(0)[1] if copies and one is copies[0][0] else one for one in log]
+            copies.clear()
+        try:
+            data = _encode(log)
+        except (TypeError, OverflowError, UnicodeError):
+            data = _encode([one if one is BLANK or type(one) is tuple else stored(one) for one in log])
+        run, agent = self._run, self._agent
+        if agent.reason:
+            run.reasons[len(run.logs)], agent.reason = str(stored(str(agent.reason))), ""
+        run.times_ms.append(self._recorder.now_ms)
+        run.logs.append(Raw(data))
+        if tick.outcome is None:
+            self._recorder.note_fault(run)
+
+    def _copying(self, kind: Kind, name: str, function: Function) -> Function:
+        """A sense may return a list that the tick's action then empties. Our own return plain values."""
+        if str(getattr(function, "__module__", "")).startswith(("behaviours.", "posh.library.")):
+            return function
+        copies = self._copies
+
+        def call() -> object:
+            value = function()
+            if not is_storable(value):
+                copies.append((value, stored(value)))
+            return value
+
+        return call
+
+
+def record(match: Match, path: PathLike, say: Callable[[str], None] = lambda _: None) -> MatchResult:
+    """Play a match, and write its recording."""
+    runner = Runner(match, say)
+    with recording_to(runner, path):
+        return runner.finish()
+
+
+@contextmanager
+def recording_to(runner: Runner, path: PathLike) -> Iterator[None]:
+    """Record the match that the block plays. Whatever stops it, what was played is written."""
+    refuse_target(path)
+    recorder = Recorder(runner)
+    try:
+        yield
+        records = recorder.finish(runner.finish())
+    except BaseException as error:
+        problem = "it was interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
+        write_records(path, recorder.abandon(problem or type(error).__name__))
+        raise
+    write_records(path, records)
+
+
+def refuse_target(path: PathLike) -> None:
+    """Raise now what would otherwise be found after the match, or would cost the user another file."""
+    target = Path(path)
+    try:
+        if not target.resolve().parent.is_dir():
+            problem = f"there is no folder '{target.parent}'"
+        elif not os.access(target if target.exists() else target.resolve().parent, os.W_OK):
+            problem = "it is read-only"
+        elif not target.exists():
+            return
+        elif not target.is_file():
+            problem = "it is a folder" if target.is_dir() else "it is not a regular file"
+        else:
+            with target.open("rb") as file:
+                if fmt.MAGIC.startswith(file.read(len(fmt.MAGIC))):
+                    return
+            problem = "that would replace a file which is not a recording"
+    except (OSError, ValueError, RuntimeError) as error:
+        problem = str(getattr(error, "strerror", error))
+    raise RecordingError(f"cannot write the recording '{path}': {problem}")
+
+
+def write_records(path: PathLike, records: list[bytes]) -> None:
+    try:
+        write_atomically(Path(path), fmt.join(records))
+    except OSError as error:
+        raise RecordingError(f"cannot write the recording '{path}': {error.strerror}") from None
+
+
+def _header(runner: Runner) -> Header:
+    match, world = runner.match, runner.world
+    players = tuple(
+        fmt.Contestant(
+            one.name,
+            one.file,
+            one.text,
+            tuple(fmt.Fingerprint(code.name, code.digest) for code in one.libraries),
+        )
+        for one in match.entrants
+    )
+    digest = match.world_code.digest if match.world_code else world_digest(type(world))
+    colours = {str(name): str(colour) for name, colour in world.colours.items()}
+    return Header(
+        *(match.world, digest, match.world_code is not None),
+        *(match.setup, match.limit_seconds, players, str(world.map_name), colours),
+    )
