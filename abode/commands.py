@@ -179,6 +179,14 @@ CLIPBOARD: Section = (
         "&Delete", "Del, Backspace", lambda page: page.editor.on_selection("delete", edits.delete, keep=False)
     ),
     MUTE,
+    _on_selection(
+        "Mute or unmute its tri&gger or goal",
+        "Shift+M",
+        lambda page: page.editor.toggle_guard_mute(),
+        lambda page: (
+            _editable(page) and page.session.row and page.session.row.item.guard and page.session.row.clauses
+        ),
+    ),
 )
 MOVE: Section = (
     _on_selection("Move &up", "Alt+Up", lambda page: page.editor.move(up=True), _ordered),

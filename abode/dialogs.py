@@ -42,7 +42,7 @@ def folder_to_open(parent: QWidget, title: str, folder: Path) -> Path | None:
 def file_to_write(
     parent: QWidget, title: str, suggestion: Path, kinds: str, *, adds: bool = False
 ) -> Path | None:
-    """A name with no ending gets the suggestion's. If it only `adds` to a file, there is nothing to confirm."""
+    """A name with no ending gets the suggestion's. If we only `add` to a file, nothing needs confirming."""
     dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adds)

@@ -40,7 +40,8 @@ class Document(QObject):
         self.checker: Callable[[Plan], list[Diagnostic]] = lambda plan: list(plan.warnings)
         self._typing = (object(), 0.0, 0)  # the run of keystrokes, and when and where it last grew
         self._read_soon = single_shot(self, _READ_AFTER_MS, self._read)
-        self._check_soon = single_shot(self, _CHECK_AFTER_MS, self.check)
+        self._check_soon = single_shot(self, _CHECK_AFTER_MS, self._check_unless_held)
+        self._checks_held = False
         self._read()
 
     @property
@@ -92,6 +93,15 @@ class Document(QObject):
         if self.plan and self.is_current:
             self.problems = self.checker(self.plan)
             self.checked.emit()
+
+    def hold_checks(self, held: bool) -> None:
+        if self._checks_held and not held:
+            self._check_soon.start()
+        self._checks_held = held
+
+    def _check_unless_held(self) -> None:
+        if not self._checks_held:
+            self.check()
 
     def _become(self, text: str, selected: Address | None) -> None:
         self.text = text

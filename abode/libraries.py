@@ -93,9 +93,9 @@ class Libraries(QObject):
 
             world = self.world_file or (self.world_name if self._world else None)
             spawn = multiprocessing.get_context("spawn")
-            self._future = concurrent.process(timeout=TIME_LIMIT_SECONDS, context=spawn)(inspect_in_worker)(
-                world, self.files
-            )
+            self._future = concurrent.process(timeout=TIME_LIMIT_SECONDS, mp_context=spawn)(
+                inspect_in_worker
+            )(world, self.files)
             self._poll.start()
             self.changed.emit()
         else:

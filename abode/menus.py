@@ -132,8 +132,7 @@ class Menus(QObject):
     def _switch(self, menu: QMenu, command: Command, is_on: Callable[[Page], bool]) -> QToolButton:
         action = self._tick(menu, command, is_on)
         action.setToolTip(command.keys)
-        button = QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus)
-        button.setProperty("flat", True)
+        button = widgets.having(QToolButton(), focusPolicy=Qt.FocusPolicy.NoFocus, flat=True)
         button.setDefaultAction(action)
         return button
 

@@ -86,7 +86,7 @@ class Page(QWidget):
         bars = self.notice, self.disk_notice, self.view_notice, self.find_bar
         widgets.column(middle, *bars).addWidget(self._views, 1)
         self._sides = _split(
-            across, [(self.library, 250, False), (middle, 600, True), (self.inspector, 270, False)]
+            across, [(self.library, 264, False), (middle, 600, True), (self.inspector, 260, False)]
         )
         widgets.column(
             self, _split(Qt.Orientation.Vertical, [(self._sides, 400, True), (self.findings, 96, False)])

@@ -61,7 +61,7 @@ def require_display() -> None:
     chosen = os.environ.get("QT_QPA_PLATFORM")
     how = f" with QT_QPA_PLATFORM={chosen}" if chosen else ""
     raise QtUnavailableError(
-        f"Qt cannot open the display '{display or ''}'{how}. Check that it is running, and that you may use it."
+        f"Qt cannot open the display '{display or ''}'{how}. Is it running, and may you use it?"
     )
 
 

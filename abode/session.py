@@ -5,12 +5,12 @@ from PySide6.QtCore import QObject, Signal
 from abode.diagram.faults import Faults
 from abode.diagram.folds import MAX_DEPTH, Folds, Path, key_of
 from abode.diagram.index import Index, name_of, owner_of, target_of
-from abode.diagram.rows import Row, note_of, unfold
+from abode.diagram.rows import Row, unfold
 from abode.document import Document
 from abode.libraries import Libraries
 from posh.plan.diagnostics import Diagnostic
-from posh.plan.edits import Address, Item, locate, show_guard
-from posh.plan.model import Guard, Plan
+from posh.plan.edits import Address, Item, locate
+from posh.plan.model import Plan
 
 
 class Session(QObject):
@@ -35,6 +35,7 @@ class Session(QObject):
         self.row: Row | None = None
         self.also: list[Row] = []  # neighbours that are selected with it
         self._checking = False
+        self._numbers: frozenset[str] = frozenset()
         document.checker = self._diagnose
         document.plan_changed.connect(self._plan_changed)
         document.checked.connect(self._checked)
@@ -115,9 +116,11 @@ class Session(QObject):
 
     def matches(self, text: str) -> list[Address]:
         """The items that mention some text, folded away or not."""
-        return [
-            item.address for item in self.index.everything() if text and text.lower() in _words(item).lower()
-        ]
+
+        def words(item: Item) -> str:
+            return f"{name_of(item)}\n{target_of(item)}\n{self.index.guard_text(item)}\n{item.note}".lower()
+
+        return [item.address for item in self.index.everything() if text and text.lower() in words(item)]
 
     def _open_way_to(self, item: Item, caller: Row | None) -> Path:
         called = caller.target.definition if caller and caller.target else None
@@ -171,7 +174,7 @@ class Session(QObject):
         self.select(row, self.address if is_clause else None)
 
     def _plan_changed(self, selected: Address | None) -> None:
-        self.index = Index(self.document.plan)
+        self.index = Index(self.document.plan, self._numbers)
         self._unfold()
         if selected and self.locate(owner_of(selected)):
             self.reveal(selected)
@@ -187,6 +190,10 @@ class Session(QObject):
         return self.libraries.diagnose(plan)
 
     def _libraries_changed(self) -> None:
+        numbers = frozenset(entry.name for entry in self.libraries.inventory.entries if entry.is_number)
+        if numbers != self._numbers:
+            self._numbers = numbers
+            self._plan_changed(None)
         if not self._checking:
             self.document.check()
 
@@ -194,9 +201,3 @@ class Session(QObject):
         if self.document.plan and not self.document.broken:
             self.faults = Faults.of(self.document.plan, self.index, self.document.problems)
         self.faults_changed.emit()
-
-
-def _words(item: Item) -> str:
-    guard = item.guard.node if item.guard else None
-    trigger = show_guard(guard) if isinstance(guard, Guard) else ""
-    return f"{name_of(item)}\n{target_of(item)}\n{trigger}\n{note_of(item)}"

@@ -52,7 +52,7 @@ def _insert(
     home = behaviours[-1] if behaviours else None
     if home and any(isinstance(node, ast.FunctionDef) and node.name == name for node in home.body):
         raise SkeletonError(f"{home.name} already has a method called '{name}'. Mark it with @{kind}.")
-    needed = [("posh", kind)]
+    needed: list[tuple[str, str]] = [("posh", kind)]
     if home:
         indent, at, opening = (
             lines[home.body[0].lineno - 1][: home.body[0].col_offset],

@@ -27,6 +27,8 @@ QMenu::separator { height: 1px; background: $rule; margin: 4px 6px; }
 QToolTip { background: $card; color: $ink; border: 1px solid $border; padding: 5px; }
 QSplitter::handle { background: $border; }
 QAbstractScrollArea { border: none; background: $card; }
+#canvas { background: $canvas; }
+QAbstractScrollArea::corner { background: transparent; border: none; }
 QTreeView, QListView { outline: none; }
 QTreeView::item, QListView::item { padding: 3px 4px; border: none; }
 QTreeView::item:hover, QListView::item:hover { background: $rule; }
@@ -42,13 +44,15 @@ QPushButton, QToolButton {
 QPushButton:hover, QToolButton:hover { background: $rule; }
 QPushButton:focus, QToolButton:focus { border-color: $accent; }
 QToolButton::menu-indicator { image: none; }
-QToolButton[flat="true"] { border-color: transparent; background: transparent; color: $soft; padding: 4px 8px; }
+QToolButton[flat="true"] { border-color: transparent; background: transparent; color: $soft;
+    padding: 4px 8px; }
 QToolButton[flat="true"]:hover { background: $rule; }
 QToolButton[flat="true"]:disabled { color: $wire; }
 QToolButton[flat="true"]:checked { background: $tint; color: $action_ink; }
 QPushButton#primary { background: $accent; color: $on_accent; border-color: $accent; font-weight: 600;
     padding: 8px 18px; }
 QTabBar::tab { padding: 6px 4px 6px 12px; margin: 0 4px 0 0; border-radius: 6px; color: $soft; }
+#findings::tab { padding: 3px 8px; }
 QTabBar::tab:hover { background: $rule; }
 QTabBar::tab:selected { background: $tint; color: $action_ink; }
 QTabBar QToolButton { padding: 0; }

@@ -27,7 +27,7 @@ _COLOURS = {
     "pattern": ("#7a5ad8", "#ad94f5", "#000000"),
     "error": ("#cf2338", "#ff8290", "#000000"),
     "error_tint": ("#fde6e8", "#4a252c", "#ffffff"),
-    "warning": ("#9c5d00", "#f0b95a", "#000000"),
+    "warning": ("#ad6400", "#f0b95a", "#000000"),
     "warning_tint": ("#fdf2d7", "#43371d", "#ffffff"),
     "found": ("#ffe566", "#6e5c0e", "#ffffff"),
     "comment": ("#5f7d62", "#86a389", "#000000"),

@@ -38,7 +38,9 @@ class Window(QMainWindow):
         super().__init__()
         self.store = store
         self.pages: list[Page] = []
-        self.tabs = QTabBar(drawBase=False, expanding=False, movable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.tabs = widgets.having(
+            QTabBar(), drawBase=False, expanding=False, movable=True, focusPolicy=Qt.FocusPolicy.NoFocus
+        )
         self.notice = Notice()
         self.welcome = Welcome()
         self._stack = QStackedWidget()

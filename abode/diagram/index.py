@@ -3,8 +3,9 @@
 from collections import Counter, deque
 from collections.abc import Iterator
 
-from posh.plan.edits import Address, Item, outline
+from posh.plan.edits import Address, Item, outline, show_clause
 from posh.plan.model import ActionPattern, Collection, Competence, Condition, Drive, Element, Name, Plan
+from posh.plan.readings import conditions_in
 
 
 def name_of(item: Item) -> str:
@@ -29,10 +30,20 @@ def owner_of(address: Address) -> Address:
     return address
 
 
+def _counts(test: Condition) -> bool:
+    value = test.value.value if test.value else None
+    return type(value) in (int, float) and (value != 0 or test.symbol not in ("==", "!="))
+
+
 class Index:
     """`roots` are the collection, then just enough definitions to reach all those that it does not."""
 
-    def __init__(self, plan: Plan | None) -> None:
+    def __init__(self, plan: Plan | None, numbers: frozenset[str] = frozenset()) -> None:
+        """`numbers` are the senses that a library says give numbers."""
+        self.plan = plan
+        self._numbers = numbers | {
+            one.sense.text for one in (conditions_in(plan) if plan else ()) if _counts(one)
+        }
         self.tops = outline(plan) if plan else ()
         definitions = [item for item in self.tops if item.kind != "collection"]
         # A live definition beats a muted one of the same name.
@@ -54,6 +65,20 @@ class Index:
             if item.address not in self._way_in:
                 self.roots.append(item)
                 self._explore(item, self._way_in)
+
+    def spelt(self, test: Condition | Name) -> str:
+        """The file has one way to say both `not is_attacking` and `drone_count == 0`."""
+        shown = show_clause(test)
+        is_number = isinstance(test, Condition) and test.sense.text in self._numbers
+        return f"{shown.removeprefix('not ')} == 0" if is_number and shown.startswith("not ") else shown
+
+    def guard_text(self, item: Item) -> str:
+        """Its trigger or goal, as it would be typed."""
+        return " and ".join(
+            self.spelt(one.node)
+            for one in (item.guard.children if item.guard else ())
+            if one.muted == item.muted
+        )
 
     def leads_to(self, item: Item) -> Item | None:
         """The definition that a drive, an element or a step hands over to."""

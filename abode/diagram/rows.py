@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from abode.diagram.folds import MAX_DEPTH, Folds, key_of
 from abode.diagram.folds import Path as Path
 from abode.diagram.index import Index, name_of, target_of
-from posh.plan.edits import Address, Item, Kind, show_clause, show_period
+from posh.plan.edits import Address, Item, Kind, show_period
 from posh.plan.model import Collection, Condition, Drive, Element
 
 # Sharing can double the rows at each level, so past this many a definition opens only once unasked.
@@ -63,7 +63,7 @@ class Row:
 
     @property
     def note(self) -> str:
-        return note_of(self.item)
+        return self.item.note
 
     @property
     def foldable(self) -> bool:
@@ -76,23 +76,16 @@ class Row:
             waiting += reversed(row.children)
 
 
-def note_of(item: Item) -> str:
-    """The comment above it, and the string that older editors put inside it."""
-    inner = getattr(item.node, "note", None)
-    return "\n".join(filter(None, [item.note, inner.text if inner else ""]))
-
-
 def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[Row]:
     """The collection and then whatever it does not reach, or only the definition in focus."""
     unfolder = _Unfolder(index, folds)
     return [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
 
 
-def _clause(item: Item, muted: bool) -> Clause:
-    assert isinstance(item.node, Condition)
-    shown, sense = show_clause(item.node), item.node.sense.text
-    negated = shown == f"not {sense}"
-    sign, _, value = ("" if negated else shown.removeprefix(sense).strip()).partition(" ")
+def _clause(index: Index, item: Item, muted: bool) -> Clause:
+    shown, sense = index.spelt(item.node), item.node.sense.text
+    negated = shown.startswith("not ")
+    sign, _, value = ("" if negated else shown.partition(" ")[2]).partition(" ")
     test = f"{_SIGNS.get(sign, sign)} {' '.join(value.splitlines())}" if sign else ""
     return Clause(item.address, negated, sense, "".join(filter(str.isprintable, test)), muted)
 
@@ -139,13 +132,15 @@ class _Unfolder:
         row = Row(item, path, parent, name_of(item), limit=_limit(item))
         row.silenced = item.muted or bool(parent and parent.silenced)
         if item.guard:
-            row.clauses = tuple(_clause(one, one.muted and not item.muted) for one in item.guard.children)
+            row.clauses = tuple(
+                _clause(self._index, one, one.muted and not item.muted) for one in item.guard.children
+            )
         return row
 
     def _member(self, item: Item, parent: Row, above: Sequence[Address]) -> Row:
         row = self._row(item, parent)
         if isinstance(item.node, Condition):
-            row.clauses = (_clause(item, muted=False),)
+            row.clauses = (_clause(self._index, item, muted=False),)
             return row
         definition = self._index.leads_to(item)
         if definition is None:

@@ -173,7 +173,7 @@ class _Tree:
         return bottom
 
     def _wire(self, left: float, from_top: float, right: float, to_top: float, *, arrow: bool = True) -> None:
-        start, end, bend = from_top + _NODE / 2, to_top + _NODE / 2, left + 14
+        start, end, bend = from_top + _NODE / 2 + 0.5, to_top + _NODE / 2 + 0.5, round(left) + 14.5
         middle = ((bend, start), (bend, end)) if start != end else ()
         self.scene.backdrop.append(Line(((left, start), *middle, (right - 1, end)), "wire", 1))
         if arrow:

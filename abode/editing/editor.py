@@ -129,14 +129,14 @@ class Editor(QObject):
         """A number needs a threshold, so for one the trigger opens with the test begun."""
         entry, owner = self.session.libraries.by_name.get(sense), owner_of(place.anchor)
         if owner.kind in ("pattern", "step"):
-            if self.attempt("new step", lambda plan: edits.add_step(plan, place, sense), run := object()):
-                if entry and entry.is_number:
-                    self.ask(fields.STEP, run=run, text=f"{sense} >= ")
+            added = self.attempt("new step", lambda plan: edits.add_step(plan, place, sense), run := object())
+            if added and entry and entry.is_number:
+                self.ask(fields.STEP, run=run, text=f"{sense} >= ")
             return
         item, field = self.session.locate(owner), fields.field_at(owner.kind, "trigger")
-        if entry and entry.is_number and item and field and self.session.document.plan:
+        if entry and entry.is_number and item and field:
             self.session.reveal(owner)
-            so_far = field.read(self.session.document.plan, item)
+            so_far = field.read(self.session.index, item)
             self.ask(field, text=" and ".join(filter(None, [so_far, f"{sense} >= "])))
         else:
             self.attempt("new test", lambda plan: edits.add_clause(plan, place, sense))
@@ -189,6 +189,16 @@ class Editor(QObject):
             return (edits.mute if muting else edits.unmute)(plan, address)
 
         self.on_selection("mute" if muting else "unmute", toggle)
+
+    def toggle_guard_mute(self) -> None:
+        """A trigger or a goal has no row of its own, so it is reached through its owner."""
+        item = self.session.row.item if self.session.row else None
+        if item and (guard := item.guard):
+            toggle = edits.unmute if guard.muted else edits.mute
+            self.attempt(
+                "unmute" if guard.muted else "mute",
+                lambda plan: replace(toggle(plan, guard.address), selected=item.address),
+            )
 
     def move(self, *, up: bool) -> None:
         self.on_selection("move", edits.move_up if up else edits.move_down, top_first=up)

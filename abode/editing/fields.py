@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from abode.diagram.index import name_of, target_of
+from abode.diagram.index import Index, name_of, target_of
 from abode.diagram.scene import Part
 from posh.plan import edits
 from posh.plan.edits import Address, Edit, EditError, Item, Kind
-from posh.plan.model import ActionPattern, Competence, Condition, Drive, Element, Guard, Name, Plan
+from posh.plan.model import ActionPattern, Competence, Drive, Element, Plan
 
 Offers = Literal["senses", "targets", "steps", "primitives"]
 Write = Callable[[Plan, Address, str], Edit]
@@ -22,7 +22,7 @@ class Field:
     """`part` is the place on a card where it is edited."""
 
     caption: str
-    read: Callable[[Plan, Item], str]
+    read: Callable[[Index, Item], str]
     write: Write
     part: Part = "name"
     placeholder: str = ""
@@ -35,22 +35,18 @@ class Field:
         return f"edit of “{self.caption}”"
 
 
-def _guard(plan: Plan, item: Item) -> str:
-    return edits.show_guard(item.guard.node) if item.guard and isinstance(item.guard.node, Guard) else ""
+def _clause(index: Index, item: Item) -> str:
+    return index.spelt(item.node)
 
 
-def _clause(plan: Plan, item: Item) -> str:
-    return edits.show_clause(item.node) if isinstance(item.node, (Condition, Name)) else ""
-
-
-def _period(plan: Plan, item: Item) -> str:
+def _period(index: Index, item: Item) -> str:
     node = item.node
     if isinstance(node, (Competence, ActionPattern)):
         return edits.show_period(node.timeout)
     return edits.show_period(node.period) if isinstance(node, Drive) else ""
 
 
-def _tries(plan: Plan, item: Item) -> str:
+def _tries(index: Index, item: Item) -> str:
     return str(item.node.limit or "") if isinstance(item.node, Element) else ""
 
 
@@ -73,23 +69,26 @@ def _or_new(write: Write) -> Write:
     return writing
 
 
-def _documentation(index: int, caption: str) -> Field:
+def _documentation(part: int, caption: str) -> Field:
     def write(plan: Plan, address: Address, text: str) -> Edit:
         parts = list(edits.documentation_of(plan))
-        parts[index] = text
+        parts[part] = text
         return replace(edits.set_documentation(plan, *parts), selected=None)
 
-    return Field(caption, lambda plan, item: edits.documentation_of(plan)[index], write, prose=index == 2)
+    def read(index: Index, item: Item) -> str:
+        return edits.documentation_of(index.plan)[part] if index.plan else ""
+
+    return Field(caption, read, write, prose=part == 2)
 
 
-NAME = Field("Name", lambda plan, item: name_of(item), edits.set_label)
-TRIGGER = Field("When", _guard, edits.set_guard, "trigger", "always", "senses")
-GOAL = Field("Until", _guard, edits.set_guard, "trigger", "no goal", "senses")
-DOES = Field("Does", lambda plan, item: target_of(item), _or_new(edits.set_target), "target", "", "targets")
+NAME = Field("Name", lambda index, item: name_of(item), edits.set_label)
+TRIGGER = Field("When", Index.guard_text, edits.set_guard, "trigger", "always", "senses")
+GOAL = Field("Until", Index.guard_text, edits.set_guard, "trigger", "no goal", "senses")
+DOES = Field("Does", lambda index, item: target_of(item), _or_new(edits.set_target), "target", "", "targets")
 PERIOD = Field("At most every", _period, edits.set_period, "limit", "no rest; or 0.5 s, 2 min")
 TIME_OUT = Field("Time-out (kept for other tools)", _period, edits.set_period, "limit", "none")
 TRIES = Field("Tries", _tries, _set_tries, "limit", "no limit")
-NOTE = Field("Note", lambda plan, item: item.note, edits.set_note, "note", "Why is this here?", prose=True)
+NOTE = Field("Note", lambda index, item: item.note, edits.set_note, "note", "Why is this here?", prose=True)
 STEP = Field("Step", _clause, _or_new(edits.set_clause), "name", "an action, or a test", "steps")
 CLAUSE = Field("Test", _clause, edits.set_clause, "clause", "", "senses")
 DOCUMENTATION = (
@@ -124,4 +123,4 @@ def field_at(kind: Kind, part: Part) -> Field | None:
 
 def prompt(caption: str, text: str, write: Write, offers: Offers | None = None) -> Field:
     """A question that is asked once, on the diagram."""
-    return Field(caption, lambda plan, item: text, write, offers=offers)
+    return Field(caption, lambda index, item: text, write, offers=offers)

@@ -42,7 +42,9 @@ class FindBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.input = QLineEdit(placeholderText="Find a name, a trigger or a note", accessibleName="Find")
+        self.input = widgets.having(
+            QLineEdit(), placeholderText="Find a name, a trigger or a note", accessibleName="Find"
+        )
         self.count = widgets.label(name="hint")
         previous = widgets.button("Previous", lambda: self.step(-1), flat=True, tip="Shift+Enter")
         following = widgets.button("Next", lambda: self.step(1), flat=True, tip="Enter")

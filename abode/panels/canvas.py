@@ -26,6 +26,7 @@ class Canvas(QAbstractScrollArea):
         self.sought = ""
         self.extras: list[Shape] = []
         self._scene: Scene | None = None
+        self.setObjectName("canvas")
         self.setAccessibleName("Diagram")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # The ladder fills the width, so a bar that came and went would make it reflow.

@@ -24,7 +24,7 @@ class CodeView(QDialog):
         self.setWindowTitle(f"{file.name}, line {line}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.text = QPlainTextEdit(code, readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-        self.text.setProperty("code", True)
+        widgets.as_code(self.text)
         mark = QTextEdit.ExtraSelection()
         mark.cursor = QTextCursor(
             self.text.document().findBlockByNumber(min(line, self.text.blockCount()) - 1)

@@ -21,9 +21,10 @@ class Suggestions(QFrame):
     """It floats in the window, and never takes the focus from the field."""
 
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window, objectName="completions")
-        self.list = QListWidget(focusPolicy=Qt.FocusPolicy.NoFocus)
-        self.list.setProperty("code", True)
+        super().__init__(window)
+        self.setObjectName("completions")
+        self.list = widgets.as_code(QListWidget())
+        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._detail = widgets.label(name="hint", wraps=True)
         self._detail.setMargin(4)
@@ -64,7 +65,8 @@ class FieldText(QPlainTextEdit):
         self._editor = editor
         self._field = field
         self.setProperty("field", True)
-        self.setProperty("code", field.offers is not None)
+        if field.offers:
+            widgets.as_code(self)
         self.setAccessibleName(field.caption)
         self.setPlaceholderText(field.placeholder)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -206,8 +208,8 @@ class FieldBox(QWidget):
         return self.input.text != self._loaded
 
     def load(self, address: Address) -> None:
-        plan, item = self._editor.session.document.plan, self._editor.session.locate(address)
-        text = self.field.read(plan, item) if plan and item else ""
+        item = self._editor.session.locate(address)
+        text = self.field.read(self._editor.session.index, item) if item else ""
         if (address, text) != (self.address, self.input.text):
             self.input.setPlainText(text)
             self.input.moveCursor(QTextCursor.MoveOperation.End)

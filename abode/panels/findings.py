@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabBar, QWidget
 
@@ -22,7 +22,8 @@ class _List(QListWidget):
     """Each line leads somewhere, by a click or by Enter."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, wordWrap=True)
+        super().__init__()
+        widgets.having(self, accessibleName=name, wordWrap=True, iconSize=QSize(16, 16))
         self._targets: list[Callable[[], object] | None] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
@@ -55,7 +56,13 @@ class Findings(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.tabs = QTabBar(drawBase=False, expanding=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.tabs = widgets.having(
+            QTabBar(),
+            objectName="findings",
+            drawBase=False,
+            expanding=False,
+            focusPolicy=Qt.FocusPolicy.NoFocus,
+        )
         self.problems, self.uses = _List("Problems"), _List("Uses")
         self._session = session
         self._sought = ""

@@ -19,7 +19,8 @@ class InPlace(QFrame):
     """Enter goes on to the next of the fields that were asked for, and Tab to the item's next."""
 
     def __init__(self, canvas: Canvas, editor: Editor) -> None:
-        super().__init__(canvas.viewport(), objectName="completions")
+        super().__init__(canvas.viewport())
+        self.setObjectName("completions")
         self.box: FieldBox | None = None
         self._canvas = canvas
         self._editor = editor
@@ -39,6 +40,7 @@ class InPlace(QFrame):
         address = session.address or COLLECTION
         self.box = box = FieldBox(self._editor, field)
         box.run = run
+        session.document.hold_checks(run is not None)  # a drive with no trigger yet shadows all below it
         box.load(address if field.part == "clause" else owner_of(address))
         if self._rest:
             box.caption.setText(f"{field.caption}  ·  Enter for “{self._rest[0].caption}”")
@@ -81,6 +83,7 @@ class InPlace(QFrame):
             box.hide()
             self._layout.removeWidget(box)
             box.deleteLater()
+            self._editor.session.document.hold_checks(False)
         self.hide()
 
     def event(self, event: QEvent) -> bool:
@@ -122,7 +125,7 @@ class InPlace(QFrame):
             720,
             area.width(),
         )
-        height = max(self._layout.totalHeightForWidth(width), self._layout.sizeHint().height())
+        height = max(self.heightForWidth(width), self.sizeHint().height()) + 2
         # The text lies over what it replaces, with the caption above.
         x, y = spot.left() - 10, spot.top() - self.box.caption.sizeHint().height() - 13
         x, y = max(area.left(), min(x, area.right() - width)), max(area.top(), min(y, area.bottom() - height))

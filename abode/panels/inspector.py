@@ -36,14 +36,14 @@ class Inspector(QScrollArea):
         self.heading = widgets.label(name="heading")
         self.about = widgets.label(name="hint", wraps=True)
         self.problems = widgets.label(name="refusal", wraps=True)
-        self.kind = QComboBox(accessibleName="Clock")
+        self.kind = widgets.having(QComboBox(), accessibleName="Clock")
         self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.skeleton = widgets.button("Write its skeleton in my library", self._ask_for_skeleton)
         self._clock = QWidget()
         widgets.column(self._clock, widgets.label("Clock", "hint"), self.kind, spacing=3)
         for kind, words in _KINDS.items():
             self.kind.addItem(words, kind)
-        order = (
+        order: tuple[fields.Field, ...] = (
             fields.NAME,
             fields.STEP,
             fields.TRIGGER,
@@ -122,8 +122,7 @@ class Inspector(QScrollArea):
             if item and not session.index.leads_to(item)
             else None
         )
-        inner = getattr(item.node, "note", None) if item else None
-        about = [f"{entry.name}: {describe(entry)}" if entry else "", inner.text if inner else ""]
+        about = [f"{entry.name}: {describe(entry)}" if entry else ""]
         problems = session.faults.about(owner_of(session.address)) if session.address else []
         said = [sentence("; ".join(filter(None, [problem.message, problem.fix]))) for problem in problems[:5]]
         for label, lines in (self.about, about), (self.problems, said):

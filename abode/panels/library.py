@@ -1,15 +1,11 @@
 """The library panel: every primitive and definition that the plan can use, to search and to drag."""
 
-from html import escape
-
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QHeaderView,
     QLineEdit,
     QMenu,
-    QTreeWidget,
     QTreeWidgetItem,
     QWidget,
 )
@@ -18,23 +14,14 @@ from abode.editing.completion import describe
 from abode.editing.drops import Name
 from abode.inspection import Inventory
 from abode.panels import widgets
+from abode.panels.library_lines import LibraryTree, Line
 from abode.session import Session
-from abode.theme import LIGHT, Theme, font, width_of
+from abode.theme import Theme
 
 _OPEN_BELOW = 40  # a library with more primitives starts with its groups closed
 _IN_PLAN = ("Competences of this plan", "Patterns of this plan")
 _USED = ("Senses in use", "Actions in use")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-
-
-class _Line(QTreeWidgetItem):
-    def __init__(self, name: Name, about: str) -> None:
-        super().__init__([name.text])
-        self.name, self.about = name, about
-        self.words = f"{name.text} {name.text.replace('_', ' ')} {about}".lower()
-        self.setFont(0, font("code"))
-        self.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setToolTip(0, f"<p><b>{escape(name.text)}</b><br>{escape(about)}</p>")
 
 
 class LibraryPanel(QWidget):
@@ -48,11 +35,10 @@ class LibraryPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
-        self.tree = QTreeWidget(columnCount=2, headerHidden=True, indentation=12, uniformRowHeights=True)
+        self.tree = LibraryTree()
         self.about = widgets.label(name="hint", wraps=True)
         self.source = widgets.button("Open its source", self._ask_for_source)
         self._session = session
-        self._theme = LIGHT
         self._inventory: Inventory | None = None
         self._plan_names: object = None
         self._groups: dict[str, QTreeWidgetItem] = {}
@@ -60,15 +46,8 @@ class LibraryPanel(QWidget):
         self._held: tuple[Name, QPoint] | None = None
         self._dragging = False
         widgets.panel(self)
-        widgets.column(self, self.search, self.tree, self.about, self.source, margins=(8, 10), spacing=8)
+        widgets.column(self, self.search, self.tree, self.about, self.source, margins=(6, 10), spacing=8)
         self.search.setAccessibleName("Search the library")
-        self.tree.setAccessibleName("Library")
-        self.tree.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.tree.setExpandsOnDoubleClick(False)
-        self.tree.header().setStretchLastSection(False)
-        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.tree.header().setMinimumSectionSize(10)
-        self.tree.header().resizeSection(1, 34)
         for watched in self.search, self.tree, self.tree.viewport():
             watched.installEventFilter(self)
         self.search.textChanged.connect(self._filter)
@@ -79,22 +58,22 @@ class LibraryPanel(QWidget):
         self.tree.itemCollapsed.connect(self._note_fold)
         session.libraries.changed.connect(self._fill)
         session.faults_changed.connect(self._fill)
-        self._describe()
+        self._fill()
 
     @property
     def current(self) -> Name | None:
         line = self.tree.currentItem()
-        return line.name if isinstance(line, _Line) else None
+        return line.name if isinstance(line, Line) else None
 
-    def lines(self) -> list[_Line]:
+    def lines(self) -> list[Line]:
         children = (
             group.child(index) for group in self._groups.values() for index in range(group.childCount())
         )
-        return [line for line in children if isinstance(line, _Line)]
+        return [line for line in children if isinstance(line, Line)]
 
     def set_theme(self, theme: Theme) -> None:
-        self._theme, self._inventory = theme, None
-        self._fill()
+        self.tree.theme = theme
+        self.tree.viewport().update()
 
     def _fill(self) -> None:
         session, inventory = self._session, self._session.libraries.inventory
@@ -104,23 +83,20 @@ class LibraryPanel(QWidget):
             self._inventory, self._plan_names = inventory, names
             self._rebuild(inventory, names[0])
         for line in self.lines():
-            if line.text(1) != (count := str(counts[line.name.text] or "")):
-                line.setText(1, count)
-                line.setForeground(1, self._theme["soft"])
+            line.uses = counts[line.name.text]
+        self.tree.viewport().update()
 
     def _rebuild(self, inventory: Inventory, used: set[str]) -> None:
-        listed: dict[str, list[_Line]] = {title: [] for title in (*_USED, *_IN_PLAN)}
+        listed: dict[str, list[Line]] = {title: [] for title in (*_USED, *_IN_PLAN)}
         for name, item in sorted(self._session.index.definitions.items()):
             listed[_IN_PLAN[item.kind == "pattern"]].append(
-                _Line(Name(name, False), f"A {item.kind} of this plan.")
+                Line(Name(name, False), f"A {item.kind} of this plan.")
             )
-        for entry in sorted(
-            inventory.entries, key=lambda e: (e.kind != "sense", not e.group, e.group, e.name)
-        ):
+        for entry in sorted(inventory.entries, key=lambda e: (e.kind != "sense", not e.group, e.group)):
             title = f"{entry.kind.title()}s · {entry.group or 'built in'}"
             for home in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
                 listed.setdefault(home, []).append(
-                    _Line(Name(entry.name, entry.kind == "sense"), describe(entry))
+                    Line(Name(entry.name, entry.kind == "sense"), describe(entry))
                 )
             if len(inventory.entries) < _OPEN_BELOW and title not in self._groups:
                 self._opened.add(title)
@@ -130,10 +106,7 @@ class LibraryPanel(QWidget):
             title: QTreeWidgetItem(self.tree, [title]) for title, lines in listed.items() if lines
         }
         for title, group in self._groups.items():
-            group.setFont(0, font("name"))
-            group.setForeground(0, self._theme["soft"])
-            group.setFirstColumnSpanned(True)
-            group.addChildren(list[QTreeWidgetItem](listed[title]))
+            group.addChildren(list[QTreeWidgetItem](sorted(listed[title], key=lambda line: line.name)))
         self._filter()
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
@@ -141,10 +114,10 @@ class LibraryPanel(QWidget):
     def _filter(self) -> None:
         """Names that match come before descriptions that do, so Enter takes the likeliest."""
         sought = self.search.text().lower().split()
-        found: list[_Line] = []
+        found: list[Line] = []
         for title, group in self._groups.items():
             lines = [
-                line for index in range(group.childCount()) if isinstance(line := group.child(index), _Line)
+                line for index in range(group.childCount()) if isinstance(line := group.child(index), Line)
             ]
             shown = [line for line in lines if all(word in line.words for word in sought)]
             shown = [] if sought and title in _USED else shown
@@ -160,11 +133,8 @@ class LibraryPanel(QWidget):
                 min(found, key=lambda line: (whole not in line.name.text, len(line.name.text)))
             )
         elif sought:
-            self.tree.setCurrentItem(None)
+            self.tree.setCurrentIndex(QModelIndex())
         self._describe()
-
-    def fitting_width(self) -> int:
-        return int(max((width_of(line.name.text, "code") for line in self.lines()), default=0)) + 96
 
     def _note_fold(self, group: QTreeWidgetItem) -> None:
         if not self.search.text().strip():
@@ -176,7 +146,7 @@ class LibraryPanel(QWidget):
     def _describe(self) -> None:
         line, libraries = self.tree.currentItem(), self._session.libraries
         entry = libraries.by_name.get(self.current.text) if self.current else None
-        if isinstance(line, _Line):
+        if isinstance(line, Line):
             self.about.setText(f"{line.name.text}\n{line.about}")
         elif self.search.text().strip():
             self.about.setText("Nothing in the library matches.")
@@ -228,7 +198,7 @@ class LibraryPanel(QWidget):
         point = event.position().toPoint()
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
             line = self.tree.itemAt(point)
-            self._held = (line.name, point) if isinstance(line, _Line) else None
+            self._held = (line.name, point) if isinstance(line, Line) else None
         elif event.type() == QEvent.Type.MouseMove and self._held:
             if (
                 self._dragging

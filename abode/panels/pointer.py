@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from abode.diagram.index import name_of, target_of
 from abode.diagram.rows import Row
-from abode.diagram.scene import Box, Card, Label, Spot
+from abode.diagram.scene import Box, Card, Label, Shape, Spot
 from abode.editing import fields
 from abode.editing.completion import describe
 from abode.editing.drops import Drop, Name, drop_at
@@ -54,7 +54,7 @@ class Pointer(QObject):
         width = width_of(words, "small") + 16
         right = canvas.to_scene(canvas.viewport().rect().topRight()).x()
         tag = QRectF(min(where.x() + 14, right - width - 4), where.y() + 14, width, 22)
-        ghost = [
+        ghost: list[Shape] = [
             Box(tag, "accent", None, 5),
             Label(tag.left() + 8, tag.center().y(), words, "small", "on_accent"),
         ]

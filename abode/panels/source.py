@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from abode.document import Document
 from abode.mirror import Mirror, difference, units
+from abode.panels import widgets
 from abode.theme import LIGHT, Theme, font, width_of
 from posh.plan.diagnostics import Diagnostic
 from posh.plan.source import Span
@@ -87,7 +88,7 @@ class _Gutter(QWidget):
 
 
 class SourceView(QPlainTextEdit):
-    """It has no undo of its own: each keystroke goes to the document, as a change to just those characters."""
+    """It has no undo of its own. Each keystroke goes to the document, and changes only what it touches."""
 
     pointed_at = Signal(int)  # the user moved the cursor to this offset in the document's text
 
@@ -103,11 +104,10 @@ class SourceView(QPlainTextEdit):
         self._underlined: list[tuple[QTextCursor, Diagnostic]] = []
         self._gutter = _Gutter(self)
         self._highlighter = _Highlighter(self.document())
-        self.setProperty("code", True)
+        widgets.as_code(self)
         self.setAccessibleName("Source")
         self.setUndoRedoEnabled(False)
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setTabStopDistance(width_of("    ", "code"))
+        self.setTabStopDistance(width_of("  ", "code"))
         self.setViewportMargins(48, 0, 0, 0)
         self.textChanged.connect(self._typed)
         self.cursorPositionChanged.connect(self._cursor_moved)

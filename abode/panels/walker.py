@@ -25,8 +25,12 @@ class Walker(QObject):
         shift, row = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), session.row
         far = len(session.rows)
         strides: dict[int, int] = {
-            _Key.Key_Up: -1, _Key.Key_PageUp: -_PAGE_ROWS, _Key.Key_Home: -far,
-            _Key.Key_Down: 1, _Key.Key_PageDown: _PAGE_ROWS, _Key.Key_End: far,
+            _Key.Key_Up: -1,
+            _Key.Key_PageUp: -_PAGE_ROWS,
+            _Key.Key_Home: -far,
+            _Key.Key_Down: 1,
+            _Key.Key_PageDown: _PAGE_ROWS,
+            _Key.Key_End: far,
         }
         if key in strides:
             self._stride(row, strides[key], extending=shift)

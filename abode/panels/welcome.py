@@ -18,7 +18,8 @@ class Shelf(QListWidget):
     chosen = Signal(object)
 
     def __init__(self, name: str) -> None:
-        super().__init__(objectName="shelf", accessibleName=name, wordWrap=True)
+        super().__init__()
+        widgets.having(self, objectName="shelf", accessibleName=name, wordWrap=True)
         self._paths: list[Path] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -46,7 +47,7 @@ class Shelf(QListWidget):
 class Welcome(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.new = QPushButton("New plan", objectName="primary", autoDefault=True)
+        self.new = widgets.having(QPushButton("New plan"), objectName="primary", autoDefault=True)
         self.open = QPushButton("Open…", autoDefault=True)
         self.examples, self.recent = Shelf("Shipped plans"), Shelf("Recent files")
         buttons, shelves, middle = QWidget(), QWidget(), QWidget()
@@ -59,7 +60,7 @@ class Welcome(QWidget):
         columns = widgets.row(shelves, *halves, spacing=24)
         columns.setStretch(0, 3)
         columns.setStretch(1, 2)
-        about = "A plan is a ranked list of drives. Each says what to do and when, and the highest that is ready acts."
+        about = "A plan is a ranked list of drives. The highest one that is ready acts."
         words = widgets.label("ABODE", "brand"), widgets.label(about, wraps=True)
         widgets.column(middle, *words, buttons, shelves, spacing=16)
         middle.setMaximumSize(980, 700)

@@ -1,22 +1,38 @@
 """Small widgets that the panels share."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
+from abode.theme import font
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def having(widget: Widget, **properties: object) -> Widget:
+    """Set Qt properties. Constructors take them too, but their type hints leave out the inherited ones."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def as_code(widget: Widget) -> Widget:
+    """The style sheet picks the font, but cannot turn off its ligatures."""
+    widget.setFont(font("code"))
+    return having(widget, code=True)
+
 
 def label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:
     """Plain text only: a plan's words must never be taken for markup."""
-    made = QLabel(text, objectName=name, wordWrap=wraps)
+    made = having(QLabel(text), objectName=name, wordWrap=wraps)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made
 
 
 def button(text: str, pressed: Callable[[], object], *, flat: bool = False, tip: str = "") -> QToolButton:
-    made = QToolButton(text=text, toolTip=tip)
-    made.setProperty("flat", flat)
-    made.setAccessibleName(tip or text)
+    made = having(QToolButton(), text=text, toolTip=tip, flat=flat)
     made.clicked.connect(lambda: pressed())
     return made
 

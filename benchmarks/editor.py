@@ -1,0 +1,116 @@
+"""How long an edit takes to reach the screen, in a 1920×1080 window with every definition expanded.
+
+python benchmarks/editor.py [PLAN]...
+"""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from abode.diagram.folds import MAX_DEPTH
+from abode.page import Page
+from abode.stores import Store
+from abode.window import Window
+
+SENSES = ("mineral_count", "gas_count", "drone_count", "larvae_count", "force_size")
+Key, Modifier = Qt.Key, Qt.KeyboardModifier
+
+
+def generated(drives: int, elements_each: int) -> str:
+    """Each drive leads to a competence of its own, and each trigger has three tests."""
+
+    def trigger(n: int) -> str:
+        tests = " ".join(f"({SENSES[(n + k) % len(SENSES)]} {2000 - n} >=)" for k in range(3))
+        return f"(trigger ({tests}))"
+
+    lines = ["; world: rts", "("]
+    for d in range(drives):
+        lines.append(f"  (C job-{d} (goal ((game_over)))\n    (elements")
+        lines += [f"      ((step-{d}-{e} {trigger(e)} spawn_drone))" for e in range(elements_each)]
+        lines.append("    ))")
+    lines.append("  (RDC life (goal ((game_over)))\n    (drives")
+    lines += [f"      ((drive-{d} {trigger(d)} job-{d} (seconds 9)))" for d in range(drives)]
+    return "\n".join([*lines, "    )))", ""])
+
+
+def milliseconds(act: Callable[[], object], page: Page) -> float:
+    """Processor time from the key to the end of the painting that follows it."""
+    before = page.document.text
+    started = time.process_time()
+    act()
+    QApplication.processEvents()
+    spent = time.process_time() - started
+    assert page.document.text != before, "the key changed nothing"
+    return 1000 * spent
+
+
+def measure(window: Window, path: Path, repeats: int) -> dict[str, list[float]]:
+    page = window.open(path)
+    assert page
+    page.session.open_to(MAX_DEPTH)
+    times: dict[str, list[float]] = {"trigger": [], "move": [], "undo": [], "checks": []}
+
+    def press(key: Qt.Key, modifier: Qt.KeyboardModifier = Modifier.NoModifier) -> Callable[[], None]:
+        return lambda: QTest.keyClick(window.windowHandle(), key, modifier)
+
+    def check() -> None:
+        started = time.process_time()
+        page.document.check()
+        QApplication.processEvents()
+        times["checks"].append(1000 * (time.process_time() - started))
+
+    for repeat in range(repeats):
+        page.session.select(page.session.roots[0].children[0])
+        press(Key.Key_T)()
+        assert page.in_place.box
+        page.in_place.box.input.setPlainText(f"mineral_count >= {repeat + 7} and not is_attacking")
+        QApplication.processEvents()
+        keys = (
+            press(Key.Key_Return),
+            press(Key.Key_Down, Modifier.AltModifier),
+            press(Key.Key_Z, Modifier.ControlModifier),
+        )
+        for name, key in zip(times, keys, strict=False):
+            times[name].append(milliseconds(key, page))
+            check()
+    page.release()
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("plans", nargs="*", type=Path, metavar="PLAN", help="further plans to measure")
+    parser.add_argument("--repeats", type=int, default=9)
+    options = parser.parse_args()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication([])
+    application.setStyle("Fusion")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        made = {
+            folder / "21 drives and 42 elements.lap": (21, 2),
+            folder / "50 drives and 1,000 elements.lap": (50, 20),
+        }
+        for path, size in made.items():
+            path.write_text(generated(*size))
+        window = Window(Store(folder))
+        window.resize(1920, 1080)
+        window.start()
+        assert QTest.qWaitForWindowActive(window)
+        print(f"{'median (worst) ms':<34}{'trigger':>12}{'move':>12}{'undo':>12}{'then checks':>12}")
+        for path in (*made, *options.plans):
+            times = measure(window, path, options.repeats).values()
+            cells = (f"{statistics.median(each):.0f} ({max(each):.0f})" for each in times)
+            print(f"{path.stem[:33]:<34}" + "".join(f"{cell:>12}" for cell in cells))
+
+
+if __name__ == "__main__":
+    main()
