@@ -3,5 +3,24 @@
 from behaviours.world import Ending, Entity, Event, Frame, Setup, SetupError, World
 from posh_arena.result import MatchResult
 from posh_arena.setup import play
+from posh_arena.tournament.comparison import Comparison
+from posh_arena.tournament.schedule import Contender
+from posh_arena.tournament.scripting import compare_plans, run_tournament
+from posh_arena.tournament.standings import TournamentResult
 
-__all__ = ["Ending", "Entity", "Event", "Frame", "MatchResult", "Setup", "SetupError", "World", "play"]
+__all__ = [
+    "Comparison",
+    "Contender",
+    "Ending",
+    "Entity",
+    "Event",
+    "Frame",
+    "MatchResult",
+    "Setup",
+    "SetupError",
+    "TournamentResult",
+    "World",
+    "compare_plans",
+    "play",
+    "run_tournament",
+]

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from posh_cli.check import check
+from posh_cli.compare import compare
 from posh_cli.draw import draw
 from posh_cli.edit import edit
 from posh_cli.fmt import fmt
@@ -12,9 +13,12 @@ from posh_cli.listing import list_things
 from posh_cli.new import new
 from posh_cli.play import play
 from posh_cli.show import show
+from posh_cli.tournament import tournament
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(play)
+app.command()(tournament)
+app.command()(compare)
 app.command()(edit)
 app.command()(new)
 app.command()(check)

@@ -1,0 +1,52 @@
+"""Gets a stored match ready to be played again. Someone else's results must not run their code unasked."""
+
+import shlex
+from contextlib import closing
+
+from msgspec.structs import replace
+
+from behaviours.world import SetupError
+from posh.library.code import Code
+from posh_arena.finding import world_code
+from posh_arena.libraries import read_libraries
+from posh_arena.match import Match
+from posh_arena.tournament.pool import Say
+from posh_arena.tournament.rows import Row
+from posh_arena.tournament.settings import Settings
+from posh_arena.tournament.store import Store
+
+
+def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row | None]:
+    """The match from `settings.out`, with only the code that `settings` names, and how it went then."""
+    assert settings.out is not None
+    with closing(Store(settings.out)) as store:
+        match = store.schedule().match(number)
+        before = next(iter(store.rows(number, number)), None)
+    named = [*read_libraries(settings.libraries)]
+    for one in (*settings.plans, *settings.opponents):
+        named += read_libraries(one.libraries)
+    world = world_code(settings.world) if settings.world else None
+    missing: list[str] = []
+
+    def vouched(code: Code, offered: list[Code], flag: str) -> Code:
+        if any(one.digest == code.digest for one in offered):
+            return code
+        for one in offered:
+            if one.name == code.name or one.modules[0].file == code.modules[0].file:
+                say(f"'{one.name}' has changed since the tournament, so the match may go otherwise.")
+                return one
+        missing.append(f"{flag} {shlex.quote(code.name)}")
+        return code
+
+    match = replace(
+        match,
+        world_code=match.world_code and vouched(match.world_code, [world] if world else [], "--world"),
+        entrants=tuple(
+            replace(one, libraries=tuple(vouched(code, named, "--library") for code in one.libraries))
+            for one in match.entrants
+        ),
+    )
+    if missing:
+        flags = " ".join(dict.fromkeys(missing))
+        raise SetupError(f"match {number} needs Python that is only run if you name it; add {flags}")
+    return match, before

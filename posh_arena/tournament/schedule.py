@@ -1,0 +1,196 @@
+"""A tournament as a value, from which any of its matches follows by number."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations, count, product
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from behaviours.world import Document, SetupError, World
+from plans import shipped
+from posh import Plan
+from posh.plan.diagnostics import Diagnostic
+from posh_arena.finding import installed_world, load_world
+from posh_arena.libraries import PathLike
+from posh_arena.match import Entrant, Match
+from posh_arena.setup import DEFAULT_SEED, PlanLike, arrange
+
+DEFAULT_MATCHES = 50
+MAX_MATCHES = 1_000_000
+_MAX_SEED = 2**62  # SQLite's integers end at 2**63
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A plan with a name, libraries or a race of its own."""
+
+    plan: PlanLike
+    name: str | None = None
+    libraries: PathLike | Sequence[PathLike] = ()
+    race: str | None = None
+
+
+Entry = PlanLike | Contender
+
+
+class Side(Struct, frozen=True):
+    entrant: Entrant
+    race: str | None
+
+
+class Slot(NamedTuple):
+    """Where a match stands in its tournament. `plan` and `opponent` are indices of the schedule's `sides`."""
+
+    plan: int
+    opponent: int | None
+    venue: int
+    seed: int
+    side: int  # the player that `plan` is
+
+
+class Schedule(Struct, frozen=True):
+    """Numbers go round the pairings, so asking for more `matches` renumbers none."""
+
+    venues: tuple[Match, ...]  # one for each map, with no entrants yet
+    sides: tuple[Side, ...]  # the plans under test, then their opponents
+    tested: int
+    pairings: tuple[tuple[int, int | None], ...]
+    matches: int  # for each pairing
+    seed: int
+
+    @property
+    def total(self) -> int:
+        return self.matches * len(self.pairings)
+
+    @property
+    def solo(self) -> bool:
+        return self.pairings[0][1] is None
+
+    def name(self, side: int) -> str:
+        return self.sides[side].entrant.name
+
+    def map_name(self, venue: int) -> str:
+        """Empty for the world's usual map."""
+        place = self.venues[venue].setup.map
+        return place.file if isinstance(place, Document) else place or ""
+
+    def slot(self, number: int) -> Slot:
+        turn, pairing = divmod(number - 1, len(self.pairings))
+        deal, side = divmod(turn, 1 if self.solo else 2)
+        return Slot(*self.pairings[pairing], deal % len(self.venues), self.seed + deal, side)
+
+    def match(self, number: int) -> Match:
+        if not 1 <= number <= self.total:
+            raise SetupError(f"there is no match {number}; the numbers go from 1 to {self.total}")
+        slot = self.slot(number)
+        sides = [self.sides[at] for at in (slot.plan, slot.opponent) if at is not None]
+        if slot.side:
+            sides.reverse()
+        venue = self.venues[slot.venue]
+        setup = replace(venue.setup, seed=slot.seed, races=tuple(side.race for side in sides))
+        return replace(venue, setup=setup, entrants=tuple(side.entrant for side in sides))
+
+
+def make_schedule(
+    plans: Entry | Iterable[Entry],
+    vs: Entry | Iterable[Entry] = (),
+    *,
+    world: PathLike | None = None,
+    maps: PathLike | Iterable[PathLike] = (),
+    matches: int | None = None,
+    seed: int | None = None,
+    limit_seconds: float | None = None,
+    libraries: PathLike | Iterable[PathLike] = (),
+    rules: PathLike | None = None,
+    race: str | None = None,
+    round_robin: bool = True,
+) -> tuple[Schedule, list[Diagnostic]]:
+    """The schedule, and the warnings about its plans. Raises SetupError or PlanError.
+
+    `libraries` and `race` serve `plans`. With no `vs`, they play each other. A lone plan, or any if
+    `round_robin` is false, meets the world's usual opponent, or else the last of `plans`.
+    """
+    tested, others = _contenders(plans), _contenders(vs)
+    matches, seed = DEFAULT_MATCHES if matches is None else matches, DEFAULT_SEED if seed is None else seed
+    if not tested:
+        raise SetupError("name at least one plan")
+    if not 1 <= matches <= MAX_MATCHES:
+        raise SetupError(f"the number of matches must be from 1 to {MAX_MATCHES:,}")
+    if not 0 <= seed <= _MAX_SEED:
+        raise SetupError(f"the seed must be from 0 to {_MAX_SEED}")
+    shared = _paths(libraries)
+
+    def alone(one: Contender, under_test: bool, place: PathLike | None) -> tuple[Match, list[Diagnostic]]:
+        return arrange(
+            one.plan,
+            None,
+            world=world,
+            map=place,
+            seed=seed,
+            limit_seconds=limit_seconds,
+            libraries=[*(shared if under_test else ()), *_paths(one.libraries)],
+            rules=rules,
+            race=one.race or (race if under_test else None),
+        )
+
+    places: list[PathLike | None] = [*_paths(maps)] or [None]
+    venues = [alone(tested[0], True, place)[0] for place in places]
+    world, solo = venues[0].world, len(venues[0].entrants) == 1
+    if solo and others:
+        raise SetupError(f"the world '{world}' has one player, so there is no opponent to name")
+
+    sides, warnings = [], []
+    for at, one in enumerate(tested + others):
+        match, found = alone(one, at < len(tested), places[0])
+        sides.append(_side(match, 0, one.name))
+        if at < len(tested) or Path(match.entrants[0].file) not in shipped().values():
+            warnings += found
+    if not (solo or others or (round_robin and len(tested) > 1)):
+        sides.append(_side(venues[0], 1, None) if world_of(venues[0]).default_opponent else sides[-1])
+
+    ours, theirs = range(len(tested)), range(len(tested), len(sides))
+    pairings = product(ours, [None]) if solo else product(ours, theirs) if theirs else combinations(ours, 2)
+    empty = tuple(replace(one, entrants=(), setup=replace(one.setup, races=())) for one in venues)
+    schedule = Schedule(empty, _named_apart(sides, len(tested)), len(tested), tuple(pairings), matches, seed)
+    return schedule, list(dict.fromkeys(warnings))
+
+
+def world_of(match: Match) -> type[World]:
+    return load_world(match.world_code) if match.world_code else installed_world(match.world)
+
+
+def _side(match: Match, player: int, name: str | None) -> Side:
+    entrant = match.entrants[player]
+    return Side(replace(entrant, name=name or entrant.name), match.setup.races[player])
+
+
+def _named_apart(sides: list[Side], tested: int) -> tuple[Side, ...]:
+    """`old/rush.lap` and `new/rush.lap` get their folders. A plan that is also an opponent keeps its name."""
+    named: list[Side] = []
+    for at, side in enumerate(sides):
+        entrant, file = side.entrant, Path(side.entrant.file)
+        name = entrant.name
+        if name == file.stem and any(
+            one.entrant.name == name and one.entrant.file != entrant.file for one in sides
+        ):
+            name = name if file in shipped().values() else Path(file.parent.name, name).as_posix()
+        twin = at >= tested and side in sides[:tested] and side not in sides[tested:at]
+        if twin:
+            name = named[sides.index(side)].entrant.name
+        elif name in (taken := {one.entrant.name for one in named}):
+            name = next(f"{name} ({copy})" for copy in count(2) if f"{name} ({copy})" not in taken)
+        named.append(replace(side, entrant=replace(entrant, name=name)))
+    return tuple(named)
+
+
+def _contenders(entries: Entry | Iterable[Entry]) -> list[Contender]:
+    listed = [entries] if isinstance(entries, str | os.PathLike | Plan | Contender) else entries
+    return [one if isinstance(one, Contender) else Contender(one) for one in listed]
+
+
+def _paths(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

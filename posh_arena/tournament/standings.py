@@ -1,0 +1,142 @@
+"""From a tournament's matches to its table and its ranking."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean, stdev
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from posh_arena.result import PlayerOutcome
+from posh_arena.tournament.rows import Row
+from posh_arena.tournament.schedule import Schedule
+from posh_arena.tournament.statistics import Interval, mean_interval, rate_interval
+
+Measure = Literal["win_rate", "score"]
+_REVERSED: dict[PlayerOutcome, PlayerOutcome] = {"won": "lost", "lost": "won"}
+
+
+class Standing(Struct, frozen=True):
+    """Rates and scores leave faults out, and are None if too few matches remain."""
+
+    plan: str
+    opponent: str | None  # None in a ranking, and in a world with one player
+    matches: int
+    wins: int
+    losses: int
+    draws: int
+    faults: int
+    win_rate: float | None
+    interval: Interval | None  # of the tournament's measure
+    win_rate_interval: Interval | None
+    mean_score: float | None
+    score_deviation: float | None
+    score_interval: Interval | None
+    opponent_mean_score: float | None
+    opponent_score_deviation: float | None
+    score_difference: float | None
+    score_difference_interval: Interval | None
+
+
+class TournamentResult(Struct, frozen=True):
+    world: str
+    measure: Measure
+    matches: int
+    pairings: tuple[Standing, ...]
+    ranking: tuple[Standing, ...]  # of the plans under test, best first
+    results: tuple[Row, ...]
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `posh tournament --json` prints."""
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        return plain
+
+
+def measure_of(schedule: Schedule) -> Measure:
+    return "score" if schedule.solo else "win_rate"
+
+
+def summarise(schedule: Schedule, rows: Iterable[Row]) -> TournamentResult:
+    """The rows may be any part of the schedule, in any order."""
+    ordered = sorted(rows, key=lambda row: row.number)
+    measure = measure_of(schedule)
+    by_pairing: dict[tuple[int, int | None], list[Row]] = {pairing: [] for pairing in schedule.pairings}
+    by_plan: list[list[Row]] = [[] for _ in range(schedule.tested)]
+    for row in ordered:
+        slot = schedule.slot(row.number)
+        by_pairing[slot.plan, slot.opponent].append(row)
+        by_plan[slot.plan].append(row)
+        if slot.opponent is not None and slot.opponent < schedule.tested:
+            by_plan[slot.opponent].append(_turned(row))
+    pairings = tuple(
+        standing(schedule.name(plan), None if opponent is None else schedule.name(opponent), own, measure)
+        for (plan, opponent), own in by_pairing.items()
+    )
+    ranking = [standing(schedule.name(plan), None, own, measure) for plan, own in enumerate(by_plan)]
+    ranking.sort(key=lambda one: _merit(one, measure), reverse=True)
+    world = schedule.venues[0].world
+    return TournamentResult(world, measure, len(ordered), pairings, tuple(ranking), tuple(ordered))
+
+
+def standing(plan: str, opponent: str | None, rows: Sequence[Row], measure: Measure) -> Standing:
+    outcomes = Counter(row.outcome for row in rows)
+    wins = _by_seed(rows, lambda row: float(row.outcome == "won"))
+    scores = _by_seed(rows, lambda row: row.score)
+    theirs = _by_seed(rows, lambda row: row.opponent_score)
+    margins = _by_seed(rows, margin)
+    return Standing(
+        plan=plan,
+        opponent=opponent,
+        matches=len(rows),
+        wins=outcomes["won"],
+        losses=outcomes["lost"],
+        draws=outcomes["draw"],
+        faults=outcomes["fault"],
+        win_rate=_mean(wins),
+        interval=mean_interval(scores) if measure == "score" else rate_interval(wins),
+        win_rate_interval=rate_interval(wins),
+        mean_score=_mean(scores),
+        score_deviation=_deviation(scores),
+        score_interval=mean_interval(scores),
+        opponent_mean_score=_mean(theirs),
+        opponent_score_deviation=_deviation(theirs),
+        score_difference=_mean(margins),
+        score_difference_interval=mean_interval(margins),
+    )
+
+
+def margin(row: Row) -> float | None:
+    return None if row.score is None or row.opponent_score is None else row.score - row.opponent_score
+
+
+def _turned(row: Row) -> Row:
+    """As the opponent saw it."""
+    outcome = row.outcome if row.winner is None else _REVERSED[row.outcome]  # both players may lose
+    return replace(row, outcome=outcome, score=row.opponent_score, opponent_score=row.score)
+
+
+def _merit(one: Standing, measure: Measure) -> tuple[float, ...]:
+    if one.mean_score is None or one.win_rate is None:
+        return ()
+    if measure == "score":
+        return one.mean_score, one.win_rate
+    return one.win_rate, -one.losses / (one.matches - one.faults), one.score_difference or 0.0
+
+
+def _by_seed(rows: Iterable[Row], value: Callable[[Row], float | None]) -> list[list[float]]:
+    groups = defaultdict(list)
+    for row in rows:
+        if row.outcome != "fault" and (found := value(row)) is not None:
+            groups[row.seed].append(found)
+    return list(groups.values())
+
+
+def _mean(groups: list[list[float]]) -> float | None:
+    return fmean(value for group in groups for value in group) if groups else None
+
+
+def _deviation(groups: list[list[float]]) -> float | None:
+    values = [value for group in groups for value in group]
+    return stdev(values) if len(values) > 1 else None

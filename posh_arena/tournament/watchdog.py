@@ -1,0 +1,172 @@
+"""Plays a match in a worker process, and leaves notes that explain its death if it hangs or crashes.
+
+A primitive may be stuck in C or swallow every exception, so nothing here relies on Python running again:
+faulthandler's own thread writes the stack and ends the process, and whose turn it is goes to a mapped file.
+"""
+
+import faulthandler
+import mmap
+import multiprocessing
+import os
+import re
+import signal
+import struct
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+
+from behaviours.world import SetupError
+from posh_arena.clock import format_time
+from posh_arena.faults import Fault, users_code
+from posh_arena.match import Match
+from posh_arena.result import MatchResult, PlayerResult
+from posh_arena.runner import Runner
+from posh_arena.tournament.schedule import world_of
+
+_TURN = struct.Struct("qd")  # the player, and the game time in milliseconds
+_WORLD, _SETTING_UP = -1, -2
+_FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
+_prepared: set[tuple[str, str | None]] = set()
+_preparing = threading.Lock()
+
+
+def prepare(match: Match, say: Callable[[str], None] = lambda _: None) -> None:
+    """Do the slow work of a match's world, once in this process."""
+    key = match.world, match.world_code.digest if match.world_code else None
+    with _preparing:
+        if key not in _prepared:
+            kind = world_of(match)
+            with users_code(kind):
+                kind.prepare(say)
+            _prepared.add(key)
+
+
+def settle_in(notes: Path) -> None:
+    """What a new worker process does first."""
+    os.dup2(2, 1)  # what a user's code prints must not spoil the results
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler in Python would wait for a stuck primitive
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # or a pause by Ctrl-Z would count as a hang
+    threading.Thread(target=_follow_parent, args=(notes,), daemon=True).start()
+
+
+def _follow_parent(notes: Path) -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    with suppress(OSError):
+        notes.unlink()
+    os._exit(1)
+
+
+def play_watched(match: Match, notes: Path, timeout: float) -> MatchResult:
+    """The process ends if the match stands still for `timeout` seconds. Raises if the match cannot start."""
+    with notes.open("w+b", buffering=0) as file:
+        file.write(_TURN.pack(_SETTING_UP, 0))
+        prepare(match)
+        with mmap.mmap(file.fileno(), _TURN.size) as page:
+            faulthandler.enable(file, all_threads=False)
+            try:
+                return _Watch(page, file.fileno(), timeout).play(match)
+            finally:
+                faulthandler.cancel_dump_traceback_later()
+                faulthandler.disable()
+
+
+class _Watch:
+    def __init__(self, page: mmap.mmap, descriptor: int, timeout: float) -> None:
+        self._page, self._descriptor, self._timeout = page, descriptor, timeout
+        self._wind_at = 0.0
+
+    def play(self, match: Match) -> MatchResult:
+        self._wind()
+        runner = Runner(match)
+        for player, seat in enumerate(runner.seats):
+            vars(seat)["take_turn"] = self._noted(player, seat.take_turn)
+        try:
+            return runner.finish()
+        except BaseException as error:  # a primitive may even raise KeyboardInterrupt
+            player, now_ms = _TURN.unpack_from(self._page)
+            if isinstance(error, SetupError):
+                return _spoilt(match, player, now_ms, str(error), "")
+            problem = f"{_culprit(match, player)} raised {error!r}"
+            return _spoilt(match, player, now_ms, problem, traceback.format_exc())
+
+    def _noted(self, player: int, take_turn: Callable[[int], bool]) -> Callable[[int], bool]:
+        page, note = self._page, _TURN.pack_into
+
+        def noted(now_ms: int) -> bool:
+            if monotonic() > self._wind_at:
+                self._wind()
+            note(page, 0, player, now_ms)
+            sound = take_turn(now_ms)
+            note(page, 0, _WORLD, now_ms)
+            return sound
+
+        return noted
+
+    def _wind(self) -> None:
+        """Winding starts a thread, which costs too much to do at every turn."""
+        slack = self._timeout / 10
+        faulthandler.dump_traceback_later(self._timeout + slack, file=self._descriptor, exit=True)
+        self._wind_at = monotonic() + slack
+
+
+def post_mortem(match: Match, notes: Path, exit_code: int, timeout: float) -> MatchResult:
+    """The result of a match whose worker died, from the notes that it left."""
+    data = notes.read_bytes()
+    player, now_ms = _TURN.unpack_from(data) if len(data) >= _TURN.size else (_SETTING_UP, 0)
+    dump = data[_TURN.size :].decode(errors="replace")
+    if dump.startswith("Timeout"):
+        problem = f"hung for {timeout:g} s"
+    elif exit_code < 0:
+        problem = f"lost its worker to signal {-exit_code} ({signal.strsignal(-exit_code)})"
+    else:
+        problem = f"ended its worker with exit status {exit_code}"
+    codes = [match.world_code, *(code for entrant in match.entrants for code in entrant.libraries)]
+    files = {  # faulthandler writes only ASCII
+        module.file.encode("ascii", "backslashreplace").decode(): module.file
+        for code in filter(None, codes)
+        for module in code.modules
+    }
+    frames = [(files[file], line, name) for file, line, name in _FRAME.findall(dump) if file in files]
+    if frames:
+        file, line, name = frames[0]
+        problem += f", in {name} ({Path(file).name}, line {line})"
+    trace = "\n".join(f'  File "{file}", line {line}, in {name}' for file, line, name in reversed(frames))
+    return _spoilt(match, player, now_ms, f"{_culprit(match, player)} {problem}", trace)
+
+
+def _culprit(match: Match, player: int) -> str:
+    if player >= 0:
+        return f"the turn of {match.entrants[player].name}"
+    return "the world" if player == _WORLD else "setting up"
+
+
+def _spoilt(match: Match, culprit: int, now_ms: float, problem: str, trace: str) -> MatchResult:
+    """As with any fault, the other player wins by it. If it was nobody's turn, the fault is everybody's."""
+    seconds, setup = now_ms / 1000, match.setup
+    fault = Fault(f"at {format_time(seconds)} {problem}", seconds, trace)
+    sound = [player for player in range(len(match.entrants)) if 0 <= culprit != player]
+    return MatchResult(
+        winner=sound[0] if sound else None,
+        reason=fault.message,
+        game_seconds=seconds,
+        state_hash="",
+        cpu_seconds=0.0,
+        world=match.world,
+        map=(setup.map or "") if isinstance(setup.map, str | None) else setup.map.file,
+        seed=setup.seed,
+        players=tuple(
+            PlayerResult(entrant.name, "won", 0, {}, {})
+            if player in sound
+            else PlayerResult(entrant.name, "fault", 0, {}, {}, fault)
+            for player, entrant in enumerate(match.entrants)
+        ),
+        events=(),
+    )

@@ -1,0 +1,93 @@
+"""`posh tournament`: many matches, and a table of how they went."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from posh_cli.errors import reporting_mistakes
+from posh_cli.options import JsonOption, LibraryOption, LimitOption, RaceOption, RulesOption, WorldOption
+from posh_cli.tournament_options import (
+    FirstSeedOption,
+    JobsOption,
+    MapsOption,
+    MatchesOption,
+    OutOption,
+    SchedulerOption,
+    TimeoutOption,
+    VsOption,
+)
+
+
+def tournament(
+    plans: Annotated[
+        list[str] | None, typer.Argument(metavar="PLAN...", help="Plans, or a .toml file of settings.")
+    ] = None,
+    vs: VsOption = None,
+    matches: MatchesOption = None,
+    world: WorldOption = None,
+    libraries: LibraryOption = None,
+    maps: MapsOption = None,
+    rules: RulesOption = None,
+    race: RaceOption = None,
+    seed: FirstSeedOption = None,
+    limit: LimitOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    timeout: TimeoutOption = None,
+    out: OutOption = None,
+    number: Annotated[
+        int | None, typer.Option("--match", min=1, metavar="N", help="Only play this match of --out again.")
+    ] = None,
+    replay: Annotated[
+        str | None, typer.Option("--replay", metavar="FILE", help="With --match, write its recording.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play plans against opponents, or against each other, and rank them."""
+    from posh_arena.tournament.schedule import Contender
+    from posh_arena.tournament.settings import Settings, read_settings
+    from posh_arena.tournament.standings import summarise
+    from posh_arena.tournament.table import tables
+    from posh_cli.tournament_report import print_tables
+    from posh_cli.tournament_run import run
+
+    files = [name for name in plans or () if name.lower().endswith(".toml")]
+    if len(files) > 1:
+        raise typer.BadParameter("give at most one file of settings.", param_hint="PLAN")
+    if replay is not None and number is None:
+        raise typer.BadParameter("it needs --match N, to say which match to record.", param_hint="--replay")
+    named = [name for name in plans or () if name not in files]
+    settings = Settings(
+        plans=tuple(map(Contender, named)),
+        opponents=tuple(map(Contender, vs or ())),
+        libraries=tuple(libraries or ()),
+        maps=tuple(maps or ()),
+        race=race,
+        world=world,
+        rules=rules,
+        limit_seconds=limit,
+        matches=matches,
+        seed=seed,
+        jobs=jobs,
+        timeout=timeout,
+        out=out,
+    )
+    if files:
+        with reporting_mistakes():
+            settings = read_settings(files[0]).under(settings)
+
+    if number is not None:
+        from posh_cli.tournament_match import play_again
+
+        if settings.out is None:
+            raise typer.BadParameter("it needs --out DIR, where the results are.", param_hint="--match")
+        play_again(settings, number, replay, as_json)
+        return
+    if not plans:
+        raise typer.BadParameter("name at least one plan, or a file of settings.", param_hint="PLAN")
+    result = summarise(*run(settings, scheduler, round_robin=True))
+    if as_json:
+        typer.echo(json.dumps(result.as_dict()))
+    else:
+        print_tables(tables(result))

@@ -1,0 +1,36 @@
+"""`posh tournament --match`: one of a tournament's matches again, as `posh play` would show it."""
+
+import json
+import sys
+from contextlib import nullcontext, redirect_stdout
+
+import typer
+
+from posh_arena.recording.recorder import recording_to
+from posh_arena.setup import start
+from posh_arena.tournament.again import match_again
+from posh_arena.tournament.settings import Settings
+from posh_cli.errors import reporting_mistakes
+from posh_cli.report import follow, print_faults, print_result
+
+
+def play_again(settings: Settings, number: int, replay: str | None, as_json: bool) -> None:
+    def say(message: str) -> None:
+        typer.echo(message, err=True)
+
+    with reporting_mistakes(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+        match, before = match_again(settings, number, say)
+        if before and not before.state_hash:
+            say(f"In the tournament, {before.reason}. It now runs in this process, with no timeout.")
+        runner = start(match, say)
+        with nullcontext() if replay is None else recording_to(runner, replay):
+            result = runner.finish() if as_json else follow(runner)
+    if as_json:
+        typer.echo(json.dumps(result.as_dict()))
+    else:
+        print_result(result)
+    if before and before.state_hash not in ("", result.state_hash):
+        say("It ended otherwise in the tournament: some code has changed, or uses chance that has no seed.")
+    if any(player.fault for player in result.players):
+        print_faults(match, result)
+        raise typer.Exit(1)
