@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from abode.history import History
 from abode.mirror import difference
 from posh.plan.diagnostics import Diagnostic, has_errors
-from posh.plan.edits import Address, Edit
+from posh.plan.edits import Address, Edit, Patch
+from posh.plan.edits.rereading import reread
 from posh.plan.model import Plan
 from posh.plan.reader import read_plan
 
@@ -110,7 +111,10 @@ class Document(QObject):
 
     def _read(self, selected: Address | None = None) -> None:
         self._read_soon.stop()
-        plan, found = read_plan(self.text, "plan")
+        if self.plan is None:
+            plan, found = read_plan(self.text, "plan")
+        else:
+            plan, found = reread(self.plan, [Patch(*difference(self.plan.text, self.text))], self.text)
         self.broken = plan is None or has_errors(found)
         if self.broken:
             self.problems = found

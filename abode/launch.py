@@ -1,5 +1,6 @@
 """Starts Qt, for the editor or for one drawing. Each function raises QtUnavailableError if it cannot."""
 
+import gc
 import os
 import signal
 import sys
@@ -27,7 +28,7 @@ def run_editor(files: Sequence[str], world: str | None = None, libraries: Sequen
     application.setApplicationName("ABODE")
     application.setStyle("Fusion")
     require_fonts()
-    window = Window(Store())
+    window = Window(Store(), world, libraries)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
@@ -38,17 +39,21 @@ def run_editor(files: Sequence[str], world: str | None = None, libraries: Sequen
     sys.excepthook = report
     # Qt's loop gives Python no turn to raise KeyboardInterrupt. Unsaved work comes back at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    calm_the_collector()
     window.start()
     for name in files:
         if name in shipped() and not os.path.isfile(name):  # noqa: PTH113 (it takes any string without raising)
             window.open_copy(shipped()[name])
         else:
             window.open(Path(name), or_create=True)
-    if world or libraries:
-        for page in window.pages or [window.new_plan()]:
-            page.session.libraries.use(libraries, world)
     window.greet()
     return application.exec()
+
+
+def calm_the_collector() -> None:
+    """An edit of a large plan makes many small objects, and by default each few hundred start a search."""
+    gc.freeze()
+    gc.set_threshold(100_000, 5, 10)
 
 
 def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focus: str | None) -> None:
@@ -74,6 +79,8 @@ def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focu
             f"the plan has no competence or pattern called '{focus}'" + (f"; {hint}" if hint else "")
         )
     roots = unfold(index, Folds(MAX_DEPTH if depth is None else depth), index.definitions.get(focus or ""))
+    if not roots:
+        raise DrawingError("the plan is empty, so there is nothing to draw")
     try:
         export(lay_out(drawing, roots), colours(drawing, LIGHT), output, Path(plan.file).stem)
     except ExportError as error:

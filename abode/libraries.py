@@ -45,6 +45,7 @@ class Libraries(QObject):
         super().__init__(parent)
         self.world_name: str | None = None  # an installed one
         self.guessed = False
+        self.insisted: str | None = None  # an installed world, in place of the plan's own
         self.world_file: str | None = None  # it stands in for the installed one
         self.files: tuple[str, ...] = ()
         self.failure = ""
@@ -67,8 +68,10 @@ class Libraries(QObject):
 
     def follow(self, plan: Plan, names: Collection[str]) -> None:
         """Take the world that the plan names, or else guess it. A guess stands until there is a better."""
-        name = plan.world or guess_world(names) or (self.world_name if self.guessed else None)
-        guessed = bool(name) and not plan.world
+        name = (
+            self.insisted or plan.world or guess_world(names) or (self.world_name if self.guessed else None)
+        )
+        guessed = bool(name) and not (self.insisted or plan.world)
         if (name, guessed) != (self.world_name, self.guessed):
             self.world_name, self.guessed = name, guessed
             self._world, self._world_error = None, None
@@ -82,7 +85,8 @@ class Libraries(QObject):
         self.files, self.world_file = tuple(dict.fromkeys(files)), world_file
         self.reload()
 
-    def forget_guess(self) -> None:
+    def forget_world(self) -> None:
+        self.insisted = None
         self.world_name, self.guessed, self._world, self._world_error = None, False, None, None
 
     def reload(self) -> None:

@@ -184,7 +184,7 @@ class Session(QObject):
     def _diagnose(self, plan: Plan) -> list[Diagnostic]:
         self._checking = True
         try:
-            self.libraries.follow(plan, self.index.name_counts().keys() - self.index.definitions.keys())
+            self.libraries.follow(plan, self.index.name_counts.keys() - self.index.definitions.keys())
         finally:
             self._checking = False
         return self.libraries.diagnose(plan)

@@ -33,11 +33,12 @@ QTreeView, QListView { outline: none; }
 QTreeView::item, QListView::item { padding: 3px 4px; border: none; }
 QTreeView::item:hover, QListView::item:hover { background: $rule; }
 QTreeView::item:selected, QListView::item:selected { background: $tint; color: $ink; }
-QLineEdit, QPlainTextEdit[field="true"], QComboBox {
+QComboBox { min-height: 26px; padding-left: 7px; }
+QLineEdit, QPlainTextEdit[field="true"] {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 6px 7px;
     selection-background-color: $accent; selection-color: $on_accent; }
 QPlainTextEdit[field="true"] { padding: 2px 3px; }
-QLineEdit:focus, QPlainTextEdit[field="true"]:focus, QComboBox:focus { border-color: $accent; }
+QLineEdit:focus, QPlainTextEdit[field="true"]:focus { border-color: $accent; }
 QPlainTextEdit[refused="true"], QPlainTextEdit[refused="true"]:focus { border-color: $error; }
 QPushButton, QToolButton {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 5px 11px; }
@@ -64,13 +65,13 @@ QLabel#refusal { color: $error; background: $error_tint; border-radius: 5px; pad
     font-size: 12px; }
 #notice { background: $warning_tint; border-bottom: 1px solid $border; }
 #completions, #shelf { background: $card; border: 1px solid $border; border-radius: 6px; }
-#shelf::item { padding: 8px 10px; }
 QScrollBar { background: transparent; border: none; }
 QScrollBar:vertical { width: 11px; }
 QScrollBar:horizontal { height: 11px; }
 QScrollBar::handle { background: $border; border-radius: 3px; margin: 2px; }
 QScrollBar::handle:vertical { min-height: 28px; }
 QScrollBar::handle:horizontal { min-width: 28px; }
+QScrollBar::handle:disabled { background: transparent; }
 QScrollBar::handle:hover { background: $wire; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }

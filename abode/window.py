@@ -1,5 +1,6 @@
 """The main window: a tab for each open plan, or the welcome view."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from html import escape
@@ -20,7 +21,7 @@ from abode.stores import Appearance, Store
 from abode.style import dress, theme_for
 from posh import PlanError
 from posh.plan import edits
-from posh_arena.finding import DEFAULT_WORLD
+from posh_arena.finding import DEFAULT_WORLD, world_names
 
 _MESSAGE_MS = 10_000
 _WALKING = {
@@ -34,9 +35,11 @@ _WALKING = {
 
 
 class Window(QMainWindow):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, world: str | None = None, libraries: Sequence[str] = ()) -> None:
+        """A world and libraries that the user named serve every plan that is opened."""
         super().__init__()
         self.store = store
+        self._world, self._libraries = world, libraries
         self.pages: list[Page] = []
         self.tabs = widgets.having(
             QTabBar(), drawBase=False, expanding=False, movable=True, focusPolicy=Qt.FocusPolicy.NoFocus
@@ -89,9 +92,7 @@ class Window(QMainWindow):
     def new_plan(self) -> Page:
         taken = {page.keeper.title for page in self.pages}
         titles = (f"untitled{f'-{n}' * (n > 1)}.lap" for n in range(1, len(taken) + 2))
-        return self._add(
-            Origin(edits.new_plan(DEFAULT_WORLD).text, next(t for t in titles if t not in taken))
-        )
+        return self._add(Origin(self._empty_plan(), next(t for t in titles if t not in taken)))
 
     def ask_to_open(self) -> None:
         for path in dialogs.files_to_open(self, "Open a plan", filing.folder_of(self.page), dialogs.PLANS):
@@ -105,7 +106,7 @@ class Window(QMainWindow):
         try:
             if or_create and not path.exists() and path.parent.is_dir():
                 self.say(f"{path.name} is a new plan. Saving makes the file.")
-                return self._add(Origin(edits.new_plan(DEFAULT_WORLD).text, path.name, path))
+                return self._add(Origin(self._empty_plan(), path.name, path))
             origin = Origin.read(path)
         except (PlanError, OSError) as error:
             why = error.diagnostics[0].message if isinstance(error, PlanError) else error.strerror or error
@@ -163,6 +164,10 @@ class Window(QMainWindow):
 
     def _add(self, origin: Origin) -> Page:
         page = Page(origin, self.store)
+        if self._world or self._libraries:
+            in_file = self._world is not None and self._world not in world_names()
+            page.session.libraries.insisted = None if in_file else self._world
+            page.session.libraries.use(self._libraries, self._world if in_file else None)
         page.set_theme(theme_for(self.store.settings.appearance))
         for name, panel in page.panels.items():
             if name in self.store.settings.hidden_panels:
@@ -183,6 +188,10 @@ class Window(QMainWindow):
         self.tabs.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
         self.tabs.setCurrentIndex(index)
         return page
+
+    def _empty_plan(self) -> str:
+        world = self._world or DEFAULT_WORLD
+        return edits.new_plan(world if world in world_names() else None).text
 
     def _tab_moved(self, old: int, new: int) -> None:
         self.pages.insert(new, self.pages.pop(old))

@@ -16,6 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from abode.diagram.folds import MAX_DEPTH
+from abode.launch import calm_the_collector
 from abode.page import Page
 from abode.stores import Store
 from abode.window import Window
@@ -103,6 +104,7 @@ def main() -> None:
             path.write_text(generated(*size))
         window = Window(Store(folder))
         window.resize(1920, 1080)
+        calm_the_collector()
         window.start()
         assert QTest.qWaitForWindowActive(window)
         print(f"{'median (worst) ms':<34}{'trigger':>12}{'move':>12}{'undo':>12}{'then checks':>12}")

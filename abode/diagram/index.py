@@ -1,11 +1,25 @@
 """Who leads to what in one plan, muted items included."""
 
+import re
 from collections import Counter, deque
 from collections.abc import Iterator
+from functools import cached_property
 
 from posh.plan.edits import Address, Item, outline, show_clause
-from posh.plan.model import ActionPattern, Collection, Competence, Condition, Drive, Element, Name, Plan
+from posh.plan.model import (
+    ActionPattern,
+    Collection,
+    Competence,
+    Condition,
+    Drive,
+    Element,
+    Name,
+    Plan,
+    conditions_of,
+)
 from posh.plan.readings import conditions_in
+
+_COMMENT = re.compile("[;#]")
 
 
 def name_of(item: Item) -> str:
@@ -72,13 +86,22 @@ class Index:
         is_number = isinstance(test, Condition) and test.sense.text in self._numbers
         return f"{shown.removeprefix('not ')} == 0" if is_number and shown.startswith("not ") else shown
 
+    def tests_of(self, item: Item) -> list[tuple[Condition, bool]]:
+        """Those of its trigger or goal, or the one that a step is, and whether each is muted within it."""
+        node = item.node
+        if isinstance(node, (Condition, Name, ActionPattern)):
+            return [(node, False)] if isinstance(node, Condition) else []
+        # What is muted is a comment. With none here, there is no need to make an item of every test.
+        if self.plan and not _COMMENT.search(self.plan.text, node.span.start, node.span.end):
+            guard = node.trigger if isinstance(node, (Drive, Element)) else node.goal
+            return [(test, False) for test in conditions_of(guard)]
+        return [
+            (one.node, one.muted and not item.muted) for one in (item.guard.children if item.guard else ())
+        ]
+
     def guard_text(self, item: Item) -> str:
         """Its trigger or goal, as it would be typed."""
-        return " and ".join(
-            self.spelt(one.node)
-            for one in (item.guard.children if item.guard else ())
-            if one.muted == item.muted
-        )
+        return " and ".join(self.spelt(test) for test, muted in self.tests_of(item) if not muted)
 
     def leads_to(self, item: Item) -> Item | None:
         """The definition that a drive, an element or a step hands over to."""
@@ -108,12 +131,14 @@ class Index:
             yield top
             yield from top.children
 
+    @cached_property
     def name_counts(self) -> Counter[str]:
         """How often each name is called or tested by what is not muted."""
-        clauses = (one for item in self.everything() if item.guard for one in item.guard.children)
-        return Counter(
-            filter(None, (target_of(one) for one in (*self.everything(), *clauses) if not one.muted))
+        live = [item for item in self.everything() if not item.muted]
+        tests = (
+            test for item in live if item.kind != "step" for test, muted in self.tests_of(item) if not muted
         )
+        return Counter([*filter(None, map(target_of, live)), *(test.sense.text for test in tests)])
 
     def _explore(self, start: Item, way_in: dict[Address, Item | None]) -> dict[Address, Item | None]:
         way_in[start.address] = None

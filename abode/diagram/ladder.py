@@ -1,6 +1,7 @@
 """The Logic perspective: a rung for each drive, in order of priority, with open definitions beneath."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
@@ -99,6 +100,41 @@ def lay_out_ladder(roots: Sequence[Row], width: float | None, *, offers: bool) -
     return scene
 
 
+def _make_room(card: Card, room: float) -> list[tuple[float, int]]:
+    """Let a card grow to hold its trigger or goal, and say where each clause goes."""
+    places = flow([pieces.chip_width(clause) for clause in card.row.clauses], room, CHIP_GAP)
+    if places and places[-1][1]:
+        card.rect.setHeight(card.rect.height() + _LINE * places[-1][1])
+    return places
+
+
+def _draw_chips(card: Card, left: float, right: float, y: float, places: list[tuple[float, int]]) -> None:
+    area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.height() - 8)
+    card.spots.insert(0, Spot("trigger", area))
+    for clause, (offset, line) in zip(card.row.clauses, places, strict=True):
+        pieces.chip(card, left + offset, y + line * _LINE, clause)
+
+
+def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]]) -> None:
+    row, rect = card.row, card.rect
+    x, y = rect.left() + columns.rank, rect.top() + _RUNG / 2
+    does = rect.right() - _PADDING - columns.target
+    if row.kind == "drive":
+        card.shapes.extend([Box(rect, "card", "border", 5, dashed=row.muted), pieces.stripe(rect, "drive")])
+    else:
+        card.shapes.append(
+            Line(((rect.left() + 4, rect.top() + 0.5), (rect.right() - 1, rect.top() + 0.5)), "rule", 1)
+        )
+    pieces.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
+    pieces.name(card, x, y, _face(row))
+    _draw_chips(card, x + columns.name, does - columns.limit, y, places)
+    if not row.clauses:
+        pieces.text(card, x + columns.name + 8, y, "always", "small", "soft")
+    pieces.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
+    pieces.mark_spot(card, "limit", does - columns.limit + 4, does - 6, y)
+    pieces.target(card, does, y)
+
+
 class _Ladder:
     """Each method lays one thing out from `top`, and returns its bottom."""
 
@@ -144,17 +180,7 @@ class _Ladder:
         y = card.rect.center().y()
         start = pieces.text(card, x, y, _lead(card.row), "small", "soft") + 8
         pieces.mark_spot(card, "trigger", x + width_of(card.row.limit, "small"), start, y)
-        self._chips(card, start, right)
-
-    def _chips(self, card: Card, left: float, right: float) -> None:
-        """Set a trigger or a goal, and let the card grow to hold it."""
-        y, clauses = card.rect.center().y(), card.row.clauses
-        places = flow([pieces.chip_width(clause) for clause in clauses], right - left, CHIP_GAP)
-        card.rect.setHeight(card.rect.height() + _LINE * (places[-1][1] if places else 0))
-        area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.height() - 8)
-        card.spots.insert(0, Spot("trigger", area))
-        for clause, (offset, line) in zip(clauses, places, strict=True):
-            pieces.chip(card, left + offset, y + line * _LINE, clause)
+        _draw_chips(card, start, right, y, _make_room(card, right - start))
 
     def _steps(self, card: Card, left: float, end: float, right: float) -> float:
         steps, y = card.row.children, card.rect.center().y()
@@ -183,23 +209,9 @@ class _Ladder:
         return top
 
     def _rung(self, row: Row, columns: _Columns, rect: QRectF) -> Card:
-        card, y = self.scene.add(row, rect), rect.center().y()
-        x = rect.left() + columns.rank
-        does = rect.right() - _PADDING - columns.target
-        pieces.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
-        pieces.name(card, x, y, _face(row))
-        self._chips(card, x + columns.name, does - columns.limit)
-        if not row.clauses:
-            pieces.text(card, x + columns.name + 8, y, "always", "small", "soft")
-        pieces.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
-        pieces.mark_spot(card, "limit", does - columns.limit + 4, does - 6, y)
-        pieces.target(card, does, y)
-        if row.kind == "drive":
-            card.shapes[:0] = [Box(rect, "card", "border", 5, dashed=row.muted), pieces.stripe(rect, "drive")]
-        else:
-            self.scene.backdrop.append(
-                Line(((rect.left(), rect.top()), (rect.right() - 1, rect.top())), "rule", 1)
-            )
+        card = self.scene.add(row, rect)
+        places = _make_room(card, rect.width() - columns.fixed)
+        card.fill = partial(_draw_rung, columns=columns, places=places)
         return card
 
     def _inside(self, row: Row, left: float, parent_bottom: float, top: float, right: float) -> float:

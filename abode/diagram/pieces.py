@@ -1,6 +1,7 @@
 """The small parts that every layout is made of. Each is drawn at a left end and a middle line."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 
@@ -10,11 +11,12 @@ from abode.theme import Face, width_of
 
 CHIP_HEIGHT = 20
 CHIP_GAP = 5
-MARKER_ROOM = 20
+MARKER_ROOM = 23
 _CHIP_PADDING = 8
 _POINT = 7  # of a step's chevron
 _NOTE_ROOM = 16
 _FOLD_ROOM = 18
+_BUBBLE = ((0, -4.5), (10, -4.5), (10, 2.5), (5, 2.5), (2, 5.5), (2, 2.5), (0, 2.5), (0, -4.5))
 _BADGES = {"competence": ("C", 17), "pattern": ("AP", 22)}
 
 
@@ -43,29 +45,33 @@ def name(card: Card, x: float, y: float, face: Face) -> float:
         card.shapes.append(Line(((x, y), (end, y)), "ink", 1))
         end = text(card, end + 6, y, "muted", "small", "soft")
     if row.note:
-        card.shapes.append(Box(QRectF(end + 6, y - 5, 9, 10), None, "soft", 1.5))
-        card.shapes += [Line(((end + 8, y + dy), (end + 13, y + dy)), "soft", 1) for dy in (-1.5, 1.5)]
+        card.shapes.append(Line(tuple((end + 6 + dx, y + dy) for dx, dy in _BUBBLE), "soft", 1))
         mark_spot(card, "note", end + 4, end + _NOTE_ROOM + 1, y)
         end += _NOTE_ROOM
-    card.marker = (end + MARKER_ROOM / 2 + 1, y)
+    card.marker = (end + MARKER_ROOM / 2, y)
     return end + MARKER_ROOM
 
 
-def _runs(clause: Clause) -> list[tuple[str, Face, str]]:
-    runs: list[tuple[str, Face, str]] = [("not", "code", "soft")] if clause.negated else []
-    runs.append((clause.sense, "code", "ink"))
-    return [*runs, (clause.test, "code_bold", "ink")] if clause.test else runs
+def _runs(negated: bool, sense: str, test: str) -> list[tuple[str, Face, str]]:
+    runs: list[tuple[str, Face, str]] = [("not", "code", "soft")] if negated else []
+    runs.append((sense, "code", "ink"))
+    return [*runs, (test, "code_bold", "ink")] if test else runs
 
 
 def words_width(clause: Clause) -> float:
+    return _runs_width(clause.negated, clause.sense, clause.test)
+
+
+@lru_cache(maxsize=20_000)
+def _runs_width(negated: bool, sense: str, test: str) -> float:
     space = width_of(" ", "code")
-    return sum(width_of(words, face) + space for words, face, _ in _runs(clause)) - space
+    return sum(width_of(words, face) + space for words, face, _ in _runs(negated, sense, test)) - space
 
 
 def words(card: Card, x: float, y: float, clause: Clause) -> float:
     if clause.muted:
         card.shapes.append(Line(((x, y), (x + words_width(clause), y)), "soft", 1))
-    for run, face, ink in _runs(clause):
+    for run, face, ink in _runs(clause.negated, clause.sense, clause.test):
         x = text(card, x, y, run, face, "soft" if clause.muted else ink) + width_of(" ", "code")
     return x - width_of(" ", "code")
 

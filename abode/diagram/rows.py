@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from abode.diagram.folds import MAX_DEPTH, Folds, key_of
@@ -17,11 +18,18 @@ _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
 
 
 class Clause(NamedTuple):
-    address: Address
+    """The test at `position` in the trigger or goal of `owner`, or the step that `owner` is."""
+
     negated: bool
     sense: str
     test: str
     muted: bool
+    owner: Item
+    position: int
+
+    @property
+    def address(self) -> Address:
+        return (self.owner.guard.children[self.position] if self.owner.guard else self.owner).address
 
 
 class Target(NamedTuple):
@@ -82,12 +90,12 @@ def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[Row]:
     return [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
 
 
-def _clause(index: Index, item: Item, muted: bool) -> Clause:
-    shown, sense = index.spelt(item.node), item.node.sense.text
+@lru_cache(maxsize=20_000)
+def _words(shown: str, sense: str) -> tuple[bool, str, str]:
     negated = shown.startswith("not ")
     sign, _, value = ("" if negated else shown.partition(" ")[2]).partition(" ")
     test = f"{_SIGNS.get(sign, sign)} {' '.join(value.splitlines())}" if sign else ""
-    return Clause(item.address, negated, sense, "".join(filter(str.isprintable, test)), muted)
+    return negated, sense, "".join(filter(str.isprintable, test))
 
 
 def _limit(item: Item) -> str:
@@ -131,16 +139,15 @@ class _Unfolder:
         path = (*(parent.path if parent else ()), key_of(item.address))
         row = Row(item, path, parent, name_of(item), limit=_limit(item))
         row.silenced = item.muted or bool(parent and parent.silenced)
-        if item.guard:
-            row.clauses = tuple(
-                _clause(self._index, one, one.muted and not item.muted) for one in item.guard.children
-            )
+        row.clauses = tuple(
+            Clause(*_words(self._index.spelt(test), test.sense.text), muted, item, position)
+            for position, (test, muted) in enumerate(self._index.tests_of(item))
+        )
         return row
 
     def _member(self, item: Item, parent: Row, above: Sequence[Address]) -> Row:
         row = self._row(item, parent)
         if isinstance(item.node, Condition):
-            row.clauses = (_clause(self._index, item, muted=False),)
             return row
         definition = self._index.leads_to(item)
         if definition is None:

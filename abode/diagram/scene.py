@@ -1,6 +1,6 @@
 """A laid-out diagram as plain shapes, with the places on it that mean something."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -55,15 +55,35 @@ class Spot(NamedTuple):
     clause: Address | None = None
 
 
-@dataclass(slots=True, eq=False)
 class Card:
-    """One row as it is drawn. `marker` is the room left for a problem's sign."""
+    """One row as it is drawn. `marker` is the room left for a problem's sign.
 
-    row: Row
-    rect: QRectF
-    shapes: list[Shape] = field(default_factory=list)
-    spots: list[Spot] = field(default_factory=list)
-    marker: Point = (0, 0)
+    Most rows of a large plan are off screen, so a layout may leave `fill` to draw one on demand.
+    """
+
+    __slots__ = ("_shapes", "_spots", "fill", "marker", "rect", "row")
+
+    def __init__(self, row: Row, rect: QRectF) -> None:
+        self.row, self.rect = row, rect
+        self.marker: Point = (0, 0)
+        self.fill: Callable[[Card], None] | None = None
+        self._shapes: list[Shape] = []
+        self._spots: list[Spot] = []
+
+    @property
+    def shapes(self) -> list[Shape]:
+        self._finish()
+        return self._shapes
+
+    @property
+    def spots(self) -> list[Spot]:
+        self._finish()
+        return self._spots
+
+    def _finish(self) -> None:
+        if fill := self.fill:
+            self.fill = None
+            fill(self)
 
     def spot(self, part: Part) -> Spot | None:
         return next((spot for spot in self.spots if spot.part == part), None)

@@ -1,11 +1,12 @@
 """The Overview and Print perspectives: the classic tree, read from left to right."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QRectF
 
 from abode.diagram import pieces
-from abode.diagram.rows import Row
+from abode.diagram.rows import Row, Target
 from abode.diagram.scene import Box, Card, Label, Line, Polygon, Scene, Spot
 from abode.theme import Face, width_of
 
@@ -92,7 +93,14 @@ class _Tree:
     def _node(self, row: Row, left: float, top: float, width: float, *, folds: bool = False) -> Card:
         places, _ = _clause_places(row)
         lines = (places[-1][1] if places else 0) + (row.kind == "collection")
-        card = self.scene.add(row, rect := QRectF(left, top, width, _NODE + lines * _LINE))
+        card = self.scene.add(row, QRectF(left, top, width, _NODE + lines * _LINE))
+        card.fill = partial(self._draw_node, places=places, folds=folds)
+        self.scene.width = max(self.scene.width, left + width + _MARGIN)
+        return card
+
+    def _draw_node(self, card: Card, places: list[tuple[float, int]], folds: bool) -> None:
+        row, rect = card.row, card.rect
+        left, top = rect.left(), rect.top()
         self._frame(card, rect, row.kind)
         x, y = left + _PADDING, top + 2 + _LINE / 2
         if folds:
@@ -111,8 +119,8 @@ class _Tree:
             y += _LINE
             pieces.text(card, left + _PADDING, y, row.limit, "small", "soft")
         self._clauses(card, places, y + _LINE)
-        self.scene.width = max(self.scene.width, rect.right() + _MARGIN)
-        return card
+        if row.target and not row.children:
+            self._draw_target(card, row.target)
 
     def _frame(self, card: Card, rect: QRectF, kind: str) -> None:
         radius = 0 if self._printed and kind in ("drive", "element") else 6
@@ -144,14 +152,15 @@ class _Tree:
         self._wire(rect.right(), top, x, top)
         if row.children:
             return self.heading(row.children[0], x, top, card)
-        if row.target.definition:
-            self._frame(
-                card, QRectF(x, top + 5, pieces.target_width(row.target) + 20, _NODE - 10), row.target.kind
-            )
-            x += 9
-        end = pieces.target(card, x, top + _NODE / 2, outlined=self._printed)
-        self.scene.width = max(self.scene.width, end + 11 + _MARGIN)
+        self.scene.width = max(self.scene.width, x + pieces.target_width(row.target) + 20 + _MARGIN)
         return top + _NODE
+
+    def _draw_target(self, card: Card, target: Target) -> None:
+        x, top = card.rect.right() + _WIRE - 8, card.rect.top()
+        if target.definition:
+            self._frame(card, QRectF(x, top + 5, pieces.target_width(target) + 20, _NODE - 10), target.kind)
+            x += 9
+        pieces.target(card, x, top + _NODE / 2, outlined=self._printed)
 
     def _steps(self, steps: Sequence[Row], x: float, top: float) -> float:
         cards = []

@@ -64,5 +64,5 @@ def _known(session: Session, offers: Offers) -> Iterator[Suggestion]:
             if not item.muted:
                 yield Suggestion(name, f"A {item.kind} of this plan.")
     if not any(entry.group for entry in entries):
-        used = session.index.name_counts().keys() - defined.keys() - session.libraries.by_name.keys()
+        used = session.index.name_counts.keys() - defined.keys() - session.libraries.by_name.keys()
         yield from (Suggestion(name, "Used in this plan.") for name in used)

@@ -10,6 +10,7 @@ from abode.editing import fields
 from abode.editing.fields import Field
 from abode.session import Session
 from posh.plan import edits
+from posh.plan.diagnostics import Diagnostic
 from posh.plan.edits import COLLECTION, Address, Edit, EditError, Place
 from posh.plan.model import Plan
 
@@ -21,6 +22,12 @@ def sentence(error: Exception | str) -> str:
     """A refusal as the window shows it. A name at its start keeps its case."""
     text = str(error)
     return (text[:1].upper() + text[1:]).removesuffix(".") + ("" if text.endswith("?") else ".")
+
+
+def worded(problem: Diagnostic, *, in_source: bool = False) -> str:
+    """Advice that spells out brackets is no help to someone who is editing the diagram."""
+    helps = problem.fix and (in_source or "(" not in problem.fix)
+    return sentence(f"{problem.message}; {problem.fix}" if helps else problem.message)
 
 
 def in_turn(edit: ItemEdit, addresses: Sequence[Address]) -> Change:
@@ -252,6 +259,6 @@ class Editor(QObject):
         self.attempt("paste", change)
 
     def set_world(self, world: str | None) -> None:
-        self.session.libraries.forget_guess()
+        self.session.libraries.forget_world()
         self.attempt("choice of world", lambda plan: replace(edits.set_world(plan, world), selected=None))
         self.session.libraries.use(self.session.libraries.files, None)

@@ -125,6 +125,7 @@ class Canvas(QAbstractScrollArea):
         ):
             bar.setPageStep(room)
             bar.setRange(0, max(0, round(size * self.zoom) - room))
+            bar.setEnabled(bar.maximum() > 0)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self.refresh()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTab
 
 from abode.diagram.index import owner_of
 from abode.diagram.paint import paint_shapes, sign
-from abode.editing.editor import sentence
+from abode.editing.editor import worded
 from abode.panels import widgets
 from abode.session import Session
 from abode.theme import LIGHT, Theme
@@ -132,7 +132,7 @@ class Findings(QWidget):
         self._fill_uses()
 
     def _add(self, problem: Diagnostic, where: str, go: Callable[[], object]) -> None:
-        said = sentence("; ".join(filter(None, [problem.message, problem.fix])))
+        said = worded(problem, in_source=self._session.document.broken)
         self.problems.add(f"{said}   {where}", go, self._icons[problem.severity])
 
     def _fill_uses(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
 from abode.diagram.index import owner_of, target_of
 from abode.editing import fields
 from abode.editing.completion import describe
-from abode.editing.editor import Editor, sentence
+from abode.editing.editor import Editor, worded
 from abode.panels import widgets
 from abode.panels.field_box import FieldBox
 from posh.library.primitive import Kind
@@ -124,7 +124,7 @@ class Inspector(QScrollArea):
         )
         about = [f"{entry.name}: {describe(entry)}" if entry else ""]
         problems = session.faults.about(owner_of(session.address)) if session.address else []
-        said = [sentence("; ".join(filter(None, [problem.message, problem.fix]))) for problem in problems[:5]]
+        said = [worded(problem) for problem in problems[:5]]
         for label, lines in (self.about, about), (self.problems, said):
             label.setText("\n\n".join(filter(None, lines)))
             label.setVisible(bool(label.text()))

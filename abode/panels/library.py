@@ -42,9 +42,9 @@ class LibraryPanel(QWidget):
         self._inventory: Inventory | None = None
         self._plan_names: object = None
         self._groups: dict[str, QTreeWidgetItem] = {}
-        self._opened = {*_USED}
+        self._opened: dict[str, bool] = dict.fromkeys(_USED, True)
         self._held: tuple[Name, QPoint] | None = None
-        self._dragging = False
+        self._dragging = self._filtering = False
         widgets.panel(self)
         widgets.column(self, self.search, self.tree, self.about, self.source, margins=(6, 10), spacing=8)
         self.search.setAccessibleName("Search the library")
@@ -77,7 +77,7 @@ class LibraryPanel(QWidget):
 
     def _fill(self) -> None:
         session, inventory = self._session, self._session.libraries.inventory
-        counts = session.index.name_counts()
+        counts = session.index.name_counts
         names = (counts.keys() & session.libraries.by_name.keys(), list(session.index.definitions))
         if inventory is not self._inventory or names != self._plan_names:
             self._inventory, self._plan_names = inventory, names
@@ -98,8 +98,6 @@ class LibraryPanel(QWidget):
                 listed.setdefault(home, []).append(
                     Line(Name(entry.name, entry.kind == "sense"), describe(entry))
                 )
-            if len(inventory.entries) < _OPEN_BELOW and title not in self._groups:
-                self._opened.add(title)
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.clear()
         self._groups = {
@@ -114,7 +112,9 @@ class LibraryPanel(QWidget):
     def _filter(self) -> None:
         """Names that match come before descriptions that do, so Enter takes the likeliest."""
         sought = self.search.text().lower().split()
+        small = len(self._session.libraries.inventory.entries) < _OPEN_BELOW
         found: list[Line] = []
+        self._filtering = True
         for title, group in self._groups.items():
             lines = [
                 line for index in range(group.childCount()) if isinstance(line := group.child(index), Line)
@@ -125,8 +125,9 @@ class LibraryPanel(QWidget):
             for line in lines:
                 line.setHidden(id(line) not in wanted)
             group.setHidden(not shown)
-            group.setExpanded(bool(sought) or title in self._opened)
+            group.setExpanded(bool(sought) or self._opened.get(title, small))
             found += shown
+        self._filtering = False
         if sought and found:
             whole = "_".join(sought)
             self.tree.setCurrentItem(
@@ -137,8 +138,8 @@ class LibraryPanel(QWidget):
         self._describe()
 
     def _note_fold(self, group: QTreeWidgetItem) -> None:
-        if not self.search.text().strip():
-            (self._opened.add if group.isExpanded() else self._opened.discard)(group.text(0))
+        if not self._filtering and not self.search.text().strip():
+            self._opened[group.text(0)] = group.isExpanded()
 
     def _toggle(self, line: QTreeWidgetItem) -> None:
         line.setExpanded(not line.isExpanded())

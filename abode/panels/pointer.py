@@ -12,7 +12,7 @@ from abode.diagram.scene import Box, Card, Label, Shape, Spot
 from abode.editing import fields
 from abode.editing.completion import describe
 from abode.editing.drops import Drop, Name, drop_at
-from abode.editing.editor import Editor
+from abode.editing.editor import Editor, worded
 from abode.panels.canvas import Canvas
 from abode.theme import width_of
 from posh.plan.edits import Address, Place
@@ -100,10 +100,7 @@ class Pointer(QObject):
         if card is None:
             return ""
         row, said = card.row, [card.row.note]
-        said += [
-            " ".join(filter(None, [f"{p.message}.", p.fix]))
-            for p in self._session.faults.about(row.item.address)
-        ]
+        said += map(worded, self._session.faults.about(row.item.address))
         about = spot.clause.name if spot and spot.clause else ""
         if row.kind == "step" or (spot and spot.part == "target"):
             about = target_of(row.item)

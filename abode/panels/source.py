@@ -37,6 +37,7 @@ _TOKEN = re.compile(
 )
 _IN_STRING = 1
 _MAX_FOUND = 2000
+_MAX_LINE = 20_000  # the rest of a longer line stays plain
 
 
 class _Highlighter(QSyntaxHighlighter):
@@ -55,8 +56,8 @@ class _Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         carried = int(self.previousBlockState() == _IN_STRING)
         line, state = '"' * carried + text, 0
-        plain = line.isascii()
-        for token in _TOKEN.finditer(line):
+        plain = line.isascii() or units(line) == len(line)
+        for token in _TOKEN.finditer(line, 0, _MAX_LINE):
             if token.lastgroup in self._formats:
                 start, end = token.span() if plain else (units(line[:at]) for at in token.span())
                 start = max(start - carried, 0)

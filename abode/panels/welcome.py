@@ -2,16 +2,51 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from abode.panels import widgets
+from abode.theme import Face, font
 from plans import shipped
 from posh import PlanError, load_plan
 from posh.plan.edits import documentation_of
+
+
+class _TwoLines(QStyledItemDelegate):
+    """A name, and in a quieter voice what it is."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(1, 50)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        if option.state & (QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_MouseOver):
+            painter.fillRect(option.rect, option.palette.alternateBase())
+        title, _, detail = index.data().partition("\n")
+        lines: list[tuple[str, Face, QBrush]] = [
+            (title, "name", option.palette.text()),
+            (detail, "small", option.palette.placeholderText()),
+        ]
+        for number, (words, face, ink) in enumerate(lines if detail else [(title, *lines[1][1:])]):
+            painter.setFont(font(face))
+            painter.setPen(ink.color())
+            fitted = painter.fontMetrics().elidedText(
+                words, Qt.TextElideMode.ElideRight, option.rect.width() - 24
+            )
+            painter.drawText(option.rect.left() + 12, option.rect.top() + 21 + 18 * number, fitted)
 
 
 class Shelf(QListWidget):
@@ -22,14 +57,18 @@ class Shelf(QListWidget):
         widgets.having(self, objectName="shelf", accessibleName=name, wordWrap=True)
         self._paths: list[Path] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setItemDelegate(_TwoLines(self))
+        self.setMouseTracking(True)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.itemClicked.connect(self._choose)
 
     def fill(self, plans: Sequence[tuple[Path, str, str]], otherwise: str = "") -> None:
         self.clear()
         self._paths = [path for path, _, _ in plans]
-        self.addItems([f"{title}\n{detail}" for _, title, detail in plans])
+        for _, title, detail in plans:
+            QListWidgetItem(f"{title}\n{detail or ' '}", self).setToolTip(
+                f"<p>{escape(title)}<br>{escape(detail)}</p>"
+            )
         if not plans:
             QListWidgetItem(otherwise, self).setFlags(Qt.ItemFlag.NoItemFlags)
 

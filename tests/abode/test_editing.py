@@ -262,6 +262,11 @@ def test_extracting_a_competence(editing):
     editing.click("drones")
     editing.press("Shift+Down", "Ctrl+Shift+X")
     editing.type("economy\n")
+    assert "periods" in editing.page.in_place.box.refusal.text()
+    editing.press("Esc", "Esc", "P")
+    editing.type("2 s\n")
+    editing.press("Shift+Up", "Ctrl+Shift+X")
+    editing.type("economy\n")
     assert [one.label.text for one in definition(editing, "economy").elements] == ["drones", "rest"]
     assert len(editing.ranks()) == 4
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 def look(application):
     (window,) = [one for one in application.topLevelWidgets() if one.isVisible()]
     for page in window.pages:
-        print(page.keeper.title, page.keeper.path is not None, page.session.libraries.world_file)
+        print(page.keeper.title, page.keeper.path is not None, page.session.libraries.world_name)
     print("welcome", window.welcome.isVisible())
     window.close()
     return 0
@@ -74,11 +74,17 @@ def test_a_missing_system_library_is_named_with_its_package(tmp_path, arguments)
     ("arguments", "tabs"),
     [
         ([], ["welcome True"]),
-        (["passive", "new.lap"], ["passive.lap False None", "new.lap True None", "welcome False"]),
-        (["passive", "--world", "cave.py"], ["passive.lap False cave.py", "welcome False"]),
+        (["passive", "new.lap"], ["passive.lap False rts", "new.lap True rts", "welcome False"]),
+        (["passive", "--world", "wumpus"], ["passive.lap False wumpus", "welcome False"]),
     ],
 )
 def test_it_opens_what_is_named(tmp_path, arguments, tabs):
     done = run(tmp_path, LOOK + ABODE, *arguments, QT_QPA_PLATFORM="offscreen")
     assert (done.returncode, done.stdout.splitlines()) == (0, tabs)
     assert not (tmp_path / "new.lap").exists()
+
+
+def test_an_unknown_world_is_refused_before_any_window_opens(tmp_path):
+    done = run(tmp_path, ABODE, "--world", "wumpas")
+    assert done.returncode == 1
+    assert "did you mean 'wumpus'" in done.stderr

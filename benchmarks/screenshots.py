@@ -1,0 +1,76 @@
+"""Takes the pictures of the editor for the README and its guide, by using it.
+
+xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/screenshots.py
+
+They look best with the fonts Inter and JetBrains Mono installed.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from abode.stores import Store
+from abode.window import Window
+from plans import shipped
+
+
+def press(window: Window, *keys: str) -> None:
+    for key in keys:
+        QTest.keySequence(window.windowHandle(), QKeySequence(key))
+        QTest.qWait(20)
+
+
+def shoot(widget: QWidget, file: Path) -> None:
+    QTest.qWait(400)
+    widget.grab().save(str(file))
+    with Image.open(file) as picture:  # a third of the size, and no eye can tell
+        small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    small.save(file, optimize=True)
+    print(f"{file}: {file.stat().st_size // 1024} kB")
+
+
+def take(window: Window, folder: Path) -> None:
+    window.open_copy(shipped()["zergling_rush"])
+    page = window.open_copy(shipped()["zerg_standard"])
+    drives = page.session.roots[0].children
+    page.session.set_open(next(row for row in drives if row.foldable), True)
+    page.session.reveal(next(row for row in reversed(drives[:7]) if row.clauses).item.address)
+    press(window, "T")
+    for char in " and not is_ret":
+        QTest.keyClick(window.windowHandle(), char)
+    shoot(window, folder / "editor.png")
+
+    window.set_appearance("dark")
+    press(window, "Esc", "Esc", "Ctrl+Tab", "Ctrl+2", "Down", "Down")
+    assert window.page
+    for panel in "library", "inspector", "problems":
+        window.toggle_panel(panel, window.page)
+    window.resize(1520, 540)
+    QTest.qWait(200)
+    press(window, "Ctrl+]")
+    shoot(window, folder / "overview.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "docs" / "images")
+    folder = parser.parse_args().out
+    application = QApplication([])
+    application.setStyle("Fusion")
+    with tempfile.TemporaryDirectory() as settings:
+        window = Window(Store(Path(settings)))
+        window.set_appearance("light")
+        window.resize(1760, 940)
+        window.start()
+        window.activateWindow()
+        assert QTest.qWaitForWindowActive(window)
+        take(window, folder)
+
+
+if __name__ == "__main__":
+    main()
