@@ -1,6 +1,8 @@
 """Matches between plans, and what is needed to write a world for them."""
 
-from behaviours.world import Ending, Entity, Event, Frame, Setup, SetupError, World
+from behaviours.world import Ending, Entity, Event, Frame, Look, Setup, SetupError, Snapshot, World
+from posh_arena.explaining.history import Why
+from posh_arena.recording import Recording, RecordingError, read_recording
 from posh_arena.result import MatchResult
 from posh_arena.setup import play
 from posh_arena.tournament.comparison import Comparison
@@ -15,12 +17,18 @@ __all__ = [
     "Entity",
     "Event",
     "Frame",
+    "Look",
     "MatchResult",
+    "Recording",
+    "RecordingError",
     "Setup",
     "SetupError",
+    "Snapshot",
     "TournamentResult",
+    "Why",
     "World",
     "compare_plans",
     "play",
+    "read_recording",
     "run_tournament",
 ]

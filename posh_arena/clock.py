@@ -17,3 +17,15 @@ def parse_time(text: str) -> int:
         raise ValueError(f"'{text}' is not a time. Write minutes and seconds, as in 30:00, or just seconds.")
     hours, minutes, seconds, only_seconds = (int(part or 0) for part in match.groups())
     return (hours * 60 + minutes) * 60 + seconds + only_seconds
+
+
+def format_moment(seconds: float) -> str:
+    """To the millisecond, which tells one tick from the next."""
+    whole, part = divmod(round(seconds * 1000), 1000)
+    return format_time(whole) + f".{part:03}".rstrip("0").removesuffix(".")
+
+
+def parse_moment(text: str) -> float:
+    """A time that may have a fraction of a second, as in `4:30.5`."""
+    parts = re.fullmatch(r"(.*)\.([0-9]{1,9})", text.strip())
+    return float(f"{parse_time(parts[1])}.{parts[2]}") if parts else parse_time(text)

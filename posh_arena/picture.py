@@ -10,6 +10,7 @@ from posh_arena.clock import format_time
 PLAYER_COLOURS = ("#ff8c3a", "#5a9cff")
 _PLAIN = "#808080"
 _OUTLINE = "#101010"
+_SHOT = "#fff3b0"
 _LABEL_PX = 22  # a box narrower than this has no room for its name
 
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in tiles
@@ -32,6 +33,10 @@ def draw(
             colours.get(entity.kind, _PLAIN) if entity.owner is None else PLAYER_COLOURS[entity.owner % 2]
         )
         _draw_entity(pen, entity, colour, ((entity.x - left) * scale, (entity.y - top) * scale), scale)
+    places = {one.id: ((one.x - left) * scale, (one.y - top) * scale) for one in frame.entities}
+    for entity in frame.entities:
+        if entity.target is not None and entity.target in places:
+            pen.line((places[entity.id], places[entity.target]), _SHOT)
     pen.text((4, 2), format_time(frame.seconds), fill="white", stroke_width=2, stroke_fill="black")
     return image
 

@@ -30,7 +30,7 @@ class Runner:
         self.events: list[Event] = []
         self.warnings: list[Diagnostic] = []
         self.applied: list[Applied] = []
-        self.before_step: Callable[[int], None] | None = None  # told the game time, in milliseconds
+        self.before_step: Callable[[int], None] | None = None  # told `now_ms`, before any intervention
         for one in match.interventions:
             self._refuse_stray(one)
         self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
@@ -64,6 +64,8 @@ class Runner:
         with users_code(type(self.world)):
             now = self.world.now_ms
             if self.ending is None:
+                if self.before_step:
+                    self.before_step(now)
                 self._apply_due(now)
             if self.ending is not None:
                 raise SetupError("the match is over")
@@ -99,12 +101,12 @@ class Runner:
             before, stalled = now, stalled + 1 if now == before else 0
             if stalled > _MAX_STEPS_AT_ONE_TIME:
                 raise self._misbehaved(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")
+            if before_step:
+                before_step(now)
             if due:
                 self._apply_due(now)
                 if self.ending is not None:
                     return None
-            if before_step:
-                before_step(now)
             for turn in turns:
                 if not turn(now):
                     return self._end(None)

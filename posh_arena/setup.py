@@ -4,6 +4,7 @@ import inspect
 import logging
 import os
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from behaviours.world import Setup, SetupError, World
@@ -24,6 +25,7 @@ from posh_arena.finding import (
 )
 from posh_arena.libraries import PathLike, layers_for, read_libraries
 from posh_arena.match import Entrant, Match
+from posh_arena.recording import recording_to
 from posh_arena.result import MatchResult
 from posh_arena.runner import Runner
 
@@ -43,12 +45,14 @@ def play(
     libraries: PathLike | Iterable[PathLike] = (),
     rules: PathLike | None = None,
     race: str | None = None,
+    replay: PathLike | None = None,
 ) -> MatchResult:
     """Play one match.
 
     A plan is a `Plan`, a path or a shipped plan's name. `libraries` and `race` are for the first plan. What
     is left out is the world's usual choice. Raises PlanError for an error in a plan, and SetupError for one
     in anything else. A primitive that raises does not raise here: see `fault` in the player's result.
+    `replay` is a file to record the match in.
     """
     match, warnings = arrange(
         plan,
@@ -62,7 +66,8 @@ def play(
         race=race,
     )
     runner = Runner(match)
-    result = runner.finish()
+    with nullcontext() if replay is None else recording_to(runner, replay):
+        result = runner.finish()
     for warning in warnings + runner.warnings:
         if warning.code in _LOGGED:
             logging.getLogger("posh").warning(warning)

@@ -35,13 +35,13 @@ def _excerpt(found: Diagnostic) -> tuple[str, str]:
     line, at = found.source_line, found.column - 1
     start = max(0, at - _WIDTH // 2) if len(line) > _WIDTH else 0
     stop = start + _WIDTH
-    before = ("..." if start else "") + _visible(line[start:at])
-    rest = _visible(line[at:stop]) + ("..." if stop < len(line) else "")
-    marked = _width(_visible(line[at : min(at + found.length, stop)]))
+    before = ("..." if start else "") + visible(line[start:at])
+    rest = visible(line[at:stop]) + ("..." if stop < len(line) else "")
+    marked = _width(visible(line[at : min(at + found.length, stop)]))
     return (before + rest).rstrip(), " " * _width(before) + "^" + "~" * (marked - 1)
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     """Control characters in a file must not reach the terminal, and a tab has no width to count on."""
     spaced = text.replace("\t", "    ")
     return "".join(char if char.isprintable() else " " if char.isspace() else "?" for char in spaced)

@@ -12,11 +12,15 @@ from posh_cli.fmt import fmt
 from posh_cli.listing import list_things
 from posh_cli.new import new
 from posh_cli.play import play
+from posh_cli.replay import replay
 from posh_cli.show import show
 from posh_cli.tournament import tournament
+from posh_cli.why import why
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(play)
+app.command()(why)
+app.command()(replay)
 app.command()(tournament)
 app.command()(compare)
 app.command()(edit)

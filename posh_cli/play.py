@@ -1,8 +1,10 @@
 """`posh play`: play one match and report it."""
 
 import json
+import shlex
 import sys
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
@@ -33,11 +35,20 @@ def play(
     race: RaceOption = None,
     seed: SeedOption = 1,
     limit: LimitOption = None,
+    replay: Annotated[
+        str | None,
+        typer.Option("--replay", metavar="FILE", help="Record the match, for posh why and posh replay."),
+    ] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Show the time spent in each primitive.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play one match. With no arguments, two shipped plans play. --library and --race are for PLAN."""
+    from posh_arena.profiling import Profile
+    from posh_arena.recording import recording_to
     from posh_arena.setup import arrange, start
-    from posh_cli.report import follow, print_faults, print_result
+    from posh_cli.report import follow, print_faults, print_profile, print_result
 
     # What a user's code prints must not spoil the JSON.
     with reporting_mistakes(), redirect_stdout(sys.stderr if as_json else sys.stdout):
@@ -54,12 +65,20 @@ def play(
         )
         print_diagnostics(warnings)
         runner = start(match, say=lambda message: typer.echo(message, err=True))
-        result = runner.finish() if as_json else follow(runner)
+        timings = Profile(runner) if profile else None
+        with nullcontext() if replay is None else recording_to(runner, replay):
+            result = runner.finish() if as_json else follow(runner)
     if as_json:
         print_diagnostics(runner.warnings)
-        typer.echo(json.dumps(result.as_dict()))
+        typer.echo(
+            json.dumps(result.as_dict() | ({"profile": list(map(asdict, timings.costs))} if timings else {}))
+        )
     else:
         print_result(result)
+        if timings:
+            print_profile(timings.costs, result)
+        if replay is not None:
+            typer.echo(f"Recorded. To see what the plan did: posh why {shlex.quote(replay)}", err=True)
     if any(player.fault for player in result.players):
         print_faults(match, result)
         raise typer.Exit(1)

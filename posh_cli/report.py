@@ -1,5 +1,6 @@
 """The match report that `posh play` prints."""
 
+import json
 import math
 from collections.abc import Iterable
 from itertools import count
@@ -12,12 +13,14 @@ from rich.text import Text
 
 from posh.plan.diagnostics import Diagnostic
 from posh.plan.source import Source
-from posh_arena import MatchResult
+from posh_arena import Event, MatchResult
 from posh_arena.clock import format_time
 from posh_arena.faults import users_code
-from posh_arena.match import Match
+from posh_arena.match import Applied, Call, Match, Swap
+from posh_arena.profiling import Cost
+from posh_arena.recording import Recording
 from posh_arena.runner import Runner
-from posh_cli.diagnostics import print_diagnostics
+from posh_cli.diagnostics import print_diagnostics, visible
 from posh_cli.errors import print_error
 
 _STYLES = ("dark_orange", "dodger_blue1")
@@ -30,17 +33,13 @@ def follow(runner: Runner) -> MatchResult:
     out, err = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, soft_wrap=True)
     match, world = runner.match, runner.world
     names = _names(entrant.name for entrant in match.entrants)
-    place = f" on {world.map_name}" if world.map_name else ""
-    out.print(Text(" against ").join(names) + Text(f"{place}, seed {match.setup.seed}\n"))
-    width = max(map(len, names))
+    out.print(_title(names, world.map_name, match.setup.seed))
     slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _PROGRESS_LINES) / _SLICES
     warned = 0
     for slices in count(1):
         seconds = slices * slice_seconds
         for event in runner.play_until(seconds):
-            name = names[event.player]
-            who = name + Text(" " * (width - len(name) + 2)) if len(names) > 1 else ""
-            out.print(Text.assemble(f"{format_time(event.seconds):>6}  ", who, event.text))
+            out.print(_event_line(event, names))
         print_diagnostics(runner.warnings[warned:])
         warned = len(runner.warnings)
         if runner.ending is not None:
@@ -72,6 +71,46 @@ def print_result(result: MatchResult) -> None:
     out.print(f"\nPlayed in {result.cpu_seconds:.2f} s, {speed:,.0f} times real time.", style="dim")
 
 
+def print_recording(recording: Recording) -> None:
+    """The report that the match gave when it was played, with its interventions."""
+    out, header = Console(highlight=False, soft_wrap=True), recording.header
+    names = _names(player.name for player in header.players)
+    out.print(_title(names, header.map, header.setup.seed))
+    events = [*recording.events, *map(_as_event, recording.interventions)]
+    for event in sorted(events, key=lambda one: one.seconds):
+        out.print(_event_line(event, names))
+    if recording.result:
+        print_result(recording.result)
+        for fault in filter(None, (player.fault for player in recording.result.players)):
+            out.print(
+                Text("\n".join(map(visible, f"\nThe fault: {fault.message}\n{fault.trace}".splitlines())))
+            )
+    else:
+        problem = "\n".join(map(visible, recording.problem.splitlines()))
+        out.print(Text(f"\nThe match stopped at {format_time(recording.seconds)}, with no result: {problem}"))
+    ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
+    out.print(Text(f"It holds {len(recording.frame_times):,} frames and {ticks:,} ticks.", style="dim"))
+
+
+def print_profile(costs: list[Cost], result: MatchResult) -> None:
+    out = Console(highlight=False)
+    for player, name in enumerate(_names(one.plan for one in result.players)):
+        own = [cost for cost in costs if cost.player == player]
+        total = sum(cost.seconds for cost in own)
+        out.print(Text.assemble("\n", name, f" spent {total * 1000:,.1f} ms in its behaviours", style="bold"))
+        table = Table("", "", box=None, pad_edge=False)
+        table.columns[0].overflow = "fold"
+        for heading in "calls", "ms", "share", "µs each", "longest µs":
+            table.add_column(heading, justify="right", no_wrap=True)
+        for cost in own:
+            table.add_row(
+                *((Text("(upkeep)"), "") if cost.kind == "upkeep" else (Text(cost.name), cost.kind)),
+                *(f"{cost.calls:,}", f"{cost.seconds * 1000:,.1f}", f"{cost.seconds / (total or 1):.0%}"),
+                *(f"{cost.seconds / cost.calls * 1e6:,.1f}", f"{cost.longest_seconds * 1e6:,.0f}"),
+            )
+        out.print(table)
+
+
 def print_faults(match: Match, result: MatchResult) -> None:
     """On stderr: the line of the plan, what was raised and when, and the user's own frames."""
     for entrant, player in zip(match.entrants, result.players, strict=True):
@@ -89,6 +128,33 @@ def print_faults(match: Match, result: MatchResult) -> None:
             print_error(fault.message)
         if fault.trace:
             typer.echo(fault.trace, err=True)
+
+
+def _title(names: list[Text], map_name: str, seed: int) -> Text:
+    place = f" on {visible(map_name)}" if map_name else ""
+    return Text(" against ").join(names) + Text(f"{place}, seed {seed}\n")
+
+
+def _event_line(event: Event, names: list[Text]) -> Text:
+    who = Text()
+    if len(names) > 1:
+        name = names[event.player] if event.player in range(len(names)) else who
+        who = name + Text(" " * (max(map(len, names)) - len(name) + 2))
+    return Text.assemble(f"{format_time(event.seconds):>6}  ", who, visible(event.text))
+
+
+def _as_event(applied: Applied) -> Event:
+    one = applied.intervention
+    if isinstance(one, Swap):
+        text = f"is given the plan {one.file}"
+    else:
+        text = (
+            f"is told to {one.action}"
+            if isinstance(one, Call)
+            else f"is ordered {json.dumps(one.order, default=repr)}"
+        )
+    failed = ", which fails" + (f": {applied.reason}" if applied.reason else "")
+    return Event(one.seconds, one.player, text if applied.worked else text + failed)
 
 
 def _verdict(result: MatchResult, names: list[Text]) -> Text:

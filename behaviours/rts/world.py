@@ -1,10 +1,8 @@
 """The RTS as a world: the simulator, and this library playing in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar
-
-import numpy as np
 
 from behaviours.rts import checks
 from behaviours.rts.abilities import Abilities
@@ -17,24 +15,25 @@ from behaviours.rts.economy import Economy
 from behaviours.rts.expansion import Expansion
 from behaviours.rts.harassment import Harassment
 from behaviours.rts.intelligence import Intelligence
+from behaviours.rts.manual import obey
 from behaviours.rts.militia import Militia
 from behaviours.rts.production import Production
 from behaviours.rts.repairs import Repairs
 from behaviours.rts.research import Research
+from behaviours.rts.snapshots import HIGH_CREEP, LOW_CREEP, Snapshots
 from behaviours.rts.vocabulary import additions, complete_library
-from behaviours.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
+from behaviours.world import Document, Ending, Event, Frame, Setup, SetupError, Snapshot, World
 from posh import Behaviour, Plan
 from posh.library import Catalogue, catalogue_of
 from posh.plan.diagnostics import Diagnostic
 from sim.rts.files import FileError, suggest
 from sim.rts.maps import UnknownMapError, find_map, map_names, read_map
 from sim.rts.maps.model import HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL
-from sim.rts.measures import FRAME_MS, STEP_FRAMES, TILE_PX
+from sim.rts.measures import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Rules
 
 DEFAULT_MAP = "heartland"
-_LOW_CREEP, _HIGH_CREEP = ",", "*"
 
 complete_library()
 
@@ -56,8 +55,8 @@ class RtsWorld(World):
         HIGH: "#5a6346",
         LOW_RAMP: "#5c5238",
         HIGH_RAMP: "#75694a",
-        _LOW_CREEP: "#47345a",
-        _HIGH_CREEP: "#624878",
+        LOW_CREEP: "#47345a",
+        HIGH_CREEP: "#624878",
         "mineral_field": "#6fdcf2",
         "vespene_geyser": "#59c96b",
     }
@@ -77,6 +76,7 @@ class RtsWorld(World):
         self.map_name = game_map.name
         self.game = Game(game_map, setup.seed, races, rules)
         self._chronicle = Chronicle(self.game)
+        self._snapshots = Snapshots(self.game.state)
         self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
         self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
 
@@ -171,25 +171,18 @@ class RtsWorld(World):
         return self.game.state_hash()
 
     def frame(self) -> Frame:
-        state = self.game.state
-        letters = np.frombuffer("".join(state.map.terrain).encode(), np.uint8).reshape(state.creep.shape)
-        creep = np.where(state.map.high, ord(_HIGH_CREEP), ord(_LOW_CREEP)).astype(np.uint8)
-        terrain = tuple(row.tobytes().decode() for row in np.where(state.creep, creep, letters))
-        figures = tuple(self.figures(player) for player in range(self.players))
-        return Frame(self.now_ms / 1000, terrain, tuple(map(self._entity, state.living())), figures)
+        return self.snapshot().frame(self.now_ms / 1000)
 
-    def _entity(self, slot: int) -> Entity:
-        unit, kind = self.game.state.describe(slot, own=True), self.game.state.kind_of(slot)
-        fixed = any(kind.tiles)
-        width, height = kind.tiles if fixed else (side / TILE_PX for side in kind.box_px)
-        order = "deployed" if unit.deployed else unit.order if kind.speed else None
-        doing = f"making {unit.making}" if unit.making else order
-        return Entity(
-            *(unit.id, unit.kind, unit.owner, unit.x / TILE_PX, unit.y / TILE_PX, width, height),
-            shape="box" if fixed else "diamond" if kind.flies else "disc",
-            health=(unit.hp + unit.shields) / (kind.hp + kind.shields),
-            state=(doing or "") if unit.completed else "under construction",
-        )
+    def snapshot(self) -> Snapshot:
+        return self._snapshots.take((self.figures(0), self.figures(1)))
+
+    def take_reason(self, player: int) -> str:
+        view = self.game.players[player]
+        reason, view.refusal = view.refusal, ""
+        return reason
+
+    def order(self, player: int, order: Mapping[str, Any]) -> bool:
+        return obey(self.game.players[player], order)
 
 
 def _rules(changes: Document | None) -> Rules:

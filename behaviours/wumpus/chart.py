@@ -18,6 +18,7 @@ class Chart:
     """
 
     def __init__(self) -> None:
+        self.refusal = ""  # why the last action failed
         self.square, self.heading = ENTRANCE, EAST
         self.has_gold, self.has_arrow, self.wumpus_alive = False, True, True
         self.visited: set[Square] = set()

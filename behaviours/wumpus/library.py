@@ -7,6 +7,13 @@ from posh import Behaviour, action, sense
 from sim.wumpus.cave import ENTRANCE, ahead
 from sim.wumpus.game import Adventurer, Move
 
+REFUSALS: dict[Move, str] = {
+    "forward": "there is a wall ahead",
+    "grab": "there is no gold here",
+    "shoot": "the arrow is spent",
+    "climb": "this is not the entrance",
+}
+
 
 class WumpusBehaviour(Behaviour):
     """`self.player` perceives and moves. `self.chart` is what follows from that, shared by all."""
@@ -23,6 +30,14 @@ class WumpusBehaviour(Behaviour):
     def chart(self) -> Chart:
         self._chart.catch_up(self.player.history)
         return self._chart
+
+    def refuse(self, reason: str) -> bool:
+        """Note why an action did nothing, and return False for it to return."""
+        self._chart.refusal = reason
+        return False
+
+    def _move(self, move: Move) -> bool:
+        return self.player.do(move) or self.refuse(REFUSALS.get(move, ""))
 
 
 class Body(WumpusBehaviour):
@@ -56,7 +71,7 @@ class Body(WumpusBehaviour):
     @action
     def forward(self) -> bool:
         """Walk one square ahead, safe or not. Fails at a wall."""
-        return self.player.do("forward")
+        return self._move("forward")
 
     @action
     def turn_left(self) -> bool:
@@ -71,17 +86,17 @@ class Body(WumpusBehaviour):
     @action
     def grab(self) -> bool:
         """Pick up the gold. Fails if it is not here."""
-        return self.player.do("grab")
+        return self._move("grab")
 
     @action
     def shoot(self) -> bool:
         """Shoot the one arrow straight ahead. Fails if it is spent."""
-        return self.player.do("shoot")
+        return self._move("shoot")
 
     @action
     def climb(self) -> bool:
         """Leave the cave, which ends the match. Fails anywhere but at the entrance."""
-        return self.player.do("climb")
+        return self._move("climb")
 
 
 class Mapping(WumpusBehaviour):
@@ -140,13 +155,17 @@ class Mapping(WumpusBehaviour):
     def explore(self) -> bool:
         """Make one move towards the nearest safe square not yet visited. Fails if there is none."""
         chart = self.chart
-        return chart.unexplored_count > 0 and self._go("explore", lambda pose: chart.is_unexplored(pose[0]))
+        if not chart.unexplored_count:
+            return self.refuse("no safe square is left to visit")
+        return self._go("explore", lambda pose: chart.is_unexplored(pose[0]))
 
     @action
     def take_aim(self) -> bool:
         """Make one move towards facing a target. Fails if there is none, or one is already ahead."""
         chart = self.chart
-        return chart.has_target and self._go("aim", lambda pose: chart.is_target(ahead(*pose)))
+        if not chart.has_target:
+            return self.refuse("there is nothing to aim at")
+        return self._go("aim", lambda pose: chart.is_target(ahead(*pose)))
 
     @action
     def go_home(self) -> bool:
@@ -158,7 +177,7 @@ class Mapping(WumpusBehaviour):
         if not self._route or self._route_for != (errand, len(self.player.history)):
             self._route = self.chart.route(arrived)
         if not self._route:
-            return False
+            return self.refuse("it is already there, or knows no safe way")
         self.player.do(self._route.pop())
         self._route_for = errand, len(self.player.history)
         return True

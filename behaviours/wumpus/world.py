@@ -1,15 +1,16 @@
 """The Wumpus cave as a world."""
 
 import re
+from collections import abc
 from hashlib import sha256
-from typing import ClassVar
+from typing import Any, ClassVar, get_args
 
 from behaviours.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
 from behaviours.wumpus.chart import Chart
-from behaviours.wumpus.library import Body, Mapping, WumpusBehaviour
+from behaviours.wumpus.library import REFUSALS, Body, Mapping, WumpusBehaviour
 from posh import Behaviour
 from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, dig
-from sim.wumpus.game import Game
+from sim.wumpus.game import Game, Move
 
 DEFAULT_MAP = "4x4"
 MAX_SIDE = 1000
@@ -42,6 +43,8 @@ class WumpusWorld(World):
         self._seconds = self._moves = 0
         self._events: list[Event] = []
         self._told: set[str] = set()
+        self._rows: list[str] = []
+        self._drawn: set[Square] = set()
 
     @classmethod
     def maps(cls) -> list[str]:
@@ -100,10 +103,6 @@ class WumpusWorld(World):
 
     def frame(self) -> Frame:
         game, cave = self.game, self.game.cave
-        rows = [[_DARK] * cave.width for _ in range(cave.height)]
-        for letter, squares in ((_SEEN, game.visited), (_PIT, cave.pits), (_WAY_OUT, {ENTRANCE})):
-            for x, y in squares:
-                rows[cave.height - y][x - 1] = letter
         wumpus = "wumpus" if game.wumpus_alive else "dead_wumpus"
         state = game.fate or f"facing {_FACING[game.heading]}"
         entities = (
@@ -119,7 +118,34 @@ class WumpusWorld(World):
                 "diamond",
             ),
         )
-        return Frame(self._seconds, tuple(map("".join, rows)), entities, (self.figures(0),))
+        return Frame(self._seconds, self._terrain(), entities, (self.figures(0),))
+
+    def take_reason(self, player: int) -> str:
+        reason, self._chart.refusal = self._chart.refusal, ""
+        return reason
+
+    def order(self, player: int, order: abc.Mapping[str, Any]) -> bool:
+        if order.keys() != {"do"} or order["do"] not in get_args(Move):
+            raise SetupError(f"an order is {{'do': MOVE}}, and the moves are {', '.join(get_args(Move))}")
+        self._chart.refusal = REFUSALS.get(order["do"], "")
+        return self.game.do(order["do"])
+
+    def _terrain(self) -> tuple[str, ...]:
+        """Only the squares that are new since the last frame are drawn, since a cave may have a million."""
+        game, cave = self.game, self.game.cave
+        if not self._rows:
+            rows = [[_DARK] * cave.width for _ in range(cave.height)]
+            for letter, squares in ((_PIT, cave.pits), (_WAY_OUT, {ENTRANCE})):
+                for x, y in squares:
+                    rows[cave.height - y][x - 1] = letter
+            self._rows = list(map("".join, rows))
+        if len(game.visited) > len(self._drawn):
+            one_more = len(game.visited) == len(self._drawn) + 1 and game.square not in self._drawn
+            for x, y in {game.square} if one_more else game.visited - self._drawn:
+                self._drawn.add((x, y))
+                if (row := self._rows[cave.height - y])[x - 1] == _DARK:
+                    self._rows[cave.height - y] = row[: x - 1] + _SEEN + row[x:]
+        return tuple(self._rows)
 
     def _centre(self, square: Square) -> tuple[float, float]:
         """North is up, and a picture's rows count from the top."""

@@ -1,14 +1,16 @@
 """Turns a match, as it is played, into records."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw
+from msgspec.structs import replace
 
+from behaviours.world import Event
 from posh.engine import Tick
 from posh.engine.observers import BLANK, Legend
 from posh.library.primitive import Kind
@@ -42,8 +44,9 @@ class Recorder:
         self.now_ms: float = runner.world.now_ms
         self._runner = runner
         self._sampler = Sampler(runner.world)
-        self._sampled_ms = -inf
-        self._frame_ms = runner.world.frame_seconds * 1000
+        self._sampled_ms = self._frame_due_ms = -inf
+        self._has_ending = False
+        self._frame_ms = max(runner.world.frame_seconds * 1000, 1)
         self._records = [fmt.pack(_header(runner))]
         self._numbers: dict[PlanKey, int] = {}
         self._chunks = self._steps = self._plans = self._events = self._applied = 0
@@ -56,16 +59,17 @@ class Recorder:
     def take(self) -> list[bytes]:
         """All that has happened since the last call, with a frame of the present moment."""
         with users_code(type(self._runner.world)):
-            now = self._runner.world.now_ms
-            if now != self._sampled_ms or self._runner.ending is not None:
+            now, ended = self._runner.world.now_ms, self._runner.ending is not None
+            if now != self._sampled_ms or ended != self._has_ending:
                 self._sample(now)
+            self._has_ending = ended
         self._cut()
         records, self._records = self._records, []
         return records
 
     def finish(self, result: MatchResult) -> list[bytes]:
         """The last records."""
-        return [*self.take(), fmt.pack(End(self._chunks, result))]
+        return [*self.take(), fmt.pack(End(self._chunks, _typed(result)))]
 
     def abandon(self, problem: str) -> list[bytes]:
         """The last records of a match that cannot be finished. The world is asked for nothing more."""
@@ -83,15 +87,18 @@ class Recorder:
         return self._ticks[-1]
 
     def note_fault(self, run: Ticks) -> None:
-        self._ticks[self._ticks.index(run)] = msgspec.structs.replace(run, raised=True)
+        self._ticks[self._ticks.index(run)] = replace(run, raised=True)
 
     def _before_step(self, now_ms: int) -> None:
         self.now_ms = now_ms
         self._steps += 1
-        if now_ms - self._sampled_ms >= self._frame_ms:
+        if now_ms >= self._frame_due_ms:
+            # Frames keep to a grid, so that a match which pauses has all those of one which does not.
+            self._frame_due_ms = (now_ms // self._frame_ms + 1) * self._frame_ms
             if len(self._sampler) >= _CHUNK_FRAMES:
                 self._cut()
-            self._sample(now_ms)
+            if now_ms != self._sampled_ms:
+                self._sample(now_ms)
         elif self._steps >= _CHUNK_STEPS:
             self._cut()
 
@@ -105,7 +112,7 @@ class Recorder:
         events, applied = runner.events[self._events :], runner.applied[self._applied :]
         if not (frames or self._ticks or events or applied):
             return
-        chunk = Chunk(self._chunks, self.now_ms, plans, self._ticks, frames, events, applied)
+        chunk = Chunk(self._chunks, self.now_ms, plans, self._ticks, frames, list(_events(events)), applied)
         self._records.append(fmt.pack(chunk))
         self._plans, self._events, self._applied = len(self._numbers), len(runner.events), len(runner.applied)
         self._chunks, self._steps, self._ticks = self._chunks + 1, 0, []
@@ -210,6 +217,26 @@ def write_records(path: PathLike, records: list[bytes]) -> None:
         raise RecordingError(f"cannot write the recording '{path}': {error.strerror}") from None
 
 
+def _events(events: Iterable[Event]) -> tuple[Event, ...]:
+    return tuple(Event(float(one.seconds), int(one.player or 0), str(one.text)) for one in events)
+
+
+def _typed(result: MatchResult) -> MatchResult:
+    """A user's world may give True for a number, or a number for a name, which a reader would refuse."""
+    players = tuple(
+        replace(
+            one,
+            score=float(one.score),
+            figures={str(name): float(value) for name, value in one.figures.items()},
+            details={str(name): value for name, value in one.details.items()},
+        )
+        for one in result.players
+    )
+    winner = None if result.winner is None else int(result.winner)
+    words = {"reason": str(result.reason), "map": str(result.map), "state_hash": str(result.state_hash)}
+    return replace(result, winner=winner, players=players, events=_events(result.events), **words)
+
+
 def _header(runner: Runner) -> Header:
     match, world = runner.match, runner.world
     players = tuple(
@@ -223,7 +250,5 @@ def _header(runner: Runner) -> Header:
     )
     digest = match.world_code.digest if match.world_code else world_digest(type(world))
     colours = {str(name): str(colour) for name, colour in world.colours.items()}
-    return Header(
-        *(match.world, digest, match.world_code is not None),
-        *(match.setup, match.limit_seconds, players, str(world.map_name), colours),
-    )
+    is_file, place = match.world_code is not None, str(world.map_name)
+    return Header(match.world, digest, is_file, match.setup, match.limit_seconds, players, place, colours)

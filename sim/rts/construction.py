@@ -61,6 +61,7 @@ class Construction:
         if kind.how == "construct":
             unit.work_left[slot] = frames
         else:
+            state.due[slot] = state.frame + frames
             state.at(state.frame + frames, partial(self.finish, unit.id[slot], name))
         return slot
 

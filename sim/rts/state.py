@@ -68,6 +68,7 @@ class State:
         self.near_resources = np.zeros(self.ground.shape, bool)
 
         self.making: dict[int, str] = {}  # by slot
+        self.due: dict[int, int] = {}  # by slot, the frame in which a building that needs no worker is done
         self.log: list[Happening] = []
         self.population = 0
         self._free_slots: list[int] = []

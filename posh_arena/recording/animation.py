@@ -1,0 +1,67 @@
+"""Draws a recording as an animated GIF."""
+
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+
+from posh.plan.files import write_atomically
+from posh_arena.libraries import PathLike
+from posh_arena.picture import PLAYER_COLOURS, draw
+from posh_arena.recording.format import RecordingError
+from posh_arena.recording.reader import Recording
+
+_MOST_PICTURES = 200
+_SIDE_PX = 640
+_MOST_TILE_PX = 96
+_LEAST_MS, _MOST_MS, _LAST_MS = 100, 400, 2500  # that one picture is shown for
+_SHORTEST_MS = 10_000  # a short match is slowed down, as far as _MOST_MS allows
+_PALETTE_PICTURES = 6
+
+
+def write_gif(recording: Recording, path: PathLike) -> int:
+    """The whole match in at most 20 seconds. Returns the number of pictures."""
+    target = Path(path)
+    if target.suffix.lower() != ".gif":
+        raise RecordingError(f"the name of the picture must end in .gif, and '{path}' does not")
+    times = recording.frame_times
+    count = min(len(times), _MOST_PICTURES)
+    chosen = [times[round(at * (len(times) - 1) / max(count - 1, 1))] for at in range(count)] or [0]
+    # One palette for all keeps the ground from flickering, and lets a picture be stored as its changes.
+    samples = [_picture(recording, one) for one in (*chosen[:: count // _PALETTE_PICTURES + 1], chosen[-1])]
+    palette = _palette(samples)
+    first, *rest = (
+        _picture(recording, one).resize(samples[0].size).quantize(palette=palette, dither=Image.Dither.NONE)
+        for one in chosen
+    )
+    durations = [min(max(_SHORTEST_MS // count, _LEAST_MS), _MOST_MS)] * len(rest) + [_LAST_MS]
+    data = BytesIO()
+    first.save(data, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+    try:
+        write_atomically(target, data.getvalue())
+    except OSError as error:
+        raise RecordingError(f"cannot write '{path}': {error.strerror}") from None
+    return count
+
+
+def _picture(recording: Recording, seconds: float) -> Image.Image:
+    frame = recording.frame_at(seconds)
+    if not any(frame.terrain):
+        raise RecordingError(
+            f"the world '{recording.header.world}' has no terrain, so there is nothing to draw"
+        )
+    side = max(len(frame.terrain), *map(len, frame.terrain))
+    try:
+        return draw(frame, recording.header.colours, min(max(_SIDE_PX // side, 1), _MOST_TILE_PX))
+    except ValueError as error:
+        raise RecordingError(f"the world '{recording.header.world}' cannot be drawn: {error}") from None
+
+
+def _palette(samples: list[Image.Image]) -> Image.Image:
+    width, height = samples[0].size
+    sheet = Image.new("RGB", (width, height * (len(samples) + len(PLAYER_COLOURS))))
+    for at, part in enumerate(
+        [*samples, *(Image.new("RGB", (width, height), one) for one in PLAYER_COLOURS)]
+    ):
+        sheet.paste(part, (0, at * height))
+    return sheet.quantize(255, Image.Quantize.MAXCOVERAGE)

@@ -1,0 +1,170 @@
+"""Plays a recording's match again, and compares."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+
+import msgspec
+from msgspec import Struct
+
+from behaviours.world import COLUMNS, SetupError
+from posh.library.code import Code
+from posh_arena.clock import format_time
+from posh_arena.finding import installed_world, world_code
+from posh_arena.libraries import PathLike, read_libraries
+from posh_arena.match import Entrant, Match
+from posh_arena.recording.fingerprints import world_digest
+from posh_arena.recording.format import Fingerprint
+from posh_arena.recording.reader import Recording
+from posh_arena.recording.recorder import Recorder
+from posh_arena.runner import Runner
+
+_LOOK, _STATE = map(COLUMNS.index, ("look", "state"))
+
+
+class Difference(Struct, frozen=True):
+    seconds: float
+    text: str
+
+
+class Verification(Struct, frozen=True):
+    """`changes` are those of the code since the recording, which may or may not have mattered."""
+
+    same: bool
+    first_difference: Difference | None
+    changes: tuple[str, ...]
+
+
+def match_of(
+    recording: Recording, libraries: Iterable[PathLike] = (), world: PathLike | None = None
+) -> tuple[Match, list[str]]:
+    """The match with its interventions, and what has changed since. It loads only the code that is named."""
+    header, changes = recording.header, list[str]()
+    code = None if world is None else world_code(world)
+    if header.world_is_file and code is None:
+        raise SetupError(f"a recording holds no code, so name its world's file: --world {header.world}")
+    if world is not None and not header.world_is_file and os.fspath(world) != header.world:
+        raise SetupError(f"the match was played in the world '{header.world}', so leave out --world")
+    if (code.digest if code else world_digest(installed_world(header.world))) != header.world_digest:
+        changes.append(
+            f"the world '{header.world}' or its simulator has changed since the recording was made"
+        )
+
+    wanted = list(dict.fromkeys(one for player in header.players for one in player.libraries))
+    found = _paired(wanted, list(read_libraries(libraries)))
+    changes += [
+        f"the library '{found[one].name}' has changed since the recording was made"
+        for one in wanted
+        if found[one].digest != one.digest
+    ]
+    entrants = tuple(
+        Entrant(one.name, one.file, one.text, tuple(found[library] for library in one.libraries))
+        for one in header.players
+    )
+    interventions = tuple(one.intervention for one in recording.interventions)
+    return Match(header.world, header.setup, header.limit_seconds, entrants, code, interventions), changes
+
+
+def verify(
+    recording: Recording, match: Match, changes: Iterable[str], say: Callable[[str], None]
+) -> Verification:
+    """Compare every tick, the frames and the result. A match that was stopped is played as far as it went."""
+    runner = Runner(match, say)
+    recorder = Recorder(runner)
+    if recording.result:
+        records = recorder.finish(runner.finish())
+    else:
+        runner.play_until(recording.seconds)
+        # Its last step may have been begun, and so have ticks.
+        if any(recording.tick_times(*key)[-1] >= recording.seconds for key in recording.agents):
+            runner.play_until(recording.seconds + 1e-6)
+        records = recorder.take()
+    again = Recording(records[0])
+    for record in records[1:]:
+        again.append(record)
+    found = [*_in_ticks(recording, again), *_in_interventions(recording, again)]
+    found += _in_frames(recording, again, min((one.seconds for one in found), default=recording.seconds))
+    found += _in_results(recording, again)
+    first = min(found, key=lambda one: one.seconds, default=None)
+    return Verification(first is None, first, tuple(changes))
+
+
+def _paired(wanted: list[Fingerprint], given: list[Code]) -> dict[Fingerprint, Code]:
+    """By content, then by name, then in order: a library may have been moved, or edited, or both."""
+    found: dict[Fingerprint, Code] = {}
+    tests: tuple[Callable[[Fingerprint, Code], bool], ...] = (
+        lambda one, code: one.digest == code.digest,
+        lambda one, code: os.path.basename(one.name) == os.path.basename(code.name),  # noqa: PTH119
+        lambda one, code: code not in found.values(),
+    )
+    for fits in tests:
+        for one in wanted:
+            if one not in found and (code := next((code for code in given if fits(one, code)), None)):
+                found[one] = code
+    if missing := [f"--library {one.name}" for one in wanted if one not in found]:
+        raise SetupError(
+            f"a recording holds no code, so name the libraries that it used: {' '.join(missing)}"
+        )
+    if spare := [code.name for code in given if code not in found.values()]:
+        raise SetupError(f"the match did not use the library '{spare[0]}', so leave it out")
+    return found
+
+
+def _in_ticks(old: Recording, new: Recording) -> Iterator[Difference]:
+    for key in sorted({*old.agents, *new.agents}):
+        name = old.header.players[key[0]].name
+        for before, after in zip(_ticks(old, key), _ticks(new, key), strict=False):
+            if before != after:
+                yield Difference(before[0] / 1000, f"{name} reads or does something else")
+                break
+
+
+def _ticks(recording: Recording, key: tuple[int, int]) -> Iterator[tuple[float, bytes]]:
+    """In a form that does not depend on how the engine lays out its log."""
+    with recording.reading():
+        for run in recording.ticks_of(*key).runs:
+            script = recording.script(run.plan)
+            names = [(kind, node.span.start) for kind, node in script.marks]
+            for ms, log in zip(run.times_ms, run.logs, strict=True):
+                marks, values = script.read(log)
+                yield ms, msgspec.msgpack.encode(([names[mark] for mark in marks], values))
+
+
+def _in_interventions(old: Recording, new: Recording) -> Iterator[Difference]:
+    for before, after in zip(old.interventions, new.interventions, strict=False):
+        if before.worked != after.worked:
+            what = "now works" if after.worked else f"now fails ({after.reason})"
+            yield Difference(before.intervention.seconds, f"an intervention {what}")
+
+
+def _in_frames(old: Recording, new: Recording, until: float) -> list[Difference]:
+    # A live recording has extra frames wherever it paused, so only those at the same times are compared.
+    for seconds in sorted({*old.frame_times[: bisect_left(old.frame_times, until)]} & {*new.frame_times}):
+        if _content(old, seconds) != _content(new, seconds):
+            return [Difference(seconds, "the world is in another state")]
+    return []
+
+
+def _content(recording: Recording, seconds: float) -> object:
+    _, shot = recording.snapshot_at(seconds)
+    rows = shot.rows.copy()
+    looks, states = [shot.looks[one] for one in rows[:, _LOOK]], [shot.states[one] for one in rows[:, _STATE]]
+    rows[:, [_LOOK, _STATE]] = 0
+    return shot.terrain, rows.tobytes(), looks, states, repr(shot.figures)
+
+
+def _in_results(old: Recording, new: Recording) -> Iterator[Difference]:
+    before, after = old.result, new.result
+    if not (before and after):
+        if new.seconds < old.seconds:
+            yield Difference(new.seconds, "the match now ends")
+        return
+    seconds = min(before.game_seconds, after.game_seconds)
+    outcomes = [[one.outcome for one in result.players] for result in (before, after)]
+    if before.game_seconds != after.game_seconds:
+        now, then = format_time(after.game_seconds), format_time(before.game_seconds)
+        yield Difference(seconds, f"the match now ends at {now}, not at {then}")
+    elif outcomes[0] != outcomes[1]:
+        yield Difference(seconds, f"the match now ends because {after.reason}")
+    elif before.state_hash != after.state_hash:
+        yield Difference(seconds, f"the final state is {after.state_hash}, not {before.state_hash}")
