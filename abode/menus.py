@@ -76,8 +76,8 @@ class Menus(QObject):
         self._fill(view, [commands.FOLD, commands.FOCUS, commands.ZOOM])
         view.addSeparator()
         panels = view.addMenu("Pa&nels")
-        for panel in "library", "inspector", "problems":
-            toggle = Command(f"&{panel.title()}", "", partial(window.toggle_panel, panel))
+        for number, panel in enumerate(("library", "inspector", "problems"), 6):
+            toggle = Command(f"&{panel.title()}", f"Ctrl+{number}", partial(window.toggle_panel, panel))
             self._tick(panels, toggle, partial(lambda name, page: not page.panels[name].isHidden(), panel))
         self._on_demand(view.addMenu("Appea&rance"), self._fill_appearances)
         _add(view, "Next tab", partial(window.turn_page, 1), "Ctrl+Tab, Ctrl+PgDown")

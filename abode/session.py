@@ -89,6 +89,9 @@ class Session(QObject):
         self.select(row, address if address.kind == "clause" and self.locate(address) else None)
 
     def set_open(self, row: Row, is_open: bool, *, deeply: bool = False) -> None:
+        if row.stands_alone:
+            self.folds.chosen[row.path] = is_open
+            self._refold()
         if not (row.target and row.target.definition):
             return
         if is_open and len(row.path) > 2 * MAX_DEPTH - 1:
@@ -105,7 +108,8 @@ class Session(QObject):
         self._refold()
 
     def open_to(self, depth: int) -> None:
-        self.folds = Folds(depth)
+        unused = (root for root in self.index.roots if root.kind != "collection")
+        self.folds = Folds(depth, {(key_of(root.address),): False for root in unused if depth == 0})
         self._refold()
 
     def set_focus(self, address: Address | None) -> None:
@@ -137,7 +141,7 @@ class Session(QObject):
             self.focus = route[0].address
         for step in route:
             path = (*path, key_of(step.address))
-            if step.parent and step is not route[-1]:
+            if (step.parent or path in self.folds.chosen) and step is not route[-1]:
                 self.folds.chosen[path] = True
         return path
 

@@ -64,7 +64,9 @@ class Faults:
 
     def severity_beneath(self, row: Row) -> Severity | None:
         """Of what a folded row hides."""
-        hidden = row.target.definition if row.target and not row.children and not row.silenced else None
+        if row.children or row.silenced or not row.foldable:
+            return None
+        hidden = row.target.definition if row.target else row.item
         return self._beneath.get(hidden.address) if hidden else None
 
     def severity_at(self, row: Row, spot: Spot) -> Severity | None:

@@ -18,7 +18,8 @@ _LINE = 24  # each further line of a trigger that wraps
 _GAP = 4
 _INDENT = 40
 _PADDING = 12
-_LEAST_TRIGGER = 110
+_LEAST_TRIGGER = 64  # for the word "always"
+_AMPLE_TRIGGER = 450
 
 
 class _Columns(NamedTuple):
@@ -61,7 +62,7 @@ def _heading_width(row: Row) -> float:
     if row.kind == "collection":
         return pieces.name_width(row, "title") + width_of(_lead(row), "small") + 10
     words = width_of(row.usage, "small") + (0 if row.kind == "pattern" else width_of(_lead(row), "small") + 8)
-    start = pieces.badge_width(row.kind) + pieces.name_width(row, "name")
+    start = pieces.FOLD_ROOM * row.foldable + pieces.badge_width(row.kind) + pieces.name_width(row, "name")
     return 4 * _PADDING + start + words + pieces.button_width(_offer(row))
 
 
@@ -77,9 +78,26 @@ def _needs(row: Row, *, whole: bool) -> float:
     if row.kind == "pattern":
         return max(inner, _heading_width(row) + span([pieces.step_width(step) for step in row.children]))
     heading, *triggers = (span(list(map(pieces.chip_width, one.clauses))) for one in (row, *row.children))
-    return max(
-        inner, _heading_width(row) + heading, _columns(row.children).fixed + max([_LEAST_TRIGGER, *triggers])
+    columns, trigger = _columns(row.children), max([_LEAST_TRIGGER, *triggers])
+    rungs = (
+        columns.fixed + trigger
+        if whole
+        else max(columns.fixed + _LEAST_TRIGGER, columns.rank + trigger + _PADDING)
     )
+    return max(inner, _heading_width(row) + heading, rungs)
+
+
+def _should_stack(rows: Sequence[Row], columns: _Columns, width: float) -> bool:
+    """In a narrow window, triggers take fewer lines if they go beneath the names and have the whole width."""
+    beside, beneath = width - columns.fixed, width - columns.rank - _PADDING
+    triggers = [[pieces.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
+    if any(max(chips) > beside + 0.01 for chips in triggers):
+        return True
+
+    def wraps(room: float) -> int:
+        return sum(flow(chips, room, CHIP_GAP)[-1][1] for chips in triggers)
+
+    return beside < _AMPLE_TRIGGER and len(triggers) + wraps(beneath) <= wraps(beside)
 
 
 def lay_out_ladder(roots: Sequence[Row], width: float | None, *, offers: bool) -> Scene:
@@ -109,13 +127,13 @@ def _make_room(card: Card, room: float) -> list[tuple[float, int]]:
 
 
 def _draw_chips(card: Card, left: float, right: float, y: float, places: list[tuple[float, int]]) -> None:
-    area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.height() - 8)
+    area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.bottom() - y + CHIP_HEIGHT / 2 - 4)
     card.spots.insert(0, Spot("trigger", area))
     for clause, (offset, line) in zip(card.row.clauses, places, strict=True):
         pieces.chip(card, left + offset, y + line * _LINE, clause)
 
 
-def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]]) -> None:
+def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], stacked: bool) -> None:
     row, rect = card.row, card.rect
     x, y = rect.left() + columns.rank, rect.top() + _RUNG / 2
     does = rect.right() - _PADDING - columns.target
@@ -127,7 +145,10 @@ def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]]) -
         )
     pieces.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
     pieces.name(card, x, y, _face(row))
-    _draw_chips(card, x + columns.name, does - columns.limit, y, places)
+    if stacked:
+        _draw_chips(card, x, rect.right() - _PADDING, y + _LINE, places)
+    else:
+        _draw_chips(card, x + columns.name, does - columns.limit, y, places)
     if not row.clauses:
         pieces.text(card, x + columns.name + 8, y, "always", "small", "soft")
     pieces.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
@@ -161,7 +182,12 @@ class _Ladder:
         self.scene.backdrop.append(Box(frame, "card", "border", 6, dashed=row.muted))
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG + 2))
         y = top + _RUNG / 2 + 1
-        x = pieces.name(card, pieces.badge(card, left + _PADDING, y, row.kind), y, "name")
+        x = pieces.badge(
+            card, pieces.fold(card, left + 10, y) if row.foldable else left + _PADDING, y, row.kind
+        )
+        if row.foldable:
+            pieces.mark_spot(card, "fold", left, x - 3, y)
+        x = pieces.name(card, x, y, "name")
         end = right - _PADDING - width_of(row.usage, "small")
         pieces.mark_spot(card, "uses", end - 3, pieces.text(card, end, y, row.usage, "small", "soft") + 3, y)
         end -= pieces.button_width(_offer(row)) + _PADDING
@@ -200,18 +226,22 @@ class _Ladder:
 
     def _rungs(self, rows: Sequence[Row], left: float, top: float, right: float) -> float:
         columns, cards = _columns(rows), []
+        stacked = _should_stack(rows, columns, right - left)
         for row in rows:
-            cards.append(card := self._rung(row, columns, QRectF(left, top, right - left, _RUNG)))
+            rect = QRectF(left, top, right - left, _RUNG)
+            cards.append(card := self._rung(row, columns, rect, stacked and bool(row.clauses)))
             top = self._inside(row, left, card.rect.bottom(), card.rect.bottom(), right)
             top += _GAP if row.kind == "drive" and not row.children else 0
         if cards:
             self.scene.backdrop += pieces.ties(cards, left - 9 if rows[0].kind == "drive" else left + 8)
         return top
 
-    def _rung(self, row: Row, columns: _Columns, rect: QRectF) -> Card:
+    def _rung(self, row: Row, columns: _Columns, rect: QRectF, stacked: bool) -> Card:
         card = self.scene.add(row, rect)
-        places = _make_room(card, rect.width() - columns.fixed)
-        card.fill = partial(_draw_rung, columns=columns, places=places)
+        places = _make_room(card, rect.width() - (columns.rank + _PADDING if stacked else columns.fixed))
+        if stacked:
+            rect.setHeight(rect.height() + _LINE)
+        card.fill = partial(_draw_rung, columns=columns, places=places, stacked=stacked)
         return card
 
     def _inside(self, row: Row, left: float, parent_bottom: float, top: float, right: float) -> float:

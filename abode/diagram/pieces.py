@@ -15,7 +15,7 @@ MARKER_ROOM = 23
 _CHIP_PADDING = 8
 _POINT = 7  # of a step's chevron
 _NOTE_ROOM = 16
-_FOLD_ROOM = 18
+FOLD_ROOM = 18
 _BUBBLE = ((0, -4.5), (10, -4.5), (10, 2.5), (5, 2.5), (2, 5.5), (2, 2.5), (0, 2.5), (0, -4.5))
 _BADGES = {"competence": ("C", 17), "pattern": ("AP", 22)}
 
@@ -118,7 +118,7 @@ def target_width(target: Target) -> float:
     if target.definition is None:
         return width_of(target.name, "code") + 2 * _CHIP_PADDING
     aside = width_of(_aside(target), "small") + 6 if _aside(target) else 0
-    return _FOLD_ROOM + badge_width(target.kind) + width_of(target.name, "text") + aside
+    return FOLD_ROOM + badge_width(target.kind) + width_of(target.name, "text") + aside
 
 
 def target(card: Card, x: float, y: float, *, outlined: bool = False) -> float:
@@ -146,7 +146,7 @@ def fold(card: Card, x: float, y: float, *, is_open: bool | None = None) -> floa
     down = bool(card.row.children) if is_open is None else is_open
     points = ((2, -2), (6, 2), (10, -2)) if down else ((4, -4), (8, 0), (4, 4))
     card.shapes.append(Line(tuple((x + dx, y + dy) for dx, dy in points), "soft", 1.6))
-    return x + _FOLD_ROOM
+    return x + FOLD_ROOM
 
 
 def step_width(row: Row) -> float:

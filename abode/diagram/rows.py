@@ -55,6 +55,7 @@ class Row:
     usage: str = ""
     target: Target | None = None
     silenced: bool = False  # muted, or reached through what is
+    stands_alone: bool = False  # a definition that no drive reaches
     children: list["Row"] = field(default_factory=list)
 
     @property
@@ -75,7 +76,8 @@ class Row:
 
     @property
     def foldable(self) -> bool:
-        return bool(self.target and self.target.definition)
+        """An unused definition has no row that leads to it, so it has a fold of its own."""
+        return self.stands_alone or bool(self.target and self.target.definition)
 
     def walk(self) -> Iterator["Row"]:
         waiting = [self]
@@ -87,7 +89,12 @@ class Row:
 def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[Row]:
     """The collection and then whatever it does not reach, or only the definition in focus."""
     unfolder = _Unfolder(index, folds)
-    return [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
+    roots = [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
+    for root in roots:
+        root.stands_alone = focus is None and root.kind != "collection"
+        if root.stands_alone and not folds.chosen.get(root.path, True):
+            root.children = []
+    return roots
 
 
 @lru_cache(maxsize=20_000)

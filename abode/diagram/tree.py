@@ -39,7 +39,7 @@ def _lead(row: Row) -> str:
     if row.kind in ("drive", "element"):
         return "if" if row.clauses else "always"
     if row.kind == "pattern":
-        return f"{len(row.children)} step{'s' * (len(row.children) != 1)}"
+        return f"{len(row.item.children)} step{'s' * (len(row.item.children) != 1)}"
     return "until" if row.clauses else "no goal"
 
 
@@ -59,7 +59,7 @@ class _Tree:
         self._printed = printed
 
     def heading(self, row: Row, left: float, top: float, parent: Card | None = None) -> float:
-        card = self._node(row, left, top, self._width(row), folds=parent is not None)
+        card = self._node(row, left, top, self._width(row), folds=parent is not None or row.foldable)
         if row.kind == "pattern":
             return max(card.rect.bottom(), self._steps(row.children, card.rect.right(), top))
         x, y, cards = card.rect.right() + _WIRE, top, []
@@ -80,7 +80,7 @@ class _Tree:
 
     def _prefix_width(self, row: Row) -> float:
         if row.kind in ("competence", "pattern"):
-            return 18 + pieces.badge_width(row.kind)
+            return pieces.FOLD_ROOM + pieces.badge_width(row.kind)
         return width_of(row.rank, "small") + 7 if row.rank else 0
 
     def _width(self, row: Row) -> float:
@@ -105,7 +105,7 @@ class _Tree:
         x, y = left + _PADDING, top + 2 + _LINE / 2
         if folds:
             pieces.mark_spot(card, "fold", left, x + self._prefix_width(row) - 3, y)
-            x = pieces.fold(card, x - 2, y, is_open=True) + 2
+            x = pieces.fold(card, x - 2, y, is_open=None if row.foldable else True) + 2
         if row.kind in ("competence", "pattern"):
             x = pieces.badge(card, x, y, row.kind)
         elif row.rank:

@@ -37,7 +37,7 @@ class LibraryPanel(QWidget):
         self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
         self.tree = LibraryTree()
         self.about = widgets.label(name="hint", wraps=True)
-        self.source = widgets.button("Open its source", self._ask_for_source)
+        self.source = widgets.button("Open its source", self._ask_for_source, tip="F12")
         self._session = session
         self._inventory: Inventory | None = None
         self._plan_names: object = None
@@ -47,6 +47,12 @@ class LibraryPanel(QWidget):
         self._dragging = self._filtering = False
         widgets.panel(self)
         widgets.column(self, self.search, self.tree, self.about, self.source, margins=(6, 10), spacing=8)
+        # Room is kept for these, or the list would shift between the two clicks of a double click.
+        self.about.setMinimumHeight(62)
+        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        policy = self.source.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.source.setSizePolicy(policy)
         self.search.setAccessibleName("Search the library")
         for watched in self.search, self.tree, self.tree.viewport():
             watched.installEventFilter(self)

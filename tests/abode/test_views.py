@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtGui import QAction
 
 from abode.diagram.scene import Label, Line
 from abode.theme import DARK, width_of
@@ -77,6 +78,14 @@ def test_all_the_drives_of_the_papers_plan_fit_a_full_hd_screen(start):
     assert user.page.session.libraries.world_name == "rts"
 
 
+@needs_corpus
+def test_the_papers_plan_needs_no_sideways_scrolling_on_a_small_screen(start):
+    user = start((1366, 700))
+    canvas = user.window.open(PAPERS_PLAN).canvas
+    user.press("Ctrl+1")
+    assert canvas.scene.width <= canvas.viewport().width()
+
+
 def test_a_very_long_name_widens_the_diagram_and_is_not_cut(user):
     user.open(SAMPLE.replace("drones", "d" * 300).replace("force_size", "f" * 200))
     assert_legible(user.page.canvas.scene)
@@ -140,6 +149,21 @@ def test_recursion_opens_a_level_at_a_time_and_unused_cycles_are_shown(user):
     assert user.card("more").row.target.recursive
     user.click(user.at("more", "fold"))
     assert user.shown.count("more") == 2
+
+
+@pytest.mark.parametrize("perspective", ["Ctrl+1", "Ctrl+2"])
+def test_an_unused_definition_folds_too_and_a_search_opens_it(user, perspective):
+    user.open(RECURSIVE)
+    user.press(perspective)
+    user.click(user.at("island", "fold"))
+    assert user.shown[-1] == "island"
+    user.press("Right")
+    assert user.shown[-1] == "hop"
+    user.press("Ctrl+[")
+    assert user.shown[-1] == "island"
+    user.press("Ctrl+F")
+    user.type("back")
+    assert user.selected == "back"
 
 
 def test_equal_priorities_are_bracketed(user):
@@ -219,8 +243,6 @@ def test_export_draws_the_diagram_as_it_is_folded(editing):
 
 
 def test_no_two_commands_share_a_key(editing):
-    from PySide6.QtGui import QAction
-
     keys = [key.toString() for action in editing.window.findChildren(QAction) for key in action.shortcuts()]
     assert "" not in keys
     assert len(keys) == len(set(keys)) > 50
