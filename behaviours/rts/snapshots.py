@@ -23,16 +23,15 @@ _FIELDS = (
     *("shields", "cooldown"),
 )
 _PLACES = np.array([(UNIT.names or ()).index(name) for name in _FIELDS])
-_OWNERS = np.array([NONE if owner == NEUTRAL else owner for owner in range(NEUTRAL + 1)], np.int32)
 _GRAIN = 16  # places are kept to a sixteenth of a tile, since finer ones would only fill a recording
 
 
 class Snapshots:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._fields = state.units.view(np.int32).reshape(len(state.units), -1)
+        self._fields = state.units.view(np.int32).reshape(len(state.units), -1).T
         self._looks = tuple(map(_look, state.kind_names, state.kinds))
-        self._full = np.array([(kind.hp + kind.shields) * HP for kind in state.kinds], np.int32)
+        self._full = np.array([(kind.hp + kind.shields) * HP // WHOLE for kind in state.kinds], np.int32)
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
         self._states = (*ORDER_NAMES, "", "deployed", "under construction", *made)
         self._numbers = {name: number for number, name in enumerate(self._states)}
@@ -47,19 +46,21 @@ class Snapshots:
 
     def take(self, figures: tuple[dict[str, float], ...]) -> Snapshot:
         state = self._state
-        table = self._fields[: state.game.top[0]].take(_PLACES, axis=1).T.copy()
+        table = self._fields[_PLACES, : state.game.top[0]]
         ids, kind, owner, _, _, health, doing, target, progress, _, shields, cooldown = table
-        _OWNERS.take(owner, out=owner)
-        table[3:5] = (table[3:5] + TILE // _GRAIN // 2) // (TILE // _GRAIN) * (WHOLE // _GRAIN)
-        health[:] = np.ceil((health + shields) / self._full.take(kind) * WHOLE)
+        owner[owner == NEUTRAL] = NONE
+        table[3:5] = table[3:5] // (TILE // _GRAIN) * (WHOLE // _GRAIN)
+        health += shields
+        health //= self._full.take(kind)  # hit points are already counted in parts of WHOLE
         np.maximum(doing, self._always.take(kind), out=doing)  # the orders come first among the states
         target[cooldown <= 0] = NONE
-        unfinished = ((progress == 0) & (ids != NOBODY)).nonzero()[0].tolist()
+        unfinished = (progress == 0).nonzero()[0].tolist()
         progress[:] = NONE
         for slot, name in state.making.items():
             doing[slot] = self._numbers[f"making {name}"]
         for slot in unfinished:
-            doing[slot], progress[slot] = self._numbers["under construction"], self._progress(slot)
+            if ids[slot] != NOBODY:
+                doing[slot], progress[slot] = self._numbers["under construction"], self._progress(slot)
         if (creep := state.creep.tobytes()) != self._creep:
             self._creep, self._terrain = creep, self._ground()
         rows, sight = table[: len(COLUMNS)].T, state.sight > state.frame

@@ -23,12 +23,10 @@ class Sampler:
         self._world = world
         self._looks: dict[Look, int] = {}
         self._states: dict[str, int] = {}
-        self._times: list[float] = []
-        self._shots: list[Snapshot] = []
-        self._figures: list[Raw] = []
+        self._taken: list[tuple[float, Snapshot, Raw]] = []
 
     def __len__(self) -> int:
-        return len(self._times)
+        return len(self._taken)
 
     def sample(self, now_ms: float) -> None:
         shot = self._world.snapshot()
@@ -40,15 +38,12 @@ class Sampler:
             figures = Raw(ENCODER.encode(shot.figures))
         except (TypeError, ValueError, AttributeError, OverflowError) as error:
             raise self._unfit(error) from None
-        self._times.append(now_ms)
-        self._shots.append(shot)
-        self._figures.append(figures)
+        self._taken.append((now_ms, shot, figures))
 
     def take(self) -> Frames | None:
-        times, shots, figures = self._times, self._shots, self._figures
-        self._times, self._shots, self._figures = [], [], []
+        taken, self._taken = self._taken, []
         try:
-            return _packed(times, shots, figures) if times else None
+            return _packed(*map(list, zip(*taken, strict=True))) if taken else None
         except (TypeError, ValueError, IndexError) as error:
             raise self._unfit(error) from None
 

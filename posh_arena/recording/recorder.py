@@ -58,24 +58,26 @@ class Recorder:
 
     def take(self) -> list[bytes]:
         """All that has happened since the last call, with a frame of the present moment."""
-        with users_code(type(self._runner.world)):
-            now, ended = self._runner.world.now_ms, self._runner.ending is not None
-            if now != self._sampled_ms or ended != self._has_ending:
-                self._sample(now)
-            self._has_ending = ended
-        self._cut()
-        records, self._records = self._records, []
-        return records
+        self._catch_up()
+        return self._hand_over()
 
     def finish(self, result: MatchResult) -> list[bytes]:
         """The last records."""
-        return [*self.take(), fmt.pack(End(self._chunks, _typed(result)))]
+        self._catch_up()
+        return self._hand_over(End(self._chunks, _typed(result)))
 
     def abandon(self, problem: str) -> list[bytes]:
         """The last records of a match that cannot be finished. The world is asked for nothing more."""
+        # Ctrl-C may have come in the middle of a tick, or of storing one.
+        faulted = any(seat.fault for seat in self._runner.seats)
+        for at, run in enumerate(self._ticks):
+            whole = len(run.logs) - (run.raised and not faulted)
+            self._ticks[at] = replace(
+                run, times_ms=run.times_ms[:whole], logs=run.logs[:whole], raised=run.raised and faulted
+            )
+        self._ticks = [run for run in self._ticks if run.logs]
         self._cut()
-        records, self._records = self._records, []
-        return [*records, fmt.pack(End(self._chunks, None, problem))]
+        return self._hand_over(End(self._chunks, None, problem))
 
     def open_run(self, player: int, legend: Legend) -> Ticks:
         marks = (
@@ -88,6 +90,18 @@ class Recorder:
 
     def note_fault(self, run: Ticks) -> None:
         self._ticks[self._ticks.index(run)] = replace(run, raised=True)
+
+    def _catch_up(self) -> None:
+        with users_code(type(self._runner.world)):
+            now, ended = self._runner.world.now_ms, self._runner.ending is not None
+            if now != self._sampled_ms or ended != self._has_ending:
+                self._sample(now)
+            self._has_ending = ended
+        self._cut()
+
+    def _hand_over(self, *end: End) -> list[bytes]:
+        records, self._records = [*self._records, *map(fmt.pack, end)], []
+        return records
 
     def _before_step(self, now_ms: int) -> None:
         self.now_ms = now_ms
@@ -113,8 +127,10 @@ class Recorder:
         if not (frames or self._ticks or events or applied):
             return
         chunk = Chunk(self._chunks, self.now_ms, plans, self._ticks, frames, list(_events(events)), applied)
-        self._records.append(fmt.pack(chunk))
-        self._plans, self._events, self._applied = len(self._numbers), len(runner.events), len(runner.applied)
+        record, counts = fmt.pack(chunk), (len(self._numbers), len(runner.events), len(runner.applied))
+        # With no call in these three lines, Ctrl-C cannot come between them.
+        self._records += [record]
+        self._plans, self._events, self._applied = counts
         self._chunks, self._steps, self._ticks = self._chunks + 1, 0, []
         for scribe in self._scribes:
             scribe.legend = None

@@ -3,6 +3,7 @@
 import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -77,14 +78,15 @@ def verify(
         runner.play_until(recording.seconds)
         # Its last step may have been begun, and so have ticks.
         if any(recording.tick_times(*key)[-1] >= recording.seconds for key in recording.agents):
-            runner.play_until(recording.seconds + 1e-6)
-        records = recorder.take()
+            with suppress(SetupError):  # the world's own fault, which is what stopped it
+                runner.play_until(recording.seconds + 1e-6)
+        records = recorder.abandon("") if runner.ending is None else recorder.take()
     again = Recording(records[0])
     for record in records[1:]:
         again.append(record)
     found = [*_in_ticks(recording, again), *_in_interventions(recording, again)]
     found += _in_frames(recording, again, min((one.seconds for one in found), default=recording.seconds))
-    found += _in_results(recording, again)
+    found += _in_results(recording, again, ended=runner.ending is not None)
     first = min(found, key=lambda one: one.seconds, default=None)
     return Verification(first is None, first, tuple(changes))
 
@@ -153,10 +155,10 @@ def _content(recording: Recording, seconds: float) -> object:
     return shot.terrain, rows.tobytes(), looks, states, repr(shot.figures)
 
 
-def _in_results(old: Recording, new: Recording) -> Iterator[Difference]:
+def _in_results(old: Recording, new: Recording, *, ended: bool) -> Iterator[Difference]:
     before, after = old.result, new.result
     if not (before and after):
-        if new.seconds < old.seconds:
+        if ended and new.seconds < old.seconds:
             yield Difference(new.seconds, "the match now ends")
         return
     seconds = min(before.game_seconds, after.game_seconds)
