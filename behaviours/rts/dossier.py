@@ -7,7 +7,7 @@ from behaviours.rts.geography import Geography
 from behaviours.rts.nearness import nearest
 from behaviours.rts.strength import Strengths
 from posh import sense
-from sim.rts.measures import TILE_PX
+from sim.rts.measures import FRAME_MS, TILE_PX
 from sim.rts.unit import Unit
 
 _MEMORY_SECONDS = 240  # a unit not seen for this long may well be dead, or have morphed
@@ -18,17 +18,17 @@ _CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "con
 _FIRST_MAKERS = ("barracks", "gateway")
 
 # A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
-_POOL_SECONDS = 50.8
-_EARLY_POOL_STARTS_BY = 62
+_EARLY_POOL_BEGUN_BY = 62
 _EARLY_ZERGLINGS_SEEN_BY = 155
-_RUSH_SEEN_BY = 200
+_TWO_MAKERS_BEGUN_BY = 100
+_RUSH_SEEN_BY = 270
+_HOME_PX = 45 * TILE_PX
 
 
 class Dossier(RtsBehaviour):
     """It is brought up to date about once a second, from what the player can see."""
 
     def start(self) -> None:
-        kinds = self.player.rules.units
         self.strengths = Strengths(self.player.rules)
         self.visible: list[Unit] = []
         """The enemies in sight, less larvae and eggs."""
@@ -39,9 +39,9 @@ class Dossier(RtsBehaviour):
         self.intruders: list[Unit] = []
         """The enemies near the player's buildings: fighters first, and of those the nearest."""
         self.own_defences: list[Unit] = []
-        self._building_kinds = [name for name, kind in kinds.items() if kind.role == "building"]
         self._race: str | None = None
         self._kinds_seen: set[str] = set()
+        self._early_makers: set[int] = set()
         self._deaths_read = 0
         self._early_pool = self._rushing = False
         self._force = self._air_force = 0.0
@@ -113,7 +113,7 @@ class Dossier(RtsBehaviour):
 
     @sense
     def enemy_rushing(self) -> bool:
-        """An early pool was seen, or two barracks or gateways and no gas in the first 200 seconds."""
+        """An early pool was seen, two barracks or gateways begun by 1:40, or an army on its way by 4:30."""
         return self._early_pool or self._rushing
 
     @sense
@@ -150,23 +150,28 @@ class Dossier(RtsBehaviour):
         return self.player.rules.units[unit.kind].role == "unit" and self.strengths.of_kind[unit.kind] > 0
 
     def _read_opening(self, now: float) -> None:
-        kinds = self.player.rules.units
+        kinds, home = self.player.rules.units, self.player.start.centre
         for one in self.visible:
-            if one.kind == "spawning_pool":
-                grown = 1 if one.completed else (one.hp / kinds[one.kind].hp - 0.1) / 0.9
-                self._early_pool |= now - grown * _POOL_SECONDS < _EARLY_POOL_STARTS_BY
+            kind = kinds[one.kind]
+            if one.kind == "spawning_pool" or one.kind in _FIRST_MAKERS:
+                # A building's health grows evenly from a tenth, which tells how long ago it was started.
+                grown = 1 if one.completed else (one.hp / kind.hp - 0.1) / 0.9
+                began = now - grown * (kind.frames + kind.delay_frames) * FRAME_MS / 1000
+                self._early_pool |= one.kind == "spawning_pool" and began < _EARLY_POOL_BEGUN_BY
+                if one.kind in _FIRST_MAKERS and began < _TWO_MAKERS_BEGUN_BY:
+                    self._early_makers.add(one.id)
             elif one.kind == "zergling":
-                at_home = dist(one.position, self.player.start.centre) < 45 * TILE_PX
+                at_home = dist(one.position, home) < _HOME_PX
                 self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)
-        makers = sum(one.kind in _FIRST_MAKERS for one in self.buildings)
-        self._rushing |= makers >= 2 and not any(kinds[one.kind].refinery for one in self.buildings)
+        coming = [one for one, _ in self.soldiers.values() if dist(one.position, home) < 2 * _HOME_PX]
+        self._rushing |= len(self._early_makers) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
 
     def _find_intruders(self) -> None:
         self.intruders, self._threats = [], [0.0, 0.0, 0.0]
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
-        homes = self.player.units(*self._building_kinds)
+        homes = self.player.buildings()
         self.own_defences = [one for one in homes if one.completed and strengths.of_kind[one.kind]]
         extra = 0 if self.own_defences else _UNGUARDED_PX
         near = [

@@ -26,6 +26,7 @@ class Economy(RtsBehaviour):
         self.set_aside = 0
         """Minerals kept for an expansion, beyond what ordered buildings will cost."""
         self._wants_gas = True
+        self._known_patches: list[Unit] = []  # at working bases, when last balanced
         self._on_gas = 0
         self._patches = len(self.player.start.minerals)
         self._next_crew_check = self._next_balance = 0.0
@@ -37,12 +38,6 @@ class Economy(RtsBehaviour):
 
     def update(self) -> None:
         player = self.player
-        idle = [worker for worker in player.idle(player.race.worker) if worker.id not in self.claimed]
-        if idle:
-            self._send_mining(idle)
-        if player.seconds >= self._next_crew_check:
-            self._next_crew_check = player.seconds + 1
-            self._staff_gas(_LAST_MINERS)
         if player.seconds >= self._next_balance:
             self._next_balance = player.seconds + _BALANCE_SECONDS
             self._balance()
@@ -50,6 +45,12 @@ class Economy(RtsBehaviour):
             self._patches = sum(
                 player.unit(one) is not None for base in bases for one in self._fields[base.site]
             )
+        idle = [worker for worker in player.idle(player.race.worker) if worker.id not in self.claimed]
+        if idle:
+            self._send_mining(idle)
+        if player.seconds >= self._next_crew_check:
+            self._next_crew_check = player.seconds + 1
+            self._staff_gas(_LAST_MINERS)
 
     @sense
     def mineral_count(self) -> int:
@@ -134,6 +135,11 @@ class Economy(RtsBehaviour):
         if not (self._wants_gas and player.finished(player.race.refinery)):
             self._on_gas = 0
             return False
+        targets = player.targets(player.race.worker)
+        refineries = [one for one in player.buildings() if one.kind == player.race.refinery and one.completed]
+        self._on_gas = sum(targets.count(one.id) for one in refineries)
+        if self._on_gas == GAS_CREW * len(refineries):
+            return True
         workers = player.units(player.race.worker)
         crews = self._crews(workers)
         spare = [
@@ -141,9 +147,9 @@ class Economy(RtsBehaviour):
             for one in workers
             if one.order in ("gather", "idle") and one.target not in crews and one.id not in self.claimed
         ]
-        for refinery in player.units(player.race.refinery):
-            crew = crews.get(refinery.id)
-            while crew is not None and len(crew) < GAS_CREW and len(spare) > keep_mining:
+        for refinery in refineries:
+            crew = crews[refinery.id]
+            while len(crew) < GAS_CREW and len(spare) > keep_mining:
                 worker = min(spare, key=lambda one: dist(one.position, refinery.position))
                 spare.remove(worker)
                 if player.gather(worker, refinery):
@@ -161,10 +167,8 @@ class Economy(RtsBehaviour):
 
     def _send_mining(self, workers: list[Unit], patches: list[Unit] | None = None) -> None:
         player = self.player
-        patches = (
-            patches or [patch for field in self._own_fields() for patch in field] or self._distant_patches()
-        )
-        miners = Counter(worker.target for worker in player.units(player.race.worker))
+        patches = patches or self._known_patches or self._distant_patches()
+        miners = Counter(player.targets(player.race.worker))
         for worker in workers if patches else ():
             patch = min(
                 patches,
@@ -187,6 +191,7 @@ class Economy(RtsBehaviour):
     def _balance(self) -> None:
         """Move miners from the most crowded field to the least, while that makes them more even."""
         fields = self._own_fields()
+        self._known_patches = [patch for field in fields for patch in field]
         if not fields:
             return
         workers = self.player.units(self.player.race.worker)

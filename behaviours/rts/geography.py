@@ -22,20 +22,29 @@ class Geography(RtsBehaviour):
         """Nearest first: the main, then its natural."""
         self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
         self._held: dict[bool, list[Base]] = {}
+        self._bases_at: dict[Point, int | None] = {}
         self._held_when: object = None
         self._fronts: dict[tuple[Point, int], Point] = {}
 
     def own_bases(self, *, finished: bool) -> list[Base]:
         """The bases with one of the player's depots on them, nearest to home first."""
-        depots = tuple((one.position, one.completed) for one in self.player.units(*self._depot_kinds))
-        if depots != self._held_when:
-            self._held_when = depots
-            for only_finished in (False, True):
-                places = [at for at, done in depots if done or not only_finished]
-                self._held[only_finished] = [
-                    base for base in self.bases if any(dist(base.centre, at) < 4 * TILE_PX for at in places)
-                ]
+        buildings = self.player.buildings()
+        if buildings is not self._held_when:
+            self._held_when = buildings
+            depots = {
+                self._base_at(one.position): one.completed
+                for one in buildings
+                if one.kind in self._depot_kinds
+            }
+            self._held[False] = [base for number, base in enumerate(self.bases) if number in depots]
+            self._held[True] = [base for number, base in enumerate(self.bases) if depots.get(number)]
         return list(self._held[finished])
+
+    def _base_at(self, point: Point) -> int | None:
+        if point not in self._bases_at:
+            near = (n for n, base in enumerate(self.bases) if dist(base.centre, point) < 3 * TILE_PX)
+            self._bases_at[point] = next(near, None)
+        return self._bases_at[point]
 
     def front(self, *, finished: bool) -> Base:
         """The base that an enemy on foot comes to first: the natural if it is held, as it guards the main."""

@@ -7,6 +7,7 @@ from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.dossier import Dossier
 from behaviours.rts.geography import Geography
+from behaviours.rts.nearness import within
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.unit import Unit
 
@@ -30,7 +31,11 @@ class Guard(RtsBehaviour):
         return geography.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
 
     def defend(self, units: list[Unit]) -> None:
-        self.peer(Army).send(self.answer_intruders(self._man_bunkers(units)), self.place())
+        units, army = self.answer_intruders(self._man_bunkers(units)), self.peer(Army)
+        # Those left in an enemy's base would never tear themselves away from it.
+        strays = within(units, self.peer(Dossier).buildings, _SAME_RAID_PX)
+        army.send(strays, self.place(), fighting=False)
+        army.send([unit for unit in units if unit not in strays] if strays else units, self.place())
 
     def answer_intruders(self, units: list[Unit]) -> list[Unit]:
         """Send enough against each group of intruders, deepest first, and return those who are not needed."""

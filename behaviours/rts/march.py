@@ -15,7 +15,7 @@ from sim.rts.unit import Unit
 
 _BODY_TILES = 22  # the length of the main body
 _LEAD_TILES = 12  # how far ahead of it the army aims
-_REAR_SHARE = 0.65  # of the body, that is ahead of the unit whose pace it keeps
+_REAR_SHARE = 0.85  # of its strength, that is ahead of the unit whose pace it keeps
 _ASSAULT_PX = 12 * TILE_PX
 
 
@@ -68,7 +68,8 @@ class March(RtsBehaviour):
         # The front is favoured, or an army would turn back for each fresh batch of recruits.
         most = max(before[end] - before[first] for first, end in bodies)
         first, end = next((first, end) for first, end in bodies if before[end] - before[first] >= 0.8 * most)
-        return ranked[first + int((end - first) * _REAR_SHARE)][2]
+        rear = before[first] + _REAR_SHARE * (before[end] - before[first])
+        return ranked[min(bisect_right(before, rear), end) - 1][2]
 
     def _choose_objective(self) -> bool:
         """The known enemy building nearest to the army, else the enemy's start.

@@ -8,7 +8,7 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.geography import Geography
 from sim.rts.maps.masks import fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
-from sim.rts.measures import TILE_PX, Point, Tile, area_of, centre_of
+from sim.rts.measures import TILE_PX, Point, Tile, area_of
 
 _RAMP_CLEARANCE = 3
 _BASE_TILES = 26  # how far from a base, on foot, its buildings may be
@@ -80,14 +80,14 @@ class Placement(RtsBehaviour):
         for base, anchor in choices:
             for sites in preferences:
                 rows, columns = np.nonzero(sites & self._yard(base, kind.tiles))
-                tiles = zip(columns.tolist(), rows.tolist(), strict=True)
-                for tile in sorted(tiles, key=lambda tile: self._rank(centre_of(tile, kind.tiles), anchor)):
+                centres = (columns + kind.tiles[0] / 2 + 1j * (rows + kind.tiles[1] / 2)) * TILE_PX
+                for best in np.lexsort(
+                    [np.abs(centres - complex(*at)) for at in (player.map.centre, anchor)]
+                ):
+                    tile = int(columns[best]), int(rows[best])
                     if name not in self._addons or clear[self._addon_area(name, tile)].all():
                         return tile
         return None
-
-    def _rank(self, centre: Point, anchor: Point) -> tuple[float, float]:
-        return dist(centre, anchor), dist(centre, self.player.map.centre)
 
     def _taken(self) -> Mask:
         """What cannot be walked on, or soon will not be: ordered buildings, and room for add-ons."""

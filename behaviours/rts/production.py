@@ -58,11 +58,7 @@ class Production(RtsBehaviour):
     @sense
     def shown_supply_expected(self) -> float:
         """Free supply, as on screen, once the overlords, depots or pylons that are ordered are finished."""
-        player = self.player
-        supplier = player.race.supplier
-        ordered = player.underway(supplier) + player.walking_to_build(supplier)
-        coming = ordered * player.rules.units[supplier].supply_provided
-        return min(player.supply_total + coming, player.rules.economy.supply_cap) - player.supply_used
+        return self.player.supply_expected - self.player.supply_used
 
     @sense
     def drone_count(self) -> int:

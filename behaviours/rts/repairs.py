@@ -26,7 +26,7 @@ class Repairs(RtsBehaviour):
     def update(self) -> None:
         player = self.player
         jobs = (
-            [(one, crew) for one in player.units(*self._kinds) if (crew := self._crew_for(one))]
+            [(one, crew) for one in player.damaged(*self._kinds) if (crew := self._crew_for(one))]
             if self._kinds
             else []
         )

@@ -13,11 +13,10 @@ def note(state: State, side: Side, slot: int) -> None:
 
 def forget_what_is_gone(state: State, side: Side) -> None:
     """A thing that went in the fog is remembered until the player sees its empty place."""
-    for ghost in list(side.gone_unseen):
-        area = state.area_under(state.rules.units[ghost.kind], ghost.position)
-        if state.sight[side.number][area].max() > state.frame:
-            side.gone_unseen.remove(ghost)
-            del side.remembered[ghost.id]
+    sight = state.sight[side.number]
+    for ghost, area in list(side.gone_unseen.items()):
+        if max(map(max, sight[area].tolist())) > state.frame:
+            del side.gone_unseen[ghost], side.remembered[ghost]
             side.known_occupied[area] = False
             for slot in set(state.ground[area].ravel().tolist()):  # what has been built there since
                 if slot >= 0 and state.unit.seen_by[slot] >> side.number & 1:

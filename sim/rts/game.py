@@ -20,7 +20,7 @@ from sim.rts.kernel.targeting import choose_targets
 from sim.rts.kernel.vision import LOOK_FRAMES, look
 from sim.rts.kernel.weapons import fight
 from sim.rts.maps.model import Base, GameMap
-from sim.rts.measures import STEP_FRAMES, TILE_PX, Point, Tile
+from sim.rts.measures import STEP_FRAMES, Point, Tile
 from sim.rts.player import Player
 from sim.rts.production import Production
 from sim.rts.rules import standard_rules
@@ -28,6 +28,8 @@ from sim.rts.rules.model import Rules
 from sim.rts.side import Side
 from sim.rts.state import State
 from sim.rts.walking import tiles_to
+
+_ROW_SPACING_PX = 24
 
 
 class Game:
@@ -185,20 +187,16 @@ class Game:
                     fog.note(self.state, side, slot)
 
     def _settle(self, side: Side) -> None:
-        """The depot, and the first units in a row between it and the minerals."""
+        """The depot, and the first units in a row beside it."""
         rules = self.state.rules
         race = rules.races[side.race]
         self.state.bank.minerals[side.number] = rules.economy.start_minerals
-        self.place(side.number, race.depot, side.start.site)
+        depot = self.production.construction.found(side, race.depot, side.start.site)
         side.build_score += rules.units[race.depot].build_score
-        x, y = side.start.centre
-        outwards = 1 if side.start.minerals[0][0] > side.start.site[0] else -1
-        _, downwards = self.state.inwards((x, y))
         for kind, number in race.start_units.items():
             side.build_score += rules.units[kind].build_score * number
             for place in range(number):
-                along = (2 * (place % 4) - min(number, 4) + 1) * 12 * downwards
-                self.spawn(side.number, kind, (x + outwards * 5 * TILE_PX // 2, y + along))
+                self.spawn(side.number, kind, self.state.beside(depot, (place % 4 - 1) * _ROW_SPACING_PX))
 
 
 def load_kernels(game_map: GameMap, on_compile: Callable[[], None]) -> None:

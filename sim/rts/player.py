@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.rts import prices, sites
-from sim.rts.kernel.layout import IDLE, NOBODY, PX
+from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX
 from sim.rts.maps.model import Base, GameMap, Mask
 from sim.rts.measures import FRAME_MS, Point, Tile, tile_of
 from sim.rts.orders.base import Who, id_of
@@ -33,6 +33,10 @@ class Player(FightingOrders, WorkingOrders):
         """The only source of chance that keeps a match the same for its seed."""
         self.map: GameMap = state.map
         self.start: Base = side.start
+        self._supply_each = state.rules.units[self.race.supplier].supply_provided
+        self._supply_cap = float(state.rules.economy.supply_cap)
+        self._free: dict[str, tuple[int, int]] = {}
+        self._buildings: tuple[int, tuple[Unit, ...]] = -1, ()
         self._minerals, self._gas = state.bank.minerals, state.bank.gas
 
     @property
@@ -61,7 +65,16 @@ class Player(FightingOrders, WorkingOrders):
 
     @property
     def supply_total(self) -> float:
-        return prices.supply_total(self._state, self._side) / 2
+        total = self._side.supply_provided / 2
+        return total if total < self._supply_cap else self._supply_cap
+
+    @property
+    def supply_expected(self) -> float:
+        """The total once the overlords, depots or pylons that have been ordered are finished."""
+        side, supplier = self._side, self.race.supplier
+        ordered = side.underway[supplier] + (self.walking_to_build(supplier) if side.errands else 0)
+        total = side.supply_provided / 2 + ordered * self._supply_each
+        return total if total < self._supply_cap else self._supply_cap
 
     @property
     def army_supply(self) -> float:
@@ -82,7 +95,8 @@ class Player(FightingOrders, WorkingOrders):
 
     def walking_to_build(self, kind: str) -> int:
         """How many of them are of a kind."""
-        return sum(errand.kind == kind for errand in self._side.errands.values())
+        errands = self._side.errands
+        return sum(errand.kind == kind for errand in errands.values()) if errands else 0
 
     def owed(self) -> tuple[int, int]:
         """The minerals and gas that those buildings will cost."""
@@ -102,7 +116,18 @@ class Player(FightingOrders, WorkingOrders):
 
     def free(self, kind: str) -> int:
         """How many finished buildings of a kind, or that stand in for it, could start something at once."""
-        return len(self._makers(prices.substitutes(self.rules, kind), None, 1))
+        revision, count = self._free.get(kind, (-1, 0))
+        if revision != self._side.revision:
+            count = len(self._makers(self._state.substitutes[kind], None, 1))
+            self._free[kind] = self._side.revision, count
+        return count
+
+    def buildings(self) -> tuple[Unit, ...]:
+        """The player's buildings, as they were when one last changed. It is quick, but hit points are stale."""
+        if self._buildings[0] != self._side.revision:
+            kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
+            self._buildings = self._side.revision, tuple(self.units(*kinds))
+        return self._buildings[1]
 
     def addon_of(self, building: Who) -> Unit | None:
         slot = self._state.slot_of(id_of(building))
@@ -126,6 +151,21 @@ class Player(FightingOrders, WorkingOrders):
             for slot in slots[kind]
             if order[slot] == IDLE and target[slot] == NOBODY
         ]
+
+    def damaged(self, *kinds: str) -> list[Unit]:
+        """Those of them that lack hit points, as unfinished buildings do."""
+        state, slots, hp = self._state, self._side.slots, self._state.unit.hp
+        return [
+            state.describe(slot, own=True)
+            for kind in kinds or slots
+            for slot in slots[kind]
+            if hp[slot] < self.rules.units[kind].hp * HP
+        ]
+
+    def targets(self, kind: str) -> list[int]:
+        """The id of what each unit of a kind is fighting, gathering or repairing, for those that have one."""
+        target = self._state.unit.target
+        return [one for slot in self._side.slots[kind] if (one := target[slot]) != NOBODY]
 
     def unit(self, unit_id: int) -> Unit | None:
         """Anything by its id, if it is the player's own or in sight."""

@@ -9,11 +9,6 @@ from sim.rts.state import State
 MOST_UNITS = SLOTS // 2
 
 
-def substitutes(rules: Rules, name: str) -> list[str]:
-    """A kind, and those that stand in for it."""
-    return [name, *(other for other, kind in rules.units.items() if name in kind.stands_in_for)]
-
-
 def price_of(rules: Rules, side: Side, name: str) -> Price | None:
     """Of a kind, or of an upgrade's next level if it has one."""
     return rules.units.get(name) or rules.upgrades[name].price(side.finished[name])
@@ -46,7 +41,7 @@ def shortfall(state: State, side: Side, name: str) -> str | None:
     if price is None or (name in rules.upgrades and side.underway[name]):
         return f"{name} has already been ordered"
     for needed in price.requires:
-        if not side.finished[needed] and not any(side.finished[one] for one in substitutes(rules, needed)):
+        if not side.finished[needed] and not any(side.finished[one] for one in state.substitutes[needed]):
             return f"needs {needed}" if needed in rules.upgrades else f"needs a finished {needed}"
     minerals, gas = state.bank.minerals[side.number], state.bank.gas[side.number]
     if minerals < price.minerals:

@@ -42,6 +42,7 @@ class Production:
             state.set_order(maker)
             state.change(maker, price.shell)
         side.underway[name] += 1
+        side.revision += 1
         queue = self._queues.setdefault(maker, [])
         queue.append(_Job(name, price))
         if len(queue) == 1:
@@ -88,6 +89,7 @@ class Production:
 
     def _on_power(self, maker: int) -> None:
         state = self._state
+        state.sides[state.unit.owner[maker]].revision += 1
         for job in self._queues.get(maker, [])[:1]:
             if state.unit.unpowered[maker] and job.due is not None:
                 job.frames_left, job.due = job.due - state.frame, None
@@ -100,6 +102,7 @@ class Production:
             return
         side, kind, queue = state.sides[state.unit.owner[maker]], job.price, self._queues[maker]
         del queue[0], state.making[maker]
+        side.revision += 1
         side.underway[job.name] -= 1
         side.supply_used -= job.supply or 0
         if not queue:

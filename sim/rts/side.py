@@ -27,6 +27,7 @@ class Side:
         self.underway = dict.fromkeys(self.finished, 0)  # paid for; an egg counts once
         self.errands: dict[int, Errand] = {}  # by the worker's slot
         self.buildings = 0
+        self.revision = 0  # goes up whenever one of its buildings changes, or starts or stops work
 
         # Supply is counted in halves, so that it is a whole number.
         self.supply_used = 0
@@ -34,7 +35,7 @@ class Side:
         self.army_supply = 0
 
         self.remembered: dict[int, Unit] = {}  # resources and enemy buildings, by id
-        self.gone_unseen: list[Unit] = []  # those of them that no longer exist
+        self.gone_unseen: dict[int, tuple[slice, slice]] = {}  # the ground of those that no longer exist
         self.known_occupied = np.zeros((game_map.height, game_map.width), bool)
 
         self.seen_to_die: list[int] = []  # the ids of enemies

@@ -1,6 +1,7 @@
 """The game's arrays, and the one place where units come, change and go."""
 
 import heapq
+import struct
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
@@ -19,6 +20,14 @@ from sim.rts.unit import Unit
 
 ORDER_NAMES = ("idle", "move", "attack_move", "attack", "build", "gather", "repair", "enter")
 _CARGO_NAMES = (None, "minerals", "gas")
+
+# Reads the fields that `describe` needs in one go, in the order that they have in a record.
+_TOLD = (
+    "id kind owner x y hp shields energy complete order target cloaked unpowered shelter stim cargo amount"
+)
+_DESCRIBED = struct.Struct(
+    "".join("i" if name in _TOLD.split() else "4x" for name in layout.UNIT.names or ())
+)
 
 
 class Happening(Struct, frozen=True):
@@ -49,6 +58,11 @@ class State:
         self.kind_names = [kind.mode_of or name for name, kind in rules.units.items()]
         self._deployed = [kind.mode_of is not None for kind in rules.units.values()]
         self.kinds = list(rules.units.values())
+        self.substitutes = {
+            name: [name, *(other for other, kind in rules.units.items() if name in kind.stands_in_for)]
+            for name in [*rules.units, *rules.upgrades]
+        }
+        """Each kind, and those that stand in for it."""
         self._kind_numbers = {name: number for number, name in enumerate(rules.units)}
 
         self.stats = tables.stats_table(rules)
@@ -56,6 +70,7 @@ class State:
         self.games = tables.game_record(rules, self.stats, random)
         self.units = np.zeros(SLOTS, layout.UNIT)
         self.units["id"] = NOBODY
+        self._bytes = self.units.view(np.uint8).data
         self.banks = np.zeros(layout.PLAYERS, layout.BANK)
         self.unit, self.game, self.bank = Columns(self.units), Columns(self.games), Columns(self.banks)
 
@@ -109,24 +124,21 @@ class State:
         return area_of(self.tile_under(kind, centre), kind.tiles)
 
     def describe(self, slot: int, *, own: bool) -> Unit:
-        unit = self.unit
-        owner, kind = unit.owner[slot], unit.kind[slot]
         # fmt: off
-        plain = (
-            unit.id[slot], self.kind_names[kind], None if owner == NEUTRAL else owner,
-            unit.x[slot] // PX, unit.y[slot] // PX, -(-unit.hp[slot] // HP), unit.complete[slot] == 1,
-            unit.shields[slot] // HP, self._deployed[kind],
-        )
-        if owner == NEUTRAL:
-            return Unit(*plain, unit.amount[slot])
-        if not own:
-            return Unit(*plain)
-        target, shelter = unit.target[slot], unit.shelter[slot]
+        (
+            unit_id, kind, owner, x, y, hp, shields, energy, complete, order, target, cloaked, unpowered,
+            shelter, stim, cargo, amount,
+        ) = _DESCRIBED.unpack_from(self._bytes, slot * _DESCRIBED.size)
+        if not own or owner == NEUTRAL:
+            return Unit(
+                unit_id, self.kind_names[kind], None if owner == NEUTRAL else owner, x // PX, y // PX,
+                -(-hp // HP), complete == 1, shields // HP, self._deployed[kind], amount * (owner == NEUTRAL),
+            )
         return Unit(
-            *plain, unit.amount[slot], ORDER_NAMES[unit.order[slot]], None if target == NOBODY else target,
-            _CARGO_NAMES[unit.cargo[slot]], self.making.get(slot), unit.energy[slot] // HP,
-            unit.stim[slot] > 0, unit.cloaked[slot] == 1, not unit.unpowered[slot],
-            None if shelter == NOBODY else shelter,
+            unit_id, self.kind_names[kind], owner, x // PX, y // PX,
+            -(-hp // HP), complete == 1, shields // HP, self._deployed[kind], amount,
+            ORDER_NAMES[order], None if target == NOBODY else target, _CARGO_NAMES[cargo], self.making.get(slot),
+            energy // HP, stim > 0, cloaked == 1, not unpowered, None if shelter == NOBODY else shelter,
         )
         # fmt: on
 
@@ -240,7 +252,7 @@ class State:
                     side.remembered.pop(unit_id, None)
                     side.known_occupied[area] = False
                 elif unit_id in side.remembered:
-                    side.gone_unseen.append(side.remembered[unit_id])
+                    side.gone_unseen[unit_id] = area
         self.unit.id[slot] = NOBODY
         self.population -= 1
         heapq.heappush(self._free_slots, slot)
@@ -273,6 +285,7 @@ class State:
         if owner == NEUTRAL:
             return
         side, name, kind = self.sides[owner], self.name_of(slot), self.kind_of(slot)
+        side.revision += kind.role == "building"
         if sign > 0:
             side.slots[name][slot] = None
         else:

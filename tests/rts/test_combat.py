@@ -1,14 +1,6 @@
-import msgspec
 import pytest
 
-from sim.rts.rules import standard_rules
-from tests.rts.yard import at, bare, hp, run, run_until, spawn
-
-
-def no_healing():
-    rules = standard_rules()
-    units = {name: msgspec.structs.replace(kind, regeneration_in_256=0) for name, kind in rules.units.items()}
-    return bare(rules=msgspec.structs.replace(rules, units=units))
+from tests.rts.yard import at, bare, hp, run, run_until, spawn, steady
 
 
 def put(game, player, kind, tile):
@@ -40,14 +32,14 @@ def first_blow(game, victim):
     ],
 )
 def test_damage_follows_armour_size_and_type(attacker, victim, damage):
-    game = no_healing()
+    game = bare(rules=steady())
     one, other = put(game, 0, attacker, (20, 30)), put(game, 1, victim, (23, 30))
     assert game.players[0].attack(one, other)
     assert first_blow(game, other) == damage
 
 
 def test_a_cooldown_of_8_frames_is_not_rounded_up_to_a_step():
-    game = no_healing()
+    game = bare(rules=steady())
     pool, zergling = put(game, 1, "hatchery", (20, 30)), spawn(game, 0, "zergling", (19, 31))
     game.players[0].attack(zergling, pool)
     run(game, 2100)
@@ -56,7 +48,7 @@ def test_a_cooldown_of_8_frames_is_not_rounded_up_to_a_step():
 
 @pytest.mark.parametrize(("upgrade", "range_px"), [(None, 128), ("grooved_spines", 160)])
 def test_range_is_between_edges(upgrade, range_px):
-    game = no_healing()
+    game = bare(rules=steady())
     if upgrade:
         game.production.grant(game.sides[0], upgrade)
     hydralisk, drone = spawn(game, 0, "hydralisk", (20, 30)), spawn(game, 1, "drone", (26, 30))
@@ -66,7 +58,7 @@ def test_range_is_between_edges(upgrade, range_px):
 
 
 def test_a_glaive_bounces_to_two_others():
-    game = no_healing()
+    game = bare(rules=steady())
     mutalisk = spawn(game, 0, "mutalisk", (18, 30))
     drones = spawn(game, 1, "drone", (20, 30), (22, 30), (24, 30), (26, 30))
     game.players[0].attack(mutalisk, drones[0])
@@ -88,7 +80,7 @@ def test_wounds_heal():
     ("shooter", "target", "share"), [((39, 10), (44, 10), 0.53), ((44, 10), (38, 10), 1)]
 )
 def test_nearly_half_of_shots_uphill_miss(shooter, target, share):
-    game = no_healing()
+    game = bare(rules=steady())
     game.production.grant(game.sides[0], "grooved_spines")
     lair = put(game, 1, "lair", target if target[0] > 40 else (36, 9))
     spawn(game, 0, "overlord", target)
@@ -98,7 +90,7 @@ def test_nearly_half_of_shots_uphill_miss(shooter, target, share):
 
 
 def test_blows_land_together_so_equals_can_kill_each_other():
-    game = no_healing()
+    game = bare(rules=steady())
     one, other = game.spawn(0, "zergling", (700, 900)), game.spawn(1, "zergling", (720, 900))
     game.look_round()
     for player, unit, target in ((0, one, other), (1, other, one)):

@@ -3,13 +3,15 @@
 from collections import Counter
 from math import dist
 from random import Random
+from unittest.mock import patch
 
 import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sim.rts import prices
 from sim.rts.game import Game
-from sim.rts.kernel.layout import FREE
+from sim.rts.kernel.layout import FREE, NOBODY
 from tests.rts.yard import YARD, at
 
 SMALL_PATCHES = msgspec.structs.replace(
@@ -18,78 +20,101 @@ SMALL_PATCHES = msgspec.structs.replace(
 PURSE = 3000
 
 
+TOWNS = {
+    "zerg": "spawning_pool hydralisk_den greater_spire sunken_colony",
+    "terran": "barracks factory bunker academy",
+    "protoss": "pylon gateway forge photon_cannon",
+}
+
+
 def melee(seed):
     """Yields a game after each of many steps of a rich, crowded brawl with random orders."""
-    random, game = Random(seed), Game(SMALL_PATCHES, seed)
+    random = Random(seed)
+    races = [list(TOWNS)[seed % 3], random.choice(list(TOWNS))]
+    game = Game(SMALL_PATCHES, seed, races)
     for player in game.players:
         game.state.bank.minerals[player.number] = game.state.bank.gas[player.number] = PURSE
-        for kind in ["zergling"] * 12 + ["hydralisk", "drone"] * 4 + ["mutalisk", "overlord"] * 3:
+        for place, kind in enumerate(TOWNS[player.race_name].split()):
+            left, top = (16, 4) if player.start == SMALL_PATCHES.bases[0] else (46, 23)
+            game.place(player.number, kind, (left + 6 * (place % 2), top + 4 * (place // 2)))
+        for upgrade in ("stim_packs", "tank_siege_mode", "psionic_storm", "lurker_aspect", "cloaking_field"):
+            game.production.grant(game.sides[player.number], upgrade)
+        kinds = [name for name in own_kinds(player) if player.rules.units[name].speed]
+        for kind in kinds * 3 + [player.race.worker] * 3:
             game.spawn(player.number, kind, at(random.randrange(1, 63), random.randrange(1, 39)))
     game.look_round()
-    for _ in range(700):
-        give_any_order(random, game, random.choice(game.players))
+    for player in game.players:
+        player.gather(
+            player.units(player.race.worker)[:4],
+            next(one for one in player.resources() if player.unit(one.id) and one.kind == "mineral_field"),
+        )
+    for _ in range(600):
+        for player in game.players:
+            give_any_order(random, game, player)
         yield game
         game.step()
         yield game
 
 
+def own_kinds(player):
+    return [name for name, kind in player.rules.units.items() if kind.race == player.race_name]
+
+
 def give_any_order(random, game, player):
-    everything = [game.state.unit.id[slot] for slot in game.state.living()]
+    anything = game.state.unit.id[random.choice(game.state.living())]
     own = player.units() or [0]
-    group = random.sample(own, min(len(own), random.choice([1, 1, 1, 5])))
-    drone = random.choice(player.units("drone") or [0])
+    group = random.sample(own, min(len(own), random.choice([1, 1, 1, 3])))
+    worker = random.choice(player.units(player.race.worker) or [0])
     point = random.randrange(-40, 64 * 32 + 40), random.randrange(-40, 40 * 32 + 40)
     near_home = tuple(side + random.randint(-8, 8) for side in player.start.site)
-    kind = random.choice(list(player.rules.units))
+    kind = random.choice(own_kinds(player))
     orders = [
         lambda: player.move(group, point),
-        lambda: player.attack_move(group, point),
-        lambda: player.attack(group, random.choice(everything)),
+        lambda: player.attack_move(group, point, skirmish=random.random() < 0.5, raid=random.random() < 0.5),
+        lambda: player.attack(group, anything),
         lambda: player.stop(group),
-        lambda: player.gather(drone, random.choice(player.resources() + player.units("extractor") or [0])),
-        lambda: player.build(drone, kind, YARD.bases[0].geysers[0] if kind == "extractor" else near_home),
+        lambda: player.gather(
+            worker, random.choice(player.resources() + player.units(player.race.refinery) or [0])
+        ),
+        lambda: player.build(worker, kind, (10, 3) if kind == player.race.refinery else near_home),
         lambda: player.train(kind),
         lambda: player.research(random.choice(list(player.rules.upgrades))),
+        lambda: player.repair(worker, random.choice(player.damaged() or own)),
+        lambda: player.enter(group, random.choice(player.units("bunker") or own)),
+        lambda: random.choice([player.deploy, player.undeploy])(group),
+        lambda: player.use(group, *random.choice([("stim",), ("cloak",), ("scan", point), ("storm", point)])),
     ]
     random.choice(orders)()
 
 
 def brawls(test):
-    return settings(max_examples=5)(given(st.integers(0, 10**6))(test))
+    return settings(max_examples=6)(given(st.integers(0, 10**6))(test))
 
 
 @brawls
 def test_resources_are_conserved(seed):
     """What is in the ground, carried, banked, spent, or was lost with its carrier, adds up to the same."""
-    totals, carried, gone, begun = set(), {}, Counter(), {}
-    for game in melee(seed):
-        state, unit = game.state, game.state.unit
-        living = state.living()
-        now = {unit.id[slot]: (unit.cargo[slot], unit.load[slot]) for slot in living}
-        gathered = state.banks["minerals_gathered"].sum() + state.banks["gas_gathered"].sum()
-        gone["cargo"] += sum(load for one, (_, load) in carried.items() if one not in now)
-        carried = now
-        totals.add(sum(unit.amount[slot] + unit.load[slot] for slot in living) + gathered + gone["cargo"])
+    totals, carried, dropped, spent = set(), {}, 0, Counter()
+    pay = prices.pay
 
-        for slot in living:
-            name = state.making.get(slot) or (None if unit.complete[slot] else state.name_of(slot))
-            if name:
-                begun[unit.id[slot], name] = state.rules.units.get(name) or state.rules.upgrades[name]
-        lost_research = [
-            price
-            for (maker, name), price in begun.items()
-            if name in state.rules.upgrades
-            and maker not in now
-            and not any(side.completed.get(name) for side in game.sides)
-        ]
-        for money in ("minerals", "gas"):
-            spent = sum(getattr(price, money) for price in begun.values())
-            refunded = sum(getattr(price, money) * 3 // 4 for price in lost_research)
-            earned = state.banks[f"{money}_gathered"].sum()
-            assert state.banks[money].sum() == 2 * PURSE + earned - spent + refunded
-            assert state.banks[money].min() >= 0
+    def pay_and_note(state, side, price, percent=100):
+        spent.update({money: int(getattr(price, money) * percent / 100) for money in ("minerals", "gas")})
+        pay(state, side, price, percent)
+
+    with patch.object(prices, "pay", pay_and_note):
+        for game in melee(seed):
+            banks, unit, living = game.state.banks, game.state.unit, game.state.living()
+            now = {unit.id[slot]: unit.load[slot] for slot in living}
+            dropped += sum(load for one, load in carried.items() if one not in now)
+            carried = now
+            used = spent.total() + banks["minerals_on_repairs"].sum() + banks["gas_on_repairs"].sum()
+            banked = banks["minerals"].sum() + banks["gas"].sum()
+            totals.add(
+                sum(unit.amount[slot] for slot in living) + sum(now.values()) + banked + used + dropped
+            )
+            assert min(banks["minerals"].min(), banks["gas"].min()) >= 0
     assert len(totals) == 1
-    assert begun and gathered
+    assert spent["minerals"] and banks["minerals_gathered"].sum()
 
 
 @brawls
@@ -103,7 +128,7 @@ def test_nothing_stands_inside_a_wall_or_a_building(seed):
                 assert state.map.buildable[state.area_under(kind, (x, y))].all()
             elif kind.flies:
                 assert 0 <= x < 64 * 32 and 0 <= y < 40 * 32
-            else:
+            elif state.unit.shelter[slot] == NOBODY:
                 assert state.ground[y // 32, x // 32] == FREE
 
 
@@ -114,6 +139,8 @@ def test_a_view_never_reveals_a_unit_in_fog(seed):
     for game in melee(seed):
         for player, enemy in (game.players, game.players[::-1]):
             eyes = [(one.position, player.rules.units[one.kind].sight_px) for one in player.units()]
+            if player.finished("comsat_station"):
+                continue  # a scan can show any place
             recent = lately[player.number] = [*lately[player.number][-40:], eyes]
             shown = {one.id for one in player.enemies()}
             ever_seen[player.number] |= shown
@@ -121,7 +148,7 @@ def test_a_view_never_reveals_a_unit_in_fog(seed):
                 assert (player.unit(one.id) is not None) == (one.id in shown)
                 if one.id in shown:
                     # Half a hatchery, a tile, and for an attacker, who is given away, its range.
-                    slack = 80 + 48 + (96 if one.kind == "sunken_colony" else 0)
+                    slack = 80 + 48 + (192 if one.deployed or player.rules.units[one.kind].armed else 0)
                     assert any(
                         dist(one.position, place) <= sight + slack
                         for eyes in recent[::-1]
@@ -136,8 +163,9 @@ def test_the_counters_agree_with_the_units(seed):
         for player in game.players if game.state.frame % 30 == 0 else ():
             units, kinds = player.units(), player.rules.units
             finished = Counter(one.kind for one in units if one.completed)
-            underway = Counter(one.making or one.kind for one in units if one.making or not one.completed)
+            started = Counter(one.making or one.kind for one in units if one.making or not one.completed)
             assert all(player.finished(kind) == finished[kind] for kind in kinds)
-            assert all(player.underway(kind) == underway[kind] for kind in kinds)
-            in_eggs = sum(kinds[kind].supply * kinds[kind].batch * underway[kind] for kind in kinds)
-            assert player.supply_used == in_eggs + sum(kinds[kind].supply * finished[kind] for kind in kinds)
+            assert all(player.underway(kind) >= started[kind] for kind in kinds)  # the rest are queued
+            held = sum(kind.supply * kind.batch * started[name] for name, kind in kinds.items())
+            living = sum(kind.supply * finished[name] for name, kind in kinds.items())
+            assert living <= player.supply_used <= living + held

@@ -41,11 +41,12 @@ def _still_since(before, unit, seconds):
 
 
 def _should_be_moving(game, player, unit):
-    if unit.kind == "drone":
-        has_depot = player.finished("hatchery") + player.finished("lair")
+    if unit.kind == player.race.worker and unit.order in ("idle", "gather"):
+        has_depot = any(player.rules.units[one.kind].depot and one.completed for one in player.buildings())
         settling = any(dist(unit.position, base.centre) < 96 for base in player.map.bases)
         return has_depot and not (unit.order == "idle" and settling)
-    return unit.order != "idle" and unit.target is None
+    healing = game.state.unit.patient[game.state.slot_of(unit.id)] != -1
+    return unit.order != "idle" and unit.target is None and not healing
 
 
 def _blockages(game):

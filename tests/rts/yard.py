@@ -1,8 +1,11 @@
 """A small map for testing: low ground on the left, and a ramp up to high ground on the right."""
 
+from msgspec.structs import replace
+
 from sim.rts.game import Game
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.measures import STEP_FRAMES
+from sim.rts.rules import standard_rules
 
 RAMP_ROWS = range(19, 22)
 CLIFF_X = 40
@@ -69,3 +72,37 @@ def run_until(game, done, most=6000):
 
 def hp(game, unit_id):
     return game.state.unit.hp[game.state.slot_of(unit_id)] / 256
+
+
+def town(race, *buildings, money=2000, rules=None):
+    """A game in which player 0 has a depot, plenty of money, and some finished buildings in a row."""
+    game = Game(YARD, 0, (race, "zerg"), rules, bare=True)
+    game.place(0, game.state.rules.races[race].depot, HOME.site)
+    for number, kind in enumerate(buildings):
+        game.place(0, kind, (2 + 7 * (number % 5), 17 + 4 * (number // 5)))
+    game.state.bank.minerals[0] = game.state.bank.gas[0] = money
+    game.look_round()
+    return game, game.players[0]
+
+
+def grant(game, *upgrades, player=0):
+    for upgrade in upgrades:
+        game.production.grant(game.sides[player], upgrade)
+
+
+def wound(game, unit_id, left):
+    game.state.unit.hp[game.state.slot_of(unit_id)] = left * 256
+
+
+def kill(game, unit):
+    game.destroy(game.state.slot_of(getattr(unit, "id", unit)))
+
+
+def steady(*, healing=False):
+    """The standard rules with no chance misses and, unless asked for, nothing that heals by itself."""
+    rules = standard_rules()
+    rules = replace(rules, combat=replace(rules.combat, miss_in_256=0))
+    if healing:
+        return rules
+    units = {name: replace(kind, regeneration_in_256=0) for name, kind in rules.units.items()}
+    return replace(rules, units=units, combat=replace(rules.combat, shield_regeneration_in_256=0))

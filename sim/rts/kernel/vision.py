@@ -70,6 +70,8 @@ def look(
         if unit.id == NOBODY:
             continue
         mine = stats[unit.owner, unit.kind]
+        if mine.fixed and not renew:
+            continue
         for player in range(PLAYERS):
             seen = unit.owner == player or _in_view(unit, mine, sight[player], detection[player], game.frame)
             if seen != unit.seen_by >> player & 1:

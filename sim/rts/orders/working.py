@@ -87,7 +87,7 @@ class WorkingOrders(Orders):
             return self._refuse(problem)
         if thing.how == "merge":
             return self._merge(kind, thing.made_by, maker)
-        kinds = prices.substitutes(state.rules, thing.made_by) if thing.how == "train" else [thing.made_by]
+        kinds = state.substitutes[thing.made_by] if thing.how == "train" else [thing.made_by]
         most = state.rules.economy.queue if thing.how == "train" else 1
         makers = [slot for slot in self._makers(kinds, maker, most) if self._suits(slot, kind, thing)]
         if not makers:
@@ -112,7 +112,7 @@ class WorkingOrders(Orders):
             return self._refuse(f"there is no upgrade called '{upgrade}'")
         if problem := prices.shortfall(state, self._side, upgrade):
             return self._refuse(problem)
-        makers = self._makers(prices.substitutes(state.rules, thing.researched_at), building, 1)
+        makers = self._makers(state.substitutes[thing.researched_at], building, 1)
         if not makers:
             return self._refuse(f"needs a free {thing.researched_at}")
         self._production.order(self._side, makers[0], upgrade)

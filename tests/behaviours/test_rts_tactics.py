@@ -1,0 +1,230 @@
+from math import dist
+
+import pytest
+
+from behaviours.rts import Situation
+from behaviours.rts.families import thing_of
+from behaviours.rts.world import RtsWorld
+from posh.library import catalogue_of
+from sim.rts.rules import standard_rules
+
+RULES = standard_rules()
+MAKERS = {
+    name: thing
+    for name, primitive in catalogue_of(RtsWorld.library).actions.items()
+    if (thing := thing_of(primitive.function)) in {**RULES.units, **RULES.upgrades}
+}
+
+
+def alive(situation, kind):
+    return [one for one in situation.player.enemies() if one.kind == kind]
+
+
+def enemy_start(situation):
+    return next(base for base in situation.player.map.starts if base != situation.player.start)
+
+
+@pytest.mark.parametrize(("name", "thing"), MAKERS.items())
+def test_every_action_that_makes_something_does(name, thing):
+    race = RULES.race_of(thing)
+    situation = Situation(minerals=1000, gas=1000, race=race, units={RULES.races[race].supplier: 2})
+    price = RULES.units.get(thing) or RULES.upgrades[thing]
+    maker = getattr(price, "made_by", None) or price.researched_at
+    for needed in dict.fromkeys([getattr(RULES.units.get(maker), "made_by", None), maker, *price.requires]):
+        kind = RULES.units.get(needed)
+        if kind and kind.how == "addon" and not situation.player.finished(kind.made_by):
+            situation.add(kind.made_by)
+        if (
+            needed
+            and not situation.player.finished(needed)
+            and needed not in ("larva", "creep_colony" * (needed != maker))
+        ):
+            situation.add(needed)
+    if thing == "archon":
+        situation.add(maker)
+    before = situation.player.finished(thing)
+    assert situation.act(name), situation.player.refusal
+    situation.wait(price.frames * 0.042 + 15)
+    assert situation.player.finished(thing) > before
+
+
+def test_marines_stim_and_medics_keep_them_alive():
+    situation = Situation(
+        race="terran", units={"marine": 8, "medic": 2, "stim_packs": 1}, enemies={"zergling": 6}
+    )
+    situation.wait(2)
+    assert any(one.stimmed for one in situation.player.units("marine"))
+    situation.wait(20)
+    assert not alive(situation, "zergling")
+    assert situation.sense("marine_count") >= 6
+
+
+def test_tanks_siege_at_their_post_and_pack_up_to_attack():
+    situation = Situation(race="terran", units={"siege_tank": 2, "tank_siege_mode": 1})
+    situation.wait(8)
+    assert all(one.deployed for one in situation.player.units("siege_tank"))
+    situation.act("attack")
+    situation.wait(20)
+    tanks = situation.player.units("siege_tank")
+    assert all(not one.deployed and dist(one.position, situation.player.start.centre) > 800 for one in tanks)
+    while not any(one.deployed for one in situation.player.units("siege_tank")):
+        assert situation.player.seconds < 90
+        situation.wait(1)
+
+
+def test_marines_man_a_bunker_and_leave_it_to_attack():
+    situation = Situation(race="terran", units={"bunker": 1, "marine": 6})
+    situation.wait(8)
+    assert sum(one.shelter is not None for one in situation.player.units("marine")) == 4
+    situation.act("attack")
+    situation.wait(2)
+    assert not any(one.shelter for one in situation.player.units("marine"))
+
+
+def test_a_scan_answers_a_dark_templar():
+    situation = Situation(
+        race="terran",
+        enemy_race="protoss",
+        units={"comsat_station": 1, "marine": 10},
+        enemies={"dark_templar": 1},
+    )
+    assert not situation.sense("enemy_has_cloak")
+    situation.wait(12)
+    assert situation.sense("enemy_has_cloak")
+    assert len(situation.player.seen_to_die()) == 1
+
+
+def test_an_scv_finishes_what_a_dead_one_began():
+    situation = Situation(race="terran", minerals=100)
+    situation.act("build_supply_depot")
+    situation.wait(8)
+    situation.remove(next(one for one in situation.player.units("scv") if one.order == "repair"))
+    situation.wait(30)
+    assert situation.sense("completed_supply_depot_count") == 1
+    assert not situation.player.idle("scv")
+
+
+def test_a_templar_storms_a_crowd():
+    situation = Situation(race="protoss", units={"high_templar": 1, "psionic_storm": 1})
+    situation.wait(36)
+    x, y = situation.player.units("high_templar")[0].position
+    for number in range(8):
+        situation.add("hydralisk", (x - 250 + 8 * (number % 2), y - 30 + 8 * number), enemy=True)
+    situation.add("observer", (x - 200, y))
+    situation.wait(2)
+    assert all(one.energy < 20 for one in situation.player.units("high_templar"))
+    assert all(one.hp < 80 for one in alive(situation, "hydralisk"))
+
+
+def test_lurkers_burrow_and_destroy_marines_who_cannot_see_them():
+    situation = Situation(units={"lurker": 2}, enemy_race="terran")
+    situation.wait(5)
+    situation.remove(situation.player.units("overlord")[0])
+    for _ in range(6):
+        situation.add("marine", enemy=True)
+    situation.wait(10)
+    assert (len(situation.player.seen_to_die()), [one.hp for one in situation.player.units("lurker")]) == (
+        6,
+        [125] * 2,
+    )
+
+
+def test_the_enemy_is_known_only_once_it_is_seen():
+    situation = Situation(enemy_race="protoss")
+    names = (
+        "is_enemy_protoss",
+        "enemy_has_air",
+        "shown_enemy_force_size",
+        "shown_enemy_air_size",
+        "threat_at_main",
+    )
+    situation.add("corsair", enemy_start(situation).centre, enemy=True)
+    situation.wait(1)
+    assert [situation.sense(name) for name in names] == [False, False, 0, 0, 0]
+    corsair = situation.add("corsair", enemy=True)
+    situation.wait(1.1)
+    assert [situation.sense(name) for name in names] == [True, True, 2, 2, 2]
+    assert situation.sense("threat_at_natural") == 0
+    situation.remove(corsair)
+    situation.wait(1.1)
+    assert situation.sense("shown_enemy_force_size") == 0
+
+
+@pytest.mark.parametrize(("seconds", "early"), [(1, True), (100, False)])
+def test_a_scout_tells_an_early_pool_from_a_late_one(seconds, early):
+    situation = Situation(enemies={"spawning_pool": 1})
+    situation.wait(seconds)
+    situation.act("scout_drone")
+    situation.wait(50)
+    assert (situation.sense("enemy_early_pool"), situation.sense("enemy_base_count")) == (early, 1)
+
+
+def test_workers_beat_off_a_few_zerglings_and_go_back_to_work():
+    situation = Situation(units={"drone": 6, "overlord": 1})
+    assert not situation.act("defend_with_workers")
+    for _ in range(2):
+        situation.add("zergling", situation.player.start.centre, enemy=True)
+    situation.wait(1.1)
+    assert situation.act("defend_with_workers")
+    assert 3 <= situation.sense("workers_defending") < 10
+    for _ in range(15):
+        situation.wait(1)
+        situation.act("defend_with_workers")
+    assert not alive(situation, "zergling")
+    assert all(one.order == "gather" for one in situation.player.units("drone"))
+
+
+def test_the_army_holds_the_ramp_or_rallies_at_the_naturals_choke():
+    situation = Situation(units={"hydralisk": 4})
+    game_map = situation.player.map
+    ramps = [(32 * x, 32 * y) for y, x in zip(*game_map.ramps.nonzero(), strict=True)]
+    for action, high, (least, most) in (("hold_ramp", True, (0, 192)), ("rally", False, (200, 600))):
+        assert situation.act(action)
+        situation.wait(20)
+        for one in situation.player.units("hydralisk"):
+            assert game_map.high[one.y // 32, one.x // 32] == high
+            assert least <= min(dist(one.position, ramp) for ramp in ramps) < most
+
+
+def test_an_outmatched_army_knows_it_and_gets_away():
+    situation = Situation(units={"zergling": 8, "metabolic_boost": 1}, enemy_race="protoss")
+    for _ in range(8):
+        situation.add("zealot", situation.player.map.centre, enemy=True)
+    situation.act("attack")
+    while not situation.sense("losing_fight"):
+        assert situation.player.seconds < 40
+        situation.wait(0.25)
+    assert situation.sense("fight_odds") < 50 and situation.sense("army_advantage") < 50
+    assert situation.act("retreat") and situation.sense("is_retreating")
+    situation.wait(14)
+    assert situation.sense("zergling_count") >= 5
+    assert not situation.sense("is_retreating")
+
+
+def test_a_mixed_army_arrives_together():
+    situation = Situation(units={"zergling": 20, "hydralisk": 10, "metabolic_boost": 1})
+    situation.act("attack")
+    situation.wait(35)
+    army = situation.player.units("zergling", "hydralisk")
+    assert min(dist(one.position, situation.player.start.centre) for one in army) > 1800
+    assert max(dist(a.position, b.position) for a in army for b in army) < 20 * 32
+
+
+def test_mutalisks_raid_workers_while_the_rest_stay_at_home():
+    situation = Situation(units={"mutalisk": 5, "zergling": 4})
+    assert situation.act("harass_workers") and situation.sense("is_harassing")
+    situation.wait(45)
+    assert len(situation.player.seen_to_die()) >= 4
+    assert all(
+        dist(one.position, situation.player.start.centre) < 400 for one in situation.player.units("zergling")
+    )
+    assert situation.act("stop_harassing")
+    situation.wait(40)
+    assert all(
+        dist(one.position, situation.player.start.centre) < 400 for one in situation.player.units("mutalisk")
+    )
+
+
+def test_the_opening_roll_follows_the_seed():
+    rolls = [Situation(seed=seed).sense("opening_roll") for seed in (1, 1, 2, 3, 4)]
+    assert rolls[0] == rolls[1] and len(set(rolls)) > 2
