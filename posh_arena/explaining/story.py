@@ -48,4 +48,5 @@ def _step(event: Event, outline: Outline, causes: dict[Member, Cause]) -> Step:
     else:
         held = node.holds(value) if isinstance(node, Condition) else bool(value)
     goal = outline.goals.get(node) if isinstance(node, Condition) else None
-    return Step(kind, clause.sense, line, value, member and outline.names[member], clause, held, goal)
+    element = outline.names[member] if member else None
+    return Step(kind, clause.sense, line, value, element, clause, held, goal)
