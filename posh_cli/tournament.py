@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from posh_cli.errors import reporting_mistakes
+from posh_cli.errors import print_error, reporting_mistakes
 from posh_cli.options import JsonOption, LibraryOption, LimitOption, RaceOption, RulesOption, WorldOption
 from posh_cli.tournament_options import (
     FirstSeedOption,
@@ -86,6 +86,9 @@ def tournament(
         return
     if not plans:
         raise typer.BadParameter("name at least one plan, or a file of settings.", param_hint="PLAN")
+    if not settings.plans:
+        print_error(f"{files[0]}: plans: name at least one plan")
+        raise typer.Exit(1)
     result = summarise(*run(settings, scheduler, round_robin=True))
     if as_json:
         typer.echo(json.dumps(result.as_dict()))

@@ -10,6 +10,7 @@ from posh_arena.recording.recorder import recording_to
 from posh_arena.setup import start
 from posh_arena.tournament.again import match_again
 from posh_arena.tournament.settings import Settings
+from posh_cli.diagnostics import print_diagnostics
 from posh_cli.errors import reporting_mistakes
 from posh_cli.report import follow, print_faults, print_result
 
@@ -26,6 +27,7 @@ def play_again(settings: Settings, number: int, replay: str | None, as_json: boo
         with nullcontext() if replay is None else recording_to(runner, replay):
             result = runner.finish() if as_json else follow(runner)
     if as_json:
+        print_diagnostics(runner.warnings)
         typer.echo(json.dumps(result.as_dict()))
     else:
         print_result(result)

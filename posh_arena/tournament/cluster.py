@@ -2,6 +2,7 @@
 
 # mypy: allow-untyped-calls
 
+import logging
 import multiprocessing
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
@@ -20,9 +21,10 @@ from posh_arena.tournament.pool import Pool, Say, Submit
 from posh_arena.tournament.watchdog import prepare
 from posh_arena.tournament.workers import Crew
 
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS = 5
 _RECOUNT_SECONDS = 2
 _IDLE_SECONDS = 30
+_LOG = logging.getLogger("distributed.client")
 
 
 class ClusterPool(Pool):
@@ -39,12 +41,18 @@ class ClusterPool(Pool):
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise SetupError(f"cannot reach a Dask scheduler at '{address}': {error}") from None
+        _LOG.addFilter(self._is_news)
 
     def close(self) -> None:
         if self._client.status == "running":
             with suppress(OSError):
                 self._client.run(_dismiss, on_error="ignore")
         self._client.close()
+        _LOG.removeFilter(self._is_news)
+
+    def _is_news(self, record: logging.LogRecord) -> bool:
+        """Dask logs a lost connection with its traceback, and `_explained` says it better."""
+        return not record.exc_info
 
     def _width(self) -> int:
         """Workers may come and go."""

@@ -28,27 +28,33 @@ class Row(Struct, frozen=True):
     trace: str
 
 
-def row_of(schedule: Schedule, number: int, result: MatchResult) -> Row:
+def row_of(schedule: Schedule, number: int, result: MatchResult, usual_map: str = "") -> Row:
+    """A worker that died could not say which map the world chose, so `usual_map` does."""
     slot = schedule.slot(number)
     ours, theirs = result.players[slot.side], None if schedule.solo else result.players[1 - slot.side]
     culprits = [player for player in result.players if player.fault]
-    reason = result.reason
-    if not culprits and (culprits := [one for one in result.players if not math.isfinite(one.score)]):
-        reason = f"the world gave {culprits[0].score} as a score"
+    odd_scores = [player.score for player in result.players if not math.isfinite(player.score)]
+    reason = f"the world gave {odd_scores[0]} as a score" if odd_scores and not culprits else result.reason
+    spoilt = bool(culprits or odd_scores)
     return Row(
         number=number,
         plan=ours.plan,
         opponent=theirs.plan if theirs else None,
-        map=schedule.map_name(slot.venue) or result.map,
+        map=schedule.map_name(slot.venue) or result.map or usual_map,
         seed=slot.seed,
         side=slot.side,
-        outcome="fault" if culprits else ours.outcome,
-        winner=None if culprits else result.winner,
-        score=None if culprits else float(ours.score),
-        opponent_score=None if culprits or not theirs else float(theirs.score),
+        outcome="fault" if spoilt else ours.outcome,
+        winner=None if spoilt else result.winner,
+        score=None if spoilt else float(ours.score),
+        opponent_score=None if spoilt or not theirs else float(theirs.score),
         game_seconds=result.game_seconds,
         state_hash=result.state_hash,
-        reason=reason,
+        reason=_storable(reason),
         at_fault=culprits[0].plan if len(culprits) == 1 else None,
-        trace=culprits[0].fault.trace if culprits and culprits[0].fault else "",
+        trace=_storable(culprits[0].fault.trace) if culprits and culprits[0].fault else "",
     )
+
+
+def _storable(text: str) -> str:
+    """An error may quote bytes that were not text, which neither SQLite nor JSON would take."""
+    return text.encode(errors="backslashreplace").decode()

@@ -39,10 +39,9 @@ def play_schedule(
             on_row(row)
         done = {row.number for row in rows}
         numbers = [number for number in range(1, schedule.total + 1) if number not in done]
-        if numbers:
-            _try_venues(schedule, say)
+        first_map = _try_venues(schedule, say)[0] if numbers else ""
         for index, result in stack.enter_context(closing(pool.play(map(schedule.match, numbers), stop))):
-            rows.append(row := row_of(schedule, numbers[index], result))
+            rows.append(row := row_of(schedule, numbers[index], result, first_map))
             if store:
                 store.add(row)
             on_row(row)
@@ -52,11 +51,10 @@ def play_schedule(
     return rows
 
 
-def _try_venues(schedule: Schedule, say: Say) -> None:
-    """Only a world can judge a map's name. A wrong one must show before any result is kept with it."""
+def _try_venues(schedule: Schedule, say: Say) -> list[str]:
+    """The maps' names. Only a world can judge one, and a wrong one must show before any result is kept."""
     first = schedule.match(1)
     prepare(first, say)
     kind = world_of(first)
-    for venue in schedule.venues:
-        with users_code(kind):
-            kind(replace(venue.setup, races=first.setup.races))
+    with users_code(kind):
+        return [kind(replace(venue.setup, races=first.setup.races)).map_name for venue in schedule.venues]

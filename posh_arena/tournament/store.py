@@ -105,9 +105,7 @@ class Store:
         if self._one("PRAGMA application_id") != _APPLICATION:
             raise SetupError(f"'{self._file}' is not a tournament's results")
         if (found := self._one("PRAGMA user_version")) != FORMAT:
-            raise SetupError(
-                f"'{self._file}' has format {found}, which needs a newer posh; this reads {FORMAT}"
-            )
+            raise SetupError(f"'{self._file}' has format {found}, which needs a newer posh")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -120,6 +118,6 @@ class Store:
 
 
 def stored_match(folder: PathLike, number: int) -> Match:
-    """A match as it was played. Reading it runs nothing, but playing it runs the libraries that it carries."""
+    """A match as it was played. Reading it runs nothing, but playing it runs the code that it carries."""
     with closing(Store(folder)) as store:
         return store.schedule().match(number)

@@ -5,6 +5,7 @@ faulthandler's own thread writes the stack and ends the process, and whose turn 
 """
 
 import faulthandler
+import gc
 import mmap
 import multiprocessing
 import os
@@ -20,6 +21,7 @@ from pathlib import Path
 from time import monotonic
 
 from behaviours.world import SetupError
+from posh import parse_plan
 from posh_arena.clock import format_time
 from posh_arena.faults import Fault, users_code
 from posh_arena.match import Match
@@ -30,6 +32,7 @@ from posh_arena.tournament.schedule import world_of
 _TURN = struct.Struct("qd")  # the player, and the game time in milliseconds
 _WORLD, _SETTING_UP = -1, -2
 _FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
+_ANY_PLAN = "((SDC life (drives ((rest (trigger ()) wait)))))"
 _prepared: set[tuple[str, str | None]] = set()
 _preparing = threading.Lock()
 
@@ -53,6 +56,7 @@ def settle_in(notes: Path) -> None:
     if sys.platform != "win32":
         signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # or a pause by Ctrl-Z would count as a hang
     threading.Thread(target=_follow_parent, args=(notes,), daemon=True).start()
+    parse_plan(_ANY_PLAN)  # loads the grammar, which must not count against the first match's timeout
 
 
 def _follow_parent(notes: Path) -> None:
@@ -68,7 +72,12 @@ def play_watched(match: Match, notes: Path, timeout: float) -> MatchResult:
     """The process ends if the match stands still for `timeout` seconds. Raises if the match cannot start."""
     with notes.open("w+b", buffering=0) as file:
         file.write(_TURN.pack(_SETTING_UP, 0))
+        is_first = not _prepared
         prepare(match)
+        # The last match is a tangle of cycles that hold large arrays, and Python would let dozens pile up.
+        gc.collect()
+        if is_first:
+            gc.freeze()  # numba's objects would make every collection slow
         with mmap.mmap(file.fileno(), _TURN.size) as page:
             faulthandler.enable(file, all_threads=False)
             try:

@@ -1,0 +1,69 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from posh_cli.main import app
+
+SAMPLES = Path(__file__).with_name("samples")
+
+TROUBLE = """
+import os, signal, time
+from pathlib import Path
+from posh import Behaviour, action
+
+class Trouble(Behaviour):
+    @action
+    def stumble(self):
+        print("noise")
+        if self.lane == 1 and self.race.seconds == 3:
+            if self.race.seed == 1:
+                raise ValueError("a stone" + chr(0xDC80))
+            while self.race.seed == 2:
+                try:
+                    time.sleep(1)
+                except BaseException:
+                    pass
+            if self.race.seed == 3:
+                os._exit(7)
+            if self.race.seed == 4:
+                os.kill(os.getpid(), signal.SIGKILL)
+            if self.race.seed == 5:
+                raise KeyboardInterrupt
+        return self.race.move(self.lane, 2)
+
+    @action
+    def queue(self):
+        while self.race.seed == 3 and Path("gate").exists():
+            Path(f"waiting-{os.getpid()}").touch()
+            time.sleep(0.05)
+        return self.race.move(self.lane, 2)
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """The current folder, with the samples in it, and plans that make trouble."""
+    shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "trouble.py").write_text(TROUBLE)
+    for action in "stumble", "queue":
+        (tmp_path / f"{action}.lap").write_text(f"((SDC life (drives ((go (trigger ()) {action})))))")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def posh():
+    def posh(line, *more, status=0):
+        done = CliRunner().invoke(app, [*line.split(), *more], catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done
+
+    return posh
+
+
+@pytest.fixture
+def posh_json(posh):
+    return lambda *arguments: json.loads(posh(*arguments, "--json").stdout)

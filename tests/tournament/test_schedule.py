@@ -1,0 +1,75 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from posh import PlanError, parse_plan
+from posh_arena import Contender, SetupError
+from posh_arena.tournament.schedule import make_schedule
+
+
+def schedule(*arguments, **options):
+    return make_schedule(*arguments, **{"world": "race.py"} | options)[0]
+
+
+def names(match):
+    return [entrant.name for entrant in match.entrants]
+
+
+def test_each_seed_is_played_from_both_sides_and_the_maps_take_turns():
+    found = schedule("runner.lap", "walker.lap", maps=["flat", "hilly"], matches=5, seed=7)
+    matches = [found.match(number) for number in range(1, 6)]
+    assert [(one.setup.seed, one.setup.map, names(one)[0]) for one in matches] == [
+        (7, "flat", "runner"),
+        (7, "flat", "walker"),
+        (8, "hilly", "runner"),
+        (8, "hilly", "walker"),
+        (9, "flat", "runner"),
+    ]
+
+
+def test_races_and_libraries_follow_their_plan_to_the_other_side():
+    found = schedule("zergling_rush", "terran_rush", world=None, libraries="wings.py")
+    assert found.match(1).setup.races == ("zerg", "terran")
+    assert found.match(2).setup.races == ("terran", "zerg")
+    assert [len(entrant.libraries) for entrant in found.match(2).entrants] == [0, 1]
+
+
+def test_more_matches_renumber_none():
+    few, many = (schedule(["runner.lap", "walker.lap", "runner.lap"], matches=count) for count in (3, 8))
+    assert few.pairings == ((0, 1), (0, 2), (1, 2))
+    assert all(few.match(number) == many.match(number) for number in range(1, 10))
+
+
+def test_a_lone_plan_meets_the_usual_opponent_or_itself():
+    assert names(schedule("passive", world=None).match(1)) == ["passive", "zergling_rush"]
+    assert names(schedule("flier.lap", libraries="wings.py").match(1)) == ["flier", "flier"]
+
+
+def test_plans_of_one_name_are_told_apart():
+    for place in "old", "new":
+        Path(place).mkdir()
+        shutil.copy("runner.lap", place)
+    assert names(schedule(["old/runner.lap", "new/runner.lap"]).match(1)) == ["old/runner", "new/runner"]
+    assert names(schedule(["runner.lap", "runner.lap"]).match(1)) == ["runner", "runner (2)"]
+
+
+def test_a_plan_may_be_text():
+    text = Path("runner.lap").read_text()
+    match = schedule(Contender(parse_plan(text), "edited"), "walker.lap").match(1)
+    assert (match.entrants[0].name, match.entrants[0].text) == ("edited", text)
+
+
+@pytest.mark.parametrize(
+    ("plans", "options", "message"),
+    [
+        ([], {}, "at least one plan"),
+        (["runner.lap"], {"matches": 0}, "from 1 to"),
+        (["runner.lap"], {"seed": 2**63}, "the seed must be"),
+        (["wumpus_explorer"], {"world": None, "vs": "passive"}, "has one player"),
+        (["wumpus_explorer", "passive"], {"world": None}, "a plan for the world 'rts'|error"),
+    ],
+)
+def test_mistakes(plans, options, message):
+    with pytest.raises((SetupError, PlanError), match=message):
+        schedule(plans, **options)
