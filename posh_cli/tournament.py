@@ -21,7 +21,7 @@ from posh_cli.tournament_options import (
 
 def tournament(
     plans: Annotated[
-        list[str] | None, typer.Argument(metavar="PLAN...", help="Plans, or a .toml file of settings.")
+        list[str] | None, typer.Argument(metavar="PLAN", help="Plans, or a .toml file of settings.")
     ] = None,
     vs: VsOption = None,
     matches: MatchesOption = None,
