@@ -140,7 +140,6 @@ class World(ABC):
     default_opponent: ClassVar[str | None] = None
     default_limit_seconds: ClassVar[float] = 30 * 60
     colours: ClassVar[Mapping[str, str]] = {}  # of terrain letters, and of kinds that nobody owns
-    frame_seconds: ClassVar[float] = 0.5  # the least game time between a recording's frames
 
     map_name: str = ""
 
@@ -198,6 +197,10 @@ class World(ABC):
 
     @abstractmethod
     def frame(self) -> Frame: ...
+
+    def frame_seconds(self) -> float:
+        """The game time from a recording's frame of this moment to its next."""
+        return 0.5
 
     def snapshot(self) -> Snapshot | None:
         """The frame as numbers, if the world can give that more quickly. Recordings then use it."""

@@ -50,7 +50,8 @@ class Runner:
         limit_ms = self.match.limit_seconds * 1000
         with users_code(type(self.world)):
             if self.ending is None:
-                self._play(min(seconds * 1000, limit_ms))
+                # 130.032 * 1000 is a little over 130032, which would play one step too many.
+                self._play(min(round(seconds * 1000, 6), limit_ms))
             if self.ending is None and self.world.now_ms >= limit_ms:
                 self._end(Ending(None, "the time limit was reached"))
             events = self.world.take_events()

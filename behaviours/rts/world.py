@@ -173,6 +173,11 @@ class RtsWorld(World):
     def frame(self) -> Frame:
         return self.snapshot().frame(self.now_ms / 1000)
 
+    def frame_seconds(self) -> float:
+        """While there are only workers, little happens, and frames would cost as much as the steps do."""
+        first, second = self.game.sides
+        return 0.5 if first.army_supply or second.army_supply else 1.5
+
     def snapshot(self) -> Snapshot:
         return self._snapshots.take((self.figures(0), self.figures(1)))
 

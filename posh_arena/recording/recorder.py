@@ -46,7 +46,6 @@ class Recorder:
         self._sampler = Sampler(runner.world)
         self._sampled_ms = self._frame_due_ms = -inf
         self._has_ending = False
-        self._frame_ms = max(runner.world.frame_seconds * 1000, 1)
         self._records = [fmt.pack(_header(runner))]
         self._numbers: dict[PlanKey, int] = {}
         self._chunks = self._steps = self._plans = self._events = self._applied = 0
@@ -108,7 +107,8 @@ class Recorder:
         self._steps += 1
         if now_ms >= self._frame_due_ms:
             # Frames keep to a grid, so that a match which pauses has all those of one which does not.
-            self._frame_due_ms = (now_ms // self._frame_ms + 1) * self._frame_ms
+            gap = max(self._runner.world.frame_seconds() * 1000, 1)
+            self._frame_due_ms = (now_ms // gap + 1) * gap
             if len(self._sampler) >= _CHUNK_FRAMES:
                 self._cut()
             if now_ms != self._sampled_ms:
@@ -255,6 +255,8 @@ def _typed(result: MatchResult) -> MatchResult:
 
 def _header(runner: Runner) -> Header:
     match, world = runner.match, runner.world
+    if not -(2**63) <= match.setup.seed < 2**64:
+        raise RecordingError("a recording cannot hold a seed of more than 64 bits; choose a smaller one")
     players = tuple(
         fmt.Contestant(
             one.name,

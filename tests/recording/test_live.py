@@ -96,6 +96,13 @@ def test_swapping_in_the_same_plan_changes_nothing():
     assert Runner(again).finish().state_hash == Runner(match).finish().state_hash
 
 
+def test_playing_until_a_ticks_own_time_stops_there():
+    runner = Runner(arrange("passive", "passive")[0])
+    for step in range(1, 300):
+        runner.play_until(step * 126 / 1000)
+        assert runner.world.now_ms == step * 126
+
+
 def test_calls_say_how_they_went(match):
     live = Live(match)
     live.play_until(3)

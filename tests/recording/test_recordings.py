@@ -152,6 +152,11 @@ def test_no_other_file_is_overwritten(cook, posh):
     assert "stir" in Path("cook.lap").read_text()
 
 
+def test_a_seed_that_is_too_large_to_store(write, posh):
+    done = posh("play", "--world", "wumpus", "--seed", str(2**64), "--replay", "m.replay")
+    assert (done.exit_code, "more than 64 bits" in done.stderr) == (1, True)
+
+
 def test_every_cut_and_every_changed_byte_is_refused(cook):
     cook("((go stir))")
     data, bad = Path("k.replay").read_bytes(), Path("bad.replay")
