@@ -14,7 +14,7 @@ from posh.plan.model import Plan
 from posh.plan.reader import read_plan
 
 _READ_AFTER_MS = 150  # of a pause in typing
-_CHECK_AFTER_MS = 50  # so that an edit is on screen first
+_CHECK_AFTER_MS = 120  # so that an edit is on screen first
 _TYPING_PAUSE_SECONDS = 1.5
 
 
@@ -61,8 +61,8 @@ class Document(QObject):
             self.history.record(label, self.text, edit.plan.text, (before, edit.selected), run)
             self.text, self.plan = edit.plan.text, edit.plan
             self.text_changed.emit()
-            self._check_soon.start()
         self.plan_changed.emit(edit.selected)
+        self._check_soon.start()
 
     def type_text(self, text: str) -> None:
         """Keystrokes in one place, with no long pause, are one step to undo."""
@@ -120,7 +120,8 @@ class Document(QObject):
             self.problems = found
         else:
             self.plan = plan
-            self._check_soon.start()
         self.plan_changed.emit(selected)
         if self.broken:
             self.checked.emit()
+        else:
+            self._check_soon.start()

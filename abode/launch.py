@@ -28,7 +28,9 @@ def run_editor(files: Sequence[str], world: str | None = None, libraries: Sequen
     application.setApplicationName("ABODE")
     application.setStyle("Fusion")
     require_fonts()
-    window = Window(Store(), world, libraries)
+    # What is not a path may be a module's name.
+    paths = {name: Path(name).absolute() for name in filter(os.path.exists, libraries)}
+    window = Window(Store(), world, [str(paths.get(name, name)) for name in libraries])
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
@@ -39,6 +41,8 @@ def run_editor(files: Sequence[str], world: str | None = None, libraries: Sequen
     sys.excepthook = report
     # Qt's loop gives Python no turn to raise KeyboardInterrupt. Unsaved work comes back at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for path in paths.values():
+        window.store.note_recent(window.store.settings.recent_libraries, path)
     calm_the_collector()
     window.start()
     for name in files:

@@ -30,7 +30,8 @@ from abode.session import Session
 from abode.stores import Store
 from abode.theme import Theme
 from posh.plan.diagnostics import Diagnostic
-from posh.plan.edits import Address, address_at
+from posh.plan.edits import Address, address_at, new_plan
+from posh_arena.finding import DEFAULT_WORLD
 
 Perspective = Drawing | Literal["source"]
 
@@ -224,7 +225,9 @@ class Page(QWidget):
 
     def _show_view_state(self) -> None:
         focus, plan = self.session.focus, self.document.plan
-        if self.document.broken and plan and self.perspective != "source":
+        if not self.document.text.strip():
+            self.view_notice.say("There is nothing here yet.", ("&Start a plan", self._start_plan))
+        elif self.document.broken and plan and self.perspective != "source":
             words = "The source has errors. This is the last diagram that could be read."
             self.view_notice.say(words, ("Go to the e&rror", self.findings.go_to_next_problem))
         elif focus and self.perspective != "source":
@@ -232,6 +235,10 @@ class Page(QWidget):
             self.view_notice.say(f"Showing only the {focus.kind} {focus.name}.", back)
         else:
             self.view_notice.say("")
+
+    def _start_plan(self) -> None:
+        self.document.replace_text("new plan", new_plan(DEFAULT_WORLD).text)
+        self.set_perspective("logic")
 
     def _show_disk_state(self) -> None:
         keeper = self.keeper

@@ -65,6 +65,7 @@ QLabel#refusal { color: $error; background: $error_tint; border-radius: 5px; pad
     font-size: 12px; }
 #notice { background: $warning_tint; border-bottom: 1px solid $border; }
 #completions, #shelf { background: $card; border: 1px solid $border; border-radius: 6px; }
+#completions { border-color: $wire; }
 QScrollBar { background: transparent; border: none; }
 QScrollBar:vertical { width: 11px; }
 QScrollBar:horizontal { height: 11px; }

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QTabBar, QTextBrowser, QWidget
 
 from abode import dialogs, filing
@@ -150,7 +150,8 @@ class Window(QMainWindow):
         self.statusBar().showMessage(words, _MESSAGE_MS)
 
     def show_keys(self) -> None:
-        keys = {one.keys: one.text.replace("&", "") for one in self.menus.actions if one.keys}
+        actions = [action for action in self.findChildren(QAction) if action.shortcuts()]
+        keys = {", ".join(key.toString() for key in one.shortcuts()): one.iconText() for one in actions}
         rows = "".join(
             f"<tr><td><b>{escape(k)}</b></td><td>{escape(v)}</td></tr>" for k, v in (_WALKING | keys).items()
         )

@@ -39,10 +39,10 @@ def take(window: Window, folder: Path) -> None:
     page = window.open_copy(shipped()["zerg_standard"])
     drives = page.session.roots[0].children
     page.session.set_open(next(row for row in drives if row.foldable), True)
-    page.session.reveal(next(row for row in reversed(drives[:7]) if row.clauses).item.address)
+    page.session.reveal(next(row for row in reversed(drives[:13]) if row.clauses).item.address)
     press(window, "T")
-    for char in " and not is_ret":
-        QTest.keyClick(window.windowHandle(), char)
+    assert page.in_place.box
+    QTest.keyClicks(page.in_place.box.input, " and not is_ret")
     shoot(window, folder / "editor.png")
 
     window.set_appearance("dark")
@@ -65,7 +65,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as settings:
         window = Window(Store(Path(settings)))
         window.set_appearance("light")
-        window.resize(1760, 940)
+        window.resize(1760, 1030)
         window.start()
         window.activateWindow()
         assert QTest.qWaitForWindowActive(window)

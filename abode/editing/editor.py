@@ -25,8 +25,8 @@ def sentence(error: Exception | str) -> str:
 
 
 def worded(problem: Diagnostic, *, in_source: bool = False) -> str:
-    """Advice that spells out brackets is no help to someone who is editing the diagram."""
-    helps = problem.fix and (in_source or "(" not in problem.fix)
+    """Advice about brackets or the command line is no help to someone who is editing the diagram."""
+    helps = problem.fix and (in_source or not any(sign in problem.fix for sign in ("(", "'posh ")))
     return sentence(f"{problem.message}; {problem.fix}" if helps else problem.message)
 
 

@@ -37,7 +37,7 @@ class CodeView(QDialog):
         copy = widgets.button("&Copy the location", lambda: QApplication.clipboard().setText(place))
         # The folder and not the file: on some systems, opening a .py file runs it.
         folder = widgets.button(
-            "Open its &folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent))
+            "Open its &folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file.absolute().parent))
         )
         widgets.row(footer, widgets.label(place, "hint"), None, copy, folder, margins=(10, 8))
         widgets.column(self, self.text, footer)

@@ -215,6 +215,13 @@ def test_an_outside_change_to_an_edited_plan_is_the_user_s_choice(editing, choic
     assert path.read_text() == (mine if choice == "Keep mine" else theirs)
 
 
+def test_an_empty_file_offers_to_become_a_plan(user):
+    user.open("")
+    user.push("Start a plan")
+    user.press("Ctrl+D", "Esc")
+    assert user.ranks() == [["new-drive"]]
+
+
 def test_what_cannot_be_opened_says_why(user):
     (user.folder / "bad.lap").write_bytes(b"\xff\xfe\x00\xd8")
     for name, why in ("bad.lap", "UTF-16"), ("none.lap", "no such file"), (".", "directory"):

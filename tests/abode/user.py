@@ -51,7 +51,7 @@ class User:
 
     def activate(self):
         self.window.activateWindow()
-        self.until(self.window.isActiveWindow)
+        self.until(lambda: QApplication.activeWindow() is self.window)
 
     def leave(self):
         self._answering.stop()
@@ -193,12 +193,10 @@ class User:
 
     def _settle(self):
         QApplication.processEvents()
-        if (
-            self.window.isVisible()
-            and not QApplication.activeWindow()
-            and not QApplication.activePopupWidget()
-        ):
-            self.activate()  # offscreen, there is no window manager to give the focus back
+        # Offscreen, there is no window manager to take the focus back from a closed menu or dialog.
+        active = QApplication.activePopupWidget() or QApplication.activeWindow()
+        if self.window.isVisible() and not (active and active.isVisible()):
+            self.activate()
 
     def _answer(self):
         dialog = QApplication.activeModalWidget()

@@ -59,6 +59,16 @@ def test_a_qt_that_cannot_start_gets_a_message_and_not_an_abort(tmp_path):
     assert done.stderr.startswith("abode: error: Qt ")
 
 
+@needs_qt
+@linux_only
+def test_a_library_that_only_a_window_needs_is_named_too(tmp_path):
+    (tmp_path / "ldd").write_text("#!/bin/sh\necho '  libxcb-cursor.so.0 => not found'\n")
+    (tmp_path / "ldd").chmod(0o755)
+    done = run(tmp_path, ABODE, QT_QPA_PLATFORM="no-such-platform", PATH=str(tmp_path))
+    assert "needs libxcb-cursor.so.0" in done.stderr
+    assert "apt-get install libxcb-cursor0" in done.stderr
+
+
 @pytest.mark.parametrize("arguments", [["edit"], ["draw", "passive", "-o", "a.svg"]])
 def test_a_missing_system_library_is_named_with_its_package(tmp_path, arguments):
     (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open shared object file')")
