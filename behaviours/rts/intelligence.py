@@ -1,6 +1,6 @@
 """Finding the enemy, and keeping watch."""
 
-from math import dist
+from math import dist, inf
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
@@ -13,7 +13,8 @@ from sim.rts.unit import Unit
 OVERLORD_SCOUTS = 2
 _HURT_HP = 185
 _HOME_PX = 5 * TILE_PX
-_LOOK_PX = 4 * TILE_PX
+_LOOK_PX = 6 * TILE_PX
+_LOOK_SECONDS = 35
 
 
 class Intelligence(RtsBehaviour):
@@ -25,6 +26,8 @@ class Intelligence(RtsBehaviour):
         self._seen_a_building = False
         self._scout: int | None = None
         self._has_scouted = False
+        self._scout_health = 0
+        self._leave_at = inf
         self._goals: dict[int, Point] = {}  # where each scout was last sent
 
     @property
@@ -76,7 +79,7 @@ class Intelligence(RtsBehaviour):
 
     @action
     def scout_drone(self) -> bool:
-        """Send a worker round the other starts. It comes home after a look at the enemy's main."""
+        """Send a worker to find the enemy's main. It looks round for a while, or until hurt, and comes home."""
         if self._scout is not None and self.player.unit(self._scout):
             return self.refuse("a worker is already scouting")
         economy = self.peer(Economy)
@@ -87,6 +90,7 @@ class Intelligence(RtsBehaviour):
             return False
         economy.claimed.add(worker.id)
         self._scout, self._has_scouted = worker.id, True
+        self._scout_health, self._leave_at = worker.hp + worker.shields, inf
         return True
 
     def _narrow_down(self) -> None:
@@ -105,9 +109,18 @@ class Intelligence(RtsBehaviour):
 
     def _guide_scout(self, scout_id: int) -> None:
         scout = self.player.unit(scout_id)
-        start = self.enemy_start
-        if scout and not (start and (scout.order == "idle" or dist(scout.position, start.centre) < _LOOK_PX)):
-            self._send(scout, self._next_start(scout))
+        start, now = self.enemy_start, self.player.seconds
+        if scout and start and dist(scout.position, start.centre) < _LOOK_PX:
+            self._leave_at = min(self._leave_at, now + _LOOK_SECONDS)
+        if (
+            scout
+            and now < self._leave_at
+            and (start is None or scout.hp + scout.shields >= self._scout_health)
+        ):
+            if start is None or self._leave_at == inf:
+                self._send(scout, self._next_start(scout))
+            else:  # back and forth, to see all of the base and what is begun meanwhile
+                self._send(scout, self.peer(Geography).in_front_of(start, 7 if now % 8 < 4 else 1))
             return
         if scout:
             self.player.stop(scout)

@@ -137,8 +137,9 @@ class State:
         return Unit(
             unit_id, self.kind_names[kind], owner, x // PX, y // PX,
             -(-hp // HP), complete == 1, shields // HP, self._deployed[kind], amount,
-            ORDER_NAMES[order], None if target == NOBODY else target, _CARGO_NAMES[cargo], self.making.get(slot),
-            energy // HP, stim > 0, cloaked == 1, not unpowered, None if shelter == NOBODY else shelter,
+            ORDER_NAMES[order], None if target == NOBODY else target, _CARGO_NAMES[cargo],
+            self.making.get(slot), energy // HP, stim > 0, cloaked == 1, not unpowered,
+            None if shelter == NOBODY else shelter,
         )
         # fmt: on
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sim.rts import prices
 from sim.rts.game import Game
 from sim.rts.kernel.layout import FREE, NOBODY
+from sim.rts.state import State
 from tests.rts.yard import YARD, at
 
 SMALL_PATCHES = msgspec.structs.replace(
@@ -94,23 +95,24 @@ def brawls(test):
 @brawls
 def test_resources_are_conserved(seed):
     """What is in the ground, carried, banked, spent, or was lost with its carrier, adds up to the same."""
-    totals, carried, dropped, spent = set(), {}, 0, Counter()
-    pay = prices.pay
+    totals, dropped, spent = set(), [], Counter()
+    pay, remove = prices.pay, State.remove
+
+    def note_and_remove(state, slot):
+        dropped.append(state.unit.load[slot])
+        remove(state, slot)
 
     def pay_and_note(state, side, price, percent=100):
         spent.update({money: int(getattr(price, money) * percent / 100) for money in ("minerals", "gas")})
         pay(state, side, price, percent)
 
-    with patch.object(prices, "pay", pay_and_note):
+    with patch.object(prices, "pay", pay_and_note), patch.object(State, "remove", note_and_remove):
         for game in melee(seed):
             banks, unit, living = game.state.banks, game.state.unit, game.state.living()
-            now = {unit.id[slot]: unit.load[slot] for slot in living}
-            dropped += sum(load for one, load in carried.items() if one not in now)
-            carried = now
             used = spent.total() + banks["minerals_on_repairs"].sum() + banks["gas_on_repairs"].sum()
             banked = banks["minerals"].sum() + banks["gas"].sum()
             totals.add(
-                sum(unit.amount[slot] for slot in living) + sum(now.values()) + banked + used + dropped
+                sum(unit.amount[slot] + unit.load[slot] for slot in living) + banked + used + sum(dropped)
             )
             assert min(banks["minerals"].min(), banks["gas"].min()) >= 0
     assert len(totals) == 1

@@ -3,7 +3,7 @@ from math import dist
 
 import pytest
 
-from tests.rts.yard import CLIFF_X, RAMP_ROWS, at, bare, run, run_until, spawn
+from tests.rts.yard import CLIFF_X, RAMP_ROWS, at, bare, grant, run, run_until, spawn
 
 
 def crowd(game, player, kind, left, top, columns, rows):
@@ -110,3 +110,17 @@ def test_zerglings_surround_a_building():
     ]
     assert len(biting) >= 20
     assert any(unit.x > centre[0] + 64 for unit in biting)
+
+
+def test_a_unit_squeezes_past_a_friend_at_work_in_an_alley():
+    game = bare()
+    player = game.players[0]
+    for left in (20, 24):
+        game.place(0, "barracks", (left, 27))
+        game.place(0, "barracks", (left, 31))
+    grant(game, "tank_siege_mode")
+    player.deploy(spawn(game, 0, "siege_tank", (24, 30)))
+    marine = spawn(game, 0, "marine", (21, 30))
+    player.move(marine, at(30, 30))
+    run_until(game, lambda: player.unit(marine).order == "idle", most=240)
+    assert player.unit(marine).x > 29 * 32

@@ -21,7 +21,7 @@ from sim.rts.measures import STEP_FRAMES
 
 WALL_MARGIN = 10 * PX  # under half a worker's box, so that it can touch what it mines
 STRONGEST_PUSH = 6 * PX
-PATIENCE = 10  # steps behind friends before a unit squeezes past them
+PATIENCE = 20  # each step behind friends uses up 2, and each clear one gives back 1
 LINGER = 16  # steps near a goal that something else occupies, before that counts as arriving
 
 # Turns of 0, 35, 70 and 105 degrees, in 1/1024.
@@ -77,7 +77,9 @@ def _obstacle(unit: Record, units: Array, stats: Array, neighbours: Array, dx: i
         if along <= 0 or (unit.intent == TO_UNIT and slot == unit.towards):
             continue
         room = radius + stats[other.owner, other.kind].radius
-        if other.owner != unit.owner or other.engaged:
+        # One that is only passing would otherwise wait for ever behind a friend at work in an alley.
+        squeezing = unit.held_up >= PATIENCE and unit.target == NOBODY
+        if other.owner != unit.owner or (other.engaged and not squeezing):
             room = room * 7 // 8
             past = min(along, stride)  # the nearest that the move comes, so that none can jump a thin line
             if (rx - dx * past // stride) ** 2 + (ry - dy * past // stride) ** 2 < room * room:
@@ -88,6 +90,12 @@ def _obstacle(unit: Record, units: Array, stats: Array, neighbours: Array, dx: i
             if ahead and (rx + other.vx - dx) ** 2 + (ry + other.vy - dy) ** 2 < room * room:
                 friend = slot
     return friend
+
+
+@helper
+def _lose_patience(unit: Record) -> None:
+    """Once it is all gone, it stays so for a moment."""
+    unit.held_up = unit.held_up + 2 if unit.held_up + 2 < PATIENCE else PATIENCE + 8
 
 
 @helper
@@ -112,9 +120,10 @@ def _steer(
         open_ground = ground[(unit.y + turned_y) // TILE, (unit.x + turned_x) // TILE] == FREE
         if open_ground and _obstacle(unit, units, stats, neighbours, turned_x, turned_y) == NOBODY:
             unit.detour = sign if firm else 0
+            if firm:
+                _lose_patience(unit)
             return turned_x, turned_y
-    unit.held_up += 1 if unit.held_up != PATIENCE - 1 else 5  # once out of patience, it stays so for a moment
-    unit.held_up = min(unit.held_up, PATIENCE + 4)
+    _lose_patience(unit)
     dx, dy = scaled(dx, 1, 3), scaled(dy, 1, 3)
     if _obstacle(unit, units, stats, neighbours, dx, dy) == NOBODY:
         return dx, dy
