@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabBar, QWidget
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabBar, QWidget
 
 from abode.diagram.index import owner_of
 from abode.diagram.paint import paint_shapes, sign
@@ -18,17 +18,15 @@ from posh.plan.diagnostics import Diagnostic, Severity
 from posh.plan.edits import Address, find_uses
 
 
-class _List(QListWidget):
-    """Each line leads somewhere, by a click or by Enter."""
+class _List(widgets.PickList):
+    """Each line may lead somewhere."""
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        widgets.having(self, accessibleName=name, wordWrap=True, iconSize=QSize(16, 16))
+        super().__init__(name)
+        widgets.having(self, wordWrap=True, iconSize=QSize(16, 16))
         self._targets: list[Callable[[], object] | None] = []
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.itemClicked.connect(self.follow)
+        self.picked.connect(self._follow)
 
     def empty(self) -> None:
         self.clear()
@@ -38,15 +36,9 @@ class _List(QListWidget):
         self.addItem(QListWidgetItem(icon or QIcon(), text))
         self._targets.append(go)
 
-    def follow(self) -> None:
-        if self.currentRow() >= 0 and (go := self._targets[self.currentRow()]):
+    def _follow(self, row: int) -> None:
+        if go := self._targets[row]:
             go()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.follow()
-        else:
-            super().keyPressEvent(event)
 
 
 class Findings(QWidget):
@@ -102,7 +94,7 @@ class Findings(QWidget):
     def go_to_next_problem(self) -> None:
         self.tabs.setCurrentIndex(0)
         self.problems.setCurrentRow((self.problems.currentRow() + 1) % self.problems.count())
-        self.problems.follow()
+        self.problems.pick()
 
     def _fill(self) -> None:
         libraries, document, listed = self._session.libraries, self._session.document, self.problems

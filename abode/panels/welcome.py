@@ -6,9 +6,8 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QKeyEvent, QPainter
+from PySide6.QtGui import QBrush, QPainter
 from PySide6.QtWidgets import (
-    QListWidget,
     QListWidgetItem,
     QPushButton,
     QStyle,
@@ -49,18 +48,15 @@ class _TwoLines(QStyledItemDelegate):
             painter.drawText(option.rect.left() + 12, option.rect.top() + 21 + 18 * number, fitted)
 
 
-class Shelf(QListWidget):
+class Shelf(widgets.PickList):
     chosen = Signal(object)
 
     def __init__(self, name: str) -> None:
-        super().__init__()
-        widgets.having(self, objectName="shelf", accessibleName=name, wordWrap=True)
+        super().__init__(name)
+        widgets.having(self, objectName="shelf", mouseTracking=True)
         self._paths: list[Path] = []
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_TwoLines(self))
-        self.setMouseTracking(True)
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.itemClicked.connect(self._choose)
+        self.picked.connect(self._choose)
 
     def fill(self, plans: Sequence[tuple[Path, str, str]], otherwise: str = "") -> None:
         self.clear()
@@ -72,15 +68,9 @@ class Shelf(QListWidget):
         if not plans:
             QListWidgetItem(otherwise, self).setFlags(Qt.ItemFlag.NoItemFlags)
 
-    def _choose(self) -> None:
-        if 0 <= self.currentRow() < len(self._paths):
-            self.chosen.emit(self._paths[self.currentRow()])
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._choose()
-        else:
-            super().keyPressEvent(event)
+    def _choose(self, row: int) -> None:
+        if row < len(self._paths):
+            self.chosen.emit(self._paths[row])
 
 
 class Welcome(QWidget):

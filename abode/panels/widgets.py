@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QListWidget, QToolButton, QVBoxLayout, QWidget
 
 from abode.theme import font
 
@@ -22,6 +23,29 @@ def as_code(widget: Widget) -> Widget:
     """The style sheet picks the font, but cannot turn off its ligatures."""
     widget.setFont(font("code"))
     return having(widget, code=True)
+
+
+class PickList(QListWidget):
+    """A line is picked by one click, or by Enter."""
+
+    picked = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.itemClicked.connect(self.pick)
+
+    def pick(self) -> None:
+        if self.currentRow() >= 0:
+            self.picked.emit(self.currentRow())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.pick()
+        else:
+            super().keyPressEvent(event)
 
 
 def label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:

@@ -5,7 +5,7 @@ import random
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from posh import parse_plan
 from tests.abode.user import NONE, SAMPLE, SHIFT
@@ -63,6 +63,11 @@ def test_nothing_raises_and_undoing_everything_restores_the_text(user, seed):
             user.drag(user.line(page.library.tree, page.library.tree.currentItem()), somewhere())
         if popup := QApplication.activePopupWidget():
             popup.close()
+        if isinstance(QApplication.focusWidget(), QAbstractButton):
+            page.focus_view()  # it could open a dialog
+        # Or what happens next would depend on the timers.
+        page.document.settle()
+        page.document.check()
         typed_in_source = any(step.label == "typing" for step in page.document.history.done)
         assert typed_in_source or parse_plan(user.text)
     page.in_place.end()

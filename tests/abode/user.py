@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
 from abode.stores import Store
 from abode.window import Window
@@ -182,8 +182,11 @@ class User:
         for title in titles:
             action = next(one for one in menu.actions() if one.text().replace("&", "").startswith(title))
             assert action.isEnabled()
+            text = action.text()
             QTest.mouseClick(menu, LEFT, NONE, menu.actionGeometry(action).center())
-            if menu := action.menu():
+            # With action.menu(), PySide 6.9 would take the menu over and then delete it.
+            menus = self.window.findChildren(QMenu)
+            if menu := next((one for one in menus if one.title() == text), None):
                 self.until(menu.isVisible)
         self._settle()
 
