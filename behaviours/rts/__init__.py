@@ -1,5 +1,6 @@
 """The primitives of the RTS world, and what is needed to write more. Importing it does not load numba."""
 
+from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.combat import Combat
 from behaviours.rts.construction import Construction
@@ -11,6 +12,7 @@ from behaviours.rts.situation import Situation
 from sim.rts.unit import Unit
 
 __all__ = [
+    "Army",
     "Combat",
     "Construction",
     "Economy",

@@ -26,6 +26,8 @@ _NO_FIGHT = 999
 
 
 class Combat(RtsBehaviour):
+    """The army's stance, and the odds that it faces."""
+
     def start(self) -> None:
         self._stance: Stance = "defending"
         self._retreat_ends = 0.0

@@ -26,7 +26,7 @@ _HOME_PX = 45 * TILE_PX
 
 
 class Dossier(RtsBehaviour):
-    """It is brought up to date about once a second, from what the player can see."""
+    """What has been seen of the enemy. It is brought up to date about once a second."""
 
     def start(self) -> None:
         self.strengths = Strengths(self.player.rules)

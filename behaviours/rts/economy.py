@@ -18,6 +18,8 @@ _BALANCE_SECONDS = 5
 
 
 class Economy(RtsBehaviour):
+    """Money, gas and workers."""
+
     update_steps = 2
 
     def start(self) -> None:

@@ -10,6 +10,8 @@ from sim.rts.maps.model import Base
 from sim.rts.maps.regions import regions_of
 from sim.rts.measures import TILE_PX, Point, centre_of, tile_of
 
+_APPROACH_TILES = 4
+_GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
 _AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
 
 
@@ -24,6 +26,7 @@ class Geography(RtsBehaviour):
         self._held: dict[bool, list[Base]] = {}
         self._bases_at: dict[Point, int | None] = {}
         self._held_when: object = None
+        self._natural_gate: Point | None = None
         self._fronts: dict[tuple[Point, int], Point] = {}
 
     def own_bases(self, *, finished: bool) -> list[Base]:
@@ -60,6 +63,20 @@ class Geography(RtsBehaviour):
             inner = x - (x > self.player.map.centre[0]), y
             self._fronts[key] = downhill(self._from_middle, inner, tiles, self.player.map.centre)
         return self._fronts[key]
+
+    def approach_to(self, base: Base) -> Point:
+        """Where a base is best defended. At the natural, that must also cover the way past it to the main."""
+        if base not in self.bases[1:2]:
+            return self.in_front_of(base, _APPROACH_TILES)
+        if self._natural_gate is None:
+            natural = complex(*base.centre)
+            way = (complex(*self.behind_choke(0, 0)) + complex(*self.behind_choke(1, 0))) / 2 - natural
+            share = (
+                min(_GATE_PX / abs(way), 1) if 0 < abs(way) < 3 * _GATE_PX else 0
+            )  # else it is off the way
+            gate = round((natural + way * share).real), round((natural + way * share).imag)
+            self._natural_gate = gate if share else self.in_front_of(base, _APPROACH_TILES)
+        return self._natural_gate
 
     def behind_choke(self, number: int, tiles: int) -> Point:
         """A place on the home side of a choke point on the way out: 0 is the main's, 1 the natural's."""

@@ -13,7 +13,6 @@ from sim.rts.unit import Unit
 
 Post = Literal["base", "ramp", "choke"]
 
-_BASE_TILES = 4  # in front of the base, where its defences are
 _BEHIND_CHOKE_TILES = 4
 _SAME_RAID_PX = 12 * TILE_PX
 _OVERKILL = 3  # a small raid draws this many times its strength, and no more
@@ -27,7 +26,7 @@ class Guard(RtsBehaviour):
     def place(self) -> Point:
         geography = self.peer(Geography)
         if self.post == "base":
-            return geography.in_front_of(geography.front(finished=False), _BASE_TILES)
+            return geography.approach_to(geography.front(finished=False))
         return geography.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
 
     def defend(self, units: list[Unit]) -> None:

@@ -23,6 +23,8 @@ _STRAGGLER_PX = 8 * TILE_PX
 
 
 class Harassment(RtsBehaviour):
+    """Raids on the enemy's workers, apart from the army."""
+
     def start(self) -> None:
         self._kinds: tuple[str, ...] = ()
         self._raiders: set[int] = set()

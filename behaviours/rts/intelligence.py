@@ -18,6 +18,8 @@ _LOOK_SECONDS = 35
 
 
 class Intelligence(RtsBehaviour):
+    """The time, and finding the enemy."""
+
     def start(self) -> None:
         player = self.player
         others = [base for base in player.map.starts if base != player.start]
@@ -79,7 +81,7 @@ class Intelligence(RtsBehaviour):
 
     @action
     def scout_drone(self) -> bool:
-        """Send a worker to find the enemy's main. It looks round for a while, or until hurt, and comes home."""
+        """Send a worker to find the enemy's main. It looks round a while, or until hurt, and comes home."""
         if self._scout is not None and self.player.unit(self._scout):
             return self.refuse("a worker is already scouting")
         economy = self.peer(Economy)

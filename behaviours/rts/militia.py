@@ -19,6 +19,8 @@ _BADLY_HURT = 0.35
 
 
 class Militia(RtsBehaviour):
+    """Workers who defend their base."""
+
     update_steps = 4
 
     def start(self) -> None:

@@ -12,7 +12,6 @@ from sim.rts.measures import TILE_PX, Point, Tile, area_of
 
 _RAMP_CLEARANCE = 3
 _BASE_TILES = 26  # how far from a base, on foot, its buildings may be
-_DEFENCE_TILES = 4  # how far in front of a base its defences gather
 _PYLON_SPACING = 5
 _RETRY_SECONDS = 2  # after finding no site; a plan may ask at every tick, and a search is slow
 
@@ -48,7 +47,7 @@ class Placement(RtsBehaviour):
         # With no depot left there may still be money and a worker, and so a way back.
         bases = geography.own_bases(finished=kind.needs_creep) or [player.start]
         front = geography.front(finished=kind.needs_creep)
-        in_front = [(base, geography.in_front_of(base, _DEFENCE_TILES)) for base in (front, *bases)]
+        in_front = [(base, geography.approach_to(base)) for base in (front, *bases)]
         if kind.ground_weapon or kind.holds or name == "creep_colony":
             return in_front
         others = [one.position for one in player.units(name)]

@@ -8,6 +8,8 @@ from behaviours.rts.families import actions, senses
 
 
 class Research(RtsBehaviour):
+    """Upgrades of all races. Levels go from 0 to 3."""
+
     def research(self, upgrade: str) -> bool:
         """Start an upgrade, with money that is not promised elsewhere."""
         return self.peer(Economy).can_spend(upgrade) and self.player.research(upgrade)

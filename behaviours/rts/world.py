@@ -29,6 +29,7 @@ from posh.plan.diagnostics import Diagnostic
 from sim.rts.files import FileError, suggest
 from sim.rts.maps import UnknownMapError, find_map, map_names, read_map
 from sim.rts.maps.model import HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL
+from sim.rts.maps.regions import regions_of
 from sim.rts.measures import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Rules
@@ -101,6 +102,7 @@ class RtsWorld(World):
             "This happens once." if CACHE_FOLDER else "The cache folder cannot be written, so every run will."
         )
         load_kernels(find_map(DEFAULT_MAP), lambda: say(f"Compiling the simulator. {why}"))
+        regions_of(find_map(DEFAULT_MAP))  # imports networkx
 
     @classmethod
     def maps(cls) -> list[str]:

@@ -123,7 +123,7 @@ class Player(FightingOrders, WorkingOrders):
         return count
 
     def buildings(self) -> tuple[Unit, ...]:
-        """The player's buildings, as they were when one last changed. It is quick, but hit points are stale."""
+        """The player's buildings, as they were when one last changed. Quick, but hit points are stale."""
         if self._buildings[0] != self._side.revision:
             kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
             self._buildings = self._side.revision, tuple(self.units(*kinds))

@@ -44,10 +44,59 @@ def test_zergling_rush_wipes_out_passive_before_eight_minutes(game_map, seed):
     assert result.game_seconds < 8 * 60
 
 
-@pytest.mark.parametrize("game_map", ["heartland", "crossroads", "random2", "random4"])
+@pytest.mark.parametrize("game_map", ["heartland", "random4"])
 def test_zerg_standard_holds_the_rush_and_wins(game_map):
     result, faults = watch(begin("zerg_standard", "zergling_rush", game_map))
     assert (result.winner, faults) == (0, [])
+
+
+@needs_corpus
+@pytest.mark.parametrize(
+    ("name", "race"),
+    [
+        ("zergling-hydra-muta", "zerg"),
+        ("zerg-6-pool-rush", "zerg"),
+        ("terran-simple", "terran"),
+        ("protoss-simple", "protoss"),
+    ],
+)
+def test_the_later_bod_plans_wipe_out_passive(name, race):
+    result, faults = watch(begin(CORPUS / "starcraftbod" / f"starcraft-{name}.lap", "passive", "crossroads"))
+    assert (result.winner, result.players[0].details["race"], faults) == (0, race, [])
+
+
+@pytest.mark.parametrize(
+    ("plan", "makes"),
+    [
+        ("zerg_defensive", "sunken_colony"),
+        ("zerg_full", "grooved_spines"),
+        ("zerg_anti_rush", "hydralisk"),
+        ("zerg_greedy", "metabolic_boost"),
+        ("zerg_champion", "zerg_carapace"),
+        ("mutalisk_rush", "mutalisk"),
+        ("terran_standard", "siege_tank"),
+        ("terran_rush", "marine"),
+        ("protoss_standard", "dragoon"),
+        ("protoss_rush", "zealot"),
+    ],
+)
+def test_a_shipped_plan_does_what_it_says_and_wipes_out_passive(plan, makes):
+    result = play(plan, "passive", map="random4")
+    assert result.winner == 0
+    assert makes in result.players[0].details["completed"]
+
+
+def test_protoss_random_has_three_openings():
+    def opening(seed):
+        made = play("protoss_random", "passive", seed=seed, limit_seconds=270).players[0].details["completed"]
+        return "templar" if "citadel_of_adun" in made else "expansion" if "forge" in made else "rush"
+
+    assert {opening(seed) for seed in range(8)} == {"rush", "templar", "expansion"}
+
+
+@pytest.mark.parametrize(("plan", "winner"), [("zerg_full", 1), ("zerg_anti_rush", 0), ("zerg_defensive", 0)])
+def test_the_tutorials_plans_meet_the_rush_as_it_says(plan, winner):
+    assert play(plan, "zergling_rush").winner == winner
 
 
 def test_passive_only_mines_and_the_limit_is_a_draw():

@@ -228,3 +228,17 @@ def test_mutalisks_raid_workers_while_the_rest_stay_at_home():
 def test_the_opening_roll_follows_the_seed():
     rolls = [Situation(seed=seed).sense("opening_roll") for seed in (1, 1, 2, 3, 4)]
     assert rolls[0] == rolls[1] and len(set(rolls)) > 2
+
+
+@pytest.mark.parametrize("game_map", ["heartland", "crossroads"])
+def test_defences_at_the_natural_cannot_be_walked_past(game_map):
+    situation = Situation(minerals=300, units={"spawning_pool": 1}, map=game_map)
+    situation.act("send_drone_expansion")
+    situation.wait(220)
+    for _ in range(2):  # the first stops at the edge of the creep, and spreads it for the second
+        situation.add("sunken_colony")
+    runner = situation.add("ultralisk", situation.player.map.centre, enemy=True)
+    enemy = situation._world.game.players[1]
+    enemy.move(runner, situation.player.start.centre)
+    situation.wait(25)
+    assert enemy.unit(runner.id).order == "idle" and enemy.unit(runner.id).hp < 400

@@ -5,6 +5,7 @@ docs/calibration.md. Their times are m:ss at 24 frames a second.
 """
 
 from dataclasses import dataclass
+from functools import cache
 from math import dist, inf
 
 from behaviours.rts import Economy
@@ -116,7 +117,7 @@ class Opening:
 
 
 def timings(check, race, steps, *wanted):
-    """Each of `wanted` is a label, how to read the frame, the least and most allowed, and the target in words."""
+    """Each of `wanted` is a label, how to read the frame, and the least, the most and the target in words."""
     openings = [Opening(race, steps, seed) for seed in SEEDS]
     return [
         Reading(
@@ -225,13 +226,14 @@ CHECKS = {
         7, "zerg", "drone*5 spawning_pool drone overlord drone zergling",
         ("9-pool: pool", POOL, about("1:58", 7)), ("9-pool: zerglings", LINGS, about("2:17", 7)),
     ),
-    8: lambda: timings(8, "zerg", "drone*5 overlord spawning_pool", ("Overpool: pool", POOL, about("2:07", 7))),
+    8: lambda: timings(8, "zerg", "drone*5 overlord spawning_pool", ("Overpool", POOL, about("2:07", 7))),
     9: lambda: timings(
         9, "zerg", "drone*5 overlord drone*3 spawning_pool", ("12-pool: pool", POOL, about("2:22", 7)),
     ),
     10: lambda: timings(
         10, "zerg", TWELVE_HATCH,
-        ("12-hatch: hatchery", done("hatchery"), about("2:54", 8)), ("12-hatch: pool", POOL, about("2:49", 8)),
+        ("12-hatch: hatchery", done("hatchery"), about("2:54", 8)),
+        ("12-hatch: pool", POOL, about("2:49", 8)),
     ),
     11: lambda: timings(
         11, "zerg", THREE_HATCH,
@@ -332,3 +334,21 @@ def attacks_to_kill(attacker, weapons, target, armour, *, healing):
         game.step()
         attacks += game.state.unit.hp[slot] + game.state.unit.shields[slot] < before
     return attacks
+
+
+@cache
+def readings(check):
+    return CHECKS[check]()
+
+
+def table():
+    rows = [
+        f"| {one.check} | {one.what} | {one.target} | {one.shown}{'' if one.within else ' **(miss)**'} |"
+        for check in CHECKS
+        for one in readings(check)
+    ]
+    return "\n".join(["| # | Check | Target | Ours |", "|---|---|---|---|", *rows])
+
+
+if __name__ == "__main__":
+    print(table())

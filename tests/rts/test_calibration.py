@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 
-from tests.rts.calibration import ATTACKS_TO_KILL, CHECKS, attacks_to_kill
+from tests.rts.calibration import ATTACKS_TO_KILL, CHECKS, attacks_to_kill, readings, table
 
-EXPLAINED = {15: "about 7 s early: see docs/calibration.md"}
+EXPLAINED = {15: "early: see docs/calibration.md"}
 
 
 @pytest.mark.parametrize(
@@ -13,10 +15,15 @@ EXPLAINED = {15: "about 7 s early: see docs/calibration.md"}
     ],
 )
 def test_the_simulator_keeps_the_real_games_time(check):
-    assert [reading for reading in CHECKS[check]() if not reading.within] == []
+    assert [reading for reading in readings(check) if not reading.within] == []
 
 
 @pytest.mark.parametrize(("attacker", "weapons", "target", "armour", "plain", "healing"), ATTACKS_TO_KILL)
 def test_a_kill_takes_as_many_attacks_as_in_the_real_game(attacker, weapons, target, armour, plain, healing):
     assert attacks_to_kill(attacker, weapons, target, armour, healing=False) == plain
     assert attacks_to_kill(attacker, weapons, target, armour, healing=True) == healing
+
+
+def test_the_published_table_is_current():
+    page = (Path(__file__).parents[2] / "docs" / "calibration.md").read_text(encoding="utf-8")
+    assert table() in page, "paste in what `python -m tests.rts.calibration` prints"

@@ -9,7 +9,8 @@ from posh_arena import SetupError, play
 
 RULES, MAP = (Path(__file__).parent / "samples" / name for name in ("rules-1.toml", "map-1.toml"))
 BRUTES = parse_plan(
-    "((RDC life (drives ((go (trigger ((brute_count 4 >=) (is_attacking 0 =))) attack)) ((more spawn_brute)))))"
+    "((RDC life (drives ((go (trigger ((brute_count 4 >=) (is_attacking 0 =))) attack))"
+    " ((more spawn_brute)))))"
 )
 
 
