@@ -1,23 +1,29 @@
 """The map as a widget."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
-from posh_arena.picture import draw
-from posh_arena.recording import Recording
+from abode.mapview.canvas import ZOOM_STEP, Canvas
+from abode.mapview.controls import Strip
+from abode.mapview.images import size_of
+from abode.mapview.orders import Order
+from abode.mapview.palette import VOID
+from abode.mapview.readouts import Scoreboard, Senses, readings_of
+from abode.mapview.stage import Stage
+from posh_arena.recording import Recording, RecordingError
 
 Sight = Literal["everything", "fog", "blind"]
 
 
 class MapView(QWidget):
-    """It draws its own controls for sight and zoom. It is dark in every theme."""
+    """It has its own buttons for sight and zoom, and is dark in every theme. Only read its attributes."""
 
-    ordered = Signal(int, object)  # the player, and a dict for `World.order`
-    selected = Signal(object)  # the `Entity` that was picked, or None
+    ordered = Signal(int, object)  # the player, and a dict for `World.order`; one click may give two
+    selected = Signal(object)  # the `Entity` that was picked, or the first of several, or None
     sight_changed = Signal(str, int)  # the user chose a `Sight` and a player on the map itself
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -27,46 +33,168 @@ class MapView(QWidget):
         self.sight: Sight = "everything"
         self.player = 0
         self.taking_over = False
-        self._senses: Mapping[str, object] = {}
+        self.canvas, self.scoreboard, self.senses = Canvas(), Scoreboard(), Senses()
+        self.controls, self.commands = Strip(), Strip()
+        self._values: Mapping[str, object] = {}
+        self._catching_up = QTimer(self, singleShot=True, interval=0)
+        self._catching_up.timeout.connect(self._refresh)
+        self.canvas.ordered.connect(self._emit_order)
+        self.canvas.picking.connect(self._on_picking)
+        self.canvas.zoomed.connect(self._refresh_buttons)
+        self._lay_out()
+        self._add_controls()
+        self.set_recording(None)
 
     def set_recording(self, recording: Recording | None) -> None:
         """It may have no frames yet. Another run on the same map keeps the zoom."""
-        self.recording = recording
-        self.update()
+        if recording is None or recording is not self.recording:
+            self.recording = recording
+            stage = self.canvas.stage = Stage(recording) if recording else None
+            self.canvas.pick([])
+            self.commands.clear()
+            self.commands.note.setText(stage.orders.hint if stage else "")
+            for label, do in stage.orders.buttons if stage else ():
+                self.commands.add(do, label, "", partial(self._press, do))
+        self._refresh()
 
     def show_time(self, seconds: float) -> None:
-        """Any game time: places between two frames are interpolated. Call it again when the recording grows."""
+        """Any game time, between frames too. Call it again when the recording grows."""
         self.seconds = seconds
-        self.update()
+        self._refresh()
 
     def set_sight(self, sight: Sight) -> None:
         self.sight = sight
-        self.update()
+        self._refresh()
 
     def set_player(self, player: int) -> None:
         """Whose fog and senses are shown, and who is taken over. From 0."""
         self.player = player
-        self.update()
+        self._refresh()
 
     def set_senses(self, values: Mapping[str, object]) -> None:
         """What blind mode shows: each sense's name, and the value that the plan last read."""
-        self._senses = dict(values)
-        self.update()
+        self._values = dict(values)
+        if self.sight == "blind":
+            self.senses.show_values(self._values)
 
     def set_take_over(self, on: bool) -> None:
         """While it is on, a drag selects the player's units, and a right click emits `ordered`."""
         self.taking_over = on
-        self.update()
+        self._refresh()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), Qt.GlobalColor.black)
-            if self.sight == "blind":
-                painter.setPen(Qt.GlobalColor.white)
-                painter.drawText(self.rect(), "\n".join(f"{k}: {v}" for k, v in self._senses.items()))
-            elif self.recording and self.recording.frame_times:
-                image = draw(self.recording.frame_at(self.seconds), self.recording.header.colours, 4)
-                data, (width, height) = image.tobytes(), image.size
-                painter.drawImage(
-                    self.rect(), QImage(data, width, height, 3 * width, QImage.Format.Format_RGB888)
-                )
+    def point_of(self, x: float, y: float) -> QPoint:
+        """Where a place, in tiles, is on `canvas`, which is the widget that takes the mouse."""
+        return self.canvas.camera.transform.map(QPointF(x, y)).toPoint()
+
+    def sizeHint(self) -> QSize:
+        return QSize(640, 700)
+
+    def _lay_out(self) -> None:
+        blind = QScrollArea(widgetResizable=True)
+        blind.setFrameShape(QFrame.Shape.NoFrame)
+        blind.setStyleSheet(f"QScrollArea {{ background: {VOID}; }}")
+        blind.setWidget(self.senses)
+        self._pages = QStackedLayout()
+        self._pages.addWidget(self.canvas)
+        self._pages.addWidget(blind)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.scoreboard)
+        column.addLayout(self._pages, 1)
+        column.addWidget(self.commands)
+        column.addWidget(self.controls)
+
+    def _add_controls(self) -> None:
+        add, zoom = self.controls.add, self.canvas.zoom_by
+        toggles = (
+            add("everything", "Everything", "See everything", partial(self._choose, "everything")),
+            add("fog 0", "Fog 1", "See what player 1 sees", partial(self._choose, "fog", 0)),
+            add("fog 1", "Fog 2", "See what player 2 sees", partial(self._choose, "fog", 1)),
+            add("blind", "Blind", "See only what the plan's senses return", partial(self._choose, "blind")),
+            add("follow", "Follow", "Keep what is selected in view", self._follow, right=True),
+        )
+        for button in toggles:
+            button.setCheckable(True)
+        add("out", "\N{MINUS SIGN}", "Zoom out (-)", partial(zoom, 1 / ZOOM_STEP), right=True)
+        add("in", "+", "Zoom in (+)", partial(zoom, ZOOM_STEP), right=True)
+        add("fit", "Fit", "Show the whole map (0)", partial(zoom, 0), right=True)
+
+    @property
+    def _players(self) -> list[str]:
+        return [one.name for one in self.recording.header.players] if self.recording else []
+
+    @property
+    def _side(self) -> int:
+        """The player, who may have been chosen for an earlier match that had more."""
+        return self.player if self.player < len(self._players) else 0
+
+    def _refresh(self) -> None:
+        canvas, stage, blind = self.canvas, self.canvas.stage, self.sight == "blind"
+        canvas.commander = self._side if self.taking_over else None
+        canvas.message = "Waiting for the match to start…" if stage else "No match is open."
+        figures: tuple[dict[str, float], ...] = ()
+        if stage:
+            try:
+                stage.go_to(self.seconds, self._side if self.sight == "fog" else None)
+            except RecordingError as error:
+                canvas.message = str(error)
+            if stage.moment:
+                figures = stage.moment.before.figures
+                ground = QRectF(0, 0, *size_of(stage.moment.before.terrain))
+                if ground != canvas.camera.ground:
+                    canvas.camera.ground, canvas.camera.zoom = ground, 1.0
+            if not stage.caught_up:
+                self._catching_up.start()
+        known = {"everything": range(len(figures)), "fog": range(len(figures))[self._side :][:1]}.get(
+            self.sight, ()
+        )
+        self.scoreboard.show_lines(
+            [(name, readings_of(figures[n]) if n in known else []) for n, name in enumerate(self._players)]
+        )
+        if blind:
+            self.senses.show_values(self._values)
+        self._pages.setCurrentIndex(blind)
+        self._refresh_buttons()
+        canvas.update()
+
+    def _refresh_buttons(self) -> None:
+        canvas, buttons, seeing = self.canvas, self.controls.buttons, self.sight != "blind"
+        chosen = f"fog {self._side}" if self.sight == "fog" else self.sight
+        for name in ("everything", "fog 0", "fog 1", "blind"):
+            buttons[name].setChecked(name == chosen)
+        buttons["fog 0"].setText("Fog 1" if len(self._players) > 1 else "Fog")
+        buttons["fog 1"].setVisible(len(self._players) > 1)
+        buttons["follow"].setChecked(canvas.following)
+        buttons["follow"].setEnabled(seeing and (canvas.following or bool(canvas.picked)))
+        buttons["in"].setEnabled(seeing and canvas.camera.zoom < canvas.camera.most_zoom - 0.01)
+        for name in ("out", "fit"):
+            buttons[name].setEnabled(seeing and canvas.camera.zoom > 1)
+        self.commands.setVisible(self.taking_over and canvas.stage is not None)
+        if self.taking_over and canvas.stage:
+            units = canvas.commanded
+            for do, button in self.commands.buttons.items():
+                button.setEnabled(bool(canvas.stage.orders.press(do, units)))
+
+    def _choose(self, sight: Sight, player: int | None = None) -> None:
+        self.sight, self.player = sight, self._side if player is None else player
+        self._refresh()
+        self.sight_changed.emit(self.sight, self.player)
+
+    def _follow(self) -> None:
+        self.canvas.following = not self.canvas.following
+        camera = self.canvas.camera
+        self.canvas.zoom_by(ZOOM_STEP**3 if self.canvas.following and camera.zoom == 1 else 1)
+
+    def _press(self, do: str) -> None:
+        if stage := self.canvas.stage:
+            for order in stage.orders.press(do, self.canvas.commanded):
+                self._emit_order(order)
+
+    def _emit_order(self, order: Order) -> None:
+        self.ordered.emit(self._side, order)
+
+    def _on_picking(self) -> None:
+        picked = self.canvas.picked
+        self._refresh_buttons()
+        self.selected.emit(picked[0].entity() if picked else None)

@@ -1,0 +1,175 @@
+"""The map's figures: each side's score line, and the senses of blind mode."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from numbers import Real
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from abode.mapview.palette import (
+    BAR,
+    CARD,
+    EDGE,
+    GAS,
+    GOOD,
+    HURT,
+    INK,
+    MINERALS,
+    SOFT,
+    VOID,
+    livery,
+    pen,
+    shade,
+)
+from abode.theme import Face, font, width_of
+
+_ROW, _GAP = 22, 10
+_CELL_WIDTH, _CELL_HEIGHT, _HEADING = 250, 28, 38
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+
+Reading = tuple[str, str, str]  # a value, its name and its colour
+
+
+def in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "✓ true" if value else "✕ false"
+    if isinstance(value, Real):
+        return f"{float(value):,.2f}".rstrip("0").rstrip(".")
+    return "nil" if value is None else " ".join(str(value).split())
+
+
+def tip_of(lines: Iterable[str]) -> str:
+    """A world's names must not be read as markup."""
+    text = "<br>".join(map(escape, lines))
+    return text and f"<p style='white-space: pre'>{text}</p>"
+
+
+def readings_of(figures: Mapping[str, float]) -> list[Reading]:
+    """Money and supply if the world has them, and otherwise all that it has."""
+    if not figures.keys() >= {"minerals", "gas", "supply_used", "supply_total"}:
+        return [(in_words(value), name.replace("_", " "), INK) for name, value in figures.items()]
+    used, total = figures["supply_used"], figures["supply_total"]
+    return [
+        (in_words(figures["minerals"]), "minerals", MINERALS),
+        (in_words(figures["gas"]), "gas", GAS),
+        (f"{in_words(used)}/{in_words(total)}", "supply", HURT if used >= total else INK),
+        *(
+            (in_words(figures[key]), key.removesuffix("_supply"), INK)
+            for key in ("workers", "army_supply")
+            if key in figures
+        ),
+    ]
+
+
+def _write(painter: QPainter, box: QRectF, text: str, face: Face, colour: str) -> None:
+    painter.setFont(font(face))
+    painter.setPen(shade(colour))
+    if width_of(text, face) > box.width():
+        text = QFontMetricsF(font(face)).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+    painter.drawText(box, _LEFT, text)
+
+
+class Scoreboard(QWidget):
+    """A line for each player, which is also the key to the sides' colours."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: Sequence[tuple[str, Sequence[Reading]]] = []
+        self._widths: dict[str, float] = {}  # they only grow, so that the columns keep still
+        self.setFixedHeight(0)
+
+    def show_lines(self, lines: Sequence[tuple[str, Sequence[Reading]]]) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self.setFixedHeight(len(lines) * _ROW + 8 if lines else 0)
+            told = (
+                f"{name}: {', '.join(f'{value} {what}' for value, what, _ in some)}" for name, some in lines
+            )
+            self.setToolTip(tip_of(told))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), BAR)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            names = min(
+                max((width_of(name, "name") for name, _ in self.lines), default=0) + 1, self.width() * 0.25
+            )
+            for _, readings in self.lines:
+                for value, what, _ in readings:
+                    self._widths[what] = max(self._widths.get(what, 0), width_of(value, "name") + 1)
+            for player, (name, readings) in enumerate(self.lines):
+                top, colours = 4 + player * _ROW, livery(player)
+                painter.setPen(pen(colours.outline, 1.2))
+                painter.setBrush(shade(colours.body))
+                painter.drawEllipse(QPointF(_GAP + 7, top + _ROW / 2), 7.5, 7.5)
+                painter.setFont(font("badge"))
+                painter.setPen(shade(colours.marks))
+                painter.drawText(QRectF(_GAP, top, 14, _ROW), Qt.AlignmentFlag.AlignCenter, str(player + 1))
+                _write(painter, QRectF(_GAP + 21, top, names, _ROW), name, "name", INK)
+                self._paint_readings(painter, readings, 2 * _GAP + 25 + names, top)
+
+    def _paint_readings(
+        self, painter: QPainter, readings: Sequence[Reading], left: float, top: float
+    ) -> None:
+        for value, what, colour in readings:
+            left += self._widths[what]
+            label = width_of(what, "small") + 1
+            if left + label + 4 > self.width():
+                return
+            width = width_of(value, "name") + 1
+            _write(painter, QRectF(left - width, top, width, _ROW), value, "name", colour)
+            _write(painter, QRectF(left + 3, top, label, _ROW), what, "small", SOFT)
+            left += label + 3 + _GAP
+
+
+class Senses(QWidget):
+    """All that a plan knows of its world. It grows as tall as it needs, so it belongs in a scroll area."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.values: dict[str, str] = {}
+        self._changed: set[str] = set()
+
+    def show_values(self, values: Mapping[str, object]) -> None:
+        shown = {name: in_words(values[name]) for name in sorted(values)}
+        if shown != self.values:
+            self._changed = {name for name, value in shown.items() if self.values.get(name, value) != value}
+            self.values = shown
+            self._fit()
+            self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), VOID)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            heading = "All that the plan knows: what its senses last returned."
+            line = QRectF(_GAP, 0, self.width() - 2 * _GAP, _HEADING)
+            _write(painter, line, heading if self.values else "The plan has read no sense yet.", "text", SOFT)
+            columns, rows = self._grid()
+            width = (self.width() - _GAP - 4) / columns
+            for number, (name, value) in enumerate(self.values.items()):
+                column, row = divmod(number, rows)
+                cell = QRectF(
+                    _GAP + column * width, _HEADING + row * _CELL_HEIGHT, width - 6, _CELL_HEIGHT - 4
+                )
+                painter.setPen(pen(SOFT if name in self._changed else EDGE))
+                painter.setBrush(shade(CARD))
+                painter.drawRoundedRect(cell, 5, 5)
+                cell.adjust(8, 0, -8, 0)
+                taken = min(width_of(value, "code_bold") + 1, cell.width() / 2)
+                _write(painter, cell.adjusted(0, 0, -taken - 6, 0), name, "code", SOFT)
+                colour = {"✓": GOOD, "✕": SOFT}.get(value[:1], INK)
+                _write(painter, cell.adjusted(cell.width() - taken, 0, 0.5, 0), value, "code_bold", colour)
+
+    def _grid(self) -> tuple[int, int]:
+        columns = max(self.width() // _CELL_WIDTH, 1)
+        return columns, -(-len(self.values) // columns)
+
+    def _fit(self) -> None:
+        self.setMinimumHeight(_HEADING + self._grid()[1] * _CELL_HEIGHT + _GAP)

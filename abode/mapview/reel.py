@@ -1,0 +1,146 @@
+"""A recording at any moment, between its frames too."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import atan2, degrees, hypot
+
+from behaviours.world import NONE, WHOLE, Entity, Look, Snapshot
+from posh_arena.recording import Recording
+
+_FACING = {"facing north": 0.0, "facing east": 90.0, "facing south": 180.0, "facing west": 270.0}
+_TURNING = 2.5  # a turn is over in this part of the time between frames
+_STILL = 0.1  # in tiles: less is jostling, and does not turn a unit
+_LAYERS = {"box": 0, "disc": 1, "diamond": 2}
+
+
+@dataclass(slots=True)
+class Piece:
+    """An entity on its way from one frame to the next. Places are in tiles, headings clockwise from north."""
+
+    id: int
+    look: Look
+    owner: int  # or NONE, as `target` and `seen_by` may be
+    x: float
+    y: float
+    health: float
+    state: str
+    target: int
+    progress: float | None
+    seen_by: int
+    heading: float = 0.0
+    start: tuple[float, float, float] = (0.0, 0.0, 0.0)  # x, y and heading
+    step: tuple[float, float, float] = (0.0, 0.0, 0.0)
+
+    def entity(self) -> Entity:
+        look, seen = self.look, self.seen_by
+        return Entity(
+            *(self.id, look.kind, None if self.owner == NONE else self.owner),
+            *(self.x, self.y, look.width, look.height),
+            shape=look.shape,
+            health=self.health,
+            state=self.state,
+            target=None if self.target == NONE else self.target,
+            progress=self.progress,
+            seen_by=None
+            if seen == NONE
+            else tuple(one for one in range(seen.bit_length()) if seen >> one & 1),
+        )
+
+
+def pieces_of(shot: Snapshot, rows: list[list[int]] | None = None) -> dict[int, Piece]:
+    """All of a frame's, or those of some of its rows."""
+    return {
+        number: Piece(
+            *(
+                number,
+                shot.looks[look],
+                owner,
+                x / WHOLE,
+                y / WHOLE,
+                health / WHOLE,
+                shot.states[state],
+                target,
+            ),
+            *(None if progress == NONE else progress / WHOLE, seen_by),
+        )
+        for number, look, owner, x, y, health, state, target, progress, seen_by in (
+            shot.rows.tolist() if rows is None else rows
+        )
+    }
+
+
+@dataclass(slots=True)
+class Moment:
+    seconds: float
+    part: float  # of the way from the frame `before` to the frame `after`
+    before: Snapshot
+    after: Snapshot
+    pieces: dict[int, Piece]  # by id, in the order of painting
+    fallen: list[Piece]  # destroyed just before `before`
+
+    def only(self, keep: Callable[[Piece], bool]) -> "Moment":
+        pieces = {number: piece for number, piece in self.pieces.items() if keep(piece)}
+        return Moment(
+            self.seconds, self.part, self.before, self.after, pieces, list(filter(keep, self.fallen))
+        )
+
+
+class Reel:
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._shots: dict[int, Snapshot] = {}
+        self._span = -1, -1
+        self._pieces: dict[int, Piece] = {}
+        self._moving: list[Piece] = []
+        self._fallen: list[Piece] = []
+
+    def at(self, seconds: float) -> Moment:
+        """The pieces are moved in place, so a moment lasts only until the next is asked for."""
+        times = self._recording.frame_times
+        first = max(bisect_right(times, seconds) - 1, 0)
+        second = min(first + 1, len(times) - 1)
+        if (first, second) != self._span:
+            self._load(first, second)
+        gap = times[second] - times[first]
+        part = min(max((seconds - times[first]) / gap, 0.0), 1.0) if gap else 0.0
+        turned = min(part * _TURNING, 1.0)
+        for piece in self._moving:
+            (x, y, heading), (across, down, turn) = piece.start, piece.step
+            piece.x, piece.y, piece.heading = x + across * part, y + down * part, heading + turn * turned
+        before, after = self._shots[first], self._shots[second]
+        return Moment(seconds, part, before, after, self._pieces, self._fallen if gap else [])
+
+    def _load(self, first: int, second: int) -> None:
+        recording, earlier = self._recording, max(first - 1, 0)
+        self._shots = {
+            number: self._shots.get(number) or recording.snapshot_at(recording.frame_times[number])[1]
+            for number in (earlier, first, second)
+        }
+        past, now, coming = (pieces_of(self._shots[number]) for number in (earlier, first, second))
+        terrain = self._shots[first].terrain
+        leap = max(len(terrain), *map(len, terrain[:1]), 4) / 2  # further, and it went round the edge
+        for piece in now.values():
+            was, to = past.get(piece.id, piece), coming.get(piece.id, piece)
+            drawn = self._pieces.get(piece.id)
+            heading = drawn.heading if drawn else piece.id * 137.5 % 360
+            heading = _FACING.get(piece.state, _bearing(was, past.get(was.target) or piece, heading))
+            wanted = _FACING.get(to.state, _bearing(piece, now.get(piece.target) or to, heading))
+            across, down = to.x - piece.x, to.y - piece.y
+            if hypot(across, down) > leap or to.look.shape != piece.look.shape:
+                across = down = 0.0
+            piece.heading = heading
+            piece.start = piece.x, piece.y, heading
+            piece.step = across, down, (wanted - heading + 180) % 360 - 180
+        hit = {piece.target for piece in past.values()}
+        gone = (past[number] for number in past.keys() - now.keys())
+        self._fallen = [one for one in gone if one.owner != NONE and (one.id in hit or one.health < 1)]
+        order = sorted(now.values(), key=lambda one: (_LAYERS[one.look.shape], one.owner != NONE, one.y))
+        self._pieces = {piece.id: piece for piece in order}
+        self._moving = [piece for piece in order if any(piece.step)]
+        self._span = first, second
+
+
+def _bearing(piece: Piece, to: Piece, otherwise: float) -> float:
+    across, down = to.x - piece.x, to.y - piece.y
+    return degrees(atan2(across, -down)) if hypot(across, down) > _STILL else otherwise
