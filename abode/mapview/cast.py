@@ -30,8 +30,9 @@ class _Sprite(NamedTuple):
 def extent(look: Look, scale: float) -> tuple[float, float]:
     """In pixels. From afar a unit is drawn larger than life, or its shape could not be made out."""
     if look.kind in FIGURES and look.shape != "box":
-        tiles = max(look.width, look.height) * FIGURES[look.kind].size
-        side = max(tiles * scale, (4 + 6 * min(tiles, 2)) * (max(scale, 3) / 5) ** 0.4)
+        figure = FIGURES[look.kind]
+        tiles = max(look.width, look.height) * figure.size
+        side = max(tiles * scale, (4 + 6 * min(tiles, 2)) * (max(scale, 3) / 5) ** 0.4, figure.least_px)
         return side, side
     least = 2 if look.shape == "box" else 7
     return max(look.width * scale, least), max(look.height * scale, least)

@@ -35,6 +35,9 @@ _STENCH = "".join(svg_path(f"M{x}-8.5q-.8 .8 0 1.6t0 1.6", "none", "#c4ee55", 0.
 
 
 class Cave(Scenery):
+    def hides(self, shot: Snapshot) -> bool:
+        return True
+
     def sight(self, shot: Snapshot, player: int) -> Mask | None:
         """The adventurer knows the squares that it has stood on, and no others."""
         seen = where(letters_of(shot.terrain), SEEN + WAY_OUT)

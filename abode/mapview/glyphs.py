@@ -11,6 +11,7 @@ class Figure(NamedTuple):
     marks: str = ""  # thin lines on the body
     turns: bool = True
     size: float = 1.3  # against the entity's own, since limbs leave much of the square empty
+    least_px: int = 0  # for one of a kind, which must be found on a large map
 
 
 class Building(NamedTuple):
@@ -67,11 +68,19 @@ FIGURES = {
     "ultralisk": Figure(_o(0, 3, 6.5, 7), "M4-1Q11-5 3-9.5", "M0 0L3.5 2M0 4L3.5 6", size=1.6),
     # The Wumpus world
     "adventurer": Figure(
-        _o(0, 2, 8.5, 4) + "M0 4H4V9H0ZM0-10L3.4-5.5H0Z", "M7 1V-3.5", _o(0, 1.6, 3) + "M0 7H2", size=1.0
+        _o(0, 2, 8.5, 4) + "M0 4H4V9H0ZM0-10L3.4-5.5H0Z",
+        "M7 1V-3.5",
+        _o(0, 1.6, 3) + "M0 7H2",
+        size=1.0,
+        least_px=18,
     ),
-    "wumpus": Figure(_FACE, "", "M1.5-1L5-3M3.2-.5v.6M0 3L1.5 5.5L3 3L4.2 5L5.2 2.5", turns=False, size=0.75),
-    "dead_wumpus": Figure(_FACE, "", "M2-3L5 0M5-3L2 0M0 4H2L4 5.5", turns=False, size=0.75),
-    "gold": Figure("M0-6H3L4.5-.8H0ZM.6 .8H7.4L9.4 6.5H.6Z", "", "M0-4H1.5M3 3H6", turns=False, size=0.6),
+    "wumpus": Figure(
+        _FACE, "", "M1.5-1L5-3M3.2-.5v.6M0 3L1.5 5.5L3 3L4.2 5L5.2 2.5", turns=False, size=0.75, least_px=15
+    ),
+    "dead_wumpus": Figure(_FACE, "", "M2-3L5 0M5-3L2 0M0 4H2L4 5.5", turns=False, size=0.75, least_px=15),
+    "gold": Figure(
+        "M0-6H3L4.5-.8H0ZM.6 .8H7.4L9.4 6.5H.6Z", "", "M0-4H1.5M3 3H6", turns=False, size=0.6, least_px=15
+    ),
 }
 
 _HIVE = _o(0, 0, 3)

@@ -36,7 +36,8 @@ def in_words(value: object) -> str:
     if isinstance(value, bool):
         return "✓ true" if value else "✕ false"
     if isinstance(value, Real):
-        return f"{float(value):,.2f}".rstrip("0").rstrip(".")
+        number = float(value)
+        return f"{number:.3g}" if abs(number) < 1 else f"{number:,.2f}".rstrip("0").rstrip(".")
     return "nil" if value is None else " ".join(str(value).split())
 
 
@@ -130,6 +131,7 @@ class Senses(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.whose = "the plan"
         self.values: dict[str, str] = {}
         self._changed: set[str] = set()
 
@@ -148,7 +150,7 @@ class Senses(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), VOID)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            heading = "All that the plan knows: what its senses last returned."
+            heading = f"All that {self.whose} knows: what its senses last returned."
             line = QRectF(_GAP, 0, self.width() - 2 * _GAP, _HEADING)
             _write(painter, line, heading if self.values else "The plan has read no sense yet.", "text", SOFT)
             columns, rows = self._grid()

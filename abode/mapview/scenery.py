@@ -11,7 +11,7 @@ from abode.mapview.fog import sight_of
 from abode.mapview.images import Mask, image_of, letters_of
 from abode.mapview.palette import PLAIN, pen, shade
 from abode.mapview.reel import Moment
-from behaviours.world import Snapshot
+from behaviours.world import COLUMNS, NONE, Snapshot
 
 _GRID_PX = 12  # smaller tiles get no lines
 
@@ -21,6 +21,10 @@ class Scenery:
 
     def __init__(self, colours: Mapping[str, str]) -> None:
         self.colours = colours
+
+    def hides(self, shot: Snapshot) -> bool:
+        """Whether a player sees less than everything."""
+        return shot.sight is not None or bool((shot.rows[:, COLUMNS.index("seen_by")] != NONE).any())
 
     def sight(self, shot: Snapshot, player: int) -> Mask | None:
         return sight_of(shot, player)

@@ -15,6 +15,7 @@ from abode.mapview.palette import VOID
 from abode.mapview.readouts import Scoreboard, Senses, readings_of
 from abode.mapview.stage import Stage
 from posh_arena.recording import Recording, RecordingError
+from posh_arena.recording.format import Header
 
 Sight = Literal["everything", "fog", "blind"]
 
@@ -35,6 +36,7 @@ class MapView(QWidget):
         self.taking_over = False
         self.canvas, self.scoreboard, self.senses = Canvas(), Scoreboard(), Senses()
         self.controls, self.commands = Strip(), Strip()
+        self._header: Header | None = None
         self._values: Mapping[str, object] = {}
         self._catching_up = QTimer(self, singleShot=True, interval=0)
         self._catching_up.timeout.connect(self._refresh)
@@ -46,11 +48,12 @@ class MapView(QWidget):
         self.set_recording(None)
 
     def set_recording(self, recording: Recording | None) -> None:
-        """It may have no frames yet. Another run on the same map keeps the zoom."""
+        """It may have no frames yet. Another run of the same match keeps the zoom and the selection."""
         if recording is None or recording is not self.recording:
             self.recording = recording
             stage = self.canvas.stage = Stage(recording) if recording else None
-            self.canvas.pick([])
+            if recording:
+                self._keep_or_reset(recording.header)
             self.commands.clear()
             self.commands.note.setText(stage.orders.hint if stage else "")
             for label, do in stage.orders.buttons if stage else ():
@@ -88,6 +91,12 @@ class MapView(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(640, 700)
+
+    def _keep_or_reset(self, header: Header) -> None:
+        last, self._header = self._header, header
+        if last is None or (last.world, last.map, last.setup) != (header.world, header.map, header.setup):
+            self.canvas.pick([])
+            self.canvas.following, self.canvas.camera.zoom = False, 1.0
 
     def _lay_out(self) -> None:
         blind = QScrollArea(widgetResizable=True)
@@ -141,9 +150,7 @@ class MapView(QWidget):
                 canvas.message = str(error)
             if stage.moment:
                 figures = stage.moment.before.figures
-                ground = QRectF(0, 0, *size_of(stage.moment.before.terrain))
-                if ground != canvas.camera.ground:
-                    canvas.camera.ground, canvas.camera.zoom = ground, 1.0
+                canvas.camera.ground = QRectF(0, 0, *size_of(stage.moment.before.terrain))
             if not stage.caught_up:
                 self._catching_up.start()
         known = {"everything": range(len(figures)), "fog": range(len(figures))[self._side :][:1]}.get(
@@ -153,16 +160,22 @@ class MapView(QWidget):
             [(name, readings_of(figures[n]) if n in known else []) for n, name in enumerate(self._players)]
         )
         if blind:
+            self.senses.whose = self._players[self._side] if self._players else "the plan"
             self.senses.show_values(self._values)
         self._pages.setCurrentIndex(blind)
         self._refresh_buttons()
-        canvas.update()
+        (self.senses if blind else canvas).update()
 
     def _refresh_buttons(self) -> None:
         canvas, buttons, seeing = self.canvas, self.controls.buttons, self.sight != "blind"
         chosen = f"fog {self._side}" if self.sight == "fog" else self.sight
         for name in ("everything", "fog 0", "fog 1", "blind"):
             buttons[name].setChecked(name == chosen)
+        stage = canvas.stage
+        for name in ("fog 0", "fog 1"):
+            buttons[name].setEnabled(
+                not stage or not stage.moment or stage.scenery.hides(stage.moment.before)
+            )
         buttons["fog 0"].setText("Fog 1" if len(self._players) > 1 else "Fog")
         buttons["fog 1"].setVisible(len(self._players) > 1)
         buttons["follow"].setChecked(canvas.following)
