@@ -54,10 +54,19 @@ class ElementCount(Struct, frozen=True):
     last: float | None
 
 
+class Chance(Struct, frozen=True):
+    """A reading that would have passed a clause, made while its element was outranked `by` another."""
+
+    seconds: float
+    value: Reading
+    by: str
+
+
 class Explanation(Struct, frozen=True):
     """An element over the whole match. `ticks` are those of plans that had it, and `shares` add up to them.
 
     If it never fired, `obstacle` is the clause that it never got past: its own, or one on the way to it.
+    `missed` is the first chance that it had to get past.
     """
 
     element: ElementCount
@@ -65,6 +74,7 @@ class Explanation(Struct, frozen=True):
     shares: tuple[Share, ...]
     clauses: tuple[ClauseRecord, ...]
     obstacle: ClauseRecord | None
+    missed: Chance | None
 
 
 class Failure(Struct, frozen=True):

@@ -18,7 +18,7 @@ from posh_arena.explaining.story import clause_of, story_of
 from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.decisions import Script
 from posh_arena.recording.format import Ticks
-from posh_arena.recording.values import Reading
+from posh_arena.recording.values import Described, Reading
 
 _NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
@@ -46,6 +46,13 @@ class _Era:
             named = {name: causes[member] for member, name in self.outline.names.items()}
             self.paths[marks, raised] = _Path(marks, named)
         return self.paths[marks, raised]
+
+    def marks_of(self, kind: str, primitive: str) -> set[int]:
+        return {
+            mark
+            for mark, (happened, node) in enumerate(self.script.marks)
+            if happened == kind and isinstance(node, Condition | Name) and clause_of(node).sense == primitive
+        }
 
     def readings(self, wanted: set[int]) -> Iterator[tuple[_Path, list[Any]]]:
         """What was read at some of the plan's marks."""
@@ -99,7 +106,8 @@ class Why:
         shares.sort(key=lambda one: -one.ticks)
         count = self._count(name)
         obstacle = None if count.fired else self._obstacle(name, shares)
-        return Explanation(count, total, tuple(shares), self._clauses(name), obstacle)
+        missed = obstacle and min(self._chances(obstacle), key=lambda one: one.seconds, default=None)
+        return Explanation(count, total, tuple(shares), self._clauses(name), obstacle, missed)
 
     def at(self, seconds: float) -> findings.TickStory:
         """The last tick at or before a time."""
@@ -207,12 +215,7 @@ class Why:
     def _series(self, kind: str, name: str) -> list[tuple[float, Reading]]:
         found: list[tuple[float, Reading]] = []
         for era in self._caught_up():
-            wanted = {
-                mark
-                for mark, (happened, node) in enumerate(era.script.marks)
-                if happened == kind and isinstance(node, Condition | Name) and clause_of(node).sense == name
-            }
-            for path, values in era.readings(wanted):
+            for path, values in era.readings(era.marks_of(kind, name)):
                 found += zip(path.times, values, strict=True)
         return sorted(found, key=lambda one: one[0])
 
@@ -245,6 +248,20 @@ class Why:
             if not self._fired(above) and (found := self._obstacle(above, [])):
                 return found
         return None
+
+    def _chances(self, obstacle: ClauseRecord) -> Iterator[findings.Chance]:
+        """An outranked element reads nothing, but those above it may have read the same sense."""
+        for era in self._caught_up():
+            member = era.outline.members.get(obstacle.element)
+            clauses = {clause_text(one): one for one in conditions_of(member.trigger if member else None)}
+            if (clause := clauses.get(obstacle.clause.text)) is None:
+                continue
+            for path, values in era.readings(era.marks_of("sensed", obstacle.clause.sense)):
+                if (cause := path.causes[obstacle.element]).status == "outranked":
+                    for seconds, value in zip(path.times, values, strict=True):
+                        if not isinstance(value, Described) and clause.holds(value):
+                            yield findings.Chance(seconds, value, cause.by)
+                            break
 
 
 def _record(element: str, node: Condition, read: int, failed: list[tuple[float, Reading]]) -> ClauseRecord:

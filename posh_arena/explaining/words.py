@@ -39,16 +39,24 @@ def headline(found: Explanation, time: Time = format_time) -> str:
         return f"{element.name} fired {element.fired:,} times, {span}."
     if obstacle := found.obstacle:
         above = "" if obstacle.element == element.name else f", because {obstacle.element} never did"
-        return f"{element.name} never fired{above}: {shortfall(obstacle, time)}."
+        why = shortfall(obstacle, time)
+        if missed := found.missed:
+            reading = f"{obstacle.clause.sense} was {value_text(missed.value)} at {time(missed.seconds)}"
+            why = f"{reading}, which would do, but {missed.by} outranked it. Otherwise {why}"
+        return f"{element.name} never fired{above}: {why}."
     # What stopped it when its trigger held says more than what stopped it most often.
     near = [one for one in found.shares if not one.cause.via and one.cause.status in ("waiting", "spent")]
     own = [one for one in found.shares if not one.cause.via]
     main = (near or own or found.shares)[0]
     if main.cause.via:
         return f"{element.name} never fired: {cause_text(main.cause)} on {percent(main.share)} of ticks."
-    when = "whenever its competence ran, " if len(own) == 1 < len(found.shares) else ""
-    share = "" if when else f" on {percent(main.share)} of ticks"
-    return f"{element.name} never fired: {when}it was {cause_text(main.cause)}{share}."
+    fate = f"it was {cause_text(main.cause)}"
+    if len(own) == len(found.shares):
+        return f"{element.name} never fired: {fate} on {percent(main.share)} of ticks."
+    if len(own) == 1:
+        return f"{element.name} never fired: whenever its competence ran, {fate}."
+    share = percent(main.ticks / sum(one.ticks for one in own))
+    return f"{element.name} never fired: {fate} on {share} of the ticks in which its competence ran."
 
 
 def shortfall(record: ClauseRecord, time: Time = format_time) -> str:

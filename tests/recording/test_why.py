@@ -57,7 +57,8 @@ def test_the_overview_names_what_never_fired_and_what_failed(why, posh):
     out = posh("why", "k.replay").stdout
     assert "bake never fired: heat came closest at 0:08, with 8, and needs 10." in out
     assert "oven/turn never fired, because bake never did: heat came closest at 0:08" in out
-    assert "errands/second never fired: heat came closest at 0:18, with -2, and needs exactly 0." in out
+    assert "errands/second never fired: heat was 0 at 0:16, which would do, but errands/first" in out
+    assert "Otherwise heat came closest at 0:18, with -2, and needs exactly 0." in out
     assert "buy failed 2 of 2 times\n    2  needs 50 coins, has 16  0:15 to 0:16" in out
     assert why.failures("shrug") == [18, 19]
 
@@ -134,3 +135,22 @@ def test_a_goal_that_holds(cook, posh):
     cook("((go meal))", "(C meal (goal ((clock 0 >=))) (elements ((never stir))))")
     assert "not needed, as the goal of meal held on 100%" in posh("why", "k.replay", "never").stdout
     assert "goal of meal  yes  clock is 3" in posh("why", "k.replay", "--at", "3").stdout
+
+
+def test_a_threshold_is_not_blamed_alone_if_it_was_met_while_the_drive_was_outranked(cook, posh):
+    cook("((early (trigger ((clock 8 >=))) stir)) ((late (trigger ((clock 10 >=))) buy)) ((rest idle))")
+    assert (
+        "late never fired: clock was 10 at 0:10, which would do, but early outranked it. "
+        "Otherwise clock came closest at 0:07, with 7, and needs 10."
+    ) in posh("why", "k.replay", "late").stdout
+    found = json.loads(posh("why", "k.replay", "late", "--json").stdout)
+    assert found["missed"] == {"seconds": 10, "value": 10, "by": "early"}
+
+
+def test_an_element_s_verdict_counts_only_the_ticks_in_which_its_competence_ran(cook, posh):
+    cook(
+        "((shop (trigger ((clock 16 >=))) errands)) ((rest idle))",
+        "(C errands (elements ((first (trigger ((clock 19 <))) stir)) ((second buy)) ((third shrug))))",
+    )
+    verdict = "it was outranked by errands/first on 75% of the ticks in which its competence ran."
+    assert verdict in posh("why", "k.replay", "third").stdout
