@@ -53,12 +53,11 @@ def save(page: Page, store: Store, *, elsewhere: bool = False) -> bool:
 
 
 def may_close(page: Page, store: Store) -> bool:
-    whole = page.commit()
+    refused = "A field holds text that was refused.", "Closing loses it."
+    if not page.commit() and dialogs.choose(page, *refused, ["Discard", "Cancel"]) == "Cancel":
+        return False
     if not page.keeper.modified:
-        question = "A field holds text that was refused."
-        return (
-            whole or dialogs.choose(page, question, "Closing loses it.", ["Discard", "Cancel"]) == "Discard"
-        )
+        return True
     question = f"Save the changes to {page.keeper.title}?"
     answer = dialogs.choose(
         page, question, "If you discard them, they are gone.", ["Save", "Discard", "Cancel"]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
 
 from abode.diagram.index import owner_of, target_of
@@ -25,6 +26,11 @@ _KINDS = {
 }
 
 
+class _Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the panel must not edit the plan
+
+
 class Inspector(QScrollArea):
     done = Signal()  # the user wants the diagram again
     skeleton_wanted = Signal(str, str)  # a name and its kind
@@ -36,7 +42,7 @@ class Inspector(QScrollArea):
         self.heading = widgets.label(name="heading")
         self.about = widgets.label(name="hint", wraps=True)
         self.problems = widgets.label(name="refusal", wraps=True)
-        self.kind = widgets.having(QComboBox(), accessibleName="Clock")
+        self.kind = widgets.having(_Choice(), accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.skeleton = widgets.button("Write its skeleton in my library", self._ask_for_skeleton)
         self._clock = QWidget()

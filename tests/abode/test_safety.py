@@ -5,10 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from abode.stores import read_recovery
 from plans import shipped
-from tests.abode.user import SAMPLE
+from tests.abode.user import NONE, SAMPLE
 
 ODD = SAMPLE.replace("big enough", "big\u00a0enough, café")
 FILES = {
@@ -142,6 +145,21 @@ def test_closing_asks_and_counts_what_is_half_typed(editing):
     editing.will_answer("Save")
     assert editing.window.close()
     assert "(nap " in (editing.folder / "plan.lap").read_text()
+
+
+def test_closing_an_edited_plan_warns_of_refused_text_too(editing):
+    editing.press("End", "Del", "End", "T")
+    editing.type(" or gas_count > 3")
+    editing.will_answer("Cancel")
+    assert not editing.window.close()
+    assert "refused" in editing.asked[-1]
+
+
+def test_scrolling_over_the_inspector_edits_nothing(editing):
+    here, button, phase = QPointF(5, 5), Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
+    wheel = QWheelEvent(here, here, QPoint(), QPoint(0, -120), button, NONE, phase, False)
+    QApplication.sendEvent(editing.page.inspector.kind, wheel)
+    assert editing.text == SAMPLE
 
 
 def test_discarded_work_does_not_come_back(editing, start):
