@@ -15,6 +15,7 @@ class Camera:
         self.window = QRectF(0, 0, 1, 1)  # in pixels
         self.ground = QRectF(0, 0, 1, 1)  # in tiles
         self.zoom = 1.0
+        self.zooming = False
         self._centre = QPointF()
 
     @property

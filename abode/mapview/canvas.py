@@ -50,6 +50,8 @@ class Canvas(QWidget):
         self._mark = QPointF(), PICKED, -_MARK_SECONDS  # where the last order went, its colour, and when
         self._fading = QTimer(self, singleShot=True, interval=30)
         self._fading.timeout.connect(self.update)
+        self._settling = QTimer(self, singleShot=True, interval=150)
+        self._settling.timeout.connect(self._settle)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -77,6 +79,8 @@ class Canvas(QWidget):
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         self.camera.zoom_by(factor, self.camera.window.center() if about is None else about)
+        self.camera.zooming = True
+        self._settling.start()
         self.zoomed.emit()
         self.update()
 
@@ -187,6 +191,10 @@ class Canvas(QWidget):
             self.pick([one for one in self._own() if one.look == piece.look and shown.contains(one.x, one.y)])
         else:
             self.zoom_by(ZOOM_STEP**2, at)
+
+    def _settle(self) -> None:
+        self.camera.zooming = False
+        self.update()
 
     def _own(self) -> list[Piece]:
         return (

@@ -1,9 +1,10 @@
 """The ground of the Wumpus world, with the breeze and the stench that its pits and its monster make."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
-from math import cos, radians, sin
+from math import cos, dist, radians, sin
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPixmap
@@ -13,11 +14,12 @@ from abode.mapview.palette import INK, pen, shade
 from abode.mapview.reel import Moment, pieces_of
 from abode.mapview.scenery import Scenery, tiles_in
 from abode.mapview.sprites import render_svg, svg_path
-from behaviours.world import Snapshot
+from behaviours.world import Look, Snapshot
 
 DARK, SEEN, PIT, WAY_OUT = ".,OE"
 _DETAIL_PX = 14  # smaller squares are plain colours
 _ARROW_TILES = 5
+_SMALL_GOLD = Look("gold", 0.5, 0.5, "diamond")
 _SLAB = (
     '<rect x="-9.6" y="-9.3" width="19.2" height="19" rx="1.4" fill="{edge}"/>'
     '<rect x="-9.6" y="-9.6" width="19.2" height="18.7" rx="1.4" fill="{top}"/>'
@@ -45,6 +47,16 @@ class Cave(Scenery):
             if piece.owner == player:
                 seen[int(piece.y), int(piece.x)] = True
         return seen
+
+    def arranged(self, moment: Moment) -> Moment:
+        """Gold that shares a square goes small into its corner."""
+        pieces = dict(moment.pieces)
+        for gold in (one for one in moment.pieces.values() if one.look.kind == "gold"):
+            if any(
+                one is not gold and dist((one.x, one.y), (gold.x, gold.y)) < 0.4 for one in pieces.values()
+            ):
+                pieces[gold.id] = replace(gold, x=gold.x + 0.29, y=gold.y + 0.3, look=_SMALL_GOLD)
+        return replace(moment, pieces=pieces)
 
     def key(self, shot: Snapshot, hidden_from: int | None) -> Hashable:
         return shot.terrain, hidden_from, "fell" in shot.states

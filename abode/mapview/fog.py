@@ -12,7 +12,7 @@ from behaviours.world import COLUMNS, NONE, Snapshot
 from posh_arena.recording import Recording
 
 _LOOK, _OWNER, _SEEN_BY = map(COLUMNS.index, ("look", "owner", "seen_by"))
-_FRAMES_AT_ONCE = 60  # so that a seek to the end of a long match does not hold up the window
+_FRAMES_AT_ONCE = 25  # so that a seek to the end of a long match does not hold up the window
 _UNEXPLORED, _OUT_OF_SIGHT = 180, 112  # how dark, of 255
 
 

@@ -29,6 +29,10 @@ class Scenery:
     def sight(self, shot: Snapshot, player: int) -> Mask | None:
         return sight_of(shot, player)
 
+    def arranged(self, moment: Moment) -> Moment:
+        """With any pieces moved that would hide others."""
+        return moment
+
     def key(self, shot: Snapshot, hidden_from: int | None) -> Hashable:
         """The ground is painted again only when this changes."""
         return shot.terrain

@@ -1,6 +1,7 @@
 """One recording as it is shown: at a time, through a player's fog or not."""
 
 from collections.abc import Collection, Hashable
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPixmap
@@ -18,6 +19,15 @@ from abode.mapview.scenery import Scenery
 from posh_arena.recording import Recording
 
 _SLACK_PX = 3  # by which a click may miss
+_SPARE_PX = 140  # of ground, painted beyond the window so that panning need not paint it again
+_MOST_STRETCH = 1.6  # of the ground, until a zoom has settled
+
+
+class _Ground(NamedTuple):
+    key: Hashable
+    scale: float
+    tiles: QRectF
+    picture: QPixmap
 
 
 class Stage:
@@ -37,7 +47,7 @@ class Stage:
         self._hidden_from: int | None = None
         self._reel = Reel(recording)
         self._memories: dict[int, Memory] = {}
-        self._grounds: dict[str, tuple[Hashable, QPixmap]] = {}
+        self._grounds: dict[str, _Ground] = {}
 
     def go_to(self, seconds: float, hidden_from: int | None) -> None:
         """Raises RecordingError if the frames there are damaged."""
@@ -57,24 +67,37 @@ class Stage:
                     one for one in memory.known(seconds).values() if one.id not in moment.pieces
                 ]
                 self.veil = memory.veil(seconds, before, after, moment.part)
-        self.moment = moment
+        self.moment = self.scenery.arranged(moment)
 
     def paint_ground(self, painter: QPainter, camera: Camera, purpose: str) -> None:
         """With its fog. The last ground of each `purpose` is kept, since it seldom changes."""
         if (moment := self.moment) is None:
             return
         ratio, window = painter.device().devicePixelRatioF(), camera.window
-        key = self.scenery.key(moment.before, self._hidden_from), camera.transform, window.size(), ratio
-        if purpose not in self._grounds or self._grounds[purpose][0] != key:
-            ground = blank(window.width(), window.height(), ratio)
-            ground.fill(VOID)
-            with QPainter(ground) as inner:
+        key = self.scenery.key(moment.before, self._hidden_from), ratio
+        kept = self._grounds.get(purpose)
+        if kept and kept.key != key:
+            kept = None
+        stretch = camera.scale / kept.scale if kept else 1
+        sharp_enough = stretch == 1 or (camera.zooming and stretch < _MOST_STRETCH)
+        if not (kept and sharp_enough and kept.tiles.contains(camera.shown)):
+            spare = _SPARE_PX if kept and camera.zoom > 1 else 1
+            area = window.adjusted(-spare, -spare, spare, spare)
+            tiles = QRectF(camera.tile_at(area.topLeft()), camera.tile_at(area.bottomRight()))
+            kept = self._grounds[purpose] = _Ground(
+                key, camera.scale, tiles, blank(area.width(), area.height(), ratio)
+            )
+            kept.picture.fill(VOID)
+            with QPainter(kept.picture) as inner:
                 inner.setRenderHint(QPainter.RenderHint.Antialiasing)
-                inner.translate(-window.topLeft())
+                inner.translate(-area.topLeft())
                 inner.setTransform(camera.transform, True)
-                self.scenery.paint_ground(inner, moment.before, camera.shown, self._hidden_from)
-            self._grounds[purpose] = key, ground
-        painter.drawPixmap(window.topLeft(), self._grounds[purpose][1])
+                self.scenery.paint_ground(inner, moment.before, tiles, self._hidden_from)
+        place = camera.transform.mapRect(kept.tiles)
+        if kept.scale == camera.scale:
+            painter.drawPixmap(place.topLeft().toPoint(), kept.picture)
+        else:
+            painter.drawPixmap(place, kept.picture, QRectF(kept.picture.rect()))
         painter.setTransform(camera.transform)
         self.scenery.paint_cover(painter, moment, self._hidden_from)
         if self.veil is not None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
 from abode.mapview.canvas import ZOOM_STEP, Canvas
@@ -18,6 +19,7 @@ from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.format import Header
 
 Sight = Literal["everything", "fog", "blind"]
+_NARROW_PX = 430  # any narrower, and the lesser buttons go
 
 
 class MapView(QWidget):
@@ -91,6 +93,10 @@ class MapView(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(640, 700)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for name in ("follow", "out", "in"):
+            self.controls.buttons[name].setVisible(self.width() >= _NARROW_PX)
 
     def _keep_or_reset(self, header: Header) -> None:
         last, self._header = self._header, header

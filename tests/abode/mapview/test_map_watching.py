@@ -12,6 +12,7 @@ from abode.mapview.glyphs import BUILDINGS, FIGURES
 from abode.mapview.insets import minimap_of
 from abode.mapview.palette import livery
 from behaviours.world import Look
+from behaviours.wumpus.world import WumpusWorld
 from posh_arena import play, read_recording
 from posh_arena.recording import format as fmt
 from sim.rts.rules import standard_rules
@@ -226,6 +227,23 @@ def test_a_cave_in_fog_keeps_its_secrets(watch, tmp_path):
     user.press("Fog")
     assert len({user.colour_at(*at).name() for at in squares}) == 1
     assert [piece.look.kind for piece in user.canvas.stage.pieces.values()] == ["adventurer"]
+
+
+def test_carried_gold_does_not_hide_the_adventurer(watch):
+    both = unit(0, "adventurer", 0, 1.5, 1.5), unit(2, "gold", None, 1.5, 1.5, "diamond")
+    cave = frame(0, *both, terrain=(",,,",) * 3)
+    user = watch(recording_of(cave, colours=WumpusWorld.colours))
+    assert user.colour_at(1.5, 1.5).name() == livery(0).body
+    user.click(1.8, 1.85)
+    assert user.picked == {2}
+
+
+def test_the_ground_keeps_up_with_a_pan(watch):
+    user = watch(recording_of(frame(0, terrain=("." * 16 + "#" * 16,) * 32)))
+    user.scroll(16, 16, 4)
+    for _ in range(6):
+        user.drag((16, 14), (15.4, 14))
+        assert user.colour_at(15.6, 14).lightness() > 2 * user.colour_at(16.4, 14).lightness()
 
 
 def test_it_loads_no_simulator():
