@@ -39,6 +39,10 @@ class WatchedAgent(Agent):
             raise SetupError(f"there is no action called '{name}'" + (f"; {hint}" if hint else ""))
         return self._with_reason(super()._primitive("action", name))
 
+    def sense(self, name: str) -> Function | None:
+        """A sense to read outside the plan, if there is one of that name."""
+        return self._callables["sense"].get(name)
+
     def _primitive(self, kind: Kind, name: str) -> Function:
         function = super()._primitive(kind, name)
         for wrapper in self._wrappers:

@@ -3,6 +3,8 @@
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -118,6 +120,15 @@ class End(Struct, frozen=True, tag="end"):
 
 Record = Header | Chunk | End
 _DECODER: msgspec.msgpack.Decoder[Record] = msgspec.msgpack.Decoder(Record)
+
+
+def is_recording(path: Path) -> bool:
+    """By how it starts, whatever it is called."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(MAGIC)) == MAGIC
+    return False
 
 
 def pack(record: Record) -> bytes:

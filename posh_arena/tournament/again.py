@@ -29,8 +29,9 @@ def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row |
     missing: list[str] = []
 
     def vouched(code: Code, offered: list[Code], flag: str) -> Code:
-        if any(one.digest == code.digest for one in offered):
-            return code
+        # The user's own copy, since the debugger reloads a library by its name.
+        if same := next((one for one in offered if one.digest == code.digest), None):
+            return same
         for one in offered:
             if one.name == code.name or one.modules[0].file == code.modules[0].file:
                 say(f"'{one.name}' has changed since the tournament, so the match may go otherwise.")

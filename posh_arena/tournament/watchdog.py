@@ -15,8 +15,8 @@ import struct
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 
@@ -30,6 +30,8 @@ from posh_arena.runner import Runner
 from posh_arena.tournament.schedule import world_of
 
 _TURN = struct.Struct("qd")  # the player, and the game time in milliseconds
+_PRIMITIVE = struct.Struct("256p")  # the name of the one that is running, if anyone has noted it
+_PAGE = _TURN.size + _PRIMITIVE.size
 _WORLD, _SETTING_UP = -1, -2
 _FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
 _ANY_PLAN = "((SDC life (drives ((rest (trigger ()) wait)))))"
@@ -70,33 +72,56 @@ def _follow_parent(notes: Path) -> None:
 
 def play_watched(match: Match, notes: Path, timeout: float) -> MatchResult:
     """The process ends if the match stands still for `timeout` seconds. Raises if the match cannot start."""
-    with notes.open("w+b", buffering=0) as file:
-        file.write(_TURN.pack(_SETTING_UP, 0))
+    with watching(notes, timeout) as watch:
         is_first = not _prepared
         prepare(match)
         # The last match is a tangle of cycles that hold large arrays, and Python would let dozens pile up.
         gc.collect()
         if is_first:
             gc.freeze()  # numba's objects would make every collection slow
-        with mmap.mmap(file.fileno(), _TURN.size) as page:
+        return watch.play(match)
+
+
+@contextmanager
+def watching(notes: Path, timeout: float) -> Iterator["Watch"]:
+    with notes.open("w+b", buffering=0) as file:
+        file.write(_TURN.pack(_SETTING_UP, 0) + _PRIMITIVE.pack(b""))
+        with mmap.mmap(file.fileno(), _PAGE) as page:
             faulthandler.enable(file, all_threads=False)
             try:
-                return _Watch(page, file.fileno(), timeout).play(match)
+                yield Watch(page, file.fileno(), timeout)
             finally:
                 faulthandler.cancel_dump_traceback_later()
                 faulthandler.disable()
 
 
-class _Watch:
+class Watch:
     def __init__(self, page: mmap.mmap, descriptor: int, timeout: float) -> None:
         self._page, self._descriptor, self._timeout = page, descriptor, timeout
         self._wind_at = 0.0
 
-    def play(self, match: Match) -> MatchResult:
-        self._wind()
+    def start(self, match: Match, timeout: float | None = None) -> Runner:
+        """`timeout` is for setting up alone."""
+        self.set_up(timeout)
         runner = Runner(match)
         for player, seat in enumerate(runner.seats):
             vars(seat)["take_turn"] = self._noted(player, seat.take_turn)
+        return runner
+
+    def set_up(self, timeout: float | None = None) -> None:
+        _TURN.pack_into(self._page, 0, _SETTING_UP, 0)
+        self.wind(timeout)
+
+    def note_primitive(self, name: bytes) -> None:
+        _PRIMITIVE.pack_into(self._page, _TURN.size, name)
+
+    def rest(self) -> None:
+        """Standing still is no hang until the next turn, or the next `wind`."""
+        faulthandler.cancel_dump_traceback_later()
+        self._wind_at = 0.0
+
+    def play(self, match: Match) -> MatchResult:
+        runner = self.start(match)
         try:
             return runner.finish()
         except BaseException as error:  # a primitive may even raise KeyboardInterrupt
@@ -111,7 +136,7 @@ class _Watch:
 
         def noted(now_ms: int) -> bool:
             if monotonic() > self._wind_at:
-                self._wind()
+                self.wind()
             note(page, 0, player, now_ms)
             sound = take_turn(now_ms)
             note(page, 0, _WORLD, now_ms)
@@ -119,18 +144,21 @@ class _Watch:
 
         return noted
 
-    def _wind(self) -> None:
+    def wind(self, timeout: float | None = None) -> None:
         """Winding starts a thread, which costs too much to do at every turn."""
         slack = self._timeout / 10
-        faulthandler.dump_traceback_later(self._timeout + slack, file=self._descriptor, exit=True)
-        self._wind_at = monotonic() + slack
+        faulthandler.dump_traceback_later(
+            (timeout or self._timeout) + slack, file=self._descriptor, exit=True
+        )
+        self._wind_at = 0.0 if timeout else monotonic() + slack
 
 
 def post_mortem(match: Match, notes: Path, exit_code: int, timeout: float) -> MatchResult:
     """The result of a match whose worker died, from the notes that it left."""
     data = notes.read_bytes()
     player, now_ms = _TURN.unpack_from(data) if len(data) >= _TURN.size else (_SETTING_UP, 0)
-    dump = data[_TURN.size :].decode(errors="replace")
+    primitive = _PRIMITIVE.unpack_from(data, _TURN.size)[0] if len(data) >= _PAGE else b""
+    dump = data[_PAGE:].decode(errors="replace")
     if dump.startswith("Timeout"):
         problem = f"hung for {timeout:g} s"
     elif exit_code < 0:
@@ -148,7 +176,9 @@ def post_mortem(match: Match, notes: Path, exit_code: int, timeout: float) -> Ma
         file, line, name = frames[0]
         problem += f", in {name} ({Path(file).name}, line {line})"
     trace = "\n".join(f'  File "{file}", line {line}, in {name}' for file, line, name in reversed(frames))
-    return _spoilt(match, player, now_ms, f"{_culprit(match, player)} {problem}", trace)
+    named = primitive.decode(errors="replace") or None
+    culprit = f"the primitive '{named}'" if named else _culprit(match, player)
+    return _spoilt(match, player, now_ms, f"{culprit} {problem}", trace, named)
 
 
 def _culprit(match: Match, player: int) -> str:
@@ -157,10 +187,12 @@ def _culprit(match: Match, player: int) -> str:
     return "the world" if player == _WORLD else "setting up"
 
 
-def _spoilt(match: Match, culprit: int, now_ms: float, problem: str, trace: str) -> MatchResult:
+def _spoilt(
+    match: Match, culprit: int, now_ms: float, problem: str, trace: str, primitive: str | None = None
+) -> MatchResult:
     """As with any fault, the other player wins by it. If it was nobody's turn, the fault is everybody's."""
     seconds, setup = now_ms / 1000, match.setup
-    fault = Fault(f"at {format_time(seconds)} {problem}", seconds, trace)
+    fault = Fault(f"at {format_time(seconds)} {problem}", seconds, trace, primitive)
     sound = [player for player in range(len(match.entrants)) if 0 <= culprit != player]
     return MatchResult(
         winner=sound[0] if sound else None,

@@ -1,0 +1,73 @@
+"""Reasons to pause. They are judged alike on a match that is being played and on one that is recorded."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from posh import Plan
+from posh.engine import Event
+from posh.plan.edits.phrases import Clause, parse_guard
+from posh.plan.model import COMPARISONS, Drive, Element, Name
+from posh_arena.explaining.outline import Outline
+
+outline_of = lru_cache(maxsize=32)(Outline)
+
+
+@dataclass(frozen=True)
+class Breakpoint:
+    """`subject` is an element's full name, an action's (or nothing, for any), or a typed condition."""
+
+    kind: Literal["fires", "fails", "holds"]
+    subject: str
+    player: int = 0
+
+    @cached_property
+    def clauses(self) -> tuple[Clause, ...]:
+        """Raises EditError if the condition cannot be read."""
+        return parse_guard(self.subject) if self.kind == "holds" else ()
+
+    def __str__(self) -> str:
+        return f"{self.subject or 'an action'} {self.kind}"
+
+
+def first_hit(
+    breakpoints: Iterable[Breakpoint],
+    plan: Plan,
+    events: Sequence[Event],
+    now: Callable[[str], object],
+    before: Callable[[str], object],
+) -> Breakpoint | None:
+    """Of one tick. A condition stops the match as it comes to hold, or else it could never go on.
+
+    `now` and `before` give a sense's value at this tick and at the last, or raise KeyError.
+    """
+    names = outline_of(plan).names
+    for one in breakpoints:
+        if one.kind == "holds":
+            hit = _all_hold(one.clauses, now) and not _all_hold(one.clauses, before)
+        elif one.kind == "fires":
+            hit = any(
+                kind in ("fired", "chosen") and names[node] == one.subject
+                for kind, node, _ in events
+                if isinstance(node, Drive | Element)
+            )
+        else:
+            hit = any(
+                kind == "acted" and not value and one.subject in ("", node.text)
+                for kind, node, value in events
+                if isinstance(node, Name)
+            )
+        if hit:
+            return one
+    return None
+
+
+def _all_hold(clauses: Iterable[Clause], read: Callable[[str], object]) -> bool:
+    try:
+        return all(
+            COMPARISONS[one.symbol](read(one.sense), one.value) if one.symbol else read(one.sense)
+            for one in clauses
+        )
+    except (KeyError, TypeError):
+        return False
