@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 PLANS = "Plans (*.lap);;All files (*)"
+RECORDINGS = "Recordings (*.replay);;All files (*)"
 PYTHON = "Python (*.py)"
 
 

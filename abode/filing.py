@@ -73,7 +73,9 @@ def export_diagram(page: Page, ending: str) -> None:
     ):
         drawing = page.canvas.drawing
         try:
-            export(lay_out(drawing, page.session.roots), colours(drawing, LIGHT), path, suggestion.stem)
+            export(
+                lay_out(drawing, page.session.plain_roots()), colours(drawing, LIGHT), path, suggestion.stem
+            )
         except ExportError as error:
             page.notice.tell(f"Could not export: {error}.")
         else:

@@ -95,6 +95,11 @@ class Keeper(QObject):
         self._watch()
 
     @property
+    def saved(self) -> str:
+        """The text as it was last opened or saved."""
+        return self._saved
+
+    @property
     def modified(self) -> bool:
         return self._document.text != self._saved or self.missing
 

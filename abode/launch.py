@@ -14,9 +14,16 @@ from abode.qt_check import require_display, require_fonts, require_qt
 if TYPE_CHECKING:
     from abode.diagram.perspectives import Drawing
     from posh import Plan
+    from posh_arena.match import Match
 
 
-def run_editor(files: Sequence[str], world: str | None = None, libraries: Sequence[str] = ()) -> int:
+def run_editor(
+    files: Sequence[str],
+    world: str | None = None,
+    libraries: Sequence[str] = (),
+    watch: "tuple[Match, int] | None" = None,
+) -> int:
+    """`watch` is a match to play in the debugger, and the player whose plan is shown."""
     require_display()
     from PySide6.QtWidgets import QApplication
 
@@ -50,6 +57,8 @@ def run_editor(files: Sequence[str], world: str | None = None, libraries: Sequen
             window.open_copy(shipped()[name])
         else:
             window.open(Path(name), or_create=True)
+    if watch:
+        window.debugging.watch(*watch)
     window.greet()
     return application.exec()
 

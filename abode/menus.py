@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _PERSPECTIVES: tuple[Perspective, ...] = ("logic", "overview", "print", "source")
 
 
-def _add(
+def add_action(
     menu: QMenu, text: str, act: Callable[[], object], keys: str = "", checked: bool | None = None
 ) -> QAction:
     action = menu.addAction(text)
@@ -41,11 +41,12 @@ class Menus(QObject):
         super().__init__(window)
         self._window = window
         self.actions: dict[Command, QAction] = {}
+        self.context_actions: list[QAction] = []  # what a row's menu gains while debugging
         self._ticks: dict[QAction, Callable[[Page], bool]] = {}
         bar, store = window.menuBar(), window.store
         file = bar.addMenu("&File")
-        _add(file, "&New plan", window.new_plan, "Ctrl+N")
-        _add(file, "&Open…", window.ask_to_open, "Ctrl+O")
+        add_action(file, "&New plan", window.new_plan, "Ctrl+N")
+        add_action(file, "&Open…", window.ask_to_open, "Ctrl+O")
         self._on_demand(file.addMenu("Open &recent"), self._fill_recent)
         self._on_demand(file.addMenu("Open a s&hipped plan"), self._fill_shipped)
         saving = (
@@ -53,12 +54,13 @@ class Menus(QObject):
             Command("Save &as…", "Ctrl+Shift+S", lambda page: filing.save(page, store, elsewhere=True)),
         )
         self._fill(file, [saving, commands.EXPORT, (Command("&Close", "Ctrl+W", window.close_page),)])
-        _add(file, "&Quit", window.close, "Ctrl+Q")
+        add_action(file, "&Quit", window.close, "Ctrl+Q")
         self._fill(bar.addMenu("&Edit"), [(commands.UNDO, commands.REDO), commands.CLIPBOARD, commands.FIND])
         self._fill(bar.addMenu("&Plan"), [commands.ADD, commands.TYPE, commands.MOVE, commands.REFACTOR])
+        self.match_menu = bar.addMenu("&Match")
         self.world_menu = self._on_demand(bar.addMenu("&World"), self._fill_worlds)
         self.tools = self._build_view(bar.addMenu("&View"))
-        _add(bar.addMenu("&Help"), "&Keys", window.show_keys, "F1")
+        add_action(bar.addMenu("&Help"), "&Keys", window.show_keys, "F1")
         for menu in bar.findChildren(QMenu):
             menu.aboutToShow.connect(self.refresh)
 
@@ -80,8 +82,8 @@ class Menus(QObject):
             toggle = Command(f"&{panel.title()}", f"Ctrl+{number}", partial(window.toggle_panel, panel))
             self._tick(panels, toggle, partial(lambda name, page: not page.panels[name].isHidden(), panel))
         self._on_demand(view.addMenu("Appea&rance"), self._fill_appearances)
-        _add(view, "Next tab", partial(window.turn_page, 1), "Ctrl+Tab, Ctrl+PgDown")
-        _add(view, "Previous tab", partial(window.turn_page, -1), "Ctrl+Shift+Backtab, Ctrl+PgUp")
+        add_action(view, "Next tab", partial(window.turn_page, 1), "Ctrl+Tab, Ctrl+PgDown")
+        add_action(view, "Previous tab", partial(window.turn_page, -1), "Ctrl+Shift+Backtab, Ctrl+PgUp")
         self.world_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.world_button.setMenu(self.world_menu)
         self.world_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -116,14 +118,14 @@ class Menus(QObject):
         for section in sections:
             menu.addSeparator()
             for command in section:
-                self.actions[command] = action = _add(
+                self.actions[command] = action = add_action(
                     menu, command.text, partial(self._run, command), command.keys
                 )
                 if command.on_diagram:
                     action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
 
     def _tick(self, menu: QMenu, command: Command, is_on: Callable[[Page], bool]) -> QAction:
-        self.actions[command] = action = _add(
+        self.actions[command] = action = add_action(
             menu, command.text, partial(self._run, command), command.keys, False
         )
         self._ticks[action] = is_on
@@ -153,6 +155,9 @@ class Menus(QObject):
             menu.addActions(
                 [self.actions[command] for command in section if self.actions[command].isEnabled()]
             )
+        if self._window.page and self._window.page.mode == "debug":
+            menu.addSeparator()
+            menu.addActions(self.context_actions)
         menu.popup(point)
 
     def _on_demand(self, menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
@@ -165,18 +170,18 @@ class Menus(QObject):
 
     def _fill_recent(self, menu: QMenu) -> None:
         for name in self._window.store.settings.recent_plans:
-            _add(menu, widgets.unmarked(name), partial(self._window.open, Path(name)))
+            add_action(menu, widgets.unmarked(name), partial(self._window.open, Path(name)))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 
     def _fill_shipped(self, menu: QMenu) -> None:
         for name, path in shipped().items():
-            _add(menu, name, partial(self._window.open_copy, path))
+            add_action(menu, name, partial(self._window.open_copy, path))
 
     def _fill_appearances(self, menu: QMenu) -> None:
         for name in get_args(Appearance):
             chosen = name == self._window.store.settings.appearance
-            _add(menu, f"&{name.title()}", partial(self._window.set_appearance, name), checked=chosen)
+            add_action(menu, f"&{name.title()}", partial(self._window.set_appearance, name), checked=chosen)
 
     def _fill_worlds(self, menu: QMenu) -> None:
         page, store = self._window.page, self._window.store
@@ -186,7 +191,7 @@ class Menus(QObject):
         named = None if libraries.guessed else libraries.world_name
         for name in (*world_names(), None):
             chosen = name == named and not libraries.world_file
-            _add(
+            add_action(
                 menu,
                 name or "&Guess from the plan's names",
                 partial(page.editor.set_world, name),
@@ -201,19 +206,19 @@ class Menus(QObject):
             for path in dialogs.files_to_open(page, "Add a library", folder, dialogs.PYTHON):
                 filing.add_library(page, store, path)
 
-        _add(menu, "A &world in a file…", pick_world, checked=bool(libraries.world_file))
+        add_action(menu, "A &world in a file…", pick_world, checked=bool(libraries.world_file))
         menu.addSeparator()
-        _add(menu, "Add a &library…", pick_files)
+        add_action(menu, "Add a &library…", pick_files)
         pick_folder = partial(dialogs.folder_to_open, page, "Add a library", folder)
-        _add(menu, "Add a library &folder…", lambda: filing.add_library(page, store, pick_folder()))
-        _add(menu, "&Reload libraries", libraries.reload).setEnabled(
+        add_action(menu, "Add a library &folder…", lambda: filing.add_library(page, store, pick_folder()))
+        add_action(menu, "&Reload libraries", libraries.reload).setEnabled(
             bool(libraries.files or libraries.world_file)
         )
         menu.addSeparator()
         for file in dict.fromkeys([*libraries.files, *store.settings.recent_libraries]):
             toggled = [one for one in libraries.files if one != file] + [file] * (file not in libraries.files)
             use = partial(libraries.use, toggled, libraries.world_file)
-            _add(menu, widgets.unmarked(file), use, checked=file in libraries.files)
+            add_action(menu, widgets.unmarked(file), use, checked=file in libraries.files)
 
 
 def _toggle_beside(page: Page) -> None:

@@ -1,6 +1,6 @@
 """One tab: a document with its perspectives and panels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -34,6 +34,7 @@ from posh.plan.edits import Address, address_at, new_plan
 from posh_arena.finding import DEFAULT_WORLD
 
 Perspective = Drawing | Literal["source"]
+Mode = Literal["design", "debug", "compare"]
 
 
 def _split(orientation: Qt.Orientation, parts: Sequence[tuple[QWidget, int, bool]]) -> QSplitter:
@@ -49,10 +50,13 @@ def _split(orientation: Qt.Orientation, parts: Sequence[tuple[QWidget, int, bool
 class Page(QWidget):
     changed = Signal()  # anything that the window's menus, tabs or title show
     said = Signal(str)
+    themed = Signal()
+    released = Signal()
 
     def __init__(self, origin: Origin, store: Store) -> None:
         super().__init__()
         self.perspective: Perspective = "logic"
+        self.mode: Mode = "design"
         self.source_beside = False
         self.document = document = Document(origin.text, self)
         self.keeper = Keeper(document, origin, store)
@@ -74,6 +78,7 @@ class Page(QWidget):
             "problems": self.findings,
         }
         self._store = store
+        self._guests: dict[QWidget, Mode] = {}
         self._following_source = False
         self._walker = Walker(self.canvas)
         self._arrange()
@@ -85,13 +90,43 @@ class Page(QWidget):
         across, middle = Qt.Orientation.Horizontal, QWidget()
         self._views = _split(across, [(self.canvas, 600, True), (self.source, 400, True)])
         bars = self.notice, self.disk_notice, self.view_notice, self.find_bar
-        widgets.column(middle, *bars).addWidget(self._views, 1)
+        self._middle = widgets.column(middle, *bars)
+        self._middle.addWidget(self._views, 1)
         self._sides = _split(
             across, [(self.library, 264, False), (middle, 600, True), (self.inspector, 260, False)]
         )
-        widgets.column(
-            self, _split(Qt.Orientation.Vertical, [(self._sides, 400, True), (self.findings, 96, False)])
-        )
+        self._floors = _split(Qt.Orientation.Vertical, [(self._sides, 400, True), (self.findings, 96, False)])
+        widgets.column(self, self._floors)
+
+    def house(self, notice: QWidget, head: QWidget, sides: Mapping[Mode, QWidget], foot: QWidget) -> None:
+        """Take in the debugger's widgets, which are made only once they are wanted."""
+        self._guests = {widget: mode for mode, widget in sides.items()} | {foot: "debug"}
+        for widget in self._guests:
+            (self._floors if widget is foot else self._sides).addWidget(widget)
+        self._middle.insertWidget(0, notice)
+        self._middle.insertWidget(self._middle.count() - 1, head)
+        self._guests[head] = "debug"
+        for widget in self._guests:
+            widget.hide()
+
+    def set_mode(self, mode: Mode) -> None:
+        """Outside design, the panels make way, though their keys still bring them back."""
+        if mode == self.mode:
+            return
+        self.commit()
+        self.mode = mode
+        for name, panel in self.panels.items():
+            panel.setVisible(mode == "design" and name not in self._store.settings.hidden_panels)
+        for widget, its_mode in self._guests.items():
+            widget.setVisible(mode == its_mode)
+        width, height = self.window().width(), self.window().height() - 100
+        side = {"design": 524, "debug": width * 36 // 100, "compare": width * 45 // 100}[mode]
+        foot = height * 28 // 100 if mode == "debug" else 96
+        self._sides.setSizes([264, width - side, 260, side, side])
+        self._floors.setSizes([height - foot, 96, foot])
+        self.session.set_lit(mode == "debug")
+        self.focus_view()
+        self.changed.emit()
 
     def _connect(self) -> None:
         session, library = self.session, self.library
@@ -128,6 +163,7 @@ class Page(QWidget):
         self.canvas.refresh()
         for part in self.source, self.library, self.findings:
             part.set_theme(theme)
+        self.themed.emit()
 
     def set_perspective(self, perspective: Perspective, *, beside: bool | None = None) -> None:
         self.commit()
@@ -157,6 +193,7 @@ class Page(QWidget):
         self.findings.show_uses(name)
 
     def release(self) -> None:
+        self.released.emit()
         self.in_place.end()
         self.session.libraries.stop()
         self.keeper.release()
@@ -202,7 +239,7 @@ class Page(QWidget):
 
     def _go_to_problem(self, problem: Diagnostic) -> None:
         plan = self.document.settle()
-        address = address_at(plan, offset_of(plan, problem)) if plan else None
+        address = address_at(plan, offset_of(plan, problem.line, problem.column)) if plan else None
         if address:
             self._go_to(address)
         elif not self.source.isVisible():

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from abode.diagram.faults import Faults
 from abode.diagram.folds import MAX_DEPTH, Folds, Path, key_of
 from abode.diagram.index import Index, name_of, owner_of, target_of
-from abode.diagram.rows import Row, unfold
+from abode.diagram.rows import Row, leave_room, unfold
 from abode.document import Document
 from abode.libraries import Libraries
 from posh.plan.diagnostics import Diagnostic
@@ -34,7 +34,7 @@ class Session(QObject):
         self.address: Address | None = None
         self.row: Row | None = None
         self.also: list[Row] = []  # neighbours that are selected with it
-        self._checking = False
+        self._checking = self._lit = False
         self._numbers: frozenset[str] = frozenset()
         document.checker = self._diagnose
         document.plan_changed.connect(self._plan_changed)
@@ -118,6 +118,16 @@ class Session(QObject):
         if wanted := address or was:
             self.reveal(wanted)
 
+    def plain_roots(self) -> list[Row]:
+        """As they are folded and focused, with no room left for a match."""
+        return unfold(self.index, self.folds, self.locate(self.focus))
+
+    def set_lit(self, lit: bool) -> None:
+        """Whether the rows leave room for what a match makes of them."""
+        self._lit = lit
+        self._unfold()
+        self._keep_selection()
+
     def matches(self, text: str) -> list[Address]:
         """The items that mention some text, folded away or not."""
 
@@ -161,7 +171,9 @@ class Session(QObject):
     def _unfold(self) -> None:
         focus = self.locate(self.focus)
         self.focus = focus.address if focus else None
-        self.roots = unfold(self.index, self.folds, focus)
+        self.roots = self.plain_roots()
+        if self._lit:
+            leave_room(self.roots)
         self.rows = {row.path: row for root in self.roots for row in root.walk()}
         self.rows_changed.emit()
 

@@ -52,6 +52,18 @@ QToolButton[flat="true"]:disabled { color: $wire; }
 QToolButton[flat="true"]:checked { background: $tint; color: $action_ink; }
 QPushButton#primary { background: $accent; color: $on_accent; border-color: $accent; font-weight: 600;
     padding: 8px 18px; }
+QPushButton#primary[small="true"] { padding: 5px 14px; }
+QPushButton#primary:disabled { background: $rule; color: $soft; border-color: $border; }
+QToolButton#mode { font-weight: 600; }
+QToolButton#mode:checked { background: $collection; color: $on_accent; }
+QSpinBox { min-height: 26px; padding-left: 4px; }
+QProgressBar { background: $rule; border: none; border-radius: 3px; }
+QProgressBar::chunk { background: $accent; border-radius: 3px; }
+QHeaderView::section { background: $card; color: $soft; border: none; border-bottom: 1px solid $border;
+    padding: 3px 6px; }
+QLabel#pending { color: $warning; font-weight: 600; }
+QLabel#clock { font-weight: 700; }
+QLabel#verdict { font-size: 18px; font-weight: 700; }
 QTabBar::tab { padding: 6px 4px 6px 12px; margin: 0 4px 0 0; border-radius: 6px; color: $soft; }
 #findings::tab { padding: 3px 8px; }
 QTabBar::tab:hover { background: $rule; }

@@ -29,6 +29,8 @@ _COLOURS = {
     "error_tint": ("#fde6e8", "#4a252c", "#ffffff"),
     "warning": ("#ad6400", "#f0b95a", "#000000"),
     "warning_tint": ("#fdf2d7", "#43371d", "#ffffff"),
+    "good": ("#17773b", "#6fd695", "#000000"),
+    "good_tint": ("#dcf3e3", "#1f3d2b", "#ffffff"),
     "found": ("#ffe566", "#6e5c0e", "#ffffff"),
     "comment": ("#5f7d62", "#86a389", "#000000"),
 }

@@ -11,6 +11,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGu
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QTabBar, QTextBrowser, QWidget
 
 from abode import dialogs, filing
+from abode.debug.control import Control
 from abode.keeper import Origin, claim_orphans
 from abode.menus import Menus
 from abode.page import Page
@@ -22,6 +23,7 @@ from abode.style import dress, theme_for
 from posh import PlanError
 from posh.plan import edits
 from posh_arena.finding import DEFAULT_WORLD, world_names
+from posh_arena.recording.format import is_recording
 
 _MESSAGE_MS = 10_000
 _WALKING = {
@@ -30,6 +32,7 @@ _WALKING = {
     "], [": "Select the next or the previous test of a trigger",
     "Tab, Shift+Tab": "While typing, go to the next or the previous field",
     "Ctrl+Space": "While typing, list every name",
+    "Space, Left, Right, Page Up, Page Down": "On the timeline, pause, step, or move ten seconds",
     "Esc": "Give up typing, dragging, a focus or the selection",
 }
 
@@ -39,7 +42,7 @@ class Window(QMainWindow):
         """A world and libraries that the user named serve every plan that is opened."""
         super().__init__()
         self.store = store
-        self._world, self._libraries = world, libraries
+        self.world, self.libraries = world, libraries
         self.pages: list[Page] = []
         self.tabs = widgets.having(
             QTabBar(), drawBase=False, expanding=False, movable=True, focusPolicy=Qt.FocusPolicy.NoFocus
@@ -50,8 +53,10 @@ class Window(QMainWindow):
         self._stack.addWidget(self.welcome)
         self._zoom = widgets.label(name="hint")
         self.menus = Menus(self)
+        self.debugging = Control(self)
         self._bar, body = widgets.panel(QWidget(), "bar"), QWidget()
-        widgets.row(self._bar, self.tabs, None, self.menus.tools, margins=(10, 5))
+        parts = self.tabs, None, self.menus.tools, self.debugging.buttons
+        widgets.row(self._bar, self.debugging.modes, *parts, margins=(10, 5), spacing=12)
         widgets.column(body, self._bar, self.notice).addWidget(self._stack, 1)
         self.setCentralWidget(body)
         self.statusBar().addPermanentWidget(self._zoom)
@@ -80,7 +85,7 @@ class Window(QMainWindow):
             origin = Origin("", found.title, Path(found.path) if found.path else None, found.encoding)
             with suppress(PlanError, OSError):
                 origin = Origin.read(origin.path) if origin.path else origin
-            page = self._add(origin)
+            page = self.add(origin)
             page.keeper.adopt(orphan)
             page.set_perspective("source" if page.document.broken else "logic")
             page.notice.tell("This is unsaved work, recovered from an editor that did not close properly.")
@@ -92,7 +97,7 @@ class Window(QMainWindow):
     def new_plan(self) -> Page:
         taken = {page.keeper.title for page in self.pages}
         titles = (f"untitled{f'-{n}' * (n > 1)}.lap" for n in range(1, len(taken) + 2))
-        return self._add(Origin(self._empty_plan(), next(t for t in titles if t not in taken)))
+        return self.add(Origin(self._empty_plan(), next(t for t in titles if t not in taken)))
 
     def ask_to_open(self) -> None:
         for path in dialogs.files_to_open(self, "Open a plan", filing.folder_of(self.page), dialogs.PLANS):
@@ -103,21 +108,24 @@ class Window(QMainWindow):
         if page := next((page for page in self.pages if page.is_at(path)), None):
             self.tabs.setCurrentIndex(self.pages.index(page))
             return page
+        if is_recording(path):
+            self.debugging.open_recording(path)
+            return None
         try:
             if or_create and not path.exists() and path.parent.is_dir():
                 self.say(f"{path.name} is a new plan. Saving makes the file.")
-                return self._add(Origin(self._empty_plan(), path.name, path))
+                return self.add(Origin(self._empty_plan(), path.name, path))
             origin = Origin.read(path)
         except (PlanError, OSError) as error:
             why = error.diagnostics[0].message if isinstance(error, PlanError) else error.strerror or error
             self.notice.tell(f"Could not open {path}: {why}.")
             return None
         self.store.note_recent(self.store.settings.recent_plans, path)
-        return self._add(origin)
+        return self.add(origin)
 
     def open_copy(self, path: Path) -> Page:
         """A shipped plan is part of the installation, so saving asks where the copy should go."""
-        return self._add(Origin(Origin.read(path).text, path.name))
+        return self.add(Origin(Origin.read(path).text, path.name))
 
     def close_page(self, page: Page) -> None:
         self.tabs.setCurrentIndex(self.pages.index(page))
@@ -163,12 +171,12 @@ class Window(QMainWindow):
         dialog.resize(620, 640)
         dialog.show()
 
-    def _add(self, origin: Origin) -> Page:
+    def add(self, origin: Origin) -> Page:
         page = Page(origin, self.store)
-        if self._world or self._libraries:
-            in_file = self._world is not None and self._world not in world_names()
-            page.session.libraries.insisted = None if in_file else self._world
-            page.session.libraries.use(self._libraries, self._world if in_file else None)
+        if self.world or self.libraries:
+            in_file = self.world is not None and self.world not in world_names()
+            page.session.libraries.insisted = None if in_file else self.world
+            page.session.libraries.use(self.libraries, self.world if in_file else None)
         page.set_theme(theme_for(self.store.settings.appearance))
         for name, panel in page.panels.items():
             if name in self.store.settings.hidden_panels:
@@ -191,7 +199,7 @@ class Window(QMainWindow):
         return page
 
     def _empty_plan(self) -> str:
-        world = self._world or DEFAULT_WORLD
+        world = self.world or DEFAULT_WORLD
         return edits.new_plan(world if world in world_names() else None).text
 
     def _tab_moved(self, old: int, new: int) -> None:
@@ -222,6 +230,7 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{page.keeper.title}{' •' * page.keeper.modified} - ABODE" if page else "ABODE")
         self._zoom.setText(f"{page.canvas.zoom:.0%}  " if page and page.perspective != "source" else "")
         self.menus.refresh()
+        self.debugging.refresh()
 
     def _dress(self) -> None:
         theme = theme_for(self.store.settings.appearance)

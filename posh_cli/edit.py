@@ -1,21 +1,32 @@
 """`posh edit` and `abode`: open the plan editor."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
 from posh_cli.options import LibraryOption, WorldOption
 
+if TYPE_CHECKING:
+    from posh_arena.match import Match
+
 
 def edit(
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE]...", help=".lap files to open or to start, or shipped plans' names."),
+        typer.Argument(
+            metavar="[FILE]...", help="Plans to open or to start, shipped plans' names, or recordings."
+        ),
     ] = None,
     world: WorldOption = None,
     library: LibraryOption = None,
 ) -> None:
     """Open ABODE, the plan editor."""
+    open_editor(files or [], world, library or [])
+
+
+def open_editor(
+    files: list[str], world: str | None, libraries: list[str], watch: "tuple[Match, int] | None" = None
+) -> NoReturn:
     from abode.launch import run_editor
     from abode.qt_check import QtUnavailableError
     from posh_arena import SetupError
@@ -24,7 +35,7 @@ def edit(
     try:
         if world is not None and world_code(world) is None:  # a world's file is read, but not run here
             installed_world(world)
-        raise typer.Exit(run_editor(files or [], world, library or []))
+        raise typer.Exit(run_editor(files, world, libraries, watch))
     except (QtUnavailableError, SetupError) as error:
         typer.echo(f"abode: {typer.style('error:', fg='red', bold=True)} {error}", err=True)
         raise typer.Exit(1) from None

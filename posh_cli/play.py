@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from posh_cli.diagnostics import print_diagnostics
+from posh_cli.edit import open_editor
 from posh_cli.errors import reporting_mistakes
 from posh_cli.options import (
     JsonOption,
@@ -42,6 +43,7 @@ def play(
     profile: Annotated[
         bool, typer.Option("--profile", help="Show the time spent in each primitive.")
     ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Play it in the debugger.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play one match. With no arguments, two shipped plans play. --library and --race are for PLAN."""
@@ -50,6 +52,8 @@ def play(
     from posh_arena.setup import arrange, start
     from posh_cli.report import follow, print_faults, print_profile, print_result
 
+    if watch and (replay is not None or profile or as_json):
+        raise typer.BadParameter("it cannot go with --replay, --profile or --json.", param_hint="--watch")
     # What a user's code prints must not spoil the JSON.
     with reporting_mistakes(), redirect_stdout(sys.stderr if as_json else sys.stdout):
         match, warnings = arrange(
@@ -64,6 +68,8 @@ def play(
             race=race,
         )
         print_diagnostics(warnings)
+        if watch:
+            open_editor([], None, [], (match, 0))
         runner = start(match, say=lambda message: typer.echo(message, err=True))
         timings = Profile(runner) if profile else None
         with nullcontext() if replay is None else recording_to(runner, replay):

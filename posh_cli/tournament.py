@@ -42,6 +42,7 @@ def tournament(
     replay: Annotated[
         str | None, typer.Option("--replay", metavar="FILE", help="With --match, write its recording.")
     ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="With --match, play it in the debugger.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play plans against opponents, or against each other, and rank them."""
@@ -57,6 +58,10 @@ def tournament(
         raise typer.BadParameter("give at most one file of settings.", param_hint="PLAN")
     if replay is not None and number is None:
         raise typer.BadParameter("it needs --match N, to say which match to record.", param_hint="--replay")
+    if watch and (number is None or replay is not None or as_json):
+        raise typer.BadParameter(
+            "it needs --match N, and cannot go with --replay or --json.", param_hint="--watch"
+        )
     named = [name for name in plans or () if name not in files]
     settings = Settings(
         plans=tuple(map(Contender, named)),
@@ -78,10 +83,12 @@ def tournament(
             settings = read_settings(files[0]).under(settings)
 
     if number is not None:
-        from posh_cli.tournament_match import play_again
+        from posh_cli.tournament_match import play_again, watch_again
 
         if settings.out is None:
             raise typer.BadParameter("it needs --out DIR, where the results are.", param_hint="--match")
+        if watch:
+            watch_again(settings, number)
         play_again(settings, number, replay, as_json)
         return
     if not plans:

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import nullcontext, redirect_stdout
+from typing import NoReturn
 
 import typer
 
@@ -11,8 +12,15 @@ from posh_arena.setup import start
 from posh_arena.tournament.again import match_again
 from posh_arena.tournament.settings import Settings
 from posh_cli.diagnostics import print_diagnostics
+from posh_cli.edit import open_editor
 from posh_cli.errors import reporting_mistakes
 from posh_cli.report import follow, print_faults, print_result
+
+
+def watch_again(settings: Settings, number: int) -> NoReturn:
+    with reporting_mistakes():
+        match, before = match_again(settings, number, lambda message: typer.echo(message, err=True))
+    open_editor([], None, [], (match, before.side if before else 0))
 
 
 def play_again(settings: Settings, number: int, replay: str | None, as_json: bool) -> None:

@@ -11,16 +11,16 @@ from posh.plan.edits import Address, address_at, locate
 from posh.plan.model import Drive, Element, Plan
 
 
-def offset_of(plan: Plan, problem: Diagnostic) -> int:
-    return _offset(_line_starts(plan.text), problem)
+def offset_of(plan: Plan, line: int, column: int) -> int:
+    return _offset(_line_starts(plan.text), line, column)
 
 
 def _line_starts(text: str) -> list[int]:
     return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
 
 
-def _offset(starts: list[int], problem: Diagnostic) -> int:
-    return starts[min(problem.line, len(starts)) - 1] + problem.column - 1
+def _offset(starts: list[int], line: int, column: int) -> int:
+    return starts[min(line, len(starts)) - 1] + column - 1
 
 
 class Faults:
@@ -36,7 +36,7 @@ class Faults:
     def of(cls, plan: Plan, index: Index, problems: Iterable[Diagnostic]) -> "Faults":
         faults, starts = cls(), _line_starts(plan.text)
         for problem in sorted(problems, key=lambda one: one.severity):  # errors first, so that they win
-            offset = _offset(starts, problem)
+            offset = _offset(starts, problem.line, problem.column)
             if address := address_at(plan, offset):
                 item = locate(plan, address)
                 if item and isinstance(item.node, (Drive, Element)) and item.node.target.span.start == offset:

@@ -15,6 +15,7 @@ from abode.theme import Face, width_of
 _MARGIN = 16
 _RUNG = 28
 _LINE = 24  # each further line of a trigger that wraps
+_TRAIL = 15  # for what happened within a folded row
 _GAP = 4
 _INDENT = 40
 _PADDING = 12
@@ -43,7 +44,7 @@ def _columns(rows: Sequence[Row]) -> _Columns:
     return _Columns(
         rank=max([width_of("00", "small"), *(width_of(row.rank, "small") for row in rows)]) + 20,
         name=max((pieces.name_width(row, _face(row)) for row in rows), default=0) + 6,
-        limit=max([28, *(width_of(row.limit, "small") for row in rows)]) + 20,
+        limit=max([28, *(width_of(row.limit, "small") for row in rows)]) + 20 + (rows[0].room if rows else 0),
         target=max((pieces.target_width(row.target) for row in rows if row.target), default=0),
     )
 
@@ -241,6 +242,14 @@ class _Ladder:
         places = _make_room(card, rect.width() - (columns.rank + _PADDING if stacked else columns.fixed))
         if stacked:
             rect.setHeight(rect.height() + _LINE)
+        if row.room and row.foldable and not row.children:
+            rect.setHeight(rect.height() + _TRAIL)
+            card.inside = QRectF(
+                rect.left() + columns.rank,
+                rect.bottom() - _TRAIL - 3,
+                rect.width() - columns.rank - _PADDING,
+                _TRAIL,
+            )
         card.fill = partial(_draw_rung, columns=columns, places=places, stacked=stacked)
         return card
 

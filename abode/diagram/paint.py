@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from abode.diagram.faults import Faults
 from abode.diagram.rows import Path
@@ -16,6 +17,14 @@ _MUTED_OPACITY = 0.55
 _STALE_OPACITY = 0.4
 
 
+class Light(Protocol):
+    """Shows a running match on the plan."""
+
+    def shapes(self, card: Card) -> list[Shape]: ...
+
+    def above(self, scene: Scene) -> Iterable[Shape]: ...
+
+
 @dataclass(slots=True)
 class Overlay:
     selected: Path | None = None
@@ -25,6 +34,7 @@ class Overlay:
     sought: str = ""
     stale: bool = False  # the text has moved on, and cannot be read
     extras: list[Shape] = field(default_factory=list)
+    light: Light | None = None
 
 
 def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, overlay: Overlay) -> None:
@@ -36,13 +46,15 @@ def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, ove
     paint_shapes(painter, (shape for shape in scene.backdrop if _reaches(shape, top, bottom)), theme)
     for card in scene.cards_within(top, bottom):
         painter.setOpacity(opacity * (_MUTED_OPACITY if card.row.silenced else 1))
-        paint_shapes(painter, _with_matches(card.shapes, overlay.sought), theme)
+        shapes = overlay.light.shapes(card) if overlay.light else card.shapes
+        paint_shapes(painter, _with_matches(shapes, overlay.sought), theme)
         painter.setOpacity(opacity)
         if not overlay.stale:
             paint_shapes(painter, _signs(card, overlay.faults), theme)
     for path in () if overlay.stale else (overlay.selected, *overlay.also):
         if path in scene.cards:
             paint_shapes(painter, _selection(scene.cards[path], overlay.clause), theme, pen_width=2)
+    paint_shapes(painter, overlay.light.above(scene) if overlay.light else (), theme, pen_width=1.5)
     paint_shapes(painter, overlay.extras, theme, pen_width=1.5)
     painter.setOpacity(1)
 
@@ -60,6 +72,10 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape], theme: Theme, pen_w
             painter.drawText(QPointF(shape.x, shape.y + baseline_drop(shape.face)), shape.text)
         elif isinstance(shape, Box):
             use(shape.fill, shape.stroke, pen_width, shape.dashed)
+            if shape.fill and shape.alpha < 1:
+                thinned = QColor(theme[shape.fill])
+                thinned.setAlphaF(shape.alpha)
+                painter.setBrush(thinned)
             inset = 0.5 if shape.stroke and pen_width == 1 else 0  # onto whole pixels
             painter.drawRoundedRect(
                 shape.rect.adjusted(inset, inset, -inset, -inset), shape.radius, shape.radius

@@ -59,7 +59,7 @@ def _runs(negated: bool, sense: str, test: str) -> list[tuple[str, Face, str]]:
 
 
 def words_width(clause: Clause) -> float:
-    return _runs_width(clause.negated, clause.sense, clause.test)
+    return _runs_width(clause.negated, clause.sense, clause.test) + clause.room
 
 
 @lru_cache(maxsize=20_000)
@@ -70,10 +70,10 @@ def _runs_width(negated: bool, sense: str, test: str) -> float:
 
 def words(card: Card, x: float, y: float, clause: Clause) -> float:
     if clause.muted:
-        card.shapes.append(Line(((x, y), (x + words_width(clause), y)), "soft", 1))
+        card.shapes.append(Line(((x, y), (x + words_width(clause) - clause.room, y)), "soft", 1))
     for run, face, ink in _runs(clause.negated, clause.sense, clause.test):
         x = text(card, x, y, run, face, "soft" if clause.muted else ink) + width_of(" ", "code")
-    return x - width_of(" ", "code")
+    return x - width_of(" ", "code") + clause.room
 
 
 def chip_width(clause: Clause) -> float:

@@ -14,6 +14,8 @@ from posh.plan.model import Collection, Condition, Drive, Element
 
 # Sharing can double the rows at each level, so past this many a definition opens only once unasked.
 _REPEAT_BUDGET = 1500
+GAUGE_ROOM = 138  # for a row's state and count
+_MARK_ROOM, _VALUE_ROOM = 13, 56
 _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
 
 
@@ -26,6 +28,7 @@ class Clause(NamedTuple):
     muted: bool
     owner: Item
     position: int
+    room: float = 0  # for its value in a match
 
     @property
     def address(self) -> Address:
@@ -56,6 +59,7 @@ class Row:
     target: Target | None = None
     silenced: bool = False  # muted, or reached through what is
     stands_alone: bool = False  # a definition that no drive reaches
+    room: float = 0  # for its state in a match
     children: list["Row"] = field(default_factory=list)
 
     @property
@@ -95,6 +99,13 @@ def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[Row]:
         if root.stands_alone and not folds.chosen.get(root.path, True):
             root.children = []
     return roots
+
+
+def leave_room(roots: Sequence[Row]) -> None:
+    """The room is the same at every tick, so that nothing moves as a match runs."""
+    for row in (row for root in roots for row in root.walk()):
+        row.room = GAUGE_ROOM if row.kind in ("drive", "element") else 0
+        row.clauses = tuple(one._replace(room=_VALUE_ROOM if one.test else _MARK_ROOM) for one in row.clauses)
 
 
 @lru_cache(maxsize=20_000)

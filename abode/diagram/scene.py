@@ -22,6 +22,7 @@ class Box(NamedTuple):
     stroke: str | None = None
     radius: float = 0
     dashed: bool = False
+    alpha: float = 1  # of the fill
 
 
 class Label(NamedTuple):
@@ -61,11 +62,12 @@ class Card:
     Most rows of a large plan are off screen, so a layout may leave `fill` to draw one on demand.
     """
 
-    __slots__ = ("_shapes", "_spots", "fill", "marker", "rect", "row")
+    __slots__ = ("_shapes", "_spots", "fill", "inside", "marker", "rect", "row")
 
     def __init__(self, row: Row, rect: QRectF) -> None:
         self.row, self.rect = row, rect
         self.marker: Point = (0, 0)
+        self.inside: QRectF | None = None  # room to say what happened beneath it, if it is folded
         self.fill: Callable[[Card], None] | None = None
         self._shapes: list[Shape] = []
         self._spots: list[Spot] = []

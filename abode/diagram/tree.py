@@ -16,6 +16,7 @@ _NODE = 2 * _LINE + 4
 _GAP = 4
 _WIRE = 36
 _PADDING = 11
+_TRAIL = 440  # for what happened within a folded row
 _WRAP = 430  # a trigger goes on to another line beyond this
 
 
@@ -85,7 +86,10 @@ class _Tree:
 
     def _width(self, row: Row) -> float:
         first = (
-            self._prefix_width(row) + pieces.name_width(row, _face(row)) + width_of(self._aside(row), "small")
+            self._prefix_width(row)
+            + pieces.name_width(row, _face(row))
+            + width_of(self._aside(row), "small")
+            + row.room
         )
         kind = width_of(row.limit, "small") if row.kind == "collection" else 0
         return max(first, kind, _clause_places(row)[1]) + 2 * _PADDING
@@ -114,7 +118,7 @@ class _Tree:
         x = rect.right() - _PADDING - width_of(self._aside(row), "small")
         pieces.text(card, x, y, self._aside(row), "small", "soft")
         if row.kind != "collection":
-            pieces.mark_spot(card, "uses" if row.usage else "limit", x - 4, rect.right(), y)
+            pieces.mark_spot(card, "uses" if row.usage else "limit", x - 4 - row.room, rect.right(), y)
         else:
             y += _LINE
             pieces.text(card, left + _PADDING, y, row.limit, "small", "soft")
@@ -152,7 +156,11 @@ class _Tree:
         self._wire(rect.right(), top, x, top)
         if row.children:
             return self.heading(row.children[0], x, top, card)
-        self.scene.width = max(self.scene.width, x + pieces.target_width(row.target) + 20 + _MARGIN)
+        end = x + pieces.target_width(row.target) + 20
+        if row.room and row.foldable:
+            card.inside = QRectF(end + 8, top, _TRAIL, _NODE)
+            end = card.inside.right()
+        self.scene.width = max(self.scene.width, end + _MARGIN)
         return top + _NODE
 
     def _draw_target(self, card: Card, target: Target) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from abode.diagram.paint import Overlay, paint_scene
+from abode.diagram.paint import Light, Overlay, paint_scene
 from abode.diagram.perspectives import Drawing, colours, lay_out
 from abode.diagram.scene import Card, Part, Scene, Shape
 from abode.session import Session
@@ -25,6 +25,7 @@ class Canvas(QAbstractScrollArea):
         self.zoom = 1.0
         self.sought = ""
         self.extras: list[Shape] = []
+        self.light: Light | None = None
         self._scene: Scene | None = None
         self.setObjectName("canvas")
         self.setAccessibleName("Diagram")
@@ -153,6 +154,7 @@ class Canvas(QAbstractScrollArea):
             sought=self.sought,
             stale=session.document.broken,
             extras=self.extras,
+            light=self.light,
         )
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme["canvas"])
