@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from abode.history import History
 from abode.mirror import difference
 from posh.plan.diagnostics import Diagnostic, has_errors
-from posh.plan.edits import Address, Edit, Patch
+from posh.plan.edits import Address, Edit, EditError, Patch
 from posh.plan.edits.rereading import reread
 from posh.plan.model import Plan
 from posh.plan.reader import read_plan
+
+Draft = Callable[[Plan], Plan]  # puts a field's half-typed text into a plan
 
 _READ_AFTER_MS = 150  # of a pause in typing
 _CHECK_AFTER_MS = 120  # so that an edit is on screen first
@@ -30,6 +33,7 @@ class Document(QObject):
     text_changed = Signal()
     plan_changed = Signal(object)  # with the address to select, if there is one
     checked = Signal()
+    drafts_changed = Signal()
 
     def __init__(self, text: str, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -38,6 +42,7 @@ class Document(QObject):
         self.broken = False
         self.problems: list[Diagnostic] = []
         self.history = History()
+        self.drafts: dict[QObject, Draft] = {}  # by the field that is being typed in
         self.checker: Callable[[Plan], list[Diagnostic]] = lambda plan: list(plan.warnings)
         self._typing = (object(), 0.0, 0)  # the run of keystrokes, and when and where it last grew
         self._read_soon = single_shot(self, _READ_AFTER_MS, self._read)
@@ -55,6 +60,23 @@ class Document(QObject):
         if self._read_soon.isActive():
             self._read()
         return None if self.broken else self.plan
+
+    def set_draft(self, field: QObject, draft: Draft | None) -> None:
+        if draft:
+            self.drafts[field] = draft
+        elif not self.drafts.pop(field, None):
+            return
+        self.drafts_changed.emit()
+
+    def drafted_text(self) -> str:
+        """The text as it would be with the drafts in it. The document stays as it is."""
+        if self.plan is None or not self.is_current:
+            return self.text
+        plan = self.plan
+        for draft in self.drafts.values():
+            with suppress(EditError):
+                plan = draft(plan)
+        return plan.text
 
     def apply(self, label: str, edit: Edit, before: Address | None, run: object = None) -> None:
         if edit.plan.text != self.text:

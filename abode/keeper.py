@@ -92,6 +92,7 @@ class Keeper(QObject):
         self._watcher.fileChanged.connect(self._disk_stirred)
         self._watcher.directoryChanged.connect(self._disk_stirred)
         document.text_changed.connect(self._text_changed)
+        document.drafts_changed.connect(self._plan_copy)
         self._watch()
 
     @property
@@ -137,7 +138,7 @@ class Keeper(QObject):
             self.encoding = theirs.encoding
             self._agree_with_disk(theirs.text)
         elif theirs and theirs.text != self._saved:
-            if self.modified:
+            if self.modified or self._document.drafts:
                 self.conflict = True
             else:
                 self.take_theirs()
@@ -187,16 +188,20 @@ class Keeper(QObject):
             self._look_soon.start()
 
     def _text_changed(self) -> None:
-        if not self._copy_soon.isActive():  # not restarted, or steady typing would put it off for ever
-            self._copy_soon.start()
+        self._plan_copy()
         self.changed.emit()
 
+    def _plan_copy(self) -> None:
+        if not self._copy_soon.isActive():  # not restarted, or steady typing would put it off for ever
+            self._copy_soon.start()
+
     def _keep_copy(self) -> None:
-        if not self.modified:
+        text = self._document.drafted_text()
+        if not self.modified and text == self._saved:
             self._drop_copy()
             return
         path = str(self.path) if self.path else None
-        recovery = Recovery(self._document.text, path, self.title, self.encoding, _digest(self._saved))
+        recovery = Recovery(text, path, self.title, self.encoding, _digest(self._saved))
         try:
             self._copy.parent.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():

@@ -11,6 +11,7 @@ from abode.mirror import units
 from abode.panels import widgets
 from abode.theme import width_of
 from posh.plan.edits import Address, EditError
+from posh.plan.model import Plan
 
 _ROWS_OFFERED = 7
 _MAX_LINES = 12
@@ -202,6 +203,7 @@ class FieldBox(QWidget):
         widgets.column(self, self.caption, self.input, self.refusal, spacing=3)
         self.refusal.hide()
         self.input.textChanged.connect(self._withdraw_refusal)
+        self.input.textChanged.connect(self._tell_document)
 
     @property
     def is_pending(self) -> bool:
@@ -211,11 +213,13 @@ class FieldBox(QWidget):
         item = self._editor.session.locate(address)
         text = self.field.read(self._editor.session.index, item) if item else ""
         if (address, text) != (self.address, self.input.text):
+            self._loaded = text
             self.input.setPlainText(text)
             self.input.moveCursor(QTextCursor.MoveOperation.End)
         self.input.document().clearUndoRedoStacks()
         self.address, self._loaded = address, self.input.text
         self._withdraw_refusal()
+        self._tell_document()
 
     def commit(self) -> bool:
         """False if the text is refused, and then it stays for the user to mend."""
@@ -233,7 +237,18 @@ class FieldBox(QWidget):
                     len(self.input.text) - len(self.input.text.lstrip()) + error.column - 1
                 )
             return False
+        finally:
+            self._tell_document()
         return True
+
+    def _tell_document(self) -> None:
+        field, address, text = self.field, self.address, self.input.text
+
+        def draft(plan: Plan) -> Plan:
+            # Half of a note is worth recovering. Half of a name or a number would be a wrong plan.
+            return field.write(plan, address, text).plan if field.prose and address else plan
+
+        self._editor.session.document.set_draft(self, draft if self.is_pending else None)
 
     def _withdraw_refusal(self) -> None:
         if self.refusal.text():

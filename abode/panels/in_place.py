@@ -83,6 +83,7 @@ class InPlace(QFrame):
             box.hide()
             self._layout.removeWidget(box)
             box.deleteLater()
+            self._editor.session.document.set_draft(box, None)
             self._editor.session.document.hold_checks(False)
         self.hide()
 

@@ -233,6 +233,25 @@ def test_an_outside_change_to_an_edited_plan_is_the_user_s_choice(editing, choic
     assert path.read_text() == (mine if choice == "Keep mine" else theirs)
 
 
+def test_a_note_that_is_still_being_typed_is_copied_aside_until_it_is_given_up(editing):
+    editing.press("End", "N")
+    editing.type("A long thought")
+    copies = editing.store.recovery_files
+    editing.until(lambda: any("; A long thought\n" in read_recovery(file).text for file in copies()), 5)
+    assert editing.text == SAMPLE
+    editing.press("Esc")
+    editing.until(lambda: not copies(), 5)
+
+
+def test_an_outside_change_does_not_take_away_what_is_half_typed(editing):
+    editing.press("End", "N")
+    editing.type("A long thought")
+    (editing.folder / "plan.lap").write_text(SAMPLE.replace("(rest ", "(nap "))
+    editing.until(lambda: editing.page.keeper.conflict, 5)
+    editing.press("Return")
+    assert "; A long thought\n" in editing.text
+
+
 def test_an_empty_file_offers_to_become_a_plan(user):
     user.open("")
     user.push("Start a plan")
