@@ -37,6 +37,11 @@ _WALKING = {
 }
 
 
+def first_size(remembered: tuple[int, int] | None, screen: QSize) -> QSize:
+    """Enough for a long ladder, if the screen allows. The window's frame needs some of it too."""
+    return QSize(*(remembered or (1920, 1020))).boundedTo(screen - QSize(8, 36))
+
+
 class Window(QMainWindow):
     def __init__(self, store: Store, world: str | None = None, libraries: Sequence[str] = ()) -> None:
         """A world and libraries that the user named serve every plan that is opened."""
@@ -69,7 +74,7 @@ class Window(QMainWindow):
         self.welcome.examples.chosen.connect(self.open_copy)
         self.welcome.recent.chosen.connect(self.open)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._dress)
-        self.resize(QSize(*(store.settings.size or (1680, 1000))).boundedTo(self.screen().availableSize()))
+        self.resize(first_size(store.settings.size, self.screen().availableSize()))
         self._dress()
 
     @property

@@ -1,10 +1,11 @@
 import pytest
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QPoint, QRectF, QSize
 from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from abode.diagram.scene import Label, Line
 from abode.theme import DARK, width_of
+from abode.window import first_size
 from plans import shipped
 from tests.abode.user import SAMPLE, SHIFT
 from tests.corpus import CORPUS, manifest, needs_corpus
@@ -70,7 +71,7 @@ def test_every_shipped_plan_is_legible_in_every_perspective_on_a_small_screen(st
 
 @needs_corpus
 def test_all_the_drives_of_the_papers_plan_fit_a_full_hd_screen(start):
-    user = start((1920, 1020))  # less a title bar and a task bar
+    user = start(first_size(None, QSize(1920, 1040)).toTuple())  # less a task bar
     canvas = user.window.open(PAPERS_PLAN).canvas
     user.press("Ctrl+1")
     drives = [card.rect for card in canvas.scene.cards.values() if card.row.kind == "drive"]
@@ -85,6 +86,11 @@ def test_the_papers_plan_needs_no_sideways_scrolling_on_a_small_screen(start):
     canvas = user.window.open(PAPERS_PLAN).canvas
     user.press("Ctrl+1")
     assert canvas.scene.width <= canvas.viewport().width()
+
+
+def test_the_window_leaves_room_on_a_small_screen_for_its_title_bar():
+    assert first_size(None, QSize(1366, 768)).height() <= 768 - 30
+    assert first_size((900, 600), QSize(1366, 768)) == QSize(900, 600)
 
 
 def test_a_very_long_name_widens_the_diagram_and_is_not_cut(user):
