@@ -15,7 +15,9 @@ from posh_arena import play
 PAIRINGS = [
     ("zergling_rush", "passive"),
     ("zerg_standard", "zergling_rush"),
-    ("zerg_standard", "zerg_standard"),
+    ("zerg_standard", "terran_standard"),
+    ("zerg_standard", "protoss_standard"),
+    ("terran_standard", "protoss_standard"),
 ]
 MAPS = ("heartland", "crossroads")
 
@@ -34,17 +36,17 @@ def first_run_seconds() -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5, help="for each pairing and map")
+    parser.add_argument("--seeds", type=int, default=3, help="for each pairing and map")
     seeds = parser.parse_args().seeds
 
-    print(f"{'pairing':<40}{'game minutes':>14}{'× real time':>13}{'slowest':>9}")
+    print(f"{'pairing':<42}{'game minutes':>14}{'× real time':>13}{'slowest':>9}")
     for plan, opponent in PAIRINGS:
         results = [play(plan, opponent, map=name, seed=seed) for name in MAPS for seed in range(seeds)]
         game = sum(result.game_seconds for result in results)
         speed = game / sum(result.cpu_seconds for result in results)
         title = f"{plan} against {opponent}"
         slowest = min(result.game_seconds / result.cpu_seconds for result in results)
-        print(f"{title:<40}{game / 60 / len(results):>14.1f}{speed:>13.0f}{slowest:>9.0f}")
+        print(f"{title:<42}{game / 60 / len(results):>14.1f}{speed:>13.0f}{slowest:>9.0f}")
     if sys.platform == "linux":
         cold, warm = first_run_seconds()
         print(f"\nFirst run, compiling: {cold:.1f} s. Later runs begin in {warm:.1f} s.")
