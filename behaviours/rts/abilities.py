@@ -5,7 +5,7 @@ from math import dist
 from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.dossier import Dossier
-from behaviours.rts.nearness import distances, nearest, within
+from behaviours.rts.nearness import distances, within
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.unit import Unit
 
@@ -21,8 +21,11 @@ class Abilities(RtsBehaviour):
     update_steps = 4
 
     def start(self) -> None:
+        rules = self.player.rules
         own = {
-            name: kind for name, kind in self.player.rules.units.items() if kind.race == self.player.race_name
+            name: kind
+            for name, kind in rules.units.items()
+            if kind.race == rules.race_of(self.player.race.worker)
         }
         self._able = {
             ability: [name for name, kind in own.items() if ability in kind.abilities]
@@ -106,21 +109,32 @@ class Abilities(RtsBehaviour):
         Pack up when there is somewhere else to be.
         """
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
-        ranges = self.peer(Dossier).strengths.range_px
-        units = player.units(*self._deployers)
+        units = army.at_hand(player.units(*self._deployers))
         targets = [one for one in visible if not kinds[one.kind].flies]
-        for unit, away in zip(units, nearest(units, targets), strict=True):
-            settled = dist(unit.position, army.goals.get(unit.id, unit.position)) < _SETTLED_PX
-            if away <= ranges[unit.kind] + TILE_PX // 2 or (unit.deployed and unit.target):
+        for unit, aways in zip(units, distances(units, targets).tolist(), strict=True):
+            least, most = self._reach(unit.kind)
+            settled = (
+                army.resting and dist(unit.position, army.goals.get(unit.id, unit.position)) < _SETTLED_PX
+            )
+            if any(least <= away <= most for away in aways):
                 self._had_target_at[unit.id] = player.seconds
-                if not unit.deployed and unit.order != "move":
-                    player.deploy(unit)
-            elif not unit.deployed:
-                if settled and unit.order == "idle" and army.resting:
-                    player.deploy(unit)
-            elif (
-                not (settled and army.resting)
-                and player.seconds > self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
-            ):
-                player.undeploy(unit)
+                wanted = unit.deployed or unit.order != "move"
+            elif any(away < least for away in aways):
+                wanted = False
+            elif unit.deployed:
+                lately = player.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
+                firing = unit.target is not None
+                wanted = settled or lately or firing
+            else:
+                wanted = settled and unit.order == "idle"
+            if wanted != unit.deployed:
+                (player.deploy if wanted else player.undeploy)(unit)
         army.forget()
+
+    def _reach(self, kind: str) -> tuple[int, int]:
+        """Between centres, the nearest and the furthest that a kind can surely hit once it is deployed."""
+        rules = self.player.rules
+        weapon = rules.weapons.get(rules.units[rules.units[kind].deploys_as or kind].ground_weapon or "")
+        if weapon is None:
+            return 0, 0
+        return weapon.least_range_px and weapon.least_range_px + 3 * TILE_PX, weapon.range_px + TILE_PX // 2

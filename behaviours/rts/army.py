@@ -13,8 +13,14 @@ _SKIRMISH_RANGE_PX = 96
 class Army(RtsBehaviour):
     def start(self) -> None:
         rules = self.player.rules
-        own = {name: kind for name, kind in rules.units.items() if kind.race == self.player.race_name}
-        self._kinds = [name for name, kind in own.items() if kind.role == "unit" and kind.supply]
+        own = {
+            name: kind
+            for name, kind in rules.units.items()
+            if kind.race == rules.race_of(self.player.race.worker)
+        }
+        self._kinds = [
+            name for name, kind in own.items() if kind.role == "unit" and name != self.player.race.supplier
+        ]
         self._skirmishers = {
             name
             for name, kind in own.items()
@@ -35,8 +41,12 @@ class Army(RtsBehaviour):
         """All of them, as they were when first asked for in this step."""
         if self._listed_at != self.player.seconds:
             self._listed_at = self.player.seconds
-            self._soldiers = self.player.units(*self._kinds) if self.player.army_supply else []
+            self._soldiers = self.player.units(*self._kinds) if self._kinds else []
         return self._soldiers
+
+    def at_hand(self, units: list[Unit]) -> list[Unit]:
+        """Those of some units that no other behaviour has detached."""
+        return [unit for unit in units if unit.id not in self.detached]
 
     def forget(self) -> None:
         """Orders have changed some soldiers, so list them again."""

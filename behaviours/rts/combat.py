@@ -115,7 +115,7 @@ class Combat(RtsBehaviour):
         if self._stance == "retreating" and self.player.seconds >= self._retreat_ends:
             self._stance = "defending"
         army, guard = self.peer(Army), self.peer(Guard)
-        units = [unit for unit in army.soldiers() if unit.id not in army.detached]
+        units = army.at_hand(army.soldiers())
         self._judge_fight(units)
         army.resting = self._stance != "attacking"
         self._bring_detectors()
@@ -136,7 +136,10 @@ class Combat(RtsBehaviour):
     def _bring_detectors(self) -> None:
         """Against cloak, one spare overlord watches the post and two follow the army, as observers do."""
         if self.peer(Dossier).enemy_has_cloak():
-            post, spare = self.peer(Guard).place(), self.player.units("overlord")[OVERLORD_SCOUTS:]
+            post, spare = (
+                self.peer(Guard).place(),
+                self.peer(Army).at_hand(self.player.units("overlord"))[OVERLORD_SCOUTS:],
+            )
             self.peer(Army).send(spare[:1], post, fighting=False)
             self.peer(Army).send(spare[1:3], self.peer(March).centre or post, fighting=False)
 

@@ -92,10 +92,7 @@ class Economy(RtsBehaviour):
     def stop_collecting_gas(self) -> bool:
         """Send the gas workers to minerals, and leave extractors empty until `start_collecting_gas`."""
         self._wants_gas = False
-        for crew in self._crews(self.player.units(self.player.race.worker)).values():
-            if crew and self.player.stop(crew):
-                self._send_mining(crew)
-        self._on_gas = 0
+        self._leave_gas()
         return True
 
     def can_spend(self, name: str) -> bool:
@@ -131,6 +128,15 @@ class Economy(RtsBehaviour):
         refineries = [one.id for one in self.player.units(self.player.race.refinery) if one.completed]
         return {refinery: [one for one in workers if one.target == refinery] for refinery in refineries}
 
+    def _leave_gas(self) -> None:
+        for crew in self._crews(self._own_workers()).values():
+            if crew and self.player.stop(crew):
+                self._send_mining(crew)
+        self._on_gas = 0
+
+    def _own_workers(self) -> list[Unit]:
+        return [one for one in self.player.units(self.player.race.worker) if one.id not in self.claimed]
+
     def _staff_gas(self, keep_mining: int) -> bool:
         """Top up the refineries, and say whether all are now full."""
         player = self.player
@@ -140,6 +146,10 @@ class Economy(RtsBehaviour):
         targets = player.targets(player.race.worker)
         refineries = [one for one in player.buildings() if one.kind == player.race.refinery and one.completed]
         self._on_gas = sum(targets.count(one.id) for one in refineries)
+        broke = player.minerals < player.rules.units[player.race.worker].minerals
+        if keep_mining and broke and self._on_gas == len(targets):
+            self._leave_gas()  # or there could never be another worker
+            return False
         if self._on_gas == GAS_CREW * len(refineries):
             return True
         workers = player.units(player.race.worker)
@@ -196,7 +206,7 @@ class Economy(RtsBehaviour):
         self._known_patches = [patch for field in fields for patch in field]
         if not fields:
             return
-        workers = self.player.units(self.player.race.worker)
+        workers = self._own_workers()
         crews = []
         for field in fields:
             ids = {patch.id for patch in field}

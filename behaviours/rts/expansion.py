@@ -43,6 +43,9 @@ class Expansion(RtsBehaviour):
             self._given_up[self._site] = self.player.seconds
             self.player.stop(settler)
             self._finish()
+        elif self._is_hopeless():
+            self.player.stop(settler)
+            self._finish()
         elif settler.order == "idle":
             self._promise(ordered=False)
             if dist(settler.position, self._site.centre) > _AT_SITE_PX:
@@ -61,6 +64,8 @@ class Expansion(RtsBehaviour):
         if self._living_settler():
             return True
         self.update()
+        if self._is_hopeless():
+            return self.refuse("nobody would be left to mine its price")
         site = self._next_site()
         if site is None:
             return self.refuse("there is no free base")
@@ -116,6 +121,9 @@ class Expansion(RtsBehaviour):
     @property
     def _price(self) -> int:
         return self.player.rules.units[self.player.race.depot].minerals
+
+    def _is_hopeless(self) -> bool:
+        return self.player.finished(self.player.race.worker) < 2 and self.player.minerals < self._price
 
     def _living_settler(self) -> Unit | None:
         return None if self._settler is None else self.player.unit(self._settler)

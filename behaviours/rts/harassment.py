@@ -29,6 +29,7 @@ class Harassment(RtsBehaviour):
         self._kinds: tuple[str, ...] = ()
         self._raiders: set[int] = set()
         self._fleeing_until = 0.0
+        self._seen_start = False
         self._left_at: dict[Base, float] = {}  # when each base was last fled from, or found empty
 
     @sense
@@ -41,7 +42,7 @@ class Harassment(RtsBehaviour):
         """Send all mutalisks, wraiths, dark templar and vultures, and any made later, after enemy workers.
 
         With none of those, zerglings, zealots or marines go. They fly from stronger defenders and try
-        another base, until they are all dead or the plan calls `stop_harassing`.
+        another base, until they are all dead, no base is known, or the plan calls `stop_harassing`.
         """
         if self._kinds:
             return self.refuse("raiders are already out")
@@ -51,7 +52,7 @@ class Harassment(RtsBehaviour):
             (kinds for kinds in (_RAIDERS, _STAND_INS) if any(map(self.player.finished, kinds))), ()
         )
         self.update()
-        return bool(self._kinds) or self.refuse("there is nobody to send")
+        return bool(self._kinds) or self.refuse("there is nobody to send, or no base to raid")
 
     @action
     def stop_harassing(self) -> bool:
@@ -65,7 +66,9 @@ class Harassment(RtsBehaviour):
         if not self._kinds:
             return
         army, dossier, now = self.peer(Army), self.peer(Dossier), self.player.seconds
-        raiders = [unit for unit in army.soldiers() if unit.kind in self._kinds]
+        army.detached -= self._raiders
+        free = army.at_hand(army.soldiers()) if self._bases() else []
+        raiders = [unit for unit in free if unit.kind in self._kinds]
         self._enlist(raiders)
         if not raiders:
             return
@@ -106,7 +109,9 @@ class Harassment(RtsBehaviour):
         kinds = self.player.rules.units
         depots = [one.position for one in self.peer(Dossier).buildings if kinds[one.kind].depot]
         start = self.peer(Intelligence).enemy_start
-        return [base for base in self.player.map.bases if base.centre in depots or base == start]
+        self._seen_start |= start is not None and self.player.sees(start.centre)
+        unseen = None if self._seen_start else start
+        return [base for base in self.player.map.bases if base.centre in depots or base == unseen]
 
     def _target(self) -> Base:
         return min(self._bases(), key=lambda base: (self._left_at.get(base, -1), not base.start))

@@ -2,6 +2,7 @@
 
 from math import dist, inf
 
+from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
 from behaviours.rts.geography import Geography
@@ -133,7 +134,7 @@ class Intelligence(RtsBehaviour):
         """The oldest search the starts, and then watch the free bases on this side. The rest stay at home."""
         player = self.player
         home = player.start.centre
-        overlords = player.units("overlord")
+        overlords = self.peer(Army).at_hand(player.units("overlord"))
         for rank, overlord in enumerate(overlords[:OVERLORD_SCOUTS]):
             if overlord.hp < _HURT_HP:
                 if dist(overlord.position, home) > _HOME_PX:

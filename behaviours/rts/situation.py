@@ -104,7 +104,7 @@ class Situation:
     def _site_for(self, name: str, number: int) -> Tile | None:
         player = self._world.game.players[number]
         kind = player.rules.units[name]
-        if kind.race != player.race_name:
+        if kind.race != player.rules.race_of(player.race.worker):
             raise ValueError(f"for the {name}, say {'enemy_race' if number else 'race'}={kind.race!r}")
         if kind.how != "addon":
             return self._world.peer(Placement, number).site_for(name)

@@ -28,6 +28,7 @@ from posh.library import Catalogue, catalogue_of
 from posh.plan.diagnostics import Diagnostic
 from sim.rts.files import FileError, suggest
 from sim.rts.maps import UnknownMapError, find_map, map_names, read_map
+from sim.rts.maps.checking import problems_of
 from sim.rts.maps.model import HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL
 from sim.rts.maps.regions import regions_of
 from sim.rts.measures import FRAME_MS, STEP_FRAMES
@@ -71,6 +72,9 @@ class RtsWorld(World):
                 game_map = read_map(setup.map.file, setup.map.data, rules.economy.depot_gap_tiles)
             else:
                 game_map = find_map(DEFAULT_MAP if setup.map is None else setup.map, setup.seed)
+                if setup.rules and problems_of(game_map, rules.economy.depot_gap_tiles):
+                    cause = f"the bases of {game_map.name} have no room for so wide a gap"
+                    raise FileError(setup.rules.file, ("economy.depot_gap_tiles", cause))
         except (UnknownMapError, FileError) as error:
             raise SetupError(str(error)) from None
         races = [_known_race(race, rules) or checks.DEFAULT_RACE for race in (*setup.races, None, None)[:2]]

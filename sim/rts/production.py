@@ -37,10 +37,10 @@ class Production:
         price = prices.price_of(state.rules, side, name)
         assert price is not None
         prices.pay(state, side, price)
-        if isinstance(price, Kind) and price.shell:
+        if isinstance(price, Kind) and price.interim:
             self.broods.let_go(maker)
             state.set_order(maker)
-            state.change(maker, price.shell)
+            state.change(maker, price.interim)
         side.underway[name] += 1
         side.revision += 1
         queue = self._queues.setdefault(maker, [])
@@ -113,8 +113,8 @@ class Production:
         elif kind.role == "building":
             self.construction.finish(state.unit.id[maker], job.name, frame)
         else:
-            place = state.position_of(maker) if kind.shell else state.beside(maker)
-            if kind.shell:
+            place = state.position_of(maker) if kind.interim else state.beside(maker)
+            if kind.interim:
                 state.remove(maker)
             for _ in range(kind.batch):
                 state.add_unit(job.name, side.number, place)

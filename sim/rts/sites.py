@@ -13,7 +13,13 @@ from sim.rts.state import State
 
 
 def known_sites(state: State, side: Side, kind: Kind) -> Mask:
-    """The top left tiles of the sites that the player knows to be legal. Not for refineries."""
+    """The top left tiles of the sites that the player knows to be legal."""
+    if kind.refinery:
+        geysers = np.zeros_like(side.known_occupied)
+        for thing in side.remembered.values():
+            if state.rules.units[thing.kind].role == "geyser":
+                geysers[state.tile_under(kind, thing.position)[::-1]] = True
+        return geysers
     usable = state.map.buildable & ~side.known_occupied
     if kind.needs_creep or _shuns_creep(state, kind):
         usable &= _known_creep(state, side, np.s_[:, :]) == kind.needs_creep

@@ -2,7 +2,7 @@ from math import dist
 
 import pytest
 
-from behaviours.rts import Situation
+from behaviours.rts import Army, Economy, Situation
 from behaviours.rts.families import thing_of
 from behaviours.rts.world import RtsWorld
 from posh.library import catalogue_of
@@ -242,3 +242,77 @@ def test_defences_at_the_natural_cannot_be_walked_past(game_map):
     enemy.move(runner, situation.player.start.centre)
     situation.wait(25)
     assert enemy.unit(runner.id).order == "idle" and enemy.unit(runner.id).hp < 400
+
+
+def test_an_attack_from_the_fog_is_not_taken_for_cloak():
+    situation = Situation(enemy_race="protoss")
+    x, y = situation.player.units("overlord")[0].position
+    situation.remove(situation.player.units("overlord")[0])
+    for number in range(6):
+        situation.add("dragoon", (x - 400, y - 60 + 30 * number), enemy=True)
+    situation._world.game.players[1].attack_move(situation._world.game.players[1].units("dragoon"), (x, y))
+    situation.wait(15)
+    assert situation.player.damaged() and not situation.sense("enemy_has_cloak")
+
+
+@pytest.mark.parametrize("near", ["zergling", "creep_colony"])
+def test_a_tank_packs_up_for_what_is_too_close_to_shell(near):
+    situation = Situation(race="terran", units={"siege_tank": 1, "tank_siege_mode": 1})
+    situation.wait(8)
+    tank = situation.player.units("siege_tank")[0]
+    enemy = situation.add(near, (tank.x - 80, tank.y - 32), enemy=True)
+    situation.wait(40)
+    assert situation.player.seen_to_die() == [enemy.id]
+
+
+def test_the_last_worker_does_not_wait_for_money_that_cannot_come():
+    situation = Situation(minerals=200)
+    situation.act("send_drone_expansion")
+    for drone in situation.player.units("drone"):
+        if drone.order != "move":
+            situation.remove(drone)
+    situation.wait(1)
+    assert not situation.act("send_drone_expansion")
+    assert situation.act("spawn_drone")
+
+
+def test_gas_workers_mine_when_nobody_else_can():
+    situation = Situation(units={"extractor": 1, "drone": 4})
+    situation.wait(5)
+    extractor = situation.player.units("extractor")[0]
+    for drone in situation.player.units("drone"):
+        if drone.target != extractor.id:
+            situation.remove(drone)
+    situation.set_money(0)
+    situation.wait(30)
+    assert situation.act("spawn_drone")
+
+
+def test_units_that_a_user_keeps_are_left_alone():
+    situation = Situation(minerals=300, units={"zergling": 1, "lurker": 1, "drone": 20})
+    player, world = situation.player, situation._world
+    kept = player.units("zergling", "lurker", "overlord")
+    world.peer(Army, 0).detached.update(one.id for one in kept)
+    situation.act("send_drone_expansion")
+    situation.wait(3)
+    miners = [one.id for one in player.units("drone") if one.order == "gather"]
+    world.peer(Economy, 0).claimed.update(miners)
+    assert not situation.act("harass_workers")
+    situation.wait(130)
+    assert all(dist(player.unit(one.id).position, one.position) < 32 for one in kept)
+    assert not player.units("lurker")[0].deployed
+    assert all(dist(player.unit(one).position, player.start.centre) < 320 for one in miners)
+
+
+def test_raiders_join_the_hunt_when_no_base_is_left():
+    situation = Situation(units={"zergling": 12})
+    situation.add("spawning_pool", situation.player.map.centre, enemy=True)
+    assert situation.act("harass_workers") and situation.act("attack")
+    situation.wait(120)
+    assert situation.sense("game_over") and not situation.sense("is_harassing")
+
+
+def test_the_sites_for_a_refinery_are_the_free_geysers():
+    player = Situation(units={"extractor": 1}).player
+    sites = {(x, y) for y, x in zip(*player.sites_for("extractor").nonzero(), strict=True)}
+    assert sites == {tile for base in player.map.bases if base != player.start for tile in base.geysers}

@@ -70,6 +70,12 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, save):
             "[units.drones]\nlike = 'zergling'\n[units.zerglings]\nlike = 'zergling'",
             "'spawn_zerglings', which is taken",
         ),
+        ("[units.digger]\nlike = 'drone'", "units.digger.role: a race has one kind of worker"),
+        (
+            "[units.big]\nlike = 'siege_tank'\nhp = 200",
+            "units.big.deploys_as: 'siege_tank_sieged' is another's",
+        ),
+        ("[economy]\ndepot_gap_tiles = 4", "economy.depot_gap_tiles: the bases of heartland have no room"),
         ("[economy]\nload = -1", "economy.load: expected a whole number >= 1"),
         ("[econmy]\nload = 1", "econmy: there is no such key; did you mean 'economy'?"),
         ("units = 3", "units: expected a table"),
@@ -108,3 +114,35 @@ def test_a_mistake_in_a_map_names_the_file_the_key_and_the_cause(tmp_path, old, 
     with pytest.raises(SetupError) as caught:
         play("passive", "passive", map=file)
     assert f"{file}: {message}" in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("action", "keys"),
+    [
+        ("train_brute", "made_by = 'hatchery'\nhow = 'train'"),
+        ("spawn_brute", "made_by = 'drone'"),
+        ("spawn_brute", "supply = 0"),
+    ],
+)
+def test_an_added_unit_can_be_made_in_other_ways_and_fights(tmp_path, action, keys):
+    file = tmp_path / "mine.toml"
+    file.write_text(
+        f"[economy]\nstart_minerals = 200\n[units.brute]\nlike = 'zergling'\nrequires = []\n{keys}"
+    )
+    plan = parse_plan(BRUTES.text.replace("spawn_brute", action))
+    assert play(plan, "passive", rules=file, map=MAP).winner == 0
+
+
+def test_a_race_can_be_like_another(tmp_path):
+    file = tmp_path / "mine.toml"
+    file.write_text("[races.swarm]\nlike = 'zerg'\nstart_units = { drone = 6, overlord = 1 }")
+    assert play("zergling_rush", "passive", rules=file, race="swarm", map=MAP).winner == 0
+
+
+def test_a_way_that_minerals_plug_is_no_way(tmp_path):
+    rows = MAP.read_text().replace('"#' + "." * 22, '"#' + "." * 21 + "#").split("\n")
+    rows[5] = '  "#' + "." * 46 + '#",'
+    file = tmp_path / "mine.toml"
+    file.write_text("\n".join(rows).replace("[2, 6], ", "[21, 2], "))
+    with pytest.raises(SetupError, match="no way here on foot"):
+        play("passive", "passive", map=file)

@@ -30,13 +30,13 @@ def _recover(game: Record, unit: Record, mine: Record) -> None:
 
 @helper
 def _open_fire(
-    game: Record, unit: Record, victim: Record, weapon: Record, sight: Array, bank: Record
+    game: Record, unit: Record, victim: Record, weapon: Record, cloaked: int, sight: Array, bank: Record
 ) -> None:
     cooldown = weapon.cooldown // 2 if unit.stim else weapon.cooldown
     unit.cooldown += max(cooldown, game.least_cooldown) + random_byte(game) % 4 - 1
     unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
     row, column = unit.y // TILE, unit.x // TILE
-    if not (unit.seen_by >> victim.owner & 1 or unit.inside) and sight[row, column] > game.frame:
+    if (cloaked or unit.cloaked) and not unit.seen_by >> victim.owner & 1:
         bank.ambushed_at, bank.ambush_x, bank.ambush_y = game.frame, unit.x, unit.y
     sight[row, column] = max(sight[row, column], game.frame + GIVEN_AWAY_FRAMES)
 
@@ -80,7 +80,7 @@ def fight(
             if weapon.damage and (
                 stood_in_range or can_reach(game, unit, weapon, gap(unit, mine, victim, theirs))
             ):
-                _open_fire(game, unit, victim, weapon, sight[victim.owner], banks[victim.owner])
+                _open_fire(game, unit, victim, weapon, mine.cloaked, sight[victim.owner], banks[victim.owner])
         unit.rooted = max(unit.rooted - STEP_FRAMES, 0)
         if unit.windup <= 0:
             continue

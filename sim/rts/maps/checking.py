@@ -47,7 +47,7 @@ def _base_problems(game_map: GameMap, depot_gap: int) -> Iterator[Problem]:
     if sum(len(base.minerals) + len(base.geysers) for base in game_map.bases) > MOST_RESOURCES:
         yield "bases", f"a map may have at most {MOST_RESOURCES} patches and geysers"
         return
-    taken, near_resources = np.zeros_like(game_map.buildable), np.zeros_like(game_map.buildable)
+    taken, resources, near_resources = (np.zeros_like(game_map.buildable) for _ in range(3))
     things = [
         (f"bases[{number}].{key}[{place}]", tile, size)
         for number, base in enumerate(game_map.bases)
@@ -73,12 +73,13 @@ def _base_problems(game_map: GameMap, depot_gap: int) -> Iterator[Problem]:
             cause = f"is within {depot_gap} tiles of a patch or a geyser"
         else:
             taken[area] = True
+            resources[area] = size != DEPOT_TILES
             near_resources[area_of(tile, size, depot_gap)] |= size != DEPOT_TILES
             continue
         sound = False
         yield key, f"{list(tile)} {cause}"
     if sound:
-        reached = connected(game_map.walkable, *game_map.starts[0].site[::-1], diagonals=False)
+        reached = connected(game_map.walkable & ~resources, *game_map.starts[0].site[::-1], diagonals=False)
         for number, base in enumerate(game_map.bases):
             if not base.minerals:
                 yield f"bases[{number}].minerals", "a base needs at least one patch"

@@ -80,7 +80,7 @@ class WorkingOrders(Orders):
             thing is None
             or thing.made_by is None
             or thing.mode_of
-            or state.rules.units[thing.made_by].role == "worker"
+            or (thing.role == "building" and state.rules.units[thing.made_by].role == "worker")
         ):
             return self._refuse(f"'{kind}' is not something that can be trained")
         if problem := prices.shortfall(state, side, kind):

@@ -20,6 +20,10 @@ def inconsistencies(rules: Rules) -> Iterator[Problem]:
     for name, kind in rules.units.items():
         for key, cause in (*_body_problems(rules, kind), *_making_problems(rules, kind)):
             yield f"units.{name}.{key}", cause
+    workers = {race.worker for race in rules.races.values()} | {kind.made_by for kind in rules.units.values()}
+    for name, kind in rules.units.items():
+        if kind.role == "worker" and name not in workers:
+            yield f"units.{name}.role", "a race has one kind of worker; name this as races.RACE.worker"
     for name, race in rules.races.items():
         for key in ("depot", "worker", "refinery"):
             kind = rules.units[getattr(race, key)]
@@ -107,7 +111,10 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
         and not kind.mode_of
         and rules.units.get(rules.units[kind.deploys_as].mode_of or "") != kind
     ):
-        yield "deploys_as", f"'{kind.deploys_as}' must name this kind as its mode_of"
+        yield (
+            "deploys_as",
+            f"'{kind.deploys_as}' is another's deployed form; add one like it, with this as its mode_of",
+        )
 
 
 def _making_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:

@@ -83,6 +83,11 @@ class Kind(Price, frozen=True, kw_only=True):
     destroy_score: Count = 0
 
     @property
+    def interim(self) -> str | None:
+        """What its maker is while it is made. A `shell` inherited by something trained means nothing."""
+        return self.shell if self.how in ("morph", "merge") and self.role != "building" else None
+
+    @property
     def armed(self) -> bool:
         return self.ground_weapon is not None or self.air_weapon is not None
 
