@@ -106,7 +106,7 @@ class Why:
         shares.sort(key=lambda one: -one.ticks)
         count = self._count(name)
         obstacle = None if count.fired else self._obstacle(name, shares)
-        missed = obstacle and min(self._chances(obstacle), key=lambda one: one.seconds, default=None)
+        missed = min(self._chances(obstacle) if obstacle else (), key=lambda one: one.seconds, default=None)
         return Explanation(count, total, tuple(shares), self._clauses(name), obstacle, missed)
 
     def at(self, seconds: float) -> findings.TickStory:
