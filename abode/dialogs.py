@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 PLANS = "Plans (*.lap);;All files (*)"
 RECORDINGS = "Recordings (*.replay);;All files (*)"
 PYTHON = "Python (*.py)"
+_LOSING = ("Replace", "Discard")
 
 
 def choose(parent: QWidget, question: str, detail: str, choices: Sequence[str]) -> str:
-    """The first choice is the default. The last is what Escape means."""
+    """The last choice is what Escape means. Enter means the first, unless that would lose work."""
     box = QMessageBox(QMessageBox.Icon.Warning, "ABODE", f"{question}\n\n{detail}".strip(), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     roles = [
@@ -21,7 +22,7 @@ def choose(parent: QWidget, question: str, detail: str, choices: Sequence[str]) 
     ]
     roles.append(QMessageBox.ButtonRole.RejectRole)
     buttons = [box.addButton(choice, role) for choice, role in zip(choices, roles, strict=False)]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[-1 if choices[0] in _LOSING else 0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()

@@ -1,5 +1,6 @@
 """The commands that change a plan, each in terms of the selection."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -24,10 +25,19 @@ def sentence(error: Exception | str) -> str:
     return (text[:1].upper() + text[1:]).removesuffix(".") + ("" if text.endswith("?") else ".")
 
 
+_CLAUSE = re.compile(r"'\(([^\s()]+)(?: ([^\s()]+))?(?: ([^\s()]+))?\)'")  # as a check quotes it
+
+
 def worded(problem: Diagnostic, *, in_source: bool = False) -> str:
     """Advice about brackets or the command line is no help to someone who is editing the diagram."""
     helps = problem.fix and (in_source or not any(sign in problem.fix for sign in ("(", "'posh ")))
-    return sentence(f"{problem.message}; {problem.fix}" if helps else problem.message)
+    message = problem.message if in_source else _CLAUSE.sub(_as_typed, problem.message)
+    return sentence(f"{message}; {problem.fix}" if helps else message)
+
+
+def _as_typed(clause: re.Match[str]) -> str:
+    name, value, sign = clause.groups()
+    return f"'{name} {'==' if sign in (None, '=') else sign} {value}'" if value else f"'{name}'"
 
 
 def in_turn(edit: ItemEdit, addresses: Sequence[Address]) -> Change:

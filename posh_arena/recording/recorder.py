@@ -198,7 +198,7 @@ def recording_to(runner: Runner, path: PathLike) -> Iterator[None]:
         yield
         records = recorder.finish(runner.finish())
     except BaseException as error:
-        problem = "it was interrupted" if isinstance(error, KeyboardInterrupt) else str(error)
+        problem = str(error) if isinstance(error, Exception) else "it was interrupted"
         write_records(path, recorder.abandon(problem or type(error).__name__))
         raise
     write_records(path, records)

@@ -120,11 +120,12 @@ def test_a_world_that_raises_leaves_its_recording(cook, write, posh):
     assert posh(*VERIFY).exit_code == 0
 
 
-def test_an_interrupted_match_leaves_its_recording(write, posh):
+@pytest.mark.parametrize("stop", [KeyboardInterrupt(), SystemExit(1)])
+def test_an_interrupted_match_leaves_its_recording(write, posh, stop):
     runner = Runner(arrange(None, None, world="wumpus")[0])
-    with pytest.raises(KeyboardInterrupt), recording_to(runner, "m.replay"):
+    with pytest.raises(type(stop)), recording_to(runner, "m.replay"):
         runner.play_until(5)
-        raise KeyboardInterrupt
+        raise stop
     assert read_recording("m.replay").problem == "it was interrupted"
     assert posh("replay", "m.replay", "--verify").exit_code == 0
 
