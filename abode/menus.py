@@ -87,6 +87,7 @@ class Menus(QObject):
         self.world_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.world_button.setMenu(self.world_menu)
         self.world_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._design_only = buttons[_PERSPECTIVES.index("print")], buttons[-1]  # a match needs their room
         tools = QWidget()
         layout = widgets.row(tools, *buttons, spacing=2)
         layout.addSpacing(14)
@@ -106,6 +107,8 @@ class Menus(QObject):
         for action, is_on in self._ticks.items():
             action.setChecked(bool(page and is_on(page)))
         if page:
+            for button in self._design_only:
+                button.setVisible(page.mode == "design")
             history, item = page.document.history, page.session.item
             for command, steps in (commands.UNDO, history.done), (commands.REDO, history.undone):
                 self.actions[command].setText(

@@ -79,6 +79,11 @@ class Choices(QWidget):
         self._like_seed = match.setup.seed
         self._fill()
 
+    def seat(self, players: int) -> None:
+        """How many a world in a file has is known only once it has been played."""
+        for part in self._against, self.opponent:
+            part.setVisible(players > 1)
+
     def _forget_seed(self) -> None:
         self._like_seed = None
 
@@ -104,8 +109,7 @@ class Choices(QWidget):
         self.opponent.addItem(_BROWSE)
         first = place.file if isinstance(place, Document) else place or "the usual"
         self.map.addItems([first, *(one for one in maps if one != first), _BROWSE])
-        for part in self._against, self.opponent:
-            part.setVisible(players > 1)
+        self.seat(players)
         for part in self._on, self.map:
             part.setVisible(bool(maps) or kind is None)
 

@@ -66,8 +66,8 @@ SECTIONS = (
         "back": Command("Step &back", "Ctrl+,", lambda one: one.playback.step(-1)),
         "later": Command("&Next firing", "Ctrl+G", lambda one: one.jump(1)),
         "earlier": Command("Pre&vious firing", "Ctrl+Shift+G", lambda one: one.jump(-1)),
-        "faster": Command("F&aster", "Ctrl+Alt+Right", partial(_shift, 1), needs_run=False),
-        "slower": Command("S&lower", "Ctrl+Alt+Left", partial(_shift, -1), needs_run=False),
+        "faster": Command("F&aster", "Shift+F4", partial(_shift, 1), needs_run=False),
+        "slower": Command("S&lower", "Ctrl+Shift+F4", partial(_shift, -1), needs_run=False),
     },
     {
         "breakpoint": Command("Pause &when this fires", "F9", Debugger.toggle_breakpoint, needs_run=False),

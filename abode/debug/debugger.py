@@ -92,7 +92,7 @@ class Debugger(QObject):
         split.addWidget(self.map)
         split.addWidget(below)
         split.setStretchFactor(0, 1)
-        split.setSizes([500, 190])
+        split.setSizes([500, 165])
         self.map.setMinimumSize(240, 160)
         widgets.column(self._side, self._top).addWidget(split, 1)
         head = widgets.panel(QWidget(), "bar")
@@ -174,6 +174,8 @@ class Debugger(QObject):
         if run is not self._run:
             self._run, self._study_at = run, 0.0
             self.map.set_recording(run.recording if run else None)
+            if run and run.recording.header.world == self.choices.world:
+                self.choices.seat(len(run.players))
         if run and run.fault(self.player) is not self._fault:
             self._show_fault(run)
         known = (run, run and (run.recording.seconds, run.over), playback.director.logged)

@@ -86,12 +86,14 @@ class Lighting:
         fault = run.fault(self.player) if run and self.player in run.players else None
         for card in scene.cards.values() if fault and self.culprits else ():
             if fault and card.row.item.address in self.culprits:
-                left = min(card.rect.left() + 30, scene.width / 3)
-                words = elided(f"!  {fault.message}", "name", scene.width - left - 40)
-                tag = QRectF(left, card.rect.bottom() + 1, width_of(words, "name") + 20, 24)
                 yield Box(card.rect.adjusted(-2, -2, 2, 2), None, "error", 6)
+                # The words cover the next row, so they go once the user has dismissed the notice.
+                said = fault.message if self._playback.director.trouble else "fault"
+                words = elided(f"!  {said}", "name", scene.width - 60)
+                width = width_of(words, "name") + 20
+                tag = QRectF(max(card.rect.right() - width, 8), card.rect.bottom() + 1, width, 24)
                 yield Box(tag, "error_tint", "error", 5)
-                yield Label(left + 10, tag.center().y(), words, "name", "error")
+                yield Label(tag.left() + 10, tag.center().y(), words, "name", "error")
 
     def _text(self, clause: Clause) -> str:
         return (
@@ -194,7 +196,7 @@ def _chip(shapes: list[Shape], rect: QRectF, clause: Clause, step: Step | None) 
                 words = "unread" if clause.test else "?"
                 yield Label(plate.right() - 8 - width_of(words, "small"), shape.y, words, "small", "wire")
             else:
-                yield Box(plate, "good_tint" if step.held else "card", None if step.held else "ink", radius)
+                yield Box(plate, "good_tint" if step.held else "card", "card" if step.held else "ink", radius)
                 end, ink = plate.right() - 16 + pad / 2, "good" if step.held else "ink"
                 yield Label(end, shape.y, HELD if step.held else FAILED, "small", ink)
                 if clause.test:

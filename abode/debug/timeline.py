@@ -145,7 +145,7 @@ class Timeline(QWidget):
         """The scale grows in jumps, so that what has been drawn mostly stands still."""
         self.scale.edge = edge = run.recording.seconds if run else 0.0
         self.scale.pixels = max(self.width() - NAMES - 16, 10)
-        whole = max(edge, 1.0) if run and run.over else 120.0
+        whole = max(edge, 1.0) if run and run.over else 60.0
         while whole < edge:
             whole *= 1.5
         self._whole = max(whole, run.earlier.recording.seconds if run and run.earlier else 0)

@@ -46,7 +46,7 @@ class Transport(QWidget):
         for title in "Timeline", "Breakpoints", "Console", "Runs":
             self.tabs.addTab(title)
         self.buttons = {name: tool(actions[name], sign) for name, sign in _SIGNS.items()}
-        self.buttons["pause"].setFixedWidth(38)
+        self.buttons["pause"].setFixedWidth(48)
         self.speed = widgets.having(QComboBox(), accessibleName="Speed", focusPolicy=Qt.FocusPolicy.NoFocus)
         self.speed.addItems([f"{one:g}×" for one in SPEEDS])
         self.clock, self.state = widgets.label(name="clock"), widgets.label(name="hint")

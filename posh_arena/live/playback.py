@@ -1,7 +1,7 @@
 """A playhead over runs of a match. The worker is kept just ahead of it, so that an edit acts at once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from math import inf
 
@@ -38,6 +38,7 @@ class Playback:
         self._plans: dict[int, tuple[str, str]] = {}
         self._lineage: defaultdict[int, set[str]] = defaultdict(set)  # all that was offered, by player
         self.code: tuple[Sequence[str], str | None] = (), None  # that a recording may be played on with
+        self._latest_code: dict[int, tuple[Sequence[str], str | None]] = {}
         self._queued: list[Intervention] = []  # for the run that is starting
         self._following = False  # the playhead is behind the worker only by its lead
         self._judged = -inf  # breakpoints have been tried up to here
@@ -58,6 +59,7 @@ class Playback:
         return self.run.recording.tick_times()[number] if self.run and number >= 0 else 0.0
 
     def play(self, source: Request | Match) -> None:
+        self._latest_code.clear()
         self._start(source, 0.0, "", None, playing=True)
 
     def open(self, recording: Recording, libraries: Sequence[str] = (), world: str | None = None) -> None:
@@ -108,9 +110,10 @@ class Playback:
             self.resume()
         self._queued.append(intervention)
 
-    def reload(self, player: int, libraries: Iterable[str], world: str | None) -> bool:
+    def reload(self, player: int, libraries: Sequence[str], world: str | None) -> bool:
         """If this code is not what the run has, play it again with it to the same moment."""
         run, live = self.run, self.is_live
+        self._latest_code[player] = libraries, world
         if run is None or run.match is None or player not in run.players or self.director.starting:
             return False
         try:
@@ -242,9 +245,14 @@ class Playback:
         self._show_end(run)
         self.playing = self._following = playing and not run.over
         self._judged = self.seconds - 1e-6
+        # A library may have been saved while this was starting, or since the run that it resumes.
+        queued = self._queued
+        if any(self.reload(player, *code) for player, code in list(self._latest_code.items())):
+            self._queued = queued
+            return
         self._swap()
-        while self._queued:
-            self.director.intervene(self._queued.pop(0))
+        while queued:
+            self.director.intervene(queued.pop(0))
 
     def _match_until(self, seconds: float) -> Match | None:
         """The match of the run in view, with what was done to it before a time."""

@@ -161,6 +161,15 @@ def test_a_mended_library_plays_on_from_the_fault(playback, asked, tmp_path):
     assert finish(playback).players[0].outcome == "won"
 
 
+def test_a_library_that_is_saved_while_a_match_starts_is_taken_up(playback, asked, tmp_path):
+    asked = with_library(asked, tmp_path, "1 / 0")
+    play_to(playback, asked, 4)
+    playback.resume()
+    with_library(asked, tmp_path, "pass")
+    playback.reload(0, asked.libraries, asked.world)
+    assert finish(playback).players[0].outcome == "won"
+
+
 def test_a_library_that_cannot_load_leaves_the_match_going(playback, asked, tmp_path):
     asked = with_library(asked, tmp_path, "pass")
     play_to(playback, asked, 4)

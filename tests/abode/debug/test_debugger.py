@@ -43,7 +43,7 @@ class Debugging:
         return [one.text for one in self.view.lighting.shapes(self.user.card(name)) if isinstance(one, Label)]
 
     def hurry(self):
-        self.user.press(*["Ctrl+Alt+Right"] * len(SPEEDS))
+        self.user.press(*["Shift+F4"] * len(SPEEDS))
 
     def to_the_end(self, runs=1):
         playback = self.playback

@@ -1,0 +1,156 @@
+"""Makes the animated picture at the top of the README, by using the debugger.
+
+xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/debugger_film.py
+
+It looks best with the fonts Inter and JetBrains Mono installed.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+from debugger import opened, until, wait
+from numpy.typing import NDArray
+from PIL import Image
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QFont, QImage, QPainter
+from PySide6.QtTest import QTest
+from screenshots import press
+
+from abode.keeper import Origin
+from abode.theme import LIGHT, font
+from abode.window import Window
+from plans import shipped
+
+_CAPTION = 44
+
+
+def _in_palette(frame: Image.Image, palette: NDArray[np.int64]) -> Image.Image:
+    """Pillow's own matching is rough, and would tint the greys."""
+    codes, places = np.unique(np.asarray(frame).astype(np.int64) @ [1 << 16, 1 << 8, 1], return_inverse=True)
+    colours = np.column_stack([codes >> 16, codes >> 8 & 255, codes & 255])
+    nearest = ((palette**2).sum(axis=1) - 2 * colours @ palette.T).argmin(axis=1).astype(np.uint8)
+    made = Image.frombytes("P", frame.size, nearest[places].tobytes())
+    made.putpalette(palette.astype(np.uint8).tobytes())
+    return made
+
+
+class Film:
+    def __init__(self, window: Window) -> None:
+        self._window = window
+        self.caption = ""
+        self._frames: list[Image.Image] = []
+        self._lengths: list[int] = []
+
+    def shoot(self, milliseconds: int) -> None:
+        assert self._window.debugging.current
+        self._window.debugging.current.refresh()
+        self._window.debugging.refresh()
+        wait(0.03)
+        shot = self._window.centralWidget().grab()
+        image = QImage(shot.width(), shot.height() + _CAPTION, QImage.Format.Format_RGBX8888)
+        image.fill(LIGHT["ink"])
+        with QPainter(image) as painter:
+            painter.drawPixmap(0, 0, shot)
+            large = QFont(font("title"))
+            large.setPixelSize(21)
+            painter.setFont(large)
+            painter.setPen(LIGHT["card"])
+            painter.drawText(QRect(0, shot.height(), shot.width(), _CAPTION), Qt.AlignmentFlag.AlignCenter, self.caption)
+        size = image.width(), image.height()
+        self._frames.append(Image.frombytes("RGBX", size, bytes(image.constBits())).convert("RGB"))
+        self._lengths.append(milliseconds)
+
+    def save(self, file: Path) -> None:
+        """With one palette and no dithering, what stands still costs nothing."""
+        samples, (width, height) = self._frames[::8], self._frames[0].size
+        sheet = Image.new("RGB", (width, height * len(samples)))
+        for number, frame in enumerate(samples):
+            sheet.paste(frame, (0, number * height))
+        ours = [(one.red(), one.green(), one.blue()) for one in LIGHT.values()]
+        others = sheet.quantize(255 - len(ours), Image.Quantize.MEDIANCUT).getpalette() or []
+        palette = np.concatenate([np.ravel(ours), others[: 3 * (255 - len(ours))]]).reshape(-1, 3)
+        first, *rest = (_in_palette(one, palette) for one in self._frames)
+        first.save(file, save_all=True, append_images=rest, duration=self._lengths, loop=0, optimize=True)
+        print(f"{file}: {len(self._frames)} frames, {file.stat().st_size // 1024} kB")
+
+
+def act(window: Window, film: Film) -> None:
+    timid = shipped()["zergling_rush"].read_text().replace("shown_force_size 3 ", "shown_force_size 70 ")
+    page = window.add(Origin(timid, "my_bot.lap"))
+    window.debugging.set_mode("debug")
+    debugger = window.debugging.current
+    assert debugger
+    playback = debugger.playback
+    page.session.set_open(page.session.roots[0].children[-1], True)
+    debugger.choices.opponent.setCurrentText("zerg_greedy")
+
+    def play_to(seconds: float, frames: int) -> None:
+        """The match stands still for each picture, so the film is the same however slow the machine."""
+        start = playback.seconds
+        for frame in range(1, frames + 1):
+            wanted = start + (seconds - start) * frame / frames
+            playback.go()
+            while playback.seconds < wanted and playback.playing:
+                playback.update(min(0.05, (wanted - playback.seconds) / playback.speed + 1e-6))
+            hit, playback.playing = playback.hit, False
+            film.shoot(130)
+            if hit or (playback.run and playback.run.over):
+                return
+
+    film.caption = "1  Play the plan, and watch it light up"
+    press(window, "F5")
+    until(lambda: playback.run)
+    play_to(270, 18)
+    film.caption = "2  It never attacks. Ask why"
+    debugger.reveal("attack-enemy")
+    film.shoot(3200)
+    film.caption = "3  Rewind"
+    for seconds in range(255, 164, -15):
+        playback.seek(seconds)
+        film.shoot(110)
+    film.shoot(600)
+    film.caption = "4  Lower the threshold"
+    page.focus_view()
+    press(window, "T", "End")
+    assert page.in_place.box
+    film.shoot(900)
+    for _ in "70":
+        press(window, "Backspace")
+        film.shoot(250)
+    QTest.keyClicks(page.in_place.box.input, "6")
+    film.shoot(600)
+    press(window, "Return")
+    until(debugger.edited.isVisible)
+    film.shoot(900)
+    film.caption = "5  Resume from there, and the attack fires"
+    press(window, "F9", "F7")
+    until(lambda: len(playback.director.runs) > 1 and not playback.director.starting)
+    if playback.hit is None:
+        play_to(270, 14)
+    film.shoot(2400)
+    press(window, "F9")
+    assert playback.run
+    theirs = [one for one in playback.run.recording.frame_at(playback.seconds).entities if one.owner == 1]
+    pool = max(theirs, key=lambda one: (one.kind == "spawning_pool", one.width))
+    play_to(playback.seconds + 36, 7)
+    debugger.map.canvas.zoom_by(6)
+    debugger.map.canvas.camera.look_at(QPointF(pool.x, pool.y))
+    playback.speed = 2.0
+    play_to(playback.seconds + 14, 24)
+    film.shoot(1200)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path(__file__).parents[1] / "docs/images/debugger.gif")
+    file = parser.parse_args().out
+    with opened(1560, 940) as window:
+        assert QTest.qWaitForWindowActive(window)
+        film = Film(window)
+        act(window, film)
+    film.save(file)
+
+
+if __name__ == "__main__":
+    main()
