@@ -180,6 +180,17 @@ class World(ABC):
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
         """Make one of a player's behaviours, and give it that player's view."""
 
+    def units(self, player: int) -> Sequence[int] | None:
+        """The ids of the entities that each run the player's plan now, in the order that they tick.
+
+        None, which must then always be the answer, means one agent for the whole side.
+        """
+        return None
+
+    def unit_behaviour(self, kind: type[Behaviour], player: int, unit: int) -> Behaviour:
+        """Make one of a unit's behaviours. In a world with `units`, it is called in place of `behaviour`."""
+        return self.behaviour(kind, player)
+
     def upkeep(self, player: int) -> None:  # noqa: B027
         """Run whatever a player's behaviours do without the plan. It is called before each tick."""
 

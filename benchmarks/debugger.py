@@ -117,7 +117,9 @@ def measure(window: Window) -> None:
     playback.resume()
     until(lambda: playback.is_live)
     print(f"  resuming from {start / 60:.0f} minutes: {time.perf_counter() - started:.1f} s")
+    playback.pause()
     print(f"  live, at 8×: {frame_rate(debugger, 8.0)}")
+    print(f"  live, at 1×: {frame_rate(debugger, 1.0)}")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ _CAPTION = 44
 def _in_palette(frame: Image.Image, palette: NDArray[np.int64]) -> Image.Image:
     """Pillow's own matching is rough, and would tint the greys."""
     codes, places = np.unique(np.asarray(frame).astype(np.int64) @ [1 << 16, 1 << 8, 1], return_inverse=True)
-    colours = np.column_stack([codes >> 16, codes >> 8 & 255, codes & 255])
+    colours = np.column_stack([codes // (1 << 16), codes // (1 << 8) % 256, codes % 256])
     nearest = ((palette**2).sum(axis=1) - 2 * colours @ palette.T).argmin(axis=1).astype(np.uint8)
     made = Image.frombytes("P", frame.size, nearest[places].tobytes())
     made.putpalette(palette.astype(np.uint8).tobytes())
@@ -47,7 +47,9 @@ class Film:
         self._window.debugging.current.refresh()
         self._window.debugging.refresh()
         wait(0.03)
-        shot = self._window.centralWidget().grab()
+        centre = self._window.centralWidget()
+        assert centre
+        shot = centre.grab()
         image = QImage(shot.width(), shot.height() + _CAPTION, QImage.Format.Format_RGBX8888)
         image.fill(LIGHT["ink"])
         with QPainter(image) as painter:
@@ -56,7 +58,9 @@ class Film:
             large.setPixelSize(21)
             painter.setFont(large)
             painter.setPen(LIGHT["card"])
-            painter.drawText(QRect(0, shot.height(), shot.width(), _CAPTION), Qt.AlignmentFlag.AlignCenter, self.caption)
+            painter.drawText(
+                QRect(0, shot.height(), shot.width(), _CAPTION), Qt.AlignmentFlag.AlignCenter, self.caption
+            )
         size = image.width(), image.height()
         self._frames.append(Image.frombytes("RGBX", size, bytes(image.constBits())).convert("RGB"))
         self._lengths.append(milliseconds)

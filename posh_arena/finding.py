@@ -7,6 +7,7 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
+import behaviours
 from behaviours.world import Document, SetupError, World
 from plans import shipped
 from posh import Behaviour
@@ -18,7 +19,8 @@ from posh_arena.faults import users_code
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
-_WORLDS = {"rts": "behaviours.rts.world:RtsWorld", "wumpus": "behaviours.wumpus.world:WumpusWorld"}
+_FOLDERS = sorted(file.parent.name for file in Path(behaviours.__file__).parent.glob("*/world.py"))
+_WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in (DEFAULT_WORLD, *_FOLDERS)}
 _LOADER = "_posh_loader"
 
 

@@ -123,6 +123,7 @@ class Control(QObject):
         debugger.compare.wanted.connect(partial(self._compare, debugger))
         debugger.compare.match_chosen.connect(partial(self.watch, origin=page))
         debugger.transport.changed.connect(self.refresh)
+        debugger.transport.timeline.moved.connect(self.refresh)
         page.released.connect(partial(self._detach, page))
         self._last = monotonic()
         self._timer.start()

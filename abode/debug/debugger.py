@@ -30,8 +30,9 @@ from posh_arena.live.playback import Playback
 from posh_arena.live.run import Run
 from posh_arena.match import Order
 
-_STUDY_SECONDS = 0.25
-_STUDY_SHARE = 8  # going over the whole match may take one part in this many of the time
+_READING_SECONDS = 0.14  # while playing, words change no oftener, which leaves the time to the map
+_STUDY_SECONDS = 0.5
+_STUDY_SHARE = 15  # going over the whole match may take one part in this many of the time
 _GUTTER = 30
 
 
@@ -58,7 +59,7 @@ class Debugger(QObject):
         self._run: Run | None = None
         self._fault: Fault | None = None
         self._studied: object = None
-        self._study_at = 0.0
+        self._study_at = self._read_at = 0.0
         self._arrange()
         self.map.set_player(player)
         self.map.ordered.connect(self._order)
@@ -66,6 +67,7 @@ class Debugger(QObject):
         self.why.time_chosen.connect(self._seek)
         self.why.element_chosen.connect(self.reveal)
         self.transport.changed.connect(self.refresh)
+        self.transport.timeline.moved.connect(self._moved)
         self.transport.said.connect(page.said)
         session.selection_changed.connect(self.refresh)
         session.libraries.changed.connect(self._libraries_changed)
@@ -163,7 +165,7 @@ class Debugger(QObject):
 
     def refresh(self) -> None:
         """After anything that the user did."""
-        self._studied, self._study_at = None, 0.0
+        self._studied, self._study_at, self._read_at = None, 0.0, 0.0
         self.follow(moved=True)
 
     def follow(self, *, moved: bool) -> None:
@@ -178,18 +180,29 @@ class Debugger(QObject):
                 self.choices.seat(len(run.players))
         if run and run.fault(self.player) is not self._fault:
             self._show_fault(run)
-        known = (run, run and (run.recording.seconds, run.over), playback.director.logged)
-        if known != self._studied and (started := monotonic()) >= self._study_at:
+        known = (
+            run,
+            run and (run.recording.seconds, run.over, run.samples),
+            playback.director.logged,
+            [*playback.plotted],
+        )
+        started = monotonic()
+        if known != self._studied and (started >= self._study_at or not playback.playing):
             self._studied, moved = known, True
             self._study()
             self._study_at = started + max(_STUDY_SECONDS, _STUDY_SHARE * (monotonic() - started))
         if moved:
+            self.transport.follow()
+            self._show_map()
+        if moved and (started >= self._read_at or not playback.playing):
+            self._read_at = started + _READING_SECONDS
             self.lighting.update()
             self.page.canvas.refresh()
             self.why.tell(self.lighting.moment, self.element)
-            self.transport.follow()
-            self._show_map()
             self._show_notice()
+
+    def _moved(self) -> None:
+        self.follow(moved=True)
 
     def _study(self) -> None:
         session, run = self.page.session, self.playback.run
@@ -273,7 +286,7 @@ class Debugger(QObject):
 
     def _seek(self, seconds: float) -> None:
         self.playback.seek(seconds)
-        self.refresh()
+        self.transport.timeline.moved.emit()
 
     def _dress(self) -> None:
         theme = self.page.canvas.theme

@@ -64,12 +64,14 @@ class Timeline(QWidget):
     def follow(self) -> None:
         """Move the playhead alone."""
         scale = self.scale
-        scale.playhead = self._playback.seconds
+        before, scale.playhead = scale.playhead, self._playback.seconds
         if not scale.start <= scale.playhead <= scale.end:
             self._show(scale.playhead - (scale.end - scale.start) / 5, scale.end - scale.start)
             self.refill()
         for strip in self._strips:
-            strip.update()
+            for seconds in before, scale.playhead:
+                x = round(min(max(scale.x(seconds), 0), strip.width()))
+                strip.update(x - 3, 0, 6, strip.height())
 
     def refill(self) -> None:
         run, plan = self._playback.run, self._session.index.plan

@@ -65,7 +65,6 @@ class Transport(QWidget):
         self.speed.activated.connect(self._set_speed)
         self.plot.returnPressed.connect(self._plot)
         self.runs.picked.connect(self._show_run)
-        self.timeline.moved.connect(self.changed)
         self.breakpoints.changed.connect(self.changed)
 
     def open(self, drawer: QWidget) -> None:

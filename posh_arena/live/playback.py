@@ -21,6 +21,7 @@ from posh_arena.recording.verify import match_of
 
 SPEEDS = (0.25, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 512.0)
 _LEAD_SECONDS = 0.12  # of real time: enough to hide the worker's delay, and too little to notice
+_GRID_SECONDS = 0.5
 
 
 class Playback:
@@ -208,7 +209,13 @@ class Playback:
             self._following = True
             if not (self.director.busy or self._coming):
                 self._swap()
-                self.director.send(Advance(edge + lead, tuple(self.breakpoints)))
+                # Each stop costs a frame, unless it falls where there would be one anyway.
+                until = (
+                    round((edge + lead) / _GRID_SECONDS) * _GRID_SECONDS
+                    if lead > _GRID_SECONDS
+                    else edge + lead
+                )
+                self.director.send(Advance(until, tuple(self.breakpoints)))
 
     def _at_end(self, run: Run) -> bool:
         return self.seconds >= run.recording.seconds and (run.over or run is not self.director.live)

@@ -78,6 +78,7 @@ class Run:
         self.players = range(len(recording.header.players))
         self.whys = [Why(recording, player) for player in self.players]
         self.sampled: dict[Sense, Series] = {}
+        self.samples = 0
         self.death: dict[int, Fault] = {}  # of its worker, by the players who are to blame
         self._tallies = [Tally(recording, player) for player in self.players]
 
@@ -92,6 +93,7 @@ class Run:
             series = self.sampled.setdefault(sense, Series())
             for seconds, value in samples:
                 if not series.times or seconds > series.times[-1]:  # a new probe starts from the beginning
+                    self.samples += 1
                     series.times.append(seconds)
                     series.values.append(value)
 
