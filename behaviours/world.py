@@ -72,6 +72,18 @@ class Entity(Struct, frozen=True):
     target: int | None = None  # the id of what it is firing at
     progress: float | None = None  # from 0 to 1, while it is being built
     seen_by: tuple[int, ...] | None = None  # the players who see it, in a world that hides things
+    heading: float | None = None  # in degrees: 0 is +x, and 90 is +y, which is down the screen
+
+
+class Ray(Struct, frozen=True):
+    """The reach of one of a player's sensors, from `x1`, `y1` to `x2`, `y2`, in tiles."""
+
+    owner: int
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    label: str = ""
 
 
 class Frame(Struct, frozen=True):
@@ -82,6 +94,7 @@ class Frame(Struct, frozen=True):
     entities: tuple[Entity, ...]
     figures: tuple[dict[str, float], ...]  # for each player
     fog: tuple[tuple[str, ...], ...] | None = None  # for each player, rows of IN_SIGHT and IN_FOG
+    rays: tuple[Ray, ...] = ()
 
 
 class Look(Struct, frozen=True):
@@ -107,17 +120,21 @@ class Snapshot(Struct, frozen=True):
     states: Sequence[str]
     figures: tuple[dict[str, float], ...]
     sight: "NDArray[np.bool_] | None" = None  # as [player, row, column]
+    headings: "NDArray[np.int32] | None" = None  # for each row, from 0 to 360 * WHOLE, or NONE
+    rays: tuple[Ray, ...] = ()
 
     def frame(self, seconds: float) -> Frame:
-        entities = tuple(self._entity(*row) for row in self.rows.tolist() if row[0] != NONE)
+        headings = [NONE] * len(self.rows) if self.headings is None else self.headings.tolist()
+        rows = zip(self.rows.tolist(), headings, strict=True)
+        entities = tuple(self._entity(*row, heading) for row, heading in rows if row[0] != NONE)
         fog = None
         if self.sight is not None:
             letters = (IN_FOG + IN_SIGHT).encode().ljust(256)
             fog = tuple(tuple(row.tobytes().translate(letters).decode() for row in one) for one in self.sight)
-        return Frame(seconds, self.terrain, entities, self.figures, fog)
+        return Frame(seconds, self.terrain, entities, self.figures, fog, self.rays)
 
     def _entity(self, *row: int) -> Entity:
-        number, look, owner, x, y, health, state, target, progress, seen_by = row
+        number, look, owner, x, y, health, state, target, progress, seen_by, heading = row
         like, players = self.looks[look], range(seen_by.bit_length())
         return Entity(
             *(number, like.kind, None if owner == NONE else owner),
@@ -128,6 +145,7 @@ class Snapshot(Struct, frozen=True):
             target=None if target == NONE else target,
             progress=None if progress == NONE else progress / WHOLE,
             seen_by=None if seen_by == NONE else tuple(one for one in players if seen_by >> one & 1),
+            heading=None if heading == NONE else heading / WHOLE,
         )
 
 
@@ -228,7 +246,9 @@ class World(ABC):
     def state_hash(self) -> str:
         """A digest of the whole state, the same in any process. By default, of the frame and the scores."""
         scores = [self.score(player) for player in range(self.players)]
-        return sha256(repr((self.frame(), scores)).encode()).hexdigest()[:16]
+        # Recordings that are older than these two fields must still verify.
+        text = repr((self.frame(), scores)).replace(", heading=None", "").replace(", rays=()", "")
+        return sha256(text.encode()).hexdigest()[:16]
 
     def figures(self, player: int) -> dict[str, float]:
         """The world's own measures of how a player is doing."""

@@ -1,6 +1,7 @@
 """Draws any world's frame as a picture."""
 
 from collections.abc import Mapping
+from math import cos, radians, sin
 
 from PIL import Image, ImageColor, ImageDraw
 
@@ -11,6 +12,7 @@ PLAYER_COLOURS = ("#ff8c3a", "#5a9cff")
 _PLAIN = "#808080"
 _OUTLINE = "#101010"
 _SHOT = "#fff3b0"
+_RAY_ALPHA = "a0"
 _LABEL_PX = 22  # a box narrower than this has no room for its name
 
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in tiles
@@ -27,6 +29,10 @@ def draw(
     ground = Image.frombytes("RGB", (width, height), b"".join(map(shades.__getitem__, letters)))
     size = ((right - left) * scale, (bottom - top) * scale)
     image = ground.crop((left, top, right, bottom)).resize(size, Image.Resampling.NEAREST)
+    glaze = ImageDraw.Draw(image, "RGBA")
+    for ray in frame.rays:
+        ends = [((x - left) * scale, (y - top) * scale) for x, y in ((ray.x1, ray.y1), (ray.x2, ray.y2))]
+        glaze.line(ends, PLAYER_COLOURS[ray.owner % 2] + _RAY_ALPHA)
     pen = ImageDraw.Draw(image)
     for entity in sorted(frame.entities, key=lambda one: ("box", "disc", "diamond").index(one.shape)):
         colour = (
@@ -55,5 +61,8 @@ def _draw_entity(
         pen.ellipse(box, colour, _OUTLINE if half_w > 3 else None)
     else:
         pen.polygon([(x - half_w, y), (x, y - half_h), (x + half_w, y), (x, y + half_h)], None, colour, 2)
+    if entity.heading is not None:
+        turn, reach = radians(entity.heading), max(half_w, half_h) + 1
+        pen.line((x, y, x + reach * cos(turn), y + reach * sin(turn)), "white", 1 + (reach > 6))
     if entity.health < 1 and scale >= 8:
         pen.line((box[0], box[1] - 1, box[0] + 2 * half_w * entity.health, box[1] - 1), "#7dff6a")

@@ -64,6 +64,7 @@ class Cast:
 
     def paint(self, moment: Moment, remembered: Iterable[Piece], picked: Collection[int]) -> None:
         painter = self._painter
+        self._paint_rays(moment)
         painter.setOpacity(0.45)
         for piece, sprite, x, y in self._placed(remembered):
             self._paint_piece(piece, sprite, x, y)
@@ -117,6 +118,28 @@ class Cast:
             painter.resetTransform()
         else:
             painter.drawPixmap(sprite.box.translated(x, y), sprite.pixmap, sprite.source)
+            if piece.aimed:
+                self._paint_nose(piece, x, y, max(sprite.box.width(), sprite.box.height()) / 2)
+
+    def _paint_nose(self, piece: Piece, x: float, y: float, radius: float) -> None:
+        """Which way something faces, if its picture does not turn."""
+        painter, colours, size = self._painter, livery(piece.owner), max(radius * 0.4, 3)
+        painter.setTransform(QTransform.fromTranslate(x, y).rotate(piece.heading).translate(0, -radius))
+        painter.setPen(pen(colours.outline))
+        painter.setBrush(shade(colours.body))
+        painter.drawPolygon([QPointF(-size, size * 0.3), QPointF(0, -size), QPointF(size, size * 0.3)])
+        painter.resetTransform()
+
+    def _paint_rays(self, moment: Moment) -> None:
+        for ray in moment.rays:
+            start, end = (
+                QPointF(x * self._scale + self._left, y * self._scale + self._top)
+                for x, y in ((ray.x1, ray.y1), (ray.x2, ray.y2))
+            )
+            self._painter.setPen(pen(livery(ray.owner).bright, 1, 0.55))
+            self._painter.drawLine(start, end)
+            self._painter.setPen(pen(livery(ray.owner).bright, 3.5))
+            self._painter.drawPoint(end)
 
     def _paint_site(self, sprite: _Sprite, box: QRectF, progress: float) -> None:
         """A ghost that fills from the ground up."""

@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import atan2, degrees, hypot
 
-from behaviours.world import NONE, WHOLE, Entity, Look, Snapshot
+from behaviours.world import NONE, WHOLE, Entity, Look, Ray, Snapshot
 from posh_arena.recording import Recording
 
 _FACING = {"facing north": 0.0, "facing east": 90.0, "facing south": 180.0, "facing west": 270.0}
@@ -29,6 +29,7 @@ class Piece:
     progress: float | None
     seen_by: int
     heading: float = 0.0
+    aimed: bool = False  # the world gave the heading, which is otherwise guessed from how it moves
     start: tuple[float, float, float] = (0.0, 0.0, 0.0)  # x, y and heading
     step: tuple[float, float, float] = (0.0, 0.0, 0.0)
 
@@ -45,12 +46,13 @@ class Piece:
             seen_by=None
             if seen == NONE
             else tuple(one for one in range(seen.bit_length()) if seen >> one & 1),
+            heading=(self.heading - 90) % 360 if self.aimed else None,
         )
 
 
 def pieces_of(shot: Snapshot, rows: list[list[int]] | None = None) -> dict[int, Piece]:
     """All of a frame's, or those of some of its rows."""
-    return {
+    pieces = {
         number: Piece(
             *(
                 number,
@@ -68,6 +70,11 @@ def pieces_of(shot: Snapshot, rows: list[list[int]] | None = None) -> dict[int, 
             shot.rows.tolist() if rows is None else rows
         )
     }
+    if shot.headings is not None:
+        for number, heading in zip(shot.rows[:, 0].tolist(), shot.headings.tolist(), strict=True):
+            if heading != NONE and number in pieces:
+                pieces[number].heading, pieces[number].aimed = heading / WHOLE + 90, True
+    return pieces
 
 
 @dataclass(slots=True)
@@ -78,12 +85,11 @@ class Moment:
     after: Snapshot
     pieces: dict[int, Piece]  # by id, in the order of painting
     fallen: list[Piece]  # destroyed just before `before`
+    rays: list[Ray]
 
     def only(self, keep: Callable[[Piece], bool]) -> "Moment":
         pieces = {number: piece for number, piece in self.pieces.items() if keep(piece)}
-        return Moment(
-            self.seconds, self.part, self.before, self.after, pieces, list(filter(keep, self.fallen))
-        )
+        return replace(self, pieces=pieces, fallen=list(filter(keep, self.fallen)))
 
 
 class Reel:
@@ -107,9 +113,11 @@ class Reel:
         turned = min(part * _TURNING, 1.0)
         for piece in self._moving:
             (x, y, heading), (across, down, turn) = piece.start, piece.step
-            piece.x, piece.y, piece.heading = x + across * part, y + down * part, heading + turn * turned
+            piece.x, piece.y = x + across * part, y + down * part
+            piece.heading = heading + turn * (part if piece.aimed else turned)
         before, after = self._shots[first], self._shots[second]
-        return Moment(seconds, part, before, after, self._pieces, self._fallen if gap else [])
+        rays = _rays_between(before, after, part)
+        return Moment(seconds, part, before, after, self._pieces, self._fallen if gap else [], rays)
 
     def _load(self, first: int, second: int) -> None:
         recording, earlier = self._recording, max(first - 1, 0)
@@ -118,14 +126,16 @@ class Reel:
             for number in (earlier, first, second)
         }
         past, now, coming = (pieces_of(self._shots[number]) for number in (earlier, first, second))
-        terrain = self._shots[first].terrain
-        leap = max(len(terrain), *map(len, terrain[:1]), 4) / 2  # further, and it went round the edge
+        leap = _leap(self._shots[first])
         for piece in now.values():
             was, to = past.get(piece.id, piece), coming.get(piece.id, piece)
             drawn = self._pieces.get(piece.id)
-            heading = drawn.heading if drawn else piece.id * 137.5 % 360
-            heading = _FACING.get(piece.state, _bearing(was, past.get(was.target) or piece, heading))
-            wanted = _FACING.get(to.state, _bearing(piece, now.get(piece.target) or to, heading))
+            if piece.aimed:
+                heading, wanted = piece.heading, (to if to.aimed else piece).heading
+            else:
+                heading = drawn.heading if drawn else piece.id * 137.5 % 360
+                heading = _FACING.get(piece.state, _bearing(was, past.get(was.target) or piece, heading))
+                wanted = _FACING.get(to.state, _bearing(piece, now.get(piece.target) or to, heading))
             across, down = to.x - piece.x, to.y - piece.y
             if hypot(across, down) > leap or to.look.shape != piece.look.shape:
                 across = down = 0.0
@@ -139,6 +149,26 @@ class Reel:
         self._pieces = {piece.id: piece for piece in order}
         self._moving = [piece for piece in order if any(piece.step)]
         self._span = first, second
+
+
+def _rays_between(before: Snapshot, after: Snapshot, part: float) -> list[Ray]:
+    """A ray's start moves with its owner. Its end keeps still, since one on its way would cross walls."""
+    if [ray.owner for ray in before.rays] != [ray.owner for ray in after.rays]:
+        return list(before.rays)
+    rays = []
+    for one, to in zip(before.rays, after.rays, strict=True):
+        across, down, near = to.x1 - one.x1, to.y1 - one.y1, one if part < 0.5 else to
+        if hypot(across, down) > _leap(before):
+            rays.append(one)
+        else:
+            x, y = one.x1 + across * part, one.y1 + down * part
+            rays.append(Ray(one.owner, x, y, near.x2, near.y2, near.label))
+    return rays
+
+
+def _leap(shot: Snapshot) -> float:
+    """Whatever moves further between two frames went round the edge."""
+    return max(len(shot.terrain), *map(len, shot.terrain[:1]), 4) / 2
 
 
 def _bearing(piece: Piece, to: Piece, otherwise: float) -> float:

@@ -1,6 +1,7 @@
 """One recording as it is shown: at a time, through a player's fog or not."""
 
 from collections.abc import Collection, Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -59,6 +60,7 @@ class Stage:
         if (player := hidden_from) is not None:
             sight = self.scenery.sight(moment.before, player)
             moment = moment.only(lambda piece: in_sight(piece, player, sight))
+            moment = replace(moment, rays=[ray for ray in moment.rays if ray.owner == player])
             before, after = sight_of(moment.before, player), sight_of(moment.after, player)
             if before is not None and after is not None:
                 memory = self._memories.setdefault(player, Memory(self.recording, player))

@@ -85,6 +85,13 @@ class Changes(Struct, frozen=True):
     steps: bytes
 
 
+class Rays(Struct, frozen=True):
+    """For each frame, a row for each ray: its owner, its ends, and the number of its label."""
+
+    rows: Changes
+    labels: list[str]
+
+
 class Frames(Struct, frozen=True):
     """Consecutive frames. The first is whole, so none needs an earlier chunk."""
 
@@ -96,6 +103,8 @@ class Frames(Struct, frozen=True):
     rows: Changes
     sight: Changes | None = None
     sight_shape: tuple[int, ...] = ()
+    headings: Changes | None = None
+    rays: Rays | None = None
 
 
 class Chunk(Struct, frozen=True, tag="chunk"):

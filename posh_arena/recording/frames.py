@@ -9,10 +9,11 @@ import numpy as np
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from behaviours.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Entity, Frame, Look, Shape, Snapshot, World
-from posh_arena.recording.format import ENCODER, MAX_RECORD_BYTES, Changes, Frames, RecordingError
+from behaviours.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Entity, Frame, Look, Ray, Shape, Snapshot, World
+from posh_arena.recording.format import ENCODER, MAX_RECORD_BYTES, Changes, Frames, Rays, RecordingError
 
 _ID, _LOOK, _STATE = map(COLUMNS.index, ("id", "look", "state"))
+_RAY_COLUMNS = 6
 _INT = np.dtype("<i4")
 
 
@@ -35,6 +36,8 @@ class Sampler:
             shot = shot or self._as_numbers(frame)
             if shot.rows.shape[1:] != (len(COLUMNS),):
                 raise ValueError(f"a snapshot's rows must have {len(COLUMNS)} columns")
+            if shot.headings is not None and shot.headings.shape != shot.rows.shape[:1]:
+                raise ValueError("a snapshot must have a heading for each row, or none")
             figures = Raw(ENCODER.encode(shot.figures))
         except (TypeError, ValueError, AttributeError, OverflowError) as error:
             raise self._unfit(error) from None
@@ -44,7 +47,7 @@ class Sampler:
         taken, self._taken = self._taken, []
         try:
             return _packed(*map(list, zip(*taken, strict=True))) if taken else None
-        except (TypeError, ValueError, IndexError) as error:
+        except (TypeError, ValueError, IndexError, OverflowError) as error:
             raise self._unfit(error) from None
 
     def _unfit(self, error: Exception) -> RecordingError:
@@ -62,7 +65,11 @@ class Sampler:
             sight = np.frombuffer(letters, np.uint8).reshape(len(frame.fog), len(frame.terrain), -1)
         figures = msgspec.msgpack.decode(ENCODER.encode(frame.figures), type=tuple[dict[str, Any], ...])
         seen = None if sight is None else sight == ord(IN_SIGHT)
-        return Snapshot(tuple(frame.terrain), rows, tuple(self._looks), tuple(self._states), figures, seen)
+        headings = None
+        if any(one.heading is not None for one in frame.entities):
+            headings = np.array([_heading(one) for one in frame.entities], np.int32)
+        tables = tuple(self._looks), tuple(self._states)
+        return Snapshot(tuple(frame.terrain), rows, *tables, figures, seen, headings, tuple(frame.rays))
 
     def _row(self, one: Entity) -> tuple[int, ...]:
         if not hasattr(one.id, "__index__") or not 0 <= one.id < 2**31:
@@ -88,6 +95,8 @@ class Unpacked:
         self._frames = frames
         self._rows = _restored(frames.rows)
         self._sight = _restored(frames.sight) if frames.sight else None
+        self._headings = _restored(frames.headings) if frames.headings else None
+        self._rays = _restored(frames.rays.rows) if frames.rays else None
 
     def snapshot(self, place: int) -> Snapshot:
         frames, terrain = self._frames, dict[int, str]()
@@ -98,8 +107,8 @@ class Unpacked:
             bits = np.unpackbits(self._sight[place].view(np.uint8), count=prod(frames.sight_shape))
             sight = bits.reshape(frames.sight_shape).view(np.bool_)
         # Only the entries in use are stored, so the tables are closed up.
-        rows = self._rows[place]
-        rows = rows[rows[:, _ID] != NONE]
+        present = self._rows[place, :, _ID] != NONE
+        rows = self._rows[place][present]
         looks, rows[:, _LOOK] = np.unique(rows[:, _LOOK], return_inverse=True)
         states, rows[:, _STATE] = np.unique(rows[:, _STATE], return_inverse=True)
         return Snapshot(
@@ -109,7 +118,23 @@ class Unpacked:
             [frames.states[number] for number in states.tolist()],
             msgspec.msgpack.decode(frames.figures[place], type=tuple[dict[str, Any], ...]),
             sight,
+            None if self._headings is None else self._headings[place][present],
+            self._rays_at(place),
         )
+
+    def _rays_at(self, place: int) -> tuple[Ray, ...]:
+        if self._rays is None or self._frames.rays is None:
+            return ()
+        labels = self._frames.rays.labels
+        return tuple(
+            Ray(owner, x1 / WHOLE, y1 / WHOLE, x2 / WHOLE, y2 / WHOLE, labels[label])
+            for owner, x1, y1, x2, y2, label in self._rays[place].tolist()
+            if owner != NONE
+        )
+
+
+def _heading(one: Entity) -> int:
+    return NONE if one.heading is None else round(one.heading * WHOLE) % (360 * WHOLE)
 
 
 def _packed(times: list[float], shots: list[Snapshot], figures: list[Raw]) -> Frames:
@@ -122,16 +147,45 @@ def _packed(times: list[float], shots: list[Snapshot], figures: list[Raw]) -> Fr
     last, present = shots[-1], rows[:, :, _ID] != NONE
     looks = {number: last.looks[number] for number in _used(rows[:, :, _LOOK][present])}
     states = {number: last.states[number] for number in _used(rows[:, :, _STATE][present])}
+    extras = *_packed_sight(shots), _packed_headings(shots, rows.shape[1]), _packed_rays(shots)
+    return Frames(times, terrain, figures, looks, states, _changes(rows), *extras)
+
+
+def _packed_sight(shots: list[Snapshot]) -> tuple[Changes | None, tuple[int, ...]]:
     sights = [shot.sight for shot in shots if shot.sight is not None]
     if not sights:
-        return Frames(times, terrain, figures, looks, states, _changes(rows))
+        return None, ()
     if len(sights) < len(shots) or len({one.shape for one in sights}) > 1:
         raise ValueError("fog must be in every frame or in none, and keep its size")
     words = np.zeros((len(shots), -(-sights[0].size // 32) * 4), np.uint8)
     for place, sight in enumerate(sights):
         words[place, : -(-sight.size // 8)] = np.packbits(sight)
-    seen = _changes(words.view(_INT))
-    return Frames(times, terrain, figures, looks, states, _changes(rows), seen, sights[0].shape)
+    return _changes(words.view(_INT)), sights[0].shape
+
+
+def _packed_headings(shots: list[Snapshot], count: int) -> Changes | None:
+    if all(shot.headings is None for shot in shots):
+        return None
+    headings = np.full((len(shots), count), NONE, _INT)
+    for place, shot in enumerate(shots):
+        if shot.headings is not None:
+            headings[place, : len(shot.headings)] = shot.headings
+    return _changes(headings)
+
+
+def _packed_rays(shots: list[Snapshot]) -> Rays | None:
+    if not (most := max(len(shot.rays) for shot in shots)):
+        return None
+    rows, labels = np.full((len(shots), most, _RAY_COLUMNS), NONE, _INT), dict[str, int]()
+    for place, shot in enumerate(shots):
+        for number, ray in enumerate(shot.rays):
+            if not isinstance(ray, Ray):
+                raise TypeError(f"each of its rays must be a Ray, not {type(ray).__name__}")
+            if not hasattr(ray.owner, "__index__") or ray.owner < 0:
+                raise ValueError(f"a ray's owner must be a player's number, not {ray.owner!r}")
+            ends = (round(one * WHOLE) for one in (ray.x1, ray.y1, ray.x2, ray.y2))
+            rows[place, number] = ray.owner, *ends, labels.setdefault(str(ray.label), len(labels))
+    return Rays(_changes(rows), list(labels))
 
 
 def _used(numbers: NDArray[np.int32]) -> list[int]:
