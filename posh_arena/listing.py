@@ -1,12 +1,14 @@
 """The plans, worlds, maps and primitives that there are, as plain rows."""
 
 import inspect
+import math
 from typing import Any
 
 from behaviours.world import SetupError
 from plans import shipped
 from posh import load_plan
 from posh.library import Catalogue, Primitive
+from posh.library.parameter import Parameter
 from posh.plan.header import opening_words
 from posh_arena.finding import DEFAULT_WORLD, find_world, world_names
 
@@ -59,7 +61,30 @@ def by_behaviour(catalogue: Catalogue) -> dict[type | None, list[Primitive]]:
 
 
 def primitive_rows(catalogue: Catalogue) -> list[Row]:
-    return [primitive_row(primitive) for group in by_behaviour(catalogue).values() for primitive in group]
+    """Each behaviour's senses, then its actions, then its parameters."""
+    rows = [primitive_row(primitive) for group in by_behaviour(catalogue).values() for primitive in group]
+    rows += [parameter_row(name, one) for name, one in (catalogue.parameters or {}).items()]
+    return sorted(rows, key=lambda row: (row["behaviour"] is None, row["behaviour"] or ""))
+
+
+def parameter_row(name: str, parameter: Parameter) -> Row:
+    if isinstance(parameter.default, tuple):
+        facts = [f"{len(parameter.default)} numbers", parameter.range and f"each {parameter.range}"]
+    else:
+        what = "A whole number" if parameter.whole else "A number"
+        facts = [what, parameter.range, f"by default {parameter.default:.15g}"]
+    return {
+        "name": name,
+        "kind": "parameter",
+        "returns": None,
+        "behaviour": name.rpartition(".")[0],
+        "description": f"{summary(parameter.description)} {', '.join(filter(None, facts))}.".lstrip(),
+        "file": parameter.location[0],
+        "line": parameter.location[1],
+        "default": parameter.default,
+        "low": parameter.low if math.isfinite(parameter.low) else None,
+        "high": parameter.high if math.isfinite(parameter.high) else None,
+    }
 
 
 def primitive_row(primitive: Primitive) -> Row:

@@ -9,8 +9,9 @@ from posh.library.behaviour import Behaviour, is_override
 from posh.library.catalogue import Catalogue, catalogue_of
 from posh.library.code import Code
 from posh.library.frames import describe
-from posh.library.library import Library, callables_of
+from posh.library.library import Library, behaviours_in, callables_of, owner_of
 from posh.library.loader import Loader
+from posh.library.parameter import parameters_of
 from posh.library.primitive import LibraryError, Primitive
 from posh.plan.diagnostics import Diagnostic
 
@@ -57,6 +58,7 @@ class Layers:
         self.catalogue = Catalogue(
             {one.name: one for one in kept + theirs if one.kind == "sense"},
             {one.name: one for one in kept + theirs if one.kind == "action"},
+            {name: one for kind in (*base, *self.own) for name, one in parameters_of(owner_of(kind)).items()},
         )
         taken = {primitive.name: primitive for primitive in below if primitive.owner}
         self.warnings = [
@@ -68,9 +70,11 @@ class Layers:
 
 def laid_over(base: Iterable[Behaviour], own: Iterable[Behaviour | Library]) -> Library:
     """One library of both, in which a name of `own` hides a sense or an action of `base`."""
+    base, own = list(base), list(own)
     below, above = callables_of(base), callables_of(own)
     hidden = above["sense"].keys() | above["action"].keys()
     joined = Library()
+    joined._behaviours = behaviours_in([*base, *own])
     # These were checked when they were marked, and checking hundreds again would slow every match.
     joined.senses, joined.actions = (
         {name: call for name, call in below[kind].items() if name not in hidden} | above[kind]

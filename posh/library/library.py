@@ -17,6 +17,7 @@ class Library:
     def __init__(self, senses: Functions | None = None, actions: Functions | None = None) -> None:
         self.senses = _checked(senses, "sense")
         self.actions = _checked(actions, "action")
+        self._behaviours: list[Behaviour] | None = None  # those that it was made from, if it was
 
 
 def _checked(functions: Functions | None, kind: Kind) -> Functions:
@@ -36,14 +37,29 @@ def owner_of(provider: Provider) -> type:
     return provider if isinstance(provider, type) else type(provider)
 
 
+def providers_in(providers: Provider | Iterable[Provider]) -> list[Provider]:
+    return list(providers) if isinstance(providers, Iterable) and not _is_provider(providers) else [providers]
+
+
+def behaviours_in(providers: Iterable[Provider]) -> list[Behaviour]:
+    """Each instance once, with those whose methods a library holds."""
+    found: list[object] = []
+    for provider in providers:
+        if not isinstance(provider, Library):
+            found.append(provider)
+        elif provider._behaviours is not None:
+            found += provider._behaviours
+        else:
+            calls = *provider.senses.values(), *provider.actions.values()
+            found += [getattr(call, "__self__", None) for call in calls]
+    return list({id(one): one for one in found if isinstance(one, Behaviour)}.values())
+
+
 def offers(providers: Provider | Iterable[Provider]) -> list[tuple[Provider, list[Offer]]]:
     """What each provider offers, with methods unbound. Raises LibraryError if two offer one name."""
-    listed = (
-        list(providers) if isinstance(providers, Iterable) and not _is_provider(providers) else [providers]
-    )
     found: list[tuple[Provider, list[Offer]]] = []
     owners: dict[str, Provider] = {}
-    for provider in listed:
+    for provider in providers_in(providers):
         if not _is_provider(provider):
             what = provider.__qualname__ if isinstance(provider, type) else type(provider).__qualname__
             raise LibraryError(f"expected a Behaviour or a Library, and {what} is neither")

@@ -8,6 +8,7 @@ from lark import Token
 
 from posh.plan.diagnostics import Report, quoted
 from posh.plan.model import COMPARISONS, Constant, Name, Number, Predicate, Text, Value
+from posh.plan.source import Span
 from posh.plan.syntax import span_of
 
 _PREDICATES = {symbol: symbol for symbol in COMPARISONS} | {
@@ -67,8 +68,12 @@ def read_label(token: Token, report: Report) -> Name:
 
 
 def read_number(token: Token, report: Report) -> Number:
+    return number_at(span_of(report.source, token), token, report)
+
+
+def number_at(span: Span, token: str, report: Report) -> Number:
     """After an error the value is 1, which sets off no further complaint."""
-    span, text = span_of(report.source, token), token.replace("\u2212", "-")
+    text = token.replace("\u2212", "-")
     if _WITH_COMMA.fullmatch(text):
         fix = "write decimals with a point, and thousands with no separator"
         report.error(span, "bad-number", f"the number {quoted(token)} has a comma in it", fix)

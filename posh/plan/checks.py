@@ -8,6 +8,7 @@ from posh.plan.flow_checks import check_flow
 from posh.plan.guard_checks import check_guards
 from posh.plan.model import Plan
 from posh.plan.names import Vocabulary, check_names
+from posh.plan.parameters import check_parameters, check_placing
 from posh.plan.priority_checks import check_priorities
 from posh.plan.reader import read_file, read_plan
 from posh.plan.readings import Readings
@@ -20,6 +21,7 @@ def check_plan(plan: Plan, catalogue: Catalogue | None = None) -> list[Diagnosti
     check_guards(plan, readings, report)
     check_priorities(plan, readings, report)
     check_flow(plan, report)
+    check_placing(plan, report)
     return in_order([*plan.warnings, *report.diagnostics])
 
 
@@ -52,4 +54,6 @@ def _check_names(plan: Plan, catalogue: Catalogue | None) -> Report:
     report = Report(Source(plan.text, plan.file))
     if catalogue is not None:
         check_names(plan, Vocabulary(catalogue.offered("sense"), catalogue.offered("action")), report)
+        if catalogue.parameters is not None:
+            check_parameters(plan, catalogue.parameters, report)
     return report

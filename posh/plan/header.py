@@ -1,12 +1,13 @@
-"""The settings in the comments above a plan: `; lap: 1` and `; world: NAME`."""
+"""The settings in the comments above a plan: `; lap: 1`, `; world: NAME` and `; parameter: ...`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from posh.plan.atoms import is_name
 from posh.plan.diagnostics import Report, quoted
-from posh.plan.model import Comment, Plan
+from posh.plan.model import Comment, Plan, Setting
+from posh.plan.parameters import parameter_lines, read_parameters
 from posh.plan.source import Span
 
 NEWEST_VERSION = 1
@@ -19,11 +20,14 @@ _SETTING = re.compile(r"[;#]+\s*(lap|world)\s*:\s*([^\s;#]+)\s*(?:[;#].*)?", re.
 class Header:
     version: int
     world: str | None
+    parameters: tuple[Setting, ...]
 
 
 def opening_words(plan: Plan) -> str:
     """The comments above a plan, less its settings and the comment marks."""
-    above = (comment.text for comment in plan.comments if comment.span.start < plan.span.start)
+    header = [comment for comment in plan.comments if comment.span.start < plan.span.start]
+    values = {comment for lines in parameter_lines(header) for comment, _ in lines}
+    above = (comment.text for comment in header if comment not in values)
     return "\n".join(text.lstrip(";#").strip() for text in above if not _SETTING.fullmatch(text)).strip()
 
 
@@ -41,7 +45,7 @@ def _value_span(comment: Comment, match: re.Match[str]) -> Span:
     return Span(at.start + start, at.start + end, at.line, at.column + start)
 
 
-def read_header(comments: Iterable[Comment], report: Report) -> Header:
+def read_header(comments: Sequence[Comment], report: Report) -> Header:
     settings: dict[str, str] = {}
     for comment in comments:
         match = _SETTING.fullmatch(comment.text)
@@ -60,4 +64,4 @@ def read_header(comments: Iterable[Comment], report: Report) -> Header:
         elif settings.setdefault(key, value) != value:
             message = f"the header already gives the {key} as {quoted(settings[key])}, so this is ignored"
             report.warning(span, "bad-header", message)
-    return Header(int(settings.get("lap", 1)), settings.get("world"))
+    return Header(int(settings.get("lap", 1)), settings.get("world"), read_parameters(comments, report))

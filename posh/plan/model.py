@@ -197,6 +197,14 @@ class Documentation(Node):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Setting(Node):
+    """A header's `; parameter: Driver.gap = 1.5`, with any further lines of numbers."""
+
+    name: Name
+    numbers: tuple[Number, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Plan(Node):
     """A whole file. `text` is the source exactly, and `span` covers its outer brackets."""
 
@@ -211,6 +219,7 @@ class Plan(Node):
     version: int = 1
     path: Path | None = field(default=None, repr=False)
     encoding: Encoding = "utf-8"
+    parameters: tuple[Setting, ...] = field(default=(), repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the text in the encoding that it came in. A failed save leaves the old file whole."""

@@ -79,7 +79,7 @@ def _read(report: Report) -> Plan | None:
     opening = next(
         (token.start_pos or 0 for token in tokens if token.type == "OPEN"), len(report.source.text)
     )
-    header = read_header((comment for comment in comments if comment.span.start < opening), report)
+    header = read_header([comment for comment in comments if comment.span.start < opening], report)
     if any(found.code == "newer-format" for found in report.diagnostics):
         return None  # its syntax may be anything
 
@@ -94,7 +94,8 @@ def _read(report: Report) -> Plan | None:
             return None
         report.diagnostics += further.diagnostics
         warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
-        return replace(plan, comments=comments, warnings=warnings, world=header.world, version=header.version)
+        plan = replace(plan, world=header.world, version=header.version, parameters=header.parameters)
+        return replace(plan, comments=comments, warnings=warnings)
 
     if refuse_yaposh(tokens, report):
         return None
