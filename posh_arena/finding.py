@@ -7,7 +7,6 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
-import behaviours
 from behaviours.world import Document, SetupError, World
 from plans import shipped
 from posh import Behaviour
@@ -19,7 +18,7 @@ from posh_arena.faults import users_code
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
-_FOLDERS = sorted(file.parent.name for file in Path(behaviours.__file__).parent.glob("*/world.py"))
+_FOLDERS = sorted(file.parent.name for file in Path(inspect.getfile(World)).parent.glob("*/world.py"))
 _WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in (DEFAULT_WORLD, *_FOLDERS)}
 _LOADER = "_posh_loader"
 
