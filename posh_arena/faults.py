@@ -24,9 +24,14 @@ class Fault(Struct, frozen=True):
     column: int | None = None
 
 
-def fault_of(error: BaseException, seconds: float, doing: str) -> Fault:
+def occasion(seconds: float, unit: int | None) -> str:
+    """How a fault's message starts."""
+    return f"at {format_time(seconds)}" + ("" if unit is None else f", in unit {unit},")
+
+
+def fault_of(error: BaseException, seconds: float, doing: str, unit: int | None = None) -> Fault:
     """`doing` names the culprit when it is not a primitive and left no frame to name it by."""
-    when = f"at {format_time(seconds)}"
+    when = occasion(seconds, unit)
     if isinstance(error, PrimitiveError):
         message = f"{when} the {error.kind} '{error.name}' {error.problem}"
         cause = error.__cause__ or error

@@ -16,7 +16,10 @@ class Entrant(Struct, frozen=True):
 
 
 class _Timed(Struct, frozen=True, kw_only=True, tag_field="do"):
-    """It takes effect just before the first tick at or after `seconds`."""
+    """It takes effect just before the first tick at or after `seconds`.
+
+    Where each unit has an agent, `agent` is the id of the unit that a Call is for. The others ignore it.
+    """
 
     seconds: float = 0.0
     player: int = 0
@@ -24,7 +27,7 @@ class _Timed(Struct, frozen=True, kw_only=True, tag_field="do"):
 
 
 class Swap(_Timed, frozen=True, tag="swap"):
-    """Run another plan. If it has errors, the old one goes on."""
+    """Run another plan, in all of the player's agents. If it has errors, the old one goes on."""
 
     text: str
     file: str = "<plan>"  # only for messages

@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Literal
 
 from posh_arena.runner import Runner
-from posh_arena.watched import Function
+from posh_arena.watched import Function, WatchedAgent
 
 Part = Literal["sense", "action", "upkeep"]
 
@@ -24,19 +24,21 @@ class Cost:
 
 
 class Profile:
-    """Attach it to a runner that has not yet played."""
+    """Attach it to a runner that has not yet played. A player's units are counted together."""
 
     def __init__(self, runner: Runner) -> None:
         self._costs: dict[tuple[int, Part, str], Cost] = {}
         for player, seat in enumerate(runner.seats):
             seat.upkeep = self._timed(player, "upkeep", "upkeep", seat.upkeep)
-            if seat.agent:
-                seat.agent.wrap(partial(self._timed, player))
+            seat.for_each_agent(partial(self._watch, player))
 
     @property
     def costs(self) -> list[Cost]:
         """Of all that was called, the dearest first."""
         return sorted((one for one in self._costs.values() if one.calls), key=lambda one: -one.seconds)
+
+    def _watch(self, player: int, number: int, agent: WatchedAgent) -> None:
+        agent.wrap(partial(self._timed, player))
 
     def _timed(self, player: int, kind: Part, name: str, function: Function) -> Function:
         cost = self._costs.setdefault((player, kind, name), Cost(player, kind, name))

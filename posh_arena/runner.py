@@ -31,8 +31,6 @@ class Runner:
         self.warnings: list[Diagnostic] = []
         self.applied: list[Applied] = []
         self.before_step: Callable[[int], None] | None = None  # told `now_ms`, before any intervention
-        for one in match.interventions:
-            self._refuse_stray(one)
         self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
         kind = load_world(match.world_code) if match.world_code else installed_world(match.world)
         with users_code(kind):
@@ -40,6 +38,8 @@ class Runner:
             started = process_time()
             self.world = kind(match.setup)
             self.seats = [Seat(match, self.world, player, self._warn) for player in range(kind.players)]
+        for one in match.interventions:
+            self._refuse_stray(one)
         if any(seat.fault for seat in self.seats):
             self._end(None)
         self._cpu_seconds = process_time() - started
@@ -126,7 +126,7 @@ class Runner:
                 self._end(None)
 
     def _refuse_stray(self, one: Intervention) -> None:
-        if one.player not in range(len(self.match.entrants)) or one.agent != 0:
+        if one.player not in range(len(self.seats)) or (one.agent and not self.seats[one.player].per_unit):
             raise SetupError(f"there is no agent {one.agent} of player {one.player} to intervene in")
         if not isfinite(one.seconds):
             raise SetupError(f"an intervention needs a time, not {one.seconds}")

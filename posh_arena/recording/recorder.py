@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from math import inf
 from pathlib import Path
 
@@ -50,9 +51,10 @@ class Recorder:
         self._numbers: dict[PlanKey, int] = {}
         self._chunks = self._steps = self._plans = self._events = self._applied = 0
         self._ticks: list[Ticks] = []
-        self._scribes = [
-            _Scribe(self, seat.agent, player) for player, seat in enumerate(runner.seats) if seat.agent
-        ]
+        self._legends: dict[int, tuple[Legend, int]] = {}  # by id, which is quicker than hashing one
+        self._writing: list[_Scribe] = []
+        for player, seat in enumerate(runner.seats):
+            seat.for_each_agent(partial(_Scribe, self, player))
         runner.before_step = self._before_step
 
     def take(self) -> list[bytes]:
@@ -78,13 +80,16 @@ class Recorder:
         self._cut()
         return self._hand_over(End(self._chunks, None, problem))
 
-    def open_run(self, player: int, legend: Legend) -> Ticks:
-        marks = (
-            tuple((kind, node.span.start, node.span.end) for kind, node in part)
-            for part in (legend.slots, legend.codes)
-        )
-        key = PlanKey(legend.plan.file, legend.plan.text, *marks)
-        self._ticks.append(Ticks(player, 0, self._numbers.setdefault(key, len(self._numbers)), [], [], {}))
+    def open_run(self, scribe: "_Scribe", legend: Legend) -> Ticks:
+        if id(legend) not in self._legends:
+            marks = (
+                tuple((kind, node.span.start, node.span.end) for kind, node in part)
+                for part in (legend.slots, legend.codes)
+            )
+            key = PlanKey(legend.plan.file, legend.plan.text, *marks)
+            self._legends[id(legend)] = legend, self._numbers.setdefault(key, len(self._numbers))
+        self._writing.append(scribe)
+        self._ticks.append(Ticks(scribe.player, scribe.number, self._legends[id(legend)][1], [], [], {}))
         return self._ticks[-1]
 
     def note_fault(self, run: Ticks) -> None:
@@ -132,8 +137,8 @@ class Recorder:
         self._records += [record]
         self._plans, self._events, self._applied = counts
         self._chunks, self._steps, self._ticks = self._chunks + 1, 0, []
-        for scribe in self._scribes:
-            scribe.legend = None
+        while self._writing:
+            self._writing.pop().legend = None
 
 
 class _Scribe:
@@ -141,9 +146,10 @@ class _Scribe:
 
     _run: Ticks
 
-    def __init__(self, recorder: Recorder, agent: WatchedAgent, player: int) -> None:
+    def __init__(self, recorder: Recorder, player: int, number: int, agent: WatchedAgent) -> None:
         self.legend: Legend | None = None
-        self._recorder, self._agent, self._player = recorder, agent, player
+        self.player, self.number = player, number
+        self._recorder, self._agent = recorder, agent
         self._copies: list[tuple[object, object]] = []
         agent.wrap(self._copying)
         agent.add_observer(self._note)
@@ -151,7 +157,7 @@ class _Scribe:
     def _note(self, tick: Tick) -> None:
         legend, log = tick.raw
         if legend is not self.legend:
-            self.legend, self._run = legend, self._recorder.open_run(self._player, legend)
+            self.legend, self._run = legend, self._recorder.open_run(self, legend)
         if copies := self._copies:
             log = [copies.pop(0)[1] if copies and one is copies[0][0] else one for one in log]
             copies.clear()

@@ -17,13 +17,13 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from behaviours.world import SetupError
+from behaviours.world import NONE, SetupError
 from posh import parse_plan
-from posh_arena.clock import format_time
-from posh_arena.faults import Fault, users_code
+from posh_arena.faults import Fault, occasion, users_code
 from posh_arena.match import Match
 from posh_arena.result import MatchResult, PlayerResult
 from posh_arena.runner import Runner
@@ -31,7 +31,9 @@ from posh_arena.tournament.schedule import world_of
 
 _TURN = struct.Struct("qd")  # the player, and the game time in milliseconds
 _PRIMITIVE = struct.Struct("256p")  # the name of the one that is running, if anyone has noted it
-_PAGE = _TURN.size + _PRIMITIVE.size
+_UNIT = struct.Struct("q")  # whose agent is running, in a world where each has one
+_UNIT_AT = _TURN.size + _PRIMITIVE.size
+_PAGE = _UNIT_AT + _UNIT.size
 _WORLD, _SETTING_UP = -1, -2
 _FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
 _ANY_PLAN = "((SDC life (drives ((rest (trigger ()) wait)))))"
@@ -85,7 +87,7 @@ def play_watched(match: Match, notes: Path, timeout: float) -> MatchResult:
 @contextmanager
 def watching(notes: Path, timeout: float) -> Iterator["Watch"]:
     with notes.open("w+b", buffering=0) as file:
-        file.write(_TURN.pack(_SETTING_UP, 0) + _PRIMITIVE.pack(b""))
+        file.write(_TURN.pack(_SETTING_UP, 0) + _PRIMITIVE.pack(b"") + _UNIT.pack(NONE))
         with mmap.mmap(file.fileno(), _PAGE) as page:
             faulthandler.enable(file, all_threads=False)
             try:
@@ -106,6 +108,7 @@ class Watch:
         runner = Runner(match)
         for player, seat in enumerate(runner.seats):
             vars(seat)["take_turn"] = self._noted(player, seat.take_turn)
+            seat.note_unit = partial(_UNIT.pack_into, self._page, _UNIT_AT)
         return runner
 
     def set_up(self, timeout: float | None = None) -> None:
@@ -128,8 +131,8 @@ class Watch:
             player, now_ms = _TURN.unpack_from(self._page)
             if isinstance(error, SetupError):
                 return _spoilt(match, player, now_ms, str(error), "")
-            problem = f"{_culprit(match, player)} raised {error!r}"
-            return _spoilt(match, player, now_ms, problem, traceback.format_exc())
+            problem, unit = f"{_culprit(match, player)} raised {error!r}", _unit_in(self._page[:])
+            return _spoilt(match, player, now_ms, problem, traceback.format_exc(), unit=unit)
 
     def _noted(self, player: int, take_turn: Callable[[int], bool]) -> Callable[[int], bool]:
         page, note = self._page, _TURN.pack_into
@@ -178,7 +181,12 @@ def post_mortem(match: Match, notes: Path, exit_code: int, timeout: float) -> Ma
     trace = "\n".join(f'  File "{file}", line {line}, in {name}' for file, line, name in reversed(frames))
     named = primitive.decode(errors="replace") or None
     culprit = f"the primitive '{named}'" if named else _culprit(match, player)
-    return _spoilt(match, player, now_ms, f"{culprit} {problem}", trace, named)
+    return _spoilt(match, player, now_ms, f"{culprit} {problem}", trace, named, _unit_in(data))
+
+
+def _unit_in(notes: bytes) -> int | None:
+    unit = _UNIT.unpack_from(notes, _UNIT_AT)[0] if len(notes) >= _PAGE else NONE
+    return None if unit == NONE else unit
 
 
 def _culprit(match: Match, player: int) -> str:
@@ -188,11 +196,17 @@ def _culprit(match: Match, player: int) -> str:
 
 
 def _spoilt(
-    match: Match, culprit: int, now_ms: float, problem: str, trace: str, primitive: str | None = None
+    match: Match,
+    culprit: int,
+    now_ms: float,
+    problem: str,
+    trace: str,
+    primitive: str | None = None,
+    unit: int | None = None,
 ) -> MatchResult:
     """As with any fault, the other player wins by it. If it was nobody's turn, the fault is everybody's."""
     seconds, setup = now_ms / 1000, match.setup
-    fault = Fault(f"at {format_time(seconds)} {problem}", seconds, trace, primitive)
+    fault = Fault(f"{occasion(seconds, unit)} {problem}", seconds, trace, primitive)
     sound = [player for player in range(len(match.entrants)) if 0 <= culprit != player]
     return MatchResult(
         winner=sound[0] if sound else None,
