@@ -3,10 +3,12 @@
 from math import dist
 
 from posh_arena.setup import arrange, start
+from sim.rts.kernel.layout import WAITING, WORKING
 from sim.rts.maps.masks import grown
 
 STUCK_SECONDS = 5
-QUEUE_SECONDS = 16  # a miner may try two busy patches, and then wait behind two others
+WANDER_SECONDS = 10  # a miner may try two busy patches side by side
+QUEUE_FRAMES = 20 * 24  # at a crowded base, it may then have a turn booked behind several others
 
 
 def begin(plan, opponent, game_map=None, seed=1, limit_seconds=None):
@@ -28,7 +30,7 @@ def watch(runner):
             if _should_be_moving(game, player, unit)
         }
         for unit_id, (started, unit) in since.items():
-            if seconds - started == (QUEUE_SECONDS if unit.order == "gather" else STUCK_SECONDS):
+            if seconds - started == (WANDER_SECONDS if unit.order == "gather" else STUCK_SECONDS):
                 faults.append(f"at {seconds} s, {unit_id} has not moved: {unit}")
         if seconds % 30 == 0:
             faults += _blockages(game)
@@ -36,16 +38,20 @@ def watch(runner):
 
 
 def _still_since(before, unit, seconds):
-    same = before and dist(before[1].position, unit.position) < 24 and before[1].carrying == unit.carrying
+    same = before and dist(before[1].position, unit.position) < 24
+    same = same and (before[1].carrying, before[1].order) == (unit.carrying, unit.order)
     return before if same else (seconds, unit)
 
 
 def _should_be_moving(game, player, unit):
+    state, slot = game.state, game.state.slot_of(unit.id)
+    if unit.order == "gather" and state.unit.phase[slot] in (WAITING, WORKING):
+        return not -24 < state.unit.ready_at[slot] - state.frame < QUEUE_FRAMES
     if unit.kind == player.race.worker and unit.order in ("idle", "gather"):
         has_depot = any(player.rules.units[one.kind].depot and one.completed for one in player.buildings())
         settling = any(dist(unit.position, base.centre) < 96 for base in player.map.bases)
         return has_depot and not (unit.order == "idle" and settling)
-    healing = game.state.unit.patient[game.state.slot_of(unit.id)] != -1
+    healing = state.unit.patient[slot] != -1
     return unit.order != "idle" and unit.target is None and not healing
 
 
