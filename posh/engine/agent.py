@@ -11,6 +11,7 @@ from posh.engine.compiler import compile_plan
 from posh.engine.errors import PrimitiveError
 from posh.engine.handover import hand_over
 from posh.engine.latching import Latching
+from posh.engine.links import linked
 from posh.engine.machine import Callables, Log, Machine
 from posh.engine.observers import Observer, Tick
 from posh.engine.outcome import Outcome
@@ -18,8 +19,9 @@ from posh.engine.state import DriveState
 from posh.library import Behaviour, Library
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.latch import latches_of
-from posh.library.library import callables_of
+from posh.library.library import behaviours_in, callables_of, providers_in
 from posh.library.primitive import Kind
+from posh.parameters import Parameters
 from posh.plan.diagnostics import Diagnostic, Report, quoted
 from posh.plan.model import Name, Plan
 from posh.plan.names import Vocabulary
@@ -39,6 +41,8 @@ class Agent:
     `on_warning` is told, once for each, of an action that returns None. By default that is logged.
     """
 
+    _imagined = False  # true of the copies that posh.anticipation runs
+
     def __init__(
         self,
         plan: Plan,
@@ -51,12 +55,17 @@ class Agent:
     ) -> None:
         if pace not in (None, "step", "chain"):
             raise ValueError(f"pace must be 'step' or 'chain', not {pace!r}")
-        offered = callables_of(behaviours)
-        self._vocabulary = Vocabulary(frozenset(offered["sense"]), frozenset(offered["action"]))
+        providers = providers_in(behaviours)
+        offered = callables_of(providers)
+        self._behaviours = behaviours_in(providers)
+        self._parameters = Parameters(providers)
+        self._vocabulary = self._names(Vocabulary(frozenset(offered["sense"]), frozenset(offered["action"])))
         self._callables: Callables = {
             "sense": BUILT_IN_SENSES | offered["sense"],
             "action": BUILT_IN_ACTIONS | offered["action"],
         }
+        if not self._imagined:
+            self._callables = linked(self, self._behaviours, self._callables)
         latches = latches_of([*offered["sense"].values(), *offered["action"].values()])
         self._latching = Latching(latches) if latches else None
         self._on_warning = on_warning
@@ -68,6 +77,7 @@ class Agent:
         # A change only ever sets `_next`, and the next tick takes it up. So a primitive, an observer or
         # another thread can ask for one at any moment.
         self._current = self._next = self._bind(plan, tuple(observers))
+        self._parameters.apply(plan)
 
     @property
     def plan(self) -> Plan:
@@ -175,11 +185,17 @@ class Agent:
             if not callable(observer):
                 raise TypeError(f"an observer must be callable, and {observer!r} is not")
         program = compile_plan(plan, self._vocabulary, bool(observers))
+        if not self._imagined:  # imagined behaviours need not have the real ones' parameters
+            self._parameters.check(plan)
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
         machine = Machine(
             program, self._primitive, self._random, self._returned_none, chained=pace == "chain"
         )
         return machine, observers
+
+    def _names(self, offered: Vocabulary) -> Vocabulary:
+        """The names that a plan may use. A subclass that adds to them must bind them in `_primitive`."""
+        return offered
 
     def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
         """What a plan's name is bound to. A subclass may wrap it."""
@@ -188,4 +204,5 @@ class Agent:
     def _take_up_change(self) -> None:
         wanted = self._next
         hand_over(self._current[0], wanted[0])
+        self._parameters.apply(wanted[0].program.plan)
         self._current = wanted
