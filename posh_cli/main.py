@@ -15,6 +15,7 @@ from posh_cli.play import play
 from posh_cli.replay import replay
 from posh_cli.show import show
 from posh_cli.tournament import tournament
+from posh_cli.tune import tune
 from posh_cli.why import why
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -23,6 +24,7 @@ app.command()(why)
 app.command()(replay)
 app.command()(tournament)
 app.command()(compare)
+app.command()(tune)
 app.command()(edit)
 app.command()(new)
 app.command()(check)

@@ -16,6 +16,10 @@ _LENGTHS = {
 _RATES = {"hz": 1000, "hertz": 1000, "pm": 60_000, "per-minute": 60_000}
 
 
+def is_rate(period: Period) -> bool:
+    return period.unit.text in _RATES
+
+
 def read_period(form: Form, report: Report, *, of_drive: bool) -> Period:
     """A time-out has no effect, so what is an error in a drive's period is only a warning there."""
     word, number = tokens_in(form)

@@ -17,6 +17,7 @@ from posh.plan.model import (
     Plan,
     conditions_of,
 )
+from posh.plan.periods import is_rate
 from posh.plan.structure import definition_in, definitions_of, reachable
 
 Role = Literal["label", "definition", "action", "condition", "aside"]
@@ -70,10 +71,11 @@ class _Grower:
         pieces: list[Piece] = [("aside", f"{rank} "), ("label", member.label.text)]
         pieces += self._guard("if", member.trigger)
         if isinstance(member, Drive) and (period := member.period) and period.length:
-            is_rate = period.unit.text in ("hz", "hertz", "pm", "per-minute")
             unit = "clock units" if period.unit.text == "none" else period.unit.text
             unit = unit.removesuffix("s") if period.amount.value == 1 else unit
-            pieces.append(("aside", f"  {'at' if is_rate else 'every'} {period.amount.value:g} {unit}"))
+            pieces.append(
+                ("aside", f"  {'at' if is_rate(period) else 'every'} {period.amount.value:g} {unit}")
+            )
         elif isinstance(member, Element) and member.limit:
             pieces.append(("aside", f"  {member.limit} {'try' if member.limit == 1 else 'tries'}"))
         definition = self._definitions.get(member.target.text)

@@ -1,0 +1,1 @@
+"""Searches the numbers of a plan for those that play best."""

@@ -1,0 +1,79 @@
+"""What a search found, and what that gains on seeds that it never saw."""
+
+from collections import defaultdict
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from posh import Plan, parse_plan
+from posh_arena.tournament.comparison import Verdict, verdict_of
+from posh_arena.tournament.statistics import Interval, difference_interval
+from posh_arena.tuning.fitness import Mark
+from posh_arena.tuning.job import Job, Measure
+from posh_arena.tuning.space import Values
+
+
+class Change(Struct, frozen=True):
+    name: str
+    line: int | None  # in the old plan; None for a parameter that it did not set
+    before: float | list[float]
+    after: float | list[float]
+
+
+class TuningResult(Struct, frozen=True):
+    """The figures are of the test, less any pair of matches with a fault. `interval` is of the `gain`."""
+
+    plan: Plan
+    measure: Measure
+    before: float | None
+    after: float | None
+    gain: float | None
+    interval: Interval | None
+    verdict: Verdict
+    changes: tuple[Change, ...]
+    matches: int  # that each plan played in the test
+    faults_before: int
+    faults_after: int
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that `posh tune --json` prints."""
+        fields = {name: value for name, value in msgspec.structs.asdict(self).items() if name != "plan"}
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(fields))
+        return plain
+
+
+def result_of(job: Job, values: Values, before: list[Mark], after: list[Mark]) -> TuningResult:
+    """The marks are of the first matches of the job's schedule."""
+    changes = tuple(
+        Change(knob.name, knob.line, knob.shown(knob.values), knob.shown(own))
+        for knob, own in job.space.changes(values)
+    )
+    sound, by_seed = [], defaultdict(list)
+    for number, (old, new) in enumerate(zip(before, after, strict=True), 1):
+        if not (old.fault or new.fault):
+            sound.append((old.worth, new.worth))
+            by_seed[job.schedule.slot(number).seed].append(new.worth - old.worth)
+    is_rate = job.measure == "win_rate"
+    interval = difference_interval(list(by_seed.values()), least_step=float(is_rate))
+    if sound and not changes:
+        interval = 0.0, 0.0
+    elif sound and is_rate:
+        low, high = interval or (-1.0, 1.0)
+        interval = max(low, -1.0), min(high, 1.0)
+    original = job.space.plan
+    return TuningResult(
+        plan=replace(parse_plan(job.space.text(values), original.file), encoding=original.encoding),
+        measure=job.measure,
+        before=fmean(old for old, _ in sound) if sound else None,
+        after=fmean(new for _, new in sound) if sound else None,
+        gain=fmean(new - old for old, new in sound) if sound else None,
+        interval=interval,
+        verdict=verdict_of(interval),
+        changes=changes,
+        matches=len(before),
+        faults_before=sum(bool(mark.fault) for mark in before),
+        faults_after=sum(bool(mark.fault) for mark in after),
+    )
