@@ -10,8 +10,10 @@ from posh.compat.host import Host
 from posh.engine.compiler import compile_plan
 from posh.library.frames import culprit
 from posh.library.layers import laid_over
-from posh.plan.diagnostics import Diagnostic
+from posh.plan.diagnostics import Diagnostic, Report, has_errors
 from posh.plan.names import Vocabulary
+from posh.plan.parameters import check_parameters
+from posh.plan.source import Source
 from posh_arena.faults import Fault, fault_of
 from posh_arena.libraries import layers_for
 from posh_arena.match import Call, Intervention, Match, Swap
@@ -185,6 +187,10 @@ class Seat:
         libraries = self._match.entrants[self._player].libraries
         known = layers_for(type(self._world), libraries, self._match.setup.rules).catalogue
         compile_plan(plan, Vocabulary(frozenset(known.senses), frozenset(known.actions)), False)
+        report = Report(Source(plan.text, plan.file))
+        check_parameters(plan, known.parameters or {}, report)
+        if has_errors(report.diagnostics):
+            raise PlanError(report.diagnostics)
 
     def _call(self, number: int, name: str) -> tuple[bool, str]:
         if number not in self.agents:

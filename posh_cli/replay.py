@@ -87,7 +87,8 @@ def _summary(recording: "Recording", found: "Verification | None") -> dict[str, 
                 "plan": one.name,
                 "text": one.text,
                 "libraries": one.libraries,
-                "ticks": len(recording.tick_times(at)),
+                "ticks": recording.count_ticks(at),
+                "units": recording.units(at),
             }
             for at, one in enumerate(header.players)
         ],

@@ -15,6 +15,7 @@ from posh.plan.diagnostics import Diagnostic
 from posh.plan.source import Source
 from posh_arena import Event, MatchResult
 from posh_arena.clock import format_time
+from posh_arena.explaining.words import units_text
 from posh_arena.faults import users_code
 from posh_arena.match import Applied, Call, Match, Swap
 from posh_arena.profiling import Cost
@@ -76,7 +77,7 @@ def print_recording(recording: Recording) -> None:
     out, header = Console(highlight=False, soft_wrap=True), recording.header
     names = _names(player.name for player in header.players)
     out.print(_title(names, header.map, header.setup.seed))
-    events = [*recording.events, *map(_as_event, recording.interventions)]
+    events = [*recording.events, *(_as_event(one, recording) for one in recording.interventions)]
     for event in sorted(events, key=lambda one: one.seconds):
         out.print(_event_line(event, names))
     if recording.result:
@@ -89,7 +90,11 @@ def print_recording(recording: Recording) -> None:
         problem = "\n".join(map(visible, recording.problem.splitlines()))
         out.print(Text(f"\nThe match stopped at {format_time(recording.seconds)}, with no result: {problem}"))
     ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
-    out.print(Text(f"It holds {len(recording.frame_times):,} frames and {ticks:,} ticks.", style="dim"))
+    units = sum(len(recording.units(player)) for player in range(len(names)))
+    whose = f" of {units_text(units)}" if units else ""
+    out.print(
+        Text(f"It holds {len(recording.frame_times):,} frames and {ticks:,} ticks{whose}.", style="dim")
+    )
 
 
 def print_profile(costs: list[Cost], result: MatchResult) -> None:
@@ -143,7 +148,7 @@ def _event_line(event: Event, names: list[Text]) -> Text:
     return Text.assemble(f"{format_time(event.seconds):>6}  ", who, visible(event.text))
 
 
-def _as_event(applied: Applied) -> Event:
+def _as_event(applied: Applied, recording: Recording) -> Event:
     one = applied.intervention
     if isinstance(one, Swap):
         text = f"is given the plan {one.file}"
@@ -153,6 +158,8 @@ def _as_event(applied: Applied) -> Event:
             if isinstance(one, Call)
             else f"is ordered {json.dumps(one.order, default=repr)}"
         )
+    if isinstance(one, Call) and recording.has_units(one.player):
+        text += f" with unit {one.agent}"
     failed = ", which fails" + (f": {applied.reason}" if applied.reason else "")
     return Event(one.seconds, one.player, text if applied.worked else text + failed)
 

@@ -1,6 +1,6 @@
 """Lays out the explanations that `posh why` prints."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import typer
@@ -20,14 +20,21 @@ def print_lines(lines: Iterable[str]) -> None:
         typer.echo(typer.style(visible(line).rstrip(), bold=not line.startswith(" ")))
 
 
-def overview_lines(plan: str, overview: Overview, why: Why) -> Iterator[str]:
+def overview_lines(plan: str, overview: Overview, why: Why, units: int) -> Iterator[str]:
+    """`units` is the number that it sums over, or 0 for one agent."""
+    whose = f" of {words.units_text(units)}" if units else ""
     idle = f", in {words.percent(overview.idle_ticks / overview.ticks)} of which no drive fired"
-    yield f"{plan}: {overview.ticks:,} ticks{idle if overview.idle_ticks else ''}"
+    yield f"{plan}: {overview.ticks:,} ticks{whose}{idle if overview.idle_ticks else ''}"
     yield ""
     yield "How often each fired"
     yield from _columns(
         [
-            (one.name, f"{one.fired:,}" if one.fired else "never", _span(one.first, one.last))
+            (
+                one.name,
+                f"{one.fired:,}" if one.fired else "never",
+                _span(one.first, one.last),
+                f"in {words.units_text(one.units)}" if one.units else "",
+            )
             for one in overview.elements
         ],
         right={1},
@@ -60,19 +67,19 @@ def element_lines(found: Explanation) -> Iterator[str]:
         held = f"held in {one.held:,} of {one.read:,} readings" if one.read else "never read"
         near = (
             one.closest
-            and f"nearest miss {words.value_text(one.closest.value)}, at {format_time(one.closest.seconds)}"
+            and f"nearest miss {words.value_text(one.closest.value)}, {words.moment_text(one.closest)}"
         )
         clauses.append((one.clause.text, held, near or ""))
     yield from _columns(clauses)
 
 
-def story_lines(plan: str, story: TickStory, *, alone: bool) -> Iterator[str]:
-    """`alone` is for a story with only one element's verdict."""
+def story_lines(plan: str, story: TickStory, *, alone: bool, last: bool = False) -> Iterator[str]:
+    """`alone` is for a story with only one element's verdict, and `last` for a unit's last tick."""
     when = format_moment(story.seconds)
     if alone:
         yield f"{story.verdicts[0].element} at {when}: {words.verdict_text(story.verdicts[0], story)}."
         yield ""
-    yield f"{plan} at {when}, tick {story.number:,}"
+    yield f"{plan} at {when}, tick {story.number:,}{', its last' if last else ''}"
     rows = []
     for name, steps in groupby(story.steps, _subject):
         for at, step in enumerate(steps):
@@ -113,7 +120,7 @@ def _span(first: float | None, last: float | None) -> str:
     return f"at {start}" if start == end else f"{start} to {end}"
 
 
-def _columns(rows: list[tuple[str, str, str]], right: Iterable[int] = ()) -> Iterator[str]:
+def _columns(rows: Sequence[tuple[str, ...]], right: Iterable[int] = ()) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (

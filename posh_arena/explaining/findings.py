@@ -1,4 +1,7 @@
-"""Explanations as plain data. Every time is in game seconds."""
+"""Explanations as plain data. Every time is in game seconds.
+
+`unit` and `units` are None unless the answer is about all of a player's units.
+"""
 
 from typing import Literal
 
@@ -10,9 +13,10 @@ from posh_arena.explaining.outline import Cause
 from posh_arena.recording.values import Reading
 
 
-class Moment(Struct, frozen=True):
+class Moment(Struct, frozen=True, omit_defaults=True):
     seconds: float
     value: Reading
+    unit: int | None = None
 
 
 class Clause(Struct, frozen=True):
@@ -45,21 +49,23 @@ class Share(Struct, frozen=True):
     last: float
 
 
-class ElementCount(Struct, frozen=True):
+class ElementCount(Struct, frozen=True, omit_defaults=True):
     name: str
     kind: Literal["drive", "element"]
     line: int
     fired: int
     first: float | None
     last: float | None
+    units: int | None = None  # how many it fired in
 
 
-class Chance(Struct, frozen=True):
+class Chance(Struct, frozen=True, omit_defaults=True):
     """A reading that would have passed a clause, made while its element was outranked `by` another."""
 
     seconds: float
     value: Reading
     by: str
+    unit: int | None = None
 
 
 class Explanation(Struct, frozen=True):
@@ -121,7 +127,7 @@ class Verdict(Struct, frozen=True):
     step: Step | None
 
 
-class TickStory(Struct, frozen=True):
+class TickStory(Struct, frozen=True, omit_defaults=True):
     number: int
     seconds: float
     outcome: str | None
@@ -129,3 +135,4 @@ class TickStory(Struct, frozen=True):
     steps: tuple[Step, ...]
     reason: str  # of the last step, if that is a failed action
     verdicts: tuple[Verdict, ...]
+    unit: int | None = None

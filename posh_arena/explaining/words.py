@@ -3,7 +3,16 @@
 from collections.abc import Callable
 
 from posh_arena.clock import format_time
-from posh_arena.explaining.findings import Clause, ClauseRecord, Explanation, Step, TickStory, Verdict
+from posh_arena.explaining.findings import (
+    Chance,
+    Clause,
+    ClauseRecord,
+    Explanation,
+    Moment,
+    Step,
+    TickStory,
+    Verdict,
+)
 from posh_arena.explaining.outline import Cause, constant_text
 from posh_arena.recording.values import Described, Reading
 
@@ -36,12 +45,13 @@ def headline(found: Explanation, time: Time = format_time) -> str:
         if element.fired == 1:
             return f"{element.name} fired once, at {time(element.first)}."
         span = f"from {time(element.first)} to {time(element.last)}"
-        return f"{element.name} fired {element.fired:,} times, {span}."
+        units = f" in {units_text(element.units)}" if element.units else ""
+        return f"{element.name} fired {element.fired:,} times{units}, {span}."
     if obstacle := found.obstacle:
         above = "" if obstacle.element == element.name else f", because {obstacle.element} never did"
         why = shortfall(obstacle, time)
         if missed := found.missed:
-            reading = f"{obstacle.clause.sense} was {value_text(missed.value)} at {time(missed.seconds)}"
+            reading = f"{obstacle.clause.sense} was {value_text(missed.value)} {moment_text(missed, time)}"
             why = f"{reading}, which would do, but {missed.by} outranked it. Otherwise {why}"
         return f"{element.name} never fired{above}: {why}."
     # What stopped it when its trigger held says more than what stopped it most often.
@@ -63,12 +73,20 @@ def shortfall(record: ClauseRecord, time: Time = format_time) -> str:
     """How a clause that never held fell short."""
     clause = record.clause
     if closest := record.closest:
-        came = f"came closest at {time(closest.seconds)}, with {value_text(closest.value)}"
+        came = f"came closest {moment_text(closest, time)}, with {value_text(closest.value)}"
         return f"{clause.sense} {came}, and needs {needs_text(clause)}"
     if clause.predicate is None or record.last_failed is None:
         return f"{clause.sense} was never true when it was read"
-    last = f"was last read at {time(record.last_failed.seconds)}, as {value_text(record.last_failed.value)}"
+    last = f"was last read {moment_text(record.last_failed, time)}, as {value_text(record.last_failed.value)}"
     return f"{clause.sense} {last}, and needs {needs_text(clause, record.last_failed.value)}"
+
+
+def moment_text(moment: Moment | Chance, time: Time = format_time) -> str:
+    return f"at {time(moment.seconds)}" + ("" if moment.unit is None else f" in unit {moment.unit}")
+
+
+def units_text(count: int) -> str:
+    return f"{count:,} unit{'' if count == 1 else 's'}"
 
 
 def verdict_text(verdict: Verdict, story: TickStory) -> str:

@@ -38,6 +38,7 @@ class Script:
 
     def __init__(self, key: PlanKey) -> None:
         self.plan = parse_plan(key.text, key.file)
+        self.key = msgspec.msgpack.encode(key)  # as bytes, which are quick to compare
         nodes = {(node.span.start, node.span.end): node for node in _nodes(self.plan)}
         self.marks: list[tuple[EventKind, Node]] = [
             (kind, nodes[start, end]) for kind, start, end in key.slots + key.codes

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from posh_arena.libraries import PathLike
 from posh_arena.match import Applied
 from posh_arena.recording import format as fmt
 from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
-from posh_arena.recording.format import Chunk, Frames, Header, PlanKey, RecordingError
+from posh_arena.recording.format import Chunk, Frames, Header, PlanKey, RecordingError, Ticks
 from posh_arena.recording.recorder import write_records
 from posh_arena.result import MatchResult
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from posh_arena.recording.frames import Unpacked
 
 _KEPT_UNPACKED = 4
+_LISTED_SPANS = 12
 
 
 class Recording:
@@ -48,7 +50,8 @@ class Recording:
         self._records = [first]
         self._keys: list[PlanKey] = []
         self._scripts: dict[int, Script] = {}
-        self._agents: dict[tuple[int, int], Decisions] = {}
+        self._agents: list[dict[int, Decisions]] = [{} for _ in header.players]
+        self._runs: list[list[Ticks]] = [[] for _ in header.players]
         self._frames: list[Frames] = []
         self._frame_starts: list[int] = []
         self._unpacked: dict[int, Unpacked] = {}
@@ -74,7 +77,29 @@ class Recording:
     @property
     def agents(self) -> list[tuple[int, int]]:
         """Each (player, agent) that has ticked."""
-        return sorted(self._agents)
+        return [(player, agent) for player, agents in enumerate(self._agents) for agent in sorted(agents)]
+
+    def units(self, player: int = 0) -> list[int]:
+        """The ids of the player's units that have ticked. There are none if one agent ran the whole side."""
+        return sorted(self._agents[player]) if self.has_units(player) else []
+
+    def has_units(self, player: int) -> bool:
+        # A side's one agent is number 0. A lone unit of that id cannot be told from it, and need not be.
+        return any(self._agents[self._checked(player)])
+
+    def count_ticks(self, player: int) -> int:
+        """Of all the player's agents."""
+        return sum(len(one.times) for one in self._agents[self._checked(player)].values())
+
+    def refuse_stranger(self, player: int, agent: int) -> None:
+        """Raise RecordingError, saying what there is, unless the player has had this agent."""
+        units, name = self.units(player), self.header.players[player].name
+        if agent in (units or [0]):
+            return
+        if not units:
+            has = "has one agent for its whole side" if self._agents[player] else "never ticked"
+            raise RecordingError(f"{name} {has}, so there is no unit {agent} to choose")
+        raise RecordingError(f"no unit {agent} ran {name}; those that did are {_spans(units)}")
 
     def frame_at(self, seconds: float) -> Frame:
         """The last frame at or before a time, or else the first."""
@@ -103,6 +128,7 @@ class Recording:
         """An agent's tick, by its place in `tick_times`."""
         ticks = self.ticks_of(player, agent)
         if not 0 <= number < len(ticks.times):
+            self.refuse_stranger(player, agent)
             raise RecordingError(f"{self.name} has no tick {number} of {self.header.players[player].name}")
         run, place = ticks.find(number)
         with self.reading():
@@ -113,9 +139,11 @@ class Recording:
         return self.decision(max(bisect_right(self.tick_times(player, agent), seconds) - 1, 0), player, agent)
 
     def ticks_of(self, player: int, agent: int) -> Decisions:
-        if player not in range(len(self.header.players)):
-            raise RecordingError(f"{self.name} has no player {player}")
-        return self._agents.get((player, agent)) or Decisions()
+        return self._agents[self._checked(player)].get(agent) or Decisions()
+
+    def runs_of(self, player: int) -> Sequence[Ticks]:
+        """Those of all the player's agents, in the order that they began."""
+        return self._runs[self._checked(player)]
 
     def script(self, number: int) -> Script:
         if number not in self._scripts:
@@ -134,10 +162,18 @@ class Recording:
             when = f" after {format_time(self.seconds)}" if self.seconds and not self.ended else ""
             raise RecordingError(f"{self.name} is damaged{when}: {error}") from None
 
+    def _checked(self, player: int) -> int:
+        if player not in range(len(self.header.players)):
+            raise RecordingError(f"{self.name} has no player {player}")
+        return player
+
     def _add(self, chunk: Chunk) -> None:
         self._keys += chunk.plans
         for run in chunk.ticks:
-            self._agents.setdefault((run.player, run.agent), Decisions()).add(run)
+            if not run.logs or run.player < 0:
+                raise ValueError("a run of ticks is empty, or is nobody's")
+            self._agents[run.player].setdefault(run.agent, Decisions()).add(run)
+            self._runs[run.player].append(run)
         if chunk.frames:
             self._frames.append(chunk.frames)
             self._frame_starts.append(len(self.frame_times))
@@ -145,6 +181,17 @@ class Recording:
         self.events += chunk.events
         self.interventions += chunk.interventions
         self.seconds = chunk.until_ms / 1000
+
+
+def _spans(numbers: list[int]) -> str:
+    """Such as `1 to 20, 24, 25`."""
+    parts: list[str] = []
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        span = [str(number) for _, number in pairs]
+        parts += [f"{span[0]} to {span[-1]}"] if len(span) > 2 else span
+    return ", ".join(
+        parts if len(parts) <= _LISTED_SPANS else [*parts[: _LISTED_SPANS - 1], "...", parts[-1]]
+    )
 
 
 def read_recording(path: PathLike) -> Recording:

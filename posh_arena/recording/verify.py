@@ -4,6 +4,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import zip_longest
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +15,7 @@ from posh_arena.clock import format_time
 from posh_arena.finding import installed_world, world_code
 from posh_arena.libraries import PathLike, read_libraries
 from posh_arena.match import Entrant, Match
+from posh_arena.recording.decisions import Script
 from posh_arena.recording.fingerprints import world_digest
 from posh_arena.recording.format import Fingerprint
 from posh_arena.recording.reader import Recording
@@ -34,6 +36,12 @@ class Verification(Struct, frozen=True):
     same: bool
     first_difference: Difference | None
     changes: tuple[str, ...]
+
+
+class _Tick(Struct, frozen=True):
+    ms: float
+    script: Script
+    log: msgspec.Raw
 
 
 def match_of(
@@ -113,23 +121,33 @@ def _paired(wanted: list[Fingerprint], given: list[Code]) -> dict[Fingerprint, C
 
 
 def _in_ticks(old: Recording, new: Recording) -> Iterator[Difference]:
-    for key in sorted({*old.agents, *new.agents}):
-        name = old.header.players[key[0]].name
-        for before, after in zip(_ticks(old, key), _ticks(new, key), strict=False):
-            if before != after:
-                yield Difference(before[0] / 1000, f"{name} reads or does something else")
+    for player, agent in sorted({*old.agents, *new.agents}):
+        name = old.header.players[player].name
+        who = f"unit {agent} of {name}" if old.has_units(player) or new.has_units(player) else name
+        for before, after in zip_longest(_ticks(old, player, agent), _ticks(new, player, agent)):
+            if before is None or after is None:
+                if (seconds := (before or after).ms / 1000) < min(old.seconds, new.seconds):
+                    yield Difference(seconds, f"{who} {'no longer' if before else 'now'} runs")
+                break
+            # Decoding is most of the cost, and the same bytes under the same key need none.
+            alike = (before.ms, before.log, before.script.key) == (after.ms, after.log, after.script.key)
+            if not alike and _meaning(old, before) != _meaning(new, after):
+                yield Difference(min(before.ms, after.ms) / 1000, f"{who} reads or does something else")
                 break
 
 
-def _ticks(recording: Recording, key: tuple[int, int]) -> Iterator[tuple[float, bytes]]:
+def _ticks(recording: Recording, player: int, agent: int) -> Iterator[_Tick]:
+    for run in recording.ticks_of(player, agent).runs:
+        script = recording.script(run.plan)
+        yield from (_Tick(ms, script, log) for ms, log in zip(run.times_ms, run.logs, strict=True))
+
+
+def _meaning(recording: Recording, tick: _Tick) -> tuple[float, bytes]:
     """In a form that does not depend on how the engine lays out its log."""
     with recording.reading():
-        for run in recording.ticks_of(*key).runs:
-            script = recording.script(run.plan)
-            names = [(kind, node.span.start) for kind, node in script.marks]
-            for ms, log in zip(run.times_ms, run.logs, strict=True):
-                marks, values = script.read(log)
-                yield ms, msgspec.msgpack.encode(([names[mark] for mark in marks], values))
+        marks, values = tick.script.read(tick.log)
+        names = [(kind, node.span.start) for kind, node in map(tick.script.marks.__getitem__, marks)]
+        return tick.ms, msgspec.msgpack.encode((names, values))
 
 
 def _in_interventions(old: Recording, new: Recording) -> Iterator[Difference]:
