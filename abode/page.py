@@ -121,7 +121,7 @@ class Page(QWidget):
             widget.setVisible(mode == its_mode)
         width, height = self.window().width(), self.window().height() - 100
         side = {"design": 524, "debug": width * 36 // 100, "compare": width * 45 // 100}[mode]
-        foot = height * 28 // 100 if mode == "debug" else 96
+        foot = height * 22 // 100 if mode == "debug" else 96
         self._sides.setSizes([264, width - side, 260, side, side])
         self._floors.setSizes([height - foot, 96, foot])
         self.session.set_lit(mode == "debug")

@@ -122,6 +122,7 @@ class Control(QObject):
         self.debuggers[page] = debugger = Debugger(page, playback, player, self.actions)
         debugger.compare.wanted.connect(partial(self._compare, debugger))
         debugger.compare.match_chosen.connect(partial(self.watch, origin=page))
+        debugger.other_wanted.connect(self._show_other, Qt.ConnectionType.QueuedConnection)
         debugger.transport.changed.connect(self.refresh)
         debugger.transport.timeline.moved.connect(self.refresh)
         page.released.connect(partial(self._detach, page))
@@ -198,6 +199,10 @@ class Control(QObject):
         other = others[0] if others else self._open_player(ours.playback, 1 - ours.player)
         self._window.tabs.setCurrentIndex(self._window.pages.index(other.page))
         self.set_mode("debug")
+        if ours.playback.run.has_units(other.player):
+            other.map.canvas.camera.zoom = ours.map.canvas.camera.zoom
+            other.map.canvas.camera.look_at(ours.map.canvas.camera.centre)
+            other.show_unit(ours.playback.run.agent(other.player))
 
     def _ask_for_recording(self) -> None:
         folder = filing.folder_of(self._window.page)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
@@ -13,6 +13,7 @@ from abode.debug.choices import Choices
 from abode.debug.comparing import ComparePanel
 from abode.debug.lighting import Lighting, element_name
 from abode.debug.transport import Transport, tool
+from abode.debug.units import UnitBox
 from abode.debug.why import WhyPanel
 from abode.diagram.faults import offset_of
 from abode.diagram.index import owner_of
@@ -20,6 +21,7 @@ from abode.mapview import MapView
 from abode.page import Mode, Page
 from abode.panels import widgets
 from abode.panels.bars import Notice
+from behaviours.world import Entity
 from posh import parse_plan
 from posh.plan.diagnostics import Diagnostic
 from posh.plan.edits import Address, address_at, find_uses
@@ -37,6 +39,8 @@ _GUTTER = 30
 
 
 class Debugger(QObject):
+    other_wanted = Signal()  # one of the opponent's units was clicked
+
     def __init__(self, page: Page, playback: Playback, player: int, actions: Mapping[str, QAction]) -> None:
         super().__init__(page)
         self.page, self.playback, self.player = page, playback, player
@@ -45,7 +49,7 @@ class Debugger(QObject):
         self.choices, self.map, self.why = Choices(page), MapView(), WhyPanel()
         self.transport = Transport(session, playback, player, actions)
         self.compare = ComparePanel(page, self.choices)
-        self.notice = Notice()
+        self.notice, self.unit = Notice(), UnitBox()
         self.trail, self.edited = widgets.label(), widgets.label("Edited: resume (F7) to play it", "pending")
         self.trail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.switches = {
@@ -63,6 +67,8 @@ class Debugger(QObject):
         self._arrange()
         self.map.set_player(player)
         self.map.ordered.connect(self._order)
+        self.map.selected.connect(self._note_picked)
+        self.unit.chosen.connect(self.show_unit)
         self.map.sight_changed.connect(self.refresh)
         self.why.time_chosen.connect(self._seek)
         self.why.element_chosen.connect(self.reveal)
@@ -98,7 +104,7 @@ class Debugger(QObject):
         self.map.setMinimumSize(240, 160)
         widgets.column(self._side, self._top).addWidget(split, 1)
         head = widgets.panel(QWidget(), "bar")
-        widgets.row(head, self.trail, self.edited, margins=(18, 6)).setStretchFactor(self.trail, 1)
+        widgets.row(head, self.unit, self.trail, self.edited, margins=(18, 6)).setStretchFactor(self.trail, 1)
         self.page.house(self.notice, head, {"debug": self._side, "compare": self.compare}, self.transport)
 
     def set_mode(self, mode: Mode) -> None:
@@ -163,6 +169,21 @@ class Debugger(QObject):
         if plan and member and (address := address_at(plan, member.label.span.start)):
             self.page.session.reveal(owner_of(address))
 
+    def show_unit(self, unit: int) -> None:
+        """Its copy of the plan, and itself on the map."""
+        self.playback.director.chosen[self.player] = unit
+        self.refresh()
+        if (stage := self.map.canvas.stage) and unit in stage.pieces:
+            self.map.canvas.pick([stage.pieces[unit]])
+
+    def _note_picked(self, entity: Entity | None) -> None:
+        run, owner = self.playback.run, entity.owner if entity else None
+        if run and entity and owner is not None and run.has_units(owner) and entity.id in run.agents[owner]:
+            self.playback.director.chosen[owner] = entity.id
+            self.refresh()
+            if owner != self.player and not self.map.taking_over:
+                self.other_wanted.emit()
+
     def refresh(self) -> None:
         """After anything that the user did."""
         self._studied, self._study_at, self._read_at = None, 0.0, 0.0
@@ -206,6 +227,7 @@ class Debugger(QObject):
 
     def _study(self) -> None:
         session, run = self.page.session, self.playback.run
+        self.unit.refill(run, self.player)
         self.why.study(run, self.player, self.element)
         clauses = session.row.clauses if session.row else ()
         chosen = [one.sense for one in clauses if session.address == one.address]
@@ -226,9 +248,8 @@ class Debugger(QObject):
     def _show_notice(self) -> None:
         playback, document, run = self.playback, self.page.document, self.playback.run
         moment, errors = self.lighting.moment, self._errors()
-        self.trail.setText(
-            f"This tick:  {moment.trail() or 'no drive was ready'}" if moment else "No match yet"
-        )
+        absent = "is not in the match at this time" if run and run.has_units(self.player) else "No match yet"
+        self.trail.setText(f"This tick:  {moment.trail() or 'no drive was ready'}" if moment else absent)
         behind = run and not (errors or playback.is_live or playback.director.starting)
         self.edited.setVisible(bool(run and behind and run.last_text(self.player) != document.text))
         if (trouble := playback.director.trouble) and not (run and errors):
@@ -253,6 +274,8 @@ class Debugger(QObject):
 
     def _show_fault(self, run: Run) -> None:
         self._fault = fault = run.fault(self.player)
+        if fault and (unit := run.culprit(self.player)) is not None:
+            self.playback.director.chosen[self.player] = unit
         found: list[Address | None] = []
         if fault and fault.primitive:
             plan = parse_plan(run.last_text(self.player))

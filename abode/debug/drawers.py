@@ -133,8 +133,8 @@ class Console(QWidget):
         refusal = unknown(name, "action", names_of(self._session, "action"))
         if name and (refusal or playback.run is None):
             playback.director.say(refusal or "There is no match yet. Press F5.")
-        elif name:
-            playback.intervene(Call(player=self.player, action=name))
+        elif name and playback.run:
+            playback.intervene(Call(player=self.player, agent=playback.run.agent(self.player), action=name))
             self.input.clear()
         self.refill()
 

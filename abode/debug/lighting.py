@@ -6,7 +6,7 @@ from math import log1p
 
 from PySide6.QtCore import QPointF, QRectF
 
-from abode.debug.moment import FAILED, HELD, Moment, moment_of
+from abode.debug.moment import FAILED, HELD, Moment, moment_at
 from abode.diagram.rows import GAUGE_ROOM, Clause, Row
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
 from abode.session import Session
@@ -52,8 +52,7 @@ class Lighting:
     def update(self) -> None:
         run, self.moment, self._fired = self._playback.run, None, {}
         if run and self.player in run.players:
-            number = run.tick_at(self._playback.seconds, self.player)
-            self.moment = moment_of(run.recording, self.player, number) if number >= 0 else None
+            self.moment = moment_at(run, self.player, self._playback.seconds)
             self._fired = run.tally(self.player).fired
             self._most = max([1, *map(len, self._fired.values())])
 
@@ -151,8 +150,8 @@ class Lighting:
         if room is None:
             return
         words, ink = "↳ nothing yet", "wire"
-        if before := bisect_right(times, self.moment.story.seconds):
-            then = moment_of(run.recording, self.player, run.tick_at(times[before - 1], self.player))
+        before = bisect_right(times, self.moment.story.seconds)
+        if before and (then := moment_at(run, self.player, times[before - 1])):
             when = "" if then is self.moment else f"{format_time(then.story.seconds)}   "
             words, ink = f"↳ {when}{then.trail(name)}", "soft" if when else "good"
         yield Label(room.left(), room.center().y(), elided(words, "small", room.width()), "small", ink)

@@ -7,6 +7,7 @@ from posh_arena.explaining.findings import Step
 from posh_arena.explaining.story import story_of
 from posh_arena.explaining.words import period_text
 from posh_arena.live.breakpoints import outline_of
+from posh_arena.live.run import Run
 from posh_arena.recording import Recording
 
 HELD, FAILED = "✓", "✕"
@@ -21,8 +22,8 @@ _STATES = {
 
 
 class Moment:
-    def __init__(self, recording: Recording, player: int, number: int) -> None:
-        decision = recording.decision(number, player)
+    def __init__(self, recording: Recording, player: int, agent: int, number: int) -> None:
+        decision = recording.decision(number, player, agent)
         self.plan = decision.plan
         self.story = story = story_of(decision, outline_of(decision.plan))
         self.verdicts = {one.element: one for one in story.verdicts}
@@ -73,4 +74,11 @@ class Moment:
         return "  →  ".join(parts) + reason
 
 
-moment_of = lru_cache(maxsize=256)(Moment)
+_moment = lru_cache(maxsize=256)(Moment)
+
+
+def moment_at(run: Run, player: int, seconds: float) -> Moment | None:
+    number = run.tick_at(seconds, player)
+    if number < 0 or run.is_gone(seconds, player):
+        return None
+    return _moment(run.recording, player, run.agent(player), number)

@@ -15,7 +15,7 @@ from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Box, Label, Line, Polygon, Shape
 from abode.theme import LIGHT, Theme, width_of
 from posh_arena.clock import format_time
-from posh_arena.live.run import Series
+from posh_arena.live.tally import Series
 
 NAMES = 170
 LANE = 14
@@ -101,6 +101,7 @@ class Mark:
     seconds: float
     text: str
     kind: str  # "ours", "theirs" or "change"
+    player: int = 0
 
 
 class Axis(Strip):
@@ -127,7 +128,8 @@ class Axis(Strip):
             if mark.kind == "change" and x >= NAMES:
                 shapes.append(Polygon(((x, 18), (x + 6, 25), (x, 32), (x - 6, 25)), "pattern", "card"))
             elif x >= NAMES:
-                y, colour = (17, "accent") if mark.kind == "ours" else (33, "competence")
+                y = 17 if mark.kind == "ours" else 33
+                colour = ("drive", "accent")[mark.player]  # as on the map
                 shapes.append(Polygon(((x - 4, y), (x + 4, y), (x, 25)), colour))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_shapes(painter, shapes, theme)

@@ -136,6 +136,7 @@ class Timeline(QWidget):
                 one.seconds,
                 f"{players[one.player].name}: {one.text}",
                 "ours" if one.player == self.player else "theirs",
+                one.player,
             )
             for one in run.recording.events
             if one.player in run.players

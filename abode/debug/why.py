@@ -52,14 +52,16 @@ class WhyPanel(QTextBrowser):
     def study(self, run: Run | None, player: int, element: str | None) -> None:
         """Work out the part about the whole match, which is the slow one."""
         self._whole, self.obstacle = "", None
-        if run and run.recording.tick_times(player):
+        if run and run.ticks(player):
             lead = "<b>Whole match:</b>" if run.over else "<b>So far:</b>"
-            why = run.whys[player]
+            why = run.why(player)
             self._whole = f"<p>{lead} {self._element(why, element) if element else self._plan(why)}</p>"
 
     def tell(self, moment: Moment | None, element: str | None) -> None:
         now = "Press F5 to play this plan. Then select a drive to see why it fires, or why it does not."
-        if moment and element:
+        if self._whole and not moment:
+            now = "<b>Now:</b> this unit is not in the match."
+        elif moment and element:
             verdict = moment.verdicts.get(element)
             said = words.verdict_text(verdict, moment.story) if verdict else "it was not in the plan that ran"
             said += f" → {moment.trail(element)}" if moment.fired(element) else "."

@@ -22,6 +22,7 @@ class Director:
 
     def __init__(self, on_hit: Callable[[Hit], None], on_death: Callable[[Run], None]) -> None:
         self.runs: list[Run] = []
+        self.chosen: dict[int, int] = {}  # the unit whose agent is shown, by player
         self.live: Run | None = None
         self.link: Link | None = None
         self.waiting = self.trouble = ""
@@ -71,7 +72,9 @@ class Director:
 
     def keep(self, recording: Recording, match: Match | None, how: str, earlier: Run | None = None) -> Run:
         self._count += 1
-        self.runs.append(Run(recording, match, f"Run {self._count}{how}", earlier))
+        if any(run.recording.header.world != recording.header.world for run in self.runs[-1:]):
+            self.chosen.clear()
+        self.runs.append(Run(recording, match, f"Run {self._count}{how}", earlier, self.chosen))
         for dropped in self.runs[:-KEPT_RUNS]:
             self.runs.remove(dropped)
             for run in self.runs:

@@ -16,7 +16,7 @@ from posh_arena.live.twin import Twin
 from posh_arena.match import Call, Intervention, Match
 from posh_arena.recording import Recorder
 from posh_arena.tournament.watchdog import Watch
-from posh_arena.watched import Function
+from posh_arena.watched import Function, WatchedAgent
 
 SETUP_SECONDS = 30.0
 _REPORT_SECONDS = 0.1
@@ -34,17 +34,18 @@ class Host:
         self._over = False
         self._warned = 0
         self._breakpoints: Sequence[Breakpoint] = ()
+        self._watched: Sequence[int] = ()
         self._hit: Hit | None = None
         for player, seat in enumerate(self._runner.seats):
-            if seat.agent:
-                seat.agent.wrap(self._noted)
-                seat.agent.add_observer(partial(self._judge, player))
+            seat.for_each_agent(partial(self._hook, player))
         first, *rest = self._recorder.take()
         send(Begun(match, first))
         send(Progress(rest, {}))
 
-    def advance(self, until: float, breakpoints: Sequence[Breakpoint] = ()) -> None:
-        self._breakpoints, self._hit = breakpoints, None
+    def advance(
+        self, until: float, breakpoints: Sequence[Breakpoint] = (), agents: Sequence[int] = ()
+    ) -> None:
+        self._breakpoints, self._watched, self._hit = breakpoints, agents, None
         self._guarded(partial(self._play, until))
         if self._hit:
             self._send(self._hit)
@@ -112,9 +113,16 @@ class Host:
         self._warned = len(runner.warnings)
         self._send(Progress(records, self._twin.take() if self._twin else {}))
 
-    def _judge(self, player: int, tick: Tick) -> None:
-        if not self._hit and (own := [one for one in self._breakpoints if one.player == player]):
-            now, before = (self._twin.now[player], self._twin.before[player]) if self._twin else ({}, {})
+    def _hook(self, player: int, number: int, agent: WatchedAgent) -> None:
+        agent.wrap(self._noted)
+        agent.add_observer(partial(self._judge, player, number))
+
+    def _judge(self, player: int, agent: int, tick: Tick) -> None:
+        if self._hit or not self._breakpoints or self._watched[player] != agent:
+            return
+        if own := [one for one in self._breakpoints if one.player == player]:
+            twin, key = self._twin, (player, agent)
+            now, before = (twin.now[key], twin.before[key]) if twin else ({}, {})
             if found := first_hit(own, tick.plan, tick.events, now.__getitem__, before.__getitem__):
                 self._hit = Hit(found, self._now)
 

@@ -8,7 +8,7 @@ from posh_arena.recording.values import Reading
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
 
-Sense = tuple[int, str]  # a player, and a name
+Sense = tuple[int, int, str]  # a player, its agent, and a name
 Samples = dict[Sense, list[tuple[float, Reading]]]
 
 
@@ -44,6 +44,7 @@ class Start:
 class Advance:
     until: float
     breakpoints: tuple[Breakpoint, ...] = ()
+    agents: tuple[int, ...] = ()  # for each player, the one that its breakpoints watch
 
 
 @dataclass(frozen=True)

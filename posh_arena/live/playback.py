@@ -13,7 +13,7 @@ from posh_arena.finding import world_code
 from posh_arena.libraries import read_libraries
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.director import Director
-from posh_arena.live.messages import Advance, Hit, Request, Sense
+from posh_arena.live.messages import Advance, Hit, Request
 from posh_arena.live.run import Run
 from posh_arena.match import Intervention, Match, Swap
 from posh_arena.recording import Recording
@@ -35,7 +35,7 @@ class Playback:
         self.speed = 8.0
         self.hit: Hit | None = None
         self.breakpoints: list[Breakpoint] = []
-        self.plotted: list[Sense] = []
+        self.plotted: list[tuple[int, str]] = []  # senses, by player
         self._plans: dict[int, tuple[str, str]] = {}
         self._lineage: defaultdict[int, set[str]] = defaultdict(set)  # all that was offered, by player
         self.code: tuple[Sequence[str], str | None] = (), None  # that a recording may be played on with
@@ -51,13 +51,13 @@ class Playback:
         run = self.run
         if run is None or run is not self.director.live or run.over or self.director.starting:
             return False
-        return self._following or run.tick_at(self.seconds) >= len(run.recording.tick_times()) - 1
+        return self._following or run.step_at(self.seconds) >= len(run.times) - 1
 
     @property
     def tick_seconds(self) -> float:
         """The time of the tick under the playhead."""
-        number = self.run.tick_at(self.seconds) if self.run else -1
-        return self.run.recording.tick_times()[number] if self.run and number >= 0 else 0.0
+        number = self.run.step_at(self.seconds) if self.run else -1
+        return self.run.times[number] if self.run and number >= 0 else 0.0
 
     def play(self, source: Request | Match) -> None:
         self._latest_code.clear()
@@ -94,6 +94,7 @@ class Playback:
         self.breakpoints[:] = [Breakpoint(one.kind, one.subject, 1 - one.player) for one in self.breakpoints]
         self.plotted[:] = [(1 - player, sense) for player, sense in self.plotted]
         self.director.runs.clear()
+        self.director.chosen.clear()
         self.run = None
 
     def resume(self) -> None:
@@ -160,7 +161,7 @@ class Playback:
     def step(self, by: int) -> None:
         if (run := self.run) is None:
             return
-        times, number = run.recording.tick_times(), run.tick_at(self.seconds) + by
+        times, number = run.times, run.step_at(self.seconds) + by
         if number < len(times):
             self.seek(times[max(number, 0)] if times else 0.0)
         elif self.is_live:
@@ -174,10 +175,11 @@ class Playback:
     def update(self, elapsed: float) -> bool:
         """Move on by some real seconds, and tell whether anything changed."""
         changed, run = self.director.listen(), self.run
-        asked = {(one.player, test.sense) for one in self.breakpoints for test in one.clauses}
-        self.director.probe(frozenset({*asked, *self.plotted}))
         if run is None:
             return changed
+        asked = {(one.player, test.sense) for one in self.breakpoints for test in one.clauses}
+        senses = ((player, run.agent(player), name) for player, name in (*asked, *self.plotted))
+        self.director.probe(frozenset(senses))
         if self.playing:
             self._move(run, elapsed)
             return True
@@ -197,9 +199,7 @@ class Playback:
         hit = self._coming if self._coming and self._coming.seconds <= self.seconds else None
         hit = run.hit_within(self.breakpoints, self._judged, self.seconds) or hit
         # The tick at the very edge has not been played yet.
-        self._judged = max(
-            self._judged, min(self.seconds, self.tick_seconds if run.recording.agents else -inf)
-        )
+        self._judged = max(self._judged, min(self.seconds, self.tick_seconds if run.times else -inf))
         lead = _LEAD_SECONDS * self.speed
         if hit:
             self._stop_at(hit)
@@ -215,7 +215,8 @@ class Playback:
                     if lead > _GRID_SECONDS
                     else edge + lead
                 )
-                self.director.send(Advance(until, tuple(self.breakpoints)))
+                agents = tuple(map(run.agent, run.players))
+                self.director.send(Advance(until, tuple(self.breakpoints), agents))
 
     def _at_end(self, run: Run) -> bool:
         return self.seconds >= run.recording.seconds and (run.over or run is not self.director.live)

@@ -14,31 +14,33 @@ from posh_arena.runner import Runner
 
 
 class Twin:
-    """`now` and `before` have each player's readings at the last tick and at the one before it."""
+    """`now` and `before` have each (player, agent)'s readings at the last tick and at the one before it."""
 
     def __init__(self, runner: Runner, senses: frozenset[Sense]) -> None:
         self.runner = runner
-        self.now: list[dict[str, Reading]] = [{} for _ in runner.seats]
+        self.now: defaultdict[tuple[int, int], dict[str, Reading]] = defaultdict(dict)
         self.before = self.now.copy()
         self._samples: Samples = defaultdict(list)
         for player, seat in enumerate(runner.seats):
-            found = {name: seat.agent.sense(name) for owner, name in senses if owner == player and seat.agent}
-            known = {name: sense for name, sense in found.items() if sense}
-            seat.upkeep = partial(self._sample, seat.upkeep, player, known)
+            own = sorted(one for one in senses if one[0] == player)
+            seat.upkeep = partial(self._sample, seat.upkeep, own)
 
     def take(self) -> Samples:
         samples, self._samples = dict(self._samples), defaultdict(list)
         return samples
 
-    def _sample(
-        self, upkeep: Callable[[], object], player: int, senses: dict[str, Callable[[], object]]
-    ) -> None:
+    def _sample(self, upkeep: Callable[[], object], senses: list[Sense]) -> None:
         upkeep()
-        self.before[player], self.now[player] = self.now[player], {}
-        for name, sense in senses.items():
+        for key in {one[:2] for one in senses}:
+            self.before[key], self.now[key] = self.now[key], {}
+        for player, number, name in senses:
+            agent = self.runner.seats[player].agents.get(number)
+            if not (sense := agent and agent.sense(name)):
+                continue
             try:
                 value = stored(sense())
             except Exception:  # the plan may guard it with a test that we know nothing of
                 continue
-            self.now[player][name] = reading = Described(*value) if isinstance(value, tuple) else value
-            self._samples[player, name].append((self.runner.world.now_ms / 1000, reading))
+            reading = Described(*value) if isinstance(value, tuple) else value
+            self.now[player, number][name] = reading
+            self._samples[player, number, name].append((self.runner.world.now_ms / 1000, reading))

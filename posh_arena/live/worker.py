@@ -67,8 +67,8 @@ class _Worker:
                 self.send(schedule)
                 with open_pool(say=self._say) as pool:
                     play_schedule(schedule, pool, on_row=self.send, say=self._say)
-            case messages.Advance(until, breakpoints) if self._host:
-                self._host.advance(until, breakpoints)
+            case messages.Advance(until, breakpoints, agents) if self._host:
+                self._host.advance(until, breakpoints, agents)
             case messages.Intervene(intervention) if self._host:
                 self._host.intervene(intervention)
             case messages.Probe(senses) if self._host:

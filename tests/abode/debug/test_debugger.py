@@ -1,13 +1,11 @@
 import sys
 from pathlib import Path
 
-import pytest
 from PySide6.QtCore import QPoint, QUrl
 
 from abode.debug.strips import LANE
 from abode.diagram.scene import Label
 from posh_arena import play, read_recording
-from posh_arena.live.playback import SPEEDS
 from posh_arena.recording.verify import match_of, verify
 from posh_arena.setup import arrange
 from tests.live.stairs import LIBRARY, PLAN, WORLD
@@ -21,62 +19,6 @@ TIMID = """\
     ((get-pool (trigger ((has_spawning_pool 0 =))) build_spawning_pool))
     ((zerglings (trigger ()) spawn_zerglings)))))
 """
-
-
-class Debugging:
-    def __init__(self, user):
-        self.user = user
-
-    @property
-    def view(self):
-        return self.user.window.debugging.current
-
-    @property
-    def playback(self):
-        return self.view.playback
-
-    @property
-    def why(self):
-        return self.view.why.toPlainText()
-
-    def words_on(self, name):
-        return [one.text for one in self.view.lighting.shapes(self.user.card(name)) if isinstance(one, Label)]
-
-    def hurry(self):
-        self.user.press(*["Shift+F4"] * len(SPEEDS))
-
-    def to_the_end(self, runs=1):
-        playback = self.playback
-        self.user.until(
-            lambda: (
-                len(playback.director.runs) == runs
-                and playback.run is playback.director.runs[-1]
-                and playback.run.over
-                and not playback.playing
-            ),
-            120,
-        )
-        self.view.refresh()
-        return playback.run.recording.result
-
-    def scrub_to(self, seconds):
-        timeline = self.view.transport.timeline
-        point = QPoint(round(timeline.scale.x(seconds)), 8)
-        self.user.click(timeline.axis.mapTo(self.user.window, point))
-
-    def retrigger(self, name, text):
-        self.user.click(name)
-        self.user.press("T")
-        self.user.retype(f"{text}\n")
-
-    def pause_when(self, condition):
-        self.user.press("Shift+F9")
-        self.user.retype(f"{condition}\n")
-
-
-@pytest.fixture
-def debugging(user):
-    return Debugging(user)
 
 
 def open_stairs(user, plan=PLAN, line="pass"):
@@ -98,7 +40,7 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
     (plot,) = debugging.view.transport.timeline.plots.plots
     assert (plot.sense, plot.thresholds) == ("shown_force_size", [(70, "needs 70")])
 
-    closest = debugging.playback.run.whys[0].explain("attack-enemy").obstacle.closest.seconds
+    closest = debugging.playback.run.why(0).explain("attack-enemy").obstacle.closest.seconds
     assert f'href="time:{closest}"' in debugging.view.why.toHtml()
     debugging.view.why.anchorClicked.emit(QUrl(f"time:{closest}"))
     assert debugging.playback.seconds == closest
