@@ -1,0 +1,85 @@
+"""What an agent for each unit costs to record and to explain, and how quickly messages are delivered.
+
+python benchmarks/agents.py [WORLD]...
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from pathlib import Path
+from random import Random
+
+from posh.messages import Network
+from posh_arena import Why, read_recording
+from posh_arena.recording import Recording, record
+from posh_arena.recording.verify import verify
+from posh_arena.runner import Runner
+from posh_arena.setup import arrange
+
+RADIOS, STEPS, FIELD = 50, 500, 64
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def explain_all(recording: Recording, unit: int | None) -> None:
+    """As `posh why` does."""
+    why = Why(recording, 0, unit)
+    for one in why.overview().elements:
+        if not one.fired:
+            why.explain(one.name)
+
+
+def measure(world: str, path: Path) -> str:
+    match, _ = arrange(None, None, world=world)
+    Runner(match).play_until(5)  # loads the kernels
+    plain = cpu_seconds(lambda: Runner(match).finish())
+    recorded = cpu_seconds(lambda: record(match, path))
+    opening = cpu_seconds(lambda: read_recording(path))
+    recording = read_recording(path)
+    ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
+    longest = max(recording.units(), key=lambda unit: len(recording.tick_times(0, unit)))
+    everyone = cpu_seconds(lambda: explain_all(recording, None))
+    one = cpu_seconds(lambda: explain_all(recording, longest))
+    again = cpu_seconds(lambda: verify(recording, match, (), print))
+    return (
+        f"{world:<10}{len(recording.agents):>7}{ticks:>9,}{plain:>9.2f}{recorded:>12.2f}"
+        f"{path.stat().st_size / 1e6:>6.2f}{opening:>8.2f}{everyone:>7.2f}{one:>12.3f}{again:>10.2f}"
+    )
+
+
+def messages(reach: float) -> float:
+    """The seconds of a step in which every radio sends once."""
+    network, random = Network(reach), Random(0)
+    places = {address: (random.uniform(0, FIELD), random.uniform(0, FIELD)) for address in range(RADIOS)}
+    radios = [network.join(address, partial(places.__getitem__, address)) for address in places]
+
+    def talk() -> None:
+        for _ in range(STEPS):
+            for radio in radios:
+                radio.send("here")
+            network.deliver()
+
+    return cpu_seconds(talk) / STEPS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("worlds", nargs="*", default=["gather", "tanks"])
+    worlds = parser.parse_args().worlds
+    print(f"{'':<10} agents    ticks  plain s  recorded s    MB  open s  why s  one unit s  verify s")
+    with tempfile.TemporaryDirectory() as folder:
+        for world in worlds:
+            print(measure(world, Path(folder, "match.replay")), flush=True)
+    for reach in inf, FIELD / 4:
+        print(f"{RADIOS} radios all sending, range {reach:g}: {messages(reach) * 1000:.2f} ms a step")
+
+
+if __name__ == "__main__":
+    main()
