@@ -1,0 +1,1 @@
+"""A vehicle with range sensors and a radar in a maze, after SAI-BOTS (Phillips and others)."""
