@@ -82,7 +82,7 @@ class Game:
         support(games, units, stats, cells, state.ground, state.banks, events)
         route(games, units, stats, state.ground, self._fields, self._field_index, self._queue)
         skirmish(games, units, stats, state.weapons, cells, state.ground, self._neighbours)
-        move(games, units, stats, cells, state.ground, self._neighbours)
+        self._move()
         fight(games, units, stats, state.weapons, cells, state.high, state.sight, state.banks, events)
         if state.game.events[0]:
             self._handle_events()
@@ -130,6 +130,10 @@ class Game:
             repr((state.frame, state.game.random[0], sorted(state.making.items()), scores)).encode()
         )
         return digest.hexdigest()[:32]
+
+    def _move(self) -> None:
+        state = self.state
+        move(state.games, state.units, state.stats, self._cells, state.ground, self._neighbours)
 
     def _look(self, *, renew: bool) -> None:
         state = self.state

@@ -24,8 +24,13 @@ def standard_rules() -> Rules:
 @lru_cache(maxsize=8)
 def changed_rules(file: str, data: bytes) -> Rules:
     """The shipped rules with a user's file laid over them. Raises FileError for a mistake in it."""
+    return rules_with(file, read_tables(file, data))
+
+
+def rules_with(file: str, changes: Tables) -> Rules:
+    """The shipped rules with tables laid over them. A mistake is blamed on `file`."""
     tables = deepcopy(_standard_tables())
-    _merge(tables, read_tables(file, data))
+    merge(tables, changes)
     rules = _built(file, tables)
     if problems := list(inconsistencies(rules)):
         raise FileError(file, *problems)
@@ -36,14 +41,14 @@ def changed_rules(file: str, data: bytes) -> Rules:
 def _standard_tables() -> Tables:
     tables: Tables = {}
     for file in sorted(Path(__file__).parent.glob("*.toml")):
-        _merge(tables, tomllib.loads(file.read_text(encoding="utf-8")))
+        merge(tables, tomllib.loads(file.read_text(encoding="utf-8")))
     return tables
 
 
-def _merge(into: Tables, extra: Tables) -> None:
+def merge(into: Tables, extra: Tables) -> None:
     for key, value in extra.items():
         if isinstance(value, dict) and isinstance(into.get(key), dict):
-            _merge(into[key], value)
+            merge(into[key], value)
         else:
             into[key] = value
 

@@ -1,0 +1,147 @@
+"""Which patch a worker mines, agreed with the others by radio."""
+
+from __future__ import annotations
+
+from collections import Counter
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from behaviours.gather.base import WorkerBehaviour
+from posh import action, sense
+from sim.rts.measures import FRAME_MS
+
+if TYPE_CHECKING:
+    from sim.rts.scenarios.gathering import Patch
+
+CLAIM = "claim"
+_LAPSE_SECONDS = 30  # after which a claim that has not been heard again is forgotten
+_MOST_PERCENT = 1000
+
+
+class Claim(NamedTuple):
+    patch: int
+    since: float  # the game time: the older of two claims has the right of way
+
+
+class _Prospects(NamedTuple):
+    """Loads a second that this worker would add to the team's."""
+
+    own: float
+    best: float
+    patch: Patch | None  # the best, other than its own
+
+
+class Claims(WorkerBehaviour):
+    """A patch serves one worker at a time, so a near one is kept busy by two or three."""
+
+    def start(self) -> None:
+        self.own: Claim | None = None
+        self.heard: dict[int, Claim] = {}
+        """The other workers' claims, by their ids."""
+        self._heard_at: dict[int, float] = {}
+        self._mining_seconds = self.player.rules.economy.mining_frames * FRAME_MS / 1000
+        self._prospects: _Prospects | None = None
+        self._patches = self.player.patch_count
+        self._next_lapse = inf
+
+    def update(self) -> None:
+        for message in self.radio.inbox:
+            if message.subject == CLAIM:
+                self._heard_at[message.sender] = now = self.player.seconds
+                self._next_lapse = min(self._next_lapse, now + _LAPSE_SECONDS)
+                if self.heard.get(message.sender) != message.data:
+                    self.heard[message.sender], self._prospects = Claim(*message.data), None
+        if self._patches != self.player.patch_count:
+            self._patches, self._prospects = self.player.patch_count, None
+            if self.patch is None:
+                self.own = None
+        if self.player.seconds >= self._next_lapse:
+            self._forget_the_silent()
+
+    @property
+    def patch(self) -> Patch | None:
+        """The one that it has claimed, until that is mined out."""
+        return self.player.patch(self.own.patch) if self.own else None
+
+    def claim(self, patch: Patch) -> bool:
+        """Make a patch its own, in place of any other. Nobody is told."""
+        self.own, self._prospects = Claim(patch.id, self.player.seconds), None
+        return True
+
+    @sense
+    def patch_count(self) -> int:
+        """How many patches have minerals left."""
+        return self.player.patch_count
+
+    @sense
+    def has_claim(self) -> bool:
+        """It has claimed a patch, which is not yet mined out."""
+        return self.own is not None
+
+    @sense
+    def claim_use_percent(self) -> int:
+        """How much of its time is of use at its patch, given the older claims that it has heard of."""
+        return round(100 * self._weigh().own * patch.trip_seconds) if (patch := self.patch) else 0
+
+    @sense
+    def better_patch_percent(self) -> int:
+        """How much more it would add to the team's income at the best other patch; at most 1000."""
+        own, best, _ = self._prospects or self._weigh()
+        if best <= own:
+            return 0
+        return min(round(100 * (best - own) / own), _MOST_PERCENT) if own else _MOST_PERCENT
+
+    @action
+    def claim_best_patch(self) -> bool:
+        """Claim the other patch at which it would add most, given the claims that it has heard of."""
+        patch = self._weigh().patch
+        return self.claim(patch) if patch else self.refuse("there is no other patch")
+
+    @action
+    def claim_random_patch(self) -> bool:
+        """Claim any patch that has minerals."""
+        patches = self.player.patches()
+        return self.claim(self.player.random.choice(patches)) if patches else self.refuse("there is no patch")
+
+    @action
+    def announce_claim(self) -> bool:
+        """Tell the workers within range which patch it has claimed, and since when."""
+        if self.own is None:
+            return self.refuse("it has claimed no patch")
+        self.radio.send(CLAIM, self.own)
+        return True
+
+    def _weigh(self) -> _Prospects:
+        if self._prospects is None:
+            own, claims = self.patch, Counter(claim.patch for claim in self.heard.values())
+            best = max(
+                (patch for patch in self.player.patches() if patch is not own),
+                key=lambda patch: (
+                    self._adds(patch, claims[patch.id]),
+                    -claims[patch.id],
+                    -patch.trip_seconds,
+                ),
+                default=None,
+            )
+            self._prospects = _Prospects(
+                self._adds(own, self._older_claims()) if own else 0,
+                self._adds(best, claims[best.id]) if best else 0,
+                best,
+            )
+        return self._prospects
+
+    def _older_claims(self) -> int:
+        assert self.own is not None
+        patch, rank = self.own.patch, (self.own.since, self.player.id)
+        return sum(one.patch == patch and (one.since, worker) < rank for worker, one in self.heard.items())
+
+    def _adds(self, patch: Patch, others: int) -> float:
+        spare = 1 / self._mining_seconds - others / patch.trip_seconds
+        return min(max(spare, 0), 1 / patch.trip_seconds)
+
+    def _forget_the_silent(self) -> None:
+        for worker, seconds in list(self._heard_at.items()):
+            if self.player.seconds >= seconds + _LAPSE_SECONDS:
+                del self.heard[worker], self._heard_at[worker]
+                self._prospects = None
+        self._next_lapse = min(self._heard_at.values(), default=inf) + _LAPSE_SECONDS

@@ -1,0 +1,64 @@
+"""Gathering against the clock, as a world."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from behaviours.gather.base import WorkerBehaviour
+from behaviours.gather.claims import Claims
+from behaviours.gather.hauling import Hauling
+from behaviours.scenario.hosting import BATTLEFIELD, ScenarioWorld
+from behaviours.world import Ending
+from sim.rts.scenarios.settings import WANDERER, WORKER, GatherSettings, Scenario
+
+if TYPE_CHECKING:
+    from sim.rts.scenarios.gathering import GatherGame, Worker
+
+_MILESTONE = 2000  # minerals
+
+
+class GatherWorld(ScenarioWorld["GatherGame"]):
+    """Twenty workers, each with its own plan, gather what they can in ten minutes."""
+
+    library = (Claims, Hauling)
+    default_plan = "gather_claims"
+    default_limit_seconds = 10 * 60
+    colours: ClassVar[dict[str, str]] = BATTLEFIELD | {WANDERER: "#e8e2d0"}
+    settings = GatherSettings
+    agent_kind = WORKER
+    base = WorkerBehaviour
+    verbs = ("move", "attack_move", "gather", "stop")
+
+    def _new_game(self, scenario: Scenario[Any], seed: int) -> GatherGame:
+        from sim.rts.scenarios.gathering import GatherGame
+
+        return GatherGame(scenario, seed)
+
+    def _view(self, unit: int) -> Worker:
+        from sim.rts.scenarios.gathering import Worker
+
+        return Worker(self.game, unit)
+
+    def step(self) -> Ending | None:
+        game = self.game
+        gathered, patches = game.gathered, len(game.patches)
+        self._advance()
+        if game.gathered and not gathered:
+            self._tell(0, "brings in its first load")
+        if game.gathered // _MILESTONE > gathered // _MILESTONE:
+            self._tell(0, f"has gathered {game.gathered // _MILESTONE * _MILESTONE:,}")
+        if len(game.patches) < patches == game.patches_at_start:
+            self._tell(0, "mines out its first patch")
+        return Ending(0, "every mineral has been gathered") if game.all_gathered else None
+
+    def score(self, player: int) -> float:
+        return self.game.gathered
+
+    def figures(self, player: int) -> dict[str, float]:
+        game = self.game
+        return {
+            "minerals_gathered": game.gathered,
+            "minerals_left": game.minerals_left,
+            "patches_mined_out": game.patches_at_start - len(game.patches),
+            "queueing_seconds": round(game.queueing_seconds),
+        }

@@ -1,0 +1,30 @@
+"""The base class of a tank's behaviours."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import hypot
+from typing import TYPE_CHECKING
+
+from behaviours.scenario.base import UnitBehaviour
+
+if TYPE_CHECKING:
+    from sim.rts.scenarios.battle import Tank  # noqa: F401
+    from sim.rts.scenarios.open_game import Sighting
+
+Place = tuple[float, float]
+
+FAR = 999.0  # tiles, to what there is none of
+
+
+class TankBehaviour(UnitBehaviour["Tank"]):
+    """Primitives for one tank. `self.player` is its view and orders, and `self.radio` reaches its side."""
+
+
+def nearest(things: Sequence[Sighting], place: Place) -> Sighting | None:
+    x, y = place
+    return min(things, key=lambda one: hypot(one.x - x, one.y - y), default=None)
+
+
+def middle_of(things: Sequence[Sighting]) -> Place:
+    return sum(one.x for one in things) / len(things), sum(one.y for one in things) / len(things)

@@ -1,0 +1,128 @@
+"""Belonging to a squad: its channel, its roll call, and a place in its formation."""
+
+from __future__ import annotations
+
+from math import dist, inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from behaviours.tanks.base import FAR, Place, TankBehaviour, nearest
+from posh import action, sense
+
+if TYPE_CHECKING:
+    from sim.rts.scenarios.open_game import Sighting
+
+HERE, PLACES, MERGE, SQUAD = "here", "places", "merge", "squad"
+_LAPSE_SECONDS = 5  # after which a tank or a squad that has not been heard again is forgotten
+_NEVER_SECONDS = 999.0
+
+
+class Muster(NamedTuple):
+    """A squad, as its leader tells of it."""
+
+    channel: str
+    middle: Place
+    members: tuple[int, ...]
+
+
+class Squad(TankBehaviour):
+    """A squad is the tanks that hear each other on one channel. The one with the lowest id leads it."""
+
+    def start(self) -> None:
+        home = nearest(self.player.bases(), self.player.place)
+        self.channel = f"squad {home.id if home else 0}"
+        self.radio.listen(self.channel)
+        self.leader = self.player.id
+        self.post: Place | None = None
+        """Its place in the formation."""
+        self._is_post_new = False
+        self._roll = {self.player.id: inf}  # when each was last heard
+        self._musters: dict[int, tuple[Muster, float]] = {}  # by their leaders
+        self._reported = -inf
+
+    def update(self) -> None:
+        now = self.player.seconds
+        for message in self.radio.inbox:
+            subject = message.subject
+            if subject == SQUAD:
+                self._musters[message.sender] = message.data, now
+            elif message.channel != self.channel:
+                continue
+            elif subject == HERE:
+                self._roll[message.sender] = now
+                self.leader = min(self.leader, message.sender)
+            elif subject == PLACES and message.sender == self.leader:
+                self.post_to(message.data.get(self.player.id))
+            elif subject == MERGE and message.sender == self.leader:
+                self.join(message.data)
+        if self._roll[self.leader] < now - _LAPSE_SECONDS or not self.player.exists(self.leader):
+            self.leader = min(one.id for one in self.members())
+
+    def members(self) -> list[Sighting]:
+        """The living tanks that have answered the roll call lately, and itself."""
+        roll, since = self._roll, self.player.seconds - _LAPSE_SECONDS
+        return [one for one in self.player.friends() if roll.get(one.id, -inf) >= since]
+
+    def other_squads(self) -> list[Muster]:
+        """Those heard of lately, each as last told."""
+        since = self.player.seconds - _LAPSE_SECONDS
+        latest: dict[str, Muster] = {}
+        claimed = {one.id for one in self.members()}
+        # A squad that has merged into another is known by its members' being in a later muster.
+        for muster, seconds in sorted(self._musters.values(), key=lambda told: -told[1]):
+            living = tuple(filter(self.player.exists, muster.members))
+            if seconds >= since and living and muster.channel != self.channel and claimed.isdisjoint(living):
+                latest.setdefault(muster.channel, muster._replace(members=living))
+                claimed.update(living)
+        return list(latest.values())
+
+    def join(self, squad: Muster) -> None:
+        """Move to another squad's channel, along with the rest of its own."""
+        self.radio.ignore(self.channel)
+        self.channel, self._reported = squad.channel, -inf
+        self.radio.listen(self.channel)
+        self._roll |= dict.fromkeys(squad.members, self.player.seconds) | {self.player.id: inf}
+        self.leader = min(one.id for one in self.members())
+
+    def post_to(self, place: Place | None) -> None:
+        if place is not None:
+            self.post, self._is_post_new = place, True
+
+    @sense
+    def leads_squad(self) -> bool:
+        """It has the lowest id of the living tanks that it has heard on its channel in the last 5 seconds."""
+        return self.leader == self.player.id
+
+    @sense
+    def squad_size(self) -> int:
+        """How many tanks its squad has, as far as it has heard."""
+        return len(self.members())
+
+    @sense
+    def seconds_since_report(self) -> float:
+        """Since it last answered the roll call of the squad that it is in now, or 999."""
+        return min(self.player.seconds - self._reported, _NEVER_SECONDS)
+
+    @sense
+    def has_new_post(self) -> bool:
+        """Its leader has given it a place in the formation, for which it has not yet set off."""
+        return self._is_post_new
+
+    @sense
+    def post_tiles(self) -> float:
+        """How far it is from its place in the formation, or 999 if it has none."""
+        return FAR if self.post is None else dist(self.player.place, self.post)
+
+    @action
+    def report(self) -> bool:
+        """Answer the roll call, on its squad's channel."""
+        self.radio.send(HERE, channel=self.channel)
+        self._reported = self.player.seconds
+        return True
+
+    @action
+    def take_post(self) -> bool:
+        """Drive to its place in the formation, without stopping to fight."""
+        if self.post is None:
+            return self.refuse("its leader has given it no place")
+        self._is_post_new = False
+        return self.player.move(self.post)
