@@ -19,6 +19,7 @@ from posh_arena.recording.verify import verify
 from posh_arena.runner import Runner
 from posh_arena.setup import arrange
 
+REPEATS = 3  # of playing, and the best is taken
 RADIOS, STEPS, FIELD = 50, 500, 64
 
 
@@ -38,9 +39,11 @@ def explain_all(recording: Recording, unit: int | None) -> None:
 
 def measure(world: str, path: Path) -> str:
     match, _ = arrange(None, None, world=world)
-    Runner(match).play_until(5)  # loads the kernels
-    plain = cpu_seconds(lambda: Runner(match).finish())
-    recorded = cpu_seconds(lambda: record(match, path))
+    pairs = [
+        (cpu_seconds(lambda: Runner(match).finish()), cpu_seconds(lambda: record(match, path)))
+        for _ in range(REPEATS)
+    ]
+    plain, recorded = map(min, zip(*pairs, strict=True))
     opening = cpu_seconds(lambda: read_recording(path))
     recording = read_recording(path)
     ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
