@@ -5,15 +5,19 @@ from math import ceil, cos, hypot, log2, sin, tau
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap, QTransform
+from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
 from abode.mapview import sprites
 from abode.mapview.camera import Camera
-from abode.mapview.glyphs import FIGURES
-from abode.mapview.palette import INK, PICKED, PLAIN, VOID, health_colour, livery, pen, shade
+from abode.mapview.glyphs import FIGURES, ITEMS
+from abode.mapview.palette import GOOD, INK, PICKED, PLAIN, VOID, health_colour, livery, pen, shade
 from abode.mapview.reel import Moment, Piece
-from behaviours.world import NONE, Look
+from abode.theme import font
+from behaviours.world import NONE, Look, Ray
 
+RADAR = "radar"  # a ray with this label goes through walls
+MOST_LABELS = 4  # of rays: more would hide the map
+_CLOAKED = {"dark_templar", "observer"}
 _SHOTS_A_SECOND = 2.2
 _UNHURT = 0.99
 _LARGEST_PX = 1024  # of a sprite, which is stretched beyond that
@@ -27,9 +31,13 @@ class _Sprite(NamedTuple):
     turns: bool
 
 
+def _has_figure(look: Look) -> bool:
+    return look.kind in (ITEMS if look.shape == "box" else FIGURES)
+
+
 def extent(look: Look, scale: float) -> tuple[float, float]:
     """In pixels. From afar a unit is drawn larger than life, or its shape could not be made out."""
-    if look.kind in FIGURES and look.shape != "box":
+    if _has_figure(look):
         figure = FIGURES[look.kind]
         tiles = max(look.width, look.height) * figure.size
         side = max(tiles * scale, (4 + 6 * min(tiles, 2)) * (max(scale, 3) / 5) ** 0.4, figure.least_px)
@@ -41,7 +49,7 @@ def extent(look: Look, scale: float) -> tuple[float, float]:
 def sprite_of(look: Look, owner: int, colours: Mapping[str, str], scale: float, ratio: float) -> _Sprite:
     width, height = extent(look, scale)
     dress = livery(owner, colours.get(look.kind, PLAIN))
-    if look.kind in FIGURES and look.shape != "box":
+    if _has_figure(look):
         width = height = width * sprites.FIGURE_SIDE / 20
         # Larger than needed, to stay sharp when turned, and in few sizes, so that zooming draws few.
         pixels = min(round(2 ** (ceil(2 * log2(width * ratio * 1.4)) / 2)), _LARGEST_PX)
@@ -50,6 +58,13 @@ def sprite_of(look: Look, owner: int, colours: Mapping[str, str], scale: float, 
         width, height, turns = round(width), round(height), False
         pixmap = sprites.plate(look, dress, min(width, _LARGEST_PX), min(height, _LARGEST_PX), ratio)
     return _Sprite(pixmap, QRectF(pixmap.rect()), QRectF(-width / 2, -height / 2, width, height), turns)
+
+
+def ray_pen(ray: Ray, width: float, alpha: float) -> QPen:
+    made = pen(GOOD if ray.label == RADAR else livery(ray.owner).bright, width, alpha)
+    if ray.label == RADAR:
+        made.setDashPattern([2, 5])
+    return made
 
 
 class Cast:
@@ -71,7 +86,11 @@ class Cast:
         painter.setOpacity(1)
         placed = self._placed(moment.pieces.values())
         for piece, sprite, x, y in placed:
-            if piece.progress is None:
+            if piece.look.kind in _CLOAKED:
+                painter.setOpacity(0.55)
+                self._paint_piece(piece, sprite, x, y)
+                painter.setOpacity(1)
+            elif piece.progress is None:
                 self._paint_piece(piece, sprite, x, y)
             else:
                 self._paint_site(sprite, sprite.box.translated(x, y), piece.progress)
@@ -131,15 +150,20 @@ class Cast:
         painter.resetTransform()
 
     def _paint_rays(self, moment: Moment) -> None:
+        painter = self._painter
+        labelled = sum(bool(ray.label) for ray in moment.rays) <= MOST_LABELS
+        painter.setFont(font("small"))
         for ray in moment.rays:
             start, end = (
                 QPointF(x * self._scale + self._left, y * self._scale + self._top)
                 for x, y in ((ray.x1, ray.y1), (ray.x2, ray.y2))
             )
-            self._painter.setPen(pen(livery(ray.owner).bright, 1, 0.55))
-            self._painter.drawLine(start, end)
-            self._painter.setPen(pen(livery(ray.owner).bright, 3.5))
-            self._painter.drawPoint(end)
+            painter.setPen(ray_pen(ray, 1, 0.6))
+            painter.drawLine(start, end)
+            painter.setPen(pen(livery(ray.owner).bright, 3.5))
+            painter.drawPoint(end)
+            if labelled and ray.label:
+                painter.drawText(end + QPointF(6, -5), ray.label)
 
     def _paint_site(self, sprite: _Sprite, box: QRectF, progress: float) -> None:
         """A ghost that fills from the ground up."""

@@ -83,6 +83,26 @@ FIGURES = {
     ),
 }
 
+# The maze, the duel and the scenarios
+ITEMS = {
+    "health": Figure("M0-9H3V-3H9V3H3V9H0Z", turns=False, size=1.1, least_px=11),
+    "armour": Figure("M0-9L8-6Q8 5 0 9.5Z", "", "M0-5V5", turns=False, size=1.2, least_px=12),
+}
+FIGURES |= ITEMS | {
+    "shotgun": Figure("M0 0H4L2.5 4L3.5 10H0Z", "M1.9 0V-9", turns=False, size=1.5, least_px=15),
+    "rocket_launcher": Figure(
+        "M0-10Q4-7 3.5-2V4L7 9H0Z", "", "M0-3.5H2.5M0 4V8", turns=False, size=1.5, least_px=15
+    ),
+    "railgun": Figure("M0 1H5L3 10H0Z", "M0 1V-9.5M0-2H4M0-6H3", turns=False, size=1.5, least_px=15),
+    "fighter": Figure(_o(0, 3, 8.5, 4.8), "M6 1L0-4V-9.5", _o(0, 3, 2.8), size=1.7, least_px=18),
+    "rocket": Figure("M0-10Q4-7 3.5-2V4L7 9H0Z", size=1.8, least_px=10),
+    "vehicle": Figure(
+        "M0-9.5L4-7V-5H8.5V-.5H5V2H8.5V8H4V9H0Z", "", "M0-4L2.3-2.5V0H0M0 5H2", size=1.25, least_px=13
+    ),
+    "maze_exit": Figure(_o(0, 0, 9), "", _o(0, 0, 5.5) + _o(0, 0, 1.5), turns=False, size=0.9, least_px=13),
+    "wanderer": Figure(_o(0, 2, 7, 7.5) + _o(0, -6.5, 3.2), "M2-6.5L5.5-7.5", "M1.3-7.5v.1", size=1.1),
+}
+
 _HIVE = _o(0, 0, 3)
 BUILDINGS = {
     "command_center": Building(

@@ -8,6 +8,7 @@ from abode.mapview.reel import Piece
 from behaviours.world import NONE
 
 Order = dict[str, Any]
+Buttons = tuple[tuple[str, str], ...]  # each one's label, and what its order does
 
 # The RTS refuses a whole order if one of its units cannot obey, so those must be left out.
 WORKERS = {"scv", "drone", "probe"}
@@ -30,7 +31,7 @@ class Orders:
     """For a world that the map knows nothing of, it offers the RTS's plainest orders."""
 
     hint = "Drag to select. Right-click to move or attack."
-    buttons: tuple[tuple[str, str], ...] = ()  # the label, and what the order does
+    buttons: Buttons = ()
 
     def commanded(self, picked: Sequence[Piece], own: Sequence[Piece]) -> Sequence[Piece]:
         return picked
@@ -46,7 +47,7 @@ class Orders:
 
 class RtsOrders(Orders):
     hint = "Right-click to order; with Shift, to attack-move."
-    buttons = (("Stop", "stop"), ("Deploy", "deploy"), ("Undeploy", "undeploy"))
+    buttons: Buttons = (("Stop", "stop"), ("Deploy", "deploy"), ("Undeploy", "undeploy"))
 
     def press(self, do: str, units: Sequence[Piece]) -> list[Order]:
         kinds = {"deploy": set(DEPLOYED.values()), "undeploy": set(DEPLOYED)}.get(do)
@@ -63,18 +64,22 @@ class RtsOrders(Orders):
         return _to(doers, do, target=on and on.id) + _to(rest, going, at=at)
 
 
-class CaveOrders(Orders):
-    hint = ""
-    buttons = (
-        *(("Left", "turn_left"), ("Forward", "forward"), ("Right", "turn_right")),
-        *(("Grab", "grab"), ("Shoot", "shoot"), ("Climb", "climb")),
-    )
+class LoneOrders(Orders):
+    """For a player with one body, which need not be selected."""
 
     def commanded(self, picked: Sequence[Piece], own: Sequence[Piece]) -> Sequence[Piece]:
         return own
 
     def press(self, do: str, units: Sequence[Piece]) -> list[Order]:
         return [{"do": do}]
+
+
+class CaveOrders(LoneOrders):
+    hint = ""
+    buttons = (
+        *(("Left", "turn_left"), ("Forward", "forward"), ("Right", "turn_right")),
+        *(("Grab", "grab"), ("Shoot", "shoot"), ("Climb", "climb")),
+    )
 
     def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
         """One move towards the square: a turn, or else a step."""
@@ -86,6 +91,36 @@ class CaveOrders(Orders):
             return []
         turn = (degrees(atan2(across, -down)) - heading + 180) % 360 - 180
         return [{"do": "forward" if abs(turn) <= 45 else "turn_right" if turn > 0 else "turn_left"}]
+
+
+class ScenarioOrders(RtsOrders):
+    """The RTS's, less those that its scenarios refuse."""
+
+    buttons = (("Stop", "stop"),)
+
+    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
+        own = on and units and on.owner == units[0].owner
+        return super().click(units, at, None if own else on, fighting)
+
+
+class MazeOrders(LoneOrders):
+    hint = "Right-click to drive there."
+    buttons = (
+        *(("Left", "turn_left"), ("Right", "turn_right"), ("Faster", "speed_up"), ("Slower", "slow_down")),
+        *(("Stop", "stop"), ("Release", "release")),
+    )
+
+    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
+        return [{"do": "move", "at": at}]
+
+
+class DuelOrders(LoneOrders):
+    hint = "Right-click to go there, or to attack."
+    buttons = (("Attack", "attack"), ("Stop", "stop"), ("Release", "release"))
+
+    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
+        enemy = on and units and on.owner not in (NONE, units[0].owner)
+        return [{"do": "attack"} if enemy else {"do": "move", "at": at}]
 
 
 def _is_unit(piece: Piece) -> bool:

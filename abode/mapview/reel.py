@@ -11,6 +11,7 @@ from posh_arena.recording import Recording
 _FACING = {"facing north": 0.0, "facing east": 90.0, "facing south": 180.0, "facing west": 270.0}
 _TURNING = 2.5  # a turn is over in this part of the time between frames
 _STILL = 0.1  # in tiles: less is jostling, and does not turn a unit
+_JUMP_TILES, _JUMP_SPEED = 2.5, 15  # further and faster than both is no journey
 _LAYERS = {"box": 0, "disc": 1, "diamond": 2}
 
 
@@ -100,6 +101,7 @@ class Reel:
         self._pieces: dict[int, Piece] = {}
         self._moving: list[Piece] = []
         self._fallen: list[Piece] = []
+        self._rays: list[tuple[Ray, Piece | None]] = []  # each with what it starts from
 
     def at(self, seconds: float) -> Moment:
         """The pieces are moved in place, so a moment lasts only until the next is asked for."""
@@ -116,7 +118,7 @@ class Reel:
             piece.x, piece.y = x + across * part, y + down * part
             piece.heading = heading + turn * (part if piece.aimed else turned)
         before, after = self._shots[first], self._shots[second]
-        rays = _rays_between(before, after, part)
+        rays = [_carried(ray, by) for ray, by in self._rays]
         return Moment(seconds, part, before, after, self._pieces, self._fallen if gap else [], rays)
 
     def _load(self, first: int, second: int) -> None:
@@ -126,7 +128,9 @@ class Reel:
             for number in (earlier, first, second)
         }
         past, now, coming = (pieces_of(self._shots[number]) for number in (earlier, first, second))
-        leap = _leap(self._shots[first])
+        terrain, times = self._shots[first].terrain, recording.frame_times
+        leap = max(len(terrain), *map(len, terrain[:1]), 4) / 2  # further, and it went round the edge
+        reborn = []
         for piece in now.values():
             was, to = past.get(piece.id, piece), coming.get(piece.id, piece)
             drawn = self._pieces.get(piece.id)
@@ -137,38 +141,34 @@ class Reel:
                 heading = _FACING.get(piece.state, _bearing(was, past.get(was.target) or piece, heading))
                 wanted = _FACING.get(to.state, _bearing(piece, now.get(piece.target) or to, heading))
             across, down = to.x - piece.x, to.y - piece.y
-            if hypot(across, down) > leap or to.look.shape != piece.look.shape:
+            if _jumped(was, piece, times[first] - times[earlier]):
+                reborn.append(was)
+            jumps = _jumped(piece, to, times[second] - times[first])
+            if jumps or hypot(across, down) > leap or to.look.shape != piece.look.shape:
                 across = down = 0.0
             piece.heading = heading
             piece.start = piece.x, piece.y, heading
             piece.step = across, down, (wanted - heading + 180) % 360 - 180
         hit = {piece.target for piece in past.values()}
-        gone = (past[number] for number in past.keys() - now.keys())
+        gone = (*(past[number] for number in past.keys() - now.keys()), *reborn)
         self._fallen = [one for one in gone if one.owner != NONE and (one.id in hit or one.health < 1)]
         order = sorted(now.values(), key=lambda one: (_LAYERS[one.look.shape], one.owner != NONE, one.y))
         self._pieces = {piece.id: piece for piece in order}
         self._moving = [piece for piece in order if any(piece.step)]
+        rays = self._shots[first].rays
+        bearers = {(one.owner, one.x, one.y): one for one in order} if rays else {}
+        self._rays = [(ray, bearers.get((ray.owner, ray.x1, ray.y1))) for ray in rays]
         self._span = first, second
 
 
-def _rays_between(before: Snapshot, after: Snapshot, part: float) -> list[Ray]:
-    """A ray's start moves with its owner. Its end keeps still, since one on its way would cross walls."""
-    if [ray.owner for ray in before.rays] != [ray.owner for ray in after.rays]:
-        return list(before.rays)
-    rays = []
-    for one, to in zip(before.rays, after.rays, strict=True):
-        across, down, near = to.x1 - one.x1, to.y1 - one.y1, one if part < 0.5 else to
-        if hypot(across, down) > _leap(before):
-            rays.append(one)
-        else:
-            x, y = one.x1 + across * part, one.y1 + down * part
-            rays.append(Ray(one.owner, x, y, near.x2, near.y2, near.label))
-    return rays
+def _carried(ray: Ray, by: Piece | None) -> Ray:
+    """Its end keeps still, since one on its way to the next would cross walls."""
+    return Ray(ray.owner, by.x, by.y, ray.x2, ray.y2, ray.label) if by else ray
 
 
-def _leap(shot: Snapshot) -> float:
-    """Whatever moves further between two frames went round the edge."""
-    return max(len(shot.terrain), *map(len, shot.terrain[:1]), 4) / 2
+def _jumped(piece: Piece, to: Piece, seconds: float) -> bool:
+    """As a fighter does that starts again after it is killed."""
+    return piece.aimed and hypot(to.x - piece.x, to.y - piece.y) > max(_JUMP_TILES, _JUMP_SPEED * seconds)
 
 
 def _bearing(piece: Piece, to: Piece, otherwise: float) -> float:

@@ -13,9 +13,10 @@ from abode.mapview.cast import Cast, extent
 from abode.mapview.cave import DARK, PIT, SEEN, WAY_OUT, Cave
 from abode.mapview.fog import Memory, in_sight, sight_of
 from abode.mapview.images import blank
-from abode.mapview.orders import CaveOrders, Orders, RtsOrders
+from abode.mapview.orders import CaveOrders, DuelOrders, MazeOrders, Orders, RtsOrders, ScenarioOrders
 from abode.mapview.palette import VOID
 from abode.mapview.reel import Moment, Piece, Reel
+from abode.mapview.rooms import SPAWN, WALL, Maze, Rooms
 from abode.mapview.scenery import Scenery
 from posh_arena.recording import Recording
 
@@ -38,7 +39,12 @@ class Stage:
         # By its colours and not its name, so that a user's subclass of a shipped world is known too.
         self.scenery, self.orders = Scenery(colours), Orders()
         if colours.keys() >= {*LETTERS, "mineral_field"}:
-            self.scenery, self.orders = Battlefield(colours), RtsOrders()
+            self.scenery = Battlefield(colours)
+            self.orders = RtsOrders() if "vespene_geyser" in colours else ScenarioOrders()
+        elif colours.keys() >= {WALL, "maze_exit"}:
+            self.scenery, self.orders = Maze(recording), MazeOrders()
+        elif colours.keys() >= {WALL, SPAWN, "railgun"}:
+            self.scenery, self.orders = Rooms(colours), DuelOrders()
         elif colours.keys() >= {DARK, SEEN, PIT, WAY_OUT, "wumpus"}:
             self.scenery, self.orders = Cave(colours), CaveOrders()
         self.moment: Moment | None = None

@@ -6,7 +6,7 @@ from typing import Literal
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
 from abode.mapview.canvas import ZOOM_STEP, Canvas
 from abode.mapview.controls import Strip
@@ -14,6 +14,7 @@ from abode.mapview.images import size_of
 from abode.mapview.orders import Order
 from abode.mapview.palette import VOID
 from abode.mapview.readouts import Scoreboard, Senses, readings_of
+from abode.mapview.scope import Scope, rays_from_within
 from abode.mapview.stage import Stage
 from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.format import Header
@@ -37,6 +38,7 @@ class MapView(QWidget):
         self.player = 0
         self.taking_over = False
         self.canvas, self.scoreboard, self.senses = Canvas(), Scoreboard(), Senses()
+        self.scope = Scope()
         self.controls, self.commands = Strip(), Strip()
         self._header: Header | None = None
         self._values: Mapping[str, object] = {}
@@ -56,6 +58,7 @@ class MapView(QWidget):
             stage = self.canvas.stage = Stage(recording) if recording else None
             if recording:
                 self._keep_or_reset(recording.header)
+            self.scope.reset()
             self.commands.clear()
             self.commands.note.setText(stage.orders.hint if stage else "")
             for label, do in stage.orders.buttons if stage else ():
@@ -97,6 +100,8 @@ class MapView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for name in ("follow", "out", "in"):
             self.controls.buttons[name].setVisible(self.width() >= _NARROW_PX)
+        ways = QBoxLayout.Direction
+        self._blind.setDirection(ways.LeftToRight if self.width() > self.height() else ways.TopToBottom)
 
     def _keep_or_reset(self, header: Header) -> None:
         last, self._header = self._header, header
@@ -105,10 +110,15 @@ class MapView(QWidget):
             self.canvas.following, self.canvas.camera.zoom = False, 1.0
 
     def _lay_out(self) -> None:
-        blind = QScrollArea(widgetResizable=True)
-        blind.setFrameShape(QFrame.Shape.NoFrame)
-        blind.setStyleSheet(f"QScrollArea {{ background: {VOID}; }}")
-        blind.setWidget(self.senses)
+        values, blind = QScrollArea(widgetResizable=True), QWidget()
+        values.setFrameShape(QFrame.Shape.NoFrame)
+        values.setStyleSheet(f"QScrollArea {{ background: {VOID}; }}")
+        values.setWidget(self.senses)
+        self._blind = QBoxLayout(QBoxLayout.Direction.TopToBottom, blind)
+        self._blind.setContentsMargins(0, 0, 0, 0)
+        self._blind.setSpacing(0)
+        self._blind.addWidget(self.scope, 3)
+        self._blind.addWidget(values, 2)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.canvas)
         self._pages.addWidget(blind)
@@ -168,6 +178,9 @@ class MapView(QWidget):
         if blind:
             self.senses.whose = self._players[self._side] if self._players else "the plan"
             self.senses.show_values(self._values)
+            self.scope.show_rays(
+                rays_from_within(stage.moment.before, self._side) if stage and stage.moment else ()
+            )
         self._pages.setCurrentIndex(blind)
         self._refresh_buttons()
         (self.senses if blind else canvas).update()
