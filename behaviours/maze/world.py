@@ -121,6 +121,7 @@ class MazeWorld(World):
         )
         ends = zip(game.sensor_ends(), SENSORS, strict=True)
         rays = tuple(Ray(0, game.x, game.y, *end, name.replace("_", " ")) for end, name in ends)
+        rays += (Ray(0, game.x, game.y, *game.layout.exit, "radar"),)
         return Frame(self.now_ms / 1000, game.layout.rows, entities, (self.figures(0),), rays=rays)
 
     def frame_seconds(self) -> float:

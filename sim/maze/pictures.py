@@ -38,7 +38,7 @@ def read_picture(data: bytes) -> Layout:
 
 
 def _outer_wall(walls: Mask) -> tuple[slice, slice] | None:
-    """From the first to the last row and column that are mostly ink, which leaves out margins and captions."""
+    """From the first to the last row and column that are mostly ink, leaving out margins and captions."""
     spans = []
     for lines in (walls, walls.T):
         ink = lines.sum(axis=1)

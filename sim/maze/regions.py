@@ -40,7 +40,7 @@ def room_for(mask: Mask, side: int) -> Mask:
 
 
 def shrunk(mask: Mask, pixels: float) -> Mask:
-    """A tile for each square of so many pixels, true if any pixel that it touches is. No thin line is lost."""
+    """A tile for each square of so many pixels, true if any that it touches is. No thin line is lost."""
     for _ in range(2):
         edges = np.arange(0, len(mask), pixels)
         last = np.minimum(np.ceil(edges + pixels).astype(int), len(mask)) - 1

@@ -77,7 +77,8 @@ def _dark(light: NDArray[np.uint8], among: Mask) -> Mask:
     ink, paper = np.searchsorted(counts, [counts[-1] * 0.002, counts[-1] * 0.9]).tolist()
     if paper - ink < _LEAST_CONTRAST:  # there is very little of one of them
         ink, paper = np.searchsorted(counts, [1, counts[-1]]).tolist()
-    return among & (light < ink + _DARK * (paper - ink)) & bool(paper - ink >= _LEAST_CONTRAST)
+    dark: Mask = among & (light < ink + _DARK * (paper - ink)) & (paper - ink >= _LEAST_CONTRAST)
+    return dark
 
 
 def _middle(mark: Mask, colour: str) -> Pixel | None:
