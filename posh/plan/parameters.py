@@ -51,11 +51,14 @@ def read_parameters(comments: Iterable[Comment], report: Report) -> tuple[Settin
 
 
 def _numbers(comment: Comment, line: re.Match[str], report: Report) -> Iterator[Number]:
+    listed = False
     for word in re.compile(r"\S+").finditer(comment.text, *line.span("numbers")):
         span = _within(comment, *word.span())
         if word[0].strip(",[]()") != word[0]:
-            fix = "part the numbers with spaces, with no commas or brackets"
-            report.error(span, "bad-number", f"{quoted(word[0])} is not a number", fix)
+            if not listed:
+                fix = "separate the numbers with spaces, with no commas or brackets"
+                report.error(span, "bad-number", f"{quoted(word[0])} is not a number", fix)
+            listed = True
             yield Number(span, 1)
         else:
             yield number_at(span, word[0], report)
