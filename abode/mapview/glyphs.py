@@ -35,7 +35,7 @@ FIGURES = {
     "firebat": Figure("M0-1H7.5V5L4 9H0Z", "M5 0V-8", "M0 1.5L2.5 6H0"),
     "medic": Figure(_o(0, 0, 8), "", "M0-4.5V4.5M0 0H4.5", turns=False, size=1.2),
     "vulture": Figure("M0-10L2.5-6V2L7 9H2.5L0 7Z", "", "M0-2V3"),
-    "siege_tank": Figure("M0-3H4V-6H8.5V9.5H4V8H0Z", "M0 0V-9.5", _o(0, 2.5, 2.4) + "M5 -3V7"),
+    "siege_tank": Figure("M0-3H4V-6H8.5V9.5H4V8H0Z", "M0 0V-9.5", _o(0, 2.5, 2.4) + "M5 -3V7", size=1.1),
     "siege_tank_sieged": Figure(
         "M0-4H3L5.5-1V4L3 7H0Z", "M3 4L8.5 9M3-1L8.5-5M0 0V-10", _o(0, 1.5, 2.4), size=1.6
     ),

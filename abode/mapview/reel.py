@@ -152,7 +152,7 @@ class Reel:
         hit = {piece.target for piece in past.values()}
         gone = (*(past[number] for number in past.keys() - now.keys()), *reborn)
         self._fallen = [one for one in gone if one.owner != NONE and (one.id in hit or one.health < 1)]
-        order = sorted(now.values(), key=lambda one: (_LAYERS[one.look.shape], one.owner != NONE, one.y))
+        order = sorted(now.values(), key=lambda one: (one.owner != NONE, _LAYERS[one.look.shape], one.y))
         self._pieces = {piece.id: piece for piece in order}
         self._moving = [piece for piece in order if any(piece.step)]
         rays = self._shots[first].rays

@@ -5,7 +5,7 @@ from math import isnan
 
 from behaviours.maze.wheel import Wheel
 from posh import Behaviour, action, sense
-from sim.maze.game import RANGE, SENSORS, TOP_SPEED, Vehicle
+from sim.maze.game import RANGE, SENSORS, Vehicle
 
 _HELD = "a person has the wheel"
 
@@ -84,9 +84,7 @@ class Controls(MazeBehaviour):
 
     @action
     def speed_up(self) -> bool:
-        """Go faster by half a tile a second. Fails at top speed."""
-        if self.player.readings.speed >= TOP_SPEED:
-            return self.refuse("it is at top speed")
+        """Go faster by half a tile a second, up to the top speed."""
         return self.drive(throttle=1)
 
     @action
