@@ -110,7 +110,7 @@ class ScenarioWorld(World, Generic[Played]):
         return self.game.state.frame * FRAME_MS
 
     def _tell(self, player: int, text: str) -> None:
-        self._events.append(Event(round(self.now_ms / 1000, 1), player, text))
+        self._events.append(Event(self.now_ms // 100 / 10, player, text))
 
     def take_events(self) -> list[Event]:
         events, self._events = self._events, []

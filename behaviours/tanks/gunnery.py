@@ -92,7 +92,7 @@ class Gunnery(TankBehaviour):
 
     @action
     def hold_fire(self) -> bool:
-        """Stand still and do not fire in this step, as a tank with no order would."""
+        """Stand still, and do not fire in this step. A tank with no order fires at will."""
         return self.player.move(self.player.place)
 
     def _pick(self, enemy: Sighting) -> bool:
