@@ -215,6 +215,8 @@ class Debugger(QObject):
         if moved:
             self.transport.follow()
             self._show_map()
+            if run and run.has_units(self.player) and self.player not in playback.director.chosen:
+                self.show_unit(run.agent(self.player))
         if moved and (started >= self._read_at or not playback.playing):
             self._read_at = started + _READING_SECONDS
             self.lighting.update()

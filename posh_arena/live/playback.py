@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from behaviours.world import SetupError
 from posh_arena.clock import format_moment, format_time
-from posh_arena.finding import world_code
+from posh_arena.finding import DEFAULT_WORLD, world_code
 from posh_arena.libraries import read_libraries
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.director import Director
@@ -20,6 +20,7 @@ from posh_arena.recording import Recording
 from posh_arena.recording.verify import match_of
 
 SPEEDS = (0.25, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 512.0)
+_RTS_SPEED, _OTHER_SPEED = 8.0, 2.0  # only an RTS match opens with minutes in which little happens
 _LEAD_SECONDS = 0.12  # of real time: enough to hide the worker's delay, and too little to notice
 _GRID_SECONDS = 0.5
 
@@ -32,7 +33,7 @@ class Playback:
         self.run: Run | None = None
         self.seconds = 0.0
         self.playing = False
-        self.speed = 8.0
+        self.speed = self._usual_speed = _RTS_SPEED
         self.hit: Hit | None = None
         self.breakpoints: list[Breakpoint] = []
         self.plotted: list[tuple[int, str]] = []  # senses, by player
@@ -75,6 +76,8 @@ class Playback:
         self.seek(0.0)
 
     def show(self, run: Run) -> None:
+        usual = _RTS_SPEED if run.recording.header.world == DEFAULT_WORLD else _OTHER_SPEED
+        self.speed, self._usual_speed = usual if self.speed == self._usual_speed else self.speed, usual
         self.run = run
         self.seek(self.seconds)
 
@@ -230,7 +233,7 @@ class Playback:
         self._coming = hit if self._following else None
 
     def _show_end(self, run: Run) -> None:
-        self.run = run
+        self.show(run)
         self.seek(inf)
 
     def _swap(self) -> None:

@@ -58,8 +58,7 @@ class Run:
                     series.values.append(value)
 
     def has_units(self, player: int) -> bool:
-        """Whether the player's plan runs once for each unit."""
-        return player in self.players and any(self.agents[player])
+        return player in self.players and self.recording.has_units(player)
 
     def agent(self, player: int) -> int:
         agents = self.agents[player] if player in self.players else []

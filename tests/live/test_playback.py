@@ -196,3 +196,11 @@ def test_a_lost_worker_names_the_primitive_and_is_replaced(asked, tmp_path, monk
         assert finish(playback).players[0].score == 50
     finally:
         playback.close()
+
+
+def test_a_world_other_than_the_rts_starts_slowly_unless_a_speed_was_chosen(playback, asked):
+    play_to(playback, asked, 1)
+    assert playback.speed == 64
+    fresh = Playback()
+    fresh.open(playback.run.recording)
+    assert fresh.speed == 2

@@ -24,6 +24,7 @@ def click_ant(user, debugging, number):
 
 def test_the_plan_of_the_unit_that_is_clicked_lights_up(user, debugging):
     play(user, debugging)
+    assert [one.id for one in debugging.view.map.canvas.picked] == [0]
     debugging.scrub_to(2.5)
     click_ant(user, debugging, 5)
     assert debugging.view.unit.currentText() == "Unit 5"
