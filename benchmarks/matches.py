@@ -1,4 +1,4 @@
-"""How fast whole matches run on one core, both agents included, and how long the first run compiles.
+"""How fast whole matches run on one core, agents included, in how much memory, and how long compiling takes.
 
 python benchmarks/matches.py
 """
@@ -18,6 +18,9 @@ PAIRINGS = [
     ("zerg_standard", "terran_standard"),
     ("zerg_standard", "protoss_standard"),
     ("terran_standard", "protoss_standard"),
+    ("zerg_standard", "zerg_standard"),
+    ("terran_standard", "terran_standard"),
+    ("protoss_standard", "protoss_standard"),
 ]
 MAPS = ("heartland", "crossroads")
 
@@ -48,8 +51,11 @@ def main() -> None:
         slowest = min(result.game_seconds / result.cpu_seconds for result in results)
         print(f"{title:<42}{game / 60 / len(results):>14.1f}{speed:>13.0f}{slowest:>9.0f}")
     if sys.platform == "linux":
+        import resource
+
+        print(f"\nMost memory used: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB.")
         cold, warm = first_run_seconds()
-        print(f"\nFirst run, compiling: {cold:.1f} s. Later runs begin in {warm:.1f} s.")
+        print(f"First run, compiling: {cold:.1f} s. Later runs begin in {warm:.1f} s.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The primitives of the RTS world, and what is needed to write more. Importing it does not load numba."""
+"""The primitives of the RTS world, and what is needed to write more. It loads neither numpy nor numba."""
 
 from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour

@@ -31,7 +31,10 @@ class Abilities(RtsBehaviour):
             ability: [name for name, kind in own.items() if ability in kind.abilities]
             for ability in ("stim", "cloak", "storm", "scan")
         }
+        self._casts = any(self._able.values())
         self._deployers = [name for name, kind in own.items() if kind.deploys_as and not kind.mode_of]
+        self._reaches = {name: self._reach(name) for name in self._deployers}
+        self._furthest = max(map(max, self._reaches.values()), default=0)
         self._had_target_at: dict[int, float] = {}
         self._storms: list[tuple[float, Point]] = []
         self._scan_ends = 0.0
@@ -40,7 +43,8 @@ class Abilities(RtsBehaviour):
         dossier = self.peer(Dossier)
         if any(map(self.player.finished, self._deployers)):
             self._deploy(dossier.visible)
-        if fighters := [one for one in dossier.visible if dossier.strengths.of_kind[one.kind]]:
+        worth = dossier.strengths.of_kind
+        if self._casts and (fighters := [one for one in dossier.visible if worth[one.kind]]):
             self._stim(fighters)
             self._cloak(fighters)
             self._storm()
@@ -58,13 +62,15 @@ class Abilities(RtsBehaviour):
     def _stim(self, fighters: list[Unit]) -> None:
         kinds, cost = self.player.rules.units, self.player.rules.abilities.stim.hp
         fit = [one for one in self._ready("stim") if one.target and not one.stimmed and one.hp > 3 * cost]
-        if keen := within(fit, [one for one in fighters if kinds[one.kind].role != "worker"], _STIM_PX):
+        if keen := fit and within(
+            fit, [one for one in fighters if kinds[one.kind].role != "worker"], _STIM_PX
+        ):
             self.player.use(keen, "stim")
 
     def _cloak(self, fighters: list[Unit]) -> None:
         hits_air = self.peer(Dossier).strengths.hits_air
         shown = [one for one in self._ready("cloak") if not one.cloaked and one.energy >= 40]
-        if hunted := within(shown, [one for one in fighters if hits_air[one.kind]], _CLOAK_PX):
+        if hunted := shown and within(shown, [one for one in fighters if hits_air[one.kind]], _CLOAK_PX):
             self.player.use(hunted, "cloak")
 
     def _storm(self) -> None:
@@ -77,11 +83,12 @@ class Abilities(RtsBehaviour):
             self.player.rules.abilities.storm,
         )
         enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
+        in_range = within(enemies, casters, storm.range_px)
         self._storms = [(ends, at) for ends, at in self._storms if ends > player.seconds]
         for caster in casters:
             spots = [
                 one
-                for one in enemies
+                for one in in_range
                 if dist(one.position, caster.position) <= storm.range_px
                 and all(dist(one.position, at) > 2 * storm.radius_px for _, at in self._storms)
             ]
@@ -111,15 +118,17 @@ class Abilities(RtsBehaviour):
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
         units = army.at_hand(player.units(*self._deployers))
         targets = [one for one in visible if not kinds[one.kind].flies]
-        for unit, aways in zip(units, distances(units, targets).tolist(), strict=True):
-            least, most = self._reach(unit.kind)
-            settled = (
-                army.resting and dist(unit.position, army.goals.get(unit.id, unit.position)) < _SETTLED_PX
-            )
-            if any(least <= away <= most for away in aways):
+        targets = within(targets, units, self._furthest)
+        places = [(one.x, one.y) for one in targets]
+        for unit in units:
+            least, most = self._reaches[unit.kind]
+            here = unit.x, unit.y
+            aways = [away for place in places if (away := dist(here, place)) <= most or away < least]
+            settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
+            if aways and max(aways) >= least:
                 self._had_target_at[unit.id] = player.seconds
                 wanted = unit.deployed or unit.order != "move"
-            elif any(away < least for away in aways):
+            elif aways:
                 wanted = False
             elif unit.deployed:
                 lately = player.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS

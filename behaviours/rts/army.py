@@ -6,6 +6,8 @@ from behaviours.rts.base import RtsBehaviour
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.unit import Unit
 
+_Order = tuple[Point, bool, bool]  # the goal, whether to fight on the way, and whether it is a raid
+
 _SAME_GOAL_PX = 2 * TILE_PX
 _SKIRMISH_RANGE_PX = 96
 
@@ -33,7 +35,7 @@ class Army(RtsBehaviour):
         """Where each soldier should be, even one that is deployed and so was not told."""
         self.resting = True
         """The army is at its post, so tanks and lurkers there may dig in."""
-        self._sent: dict[int, tuple[Point, bool, bool]] = {}
+        self._sent: dict[int, _Order] = {}
         self._soldiers: list[Unit] = []
         self._listed_at = -1.0
 
@@ -46,7 +48,8 @@ class Army(RtsBehaviour):
 
     def at_hand(self, units: list[Unit]) -> list[Unit]:
         """Those of some units that no other behaviour has detached."""
-        return [unit for unit in units if unit.id not in self.detached]
+        detached = self.detached
+        return [unit for unit in units if unit.id not in detached] if detached else list(units)
 
     def forget(self) -> None:
         """Orders have changed some soldiers, so list them again."""
@@ -54,19 +57,20 @@ class Army(RtsBehaviour):
 
     def send(self, units: list[Unit], goal: Point, *, fighting: bool = True, raid: bool = False) -> None:
         """Order only those who can move, and are bound elsewhere or have strayed."""
+        if not units:
+            return
         spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
         wanted: dict[bool, list[Unit]] = {False: [], True: []}
+        order, goals, sent_to = (goal, fighting, raid), self.goals, self._sent
         for unit in units:
-            self.goals[unit.id] = goal
+            goals[unit.id] = goal
             if unit.deployed:
-                self._sent.pop(unit.id, None)
+                sent_to.pop(unit.id, None)
                 continue
-            away, sent = dist((unit.x, unit.y), goal), self._sent.get(unit.id)
+            sent = sent_to.get(unit.id)
             if (
-                sent is None
-                or sent[1:] != (fighting, raid)
-                or dist(sent[0], goal) > max(_SAME_GOAL_PX, away / 4)
-                or (unit.order == "idle" and away > spread)
+                (sent != order and not (sent and _is_as_good(sent, order, unit)))
+                or (unit.order == "idle" and dist((unit.x, unit.y), goal) > spread)
                 or unit.shelter is not None
             ):
                 wanted[fighting and unit.kind in self._skirmishers].append(unit)
@@ -76,4 +80,13 @@ class Army(RtsBehaviour):
                 if fighting
                 else self.player.move(group, goal)
             ):
-                self._sent.update((unit.id, (goal, fighting, raid)) for unit in group)
+                for unit in group:
+                    sent_to[unit.id] = order
+
+
+def _is_as_good(sent: _Order, wanted: _Order, unit: Unit) -> bool:
+    """From far away, a goal that has moved a little is not worth a new route."""
+    if sent[1] != wanted[1] or sent[2] != wanted[2]:
+        return False
+    moved = dist(sent[0], wanted[0])
+    return moved <= _SAME_GOAL_PX or moved <= dist((unit.x, unit.y), wanted[0]) / 4

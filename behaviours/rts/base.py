@@ -32,7 +32,8 @@ class RtsBehaviour(Behaviour):
 
     def peer(self, kind: type[Peer]) -> Peer:
         """Another of this player's behaviours."""
-        return peer_of(kind, self.player, self._peers)
+        # This is on the way to every action, where even a call to `cast` shows.
+        return self._peers.get(kind) or peer_of(kind, self.player, self._peers)  # type: ignore[return-value]
 
     def refuse(self, reason: str) -> bool:
         """Note why an action did nothing, and return False for it to return."""

@@ -1,7 +1,9 @@
 """The army's stance, which the plan sets, and how its fights are going."""
 
+from collections.abc import Callable
+from functools import partial
 from math import dist
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
@@ -25,14 +27,19 @@ _AT_HOME_PX = 45 * TILE_PX
 _NO_FIGHT = 999
 
 
+class _Fight(NamedTuple):
+    odds: int = _NO_FIGHT
+    committed: bool = False  # much of the army is in it, not just a straggler
+
+
 class Combat(RtsBehaviour):
     """The army's stance, and the odds that it faces."""
 
     def start(self) -> None:
         self._stance: Stance = "defending"
         self._retreat_ends = 0.0
-        self._fight_odds = _NO_FIGHT
-        self._committed = False  # much of the army is in the fight, not just a straggler
+        self._fight = _Fight()
+        self._judge: Callable[[], _Fight] | None = None  # of the last update, until a sense wants it
         self._advantage: int | None = None
 
     @sense
@@ -61,12 +68,13 @@ class Combat(RtsBehaviour):
 
         999 with no fight.
         """
-        return self._fight_odds
+        return self._judged().odds
 
     @sense
     def losing_fight(self) -> bool:
         """Much of the army is in a fight, and `fight_odds` is under 70."""
-        return self._committed and self._fight_odds < _LOSING_ODDS
+        fight = self._judged()
+        return fight.committed and fight.odds < _LOSING_ODDS
 
     @sense
     def army_advantage(self) -> int:
@@ -116,7 +124,7 @@ class Combat(RtsBehaviour):
             self._stance = "defending"
         army, guard = self.peer(Army), self.peer(Guard)
         units = army.at_hand(army.soldiers())
-        self._judge_fight(units)
+        self._note_fight(units)
         army.resting = self._stance != "attacking"
         self._bring_detectors()
         if not units:
@@ -135,7 +143,7 @@ class Combat(RtsBehaviour):
 
     def _bring_detectors(self) -> None:
         """Against cloak, one spare overlord watches the post and two follow the army, as observers do."""
-        if self.peer(Dossier).enemy_has_cloak():
+        if self.player.finished("overlord") > OVERLORD_SCOUTS and self.peer(Dossier).enemy_has_cloak():
             post, spare = (
                 self.peer(Guard).place(),
                 self.peer(Army).at_hand(self.player.units("overlord"))[OVERLORD_SCOUTS:],
@@ -153,16 +161,24 @@ class Combat(RtsBehaviour):
         busy = {unit.id for unit in near} - {unit.id for unit in self.peer(Guard).answer_intruders(near)}
         return [unit for unit in units if unit.id not in busy]
 
-    def _judge_fight(self, units: list[Unit]) -> None:
+    def _note_fight(self, units: list[Unit]) -> None:
         dossier, since = self.peer(Dossier), self.player.seconds - _FRESH_SECONDS
-        about = [*(one for one, seen in dossier.soldiers.values() if seen >= since), *dossier.defences]
-        self._advantage, self._fight_odds, self._committed = None, _NO_FIGHT, False
-        if met := within(about, units, _CONTACT_PX):
-            ours = within(units, met, _SUPPORT_PX)
-            theirs = within(about, met, _CONTACT_PX / 2)
-            helping = within(dossier.own_defences, met, _CONTACT_PX)
-            self._fight_odds = dossier.strengths.odds([*ours, *helping], theirs)
-            self._committed = 3 * len(ours) >= len(units)
+        about = [one for one, seen in dossier.soldiers.values() if seen >= since] + dossier.defences
+        self._advantage, self._judge = None, partial(self._judge_fight, units, about, dossier.own_defences)
+
+    def _judged(self) -> _Fight:
+        if self._judge:
+            self._fight, self._judge = self._judge(), None
+        return self._fight
+
+    def _judge_fight(self, units: list[Unit], about: list[Unit], defences: list[Unit]) -> _Fight:
+        met = within(about, units, _CONTACT_PX)
+        if not met:
+            return _Fight()
+        ours = within(units, met, _SUPPORT_PX)
+        theirs = within(about, met, _CONTACT_PX / 2)
+        helping = within(defences, met, _CONTACT_PX)
+        return _Fight(self.peer(Dossier).strengths.odds(ours + helping, theirs), 3 * len(ours) >= len(units))
 
     def _take_post(self, post: Post) -> bool:
         self.peer(Guard).post = post

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
 from behaviours.rts.families import ANY_REFINERY, actions, makes, senses
-from behaviours.rts.placement import Placement
 from behaviours.rts.production import count as finished_count
 from behaviours.rts.production import train
 from posh import action, sense
@@ -26,6 +25,8 @@ class Construction(RtsBehaviour):
             return self.refuse(f"a worker is already on its way to build the {kind}")
         if not economy.can_spend(kind):
             return False
+        from behaviours.rts.placement import Placement  # loads numpy, which checking a plan must not
+
         tile = tile or self.peer(Placement).site_for(kind)
         if tile is None:
             return self.refuse(f"there is no site for the {kind}")

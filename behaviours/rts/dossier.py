@@ -4,7 +4,7 @@ from math import dist
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.geography import Geography
-from behaviours.rts.nearness import nearest
+from behaviours.rts.nearness import nearest, within
 from behaviours.rts.strength import Strengths
 from posh import sense
 from sim.rts.measures import FRAME_MS, TILE_PX
@@ -46,29 +46,33 @@ class Dossier(RtsBehaviour):
         self._early_pool = self._rushing = False
         self._force = self._air_force = 0.0
         self._threats = [0.0, 0.0, 0.0]
+        kinds, worth = self.player.rules.units, self.strengths.of_kind
+        self._soldier_kinds = {
+            name for name, kind in kinds.items() if kind.role == "unit" and worth[name] > 0
+        }
+        self._intrusion_px = {
+            name: max(_INTRUSION_PX, pixels + 2 * TILE_PX) for name, pixels in self.strengths.range_px.items()
+        }
 
     def update(self) -> None:
         player, kinds, now = self.player, self.player.rules.units, self.player.seconds
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
-        self.defences = [one for one in self.buildings if one.completed and self.strengths.of_kind[one.kind]]
+        worth, soldiers = self.strengths.of_kind, self.soldiers
+        self.defences = [one for one in self.buildings if worth[one.kind] and one.completed]
         if everything:
             self._race = kinds[everything[0].kind].race
-            self._kinds_seen.update(one.kind for one in everything)
-            self.soldiers.update((one.id, (one, now)) for one in self.visible if self._is_soldier(one))
+            self._kinds_seen.update([one.kind for one in everything])
+            for one in self.visible:
+                if one.kind in self._soldier_kinds:
+                    soldiers[one.id] = one, now
             if now < _RUSH_SEEN_BY:
                 self._read_opening(now)
-        dead = player.seen_to_die(self._deaths_read)
-        self._deaths_read += len(dead)
-        for unit_id in [
-            *dead,
-            *(one for one, (_, seen) in self.soldiers.items() if now - seen > _MEMORY_SECONDS),
-        ]:
-            self.soldiers.pop(unit_id, None)
-        known = [kinds[one.kind] for one, _ in self.soldiers.values()]
-        self._force = float(sum(kind.supply for kind in known))
-        self._air_force = float(sum(kind.supply for kind in known if kind.flies))
+        for unit_id in player.seen_to_die(self._deaths_read):
+            self._deaths_read += 1
+            soldiers.pop(unit_id, None)
+        self._count_soldiers(now)
         self._find_intruders()
 
     @sense
@@ -146,8 +150,17 @@ class Dossier(RtsBehaviour):
         """The same as `threat_at_main`, for all bases together."""
         return sum(self._threats)
 
-    def _is_soldier(self, unit: Unit) -> bool:
-        return self.player.rules.units[unit.kind].role == "unit" and self.strengths.of_kind[unit.kind] > 0
+    def _count_soldiers(self, now: float) -> None:
+        kinds, force, air_force = self.player.rules.units, 0.0, 0.0
+        for one, seen in list(self.soldiers.values()):
+            if now - seen > _MEMORY_SECONDS:
+                del self.soldiers[one.id]
+                continue
+            kind = kinds[one.kind]
+            force += kind.supply
+            if kind.flies:
+                air_force += kind.supply
+        self._force, self._air_force = force, air_force
 
     def _read_opening(self, now: float) -> None:
         kinds, home = self.player.rules.units, self.player.start.centre
@@ -174,15 +187,20 @@ class Dossier(RtsBehaviour):
         homes = self.player.buildings()
         self.own_defences = [one for one in homes if one.completed and strengths.of_kind[one.kind]]
         extra = 0 if self.own_defences else _UNGUARDED_PX
+        reach = self._intrusion_px
+        suspects = within(self.visible, homes, max([reach[one.kind] for one in self.visible]) + extra)
+        if not suspects:
+            return
         near = [
             (not strengths.of_kind[one.kind], away, one.id, one)
-            for one, away in zip(self.visible, nearest(self.visible, homes), strict=True)
-            if away < max(_INTRUSION_PX, strengths.range_px[one.kind] + 2 * TILE_PX) + extra
+            for one, away in zip(suspects, nearest(suspects, homes), strict=True)
+            if away < reach[one.kind] + extra
         ]
         self.intruders = [one for *_, one in sorted(near)]
         bases = self.peer(Geography).bases
         held = self.peer(Geography).own_bases(finished=False) or bases[:1]
+        centres, ranks = [base.centre for base in held], [min(bases.index(base), 2) for base in held]
         for one in self.intruders:
             if strengths.of_kind[one.kind]:
-                base = min(held, key=lambda base: dist(base.centre, one.position))
-                self._threats[min(bases.index(base), 2)] += kinds[one.kind].supply
+                aways = [dist(centre, (one.x, one.y)) for centre in centres]
+                self._threats[ranks[aways.index(min(aways))]] += kinds[one.kind].supply

@@ -33,6 +33,7 @@ class Economy(RtsBehaviour):
         self._patches = len(self.player.start.minerals)
         self._next_crew_check = self._next_balance = 0.0
         patches = [thing for thing in self.player.resources() if thing.kind == "mineral_field"]
+        self._patch = {patch.id: patch for patch in patches}  # only for their places, which never change
         self._fields = {
             base.site: [patch.id for patch in patches if dist(patch.position, base.centre) < _FIELD_PX]
             for base in self.player.map.bases
@@ -40,18 +41,17 @@ class Economy(RtsBehaviour):
 
     def update(self) -> None:
         player = self.player
-        if player.seconds >= self._next_balance:
-            self._next_balance = player.seconds + _BALANCE_SECONDS
+        now = player.seconds
+        if now >= self._next_balance:
+            self._next_balance = now + _BALANCE_SECONDS
             self._balance()
             bases = self.peer(Geography).own_bases(finished=False)
-            self._patches = sum(
-                player.unit(one) is not None for base in bases for one in self._fields[base.site]
-            )
-        idle = [worker for worker in player.idle(player.race.worker) if worker.id not in self.claimed]
-        if idle:
+            self._patches = sum(len(player.in_sight(self._fields[base.site])) for base in bases)
+        idle = player.idle(player.race.worker)
+        if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
             self._send_mining(idle)
-        if player.seconds >= self._next_crew_check:
-            self._next_crew_check = player.seconds + 1
+        if now >= self._next_crew_check:
+            self._next_crew_check = now + 1
             self._staff_gas(_LAST_MINERS)
 
     @sense
@@ -144,7 +144,8 @@ class Economy(RtsBehaviour):
             self._on_gas = 0
             return False
         targets = player.targets(player.race.worker)
-        refineries = [one for one in player.buildings() if one.kind == player.race.refinery and one.completed]
+        name = player.race.refinery
+        refineries = [one for one in player.buildings() if one.kind == name and one.completed]
         self._on_gas = sum(targets.count(one.id) for one in refineries)
         broke = player.minerals < player.rules.units[player.race.worker].minerals
         if keep_mining and broke and self._on_gas == len(targets):
@@ -173,7 +174,7 @@ class Economy(RtsBehaviour):
         """The patches that are left at each of the player's working bases."""
         bases = self.peer(Geography).own_bases(finished=True)
         fields = [
-            [patch for one in self._fields[base.site] if (patch := self.player.unit(one))] for base in bases
+            [self._patch[one] for one in self.player.in_sight(self._fields[base.site])] for base in bases
         ]
         return [field for field in fields if field]
 
@@ -182,10 +183,11 @@ class Economy(RtsBehaviour):
         patches = patches or self._known_patches or self._distant_patches()
         miners = Counter(player.targets(player.race.worker))
         for worker in workers if patches else ():
-            patch = min(
-                patches,
-                key=lambda one: miners[one.id] * _WALK_PER_MINER_PX + dist(one.position, worker.position),
-            )
+            here = worker.position
+            costs = [
+                miners.get(one.id, 0) * _WALK_PER_MINER_PX + dist((one.x, one.y), here) for one in patches
+            ]
+            patch = patches[costs.index(min(costs))]
             miners[patch.id] += 1
             if player.unit(patch.id):
                 player.gather(worker, patch)

@@ -1,6 +1,9 @@
 """Taking new bases."""
 
+from __future__ import annotations
+
 from math import dist
+from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.construction import Construction
@@ -9,9 +12,11 @@ from behaviours.rts.families import ANY_DEPOT, makes
 from behaviours.rts.geography import Geography
 from behaviours.rts.intelligence import Intelligence
 from posh import action, sense
-from sim.rts.maps.model import Base
 from sim.rts.measures import TILE_PX
 from sim.rts.unit import Unit
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Base
 
 _AT_SITE_PX = 3 * TILE_PX
 _ENEMY_BASE_PX = 12 * TILE_PX
@@ -33,7 +38,7 @@ class Expansion(RtsBehaviour):
 
     def update(self) -> None:
         held = self.peer(Geography).own_bases(finished=False)
-        self._held = sum(base != self.player.start for base in held)
+        self._held = len(held) - (self.player.start in held)
         if self._settler is None:
             return
         settler = self.player.unit(self._settler)

@@ -1,18 +1,24 @@
 """What a player works out from the map: distances, choke points, and the way out of each base."""
 
-from math import dist
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from functools import cached_property
+from math import dist
+from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
-from sim.rts.maps.model import Base
-from sim.rts.maps.regions import regions_of
 from sim.rts.measures import TILE_PX, Point, centre_of, tile_of
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from sim.rts.maps.model import Base
+    from sim.rts.maps.regions import Choke, Regions
 
 _APPROACH_TILES = 4
 _GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
-_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 class Geography(RtsBehaviour):
@@ -22,8 +28,9 @@ class Geography(RtsBehaviour):
         self._from_middle = player.walking_tiles(player.map.centre)
         self.bases = sorted(player.map.bases, key=lambda base: self._from_home[tile_of(base.centre)[::-1]])
         """Nearest first: the main, then its natural."""
-        self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
-        self._held: dict[bool, list[Base]] = {}
+        self._depot_kinds = {name for name, kind in player.rules.units.items() if kind.depot}
+        self._depots: dict[int | None, bool] = {}  # whether the one at each base is finished
+        self._held: dict[bool, list[Base]] = {False: [], True: []}
         self._bases_at: dict[Point, int | None] = {}
         self._held_when: object = None
         self._natural_gate: Point | None = None
@@ -39,8 +46,10 @@ class Geography(RtsBehaviour):
                 for one in buildings
                 if one.kind in self._depot_kinds
             }
-            self._held[False] = [base for number, base in enumerate(self.bases) if number in depots]
-            self._held[True] = [base for number, base in enumerate(self.bases) if depots.get(number)]
+            if depots != self._depots:
+                self._depots = depots
+                self._held[False] = [base for number, base in enumerate(self.bases) if number in depots]
+                self._held[True] = [base for number, base in enumerate(self.bases) if depots.get(number)]
         return list(self._held[finished])
 
     def _base_at(self, point: Point) -> int | None:
@@ -80,26 +89,38 @@ class Geography(RtsBehaviour):
 
     def behind_choke(self, number: int, tiles: int) -> Point:
         """A place on the home side of a choke point on the way out: 0 is the main's, 1 the natural's."""
-        player = self.player
-        chokes = regions_of(player.map).chokes_between(player.start.centre, player.map.centre)
+        player, chokes = self.player, self._chokes
         if not chokes:
             return self.in_front_of(player.start, 6)
         choke = chokes[min(number, len(chokes) - 1)]
         return downhill(self._from_home, choke.centre, tiles, player.start.centre)
 
     def in_main(self, point: Point) -> bool:
-        regions = regions_of(self.player.map)
-        return regions.region_at(point) == regions.region_at(self.player.start.centre)
+        return self._regions.region_at(point) == self._regions.region_at(self.player.start.centre)
+
+    @cached_property
+    def _regions(self) -> Regions:
+        from sim.rts.maps.regions import regions_of  # loads numpy, which checking a plan must not
+
+        return regions_of(self.player.map)
+
+    @cached_property
+    def _chokes(self) -> list[Choke]:
+        return self._regions.chokes_between(self.player.start.centre, self.player.map.centre)
 
 
 def downhill(field: NDArray[np.float64], start: Point, tiles: int, aim: Point) -> Point:
     """Follow a field of walking distances for some tiles. Ties go to the tile that is nearest to `aim`."""
-    column, row = tile_of(start)
+    (column, row), costs = tile_of(start), field.data  # quicker than numpy, for a few tiles
     for _ in range(tiles if 0 < column < field.shape[1] - 1 and 0 < row < field.shape[0] - 1 else 0):
-        around = field[row - 1 : row + 2, column - 1 : column + 2].tolist()
-        lowest = min(map(min, around))
-        if lowest >= around[1][1]:
+        lowest, steps = costs[row, column], []
+        for dx, dy in _AROUND:
+            cost = costs[row + dy, column + dx]
+            if cost < lowest:
+                lowest, steps = cost, [(column + dx, row + dy)]
+            elif cost == lowest and steps:
+                steps.append((column + dx, row + dy))
+        if not steps:
             break
-        steps = [(column + dx, row + dy) for dx, dy in _AROUND if around[dy + 1][dx + 1] == lowest]
-        column, row = min(steps, key=lambda tile: dist(centre_of(tile), aim))
+        column, row = steps[0] if len(steps) == 1 else min(steps, key=lambda tile: dist(centre_of(tile), aim))
     return centre_of((column, row))

@@ -33,8 +33,9 @@ class Guard(RtsBehaviour):
         units, army = self.answer_intruders(self._man_bunkers(units)), self.peer(Army)
         # Those left in an enemy's base would never tear themselves away from it.
         strays = within(units, self.peer(Dossier).buildings, _SAME_RAID_PX)
-        army.send(strays, self.place(), fighting=False)
-        army.send([unit for unit in units if unit not in strays] if strays else units, self.place())
+        post = self.place()
+        army.send(strays, post, fighting=False)
+        army.send([unit for unit in units if unit not in strays] if strays else units, post)
 
     def answer_intruders(self, units: list[Unit]) -> list[Unit]:
         """Send enough against each group of intruders, deepest first, and return those who are not needed."""
@@ -71,15 +72,17 @@ class Guard(RtsBehaviour):
     def _man_bunkers(self, units: list[Unit]) -> list[Unit]:
         """Fill the bunkers, and return those who stay outside."""
         player, kinds = self.player, self.player.rules.units
-        bunkers = [one for one in player.units(*self._bunker_kinds) if one.completed]
-        if not bunkers:
+        if not any(map(player.finished, self._bunker_kinds)):
             return units
+        bunkers = [one for one in player.units(*self._bunker_kinds) if one.completed]
         outside = [unit for unit in units if unit.shelter is None and unit.order != "enter"]
         for bunker in bunkers:
-            coming = sum(unit.shelter == bunker.id or unit.target == bunker.id for unit in units)
+            coming = len([unit for unit in units if unit.shelter == bunker.id or unit.target == bunker.id])
+            if coming >= kinds[bunker.kind].holds:
+                continue
             able = [unit for unit in outside if kinds[unit.kind].infantry and kinds[unit.kind].air_weapon]
             able.sort(key=lambda unit: dist(unit.position, bunker.position))
-            crew = able[: max(kinds[bunker.kind].holds - coming, 0)]
+            crew = able[: kinds[bunker.kind].holds - coming]
             if crew and player.enter(crew, bunker):
                 outside = [unit for unit in outside if unit not in crew]
         return outside

@@ -1,6 +1,9 @@
 """Raids on the enemy's workers."""
 
+from __future__ import annotations
+
 from math import dist
+from typing import TYPE_CHECKING
 
 from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
@@ -9,9 +12,11 @@ from behaviours.rts.guard import Guard
 from behaviours.rts.intelligence import Intelligence
 from behaviours.rts.nearness import within
 from posh import action, sense
-from sim.rts.maps.model import PATCH_TILES, Base
 from sim.rts.measures import TILE_PX, Point, centre_of
 from sim.rts.unit import Unit
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Base
 
 _RAIDERS = ("mutalisk", "wraith", "dark_templar", "vulture")
 _STAND_INS = ("zergling", "zealot", "marine")  # with none of those
@@ -118,5 +123,7 @@ class Harassment(RtsBehaviour):
 
 
 def _mineral_line(base: Base) -> Point:
+    from sim.rts.maps.model import PATCH_TILES  # loads numpy, which checking a plan must not
+
     x, y = centre_of(base.minerals[len(base.minerals) // 2], PATCH_TILES)
     return (2 * x + base.centre[0]) // 3, (2 * y + base.centre[1]) // 3

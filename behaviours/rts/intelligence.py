@@ -1,15 +1,20 @@
 """Finding the enemy, and keeping watch."""
 
+from __future__ import annotations
+
 from math import dist, inf
+from typing import TYPE_CHECKING
 
 from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
 from behaviours.rts.geography import Geography
 from posh import action, sense
-from sim.rts.maps.model import Base
 from sim.rts.measures import TILE_PX, Point, tile_of
 from sim.rts.unit import Unit
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Base
 
 OVERLORD_SCOUTS = 2
 _HURT_HP = 185
@@ -133,6 +138,8 @@ class Intelligence(RtsBehaviour):
     def _guide_overlords(self) -> None:
         """The oldest search the starts, and then watch the free bases on this side. The rest stay at home."""
         player = self.player
+        if not player.finished("overlord"):
+            return
         home = player.start.centre
         overlords = self.peer(Army).at_hand(player.units("overlord"))
         for rank, overlord in enumerate(overlords[:OVERLORD_SCOUTS]):

@@ -8,7 +8,6 @@ from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.dossier import Dossier
 from behaviours.rts.geography import downhill
-from behaviours.rts.hunt import Hunt
 from behaviours.rts.intelligence import Intelligence
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.unit import Unit
@@ -28,10 +27,17 @@ class March(RtsBehaviour):
         self._objective = self.player.start.centre
         self._field = self.player.walking_tiles(self._objective)
         self._seen_enemy_start = False
+        self._followers = {
+            name
+            for name, kind in self.player.rules.units.items()
+            if not (kind.armed or kind.deploys_as or "heal" in kind.abilities)
+        }
 
     def advance(self, units: list[Unit]) -> None:
         army, kinds = self.peer(Army), self.player.rules.units
         if not self._choose_objective():
+            from behaviours.rts.hunt import Hunt  # loads numpy, which checking a plan must not
+
             for party, place in self.peer(Hunt).parties(units):
                 army.send(party, place)
             return
@@ -44,10 +50,9 @@ class March(RtsBehaviour):
         waypoint = downhill(self._field, pacer.position, _LEAD_TILES, self._objective)
         orders: dict[Point, list[Unit]] = {}
         for unit in units:
-            kind = kinds[unit.kind]
-            if not (kind.armed or kind.deploys_as or "heal" in kind.abilities) and unit is not pacer:
+            if unit.kind in self._followers and unit is not pacer:
                 goal = pacer.position
-            elif not kind.flies and dist((unit.x, unit.y), self._objective) < _ASSAULT_PX:
+            elif dist((unit.x, unit.y), self._objective) < _ASSAULT_PX and not kinds[unit.kind].flies:
                 goal = self._objective
             else:
                 goal = waypoint
@@ -57,17 +62,19 @@ class March(RtsBehaviour):
 
     def _pacer(self, walkers: list[Unit]) -> Unit | None:
         """A unit towards the rear of the strongest stretch of the column."""
-        worth, field = self.peer(Dossier).strengths.of_kind, self._field
-        ranked = sorted((field.item(one.y // TILE_PX, one.x // TILE_PX), one.id, one) for one in walkers)
-        ranked = [entry for entry in ranked if entry[0] < inf]
+        worth, field = self.peer(Dossier).strengths.of_kind, self._field.data
+        ranked = [(field[one.y // TILE_PX, one.x // TILE_PX], one.id, one) for one in walkers]
+        ranked = sorted([entry for entry in ranked if entry[0] < inf])
         if not ranked:
             return None
         left = [entry[0] for entry in ranked]
-        before = [0.0, *accumulate(worth[one.kind] for *_, one in ranked)]
-        bodies = [(first, bisect_right(left, left[first] + _BODY_TILES)) for first in range(len(left))]
+        before = [0.0, *accumulate([worth[one.kind] for _, _, one in ranked])]
+        ends = [bisect_right(left, tiles + _BODY_TILES) for tiles in left]
+        bodies = [before[end] - before[first] for first, end in enumerate(ends)]
         # The front is favoured, or an army would turn back for each fresh batch of recruits.
-        most = max(before[end] - before[first] for first, end in bodies)
-        first, end = next((first, end) for first, end in bodies if before[end] - before[first] >= 0.8 * most)
+        enough = 0.8 * max(bodies)
+        first = next(first for first, strength in enumerate(bodies) if strength >= enough)
+        end = ends[first]
         rear = before[first] + _REAR_SHARE * (before[end] - before[first])
         return ranked[min(bisect_right(before, rear), end) - 1][2]
 
@@ -76,7 +83,7 @@ class March(RtsBehaviour):
 
         False if it must be a hunt.
         """
-        places = [one.position for one in self.peer(Dossier).buildings]
+        places = [(one.x, one.y) for one in self.peer(Dossier).buildings]
         start = self.peer(Intelligence).enemy_start
         self._seen_enemy_start |= start is None or self.player.sees(start.centre)
         if not places and start and not self._seen_enemy_start:

@@ -61,7 +61,9 @@ class Militia(RtsBehaviour):
         return self.player.attack_move(called, intruders[0].position)
 
     def update(self) -> None:
-        intruders = self._intruders() if self._fighting else []
+        if not self._fighting:
+            return
+        intruders = self._intruders()
         for worker_id in sorted(self._fighting):
             worker = self.player.unit(worker_id)
             foe = worker and min(intruders, key=lambda one: dist(one.position, worker.position), default=None)
@@ -82,5 +84,7 @@ class Militia(RtsBehaviour):
         kinds = self.player.rules.units
         on_foot = [one for one in self.peer(Dossier).intruders if not kinds[one.kind].flies]
         bases = self.peer(Geography).own_bases(finished=True) if on_foot else []
-        near = [one for one in on_foot if any(dist(one.position, base.centre) < _YARD_PX for base in bases)]
+        yards = [base.centre for base in bases]
+        near = [one for one in on_foot for yard in yards if dist((one.x, one.y), yard) < _YARD_PX]
+        near = list({one.id: one for one in near}.values())  # yards may overlap
         return [] if len(near) == 1 and kinds[near[0].kind].role == "worker" else near

@@ -1,16 +1,23 @@
-"""Distances between two groups of units, all at once."""
+"""Distances between two groups of units, in pixels between centres."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-
-import numpy as np
-from numpy.typing import NDArray
+from math import dist
+from typing import TYPE_CHECKING
 
 from sim.rts.unit import Unit
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 
 def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float64]:
-    """In pixels, between centres."""
-    return np.abs(_places(rows)[:, None] - _places(columns)[None, :])
+    import numpy as np
+
+    places = np.array([complex(unit.x, unit.y) for unit in (*rows, *columns)], np.complex128)
+    return np.abs(places[: len(rows), None] - places[len(rows) :])
 
 
 def nearest(units: Sequence[Unit], others: Sequence[Unit]) -> list[float]:
@@ -22,8 +29,40 @@ def nearest(units: Sequence[Unit], others: Sequence[Unit]) -> list[float]:
 
 
 def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list[Unit]:
-    return [unit for unit, away in zip(units, nearest(units, others), strict=True) if away <= pixels]
+    """The units that are this near to any of the others."""
+    if not (units and others):
+        return []
+    # Groups are mostly far apart, or else thoroughly mixed. Either way, few pairs need measuring.
+    if not (others := _in_box_round(others, units, pixels)):
+        return []
+    places = [(other.x, other.y) for other in others]
+    found, last = [], places[0]
+    for unit in _in_box_round(units, others, pixels):
+        here = unit.x, unit.y
+        if dist(here, last) <= pixels:
+            found.append(unit)
+            continue
+        for place in places:
+            if dist(here, place) <= pixels:
+                found.append(unit)
+                last = place
+                break
+    return found
 
 
-def _places(units: Sequence[Unit]) -> NDArray[np.complex128]:
-    return np.array([complex(unit.x, unit.y) for unit in units], np.complex128)
+def _in_box_round(units: Sequence[Unit], others: Sequence[Unit], margin: float) -> list[Unit]:
+    left = right = others[0].x
+    top = bottom = others[0].y
+    for other in others:  # twice as fast as `min` and `max`
+        x, y = other.x, other.y
+        if x < left:
+            left = x
+        elif x > right:
+            right = x
+        if y < top:
+            top = y
+        elif y > bottom:
+            bottom = y
+    reach = int(margin)
+    left, right, top, bottom = left - reach, right + reach, top - reach, bottom + reach
+    return [unit for unit in units if left <= unit.x <= right and top <= unit.y <= bottom]

@@ -28,6 +28,7 @@ class Placement(RtsBehaviour):
                 for tile in tiles:
                     self._keep_clear[_span(base.site, DEPOT_TILES, tile, size)] = True
         self._yards: dict[Tile, Mask] = {}
+        self._yard_sites: dict[tuple[Tile, tuple[int, int]], Mask] = {}
         self._no_site_until: dict[str, float] = {}
 
     def site_for(self, kind: str) -> Tile | None:
@@ -78,7 +79,9 @@ class Placement(RtsBehaviour):
             preferences.insert(0, legal & ~grown(self._covered_by(name), _PYLON_SPACING))
         for base, anchor in choices:
             for sites in preferences:
-                rows, columns = np.nonzero(sites & self._yard(base, kind.tiles))
+                rows, columns = np.divmod(
+                    np.flatnonzero(sites & self._yard(base, kind.tiles)), sites.shape[1]
+                )
                 centres = (columns + kind.tiles[0] / 2 + 1j * (rows + kind.tiles[1] / 2)) * TILE_PX
                 for best in np.lexsort(
                     [np.abs(centres - complex(*at)) for at in (player.map.centre, anchor)]
@@ -115,7 +118,9 @@ class Placement(RtsBehaviour):
             high = self.player.map.high
             level = high == high[base.site[1], base.site[0]]
             self._yards[base.site] = level & (self.player.walking_tiles(base.centre) <= _BASE_TILES)
-        return fitting(self._yards[base.site], size)
+        if (base.site, size) not in self._yard_sites:
+            self._yard_sites[base.site, size] = fitting(self._yards[base.site], size)
+        return self._yard_sites[base.site, size]
 
 
 def _span(a: Tile, a_size: tuple[int, int], b: Tile, b_size: tuple[int, int]) -> tuple[slice, slice]:

@@ -25,14 +25,10 @@ class Repairs(RtsBehaviour):
 
     def update(self) -> None:
         player = self.player
-        jobs = (
-            [(one, crew) for one in player.damaged(*self._kinds) if (crew := self._crew_for(one))]
-            if self._kinds
-            else []
-        )
-        at_work = (
-            [one.target for one in player.units(player.race.worker) if one.order == "repair"] if jobs else []
-        )
+        if not self._kinds:
+            return
+        jobs = [(one, crew) for one in player.damaged(*self._kinds) if (crew := self._crew_for(one))]
+        at_work = player.targets(player.race.worker, "repair") if jobs else []
         for job, crew in jobs:
             for _ in range(crew - at_work.count(job.id)):
                 worker = self.peer(Economy).free_worker(job.position)

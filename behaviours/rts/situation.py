@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 
 from behaviours.rts.geography import Geography
-from behaviours.rts.placement import Placement
 from behaviours.rts.world import RtsWorld
 from behaviours.world import Setup
 from posh import Behaviour
@@ -102,6 +101,8 @@ class Situation:
         game.look_round()
 
     def _site_for(self, name: str, number: int) -> Tile | None:
+        from behaviours.rts.placement import Placement  # loads numpy, which checking a plan must not
+
         player = self._world.game.players[number]
         kind = player.rules.units[name]
         if kind.race != player.rules.race_of(player.race.worker):

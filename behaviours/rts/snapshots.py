@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from behaviours.rts.colours import HIGH_CREEP, LOW_CREEP
 from behaviours.world import COLUMNS, NONE, WHOLE, Look, Snapshot
+from sim.rts.descriptions import ORDER_NAMES
 from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, TILE, UNIT
 from sim.rts.measures import TILE_PX
 from sim.rts.rules.model import Kind
-from sim.rts.state import ORDER_NAMES
 
 if TYPE_CHECKING:
     from sim.rts.state import State
-
-LOW_CREEP, HIGH_CREEP = ",", "*"
 
 # The unit's field that each of COLUMNS starts from, and then others that are needed.
 _FIELDS = (

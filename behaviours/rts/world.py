@@ -1,13 +1,18 @@
-"""The RTS as a world: the simulator, and this library playing in it."""
+"""The RTS as a world: the simulator, and this library playing in it.
+
+The simulator, its maps and numpy are imported only to play, so that checking a plan is quick.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from math import gcd
 from typing import Any, ClassVar
 
-from behaviours.rts import checks
+from behaviours.rts import checks, loading
 from behaviours.rts.abilities import Abilities
 from behaviours.rts.base import Peer, RtsBehaviour, peer_of
 from behaviours.rts.chronicle import Chronicle
+from behaviours.rts.colours import COLOURS
 from behaviours.rts.combat import Combat
 from behaviours.rts.construction import Construction
 from behaviours.rts.dossier import Dossier
@@ -20,17 +25,12 @@ from behaviours.rts.militia import Militia
 from behaviours.rts.production import Production
 from behaviours.rts.repairs import Repairs
 from behaviours.rts.research import Research
-from behaviours.rts.snapshots import HIGH_CREEP, LOW_CREEP, Snapshots
 from behaviours.rts.vocabulary import additions, complete_library
 from behaviours.world import Document, Ending, Event, Frame, Setup, SetupError, Snapshot, World
 from posh import Behaviour, Plan
 from posh.library import Catalogue, catalogue_of
 from posh.plan.diagnostics import Diagnostic
 from sim.rts.files import FileError, suggest
-from sim.rts.maps import UnknownMapError, find_map, map_names, read_map
-from sim.rts.maps.checking import problems_of
-from sim.rts.maps.model import HIGH, HIGH_RAMP, LOW, LOW_RAMP, WALL
-from sim.rts.maps.regions import regions_of
 from sim.rts.measures import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Rules
@@ -51,20 +51,14 @@ class RtsWorld(World):
     )
     default_plan = "zerg_standard"
     default_opponent = "zergling_rush"
-    colours: ClassVar[dict[str, str]] = {
-        WALL: "#14161a",
-        LOW: "#39422f",
-        HIGH: "#5a6346",
-        LOW_RAMP: "#5c5238",
-        HIGH_RAMP: "#75694a",
-        LOW_CREEP: "#47345a",
-        HIGH_CREEP: "#624878",
-        "mineral_field": "#6fdcf2",
-        "vespene_geyser": "#59c96b",
-    }
+    colours: ClassVar[dict[str, str]] = COLOURS
 
     def __init__(self, setup: Setup) -> None:
-        from sim.rts.game import Game  # loads numba, which checking a plan must not pay for
+        from behaviours.rts.snapshots import Snapshots
+        from sim.rts.game import Game
+        from sim.rts.maps import UnknownMapError, find_map, read_map
+        from sim.rts.maps.checking import problems_of
+        from sim.rts.side import UnitLimitError
 
         rules = _rules(setup.rules)
         try:
@@ -79,11 +73,15 @@ class RtsWorld(World):
             raise SetupError(str(error)) from None
         races = [_known_race(race, rules) or checks.DEFAULT_RACE for race in (*setup.races, None, None)[:2]]
         self.map_name = game_map.name
-        self.game = Game(game_map, setup.seed, races, rules)
+        try:
+            self.game = Game(game_map, setup.seed, races, rules)
+        except UnitLimitError as error:
+            raise SetupError(f"the rules give too many start_units: {error}") from None
         self._chronicle = Chronicle(self.game)
         self._snapshots = Snapshots(self.game.state)
         self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
         self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
+        self._beat = RtsBehaviour.update_steps * STEP_FRAMES  # nothing is due between its multiples
 
     @classmethod
     def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
@@ -99,17 +97,12 @@ class RtsWorld(World):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
-        from sim.rts.game import load_kernels
-        from sim.rts.kernel.jit import CACHE_FOLDER
-
-        why = (
-            "This happens once." if CACHE_FOLDER else "The cache folder cannot be written, so every run will."
-        )
-        load_kernels(find_map(DEFAULT_MAP), lambda: say(f"Compiling the simulator. {why}"))
-        regions_of(find_map(DEFAULT_MAP))  # imports networkx
+        loading.load(DEFAULT_MAP, say)
 
     @classmethod
     def maps(cls) -> list[str]:
+        from sim.rts.maps import map_names
+
         return map_names()
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
@@ -118,6 +111,7 @@ class RtsWorld(World):
         made = self.peer(kind, player)
         if kind.update is not RtsBehaviour.update:
             self._updates[player].append((kind.update_steps * STEP_FRAMES, made.update))
+            self._beat = gcd(self._beat, kind.update_steps * STEP_FRAMES)
         return made
 
     def peer(self, kind: type[Peer], player: int) -> Peer:
@@ -126,6 +120,8 @@ class RtsWorld(World):
 
     def upkeep(self, player: int) -> None:
         frame = self.game.state.frame
+        if frame % self._beat:
+            return
         for frames, update in self._updates[player]:
             if frame % frames == 0:
                 update()

@@ -106,6 +106,7 @@ class Construction:
 
     def _place(self, side: Side, name: str, tile: Tile, *, complete: bool) -> int:
         state, gas = self._state, 0
+        side.check_room()  # before a geyser is taken away
         if state.rules.units[name].refinery:
             geyser = int(state.ground[tile[1], tile[0]])
             gas = state.unit.amount[geyser]

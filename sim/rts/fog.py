@@ -7,17 +7,29 @@ from sim.rts.state import State
 def note(state: State, side: Side, slot: int) -> None:
     """Remember a thing as it is now."""
     seen = state.describe(slot, own=False)
-    side.remembered[seen.id] = seen
+    side.remember(seen)
     side.known_occupied[state.area_under(state.kind_of(slot), seen.position)] = True
 
 
 def forget_what_is_gone(state: State, side: Side) -> None:
     """A thing that went in the fog is remembered until the player sees its empty place."""
-    sight = state.sight[side.number]
+    if not side.gone_unseen:
+        return
+    sight = state.sight.data  # quicker than numpy, for a few tiles
     for ghost, area in list(side.gone_unseen.items()):
-        if max(map(max, sight[area].tolist())) > state.frame:
-            del side.gone_unseen[ghost], side.remembered[ghost]
+        if _is_seen(sight, side.number, area, state.frame):
+            del side.gone_unseen[ghost]
+            side.forget(ghost)
             side.known_occupied[area] = False
             for slot in set(state.ground[area].ravel().tolist()):  # what has been built there since
                 if slot >= 0 and state.unit.seen_by[slot] >> side.number & 1:
                     side.known_occupied[state.area_under(state.kind_of(slot), state.position_of(slot))] = True
+
+
+def _is_seen(sight: memoryview, player: int, area: tuple[slice, slice], frame: int) -> bool:
+    rows, columns = area
+    for row in range(rows.start, rows.stop):
+        for column in range(columns.start, columns.stop):
+            if sight[player, row, column] > frame:
+                return True
+    return False

@@ -61,6 +61,8 @@ class Broods:
 
     def _add(self, brood: _Brood) -> None:
         state, place = self._state, brood.places.index(None)
+        if state.sides[state.unit.owner[brood.hatchery]].room < 1:
+            return  # its timer goes round again
         spot = state.beside(brood.hatchery, (place % 5 - 1) * _SPACING_PX)
         larva = brood.places[place] = state.add_unit(brood.rules.kind, state.unit.owner[brood.hatchery], spot)
         self._by_larva[larva] = brood

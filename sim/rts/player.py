@@ -1,12 +1,15 @@
 """A player's view of the game: its own units, what is in sight, and what it remembers."""
 
+from collections.abc import Iterable
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.rts import prices, sites
-from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX
+from sim.rts.descriptions import ORDER_NAMES
+from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
+from sim.rts.kernel.queries import find_enemies, has_idle_worker
 from sim.rts.maps.model import Base, GameMap, Mask
 from sim.rts.measures import FRAME_MS, Point, Tile, tile_of
 from sim.rts.orders.base import Who, id_of
@@ -38,6 +41,12 @@ class Player(FightingOrders, WorkingOrders):
         self._free: dict[str, tuple[int, int]] = {}
         self._buildings: tuple[int, tuple[Unit, ...]] = -1, ()
         self._minerals, self._gas = state.bank.minerals, state.bank.gas
+        self._building_kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
+        self._found = np.empty(SLOTS + 1, np.int32)
+        self._slots_found = self._found.data
+        # Asking now loads these two kernels with the rest, and not in the middle of a match.
+        self.enemies()
+        self.idle(self.race.worker)
 
     @property
     def seconds(self) -> float:
@@ -96,10 +105,12 @@ class Player(FightingOrders, WorkingOrders):
     def walking_to_build(self, kind: str) -> int:
         """How many of them are of a kind."""
         errands = self._side.errands
-        return sum(errand.kind == kind for errand in errands.values()) if errands else 0
+        return [errand.kind for errand in errands.values()].count(kind) if errands else 0
 
     def owed(self) -> tuple[int, int]:
         """The minerals and gas that those buildings will cost."""
+        if not self._side.errands:
+            return 0, 0
         minerals = gas = 0
         for errand in self._side.errands.values():
             kind = self.rules.units[errand.kind]
@@ -107,7 +118,7 @@ class Player(FightingOrders, WorkingOrders):
         return minerals, gas
 
     def lacks(self, name: str) -> str | None:
-        """What stops the player making a kind or an upgrade now: a building, money or supply."""
+        """What stops the player making a kind or an upgrade now: a building, money, supply or room."""
         return prices.shortfall(self._state, self._side, name)
 
     def price(self, name: str) -> Price | None:
@@ -125,8 +136,7 @@ class Player(FightingOrders, WorkingOrders):
     def buildings(self) -> tuple[Unit, ...]:
         """The player's buildings, as they were when one last changed. Quick, but hit points are stale."""
         if self._buildings[0] != self._side.revision:
-            kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
-            self._buildings = self._side.revision, tuple(self.units(*kinds))
+            self._buildings = self._side.revision, tuple(self.units(*self._building_kinds))
         return self._buildings[1]
 
     def addon_of(self, building: Who) -> Unit | None:
@@ -138,56 +148,73 @@ class Player(FightingOrders, WorkingOrders):
 
     def units(self, *kinds: str) -> list[Unit]:
         """The player's units and buildings of some kinds, or of all, finished or not."""
-        describe, slots = self._state.describe, self._side.slots
-        return [describe(slot, own=True) for kind in kinds or slots for slot in slots[kind]]
+        slots = self._side.slots
+        if len(kinds) == 1:
+            return self._state.descriptions.own(slots[kinds[0]])
+        return self._state.descriptions.own([slot for kind in kinds or slots for slot in slots[kind]])
 
     def idle(self, *kinds: str) -> list[Unit]:
         """Those of them that have no order and are not fighting."""
         state, slots = self._state, self._side.slots
+        workers = kinds == (self.race.worker,)
+        if workers and not has_idle_worker(state.games, state.units, state.stats, self.number):
+            return []  # the usual answer to what is asked several times a second
         order, target = state.unit.order, state.unit.target
-        return [
-            state.describe(slot, own=True)
+        return state.descriptions.own(
+            slot
             for kind in kinds or slots
             for slot in slots[kind]
             if order[slot] == IDLE and target[slot] == NOBODY
-        ]
+        )
 
     def damaged(self, *kinds: str) -> list[Unit]:
         """Those of them that lack hit points, as unfinished buildings do."""
-        state, slots, hp = self._state, self._side.slots, self._state.unit.hp
-        return [
-            state.describe(slot, own=True)
-            for kind in kinds or slots
-            for slot in slots[kind]
-            if hp[slot] < self.rules.units[kind].hp * HP
-        ]
+        slots, hp, hurt = self._side.slots, self._state.unit.hp, []
+        for kind in kinds or slots:
+            if slots[kind]:
+                full = self.rules.units[kind].hp * HP
+                for slot in slots[kind]:
+                    if hp[slot] < full:
+                        hurt.append(slot)
+        return self._state.descriptions.own(hurt)
 
-    def targets(self, kind: str) -> list[int]:
-        """The id of what each unit of a kind is fighting, gathering or repairing, for those that have one."""
-        target = self._state.unit.target
-        return [one for slot in self._side.slots[kind] if (one := target[slot]) != NOBODY]
+    def targets(self, kind: str, order: str | None = None) -> list[int]:
+        """The id of what each unit of a kind is fighting, gathering or repairing, for those that have one.
+
+        With an `order`, only the units that have that order count.
+        """
+        target, slots = self._state.unit.target, self._side.slots[kind]
+        if order is not None:
+            orders, wanted = self._state.unit.order, ORDER_NAMES.index(order)
+            return [one for slot in slots if orders[slot] == wanted and (one := target[slot]) != NOBODY]
+        return [one for slot in slots if (one := target[slot]) != NOBODY]
+
+    def in_sight(self, ids: Iterable[int]) -> list[int]:
+        """Those of some ids that `unit` would find."""
+        living, seen_by, mine = self._state.unit.id, self._state.unit.seen_by, 1 << self.number
+        return [one for one in ids if living[one & SLOT_MASK] == one >= 0 and seen_by[one & SLOT_MASK] & mine]
 
     def unit(self, unit_id: int) -> Unit | None:
         """Anything by its id, if it is the player's own or in sight."""
-        slot = self._in_sight(unit_id)
-        if slot is None:
+        unit_id = id_of(unit_id)
+        state, unit, slot = self._state, self._state.unit, unit_id & SLOT_MASK
+        if unit_id < 0 or unit.id[slot] != unit_id or not unit.seen_by[slot] >> self.number & 1:
             return None
-        return self._state.describe(slot, own=self._state.unit.owner[slot] == self.number)
+        describe = state.descriptions.own if unit.owner[slot] == self.number else state.descriptions.shown
+        return describe((slot,))[0]
 
     def enemies(self) -> list[Unit]:
         """The enemy's units and buildings that are in sight."""
         state = self._state
-        units = state.units[: state.game.top[0]]
-        both = units["seen_by"] == 0b11
-        slots = np.flatnonzero(both & (units["owner"] == 1 - self.number) & (units["id"] != NOBODY))
-        return [state.describe(slot, own=False) for slot in slots.tolist()]
+        count = find_enemies(state.games, state.units, self.number, self._found)
+        return state.descriptions.shown(self._slots_found[:count]) if count else []
 
     def enemy_buildings(self) -> list[Unit]:
         """Those in sight, and the rest as last seen. One that died unseen stays until its place is seen."""
+        seen_by, mine = self._state.unit.seen_by, 1 << self.number
         return [
-            self.unit(known.id) or known
-            for known in self._side.remembered.values()
-            if known.owner is not None
+            (seen_by[unit_id & SLOT_MASK] & mine and self.unit(unit_id)) or known
+            for unit_id, known in self._side.enemy_buildings.items()
         ]
 
     def resources(self) -> list[Unit]:
@@ -209,7 +236,7 @@ class Player(FightingOrders, WorkingOrders):
     def sees(self, point: Point) -> bool:
         column, row = tile_of(point)
         on_map = 0 <= column < self.map.width and 0 <= row < self.map.height
-        return on_map and bool(self._state.sight[self.number, row, column] > self._state.frame)
+        return on_map and bool(self._state.sight.item(self.number, row, column) > self._state.frame)
 
     def last_seen(self) -> NDArray[np.float64]:
         """For each tile, as [row, column], the game time at which it was last in sight, or -1."""

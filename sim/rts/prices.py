@@ -1,12 +1,10 @@
-"""What making something needs: requirements, money and supply."""
+"""What making something needs: requirements, money, supply and room under the limit on units."""
 
-from sim.rts.kernel.layout import SLOTS
 from sim.rts.rules.model import Kind, Price, Rules
-from sim.rts.side import Side
+from sim.rts.side import AT_THE_LIMIT, Side
 from sim.rts.state import State
 
-# Half the slots are kept back for what is already on its way: eggs about to hatch, and larvae.
-MOST_UNITS = SLOTS // 2
+_USED_UP = {"morph": 1, "merge": 2}  # makers
 
 
 def price_of(rules: Rules, side: Side, name: str) -> Price | None:
@@ -24,14 +22,15 @@ def supply_needed(kind: Kind) -> int:
 
 def supply_shortfall(state: State, side: Side, kind: Kind) -> str | None:
     """A unit that is made out of others needs only what they do not give back."""
-    used_up = {"morph": 1, "merge": 2}.get(kind.how, 0)
-    needed = (
-        supply_needed(kind) - used_up * round(2 * state.rules.units[kind.made_by].supply)
-        if kind.made_by
-        else 0
-    )
+    needed = 0
+    if kind.made_by:
+        needed = supply_needed(kind)
+        if used_up := _USED_UP.get(kind.how):
+            needed -= used_up * round(2 * state.rules.units[kind.made_by].supply)
     free = supply_total(state, side) - side.supply_used
-    return f"needs {needed / 2:g} free supply, has {max(free, 0) / 2:g}" if needed > max(free, 0) else None
+    if needed <= free or needed <= 0:
+        return None
+    return f"needs {needed / 2:g} free supply, has {max(free, 0) / 2:g}"
 
 
 def shortfall(state: State, side: Side, name: str) -> str | None:
@@ -50,8 +49,8 @@ def shortfall(state: State, side: Side, name: str) -> str | None:
         return f"needs {price.gas} gas, has {gas}"
     if not isinstance(price, Kind):
         return None
-    if state.population >= MOST_UNITS:
-        return f"the game is at its limit of {MOST_UNITS} units"
+    if (1 if price.role == "building" else price.batch) - _USED_UP.get(price.how, 0) > side.room:
+        return AT_THE_LIMIT
     return supply_shortfall(state, side, price) if price.supply else None
 
 

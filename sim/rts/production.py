@@ -17,6 +17,9 @@ class _Job:
         self.name = name
         self.price = price
         self.frames_left = price.frames + (price.delay_frames if isinstance(price, Kind) else 0)
+        self.room = 0  # kept, under the limit on units, for what is to come
+        if isinstance(price, Kind) and price.role != "building":
+            self.room = price.batch - bool(price.interim)
         self.supply: int | None = None  # what it holds, once it has started
         self.due: int | None = None  # None while it waits or has no power
 
@@ -45,6 +48,7 @@ class Production:
         side.revision += 1
         queue = self._queues.setdefault(maker, [])
         queue.append(_Job(name, price))
+        side.room -= queue[-1].room
         if len(queue) == 1:
             self._start(maker, queue[0], state.frame)
 
@@ -56,6 +60,7 @@ class Production:
         for job in self._queues.pop(maker, ()):
             side.underway[job.name] -= 1
             side.supply_used -= job.supply or 0
+            side.room += job.room
             if job.name in state.rules.upgrades:
                 prices.pay(state, side, job.price, -state.rules.economy.lost_research_refund_percent)
             elif job.supply is None:
@@ -105,6 +110,7 @@ class Production:
         side.revision += 1
         side.underway[job.name] -= 1
         side.supply_used -= job.supply or 0
+        side.room += job.room
         if not queue:
             del self._queues[maker]
         if not isinstance(kind, Kind):

@@ -8,6 +8,14 @@ from sim.rts.measures import Tile
 from sim.rts.rules.model import Rules
 from sim.rts.unit import Unit
 
+# For each player, so that neither can crowd the other out. With a map's resources, two lots fit the slots.
+MOST_UNITS = 3000
+AT_THE_LIMIT = f"a player may have at most {MOST_UNITS:,} units and buildings, those ordered included"
+
+
+class UnitLimitError(ValueError):
+    pass
+
 
 class Errand(Struct, frozen=True):
     """A building that a worker is on its way to start."""
@@ -27,6 +35,7 @@ class Side:
         self.underway = dict.fromkeys(self.finished, 0)  # paid for; an egg counts once
         self.errands: dict[int, Errand] = {}  # by the worker's slot
         self.buildings = 0
+        self.room = MOST_UNITS  # less what it has, and what it has ordered
         self.revision = 0  # goes up whenever one of its buildings changes, or starts or stops work
 
         # Supply is counted in halves, so that it is a whole number.
@@ -35,6 +44,7 @@ class Side:
         self.army_supply = 0
 
         self.remembered: dict[int, Unit] = {}  # resources and enemy buildings, by id
+        self.enemy_buildings: dict[int, Unit] = {}  # those of them that have an owner
         self.gone_unseen: dict[int, tuple[slice, slice]] = {}  # the ground of those that no longer exist
         self.known_occupied = np.zeros((game_map.height, game_map.width), bool)
 
@@ -46,3 +56,17 @@ class Side:
         self.lost = 0
         self.completed: dict[str, int] = {}  # all that it made in the match
         self.first_completed: dict[str, int] = {}  # in frames
+
+    def check_room(self) -> None:
+        """Orders are refused before they get this far, but setting a game up can ask for too much."""
+        if self.room < 1:
+            raise UnitLimitError(AT_THE_LIMIT)
+
+    def remember(self, thing: Unit) -> None:
+        self.remembered[thing.id] = thing
+        if thing.owner is not None:
+            self.enemy_buildings[thing.id] = thing
+
+    def forget(self, thing_id: int) -> None:
+        self.remembered.pop(thing_id, None)
+        self.enemy_buildings.pop(thing_id, None)

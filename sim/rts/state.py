@@ -1,7 +1,6 @@
 """The game's arrays, and the one place where units come, change and go."""
 
 import heapq
-import struct
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
@@ -10,6 +9,8 @@ import numpy as np
 from msgspec import Struct
 
 from sim.rts import tables
+from sim.rts.descriptions import ORDER_NAMES as ORDER_NAMES
+from sim.rts.descriptions import Descriptions
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import FREE, HP, NEUTRAL, NOBODY, PX, SLOT_MASK, SLOTS, TILE, WALL
 from sim.rts.maps.model import GameMap
@@ -18,16 +19,7 @@ from sim.rts.rules.model import Kind, Rules
 from sim.rts.side import Side
 from sim.rts.unit import Unit
 
-ORDER_NAMES = ("idle", "move", "attack_move", "attack", "build", "gather", "repair", "enter")
-_CARGO_NAMES = (None, "minerals", "gas")
-
-# Reads the fields that `describe` needs in one go, in the order that they have in a record.
-_TOLD = (
-    "id kind owner x y hp shields energy complete order target cloaked unpowered shelter stim cargo amount"
-)
-_DESCRIBED = struct.Struct(
-    "".join("i" if name in _TOLD.split() else "4x" for name in layout.UNIT.names or ())
-)
+_BLANK = bytes(layout.UNIT.itemsize)
 
 
 class Happening(Struct, frozen=True):
@@ -56,7 +48,6 @@ class State:
         self.sides = sides
         self.frame = 0
         self.kind_names = [kind.mode_of or name for name, kind in rules.units.items()]
-        self._deployed = [kind.mode_of is not None for kind in rules.units.values()]
         self.kinds = list(rules.units.values())
         self.substitutes = {
             name: [name, *(other for other, kind in rules.units.items() if name in kind.stands_in_for)]
@@ -83,9 +74,9 @@ class State:
         self.near_resources = np.zeros(self.ground.shape, bool)
 
         self.making: dict[int, str] = {}  # by slot
+        self.descriptions = Descriptions(rules, self.units, self.making)
         self.due: dict[int, int] = {}  # by slot, the frame in which a building that needs no worker is done
         self.log: list[Happening] = []
-        self.population = 0
         self._free_slots: list[int] = []
         self._last_id = list(range(-SLOTS, 0))
         self._timers: list[tuple[int, int, Callable[[int], None]]] = []
@@ -124,24 +115,9 @@ class State:
         return area_of(self.tile_under(kind, centre), kind.tiles)
 
     def describe(self, slot: int, *, own: bool) -> Unit:
-        # fmt: off
-        (
-            unit_id, kind, owner, x, y, hp, shields, energy, complete, order, target, cloaked, unpowered,
-            shelter, stim, cargo, amount,
-        ) = _DESCRIBED.unpack_from(self._bytes, slot * _DESCRIBED.size)
-        if not own or owner == NEUTRAL:
-            return Unit(
-                unit_id, self.kind_names[kind], None if owner == NEUTRAL else owner, x // PX, y // PX,
-                -(-hp // HP), complete == 1, shields // HP, self._deployed[kind], amount * (owner == NEUTRAL),
-            )
-        return Unit(
-            unit_id, self.kind_names[kind], owner, x // PX, y // PX,
-            -(-hp // HP), complete == 1, shields // HP, self._deployed[kind], amount,
-            ORDER_NAMES[order], None if target == NOBODY else target, _CARGO_NAMES[cargo],
-            self.making.get(slot), energy // HP, stim > 0, cloaked == 1, not unpowered,
-            None if shelter == NOBODY else shelter,
-        )
-        # fmt: on
+        if own and self.unit.owner[slot] != NEUTRAL:
+            return self.descriptions.own((slot,))[0]
+        return self.descriptions.shown((slot,))[0]
 
     def add_unit(self, name: str, owner: int, near: Point) -> int:
         """Add something that takes up no tiles, on open ground unless it flies."""
@@ -176,7 +152,7 @@ class State:
     def nearest_open(self, point: Point, *, walls_only: bool = False) -> Point:
         """The point itself if its tile is open, else the middle of the nearest open tile."""
         column, row = tile_of(point)
-        here = self.ground[row, column]
+        here = self.ground.item(row, column)
         if here == FREE or (walls_only and here != WALL):
             return point
         margin = 3
@@ -250,15 +226,16 @@ class State:
             for side in self.sides:
                 unit_id = self.unit.id[slot]
                 if self.unit.seen_by[slot] >> side.number & 1:
-                    side.remembered.pop(unit_id, None)
+                    side.forget(unit_id)
                     side.known_occupied[area] = False
                 elif unit_id in side.remembered:
                     side.gone_unseen[unit_id] = area
         self.unit.id[slot] = NOBODY
-        self.population -= 1
         heapq.heappush(self._free_slots, slot)
 
     def _add(self, name: str, owner: int, point: Point, *, complete: bool) -> int:
+        if owner != NEUTRAL:
+            self.sides[owner].check_room()
         if self._free_slots:
             slot = heapq.heappop(self._free_slots)
         else:
@@ -266,8 +243,8 @@ class State:
             self.game.top[0] += 1
         unit = self.unit
         cell = unit.cell[slot]  # the grid has yet to empty the last tenant's cell
-        self.units[slot] = 0
-        self._last_id[slot] += SLOTS
+        self._bytes[slot * len(_BLANK) : (slot + 1) * len(_BLANK)] = _BLANK
+        self._last_id[slot] = (self._last_id[slot] + SLOTS) % 2**31
         unit.id[slot], unit.cell[slot] = self._last_id[slot], cell
         unit.kind[slot], unit.owner[slot], unit.complete[slot] = self._kind_numbers[name], owner, complete
         unit.x[slot], unit.y[slot] = point[0] * PX, point[1] * PX
@@ -277,7 +254,6 @@ class State:
         unit.shelter[slot] = unit.patient[slot] = unit.struck_by[slot] = NOBODY
         unit.target[slot] = unit.shunned[slot] = unit.striking[slot] = unit.depot[slot] = NOBODY
         unit.seen_by[slot] = 0 if owner == NEUTRAL else 1 << owner
-        self.population += 1
         self._count(slot, +1)
         return slot
 
@@ -286,6 +262,7 @@ class State:
         if owner == NEUTRAL:
             return
         side, name, kind = self.sides[owner], self.name_of(slot), self.kind_of(slot)
+        side.room -= sign
         side.revision += kind.role == "building"
         if sign > 0:
             side.slots[name][slot] = None

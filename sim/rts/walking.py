@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.rts.kernel.flooding import STRAIGHT, flood
 from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
-from sim.rts.kernel.paths import STRAIGHT, flood
 from sim.rts.maps.model import GameMap
 from sim.rts.measures import Tile
 
@@ -13,6 +13,5 @@ def tiles_to(game_map: GameMap, goal: Tile) -> NDArray[np.float64]:
     """For each tile, as [row, column], how many tiles' walk it is from `goal`: infinite with no way."""
     ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)
     field = np.empty(ground.shape, np.uint16)
-    corner = (0, 0)  # a wall, so never reached: the flood covers everything
-    flood(ground, field, np.empty((BUCKETS + 1, ground.size), np.int32), *goal, *corner)
+    flood(ground, field, np.empty((BUCKETS + 1, ground.size), np.int32), *map(int, goal))
     return np.where(field == UNREACHED, np.inf, field / STRAIGHT)

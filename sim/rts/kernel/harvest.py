@@ -13,6 +13,7 @@ from sim.rts.kernel.layout import (
     NOBODY,
     NOTHING,
     RETURNING,
+    SLOTS,
     STAY,
     TILE,
     WAITING,
@@ -59,15 +60,26 @@ def _nearest_patch(unit: Record, units: Array, stats: Array, cells: Array, free_
 
 
 @helper
-def _nearest_depot(game: Record, unit: Record, units: Array, stats: Array) -> int:
-    best, best_distance = NOBODY, 1 << 40
-    for slot in range(game.top):
-        other = units[slot]
-        if other.owner == unit.owner and other.id != NOBODY and stats[other.owner, other.kind].depot:
-            distance = length(other.x - unit.x, other.y - unit.y)
-            if other.complete and distance < best_distance:
-                best, best_distance = other.id, distance
-    return best
+def _nearest_depot(unit: Record, units: Array, stats: Array, cells: Array) -> int:
+    """Looks ever further, so that the cost does not grow with the game. Ties go to the lower slot."""
+    reach = SAME_FIELD
+    while True:
+        left, right, top, bottom = cells_around(cells, unit, reach)
+        best, best_rank = NOBODY, 1 << 60
+        for row in range(top, bottom):
+            for column in range(left, right):
+                slot = cells[unit.owner, row, column]
+                while slot != NOBODY:
+                    other = units[slot]
+                    if stats[other.owner, other.kind].depot and other.complete:
+                        rank = length(other.x - unit.x, other.y - unit.y) * SLOTS + slot
+                        if rank < best_rank:
+                            best, best_rank = other.id, rank
+                    slot = other.next_in_cell
+        everywhere = right - left == cells.shape[2] and bottom - top == cells.shape[1]
+        if everywhere or best_rank < reach * SLOTS:
+            return best
+        reach *= 2
 
 
 @helper
@@ -109,7 +121,7 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
 
         if unit.phase == RETURNING:
             if slot_of(units, unit.depot) == NOBODY:
-                unit.depot = _nearest_depot(game, unit, units, stats)
+                unit.depot = _nearest_depot(unit, units, stats, cells)
             if unit.depot == NOBODY:
                 unit.ready_at = game.frame + 8 * STEP_FRAMES  # waits, with its load, for a depot
             elif approach(unit, units, stats, slot_of(units, unit.depot), TOUCHING):

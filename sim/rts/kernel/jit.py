@@ -1,15 +1,15 @@
-"""How kernels are compiled, and where the machine code is kept."""
+"""How kernels are compiled and called."""
 
-import hashlib
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import config, event
-from platformdirs import user_cache_path
+
+from sim.rts.kernel.cache import CACHE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -21,31 +21,51 @@ Record = Any
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def _cache_folder() -> Path | None:
-    """numba does not notice when a callee in another file changes, so the folder is named after them all."""
-    here = Path(__file__).parent
-    digest = hashlib.sha256(f"{numba.__version__} {config.BOUNDSCHECK}".encode())
-    for source in [*sorted(here.glob("*.py")), here.parent / "measures.py"]:
-        digest.update(source.read_bytes())
-    folder = user_cache_path("posh-bod", appauthor=False) / "kernels" / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
-
-
-CACHE_FOLDER = _cache_folder()
-
-
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls."""
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE_FOLDER)
+    """Compile a function that Python calls, for the types of the first call's arguments.
+
+    Later calls must pass the same types. Checking them costs as much as some kernels do, so it is done only
+    when numba's bounds checks are on.
+    """
+    code: Callable[..., Any] | None = None
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal code
+        if code is None:
+            code = _machine_code(function, tuple(map(numba.typeof, arguments)))
+        return code(*arguments)
+
+    return cast(Function, call)
+
+
+def _machine_code(function: Callable[..., Any], types: tuple[Any, ...]) -> Callable[..., Any]:
+    compiler = numba.njit(**_OPTIONS)(function)
+    if CACHE.folder:
+        try:
+            _compile_through_cache(compiler, types)
+        except OSError as error:
+            CACHE.note(error)
+            if not compiler.signatures:
+                compiler = numba.njit(**_OPTIONS)(function)
+    code: Callable[..., Any] = compiler.compile(types)
+    compiler.disable_compile()
+    return compiler if config.BOUNDSCHECK else code
+
+
+def _compile_through_cache(compiler: Any, types: tuple[Any, ...]) -> None:
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE.folder)
     try:
-        return cast(Function, numba.njit(cache=CACHE_FOLDER is not None, **_OPTIONS)(function))
+        compiler.enable_caching()
     finally:
         config.CACHE_DIR = usual  # the user's own numba code keeps its own cache
+    folder, files = Path(compiler.stats.cache_path), f"*.{compiler.__name__}-*.nb[ci]"
+    with suppress(FileNotFoundError):  # another process is doing the same
+        CACHE.discard_damaged(folder.glob(files))
+    compiler.compile(types)
+    if compiler.stats.cache_misses:
+        with suppress(FileNotFoundError):
+            CACHE.seal(folder.glob(files))
 
 
 def helper(function: Function) -> Function:

@@ -100,7 +100,10 @@ BANK = _record(
     "ambushed_at", "ambush_x", "ambush_y",  # the last attack on the player by something undetected
 )
 EVENT = _record("what", "slot", "player")
-FIELD = _record("goal_x", "goal_y", "ground_version", "complete", "used_at")
+FIELD = _record(
+    "goal_x", "goal_y", "ground_version", "used_at",
+    "spread", "complete",  # the cost up to which it has been flooded, and whether that covered everything
+)
 
 GAME = np.dtype(
     [("random", np.int64)]

@@ -47,20 +47,23 @@ def _find_neighbours(game: Record, slot: int, units: Array, stats: Array, cells:
     mine = stats[unit.owner, unit.kind]
     stride = _stride(unit, mine) if unit.intent != STAY else 0
     left, right, top, bottom = cells_around(cells, unit, mine.radius + game.widest_mover + stride)
-    count = 0
+    close = 0
     for owner in range(PLAYERS):
         for row in range(top, bottom):
             for column in range(left, right):
                 near = cells[owner, row, column]
                 while near != NOBODY:
                     other = units[near]
-                    theirs = stats[owner, other.kind]
-                    reach = mine.radius + theirs.radius + stride
-                    close = (other.x - unit.x) ** 2 + (other.y - unit.y) ** 2 < reach * reach
-                    if close and near != slot and _collides(other, theirs):
-                        found[count] = near
-                        count += 1
+                    reach = mine.radius + stats[owner, other.kind].radius + stride
+                    found[close] = near  # kept only if it is counted, which saves a branch
+                    close += (other.x - unit.x) ** 2 + (other.y - unit.y) ** 2 < reach * reach
                     near = other.next_in_cell
+    count = 0
+    for near in found[:close]:
+        other = units[near]
+        if near != slot and _collides(other, stats[other.owner, other.kind]):
+            found[count] = near
+            count += 1
     return count
 
 

@@ -1,10 +1,10 @@
 """Routes on the ground: flow fields, shared by every unit with the same goal, and waypoints read off them."""
 
 from sim.rts.kernel.common import length, line_is_clear
+from sim.rts.kernel.flooding import DIAGONAL, STRAIGHT, extent, flood_on
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     ATTACK,
-    BUCKETS,
     FREE,
     GATHER,
     IDLE,
@@ -13,10 +13,8 @@ from sim.rts.kernel.layout import (
     TILE,
     TO_POINT,
     UNREACHED,
-    WALL,
 )
 
-STRAIGHT, DIAGONAL = 5, 7  # the costs of a move; their ratio is close to the square root of two
 NEAR = 10 * TILE  # a goal within this is tried by a straight line first
 LOOK_AHEAD = 6  # tiles
 WAYPOINT_STEPS = 5
@@ -31,46 +29,14 @@ def _can_cross(ground: Array, x: int, y: int, dx: int, dy: int, inside: int) -> 
     return True
 
 
-@kernel
-def flood(
-    ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int, from_x: int, from_y: int
-) -> bool:
-    """Fill a field with costs to the goal, a little beyond one tile. True if it covers all that it could.
-
-    This is Dijkstra's algorithm with a ring of buckets for its queue. Stopping early makes short trips cheap.
-    """
-    field.fill(UNREACHED)
-    inside = ground[goal_y, goal_x]
-    if inside == WALL:
-        return True
-    width = ground.shape[1]
-    counts = queue[BUCKETS]
-    counts[:BUCKETS].fill(0)
-    field[goal_y, goal_x] = 0
-    queue[0, 0], counts[0] = goal_y * width + goal_x, 1
-    waiting, cost = 1, 0
-    while waiting:
-        needed = field[from_y, from_x]
-        if needed != UNREACHED and cost > needed + needed // 4 + 8 * STRAIGHT:
-            return False
-        bucket = cost % BUCKETS
-        for place in range(counts[bucket]):
-            y, x = divmod(queue[bucket, place], width)
-            if field[y, x] != cost:
-                continue
-            for dy in range(-1, 2):
-                for dx in range(-1, 2):
-                    further = cost + (DIAGONAL if dx and dy else STRAIGHT)
-                    if further < field[y + dy, x + dx] and _can_cross(ground, x, y, dx, dy, inside):
-                        field[y + dy, x + dx] = further
-                        later = further % BUCKETS
-                        queue[later, counts[later]] = (y + dy) * width + x + dx
-                        counts[later] += 1
-                        waiting += 1
-        waiting -= counts[bucket]
-        counts[bucket] = 0
-        cost += 1
-    return True
+@helper
+def _empty(field: Array, entry: Record) -> None:
+    """Only what was flooded is rubbed out, so that the cost does not grow with the map."""
+    spread = entry.spread if entry.used_at else STRAIGHT * max(field.shape)  # at first it holds anything
+    left, right, top, bottom = extent(field, entry.goal_x, entry.goal_y, spread)
+    for row in range(top, bottom):
+        field[row, left:right].fill(UNREACHED)
+    entry.spread = entry.complete = 0
 
 
 @helper
@@ -86,11 +52,13 @@ def _field_for(
         if index[number].used_at < index[found].used_at:
             found = number
     entry = index[found]
-    column, row = unit.x // TILE, unit.y // TILE
-    current = entry.goal_x == x and entry.goal_y == y and entry.ground_version == game.ground_version
-    if not current or (fields[found, row, column] == UNREACHED and not entry.complete):
-        entry.complete = flood(ground, fields[found], queue, x, y, column, row)
+    field, column, row = fields[found], unit.x // TILE, unit.y // TILE
+    if not (entry.goal_x == x and entry.goal_y == y and entry.ground_version == game.ground_version):
+        _empty(field, entry)
         entry.goal_x, entry.goal_y, entry.ground_version = x, y, game.ground_version
+    if field[row, column] == UNREACHED and not entry.complete:
+        spread = entry.spread + 0  # as wide as the other numbers, or numba compiles `flood_on` twice
+        entry.spread, entry.complete = flood_on(ground, field, queue, x, y, spread, column, row)
     entry.used_at = game.frame
     return found
 

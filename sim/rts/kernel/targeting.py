@@ -5,6 +5,7 @@ from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     ATTACK,
     ATTACK_MOVE,
+    CELL,
     GATHER,
     IDLE,
     NEUTRAL,
@@ -18,6 +19,8 @@ from sim.rts.kernel.layout import (
     TO_UNIT,
 )
 from sim.rts.measures import STEP_FRAMES
+
+Span = tuple[int, int, int, int]  # as `cells_around` gives
 
 STAGGER = 4  # steps between one unit's searches
 NOTICE = 8 * TILE  # beyond every building's range, so that nothing is shot by one without answering
@@ -38,8 +41,27 @@ def _cost(unit: Record, other: Record, theirs: Record, distance: int, in_range: 
 
 
 @helper
+def _cells_with_enemies(game: Record, units: Array, player: int) -> Span:
+    """The least span of grid cells that holds all the enemies in a player's sight. Often it is empty."""
+    left, right, top, bottom = 1 << 30, 0, 1 << 30, 0
+    for slot in range(game.top):
+        other = units[slot]
+        if other.seen_by >> player & 1 and other.owner == 1 - player and other.id != NOBODY:
+            left, right = min(left, other.x // CELL), max(right, other.x // CELL + 1)
+            top, bottom = min(top, other.y // CELL), max(bottom, other.y // CELL + 1)
+    return left, right, top, bottom
+
+
+@helper
 def _best_target(
-    game: Record, unit: Record, units: Array, stats: Array, weapons: Array, cells: Array, ground: Array
+    game: Record,
+    unit: Record,
+    units: Array,
+    stats: Array,
+    weapons: Array,
+    cells: Array,
+    ground: Array,
+    span: Span,
 ) -> int:
     mine = stats[unit.owner, unit.kind]
     arms = weapons[unit.owner, unit.kind]
@@ -47,8 +69,8 @@ def _best_target(
     reach = max(max(arms[0].range, arms[1].range) + game.bunker_range, NOTICE if mobile else 0)
     left, right, top, bottom = cells_around(cells, unit, reach + mine.half_w + game.widest)
     best, best_cost = NOBODY, 1 << 40
-    for row in range(top, bottom):
-        for column in range(left, right):
+    for row in range(max(top, span[2]), min(bottom, span[3])):
+        for column in range(max(left, span[0]), min(right, span[1])):
             slot = cells[1 - unit.owner, row, column]
             while slot != NOBODY:
                 other = units[slot]
@@ -78,6 +100,7 @@ def choose_targets(
 ) -> None:
     game = games[0]
     turn = game.frame // STEP_FRAMES
+    spans = _cells_with_enemies(game, units, 0), _cells_with_enemies(game, units, 1)
     for slot in range(game.top):
         unit = units[slot]
         if unit.id == NOBODY or unit.owner == NEUTRAL or unit.order >= GATHER:
@@ -93,7 +116,7 @@ def choose_targets(
         free_to_fight = unit.order == ATTACK_MOVE or (unit.order == IDLE and not mine.worker)
         able = mine.armed and unit.complete and not unit.unpowered
         if free_to_fight and able and (lost or (turn + slot) % STAGGER == 0):
-            chosen = _best_target(game, unit, units, stats, weapons, cells, ground)
+            chosen = _best_target(game, unit, units, stats, weapons, cells, ground, spans[unit.owner])
             if chosen != unit.target or lost:
                 unit.way_steps = 0
             unit.target = chosen

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sim.rts.kernel.layout import PX
+from sim.rts.kernel.layout import PX, SLOT_MASK
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.production import Production
 from sim.rts.side import Side
@@ -32,11 +32,12 @@ class Orders:
 
     def _own(self, units: Group) -> list[int]:
         """The slots of a group, or none, with a refusal, unless all are the player's own and alive."""
-        state, slots = self._state, {}
-        for who in units if isinstance(units, Iterable) else (units,):
-            slot = state.slot_of(id_of(who))
-            if slot is None or state.unit.owner[slot] != self._side.number:
-                self._refuse(f"unit {id_of(who)} is not one of the player's living units")
+        living, owner, slots = self._state.unit.id, self._state.unit.owner, {}
+        for who in (units,) if isinstance(units, Unit) or not isinstance(units, Iterable) else units:
+            unit_id = who.id if isinstance(who, Unit) else who
+            slot = unit_id & SLOT_MASK
+            if unit_id < 0 or living[slot] != unit_id or owner[slot] != self._side.number:
+                self._refuse(f"unit {unit_id} is not one of the player's living units")
                 return []
             slots[slot] = True
         if not slots:

@@ -111,12 +111,12 @@ class FightingOrders(Orders):
         slots = self._own(units)
         if not slots or (place := self._on_map(to)) is None:
             return False
-        kinds = [state.kind_of(slot) for slot in slots]
+        kinds = [state.kinds[unit.kind[slot]] for slot in slots]
         if not all(kind.speed for kind in kinds):
             return self._refuse("buildings, larvae, eggs and deployed units cannot move")
         on_foot = state.nearest_open(place, walls_only=True)
         # A crowd cannot stand on one spot: each has arrived once inside a circle that grows with it.
-        slack = isqrt(sum(kind.box_px[0] * kind.box_px[1] for kind in kinds[1:] if not kind.flies) // 5)
+        slack = isqrt(sum([kind.box_px[0] * kind.box_px[1] for kind in kinds[1:] if not kind.flies]) // 5)
         for slot, kind in zip(slots, kinds, strict=True):
             fighting = order == layout.ATTACK_MOVE and unit.order[slot] in (order, layout.IDLE)
             state.set_order(slot, order, unit.target[slot] if fighting else NOBODY)

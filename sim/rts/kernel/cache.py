@@ -1,0 +1,60 @@
+"""Where the kernels' machine code is kept between runs. No trouble with it may stop a match."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import numba
+from numba.core import config
+from platformdirs import user_cache_path
+
+
+class Cache:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self.folder: Path | None = None
+        self.problem: str | None = None
+        """Why code cannot be kept, if it cannot."""
+        if not root.is_absolute():
+            self.problem = "there is no home folder to keep it in"
+            return
+        folder = root / "kernels" / _version()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            self.note(error)
+        else:
+            self.folder = folder
+
+    def note(self, error: OSError) -> None:
+        self.problem = f"it cannot be kept in {self._root} ({error.strerror or error})"
+
+    def seal(self, files: Iterable[Path]) -> None:
+        """Vouch for files as they are now."""
+        for file in files:
+            _seal_of(file).touch()
+
+    def discard_damaged(self, files: Iterable[Path]) -> None:
+        """numba would raise for a file that is cut short, and would run one in which a byte has changed."""
+        for file in files:
+            if not _seal_of(file).exists():
+                file.unlink()
+
+
+def _seal_of(file: Path) -> Path:
+    return file.with_name(f"{hashlib.sha256(file.read_bytes()).hexdigest()[:32]}.seal")
+
+
+def _version() -> str:
+    """numba does not notice when a callee in another file changes, so the folder is named after them all."""
+    here = Path(__file__).parent
+    checked = config.BOUNDSCHECK  # type: ignore[attr-defined]
+    digest = hashlib.sha256(f"{numba.__version__} {checked}".encode())
+    for source in [*sorted(here.glob("*.py")), here.parent / "measures.py"]:
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+CACHE = Cache(user_cache_path("posh-bod", appauthor=False))

@@ -1,0 +1,103 @@
+"""Flow fields: for each tile, the cost of walking from it to a goal."""
+
+from sim.rts.kernel.jit import Array, helper, kernel
+from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
+
+STRAIGHT, DIAGONAL = 5, 7  # the costs of a move; their ratio is close to the square root of two
+
+
+@helper
+def _is_open(ground: Array, tile: int, inside: int) -> bool:
+    here = ground.flat[tile]
+    return bool((here == FREE) | (here == inside))
+
+
+@helper
+def _offer(field: Array, bucket: Array, count: int, tile: int, cost: int, possible: bool) -> int:
+    """Queue a tile if this is a cheaper way to it, and return the bucket's new count.
+
+    It has no branch, because a processor could not guess it.
+    """
+    known = field.flat[tile]
+    better = possible & (cost < known)
+    field.flat[tile] = known + (cost - known) * better
+    bucket.flat[count] = tile
+    return int(count + better)
+
+
+@helper
+def extent(field: Array, goal_x: int, goal_y: int, spread: int) -> tuple[int, int, int, int]:
+    """The left, right, top and bottom of all that a flood up to a cost can have touched."""
+    tiles = spread // STRAIGHT + 1
+    return (
+        max(goal_x - tiles, 0),
+        min(goal_x + tiles + 1, field.shape[1]),
+        max(goal_y - tiles, 0),
+        min(goal_y + tiles + 1, field.shape[0]),
+    )
+
+
+@helper
+def _queue_frontier(field: Array, queue: Array, goal_x: int, goal_y: int, cost: int) -> int:
+    """Queue the tiles that have a cost but have not passed it on, and return how many there are."""
+    counts, waiting = queue[BUCKETS], 0
+    counts[:BUCKETS].fill(0)
+    left, right, top, bottom = extent(field, goal_x, goal_y, cost)
+    for row in range(top, bottom):
+        for column, known in enumerate(field[row, left:right]):
+            if cost <= known < UNREACHED:
+                queue[known % BUCKETS, counts[known % BUCKETS]] = row * field.shape[1] + left + column
+                counts[known % BUCKETS] += 1
+                waiting += 1
+    return waiting
+
+
+@helper
+def flood_on(
+    ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int, cost: int, from_x: int, from_y: int
+) -> tuple[int, bool]:
+    """Flood from a cost, or from 0 in an empty field, to a little beyond one tile.
+
+    Returns the cost at which it stopped, and whether it covered all that it could. This is Dijkstra's
+    algorithm with a ring of buckets for its queue. Stopping early makes short trips cheap.
+    """
+    inside, width, counts = ground[goal_y, goal_x], ground.shape[1], queue[BUCKETS]
+    if inside == WALL:
+        return cost, True
+    field[goal_y, goal_x] = 0
+    waiting = _queue_frontier(field, queue, goal_x, goal_y, cost)
+    while waiting:
+        needed = field[from_y, from_x]
+        if needed != UNREACHED and cost > needed + needed // 4 + 8 * STRAIGHT:
+            return cost, False
+        bucket = cost % BUCKETS
+        near, far = cost + STRAIGHT, cost + DIAGONAL
+        nearer, further = queue[near % BUCKETS], queue[far % BUCKETS]
+        straights, diagonals = counts[near % BUCKETS], counts[far % BUCKETS]
+        waiting -= counts[bucket] + straights + diagonals
+        for tile in queue[bucket, : counts[bucket]]:
+            if field.flat[tile] != cost:
+                continue
+            west, east = _is_open(ground, tile - 1, inside), _is_open(ground, tile + 1, inside)
+            straights = _offer(field, nearer, straights, tile - 1, near, west)
+            straights = _offer(field, nearer, straights, tile + 1, near, east)
+            for beyond in (tile - width, tile + width):
+                ahead = _is_open(ground, beyond, inside)
+                left = ahead & west & _is_open(ground, beyond - 1, inside)
+                right = ahead & east & _is_open(ground, beyond + 1, inside)
+                straights = _offer(field, nearer, straights, beyond, near, ahead)
+                diagonals = _offer(field, further, diagonals, beyond - 1, far, left)
+                diagonals = _offer(field, further, diagonals, beyond + 1, far, right)
+        waiting += straights + diagonals
+        counts[near % BUCKETS], counts[far % BUCKETS] = straights, diagonals
+        counts[bucket] = 0
+        cost += 1
+    return cost, True
+
+
+@kernel
+def flood(ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int) -> None:
+    """Fill a whole field."""
+    field.fill(UNREACHED)
+    zero = 0 * goal_x  # numba would compile `flood_on` a second time for a literal
+    flood_on(ground, field, queue, goal_x, goal_y, zero, zero, zero)  # the corner is a wall, so never reached
