@@ -5,7 +5,7 @@ from pathlib import Path
 
 from posh.library import Primitive, catalogue_of
 from posh_arena.finding import find_world, world_names
-from posh_arena.listing import by_behaviour, primitive_row, summary
+from posh_arena.listing import by_behaviour, parameter_row, primitive_row, summary
 
 PAGE = Path(__file__).with_name("primitives.md")
 _INTRODUCTION = """\
@@ -28,12 +28,16 @@ def page() -> str:
         world = find_world(name)
         if not world.__module__.startswith("behaviours."):
             continue  # another package's, which happens to be installed
-        groups = {owner: group for owner, group in by_behaviour(catalogue_of(world.library)).items() if owner}
+        catalogue = catalogue_of(world.library)
+        groups = {owner: group for owner, group in by_behaviour(catalogue).items() if owner}
         links = (f"[{owner.__name__}](#{_anchor(f'{name}: {owner.__name__}')})" for owner in groups)
         contents.append(f"- **{name}**: {', '.join(links)}")
         sections += [f"## The {name} world", summary(world.__doc__ or "")]
         for owner, group in groups.items():
             sections += [f"### {name}: {owner.__name__}", summary(owner.__doc__ or ""), *_tables(group)]
+        parameters = (parameter_row(*one) for one in (catalogue.parameters or {}).items())
+        if rows := [[f"`{row['name']}`", row["description"]] for row in parameters]:
+            sections += [f"### {name}: parameters", _table(["Parameter", "Meaning"], rows)]
     built_in = ["## Built in", "Every plan may use these.", *_tables(by_behaviour(catalogue_of([]))[None])]
     parts = [_INTRODUCTION.strip(), "\n".join([*contents, "- [Built in](#built-in)"]), *sections, *built_in]
     return "\n\n".join(part for part in parts if part) + "\n"
