@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from math import dist, hypot
 from typing import TYPE_CHECKING
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 _BOUND_TILES = 4  # how far ahead of a squad its formation is laid out
 _GROUP_TILES = 20  # enemies so near the nearest can join a fight before it is over
+_DETOUR_TILES = 5
 _NO_ODDS = 1000
 
 
@@ -90,13 +93,13 @@ class Command(TankBehaviour):
 
     @action
     def head_for_enemy(self) -> bool:
-        """Choose the enemy tank that is nearest to the squad as its goal."""
-        return self._head_for(self._nearest_enemy(), "the enemy has no tanks")
+        """Choose the enemy tank that is the shortest drive from the squad as its goal."""
+        return self._head_for(self.player.enemies(), "the enemy has no tanks")
 
     @action
     def head_for_base(self) -> bool:
-        """Choose the enemy base that is nearest to the squad as its goal."""
-        return self._head_for(nearest(self.player.enemy_bases(), self._middle()), "the enemy has no bases")
+        """Choose the enemy base that is the shortest drive from the squad as its goal."""
+        return self._head_for(self.player.enemy_bases(), "the enemy has no bases")
 
     @action
     def head_for_meeting(self) -> bool:
@@ -124,32 +127,47 @@ class Command(TankBehaviour):
             return self.refuse("it does not lead its squad")
         if self._goal is None:
             return self.refuse("the squad has no goal")
-        members = self._squad.members()
-        middle = middle_of(members)
+        members, middle = self._squad.members(), self._middle()
         x, y = self.player.way(middle, self._goal, 2 * _BOUND_TILES)
         if (length := hypot(x - middle[0], y - middle[1])) >= 2:  # at the goal, it faces as it did
             self._facing = (x - middle[0]) / length, (y - middle[1]) / length
         centre = self.player.way(middle, self._goal, self._bound) if self._bound else middle
         places = formations.posts(members, self._formation, centre, self._facing, self.player.size_tiles)
+        places = {tank: self._on_this_side(centre, post) for tank, post in places.items()}
         self.radio.send(PLACES, places, channel=self._squad.channel)
         self._squad.post_to(places[self.player.id])
         return True
 
-    def _head_for(self, thing: Sighting | None, reason: str) -> bool:
-        if thing is None:
+    def _head_for(self, things: Sequence[Sighting], reason: str) -> bool:
+        if not things:
             return self.refuse(reason)
-        self._goal, self._bound = thing.place, _BOUND_TILES
+        # By the crow's flight, a squad that went round a rock would find another goal nearer, and turn back.
+        middle = self._middle()
+        self._goal = min((one.place for one in things), key=partial(self.player.walk_tiles, middle))
+        self._bound = _BOUND_TILES
         return True
 
     def _middle(self) -> Place:
-        return middle_of(self._squad.members())
+        """Where the squad is. The mean of one that is strung round a rock may be beyond it."""
+        members = self._squad.members()
+        mean = middle_of(members)
+        tank = min((one.place for one in members), key=partial(dist, mean))
+        return mean if dist(tank, mean) <= 1.5 * self.player.size_tiles else tank
+
+    def _on_this_side(self, centre: Place, post: Place) -> Place:
+        """A post that is beyond a wall is drawn in, or its tank would go the long way round."""
+        while (away := dist(centre, post)) > 1 and self.player.walk_tiles(
+            centre, post
+        ) > away + _DETOUR_TILES:
+            post = (2 * post[0] + centre[0]) / 3, (2 * post[1] + centre[1]) / 3
+        return post
 
     def _nearest_enemy(self) -> Sighting | None:
         return nearest(self.player.enemies(), self._middle())
 
     def _muster(self) -> Muster:
         members = self._squad.members()
-        return Muster(self._squad.channel, middle_of(members), tuple(one.id for one in members))
+        return Muster(self._squad.channel, self._middle(), tuple(one.id for one in members))
 
     def _larger_squad(self) -> Muster | None:
         """Of two squads of one size, the channel's name decides, so that they do not swap."""

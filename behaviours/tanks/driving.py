@@ -5,6 +5,7 @@ from math import dist, hypot
 from behaviours.tanks.base import FAR, TankBehaviour, middle_of, nearest
 from posh import action, sense
 
+_ROCK = "#"  # the maps have this too, but load numpy
 _BACK_TILES = 3
 _THREAT_TILES = 2  # beyond its range
 
@@ -19,6 +20,16 @@ class Driving(TankBehaviour):
     def enemy_tiles(self) -> float:
         """From its edge to that of the nearest enemy tank, or 999. A standard gun reaches 7."""
         return self.player.enemy_tiles
+
+    @sense
+    def enemy_behind_rock(self) -> bool:
+        """There is rock between it and the nearest enemy tank, so the drive there may be long."""
+        player, (x, y) = self.player, self.player.place
+        if not (enemies := player.enemies_within(player.enemy_tiles)):
+            return False
+        dx, dy, rows = enemies[0].x - x, enemies[0].y - y, player.map.terrain
+        steps = int(hypot(dx, dy)) + 1
+        return any(rows[int(y + dy * n / steps)][int(x + dx * n / steps)] == _ROCK for n in range(1, steps))
 
     @sense
     def enemy_base_tiles(self) -> float:

@@ -122,6 +122,28 @@ def test_the_weakest_is_picked_until_enough_shots_are_called(field):
     assert game.view(tanks[0]).target == enemies[0]
 
 
+def test_a_squad_gets_past_a_base_that_is_in_its_way(field):
+    game = field("tanks", tanks=1, bases=1)
+    (tank,), (enemy,) = game.world.units(0), game.world.units(1)
+    (base,) = game.view(tank).bases()
+    ahead = 1 if base.x < 48 else -1
+    game.put(tank, base.x - 2.4 * ahead, base.y)
+    game.put(enemy, base.x + 40 * ahead, base.y)
+    for _ in range(8):
+        assert game.act(tank, "head_for_enemy", "send_posts", "take_post")
+        game.step(6)
+    assert (game.view(tank).place[0] - base.x) * ahead > 5
+
+
+@pytest.mark.parametrize("seed", [2, 7])
+def test_a_squad_is_not_stuck_among_long_walls(tmp_path, seed):
+    rules = tmp_path / "rocky.toml"
+    rules.write_text("[scenario]\nrock_percent = 35\ntanks = 12\nbases = 4\n[units.command_center]\nhp = 50")
+    passive = parse_plan("((RDC life (drives ((rest idle)))))")
+    result = play("tanks_squads", passive, seed=seed, rules=rules, limit_seconds=240)
+    assert result.winner == 0
+
+
 def test_it_is_a_draw_when_nobody_has_a_tank(field):
     game = field("tanks", tanks=1)
     ending = destroy(game, *game.world.units(0), *game.world.units(1))

@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from sim.rts.game import Game
-from sim.rts.kernel.layout import HP, IDLE, NOBODY, SLOT_MASK, TILE
+from sim.rts.kernel.layout import FREE, HP, IDLE, NOBODY, SLOT_MASK, TILE
 from sim.rts.maps.model import GameMap
 from sim.rts.measures import FRAME_MS, TILE_PX, Point, Tile, tile_of
 from sim.rts.rules.model import Rules
@@ -127,13 +127,21 @@ class Driver:
         """Whether a unit, a base or a patch is still there."""
         return self._state.slot_of(thing_id) is not None
 
+    def walk_tiles(self, start: Place, goal: Place) -> float:
+        """The length of the shortest walk round the rocks. It is quickest for many goals from one start."""
+        x, y = self._open_tile(goal)
+        return float(self._game.walks(self._open_tile(start))[y, x])
+
     def way(self, start: Place, goal: Place, tiles: int) -> Place:
-        """Where so many tiles of the shortest walk from `start` to `goal` lead, ignoring all but rocks."""
+        """Where so many tiles of the shortest walk from `start` to `goal` lead.
+
+        The walk heeds only rocks, but does not end under a base or a patch short of the goal: a unit that
+        was sent there would stop at the near side, and get no further.
+        """
         (x, y), end = self._open_tile(start), self._open_tile(goal)
         walk = self._game.walks(end).item
-        for _ in range(tiles):
-            if (x, y) == end:
-                break
+        while (x, y) != end and (tiles > 0 or self._state.ground[y, x] != FREE):
+            tiles -= 1
             here = walk(y, x)
             # Of equally short ways, the one that points at the goal favours neither side.
             *_, x, y = min(
