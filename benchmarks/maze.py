@@ -16,7 +16,7 @@ from posh_arena.setup import arrange
 from sim.maze.layout import PASSAGE, WALL, dig
 from sim.maze.pictures import read_picture
 
-FIRST_SEED = 10_001  # no plan was written or tuned on these
+FIRST_SEED = 10_001  # no search has used these
 PLANS = ("maze_escaper", "maze_wanderer", "maze_network_random", "maze_network_evolved")
 
 

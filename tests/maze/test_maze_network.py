@@ -13,7 +13,9 @@ def mean_score(plan, seeds):
 
 
 def test_a_short_search_beats_the_random_start_on_unseen_mazes(tmp_path):
-    search = "--only Driver.weights --map 4x4 --limit 0:20 --generations 5 --population 8 --matches 3 --spread 0.1"
+    search = (
+        "--only Driver.weights --map 4x4 --limit 0:20 --generations 5 --population 8 --matches 3 --spread 0.1"
+    )
     command = f"tune maze_network_random {search} --test-matches 20 --jobs 1 --json -o evolved.lap"
     posh = [sys.executable, "-c", "from posh_cli.main import main; main()"]
     done = subprocess.run([*posh, *command.split()], cwd=tmp_path, check=True, capture_output=True)
