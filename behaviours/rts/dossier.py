@@ -44,7 +44,7 @@ class Dossier(RtsBehaviour):
         self._early_makers: set[int] = set()
         self._deaths_read = 0
         self._early_pool = self._rushing = False
-        self._force = self._air_force = 0.0
+        self._force = self._air_force = self._threat = 0.0
         self._threats = [0.0, 0.0, 0.0]
         kinds, worth = self.player.rules.units, self.strengths.of_kind
         self._soldier_kinds = {
@@ -148,7 +148,7 @@ class Dossier(RtsBehaviour):
     @sense
     def threat_at_bases(self) -> float:
         """The same as `threat_at_main`, for all bases together."""
-        return sum(self._threats)
+        return self._threat
 
     def _count_soldiers(self, now: float) -> None:
         kinds, force, air_force = self.player.rules.units, 0.0, 0.0
@@ -180,7 +180,7 @@ class Dossier(RtsBehaviour):
         self._rushing |= len(self._early_makers) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
 
     def _find_intruders(self) -> None:
-        self.intruders, self._threats = [], [0.0, 0.0, 0.0]
+        self.intruders, self._threats, self._threat = [], [0.0, 0.0, 0.0], 0.0
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
@@ -204,3 +204,4 @@ class Dossier(RtsBehaviour):
             if strengths.of_kind[one.kind]:
                 aways = [dist(centre, (one.x, one.y)) for centre in centres]
                 self._threats[ranks[aways.index(min(aways))]] += kinds[one.kind].supply
+        self._threat = sum(self._threats)

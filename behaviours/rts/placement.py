@@ -74,6 +74,8 @@ class Placement(RtsBehaviour):
         # With a free tile all round every building, no set of them can ever close a way.
         clear = ~grown(self._taken()) & ~self._keep_clear
         legal = player.sites_for(name) & fitting(clear, kind.tiles)
+        if not legal.any():
+            return None
         preferences = [legal]
         if kind.gives_power:
             preferences.insert(0, legal & ~grown(self._covered_by(name), _PYLON_SPACING))
@@ -82,6 +84,8 @@ class Placement(RtsBehaviour):
                 rows, columns = np.divmod(
                     np.flatnonzero(sites & self._yard(base, kind.tiles)), sites.shape[1]
                 )
+                if not len(rows):
+                    continue
                 centres = (columns + kind.tiles[0] / 2 + 1j * (rows + kind.tiles[1] / 2)) * TILE_PX
                 for best in np.lexsort(
                     [np.abs(centres - complex(*at)) for at in (player.map.centre, anchor)]

@@ -1,6 +1,7 @@
 """A player's view of the game: its own units, what is in sight, and what it remembers."""
 
 from collections.abc import Iterable
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -151,7 +152,8 @@ class Player(FightingOrders, WorkingOrders):
         slots = self._side.slots
         if len(kinds) == 1:
             return self._state.descriptions.own(slots[kinds[0]])
-        return self._state.descriptions.own([slot for kind in kinds or slots for slot in slots[kind]])
+        groups = filter(None, map(slots.__getitem__, kinds or slots))  # most kinds have none
+        return self._state.descriptions.own(chain.from_iterable(groups))
 
     def idle(self, *kinds: str) -> list[Unit]:
         """Those of them that have no order and are not fighting."""
