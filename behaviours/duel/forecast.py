@@ -1,0 +1,38 @@
+"""What a fighter expects the enemy to do."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sim.duel.geometry import Point, along
+from sim.duel.level import Door, Item
+
+
+class Entry(NamedTuple):
+    """The enemy comes into a room, and makes for `onward`."""
+
+    ms: int
+    door: Door
+    onward: Point
+
+
+@dataclass(slots=True)
+class Forecast:
+    """`places` is where the enemy will be at each of `times`, from when it was last seen or heard."""
+
+    made_ms: int
+    times: list[int]
+    places: list[Point]
+    entries: list[Entry] = field(default_factory=list)
+    takings: list[tuple[int, Item]] = field(default_factory=list)
+
+    def place_at(self, ms: int) -> Point | None:
+        """None if the forecast does not reach that time."""
+        after = bisect_left(self.times, ms)
+        if after == len(self.times):
+            return None
+        if after == 0:
+            return self.places[0]
+        start, end = self.places[after - 1], self.places[after]
+        share = (ms - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
+        return along(start, (end[0] - start[0], end[1] - start[1]), share)

@@ -1,0 +1,172 @@
+"""The duel as a world."""
+
+import re
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import Any, ClassVar
+
+from behaviours.duel import frames
+from behaviours.duel.anticipating import Anticipating
+from behaviours.duel.base import DuelBehaviour
+from behaviours.duel.collecting import Collecting
+from behaviours.duel.fighting import Fighting
+from behaviours.duel.memory import Memory
+from behaviours.duel.orders import Commands
+from behaviours.duel.scoring import Scorecard
+from behaviours.duel.searching import Searching
+from behaviours.world import Document, Ending, Event, Frame, Setup, SetupError, World
+from posh import Behaviour
+from sim.duel.building import LEAST_SIDE, MOST_SIDE, build
+from sim.duel.game import Game
+from sim.duel.level import FLOOR, HALLWAY, SPAWN, WALL
+from sim.duel.rules import Rules, read_rules
+from sim.rts.files import FileError
+
+DEFAULT_MAP = "3x3"
+_MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,18}))?", re.IGNORECASE)
+_SECONDS_A_KILL = 180  # several times what one takes
+
+
+class DuelWorld(World):
+    """Two fighters hunt each other through rooms and hallways, and the first to ten kills wins."""
+
+    players = 2
+    library = (Fighting, Collecting, Searching, Anticipating)
+    default_plan = "duel_anticipator"
+    default_opponent = "duel_reactive"
+    colours: ClassVar[dict[str, str]] = {
+        WALL: "#17181c",
+        FLOOR: "#6b6a66",
+        HALLWAY: "#53524f",
+        SPAWN: "#857aa3",
+        "shotgun": "#e8d9a0",
+        "rocket_launcher": "#ff5a5a",
+        "railgun": "#d98cff",
+        "armour": "#62d6e0",
+        "health": "#6fdc6a",
+    }
+
+    def __init__(self, setup: Setup) -> None:
+        across, down, number = _measures(setup.map)
+        self.map_name = f"{across}x{down}" + ("" if number is None else f":{number}")
+        level = build(across, down, setup.seed if number is None else number)
+        self.game = game = Game(level, _rules(setup.rules), setup.seed)
+        self.memories = [Memory(game.players[one], f"fighter {setup.seed} {one}") for one in (0, 1)]
+        self._commands = [Commands(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)]
+        self._scorecards = [Scorecard(body) for body in reversed(game.bodies)]
+        self._told = 0
+
+    @classmethod
+    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+        _rules(rules)
+        return cls.library
+
+    @classmethod
+    def maps(cls) -> list[str]:
+        return [DEFAULT_MAP, "3x2", "4x3", "5x3"]
+
+    @classmethod
+    def limit_for(cls, setup: Setup) -> float:
+        return max(cls.default_limit_seconds, _SECONDS_A_KILL * _rules(setup.rules).kills)
+
+    def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
+        memory = self.memories[player]
+        if kind not in memory.kinds:
+            memory.kinds.append(kind)
+        return kind(self.game.players[player], memory) if issubclass(kind, DuelBehaviour) else kind()
+
+    def upkeep(self, player: int) -> None:
+        if self.game.bodies[player].held:
+            self._commands[player].follow()
+
+    def step(self) -> Ending | None:
+        game = self.game
+        game.step()
+        for memory, scorecard in zip(self.memories, self._scorecards, strict=True):
+            scorecard.note(memory.forecast)
+            memory.update()
+        if (winner := game.winner) is None:
+            return None
+        body = game.bodies[winner]
+        return Ending(winner, f"the kills stood at {body.kills} to {body.deaths}")
+
+    @property
+    def now_ms(self) -> int:
+        return self.game.now_ms
+
+    def score(self, player: int) -> float:
+        body = self.game.bodies[player]
+        return body.kills - body.deaths
+
+    def figures(self, player: int) -> dict[str, float]:
+        body, counts, scorecard = self.game.bodies[player], self.game.counts[player], self._scorecards[player]
+        return {
+            "kills": body.kills,
+            "deaths": body.deaths,
+            "health": body.kit.health,
+            "armour": body.kit.armour,
+            **{name: counts[name] for name in ("shots", "hits", "damage", "items")},
+            "predictions": scorecard.made,
+            "predictions_judged": scorecard.judged,
+            "predictions_true": scorecard.true,
+        }
+
+    def take_events(self) -> list[Event]:
+        kills, events = self.game.kills, []
+        for number in range(self._told, len(kills)):
+            ms, killer, weapon = kills[number]
+            own = sum(kill.killer == killer for kill in kills[: number + 1])
+            text = f"kills with the {weapon.replace('_', ' ')}, {own} to {number + 1 - own}"
+            events.append(Event(ms / 1000, killer, text))
+        self._told = len(kills)
+        return events
+
+    def state_hash(self) -> str:
+        game = self.game
+        state = game.level.terrain, game.due_ms, game.bodies, game.rockets, game.kills, game.counts
+        return sha256(repr(state).encode()).hexdigest()[:16]
+
+    def frame_seconds(self) -> float:
+        return 0.2  # a fighter runs a tile in this time, so a viewer that smooths cuts no corner
+
+    def frame(self) -> Frame:
+        game = self.game
+        return Frame(
+            game.now_ms / 1000,
+            game.level.terrain,
+            tuple(frames.entities(game)),
+            (self.figures(0), self.figures(1)),
+            tuple(frames.fog(game, body) for body in game.bodies),
+            tuple(frames.rays(game, self.memories)),
+        )
+
+    def take_reason(self, player: int) -> str:
+        view = self.game.players[player]
+        reason, view.refusal = view.refusal, ""
+        return reason
+
+    def order(self, player: int, order: Mapping[str, Any]) -> bool:
+        return self._commands[player].give(order)
+
+
+def _rules(changes: Document | None) -> Rules:
+    try:
+        return Rules() if changes is None else read_rules(changes.file, changes.data)
+    except FileError as error:
+        raise SetupError(str(error)) from None
+
+
+def _measures(name: str | Document | None) -> tuple[int, int, int | None]:
+    """The rooms across and down, and the level's own number if it is not to follow the seed."""
+    advice = "give the rooms across and down, such as 4x3, or with a number for one fixed level, 4x3:7"
+    if isinstance(name, Document):
+        raise SetupError(
+            f"a level is built from a seed, not read from a file such as '{name.file}'; {advice}"
+        )
+    match = _MAP.fullmatch(DEFAULT_MAP if name is None else name.replace(" ", ""))
+    if not match:
+        raise SetupError(f"there is no level called '{name}'; {advice}")
+    across, down = int(match[1]), int(match[2])
+    if not LEAST_SIDE <= min(across, down) <= max(across, down) <= MOST_SIDE:
+        raise SetupError(f"a level has from {LEAST_SIDE} to {MOST_SIDE} rooms a side, so not '{name}'")
+    return across, down, int(match[3]) if match[3] else None

@@ -1,0 +1,113 @@
+"""A fighter's own state, with all that can happen to it when it is alone."""
+
+from dataclasses import dataclass, field
+from math import dist
+from typing import Literal, NamedTuple
+
+from sim.duel.geometry import Point, along, towards
+from sim.duel.level import Item, Level
+from sim.duel.rules import FULL, REFILL, SPEED, WEAPONS, ItemKind, WeaponName
+
+_GRASP = 0.6  # how near an item must be to be picked up
+
+
+class Sighting(NamedTuple):
+    """The enemy, as it can be seen now."""
+
+    at: Point
+    facing: Point
+    velocity: Point  # in tiles a second
+    weapon: WeaponName
+
+
+class Sound(NamedTuple):
+    """One that the enemy made, at the time `ms`. `at` is true to the tile. A hit is a shot that is felt."""
+
+    kind: Literal["footsteps", "shot", "hit", "pick_up", "spawn"]
+    ms: int
+    at: Point
+
+
+@dataclass(slots=True)
+class Kit:
+    health: int = FULL
+    armour: int = 0
+    weapon: WeaponName = "blaster"
+    ammo: dict[WeaponName, int] = field(default_factory=dict)  # of each other weapon that has any left
+
+    def copy(self) -> "Kit":
+        return Kit(self.health, self.armour, self.weapon, dict(self.ammo))
+
+    @property
+    def best_weapon(self) -> WeaponName:
+        return max(self.ammo, key=lambda name: WEAPONS[name].quality) if self.ammo else "blaster"
+
+    def take(self, kind: ItemKind) -> None:
+        if kind == "health":
+            self.health = min(FULL, self.health + REFILL)
+        elif kind == "armour":
+            self.armour = min(FULL, self.armour + REFILL)
+        else:
+            self.ammo[kind] = WEAPONS[kind].ammo
+            self.weapon = self.best_weapon
+
+    def spend_shot(self) -> None:
+        if self.weapon in self.ammo:
+            self.ammo[self.weapon] -= 1
+            if not self.ammo[self.weapon]:
+                del self.ammo[self.weapon]
+                self.weapon = self.best_weapon
+
+    def suffer(self, damage: int) -> None:
+        """Armour takes half, while it lasts."""
+        absorbed = min(self.armour, damage // 2)
+        self.armour -= absorbed
+        self.health -= damage - absorbed
+
+
+@dataclass(slots=True)
+class Body:
+    """It holds nothing that its fighter may not know."""
+
+    at: Point
+    facing: Point
+    kit: Kit = field(default_factory=Kit)
+    now_ms: int = 0
+    loaded_ms: int = 0
+    kills: int = 0
+    deaths: int = 0
+    velocity: Point = (0.0, 0.0)
+
+    # Orders. The route stands until it is changed, and the others last for one step.
+    route: list[Point] = field(default_factory=list)
+    look: Point | None = None
+    firing: bool = False
+    held: bool = False  # by a person's order, so that the plan's are refused
+
+    # What the last step let it perceive.
+    enemy: Sighting | None = None
+    sounds: tuple[Sound, ...] = ()
+    item_here: bool = False  # the item of the room that it is in is there
+    took: Item | None = None
+    dealt: int = 0  # the damage that it did
+
+    def run(self, ms: int) -> None:
+        start = at = self.at
+        route, left = self.route, SPEED * ms / 1000
+        while route:
+            length = dist(at, route[0])
+            if length > left:
+                at = along(at, towards(at, route[0]), left)
+                break
+            at, left = route.pop(0), left - length
+        self.at = at
+        self.velocity = (at[0] - start[0]) * 1000 / ms, (at[1] - start[1]) * 1000 / ms
+
+    def look_for_item(self, level: Level, due_ms: dict[Item, int]) -> None:
+        """Pick up what is underfoot. `due_ms` is when each item is back; the caller must then change it."""
+        room = level.room_at(self.at)
+        item = level.item_in[room] if room else None
+        self.item_here, self.took = item is not None and due_ms[item] <= self.now_ms, None
+        if item and self.item_here and dist(self.at, item.at) <= _GRASP:
+            self.kit.take(item.kind)
+            self.item_here, self.took = False, item
