@@ -16,12 +16,13 @@ def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     for found in diagnostics:
         colour = _COLOURS[found.severity]
         severity = typer.style(f"{found.severity}:", fg=colour, bold=True)
-        lines = [f"{found.file}:{found.line}:{found.column}: {severity} {found.message} [{found.code}]"]
+        place = f"{visible(found.file)}:{found.line}:{found.column}"
+        lines = [f"{place}: {severity} {visible_lines(found.message)} [{found.code}]"]
         if found.source_line:
             excerpt, caret = _excerpt(found)
             lines += [f"    {excerpt}", f"    {typer.style(caret, fg=colour, bold=True)}"]
         if found.fix:
-            lines.append(f"    help: {found.fix}")
+            lines.append(f"    help: {visible_lines(found.fix)}")
         typer.echo("\n".join(lines), err=True)
 
 
@@ -45,6 +46,10 @@ def visible(text: str) -> str:
     """Control characters in a file must not reach the terminal, and a tab has no width to count on."""
     spaced = text.replace("\t", "    ")
     return "".join(char if char.isprintable() else " " if char.isspace() else "?" for char in spaced)
+
+
+def visible_lines(text: str) -> str:
+    return "\n".join(map(visible, text.splitlines()))
 
 
 def _width(text: str) -> int:

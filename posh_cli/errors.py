@@ -6,11 +6,11 @@ from contextlib import contextmanager
 import typer
 
 from posh import PlanError
-from posh_cli.diagnostics import print_diagnostics
+from posh_cli.diagnostics import print_diagnostics, visible_lines
 
 
 def print_error(message: str) -> None:
-    typer.echo(f"posh: {typer.style('error:', fg='red', bold=True)} {message}", err=True)
+    typer.echo(f"posh: {typer.style('error:', fg='red', bold=True)} {visible_lines(message)}", err=True)
 
 
 @contextmanager

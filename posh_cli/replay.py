@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from posh_cli.diagnostics import visible
 from posh_cli.errors import reporting_mistakes
 from posh_cli.options import JsonOption, LibraryOption
 
@@ -43,7 +44,7 @@ def replay(
         if as_json:
             typer.echo(json.dumps(_summary(recording, found)))
         elif found:
-            typer.echo(_verdict(recording, found))
+            typer.echo(visible(_verdict(recording, found)))
         elif gif is None:
             print_recording(recording)
     if found and not found.same:
@@ -56,7 +57,7 @@ def _verified(recording: "Recording", libraries: list[str], world: str | None) -
     with redirect_stdout(sys.stderr):  # what a user's code prints
         match, changes = match_of(recording, libraries, world)
         for change in changes:
-            typer.echo(f"posh: {typer.style('warning:', fg='yellow', bold=True)} {change}", err=True)
+            typer.echo(f"posh: {typer.style('warning:', fg='yellow', bold=True)} {visible(change)}", err=True)
         return verify(recording, match, changes, lambda message: typer.echo(message, err=True))
 
 
@@ -75,7 +76,8 @@ def _verdict(recording: "Recording", found: "Verification") -> str:
 def _summary(recording: "Recording", found: "Verification | None") -> dict[str, Any]:
     import msgspec
 
-    header = recording.header
+    with recording.reading():
+        header, result = recording.header, recording.result and recording.result.as_dict()
     summary = {
         "world": header.world,
         "map": header.map,
@@ -93,9 +95,10 @@ def _summary(recording: "Recording", found: "Verification | None") -> dict[str, 
             for at, one in enumerate(header.players)
         ],
         "interventions": recording.interventions,
-        "result": recording.result and recording.result.as_dict(),
+        "result": result,
         "problem": recording.problem or None,
         "verification": found,
     }
-    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summary))
+    with recording.reading():
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summary))
     return plain

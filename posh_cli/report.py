@@ -21,7 +21,7 @@ from posh_arena.match import Applied, Call, Match, Swap
 from posh_arena.profiling import Cost
 from posh_arena.recording import Recording
 from posh_arena.runner import Runner
-from posh_cli.diagnostics import print_diagnostics, visible
+from posh_cli.diagnostics import print_diagnostics, visible, visible_lines
 from posh_cli.errors import print_error
 
 _STYLES = ("dark_orange", "dodger_blue1")
@@ -64,7 +64,7 @@ def print_result(result: MatchResult) -> None:
     table.add_row("score", *(_number(player.score) for player in result.players), style="bold")
     for figure in dict.fromkeys(name for player in result.players for name in player.figures):
         table.add_row(
-            Text(figure.replace("_", " ")),
+            Text(visible(figure).replace("_", " ")),
             *(_number(player.figures.get(figure)) for player in result.players),
         )
     out.print(table)
@@ -83,11 +83,9 @@ def print_recording(recording: Recording) -> None:
     if recording.result:
         print_result(recording.result)
         for fault in filter(None, (player.fault for player in recording.result.players)):
-            out.print(
-                Text("\n".join(map(visible, f"\nThe fault: {fault.message}\n{fault.trace}".splitlines())))
-            )
+            out.print(Text(visible_lines(f"\nThe fault: {fault.message}\n{fault.trace}")))
     else:
-        problem = "\n".join(map(visible, recording.problem.splitlines()))
+        problem = visible_lines(recording.problem)
         out.print(Text(f"\nThe match stopped at {format_time(recording.seconds)}, with no result: {problem}"))
     ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
     units = sum(len(recording.units(player)) for player in range(len(names)))
@@ -175,7 +173,7 @@ def _verdict(result: MatchResult, names: list[Text]) -> Text:
         who = Text("Both lose" if "lost" in outcomes else "A draw")
     else:
         who = names[0] + Text(" loses" if "lost" in outcomes else " finishes")
-    return who + Text(f"{when}: {result.reason}.")
+    return who + Text(f"{when}: {visible(result.reason)}.")
 
 
 def _number(value: object) -> str:
@@ -186,7 +184,7 @@ def _number(value: object) -> str:
 
 def _names(plans: Iterable[str]) -> list[Text]:
     """In a mirror match, the players are told apart by number."""
-    listed = list(plans)
+    listed = list(map(visible, plans))
     alike = len(set(listed)) < len(listed)
     return [
         Text(f"{name} ({player + 1})" if alike else name, style=_STYLES[player])

@@ -10,12 +10,33 @@ import msgspec
 from posh import Outcome, Plan, parse_plan
 from posh.engine import Event
 from posh.engine.observers import EventKind
-from posh.plan.model import ActionPattern, Node, conditions_of
+from posh.plan.model import (
+    ActionPattern,
+    Collection,
+    Competence,
+    Condition,
+    Drive,
+    Element,
+    Name,
+    Node,
+    conditions_of,
+)
 from posh_arena.recording.format import PlanKey, Ticks
 from posh_arena.recording.values import Described
 
 _decode = msgspec.msgpack.Decoder(list).decode
-_CONTAINERS = frozenset({list, dict})
+_PLAIN = frozenset({bool, int, float, str, type(None)})
+_SUBJECTS: dict[EventKind, tuple[type, ...]] = {
+    "sensed": (Condition, Name),
+    "waiting": (Drive,),
+    "fired": (Drive,),
+    "entered": (Competence, ActionPattern),
+    "achieved": (Competence, Collection),
+    "spent": (Element,),
+    "chosen": (Element,),
+    "failed": (Competence,),
+    "acted": (Name,),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +61,14 @@ class Script:
         self.plan = parse_plan(key.text, key.file)
         self.key = msgspec.msgpack.encode(key)  # as bytes, which are quick to compare
         nodes = {(node.span.start, node.span.end): node for node in _nodes(self.plan)}
+        if self.plan.collection is None or not all(
+            isinstance(nodes.get((start, end)), _SUBJECTS[kind]) for kind, start, end in key.slots + key.codes
+        ):
+            raise ValueError(f"the ticks do not fit the plan {key.file}")
         self.marks: list[tuple[EventKind, Node]] = [
             (kind, nodes[start, end]) for kind, start, end in key.slots + key.codes
         ]
-        self._slots = len(key.slots)
+        self._slots, self._codes = len(key.slots), range(len(key.codes))
 
     def read(self, log: msgspec.Raw) -> tuple[tuple[int, ...], list[Any]]:
         """The marks of a tick, in order, and their values."""
@@ -51,8 +76,10 @@ class Script:
         slots = self._slots
         marks = [mark for mark, value in enumerate(items[:slots]) if value != b""]
         values = [items[mark] for mark in marks] + items[slots + 1 :: 2]
-        marks += [slots + code for code in items[slots::2]]
-        return tuple(marks), [_described(one) if type(one) in _CONTAINERS else one for one in values]
+        marks += [slots + code for code in items[slots::2] if type(code) is int and code in self._codes]
+        if len(marks) != len(values):
+            raise ValueError("a tick does not fit its plan")
+        return tuple(marks), [one if type(one) in _PLAIN else _described(one) for one in values]
 
 
 class Decisions:
@@ -64,8 +91,6 @@ class Decisions:
         self._starts: list[int] = []
 
     def add(self, run: Ticks) -> None:
-        if len(run.times_ms) != len(run.logs):
-            raise ValueError("the ticks and their times do not match")
         self.runs.append(run)
         self._starts.append(len(self.times))
         self.times += [ms / 1000 for ms in run.times_ms]

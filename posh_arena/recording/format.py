@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,9 @@ from posh_arena.result import MatchResult
 
 FORMAT = 1
 MAGIC = b"POSH recording\n"
-MAX_RECORD_BYTES = 1 << 28  # unpacked; a damaged file must not be able to fill the memory
+# Unpacked, with the frames' arrays restored. A damaged file must not be able to fill the memory.
+MAX_RECORD_BYTES = 250_000_000
+MAX_BYTES = 2_000_000_000
 _NUMBER = struct.Struct("<I")
 _LEVEL = 3  # higher levels double the time to save a tenth of the room
 
@@ -140,23 +143,54 @@ def is_recording(path: Path) -> bool:
     return False
 
 
-def pack(record: Record) -> bytes:
+class TooLargeError(RecordingError):
+    """Past one of the limits of a recording's size."""
+
+
+class Allowance:
+    """Counts the unpacked size of one recording. Writers and readers count alike."""
+
+    def __init__(self) -> None:
+        self._used = 0
+
+    def spend(self, size: int, record: Record | None) -> None:
+        if isinstance(record, Chunk) and record.frames:
+            size += _NUMBER.size * sum(abs(prod(one.shape)) for one in arrays_of(record.frames))
+        if size > MAX_RECORD_BYTES:
+            raise TooLargeError(f"one record may unpack to at most {MAX_RECORD_BYTES:,} bytes")
+        if isinstance(record, Chunk):  # so there is always room to end
+            self._used += size
+            if self._used > MAX_BYTES:
+                raise TooLargeError(f"a recording may unpack to at most {MAX_BYTES:,} bytes")
+
+
+def arrays_of(frames: Frames) -> list[Changes]:
+    rays = frames.rays.rows if frames.rays else None
+    return [one for one in (frames.rows, frames.sight, frames.headings, rays) if one]
+
+
+def pack(record: Record, allowance: Allowance | None = None) -> bytes:
     try:
-        return zlib.compress(ENCODER.encode(record), _LEVEL)
+        plain = ENCODER.encode(record)
     except (TypeError, OverflowError, UnicodeError) as error:
         raise RecordingError(
             f"the match cannot be recorded, as it holds more than plain data: {error}"
         ) from None
+    (allowance or Allowance()).spend(len(plain), record)
+    return zlib.compress(plain, _LEVEL)
 
 
-def unpack(data: bytes) -> Record:
-    """Raises ValueError if it is damaged. zlib's checksum covers every byte."""
+def unpack(data: bytes, allowance: Allowance | None = None) -> Record:
+    """Raises ValueError if it is damaged or too large. zlib's checksum covers every byte."""
     unpacker = zlib.decompressobj()
     try:
-        plain = unpacker.decompress(data, MAX_RECORD_BYTES)
+        plain = unpacker.decompress(data, MAX_RECORD_BYTES + 1)
+        Allowance().spend(len(plain), None)
         if not unpacker.eof or unpacker.unused_data:
             raise ValueError("a record has the wrong length")
-        return _DECODER.decode(plain)
+        record = _DECODER.decode(plain)
+        (allowance or Allowance()).spend(len(plain), record)
+        return record
     except zlib.error:
         raise ValueError("a record fails its checksum") from None
     except (msgspec.DecodeError, RecursionError) as error:

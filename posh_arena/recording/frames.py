@@ -10,7 +10,7 @@ from msgspec import Raw
 from numpy.typing import NDArray
 
 from behaviours.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Entity, Frame, Look, Ray, Shape, Snapshot, World
-from posh_arena.recording.format import ENCODER, MAX_RECORD_BYTES, Changes, Frames, Rays, RecordingError
+from posh_arena.recording.format import ENCODER, Changes, Frames, Rays, RecordingError
 
 _ID, _LOOK, _STATE = map(COLUMNS.index, ("id", "look", "state"))
 _RAY_COLUMNS = 6
@@ -213,7 +213,7 @@ def _changes(array: NDArray[np.int32]) -> Changes:
 
 def _restored(changes: Changes) -> NDArray[np.int32]:
     size = prod(changes.shape)
-    if not 0 <= size <= min(8 * len(changes.changed), MAX_RECORD_BYTES):
+    if not 0 <= size <= 8 * len(changes.changed):
         raise ValueError("an array has the wrong size")
     changed = np.unpackbits(np.frombuffer(changes.changed, np.uint8), count=size).view(np.bool_)
     planes = np.frombuffer(changes.steps, np.uint8).reshape(_INT.itemsize, -1)

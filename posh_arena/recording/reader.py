@@ -1,5 +1,6 @@
 """A recording, from a file or built up as a match is played. It needs no simulator and runs no code."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from posh_arena.clock import format_time
 from posh_arena.libraries import PathLike
 from posh_arena.match import Applied
 from posh_arena.recording import format as fmt
+from posh_arena.recording import soundness
 from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
 from posh_arena.recording.format import Chunk, Frames, Header, PlanKey, RecordingError, Ticks
 from posh_arena.recording.recorder import write_records
@@ -44,10 +46,12 @@ class Recording:
         self.ended = False
         with self.reading():
             header = fmt.unpack(first)
-            if not isinstance(header, Header) or len(header.players) not in (1, 2):
+            if not isinstance(header, Header):
                 raise ValueError("it has no header")
+            soundness.check_header(header)
         self.header = header
         self._records = [first]
+        self._allowance = fmt.Allowance()
         self._keys: list[PlanKey] = []
         self._scripts: dict[int, Script] = {}
         self._agents: list[dict[int, Decisions]] = [{} for _ in header.players]
@@ -58,7 +62,7 @@ class Recording:
 
     def append(self, data: bytes) -> None:
         with self.reading():
-            record = fmt.unpack(data)
+            record = fmt.unpack(data, self._allowance)
             if self.ended or isinstance(record, Header):
                 raise ValueError("another recording follows it")
             if (record.number if isinstance(record, Chunk) else record.chunks) != len(self._records) - 1:
@@ -66,6 +70,8 @@ class Recording:
             if isinstance(record, Chunk):
                 self._add(record)
             else:
+                if record.result:
+                    soundness.check_result(record.result, len(self.header.players))
                 self.result, self.problem, self.ended = record.result, record.problem, True
         self._records.append(data)
 
@@ -116,6 +122,8 @@ class Recording:
         number = max(bisect_right(self.frame_times, seconds) - 1, 0)
         at = bisect_right(self._frame_starts, number) - 1
         with self.reading():
+            if at not in self._unpacked:
+                soundness.check_frames(self._frames[at])
             self._unpacked[at] = run = self._unpacked.pop(at, None) or Unpacked(self._frames[at])
             if len(self._unpacked) > _KEPT_UNPACKED:
                 del self._unpacked[next(iter(self._unpacked))]
@@ -156,9 +164,11 @@ class Recording:
         """Report data that contradicts itself as damage."""
         try:
             yield
+        except fmt.TooLargeError as error:
+            raise RecordingError(f"{self.name} is too large or damaged: {error}") from None
         except RecordingError:
             raise
-        except (ValueError, LookupError, TypeError, PlanError, msgspec.DecodeError) as error:
+        except (ValueError, LookupError, TypeError, RecursionError, PlanError, msgspec.DecodeError) as error:
             when = f" after {format_time(self.seconds)}" if self.seconds and not self.ended else ""
             raise RecordingError(f"{self.name} is damaged{when}: {error}") from None
 
@@ -168,10 +178,9 @@ class Recording:
         return player
 
     def _add(self, chunk: Chunk) -> None:
+        soundness.check_chunk(chunk, len(self.header.players), len(self._keys) + len(chunk.plans))
         self._keys += chunk.plans
         for run in chunk.ticks:
-            if not run.logs or run.player < 0:
-                raise ValueError("a run of ticks is empty, or is nobody's")
             self._agents[run.player].setdefault(run.agent, Decisions()).add(run)
             self._runs[run.player].append(run)
         if chunk.frames:
@@ -195,11 +204,14 @@ def _spans(numbers: list[int]) -> str:
 
 
 def read_recording(path: PathLike) -> Recording:
-    """Raises RecordingError if the file is missing, cut short, damaged or of a newer format."""
+    """Raises RecordingError if the file is missing, cut short, damaged, too large or of a newer format."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(len(fmt.MAGIC))
-            data += file.read() if data == fmt.MAGIC else b""
+            if data == fmt.MAGIC:
+                if os.fstat(file.fileno()).st_size > fmt.MAX_BYTES:
+                    raise ValueError(f"it is over the limit of {fmt.MAX_BYTES:,} bytes")
+                data += file.read()
     except (OSError, ValueError) as error:
         raise RecordingError(
             f"cannot read the recording '{path}': {getattr(error, 'strerror', error)}"

@@ -16,6 +16,7 @@ from posh.engine import Tick
 from posh.engine.observers import BLANK, Legend
 from posh.library.primitive import Kind
 from posh.plan.files import write_atomically
+from posh_arena.clock import format_time
 from posh_arena.faults import users_code
 from posh_arena.libraries import PathLike
 from posh_arena.match import Match
@@ -48,6 +49,7 @@ class Recorder:
         self._sampled_ms = self._frame_due_ms = -inf
         self._has_ending = False
         self._records = [fmt.pack(_header(runner))]
+        self._allowance: fmt.Allowance | None = fmt.Allowance()  # None once it has run out
         self._numbers: dict[PlanKey, int] = {}
         self._chunks = self._steps = self._plans = self._events = self._applied = 0
         self._ticks: list[Ticks] = []
@@ -129,10 +131,18 @@ class Recorder:
         runner, frames = self._runner, self._sampler.take()
         plans = list(self._numbers)[self._plans :]
         events, applied = runner.events[self._events :], runner.applied[self._applied :]
-        if not (frames or self._ticks or events or applied):
+        if self._allowance is None or not (frames or self._ticks or events or applied):
             return
         chunk = Chunk(self._chunks, self.now_ms, plans, self._ticks, frames, list(_events(events)), applied)
-        record, counts = fmt.pack(chunk), (len(self._numbers), len(runner.events), len(runner.applied))
+        try:
+            record = fmt.pack(chunk, self._allowance)
+        except fmt.TooLargeError as error:
+            self._allowance = None
+            when = format_time(self.now_ms / 1000)
+            raise RecordingError(
+                f"the recording is full at {when}: {error}; record a shorter match"
+            ) from None
+        counts = len(self._numbers), len(runner.events), len(runner.applied)
         # With no call in these three lines, Ctrl-C cannot come between them.
         self._records += [record]
         self._plans, self._events, self._applied = counts
@@ -216,7 +226,9 @@ def refuse_target(path: PathLike) -> None:
     try:
         if not target.resolve().parent.is_dir():
             problem = f"there is no folder '{target.parent}'"
-        elif not os.access(target if target.exists() else target.resolve().parent, os.W_OK):
+        elif not os.access(target.resolve().parent, os.W_OK):
+            problem = "its folder is read-only"
+        elif target.exists() and not os.access(target, os.W_OK):
             problem = "it is read-only"
         elif not target.exists():
             return
