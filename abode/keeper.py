@@ -1,5 +1,6 @@
 """Keeps a document safe: saves it, watches its file, and holds a copy of what is not saved."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -176,7 +177,8 @@ class Keeper(QObject):
 
     def _watch(self) -> None:
         """A file that is replaced drops out of the watcher, so its folder is watched too."""
-        wanted = {str(one) for one in (self.path, self.path.parent) if one.exists()} if self.path else set()
+        places = (self.path, self.path.parent) if self.path else ()
+        wanted = set(filter(os.path.exists, map(str, places)))  # Path.exists raises in a closed folder
         watched = {*self._watcher.files(), *self._watcher.directories()}
         for path in watched - wanted:
             self._watcher.removePath(path)
@@ -208,6 +210,7 @@ class Keeper(QObject):
                 self._lock.tryLock(0)
             if recovery != read_recovery(self._copy):
                 write_recovery(self._copy, recovery)
+            self._copy_failed = False
         except (OSError, ValueError) as error:
             if not self._copy_failed:
                 self.warned.emit(f"Unsaved work would not survive a crash, as no copy can be kept: {error}")

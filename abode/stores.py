@@ -92,7 +92,10 @@ class Store:
         return self.recovery_folder / f"{os.urandom(8).hex()}.json"
 
     def recovery_files(self) -> list[Path]:
-        return sorted(self.recovery_folder.glob("*.json"))
+        try:
+            return sorted(self.recovery_folder.glob("*.json"))
+        except OSError:  # a home that may not even be read
+            return []
 
 
 def read_recovery(file: Path) -> Recovery | None:

@@ -18,6 +18,7 @@ from posh_arena.faults import users_code
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
+MAX_DOCUMENT_BYTES = 100_000_000  # room for the largest maze picture, with no compression
 _FOLDERS = sorted(file.parent.name for file in Path(inspect.getfile(World)).parent.glob("*/world.py"))
 _WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in (DEFAULT_WORLD, *_FOLDERS)}
 _LOADER = "_posh_loader"
@@ -36,12 +37,23 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
     raise SetupError(f"'{name}' is neither a file nor a shipped plan; {hint}")
 
 
+def storable_name(file: str | os.PathLike[str]) -> str:
+    """A file's name may hold bytes that are not text, and JSON and recordings cannot."""
+    return os.fspath(file).encode(errors="surrogateescape").decode(errors="replace")
+
+
 def read_document(file: str | os.PathLike[str], what: str) -> Document:
     """A user's file, such as rules or a map, which a message calls `what`."""
     try:
-        return Document(os.fspath(file), Path(file).read_bytes())
+        with Path(file).open("rb") as stream:
+            data = stream.read(MAX_DOCUMENT_BYTES + 1)
     except (OSError, ValueError) as error:
         raise SetupError(f"cannot read the {what} '{file}': {getattr(error, 'strerror', error)}") from None
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise SetupError(
+            f"cannot read the {what} '{file}': it is over the limit of {MAX_DOCUMENT_BYTES:,} bytes"
+        )
+    return Document(storable_name(file), data)
 
 
 def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | Document | None:

@@ -21,6 +21,7 @@ from posh_arena.finding import (
     installed_world,
     load_world,
     refuse_race,
+    storable_name,
     world_code,
 )
 from posh_arena.libraries import PathLike, layers_for, read_libraries
@@ -124,7 +125,8 @@ def arrange(
         races = [kind.race_of(one, document) for one in plans]
         setup = Setup(seed, place, document, (races[0] if race is None else race, *races[1:]))
         limit = limit_seconds or kind.limit_for(setup)
-    entrants = (Entrant(Path(one.file).stem, one.file, one.text, codes[at]) for at, one in enumerate(plans))
+    files = [storable_name(one.file) for one in plans]
+    entrants = (Entrant(Path(files[at]).stem, files[at], one.text, codes[at]) for at, one in enumerate(plans))
     return Match(name, setup, limit, tuple(entrants), code), found
 
 

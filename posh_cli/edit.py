@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from posh_cli.options import LibraryOption, WorldOption
+from posh_cli.terminal import run
 
 if TYPE_CHECKING:
     from posh_arena.match import Match
@@ -44,4 +45,4 @@ def open_editor(
 def main() -> None:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(edit)
-    app(prog_name="abode")
+    run(app, "abode")

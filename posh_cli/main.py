@@ -14,6 +14,7 @@ from posh_cli.new import new
 from posh_cli.play import play
 from posh_cli.replay import replay
 from posh_cli.show import show
+from posh_cli.terminal import run
 from posh_cli.tournament import tournament
 from posh_cli.tune import tune
 from posh_cli.why import why
@@ -52,4 +53,4 @@ def _posh(
 
 
 def main() -> None:
-    app(prog_name="posh")
+    run(app, "posh")

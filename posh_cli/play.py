@@ -11,7 +11,7 @@ import typer
 
 from posh_cli.diagnostics import print_diagnostics
 from posh_cli.edit import open_editor
-from posh_cli.errors import reporting_mistakes
+from posh_cli.errors import print_error, reporting_mistakes
 from posh_cli.options import (
     JsonOption,
     LibraryOption,
@@ -48,7 +48,7 @@ def play(
 ) -> None:
     """Play one match. With no arguments, two shipped plans play. --library and --race are for PLAN."""
     from posh_arena.profiling import Profile
-    from posh_arena.recording import recording_to
+    from posh_arena.recording import RecordingError, recording_to
     from posh_arena.setup import arrange, start
     from posh_cli.report import follow, print_faults, print_profile, print_result
 
@@ -72,8 +72,14 @@ def play(
             open_editor([], None, [], (match, 0))
         runner = start(match, say=lambda message: typer.echo(message, err=True))
         timings = Profile(runner) if profile else None
-        with nullcontext() if replay is None else recording_to(runner, replay):
-            result = runner.finish() if as_json else follow(runner)
+        result, unsaved = None, None
+        try:
+            with nullcontext() if replay is None else recording_to(runner, replay):
+                result = runner.finish() if as_json else follow(runner)
+        except RecordingError as error:
+            if result is None:
+                raise
+            unsaved = str(error)  # a full disk must not cost the result too
     if as_json:
         print_diagnostics(runner.warnings)
         typer.echo(
@@ -83,8 +89,10 @@ def play(
         print_result(result)
         if timings:
             print_profile(timings.costs, result)
-        if replay is not None:
+        if replay is not None and not unsaved:
             typer.echo(f"Recorded. To see what the plan did: posh why {shlex.quote(replay)}", err=True)
-    if any(player.fault for player in result.players):
-        print_faults(match, result)
+    print_faults(match, result)
+    if unsaved:
+        print_error(unsaved)
+    if unsaved or any(player.fault for player in result.players):
         raise typer.Exit(1)

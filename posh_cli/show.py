@@ -33,7 +33,7 @@ def show(
         )
         for tree in trees
     )
-    encoding = sys.stdout.encoding or "utf-8"
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     if not encoding.lower().startswith("utf"):
         text = text.translate(_ASCII).encode(encoding, "replace").decode(encoding)
     typer.echo(text)

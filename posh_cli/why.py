@@ -1,5 +1,6 @@
 """`posh why`: what a plan did in a recorded match, and why."""
 
+import json
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
@@ -84,7 +85,8 @@ def why(
             )
         if as_json:
             whose = {"plan": plan, "player": number} | ({"unit": unit, "units": units} if units else {})
-            typer.echo(msgspec.json.encode(whose | msgspec.to_builtins(found)).decode())
+            # msgspec writes null for NaN, and json writes only ASCII, which suits any terminal.
+            typer.echo(json.dumps(whose | msgspec.json.decode(msgspec.json.encode(found))))
         else:
             why_report.print_lines(lines)
 

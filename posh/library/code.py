@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from hashlib import sha256
@@ -55,6 +56,8 @@ def read_code(name: str | os.PathLike[str]) -> Code:
             return _from_path(name)
         if all(part.isidentifier() for part in name.split(".")) and (code := _from_module(name)):
             return code
+        with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+            Path(name).stat()  # it may be there, in a folder that is closed to us
     except OSError as error:
         raise LibraryError(f"cannot read '{error.filename or name}': {error.strerror}") from None
     folder = Path(name).parent

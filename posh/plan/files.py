@@ -8,7 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-Encoding = Literal["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "windows-1252"]
+Encoding = Literal[
+    "utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-16-le-unmarked", "utf-16-be-unmarked", "windows-1252"
+]
 
 _MARKS: dict[Encoding, bytes] = {
     "utf-8-sig": codecs.BOM_UTF8,
@@ -25,7 +27,11 @@ def decode(data: bytes) -> tuple[str, Encoding]:
     """The text, less any byte order mark. Raises UnicodeDecodeError if the bytes belie their mark."""
     for encoding, mark in _MARKS.items():
         if data.startswith(mark):
-            return data.removeprefix(mark).decode(encoding.removesuffix("-sig")), encoding
+            return data.removeprefix(mark).decode(_codec(encoding)), encoding
+    if data[:2].count(0) == 1:  # a plan starts with a bracket, a comment or a space
+        encoding = "utf-16-le-unmarked" if data[0] else "utf-16-be-unmarked"
+        with suppress(UnicodeDecodeError):
+            return data.decode(_codec(encoding)), encoding
     try:
         return data.decode("utf-8"), "utf-8"
     except UnicodeDecodeError:
@@ -35,12 +41,16 @@ def decode(data: bytes) -> tuple[str, Encoding]:
 def encode(text: str, encoding: Encoding) -> bytes:
     """The inverse of `decode`. Raises UnicodeEncodeError for a character that the encoding lacks."""
     if encoding != "windows-1252":
-        return _MARKS.get(encoding, b"") + text.encode(encoding.removesuffix("-sig"))
+        return _MARKS.get(encoding, b"") + text.encode(_codec(encoding))
     try:
         return bytes(_TO_1252[char] for char in text)
     except KeyError as error:
         at = text.index(error.args[0])
         raise UnicodeEncodeError(encoding, text, at, at + 1, "the encoding has no such character") from None
+
+
+def _codec(encoding: Encoding) -> str:
+    return encoding.removesuffix("-sig").removesuffix("-unmarked")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
