@@ -1,0 +1,285 @@
+"""Plays random valid plans against each other, and looks for crashes, hangs and broken invariants.
+
+python benchmarks/random_matches.py --matches 1000 --bounds-checks
+python benchmarks/random_matches.py --first 417 --matches 1    # one of them again
+"""
+
+import argparse
+import faulthandler
+import multiprocessing
+import os
+import time
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from functools import cache
+from math import dist
+from random import Random
+from typing import TYPE_CHECKING, Any, cast
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from behaviours.rts.families import thing_of
+from behaviours.rts.world import RtsWorld
+from behaviours.world import Document
+from posh import parse_plan
+from posh.library import catalogue_of
+from posh_arena.match import Match
+from posh_arena.runner import Runner
+from posh_arena.setup import arrange
+from sim.rts.maps import map_names
+from sim.rts.rules import standard_rules
+
+if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is imported
+    from sim.rts.game import Game
+
+RULES, CATALOGUE = standard_rules(), catalogue_of(RtsWorld.library)
+MADE = {name: thing_of(one.function) or "" for name, one in CATALOGUE.actions.items()}
+CHECK_SECONDS = 15
+HANG_SECONDS = 600  # of the wall clock, for one match and any compiling
+
+
+def actions_of(race: str) -> list[str]:
+    """Those that make something of the race's, and those that suit any race."""
+    known = RULES.units | RULES.upgrades
+    return [name for name, thing in MADE.items() if thing not in known or RULES.race_of(thing) == race]
+
+
+def random_plan(random: Random, race: str) -> str:
+    """An economy, a climb of the tech tree and an attack, among drives that try all actions at random."""
+    actions, start = actions_of(race), RULES.races[race]
+    maker = {MADE[name]: name for name in actions}
+    counts = {
+        thing_of(one.function): name
+        for name, one in CATALOGUE.senses.items()
+        if name.startswith("has_") != name.endswith("_count")
+        and "completed" not in name
+        and "free" not in name
+    }
+
+    def trigger() -> str:
+        senses = random.sample(list(CATALOGUE.senses), random.choice([0, 0, 1, 1, 2]))
+        tests = "", " 0 =", " 2 <", " 10 <=", " 50 <", " 1 !=", " 3 >="
+        return f"(trigger ({' '.join(f'({name}{random.choice(tests)})' for name in senses)}))"
+
+    def drive(target: str, guard: str, seconds: float) -> str:
+        return f"((d {guard} {target} (seconds {seconds})))"
+
+    buildings = [one for one in maker if one in counts and getattr(RULES.units.get(one), "tiles", (0,))[0]]
+    soldiers = [maker[one] for one, kind in RULES.units.items() if one in maker and kind.role == "unit"]
+    research = [maker[one] for one in RULES.upgrades if one in maker]
+    drives = [
+        drive(maker[start.supplier], "(trigger ((shown_supply_expected 5 <) (shown_supply_total 200 <)))", 2),
+        drive(maker[start.worker], f"(trigger ((drone_count {random.randint(8, 24)} <)))", 2),
+        drive("build_extractor", "(trigger ((has_extractor 0 =)))", 5),
+        drive("start_collecting_gas", "", 10),
+        drive("scout_drone", "(trigger ((found_enemy_base 0 =)))", 20),
+        drive("attack", f"(trigger ((shown_force_size {random.randint(1, 12)} >=)))", random.randint(2, 9)),
+        *(drive(maker[one], f"(trigger (({counts[one]} 1 <)))", random.randint(2, 9)) for one in buildings),
+        *(drive(one, "", random.randint(3, 12)) for one in random.sample(soldiers, 6)),
+        *(drive(one, "", random.randint(3, 12)) for one in random.sample(research, 8)),
+    ]
+    definitions, rivals = [], [f"c{number}" for number in range(3)]
+    for number, name in enumerate(rivals):
+        steps = " ".join([*random.sample(actions, random.randint(1, 3)), random.choice(["", *rivals])])
+        targets = random.sample([*actions, *rivals], 5)
+        elements = (f"((e {trigger()} {one} {random.randint(0, 3)}))" for one in [*targets, f"p{number}"])
+        definitions += [f"(AP p{number} ({steps}))", f"(C {name} (elements {' '.join(elements)}))"]
+    for target in [*actions, *rivals]:
+        guarded = drive(target, trigger(), random.randint(15, 120))
+        drives.insert(random.randint(2, len(drives)), guarded)
+    collection = f"({random.choice(['RDC', 'SRDC'])} life (drives\n" + "\n".join(drives) + "))"
+    return "; world: rts\n(" + "\n".join([*definitions, collection]) + ")\n"
+
+
+@cache
+def hasty_rules() -> Document:
+    """With these, a few minutes reach the top of the tech tree. A dry geyser must not make gas of nothing."""
+    lines = ["[economy]", "start_minerals = 4000", "load = 40", "depleted_gas_load = 0"]
+    for section, things in ("units", RULES.units), ("upgrades", RULES.upgrades):
+        for name, price in things.items():
+            lines += [f"[{section}.{name}]", f"frames = {-(-price.frames // 8)}", f"gas = {price.gas // 5}"]
+    return Document("hasty.toml", "\n".join(lines).encode())
+
+
+def random_match(seed: int) -> Match:
+    random = Random(seed)
+    races = [list(RULES.races)[seed % 3], list(RULES.races)[seed // 3 % 3]]
+    plans = [parse_plan(random_plan(random, race), f"random_{race}.lap") for race in races]
+    hasty = random.random() < 0.7
+    minutes = random.choice([1, 2, 2, 2, 3] if hasty else [2, 3, 4, 5]) * (3 if random.random() < 0.03 else 1)
+    place = random.choice(map_names())
+    match, _ = arrange(plans[0], plans[1], map=place, seed=seed, limit_seconds=60 * minutes)
+    return replace(match, setup=replace(match.setup, rules=hasty_rules() if hasty else None))
+
+
+@contextmanager
+def ledger() -> Iterator[list[int]]:
+    """Notes all that is spent, and all that is lost with its carrier."""
+    from sim.rts import prices
+    from sim.rts.state import State
+
+    gone, pay, remove = list[int](), prices.pay, State.remove
+
+    def note_and_remove(state: State, slot: int) -> None:
+        gone.append(state.unit.load[slot])
+        remove(state, slot)
+
+    def pay_and_note(state: State, side: Any, price: Any, percent: int = 100) -> None:
+        gone.append(int(price.minerals * percent / 100) + int(price.gas * percent / 100))
+        pay(state, side, price, percent)
+
+    with patch.object(prices, "pay", pay_and_note), patch.object(State, "remove", note_and_remove):
+        yield gone
+
+
+def wealth(game: "Game") -> int:
+    banks, units = game.state.banks, game.state.units[game.state.living()]
+    assert min(banks["minerals"].min(), banks["gas"].min()) >= 0, "a bank is overdrawn"
+    held = sum(banks[name].sum() for name in ("minerals", "gas", "minerals_on_repairs", "gas_on_repairs"))
+    return int(held + units["amount"].sum() + units["load"].sum())
+
+
+def check_places(game: "Game") -> None:
+    from sim.rts.kernel.layout import FREE, NOBODY
+
+    state = game.state
+    for slot in state.living():
+        name, kind, (x, y) = state.name_of(slot), state.kind_of(slot), state.position_of(slot)
+        assert 0 <= x < state.map.width * 32 and 0 <= y < state.map.height * 32, f"{name} is off the map"
+        if any(kind.tiles):
+            area = state.area_under(kind, (x, y))
+            assert (state.ground[area] == slot).all(), f"{name} does not hold its ground"
+            assert state.map.buildable[area].all(), f"{name} is on a wall or a ramp"
+        elif not kind.flies and state.unit.shelter[slot] == NOBODY:
+            assert state.ground[y // 32, x // 32] == FREE, f"{name} is inside something"
+
+
+def check_counters(game: "Game") -> None:
+    for player in game.players:
+        units, kinds = player.units(), player.rules.units
+        finished = Counter(one.kind for one in units if one.completed)
+        started = Counter(one.making or one.kind for one in units if one.making or not one.completed)
+        for kind in kinds:
+            assert player.finished(kind) == finished[kind], f"the finished {kind}s are miscounted"
+            assert player.underway(kind) >= started[kind], f"the unfinished {kind}s are miscounted"
+        held = sum(kind.supply * kind.batch * started[name] for name, kind in kinds.items())
+        living = sum(kind.supply * finished[name] for name, kind in kinds.items())
+        assert living <= player.supply_used <= living + held, "the supply is miscounted"
+
+
+def play_and_check_fog(runner: Runner, game: "Game", seconds: float) -> None:
+    """Judged from where the player's own units have lately been, not from the simulator's map of sight."""
+    eyes: list[set[tuple[tuple[int, int], int]]] = [set(), set()]
+    for before in 2.5, 1, 0.5, 0:
+        runner.play_until(seconds - before)
+        for player in game.players:
+            eyes[player.number] |= {(one.position, RULES.units[one.kind].sight_px) for one in player.units()}
+    if runner.ending and runner.ending.winner is not None:
+        return  # the loser's last eyes may have gone before they were noted
+    for player, enemy in (game.players, game.players[::-1]):
+        shown, completed = {one.id for one in player.enemies()}, game.sides[player.number].completed
+        for one in enemy.units():
+            assert (player.unit(one.id) is not None) == (one.id in shown), f"views of {one.kind} disagree"
+            if one.id in shown and "comsat_station" not in completed:  # a scan can show any place
+                # Half a hatchery, a tile, an upgrade, and for an attacker, who is given away, its range.
+                slack = 80 + 48 + 64 + (192 if one.deployed or RULES.units[one.kind].armed else 0)
+                near = (dist(one.position, place) <= sight + slack for place, sight in eyes[player.number])
+                assert any(near), f"{one.kind} is shown in the fog"
+
+
+def play_checked(match: Match) -> Counter[str]:
+    """Raises if anything is amiss. Returns what was made, and `killed` and `game seconds`."""
+    runner = Runner(match)
+    game = cast(RtsWorld, runner.world).game
+    total, seconds = wealth(game), 0
+    with ledger() as gone:
+        while runner.ending is None:
+            seconds += CHECK_SECONDS
+            play_and_check_fog(runner, game, seconds)
+            assert wealth(game) + sum(gone) == total, "resources are not conserved"
+            check_places(game)
+            check_counters(game)
+    result = runner.finish()
+    done = Counter({"game seconds": round(result.game_seconds), "won": int(result.winner is not None)})
+    for player in result.players:
+        assert player.fault is None, f"{player.fault.message}\n{player.fault.trace}"
+        done.update(player.details["completed"], killed=int(player.figures["killed"]))
+    return done
+
+
+@cache
+def prove_bounds_checks() -> None:
+    """Have a real kernel read past the last unit, so that unchecked code from a cache cannot pass."""
+    game = cast(RtsWorld, Runner(random_match(0)).world).game
+    game.state.game.top[0] = len(game.state.units) + 1
+    try:
+        game.step()
+    except IndexError:
+        return
+    raise SystemExit("The kernels that ran have no bounds checks.")
+
+
+def attempt(seed: int, bounds_checks: bool) -> tuple[Counter[str], str]:
+    """In a worker, which ends itself if it hangs, even inside a kernel."""
+    faulthandler.enable()
+    faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+    if bounds_checks:
+        prove_bounds_checks()
+    started = time.process_time()
+    try:
+        done, problem = play_checked(random_match(seed)), ""
+    except Exception:
+        done, problem = Counter(), traceback.format_exc()
+    done["processor ms"] = round(1000 * (time.process_time() - started))
+    faulthandler.cancel_dump_traceback_later()
+    return done, problem
+
+
+def attempts(seeds: range, bounds_checks: bool) -> Iterator[tuple[int, Counter[str], str]]:
+    waiting = list(reversed(seeds))
+    while waiting:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
+            try:
+                while waiting:
+                    seed = waiting.pop()
+                    yield seed, *worker.submit(attempt, seed, bounds_checks).result()
+            except BrokenProcessPool:
+                yield seed, Counter(), "It crashed or hung; its stack is above."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--matches", type=int, default=40)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--bounds-checks", action="store_true", help="have numba check every index")
+    asked = parser.parse_args()
+    os.environ["NUMBA_BOUNDSCHECK"] = str(int(asked.bounds_checks))
+
+    total, failed = Counter[str](), []
+    seeds = range(asked.first, asked.first + asked.matches)
+    for count, (seed, done, problem) in enumerate(attempts(seeds, asked.bounds_checks), 1):
+        total.update(done, fought=int(done["killed"] > 0))
+        if problem:
+            failed.append(seed)
+            print(f"Seed {seed}: {problem}", flush=True)
+        if count % 100 == 0 or count == len(seeds):
+            print(f"{count:,} matches, {total['processor ms'] / 1000:,.0f} s of processor time", flush=True)
+    things = {thing for thing in MADE.values() if thing in RULES.units or thing in RULES.upgrades}
+    unmade = sorted(thing for thing in things if not total[thing])
+    print(
+        f"{total['game seconds'] / 3600:,.1f} game hours. {total['killed']:,} kills, in {total['fought']:,}"
+    )
+    print(
+        f"matches, and {total['won']:,} wins. {len(things) - len(unmade)} of {len(things)} things were made."
+    )
+    print(f"Never made: {', '.join(unmade) or 'none'}\nFailed: {', '.join(map(str, failed)) or 'none'}")
+    raise SystemExit(bool(failed))
+
+
+if __name__ == "__main__":
+    main()
