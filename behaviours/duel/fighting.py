@@ -75,7 +75,7 @@ class Fighting(DuelBehaviour):
 
     @action
     def shoot(self) -> bool:
-        """Turn to the enemy, and fire if the weapon is loaded and can reach. A rocket is aimed ahead of it."""
+        """Turn to the enemy, and fire if the weapon is loaded and can reach. It aims a rocket ahead."""
         if not (enemy := self.player.enemy):
             return self.refuse(_UNSEEN)
         if dist(self.player.at, enemy.at) >= WEAPONS[self.player.weapon].reach:

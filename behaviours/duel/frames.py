@@ -53,7 +53,7 @@ def fog(game: Game, body: Body) -> tuple[str, ...]:
 
 
 def rays(game: Game, memories: Sequence[Memory]) -> Iterator[Ray]:
-    """The edges of each fighter's view, the last that it heard, and the way that it expects the enemy to go."""
+    """The edges of each fighter's view, the last that it heard, and where it expects the enemy to go."""
     now, half = game.now_ms, game.rules.field_of_view / 2
     for player, (body, memory) in enumerate(zip(game.bodies, memories, strict=True)):
         for turn in (-half, half) if half < 180 else ():

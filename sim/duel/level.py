@@ -163,10 +163,10 @@ class Level:
         for number in range(0, len(self._doors), 2):
             ends, near, far = (number, number + 1), self._doors[number], self._doors[number + 1]
             for tiles in range(1, round(dist(near.at, far.at))):
-                x, y = along(near.at, far.inward, tiles)
-                self._exits[int(y)][int(x)] = ends
-            for (x, y), other in (near.at, number + 1), (far.at, number):
-                self._exits[int(y)][int(x)] += (other,)
+                at = along(near.at, far.inward, tiles)
+                self._exits[int(at[1])][int(at[0])] = ends
+            for at, other in (near.at, number + 1), (far.at, number):
+                self._exits[int(at[1])][int(at[0])] += (other,)
 
     def _link_doors(self) -> tuple[list[list[float]], list[list[int]]]:
         """Floyd and Warshall's tables: the walk between each two doors, and the next door on it."""
