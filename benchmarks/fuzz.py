@@ -39,11 +39,26 @@ HANG_SECONDS = 120  # of the wall clock, for one case
 _WORD = re.compile(r'"[^"]*"|[()]|[^\s()]+|\s+')
 _WORDS = (
     "( ) (( )) () \" ' ; # nil NIL C AP RDC SDC goal trigger drives elements documentation idle "
-    "0 -1 0,5 1e999 -1e999 1e-999 nan inf 1_0 0x1 .5. = != >= é ² ٣ İ ß “ ” \u2019 \u22121 $x"
+    "0,5 -1e999 1e-999 nan inf 1_0 0x1 .5. = != >= é ² ٣ İ ß “ ” \u2019 \u22121 $x"
 )
+_FIGURES = [
+    "0",
+    "-0.0",
+    "-1",
+    ".5",
+    "1e-320",
+    "1e308",
+    "1e999",
+    "9" * 30,
+    "9" * 400,
+    "9" * 5000,
+    "nil",
+    '"a\nb"',
+]
 _SCRAPS = [
     *_WORDS.split(),
-    *("(hz 0)", "(pm 1e-320)", "(hours 1e308)", "(seconds -1)", "(ticks nil)", "9" * 400, "9" * 5000),
+    *_FIGURES,
+    *("(hz 0)", "(pm 1e-320)", "(hours 1e308)", "(seconds -1)", "(ticks nil)"),
     *("\0", "\r", "\f", "\x1b[2J", "\x85", "\xa0", "\u2028", "\u200b", "\ufeff", "\U0001f41d", "(" * 150),
     *("\n; lap: 2\n", "\n; world: maze\n", "\n; world: ../x\n", "\n; parameter: A.b = 1e999 2\n"),
 ]
@@ -70,7 +85,10 @@ def damaged_plan(random: Random) -> bytes:
     words, others = (_WORD.findall(min(random.sample(texts, 2), key=len)) for _ in range(2))
     for _ in range(random.choice([1, 1, 1, 2, 3, 8])):
         at, there = random.randrange(len(words)), random.randrange(len(others))
-        if random.random() < 0.6:  # a word for a word, which gets past the grammar
+        numbers = [place for place, one in enumerate(words) if one[0].isdigit()]
+        if numbers and random.random() < 0.3:  # like for like, which gets past the grammar
+            words[random.choice(numbers)] = random.choice(_FIGURES)
+        elif random.random() < 0.6:
             at = random.choice([place for place, one in enumerate(words) if one[0].isalnum()] or [at])
             words[at] = random.choice([*_SCRAPS, *random.choices(words, k=len(_SCRAPS))])
         else:

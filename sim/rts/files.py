@@ -1,14 +1,14 @@
 """Reading a user's TOML file, so that a mistake names the file, the key and the cause."""
 
-import codecs
 import re
-import tomllib
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
+
+from sim.rts import toml_text
 
 Shape = TypeVar("Shape")
 
@@ -21,8 +21,7 @@ _TYPE_WORDS = {
     "array": "a list",
     "object": "a table",
 }
-# What word processors and web pages put in place of plain spaces and quotes.
-_TYPOGRAPHY = str.maketrans("\u00a0\u202f\u201c\u201d\u2018\u2019\u2212", "  \"\"''-")
+_ESCAPED = re.compile(r"[\0-\x1f]")  # no name or path holds these, but "bots\new.lap" does
 
 
 class FileError(ValueError):
@@ -37,22 +36,35 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"; did you mean '{near[0]}'?" if near else ""
 
 
-def read_tables(file: str, data: bytes) -> dict[str, Any]:
-    """A file with no `version` is taken to be of version 1."""
+def read_tables(file: str, data: bytes, *, only_names: bool = False) -> dict[str, Any]:
+    """Keys come in lower case, and so does text if it is `only_names`. With no `version`, it is 1."""
     if len(data) > MOST_BYTES:
         raise FileError(file, ("", f"it is larger than the limit of {MOST_BYTES:,} bytes"))
-    text = _decode(data).translate(_TYPOGRAPHY).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        tables = tomllib.loads(text)
-    except RecursionError:
-        raise FileError(file, ("", "its lists are nested too deeply")) from None
+        parsed = toml_text.parse(data)
     except ValueError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1].strip()[:80] if place else ""
-        hint = "; write a decimal point, not a comma" if re.search(r"=\s*\d+,\d", line) else ""
-        raise FileError(
-            file, ("", f"it is not valid TOML: {error}{line and f' in {line!r}'}{hint}")
-        ) from None
+        raise FileError(file, ("", str(error))) from None
+
+    def plain(value: object, place: str, depth: int) -> object:
+        if depth > toml_text.MOST_DEPTH:
+            raise FileError(file, ("", toml_text.TOO_DEEP))
+        if isinstance(value, dict):
+            return plain_table(value, f"{place}.", depth)
+        if isinstance(value, list):
+            return [plain(one, f"{place}[{at}]", depth + 1) for at, one in enumerate(value)]
+        if isinstance(value, str) and _ESCAPED.search(value):
+            raise FileError(file, (place, f"{value[:80]!r} has a control character; {toml_text.BACKSLASH}"))
+        return value.lower() if only_names and isinstance(value, str) else value
+
+    def plain_table(table: dict[str, object], prefix: str, depth: int) -> dict[str, Any]:
+        lowered: dict[str, Any] = {}
+        for key, value in table.items():
+            if key.lower() in lowered:
+                raise FileError(file, (prefix + key, "this key is given twice, as capitals do not count"))
+            lowered[key.lower()] = plain(value, prefix + key, depth + 1)
+        return lowered
+
+    tables = plain_table(parsed, "", 0)
     version = tables.setdefault("version", 1)
     if type(version) is int and version > 1:
         raise FileError(
@@ -84,12 +96,3 @@ def _keys_in(shape: object) -> set[str]:
     if isinstance(shape, inspect.UnionType):
         return {key for member in shape.types for key in _keys_in(member)}
     return _keys_in(shape.item_type) if isinstance(shape, inspect.CollectionType) else set()
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")

@@ -24,7 +24,7 @@ def standard_rules() -> Rules:
 @lru_cache(maxsize=8)
 def changed_rules(file: str, data: bytes) -> Rules:
     """The shipped rules with a user's file laid over them. Raises FileError for a mistake in it."""
-    return rules_with(file, read_tables(file, data))
+    return rules_with(file, read_tables(file, data, only_names=True))
 
 
 def rules_with(file: str, changes: Tables) -> Rules:

@@ -76,7 +76,7 @@ def load(shape: type[Shape], file: str | None = None, data: bytes = b"") -> Scen
 @lru_cache(maxsize=8)
 def _read(name: str, file: str, data: bytes) -> tuple[object, Rules]:
     tables = tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
-    changes = read_tables(file, data)
+    changes = read_tables(file, data, only_names=True)
     for key in changes:
         if key in tables["scenario"]:
             raise FileError(file, (key, "this key belongs under [scenario]"))
