@@ -13,6 +13,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 from behaviours.world import SetupError, World
 from posh import Behaviour
 from posh.library import Catalogue
+from posh.library.parameter import Parameter
 from posh.library.primitive import Kind, Primitive
 from posh.plan.diagnostics import Diagnostic
 from posh_arena.finding import find_world
@@ -46,6 +47,7 @@ class Inventory:
     base: tuple[str, str] = ("posh", "Behaviour")
     warnings: list[Diagnostic] = field(default_factory=list)
     failure: str = ""
+    parameters: dict[str, Parameter] | None = None
 
     def catalogue(self) -> Catalogue:
         """Stand-ins, which the checks cannot tell from the primitives themselves."""
@@ -53,7 +55,7 @@ class Inventory:
         senses, actions = (
             {one.name: one for one in made if one.kind == kind} for kind in ("sense", "action")
         )
-        return Catalogue(senses, actions)
+        return Catalogue(senses, actions, self.parameters)
 
 
 @cache
@@ -80,7 +82,8 @@ def _die_with_parent() -> None:
 
 def _inventory(world: type[World] | None, libraries: tuple[str, ...]) -> Inventory:
     catalogue, warnings = catalogue_for(world, libraries)
-    return Inventory(tuple(map(_entry, catalogue)), _base(world), warnings)
+    parameters = None if catalogue.parameters is None else dict(catalogue.parameters)
+    return Inventory(tuple(map(_entry, catalogue)), _base(world), warnings, parameters=parameters)
 
 
 def _base(world: type[World] | None) -> tuple[str, str]:

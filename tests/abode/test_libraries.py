@@ -159,6 +159,13 @@ def test_the_checks_find_the_same_with_plain_data_as_with_the_library():
     assert len(found) >= 2
 
 
+def test_a_misspelt_parameter_is_found_with_plain_data():
+    plan = parse_plan("; parameter: Driver.wieghts = 1\n((RDC life (drives ((drive drive_by_network)))))")
+    world = find_world("maze")
+    found = diagnose(plan, world, installed_inventory(world).catalogue())
+    assert [one.code for one in found] == ["unknown-parameter"]
+
+
 def test_a_long_name_wraps_in_the_library(application):
     name = "has_completed_" + "x" * 40 + "_den"
     lines = wrapped(name, "code", 120)
