@@ -73,10 +73,9 @@ class ScenarioWorld(World, Generic[Played]):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
-        from sim.rts.game import load_kernels
-        from sim.rts.maps import find_map
+        from behaviours.rts import loading
 
-        load_kernels(find_map("heartland"), lambda: say("Compiling the simulator."))
+        loading.load("heartland", say)
 
     def units(self, player: int) -> Sequence[int]:
         return list(self._crews[player])
