@@ -7,6 +7,4 @@
 `MapView` documents the rest.
 """
 
-from abode.mapview.view import MapView, Sight
-
-__all__ = ["MapView", "Sight"]
+from abode.mapview.view import MapView as MapView

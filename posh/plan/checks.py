@@ -14,6 +14,8 @@ from posh.plan.reader import read_file, read_plan
 from posh.plan.readings import Readings
 from posh.plan.source import Source
 
+__all__ = ["check_plan"]
+
 
 def check_plan(plan: Plan, catalogue: Catalogue | None = None) -> list[Diagnostic]:
     """The reader's warnings, faults of structure and, given a catalogue, of names, in file order."""

@@ -1,7 +1,8 @@
 """Recordings: what happened in a match, as plain data. docs/recordings.md has the format."""
 
-from posh_arena.recording.format import RecordingError
-from posh_arena.recording.reader import Recording, read_recording
-from posh_arena.recording.recorder import Recorder, record, recording_to
-
-__all__ = ["Recorder", "Recording", "RecordingError", "read_recording", "record", "recording_to"]
+from posh_arena.recording.format import RecordingError as RecordingError
+from posh_arena.recording.reader import Recording as Recording
+from posh_arena.recording.reader import read_recording as read_recording
+from posh_arena.recording.recorder import Recorder as Recorder
+from posh_arena.recording.recorder import record as record
+from posh_arena.recording.recorder import recording_to as recording_to
