@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CLAIM = "claim"
 _LAPSE_SECONDS = 30  # after which a claim that has not been heard again is forgotten
+_SLACK = 1.4  # workers arrive unevenly, so they queue before a patch is busy all the time
 _MOST_PERCENT = 1000
 
 
@@ -39,7 +40,7 @@ class Claims(WorkerBehaviour):
         self.heard: dict[int, Claim] = {}
         """The other workers' claims, by their ids."""
         self._heard_at: dict[int, float] = {}
-        self._mining_seconds = self.player.rules.economy.mining_frames * FRAME_MS / 1000
+        self._turn_seconds = _SLACK * self.player.rules.economy.mining_frames * FRAME_MS / 1000
         self._prospects: _Prospects | None = None
         self._patches = self.player.patch_count
         self._next_lapse = inf
@@ -136,7 +137,7 @@ class Claims(WorkerBehaviour):
         return sum(one.patch == patch and (one.since, worker) < rank for worker, one in self.heard.items())
 
     def _adds(self, patch: Patch, others: int) -> float:
-        spare = 1 / self._mining_seconds - others / patch.trip_seconds
+        spare = 1 / self._turn_seconds - others / patch.trip_seconds
         return min(max(spare, 0), 1 / patch.trip_seconds)
 
     def _forget_the_silent(self) -> None:
