@@ -196,6 +196,6 @@ def test_compare_gives_a_verdict_opens_a_row_and_cancels(user, debugging):
     user.double_click(panel.table.viewport().mapTo(user.window, cell))
     assert (user.page.keeper.title, user.page.mode, user.text) == ("saved.lap", "debug", PLAN)
     debugging.hurry()
-    assert debugging.to_the_end().state_hash == next(
-        one.state_hash for one in panel.trial.rows if one.number == 4
-    )
+    seed = int(panel.table.topLevelItem(1).text(0))  # matches end in any order, so the list may have gaps
+    _, saved = sorted((one for one in panel.trial.rows if one.seed == seed), key=lambda one: one.number)
+    assert debugging.to_the_end().state_hash == saved.state_hash
