@@ -55,9 +55,8 @@ class Abilities(RtsBehaviour):
         player, rules = self.player, getattr(self.player.rules.abilities, ability)
         if not self._able[ability] or (rules.requires and not player.finished(rules.requires)):
             return []
-        return [
-            one for one in player.units(*self._able[ability]) if one.completed and one.energy >= rules.energy
-        ]
+        energy = rules.energy
+        return [one for one in player.units(*self._able[ability]) if one.completed and one.energy >= energy]
 
     def _stim(self, fighters: list[Unit]) -> None:
         kinds, cost = self.player.rules.units, self.player.rules.abilities.stim.hp

@@ -100,10 +100,12 @@ class Economy(RtsBehaviour):
         player = self.player
         if problem := player.lacks(name):
             return self.refuse(problem)
-        price = player.price(name)
-        assert price is not None
         minerals, gas = player.owed()
         minerals += self.set_aside
+        if not (minerals or gas):
+            return True
+        price = player.price(name)
+        assert price is not None
         if price.minerals and player.minerals - minerals < price.minerals:
             return self.refuse(f"needs {price.minerals} minerals, and {minerals} are promised to buildings")
         if price.gas and player.gas - gas < price.gas:

@@ -1,6 +1,7 @@
 """Bringing an army to the enemy in one piece."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from itertools import accumulate
 from math import dist, inf
 
@@ -48,15 +49,15 @@ class March(RtsBehaviour):
             return
         self.centre = pacer.position
         waypoint = downhill(self._field, pacer.position, _LEAD_TILES, self._objective)
-        orders: dict[Point, list[Unit]] = {}
+        orders: dict[Point, list[Unit]] = defaultdict(list)
+        followers, objective = self._followers, self._objective
         for unit in units:
-            if unit.kind in self._followers and unit is not pacer:
-                goal = pacer.position
-            elif dist((unit.x, unit.y), self._objective) < _ASSAULT_PX and not kinds[unit.kind].flies:
-                goal = self._objective
+            if unit.kind in followers and unit is not pacer:
+                orders[self.centre].append(unit)
+            elif dist((unit.x, unit.y), objective) < _ASSAULT_PX and not kinds[unit.kind].flies:
+                orders[objective].append(unit)
             else:
-                goal = waypoint
-            orders.setdefault(goal, []).append(unit)
+                orders[waypoint].append(unit)
         for goal, group in orders.items():
             army.send(group, goal)
 

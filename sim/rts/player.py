@@ -1,6 +1,6 @@
 """A player's view of the game: its own units, what is in sight, and what it remembers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from random import Random
 
@@ -37,6 +37,11 @@ class Player(FightingOrders, WorkingOrders):
         """The only source of chance that keeps a match the same for its seed."""
         self.map: GameMap = state.map
         self.start: Base = side.start
+        # These two are behind most senses, where the cost of calling a method shows.
+        self.finished: Callable[[str], int] = side.finished.__getitem__
+        """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
+        self.underway: Callable[[str], int] = side.underway.__getitem__
+        """How many orders for a kind or an upgrade are paid for and not finished."""
         self._supply_each = state.rules.units[self.race.supplier].supply_provided
         self._supply_cap = float(state.rules.economy.supply_cap)
         self._free: dict[str, tuple[int, int]] = {}
@@ -91,14 +96,6 @@ class Player(FightingOrders, WorkingOrders):
         """The supply of finished units other than workers."""
         return self._side.army_supply / 2
 
-    def finished(self, name: str) -> int:
-        """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
-        return self._side.finished[name]
-
-    def underway(self, name: str) -> int:
-        """How many orders for a kind or an upgrade are paid for and not finished."""
-        return self._side.underway[name]
-
     def errands(self) -> dict[int, Errand]:
         """The buildings that workers are walking to start, by the worker's id."""
         return {self._state.unit.id[slot]: errand for slot, errand in self._side.errands.items()}
@@ -106,7 +103,10 @@ class Player(FightingOrders, WorkingOrders):
     def walking_to_build(self, kind: str) -> int:
         """How many of them are of a kind."""
         errands = self._side.errands
-        return [errand.kind for errand in errands.values()].count(kind) if errands else 0
+        count = 0
+        for errand in errands.values():
+            count += errand.kind == kind
+        return count
 
     def owed(self) -> tuple[int, int]:
         """The minerals and gas that those buildings will cost."""

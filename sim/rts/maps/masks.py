@@ -10,7 +10,7 @@ def grown(mask: Mask, tiles: int = 1) -> Mask:
     out = mask.copy()
     for _ in range(tiles):
         for lines in (out, out.T):
-            before = lines.copy()
+            before = lines.copy("K")  # in the same layout; transposing is the slow part
             lines[1:] |= before[:-1]
             lines[:-1] |= before[1:]
     return out
@@ -29,7 +29,7 @@ def fitting(mask: Mask, size: tuple[int, int]) -> Mask:
     out = mask.copy()
     for lines, length in ((out, size[1]), (out.T, size[0])):
         for _ in range(length - 1):
-            lines[:-1] &= lines[1:].copy()
+            lines[:-1] &= lines[1:].copy("K")
             lines[-1] = False
     return out
 
