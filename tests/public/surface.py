@@ -1,0 +1,146 @@
+"""What programs may rely on, a line for each thing. `python -m tests.public.surface` adds what is new.
+
+A line may be added to surface.txt, but once released it may never be changed or taken out.
+"""
+
+import ast
+import inspect
+import json
+import re
+import tempfile
+from contextlib import chdir, suppress
+from enum import Enum
+from importlib import import_module
+from pathlib import Path
+
+from msgspec import Struct
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from plans import shipped
+from posh import Behaviour
+from posh.library import catalogue_of
+from posh_arena.finding import find_world, world_names
+from posh_cli.main import app
+
+ROOT = Path(__file__).parents[2]
+PINNED = Path(__file__).with_name("surface.txt")
+PACKAGES = "posh", "sim", "behaviours", "plans", "posh_arena", "abode", "posh_cli"
+FAULTY = "from posh import Library\nbroken = Library(actions={'explore': lambda: 1 / 0})"
+ONE_JOB = "--jobs 1"
+COMMANDS = (
+    "play zergling_rush --vs passive --limit 1:00 --replay rts.replay --profile",
+    "play wumpus_explorer --map 9x9:0% --library faulty.py",
+    "play --world tanks --limit 2 --replay tanks.replay",
+    "check bad.lap",
+    "replay rts.replay --verify",
+    "replay tanks.replay",
+    "why rts.replay",
+    "why rts.replay attack-enemy",
+    "why rts.replay --at 0:30",
+    "why tanks.replay",
+    "list plans",
+    "list maps",
+    "list worlds",
+    "list primitives --world maze",
+    f"tournament wumpus_explorer --matches 2 {ONE_JOB}",
+    f"compare wumpus_explorer copy.lap --matches 2 {ONE_JOB}",
+    "tune copy.lap --list",
+    f"tune copy.lap -o tuned.lap --generations 1 --matches 1 --test-matches 2 {ONE_JOB}",
+)
+# Their keys are a match's own, such as the kinds of unit that it made.
+OPEN = "completed", "first_completed"
+
+
+def exports():
+    for file in sorted(file for package in PACKAGES for file in (ROOT / package).rglob("*.py")):
+        for node in ast.parse(file.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__":
+                module = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+                yield from ((module, name) for name in ast.literal_eval(node.value))
+
+
+def arguments(owner, thing):
+    """Each by itself, so that one with a default can be added."""
+    if isinstance(thing, type(Struct)):  # its signature needs types that are imported only for checking
+        required = len(thing.__struct_fields__) - len(thing.__struct_defaults__)
+        for place, field in enumerate(thing.__struct_fields__):
+            yield f"{owner}({field}) {place} {'required' if place < required else 'optional'}"
+        return
+    with suppress(TypeError, ValueError):
+        own = (one for one in inspect.signature(thing).parameters.values() if one.name not in ("self", "cls"))
+        for place, one in enumerate(own):
+            where = "keyword" if one.kind is one.KEYWORD_ONLY else place
+            yield f"{owner}({one.name}) {where} {'required' if one.default is one.empty else 'optional'}"
+
+
+def members(kind):
+    """Less primitives, which are pinned as their worlds', and what a behaviour inherits."""
+    if issubclass(kind, Behaviour) and kind.__module__.startswith("behaviours."):
+        return set(vars(kind)) - {one.name for one in catalogue_of([kind])}
+    return {name for base in kind.__mro__ if base.__module__.startswith(PACKAGES) for name in vars(base)}
+
+
+def python_names():
+    """A class's members are promised only if the manual names them."""
+    manual = " ".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
+    for module, name in *exports(), ("sim.rts.player", "Player"):
+        thing, owner = getattr(import_module(module), name), f"{module}.{name}"
+        yield owner
+        if not getattr(thing, "__module__", "").startswith(PACKAGES):
+            continue
+        made_by_us = name == "Player" or (inspect.isclass(thing) and issubclass(thing, BaseException | Enum))
+        if not made_by_us:
+            yield from arguments(owner, thing)
+        for member in sorted(named.intersection(members(thing))) if inspect.isclass(thing) else ():
+            if not member.startswith("_"):
+                yield f"{owner}.{member}"
+                yield from arguments(f"{owner}.{member}", getattr(thing, member))
+
+
+def flags():
+    for name, command in get_command(app).commands.items():
+        yield f"posh {name}"
+        yield from (f"posh {name} {flag}" for one in command.params for flag in one.opts if flag[0] == "-")
+
+
+def plan_names():
+    yield from (f"plan {name}" for name in shipped())
+    for name in world_names():
+        world = find_world(name)
+        catalogue = catalogue_of(world.library)
+        yield from (f"world {name}: map {one}" for one in world.maps())
+        yield from (f"world {name}: {one.kind} {one.name}" for one in catalogue)
+        yield from (f"world {name}: parameter {one}" for one in catalogue.parameters)
+
+
+def keys_in(value, path):
+    for one in value if isinstance(value, list) else ():
+        yield from keys_in(one, f"{path}[]")
+    for key, one in value.items() if isinstance(value, dict) else ():
+        yield f"{path}.{key}"
+        yield from () if key in OPEN else keys_in(one, f"{path}.{key}")
+
+
+def json_keys():
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        Path("faulty.py").write_text(FAULTY)
+        Path("bad.lap").write_text("((RDC life")
+        Path("copy.lap").write_text(shipped()["wumpus_explorer"].read_text().replace(" 0 >", " 2 >"))
+        for line in COMMANDS:
+            done = CliRunner().invoke(app, [*line.split(), "--json"], catch_exceptions=False)
+            assert done.stdout, f"{line}: {done.stderr}"
+            yield from keys_in(json.loads(done.stdout), f"json {line.split()[0]} ")
+
+
+def surface():
+    return {*python_names(), *flags(), *plan_names(), *json_keys()}
+
+
+def pinned():
+    return set(PINNED.read_text(encoding="utf-8").splitlines())
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(pinned() | surface())), encoding="utf-8")
