@@ -3,7 +3,7 @@
 import os
 
 from posh.library import Catalogue
-from posh.plan.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
+from posh.plan.diagnostics import Diagnostic, PlanError, Report, in_order
 from posh.plan.flow_checks import check_flow
 from posh.plan.guard_checks import check_guards
 from posh.plan.model import Plan
@@ -25,14 +25,6 @@ def check_plan(plan: Plan, catalogue: Catalogue | None = None) -> list[Diagnosti
     check_flow(plan, report)
     check_placing(plan, report)
     return in_order([*plan.warnings, *report.diagnostics])
-
-
-def check_file(path: str | os.PathLike[str], catalogue: Catalogue | None = None) -> list[Diagnostic]:
-    """Like `check_plan`, for a file that may not load. It never raises PlanError."""
-    draft, found = read_draft(path)
-    if draft is None:
-        return found
-    return check_draft(draft, found, catalogue) if has_errors(found) else check_plan(draft, catalogue)
 
 
 def read_draft(path: str | os.PathLike[str]) -> tuple[Plan | None, list[Diagnostic]]:

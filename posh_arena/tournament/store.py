@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -10,7 +10,6 @@ from msgspec.structs import astuple, replace
 
 from behaviours.world import SetupError
 from posh_arena.libraries import PathLike
-from posh_arena.match import Match
 from posh_arena.tournament.fingerprint import changes, fingerprint
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
@@ -115,9 +114,3 @@ class Store:
             raise SetupError(f"cannot use '{self._file}': {getattr(error, 'strerror', error)}") from None
         except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
             raise SetupError(f"'{self._file}' is damaged, or holds no tournament: {error}") from None
-
-
-def stored_match(folder: PathLike, number: int) -> Match:
-    """A match as it was played. Reading it runs nothing, but playing it runs the code that it carries."""
-    with closing(Store(folder)) as store:
-        return store.schedule().match(number)

@@ -3,7 +3,7 @@
 import pytest
 
 from posh import load_plan
-from posh.plan.checks import check_file, check_plan, read_draft
+from posh.plan.checks import check_plan, read_draft
 from tests.corpus import CORPUS, manifest, needs_corpus
 
 pytestmark = needs_corpus
@@ -32,7 +32,7 @@ def test_a_sound_plan_loads_cleanly_and_saves_back(name, tmp_path):
 
 @pytest.mark.parametrize(("name", "dialect"), FOREIGN)
 def test_another_format_is_refused_by_name(name, dialect):
-    [found] = check_file(CORPUS / name)
+    _, [found] = read_draft(CORPUS / name)
     assert found.code == "unsupported-format"
     assert dialect in found.message
 
@@ -46,7 +46,7 @@ def test_each_of_many_unclosed_brackets_is_found_on_its_line():
     path = CORPUS / "abod3/test1.lap"
     lines = enumerate(path.read_text().splitlines(), 1)
     wrong = [number for number, line in lines if "((seconds" in line or "(goal ((goal" in line]
-    assert [found.line for found in check_file(path) if found.code.endswith("-bracket")] == wrong
+    assert [found.line for found in read_draft(path)[1] if found.code.endswith("-bracket")] == wrong
 
 
 def test_structure_raises_only_these_alarms_and_each_was_read_and_is_true():

@@ -4,7 +4,7 @@ import pytest
 
 from posh import Agent, Library, PlanError, parse_plan
 from posh.library import catalogue_of
-from posh.plan.checks import check_file, check_plan
+from posh.plan.checks import check_draft, check_plan, read_draft
 from tests.posh.stage import Stage, plan_text
 
 LIBRARY = Library(senses={"is_hungry": lambda: True}, actions={"eat": lambda: True, "jump": lambda: True})
@@ -90,5 +90,5 @@ def test_a_plan_with_no_collection_checks_but_makes_no_agent():
 def test_names_are_checked_in_a_file_that_has_other_errors(tmp_path):
     path = tmp_path / "plan.lap"
     path.write_text(plan_text(["(d eet (secnds 1))", "(e ea.t)"]))
-    found = check_file(path, catalogue_of(LIBRARY))
+    found = check_draft(*read_draft(path), catalogue_of(LIBRARY))
     assert [each.code for each in found] == ["unknown-name", "unknown-unit", "bad-name"]

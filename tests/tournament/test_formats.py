@@ -10,7 +10,12 @@ import pytest
 from posh_arena import Contender
 from posh_arena.runner import Runner
 from posh_arena.tournament.settings import Settings, read_settings
-from posh_arena.tournament.store import stored_match
+from posh_arena.tournament.store import Store
+
+
+def stored_match(folder, number):
+    with closing(Store(folder)) as store:
+        return store.schedule().match(number)
 
 
 @pytest.fixture
