@@ -59,13 +59,16 @@ class Moment:
     def trail(self, after: str = "") -> str:
         """The way that the tick went: all of it, or from an element on."""
         parts: list[str] = []
+        within = ""  # a pattern is entered again for each of its steps
         for step in self.story.steps:
             if step.kind in ("fired", "chosen") and step.name == after:
                 parts.clear()
             elif step.kind in ("fired", "chosen"):
                 parts.append(step.name.rpartition("/")[2])
-            elif step.kind == "entered" and (parts or not after) and parts[-1:] != [step.name]:
-                parts.append(step.name)
+            elif step.kind == "entered":
+                if (parts or not after) and step.name not in (within, *parts[-1:]):
+                    parts.append(step.name)
+                within = step.name
             elif step.kind == "acted" or (step.kind == "sensed" and not (step.element or step.goal)):
                 parts.append(f"{step.name} {HELD if step.held else FAILED}")
             elif step.kind in ("achieved", "failed"):
