@@ -131,7 +131,6 @@ class Senses(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.whose = "the plan"
         self.values: dict[str, str] = {}
         self._changed: set[str] = set()
 
@@ -150,7 +149,7 @@ class Senses(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), VOID)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            heading = f"All that {self.whose} knows: what its senses last returned."
+            heading = "What the senses last returned"
             line = QRectF(_GAP, 0, self.width() - 2 * _GAP, _HEADING)
             _write(painter, line, heading if self.values else "The plan has read no sense yet.", "text", SOFT)
             columns, rows = self._grid()

@@ -176,7 +176,6 @@ class MapView(QWidget):
             [(name, readings_of(figures[n]) if n in known else []) for n, name in enumerate(self._players)]
         )
         if blind:
-            self.senses.whose = self._players[self._side] if self._players else "the plan"
             self.senses.show_values(self._values)
             self.scope.show_rays(
                 rays_from_within(stage.moment.before, self._side) if stage and stage.moment else ()
