@@ -183,11 +183,12 @@ def play_and_check_fog(runner: Runner, game: "Game", seconds: float) -> None:
         return  # the loser's last eyes may have gone before they were noted
     for player, enemy in (game.players, game.players[::-1]):
         shown, completed = {one.id for one in player.enemies()}, game.sides[player.number].completed
+        armed = [one.position for one in enemy.units() if one.deployed or RULES.units[one.kind].armed]
         for one in enemy.units():
             assert (player.unit(one.id) is not None) == (one.id in shown), f"views of {one.kind} disagree"
             if one.id in shown and "comsat_station" not in completed:  # a scan can show any place
-                # Half a hatchery, a tile, an upgrade, and for an attacker, who is given away, its range.
-                slack = 80 + 48 + 64 + (192 if one.deployed or RULES.units[one.kind].armed else 0)
+                # Half a hatchery, a tile, an upgrade, and the range of an attacker, who gives its tile away.
+                slack = 80 + 48 + 64 + 192 * any(dist(one.position, place) < 46 for place in armed)
                 near = (dist(one.position, place) <= sight + slack for place, sight in eyes[player.number])
                 assert any(near), f"{one.kind} is shown in the fog"
 

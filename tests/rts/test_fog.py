@@ -38,6 +38,16 @@ def test_firing_gives_a_unit_away():
     assert [one.kind for one in game.players[0].enemies()] == ["sunken_colony"]
 
 
+def test_firing_gives_away_what_shares_the_tile_and_nothing_beside_it():
+    game = bare()
+    spawn(game, 0, "drone", (39, 10))
+    game.place(1, "sunken_colony", (44, 10))
+    above = spawn(game, 1, "overlord", (45, 11))
+    beside = spawn(game, 1, "overlord", (46, 11))
+    run(game, 15)
+    assert game.players[0].in_sight([above, beside]) == [above]
+
+
 def test_a_building_is_remembered_as_last_seen_until_its_place_is_seen_again():
     game = bare()
     player, colony = game.players[0], game.place(1, "creep_colony", (30, 30))
