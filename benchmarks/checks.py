@@ -1,38 +1,51 @@
-"""How long checking takes: `check_plan` as plans grow, and `posh check` from a cold start."""
+"""How long loading and checking take as plans grow, and how soon the commands start."""
 
 import subprocess
 import sys
 import time
 import timeit
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from posh import Plan, load_plan, parse_plan
-from posh.library import catalogue_of
+from posh import parse_plan
+from posh.library import Catalogue, catalogue_of
 from posh.plan.checks import check_plan
 from posh_arena.finding import find_plan, find_world
 
-REPEATS = 7
+REPEATS = 9
 
 
-def generated(drives: int) -> Plan:
+def generated(drives: int) -> str:
     """The hardest kind for the check of priorities: every trigger is on the same senses."""
     definitions = (f"(C c{n} (elements ((e (trigger ((gas_count {n} >))) attack))))" for n in range(drives))
     ranks = (f"((d (trigger ((drone_count {n} =) (mineral_count {n} >))) c{n}))" for n in range(drives))
-    return parse_plan(f"({' '.join(definitions)} (RDC life (drives {' '.join(ranks)})))")
+    return "\n".join(["(", *definitions, "(RDC life (drives", *ranks, ")))"])
+
+
+def best_ms(work: Callable[[], object]) -> float:
+    """With the garbage collector on, as it is for a user."""
+    return 1000 * min(timeit.repeat(work, "gc.enable()", time.process_time, REPEATS, 1))
+
+
+def cost_ms(name: str, text: str, catalogue: Catalogue) -> float:
+    load, check = (
+        best_ms(partial(parse_plan, text)),
+        best_ms(partial(check_plan, parse_plan(text), catalogue)),
+    )
+    print(f"{name}: {load:.1f} ms to load, {check:.1f} ms to check")
+    return load + check
 
 
 def main() -> None:
     catalogue = catalogue_of(find_world("rts").library)
-    plans = {"zerg_standard": load_plan(find_plan("zerg_standard"))}
-    plans |= {f"{drives:,} drives": generated(drives) for drives in (50, 500, 5000)}
-    for name, plan in plans.items():
-        check = partial(check_plan, plan, catalogue)
-        best = min(timeit.repeat(check, timer=time.process_time, number=1, repeat=REPEATS))
-        print(f"check_plan, {name}: {best * 1000:.1f} ms")
-    command = [Path(sys.executable).with_name("posh"), "check", "zerg_standard"]
-    run = partial(subprocess.run, command, check=True, capture_output=True)
-    print(f"posh check zerg_standard: {min(timeit.repeat(run, number=1, repeat=REPEATS)):.2f} s")
+    cost_ms("zerg_standard", find_plan("zerg_standard").read_text(encoding="utf-8"), catalogue)
+    small, medium, large = (cost_ms(f"{n:,} drives", generated(n), catalogue) for n in (50, 500, 5000))
+    print(f"Ten times the size costs {medium / small:.1f}×, and then {large / medium:.1f}×.")
+    for arguments in "--help", "check zerg_standard", "play --limit 1":
+        command = [Path(sys.executable).with_name("posh"), *arguments.split()]
+        run = partial(subprocess.run, command, check=True, capture_output=True)
+        print(f"posh {arguments}: {min(timeit.repeat(run, number=1, repeat=REPEATS)):.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The `posh` command: joins the subcommands, a file for each."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -53,4 +54,5 @@ def _posh(
 
 
 def main() -> None:
+    gc.freeze()  # or Python searches all that was imported for garbage as it exits
     run(app, "posh")

@@ -1,6 +1,9 @@
 """From a file or a text to a plan, or to everything that is wrong with it."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -71,6 +74,19 @@ def read_plan(text: str, file: str) -> tuple[Plan | None, list[Diagnostic]]:
     return _read(report), in_order(report.diagnostics)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes many lasting objects. Searching them for garbage is a third of a large plan's time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def _read(report: Report) -> Plan | None:
     scanned = None if refuse_other_language(report) else scan(report)
     if scanned is None:
