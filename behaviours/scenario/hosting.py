@@ -73,9 +73,9 @@ class ScenarioWorld(World, Generic[Played]):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
-        from behaviours.rts import loading
+        from behaviours.rts.world import RtsWorld
 
-        loading.load("heartland", say)
+        RtsWorld.prepare(say)
 
     def units(self, player: int) -> Sequence[int]:
         return list(self._crews[player])

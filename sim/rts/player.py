@@ -102,9 +102,8 @@ class Player(FightingOrders, WorkingOrders):
 
     def walking_to_build(self, kind: str) -> int:
         """How many of them are of a kind."""
-        errands = self._side.errands
         count = 0
-        for errand in errands.values():
+        for errand in self._side.errands.values():
             count += errand.kind == kind
         return count
 
