@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from sim.rts import deaths, fog, sites
-from sim.rts.kernel import layout
+from sim.rts.kernel import layout, vision
 from sim.rts.kernel.grid import index_units
 from sim.rts.kernel.harvest import harvest
 from sim.rts.kernel.jit import announcing
@@ -17,7 +17,7 @@ from sim.rts.kernel.paths import route
 from sim.rts.kernel.skirmish import skirmish
 from sim.rts.kernel.support import support
 from sim.rts.kernel.targeting import choose_targets
-from sim.rts.kernel.vision import LOOK_FRAMES, look
+from sim.rts.kernel.vision import LOOK_FRAMES
 from sim.rts.kernel.weapons import fight
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.measures import STEP_FRAMES, Point, Tile
@@ -60,7 +60,9 @@ class Game:
         self._field_index = np.zeros(layout.FIELDS, layout.FIELD)
         self._queue = np.empty((layout.BUCKETS + 1, rows * columns), np.int32)
         self._neighbours = np.empty(layout.SLOTS, np.int32)
+        self._bodies = np.empty(layout.SLOTS, layout.BODY)
         self._events = np.empty(3 * layout.SLOTS, layout.EVENT)
+        self._sketch = vision.sketch_for(state.high)
 
         for base in game_map.bases:
             self._add_resources(base)
@@ -133,20 +135,13 @@ class Game:
 
     def _move(self) -> None:
         state = self.state
-        move(state.games, state.units, state.stats, self._cells, state.ground, self._neighbours)
+        move(state.games, state.units, state.stats, self._cells, state.ground, self._bodies, self._neighbours)
 
     def _look(self, *, renew: bool) -> None:
         state = self.state
-        look(
-            state.games,
-            state.units,
-            state.stats,
-            state.high,
-            state.sight,
-            state.detection,
-            self._events,
-            renew,
-        )
+        if renew:
+            vision.renew(state.games, state.units, state.stats, state.sight, state.detection, *self._sketch)
+        vision.spot(state.games, state.units, state.stats, state.sight, state.detection, self._events, renew)
         if state.game.events[0]:
             self._handle_events()
         if renew:

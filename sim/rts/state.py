@@ -129,8 +129,7 @@ class State:
         kind = self.rules.units[name]
         slot = self._add(name, owner, centre_of(tile, kind.tiles), complete=complete)
         self.unit.amount[slot] = amount
-        self.ground[area_of(tile, kind.tiles)] = slot
-        self.game.ground_version[0] += 1
+        self._cover(area_of(tile, kind.tiles), slot)
         if owner == NEUTRAL:
             self.near_resources[area_of(tile, kind.tiles, self.rules.economy.depot_gap_tiles)] = True
         else:
@@ -221,8 +220,7 @@ class State:
         self._count(slot, -1)
         if any(kind.tiles):
             area = self.area_under(kind, self.position_of(slot))
-            self.ground[area] = FREE
-            self.game.ground_version[0] += 1
+            self._cover(area, FREE)
             for side in self.sides:
                 unit_id = self.unit.id[slot]
                 if self.unit.seen_by[slot] >> side.number & 1:
@@ -232,6 +230,17 @@ class State:
                     side.gone_unseen[unit_id] = area
         self.unit.id[slot] = NOBODY
         heapq.heappush(self._free_slots, slot)
+
+    def _cover(self, area: tuple[slice, slice], occupant: int) -> None:
+        game, (rows, columns) = self.game, area
+        self.ground[area] = occupant
+        game.ground_version[0] += 1
+        left, right, top, bottom = columns.start, columns.stop, rows.start, rows.stop
+        if game.changed_right[0]:
+            left, right = min(left, game.changed_left[0]), max(right, game.changed_right[0])
+            top, bottom = min(top, game.changed_top[0]), max(bottom, game.changed_bottom[0])
+        game.changed_left[0], game.changed_right[0] = left, right
+        game.changed_top[0], game.changed_bottom[0] = top, bottom
 
     def _add(self, name: str, owner: int, point: Point, *, complete: bool) -> int:
         if owner != NEUTRAL:

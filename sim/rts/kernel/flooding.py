@@ -1,9 +1,12 @@
 """Flow fields: for each tile, the cost of walking from it to a goal."""
 
+import numpy as np
+
 from sim.rts.kernel.jit import Array, helper, kernel
 from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
 
 STRAIGHT, DIAGONAL = 5, 7  # the costs of a move; their ratio is close to the square root of two
+_STRETCH = 32  # tiles
 
 
 @helper
@@ -13,22 +16,9 @@ def _is_open(ground: Array, tile: int, inside: int) -> bool:
 
 
 @helper
-def _offer(field: Array, bucket: Array, count: int, tile: int, cost: int, possible: bool) -> int:
-    """Queue a tile if this is a cheaper way to it, and return the bucket's new count.
-
-    It has no branch, because a processor could not guess it.
-    """
-    known = field.flat[tile]
-    better = possible & (cost < known)
-    field.flat[tile] = known + (cost - known) * better
-    bucket.flat[count] = tile
-    return int(count + better)
-
-
-@helper
 def extent(field: Array, goal_x: int, goal_y: int, spread: int) -> tuple[int, int, int, int]:
     """The left, right, top and bottom of all that a flood up to a cost can have touched."""
-    tiles = spread // STRAIGHT + 1
+    tiles = spread // STRAIGHT + 2
     return (
         max(goal_x - tiles, 0),
         min(goal_x + tiles + 1, field.shape[1]),
@@ -40,15 +30,20 @@ def extent(field: Array, goal_x: int, goal_y: int, spread: int) -> tuple[int, in
 @helper
 def _queue_frontier(field: Array, queue: Array, goal_x: int, goal_y: int, cost: int) -> int:
     """Queue the tiles that have a cost but have not passed it on, and return how many there are."""
-    counts, waiting = queue[BUCKETS], 0
+    counts, waiting, lowest = queue[BUCKETS], 0, np.uint16(cost)
     counts[:BUCKETS].fill(0)
     left, right, top, bottom = extent(field, goal_x, goal_y, cost)
     for row in range(top, bottom):
-        for column, known in enumerate(field[row, left:right]):
-            if cost <= known < UNREACHED:
-                queue[known % BUCKETS, counts[known % BUCKETS]] = row * field.shape[1] + left + column
-                counts[known % BUCKETS] += 1
-                waiting += 1
+        for first in range(left, right, _STRETCH):
+            costs, any_waiting = field[row, first : first + _STRETCH], False
+            for column in range(len(costs)):  # with no branch, so that it is done on many at once
+                any_waiting |= (costs[column] >= lowest) & (costs[column] != np.uint16(UNREACHED))
+            for column in range(len(costs) if any_waiting else 0):
+                known = costs[column]
+                if cost <= known < UNREACHED:
+                    queue[known % BUCKETS, counts[known % BUCKETS]] = row * field.shape[1] + first + column
+                    counts[known % BUCKETS] += 1
+                    waiting += 1
     return waiting
 
 
@@ -68,7 +63,7 @@ def flood_on(
     waiting = _queue_frontier(field, queue, goal_x, goal_y, cost)
     while waiting:
         needed = field[from_y, from_x]
-        if needed != UNREACHED and cost > needed + needed // 4 + 8 * STRAIGHT:
+        if needed != UNREACHED and cost > needed + needed // 16 + 2 * STRAIGHT:
             return cost, False
         bucket = cost % BUCKETS
         near, far = cost + STRAIGHT, cost + DIAGONAL
@@ -76,18 +71,19 @@ def flood_on(
         straights, diagonals = counts[near % BUCKETS], counts[far % BUCKETS]
         waiting -= counts[bucket] + straights + diagonals
         for tile in queue[bucket, : counts[bucket]]:
-            if field.flat[tile] != cost:
-                continue
-            west, east = _is_open(ground, tile - 1, inside), _is_open(ground, tile + 1, inside)
-            straights = _offer(field, nearer, straights, tile - 1, near, west)
-            straights = _offer(field, nearer, straights, tile + 1, near, east)
-            for beyond in (tile - width, tile + width):
-                ahead = _is_open(ground, beyond, inside)
-                left = ahead & west & _is_open(ground, beyond - 1, inside)
-                right = ahead & east & _is_open(ground, beyond + 1, inside)
-                straights = _offer(field, nearer, straights, beyond, near, ahead)
-                diagonals = _offer(field, further, diagonals, beyond - 1, far, left)
-                diagonals = _offer(field, further, diagonals, beyond + 1, far, right)
+            for beyond in (tile - 1, tile + 1, tile - width, tile + width):
+                if near < field.flat[beyond] and _is_open(ground, beyond, inside):
+                    field.flat[beyond], nearer.flat[straights] = near, beyond
+                    straights += 1
+            for ahead in (tile - width, tile + width):
+                for side in (-1, 1):
+                    if far < field.flat[ahead + side] and (
+                        _is_open(ground, ahead + side, inside)
+                        & _is_open(ground, ahead, inside)
+                        & _is_open(ground, tile + side, inside)
+                    ):
+                        field.flat[ahead + side], further.flat[diagonals] = far, ahead + side
+                        diagonals += 1
         waiting += straights + diagonals
         counts[near % BUCKETS], counts[far % BUCKETS] = straights, diagonals
         counts[bucket] = 0

@@ -99,9 +99,11 @@ BANK = _record(
     "minerals", "gas", "minerals_gathered", "gas_gathered", "minerals_on_repairs", "gas_on_repairs",
     "ambushed_at", "ambush_x", "ambush_y",  # the last attack on the player by something undetected
 )
+BODY = _record("x", "y", "radius", "next_in_cell")  # a small copy of a unit, for searching crowds
 EVENT = _record("what", "slot", "player")
 FIELD = _record(
-    "goal_x", "goal_y", "ground_version", "used_at",
+    "goal_x", "goal_y", "used_at",
+    "sound",  # costs below this are untouched by what has been built or destroyed since
     "spread", "complete",  # the cost up to which it has been flooded, and whether that covered everything
 )
 
@@ -110,6 +112,8 @@ GAME = np.dtype(
     + [(name, np.int32) for name in (
         "frame", "top", "events",  # `top` is one more than the highest slot ever used
         "ground_version",
+        # The tiles that hold all changes to the ground since the last routing. Right and bottom are exclusive.
+        "changed_left", "changed_right", "changed_top", "changed_bottom",
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
         "most_wanders", "miss", "uphill_miss", "least_cooldown", "bounce", "bunker_range",

@@ -3,6 +3,8 @@
 Every unit decides from the same picture of the last step, and then all move, so slot order favours nobody.
 """
 
+import numpy as np
+
 from sim.rts.kernel.common import cells_around, gap, length, scaled
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
@@ -23,6 +25,7 @@ WALL_MARGIN = 10 * PX  # under half a worker's box, so that it can touch what it
 STRONGEST_PUSH = 6 * PX
 PATIENCE = 20  # each step behind friends uses up 2, and each clear one gives back 1
 LINGER = 16  # steps near a goal that something else occupies, before that counts as arriving
+_NOT_SOLID = -1  # as a body's radius
 
 # Turns of 0, 35, 70 and 105 degrees, in 1/1024.
 COSINES = (1024, 839, 350, -265)
@@ -32,8 +35,8 @@ SINES = (0, 587, 962, 989)
 @helper
 def _collides(unit: Record, stats: Record) -> bool:
     """Gathering workers pass through other units, as in the real game."""
-    on_foot = (stats.speed or stats.armed) and not (stats.flies or stats.fixed or stats.burrowed)
-    return bool(on_foot and unit.order != GATHER and not unit.inside)
+    apart = stats.flies | stats.fixed | stats.burrowed | unit.inside | (unit.order == GATHER)
+    return bool((stats.speed | stats.armed != 0) & (apart == 0))
 
 
 @helper
@@ -42,28 +45,20 @@ def _stride(unit: Record, stats: Record) -> int:
 
 
 @helper
-def _find_neighbours(game: Record, slot: int, units: Array, stats: Array, cells: Array, found: Array) -> int:
-    unit = units[slot]
-    mine = stats[unit.owner, unit.kind]
-    stride = _stride(unit, mine) if unit.intent != STAY else 0
-    left, right, top, bottom = cells_around(cells, unit, mine.radius + game.widest_mover + stride)
-    close = 0
+def _find_neighbours(game: Record, slot: int, stride: int, bodies: Array, cells: Array, found: Array) -> int:
+    body = bodies[slot]
+    left, right, top, bottom = cells_around(cells, body, body.radius + game.widest_mover + stride)
+    count = 0
     for owner in range(PLAYERS):
         for row in range(top, bottom):
-            for column in range(left, right):
-                near = cells[owner, row, column]
+            for near in cells[owner, row, left:right]:
                 while near != NOBODY:
-                    other = units[near]
-                    reach = mine.radius + stats[owner, other.kind].radius + stride
-                    found[close] = near  # kept only if it is counted, which saves a branch
-                    close += (other.x - unit.x) ** 2 + (other.y - unit.y) ** 2 < reach * reach
+                    other = bodies[np.uint32(near)]
+                    reach = body.radius + other.radius + stride
+                    close = (other.x - body.x) ** 2 + (other.y - body.y) ** 2 < reach * reach
+                    found.flat[count] = near  # kept only if it is counted, which saves a branch
+                    count += close & (other.radius != _NOT_SOLID) & (near != slot)
                     near = other.next_in_cell
-    count = 0
-    for near in found[:close]:
-        other = units[near]
-        if near != slot and _collides(other, stats[other.owner, other.kind]):
-            found[count] = near
-            count += 1
     return count
 
 
@@ -88,9 +83,9 @@ def _obstacle(unit: Record, units: Array, stats: Array, neighbours: Array, dx: i
             if (rx - dx * past // stride) ** 2 + (ry - dy * past // stride) ** 2 < room * room:
                 return int(slot)
         elif other.intent != STAY and unit.held_up < PATIENCE:  # idle friends are simply pushed aside
-            ahead = 2 * along > length(rx, ry) * length(dx, dy)
             room = room * 3 // 4
-            if ahead and (rx + other.vx - dx) ** 2 + (ry + other.vy - dy) ** 2 < room * room:
+            touching = (rx + other.vx - dx) ** 2 + (ry + other.vy - dy) ** 2 < room * room
+            if touching and 2 * along > length(rx, ry) * length(dx, dy):
                 friend = slot
     return friend
 
@@ -134,20 +129,22 @@ def _steer(
 
 
 @helper
-def _push(slot: int, units: Array, stats: Array, neighbours: Array) -> tuple[int, int]:
+def _push(slot: int, units: Array, bodies: Array, neighbours: Array) -> tuple[int, int]:
     """How a unit gives way to those that overlap it."""
     unit = units[slot]
     push_x = push_y = 0
     for near in neighbours:
-        other = units[near]
-        dx, dy = unit.x - other.x, unit.y - other.y
-        distance = length(dx, dy)
-        overlap = stats[unit.owner, unit.kind].radius + stats[other.owner, other.kind].radius - distance
+        body = bodies[near]
+        dx, dy, room = unit.x - body.x, unit.y - body.y, bodies[slot].radius + body.radius
+        if dx * dx + dy * dy >= max(room - PX, 0) ** 2:
+            continue
+        other, distance = units[near], length(dx, dy)
+        overlap = room - distance
         # Fighters stand firm, and nobody is shoved by an enemy's advance: that is what holds a ramp.
         hostile = other.owner != unit.owner
         my_weight = 2 * unit.engaged + (hostile and unit.intent == STAY)
         their_weight = 2 * other.engaged + (hostile and other.intent == STAY)
-        if overlap <= PX or my_weight > their_weight:
+        if my_weight > their_weight:
             continue
         if distance == 0:
             dx, dy, distance = (3 if slot > near else -3), (4 if (slot + near) & 1 else -4), 5
@@ -155,7 +152,9 @@ def _push(slot: int, units: Array, stats: Array, neighbours: Array) -> tuple[int
         share = overlap if my_weight < their_weight else overlap // 2
         push_x += scaled(dx, share, distance)
         push_y += scaled(dy, share, distance)
-    strength = max(length(push_x, push_y), STRONGEST_PUSH)
+    if push_x * push_x + push_y * push_y <= STRONGEST_PUSH**2:
+        return push_x, push_y
+    strength = length(push_x, push_y)
     return scaled(push_x, STRONGEST_PUSH, strength), scaled(push_y, STRONGEST_PUSH, strength)
 
 
@@ -198,11 +197,19 @@ def _has_arrived(unit: Record, units: Array, stats: Array, ground: Array) -> boo
 
 
 @kernel
-def move(games: Array, units: Array, stats: Array, cells: Array, ground: Array, found: Array) -> None:
+def move(
+    games: Array, units: Array, stats: Array, cells: Array, ground: Array, bodies: Array, found: Array
+) -> None:
     game = games[0]
     for slot in range(game.top):
-        unit = units[slot]
+        unit, body = units[slot], bodies[slot]
+        mine = stats[unit.owner, unit.kind]
+        body.x, body.y, body.next_in_cell = unit.x, unit.y, unit.next_in_cell
+        body.radius = mine.radius if _collides(unit, mine) else _NOT_SOLID
         unit.next_x, unit.next_y = unit.x, unit.y
+
+    for slot in range(game.top):
+        unit = units[slot]
         mine = stats[unit.owner, unit.kind]
         if unit.id == NOBODY or not mine.speed:
             continue
@@ -220,11 +227,12 @@ def move(games: Array, units: Array, stats: Array, cells: Array, ground: Array, 
                 scaled(unit.way_x - unit.x, stride, distance),
                 scaled(unit.way_y - unit.y, stride, distance),
             )
-        if _collides(unit, mine):
-            neighbours = found[: _find_neighbours(game, slot, units, stats, cells, found)]
+        if bodies[slot].radius != _NOT_SOLID:
+            stride = _stride(unit, mine) if unit.intent != STAY else 0
+            neighbours = found[: _find_neighbours(game, slot, stride, bodies, cells, found)]
             if dx or dy:
                 dx, dy = _steer(unit, units, stats, ground, neighbours, dx, dy)
-            push_x, push_y = _push(slot, units, stats, neighbours)
+            push_x, push_y = _push(slot, units, bodies, neighbours)
             dx, dy = dx + push_x, dy + push_y
         if mine.flies:
             unit.next_x, unit.next_y = unit.x + dx, unit.y + dy

@@ -1,5 +1,7 @@
 """Routes on the ground: flow fields, shared by every unit with the same goal, and waypoints read off them."""
 
+import numpy as np
+
 from sim.rts.kernel.common import length, line_is_clear
 from sim.rts.kernel.flooding import DIAGONAL, STRAIGHT, extent, flood_on
 from sim.rts.kernel.jit import Array, Record, helper, kernel
@@ -30,13 +32,28 @@ def _can_cross(ground: Array, x: int, y: int, dx: int, dy: int, inside: int) -> 
 
 
 @helper
-def _empty(field: Array, entry: Record) -> None:
-    """Only what was flooded is rubbed out, so that the cost does not grow with the map."""
+def _note_changes(game: Record, fields: Array, index: Array) -> None:
+    """A change to the ground can alter only the costs that are as high as those beside it."""
+    for number in range(len(index)):
+        entry = index[number]
+        for row in range(game.changed_top - 1, game.changed_bottom + 1 if entry.used_at else 0):
+            for cost in fields[number, row, game.changed_left - 1 : game.changed_right + 1]:
+                entry.sound = min(entry.sound, cost)
+    game.changed_right = 0
+
+
+@helper
+def _rewind(field: Array, entry: Record) -> None:
+    """Rub out what is not sound. Only what was flooded is visited, so the cost does not grow with the map."""
     spread = entry.spread if entry.used_at else STRAIGHT * max(field.shape)  # at first it holds anything
     left, right, top, bottom = extent(field, entry.goal_x, entry.goal_y, spread)
+    sound = np.uint16(entry.sound)
     for row in range(top, bottom):
-        field[row, left:right].fill(UNREACHED)
-    entry.spread = entry.complete = 0
+        costs = field[row, left:right]
+        for column in range(len(costs)):
+            costs[column] = costs[column] if costs[column] < sound else np.uint16(UNREACHED)
+    entry.spread = max(min(entry.spread, entry.sound - DIAGONAL), 0)
+    entry.sound, entry.complete = UNREACHED, 0
 
 
 @helper
@@ -53,9 +70,11 @@ def _field_for(
             found = number
     entry = index[found]
     field, column, row = fields[found], unit.x // TILE, unit.y // TILE
-    if not (entry.goal_x == x and entry.goal_y == y and entry.ground_version == game.ground_version):
-        _empty(field, entry)
-        entry.goal_x, entry.goal_y, entry.ground_version = x, y, game.ground_version
+    if not (entry.goal_x == x and entry.goal_y == y):
+        entry.sound = 0
+    if entry.sound <= field[row, column] and entry.sound != UNREACHED:
+        _rewind(field, entry)
+        entry.goal_x, entry.goal_y = x, y
     if field[row, column] == UNREACHED and not entry.complete:
         spread = entry.spread + 0  # as wide as the other numbers, or numba compiles `flood_on` twice
         entry.spread, entry.complete = flood_on(ground, field, queue, x, y, spread, column, row)
@@ -109,6 +128,8 @@ def route(
 ) -> None:
     """Give every unit that means to move a waypoint."""
     game = games[0]
+    if game.changed_right:
+        _note_changes(game, fields, index)
     for slot in range(game.top):
         unit = units[slot]
         if unit.id == NOBODY or unit.intent == STAY:

@@ -4,7 +4,6 @@
 """
 
 import math
-from functools import cache
 
 import numpy as np
 
@@ -15,49 +14,44 @@ from sim.rts.measures import STEP_FRAMES
 
 LOOK_FRAMES = 4 * STEP_FRAMES  # between one look round and the next
 
-# Circles of sight overlap a great deal, so they are first drawn as bits, with a word for 64 tiles of a row.
-WORD = 64
+# Circles of sight overlap a great deal, so they are first drawn as bits, with a word for 32 tiles of a row.
+WORD = 32
+_BITS = 1 << np.arange(WORD, dtype=np.uint32)
 SIGHT, DETECTION = range(2)
 LOW, HIGH = range(2)  # where it is seen from
 
 
 @helper
-def _draw(unit: Record, radius: int, bits: Array, columns: int) -> None:
+def _draw(unit: Record, radius: int, bits: Array) -> None:
+    """The loop over rows has no branch, so that it is done on several at once."""
     # Rows and columns are counted from the unit's exact place, so that mirrored bases see mirrored ground.
-    x, y, reach = unit.x, unit.y, radius + TILE // 2
-    for row in range(max((y - reach) // TILE, 0), min((y + reach) // TILE + 1, len(bits))):
-        dy = row * TILE + TILE // 2 - y
-        half = int(math.sqrt(max(reach * reach - dy * dy, 0)))
-        left = max((x - half + TILE // 2) // TILE, 0)
-        last = min((x + half + TILE // 2) // TILE, columns) - 1
-        while left <= last:
-            end = min(last, left | (WORD - 1))
-            bits[row, left // WORD] |= (-1 << left % WORD) & ~(-2 << end % WORD)
-            left = end + 1
+    x, y, reach = unit.x + TILE // 2, unit.y, radius + TILE // 2
+    top = max((y - reach) // TILE, 0)
+    for word in range(max((x - reach) // TILE // WORD, 0), min((x + reach) // TILE // WORD + 1, len(bits))):
+        rows, across = bits[word, top : (y + reach) // TILE + 1], x - word * WORD * TILE
+        for row in range(len(rows)):
+            dy = float(np.int32((top + row) * TILE + TILE // 2 - y))
+            half = np.int32(math.sqrt(max(float(reach) * reach - dy * dy, 0.0)))
+            left, right = max((across - half) // TILE, 0), max((across + half) // TILE, 0)
+            rows[row] |= (1 << min(right, WORD)) - (1 << min(left, WORD))
 
 
 @helper
 def _reveal(bits: Array, high: Array, sight: Array, until: int) -> None:
     """Put in view what has been drawn, and rub it out. High ground is not seen from below."""
-    for row in range(bits.shape[1]):
-        for word in range(bits.shape[2]):
-            from_above = bits[HIGH, row, word]
-            from_anywhere = from_above | bits[LOW, row, word]
-            if from_anywhere:
-                bits[LOW, row, word] = bits[HIGH, row, word] = 0
-                first = word * WORD
-                heights, seen = high[row, first : first + WORD], sight[row, first : first + WORD]
+    for row in range(bits.shape[2]):
+        for word in range(bits.shape[1]):
+            lit = np.uint32(bits[HIGH, word, row] | (bits[LOW, word, row] & ~high[word, row]))
+            bits[LOW, word, row] = bits[HIGH, word, row] = 0
+            if lit:
+                seen = sight[row, word * WORD : (word + 1) * WORD]
                 for column in range(len(seen)):
-                    lit = (from_above if heights[column] else from_anywhere) >> column & 1
-                    seen[column] = max(seen[column], until if lit else 0)
+                    seen[column] = max(seen[column], np.int32(until if np.uint32(lit & _BITS[column]) else 0))
 
 
 @helper
-def _in_view(unit: Record, stats: Record, sight: Array, detection: Array, frame: int) -> bool:
-    if not stats.fixed:
-        row, column = unit.y // TILE, unit.x // TILE
-        hidden = unit.inside or ((stats.cloaked or unit.cloaked) and detection[row, column] <= frame)
-        return bool(not hidden and sight[row, column] > frame)
+def _in_view(unit: Record, stats: Record, sight: Array, frame: int) -> bool:
+    """Whether any tile of a building or a resource is."""
     for row in range((unit.y - stats.half_h) // TILE, (unit.y + stats.half_h) // TILE):
         for column in range((unit.x - stats.half_w) // TILE, (unit.x + stats.half_w) // TILE):
             if sight[row, column] > frame:
@@ -65,41 +59,29 @@ def _in_view(unit: Record, stats: Record, sight: Array, detection: Array, frame:
     return False
 
 
-def look(
-    games: Array,
-    units: Array,
-    stats: Array,
-    high: Array,
-    sight: Array,
-    detection: Array,
-    events: Array,
-    renew: bool,
-) -> None:
-    """Work out who sees whom. The tiles in view need renewing only every `LOOK_FRAMES`."""
-    if renew:
-        _renew(games, units, stats, high, sight, detection, _blank_bits(*high.shape))
-    _spot(games, units, stats, sight, detection, events, renew)
-
-
-@cache
-def _blank_bits(rows: int, columns: int) -> Array:
-    """Games can share it, because `_renew` leaves it blank."""
-    return np.zeros((PLAYERS, 2, 2, rows, -(-columns // WORD)), np.int64)
+def sketch_for(high: Array) -> tuple[Array, Array]:
+    """The blank bits that `renew` draws on, and the high ground as bits, by word and row."""
+    rows, columns = high.shape
+    tiles = np.pad(high, ((0, 0), (0, -columns % WORD))).reshape(rows, -1, WORD)
+    words = np.ascontiguousarray((tiles @ _BITS.astype(np.int64)).T)
+    return np.zeros((PLAYERS, 2, 2, *words.shape), np.int64), words
 
 
 @kernel
-def _renew(
-    games: Array, units: Array, stats: Array, high: Array, sight: Array, detection: Array, bits: Array
+def renew(
+    games: Array, units: Array, stats: Array, sight: Array, detection: Array, bits: Array, high: Array
 ) -> None:
+    """Put tiles in view until the next multiple of `LOOK_FRAMES`."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
         if unit.id != NOBODY and unit.owner != NEUTRAL:
             mine = stats[unit.owner, unit.kind]
-            level = HIGH if mine.flies else high[unit.y // TILE, unit.x // TILE]
-            _draw(unit, mine.sight, bits[unit.owner, SIGHT, level], high.shape[1])
+            column = unit.x // TILE
+            level = HIGH if mine.flies else high[column // WORD, unit.y // TILE] >> column % WORD & 1
+            _draw(unit, mine.sight, bits[unit.owner, SIGHT, level])
             if mine.detection and unit.complete and not unit.unpowered:
-                _draw(unit, mine.detection, bits[unit.owner, DETECTION, level], high.shape[1])
+                _draw(unit, mine.detection, bits[unit.owner, DETECTION, level])
     until = game.frame - game.frame % LOOK_FRAMES + LOOK_FRAMES
     for player in range(PLAYERS):
         _reveal(bits[player, SIGHT], high, sight[player], until)
@@ -107,20 +89,26 @@ def _renew(
 
 
 @kernel
-def _spot(
-    games: Array, units: Array, stats: Array, sight: Array, detection: Array, events: Array, renew: bool
+def spot(
+    games: Array, units: Array, stats: Array, sight: Array, detection: Array, events: Array, renewed: bool
 ) -> None:
+    """Work out who sees whom. Buildings and resources are looked for only when sight has been renewed."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id == NOBODY:
-            continue
         mine = stats[unit.owner, unit.kind]
-        if mine.fixed and not renew:
+        if unit.id == NOBODY or (mine.fixed and not renewed):
+            continue
+        if not mine.fixed:
+            enemy, row, column = 1 - unit.owner, unit.y // TILE, unit.x // TILE
+            seen = (sight[enemy, row, column] > game.frame) & (unit.inside == 0)
+            if mine.cloaked | unit.cloaked:
+                seen &= detection[enemy, row, column] > game.frame
+            unit.seen_by = 1 << unit.owner | seen << enemy
             continue
         for player in range(PLAYERS):
-            seen = unit.owner == player or _in_view(unit, mine, sight[player], detection[player], game.frame)
+            seen = unit.owner == player or _in_view(unit, mine, sight[player], game.frame)
             if seen != unit.seen_by >> player & 1:
                 unit.seen_by ^= 1 << player
-                if mine.fixed and unit.owner != player:
+                if unit.owner != player:
                     report(game, events, SHOWN if seen else HIDDEN, slot, player)
