@@ -53,7 +53,7 @@ class Abilities(RtsBehaviour):
 
     def _ready(self, ability: str) -> list[Unit]:
         player, rules = self.player, getattr(self.player.rules.abilities, ability)
-        if not self._able[ability] or (rules.requires and not player.finished(rules.requires)):
+        if not self._able[ability] or (rules.requires and not self._books.finished[rules.requires]):
             return []
         energy = rules.energy
         return [one for one in player.units(*self._able[ability]) if one.completed and one.energy >= energy]
@@ -83,7 +83,7 @@ class Abilities(RtsBehaviour):
         )
         enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
         in_range = within(enemies, casters, storm.range_px)
-        self._storms = [(ends, at) for ends, at in self._storms if ends > player.seconds]
+        self._storms = [(ends, at) for ends, at in self._storms if ends > self._books.seconds]
         for caster in casters:
             spots = [
                 one
@@ -97,17 +97,17 @@ class Abilities(RtsBehaviour):
                 gains = (distances(spots, caught) <= storm.radius_px + 12) @ worth
                 best = spots[int(gains.argmax())].position
                 if gains.max() >= _STORM_WORTH and player.use(caster, "storm", best):
-                    self._storms.append((player.seconds + 2.5, best))
+                    self._storms.append((self._books.seconds + 2.5, best))
 
     def _scan(self) -> None:
         player = self.player
         ambush = player.last_ambush()
-        if ambush is None or player.seconds - ambush[0] > 1 or player.seconds < self._scan_ends:
+        if ambush is None or self._books.seconds - ambush[0] > 1 or self._books.seconds < self._scan_ends:
             return
         able = any(dist(unit.position, ambush[1]) < _ANSWER_PX for unit in self.peer(Army).soldiers())
         scanner = max(self._ready("scan"), key=lambda one: one.energy, default=None)
         if able and scanner and player.use(scanner, "scan", ambush[1]):
-            self._scan_ends = player.seconds + 4
+            self._scan_ends = self._books.seconds + 4
 
     def _deploy(self, visible: list[Unit]) -> None:
         """Dig in with an enemy in range, or on reaching a post.
@@ -125,12 +125,12 @@ class Abilities(RtsBehaviour):
             aways = [away for place in places if (away := dist(here, place)) <= most or away < least]
             settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
             if aways and max(aways) >= least:
-                self._had_target_at[unit.id] = player.seconds
+                self._had_target_at[unit.id] = self._books.seconds
                 wanted = unit.deployed or unit.order != "move"
             elif aways:
                 wanted = False
             elif unit.deployed:
-                lately = player.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
+                lately = self._books.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
                 firing = unit.target is not None
                 wanted = settled or lately or firing
             else:

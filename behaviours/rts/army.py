@@ -1,6 +1,6 @@
 """The player's soldiers, and where each has been told to be."""
 
-from math import dist, sqrt
+from math import dist, inf, sqrt
 
 from behaviours.rts.base import RtsBehaviour
 from sim.rts.measures import TILE_PX, Point
@@ -41,8 +41,8 @@ class Army(RtsBehaviour):
 
     def soldiers(self) -> list[Unit]:
         """All of them, as they were when first asked for in this step."""
-        if self._listed_at != self.player.seconds:
-            self._listed_at = self.player.seconds
+        if self._listed_at != self._books.seconds:
+            self._listed_at = self._books.seconds
             self._soldiers = self.player.units(*self._kinds) if self._kinds else []
         return self._soldiers
 
@@ -50,6 +50,10 @@ class Army(RtsBehaviour):
         """Those of some units that no other behaviour has detached."""
         detached = self.detached
         return [unit for unit in units if unit.id not in detached] if detached else list(units)
+
+    def first_at_hand(self, kind: str, count: int) -> list[Unit]:
+        """The oldest few of a kind that no other behaviour has detached."""
+        return self.at_hand(self.player.oldest(kind, count + len(self.detached)))[:count]
 
     def forget(self) -> None:
         """Orders have changed some soldiers, so list them again."""
@@ -62,14 +66,17 @@ class Army(RtsBehaviour):
         spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
         wanted: dict[bool, list[Unit]] = {False: [], True: []}
         order, goals, sent_to = (goal, fighting, raid), self.goals, self._sent
+        judged: _Order | None = order
+        far_px = 0.0
         for unit in units:
             goals[unit.id] = goal
             if unit.deployed:
                 sent_to.pop(unit.id, None)
                 continue
-            sent = sent_to.get(unit.id)
+            if (sent := sent_to.get(unit.id)) is not judged:  # most were sent together
+                judged, far_px = sent, _as_good_beyond(sent, order)
             if (
-                (sent != order and not (sent and _is_as_good(sent, order, unit)))
+                (far_px and dist((unit.x, unit.y), goal) < far_px)
                 or (unit.order == "idle" and dist((unit.x, unit.y), goal) > spread)
                 or unit.shelter is not None
             ):
@@ -84,9 +91,9 @@ class Army(RtsBehaviour):
                     sent_to[unit.id] = order
 
 
-def _is_as_good(sent: _Order, wanted: _Order, unit: Unit) -> bool:
-    """From far away, a goal that has moved a little is not worth a new route."""
-    if sent[1] != wanted[1] or sent[2] != wanted[2]:
-        return False
+def _as_good_beyond(sent: _Order | None, wanted: _Order) -> float:
+    """From far away, a goal that has moved a little is not worth a new route. This is how far, in pixels."""
+    if sent is None or sent[1] != wanted[1] or sent[2] != wanted[2]:
+        return inf
     moved = dist(sent[0], wanted[0])
-    return moved <= _SAME_GOAL_PX or moved <= dist((unit.x, unit.y), wanted[0]) / 4
+    return 0 if moved <= _SAME_GOAL_PX else 4 * moved

@@ -45,12 +45,12 @@ class Combat(RtsBehaviour):
     @sense
     def force_size(self) -> int:
         """The doubled supply of the army: a zergling is 1, a marine 2, a zealot 4. Eggs do not count."""
-        return int(2 * self.player.army_supply)
+        return int(2 * self._books.army_supply)
 
     @sense
     def shown_force_size(self) -> float:
         """The supply of the army, as on screen: a zergling is 0.5, a marine 1, a zealot 2."""
-        return self.player.army_supply
+        return self._books.army_supply
 
     @sense
     def is_attacking(self) -> bool:
@@ -115,12 +115,12 @@ class Combat(RtsBehaviour):
         """Break off, and run for the army's post for some seconds without fighting. Then defend."""
         if self._stance == "retreating":
             return self.refuse("the army is already retreating")
-        self._retreat_ends = self.player.seconds + _RETREAT_SECONDS
+        self._retreat_ends = self._books.seconds + _RETREAT_SECONDS
         self._take_stance("retreating")
         return True
 
     def update(self) -> None:
-        if self._stance == "retreating" and self.player.seconds >= self._retreat_ends:
+        if self._stance == "retreating" and self._books.seconds >= self._retreat_ends:
             self._stance = "defending"
         army, guard = self.peer(Army), self.peer(Guard)
         units = army.at_hand(army.soldiers())
@@ -143,17 +143,17 @@ class Combat(RtsBehaviour):
 
     def _bring_detectors(self) -> None:
         """Against cloak, one spare overlord watches the post and two follow the army, as observers do."""
-        if self.player.finished("overlord") > OVERLORD_SCOUTS and self.peer(Dossier).enemy_has_cloak():
-            post, spare = (
-                self.peer(Guard).place(),
-                self.peer(Army).at_hand(self.player.units("overlord"))[OVERLORD_SCOUTS:],
-            )
-            self.peer(Army).send(spare[:1], post, fighting=False)
-            self.peer(Army).send(spare[1:3], self.peer(March).centre or post, fighting=False)
+        if self._books.finished["overlord"] > OVERLORD_SCOUTS and self.peer(Dossier).enemy_has_cloak():
+            army, post = self.peer(Army), self.peer(Guard).place()
+            spare = army.first_at_hand("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
+            army.send(spare[:1], post, fighting=False)
+            army.send(spare[1:], self.peer(March).centre or post, fighting=False)
 
     def _less_home_guard(self, units: list[Unit]) -> list[Unit]:
         """Even in an attack, those who are still near home deal with intruders first."""
         dossier = self.peer(Dossier)
+        if not dossier.intruders:
+            return units
         fighters = [one for one in dossier.intruders if self.player.rules.units[one.kind].role == "unit"]
         if not any(dossier.strengths.of_kind[one.kind] for one in fighters):
             return units
@@ -162,23 +162,24 @@ class Combat(RtsBehaviour):
         return [unit for unit in units if unit.id not in busy]
 
     def _note_fight(self, units: list[Unit]) -> None:
-        dossier, since = self.peer(Dossier), self.player.seconds - _FRESH_SECONDS
-        about = [one for one, seen in dossier.soldiers.values() if seen >= since] + dossier.defences
-        self._advantage, self._judge = None, partial(self._judge_fight, units, about, dossier.own_defences)
+        since, defences = self._books.seconds - _FRESH_SECONDS, self.peer(Dossier).own_defences
+        self._advantage, self._judge = None, partial(self._judge_fight, units, since, defences)
 
     def _judged(self) -> _Fight:
         if self._judge:
             self._fight, self._judge = self._judge(), None
         return self._fight
 
-    def _judge_fight(self, units: list[Unit], about: list[Unit], defences: list[Unit]) -> _Fight:
+    def _judge_fight(self, units: list[Unit], since: float, defences: list[Unit]) -> _Fight:
+        dossier = self.peer(Dossier)
+        about = [one for one, seen in dossier.soldiers.values() if seen >= since] + dossier.defences
         met = within(about, units, _CONTACT_PX)
         if not met:
             return _Fight()
         ours = within(units, met, _SUPPORT_PX)
         theirs = within(about, met, _CONTACT_PX / 2)
         helping = within(defences, met, _CONTACT_PX)
-        return _Fight(self.peer(Dossier).strengths.odds(ours + helping, theirs), 3 * len(ours) >= len(units))
+        return _Fight(dossier.strengths.odds(ours + helping, theirs), 3 * len(ours) >= len(units))
 
     def _take_post(self, post: Post) -> bool:
         self.peer(Guard).post = post

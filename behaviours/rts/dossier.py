@@ -43,6 +43,7 @@ class Dossier(RtsBehaviour):
         self._kinds_seen: set[str] = set()
         self._early_makers: set[int] = set()
         self._deaths_read = 0
+        self._longest_unseen = 0.0  # no soldier was last seen before this
         self._early_pool = self._rushing = False
         self._force = self._air_force = self._threat = 0.0
         self._threats = [0.0, 0.0, 0.0]
@@ -55,12 +56,13 @@ class Dossier(RtsBehaviour):
         }
 
     def update(self) -> None:
-        player, kinds, now = self.player, self.player.rules.units, self.player.seconds
+        player, kinds, now = self.player, self.player.rules.units, self._books.seconds
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
         worth, soldiers = self.strengths.of_kind, self.soldiers
         self.defences = [one for one in self.buildings if worth[one.kind] and one.completed]
+        counted = len(soldiers)
         if everything:
             self._race = kinds[everything[0].kind].race
             self._kinds_seen.update([one.kind for one in everything])
@@ -69,10 +71,12 @@ class Dossier(RtsBehaviour):
                     soldiers[one.id] = one, now
             if now < _RUSH_SEEN_BY:
                 self._read_opening(now)
-        for unit_id in player.seen_to_die(self._deaths_read):
-            self._deaths_read += 1
-            soldiers.pop(unit_id, None)
-        self._count_soldiers(now)
+        dead = player.seen_to_die(self._deaths_read)
+        if dead or len(soldiers) != counted or now - self._longest_unseen > _MEMORY_SECONDS:
+            self._deaths_read += len(dead)
+            for unit_id in dead:
+                soldiers.pop(unit_id, None)
+            self._count_soldiers(now)
         self._find_intruders()
 
     @sense
@@ -152,15 +156,18 @@ class Dossier(RtsBehaviour):
 
     def _count_soldiers(self, now: float) -> None:
         kinds, force, air_force = self.player.rules.units, 0.0, 0.0
+        oldest = now
         for one, seen in list(self.soldiers.values()):
             if now - seen > _MEMORY_SECONDS:
                 del self.soldiers[one.id]
                 continue
+            if seen < oldest:
+                oldest = seen
             kind = kinds[one.kind]
             force += kind.supply
             if kind.flies:
                 air_force += kind.supply
-        self._force, self._air_force = force, air_force
+        self._force, self._air_force, self._longest_unseen = force, air_force, oldest
 
     def _read_opening(self, now: float) -> None:
         kinds, home = self.player.rules.units, self.player.start.centre

@@ -41,7 +41,7 @@ class Economy(RtsBehaviour):
 
     def update(self) -> None:
         player = self.player
-        now = player.seconds
+        now = self._books.seconds
         if now >= self._next_balance:
             self._next_balance = now + _BALANCE_SECONDS
             self._balance()
@@ -57,12 +57,12 @@ class Economy(RtsBehaviour):
     @sense
     def mineral_count(self) -> int:
         """Minerals in the bank, less those promised to buildings not yet started. It may be negative."""
-        return self.player.minerals - self.player.owed()[0] - self.set_aside
+        return self._books.minerals[0] - self._books.owed_minerals - self.set_aside
 
     @sense
     def gas_count(self) -> int:
         """Gas in the bank."""
-        return self.player.gas
+        return self._books.gas[0]
 
     @sense
     def gas_worker_count(self) -> int:
@@ -75,15 +75,15 @@ class Economy(RtsBehaviour):
 
         Unfinished bases, and workers in production, count. Below 0, it is time to expand.
         """
-        player = self.player
-        workers = player.finished(player.race.worker) + player.underway(player.race.worker)
-        refineries = player.finished(player.race.refinery) + player.underway(player.race.refinery)
+        race, finished, underway = self.player.race, self._books.finished, self._books.underway
+        workers = finished[race.worker] + underway[race.worker]
+        refineries = finished[race.refinery] + underway[race.refinery]
         return _MINERS_PER_PATCH * self._patches + GAS_CREW * refineries * self._wants_gas - workers
 
     @action
     def start_collecting_gas(self) -> bool:
         """Keep three workers on every finished extractor or refinery. Fails with none, or too few workers."""
-        if not self.player.finished(self.player.race.refinery):
+        if not self._books.finished[self.player.race.refinery]:
             return self.refuse(f"needs a finished {self.player.race.refinery}")
         self._wants_gas = True
         return self._staff_gas(0) or self.refuse("there are too few workers")
@@ -100,8 +100,7 @@ class Economy(RtsBehaviour):
         player = self.player
         if problem := player.lacks(name):
             return self.refuse(problem)
-        minerals, gas = player.owed()
-        minerals += self.set_aside
+        minerals, gas = self._books.owed_minerals + self.set_aside, self._books.owed_gas
         if not (minerals or gas):
             return True
         price = player.price(name)
@@ -142,7 +141,7 @@ class Economy(RtsBehaviour):
     def _staff_gas(self, keep_mining: int) -> bool:
         """Top up the refineries, and say whether all are now full."""
         player = self.player
-        if not (self._wants_gas and player.finished(player.race.refinery)):
+        if not (self._wants_gas and self._books.finished[player.race.refinery]):
             self._on_gas = 0
             return False
         targets = player.targets(player.race.worker)
@@ -208,17 +207,15 @@ class Economy(RtsBehaviour):
         """Move miners from the most crowded field to the least, while that makes them more even."""
         fields = self._own_fields()
         self._known_patches = [patch for field in fields for patch in field]
-        if not fields:
+        if not fields or self._is_balanced(fields):
             return
         workers = self._own_workers()
         crews = []
         for field in fields:
             ids = {patch.id for patch in field}
             crews.append([worker for worker in workers if worker.target in ids])
-        crowding = [len(crew) / len(field) for crew, field in zip(crews, fields, strict=True)]
-        fullest, emptiest = crowding.index(max(crowding)), crowding.index(min(crowding))
-        # Up to one worker a patch mines at the full rate, so a walk would gain nothing.
-        if crowding[fullest] > 1.3 and crowding[fullest] - crowding[emptiest] > 0.7:
+        if move := _uneven([len(crew) / len(field) for crew, field in zip(crews, fields, strict=True)]):
+            fullest, emptiest = move
             room = len(fields[fullest]) + len(fields[emptiest])
             fair = (len(crews[fullest]) + len(crews[emptiest])) * len(fields[fullest]) // room
             spare = sorted(crews[fullest], key=lambda one: one.carrying is not None)
@@ -232,3 +229,22 @@ class Economy(RtsBehaviour):
             if one.order == "gather" and one.id not in at_home and one.target not in on_gas
         ]:
             self._send_mining(strays)
+
+    def _is_balanced(self, fields: list[list[Unit]]) -> bool:
+        """The usual case, which can be told without describing every worker."""
+        player = self.player
+        if any(one.order == "gather" for one in filter(None, map(player.unit, self.claimed))):
+            return False
+        miners = Counter(player.targets(player.race.worker, "gather"))
+        crews = [sum([miners.get(patch.id, 0) for patch in field]) for field in fields]
+        elsewhere = set(miners).difference([patch.id for patch in self._known_patches])
+        refineries = [one.id for one in player.units(player.race.refinery)]
+        crowding = [crew / len(field) for crew, field in zip(crews, fields, strict=True)]
+        return elsewhere.issubset(refineries) and not _uneven(crowding)
+
+
+def _uneven(crowding: list[float]) -> tuple[int, int] | None:
+    """The fullest field and the emptiest, if miners should go from one to the other."""
+    most, least = max(crowding), min(crowding)
+    # Up to one worker a patch mines at the full rate, so a walk would gain nothing.
+    return (crowding.index(most), crowding.index(least)) if most > 1.3 and most - least > 0.7 else None

@@ -45,7 +45,7 @@ class Expansion(RtsBehaviour):
         if settler is None or self._site in held:
             self._finish()
         elif not self.player.can_place(self.player.race.depot, self._site.site) or self._tries > _MOST_TRIES:
-            self._given_up[self._site] = self.player.seconds
+            self._given_up[self._site] = self._books.seconds
             self.player.stop(settler)
             self._finish()
         elif self._is_hopeless():
@@ -92,8 +92,8 @@ class Expansion(RtsBehaviour):
             return self.refuse("no worker has been sent to a new base")
         if settler.order == "build":
             return self.refuse("the worker has already been told to build")
-        if player.minerals - player.owed()[0] < self._price:
-            return self.refuse(f"needs {self._price} minerals, has {player.minerals - player.owed()[0]}")
+        if player.minerals - self._books.owed_minerals < self._price:
+            return self.refuse(f"needs {self._price} minerals, has {player.minerals - self._books.owed_minerals}")
         if not player.build(settler, player.race.depot, self._site.site):
             return False
         self._tries += 1
@@ -128,7 +128,7 @@ class Expansion(RtsBehaviour):
         return self.player.rules.units[self.player.race.depot].minerals
 
     def _is_hopeless(self) -> bool:
-        return self.player.finished(self.player.race.worker) < 2 and self.player.minerals < self._price
+        return self._books.finished[self.player.race.worker] < 2 and self.player.minerals < self._price
 
     def _living_settler(self) -> Unit | None:
         return None if self._settler is None else self.player.unit(self._settler)

@@ -7,26 +7,25 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
-from sim.rts.measures import TILE_PX, Point, centre_of, tile_of
+from behaviours.rts.slope import Slope
+from sim.rts.measures import TILE_PX, Point, tile_of
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
     from sim.rts.maps.model import Base
     from sim.rts.maps.regions import Choke, Regions
 
 _APPROACH_TILES = 4
 _GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
-_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 class Geography(RtsBehaviour):
     def start(self) -> None:
         player = self.player
-        self._from_home = player.walking_tiles(player.start.centre)
-        self._from_middle = player.walking_tiles(player.map.centre)
-        self.bases = sorted(player.map.bases, key=lambda base: self._from_home[tile_of(base.centre)[::-1]])
+        self._to_home = Slope(player, player.start.centre)
+        self._to_middle = Slope(player, player.map.centre)
+        self.bases = sorted(
+            player.map.bases, key=lambda base: self._to_home.tiles[tile_of(base.centre)[::-1]]
+        )
         """Nearest first: the main, then its natural."""
         self._depot_kinds = {name for name, kind in player.rules.units.items() if kind.depot}
         self._depots: dict[int | None, bool] = {}  # whether the one at each base is finished
@@ -70,7 +69,7 @@ class Geography(RtsBehaviour):
         if key not in self._fronts:
             # A depot's centre is on a line between tiles; the inner one is the same choice at every start.
             inner = x - (x > self.player.map.centre[0]), y
-            self._fronts[key] = downhill(self._from_middle, inner, tiles, self.player.map.centre)
+            self._fronts[key] = self._to_middle.follow(inner, tiles)
         return self._fronts[key]
 
     def approach_to(self, base: Base) -> Point:
@@ -93,7 +92,7 @@ class Geography(RtsBehaviour):
         if not chokes:
             return self.in_front_of(player.start, 6)
         choke = chokes[min(number, len(chokes) - 1)]
-        return downhill(self._from_home, choke.centre, tiles, player.start.centre)
+        return self._to_home.follow(choke.centre, tiles)
 
     def in_main(self, point: Point) -> bool:
         return self._regions.region_at(point) == self._regions.region_at(self.player.start.centre)
@@ -107,20 +106,3 @@ class Geography(RtsBehaviour):
     @cached_property
     def _chokes(self) -> list[Choke]:
         return self._regions.chokes_between(self.player.start.centre, self.player.map.centre)
-
-
-def downhill(field: NDArray[np.float64], start: Point, tiles: int, aim: Point) -> Point:
-    """Follow a field of walking distances for some tiles. Ties go to the tile that is nearest to `aim`."""
-    (column, row), costs = tile_of(start), field.data  # quicker than numpy, for a few tiles
-    for _ in range(tiles if 0 < column < field.shape[1] - 1 and 0 < row < field.shape[0] - 1 else 0):
-        lowest, steps = costs[row, column], []
-        for dx, dy in _AROUND:
-            cost = costs[row + dy, column + dx]
-            if cost < lowest:
-                lowest, steps = cost, [(column + dx, row + dy)]
-            elif cost == lowest and steps:
-                steps.append((column + dx, row + dy))
-        if not steps:
-            break
-        column, row = steps[0] if len(steps) == 1 else min(steps, key=lambda tile: dist(centre_of(tile), aim))
-    return centre_of((column, row))

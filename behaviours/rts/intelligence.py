@@ -53,22 +53,22 @@ class Intelligence(RtsBehaviour):
     @sense
     def life(self) -> bool:
         """The match is running."""
-        return not self.player.game_over
+        return not self._books.game_over
 
     @sense
     def game_over(self) -> bool:
         """The match has ended."""
-        return self.player.game_over
+        return self._books.game_over
 
     @sense
     def game_seconds(self) -> float:
         """The game time, in seconds."""
-        return self.player.seconds
+        return self._books.seconds
 
     @sense
     def game_minutes(self) -> float:
         """The game time, in minutes."""
-        return self.player.seconds / 60
+        return self._books.seconds / 60
 
     @sense
     def opening_roll(self) -> int:
@@ -117,7 +117,7 @@ class Intelligence(RtsBehaviour):
 
     def _guide_scout(self, scout_id: int) -> None:
         scout = self.player.unit(scout_id)
-        start, now = self.enemy_start, self.player.seconds
+        start, now = self.enemy_start, self._books.seconds
         if scout and start and dist(scout.position, start.centre) < _LOOK_PX:
             self._leave_at = min(self._leave_at, now + _LOOK_SECONDS)
         if (
@@ -138,11 +138,10 @@ class Intelligence(RtsBehaviour):
     def _guide_overlords(self) -> None:
         """The oldest search the starts, and then watch the free bases on this side. The rest stay at home."""
         player = self.player
-        if not player.finished("overlord"):
+        if not self._books.finished["overlord"]:
             return
         home = player.start.centre
-        overlords = self.peer(Army).at_hand(player.units("overlord"))
-        for rank, overlord in enumerate(overlords[:OVERLORD_SCOUTS]):
+        for rank, overlord in enumerate(self.peer(Army).first_at_hand("overlord", OVERLORD_SCOUTS)):
             if overlord.hp < _HURT_HP:
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)

@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from itertools import accumulate
 from math import dist, inf
+from operator import sub
 
 from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.dossier import Dossier
-from behaviours.rts.geography import downhill
 from behaviours.rts.intelligence import Intelligence
+from behaviours.rts.slope import Slope
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.unit import Unit
 
@@ -26,8 +27,9 @@ class March(RtsBehaviour):
         self.centre: Point | None = None
         """Of the main body, while there is one."""
         self._objective = self.player.start.centre
-        self._field = self.player.walking_tiles(self._objective)
+        self._slope = Slope(self.player, self._objective)
         self._seen_enemy_start = False
+        self._flyers = {name for name, kind in self.player.rules.units.items() if kind.flies}
         self._followers = {
             name
             for name, kind in self.player.rules.units.items()
@@ -35,49 +37,53 @@ class March(RtsBehaviour):
         }
 
     def advance(self, units: list[Unit]) -> None:
-        army, kinds = self.peer(Army), self.player.rules.units
+        army, flyers = self.peer(Army), self._flyers
         if not self._choose_objective():
             from behaviours.rts.hunt import Hunt  # loads numpy, which checking a plan must not
 
             for party, place in self.peer(Hunt).parties(units):
                 army.send(party, place)
             return
-        pacer = self._pacer([unit for unit in units if not kinds[unit.kind].flies])
+        pacer = self._pacer(units)
         if pacer is None:
             self.centre = units[0].position
             army.send(units, self._objective)
             return
         self.centre = pacer.position
-        waypoint = downhill(self._field, pacer.position, _LEAD_TILES, self._objective)
+        waypoint = self._slope.follow(pacer.position, _LEAD_TILES)
         orders: dict[Point, list[Unit]] = defaultdict(list)
         followers, objective = self._followers, self._objective
         for unit in units:
             if unit.kind in followers and unit is not pacer:
                 orders[self.centre].append(unit)
-            elif dist((unit.x, unit.y), objective) < _ASSAULT_PX and not kinds[unit.kind].flies:
+            elif dist((unit.x, unit.y), objective) < _ASSAULT_PX and unit.kind not in flyers:
                 orders[objective].append(unit)
             else:
                 orders[waypoint].append(unit)
         for goal, group in orders.items():
             army.send(group, goal)
 
-    def _pacer(self, walkers: list[Unit]) -> Unit | None:
-        """A unit towards the rear of the strongest stretch of the column."""
-        worth, field = self.peer(Dossier).strengths.of_kind, self._field.data
-        ranked = [(field[one.y // TILE_PX, one.x // TILE_PX], one.id, one) for one in walkers]
-        ranked = sorted([entry for entry in ranked if entry[0] < inf])
+    def _pacer(self, units: list[Unit]) -> Unit | None:
+        """A walker towards the rear of the strongest stretch of the column."""
+        worth, field, flyers = self.peer(Dossier).strengths.of_kind, self._slope.tiles.data, self._flyers
+        ranked = [
+            (tiles, one.id, worth[one.kind], one)
+            for one in units
+            if one.kind not in flyers and (tiles := field[one.y // TILE_PX, one.x // TILE_PX]) < inf
+        ]
         if not ranked:
             return None
-        left = [entry[0] for entry in ranked]
-        before = [0.0, *accumulate([worth[one.kind] for _, _, one in ranked])]
+        ranked.sort()
+        left, _, worths, _ = zip(*ranked, strict=True)
+        before = [0.0, *accumulate(worths)]
         ends = [bisect_right(left, tiles + _BODY_TILES) for tiles in left]
-        bodies = [before[end] - before[first] for first, end in enumerate(ends)]
+        bodies = list(map(sub, map(before.__getitem__, ends), before))
         # The front is favoured, or an army would turn back for each fresh batch of recruits.
-        enough = 0.8 * max(bodies)
-        first = next(first for first, strength in enumerate(bodies) if strength >= enough)
-        end = ends[first]
-        rear = before[first] + _REAR_SHARE * (before[end] - before[first])
-        return ranked[min(bisect_right(before, rear), end) - 1][2]
+        enough, first = 0.8 * max(bodies), 0
+        while bodies[first] < enough:
+            first += 1
+        rear = before[first] + _REAR_SHARE * bodies[first]
+        return ranked[min(bisect_right(before, rear), ends[first]) - 1][-1]
 
     def _choose_objective(self) -> bool:
         """The known enemy building nearest to the army, else the enemy's start.
@@ -91,7 +97,7 @@ class March(RtsBehaviour):
             places = [start.centre]
         if places and self._objective not in places:
             self._objective = min(places, key=lambda at: dist(at, self.centre or self.player.start.centre))
-            self._field = self.player.walking_tiles(self._objective)
+            self._slope = Slope(self.player, self._objective)
         return bool(places)
 
     def halt(self) -> None:

@@ -1,5 +1,6 @@
 """A rough measure of fighting strength, for judging odds."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from math import sqrt
 
@@ -19,14 +20,14 @@ class Strengths:
     def __init__(self, rules: Rules) -> None:
         self._kinds = rules.units
         self.of_kind = {name: _strength(rules, kind) for name, kind in rules.units.items()}
+        self._health = {name: kind.hp + kind.shields for name, kind in rules.units.items()}
         self._deployed = {name: rules.units[kind.deploys_as or name] for name, kind in rules.units.items()}
         self.hits_ground = {name: _hits(kind, air=False) for name, kind in self._deployed.items()}
         self.hits_air = {name: _hits(kind, air=True) for name, kind in self._deployed.items()}
         self.range_px = {name: _range(rules, kind) for name, kind in self._deployed.items()}
 
     def of(self, unit: Unit) -> float:
-        kind = self._kinds[unit.kind]
-        health = (unit.hp + unit.shields) / (kind.hp + kind.shields)
+        health = (unit.hp + unit.shields) / self._health[unit.kind]
         return self.of_kind[unit.kind] * sqrt(max(health, 0)) if unit.completed else 0
 
     def can_hit(self, kind: str, target: Unit) -> bool:
@@ -37,16 +38,25 @@ class Strengths:
 
         Each counts as far as it can hit the other side.
         """
-        mine, other = ([(unit, self.of(unit)) for unit in side] for side in (ours, theirs))
+        mine, other = self._totals(ours), self._totals(theirs)
         against_us = self._against(other, mine)
         return min(int(100 * self._against(mine, other) / against_us), 999) if against_us else 999
 
-    def _against(self, side: list[tuple[Unit, float]], foes: list[tuple[Unit, float]]) -> float:
-        total = sum(worth for _, worth in foes)
-        air = sum(worth for unit, worth in foes if self._kinds[unit.kind].flies) / total if total else 0
+    def _totals(self, units: Iterable[Unit]) -> dict[str, float]:
+        """The strength of each kind: `of`, without a call for each unit."""
+        roots: dict[str, float] = defaultdict(float)
+        health = self._health
+        for unit in units:
+            if unit.completed and (left := unit.hp + unit.shields) > 0:
+                roots[unit.kind] += sqrt(left / health[unit.kind])
+        return {kind: self.of_kind[kind] * root for kind, root in roots.items()}
+
+    def _against(self, side: dict[str, float], foes: dict[str, float]) -> float:
+        total = sum(foes.values())
+        air = sum([worth for kind, worth in foes.items() if self._kinds[kind].flies]) / total if total else 0
         shares = {(True, True): 1, (True, False): sqrt(1 - air), (False, True): air, (False, False): 0}
         return sum(
-            worth * shares[self.hits_ground[unit.kind], self.hits_air[unit.kind]] for unit, worth in side
+            [worth * shares[self.hits_ground[kind], self.hits_air[kind]] for kind, worth in side.items()]
         )
 
 

@@ -5,7 +5,7 @@ The simulator, its maps and numpy are imported only to play, so that checking a 
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from math import gcd
+from math import lcm
 from typing import Any, ClassVar
 
 from behaviours.rts import checks, loading
@@ -81,7 +81,8 @@ class RtsWorld(World):
         self._snapshots = Snapshots(self.game.state)
         self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
         self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
-        self._beat = RtsBehaviour.update_steps * STEP_FRAMES  # nothing is due between its multiples
+        self._cycle = 1  # frames, after which the same updates are due again
+        self._due: list[dict[int, list[Callable[[], None]]]] = [{} for _ in range(self.players)]
 
     @classmethod
     def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
@@ -111,7 +112,8 @@ class RtsWorld(World):
         made = self.peer(kind, player)
         if kind.update is not RtsBehaviour.update:
             self._updates[player].append((kind.update_steps * STEP_FRAMES, made.update))
-            self._beat = gcd(self._beat, kind.update_steps * STEP_FRAMES)
+            self._cycle = lcm(self._cycle, kind.update_steps * STEP_FRAMES)
+            self._due = [{} for _ in range(self.players)]
         return made
 
     def peer(self, kind: type[Peer], player: int) -> Peer:
@@ -119,16 +121,15 @@ class RtsWorld(World):
         return peer_of(kind, self.game.players[player], self._peers[player])
 
     def upkeep(self, player: int) -> None:
-        frame = self.game.state.frame
-        if frame % self._beat:
-            return
-        for frames, update in self._updates[player]:
-            if frame % frames == 0:
-                update()
+        phase, known = self.game.state.frame % self._cycle, self._due[player]
+        if phase not in known:
+            known[phase] = [update for frames, update in self._updates[player] if phase % frames == 0]
+        for update in known[phase]:
+            update()
 
     def step(self) -> Ending | None:
         self.game.step()
-        if not self.game.players[0].game_over:
+        if not self.game.players[0].books.game_over:
             return None
         survivors = self.game.survivors
         if not survivors:

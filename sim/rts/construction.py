@@ -37,6 +37,7 @@ class Construction:
             if state.unit.order[worker] == BUILD:
                 continue
             del side.errands[worker]
+            side.reckon()
             if not self._can_start(side, worker, errand):
                 continue
             how = state.rules.units[errand.kind].how
@@ -75,7 +76,8 @@ class Construction:
             self._open(slot, frame, at_once=False)
 
     def addon_of(self, parent: int) -> int | None:
-        return self._state.slot_of(self._addons.get(self._state.unit.id[parent], -1))
+        addon = self._addons.get(self._state.unit.id[parent])
+        return None if addon is None else self._state.slot_of(addon)
 
     def addon_site(self, parent: int, name: str) -> Tile:
         state = self._state

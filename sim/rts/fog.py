@@ -13,11 +13,14 @@ def note(state: State, side: Side, slot: int) -> None:
 
 def forget_what_is_gone(state: State, side: Side) -> None:
     """A thing that went in the fog is remembered until the player sees its empty place."""
-    if not side.gone_unseen:
+    if not side.gone_tiles:
+        side.gone_tiles = [tile for area in side.gone_unseen.values() for tile in _tiles(state, area)]
+    sight = state.sight[side.number].ravel().data  # quicker than numpy, for a few tiles
+    if max(map(sight.__getitem__, side.gone_tiles)) <= state.frame:
         return
-    sight = state.sight.data  # quicker than numpy, for a few tiles
+    side.gone_tiles = []
     for ghost, area in list(side.gone_unseen.items()):
-        if _is_seen(sight, side.number, area, state.frame):
+        if any(sight[tile] > state.frame for tile in _tiles(state, area)):
             del side.gone_unseen[ghost]
             side.forget(ghost)
             side.known_occupied[area] = False
@@ -26,10 +29,6 @@ def forget_what_is_gone(state: State, side: Side) -> None:
                     side.known_occupied[state.area_under(state.kind_of(slot), state.position_of(slot))] = True
 
 
-def _is_seen(sight: memoryview, player: int, area: tuple[slice, slice], frame: int) -> bool:
-    rows, columns = area
-    for row in range(rows.start, rows.stop):
-        for column in range(columns.start, columns.stop):
-            if sight[player, row, column] > frame:
-                return True
-    return False
+def _tiles(state: State, area: tuple[slice, slice]) -> list[int]:
+    (rows, columns), width = area, state.map.width
+    return [y * width + x for y in range(rows.start, rows.stop) for x in range(columns.start, columns.stop)]

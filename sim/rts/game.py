@@ -4,23 +4,14 @@ import hashlib
 from collections.abc import Callable, Sequence
 from random import Random
 
-import numpy as np
-
 from sim.rts import deaths, fog, sites
-from sim.rts.kernel import layout, vision
-from sim.rts.kernel.grid import index_units
-from sim.rts.kernel.harvest import harvest
+from sim.rts.kernel import layout
 from sim.rts.kernel.jit import announcing
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
-from sim.rts.kernel.movement import move
-from sim.rts.kernel.paths import route
-from sim.rts.kernel.skirmish import skirmish
-from sim.rts.kernel.support import support
-from sim.rts.kernel.targeting import choose_targets
 from sim.rts.kernel.vision import LOOK_FRAMES
-from sim.rts.kernel.weapons import fight
 from sim.rts.maps.model import Base, GameMap
-from sim.rts.measures import STEP_FRAMES, Point, Tile
+from sim.rts.measures import Point, Tile
+from sim.rts.phases import Phases
 from sim.rts.player import Player
 from sim.rts.production import Production
 from sim.rts.rules import standard_rules
@@ -53,16 +44,7 @@ class Game:
         self.production = Production(state)
         self.players = [Player(state, self.production, side, seed) for side in self.sides]
 
-        # The kernels' scratch space: none of it is part of the game's state.
-        rows, columns = state.ground.shape
-        self._cells = np.full((NEUTRAL + 1, rows // 2 + 1, columns // 2 + 1), NOBODY, np.int32)
-        self._fields = np.empty((layout.FIELDS, rows, columns), np.uint16)
-        self._field_index = np.zeros(layout.FIELDS, layout.FIELD)
-        self._queue = np.empty((layout.BUCKETS + 1, rows * columns), np.int32)
-        self._neighbours = np.empty(layout.SLOTS, np.int32)
-        self._bodies = np.empty(layout.SLOTS, layout.BODY)
-        self._events = np.empty(3 * layout.SLOTS, layout.EVENT)
-        self._sketch = vision.sketch_for(state.high)
+        self._phases = Phases(state)
 
         for base in game_map.bases:
             self._add_resources(base)
@@ -73,25 +55,18 @@ class Game:
 
     def step(self) -> None:
         """Advance by three frames."""
-        state = self.state
-        games, units, stats, cells, events = state.games, state.units, state.stats, self._cells, self._events
-        state.frame += STEP_FRAMES
-        state.game.frame[0] = state.frame
-        state.run_timers()
-        index_units(games, units, cells)
-        choose_targets(games, units, stats, state.weapons, cells, state.ground)
-        harvest(games, units, stats, cells, state.banks, events)
-        support(games, units, stats, cells, state.ground, state.banks, events)
-        route(games, units, stats, state.ground, self._fields, self._field_index, self._queue)
-        skirmish(games, units, stats, state.weapons, cells, state.ground, self._neighbours)
+        state, phases = self.state, self._phases
+        state.advance()
+        for phase in phases.deciding:
+            phase()
         self._move()
-        fight(games, units, stats, state.weapons, cells, state.high, state.sight, state.banks, events)
+        phases.fight()
         if state.game.events[0]:
             self._handle_events()
         for side in self.sides:
             if side.errands:
                 self.production.construction.run_errands(side)
-        self._look(renew=state.frame % LOOK_FRAMES == 0)
+        self._look(state.frame % LOOK_FRAMES == 0)
 
     @property
     def survivors(self) -> list[int]:
@@ -134,23 +109,22 @@ class Game:
         return digest.hexdigest()[:32]
 
     def _move(self) -> None:
-        state = self.state
-        move(state.games, state.units, state.stats, self._cells, state.ground, self._bodies, self._neighbours)
+        self._phases.move()
 
-    def _look(self, *, renew: bool) -> None:
+    def _look(self, renew: bool) -> None:
         state = self.state
-        if renew:
-            vision.renew(state.games, state.units, state.stats, state.sight, state.detection, *self._sketch)
-        vision.spot(state.games, state.units, state.stats, state.sight, state.detection, self._events, renew)
+        for phase in self._phases.looking_round if renew else self._phases.glancing:
+            phase()
         if state.game.events[0]:
             self._handle_events()
         if renew:
             for side in self.sides:
-                fog.forget_what_is_gone(state, side)
+                if side.gone_unseen:
+                    fog.forget_what_is_gone(state, side)
 
     def _handle_events(self) -> None:
         state = self.state
-        events = self._events[: state.game.events[0]].tolist()
+        events = self._phases.events[: state.game.events[0]].tolist()
         state.game.events[0] = 0
         for what, slot, player in events:
             if state.unit.id[slot] == NOBODY:

@@ -1,16 +1,17 @@
 """A player's view of the game: its own units, what is in sight, and what it remembers."""
 
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import chain, islice
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.rts import prices, sites
+from sim.rts.books import Books
 from sim.rts.descriptions import ORDER_NAMES
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
-from sim.rts.kernel.queries import find_enemies, has_idle_worker
+from sim.rts.kernel.queries import find_enemies
 from sim.rts.maps.model import Base, GameMap, Mask
 from sim.rts.measures import FRAME_MS, Point, Tile, tile_of
 from sim.rts.orders.base import Who, id_of
@@ -37,64 +38,54 @@ class Player(FightingOrders, WorkingOrders):
         """The only source of chance that keeps a match the same for its seed."""
         self.map: GameMap = state.map
         self.start: Base = side.start
-        # These two are behind most senses, where the cost of calling a method shows.
+        self.books: Books = side.books
+        # With these two, the cost of calling a method would show.
         self.finished: Callable[[str], int] = side.finished.__getitem__
         """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
         self.underway: Callable[[str], int] = side.underway.__getitem__
         """How many orders for a kind or an upgrade are paid for and not finished."""
-        self._supply_each = state.rules.units[self.race.supplier].supply_provided
-        self._supply_cap = float(state.rules.economy.supply_cap)
-        self._free: dict[str, tuple[int, int]] = {}
         self._buildings: tuple[int, tuple[Unit, ...]] = -1, ()
-        self._minerals, self._gas = state.bank.minerals, state.bank.gas
         self._building_kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
         self._found = np.empty(SLOTS + 1, np.int32)
         self._slots_found = self._found.data
-        # Asking now loads these two kernels with the rest, and not in the middle of a match.
-        self.enemies()
-        self.idle(self.race.worker)
+        self._find_enemies = find_enemies.bind(state.games, state.units, self.number, self._found)
 
     @property
     def seconds(self) -> float:
         """The game time."""
-        return self._state.frame * FRAME_MS / 1000
+        return self.books.seconds
 
     @property
     def game_over(self) -> bool:
         """Whether either player has lost its last building."""
-        first, second = self._state.sides
-        return not (first.buildings and second.buildings)
+        return self.books.game_over
 
     @property
     def minerals(self) -> int:
-        return self._minerals[self.number]
+        return self.books.minerals[0]
 
     @property
     def gas(self) -> int:
-        return self._gas[self.number]
+        return self.books.gas[0]
 
     @property
     def supply_used(self) -> float:
         """Units in production included."""
-        return self._side.supply_used / 2
+        return self.books.supply_used
 
     @property
     def supply_total(self) -> float:
-        total = self._side.supply_provided / 2
-        return total if total < self._supply_cap else self._supply_cap
+        return self.books.supply_total
 
     @property
     def supply_expected(self) -> float:
         """The total once the overlords, depots or pylons that have been ordered are finished."""
-        side, supplier = self._side, self.race.supplier
-        ordered = side.underway[supplier] + (self.walking_to_build(supplier) if side.errands else 0)
-        total = side.supply_provided / 2 + ordered * self._supply_each
-        return total if total < self._supply_cap else self._supply_cap
+        return self.books.supply_expected
 
     @property
     def army_supply(self) -> float:
         """The supply of finished units other than workers."""
-        return self._side.army_supply / 2
+        return self.books.army_supply
 
     def errands(self) -> dict[int, Errand]:
         """The buildings that workers are walking to start, by the worker's id."""
@@ -102,20 +93,11 @@ class Player(FightingOrders, WorkingOrders):
 
     def walking_to_build(self, kind: str) -> int:
         """How many of them are of a kind."""
-        count = 0
-        for errand in self._side.errands.values():
-            count += errand.kind == kind
-        return count
+        return self.books.walking_to_build.count(kind)
 
     def owed(self) -> tuple[int, int]:
         """The minerals and gas that those buildings will cost."""
-        if not self._side.errands:
-            return 0, 0
-        minerals = gas = 0
-        for errand in self._side.errands.values():
-            kind = self.rules.units[errand.kind]
-            minerals, gas = minerals + kind.minerals, gas + kind.gas
-        return minerals, gas
+        return self.books.owed_minerals, self.books.owed_gas
 
     def lacks(self, name: str) -> str | None:
         """What stops the player making a kind or an upgrade now: a building, money, supply or room."""
@@ -127,11 +109,10 @@ class Player(FightingOrders, WorkingOrders):
 
     def free(self, kind: str) -> int:
         """How many finished buildings of a kind, or that stand in for it, could start something at once."""
-        revision, count = self._free.get(kind, (-1, 0))
-        if revision != self._side.revision:
-            count = len(self._makers(self._state.substitutes[kind], None, 1))
-            self._free[kind] = self._side.revision, count
-        return count
+        free = self.books.free
+        if kind not in free:
+            free[kind] = len(self._makers(self._state.substitutes[kind], None, 1))
+        return free[kind]
 
     def buildings(self) -> tuple[Unit, ...]:
         """The player's buildings, as they were when one last changed. Quick, but hit points are stale."""
@@ -154,11 +135,14 @@ class Player(FightingOrders, WorkingOrders):
         groups = filter(None, map(slots.__getitem__, kinds or slots))  # most kinds have none
         return self._state.descriptions.own(chain.from_iterable(groups))
 
+    def oldest(self, kind: str, count: int) -> list[Unit]:
+        """The first few of `units(kind)`, without the cost of the rest."""
+        return self._state.descriptions.own(islice(self._side.slots[kind], count))
+
     def idle(self, *kinds: str) -> list[Unit]:
         """Those of them that have no order and are not fighting."""
         state, slots = self._state, self._side.slots
-        workers = kinds == (self.race.worker,)
-        if workers and not has_idle_worker(state.games, state.units, state.stats, self.number):
+        if not state.game.maybe_idle[0] >> self.number & 1 and kinds == (self.race.worker,):
             return []  # the usual answer to what is asked several times a second
         order, target = state.unit.order, state.unit.target
         return state.descriptions.own(
@@ -206,9 +190,8 @@ class Player(FightingOrders, WorkingOrders):
 
     def enemies(self) -> list[Unit]:
         """The enemy's units and buildings that are in sight."""
-        state = self._state
-        count = find_enemies(state.games, state.units, self.number, self._found)
-        return state.descriptions.shown(self._slots_found[:count]) if count else []
+        count = self._find_enemies()
+        return self._state.descriptions.shown(self._slots_found[:count]) if count else []
 
     def enemy_buildings(self) -> list[Unit]:
         """Those in sight, and the rest as last seen. One that died unseen stays until its place is seen."""

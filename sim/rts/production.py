@@ -45,12 +45,13 @@ class Production:
             state.set_order(maker)
             state.change(maker, price.interim)
         side.underway[name] += 1
-        side.revision += 1
+        side.note_work()
         queue = self._queues.setdefault(maker, [])
         queue.append(_Job(name, price))
         side.room -= queue[-1].room
         if len(queue) == 1:
             self._start(maker, queue[0], state.frame)
+        side.reckon()
 
     def abandon(self, maker: int) -> None:
         """A maker is about to die. Units that it had not started are refunded, and research in part."""
@@ -65,6 +66,7 @@ class Production:
                 prices.pay(state, side, job.price, -state.rules.economy.lost_research_refund_percent)
             elif job.supply is None:
                 prices.pay(state, side, job.price, -100)
+        side.reckon()
 
     def grant(self, side: Side, upgrade: str) -> None:
         state = self._state
@@ -85,6 +87,7 @@ class Production:
             return
         job.supply = prices.supply_needed(kind) if isinstance(kind, Kind) else 0
         side.supply_used += job.supply
+        side.reckon()
         if not state.unit.unpowered[maker]:
             self._run(maker, job, frame)
 
@@ -94,7 +97,7 @@ class Production:
 
     def _on_power(self, maker: int) -> None:
         state = self._state
-        state.sides[state.unit.owner[maker]].revision += 1
+        state.sides[state.unit.owner[maker]].note_work()
         for job in self._queues.get(maker, [])[:1]:
             if state.unit.unpowered[maker] and job.due is not None:
                 job.frames_left, job.due = job.due - state.frame, None
@@ -107,10 +110,11 @@ class Production:
             return
         side, kind, queue = state.sides[state.unit.owner[maker]], job.price, self._queues[maker]
         del queue[0], state.making[maker]
-        side.revision += 1
+        side.note_work()
         side.underway[job.name] -= 1
         side.supply_used -= job.supply or 0
         side.room += job.room
+        side.reckon()
         if not queue:
             del self._queues[maker]
         if not isinstance(kind, Kind):

@@ -1,8 +1,9 @@
-"""One player's books: counters that are kept up to date, so that a sense is only a look-up."""
+"""What one player has and remembers, in counters that are kept up to date, so that a sense is a look-up."""
 
 import numpy as np
 from msgspec import Struct
 
+from sim.rts.books import Books
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.measures import Tile
 from sim.rts.rules.model import Rules
@@ -29,10 +30,12 @@ class Side:
         self.number = number
         self.race = race
         self.start = start
+        self._rules = rules
+        self._supplier = rules.races[race].supplier
         # Dictionaries stand in for sets throughout, because their order is the same in every process.
         self.slots: dict[str, dict[int, None]] = {kind: {} for kind in rules.units}
-        self.finished = dict.fromkeys([*rules.units, *rules.upgrades], 0)
-        self.underway = dict.fromkeys(self.finished, 0)  # paid for; an egg counts once
+        self.books = Books([*rules.units, *rules.upgrades])
+        self.finished, self.underway = self.books.finished, self.books.underway
         self.errands: dict[int, Errand] = {}  # by the worker's slot
         self.buildings = 0
         self.room = MOST_UNITS  # less what it has, and what it has ordered
@@ -46,6 +49,7 @@ class Side:
         self.remembered: dict[int, Unit] = {}  # resources and enemy buildings, by id
         self.enemy_buildings: dict[int, Unit] = {}  # those of them that have an owner
         self.gone_unseen: dict[int, tuple[slice, slice]] = {}  # the ground of those that no longer exist
+        self.gone_tiles: list[int] = []  # all of that ground, counted along the rows; empty until needed
         self.known_occupied = np.zeros((game_map.height, game_map.width), bool)
 
         self.seen_to_die: list[int] = []  # the ids of enemies
@@ -56,6 +60,25 @@ class Side:
         self.lost = 0
         self.completed: dict[str, int] = {}  # all that it made in the match
         self.first_completed: dict[str, int] = {}  # in frames
+
+    def reckon(self) -> None:
+        """Bring the books up to date, after a change to supply, to what is under way or to the errands."""
+        books, kinds, supplier = self.books, self._rules.units, self._supplier
+        if self.errands or books.walking_to_build:
+            books.walking_to_build = [errand.kind for errand in self.errands.values()]
+            books.owed_minerals = sum([kinds[name].minerals for name in books.walking_to_build])
+            books.owed_gas = sum([kinds[name].gas for name in books.walking_to_build])
+        ordered = self.underway[supplier] + books.walking_to_build.count(supplier)
+        total, cap = self.supply_provided / 2, float(self._rules.economy.supply_cap)
+        expected = total + ordered * kinds[supplier].supply_provided
+        books.supply_total = total if total < cap else cap
+        books.supply_expected = expected if expected < cap else cap
+        books.supply_used, books.army_supply = self.supply_used / 2, self.army_supply / 2
+
+    def note_work(self) -> None:
+        """One of its buildings has changed, or has started or stopped work."""
+        self.revision += 1
+        self.books.free.clear()
 
     def check_room(self) -> None:
         """Orders are refused before they get this far, but setting a game up can ask for too much."""

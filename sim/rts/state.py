@@ -1,6 +1,7 @@
 """The game's arrays, and the one place where units come, change and go."""
 
 import heapq
+import struct
 from collections.abc import Callable, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
@@ -14,12 +15,14 @@ from sim.rts.descriptions import Descriptions
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import FREE, HP, NEUTRAL, NOBODY, PX, SLOT_MASK, SLOTS, TILE, WALL
 from sim.rts.maps.model import GameMap
-from sim.rts.measures import TILE_PX, Point, Tile, area_of, centre_of, tile_of
+from sim.rts.measures import FRAME_MS, STEP_FRAMES, TILE_PX, Point, Tile, area_of, centre_of, tile_of
 from sim.rts.rules.model import Kind, Rules
 from sim.rts.side import Side
 from sim.rts.unit import Unit
 
 _BLANK = bytes(layout.UNIT.itemsize)
+_ORDER_OFFSET = 4 * (layout.UNIT.names or ()).index("order")
+_write_order = struct.Struct("6i").pack_into  # from `order` to `slack` in one go
 
 
 class Happening(Struct, frozen=True):
@@ -55,6 +58,10 @@ class State:
         }
         """Each kind, and those that stand in for it."""
         self._kind_numbers = {name: number for number, name in enumerate(rules.units)}
+        self._supplies = [  # in halves: used, provided, and used by an army
+            (used := round(2 * kind.supply), round(2 * kind.supply_provided), used * (kind.role == "unit"))
+            for kind in self.kinds
+        ]
 
         self.stats = tables.stats_table(rules)
         self.weapons = tables.weapons_table(rules)
@@ -64,6 +71,9 @@ class State:
         self._bytes = self.units.view(np.uint8).data
         self.banks = np.zeros(layout.PLAYERS, layout.BANK)
         self.unit, self.game, self.bank = Columns(self.units), Columns(self.games), Columns(self.banks)
+        for number, side in enumerate(sides):
+            side.books.minerals = self.bank.minerals[number : number + 1].toreadonly()
+            side.books.gas = self.bank.gas[number : number + 1].toreadonly()
 
         self.ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)
         self.high = game_map.high.astype(np.int32)
@@ -86,7 +96,11 @@ class State:
         """Call back in the step that holds `frame`, with that frame, so that timers can carry remainders."""
         heapq.heappush(self._timers, (frame, next(self._timer_numbers), callback))
 
-    def run_timers(self) -> None:
+    def advance(self) -> None:
+        """Move the clock on by a step, and run the timers that are due."""
+        self.frame = self.game.frame[0] = self.frame + STEP_FRAMES
+        first, second = self.sides
+        first.books.seconds = second.books.seconds = self.frame * FRAME_MS / 1000
         while self._timers and self._timers[0][0] <= self.frame:
             frame, _, callback = heapq.heappop(self._timers)
             callback(frame)
@@ -176,12 +190,28 @@ class State:
         self.unit.shields[slot] += max(self.kind_of(slot).shields - before.shields, 0) * HP
         self._count(slot, +1)
 
-    def set_order(self, slot: int, order: int = layout.IDLE, target: int = NOBODY) -> None:
+    def set_order(
+        self,
+        slot: int,
+        order: int = layout.IDLE,
+        target: int = NOBODY,
+        style: int = 0,
+        goal: Point | None = None,
+        slack_px: int = 0,
+    ) -> None:
         """Replace whatever a unit is doing. One that is in a bunker comes out."""
         unit = self.unit
-        unit.order[slot], unit.target[slot] = order, target
-        unit.style[slot] = unit.inside[slot] = unit.way_steps[slot] = unit.lingering[slot] = 0
-        self.sides[unit.owner[slot]].errands.pop(slot, None)
+        if goal is None:
+            unit.order[slot], unit.style[slot], unit.target[slot] = order, style, target
+        else:
+            start = slot * len(_BLANK) + _ORDER_OFFSET
+            _write_order(self._bytes, start, order, style, goal[0] * PX, goal[1] * PX, target, slack_px * PX)
+        unit.inside[slot] = unit.way_steps[slot] = unit.lingering[slot] = 0
+        side = self.sides[unit.owner[slot]]
+        if order == layout.IDLE:
+            self.game.maybe_idle[0] |= 1 << side.number
+        if side.errands.pop(slot, None):
+            side.reckon()
         if unit.shelter[slot] != NOBODY:
             unit.shelter[slot] = NOBODY
             self.put(slot, self.nearest_open(self.position_of(slot)))
@@ -227,7 +257,7 @@ class State:
                     side.forget(unit_id)
                     side.known_occupied[area] = False
                 elif unit_id in side.remembered:
-                    side.gone_unseen[unit_id] = area
+                    side.gone_unseen[unit_id], side.gone_tiles = area, []
         self.unit.id[slot] = NOBODY
         heapq.heappush(self._free_slots, slot)
 
@@ -270,19 +300,27 @@ class State:
         owner = self.unit.owner[slot]
         if owner == NEUTRAL:
             return
-        side, name, kind = self.sides[owner], self.name_of(slot), self.kind_of(slot)
+        number = self.unit.kind[slot]
+        side, name, kind = self.sides[owner], self.kind_names[number], self.kinds[number]
         side.room -= sign
-        side.revision += kind.role == "building"
         if sign > 0:
             side.slots[name][slot] = None
         else:
             del side.slots[name][slot]
             side.errands.pop(slot, None)
-        side.buildings += sign * (kind.role == "building")
-        if not self.unit.complete[slot]:
+        if kind.role == "building":
+            side.buildings += sign
+            side.note_work()
+            first, second = self.sides
+            first.books.game_over = second.books.game_over = not (first.buildings and second.buildings)
+        elif kind.role == "worker":
+            self.game.maybe_idle[0] |= 1 << owner
+        if self.unit.complete[slot]:
+            used, provided, army = self._supplies[number]
+            side.finished[name] += sign
+            side.supply_used += sign * used
+            side.supply_provided += sign * provided
+            side.army_supply += sign * army
+        else:
             side.underway[name] += sign
-            return
-        side.finished[name] += sign
-        side.supply_used += sign * round(2 * kind.supply)
-        side.supply_provided += sign * round(2 * kind.supply_provided)
-        side.army_supply += sign * round(2 * kind.supply) * (kind.role == "unit")
+        side.reckon()

@@ -57,8 +57,8 @@ def test_a_field_that_is_reused_and_extended_matches_a_whole_flood():
         player.move(spawn(game, 0, "zergling", tile), goal)
         game.state.unit.way_steps[game.state.slot_of(player.units("zergling")[0].id)] = 9
         run(game, 3)
-        (number,) = np.flatnonzero(game._field_index["used_at"])
-        field, spread = game._fields[number], game._field_index["spread"][number]
+        (number,) = np.flatnonzero(game._phases.field_index["used_at"])
+        field, spread = game._phases.fields[number], game._phases.field_index["spread"][number]
         settled = field[4:, 15:56] < spread
         whole = player.walking_tiles(goal)[4:, 15:56] * STRAIGHT
         assert np.allclose(field[4:, 15:56][settled], whole[settled])

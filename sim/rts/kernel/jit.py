@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import wraps
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import config, event
@@ -12,6 +12,8 @@ from numba.core import config, event
 from sim.rts.kernel.cache import CACHE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 # Arrays of records, and single records. numba gives them attributes that no type checker can see.
 Array = Any
@@ -21,22 +23,32 @@ Record = Any
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that Python calls, for the types of the first call's arguments.
+class Kernel(Generic[Arguments, Result]):
+    """A function that Python calls, compiled for the types of the first arguments that it is given.
 
     Later calls must pass the same types. Checking them costs as much as some kernels do, so it is done only
     when numba's bounds checks are on.
     """
-    code: Callable[..., Any] | None = None
 
-    @wraps(function)
-    def call(*arguments: Any) -> Any:
-        nonlocal code
-        if code is None:
-            code = _machine_code(function, tuple(map(numba.typeof, arguments)))
-        return code(*arguments)
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self._function = function
+        self._code: Callable[..., Result] | None = None
 
-    return cast(Function, call)
+    def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+        return (self._code or self._compile(arguments))(*arguments)
+
+    def bind(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Callable[[], Result]:
+        """A call that goes straight to the machine code, for arrays that never change their place."""
+        return partial(self._code or self._compile(arguments), *arguments)
+
+    def _compile(self, arguments: tuple[object, ...]) -> Callable[..., Result]:
+        self._code = _machine_code(self._function, tuple(map(numba.typeof, arguments)))
+        return self._code
+
+
+def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
+    """Compile a function that Python calls."""
+    return Kernel(function)
 
 
 def _machine_code(function: Callable[..., Any], types: tuple[Any, ...]) -> Callable[..., Any]:

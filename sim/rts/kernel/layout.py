@@ -111,6 +111,7 @@ GAME = np.dtype(
     [("random", np.int64)]
     + [(name, np.int32) for name in (
         "frame", "top", "events",  # `top` is one more than the highest slot ever used
+        "maybe_idle",  # a bit for each player, clear only if it has no idle worker
         "ground_version",
         # The tiles that hold all changes to the ground since the last routing. Right and bottom are exclusive.
         "changed_left", "changed_right", "changed_top", "changed_bottom",

@@ -239,9 +239,12 @@ def move(
         elif dx or dy:
             _slide(unit, ground, dx, dy)
 
+    game.maybe_idle = 0  # no later phase ends an order
     for slot in range(game.top):
         unit = units[slot]
         unit.vx, unit.vy = unit.next_x - unit.x, unit.next_y - unit.y
         unit.x, unit.y = unit.next_x, unit.next_y
         if unit.id != NOBODY and unit.intent == TO_POINT and _has_arrived(unit, units, stats, ground):
             unit.order = IDLE
+        idle = (unit.order == IDLE) & (unit.id != NOBODY) & stats[unit.owner, unit.kind].worker
+        game.maybe_idle |= idle << unit.owner

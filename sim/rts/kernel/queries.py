@@ -1,7 +1,7 @@
-"""Questions that a player asks often."""
+"""A question that a player asks often."""
 
 from sim.rts.kernel.jit import Array, kernel
-from sim.rts.kernel.layout import IDLE, NOBODY
+from sim.rts.kernel.layout import NOBODY
 
 
 @kernel
@@ -13,17 +13,3 @@ def find_enemies(games: Array, units: Array, player: int, found: Array) -> int:
         found[count] = slot
         count += (unit.id != NOBODY) & (unit.owner == 1 - player) & (unit.seen_by >> player & 1)
     return count
-
-
-@kernel
-def has_idle_worker(games: Array, units: Array, stats: Array, player: int) -> bool:
-    for slot in range(games[0].top):
-        unit = units[slot]
-        if (
-            unit.owner == player
-            and unit.id != NOBODY
-            and unit.order == IDLE
-            and stats[player, unit.kind].worker
-        ):
-            return True
-    return False

@@ -16,7 +16,7 @@ LETTERS = WALL + LOW + HIGH + LOW_RAMP + HIGH_RAMP
 DEPOT_TILES, PATCH_TILES, GEYSER_TILES = (4, 3), (2, 1), (4, 2)
 
 
-class Base(Struct, frozen=True, forbid_unknown_fields=True):
+class Base(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """A place to mine. Each position is the top left tile of the thing."""
 
     site: Tile
@@ -26,7 +26,7 @@ class Base(Struct, frozen=True, forbid_unknown_fields=True):
     mineral_amount: Annotated[int, Meta(gt=0, le=1_000_000)] = 1500
     gas_amount: Annotated[int, Meta(ge=0, le=1_000_000)] = 5000
 
-    @property
+    @cached_property
     def centre(self) -> Point:
         """The middle of a depot built here, in pixels."""
         return centre_of(self.site, DEPOT_TILES)
@@ -38,15 +38,15 @@ class GameMap(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     terrain: tuple[str, ...]  # a row of tiles to a string; the outermost tiles are walls
     bases: tuple[Base, ...]
 
-    @property
+    @cached_property
     def width(self) -> int:
         return len(self.terrain[0])
 
-    @property
+    @cached_property
     def height(self) -> int:
         return len(self.terrain)
 
-    @property
+    @cached_property
     def centre(self) -> Point:
         return self.width * TILE_PX // 2, self.height * TILE_PX // 2
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sim.rts.kernel.layout import PX, SLOT_MASK
+from sim.rts.kernel.layout import SLOT_MASK
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.production import Production
 from sim.rts.side import Side
@@ -26,14 +26,10 @@ class Orders:
         self._side = side
         self.refusal = ""
 
-    def _aim(self, slot: int, point: Point, slack_px: int) -> None:
-        unit = self._state.unit
-        unit.goal_x[slot], unit.goal_y[slot], unit.slack[slot] = point[0] * PX, point[1] * PX, slack_px * PX
-
     def _own(self, units: Group) -> list[int]:
         """The slots of a group, or none, with a refusal, unless all are the player's own and alive."""
         living, owner, slots = self._state.unit.id, self._state.unit.owner, {}
-        for who in (units,) if isinstance(units, Unit) or not isinstance(units, Iterable) else units:
+        for who in units if hasattr(units, "__iter__") else (units,):
             unit_id = who.id if isinstance(who, Unit) else who
             slot = unit_id & SLOT_MASK
             if unit_id < 0 or living[slot] != unit_id or owner[slot] != self._side.number:

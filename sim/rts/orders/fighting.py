@@ -112,14 +112,14 @@ class FightingOrders(Orders):
         if not slots or (place := self._on_map(to)) is None:
             return False
         kinds = [state.kinds[unit.kind[slot]] for slot in slots]
-        if not all(kind.speed for kind in kinds):
+        if not all([kind.speed for kind in kinds]):
             return self._refuse("buildings, larvae, eggs and deployed units cannot move")
         on_foot = state.nearest_open(place, walls_only=True)
         # A crowd cannot stand on one spot: each has arrived once inside a circle that grows with it.
         slack = isqrt(sum([kind.box_px[0] * kind.box_px[1] for kind in kinds[1:] if not kind.flies]) // 5)
+        orders, targets = unit.order, unit.target
         for slot, kind in zip(slots, kinds, strict=True):
-            fighting = order == layout.ATTACK_MOVE and unit.order[slot] in (order, layout.IDLE)
-            state.set_order(slot, order, unit.target[slot] if fighting else NOBODY)
-            unit.style[slot] = style
-            self._aim(slot, place if kind.flies else on_foot, slack)
+            fighting = order == layout.ATTACK_MOVE and orders[slot] in (order, layout.IDLE)
+            goal = place if kind.flies else on_foot
+            state.set_order(slot, order, targets[slot] if fighting else NOBODY, style, goal, slack)
         return True

@@ -50,10 +50,10 @@ class WorkingOrders(Orders):
         tile = int(tile[0]), int(tile[1])
         if problem := prices.shortfall(state, side, kind) or sites.known_problem(state, side, building, tile):
             return self._refuse(problem)
-        state.set_order(slots[0], layout.BUILD)
         reach = state.rules.economy.warp_reach_px if building.how == "warp" else _BUILDING_SLACK_PX
-        self._aim(slots[0], centre_of(tile, building.tiles), reach)
+        state.set_order(slots[0], layout.BUILD, goal=centre_of(tile, building.tiles), slack_px=reach)
         side.errands[slots[0]] = Errand(kind, tile)
+        side.reckon()
         return True
 
     def repair(self, workers: Group, target: Who) -> bool:
@@ -119,17 +119,20 @@ class WorkingOrders(Orders):
         return True
 
     def _makers(self, kinds: list[str], chosen: Who | None, most_queued: int) -> list[int]:
-        state, unit = self._state, self._state.unit
-        return [
-            slot
-            for kind in kinds
-            for slot in self._side.slots[kind]
-            if unit.complete[slot]
-            and not (unit.unpowered[slot] or self._is_adding_on(slot))
-            and self._production.queued(slot) < (most_queued if self._is_training(slot) else 1)
-            and (chosen is None or unit.id[slot] == id_of(chosen))
-            and not state.kind_of(slot).mode_of
-        ]
+        state, unit, makers = self._state, self._state.unit, []
+        for kind in kinds:
+            for slot in self._side.slots[kind]:
+                queued = self._production.queued(slot)
+                if queued and not (queued < most_queued and self._is_training(slot)):
+                    continue
+                if (
+                    unit.complete[slot]
+                    and not (unit.unpowered[slot] or state.kinds[unit.kind[slot]].mode_of)
+                    and (chosen is None or unit.id[slot] == id_of(chosen))
+                    and not self._is_adding_on(slot)
+                ):
+                    makers.append(slot)
+        return makers
 
     def _is_training(self, slot: int) -> bool:
         kind = self._state.rules.units.get(self._state.making.get(slot, ""))

@@ -1,0 +1,24 @@
+"""The figures behind most senses."""
+
+from collections.abc import Iterable, Sequence
+
+
+class Books:
+    """One player's, as plain attributes, since reading a property costs as much as the rest of a sense.
+
+    The simulator writes them whenever they change. They mean the same as `Player`'s of the same names.
+    """
+
+    # Kernels change these two, so each is a window on the bank, of one number.
+    minerals: Sequence[int]
+    gas: Sequence[int]
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.finished = dict.fromkeys(names, 0)
+        self.underway = dict.fromkeys(self.finished, 0)  # paid for; an egg counts once
+        self.free: dict[str, int] = {}  # only those that have been asked for since a building changed
+        self.supply_used = self.supply_total = self.supply_expected = self.army_supply = 0.0
+        self.owed_minerals = self.owed_gas = 0
+        self.walking_to_build: list[str] = []  # the kind of each errand
+        self.seconds = 0.0
+        self.game_over = True
