@@ -31,7 +31,7 @@ class Abilities(RtsBehaviour):
             ability: [name for name, kind in own.items() if ability in kind.abilities]
             for ability in ("stim", "cloak", "storm", "scan")
         }
-        self._casts = any(self._able.values())
+        self._casters = self._able["stim"] + self._able["cloak"] + self._able["storm"]
         self._deployers = [name for name, kind in own.items() if kind.deploys_as and not kind.mode_of]
         self._reaches = {name: self._reach(name) for name in self._deployers}
         self._furthest = max(map(max, self._reaches.values()), default=0)
@@ -43,22 +43,28 @@ class Abilities(RtsBehaviour):
         dossier = self.peer(Dossier)
         if any(map(self.player.finished, self._deployers)):
             self._deploy(dossier.visible)
-        worth = dossier.strengths.of_kind
-        if self._casts and (fighters := [one for one in dossier.visible if worth[one.kind]]):
-            self._stim(fighters)
-            self._cloak(fighters)
-            self._storm()
+        if dossier.visible and any(map(self.player.finished, self._casters)):
+            worth = dossier.strengths.of_kind
+            if fighters := [one for one in dossier.visible if worth[one.kind]]:
+                self._stim(fighters)
+                self._cloak(fighters)
+                self._storm()
         if self._able["scan"]:
             self._scan()
 
+    def _has(self, ability: str) -> bool:
+        requires, finished = getattr(self.player.rules.abilities, ability).requires, self._books.finished
+        return (not requires or finished[requires] > 0) and any(map(finished.get, self._able[ability]))
+
     def _ready(self, ability: str) -> list[Unit]:
-        player, rules = self.player, getattr(self.player.rules.abilities, ability)
-        if not self._able[ability] or (rules.requires and not self._books.finished[rules.requires]):
+        if not self._has(ability):
             return []
-        energy = rules.energy
-        return [one for one in player.units(*self._able[ability]) if one.completed and one.energy >= energy]
+        energy, able = getattr(self.player.rules.abilities, ability).energy, self._able[ability]
+        return [one for one in self.player.units(*able) if one.completed and one.energy >= energy]
 
     def _stim(self, fighters: list[Unit]) -> None:
+        if not (self._has("stim") and any(map(self.player.targets, self._able["stim"]))):
+            return
         kinds, cost = self.player.rules.units, self.player.rules.abilities.stim.hp
         fit = [one for one in self._ready("stim") if one.target and not one.stimmed and one.hp > 3 * cost]
         if keen := fit and within(

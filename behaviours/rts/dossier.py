@@ -4,7 +4,7 @@ from math import dist
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.geography import Geography
-from behaviours.rts.nearness import nearest, within
+from behaviours.rts.nearness import Landmarks
 from behaviours.rts.strength import Strengths
 from posh import sense
 from sim.rts.measures import FRAME_MS, TILE_PX
@@ -54,6 +54,10 @@ class Dossier(RtsBehaviour):
         self._intrusion_px = {
             name: max(_INTRUSION_PX, pixels + 2 * TILE_PX) for name, pixels in self.strengths.range_px.items()
         }
+        self._furthest_px = max(self._intrusion_px.values())
+        self._armed_buildings = [name for name in kinds if kinds[name].role == "building" and worth[name]]
+        self._defence_kinds: list[str] = []
+        self._homes, self._homes_when = Landmarks(()), -1
 
     def update(self) -> None:
         player, kinds, now = self.player, self.player.rules.units, self._books.seconds
@@ -191,19 +195,20 @@ class Dossier(RtsBehaviour):
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
-        homes = self.player.buildings()
-        self.own_defences = [one for one in homes if one.completed and strengths.of_kind[one.kind]]
-        extra = 0 if self.own_defences else _UNGUARDED_PX
-        reach = self._intrusion_px
-        suspects = within(self.visible, homes, max([reach[one.kind] for one in self.visible]) + extra)
-        if not suspects:
-            return
+        if self._homes_when != self._books.layout:
+            self._homes_when, self._homes = self._books.layout, Landmarks(self.player.buildings())
+            self._defence_kinds = [name for name in self._armed_buildings if self._books.finished[name]]
+        defences = self.player.units(*self._defence_kinds) if self._defence_kinds else []
+        self.own_defences = [one for one in defences if one.completed]
+        extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
         near = [
             (not strengths.of_kind[one.kind], away, one.id, one)
-            for one, away in zip(suspects, nearest(suspects, homes), strict=True)
+            for one, away in self._homes.near(self.visible, self._furthest_px + extra)
             if away < reach[one.kind] + extra
         ]
-        self.intruders = [one for *_, one in sorted(near)]
+        if not near:
+            return
+        self.intruders = [entry[-1] for entry in sorted(near)]
         bases = self.peer(Geography).bases
         held = self.peer(Geography).own_bases(finished=False) or bases[:1]
         centres, ranks = [base.centre for base in held], [min(bases.index(base), 2) for base in held]

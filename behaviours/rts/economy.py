@@ -29,6 +29,7 @@ class Economy(RtsBehaviour):
         """Minerals kept for an expansion, beyond what ordered buildings will cost."""
         self._wants_gas = True
         self._known_patches: list[Unit] = []  # at working bases, when last balanced
+        self._listed: tuple[int, list[Unit]] = -1, []
         self._on_gas = 0
         self._patches = len(self.player.start.minerals)
         self._next_crew_check = self._next_balance = 0.0
@@ -126,8 +127,14 @@ class Economy(RtsBehaviour):
 
     def _crews(self, workers: list[Unit]) -> dict[int, list[Unit]]:
         """The workers of each finished refinery, by its id."""
-        refineries = [one.id for one in self.player.units(self.player.race.refinery) if one.completed]
-        return {refinery: [one for one in workers if one.target == refinery] for refinery in refineries}
+        return {site.id: [one for one in workers if one.target == site.id] for site in self._refineries()}
+
+    def _refineries(self) -> list[Unit]:
+        """The finished ones. Only their ids and places are up to date."""
+        if self._listed[0] != self._books.layout:
+            found = self.player.units(self.player.race.refinery)
+            self._listed = self._books.layout, [one for one in found if one.completed]
+        return self._listed[1]
 
     def _leave_gas(self) -> None:
         for crew in self._crews(self._own_workers()).values():
@@ -145,9 +152,8 @@ class Economy(RtsBehaviour):
             self._on_gas = 0
             return False
         targets = player.targets(player.race.worker)
-        name = player.race.refinery
-        refineries = [one for one in player.buildings() if one.kind == name and one.completed]
-        self._on_gas = sum(targets.count(one.id) for one in refineries)
+        refineries = self._refineries()
+        self._on_gas = sum([targets.count(one.id) for one in refineries])
         broke = player.minerals < player.rules.units[player.race.worker].minerals
         if keep_mining and broke and self._on_gas == len(targets):
             self._leave_gas()  # or there could never be another worker
@@ -238,7 +244,7 @@ class Economy(RtsBehaviour):
         miners = Counter(player.targets(player.race.worker, "gather"))
         crews = [sum([miners.get(patch.id, 0) for patch in field]) for field in fields]
         elsewhere = set(miners).difference([patch.id for patch in self._known_patches])
-        refineries = [one.id for one in player.units(player.race.refinery)]
+        refineries = [one.id for one in self._refineries()]
         crowding = [crew / len(field) for crew, field in zip(crews, fields, strict=True)]
         return elsewhere.issubset(refineries) and not _uneven(crowding)
 

@@ -27,28 +27,22 @@ class Geography(RtsBehaviour):
             player.map.bases, key=lambda base: self._to_home.tiles[tile_of(base.centre)[::-1]]
         )
         """Nearest first: the main, then its natural."""
-        self._depot_kinds = {name for name, kind in player.rules.units.items() if kind.depot}
-        self._depots: dict[int | None, bool] = {}  # whether the one at each base is finished
+        self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
         self._held: dict[bool, list[Base]] = {False: [], True: []}
         self._bases_at: dict[Point, int | None] = {}
-        self._held_when: object = None
+        self._held_when = -1
         self._natural_gate: Point | None = None
         self._fronts: dict[tuple[Point, int], Point] = {}
 
     def own_bases(self, *, finished: bool) -> list[Base]:
         """The bases with one of the player's depots on them, nearest to home first."""
-        buildings = self.player.buildings()
-        if buildings is not self._held_when:
-            self._held_when = buildings
+        if self._held_when != self._books.layout:
+            self._held_when = self._books.layout
             depots = {
-                self._base_at(one.position): one.completed
-                for one in buildings
-                if one.kind in self._depot_kinds
+                self._base_at(one.position): one.completed for one in self.player.units(*self._depot_kinds)
             }
-            if depots != self._depots:
-                self._depots = depots
-                self._held[False] = [base for number, base in enumerate(self.bases) if number in depots]
-                self._held[True] = [base for number, base in enumerate(self.bases) if depots.get(number)]
+            self._held[False] = [base for number, base in enumerate(self.bases) if number in depots]
+            self._held[True] = [base for number, base in enumerate(self.bases) if depots.get(number)]
         return list(self._held[finished])
 
     def _base_at(self, point: Point) -> int | None:

@@ -10,7 +10,7 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.economy import Economy
 from behaviours.rts.geography import Geography
 from posh import action, sense
-from sim.rts.measures import TILE_PX, Point, tile_of
+from sim.rts.measures import TILE_PX, Point
 from sim.rts.unit import Unit
 
 if TYPE_CHECKING:
@@ -154,13 +154,12 @@ class Intelligence(RtsBehaviour):
         player = self.player
         home, enemy = player.start.centre, self._possible[0].centre
         watched = {goal for scout, goal in self._goals.items() if scout != overlord.id and player.unit(scout)}
-        last_seen = player.last_seen()
         places = [
             base.centre
             for base in self.peer(Geography).bases
             if base.centre not in watched and dist(base.centre, enemy) > 0.8 * dist(base.centre, home)
         ]
-        return min(places, key=lambda place: last_seen[tile_of(place)[::-1]], default=home)
+        return min(places, key=player.last_seen_at, default=home)
 
     def _send(self, scout: Unit, goal: Point) -> bool:
         if scout.order == "move" and self._goals.get(scout.id) == goal:

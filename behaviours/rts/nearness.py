@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import repeat
 from math import dist
 from typing import TYPE_CHECKING
 
+from sim.rts.measures import TILE_PX, Point
 from sim.rts.unit import Unit
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+_SQUARE_PX = 6 * TILE_PX
 
 
 def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float64]:
@@ -20,12 +24,31 @@ def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float
     return np.abs(places[: len(rows), None] - places[len(rows) :])
 
 
-def nearest(units: Sequence[Unit], others: Sequence[Unit]) -> list[float]:
-    """For each unit, its distance from the nearest of the others: infinite if there are none."""
-    if not (units and others):
-        return [float("inf")] * len(units)
-    found: list[float] = distances(units, others).min(axis=1).tolist()
-    return found
+class Landmarks:
+    """Things that stay where they are, for asking again and again who is near them."""
+
+    def __init__(self, things: Sequence[Unit]) -> None:
+        self._places = [(thing.x, thing.y) for thing in things]
+        self._candidates: dict[tuple[int, int, int], list[Point]] = {}  # by square and reach
+
+    def near(self, units: Sequence[Unit], pixels: int) -> list[tuple[Unit, float]]:
+        """The units that are this near to any of the things, each with its distance from the nearest."""
+        found, known = [], self._candidates
+        for unit in units:
+            key = unit.x // _SQUARE_PX, unit.y // _SQUARE_PX, pixels
+            places = known.get(key)
+            if places is None:
+                places = known[key] = self._worth_measuring(*key)
+            if places and (away := min(map(dist, places, repeat((unit.x, unit.y))))) <= pixels:
+                found.append((unit, away))
+        return found
+
+    def _worth_measuring(self, column: int, row: int, pixels: int) -> list[Point]:
+        """Those that could be the nearest to something in a square, and near enough."""
+        middle = (column + 0.5) * _SQUARE_PX, (row + 0.5) * _SQUARE_PX
+        aways, corner = list(map(dist, self._places, repeat(middle))), 0.71 * _SQUARE_PX
+        most = min(min(aways, default=0) + corner, pixels) + corner
+        return [place for place, away in zip(self._places, aways, strict=True) if away <= most]
 
 
 def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list[Unit]:

@@ -20,5 +20,6 @@ class Books:
         self.supply_used = self.supply_total = self.supply_expected = self.army_supply = 0.0
         self.owed_minerals = self.owed_gas = 0
         self.walking_to_build: list[str] = []  # the kind of each errand
+        self.layout = 0  # goes up whenever a building is begun, finished, morphed or lost
         self.seconds = 0.0
         self.game_over = True

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX, UNIT
+from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, UNIT
 from sim.rts.rules.model import Rules
 from sim.rts.tables import Records
 from sim.rts.unit import Unit
@@ -15,10 +15,14 @@ _CARGO_NAMES = (None, "minerals", "gas")
 _SIZE = UNIT.itemsize
 _ALMOST_ONE = HP - 1  # hit points are rounded up, so that nothing alive has none
 
+# Places are read without their lowest byte, which gives whole pixels, and some fields as truth values.
+_CODES = {"x": "xHx", "y": "xHx", **dict.fromkeys(("complete", "cloaked", "unpowered"), "?3x")}
+
 
 def _reader(fields: str) -> struct.Struct:
     """Reads some fields in one go, in the order that they have in a record."""
-    return struct.Struct("".join("i" if name in fields.split() else "4x" for name in UNIT.names or ()))
+    codes = (_CODES.get(name, "i") if name in fields.split() else "4x" for name in UNIT.names or ())
+    return struct.Struct("<" + "".join(codes))
 
 
 _SHOWN = "id kind owner x y hp shields complete amount"
@@ -46,10 +50,10 @@ class Descriptions:
                 shelter, stim, cargo, amount,
             ) = _read_own(records, slot * _SIZE)
             units.append(Unit(
-                unit_id, names[kind], owner, x // PX, y // PX,
-                (hp + _ALMOST_ONE) // HP, complete == 1, shields and shields // HP, deployed[kind], amount,
+                unit_id, names[kind], owner, x, y,
+                (hp + _ALMOST_ONE) // HP, complete, shields and shields // HP, deployed[kind], amount,
                 ORDER_NAMES[order], None if target == NOBODY else target, _CARGO_NAMES[cargo],
-                making.get(slot), energy and energy // HP, stim > 0, cloaked == 1, not unpowered,
+                making.get(slot), energy and energy // HP, stim > 0, cloaked, not unpowered,
                 None if shelter == NOBODY else shelter,
             ))
         # fmt: on
@@ -63,8 +67,8 @@ class Descriptions:
         for slot in slots:
             unit_id, kind, owner, x, y, hp, shields, complete, amount = _read_shown(records, slot * _SIZE)
             units.append(Unit(
-                unit_id, names[kind], None if owner == NEUTRAL else owner, x // PX, y // PX,
-                (hp + _ALMOST_ONE) // HP, complete == 1, shields // HP, deployed[kind],
+                unit_id, names[kind], None if owner == NEUTRAL else owner, x, y,
+                (hp + _ALMOST_ONE) // HP, complete, shields and shields // HP, deployed[kind],
                 amount if owner == NEUTRAL else 0,
             ))
         # fmt: on

@@ -4,10 +4,13 @@ import hashlib
 from collections.abc import Callable, Sequence
 from random import Random
 
+import numpy as np
+
 from sim.rts import deaths, fog, sites
 from sim.rts.kernel import layout
 from sim.rts.kernel.jit import announcing
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
+from sim.rts.kernel.queries import sees_any
 from sim.rts.kernel.vision import LOOK_FRAMES
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.measures import Point, Tile
@@ -175,5 +178,5 @@ class Game:
 def load_kernels(game_map: GameMap, on_compile: Callable[[], None]) -> None:
     """Load the machine code now, so that no match pays for it. `on_compile` is called if it must be made."""
     with announcing(on_compile):
-        Game(game_map).step()
+        sees_any(Game(game_map).state.sight, np.zeros(0, np.intp), 0)
         tiles_to(game_map, game_map.starts[0].site)

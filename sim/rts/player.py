@@ -13,7 +13,7 @@ from sim.rts.descriptions import ORDER_NAMES
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
 from sim.rts.kernel.queries import find_enemies
 from sim.rts.maps.model import Base, GameMap, Mask
-from sim.rts.measures import FRAME_MS, Point, Tile, tile_of
+from sim.rts.measures import FRAME_MS, TILE_PX, Point, Tile, tile_of
 from sim.rts.orders.base import Who, id_of
 from sim.rts.orders.fighting import FightingOrders
 from sim.rts.orders.working import WorkingOrders
@@ -195,11 +195,9 @@ class Player(FightingOrders, WorkingOrders):
 
     def enemy_buildings(self) -> list[Unit]:
         """Those in sight, and the rest as last seen. One that died unseen stays until its place is seen."""
-        seen_by, mine = self._state.unit.seen_by, 1 << self.number
-        return [
-            (seen_by[unit_id & SLOT_MASK] & mine and self.unit(unit_id)) or known
-            for unit_id, known in self._side.enemy_buildings.items()
-        ]
+        known = self._side.enemy_buildings
+        seen = [one & SLOT_MASK for one in self.in_sight(known)]
+        return list((known | {one.id: one for one in self._state.descriptions.shown(seen)}).values())
 
     def resources(self) -> list[Unit]:
         """Mineral patches and free geysers, each as last seen."""
@@ -226,6 +224,11 @@ class Player(FightingOrders, WorkingOrders):
         """For each tile, as [row, column], the game time at which it was last in sight, or -1."""
         sight = self._state.sight[self.number]
         return np.where(sight > 0, np.minimum(sight, self._state.frame) * FRAME_MS / 1000, -1.0)
+
+    def last_seen_at(self, point: Point) -> float:
+        """The same for one place on the map."""
+        frame = self._state.sight.item(self.number, point[1] // TILE_PX, point[0] // TILE_PX)
+        return min(frame, self._state.frame) * FRAME_MS / 1000 if frame else -1.0
 
     def walking_tiles(self, point: Point) -> NDArray[np.float64]:
         """For each tile, as [row, column], how far it is from a place on foot, ignoring buildings."""

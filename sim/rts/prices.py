@@ -1,5 +1,7 @@
 """What making something needs: requirements, money, supply and room under the limit on units."""
 
+from functools import lru_cache
+
 from sim.rts.rules.model import Kind, Price, Rules
 from sim.rts.side import AT_THE_LIMIT, Side
 from sim.rts.state import State
@@ -12,46 +14,45 @@ def price_of(rules: Rules, side: Side, name: str) -> Price | None:
     return rules.units.get(name) or rules.upgrades[name].price(side.finished[name])
 
 
-def supply_total(state: State, side: Side) -> int:
-    return min(side.supply_provided, 2 * state.rules.economy.supply_cap)
-
-
 def supply_needed(kind: Kind) -> int:
     return round(2 * kind.supply) * kind.batch
 
 
 def supply_shortfall(state: State, side: Side, kind: Kind) -> str | None:
     """A unit that is made out of others needs only what they do not give back."""
-    needed = 0
-    if kind.made_by:
-        needed = supply_needed(kind)
-        if used_up := _USED_UP.get(kind.how):
-            needed -= used_up * round(2 * state.rules.units[kind.made_by].supply)
-    free = supply_total(state, side) - side.supply_used
-    if needed <= free or needed <= 0:
-        return None
-    return f"needs {needed / 2:g} free supply, has {max(free, 0) / 2:g}"
+    needed = kind.supply * kind.batch if kind.made_by else 0
+    if kind.how in _USED_UP and kind.made_by:
+        needed -= _USED_UP[kind.how] * state.rules.units[kind.made_by].supply
+    free = side.books.supply_total - side.books.supply_used
+    return None if needed <= free or needed <= 0 else _supply_problem(needed, free)
+
+
+@lru_cache(maxsize=64)
+def _supply_problem(needed: float, free: float) -> str:
+    """A plan with no supply left asks at every tick, and writing out fractions is slow."""
+    return f"needs {needed:g} free supply, has {max(free, 0):g}"
 
 
 def shortfall(state: State, side: Side, name: str) -> str | None:
     """Why the player cannot start a kind or an upgrade now, whoever makes it."""
-    rules = state.rules
-    price = price_of(rules, side, name)
-    if price is None or (name in rules.upgrades and side.underway[name]):
+    rules, finished = state.rules, side.finished
+    kind = rules.units.get(name)
+    price = kind or (None if side.underway[name] else rules.upgrades[name].price(finished[name]))
+    if price is None:
         return f"{name} has already been ordered"
     for needed in price.requires:
-        if not side.finished[needed] and not any(side.finished[one] for one in state.substitutes[needed]):
+        if not finished[needed] and not any(map(finished.__getitem__, state.substitutes[needed])):
             return f"needs {needed}" if needed in rules.upgrades else f"needs a finished {needed}"
-    minerals, gas = state.bank.minerals[side.number], state.bank.gas[side.number]
+    minerals, gas = side.books.minerals[0], side.books.gas[0]
     if minerals < price.minerals:
         return f"needs {price.minerals} minerals, has {minerals}"
     if gas < price.gas:
         return f"needs {price.gas} gas, has {gas}"
-    if not isinstance(price, Kind):
+    if kind is None:
         return None
-    if (1 if price.role == "building" else price.batch) - _USED_UP.get(price.how, 0) > side.room:
+    if (1 if kind.role == "building" else kind.batch) - _USED_UP.get(kind.how, 0) > side.room:
         return AT_THE_LIMIT
-    return supply_shortfall(state, side, price) if price.supply else None
+    return supply_shortfall(state, side, kind) if kind.supply else None
 
 
 def pay(state: State, side: Side, price: Price, percent: int = 100) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from sim.rts.books import Books
 from sim.rts.maps.model import Base, GameMap
@@ -49,7 +50,7 @@ class Side:
         self.remembered: dict[int, Unit] = {}  # resources and enemy buildings, by id
         self.enemy_buildings: dict[int, Unit] = {}  # those of them that have an owner
         self.gone_unseen: dict[int, tuple[slice, slice]] = {}  # the ground of those that no longer exist
-        self.gone_tiles: list[int] = []  # all of that ground, counted along the rows; empty until needed
+        self.gone_tiles: NDArray[np.intp] | None = None  # all that ground, once it has been needed
         self.known_occupied = np.zeros((game_map.height, game_map.width), bool)
 
         self.seen_to_die: list[int] = []  # the ids of enemies

@@ -40,13 +40,16 @@ def known_problem(state: State, side: Side, kind: Kind, tile: Tile) -> str | Non
                 return None
         return "there is no free geyser at the site"
     area = area_of(tile, kind.tiles)
-    if not state.map.buildable[area].all():
+    if not _everywhere(state.map.buildable[area]):
         return "the site is on a wall or a ramp"
-    if side.known_occupied[area].any():
+    if _anywhere(side.known_occupied[area]):
         return "the site is taken"
-    if kind.depot and state.near_resources[area].any():
+    if kind.depot and _anywhere(state.near_resources[area]):
         return "the site is too near to minerals or gas"
-    return _footing_problem(state, side, kind, tile, _known_creep(state, side, area))
+    creep = state.creep[area]
+    if _anywhere(creep):
+        creep = _known_creep(state, side, area)
+    return _footing_problem(state, side, kind, tile, creep)
 
 
 def has_room(state: State, kind: Kind, tile: Tile) -> bool:
@@ -76,9 +79,9 @@ def addon_site(state: State, parent: Kind, tile: Tile, addon: Kind) -> Tile:
 
 
 def _footing_problem(state: State, side: Side, kind: Kind, tile: Tile, creep: Mask) -> str | None:
-    if kind.needs_creep and not creep.all():
+    if kind.needs_creep and not _everywhere(creep):
         return "the site needs creep"
-    if _shuns_creep(state, kind) and creep.any():
+    if _anywhere(creep) and _shuns_creep(state, kind):
         return "the site is on creep"
     if kind.needs_power and not is_powered(state, side.number, tile, kind.tiles):
         return "the site needs power from a pylon"
@@ -93,3 +96,12 @@ def _shuns_creep(state: State, kind: Kind) -> bool:
 def _known_creep(state: State, side: Side, area: tuple[slice, slice]) -> Mask:
     creep: Mask = state.creep[area] & (state.sight[side.number][area] > state.frame)
     return creep
+
+
+def _anywhere(mask: Mask) -> bool:
+    """For a few tiles, this is several times as fast as `any`."""
+    return 1 in mask.tobytes()
+
+
+def _everywhere(mask: Mask) -> bool:
+    return 0 not in mask.tobytes()

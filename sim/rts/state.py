@@ -257,7 +257,7 @@ class State:
                     side.forget(unit_id)
                     side.known_occupied[area] = False
                 elif unit_id in side.remembered:
-                    side.gone_unseen[unit_id], side.gone_tiles = area, []
+                    side.gone_unseen[unit_id], side.gone_tiles = area, None
         self.unit.id[slot] = NOBODY
         heapq.heappush(self._free_slots, slot)
 
@@ -310,6 +310,7 @@ class State:
             side.errands.pop(slot, None)
         if kind.role == "building":
             side.buildings += sign
+            side.books.layout += 1
             side.note_work()
             first, second = self.sides
             first.books.game_over = second.books.game_over = not (first.buildings and second.buildings)

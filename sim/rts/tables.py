@@ -12,9 +12,9 @@ Records = NDArray[np.void]
 
 def stats_table(rules: Rules) -> Records:
     table = np.zeros((layout.NEUTRAL + 1, len(rules.units)), layout.STATS)
-    for number, kind in enumerate(rules.units.values()):
-        for field, value in _stats(kind, rules).items():
-            table[field][:, number] = value
+    kinds = [_stats(kind, rules) for kind in rules.units.values()]
+    for field in kinds[0]:
+        table[field] = [stats[field] for stats in kinds]
     return table
 
 

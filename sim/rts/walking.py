@@ -11,7 +11,9 @@ from sim.rts.measures import Tile
 
 def tiles_to(game_map: GameMap, goal: Tile) -> NDArray[np.float64]:
     """For each tile, as [row, column], how many tiles' walk it is from `goal`: infinite with no way."""
-    ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)
+    ground = np.where(game_map.walkable, np.int16(FREE), np.int16(WALL))
     field = np.empty(ground.shape, np.uint16)
     flood(ground, field, np.empty((BUCKETS + 1, ground.size), np.int32), *map(int, goal))
-    return np.where(field == UNREACHED, np.inf, field / STRAIGHT)
+    tiles: NDArray[np.float64] = field / STRAIGHT
+    tiles[field == UNREACHED] = np.inf
+    return tiles

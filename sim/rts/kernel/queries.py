@@ -1,4 +1,4 @@
-"""A question that a player asks often."""
+"""Questions that are asked often."""
 
 from sim.rts.kernel.jit import Array, kernel
 from sim.rts.kernel.layout import NOBODY
@@ -13,3 +13,12 @@ def find_enemies(games: Array, units: Array, player: int, found: Array) -> int:
         found[count] = slot
         count += (unit.id != NOBODY) & (unit.owner == 1 - player) & (unit.seen_by >> player & 1)
     return count
+
+
+@kernel
+def sees_any(sight: Array, tiles: Array, frame: int) -> bool:
+    """`tiles` are places in the flattened array."""
+    latest = 0
+    for tile in tiles:
+        latest = max(latest, sight.flat[tile])
+    return latest > frame
