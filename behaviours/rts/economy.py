@@ -27,6 +27,7 @@ class Economy(RtsBehaviour):
         """The ids of workers that another behaviour is using. They are left alone, even when idle."""
         self.set_aside = 0
         """Minerals kept for an expansion, beyond what ordered buildings will cost."""
+        self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
         self._wants_gas = True
         self._known_patches: list[Unit] = []  # at working bases, when last balanced
         self._listed: tuple[int, list[Unit]] = -1, []
@@ -45,10 +46,13 @@ class Economy(RtsBehaviour):
         now = self._books.seconds
         if now >= self._next_balance:
             self._next_balance = now + _BALANCE_SECONDS
-            self._balance()
-            bases = self.peer(Geography).own_bases(finished=False)
-            self._patches = sum(len(player.in_sight(self._fields[base.site])) for base in bases)
-        idle = player.idle(player.race.worker)
+            left = {
+                base.site: player.in_sight(self._fields[base.site])
+                for base in self.peer(Geography).own_bases(finished=False)
+            }
+            self._balance([left[base.site] for base in self.peer(Geography).own_bases(finished=True)])
+            self._patches = sum(map(len, left.values()))
+        idle = player.idle(self._worker)
         if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
             self._send_mining(idle)
         if now >= self._next_crew_check:
@@ -76,16 +80,17 @@ class Economy(RtsBehaviour):
 
         Unfinished bases, and workers in production, count. Below 0, it is time to expand.
         """
-        race, finished, underway = self.player.race, self._books.finished, self._books.underway
-        workers = finished[race.worker] + underway[race.worker]
-        refineries = finished[race.refinery] + underway[race.refinery]
-        return _MINERS_PER_PATCH * self._patches + GAS_CREW * refineries * self._wants_gas - workers
+        books, worker = self._books, self._worker
+        room = _MINERS_PER_PATCH * self._patches - books.finished[worker] - books.underway[worker]
+        if self._wants_gas:
+            return room + GAS_CREW * (books.finished[self._refinery] + books.underway[self._refinery])
+        return room
 
     @action
     def start_collecting_gas(self) -> bool:
         """Keep three workers on every finished extractor or refinery. Fails with none, or too few workers."""
-        if not self._books.finished[self.player.race.refinery]:
-            return self.refuse(f"needs a finished {self.player.race.refinery}")
+        if not self._books.finished[self._refinery]:
+            return self.refuse(f"needs a finished {self._refinery}")
         self._wants_gas = True
         return self._staff_gas(0) or self.refuse("there are too few workers")
 
@@ -114,7 +119,7 @@ class Economy(RtsBehaviour):
 
     def free_worker(self, near: Point) -> Unit | None:
         """The worker who can best be spared for a job at a place."""
-        workers = self.player.units(self.player.race.worker)
+        workers = self.player.units(self._worker)
         on_gas = {worker.id for crew in self._crews(workers).values() for worker in crew}
         return min(
             (one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed),
@@ -132,7 +137,7 @@ class Economy(RtsBehaviour):
     def _refineries(self) -> list[Unit]:
         """The finished ones. Only their ids and places are up to date."""
         if self._listed[0] != self._books.layout:
-            found = self.player.units(self.player.race.refinery)
+            found = self.player.units(self._refinery)
             self._listed = self._books.layout, [one for one in found if one.completed]
         return self._listed[1]
 
@@ -143,24 +148,24 @@ class Economy(RtsBehaviour):
         self._on_gas = 0
 
     def _own_workers(self) -> list[Unit]:
-        return [one for one in self.player.units(self.player.race.worker) if one.id not in self.claimed]
+        return [one for one in self.player.units(self._worker) if one.id not in self.claimed]
 
     def _staff_gas(self, keep_mining: int) -> bool:
         """Top up the refineries, and say whether all are now full."""
         player = self.player
-        if not (self._wants_gas and self._books.finished[player.race.refinery]):
+        if not (self._wants_gas and self._books.finished[self._refinery]):
             self._on_gas = 0
             return False
-        targets = player.targets(player.race.worker)
+        targets = player.targets(self._worker)
         refineries = self._refineries()
         self._on_gas = sum([targets.count(one.id) for one in refineries])
-        broke = player.minerals < player.rules.units[player.race.worker].minerals
+        broke = player.minerals < player.rules.units[self._worker].minerals
         if keep_mining and broke and self._on_gas == len(targets):
             self._leave_gas()  # or there could never be another worker
             return False
         if self._on_gas == GAS_CREW * len(refineries):
             return True
-        workers = player.units(player.race.worker)
+        workers = player.units(self._worker)
         crews = self._crews(workers)
         spare = [
             one
@@ -177,18 +182,10 @@ class Economy(RtsBehaviour):
         self._on_gas = sum(map(len, crews.values()))
         return self._on_gas >= GAS_CREW * len(crews)
 
-    def _own_fields(self) -> list[list[Unit]]:
-        """The patches that are left at each of the player's working bases."""
-        bases = self.peer(Geography).own_bases(finished=True)
-        fields = [
-            [self._patch[one] for one in self.player.in_sight(self._fields[base.site])] for base in bases
-        ]
-        return [field for field in fields if field]
-
     def _send_mining(self, workers: list[Unit], patches: list[Unit] | None = None) -> None:
         player = self.player
         patches = patches or self._known_patches or self._distant_patches()
-        miners = Counter(player.targets(player.race.worker))
+        miners = Counter(player.targets(self._worker))
         for worker in workers if patches else ():
             here = worker.position
             costs = [
@@ -209,9 +206,12 @@ class Economy(RtsBehaviour):
                 return field
         return []
 
-    def _balance(self) -> None:
-        """Move miners from the most crowded field to the least, while that makes them more even."""
-        fields = self._own_fields()
+    def _balance(self, left: list[list[int]]) -> None:
+        """Move miners from the most crowded field to the least, while that makes them more even.
+
+        `left` has the ids of the patches at each working base.
+        """
+        fields = [[self._patch[one] for one in ids] for ids in left if ids]
         self._known_patches = [patch for field in fields for patch in field]
         if not fields or self._is_balanced(fields):
             return
@@ -241,7 +241,7 @@ class Economy(RtsBehaviour):
         player = self.player
         if any(one.order == "gather" for one in filter(None, map(player.unit, self.claimed))):
             return False
-        miners = Counter(player.targets(player.race.worker, "gather"))
+        miners = Counter(player.targets(self._worker, "gather"))
         crews = [sum([miners.get(patch.id, 0) for patch in field]) for field in fields]
         elsewhere = set(miners).difference([patch.id for patch in self._known_patches])
         refineries = [one.id for one in self._refineries()]

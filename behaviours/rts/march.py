@@ -16,7 +16,8 @@ from sim.rts.unit import Unit
 
 _BODY_TILES = 22  # the length of the main body
 _LEAD_TILES = 12  # how far ahead of it the army aims
-_REAR_SHARE = 0.85  # of its strength, that is ahead of the unit whose pace it keeps
+_FRONT_SHARE = 0.8  # of the strongest stretch, that makes one nearer the front the main body
+_REAR_SHARE = 0.85  # of the body's strength, that is ahead of the unit whose pace it keeps
 _ASSAULT_PX = 12 * TILE_PX
 
 
@@ -74,16 +75,18 @@ class March(RtsBehaviour):
         if not ranked:
             return None
         ranked.sort()
-        left, _, worths, _ = zip(*ranked, strict=True)
-        before = [0.0, *accumulate(worths)]
-        ends = [bisect_right(left, tiles + _BODY_TILES) for tiles in left]
-        bodies = list(map(sub, map(before.__getitem__, ends), before))
+        left, before = [entry[0] for entry in ranked], [0.0, *accumulate([entry[2] for entry in ranked])]
         # The front is favoured, or an army would turn back for each fresh batch of recruits.
-        enough, first = 0.8 * max(bodies), 0
-        while bodies[first] < enough:
-            first += 1
-        rear = before[first] + _REAR_SHARE * bodies[first]
-        return ranked[min(bisect_right(before, rear), ends[first]) - 1][-1]
+        first, end = 0, bisect_right(left, left[0] + _BODY_TILES)
+        if before[end] < _FRONT_SHARE * before[-1]:
+            ends = [bisect_right(left, tiles + _BODY_TILES) for tiles in left]
+            bodies = list(map(sub, map(before.__getitem__, ends), before))
+            enough = _FRONT_SHARE * max(bodies)
+            while bodies[first] < enough:
+                first += 1
+            end = ends[first]
+        rear = before[first] + _REAR_SHARE * (before[end] - before[first])
+        return ranked[min(bisect_right(before, rear), end) - 1][-1]
 
     def _choose_objective(self) -> bool:
         """The known enemy building nearest to the army, else the enemy's start.

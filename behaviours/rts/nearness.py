@@ -56,11 +56,17 @@ def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list
     if not (units and others):
         return []
     # Groups are mostly far apart, or else thoroughly mixed. Either way, few pairs need measuring.
-    if not (others := _in_box_round(others, units, pixels)):
+    if len(others) < len(units):  # drawing a box costs more than testing against one
+        units = _in_box_round(units, others, pixels)
+        others = units and _in_box_round(others, units, pixels)
+    else:
+        others = _in_box_round(others, units, pixels)
+        units = others and _in_box_round(units, others, pixels)
+    if not (units and others):
         return []
     places = [(other.x, other.y) for other in others]
     found, last = [], places[0]
-    for unit in _in_box_round(units, others, pixels):
+    for unit in units:
         here = unit.x, unit.y
         if dist(here, last) <= pixels:
             found.append(unit)

@@ -15,19 +15,22 @@ _CARGO_NAMES = (None, "minerals", "gas")
 _SIZE = UNIT.itemsize
 _ALMOST_ONE = HP - 1  # hit points are rounded up, so that nothing alive has none
 
-# Places are read without their lowest byte, which gives whole pixels, and some fields as truth values.
-_CODES = {"x": "xHx", "y": "xHx", **dict.fromkeys(("complete", "cloaked", "unpowered"), "?3x")}
+# Places are read without their lowest byte, which gives whole pixels.
+_CODES = {"x": "xHx", "y": "xHx", "complete": "?3x"}
+_RARE = struct.Struct("<7i")  # from `energy` to `amount`
+_NOTHING_RARE = _RARE.pack(0, 0, 0, NOBODY, 0, 0, 0)
 
 
-def _reader(fields: str) -> struct.Struct:
+def _reader(fields: str, codes: Mapping[str, str]) -> struct.Struct:
     """Reads some fields in one go, in the order that they have in a record."""
-    codes = (_CODES.get(name, "i") if name in fields.split() else "4x" for name in UNIT.names or ())
-    return struct.Struct("<" + "".join(codes))
+    names, wanted = UNIT.names or (), fields.split()
+    names = names[: names.index(wanted[-1]) + 1]
+    return struct.Struct("<" + "".join(codes.get(name, "i") if name in wanted else "4x" for name in names))
 
 
-_SHOWN = "id kind owner x y hp shields complete amount"
-_read_shown = _reader(_SHOWN).unpack_from
-_read_own = _reader(f"{_SHOWN} energy order target cloaked unpowered shelter stim cargo").unpack_from
+_SHOWN = "id kind owner x y hp shields complete"
+_read_shown = _reader(f"{_SHOWN} amount", _CODES).unpack_from
+_read_own = _reader(f"{_SHOWN} order target energy", _CODES | {"energy": f"{_RARE.size}s"}).unpack_from
 
 
 class Descriptions:
@@ -45,15 +48,22 @@ class Descriptions:
         units = []
         # fmt: off
         for slot in slots:
-            (
-                unit_id, kind, owner, x, y, hp, shields, energy, complete, order, target, cloaked, unpowered,
-                shelter, stim, cargo, amount,
-            ) = _read_own(records, slot * _SIZE)
+            unit_id, kind, owner, x, y, hp, shields, complete, order, target, rare = _read_own(
+                records, slot * _SIZE
+            )
+            if rare == _NOTHING_RARE and slot not in making:
+                units.append(Unit(
+                    unit_id, names[kind], owner, x, y,
+                    (hp + _ALMOST_ONE) // HP, complete, shields and shields // HP, deployed[kind], 0,
+                    ORDER_NAMES[order], None if target == NOBODY else target,
+                ))
+                continue
+            energy, cloaked, unpowered, shelter, stim, cargo, amount = _RARE.unpack(rare)
             units.append(Unit(
                 unit_id, names[kind], owner, x, y,
                 (hp + _ALMOST_ONE) // HP, complete, shields and shields // HP, deployed[kind], amount,
                 ORDER_NAMES[order], None if target == NOBODY else target, _CARGO_NAMES[cargo],
-                making.get(slot), energy and energy // HP, stim > 0, cloaked, not unpowered,
+                making.get(slot), energy and energy // HP, stim > 0, cloaked == 1, not unpowered,
                 None if shelter == NOBODY else shelter,
             ))
         # fmt: on

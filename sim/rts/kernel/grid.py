@@ -13,7 +13,7 @@ def index_units(games: Array, units: Array, cells: Array) -> None:
         cells.flat[cell] = NOBODY
     for slot in range(games[0].top):
         unit = units[slot]
-        if unit.id != NOBODY and not unit.inside:
+        if (unit.id != NOBODY) & (unit.inside == 0):
             unit.cell = (unit.owner * rows + unit.y // CELL) * columns + unit.x // CELL
             unit.next_in_cell = cells.flat[unit.cell]
             cells.flat[unit.cell] = slot

@@ -113,10 +113,9 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id == NOBODY or unit.order != GATHER:
-            continue
-        unit.intent = STAY
-        if game.frame < unit.ready_at:
+        gathering = (unit.id != NOBODY) & (unit.order == GATHER)
+        unit.intent = STAY if gathering else unit.intent
+        if not gathering & (game.frame >= unit.ready_at):
             continue
 
         if unit.phase == RETURNING:

@@ -43,17 +43,21 @@ def _record(*names: str) -> np.dtype[np.void]:
 
 # fmt: off
 UNIT = _record(
-    "id", "kind", "owner", "x", "y", "hp", "shields", "energy", "complete",
+    "id", "kind", "owner", "x", "y", "hp", "shields", "complete",
     "order", "style", "goal_x", "goal_y",
     "target",  # id of the enemy that it fights, or of what its chore is about
     "slack",  # how near to the goal counts as there
+    # Most units have none of these, which are side by side so that one look can tell.
+    "energy", "cloaked", "unpowered",
+    "shelter",  # id of the bunker that it is in
+    "stim",  # frames left
+    "cargo",
+    "amount",  # of a resource
+    "seen_by",  # a bit for each player
+    "next_in_cell", "cell",
     "growth", "shield_growth",  # gained in each frame of construction
     "work_left",  # frames, of a building that needs its worker
     "tended_at",  # the last frame in which it was healed or built on
-    "cloaked", "unpowered",
-    "shelter",  # id of the bunker that it is in
-    "seen_by",  # a bit for each player
-    "next_in_cell", "cell",
     # Movement
     "intent", "towards",  # `towards` is the slot that TO_UNIT means
     "vx", "vy", "next_x", "next_y",
@@ -64,14 +68,14 @@ UNIT = _record(
     "shunned",  # id of a target that it found no way to
     # Weapons
     "cooldown", "windup", "striking",
-    "rooted", "stim",  # frames left
+    "rooted",  # frames left
     "struck_by",  # the player who last hurt it
     "stormed_at",
     # Support
     "patient", "owed_minerals", "owed_gas",
     # Gathering
-    "phase", "ready_at", "depot", "cargo", "load", "inside", "wandered",
-    "amount", "busy_until",  # of a resource
+    "phase", "ready_at", "depot", "load", "inside", "wandered",
+    "busy_until",  # of a resource
 )
 
 # One for each owner and kind, upgrades included.

@@ -211,7 +211,8 @@ def move(
     for slot in range(game.top):
         unit = units[slot]
         mine = stats[unit.owner, unit.kind]
-        if unit.id == NOBODY or not mine.speed:
+        may_move = (unit.intent != STAY) | (bodies[slot].radius != _NOT_SOLID)
+        if not may_move & (unit.id != NOBODY) & (mine.speed != 0):
             continue
         dx = dy = 0
         if unit.intent != STAY:

@@ -132,7 +132,7 @@ def route(
         _note_changes(game, fields, index)
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id == NOBODY or unit.intent == STAY:
+        if (unit.id == NOBODY) | (unit.intent == STAY):
             continue
         mine = stats[unit.owner, unit.kind]
         if unit.intent == TO_POINT:
@@ -144,13 +144,13 @@ def route(
             if theirs.fixed:  # aims just inside its nearest edge
                 x = min(max(unit.x, goal_x - theirs.half_w + TILE // 8), goal_x + theirs.half_w - TILE // 8)
                 y = min(max(unit.y, goal_y - theirs.half_h + TILE // 8), goal_y + theirs.half_h - TILE // 8)
-        distance = length(x - unit.x, y - unit.y)
+        squared = (x - unit.x) ** 2 + (y - unit.y) ** 2
         unit.way_steps -= 1
-        due = unit.way_steps <= 0 or length(unit.way_x - unit.x, unit.way_y - unit.y) < TILE // 2
-        if not (due or mine.flies or distance < 3 * TILE):
+        at_waypoint = (unit.way_x - unit.x) ** 2 + (unit.way_y - unit.y) ** 2 < (TILE // 2) ** 2
+        if not (unit.way_steps <= 0) | at_waypoint | mine.flies | (squared < (3 * TILE) ** 2):
             continue
         inside = ground[goal_y // TILE, goal_x // TILE]
-        if mine.flies or (distance < NEAR and line_is_clear(ground, unit, x, y, inside, 0)):
+        if mine.flies or (squared < NEAR**2 and line_is_clear(ground, unit, x, y, inside, 0)):
             unit.way_x, unit.way_y = x, y
         else:
             field = fields[

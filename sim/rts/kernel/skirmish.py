@@ -66,7 +66,8 @@ def skirmish(
 ) -> None:
     for slot in range(games[0].top):
         unit = units[slot]
-        if unit.id == NOBODY or not unit.style & SKIRMISH or unit.cooldown <= STEP_FRAMES or unit.rooted > 0:
+        cooling = (unit.cooldown > STEP_FRAMES) & (unit.rooted <= 0)
+        if not (unit.style & SKIRMISH & cooling & (unit.id != NOBODY)):
             continue
         mine = stats[unit.owner, unit.kind]
         if not mine.speed or unit.inside or slot_of(units, unit.target) == NOBODY:

@@ -75,7 +75,7 @@ def support(
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id == NOBODY:
+        if not ((unit.order >= REPAIR) | stats[unit.owner, unit.kind].heals) or unit.id == NOBODY:
             continue
         if unit.order in (REPAIR, ENTER):
             found = slot_of(units, unit.target)
@@ -92,7 +92,7 @@ def support(
                 done = True
             if done:
                 unit.order, unit.target = IDLE, NOBODY
-        elif stats[unit.owner, unit.kind].heals:
+        else:
             if unit.inside or not (unit.order == IDLE or unit.order == ATTACK_MOVE):
                 unit.patient = NOBODY
             elif (game.frame // STEP_FRAMES + slot) % 4 == 0:

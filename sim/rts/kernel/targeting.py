@@ -46,7 +46,7 @@ def _cells_with_enemies(game: Record, units: Array, player: int) -> Span:
     left, right, top, bottom = 1 << 30, 0, 1 << 30, 0
     for slot in range(game.top):
         other = units[slot]
-        if other.seen_by >> player & 1 and other.owner == 1 - player and other.id != NOBODY:
+        if other.seen_by >> player & (other.owner == 1 - player) & (other.id != NOBODY):
             left, right = min(left, other.x // CELL), max(right, other.x // CELL + 1)
             top, bottom = min(top, other.y // CELL), max(bottom, other.y // CELL + 1)
     return left, right, top, bottom
@@ -103,7 +103,7 @@ def choose_targets(
     spans = _cells_with_enemies(game, units, 0), _cells_with_enemies(game, units, 1)
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id == NOBODY or unit.owner == NEUTRAL or unit.order >= GATHER:
+        if (unit.id == NOBODY) | (unit.owner == NEUTRAL) | (unit.order >= GATHER):
             continue
         mine = stats[unit.owner, unit.kind]
         target = slot_of(units, unit.target)
@@ -113,9 +113,9 @@ def choose_targets(
             unit.target = NOBODY
             if unit.order == ATTACK:
                 unit.order = IDLE
-        free_to_fight = unit.order == ATTACK_MOVE or (unit.order == IDLE and not mine.worker)
-        able = mine.armed and unit.complete and not unit.unpowered
-        if free_to_fight and able and (lost or (turn + slot) % STAGGER == 0):
+        free_to_fight = (unit.order == ATTACK_MOVE) | (unit.order == IDLE) & (mine.worker == 0)
+        able = mine.armed & unit.complete & (unit.unpowered == 0)
+        if free_to_fight & able & (lost | ((turn + slot) % STAGGER == 0)):
             chosen = _best_target(game, unit, units, stats, weapons, cells, ground, spans[unit.owner])
             if chosen != unit.target or lost:
                 unit.way_steps = 0

@@ -63,12 +63,13 @@ def fight(
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id != NOBODY and unit.owner != NEUTRAL and unit.hp > 0:
+        if (unit.id != NOBODY) & (unit.owner != NEUTRAL) & (unit.hp > 0):
             _recover(game, unit, stats[unit.owner, unit.kind])
 
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id == NOBODY or unit.owner == NEUTRAL:
+        busy = (unit.target != NOBODY) & (unit.order < GATHER) | (unit.rooted > 0) | (unit.windup > 0)
+        if not busy & (unit.id != NOBODY):
             continue
         mine = stats[unit.owner, unit.kind]
         target = slot_of(units, unit.target)
@@ -103,5 +104,5 @@ def fight(
 
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id != NOBODY and unit.hp <= 0:
+        if (unit.id != NOBODY) & (unit.hp <= 0):
             report(game, events, DIED, slot, unit.owner)

@@ -7,13 +7,17 @@ from sim.rts.maps.model import Mask
 
 def grown(mask: Mask, tiles: int = 1) -> Mask:
     """Add every tile within `tiles` of the mask, diagonals included."""
-    out = mask.copy()
-    for _ in range(tiles):
-        for lines in (out, out.T):
-            before = lines.copy("K")  # in the same layout; transposing is the slow part
-            lines[1:] |= before[:-1]
-            lines[:-1] |= before[1:]
-    return out
+    rows, columns = mask.shape
+    # With blank columns between the rows, the grid can be shifted as one line, which is much quicker.
+    out = np.zeros((rows, columns + tiles), bool)
+    out[:, :columns] = mask
+    line = out.ravel()
+    for stride in (1, columns + tiles):
+        before = line.copy()
+        for shift in range(stride, stride * tiles + 1, stride):
+            line[shift:] |= before[:-shift]
+            line[:-shift] |= before[shift:]
+    return out[:, :columns].copy()
 
 
 def _beside(mask: Mask) -> Mask:
@@ -26,11 +30,14 @@ def _beside(mask: Mask) -> Mask:
 
 def fitting(mask: Mask, size: tuple[int, int]) -> Mask:
     """The top left tiles from which an area of `size` lies wholly inside the mask."""
+    (rows, columns), (width, height) = mask.shape, size
     out = mask.copy()
-    for lines, length in ((out, size[1]), (out.T, size[0])):
-        for _ in range(length - 1):
-            lines[:-1] &= lines[1:].copy("K")
-            lines[-1] = False
+    line = out.ravel()
+    for stride, length in ((1, width), (columns, height)):
+        before = line.copy()
+        for shift in range(stride, stride * length, stride):
+            line[:-shift] &= before[shift:]
+    out[max(rows - height + 1, 0) :] = out[:, max(columns - width + 1, 0) :] = False
     return out
 
 
