@@ -54,7 +54,7 @@ class Creep:
         return list(zip(rows[order].tolist(), columns[order].tolist(), strict=True))
 
     def _spread(self, source: int, cells: list[Cell], frame: int) -> None:
-        creep = self._state.creep
+        creep = self._state.creep.data  # quicker than numpy, for a few tiles
         while cells and source in self._reach:
             cell = cells.pop()
             if not creep[cell]:

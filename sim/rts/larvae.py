@@ -35,7 +35,7 @@ class Broods:
 
     def size_with(self, larva: int) -> int:
         brood = self._by_larva.get(larva)
-        return sum(place is not None for place in brood.places) if brood else 0
+        return len(brood.places) - brood.places.count(None) if brood else 0
 
     def let_go(self, slot: int) -> None:
         """A larva is about to morph or die, or a hatchery to die, taking its larvae with it."""

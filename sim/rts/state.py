@@ -307,7 +307,8 @@ class State:
             side.slots[name][slot] = None
         else:
             del side.slots[name][slot]
-            side.errands.pop(slot, None)
+            if side.errands.pop(slot, None):
+                side.reckon()
         if kind.role == "building":
             side.buildings += sign
             side.books.layout += 1
@@ -319,6 +320,8 @@ class State:
         if self.unit.complete[slot]:
             used, provided, army = self._supplies[number]
             side.finished[name] += sign
+            if not (used or provided):
+                return
             side.supply_used += sign * used
             side.supply_provided += sign * provided
             side.army_supply += sign * army
