@@ -30,7 +30,7 @@ class Economy(RtsBehaviour):
         self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
         self._wants_gas = True
         self._known_patches: list[Unit] = []  # at working bases, when last balanced
-        self._listed: tuple[int, list[Unit]] = -1, []
+        self._known_refineries: tuple[int, list[Unit]] = -1, []
         self._on_gas = 0
         self._patches = len(self.player.start.minerals)
         self._next_crew_check = self._next_balance = 0.0
@@ -136,10 +136,10 @@ class Economy(RtsBehaviour):
 
     def _refineries(self) -> list[Unit]:
         """The finished ones. Only their ids and places are up to date."""
-        if self._listed[0] != self._books.layout:
+        if self._known_refineries[0] != self._books.layout:
             found = self.player.units(self._refinery)
-            self._listed = self._books.layout, [one for one in found if one.completed]
-        return self._listed[1]
+            self._known_refineries = self._books.layout, [one for one in found if one.completed]
+        return self._known_refineries[1]
 
     def _leave_gas(self) -> None:
         for crew in self._crews(self._own_workers()).values():

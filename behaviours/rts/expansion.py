@@ -94,8 +94,8 @@ class Expansion(RtsBehaviour):
             return self.refuse("no worker has been sent to a new base")
         if settler.order == "build":
             return self.refuse("the worker has already been told to build")
-        if player.minerals - self._books.owed_minerals < self._price:
-            return self.refuse(f"needs {self._price} minerals, has {player.minerals - self._books.owed_minerals}")
+        if (spare := player.minerals - self._books.owed_minerals) < self._price:
+            return self.refuse(f"needs {self._price} minerals, has {spare}")
         if not player.build(settler, player.race.depot, self._site.site):
             return False
         self._tries += 1

@@ -36,7 +36,10 @@ class Production(RtsBehaviour):
     @sense
     def predicted_supply_available(self) -> int:
         """`supply_available`, plus 8 for each unfinished overlord, depot or pylon: half of what it gives."""
-        return self.supply_available() + _PREDICTED_PER_SUPPLIER * self._books.underway[self.player.race.supplier]
+        return (
+            self.supply_available()
+            + _PREDICTED_PER_SUPPLIER * self._books.underway[self.player.race.supplier]
+        )
 
     @sense
     def shown_supply_used(self) -> float:

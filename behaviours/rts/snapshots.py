@@ -9,60 +9,45 @@ import numpy as np
 from behaviours.rts.colours import HIGH_CREEP, LOW_CREEP
 from behaviours.world import COLUMNS, NONE, WHOLE, Look, Snapshot
 from sim.rts.descriptions import ORDER_NAMES
-from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, TILE, UNIT
+from sim.rts.kernel.layout import SLOTS
+from sim.rts.kernel.portrait import DOING, PROGRESS, portray
 from sim.rts.measures import TILE_PX
 from sim.rts.rules.model import Kind
 
 if TYPE_CHECKING:
     from sim.rts.state import State
 
-# The unit's field that each of COLUMNS starts from, and then others that are needed.
-_FIELDS = (
-    *("id", "kind", "owner", "x", "y", "hp", "order", "striking", "complete", "seen_by"),
-    *("shields", "cooldown"),
-)
-_PLACES = np.array([(UNIT.names or ()).index(name) for name in _FIELDS])
-_GRAIN = 16  # places are kept to a sixteenth of a tile, since finer ones would only fill a recording
-
 
 class Snapshots:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._fields = state.units.view(np.int32).reshape(len(state.units), -1).T
         self._looks = tuple(map(_look, state.kind_names, state.kinds))
-        self._full = np.array([(kind.hp + kind.shields) * HP // WHOLE for kind in state.kinds], np.int32)
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
         self._states = (*ORDER_NAMES, "", "deployed", "under construction", *made)
         self._numbers = {name: number for number, name in enumerate(self._states)}
         # Of each kind: the state that it is always in, or NONE if that is its order.
         always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.kinds]
-        self._always = np.array([NONE if name is None else self._numbers[name] for name in always], np.int32)
-        letters = np.frombuffer("".join(state.map.terrain).encode(), np.uint8)
-        self._bare = letters.reshape(state.creep.shape)
-        self._covered = np.where(state.map.high, ord(HIGH_CREEP), ord(LOW_CREEP)).astype(np.uint8)
-        self._creep = state.creep.tobytes()
-        self._terrain = self._ground()
+        numbers = np.array([NONE if name is None else self._numbers[name] for name in always], np.int32)
+        # The kernel's columns and scales are those of a snapshot.
+        self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
+        self._portray = portray.bind(state.games, state.units, state.stats, numbers, self._rows, unfinished)
+        self._cells, self._unfinished = self._rows.data, unfinished.data
+        self._making = {name: self._numbers[f"making {name}"] for name in state.sides[0].finished}
+        self._creep, self._terrain = np.zeros_like(state.creep), state.map.terrain
+        self._creep_bytes = self._creep.tobytes()
 
     def take(self, figures: tuple[dict[str, float], ...]) -> Snapshot:
-        state = self._state
-        table = self._fields[_PLACES, : state.game.top[0]]
-        ids, kind, owner, _, _, health, doing, target, progress, _, shields, cooldown = table
-        owner[owner == NEUTRAL] = NONE
-        table[3:5] = table[3:5] // (TILE // _GRAIN) * (WHOLE // _GRAIN)
-        health += shields
-        health //= self._full.take(kind)  # hit points are already counted in parts of WHOLE
-        np.maximum(doing, self._always.take(kind), out=doing)  # the orders come first among the states
-        target[cooldown <= 0] = NONE
-        unfinished = (progress == 0).nonzero()[0].tolist()
-        progress[:] = NONE
+        state, cells, count = self._state, self._cells, self._portray()
         for slot, name in state.making.items():
-            doing[slot] = self._numbers[f"making {name}"]
-        for slot in unfinished:
-            if ids[slot] != NOBODY:
-                doing[slot], progress[slot] = self._numbers["under construction"], self._progress(slot)
-        if (creep := state.creep.tobytes()) != self._creep:
-            self._creep, self._terrain = creep, self._ground()
-        rows, sight = table[: len(COLUMNS)].T, state.sight > state.frame
+            cells[slot, DOING] = self._making[name]
+        for slot in self._unfinished[:count]:
+            cells[slot, DOING], cells[slot, PROGRESS] = (
+                self._numbers["under construction"],
+                self._progress(slot),
+            )
+        if state.creep.tobytes() != self._creep_bytes:
+            self._follow_creep()
+        rows, sight = self._rows[: state.game.top[0]].copy(), state.sight > state.frame
         return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight)
 
     def _progress(self, slot: int) -> int:
@@ -71,10 +56,14 @@ class Snapshots:
         left = state.unit.work_left[slot] if kind.how == "construct" else state.due.get(slot, 0) - state.frame
         return WHOLE * (frames - min(max(left, 0), frames)) // frames
 
-    def _ground(self) -> tuple[str, ...]:
-        letters = np.where(self._state.creep, self._covered, self._bare).tobytes().decode()
-        width = self._state.map.width
-        return tuple(letters[at : at + width] for at in range(0, len(letters), width))
+    def _follow_creep(self) -> None:
+        creep, game_map, terrain = self._state.creep, self._state.map, list(self._terrain)
+        for tile in (creep != self._creep).ravel().nonzero()[0].tolist():
+            row, column = divmod(tile, game_map.width)
+            covered = HIGH_CREEP if game_map.high[row, column] else LOW_CREEP
+            letter = covered if creep[row, column] else game_map.terrain[row][column]
+            terrain[row] = terrain[row][:column] + letter + terrain[row][column + 1 :]
+        self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)
 
 
 def _look(name: str, kind: Kind) -> Look:

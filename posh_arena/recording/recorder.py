@@ -177,7 +177,8 @@ class _Scribe:
             data = _encode([one if one is BLANK or type(one) is tuple else stored(one) for one in log])
         run, agent = self._run, self._agent
         if agent.reason:
-            run.reasons[len(run.logs)], agent.reason = str(stored(str(agent.reason))), ""
+            reason, agent.reason = str(agent.reason), ""
+            run.reasons[len(run.logs)] = reason if is_storable(reason) else str(stored(reason))
         run.times_ms.append(self._recorder.now_ms)
         run.logs.append(Raw(data))
         if tick.outcome is None:

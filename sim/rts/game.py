@@ -10,6 +10,7 @@ from sim.rts import deaths, fog, sites
 from sim.rts.kernel import layout
 from sim.rts.kernel.jit import announcing
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
+from sim.rts.kernel.portrait import portray
 from sim.rts.kernel.queries import sees_any
 from sim.rts.kernel.vision import LOOK_FRAMES
 from sim.rts.maps.model import Base, GameMap
@@ -178,5 +179,7 @@ class Game:
 def load_kernels(game_map: GameMap, on_compile: Callable[[], None]) -> None:
     """Load the machine code now, so that no match pays for it. `on_compile` is called if it must be made."""
     with announcing(on_compile):
-        sees_any(Game(game_map).state.sight, np.zeros(0, np.intp), 0)
+        state, numbers = Game(game_map).state, np.empty((1, 1), np.int32)
+        sees_any.bind(state.sight, np.empty(0, np.intp), 0)
+        portray.bind(state.games, state.units, state.stats, numbers[0], numbers, numbers[0])
         tiles_to(game_map, game_map.starts[0].site)

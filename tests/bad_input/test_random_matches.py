@@ -29,7 +29,7 @@ def test_random_plans_climb_the_tech_tree_and_break_nothing(seed):
     [
         (lambda game: game.state.banks["gas"].fill(1), "not conserved"),
         (lambda game: game.state.ground.fill(0), "hold its ground|inside something"),
-        (lambda game: setattr(game.sides[0], "supply_used", 0), "supply is miscounted"),
+        (lambda game: setattr(game.sides[0].books, "supply_used", 0), "supply is miscounted"),
         (lambda game: game.state.units["seen_by"].fill(3), "shown in the fog"),
     ],
 )

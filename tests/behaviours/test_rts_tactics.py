@@ -3,6 +3,7 @@ from math import dist
 import pytest
 
 from behaviours.rts import Army, Economy, Situation
+from behaviours.rts.dossier import Dossier
 from behaviours.rts.families import thing_of
 from behaviours.rts.world import RtsWorld
 from posh.library import catalogue_of
@@ -184,6 +185,16 @@ def test_the_army_holds_the_ramp_or_rallies_at_the_naturals_choke():
         for one in situation.player.units("hydralisk"):
             assert game_map.high[one.y // 32, one.x // 32] == high
             assert least <= min(dist(one.position, ramp) for ramp in ramps) < most
+
+
+def test_a_defence_counts_for_less_as_soon_as_it_is_hurt():
+    situation = Situation(units={"sunken_colony": 1}, enemy_race="protoss")
+    (colony,) = situation.player.units("sunken_colony")
+    for _ in range(3):
+        situation.add("zealot", (colony.x + 60, colony.y), enemy=True)
+    situation.wait(5)  # in which nothing is built or ordered
+    (judged,) = situation._world.peer(Dossier, 0).own_defences
+    assert situation.player.unit(colony.id).hp <= judged.hp + 1 < colony.hp - 50
 
 
 def test_an_outmatched_army_knows_it_and_gets_away():

@@ -171,3 +171,22 @@ def test_the_counters_agree_with_the_units(seed):
             held = sum(kind.supply * kind.batch * started[name] for name, kind in kinds.items())
             living = sum(kind.supply * finished[name] for name, kind in kinds.items())
             assert living <= player.supply_used <= living + held
+
+
+@brawls
+def test_the_books_are_never_out_of_date(seed):
+    for game in melee(seed):
+        for player, side in zip(game.players, game.sides, strict=True):
+            kinds, supplier, worker = player.rules.units, player.race.supplier, player.race.worker
+            errands = [errand.kind for errand in player.errands().values()]
+            coming = (player.underway(supplier) + errands.count(supplier)) * kinds[supplier].supply_provided
+            assert player.supply_total == min(side.supply_provided / 2, 200)
+            assert player.supply_expected == min(side.supply_provided / 2 + coming, 200)
+            assert (2 * player.supply_used, 2 * player.army_supply) == (side.supply_used, side.army_supply)
+            assert player.owed()[0] == sum(kinds[kind].minerals for kind in errands)
+            assert player.owed()[1] == sum(kinds[kind].gas for kind in errands)
+            assert player.game_over == (len(game.survivors) < 2)
+            workers = player.units(worker)
+            assert player.idle(worker) == [
+                one for one in workers if (one.order, one.target) == ("idle", None)
+            ]

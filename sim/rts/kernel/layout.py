@@ -117,7 +117,7 @@ GAME = np.dtype(
         "frame", "top", "events",  # `top` is one more than the highest slot ever used
         "maybe_idle",  # a bit for each player, clear only if it has no idle worker
         "ground_version",
-        # The tiles that hold all changes to the ground since the last routing. Right and bottom are exclusive.
+        # A box round all changes to the ground since the last routing. Right and bottom are exclusive.
         "changed_left", "changed_right", "changed_top", "changed_bottom",
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",

@@ -112,7 +112,7 @@ class FightingOrders(Orders):
         if not slots or (place := self._on_map(to)) is None:
             return False
         kinds = [state.kinds[unit.kind[slot]] for slot in slots]
-        if not all([kind.speed for kind in kinds]):
+        if not all(kind.speed for kind in kinds):
             return self._refuse("buildings, larvae, eggs and deployed units cannot move")
         on_foot = state.nearest_open(place, walls_only=True)
         # A crowd cannot stand on one spot: each has arrived once inside a circle that grows with it.

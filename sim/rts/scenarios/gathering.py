@@ -45,7 +45,7 @@ class GatherGame(OpenGame):
         self.patches_at_start = len(self.patches)
         self._ground_version = self.state.game.ground_version[0]
         units = self.state.units[: self.state.game.top[0]]
-        self._orders, self._intents, self._phases = units["order"], units["intent"], units["phase"]
+        self._orders, self._intents, self._stages = units["order"], units["intent"], units["phase"]
         self._turns = units["ready_at"]
         self.queueing_seconds = 0.0
         """Spent by all workers together in waiting for their turn at a patch."""
@@ -55,7 +55,7 @@ class GatherGame(OpenGame):
         if state.frame % _STROLL_FRAMES == 0:
             self._stroll()
         super().step()
-        waiting = (self._phases == WAITING) & (self._orders == GATHER) & (self._turns > state.frame)
+        waiting = (self._stages == WAITING) & (self._orders == GATHER) & (self._turns > state.frame)
         self.queueing_seconds += int(np.count_nonzero(waiting)) * STEP_MS / 1000
         if state.game.ground_version[0] != self._ground_version:
             self._ground_version = state.game.ground_version[0]

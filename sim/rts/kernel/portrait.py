@@ -1,0 +1,30 @@
+"""Every unit as a row of numbers, for pictures and recordings."""
+
+from sim.rts.kernel.jit import Array, kernel
+from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, TILE
+
+GRAIN = 16  # places are kept to a sixteenth of a tile, since finer ones would only fill a recording
+ID, KIND, OWNER, X, Y, HEALTH, DOING, TARGET, PROGRESS, SEEN_BY = range(10)
+
+
+@kernel
+def portray(games: Array, units: Array, stats: Array, always: Array, rows: Array, unfinished: Array) -> int:
+    """Write a row for each slot, with places and health in 1/256, and NOBODY for what does not apply.
+
+    `always` has, for each kind, a number above all orders' to stand in for them, or else NOBODY. The slots
+    of unfinished buildings go into `unfinished`, and their count is returned.
+    """
+    count = 0
+    for slot in range(games[0].top):
+        unit, row = units[slot], rows[slot]
+        mine = stats[unit.owner, unit.kind]
+        row[ID], row[KIND], row[SEEN_BY], row[PROGRESS] = unit.id, unit.kind, unit.seen_by, NOBODY
+        row[OWNER] = NOBODY if unit.owner == NEUTRAL else unit.owner
+        row[X] = unit.x // (TILE // GRAIN) * (256 // GRAIN)
+        row[Y] = unit.y // (TILE // GRAIN) * (256 // GRAIN)
+        row[HEALTH] = (unit.hp + unit.shields) // ((mine.hp + mine.shields) // HP)
+        row[DOING] = max(unit.order, always[unit.kind])
+        row[TARGET] = unit.striking if unit.cooldown > 0 else NOBODY
+        unfinished[count] = slot
+        count += (unit.id != NOBODY) & (unit.complete == 0)
+    return count
