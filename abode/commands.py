@@ -1,14 +1,12 @@
 """Every command that acts on the open plan: its menu, its keys, and when it applies."""
 
-import json
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
-from abode import filing
+from abode import clipboard, filing
 from abode.diagram.folds import MAX_DEPTH
 from abode.diagram.index import owner_of
 from abode.diagram.scene import Part
@@ -16,7 +14,6 @@ from abode.editing import fields
 from abode.page import Page
 from posh.plan import edits
 
-_PIECES = "application/x-abode-pieces"  # several items, which one text could not tell apart
 _ZOOM_STEP = 1.2
 
 
@@ -76,10 +73,7 @@ def _on_selection(
 
 def _copy(page: Page) -> bool:
     if pieces := page.editor.copy():
-        data = QMimeData()
-        data.setText("\n".join(pieces))
-        data.setData(_PIECES, json.dumps(pieces).encode())
-        QApplication.clipboard().setMimeData(data)
+        clipboard.put(pieces)
     return bool(pieces)
 
 
@@ -89,9 +83,7 @@ def _cut(page: Page) -> None:
 
 
 def _paste(page: Page) -> None:
-    data = QApplication.clipboard().mimeData()
-    ours = bytes(data.data(_PIECES).data()) if data else b""
-    page.editor.paste(json.loads(ours) if ours else [QApplication.clipboard().text()])
+    page.editor.paste(clipboard.pieces())
 
 
 def _undo(page: Page) -> None:

@@ -276,3 +276,8 @@ def test_the_welcome_view_offers_shipped_plans_as_copies_and_recent_files(user, 
     later = start()
     later.click(later.line(later.window.welcome.recent, later.window.welcome.recent.item(0)))
     assert later.page.keeper.title == "mine.lap"
+
+
+def test_a_program_that_has_copied_something_ends_without_crashing():
+    code = "from abode import clipboard; app = clipboard.QApplication([]); clipboard.put(['(AP a (b))'])"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
