@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
+from statistics import mean
 
 from posh_arena import play
 
@@ -40,16 +42,24 @@ def first_run_seconds() -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=3, help="for each pairing and map")
-    seeds = parser.parse_args().seeds
+    parser.add_argument("--repeats", type=int, default=3, help="of each match")
+    options = parser.parse_args()
 
-    print(f"{'pairing':<42}{'game minutes':>14}{'× real time':>13}{'slowest':>9}")
-    for plan, opponent in PAIRINGS:
-        results = [play(plan, opponent, map=name, seed=seed) for name in MAPS for seed in range(seeds)]
-        game = sum(result.game_seconds for result in results)
-        speed = game / sum(result.cpu_seconds for result in results)
-        title = f"{plan} against {opponent}"
-        slowest = min(result.game_seconds / result.cpu_seconds for result in results)
-        print(f"{title:<42}{game / 60 / len(results):>14.1f}{speed:>13.0f}{slowest:>9.0f}")
+    # The repeats are whole rounds apart, so that a slow minute on a shared core does not spoil them all.
+    matches = list(product(MAPS, range(options.seeds)))
+    rounds = [
+        {pairing: [play(*pairing, map=name, seed=seed) for name, seed in matches] for pairing in PAIRINGS}
+        for _ in range(options.repeats)
+    ]
+    print(f"{'':<42}{'game':>9}{'× real time':^30}")
+    print(f"{'pairing':<42}{'minutes':>9}{'all runs':>10}{'best runs':>11}{'worst run':>11}")
+    for pairing in PAIRINGS:
+        game = [result.game_seconds for result in rounds[0][pairing]]
+        runs = [[one[pairing][number].cpu_seconds for one in rounds] for number in range(len(matches))]
+        overall, best = sum(game) / sum(map(mean, runs)), sum(game) / sum(map(min, runs))
+        worst = min(seconds / max(times) for seconds, times in zip(game, runs, strict=True))
+        title = " against ".join(pairing)
+        print(f"{title:<42}{mean(game) / 60:>9.1f}{overall:>10.0f}{best:>11.0f}{worst:>11.0f}")
     if sys.platform == "linux":
         import resource
 

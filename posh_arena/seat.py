@@ -1,7 +1,7 @@
 """One player of a match: its agent, or one for each of its units, and their behaviours."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from operator import index
 
 from behaviours.world import NONE, SetupError, World
@@ -17,10 +17,10 @@ from posh.plan.source import Source
 from posh_arena.faults import Fault, fault_of
 from posh_arena.libraries import layers_for
 from posh_arena.match import Call, Intervention, Match, Swap
+from posh_arena.parsing import parsed
 from posh_arena.watched import WatchedAgent
 
 _IDS = range(2**31)  # what a frame's rows can hold
-_parsed = lru_cache(maxsize=32)(parse_plan)  # a tournament seats a few plans many times
 
 
 class Seat:
@@ -40,7 +40,7 @@ class Seat:
         self._hooks: list[Callable[[int, WatchedAgent], object]] = []
         self._units: list[int] = []
         entrant, rules = match.entrants[player], match.setup.rules
-        self._plan = _parsed(entrant.text, entrant.file)
+        self._plan = parsed(entrant.text, entrant.file)
         self._found = layers_for(type(world), entrant.libraries, rules).own if entrant.libraries else []
         self._kinds = world.library_for(rules)
         self._doing = "a behaviour"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from behaviours.world import Setup, SetupError, World
 from plans import shipped
-from posh import Plan, PlanError, load_plan
+from posh import Plan, PlanError
 from posh.plan.diagnostics import Diagnostic, has_errors
 from posh_arena.checking import diagnose
 from posh_arena.faults import users_code
@@ -26,6 +26,7 @@ from posh_arena.finding import (
 )
 from posh_arena.libraries import PathLike, layers_for, read_libraries
 from posh_arena.match import Entrant, Match
+from posh_arena.parsing import loaded
 from posh_arena.recording import recording_to
 from posh_arena.result import MatchResult
 from posh_arena.runner import Runner
@@ -136,7 +137,7 @@ def start(match: Match, say: Callable[[str], None]) -> Runner:
 
 
 def _loaded(plan: PlanLike) -> Plan:
-    return plan if isinstance(plan, Plan) else load_plan(find_plan(plan))
+    return plan if isinstance(plan, Plan) else loaded(find_plan(plan))
 
 
 def _usual(world: type[World], plan: str | None, name: str) -> Plan:

@@ -1,0 +1,16 @@
+"""Reading a plan once, however often it is checked and seated."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from posh import Plan, parse_plan
+from posh.plan.reader import read_file
+
+parsed = lru_cache(maxsize=32)(parse_plan)
+
+
+def loaded(path: Path) -> Plan:
+    """The same as `load_plan`. The file is read each time, so an edit is never missed."""
+    text, encoding = read_file(path)
+    return replace(parsed(text, str(path)), path=path, encoding=encoding)
