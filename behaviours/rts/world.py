@@ -98,7 +98,10 @@ class RtsWorld(World):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
+        from sim.rts.sweeping import sweep
+
         loading.load(DEFAULT_MAP, say)
+        sweep()
 
     @classmethod
     def maps(cls) -> list[str]:

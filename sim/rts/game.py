@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from sim.rts import deaths, fog, sites
+from sim.rts import deaths, fog, sites, sweeping
 from sim.rts.kernel import layout
 from sim.rts.kernel.jit import announcing
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
@@ -49,6 +49,7 @@ class Game:
         self.players = [Player(state, self.production, side, seed) for side in self.sides]
 
         self._phases = Phases(state)
+        sweeping.note(state, state.ground.size)
 
         for base in game_map.bases:
             self._add_resources(base)
