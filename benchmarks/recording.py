@@ -10,10 +10,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import mean
 
-from posh_arena import Why, read_recording
+from posh_arena import Why, play, read_recording
 from posh_arena.match import Match
-from posh_arena.recording import record
+from posh_arena.recording.recorder import recording_to
 from posh_arena.runner import Runner
 from posh_arena.setup import arrange
 
@@ -24,6 +25,7 @@ PAIRINGS = [
     ("passive", "passive"),
 ]
 LIMIT_SECONDS = 15 * 60
+TURN_SECONDS = 60
 SEEKS = 30
 
 
@@ -33,17 +35,21 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
-def play_plainly(match: Match) -> None:
-    Runner(match).finish()
+def by_turns(match: Match, path: Path) -> tuple[float, float]:
+    """The times without a recording and with one. Taking turns, the two are slowed alike by a shared core."""
+    started = time.process_time()
+    runner = Runner(match)
+    plain = time.process_time() - started
+    with recording_to(recorded := Runner(match), path):
+        for seconds in range(TURN_SECONDS, LIMIT_SECONDS + 1, TURN_SECONDS):
+            plain += cpu_seconds(partial(runner.play_until, seconds))
+            recorded.play_until(seconds)
+    return plain, time.process_time() - started - plain
 
 
 def measure(plan: str, opponent: str, path: Path, repeats: int) -> str:
     match, _ = arrange(plan, opponent, limit_seconds=LIMIT_SECONDS)
-    pairs = [
-        (cpu_seconds(partial(play_plainly, match)), cpu_seconds(partial(record, match, path)))
-        for _ in range(repeats)
-    ]
-    plain, recorded = map(min, zip(*pairs, strict=True))
+    plain, recorded = map(mean, zip(*(by_turns(match, path) for _ in range(repeats)), strict=True))
     opening = cpu_seconds(partial(read_recording, path))
     recording, random = read_recording(path), Random(0)
     moments = [random.uniform(0, recording.seconds) for _ in range(SEEKS)]
@@ -59,8 +65,9 @@ def measure(plan: str, opponent: str, path: Path, repeats: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3, help="the best of them is taken")
+    parser.add_argument("--repeats", type=int, default=5, help="their mean is taken")
     repeats = parser.parse_args().repeats
+    play(limit_seconds=1)  # loads the simulator
     print(f"{'':<42} minutes  things  plain s   added     MB  open ms  seek ms  why ms")
     with tempfile.TemporaryDirectory() as folder:
         for plan, opponent in PAIRINGS:
