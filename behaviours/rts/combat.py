@@ -152,8 +152,6 @@ class Combat(RtsBehaviour):
     def _less_home_guard(self, units: list[Unit]) -> list[Unit]:
         """Even in an attack, those who are still near home deal with intruders first."""
         dossier = self.peer(Dossier)
-        if not dossier.intruders:
-            return units
         fighters = [one for one in dossier.intruders if self.player.rules.units[one.kind].role == "unit"]
         if not any(dossier.strengths.of_kind[one.kind] for one in fighters):
             return units

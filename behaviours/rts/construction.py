@@ -64,7 +64,7 @@ class Construction(RtsBehaviour):
     @sense
     def has_extractor(self) -> bool:
         """There is an extractor, refinery or assimilator, finished or not."""
-        return self.count(self.player.race.refinery) > 0
+        return self.extractor_count() > 0
 
     @sense
     def has_completed_extractor(self) -> bool:
@@ -138,8 +138,7 @@ completed_count = finished_count._replace(description="The {} count, of finished
 @senses("The {} count, of those that could start something at once.")
 def free_count(kind: str) -> Callable[[RtsBehaviour], int]:
     def method(self: RtsBehaviour) -> int:
-        free = self._books.free
-        return free[kind] if kind in free else self.player.free(kind)
+        return self.player.free(kind)
 
     return method
 

@@ -56,7 +56,6 @@ class Dossier(RtsBehaviour):
         }
         self._furthest_px = max(self._intrusion_px.values())
         self._armed_buildings = [name for name in kinds if kinds[name].role == "building" and worth[name]]
-        self._defence_kinds: list[str] = []
         self._homes, self._homes_when = Landmarks(()), -1
 
     def update(self) -> None:
@@ -197,8 +196,7 @@ class Dossier(RtsBehaviour):
         strengths, kinds = self.strengths, self.player.rules.units
         if self._homes_when != self._books.layout:
             self._homes_when, self._homes = self._books.layout, Landmarks(self.player.buildings())
-            self._defence_kinds = [name for name in self._armed_buildings if self._books.finished[name]]
-        defences = self.player.units(*self._defence_kinds) if self._defence_kinds else []
+        defences = self.player.units(*self._armed_buildings) if self._armed_buildings else []
         self.own_defences = [one for one in defences if one.completed]
         extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
         near = [

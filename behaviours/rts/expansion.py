@@ -34,17 +34,15 @@ class Expansion(RtsBehaviour):
         self._ordered = False  # the settler has been told to build
         self._tries = 0
         self._given_up: dict[Base, float] = {}
-        self._bases: list[Base] = []
-        self._held, self._held_when = 0, -1
+        self._held = 0
 
     def update(self) -> None:
-        if self._held_when != self._books.layout:
-            self._held_when, self._bases = self._books.layout, self.peer(Geography).own_bases(finished=False)
-            self._held = len(self._bases) - (self.player.start in self._bases)
+        held = self.peer(Geography).own_bases(finished=False)
+        self._held = len(held) - (self.player.start in held)
         if self._settler is None:
             return
         settler = self.player.unit(self._settler)
-        if settler is None or self._site in self._bases:
+        if settler is None or self._site in held:
             self._finish()
         elif not self.player.can_place(self.player.race.depot, self._site.site) or self._tries > _MOST_TRIES:
             self._given_up[self._site] = self._books.seconds

@@ -32,14 +32,13 @@ class Snapshots:
         self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
         self._portray = portray.bind(state.games, state.units, state.stats, numbers, self._rows, unfinished)
         self._cells, self._unfinished = self._rows.data, unfinished.data
-        self._making = {name: self._numbers[f"making {name}"] for name in state.sides[0].finished}
         self._creep, self._terrain = np.zeros_like(state.creep), state.map.terrain
         self._creep_bytes = self._creep.tobytes()
 
     def take(self, figures: tuple[dict[str, float], ...]) -> Snapshot:
         state, cells, count = self._state, self._cells, self._portray()
         for slot, name in state.making.items():
-            cells[slot, DOING] = self._making[name]
+            cells[slot, DOING] = self._numbers[f"making {name}"]
         for slot in self._unfinished[:count]:
             cells[slot, DOING], cells[slot, PROGRESS] = (
                 self._numbers["under construction"],

@@ -43,13 +43,11 @@ class Strengths:
         return min(int(100 * self._against(mine, other) / against_us), 999) if against_us else 999
 
     def _totals(self, units: Iterable[Unit]) -> dict[str, float]:
-        """The strength of each kind: `of`, without a call for each unit."""
-        roots: dict[str, float] = defaultdict(float)
-        health = self._health
+        """The strength of each kind."""
+        totals: dict[str, float] = defaultdict(float)
         for unit in units:
-            if unit.completed and (left := unit.hp + unit.shields) > 0:
-                roots[unit.kind] += sqrt(left / health[unit.kind])
-        return {kind: self.of_kind[kind] * root for kind, root in roots.items()}
+            totals[unit.kind] += self.of(unit)
+        return totals
 
     def _against(self, side: dict[str, float], foes: dict[str, float]) -> float:
         total = sum(foes.values())

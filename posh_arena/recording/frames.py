@@ -1,9 +1,7 @@
 """Packs a run of frames into the changes between them, and unpacks it."""
 
 from collections.abc import Sequence
-from itertools import chain, compress, count
 from math import prod
-from operator import ne
 from typing import Any, get_args
 
 import msgspec
@@ -197,8 +195,7 @@ def _used(numbers: NDArray[np.int32]) -> list[int]:
 def _changed_rows(before: Sequence[str], after: Sequence[str]) -> dict[int, str]:
     if before == after:
         return {}
-    differing = compress(count(), map(ne, before, after))
-    changed = {at: after[at] for at in chain(differing, range(len(before), len(after)))}
+    changed = {at: row for at, row in enumerate(after) if at >= len(before) or row != before[at]}
     if not all(isinstance(row, str) for row in changed.values()):
         raise TypeError("each row of terrain must be a string")
     return changed

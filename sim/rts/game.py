@@ -71,7 +71,7 @@ class Game:
         for side in self.sides:
             if side.errands:
                 self.production.construction.run_errands(side)
-        self._look(state.frame % LOOK_FRAMES == 0)
+        self._look(renew=state.frame % LOOK_FRAMES == 0)
 
     @property
     def survivors(self) -> list[int]:
@@ -116,7 +116,7 @@ class Game:
     def _move(self) -> None:
         self._phases.move()
 
-    def _look(self, renew: bool) -> None:
+    def _look(self, *, renew: bool) -> None:
         state = self.state
         for phase in self._phases.looking_round if renew else self._phases.glancing:
             phase()

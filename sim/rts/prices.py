@@ -36,9 +36,8 @@ def _supply_problem(needed: float, free: float) -> str:
 def shortfall(state: State, side: Side, name: str) -> str | None:
     """Why the player cannot start a kind or an upgrade now, whoever makes it."""
     rules, finished = state.rules, side.finished
-    kind = rules.units.get(name)
-    price = kind or (None if side.underway[name] else rules.upgrades[name].price(finished[name]))
-    if price is None:
+    price = price_of(rules, side, name)
+    if price is None or (name in rules.upgrades and side.underway[name]):
         return f"{name} has already been ordered"
     for needed in price.requires:
         if not finished[needed] and not any(map(finished.__getitem__, state.substitutes[needed])):
@@ -48,11 +47,11 @@ def shortfall(state: State, side: Side, name: str) -> str | None:
         return f"needs {price.minerals} minerals, has {minerals}"
     if gas < price.gas:
         return f"needs {price.gas} gas, has {gas}"
-    if kind is None:
+    if not isinstance(price, Kind):
         return None
-    if (1 if kind.role == "building" else kind.batch) - _USED_UP.get(kind.how, 0) > side.room:
+    if (1 if price.role == "building" else price.batch) - _USED_UP.get(price.how, 0) > side.room:
         return AT_THE_LIMIT
-    return supply_shortfall(state, side, kind) if kind.supply else None
+    return supply_shortfall(state, side, price) if price.supply else None
 
 
 def pay(state: State, side: Side, price: Price, percent: int = 100) -> None:

@@ -62,11 +62,11 @@ class Production:
             side.underway[job.name] -= 1
             side.supply_used -= job.supply or 0
             side.room += job.room
+            side.reckon()
             if job.name in state.rules.upgrades:
                 prices.pay(state, side, job.price, -state.rules.economy.lost_research_refund_percent)
             elif job.supply is None:
                 prices.pay(state, side, job.price, -100)
-        side.reckon()
 
     def grant(self, side: Side, upgrade: str) -> None:
         state = self._state

@@ -62,7 +62,7 @@ def test_sight_is_a_circle_less_the_ground_above(kind):
     game_map, random = find_map("heartland"), Random(2)
     game = bare(game_map)
     state, expected = game.state, np.zeros_like(game_map.walkable)
-    for column in (1, 30, 31, 32, game_map.width - 2):  # the edges of the map, and of a word of bits
+    for column in (1, 30, 31, 32, 63, 64, game_map.width - 2):  # the edges of the map, and of words of bits
         slot = state.slot_of(game.spawn(0, kind, at(column, random.randrange(1, game_map.height - 1))))
         x, y, thing = state.unit.x[slot], state.unit.y[slot], state.kind_of(slot)
         reach, above = thing.sight_px * PX + TILE // 2, thing.flies or game_map.high[y // TILE, x // TILE]

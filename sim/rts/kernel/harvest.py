@@ -115,7 +115,7 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
         unit = units[slot]
         gathering = (unit.id != NOBODY) & (unit.order == GATHER)
         unit.intent = STAY if gathering else unit.intent
-        if not gathering & (game.frame >= unit.ready_at):
+        if not (gathering & (game.frame >= unit.ready_at)):
             continue
 
         if unit.phase == RETURNING:

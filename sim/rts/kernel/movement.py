@@ -36,7 +36,7 @@ SINES = (0, 587, 962, 989)
 def _collides(unit: Record, stats: Record) -> bool:
     """Gathering workers pass through other units, as in the real game."""
     apart = stats.flies | stats.fixed | stats.burrowed | unit.inside | (unit.order == GATHER)
-    return bool((stats.speed | stats.armed != 0) & (apart == 0))
+    return bool(((stats.speed | stats.armed) != 0) & (apart == 0))
 
 
 @helper
@@ -56,7 +56,7 @@ def _find_neighbours(game: Record, slot: int, stride: int, bodies: Array, cells:
                     other = bodies[np.uint32(near)]
                     reach = body.radius + other.radius + stride
                     close = (other.x - body.x) ** 2 + (other.y - body.y) ** 2 < reach * reach
-                    found.flat[count] = near  # kept only if it is counted, which saves a branch
+                    found[count] = near  # kept only if it is counted, which saves a branch
                     count += close & (other.radius != _NOT_SOLID) & (near != slot)
                     near = other.next_in_cell
     return count
@@ -212,7 +212,7 @@ def move(
         unit = units[slot]
         mine = stats[unit.owner, unit.kind]
         may_move = (unit.intent != STAY) | (bodies[slot].radius != _NOT_SOLID)
-        if not may_move & (unit.id != NOBODY) & (mine.speed != 0):
+        if not (may_move & (unit.id != NOBODY) & (mine.speed != 0)):
             continue
         dx = dy = 0
         if unit.intent != STAY:

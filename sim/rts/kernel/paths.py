@@ -147,7 +147,7 @@ def route(
         squared = (x - unit.x) ** 2 + (y - unit.y) ** 2
         unit.way_steps -= 1
         at_waypoint = (unit.way_x - unit.x) ** 2 + (unit.way_y - unit.y) ** 2 < (TILE // 2) ** 2
-        if not (unit.way_steps <= 0) | at_waypoint | mine.flies | (squared < (3 * TILE) ** 2):
+        if not ((unit.way_steps <= 0) | at_waypoint | mine.flies | (squared < (3 * TILE) ** 2)):
             continue
         inside = ground[goal_y // TILE, goal_x // TILE]
         if mine.flies or (squared < NEAR**2 and line_is_clear(ground, unit, x, y, inside, 0)):

@@ -67,7 +67,7 @@ def skirmish(
     for slot in range(games[0].top):
         unit = units[slot]
         cooling = (unit.cooldown > STEP_FRAMES) & (unit.rooted <= 0)
-        if not (unit.style & SKIRMISH & cooling & (unit.id != NOBODY)):
+        if not (((unit.style & SKIRMISH) != 0) & cooling & (unit.id != NOBODY)):
             continue
         mine = stats[unit.owner, unit.kind]
         if not mine.speed or unit.inside or slot_of(units, unit.target) == NOBODY:

@@ -69,7 +69,7 @@ def fight(
     for slot in range(game.top):
         unit = units[slot]
         busy = (unit.target != NOBODY) & (unit.order < GATHER) | (unit.rooted > 0) | (unit.windup > 0)
-        if not busy & (unit.id != NOBODY):
+        if not (busy & (unit.id != NOBODY)):
             continue
         mine = stats[unit.owner, unit.kind]
         target = slot_of(units, unit.target)

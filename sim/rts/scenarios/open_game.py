@@ -85,7 +85,7 @@ class OpenGame(Game):
     def _walks(self, goal: Tile) -> NDArray[np.float64]:
         return tiles_to(self.state.map, goal)
 
-    def _look(self, renew: bool) -> None:
+    def _look(self, *, renew: bool) -> None:
         """Everything stays in sight."""
 
 
