@@ -44,7 +44,6 @@ class Player(FightingOrders, WorkingOrders):
         """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
         self.underway: Callable[[str], int] = side.underway.__getitem__
         """How many orders for a kind or an upgrade are paid for and not finished."""
-        self._buildings: tuple[int, tuple[Unit, ...]] = -1, ()
         self._building_kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
         self._found = np.empty(SLOTS + 1, np.int32)
         self._slots_found = self._found.data
@@ -115,10 +114,8 @@ class Player(FightingOrders, WorkingOrders):
         return free[kind]
 
     def buildings(self) -> tuple[Unit, ...]:
-        """The player's buildings, as they were when one last changed. Quick, but hit points are stale."""
-        if self._buildings[0] != self._side.revision:
-            self._buildings = self._side.revision, tuple(self.units(*self._building_kinds))
-        return self._buildings[1]
+        """The player's buildings, finished or not."""
+        return tuple(self.units(*self._building_kinds))
 
     def addon_of(self, building: Who) -> Unit | None:
         slot = self._state.slot_of(id_of(building))

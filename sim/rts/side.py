@@ -40,7 +40,6 @@ class Side:
         self.errands: dict[int, Errand] = {}  # by the worker's slot
         self.buildings = 0
         self.room = MOST_UNITS  # less what it has, and what it has ordered
-        self.revision = 0  # goes up whenever one of its buildings changes, or starts or stops work
 
         # Supply is counted in halves, so that it is a whole number.
         self.supply_used = 0
@@ -78,7 +77,6 @@ class Side:
 
     def note_work(self) -> None:
         """One of its buildings has changed, or has started or stopped work."""
-        self.revision += 1
         self.books.free.clear()
 
     def check_room(self) -> None:

@@ -195,6 +195,7 @@ def test_a_defence_counts_for_less_as_soon_as_it_is_hurt():
     situation.wait(5)  # in which nothing is built or ordered
     (judged,) = situation._world.peer(Dossier, 0).own_defences
     assert situation.player.unit(colony.id).hp <= judged.hp + 1 < colony.hp - 50
+    assert situation.player.unit(colony.id) in situation.player.buildings()
 
 
 def test_an_outmatched_army_knows_it_and_gets_away():
