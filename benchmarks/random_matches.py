@@ -172,6 +172,16 @@ def check_counters(game: "Game") -> None:
         assert living <= player.supply_used <= living + held, "the supply is miscounted"
 
 
+def check_memories(game: "Game") -> None:
+    state = game.state
+    for side, player in zip(game.sides, game.players, strict=True):
+        known = state.map.walkable.copy()
+        for one in *side.remembered.values(), *player.units():
+            if any((kind := state.rules.units[one.kind]).tiles):
+                known[state.area_under(kind, one.position)] = False
+        assert (known == player.open_ground()).all(), "the open ground is not what the player remembers"
+
+
 def play_and_check_fog(runner: Runner, game: "Game", seconds: float) -> None:
     """Judged from where the player's own units have lately been, not from the simulator's map of sight."""
     eyes: list[set[tuple[tuple[int, int], int]]] = [set(), set()]
@@ -205,6 +215,7 @@ def play_checked(match: Match) -> Counter[str]:
             assert wealth(game) + sum(gone) == total, "resources are not conserved"
             check_places(game)
             check_counters(game)
+            check_memories(game)
     result = runner.finish()
     done = Counter({"game seconds": round(result.game_seconds), "won": int(result.winner is not None)})
     for player in result.players:

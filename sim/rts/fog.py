@@ -27,8 +27,4 @@ def forget_what_is_gone(state: State, side: Side) -> None:
     for ghost, area in list(side.gone_unseen.items()):
         if np.count_nonzero(state.sight[side.number][area] > state.frame):
             del side.gone_unseen[ghost]
-            side.forget(ghost)
-            side.known_occupied[area] = False
-            for slot in set(state.ground[area].ravel().tolist()):  # what has been built there since
-                if slot >= 0 and state.unit.seen_by[slot] >> side.number & 1:
-                    side.known_occupied[state.area_under(state.kind_of(slot), state.position_of(slot))] = True
+            state.forget(side, ghost, area)

@@ -58,6 +58,7 @@ class State:
         }
         """Each kind, and those that stand in for it."""
         self._kind_numbers = {name: number for number, name in enumerate(rules.units)}
+        self._widest_px = max(max(kind.tiles) for kind in self.kinds) * TILE_PX
         self._supplies = [  # in halves: used, provided, and used by an army
             (used := round(2 * kind.supply), round(2 * kind.supply_provided), used * (kind.role == "unit"))
             for kind in self.kinds
@@ -254,12 +255,24 @@ class State:
             for side in self.sides:
                 unit_id = self.unit.id[slot]
                 if self.unit.seen_by[slot] >> side.number & 1:
-                    side.forget(unit_id)
-                    side.known_occupied[area] = False
+                    self.forget(side, unit_id, area)
                 elif unit_id in side.remembered:
                     side.gone_unseen[unit_id], side.gone_tiles = area, None
         self.unit.id[slot] = NOBODY
         heapq.heappush(self._free_slots, slot)
+
+    def forget(self, side: Side, thing_id: int, area: tuple[slice, slice]) -> None:
+        """A player learns that a thing is gone. What it remembers of others may overlap that ground."""
+        side.forget(thing_id)
+        side.known_occupied[area] = False
+        rows, columns = area
+        x, y = (columns.start + columns.stop) * TILE_PX // 2, (rows.start + rows.stop) * TILE_PX // 2
+        for other in side.remembered.values():
+            if abs(other.position[0] - x) < self._widest_px and abs(other.position[1] - y) < self._widest_px:
+                side.known_occupied[self.area_under(self.rules.units[other.kind], other.position)] = True
+        for slot in set(self.ground[area].ravel().tolist()):
+            if slot >= 0 and self.unit.owner[slot] == side.number:
+                side.known_occupied[self.area_under(self.kind_of(slot), self.position_of(slot))] = True
 
     def _cover(self, area: tuple[slice, slice], occupant: int) -> None:
         game, (rows, columns) = self.game, area

@@ -68,6 +68,43 @@ def test_a_building_is_remembered_as_last_seen_until_its_place_is_seen_again():
     assert player.can_place("hatchery", (30, 30))
 
 
+def glimpse(game, tile):
+    """The first player sees one tile for a moment."""
+    game.state.sight[0, tile[1], tile[0]] = game.state.frame + 1
+    game.look_round()
+    run(game, 24)
+
+
+def rebuilt_in_the_fog():
+    """A remembered colony is gone, and a remembered hatchery stands on one of its tiles, (31, 31)."""
+    game = bare()
+    colony = game.place(1, "creep_colony", (30, 30))
+    glimpse(game, (30, 30))
+    game.destroy(game.state.slot_of(colony))
+    hatchery = game.place(1, "hatchery", (31, 31))
+    glimpse(game, (34, 33))
+    assert len(game.players[0].enemy_buildings()) == 2
+    return game, game.players[0], hatchery
+
+
+def test_forgetting_a_building_leaves_the_ground_of_one_that_overlaps_it():
+    game, player, hatchery = rebuilt_in_the_fog()
+    glimpse(game, (30, 30))
+    assert [one.id for one in player.enemy_buildings()] == [hatchery]
+    assert player.open_ground()[30, 30]
+    assert not player.open_ground()[31, 31]
+
+
+def test_seeing_a_building_fall_leaves_the_ground_of_a_remembered_one():
+    game, player, hatchery = rebuilt_in_the_fog()
+    game.state.sight[0, 33, 34] = game.state.frame + 1
+    game.look_round()
+    game.destroy(game.state.slot_of(hatchery))
+    assert [one.kind for one in player.enemy_buildings()] == ["creep_colony"]
+    assert player.open_ground()[33, 34]
+    assert not player.open_ground()[31, 31]
+
+
 def test_mining_in_the_fog_does_not_show():
     game, miner = with_base()
     miner.gather(spawn(game, 0, "drone", (8, 9)), miner.resources()[0])
