@@ -86,6 +86,16 @@ class Ray(Struct, frozen=True):
     label: str = ""
 
 
+class Area(Struct, frozen=True):
+    """Where something of a player's is at work for a while, such as a spell. Its measures are in tiles."""
+
+    owner: int
+    x: float
+    y: float
+    radius: float
+    label: str = ""
+
+
 class Frame(Struct, frozen=True):
     """The world at one moment, as plain data."""
 
@@ -95,6 +105,7 @@ class Frame(Struct, frozen=True):
     figures: tuple[dict[str, float], ...]  # for each player
     fog: tuple[tuple[str, ...], ...] | None = None  # for each player, rows of IN_SIGHT and IN_FOG
     rays: tuple[Ray, ...] = ()
+    areas: tuple[Area, ...] = ()
 
 
 class Look(Struct, frozen=True):
@@ -122,6 +133,7 @@ class Snapshot(Struct, frozen=True):
     sight: "NDArray[np.bool_] | None" = None  # as [player, row, column]
     headings: "NDArray[np.int32] | None" = None  # for each row, from 0 to 360 * WHOLE, or NONE
     rays: tuple[Ray, ...] = ()
+    areas: tuple[Area, ...] = ()
 
     def frame(self, seconds: float) -> Frame:
         headings = [NONE] * len(self.rows) if self.headings is None else self.headings.tolist()
@@ -131,7 +143,7 @@ class Snapshot(Struct, frozen=True):
         if self.sight is not None:
             letters = (IN_FOG + IN_SIGHT).encode().ljust(256)
             fog = tuple(tuple(row.tobytes().translate(letters).decode() for row in one) for one in self.sight)
-        return Frame(seconds, self.terrain, entities, self.figures, fog, self.rays)
+        return Frame(seconds, self.terrain, entities, self.figures, fog, self.rays, self.areas)
 
     def _entity(self, *row: int) -> Entity:
         number, look, owner, x, y, health, state, target, progress, seen_by, heading = row
@@ -246,8 +258,9 @@ class World(ABC):
     def state_hash(self) -> str:
         """A digest of the whole state, the same in any process. By default, of the frame and the scores."""
         scores = [self.score(player) for player in range(self.players)]
-        # Recordings that are older than these two fields must still verify.
-        text = repr((self.frame(), scores)).replace(", heading=None", "").replace(", rays=()", "")
+        text = repr((self.frame(), scores))
+        for unused in ", heading=None", ", rays=()", ", areas=()":  # a new field must not change old hashes
+            text = text.replace(unused, "")
         return sha256(text.encode()).hexdigest()[:16]
 
     def figures(self, player: int) -> dict[str, float]:

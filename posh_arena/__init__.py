@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 # Each name is imported when it is first used, so that checking a plan does not load them all.
 _HOMES = {
     "behaviours.world": (
+        "Area",
         "Ending",
         "Entity",
         "Event",
@@ -30,7 +31,19 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from behaviours.world import Ending, Entity, Event, Frame, Look, Ray, Setup, SetupError, Snapshot, World
+    from behaviours.world import (
+        Area,
+        Ending,
+        Entity,
+        Event,
+        Frame,
+        Look,
+        Ray,
+        Setup,
+        SetupError,
+        Snapshot,
+        World,
+    )
     from posh_arena.explaining.history import Why
     from posh_arena.recording import Recording, RecordingError, read_recording
     from posh_arena.result import MatchResult
@@ -54,6 +67,7 @@ else:
 
 
 __all__ = [
+    "Area",
     "Comparison",
     "Contender",
     "Ending",

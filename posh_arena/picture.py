@@ -12,7 +12,7 @@ PLAYER_COLOURS = ("#ff8c3a", "#5a9cff")
 _PLAIN = "#808080"
 _OUTLINE = "#101010"
 _SHOT = "#fff3b0"
-_RAY_ALPHA = "a0"
+_RAY_ALPHA, _AREA_ALPHA = "a0", "30"
 _LABEL_PX = 22  # a box narrower than this has no room for its name
 
 Window = tuple[int, int, int, int]  # left, top, right and bottom, in tiles
@@ -30,6 +30,12 @@ def draw(
     size = ((right - left) * scale, (bottom - top) * scale)
     image = ground.crop((left, top, right, bottom)).resize(size, Image.Resampling.NEAREST)
     glaze = ImageDraw.Draw(image, "RGBA")
+    for area in frame.areas:
+        x, y, radius = (area.x - left) * scale, (area.y - top) * scale, area.radius * scale
+        colour = PLAYER_COLOURS[area.owner % 2]
+        glaze.ellipse(
+            (x - radius, y - radius, x + radius, y + radius), colour + _AREA_ALPHA, colour + _RAY_ALPHA
+        )
     for ray in frame.rays:
         ends = [((x - left) * scale, (y - top) * scale) for x, y in ((ray.x1, ray.y1), (ray.x2, ray.y2))]
         glaze.line(ends, PLAYER_COLOURS[ray.owner % 2] + _RAY_ALPHA)

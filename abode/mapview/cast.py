@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
 from abode.mapview import sprites
+from abode.mapview.areas import paint_area
 from abode.mapview.camera import Camera
 from abode.mapview.glyphs import FIGURES, ITEMS
 from abode.mapview.palette import GOOD, INK, PICKED, PLAIN, VOID, health_colour, livery, pen, shade
@@ -86,7 +87,7 @@ class Cast:
         painter.setOpacity(1)
         placed = self._placed(moment.pieces.values())
         for piece, sprite, x, y in placed:
-            if piece.look.kind in _CLOAKED:
+            if piece.look.kind in _CLOAKED or piece.state == "cloaked":
                 painter.setOpacity(0.55)
                 self._paint_piece(piece, sprite, x, y)
                 painter.setOpacity(1)
@@ -95,6 +96,9 @@ class Cast:
             else:
                 self._paint_site(sprite, sprite.box.translated(x, y), piece.progress)
         self._paint_shots(moment)
+        for area in moment.areas:
+            centre = QPointF(area.x * self._scale + self._left, area.y * self._scale + self._top)
+            paint_area(painter, area, centre, area.radius * self._scale, moment.seconds)
         for piece, sprite, x, y in self._placed(moment.fallen):
             self._paint_burst(piece, QPointF(x, y), sprite.box.width() / 2, moment.part)
         for piece, sprite, x, y in placed:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage
 
 from abode.mapview.images import Mask, image_of
 from abode.mapview.reel import Piece, pieces_of
-from behaviours.world import COLUMNS, NONE, Snapshot
+from behaviours.world import COLUMNS, NONE, Area, Snapshot
 from posh_arena.recording import Recording
 
 _LOOK, _OWNER, _SEEN_BY = map(COLUMNS.index, ("look", "owner", "seen_by"))
@@ -16,10 +16,10 @@ _FRAMES_AT_ONCE = 25  # so that a seek to the end of a long match does not hold 
 _UNEXPLORED, _OUT_OF_SIGHT = 180, 112  # how dark, of 255
 
 
-def in_sight(piece: Piece, player: int, sight: Mask | None) -> bool:
+def in_sight(piece: Piece | Area, player: int, sight: Mask | None) -> bool:
     if piece.owner == player:
         return True
-    if piece.seen_by != NONE:
+    if isinstance(piece, Piece) and piece.seen_by != NONE:
         return bool(piece.seen_by >> player & 1)
     return sight is None or _lit(piece, sight)
 
@@ -28,7 +28,7 @@ def sight_of(shot: Snapshot, player: int) -> Mask | None:
     return None if shot.sight is None or player >= len(shot.sight) else shot.sight[player]
 
 
-def _lit(piece: Piece, sight: Mask) -> bool:
+def _lit(piece: Piece | Area, sight: Mask) -> bool:
     row, column = int(piece.y), int(piece.x)
     return 0 <= row < sight.shape[0] and 0 <= column < sight.shape[1] and bool(sight[row, column])
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import atan2, degrees, hypot
 
-from behaviours.world import NONE, WHOLE, Entity, Look, Ray, Snapshot
+from behaviours.world import NONE, WHOLE, Area, Entity, Look, Ray, Snapshot
 from posh_arena.recording import Recording
 
 _FACING = {"facing north": 0.0, "facing east": 90.0, "facing south": 180.0, "facing west": 270.0}
@@ -87,6 +87,7 @@ class Moment:
     pieces: dict[int, Piece]  # by id, in the order of painting
     fallen: list[Piece]  # destroyed just before `before`
     rays: list[Ray]
+    areas: list[Area]
 
     def only(self, keep: Callable[[Piece], bool]) -> "Moment":
         pieces = {number: piece for number, piece in self.pieces.items() if keep(piece)}
@@ -119,7 +120,8 @@ class Reel:
             piece.heading = heading + turn * (part if piece.aimed else turned)
         before, after = self._shots[first], self._shots[second]
         rays = [_carried(ray, by) for ray, by in self._rays]
-        return Moment(seconds, part, before, after, self._pieces, self._fallen if gap else [], rays)
+        fallen = self._fallen if gap else []
+        return Moment(seconds, part, before, after, self._pieces, fallen, rays, list(before.areas))
 
     def _load(self, first: int, second: int) -> None:
         recording, earlier = self._recording, max(first - 1, 0)

@@ -66,7 +66,9 @@ class Stage:
         if (player := hidden_from) is not None:
             sight = self.scenery.sight(moment.before, player)
             moment = moment.only(lambda piece: in_sight(piece, player, sight))
-            moment = replace(moment, rays=[ray for ray in moment.rays if ray.owner == player])
+            rays = [ray for ray in moment.rays if ray.owner == player]
+            areas = [area for area in moment.areas if in_sight(area, player, sight)]
+            moment = replace(moment, rays=rays, areas=areas)
             before, after = sight_of(moment.before, player), sight_of(moment.after, player)
             if before is not None and after is not None:
                 memory = self._memories.setdefault(player, Memory(self.recording, player))

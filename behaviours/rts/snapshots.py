@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from behaviours.rts.colours import HIGH_CREEP, LOW_CREEP
-from behaviours.world import COLUMNS, NONE, WHOLE, Look, Snapshot
+from behaviours.world import COLUMNS, NONE, WHOLE, Area, Look, Snapshot
 from sim.rts.descriptions import ORDER_NAMES
 from sim.rts.kernel.layout import SLOTS
 from sim.rts.kernel.portrait import DOING, PROGRESS, portray
@@ -15,7 +15,7 @@ from sim.rts.measures import TILE_PX
 from sim.rts.rules.model import Kind
 
 if TYPE_CHECKING:
-    from sim.rts.state import State
+    from sim.rts.state import Spell, State
 
 
 class Snapshots:
@@ -23,10 +23,11 @@ class Snapshots:
         self._state = state
         self._looks = tuple(map(_look, state.kind_names, state.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
-        self._states = (*ORDER_NAMES, "", "deployed", "under construction", *made)
+        self._states = (*ORDER_NAMES, "", "deployed", "cloaked", "under construction", *made)
         self._numbers = {name: number for number, name in enumerate(self._states)}
         # Of each kind: the state that it is always in, or NONE if that is its order.
         always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.kinds]
+        always.append("cloaked")
         numbers = np.array([NONE if name is None else self._numbers[name] for name in always], np.int32)
         # The kernel's columns and scales are those of a snapshot.
         self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
@@ -47,7 +48,8 @@ class Snapshots:
         if state.creep.tobytes() != self._creep_bytes:
             self._follow_creep()
         rows, sight = self._rows[: state.game.top[0]].copy(), state.sight > state.frame
-        return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight)
+        areas = tuple([_area(spell) for spell in state.spells if spell.until > state.frame])
+        return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight, areas=areas)
 
     def _progress(self, slot: int) -> int:
         state, kind = self._state, self._state.kind_of(slot)
@@ -63,6 +65,11 @@ class Snapshots:
             letter = covered if creep[row, column] else game_map.terrain[row][column]
             terrain[row] = terrain[row][:column] + letter + terrain[row][column + 1 :]
         self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)
+
+
+def _area(spell: Spell) -> Area:
+    x, y = spell.at
+    return Area(spell.player, x / TILE_PX, y / TILE_PX, spell.radius_px / TILE_PX, spell.name)
 
 
 def _look(name: str, kind: Kind) -> Look:

@@ -126,7 +126,7 @@ class ScenarioWorld(World, Generic[Played]):
         rows, owner = taken.rows.copy(), COLUMNS.index("owner")
         rows[:, COLUMNS.index("seen_by")] = NONE
         rows[rows[:, owner] >= self.players, owner] = NONE
-        return Snapshot(taken.terrain, rows, taken.looks, taken.states, taken.figures)
+        return Snapshot(taken.terrain, rows, taken.looks, taken.states, taken.figures, areas=taken.areas)
 
     @cached_property
     def _snapshots(self) -> Snapshots:

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from behaviours.world import Event, Look, Setup, SetupError
+from behaviours.world import Area, Event, Look, Setup, SetupError
 from posh.engine.observers import EventKind
 from posh_arena.match import Applied
 from posh_arena.result import MatchResult
@@ -108,6 +108,7 @@ class Frames(Struct, frozen=True):
     sight_shape: tuple[int, ...] = ()
     headings: Changes | None = None
     rays: Rays | None = None
+    areas: dict[int, tuple[Area, ...]] = {}  # by the places of the frames that have any
 
 
 class Chunk(Struct, frozen=True, tag="chunk"):

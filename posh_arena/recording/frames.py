@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
+from operator import index
 from typing import Any, get_args
 
 import msgspec
@@ -9,8 +10,22 @@ import numpy as np
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from behaviours.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Entity, Frame, Look, Ray, Shape, Snapshot, World
+from behaviours.world import (
+    COLUMNS,
+    IN_SIGHT,
+    NONE,
+    WHOLE,
+    Area,
+    Entity,
+    Frame,
+    Look,
+    Ray,
+    Shape,
+    Snapshot,
+    World,
+)
 from posh_arena.recording.format import ENCODER, Changes, Frames, Rays, RecordingError
+from posh_arena.recording.soundness import check_area
 
 _ID, _LOOK, _STATE = map(COLUMNS.index, ("id", "look", "state"))
 _RAY_COLUMNS = 6
@@ -69,7 +84,8 @@ class Sampler:
         if any(one.heading is not None for one in frame.entities):
             headings = np.array([_heading(one) for one in frame.entities], np.int32)
         tables = tuple(self._looks), tuple(self._states)
-        return Snapshot(tuple(frame.terrain), rows, *tables, figures, seen, headings, tuple(frame.rays))
+        rays, areas = tuple(frame.rays), tuple(frame.areas)
+        return Snapshot(tuple(frame.terrain), rows, *tables, figures, seen, headings, rays, areas)
 
     def _row(self, one: Entity) -> tuple[int, ...]:
         if not hasattr(one.id, "__index__") or not 0 <= one.id < 2**31:
@@ -120,6 +136,7 @@ class Unpacked:
             sight,
             None if self._headings is None else self._headings[place][present],
             self._rays_at(place),
+            frames.areas.get(place, ()),
         )
 
     def _rays_at(self, place: int) -> tuple[Ray, ...]:
@@ -148,7 +165,8 @@ def _packed(times: list[float], shots: list[Snapshot], figures: list[Raw]) -> Fr
     looks = {number: last.looks[number] for number in _used(rows[:, :, _LOOK][present])}
     states = {number: last.states[number] for number in _used(rows[:, :, _STATE][present])}
     extras = *_packed_sight(shots), _packed_headings(shots, rows.shape[1]), _packed_rays(shots)
-    return Frames(times, terrain, figures, looks, states, _changes(rows), *extras)
+    areas = {place: tuple(map(_plain_area, shot.areas)) for place, shot in enumerate(shots) if shot.areas}
+    return Frames(times, terrain, figures, looks, states, _changes(rows), *extras, areas)
 
 
 def _packed_sight(shots: list[Snapshot]) -> tuple[Changes | None, tuple[int, ...]]:
@@ -186,6 +204,14 @@ def _packed_rays(shots: list[Snapshot]) -> Rays | None:
             ends = (round(one * WHOLE) for one in (ray.x1, ray.y1, ray.x2, ray.y2))
             rows[place, number] = ray.owner, *ends, labels.setdefault(str(ray.label), len(labels))
     return Rays(_changes(rows), list(labels))
+
+
+def _plain_area(area: Area) -> Area:
+    if not isinstance(area, Area):
+        raise TypeError(f"each of its areas must be an Area, not {type(area).__name__}")
+    plain = Area(index(area.owner), float(area.x), float(area.y), float(area.radius), str(area.label))
+    check_area(plain)
+    return plain
 
 
 def _used(numbers: NDArray[np.int32]) -> list[int]:

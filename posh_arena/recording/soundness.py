@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import prod
 
-from behaviours.world import COLUMNS
+from behaviours.world import COLUMNS, Area
 from posh_arena.recording.format import Chunk, Frames, Header, arrays_of
 from posh_arena.result import MatchResult
 
@@ -56,6 +56,16 @@ def check_frames(frames: Frames) -> None:
     for look in frames.looks.values():
         if not (abs(look.width) <= _MOST_TILES and abs(look.height) <= _MOST_TILES):
             raise ValueError(f"a {look.kind} measures {look.width} by {look.height}")
+    for areas in frames.areas.values():
+        for area in areas:
+            check_area(area)
+
+
+def check_area(area: Area) -> None:
+    if area.owner < 0:
+        raise ValueError(f"an area's owner must be a player's number, not {area.owner}")
+    if not (abs(area.x) <= _MOST_TILES and abs(area.y) <= _MOST_TILES and 0 <= area.radius <= _MOST_TILES):
+        raise ValueError(f"an area has a radius of {area.radius} at {area.x}, {area.y}")
 
 
 def check_result(result: MatchResult, players: int) -> None:

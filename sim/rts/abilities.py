@@ -8,7 +8,7 @@ import numpy as np
 from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX
 from sim.rts.measures import TILE_PX, Point
 from sim.rts.side import Side
-from sim.rts.state import State
+from sim.rts.state import Spell, State
 
 ORDERED = ("stim", "cloak", "scan", "storm")
 AIMED = ("scan", "storm")
@@ -46,8 +46,15 @@ def use(state: State, side: Side, slot: int, name: str, at: Point | None) -> Non
         swept = dx**2 + dy**2 <= ability.radius_px**2
         for layer in (state.sight[side.number], state.detection[side.number]):
             layer[swept] = np.maximum(layer[swept], state.frame + ability.frames)
+        _show(state, Spell(side.number, name, at, ability.radius_px, state.frame + ability.frames))
     elif at and ability.ticks:
         state.at(state.frame + 1, partial(_storm, state, side.number, at, ability.ticks))
+        until = state.frame + ability.ticks * max(ability.frames, 1)
+        _show(state, Spell(side.number, name, at, ability.radius_px, until))
+
+
+def _show(state: State, spell: Spell) -> None:
+    state.spells = [*(one for one in state.spells if one.until > state.frame), spell]
 
 
 def _storm(state: State, player: int, at: Point, ticks: int, frame: int) -> None:

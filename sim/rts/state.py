@@ -32,6 +32,16 @@ class Happening(Struct, frozen=True):
     name: str
 
 
+class Spell(Struct, frozen=True):
+    """A scan or a storm. It is kept only to be drawn."""
+
+    player: int
+    name: str
+    at: Point
+    radius_px: int
+    until: int  # the frame
+
+
 class Columns:
     """An array of records, a field at a time. A memoryview is read three times as fast as a numpy array."""
 
@@ -88,6 +98,7 @@ class State:
         self.descriptions = Descriptions(rules, self.units, self.making)
         self.due: dict[int, int] = {}  # by slot, the frame in which a building that needs no worker is done
         self.log: list[Happening] = []
+        self.spells: list[Spell] = []  # some may be over
         self._free_slots: list[int] = []
         self._last_id = list(range(-SLOTS, 0))
         self._timers: list[tuple[int, int, Callable[[int], None]]] = []

@@ -11,8 +11,9 @@ ID, KIND, OWNER, X, Y, HEALTH, DOING, TARGET, PROGRESS, SEEN_BY = range(10)
 def portray(games: Array, units: Array, stats: Array, always: Array, rows: Array, unfinished: Array) -> int:
     """Write a row for each slot, with places and health in 1/256, and NOBODY for what does not apply.
 
-    `always` has, for each kind, a number above all orders' to stand in for them, or else NOBODY. The slots
-    of unfinished buildings go into `unfinished`, and their count is returned.
+    `always` has, for each kind, a number above all orders' to stand in for them, or else NOBODY. Its last
+    number is for whatever has cloaked itself. The slots of unfinished buildings go into `unfinished`, and
+    their count is returned.
     """
     count = 0
     for slot in range(games[0].top):
@@ -23,7 +24,7 @@ def portray(games: Array, units: Array, stats: Array, always: Array, rows: Array
         row[X] = unit.x // (TILE // GRAIN) * (256 // GRAIN)
         row[Y] = unit.y // (TILE // GRAIN) * (256 // GRAIN)
         row[HEALTH] = (unit.hp + unit.shields) // ((mine.hp + mine.shields) // HP)
-        row[DOING] = max(unit.order, always[unit.kind])
+        row[DOING] = max(unit.order, always[len(always) - 1 if unit.cloaked else unit.kind])
         row[TARGET] = unit.striking if unit.cooldown > 0 else NOBODY
         unfinished[count] = slot
         count += (unit.id != NOBODY) & (unit.complete == 0)

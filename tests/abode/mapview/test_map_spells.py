@@ -1,0 +1,59 @@
+"""Storms, scans and cloaking, from the simulator to the map."""
+
+from behaviours.rts.snapshots import Snapshots
+from behaviours.world import Area, Frame
+from tests.abode.mapview.watcher import FIELD, frame, recording_of, unit
+from tests.rts.yard import at, bare, grant, run, spawn
+
+
+def frame_of(game):
+    return Snapshots(game.state).take(({}, {})).frame(0)
+
+
+def test_a_storm_and_a_scan_are_in_the_frames_while_they_last():
+    game = bare()
+    templar, comsat = spawn(game, 0, "high_templar", (10, 30)), game.place(1, "comsat_station", (50, 30))
+    grant(game, "psionic_storm")
+    run(game, 810)
+    assert game.players[0].use(templar, "storm", at(18, 30))
+    assert game.players[1].use(comsat, "scan", at(30, 10))
+    storm, scan = Area(0, 18.5, 30.5, 1.5, "storm"), Area(1, 30.5, 10.5, 10, "scan")
+    seen = []
+    for frames in 60, 6, 198:
+        run(game, frames)
+        seen.append(frame_of(game).areas)
+    assert seen == [(storm, scan), (scan,), ()]
+
+
+def test_a_wraith_says_when_it_is_cloaked():
+    game = bare()
+    wraith = spawn(game, 0, "wraith", (20, 30))
+    grant(game, "cloaking_field")
+    before = frame_of(game)
+    assert game.players[0].use(wraith, "cloak")
+    states = [one.state for shot in (before, frame_of(game)) for one in shot.entities if one.id == wraith]
+    assert states == ["idle", "cloaked"]
+
+
+def test_what_is_cloaked_is_faint(watch):
+    plain, cloaked = (
+        watch(recording_of(frame(0, unit(1, "wraith", 0, 9, 9, "diamond", state=state))))
+        for state in ("idle", "cloaked")
+    )
+    assert cloaked.colour_at(9, 9) != plain.colour_at(9, 9)
+
+
+def test_an_area_is_drawn_unless_it_is_the_other_sides_and_in_the_fog(watch):
+    fog = (("." * 16 + "#" * 16,) * 32,) * 2
+    areas = Area(1, 8, 8, 2, "storm"), Area(1, 24, 8, 2, "scan"), Area(0, 24, 24, 2, "smoke")
+    user, empty = (
+        watch(recording_of(Frame(0, FIELD, (), ({}, {}), fog, areas=some))) for some in (areas, ())
+    )
+
+    def drawn():
+        return [user.colour_at(one.x + 1, one.y) != empty.colour_at(one.x + 1, one.y) for one in areas]
+
+    assert drawn() == [True, True, True]
+    user.press("Fog 1")
+    empty.press("Fog 1")
+    assert drawn() == [True, False, True]
