@@ -3,13 +3,15 @@
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cache
 from multiprocessing import parent_process
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+from behaviours.rts.families import thing_of
 from behaviours.world import SetupError, World
 from posh import Behaviour
 from posh.library import Catalogue
@@ -18,6 +20,7 @@ from posh.library.primitive import Kind, Primitive
 from posh.plan.diagnostics import Diagnostic
 from posh_arena.finding import find_world
 from posh_arena.libraries import catalogue_for
+from sim.rts.rules import standard_rules
 
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 
@@ -33,6 +36,7 @@ class Entry:
     location: tuple[str, int] | None
     types: tuple[str, ...] = ()
     values: tuple[bool | int | str | None, ...] = ()
+    race: str | None = None  # the only one that it suits
 
     @property
     def is_number(self) -> bool:
@@ -48,6 +52,14 @@ class Inventory:
     warnings: list[Diagnostic] = field(default_factory=list)
     failure: str = ""
     parameters: dict[str, Parameter] | None = None
+
+    def of_other_races(self, used: Collection[str]) -> set[str]:
+        """The names that do not suit the race of most of a plan's actions. A plan with none suits all."""
+        races = Counter(e.race for e in self.entries if e.race and e.kind == "action" and e.name in used)
+        if not races:
+            return set()
+        suitable = None, races.most_common(1)[0][0]
+        return {entry.name for entry in self.entries if entry.race not in suitable}
 
     def catalogue(self) -> Catalogue:
         """Stand-ins, which the checks cannot tell from the primitives themselves."""
@@ -110,10 +122,15 @@ def _entry(primitive: Primitive) -> Entry:
         else:
             types.append(next((n for n, kind in _TYPES.items() if option is kind or option == n), "object"))
     group = primitive.owner.__name__ if primitive.owner else ""
-    description = str(primitive.description)
-    return Entry(
-        primitive.name, primitive.kind, group, description, primitive.location, tuple(types), tuple(values)
-    )
+    about = primitive.name, primitive.kind, group, str(primitive.description), primitive.location
+    return Entry(*about, tuple(types), tuple(values), _race(primitive))
+
+
+def _race(primitive: Primitive) -> str | None:
+    if (thing := thing_of(primitive.function)) is None:
+        return None
+    rules = standard_rules()
+    return rules.race_of(thing) if thing in rules.units or thing in rules.upgrades else None
 
 
 def _stand_in(entry: Entry) -> Callable[[], object]:

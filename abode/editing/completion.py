@@ -42,9 +42,13 @@ def complete(session: Session, offers: Offers, text: str, cursor: int, *, asked:
         return None
     sought = word.lower()
     known = [one for one in _known(session, offers) if sought in one.text.lower()]
-    known.sort(
-        key=lambda one: (one.text != word, not one.text.lower().startswith(sought), len(one.text), one.text)
-    )
+    foreign = session.libraries.inventory.of_other_races(session.index.name_counts)
+
+    def rank(one: Suggestion) -> tuple[bool, bool, bool, int, str]:
+        name = one.text
+        return name != word, not name.lower().startswith(sought), name in foreign, len(name), name
+
+    known.sort(key=rank)
     exact = bool(known) and known[0].text == word
     confident = bool(word and known) and known[0].text.lower().startswith(sought) and not exact
     known = known[:_MAX_OFFERED]

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 
 from abode.editing.completion import describe
 from abode.editing.drops import Name
-from abode.inspection import Inventory
+from abode.inspection import Entry, Inventory
 from abode.panels import widgets
 from abode.panels.library_lines import LibraryTree, Line
 from abode.session import Session
@@ -41,6 +41,7 @@ class LibraryPanel(QWidget):
         self._session = session
         self._inventory: Inventory | None = None
         self._plan_names: object = None
+        self._foreign: set[str] = set()
         self._groups: dict[str, QTreeWidgetItem] = {}
         self._opened: dict[str, bool] = dict.fromkeys(_USED, True)
         self._held: tuple[Name, QPoint] | None = None
@@ -98,8 +99,11 @@ class LibraryPanel(QWidget):
             listed[_IN_PLAN[item.kind == "pattern"]].append(
                 Line(Name(name, False), f"A {item.kind} of this plan.")
             )
-        for entry in sorted(inventory.entries, key=lambda e: (e.kind != "sense", not e.group, e.group)):
+        self._foreign = inventory.of_other_races(used)
+        for entry in sorted(inventory.entries, key=self._rank):
             title = f"{entry.kind.title()}s · {entry.group or 'built in'}"
+            if entry.race and entry.name in self._foreign:
+                title = f"{entry.race.title()} {entry.kind}s"
             for home in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
                 listed.setdefault(home, []).append(
                     Line(Name(entry.name, entry.kind == "sense"), describe(entry))
@@ -114,6 +118,10 @@ class LibraryPanel(QWidget):
         self._filter()
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
+
+    def _rank(self, entry: Entry) -> tuple[str, bool, bool, str]:
+        race = entry.race if entry.race and entry.name in self._foreign else ""
+        return race, entry.kind != "sense", not entry.group, entry.group
 
     def _filter(self) -> None:
         """Names that match come before descriptions that do, so Enter takes the likeliest."""
@@ -136,9 +144,12 @@ class LibraryPanel(QWidget):
         self._filtering = False
         if sought and found:
             whole = "_".join(sought)
-            self.tree.setCurrentItem(
-                min(found, key=lambda line: (whole not in line.name.text, len(line.name.text)))
-            )
+
+            def rank(line: Line) -> tuple[bool, bool, bool, int]:
+                name = line.name.text
+                return name != whole, whole not in name, name in self._foreign, len(name)
+
+            self.tree.setCurrentItem(min(found, key=rank))
         elif sought:
             self.tree.setCurrentIndex(QModelIndex())
         self._describe()
