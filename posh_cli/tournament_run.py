@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout, suppress
 from pathlib import Path
 from time import monotonic
 
@@ -11,12 +11,14 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
+from behaviours.world import SetupError
 from posh_arena.tournament.export import REPORT
 from posh_arena.tournament.pool import open_pool
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.running import play_schedule
 from posh_arena.tournament.schedule import Schedule, make_schedule
 from posh_arena.tournament.settings import Settings
+from posh_arena.tournament.store import Store
 from posh_arena.tournament.table import counted
 from posh_cli.diagnostics import print_diagnostics
 from posh_cli.errors import reporting_mistakes
@@ -50,10 +52,13 @@ def run(settings: Settings, scheduler: str | None, *, round_robin: bool) -> tupl
             with meter.bar, open_pool(settings.jobs, scheduler, settings.timeout, meter.say) as pool:
                 rows = play_schedule(schedule, pool, out=settings.out, on_row=meter.count, say=meter.say)
         except KeyboardInterrupt:
-            advice = (
-                "The same command resumes." if settings.out else "With --out DIR, they would have been kept."
-            )
-            meter.say(f"Stopped after {meter.done:,} of {schedule.total:,} matches. {advice}")
+            done, advice = meter.done, "With --out DIR, they would have been kept."
+            if settings.out:
+                advice = "The same command resumes."
+                # The last match may have been kept and not yet counted.
+                with suppress(SetupError), closing(Store(settings.out)) as store:
+                    done = len(store.rows(1, schedule.total))
+            meter.say(f"Stopped after {done:,} of {schedule.total:,} matches. {advice}")
             raise typer.Exit(_INTERRUPTED) from None
     meter.sum_up()
     if settings.out is not None:

@@ -104,6 +104,18 @@ def test_it_resumes_and_leaves_no_worker(posh, ending):
     assert resumed.stdout == posh(line.replace("kept", "fresh")).stdout
 
 
+def test_ctrl_c_counts_a_match_that_was_only_just_kept(posh, monkeypatch):
+    add = Store.add
+
+    def add_and_stop(store, row):
+        add(store, row)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Store, "add", add_and_stop)
+    assert "Stopped after 1 of 10 matches" in posh(f"{QUEUE} --jobs 1 --out kept", status=130).stderr
+    assert stored() == 1
+
+
 def stored():
     with closing(Store("kept")) as store:
         return len(store.rows(1, 10))
