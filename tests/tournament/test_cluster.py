@@ -1,6 +1,7 @@
 """On a real scheduler with two workers, all on loopback, in a folder that has none of the user's files."""
 
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -94,6 +95,19 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(dask, posh_j
     said = finished(command, status=1)
     assert "lost the scheduler" in said
     assert "Traceback" not in said
+
+
+def test_a_cluster_tunes_to_the_same_plan(dask, posh_json):
+    dask("scheduler --port 0 --scheduler-file scheduler.json")
+    there = until(address)
+    dask(f"worker {there} --nthreads 1")
+    shutil.copytree(Path(__file__).parents[1] / "tuning" / "samples", ".", dirs_exist_ok=True)
+    line = "tune archer.lap --world archery.py --generations 2 --matches 1 --test-matches 2 --population 4"
+    here, text = posh_json(f"{line} -o t.lap --jobs 1"), Path("t.lap").read_text()
+    Path("t.lap").unlink()
+    assert here["changes"]
+    assert posh_json(f"{line} -o t.lap --scheduler {there}") == here
+    assert Path("t.lap").read_text() == text
 
 
 def test_an_address_that_is_none_is_explained(posh):
