@@ -154,3 +154,9 @@ def test_a_picture_shows_each_player_at_its_base():
 @pytest.mark.parametrize(("text", "seconds"), [("30:00", 1800), ("90", 90), ("1:02:03", 3723), (" 0:05", 5)])
 def test_times_are_read_as_people_write_them(text, seconds):
     assert parse_time(text) == seconds == parse_time(format_time(seconds))
+
+
+def test_an_events_time_is_not_rounded_past_the_end_of_its_match():
+    result = play("zergling_rush", "passive")
+    assert result.events[-1].seconds <= result.game_seconds
+    assert {round(one.seconds * 1000) % 42 for one in result.events} == {0}
