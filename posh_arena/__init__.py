@@ -23,7 +23,7 @@ _HOMES = {
     "posh_arena.result": ("MatchResult",),
     "posh_arena.setup": ("play",),
     "posh_arena.tournament.comparison": ("Comparison",),
-    "posh_arena.tournament.schedule": ("Contender",),
+    "posh_arena.contender": ("Contender",),
     "posh_arena.tournament.scripting": ("compare_plans", "run_tournament"),
     "posh_arena.tournament.standings": ("TournamentResult",),
     "posh_arena.tuning.result": ("TuningResult",),
@@ -44,12 +44,12 @@ if TYPE_CHECKING:
         Snapshot,
         World,
     )
+    from posh_arena.contender import Contender
     from posh_arena.explaining.history import Why
     from posh_arena.recording import Recording, RecordingError, read_recording
     from posh_arena.result import MatchResult
     from posh_arena.setup import play
     from posh_arena.tournament.comparison import Comparison
-    from posh_arena.tournament.schedule import Contender
     from posh_arena.tournament.scripting import compare_plans, run_tournament
     from posh_arena.tournament.standings import TournamentResult
     from posh_arena.tuning.result import TuningResult

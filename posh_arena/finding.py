@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -31,10 +32,22 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
         return path
     if str(name) in plans:
         return plans[str(name)]
+    if meant := _meant(path):
+        raise SetupError(f"'{name}' is neither a file nor a shipped plan; did you mean '{meant}'?")
     if str(name) != path.stem:
         return path  # reading it will say what is wrong
     hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"
     raise SetupError(f"'{name}' is neither a file nor a shipped plan; {hint}")
+
+
+def _meant(path: Path) -> Path | str | None:
+    """The plan whose suffix was left off or put on, or the only one in a folder."""
+    with suppress(OSError, ValueError):
+        if (file := path.with_name(f"{path.name}.lap")).is_file():
+            return file
+        if path.is_dir() and len(inside := list(path.glob("*.lap"))) == 1:
+            return inside[0]
+    return path.stem if str(path) == f"{path.stem}.lap" and path.stem in shipped() else None
 
 
 def storable_name(file: str | os.PathLike[str]) -> str:

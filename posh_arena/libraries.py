@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from behaviours.world import Document, World
+from behaviours.world import Document, SetupError, World
 from posh.library import Catalogue
 from posh.library.code import Code, read_code
 from posh.library.layers import Layers
@@ -26,8 +26,21 @@ def catalogue_for(
 
 
 def read_libraries(names: PathLike | Iterable[PathLike]) -> tuple[Code, ...]:
+    paths = paths_of(names)
     with users_code():
-        return tuple(map(read_code, [names] if isinstance(names, (str, os.PathLike)) else names))
+        return tuple(map(read_code, paths))
+
+
+def paths_of(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    """Of one path or of several."""
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    for one in listed:
+        if not isinstance(one, str | os.PathLike):
+            what = f"the class {one.__name__}" if isinstance(one, type) else repr(one)
+            raise SetupError(
+                f"libraries and maps are given by their files or their names, and {what} is neither"
+            )
+    return listed
 
 
 def layers_for(world: type[World] | None, libraries: Iterable[Code], rules: Document | None) -> Layers:

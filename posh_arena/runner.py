@@ -112,8 +112,13 @@ class Runner:
                 if not turn(now):
                     return self._end(None)
             if (ending := world.step()) is not None:
-                if not isinstance(ending, Ending) or ending.winner not in (None, *range(world.players)):
-                    raise self._misbehaved(f"must return None or Ending(player, reason), not {ending!r}")
+                if not isinstance(ending, Ending):
+                    raise self._misbehaved(f"must return None or Ending(winner, reason), not {ending!r}")
+                if ending.winner not in (None, *range(world.players)):
+                    players = " or ".join(map(str, range(world.players)))
+                    raise self._misbehaved(
+                        f"must give None or {players} as the winner, not {ending.winner!r}"
+                    )
                 return self._end(ending)
         return None
 

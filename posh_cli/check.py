@@ -10,11 +10,11 @@ from posh_cli.diagnostics import diagnostic_json, print_diagnostics
 from posh_cli.errors import reporting_mistakes
 from posh_cli.options import JsonOption, LibraryOption, RaceOption, RulesOption, WorldOption
 
+_UNCHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
+
 
 def check(
-    plans: Annotated[
-        list[str], typer.Argument(metavar="PLAN...", help=".lap files, or shipped plans' names.")
-    ],
+    plans: Annotated[list[str], typer.Argument(metavar="PLAN", help=".lap files, or shipped plans' names.")],
     world: WorldOption = None,
     library: LibraryOption = None,
     rules: RulesOption = None,
@@ -35,9 +35,7 @@ def check(
             everything += found
             if not as_json:
                 print_diagnostics(found)
-                caveat = (
-                    "" if names_checked or has_errors(found) else " (names not checked: no world or library)"
-                )
+                caveat = "" if names_checked or has_errors(found) else _UNCHECKED
                 typer.echo(f"{typer.format_filename(plan)}: {_summary(found)}{caveat}")
     if as_json:
         typer.echo(json.dumps({"diagnostics": [diagnostic_json(found) for found in everything]}))

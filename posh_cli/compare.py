@@ -37,8 +37,8 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Say whether A is better than B, from matches on the same seeds and sides."""
+    from posh_arena.contender import Contender
     from posh_arena.tournament.comparison import compare_rows
-    from posh_arena.tournament.schedule import Contender
     from posh_arena.tournament.settings import Settings
     from posh_cli.tournament_report import print_comparison
     from posh_cli.tournament_run import run

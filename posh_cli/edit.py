@@ -15,7 +15,7 @@ def edit(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Plans to open or to start, shipped plans' names, or recordings."
+            metavar="FILE", help="Plans to open or to start, shipped plans' names, or recordings."
         ),
     ] = None,
     world: WorldOption = None,
@@ -43,6 +43,6 @@ def open_editor(
 
 
 def main() -> None:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.command()(edit)
     run(app, "abode")

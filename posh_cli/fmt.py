@@ -11,7 +11,7 @@ from posh_cli.errors import reporting_mistakes
 
 
 def fmt(
-    plans: Annotated[list[str], typer.Argument(metavar="PLAN...", help="The .lap files to rewrite.")],
+    plans: Annotated[list[str], typer.Argument(metavar="PLAN", help="The .lap files to rewrite.")],
     only_check: Annotated[
         bool, typer.Option("--check", help="Change nothing, and exit with 1 if any plan would change.")
     ] = False,

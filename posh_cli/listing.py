@@ -21,7 +21,7 @@ class Subject(StrEnum):
 
 
 def list_things(
-    subject: Annotated[Subject, typer.Argument(metavar="plans|maps|worlds|primitives", help="What to list.")],
+    subject: Annotated[Subject, typer.Argument(metavar="WHAT", help="What to list.")],
     world: WorldOption = None,
     library: LibraryOption = None,
     rules: RulesOption = None,

@@ -20,20 +20,22 @@ from posh_cli.tournament import tournament
 from posh_cli.tune import tune
 from posh_cli.why import why
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 app.command()(play)
-app.command()(why)
+app.command(short_help="Explain what a plan did in a recorded match.")(why)
 app.command()(replay)
-app.command()(tournament)
-app.command()(compare)
-app.command()(tune)
+app.command(short_help="Play many matches, and rank the plans.")(tournament)
+app.command(short_help="Say whether one plan is better than another.")(compare)
+app.command(short_help="Search for a plan's best numbers.")(tune)
 app.command()(edit)
-app.command()(new)
+app.command(short_help="Write a small bot to start from.")(new)
 app.command()(check)
-app.command()(fmt)
+app.command(short_help="Rewrite plans in the canonical layout.")(fmt)
 app.command()(show)
 app.command()(draw)
-app.command("list")(list_things)
+app.command("list", short_help="List the plans, maps, worlds or primitives.")(list_things)
 
 
 def _show_version(wanted: bool) -> None:

@@ -17,6 +17,20 @@ def _seconds(text: str) -> int:
     return seconds
 
 
+def not_an_option(name: str | None) -> str | None:
+    """For what is to be written: `--replay --json` must not make a file called `--json`."""
+    if name is not None and name.startswith("--"):
+        raise typer.BadParameter(f"it needs a name, and {name} looks like another option.")
+    return name
+
+
+def only_one(given: list[str] | None, flag: str) -> str | None:
+    """For an option that other commands let be repeated, so that none is dropped unsaid."""
+    if given and len(given) > 1:
+        raise typer.BadParameter("one match takes only one; posh tournament takes several.", param_hint=flag)
+    return given[0] if given else None
+
+
 WorldOption = Annotated[
     str | None,
     typer.Option(
@@ -36,7 +50,7 @@ RaceOption = Annotated[
     str | None, typer.Option("--race", metavar="RACE", help="By default it follows from the plan's actions.")
 ]
 MapOption = Annotated[
-    str | None, typer.Option("--map", metavar="MAP", help="One of the world's maps, or a map file.")
+    list[str] | None, typer.Option("--map", metavar="MAP", help="One of the world's maps, or a map file.")
 ]
 SeedOption = Annotated[
     int, typer.Option("--seed", min=0, metavar="N", help="Picks the starts, and all other chance.")
@@ -44,7 +58,10 @@ SeedOption = Annotated[
 LimitOption = Annotated[
     int | None,
     typer.Option(
-        "--limit", parser=_seconds, metavar="M:SS", help="The game time at which it is a draw, such as 30:00."
+        "--limit",
+        parser=_seconds,
+        metavar="M:SS",
+        help="The game time at which it is a draw: 30:00, or in seconds 1800.",
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]

@@ -21,24 +21,31 @@ from posh_cli.options import (
     RulesOption,
     SeedOption,
     WorldOption,
+    not_an_option,
+    only_one,
 )
 
 
 def play(
     plan: Annotated[
-        str | None, typer.Argument(metavar="[PLAN]", help="A .lap file, or a shipped plan's name.")
+        str | None, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")
     ] = None,
-    vs: Annotated[str | None, typer.Option("--vs", metavar="PLAN", help="The opponent's plan.")] = None,
+    vs: Annotated[list[str] | None, typer.Option("--vs", metavar="PLAN", help="The opponent's plan.")] = None,
     world: WorldOption = None,
     libraries: LibraryOption = None,
-    map_name: MapOption = None,
+    maps: MapOption = None,
     rules: RulesOption = None,
     race: RaceOption = None,
     seed: SeedOption = 1,
     limit: LimitOption = None,
     replay: Annotated[
         str | None,
-        typer.Option("--replay", metavar="FILE", help="Record the match, for posh why and posh replay."),
+        typer.Option(
+            "--replay",
+            metavar="FILE",
+            callback=not_an_option,
+            help="Record the match, for posh why and posh replay.",
+        ),
     ] = None,
     profile: Annotated[
         bool, typer.Option("--profile", help="Show the time spent in each primitive.")
@@ -58,9 +65,9 @@ def play(
     with reporting_mistakes(), redirect_stdout(sys.stderr if as_json else sys.stdout):
         match, warnings = arrange(
             plan,
-            vs,
+            only_one(vs, "--vs"),
             world=world,
-            map=map_name,
+            map=only_one(maps, "--map"),
             seed=seed,
             limit_seconds=limit,
             libraries=libraries or (),

@@ -9,7 +9,7 @@ import typer
 
 from posh_cli.diagnostics import visible
 from posh_cli.errors import reporting_mistakes
-from posh_cli.options import JsonOption, LibraryOption
+from posh_cli.options import JsonOption, LibraryOption, not_an_option
 
 if TYPE_CHECKING:
     from posh_arena.recording import Recording
@@ -21,7 +21,10 @@ ReplayArgument = Annotated[str, typer.Argument(metavar="REPLAY", help="A file fr
 def replay(
     file: ReplayArgument,
     check: Annotated[bool, typer.Option("--verify", help="Play the match again, and compare.")] = False,
-    gif: Annotated[str | None, typer.Option("--gif", metavar="FILE", help="Draw it as an animation.")] = None,
+    gif: Annotated[
+        str | None,
+        typer.Option("--gif", metavar="FILE", callback=not_an_option, help="Draw it as an animation."),
+    ] = None,
     libraries: LibraryOption = None,
     world: Annotated[
         str | None, typer.Option("--world", metavar="FILE", help="The world's .py file, if it had one.")

@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from posh_cli.errors import print_error, reporting_mistakes
-from posh_cli.options import JsonOption, LibraryOption, LimitOption, RaceOption, RulesOption, WorldOption
+from posh_cli.options import (
+    JsonOption,
+    LibraryOption,
+    LimitOption,
+    RaceOption,
+    RulesOption,
+    WorldOption,
+    not_an_option,
+)
 from posh_cli.tournament_options import (
     FirstSeedOption,
     JobsOption,
@@ -40,13 +48,16 @@ def tournament(
         int | None, typer.Option("--match", min=1, metavar="N", help="Only play this match of --out again.")
     ] = None,
     replay: Annotated[
-        str | None, typer.Option("--replay", metavar="FILE", help="With --match, write its recording.")
+        str | None,
+        typer.Option(
+            "--replay", metavar="FILE", callback=not_an_option, help="With --match, write its recording."
+        ),
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="With --match, play it in the debugger.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play plans against opponents, or against each other, and rank them."""
-    from posh_arena.tournament.schedule import Contender
+    from posh_arena.contender import Contender
     from posh_arena.tournament.settings import Settings, read_settings
     from posh_arena.tournament.standings import summarise
     from posh_arena.tournament.table import tables
@@ -86,7 +97,10 @@ def tournament(
         from posh_cli.tournament_match import play_again, watch_again
 
         if settings.out is None:
-            raise typer.BadParameter("it needs --out DIR, where the results are.", param_hint="--match")
+            raise typer.BadParameter(
+                f"it needs --out DIR, to play one match again. For a count, write --matches {number}.",
+                param_hint="--match",
+            )
         if watch:
             watch_again(settings, number)
         play_again(settings, number, replay, as_json)

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from posh_cli.options import not_an_option
+
 
 def _positive(value: float | None) -> float | None:
     if value is not None and not value > 0:
@@ -43,5 +45,10 @@ TimeoutOption = Annotated[
 ]
 OutOption = Annotated[
     str | None,
-    typer.Option("--out", metavar="DIR", help="Keep the results and a report here, and resume from them."),
+    typer.Option(
+        "--out",
+        metavar="DIR",
+        callback=not_an_option,
+        help="Keep the results and a report here, and resume from them.",
+    ),
 ]

@@ -56,14 +56,14 @@ def _parted(found: Comparison) -> Table:
         return f"{row.outcome}, {number(row.score)}"
 
     def line(pair: Pair) -> list[str]:
-        against = [] if pair.a.opponent is None else [pair.a.opponent, str(pair.a.side)]
+        against = [] if pair.a.opponent is None else [pair.a.opponent, str(pair.a.side + 1)]
         numbers = f"{pair.a.number}, {pair.b.number}"
         return [str(pair.a.seed), pair.a.map, *against, told(pair.a), told(pair.b), numbers]
 
     header = [
         "seed",
         "map",
-        *([] if found.measure == "score" else ["opponent", "side"]),
+        *([] if found.measure == "score" else ["opponent", "player"]),
         *found.plans,
         "matches",
     ]

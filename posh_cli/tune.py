@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from posh_cli.options import JsonOption, LibraryOption, LimitOption, RaceOption, RulesOption, WorldOption
+from posh_cli.options import (
+    JsonOption,
+    LibraryOption,
+    LimitOption,
+    RaceOption,
+    RulesOption,
+    WorldOption,
+    not_an_option,
+)
 from posh_cli.tournament_options import (
     FirstSeedOption,
     JobsOption,
@@ -23,7 +31,10 @@ def tune(
     plan: Annotated[str, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")],
     vs: VsOption = None,
     output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="FILE", help="Where to write the tuned plan.")
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", callback=not_an_option, help="Where to write the tuned plan."
+        ),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="Only show what can be tuned.")] = False,
     only: Annotated[
@@ -80,15 +91,19 @@ def tune(
     out: Annotated[
         str | None,
         typer.Option(
-            "--out", metavar="DIR", help="Keep the search here, to resume it or go on with it later."
+            "--out",
+            metavar="DIR",
+            callback=not_an_option,
+            help="Keep the search here, to resume it or go on with it later.",
         ),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Search a plan's thresholds, periods and parameters, and write the best plan found."""
     if output is None and not listing:
+        aside = "" if out is None else " --out is only a folder to keep the search in."
         raise typer.BadParameter(
-            "say where to write the tuned plan, as in -o tuned.lap.", param_hint="--output"
+            f"say where to write the tuned plan, as in -o tuned.lap.{aside}", param_hint="--output"
         )
     ranges = dict(map(_range, bounds or ()))
 

@@ -1,6 +1,7 @@
 """`posh why`: what a plan did in a recorded match, and why."""
 
 import json
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,12 +29,15 @@ def _moment(text: str) -> float:
 def why(
     file: ReplayArgument,
     element: Annotated[
-        str | None, typer.Argument(metavar="[ELEMENT]", help="A drive, or an element of a competence.")
+        str | None, typer.Argument(metavar="ELEMENT", help="A drive, or an element of a competence.")
     ] = None,
     at: Annotated[
         float | None,
         typer.Option(
-            "--at", parser=_moment, metavar="M:SS", help="Show the tick at this time, step by step."
+            "--at",
+            parser=_moment,
+            metavar="M:SS",
+            help="Show the tick at this time (4:30, or 270), step by step.",
         ),
     ] = None,
     player: Annotated[
@@ -136,7 +140,7 @@ def _element(recording: "Recording", answers: "Why", player: int, element: str) 
     try:
         return answers.find(element)
     except RecordingError as error:
-        advice = ""
+        advice = f" (for a time, write --at {element})" if re.fullmatch(r"[0-9][0-9:.]*", element) else ""
         for other in range(len(recording.header.players)):
             with suppress(RecordingError):
                 if other != player and Why(recording, other).find(element):

@@ -33,7 +33,7 @@ def overview_lines(plan: str, overview: Overview, why: Why, units: int) -> Itera
                 one.name,
                 f"{one.fired:,}" if one.fired else "never",
                 _span(one.first, one.last),
-                f"in {words.units_text(one.units)}" if one.units else "",
+                f"in {words.units_text(one.unit_count)}" if one.unit_count else "",
             )
             for one in overview.elements
         ],

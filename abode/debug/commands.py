@@ -8,7 +8,6 @@ from abode import dialogs, filing
 from abode.debug.debugger import Debugger
 from posh_arena.live.playback import SPEEDS
 from posh_arena.recording import RecordingError
-from posh_arena.recording.recorder import refuse_target
 
 
 class Command(NamedTuple):
@@ -47,7 +46,6 @@ def _save(debugger: Debugger) -> None:
     suggestion = (filing.folder_of(page) / page.keeper.title).with_suffix(".replay")
     if run and (path := dialogs.file_to_write(page, "Save the recording", suggestion, dialogs.RECORDINGS)):
         try:
-            refuse_target(path)
             run.recording.save(path)
         except RecordingError as error:
             page.notice.tell(f"Not saved: {error}.")

@@ -56,7 +56,7 @@ class ElementCount(Struct, frozen=True, omit_defaults=True):
     fired: int
     first: float | None
     last: float | None
-    units: int | None = None  # how many it fired in
+    unit_count: int | None = None  # how many it fired in
 
 
 class Chance(Struct, frozen=True, omit_defaults=True):

@@ -20,6 +20,7 @@ from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.values import Described, Reading
 
 _HUGE = 2**1000
+_MOST_SUGGESTED = 4
 _Read = tuple[float, Any, int]  # when, what, and by which agent
 
 
@@ -27,10 +28,13 @@ class Why:
     """Answers questions about a player of a recording, and keeps up with one that is still growing.
 
     Where each unit has an agent, it sums over them all, unless `agent` is one unit's id. Elements are matched
-    by name across plan swaps. An unknown one raises RecordingError, as does an unknown unit after the end.
+    by name across plan swaps. A name that no plan had raises RecordingError, as does an unknown unit after
+    the end.
     """
 
     def __init__(self, recording: Recording, player: int = 0, agent: int | None = None) -> None:
+        if not isinstance(recording, Recording):
+            raise TypeError(f"Why needs what read_recording returns, not {recording!r}")
         recording.runs_of(player)
         if agent is not None and recording.ended:
             recording.refuse_stranger(player, agent)
@@ -109,7 +113,8 @@ class Why:
         if found:
             what = "could be several elements" if element in labels else "is a competence"
             raise RecordingError(f"'{element}' {what}; name one of {', '.join(found)}")
-        hint = did_you_mean(element, [*names, *labels])
+        longer = [f"'{label}'" for label in labels if element and element in label][:_MOST_SUGGESTED]
+        hint = did_you_mean(element, [*names, *labels]) or (longer and f"did you mean {' or '.join(longer)}?")
         plan = self._recording.header.players[self._player].name
         raise RecordingError(
             f"{plan} has no drive or element called '{element}'" + (f"; {hint}" if hint else "")
@@ -163,7 +168,12 @@ class Why:
 
     def _series(self, kind: str, name: str) -> list[tuple[float, Reading]]:
         found: list[tuple[float, Reading]] = []
-        for era in self._index.eras():
+        eras = self._index.eras()
+        if eras and name not in (used := {one for era in eras for one in era.primitives(kind)}):
+            plan, hint = self._recording.header.players[self._player].name, did_you_mean(name, used)
+            what = "action" if kind == "acted" else "sense"
+            raise RecordingError(f"{plan} uses no {what} called '{name}'" + (f"; {hint}" if hint else ""))
+        for era in eras:
             for path, place in era.places(era.marks_of(kind, name)):
                 found += zip(path.times, map(itemgetter(place), path.values), strict=True)
         return sorted(found, key=itemgetter(0))

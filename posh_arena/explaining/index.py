@@ -68,6 +68,10 @@ class Era:
             if happened == kind and isinstance(node, Condition | Name) and clause_of(node).sense == primitive
         }
 
+    def primitives(self, kind: str) -> set[str]:
+        nodes = (node for happened, node in self.script.marks if happened == kind)
+        return {clause_of(node).sense for node in nodes if isinstance(node, Condition | Name)}
+
     def places(self, wanted: set[int]) -> Iterator[tuple[Path, int]]:
         """Where some of the plan's marks are, in the paths that have them."""
         for path in self.paths.values():

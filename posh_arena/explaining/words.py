@@ -45,7 +45,7 @@ def headline(found: Explanation, time: Time = format_time) -> str:
         if element.fired == 1:
             return f"{element.name} fired once, at {time(element.first)}."
         span = f"from {time(element.first)} to {time(element.last)}"
-        units = f" in {units_text(element.units)}" if element.units else ""
+        units = f" in {units_text(element.unit_count)}" if element.unit_count else ""
         return f"{element.name} fired {element.fired:,} times{units}, {span}."
     if obstacle := found.obstacle:
         above = "" if obstacle.element == element.name else f", because {obstacle.element} never did"

@@ -19,7 +19,7 @@ from posh_arena.recording import format as fmt
 from posh_arena.recording import soundness
 from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
 from posh_arena.recording.format import Chunk, Frames, Header, PlanKey, RecordingError, Ticks
-from posh_arena.recording.recorder import write_records
+from posh_arena.recording.recorder import refuse_target, write_records
 from posh_arena.result import MatchResult
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _LISTED_SPANS = 12
 
 
 class Recording:
-    """Start it with a recorder's first record, and `append` the rest. It can be read at any point.
+    """`read_recording` makes one. A live one starts with a recorder's first record, and grows by `append`.
 
     Times are game seconds. `result` is None until the match ends, and stays so if `problem` stopped it.
     """
@@ -77,6 +77,7 @@ class Recording:
 
     def save(self, path: PathLike) -> None:
         """Write it atomically. A match that is still going is saved as far as it has got."""
+        refuse_target(path)
         end = [] if self.ended else [fmt.pack(fmt.End(len(self._records) - 1, None, "it was still going"))]
         write_records(path, self._records + end)
 

@@ -1,6 +1,7 @@
 """Plays a recording's match again, and compares."""
 
 import os
+import shlex
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -111,7 +112,7 @@ def _paired(wanted: list[Fingerprint], given: list[Code]) -> dict[Fingerprint, C
         for one in wanted:
             if one not in found and (code := next((code for code in given if fits(one, code)), None)):
                 found[one] = code
-    if missing := [f"--library {one.name}" for one in wanted if one not in found]:
+    if missing := [f"--library {shlex.quote(one.name)}" for one in wanted if one not in found]:
         raise SetupError(
             f"a recording holds no code, so name the libraries that it used: {' '.join(missing)}"
         )

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from behaviours.world import SetupError
 from posh.library.code import Code
-from posh_arena.finding import world_code
+from posh_arena.finding import read_document, world_code
 from posh_arena.libraries import read_libraries
 from posh_arena.match import Match
 from posh_arena.tournament.pool import Say
 from posh_arena.tournament.rows import Row
+from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.settings import Settings
 from posh_arena.tournament.store import Store
 
@@ -20,8 +21,11 @@ def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row |
     """The match from `settings.out`, with only the code that `settings` names, and how it went then."""
     assert settings.out is not None
     with closing(Store(settings.out)) as store:
-        match = store.schedule().match(number)
+        schedule = store.schedule()
+        match = schedule.match(number)
         before = next(iter(store.rows(number, number)), None)
+    if flags := _unheeded(settings, schedule):
+        say(f"The match is played as it was, whatever {' and '.join(flags)} may say.")
     named = [*read_libraries(settings.libraries)]
     for one in (*settings.plans, *settings.opponents):
         named += read_libraries(one.libraries)
@@ -48,6 +52,20 @@ def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row |
         ),
     )
     if missing:
-        flags = " ".join(dict.fromkeys(missing))
-        raise SetupError(f"match {number} needs Python that is only run if you name it; add {flags}")
+        needed = " ".join(dict.fromkeys(missing))
+        raise SetupError(f"match {number} needs Python that is only run if you name it; add {needed}")
     return match, before
+
+
+def _unheeded(settings: Settings, schedule: Schedule) -> list[str]:
+    """The options that differ from the tournament's. Its whole command, with `--match` added, has none."""
+    venue, maps = schedule.venues[0], set(map(schedule.map_name, range(len(schedule.venues))))
+    rules = settings.rules and read_document(settings.rules, "rules").data
+    same = {
+        "--seed": settings.seed in (None, schedule.seed),
+        "--limit": settings.limit_seconds in (None, venue.limit_seconds),
+        "--map": maps.issuperset(settings.maps),
+        "--rules": rules in (None, venue.setup.rules and venue.setup.rules.data),
+        "--race": settings.race in (None, *(side.race for side in schedule.sides)),
+    }
+    return [flag for flag, agrees in same.items() if not agrees]

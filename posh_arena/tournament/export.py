@@ -21,6 +21,7 @@ from posh_arena.tournament.standings import Standing, TournamentResult, standing
 from posh_arena.tournament.table import counted, number, tables
 
 REPORT = "report.html"
+REPORTS = "matches.csv", "pairings.csv", REPORT
 _MOST_LISTED = 5000  # matches in the page
 _STARTS_FORMULA = ("=", "+", "-", "@")
 
@@ -28,12 +29,12 @@ _STARTS_FORMULA = ("=", "+", "-", "@")
 def write_reports(folder: PathLike, schedule: Schedule, result: TournamentResult) -> None:
     columns = [name for name in Row.__struct_fields__ if name != "trace"]
     pairings = [_flat(one) for one in result.pairings]
-    contents = {
-        "matches.csv": _csv(columns, map(asdict, result.results)),
-        "pairings.csv": _csv(list(pairings[0]), pairings),
-        REPORT: _page(schedule, result).encode(),
-    }
-    for name, data in contents.items():
+    contents = (
+        _csv(columns, map(asdict, result.results)),
+        _csv(list(pairings[0]), pairings),
+        _page(schedule, result).encode(),
+    )
+    for name, data in zip(REPORTS, contents, strict=True):
         try:
             write_atomically(Path(folder, name), data)
         except OSError as error:

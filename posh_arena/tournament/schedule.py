@@ -1,9 +1,8 @@
 """A tournament as a value, from which any of its matches follows by number."""
 
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from itertools import combinations, count, product
+from numbers import Integral
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,29 +11,17 @@ from msgspec.structs import replace
 
 from behaviours.world import Document, SetupError, World
 from plans import shipped
-from posh import Plan
+from posh import PlanError
 from posh.plan.diagnostics import Diagnostic
+from posh_arena.contender import Contender, Entry, contenders_of
 from posh_arena.finding import installed_world, load_world
-from posh_arena.libraries import PathLike
+from posh_arena.libraries import PathLike, paths_of
 from posh_arena.match import Entrant, Match
-from posh_arena.setup import DEFAULT_SEED, PlanLike, arrange
+from posh_arena.setup import DEFAULT_SEED, arrange, as_opponent
 
 DEFAULT_MATCHES = 50
 MAX_MATCHES = 1_000_000
 _MAX_SEED = 2**62  # SQLite's integers end at 2**63
-
-
-@dataclass(frozen=True)
-class Contender:
-    """A plan with a name, libraries or a race of its own."""
-
-    plan: PlanLike
-    name: str | None = None
-    libraries: PathLike | Sequence[PathLike] = ()
-    race: str | None = None
-
-
-Entry = PlanLike | Contender
 
 
 class Side(Struct, frozen=True):
@@ -69,6 +56,11 @@ class Schedule(Struct, frozen=True):
     @property
     def solo(self) -> bool:
         return self.pairings[0][1] is None
+
+    @property
+    def unplayed_maps(self) -> list[str]:
+        seeds = self.matches if self.solo else (self.matches + 1) // 2
+        return list(map(self.map_name, range(seeds, len(self.venues))))
 
     def name(self, side: int) -> str:
         return self.sides[side].entrant.name
@@ -114,15 +106,15 @@ def make_schedule(
     `libraries` and `race` serve `plans`. With no `vs`, they play each other. A lone plan, or any if
     `round_robin` is false, meets the world's usual opponent, or else the last of `plans`.
     """
-    tested, others = _contenders(plans), _contenders(vs)
+    tested, others = contenders_of(plans), contenders_of(vs)
     matches, seed = DEFAULT_MATCHES if matches is None else matches, DEFAULT_SEED if seed is None else seed
     if not tested:
         raise SetupError("name at least one plan")
-    if not 1 <= matches <= MAX_MATCHES:
+    if not (isinstance(matches, Integral) and 1 <= matches <= MAX_MATCHES):
         raise SetupError(f"the number of matches must be from 1 to {MAX_MATCHES:,}")
-    if not 0 <= seed <= _MAX_SEED:
+    if not (isinstance(seed, Integral) and 0 <= seed <= _MAX_SEED):
         raise SetupError(f"the seed must be from 0 to {_MAX_SEED}")
-    shared = _paths(libraries)
+    shared = paths_of(libraries)
 
     def alone(one: Contender, under_test: bool, place: PathLike | None) -> tuple[Match, list[Diagnostic]]:
         return arrange(
@@ -132,12 +124,12 @@ def make_schedule(
             map=place,
             seed=seed,
             limit_seconds=limit_seconds,
-            libraries=[*(shared if under_test else ()), *_paths(one.libraries)],
+            libraries=[*(shared if under_test else ()), *paths_of(one.libraries)],
             rules=rules,
             race=one.race or (race if under_test else None),
         )
 
-    places: list[PathLike | None] = [*_paths(maps)] or [None]
+    places: list[PathLike | None] = [*paths_of(maps)] or [None]
     venues = [alone(tested[0], True, place)[0] for place in places]
     world, solo = venues[0].world, len(venues[0].entrants) == 1
     if solo and others:
@@ -145,7 +137,12 @@ def make_schedule(
 
     sides, warnings = [], []
     for at, one in enumerate(tested + others):
-        match, found = alone(one, at < len(tested), places[0])
+        try:
+            match, found = alone(one, at < len(tested), places[0])
+        except PlanError as error:
+            if at < len(tested) or not shared:
+                raise
+            raise PlanError(list(map(as_opponent, error.diagnostics))) from None
         sides.append(_side(match, 0, one.name))
         if at < len(tested) or Path(match.entrants[0].file) not in shipped().values():
             warnings += found
@@ -185,12 +182,3 @@ def _named_apart(sides: list[Side], tested: int) -> tuple[Side, ...]:
             name = next(f"{name} ({copy})" for copy in count(2) if f"{name} ({copy})" not in taken)
         named.append(replace(side, entrant=replace(entrant, name=name)))
     return tuple(named)
-
-
-def _contenders(entries: Entry | Iterable[Entry]) -> list[Contender]:
-    listed = [entries] if isinstance(entries, str | os.PathLike | Plan | Contender) else entries
-    return [one if isinstance(one, Contender) else Contender(one) for one in listed]
-
-
-def _paths(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

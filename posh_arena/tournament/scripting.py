@@ -6,10 +6,11 @@ from itertools import count
 from threading import Event
 from typing import TypedDict, Unpack
 
+from posh_arena.contender import Entry
 from posh_arena.libraries import PathLike
 from posh_arena.tournament.comparison import Comparison, compare_rows
 from posh_arena.tournament.rows import Row
-from posh_arena.tournament.schedule import Entry, Schedule, make_schedule
+from posh_arena.tournament.schedule import Schedule, make_schedule
 from posh_arena.tournament.standings import TournamentResult, summarise
 
 

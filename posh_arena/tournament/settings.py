@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from behaviours.world import SetupError
 from posh_arena.clock import parse_time
+from posh_arena.contender import Contender
 from posh_arena.finding import read_document
 from posh_arena.libraries import PathLike
-from posh_arena.tournament.schedule import MAX_MATCHES, Contender
+from posh_arena.tournament.schedule import MAX_MATCHES
 from sim.rts.files import FileError, convert, read_tables
 
 _Name = Annotated[str, Meta(min_length=1)]
@@ -69,7 +70,10 @@ def read_settings(file: PathLike) -> Settings:
     """Paths count from the file's folder. Raises SetupError, naming the key, for a mistake."""
     document, folder = read_document(file, "settings"), Path(file).parent
     try:
-        found = convert(document.file, read_tables(document.file, document.data), _File)
+        tables = read_tables(document.file, document.data)
+        if "vs" in tables:
+            raise FileError(document.file, ("vs", "there is no such key; did you mean 'opponents'?"))
+        found = convert(document.file, tables, _File)
     except FileError as error:
         raise SetupError(str(error)) from None
 
@@ -85,7 +89,9 @@ def read_settings(file: PathLike) -> Settings:
     def contenders(entries: str | tuple[str | _Entry, ...]) -> tuple[Contender, ...]:
         listed = [entries] if isinstance(entries, str) else entries
         return tuple(
-            Contender(near(one.plan, ".lap"), one.name, all_near(one.libraries, ".py"), one.race)
+            Contender(
+                near(one.plan, ".lap"), name=one.name, libraries=all_near(one.libraries, ".py"), race=one.race
+            )
             for one in (_Entry(one) if isinstance(one, str) else one for one in listed)
         )
 

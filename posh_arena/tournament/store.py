@@ -10,6 +10,7 @@ from msgspec.structs import astuple, replace
 
 from behaviours.world import SetupError
 from posh_arena.libraries import PathLike
+from posh_arena.tournament.export import REPORTS
 from posh_arena.tournament.fingerprint import changes, fingerprint
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
@@ -61,7 +62,8 @@ class Store:
                     raise SetupError(
                         f"the {played:,} results in '{self.folder}' are of another tournament. "
                         f"What has changed: {'; '.join(changed)}.\n"
-                        "help: give another --out, or delete that folder to start afresh"
+                        "help: give another --out, or start afresh by deleting these files there: "
+                        + ", ".join([FILE, *REPORTS])
                     )
                 schedule = replace(schedule, matches=max(schedule.matches, self.schedule().matches))
             self._db.execute("DELETE FROM tournament")

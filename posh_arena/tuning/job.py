@@ -9,14 +9,13 @@ from typing import Literal, TypedDict
 from behaviours.world import SetupError
 from posh import Plan, load_plan
 from posh.plan.diagnostics import Diagnostic
+from posh_arena.contender import Entry, PlanLike
 from posh_arena.finding import find_plan
 from posh_arena.libraries import PathLike, layers_for
-from posh_arena.setup import PlanLike
 from posh_arena.tournament.fingerprint import fingerprint
 from posh_arena.tournament.schedule import (
     DEFAULT_MATCHES,
     MAX_MATCHES,
-    Entry,
     Schedule,
     make_schedule,
     world_of,

@@ -6,9 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Unpack
 
+from posh_arena.contender import Entry, PlanLike
 from posh_arena.libraries import PathLike
-from posh_arena.setup import PlanLike
-from posh_arena.tournament.schedule import Entry
 from posh_arena.tuning.job import Wishes, make_job
 from posh_arena.tuning.listener import Listener
 from posh_arena.tuning.result import TuningResult

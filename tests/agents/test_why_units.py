@@ -42,7 +42,7 @@ def test_each_units_ticks_are_kept_under_its_id(recording, posh):
 def test_why_sums_over_the_units(recording):
     why = Why(recording)
     overview = why.overview()
-    assert [(one.fired, one.units) for one in overview.elements] == [(0, 0), (4, 2), (14, 3)]
+    assert [(one.fired, one.unit_count) for one in overview.elements] == [(0, 0), (4, 2), (14, 3)]
     (failure,) = overview.actions[0].reasons
     assert (failure.reason, failure.count, failure.first, failure.last) == ("too heavy for ant 9", 4, 2, 9)
     assert why.firings("work") == sorted([*range(10), 0, 1, 6, 7])

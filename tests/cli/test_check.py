@@ -10,7 +10,7 @@ from posh_cli.main import app
 
 SOUND = "((RDC life (drives ((rest idle)))))"
 BROKEN = "((RDC life (drives\n\t((rest idle (secnds 1))))))"
-UNCHECKED = " (names not checked: no world or library)"
+UNCHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
 
 
 @pytest.fixture

@@ -33,7 +33,10 @@ def test_paths_in_settings_count_from_the_file(folder, monkeypatch):
     monkeypatch.chdir(folder.parent)
     near = lambda name: str(Path(folder.name, name))  # noqa: E731
     assert read_settings(near("league.toml")) == Settings(
-        plans=(Contender(near("runner.lap")), Contender(near("flier.lap"), "bird", (near("wings.py"),))),
+        plans=(
+            Contender(near("runner.lap")),
+            Contender(near("flier.lap"), name="bird", libraries=(near("wings.py"),)),
+        ),
         opponents=(Contender(near("walker.lap")),),
         world=near("race.py"),
         maps=("flat", "hilly"),

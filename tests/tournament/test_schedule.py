@@ -56,7 +56,7 @@ def test_plans_of_one_name_are_told_apart():
 
 def test_a_plan_may_be_text():
     text = Path("runner.lap").read_text()
-    match = schedule(Contender(parse_plan(text), "edited"), "walker.lap").match(1)
+    match = schedule(Contender(parse_plan(text), name="edited"), "walker.lap").match(1)
     assert (match.entrants[0].name, match.entrants[0].text) == ("edited", text)
 
 
