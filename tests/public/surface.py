@@ -7,13 +7,16 @@ import ast
 import inspect
 import json
 import re
+import shutil
 import tempfile
 from contextlib import chdir, suppress
 from enum import Enum
 from importlib import import_module
 from pathlib import Path
+from typing import get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 from typer.main import get_command
 from typer.testing import CliRunner
 
@@ -21,6 +24,10 @@ from plans import shipped
 from posh import Behaviour
 from posh.library import catalogue_of
 from posh_arena.finding import find_world, world_names
+from posh_arena.match import Call, Order, Swap
+from posh_arena.recording import recording_to
+from posh_arena.runner import Runner
+from posh_arena.setup import arrange
 from posh_cli.main import app
 
 ROOT = Path(__file__).parents[2]
@@ -30,11 +37,13 @@ FAULTY = "from posh import Library\nbroken = Library(actions={'explore': lambda:
 ONE_JOB = "--jobs 1"
 COMMANDS = (
     "play zergling_rush --vs passive --limit 1:00 --replay rts.replay --profile",
+    "play zergling_rush --vs passive --limit 4:00 --replay longer.replay",
     "play wumpus_explorer --map 9x9:0% --library faulty.py",
     "play --world tanks --limit 2 --replay tanks.replay",
     "check bad.lap",
     "replay rts.replay --verify",
     "replay tanks.replay",
+    "replay longer.replay",
     "why rts.replay",
     "why rts.replay attack-enemy",
     "why rts.replay --at 0:30",
@@ -46,10 +55,34 @@ COMMANDS = (
     f"tournament wumpus_explorer --matches 2 {ONE_JOB}",
     f"compare wumpus_explorer copy.lap --matches 2 {ONE_JOB}",
     "tune copy.lap --list",
-    f"tune copy.lap -o tuned.lap --generations 1 --matches 1 --test-matches 2 {ONE_JOB}",
+    f"tune archer.lap --world archery.py -o t.lap --generations 2 --matches 1 --test-matches 2 {ONE_JOB}",
+    "replay meddled.replay",
+    "why tanks.replay --at 1",
 )
 # Their keys are a match's own, such as the kinds of unit that it made.
-OPEN = "completed", "first_completed"
+OPEN = "completed", "first_completed", "order"
+
+
+# A user is handed these, and does not import or make them.
+HANDED = (
+    ("sim.rts.player", "Player"),
+    ("posh_arena.result", "PlayerResult"),
+    ("posh_arena.recording.decisions", "Decision"),
+    ("posh_arena.tournament.standings", "Standing"),
+    ("posh_arena.tournament.rows", "Row"),
+)
+MADE_BY_US = "Recording", "MatchResult", "TournamentResult", "Comparison", "TuningResult"
+# The manual has these words, but for other things.
+NOT_PROMISED = {
+    "posh_arena.Recording": {"append", "save", "name", "header"},
+    "posh_arena.Why": {"find"},
+    "posh.compat.Agent": {"make", "check", "prepare", "engine"},
+    "posh.Latch": {"level"},
+    "posh.library.Latch": {"level"},
+    "posh.PrimitiveError": {"problem"},
+    "posh.engine.PrimitiveError": {"problem"},
+    "sim.rts.player.Player": {"books"},
+}
 
 
 def exports():
@@ -70,6 +103,10 @@ def arguments(owner, thing):
     with suppress(TypeError, ValueError):
         own = (one for one in inspect.signature(thing).parameters.values() if one.name not in ("self", "cls"))
         for place, one in enumerate(own):
+            if one.kind is one.VAR_KEYWORD:
+                for options in get_args(one.annotation):
+                    yield from (f"{owner}({name}) keyword optional" for name in options.__annotations__)
+                continue
             where = "keyword" if one.kind is one.KEYWORD_ONLY else place
             yield f"{owner}({one.name}) {where} {'required' if one.default is one.empty else 'optional'}"
 
@@ -77,26 +114,41 @@ def arguments(owner, thing):
 def members(kind):
     """Less primitives, which are pinned as their worlds', and what a behaviour inherits."""
     if issubclass(kind, Behaviour) and kind.__module__.startswith("behaviours."):
-        return set(vars(kind)) - {one.name for one in catalogue_of([kind])}
-    return {name for base in kind.__mro__ if base.__module__.startswith(PACKAGES) for name in vars(base)}
+        return declared(kind) - {one.name for one in catalogue_of([kind])}
+    return {name for base in kind.__mro__ if base.__module__.startswith(PACKAGES) for name in declared(base)}
+
+
+def declared(kind):
+    """With the attributes that its instances are given."""
+    targets = (
+        node for node in ast.walk(ast.parse(inspect.getsource(kind))) if isinstance(node, ast.Attribute)
+    )
+    assigned = {
+        one.attr for one in targets if isinstance(one.ctx, ast.Store) and ast.unparse(one.value) == "self"
+    }
+    return {*vars(kind), *inspect.get_annotations(kind), *assigned}
 
 
 def python_names():
     """A class's members are promised only if the manual names them."""
     manual = " ".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
-    for module, name in *exports(), ("sim.rts.player", "Player"):
+    for module, name in *exports(), *HANDED:
         thing, owner = getattr(import_module(module), name), f"{module}.{name}"
         yield owner
         if not getattr(thing, "__module__", "").startswith(PACKAGES):
             continue
-        made_by_us = name == "Player" or (inspect.isclass(thing) and issubclass(thing, BaseException | Enum))
+        made_by_us = (
+            (module, name) in HANDED
+            or name in MADE_BY_US
+            or (inspect.isclass(thing) and issubclass(thing, BaseException | Enum))
+        )
         if not made_by_us:
             yield from arguments(owner, thing)
         for member in sorted(named.intersection(members(thing))) if inspect.isclass(thing) else ():
-            if not member.startswith("_"):
+            if not member.startswith("_") and member not in NOT_PROMISED.get(owner, ()):
                 yield f"{owner}.{member}"
-                yield from arguments(f"{owner}.{member}", getattr(thing, member))
+                yield from arguments(f"{owner}.{member}", getattr(thing, member, None))
 
 
 def flags():
@@ -123,11 +175,24 @@ def keys_in(value, path):
         yield from () if key in OPEN else keys_in(one, f"{path}.{key}")
 
 
+def record_interventions(file):
+    cave, _ = arrange(None, None, world="wumpus", limit_seconds=9)
+    meddling = (
+        Order({"do": "turn_left"}, seconds=1),
+        Swap(cave.entrants[0].text, seconds=2),
+        Call("climb", seconds=3),
+    )
+    with recording_to(Runner(replace(cave, interventions=meddling)), file):
+        pass
+
+
 def json_keys():
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("faulty.py").write_text(FAULTY)
         Path("bad.lap").write_text("((RDC life")
         Path("copy.lap").write_text(shipped()["wumpus_explorer"].read_text().replace(" 0 >", " 2 >"))
+        shutil.copytree(ROOT / "tests" / "tuning" / "samples", ".", dirs_exist_ok=True)
+        record_interventions("meddled.replay")
         for line in COMMANDS:
             done = CliRunner().invoke(app, [*line.split(), "--json"], catch_exceptions=False)
             assert done.stdout, f"{line}: {done.stderr}"
