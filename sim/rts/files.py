@@ -86,6 +86,7 @@ def convert(file: str, table: object, shape: type[Shape], key: str = "") -> Shap
             key = f"{key}.{found[2]}".lstrip(".")
             unknown = f"there is no such key{suggest(found[2], _keys_in(inspect.type_info(shape)))}"
             cause = unknown if found[1] == "contains unknown" else "this key is needed"
+        cause = re.sub(r"(`int(?: \| null)?`), got `float`", r"\1, written with no decimal point", cause)
         cause = re.sub(r"`(\w+)(?: \| null)?`", lambda name: _TYPE_WORDS.get(name[1], name[1]), cause)
         raise FileError(file, (key, cause[0].lower() + cause[1:].replace("enum value", "choice"))) from None
 

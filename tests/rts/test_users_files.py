@@ -49,6 +49,7 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, save):
         ("[units.zergling]\narmor = 3", "units.zergling.armor: there is no such key; did you mean 'armour'?"),
         ("[units.zergling]\nhp = 'lots'", "units.zergling.hp: expected a whole number, got text in quotes"),
         ("[units.zergling]\nhp = 0", "units.zergling.hp: expected a whole number >= 1"),
+        ("[units.zergling]\nhp = 50.5", "hp: expected a whole number, written with no decimal point"),
         ("[units.zergling]\nspeed = 99", "units.zergling.speed: expected a number <= 10.5"),
         ("[units.zergling]\nspeed = 5,5", "write a decimal point"),
         (
