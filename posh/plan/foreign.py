@@ -1,16 +1,39 @@
-"""Recognises the other plan formats of the POSH family, so that a refusal can name them."""
+"""Recognises the POSH family's other formats, and other files that are taken for plans, to name them."""
 
 import re
 
 from lark import Token
 
-from posh.plan.diagnostics import Report
+from posh.plan.diagnostics import Diagnostic, Report
 from posh.plan.syntax import span_of
 
 _INSTINCT = re.compile(
     r"(?:PLAN\s+)?(?:R\s+C\b|R\s+I\s+\d|A\s+[DCEPLA]\s+\d)|(?:PELEM|RSENSE|RACTION)\s+\S+="
 )
 _FIRST_LINE = re.compile(r"(?:[\s\ufeff]++|//[^\r\n]*+)*+")
+_AFTER_COMMENTS = re.compile(r"(?:[\s\ufeff]++|#[^\r\n]*+)*+")
+_PYTHON = re.compile(
+    r"from [\w.]+ import [\w(*]|import [\w.]+(?: as \w+|, [\w.]+)*\r?\n|(?:class|def) \w+[(:]"
+)
+_RECORDING = b"POSH recording\n"
+
+
+def as_recording(data: bytes, file: str) -> Diagnostic | None:
+    if not data.startswith(_RECORDING):
+        return None
+    message, fix = "this is a recording of a match, not a plan", "open it with 'posh replay' or 'posh why'"
+    return Diagnostic(file, 1, 1, "error", "unsupported-format", message, fix)
+
+
+def as_python(text: str, file: str) -> Diagnostic | None:
+    """Ask only about a text that failed as a plan, since a plan may have any name, and words before it."""
+    skipped = _AFTER_COMMENTS.match(text)
+    start = skipped.end() if skipped else 0
+    is_named_so = file.lower().endswith(".py") and text[start : start + 1] not in ("(", ";", "")
+    if not is_named_so and not _PYTHON.match(text, start):
+        return None
+    message, fix = "this is Python, not a plan", "name a .lap plan, and give this file with --library"
+    return Diagnostic(file, 1, 1, "error", "unsupported-format", message, fix)
 
 
 def refuse_other_language(report: Report) -> bool:

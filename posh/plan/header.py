@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from posh.plan.atoms import is_name
-from posh.plan.diagnostics import Report, quoted
+from posh.plan.diagnostics import Report, did_you_mean, quoted
 from posh.plan.model import Comment, Plan, Setting
 from posh.plan.parameters import parameter_lines, read_parameters
 from posh.plan.source import Span
@@ -14,6 +14,11 @@ NEWEST_VERSION = 1
 
 # One word only, so that an old file's "; world: a field of sheep" stays the prose that it is.
 _SETTING = re.compile(r"[;#]+\s*(lap|world)\s*:\s*([^\s;#]+)\s*(?:[;#].*)?", re.IGNORECASE)
+# Each is a whole line in the shape of a setting, which prose is not.
+_NEAR_SETTING = re.compile(r"[;#]+\s*+(\w++)\s*+(:?=|:)\s*+([\w-]++)\s*+(?:[;#].*)?")
+_NEAR_PARAMETER = re.compile(
+    r"[;#]+\s*+(\w++)[\s:=]++([\w.]++)(\s*+[=:]\s*+|\s++)((?:[-+]?\.?[0-9][0-9.eE+-]*+\s*+)++)(?:[;#].*)?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +50,31 @@ def _value_span(comment: Comment, match: re.Match[str]) -> Span:
     return Span(at.start + start, at.start + end, at.line, at.column + start)
 
 
+def _meant(text: str) -> str | None:
+    """The setting that a comment just fails to be."""
+    if match := _NEAR_SETTING.fullmatch(text):
+        word, value = match[1].lower(), match[3]
+        if sorted(word) == sorted("world") and is_name(value):
+            return f"; world: {value}"
+        if word == "lap" and value.isdecimal():
+            return f"; lap: {value}"
+    if match := _NEAR_PARAMETER.fullmatch(text):
+        word, name, sign, numbers = match.groups()
+        is_keyword = word.lower() in ("parameter", "param", "params") or did_you_mean(word, ["parameter"])
+        if is_keyword and not name[0].isdigit() and ("." in name.strip(".") or "=" in sign):
+            return f"; parameter: {name} = {numbers.strip()}"
+    return None
+
+
 def read_header(comments: Sequence[Comment], report: Report) -> Header:
     settings: dict[str, str] = {}
+    values = {comment for lines in parameter_lines(comments) for comment, _ in lines}
     for comment in comments:
         match = _SETTING.fullmatch(comment.text)
         if not match:
+            if comment not in values and (meant := _meant(comment.text)):
+                message = "this looks like a setting, but is only a comment, and sets nothing"
+                report.warning(comment.span, "bad-header", message, f"write {quoted(meant)}")
             continue
         key, value = match[1].lower(), match[2]
         span = _value_span(comment, match)

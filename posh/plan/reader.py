@@ -9,7 +9,7 @@ from pathlib import Path
 
 from posh.plan.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
 from posh.plan.files import Encoding, decode
-from posh.plan.foreign import refuse_other_language, refuse_yaposh
+from posh.plan.foreign import as_python, as_recording, refuse_other_language, refuse_yaposh
 from posh.plan.forms import FormReader
 from posh.plan.header import read_header
 from posh.plan.model import Plan
@@ -51,6 +51,8 @@ def read_file(path: str | os.PathLike[str]) -> tuple[str, Encoding]:
         cause = getattr(error, "strerror", None) or str(error)
         message = f"cannot read the plan: {cause[:1].lower()}{cause[1:]}"
         raise PlanError([Diagnostic(file, 1, 1, "error", "unreadable-file", message)]) from None
+    if recording := as_recording(data, file):
+        raise PlanError([recording])
     if len(data) > _MAX_BYTES:
         raise PlanError([Diagnostic(file, 1, 1, "error", "too-large", _TOO_LARGE)])
     try:
@@ -71,7 +73,12 @@ def read_plan(text: str, file: str) -> tuple[Plan | None, list[Diagnostic]]:
     if len(text) > MAX_CHARACTERS:
         return None, [Diagnostic(file, 1, 1, "error", "too-large", _TOO_LARGE)]
     report = Report(Source(text, file))
-    return _read(report), in_order(report.diagnostics)
+    plan = _read(report)
+    # The brackets of a call such as `main()` are a sound plan, with nothing in it.
+    failed = plan is None or has_errors(report.diagnostics) or not (plan.collection or plan.definitions)
+    if failed and (python := as_python(text, file)):
+        return None, [python]
+    return plan, in_order(report.diagnostics)
 
 
 @contextmanager
