@@ -11,6 +11,7 @@ from posh.engine.observers import BLANK
 from posh.engine.outcome import Outcome
 from posh.engine.state import ROOT, DriveState
 from posh.library.primitive import Kind
+from posh.library.private import unprefixed
 from posh.plan.model import Name
 
 Callables = Mapping[Kind, Mapping[str, Callable[[], object]]]
@@ -110,7 +111,7 @@ class Machine:
             frames = frames.tb_next
         if site is None:
             return None
-        what = f"{type(error).__name__}: {error}".removesuffix(": ")
+        what = unprefixed(f"{type(error).__name__}: {error}").removesuffix(": ")
         problem = f"raised {what}" if site.calls else f"returned a value that cannot be tested ({what})"
         span = site.name.span
         return PrimitiveError(

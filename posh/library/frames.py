@@ -5,6 +5,7 @@ from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_tb
 
 from posh.library.code import OUR_PACKAGES
+from posh.library.private import unprefixed
 
 _OURS = [Path(__file__).parents[2] / package for package in OUR_PACKAGES]
 
@@ -21,7 +22,7 @@ def describe(error: BaseException) -> str:
 
 
 def summary(error: BaseException) -> str:
-    return _unprefixed(list(TracebackException(type(error), error, None).format_exception_only())[-1].strip())
+    return unprefixed(list(TracebackException(type(error), error, None).format_exception_only())[-1].strip())
 
 
 def own_frames(error: BaseException) -> list[FrameSummary]:
@@ -42,7 +43,7 @@ def trace(error: BaseException) -> str:
         ours = [] if isinstance(error, SyntaxError) else part.stack[-3:]
         part.stack = StackSummary.from_list(_own(part.stack) or ours)
         part = part.__cause__ or part.__context__
-    return _unprefixed("".join(whole.format()).rstrip())
+    return unprefixed("".join(whole.format()).rstrip())
 
 
 def _own(stack: StackSummary) -> list[FrameSummary]:
@@ -60,7 +61,3 @@ def _is_python(frame: FrameSummary) -> bool:
 
 def _is_ours(file: str) -> bool:
     return file.startswith(("<compiled ", "<frozen ")) or any(map(Path(file).is_relative_to, _OURS))
-
-
-def _unprefixed(text: str) -> str:
-    return re.sub(r"_posh_user_[0-9a-f]+\.", "", text)

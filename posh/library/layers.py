@@ -13,7 +13,8 @@ from posh.library.library import Library, behaviours_in, callables_of, owner_of
 from posh.library.loader import Loader
 from posh.library.parameter import parameters_of
 from posh.library.primitive import LibraryError, Primitive
-from posh.plan.diagnostics import Diagnostic
+from posh.library.signatures import refuse_wrong_hooks, unfit_constructor
+from posh.plan.diagnostics import Diagnostic, did_you_mean
 
 Found = type[Behaviour] | Library
 
@@ -22,7 +23,8 @@ class Layers:
     """Loads libraries afresh. Raises LibraryError if one cannot load, or if two offer one name.
 
     `own` is what they hold, `catalogue` is all that a plan can then use, and `warnings` tells of each
-    primitive of the world's that is replaced without a mark. `shared` is the loader of a world's own file.
+    primitive of the world's that is replaced without a mark, and of each mark that replaces nothing.
+    `shared` is the loader of a world's own file.
     """
 
     def __init__(
@@ -66,6 +68,13 @@ class Layers:
             for primitive in theirs
             if primitive.name in taken and not is_override(primitive.function)
         ]
+        known = {primitive.name for primitive in below}
+        self.warnings += [
+            _replaces_nothing(primitive, below, origins[added[primitive.name][0]])
+            for primitive in theirs
+            if base and is_override(primitive.function)
+            if primitive.name not in known and not _overrides_inherited(primitive)
+        ]
 
 
 def laid_over(base: Iterable[Behaviour], own: Iterable[Behaviour | Library]) -> Library:
@@ -74,6 +83,7 @@ def laid_over(base: Iterable[Behaviour], own: Iterable[Behaviour | Library]) -> 
     below, above = callables_of(base), callables_of(own)
     hidden = above["sense"].keys() | above["action"].keys()
     joined = Library()
+    joined._added = frozenset(hidden)
     joined._behaviours = behaviours_in([*base, *own])
     # These were checked when they were marked, and checking hundreds again would slow every match.
     joined.senses, joined.actions = (
@@ -100,11 +110,14 @@ def _found_in(module: ModuleType, own_modules: set[str]) -> list[Found]:
 
 def _primitives(found: Found, code: Code) -> list[Primitive]:
     try:
-        return [primitive for primitive in catalogue_of(found) if primitive.owner]
+        primitives = [primitive for primitive in catalogue_of(found) if primitive.owner]
+        refuse_wrong_hooks(owner_of(found))
+        return primitives
     except LibraryError as error:
         raise LibraryError(f"cannot load '{code.name}': {error}") from error
     except (Exception, SystemExit) as error:  # a jyPOSH behaviour names its primitives in its constructor
-        raise LibraryError(f"cannot load '{code.name}': {describe(error)}") from error
+        problem = unfit_constructor(error, [found]) or describe(error)
+        raise LibraryError(f"cannot load '{code.name}': {problem}") from error
 
 
 def _refuse_copy(found: Found, base: Sequence[type[Behaviour]], code: Code) -> None:
@@ -124,10 +137,26 @@ def _place(primitive: Primitive, code: Code) -> str:
 
 
 def _replaces(primitive: Primitive, replaced: Primitive, code: Code) -> Diagnostic:
+    message = f"the {primitive.kind} '{primitive.name}' replaces the world's {replaced.kind} of that name"
+    fix = f"mark it @{primitive.kind}(override=True) if you mean that, or else rename it"
+    return _warning(primitive, code, "replaces-primitive", message, fix)
+
+
+def _overrides_inherited(primitive: Primitive) -> bool:
+    """The mark may speak of a class of the user's own."""
+    bases = primitive.owner.__mro__ if primitive.owner else ()
+    return sum(primitive.name in vars(base) for base in bases) > 1
+
+
+def _replaces_nothing(primitive: Primitive, below: Catalogue, code: Code) -> Diagnostic:
+    message = f"the {primitive.kind} '{primitive.name}' is marked override=True, but replaces nothing"
+    fix = did_you_mean(primitive.name, below.offered(primitive.kind)) or "mend the name, or remove the mark"
+    return _warning(primitive, code, "replaces-nothing", message, fix)
+
+
+def _warning(primitive: Primitive, code: Code, label: str, message: str, fix: str) -> Diagnostic:
     file, line = primitive.location or (code.name, 1)
     text = linecache.getline(file, line).rstrip()
     indent = len(text) - len(text.lstrip())
-    message = f"the {primitive.kind} '{primitive.name}' replaces the world's {replaced.kind} of that name"
-    fix = f"mark it @{primitive.kind}(override=True) if you mean that, or else rename it"
     length = max(1, len(text) - indent)
-    return Diagnostic(file, line, indent + 1, "warning", "replaces-primitive", message, fix, text, length)
+    return Diagnostic(file, line, indent + 1, "warning", label, message, fix, text, length)

@@ -1,11 +1,12 @@
 """Senses and actions by name, ready to be called."""
 
 from collections.abc import Callable, Iterable, Mapping
-from types import MappingProxyType
+from types import FunctionType, MappingProxyType
 from typing import TypeGuard
 
 from posh.library.behaviour import Behaviour, marked_methods
 from posh.library.primitive import Kind, LibraryError, refuse_unfit
+from posh.library.signatures import refuse_wrong_self
 
 Functions = Mapping[str, Callable[[], object]]
 Offer = tuple[Kind, str, Callable[..., object]]
@@ -18,6 +19,7 @@ class Library:
         self.senses = _checked(senses, "sense")
         self.actions = _checked(actions, "action")
         self._behaviours: list[Behaviour] | None = None  # those that it was made from, if it was
+        self._added: frozenset[str] = frozenset()  # the names that were laid over a world's
 
 
 def _checked(functions: Functions | None, kind: Kind) -> Functions:
@@ -83,7 +85,8 @@ def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[st
         for kind, name, function in offered:
             bound = function if isinstance(provider, Library) else getattr(provider, name)
             if not callable(bound):
-                raise LibraryError(f"{_title(provider)} has an attribute that hides its {kind} '{name}'")
+                problem = f"has an attribute that hides its {kind} '{name}'"
+                raise LibraryError(f"{_title(provider)} {problem}; rename one of the two")
             found[kind][name] = bound
     return found
 
@@ -101,6 +104,12 @@ def _offered_by(provider: Provider) -> list[Offer]:
     owner = provider if isinstance(provider, type) else type(provider)
     found = {(kind, name): function for name, (kind, function) in marked_methods(owner).items()}
     found |= {(kind, name): getattr(owner, name) for kind, name in owner._listed(provider)}
+    written = vars(owner)
+    for (kind, name), function in found.items():
+        # Every agent comes this way for each of its primitives, so the usual method is let by at once.
+        is_plain = type(function) is FunctionType and written.get(name) is function
+        if not (is_plain and function.__code__.co_argcount):
+            refuse_wrong_self(owner, name, kind)
     return [(kind, name, function) for (kind, name), function in found.items()]
 
 

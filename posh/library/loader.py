@@ -13,8 +13,7 @@ from typing import Any
 from posh.library.code import RESERVED, Code, Module
 from posh.library.frames import describe
 from posh.library.primitive import LibraryError
-
-PRIVATE = "_posh_user_"
+from posh.library.private import PRIVATE
 
 
 class Loader:

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from posh.library.private import unprefixed
+
 Kind = Literal["sense", "action"]
 
 
 class LibraryError(ValueError):
     """The behaviours or functions given cannot serve as a library."""
+
+    def __str__(self) -> str:
+        return unprefixed(super().__str__())
 
 
 @dataclass(frozen=True, slots=True)

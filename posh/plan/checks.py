@@ -1,8 +1,10 @@
 """Everything that can be said against a plan without running it."""
 
 import os
+from collections.abc import Iterable
 
-from posh.library import Catalogue
+from posh.library import Catalogue, catalogue_of
+from posh.library.library import Provider
 from posh.plan.diagnostics import Diagnostic, PlanError, Report, in_order
 from posh.plan.flow_checks import check_flow
 from posh.plan.guard_checks import check_guards
@@ -17,8 +19,17 @@ from posh.plan.source import Source
 __all__ = ["check_plan"]
 
 
-def check_plan(plan: Plan, catalogue: Catalogue | None = None) -> list[Diagnostic]:
-    """The reader's warnings, faults of structure and, given a catalogue, of names, in file order."""
+def check_plan(
+    plan: Plan, catalogue: Catalogue | Provider | Iterable[Provider] | None = None
+) -> list[Diagnostic]:
+    """The reader's warnings, faults of structure and, given a catalogue, of names, in file order.
+
+    Behaviours or libraries may be given in place of their catalogue.
+    """
+    if not isinstance(plan, Plan):
+        raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
+    if catalogue is not None and not isinstance(catalogue, Catalogue):
+        catalogue = catalogue_of(catalogue)
     report, readings = _check_names(plan, catalogue), Readings(plan, catalogue)
     check_guards(plan, readings, report)
     check_priorities(plan, readings, report)
