@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from msgspec import Struct
 
 from posh import Behaviour, Plan
+from posh.library.private import unprefixed
 from posh.plan.diagnostics import Diagnostic
 
 if TYPE_CHECKING:  # checking a plan must not pay for loading numpy
@@ -24,6 +25,9 @@ IN_SIGHT, IN_FOG = ".", "#"
 
 class SetupError(ValueError):
     """A match cannot start as it was asked for. The message says why."""
+
+    def __str__(self) -> str:
+        return unprefixed(super().__str__())
 
 
 class Document(Struct, frozen=True):
@@ -250,6 +254,10 @@ class World(ABC):
     def take_reason(self, player: int) -> str:
         """Why the player's action failed, which must then be forgotten. It is called around each action."""
         return ""
+
+    def _advice_on_fault(self, error: BaseException) -> str | None:
+        """What the world can add to the message of something that a player's code raised."""
+        return None
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
         """Carry out a person's order, given as plain data, and say whether it was accepted."""

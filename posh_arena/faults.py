@@ -29,18 +29,20 @@ def occasion(seconds: float, unit: int | None) -> str:
     return f"at {format_time(seconds)}" + ("" if unit is None else f", in unit {unit},")
 
 
-def fault_of(error: BaseException, seconds: float, doing: str, unit: int | None = None) -> Fault:
+def fault_of(error: BaseException, world: World, doing: str, unit: int | None = None) -> Fault:
     """`doing` names the culprit when it is not a primitive and left no frame to name it by."""
+    seconds = world.now_ms / 1000
     when = occasion(seconds, unit)
+    cause = (error.__cause__ or error) if isinstance(error, PrimitiveError) else error
+    advice = f"; {explained}" if (explained := world._advice_on_fault(cause)) else ""
     if isinstance(error, PrimitiveError):
-        message = f"{when} the {error.kind} '{error.name}' {error.problem}"
-        cause = error.__cause__ or error
+        message = f"{when} the {error.kind} '{error.name}' {error.problem}{advice}"
         frames = trace(cause) if error.problem.startswith("raised") else ""
         return Fault(message, seconds, frames, error.name, error.file, error.line, error.column)
     if isinstance(error, LibraryError) and not own_frames(error):
         return Fault(f"{when} {error}", seconds, "")
     return Fault(
-        f"{when} {doing} raised {summary(error)}", seconds, trace(error) if own_frames(error) else ""
+        f"{when} {doing} raised {summary(error)}{advice}", seconds, trace(error) if own_frames(error) else ""
     )
 
 

@@ -10,6 +10,7 @@ from posh.compat.host import Host
 from posh.engine.compiler import compile_plan
 from posh.library.frames import culprit
 from posh.library.layers import laid_over
+from posh.library.signatures import unfit_constructor
 from posh.plan.diagnostics import Diagnostic, Report, has_errors
 from posh.plan.names import Vocabulary
 from posh.plan.parameters import check_parameters
@@ -155,7 +156,7 @@ class Seat:
         except (Exception, SystemExit) as error:
             if isinstance(error, PlanError) and not self._started:
                 raise
-            self._blame(error, number)
+            self._blame(unfit_constructor(error, [*self._kinds, *self._found]) or error, number)
             return
         finally:
             self._doing = "a behaviour"
@@ -202,7 +203,7 @@ class Seat:
             return (True, "") if action() else (False, agent.reason)
         except (Exception, SystemExit) as error:
             unit = number if self.per_unit else None
-            self.fault = fault_of(error, self._world.now_ms / 1000, f"the action '{name}'", unit)
+            self.fault = fault_of(error, self._world, f"the action '{name}'", unit)
             return False, self.fault.message
 
     def _made(self, kind: type[Behaviour], number: int, base: list[Behaviour], seed: int) -> Behaviour:
@@ -220,5 +221,5 @@ class Seat:
     def _blame(self, error: BaseException, number: int | None) -> None:
         if isinstance(error, SystemExit) and number in self.agents:
             error = self.agents[number].blame(error) or error
-        seconds, unit = self._world.now_ms / 1000, number if self.per_unit else None
-        self.fault = self.fault or fault_of(error, seconds, culprit(error) or self._doing, unit)
+        unit = number if self.per_unit else None
+        self.fault = self.fault or fault_of(error, self._world, culprit(error) or self._doing, unit)

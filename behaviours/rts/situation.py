@@ -1,6 +1,7 @@
 """A small RTS situation, set up by hand, for testing a primitive."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from behaviours.rts.geography import Geography
 from behaviours.rts.world import RtsWorld
@@ -8,6 +9,7 @@ from behaviours.world import Setup
 from posh import Behaviour
 from posh.library.library import callables_of
 from posh.library.primitive import Kind
+from posh.library.signatures import refuse_wrong_hooks, unfit_constructor
 from posh.plan.diagnostics import did_you_mean
 from sim.rts.measures import Point, Tile, tile_of
 from sim.rts.unit import Unit
@@ -20,7 +22,7 @@ class Situation:
 
     `units` and `enemies` count units, finished buildings and upgrades by name. The player has them beside
     its usual start, at its base. The enemy's units stand in front of that base, in sight; its buildings are
-    at its own. Nothing happens until `wait`. `library` adds behaviours of your own.
+    at its own. Nothing happens until `wait`. `library` adds behaviours of your own: a class, or several.
     """
 
     def __init__(
@@ -30,16 +32,18 @@ class Situation:
         gas: int = 0,
         units: Mapping[str, int] | None = None,
         enemies: Mapping[str, int] | None = None,
-        library: Iterable[type[Behaviour]] = (),
+        library: type[Behaviour] | Iterable[type[Behaviour]] = (),
         race: str = "zerg",
         enemy_race: str = "zerg",
         map: str | None = None,
         seed: int = 1,
     ) -> None:
+        self._kinds = _classes(library)
         self._world = world = RtsWorld(Setup(seed, map, None, (race, enemy_race)))
         self.player = world.game.players[0]
         built_in = [world.behaviour(kind, 0) for kind in world.library]
-        own = [world.behaviour(kind, 0) for kind in library]
+        with self._explaining():
+            own = [world.behaviour(kind, 0) for kind in self._kinds]
         ours, theirs = callables_of(built_in), callables_of(own)
         self._primitives = {kind: ours[kind] | theirs[kind] for kind in ours}
         self.set_money(minerals, gas)
@@ -59,9 +63,10 @@ class Situation:
     def wait(self, seconds: float) -> None:
         """Let the game run, and the player's behaviours do what they do without a plan."""
         until = self._world.now_ms + seconds * 1000
-        while self._world.now_ms < until:
-            self._world.upkeep(0)
-            self._world.step()
+        with self._explaining():
+            while self._world.now_ms < until:
+                self._world.upkeep(0)
+                self._world.step()
 
     def set_money(self, minerals: int, gas: int = 0) -> None:
         bank = self._world.game.state.bank
@@ -116,4 +121,26 @@ class Situation:
         if name not in self._primitives[kind]:
             hint = did_you_mean(name, self._primitives[kind])
             raise ValueError(f"there is no {kind} called '{name}'" + (f"; {hint}" if hint else ""))
-        return self._primitives[kind][name]()
+        with self._explaining():
+            return self._primitives[kind][name]()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        """Say of a mistake what a match would."""
+        try:
+            yield
+        except (KeyError, TypeError) as error:
+            if unfit := unfit_constructor(error, self._kinds):
+                raise unfit from None
+            if advice := self._world._advice_on_fault(error):
+                error.add_note(advice)
+            raise
+
+
+def _classes(library: type[Behaviour] | Iterable[type[Behaviour]]) -> list[type[Behaviour]]:
+    kinds = list(library) if isinstance(library, Iterable) and not isinstance(library, str) else [library]
+    for kind in kinds:
+        if not (isinstance(kind, type) and issubclass(kind, Behaviour)):
+            raise TypeError(f"library takes a subclass of Behaviour, or several, not {kind!r}")
+        refuse_wrong_hooks(kind)
+    return kinds

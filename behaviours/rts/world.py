@@ -22,6 +22,7 @@ from behaviours.rts.harassment import Harassment
 from behaviours.rts.intelligence import Intelligence
 from behaviours.rts.manual import obey
 from behaviours.rts.militia import Militia
+from behaviours.rts.misnaming import misnaming
 from behaviours.rts.production import Production
 from behaviours.rts.repairs import Repairs
 from behaviours.rts.research import Research
@@ -122,6 +123,9 @@ class RtsWorld(World):
     def peer(self, kind: type[Peer], player: int) -> Peer:
         """A player's one instance of a behaviour."""
         return peer_of(kind, self.game.players[player], self._peers[player])
+
+    def _advice_on_fault(self, error: BaseException) -> str | None:
+        return misnaming(error, self.game.state.rules)
 
     def upkeep(self, player: int) -> None:
         phase, known = self.game.state.frame % self._cycle, self._due[player]

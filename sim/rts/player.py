@@ -92,6 +92,8 @@ class Player(FightingOrders, WorkingOrders):
 
     def walking_to_build(self, kind: str) -> int:
         """How many of them are of a kind."""
+        if kind not in self._side.slots:  # a count of 0 would hide the slip
+            raise KeyError(kind)
         return self.books.walking_to_build.count(kind)
 
     def owed(self) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from sim.rts.kernel.layout import HP, NOBODY
 from sim.rts.measures import TILE_PX, Tile, centre_of
 from sim.rts.orders.base import Group, Orders, Who, id_of
 from sim.rts.rules.model import Kind
+from sim.rts.rules.naming import no_such
 from sim.rts.side import Errand
 
 _BUILDING_SLACK_PX = 12
@@ -44,6 +45,8 @@ class WorkingOrders(Orders):
             return False
         name, is_worker = state.name_of(slots[0]), state.kind_of(slots[0]).role == "worker"
         if building is None or building.role != "building" or building.made_by != name or not is_worker:
+            if building is None:
+                return self._refuse(no_such("kind", kind, state.rules))
             return self._refuse(f"the {name} cannot build '{kind}'")
         if self._on_map((tile[0] * TILE_PX, tile[1] * TILE_PX)) is None:
             return self._refuse("the site is off the map")
@@ -82,6 +85,8 @@ class WorkingOrders(Orders):
             or thing.mode_of
             or (thing.role == "building" and state.rules.units[thing.made_by].role == "worker")
         ):
+            if thing is None:
+                return self._refuse(no_such("kind", kind, state.rules))
             return self._refuse(f"'{kind}' is not something that can be trained")
         if problem := prices.shortfall(state, side, kind):
             return self._refuse(problem)
@@ -109,7 +114,7 @@ class WorkingOrders(Orders):
         state = self._state
         thing = state.rules.upgrades.get(upgrade)
         if thing is None:
-            return self._refuse(f"there is no upgrade called '{upgrade}'")
+            return self._refuse(no_such("upgrade", upgrade, state.rules))
         if problem := prices.shortfall(state, self._side, upgrade):
             return self._refuse(problem)
         makers = self._makers(state.substitutes[thing.researched_at], building, 1)
