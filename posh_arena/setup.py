@@ -36,7 +36,7 @@ from posh_arena.runner import Runner
 
 DEFAULT_SEED = 1
 _OWN_NAMES = "'posh list primitives' shows the names that there are, and --library FILE adds your own"
-_LOGGED = "replaces-primitive", "returned-none"
+_LOGGED = "replaces-primitive", "replaces-nothing", "returned-none", "returned-method"
 
 
 def play(
@@ -73,10 +73,15 @@ def play(
     runner = Runner(match)
     with nullcontext() if replay is None else recording_to(runner, replay):
         result = runner.finish()
-    for warning in warnings + runner.warnings:
+    log_warnings(warnings + runner.warnings)
+    return result
+
+
+def log_warnings(warnings: Iterable[Diagnostic]) -> None:
+    """A script is told only of those about its libraries."""
+    for warning in warnings:
         if warning.code in _LOGGED:
             logging.getLogger("posh").warning(warning)
-    return result
 
 
 def arrange(

@@ -27,9 +27,7 @@ class Chronicle:
         log = self._game.state.log
         fresh, self._read = log[self._read :], len(log)
         return [
-            Event(one.frame * FRAME_MS / 1000, one.player, text)
-            for one in fresh
-            if (text := self._tell(one))
+            Event(one.frame * FRAME_MS / 1000, one.player, text) for one in fresh if (text := self._tell(one))
         ]
 
     def _tell(self, one: Happening) -> str | None:

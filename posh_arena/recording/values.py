@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
 
+from posh.library.private import unprefixed
 from posh.plan.model import Constant
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")  # which would differ from run to run
@@ -46,7 +47,7 @@ def stored(value: object) -> Constant | tuple[str, bool]:
             return int(value)
         if isinstance(value, Real | Decimal):
             return float(value)
-        return _encodable(_ADDRESS.sub("", _BRIEF.repr(value))), bool(value)
+        return _encodable(unprefixed(_ADDRESS.sub("", _BRIEF.repr(value)))), bool(value)
     except Exception:  # the user's own methods, which the match itself might never have called
         return f"<{type(value).__name__}>", True
 

@@ -8,6 +8,7 @@ from typing import TypedDict, Unpack
 
 from posh_arena.contender import Entry
 from posh_arena.libraries import PathLike
+from posh_arena.setup import log_warnings
 from posh_arena.tournament.comparison import Comparison, compare_rows
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule, make_schedule
@@ -73,9 +74,7 @@ def _run(
         race=options.get("race"),
         round_robin=round_robin,
     )
-    for warning in warnings:
-        if warning.code == "replaces-primitive":
-            log.warning(warning)
+    log_warnings(warnings)
     done, progress = count(1), options.get("progress") or (lambda *_: None)
     with open_pool(options.get("jobs"), options.get("scheduler"), options.get("timeout"), log.info) as pool:
         return schedule, play_schedule(

@@ -8,6 +8,7 @@ from typing import Unpack
 
 from posh_arena.contender import Entry, PlanLike
 from posh_arena.libraries import PathLike
+from posh_arena.setup import log_warnings
 from posh_arena.tuning.job import Wishes, make_job
 from posh_arena.tuning.listener import Listener
 from posh_arena.tuning.result import TuningResult
@@ -41,9 +42,7 @@ def tune_plan(
     if unknown := sorted(wishes.keys() - Wishes.__optional_keys__):
         raise TypeError(f"tune_plan has no option '{unknown[0]}'")
     job, warnings = make_job(plan, vs, wishes)
-    for warning in warnings:
-        if warning.code == "replaces-primitive":
-            _LOG.warning(warning)
+    log_warnings(warnings)
     listener = Listener(_LOG.info, progress or (lambda *_: None), lambda message, _: _LOG.warning(message))
     with (
         open_pool(jobs, scheduler, timeout, _LOG.info) as pool,

@@ -134,6 +134,18 @@ def test_a_misspelt_question_is_not_answered_with_nothing():
         Why("m.replay")
 
 
+def test_a_script_is_warned_of_its_library_and_a_recording_shows_no_private_name(caplog):
+    Path("odd.py").write_text(
+        "from posh import Behaviour, sense\nclass Odd(Behaviour):\n"
+        "    @sense(override=True)\n    def quite_ready(self):\n        return self.quite_ready\n"
+    )
+    play("mybot/bot.lap", "passive", libraries="odd.py", limit_seconds=1, replay="m.replay")
+    assert [record.msg.code for record in caplog.records] == ["replaces-nothing", "returned-method"]
+    text = Why(read_recording("m.replay")).series("quite_ready")[0][1].text
+    assert "odd.Odd" in text
+    assert "_posh_user" not in text
+
+
 def test_the_hint_for_verifying_can_be_pasted():
     Path("my lib.py").write_text(LIBRARY)
     play("mybot/bot.lap", "passive", libraries="my lib.py", limit_seconds=1, replay="m.replay")
