@@ -11,7 +11,7 @@ from multiprocessing import parent_process
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from behaviours.rts.families import thing_of
+from behaviours.rts.families import race_suited, thing_of
 from behaviours.world import SetupError, World
 from posh import Behaviour
 from posh.library import Catalogue
@@ -123,14 +123,9 @@ def _entry(primitive: Primitive) -> Entry:
             types.append(next((n for n, kind in _TYPES.items() if option is kind or option == n), "object"))
     group = primitive.owner.__name__ if primitive.owner else ""
     about = primitive.name, primitive.kind, group, str(primitive.description), primitive.location
-    return Entry(*about, tuple(types), tuple(values), _race(primitive))
-
-
-def _race(primitive: Primitive) -> str | None:
-    if (thing := thing_of(primitive.function)) is None:
-        return None
-    rules = standard_rules()
-    return rules.race_of(thing) if thing in rules.units or thing in rules.upgrades else None
+    # Other worlds should not wait for the RTS's rules to be read.
+    race = race_suited(primitive.function, standard_rules()) if thing_of(primitive.function) else None
+    return Entry(*about, tuple(types), tuple(values), race)
 
 
 def _stand_in(entry: Entry) -> Callable[[], object]:

@@ -33,10 +33,11 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
     if str(name) in plans:
         return plans[str(name)]
     if meant := _meant(path):
-        raise SetupError(f"'{name}' is neither a file nor a shipped plan; did you mean '{meant}'?")
-    if str(name) != path.stem:
+        hint = f"did you mean '{meant}'?"
+    elif str(name) == path.stem:
+        hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"
+    else:
         return path  # reading it will say what is wrong
-    hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"
     raise SetupError(f"'{name}' is neither a file nor a shipped plan; {hint}")
 
 

@@ -35,7 +35,6 @@ from posh_arena.result import MatchResult
 from posh_arena.runner import Runner
 
 DEFAULT_SEED = 1
-_OWN_NAMES = "'posh list primitives' shows the names that there are, and --library FILE adds your own"
 _LOGGED = "replaces-primitive", "replaces-nothing", "returned-none", "returned-method"
 
 
@@ -158,20 +157,20 @@ def start(match: Match, say: Callable[[str], None]) -> Runner:
 
 def as_opponent(found: Diagnostic) -> Diagnostic:
     """For an opponent that may count on the other plan's libraries."""
+    if found.code != "unknown-name":
+        return found
     advice = "--library does not serve an opponent, but a tournament's file of settings can give it its own"
-    return _advised(found, advice)
+    return replace(found, fix=f"{found.fix} {advice}" if _has_near_name(found) else advice)
 
 
 def _without_library(found: Diagnostic) -> Diagnostic:
-    return _advised(found, _OWN_NAMES)
-
-
-def _advised(found: Diagnostic, advice: str) -> Diagnostic:
-    if found.code != "unknown-name":
+    if found.code != "unknown-name" or _has_near_name(found):
         return found
-    if found.fix and found.fix.endswith("?"):  # a near name
-        return found if advice == _OWN_NAMES else replace(found, fix=f"{found.fix} {advice}")
-    return replace(found, fix=advice)
+    return replace(found, fix=f"{found.fix}, and --library FILE adds your own")
+
+
+def _has_near_name(found: Diagnostic) -> bool:
+    return (found.fix or "").endswith("?")
 
 
 def _loaded(plan: PlanLike) -> Plan:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from behaviours.rts.families import ANY_DEPOT, ANY_REFINERY, thing_of, with_article
+from behaviours.rts.families import ANY_DEPOT, ANY_REFINERY, race_suited, thing_of, with_article
 from behaviours.rts.unsimulated import UNSIMULATED
 from posh import Plan
 from posh.library import Catalogue
@@ -93,8 +93,8 @@ def _direct_needs(rules: Rules, race: str, thing: str) -> list[str]:
 
 
 def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Name, str]]:
-    for name, thing in _things(_reachable_names(plan, actions_only=True), catalogue):
-        if (thing in rules.units or thing in rules.upgrades) and (race := rules.race_of(thing)):
+    for name in _reachable_names(plan, actions_only=True):
+        if (action := catalogue.actions.get(name.text)) and (race := race_suited(action.function, rules)):
             yield name, race
 
 

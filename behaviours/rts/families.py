@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from posh import Behaviour, action, sense
+from sim.rts.rules.model import Rules
 
 Method = TypeVar("Method", bound=Callable[..., object])
 _THING = "_rts_thing"
@@ -57,6 +58,12 @@ def makes(thing: str) -> Callable[[Method], Method]:
 
 def thing_of(method: object) -> str | None:
     return getattr(method, _THING, None)
+
+
+def race_suited(method: object, rules: Rules) -> str | None:
+    """The only race that a primitive is of use to, if there is one."""
+    thing = thing_of(method)
+    return rules.race_of(thing) if thing and (thing in rules.units or thing in rules.upgrades) else None
 
 
 def in_words(name: str) -> str:

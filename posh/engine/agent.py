@@ -188,12 +188,11 @@ class Agent:
         self._warn(used, "returned-method", message, "call it, by adding ()")
 
     def _warn(self, name: Name, code: str, message: str, fix: str) -> None:
-        if (code, name.text) not in self._warned:
-            self._warned.add((code, name.text))
-            plan = self._current[0].program.plan
-            report = Report(Source(plan.text, plan.file))
-            report.warning(name.span, code, message, fix)
-            self._on_warning(report.diagnostics[0])
+        self._warned.add((code, name.text))
+        plan = self._current[0].program.plan
+        report = Report(Source(plan.text, plan.file))
+        report.warning(name.span, code, message, fix)
+        self._on_warning(report.diagnostics[0])
 
     def _bind(self, plan: Plan, observers: tuple[Observer, ...]) -> tuple[Machine, tuple[Observer, ...]]:
         if not isinstance(plan, Plan):

@@ -169,7 +169,7 @@ class Why:
     def _series(self, kind: str, name: str) -> list[tuple[float, Reading]]:
         found: list[tuple[float, Reading]] = []
         eras = self._index.eras()
-        if eras and name not in (used := {one for era in eras for one in era.primitives(kind)}):
+        if eras and name not in (used := {one for era in eras for one in era.primitives(kind).values()}):
             plan, hint = self._recording.header.players[self._player].name, did_you_mean(name, used)
             what = "action" if kind == "acted" else "sense"
             raise RecordingError(f"{plan} uses no {what} called '{name}'" + (f"; {hint}" if hint else ""))

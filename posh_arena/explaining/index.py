@@ -62,15 +62,15 @@ class Era:
         return found
 
     def marks_of(self, kind: str, primitive: str) -> set[int]:
-        return {
-            mark
-            for mark, (happened, node) in enumerate(self.script.marks)
-            if happened == kind and isinstance(node, Condition | Name) and clause_of(node).sense == primitive
-        }
+        return {mark for mark, name in self.primitives(kind).items() if name == primitive}
 
-    def primitives(self, kind: str) -> set[str]:
-        nodes = (node for happened, node in self.script.marks if happened == kind)
-        return {clause_of(node).sense for node in nodes if isinstance(node, Condition | Name)}
+    def primitives(self, kind: str) -> dict[int, str]:
+        """By their marks."""
+        return {
+            mark: clause_of(node).sense
+            for mark, (happened, node) in enumerate(self.script.marks)
+            if happened == kind and isinstance(node, Condition | Name)
+        }
 
     def places(self, wanted: set[int]) -> Iterator[tuple[Path, int]]:
         """Where some of the plan's marks are, in the paths that have them."""

@@ -1,22 +1,19 @@
 """Plays a schedule on a pool, and keeps the results if there is a folder for them."""
 
-import os
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from pathlib import Path
 from threading import Event
 
 from msgspec.structs import replace
 
-from behaviours.world import SetupError
 from posh_arena.faults import users_code
 from posh_arena.libraries import PathLike
-from posh_arena.tournament.export import REPORTS, write_reports
+from posh_arena.tournament.export import write_reports
 from posh_arena.tournament.pool import Pool, Say
 from posh_arena.tournament.rows import Row, row_of
 from posh_arena.tournament.schedule import Schedule, world_of
 from posh_arena.tournament.standings import summarise
-from posh_arena.tournament.store import FILE, Store
+from posh_arena.tournament.store import Store
 from posh_arena.tournament.watchdog import prepare
 
 
@@ -32,8 +29,6 @@ def play_schedule(
     """The rows in order: all of them, unless `stop` was set. `on_row` gets those already in `out` too."""
     with ExitStack() as stack:
         rows: list[Row] = []
-        if out is not None:
-            _refuse_strangers(out)
         store = None if out is None else stack.enter_context(closing(Store(out, create=True)))
         if store:
             store.begin(schedule)
@@ -56,16 +51,6 @@ def play_schedule(
     if out is not None:
         write_reports(out, schedule, summarise(schedule, rows))
     return rows
-
-
-def _refuse_strangers(out: PathLike) -> None:
-    """Reports are replaced at every run, so those that have no results beside them may be the user's own."""
-    there = [name for name in (FILE, *REPORTS) if os.path.lexists(Path(out, name))]
-    if there and FILE not in there:
-        raise SetupError(
-            f"'{out}' holds no tournament, but has files that one would replace: {', '.join(there)}\n"
-            "help: give another --out, or move them"
-        )
 
 
 def try_venues(schedule: Schedule, say: Say) -> list[str]:

@@ -118,15 +118,15 @@ def make_schedule(
 
     def alone(one: Contender, under_test: bool, place: PathLike | None) -> tuple[Match, list[Diagnostic]]:
         return arrange(
-            one.plan,
+            one,
             None,
             world=world,
             map=place,
             seed=seed,
             limit_seconds=limit_seconds,
-            libraries=[*(shared if under_test else ()), *paths_of(one.libraries)],
+            libraries=shared if under_test else (),
             rules=rules,
-            race=one.race or (race if under_test else None),
+            race=race if under_test else None,
         )
 
     places: list[PathLike | None] = [*paths_of(maps)] or [None]
@@ -143,11 +143,11 @@ def make_schedule(
             if at < len(tested) or not shared:
                 raise
             raise PlanError(list(map(as_opponent, error.diagnostics))) from None
-        sides.append(_side(match, 0, one.name))
+        sides.append(_side(match, 0))
         if at < len(tested) or Path(match.entrants[0].file) not in shipped().values():
             warnings += found
     if not (solo or others or (round_robin and len(tested) > 1)):
-        sides.append(_side(venues[0], 1, None) if world_of(venues[0]).default_opponent else sides[-1])
+        sides.append(_side(venues[0], 1) if world_of(venues[0]).default_opponent else sides[-1])
 
     ours, theirs = range(len(tested)), range(len(tested), len(sides))
     pairings = product(ours, [None]) if solo else product(ours, theirs) if theirs else combinations(ours, 2)
@@ -160,9 +160,8 @@ def world_of(match: Match) -> type[World]:
     return load_world(match.world_code) if match.world_code else installed_world(match.world)
 
 
-def _side(match: Match, player: int, name: str | None) -> Side:
-    entrant = match.entrants[player]
-    return Side(replace(entrant, name=name or entrant.name), match.setup.races[player])
+def _side(match: Match, player: int) -> Side:
+    return Side(match.entrants[player], match.setup.races[player])
 
 
 def _named_apart(sides: list[Side], tested: int) -> tuple[Side, ...]:

@@ -1,5 +1,6 @@
 """A tournament's results in SQLite, each saved as it comes."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,13 @@ class Store:
             if create:
                 if self.folder.is_file():
                     raise SetupError(f"'{folder}' is a file, and results need a folder")
+                # Reports are replaced at every run, so those with no results beside them may be the user's.
+                there = [name for name in REPORTS if os.path.lexists(self.folder / name)]
+                if there and not os.path.lexists(self._file):
+                    raise SetupError(
+                        f"'{folder}' holds no tournament, but has files that one would replace: "
+                        f"{', '.join(there)}\nhelp: give another --out, or move them"
+                    )
                 self.folder.mkdir(parents=True, exist_ok=True)
             elif not self._file.is_file():
                 raise SetupError(f"there are no results in '{folder}': it has no {FILE}")

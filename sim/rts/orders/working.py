@@ -44,9 +44,9 @@ class WorkingOrders(Orders):
         if not slots:
             return False
         name, is_worker = state.name_of(slots[0]), state.kind_of(slots[0]).role == "worker"
-        if building is None or building.role != "building" or building.made_by != name or not is_worker:
-            if building is None:
-                return self._refuse(no_such("kind", kind, state.rules))
+        if building is None:
+            return self._refuse(no_such("kind", kind, state.rules))
+        if building.role != "building" or building.made_by != name or not is_worker:
             return self._refuse(f"the {name} cannot build '{kind}'")
         if self._on_map((tile[0] * TILE_PX, tile[1] * TILE_PX)) is None:
             return self._refuse("the site is off the map")
@@ -79,14 +79,13 @@ class WorkingOrders(Orders):
         """Make a unit or an add-on, or morph a unit or a building. By default the best maker is used."""
         state, side = self._state, self._side
         thing = state.rules.units.get(kind)
+        if thing is None:
+            return self._refuse(no_such("kind", kind, state.rules))
         if (
-            thing is None
-            or thing.made_by is None
+            thing.made_by is None
             or thing.mode_of
             or (thing.role == "building" and state.rules.units[thing.made_by].role == "worker")
         ):
-            if thing is None:
-                return self._refuse(no_such("kind", kind, state.rules))
             return self._refuse(f"'{kind}' is not something that can be trained")
         if problem := prices.shortfall(state, side, kind):
             return self._refuse(problem)
