@@ -14,10 +14,10 @@ from random import Random
 
 from posh.messages import Network
 from posh_arena import Why, read_recording
+from posh_arena.match.build import arrange
+from posh_arena.match.runner import Runner
 from posh_arena.recording import Recording, record
 from posh_arena.recording.verify import verify
-from posh_arena.runner import Runner
-from posh_arena.setup import arrange
 
 REPEATS = 3  # of playing, and the best is taken
 RADIOS, STEPS, FIELD = 50, 500, 64

@@ -11,7 +11,7 @@ from pathlib import Path
 from posh import parse_plan
 from posh.library import Catalogue, catalogue_of
 from posh.plan.checks import check_plan
-from posh_arena.finding import find_plan, find_world
+from posh_arena.registry import find_plan, find_world
 
 REPEATS = 9
 

@@ -15,10 +15,10 @@ from mapview import busiest, units_at
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from abode.debug.debugger import Debugger
-from abode.launch import calm_the_collector
-from abode.stores import Store
-from abode.window import Window
+from abode.app.launch import calm_the_collector
+from abode.app.settings import Store
+from abode.app.window import Window
+from abode.debugger.debugger import Debugger
 from plans import shipped
 
 PLAY_SECONDS = 5

@@ -17,9 +17,9 @@ from PySide6.QtGui import QFont, QImage, QPainter
 from PySide6.QtTest import QTest
 from screenshots import press
 
-from abode.keeper import Origin
-from abode.theme import LIGHT, font
-from abode.window import Window
+from abode.app.window import Window
+from abode.document.autosave import Origin
+from abode.style.theme import LIGHT, font
 from plans import shipped
 
 _CAPTION = 44

@@ -11,7 +11,7 @@ from math import sqrt
 from random import Random
 from unittest.mock import patch
 
-from behaviours.duel.imagining import ImaginedEnemy
+from behaviours.duel.anticipation.imagined_enemy import ImaginedEnemy
 from behaviours.duel.memory import Contact, Memory
 from posh_arena import play
 from sim.duel.player import Player
@@ -25,7 +25,7 @@ def misinformed() -> Iterator[None]:
         room = Random(contact.ms).choice(player.level.rooms)
         return ImaginedEnemy(player, memory, contact._replace(at=room.centre))
 
-    with patch("behaviours.duel.anticipating.ImaginedEnemy", imagine):
+    with patch("behaviours.duel.anticipation.behaviour.ImaginedEnemy", imagine):
         yield
 
 

@@ -15,11 +15,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from abode.app.launch import calm_the_collector
+from abode.app.page import Page
+from abode.app.settings import Store
+from abode.app.window import Window
 from abode.diagram.folds import MAX_DEPTH
-from abode.launch import calm_the_collector
-from abode.page import Page
-from abode.stores import Store
-from abode.window import Window
 
 SENSES = ("mineral_count", "gas_count", "drone_count", "larvae_count", "force_size")
 Key, Modifier = Qt.Key, Qt.KeyboardModifier

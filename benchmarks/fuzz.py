@@ -27,12 +27,12 @@ from typer.testing import CliRunner
 
 from plans import shipped
 from posh import Agent, Library, PlanError, load_plan
-from posh.plan.formatter import format_plan
+from posh.plan.format.formatter import format_plan
 from posh_arena import Why, read_recording
-from posh_arena.match import Call, Order, Swap
+from posh_arena.match.build import arrange
+from posh_arena.match.model import Call, Order, Swap
 from posh_arena.recording import RecordingError, record
 from posh_arena.recording import format as fmt
-from posh_arena.setup import arrange
 from posh_cli.main import app
 
 HANG_SECONDS = 120  # of the wall clock, for one case

@@ -11,8 +11,8 @@ from itertools import combinations, pairwise
 from plans import shipped
 from posh import load_plan
 from posh_arena import MatchResult
-from posh_arena.setup import arrange
-from posh_arena.tournament.pool import Pool, open_pool
+from posh_arena.match.build import arrange
+from posh_arena.workers.pool import Pool, open_pool
 from sim.rts.game import Game
 from sim.rts.maps import find_map
 

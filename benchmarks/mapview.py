@@ -14,7 +14,7 @@ from pathlib import Path
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from abode.launch import calm_the_collector
+from abode.app.launch import calm_the_collector
 from abode.mapview import MapView
 from posh_arena import play, read_recording
 from posh_arena.recording import Recording

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from PIL import Image, ImageOps
 
 from behaviours.maze.world import MazeWorld
-from behaviours.world import Document, Setup
-from posh_arena.runner import Runner
-from posh_arena.setup import arrange
+from posh.world import Document, Setup
+from posh_arena.match.build import arrange
+from posh_arena.match.runner import Runner
 from sim.maze.layout import PASSAGE, WALL, dig
 from sim.maze.pictures import read_picture
 

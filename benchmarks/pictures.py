@@ -7,9 +7,9 @@ import argparse
 
 from PIL import Image
 
-from posh_arena.clock import parse_time
-from posh_arena.picture import draw
-from posh_arena.setup import arrange, start
+from posh_arena.match.build import arrange, start
+from posh_arena.recording.render import draw
+from posh_arena.timefmt import parse_time
 
 
 def main() -> None:

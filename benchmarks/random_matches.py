@@ -23,16 +23,17 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from behaviours.rts.families import thing_of
+from behaviours.rts.primitives.factories import thing_of
 from behaviours.rts.world import RtsWorld
-from behaviours.world import Document
 from posh import parse_plan
 from posh.library import catalogue_of
-from posh_arena.match import Match
-from posh_arena.runner import Runner
-from posh_arena.setup import arrange
+from posh.world import Document
+from posh_arena.match.build import arrange
+from posh_arena.match.model import Match
+from posh_arena.match.runner import Runner
 from sim.rts.maps import map_names
 from sim.rts.rules import standard_rules
+from sim.rts.systems import costs
 
 if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is imported
     from sim.rts.game import Game
@@ -120,10 +121,9 @@ def random_match(seed: int) -> Match:
 @contextmanager
 def ledger() -> Iterator[list[int]]:
     """Notes all that is spent, and all that is lost with its carrier."""
-    from sim.rts import prices
-    from sim.rts.state import State
+    from sim.rts.state.game_state import State
 
-    gone, pay, remove = list[int](), prices.pay, State.remove
+    gone, pay, remove = list[int](), costs.pay, State.remove
 
     def note_and_remove(state: State, slot: int) -> None:
         gone.append(state.unit.load[slot])
@@ -133,7 +133,7 @@ def ledger() -> Iterator[list[int]]:
         gone.append(int(price.minerals * percent / 100) + int(price.gas * percent / 100))
         pay(state, side, price, percent)
 
-    with patch.object(prices, "pay", pay_and_note), patch.object(State, "remove", note_and_remove):
+    with patch.object(costs, "pay", pay_and_note), patch.object(State, "remove", note_and_remove):
         yield gone
 
 

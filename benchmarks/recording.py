@@ -13,10 +13,10 @@ from random import Random
 from statistics import mean
 
 from posh_arena import Why, play, read_recording
-from posh_arena.match import Match
+from posh_arena.match.build import arrange
+from posh_arena.match.model import Match
+from posh_arena.match.runner import Runner
 from posh_arena.recording.recorder import recording_to
-from posh_arena.runner import Runner
-from posh_arena.setup import arrange
 
 PAIRINGS = [
     ("zerg_standard", "terran_standard"),

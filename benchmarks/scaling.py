@@ -11,8 +11,8 @@ from itertools import product
 from time import process_time
 
 from sim.rts.game import Game
+from sim.rts.geometry import STEP_FRAMES, STEP_MS, Tile, centre_of
 from sim.rts.maps.model import LOW, WALL, Base, GameMap
-from sim.rts.measures import STEP_FRAMES, STEP_MS, Tile, centre_of
 
 SIDE = 96  # tiles, of a district
 RACES = ("zerg", "terran")

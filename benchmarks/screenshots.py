@@ -14,8 +14,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from abode.stores import Store
-from abode.window import Window
+from abode.app.settings import Store
+from abode.app.window import Window
 from plans import shipped
 
 

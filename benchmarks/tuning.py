@@ -8,7 +8,7 @@ import os
 
 from plans import shipped
 from posh import load_plan, parse_plan
-from posh_arena.tuning.scripting import tune_plan
+from posh_arena.tuning.api import tune_plan
 
 GOOD, BAD = "(shown_force_size 3 >=)", "(shown_force_size 70 >=)"
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from posh.engine import Agent, Observer, Outcome
-from posh.engine.handover import hand_over
+from posh.engine.hot_swap import hand_over
 from posh.engine.links import Link
 from posh.library import Behaviour, Library, LibraryError
 from posh.library.library import providers_in
 from posh.library.primitive import Kind
-from posh.plan.names import Vocabulary
+from posh.plan.resolver import Vocabulary
 
 __all__ = ["Imagination", "Projection"]
 

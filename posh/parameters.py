@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from posh.diagnostics import PlanError, Report, has_errors
 from posh.library.library import Provider, behaviours_in
 from posh.library.parameter import Parameter, parameter, parameters_of
-from posh.plan.diagnostics import PlanError, Report, has_errors
 from posh.plan.model import Plan
-from posh.plan.parameters import check_parameters
-from posh.plan.source import Source
+from posh.plan.syntax.parameters import check_parameters
+from posh.source import Source
 
 __all__ = ["parameter"]
 

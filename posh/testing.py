@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Literal
 
+from posh.diagnostics import did_you_mean
 from posh.engine import Agent, Outcome, PrimitiveError, Tick
 from posh.library import Behaviour, Library
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.library import callables_of
-from posh.plan.diagnostics import did_you_mean
 from posh.plan.model import ActionPattern, Condition, Drive, Name, Plan, conditions_of
 from posh.plan.reader import load_plan
 from posh.plan.structure import definition_in, definitions_of

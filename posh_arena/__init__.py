@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 # Each name is imported when it is first used, so that checking a plan does not load them all.
 _HOMES = {
-    "behaviours.world": (
+    "posh.world": (
         "Area",
         "Ending",
         "Entity",
@@ -18,42 +18,30 @@ _HOMES = {
         "Snapshot",
         "World",
     ),
-    "posh_arena.explaining.history": ("Why",),
+    "posh_arena.explain.why": ("Why",),
     "posh_arena.recording": ("Recording", "RecordingError", "read_recording"),
     "posh_arena.result": ("MatchResult",),
-    "posh_arena.setup": ("play",),
+    "posh_arena.match.build": ("play",),
     "posh_arena.tournament.comparison": ("Comparison",),
-    "posh_arena.contender": ("Contender",),
-    "posh_arena.tournament.scripting": ("compare_plans", "run_tournament"),
+    "posh_arena.match.config": ("Contender",),
+    "posh_arena.tournament.api": ("compare_plans", "run_tournament"),
     "posh_arena.tournament.standings": ("TournamentResult",),
     "posh_arena.tuning.result": ("TuningResult",),
-    "posh_arena.tuning.scripting": ("tune_plan",),
+    "posh_arena.tuning.api": ("tune_plan",),
 }
 
 if TYPE_CHECKING:
-    from behaviours.world import (
-        Area,
-        Ending,
-        Entity,
-        Event,
-        Frame,
-        Look,
-        Ray,
-        Setup,
-        SetupError,
-        Snapshot,
-        World,
-    )
-    from posh_arena.contender import Contender
-    from posh_arena.explaining.history import Why
+    from posh.world import Area, Ending, Entity, Event, Frame, Look, Ray, Setup, SetupError, Snapshot, World
+    from posh_arena.explain.why import Why
+    from posh_arena.match.build import play
+    from posh_arena.match.config import Contender
     from posh_arena.recording import Recording, RecordingError, read_recording
     from posh_arena.result import MatchResult
-    from posh_arena.setup import play
+    from posh_arena.tournament.api import compare_plans, run_tournament
     from posh_arena.tournament.comparison import Comparison
-    from posh_arena.tournament.scripting import compare_plans, run_tournament
     from posh_arena.tournament.standings import TournamentResult
+    from posh_arena.tuning.api import tune_plan
     from posh_arena.tuning.result import TuningResult
-    from posh_arena.tuning.scripting import tune_plan
 else:
 
     def __getattr__(name: str) -> object:

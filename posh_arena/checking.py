@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from behaviours.world import Document, SetupError, World
 from posh import Plan
+from posh.diagnostics import Diagnostic, Report, has_errors, in_order
 from posh.library import Catalogue
 from posh.plan.checks import check_draft, check_plan, read_draft
-from posh.plan.diagnostics import Diagnostic, Report, has_errors, in_order
-from posh.plan.header import world_span
-from posh.plan.source import Source
-from posh_arena.faults import users_code
-from posh_arena.finding import DEFAULT_WORLD, find_plan, find_rules, find_world, installed_world, refuse_race
+from posh.plan.syntax.header import world_span
+from posh.source import Source
+from posh.world import Document, SetupError, World
 from posh_arena.libraries import catalogue_for
+from posh_arena.match.faults import users_code
+from posh_arena.registry import DEFAULT_WORLD, find_plan, find_rules, find_world, installed_world, refuse_race
 
 # What a world's plans are checked against: its primitives with the user's, and the user's rules.
 _Kit = tuple[Catalogue, Document | None]

@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from behaviours.world import Document, SetupError, World
+from posh.diagnostics import Diagnostic
 from posh.library import Catalogue
-from posh.library.code import Code, read_code
-from posh.library.layers import Layers
-from posh.plan.diagnostics import Diagnostic
-from posh_arena.faults import users_code
-from posh_arena.finding import loader_of
+from posh.library.loading.overrides import Layers
+from posh.library.loading.sources import Code, read_code
+from posh.world import Document, SetupError, World
+from posh_arena.match.faults import users_code
+from posh_arena.registry import loader_of
 
 PathLike = str | os.PathLike[str]
 

@@ -4,13 +4,13 @@ import inspect
 import math
 from typing import Any
 
-from behaviours.world import SetupError
 from plans import shipped
 from posh import load_plan
 from posh.library import Catalogue, Primitive
 from posh.library.parameter import Parameter
-from posh.plan.header import opening_words
-from posh_arena.finding import DEFAULT_WORLD, find_world, world_names
+from posh.plan.syntax.header import opening_words
+from posh.world import SetupError
+from posh_arena.registry import DEFAULT_WORLD, find_world, world_names
 
 Row = dict[str, Any]
 

@@ -5,8 +5,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from behaviours.world import Event
-from posh_arena.faults import Fault
+from posh.world import Event
+from posh_arena.match.faults import Fault
 
 PlayerOutcome = Literal["won", "lost", "draw", "fault"]
 

@@ -5,20 +5,20 @@ from typing import Annotated
 
 import typer
 
-from posh_cli.check import check
-from posh_cli.compare import compare
-from posh_cli.draw import draw
-from posh_cli.edit import edit
-from posh_cli.fmt import fmt
-from posh_cli.listing import list_things
-from posh_cli.new import new
-from posh_cli.play import play
-from posh_cli.replay import replay
-from posh_cli.show import show
-from posh_cli.terminal import run
-from posh_cli.tournament import tournament
-from posh_cli.tune import tune
-from posh_cli.why import why
+from posh_cli.commands.check import check
+from posh_cli.commands.draw import draw
+from posh_cli.commands.edit import edit
+from posh_cli.commands.fmt import fmt
+from posh_cli.commands.listing import list_things
+from posh_cli.commands.new import new
+from posh_cli.commands.play import play
+from posh_cli.commands.replay import replay
+from posh_cli.commands.show import show
+from posh_cli.commands.tournament.command import tournament
+from posh_cli.commands.tournament.compare import compare
+from posh_cli.commands.tune.command import tune
+from posh_cli.commands.why import why
+from posh_cli.output.terminal import run
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None

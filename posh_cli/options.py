@@ -6,7 +6,7 @@ import typer
 
 
 def _seconds(text: str) -> int:
-    from posh_arena.clock import parse_time
+    from posh_arena.timefmt import parse_time
 
     try:
         seconds = parse_time(text)

@@ -10,8 +10,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from abode.diagram.paint import Overlay, paint_scene
 from abode.diagram.scene import Scene
-from abode.theme import Theme, font
-from posh.plan.files import write_atomically
+from abode.style.theme import Theme, font
+from posh.fileio import write_atomically
 
 _PNG_SCALE = 2.0
 _MAX_PNG_SIDE = 32_000  # Qt paints no further

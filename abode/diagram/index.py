@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from functools import cached_property
 
+from posh.plan.checks.value_ranges import conditions_in
 from posh.plan.edits import Address, Item, outline, show_clause
 from posh.plan.model import (
     ActionPattern,
@@ -17,7 +18,6 @@ from posh.plan.model import (
     Plan,
     conditions_of,
 )
-from posh.plan.readings import conditions_in
 
 _COMMENT = re.compile("[;#]")
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import pieces
-from abode.diagram.pieces import CHIP_GAP, CHIP_HEIGHT, flow
+from abode.diagram import parts
+from abode.diagram.parts import CHIP_GAP, CHIP_HEIGHT, flow
 from abode.diagram.rows import Row
 from abode.diagram.scene import Box, Card, Label, Line, Scene, Spot
-from abode.theme import Face, width_of
+from abode.style.theme import Face, width_of
 
 _MARGIN = 16
 _RUNG = 28
@@ -43,9 +43,9 @@ def _face(row: Row) -> Face:
 def _columns(rows: Sequence[Row]) -> _Columns:
     return _Columns(
         rank=max([width_of("00", "small"), *(width_of(row.rank, "small") for row in rows)]) + 20,
-        name=max((pieces.name_width(row, _face(row)) for row in rows), default=0) + 6,
+        name=max((parts.name_width(row, _face(row)) for row in rows), default=0) + 6,
         limit=max([28, *(width_of(row.limit, "small") for row in rows)]) + 20 + (rows[0].room if rows else 0),
-        target=max((pieces.target_width(row.target) for row in rows if row.target), default=0),
+        target=max((parts.target_width(row.target) for row in rows if row.target), default=0),
     )
 
 
@@ -61,10 +61,10 @@ def _lead(row: Row) -> str:
 def _heading_width(row: Row) -> float:
     """All of a heading but its goal or steps."""
     if row.kind == "collection":
-        return pieces.name_width(row, "title") + width_of(_lead(row), "small") + 10
+        return parts.name_width(row, "title") + width_of(_lead(row), "small") + 10
     words = width_of(row.usage, "small") + (0 if row.kind == "pattern" else width_of(_lead(row), "small") + 8)
-    start = pieces.FOLD_ROOM * row.foldable + pieces.badge_width(row.kind) + pieces.name_width(row, "name")
-    return 4 * _PADDING + start + words + pieces.button_width(_offer(row))
+    start = parts.FOLD_ROOM * row.foldable + parts.badge_width(row.kind) + parts.name_width(row, "name")
+    return 4 * _PADDING + start + words + parts.button_width(_offer(row))
 
 
 def _needs(row: Row, *, whole: bool) -> float:
@@ -77,8 +77,8 @@ def _needs(row: Row, *, whole: bool) -> float:
         (_needs(one, whole=whole) + _INDENT + 6 for r in row.children for one in r.children), default=0
     )
     if row.kind == "pattern":
-        return max(inner, _heading_width(row) + span([pieces.step_width(step) for step in row.children]))
-    heading, *triggers = (span(list(map(pieces.chip_width, one.clauses))) for one in (row, *row.children))
+        return max(inner, _heading_width(row) + span([parts.step_width(step) for step in row.children]))
+    heading, *triggers = (span(list(map(parts.chip_width, one.clauses))) for one in (row, *row.children))
     columns, trigger = _columns(row.children), max([_LEAST_TRIGGER, *triggers])
     rungs = (
         columns.fixed + trigger
@@ -91,7 +91,7 @@ def _needs(row: Row, *, whole: bool) -> float:
 def _should_stack(rows: Sequence[Row], columns: _Columns, width: float) -> bool:
     """In a narrow window, triggers take fewer lines if they go beneath the names and have the whole width."""
     beside, beneath = width - columns.fixed, width - columns.rank - _PADDING
-    triggers = [[pieces.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
+    triggers = [[parts.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
     if any(max(chips) > beside + 0.01 for chips in triggers):
         return True
 
@@ -121,7 +121,7 @@ def lay_out_ladder(roots: Sequence[Row], width: float | None, *, offers: bool) -
 
 def _make_room(card: Card, room: float) -> list[tuple[float, int]]:
     """Let a card grow to hold its trigger or goal, and say where each clause goes."""
-    places = flow([pieces.chip_width(clause) for clause in card.row.clauses], room, CHIP_GAP)
+    places = flow([parts.chip_width(clause) for clause in card.row.clauses], room, CHIP_GAP)
     if places and places[-1][1]:
         card.rect.setHeight(card.rect.height() + _LINE * places[-1][1])
     return places
@@ -131,7 +131,7 @@ def _draw_chips(card: Card, left: float, right: float, y: float, places: list[tu
     area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.bottom() - y + CHIP_HEIGHT / 2 - 4)
     card.spots.insert(0, Spot("trigger", area))
     for clause, (offset, line) in zip(card.row.clauses, places, strict=True):
-        pieces.chip(card, left + offset, y + line * _LINE, clause)
+        parts.chip(card, left + offset, y + line * _LINE, clause)
 
 
 def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], stacked: bool) -> None:
@@ -139,22 +139,22 @@ def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], s
     x, y = rect.left() + columns.rank, rect.top() + _RUNG / 2
     does = rect.right() - _PADDING - columns.target
     if row.kind == "drive":
-        card.shapes.extend([Box(rect, "card", "border", 5, dashed=row.muted), pieces.stripe(rect, "drive")])
+        card.shapes.extend([Box(rect, "card", "border", 5, dashed=row.muted), parts.stripe(rect, "drive")])
     else:
         card.shapes.append(
             Line(((rect.left() + 4, rect.top() + 0.5), (rect.right() - 1, rect.top() + 0.5)), "rule", 1)
         )
-    pieces.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
-    pieces.name(card, x, y, _face(row))
+    parts.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
+    parts.name(card, x, y, _face(row))
     if stacked:
         _draw_chips(card, x, rect.right() - _PADDING, y + _LINE, places)
     else:
         _draw_chips(card, x + columns.name, does - columns.limit, y, places)
     if not row.clauses:
-        pieces.text(card, x + columns.name + 8, y, "always", "small", "soft")
-    pieces.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
-    pieces.mark_spot(card, "limit", does - columns.limit + 4, does - 6, y)
-    pieces.target(card, does, y)
+        parts.text(card, x + columns.name + 8, y, "always", "small", "soft")
+    parts.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
+    parts.mark_spot(card, "limit", does - columns.limit + 4, does - 6, y)
+    parts.target(card, does, y)
 
 
 class _Ladder:
@@ -167,11 +167,11 @@ class _Ladder:
     def collection(self, row: Row, left: float, top: float, right: float) -> float:
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG))
         y = top + _RUNG / 2
-        self._goal(card, pieces.name(card, left + 4, y, "title"), right)
+        self._goal(card, parts.name(card, left + 4, y, "title"), right)
         bottom = self._rungs(row.children, left, card.rect.bottom() + _GAP, right)
         if not self._offers:
             return bottom
-        end = pieces.button(card, left, bottom + 14, _offer(row))
+        end = parts.button(card, left, bottom + 14, _offer(row))
         if not row.children:
             hint = "A drive says what to do, and when. The highest one that is ready acts."
             self.scene.backdrop.append(Label(end + 10, bottom + 14, hint, "small", "soft"))
@@ -183,43 +183,43 @@ class _Ladder:
         self.scene.backdrop.append(Box(frame, "card", "border", 6, dashed=row.muted))
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG + 2))
         y = top + _RUNG / 2 + 1
-        x = pieces.badge(
-            card, pieces.fold(card, left + 10, y) if row.foldable else left + _PADDING, y, row.kind
+        x = parts.badge(
+            card, parts.fold(card, left + 10, y) if row.foldable else left + _PADDING, y, row.kind
         )
         if row.foldable:
-            pieces.mark_spot(card, "fold", left, x - 3, y)
-        x = pieces.name(card, x, y, "name")
+            parts.mark_spot(card, "fold", left, x - 3, y)
+        x = parts.name(card, x, y, "name")
         end = right - _PADDING - width_of(row.usage, "small")
-        pieces.mark_spot(card, "uses", end - 3, pieces.text(card, end, y, row.usage, "small", "soft") + 3, y)
-        end -= pieces.button_width(_offer(row)) + _PADDING
+        parts.mark_spot(card, "uses", end - 3, parts.text(card, end, y, row.usage, "small", "soft") + 3, y)
+        end -= parts.button_width(_offer(row)) + _PADDING
         if row.kind == "pattern":
             bottom = self._steps(card, x, end - _PADDING, right)
         else:
             self._goal(card, x, end - _PADDING)
             bottom = self._rungs(row.children, left, card.rect.bottom(), right)
             if self._offers and not row.muted:
-                pieces.button(card, end, y, _offer(row))
+                parts.button(card, end, y, _offer(row))
         frame.setBottom(bottom)
-        self.scene.backdrop.append(pieces.stripe(frame, row.kind))
+        self.scene.backdrop.append(parts.stripe(frame, row.kind))
         return bottom
 
     def _goal(self, card: Card, x: float, right: float) -> None:
         y = card.rect.center().y()
-        start = pieces.text(card, x, y, _lead(card.row), "small", "soft") + 8
-        pieces.mark_spot(card, "trigger", x + width_of(card.row.limit, "small"), start, y)
+        start = parts.text(card, x, y, _lead(card.row), "small", "soft") + 8
+        parts.mark_spot(card, "trigger", x + width_of(card.row.limit, "small"), start, y)
         _draw_chips(card, start, right, y, _make_room(card, right - start))
 
     def _steps(self, card: Card, left: float, end: float, right: float) -> float:
         steps, y = card.row.children, card.rect.center().y()
-        widths = [pieces.step_width(step) for step in steps]
+        widths = [parts.step_width(step) for step in steps]
         x = left
         for step, width, (offset, line) in zip(steps, widths, flow(widths, end - left, -2), strict=True):
             rect = QRectF(left + offset, y + line * _LINE - CHIP_HEIGHT / 2, width, CHIP_HEIGHT)
-            pieces.step(self.scene.add(step, rect))
+            parts.step(self.scene.add(step, rect))
             card.rect.setBottom(rect.bottom() + 5)
             x = rect.right() + 8
         if self._offers and not card.row.muted:
-            pieces.button(card, x, card.rect.bottom() - 15, _offer(card.row))
+            parts.button(card, x, card.rect.bottom() - 15, _offer(card.row))
         bottom = card.rect.bottom()
         for step in steps:
             bottom = self._inside(step, card.rect.left(), card.rect.bottom(), bottom, right)
@@ -234,7 +234,7 @@ class _Ladder:
             top = self._inside(row, left, card.rect.bottom(), card.rect.bottom(), right)
             top += _GAP if row.kind == "drive" and not row.children else 0
         if cards:
-            self.scene.backdrop += pieces.ties(cards, left - 9 if rows[0].kind == "drive" else left + 8)
+            self.scene.backdrop += parts.ties(cards, left - 9 if rows[0].kind == "drive" else left + 8)
         return top
 
     def _rung(self, row: Row, columns: _Columns, rect: QRectF, stacked: bool) -> Card:

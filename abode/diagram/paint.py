@@ -7,10 +7,10 @@ from typing import Protocol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from abode.diagram.faults import Faults
+from abode.diagram.problems import Faults
 from abode.diagram.rows import Path
 from abode.diagram.scene import Box, Card, Label, Line, Point, Polygon, Scene, Shape
-from abode.theme import Theme, baseline_drop, font, width_of
+from abode.style.theme import Theme, baseline_drop, font, width_of
 from posh.plan.edits import Address
 
 _MUTED_OPACITY = 0.55

@@ -7,7 +7,7 @@ from abode.diagram.ladder import lay_out_ladder
 from abode.diagram.rows import Row
 from abode.diagram.scene import Scene
 from abode.diagram.tree import lay_out_tree
-from abode.theme import PRINT, Theme
+from abode.style.theme import PRINT, Theme
 
 Drawing = Literal["logic", "overview", "print"]
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 
 from abode.diagram.rows import Path, Row
-from abode.theme import Face
+from abode.style.theme import Face
 from posh.plan.edits import Address
 
 Point = tuple[float, float]
@@ -15,7 +15,7 @@ Part = Literal["name", "trigger", "clause", "limit", "target", "fold", "uses", "
 
 
 class Box(NamedTuple):
-    """Colours are the roles of `abode.theme`."""
+    """Colours are the roles of `abode.style.theme`."""
 
     rect: QRectF
     fill: str | None

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import pieces
+from abode.diagram import parts
 from abode.diagram.rows import Row, Target
 from abode.diagram.scene import Box, Card, Label, Line, Polygon, Scene, Spot
-from abode.theme import Face, width_of
+from abode.style.theme import Face, width_of
 
 _MARGIN = 16
 _LINE = 17
@@ -47,8 +47,8 @@ def _lead(row: Row) -> str:
 def _clause_places(row: Row) -> tuple[list[tuple[float, int]], float]:
     """Where each clause goes, with the `and` before it, and the width of them all."""
     lead, joint = width_of(_lead(row), "small") + 6, width_of("and", "small") + 6
-    widths = [(joint if index else lead) + pieces.words_width(one) for index, one in enumerate(row.clauses)]
-    places = pieces.flow(widths, _WRAP, 6)
+    widths = [(joint if index else lead) + parts.words_width(one) for index, one in enumerate(row.clauses)]
+    places = parts.flow(widths, _WRAP, 6)
     return places, max((x + width for (x, _), width in zip(places, widths, strict=True)), default=lead)
 
 
@@ -69,7 +69,7 @@ class _Tree:
             cards.append(node := self._node(member, x, y, width))
             self._wire(card.rect.right(), top, x, y)
             y = max(node.rect.bottom(), self._target(node)) + _GAP
-        self.scene.backdrop += pieces.ties(cards, x - 11)
+        self.scene.backdrop += parts.ties(cards, x - 11)
         return max(card.rect.bottom(), y - _GAP)
 
     def _aside(self, row: Row) -> str:
@@ -81,13 +81,13 @@ class _Tree:
 
     def _prefix_width(self, row: Row) -> float:
         if row.kind in ("competence", "pattern"):
-            return pieces.FOLD_ROOM + pieces.badge_width(row.kind)
+            return parts.FOLD_ROOM + parts.badge_width(row.kind)
         return width_of(row.rank, "small") + 7 if row.rank else 0
 
     def _width(self, row: Row) -> float:
         first = (
             self._prefix_width(row)
-            + pieces.name_width(row, _face(row))
+            + parts.name_width(row, _face(row))
             + width_of(self._aside(row), "small")
             + row.room
         )
@@ -108,20 +108,20 @@ class _Tree:
         self._frame(card, rect, row.kind)
         x, y = left + _PADDING, top + 2 + _LINE / 2
         if folds:
-            pieces.mark_spot(card, "fold", left, x + self._prefix_width(row) - 3, y)
-            x = pieces.fold(card, x - 2, y, is_open=None if row.foldable else True) + 2
+            parts.mark_spot(card, "fold", left, x + self._prefix_width(row) - 3, y)
+            x = parts.fold(card, x - 2, y, is_open=None if row.foldable else True) + 2
         if row.kind in ("competence", "pattern"):
-            x = pieces.badge(card, x, y, row.kind)
+            x = parts.badge(card, x, y, row.kind)
         elif row.rank:
-            x = pieces.text(card, x, y, row.rank, "small", "soft") + 7
-        pieces.name(card, x, y, _face(row))
+            x = parts.text(card, x, y, row.rank, "small", "soft") + 7
+        parts.name(card, x, y, _face(row))
         x = rect.right() - _PADDING - width_of(self._aside(row), "small")
-        pieces.text(card, x, y, self._aside(row), "small", "soft")
+        parts.text(card, x, y, self._aside(row), "small", "soft")
         if row.kind != "collection":
-            pieces.mark_spot(card, "uses" if row.usage else "limit", x - 4 - row.room, rect.right(), y)
+            parts.mark_spot(card, "uses" if row.usage else "limit", x - 4 - row.room, rect.right(), y)
         else:
             y += _LINE
-            pieces.text(card, left + _PADDING, y, row.limit, "small", "soft")
+            parts.text(card, left + _PADDING, y, row.limit, "small", "soft")
         self._clauses(card, places, y + _LINE)
         if row.target and not row.children:
             self._draw_target(card, row.target)
@@ -130,7 +130,7 @@ class _Tree:
         radius = 0 if self._printed and kind in ("drive", "element") else 6
         card.shapes.append(Box(rect, "card", "border", radius, dashed=card.row.muted))
         if not self._printed:
-            card.shapes.append(pieces.stripe(rect, kind))
+            card.shapes.append(parts.stripe(rect, kind))
 
     def _clauses(self, card: Card, places: list[tuple[float, int]], y: float) -> None:
         left, rect = card.rect.left() + _PADDING, card.rect
@@ -138,13 +138,13 @@ class _Tree:
             area = QRectF(left - 3, y - _LINE / 2, rect.width() - _PADDING, rect.bottom() - y + _LINE / 2)
             card.spots.append(Spot("trigger", area))
         if not places:
-            pieces.text(card, left, y, _lead(card.row), "small", "soft")
+            parts.text(card, left, y, _lead(card.row), "small", "soft")
         for index, (clause, (x, line)) in enumerate(zip(card.row.clauses, places, strict=True)):
             middle = y + line * _LINE
             start = (
-                pieces.text(card, left + x, middle, "and" if index else _lead(card.row), "small", "soft") + 6
+                parts.text(card, left + x, middle, "and" if index else _lead(card.row), "small", "soft") + 6
             )
-            end = pieces.words(card, start, middle, clause)
+            end = parts.words(card, start, middle, clause)
             card.spots.append(
                 Spot("clause", QRectF(start, middle - _LINE / 2, end - start, _LINE), clause.address)
             )
@@ -156,7 +156,7 @@ class _Tree:
         self._wire(rect.right(), top, x, top)
         if row.children:
             return self.heading(row.children[0], x, top, card)
-        end = x + pieces.target_width(row.target) + 20
+        end = x + parts.target_width(row.target) + 20
         if row.room and row.foldable:
             card.inside = QRectF(end + 8, top, _TRAIL, _NODE)
             end = card.inside.right()
@@ -166,17 +166,17 @@ class _Tree:
     def _draw_target(self, card: Card, target: Target) -> None:
         x, top = card.rect.right() + _WIRE - 8, card.rect.top()
         if target.definition:
-            self._frame(card, QRectF(x, top + 5, pieces.target_width(target) + 20, _NODE - 10), target.kind)
+            self._frame(card, QRectF(x, top + 5, parts.target_width(target) + 20, _NODE - 10), target.kind)
             x += 9
-        pieces.target(card, x, top + _NODE / 2, outlined=self._printed)
+        parts.target(card, x, top + _NODE / 2, outlined=self._printed)
 
     def _steps(self, steps: Sequence[Row], x: float, top: float) -> float:
         cards = []
         for step in steps:
             self._wire(x, top, x + 16, top, arrow=False)
-            rect = QRectF(x + 10, top + _NODE / 2 - 11, pieces.step_width(step), 22)
+            rect = QRectF(x + 10, top + _NODE / 2 - 11, parts.step_width(step), 22)
             cards.append(card := self.scene.add(step, rect))
-            pieces.step(card, outlined=self._printed)
+            parts.step(card, outlined=self._printed)
             x = rect.right()
         self.scene.width = max(self.scene.width, x + _MARGIN)
         bottom = top + _NODE

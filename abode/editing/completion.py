@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from abode.document.session import Session
 from abode.editing.fields import Offers
-from abode.inspection import Entry
-from abode.session import Session
-from posh.plan.atoms import is_name
+from abode.library.introspection import Entry
+from posh.plan.syntax.literals import is_name
 
 _MAX_OFFERED = 60
 _KEYWORDS = ("and", "not", "new")

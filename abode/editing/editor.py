@@ -7,11 +7,11 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from abode.diagram.index import name_of, owner_of, target_of
+from abode.document.session import Session
 from abode.editing import fields
 from abode.editing.fields import Field
-from abode.session import Session
+from posh.diagnostics import Diagnostic
 from posh.plan import edits
-from posh.plan.diagnostics import Diagnostic
 from posh.plan.edits import COLLECTION, Address, Edit, EditError, Place
 from posh.plan.model import Plan
 

@@ -16,13 +16,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from abode.mapview.camera import Camera
-from abode.mapview.insets import describe, minimap_of, paint_card, paint_minimap
-from abode.mapview.orders import Order
-from abode.mapview.palette import DYING, PICKED, SOFT, VOID, pen, shade
+from abode.mapview.interpolation import Piece
+from abode.mapview.manual_orders import Order
+from abode.mapview.painting.overlays import describe, minimap_of, paint_card, paint_minimap
+from abode.mapview.painting.palette import DYING, PICKED, SOFT, VOID, pen, shade
 from abode.mapview.readouts import tip_of
-from abode.mapview.reel import Piece
-from abode.mapview.stage import Stage
-from abode.theme import font
+from abode.mapview.scene import Stage
+from abode.style.theme import font
 
 Button, Key = Qt.MouseButton, Qt.Key
 ZOOM_STEP = 1.5

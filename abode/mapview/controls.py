@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolButton
 
-from abode.mapview.palette import BAR, CARD, EDGE, INK, SOFT
+from abode.mapview.painting.palette import BAR, CARD, EDGE, INK, SOFT
 
 _SHEET = f"""
 QFrame {{ background: {BAR}; }}

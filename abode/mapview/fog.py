@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-from abode.mapview.images import Mask, image_of
-from abode.mapview.reel import Piece, pieces_of
-from behaviours.world import COLUMNS, NONE, Area, Snapshot
+from abode.mapview.interpolation import Piece, pieces_of
+from abode.mapview.painting.images import Mask, image_of
+from posh.world import COLUMNS, NONE, Area, Snapshot
 from posh_arena.recording import Recording
 
 _LOOK, _OWNER, _SEEN_BY = map(COLUMNS.index, ("look", "owner", "seen_by"))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from abode.mapview.palette import (
+from abode.mapview.painting.palette import (
     BAR,
     CARD,
     EDGE,
@@ -23,7 +23,7 @@ from abode.mapview.palette import (
     pen,
     shade,
 )
-from abode.theme import Face, font, width_of
+from abode.style.theme import Face, font, width_of
 
 _ROW, _GAP = 22, 10
 _CELL_WIDTH, _CELL_HEIGHT, _HEADING = 250, 28, 38

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QStackedLayout, Q
 
 from abode.mapview.canvas import ZOOM_STEP, Canvas
 from abode.mapview.controls import Strip
-from abode.mapview.images import size_of
-from abode.mapview.orders import Order
-from abode.mapview.palette import VOID
+from abode.mapview.manual_orders import Order
+from abode.mapview.painting.images import size_of
+from abode.mapview.painting.palette import VOID
 from abode.mapview.readouts import Scoreboard, Senses, readings_of
-from abode.mapview.scope import Scope, rays_from_within
-from abode.mapview.stage import Stage
+from abode.mapview.scene import Stage
+from abode.mapview.sensor_view import Scope, rays_from_within
 from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.format import Header
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTextEdit, QWidget
 
-from abode.panels import widgets
-from abode.theme import Theme
+from abode.style import widgets
+from abode.style.theme import Theme
 
 
 class CodeView(QDialog):

@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit, QWidget
 
+from abode.document.text_offsets import units
 from abode.editing.completion import Completion, complete
 from abode.editing.editor import Editor, sentence
 from abode.editing.fields import Field
-from abode.mirror import units
-from abode.panels import widgets
-from abode.theme import width_of
+from abode.style import widgets
+from abode.style.theme import width_of
 from posh.plan.edits import Address, EditError
 from posh.plan.model import Plan
 

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from abode.document.session import Session
 from abode.editing.completion import describe
 from abode.editing.drops import Name
-from abode.inspection import Entry, Inventory
-from abode.panels import widgets
-from abode.panels.library_lines import LibraryTree, Line
-from abode.session import Session
-from abode.theme import Theme
+from abode.library.introspection import Entry, Inventory
+from abode.panels.library_tree import LibraryTree, Line
+from abode.style import widgets
+from abode.style.theme import Theme
 
 _OPEN_BELOW = 40  # a library with more primitives starts with its groups closed
 _IN_PLAN = ("Competences of this plan", "Patterns of this plan")

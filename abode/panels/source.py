@@ -21,12 +21,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
-from abode.document import Document
-from abode.mirror import Mirror, difference, units
-from abode.panels import widgets
-from abode.theme import LIGHT, Theme, font, width_of
-from posh.plan.diagnostics import Diagnostic
-from posh.plan.source import Span
+from abode.document.document import Document
+from abode.document.text_offsets import Mirror, difference, units
+from abode.style import widgets
+from abode.style.theme import LIGHT, Theme, font, width_of
+from posh.diagnostics import Diagnostic
+from posh.source import Span
 
 _TOKEN = re.compile(
     r'(?P<comment>[;#].*)|(?P<action_ink>"[^"]*"?)|(?P<wire>[()])'

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from abode.panels import widgets
-from abode.theme import Face, font
+from abode.style import widgets
+from abode.style.theme import Face, font
 from plans import shipped
 from posh import PlanError, load_plan
 from posh.plan.edits import documentation_of

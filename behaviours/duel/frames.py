@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import atan2, degrees
 
 from behaviours.duel.memory import Memory
-from behaviours.world import IN_FOG, IN_SIGHT, Entity, Ray, Shape
+from posh.world import IN_FOG, IN_SIGHT, Entity, Ray, Shape
 from sim.duel.body import Body
 from sim.duel.game import Game
 from sim.duel.geometry import along, unit

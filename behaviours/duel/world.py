@@ -6,21 +6,21 @@ from hashlib import sha256
 from typing import Any, ClassVar
 
 from behaviours.duel import frames
-from behaviours.duel.anticipating import Anticipating
+from behaviours.duel.anticipation.accuracy import Scorecard
+from behaviours.duel.anticipation.behaviour import Anticipating
 from behaviours.duel.base import DuelBehaviour
-from behaviours.duel.collecting import Collecting
-from behaviours.duel.fighting import Fighting
+from behaviours.duel.combat import Fighting
+from behaviours.duel.items import Collecting
+from behaviours.duel.manual_orders import Commands
 from behaviours.duel.memory import Memory
-from behaviours.duel.orders import Commands
-from behaviours.duel.scoring import Scorecard
-from behaviours.duel.searching import Searching
-from behaviours.world import Document, Ending, Event, Frame, Setup, SetupError, World
+from behaviours.duel.search import Searching
 from posh import Behaviour
-from sim.duel.building import LEAST_SIDE, MOST_SIDE, build
+from posh.world import Document, Ending, Event, Frame, Setup, SetupError, World
+from sim.config import FileError
 from sim.duel.game import Game
+from sim.duel.generator import LEAST_SIDE, MOST_SIDE, build
 from sim.duel.level import FLOOR, HALLWAY, SPAWN, WALL
 from sim.duel.rules import Rules, read_rules
-from sim.rts.files import FileError
 
 DEFAULT_MAP = "3x3"
 _MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,18}))?", re.IGNORECASE)

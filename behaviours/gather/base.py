@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from behaviours.scenario.base import UnitBehaviour
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.gathering import Worker  # noqa: F401
+    from sim.rts.scenarios.gather import Worker  # noqa: F401
 
 
 class WorkerBehaviour(UnitBehaviour["Worker"]):

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from behaviours.gather.base import WorkerBehaviour
 from posh import action, sense
-from sim.rts.measures import FRAME_MS
+from sim.rts.geometry import FRAME_MS
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.gathering import Patch
+    from sim.rts.scenarios.gather import Patch
 
 CLAIM = "claim"
 _LAPSE_SECONDS = 30  # after which a claim that has not been heard again is forgotten

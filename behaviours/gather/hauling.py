@@ -5,7 +5,7 @@ from math import dist, hypot
 from behaviours.gather.base import WorkerBehaviour
 from behaviours.gather.claims import Claims
 from posh import action, sense
-from sim.rts.measures import STEP_MS
+from sim.rts.geometry import STEP_MS
 
 _CRAWL = 0.5  # of its stride: a worker that makes less is blocked
 _SIDESTEP_TILES = 1.5

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from behaviours.gather.base import WorkerBehaviour
 from behaviours.gather.claims import Claims
 from behaviours.gather.hauling import Hauling
-from behaviours.scenario.hosting import BATTLEFIELD, ScenarioWorld
-from behaviours.world import Ending
+from behaviours.scenario.base_world import BATTLEFIELD, ScenarioWorld
+from posh.world import Ending
 from sim.rts.scenarios.settings import WANDERER, WORKER, GatherSettings, Scenario
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.gathering import GatherGame, Worker
+    from sim.rts.scenarios.gather import GatherGame, Worker
 
 _MILESTONE = 2000  # minerals
 
@@ -30,12 +30,12 @@ class GatherWorld(ScenarioWorld["GatherGame"]):
     verbs = ("move", "attack_move", "gather", "stop")
 
     def _new_game(self, scenario: Scenario[Any], seed: int) -> GatherGame:
-        from sim.rts.scenarios.gathering import GatherGame
+        from sim.rts.scenarios.gather import GatherGame
 
         return GatherGame(scenario, seed)
 
     def _view(self, unit: int) -> Worker:
-        from sim.rts.scenarios.gathering import Worker
+        from sim.rts.scenarios.gather import Worker
 
         return Worker(self.game, unit)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import isnan
 
-from behaviours.maze.wheel import Wheel
+from behaviours.maze.manual_orders import Wheel
 from posh import Behaviour, action, sense
 from sim.maze.game import RANGE, SENSORS, Vehicle
 

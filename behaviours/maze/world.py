@@ -8,11 +8,11 @@ from random import Random
 from typing import Any, ClassVar
 
 from behaviours.maze.library import Controls, MazeBehaviour, Sensors
+from behaviours.maze.manual_orders import Wheel
 from behaviours.maze.navigation import Navigation
 from behaviours.maze.network import Driver
-from behaviours.maze.wheel import Wheel
-from behaviours.world import Document, Ending, Entity, Event, Frame, Ray, Setup, SetupError, World
 from posh import Behaviour
+from posh.world import Document, Ending, Entity, Event, Frame, Ray, Setup, SetupError, World
 from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, Game
 from sim.maze.layout import FLOOR, WALL, Layout, MazeError, dig
 

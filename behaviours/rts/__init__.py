@@ -1,14 +1,14 @@
 """The primitives of the RTS world, and what is needed to write more. It loads neither numpy nor numba."""
 
-from behaviours.rts.army import Army
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.combat import Combat
-from behaviours.rts.construction import Construction
-from behaviours.rts.economy import Economy
-from behaviours.rts.intelligence import Intelligence
-from behaviours.rts.production import Production
-from behaviours.rts.research import Research
-from behaviours.rts.situation import Situation
+from behaviours.rts.intel.scouting import Intelligence
+from behaviours.rts.macro.construction import Construction
+from behaviours.rts.macro.economy import Economy
+from behaviours.rts.macro.production import Production
+from behaviours.rts.macro.research import Research
+from behaviours.rts.military.army import Army
+from behaviours.rts.military.combat import Combat
+from behaviours.rts.testing import Situation
 from sim.rts.unit import Unit
 
 __all__ = [

@@ -8,31 +8,31 @@ from functools import lru_cache
 from math import lcm
 from typing import Any, ClassVar
 
-from behaviours.rts import checks, loading
-from behaviours.rts.abilities import Abilities
+from behaviours.rts.adapter import checks, warmup
+from behaviours.rts.adapter.colours import COLOURS
+from behaviours.rts.adapter.events import Chronicle
+from behaviours.rts.adapter.manual_orders import obey
 from behaviours.rts.base import Peer, RtsBehaviour, peer_of
-from behaviours.rts.chronicle import Chronicle
-from behaviours.rts.colours import COLOURS
-from behaviours.rts.combat import Combat
-from behaviours.rts.construction import Construction
-from behaviours.rts.dossier import Dossier
-from behaviours.rts.economy import Economy
-from behaviours.rts.expansion import Expansion
-from behaviours.rts.harassment import Harassment
-from behaviours.rts.intelligence import Intelligence
-from behaviours.rts.manual import obey
-from behaviours.rts.militia import Militia
+from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.intel.scouting import Intelligence
+from behaviours.rts.macro.construction import Construction
+from behaviours.rts.macro.economy import Economy
+from behaviours.rts.macro.expansion import Expansion
+from behaviours.rts.macro.production import Production
+from behaviours.rts.macro.repairs import Repairs
+from behaviours.rts.macro.research import Research
+from behaviours.rts.military.abilities import Abilities
+from behaviours.rts.military.combat import Combat
+from behaviours.rts.military.harassment import Harassment
+from behaviours.rts.military.worker_defence import Militia
 from behaviours.rts.misnaming import misnaming
-from behaviours.rts.production import Production
-from behaviours.rts.repairs import Repairs
-from behaviours.rts.research import Research
-from behaviours.rts.vocabulary import additions, complete_library
-from behaviours.world import Document, Ending, Event, Frame, Setup, SetupError, Snapshot, World
+from behaviours.rts.primitives.names import additions, complete_library
 from posh import Behaviour, Plan
+from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, catalogue_of
-from posh.plan.diagnostics import Diagnostic
-from sim.rts.files import FileError, suggest
-from sim.rts.measures import FRAME_MS, STEP_FRAMES
+from posh.world import Document, Ending, Event, Frame, Setup, SetupError, Snapshot, World
+from sim.config import FileError, suggest
+from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Rules
 
@@ -55,11 +55,11 @@ class RtsWorld(World):
     colours: ClassVar[dict[str, str]] = COLOURS
 
     def __init__(self, setup: Setup) -> None:
-        from behaviours.rts.snapshots import Snapshots
+        from behaviours.rts.adapter.frames import Snapshots
         from sim.rts.game import Game
         from sim.rts.maps import UnknownMapError, find_map, read_map
-        from sim.rts.maps.checking import problems_of
-        from sim.rts.side import UnitLimitError
+        from sim.rts.maps.validation import problems_of
+        from sim.rts.state.player_state import UnitLimitError
 
         rules = _rules(setup.rules)
         try:
@@ -101,7 +101,7 @@ class RtsWorld(World):
     def prepare(cls, say: Callable[[str], None]) -> None:
         from sim.rts.sweeping import sweep
 
-        loading.load(DEFAULT_MAP, say)
+        warmup.load(DEFAULT_MAP, say)
         sweep()
 
     @classmethod

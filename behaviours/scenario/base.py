@@ -8,7 +8,7 @@ from posh import Behaviour
 
 if TYPE_CHECKING:
     from posh.messages import Radio
-    from sim.rts.scenarios.open_game import Driver
+    from sim.rts.scenarios.base import Driver
 
 View = TypeVar("View", bound="Driver")
 Peer = TypeVar("Peer", bound="UnitBehaviour[Any]")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from behaviours.scenario.base import UnitBehaviour
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.battle import Tank  # noqa: F401
-    from sim.rts.scenarios.open_game import Sighting
+    from sim.rts.scenarios.base import Sighting
+    from sim.rts.scenarios.tanks import Tank  # noqa: F401
 
 Place = tuple[float, float]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from behaviours.tanks.base import Place
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.open_game import Sighting
+    from sim.rts.scenarios.base import Sighting
 
 Formation = Callable[[int], list[int]]  # from the number of tanks to that in each rank, front first
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from behaviours.tanks.base import TankBehaviour
 from posh import action, sense
-from sim.rts.measures import STEP_MS
+from sim.rts.geometry import STEP_MS
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.open_game import Sighting
+    from sim.rts.scenarios.base import Sighting
 
 SHOT = "shot"
 

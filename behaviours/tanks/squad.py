@@ -9,7 +9,7 @@ from behaviours.tanks.base import FAR, Place, TankBehaviour, nearest
 from posh import action, sense
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.open_game import Sighting
+    from sim.rts.scenarios.base import Sighting
 
 HERE, PLACES, MERGE, SQUAD = "here", "places", "merge", "squad"
 _LAPSE_SECONDS = 5  # after which a tank or a squad that has not been heard again is forgotten

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from behaviours.scenario.hosting import BATTLEFIELD, ScenarioWorld
+from behaviours.scenario.base_world import BATTLEFIELD, ScenarioWorld
 from behaviours.tanks.base import TankBehaviour
-from behaviours.tanks.command import Command
 from behaviours.tanks.driving import Driving
 from behaviours.tanks.gunnery import Gunnery
+from behaviours.tanks.leader import Command
 from behaviours.tanks.squad import Squad
-from behaviours.world import Ending, Setup
+from posh.world import Ending, Setup
 from sim.rts.scenarios.settings import BASE, TANK, Scenario, TanksSettings
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.battle import Tank, TanksGame
+    from sim.rts.scenarios.tanks import Tank, TanksGame
 
 
 class TanksWorld(ScenarioWorld["TanksGame"]):
@@ -36,12 +36,12 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
         self._at_start = self._forces(0)
 
     def _new_game(self, scenario: Scenario[Any], seed: int) -> TanksGame:
-        from sim.rts.scenarios.battle import TanksGame
+        from sim.rts.scenarios.tanks import TanksGame
 
         return TanksGame(scenario, seed)
 
     def _view(self, unit: int) -> Tank:
-        from sim.rts.scenarios.battle import Tank
+        from sim.rts.scenarios.tanks import Tank
 
         return Tank(self.game, unit)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from behaviours.wumpus.chart import Chart, Pose
+from behaviours.wumpus.knowledge import Chart, Pose
 from posh import Behaviour, action, sense
 from sim.wumpus.cave import ENTRANCE, ahead
 from sim.wumpus.game import Adventurer, Move

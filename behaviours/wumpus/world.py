@@ -5,10 +5,10 @@ from collections import abc
 from hashlib import sha256
 from typing import Any, ClassVar, get_args
 
-from behaviours.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
-from behaviours.wumpus.chart import Chart
+from behaviours.wumpus.knowledge import Chart
 from behaviours.wumpus.library import REFUSALS, Body, Mapping, WumpusBehaviour
 from posh import Behaviour
+from posh.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
 from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, dig
 from sim.wumpus.game import Game, Move
 

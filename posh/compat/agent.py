@@ -9,8 +9,8 @@ import posh
 from posh.compat.behaviour import Behaviour
 from posh.compat.host import Host
 from posh.library import LibraryError
-from posh.library.code import read_code
-from posh.library.layers import Layers
+from posh.library.loading.overrides import Layers
+from posh.library.loading.sources import read_code
 
 _CODES = {posh.Outcome.FOLLOWED: 0, posh.Outcome.WON: 1, posh.Outcome.LOST: -1}
 

@@ -2,7 +2,6 @@
 
 from posh.engine.agent import Agent
 from posh.engine.errors import PrimitiveError
-from posh.engine.observers import Event, Observer, Tick
-from posh.engine.outcome import Outcome
+from posh.engine.events import Event, Observer, Outcome, Tick
 
 __all__ = ["Agent", "Event", "Observer", "Outcome", "PrimitiveError", "Tick"]

@@ -8,14 +8,14 @@ from functools import partial
 from random import Random
 from typing import Literal
 
+from posh.diagnostics import Diagnostic, Report, quoted
 from posh.engine.compiler import compile_plan
 from posh.engine.errors import PrimitiveError
-from posh.engine.handover import hand_over
-from posh.engine.latching import Latching
+from posh.engine.events import Observer, Outcome, Tick
+from posh.engine.hot_swap import hand_over
+from posh.engine.latches import Latching
 from posh.engine.links import linked
-from posh.engine.machine import Callables, Log, Machine
-from posh.engine.observers import Observer, Tick
-from posh.engine.outcome import Outcome
+from posh.engine.runtime import Callables, Log, Machine
 from posh.engine.state import DriveState
 from posh.engine.uncalled import watching
 from posh.library import Behaviour, Library
@@ -24,10 +24,9 @@ from posh.library.latch import latches_of
 from posh.library.library import behaviours_in, callables_of, providers_in
 from posh.library.primitive import Kind
 from posh.parameters import Parameters
-from posh.plan.diagnostics import Diagnostic, Report, quoted
 from posh.plan.model import Name, Plan
-from posh.plan.names import Vocabulary
-from posh.plan.source import Source
+from posh.plan.resolver import Vocabulary
+from posh.source import Source
 
 Pace = Literal["step", "chain"]
 

@@ -7,16 +7,16 @@ from graphlib import TopologicalSorter
 from types import CodeType
 from typing import NamedTuple
 
-from posh.engine.observers import Legend
+from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
+from posh.engine.codegen import Site, Writer
+from posh.engine.events import Legend
 from posh.engine.state import ROOT
-from posh.engine.writer import Site, Writer
 from posh.library.primitive import Kind
-from posh.plan.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
 from posh.plan.model import ActionPattern, Collection, Competence, Condition, Definition, Drive, Name, Plan
 from posh.plan.model import conditions_of as conditions
-from posh.plan.names import Scope, Vocabulary, check_names
-from posh.plan.source import Source
+from posh.plan.resolver import Scope, Vocabulary, check_names
 from posh.plan.structure import definition_in, nesting_of, reachable
+from posh.source import Source
 
 
 class Step(NamedTuple):

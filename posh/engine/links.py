@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import wraps
 
-from posh.engine.machine import Callables
+from posh.engine.runtime import Callables
 
 
 class Link:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from posh.library.private import unprefixed
+from posh.library.loading.module_names import unprefixed
 
 Kind = Literal["sense", "action"]
 

@@ -6,7 +6,7 @@ from traceback import walk_tb
 from types import FunctionType
 
 from posh.library.behaviour import Behaviour
-from posh.library.code import OUR_PACKAGES
+from posh.library.loading.sources import OUR_PACKAGES
 from posh.library.primitive import LibraryError
 
 

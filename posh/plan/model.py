@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from posh.plan.diagnostics import Diagnostic
-from posh.plan.files import Encoding, encode, write_atomically
-from posh.plan.source import Span
+from posh.diagnostics import Diagnostic
+from posh.fileio import Encoding, encode, write_atomically
+from posh.source import Span
 
 Constant = bool | int | float | str | None
 

@@ -7,17 +7,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from posh.plan.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
-from posh.plan.files import Encoding, decode
-from posh.plan.foreign import as_python, as_recording, refuse_other_language, refuse_yaposh
-from posh.plan.forms import FormReader
-from posh.plan.header import read_header
+from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
+from posh.fileio import Encoding, decode
 from posh.plan.model import Plan
-from posh.plan.scanning import scan, trim, trim_to_mend
-from posh.plan.source import Source
 from posh.plan.structure import check_structure
-from posh.plan.syntax import Form, parse
-from posh.plan.syntax_errors import mend_and_report
+from posh.plan.syntax.ast_builder import FormReader
+from posh.plan.syntax.error_recovery.messages import mend_and_report
+from posh.plan.syntax.header import read_header
+from posh.plan.syntax.lexer import scan, trim, trim_to_mend
+from posh.plan.syntax.other_formats import as_python, as_recording, refuse_other_language, refuse_yaposh
+from posh.plan.syntax.parser import Form, parse
+from posh.source import Source
 
 # Over a hundred times the largest real plan that we know of.
 MAX_CHARACTERS = 2_000_000

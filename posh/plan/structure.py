@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from posh.plan.diagnostics import Report, quoted
+from posh.diagnostics import Report, quoted
 from posh.plan.model import ActionPattern, Competence, Definition, Name, Plan
 
 # Splicing can double a pattern's length with every line, so a small file could fill the memory.

@@ -7,9 +7,9 @@ from typing import Literal
 
 from posh import Plan
 from posh.engine import Event
-from posh.plan.edits.phrases import Clause, parse_guard
+from posh.plan.edits.infix import Clause, parse_guard
 from posh.plan.model import COMPARISONS, Drive, Element, Name
-from posh_arena.explaining.outline import Outline
+from posh_arena.explain.outline import Outline
 
 outline_of = lru_cache(maxsize=32)(Outline)
 

@@ -7,17 +7,17 @@ from math import inf
 
 from msgspec.structs import replace
 
-from behaviours.world import SetupError
-from posh_arena.clock import format_moment, format_time
-from posh_arena.finding import DEFAULT_WORLD, world_code
+from posh.world import SetupError
 from posh_arena.libraries import read_libraries
 from posh_arena.live.breakpoints import Breakpoint
-from posh_arena.live.director import Director
-from posh_arena.live.messages import Advance, Hit, Request
+from posh_arena.live.protocol import Advance, Hit, Request
 from posh_arena.live.run import Run
-from posh_arena.match import Intervention, Match, Swap
+from posh_arena.live.session import Director
+from posh_arena.match.model import Intervention, Match, Swap
 from posh_arena.recording import Recording
 from posh_arena.recording.verify import match_of
+from posh_arena.registry import DEFAULT_WORLD, world_code
+from posh_arena.timefmt import format_moment, format_time
 
 SPEEDS = (0.25, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 512.0)
 _RTS_SPEED, _OTHER_SPEED = 8.0, 2.0  # only an RTS match opens with minutes in which little happens

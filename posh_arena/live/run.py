@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from math import inf
 
-from posh_arena.explaining.history import Why
-from posh_arena.faults import Fault
+from posh_arena.explain.why import Why
 from posh_arena.live.breakpoints import Breakpoint, first_hit
-from posh_arena.live.messages import Hit, Progress, Sense
-from posh_arena.live.tally import Series, Tally
-from posh_arena.match import Match, Swap
+from posh_arena.live.firing_index import Series, Tally
+from posh_arena.live.protocol import Hit, Progress, Sense
+from posh_arena.match.faults import Fault
+from posh_arena.match.model import Match, Swap
 from posh_arena.recording import Recording
 from posh_arena.recording.values import Reading
 

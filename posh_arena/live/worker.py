@@ -10,18 +10,18 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
 
-from behaviours.world import Setup, SetupError
 from plans import shipped
 from posh import PlanError, load_plan
-from posh.library.frames import summary
-from posh_arena.live import messages
-from posh_arena.live.arranging import match_for, schedule_for
-from posh_arena.live.host import SETUP_SECONDS, Host
-from posh_arena.live.messages import Command, Done, Reply, Waiting
-from posh_arena.match import Match
-from posh_arena.tournament.pool import open_pool
-from posh_arena.tournament.running import play_schedule
-from posh_arena.tournament.watchdog import Watch, prepare, watching
+from posh.library.loading.tracebacks import summary
+from posh.world import Setup, SetupError
+from posh_arena.live import protocol
+from posh_arena.live.build import match_for, schedule_for
+from posh_arena.live.live_match import SETUP_SECONDS, Host
+from posh_arena.live.protocol import Command, Done, Reply, Waiting
+from posh_arena.match.model import Match
+from posh_arena.tournament.execution import play_schedule
+from posh_arena.workers.pool import open_pool
+from posh_arena.workers.watchdog import Watch, prepare, watching
 
 
 class _Worker:
@@ -48,30 +48,30 @@ class _Worker:
 
     def _obey(self, command: Command) -> None:
         match command:
-            case messages.Warm(world):
+            case protocol.Warm(world):
                 load_plan(next(iter(shipped().values())))  # for the grammar
                 if world:
                     prepare(Match(world, Setup(), 0, ()), self._say)
                 gc.freeze()  # numba's objects would make every collection slow
-            case messages.Start(source, until):
+            case protocol.Start(source, until):
                 self._watch.set_up(SETUP_SECONDS)
                 wanted = source if isinstance(source, Match) else match_for(source)
                 self._watch.rest()
                 prepare(wanted, self._say)
                 self._host = Host(wanted, self._watch, self.send)
                 self._host.advance(until)
-            case messages.Compare():
+            case protocol.Compare():
                 self._watch.set_up(SETUP_SECONDS)
                 schedule = schedule_for(command)
                 self._watch.rest()
                 self.send(schedule)
                 with open_pool(say=self._say) as pool:
                     play_schedule(schedule, pool, on_row=self.send, say=self._say)
-            case messages.Advance(until, breakpoints, agents) if self._host:
+            case protocol.Advance(until, breakpoints, agents) if self._host:
                 self._host.advance(until, breakpoints, agents)
-            case messages.Intervene(intervention) if self._host:
+            case protocol.Intervene(intervention) if self._host:
                 self._host.intervene(intervention)
-            case messages.Probe(senses) if self._host:
+            case protocol.Probe(senses) if self._host:
                 self._host.probe(senses)
 
     def _say(self, reason: str) -> None:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from posh.plan.files import write_atomically
+from posh.fileio import write_atomically
 from posh_arena.libraries import PathLike
-from posh_arena.picture import PLAYER_COLOURS, draw
 from posh_arena.recording.format import RecordingError
 from posh_arena.recording.reader import Recording
+from posh_arena.recording.render import PLAYER_COLOURS, draw
 
 _MOST_PICTURES = 200
 _SIDE_PX = 640

@@ -9,7 +9,7 @@ import msgspec
 
 from posh import Outcome, Plan, parse_plan
 from posh.engine import Event
-from posh.engine.observers import EventKind
+from posh.engine.events import EventKind
 from posh.plan.model import (
     ActionPattern,
     Collection,

@@ -5,7 +5,7 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from behaviours.world import World
+from posh.world import World
 
 
 @cache

@@ -11,9 +11,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from behaviours.world import Area, Event, Look, Setup, SetupError
-from posh.engine.observers import EventKind
-from posh_arena.match import Applied
+from posh.engine.events import EventKind
+from posh.world import Area, Event, Look, Setup, SetupError
+from posh_arena.match.model import Applied
 from posh_arena.result import MatchResult
 
 FORMAT = 1

@@ -10,22 +10,9 @@ import numpy as np
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from behaviours.world import (
-    COLUMNS,
-    IN_SIGHT,
-    NONE,
-    WHOLE,
-    Area,
-    Entity,
-    Frame,
-    Look,
-    Ray,
-    Shape,
-    Snapshot,
-    World,
-)
+from posh.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Area, Entity, Frame, Look, Ray, Shape, Snapshot, World
 from posh_arena.recording.format import ENCODER, Changes, Frames, Rays, RecordingError
-from posh_arena.recording.soundness import check_area
+from posh_arena.recording.validation import check_area
 
 _ID, _LOOK, _STATE = map(COLUMNS.index, ("id", "look", "state"))
 _RAY_COLUMNS = 6

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from behaviours.world import Event, Frame, Snapshot
 from posh import PlanError
-from posh_arena.clock import format_time
+from posh.world import Event, Frame, Snapshot
 from posh_arena.libraries import PathLike
-from posh_arena.match import Applied
+from posh_arena.match.model import Applied
 from posh_arena.recording import format as fmt
-from posh_arena.recording import soundness
+from posh_arena.recording import validation
 from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
 from posh_arena.recording.format import Chunk, Frames, Header, PlanKey, RecordingError, Ticks
 from posh_arena.recording.recorder import refuse_target, write_records
 from posh_arena.result import MatchResult
+from posh_arena.timefmt import format_time
 
 if TYPE_CHECKING:
     from posh_arena.recording.frames import Unpacked
@@ -48,7 +48,7 @@ class Recording:
             header = fmt.unpack(first)
             if not isinstance(header, Header):
                 raise ValueError("it has no header")
-            soundness.check_header(header)
+            validation.check_header(header)
         self.header = header
         self._records = [first]
         self._allowance = fmt.Allowance()
@@ -71,7 +71,7 @@ class Recording:
                 self._add(record)
             else:
                 if record.result:
-                    soundness.check_result(record.result, len(self.header.players))
+                    validation.check_result(record.result, len(self.header.players))
                 self.result, self.problem, self.ended = record.result, record.problem, True
         self._records.append(data)
 
@@ -124,7 +124,7 @@ class Recording:
         at = bisect_right(self._frame_starts, number) - 1
         with self.reading():
             if at not in self._unpacked:
-                soundness.check_frames(self._frames[at])
+                validation.check_frames(self._frames[at])
             self._unpacked[at] = run = self._unpacked.pop(at, None) or Unpacked(self._frames[at])
             if len(self._unpacked) > _KEPT_UNPACKED:
                 del self._unpacked[next(iter(self._unpacked))]
@@ -179,7 +179,7 @@ class Recording:
         return player
 
     def _add(self, chunk: Chunk) -> None:
-        soundness.check_chunk(chunk, len(self.header.players), len(self._keys) + len(chunk.plans))
+        validation.check_chunk(chunk, len(self.header.players), len(self._keys) + len(chunk.plans))
         self._keys += chunk.plans
         for run in chunk.ticks:
             self._agents[run.player].setdefault(run.agent, Decisions()).add(run)

@@ -11,22 +11,22 @@ import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
-from behaviours.world import Event
 from posh.engine import Tick
-from posh.engine.observers import BLANK, Legend
+from posh.engine.events import BLANK, Legend
+from posh.fileio import write_atomically
 from posh.library.primitive import Kind
-from posh.plan.files import write_atomically
-from posh_arena.clock import format_time
-from posh_arena.faults import users_code
+from posh.world import Event
 from posh_arena.libraries import PathLike
-from posh_arena.match import Match
+from posh_arena.match.faults import users_code
+from posh_arena.match.instrumentation import Function, WatchedAgent
+from posh_arena.match.model import Match
+from posh_arena.match.runner import Runner
 from posh_arena.recording import format as fmt
 from posh_arena.recording.fingerprints import world_digest
 from posh_arena.recording.format import Chunk, End, Header, PlanKey, RecordingError, Ticks
 from posh_arena.recording.values import is_storable, stored
 from posh_arena.result import MatchResult
-from posh_arena.runner import Runner
-from posh_arena.watched import Function, WatchedAgent
+from posh_arena.timefmt import format_time
 
 # These bound the work of a seek, which unpacks one chunk.
 _CHUNK_FRAMES = 64

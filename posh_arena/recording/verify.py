@@ -10,18 +10,18 @@ from itertools import zip_longest
 import msgspec
 from msgspec import Struct
 
-from behaviours.world import COLUMNS, SetupError
-from posh.library.code import Code
-from posh_arena.clock import format_time
-from posh_arena.finding import installed_world, world_code
+from posh.library.loading.sources import Code
+from posh.world import COLUMNS, SetupError
 from posh_arena.libraries import PathLike, read_libraries
-from posh_arena.match import Entrant, Match
+from posh_arena.match.model import Entrant, Match
+from posh_arena.match.runner import Runner
 from posh_arena.recording.decisions import Script
 from posh_arena.recording.fingerprints import world_digest
 from posh_arena.recording.format import Fingerprint
 from posh_arena.recording.reader import Recording
 from posh_arena.recording.recorder import Recorder
-from posh_arena.runner import Runner
+from posh_arena.registry import installed_world, world_code
+from posh_arena.timefmt import format_time
 
 _LOOK, _STATE = map(COLUMNS.index, ("look", "state"))
 

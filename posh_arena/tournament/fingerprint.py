@@ -2,8 +2,8 @@
 
 from hashlib import sha256
 
-from behaviours.world import Document
-from posh_arena.match import Match
+from posh.world import Document
+from posh_arena.match.model import Match
 from posh_arena.recording.fingerprints import world_digest
 from posh_arena.tournament.schedule import Schedule, world_of
 

@@ -9,15 +9,15 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from behaviours.world import Document, SetupError, World
 from plans import shipped
 from posh import PlanError
-from posh.plan.diagnostics import Diagnostic
-from posh_arena.contender import Contender, Entry, contenders_of
-from posh_arena.finding import installed_world, load_world
+from posh.diagnostics import Diagnostic
+from posh.world import Document, SetupError, World
 from posh_arena.libraries import PathLike, paths_of
-from posh_arena.match import Entrant, Match
-from posh_arena.setup import DEFAULT_SEED, arrange, as_opponent
+from posh_arena.match.build import DEFAULT_SEED, arrange, as_opponent
+from posh_arena.match.config import Contender, Entry, contenders_of
+from posh_arena.match.model import Entrant, Match
+from posh_arena.registry import installed_world, load_world
 
 DEFAULT_MATCHES = 50
 MAX_MATCHES = 1_000_000

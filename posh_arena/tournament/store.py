@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import astuple, replace
 
-from behaviours.world import SetupError
+from posh.world import SetupError
 from posh_arena.libraries import PathLike
-from posh_arena.tournament.export import REPORTS
 from posh_arena.tournament.fingerprint import changes, fingerprint
+from posh_arena.tournament.report.export import REPORTS
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
 

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from behaviours.world import SetupError
-from posh.library.code import read_code
-from posh.library.frames import summary, trace
-from posh.library.loader import Loader
-from posh.plan.diagnostics import did_you_mean
-from posh_arena.faults import users_code
+from posh.diagnostics import did_you_mean
+from posh.library.loading.loader import Loader
+from posh.library.loading.sources import read_code
+from posh.library.loading.tracebacks import summary, trace
+from posh.world import SetupError
 from posh_arena.libraries import PathLike
+from posh_arena.match.faults import users_code
 from posh_arena.result import MatchResult
 from posh_arena.tournament.rows import Row
 

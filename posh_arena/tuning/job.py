@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal, TypedDict
 
-from behaviours.world import SetupError
 from posh import Plan, load_plan
-from posh.plan.diagnostics import Diagnostic
-from posh_arena.contender import Entry, PlanLike
-from posh_arena.finding import find_plan
+from posh.diagnostics import Diagnostic
+from posh.world import SetupError
 from posh_arena.libraries import PathLike, layers_for
+from posh_arena.match.config import Entry, PlanLike
+from posh_arena.registry import find_plan
 from posh_arena.tournament.fingerprint import fingerprint
 from posh_arena.tournament.schedule import (
     DEFAULT_MATCHES,
@@ -20,10 +20,10 @@ from posh_arena.tournament.schedule import (
     make_schedule,
     world_of,
 )
-from posh_arena.tuning.choosing import Bounds, choose
 from posh_arena.tuning.fitness import Fitness, Function, fitness_from
-from posh_arena.tuning.knobs import Knob, knobs_of
+from posh_arena.tuning.selection import Bounds, choose
 from posh_arena.tuning.space import Space
+from posh_arena.tuning.tunables import Knob, knobs_of
 
 Measure = Literal["win_rate", "score", "fitness"]
 _GENERATIONS = 20

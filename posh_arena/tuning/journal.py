@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from behaviours.world import SetupError
+from posh.world import SetupError
 from posh_arena.tournament.fingerprint import changes
 from posh_arena.tuning.fitness import Mark
 

@@ -1,9 +1,10 @@
 """What a search found, and what that gains on seeds that it never saw."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -77,3 +78,9 @@ def result_of(job: Job, values: Values, before: list[Mark], after: list[Mark]) -
         faults_before=sum(bool(mark.fault) for mark in before),
         faults_after=sum(bool(mark.fault) for mark in after),
     )
+
+
+class Listener(NamedTuple):
+    say: Callable[[str], None]
+    progress: Callable[[int, int], None]  # the matches done, and their total, which grows when scouts go out
+    fault: Callable[[str, str], None]  # the message and the trace, of the first few

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from posh import Plan
-from posh.plan.layout import WIDTH
-from posh_arena.tuning.knobs import Knob
+from posh.plan.format.pretty_printer import WIDTH
+from posh_arena.tuning.tunables import Knob
 
 Point = tuple[float, ...]
 Values = tuple[float, ...]  # a number for each axis

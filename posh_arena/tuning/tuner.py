@@ -4,19 +4,18 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-from behaviours.world import SetupError
-from posh_arena.tournament.pool import Pool
-from posh_arena.tournament.running import try_venues
+from posh.world import SetupError
+from posh_arena.tournament.execution import try_venues
+from posh_arena.tournament.report.tables import counted, number, percent
 from posh_arena.tournament.schedule import MAX_MATCHES
-from posh_arena.tournament.table import counted, number, percent
+from posh_arena.tuning.evaluation import Round, Trials
 from posh_arena.tuning.fitness import Mark, Merit, merit_of
 from posh_arena.tuning.job import Job
 from posh_arena.tuning.journal import Journal
-from posh_arena.tuning.listener import Listener
-from posh_arena.tuning.result import TuningResult, result_of
+from posh_arena.tuning.result import Listener, TuningResult, result_of
 from posh_arena.tuning.search import Search
 from posh_arena.tuning.space import Point, Values
-from posh_arena.tuning.trials import Round, Trials
+from posh_arena.workers.pool import Pool
 
 _LATEST, _HIGHEST = 2, 2  # of the generations' winners, those that reach the final
 _FINALISTS = 2 + _LATEST + _HIGHEST  # with the plan as it was, and the centre of the search

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from sim.rts.files import convert, read_tables
+from sim.config import convert, read_tables
 
 STEP_MS = 100
 SPEED = 5.0  # tiles a second

@@ -6,8 +6,8 @@ from math import ceil, dist
 import numpy as np
 
 from sim.maze.layout import FLOOR, PASSAGE, WALL, Layout, MazeError, Point
-from sim.maze.regions import Mask, regions, room_for, shrunk
-from sim.maze.scanning import Pixel, scan
+from sim.maze.masks import Mask, regions, room_for, shrunk
+from sim.maze.segmentation import Pixel, scan
 
 MOST_TILES = 1000  # to a side
 _FEWEST_PASSAGES = 5  # across the picture, which sets the scale of one that is mostly open floor

@@ -6,23 +6,24 @@ from random import Random
 
 import numpy as np
 
-from sim.rts import deaths, fog, sites, sweeping
+from sim.rts import sweeping
+from sim.rts.geometry import Point, Tile
 from sim.rts.kernel import layout
 from sim.rts.kernel.jit import announcing
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
-from sim.rts.kernel.portrait import portray
 from sim.rts.kernel.queries import sees_any
+from sim.rts.kernel.render_rows import portray
 from sim.rts.kernel.vision import LOOK_FRAMES
+from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap
-from sim.rts.measures import Point, Tile
 from sim.rts.phases import Phases
 from sim.rts.player import Player
-from sim.rts.production import Production
 from sim.rts.rules import standard_rules
 from sim.rts.rules.model import Rules
-from sim.rts.side import Side
-from sim.rts.state import State
-from sim.rts.walking import tiles_to
+from sim.rts.state.game_state import State
+from sim.rts.state.player_state import Side
+from sim.rts.systems import deaths, fog, placement
+from sim.rts.systems.production import Production
 
 _ROW_SPACING_PX = 24
 
@@ -84,7 +85,7 @@ class Game:
 
     def can_hold(self, kind: str, tile: Tile) -> bool:
         """Whether there is room to `place` a building. Creep and fog play no part."""
-        return sites.has_room(self.state, self.state.rules.units[kind], tile)
+        return placement.has_room(self.state, self.state.rules.units[kind], tile)
 
     def place(self, player: int, kind: str, tile: Tile) -> int:
         """Add a finished building for nothing, and return its id."""

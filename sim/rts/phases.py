@@ -3,15 +3,15 @@
 import numpy as np
 
 from sim.rts.kernel import layout, vision
+from sim.rts.kernel.combat.kiting import skirmish
+from sim.rts.kernel.combat.targeting import choose_targets
+from sim.rts.kernel.combat.weapons import fight
 from sim.rts.kernel.grid import index_units
 from sim.rts.kernel.harvest import harvest
-from sim.rts.kernel.movement import move
-from sim.rts.kernel.paths import route
-from sim.rts.kernel.skirmish import skirmish
+from sim.rts.kernel.motion.movement import move
+from sim.rts.kernel.motion.paths import route
 from sim.rts.kernel.support import support
-from sim.rts.kernel.targeting import choose_targets
-from sim.rts.kernel.weapons import fight
-from sim.rts.state import State
+from sim.rts.state.game_state import State
 
 
 class Phases:

@@ -7,22 +7,22 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.rts import prices, sites
-from sim.rts.books import Books
-from sim.rts.descriptions import ORDER_NAMES
+from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, tile_of
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
 from sim.rts.kernel.queries import find_enemies
+from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap, Mask
-from sim.rts.measures import FRAME_MS, TILE_PX, Point, Tile, tile_of
 from sim.rts.orders.base import Who, id_of
-from sim.rts.orders.fighting import FightingOrders
-from sim.rts.orders.working import WorkingOrders
-from sim.rts.production import Production
+from sim.rts.orders.economic import WorkingOrders
+from sim.rts.orders.military import FightingOrders
 from sim.rts.rules.model import Price, Race, Rules
-from sim.rts.side import Errand, Side
-from sim.rts.state import State
+from sim.rts.state.counters import Books
+from sim.rts.state.game_state import State
+from sim.rts.state.player_state import Errand, Side
+from sim.rts.state.unit_views import ORDER_NAMES
+from sim.rts.systems import costs, placement
+from sim.rts.systems.production import Production
 from sim.rts.unit import Unit
-from sim.rts.walking import tiles_to
 
 
 class Player(FightingOrders, WorkingOrders):
@@ -102,11 +102,11 @@ class Player(FightingOrders, WorkingOrders):
 
     def lacks(self, name: str) -> str | None:
         """What stops the player making a kind or an upgrade now: a building, money, supply or room."""
-        return prices.shortfall(self._state, self._side, name)
+        return costs.shortfall(self._state, self._side, name)
 
     def price(self, name: str) -> Price | None:
         """Of a kind, or of an upgrade's next level if it has one."""
-        return prices.price_of(self.rules, self._side, name)
+        return costs.price_of(self.rules, self._side, name)
 
     def free(self, kind: str) -> int:
         """How many finished buildings of a kind, or that stand in for it, could start something at once."""
@@ -243,12 +243,12 @@ class Player(FightingOrders, WorkingOrders):
 
     def addon_site(self, parent: str, tile: Tile, addon: str) -> Tile:
         """Where an add-on would go, for a parent with its top left on `tile`."""
-        return sites.addon_site(self._state, self.rules.units[parent], tile, self.rules.units[addon])
+        return placement.addon_site(self._state, self.rules.units[parent], tile, self.rules.units[addon])
 
     def sites_for(self, kind: str) -> Mask:
         """The top left tiles, as [row, column], of the legal sites for a building, as far as is known."""
-        return sites.known_sites(self._state, self._side, self.rules.units[kind])
+        return placement.known_sites(self._state, self._side, self.rules.units[kind])
 
     def can_place(self, kind: str, tile: Tile) -> bool:
         """Whether a site, given by its top left tile, is legal as far as is known."""
-        return sites.known_problem(self._state, self._side, self.rules.units[kind], tile) is None
+        return placement.known_problem(self._state, self._side, self.rules.units[kind], tile) is None

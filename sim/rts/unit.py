@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sim.rts.measures import Point
+from sim.rts.geometry import Point
 
 
 class Unit(Struct, frozen=True, gc=False):

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.qt import QT_PROBLEM
+from tests.support.qt import QT_PROBLEM
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 

@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
-from abode.stores import Store
-from abode.window import Window
+from abode.app.settings import Store
+from abode.app.window import Window
 from posh import parse_plan
 
 LEFT, NONE, SHIFT = (

@@ -23,14 +23,14 @@ from typer.testing import CliRunner
 from plans import shipped
 from posh import Behaviour
 from posh.library import catalogue_of
-from posh_arena.finding import find_world, world_names
-from posh_arena.match import Call, Order, Swap
+from posh_arena.match.build import arrange
+from posh_arena.match.model import Call, Order, Swap
+from posh_arena.match.runner import Runner
 from posh_arena.recording import recording_to
-from posh_arena.runner import Runner
-from posh_arena.setup import arrange
+from posh_arena.registry import find_world, world_names
 from posh_cli.main import app
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 PINNED = Path(__file__).with_name("surface.txt")
 PACKAGES = "posh", "sim", "behaviours", "plans", "posh_arena", "abode", "posh_cli"
 FAULTY = "from posh import Library\nbroken = Library(actions={'explore': lambda: 1 / 0})"
@@ -191,7 +191,7 @@ def json_keys():
         Path("faulty.py").write_text(FAULTY)
         Path("bad.lap").write_text("((RDC life")
         Path("copy.lap").write_text(shipped()["wumpus_explorer"].read_text().replace(" 0 >", " 2 >"))
-        shutil.copytree(ROOT / "tests" / "tuning" / "samples", ".", dirs_exist_ok=True)
+        shutil.copytree(ROOT / "tests" / "posh_arena" / "tuning" / "samples", ".", dirs_exist_ok=True)
         record_interventions("meddled.replay")
         for line in COMMANDS:
             done = CliRunner().invoke(app, [*line.split(), "--json"], catch_exceptions=False)

@@ -8,20 +8,20 @@ import re
 from dataclasses import fields
 from typing import Any
 
-from posh.plan.diagnostics import PlanError, quoted
-from posh.plan.edits.addresses import COLLECTION, Address, Kind, Place
-from posh.plan.edits.chunks import Chunk
-from posh.plan.edits.draft import Draft
+from posh.diagnostics import PlanError, quoted
+from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
+from posh.plan.edits.core.commented_out import FRAMES, Shape, only_form
+from posh.plan.edits.core.items import Item, outline
+from posh.plan.edits.core.transaction import Draft
 from posh.plan.edits.guards import set_guard
-from posh.plan.edits.items import Item, outline
-from posh.plan.edits.lines import COMMENT, form_end, indent_step, tokens
-from posh.plan.edits.muted import FRAMES, Shape, only_form
-from posh.plan.edits.patches import Edit, EditError
-from posh.plan.edits.phrases import show_clause, show_guard
-from posh.plan.edits.placing import GUARDS, LISTED, MEMBERS, lift_alone, put, put_definitions, resolve
-from posh.plan.edits.removing import loosened
-from posh.plan.edits.renaming import called_from, definitions_in, name_not_in, names_called, rename_all
-from posh.plan.edits.words import checked_prose
+from posh.plan.edits.infix import show_clause, show_guard
+from posh.plan.edits.insert import GUARDS, LISTED, MEMBERS, lift_alone, put, put_definitions, resolve
+from posh.plan.edits.references import called_from, definitions_in, name_not_in, names_called, rename_all
+from posh.plan.edits.remove import loosened
+from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.lines import COMMENT, form_end, indent_step, tokens
+from posh.plan.edits.text.patches import Edit, EditError
+from posh.plan.edits.validation import checked_prose
 from posh.plan.model import Condition, Guard, Name, Node, Period, Plan
 from posh.plan.reader import parse_plan
 

@@ -3,18 +3,26 @@
 import re
 from dataclasses import replace
 
-from posh.plan.diagnostics import quoted
-from posh.plan.edits.adding import written_retries
-from posh.plan.edits.addresses import COLLECTION, Address
-from posh.plan.edits.draft import Draft
-from posh.plan.edits.items import outline
-from posh.plan.edits.lines import BLANK, BREAK, indent_step, indentation, line_before, starts_line, tokens
-from posh.plan.edits.patches import Edit, EditError
-from posh.plan.edits.phrases import UNITS, parse_period, show_period
-from posh.plan.edits.placing import DEFINITIONS, LISTED, MEMBERS, ensure_collection, nils_after
-from posh.plan.edits.renaming import rename
-from posh.plan.edits.slots import own_slot, rank_slot
-from posh.plan.edits.words import checked_name, checked_prose, checked_string, with_plain_breaks
+from posh.diagnostics import quoted
+from posh.plan.edits.add import written_retries
+from posh.plan.edits.core.addresses import COLLECTION, Address
+from posh.plan.edits.core.items import outline
+from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.infix import UNITS, parse_period, show_period
+from posh.plan.edits.insert import DEFINITIONS, LISTED, MEMBERS, ensure_collection, nils_after
+from posh.plan.edits.references import rename
+from posh.plan.edits.text.lines import (
+    BLANK,
+    BREAK,
+    indent_step,
+    indentation,
+    line_before,
+    starts_line,
+    tokens,
+)
+from posh.plan.edits.text.patches import Edit, EditError
+from posh.plan.edits.text.slots import own_slot, rank_slot
+from posh.plan.edits.validation import checked_name, checked_prose, checked_string, with_plain_breaks
 from posh.plan.model import Node, Plan
 
 KINDS = ("DC", "RDC", "SDC", "SRDC")

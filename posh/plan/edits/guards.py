@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from posh.plan.edits.addresses import Address, Place
-from posh.plan.edits.chunks import Chunk
-from posh.plan.edits.draft import Draft
-from posh.plan.edits.items import Item
-from posh.plan.edits.patches import Edit, Patch, apply
-from posh.plan.edits.phrases import Clause, name_in, parse_clause, parse_guard
-from posh.plan.edits.placing import GUARDED, GUARDS, ensure_list_of_clauses, put, resolve
-from posh.plan.edits.slots import own_slot
+from posh.plan.edits.core.addresses import Address, Place
+from posh.plan.edits.core.items import Item
+from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.infix import Clause, name_in, parse_clause, parse_guard
+from posh.plan.edits.insert import GUARDED, GUARDS, ensure_list_of_clauses, put, resolve
+from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.patches import Edit, Patch, apply
+from posh.plan.edits.text.slots import own_slot
 from posh.plan.model import Condition, Name, Node, Plan, conditions_of
 
 

@@ -52,7 +52,7 @@ def _version() -> str:
     here = Path(__file__).parent
     checked = config.BOUNDSCHECK  # type: ignore[attr-defined]
     digest = hashlib.sha256(f"{numba.__version__} {checked}".encode())
-    for source in [*sorted(here.glob("*.py")), here.parent / "measures.py"]:
+    for source in [*sorted(here.rglob("*.py")), here.parent / "geometry.py"]:
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 

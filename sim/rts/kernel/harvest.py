@@ -1,5 +1,6 @@
 """Workers' round trips. One worker at a time uses a patch or a refinery."""
 
+from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, random_byte, report, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
@@ -19,7 +20,6 @@ from sim.rts.kernel.layout import (
     WAITING,
     WORKING,
 )
-from sim.rts.measures import STEP_FRAMES
 
 SAME_FIELD = 8 * TILE
 JITTER = 12  # frames

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.rts.measures import TILE_PX
+from sim.rts.geometry import TILE_PX
 
 # Positions are in 1/256 pixel and hit points in 1/256 point.
 PX = 256

@@ -1,9 +1,9 @@
 """Looking after friends: healing, repair, construction by a worker, and walking into a bunker."""
 
+from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, line_is_clear, report, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import ATTACK_MOVE, BUILT, ENTER, ENTERED, HP, IDLE, NOBODY, REPAIR, STAY, TILE
-from sim.rts.measures import STEP_FRAMES
 
 CARE = 7 * TILE  # how far a medic looks for work
 WHOLE = 1 << 16  # the prices of repairs are in parts of this

@@ -7,10 +7,10 @@ import math
 
 import numpy as np
 
+from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import report
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import HIDDEN, NEUTRAL, NOBODY, PLAYERS, SHOWN, TILE
-from sim.rts.measures import STEP_FRAMES
 
 LOOK_FRAMES = 4 * STEP_FRAMES  # between one look round and the next
 

@@ -5,10 +5,10 @@ from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 
-from sim.rts.files import FileError, convert, read_tables
-from sim.rts.maps.checking import problems_of
+from sim.config import FileError, convert, read_tables
 from sim.rts.maps.generator import generate
 from sim.rts.maps.model import GameMap
+from sim.rts.maps.validation import problems_of
 
 _FOLDER = Path(__file__).parent
 _GENERATED = re.compile(r"random([24])(?::([0-9]{1,18}))?")

@@ -10,6 +10,7 @@ from random import Random
 
 import numpy as np
 
+from sim.rts.geometry import Tile, area_of
 from sim.rts.maps.masks import connected, grown
 from sim.rts.maps.model import (
     DEPOT_TILES,
@@ -24,7 +25,6 @@ from sim.rts.maps.model import (
     GameMap,
     Mask,
 )
-from sim.rts.measures import Tile, area_of
 
 SIZE = 128
 CLIFF = 2

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from sim.rts.measures import TILE_PX, Point, Tile, centre_of
+from sim.rts.geometry import TILE_PX, Point, Tile, centre_of
 
 Mask = NDArray[np.bool_]
 

@@ -15,9 +15,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from sim.rts.geometry import TILE_PX, Point, tile_of
 from sim.rts.maps.masks import connected, grown
 from sim.rts.maps.model import GameMap, Mask
-from sim.rts.measures import TILE_PX, Point, tile_of
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from sim.rts.geometry import TILE_PX, Point
 from sim.rts.kernel.layout import SLOT_MASK
-from sim.rts.measures import TILE_PX, Point
-from sim.rts.production import Production
-from sim.rts.side import Side
-from sim.rts.state import State
+from sim.rts.state.game_state import State
+from sim.rts.state.player_state import Side
+from sim.rts.systems.production import Production
 from sim.rts.unit import Unit
 
 Who = Unit | int  # a unit, or its id

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from sim.rts.files import FileError, convert, read_tables, suggest
-from sim.rts.rules.consistency import inconsistencies
+from sim.config import FileError, convert, read_tables, suggest
 from sim.rts.rules.model import Kind, Race, Rules, Upgrade, Weapon
+from sim.rts.rules.validation import inconsistencies
 
 Tables = dict[str, Any]
 

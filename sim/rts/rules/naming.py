@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from sim.rts.files import suggest
+from sim.config import suggest
 from sim.rts.rules.model import Rules
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
-from sim.rts.files import FileError, convert, read_tables, suggest
+from sim.config import FileError, convert, read_tables, suggest
 from sim.rts.rules import merge, rules_with
 from sim.rts.rules.model import Positive, Rules
 

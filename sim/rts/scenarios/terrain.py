@@ -5,9 +5,9 @@ from random import Random
 
 import numpy as np
 
+from sim.rts.geometry import Tile, area_of
 from sim.rts.maps.masks import connected, fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, LOW, WALL, Base, GameMap, Mask
-from sim.rts.measures import Tile, area_of
 from sim.rts.scenarios.settings import Settings
 
 CLEARING = 3  # tiles of open ground round a base

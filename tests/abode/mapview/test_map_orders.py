@@ -2,12 +2,13 @@
 
 import pytest
 
-from abode.mapview import battlefield, orders
-from behaviours.rts import snapshots
-from posh_arena.match import Order
+from abode.mapview import manual_orders
+from abode.mapview.terrain import battlefield
+from behaviours.rts.adapter import frames
+from posh_arena.match.build import arrange
+from posh_arena.match.model import Order
+from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder, Recording
-from posh_arena.runner import Runner
-from posh_arena.setup import arrange
 from sim.rts.maps import model
 from sim.rts.rules import standard_rules
 from tests.abode.mapview.watcher import LEFT, MIDDLE, PLAIN, SHIFT, building, frame, recording_of, unit
@@ -122,14 +123,14 @@ def test_what_the_map_assumes_of_the_rts_is_so():
         return {name for name in among if test(kinds[name])}
 
     towers = those(lambda kind: kind.ground_weapon or kind.air_weapon) - units
-    assert towers == orders.TOWERS
-    assert those(lambda kind: not kind.ground_weapon, units | towers) == orders.MISSES_GROUND
-    assert those(lambda kind: not kind.air_weapon, units | towers) == orders.MISSES_AIR
-    assert those(lambda kind: not kind.speed, units) == orders.ROOTED
-    assert those(lambda kind: kind.repairable, units) == orders.MACHINES
-    assert those(lambda kind: kind.role == "worker") == orders.WORKERS
-    assert those(lambda kind: kind.refinery) == orders.REFINERIES
-    assert those(lambda kind: kind.infantry) == orders.INFANTRY
-    assert {name: kind.mode_of for name, kind in kinds.items() if kind.mode_of} == orders.DEPLOYED
+    assert towers == manual_orders.TOWERS
+    assert those(lambda kind: not kind.ground_weapon, units | towers) == manual_orders.MISSES_GROUND
+    assert those(lambda kind: not kind.air_weapon, units | towers) == manual_orders.MISSES_AIR
+    assert those(lambda kind: not kind.speed, units) == manual_orders.ROOTED
+    assert those(lambda kind: kind.repairable, units) == manual_orders.MACHINES
+    assert those(lambda kind: kind.role == "worker") == manual_orders.WORKERS
+    assert those(lambda kind: kind.refinery) == manual_orders.REFINERIES
+    assert those(lambda kind: kind.infantry) == manual_orders.INFANTRY
+    assert {name: kind.mode_of for name, kind in kinds.items() if kind.mode_of} == manual_orders.DEPLOYED
     ground = model.WALL + model.LOW + model.HIGH + model.LOW_RAMP + model.HIGH_RAMP
-    assert ground + snapshots.LOW_CREEP + snapshots.HIGH_CREEP == battlefield.LETTERS
+    assert ground + frames.LOW_CREEP + frames.HIGH_CREEP == battlefield.LETTERS

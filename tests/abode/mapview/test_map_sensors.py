@@ -3,9 +3,9 @@
 import pytest
 
 from behaviours.maze.world import MazeWorld
-from behaviours.world import Frame, Ray, Setup
+from posh.world import Frame, Ray, Setup
 from posh_arena import play, read_recording
-from posh_arena.finding import installed_world
+from posh_arena.registry import installed_world
 from tests.abode.mapview.watcher import FIELD, building, frame, recording_of, unit
 
 

@@ -1,9 +1,9 @@
 """Storms, scans and cloaking, from the simulator to the map."""
 
-from behaviours.rts.snapshots import Snapshots
-from behaviours.world import Area, Frame
+from behaviours.rts.adapter.frames import Snapshots
+from posh.world import Area, Frame
 from tests.abode.mapview.watcher import FIELD, frame, recording_of, unit
-from tests.rts.yard import at, bare, grant, run, spawn
+from tests.support.small_map import at, bare, grant, run, spawn
 
 
 def frame_of(game):

@@ -7,12 +7,12 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
-from abode.mapview import sprites
-from abode.mapview.glyphs import BUILDINGS, FIGURES
-from abode.mapview.insets import minimap_of
-from abode.mapview.palette import livery
-from behaviours.world import Look
+from abode.mapview.painting import sprites
+from abode.mapview.painting.glyphs import BUILDINGS, FIGURES
+from abode.mapview.painting.overlays import minimap_of
+from abode.mapview.painting.palette import livery
 from behaviours.wumpus.world import WumpusWorld
+from posh.world import Look
 from posh_arena import play, read_recording
 from posh_arena.recording import format as fmt
 from sim.rts.rules import standard_rules

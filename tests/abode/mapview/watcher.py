@@ -7,9 +7,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from abode.mapview import MapView
-from abode.mapview.insets import describe
+from abode.mapview.painting.overlays import describe
 from behaviours.rts.world import RtsWorld
-from behaviours.world import Entity, Frame, Setup
+from posh.world import Entity, Frame, Setup
 from posh_arena.recording import Recording
 from posh_arena.recording import format as fmt
 from posh_arena.recording.frames import Sampler

@@ -1,0 +1,1 @@
+"""The application: starting Qt, the main window, its tabs, menus, commands and settings."""

@@ -1,0 +1,264 @@
+"""Every command that acts on the open plan: its menu, its keys, and when it applies."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QApplication
+
+from abode.app import file_actions
+from abode.app.page import Page
+from abode.diagram.folds import MAX_DEPTH
+from abode.diagram.index import owner_of
+from abode.diagram.scene import Part
+from abode.editing import clipboard, fields
+from posh.plan import edits
+
+_ZOOM_STEP = 1.2
+
+
+class Command(NamedTuple):
+    """If `on_diagram`, its keys work only there, and so may be ones that a text field needs."""
+
+    text: str
+    keys: str
+    run: Callable[[Page], object]
+    applies: Callable[[Page], object] = lambda page: True
+    on_diagram: bool = False
+
+
+def _editable(page: Page) -> bool:
+    return not page.document.broken
+
+
+def _drawn(page: Page) -> bool:
+    return page.perspective != "source" and bool(page.session.roots)
+
+
+def _is(*kinds: str) -> Callable[[Page], bool]:
+    return lambda page: (
+        _editable(page) and page.session.address is not None and page.session.address.kind in kinds
+    )
+
+
+_member = _is("drive", "element")
+_ordered = _is("drive", "element", "step", "clause")
+_piece = _is("drive", "element", "step", "clause", "competence", "pattern")
+
+
+def _field(page: Page, part: Part) -> fields.Field | None:
+    address = page.session.address
+    if address is None or not _editable(page):
+        return None
+    return (
+        fields.CLAUSE
+        if (address.kind, part) == ("clause", "name")
+        else fields.field_at(owner_of(address).kind, part)
+    )
+
+
+def _editing(text: str, keys: str, part: Part) -> Command:
+    def run(page: Page) -> None:
+        if field := _field(page, part):
+            page.editor.ask(field)
+
+    return Command(text, keys, run, partial(_field, part=part), on_diagram=True)
+
+
+def _on_selection(
+    text: str, keys: str, run: Callable[[Page], object], applies: Callable[[Page], object] = _piece
+) -> Command:
+    return Command(text, keys, run, applies, on_diagram=True)
+
+
+def _copy(page: Page) -> bool:
+    if pieces := page.editor.copy():
+        clipboard.put(pieces)
+    return bool(pieces)
+
+
+def _cut(page: Page) -> None:
+    if _copy(page):
+        page.editor.on_selection("cut", edits.delete, keep=False)
+
+
+def _paste(page: Page) -> None:
+    page.editor.paste(clipboard.pieces())
+
+
+def _undo(page: Page) -> None:
+    page.in_place.end()
+    page.document.undo()
+
+
+def _redo(page: Page) -> None:
+    page.in_place.end()
+    page.document.redo()
+
+
+def _focus(page: Page) -> None:
+    row = page.session.row
+    while row and not (row.foldable or row.kind in ("competence", "pattern")):
+        row = row.parent
+    if row:
+        page.session.set_focus((row.target.definition or row.item if row.target else row.item).address)
+    else:
+        page.said.emit("Select a competence or a pattern to focus on.")
+
+
+def _subject(page: Page) -> str:
+    """The name that is picked in the library, if the user is there, or else in the plan."""
+    in_library = page.library.isAncestorOf(QApplication.focusWidget() or page) and page.library.current
+    return in_library.text if in_library else page.editor.subject()
+
+
+def _search_library(page: Page) -> None:
+    page.library.show()
+    page.library.search.selectAll()
+    page.library.search.setFocus()
+
+
+def _inspect(page: Page) -> None:
+    page.inspector.show()
+    page.inspector.take_focus()
+
+
+def _write_missing(page: Page) -> None:
+    if missing := page.inspector.missing_primitive():
+        page.inspector.skeleton_wanted.emit(*missing)
+
+
+def _tied(page: Page) -> bool:
+    return _is("step", "clause")(page) or (_member(page) and bool(page.session.row and page.session.row.tied))
+
+
+def _open_to(depth: int) -> Callable[[Page], None]:
+    return lambda page: page.session.open_to(depth)
+
+
+UNDO = Command("&Undo", "Ctrl+Z", _undo, lambda page: page.document.history.done)
+REDO = Command("&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.document.history.undone)
+MUTE = _on_selection("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
+
+Section = tuple[Command, ...]
+
+ADD: Section = (
+    Command("Add &drive", "Ctrl+D", lambda page: page.editor.add_drive(), _editable),
+    Command(
+        "Add &element or step",
+        "Ctrl+E",
+        lambda page: page.editor.add_inside(),
+        lambda page: _editable(page) and page.editor.place_inside(),
+    ),
+    Command("New &competence", "Ctrl+Shift+C", lambda page: page.editor.add_competence(), _editable),
+    Command("New action &pattern", "Ctrl+Shift+P", lambda page: page.editor.add_pattern(), _editable),
+)
+TYPE: Section = (
+    _editing("Edit &name", "Return, Enter, F2", "name"),
+    _editing("Edit &trigger or goal", "T", "trigger"),
+    _editing("Edit what it d&oes", "D", "target"),
+    _editing("Edit per&iod or tries", "P", "limit"),
+    _editing("Edit note", "N", "note"),
+)
+CLIPBOARD: Section = (
+    _on_selection("Cu&t", "Ctrl+X", _cut),
+    _on_selection("&Copy", "Ctrl+C", _copy),
+    _on_selection("&Paste", "Ctrl+V", _paste, _editable),
+    _on_selection(
+        "D&uplicate", "Ctrl+Shift+D", lambda page: page.editor.on_selection("duplicate", edits.duplicate)
+    ),
+    _on_selection(
+        "&Delete", "Del, Backspace", lambda page: page.editor.on_selection("delete", edits.delete, keep=False)
+    ),
+    MUTE,
+    _on_selection(
+        "Mute or unmute its tri&gger or goal",
+        "Shift+M",
+        lambda page: page.editor.toggle_guard_mute(),
+        lambda page: (
+            _editable(page) and page.session.row and page.session.row.item.guard and page.session.row.clauses
+        ),
+    ),
+)
+MOVE: Section = (
+    _on_selection("Move &up", "Alt+Up", lambda page: page.editor.move(up=True), _ordered),
+    _on_selection("Move do&wn", "Alt+Down", lambda page: page.editor.move(up=False), _ordered),
+    _on_selection(
+        "&Join the priority above, or move right",
+        "Alt+Right",
+        lambda page: page.editor.move_sideways(right=True),
+        _ordered,
+    ),
+    _on_selection(
+        "Join the priority &below",
+        "Alt+Shift+Right",
+        lambda page: page.editor.on_selection("change of priority", partial(edits.join_group, below=True)),
+        _member,
+    ),
+    _on_selection(
+        "&Leave its priority group, or move left",
+        "Alt+Left",
+        lambda page: page.editor.move_sideways(right=False),
+        _tied,
+    ),
+)
+REFACTOR: Section = (
+    Command(
+        "&Rename everywhere…",
+        "Shift+F2",
+        lambda page: page.editor.rename_everywhere(page.editor.subject()),
+        _piece,
+    ),
+    Command("Find u&ses", "Shift+F12", lambda page: page.show_uses(_subject(page)), _subject),
+    Command("E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _member),
+    Command(
+        "Open the primitive's source",
+        "F12",
+        lambda page: file_actions.show_source_of(page, _subject(page)),
+        lambda page: _subject(page) in page.session.libraries.by_name,
+    ),
+    Command(
+        "Write the missing primitive…",
+        "Ctrl+Shift+M",
+        _write_missing,
+        lambda page: page.inspector.missing_primitive(),
+    ),
+)
+FIND: Section = (
+    Command("&Find…", "Ctrl+F", lambda page: page.find_bar.begin()),
+    Command("Search the &library", "Ctrl+K", _search_library),
+    Command("Go to the &inspector", "Ctrl+I", _inspect),
+    Command("Go to the next pr&oblem", "F8", lambda page: page.findings.go_to_next_problem()),
+    Command("Go to the diagram", "F6", lambda page: page.focus_view()),
+)
+FOLD: Section = (
+    Command("&Expand all", "Ctrl+]", _open_to(MAX_DEPTH), _drawn),
+    Command("&Collapse all", "Ctrl+[", _open_to(0), _drawn),
+    *(Command(f"Expand to depth &{depth}", f"Alt+{depth}", _open_to(depth), _drawn) for depth in (1, 2, 3)),
+)
+FOCUS: Section = (
+    Command(
+        "Focus on this de&finition", "Ctrl+Return", _focus, lambda page: _drawn(page) and page.session.row
+    ),
+    Command(
+        "Show the &whole plan", "", lambda page: page.session.set_focus(None), lambda page: page.session.focus
+    ),
+)
+ZOOM: Section = (
+    Command(
+        "Zoom &in", "Ctrl++, Ctrl+=", lambda page: page.canvas.set_zoom(page.canvas.zoom * _ZOOM_STEP), _drawn
+    ),
+    Command("Zoom o&ut", "Ctrl+-", lambda page: page.canvas.set_zoom(page.canvas.zoom / _ZOOM_STEP), _drawn),
+    Command("&Actual size", "Ctrl+0", lambda page: page.canvas.set_zoom(1), _drawn),
+    Command("Fi&t", "Ctrl+9", lambda page: page.canvas.fit(), _drawn),
+)
+EXPORT: Section = tuple(
+    Command(
+        f"Export as {ending.upper()}…",
+        "",
+        partial(file_actions.export_diagram, ending=ending),
+        lambda page: page.session.roots,
+    )
+    for ending in ("svg", "pdf", "png")
+)
+CONTEXT = (TYPE, ADD[:2], CLIPBOARD, MOVE, REFACTOR, FOCUS)

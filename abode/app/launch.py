@@ -1,0 +1,104 @@
+"""Starts Qt, for the editor or for one drawing. Each function raises QtUnavailableError if it cannot."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from abode.app.qt_check import require_display, require_fonts, require_qt
+
+if TYPE_CHECKING:
+    from abode.diagram.perspectives import Drawing
+    from posh import Plan
+    from posh_arena.match.model import Match
+
+
+def run_editor(
+    files: Sequence[str],
+    world: str | None = None,
+    libraries: Sequence[str] = (),
+    watch: "tuple[Match, int] | None" = None,
+) -> int:
+    """`watch` is a match to play in the debugger, and the player whose plan is shown."""
+    require_display()
+    from PySide6.QtWidgets import QApplication
+
+    from abode.app.settings import Store
+    from abode.app.window import Window
+    from plans import shipped
+
+    application = QApplication(["abode"])
+    application.setApplicationName("ABODE")
+    application.setStyle("Fusion")
+    require_fonts()
+    # What is not a path may be a module's name.
+    paths = {name: Path(name).absolute() for name in filter(os.path.exists, libraries)}
+    window = Window(Store(), world, [str(paths.get(name, name)) for name in libraries])
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        window.notice.tell(
+            f"ABODE hit a bug of its own ({kind.__name__}: {error}). Your text is intact; save it."
+        )
+
+    sys.excepthook = report
+    # Qt's loop gives Python no turn to raise KeyboardInterrupt. Unsaved work comes back at the next start.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for path in paths.values():
+        window.store.note_recent(window.store.settings.recent_libraries, path)
+    calm_the_collector()
+    window.start()
+    for name in files:
+        if name in shipped() and not os.path.isfile(name):  # noqa: PTH113 (it takes any string without raising)
+            window.open_copy(shipped()[name])
+        else:
+            window.open(Path(name), or_create=True)
+    if watch:
+        window.debugging.watch(*watch)
+    window.greet()
+    return application.exec()
+
+
+def calm_the_collector() -> None:
+    """An edit of a large plan makes many small objects, and by default each few hundred start a search."""
+    gc.freeze()
+    gc.set_threshold(100_000, 5, 10)
+
+
+def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focus: str | None) -> None:
+    """Raises DrawingError for a fault in what was asked."""
+    require_qt()
+    from PySide6.QtGui import QGuiApplication
+
+    from abode.diagram.export import ExportError, export
+    from abode.diagram.folds import MAX_DEPTH, Folds
+    from abode.diagram.index import Index
+    from abode.diagram.perspectives import colours, lay_out
+    from abode.diagram.rows import unfold
+    from abode.style.theme import LIGHT
+    from posh.diagnostics import did_you_mean
+
+    if QGuiApplication.instance() is None:
+        QGuiApplication(["posh", "-platform", "offscreen"] if sys.platform == "linux" else ["posh"])
+    require_fonts()
+    index = Index(plan)
+    if focus is not None and focus not in index.definitions:
+        hint = did_you_mean(focus, index.definitions)
+        raise DrawingError(
+            f"the plan has no competence or pattern called '{focus}'" + (f"; {hint}" if hint else "")
+        )
+    roots = unfold(index, Folds(MAX_DEPTH if depth is None else depth), index.definitions.get(focus or ""))
+    if not roots:
+        raise DrawingError("the plan is empty, so there is nothing to draw")
+    try:
+        export(lay_out(drawing, roots), colours(drawing, LIGHT), output, Path(plan.file).stem)
+    except ExportError as error:
+        raise DrawingError(str(error)) from None
+
+
+class DrawingError(Exception):
+    """The message says why."""

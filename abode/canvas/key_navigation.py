@@ -1,0 +1,72 @@
+"""The keys that move the selection about the diagram."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+
+from abode.canvas.view import Canvas
+from abode.diagram.rows import Row
+
+_PAGE_ROWS = 15
+_Key = Qt.Key
+
+
+class Walker(QObject):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._session = canvas.session
+        canvas.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress or not self._session.rows:
+            return False
+        if event.modifiers() & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier):
+            return False
+        session, key = self._session, event.key()
+        shift, row = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), session.row
+        far = len(session.rows)
+        strides: dict[int, int] = {
+            _Key.Key_Up: -1,
+            _Key.Key_PageUp: -_PAGE_ROWS,
+            _Key.Key_Home: -far,
+            _Key.Key_Down: 1,
+            _Key.Key_PageDown: _PAGE_ROWS,
+            _Key.Key_End: far,
+        }
+        if key in strides:
+            self._stride(row, strides[key], extending=shift)
+        elif key == _Key.Key_Escape and session.focus:
+            session.set_focus(None)
+        elif key == _Key.Key_Escape:
+            session.select(row if session.also or (row and session.address != row.item.address) else None)
+        elif row and key in (_Key.Key_Left, _Key.Key_Right):
+            self._sideways(row, right=key == _Key.Key_Right, deeply=shift)
+        elif row and key == _Key.Key_Space:
+            session.set_open(row, not row.children, deeply=shift)
+        elif row and row.kind != "step" and event.text() in ("[", "]"):
+            stops = [None, *(clause.address for clause in row.clauses)]
+            here = stops.index(session.address) if session.address in stops else 0
+            session.select(row, stops[(here + (1 if event.text() == "]" else -1)) % len(stops)])
+        else:
+            return False
+        return True
+
+    def _stride(self, row: Row | None, by: int, *, extending: bool) -> None:
+        """Steps lie across the page, so up and down pass over them."""
+        extending = extending and bool(row and row.parent)
+        if row and row.parent and extending:
+            rows = row.parent.children
+        else:
+            rows = [one for one in self._session.rows.values() if one.kind != "step" or one is row]
+        here = rows.index(row) if row in rows else -1
+        go = self._session.extend_to if extending else self._session.select
+        go(rows[min(max(here + by, 0), len(rows) - 1)])
+
+    def _sideways(self, row: Row, *, right: bool, deeply: bool) -> None:
+        session = self._session
+        if row.foldable and (bool(row.children) != right or deeply):
+            session.set_open(row, right, deeply=deeply)
+        elif row.kind == "step" and row.parent:
+            line = [row.parent, *row.parent.children]
+            session.select(line[min(line.index(row) + (1 if right else -1), len(line) - 1)])
+        elif following := (row.children[0] if row.children else None) if right else row.parent:
+            session.select(following)

@@ -1,0 +1,194 @@
+"""The mouse on the diagram: selecting, folding, dragging, panning and tool tips."""
+
+from html import escape
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from abode.canvas.view import Canvas
+from abode.diagram.index import name_of, target_of
+from abode.diagram.rows import Row
+from abode.diagram.scene import Box, Card, Label, Shape, Spot
+from abode.editing import fields
+from abode.editing.completion import describe
+from abode.editing.drops import Drop, Name, drop_at
+from abode.editing.editor import Editor, worded
+from abode.style.theme import width_of
+from posh.plan.edits import Address, Place
+
+_SCROLL_ZONE = 24
+_BUTTONS = ("fold", "add", "uses")
+
+
+class Pointer(QObject):
+    menu_wanted = Signal(QPoint)
+    uses_wanted = Signal(str)
+
+    def __init__(self, canvas: Canvas, editor: Editor) -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self._editor = editor
+        self._session = editor.session
+        self._pressed_at: QPoint | None = None
+        self._held: Address | None = None  # with none, a drag pans
+        self._dragged: tuple[Name | Address, QPoint] | None = None
+        self._drop: Drop | None = None
+        self._scroll = QTimer(self, interval=30)
+        self._scroll.timeout.connect(self._scroll_at_edge)
+        canvas.viewport().installEventFilter(self)
+        canvas.installEventFilter(self)
+
+    def drag(self, dragged: Name | Address, point: QPoint) -> None:
+        """Show what a drop at this point of the viewport would do."""
+        canvas, where = self._canvas, self._canvas.to_scene(point)
+        inside = (
+            canvas.isVisible()
+            and canvas.viewport().rect().contains(point)
+            and not self._session.document.broken
+        )
+        self._dragged = (dragged, point)
+        self._drop = drop_at(self._editor, canvas.scene, where, dragged) if inside else None
+        name = dragged.text if isinstance(dragged, Name) else dragged.name
+        words = f"{name}: {self._drop.words}" if self._drop else name
+        width = width_of(words, "small") + 16
+        right = canvas.to_scene(canvas.viewport().rect().topRight()).x()
+        tag = QRectF(min(where.x() + 14, right - width - 4), where.y() + 14, width, 22)
+        ghost: list[Shape] = [
+            Box(tag, "accent", None, 5),
+            Label(tag.left() + 8, tag.center().y(), words, "small", "on_accent"),
+        ]
+        canvas.extras = [*([self._drop.shape] if self._drop else []), *ghost] if inside else []
+        canvas.refresh()
+        if not self._scroll.isActive():
+            self._scroll.start()
+
+    def let_go(self, *, cancelled: bool = False) -> None:
+        drop, self._drop = self._drop, None
+        self._dragged = self._pressed_at = self._held = None
+        self._scroll.stop()
+        self._canvas.extras = []
+        self._canvas.refresh()
+        if drop and not cancelled:
+            self._canvas.setFocus()
+            drop.carry_out()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if isinstance(event, QContextMenuEvent):
+            self._ask_for_menu(event)
+        elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self._dragged:
+            self.let_go(cancelled=True)
+        elif watched is self._canvas:
+            return False
+        elif isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), self.tip_at(event.pos()), self._canvas)
+        elif not isinstance(event, QMouseEvent):
+            return False
+        elif kind == QEvent.Type.MouseButtonPress:
+            self._press(event)
+        elif kind == QEvent.Type.MouseButtonDblClick:
+            self._double_click(event)
+        elif kind == QEvent.Type.MouseMove:
+            self._move(event)
+        else:
+            self.let_go()
+        return True
+
+    def tip_at(self, point: QPoint) -> str:
+        card, spot = self._under(point)
+        if card is None:
+            return ""
+        row, said = card.row, [card.row.note]
+        said += map(worded, self._session.faults.about(row.item.address))
+        about = spot.clause.name if spot and spot.clause else ""
+        if row.kind == "step" or (spot and spot.part == "target"):
+            about = target_of(row.item)
+        if about and row.target and row.target.definition and not (spot and spot.clause):
+            said.insert(0, ", ".join(map(name_of, row.target.definition.children[:12])))
+        elif entry := self._session.libraries.by_name.get(about):
+            said.insert(0, f"{about}: {describe(entry)}")
+        if self._session.faults.severity_beneath(row):
+            said.append("There is a problem in what is folded away here.")
+        return "".join(f"<p>{'<br>'.join(escape(words).splitlines())}</p>" for words in said if words)
+
+    def _under(self, point: QPoint | QPointF) -> tuple[Card | None, Spot | None]:
+        where = self._canvas.to_scene(point)
+        card = self._canvas.scene.card_at(where)
+        return card, card.spot_at(where) if card else None
+
+    def _press(self, event: QMouseEvent) -> None:
+        card, spot = self._under(event.position())
+        self._canvas.setFocus()
+        self._pressed_at, self._held = event.position().toPoint(), None
+        if card is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        row, shift = card.row, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if spot and spot.part in _BUTTONS:
+            self._pressed_at = None
+            self._push(row, spot, shift)
+        elif shift:
+            self._session.extend_to(row)
+        else:
+            self._session.select(row, spot.clause if spot else None)
+            movable = (spot and spot.clause) or row.kind in ("drive", "element", "step")
+            self._held = self._session.address if movable else None
+
+    def _push(self, row: Row, spot: Spot, shift: bool) -> None:
+        if spot.part == "fold":
+            folding = row if row.foldable else row.parent or row
+            self._session.select(folding)
+            self._session.set_open(folding, not folding.children, deeply=shift)
+            return
+        self._session.select(row)
+        if spot.part == "uses":
+            self.uses_wanted.emit(self._editor.subject())
+        elif row.kind == "collection":
+            self._editor.add_drive(Place(row.item.address))
+        else:
+            self._editor.add_inside(Place(row.item.address))
+
+    def _double_click(self, event: QMouseEvent) -> None:
+        card, spot = self._under(event.position())
+        if spot and spot.part == "fold":
+            self._press(event)
+        if card is None or event.button() != Qt.MouseButton.LeftButton or (spot and spot.part in _BUTTONS):
+            return
+        self._session.select(card.row)
+        part = "name" if spot is None else "trigger" if spot.part == "clause" else spot.part
+        self._editor.ask(fields.field_at(card.row.kind, part) or fields.FIELDS[card.row.kind][0])
+
+    def _move(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        if self._pressed_at is None or event.buttons() == Qt.MouseButton.NoButton:
+            _, spot = self._under(point)
+            pushable = spot and spot.part in _BUTTONS
+            self._canvas.viewport().setCursor(
+                Qt.CursorShape.PointingHandCursor if pushable else Qt.CursorShape.ArrowCursor
+            )
+        elif self._held is None:
+            self._canvas.pan(self._pressed_at - point)
+            self._pressed_at = point
+        elif (
+            self._dragged or (point - self._pressed_at).manhattanLength() >= QApplication.startDragDistance()
+        ):
+            self.drag(self._held, point)
+
+    def _scroll_at_edge(self) -> None:
+        if self._dragged:
+            (dragged, point), view = self._dragged, self._canvas.viewport().rect()
+            over = max(point.y() - view.bottom() + _SCROLL_ZONE, 0) + min(point.y() - _SCROLL_ZONE, 0)
+            if over and view.left() <= point.x() <= view.right():
+                self._canvas.pan(QPoint(0, over))
+                self.drag(dragged, point)
+
+    def _ask_for_menu(self, event: QContextMenuEvent) -> None:
+        view, where = self._canvas.viewport(), event.globalPos()
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            card, spot = self._under(view.mapFromGlobal(where))
+            if not (card and self._session.also and card.row.item.address in self._session.chosen):
+                self._session.select(card.row if card else None, spot.clause if spot else None)
+        elif rect := self._canvas.rect_of("name"):
+            where = view.mapToGlobal(rect.bottomLeft())
+        self._pressed_at = None
+        self.menu_wanted.emit(where)

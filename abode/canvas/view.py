@@ -1,0 +1,174 @@
+"""Shows a session's rows in one perspective, with zoom and scrolling. It neither selects nor edits."""
+
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from abode.diagram.paint import Light, Overlay, paint_scene
+from abode.diagram.perspectives import Drawing, colours, lay_out
+from abode.diagram.scene import Card, Part, Scene, Shape
+from abode.document.session import Session
+from abode.style.theme import LIGHT
+
+MIN_ZOOM, MAX_ZOOM = 0.1, 4.0
+_FIT_LIMIT = 1.5
+
+
+class Canvas(QAbstractScrollArea):
+    moved = Signal()  # things are no longer where they were on screen
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.drawing: Drawing = "logic"
+        self.theme = LIGHT
+        self.zoom = 1.0
+        self.sought = ""
+        self.extras: list[Shape] = []
+        self.light: Light | None = None
+        self._scene: Scene | None = None
+        self.setObjectName("canvas")
+        self.setAccessibleName("Diagram")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # The ladder fills the width, so a bar that came and went would make it reflow.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.viewport().setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        for bar in self.horizontalScrollBar(), self.verticalScrollBar():
+            bar.setSingleStep(32)
+        session.rows_changed.connect(self.invalidate)
+        session.selection_changed.connect(self.show_selection)
+        session.faults_changed.connect(self.refresh)
+
+    @property
+    def scene(self) -> Scene:
+        if self._scene is None:
+            self._scene = lay_out(self.drawing, self.session.roots, self.viewport().width() / self.zoom)
+            self._fit_bars()
+        return self._scene
+
+    @property
+    def transform(self) -> QTransform:
+        """From the scene to the viewport."""
+        x, y = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
+        return QTransform(self.zoom, 0, 0, self.zoom, -x, -y)
+
+    @property
+    def selected_card(self) -> Card | None:
+        return self.scene.cards.get(self.session.row.path) if self.session.row else None
+
+    def to_scene(self, point: QPoint | QPointF) -> QPointF:
+        return self.transform.inverted()[0].map(QPointF(point))
+
+    def rect_of(self, part: Part) -> QRect | None:
+        """Where a part of the selection is in the viewport."""
+        if (card := self.selected_card) is None:
+            return None
+        clause = next((spot for spot in card.spots if spot.clause == self.session.address), None)
+        spot = clause if part == "clause" else card.spot(part) or card.spot("name")
+        return self.transform.mapRect(spot.rect if spot else card.rect).toRect()
+
+    def refresh(self) -> None:
+        self.viewport().update()
+
+    def invalidate(self) -> None:
+        self._scene = None
+        self.refresh()
+
+    def set_drawing(self, drawing: Drawing) -> None:
+        self.drawing = drawing
+        self.invalidate()
+        self.show_selection()
+        self.moved.emit()
+
+    def set_zoom(self, zoom: float, about: QPointF | None = None) -> None:
+        """What is under `about`, a point of the viewport, stays there."""
+        about = about or QPointF()
+        fixed = self.to_scene(about)
+        self.zoom = min(max(zoom, MIN_ZOOM), MAX_ZOOM)
+        self.invalidate()
+        if self.scene.cards:
+            self.horizontalScrollBar().setValue(round(fixed.x() * self.zoom - about.x()))
+            self.verticalScrollBar().setValue(round(fixed.y() * self.zoom - about.y()))
+        self.moved.emit()
+
+    def fit(self) -> None:
+        """The ladder reflows as it is zoomed, so the greatest zoom that fits is searched for."""
+        width, height = self.width() - self.verticalScrollBar().width(), self.height()
+        low, high = MIN_ZOOM, _FIT_LIMIT
+        for _ in range(9):
+            zoom = (low + high) / 2
+            scene = lay_out(self.drawing, self.session.roots, width / zoom)
+            fits = scene.width * zoom <= width + 0.5 and scene.height * zoom <= height
+            low, high = (zoom, high) if fits else (low, zoom)
+        self.set_zoom(low)
+
+    def pan(self, by: QPoint) -> None:
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() + by.x())
+        self.verticalScrollBar().setValue(self.verticalScrollBar().value() + by.y())
+
+    def show_selection(self) -> None:
+        self.refresh()
+        if self.isVisible() and (card := self.selected_card):
+            wanted, view = self.transform.mapRect(card.rect).toRect(), self.viewport().rect()
+            dx = min(max(wanted.right() + 8 - view.right(), 0), wanted.left() - 8)
+            dy = min(max(wanted.bottom() + 8 - view.bottom(), 0), wanted.top() - 8)
+            # A row that is wider than the window is in view wherever it is scrolled to.
+            spans = wanted.width() > view.width() and wanted.intersects(view.adjusted(0, dy, 0, dy))
+            self.pan(QPoint(0 if spans else dx, dy))
+            self.setAccessibleDescription(f"{card.row.kind} {card.row.name}")
+
+    def _fit_bars(self) -> None:
+        scene, view = self.scene, self.viewport()
+        for bar, size, room in (
+            (self.horizontalScrollBar(), scene.width, view.width()),
+            (self.verticalScrollBar(), scene.height, view.height()),
+        ):
+            bar.setPageStep(room)
+            bar.setRange(0, max(0, round(size * self.zoom) - room))
+            bar.setEnabled(bar.maximum() > 0)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.refresh()
+        self.moved.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.drawing == "logic" and event.size().width() != event.oldSize().width():
+            self.invalidate()
+        self._fit_bars()
+        self.moved.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.set_zoom(self.zoom * 1.1 ** (event.angleDelta().y() / 120), event.position())
+        else:
+            super().wheelEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        session, scene, theme = self.session, self.scene, colours(self.drawing, self.theme)
+        overlay = Overlay(
+            selected=session.row.path if session.row else None,
+            clause=session.address,
+            also=[row.path for row in session.also],
+            faults=session.faults,
+            sought=self.sought,
+            stale=session.document.broken,
+            extras=self.extras,
+            light=self.light,
+        )
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme["canvas"])
+            if not scene.cards:
+                why = (
+                    "once the source has no errors"
+                    if session.document.broken
+                    else "once the plan has a drive"
+                )
+                painter.setPen(theme["soft"])
+                painter.drawText(
+                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, f"The diagram appears {why}."
+                )
+            painter.setTransform(self.transform)
+            paint_scene(
+                painter, scene, theme, self.transform.inverted()[0].mapRect(QRectF(event.rect())), overlay
+            )

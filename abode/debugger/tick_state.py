@@ -1,0 +1,87 @@
+"""One tick, by the names that a plan keeps as it is edited."""
+
+from functools import lru_cache
+
+from posh.plan.model import ActionPattern
+from posh_arena.explain.results import Step
+from posh_arena.explain.sentences import period_text
+from posh_arena.explain.tick_trace import story_of
+from posh_arena.live.breakpoints import outline_of
+from posh_arena.live.run import Run
+from posh_arena.recording import Recording
+
+HELD, FAILED = "✓", "✕"
+_STATES = {
+    "fired": "▶ fired",
+    "blocked": f"{FAILED} blocked",
+    "outranked": "· outranked",
+    "spent": "∅ no tries left",
+    "goal": f"{HELD} goal met",
+    "fault": "! cut off",
+}
+
+
+class Moment:
+    def __init__(self, recording: Recording, player: int, agent: int, number: int) -> None:
+        decision = recording.decision(number, player, agent)
+        self.plan = decision.plan
+        self.story = story = story_of(decision, outline_of(decision.plan))
+        self.verdicts = {one.element: one for one in story.verdicts}
+        # By the element, or the owner of the goal, and the clause's text.
+        self.clauses = {(one.element or one.goal, one.clause.text): one for one in story.steps if one.clause}
+        places = {
+            step: (one.name.text, place)
+            for one in decision.plan.definitions
+            if isinstance(one, ActionPattern)
+            for place, step in enumerate(one.steps)
+        }
+        self.steps: dict[tuple[str, int], Step] = {}  # by pattern and place
+        for event, step in zip(decision.events, story.steps, strict=True):
+            if event.node in places:
+                self.steps[places[event.node]] = step
+            elif step.kind == "entered" and isinstance(step.value, int):
+                self.steps[step.name, step.value] = step
+
+    def fired(self, element: str) -> bool:
+        verdict = self.verdicts.get(element)
+        return bool(verdict and verdict.cause.status == "fired")
+
+    def state(self, element: str) -> str:
+        verdict = self.verdicts.get(element)
+        if verdict is None:
+            return "+ not yet run"
+        if verdict.cause.via:
+            return "· not reached"
+        if verdict.cause.status == "waiting" and verdict.step:
+            return f"◔ in {period_text(verdict.step.value, self.story)}"
+        return _STATES.get(verdict.cause.status, "· not reached")
+
+    def trail(self, after: str = "") -> str:
+        """The way that the tick went: all of it, or from an element on."""
+        parts: list[str] = []
+        within = ""  # a pattern is entered again for each of its steps
+        for step in self.story.steps:
+            if step.kind in ("fired", "chosen") and step.name == after:
+                parts.clear()
+            elif step.kind in ("fired", "chosen"):
+                parts.append(step.name.rpartition("/")[2])
+            elif step.kind == "entered":
+                if (parts or not after) and step.name not in (within, *parts[-1:]):
+                    parts.append(step.name)
+                within = step.name
+            elif step.kind == "acted" or (step.kind == "sensed" and not (step.element or step.goal)):
+                parts.append(f"{step.name} {HELD if step.held else FAILED}")
+            elif step.kind in ("achieved", "failed"):
+                parts.append(f"goal met {HELD}" if step.kind == "achieved" else f"nothing ready {FAILED}")
+        reason = f" {self.story.reason}" if self.story.reason else ""
+        return "  →  ".join(parts) + reason
+
+
+_moment = lru_cache(maxsize=256)(Moment)
+
+
+def moment_at(run: Run, player: int, seconds: float) -> Moment | None:
+    number = run.tick_at(seconds, player)
+    if number < 0 or run.is_gone(seconds, player):
+        return None
+    return _moment(run.recording, player, run.agent(player), number)

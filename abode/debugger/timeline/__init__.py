@@ -1,0 +1,1 @@
+"""The debugger's timeline: its tracks and the playback controls."""

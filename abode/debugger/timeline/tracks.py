@@ -1,0 +1,247 @@
+"""The parts of the timeline. Each shows the same stretch of the match, and a drag on any of them scrubs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from abode.debugger.tick_overlay import elided
+from abode.diagram.paint import paint_shapes
+from abode.diagram.scene import Box, Label, Line, Polygon, Shape
+from abode.style.theme import LIGHT, Theme, width_of
+from posh_arena.live.firing_index import Series
+from posh_arena.timefmt import format_time
+
+NAMES = 170
+LANE = 14
+PLOT = 48
+_STRIDES = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 36_000, 360_000)
+
+
+@dataclass(slots=True)
+class Scale:
+    start: float = 0.0
+    end: float = 60.0
+    pixels: float = 100.0
+    playhead: float = 0.0
+    edge: float = 0.0  # how far the match has been played
+
+    def x(self, seconds: float) -> float:
+        return NAMES + (seconds - self.start) / (self.end - self.start) * self.pixels
+
+    def seconds(self, x: float) -> float:
+        return self.start + (x - NAMES) / self.pixels * (self.end - self.start)
+
+    def places(self, times: Sequence[float]) -> NDArray[np.float64]:
+        return np.asarray(times, np.float64) * (self.pixels / (self.end - self.start)) + self.x(0)
+
+
+class Strip(QWidget):
+    """What it shows is drawn once into a picture, over which the playhead moves."""
+
+    scrubbed = Signal(float)
+    zoomed = Signal(float, float)  # by a factor, about a time
+    picked = Signal(int)  # a line, by a click on its name
+
+    line_height = LANE
+
+    def __init__(self, scale: Scale, name: str) -> None:
+        super().__init__()
+        self.scale, self.theme = scale, LIGHT
+        self.setAccessibleName(name)
+        self._picture: QPixmap | None = None
+        self._scrubbing = False
+
+    def redraw(self) -> None:
+        self._picture = None
+        self.update()
+
+    def draw(self, painter: QPainter, theme: Theme) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._picture is None or self._picture.size() != self.size() * ratio:
+            self._picture = QPixmap(self.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(self.theme["card"])
+            with QPainter(self._picture) as painter:
+                self.draw(painter, self.theme)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            if self.scale.start <= self.scale.playhead <= self.scale.end:
+                x = self.scale.x(self.scale.playhead)
+                painter.fillRect(QRectF(x - 1, 0, 2, self.height()), self.theme["ink"])
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._scrubbing = event.position().x() >= NAMES - 6
+        if self._scrubbing:
+            self.mouseMoveEvent(event)
+        else:
+            self.picked.emit(int(event.position().y() // self.line_height))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._scrubbing:
+            self.scrubbed.emit(self.scale.seconds(event.position().x()))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoomed.emit(1.3 ** (event.angleDelta().y() / 120), self.scale.seconds(event.position().x()))
+        else:
+            event.ignore()
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    seconds: float
+    text: str
+    kind: str  # "ours", "theirs" or "change"
+    player: int = 0
+
+
+class Axis(Strip):
+    """The clock, with the match's events: ours above the line, the opponent's below, and changes on it."""
+
+    marks: Sequence[Mark] = ()
+    line_height = 36
+
+    def draw(self, painter: QPainter, theme: Theme) -> None:
+        scale = self.scale
+        stride = next((one for one in _STRIDES if scale.x(one) - scale.x(0) >= 70), _STRIDES[-1])
+        shapes: list[Shape] = [
+            Label(10, 25, "events", "small", "soft"),
+            Line(((NAMES, 25), (NAMES + scale.pixels, 25)), "border", 1),
+        ]
+        for seconds in range(-(-int(scale.start) // stride) * stride, int(scale.end) + 1, stride):
+            if NAMES <= (x := scale.x(seconds)) < NAMES + scale.pixels - 36:
+                shapes += [
+                    Line(((x, 2), (x, 14)), "wire", 1),
+                    Label(x + 4, 8, format_time(seconds), "small", "soft"),
+                ]
+        for mark in self.marks:
+            x = scale.x(mark.seconds)
+            if mark.kind == "change" and x >= NAMES:
+                shapes.append(Polygon(((x, 18), (x + 6, 25), (x, 32), (x - 6, 25)), "pattern", "card"))
+            elif x >= NAMES:
+                y = 17 if mark.kind == "ours" else 33
+                colour = ("drive", "accent")[mark.player]  # as on the map
+                shapes.append(Polygon(((x - 4, y), (x + 4, y), (x, 25)), colour))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_shapes(painter, shapes, theme)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            near = [one for one in self.marks if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6]
+            lines = (
+                f"<nobr><b>{format_time(one.seconds)}</b> {escape(one.text)}</nobr>" for one in near[:12]
+            )
+            QToolTip.showText(event.globalPos(), "<br>".join(lines), self)
+            return True
+        return super().event(event)
+
+
+@dataclass(frozen=True, slots=True)
+class Lane:
+    name: str
+    times: Sequence[float]
+    earlier: Sequence[float] | None
+
+
+class Lanes(Strip):
+    """When each drive fired. An earlier run's firings are a thin row beneath."""
+
+    lanes: Sequence[Lane] = ()
+    chosen: str | None = None
+
+    def draw(self, painter: QPainter, theme: Theme) -> None:
+        played = min(max(self.scale.x(self.scale.edge) - NAMES, 0), self.scale.pixels)
+        for number, lane in enumerate(self.lanes):
+            top, chosen = number * LANE, lane.name == self.chosen
+            if chosen:
+                painter.fillRect(QRectF(0, top, self.width(), LANE), theme["tint"])
+            painter.fillRect(QRectF(NAMES, top + 2, played, LANE - 4), theme["rule"])
+            name = elided(lane.name, "small", NAMES - 18)
+            paint_shapes(
+                painter, [Label(10, top + LANE / 2, name, "small", "ink" if chosen else "soft")], theme
+            )
+            bottom = top + LANE - (2 if lane.earlier is None else 6)
+            self._ticks(painter, lane.times, top + 2, bottom, "drive")
+            self._ticks(painter, lane.earlier or (), bottom + 1, bottom + 4, "soft")
+
+    def _ticks(self, painter: QPainter, times: Sequence[float], top: int, bottom: int, colour: str) -> None:
+        places = np.unique(self.scale.places(times) // 2 * 2)
+        places = places[(places >= NAMES) & (places <= NAMES + self.scale.pixels)]
+        painter.setPen(QPen(self.theme[colour], 2, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLines([QLineF(x + 1, top, x + 1, bottom) for x in places.tolist()])
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    sense: str
+    series: Series
+    earlier: Series | None
+    thresholds: Sequence[tuple[float, str]]
+    pinned: bool
+
+
+class Plots(Strip):
+    """Senses against the thresholds that the plan sets them."""
+
+    plots: Sequence[Plot] = ()
+    line_height = PLOT
+
+    def draw(self, painter: QPainter, theme: Theme) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for number, plot in enumerate(self.plots):
+            self._plot(painter, plot, number * PLOT)
+
+    def _plot(self, painter: QPainter, plot: Plot, top: int) -> None:
+        curves = [
+            (*self._curve(one), ink) for one, ink in ((plot.earlier, "wire"), (plot.series, "accent")) if one
+        ]
+        ends = [float(end) for _, values, _ in curves if len(values) for end in (values.min(), values.max())]
+        levels = [0.0, *ends, *(level for level, _ in plot.thresholds)]
+        low, high, right = min(levels), max(levels), NAMES + self.scale.pixels
+        pitch = (PLOT - 14) / (high - low or 1)
+        floor = top + PLOT - 5 + low * pitch
+        peak = f"peak {max(ends[-2:]):.5g}" if ends else "no numbers"
+        hint = f"{peak} · {'✕ remove' if plot.pinned else '+ keep'}"
+        shapes: list[Shape] = [
+            Line(((10, top + 0.5), (right, top + 0.5)), "rule", 1),
+            Label(10, top + 16, elided(plot.sense, "code", NAMES - 16), "code"),
+            Label(10, top + 33, hint, "small", "soft"),
+        ]
+        paint_shapes(painter, shapes, self.theme)
+        painter.setClipRect(QRectF(NAMES, top, self.scale.pixels, PLOT))
+        for places, values, ink in curves:
+            painter.setPen(QPen(self.theme[ink], 1.6))
+            points = list(map(QPointF, places.tolist(), (floor - values * pitch).tolist()))
+            painter.drawLines([*map(QLineF, points, points[1:])])  # far quicker than one wide polyline
+        shapes, x = [], NAMES + 4.0
+        for level, words in plot.thresholds:
+            y, width = floor - level * pitch, width_of(words, "small") + 8
+            painter.setPen(QPen(self.theme["soft"], 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(NAMES, y, right, y))
+            y = min(y, top + PLOT - 8)
+            shapes += [Box(QRectF(x, y - 7, width, 14), "card"), Label(x + 4, y, words, "small", "soft")]
+            x += width + 14
+        paint_shapes(painter, shapes, self.theme)
+        painter.setClipping(False)
+
+    def _curve(self, series: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """At most the least and the greatest for each few pixels, so that no spike is lost."""
+        values = np.array([one if isinstance(one, int | float) else np.nan for one in series.values], float)
+        places = np.clip(self.scale.places(series.times), NAMES - 6, NAMES + self.scale.pixels + 6)
+        places, values = places[np.isfinite(values)], values[np.isfinite(values)]
+        if len(values) < self.scale.pixels / 2:
+            return places, values
+        _, starts = np.unique(places // 3, return_index=True)
+        least, most = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+        rising = values[starts] <= values[np.append(starts[1:], len(values)) - 1]
+        pairs = np.where(rising, least, most), np.where(rising, most, least)
+        return np.repeat(places[starts], 2), np.column_stack(pairs).ravel()

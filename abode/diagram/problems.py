@@ -1,0 +1,75 @@
+"""A plan's diagnostics, sorted onto the items that they are about."""
+
+import re
+from collections.abc import Iterable
+
+from abode.diagram.index import Index, owner_of
+from abode.diagram.rows import Row
+from abode.diagram.scene import Spot
+from posh.diagnostics import Diagnostic, Severity
+from posh.plan.edits import Address, address_at, locate
+from posh.plan.model import Drive, Element, Plan
+
+
+def offset_of(plan: Plan, line: int, column: int) -> int:
+    return _offset(_line_starts(plan.text), line, column)
+
+
+def _line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
+
+
+def _offset(starts: list[int], line: int, column: int) -> int:
+    return starts[min(line, len(starts)) - 1] + column - 1
+
+
+class Faults:
+    """It goes by addresses, so its signs stay in place between an edit and the next check."""
+
+    def __init__(self) -> None:
+        self._of_row: dict[Address, list[Diagnostic]] = {}
+        self._of_clause: dict[Address, Severity] = {}
+        self._of_target: dict[Address, Severity] = {}
+        self._beneath: dict[Address, Severity] = {}
+
+    @classmethod
+    def of(cls, plan: Plan, index: Index, problems: Iterable[Diagnostic]) -> "Faults":
+        faults, starts = cls(), _line_starts(plan.text)
+        for problem in sorted(problems, key=lambda one: one.severity):  # errors first, so that they win
+            offset = _offset(starts, problem.line, problem.column)
+            if address := address_at(plan, offset):
+                item = locate(plan, address)
+                if item and isinstance(item.node, (Drive, Element)) and item.node.target.span.start == offset:
+                    faults._of_target.setdefault(address, problem.severity)
+                faults._add(address, problem, index)
+        return faults
+
+    def _add(self, address: Address, problem: Diagnostic, index: Index) -> None:
+        self._of_row.setdefault(owner_of(address), []).append(problem)
+        self._of_clause.setdefault(address, problem.severity)
+        while address.parent:
+            address = address.parent
+        waiting = [address]
+        while waiting:
+            if (top := waiting.pop()) not in self._beneath:
+                self._beneath[top] = problem.severity
+                waiting += index.callers.get(top, [])
+
+    def about(self, address: Address) -> list[Diagnostic]:
+        return self._of_row.get(address, [])
+
+    def severity_of(self, row: Row) -> Severity | None:
+        found = self.about(row.item.address)
+        return found[0].severity if found else None
+
+    def severity_beneath(self, row: Row) -> Severity | None:
+        """Of what a folded row hides."""
+        if row.children or row.silenced or not row.foldable:
+            return None
+        hidden = row.target.definition if row.target else row.item
+        return self._beneath.get(hidden.address) if hidden else None
+
+    def severity_at(self, row: Row, spot: Spot) -> Severity | None:
+        if spot.clause:
+            return self._of_clause.get(spot.clause)
+        return self._of_target.get(row.item.address) if spot.part == "target" else None

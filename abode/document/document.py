@@ -1,0 +1,149 @@
+"""One open plan: its text, its last good reading, its problems and its undo stack."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from abode.document.history import History
+from abode.document.text_offsets import difference
+from posh.diagnostics import Diagnostic, has_errors
+from posh.plan.edits import Address, Edit, EditError, Patch
+from posh.plan.edits.core.incremental_parse import reread
+from posh.plan.model import Plan
+from posh.plan.reader import read_plan
+
+Draft = Callable[[Plan], Plan]  # puts a field's half-typed text into a plan
+
+_READ_AFTER_MS = 150  # of a pause in typing
+_CHECK_AFTER_MS = 120  # so that an edit is on screen first
+_TYPING_PAUSE_SECONDS = 1.5
+
+
+def single_shot(parent: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(then)
+    return timer
+
+
+class Document(QObject):
+    """`plan` is the last reading that had no errors; `broken` says that the text has some now."""
+
+    text_changed = Signal()
+    plan_changed = Signal(object)  # with the address to select, if there is one
+    checked = Signal()
+    drafts_changed = Signal()
+
+    def __init__(self, text: str, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.text = text
+        self.plan: Plan | None = None
+        self.broken = False
+        self.problems: list[Diagnostic] = []
+        self.history = History()
+        self.drafts: dict[QObject, Draft] = {}  # by the field that is being typed in
+        self.checker: Callable[[Plan], list[Diagnostic]] = lambda plan: list(plan.warnings)
+        self._typing = (object(), 0.0, 0)  # the run of keystrokes, and when and where it last grew
+        self._read_soon = single_shot(self, _READ_AFTER_MS, self._read)
+        self._check_soon = single_shot(self, _CHECK_AFTER_MS, self._check_unless_held)
+        self._checks_held = False
+        self._read()
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the plan's spans are those of the text."""
+        return self.plan is not None and self.plan.text == self.text
+
+    def settle(self) -> Plan | None:
+        """The plan as typed so far, or None if the text is broken."""
+        if self._read_soon.isActive():
+            self._read()
+        return None if self.broken else self.plan
+
+    def set_draft(self, field: QObject, draft: Draft | None) -> None:
+        if draft:
+            self.drafts[field] = draft
+        elif not self.drafts.pop(field, None):
+            return
+        self.drafts_changed.emit()
+
+    def drafted_text(self) -> str:
+        """The text as it would be with the drafts in it. The document stays as it is."""
+        if self.plan is None or not self.is_current:
+            return self.text
+        plan = self.plan
+        for draft in self.drafts.values():
+            with suppress(EditError):
+                plan = draft(plan)
+        return plan.text
+
+    def apply(self, label: str, edit: Edit, before: Address | None, run: object = None) -> None:
+        if edit.plan.text != self.text:
+            self.history.record(label, self.text, edit.plan.text, (before, edit.selected), run)
+            self.text, self.plan = edit.plan.text, edit.plan
+            self.text_changed.emit()
+        self.plan_changed.emit(edit.selected)
+        self._check_soon.start()
+
+    def type_text(self, text: str) -> None:
+        """Keystrokes in one place, with no long pause, are one step to undo."""
+        (run, then, there), now = self._typing, time.monotonic()
+        start, end, new = difference(self.text, text)
+        if now - then > _TYPING_PAUSE_SECONDS or not start - 4 <= there <= end + 4:
+            run = object()
+        self._typing = (run, now, start + len(new))
+        self.history.record("typing", self.text, text, run=run)
+        self.text = text
+        self._check_soon.stop()
+        self._read_soon.start()
+        self.text_changed.emit()
+
+    def replace_text(self, label: str, text: str) -> None:
+        self.history.record(label, self.text, text)
+        self._become(text, None)
+
+    def undo(self) -> None:
+        if self.history.done:
+            self._become(*self.history.undo(self.text))
+
+    def redo(self) -> None:
+        if self.history.undone:
+            self._become(*self.history.redo(self.text))
+
+    def check(self) -> None:
+        self._check_soon.stop()
+        if self.plan and self.is_current:
+            self.problems = self.checker(self.plan)
+            self.checked.emit()
+
+    def hold_checks(self, held: bool) -> None:
+        if self._checks_held and not held:
+            self._check_soon.start()
+        self._checks_held = held
+
+    def _check_unless_held(self) -> None:
+        if not self._checks_held:
+            self.check()
+
+    def _become(self, text: str, selected: Address | None) -> None:
+        self.text = text
+        self.text_changed.emit()
+        self._read(selected)
+
+    def _read(self, selected: Address | None = None) -> None:
+        self._read_soon.stop()
+        if self.plan is None:
+            plan, found = read_plan(self.text, "plan")
+        else:
+            plan, found = reread(self.plan, [Patch(*difference(self.plan.text, self.text))], self.text)
+        self.broken = plan is None or has_errors(found)
+        if self.broken:
+            self.problems = found
+        else:
+            self.plan = plan
+        self.plan_changed.emit(selected)
+        if self.broken:
+            self.checked.emit()
+        else:
+            self._check_soon.start()

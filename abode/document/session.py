@@ -1,0 +1,219 @@
+"""What the perspectives on one document share: selection, folds and focus."""
+
+from PySide6.QtCore import QObject, Signal
+
+from abode.diagram.folds import MAX_DEPTH, Folds, Path, key_of
+from abode.diagram.index import Index, name_of, owner_of, target_of
+from abode.diagram.problems import Faults
+from abode.diagram.rows import Row, leave_room, unfold
+from abode.document.document import Document
+from abode.library.loader import Libraries
+from posh.diagnostics import Diagnostic
+from posh.plan.edits import Address, Item, locate
+from posh.plan.model import Plan
+
+
+class Session(QObject):
+    """`address` is what is selected, and `row` is where: a clause's row is that of its owner."""
+
+    rows_changed = Signal()
+    selection_changed = Signal()
+    faults_changed = Signal()
+    folds_changed = Signal()
+
+    def __init__(self, document: Document, folds: Folds) -> None:
+        super().__init__(document)
+        self.document = document
+        self.libraries = Libraries(self)
+        self.folds = folds
+        self.index = Index(document.plan)
+        self.faults = Faults()
+        self.focus: Address | None = None
+        self.roots: list[Row] = []
+        self.rows: dict[Path, Row] = {}
+        self.address: Address | None = None
+        self.row: Row | None = None
+        self.also: list[Row] = []  # neighbours that are selected with it
+        self._checking = self._lit = False
+        self._numbers: frozenset[str] = frozenset()
+        document.checker = self._diagnose
+        document.plan_changed.connect(self._plan_changed)
+        document.checked.connect(self._checked)
+        self.libraries.changed.connect(self._libraries_changed)
+        self._unfold()
+
+    @property
+    def item(self) -> Item | None:
+        return self.locate(self.address)
+
+    @property
+    def chosen(self) -> list[Address]:
+        """Everything selected, in the plan's order."""
+        if not (self.also and self.row and self.row.parent):
+            return [self.address] if self.address else []
+        return [row.item.address for row in self.row.parent.children if row is self.row or row in self.also]
+
+    def locate(self, address: Address | None) -> Item | None:
+        return locate(self.document.plan, address) if self.document.plan and address else None
+
+    def select(self, row: Row | None, clause: Address | None = None) -> None:
+        self.row, self.address, self.also = row, clause or (row.item.address if row else None), []
+        self.selection_changed.emit()
+
+    def extend_to(self, row: Row) -> None:
+        """Select a run of siblings, from where the selection began to this one."""
+        start = self.also[0] if self.also else self.row
+        if not (
+            start and row.parent and start.parent is row.parent and row.kind in ("drive", "element", "step")
+        ):
+            self.select(row)
+            return
+        siblings = row.parent.children
+        first, last = siblings.index(start), siblings.index(row)
+        self.row, self.address = row, row.item.address
+        self.also = siblings[first : last : 1 if first < last else -1]
+        self.selection_changed.emit()
+
+    def reveal(self, address: Address) -> None:
+        """Select an item, as near as can be to the last one, opening whatever hides it."""
+        item = self.locate(owner_of(address))
+        if item is None:
+            return
+        row = self._nearest(item.address)
+        caller = self.rows.get(self.row.path) if self.row else None
+        if row is None:
+            path = self._open_way_to(item, caller)
+            self._unfold()
+            self.folds_changed.emit()
+            row = self.rows.get(path)
+        self.select(row, address if address.kind == "clause" and self.locate(address) else None)
+
+    def set_open(self, row: Row, is_open: bool, *, deeply: bool = False) -> None:
+        if row.stands_alone:
+            self.folds.chosen[row.path] = is_open
+            self._refold()
+        if not (row.target and row.target.definition):
+            return
+        if is_open and len(row.path) > 2 * MAX_DEPTH - 1:
+            self.set_focus(row.target.definition.address)
+            return
+        self.folds.chosen[row.path] = is_open
+        if deeply and is_open:
+            opened = unfold(self.index, Folds(MAX_DEPTH), row.target.definition)[0]
+            self.folds.chosen |= {
+                row.path + one.path: True for one in opened.walk() if one.foldable and one.children
+            }
+        elif deeply:
+            self.folds.chosen |= {one.path: False for one in row.walk() if one.foldable}
+        self._refold()
+
+    def open_to(self, depth: int) -> None:
+        unused = (root for root in self.index.roots if root.kind != "collection")
+        self.folds = Folds(depth, {(key_of(root.address),): False for root in unused if depth == 0})
+        self._refold()
+
+    def set_focus(self, address: Address | None) -> None:
+        self.focus, was = address, self.address
+        self._unfold()
+        if wanted := address or was:
+            self.reveal(wanted)
+
+    def plain_roots(self) -> list[Row]:
+        """As they are folded and focused, with no room left for a match."""
+        return unfold(self.index, self.folds, self.locate(self.focus))
+
+    def set_lit(self, lit: bool) -> None:
+        """Whether the rows leave room for what a match makes of them."""
+        self._lit = lit
+        self._unfold()
+        self._keep_selection()
+
+    def matches(self, text: str) -> list[Address]:
+        """The items that mention some text, folded away or not."""
+
+        def words(item: Item) -> str:
+            return f"{name_of(item)}\n{target_of(item)}\n{self.index.guard_text(item)}\n{item.note}".lower()
+
+        return [item.address for item in self.index.everything() if text and text.lower() in words(item)]
+
+    def _open_way_to(self, item: Item, caller: Row | None) -> Path:
+        called = caller.target.definition if caller and caller.target else None
+        below = self.index.route(item, called) if called else None
+        if caller and below:
+            path, route = caller.path, below
+            self.folds.chosen[path] = True
+        else:
+            within = self.index.route(item, focus) if (focus := self.locate(self.focus)) else None
+            self.focus = self.focus if within else None
+            path, route = (), within or self.index.route(item) or [item]
+        if len(path) + len(route) > 2 * MAX_DEPTH - 2:
+            path, route = (), [item.parent, item] if item.parent else [item]
+            self.focus = route[0].address
+        for step in route:
+            path = (*path, key_of(step.address))
+            if (step.parent or path in self.folds.chosen) and step is not route[-1]:
+                self.folds.chosen[path] = True
+        return path
+
+    def _nearest(self, address: Address) -> Row | None:
+        last = self.row.path if self.row else ()
+
+        def closeness(row: Row) -> tuple[int, int]:
+            shared = next((n for n, (a, b) in enumerate(zip(last, row.path, strict=False)) if a != b), None)
+            return min(len(last), len(row.path)) if shared is None else shared, -abs(
+                len(row.path) - len(last)
+            )
+
+        key = key_of(address)
+        showing = (row for path, row in self.rows.items() if path[-1] == key and row.item.address == address)
+        return max(showing, key=closeness, default=None)
+
+    def _unfold(self) -> None:
+        focus = self.locate(self.focus)
+        self.focus = focus.address if focus else None
+        self.roots = self.plain_roots()
+        if self._lit:
+            leave_room(self.roots)
+        self.rows = {row.path: row for root in self.roots for row in root.walk()}
+        self.rows_changed.emit()
+
+    def _refold(self) -> None:
+        self._unfold()
+        self._keep_selection()
+        self.folds_changed.emit()
+
+    def _keep_selection(self) -> None:
+        """If its row has gone, the selection goes up to what is still there."""
+        path = self.row.path if self.row else ()
+        row = next((self.rows[path[:n]] for n in range(len(path), 0, -1) if path[:n] in self.rows), None)
+        is_clause = self.address and self.address.kind == "clause" and self.item and row and row.path == path
+        self.select(row, self.address if is_clause else None)
+
+    def _plan_changed(self, selected: Address | None) -> None:
+        self.index = Index(self.document.plan, self._numbers)
+        self._unfold()
+        if selected and self.locate(owner_of(selected)):
+            self.reveal(selected)
+        else:
+            self._keep_selection()
+
+    def _diagnose(self, plan: Plan) -> list[Diagnostic]:
+        self._checking = True
+        try:
+            self.libraries.follow(plan, self.index.name_counts.keys() - self.index.definitions.keys())
+        finally:
+            self._checking = False
+        return self.libraries.diagnose(plan)
+
+    def _libraries_changed(self) -> None:
+        numbers = frozenset(entry.name for entry in self.libraries.inventory.entries if entry.is_number)
+        if numbers != self._numbers:
+            self._numbers = numbers
+            self._plan_changed(None)
+        if not self._checking:
+            self.document.check()
+
+    def _checked(self) -> None:
+        if self.document.plan and not self.document.broken:
+            self.faults = Faults.of(self.document.plan, self.index, self.document.problems)
+        self.faults_changed.emit()

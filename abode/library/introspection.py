@@ -1,0 +1,140 @@
+"""Primitives as plain data. This module is all that the worker process imports, so it has no Qt."""
+
+import os
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from functools import cache
+from multiprocessing import parent_process
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+from behaviours.rts.primitives.factories import race_suited, thing_of
+from posh import Behaviour
+from posh.diagnostics import Diagnostic
+from posh.library import Catalogue
+from posh.library.parameter import Parameter
+from posh.library.primitive import Kind, Primitive
+from posh.world import SetupError, World
+from posh_arena.libraries import catalogue_for
+from posh_arena.registry import find_world
+from sim.rts.rules import standard_rules
+
+_TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """`group` is its behaviour's name, or empty if it is built in. A sense returns `types` or `values`."""
+
+    name: str
+    kind: Kind
+    group: str
+    description: str
+    location: tuple[str, int] | None
+    types: tuple[str, ...] = ()
+    values: tuple[bool | int | str | None, ...] = ()
+    race: str | None = None  # the only one that it suits
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.types) and set(self.types) <= {"int", "float"}
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    """`base` is the module and the name of the class that a new behaviour should extend."""
+
+    entries: tuple[Entry, ...] = ()
+    base: tuple[str, str] = ("posh", "Behaviour")
+    warnings: list[Diagnostic] = field(default_factory=list)
+    failure: str = ""
+    parameters: dict[str, Parameter] | None = None
+
+    def of_other_races(self, used: Collection[str]) -> set[str]:
+        """The names that do not suit the race of most of a plan's actions. A plan with none suits all."""
+        races = Counter(e.race for e in self.entries if e.race and e.kind == "action" and e.name in used)
+        if not races:
+            return set()
+        suitable = None, races.most_common(1)[0][0]
+        return {entry.name for entry in self.entries if entry.race not in suitable}
+
+    def catalogue(self) -> Catalogue:
+        """Stand-ins, which the checks cannot tell from the primitives themselves."""
+        made = [Primitive(e.name, e.kind, _stand_in(e), Behaviour if e.group else None) for e in self.entries]
+        senses, actions = (
+            {one.name: one for one in made if one.kind == kind} for kind in ("sense", "action")
+        )
+        return Catalogue(senses, actions, self.parameters)
+
+
+@cache
+def installed_inventory(world: type[World] | None) -> Inventory:
+    return _inventory(world, ())
+
+
+def inspect_in_worker(world: str | None, libraries: tuple[str, ...]) -> Inventory:
+    """This runs the user's code, so the editor's own process must never call it."""
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    try:
+        return _inventory(find_world(world) if world else None, libraries)
+    except SetupError as error:
+        return Inventory(failure=str(error))
+    except BaseException as error:  # its class may be the user's, which the editor could not unpickle
+        return Inventory(failure=f"{type(error).__name__}: {error}")
+
+
+def _die_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _inventory(world: type[World] | None, libraries: tuple[str, ...]) -> Inventory:
+    catalogue, warnings = catalogue_for(world, libraries)
+    parameters = None if catalogue.parameters is None else dict(catalogue.parameters)
+    return Inventory(tuple(map(_entry, catalogue)), _base(world), warnings, parameters=parameters)
+
+
+def _base(world: type[World] | None) -> tuple[str, str]:
+    """The nearest class that all of a world's behaviours share, if it can be imported."""
+    library = world.library if world else ()
+    for kind in library[0].__mro__[1:] if library else ():
+        shared = all(issubclass(other, kind) for other in library)
+        if shared and kind not in (Behaviour, object) and not kind.__module__.startswith("_"):
+            package = kind.__module__.rpartition(".")[0]
+            exported = getattr(sys.modules.get(package), kind.__name__, None) is kind
+            return package if exported else kind.__module__, kind.__name__
+    return "posh", "Behaviour"
+
+
+def _entry(primitive: Primitive) -> Entry:
+    returns = primitive.returns
+    types: list[str] = []
+    values: list[bool | int | str | None] = []
+    for option in get_args(returns) if get_origin(returns) in (Union, UnionType) else [returns]:
+        if option is NoneType:
+            values.append(None)
+        elif get_origin(option) is Literal and all(type(v) in (bool, int, str) for v in get_args(option)):
+            values += get_args(option)
+        else:
+            types.append(next((n for n, kind in _TYPES.items() if option is kind or option == n), "object"))
+    group = primitive.owner.__name__ if primitive.owner else ""
+    about = primitive.name, primitive.kind, group, str(primitive.description), primitive.location
+    # Other worlds should not wait for the RTS's rules to be read.
+    race = race_suited(primitive.function, standard_rules()) if thing_of(primitive.function) else None
+    return Entry(*about, tuple(types), tuple(values), race)
+
+
+def _stand_in(entry: Entry) -> Callable[[], object]:
+    def primitive() -> object:
+        raise RuntimeError(f"'{entry.name}' is only described here, and cannot be called")
+
+    literal: Any = Literal
+    union: Any = Union
+    options = [_TYPES.get(name, object) for name in entry.types]
+    options += [NoneType if value is None else literal[value] for value in entry.values]
+    primitive.__annotations__["return"] = union[tuple(options or [object])]
+    return primitive

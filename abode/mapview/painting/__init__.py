@@ -1,0 +1,1 @@
+"""Painting of the map's entities, areas and overlays."""

@@ -1,0 +1,1 @@
+"""Painters of terrain, one for each style that a world can declare."""

@@ -1,0 +1,103 @@
+"""The lines of the library panel. A name that is too long for it goes on to another line, and is not cut."""
+
+import re
+from html import escape
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+
+from abode.diagram import scene
+from abode.diagram.paint import paint_shapes
+from abode.diagram.scene import Box, Label, Shape
+from abode.editing.drops import Name
+from abode.style.theme import LIGHT, Face, width_of
+
+_LINE = 16
+_PADDING = 3
+_LEFT = 18
+_COUNT_ROOM = 24
+
+
+class Line(QTreeWidgetItem):
+    def __init__(self, name: Name, about: str) -> None:
+        super().__init__([name.text])
+        self.name, self.about = name, about
+        self.uses = 0
+        self.words = f"{name.text} {name.text.replace('_', ' ')} {about}".lower()
+        self.setToolTip(0, f"<p><b>{escape(name.text)}</b><br>{escape(about)}</p>")
+
+
+def wrapped(text: str, face: Face, room: float) -> list[str]:
+    """Broken after a `_`, a `-` or a space if it can be, and otherwise anywhere."""
+    if width_of(text, face) <= room:
+        return [text]
+    lines = [""]
+    for word in re.split(r"(?<=[-_ ])", text):
+        for piece in [word] if width_of(f"  {word}", face) <= room else word:
+            if lines[-1].strip() and width_of(lines[-1] + piece, face) > room:
+                lines.append("  ")
+            lines[-1] += piece
+    return lines
+
+
+class LibraryTree(QTreeWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme = LIGHT
+        self.setAccessibleName("Library")
+        self.setHeaderHidden(True)
+        self.setIndentation(0)
+        self.setExpandsOnDoubleClick(False)
+        self.setMouseTracking(True)
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setItemDelegate(_Painter(self))
+
+    def lines_of(self, item: QTreeWidgetItem) -> list[str]:
+        room = self.viewport().width() - _LEFT - _COUNT_ROOM
+        return wrapped(item.text(0), "code" if isinstance(item, Line) else "name", room)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.scheduleDelayedItemsLayout()
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, tree: LibraryTree) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        item = self._tree.itemFromIndex(index)
+        return QSize(
+            1, _LINE * len(self._tree.lines_of(item)) + _PADDING * (2 if isinstance(item, Line) else 4)
+        )
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        item, rect = self._tree.itemFromIndex(index), QRectF(option.rect)
+        lines, is_name = self._tree.lines_of(item), isinstance(item, Line)
+        chosen, hovered = (
+            option.state & f for f in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver)
+        )
+        y = rect.center().y() - _LINE * (len(lines) - 1) / 2
+        shapes: list[Shape] = [Box(rect, "tint" if chosen else "rule" if hovered else "card")]
+        face: Face = "code" if is_name else "name"
+        shapes += [
+            Label(_LEFT, y + _LINE * n, line, face, "ink" if is_name else "soft")
+            for n, line in enumerate(lines)
+        ]
+        if not isinstance(item, Line):
+            points = ((4, -2), (8, 2), (12, -2)) if item.isExpanded() else ((6, -4), (10, 0), (6, 4))
+            shapes.append(scene.Line(tuple((x, y + dy) for x, dy in points), "soft", 1.5))
+        elif item.uses:
+            count = str(item.uses)
+            shapes.append(Label(rect.right() - 4 - width_of(count, "small"), y, count, "small", "soft"))
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_shapes(painter, shapes, self._tree.theme)
+        painter.restore()

@@ -1,0 +1,150 @@
+"""The lists under the diagram: the plan's problems, and the uses of a name."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabBar, QWidget
+
+from abode.diagram.index import owner_of
+from abode.diagram.paint import paint_shapes, sign
+from abode.document.session import Session
+from abode.editing.editor import worded
+from abode.style import widgets
+from abode.style.theme import LIGHT, Theme
+from posh.diagnostics import Diagnostic, Severity
+from posh.plan.edits import Address, find_uses
+
+
+class _List(widgets.PickList):
+    """Each line may lead somewhere."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        widgets.having(self, wordWrap=True, iconSize=QSize(16, 16))
+        self._targets: list[Callable[[], object] | None] = []
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.picked.connect(self._follow)
+
+    def empty(self) -> None:
+        self.clear()
+        self._targets.clear()
+
+    def add(self, text: str, go: Callable[[], object] | None = None, icon: QIcon | None = None) -> None:
+        self.addItem(QListWidgetItem(icon or QIcon(), text))
+        self._targets.append(go)
+
+    def _follow(self, row: int) -> None:
+        if go := self._targets[row]:
+            go()
+
+
+class Findings(QWidget):
+    problem_chosen = Signal(object)
+    use_chosen = Signal(object)
+    file_chosen = Signal(object, int)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.tabs = widgets.having(
+            QTabBar(),
+            objectName="findings",
+            drawBase=False,
+            expanding=False,
+            focusPolicy=Qt.FocusPolicy.NoFocus,
+        )
+        self.problems, self.uses = _List("Problems"), _List("Uses")
+        self._session = session
+        self._sought = ""
+        self._icons: dict[Severity, QIcon] = {}
+        pages = QStackedWidget()
+        for page in self.problems, self.uses:
+            pages.addWidget(page)
+            self.tabs.addTab(page.accessibleName())
+        self.tabs.setTabVisible(1, False)
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        widgets.column(widgets.panel(self), self.tabs, pages, margins=(8, 4), spacing=2)
+        self.setMinimumHeight(64)
+        session.faults_changed.connect(self._fill)
+        session.libraries.changed.connect(self._fill)
+        self.set_theme(LIGHT)
+
+    def set_theme(self, theme: Theme) -> None:
+        for severity in ("error", "warning"):
+            picture = QPixmap(48, 48)
+            picture.setDevicePixelRatio(3)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_shapes(painter, sign((8, 8), severity, solid=True), theme)
+            self._icons[severity] = QIcon(picture)
+            self._icons[severity].addPixmap(picture, QIcon.Mode.Selected)
+        self._fill()
+
+    def show_uses(self, name: str) -> None:
+        self._sought = name
+        self._fill_uses()
+        self.tabs.setTabVisible(1, True)
+        self.tabs.setCurrentIndex(1)
+        self.uses.setCurrentRow(0)
+        self.uses.setFocus()
+
+    def go_to_next_problem(self) -> None:
+        self.tabs.setCurrentIndex(0)
+        self.problems.setCurrentRow((self.problems.currentRow() + 1) % self.problems.count())
+        self.problems.pick()
+
+    def _fill(self) -> None:
+        libraries, document, listed = self._session.libraries, self._session.document, self.problems
+        listed.empty()
+        if libraries.failure:
+            names = ", ".join(Path(name).name for name in (libraries.world_file, *libraries.files) if name)
+            listed.add(
+                f"Could not load {names}, so names are not checked: {libraries.failure}",
+                None,
+                self._icons["error"],
+            )
+        for problem in sorted(document.problems, key=lambda one: one.severity):
+            self._add(problem, f"line {problem.line}", partial(self.problem_chosen.emit, problem))
+        for problem in libraries.inventory.warnings:
+            file = Path(problem.file)
+            self._add(
+                problem,
+                f"{file.name}, line {problem.line}",
+                partial(self.file_chosen.emit, file, problem.line),
+            )
+        self.tabs.setTabText(0, f"Problems  {listed.count()}" if listed.count() else "Problems")
+        if not listed.count():
+            checked = libraries.world_name or libraries.world_file or libraries.files
+            listed.add(
+                "None found." if checked else "None found. Pick a world to have the names checked too."
+            )
+        self._fill_uses()
+
+    def _add(self, problem: Diagnostic, where: str, go: Callable[[], object]) -> None:
+        said = worded(problem, in_source=self._session.document.broken)
+        self.problems.add(f"{said}   {where}", go, self._icons[problem.severity])
+
+    def _fill_uses(self) -> None:
+        plan = self._session.document.plan
+        if not (plan and self._sought):
+            return
+        uses = find_uses(plan, self._sought)
+        self.uses.empty()
+        self.tabs.setTabText(1, widgets.unmarked(f"Uses of {self._sought}  {len(uses)}"))
+        for use in uses:
+            words = f"{_place(use.address)}{', muted' * use.muted}   line {use.span.line}"
+            self.uses.add(words, partial(self.use_chosen.emit, use.address))
+        if not uses:
+            self.uses.add("Nothing in this plan uses it.")
+
+
+def _place(address: Address) -> str:
+    owner = owner_of(address)
+    if owner.kind == "step" and owner.parent:
+        return f"A step of the pattern {owner.parent.name}"
+    within = f" in {owner.parent.name}" if owner.parent and owner.parent.name else ""
+    part = f"{address.parent.kind} of the " if address.kind == "clause" and address.parent else ""
+    return f"The {part}{owner.kind} {owner.name}{within}".rstrip()

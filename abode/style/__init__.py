@@ -1,0 +1,1 @@
+"""The look of the editor: themes, the style sheet and small shared widgets."""

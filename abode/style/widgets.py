@@ -1,0 +1,99 @@
+"""Small widgets that the panels share."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QListWidget, QToolButton, QVBoxLayout, QWidget
+
+from abode.style.theme import font
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def having(widget: Widget, **properties: object) -> Widget:
+    """Set Qt properties. Constructors take them too, but their type hints leave out the inherited ones."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
+def as_code(widget: Widget) -> Widget:
+    """The style sheet picks the font, but cannot turn off its ligatures."""
+    widget.setFont(font("code"))
+    return having(widget, code=True)
+
+
+class PickList(QListWidget):
+    """A line is picked by one click, or by Enter."""
+
+    picked = Signal(int)
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.itemClicked.connect(self.pick)
+
+    def pick(self) -> None:
+        if self.currentRow() >= 0:
+            self.picked.emit(self.currentRow())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.pick()
+        else:
+            super().keyPressEvent(event)
+
+
+def label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:
+    """Plain text only: a plan's words must never be taken for markup."""
+    made = having(QLabel(text), objectName=name, wordWrap=wraps)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    return made
+
+
+def button(text: str, pressed: Callable[[], object], *, flat: bool = False, tip: str = "") -> QToolButton:
+    made = having(QToolButton(), text=text, toolTip=tip, flat=flat)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def panel(widget: QWidget, name: str = "panel") -> QWidget:
+    """Let the style sheet paint a plain widget's background."""
+    widget.setObjectName(name)
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    return widget
+
+
+def row(
+    home: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 6
+) -> QBoxLayout:
+    """None stands for stretch."""
+    return _fill(QHBoxLayout(home), parts, margins, spacing)
+
+
+def column(
+    home: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 0
+) -> QBoxLayout:
+    return _fill(QVBoxLayout(home), parts, margins, spacing)
+
+
+def _fill(
+    layout: QBoxLayout, parts: tuple[QWidget | None, ...], margins: tuple[int, int], spacing: int
+) -> QBoxLayout:
+    layout.setContentsMargins(*margins, *margins)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def unmarked(text: str) -> str:
+    """For a menu, a tab or a button, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")

@@ -1,0 +1,1 @@
+"""Prediction of the enemy in a duel, by running the fighter's own plan in its place."""

@@ -1,0 +1,72 @@
+"""The enemy as a fighter imagines it: a body and a memory made from beliefs, in a level with simple rules."""
+
+from math import dist
+
+from behaviours.duel.anticipation.forecast import Entry, Forecast
+from behaviours.duel.base import DuelBehaviour
+from behaviours.duel.memory import Contact, Memory
+from posh import Behaviour, Library
+from posh.library.loading.overrides import laid_over
+from sim.duel.body import Body
+from sim.duel.player import Player
+from sim.duel.rules import SPEED
+
+STRIDE_MS = 400  # an imagined step. It is shorter than any hallway, so no room is entered unnoticed
+
+
+class ImaginedEnemy:
+    """It has what the enemy is believed to have, and knows what the enemy is believed to know."""
+
+    def __init__(self, player: Player, memory: Memory, contact: Contact) -> None:
+        self._level, self._respawn_ms = player.level, player.rules.respawn_ms
+        self._due_ms = dict(memory.due_ms)
+        self._body = Body(contact.at, (1.0, 0.0), memory.enemy_kit.copy(), contact.ms)
+        self._body.kills, self._body.deaths = player.deaths, player.kills
+        self._body.look_for_item(self._level, self._due_ms)
+        self._player = Player(self._body, player.level, player.rules, player.reaction_ms)
+        self._memory = mind = Memory(self._player, 0)
+        mind.due_ms, mind.contact, mind.enemy_kit = (
+            dict(memory.enemy_due_ms),
+            memory.enemy_contact,
+            player.kit,
+        )
+        mind.kinds = memory.kinds
+        self._room = self._level.room_at(contact.at)
+        self.forecast = Forecast(player.now_ms, [contact.ms], [contact.at])
+        self._take()
+
+    def behaviours(self) -> Library:
+        """The fighter's own, made anew. A user's are laid over the world's, as they are in the match."""
+        made: list[Behaviour] = [
+            kind(self._player, self._memory) if issubclass(kind, DuelBehaviour) else kind()
+            for kind in self._memory.kinds
+        ]
+        ours = [one for one in made if type(one).__module__.startswith("behaviours.duel.")]
+        return laid_over(ours, [one for one in made if one not in ours])
+
+    def step(self) -> bool:
+        """Carry out the orders that the plan gave. True once its next move is anybody's guess."""
+        body, forecast = self._body, self.forecast
+        if self._memory.guessed:
+            return True
+        start = body.at
+        body.run(STRIDE_MS)
+        body.now_ms += STRIDE_MS
+        room = self._level.room_at(body.at)
+        if room and room != self._room:
+            door = min(self._level.doors[room], key=lambda one: dist(one.at, start))
+            ms = body.now_ms - STRIDE_MS + round(dist(start, door.at) * 1000 / SPEED)
+            onward = next((at for at in body.route if at != door.at), body.at)
+            forecast.entries.append(Entry(ms, door, onward))
+        self._room = room
+        forecast.times.append(body.now_ms)
+        forecast.places.append(body.at)
+        body.look_for_item(self._level, self._due_ms)
+        self._take()
+        return False
+
+    def _take(self) -> None:
+        if item := self._body.took:
+            self._due_ms[item] = self._body.now_ms + self._respawn_ms
+            self.forecast.takings.append((self._body.now_ms, item))
+        self._memory.update()

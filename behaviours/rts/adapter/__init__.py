@@ -1,0 +1,1 @@
+"""The parts of `RtsWorld`: its checks, frames, events, colours and manual orders."""

@@ -1,0 +1,136 @@
+"""What is wrong with a plan as an RTS plan: its race, its tech tree, and mechanics that are not simulated."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from behaviours.rts.primitives.factories import ANY_DEPOT, ANY_REFINERY, race_suited, thing_of, with_article
+from behaviours.rts.primitives.unsupported import UNSIMULATED
+from posh import Plan
+from posh.diagnostics import Diagnostic, Report
+from posh.library import Catalogue
+from posh.plan.model import ActionPattern, Condition, Definition, Guard, Name, conditions_of
+from posh.source import Source
+from sim.rts.rules.model import Rules
+
+DEFAULT_RACE = "zerg"
+
+
+def race_of(plan: Plan, catalogue: Catalogue, rules: Rules) -> str:
+    """That of most of the actions that the plan can reach."""
+    races = Counter(race for _, race in _races(plan, catalogue, rules))
+    return races.most_common(1)[0][0] if races else DEFAULT_RACE
+
+
+def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> list[Diagnostic]:
+    report = Report(Source(plan.text, plan.file))
+    for name in _reachable_names(plan):
+        if name.text in UNSIMULATED:
+            message = f"'{name.text}' is known, but the simulator does not have {UNSIMULATED[name.text]}"
+            report.error(
+                name.span, "not-simulated", message, "remove it, or offer it in a library of your own"
+            )
+    playing = race or race_of(plan, catalogue, rules)
+    strangers = [(name, its) for name, its in _races(plan, catalogue, rules) if its != playing]
+    for name, its in strangers:
+        message = f"'{name.text}' is a {its.title()} action, and this plan plays {playing.title()}"
+        fix = f"use only {playing.title()} actions" if race is None else f"play it as {its}, or remove this"
+        report.add("error" if race is None else "warning", name.span, "mixed-races", message, fix)
+    if not strangers:
+        _check_tech_tree(plan, catalogue, rules, playing, report)
+    return report.diagnostics
+
+
+def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, report: Report) -> None:
+    names = list(_reachable_names(plan, actions_only=True))
+    if any(name.text not in catalogue.actions and name.text not in catalogue.senses for name in names):
+        return  # an action from a user's library might build anything
+    start = rules.races[race]
+    general = {ANY_DEPOT: start.depot, ANY_REFINERY: start.refinery}
+    made: dict[str, Name] = {}
+    for name, thing in _things(names, catalogue):
+        made.setdefault(general.get(thing, thing), name)
+    had = {*made, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
+    builders = {
+        general.get(product, product): primitive.name
+        for primitive in reversed(list(catalogue.actions.values()))
+        if (product := thing_of(primitive.function))
+    }
+    for thing, name in made.items():
+        if missing := [needed for needed in _needs(rules, race, thing, had) if needed not in had]:
+            words = [one if one in rules.upgrades else with_article(one) for one in missing]
+            message = (
+                f"'{name.text}' needs {' and '.join(words).replace('_', ' ')}, which the plan never makes"
+            )
+            calls = ", ".join(builders[one] for one in missing if one in builders)
+            report.warning(name.span, "missing-building", message, f"call {calls} somewhere")
+
+
+def _needs(rules: Rules, race: str, thing: str, had: set[str]) -> list[str]:
+    """All that must come before a thing, earliest first, if anything that it needs directly is lacking."""
+    if had.issuperset(_direct_needs(rules, race, thing)):
+        return []
+    import networkx as nx  # slow to import, and a sound plan has no need of it
+
+    tree: nx.DiGraph[str] = nx.DiGraph()
+    for name in (*rules.units, *rules.upgrades):
+        if name == thing or name not in had:
+            tree.add_edges_from((name, needed) for needed in _direct_needs(rules, race, name))
+    return list(nx.dfs_postorder_nodes(tree, thing))
+
+
+def _direct_needs(rules: Rules, race: str, thing: str) -> list[str]:
+    kind = rules.units.get(thing)
+    price = kind or rules.upgrades[thing]
+    maker = kind.made_by if kind else rules.upgrades[thing].researched_at
+    needs = [
+        *price.requires,
+        *([maker] if maker else []),
+        *([rules.races[race].refinery] if price.gas else []),
+    ]
+    if kind and kind.needs_power:
+        needs += [name for name, other in rules.units.items() if other.gives_power][:1]
+    return needs
+
+
+def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Name, str]]:
+    for name in _reachable_names(plan, actions_only=True):
+        if (action := catalogue.actions.get(name.text)) and (race := race_suited(action.function, rules)):
+            yield name, race
+
+
+def _things(names: Iterable[Name], catalogue: Catalogue) -> Iterator[tuple[Name, str]]:
+    for name in names:
+        if name.text in catalogue.actions and (thing := thing_of(catalogue.actions[name.text].function)):
+            yield name, thing
+
+
+def _reachable_names(plan: Plan, *, actions_only: bool = False) -> list[Name]:
+    """The uses of primitives that a drive can reach, in the order of the file."""
+    definitions = {definition.name.text: definition for definition in plan.definitions}
+    collection = plan.collection
+    found: list[Name] = []
+    guards: list[Guard | None] = (
+        [collection.goal, *(one.trigger for one in collection.drives)] if collection else []
+    )
+    waiting: list[tuple[Name | Condition, Definition | None]] = [
+        (drive.target, None) for drive in (collection.drives if collection else ())
+    ]
+    visited: set[str] = set()
+    while waiting:
+        name, inside = waiting.pop()
+        if isinstance(name, Condition):
+            found += [] if actions_only else [name.sense]
+            continue
+        definition = definitions.get(name.text)
+        if definition is None or (definition is inside and isinstance(inside, ActionPattern)):
+            found.append(name)
+        elif name.text not in visited:
+            visited.add(name.text)
+            if isinstance(definition, ActionPattern):
+                waiting += [(step, definition) for step in definition.steps]
+            else:
+                waiting += [(element.target, definition) for element in definition.elements]
+                guards += [definition.goal, *(element.trigger for element in definition.elements)]
+    if not actions_only:
+        found += [condition.sense for guard in guards for condition in conditions_of(guard)]
+    return sorted(found, key=lambda name: name.span.start)

@@ -1,0 +1,48 @@
+"""Picks, from all that happens in a game, the events that a match report should tell."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from behaviours.rts.primitives.factories import in_words, with_article
+from posh.world import Event
+from sim.rts.geometry import FRAME_MS
+
+if TYPE_CHECKING:
+    from sim.rts.game import Game
+    from sim.rts.state.game_state import Happening
+
+_LULL_SECONDS = 45  # with no losses for this long, the next is news again
+
+
+class Chronicle:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._read = 0
+        self._completed: Counter[tuple[int, str]] = Counter()
+        self._last_loss = [-float(_LULL_SECONDS)] * len(game.sides)
+
+    def take(self) -> list[Event]:
+        log = self._game.state.log
+        fresh, self._read = log[self._read :], len(log)
+        return [
+            Event(one.frame * FRAME_MS / 1000, one.player, text) for one in fresh if (text := self._tell(one))
+        ]
+
+    def _tell(self, one: Happening) -> str | None:
+        kind, name = self._game.state.rules.units.get(one.name), in_words(one.name)
+        if one.what == "completed":
+            self._completed[one.player, one.name] += 1
+            first = self._completed[one.player, one.name] == 1
+            if kind is None:
+                return f"researches {name}"
+            if kind.role == "building":
+                return f"finishes {with_article(name)}" if first or kind.depot else None
+            return f"has its first {name}" if first and kind.role == "unit" and kind.supply else None
+        assert kind is not None, "only units and buildings are lost"
+        seconds = one.frame * FRAME_MS / 1000
+        lull, self._last_loss[one.player] = seconds - self._last_loss[one.player], seconds
+        if kind.depot:
+            return f"loses {with_article(name)}"
+        return f"takes losses, starting with {with_article(name)}" if lull >= _LULL_SECONDS else None

@@ -1,0 +1,79 @@
+"""The game as rows of numbers, made for the whole map at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from behaviours.rts.adapter.colours import HIGH_CREEP, LOW_CREEP
+from posh.world import COLUMNS, NONE, WHOLE, Area, Look, Snapshot
+from sim.rts.geometry import TILE_PX
+from sim.rts.kernel.layout import SLOTS
+from sim.rts.kernel.render_rows import DOING, PROGRESS, portray
+from sim.rts.rules.model import Kind
+from sim.rts.state.unit_views import ORDER_NAMES
+
+if TYPE_CHECKING:
+    from sim.rts.state.game_state import Spell, State
+
+
+class Snapshots:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._looks = tuple(map(_look, state.kind_names, state.kinds))
+        made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
+        self._states = (*ORDER_NAMES, "", "deployed", "cloaked", "under construction", *made)
+        self._numbers = {name: number for number, name in enumerate(self._states)}
+        # Of each kind: the state that it is always in, or NONE if that is its order.
+        always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.kinds]
+        always.append("cloaked")
+        numbers = np.array([NONE if name is None else self._numbers[name] for name in always], np.int32)
+        # The kernel's columns and scales are those of a snapshot.
+        self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
+        self._portray = portray.bind(state.games, state.units, state.stats, numbers, self._rows, unfinished)
+        self._cells, self._unfinished = self._rows.data, unfinished.data
+        self._creep, self._terrain = np.zeros_like(state.creep), state.map.terrain
+        self._creep_bytes = self._creep.tobytes()
+
+    def take(self, figures: tuple[dict[str, float], ...]) -> Snapshot:
+        state, cells, count = self._state, self._cells, self._portray()
+        for slot, name in state.making.items():
+            cells[slot, DOING] = self._numbers[f"making {name}"]
+        for slot in self._unfinished[:count]:
+            cells[slot, DOING], cells[slot, PROGRESS] = (
+                self._numbers["under construction"],
+                self._progress(slot),
+            )
+        if state.creep.tobytes() != self._creep_bytes:
+            self._follow_creep()
+        rows, sight = self._rows[: state.game.top[0]].copy(), state.sight > state.frame
+        areas = tuple([_area(spell) for spell in state.spells if spell.until > state.frame])
+        return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight, areas=areas)
+
+    def _progress(self, slot: int) -> int:
+        state, kind = self._state, self._state.kind_of(slot)
+        frames = max(kind.frames + kind.delay_frames, 1)
+        left = state.unit.work_left[slot] if kind.how == "construct" else state.due.get(slot, 0) - state.frame
+        return WHOLE * (frames - min(max(left, 0), frames)) // frames
+
+    def _follow_creep(self) -> None:
+        creep, game_map, terrain = self._state.creep, self._state.map, list(self._terrain)
+        for tile in (creep != self._creep).ravel().nonzero()[0].tolist():
+            row, column = divmod(tile, game_map.width)
+            covered = HIGH_CREEP if game_map.high[row, column] else LOW_CREEP
+            letter = covered if creep[row, column] else game_map.terrain[row][column]
+            terrain[row] = terrain[row][:column] + letter + terrain[row][column + 1 :]
+        self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)
+
+
+def _area(spell: Spell) -> Area:
+    x, y = spell.at
+    return Area(spell.player, x / TILE_PX, y / TILE_PX, spell.radius_px / TILE_PX, spell.name)
+
+
+def _look(name: str, kind: Kind) -> Look:
+    if any(kind.tiles):
+        return Look(name, float(kind.tiles[0]), float(kind.tiles[1]), "box")
+    width, height = kind.box_px
+    return Look(name, width / TILE_PX, height / TILE_PX, "diamond" if kind.flies else "disc")

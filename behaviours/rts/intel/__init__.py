@@ -1,0 +1,1 @@
+"""Scouting, and what is known of the opponent."""

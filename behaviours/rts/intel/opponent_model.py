@@ -1,0 +1,217 @@
+"""What has been learnt of the enemy: its race, its army, its plans, and where it threatens."""
+
+from math import dist
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.strength import Strengths
+from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.spatial import Landmarks
+from posh import sense
+from sim.rts.geometry import FRAME_MS, TILE_PX
+from sim.rts.unit import Unit
+
+_MEMORY_SECONDS = 240  # a unit not seen for this long may well be dead, or have morphed
+_INTRUSION_PX = 7 * TILE_PX
+_UNGUARDED_PX = 4 * TILE_PX  # added when there are no defences to wait beside
+_AIR_SIGNS = ("spire", "greater_spire", "starport", "stargate")
+_CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "control_tower")
+_FIRST_MAKERS = ("barracks", "gateway")
+
+# A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
+_EARLY_POOL_BEGUN_BY = 62
+_EARLY_ZERGLINGS_SEEN_BY = 155
+_TWO_MAKERS_BEGUN_BY = 100
+_RUSH_SEEN_BY = 270
+_HOME_PX = 45 * TILE_PX
+
+
+class Dossier(RtsBehaviour):
+    """What has been seen of the enemy. It is brought up to date about once a second."""
+
+    def start(self) -> None:
+        self.strengths = Strengths(self.player.rules)
+        self.visible: list[Unit] = []
+        """The enemies in sight, less larvae and eggs."""
+        self.buildings: list[Unit] = []
+        self.defences: list[Unit] = []
+        self.soldiers: dict[int, tuple[Unit, float]] = {}
+        """Each enemy soldier thought to be alive, as and when it was last seen."""
+        self.intruders: list[Unit] = []
+        """The enemies near the player's buildings: fighters first, and of those the nearest."""
+        self.own_defences: list[Unit] = []
+        self._race: str | None = None
+        self._kinds_seen: set[str] = set()
+        self._early_makers: set[int] = set()
+        self._deaths_read = 0
+        self._longest_unseen = 0.0  # no soldier was last seen before this
+        self._early_pool = self._rushing = False
+        self._force = self._air_force = self._threat = 0.0
+        self._threats = [0.0, 0.0, 0.0]
+        kinds, worth = self.player.rules.units, self.strengths.of_kind
+        self._soldier_kinds = {
+            name for name, kind in kinds.items() if kind.role == "unit" and worth[name] > 0
+        }
+        self._intrusion_px = {
+            name: max(_INTRUSION_PX, pixels + 2 * TILE_PX) for name, pixels in self.strengths.range_px.items()
+        }
+        self._furthest_px = max(self._intrusion_px.values())
+        self._armed_buildings = [name for name in kinds if kinds[name].role == "building" and worth[name]]
+        self._homes, self._homes_when = Landmarks(()), -1
+
+    def update(self) -> None:
+        player, kinds, now = self.player, self.player.rules.units, self._books.seconds
+        everything = player.enemies()
+        self.visible = [one for one in everything if kinds[one.kind].priority is not None]
+        self.buildings = player.enemy_buildings()
+        worth, soldiers = self.strengths.of_kind, self.soldiers
+        self.defences = [one for one in self.buildings if worth[one.kind] and one.completed]
+        counted = len(soldiers)
+        if everything:
+            self._race = kinds[everything[0].kind].race
+            self._kinds_seen.update([one.kind for one in everything])
+            for one in self.visible:
+                if one.kind in self._soldier_kinds:
+                    soldiers[one.id] = one, now
+            if now < _RUSH_SEEN_BY:
+                self._read_opening(now)
+        dead = player.seen_to_die(self._deaths_read)
+        if dead or len(soldiers) != counted or now - self._longest_unseen > _MEMORY_SECONDS:
+            self._deaths_read += len(dead)
+            for unit_id in dead:
+                soldiers.pop(unit_id, None)
+            self._count_soldiers(now)
+        self._find_intruders()
+
+    @sense
+    def is_enemy_zerg(self) -> bool:
+        """Something of the enemy's has been seen, and it is Zerg."""
+        return self._race == "zerg"
+
+    @sense
+    def is_enemy_terran(self) -> bool:
+        """Something of the enemy's has been seen, and it is Terran."""
+        return self._race == "terran"
+
+    @sense
+    def is_enemy_protoss(self) -> bool:
+        """Something of the enemy's has been seen, and it is Protoss."""
+        return self._race == "protoss"
+
+    @sense
+    def shown_enemy_force_size(self) -> float:
+        """The shown supply of the enemy soldiers seen in the last four minutes, and not seen to die."""
+        return self._force
+
+    @sense
+    def shown_enemy_air_size(self) -> float:
+        """The part of `shown_enemy_force_size` that flies."""
+        return self._air_force
+
+    @sense
+    def enemy_has_air(self) -> bool:
+        """An enemy that fights from the air has been seen, or a building that makes one."""
+        return self._air_force > 0 or not self._kinds_seen.isdisjoint(_AIR_SIGNS)
+
+    @sense
+    def enemy_has_cloak(self) -> bool:
+        """Something undetected has attacked, or a unit or building that leads to it has been seen."""
+        return self.player.last_ambush() is not None or not self._kinds_seen.isdisjoint(_CLOAK_SIGNS)
+
+    @sense
+    def enemy_early_pool(self) -> bool:
+        """The enemy's spawning pool or zerglings were seen so soon that it was started before nine drones."""
+        return self._early_pool
+
+    @sense
+    def enemy_rushing(self) -> bool:
+        """An early pool was seen, two barracks or gateways begun by 1:40, or an army on its way by 4:30."""
+        return self._early_pool or self._rushing
+
+    @sense
+    def enemy_base_count(self) -> int:
+        """The enemy's hatcheries, command centres or nexuses that have been seen and not seen to fall."""
+        return sum(self.player.rules.units[one.kind].depot for one in self.buildings)
+
+    @sense
+    def enemy_defence_count(self) -> int:
+        """The enemy's known bunkers, turrets, cannons and armed colonies."""
+        return len(self.defences)
+
+    @sense
+    def threat_at_main(self) -> float:
+        """The supply, as on screen, of the enemy fighters and workers in sight by the main's buildings."""
+        return self._threats[0]
+
+    @sense
+    def threat_at_natural(self) -> float:
+        """The same as `threat_at_main`, for the natural expansion."""
+        return self._threats[1]
+
+    @sense
+    def threat_at_outposts(self) -> float:
+        """The same as `threat_at_main`, for all further bases together."""
+        return self._threats[2]
+
+    @sense
+    def threat_at_bases(self) -> float:
+        """The same as `threat_at_main`, for all bases together."""
+        return self._threat
+
+    def _count_soldiers(self, now: float) -> None:
+        kinds, force, air_force = self.player.rules.units, 0.0, 0.0
+        oldest = now
+        for one, seen in list(self.soldiers.values()):
+            if now - seen > _MEMORY_SECONDS:
+                del self.soldiers[one.id]
+                continue
+            if seen < oldest:
+                oldest = seen
+            kind = kinds[one.kind]
+            force += kind.supply
+            if kind.flies:
+                air_force += kind.supply
+        self._force, self._air_force, self._longest_unseen = force, air_force, oldest
+
+    def _read_opening(self, now: float) -> None:
+        kinds, home = self.player.rules.units, self.player.start.centre
+        for one in self.visible:
+            kind = kinds[one.kind]
+            if one.kind == "spawning_pool" or one.kind in _FIRST_MAKERS:
+                # A building's health grows evenly from a tenth, which tells how long ago it was started.
+                grown = 1 if one.completed else (one.hp / kind.hp - 0.1) / 0.9
+                began = now - grown * (kind.frames + kind.delay_frames) * FRAME_MS / 1000
+                self._early_pool |= one.kind == "spawning_pool" and began < _EARLY_POOL_BEGUN_BY
+                if one.kind in _FIRST_MAKERS and began < _TWO_MAKERS_BEGUN_BY:
+                    self._early_makers.add(one.id)
+            elif one.kind == "zergling":
+                at_home = dist(one.position, home) < _HOME_PX
+                self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)
+        coming = [one for one, _ in self.soldiers.values() if dist(one.position, home) < 2 * _HOME_PX]
+        self._rushing |= len(self._early_makers) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
+
+    def _find_intruders(self) -> None:
+        self.intruders, self._threats, self._threat = [], [0.0, 0.0, 0.0], 0.0
+        if not self.visible:
+            return
+        strengths, kinds = self.strengths, self.player.rules.units
+        if self._homes_when != self._books.layout:
+            self._homes_when, self._homes = self._books.layout, Landmarks(self.player.buildings())
+        defences = self.player.units(*self._armed_buildings) if self._armed_buildings else []
+        self.own_defences = [one for one in defences if one.completed]
+        extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
+        near = [
+            (not strengths.of_kind[one.kind], away, one.id, one)
+            for one, away in self._homes.near(self.visible, self._furthest_px + extra)
+            if away < reach[one.kind] + extra
+        ]
+        if not near:
+            return
+        self.intruders = [entry[-1] for entry in sorted(near)]
+        bases = self.peer(Geography).bases
+        held = self.peer(Geography).own_bases(finished=False) or bases[:1]
+        centres, ranks = [base.centre for base in held], [min(bases.index(base), 2) for base in held]
+        for one in self.intruders:
+            if strengths.of_kind[one.kind]:
+                aways = [dist(centre, (one.x, one.y)) for centre in centres]
+                self._threats[ranks[aways.index(min(aways))]] += kinds[one.kind].supply
+        self._threat = sum(self._threats)

@@ -1,0 +1,168 @@
+"""Finding the enemy, and keeping watch."""
+
+from __future__ import annotations
+
+from math import dist, inf
+from typing import TYPE_CHECKING
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.macro.economy import Economy
+from behaviours.rts.military.army import Army
+from behaviours.rts.terrain.map_analysis import Geography
+from posh import action, sense
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Base
+
+OVERLORD_SCOUTS = 2
+_HURT_HP = 185
+_HOME_PX = 5 * TILE_PX
+_LOOK_PX = 6 * TILE_PX
+_LOOK_SECONDS = 35
+
+
+class Intelligence(RtsBehaviour):
+    """The time, and finding the enemy."""
+
+    def start(self) -> None:
+        player = self.player
+        others = [base for base in player.map.starts if base != player.start]
+        self._possible = sorted(others, key=lambda base: dist(base.centre, player.start.centre))
+        self._roll = player.random.randint(1, 100)
+        self._seen_a_building = False
+        self._scout: int | None = None
+        self._has_scouted = False
+        self._scout_health = 0
+        self._leave_at = inf
+        self._goals: dict[int, Point] = {}  # where each scout was last sent
+
+    @property
+    def enemy_start(self) -> Base | None:
+        """Where the enemy started, once that is known by sight or by elimination."""
+        return self._possible[0] if len(self._possible) == 1 else None
+
+    def update(self) -> None:
+        if not self._seen_a_building:
+            self._narrow_down()
+        if self._scout is not None:
+            self._guide_scout(self._scout)
+        self._guide_overlords()
+
+    @sense
+    def life(self) -> bool:
+        """The match is running."""
+        return not self._books.game_over
+
+    @sense
+    def game_over(self) -> bool:
+        """The match has ended."""
+        return self._books.game_over
+
+    @sense
+    def game_seconds(self) -> float:
+        """The game time, in seconds."""
+        return self._books.seconds
+
+    @sense
+    def game_minutes(self) -> float:
+        """The game time, in minutes."""
+        return self._books.seconds / 60
+
+    @sense
+    def opening_roll(self) -> int:
+        """A number from 1 to 100, drawn once from the match's seed, for choosing an opening by chance."""
+        return self._roll
+
+    @sense
+    def found_enemy_base(self) -> bool:
+        """The enemy's start is known, by sight or by elimination. On a map with two starts it always is."""
+        return len(self._possible) == 1
+
+    @sense
+    def scouting_drone(self) -> bool:
+        """A worker has been sent to scout. It stays true after the worker comes home or dies."""
+        return self._has_scouted
+
+    @action
+    def scout_drone(self) -> bool:
+        """Send a worker to find the enemy's main. It looks round a while, or until hurt, and comes home."""
+        if self._scout is not None and self.player.unit(self._scout):
+            return self.refuse("a worker is already scouting")
+        economy = self.peer(Economy)
+        worker = economy.free_worker(self.player.map.centre)
+        if worker is None:
+            return self.refuse("there is no free worker")
+        if not self._send(worker, self._next_start(worker)):
+            return False
+        economy.claimed.add(worker.id)
+        self._scout, self._has_scouted = worker.id, True
+        self._scout_health, self._leave_at = worker.hp + worker.shields, inf
+        return True
+
+    def _narrow_down(self) -> None:
+        if buildings := self.player.enemy_buildings():
+            self._seen_a_building = True
+            self._possible = [min(self._possible, key=lambda base: dist(base.centre, buildings[0].position))]
+        elif unseen := [base for base in self._possible if not self.player.sees(base.centre)]:
+            self._possible = unseen
+
+    def _next_start(self, scout: Unit) -> Point:
+        """The nearest start is left to the first overlord, or to be inferred."""
+        return min(
+            (base.centre for base in self._possible[1:] or self._possible),
+            key=lambda at: dist(at, scout.position),
+        )
+
+    def _guide_scout(self, scout_id: int) -> None:
+        scout = self.player.unit(scout_id)
+        start, now = self.enemy_start, self._books.seconds
+        if scout and start and dist(scout.position, start.centre) < _LOOK_PX:
+            self._leave_at = min(self._leave_at, now + _LOOK_SECONDS)
+        if (
+            scout
+            and now < self._leave_at
+            and (start is None or scout.hp + scout.shields >= self._scout_health)
+        ):
+            if start is None or self._leave_at == inf:
+                self._send(scout, self._next_start(scout))
+            else:  # back and forth, to see all of the base and what is begun meanwhile
+                self._send(scout, self.peer(Geography).in_front_of(start, 7 if now % 8 < 4 else 1))
+            return
+        if scout:
+            self.player.stop(scout)
+        self.peer(Economy).claimed.discard(scout_id)
+        self._scout = None
+
+    def _guide_overlords(self) -> None:
+        """The oldest search the starts, and then watch the free bases on this side. The rest stay at home."""
+        player = self.player
+        if not self._books.finished["overlord"]:
+            return
+        home = player.start.centre
+        for rank, overlord in enumerate(self.peer(Army).first_at_hand("overlord", OVERLORD_SCOUTS)):
+            if overlord.hp < _HURT_HP:
+                if dist(overlord.position, home) > _HOME_PX:
+                    self._send(overlord, home)
+            elif not self.found_enemy_base():
+                self._send(overlord, self._possible[rank].centre)
+            elif overlord.order == "idle" or self._goals.get(overlord.id) == self._possible[0].centre:
+                self._send(overlord, self._stalest_base(overlord))
+
+    def _stalest_base(self, overlord: Unit) -> Point:
+        player = self.player
+        home, enemy = player.start.centre, self._possible[0].centre
+        watched = {goal for scout, goal in self._goals.items() if scout != overlord.id and player.unit(scout)}
+        places = [
+            base.centre
+            for base in self.peer(Geography).bases
+            if base.centre not in watched and dist(base.centre, enemy) > 0.8 * dist(base.centre, home)
+        ]
+        return min(places, key=player.last_seen_at, default=home)
+
+    def _send(self, scout: Unit, goal: Point) -> bool:
+        if scout.order == "move" and self._goals.get(scout.id) == goal:
+            return True
+        self._goals[scout.id] = goal
+        return self.player.move(scout, goal)

@@ -1,0 +1,1 @@
+"""The economy: workers, production, buildings, expansion and research."""

@@ -1,0 +1,256 @@
+"""Money, and the workers who bring it in."""
+
+from collections import Counter
+from math import dist
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.terrain.map_analysis import Geography
+from posh import action, sense
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit
+
+GAS_CREW = 3
+_FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
+_MINERS_PER_PATCH = 2
+_LAST_MINERS = 3  # automatic staffing of gas leaves this many on minerals
+_WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
+_BALANCE_SECONDS = 5
+
+
+class Economy(RtsBehaviour):
+    """Money, gas and workers."""
+
+    update_steps = 2
+
+    def start(self) -> None:
+        self.claimed: set[int] = set()
+        """The ids of workers that another behaviour is using. They are left alone, even when idle."""
+        self.set_aside = 0
+        """Minerals kept for an expansion, beyond what ordered buildings will cost."""
+        self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
+        self._wants_gas = True
+        self._known_patches: list[Unit] = []  # at working bases, when last balanced
+        self._known_refineries: tuple[int, list[Unit]] = -1, []
+        self._on_gas = 0
+        self._patches = len(self.player.start.minerals)
+        self._next_crew_check = self._next_balance = 0.0
+        patches = [thing for thing in self.player.resources() if thing.kind == "mineral_field"]
+        self._patch = {patch.id: patch for patch in patches}  # only for their places, which never change
+        self._fields = {
+            base.site: [patch.id for patch in patches if dist(patch.position, base.centre) < _FIELD_PX]
+            for base in self.player.map.bases
+        }
+
+    def update(self) -> None:
+        player = self.player
+        now = self._books.seconds
+        if now >= self._next_balance:
+            self._next_balance = now + _BALANCE_SECONDS
+            left = {
+                base.site: player.in_sight(self._fields[base.site])
+                for base in self.peer(Geography).own_bases(finished=False)
+            }
+            self._balance([left[base.site] for base in self.peer(Geography).own_bases(finished=True)])
+            self._patches = sum(map(len, left.values()))
+        idle = player.idle(self._worker)
+        if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
+            self._send_mining(idle)
+        if now >= self._next_crew_check:
+            self._next_crew_check = now + 1
+            self._staff_gas(_LAST_MINERS)
+
+    @sense
+    def mineral_count(self) -> int:
+        """Minerals in the bank, less those promised to buildings not yet started. It may be negative."""
+        return self._books.minerals[0] - self._books.owed_minerals - self.set_aside
+
+    @sense
+    def gas_count(self) -> int:
+        """Gas in the bank."""
+        return self._books.gas[0]
+
+    @sense
+    def gas_worker_count(self) -> int:
+        """Workers who are gathering gas."""
+        return self._on_gas
+
+    @sense
+    def worker_room(self) -> int:
+        """How many more workers the bases can use, at two to a patch and three to an extractor.
+
+        Unfinished bases, and workers in production, count. Below 0, it is time to expand.
+        """
+        books, worker = self._books, self._worker
+        room = _MINERS_PER_PATCH * self._patches - books.finished[worker] - books.underway[worker]
+        if self._wants_gas:
+            return room + GAS_CREW * (books.finished[self._refinery] + books.underway[self._refinery])
+        return room
+
+    @action
+    def start_collecting_gas(self) -> bool:
+        """Keep three workers on every finished extractor or refinery. Fails with none, or too few workers."""
+        if not self._books.finished[self._refinery]:
+            return self.refuse(f"needs a finished {self._refinery}")
+        self._wants_gas = True
+        return self._staff_gas(0) or self.refuse("there are too few workers")
+
+    @action
+    def stop_collecting_gas(self) -> bool:
+        """Send the gas workers to minerals, and leave extractors empty until `start_collecting_gas`."""
+        self._wants_gas = False
+        self._leave_gas()
+        return True
+
+    def can_spend(self, name: str) -> bool:
+        """Whether a unit, building or upgrade can be made now without touching money that is promised."""
+        player = self.player
+        if problem := player.lacks(name):
+            return self.refuse(problem)
+        minerals, gas = self._books.owed_minerals + self.set_aside, self._books.owed_gas
+        if not (minerals or gas):
+            return True
+        price = player.price(name)
+        assert price is not None
+        if price.minerals and player.minerals - minerals < price.minerals:
+            return self.refuse(f"needs {price.minerals} minerals, and {minerals} are promised to buildings")
+        if price.gas and player.gas - gas < price.gas:
+            return self.refuse(f"needs {price.gas} gas, and {gas} is promised to buildings")
+        return True
+
+    def free_worker(self, near: Point) -> Unit | None:
+        """The worker who can best be spared for a job at a place."""
+        workers = self.player.units(self._worker)
+        on_gas = {worker.id for crew in self._crews(workers).values() for worker in crew}
+        return min(
+            (one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed),
+            key=lambda one: (
+                one.id in on_gas,
+                dist(one.position, near) + (4 * TILE_PX if one.carrying else 0),
+            ),
+            default=None,
+        )
+
+    def _crews(self, workers: list[Unit]) -> dict[int, list[Unit]]:
+        """The workers of each finished refinery, by its id."""
+        return {site.id: [one for one in workers if one.target == site.id] for site in self._refineries()}
+
+    def _refineries(self) -> list[Unit]:
+        """The finished ones. Only their ids and places are up to date."""
+        if self._known_refineries[0] != self._books.layout:
+            found = self.player.units(self._refinery)
+            self._known_refineries = self._books.layout, [one for one in found if one.completed]
+        return self._known_refineries[1]
+
+    def _leave_gas(self) -> None:
+        for crew in self._crews(self._own_workers()).values():
+            if crew and self.player.stop(crew):
+                self._send_mining(crew)
+        self._on_gas = 0
+
+    def _own_workers(self) -> list[Unit]:
+        return [one for one in self.player.units(self._worker) if one.id not in self.claimed]
+
+    def _staff_gas(self, keep_mining: int) -> bool:
+        """Top up the refineries, and say whether all are now full."""
+        player = self.player
+        if not (self._wants_gas and self._books.finished[self._refinery]):
+            self._on_gas = 0
+            return False
+        targets = player.targets(self._worker)
+        refineries = self._refineries()
+        self._on_gas = sum([targets.count(one.id) for one in refineries])
+        broke = player.minerals < player.rules.units[self._worker].minerals
+        if keep_mining and broke and self._on_gas == len(targets):
+            self._leave_gas()  # or there could never be another worker
+            return False
+        if self._on_gas == GAS_CREW * len(refineries):
+            return True
+        workers = player.units(self._worker)
+        crews = self._crews(workers)
+        spare = [
+            one
+            for one in workers
+            if one.order in ("gather", "idle") and one.target not in crews and one.id not in self.claimed
+        ]
+        for refinery in refineries:
+            crew = crews[refinery.id]
+            while len(crew) < GAS_CREW and len(spare) > keep_mining:
+                worker = min(spare, key=lambda one: dist(one.position, refinery.position))
+                spare.remove(worker)
+                if player.gather(worker, refinery):
+                    crew.append(worker)
+        self._on_gas = sum(map(len, crews.values()))
+        return self._on_gas >= GAS_CREW * len(crews)
+
+    def _send_mining(self, workers: list[Unit], patches: list[Unit] | None = None) -> None:
+        player = self.player
+        patches = patches or self._known_patches or self._distant_patches()
+        miners = Counter(player.targets(self._worker))
+        for worker in workers if patches else ():
+            here = worker.position
+            costs = [
+                miners.get(one.id, 0) * _WALK_PER_MINER_PX + dist((one.x, one.y), here) for one in patches
+            ]
+            patch = patches[costs.index(min(costs))]
+            miners[patch.id] += 1
+            if player.unit(patch.id):
+                player.gather(worker, patch)
+            else:
+                player.move(worker, patch.position)
+
+    def _distant_patches(self) -> list[Unit]:
+        """With the player's own bases mined out, the nearest field that is left."""
+        left = {thing.id: thing for thing in self.player.resources()}
+        for base in self.peer(Geography).bases:
+            if field := [left[one] for one in self._fields[base.site] if one in left]:
+                return field
+        return []
+
+    def _balance(self, left: list[list[int]]) -> None:
+        """Move miners from the most crowded field to the least, while that makes them more even.
+
+        `left` has the ids of the patches at each working base.
+        """
+        fields = [[self._patch[one] for one in ids] for ids in left if ids]
+        self._known_patches = [patch for field in fields for patch in field]
+        if not fields or self._is_balanced(fields):
+            return
+        workers = self._own_workers()
+        crews = []
+        for field in fields:
+            ids = {patch.id for patch in field}
+            crews.append([worker for worker in workers if worker.target in ids])
+        if move := _uneven([len(crew) / len(field) for crew, field in zip(crews, fields, strict=True)]):
+            fullest, emptiest = move
+            room = len(fields[fullest]) + len(fields[emptiest])
+            fair = (len(crews[fullest]) + len(crews[emptiest])) * len(fields[fullest]) // room
+            spare = sorted(crews[fullest], key=lambda one: one.carrying is not None)
+            self._send_mining(spare[: len(spare) - max(fair, len(fields[fullest]))], fields[emptiest])
+        # Workers who have been walking to another's field come back when there is a patch at home.
+        at_home = {worker.id for crew in crews for worker in crew}
+        on_gas = self._crews(workers)
+        if strays := [
+            one
+            for one in workers
+            if one.order == "gather" and one.id not in at_home and one.target not in on_gas
+        ]:
+            self._send_mining(strays)
+
+    def _is_balanced(self, fields: list[list[Unit]]) -> bool:
+        """The usual case, which can be told without describing every worker."""
+        player = self.player
+        if any(one.order == "gather" for one in filter(None, map(player.unit, self.claimed))):
+            return False
+        miners = Counter(player.targets(self._worker, "gather"))
+        crews = [sum([miners.get(patch.id, 0) for patch in field]) for field in fields]
+        elsewhere = set(miners).difference([patch.id for patch in self._known_patches])
+        refineries = [one.id for one in self._refineries()]
+        crowding = [crew / len(field) for crew, field in zip(crews, fields, strict=True)]
+        return elsewhere.issubset(refineries) and not _uneven(crowding)
+
+
+def _uneven(crowding: list[float]) -> tuple[int, int] | None:
+    """The fullest field and the emptiest, if miners should go from one to the other."""
+    most, least = max(crowding), min(crowding)
+    # Up to one worker a patch mines at the full rate, so a walk would gain nothing.
+    return (crowding.index(most), crowding.index(least)) if most > 1.3 and most - least > 0.7 else None

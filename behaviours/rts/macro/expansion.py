@@ -1,0 +1,158 @@
+"""Taking new bases."""
+
+from __future__ import annotations
+
+from math import dist
+from typing import TYPE_CHECKING
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.scouting import Intelligence
+from behaviours.rts.macro.construction import Construction
+from behaviours.rts.macro.economy import GAS_CREW, Economy
+from behaviours.rts.primitives.factories import ANY_DEPOT, makes
+from behaviours.rts.terrain.map_analysis import Geography
+from posh import action, sense
+from sim.rts.geometry import TILE_PX
+from sim.rts.unit import Unit
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Base
+
+_AT_SITE_PX = 3 * TILE_PX
+_ENEMY_BASE_PX = 12 * TILE_PX
+_MOST_TRIES = 6  # at one site, before the worker gives it up as blocked
+
+
+class Expansion(RtsBehaviour):
+    """One worker at a time goes to a new base, with its price set aside, and builds on arrival."""
+
+    update_steps = 4
+
+    def start(self) -> None:
+        self._settler: int | None = None
+        self._site = self.player.start
+        self._ordered = False  # the settler has been told to build
+        self._tries = 0
+        self._given_up: dict[Base, float] = {}
+        self._held = 0
+
+    def update(self) -> None:
+        held = self.peer(Geography).own_bases(finished=False)
+        self._held = len(held) - (self.player.start in held)
+        if self._settler is None:
+            return
+        settler = self.player.unit(self._settler)
+        if settler is None or self._site in held:
+            self._finish()
+        elif not self.player.can_place(self.player.race.depot, self._site.site) or self._tries > _MOST_TRIES:
+            self._given_up[self._site] = self._books.seconds
+            self.player.stop(settler)
+            self._finish()
+        elif self._is_hopeless():
+            self.player.stop(settler)
+            self._finish()
+        elif settler.order == "idle":
+            self._promise(ordered=False)
+            if dist(settler.position, self._site.centre) > _AT_SITE_PX:
+                self._tries += 1
+                self.player.move(settler, self._site.centre)
+            else:
+                self.build_expansion_hatchery()
+
+    @action
+    @makes(ANY_DEPOT)
+    def send_drone_expansion(self) -> bool:
+        """Send a worker to the nearest free base and set the price of a depot aside.
+
+        It builds by itself once it is there and can pay. Until then, this succeeds without sending another.
+        """
+        if self._living_settler():
+            return True
+        self.update()
+        if self._is_hopeless():
+            return self.refuse("nobody would be left to mine its price")
+        site = self._next_site()
+        if site is None:
+            return self.refuse("there is no free base")
+        worker = self.peer(Economy).free_worker(site.centre)
+        if worker is None:
+            return self.refuse("there is no free worker")
+        if not self.player.move(worker, site.centre):
+            return False
+        self._settler, self._site, self._tries = worker.id, site, 0
+        self.peer(Economy).claimed.add(worker.id)
+        self._promise(ordered=False)
+        return True
+
+    @action
+    def build_expansion_hatchery(self) -> bool:
+        """Have the worker from `send_drone_expansion` build now, with the minerals set aside for it."""
+        player, settler = self.player, self._living_settler()
+        if settler is None:
+            return self.refuse("no worker has been sent to a new base")
+        if settler.order == "build":
+            return self.refuse("the worker has already been told to build")
+        if (spare := player.minerals - self._books.owed_minerals) < self._price:
+            return self.refuse(f"needs {self._price} minerals, has {spare}")
+        if not player.build(settler, player.race.depot, self._site.site):
+            return False
+        self._tries += 1
+        self._promise(ordered=True)
+        return True
+
+    @sense
+    def check_drone_ready_expand(self) -> bool:
+        """The worker from `send_drone_expansion` is waiting at the new base."""
+        settler = self._living_settler()
+        return bool(
+            settler and settler.order == "idle" and dist(settler.position, self._site.centre) <= _AT_SITE_PX
+        )
+
+    @sense
+    def expansion_count(self) -> int:
+        """Bases held besides the main, counted from the order to build. Macro hatcheries do not count."""
+        return self._held + self._ordered
+
+    @sense
+    def gas_saturated(self) -> bool:
+        """There are three workers on gas for each base, however many extractors there are."""
+        return self.peer(Economy).gas_worker_count() >= GAS_CREW * (self.expansion_count() + 1)
+
+    @sense
+    def has_extractor_saturation(self) -> bool:
+        """There is an extractor, finished or not, for each base."""
+        return self.peer(Construction).count(self.player.race.refinery) > self.expansion_count()
+
+    @property
+    def _price(self) -> int:
+        return self.player.rules.units[self.player.race.depot].minerals
+
+    def _is_hopeless(self) -> bool:
+        return self._books.finished[self.player.race.worker] < 2 and self.player.minerals < self._price
+
+    def _living_settler(self) -> Unit | None:
+        return None if self._settler is None else self.player.unit(self._settler)
+
+    def _promise(self, *, ordered: bool) -> None:
+        """Once the building is ordered its price is owed like any other's, and must not be counted twice."""
+        self._ordered = ordered
+        self.peer(Economy).set_aside = 0 if ordered else self._price
+
+    def _finish(self) -> None:
+        economy = self.peer(Economy)
+        economy.claimed -= {self._settler}
+        economy.set_aside, self._settler, self._ordered = 0, None, False
+
+    def _next_site(self) -> Base | None:
+        """The nearest free base; one that was found blocked comes up again only after the others."""
+        player = self.player
+        hostile = [building.position for building in player.enemy_buildings()]
+        if enemy_start := self.peer(Intelligence).enemy_start:
+            hostile.append(enemy_start.centre)
+        free = [
+            base
+            for base in self.peer(Geography).bases
+            if player.can_place(player.race.depot, base.site)
+            and all(dist(base.centre, place) > _ENEMY_BASE_PX for place in hostile)
+        ]
+        return min(free, key=lambda base: self._given_up.get(base, -1), default=None)

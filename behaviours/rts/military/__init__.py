@@ -1,0 +1,1 @@
+"""The army: attack, defence, harassment and abilities."""

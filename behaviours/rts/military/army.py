@@ -1,0 +1,99 @@
+"""The player's soldiers, and where each has been told to be."""
+
+from math import dist, inf, sqrt
+
+from behaviours.rts.base import RtsBehaviour
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit
+
+_Order = tuple[Point, bool, bool]  # the goal, whether to fight on the way, and whether it is a raid
+
+_SAME_GOAL_PX = 2 * TILE_PX
+_SKIRMISH_RANGE_PX = 96
+
+
+class Army(RtsBehaviour):
+    def start(self) -> None:
+        rules = self.player.rules
+        own = {
+            name: kind
+            for name, kind in rules.units.items()
+            if kind.race == rules.race_of(self.player.race.worker)
+        }
+        self._kinds = [
+            name for name, kind in own.items() if kind.role == "unit" and name != self.player.race.supplier
+        ]
+        self._skirmishers = {
+            name
+            for name, kind in own.items()
+            for weapon in (kind.ground_weapon, kind.air_weapon)
+            if weapon and rules.weapons[weapon].range_px >= _SKIRMISH_RANGE_PX
+        }
+        self.detached: set[int] = set()
+        """The ids of soldiers that another behaviour commands. The army's stance does not move them."""
+        self.goals: dict[int, Point] = {}
+        """Where each soldier should be, even one that is deployed and so was not told."""
+        self.resting = True
+        """The army is at its post, so tanks and lurkers there may dig in."""
+        self._sent: dict[int, _Order] = {}
+        self._soldiers: list[Unit] = []
+        self._listed_at = -1.0
+
+    def soldiers(self) -> list[Unit]:
+        """All of them, as they were when first asked for in this step."""
+        if self._listed_at != self._books.seconds:
+            self._listed_at = self._books.seconds
+            self._soldiers = self.player.units(*self._kinds) if self._kinds else []
+        return self._soldiers
+
+    def at_hand(self, units: list[Unit]) -> list[Unit]:
+        """Those of some units that no other behaviour has detached."""
+        detached = self.detached
+        return [unit for unit in units if unit.id not in detached] if detached else list(units)
+
+    def first_at_hand(self, kind: str, count: int) -> list[Unit]:
+        """The oldest few of a kind that no other behaviour has detached."""
+        return self.at_hand(self.player.oldest(kind, count + len(self.detached)))[:count]
+
+    def forget(self) -> None:
+        """Orders have changed some soldiers, so list them again."""
+        self._listed_at = -1.0
+
+    def send(self, units: list[Unit], goal: Point, *, fighting: bool = True, raid: bool = False) -> None:
+        """Order only those who can move, and are bound elsewhere or have strayed."""
+        if not units:
+            return
+        spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
+        wanted: dict[bool, list[Unit]] = {False: [], True: []}
+        order, goals, sent_to = (goal, fighting, raid), self.goals, self._sent
+        judged: _Order | None = order
+        far_px = 0.0
+        for unit in units:
+            goals[unit.id] = goal
+            if unit.deployed:
+                sent_to.pop(unit.id, None)
+                continue
+            if (sent := sent_to.get(unit.id)) is not judged:  # most were sent together
+                judged, far_px = sent, _as_good_beyond(sent, order)
+            if (
+                (far_px and dist((unit.x, unit.y), goal) < far_px)
+                or (unit.order == "idle" and dist((unit.x, unit.y), goal) > spread)
+                or unit.shelter is not None
+            ):
+                wanted[fighting and unit.kind in self._skirmishers].append(unit)
+        for skirmish, group in wanted.items():
+            if group and (
+                self.player.attack_move(group, goal, skirmish=skirmish, raid=raid)
+                if fighting
+                else self.player.move(group, goal)
+            ):
+                for unit in group:
+                    sent_to[unit.id] = order
+
+
+def _as_good_beyond(sent: _Order | None, wanted: _Order) -> float:
+    """From far away, a goal that has moved a little is not worth a new route. This is how far, in pixels."""
+    if sent is None or sent[1] != wanted[1] or sent[2] != wanted[2]:
+        return inf
+    moved = dist(sent[0], wanted[0])
+    return 0 if moved <= _SAME_GOAL_PX else 4 * moved

@@ -1,0 +1,88 @@
+"""Defending: waiting at a post, manning bunkers, and answering intruders."""
+
+from math import dist
+from typing import Literal
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.military.army import Army
+from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.spatial import within
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit
+
+Post = Literal["base", "ramp", "choke"]
+
+_BEHIND_CHOKE_TILES = 4
+_SAME_RAID_PX = 12 * TILE_PX
+_OVERKILL = 3  # a small raid draws this many times its strength, and no more
+
+
+class Guard(RtsBehaviour):
+    def start(self) -> None:
+        self.post: Post = "base"
+        self._bunker_kinds = [name for name, kind in self.player.rules.units.items() if kind.holds]
+
+    def place(self) -> Point:
+        geography = self.peer(Geography)
+        if self.post == "base":
+            return geography.approach_to(geography.front(finished=False))
+        return geography.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
+
+    def defend(self, units: list[Unit]) -> None:
+        units, army = self.answer_intruders(self._man_bunkers(units)), self.peer(Army)
+        # Those left in an enemy's base would never tear themselves away from it.
+        strays = within(units, self.peer(Dossier).buildings, _SAME_RAID_PX)
+        post = self.place()
+        army.send(strays, post, fighting=False)
+        army.send([unit for unit in units if unit not in strays] if strays else units, post)
+
+    def answer_intruders(self, units: list[Unit]) -> list[Unit]:
+        """Send enough against each group of intruders, deepest first, and return those who are not needed."""
+        dossier = self.peer(Dossier)
+        strengths, intruders = dossier.strengths, dossier.intruders
+        if self.post == "ramp":
+            flies = self.player.rules.units
+            intruders = [
+                one
+                for one in intruders
+                if self.peer(Geography).in_main(one.position) or flies[one.kind].flies
+            ]
+        while intruders and units:
+            place = intruders[0].position
+            raid = [one for one in intruders if dist(one.position, place) <= _SAME_RAID_PX]
+            intruders = [one for one in intruders if dist(one.position, place) > _SAME_RAID_PX]
+            needed, sent = max(_OVERKILL * sum(map(strengths.of, raid)), 1), dict[Point, list[Unit]]()
+            targets = {
+                kind: next((one.position for one in raid if strengths.can_hit(kind, one)), None)
+                for kind in {unit.kind for unit in units}
+            }
+            rest = []
+            for unit in sorted(units, key=lambda unit: dist((unit.x, unit.y), place)):
+                if needed > 0 and (target := targets[unit.kind]):
+                    sent.setdefault(target, []).append(unit)
+                    needed -= strengths.of_kind[unit.kind]
+                else:
+                    rest.append(unit)
+            for target, group in sent.items():
+                self.peer(Army).send(group, target)
+            units = rest
+        return units
+
+    def _man_bunkers(self, units: list[Unit]) -> list[Unit]:
+        """Fill the bunkers, and return those who stay outside."""
+        player, kinds = self.player, self.player.rules.units
+        if not any(map(player.finished, self._bunker_kinds)):
+            return units
+        bunkers = [one for one in player.units(*self._bunker_kinds) if one.completed]
+        outside = [unit for unit in units if unit.shelter is None and unit.order != "enter"]
+        for bunker in bunkers:
+            coming = len([unit for unit in units if unit.shelter == bunker.id or unit.target == bunker.id])
+            if coming >= kinds[bunker.kind].holds:
+                continue
+            able = [unit for unit in outside if kinds[unit.kind].infantry and kinds[unit.kind].air_weapon]
+            able.sort(key=lambda unit: dist(unit.position, bunker.position))
+            crew = able[: kinds[bunker.kind].holds - coming]
+            if crew and player.enter(crew, bunker):
+                outside = [unit for unit in outside if unit not in crew]
+        return outside

@@ -1,0 +1,90 @@
+"""Workers who leave the minerals to fight."""
+
+from math import dist
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.macro.economy import Economy
+from behaviours.rts.military.army import Army
+from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.spatial import within
+from posh import action, sense
+from sim.rts.geometry import TILE_PX
+from sim.rts.unit import Unit
+
+_YARD_PX = 8 * TILE_PX  # workers fight no further than this from a depot
+_CALL_PX = 12 * TILE_PX
+_MARGIN = 1.6  # of strength, over the intruders'
+_BADLY_HURT = 0.35
+
+
+class Militia(RtsBehaviour):
+    """Workers who defend their base."""
+
+    update_steps = 4
+
+    def start(self) -> None:
+        self._fighting: set[int] = set()
+
+    @sense
+    def workers_defending(self) -> int:
+        """The workers who have left their jobs to fight."""
+        return len(self._fighting)
+
+    @action
+    def defend_with_workers(self) -> bool:
+        """Call up as many workers as it takes to beat the enemies at a depot. Fails if no more are needed.
+
+        They go back to work by themselves when badly hurt, or when the enemies have gone.
+        """
+        intruders, strengths = self._intruders(), self.peer(Dossier).strengths
+        if not intruders:
+            return self.refuse("no enemy on foot is at a depot")
+        workers = within(self.player.units(self.player.race.worker), intruders, _CALL_PX)
+        guards = [*self.peer(Army).soldiers(), *self.peer(Dossier).own_defences]
+        there = [*within(guards, intruders, _YARD_PX), *(one for one in workers if one.id in self._fighting)]
+        short = _MARGIN * sum(map(strengths.of, intruders)) - sum(map(strengths.of, there))
+        economy, called = self.peer(Economy), []
+        for worker in sorted(workers, key=lambda one: dist(one.position, intruders[0].position)):
+            if (
+                short > 0
+                and worker.order == "gather"
+                and worker.id not in economy.claimed
+                and self._is_fit(worker)
+            ):
+                called.append(worker)
+                short -= strengths.of(worker)
+        if not called:
+            return self.refuse("no more workers are needed, or fit")
+        self._fighting.update(worker.id for worker in called)
+        economy.claimed |= self._fighting
+        return self.player.attack_move(called, intruders[0].position)
+
+    def update(self) -> None:
+        if not self._fighting:
+            return
+        intruders = self._intruders()
+        for worker_id in sorted(self._fighting):
+            worker = self.player.unit(worker_id)
+            foe = worker and min(intruders, key=lambda one: dist(one.position, worker.position), default=None)
+            if worker and foe and self._is_fit(worker):
+                self.player.attack_move(worker, foe.position)
+                continue
+            if worker:
+                self.player.stop(worker)
+            self._fighting.remove(worker_id)
+            self.peer(Economy).claimed.discard(worker_id)
+
+    def _is_fit(self, worker: Unit) -> bool:
+        kind = self.player.rules.units[worker.kind]
+        return worker.hp + worker.shields > _BADLY_HURT * (kind.hp + kind.shields)
+
+    def _intruders(self) -> list[Unit]:
+        """Enemy soldiers on foot by a depot; or workers, if they are more than a scout."""
+        kinds = self.player.rules.units
+        on_foot = [one for one in self.peer(Dossier).intruders if not kinds[one.kind].flies]
+        bases = self.peer(Geography).own_bases(finished=True) if on_foot else []
+        yards = [base.centre for base in bases]
+        near = [one for one in on_foot for yard in yards if dist((one.x, one.y), yard) < _YARD_PX]
+        near = list({one.id: one for one in near}.values())  # yards may overlap
+        return [] if len(near) == 1 and kinds[near[0].kind].role == "worker" else near

@@ -1,0 +1,1 @@
+"""The primitives that are generated for each unit, building and upgrade."""

@@ -1,0 +1,1 @@
+"""Map analysis, distance fields and spatial queries."""

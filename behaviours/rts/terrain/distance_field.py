@@ -1,0 +1,46 @@
+"""Following walking distances down to their goal."""
+
+from __future__ import annotations
+
+from math import dist
+from typing import TYPE_CHECKING
+
+from sim.rts.geometry import Point, Tile, centre_of, tile_of
+
+if TYPE_CHECKING:
+    from sim.rts.player import Player
+
+_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+
+
+class Slope:
+    """`tiles` has each tile's distance from the goal on foot, as [row, column]."""
+
+    def __init__(self, player: Player, goal: Point) -> None:
+        self.tiles = player.walking_tiles(goal)
+        self._goal = goal
+        self._next: dict[Tile, Tile] = {}
+
+    def follow(self, start: Point, tiles: int) -> Point:
+        """The place so many tiles further down. Ties go to the tile that is nearest to the goal."""
+        tile, known = tile_of(start), self._next
+        for _ in range(tiles):
+            if tile not in known:
+                known[tile] = self._below(*tile)
+            tile = known[tile]
+        return centre_of(tile)
+
+    def _below(self, column: int, row: int) -> Tile:
+        costs, (rows, columns) = self.tiles.data, self.tiles.shape  # quicker than numpy, for a few tiles
+        if not (0 < column < columns - 1 and 0 < row < rows - 1):
+            return column, row
+        lowest, steps = costs[row, column], []
+        for dx, dy in _AROUND:
+            cost = costs[row + dy, column + dx]
+            if cost < lowest:
+                lowest, steps = cost, [(column + dx, row + dy)]
+            elif cost == lowest and steps:
+                steps.append((column + dx, row + dy))
+        if len(steps) > 1:
+            return min(steps, key=lambda tile: dist(centre_of(tile), self._goal))
+        return steps[0] if steps else (column, row)

@@ -1,0 +1,102 @@
+"""What a player works out from the map: distances, choke points, and the way out of each base."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from math import dist
+from typing import TYPE_CHECKING
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.terrain.distance_field import Slope
+from sim.rts.geometry import TILE_PX, Point, tile_of
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Base
+    from sim.rts.maps.regions import Choke, Regions
+
+_APPROACH_TILES = 4
+_GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
+
+
+class Geography(RtsBehaviour):
+    def start(self) -> None:
+        player = self.player
+        self._to_home = Slope(player, player.start.centre)
+        self._to_middle = Slope(player, player.map.centre)
+        self.bases = sorted(
+            player.map.bases, key=lambda base: self._to_home.tiles[tile_of(base.centre)[::-1]]
+        )
+        """Nearest first: the main, then its natural."""
+        self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
+        self._held: dict[bool, list[Base]] = {False: [], True: []}
+        self._bases_at: dict[Point, int | None] = {}
+        self._held_when = -1
+        self._natural_gate: Point | None = None
+        self._fronts: dict[tuple[Point, int], Point] = {}
+
+    def own_bases(self, *, finished: bool) -> list[Base]:
+        """The bases with one of the player's depots on them, nearest to home first."""
+        if self._held_when != self._books.layout:
+            self._held_when = self._books.layout
+            depots = {
+                self._base_at(one.position): one.completed for one in self.player.units(*self._depot_kinds)
+            }
+            self._held[False] = [base for number, base in enumerate(self.bases) if number in depots]
+            self._held[True] = [base for number, base in enumerate(self.bases) if depots.get(number)]
+        return list(self._held[finished])
+
+    def _base_at(self, point: Point) -> int | None:
+        if point not in self._bases_at:
+            near = (n for n, base in enumerate(self.bases) if dist(base.centre, point) < 3 * TILE_PX)
+            self._bases_at[point] = next(near, None)
+        return self._bases_at[point]
+
+    def front(self, *, finished: bool) -> Base:
+        """The base that an enemy on foot comes to first: the natural if it is held, as it guards the main."""
+        held = self.own_bases(finished=finished)
+        natural = [base for base in self.bases[1:2] if base in held]
+        return (natural or held or self.bases)[0]
+
+    def in_front_of(self, base: Base, tiles: int) -> Point:
+        """A place on the way from a base to the middle of the map."""
+        (x, y), key = base.centre, (base.centre, tiles)
+        if key not in self._fronts:
+            # A depot's centre is on a line between tiles; the inner one is the same choice at every start.
+            inner = x - (x > self.player.map.centre[0]), y
+            self._fronts[key] = self._to_middle.follow(inner, tiles)
+        return self._fronts[key]
+
+    def approach_to(self, base: Base) -> Point:
+        """Where a base is best defended. At the natural, that must also cover the way past it to the main."""
+        if base not in self.bases[1:2]:
+            return self.in_front_of(base, _APPROACH_TILES)
+        if self._natural_gate is None:
+            natural = complex(*base.centre)
+            way = (complex(*self.behind_choke(0, 0)) + complex(*self.behind_choke(1, 0))) / 2 - natural
+            share = (
+                min(_GATE_PX / abs(way), 1) if 0 < abs(way) < 3 * _GATE_PX else 0
+            )  # else it is off the way
+            gate = round((natural + way * share).real), round((natural + way * share).imag)
+            self._natural_gate = gate if share else self.in_front_of(base, _APPROACH_TILES)
+        return self._natural_gate
+
+    def behind_choke(self, number: int, tiles: int) -> Point:
+        """A place on the home side of a choke point on the way out: 0 is the main's, 1 the natural's."""
+        player, chokes = self.player, self._chokes
+        if not chokes:
+            return self.in_front_of(player.start, 6)
+        choke = chokes[min(number, len(chokes) - 1)]
+        return self._to_home.follow(choke.centre, tiles)
+
+    def in_main(self, point: Point) -> bool:
+        return self._regions.region_at(point) == self._regions.region_at(self.player.start.centre)
+
+    @cached_property
+    def _regions(self) -> Regions:
+        from sim.rts.maps.regions import regions_of  # loads numpy, which checking a plan must not
+
+        return regions_of(self.player.map)
+
+    @cached_property
+    def _chokes(self) -> list[Choke]:
+        return self._regions.chokes_between(self.player.start.centre, self.player.map.centre)

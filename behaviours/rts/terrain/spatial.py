@@ -1,0 +1,97 @@
+"""Distances between two groups of units, in pixels between centres."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import repeat
+from math import dist
+from typing import TYPE_CHECKING
+
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_SQUARE_PX = 6 * TILE_PX
+
+
+def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float64]:
+    import numpy as np
+
+    places = np.array([complex(unit.x, unit.y) for unit in (*rows, *columns)], np.complex128)
+    return np.abs(places[: len(rows), None] - places[len(rows) :])
+
+
+class Landmarks:
+    """Things that stay where they are, for asking again and again who is near them."""
+
+    def __init__(self, things: Sequence[Unit]) -> None:
+        self._places = [(thing.x, thing.y) for thing in things]
+        self._candidates: dict[tuple[int, int, int], list[Point]] = {}  # by square and reach
+
+    def near(self, units: Sequence[Unit], pixels: int) -> list[tuple[Unit, float]]:
+        """The units that are this near to any of the things, each with its distance from the nearest."""
+        found, known = [], self._candidates
+        for unit in units:
+            key = unit.x // _SQUARE_PX, unit.y // _SQUARE_PX, pixels
+            places = known.get(key)
+            if places is None:
+                places = known[key] = self._worth_measuring(*key)
+            if places and (away := min(map(dist, places, repeat((unit.x, unit.y))))) <= pixels:
+                found.append((unit, away))
+        return found
+
+    def _worth_measuring(self, column: int, row: int, pixels: int) -> list[Point]:
+        """Those that could be the nearest to something in a square, and near enough."""
+        middle = (column + 0.5) * _SQUARE_PX, (row + 0.5) * _SQUARE_PX
+        aways, corner = list(map(dist, self._places, repeat(middle))), 0.71 * _SQUARE_PX
+        most = min(min(aways, default=0) + corner, pixels) + corner
+        return [place for place, away in zip(self._places, aways, strict=True) if away <= most]
+
+
+def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list[Unit]:
+    """The units that are this near to any of the others."""
+    if not (units and others):
+        return []
+    # Groups are mostly far apart, or else thoroughly mixed. Either way, few pairs need measuring.
+    if len(others) < len(units):  # drawing a box costs more than testing against one
+        units = _in_box_round(units, others, pixels)
+        others = units and _in_box_round(others, units, pixels)
+    else:
+        others = _in_box_round(others, units, pixels)
+        units = others and _in_box_round(units, others, pixels)
+    if not (units and others):
+        return []
+    places = [(other.x, other.y) for other in others]
+    found, last = [], places[0]
+    for unit in units:
+        here = unit.x, unit.y
+        if dist(here, last) <= pixels:
+            found.append(unit)
+            continue
+        for place in places:
+            if dist(here, place) <= pixels:
+                found.append(unit)
+                last = place
+                break
+    return found
+
+
+def _in_box_round(units: Sequence[Unit], others: Sequence[Unit], margin: float) -> list[Unit]:
+    left = right = others[0].x
+    top = bottom = others[0].y
+    for other in others:  # twice as fast as `min` and `max`
+        x, y = other.x, other.y
+        if x < left:
+            left = x
+        elif x > right:
+            right = x
+        if y < top:
+            top = y
+        elif y > bottom:
+            bottom = y
+    reach = int(margin)
+    left, right, top, bottom = left - reach, right + reach, top - reach, bottom + reach
+    return [unit for unit in units if left <= unit.x <= right and top <= unit.y <= bottom]

@@ -1,0 +1,146 @@
+"""A small RTS situation, set up by hand, for testing a primitive."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.world import RtsWorld
+from posh import Behaviour
+from posh.diagnostics import did_you_mean
+from posh.library.library import callables_of
+from posh.library.primitive import Kind
+from posh.library.signatures import refuse_wrong_hooks, unfit_constructor
+from posh.world import Setup
+from sim.rts.geometry import Point, Tile, tile_of
+from sim.rts.unit import Unit
+
+_MUSTER_TILES = 5  # in front of the base
+
+
+class Situation:
+    """The start of a match, with this money and these things added, and no plan running.
+
+    `units` and `enemies` count units, finished buildings and upgrades by name. The player has them beside
+    its usual start, at its base. The enemy's units stand in front of that base, in sight; its buildings are
+    at its own. Nothing happens until `wait`. `library` adds behaviours of your own: a class, or several.
+    """
+
+    def __init__(
+        self,
+        *,
+        minerals: int = 0,
+        gas: int = 0,
+        units: Mapping[str, int] | None = None,
+        enemies: Mapping[str, int] | None = None,
+        library: type[Behaviour] | Iterable[type[Behaviour]] = (),
+        race: str = "zerg",
+        enemy_race: str = "zerg",
+        map: str | None = None,
+        seed: int = 1,
+    ) -> None:
+        self._kinds = _classes(library)
+        self._world = world = RtsWorld(Setup(seed, map, None, (race, enemy_race)))
+        self.player = world.game.players[0]
+        built_in = [world.behaviour(kind, 0) for kind in world.library]
+        with self._explaining():
+            own = [world.behaviour(kind, 0) for kind in self._kinds]
+        ours, theirs = callables_of(built_in), callables_of(own)
+        self._primitives = {kind: ours[kind] | theirs[kind] for kind in ours}
+        self.set_money(minerals, gas)
+        for enemy, counts in ((False, units), (True, enemies)):
+            for name, count in (counts or {}).items():
+                for _ in range(count):
+                    self.add(name, enemy=enemy)
+
+    def sense(self, name: str) -> object:
+        """Read a sense."""
+        return self._call("sense", name)
+
+    def act(self, name: str) -> object:
+        """Call an action. If it fails, `player.refusal` says why."""
+        return self._call("action", name)
+
+    def wait(self, seconds: float) -> None:
+        """Let the game run, and the player's behaviours do what they do without a plan."""
+        until = self._world.now_ms + seconds * 1000
+        with self._explaining():
+            while self._world.now_ms < until:
+                self._world.upkeep(0)
+                self._world.step()
+
+    def set_money(self, minerals: int, gas: int = 0) -> None:
+        bank = self._world.game.state.bank
+        bank.minerals[0], bank.gas[0] = minerals, gas
+
+    def add(self, name: str, at: Point | None = None, *, enemy: bool = False) -> Unit | None:
+        """Add a unit or a finished building for nothing, and return it; or grant an upgrade."""
+        game, number = self._world.game, int(enemy)
+        rules = game.state.rules
+        if name in rules.upgrades:
+            game.production.grant(game.sides[number], name)
+            return None
+        kind = rules.units.get(name)
+        if kind is None or kind.role not in ("unit", "worker", "building"):
+            known = [one for one, thing in rules.units.items() if thing.made_by and not thing.mode_of] + list(
+                rules.upgrades
+            )
+            raise ValueError(f"cannot add '{name}'; {did_you_mean(name, known) or 'try ' + ', '.join(known)}")
+        if kind.role == "building":
+            tile = tile_of(at) if at else self._site_for(name, number)
+            if tile is None or not game.can_hold(name, tile):
+                raise ValueError(f"there is no room for the {name}")
+            unit_id = game.place(number, name, tile)
+        else:
+            muster = self._world.peer(Geography, 0).in_front_of(self.player.start, _MUSTER_TILES + 2 * enemy)
+            unit_id = game.spawn(number, name, at or muster)
+        game.look_round()
+        return game.players[number].unit(unit_id)
+
+    def remove(self, unit: Unit) -> None:
+        """Destroy a unit or building of either side."""
+        game = self._world.game
+        slot = game.state.slot_of(unit.id)
+        if slot is None or unit.owner is None:
+            raise ValueError(f"the {unit.kind} is not a living unit or building")
+        game.destroy(slot)
+        game.look_round()
+
+    def _site_for(self, name: str, number: int) -> Tile | None:
+        from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not
+
+        player = self._world.game.players[number]
+        kind = player.rules.units[name]
+        if kind.race != player.rules.race_of(player.race.worker):
+            raise ValueError(f"for the {name}, say {'enemy_race' if number else 'race'}={kind.race!r}")
+        if kind.how != "addon":
+            return self._world.peer(Placement, number).site_for(name)
+        parents = [one for one in player.units(kind.made_by or "") if not player.addon_of(one)]
+        return next((player.addon_site(one.kind, player.tile_under(one), name) for one in parents), None)
+
+    def _call(self, kind: Kind, name: str) -> object:
+        if name not in self._primitives[kind]:
+            hint = did_you_mean(name, self._primitives[kind])
+            raise ValueError(f"there is no {kind} called '{name}'" + (f"; {hint}" if hint else ""))
+        with self._explaining():
+            return self._primitives[kind][name]()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        """Say of a mistake what a match would."""
+        try:
+            yield
+        except (KeyError, TypeError) as error:
+            if unfit := unfit_constructor(error, self._kinds):
+                raise unfit from None
+            if advice := self._world._advice_on_fault(error):
+                error.add_note(advice)
+            raise
+
+
+def _classes(library: type[Behaviour] | Iterable[type[Behaviour]]) -> list[type[Behaviour]]:
+    kinds = list(library) if isinstance(library, Iterable) and not isinstance(library, str) else [library]
+    for kind in kinds:
+        if not (isinstance(kind, type) and issubclass(kind, Behaviour)):
+            raise TypeError(f"library takes a subclass of Behaviour, or several, not {kind!r}")
+        refuse_wrong_hooks(kind)
+    return kinds

@@ -1,0 +1,163 @@
+"""A scenario as a world, in which each unit of one kind runs the plan."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from behaviours.scenario.base import Crew, UnitBehaviour
+from posh import Behaviour
+from posh.messages import Network
+from posh.world import COLUMNS, NONE, Document, Event, Frame, Setup, SetupError, Snapshot, World
+from sim.config import FileError
+from sim.rts.geometry import FRAME_MS
+from sim.rts.scenarios.settings import Scenario, Settings, load
+
+if TYPE_CHECKING:  # these load numba, which checking a plan must not pay for
+    from behaviours.rts.adapter.frames import Snapshots
+    from sim.rts.scenarios.base import Driver, OpenGame
+
+Played = TypeVar("Played", bound="OpenGame")
+
+# The debugger draws a world as a battlefield if it has a colour for all of the RTS's ground, and minerals.
+BATTLEFIELD = {
+    "#": "#14161a",
+    ".": "#39422f",
+    "^": "#5a6346",
+    "-": "#5c5238",
+    "=": "#75694a",
+    ",": "#47345a",
+    "*": "#624878",
+    "mineral_field": "#6fdcf2",
+}
+
+
+class ScenarioWorld(World, Generic[Played]):
+    settings: ClassVar[type[Settings]]
+    agent_kind: ClassVar[str]  # of the units that run the plan
+    base: ClassVar[type[UnitBehaviour[Any]]]  # of the behaviours that can work them
+    verbs: ClassVar[tuple[str, ...]]  # the RTS's manual orders that it takes
+
+    def __init__(self, setup: Setup) -> None:
+        scenario = self._scenario(setup.rules)
+        with _as_setup_error():
+            self.game = self._new_game(scenario, setup.seed)
+        self.map_name = self.game.state.map.name
+        self._networks = [Network(scenario.settings.radio_range_tiles) for _ in range(self.players)]
+        self._crews: list[dict[int, Crew]] = [{} for _ in range(self.players)]
+        self._events: list[Event] = []
+        for player, network in enumerate(self._networks):
+            for unit in self.game.ids(player, self.agent_kind):
+                view = self._view(unit)
+                self._crews[player][unit] = Crew(view, network.join(unit, _place_of(view)))
+
+    @abstractmethod
+    def _new_game(self, scenario: Scenario[Any], seed: int) -> Played: ...
+
+    @abstractmethod
+    def _view(self, unit: int) -> Driver: ...
+
+    @classmethod
+    def _scenario(cls, rules: Document | None) -> Scenario[Any]:
+        with _as_setup_error():
+            return load(cls.settings) if rules is None else load(cls.settings, rules.file, rules.data)
+
+    @classmethod
+    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+        if rules is not None:
+            cls._scenario(rules)  # so that a mistake shows before anything slow is loaded
+        return cls.library
+
+    @classmethod
+    def prepare(cls, say: Callable[[str], None]) -> None:
+        from behaviours.rts.world import RtsWorld
+
+        RtsWorld.prepare(say)
+
+    def units(self, player: int) -> Sequence[int]:
+        return list(self._crews[player])
+
+    def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
+        raise SetupError("in this world a behaviour belongs to one unit, and is made by unit_behaviour")
+
+    def unit_behaviour(self, kind: type[Behaviour], player: int, unit: int) -> Behaviour:
+        if issubclass(kind, self.base):
+            return self._crews[player][unit].behaviour(kind)
+        if issubclass(kind, UnitBehaviour):
+            raise SetupError(f"{kind.__name__} is for another world; here, subclass {self.base.__name__}")
+        return kind()
+
+    def upkeep(self, player: int) -> None:
+        for crew in self._crews[player].values():
+            for behaviour in crew.to_update:
+                behaviour.update()
+
+    def _advance(self) -> None:
+        self.game.step()
+        for side, crews, network in zip(self.game.sides, self._crews, self._networks, strict=False):
+            if len(side.slots[self.agent_kind]) != len(crews):
+                for unit in [unit for unit in crews if self.game.state.slot_of(unit) is None]:
+                    del crews[unit]
+                    network.leave(unit)
+            network.deliver()
+
+    @property
+    def now_ms(self) -> int:
+        return self.game.state.frame * FRAME_MS
+
+    def _tell(self, player: int, text: str) -> None:
+        self._events.append(Event(self.now_ms // 100 / 10, player, text))
+
+    def take_events(self) -> list[Event]:
+        events, self._events = self._events, []
+        return events
+
+    def state_hash(self) -> str:
+        return self.game.state_hash()
+
+    def frame(self) -> Frame:
+        return self.snapshot().frame(self.now_ms / 1000)
+
+    def snapshot(self) -> Snapshot:
+        taken = self._snapshots.take(tuple(map(self.figures, range(self.players))))
+        rows, owner = taken.rows.copy(), COLUMNS.index("owner")
+        rows[:, COLUMNS.index("seen_by")] = NONE
+        rows[rows[:, owner] >= self.players, owner] = NONE
+        return Snapshot(taken.terrain, rows, taken.looks, taken.states, taken.figures, areas=taken.areas)
+
+    @cached_property
+    def _snapshots(self) -> Snapshots:
+        from behaviours.rts.adapter.frames import Snapshots
+
+        return Snapshots(self.game.state)
+
+    def take_reason(self, player: int) -> str:
+        view = self.game.players[player]
+        reason, view.refusal = view.refusal, ""
+        return reason
+
+    def order(self, player: int, order: Mapping[str, Any]) -> bool:
+        """The units keep to it until it is done, or they are told to stop, whatever their plans say."""
+        from behaviours.rts.adapter.manual_orders import obey
+
+        if order.get("do") not in self.verbs:
+            raise SetupError(f"this world's orders are {', '.join(self.verbs)}, not {order.get('do')!r}")
+        accepted = obey(self.game.players[player], order)
+        if accepted:
+            self.game.commandeer(order["units"])
+        return accepted
+
+
+def _place_of(view: Driver) -> Callable[[], tuple[float, float]]:
+    return lambda: view.place
+
+
+@contextmanager
+def _as_setup_error() -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise SetupError(str(error)) from None

@@ -1,0 +1,95 @@
+"""What an observer is told: everything that one tick read, chose and did."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal, NamedTuple
+
+from posh.plan.model import Node, Plan
+
+EventKind = Literal["sensed", "waiting", "fired", "entered", "achieved", "spent", "chosen", "failed", "acted"]
+
+
+class Outcome(StrEnum):
+    FOLLOWED = "followed"
+    """A drive was ready, and took its turn."""
+    WON = "won"
+    """The drive collection's goal holds."""
+    LOST = "lost"
+    """No drive was ready."""
+
+
+class Event(NamedTuple):
+    """One thing that happened at one node of the plan.
+
+    | kind     | node                            | value                            |
+    |----------|---------------------------------|----------------------------------|
+    | sensed   | Condition, or Name in a pattern | what the sense returned          |
+    | waiting  | Drive                           | clock units left of its period   |
+    | fired    | Drive                           |                                  |
+    | entered  | Competence or ActionPattern     | the place in a pattern, from 0   |
+    | achieved | Competence or Collection        |                                  |
+    | spent    | Element                         |                                  |
+    | chosen   | Element                         |                                  |
+    | failed   | Competence                      |                                  |
+    | acted    | Name                            | what the action returned         |
+    """
+
+    kind: EventKind
+    node: Node
+    value: object = None
+
+
+# In a slot of a log: the event did not happen. It is known by identity, and is of a type that serialisers
+# take, so that a log can be stored with no pass over it in Python.
+BLANK: object = bytearray()
+
+
+@dataclass(frozen=True, slots=True)
+class Legend:
+    """How to read a tick's log, which is laid out for the speed of writing it.
+
+    Most events come from the search for a ready drive. Each of those has a slot at the head of the log,
+    since filling in a copy of a blank list is quicker than growing one. Pairs of a code and a value follow.
+    """
+
+    plan: Plan
+    slots: tuple[tuple[EventKind, Node], ...]
+    codes: tuple[tuple[EventKind, Node], ...]
+
+
+class Tick:
+    """The record of one tick, which an observer may keep. `outcome` is None if a primitive raised.
+
+    Events are made only when they are asked for, so keeping every tick of a match costs little.
+    """
+
+    # The agent fills these in: a call to `__init__` would add a tenth to the cost of a tick.
+    __slots__ = ("_legend", "_log", "now", "outcome")
+
+    now: float
+    outcome: Outcome | None
+    _legend: Legend
+    _log: Sequence[Any]
+
+    @property
+    def plan(self) -> Plan:
+        """The plan that ran, whose nodes the events refer to."""
+        return self._legend.plan
+
+    @property
+    def raw(self) -> tuple[Legend, Sequence[Any]]:
+        """The log as it was written, and how to read it: for recorders, which cannot afford `events`."""
+        return self._legend, self._log
+
+    @property
+    def events(self) -> list[Event]:
+        """In the order in which they happened."""
+        slots, codes = self._legend.slots, self._legend.codes
+        head = zip(slots, self._log, strict=False)
+        pairs = zip(self._log[len(slots) :: 2], self._log[len(slots) + 1 :: 2], strict=True)
+        events = [Event(kind, node, value) for (kind, node), value in head if value is not BLANK]
+        return events + [Event(codes[code][0], codes[code][1], value) for code, value in pairs]
+
+
+Observer = Callable[[Tick], object]

@@ -1,0 +1,77 @@
+"""Carries what drives remember from one plan to the next."""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable
+
+from posh.engine.runtime import Machine
+from posh.engine.state import ROOT, DriveState
+from posh.plan.model import Competence, Condition, Definition, Drive, Guard, Name, Plan, conditions_of
+from posh.plan.structure import definitions_of, references
+
+
+def hand_over(old: Machine, new: Machine) -> None:
+    """An unchanged drive keeps its timer and, if all that it leads to is unchanged, its place and retries."""
+    states: defaultdict[Hashable, deque[DriveState]] = defaultdict(deque)
+    for drive, state in zip(old.program.collection.drives, old.drives, strict=True):
+        states[_drive_meaning(drive)].append(state)
+    changed = _changed(old.program.plan, new.program.plan)
+    pointers = {
+        (step.definition.name.text, step.place): pointer
+        for pointer, step in enumerate(new.program.steps)
+        if step.definition
+    }
+    for drive, state in zip(new.program.collection.drives, new.drives, strict=True):
+        alike = states[_drive_meaning(drive)]
+        if not alike:
+            continue
+        before = alike.popleft()
+        if old.real_time == new.real_time:  # a time on one clock means nothing on the other
+            state.last_fired = before.last_fired
+        if drive.target.text in changed:
+            continue
+        state.tries = dict(before.tries)
+        if before.pointer != ROOT:
+            step = old.program.steps[before.pointer]
+            state.pointer = pointers[step.definition.name.text, step.place] if step.definition else ROOT
+
+
+def _changed(old: Plan, new: Plan) -> set[str]:
+    """The names of definitions that were added, removed or altered, and of all that lead to one."""
+    before, after = definitions_of(old), definitions_of(new)
+    changed = before.keys() ^ after.keys()
+    changed |= {
+        name for name in before.keys() & after.keys() if _meaning(before[name]) != _meaning(after[name])
+    }
+    users: defaultdict[str, list[str]] = defaultdict(list)
+    for definitions in before, after:
+        for name, definition in definitions.items():
+            for other in references(definition, definitions):
+                users[other.name.text].append(name)
+    waiting = list(changed)
+    while waiting:
+        fresh = set(users[waiting.pop()]) - changed
+        changed |= fresh
+        waiting += fresh
+    return changed
+
+
+def _drive_meaning(drive: Drive) -> Hashable:
+    period = drive.period.length if drive.period else 0
+    return drive.label.text, _guard_meaning(drive.trigger), drive.target.text, period
+
+
+def _meaning(definition: Definition) -> Hashable:
+    """All that bears on how a definition runs, so not its layout, labels, notes or time-out."""
+    if isinstance(definition, Competence):
+        elements = tuple((_guard_meaning(e.trigger), e.target.text, e.limit) for e in definition.elements)
+        return "competence", _guard_meaning(definition.goal), elements
+    return "pattern", tuple(s.text if isinstance(s, Name) else _test_meaning(s) for s in definition.steps)
+
+
+def _guard_meaning(guard: Guard | None) -> Hashable:
+    return tuple(map(_test_meaning, conditions_of(guard)))
+
+
+def _test_meaning(condition: Condition) -> Hashable:
+    comparison = (condition.symbol, condition.value.value) if condition.value else ()
+    return condition.sense.text, comparison

@@ -1,0 +1,1 @@
+"""Loading a user's Python files as libraries of behaviours."""

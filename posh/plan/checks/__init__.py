@@ -1,0 +1,64 @@
+"""Everything that can be said against a plan without running it."""
+
+import os
+from collections.abc import Iterable
+
+from posh.diagnostics import Diagnostic, PlanError, Report, in_order
+from posh.library import Catalogue, catalogue_of
+from posh.library.library import Provider
+from posh.plan.checks.flow import check_flow
+from posh.plan.checks.guards import check_guards
+from posh.plan.checks.priority import check_priorities
+from posh.plan.checks.value_ranges import Readings
+from posh.plan.model import Plan
+from posh.plan.reader import read_file, read_plan
+from posh.plan.resolver import Vocabulary, check_names
+from posh.plan.syntax.parameters import check_parameters, check_placing
+from posh.source import Source
+
+__all__ = ["check_plan"]
+
+
+def check_plan(
+    plan: Plan, catalogue: Catalogue | Provider | Iterable[Provider] | None = None
+) -> list[Diagnostic]:
+    """The reader's warnings, faults of structure and, given a catalogue, of names, in file order.
+
+    Behaviours or libraries may be given in place of their catalogue.
+    """
+    if not isinstance(plan, Plan):
+        raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
+    if catalogue is not None and not isinstance(catalogue, Catalogue):
+        catalogue = catalogue_of(catalogue)
+    report, readings = _check_names(plan, catalogue), Readings(plan, catalogue)
+    check_guards(plan, readings, report)
+    check_priorities(plan, readings, report)
+    check_flow(plan, report)
+    check_placing(plan, report)
+    return in_order([*plan.warnings, *report.diagnostics])
+
+
+def read_draft(path: str | os.PathLike[str]) -> tuple[Plan | None, list[Diagnostic]]:
+    """As much of a file's plan as can be read, and what the reader said of it."""
+    try:
+        text, _ = read_file(path)
+    except PlanError as error:
+        return None, error.diagnostics
+    return read_plan(text, os.fspath(path))
+
+
+def check_draft(draft: Plan, found: list[Diagnostic], catalogue: Catalogue | None) -> list[Diagnostic]:
+    """The reader's errors, and unknown names. Structure must wait, since a draft holds guesses."""
+    # A malformed name is an unknown one too, and once is enough to say so.
+    faulted = {(known.line, known.column) for known in found if known.severity == "error"}
+    names = _check_names(draft, catalogue).diagnostics
+    return in_order([*found, *(new for new in names if (new.line, new.column) not in faulted)])
+
+
+def _check_names(plan: Plan, catalogue: Catalogue | None) -> Report:
+    report = Report(Source(plan.text, plan.file))
+    if catalogue is not None:
+        check_names(plan, Vocabulary(catalogue.offered("sense"), catalogue.offered("action")), report)
+        if catalogue.parameters is not None:
+            check_parameters(plan, catalogue.parameters, report)
+    return report

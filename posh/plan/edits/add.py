@@ -1,0 +1,111 @@
+"""New plans and new items, written as Java ABODE needs them: with every time-out, goal and trigger."""
+
+from collections.abc import Sequence
+
+from posh.diagnostics import quoted
+from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
+from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.infix import parse_clause, parse_guard, parse_period
+from posh.plan.edits.insert import form_of_lines, put, put_definition, resolve
+from posh.plan.edits.references import check_free
+from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.lines import indent_step
+from posh.plan.edits.text.patches import Edit, EditError
+from posh.plan.edits.validation import checked_name, checked_string
+from posh.plan.model import Plan
+from posh.plan.reader import parse_plan
+from posh.plan.syntax.header import NEWEST_VERSION
+
+TIME_OUT = "(minutes 1)"
+_WIDEST_MEMBER = 100
+
+
+def new_plan(world: str | None = None, title: str = "") -> Plan:
+    """A plan with no drives yet. It loads, with a warning that it can never act."""
+    header = [f"; lap: {NEWEST_VERSION}", *([f"; world: {checked_name(world)}"] if world else [])]
+    documentation = f'  (documentation "{checked_string(title)}" "" "")'
+    collection = ["  (RDC life (goal ())", "    (drives", "    )", "  )"]
+    return parse_plan("\n".join([*header, "(", documentation, "", *collection, ")", ""]))
+
+
+def add_drive(
+    plan: Plan,
+    label: str,
+    target: str = "idle",
+    trigger: str = "",
+    period: str = "",
+    place: Place | None = None,
+) -> Edit:
+    """With no place it goes last. A plan with no collection gets one."""
+    draft, duration = Draft(plan), parse_period(period)
+    chunk = member_chunk(draft, label, target, trigger, duration.lap if duration else "")
+    return _add(draft, place or Place(COLLECTION), "drive", chunk)
+
+
+def add_element(
+    plan: Plan, place: Place, label: str, target: str = "idle", trigger: str = "", retries: int | None = None
+) -> Edit:
+    draft = Draft(plan)
+    return _add(
+        draft, place, "element", member_chunk(draft, label, target, trigger, written_retries(retries))
+    )
+
+
+def add_step(plan: Plan, place: Place, text: str) -> Edit:
+    """`text` is a name, or one comparison."""
+    return _add(Draft(plan), place, "step", Chunk(_step(text)))
+
+
+def add_clause(plan: Plan, place: Place, text: str) -> Edit:
+    """The place's anchor may be a clause, a trigger or goal, or the owner of one."""
+    return _add(Draft(plan), place, "clause", Chunk(parse_clause(text).lap))
+
+
+def add_competence(plan: Plan, name: str, goal: str = "") -> Edit:
+    """With no elements yet. Any drive or element that already has this target will lead to it."""
+    draft, name = Draft(plan), checked_name(name)
+    check_free(plan, name)
+    head = f"C {name} {TIME_OUT} (goal {_clauses(goal)})"
+    put_definition(draft, "competence", form_of_lines(draft, head, "elements"))
+    return draft.done(Address("competence", name))
+
+
+def add_pattern(plan: Plan, name: str, steps: Sequence[str] = ("idle",)) -> Edit:
+    draft, name = Draft(plan), checked_name(name)
+    check_free(plan, name)
+    put_definition(
+        draft, "pattern", Chunk(f"(AP {name} {TIME_OUT} ({' '.join(map(_step, steps or ['idle']))}))")
+    )
+    return draft.done(Address("pattern", name))
+
+
+def member_chunk(draft: Draft, label: str, target: str, trigger: str, last: str) -> Chunk:
+    start = f"({checked_name(label)} (trigger {_clauses(trigger)})"
+    end = f"{checked_name(target)} {last}".rstrip() + ")"
+    wide = len(start) + len(end) >= _WIDEST_MEMBER
+    return Chunk(start + (draft.newline + indent_step(draft.text) if wide else " ") + end)
+
+
+def written_retries(retries: int | None) -> str:
+    """Blank for no limit, as which the old engines disagree about 0 and -1."""
+    if retries is not None and retries < 0:
+        raise EditError(
+            f"retries cannot be negative, as {quoted(str(retries))} is; leave it out for no limit"
+        )
+    return str(retries or "")
+
+
+def _clauses(text: str) -> str:
+    return f"({' '.join(clause.lap for clause in parse_guard(text))})"
+
+
+def _step(text: str) -> str:
+    clause = parse_clause(text)
+    return clause.lap if clause.symbol else clause.sense
+
+
+def _add(draft: Draft, place: Place, kind: Kind, chunk: Chunk) -> Edit:
+    spot = resolve(draft, place, kind)
+    if spot.kind != kind:
+        raise EditError(f"only {spot.kind}s can go there")
+    return draft.done_at(put(draft, spot, chunk)[0], kind)

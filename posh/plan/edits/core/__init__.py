@@ -1,0 +1,1 @@
+"""What every edit is built on: addresses, the tree of items, and transactions."""

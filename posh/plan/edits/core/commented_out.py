@@ -1,0 +1,145 @@
+r"""Finds the items that are written in comments, and reads them.
+
+We mute an item by putting `;~ ` before each of its lines. If its last line goes on with live text, that
+has to move to a new line, and a `\` marks the break as ours to take out again. `\ instead:` says that
+what follows only stands in for the muted item. Other tools and people use a plain `;`, which counts as
+muting only where the comment could not be prose.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from posh.diagnostics import has_errors
+from posh.plan.edits.core.incremental_parse import shifted
+from posh.plan.edits.text.lines import BLANK, form_end, line_after, starts_line
+from posh.plan.model import ActionPattern, Comment, Competence, Condition, Group, Node, Plan
+from posh.plan.reader import read_plan
+from posh.source import Span
+
+MARK = ";~ "
+INSTEAD = " \\ instead:"
+
+Shape = Literal["definition", "drives", "drive", "elements", "element", "step", "clause", "trigger", "goal"]
+
+# What goes round a form of each shape to make a plan of it.
+FRAMES: dict[Shape, tuple[str, str]] = {
+    "definition": ("(", ")"),
+    "drives": ("((RDC x (drives", ")))"),
+    "drive": ("((RDC x (drives (", "))))"),
+    "elements": ("((C x (elements", ")))"),
+    "element": ("((C x (elements (", "))))"),
+    "step": ("((AP x (minutes 1) (", ")))"),
+    "clause": ("((C x (goal (", "))))"),
+    "trigger": ("((C x (elements ((x", "x)))))"),
+    "goal": ("((C x", "))"),
+}
+_FOREIGN = re.compile(r"([;#]+ ?)\s*\(")
+_BARE = re.compile(r"[^;#\\()\r\n]*[^\s;#\\()]")
+_TAIL = re.compile(rf"{BLANK}*(?:\\(?: instead:)?{BLANK}*|[;#].*)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    """The plan's text, or a muted stretch of it with spaces for its marks. Offsets are the plan's."""
+
+    text: str
+    comments: tuple[Comment, ...]
+    base: int = 0
+
+    def between(self, start: int, end: int) -> str:
+        return self.text[start - self.base : end - self.base]
+
+    def starts_line(self, at: int) -> bool:
+        return starts_line(self.text, at - self.base)
+
+    def comments_in(self, start: int, end: int) -> tuple[Comment, ...]:
+        first = bisect_left(self.comments, start, key=_start)
+        return self.comments[first : bisect_left(self.comments, end, first, key=_start)]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A muted form, from its first `mark` to its last token."""
+
+    start: int
+    end: int
+    mark: str
+    node: Any
+    layer: Layer
+
+
+def _start(comment: Comment) -> int:
+    return comment.span.start
+
+
+def blocks_in(layer: Layer, start: int, end: int, shape: Shape) -> Iterator[Block]:
+    """The muted forms in a gap between live ones."""
+    comments = layer.comments_in(start, end)
+    for index, comment in enumerate(comments):
+        if comment.span.start < start:
+            continue
+        foreign = _FOREIGN.match(comment.text) if layer.starts_line(comment.span.start) else None
+        mark = MARK if comment.text.startswith(MARK) else foreign[1] if foreign else None
+        if mark and (block := _read_block(layer, comments[index:], mark, shape)):
+            yield block
+            start = block.end
+
+
+def _read_block(layer: Layer, comments: tuple[Comment, ...], mark: str, shape: Shape) -> Block | None:
+    first = comments[0].span
+    sign, at, clear = mark.rstrip(), first.start, ""
+    for comment in comments:
+        gap = layer.between(at, comment.span.start)
+        if gap.strip():
+            break
+        clear += gap + comment.text.replace(sign, " " * len(sign), int(comment.text.startswith(sign)))
+        at = comment.span.end
+    opening = len(clear) - len(clear.lstrip())
+    if clear.startswith("(", opening):
+        end = form_end(clear, opening)
+    else:
+        end = bare.end() if (bare := _BARE.match(clear)) else None
+    if not end or not _TAIL.fullmatch(line_after(clear, end)):
+        return None
+    before, after = FRAMES[shape]
+    text = f"{before}\n{clear[:end]}\n{after}"
+    plan, diagnostics = read_plan(text, "")
+    node = only_form(plan, shape) if plan and not has_errors(diagnostics) else None
+    if plan is None or node is None or (mark != MARK and _could_be_prose(node)):
+        return None
+    origin = Span(first.start - len(before) - 1, 0, first.line - 2, first.column - 1)
+    inner = Layer(text, shifted(plan.comments, origin), origin.start)
+    return Block(first.start, first.start + end, mark, shifted(node, origin), inner)
+
+
+def only_form(plan: Plan, shape: Shape) -> Any:
+    """The node that a frame was put round, or None unless there is exactly one."""
+    owner: Any = plan.collection if shape in ("drives", "drive") else next(iter(plan.definitions), None)
+    if owner is None or len(plan.definitions) + bool(plan.collection) > 1:
+        return None
+    found: tuple[Node | None, ...]
+    if shape == "definition":
+        found = (owner,)
+    elif shape in ("drives", "elements"):
+        found = owner.groups
+    elif shape in ("drive", "element"):
+        found = tuple(member for group in owner.groups for member in group.members)
+    elif shape == "step":
+        found = owner.steps
+    elif shape == "clause":
+        found = owner.goal.conditions
+    else:
+        found = (owner.goal if shape == "goal" else next((e.trigger for e in owner.elements), None),)
+    return found[0] if len(found) == 1 else None
+
+
+def _could_be_prose(node: Any) -> bool:
+    """`; (see above)` fits the grammar of an element and of a clause."""
+    if isinstance(node, Group):
+        return not node.members
+    if isinstance(node, Condition):
+        return bool(node.value and isinstance(node.value.value, str) and not node.predicate)
+    return not isinstance(node, ActionPattern | Competence) and getattr(node, "trigger", None) is None

@@ -1,0 +1,235 @@
+"""A plan as the editor sees it: a tree of addressed items, with the muted ones in their places."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from posh.plan.edits.core.addresses import Address, Kind
+from posh.plan.edits.core.commented_out import MARK, Block, Layer, Shape, blocks_in
+from posh.plan.edits.infix import name_in
+from posh.plan.edits.text.lines import BLANK, BREAK
+from posh.plan.edits.validation import with_plain_breaks
+from posh.plan.model import ActionPattern, Collection, Comment, Competence, Node, Plan
+
+_ONE_BREAK = re.compile(f"{BLANK}*{BREAK}{BLANK}*")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A form in a list, live or muted, in the text of `layer`. The one before it ended at `floor`."""
+
+    node: Any
+    block: Block | None
+    layer: Layer
+    floor: int
+
+    @property
+    def start(self) -> int:
+        return self.block.start if self.block else int(self.node.span.start)
+
+    @property
+    def end(self) -> int:
+        return int(self.node.span.end)
+
+    @property
+    def inside(self) -> Layer:
+        return self.block.layer if self.block else self.layer
+
+    @property
+    def above(self) -> list[Comment]:
+        """The lines of comment that lead straight down to it."""
+        found, below = [], self.start
+        for comment in reversed(self.layer.comments_in(self.floor, self.start)):
+            touches = _ONE_BREAK.fullmatch(self.layer.between(comment.span.end, below))
+            if not touches or not self.layer.starts_line(comment.span.start):
+                break
+            found.append(comment)
+            below = comment.span.start
+        return found[::-1]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Item:
+    """One row for the editor to draw. `node` is from the model, and has true spans even when muted.
+
+    `muted` is also true of everything inside a muted item. `rank` counts from 0, muted items included;
+    drives or elements of one priority group share theirs.
+    """
+
+    address: Address
+    parent: "Item | None"
+    rank: int
+    entry: Entry
+    group: Entry | None = None
+    group_size: int = 1
+
+    def __repr__(self) -> str:
+        return f"<Item {self.address}>"
+
+    @property
+    def kind(self) -> Kind:
+        return self.address.kind
+
+    @property
+    def node(self) -> Any:
+        """A Collection, Drive, Competence, Element, ActionPattern, Guard, Condition, or a step's Name."""
+        return self.entry.node
+
+    @property
+    def muted_itself(self) -> bool:
+        return bool(self.entry.block or (self.group and self.group.block))
+
+    @property
+    def muted(self) -> bool:
+        return self.muted_itself or bool(self.parent and self.parent.muted)
+
+    @property
+    def head(self) -> Entry:
+        """What its note stands above: itself, or the bracket of the group that it leads."""
+        group, own = self.group, self.entry
+        if group is None or group.inside.between(group.node.span.start + 1, own.start).strip():
+            return own
+        if group.node.span.line == own.node.span.line:
+            return group if group.layer.starts_line(group.start) else own
+        return group if group.above else own
+
+    @property
+    def note(self) -> str:
+        """The `;` lines above it, and then the string that a form may end with."""
+        lines = [re.sub(r"^[;#]+ ?", "", comment.text).rstrip() for comment in self.head.above]
+        string = getattr(self.node, "note", None)
+        lines += [line.strip() for line in with_plain_breaks(string.text).split("\n")] if string else []
+        return "\n".join(lines)
+
+    @cached_property
+    def guard(self) -> "Item | None":
+        """Its trigger or goal, whose children are the clauses."""
+        shape: Shape = "trigger" if self.kind in ("drive", "element") else "goal"
+        live, layer, start = getattr(self.node, shape, None), self.entry.inside, self.node.span.start
+        if live is None:
+            return None
+        blocks = [] if live.conditions else blocks_in(layer, start, live.span.start, shape)
+        block = next((block for block in blocks if block.mark == MARK), None)
+        return Item(self.address.guard, self, 0, Entry(block.node if block else live, block, layer, start))
+
+    @cached_property
+    def children(self) -> tuple["Item", ...]:
+        """Its drives, elements, steps or clauses, in order."""
+        node, layer = self.node, self.entry.inside
+        if isinstance(node, ActionPattern):
+            return self._tests("step", _entries(layer, node.body.start, node.body.end, node.steps, "step"))
+        if self.kind in ("trigger", "goal"):
+            span = node.span
+            return self._tests("clause", _entries(layer, span.start, span.end, node.conditions, "clause"))
+        if isinstance(node, Collection | Competence) and node.body:
+            shape: Shape = "drives" if isinstance(node, Collection) else "elements"
+            return tuple(self._members(_entries(layer, node.body.start, node.body.end, node.groups, shape)))
+        return ()
+
+    def _tests(self, kind: Kind, entries: list[Entry]) -> tuple["Item", ...]:
+        seen: Counter[tuple[Kind, str]] = Counter()
+        return tuple(
+            Item(_next(seen, kind, name_in(entry.node).text, self.address), self, rank, entry)
+            for rank, entry in enumerate(entries)
+        )
+
+    def _members(self, groups: list[Entry]) -> Iterator["Item"]:
+        shape: Any = "drive" if self.kind == "collection" else "element"
+        seen: Counter[tuple[Kind, str]] = Counter()
+        rank = 0
+        for group in groups:
+            span = group.node.span
+            members = _entries(group.inside, span.start, span.end, group.node.members, shape)
+            for member in members:
+                address = _next(seen, shape, member.node.label.text, self.address)
+                yield Item(address, self, rank, member, group, len(members))
+            rank += bool(members)
+
+    @property
+    def parts(self) -> tuple["Item", ...]:
+        return (self.guard, *self.children) if self.guard else self.children
+
+
+def _next(seen: Counter[tuple[Kind, str]], kind: Kind, name: str, parent: Address | None) -> Address:
+    seen[kind, name] += 1
+    return Address(kind, name, seen[kind, name] - 1, parent)
+
+
+def _entries(layer: Layer, start: int, end: int, live: Sequence[Node], shape: Shape) -> list[Entry]:
+    entries, commented = [], bool(layer.comments_in(start, end))
+    for node in (*live, None):
+        if commented:
+            for block in blocks_in(layer, start, node.span.start if node else end, shape):
+                entries.append(Entry(block.node, block, layer, start))
+                start = block.end
+        if node:
+            entries.append(Entry(node, None, layer, start))
+            start = node.span.end
+    return entries
+
+
+@lru_cache(maxsize=8)
+def outline(plan: Plan) -> tuple[Item, ...]:
+    """The definitions, muted ones too, and the collection, in file order."""
+    forms = [form for form in (*plan.definitions, plan.collection) if form]
+    forms.sort(key=lambda form: form.span.start)
+    entries = _entries(Layer(plan.text, plan.comments), plan.span.start, plan.span.end, forms, "definition")
+    seen: Counter[tuple[Kind, str]] = Counter()
+    # A live definition is always number 0, so that a name is enough to make its address.
+    addresses = {}
+    for entry in sorted(entries, key=lambda entry: entry.block is not None):
+        if isinstance(entry.node, Collection):
+            addresses[entry.start] = Address("collection")
+        else:
+            kind: Kind = "competence" if isinstance(entry.node, Competence) else "pattern"
+            addresses[entry.start] = _next(seen, kind, entry.node.name.text, None)
+    return tuple(Item(addresses[entry.start], None, rank, entry) for rank, entry in enumerate(entries))
+
+
+def locate(plan: Plan, address: Address) -> Item | None:
+    if address.parent is None:
+        among = outline(plan)
+    else:
+        among = parent.parts if (parent := locate(plan, address.parent)) else ()
+    return next(
+        (item for item in among if item.address.name == address.name and item.address == address), None
+    )
+
+
+def items_at(plan: Plan, offset: int) -> Iterator[Item]:
+    """The items that hold an offset, outermost first. A group's bracket counts as its first member's."""
+    among = outline(plan)
+    while item := next((item for item in among if _holds(item, offset)), None):
+        yield item
+        among = item.parts
+
+
+def _holds(item: Item, offset: int) -> bool:
+    return (item.group or item.entry).start <= offset < item.entry.end
+
+
+def address_at(plan: Plan, offset: int) -> Address | None:
+    """Of the innermost item at an offset in the text."""
+    return next((item.address for item in reversed(list(items_at(plan, offset)))), None)
+
+
+def address_of(plan: Plan, node: Node) -> Address | None:
+    """Of the innermost item that holds the node."""
+    return address_at(plan, node.span.start)
+
+
+def walk(items: Sequence[Item]) -> Iterator[Item]:
+    """These items and all that is in them, in file order."""
+    for item in items:
+        yield item
+        yield from walk(item.parts)
+
+
+def muted_items(plan: Plan) -> tuple[Item, ...]:
+    """The items that `unmute` takes. Each has its `parent`, and its place among that one's `children`."""
+    return tuple(
+        item for item in walk(outline(plan)) if item.muted_itself and not (item.parent and item.parent.muted)
+    )

@@ -1,0 +1,117 @@
+"""An edit in the making."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+from posh.diagnostics import quoted
+from posh.fileio import encode
+from posh.plan.edits.core.addresses import Address, Kind
+from posh.plan.edits.core.incremental_parse import reread
+from posh.plan.edits.core.items import Item, items_at, locate
+from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.lines import newline_of, shared_length
+from posh.plan.edits.text.patches import Edit, EditError, Patch, apply
+from posh.plan.edits.text.slots import Slot, lift, own_slot, rank_slot, rewrite
+from posh.plan.model import Node, Plan
+
+
+class Draft:
+    """`plan` is the last reading, so change the text from its end backwards, or `reread` in between."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.text = plan.text
+        self.newline = newline_of(plan.text)
+        self._original = plan
+        self._patches: list[Patch] = []
+        self._read = 0
+
+    def replace(self, start: int, end: int, text: str) -> None:
+        if self.text[start:end] != text:
+            self._check_encoding(text)
+            self._patches.append(Patch(start, end, text))
+            self.text = apply(self.text, self._patches[-1:])
+
+    def retype(self, node: Node, text: str) -> None:
+        self.replace(node.span.start, node.span.end, text)
+
+    def rewrite(self, slot: Slot, chunks: Sequence[Chunk], spaced: bool = False) -> list[int]:
+        """Put these chunks in the slot, and say where each one's form starts."""
+        text, starts = rewrite(self.text, slot, chunks, self.newline, spaced)
+        same = shared_length(self.text, text)
+        kept = shared_length(self.text[same:][::-1], text[same:][::-1])
+        # A text widget takes CR LF as one character, so a patch must not part them.
+        same -= text[same - 1 : same] == "\r"
+        kept -= bool(kept) and text[-kept] == "\n"
+        self.replace(same, len(self.text) - kept, text[same : len(text) - kept])
+        return starts
+
+    def lift(self, slot: Slot) -> Chunk:
+        return lift(self.text, slot)
+
+    def reread(self) -> Plan:
+        if self.text != self.plan.text:
+            plan, diagnostics = reread(self.plan, self._patches[self._read :], self.text)
+            errors = [found.message for found in diagnostics if found.severity == "error"]
+            if plan is None or errors:
+                raise EditError(f"that would break the plan: {errors[0]}")
+            self.plan = replace(plan, path=self.plan.path, encoding=self.plan.encoding)
+        self._read = len(self._patches)
+        return self.plan
+
+    def find(self, address: Address, *kinds: Kind) -> Item:
+        """An item that is not inside a muted one, and is of one of these kinds if any are given."""
+        item = locate(self.reread(), address)
+        if item is None:
+            raise EditError(f"the plan has no {describe(address)}")
+        if kinds and item.kind not in kinds:
+            raise EditError(f"that cannot be done to the {describe(address)}")
+        if item.parent and item.parent.muted:
+            raise EditError(f"the {describe(address)} is part of something muted; unmute that first")
+        return item
+
+    def live(self, address: Address, *kinds: Kind) -> Item:
+        item = self.find(address, *kinds)
+        if item.muted:
+            raise EditError(f"the {describe(address)} is muted; unmute it first")
+        return item
+
+    def separate(self, address: Address, even_alone: bool = False) -> Item:
+        """An item that can be changed by itself: a group that was muted whole is muted member by member."""
+        item = self.find(address)
+        if not item.group or not item.group.block or (item.group_size == 1 and not even_alone):
+            return item
+        self.rewrite(rank_slot(item), [self.lift(rank_slot(item)).unmuted()])
+        for member in reversed(siblings(self.find(address))):
+            if member.rank == item.rank and not member.muted:
+                self.rewrite(own_slot(member), [self.lift(own_slot(member)).muted()])
+        return self.find(address)
+
+    def done(self, selected: Address | None) -> Edit:
+        if self.text == self._original.text:
+            return Edit((), self._original, selected)
+        return Edit(tuple(self._patches), self.reread(), selected)
+
+    def done_at(self, offset: int, *kinds: Kind) -> Edit:
+        """Select the item of one of these kinds that is at `offset`."""
+        found = (item.address for item in items_at(self.reread(), offset) if item.kind in kinds)
+        return self.done(next(found, None))
+
+    def _check_encoding(self, text: str) -> None:
+        try:
+            encode(text, self.plan.encoding)
+        except UnicodeEncodeError as error:
+            char = error.object[error.start]
+            name = unicodedata.name(char, f"U+{ord(char):04X}").lower()
+            raise EditError(
+                f"this file is in {self.plan.encoding.title()}, which has no {quoted(char)} ({name})"
+            ) from None
+
+
+def siblings(item: Item) -> tuple[Item, ...]:
+    return item.parent.children if item.parent else ()
+
+
+def describe(address: Address) -> str:
+    return f"{address.kind} {quoted(address.name)}" if address.name else address.kind

@@ -1,0 +1,80 @@
+"""Moves drives or elements into a new competence, and leaves one that leads to it."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from posh.plan.edits.add import TIME_OUT, member_chunk
+from posh.plan.edits.core.addresses import Address, Place
+from posh.plan.edits.core.items import Item, outline
+from posh.plan.edits.core.transaction import Draft, siblings
+from posh.plan.edits.infix import parse_period, show_clause, show_period
+from posh.plan.edits.insert import MEMBERS, form_of_lines, in_group, lift_alone, put, put_definition, resolve
+from posh.plan.edits.references import check_free, check_not_called
+from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.patches import Edit, EditError
+from posh.plan.edits.text.slots import Slot, own_slot, rank_slot
+from posh.plan.edits.validation import checked_name
+from posh.plan.model import Plan, conditions_of
+from posh.plan.reader import parse_plan
+
+
+def extract_competence(plan: Plan, addresses: Sequence[Address], name: str) -> Edit:
+    """From neighbouring drives or elements, which keep their order, groups, triggers and comments.
+
+    The one left in their place is selected. Its trigger is the clauses that all of theirs share, so it may
+    hold when none of theirs does: a trigger cannot say 'or'.
+    """
+    draft, name = Draft(plan), checked_name(name)
+    check_free(plan, name)
+    check_not_called(plan, name)
+    for address in addresses:
+        draft.find(address, *MEMBERS)
+        draft.separate(address, even_alone=True)
+    items = sorted({draft.find(address) for address in addresses}, key=lambda item: item.entry.start)
+    if not items:
+        raise EditError("select the drives or elements that are to make the competence")
+    first = siblings(items[0]).index(items[0])
+    if list(siblings(items[0])[first : first + len(items)]) != items:
+        raise EditError("a competence can only be made of drives or elements that are next to each other")
+    caller = _caller(draft, [item for item in items if not item.muted], name)
+    competence = _competence(draft, items, name)
+    slots = _slots(items)
+    if slots[0].layout == "group":
+        caller = in_group(draft, caller, items[0])
+    for slot in reversed(slots[1:]):
+        draft.rewrite(slot, [])
+    selected = draft.done_at(draft.rewrite(slots[0], [caller])[0], *MEMBERS).selected
+    put_definition(draft, "competence", competence)
+    return draft.done(selected)
+
+
+def _caller(draft: Draft, live: Sequence[Item], name: str) -> Chunk:
+    periods = {show_period(getattr(item.node, "period", None)) for item in live}
+    if len(periods) > 1:
+        raise EditError("elements have no periods, so first give these drives the same one")
+    period = parse_period(periods.pop()) if periods else None
+    triggers = [[show_clause(clause) for clause in conditions_of(item.node.trigger)] for item in live] or [[]]
+    shared = [clause for clause in triggers[0] if all(clause in trigger for trigger in triggers)]
+    return member_chunk(draft, name, name, " and ".join(shared), period.lap if period else "")
+
+
+def _competence(draft: Draft, items: Sequence[Item], name: str) -> Chunk:
+    """Built in a plan of its own, which is quick to read again after each element."""
+    empty = form_of_lines(draft, f"C {name} {TIME_OUT} (goal ())", "elements")
+    scratch = Draft(parse_plan(f"({draft.newline}{empty.body}{draft.newline})"))
+    for before, item in zip((None, *items), items, strict=False):
+        place = Place(Address("competence", name))
+        if before and before.rank == item.rank:
+            place = Place(scratch.find(place.anchor).children[-1].address, "join-after")
+        put(scratch, resolve(scratch, place, "element"), lift_alone(draft, item, "element"))
+    competence = outline(scratch.reread())[0]
+    return scratch.lift(own_slot(competence))
+
+
+def _slots(items: Sequence[Item]) -> list[Slot]:
+    slots: list[Slot] = []
+    for _, rank in groupby(items, key=lambda item: item.rank):
+        members = list(rank)
+        whole = len(members) == members[0].group_size
+        slots += [rank_slot(members[0])] if whole else map(own_slot, members)
+    return slots

@@ -1,0 +1,203 @@
+"""Triggers and periods as a designer types them: `force_size >= 70 and not is_attacking`, `0.5 s`."""
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from posh.diagnostics import quoted
+from posh.plan.edits.text.patches import EditError
+from posh.plan.edits.validation import checked_name, checked_string
+from posh.plan.model import COMPARISONS, Condition, Constant, Guard, Name, Period, conditions_of
+from posh.plan.syntax.literals import is_name
+
+_TOKEN = re.compile(r'"[^"]*"|`[^`]*`|[<>=!≥≤≠]+|&&|\|\||[^\s<>=!≥≤≠"`()&|]+|\S')
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_SIGNS = {sign: sign for sign in COMPARISONS} | {"=": "==", "≥": ">=", "≤": "<=", "≠": "!="}
+_CONSTANTS: dict[str, Constant] = {"true": True, "false": False, "nil": None}
+_RESERVED = ("and", "or", "not")
+# Each unit as it is written in a file, then as it is shown, then its other spellings.
+_UNITS = (
+    ("seconds", "s", "sec", "secs", "second"),
+    ("minutes", "min", "m", "mins", "minute"),
+    ("hours", "h", "hr", "hour"),
+    ("ticks", "ticks", "tick", "none"),
+    ("hz", "hz", "hertz", "/s"),
+    ("pm", "/min", "per-minute"),
+)
+UNITS = {spelling: spellings for spellings in _UNITS for spelling in spellings}
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """One test. With no `symbol` it asks whether the sense is true. `written` is the value's .lap token."""
+
+    sense: str
+    symbol: str | None = None
+    value: Constant = None
+    written: str = ""
+
+    @property
+    def sign(self) -> str:
+        return "=" if self.symbol == "==" else self.symbol or ""
+
+    @property
+    def lap(self) -> str:
+        return f"({self.sense} {self.written} {self.sign})" if self.symbol else f"({self.sense})"
+
+    def has_value(self, value: Constant) -> bool:
+        return self.value == value and isinstance(self.value, bool) == isinstance(value, bool)
+
+    def means(self, old: Condition | Name) -> bool:
+        if isinstance(old, Name) or old.value is None:
+            return self.symbol is None and self.sense == name_in(old).text
+        return (self.sense, self.symbol) == (old.sense.text, old.symbol) and self.has_value(old.value.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Duration:
+    """A period's two tokens, as they are written in a file."""
+
+    unit: str
+    amount: str
+
+    @property
+    def lap(self) -> str:
+        return f"({self.unit} {self.amount})"
+
+
+def name_in(step: Condition | Name) -> Name:
+    return step.sense if isinstance(step, Condition) else step
+
+
+def parse_guard(text: str) -> tuple[Clause, ...]:
+    """The clauses of a typed trigger or goal; none for a blank. Raises EditError with a column."""
+    words = [(match[0], match.start() + 1) for match in _TOKEN.finditer(text)]
+    words = [("", len(text.rstrip()) + 1), *reversed(words)]
+    clauses: list[Clause] = []
+    while len(words) > 1:
+        if clauses:
+            word, column = words.pop()
+            if word.lower() in ("or", "||"):
+                raise EditError("all clauses must hold; for 'or', add a second drive or element", column)
+            if word.lower() not in ("and", "&&"):
+                raise EditError(f"expected 'and' or a comparison such as '>=', not {quoted(word)}", column)
+        clauses.append(_clause(words))
+    return tuple(clauses)
+
+
+def parse_clause(text: str) -> Clause:
+    clauses = parse_guard(text)
+    if len(clauses) != 1:
+        raise EditError("type one name or comparison here", 1)
+    return clauses[0]
+
+
+def _clause(words: list[tuple[str, int]]) -> Clause:
+    negated = words[-1][0].lower() in ("not", "!")
+    if negated:
+        words.pop()
+    word, column = words.pop()
+    if word in ("(", ")"):
+        raise EditError("no brackets are needed; write it like 'drone_count < 9 and not has_lair'", column)
+    if not word or word.lower() in _RESERVED or word[0] in "<>=!":
+        raise EditError(
+            "the name of a sense is missing" + (f" before {quoted(word)}" if word else ""), column
+        )
+    sense = checked_name(word[1:-1] if word[0] == "`" and word[1:] else word, column)
+    sign, column = words[-1]
+    if not sign or sign[0] not in "<>=!≥≤≠":
+        return Clause(sense, "==", 0, "0") if negated else Clause(sense)
+    if sign not in _SIGNS:
+        raise EditError(f"{quoted(sign)} is not a comparison; use ==, !=, <, >, <= or >=", column)
+    if negated:
+        raise EditError("'not' cannot go with a comparison; use the opposite comparison", column)
+    words.pop()
+    return Clause(sense, _SIGNS[sign], *_value(*words.pop()))
+
+
+def _value(word: str, column: int) -> tuple[Constant, str]:
+    if not word or word.lower() in _RESERVED:
+        raise EditError("the value to compare with is missing", column)
+    if word == '"':
+        raise EditError("this quote is not closed", column)
+    if word[0] == '"':
+        try:
+            string = checked_string(word[1:-1])
+        except EditError as error:
+            raise EditError(str(error), column + (error.column or 0)) from None
+        return string, string if _is_plain(string) else f'"{string}"'
+    if word.lower() in _CONSTANTS:
+        return _CONSTANTS[word.lower()], word.lower()
+    if word[0] in "+-." or word[0].isdigit():
+        return _number(word, column), word
+    name = checked_name(word.removeprefix("'"), column + word.startswith("'"))
+    return name, f"'{name}" if name.lower() in _CONSTANTS else name
+
+
+def _number(word: str, column: int) -> int | float:
+    if not _NUMBER.fullmatch(word):
+        raise EditError(f"{quoted(word)} is not a number; write it like 3, -1 or 0.5", column)
+    if len(word) > 400 or not math.isfinite(float(word)):
+        raise EditError("this number is too large or too long", column)
+    return int(word) if word.lstrip("+-").isdigit() else float(word)
+
+
+def _is_plain(string: str) -> bool:
+    return is_name(string) and string.lower() not in (*_CONSTANTS, *_RESERVED)
+
+
+def show_guard(guard: Guard | None) -> str:
+    """As it would be typed. `parse_guard` reads it back with the same meaning."""
+    return " and ".join(map(show_clause, conditions_of(guard)))
+
+
+def show_clause(clause: Condition | Name) -> str:
+    """A clause, or a step of a pattern."""
+    name = name_in(clause).text
+    name = f"`{name}`" if name.lower() in _RESERVED else name
+    if isinstance(clause, Name) or clause.value is None:
+        return name
+    value = clause.value.value
+    if isinstance(value, str):
+        shown = value if _is_plain(value) else f'"{value}"'
+    elif value is None or isinstance(value, bool):
+        shown = "nil" if value is None else str(value).lower()
+    elif value == 0 and clause.symbol == "==":
+        return f"not {name}"
+    else:
+        shown = _shown_number(value)
+    return f"{name} {clause.symbol} {shown}"
+
+
+def _shown_number(number: int | float) -> str:
+    return repr(number).removesuffix(".0")
+
+
+def parse_period(text: str) -> Duration | None:
+    """`0.5 s`, `250 ms`, `2 min`, `10 hz`, `3 ticks`; None for a blank. Raises EditError with a column."""
+    match = re.fullmatch(r"\s*([-+0-9.,]*(?:[eE][-+]?[0-9]+)?)\s*(.*)", text.rstrip(), re.DOTALL)
+    if not match or not text.strip():
+        return None
+    amount, word, column = match[1], match[2].lower(), match.start(1) + 1
+    if not amount:
+        raise EditError("a period starts with a number, as in '0.5 s'", column)
+    number = _number(amount, column)
+    if number < 0:
+        raise EditError("a period cannot be negative", column)
+    if word == "ms":
+        return Duration("seconds", format(Decimal(repr(number)).scaleb(-3).normalize(), "f"))
+    if word not in UNITS:
+        problem = f"{quoted(match[2])} is not a unit" if word else "the unit is missing"
+        raise EditError(f"{problem}; use ms, s, min, h, ticks, hz or /min", match.start(2) + 1)
+    if number == 0 and UNITS[word][0] in ("hz", "pm"):
+        raise EditError("a rate must be above 0", column)
+    return Duration(UNITS[word][0], amount)
+
+
+def show_period(period: Period | None) -> str:
+    """As it would be typed. A length of 0 is the same as no period, and both are blank."""
+    if period is None or period.amount.value == 0:
+        return ""
+    unit = UNITS[period.unit.text][1] if period.unit.text in UNITS else period.unit.text
+    return f"{_shown_number(period.amount.value)} {unit}"

@@ -1,0 +1,132 @@
+"""Finding and changing every use of a name, in muted items too, so that they still work when unmuted."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from posh.diagnostics import quoted
+from posh.plan.edits.core.addresses import Address
+from posh.plan.edits.core.items import Item, outline, walk
+from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.infix import name_in
+from posh.plan.edits.text.patches import Edit, EditError
+from posh.plan.edits.validation import checked_name
+from posh.plan.model import Name, Plan
+from posh.source import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """`address` is of the drive, element, step or clause, and `span` is of the name in it."""
+
+    address: Address
+    span: Span
+    muted: bool
+
+
+def definitions_in(plan: Plan) -> dict[str, Item]:
+    """By name. A muted one counts, unless there is a live one too."""
+    items = sorted(outline(plan), key=lambda item: not item.muted)
+    return {item.address.name: item for item in items if item.kind != "collection"}
+
+
+def name_used_by(item: Item) -> Name | None:
+    if item.kind in ("step", "clause"):
+        return name_in(item.node)
+    return item.node.target if item.group else None
+
+
+def calls(item: Item) -> bool:
+    """Whether its name would mean a definition, if there were one. A pattern's own name is an action."""
+    if item.kind == "step":
+        return (
+            isinstance(item.node, Name)
+            and item.parent is not None
+            and item.node.text != item.parent.address.name
+        )
+    return item.group is not None
+
+
+def _mentions(plan: Plan, items: Sequence[Item], name: str) -> Iterator[tuple[Item, Name]]:
+    for item in items:
+        # An accent may be stored in two ways, so only a plain name can be searched for as it is.
+        if not name.isascii() or plan.text.find(name, item.entry.start, item.entry.end) >= 0:
+            if (used := name_used_by(item)) and used.text == name:
+                yield item, used
+            yield from _mentions(plan, item.parts, name)
+
+
+def find_uses(plan: Plan, name: str) -> tuple[Use, ...]:
+    """Of the definition that has this name, or else of the primitive, in file order."""
+    name = unicodedata.normalize("NFC", name)
+    defined = name in definitions_in(plan)
+    found = _mentions(plan, outline(plan), name)
+    uses = [Use(item.address, used.span, item.muted) for item, used in found if calls(item) or not defined]
+    return tuple(sorted(uses, key=lambda use: use.span.start))
+
+
+def check_free(plan: Plan, name: str) -> None:
+    if other := definitions_in(plan).get(name):
+        raise EditError(f"there is already a {'muted ' * other.muted}{other.kind} called {quoted(name)}")
+
+
+def check_not_called(plan: Plan, name: str, but_in: Item | None = None) -> None:
+    """A definition of this name would take the place of an action, without a word."""
+    for item, used in _mentions(plan, outline(plan), name):
+        if calls(item) and not (item.kind == "step" and item.parent is but_in):
+            raise EditError(f"{quoted(name)} is already in use, on line {used.span.line}")
+
+
+def rename(plan: Plan, old: str, new: str) -> Edit:
+    """A definition and its uses, or else every use of a primitive."""
+    draft, new = Draft(plan), checked_name(new)
+    definition, uses = definitions_in(plan).get(old), find_uses(plan, old)
+    if not definition and not uses:
+        raise EditError(f"the plan has nothing called {quoted(old)}")
+    if new != old:
+        if definition or any(use.address.kind != "clause" for use in uses):
+            check_free(plan, new)
+        if definition:
+            check_not_called(plan, new, definition)
+        rename_all(draft, {old: new})
+    if definition:
+        return draft.done(Address(definition.kind, new))
+    return draft.done_at(uses[0].span.start, uses[0].address.kind)
+
+
+def rename_all(draft: Draft, names: Mapping[str, str]) -> None:
+    plan = draft.reread()
+    changes = [(use.span, new) for old, new in names.items() for use in find_uses(plan, old)]
+    defined = [item for item in outline(plan) if item.address.name in names]
+    changes += [(item.node.name.span, names[item.address.name]) for item in defined]
+    for span, new in sorted(changes, key=lambda change: -change[0].start):
+        draft.replace(span.start, span.end, new)
+
+
+def fresh_name(plan: Plan, wanted: str) -> str:
+    """`wanted`, or else the first of `wanted-2`, `wanted-3`... that is nowhere in the plan."""
+    return name_not_in(plan.text, wanted)
+
+
+def name_not_in(text: str, wanted: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    stem, name, number = re.sub(r"-[0-9]+$", "", wanted), wanted, 1
+    while re.search(rf"{re.escape(name)}(?![\w-])(?<![\w-]{re.escape(name)})", text):
+        number += 1
+        name = f"{stem}-{number}"
+    return name
+
+
+def called_from(plan: Plan, item: Item) -> list[Item]:
+    """The definitions that an item depends on, directly or not, in file order."""
+    definitions, found, waiting = definitions_in(plan), {item}, [item]
+    while waiting:
+        fresh = {definitions[name] for name in names_called(waiting.pop()) if name in definitions} - found
+        found |= fresh
+        waiting += fresh
+    return [other for other in outline(plan) if other in found and other is not item]
+
+
+def names_called(item: Item) -> set[str]:
+    return {used.text for part in walk([item]) if calls(part) and (used := name_used_by(part))}

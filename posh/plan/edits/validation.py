@@ -1,0 +1,46 @@
+"""Checks what is typed into a name, a note or the documentation: it survives a save, or is refused."""
+
+import re
+import unicodedata
+
+from posh.diagnostics import quoted
+from posh.plan.edits.text.patches import EditError
+from posh.plan.syntax.literals import is_name
+
+# Qt gives the last two for a line break.
+_BREAK = re.compile("\r\n|[\r\u2028\u2029]")
+
+
+def checked_name(typed: str, column: int = 1) -> str:
+    name = unicodedata.normalize("NFC", typed.strip())
+    column += len(typed) - len(typed.lstrip())
+    if not name:
+        raise EditError("a name cannot be empty", column)
+    if name.lower() == "nil":
+        raise EditError(f"{quoted(name)} means 'nothing' in a plan, so it cannot be a name", column)
+    if is_name(name):
+        return name
+    if not name[0].isalpha():
+        raise EditError(f"a name starts with a letter, not {quoted(name[0])}", column)
+    at = next(at for at, char in enumerate(name) if not is_name(f"a{char}"))
+    stray = "a space" if name[at].isspace() else quoted(name[at])
+    raise EditError(f"a name cannot have {stray} in it; use letters, digits, '_' and '-'", column + at)
+
+
+def with_plain_breaks(text: str) -> str:
+    return _BREAK.sub("\n", text)
+
+
+def checked_prose(typed: str) -> str:
+    for at, char in enumerate(typed):
+        if unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n":
+            raise EditError(f"U+{ord(char):04X} is not a printable character", at + 1)
+    return with_plain_breaks(typed)
+
+
+def checked_string(typed: str) -> str:
+    """Text that is to stand between quotes, where .lap has no escapes."""
+    if '"' in typed:
+        message = "a .lap string cannot hold a straight double quote; use ' or \u201c \u201d"
+        raise EditError(message, typed.index('"') + 1)
+    return checked_prose(typed)

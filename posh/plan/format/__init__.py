@@ -1,0 +1,1 @@
+"""Output of a plan as canonical text or as a tree."""

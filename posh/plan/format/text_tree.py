@@ -1,0 +1,121 @@
+"""A plan as a tree of text, with each definition opened where it is first used."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from posh.plan.model import (
+    ActionPattern,
+    Competence,
+    Condition,
+    Definition,
+    Drive,
+    Element,
+    Guard,
+    Name,
+    Node,
+    Plan,
+    conditions_of,
+)
+from posh.plan.structure import definition_in, definitions_of, reachable
+from posh.plan.syntax.periods import is_rate
+
+Role = Literal["label", "definition", "action", "condition", "aside"]
+Piece = tuple[Role, str]
+
+# Anything deeper starts a tree of its own, so that a long chain of competences stays on the screen.
+_MAX_DEPTH = 8
+
+
+@dataclass(slots=True)
+class Branch:
+    pieces: list[Piece]
+    children: list["Branch"] = field(default_factory=list)
+
+
+def trees_of(plan: Plan) -> list[Branch]:
+    """The drive collection's tree, then one for each definition that is not in it."""
+    return list(_Grower(plan).trees())
+
+
+def rows_of(branch: Branch, lead: str = "", margin: str = "") -> Iterator[list[Piece]]:
+    """A tree's lines, each starting with its guides."""
+    yield [("aside", lead), *branch.pieces]
+    for child in branch.children:
+        fork, rest = ("└─ ", "   ") if child is branch.children[-1] else ("├─ ", "│  ")
+        yield from rows_of(child, margin + fork, margin + rest)
+
+
+class _Grower:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._definitions = definitions_of(plan)
+        self._opened: set[Definition] = set()
+
+    def trees(self) -> Iterator[Branch]:
+        if collection := self._plan.collection:
+            kind: Piece = ("aside", f" [{collection.kind.text}]")
+            head: list[Piece] = [("definition", collection.label.text), kind]
+            ranked = enumerate((group for group in collection.groups if group.members), 1)
+            drives = [self._member(rank, drive, 1) for rank, group in ranked for drive in group.members]
+            yield Branch([*head, *self._guard("until", collection.goal)], drives)
+        in_use = reachable(self._plan)
+        for definition in sorted(self._plan.definitions, key=lambda each: each not in in_use):
+            if definition not in self._opened:
+                tree = self._open(definition, 0)
+                if self._plan.collection and definition not in in_use:
+                    tree.pieces.append(("aside", "  (unused)"))
+                yield tree
+
+    def _member(self, rank: int, member: Drive | Element, depth: int) -> Branch:
+        pieces: list[Piece] = [("aside", f"{rank} "), ("label", member.label.text)]
+        pieces += self._guard("if", member.trigger)
+        if isinstance(member, Drive) and (period := member.period) and period.length:
+            unit = "clock units" if period.unit.text == "none" else period.unit.text
+            unit = unit.removesuffix("s") if period.amount.value == 1 else unit
+            pieces.append(
+                ("aside", f"  {'at' if is_rate(period) else 'every'} {period.amount.value:g} {unit}")
+            )
+        elif isinstance(member, Element) and member.limit:
+            pieces.append(("aside", f"  {member.limit} {'try' if member.limit == 1 else 'tries'}"))
+        definition = self._definitions.get(member.target.text)
+        if definition:
+            return Branch(pieces, [self._open(definition, depth)])
+        return Branch([*pieces, ("aside", "  → "), ("action", member.target.text)])
+
+    def _open(self, definition: Definition, depth: int) -> Branch:
+        kind = "competence" if isinstance(definition, Competence) else "pattern"
+        branch = Branch([("definition", definition.name.text), ("aside", f" [{kind}]")])
+        if definition in self._opened or depth > _MAX_DEPTH:
+            branch.pieces.append(
+                ("aside", "  (see above)" if definition in self._opened else "  (see below)")
+            )
+            return branch
+        self._opened.add(definition)
+        if isinstance(definition, Competence):
+            branch.pieces += self._guard("until", definition.goal)
+            ranked = enumerate(definition.elements, 1)
+            branch.children = [self._member(rank, element, depth + 1) for rank, element in ranked]
+        else:
+            branch.children = [self._step(definition, step, depth + 1) for step in definition.steps]
+        return branch
+
+    def _step(self, pattern: ActionPattern, step: Name | Condition, depth: int) -> Branch:
+        if isinstance(step, Condition):
+            return Branch([("aside", "check "), ("condition", self._test(step))])
+        inner = definition_in(pattern, step, self._definitions)
+        return self._open(inner, depth) if inner else Branch([("action", step.text)])
+
+    def _guard(self, word: str, guard: Guard | None) -> list[Piece]:
+        pieces: list[Piece] = []
+        for condition in conditions_of(guard):
+            pieces += [("aside", " and " if pieces else f"  {word} "), ("condition", self._test(condition))]
+        return pieces
+
+    def _test(self, condition: Condition) -> str:
+        name = condition.sense.text
+        return f"{name} {condition.symbol} {self._written(condition.value)}" if condition.value else name
+
+    def _written(self, node: Node) -> str:
+        text = self._plan.text[node.span.start : node.span.end]
+        return "".join(char if char.isprintable() else " " for char in text)

@@ -1,0 +1,97 @@
+"""Reads triggers, goals and senses, making good lost brackets where there is only one reading."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from lark import Token
+
+from posh.diagnostics import Report, quoted
+from posh.plan.model import Condition, Guard
+from posh.plan.syntax.literals import is_name, is_predicate, is_sign, read_name, read_predicate, read_value
+from posh.plan.syntax.parser import Form, Part, forms_in, inside, span_of, tokens_in
+from posh.source import Span
+
+_SHAPE = "write (sense), (sense value) or (sense value predicate)"
+
+
+def read_guard(form: Form, report: Report) -> Guard:
+    parts = inside(form)[1:]
+    keyword = str(form.data)
+    if len(parts) == 1 and not isinstance(parts[0], Token):
+        conditions = list(_read_list(inside(parts[0]), report))
+    elif len(parts) == 1 and isinstance(parts[0], Token) and parts[0].type == "NIL":
+        conditions = []
+    else:
+        message = f"the senses of this {keyword} are not in one list"
+        fix = f"write ({keyword} ((first ...) (second ...)))"
+        if not parts:
+            message, fix = f"this {keyword} has no list of senses", f"write ({keyword} ())"
+        report.warning(span_of(report.source, form), "missing-brackets", message, fix)
+        conditions = list(_read_list(parts, report))
+    return Guard(span_of(report.source, form), tuple(conditions))
+
+
+def read_sense(form: Form, report: Report) -> Condition | None:
+    return _read_test(tokens_in(form), span_of(report.source, form), report)
+
+
+def _read_list(parts: list[Part], report: Report) -> Iterator[Condition]:
+    for _, neighbours in groupby(parts, key=lambda part: isinstance(part, Token)):
+        run = list(neighbours)
+        yield from _read_loose([part for part in run if isinstance(part, Token)], report)
+        for form in (part for part in run if not isinstance(part, Token)):
+            if forms_in(form):
+                yield from _read_list(inside(form), report)
+            elif condition := read_sense(form, report):
+                yield condition
+
+
+def _read_loose(tokens: list[Token], report: Report) -> Iterator[Condition]:
+    """Each bare name is a sense of its own, unless a value or a sign shows that brackets were lost."""
+    at = 0
+    while at < len(tokens):
+        test = tokens[at : at + _loose_length(tokens[at : at + 3])]
+        at += len(test)
+        span = span_of(report.source, test[0], test[-1])
+        known = len(report.diagnostics)
+        if condition := _read_test(test, span, report):
+            yield condition
+        if len(test) > 1 and len(report.diagnostics) == known:
+            written = " ".join(test)
+            message = f"the sense {quoted(written)} has no brackets of its own"
+            report.warning(span, "missing-brackets", message, f"write {quoted(f'({written})')}")
+
+
+def _loose_length(ahead: list[Token]) -> int:
+    """How many of these tokens make up the first sense."""
+    if len(ahead) > 2 and (is_sign(ahead[1]) or is_sign(ahead[2])):
+        return 3
+    if len(ahead) > 1 and (ahead[1].type == "NIL" or not is_name(ahead[1])):
+        return 3 if len(ahead) > 2 and is_predicate(ahead[2]) else 2
+    return 1
+
+
+def _read_test(tokens: list[Token], span: Span, report: Report) -> Condition | None:
+    if not tokens:
+        report.error(span, "bad-sense", "these brackets name no sense", _SHAPE)
+    elif len(tokens) > 3:
+        message = f"{quoted(tokens[3])} is one item too many for the sense {quoted(tokens[0])}"
+        report.error(span_of(report.source, tokens[3]), "bad-sense", message, _SHAPE)
+    elif len(tokens) == 3 and (is_sign(tokens[0]) or is_sign(tokens[1])):
+        sign = tokens[0] if is_sign(tokens[0]) else tokens[1]
+        meant = " ".join([*(token for token in tokens if token is not sign), sign])
+        fix = f"write {quoted(f'({meant})')}"
+        report.error(span_of(report.source, sign), "bad-sense", "the predicate must come last", fix)
+    elif len(tokens) == 2 and is_sign(tokens[1]):
+        message = f"{quoted(tokens[1])} has no value to compare {quoted(tokens[0])} with"
+        report.error(span_of(report.source, tokens[1]), "bad-sense", message, _SHAPE)
+    elif tokens[0].type == "NIL":
+        report.error(span, "bad-sense", "nil stands where the name of a sense should be", _SHAPE)
+    else:
+        return Condition(
+            span,
+            read_name(tokens[0], report),
+            read_value(tokens[1], report) if len(tokens) > 1 else None,
+            read_predicate(tokens[2], report) if len(tokens) > 2 else None,
+        )
+    return None

@@ -1,0 +1,1 @@
+"""Error recovery: it finds and reports the likeliest mistakes in a text that does not parse."""

@@ -1,0 +1,64 @@
+"""How people usually write plans, which decides between mends that fit the grammar equally well."""
+
+from lark import Token
+
+from posh.plan.syntax.parser import span_of
+from posh.source import Source
+
+# The brackets that are open, innermost first, each as its token's index or None if a mend made it up.
+Opened = tuple[int | None, "Opened"] | None
+
+# Small beside the price of any change, about 100: real plans break every one of these habits.
+_MISALIGNED = 6
+_CLOSED_IN_PASSING = 3
+_LOOSE = 8
+
+
+class Habits:
+    def __init__(self, tokens: list[Token], source: Source) -> None:
+        self._types = [token.type for token in tokens]
+        self._columns: list[int] = []
+        self._indents: list[int] = []
+        line, indent, first = 0, 0, 0
+        for token in tokens:
+            span = span_of(source, token)
+            if span.line != line:
+                line, first = span.line, span.column
+                indent = len(source.line(line)[: first - 1].expandtabs(4))
+            self._columns.append(indent + span.column - first)
+            self._indents.append(indent)
+
+    def oddness(self, opened: Opened, index: int) -> int:
+        """The price of supposing that a token stands inside these brackets."""
+        if opened is None or opened[0] is None:
+            return 0
+        return self._misalignment(opened[0], index) + self._looseness(opened[0], opened[1], index)
+
+    def _misalignment(self, opener: int, index: int) -> int:
+        """A line starts to the right of the line that opened its list, and `)` starts one under its `(`."""
+        closes = self._types[index] == "CLOSE"
+        if not self._starts_line(index):
+            alone = closes and self._starts_line(opener) and self._starts_line(opener + 1)
+            return _CLOSED_IN_PASSING if alone else 0
+        if closes:
+            aligned = self._columns[index] in (self._columns[opener], self._indents[opener])
+        else:
+            aligned = self._columns[index] > self._indents[opener]
+        return 0 if aligned else _MISALIGNED
+
+    def _looseness(self, opener: int, outer: Opened, index: int) -> int:
+        """The grammar lets senses lose their brackets, but a mend that keeps them is more likely right."""
+        if self._types[index] == "OPEN":
+            loose = self._is_guard(opener) and self._types[index - 1] == "CLOSE"
+        elif self._types[index] == "NUMBER" and outer:
+            crowded = outer[1] is not None and self._is_guard(outer[1][0]) and index > opener + 3
+            loose = crowded or self._is_guard(outer[0])
+        else:
+            loose = False
+        return _LOOSE if loose else 0
+
+    def _starts_line(self, index: int) -> bool:
+        return self._columns[index] == self._indents[index]
+
+    def _is_guard(self, opener: int | None) -> bool:
+        return opener is not None and self._types[opener + 1] in ("TRIGGER", "GOAL")

@@ -1,0 +1,114 @@
+"""Reads single tokens: names, numbers, values, predicates and strings."""
+
+import math
+import re
+import unicodedata
+
+from lark import Token
+
+from posh.diagnostics import Report, quoted
+from posh.plan.model import COMPARISONS, Constant, Name, Number, Predicate, Text, Value
+from posh.plan.syntax.parser import span_of
+from posh.source import Span
+
+_PREDICATES = {symbol: symbol for symbol in COMPARISONS} | {
+    "=": "==",
+    "eq": "==",
+    "lt": "<",
+    "gt": ">",
+    "not": "!=",
+    "!": "!=",
+}
+_MISTAKEN_PREDICATES = {"=>": ">=", "=<": "<=", "<>": "!=", "/=": "!=", "≥": ">=", "≤": "<=", "≠": "!="}
+_CONSTANTS: dict[str, Constant] = {"true": True, "false": False, "nil": None}
+_APOSTROPHES = "'\u2018\u2019"
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_WITH_COMMA = re.compile(r"[-+]?[0-9.]*,[0-9][0-9,.]*")
+
+
+def is_name(text: str) -> bool:
+    return bool(_PLAIN_NAME.fullmatch(text)) or (text[:1].isalpha() and all(map(_continues_name, text)))
+
+
+def is_predicate(token: Token) -> bool:
+    return token.lower() in _PREDICATES
+
+
+def is_sign(token: Token) -> bool:
+    """Whether this can only be meant as a predicate. The likes of `eq` could also be names."""
+    return token in _MISTAKEN_PREDICATES or (is_predicate(token) and not token.isalpha())
+
+
+def _continues_name(char: str) -> bool:
+    # Many scripts write their vowels as combining marks, which are not letters to Python.
+    return char.isalnum() or char in "_-" or unicodedata.category(char).startswith("M")
+
+
+def _composed(text: str) -> str:
+    """An accent may be stored with its letter or after it, and both must give the same name."""
+    return unicodedata.normalize("NFC", str(text))
+
+
+def read_name(token: Token, report: Report) -> Name:
+    name = Name(span_of(report.source, token), _composed(token))
+    if not is_name(name.text):
+        stray = next((char for char in name.text if not _continues_name(char)), None)
+        cause = f"it has {quoted(stray)} in it" if stray else "it does not start with a letter"
+        fix = "a name is a letter, then letters, digits, '_' or '-'"
+        report.error(name.span, "bad-name", f"{quoted(token)} is not a name: {cause}", fix)
+    return name
+
+
+def read_label(token: Token, report: Report) -> Name:
+    """Nothing refers to a label, so it may start with a digit, as some in real plans do."""
+    if token[0].isdigit() and all(map(_continues_name, token)):
+        return Name(span_of(report.source, token), _composed(token))
+    return read_name(token, report)
+
+
+def read_number(token: Token, report: Report) -> Number:
+    return number_at(span_of(report.source, token), token, report)
+
+
+def number_at(span: Span, token: str, report: Report) -> Number:
+    """After an error the value is 1, which sets off no further complaint."""
+    text = token.replace("\u2212", "-")
+    if _WITH_COMMA.fullmatch(text):
+        fix = "write decimals with a point, and thousands with no separator"
+        report.error(span, "bad-number", f"the number {quoted(token)} has a comma in it", fix)
+    elif not _NUMBER.fullmatch(text):
+        report.error(span, "bad-number", f"{quoted(token)} is not a number", "write it like 3, -1 or 0.5")
+    elif len(text) > 400 or not math.isfinite(float(text)):
+        report.error(span, "bad-number", f"the number {quoted(token)} is too large or too long")
+    else:
+        return Number(span, int(text) if text.lstrip("+-").isdigit() else float(text))
+    return Number(span, 1)
+
+
+def read_text(token: Token, report: Report) -> Text:
+    return Text(span_of(report.source, token), token[1:-1])
+
+
+def read_value(token: Token, report: Report) -> Value:
+    span = span_of(report.source, token)
+    if token.type == "NUMBER":
+        return Value(span, read_number(token, report).value)
+    if token.type == "STRING":
+        return Value(span, token[1:-1])
+    if token.lower() in _CONSTANTS:
+        return Value(span, _CONSTANTS[token.lower()])
+    word = _composed(token[1:] if token[0] in _APOSTROPHES else token)
+    if not is_name(word):
+        fix = "a value is a number, a word, 'word, true, false or nil"
+        report.error(span, "bad-value", f"{quoted(token)} is not a value", fix)
+    return Value(span, word)
+
+
+def read_predicate(token: Token, report: Report) -> Predicate:
+    span = span_of(report.source, token)
+    if not is_predicate(token):
+        meant = _MISTAKEN_PREDICATES.get(token)
+        fix = f"did you mean '{meant}'?" if meant else "use one of ==, !=, <, >, <= and >="
+        report.error(span, "unknown-predicate", f"{quoted(token)} is not a predicate", fix)
+    return Predicate(span, _PREDICATES.get(token.lower(), "=="))

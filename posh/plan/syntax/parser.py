@@ -1,0 +1,91 @@
+"""The lark grammar, and the few ways in which the reader uses it."""
+
+import os
+import sys
+from collections.abc import Iterable
+from functools import cache, partial
+from pathlib import Path
+from zlib import crc32
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark import __version__ as lark_version
+from platformdirs import user_cache_path
+
+from posh.source import Source, Span
+
+Form = Tree[Token]
+Part = Form | Token
+
+DEFINING = frozenset({"AP", "C", "DC", "RDC", "SDC", "SRDC", "DOCUMENTATION"})
+END = "$END"
+
+
+@cache
+def parser() -> Lark:
+    """Its tables are kept in the user's cache, since building them is a sixth of `posh check`'s start."""
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    build = partial(Lark, grammar, parser="lalr", lexer="basic", start=["plan", "aside"])
+    key = crc32(f"{grammar} {lark_version} {sys.version}".encode())
+    kept = user_cache_path("posh-bod", appauthor=False) / "grammars" / f"{key:08x}"
+    try:
+        if kept.exists():
+            return build(cache=str(kept))
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        draft = kept.with_suffix(f".{os.getpid()}")  # no other process may see half a file
+        built = build(cache=str(draft))
+        draft.replace(kept)
+    except OSError:
+        return build()
+    return built
+
+
+def parse(tokens: Iterable[Token]) -> Form | None:
+    """The tree of a plan's tokens, or None if the grammar refuses them."""
+    machine = parser().parse_interactive(start="plan")
+    try:
+        for token in tokens:
+            machine.feed_token(token)
+        tree: Form = machine.feed_token(Token(END, ""))
+    except UnexpectedToken:
+        return None
+    return tree
+
+
+def start_of(part: Part) -> int:
+    return (part.start_pos or 0) if isinstance(part, Token) else start_of(part.children[0])
+
+
+def end_of(part: Part) -> int:
+    return (part.end_pos or 0) if isinstance(part, Token) else end_of(part.children[-1])
+
+
+def span_of(source: Source, first: Part, last: Part | None = None) -> Span:
+    return source.span(start_of(first), end_of(first if last is None else last))
+
+
+def inside(form: Form) -> list[Part]:
+    """What stands between a form's brackets."""
+    return form.children[1:-1]
+
+
+def tokens_in(form: Form) -> list[Token]:
+    return [part for part in inside(form) if isinstance(part, Token)]
+
+
+def forms_in(form: Form) -> list[Form]:
+    return [part for part in inside(form) if isinstance(part, Tree)]
+
+
+def find(form: Form, rule: str) -> Form | None:
+    return next((part for part in forms_in(form) if part.data == rule), None)
+
+
+def closers(tokens: list[Token]) -> dict[int, int]:
+    """For each opening bracket that is closed, the index of the one that closes it."""
+    found, opened = {}, []
+    for index, token in enumerate(tokens):
+        if token.type == "OPEN":
+            opened.append(index)
+        elif token.type == "CLOSE" and opened:
+            found[opened.pop()] = index
+    return found

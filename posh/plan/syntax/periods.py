@@ -1,0 +1,43 @@
+"""Reads periods and time-outs."""
+
+from fractions import Fraction
+
+from posh.diagnostics import Report, did_you_mean, quoted
+from posh.plan.model import Name, Period
+from posh.plan.syntax.literals import read_number
+from posh.plan.syntax.parser import Form, span_of, tokens_in
+
+_LENGTHS = {
+    **dict.fromkeys(["hours", "hour"], 3_600_000),
+    **dict.fromkeys(["minutes", "minute", "min"], 60_000),
+    **dict.fromkeys(["seconds", "second", "sec"], 1000),
+    **dict.fromkeys(["ticks", "none"], 1),
+}
+_RATES = {"hz": 1000, "hertz": 1000, "pm": 60_000, "per-minute": 60_000}
+
+
+def is_rate(period: Period) -> bool:
+    return period.unit.text in _RATES
+
+
+def read_period(form: Form, report: Report, *, of_drive: bool) -> Period:
+    """A time-out has no effect, so what is an error in a drive's period is only a warning there."""
+    word, number = tokens_in(form)
+    unit = Name(span_of(report.source, word), word.lower())
+    amount = read_number(number, report)
+    complain = report.error if of_drive else report.warning
+    what = "period" if of_drive else "time-out"
+    # As written, not as a float: 1.001 seconds is 1001 units, where 1.001 * 1000 falls just short.
+    exact, length = Fraction(repr(amount.value)), 0
+    if unit.text not in _LENGTHS and unit.text not in _RATES:
+        fix = did_you_mean(unit.text, [*_LENGTHS, *_RATES]) or "use hours, minutes, seconds, ticks, hz or pm"
+        complain(unit.span, "unknown-unit", f"unknown unit {quoted(word)} in a {what}", fix)
+    elif exact < 0:
+        complain(amount.span, "bad-period", f"a {what} cannot be negative", "remove the minus sign")
+    elif unit.text in _LENGTHS:
+        length = int(_LENGTHS[unit.text] * exact)
+    elif exact == 0:
+        complain(amount.span, "bad-period", f"a rate of 0 gives no {what}", "give a rate above 0, or none")
+    else:
+        length = int(_RATES[unit.text] / exact)
+    return Period(span_of(report.source, form), unit, amount, length)

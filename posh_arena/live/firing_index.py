@@ -1,0 +1,60 @@
+"""One agent's firings by element, and its readings by sense. `Why` is too slow to paint by."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from posh.plan.model import Condition, Drive, Element, Name
+from posh_arena.explain.tick_trace import clause_of
+from posh_arena.live.breakpoints import outline_of
+from posh_arena.recording import Recording
+from posh_arena.recording.values import Reading
+
+
+@dataclass(slots=True)
+class Series:
+    times: list[float] = field(default_factory=list)
+    values: list[Reading] = field(default_factory=list)
+
+    def at(self, seconds: float) -> tuple[float, Reading] | None:
+        """The last reading at or before a time."""
+        place = bisect_right(self.times, seconds) - 1
+        return (self.times[place], self.values[place]) if place >= 0 else None
+
+
+class Tally:
+    def __init__(self, recording: Recording, player: int, agent: int) -> None:
+        self.fired: defaultdict[str, list[float]] = defaultdict(list)
+        self.read: defaultdict[str, Series] = defaultdict(Series)
+        self._recording, self._key = recording, (player, agent)
+        self._runs = 0
+        self._targets: dict[int, list[Series | list[float] | None]] = {}
+
+    def catch_up(self) -> None:
+        runs = self._recording.ticks_of(*self._key).runs
+        with self._recording.reading():
+            for run in runs[self._runs :]:
+                script, targets = self._recording.script(run.plan), self._targets_of(run.plan)
+                for ms, log in zip(run.times_ms, run.logs, strict=True):
+                    seconds = ms / 1000
+                    for mark, value in zip(*script.read(log), strict=True):
+                        if isinstance(target := targets[mark], Series):
+                            target.times.append(seconds)
+                            target.values.append(value)
+                        elif target is not None:
+                            target.append(seconds)
+        self._runs = len(runs)
+
+    def _targets_of(self, plan: int) -> list[Series | list[float] | None]:
+        if plan not in self._targets:
+            script = self._recording.script(plan)
+            names = outline_of(script.plan).names
+            targets = self._targets[plan] = []
+            for kind, node in script.marks:
+                if kind == "sensed" and isinstance(node, Condition | Name):
+                    targets.append(self.read[clause_of(node).sense])
+                elif kind in ("fired", "chosen") and isinstance(node, Drive | Element):
+                    targets.append(self.fired[names[node]])
+                else:
+                    targets.append(None)
+        return self._targets[plan]

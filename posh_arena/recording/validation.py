@@ -1,0 +1,82 @@
+"""What must hold of a record beyond its types. Each check raises ValueError, with the cause."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import prod
+
+from posh.world import COLUMNS, Area
+from posh_arena.recording.format import Chunk, Frames, Header, arrays_of
+from posh_arena.result import MatchResult
+
+_LATEST_MS = 1e15  # a float holds every whole number up to here
+_MOST_TILES = 1e6  # across one entity
+_WORD_BITS = 32
+
+
+def check_header(header: Header) -> None:
+    if len(header.players) not in (1, 2):
+        raise ValueError(f"it has {len(header.players)} players")
+    if not header.limit_seconds > 0:
+        raise ValueError(f"its time limit is {header.limit_seconds}")
+
+
+def check_chunk(chunk: Chunk, players: int, plans: int) -> None:
+    """`plans` counts those of this chunk and of all before it."""
+    _check_times([chunk.until_ms])
+    for run in chunk.ticks:
+        if not run.logs or len(run.logs) != len(run.times_ms):
+            raise ValueError("the ticks and their times do not match")
+        if run.player not in range(players) or run.plan not in range(plans):
+            raise ValueError("some ticks are of no player or of no plan")
+        _check_times(run.times_ms)
+    for event in chunk.events:
+        _check_times([event.seconds * 1000])
+    for applied in chunk.interventions:
+        _check_times([applied.intervention.seconds * 1000])
+        if applied.intervention.player not in range(players):
+            raise ValueError("an intervention is for no player")
+    if chunk.frames:
+        _check_times(chunk.frames.times_ms)
+
+
+def check_frames(frames: Frames) -> None:
+    count, rows = len(frames.times_ms), frames.rows.shape
+    if len(rows) != 3 or rows[2] != len(COLUMNS) or len(frames.sight_shape) != (3 if frames.sight else 0):
+        raise ValueError("an array has the wrong shape")
+    if {len(frames.terrain), len(frames.figures)} != {count}:
+        raise ValueError("the frames and their times do not match")
+    if any(one.shape[:1] != (count,) or min(one.shape) < 0 for one in arrays_of(frames)):
+        raise ValueError("an array has the wrong shape")
+    if frames.headings and frames.headings.shape != rows[:2]:
+        raise ValueError("the headings and the entities do not match")
+    if frames.sight:
+        bits = _WORD_BITS * prod(frames.sight.shape[1:])
+        if not all(0 <= one <= bits for one in (*frames.sight_shape[1:], prod(frames.sight_shape))):
+            raise ValueError("the fog has the wrong size")
+    for look in frames.looks.values():
+        if not (abs(look.width) <= _MOST_TILES and abs(look.height) <= _MOST_TILES):
+            raise ValueError(f"a {look.kind} measures {look.width} by {look.height}")
+    for areas in frames.areas.values():
+        for area in areas:
+            check_area(area)
+
+
+def check_area(area: Area) -> None:
+    if area.owner < 0:
+        raise ValueError(f"an area's owner must be a player's number, not {area.owner}")
+    if not (abs(area.x) <= _MOST_TILES and abs(area.y) <= _MOST_TILES and 0 <= area.radius <= _MOST_TILES):
+        raise ValueError(f"an area has a radius of {area.radius} at {area.x}, {area.y}")
+
+
+def check_result(result: MatchResult, players: int) -> None:
+    if len(result.players) != players or result.winner not in (None, *range(players)):
+        raise ValueError("its result is of other players")
+    for seconds in result.game_seconds, result.cpu_seconds:
+        _check_times([seconds * 1000])
+
+
+def _check_times(times_ms: Sequence[float]) -> None:
+    if not times_ms or not -_LATEST_MS <= times_ms[0] <= times_ms[-1] <= _LATEST_MS:
+        raise ValueError("a time is missing or impossible")
+    if not all(before <= after for before, after in pairwise(times_ms)):
+        raise ValueError("its times are out of order")

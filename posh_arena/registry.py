@@ -1,0 +1,197 @@
+"""Plans, worlds and their files, by the names that users give."""
+
+import inspect
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from operator import attrgetter
+from pathlib import Path
+
+import behaviours
+from plans import shipped
+from posh import Behaviour
+from posh.diagnostics import did_you_mean
+from posh.library.loading.loader import Loader
+from posh.library.loading.sources import Code, read_code
+from posh.library.loading.tracebacks import describe
+from posh.world import Document, SetupError, World
+from posh_arena.match.faults import users_code
+
+DEFAULT_WORLD = "rts"
+ENTRY_POINTS = "posh.worlds"
+MAX_DOCUMENT_BYTES = 100_000_000  # room for the largest maze picture, with no compression
+_FOLDERS = sorted(file.parent.name for file in Path(inspect.getfile(behaviours)).parent.glob("*/world.py"))
+_WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in (DEFAULT_WORLD, *_FOLDERS)}
+_LOADER = "_posh_loader"
+
+
+def find_plan(name: str | os.PathLike[str]) -> Path:
+    """A file's path, or else a shipped plan's. A name that is neither raises SetupError."""
+    path, plans = Path(name), shipped()
+    if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it takes any string without raising)
+        return path
+    if str(name) in plans:
+        return plans[str(name)]
+    if meant := _meant(path):
+        hint = f"did you mean '{meant}'?"
+    elif str(name) == path.stem:
+        hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"
+    else:
+        return path  # reading it will say what is wrong
+    raise SetupError(f"'{name}' is neither a file nor a shipped plan; {hint}")
+
+
+def _meant(path: Path) -> Path | str | None:
+    """The plan whose suffix was left off or put on, or the only one in a folder."""
+    with suppress(OSError, ValueError):
+        if (file := path.with_name(f"{path.name}.lap")).is_file():
+            return file
+        if path.is_dir() and len(inside := list(path.glob("*.lap"))) == 1:
+            return inside[0]
+    return path.stem if str(path) == f"{path.stem}.lap" and path.stem in shipped() else None
+
+
+def storable_name(file: str | os.PathLike[str]) -> str:
+    """A file's name may hold bytes that are not text, and JSON and recordings cannot."""
+    return os.fspath(file).encode(errors="surrogateescape").decode(errors="replace")
+
+
+def read_document(file: str | os.PathLike[str], what: str) -> Document:
+    """A user's file, such as rules or a map, which a message calls `what`."""
+    try:
+        with Path(file).open("rb") as stream:
+            data = stream.read(MAX_DOCUMENT_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise SetupError(f"cannot read the {what} '{file}': {getattr(error, 'strerror', error)}") from None
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise SetupError(
+            f"cannot read the {what} '{file}': it is over the limit of {MAX_DOCUMENT_BYTES:,} bytes"
+        )
+    return Document(storable_name(file), data)
+
+
+def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | Document | None:
+    """A map's file, or else its name, for the world to judge."""
+    if name is None:
+        return None
+    name, maps = os.fspath(name), world.maps()
+    if not maps:
+        raise SetupError("this world has no maps to choose from, so leave out --map")
+    path = Path(name)
+    is_file = os.path.isfile(name) or len(path.parts) > 1 or path.suffix[1:].isalpha()  # noqa: PTH113
+    return read_document(name, "map") if is_file and name not in maps else name
+
+
+def find_rules(world: type[World], file: str | os.PathLike[str] | None) -> Document | None:
+    if file is not None and not _overrides(world, "library_for"):
+        raise SetupError("this world has no rules to change, so leave out --rules")
+    return None if file is None else read_document(file, "rules")
+
+
+def refuse_race(world: type[World], race: str | None) -> None:
+    if race is not None and not _overrides(world, "race_of"):
+        raise SetupError("this world has no races, so leave out --race")
+
+
+def _overrides(world: type[World], hook: str) -> bool:
+    return inspect.getattr_static(world, hook) is not inspect.getattr_static(World, hook)
+
+
+def world_names() -> list[str]:
+    """The built-in worlds, then those that other packages add."""
+    return [*_WORLDS, *sorted(_added())]
+
+
+def find_world(name: str | os.PathLike[str]) -> type[World]:
+    """A built-in world, another package's, or the one in a .py file, which is run."""
+    code = world_code(name)
+    return load_world(code) if code else installed_world(os.fspath(name))
+
+
+def world_code(name: str | os.PathLike[str]) -> Code | None:
+    """The source of a world that is given as a file."""
+    with users_code():
+        return read_code(name) if os.fspath(name).lower().endswith(".py") else None
+
+
+def installed_world(name: str) -> type[World]:
+    """The only kind that a plan's header may name, since opening a plan must run nobody's file."""
+    if name in _WORLDS:
+        return _imported(_WORLDS[name])
+    targets = _added().get(name)
+    if not targets:
+        names = world_names()
+        hint = did_you_mean(name, names) or f"the worlds are {', '.join(names)}"
+        if name.lower().endswith(".py") or os.path.isfile(f"{name}.py"):  # noqa: PTH113
+            hint = f"a world in a file is loaded only by --world {name.removesuffix('.py')}.py"
+        raise SetupError(f"there is no world called '{name}'; {hint}")
+    if len(targets) > 1:
+        raise SetupError(f"the world '{name}' is offered by both {' and '.join(targets)}; uninstall one")
+    try:
+        world = _imported(targets[0])
+    except (Exception, SystemExit) as error:
+        raise SetupError(f"cannot load the world '{name}' from {targets[0]}: {describe(error)}") from error
+    return _fit(world, name)
+
+
+def load_world(code: Code) -> type[World]:
+    """Run a world's file afresh."""
+    loader = Loader()
+    with users_code():
+        modules = loader.load(code)
+    own = loader.module_names
+    found = {
+        thing
+        for module in modules
+        for thing in vars(module).values()
+        if isinstance(thing, type) and issubclass(thing, World) and thing.__module__ in own
+    }
+    last = found - {above for world in found for above in world.__mro__[1:]}
+    if len(last) != 1:
+        names = " and ".join(sorted(world.__name__ for world in last)) or "none"
+        raise SetupError(f"'{code.name}' must define one subclass of posh_arena.World, and has {names}")
+    world = _fit(last.pop(), code.name)
+    setattr(world, _LOADER, loader)
+    return world
+
+
+def loader_of(world: type[World] | None) -> Loader | None:
+    """What loaded a world's file. A library that imports that file must get the same classes."""
+    return getattr(world, _LOADER, None)
+
+
+def _fit(world: object, name: str) -> type[World]:
+    if not (isinstance(world, type) and issubclass(world, World)):
+        raise SetupError(f"the world '{name}' is not a subclass of posh_arena.World")
+    missing = sorted(world.__abstractmethods__) if inspect.isabstract(world) else []
+    missing += [] if hasattr(world, "library") else ["library"]
+    if missing:
+        raise SetupError(f"the world '{name}' lacks {', '.join(missing)}")
+    if not isinstance(world.library, Sequence) or not all(map(_is_behaviour, world.library)):
+        raise SetupError(f"the library of the world '{name}' must be a tuple or list of Behaviour classes")
+    if callable(world.now_ms):
+        raise SetupError(f"now_ms of the world '{name}' must be an attribute or a property, not a method")
+    if world.players not in (1, 2):
+        raise SetupError(f"the world '{name}' must have 1 or 2 players, not {world.players!r}")
+    return world
+
+
+def _is_behaviour(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Behaviour)
+
+
+def _imported(target: str) -> type[World]:
+    module, _, attributes = target.partition(":")
+    found: type[World] = attrgetter(attributes)(import_module(module))
+    return found
+
+
+def _added() -> dict[str, list[str]]:
+    from importlib.metadata import entry_points  # slow to import, and the built-in worlds do without
+
+    added: dict[str, list[str]] = {}
+    for point in entry_points(group=ENTRY_POINTS):
+        if point.name not in _WORLDS:
+            added.setdefault(point.name, []).append(f"{point.module}:{point.attr}")
+    return added

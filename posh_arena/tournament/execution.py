@@ -1,0 +1,62 @@
+"""Plays a schedule on a pool, and keeps the results if there is a folder for them."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from threading import Event
+
+from msgspec.structs import replace
+
+from posh_arena.libraries import PathLike
+from posh_arena.match.faults import users_code
+from posh_arena.tournament.report.export import write_reports
+from posh_arena.tournament.rows import Row, row_of
+from posh_arena.tournament.schedule import Schedule, world_of
+from posh_arena.tournament.standings import summarise
+from posh_arena.tournament.store import Store
+from posh_arena.workers.pool import Pool, Say
+from posh_arena.workers.watchdog import prepare
+
+
+def play_schedule(
+    schedule: Schedule,
+    pool: Pool,
+    *,
+    out: PathLike | None = None,
+    on_row: Callable[[Row], None] = lambda _: None,
+    stop: Event | None = None,
+    say: Say = lambda _: None,
+) -> list[Row]:
+    """The rows in order: all of them, unless `stop` was set. `on_row` gets those already in `out` too."""
+    with ExitStack() as stack:
+        rows: list[Row] = []
+        store = None if out is None else stack.enter_context(closing(Store(out, create=True)))
+        if store:
+            store.begin(schedule)
+            rows = store.rows(1, schedule.total)
+        if rows:
+            say(f"{len(rows):,} of the {schedule.total:,} matches are already in {out}.")
+        if unplayed := schedule.unplayed_maps:
+            say(f"There are too few matches to reach every map: {', '.join(unplayed)} will not be played.")
+        for row in rows:
+            on_row(row)
+        done = {row.number for row in rows}
+        numbers = [number for number in range(1, schedule.total + 1) if number not in done]
+        first_map = try_venues(schedule, say)[0] if numbers else ""
+        for index, result in stack.enter_context(closing(pool.play(map(schedule.match, numbers), stop))):
+            rows.append(row := row_of(schedule, numbers[index], result, first_map))
+            if store:
+                store.add(row)
+            on_row(row)
+    rows.sort(key=lambda row: row.number)
+    if out is not None:
+        write_reports(out, schedule, summarise(schedule, rows))
+    return rows
+
+
+def try_venues(schedule: Schedule, say: Say) -> list[str]:
+    """The maps' names. Only a world can judge one, and a wrong one must show before any result is kept."""
+    first = schedule.match(1)
+    prepare(first, say)
+    kind = world_of(first)
+    with users_code(kind):
+        return [kind(replace(venue.setup, races=first.setup.races)).map_name for venue in schedule.venues]

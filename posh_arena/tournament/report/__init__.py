@@ -1,0 +1,1 @@
+"""A tournament's tables, CSV files and HTML report."""

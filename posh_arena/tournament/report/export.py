@@ -1,0 +1,102 @@
+"""Writes a tournament's results as CSV, and as a page that needs no other file."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+from msgspec.structs import asdict
+
+from posh.fileio import write_atomically
+from posh.world import SetupError
+from posh_arena.libraries import PathLike
+from posh_arena.timefmt import format_time
+from posh_arena.tournament.report.plots import Plot, interval_plot, score_plot
+from posh_arena.tournament.report.tables import counted, number, tables
+from posh_arena.tournament.rows import Row
+from posh_arena.tournament.schedule import Schedule
+from posh_arena.tournament.standings import Standing, TournamentResult, standing
+
+REPORT = "report.html"
+REPORTS = "matches.csv", "pairings.csv", REPORT
+_MOST_LISTED = 5000  # matches in the page
+_STARTS_FORMULA = ("=", "+", "-", "@")
+
+
+def write_reports(folder: PathLike, schedule: Schedule, result: TournamentResult) -> None:
+    columns = [name for name in Row.__struct_fields__ if name != "trace"]
+    pairings = [_flat(one) for one in result.pairings]
+    contents = (
+        _csv(columns, map(asdict, result.results)),
+        _csv(list(pairings[0]), pairings),
+        _page(schedule, result).encode(),
+    )
+    for name, data in zip(REPORTS, contents, strict=True):
+        try:
+            write_atomically(Path(folder, name), data)
+        except OSError as error:
+            raise SetupError(f"cannot write '{Path(folder, name)}': {error.strerror}") from None
+
+
+def _flat(one: Standing) -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for key, value in asdict(one).items():
+        if key.endswith("_interval"):
+            name = key.removesuffix("_interval")
+            flat[f"{name}_low"], flat[f"{name}_high"] = value or (None, None)
+        elif key != "interval":
+            flat[key] = value
+    return flat
+
+
+def _csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(columns)
+    writer.writerows([_inert(record[column]) for column in columns] for record in records)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run a name such as `=1+1`."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_STARTS_FORMULA) else cell
+
+
+def _page(schedule: Schedule, result: TournamentResult) -> str:
+    pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    pages.filters.update(number=number, clock=format_time, counted=counted)
+    template = pages.from_string(files(__package__).joinpath("report.html.jinja").read_text("utf-8"))
+    return template.render(
+        schedule=schedule,
+        result=result,
+        maps=[schedule.map_name(at) for at in range(len(schedule.venues)) if schedule.map_name(at)],
+        tables=tables(result),
+        plots=_plots(schedule, result),
+        faults=[row for row in result.results if row.outcome == "fault"],
+        most=_MOST_LISTED,
+    )
+
+
+def _plots(schedule: Schedule, result: TournamentResult) -> list[Plot]:
+    def label(one: Standing | Row) -> str:
+        return one.plan if one.opponent is None else f"{one.plan} against {one.opponent}"
+
+    measure = result.measure
+    by_pairing: dict[str, list[Row]] = {label(one): [] for one in result.pairings}
+    by_map: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in result.results:
+        by_pairing[label(row)].append(row)
+        by_map[label(row)][row.map].append(row)
+    title = "Mean score" if measure == "score" else "Win rate"
+    plots = [interval_plot(title, [(label(one), one) for one in result.pairings], measure)]
+    if len(schedule.venues) > 1:
+        standings = [
+            (f"{pairing} on {place}", standing(pairing, None, rows, measure))
+            for pairing, places in by_map.items()
+            for place, rows in places.items()
+        ]
+        plots.append(interval_plot(f"{title} by map", standings, measure))
+    return [*plots, score_plot(list(by_pairing.items()), measure)]

@@ -1,0 +1,1 @@
+"""The subcommands of `posh`, a module or a package for each."""

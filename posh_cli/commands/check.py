@@ -1,0 +1,48 @@
+"""`posh check`: report what is wrong with plans."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from posh.diagnostics import Diagnostic, has_errors
+from posh_cli.options import JsonOption, LibraryOption, RaceOption, RulesOption, WorldOption
+from posh_cli.output.diagnostics import diagnostic_json, print_diagnostics
+from posh_cli.output.errors import reporting_mistakes
+
+_UNCHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
+
+
+def check(
+    plans: Annotated[list[str], typer.Argument(metavar="PLAN", help=".lap files, or shipped plans' names.")],
+    world: WorldOption = None,
+    library: LibraryOption = None,
+    rules: RulesOption = None,
+    race: RaceOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Report the errors and warnings in plans, without running them.
+
+    Names are checked if the plan's header or --world names a world, or if there is a --library.
+    """
+    from posh_arena.checking import Checker
+
+    everything: list[Diagnostic] = []
+    with reporting_mistakes():
+        checker = Checker(world, library or (), rules, race)
+        for plan in plans:
+            found, names_checked = checker.check(plan)
+            everything += found
+            if not as_json:
+                print_diagnostics(found)
+                caveat = "" if names_checked or has_errors(found) else _UNCHECKED
+                typer.echo(f"{typer.format_filename(plan)}: {_summary(found)}{caveat}")
+    if as_json:
+        typer.echo(json.dumps({"diagnostics": [diagnostic_json(found) for found in everything]}))
+    if has_errors(everything):
+        raise typer.Exit(1)
+
+
+def _summary(diagnostics: list[Diagnostic]) -> str:
+    counts = {kind: sum(found.severity == kind for found in diagnostics) for kind in ("error", "warning")}
+    return ", ".join(f"{n} {kind}{'s' if n > 1 else ''}" for kind, n in counts.items() if n) or "ok"

@@ -1,0 +1,82 @@
+"""`posh list`: what there is to use."""
+
+import json
+from enum import StrEnum
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from posh_cli.options import JsonOption, LibraryOption, RulesOption, WorldOption
+from posh_cli.output.diagnostics import print_diagnostics
+from posh_cli.output.errors import reporting_mistakes
+
+
+class Subject(StrEnum):
+    plans = "plans"
+    maps = "maps"
+    worlds = "worlds"
+    primitives = "primitives"
+
+
+def list_things(
+    subject: Annotated[Subject, typer.Argument(metavar="WHAT", help="What to list.")],
+    world: WorldOption = None,
+    library: LibraryOption = None,
+    rules: RulesOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the shipped plans, the installed worlds, or the maps or primitives of a world (by default rts)."""
+    if (library or rules) and subject != Subject.primitives:
+        raise typer.BadParameter(f"--library and --rules add primitives, not {subject}.")
+    with reporting_mistakes():
+        rows = _rows(subject, world, library or [], rules)
+    if as_json:
+        typer.echo(json.dumps({subject.value: rows}))
+    elif not rows:
+        typer.echo(f"This world has no {subject}.", err=True)
+    elif subject == Subject.primitives:
+        _print_primitives(rows)
+    else:
+        _print_columns([[row[key] for key in ("name", "world", "description") if key in row] for row in rows])
+
+
+def _rows(
+    subject: Subject, world: str | None, libraries: list[str], rules: str | None
+) -> list[dict[str, Any]]:
+    from posh_arena.libraries import catalogue_for
+    from posh_arena.listing import map_rows, plan_rows, primitive_rows, world_rows
+    from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
+
+    if subject != Subject.primitives:
+        return {Subject.plans: plan_rows, Subject.maps: map_rows, Subject.worlds: world_rows}[subject](world)
+    kind = find_world(DEFAULT_WORLD if world is None else world)
+    catalogue, warnings = catalogue_for(kind, libraries, find_rules(kind, rules))
+    print_diagnostics(warnings)
+    return primitive_rows(catalogue)
+
+
+def _print_primitives(rows: list[dict[str, Any]]) -> None:
+    """A line for each, so that grep finds a name with all that is known of it."""
+    from posh_arena.listing import summary
+
+    for index, (behaviour, members) in enumerate(groupby(rows, key=lambda row: row["behaviour"])):
+        typer.secho(("\n" if index else "") + (behaviour or "Built in"), bold=True)
+        cells = []
+        for row in members:
+            kind = f"sense: {row['returns']}" if row["kind"] == "sense" and row["returns"] else row["kind"]
+            place = typer.style(f"{_near(row['file'])}:{row['line']}", dim=True) if row["file"] else ""
+            cells.append([f"  {row['name']}", kind, f"{summary(row['description'])}  {place}".strip()])
+        _print_columns(cells)
+
+
+def _near(file: str) -> str:
+    path, here = Path(file), Path.cwd()
+    return typer.format_filename(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def _print_columns(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())

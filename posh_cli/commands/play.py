@@ -1,0 +1,105 @@
+"""`posh play`: play one match and report it."""
+
+import json
+import shlex
+import sys
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from posh_cli.commands.edit import open_editor
+from posh_cli.options import (
+    JsonOption,
+    LibraryOption,
+    LimitOption,
+    MapOption,
+    RaceOption,
+    RulesOption,
+    SeedOption,
+    WorldOption,
+    not_an_option,
+    only_one,
+)
+from posh_cli.output.diagnostics import print_diagnostics
+from posh_cli.output.errors import print_error, reporting_mistakes
+
+
+def play(
+    plan: Annotated[
+        str | None, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")
+    ] = None,
+    vs: Annotated[list[str] | None, typer.Option("--vs", metavar="PLAN", help="The opponent's plan.")] = None,
+    world: WorldOption = None,
+    libraries: LibraryOption = None,
+    maps: MapOption = None,
+    rules: RulesOption = None,
+    race: RaceOption = None,
+    seed: SeedOption = 1,
+    limit: LimitOption = None,
+    replay: Annotated[
+        str | None,
+        typer.Option(
+            "--replay",
+            metavar="FILE",
+            callback=not_an_option,
+            help="Record the match, for posh why and posh replay.",
+        ),
+    ] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Show the time spent in each primitive.")
+    ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Play it in the debugger.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Play one match. With no arguments, two shipped plans play. --library and --race are for PLAN."""
+    from posh_arena.match.build import arrange, start
+    from posh_arena.match.profiling import Profile
+    from posh_arena.recording import RecordingError, recording_to
+    from posh_cli.output.match import follow, print_faults, print_profile, print_result
+
+    if watch and (replay is not None or profile or as_json):
+        raise typer.BadParameter("it cannot go with --replay, --profile or --json.", param_hint="--watch")
+    # What a user's code prints must not spoil the JSON.
+    with reporting_mistakes(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+        match, warnings = arrange(
+            plan,
+            only_one(vs, "--vs"),
+            world=world,
+            map=only_one(maps, "--map"),
+            seed=seed,
+            limit_seconds=limit,
+            libraries=libraries or (),
+            rules=rules,
+            race=race,
+        )
+        print_diagnostics(warnings)
+        if watch:
+            open_editor([], None, [], (match, 0))
+        runner = start(match, say=lambda message: typer.echo(message, err=True))
+        timings = Profile(runner) if profile else None
+        result, unsaved = None, None
+        try:
+            with nullcontext() if replay is None else recording_to(runner, replay):
+                result = runner.finish() if as_json else follow(runner)
+        except RecordingError as error:
+            if result is None:
+                raise
+            unsaved = str(error)  # a full disk must not cost the result too
+    if as_json:
+        print_diagnostics(runner.warnings)
+        typer.echo(
+            json.dumps(result.as_dict() | ({"profile": list(map(asdict, timings.costs))} if timings else {}))
+        )
+    else:
+        print_result(result)
+        if timings:
+            print_profile(timings.costs, result)
+        if replay is not None and not unsaved:
+            typer.echo(f"Recorded. To see what the plan did: posh why {shlex.quote(replay)}", err=True)
+    print_faults(match, result)
+    if unsaved:
+        print_error(unsaved)
+    if unsaved or any(player.fault for player in result.players):
+        raise typer.Exit(1)

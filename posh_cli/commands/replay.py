@@ -1,0 +1,107 @@
+"""`posh replay`: summarise a recording, check it against a fresh match, or draw it."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from posh_cli.options import JsonOption, LibraryOption, not_an_option
+from posh_cli.output.diagnostics import visible
+from posh_cli.output.errors import reporting_mistakes
+
+if TYPE_CHECKING:
+    from posh_arena.recording import Recording
+    from posh_arena.recording.verify import Verification
+
+ReplayArgument = Annotated[str, typer.Argument(metavar="REPLAY", help="A file from posh play --replay.")]
+
+
+def replay(
+    file: ReplayArgument,
+    check: Annotated[bool, typer.Option("--verify", help="Play the match again, and compare.")] = False,
+    gif: Annotated[
+        str | None,
+        typer.Option("--gif", metavar="FILE", callback=not_an_option, help="Draw it as an animation."),
+    ] = None,
+    libraries: LibraryOption = None,
+    world: Annotated[
+        str | None, typer.Option("--world", metavar="FILE", help="The world's .py file, if it had one.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Summarise a recording. Only --verify runs code: name the match's own with --library and --world."""
+    from posh_arena.recording import read_recording
+    from posh_cli.output.match import print_recording
+
+    if (libraries or world) and not check:
+        raise typer.BadParameter("--library and --world are only for --verify.")
+    with reporting_mistakes():
+        recording = read_recording(file)
+        if gif is not None:
+            from posh_arena.recording.animation import write_gif
+
+            typer.echo(f"Drew {write_gif(recording, gif)} frames in {gif}.", err=True)
+        found = _verified(recording, libraries or [], world) if check else None
+        if as_json:
+            typer.echo(json.dumps(_summary(recording, found)))
+        elif found:
+            typer.echo(visible(_verdict(recording, found)))
+        elif gif is None:
+            print_recording(recording)
+    if found and not found.same:
+        raise typer.Exit(1)
+
+
+def _verified(recording: "Recording", libraries: list[str], world: str | None) -> "Verification":
+    from posh_arena.recording.verify import match_of, verify
+
+    with redirect_stdout(sys.stderr):  # what a user's code prints
+        match, changes = match_of(recording, libraries, world)
+        for change in changes:
+            typer.echo(f"posh: {typer.style('warning:', fg='yellow', bold=True)} {visible(change)}", err=True)
+        return verify(recording, match, changes, lambda message: typer.echo(message, err=True))
+
+
+def _verdict(recording: "Recording", found: "Verification") -> str:
+    from posh_arena.timefmt import format_time
+
+    if difference := found.first_difference:
+        return f"Not the same match: at {format_time(difference.seconds)}, {difference.text}."
+    ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
+    end = (
+        f"the final state, {recording.result.state_hash}" if recording.result else "frames, as far as it went"
+    )
+    return f"Verified: playing it again gives the same {ticks:,} ticks and {end}."
+
+
+def _summary(recording: "Recording", found: "Verification | None") -> dict[str, Any]:
+    import msgspec
+
+    with recording.reading():
+        header, result = recording.header, recording.result and recording.result.as_dict()
+    summary = {
+        "world": header.world,
+        "map": header.map,
+        "seed": header.setup.seed,
+        "game_seconds": recording.seconds,
+        "frames": len(recording.frame_times),
+        "players": [
+            {
+                "plan": one.name,
+                "text": one.text,
+                "libraries": one.libraries,
+                "ticks": recording.count_ticks(at),
+                "units": recording.units(at),
+            }
+            for at, one in enumerate(header.players)
+        ],
+        "interventions": recording.interventions,
+        "result": result,
+        "problem": recording.problem or None,
+        "verification": found,
+    }
+    with recording.reading():
+        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summary))
+    return plain

@@ -1,0 +1,1 @@
+"""`posh tournament` and `posh compare`."""

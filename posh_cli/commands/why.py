@@ -1,0 +1,148 @@
+"""`posh why`: what a plan did in a recorded match, and why."""
+
+import json
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from posh_cli.commands.replay import ReplayArgument
+from posh_cli.options import JsonOption
+from posh_cli.output.errors import reporting_mistakes
+
+if TYPE_CHECKING:
+    from posh_arena.explain.results import TickStory
+    from posh_arena.explain.why import Why
+    from posh_arena.recording import Recording
+
+
+def _moment(text: str) -> float:
+    from posh_arena.timefmt import parse_moment
+
+    try:
+        return parse_moment(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def why(
+    file: ReplayArgument,
+    element: Annotated[
+        str | None, typer.Argument(metavar="ELEMENT", help="A drive, or an element of a competence.")
+    ] = None,
+    at: Annotated[
+        float | None,
+        typer.Option(
+            "--at",
+            parser=_moment,
+            metavar="M:SS",
+            help="Show the tick at this time (4:30, or 270), step by step.",
+        ),
+    ] = None,
+    player: Annotated[
+        str | None,
+        typer.Option("--player", metavar="PLAYER", help="1, 2 or a plan's name. By default, the first."),
+    ] = None,
+    unit: Annotated[
+        int | None,
+        typer.Option("--unit", metavar="ID", help="One unit, where each runs the plan. By default, all."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Explain a recorded match: what fired, what never did, and what kept failing."""
+    import msgspec
+
+    from posh_arena.explain.why import Why
+    from posh_arena.recording import RecordingError, read_recording
+    from posh_arena.timefmt import format_time
+    from posh_cli.output import why as output
+
+    with reporting_mistakes():
+        recording = read_recording(file)
+        number = _player(recording, player, unit)
+        plan, units = recording.header.players[number].name, recording.units(number)
+        if not recording.count_ticks(number):
+            ended = recording.result.reason if recording.result else recording.problem
+            raise RecordingError(f"{plan} never ticked, so there is nothing to explain: {ended}")
+        answers = Why(recording, number, unit)
+        name = None if element is None else _element(recording, answers, number, element)
+        found: object
+        if at is not None:
+            found = story = _story(recording, answers, name, at)
+            if unit is not None and at < int(story.seconds):
+                raise RecordingError(
+                    f"unit {unit} first ticks at {format_time(story.seconds)}, after that time"
+                )
+            if story.unit is not None:
+                unit = story.unit
+                typer.echo(f"This is unit {unit}. To see another, add --unit ID.", err=True)
+            last = bool(units) and story.number == len(recording.tick_times(number, unit or 0)) - 1
+            lines = output.story_lines(_title(plan, unit), story, alone=name is not None, last=last)
+        elif name is not None:
+            found = explanation = answers.explain(name)
+            lines = output.element_lines(explanation)
+        else:
+            found = overview = answers.overview()
+            lines = output.overview_lines(
+                _title(plan, unit), overview, answers, len(units) if unit is None else 0
+            )
+        if as_json:
+            whose = {"plan": plan, "player": number} | ({"unit": unit, "units": units} if units else {})
+            # msgspec writes null for NaN, and json writes only ASCII, which suits any terminal.
+            typer.echo(json.dumps(whose | msgspec.json.decode(msgspec.json.encode(found))))
+        else:
+            output.print_lines(lines)
+
+
+def _title(plan: str, unit: int | None) -> str:
+    return plan if unit is None else f"unit {unit} of {plan}"
+
+
+def _story(recording: "Recording", answers: "Why", name: str | None, at: float) -> "TickStory":
+    """With an element's `name`, it has only that one's verdict."""
+    from msgspec.structs import replace
+
+    from posh_arena.recording import RecordingError
+    from posh_arena.timefmt import format_time
+
+    if at > recording.seconds:
+        raise RecordingError(f"the recording ends at {format_time(recording.seconds)}, before that time")
+    # Reports give whole seconds, and a second has several ticks.
+    story = answers.at(answers.telling_moment(name, at) if name and isinstance(at, int) else at, name)
+    if name is None:
+        return story
+    if not (verdicts := tuple(one for one in story.verdicts if one.element == name)):
+        raise RecordingError(f"the plan that ran at {format_time(at)} has no '{name}'")
+    return replace(story, verdicts=verdicts)
+
+
+def _player(recording: "Recording", choice: str | None, unit: int | None) -> int:
+    """If none is chosen, it is the unit's owner, or else the first."""
+    from posh_arena.recording import RecordingError
+
+    names = [one.name for one in recording.header.players]
+    numbers = [str(number + 1) for number in range(len(names))]
+    if choice is None:
+        return next((player for player in range(len(names)) if unit in recording.units(player)), 0)
+    for known in numbers, names:
+        if choice in known:
+            return known.index(choice)
+    listed = " and ".join(f"{number} ({name})" for number, name in zip(numbers, names, strict=True))
+    raise RecordingError(f"there is no player '{choice}'; the match has {listed}")
+
+
+def _element(recording: "Recording", answers: "Why", player: int, element: str) -> str:
+    """If it is the other player's, the error says so."""
+    from posh_arena.explain.why import Why
+    from posh_arena.recording import RecordingError
+
+    try:
+        return answers.find(element)
+    except RecordingError as error:
+        advice = f" (for a time, write --at {element})" if re.fullmatch(r"[0-9][0-9:.]*", element) else ""
+        for other in range(len(recording.header.players)):
+            with suppress(RecordingError):
+                if other != player and Why(recording, other).find(element):
+                    advice = f" (for the other plan's, add --player {other + 1})"
+        raise RecordingError(f"{error}{advice}") from None

@@ -1,0 +1,1 @@
+"""The kernels of combat: targeting, weapons, damage and kiting."""

@@ -1,0 +1,108 @@
+"""Attacks, recovery and deaths. Nothing dies until every blow of the step has landed."""
+
+from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.combat.damage import bounce, hurt, splash
+from sim.rts.kernel.common import can_reach, gap, random_byte, report, slot_of
+from sim.rts.kernel.jit import Array, Record, helper, kernel
+from sim.rts.kernel.layout import DIED, GATHER, NEUTRAL, NOBODY, TILE
+
+GIVEN_AWAY_FRAMES = 48  # how long an attacker is shown to its victim
+
+
+@helper
+def _recover(game: Record, unit: Record, mine: Record) -> None:
+    if unit.complete:
+        gain = -game.burning if mine.burns and 3 * unit.hp <= mine.hp else mine.regeneration
+        shield_gain = game.shield_regeneration
+    else:
+        gain, shield_gain = 0 if unit.work_left else unit.growth, unit.shield_growth
+    unit.hp = min(unit.hp + gain * STEP_FRAMES, mine.hp)
+    unit.shields = min(unit.shields + shield_gain * STEP_FRAMES, mine.shields)
+    if mine.energy and unit.complete:
+        unit.energy += (-game.cloak_drain if unit.cloaked else game.energy_regeneration) * STEP_FRAMES
+        if unit.energy <= 0:
+            unit.cloaked = 0
+        unit.energy = min(max(unit.energy, 0), mine.energy)
+    unit.stim = max(unit.stim - STEP_FRAMES, 0)
+    # A cooldown that ends within this step keeps its remainder, so 8 frames is not rounded up to 9.
+    unit.cooldown = unit.cooldown - STEP_FRAMES if unit.cooldown > 0 else 0
+
+
+@helper
+def _open_fire(
+    game: Record, unit: Record, victim: Record, weapon: Record, cloaked: int, sight: Array, bank: Record
+) -> None:
+    cooldown = weapon.cooldown // 2 if unit.stim else weapon.cooldown
+    unit.cooldown += max(cooldown, game.least_cooldown) + random_byte(game) % 4 - 1
+    unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
+    row, column = unit.y // TILE, unit.x // TILE
+    if (cloaked or unit.cloaked) and not unit.seen_by >> victim.owner & 1:
+        bank.ambushed_at, bank.ambush_x, bank.ambush_y = game.frame, unit.x, unit.y
+    sight[row, column] = max(sight[row, column], game.frame + GIVEN_AWAY_FRAMES)
+
+
+@helper
+def _misses(game: Record, unit: Record, victim: Record, stats: Array, high: Array) -> bool:
+    on_foot = not (stats[victim.owner, victim.kind].flies or stats[unit.owner, unit.kind].flies)
+    uphill = on_foot and high[victim.y // TILE, victim.x // TILE] > high[unit.y // TILE, unit.x // TILE]
+    return bool(random_byte(game) < (game.uphill_miss if uphill else game.miss))
+
+
+@kernel
+def fight(
+    games: Array,
+    units: Array,
+    stats: Array,
+    weapons: Array,
+    cells: Array,
+    high: Array,
+    sight: Array,
+    banks: Array,
+    events: Array,
+) -> None:
+    game = games[0]
+    for slot in range(game.top):
+        unit = units[slot]
+        if (unit.id != NOBODY) & (unit.owner != NEUTRAL) & (unit.hp > 0):
+            _recover(game, unit, stats[unit.owner, unit.kind])
+
+    for slot in range(game.top):
+        unit = units[slot]
+        busy = (unit.target != NOBODY) & (unit.order < GATHER) | (unit.rooted > 0) | (unit.windup > 0)
+        if not (busy & (unit.id != NOBODY)):
+            continue
+        mine = stats[unit.owner, unit.kind]
+        target = slot_of(units, unit.target)
+        if target != NOBODY and unit.order < GATHER and unit.cooldown <= 0 and unit.windup <= 0:
+            victim = units[target]
+            theirs = stats[victim.owner, victim.kind]
+            weapon = weapons[unit.owner, unit.kind, theirs.flies]
+            stood_in_range = unit.engaged and mine.speed and not unit.inside
+            if weapon.damage and (
+                stood_in_range or can_reach(game, unit, weapon, gap(unit, mine, victim, theirs))
+            ):
+                _open_fire(game, unit, victim, weapon, mine.cloaked, sight[victim.owner], banks[victim.owner])
+        unit.rooted = max(unit.rooted - STEP_FRAMES, 0)
+        if unit.windup <= 0:
+            continue
+        unit.windup -= STEP_FRAMES
+        target = slot_of(units, unit.striking)
+        if unit.windup > 0 or target == NOBODY or units[target].inside:
+            continue
+        victim = units[target]
+        weapon = weapons[unit.owner, unit.kind, stats[victim.owner, victim.kind].flies]
+        if weapon.suicide:
+            if victim.hp <= 0:
+                continue  # it is not wasted on what another has just killed
+            unit.hp, unit.struck_by = 0, unit.owner
+        if weapon.never_misses or not _misses(game, unit, victim, stats, high):
+            hurt(unit, victim, stats, weapon, weapon.damage)
+            if weapon.bounces:
+                bounce(game, unit, victim, units, stats, weapon, cells)
+            if weapon.splash:
+                splash(game, unit, victim, units, stats, weapon, cells)
+
+    for slot in range(game.top):
+        unit = units[slot]
+        if (unit.id != NOBODY) & (unit.hp <= 0):
+            report(game, events, DIED, slot, unit.owner)

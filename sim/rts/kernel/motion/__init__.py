@@ -1,0 +1,1 @@
+"""The kernels of motion: flow fields, paths and steering."""

@@ -1,0 +1,19 @@
+"""Walking distances over a map's terrain, which every player knows."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.rts.geometry import Tile
+from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
+from sim.rts.kernel.motion.flow_fields import STRAIGHT, flood
+from sim.rts.maps.model import GameMap
+
+
+def tiles_to(game_map: GameMap, goal: Tile) -> NDArray[np.float64]:
+    """For each tile, as [row, column], how many tiles' walk it is from `goal`: infinite with no way."""
+    ground = np.where(game_map.walkable, np.int16(FREE), np.int16(WALL))
+    field = np.empty(ground.shape, np.uint16)
+    flood(ground, field, np.empty((BUCKETS + 1, ground.size), np.int32), *map(int, goal))
+    tiles: NDArray[np.float64] = field / STRAIGHT
+    tiles[field == UNREACHED] = np.inf
+    return tiles

@@ -1,0 +1,142 @@
+"""What must hold between the entries of a set of rules for a game to run on them."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from sim.config import suggest
+from sim.rts.rules.model import Kind, Rules
+
+Problem = tuple[str, str]  # the key and the cause
+
+# Maps are drawn for these.
+_FIXED_TILES = {"depot": (4, 3), "refinery": (4, 2), "geyser": (4, 2), "minerals": (2, 1)}
+_FASTEST_WITH_STIM = 7.0
+
+
+def inconsistencies(rules: Rules) -> Iterator[Problem]:
+    if unknown := list(_unknown_names(rules)):
+        yield from unknown
+        return
+    for name, kind in rules.units.items():
+        for key, cause in (*_body_problems(rules, kind), *_making_problems(rules, kind)):
+            yield f"units.{name}.{key}", cause
+    workers = {race.worker for race in rules.races.values()} | {kind.made_by for kind in rules.units.values()}
+    for name, kind in rules.units.items():
+        if kind.role == "worker" and name not in workers:
+            yield f"units.{name}.role", "a race has one kind of worker; name this as races.RACE.worker"
+    for name, race in rules.races.items():
+        for key in ("depot", "worker", "refinery"):
+            kind = rules.units[getattr(race, key)]
+            if not (kind.role == key or getattr(kind, key, False)):
+                yield f"races.{name}.{key}", f"'{getattr(race, key)}' is not a {key}"
+        for unit in (*race.start_units, *([race.larvae.kind] if race.larvae else [])):
+            if any(rules.units[unit].tiles):
+                yield f"races.{name}", f"'{unit}' takes up tiles, so it cannot be a starting unit or a larva"
+    for name, upgrade in rules.upgrades.items():
+        if rules.units[upgrade.researched_at].role != "building":
+            yield f"upgrades.{name}.researched_at", f"'{upgrade.researched_at}' is not a building"
+        if upgrade.speed and any(not rules.units[unit].speed for unit in upgrade.applies_to):
+            yield f"upgrades.{name}.speed", "it applies to something that cannot move"
+
+
+def _unknown_names(rules: Rules) -> Iterator[Problem]:
+    units, upgrades, things = rules.units, rules.upgrades, {*rules.units, *rules.upgrades}
+    references: dict[str, dict[str, Collection[str]]] = {
+        "units": dict.fromkeys(("made_by", "shell", "stands_in_for", "deploys_as", "mode_of"), units)
+        | {"race": rules.races, "requires": things, "armour_upgrade": upgrades, "deploy_requires": upgrades}
+        | {"ground_weapon": rules.weapons, "air_weapon": rules.weapons},
+        "weapons": {"upgrade": upgrades, "damage_type": rules.combat.damage_types},
+        "upgrades": {"researched_at": units, "applies_to": units, "requires": things},
+        "races": dict.fromkeys(("depot", "worker", "refinery", "supplier", "start_units"), units),
+    }
+    uses: list[tuple[str, object, Collection[str]]] = []
+    for section, keys in references.items():
+        for name, entry in getattr(rules, section).items():
+            if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+                yield f"{section}.{name}", "a name is small letters, digits and _, so that plans can use it"
+            uses += [(f"{section}.{name}.{key}", getattr(entry, key), known) for key, known in keys.items()]
+    for name, upgrade in upgrades.items():
+        uses += [
+            (f"upgrades.{name}.further_levels", level.requires, things) for level in upgrade.further_levels
+        ]
+        if name in units:
+            yield f"upgrades.{name}", "a unit has the same name"
+    uses += [
+        (f"races.{name}.larvae", race.larvae.kind, units) for name, race in rules.races.items() if race.larvae
+    ]
+    for name in rules.abilities.__struct_fields__:
+        uses.append((f"abilities.{name}.requires", getattr(rules.abilities, name).requires, upgrades))
+    for key, value, known in uses:
+        for one in value if isinstance(value, tuple | dict) else () if value is None else (value,):
+            if one not in known:
+                yield key, f"there is no '{one}'{suggest(one, known)}"
+
+
+def _body_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
+    resource = kind.role in ("minerals", "geyser")
+    if resource or kind.role == "building":
+        if not all(kind.tiles):
+            yield "tiles", "a building or a resource needs a width and a height"
+        if kind.speed or kind.flies or kind.deploys_as or kind.cloaked:
+            yield "role", "a building or a resource cannot move, fly, deploy or cloak"
+    else:
+        if any(kind.tiles):
+            yield "tiles", "only buildings and resources take up tiles; give box_px"
+        if not all(kind.box_px):
+            yield "box_px", "a unit needs a width and a height"
+        for key in (
+            "depot",
+            "refinery",
+            "makes_larvae",
+            "spreads_creep",
+            "gives_power",
+            "needs_power",
+            "holds",
+        ):
+            if getattr(kind, key):
+                yield key, "only a building can have this"
+    for what, tiles in _FIXED_TILES.items():
+        if (kind.role == what or getattr(kind, what, False) is True) and kind.tiles != tiles:
+            yield "tiles", f"maps leave room for {list(tiles)}"
+    if kind.race is None and not resource:
+        yield "race", "this key is needed"
+    elif kind.makes_larvae and not (kind.race and rules.races[kind.race].larvae):
+        yield "makes_larvae", "its race has no larvae"
+    if "stim" in kind.abilities and kind.speed > _FASTEST_WITH_STIM:
+        yield "speed", f"with stim it can be at most {_FASTEST_WITH_STIM}"
+    if kind.role in ("unit", "worker") and not (kind.speed or kind.mode_of):
+        yield "speed", "a unit must be able to move"
+    if (
+        kind.deploys_as
+        and not kind.mode_of
+        and rules.units.get(rules.units[kind.deploys_as].mode_of or "") != kind
+    ):
+        yield (
+            "deploys_as",
+            f"'{kind.deploys_as}' is another's deployed form; add one like it, with this as its mode_of",
+        )
+
+
+def _making_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
+    if kind.made_by is None:
+        return
+    maker = rules.units[kind.made_by]
+    if kind.role == "building":
+        ways = {"worker": ("morph", "construct", "warp"), "building": ("morph", "addon")}.get(maker.role, ())
+    else:
+        ways = ("train",) if maker.role == "building" else ("morph", "merge")
+    if kind.how not in ways:
+        yield "how", f"'{kind.made_by}' can make this by {' or '.join(ways) or 'no means'}, not by {kind.how}"
+    elif kind.role != "building" and kind.how != "train":
+        if not kind.shell or rules.units[kind.shell].role != "interim":
+            yield "shell", "a unit that morphs or merges needs an interim kind to be meanwhile, such as egg"
+    elif (
+        maker.role == "building"
+        and kind.how == "morph"
+        and (maker.tiles, maker.refinery) != (kind.tiles, kind.refinery)
+    ):
+        yield "tiles", f"it must take up the same ground as '{kind.made_by}', which it is morphed from"
+    if kind.how == "construct" and "repair" not in maker.abilities:
+        yield "how", f"'{kind.made_by}' needs the repair ability to construct"
+    if maker.race != kind.race:
+        yield "race", f"'{kind.made_by}', which makes it, is {maker.race}"

@@ -1,0 +1,180 @@
+"""What the scenarios' games share, and what one unit of them knows and can do. Places are in tiles."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import isfinite
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from sim.rts.game import Game
+from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, tile_of
+from sim.rts.kernel.layout import FREE, HP, IDLE, NOBODY, SLOT_MASK, TILE
+from sim.rts.maps.distances import tiles_to
+from sim.rts.maps.model import GameMap
+from sim.rts.rules.model import Rules
+from sim.rts.state.game_state import ORDER_NAMES
+
+Place = tuple[float, float]
+
+_SEEN_BY_ALL = 0b11
+_ROUTES_KEPT = 64
+_WAYS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+
+
+class Sighting(Struct, frozen=True, gc=False):
+    """A unit or a base, as it is in this step."""
+
+    id: int
+    x: float
+    y: float
+    hp: float
+
+    @property
+    def place(self) -> Place:
+        return self.x, self.y
+
+
+class OpenGame(Game):
+    """A game with no fog, in which units are given their orders one by one."""
+
+    def __init__(self, game_map: GameMap, seed: int, rules: Rules) -> None:
+        super().__init__(game_map, seed, ("terran", "terran"), rules, bare=True)
+        self.commandeered: set[int] = set()
+        """The ids of the units that are carrying out a person's order, and so take no other."""
+        self.walks = lru_cache(_ROUTES_KEPT)(self._walks)
+        self._sightings: dict[tuple[int, str], tuple[Sighting, ...]] = {}
+
+    def step(self) -> None:
+        super().step()
+        self._sightings.clear()
+        self._release_idle()
+
+    def commandeer(self, units: Iterable[int]) -> None:
+        """Keep units to the order that they have now, until it is done."""
+        self.commandeered.update(units)
+        self._release_idle()
+
+    def _release_idle(self) -> None:
+        state = self.state
+        for one in list(self.commandeered):
+            if (slot := state.slot_of(one)) is None or state.unit.order[slot] == IDLE:
+                self.commandeered.remove(one)
+
+    def look_round(self) -> None:
+        self.state.units["seen_by"][: self.state.game.top[0]] = _SEEN_BY_ALL
+
+    def ids(self, player: int, kind: str) -> list[int]:
+        return [self.state.unit.id[slot] for slot in self.sides[player].slots[kind]]
+
+    def sightings(self, player: int, kind: str) -> tuple[Sighting, ...]:
+        """Made once a step at most, however many units ask."""
+        found = self._sightings.get((player, kind))
+        if found is None:
+            unit = self.state.unit
+            ids, xs, ys, hps = unit.id, unit.x, unit.y, unit.hp
+            found = self._sightings[player, kind] = tuple(
+                [
+                    Sighting(ids[slot], xs[slot] / TILE, ys[slot] / TILE, hps[slot] / HP)
+                    for slot in self.sides[player].slots[kind]
+                ]
+            )
+        return found
+
+    def _walks(self, goal: Tile) -> NDArray[np.float64]:
+        return tiles_to(self.state.map, goal)
+
+    def _look(self, *, renew: bool) -> None:
+        """Everything stays in sight."""
+
+
+class Driver:
+    """One unit's view and orders. An order returns whether it was accepted."""
+
+    def __init__(self, game: OpenGame, unit_id: int) -> None:
+        self.id = unit_id
+        self._game, self._state, self._unit = game, game.state, game.state.unit
+        self._slot = unit_id & SLOT_MASK
+        self._owner: int = self._unit.owner[self._slot]
+        self._player = game.players[self._owner]
+        self.map = game.state.map
+        self.rules = game.state.rules
+        self.random = self._player.random
+        """The only source of chance that keeps a match the same for its seed."""
+
+    @property
+    def seconds(self) -> float:
+        """The game time."""
+        return self._state.frame * FRAME_MS / 1000
+
+    @property
+    def place(self) -> Place:
+        return self._unit.x[self._slot] / TILE, self._unit.y[self._slot] / TILE
+
+    @property
+    def order(self) -> str:
+        """idle, move, attack_move, attack or gather."""
+        return ORDER_NAMES[self._unit.order[self._slot]]
+
+    @property
+    def target(self) -> int | None:
+        """The id of what it is mining or fighting."""
+        target = self._unit.target[self._slot]
+        return None if target == NOBODY else target
+
+    def exists(self, thing_id: int) -> bool:
+        """Whether a unit, a base or a patch is still there."""
+        return self._state.slot_of(thing_id) is not None
+
+    def walk_tiles(self, start: Place, goal: Place) -> float:
+        """The length of the shortest walk round the rocks. It is quickest for many goals from one start."""
+        x, y = self._open_tile(goal)
+        return float(self._game.walks(self._open_tile(start))[y, x])
+
+    def way(self, start: Place, goal: Place, tiles: int) -> Place:
+        """Where so many tiles of the shortest walk from `start` to `goal` lead.
+
+        The walk heeds only rocks, but does not end under a base or a patch short of the goal: a unit that
+        was sent there would stop at the near side, and get no further.
+        """
+        (x, y), end = self._open_tile(start), self._open_tile(goal)
+        walk = self._game.walks(end).item
+        while (x, y) != end and (tiles > 0 or self._state.ground[y, x] != FREE):
+            tiles -= 1
+            here = walk(y, x)
+            # Of equally short ways, the one that points at the goal favours neither side.
+            *_, x, y = min(
+                (
+                    round(further + (1.4 if dx and dy else 1), 1),
+                    (x + dx - end[0]) ** 2 + (y + dy - end[1]) ** 2,
+                    x + dx,
+                    y + dy,
+                )
+                for dx, dy in _WAYS
+                if (further := walk(y + dy, x + dx)) < here
+            )
+        return x + 0.5, y + 0.5
+
+    def move(self, to: Place) -> bool:
+        """Go to a place, or as near as rocks and the field's edge allow, heeding nothing on the way."""
+        return self._is_free() and self._player.move(self.id, self._point(to))
+
+    def stop(self) -> bool:
+        return self._is_free() and self._player.stop(self.id)
+
+    def refuse(self, reason: str) -> bool:
+        self._player.refusal = reason
+        return False
+
+    def _is_free(self) -> bool:
+        return self.id not in self._game.commandeered or self.refuse("it is carrying out a manual order")
+
+    def _point(self, place: Place) -> Point:
+        if not (isfinite(place[0]) and isfinite(place[1])):
+            raise ValueError(f"a place is two finite numbers, not {place}")
+        x, y = min(max(place[0], 1.5), self.map.width - 1.5), min(max(place[1], 1.5), self.map.height - 1.5)
+        return round(x * TILE_PX), round(y * TILE_PX)
+
+    def _open_tile(self, place: Place) -> Tile:
+        return tile_of(self._state.nearest_open(self._point(place), walls_only=True))

@@ -1,0 +1,204 @@
+"""Workers gather as much as they can, among rocks and wanderers."""
+
+from random import Random
+
+import numpy as np
+from msgspec import Struct
+
+from sim.rts.geometry import FRAME_MS, STEP_FRAMES, STEP_MS, TILE_PX, Tile, area_of, centre_of
+from sim.rts.kernel.layout import GATHER, IDLE, NEUTRAL, REPAIR, RETURNING, SLOT_MASK, STAY, TILE, WAITING
+from sim.rts.maps.masks import fitting
+from sim.rts.maps.model import DEPOT_TILES, PATCH_TILES, Base, Mask
+from sim.rts.scenarios.base import Driver, OpenGame, Sighting
+from sim.rts.scenarios.settings import BASE, WANDERER, WORKER, GatherSettings, Scenario
+from sim.rts.scenarios.terrain import CLEARING, any_tile, map_of, nearest_tiles, open_ground
+
+GATHERERS, HERD = 0, 1  # the wanderers are the second side, so that workers must go round them
+_STROLL_TILES = 6
+_STROLL_FRAMES = 16 * STEP_FRAMES  # between looks for wanderers that have stopped
+
+
+class Patch(Struct, frozen=True):
+    id: int
+    x: float
+    y: float
+    trip_seconds: float  # there and back with one load, if nothing is in the way and nobody else is mining
+
+
+class GatherGame(OpenGame):
+    def __init__(self, scenario: Scenario[GatherSettings], seed: int) -> None:
+        """Raises FileError if the field cannot hold all that the settings ask for."""
+        settings, self._random = scenario.settings, Random(f"gather {seed}")
+        x, y = (
+            self._random.randrange(n // 4, 3 * n // 4) for n in (settings.width_tiles, settings.height_tiles)
+        )
+        site = x - 2, y - 1
+        ground = open_ground(settings, self._random, [site])
+        tiles = _patch_tiles(scenario, self._random, ground, site)
+        home = Base(site, tiles, start=True, mineral_amount=settings.patch_minerals)
+        super().__init__(map_of(ground, [home, Base(site, (), start=True)]), seed, scenario.rules)
+        self.place(GATHERERS, BASE, site)
+        self._populate(scenario, site)
+        self.look_round()
+        self.patches = self._measure_patches(site)
+        """Those with minerals left, by id."""
+        self.patches_at_start = len(self.patches)
+        self._ground_version = self.state.game.ground_version[0]
+        units = self.state.units[: self.state.game.top[0]]
+        self._orders, self._intents, self._stages = units["order"], units["intent"], units["phase"]
+        self._turns = units["ready_at"]
+        self.queueing_seconds = 0.0
+        """Spent by all workers together in waiting for their turn at a patch."""
+
+    def step(self) -> None:
+        state = self.state
+        if state.frame % _STROLL_FRAMES == 0:
+            self._stroll()
+        super().step()
+        waiting = (self._stages == WAITING) & (self._orders == GATHER) & (self._turns > state.frame)
+        self.queueing_seconds += int(np.count_nonzero(waiting)) * STEP_MS / 1000
+        if state.game.ground_version[0] != self._ground_version:
+            self._ground_version = state.game.ground_version[0]
+            self.patches = {
+                one: patch for one, patch in self.patches.items() if state.slot_of(one) is not None
+            }
+
+    @property
+    def gathered(self) -> int:
+        return self.state.bank.minerals_gathered[GATHERERS]
+
+    @property
+    def minerals_left(self) -> int:
+        """In the patches."""
+        return sum(self.state.unit.amount[one & SLOT_MASK] for one in self.patches)
+
+    @property
+    def all_gathered(self) -> bool:
+        load = self.state.unit.load
+        return not self.patches and not any(load[slot] for slot in self.sides[GATHERERS].slots[WORKER])
+
+    def _move(self) -> None:
+        """In the RTS a gatherer passes through other units. Here it walks as one on any other chore does."""
+        walking = (self._orders == GATHER) & (self._intents != STAY)
+        self._orders[walking] = REPAIR
+        super()._move()
+        self._orders[walking] = GATHER
+
+    def _stroll(self) -> None:
+        state, reach = self.state, _STROLL_TILES
+        for slot in self.sides[HERD].slots[WANDERER]:
+            if state.unit.order[slot] == IDLE:
+                x, y = (at // TILE_PX + self._random.randint(-reach, reach) for at in state.position_of(slot))
+                if 0 <= x < state.map.width and 0 <= y < state.map.height and state.map.walkable[y, x]:
+                    self.players[HERD].move(state.unit.id[slot], centre_of((x, y)))
+
+    def _populate(self, scenario: Scenario[GatherSettings], site: Tile) -> None:
+        free = self.players[GATHERERS].open_ground()
+        middle = (at / TILE_PX for at in centre_of(site, DEPOT_TILES))
+        tiles = nearest_tiles(free, next(middle), next(middle), scenario.settings.workers)
+        if len(tiles) < scenario.settings.workers:
+            raise scenario.no_room("workers")
+        for x, y in tiles:
+            self.spawn(GATHERERS, WORKER, centre_of((x, y)))
+            free[y, x] = False
+        for _ in range(scenario.settings.wanderers):
+            if (tile := any_tile(free, self._random)) is None:
+                raise scenario.no_room("wanderers")
+            self.spawn(HERD, WANDERER, centre_of(tile))
+            free[tile[::-1]] = False
+
+    def _measure_patches(self, site: Tile) -> dict[int, Patch]:
+        state, economy = self.state, self.state.rules.economy
+        rows, columns = area_of(site, DEPOT_TILES)
+        doors = [(x, y) for x in range(columns.start, columns.stop) for y in range(rows.start, rows.stop)]
+        walks = np.min([self.walks(door) for door in doors], axis=0)
+        frames_a_tile = TILE_PX / state.rules.units[WORKER].speed
+        patches = {}
+        for slot in state.living():
+            if state.unit.owner[slot] == NEUTRAL:
+                # A worker stops at the edge of each, which saves it nearly two tiles.
+                tiles = max(
+                    float(walks[state.area_under(state.kind_of(slot), state.position_of(slot))].min()) - 1.7,
+                    0,
+                )
+                frames = 2 * (tiles * frames_a_tile + economy.mining_turn_frames) + economy.mining_frames
+                one, x, y = state.unit.id[slot], state.unit.x[slot] / TILE, state.unit.y[slot] / TILE
+                patches[one] = Patch(one, x, y, frames * FRAME_MS / 1000)
+        return patches
+
+
+def _patch_tiles(
+    scenario: Scenario[GatherSettings], random: Random, ground: Mask, site: Tile
+) -> tuple[Tile, ...]:
+    """Each has open ground all round, so that no patch cuts anything off."""
+    free, tiles = ground.copy(), []
+    free[area_of(site, DEPOT_TILES, CLEARING)] = False
+    for _ in range(scenario.settings.fields):
+        middle = any_tile(free, random) or site
+        for _ in range(scenario.settings.patches_per_field):
+            room = fitting(free, (PATCH_TILES[0] + 2, PATCH_TILES[1] + 2))
+            if not (corners := nearest_tiles(room, *middle, 3)):
+                raise scenario.no_room("fields")
+            x, y = random.choice(corners)
+            tiles.append((x + 1, y + 1))
+            free[area_of(tiles[-1], PATCH_TILES)] = False
+    return tuple(tiles)
+
+
+class Worker(Driver):
+    _game: GatherGame
+
+    @property
+    def load(self) -> int:
+        """The minerals that it is carrying."""
+        return self._unit.load[self._slot]
+
+    @property
+    def speed_share(self) -> float:
+        """How much of its full stride it made in the last step. It is 1 if it did not mean to move."""
+        unit, slot = self._unit, self._slot
+        if unit.intent[slot] == STAY:
+            return 1.0
+        stride = self.rules.units[WORKER].speed * STEP_FRAMES * TILE / TILE_PX
+        return float((unit.vx[slot] ** 2 + unit.vy[slot] ** 2) ** 0.5 / stride)
+
+    @property
+    def base(self) -> Sighting:
+        return self._game.sightings(GATHERERS, BASE)[0]
+
+    @property
+    def patch_count(self) -> int:
+        return len(self._game.patches)
+
+    def patches(self) -> list[Patch]:
+        """Those with minerals left."""
+        return list(self._game.patches.values())
+
+    def patch(self, patch_id: int | None) -> Patch | None:
+        """None once it is mined out."""
+        return None if patch_id is None else self._game.patches.get(patch_id)
+
+    def minerals_in(self, patch_id: int) -> int:
+        slot = self._state.slot_of(patch_id)
+        return 0 if slot is None else self._unit.amount[slot]
+
+    def workers(self) -> tuple[Sighting, ...]:
+        return self._game.sightings(GATHERERS, WORKER)
+
+    def wanderers(self) -> tuple[Sighting, ...]:
+        return self._game.sightings(HERD, WANDERER)
+
+    def gather(self, patch_id: int) -> bool:
+        """Take any load to the base, and then go to and fro between it and a patch."""
+        return self._is_free() and self._player.gather(self.id, patch_id)
+
+    def deliver(self) -> bool:
+        """Take its load to the base, and choose no patch."""
+        if not self.load:
+            return self.refuse("it is carrying nothing")
+        if not self._is_free():
+            return False
+        if self._unit.order[self._slot] != GATHER:
+            self._state.set_order(self._slot, GATHER)
+            self._unit.phase[self._slot] = RETURNING
+        return True

@@ -1,0 +1,179 @@
+"""Two sides' tanks fight until one side has no base."""
+
+from math import dist, hypot
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.rts.geometry import FRAME_MS, STEP_FRAMES, TILE_PX, Tile, area_of, centre_of
+from sim.rts.kernel.layout import ATTACK, HP, PLAYERS, TILE
+from sim.rts.maps.model import DEPOT_TILES, Base
+from sim.rts.rules.model import SIZES, Rules
+from sim.rts.scenarios.base import Driver, OpenGame, Place, Sighting
+from sim.rts.scenarios.settings import BASE, TANK, Scenario, TanksSettings
+from sim.rts.scenarios.terrain import CLEARING, map_of, nearest_tiles, open_ground
+
+_HOME_SHARE = 0.35  # of the field's width, in which a side's bases stand
+_BASE_GAPS = range(16, 5, -2)  # tiles, tried in turn
+_TRIES = 200
+FAR = 999.0  # tiles, to an enemy that there is not
+
+
+class TanksGame(OpenGame):
+    def __init__(self, scenario: Scenario[TanksSettings], seed: int) -> None:
+        """Raises FileError if the field cannot hold all that the settings ask for."""
+        settings, random = scenario.settings, Random(f"tanks {seed}")
+        width, height = settings.width_tiles, settings.height_tiles
+
+        def turned(tile: Tile, size: tuple[int, int]) -> Tile:
+            return width - tile[0] - size[0], height - tile[1] - size[1]
+
+        west = _base_sites(scenario, random)
+        east = [turned(site, DEPOT_TILES) for site in west]
+        ground = open_ground(settings, random, west + east, mirrored=True)
+        game_map = map_of(ground, [Base(sites[0], (), start=True) for sites in (west, east)])
+        super().__init__(game_map, seed, scenario.rules)
+        ground[:, width // 2 :] = False
+        for site in west:
+            ground[area_of(site, DEPOT_TILES)] = False
+        posts: list[Tile] = []
+        for number in range(settings.tanks):
+            x, y = centre_of(west[number % len(west)], DEPOT_TILES)
+            if not (tiles := nearest_tiles(ground, x / TILE_PX, y / TILE_PX, 1)):
+                raise scenario.no_room("tanks")
+            posts += tiles
+            ground[tiles[0][::-1]] = False
+        for side in self.sides:
+            is_west = side.start.site == west[0]
+            for site in west if is_west else east:
+                self.place(side.number, BASE, site)
+            for post in posts:
+                self.spawn(side.number, TANK, centre_of(post if is_west else turned(post, (1, 1))))
+        self.look_round()
+        self.shot_damage = _damage(scenario.rules)
+        self.wasted_shots = [0] * PLAYERS
+        """Those that hit a tank which the other shots of that step had already destroyed."""
+        self._box = np.array(scenario.rules.units[TANK].box_px) / TILE_PX
+        self._gaps: list[tuple[NDArray[np.float64], dict[int, tuple[int, float]]]] = []
+
+    def step(self) -> None:
+        super().step()
+        self._gaps = []
+
+    def destroy(self, slot: int) -> None:
+        unit = self.state.unit
+        if self.state.name_of(slot) == TANK:
+            self.wasted_shots[1 - unit.owner[slot]] += int(max(-unit.hp[slot], 0) / HP / self.shot_damage)
+        super().destroy(slot)
+
+    def gaps(self, player: int) -> tuple[NDArray[np.float64], dict[int, tuple[int, float]]]:
+        """The tiles between the edges of each of a player's tanks and each enemy tank, made once a step.
+
+        With them, by each tank's slot, its row and the least gap in that.
+        """
+        if not self._gaps:
+            units, slots = self.state.units, [list(side.slots[TANK]) for side in self.sides]
+            across, down = (
+                np.maximum(abs(at[slots[0]][:, None] - at[slots[1]]) / TILE - size, 0)
+                for at, size in zip((units["x"], units["y"]), self._box, strict=True)
+            )
+            gaps = np.sqrt(across * across + down * down)
+            for table, own in zip((gaps, gaps.T), slots, strict=True):
+                least = table.min(axis=1, initial=FAR).tolist()
+                self._gaps.append((table, dict(zip(own, enumerate(least), strict=True))))
+        return self._gaps[player]
+
+
+def _damage(rules: Rules) -> float:
+    weapon, kind = rules.weapons[rules.units[TANK].ground_weapon or ""], rules.units[TANK]
+    percent = rules.combat.damage_types[weapon.damage_type][SIZES.index(kind.size)]
+    return weapon.hits * max((weapon.damage - kind.armour) * percent / 100, 0.5)
+
+
+def _base_sites(scenario: Scenario[TanksSettings], random: Random) -> list[Tile]:
+    """In the west, as far apart as there is room for."""
+    settings, edge = scenario.settings, CLEARING + 1
+    right, bottom = int(settings.width_tiles * _HOME_SHARE) - 2, settings.height_tiles - edge - DEPOT_TILES[1]
+    for gap in _BASE_GAPS:
+        sites: list[Tile] = []
+        for _ in range(_TRIES):
+            site = random.randint(edge, right), random.randint(edge, bottom)
+            if all(dist(site, other) >= gap for other in sites):
+                sites.append(site)
+                if len(sites) == settings.bases:
+                    return sites
+    raise scenario.no_room("bases")
+
+
+class Tank(Driver):
+    _game: TanksGame
+
+    def __init__(self, game: TanksGame, unit_id: int) -> None:
+        super().__init__(game, unit_id)
+        kind = self.rules.units[TANK]
+        self.full_hp = kind.hp
+        self._box = [side / TILE_PX for side in kind.box_px]
+        self.size_tiles = max(self._box)
+        self.range_tiles = self.rules.weapons[kind.ground_weapon or ""].range_px / TILE_PX
+        self.shot_damage = game.shot_damage
+        """What one shot takes from a tank."""
+
+    @property
+    def hp(self) -> float:
+        return self._unit.hp[self._slot] / HP
+
+    @property
+    def reload_seconds(self) -> float:
+        """0 if it can fire in this step."""
+        frames = self._unit.cooldown[self._slot]
+        return (frames - 1) // STEP_FRAMES * STEP_FRAMES * FRAME_MS / 1000 if frames > 0 else 0.0
+
+    @property
+    def enemy_tiles(self) -> float:
+        """From its edge to that of the nearest enemy tank, or 999 if there is none."""
+        return self._game.gaps(self._owner)[1][self._slot][1]
+
+    def enemies_within(self, tiles: float) -> list[Sighting]:
+        """The enemy's tanks that are so near, edge to edge, nearest first."""
+        table, rows = self._game.gaps(self._owner)
+        gaps, enemies = table[rows[self._slot][0]], self.enemies()
+        return [enemies[at] for at in gaps.argsort(kind="stable")[: np.count_nonzero(gaps <= tiles)].tolist()]
+
+    def in_range(self, enemy_id: int) -> bool:
+        """Whether an enemy tank is still there, and its gun can reach it."""
+        slot, unit = self._state.slot_of(enemy_id), self._unit
+        if slot is None:
+            return False
+        across = abs(unit.x[slot] - unit.x[self._slot]) / TILE - self._box[0]
+        down = abs(unit.y[slot] - unit.y[self._slot]) / TILE - self._box[1]
+        return hypot(max(across, 0), max(down, 0)) <= self.range_tiles
+
+    def enemy_hp(self, enemy_id: int) -> float:
+        """0 once it is destroyed."""
+        slot = self._state.slot_of(enemy_id)
+        return 0 if slot is None else self._unit.hp[slot] / HP
+
+    def friends(self) -> tuple[Sighting, ...]:
+        """Its side's tanks, itself among them."""
+        return self._game.sightings(self._owner, TANK)
+
+    def enemies(self) -> tuple[Sighting, ...]:
+        return self._game.sightings(1 - self._owner, TANK)
+
+    def bases(self) -> tuple[Sighting, ...]:
+        return self._game.sightings(self._owner, BASE)
+
+    def enemy_bases(self) -> tuple[Sighting, ...]:
+        return self._game.sightings(1 - self._owner, BASE)
+
+    def attack(self, enemy_id: int) -> bool:
+        """Fire on a tank or a base until it is destroyed, following it if need be."""
+        if not self._is_free():
+            return False
+        already = self._unit.order[self._slot] == ATTACK and self.target == enemy_id
+        return already or self._player.attack(self.id, enemy_id)
+
+    def attack_move(self, to: Place) -> bool:
+        """Go to a place, fighting whatever is met on the way."""
+        return self._is_free() and self._player.attack_move(self.id, self._point(to))

@@ -1,0 +1,1 @@
+"""The state of a game: its arrays, timers and each player's counters."""

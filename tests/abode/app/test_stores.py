@@ -1,0 +1,89 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from abode.app.settings import FoldState, Settings, Store
+from abode.diagram.folds import Folds
+from abode.diagram.index import Index
+from abode.diagram.rows import unfold
+from abode.document.text_offsets import Mirror, difference
+from posh import parse_plan
+from tests.abode.user import SAMPLE
+
+V1 = Path(__file__).parent / "samples" / "v1"
+
+
+def test_settings_and_recovery_files_of_version_1_still_open(start, tmp_path):
+    shutil.copytree(V1, tmp_path / "store")
+    user = start()
+    assert user.store.settings == Settings(
+        "dark", ["/plans/rush.lap"], ["/plans/mine.py"], (1366, 768), ["library"]
+    )
+    assert user.text == "((RDC life nil (drives ((rest nil idle)))))\r\n"
+    assert (user.page.keeper.path, user.page.keeper.encoding) == (Path("/plans/rush.lap"), "utf-8-sig")
+
+
+def test_folds_of_version_1_still_open_the_same_rows():
+    folds = Folds.restored(Store(V1).folds_of(Path("/plans/rush.lap")))
+    names = [row.name for row in unfold(Index(parse_plan(SAMPLE)), folds)[0].walk()]
+    assert (names.count("supply"), names.count("two-overlords")) == (1, 1)
+
+
+def test_what_is_written_has_its_version(editing):
+    editing.press("Ctrl+]", "End", "Del")
+    editing.until(editing.store.recovery_files)
+    files = list((editing.folder / "store").rglob("*.json"))
+    assert [json.loads(file.read_text())["version"] for file in files] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"{", b"\xff\x00", b"[]", b'{"version": 1, "size": "big", "files": 3}']
+)
+def test_a_damaged_file_is_done_without(tmp_path, content):
+    for name in "settings.json", "folds.json":
+        (tmp_path / name).write_bytes(content)
+    store = Store(tmp_path)
+    assert (store.settings, store.folds_of(Path("a"))) == (Settings(), None)
+    store.save_folds(Path("a"), FoldState(2))
+    assert store.folds_of(Path("a")) == FoldState(2)
+
+
+def test_a_newer_release_s_files_are_left_alone(start, tmp_path):
+    newer = '{"version": 2, "appearance": "dark", "text": "x"}'
+    files = [tmp_path / "store" / name for name in ("settings.json", "folds.json", "recovery/a.json")]
+    files[2].parent.mkdir(parents=True)
+    for file in files:
+        file.write_text(newer)
+    user = start()
+    user.open(SAMPLE)
+    user.press("Ctrl+]")
+    assert (len(user.window.pages), user.store.settings.appearance) == (1, "system")
+    assert [file.read_text() for file in files] == [newer] * 3
+
+
+def test_the_user_is_told_if_unsaved_work_cannot_be_protected(start, tmp_path):
+    (tmp_path / "store").write_text("a file, where the folder should be")
+    user = start()
+    user.open(SAMPLE)
+    user.press("Ctrl+]", "End", "Del")
+    user.until(lambda: "would not survive a crash" in user.page.notice.words.text())
+
+
+texts = st.lists(st.sampled_from(["a", "b", "\r\n", "\n", "🐛", "\u2029"])).map("".join)
+
+
+@given(texts, texts)
+def test_a_difference_leads_from_one_text_to_the_other(old, new):
+    start, end, text = difference(old, new)
+    assert old[:start] + text + old[end:] == new
+
+
+@given(texts, texts)
+def test_typing_between_two_texts_leaves_both_as_they_were(before, after):
+    mirror = Mirror(before + after)
+    assert mirror.text_showing(Mirror(before).shown + "X" + Mirror(after).shown) == f"{before}X{after}"
+    assert mirror.offset_of(mirror.position_of(len(before))) == len(before)

@@ -1,0 +1,15 @@
+from abode.debugger.tick_state import Moment
+from posh import parse_plan
+from posh_arena import play, read_recording
+
+PLAN = """; world: wumpus
+((AP spin (turn_left turn_left turn_right))
+ (RDC life (drives ((dance (trigger ()) spin)))))
+"""
+
+
+def test_the_trail_names_a_pattern_once_however_many_steps_it_takes(tmp_path):
+    play(parse_plan(PLAN), limit_seconds=2, replay=tmp_path / "spin.replay")
+    moment = Moment(read_recording(tmp_path / "spin.replay"), 0, 0, 0)
+    assert moment.trail().split("  →  ") == ["dance", "spin", "turn_left ✓", "turn_left ✓", "turn_right ✓"]
+    assert moment.trail("dance").split("  →  ") == ["turn_left ✓", "turn_left ✓", "turn_right ✓"]

@@ -1,0 +1,45 @@
+import pytest
+
+from posh.library.library import callables_of
+from posh.world import Document, Setup
+from posh_arena.registry import installed_world
+from sim.rts.geometry import TILE_PX
+
+
+class Field:
+    """A world on open ground with no plan running, whose units' primitives are called by hand."""
+
+    def __init__(self, name, seed=1, more="", **scenario):
+        text = "\n".join(f"{key} = {value}" for key, value in ({"rock_percent": 0} | scenario).items())
+        rules = Document("rules.toml", f"[scenario]\n{text}\n{more}".encode())
+        self.world = world = installed_world(name)(Setup(seed, None, rules))
+        self.game = world.game
+        self._behaviours = {
+            unit: [world.unit_behaviour(kind, player, unit) for kind in world.library]
+            for player in range(world.players)
+            for unit in world.units(player)
+        }
+
+    def sense(self, unit, name):
+        return callables_of(self._behaviours[unit])["sense"][name]()
+
+    def act(self, unit, *names):
+        return all(callables_of(self._behaviours[unit])["action"][name]() for name in names)
+
+    def view(self, unit):
+        return self._behaviours[unit][0].player
+
+    def put(self, unit, x, y):
+        self.game.state.put(self.game.state.slot_of(unit), (round(x * TILE_PX), round(y * TILE_PX)))
+
+    def step(self, steps=1):
+        for _ in range(steps):
+            ending = self.world.step()
+            for player in range(self.world.players):
+                self.world.upkeep(player)
+        return ending
+
+
+@pytest.fixture
+def field():
+    return Field

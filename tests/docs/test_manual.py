@@ -1,0 +1,23 @@
+"""The manual's examples work."""
+
+import re
+
+from tests.support.paths import DOCS
+from tests.support.scripted_agent import Stage
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_python_examples_run():
+    names = {}
+    exec("\n".join(examples("engine.md", "python")), names)
+    assert names["ticks"][0].outcome == "followed"
+
+
+def test_the_example_plan_does_what_the_text_says():
+    [text] = examples("language.md", "lisp")
+    senses = {"hunger": 9, "see_jar": True, "asleep": False, "danger": False}
+    stage = Stage(text, senses, "open_jar take_cookie eat wander run_away")
+    assert (stage.tick(), stage.agent.warnings) == ("open_jar take_cookie eat", [])

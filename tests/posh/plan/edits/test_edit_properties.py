@@ -1,0 +1,201 @@
+"""What holds after any sequence of edits, on generated plans, the shipped ones and the corpus."""
+
+import re
+from collections import Counter
+from dataclasses import fields
+from pathlib import Path
+from random import Random
+from unicodedata import normalize
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import plans
+from posh import PlanError, load_plan, parse_plan
+from posh.plan import edits
+from posh.plan.edits import EditError
+from posh.plan.edits.core.items import walk
+from posh.plan.model import Node
+from tests.posh.plan.edits.generating import items_of, random_edit, random_plan
+from tests.support.corpus import CORPUS
+
+FILES = sorted(Path(plans.__file__).parent.rglob("*.lap")) + sorted(CORPUS.glob("*/*.lap"))
+REARRANGING = ("move", "move_up", "move_down", "join_group", "leave_group")
+ADDING = ("add_drive", "add_element", "add_step", "add_clause", "add_competence", "add_pattern", "duplicate")
+# What the generated edits may fairly be refused for. Breaking the text is not among them.
+REFUSALS = (
+    "cannot be done|can go|is muted|something muted|no clauses|at least one step|same one|already|into itself"
+    "|no step can follow|contain each other|which has no|has no collection"
+)
+
+seeded = settings(max_examples=80, derandomize=True, deadline=None, database=None)
+
+
+def loaded(path):
+    try:
+        return load_plan(path)
+    except PlanError:
+        pytest.skip("not a sound .lap plan")
+
+
+def said(item):
+    """What an item means, apart from its children."""
+    if item.kind in ("step", "clause"):
+        return edits.show_clause(item.node)
+    if item.group:
+        return item.node.label.text, item.node.target.text, edits.show_guard(item.guard and item.guard.node)
+    return item.address.name
+
+
+def census(plan):
+    """Each drive, element and definition, with its note."""
+    kinds = ("drive", "element", "competence", "pattern")
+    items = [item for item in items_of(plan) if item.kind in kinds]
+    return Counter((item.address.name, item.muted, item.note) for item in items)
+
+
+def numbered_comments(plan):
+    return Counter(re.findall(r"c[0-9]+\.", plan.text))
+
+
+def text_of(plan, item):
+    return plan.text[item.entry.start : item.entry.end]
+
+
+def in_full(part):
+    """All that was read, spans and warnings too, since an edit reads only what it changed."""
+    if isinstance(part, Node):
+        return [
+            in_full(getattr(part, key.name)) for key in fields(part) if key.name not in ("path", "encoding")
+        ]
+    return list(map(in_full, part)) if isinstance(part, tuple) else part
+
+
+def check(before, name, item, edit):
+    after = edit.plan
+    assert edits.apply(before.text, edit.patches) == after.text
+    assert in_full(after) == in_full(parse_plan(after.text, after.file))
+    selected = edit.selected and edits.locate(after, edit.selected)
+    if item is None and name not in ADDING:
+        assert list(map(said, items_of(before))) == list(map(said, items_of(after))) or not before.collection
+    elif name != "delete" and edit.selected != (item and item.address.guard):
+        assert selected
+    if name not in ("delete", "set_note", "set_guard") and (
+        name != "paste" or item.kind not in ("trigger", "goal")
+    ):
+        assert not numbered_comments(before) - numbered_comments(after)
+    if name in REARRANGING:
+        assert (said(selected), selected.muted) == (said(item), item.muted)
+        assert item.note in selected.note
+        assert sum(bool(each.group) for each in items_of(after)) == sum(
+            bool(each.group) for each in items_of(before)
+        )
+    if name in ADDING:
+        assert not census(before) - census(after)
+    if name in ("mute", "unmute"):
+        assert (said(selected), selected.note, selected.muted) == (said(item), item.note, name == "mute")
+    # Stepping up or down is a swap, so the neighbour moves too and may be indented afresh.
+    if name not in ("set_label", "paste", "extract_competence", "move_up", "move_down"):
+        check_the_rest_is_untouched(before, after, item, selected)
+
+
+def check_the_rest_is_untouched(before, after, item, selected):
+    """Every other live drive, element and definition keeps its bytes and its note."""
+    involved = set()
+    for each in (item, selected):
+        while each:
+            involved.add((each.address.name, each.group is None))
+            each = each.parent
+    now = Counter((text_of(after, other), other.note) for other in walk(edits.outline(after)))
+    for other in items_of(before):
+        inside = item and other.parent is item
+        listed = other.group or other.kind in ("pattern", "competence")
+        if (
+            listed
+            and not inside
+            and not other.muted
+            and (other.address.name, other.group is None) not in involved
+        ):
+            assert any(text == text_of(before, other) and other.note in note for text, note in now), other
+
+
+def edit_and_undo(plan, random, count):
+    original, undoing = plan.text, []
+    for _ in range(count):
+        name, item, arguments = random_edit(random, plan)
+        try:
+            edit = getattr(edits, name)(plan, *arguments)
+            check(plan, name, item, edit)
+        except EditError as error:
+            assert re.search(REFUSALS, str(error)), f"{name}{arguments}\n{plan.text}"
+            continue
+        except AssertionError as error:
+            error.add_note(f"{name}{arguments}\n{plan.text}\n{edit.plan.text}")
+            raise
+        undoing.append(edits.invert(plan.text, edit.patches))
+        plan = edit.plan
+    text = plan.text
+    for patches in reversed(undoing):
+        text = edits.apply(text, patches)
+    assert text == original
+    return plan
+
+
+def mute_and_unmute(plan, items):
+    for item in items:
+        if (
+            item.muted
+            or item.kind == "collection"
+            or (item.kind in ("trigger", "goal") and not item.node.conditions)
+        ):
+            continue
+        muted = edits.mute(plan, item.address)
+        reopened = parse_plan(muted.plan.text)
+        assert muted.selected in [each.address for each in edits.muted_items(reopened)]
+        assert edits.unmute(reopened, muted.selected).plan.text == plan.text, muted.plan.text
+
+
+@seeded
+@given(st.integers(0, 2**32))
+def test_edits_of_generated_plans(seed):
+    random = Random(seed)
+    plan = edit_and_undo(parse_plan(random_plan(random)), random, 10)
+    mute_and_unmute(plan, random.sample(items_of(plan), min(4, len(items_of(plan)))))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_edits_of_real_plans(path):
+    plan, random = loaded(path), Random(path.name)
+    edit_and_undo(plan, random, 6)
+    mute_and_unmute(plan, random.sample(items_of(plan), min(3, len(items_of(plan)))))
+    for item in items_of(plan):
+        if item.guard and not item.guard.muted:
+            assert not edits.set_guard(plan, item.address, edits.show_guard(item.guard.node)).patches
+
+
+@seeded
+@given(st.text(max_size=12), st.sampled_from(["utf-8", "windows-1252", "utf-16-le"]))
+def test_typed_text_survives_a_save_or_is_refused(tmp_path_factory, text, encoding):
+    path = tmp_path_factory.getbasetemp() / "typed.lap"
+    mark = "\ufeff" * (encoding == "utf-16-le")
+    path.write_bytes(f"{mark}; é\r\n((RDC life (drives ((rest idle)))))".encode(encoding))
+    drive = edits.Address("drive", "rest", parent=edits.COLLECTION)
+    plain = re.sub("\r\n|[\r\u2028\u2029]", "\n", text)
+    fields = [
+        (lambda plan: edits.set_note(plan, drive, text), lambda plan: edits.locate(plan, drive).note.split()),
+        (
+            lambda plan: edits.set_documentation(plan, text, "", ""),
+            lambda plan: edits.documentation_of(plan)[0],
+        ),
+        (lambda plan: edits.set_label(plan, drive, text), lambda plan: plan.collection.drives[0].label.text),
+    ]
+    for (edit, read), expected in zip(
+        fields, (plain.split(), plain, normalize("NFC", text.strip())), strict=True
+    ):
+        try:
+            edit(load_plan(path)).plan.save(path)
+        except EditError as error:
+            assert "break the plan" not in str(error)
+        else:
+            assert read(load_plan(path)) == expected

@@ -1,0 +1,104 @@
+"""Loading and saving."""
+
+import codecs
+import errno
+import os
+import stat
+import sys
+
+import pytest
+
+from posh import PlanError, load_plan, parse_plan
+from posh.plan.syntax.parser import parser
+
+TEXT = '; café\r\n((documentation "naïve €" "" "")\n(DC life (drives ((d idle)))))\r'
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and permissions")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode("utf-8"),
+        TEXT.encode("utf-8-sig"),
+        codecs.BOM_UTF16_LE + TEXT.encode("utf-16-le"),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        TEXT.encode("cp1252"),
+    ],
+    ids=["utf-8", "bom", "utf-16-le", "utf-16-be", "windows"],
+)
+def test_every_encoding_reads_alike_and_is_kept(tmp_path, data):
+    (tmp_path / "in.lap").write_bytes(data)
+    plan = load_plan(tmp_path / "in.lap")
+    plan.save(tmp_path / "out.lap")
+    assert plan.text == TEXT
+    assert (tmp_path / "out.lap").read_bytes() == data
+
+
+def test_bytes_that_windows_1252_leaves_undefined_are_kept(tmp_path):
+    data = b"; \x81\x8d\x8f\x90\x9d\n" + TEXT.encode("cp1252")
+    (tmp_path / "in.lap").write_bytes(data)
+    load_plan(tmp_path / "in.lap").save(tmp_path / "in.lap")
+    assert (tmp_path / "in.lap").read_bytes() == data
+
+
+@pytest.mark.parametrize(("name", "cause"), [("absent.lap", "no such file"), (".", ""), ("a\0b", "null")])
+def test_an_unreadable_file_is_a_plan_error(tmp_path, name, cause):
+    with pytest.raises(PlanError, match=f"cannot read the plan: .*{cause}") as caught:
+        load_plan(tmp_path / name)
+    assert caught.value.diagnostics[0].file == str(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "data", [codecs.BOM_UTF8 + b"(\n  \xff", codecs.BOM_UTF16_LE + "(\n  ".encode("utf-16-le") + b"("]
+)
+def test_bytes_that_belie_their_mark_are_located(tmp_path, data):
+    (tmp_path / "in.lap").write_bytes(data)
+    with pytest.raises(PlanError, match=r"in\.lap:2:3: error: the file is marked as UTF-"):
+        load_plan(tmp_path / "in.lap")
+
+
+@posix_only
+def test_a_save_follows_a_link_and_keeps_permissions(tmp_path):
+    real, link = tmp_path / "real.lap", tmp_path / "link.lap"
+    real.write_text("old")
+    real.chmod(0o640)
+    link.symlink_to(real)
+    parse_plan(TEXT).save(link)
+    assert link.is_symlink()
+    assert (real.read_bytes(), stat.S_IMODE(real.stat().st_mode)) == (TEXT.encode(), 0o640)
+
+
+@posix_only
+def test_a_save_does_not_replace_what_is_not_a_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(OSError, match="Not a regular file"):
+        parse_plan(TEXT).save(tmp_path / "pipe")
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "plan.lap"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match=r"No space.*plan\.lap"):
+        parse_plan(TEXT).save(path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@pytest.mark.parametrize("state", ["cold", "warm", "damaged", "unwritable"])
+def test_the_parser_is_the_same_whatever_state_its_cache_is_in(state, tmp_path, monkeypatch):
+    folder = tmp_path / "cache"
+    monkeypatch.setattr("posh.plan.syntax.parser.user_cache_path", lambda *_, **__: folder)
+    if state == "unwritable":
+        folder.write_text("a file where the folder should be")
+    elif state != "cold":
+        parser.__wrapped__()
+        [kept] = folder.glob("grammars/*")
+        if state == "damaged":
+            kept.write_bytes(kept.read_bytes()[:500])
+    text = '((AP go (a (b 1 >)) "note"))'
+    assert parser.__wrapped__().parse(text, start="plan") == parser().parse(text, start="plan")

@@ -1,0 +1,192 @@
+"""The canonical layout: it keeps the comments and the meaning, and is its own canonical layout."""
+
+import re
+from itertools import cycle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from plans import shipped
+from posh import load_plan, parse_plan
+from posh.diagnostics import has_errors
+from posh.plan.checks import read_draft
+from posh.plan.edits import EditError, mute, outline, unmute
+from posh.plan.format.formatter import format_plan
+from posh.plan.model import ActionPattern, Drive, Name, conditions_of
+from tests.support.corpus import CORPUS, manifest, needs_corpus
+
+LONG = "a-name-so-long-that-three-of-them-overflow-a-line"
+
+
+def formatted(text):
+    return format_plan(parse_plan(text))
+
+
+def meaning(plan):
+    """All that the engine reads."""
+
+    def test(node):
+        if isinstance(node, Name):
+            return node.text
+        return node.sense.text, node.value and (node.symbol, repr(node.value.value))
+
+    def member(one):
+        last = (one.period.length if one.period else 0) if isinstance(one, Drive) else one.limit
+        return one.label.text, [*map(test, conditions_of(one.trigger))], one.target.text, last
+
+    def body(form):
+        if isinstance(form, ActionPattern):
+            return [*map(test, form.steps)]
+        return [*map(test, conditions_of(form.goal))], [
+            [*map(member, group.members)] for group in form.groups
+        ]
+
+    drives = plan.collection and (
+        plan.collection.kind.text,
+        plan.collection.label.text,
+        body(plan.collection),
+    )
+    return plan.world, plan.version, [(each.name.text, body(each)) for each in plan.definitions], drives
+
+
+def assert_faithful(plan):
+    text = format_plan(plan)
+    after = parse_plan(text)
+    assert meaning(after) == meaning(plan)
+    kept = [comment.text for comment in after.comments if not comment.text.startswith("; NOTE")]
+    assert kept == [comment.text for comment in plan.comments]
+    assert text.count("NOTE") == plan.text.count("NOTE")
+    assert format_plan(after) == text
+    # The Java ABODE reads by position.
+    assert not [found for found in after.warnings if found.code == "missing-brackets"]
+    assert all(each.timeout and not each.note for each in after.definitions)
+    for form in (*after.definitions, after.collection):
+        if form and not isinstance(form, ActionPattern):
+            assert form.goal and form.body
+            assert all(one.trigger and not one.note for group in form.groups for one in group.members)
+
+
+@st.composite
+def words(draw):
+    """A plan in every optional form, as a list of tokens."""
+
+    def one(*options):
+        return draw(st.sampled_from(options))
+
+    def some(make, least=0):
+        return " ".join(make() for _ in range(draw(st.integers(least, 3))))
+
+    def test():
+        return one("p", "(q)", "(p 1.50 >=)", "(q nil)", "(p 'red)", '(q "a~;~b")', f"({LONG} \u22121 eq)")
+
+    def guard(word):
+        return one("", "NIL", f"({word} nil)", f"({word} (p 1 >) (q))", *[f"({word} ({some(test)}))"] * 3)
+
+    def note():
+        return one("", "", '"NOTE"', '"NOTE~one|NOTE~two"', '""')
+
+    def groups(*ends):
+        def member():
+            label, target = one("c", "2nd", LONG), one("a", "go", LONG)
+            return f"({label} {guard('Trigger')} {target} {one('', 'nil', *ends)} {note()})"
+
+        return some(lambda: f"({some(member)})")
+
+    time = "", "nil", "(Minutes 1.0)"
+    forms = [
+        one(
+            "",
+            '(documentation "a|b" \u201cme\u201d "")',
+            "(documentation)",
+            '(documentation "" "" "" "NOTE")',
+        ),
+        f"(ap go {one(*time)} ({some(lambda: one('a', LONG, test()), 1)}) {note()})",
+        f"(c job {one(*time)} {guard('GOAL')} (elements {groups('-1', '3')}) {note()})",
+        one("", "(C bare)", '(documentation "again" "" "")'),
+        f"({one('dc', 'SRDC')} life {guard('goal')} (drives {groups('(Hz 2)')}))",
+    ]
+    text = f"{one('', 'stray')} ({' '.join(draw(st.permutations(forms)))}) {one('', 'stray')}"
+    return [word.replace("~", " ").replace("|", "\n") for word in re.findall(r"[()]|[^\s()]+", text)]
+
+
+SPACES = [" ", "\n", "\r\n", "\t", "\n\n\n"]
+COMMENTS = [' ; after ( "\n', "\n# alone )  \r", "\n\n;; apart\n\n", ";\n;two\n", "\n; world: moon\n"]
+
+
+def joined(tokens, gaps):
+    return "".join(gap + token for token, gap in zip([*tokens, ""], cycle(gaps)))
+
+
+@settings(max_examples=150, deadline=None)
+@given(words(), st.lists(st.sampled_from(SPACES * 3 + COMMENTS), min_size=1, max_size=23))
+def test_any_plan_keeps_its_comments_and_meaning_and_then_stays_as_it_is(tokens, gaps):
+    assert_faithful(parse_plan(joined(tokens, gaps)))
+
+
+@settings(max_examples=30, deadline=None)
+@given(words(), st.lists(st.sampled_from([" ", "\n", "\t", "\n\n\n"]), min_size=1, max_size=7))
+def test_white_space_makes_no_difference(tokens, gaps):
+    tokens = [token for token in tokens if token != "stray"]
+    assert formatted(joined(tokens, gaps)) == formatted(" ".join(tokens))
+
+
+def test_the_layout():
+    text = f"""; world: rts
+((ap go (a (b 1 >)) "Two steps.") (rdc life nil (drives ( ; first
+(x (trigger (p)) go(Seconds 2)))
+;((old idle))
+((y (trigger (({LONG}) ({LONG} 0 =))) a) (z nil idle nil))))) ; done"""
+    assert formatted(text).splitlines() == [
+        "; world: rts",
+        "(",
+        "  ; Two steps.",
+        "  (AP go (minutes 1) (a (b 1 >)))",
+        "",
+        "  (RDC life (goal ())",
+        "    (drives",
+        "      ( ; first",
+        "        (x (trigger ((p))) go (seconds 2))",
+        "      )",
+        "      ;((old idle))",
+        "      ((y",
+        f"         (trigger (({LONG})",
+        f"                   ({LONG} 0 =)))",
+        "         a)",
+        "       (z (trigger ()) idle))",
+        "    )",
+        "  )",
+        ") ; done",
+    ]
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_a_shipped_plan(name):
+    assert_faithful(load_plan(shipped()[name]))
+
+
+@needs_corpus
+def test_the_corpus():
+    drafts = [read_draft(CORPUS / row["file"]) for row in manifest()]
+    plans = [plan for plan, found in drafts if plan and not has_errors(found)]
+    assert len(plans) > 40
+    for plan in plans:
+        assert_faithful(plan)
+
+
+def test_whatever_the_editor_mutes_can_be_unmuted_after_formatting():
+    plan = parse_plan(f"""((AP go (a (p 1 >) b)) (AP spare (a))
+      (C job (goal (p (q))) (elements ((x (trigger ((p 1 >))) go 2) (y b)) ((z (trigger (({LONG})
+         ({LONG} 0 =))) a))))
+      (RDC life (goal ((q))) (drives ((d (trigger (p)) job (hz 1))) ((e idle)))))""")
+    waiting, tried = list(outline(plan)), 0
+    for item in waiting:
+        waiting += item.children
+        try:
+            muted = mute(plan, item.address).plan
+        except EditError:
+            continue
+        tidy = parse_plan(format_plan(muted))
+        assert meaning(unmute(tidy, item.address).plan) == meaning(plan), tidy.text
+        tried += 1
+    assert tried > 10

@@ -1,0 +1,163 @@
+import json
+import multiprocessing
+import signal
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from threading import Event, Thread
+
+import psutil
+import pytest
+
+from posh_arena import compare_plans, run_tournament
+from posh_arena.tournament.schedule import make_schedule
+from posh_arena.tournament.store import Store
+from posh_arena.workers.pool import open_pool
+from tests.posh_arena.tournament.processes import POSH, QUEUE, at_the_gate, has_ended, until
+
+TROUBLE = {"world": "race.py", "libraries": "trouble.py"}
+
+
+def test_a_primitive_that_raises_hangs_or_kills_costs_that_match_alone():
+    line = "tournament stumble.lap --vs walker.lap --world race.py --library trouble.py --matches 12"
+    done = subprocess.run([*POSH, *f"{line} --timeout 2 --out kept --json".split()], capture_output=True)
+    assert done.returncode == 0, done.stderr
+    found = json.loads(done.stdout)
+    (pairing,) = found["pairings"]
+    assert [pairing[key] for key in ("matches", "wins", "losses", "faults", "win_rate")] == [12, 7, 0, 5, 1]
+    faults = [row for row in found["results"] if row["outcome"] == "fault"]
+    assert [(row["number"], row["at_fault"]) for row in faults] == [(n, "stumble") for n in (2, 4, 6, 8, 10)]
+    causes = "ValueError: a stone", "hung for 2 s, in stumble (trouble.py", "status 7", "signal 9", "Keyboard"
+    for row, cause in zip(faults, causes, strict=True):
+        assert (row["map"], row["reason"][:7]) == ("flat", "at 0:03")
+        assert cause in row["reason"]
+        assert cause in done.stderr.decode()
+        assert cause in Path("kept/report.html").read_text()
+
+
+def test_a_worker_keeps_nothing_of_its_last_match():
+    Path("count.py").write_text(
+        "import gc\nfrom posh import Behaviour, action\n"
+        "class Count(Behaviour):\n"
+        "    @action\n"
+        "    def fly(self):\n"
+        "        gc.disable()\n"
+        "        self.race.cycle = self.race\n"
+        "        races = [one for one in gc.get_objects() if type(one).__name__ == 'Race']\n"
+        "        self.race.metres[self.lane] = len(races)\n"
+        "        return True\n"
+    )
+    found = run_tournament(
+        "flier.lap", "walker.lap", world="race.py", libraries="count.py", matches=4, jobs=1
+    )
+    assert [row.score for row in found.results] == [1] * 4
+
+
+def test_an_opponents_fault_is_no_win_and_a_comparison_leaves_the_pair_out():
+    found = compare_plans("runner.lap", "stumble.lap", matches=2, jobs=1, **TROUBLE)
+    assert (found.matches, found.faults, found.verdict) == (2, 2, "not yet known")
+    assert (found.a, found.interval) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("1 // (self.seed - 1)", "ZeroDivisionError"),
+        ("self.metres[0] *= 1 if self.seed > 1 else 1e999", "inf"),
+    ],
+)
+def test_a_world_that_goes_wrong_costs_that_match_alone(line, cause):
+    code = Path("race.py").read_text()
+    Path("race.py").write_text(code.replace("self.seconds += 1", f"self.seconds += 1; {line}"))
+    found = run_tournament("runner.lap", "walker.lap", world="race.py", matches=4, jobs=1)
+    assert [(row.outcome, row.at_fault) for row in found.results] == [("fault", None)] * 2 + [
+        ("won", None)
+    ] * 2
+    assert cause in found.results[0].reason
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+def test_it_resumes_and_leaves_no_worker(posh, ending):
+    Path("gate").touch()
+    line = f"{QUEUE} --jobs 1 --out kept --json"
+    with psutil.Popen([*POSH, *line.split()], stderr=subprocess.PIPE, text=True) as command:
+        try:
+            until(at_the_gate)
+            until(lambda: stored() == 4)
+            children = command.children(recursive=True)
+            for process in [command, *children] if ending == "SIGINT" else [command]:  # as a terminal does
+                process.send_signal(getattr(signal, ending))
+            said = command.communicate(timeout=120)[1]
+        finally:
+            if command.poll() is None:
+                command.kill()
+    until(lambda: all(map(has_ended, children)))
+    assert "Traceback" not in said
+    if ending == "SIGINT":
+        assert command.returncode == 130
+        assert "The same command resumes." in said
+    Path("gate").unlink()
+    resumed = posh(line)
+    assert "4 of the 10 matches are already in kept" in resumed.stderr
+    assert resumed.stdout == posh(line.replace("kept", "fresh")).stdout
+
+
+def test_ctrl_c_counts_a_match_that_was_only_just_kept(posh, monkeypatch):
+    add = Store.add
+
+    def add_and_stop(store, row):
+        add(store, row)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Store, "add", add_and_stop)
+    assert "Stopped after 1 of 10 matches" in posh(f"{QUEUE} --jobs 1 --out kept", status=130).stderr
+    assert stored() == 1
+
+
+def stored():
+    with closing(Store("kept")) as store:
+        return len(store.rows(1, 10))
+
+
+def test_a_pool_stays_warm_and_outlives_a_cancel_and_a_killed_worker():
+    schedule, _ = make_schedule("queue.lap", "walker.lap", matches=6, **TROUBLE)
+    matches = [schedule.match(number) for number in range(1, 7)]
+    Path("gate").touch()
+    with open_pool(1, timeout=600) as pool:
+        assert [index for index, _ in pool.play(matches[:2])] == [0, 1]
+        (worker,) = multiprocessing.active_children()
+        stop = Event()
+        Thread(target=lambda: until(at_the_gate) and stop.set()).start()
+        assert [index for index, _ in pool.play(matches[2:], stop)] == [0, 1]
+        assert Path(f"waiting-{worker.pid}").exists()
+        assert [result.winner for _, result in pool.play(matches[:2])] == [0, 1]
+
+        (worker,) = multiprocessing.active_children()
+        idle = psutil.Process(worker.pid)
+        idle.kill()
+        until(lambda: has_ended(idle))
+        assert [result.winner for _, result in pool.play(matches[:2])] == [0, 1]
+    assert not multiprocessing.active_children()
+
+
+def test_a_script_is_told_of_progress_and_may_stop():
+    stop, told = Event(), []
+
+    def progress(done, total):
+        told.append((done, total))
+        if done == 3:
+            stop.set()
+
+    found = run_tournament("wumpus_explorer", matches=500, jobs=1, progress=progress, stop=stop)
+    assert told[:3] == [(1, 500), (2, 500), (3, 500)]
+    assert found.matches == len(told) < 500
+    with pytest.raises(TypeError, match="no option 'map'"):
+        run_tournament("wumpus_explorer", map="4x4")
+
+
+def test_a_script_with_no_main_guard_is_told_so():
+    Path("script.py").write_text("import posh_arena\nposh_arena.run_tournament('wumpus_explorer', jobs=1)")
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=120)
+    assert 'under `if __name__ == "__main__":`' in done.stderr.splitlines()[-1]

@@ -1,0 +1,65 @@
+import json
+import shutil
+from concurrent.futures import Future
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from posh_arena.match.runner import Runner
+from posh_arena.workers import pool
+from posh_cli.main import app
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).with_name("samples"), tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+class HerePool(pool.Pool):
+    """Plays in this process, which spares most tests the second that a worker takes to start."""
+
+    def __init__(self):
+        self.played, self.interrupt_at = [], None
+
+    def close(self):
+        pass
+
+    def _width(self):
+        return 1
+
+    def _batch(self):
+        return nullcontext(self._submit)
+
+    def _submit(self, match):
+        if len(self.played) == self.interrupt_at:
+            raise KeyboardInterrupt
+        self.played.append(match)
+        future = Future()
+        future.set_result(Runner(match).finish())
+        return future
+
+
+@pytest.fixture
+def here(monkeypatch):
+    made = HerePool()
+    monkeypatch.setattr(pool, "open_pool", lambda *_: made)
+    return made
+
+
+@pytest.fixture
+def posh():
+    def posh(line, *more, status=0):
+        done = CliRunner().invoke(app, [*line.split(), *more], catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done
+
+    return posh
+
+
+@pytest.fixture
+def posh_json(posh):
+    return lambda *arguments: json.loads(posh(*arguments, "--json").stdout)

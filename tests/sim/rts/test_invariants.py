@@ -1,0 +1,192 @@
+"""Whatever orders are given, legal or not, some things stay true."""
+
+from collections import Counter
+from math import dist
+from random import Random
+from unittest.mock import patch
+
+import msgspec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sim.rts.game import Game
+from sim.rts.kernel.layout import FREE, NOBODY
+from sim.rts.state.game_state import State
+from sim.rts.systems import costs
+from tests.support.small_map import YARD, at
+
+SMALL_PATCHES = msgspec.structs.replace(
+    YARD, bases=tuple(msgspec.structs.replace(base, mineral_amount=60) for base in YARD.bases)
+)
+PURSE = 3000
+
+
+TOWNS = {
+    "zerg": "spawning_pool hydralisk_den greater_spire sunken_colony",
+    "terran": "barracks factory bunker academy",
+    "protoss": "pylon gateway forge photon_cannon",
+}
+
+
+def melee(seed):
+    """Yields a game after each of many steps of a rich, crowded brawl with random orders."""
+    random = Random(seed)
+    races = [list(TOWNS)[seed % 3], random.choice(list(TOWNS))]
+    game = Game(SMALL_PATCHES, seed, races)
+    for player in game.players:
+        game.state.bank.minerals[player.number] = game.state.bank.gas[player.number] = PURSE
+        for place, kind in enumerate(TOWNS[player.race_name].split()):
+            left, top = (16, 4) if player.start == SMALL_PATCHES.bases[0] else (46, 23)
+            game.place(player.number, kind, (left + 6 * (place % 2), top + 4 * (place // 2)))
+        for upgrade in ("stim_packs", "tank_siege_mode", "psionic_storm", "lurker_aspect", "cloaking_field"):
+            game.production.grant(game.sides[player.number], upgrade)
+        kinds = [name for name in own_kinds(player) if player.rules.units[name].speed]
+        for kind in kinds * 3 + [player.race.worker] * 3:
+            game.spawn(player.number, kind, at(random.randrange(1, 63), random.randrange(1, 39)))
+    game.look_round()
+    for player in game.players:
+        player.gather(
+            player.units(player.race.worker)[:4],
+            next(one for one in player.resources() if player.unit(one.id) and one.kind == "mineral_field"),
+        )
+    for _ in range(600):
+        for player in game.players:
+            give_any_order(random, game, player)
+        yield game
+        game.step()
+        yield game
+
+
+def own_kinds(player):
+    return [name for name, kind in player.rules.units.items() if kind.race == player.race_name]
+
+
+def give_any_order(random, game, player):
+    anything = game.state.unit.id[random.choice(game.state.living())]
+    own = player.units() or [0]
+    group = random.sample(own, min(len(own), random.choice([1, 1, 1, 3])))
+    worker = random.choice(player.units(player.race.worker) or [0])
+    point = random.randrange(-40, 64 * 32 + 40), random.randrange(-40, 40 * 32 + 40)
+    near_home = tuple(side + random.randint(-8, 8) for side in player.start.site)
+    kind = random.choice(own_kinds(player))
+    orders = [
+        lambda: player.move(group, point),
+        lambda: player.attack_move(group, point, skirmish=random.random() < 0.5, raid=random.random() < 0.5),
+        lambda: player.attack(group, anything),
+        lambda: player.stop(group),
+        lambda: player.gather(
+            worker, random.choice(player.resources() + player.units(player.race.refinery) or [0])
+        ),
+        lambda: player.build(worker, kind, (10, 3) if kind == player.race.refinery else near_home),
+        lambda: player.train(kind),
+        lambda: player.research(random.choice(list(player.rules.upgrades))),
+        lambda: player.repair(worker, random.choice(player.damaged() or own)),
+        lambda: player.enter(group, random.choice(player.units("bunker") or own)),
+        lambda: random.choice([player.deploy, player.undeploy])(group),
+        lambda: player.use(group, *random.choice([("stim",), ("cloak",), ("scan", point), ("storm", point)])),
+    ]
+    random.choice(orders)()
+
+
+def brawls(test):
+    return settings(max_examples=6)(given(st.integers(0, 10**6))(test))
+
+
+@brawls
+def test_resources_are_conserved(seed):
+    """What is in the ground, carried, banked, spent, or was lost with its carrier, adds up to the same."""
+    totals, dropped, spent = set(), [], Counter()
+    pay, remove = costs.pay, State.remove
+
+    def note_and_remove(state, slot):
+        dropped.append(state.unit.load[slot])
+        remove(state, slot)
+
+    def pay_and_note(state, side, price, percent=100):
+        spent.update({money: int(getattr(price, money) * percent / 100) for money in ("minerals", "gas")})
+        pay(state, side, price, percent)
+
+    with patch.object(costs, "pay", pay_and_note), patch.object(State, "remove", note_and_remove):
+        for game in melee(seed):
+            banks, unit, living = game.state.banks, game.state.unit, game.state.living()
+            used = spent.total() + banks["minerals_on_repairs"].sum() + banks["gas_on_repairs"].sum()
+            banked = banks["minerals"].sum() + banks["gas"].sum()
+            totals.add(
+                sum(unit.amount[slot] + unit.load[slot] for slot in living) + banked + used + sum(dropped)
+            )
+            assert min(banks["minerals"].min(), banks["gas"].min()) >= 0
+    assert len(totals) == 1
+    assert spent["minerals"] and banks["minerals_gathered"].sum()
+
+
+@brawls
+def test_nothing_stands_inside_a_wall_or_a_building(seed):
+    for game in melee(seed):
+        state = game.state
+        for slot in state.living():
+            kind, (x, y) = state.kind_of(slot), state.position_of(slot)
+            if any(kind.tiles):
+                assert (state.ground[state.area_under(kind, (x, y))] == slot).all()
+                assert state.map.buildable[state.area_under(kind, (x, y))].all()
+            elif kind.flies:
+                assert 0 <= x < 64 * 32 and 0 <= y < 40 * 32
+            elif state.unit.shelter[slot] == NOBODY:
+                assert state.ground[y // 32, x // 32] == FREE
+
+
+@brawls
+def test_a_view_never_reveals_a_unit_in_fog(seed):
+    """Judged from where the player's own units have lately been, not from the simulator's map of sight."""
+    lately, ever_seen = [[], []], [set(), set()]
+    for game in melee(seed):
+        for player, enemy in (game.players, game.players[::-1]):
+            eyes = [(one.position, player.rules.units[one.kind].sight_px) for one in player.units()]
+            if player.finished("comsat_station"):
+                continue  # a scan can show any place
+            recent = lately[player.number] = [*lately[player.number][-40:], eyes]
+            shown = {one.id for one in player.enemies()}
+            ever_seen[player.number] |= shown
+            for one in enemy.units():
+                assert (player.unit(one.id) is not None) == (one.id in shown)
+                if one.id in shown:
+                    # Half a hatchery, a tile, and for an attacker, who is given away, its range.
+                    slack = 80 + 48 + (192 if one.deployed or player.rules.units[one.kind].armed else 0)
+                    assert any(
+                        dist(one.position, place) <= sight + slack
+                        for eyes in recent[::-1]
+                        for place, sight in eyes
+                    )
+            assert {one.id for one in player.enemy_buildings()} <= ever_seen[player.number]
+
+
+@brawls
+def test_the_counters_agree_with_the_units(seed):
+    for game in melee(seed):
+        for player in game.players if game.state.frame % 30 == 0 else ():
+            units, kinds = player.units(), player.rules.units
+            finished = Counter(one.kind for one in units if one.completed)
+            started = Counter(one.making or one.kind for one in units if one.making or not one.completed)
+            assert all(player.finished(kind) == finished[kind] for kind in kinds)
+            assert all(player.underway(kind) >= started[kind] for kind in kinds)  # the rest are queued
+            held = sum(kind.supply * kind.batch * started[name] for name, kind in kinds.items())
+            living = sum(kind.supply * finished[name] for name, kind in kinds.items())
+            assert living <= player.supply_used <= living + held
+
+
+@brawls
+def test_the_books_are_never_out_of_date(seed):
+    for game in melee(seed):
+        for player, side in zip(game.players, game.sides, strict=True):
+            kinds, supplier, worker = player.rules.units, player.race.supplier, player.race.worker
+            errands = [errand.kind for errand in player.errands().values()]
+            coming = (player.underway(supplier) + errands.count(supplier)) * kinds[supplier].supply_provided
+            assert player.supply_total == min(side.supply_provided / 2, 200)
+            assert player.supply_expected == min(side.supply_provided / 2 + coming, 200)
+            assert (2 * player.supply_used, 2 * player.army_supply) == (side.supply_used, side.army_supply)
+            assert player.owed()[0] == sum(kinds[kind].minerals for kind in errands)
+            assert player.owed()[1] == sum(kinds[kind].gas for kind in errands)
+            assert player.game_over == (len(game.survivors) < 2)
+            workers = player.units(worker)
+            assert player.idle(worker) == [
+                one for one in workers if (one.order, one.target) == ("idle", None)
+            ]
