@@ -15,8 +15,8 @@ from mapview import busiest, units_at
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from abode.app.launch import calm_the_collector
-from abode.app.settings import Store
+from abode.app.launch import tune_garbage_collector
+from abode.app.settings import SettingsStore
 from abode.app.window import Window
 from abode.debugger.debugger import Debugger
 from plans import shipped
@@ -29,12 +29,12 @@ def opened(width: int, height: int) -> Iterator[Window]:
     application = QApplication([])
     application.setStyle("Fusion")
     with tempfile.TemporaryDirectory() as settings:
-        window = Window(Store(Path(settings)))
+        window = Window(SettingsStore(Path(settings)))
         window.set_appearance("light")
         window.resize(width, height)
         window.start()
         window.activateWindow()
-        calm_the_collector()
+        tune_garbage_collector()
         try:
             yield window
         finally:

@@ -129,7 +129,7 @@ def act(window: Window, film: Film) -> None:
     film.shoot(900)
     film.caption = "5  Resume from there, and the attack fires"
     press(window, "F9", "F7")
-    until(lambda: len(playback.director.runs) > 1 and not playback.director.starting)
+    until(lambda: len(playback.session.runs) > 1 and not playback.session.starting)
     if playback.hit is None:
         play_to(270, 14)
     film.shoot(2400)

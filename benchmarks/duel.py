@@ -14,14 +14,14 @@ from unittest.mock import patch
 from behaviours.duel.anticipation.imagined_enemy import ImaginedEnemy
 from behaviours.duel.memory import Contact, Memory
 from posh_arena import play
-from sim.duel.player import Player
+from sim.duel.player import DuelPlayer
 
 
 @contextmanager
 def misinformed() -> Iterator[None]:
     """The control: the same machinery and tactics, but the enemy is imagined to start in a random room."""
 
-    def imagine(player: Player, memory: Memory, contact: Contact) -> ImaginedEnemy:
+    def imagine(player: DuelPlayer, memory: Memory, contact: Contact) -> ImaginedEnemy:
         room = Random(contact.ms).choice(player.level.rooms)
         return ImaginedEnemy(player, memory, contact._replace(at=room.centre))
 

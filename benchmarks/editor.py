@@ -15,9 +15,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from abode.app.launch import calm_the_collector
+from abode.app.launch import tune_garbage_collector
 from abode.app.page import Page
-from abode.app.settings import Store
+from abode.app.settings import SettingsStore
 from abode.app.window import Window
 from abode.diagram.folds import MAX_DEPTH
 
@@ -102,9 +102,9 @@ def main() -> None:
         }
         for path, size in made.items():
             path.write_text(generated(*size))
-        window = Window(Store(folder))
+        window = Window(SettingsStore(folder))
         window.resize(1920, 1080)
-        calm_the_collector()
+        tune_garbage_collector()
         window.start()
         assert QTest.qWaitForWindowActive(window)
         print(f"{'median (worst) ms':<34}{'trigger':>12}{'move':>12}{'undo':>12}{'then checks':>12}")

@@ -127,7 +127,7 @@ def sound_recordings() -> list[bytes]:
     meddling = (
         Order({"do": "turn_left"}, seconds=1),
         Call("climb", seconds=6),
-        Swap(cave.entrants[0].text.replace("RDC", "SRDC"), seconds=3),
+        Swap(cave.contenders[0].text.replace("RDC", "SRDC"), seconds=3),
     )
     matches = [
         replace(cave, interventions=meddling),

@@ -13,7 +13,7 @@ from posh import load_plan
 from posh_arena import MatchResult
 from posh_arena.match.build import arrange
 from posh_arena.workers.pool import Pool, open_pool
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.maps import find_map
 
 Fixture = tuple[str, str, str, int]  # both plans, the map and the seed
@@ -65,7 +65,7 @@ def mirrors(pool: Pool) -> None:
     fixtures = [(plan, plan, MAPS[number % 2], FIRST_SEED + number) for number, plan in enumerate(plans)]
     won, decided = Counter[str](), Counter[str]()
     for (_, _, name, seed), result in play(pool, fixtures):
-        for side in Game(find_map(name), seed, bare=True).sides if result.winner is not None else ():
+        for side in RtsGame(find_map(name), seed, bare=True).sides if result.winner is not None else ():
             for seat in (f"player {side.number + 1}", f"{name}, start at {side.start.site}"):
                 decided[seat] += 1
                 won[seat] += side.number == result.winner

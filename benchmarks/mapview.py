@@ -14,7 +14,7 @@ from pathlib import Path
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from abode.app.launch import calm_the_collector
+from abode.app.launch import tune_garbage_collector
 from abode.mapview import MapView
 from posh_arena import play, read_recording
 from posh_arena.recording import Recording
@@ -94,7 +94,7 @@ def main() -> None:
         recording = read_recording(replay)
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
-    calm_the_collector()
+    tune_garbage_collector()
     peak = busiest(recording)
     units = units_at(recording, peak)
     others = len(recording.frame_at(peak).entities) - len(units)

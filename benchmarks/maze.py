@@ -10,24 +10,26 @@ from msgspec.structs import replace
 from PIL import Image, ImageOps
 
 from behaviours.maze.world import MazeWorld
-from posh.world import Document, Setup
+from posh.world import InputFile, Setup
 from posh_arena.match.build import arrange
 from posh_arena.match.runner import Runner
-from sim.maze.layout import PASSAGE, WALL, dig
+from sim.maze.layout import PASSAGE, WALL, generate_maze
 from sim.maze.pictures import read_picture
 
 FIRST_SEED = 10_001  # no search has used these
 PLANS = ("maze_escaper", "maze_wanderer", "maze_network_random", "maze_network_evolved")
 
 
-def picture(side: int, seed: int, wall_px: int, passage_px: int) -> Document:
+def picture(side: int, seed: int, wall_px: int, passage_px: int) -> InputFile:
     """A seeded maze as a rough JPEG, with thin walls, a margin, and one gap."""
-    walls = np.array([[letter == WALL for letter in row[1:-1]] for row in dig(side, side, seed).rows[1:-1]])
+    walls = np.array(
+        [[letter == WALL for letter in row[1:-1]] for row in generate_maze(side, side, seed).rows[1:-1]]
+    )
     widths = [passage_px // PASSAGE if at % (PASSAGE + 1) else wall_px for at in range(len(walls))]
     image = Image.fromarray(~walls.repeat(widths, 0).repeat(widths, 1)).convert("L")
     file = BytesIO()
     ImageOps.expand(image, 15, 255).save(file, "JPEG", quality=50)
-    return Document("maze.jpg", file.getvalue())
+    return InputFile("maze.jpg", file.getvalue())
 
 
 def measure(plan: str, what: str, setups: list[Setup]) -> None:

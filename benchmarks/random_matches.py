@@ -27,7 +27,7 @@ from behaviours.rts.primitives.factories import thing_of
 from behaviours.rts.world import RtsWorld
 from posh import parse_plan
 from posh.library import catalogue_of
-from posh.world import Document
+from posh.world import InputFile
 from posh_arena.match.build import arrange
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
@@ -36,7 +36,7 @@ from sim.rts.rules import standard_rules
 from sim.rts.systems import costs
 
 if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is imported
-    from sim.rts.game import Game
+    from sim.rts.game import RtsGame
 
 RULES, CATALOGUE = standard_rules(), catalogue_of(RtsWorld.library)
 MADE = {name: thing_of(one.function) or "" for name, one in CATALOGUE.actions.items()}
@@ -98,13 +98,13 @@ def random_plan(random: Random, race: str) -> str:
 
 
 @cache
-def hasty_rules() -> Document:
+def hasty_rules() -> InputFile:
     """With these, a few minutes reach the top of the tech tree. A dry geyser must not make gas of nothing."""
     lines = ["[economy]", "start_minerals = 4000", "load = 40", "depleted_gas_load = 0"]
     for section, things in ("units", RULES.units), ("upgrades", RULES.upgrades):
         for name, price in things.items():
             lines += [f"[{section}.{name}]", f"frames = {-(-price.frames // 8)}", f"gas = {price.gas // 5}"]
-    return Document("hasty.toml", "\n".join(lines).encode())
+    return InputFile("hasty.toml", "\n".join(lines).encode())
 
 
 def random_match(seed: int) -> Match:
@@ -121,30 +121,30 @@ def random_match(seed: int) -> Match:
 @contextmanager
 def ledger() -> Iterator[list[int]]:
     """Notes all that is spent, and all that is lost with its carrier."""
-    from sim.rts.state.game_state import State
+    from sim.rts.state.game_state import GameState
 
-    gone, pay, remove = list[int](), costs.pay, State.remove
+    gone, pay, remove = list[int](), costs.pay, GameState.remove
 
-    def note_and_remove(state: State, slot: int) -> None:
+    def note_and_remove(state: GameState, slot: int) -> None:
         gone.append(state.unit.load[slot])
         remove(state, slot)
 
-    def pay_and_note(state: State, side: Any, price: Any, percent: int = 100) -> None:
+    def pay_and_note(state: GameState, side: Any, price: Any, percent: int = 100) -> None:
         gone.append(int(price.minerals * percent / 100) + int(price.gas * percent / 100))
         pay(state, side, price, percent)
 
-    with patch.object(costs, "pay", pay_and_note), patch.object(State, "remove", note_and_remove):
+    with patch.object(costs, "pay", pay_and_note), patch.object(GameState, "remove", note_and_remove):
         yield gone
 
 
-def wealth(game: "Game") -> int:
+def wealth(game: "RtsGame") -> int:
     banks, units = game.state.banks, game.state.units[game.state.living()]
     assert min(banks["minerals"].min(), banks["gas"].min()) >= 0, "a bank is overdrawn"
     held = sum(banks[name].sum() for name in ("minerals", "gas", "minerals_on_repairs", "gas_on_repairs"))
     return int(held + units["amount"].sum() + units["load"].sum())
 
 
-def check_places(game: "Game") -> None:
+def check_places(game: "RtsGame") -> None:
     from sim.rts.kernel.layout import FREE, NOBODY
 
     state = game.state
@@ -159,7 +159,7 @@ def check_places(game: "Game") -> None:
             assert state.ground[y // 32, x // 32] == FREE, f"{name} is inside something"
 
 
-def check_counters(game: "Game") -> None:
+def check_counters(game: "RtsGame") -> None:
     for player in game.players:
         units, kinds = player.units(), player.rules.units
         finished = Counter(one.kind for one in units if one.completed)
@@ -172,7 +172,7 @@ def check_counters(game: "Game") -> None:
         assert living <= player.supply_used <= living + held, "the supply is miscounted"
 
 
-def check_memories(game: "Game") -> None:
+def check_memories(game: "RtsGame") -> None:
     state = game.state
     for side, player in zip(game.sides, game.players, strict=True):
         known = state.map.walkable.copy()
@@ -182,7 +182,7 @@ def check_memories(game: "Game") -> None:
         assert (known == player.open_ground()).all(), "the open ground is not what the player remembers"
 
 
-def play_and_check_fog(runner: Runner, game: "Game", seconds: float) -> None:
+def play_and_check_fog(runner: Runner, game: "RtsGame", seconds: float) -> None:
     """Judged from where the player's own units have lately been, not from the simulator's map of sight."""
     eyes: list[set[tuple[tuple[int, int], int]]] = [set(), set()]
     for before in 2.5, 1, 0.5, 0:

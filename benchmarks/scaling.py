@@ -10,7 +10,7 @@ import argparse
 from itertools import product
 from time import process_time
 
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.geometry import STEP_FRAMES, STEP_MS, Tile, centre_of
 from sim.rts.maps.model import LOW, WALL, Base, GameMap
 
@@ -32,7 +32,7 @@ class Country:
         self._corners = [(SIDE * x, SIDE * y) for x, y in product(range(across), range(down))]
         bases = tuple(_base(corner, player) for corner in self._corners for player in range(2))
         game_map = GameMap(1, "districts", _terrain(SIDE * across, SIDE * down), bases)
-        self.game = Game(game_map, seed, RACES, bare=True)
+        self.game = RtsGame(game_map, seed, RACES, bare=True)
         for corner, player in product(self._corners, range(2)):
             self._settle(corner, player)
 

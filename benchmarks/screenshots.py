@@ -14,7 +14,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from abode.app.settings import Store
+from abode.app.settings import SettingsStore
 from abode.app.window import Window
 from plans import shipped
 
@@ -63,7 +63,7 @@ def main() -> None:
     application = QApplication([])
     application.setStyle("Fusion")
     with tempfile.TemporaryDirectory() as settings:
-        window = Window(Store(Path(settings)))
+        window = Window(SettingsStore(Path(settings)))
         window.set_appearance("light")
         window.resize(1760, 1030)
         window.start()

@@ -9,20 +9,20 @@ from posh.library import Catalogue
 from posh.plan.checks import check_draft, check_plan, read_draft
 from posh.plan.syntax.header import world_span
 from posh.source import Source
-from posh.world import Document, SetupError, World
+from posh.world import InputFile, SetupError, World
 from posh_arena.libraries import catalogue_for
-from posh_arena.match.faults import users_code
+from posh_arena.match.faults import user_errors
 from posh_arena.registry import DEFAULT_WORLD, find_plan, find_rules, find_world, installed_world, refuse_race
 
 # What a world's plans are checked against: its primitives with the user's, and the user's rules.
-_Kit = tuple[Catalogue, Document | None]
+_Kit = tuple[Catalogue, InputFile | None]
 
 
 def diagnose(
     plan: Plan,
     world: type[World] | None,
     catalogue: Catalogue | None,
-    rules: Document | None = None,
+    rules: InputFile | None = None,
     race: str | None = None,
 ) -> list[Diagnostic]:
     """All of a plan's diagnostics, in file order. Names are checked only if there is a catalogue."""
@@ -88,7 +88,7 @@ class Checker:
         catalogue, rules = kit or (None, None)
         if has_errors(found):
             return check_draft(plan, found, catalogue)
-        with users_code():
+        with user_errors():
             return diagnose(plan, world, catalogue, rules, self._race)
 
     @cached_property

@@ -5,30 +5,30 @@ from collections.abc import Iterable, Sequence
 
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue
-from posh.library.loading.overrides import Layers
-from posh.library.loading.sources import Code, read_code
-from posh.world import Document, SetupError, World
-from posh_arena.match.faults import users_code
+from posh.library.loading.overrides import LoadedLibraries
+from posh.library.loading.sources import SourceBundle, read_sources
+from posh.world import InputFile, SetupError, World
+from posh_arena.match.faults import user_errors
 from posh_arena.registry import loader_of
 
 PathLike = str | os.PathLike[str]
 
 
 def catalogue_for(
-    world: type[World] | None, libraries: Sequence[PathLike], rules: Document | None = None
+    world: type[World] | None, libraries: Sequence[PathLike], rules: InputFile | None = None
 ) -> tuple[Catalogue, list[Diagnostic]]:
     """All that a plan can use, and a warning for each of the world's primitives that is replaced unmarked.
 
     This runs the libraries' modules. It raises SetupError if one cannot load, or if two clash.
     """
-    layers = layers_for(world, read_libraries(libraries), rules)
+    layers = load_libraries(world, read_libraries(libraries), rules)
     return layers.catalogue, layers.warnings
 
 
-def read_libraries(names: PathLike | Iterable[PathLike]) -> tuple[Code, ...]:
+def read_libraries(names: PathLike | Iterable[PathLike]) -> tuple[SourceBundle, ...]:
     paths = paths_of(names)
-    with users_code():
-        return tuple(map(read_code, paths))
+    with user_errors():
+        return tuple(map(read_sources, paths))
 
 
 def paths_of(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
@@ -43,6 +43,8 @@ def paths_of(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
     return listed
 
 
-def layers_for(world: type[World] | None, libraries: Iterable[Code], rules: Document | None) -> Layers:
-    with users_code(world):
-        return Layers(world.library_for(rules) if world else (), libraries, loader_of(world))
+def load_libraries(
+    world: type[World] | None, libraries: Iterable[SourceBundle], rules: InputFile | None
+) -> LoadedLibraries:
+    with user_errors(world):
+        return LoadedLibraries(world.library_for(rules) if world else (), libraries, loader_of(world))

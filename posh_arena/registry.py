@@ -13,10 +13,10 @@ from plans import shipped
 from posh import Behaviour
 from posh.diagnostics import did_you_mean
 from posh.library.loading.loader import Loader
-from posh.library.loading.sources import Code, read_code
+from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import describe
-from posh.world import Document, SetupError, World
-from posh_arena.match.faults import users_code
+from posh.world import InputFile, SetupError, World
+from posh_arena.match.faults import user_errors
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
@@ -57,7 +57,7 @@ def storable_name(file: str | os.PathLike[str]) -> str:
     return os.fspath(file).encode(errors="surrogateescape").decode(errors="replace")
 
 
-def read_document(file: str | os.PathLike[str], what: str) -> Document:
+def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
     """A user's file, such as rules or a map, which a message calls `what`."""
     try:
         with Path(file).open("rb") as stream:
@@ -68,10 +68,10 @@ def read_document(file: str | os.PathLike[str], what: str) -> Document:
         raise SetupError(
             f"cannot read the {what} '{file}': it is over the limit of {MAX_DOCUMENT_BYTES:,} bytes"
         )
-    return Document(storable_name(file), data)
+    return InputFile(storable_name(file), data)
 
 
-def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | Document | None:
+def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | InputFile | None:
     """A map's file, or else its name, for the world to judge."""
     if name is None:
         return None
@@ -80,13 +80,13 @@ def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | D
         raise SetupError("this world has no maps to choose from, so leave out --map")
     path = Path(name)
     is_file = os.path.isfile(name) or len(path.parts) > 1 or path.suffix[1:].isalpha()  # noqa: PTH113
-    return read_document(name, "map") if is_file and name not in maps else name
+    return read_input_file(name, "map") if is_file and name not in maps else name
 
 
-def find_rules(world: type[World], file: str | os.PathLike[str] | None) -> Document | None:
+def find_rules(world: type[World], file: str | os.PathLike[str] | None) -> InputFile | None:
     if file is not None and not _overrides(world, "library_for"):
         raise SetupError("this world has no rules to change, so leave out --rules")
-    return None if file is None else read_document(file, "rules")
+    return None if file is None else read_input_file(file, "rules")
 
 
 def refuse_race(world: type[World], race: str | None) -> None:
@@ -109,10 +109,10 @@ def find_world(name: str | os.PathLike[str]) -> type[World]:
     return load_world(code) if code else installed_world(os.fspath(name))
 
 
-def world_code(name: str | os.PathLike[str]) -> Code | None:
+def world_code(name: str | os.PathLike[str]) -> SourceBundle | None:
     """The source of a world that is given as a file."""
-    with users_code():
-        return read_code(name) if os.fspath(name).lower().endswith(".py") else None
+    with user_errors():
+        return read_sources(name) if os.fspath(name).lower().endswith(".py") else None
 
 
 def installed_world(name: str) -> type[World]:
@@ -135,10 +135,10 @@ def installed_world(name: str) -> type[World]:
     return _fit(world, name)
 
 
-def load_world(code: Code) -> type[World]:
+def load_world(code: SourceBundle) -> type[World]:
     """Run a world's file afresh."""
     loader = Loader()
-    with users_code():
+    with user_errors():
         modules = loader.load(code)
     own = loader.module_names
     found = {

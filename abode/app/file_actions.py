@@ -4,11 +4,11 @@ from pathlib import Path
 
 from abode.app import dialogs
 from abode.app.page import Page
-from abode.app.settings import Store
+from abode.app.settings import SettingsStore
 from abode.diagram.export import ExportError, export
 from abode.diagram.perspectives import colours, lay_out
 from abode.document.autosave import SaveError
-from abode.library.stubs import SkeletonError, write_skeleton
+from abode.library.stubs import StubError, write_stub
 from abode.panels.code_view import CodeView
 from abode.style.theme import LIGHT
 from posh.library.primitive import Kind
@@ -19,7 +19,7 @@ def folder_of(page: Page | None) -> Path:
     return page.keeper.path.parent if page and page.keeper.path else Path.cwd()
 
 
-def save(page: Page, store: Store, *, elsewhere: bool = False) -> bool:
+def save(page: Page, store: SettingsStore, *, elsewhere: bool = False) -> bool:
     """False if the work is still unsaved."""
     keeper, whole = page.keeper, page.commit()
     path = None if elsewhere else keeper.path
@@ -52,7 +52,7 @@ def save(page: Page, store: Store, *, elsewhere: bool = False) -> bool:
     return False
 
 
-def may_close(page: Page, store: Store) -> bool:
+def may_close(page: Page, store: SettingsStore) -> bool:
     refused = "A field holds text that was refused.", "Closing loses it."
     if not page.commit() and dialogs.choose(page, *refused, ["Discard", "Cancel"]) == "Cancel":
         return False
@@ -82,7 +82,7 @@ def export_diagram(page: Page, ending: str) -> None:
             page.said.emit(f"Exported {path}.")
 
 
-def add_library(page: Page, store: Store, path: Path | None) -> None:
+def add_library(page: Page, store: SettingsStore, path: Path | None) -> None:
     if path:
         libraries = page.session.libraries
         libraries.use([*libraries.files, str(path)], libraries.world_file)
@@ -104,7 +104,7 @@ def show_source_of(page: Page, name: str) -> None:
         page.said.emit(f"No library has Python source for '{name}'.")
 
 
-def write_missing(page: Page, store: Store, name: str, kind: Kind) -> None:
+def write_missing(page: Page, store: SettingsStore, name: str, kind: Kind) -> None:
     """Into the user's one library file, or else into one that they pick."""
     libraries, plan = page.session.libraries, page.document.plan
     own = [file for file in libraries.own_files() if str(file) != libraries.world_file]
@@ -121,8 +121,8 @@ def write_missing(page: Page, store: Store, name: str, kind: Kind) -> None:
     number = ordered or any(isinstance(value, (int, float)) and value != 0 for value in tests)
     returns = "str" if any(isinstance(value, str) for value in tests) else "float" if number else "bool"
     try:
-        line = write_skeleton(file, name, kind, returns, libraries.inventory.base)
-    except SkeletonError as error:
+        line = write_stub(file, name, kind, returns, libraries.inventory.base)
+    except StubError as error:
         page.notice.tell(str(error))
         return
     if file in own:

@@ -27,7 +27,7 @@ def run_editor(
     require_display()
     from PySide6.QtWidgets import QApplication
 
-    from abode.app.settings import Store
+    from abode.app.settings import SettingsStore
     from abode.app.window import Window
     from plans import shipped
 
@@ -37,7 +37,7 @@ def run_editor(
     require_fonts()
     # What is not a path may be a module's name.
     paths = {name: Path(name).absolute() for name in filter(os.path.exists, libraries)}
-    window = Window(Store(), world, [str(paths.get(name, name)) for name in libraries])
+    window = Window(SettingsStore(), world, [str(paths.get(name, name)) for name in libraries])
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
@@ -50,7 +50,7 @@ def run_editor(
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     for path in paths.values():
         window.store.note_recent(window.store.settings.recent_libraries, path)
-    calm_the_collector()
+    tune_garbage_collector()
     window.start()
     for name in files:
         if name in shipped() and not os.path.isfile(name):  # noqa: PTH113 (it takes any string without raising)
@@ -63,7 +63,7 @@ def run_editor(
     return application.exec()
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collector() -> None:
     """An edit of a large plan makes many small objects, and by default each few hundred start a search."""
     gc.freeze()
     gc.set_threshold(100_000, 5, 10)

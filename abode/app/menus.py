@@ -137,7 +137,7 @@ class Menus(QObject):
     def _switch(self, menu: QMenu, command: Command, is_on: Callable[[Page], bool]) -> QToolButton:
         action = self._tick(menu, command, is_on)
         action.setToolTip(command.keys)
-        button = widgets.having(QToolButton(), focusPolicy=Qt.FocusPolicy.NoFocus, flat=True)
+        button = widgets.set_properties(QToolButton(), focusPolicy=Qt.FocusPolicy.NoFocus, flat=True)
         button.setDefaultAction(action)
         return button
 

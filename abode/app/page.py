@@ -7,7 +7,7 @@ from typing import Literal
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from abode.app.settings import Store
+from abode.app.settings import SettingsStore
 from abode.canvas.inline_editor import InPlace
 from abode.canvas.key_navigation import Walker
 from abode.canvas.mouse import Pointer
@@ -18,7 +18,7 @@ from abode.diagram.perspectives import Drawing
 from abode.diagram.problems import offset_of
 from abode.document.autosave import Keeper, Origin
 from abode.document.document import Document
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.editing.drops import Name
 from abode.editing.editor import Editor
 from abode.editing.fields import Field
@@ -53,7 +53,7 @@ class Page(QWidget):
     themed = Signal()
     released = Signal()
 
-    def __init__(self, origin: Origin, store: Store) -> None:
+    def __init__(self, origin: Origin, store: SettingsStore) -> None:
         super().__init__()
         self.perspective: Perspective = "logic"
         self.mode: Mode = "design"
@@ -61,7 +61,7 @@ class Page(QWidget):
         self.document = document = Document(origin.text, self)
         self.keeper = Keeper(document, origin, store)
         folds = store.folds_of(origin.path) if origin.path else None
-        self.session = session = Session(document, Folds.restored(folds) if folds else Folds())
+        self.session = session = ViewState(document, Folds.restored(folds) if folds else Folds())
         self.editor = Editor(session)
         self.canvas = Canvas(session)
         self.pointer = Pointer(self.canvas, self.editor)

@@ -55,7 +55,7 @@ class Recovery(_Stored):
 Stored = TypeVar("Stored", bound=_Stored)
 
 
-class Store:
+class SettingsStore:
     """Settings and folds are conveniences, so a file that cannot be read or written is done without."""
 
     def __init__(self, folder: Path | None = None) -> None:

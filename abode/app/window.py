@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QTabBar, QTe
 from abode.app import dialogs, file_actions
 from abode.app.menus import Menus
 from abode.app.page import Page
-from abode.app.settings import Appearance, Store
-from abode.debugger.controller import Control
+from abode.app.settings import Appearance, SettingsStore
+from abode.debugger.controller import DebugController
 from abode.document.autosave import Origin, claim_orphans
 from abode.panels.bars import Notice
 from abode.panels.welcome import Welcome
@@ -43,13 +43,13 @@ def first_size(remembered: tuple[int, int] | None, screen: QSize) -> QSize:
 
 
 class Window(QMainWindow):
-    def __init__(self, store: Store, world: str | None = None, libraries: Sequence[str] = ()) -> None:
+    def __init__(self, store: SettingsStore, world: str | None = None, libraries: Sequence[str] = ()) -> None:
         """A world and libraries that the user named serve every plan that is opened."""
         super().__init__()
         self.store = store
         self.world, self.libraries = world, libraries
         self.pages: list[Page] = []
-        self.tabs = widgets.having(
+        self.tabs = widgets.set_properties(
             QTabBar(), drawBase=False, expanding=False, movable=True, focusPolicy=Qt.FocusPolicy.NoFocus
         )
         self.notice = Notice()
@@ -58,7 +58,7 @@ class Window(QMainWindow):
         self._stack.addWidget(self.welcome)
         self._zoom = widgets.label(name="hint")
         self.menus = Menus(self)
-        self.debugging = Control(self)
+        self.debugging = DebugController(self)
         self._bar, body = widgets.panel(QWidget(), "bar"), QWidget()
         parts = self.tabs, None, self.menus.tools, self.debugging.buttons
         widgets.row(self._bar, self.debugging.modes, *parts, margins=(10, 5), spacing=12)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from abode.canvas.view import Canvas
-from abode.diagram.rows import Row
+from abode.diagram.rows import DiagramRow
 
 _PAGE_ROWS = 15
 _Key = Qt.Key
@@ -50,7 +50,7 @@ class Walker(QObject):
             return False
         return True
 
-    def _stride(self, row: Row | None, by: int, *, extending: bool) -> None:
+    def _stride(self, row: DiagramRow | None, by: int, *, extending: bool) -> None:
         """Steps lie across the page, so up and down pass over them."""
         extending = extending and bool(row and row.parent)
         if row and row.parent and extending:
@@ -61,7 +61,7 @@ class Walker(QObject):
         go = self._session.extend_to if extending else self._session.select
         go(rows[min(max(here + by, 0), len(rows) - 1)])
 
-    def _sideways(self, row: Row, *, right: bool, deeply: bool) -> None:
+    def _sideways(self, row: DiagramRow, *, right: bool, deeply: bool) -> None:
         session = self._session
         if row.foldable and (bool(row.children) != right or deeply):
             session.set_open(row, right, deeply=deeply)

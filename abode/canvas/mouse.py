@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from abode.canvas.view import Canvas
 from abode.diagram.index import name_of, target_of
-from abode.diagram.rows import Row
+from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Shape, Spot
 from abode.editing import fields
 from abode.editing.completion import describe
@@ -134,7 +134,7 @@ class Pointer(QObject):
             movable = (spot and spot.clause) or row.kind in ("drive", "element", "step")
             self._held = self._session.address if movable else None
 
-    def _push(self, row: Row, spot: Spot, shift: bool) -> None:
+    def _push(self, row: DiagramRow, spot: Spot, shift: bool) -> None:
         if spot.part == "fold":
             folding = row if row.foldable else row.parent or row
             self._session.select(folding)

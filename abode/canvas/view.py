@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from abode.diagram.paint import Light, Overlay, paint_scene
 from abode.diagram.perspectives import Drawing, colours, lay_out
 from abode.diagram.scene import Card, Part, Scene, Shape
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.style.theme import LIGHT
 
 MIN_ZOOM, MAX_ZOOM = 0.1, 4.0
@@ -17,7 +17,7 @@ _FIT_LIMIT = 1.5
 class Canvas(QAbstractScrollArea):
     moved = Signal()  # things are no longer where they were on screen
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ViewState) -> None:
         super().__init__()
         self.session = session
         self.drawing: Drawing = "logic"

@@ -21,7 +21,7 @@ from abode.style import widgets
 from plans import shipped
 from posh import PlanError
 from posh_arena.live.playback import Playback
-from posh_arena.match.model import Entrant, Match
+from posh_arena.match.model import LoadedContender, Match
 from posh_arena.recording import RecordingError, read_recording
 from posh_arena.timefmt import format_time
 
@@ -33,7 +33,7 @@ _LONGEST_FRAME = 0.25  # after a stall, the match does not leap
 _MODES: tuple[Mode, ...] = get_args(Mode)
 
 
-class Control(QObject):
+class DebugController(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
@@ -51,13 +51,15 @@ class Control(QObject):
         add_action(menu, "Op&en a recording…", self._ask_for_recording)
         window.menus.context_actions += [self.actions["breakpoint"], self.actions["later"]]
         self._modes = {mode: self._button(mode) for mode in _MODES}
-        self.resume = widgets.having(QPushButton(), objectName="primary", toolTip="F7", minimumWidth=160)
-        self.play = widgets.having(QPushButton("▶  Play"), objectName="primary", toolTip="F5")
+        self.resume = widgets.set_properties(
+            QPushButton(), objectName="primary", toolTip="F7", minimumWidth=160
+        )
+        self.play = widgets.set_properties(QPushButton("▶  Play"), objectName="primary", toolTip="F5")
         self.modes, self.buttons = QWidget(), QWidget()
         widgets.row(self.modes, *self._modes.values(), spacing=2)
         widgets.row(self.buttons, self.resume, self.play)
         for name, button in ("resume", self.resume), ("play", self.play):
-            widgets.having(button, focusPolicy=Qt.FocusPolicy.NoFocus, small=True)
+            widgets.set_properties(button, focusPolicy=Qt.FocusPolicy.NoFocus, small=True)
             button.clicked.connect(self.actions[name].trigger)
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._frame)
@@ -75,7 +77,7 @@ class Control(QObject):
 
     def watch(self, match: Match, player: int = 0, origin: Page | None = None) -> Debugger:
         """Play a match, as one of its players. `origin` is the page to use, if it has that player's plan."""
-        entrant = match.entrants[player]
+        entrant = match.contenders[player]
         page = origin if origin and origin.document.text == entrant.text else self._page_for(entrant)
         debugger = self._seat(page, match, player, None)
         debugger.playback.play(match)
@@ -107,7 +109,7 @@ class Control(QObject):
                 if name != "resume":
                     self.actions[name].setEnabled(bool(run if command.needs_run else page))
         self.actions["other"].setEnabled(bool(run and len(run.players) > 1))
-        behind = bool(playback and run and not (playback.is_live or playback.director.starting))
+        behind = bool(playback and run and not (playback.is_live or playback.session.starting))
         when = format_time(playback.tick_seconds) if playback and behind else "here"
         self.resume.setText(f"Resume from {when}")
         self.resume.setVisible(bool(page and page.mode == "debug"))
@@ -116,7 +118,9 @@ class Control(QObject):
 
     def _button(self, mode: Mode) -> QToolButton:
         button = widgets.button(mode.title(), partial(self.set_mode, mode), flat=True)
-        return widgets.having(button, checkable=True, focusPolicy=Qt.FocusPolicy.NoFocus, objectName="mode")
+        return widgets.set_properties(
+            button, checkable=True, focusPolicy=Qt.FocusPolicy.NoFocus, objectName="mode"
+        )
 
     def _attach(self, page: Page, playback: Playback, player: int) -> Debugger:
         self.debuggers[page] = debugger = Debugger(page, playback, player, self.actions)
@@ -143,7 +147,7 @@ class Control(QObject):
     def _seat(self, page: Page, match: Match, player: int, playback: Playback | None) -> Debugger:
         """Make a page that of a player, with the world and the libraries that the player has."""
         libraries = page.session.libraries
-        files = tuple(code.name for code in match.entrants[player].libraries)
+        files = tuple(code.name for code in match.contenders[player].libraries)
         world_file = match.world_code.name if match.world_code else None
         libraries.insisted = None if world_file else match.world
         if (files, world_file) != (libraries.files, libraries.world_file):
@@ -164,7 +168,7 @@ class Control(QObject):
             if one.playback is playback:
                 one.set_player(1 - one.player)
 
-    def _page_for(self, entrant: Entrant) -> Page:
+    def _page_for(self, entrant: LoadedContender) -> Page:
         """The user's own file if it still has this text, or else a copy."""
         window, path = self._window, Path(entrant.file)
         theirs = _has_text(path, entrant.text) and not any(page.is_at(path) for page in window.pages)
@@ -176,7 +180,7 @@ class Control(QObject):
         run = playback.run
         assert run
         header, named = run.recording.header, run.recording.header.players[player]
-        page = self._page_for(Entrant(named.name, named.file, run.last_text(player)))
+        page = self._page_for(LoadedContender(named.name, named.file, run.last_text(player)))
         if run.match:
             return self._seat(page, run.match, player, playback)
         # A recording names its code, but only what the user has named is ever run.
@@ -184,7 +188,7 @@ class Control(QObject):
         libraries.insisted = None if header.world_is_file else header.world
         if libraries.files and not named.libraries:
             libraries.use((), libraries.world_file)
-        bare = tuple(Entrant(one.name, one.file, one.text) for one in header.players)
+        bare = tuple(LoadedContender(one.name, one.file, one.text) for one in header.players)
         debugger = self._attach(page, playback, player)
         page.document.check()
         debugger.choices.start_from(Match(header.world, header.setup, header.limit_seconds, bare), player)

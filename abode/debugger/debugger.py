@@ -53,7 +53,7 @@ class Debugger(QObject):
         self.trail, self.edited = widgets.label(), widgets.label("Edited: resume (F7) to play it", "pending")
         self.trail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.switches = {
-            name: widgets.having(tool(actions[name], text), checkable=name != "other")
+            name: widgets.set_properties(tool(actions[name], text), checkable=name != "other")
             for name, text in (
                 ("heat", "Shade by firings"),
                 ("take_over", "Take over"),
@@ -113,7 +113,7 @@ class Debugger(QObject):
         page.canvas.light = self.lighting if mode == "debug" else None
         page.set_mode(mode)
         if mode == "debug":
-            self.playback.director.warm(self.choices.world if self.choices.world in world_names() else None)
+            self.playback.session.warm(self.choices.world if self.choices.world in world_names() else None)
         self.compare.refresh()
         self.refresh()
 
@@ -171,7 +171,7 @@ class Debugger(QObject):
 
     def show_unit(self, unit: int) -> None:
         """Its copy of the plan, and itself on the map."""
-        self.playback.director.chosen[self.player] = unit
+        self.playback.session.chosen[self.player] = unit
         self.refresh()
         if (stage := self.map.canvas.stage) and unit in stage.pieces:
             self.map.canvas.pick([stage.pieces[unit]])
@@ -179,7 +179,7 @@ class Debugger(QObject):
     def _note_picked(self, entity: Entity | None) -> None:
         run, owner = self.playback.run, entity.owner if entity else None
         if run and entity and owner is not None and run.has_units(owner) and entity.id in run.agents[owner]:
-            self.playback.director.chosen[owner] = entity.id
+            self.playback.session.chosen[owner] = entity.id
             self.refresh()
             if owner != self.player and not self.map.taking_over:
                 self.other_wanted.emit()
@@ -204,7 +204,7 @@ class Debugger(QObject):
         known = (
             run,
             run and (run.recording.seconds, run.over, run.samples),
-            playback.director.logged,
+            playback.session.logged,
             [*playback.plotted],
         )
         started = monotonic()
@@ -215,7 +215,7 @@ class Debugger(QObject):
         if moved:
             self.transport.follow()
             self._show_map()
-            if run and run.has_units(self.player) and self.player not in playback.director.chosen:
+            if run and run.has_units(self.player) and self.player not in playback.session.chosen:
                 self.show_unit(run.agent(self.player))
         if moved and (started >= self._read_at or not playback.playing):
             self._read_at = started + _READING_SECONDS
@@ -252,9 +252,9 @@ class Debugger(QObject):
         moment, errors = self.lighting.moment, self._errors()
         absent = "is not in the match at this time" if run and run.has_units(self.player) else "No match yet"
         self.trail.setText(f"This tick:  {moment.trail() or 'no drive was ready'}" if moment else absent)
-        behind = run and not (errors or playback.is_live or playback.director.starting)
+        behind = run and not (errors or playback.is_live or playback.session.starting)
         self.edited.setVisible(bool(run and behind and run.last_text(self.player) != document.text))
-        if (trouble := playback.director.trouble) and not (run and errors):
+        if (trouble := playback.session.trouble) and not (run and errors):
             console = ("Console", lambda: self.transport.open(self.transport.console))
             self.notice.say(trouble.partition("\n")[0], console, ("OK", self._forget_trouble))
         elif run and errors:
@@ -271,13 +271,13 @@ class Debugger(QObject):
         return [] if unsure else [one for one in document.problems if one.severity == "error"]
 
     def _forget_trouble(self) -> None:
-        self.playback.director.trouble = ""
+        self.playback.session.trouble = ""
         self.refresh()
 
     def _show_fault(self, run: Run) -> None:
         self._fault = fault = run.fault(self.player)
         if fault and (unit := run.culprit(self.player)) is not None:
-            self.playback.director.chosen[self.player] = unit
+            self.playback.session.chosen[self.player] = unit
         found: list[Address | None] = []
         if fault and fault.primitive:
             plan = parse_plan(run.last_text(self.player))
@@ -301,7 +301,7 @@ class Debugger(QObject):
         if libraries.files or libraries.world_file:
             self.playback.code = libraries.files, libraries.world_file
         if libraries.failure and self.playback.run:
-            self.playback.director.complain(f"The match keeps the old library: {libraries.failure}")
+            self.playback.session.complain(f"The match keeps the old library: {libraries.failure}")
         elif not libraries.loading:
             self.playback.reload(self.player, libraries.files, libraries.world_file)
         self.refresh()

@@ -7,14 +7,14 @@ from math import log1p
 from PySide6.QtCore import QPointF, QRectF
 
 from abode.debugger.tick_state import FAILED, HELD, Moment, moment_at
-from abode.diagram.rows import GAUGE_ROOM, Clause, Row
+from abode.diagram.rows import GAUGE_ROOM, ClauseChip, DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.style.theme import Face, width_of
 from posh.plan.edits import Address
 from posh.plan.model import ActionPattern, Drive, Element
 from posh_arena.explain.outline import clause_text
-from posh_arena.explain.results import Step
+from posh_arena.explain.results import TraceStep
 from posh_arena.explain.sentences import value_text
 from posh_arena.live.breakpoints import Breakpoint, outline_of
 from posh_arena.live.playback import Playback
@@ -30,7 +30,7 @@ def elided(text: str, face: Face, room: float) -> str:
     return f"{text[: max(fits - 1, 0)]}…"
 
 
-def element_name(session: Session, row: Row | None) -> str | None:
+def element_name(session: ViewState, row: DiagramRow | None) -> str | None:
     """What a recording calls a row, if it is a drive or an element that is not muted."""
     plan, node = session.index.plan, row.item.node if row else None
     if plan and plan.collection and isinstance(node, Drive | Element):
@@ -41,7 +41,7 @@ def element_name(session: Session, row: Row | None) -> str | None:
 class Lighting:
     """With `heat`, each row is shaded by its firings in the whole match."""
 
-    def __init__(self, session: Session, playback: Playback, player: int) -> None:
+    def __init__(self, session: ViewState, playback: Playback, player: int) -> None:
         self._session, self._playback, self.player = session, playback, player
         self.heat = False
         self.moment: Moment | None = None
@@ -87,21 +87,21 @@ class Lighting:
             if fault and card.row.item.address in self.culprits:
                 yield Box(card.rect.adjusted(-2, -2, 2, 2), None, "error", 6)
                 # The words cover the next row, so they go once the user has dismissed the notice.
-                said = fault.message if self._playback.director.trouble else "fault"
+                said = fault.message if self._playback.session.trouble else "fault"
                 words = elided(f"!  {said}", "name", scene.width - 60)
                 width = width_of(words, "name") + 20
                 tag = QRectF(max(card.rect.right() - width, 8), card.rect.bottom() + 1, width, 24)
                 yield Box(tag, "error_tint", "error", 5)
                 yield Label(tag.left() + 10, tag.center().y(), words, "name", "error")
 
-    def _text(self, clause: Clause) -> str:
+    def _text(self, clause: ClauseChip) -> str:
         return (
             ""
             if clause.muted
             else clause_text(self._session.index.tests_of(clause.owner)[clause.position][0])
         )
 
-    def _reached(self, row: Row) -> bool:
+    def _reached(self, row: DiagramRow) -> bool:
         """A shared competence is drawn under each caller, and lights only under the one that fired."""
         above = row.parent
         while above and self.moment:
@@ -178,7 +178,7 @@ def _result(x: float, y: float, *, worked: bool) -> Iterator[Shape]:
     yield Label(x - width_of(sign, "badge") / 2, y + 1, sign, "badge", "on_accent")
 
 
-def _chip(shapes: list[Shape], rect: QRectF, clause: Clause, step: Step | None) -> Iterator[Shape]:
+def _chip(shapes: list[Shape], rect: QRectF, clause: ClauseChip, step: TraceStep | None) -> Iterator[Shape]:
     """Held is filled and ticked, failed is outlined and crossed, and unread is dashed."""
     drawn, radius = False, rect.height() / 2
     for shape in shapes:

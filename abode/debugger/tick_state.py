@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from posh.plan.model import ActionPattern
-from posh_arena.explain.results import Step
+from posh_arena.explain.results import TraceStep
 from posh_arena.explain.sentences import period_text
-from posh_arena.explain.tick_trace import story_of
+from posh_arena.explain.tick_trace import trace_tick
 from posh_arena.live.breakpoints import outline_of
 from posh_arena.live.run import Run
 from posh_arena.recording import Recording
@@ -25,7 +25,7 @@ class Moment:
     def __init__(self, recording: Recording, player: int, agent: int, number: int) -> None:
         decision = recording.decision(number, player, agent)
         self.plan = decision.plan
-        self.story = story = story_of(decision, outline_of(decision.plan))
+        self.story = story = trace_tick(decision, outline_of(decision.plan))
         self.verdicts = {one.element: one for one in story.verdicts}
         # By the element, or the owner of the goal, and the clause's text.
         self.clauses = {(one.element or one.goal, one.clause.text): one for one in story.steps if one.clause}
@@ -35,7 +35,7 @@ class Moment:
             if isinstance(one, ActionPattern)
             for place, step in enumerate(one.steps)
         }
-        self.steps: dict[tuple[str, int], Step] = {}  # by pattern and place
+        self.steps: dict[tuple[str, int], TraceStep] = {}  # by pattern and place
         for event, step in zip(decision.events, story.steps, strict=True):
             if event.node in places:
                 self.steps[places[event.node]] = step

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 
 from abode.diagram import parts
 from abode.diagram.parts import CHIP_GAP, CHIP_HEIGHT, flow
-from abode.diagram.rows import Row
+from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Line, Scene, Spot
 from abode.style.theme import Face, width_of
 
@@ -36,11 +36,11 @@ class _Columns(NamedTuple):
         return sum(self) + _PADDING
 
 
-def _face(row: Row) -> Face:
+def _face(row: DiagramRow) -> Face:
     return "name" if row.kind == "drive" else "text"
 
 
-def _columns(rows: Sequence[Row]) -> _Columns:
+def _columns(rows: Sequence[DiagramRow]) -> _Columns:
     return _Columns(
         rank=max([width_of("00", "small"), *(width_of(row.rank, "small") for row in rows)]) + 20,
         name=max((parts.name_width(row, _face(row)) for row in rows), default=0) + 6,
@@ -49,16 +49,16 @@ def _columns(rows: Sequence[Row]) -> _Columns:
     )
 
 
-def _offer(row: Row) -> str:
+def _offer(row: DiagramRow) -> str:
     return {"collection": "+ Add drive", "competence": "+ element", "pattern": "+ step"}[row.kind]
 
 
-def _lead(row: Row) -> str:
+def _lead(row: DiagramRow) -> str:
     """The words between a heading's name and its goal."""
     return " · ".join(filter(None, [row.limit, "until" if row.clauses else "no goal"]))
 
 
-def _heading_width(row: Row) -> float:
+def _heading_width(row: DiagramRow) -> float:
     """All of a heading but its goal or steps."""
     if row.kind == "collection":
         return parts.name_width(row, "title") + width_of(_lead(row), "small") + 10
@@ -67,7 +67,7 @@ def _heading_width(row: Row) -> float:
     return 4 * _PADDING + start + words + parts.button_width(_offer(row))
 
 
-def _needs(row: Row, *, whole: bool) -> float:
+def _needs(row: DiagramRow, *, whole: bool) -> float:
     """The width of a heading and all beneath it: with each trigger on one line, or at the least."""
 
     def span(widths: list[float]) -> float:
@@ -88,7 +88,7 @@ def _needs(row: Row, *, whole: bool) -> float:
     return max(inner, _heading_width(row) + heading, rungs)
 
 
-def _should_stack(rows: Sequence[Row], columns: _Columns, width: float) -> bool:
+def _should_stack(rows: Sequence[DiagramRow], columns: _Columns, width: float) -> bool:
     """In a narrow window, triggers take fewer lines if they go beneath the names and have the whole width."""
     beside, beneath = width - columns.fixed, width - columns.rank - _PADDING
     triggers = [[parts.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
@@ -101,7 +101,7 @@ def _should_stack(rows: Sequence[Row], columns: _Columns, width: float) -> bool:
     return beside < _AMPLE_TRIGGER and len(triggers) + wraps(beneath) <= wraps(beside)
 
 
-def lay_out_ladder(roots: Sequence[Row], width: float | None, *, offers: bool) -> Scene:
+def lay_out_ladder(roots: Sequence[DiagramRow], width: float | None, *, offers: bool) -> Scene:
     """Fill `width`, or exceed it rather than cut a name. With None, be just wide enough to wrap nothing."""
     needed = max((_needs(root, whole=width is None) for root in roots), default=0) + 2 * _MARGIN
     ladder = _Ladder(offers)
@@ -164,7 +164,7 @@ class _Ladder:
         self.scene = Scene()
         self._offers = offers
 
-    def collection(self, row: Row, left: float, top: float, right: float) -> float:
+    def collection(self, row: DiagramRow, left: float, top: float, right: float) -> float:
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG))
         y = top + _RUNG / 2
         self._goal(card, parts.name(card, left + 4, y, "title"), right)
@@ -178,7 +178,7 @@ class _Ladder:
         self.scene.footer = card
         return bottom + _RUNG
 
-    def definition(self, row: Row, left: float, top: float, right: float) -> float:
+    def definition(self, row: DiagramRow, left: float, top: float, right: float) -> float:
         frame = QRectF(left, top, right - left, 0)  # it grows once its contents are known
         self.scene.backdrop.append(Box(frame, "card", "border", 6, dashed=row.muted))
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG + 2))
@@ -225,7 +225,7 @@ class _Ladder:
             bottom = self._inside(step, card.rect.left(), card.rect.bottom(), bottom, right)
         return bottom
 
-    def _rungs(self, rows: Sequence[Row], left: float, top: float, right: float) -> float:
+    def _rungs(self, rows: Sequence[DiagramRow], left: float, top: float, right: float) -> float:
         columns, cards = _columns(rows), []
         stacked = _should_stack(rows, columns, right - left)
         for row in rows:
@@ -237,7 +237,7 @@ class _Ladder:
             self.scene.backdrop += parts.ties(cards, left - 9 if rows[0].kind == "drive" else left + 8)
         return top
 
-    def _rung(self, row: Row, columns: _Columns, rect: QRectF, stacked: bool) -> Card:
+    def _rung(self, row: DiagramRow, columns: _Columns, rect: QRectF, stacked: bool) -> Card:
         card = self.scene.add(row, rect)
         places = _make_room(card, rect.width() - (columns.rank + _PADDING if stacked else columns.fixed))
         if stacked:
@@ -253,7 +253,7 @@ class _Ladder:
         card.fill = partial(_draw_rung, columns=columns, places=places, stacked=stacked)
         return card
 
-    def _inside(self, row: Row, left: float, parent_bottom: float, top: float, right: float) -> float:
+    def _inside(self, row: DiagramRow, left: float, parent_bottom: float, top: float, right: float) -> float:
         """The definition that a row has open, if any, hung from it by an elbow."""
         if not row.children:
             return top

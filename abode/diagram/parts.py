@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram.rows import Clause, Row, Target
+from abode.diagram.rows import ClauseChip, DiagramRow, Target
 from abode.diagram.scene import Box, Card, Label, Line, Part, Polygon, Shape, Spot
 from abode.style.theme import Face, width_of
 
@@ -31,7 +31,7 @@ def mark_spot(card: Card, part: Part, left: float, right: float, y: float) -> No
     card.spots.append(Spot(part, QRectF(left, y - CHIP_HEIGHT / 2, right - left, CHIP_HEIGHT)))
 
 
-def name_width(row: Row, face: Face) -> float:
+def name_width(row: DiagramRow, face: Face) -> float:
     note = _NOTE_ROOM if row.note else 0
     muted = width_of("muted", "small") + 6 if row.muted else 0
     return width_of(row.name, face) + note + muted + MARKER_ROOM
@@ -58,7 +58,7 @@ def _runs(negated: bool, sense: str, test: str) -> list[tuple[str, Face, str]]:
     return [*runs, (test, "code_bold", "ink")] if test else runs
 
 
-def words_width(clause: Clause) -> float:
+def words_width(clause: ClauseChip) -> float:
     return _runs_width(clause.negated, clause.sense, clause.test) + clause.room
 
 
@@ -68,7 +68,7 @@ def _runs_width(negated: bool, sense: str, test: str) -> float:
     return sum(width_of(words, face) + space for words, face, _ in _runs(negated, sense, test)) - space
 
 
-def words(card: Card, x: float, y: float, clause: Clause) -> float:
+def words(card: Card, x: float, y: float, clause: ClauseChip) -> float:
     if clause.muted:
         card.shapes.append(Line(((x, y), (x + words_width(clause) - clause.room, y)), "soft", 1))
     for run, face, ink in _runs(clause.negated, clause.sense, clause.test):
@@ -76,11 +76,11 @@ def words(card: Card, x: float, y: float, clause: Clause) -> float:
     return x - width_of(" ", "code") + clause.room
 
 
-def chip_width(clause: Clause) -> float:
+def chip_width(clause: ClauseChip) -> float:
     return words_width(clause) + 2 * _CHIP_PADDING
 
 
-def chip(card: Card, x: float, y: float, clause: Clause) -> float:
+def chip(card: Card, x: float, y: float, clause: ClauseChip) -> float:
     rect = QRectF(x, y - CHIP_HEIGHT / 2, chip_width(clause), CHIP_HEIGHT)
     card.shapes.append(Box(rect, "chip", None, CHIP_HEIGHT / 2))
     words(card, x + _CHIP_PADDING, y, clause)
@@ -149,7 +149,7 @@ def fold(card: Card, x: float, y: float, *, is_open: bool | None = None) -> floa
     return x + FOLD_ROOM
 
 
-def step_width(row: Row) -> float:
+def step_width(row: DiagramRow) -> float:
     muted = width_of("muted", "small") + 6 if row.muted else 0
     if row.clauses:
         return chip_width(row.clauses[0]) + muted

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from abode.diagram.index import Index, owner_of
-from abode.diagram.rows import Row
+from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Spot
 from posh.diagnostics import Diagnostic, Severity
 from posh.plan.edits import Address, address_at, locate
@@ -58,18 +58,18 @@ class Faults:
     def about(self, address: Address) -> list[Diagnostic]:
         return self._of_row.get(address, [])
 
-    def severity_of(self, row: Row) -> Severity | None:
+    def severity_of(self, row: DiagramRow) -> Severity | None:
         found = self.about(row.item.address)
         return found[0].severity if found else None
 
-    def severity_beneath(self, row: Row) -> Severity | None:
+    def severity_beneath(self, row: DiagramRow) -> Severity | None:
         """Of what a folded row hides."""
         if row.children or row.silenced or not row.foldable:
             return None
         hidden = row.target.definition if row.target else row.item
         return self._beneath.get(hidden.address) if hidden else None
 
-    def severity_at(self, row: Row, spot: Spot) -> Severity | None:
+    def severity_at(self, row: DiagramRow, spot: Spot) -> Severity | None:
         if spot.clause:
             return self._of_clause.get(spot.clause)
         return self._of_target.get(row.item.address) if spot.part == "target" else None

@@ -19,7 +19,7 @@ _MARK_ROOM, _VALUE_ROOM = 13, 56
 _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
 
 
-class Clause(NamedTuple):
+class ClauseChip(NamedTuple):
     """The test at `position` in the trigger or goal of `owner`, or the step that `owner` is."""
 
     negated: bool
@@ -44,23 +44,23 @@ class Target(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Row:
+class DiagramRow:
     """A row that leads to a definition has it as its one child, if it is open."""
 
     item: Item
     path: Path
-    parent: "Row | None"
+    parent: "DiagramRow | None"
     name: str
     rank: str = ""
     tied: bool = False
-    clauses: tuple[Clause, ...] = ()
+    clauses: tuple[ClauseChip, ...] = ()
     limit: str = ""  # a period or retries; for the collection, its kind
     usage: str = ""
     target: Target | None = None
     silenced: bool = False  # muted, or reached through what is
     stands_alone: bool = False  # a definition that no drive reaches
     room: float = 0  # for its state in a match
-    children: list["Row"] = field(default_factory=list)
+    children: list["DiagramRow"] = field(default_factory=list)
 
     @property
     def kind(self) -> Kind:
@@ -83,14 +83,14 @@ class Row:
         """An unused definition has no row that leads to it, so it has a fold of its own."""
         return self.stands_alone or bool(self.target and self.target.definition)
 
-    def walk(self) -> Iterator["Row"]:
+    def walk(self) -> Iterator["DiagramRow"]:
         waiting = [self]
         while waiting:
             yield (row := waiting.pop())
             waiting += reversed(row.children)
 
 
-def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[Row]:
+def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[DiagramRow]:
     """The collection and then whatever it does not reach, or only the definition in focus."""
     unfolder = _Unfolder(index, folds)
     roots = [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
@@ -101,7 +101,7 @@ def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[Row]:
     return roots
 
 
-def leave_room(roots: Sequence[Row]) -> None:
+def leave_room(roots: Sequence[DiagramRow]) -> None:
     """The room is the same at every tick, so that nothing moves as a match runs."""
     for row in (row for root in roots for row in root.walk()):
         row.room = GAUGE_ROOM if row.kind in ("drive", "element") else 0
@@ -134,7 +134,7 @@ class _Unfolder:
         self._shown: set[Address] = set()
         self._count = 0
 
-    def heading(self, item: Item, parent: Row | None, above: Sequence[Address]) -> Row:
+    def heading(self, item: Item, parent: DiagramRow | None, above: Sequence[Address]) -> DiagramRow:
         row = self._row(item, parent)
         if item.kind != "collection":
             uses = self._index.uses[item.address]
@@ -152,18 +152,18 @@ class _Unfolder:
                 member.tied = sizes[child.rank] > 1
         return row
 
-    def _row(self, item: Item, parent: Row | None) -> Row:
+    def _row(self, item: Item, parent: DiagramRow | None) -> DiagramRow:
         self._count += 1
         path = (*(parent.path if parent else ()), key_of(item.address))
-        row = Row(item, path, parent, name_of(item), limit=_limit(item))
+        row = DiagramRow(item, path, parent, name_of(item), limit=_limit(item))
         row.silenced = item.muted or bool(parent and parent.silenced)
         row.clauses = tuple(
-            Clause(*_words(self._index.spelt(test), test.sense.text), muted, item, position)
+            ClauseChip(*_words(self._index.spelt(test), test.sense.text), muted, item, position)
             for position, (test, muted) in enumerate(self._index.tests_of(item))
         )
         return row
 
-    def _member(self, item: Item, parent: Row, above: Sequence[Address]) -> Row:
+    def _member(self, item: Item, parent: DiagramRow, above: Sequence[Address]) -> DiagramRow:
         row = self._row(item, parent)
         if isinstance(item.node, Condition):
             return row

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
-from abode.diagram.rows import Path, Row
+from abode.diagram.rows import DiagramRow, Path
 from abode.style.theme import Face
 from posh.plan.edits import Address
 
@@ -64,7 +64,7 @@ class Card:
 
     __slots__ = ("_shapes", "_spots", "fill", "inside", "marker", "rect", "row")
 
-    def __init__(self, row: Row, rect: QRectF) -> None:
+    def __init__(self, row: DiagramRow, rect: QRectF) -> None:
         self.row, self.rect = row, rect
         self.marker: Point = (0, 0)
         self.inside: QRectF | None = None  # room to say what happened beneath it, if it is folded
@@ -104,7 +104,7 @@ class Scene:
     width: float = 0
     height: float = 0
 
-    def add(self, row: Row, rect: QRectF) -> Card:
+    def add(self, row: DiagramRow, rect: QRectF) -> Card:
         self.cards[row.path] = card = Card(row, rect)
         return card
 

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from abode.diagram import parts
-from abode.diagram.rows import Row, Target
+from abode.diagram.rows import DiagramRow, Target
 from abode.diagram.scene import Box, Card, Label, Line, Polygon, Scene, Spot
 from abode.style.theme import Face, width_of
 
@@ -20,7 +20,7 @@ _TRAIL = 440  # for what happened within a folded row
 _WRAP = 430  # a trigger goes on to another line beyond this
 
 
-def lay_out_tree(roots: Sequence[Row], *, printed: bool) -> Scene:
+def lay_out_tree(roots: Sequence[DiagramRow], *, printed: bool) -> Scene:
     """In print there is no colour to tell a node's kind, so a caption does."""
     tree, y = _Tree(printed), float(_MARGIN - 4)
     for index, root in enumerate(roots):
@@ -32,11 +32,11 @@ def lay_out_tree(roots: Sequence[Row], *, printed: bool) -> Scene:
     return tree.scene
 
 
-def _face(row: Row) -> Face:
+def _face(row: DiagramRow) -> Face:
     return "text" if row.kind == "element" else "name"
 
 
-def _lead(row: Row) -> str:
+def _lead(row: DiagramRow) -> str:
     if row.kind in ("drive", "element"):
         return "if" if row.clauses else "always"
     if row.kind == "pattern":
@@ -44,7 +44,7 @@ def _lead(row: Row) -> str:
     return "until" if row.clauses else "no goal"
 
 
-def _clause_places(row: Row) -> tuple[list[tuple[float, int]], float]:
+def _clause_places(row: DiagramRow) -> tuple[list[tuple[float, int]], float]:
     """Where each clause goes, with the `and` before it, and the width of them all."""
     lead, joint = width_of(_lead(row), "small") + 6, width_of("and", "small") + 6
     widths = [(joint if index else lead) + parts.words_width(one) for index, one in enumerate(row.clauses)]
@@ -59,7 +59,7 @@ class _Tree:
         self.scene = Scene()
         self._printed = printed
 
-    def heading(self, row: Row, left: float, top: float, parent: Card | None = None) -> float:
+    def heading(self, row: DiagramRow, left: float, top: float, parent: Card | None = None) -> float:
         card = self._node(row, left, top, self._width(row), folds=parent is not None or row.foldable)
         if row.kind == "pattern":
             return max(card.rect.bottom(), self._steps(row.children, card.rect.right(), top))
@@ -72,19 +72,19 @@ class _Tree:
         self.scene.backdrop += parts.ties(cards, x - 11)
         return max(card.rect.bottom(), y - _GAP)
 
-    def _aside(self, row: Row) -> str:
+    def _aside(self, row: DiagramRow) -> str:
         kind = (
             {"collection": "", "pattern": "action pattern"}.get(row.kind, row.kind) if self._printed else ""
         )
         limit = "" if row.kind == "collection" else row.limit
         return " · ".join(filter(None, [limit, "" if row.usage == "used once" else row.usage, kind]))
 
-    def _prefix_width(self, row: Row) -> float:
+    def _prefix_width(self, row: DiagramRow) -> float:
         if row.kind in ("competence", "pattern"):
             return parts.FOLD_ROOM + parts.badge_width(row.kind)
         return width_of(row.rank, "small") + 7 if row.rank else 0
 
-    def _width(self, row: Row) -> float:
+    def _width(self, row: DiagramRow) -> float:
         first = (
             self._prefix_width(row)
             + parts.name_width(row, _face(row))
@@ -94,7 +94,7 @@ class _Tree:
         kind = width_of(row.limit, "small") if row.kind == "collection" else 0
         return max(first, kind, _clause_places(row)[1]) + 2 * _PADDING
 
-    def _node(self, row: Row, left: float, top: float, width: float, *, folds: bool = False) -> Card:
+    def _node(self, row: DiagramRow, left: float, top: float, width: float, *, folds: bool = False) -> Card:
         places, _ = _clause_places(row)
         lines = (places[-1][1] if places else 0) + (row.kind == "collection")
         card = self.scene.add(row, QRectF(left, top, width, _NODE + lines * _LINE))
@@ -170,7 +170,7 @@ class _Tree:
             x += 9
         parts.target(card, x, top + _NODE / 2, outlined=self._printed)
 
-    def _steps(self, steps: Sequence[Row], x: float, top: float) -> float:
+    def _steps(self, steps: Sequence[DiagramRow], x: float, top: float) -> float:
         cards = []
         for step in steps:
             self._wire(x, top, x + 16, top, arrow=False)

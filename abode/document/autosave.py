@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
 
-from abode.app.settings import Recovery, Store, read_recovery, write_recovery
+from abode.app.settings import Recovery, SettingsStore, read_recovery, write_recovery
 from abode.document.document import Document, single_shot
 from posh.diagnostics import PlanError
 from posh.fileio import Encoding, decode, encode, write_atomically
@@ -60,7 +60,7 @@ class Orphan:
     lock: QLockFile
 
 
-def claim_orphans(store: Store) -> list[Orphan]:
+def claim_orphans(store: SettingsStore) -> list[Orphan]:
     found = []
     for file in store.recovery_files():
         if (lock := _lock_for(file)).tryLock(0):
@@ -76,7 +76,7 @@ class Keeper(QObject):
     said = Signal(str)
     warned = Signal(str)
 
-    def __init__(self, document: Document, origin: Origin, store: Store) -> None:
+    def __init__(self, document: Document, origin: Origin, store: SettingsStore) -> None:
         super().__init__(document)
         self.path, self.title, self.encoding = origin.path, origin.title, origin.encoding
         self.conflict = False  # the file changed outside while there were edits here

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.editing.fields import Offers
-from abode.library.introspection import Entry
+from abode.library.introspection import PrimitiveInfo
 from posh.plan.syntax.literals import is_name
 
 _MAX_OFFERED = 60
@@ -27,12 +27,12 @@ class Completion(NamedTuple):
     confident: bool
 
 
-def describe(entry: Entry) -> str:
+def describe(entry: PrimitiveInfo) -> str:
     summary = " ".join(entry.description.partition("\n\n")[0].split())
     return f"{summary} ({entry.group or 'built in'})".strip()
 
 
-def complete(session: Session, offers: Offers, text: str, cursor: int, *, asked: bool) -> Completion | None:
+def complete(session: ViewState, offers: Offers, text: str, cursor: int, *, asked: bool) -> Completion | None:
     """Unless the user `asked`, there must be a letter to go on."""
     start = cursor - len(re.split(r"[^\w-]", text[:cursor])[-1])
     end = cursor + len(re.split(r"[^\w-]", text[cursor:])[0])
@@ -58,7 +58,7 @@ def complete(session: Session, offers: Offers, text: str, cursor: int, *, asked:
     return Completion(start, end, known, confident and sought not in _KEYWORDS) if known else None
 
 
-def _known(session: Session, offers: Offers) -> Iterator[Suggestion]:
+def _known(session: ViewState, offers: Offers) -> Iterator[Suggestion]:
     kinds = {"senses": ["sense"], "targets": ["action"]}.get(offers, ["sense", "action"])
     defined = session.index.definitions
     entries = session.libraries.inventory.entries

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from abode.diagram.index import name_of, owner_of, target_of
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.editing import fields
 from abode.editing.fields import Field
 from posh.diagnostics import Diagnostic
@@ -54,7 +54,7 @@ class Editor(QObject):
     refused = Signal(str)
     asking = Signal(object, object, str)  # fields to type in turn, their undo run, and text to start from
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ViewState) -> None:
         super().__init__(session)
         self.session = session
 

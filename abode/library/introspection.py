@@ -26,7 +26,7 @@ _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PrimitiveInfo:
     """`group` is its behaviour's name, or empty if it is built in. A sense returns `types` or `values`."""
 
     name: str
@@ -44,10 +44,10 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Inventory:
+class LibraryInfo:
     """`base` is the module and the name of the class that a new behaviour should extend."""
 
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[PrimitiveInfo, ...] = ()
     base: tuple[str, str] = ("posh", "Behaviour")
     warnings: list[Diagnostic] = field(default_factory=list)
     failure: str = ""
@@ -71,19 +71,19 @@ class Inventory:
 
 
 @cache
-def installed_inventory(world: type[World] | None) -> Inventory:
+def installed_inventory(world: type[World] | None) -> LibraryInfo:
     return _inventory(world, ())
 
 
-def inspect_in_worker(world: str | None, libraries: tuple[str, ...]) -> Inventory:
+def inspect_in_worker(world: str | None, libraries: tuple[str, ...]) -> LibraryInfo:
     """This runs the user's code, so the editor's own process must never call it."""
     threading.Thread(target=_die_with_parent, daemon=True).start()
     try:
         return _inventory(find_world(world) if world else None, libraries)
     except SetupError as error:
-        return Inventory(failure=str(error))
+        return LibraryInfo(failure=str(error))
     except BaseException as error:  # its class may be the user's, which the editor could not unpickle
-        return Inventory(failure=f"{type(error).__name__}: {error}")
+        return LibraryInfo(failure=f"{type(error).__name__}: {error}")
 
 
 def _die_with_parent() -> None:
@@ -92,10 +92,10 @@ def _die_with_parent() -> None:
         os._exit(1)
 
 
-def _inventory(world: type[World] | None, libraries: tuple[str, ...]) -> Inventory:
+def _inventory(world: type[World] | None, libraries: tuple[str, ...]) -> LibraryInfo:
     catalogue, warnings = catalogue_for(world, libraries)
     parameters = None if catalogue.parameters is None else dict(catalogue.parameters)
-    return Inventory(tuple(map(_entry, catalogue)), _base(world), warnings, parameters=parameters)
+    return LibraryInfo(tuple(map(_entry, catalogue)), _base(world), warnings, parameters=parameters)
 
 
 def _base(world: type[World] | None) -> tuple[str, str]:
@@ -110,7 +110,7 @@ def _base(world: type[World] | None) -> tuple[str, str]:
     return "posh", "Behaviour"
 
 
-def _entry(primitive: Primitive) -> Entry:
+def _entry(primitive: Primitive) -> PrimitiveInfo:
     returns = primitive.returns
     types: list[str] = []
     values: list[bool | int | str | None] = []
@@ -125,10 +125,10 @@ def _entry(primitive: Primitive) -> Entry:
     about = primitive.name, primitive.kind, group, str(primitive.description), primitive.location
     # Other worlds should not wait for the RTS's rules to be read.
     race = race_suited(primitive.function, standard_rules()) if thing_of(primitive.function) else None
-    return Entry(*about, tuple(types), tuple(values), race)
+    return PrimitiveInfo(*about, tuple(types), tuple(values), race)
 
 
-def _stand_in(entry: Entry) -> Callable[[], object]:
+def _stand_in(entry: PrimitiveInfo) -> Callable[[], object]:
     def primitive() -> object:
         raise RuntimeError(f"'{entry.name}' is only described here, and cannot be called")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from abode.document.document import single_shot
-from abode.library.introspection import Entry, Inventory, inspect_in_worker, installed_inventory
+from abode.library.introspection import LibraryInfo, PrimitiveInfo, inspect_in_worker, installed_inventory
 from posh.diagnostics import Diagnostic, Report, in_order
 from posh.library import Catalogue
 from posh.plan.model import Plan
@@ -36,7 +36,7 @@ def guess_world(names: Collection[str]) -> str | None:
     return best if best and 2 * known[best] >= len(wanted) else None
 
 
-class Libraries(QObject):
+class LibraryLoader(QObject):
     """An installed world is read here. Whatever the user wrote is read in a process that may be lost."""
 
     changed = Signal()
@@ -50,11 +50,11 @@ class Libraries(QObject):
         self.files: tuple[str, ...] = ()
         self.failure = ""
         self.inventory = installed_inventory(None)
-        self.by_name: dict[str, Entry] = {}
+        self.by_name: dict[str, PrimitiveInfo] = {}
         self._world: type[World] | None = None
         self._world_error: SetupError | None = None
         self._catalogue: Catalogue | None = None
-        self._future: Future[Inventory] | None = None
+        self._future: Future[LibraryInfo] | None = None
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._collect)
         self._reload_soon = single_shot(self, 200, self.reload)
@@ -134,16 +134,18 @@ class Libraries(QObject):
         try:
             inventory = future.result()
         except TimeoutError:
-            inventory = Inventory(failure=f"it was still being imported after {TIME_LIMIT_SECONDS:g} seconds")
+            inventory = LibraryInfo(
+                failure=f"it was still being imported after {TIME_LIMIT_SECONDS:g} seconds"
+            )
         except Exception as error:
             status = getattr(error, "exitcode", None)
-            inventory = Inventory(
+            inventory = LibraryInfo(
                 failure=f"its process died ({error if status is None else f'status {status}'})"
             )
         self.failure = inventory.failure
         self._show(installed_inventory(self._world) if self.failure else inventory, checks_names=True)
 
-    def _show(self, inventory: Inventory, *, checks_names: bool) -> None:
+    def _show(self, inventory: LibraryInfo, *, checks_names: bool) -> None:
         self.inventory = inventory
         self.by_name = {entry.name: entry for entry in inventory.entries}
         self._catalogue = inventory.catalogue() if checks_names else None

@@ -11,14 +11,14 @@ from posh.fileio import write_atomically
 from posh.library.primitive import Kind
 
 
-class SkeletonError(Exception):
+class StubError(Exception):
     """The message says why."""
 
 
-def write_skeleton(file: Path, name: str, kind: Kind, returns: str, base: tuple[str, str]) -> int:
+def write_stub(file: Path, name: str, kind: Kind, returns: str, base: tuple[str, str]) -> int:
     """Add to the file's last behaviour, or start one, and return the line of the new method."""
     if not name.isidentifier() or keyword.iskeyword(name):
-        raise SkeletonError(f"'{name}' cannot be the name of a Python method. Rename it first, with _ for -.")
+        raise StubError(f"'{name}' cannot be the name of a Python method. Rename it first, with _ for -.")
     try:
         data = file.read_bytes() if file.exists() else b'"""Senses and actions of my own."""\n'
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
@@ -31,11 +31,9 @@ def write_skeleton(file: Path, name: str, kind: Kind, returns: str, base: tuple[
         ast.parse("".join(lines))
         write_atomically(file, "".join(lines).encode(encoding))
     except SyntaxError as error:
-        raise SkeletonError(
-            f"{file.name} has a syntax error on line {error.lineno}. Mend it first."
-        ) from None
+        raise StubError(f"{file.name} has a syntax error on line {error.lineno}. Mend it first.") from None
     except (OSError, ValueError) as error:
-        raise SkeletonError(f"Could not write to {file}: {getattr(error, 'strerror', error)}.") from None
+        raise StubError(f"Could not write to {file}: {getattr(error, 'strerror', error)}.") from None
     return line
 
 
@@ -51,7 +49,7 @@ def _insert(
     behaviours = [node for node in module.body if isinstance(node, ast.ClassDef) and _is_behaviour(node)]
     home = behaviours[-1] if behaviours else None
     if home and any(isinstance(node, ast.FunctionDef) and node.name == name for node in home.body):
-        raise SkeletonError(f"{home.name} already has a method called '{name}'. Mark it with @{kind}.")
+        raise StubError(f"{home.name} already has a method called '{name}'. Mark it with @{kind}.")
     needed: list[tuple[str, str]] = [("posh", kind)]
     if home:
         indent, at, opening = (

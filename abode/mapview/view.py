@@ -17,7 +17,7 @@ from abode.mapview.readouts import Scoreboard, Senses, readings_of
 from abode.mapview.scene import Stage
 from abode.mapview.sensor_view import Scope, rays_from_within
 from posh_arena.recording import Recording, RecordingError
-from posh_arena.recording.format import Header
+from posh_arena.recording.format import RecordingHeader
 
 Sight = Literal["everything", "fog", "blind"]
 _NARROW_PX = 430  # any narrower, and the lesser buttons go
@@ -40,7 +40,7 @@ class MapView(QWidget):
         self.canvas, self.scoreboard, self.senses = Canvas(), Scoreboard(), Senses()
         self.scope = Scope()
         self.controls, self.commands = Strip(), Strip()
-        self._header: Header | None = None
+        self._header: RecordingHeader | None = None
         self._values: Mapping[str, object] = {}
         self._catching_up = QTimer(self, singleShot=True, interval=0)
         self._catching_up.timeout.connect(self._refresh)
@@ -103,7 +103,7 @@ class MapView(QWidget):
         ways = QBoxLayout.Direction
         self._blind.setDirection(ways.LeftToRight if self.width() > self.height() else ways.TopToBottom)
 
-    def _keep_or_reset(self, header: Header) -> None:
+    def _keep_or_reset(self, header: RecordingHeader) -> None:
         last, self._header = self._header, header
         if last is None or (last.world, last.map, last.setup) != (header.world, header.map, header.setup):
             self.canvas.pick([])

@@ -42,7 +42,7 @@ class FindBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.input = widgets.having(
+        self.input = widgets.set_properties(
             QLineEdit(), placeholderText="Find a name, a trigger or a note", accessibleName="Find"
         )
         self.count = widgets.label(name="hint")

@@ -42,7 +42,9 @@ class Inspector(QScrollArea):
         self.heading = widgets.label(name="heading")
         self.about = widgets.label(name="hint", wraps=True)
         self.problems = widgets.label(name="refusal", wraps=True)
-        self.kind = widgets.having(_Choice(), accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.kind = widgets.set_properties(
+            _Choice(), accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus
+        )
         self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.skeleton = widgets.button("Write its skeleton in my library", self._ask_for_skeleton)
         self._clock = QWidget()

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.editing.completion import describe
 from abode.editing.drops import Name
-from abode.library.introspection import Entry, Inventory
+from abode.library.introspection import LibraryInfo, PrimitiveInfo
 from abode.panels.library_tree import LibraryTree, Line
 from abode.style import widgets
 from abode.style.theme import Theme
@@ -32,14 +32,14 @@ class LibraryPanel(QWidget):
     source_wanted = Signal(str)
     dismissed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ViewState) -> None:
         super().__init__()
         self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
         self.tree = LibraryTree()
         self.about = widgets.label(name="hint", wraps=True)
         self.source = widgets.button("Open its source", self._ask_for_source, tip="F12")
         self._session = session
-        self._inventory: Inventory | None = None
+        self._inventory: LibraryInfo | None = None
         self._plan_names: object = None
         self._foreign: set[str] = set()
         self._groups: dict[str, QTreeWidgetItem] = {}
@@ -93,7 +93,7 @@ class LibraryPanel(QWidget):
             line.uses = counts[line.name.text]
         self.tree.viewport().update()
 
-    def _rebuild(self, inventory: Inventory, used: set[str]) -> None:
+    def _rebuild(self, inventory: LibraryInfo, used: set[str]) -> None:
         listed: dict[str, list[Line]] = {title: [] for title in (*_USED, *_IN_PLAN)}
         for name, item in sorted(self._session.index.definitions.items()):
             listed[_IN_PLAN[item.kind == "pattern"]].append(
@@ -119,7 +119,7 @@ class LibraryPanel(QWidget):
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
 
-    def _rank(self, entry: Entry) -> tuple[str, bool, bool, str]:
+    def _rank(self, entry: PrimitiveInfo) -> tuple[str, bool, bool, str]:
         race = entry.race if entry.race and entry.name in self._foreign else ""
         return race, entry.kind != "sense", not entry.group, entry.group
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabBar, QWidget
 
 from abode.diagram.index import owner_of
 from abode.diagram.paint import paint_shapes, sign
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.editing.editor import worded
 from abode.style import widgets
 from abode.style.theme import LIGHT, Theme
@@ -23,7 +23,7 @@ class _List(widgets.PickList):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        widgets.having(self, wordWrap=True, iconSize=QSize(16, 16))
+        widgets.set_properties(self, wordWrap=True, iconSize=QSize(16, 16))
         self._targets: list[Callable[[], object] | None] = []
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.picked.connect(self._follow)
@@ -46,9 +46,9 @@ class Findings(QWidget):
     use_chosen = Signal(object)
     file_chosen = Signal(object, int)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ViewState) -> None:
         super().__init__()
-        self.tabs = widgets.having(
+        self.tabs = widgets.set_properties(
             QTabBar(),
             objectName="findings",
             drawBase=False,

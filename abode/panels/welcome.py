@@ -53,7 +53,7 @@ class Shelf(widgets.PickList):
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        widgets.having(self, objectName="shelf", mouseTracking=True)
+        widgets.set_properties(self, objectName="shelf", mouseTracking=True)
         self._paths: list[Path] = []
         self.setItemDelegate(_TwoLines(self))
         self.picked.connect(self._choose)
@@ -76,7 +76,7 @@ class Shelf(widgets.PickList):
 class Welcome(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.new = widgets.having(QPushButton("New plan"), objectName="primary", autoDefault=True)
+        self.new = widgets.set_properties(QPushButton("New plan"), objectName="primary", autoDefault=True)
         self.open = QPushButton("Open…", autoDefault=True)
         self.examples, self.recent = Shelf("Shipped plans"), Shelf("Recent files")
         buttons, shelves, middle = QWidget(), QWidget(), QWidget()

@@ -12,7 +12,7 @@ from abode.style.theme import font
 Widget = TypeVar("Widget", bound=QWidget)
 
 
-def having(widget: Widget, **properties: object) -> Widget:
+def set_properties(widget: Widget, **properties: object) -> Widget:
     """Set Qt properties. Constructors take them too, but their type hints leave out the inherited ones."""
     for name, value in properties.items():
         widget.setProperty(name, value)
@@ -22,7 +22,7 @@ def having(widget: Widget, **properties: object) -> Widget:
 def as_code(widget: Widget) -> Widget:
     """The style sheet picks the font, but cannot turn off its ligatures."""
     widget.setFont(font("code"))
-    return having(widget, code=True)
+    return set_properties(widget, code=True)
 
 
 class PickList(QListWidget):
@@ -50,13 +50,13 @@ class PickList(QListWidget):
 
 def label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:
     """Plain text only: a plan's words must never be taken for markup."""
-    made = having(QLabel(text), objectName=name, wordWrap=wraps)
+    made = set_properties(QLabel(text), objectName=name, wordWrap=wraps)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made
 
 
 def button(text: str, pressed: Callable[[], object], *, flat: bool = False, tip: str = "") -> QToolButton:
-    made = having(QToolButton(), text=text, toolTip=tip, flat=flat)
+    made = set_properties(QToolButton(), text=text, toolTip=tip, flat=flat)
     made.clicked.connect(lambda: pressed())
     return made
 

@@ -6,7 +6,7 @@ from behaviours.duel.memory import Memory
 from posh import Behaviour
 from sim.duel.geometry import Point
 from sim.duel.level import Door
-from sim.duel.player import Player
+from sim.duel.player import DuelPlayer
 from sim.duel.rules import SPEED
 
 _ASIDE = 2.5  # how far along the wall from a door an ambush is set
@@ -18,7 +18,7 @@ class DuelBehaviour(Behaviour):
     A fighter that anticipates makes each behaviour again for the enemy that it imagines.
     """
 
-    def __init__(self, player: Player, memory: Memory) -> None:
+    def __init__(self, player: DuelPlayer, memory: Memory) -> None:
         self.player = player
         self.memory = memory
         self.start()

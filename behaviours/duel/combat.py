@@ -4,7 +4,7 @@ from math import dist
 
 from behaviours.duel.base import DuelBehaviour
 from posh import action, sense
-from sim.duel.body import Kit
+from sim.duel.body import Equipment
 from sim.duel.geometry import Point, along, towards
 from sim.duel.rules import ROCKET_SPEED, WEAPONS, WeaponName
 
@@ -135,7 +135,7 @@ class Fighting(DuelBehaviour):
         return player.go_to(self._refuge)
 
 
-def _strength(kit: Kit) -> float:
+def _strength(kit: Equipment) -> float:
     return (kit.health + min(kit.armour, kit.health)) * _POWER[kit.best_weapon]
 
 

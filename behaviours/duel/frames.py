@@ -6,8 +6,8 @@ from math import atan2, degrees
 
 from behaviours.duel.memory import Memory
 from posh.world import IN_FOG, IN_SIGHT, Entity, Ray, Shape
-from sim.duel.body import Body
-from sim.duel.game import Game
+from sim.duel.body import Fighter
+from sim.duel.game import DuelGame
 from sim.duel.geometry import along, unit
 from sim.duel.rules import FULL
 
@@ -17,7 +17,7 @@ _HEARD_MS = 1000
 _FAR = 999.0
 
 
-def entities(game: Game) -> Iterator[Entity]:
+def entities(game: DuelGame) -> Iterator[Entity]:
     level, rooms = game.level, [game.level.room_at(body.at) for body in game.bodies]
     for number, item in enumerate(level.items, _FIRST_ITEM):
         if game.due_ms[item] <= game.now_ms:
@@ -39,7 +39,7 @@ def entities(game: Game) -> Iterator[Entity]:
         yield Entity(number, "rocket", rocket.owner, *rocket.at, 0.4, 0.4, seen_by=(rocket.owner,))
 
 
-def fog(game: Game, body: Body) -> tuple[str, ...]:
+def fog(game: DuelGame, body: Fighter) -> tuple[str, ...]:
     """The tiles in the field of view, found by lines 2° apart."""
     level, view = game.level, round(game.rules.field_of_view)
     rows = [[IN_FOG] * level.width for _ in range(level.height)]
@@ -52,7 +52,7 @@ def fog(game: Game, body: Body) -> tuple[str, ...]:
     return tuple(map("".join, rows))
 
 
-def rays(game: Game, memories: Sequence[Memory]) -> Iterator[Ray]:
+def rays(game: DuelGame, memories: Sequence[Memory]) -> Iterator[Ray]:
     """The edges of each fighter's view, the last that it heard, and where it expects the enemy to go."""
     now, half = game.now_ms, game.rules.field_of_view / 2
     for player, (body, memory) in enumerate(zip(game.bodies, memories, strict=True)):
@@ -71,5 +71,5 @@ def rays(game: Game, memories: Sequence[Memory]) -> Iterator[Ray]:
                 yield Ray(player, *start, *end, "" if number else "predicted")
 
 
-def _heading(body: Body) -> float:
+def _heading(body: Fighter) -> float:
     return degrees(atan2(body.facing[1], body.facing[0]))

@@ -5,28 +5,28 @@ from typing import Literal, NamedTuple
 
 from behaviours.duel.base import DuelBehaviour
 from posh import action, sense
-from sim.duel.body import Kit
-from sim.duel.level import Item
+from sim.duel.body import Equipment
+from sim.duel.level import Pickup
 from sim.duel.rules import FULL, REFILL, SPEED, WEAPONS
 
 _WAIT_MS = 1500  # the longest that it will stand by a place for its item to come back
 _LEAST_USE = 0.2
 
 _Want = Literal["weapon", "health", "armour", "any"]
-_Use = tuple[int, Item, float, tuple[_Want, ...]]
+_Use = tuple[int, Pickup, float, tuple[_Want, ...]]
 
 
 class _Choice(NamedTuple):
     merit: float
     walk_ms: float
-    item: Item
+    item: Pickup
 
 
 class Collecting(DuelBehaviour):
     """It goes for items by the shortest way, and remembers when those that are missing will be back."""
 
     def start(self) -> None:
-        self._kit: Kit | None = None
+        self._kit: Equipment | None = None
         self._uses: list[_Use] = []
         self._chosen: dict[_Want, _Choice] = {}
         self._chosen_ms = -1
@@ -111,7 +111,7 @@ class Collecting(DuelBehaviour):
         return chosen
 
 
-def _uses(kit: Kit, items: Iterable[Item]) -> Iterator[_Use]:
+def _uses(kit: Equipment, items: Iterable[Pickup]) -> Iterator[_Use]:
     """The items that are worth a walk: a whole refill counts 1, and a better weapon more."""
     quality = WEAPONS[kit.best_weapon].quality
     for number, item in enumerate(items):

@@ -7,8 +7,8 @@ import msgspec
 
 from behaviours.duel.memory import Memory
 from posh.world import SetupError
-from sim.duel.body import Body
-from sim.duel.player import Player
+from sim.duel.body import Fighter
+from sim.duel.player import DuelPlayer
 
 _ATTACK_MS = 10_000
 _FORMS = "{'do': 'move', 'at': [X, Y]}, {'do': 'attack'}, {'do': 'stop'} or {'do': 'release'}"
@@ -22,7 +22,7 @@ class _Order(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Commands:
-    def __init__(self, number: int, body: Body, player: Player, memory: Memory) -> None:
+    def __init__(self, number: int, body: Fighter, player: DuelPlayer, memory: Memory) -> None:
         self._number, self._body, self._player, self._memory = number, body, player, memory
         self._doing, self._given_ms, self._score = "", 0, (0, 0)
 

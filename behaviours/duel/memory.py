@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from behaviours.duel.anticipation.forecast import Forecast
 from posh import Behaviour
-from sim.duel.body import Kit, Sound
+from sim.duel.body import Equipment, Sound
 from sim.duel.geometry import Point, dot, towards, unit
-from sim.duel.level import Item, Room
-from sim.duel.player import Player
+from sim.duel.level import Pickup, Room
+from sim.duel.player import DuelPlayer
 from sim.duel.rules import WEAPONS, WeaponName
 
 
@@ -22,7 +22,7 @@ class Contact(NamedTuple):
 
 
 class Memory:
-    def __init__(self, player: Player, seed: int | str) -> None:
+    def __init__(self, player: DuelPlayer, seed: int | str) -> None:
         self._player = player
         self.random = Random(seed)
         self.due_ms = dict.fromkeys(player.level.items, 0)  # when each item should be back
@@ -38,7 +38,7 @@ class Memory:
         self.hit: Sound | None = None
         self.killed_at: Contact | None = None  # of its last kill
 
-        self.enemy_kit = Kit()
+        self.enemy_kit = Equipment()
         self.enemy_due_ms = dict(self.due_ms)  # as the enemy would think
         self.enemy_contact: Contact | None = None  # where the enemy would think this fighter is
         self.forecast: Forecast | None = None
@@ -74,7 +74,7 @@ class Memory:
         player = self._player
         if player.kills > self._score[0]:
             self.killed_at = Contact(player.now_ms, player.at)
-            self.enemy_kit, self.contact = Kit(), None
+            self.enemy_kit, self.contact = Equipment(), None
         if player.deaths > self._score[1]:
             self.killed_at = self.came_from = self.room = None
             self.searched = True
@@ -98,7 +98,7 @@ class Memory:
             # The enemy took it unheard, at some time in the last period.
             self._note_taken(item, now - player.rules.respawn_ms // 2)
 
-    def _note_taken(self, item: Item, ms: int) -> None:
+    def _note_taken(self, item: Pickup, ms: int) -> None:
         self.due_ms[item] = self.enemy_due_ms[item] = ms + self._player.rules.respawn_ms
         if not self.killed_at or self.killed_at.ms < ms:
             self.enemy_kit.take(item.kind)

@@ -15,12 +15,12 @@ from behaviours.duel.manual_orders import Commands
 from behaviours.duel.memory import Memory
 from behaviours.duel.search import Searching
 from posh import Behaviour
-from posh.world import Document, Ending, Event, Frame, Setup, SetupError, World
+from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, World
 from sim.config import FileError
-from sim.duel.game import Game
-from sim.duel.generator import LEAST_SIDE, MOST_SIDE, build
+from sim.duel.game import DuelGame
+from sim.duel.generator import LEAST_SIDE, MOST_SIDE, generate_level
 from sim.duel.level import FLOOR, HALLWAY, SPAWN, WALL
-from sim.duel.rules import Rules, read_rules
+from sim.duel.rules import DuelRules, read_rules
 
 DEFAULT_MAP = "3x3"
 _MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,18}))?", re.IGNORECASE)
@@ -49,15 +49,15 @@ class DuelWorld(World):
     def __init__(self, setup: Setup) -> None:
         across, down, number = _measures(setup.map)
         self.map_name = f"{across}x{down}" + ("" if number is None else f":{number}")
-        level = build(across, down, setup.seed if number is None else number)
-        self.game = game = Game(level, _rules(setup.rules), setup.seed)
+        level = generate_level(across, down, setup.seed if number is None else number)
+        self.game = game = DuelGame(level, _rules(setup.rules), setup.seed)
         self.memories = [Memory(game.players[one], f"fighter {setup.seed} {one}") for one in (0, 1)]
         self._commands = [Commands(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)]
         self._scorecards = [Scorecard(body) for body in reversed(game.bodies)]
         self._told = 0
 
     @classmethod
-    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+    def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
         _rules(rules)
         return cls.library
 
@@ -149,17 +149,17 @@ class DuelWorld(World):
         return self._commands[player].give(order)
 
 
-def _rules(changes: Document | None) -> Rules:
+def _rules(changes: InputFile | None) -> DuelRules:
     try:
-        return Rules() if changes is None else read_rules(changes.file, changes.data)
+        return DuelRules() if changes is None else read_rules(changes.file, changes.data)
     except FileError as error:
         raise SetupError(str(error)) from None
 
 
-def _measures(name: str | Document | None) -> tuple[int, int, int | None]:
+def _measures(name: str | InputFile | None) -> tuple[int, int, int | None]:
     """The rooms across and down, and the level's own number if it is not to follow the seed."""
     advice = "give the rooms across and down, such as 4x3, or with a number for one fixed level, 4x3:7"
-    if isinstance(name, Document):
+    if isinstance(name, InputFile):
         raise SetupError(
             f"a level is built from a seed, not read from a file such as '{name.file}'; {advice}"
         )

@@ -11,7 +11,7 @@ from posh import action, sense
 from sim.rts.geometry import FRAME_MS
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.gather import Patch
+    from sim.rts.scenarios.gather import MineralPatch
 
 CLAIM = "claim"
 _LAPSE_SECONDS = 30  # after which a claim that has not been heard again is forgotten
@@ -29,7 +29,7 @@ class _Prospects(NamedTuple):
 
     own: float
     best: float
-    patch: Patch | None  # the best, other than its own
+    patch: MineralPatch | None  # the best, other than its own
 
 
 class Claims(WorkerBehaviour):
@@ -60,11 +60,11 @@ class Claims(WorkerBehaviour):
             self._forget_the_silent()
 
     @property
-    def patch(self) -> Patch | None:
+    def patch(self) -> MineralPatch | None:
         """The one that it has claimed, until that is mined out."""
         return self.player.patch(self.own.patch) if self.own else None
 
-    def claim(self, patch: Patch) -> bool:
+    def claim(self, patch: MineralPatch) -> bool:
         """Make a patch its own, in place of any other. Nobody is told."""
         self.own, self._prospects = Claim(patch.id, self.player.seconds), None
         return True
@@ -136,7 +136,7 @@ class Claims(WorkerBehaviour):
         patch, rank = self.own.patch, (self.own.since, self.player.id)
         return sum(one.patch == patch and (one.since, worker) < rank for worker, one in self.heard.items())
 
-    def _adds(self, patch: Patch, others: int) -> float:
+    def _adds(self, patch: MineralPatch, others: int) -> float:
         spare = 1 / self._turn_seconds - others / patch.trip_seconds
         return min(max(spare, 0), 1 / patch.trip_seconds)
 

@@ -5,7 +5,7 @@ from math import dist
 from typing import Any
 
 from posh.world import SetupError
-from sim.maze.game import ACCELERATION, BRAKING, STEP_MS, TOP_SPEED, TURN, Game
+from sim.maze.game import ACCELERATION, BRAKING, STEP_MS, TOP_SPEED, TURN, MazeGame
 
 HOLD_SECONDS = 5  # after an order is done, until the plan drives again
 _SPEEDS = {"speed_up": 1.0, "slow_down": -1.0, "stop": -TOP_SPEED}
@@ -25,7 +25,7 @@ class Wheel:
         self._turn = 0
         self._goal: tuple[float, float] | None = None
 
-    def order(self, game: Game, order: Mapping[str, Any]) -> bool:
+    def order(self, game: MazeGame, order: Mapping[str, Any]) -> bool:
         do = order.get("do")
         goal = _place(order.get("at")) if do == "move" and order.keys() == {"do", "at"} else None
         if not (goal or (order.keys() == {"do"} and do in _PLAIN)):
@@ -43,7 +43,7 @@ class Wheel:
         self._turn += _TURNS.get(order["do"], 0)
         return True
 
-    def drive(self, game: Game) -> None:
+    def drive(self, game: MazeGame) -> None:
         """Work the controls for one step, as the person asked."""
         if self._goal:
             left = dist(self._goal, (game.x, game.y))

@@ -12,9 +12,9 @@ from behaviours.maze.manual_orders import Wheel
 from behaviours.maze.navigation import Navigation
 from behaviours.maze.network import Driver
 from posh import Behaviour
-from posh.world import Document, Ending, Entity, Event, Frame, Ray, Setup, SetupError, World
-from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, Game
-from sim.maze.layout import FLOOR, WALL, Layout, MazeError, dig
+from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, World
+from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, MazeGame
+from sim.maze.layout import FLOOR, WALL, Layout, MazeError, generate_maze
 
 DEFAULT_MAP = "8x8"
 MAX_SIDE = 100
@@ -33,12 +33,12 @@ class MazeWorld(World):
     colours: ClassVar[dict[str, str]] = {WALL: "#77839b", FLOOR: "#1b202b", "maze_exit": "#5fe08a"}
 
     def __init__(self, setup: Setup) -> None:
-        if isinstance(setup.map, Document):
+        if isinstance(setup.map, InputFile):
             layout, self.map_name = _read(setup.map), PureWindowsPath(setup.map.file).stem
         else:
             columns, rows = _size(setup.map)
-            layout, self.map_name = dig(columns, rows, setup.seed), f"{columns}x{rows}"
-        self.game = Game(layout, Random(f"heading {setup.seed}").randrange(360))
+            layout, self.map_name = generate_maze(columns, rows, setup.seed), f"{columns}x{rows}"
+        self.game = MazeGame(layout, Random(f"heading {setup.seed}").randrange(360))
         self._wheel = Wheel()
         self._behaviours: list[MazeBehaviour] = []
         self._milestones = list(_MILESTONES)
@@ -50,7 +50,7 @@ class MazeWorld(World):
 
     @classmethod
     def limit_for(cls, setup: Setup) -> float:
-        if isinstance(setup.map, Document):
+        if isinstance(setup.map, InputFile):
             cells = _read(setup.map).solid.count(False) // _TILES_A_CELL
         else:
             columns, rows = _size(setup.map)
@@ -135,7 +135,7 @@ class MazeWorld(World):
         return self._wheel.order(self.game, order)
 
 
-def _read(picture: Document) -> Layout:
+def _read(picture: InputFile) -> Layout:
     from sim.maze.pictures import read_picture  # loads numpy and pillow
 
     try:

@@ -23,7 +23,7 @@ class RtsBehaviour(Behaviour):
         # slowly unless the instance's dictionary has keys of its own, as a copy does.
         self.__dict__ = dict(vars(self))
         self.player = player
-        self._books = player.books
+        self._counters = player.counters
         self._peers = peers
         peers[type(self)] = self
         self.start()

@@ -10,14 +10,14 @@ from itertools import islice
 from types import TracebackType
 
 from sim.rts.rules.model import Rules
-from sim.rts.rules.naming import no_such
+from sim.rts.rules.naming import unknown_name_message
 
 _OURS = "sim.rts.", "behaviours.rts."
 _NAMING = "name", "kind", "kinds", "upgrade", "parent", "addon"  # arguments
 # These have no frame of their own, so only the caller's text tells them from the caller's own dictionaries.
 _FRAMELESS = re.compile(
     r"(?<!self)\.(?:finished|underway)\s*[(,]"
-    r"|(?:books\.(?:finished|underway)|rules\.(?:units|upgrades))\[[^][]*]$"
+    r"|(?:counters\.(?:finished|underway)|rules\.(?:units|upgrades))\[[^][]*]$"
 )
 
 
@@ -33,7 +33,7 @@ def misnaming(error: BaseException, rules: Rules) -> str | None:
         last = last.tb_next
     if last is None or not (_was_given(entry, name) if entry else _looks_up(last, rules)):
         return None
-    return None if name in rules.units else no_such("kind or upgrade", name, rules)
+    return None if name in rules.units else unknown_name_message("kind or upgrade", name, rules)
 
 
 def _was_given(entry: TracebackType, name: str) -> bool:

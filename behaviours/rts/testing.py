@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.world import RtsWorld
 from posh import Behaviour
 from posh.diagnostics import did_you_mean
@@ -91,7 +91,9 @@ class Situation:
                 raise ValueError(f"there is no room for the {name}")
             unit_id = game.place(number, name, tile)
         else:
-            muster = self._world.peer(Geography, 0).in_front_of(self.player.start, _MUSTER_TILES + 2 * enemy)
+            muster = self._world.peer(MapAnalysis, 0).in_front_of(
+                self.player.start, _MUSTER_TILES + 2 * enemy
+            )
             unit_id = game.spawn(number, name, at or muster)
         game.look_round()
         return game.players[number].unit(unit_id)

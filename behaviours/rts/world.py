@@ -30,7 +30,7 @@ from behaviours.rts.primitives.names import additions, complete_library
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, catalogue_of
-from posh.world import Document, Ending, Event, Frame, Setup, SetupError, Snapshot, World
+from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, World
 from sim.config import FileError, suggest
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
@@ -55,15 +55,15 @@ class RtsWorld(World):
     colours: ClassVar[dict[str, str]] = COLOURS
 
     def __init__(self, setup: Setup) -> None:
-        from behaviours.rts.adapter.frames import Snapshots
-        from sim.rts.game import Game
+        from behaviours.rts.adapter.frames import FrameBuilder
+        from sim.rts.game import RtsGame
         from sim.rts.maps import UnknownMapError, find_map, read_map
         from sim.rts.maps.validation import problems_of
         from sim.rts.state.player_state import UnitLimitError
 
         rules = _rules(setup.rules)
         try:
-            if isinstance(setup.map, Document):
+            if isinstance(setup.map, InputFile):
                 game_map = read_map(setup.map.file, setup.map.data, rules.economy.depot_gap_tiles)
             else:
                 game_map = find_map(DEFAULT_MAP if setup.map is None else setup.map, setup.seed)
@@ -75,26 +75,26 @@ class RtsWorld(World):
         races = [_known_race(race, rules) or checks.DEFAULT_RACE for race in (*setup.races, None, None)[:2]]
         self.map_name = game_map.name
         try:
-            self.game = Game(game_map, setup.seed, races, rules)
+            self.game = RtsGame(game_map, setup.seed, races, rules)
         except UnitLimitError as error:
             raise SetupError(f"the rules give too many start_units: {error}") from None
         self._chronicle = Chronicle(self.game)
-        self._snapshots = Snapshots(self.game.state)
+        self._snapshots = FrameBuilder(self.game.state)
         self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
         self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
         self._cycle = 1  # frames, after which the same updates are due again
         self._due: list[dict[int, list[Callable[[], None]]]] = [{} for _ in range(self.players)]
 
     @classmethod
-    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+    def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
         return cls.library if rules is None else (*cls.library, _additions(rules))
 
     @classmethod
-    def check(cls, plan: Plan, rules: Document | None = None, race: str | None = None) -> list[Diagnostic]:
+    def check(cls, plan: Plan, rules: InputFile | None = None, race: str | None = None) -> list[Diagnostic]:
         return checks.check(plan, _catalogue(rules), _rules(rules), _known_race(race, _rules(rules)))
 
     @classmethod
-    def race_of(cls, plan: Plan, rules: Document | None = None) -> str | None:
+    def race_of(cls, plan: Plan, rules: InputFile | None = None) -> str | None:
         return checks.race_of(plan, _catalogue(rules), _rules(rules))
 
     @classmethod
@@ -136,7 +136,7 @@ class RtsWorld(World):
 
     def step(self) -> Ending | None:
         self.game.step()
-        if not self.game.players[0].books.game_over:
+        if not self.game.players[0].counters.game_over:
             return None
         survivors = self.game.survivors
         if not survivors:
@@ -200,7 +200,7 @@ class RtsWorld(World):
         return obey(self.game.players[player], order)
 
 
-def _rules(changes: Document | None) -> Rules:
+def _rules(changes: InputFile | None) -> Rules:
     try:
         return standard_rules() if changes is None else changed_rules(changes.file, changes.data)
     except FileError as error:
@@ -215,7 +215,7 @@ def _known_race(race: str | None, rules: Rules) -> str | None:
 
 
 @lru_cache(maxsize=8)
-def _additions(changes: Document) -> type[RtsBehaviour]:
+def _additions(changes: InputFile) -> type[RtsBehaviour]:
     added = additions(_rules(changes), standard_rules())
     ours = {primitive.name for primitive in _catalogue(None)}
     for primitive in catalogue_of(added):
@@ -227,5 +227,5 @@ def _additions(changes: Document) -> type[RtsBehaviour]:
 
 
 @lru_cache(maxsize=8)
-def _catalogue(changes: Document | None) -> Catalogue:
+def _catalogue(changes: InputFile | None) -> Catalogue:
     return catalogue_of(RtsWorld.library_for(changes))

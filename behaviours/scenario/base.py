@@ -8,16 +8,16 @@ from posh import Behaviour
 
 if TYPE_CHECKING:
     from posh.messages import Radio
-    from sim.rts.scenarios.base import Driver
+    from sim.rts.scenarios.base import UnitView
 
-View = TypeVar("View", bound="Driver")
+View = TypeVar("View", bound="UnitView")
 Peer = TypeVar("Peer", bound="UnitBehaviour[Any]")
 
 
 class Crew:
     """One unit's view, radio and behaviours."""
 
-    def __init__(self, player: Driver, radio: Radio) -> None:
+    def __init__(self, player: UnitView, radio: Radio) -> None:
         self.player, self.radio = player, radio
         self.behaviours: dict[type[Behaviour], Behaviour] = {}
         self.to_update: list[UnitBehaviour[Any]] = []

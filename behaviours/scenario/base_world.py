@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from behaviours.scenario.base import Crew, UnitBehaviour
 from posh import Behaviour
 from posh.messages import Network
-from posh.world import COLUMNS, NONE, Document, Event, Frame, Setup, SetupError, Snapshot, World
+from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, World
 from sim.config import FileError
 from sim.rts.geometry import FRAME_MS
-from sim.rts.scenarios.settings import Scenario, Settings, load
+from sim.rts.scenarios.settings import Scenario, ScenarioSettings, load
 
 if TYPE_CHECKING:  # these load numba, which checking a plan must not pay for
-    from behaviours.rts.adapter.frames import Snapshots
-    from sim.rts.scenarios.base import Driver, OpenGame
+    from behaviours.rts.adapter.frames import FrameBuilder
+    from sim.rts.scenarios.base import ScenarioGame, UnitView
 
-Played = TypeVar("Played", bound="OpenGame")
+Played = TypeVar("Played", bound="ScenarioGame")
 
 # The debugger draws a world as a battlefield if it has a colour for all of the RTS's ground, and minerals.
 BATTLEFIELD = {
@@ -36,7 +36,7 @@ BATTLEFIELD = {
 
 
 class ScenarioWorld(World, Generic[Played]):
-    settings: ClassVar[type[Settings]]
+    settings: ClassVar[type[ScenarioSettings]]
     agent_kind: ClassVar[str]  # of the units that run the plan
     base: ClassVar[type[UnitBehaviour[Any]]]  # of the behaviours that can work them
     verbs: ClassVar[tuple[str, ...]]  # the RTS's manual orders that it takes
@@ -58,15 +58,15 @@ class ScenarioWorld(World, Generic[Played]):
     def _new_game(self, scenario: Scenario[Any], seed: int) -> Played: ...
 
     @abstractmethod
-    def _view(self, unit: int) -> Driver: ...
+    def _view(self, unit: int) -> UnitView: ...
 
     @classmethod
-    def _scenario(cls, rules: Document | None) -> Scenario[Any]:
+    def _scenario(cls, rules: InputFile | None) -> Scenario[Any]:
         with _as_setup_error():
             return load(cls.settings) if rules is None else load(cls.settings, rules.file, rules.data)
 
     @classmethod
-    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+    def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
         if rules is not None:
             cls._scenario(rules)  # so that a mistake shows before anything slow is loaded
         return cls.library
@@ -129,10 +129,10 @@ class ScenarioWorld(World, Generic[Played]):
         return Snapshot(taken.terrain, rows, taken.looks, taken.states, taken.figures, areas=taken.areas)
 
     @cached_property
-    def _snapshots(self) -> Snapshots:
-        from behaviours.rts.adapter.frames import Snapshots
+    def _snapshots(self) -> FrameBuilder:
+        from behaviours.rts.adapter.frames import FrameBuilder
 
-        return Snapshots(self.game.state)
+        return FrameBuilder(self.game.state)
 
     def take_reason(self, player: int) -> str:
         view = self.game.players[player]
@@ -151,7 +151,7 @@ class ScenarioWorld(World, Generic[Played]):
         return accepted
 
 
-def _place_of(view: Driver) -> Callable[[], tuple[float, float]]:
+def _place_of(view: UnitView) -> Callable[[], tuple[float, float]]:
     return lambda: view.place
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from behaviours.scenario.base import UnitBehaviour
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import Sighting
+    from sim.rts.scenarios.base import SeenUnit
     from sim.rts.scenarios.tanks import Tank  # noqa: F401
 
 Place = tuple[float, float]
@@ -21,10 +21,10 @@ class TankBehaviour(UnitBehaviour["Tank"]):
     """Primitives for one tank. `self.player` is its view and orders, and `self.radio` reaches its side."""
 
 
-def nearest(things: Sequence[Sighting], place: Place) -> Sighting | None:
+def nearest(things: Sequence[SeenUnit], place: Place) -> SeenUnit | None:
     x, y = place
     return min(things, key=lambda one: hypot(one.x - x, one.y - y), default=None)
 
 
-def middle_of(things: Sequence[Sighting]) -> Place:
+def middle_of(things: Sequence[SeenUnit]) -> Place:
     return sum(one.x for one in things) / len(things), sum(one.y for one in things) / len(things)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from behaviours.tanks.base import Place
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import Sighting
+    from sim.rts.scenarios.base import SeenUnit
 
 Formation = Callable[[int], list[int]]  # from the number of tanks to that in each rank, front first
 
@@ -37,7 +37,7 @@ def _ranks(tanks: int, abreast: int) -> list[int]:
 
 
 def posts(
-    tanks: Sequence[Sighting], formation: Formation, middle: Place, facing: Place, tank_tiles: float
+    tanks: Sequence[SeenUnit], formation: Formation, middle: Place, facing: Place, tank_tiles: float
 ) -> dict[int, Place]:
     """A place for each id. The foremost make the front rank and keep their order, so that few paths cross."""
     (ahead_x, ahead_y), ranks, gap = facing, formation(len(tanks)), _GAP * tank_tiles

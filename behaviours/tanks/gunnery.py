@@ -10,7 +10,7 @@ from posh import action, sense
 from sim.rts.geometry import STEP_MS
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import Sighting
+    from sim.rts.scenarios.base import SeenUnit
 
 SHOT = "shot"
 
@@ -95,7 +95,7 @@ class Gunnery(TankBehaviour):
         """Stand still, and do not fire in this step. A tank with no order fires at will."""
         return self.player.move(self.player.place)
 
-    def _pick(self, enemy: Sighting) -> bool:
+    def _pick(self, enemy: SeenUnit) -> bool:
         self._shot = Shot(self._due_ms(), self.player.id, enemy.id)
         return True
 

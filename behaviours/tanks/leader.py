@@ -13,7 +13,7 @@ from behaviours.tanks.squad import MERGE, PLACES, SQUAD, Muster, Squad
 from posh import action, sense
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import Sighting
+    from sim.rts.scenarios.base import SeenUnit
 
 _BOUND_TILES = 4  # how far ahead of a squad its formation is laid out
 _GROUP_TILES = 20  # enemies so near the nearest can join a fight before it is over
@@ -138,7 +138,7 @@ class Command(TankBehaviour):
         self._squad.post_to(places[self.player.id])
         return True
 
-    def _head_for(self, things: Sequence[Sighting], reason: str) -> bool:
+    def _head_for(self, things: Sequence[SeenUnit], reason: str) -> bool:
         if not things:
             return self.refuse(reason)
         # By the crow's flight, a squad that went round a rock would find another goal nearer, and turn back.
@@ -162,7 +162,7 @@ class Command(TankBehaviour):
             post = (2 * post[0] + centre[0]) / 3, (2 * post[1] + centre[1]) / 3
         return post
 
-    def _nearest_enemy(self) -> Sighting | None:
+    def _nearest_enemy(self) -> SeenUnit | None:
         return nearest(self.player.enemies(), self._middle())
 
     def _muster(self) -> Muster:

@@ -9,7 +9,7 @@ from behaviours.tanks.base import FAR, Place, TankBehaviour, nearest
 from posh import action, sense
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import Sighting
+    from sim.rts.scenarios.base import SeenUnit
 
 HERE, PLACES, MERGE, SQUAD = "here", "places", "merge", "squad"
 _LAPSE_SECONDS = 5  # after which a tank or a squad that has not been heard again is forgotten
@@ -57,7 +57,7 @@ class Squad(TankBehaviour):
         if self._roll[self.leader] < now - _LAPSE_SECONDS or not self.player.exists(self.leader):
             self.leader = min(one.id for one in self.members())
 
-    def members(self) -> list[Sighting]:
+    def members(self) -> list[SeenUnit]:
         """The living tanks that have answered the roll call lately, and itself."""
         roll, since = self._roll, self.player.seconds - _LAPSE_SECONDS
         return [one for one in self.player.friends() if roll.get(one.id, -inf) >= since]

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, get_args
 from behaviours.wumpus.knowledge import Chart
 from behaviours.wumpus.library import REFUSALS, Body, Mapping, WumpusBehaviour
 from posh import Behaviour
-from posh.world import Document, Ending, Entity, Event, Frame, Setup, SetupError, World
-from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, dig
-from sim.wumpus.game import Game, Move
+from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, World
+from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, generate_cave
+from sim.wumpus.game import Move, WumpusGame
 
 DEFAULT_MAP = "4x4"
 MAX_SIDE = 1000
@@ -38,7 +38,7 @@ class WumpusWorld(World):
     def __init__(self, setup: Setup) -> None:
         width, height, chance = _measures(setup.map)
         self.map_name = f"{width}x{height}" + (f":{chance * 100:g}%" if chance != PIT_CHANCE else "")
-        self.game = Game(dig(width, height, setup.seed, chance))
+        self.game = WumpusGame(generate_cave(width, height, setup.seed, chance))
         self._chart = Chart()
         self._seconds = self._moves = 0
         self._events: list[Event] = []
@@ -166,10 +166,10 @@ class WumpusWorld(World):
                 self._events.append(Event(self._seconds, 0, f"{text}, at {game.square}"))
 
 
-def _measures(name: str | Document | None) -> tuple[int, int, float]:
+def _measures(name: str | InputFile | None) -> tuple[int, int, float]:
     """A cave's width and height, and the chance of a pit in each square."""
     advice = "give a size such as 4x4, or with the share of pits, 100x100:2%"
-    if isinstance(name, Document):
+    if isinstance(name, InputFile):
         raise SetupError(f"a cave is dug from the seed, not read from a file such as '{name.file}'; {advice}")
     match = _MAP.fullmatch(DEFAULT_MAP if name is None else name.replace(" ", ""))
     if not match:

@@ -9,8 +9,8 @@ import posh
 from posh.compat.behaviour import Behaviour
 from posh.compat.host import Host
 from posh.library import LibraryError
-from posh.library.loading.overrides import Layers
-from posh.library.loading.sources import read_code
+from posh.library.loading.overrides import LoadedLibraries
+from posh.library.loading.sources import read_sources
 
 _CODES = {posh.Outcome.FOLLOWED: 0, posh.Outcome.WON: 1, posh.Outcome.LOST: -1}
 
@@ -36,7 +36,7 @@ class Agent(Host):
             raise ValueError(f"hz must be above 0, not {hz!r}")
         super().__init__(world, seed)
         if isinstance(library, (str, os.PathLike)):
-            library = Layers((), [read_code(library)]).own
+            library = LoadedLibraries((), [read_sources(library)]).own
         made = [self._made(one) for one in library]
         for key, value in (attributes or {}).items():
             name, _, attribute = key.partition(".")

@@ -15,7 +15,7 @@ from posh.engine.events import Observer, Outcome, Tick
 from posh.engine.hot_swap import hand_over
 from posh.engine.latches import Latching
 from posh.engine.links import linked
-from posh.engine.runtime import Callables, Log, Machine
+from posh.engine.runtime import Callables, Log, Runtime
 from posh.engine.state import DriveState
 from posh.engine.uncalled import watching
 from posh.library import Behaviour, Library
@@ -193,7 +193,7 @@ class Agent:
         report.warning(name.span, code, message, fix)
         self._on_warning(report.diagnostics[0])
 
-    def _bind(self, plan: Plan, observers: tuple[Observer, ...]) -> tuple[Machine, tuple[Observer, ...]]:
+    def _bind(self, plan: Plan, observers: tuple[Observer, ...]) -> tuple[Runtime, tuple[Observer, ...]]:
         if not isinstance(plan, Plan):
             raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
         for observer in observers:
@@ -204,7 +204,7 @@ class Agent:
             self._parameters.check(plan)
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
         primitive = self._watched_primitive if self._watched else self._primitive
-        machine = Machine(program, primitive, self._random, self._returned_none, chained=pace == "chain")
+        machine = Runtime(program, primitive, self._random, self._returned_none, chained=pace == "chain")
         return machine, observers
 
     def _names(self, offered: Vocabulary) -> Vocabulary:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
 from posh.engine.codegen import Site, Writer
-from posh.engine.events import Legend
+from posh.engine.events import LogSchema
 from posh.engine.state import ROOT
 from posh.library.primitive import Kind
 from posh.plan.model import ActionPattern, Collection, Competence, Condition, Definition, Drive, Name, Plan
@@ -46,7 +46,7 @@ class Program:
     sites: Mapping[int, Site]
     steps: tuple[Step, ...]
     roots: tuple[int, ...]
-    legend: Legend
+    legend: LogSchema
     equals: Mapping[int, str]  # by a drive's number, the function that tries it among its equals
 
 
@@ -77,7 +77,7 @@ def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
         writer.sites,
         tuple(compiler.steps),
         roots,
-        Legend(plan, tuple(writer.slots), tuple(writer.codes)),
+        LogSchema(plan, tuple(writer.slots), tuple(writer.codes)),
         compiler.equals,
     )
 

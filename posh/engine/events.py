@@ -46,7 +46,7 @@ BLANK: object = bytearray()
 
 
 @dataclass(frozen=True, slots=True)
-class Legend:
+class LogSchema:
     """How to read a tick's log, which is laid out for the speed of writing it.
 
     Most events come from the search for a ready drive. Each of those has a slot at the head of the log,
@@ -69,7 +69,7 @@ class Tick:
 
     now: float
     outcome: Outcome | None
-    _legend: Legend
+    _legend: LogSchema
     _log: Sequence[Any]
 
     @property
@@ -78,7 +78,7 @@ class Tick:
         return self._legend.plan
 
     @property
-    def raw(self) -> tuple[Legend, Sequence[Any]]:
+    def raw(self) -> tuple[LogSchema, Sequence[Any]]:
         """The log as it was written, and how to read it: for recorders, which cannot afford `events`."""
         return self._legend, self._log
 

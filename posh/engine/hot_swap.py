@@ -3,13 +3,13 @@
 from collections import defaultdict, deque
 from collections.abc import Hashable
 
-from posh.engine.runtime import Machine
+from posh.engine.runtime import Runtime
 from posh.engine.state import ROOT, DriveState
 from posh.plan.model import Competence, Condition, Definition, Drive, Guard, Name, Plan, conditions_of
 from posh.plan.structure import definitions_of, references
 
 
-def hand_over(old: Machine, new: Machine) -> None:
+def hand_over(old: Runtime, new: Runtime) -> None:
     """An unchanged drive keeps its timer and, if all that it leads to is unchanged, its place and retries."""
     states: defaultdict[Hashable, deque[DriveState]] = defaultdict(deque)
     for drive, state in zip(old.program.collection.drives, old.drives, strict=True):

@@ -1,6 +1,6 @@
 """Tells an agent's latches when they are interrupted, and puts a latched drive first among its equals."""
 
-from posh.engine.runtime import Machine
+from posh.engine.runtime import Runtime
 from posh.engine.state import DriveState
 from posh.library.latch import Latch
 
@@ -9,10 +9,10 @@ class Latching:
     def __init__(self, latches: list[Latch]) -> None:
         self._seen = {latch: latch._activations for latch in latches}
         self._holders: dict[Latch, int] = {}  # the number of the drive that last activated each
-        self._machine: Machine | None = None
+        self._machine: Runtime | None = None
         self._ranks: list[int] = []
 
-    def after(self, machine: Machine, drive: DriveState) -> None:
+    def after(self, machine: Runtime, drive: DriveState) -> None:
         """Take note of a drive that has fired. No sense is called, and no timer is touched."""
         if machine is not self._machine:
             groups = machine.program.collection.groups

@@ -17,7 +17,7 @@ Callables = Mapping[Kind, Mapping[str, Callable[[], object]]]
 Log = list[Any] | None
 
 
-class Machine:
+class Runtime:
     __slots__ = (
         "_globals",
         "_random",

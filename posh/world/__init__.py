@@ -30,7 +30,7 @@ class SetupError(ValueError):
         return unprefixed(super().__str__())
 
 
-class Document(Struct, frozen=True):
+class InputFile(Struct, frozen=True):
     """A user's file, carried whole, so that a match is the same wherever it is played."""
 
     file: str  # only for messages
@@ -41,8 +41,8 @@ class Setup(Struct, frozen=True):
     """What a world needs to start a match."""
 
     seed: int = 1
-    map: str | Document | None = None  # a name, a file, or the world's usual one
-    rules: Document | None = None  # changes to the world's own
+    map: str | InputFile | None = None  # a name, a file, or the world's usual one
+    rules: InputFile | None = None  # changes to the world's own
     races: tuple[str | None, ...] = ()  # for each player, in a world that has them
 
 
@@ -182,17 +182,17 @@ class World(ABC):
         """Start a match. Raise SetupError if the set-up asks for what the world does not have."""
 
     @classmethod
-    def library_for(cls, rules: Document | None) -> Sequence[type[Behaviour]]:
+    def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
         """The library, with whatever a user's rules add to it. Override it to accept rules at all."""
         return cls.library
 
     @classmethod
-    def check(cls, plan: Plan, rules: Document | None = None, race: str | None = None) -> list[Diagnostic]:
+    def check(cls, plan: Plan, rules: InputFile | None = None, race: str | None = None) -> list[Diagnostic]:
         """What is wrong with a plan by this world's own lights, beyond names that its library lacks."""
         return []
 
     @classmethod
-    def race_of(cls, plan: Plan, rules: Document | None = None) -> str | None:
+    def race_of(cls, plan: Plan, rules: InputFile | None = None) -> str | None:
         """The race that a plan is written for, in a world that has races. Override it to accept any."""
         return None
 

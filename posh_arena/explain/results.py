@@ -19,7 +19,7 @@ class Moment(Struct, frozen=True, omit_defaults=True):
     unit: int | None = None
 
 
-class Clause(Struct, frozen=True):
+class ClauseValue(Struct, frozen=True):
     """One test of a trigger. `predicate` is None if the sense need only be true."""
 
     text: str
@@ -32,7 +32,7 @@ class ClauseRecord(Struct, frozen=True):
     """`closest` is the failing reading that came nearest, if it compares numbers."""
 
     element: str
-    clause: Clause
+    clause: ClauseValue
     read: int
     held: int
     closest: Moment | None
@@ -106,7 +106,7 @@ class Overview(Struct, frozen=True):
     actions: tuple[ActionRecord, ...]
 
 
-class Step(Struct, frozen=True):
+class TraceStep(Struct, frozen=True):
     """One event of a tick. `name` is the element, definition, sense or action that it is about."""
 
     kind: EventKind
@@ -114,7 +114,7 @@ class Step(Struct, frozen=True):
     line: int
     value: Reading = None
     element: str | None = None  # whose trigger a sense was read for
-    clause: Clause | None = None
+    clause: ClauseValue | None = None
     held: bool | None = None  # of a clause or an action
     goal: str | None = None  # whose goal a sense was read for
 
@@ -124,15 +124,15 @@ class Verdict(Struct, frozen=True):
 
     element: str
     cause: Cause
-    step: Step | None
+    step: TraceStep | None
 
 
-class TickStory(Struct, frozen=True, omit_defaults=True):
+class TickTrace(Struct, frozen=True, omit_defaults=True):
     number: int
     seconds: float
     outcome: str | None
     real_time: bool  # whether periods are in milliseconds, and not in ticks
-    steps: tuple[Step, ...]
+    steps: tuple[TraceStep, ...]
     reason: str  # of the last step, if that is a failed action
     verdicts: tuple[Verdict, ...]
     unit: int | None = None

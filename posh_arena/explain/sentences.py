@@ -5,12 +5,12 @@ from collections.abc import Callable
 from posh_arena.explain.outline import Cause, constant_text
 from posh_arena.explain.results import (
     Chance,
-    Clause,
     ClauseRecord,
+    ClauseValue,
     Explanation,
     Moment,
-    Step,
-    TickStory,
+    TickTrace,
+    TraceStep,
     Verdict,
 )
 from posh_arena.recording.values import Described, Reading
@@ -89,7 +89,7 @@ def units_text(count: int) -> str:
     return f"{count:,} unit{'' if count == 1 else 's'}"
 
 
-def verdict_text(verdict: Verdict, story: TickStory) -> str:
+def verdict_text(verdict: Verdict, story: TickTrace) -> str:
     cause, step = verdict.cause, verdict.step
     if step is None:
         return cause_text(cause)
@@ -107,7 +107,7 @@ def cause_text(cause: Cause) -> str:
     return f"{cause.via} {text}" if cause.status == "elsewhere" else f"{cause.via} was {text}"
 
 
-def step_text(step: Step, story: TickStory) -> str:
+def step_text(step: TraceStep, story: TickTrace) -> str:
     match step.kind:
         case "sensed":
             needs = (
@@ -130,7 +130,7 @@ def step_text(step: Step, story: TickStory) -> str:
     }[step.kind]
 
 
-def needs_text(clause: Clause, value: Reading = None) -> str:
+def needs_text(clause: ClauseValue, value: Reading = None) -> str:
     if clause.predicate is None:
         return "to be true"
     if clause.predicate == "==" and isinstance(value, bool) and clause.needs in (0, 1):
@@ -144,7 +144,7 @@ def value_text(value: Reading) -> str:
     return value.text if isinstance(value, Described) else constant_text(value)
 
 
-def period_text(left: Reading, story: TickStory) -> str:
+def period_text(left: Reading, story: TickTrace) -> str:
     amount = left if isinstance(left, int | float) else 0
     return f"{amount / 1000:.3g} s" if story.real_time else f"{amount:g} tick{'' if amount == 1 else 's'}"
 

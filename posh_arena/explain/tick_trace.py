@@ -3,19 +3,19 @@
 from posh.engine import Event
 from posh.plan.model import ActionPattern, Collection, Competence, Condition, Drive, Element, Name
 from posh_arena.explain.outline import Cause, Member, Outline, clause_text
-from posh_arena.explain.results import Clause, Step, TickStory, Verdict
+from posh_arena.explain.results import ClauseValue, TickTrace, TraceStep, Verdict
 from posh_arena.recording.decisions import Decision
 from posh_arena.recording.values import Described, Reading
 
 
-def clause_of(node: Condition | Name) -> Clause:
+def clause_of(node: Condition | Name) -> ClauseValue:
     if isinstance(node, Name):
-        return Clause(node.text, node.text, None, None)
+        return ClauseValue(node.text, node.text, None, None)
     predicate, needs = (node.symbol, node.value.value) if node.value else (None, None)
-    return Clause(clause_text(node), node.sense.text, predicate, needs)
+    return ClauseValue(clause_text(node), node.sense.text, predicate, needs)
 
 
-def story_of(decision: Decision, outline: Outline) -> TickStory:
+def trace_tick(decision: Decision, outline: Outline) -> TickTrace:
     events = decision.events
     causes = outline.causes([(one.kind, one.node) for one in events], raised=decision.outcome is None)
     steps = tuple(_step(one, outline, causes) for one in events)
@@ -26,22 +26,22 @@ def story_of(decision: Decision, outline: Outline) -> TickStory:
         step = last.get(cause.via or name) if cause.status in ("blocked", "waiting") else None
         verdicts.append(Verdict(name, cause, step))
     outcome = decision.outcome and decision.outcome.value
-    return TickStory(
+    return TickTrace(
         *(decision.number, decision.seconds, outcome, outline.collection.real_time),
         *(steps, decision.reason, tuple(verdicts)),
     )
 
 
-def _step(event: Event, outline: Outline, causes: dict[Member, Cause]) -> Step:
+def _step(event: Event, outline: Outline, causes: dict[Member, Cause]) -> TraceStep:
     kind, node, line = event.kind, event.node, event.node.span.line
     value: Reading = event.value if isinstance(event.value, int | float | str | Described) else None
     if isinstance(node, Drive | Element):
-        return Step(kind, outline.names[node], line, value)
+        return TraceStep(kind, outline.names[node], line, value)
     if isinstance(node, Competence | ActionPattern | Collection):
-        return Step(kind, (node.label if isinstance(node, Collection) else node.name).text, line, value)
+        return TraceStep(kind, (node.label if isinstance(node, Collection) else node.name).text, line, value)
     assert isinstance(node, Condition | Name)
     if kind == "acted":
-        return Step(kind, clause_of(node).sense, line, value, held=bool(value))
+        return TraceStep(kind, clause_of(node).sense, line, value, held=bool(value))
     clause, member = clause_of(node), outline.guarded.get(node)
     if member:  # the path is surer than the value, which may be only a description
         held = causes[member] != Cause("blocked", clause.text)
@@ -49,4 +49,4 @@ def _step(event: Event, outline: Outline, causes: dict[Member, Cause]) -> Step:
         held = node.holds(value) if isinstance(node, Condition) else bool(value)
     goal = outline.goals.get(node) if isinstance(node, Condition) else None
     element = outline.names[member] if member else None
-    return Step(kind, clause.sense, line, value, element, clause, held, goal)
+    return TraceStep(kind, clause.sense, line, value, element, clause, held, goal)

@@ -15,7 +15,7 @@ from posh_arena.explain import results
 from posh_arena.explain.index import Index, Path
 from posh_arena.explain.outline import Cause, Outline, clause_text
 from posh_arena.explain.results import ClauseRecord, ElementCount, Explanation, Moment, Share
-from posh_arena.explain.tick_trace import clause_of, story_of
+from posh_arena.explain.tick_trace import clause_of, trace_tick
 from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.values import Described, Reading
 
@@ -66,7 +66,7 @@ class Why:
         missed = min(self._chances(obstacle) if obstacle else (), key=lambda one: one.seconds, default=None)
         return Explanation(count, total, tuple(shares), self._clauses(name), obstacle, missed)
 
-    def at(self, seconds: float, element: str | None = None) -> results.TickStory:
+    def at(self, seconds: float, element: str | None = None) -> results.TickTrace:
         """The last tick at or before a time.
 
         Of several units' it is one that raised, or else one in which `element` fired or came closest, or else
@@ -81,7 +81,7 @@ class Why:
         nearest = (one.closest.seconds for one in reversed(self._clauses(self.find(element))) if one.closest)
         return next((one for one in (*self.firings(element), *nearest) if int(one) == second), second)
 
-    def tick(self, number: int) -> results.TickStory:
+    def tick(self, number: int) -> results.TickTrace:
         """A tick's steps, and what became of every element in it."""
         if self._of_many:
             raise RecordingError("each unit counts its own ticks, so name one: Why(recording, player, agent)")
@@ -124,13 +124,13 @@ class Why:
     def _of_many(self) -> bool:
         return self._agent is None and self._recording.has_units(self._player)
 
-    def _story(self, number: int, agent: int) -> results.TickStory:
+    def _story(self, number: int, agent: int) -> results.TickTrace:
         decision = self._recording.decision(number, self._player, agent)
         run, _ = self._recording.ticks_of(self._player, agent).find(number)
         with self._recording.reading():
             if run.plan not in self._outlines:
                 self._outlines[run.plan] = Outline(decision.plan)
-            return story_of(decision, self._outlines[run.plan])
+            return trace_tick(decision, self._outlines[run.plan])
 
     def _chosen(self, seconds: float, element: str | None) -> int:
         recording, player = self._recording, self._player

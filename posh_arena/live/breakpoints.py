@@ -7,7 +7,7 @@ from typing import Literal
 
 from posh import Plan
 from posh.engine import Event
-from posh.plan.edits.infix import Clause, parse_guard
+from posh.plan.edits.infix import InfixClause, parse_guard
 from posh.plan.model import COMPARISONS, Drive, Element, Name
 from posh_arena.explain.outline import Outline
 
@@ -23,7 +23,7 @@ class Breakpoint:
     player: int = 0
 
     @cached_property
-    def clauses(self) -> tuple[Clause, ...]:
+    def clauses(self) -> tuple[InfixClause, ...]:
         """Raises EditError if the condition cannot be read."""
         return parse_guard(self.subject) if self.kind == "holds" else ()
 
@@ -63,7 +63,7 @@ def first_hit(
     return None
 
 
-def _all_hold(clauses: Iterable[Clause], read: Callable[[str], object]) -> bool:
+def _all_hold(clauses: Iterable[InfixClause], read: Callable[[str], object]) -> bool:
     try:
         return all(
             COMPARISONS[one.symbol](read(one.sense), one.value) if one.symbol else read(one.sense)

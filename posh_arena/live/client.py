@@ -21,7 +21,7 @@ _KEPT_LINES = 500
 _LONGEST_LINE = 2000
 
 
-class Link:
+class WorkerClient:
     """`owed` has the commands that are not yet done. `notes` explain the worker's death."""
 
     def __init__(self) -> None:

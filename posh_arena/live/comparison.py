@@ -1,7 +1,7 @@
 """An edited plan against its saved version, played in the background."""
 
 from posh.world import Setup, SetupError
-from posh_arena.live.client import Link
+from posh_arena.live.client import WorkerClient
 from posh_arena.live.protocol import Compare, Died, Done, Waiting
 from posh_arena.match.model import Match
 from posh_arena.tournament.rows import Row
@@ -9,16 +9,16 @@ from posh_arena.tournament.schedule import Schedule
 from posh_arena.workers.watchdog import post_mortem
 
 
-class Trial:
+class LiveComparison:
     """Call `update` until it is no longer `running`. `problem` is why it stopped short, if it did."""
 
     def __init__(self, command: Compare) -> None:
         self.schedule: Schedule | None = None
         self.rows: list[Row] = []
         self.waiting, self.problem = "Starting…", ""
-        self.link: Link | None = None
+        self.link: WorkerClient | None = None
         try:
-            self.link = Link()
+            self.link = WorkerClient()
             self.link.send(command)
         except SetupError as error:
             self.problem = str(error)

@@ -13,7 +13,7 @@ from posh.world import SetupError
 from posh_arena.live.breakpoints import Breakpoint, first_hit
 from posh_arena.live.probe import Twin
 from posh_arena.live.protocol import Begun, Hit, Printed, Progress, Reply, Sense
-from posh_arena.match.instrumentation import Function, WatchedAgent
+from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match
 from posh_arena.recording import Recorder
 from posh_arena.workers.watchdog import Watch
@@ -24,7 +24,7 @@ _STRIDE_SECONDS = 2.0
 _ONE_STEP = 1e-4
 
 
-class Host:
+class LiveMatch:
     def __init__(self, match: Match, watch: Watch, send: Callable[[Reply], None]) -> None:
         """Raises SetupError or PlanError if the match cannot start."""
         self._watch, self._send = watch, send
@@ -36,7 +36,7 @@ class Host:
         self._breakpoints: Sequence[Breakpoint] = ()
         self._watched: Sequence[int] = ()
         self._hit: Hit | None = None
-        for player, seat in enumerate(self._runner.seats):
+        for player, seat in enumerate(self._runner.controllers):
             seat.for_each_agent(partial(self._hook, player))
         first, *rest = self._recorder.take()
         send(Begun(match, first))
@@ -113,7 +113,7 @@ class Host:
         self._warned = len(runner.warnings)
         self._send(Progress(records, self._twin.take() if self._twin else {}))
 
-    def _hook(self, player: int, number: int, agent: WatchedAgent) -> None:
+    def _hook(self, player: int, number: int, agent: InstrumentedAgent) -> None:
         agent.wrap(self._noted)
         agent.add_observer(partial(self._judge, player, number))
 

@@ -12,7 +12,7 @@ from posh_arena.libraries import read_libraries
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.protocol import Advance, Hit, Request
 from posh_arena.live.run import Run
-from posh_arena.live.session import Director
+from posh_arena.live.session import DebugSession
 from posh_arena.match.model import Intervention, Match, Swap
 from posh_arena.recording import Recording
 from posh_arena.recording.verify import match_of
@@ -29,7 +29,7 @@ class Playback:
     """Call `update` at every frame. `seconds` is the playhead in `run`, and `hit` is why it paused."""
 
     def __init__(self) -> None:
-        self.director = Director(self._note_hit, self._show_end)
+        self.session = DebugSession(self._note_hit, self._show_end)
         self.run: Run | None = None
         self.seconds = 0.0
         self.playing = False
@@ -50,7 +50,7 @@ class Playback:
     def is_live(self) -> bool:
         """Whether the playhead is where the match is, so that a change needs no rewinding."""
         run = self.run
-        if run is None or run is not self.director.live or run.over or self.director.starting:
+        if run is None or run is not self.session.live or run.over or self.session.starting:
             return False
         return self._following or run.step_at(self.seconds) >= len(run.times) - 1
 
@@ -72,7 +72,7 @@ class Playback:
         for swap in (one.intervention for one in recording.interventions):
             if isinstance(swap, Swap):
                 self._lineage[swap.player].add(swap.text)
-        self.show(self.director.keep(recording, None, ", recorded"))
+        self.show(self.session.keep(recording, None, ", recorded"))
         self.seek(0.0)
 
     def show(self, run: Run) -> None:
@@ -96,8 +96,8 @@ class Playback:
         self._lineage[0], self._lineage[1] = self._lineage[1], self._lineage[0]
         self.breakpoints[:] = [Breakpoint(one.kind, one.subject, 1 - one.player) for one in self.breakpoints]
         self.plotted[:] = [(1 - player, sense) for player, sense in self.plotted]
-        self.director.runs.clear()
-        self.director.chosen.clear()
+        self.session.runs.clear()
+        self.session.chosen.clear()
         self.run = None
 
     def resume(self) -> None:
@@ -109,9 +109,9 @@ class Playback:
     def intervene(self, intervention: Intervention) -> None:
         """In the past, it resumes from there."""
         if self.is_live:
-            self.director.intervene(intervention)
+            self.session.intervene(intervention)
             return
-        if not self.director.starting:
+        if not self.session.starting:
             self.resume()
         self._queued.append(intervention)
 
@@ -119,14 +119,14 @@ class Playback:
         """If this code is not what the run has, play it again with it to the same moment."""
         run, live = self.run, self.is_live
         self._latest_code[player] = libraries, world
-        if run is None or run.match is None or player not in run.players or self.director.starting:
+        if run is None or run.match is None or player not in run.players or self.session.starting:
             return False
         try:
             codes, home = read_libraries(libraries), world_code(world) if world else None
         except SetupError as error:
-            self.director.complain(str(error))
+            self.session.complain(str(error))
             return False
-        old = run.match.entrants[player].libraries
+        old = run.match.contenders[player].libraries
         home = run.match.world_code and (home or run.match.world_code)
         if [one.digest for one in (*codes, home) if one] == [
             one.digest for one in (*old, run.match.world_code) if one
@@ -135,13 +135,13 @@ class Playback:
         seconds = run.recording.seconds if live else self.tick_seconds
         match = self._match_until(inf if live else seconds)
         assert match
-        entrants = tuple(
+        contenders = tuple(
             replace(one, libraries=codes) if at == player or (old and one.libraries == old) else one
-            for at, one in enumerate(match.entrants)
+            for at, one in enumerate(match.contenders)
         )
         how = f", reloaded at {format_time(seconds)}"
         self._start(
-            replace(match, entrants=entrants, world_code=home), seconds, how, run, playing=self.playing
+            replace(match, contenders=contenders, world_code=home), seconds, how, run, playing=self.playing
         )
         return True
 
@@ -169,20 +169,20 @@ class Playback:
             self.seek(times[max(number, 0)] if times else 0.0)
         elif self.is_live:
             self.playing, self.hit, self._following = False, None, True
-            if not self.director.busy:
+            if not self.session.busy:
                 self._swap()
-                self.director.send(Advance(run.recording.seconds + 1e-4))
+                self.session.send(Advance(run.recording.seconds + 1e-4))
         else:
             self.seek(inf)
 
     def update(self, elapsed: float) -> bool:
         """Move on by some real seconds, and tell whether anything changed."""
-        changed, run = self.director.listen(), self.run
+        changed, run = self.session.listen(), self.run
         if run is None:
             return changed
         asked = {(one.player, test.sense) for one in self.breakpoints for test in one.clauses}
         senses = ((player, run.agent(player), name) for player, name in (*asked, *self.plotted))
-        self.director.probe(frozenset(senses))
+        self.session.probe(frozenset(senses))
         if self.playing:
             self._move(run, elapsed)
             return True
@@ -194,7 +194,7 @@ class Playback:
         return changed
 
     def close(self) -> None:
-        self.director.close()
+        self.session.close()
 
     def _move(self, run: Run, elapsed: float) -> None:
         edge = run.recording.seconds
@@ -208,9 +208,9 @@ class Playback:
             self._stop_at(hit)
         elif self._at_end(run):
             self.playing = self._following = False
-        elif run is self.director.live and not run.over and edge - self.seconds < lead:
+        elif run is self.session.live and not run.over and edge - self.seconds < lead:
             self._following = True
-            if not (self.director.busy or self._coming):
+            if not (self.session.busy or self._coming):
                 self._swap()
                 # Each stop costs a frame, unless it falls where there would be one anyway.
                 until = (
@@ -219,15 +219,15 @@ class Playback:
                     else edge + lead
                 )
                 agents = tuple(map(run.agent, run.players))
-                self.director.send(Advance(until, tuple(self.breakpoints), agents))
+                self.session.send(Advance(until, tuple(self.breakpoints), agents))
 
     def _at_end(self, run: Run) -> bool:
-        return self.seconds >= run.recording.seconds and (run.over or run is not self.director.live)
+        return self.seconds >= run.recording.seconds and (run.over or run is not self.session.live)
 
     def _stop_at(self, hit: Hit) -> None:
         self.seek(hit.seconds)
         self.hit = hit
-        self.director.say(f"{format_moment(hit.seconds)} paused, as {hit.breakpoint}")
+        self.session.say(f"{format_moment(hit.seconds)} paused, as {hit.breakpoint}")
 
     def _note_hit(self, hit: Hit) -> None:
         self._coming = hit if self._following else None
@@ -244,13 +244,13 @@ class Playback:
                 and player in self.run.players
                 and self.run.last_text(player) in self._lineage[player]
             ):
-                self.director.run_plan(player, text, file)
+                self.session.run_plan(player, text, file)
 
     def _start(
         self, source: Request | Match, until: float, how: str, earlier: Run | None, *, playing: bool
     ) -> None:
         self.playing, self._queued = False, []
-        self.director.start(source, until, how, earlier, partial(self._arrive, playing))
+        self.session.start(source, until, how, earlier, partial(self._arrive, playing))
 
     def _arrive(self, playing: bool, run: Run) -> None:
         self._show_end(run)
@@ -263,7 +263,7 @@ class Playback:
             return
         self._swap()
         while queued:
-            self.director.intervene(queued.pop(0))
+            self.session.intervene(queued.pop(0))
 
     def _match_until(self, seconds: float) -> Match | None:
         """The match of the run in view, with what was done to it before a time."""
@@ -274,9 +274,9 @@ class Playback:
             try:
                 match, changes = match_of(run.recording, *self.code)
             except SetupError as error:
-                self.director.complain(f"The match cannot be played on: {error}.")
+                self.session.complain(f"The match cannot be played on: {error}.")
                 return None
-            self.director.say(*(f"Warning: {one}, so it may go otherwise." for one in changes))
+            self.session.say(*(f"Warning: {one}, so it may go otherwise." for one in changes))
         done = [one for one in run.recording.interventions if one.intervention.seconds < seconds]
         kept = (one.intervention for one in done if one.worked or not isinstance(one.intervention, Swap))
         return replace(match, interventions=tuple(kept))

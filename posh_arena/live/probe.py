@@ -10,7 +10,7 @@ from functools import partial
 
 from posh_arena.live.protocol import Samples, Sense
 from posh_arena.match.runner import Runner
-from posh_arena.recording.values import Described, Reading, stored
+from posh_arena.recording.values import Described, Reading, to_storable
 
 
 class Twin:
@@ -21,7 +21,7 @@ class Twin:
         self.now: defaultdict[tuple[int, int], dict[str, Reading]] = defaultdict(dict)
         self.before = self.now.copy()
         self._samples: Samples = defaultdict(list)
-        for player, seat in enumerate(runner.seats):
+        for player, seat in enumerate(runner.controllers):
             own = sorted(one for one in senses if one[0] == player)
             seat.upkeep = partial(self._sample, seat.upkeep, own)
 
@@ -34,11 +34,11 @@ class Twin:
         for key in {one[:2] for one in senses}:
             self.before[key], self.now[key] = self.now[key], {}
         for player, number, name in senses:
-            agent = self.runner.seats[player].agents.get(number)
+            agent = self.runner.controllers[player].agents.get(number)
             if not (sense := agent and agent.sense(name)):
                 continue
             try:
-                value = stored(sense())
+                value = to_storable(sense())
             except Exception:  # the plan may guard it with a test that we know nothing of
                 continue
             reading = Described(*value) if isinstance(value, tuple) else value

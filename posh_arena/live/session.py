@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from posh.world import Setup, SetupError
 from posh_arena.live import protocol
-from posh_arena.live.client import Link
+from posh_arena.live.client import WorkerClient
 from posh_arena.live.protocol import Command, Hit, Reply, Request, Sense, Start
 from posh_arena.live.run import Run
 from posh_arena.match.model import Applied, Call, Intervention, Match, Order, Swap
@@ -17,14 +17,14 @@ KEPT_RUNS = 12
 _KEPT_LINES = 2000
 
 
-class Director:
+class DebugSession:
     """`live` is the run that the worker holds. `trouble` is the last thing that went wrong, for the user."""
 
     def __init__(self, on_hit: Callable[[Hit], None], on_death: Callable[[Run], None]) -> None:
         self.runs: list[Run] = []
         self.chosen: dict[int, int] = {}  # the unit whose agent is shown, by player
         self.live: Run | None = None
-        self.link: Link | None = None
+        self.link: WorkerClient | None = None
         self.waiting = self.trouble = ""
         self.log: deque[str] = deque(maxlen=_KEPT_LINES)
         self.logged = 0  # lines in all, with those that were dropped
@@ -49,7 +49,7 @@ class Director:
 
     def send(self, command: Command) -> bool:
         try:
-            self.link = self.link or Link()
+            self.link = self.link or WorkerClient()
         except SetupError as error:
             self.complain(str(error))
             return False
@@ -124,7 +124,7 @@ class Director:
                 how, earlier, _ = self._starts[0]
                 self.live = self.keep(Recording(first, "the match"), played, how, earlier)
                 self._begun = True
-                self._texts = [one.text for one in played.entrants]
+                self._texts = [one.text for one in played.contenders]
                 for one in played.interventions:
                     if isinstance(one, Swap):
                         self._texts[one.player] = one.text

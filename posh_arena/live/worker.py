@@ -16,7 +16,7 @@ from posh.library.loading.tracebacks import summary
 from posh.world import Setup, SetupError
 from posh_arena.live import protocol
 from posh_arena.live.build import match_for, schedule_for
-from posh_arena.live.live_match import SETUP_SECONDS, Host
+from posh_arena.live.live_match import SETUP_SECONDS, LiveMatch
 from posh_arena.live.protocol import Command, Done, Reply, Waiting
 from posh_arena.match.model import Match
 from posh_arena.tournament.execution import play_schedule
@@ -27,7 +27,7 @@ from posh_arena.workers.watchdog import Watch, prepare, watching
 class _Worker:
     def __init__(self, replies: BinaryIO, watch: Watch) -> None:
         self._replies, self._watch = replies, watch
-        self._host: Host | None = None
+        self._host: LiveMatch | None = None
 
     def send(self, reply: Reply) -> None:
         pickle.dump(reply, self._replies)
@@ -58,7 +58,7 @@ class _Worker:
                 wanted = source if isinstance(source, Match) else match_for(source)
                 self._watch.rest()
                 prepare(wanted, self._say)
-                self._host = Host(wanted, self._watch, self.send)
+                self._host = LiveMatch(wanted, self._watch, self.send)
                 self._host.advance(until)
             case protocol.Compare():
                 self._watch.set_up(SETUP_SECONDS)

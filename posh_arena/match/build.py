@@ -14,11 +14,11 @@ from posh import Plan, PlanError
 from posh.diagnostics import Diagnostic, has_errors
 from posh.world import Setup, SetupError, World
 from posh_arena.checking import diagnose
-from posh_arena.libraries import PathLike, layers_for, paths_of, read_libraries
-from posh_arena.match.config import Entry, PlanLike, contender_of
-from posh_arena.match.faults import users_code
-from posh_arena.match.model import Entrant, Match
-from posh_arena.match.plan_cache import loaded
+from posh_arena.libraries import PathLike, load_libraries, paths_of, read_libraries
+from posh_arena.match.config import ContenderLike, PlanLike, contender_of
+from posh_arena.match.faults import user_errors
+from posh_arena.match.model import LoadedContender, Match
+from posh_arena.match.plan_cache import load_cached
 from posh_arena.match.runner import Runner
 from posh_arena.recording import recording_to
 from posh_arena.registry import (
@@ -39,8 +39,8 @@ _LOGGED = "replaces-primitive", "replaces-nothing", "returned-none", "returned-m
 
 
 def play(
-    plan: Entry | None = None,
-    vs: Entry | None = None,
+    plan: ContenderLike | None = None,
+    vs: ContenderLike | None = None,
     *,
     world: PathLike | None = None,
     map: PathLike | None = None,
@@ -84,8 +84,8 @@ def log_warnings(warnings: Iterable[Diagnostic]) -> None:
 
 
 def arrange(
-    plan: Entry | None,
-    vs: Entry | None,
+    plan: ContenderLike | None,
+    vs: ContenderLike | None,
     *,
     world: PathLike | None = None,
     map: PathLike | None = None,
@@ -107,7 +107,7 @@ def arrange(
     name = os.fspath(world) if world is not None else (first and first.world) or DEFAULT_WORLD
     kind = load_world(code) if code else installed_world(name)
 
-    with users_code(kind):
+    with user_errors(kind):
         plans = [first or _usual(kind, kind.default_plan, name)]
         if kind.players == 1 and vs is not None:
             raise SetupError(f"the world '{name}' has one player, so there is no opponent to name")
@@ -125,7 +125,7 @@ def arrange(
 
         found: list[Diagnostic] = []
         for player, one in enumerate(plans):
-            layers = layers_for(kind, codes[player], document)
+            layers = load_libraries(kind, codes[player], document)
             problems = diagnose(one, kind, layers.catalogue, document, asked[player])
             if has_errors(problems) and not code and one.world not in (None, name):
                 raise SetupError(f"'{one.file}' is a plan for the world '{one.world}', not for '{name}'")
@@ -146,8 +146,8 @@ def arrange(
         limit = limit_seconds or kind.limit_for(setup)
     files = [storable_name(one.file) for one in plans]
     names = [one.name or Path(file).stem for one, file in zip((ours, theirs), files, strict=False)]
-    entrants = (Entrant(names[at], files[at], one.text, codes[at]) for at, one in enumerate(plans))
-    return Match(name, setup, limit, tuple(entrants), code), found
+    contenders = (LoadedContender(names[at], files[at], one.text, codes[at]) for at, one in enumerate(plans))
+    return Match(name, setup, limit, tuple(contenders), code), found
 
 
 def start(match: Match, say: Callable[[str], None]) -> Runner:
@@ -176,7 +176,7 @@ def _has_near_name(found: Diagnostic) -> bool:
 def _loaded(plan: PlanLike) -> Plan:
     if not isinstance(plan, Plan | str | os.PathLike):
         raise SetupError(f"a plan must be a Plan, a path or a shipped plan's name, not {plan!r}")
-    return plan if isinstance(plan, Plan) else loaded(find_plan(plan))
+    return plan if isinstance(plan, Plan) else load_cached(find_plan(plan))
 
 
 def _usual(world: type[World], plan: str | None, name: str) -> Plan:

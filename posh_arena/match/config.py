@@ -21,13 +21,13 @@ class Contender:
     race: str | None = None
 
 
-Entry = PlanLike | Contender
+ContenderLike = PlanLike | Contender
 
 
-def contender_of(entry: Entry) -> Contender:
+def contender_of(entry: ContenderLike) -> Contender:
     return entry if isinstance(entry, Contender) else Contender(entry)
 
 
-def contenders_of(entries: Entry | Iterable[Entry]) -> list[Contender]:
+def contenders_of(entries: ContenderLike | Iterable[ContenderLike]) -> list[Contender]:
     listed = [entries] if isinstance(entries, str | os.PathLike | Plan | Contender) else entries
     return list(map(contender_of, listed))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from posh import PlanError, PrimitiveError
 from posh.library import LibraryError
-from posh.library.loading.tracebacks import describe, own_frames, summary, trace
+from posh.library.loading.tracebacks import describe, format_traceback, own_frames, summary
 from posh.world import SetupError, World
 from posh_arena.timefmt import format_time
 
@@ -24,7 +24,7 @@ class Fault(Struct, frozen=True):
     column: int | None = None
 
 
-def occasion(seconds: float, unit: int | None) -> str:
+def fault_prefix(seconds: float, unit: int | None) -> str:
     """How a fault's message starts."""
     return f"at {format_time(seconds)}" + ("" if unit is None else f", in unit {unit},")
 
@@ -32,22 +32,24 @@ def occasion(seconds: float, unit: int | None) -> str:
 def fault_of(error: BaseException, world: World, doing: str, unit: int | None = None) -> Fault:
     """`doing` names the culprit when it is not a primitive and left no frame to name it by."""
     seconds = world.now_ms / 1000
-    when = occasion(seconds, unit)
+    when = fault_prefix(seconds, unit)
     cause = (error.__cause__ or error) if isinstance(error, PrimitiveError) else error
     advice = f"; {explained}" if (explained := world._advice_on_fault(cause)) else ""
     if isinstance(error, PrimitiveError):
         message = f"{when} the {error.kind} '{error.name}' {error.problem}{advice}"
-        frames = trace(cause) if error.problem.startswith("raised") else ""
+        frames = format_traceback(cause) if error.problem.startswith("raised") else ""
         return Fault(message, seconds, frames, error.name, error.file, error.line, error.column)
     if isinstance(error, LibraryError) and not own_frames(error):
         return Fault(f"{when} {error}", seconds, "")
     return Fault(
-        f"{when} {doing} raised {summary(error)}{advice}", seconds, trace(error) if own_frames(error) else ""
+        f"{when} {doing} raised {summary(error)}{advice}",
+        seconds,
+        format_traceback(error) if own_frames(error) else "",
     )
 
 
 @contextmanager
-def users_code(world: type[World] | None = None) -> Iterator[None]:
+def user_errors(world: type[World] | None = None) -> Iterator[None]:
     """Turn what a user's library or `world` raises into a SetupError. Our own worlds' bugs pass through."""
     try:
         yield

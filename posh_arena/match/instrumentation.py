@@ -11,7 +11,7 @@ Function = Callable[[], object]
 Wrapper = Callable[[Kind, str, Function], Function]
 
 
-class WatchedAgent(Agent):
+class InstrumentedAgent(Agent):
     """`reason` is what the world had to say of the last action, and of that one alone."""
 
     def __init__(

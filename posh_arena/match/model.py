@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from posh.library.loading.sources import Code
+from posh.library.loading.sources import SourceBundle
 from posh.world import Setup
 
 
-class Entrant(Struct, frozen=True):
+class LoadedContender(Struct, frozen=True):
     name: str
     file: str  # only for messages
     text: str
-    libraries: tuple[Code, ...] = ()
+    libraries: tuple[SourceBundle, ...] = ()
 
 
 class _Timed(Struct, frozen=True, kw_only=True, tag_field="do"):
@@ -60,6 +60,6 @@ class Match(Struct, frozen=True):
     world: str
     setup: Setup
     limit_seconds: float
-    entrants: tuple[Entrant, ...]
-    world_code: Code | None = None  # of a world that is not installed
+    contenders: tuple[LoadedContender, ...] = field(name="entrants")  # its key in stored results
+    world_code: SourceBundle | None = None  # of a world that is not installed
     interventions: tuple[Intervention, ...] = ()

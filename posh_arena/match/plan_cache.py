@@ -7,10 +7,10 @@ from pathlib import Path
 from posh import Plan, parse_plan
 from posh.plan.reader import read_file
 
-parsed = lru_cache(maxsize=32)(parse_plan)
+parse_cached = lru_cache(maxsize=32)(parse_plan)
 
 
-def loaded(path: Path) -> Plan:
+def load_cached(path: Path) -> Plan:
     """The same as `load_plan`. The file is read each time, so an edit is never missed."""
     text, encoding = read_file(path)
-    return replace(parsed(text, str(path)), path=path, encoding=encoding)
+    return replace(parse_cached(text, str(path)), path=path, encoding=encoding)

@@ -8,23 +8,23 @@ from posh import Behaviour, Library, Plan, PlanError, compat, parse_plan
 from posh.compat.host import Host
 from posh.diagnostics import Diagnostic, Report, has_errors
 from posh.engine.compiler import compile_plan
-from posh.library.loading.overrides import laid_over
+from posh.library.loading.overrides import merge_libraries
 from posh.library.loading.tracebacks import culprit
 from posh.library.signatures import unfit_constructor
 from posh.plan.resolver import Vocabulary
 from posh.plan.syntax.parameters import check_parameters
 from posh.source import Source
 from posh.world import NONE, SetupError, World
-from posh_arena.libraries import layers_for
+from posh_arena.libraries import load_libraries
 from posh_arena.match.faults import Fault, fault_of
-from posh_arena.match.instrumentation import WatchedAgent
+from posh_arena.match.instrumentation import InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match, Swap
-from posh_arena.match.plan_cache import parsed
+from posh_arena.match.plan_cache import parse_cached
 
 _IDS = range(2**31)  # what a frame's rows can hold
 
 
-class Seat:
+class PlayerController:
     """Whatever a player's own code raises becomes its `fault`, and goes no further.
 
     If `per_unit`, `agents` are keyed by their units' ids, and `agent` is None. If not, `agent` is number 0.
@@ -32,17 +32,17 @@ class Seat:
 
     def __init__(self, match: Match, world: World, player: int, warn: Callable[[Diagnostic], object]) -> None:
         self.fault: Fault | None = None
-        self.agents: dict[int, WatchedAgent] = {}
+        self.agents: dict[int, InstrumentedAgent] = {}
         self.per_unit = world.units(player) is not None
         self.upkeep: Callable[[], object] = partial(world.upkeep, player)
         self.note_unit: Callable[[int], object] | None = None  # told whose code runs next, or NONE
         self._match, self._world, self._player, self._warn = match, world, player, warn
         self._hosts: dict[int, Host] = {}
-        self._hooks: list[Callable[[int, WatchedAgent], object]] = []
+        self._hooks: list[Callable[[int, InstrumentedAgent], object]] = []
         self._units: list[int] = []
-        entrant, rules = match.entrants[player], match.setup.rules
-        self._plan = parsed(entrant.text, entrant.file)
-        self._found = layers_for(type(world), entrant.libraries, rules).own if entrant.libraries else []
+        entrant, rules = match.contenders[player], match.setup.rules
+        self._plan = parse_cached(entrant.text, entrant.file)
+        self._found = load_libraries(type(world), entrant.libraries, rules).own if entrant.libraries else []
         self._kinds = world.library_for(rules)
         self._doing = "a behaviour"
         self._started = False
@@ -53,7 +53,7 @@ class Seat:
         self._started = True
         self.agent = None if self.per_unit else self.agents.get(0)
 
-    def for_each_agent(self, callback: Callable[[int, WatchedAgent], object]) -> None:
+    def for_each_agent(self, callback: Callable[[int, InstrumentedAgent], object]) -> None:
         """Call it with each agent and its number: now, and for one that comes later before its first tick."""
         self._hooks.append(callback)
         for number, agent in self.agents.items():
@@ -152,7 +152,7 @@ class Seat:
             if number in self._hosts:
                 self._hosts[number].prepare()
             take_reason = partial(self._world.take_reason, self._player)
-            agent = WatchedAgent(self._plan, laid_over(base, own), take_reason, seed, self._warn)
+            agent = InstrumentedAgent(self._plan, merge_libraries(base, own), take_reason, seed, self._warn)
         except (Exception, SystemExit) as error:
             if isinstance(error, PlanError) and not self._started:
                 raise
@@ -186,8 +186,8 @@ class Seat:
 
     def _check(self, plan: Plan) -> None:
         """Raise the PlanError that an agent would, when there is none yet to ask."""
-        libraries = self._match.entrants[self._player].libraries
-        known = layers_for(type(self._world), libraries, self._match.setup.rules).catalogue
+        libraries = self._match.contenders[self._player].libraries
+        known = load_libraries(type(self._world), libraries, self._match.setup.rules).catalogue
         compile_plan(plan, Vocabulary(frozenset(known.senses), frozenset(known.actions)), False)
         report = Report(Source(plan.text, plan.file))
         check_parameters(plan, known.parameters or {}, report)

@@ -5,7 +5,7 @@ from functools import partial, wraps
 from time import perf_counter
 from typing import Literal
 
-from posh_arena.match.instrumentation import Function, WatchedAgent
+from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.runner import Runner
 
 Part = Literal["sense", "action", "upkeep"]
@@ -28,7 +28,7 @@ class Profile:
 
     def __init__(self, runner: Runner) -> None:
         self._costs: dict[tuple[int, Part, str], Cost] = {}
-        for player, seat in enumerate(runner.seats):
+        for player, seat in enumerate(runner.controllers):
             seat.upkeep = self._timed(player, "upkeep", "upkeep", seat.upkeep)
             seat.for_each_agent(partial(self._watch, player))
 
@@ -37,7 +37,7 @@ class Profile:
         """Of all that was called, the dearest first."""
         return sorted((one for one in self._costs.values() if one.calls), key=lambda one: -one.seconds)
 
-    def _watch(self, player: int, number: int, agent: WatchedAgent) -> None:
+    def _watch(self, player: int, number: int, agent: InstrumentedAgent) -> None:
         agent.wrap(partial(self._timed, player))
 
     def _timed(self, player: int, kind: Part, name: str, function: Function) -> Function:

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from posh.diagnostics import Diagnostic
 from posh.world import Ending, Event, SetupError
-from posh_arena.match.faults import users_code
+from posh_arena.match.faults import user_errors
 from posh_arena.match.model import Applied, Intervention, Match
-from posh_arena.match.player_controller import Seat
+from posh_arena.match.player_controller import PlayerController
 from posh_arena.registry import installed_world, load_world
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
 
@@ -33,14 +33,16 @@ class Runner:
         self.before_step: Callable[[int], None] | None = None  # told `now_ms`, before any intervention
         self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
         kind = load_world(match.world_code) if match.world_code else installed_world(match.world)
-        with users_code(kind):
+        with user_errors(kind):
             kind.prepare(say)
             started = process_time()
             self.world = kind(match.setup)
-            self.seats = [Seat(match, self.world, player, self._warn) for player in range(kind.players)]
+            self.controllers = [
+                PlayerController(match, self.world, player, self._warn) for player in range(kind.players)
+            ]
         for one in match.interventions:
             self._refuse_stray(one)
-        if any(seat.fault for seat in self.seats):
+        if any(seat.fault for seat in self.controllers):
             self._end(None)
         self._cpu_seconds = process_time() - started
 
@@ -48,7 +50,7 @@ class Runner:
         """Play on to a game time, or to the end if that comes first, and return the key events on the way."""
         started = process_time()
         limit_ms = self.match.limit_seconds * 1000
-        with users_code(type(self.world)):
+        with user_errors(type(self.world)):
             if self.ending is None:
                 # 130.032 * 1000 is a little over 130032, which would play one step too many.
                 self._play(min(round(seconds * 1000, 6), limit_ms))
@@ -62,7 +64,7 @@ class Runner:
     def intervene(self, intervention: Intervention) -> Applied:
         """Apply it now, whatever time it gives, and make it a part of `match`."""
         self._refuse_stray(intervention)
-        with users_code(type(self.world)):
+        with user_errors(type(self.world)):
             now = self.world.now_ms
             if self.ending is None:
                 if self.before_step:
@@ -81,7 +83,7 @@ class Runner:
         self.play_until(self.match.limit_seconds)
         assert self.ending is not None
         world = self.world
-        with users_code(type(self.world)):
+        with user_errors(type(self.world)):
             return MatchResult(
                 winner=self.ending.winner,
                 reason=self.ending.reason,
@@ -96,7 +98,7 @@ class Runner:
             )
 
     def _play(self, stop_ms: float) -> None:
-        world, turns = self.world, [seat.take_turn for seat in self.seats]
+        world, turns = self.world, [seat.take_turn for seat in self.controllers]
         before, stalled, due, before_step = None, 0, self._due, self.before_step
         while (now := world.now_ms) < stop_ms:
             before, stalled = now, stalled + 1 if now == before else 0
@@ -125,28 +127,30 @@ class Runner:
     def _apply_due(self, now_ms: int) -> None:
         while self._due and self._due[0].seconds <= now_ms / 1000 and self.ending is None:
             one = replace(self._due.popleft(), seconds=now_ms / 1000)
-            seat = self.seats[one.player]
+            seat = self.controllers[one.player]
             self.applied.append(Applied(one, *seat.undergo(deepcopy(one))))
             if seat.fault:
                 self._end(None)
 
     def _refuse_stray(self, one: Intervention) -> None:
-        if one.player not in range(len(self.seats)) or (one.agent and not self.seats[one.player].per_unit):
+        if one.player not in range(len(self.controllers)) or (
+            one.agent and not self.controllers[one.player].per_unit
+        ):
             raise SetupError(f"there is no agent {one.agent} of player {one.player} to intervene in")
         if not isfinite(one.seconds):
             raise SetupError(f"an intervention needs a time, not {one.seconds}")
 
     def _end(self, ending: Ending | None) -> None:
         """A fault outweighs whatever the world says, and the other player wins by it."""
-        for seat in self.seats:
+        for seat in self.controllers:
             seat.leave()
-        sound = [player for player, seat in enumerate(self.seats) if not seat.fault]
-        if faults := [seat.fault for seat in self.seats if seat.fault]:
+        sound = [player for player, seat in enumerate(self.controllers) if not seat.fault]
+        if faults := [seat.fault for seat in self.controllers if seat.fault]:
             ending = Ending(sound[0] if sound else None, faults[0].message)
         self.ending = ending
 
     def _result(self, player: int, ending: Ending) -> PlayerResult:
-        world, fault = self.world, self.seats[player].fault
+        world, fault = self.world, self.controllers[player].fault
         outcome: PlayerOutcome = "draw"
         if fault:
             outcome = "fault"
@@ -159,7 +163,7 @@ class Runner:
         except (TypeError, AttributeError, msgspec.ValidationError) as error:
             problem = f"must give numbers as its score and figures, and plain data as its details ({error})"
             raise self._misbehaved(problem) from None
-        return PlayerResult(self.match.entrants[player].name, outcome, score, figures, details, fault)
+        return PlayerResult(self.match.contenders[player].name, outcome, score, figures, details, fault)
 
     def _warn(self, warning: Diagnostic) -> None:
         if warning not in self.warnings:

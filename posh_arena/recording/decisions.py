@@ -21,7 +21,7 @@ from posh.plan.model import (
     Node,
     conditions_of,
 )
-from posh_arena.recording.format import PlanKey, Ticks
+from posh_arena.recording.format import RecordedPlan, Ticks
 from posh_arena.recording.values import Described
 
 _decode = msgspec.msgpack.Decoder(list).decode
@@ -57,7 +57,7 @@ class Decision:
 class Script:
     """A plan that ran. A mark is the number of one of the things that can happen in it."""
 
-    def __init__(self, key: PlanKey) -> None:
+    def __init__(self, key: RecordedPlan) -> None:
         self.plan = parse_plan(key.text, key.file)
         self.key = msgspec.msgpack.encode(key)  # as bytes, which are quick to compare
         nodes = {(node.span.start, node.span.end): node for node in _nodes(self.plan)}

@@ -36,14 +36,14 @@ class Fingerprint(Struct, frozen=True):
     digest: str
 
 
-class Contestant(Struct, frozen=True):
+class RecordedContender(Struct, frozen=True):
     name: str
     file: str
     text: str
     libraries: tuple[Fingerprint, ...]
 
 
-class Header(Struct, frozen=True, tag="header"):
+class RecordingHeader(Struct, frozen=True, tag="header"):
     """The match as it started."""
 
     world: str
@@ -51,7 +51,7 @@ class Header(Struct, frozen=True, tag="header"):
     world_is_file: bool
     setup: Setup
     limit_seconds: float
-    players: tuple[Contestant, ...]
+    players: tuple[RecordedContender, ...]
     map: str
     colours: dict[str, str]
 
@@ -59,7 +59,7 @@ class Header(Struct, frozen=True, tag="header"):
 Mark = tuple[EventKind, int, int]  # what happened, and the span of the node in the plan's text
 
 
-class PlanKey(Struct, frozen=True):
+class RecordedPlan(Struct, frozen=True):
     """A plan that ran, and how to read the logs of its ticks."""
 
     file: str
@@ -116,7 +116,7 @@ class Chunk(Struct, frozen=True, tag="chunk"):
 
     number: int
     until_ms: float
-    plans: list[PlanKey]
+    plans: list[RecordedPlan]
     ticks: list[Ticks]
     frames: Frames | None
     events: list[Event]
@@ -131,7 +131,7 @@ class End(Struct, frozen=True, tag="end"):
     problem: str = ""
 
 
-Record = Header | Chunk | End
+Record = RecordingHeader | Chunk | End
 _DECODER: msgspec.msgpack.Decoder[Record] = msgspec.msgpack.Decoder(Record)
 
 

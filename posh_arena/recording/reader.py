@@ -17,8 +17,8 @@ from posh_arena.match.model import Applied
 from posh_arena.recording import format as fmt
 from posh_arena.recording import validation
 from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
-from posh_arena.recording.format import Chunk, Frames, Header, PlanKey, RecordingError, Ticks
-from posh_arena.recording.recorder import refuse_target, write_records
+from posh_arena.recording.format import Chunk, Frames, RecordedPlan, RecordingError, RecordingHeader, Ticks
+from posh_arena.recording.recorder import validate_target, write_records
 from posh_arena.result import MatchResult
 from posh_arena.timefmt import format_time
 
@@ -46,13 +46,13 @@ class Recording:
         self.ended = False
         with self.reading():
             header = fmt.unpack(first)
-            if not isinstance(header, Header):
+            if not isinstance(header, RecordingHeader):
                 raise ValueError("it has no header")
             validation.check_header(header)
         self.header = header
         self._records = [first]
         self._allowance = fmt.Allowance()
-        self._keys: list[PlanKey] = []
+        self._keys: list[RecordedPlan] = []
         self._scripts: dict[int, Script] = {}
         self._agents: list[dict[int, Decisions]] = [{} for _ in header.players]
         self._runs: list[list[Ticks]] = [[] for _ in header.players]
@@ -63,7 +63,7 @@ class Recording:
     def append(self, data: bytes) -> None:
         with self.reading():
             record = fmt.unpack(data, self._allowance)
-            if self.ended or isinstance(record, Header):
+            if self.ended or isinstance(record, RecordingHeader):
                 raise ValueError("another recording follows it")
             if (record.number if isinstance(record, Chunk) else record.chunks) != len(self._records) - 1:
                 raise ValueError("a record is missing or out of order")
@@ -77,7 +77,7 @@ class Recording:
 
     def save(self, path: PathLike) -> None:
         """Write it atomically. A match that is still going is saved as far as it has got."""
-        refuse_target(path)
+        validate_target(path)
         end = [] if self.ended else [fmt.pack(fmt.End(len(self._records) - 1, None, "it was still going"))]
         write_records(path, self._records + end)
 

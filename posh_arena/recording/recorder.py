@@ -12,19 +12,19 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from posh.engine import Tick
-from posh.engine.events import BLANK, Legend
+from posh.engine.events import BLANK, LogSchema
 from posh.fileio import write_atomically
 from posh.library.primitive import Kind
 from posh.world import Event
 from posh_arena.libraries import PathLike
-from posh_arena.match.faults import users_code
-from posh_arena.match.instrumentation import Function, WatchedAgent
+from posh_arena.match.faults import user_errors
+from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording import format as fmt
 from posh_arena.recording.fingerprints import world_digest
-from posh_arena.recording.format import Chunk, End, Header, PlanKey, RecordingError, Ticks
-from posh_arena.recording.values import is_storable, stored
+from posh_arena.recording.format import Chunk, End, RecordedPlan, RecordingError, RecordingHeader, Ticks
+from posh_arena.recording.values import is_storable, to_storable
 from posh_arena.result import MatchResult
 from posh_arena.timefmt import format_time
 
@@ -50,12 +50,12 @@ class Recorder:
         self._has_ending = False
         self._records = [fmt.pack(_header(runner))]
         self._allowance: fmt.Allowance | None = fmt.Allowance()  # None once it has run out
-        self._numbers: dict[PlanKey, int] = {}
+        self._numbers: dict[RecordedPlan, int] = {}
         self._chunks = self._steps = self._plans = self._events = self._applied = 0
         self._ticks: list[Ticks] = []
-        self._legends: dict[int, tuple[Legend, int]] = {}  # by id, which is quicker than hashing one
+        self._legends: dict[int, tuple[LogSchema, int]] = {}  # by id, which is quicker than hashing one
         self._writing: list[_Scribe] = []
-        for player, seat in enumerate(runner.seats):
+        for player, seat in enumerate(runner.controllers):
             seat.for_each_agent(partial(_Scribe, self, player))
         runner.before_step = self._before_step
 
@@ -72,7 +72,7 @@ class Recorder:
     def abandon(self, problem: str) -> list[bytes]:
         """The last records of a match that cannot be finished. The world is asked for nothing more."""
         # Ctrl-C may have come in the middle of a tick, or of storing one.
-        faulted = any(seat.fault for seat in self._runner.seats)
+        faulted = any(seat.fault for seat in self._runner.controllers)
         for at, run in enumerate(self._ticks):
             whole = len(run.logs) - (run.raised and not faulted)
             self._ticks[at] = replace(
@@ -82,13 +82,13 @@ class Recorder:
         self._cut()
         return self._hand_over(End(self._chunks, None, problem))
 
-    def open_run(self, scribe: "_Scribe", legend: Legend) -> Ticks:
+    def open_run(self, scribe: "_Scribe", legend: LogSchema) -> Ticks:
         if id(legend) not in self._legends:
             marks = (
                 tuple((kind, node.span.start, node.span.end) for kind, node in part)
                 for part in (legend.slots, legend.codes)
             )
-            key = PlanKey(legend.plan.file, legend.plan.text, *marks)
+            key = RecordedPlan(legend.plan.file, legend.plan.text, *marks)
             self._legends[id(legend)] = legend, self._numbers.setdefault(key, len(self._numbers))
         self._writing.append(scribe)
         self._ticks.append(Ticks(scribe.player, scribe.number, self._legends[id(legend)][1], [], [], {}))
@@ -98,7 +98,7 @@ class Recorder:
         self._ticks[self._ticks.index(run)] = replace(run, raised=True)
 
     def _catch_up(self) -> None:
-        with users_code(type(self._runner.world)):
+        with user_errors(type(self._runner.world)):
             now, ended = self._runner.world.now_ms, self._runner.ending is not None
             if now != self._sampled_ms or ended != self._has_ending:
                 self._sample(now)
@@ -156,8 +156,8 @@ class _Scribe:
 
     _run: Ticks
 
-    def __init__(self, recorder: Recorder, player: int, number: int, agent: WatchedAgent) -> None:
-        self.legend: Legend | None = None
+    def __init__(self, recorder: Recorder, player: int, number: int, agent: InstrumentedAgent) -> None:
+        self.legend: LogSchema | None = None
         self.player, self.number = player, number
         self._recorder, self._agent = recorder, agent
         self._copies: list[tuple[object, object]] = []
@@ -174,11 +174,11 @@ class _Scribe:
         try:
             data = _encode(log)
         except (TypeError, OverflowError, UnicodeError):
-            data = _encode([one if one is BLANK or type(one) is tuple else stored(one) for one in log])
+            data = _encode([one if one is BLANK or type(one) is tuple else to_storable(one) for one in log])
         run, agent = self._run, self._agent
         if agent.reason:
             reason, agent.reason = str(agent.reason), ""
-            run.reasons[len(run.logs)] = reason if is_storable(reason) else str(stored(reason))
+            run.reasons[len(run.logs)] = reason if is_storable(reason) else str(to_storable(reason))
         run.times_ms.append(self._recorder.now_ms)
         run.logs.append(Raw(data))
         if tick.outcome is None:
@@ -193,7 +193,7 @@ class _Scribe:
         def call() -> object:
             value = function()
             if not is_storable(value):
-                copies.append((value, stored(value)))
+                copies.append((value, to_storable(value)))
             return value
 
         return call
@@ -209,7 +209,7 @@ def record(match: Match, path: PathLike, say: Callable[[str], None] = lambda _: 
 @contextmanager
 def recording_to(runner: Runner, path: PathLike) -> Iterator[None]:
     """Record the match that the block plays. Whatever stops it, what was played is written."""
-    refuse_target(path)
+    validate_target(path)
     recorder = Recorder(runner)
     try:
         yield
@@ -221,7 +221,7 @@ def recording_to(runner: Runner, path: PathLike) -> Iterator[None]:
     write_records(path, records)
 
 
-def refuse_target(path: PathLike) -> None:
+def validate_target(path: PathLike) -> None:
     """Raise now what would otherwise be found after the match, or would cost the user another file."""
     target = Path(path)
     try:
@@ -272,20 +272,22 @@ def _typed(result: MatchResult) -> MatchResult:
     return replace(result, winner=winner, players=players, events=_events(result.events), **words)
 
 
-def _header(runner: Runner) -> Header:
+def _header(runner: Runner) -> RecordingHeader:
     match, world = runner.match, runner.world
     if not -(2**63) <= match.setup.seed < 2**64:
         raise RecordingError("a recording cannot hold a seed of more than 64 bits; choose a smaller one")
     players = tuple(
-        fmt.Contestant(
+        fmt.RecordedContender(
             one.name,
             one.file,
             one.text,
             tuple(fmt.Fingerprint(code.name, code.digest) for code in one.libraries),
         )
-        for one in match.entrants
+        for one in match.contenders
     )
     digest = match.world_code.digest if match.world_code else world_digest(type(world))
     colours = {str(name): str(colour) for name, colour in world.colours.items()}
     is_file, place = match.world_code is not None, str(world.map_name)
-    return Header(match.world, digest, is_file, match.setup, match.limit_seconds, players, place, colours)
+    return RecordingHeader(
+        match.world, digest, is_file, match.setup, match.limit_seconds, players, place, colours
+    )

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import prod
 
 from posh.world import COLUMNS, Area
-from posh_arena.recording.format import Chunk, Frames, Header, arrays_of
+from posh_arena.recording.format import Chunk, Frames, RecordingHeader, arrays_of
 from posh_arena.result import MatchResult
 
 _LATEST_MS = 1e15  # a float holds every whole number up to here
@@ -13,7 +13,7 @@ _MOST_TILES = 1e6  # across one entity
 _WORD_BITS = 32
 
 
-def check_header(header: Header) -> None:
+def check_header(header: RecordingHeader) -> None:
     if len(header.players) not in (1, 2):
         raise ValueError(f"it has {len(header.players)} players")
     if not header.limit_seconds > 0:

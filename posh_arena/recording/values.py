@@ -35,7 +35,7 @@ def is_storable(value: object) -> bool:
     return kind is bool or kind is float or value is None or (kind is str and str(value).isascii())
 
 
-def stored(value: object) -> Constant | tuple[str, bool]:
+def to_storable(value: object) -> Constant | tuple[str, bool]:
     try:
         if getattr(value, "ndim", None) == 0:  # one of numpy's numbers
             value = value.item()  # type: ignore[attr-defined]

@@ -10,10 +10,10 @@ from itertools import zip_longest
 import msgspec
 from msgspec import Struct
 
-from posh.library.loading.sources import Code
+from posh.library.loading.sources import SourceBundle
 from posh.world import COLUMNS, SetupError
 from posh_arena.libraries import PathLike, read_libraries
-from posh_arena.match.model import Entrant, Match
+from posh_arena.match.model import LoadedContender, Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording.decisions import Script
 from posh_arena.recording.fingerprints import world_digest
@@ -67,12 +67,12 @@ def match_of(
         for one in wanted
         if found[one].digest != one.digest
     ]
-    entrants = tuple(
-        Entrant(one.name, one.file, one.text, tuple(found[library] for library in one.libraries))
+    contenders = tuple(
+        LoadedContender(one.name, one.file, one.text, tuple(found[library] for library in one.libraries))
         for one in header.players
     )
     interventions = tuple(one.intervention for one in recording.interventions)
-    return Match(header.world, header.setup, header.limit_seconds, entrants, code, interventions), changes
+    return Match(header.world, header.setup, header.limit_seconds, contenders, code, interventions), changes
 
 
 def verify(
@@ -100,10 +100,10 @@ def verify(
     return Verification(first is None, first, tuple(changes))
 
 
-def _paired(wanted: list[Fingerprint], given: list[Code]) -> dict[Fingerprint, Code]:
+def _paired(wanted: list[Fingerprint], given: list[SourceBundle]) -> dict[Fingerprint, SourceBundle]:
     """By content, then by name, then in order: a library may have been moved, or edited, or both."""
-    found: dict[Fingerprint, Code] = {}
-    tests: tuple[Callable[[Fingerprint, Code], bool], ...] = (
+    found: dict[Fingerprint, SourceBundle] = {}
+    tests: tuple[Callable[[Fingerprint, SourceBundle], bool], ...] = (
         lambda one, code: one.digest == code.digest,
         lambda one, code: os.path.basename(one.name) == os.path.basename(code.name),  # noqa: PTH119
         lambda one, code: code not in found.values(),

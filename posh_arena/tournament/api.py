@@ -8,7 +8,7 @@ from typing import TypedDict, Unpack
 
 from posh_arena.libraries import PathLike
 from posh_arena.match.build import log_warnings
-from posh_arena.match.config import Entry
+from posh_arena.match.config import ContenderLike
 from posh_arena.tournament.comparison import Comparison, compare_rows
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule, make_schedule
@@ -33,7 +33,9 @@ class Options(TypedDict, total=False):
 
 
 def run_tournament(
-    plans: Entry | Iterable[Entry], vs: Entry | Iterable[Entry] = (), **options: Unpack[Options]
+    plans: ContenderLike | Iterable[ContenderLike],
+    vs: ContenderLike | Iterable[ContenderLike] = (),
+    **options: Unpack[Options],
 ) -> TournamentResult:
     """Play `plans` against `vs`, or against each other. The options are those of `posh tournament`.
 
@@ -45,14 +47,20 @@ def run_tournament(
 
 
 def compare_plans(
-    a: Entry, b: Entry, vs: Entry | Iterable[Entry] = (), **options: Unpack[Options]
+    a: ContenderLike,
+    b: ContenderLike,
+    vs: ContenderLike | Iterable[ContenderLike] = (),
+    **options: Unpack[Options],
 ) -> Comparison:
     """Whether `a` is better than `b`, on the same seeds and sides. The options are `run_tournament`'s."""
     return compare_rows(*_run([a, b], vs, False, options))
 
 
 def _run(
-    plans: Entry | Iterable[Entry], vs: Entry | Iterable[Entry], round_robin: bool, options: Options
+    plans: ContenderLike | Iterable[ContenderLike],
+    vs: ContenderLike | Iterable[ContenderLike],
+    round_robin: bool,
+    options: Options,
 ) -> tuple[Schedule, list[Row]]:
     # Every command imports this module, and most never start a worker.
     from posh_arena.tournament.execution import play_schedule

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from posh.world import SetupError
 from posh_arena.libraries import PathLike
 from posh_arena.match.config import Contender
-from posh_arena.registry import read_document
+from posh_arena.registry import read_input_file
 from posh_arena.timefmt import parse_time
 from posh_arena.tournament.schedule import MAX_MATCHES
 from sim.config import FileError, convert, read_tables
@@ -43,7 +43,7 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     out: _Name | None = None
 
 
-class Settings(Struct, frozen=True):
+class TournamentConfig(Struct, frozen=True):
     """What is not given is None or empty."""
 
     plans: tuple[Contender, ...] = ()
@@ -60,15 +60,15 @@ class Settings(Struct, frozen=True):
     timeout: float | None = None
     out: str | None = None
 
-    def under(self, other: "Settings") -> "Settings":
+    def under(self, other: "TournamentConfig") -> "TournamentConfig":
         """These settings, with whatever `other` gives in their place."""
         given = {key: getattr(other, key) for key in self.__struct_fields__}
         return replace(self, **{key: value for key, value in given.items() if value not in (None, ())})
 
 
-def read_settings(file: PathLike) -> Settings:
+def read_settings(file: PathLike) -> TournamentConfig:
     """Paths count from the file's folder. Raises SetupError, naming the key, for a mistake."""
-    document, folder = read_document(file, "settings"), Path(file).parent
+    document, folder = read_input_file(file, "settings"), Path(file).parent
     try:
         tables = read_tables(document.file, document.data)
         if "vs" in tables:
@@ -95,7 +95,7 @@ def read_settings(file: PathLike) -> Settings:
             for one in (_Entry(one) if isinstance(one, str) else one for one in listed)
         )
 
-    return Settings(
+    return TournamentConfig(
         plans=contenders(found.plans),
         opponents=contenders(found.opponents),
         libraries=all_near(found.libraries, ".py"),

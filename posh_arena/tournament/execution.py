@@ -7,12 +7,12 @@ from threading import Event
 from msgspec.structs import replace
 
 from posh_arena.libraries import PathLike
-from posh_arena.match.faults import users_code
+from posh_arena.match.faults import user_errors
 from posh_arena.tournament.report.export import write_reports
 from posh_arena.tournament.rows import Row, row_of
 from posh_arena.tournament.schedule import Schedule, world_of
 from posh_arena.tournament.standings import summarise
-from posh_arena.tournament.store import Store
+from posh_arena.tournament.store import ResultStore
 from posh_arena.workers.pool import Pool, Say
 from posh_arena.workers.watchdog import prepare
 
@@ -29,7 +29,7 @@ def play_schedule(
     """The rows in order: all of them, unless `stop` was set. `on_row` gets those already in `out` too."""
     with ExitStack() as stack:
         rows: list[Row] = []
-        store = None if out is None else stack.enter_context(closing(Store(out, create=True)))
+        store = None if out is None else stack.enter_context(closing(ResultStore(out, create=True)))
         if store:
             store.begin(schedule)
             rows = store.rows(1, schedule.total)
@@ -58,5 +58,5 @@ def try_venues(schedule: Schedule, say: Say) -> list[str]:
     first = schedule.match(1)
     prepare(first, say)
     kind = world_of(first)
-    with users_code(kind):
+    with user_errors(kind):
         return [kind(replace(venue.setup, races=first.setup.races)).map_name for venue in schedule.venues]

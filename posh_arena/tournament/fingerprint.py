@@ -2,7 +2,7 @@
 
 from hashlib import sha256
 
-from posh.world import Document
+from posh.world import InputFile
 from posh_arena.match.model import Match
 from posh_arena.recording.fingerprints import world_digest
 from posh_arena.tournament.schedule import Schedule, world_of
@@ -36,5 +36,5 @@ def changes(before: dict[str, str], now: dict[str, str]) -> list[str]:
     return [words for words, digest in now.items() if before.get(words, digest) != digest]
 
 
-def _content(thing: str | Document | None) -> str | bytes | None:
-    return thing.data if isinstance(thing, Document) else thing
+def _content(thing: str | InputFile | None) -> str | bytes | None:
+    return thing.data if isinstance(thing, InputFile) else thing

@@ -5,22 +5,22 @@ from contextlib import closing
 
 from msgspec.structs import replace
 
-from posh.library.loading.sources import Code
+from posh.library.loading.sources import SourceBundle
 from posh.world import SetupError
 from posh_arena.libraries import read_libraries
 from posh_arena.match.model import Match
-from posh_arena.registry import read_document, world_code
-from posh_arena.tournament.config import Settings
+from posh_arena.registry import read_input_file, world_code
+from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
-from posh_arena.tournament.store import Store
+from posh_arena.tournament.store import ResultStore
 from posh_arena.workers.pool import Say
 
 
-def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row | None]:
+def match_again(settings: TournamentConfig, number: int, say: Say) -> tuple[Match, Row | None]:
     """The match from `settings.out`, with only the code that `settings` names, and how it went then."""
     assert settings.out is not None
-    with closing(Store(settings.out)) as store:
+    with closing(ResultStore(settings.out)) as store:
         schedule = store.schedule()
         match = schedule.match(number)
         before = next(iter(store.rows(number, number)), None)
@@ -32,7 +32,7 @@ def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row |
     world = world_code(settings.world) if settings.world else None
     missing: list[str] = []
 
-    def vouched(code: Code, offered: list[Code], flag: str) -> Code:
+    def vouched(code: SourceBundle, offered: list[SourceBundle], flag: str) -> SourceBundle:
         # The user's own copy, since the debugger reloads a library by its name.
         if same := next((one for one in offered if one.digest == code.digest), None):
             return same
@@ -46,9 +46,9 @@ def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row |
     match = replace(
         match,
         world_code=match.world_code and vouched(match.world_code, [world] if world else [], "--world"),
-        entrants=tuple(
+        contenders=tuple(
             replace(one, libraries=tuple(vouched(code, named, "--library") for code in one.libraries))
-            for one in match.entrants
+            for one in match.contenders
         ),
     )
     if missing:
@@ -57,10 +57,10 @@ def match_again(settings: Settings, number: int, say: Say) -> tuple[Match, Row |
     return match, before
 
 
-def _unheeded(settings: Settings, schedule: Schedule) -> list[str]:
+def _unheeded(settings: TournamentConfig, schedule: Schedule) -> list[str]:
     """The options that differ from the tournament's. Its whole command, with `--match` added, has none."""
     venue, maps = schedule.venues[0], set(map(schedule.map_name, range(len(schedule.venues))))
-    rules = settings.rules and read_document(settings.rules, "rules").data
+    rules = settings.rules and read_input_file(settings.rules, "rules").data
     same = {
         "--seed": settings.seed in (None, schedule.seed),
         "--limit": settings.limit_seconds in (None, venue.limit_seconds),

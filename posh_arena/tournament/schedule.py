@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from plans import shipped
 from posh import PlanError
 from posh.diagnostics import Diagnostic
-from posh.world import Document, SetupError, World
+from posh.world import InputFile, SetupError, World
 from posh_arena.libraries import PathLike, paths_of
 from posh_arena.match.build import DEFAULT_SEED, arrange, as_opponent
-from posh_arena.match.config import Contender, Entry, contenders_of
-from posh_arena.match.model import Entrant, Match
+from posh_arena.match.config import Contender, ContenderLike, contenders_of
+from posh_arena.match.model import LoadedContender, Match
 from posh_arena.registry import installed_world, load_world
 
 DEFAULT_MATCHES = 50
@@ -25,11 +25,11 @@ _MAX_SEED = 2**62  # SQLite's integers end at 2**63
 
 
 class Side(Struct, frozen=True):
-    entrant: Entrant
+    entrant: LoadedContender
     race: str | None
 
 
-class Slot(NamedTuple):
+class Fixture(NamedTuple):
     """Where a match stands in its tournament. `plan` and `opponent` are indices of the schedule's `sides`."""
 
     plan: int
@@ -42,7 +42,7 @@ class Slot(NamedTuple):
 class Schedule(Struct, frozen=True):
     """Numbers go round the pairings, so asking for more `matches` renumbers none."""
 
-    venues: tuple[Match, ...]  # one for each map, with no entrants yet
+    venues: tuple[Match, ...]  # one for each map, with no contenders yet
     sides: tuple[Side, ...]  # the plans under test, then their opponents
     tested: int
     pairings: tuple[tuple[int, int | None], ...]
@@ -68,12 +68,12 @@ class Schedule(Struct, frozen=True):
     def map_name(self, venue: int) -> str:
         """Empty for the world's usual map."""
         place = self.venues[venue].setup.map
-        return place.file if isinstance(place, Document) else place or ""
+        return place.file if isinstance(place, InputFile) else place or ""
 
-    def slot(self, number: int) -> Slot:
+    def slot(self, number: int) -> Fixture:
         turn, pairing = divmod(number - 1, len(self.pairings))
         deal, side = divmod(turn, 1 if self.solo else 2)
-        return Slot(*self.pairings[pairing], deal % len(self.venues), self.seed + deal, side)
+        return Fixture(*self.pairings[pairing], deal % len(self.venues), self.seed + deal, side)
 
     def match(self, number: int) -> Match:
         if not 1 <= number <= self.total:
@@ -84,12 +84,12 @@ class Schedule(Struct, frozen=True):
             sides.reverse()
         venue = self.venues[slot.venue]
         setup = replace(venue.setup, seed=slot.seed, races=tuple(side.race for side in sides))
-        return replace(venue, setup=setup, entrants=tuple(side.entrant for side in sides))
+        return replace(venue, setup=setup, contenders=tuple(side.entrant for side in sides))
 
 
 def make_schedule(
-    plans: Entry | Iterable[Entry],
-    vs: Entry | Iterable[Entry] = (),
+    plans: ContenderLike | Iterable[ContenderLike],
+    vs: ContenderLike | Iterable[ContenderLike] = (),
     *,
     world: PathLike | None = None,
     maps: PathLike | Iterable[PathLike] = (),
@@ -131,7 +131,7 @@ def make_schedule(
 
     places: list[PathLike | None] = [*paths_of(maps)] or [None]
     venues = [alone(tested[0], True, place)[0] for place in places]
-    world, solo = venues[0].world, len(venues[0].entrants) == 1
+    world, solo = venues[0].world, len(venues[0].contenders) == 1
     if solo and others:
         raise SetupError(f"the world '{world}' has one player, so there is no opponent to name")
 
@@ -144,14 +144,14 @@ def make_schedule(
                 raise
             raise PlanError(list(map(as_opponent, error.diagnostics))) from None
         sides.append(_side(match, 0))
-        if at < len(tested) or Path(match.entrants[0].file) not in shipped().values():
+        if at < len(tested) or Path(match.contenders[0].file) not in shipped().values():
             warnings += found
     if not (solo or others or (round_robin and len(tested) > 1)):
         sides.append(_side(venues[0], 1) if world_of(venues[0]).default_opponent else sides[-1])
 
     ours, theirs = range(len(tested)), range(len(tested), len(sides))
     pairings = product(ours, [None]) if solo else product(ours, theirs) if theirs else combinations(ours, 2)
-    empty = tuple(replace(one, entrants=(), setup=replace(one.setup, races=())) for one in venues)
+    empty = tuple(replace(one, contenders=(), setup=replace(one.setup, races=())) for one in venues)
     schedule = Schedule(empty, _named_apart(sides, len(tested)), len(tested), tuple(pairings), matches, seed)
     return schedule, list(dict.fromkeys(warnings))
 
@@ -161,7 +161,7 @@ def world_of(match: Match) -> type[World]:
 
 
 def _side(match: Match, player: int) -> Side:
-    return Side(match.entrants[player], match.setup.races[player])
+    return Side(match.contenders[player], match.setup.races[player])
 
 
 def _named_apart(sides: list[Side], tested: int) -> tuple[Side, ...]:

@@ -32,7 +32,7 @@ _TABLES = (
 )
 
 
-class Store:
+class ResultStore:
     """Whatever goes wrong with the file raises SetupError."""
 
     def __init__(self, folder: PathLike, *, create: bool = False) -> None:

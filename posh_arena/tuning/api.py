@@ -8,8 +8,8 @@ from typing import Unpack
 
 from posh_arena.libraries import PathLike
 from posh_arena.match.build import log_warnings
-from posh_arena.match.config import Entry, PlanLike
-from posh_arena.tuning.job import Wishes, make_job
+from posh_arena.match.config import ContenderLike, PlanLike
+from posh_arena.tuning.job import TuneOptions, make_job
 from posh_arena.tuning.result import Listener, TuningResult
 
 _LOG = logging.getLogger("posh")
@@ -17,14 +17,14 @@ _LOG = logging.getLogger("posh")
 
 def tune_plan(
     plan: PlanLike,
-    vs: Entry | Iterable[Entry] = (),
+    vs: ContenderLike | Iterable[ContenderLike] = (),
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
     out: PathLike | None = None,
     progress: Callable[[int, int], None] | None = None,
-    **wishes: Unpack[Wishes],
+    **wishes: Unpack[TuneOptions],
 ) -> TuningResult:
     """Search a plan's numbers, with the options of `posh tune`. To keep the result, use `result.plan.save`.
 
@@ -38,7 +38,7 @@ def tune_plan(
     from posh_arena.tuning.tuner import Tuner
     from posh_arena.workers.pool import open_pool
 
-    if unknown := sorted(wishes.keys() - Wishes.__optional_keys__):
+    if unknown := sorted(wishes.keys() - TuneOptions.__optional_keys__):
         raise TypeError(f"tune_plan has no option '{unknown[0]}'")
     job, warnings = make_job(plan, vs, wishes)
     log_warnings(warnings)

@@ -14,11 +14,11 @@ from msgspec import Struct
 
 from posh.diagnostics import did_you_mean
 from posh.library.loading.loader import Loader
-from posh.library.loading.sources import read_code
-from posh.library.loading.tracebacks import summary, trace
+from posh.library.loading.sources import read_sources
+from posh.library.loading.tracebacks import format_traceback, summary
 from posh.world import SetupError
 from posh_arena.libraries import PathLike
-from posh_arena.match.faults import users_code
+from posh_arena.match.faults import user_errors
 from posh_arena.result import MatchResult
 from posh_arena.tournament.rows import Row
 
@@ -82,7 +82,8 @@ def _asked(function: Function, result: MatchResult, player: int) -> Mark:
             return Mark(float(worth))
     except (Exception, SystemExit) as error:
         return Mark(
-            fault=_printable(f"the fitness function raised {summary(error)}"), trace=_printable(trace(error))
+            fault=_printable(f"the fitness function raised {summary(error)}"),
+            trace=_printable(format_traceback(error)),
         )
     return Mark(fault=f"the fitness function gave {worth!a:.60}, where a finite number is needed")
 
@@ -110,8 +111,8 @@ def _loaded(given: str) -> Fitness:
     file, _, name = given.rpartition(":")
     if not (file and name.isidentifier()):
         file, name = given, _USUAL_NAME
-    with users_code():
-        code = read_code(file)
+    with user_errors():
+        code = read_sources(file)
         modules = Loader().load(code)
     functions = {key: one for module in modules for key, one in vars(module).items() if callable(one)}
     if name not in functions:

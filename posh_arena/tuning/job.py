@@ -9,8 +9,8 @@ from typing import Literal, TypedDict
 from posh import Plan, load_plan
 from posh.diagnostics import Diagnostic
 from posh.world import SetupError
-from posh_arena.libraries import PathLike, layers_for
-from posh_arena.match.config import Entry, PlanLike
+from posh_arena.libraries import PathLike, load_libraries
+from posh_arena.match.config import ContenderLike, PlanLike
 from posh_arena.registry import find_plan
 from posh_arena.tournament.fingerprint import fingerprint
 from posh_arena.tournament.schedule import (
@@ -31,7 +31,7 @@ _MATCHES = 4
 _LEAST_POPULATION = 8
 
 
-class Wishes(TypedDict, total=False):
+class TuneOptions(TypedDict, total=False):
     """None is the same as leaving one out."""
 
     only: str | Iterable[str]
@@ -80,7 +80,9 @@ class Job:
         return fingerprint(self.schedule) | digests
 
 
-def make_job(plan: PlanLike, vs: Entry | Iterable[Entry], wishes: Wishes) -> tuple[Job, list[Diagnostic]]:
+def make_job(
+    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], wishes: TuneOptions
+) -> tuple[Job, list[Diagnostic]]:
     """The job, and the warnings about its plans. Raises SetupError or PlanError."""
     plan, schedule, knobs, warnings = _survey(plan, vs, wishes)
     space = Space(plan, _chosen(knobs, wishes))
@@ -99,7 +101,9 @@ def make_job(plan: PlanLike, vs: Entry | Iterable[Entry], wishes: Wishes) -> tup
     return Job(schedule, space, fitness, generations, population, spread, test_matches), warnings
 
 
-def list_knobs(plan: PlanLike, vs: Entry | Iterable[Entry], wishes: Wishes) -> tuple[list[Knob], list[Knob]]:
+def list_knobs(
+    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], wishes: TuneOptions
+) -> tuple[list[Knob], list[Knob]]:
     """What would be tuned, and what else could be."""
     knobs = _survey(plan, vs, wishes)[2]
     chosen = _chosen(knobs, wishes)
@@ -108,7 +112,7 @@ def list_knobs(plan: PlanLike, vs: Entry | Iterable[Entry], wishes: Wishes) -> t
 
 
 def _survey(
-    plan: PlanLike, vs: Entry | Iterable[Entry], wishes: Wishes
+    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], wishes: TuneOptions
 ) -> tuple[Plan, Schedule, list[Knob], list[Diagnostic]]:
     plan = plan if isinstance(plan, Plan) else load_plan(find_plan(plan))
     schedule, warnings = make_schedule(
@@ -124,11 +128,11 @@ def _survey(
         race=wishes.get("race"),
     )
     venue = schedule.venues[0]
-    layers = layers_for(world_of(venue), schedule.sides[0].entrant.libraries, venue.setup.rules)
+    layers = load_libraries(world_of(venue), schedule.sides[0].entrant.libraries, venue.setup.rules)
     return plan, schedule, knobs_of(plan, layers.catalogue), warnings
 
 
-def _chosen(knobs: list[Knob], wishes: Wishes) -> list[Knob]:
+def _chosen(knobs: list[Knob], wishes: TuneOptions) -> list[Knob]:
     only = wishes.get("only") or ()
     return choose(knobs, [only] if isinstance(only, str) else only, wishes.get("bounds") or {})
 

@@ -17,7 +17,7 @@ from posh.world import SetupError
 from posh_arena.match.model import Match
 from posh_arena.result import MatchResult
 from posh_arena.tournament.fingerprint import world_version
-from posh_arena.workers.local import Crew
+from posh_arena.workers.local import WorkerPool
 from posh_arena.workers.pool import Pool, Say, Submit
 from posh_arena.workers.watchdog import prepare
 
@@ -104,7 +104,7 @@ class ClusterPool(Pool):
 
 
 # The rest runs on Dask's workers. Each plays in processes of its own, which a primitive may hang or kill.
-_crew = Crew()
+_crew = WorkerPool()
 _lock = Lock()
 _idle_timer: Timer | None = None
 

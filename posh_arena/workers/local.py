@@ -23,7 +23,7 @@ from posh_arena.workers.watchdog import play_watched, post_mortem, settle_in
 POLL_SECONDS = 0.1
 
 
-class Crew:
+class WorkerPool:
     """As many warm workers as there have been threads in `play` at once."""
 
     def __init__(self) -> None:

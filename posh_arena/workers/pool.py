@@ -12,7 +12,7 @@ from typing import Self
 from posh.world import SetupError
 from posh_arena.match.model import Match
 from posh_arena.result import MatchResult
-from posh_arena.workers.local import POLL_SECONDS, Crew
+from posh_arena.workers.local import POLL_SECONDS, WorkerPool
 from posh_arena.workers.watchdog import prepare
 
 DEFAULT_TIMEOUT = 30
@@ -70,7 +70,7 @@ class Pool(ABC):
 class LocalPool(Pool):
     def __init__(self, jobs: int, timeout: float, say: Say) -> None:
         self._jobs, self._timeout, self._say = jobs, timeout, say
-        self._crew = Crew()
+        self._crew = WorkerPool()
         self._threads = ThreadPoolExecutor(jobs, "posh-match")
         self._batches: set[Event] = set()
 

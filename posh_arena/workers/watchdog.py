@@ -23,7 +23,7 @@ from time import monotonic
 
 from posh import parse_plan
 from posh.world import NONE, SetupError
-from posh_arena.match.faults import Fault, occasion, users_code
+from posh_arena.match.faults import Fault, fault_prefix, user_errors
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.result import MatchResult, PlayerResult
@@ -47,7 +47,7 @@ def prepare(match: Match, say: Callable[[str], None] = lambda _: None) -> None:
     with _preparing:
         if key not in _prepared:
             kind = world_of(match)
-            with users_code(kind):
+            with user_errors(kind):
                 kind.prepare(say)
             _prepared.add(key)
 
@@ -106,7 +106,7 @@ class Watch:
         """`timeout` is for setting up alone."""
         self.set_up(timeout)
         runner = Runner(match)
-        for player, seat in enumerate(runner.seats):
+        for player, seat in enumerate(runner.controllers):
             vars(seat)["take_turn"] = self._noted(player, seat.take_turn)
             seat.note_unit = partial(_UNIT.pack_into, self._page, _UNIT_AT)
         return runner
@@ -168,7 +168,7 @@ def post_mortem(match: Match, notes: Path, exit_code: int, timeout: float) -> Ma
         problem = f"lost its worker to signal {-exit_code} ({signal.strsignal(-exit_code)})"
     else:
         problem = f"ended its worker with exit status {exit_code}"
-    codes = [match.world_code, *(code for entrant in match.entrants for code in entrant.libraries)]
+    codes = [match.world_code, *(code for entrant in match.contenders for code in entrant.libraries)]
     files = {  # faulthandler writes only ASCII
         module.file.encode("ascii", "backslashreplace").decode(): module.file
         for code in filter(None, codes)
@@ -191,7 +191,7 @@ def _unit_in(notes: bytes) -> int | None:
 
 def _culprit(match: Match, player: int) -> str:
     if player >= 0:
-        return f"the turn of {match.entrants[player].name}"
+        return f"the turn of {match.contenders[player].name}"
     return "the world" if player == _WORLD else "setting up"
 
 
@@ -206,8 +206,8 @@ def _spoilt(
 ) -> MatchResult:
     """As with any fault, the other player wins by it. If it was nobody's turn, the fault is everybody's."""
     seconds, setup = now_ms / 1000, match.setup
-    fault = Fault(f"{occasion(seconds, unit)} {problem}", seconds, trace, primitive)
-    sound = [player for player in range(len(match.entrants)) if 0 <= culprit != player]
+    fault = Fault(f"{fault_prefix(seconds, unit)} {problem}", seconds, trace, primitive)
+    sound = [player for player in range(len(match.contenders)) if 0 <= culprit != player]
     return MatchResult(
         winner=sound[0] if sound else None,
         reason=fault.message,
@@ -221,7 +221,7 @@ def _spoilt(
             PlayerResult(entrant.name, "won", 0, {}, {})
             if player in sound
             else PlayerResult(entrant.name, "fault", 0, {}, {}, fault)
-            for player, entrant in enumerate(match.entrants)
+            for player, entrant in enumerate(match.contenders)
         ),
         events=(),
     )

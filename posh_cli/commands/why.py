@@ -12,7 +12,7 @@ from posh_cli.options import JsonOption
 from posh_cli.output.errors import reporting_mistakes
 
 if TYPE_CHECKING:
-    from posh_arena.explain.results import TickStory
+    from posh_arena.explain.results import TickTrace
     from posh_arena.explain.why import Why
     from posh_arena.recording import Recording
 
@@ -99,7 +99,7 @@ def _title(plan: str, unit: int | None) -> str:
     return plan if unit is None else f"unit {unit} of {plan}"
 
 
-def _story(recording: "Recording", answers: "Why", name: str | None, at: float) -> "TickStory":
+def _story(recording: "Recording", answers: "Why", name: str | None, at: float) -> "TickTrace":
     """With an element's `name`, it has only that one's verdict."""
     from msgspec.structs import replace
 

@@ -15,7 +15,7 @@ from posh.diagnostics import Diagnostic
 from posh.source import Source
 from posh_arena import Event, MatchResult
 from posh_arena.explain.sentences import units_text
-from posh_arena.match.faults import users_code
+from posh_arena.match.faults import user_errors
 from posh_arena.match.model import Applied, Call, Match, Swap
 from posh_arena.match.profiling import Cost
 from posh_arena.match.runner import Runner
@@ -33,7 +33,7 @@ def follow(runner: Runner) -> MatchResult:
     """Play a match, with its key events on stdout as they happen, and its progress on stderr."""
     out, err = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, soft_wrap=True)
     match, world = runner.match, runner.world
-    names = _names(entrant.name for entrant in match.entrants)
+    names = _names(entrant.name for entrant in match.contenders)
     out.print(_title(names, world.map_name, match.setup.seed))
     slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _PROGRESS_LINES) / _SLICES
     warned = 0
@@ -46,7 +46,7 @@ def follow(runner: Runner) -> MatchResult:
         if runner.ending is not None:
             break
         if slices % _SLICES == 0:
-            with users_code(type(world)):
+            with user_errors(type(world)):
                 scores = " to ".join(_number(world.score(player)) for player in range(len(names)))
             err.print(Text(f"{format_time(seconds):>6}  ... score {scores}", style="dim"))
     return runner.finish()
@@ -116,7 +116,7 @@ def print_profile(costs: list[Cost], result: MatchResult) -> None:
 
 def print_faults(match: Match, result: MatchResult) -> None:
     """On stderr: the line of the plan, what was raised and when, and the user's own frames."""
-    for entrant, player in zip(match.entrants, result.players, strict=True):
+    for entrant, player in zip(match.contenders, result.players, strict=True):
         if not (fault := player.fault):
             continue
         if fault.primitive and fault.line and fault.column:

@@ -6,7 +6,7 @@ from itertools import groupby
 import typer
 
 from posh_arena.explain import sentences
-from posh_arena.explain.results import ActionRecord, Explanation, Overview, Step, TickStory
+from posh_arena.explain.results import ActionRecord, Explanation, Overview, TickTrace, TraceStep
 from posh_arena.explain.why import Why
 from posh_arena.timefmt import format_moment, format_time
 from posh_cli.output.diagnostics import visible
@@ -71,7 +71,7 @@ def element_lines(found: Explanation) -> Iterator[str]:
     yield from _columns(clauses)
 
 
-def story_lines(plan: str, story: TickStory, *, alone: bool, last: bool = False) -> Iterator[str]:
+def story_lines(plan: str, story: TickTrace, *, alone: bool, last: bool = False) -> Iterator[str]:
     """`alone` is for a story with only one element's verdict, and `last` for a unit's last tick."""
     when = format_moment(story.seconds)
     if alone:
@@ -94,7 +94,7 @@ def story_lines(plan: str, story: TickStory, *, alone: bool, last: bool = False)
             yield f"  Outranked, and not read: {', '.join(names)}."
 
 
-def _subject(step: Step) -> str:
+def _subject(step: TraceStep) -> str:
     if step.goal:
         return f"goal of {step.goal}"
     return step.element or (step.name if step.kind in ("fired", "chosen", "waiting", "spent") else "")

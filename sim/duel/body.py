@@ -5,7 +5,7 @@ from math import dist
 from typing import Literal, NamedTuple
 
 from sim.duel.geometry import Point, along, towards
-from sim.duel.level import Item, Level
+from sim.duel.level import Level, Pickup
 from sim.duel.rules import FULL, REFILL, SPEED, WEAPONS, ItemKind, WeaponName
 
 _GRASP = 0.6  # how near an item must be to be picked up
@@ -29,14 +29,14 @@ class Sound(NamedTuple):
 
 
 @dataclass(slots=True)
-class Kit:
+class Equipment:
     health: int = FULL
     armour: int = 0
     weapon: WeaponName = "blaster"
     ammo: dict[WeaponName, int] = field(default_factory=dict)  # of each other weapon that has any left
 
-    def copy(self) -> "Kit":
-        return Kit(self.health, self.armour, self.weapon, dict(self.ammo))
+    def copy(self) -> "Equipment":
+        return Equipment(self.health, self.armour, self.weapon, dict(self.ammo))
 
     @property
     def best_weapon(self) -> WeaponName:
@@ -66,12 +66,12 @@ class Kit:
 
 
 @dataclass(slots=True)
-class Body:
+class Fighter:
     """It holds nothing that its fighter may not know."""
 
     at: Point
     facing: Point
-    kit: Kit = field(default_factory=Kit)
+    kit: Equipment = field(default_factory=Equipment)
     now_ms: int = 0
     loaded_ms: int = 0
     kills: int = 0
@@ -88,7 +88,7 @@ class Body:
     enemy: Sighting | None = None
     sounds: tuple[Sound, ...] = ()
     item_here: bool = False  # the item of the room that it is in is there
-    took: Item | None = None
+    took: Pickup | None = None
     dealt: int = 0  # the damage that it did
 
     def run(self, ms: int) -> None:
@@ -103,7 +103,7 @@ class Body:
         self.at = at
         self.velocity = (at[0] - start[0]) * 1000 / ms, (at[1] - start[1]) * 1000 / ms
 
-    def look_for_item(self, level: Level, due_ms: dict[Item, int]) -> None:
+    def look_for_item(self, level: Level, due_ms: dict[Pickup, int]) -> None:
         """Pick up what is underfoot. `due_ms` is when each item is back; the caller must then change it."""
         room = level.room_at(self.at)
         item = level.item_in[room] if room else None

@@ -6,11 +6,11 @@ from math import dist
 from random import Random
 from typing import NamedTuple
 
-from sim.duel.body import Body, Kit, Sighting, Sound
+from sim.duel.body import Equipment, Fighter, Sighting, Sound
 from sim.duel.geometry import Point, along, cross, dot, tile_centre, towards, turned, unit
 from sim.duel.level import Level
-from sim.duel.player import Player
-from sim.duel.rules import BLAST, ROCKET_SPEED, SPEED, STEP_MS, WEAPONS, Rules
+from sim.duel.player import DuelPlayer
+from sim.duel.rules import BLAST, ROCKET_SPEED, SPEED, STEP_MS, WEAPONS, DuelRules
 
 _TURN = unit(45)  # in a step
 _ON_AIM = unit(5)[0]
@@ -35,8 +35,8 @@ class Kill(NamedTuple):
     weapon: str
 
 
-class Game:
-    def __init__(self, level: Level, rules: Rules, seed: int) -> None:
+class DuelGame:
+    def __init__(self, level: Level, rules: DuelRules, seed: int) -> None:
         self.level, self.rules = level, rules
         self.now_ms = 0
         self.due_ms = dict.fromkeys(level.items, 0)
@@ -47,9 +47,9 @@ class Game:
         self._random = Random(f"duel {seed}")
         first = self._random.randrange(len(level.spawns))
         self.bodies = tuple(
-            Body(at, self._inward(at)) for at in (level.spawns[first], level.spawns[first ^ 1])
+            Fighter(at, self._inward(at)) for at in (level.spawns[first], level.spawns[first ^ 1])
         )
-        self.players = tuple(Player(self.bodies[n], level, rules, rules.reaction_of(n)) for n in (0, 1))
+        self.players = tuple(DuelPlayer(self.bodies[n], level, rules, rules.reaction_of(n)) for n in (0, 1))
         self._edge_of_view = unit(rules.field_of_view / 2)[0]
         self._in_sight_since: list[int | None] = [None, None]
         self._unnoticed: tuple[deque[Sound], ...] = deque(), deque()
@@ -92,7 +92,7 @@ class Game:
         self._perceive(0, clear)
         self._perceive(1, clear)
 
-    def _move(self, body: Body) -> None:
+    def _move(self, body: Fighter) -> None:
         start = body.at
         if body.route or body.velocity != (0, 0):
             body.run(STEP_MS)
@@ -169,7 +169,7 @@ class Game:
             walks = {at: self.level.distance(killer.at, at) for at in self.level.spawns}
             least = min(_SAFE_SPAWN, max(walks.values()))
             body.at = self._random.choice([at for at, walk in walks.items() if walk >= least])
-            body.facing, body.kit, body.route = self._inward(body.at), Kit(), []
+            body.facing, body.kit, body.route = self._inward(body.at), Equipment(), []
             body.loaded_ms, body.velocity = 0, (0.0, 0.0)
             body.look_for_item(self.level, self.due_ms)
         self._in_sight_since = [None, None]

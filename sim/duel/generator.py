@@ -4,7 +4,7 @@ from itertools import cycle
 from random import Random
 
 from sim.duel.geometry import Point
-from sim.duel.level import Door, Item, Level, Room
+from sim.duel.level import Door, Level, Pickup, Room
 from sim.duel.rules import ItemKind
 
 LEAST_SIDE, MOST_SIDE = 2, 6  # in rooms
@@ -15,7 +15,7 @@ _PAIRS: tuple[ItemKind, ...] = ("rocket_launcher", "shotgun", "armour", "health"
 Cell = tuple[int, int]
 
 
-def build(across: int, down: int, seed: int) -> Level:
+def generate_level(across: int, down: int, seed: int) -> Level:
     return _Builder(across, down, Random(f"level {seed}")).level()
 
 
@@ -84,16 +84,16 @@ class _Builder:
         near, far = (x, first.bottom - 0.5), (x, second.top + 0.5)
         return Door(near, first, (0, -1), second), Door(far, second, (0, 1), first)
 
-    def _items(self) -> list[Item]:
+    def _items(self) -> list[Pickup]:
         """One to a room. If there is a middle room, it has a railgun."""
         items = []
         if self._middle:
-            items.append(Item("railgun", self._rooms[self._middle].centre, self._rooms[self._middle]))
+            items.append(Pickup("railgun", self._rooms[self._middle].centre, self._rooms[self._middle]))
         for cell, kind in zip(self._random.sample(self._half, len(self._half)), cycle(_PAIRS)):
             room = self._rooms[cell]
             x = self._random.randrange(room.left + 1, room.right - 1)
             at = x + 0.5, self._random.randrange(room.top + 1, room.bottom - 1) + 0.5
-            items += Item(kind, at, room), Item(kind, self._opposite(at), self._rooms[self._twin(cell)])
+            items += Pickup(kind, at, room), Pickup(kind, self._opposite(at), self._rooms[self._twin(cell)])
         return items
 
     def _spawns(self) -> list[Point]:

@@ -37,7 +37,7 @@ class Door(NamedTuple):
     beyond: Room  # at the hallway's other end
 
 
-class Item(NamedTuple):
+class Pickup(NamedTuple):
     kind: ItemKind
     at: Point
     room: Room
@@ -51,7 +51,7 @@ class Level:
         size: tuple[int, int],
         rooms: Sequence[Room],
         hallways: Sequence[tuple[Door, Door]],
-        items: Sequence[Item],
+        items: Sequence[Pickup],
         spawns: Sequence[Point],
     ) -> None:
         self.width, self.height = size

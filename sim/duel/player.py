@@ -2,16 +2,16 @@
 
 from math import isfinite
 
-from sim.duel.body import Body, Kit, Sighting, Sound
+from sim.duel.body import Equipment, Fighter, Sighting, Sound
 from sim.duel.geometry import Point
-from sim.duel.level import Item, Level
-from sim.duel.rules import Rules, WeaponName
+from sim.duel.level import Level, Pickup
+from sim.duel.rules import DuelRules, WeaponName
 
 
-class Player:
+class DuelPlayer:
     """An order returns whether it was accepted. If not, `refusal` says why."""
 
-    def __init__(self, body: Body, level: Level, rules: Rules, reaction_ms: int) -> None:
+    def __init__(self, body: Fighter, level: Level, rules: DuelRules, reaction_ms: int) -> None:
         self._body = body
         self.level, self.rules, self.reaction_ms = level, rules, reaction_ms
         self.refusal = ""
@@ -41,7 +41,7 @@ class Player:
         return self._body.kit.weapon
 
     @property
-    def kit(self) -> Kit:
+    def kit(self) -> Equipment:
         """A copy of its health, armour, weapon in hand and ammunition."""
         return self._body.kit.copy()
 
@@ -73,7 +73,7 @@ class Player:
         return self._body.item_here
 
     @property
-    def took(self) -> Item | None:
+    def took(self) -> Pickup | None:
         """What it picked up in the last step."""
         return self._body.took
 

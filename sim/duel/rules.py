@@ -17,7 +17,7 @@ WeaponName = Literal["blaster", "shotgun", "rocket_launcher", "railgun"]
 ItemKind = Literal["shotgun", "rocket_launcher", "railgun", "armour", "health"]
 
 
-class Weapon(NamedTuple):
+class DuelWeapon(NamedTuple):
     quality: int
     damage: int
     reload_ms: int
@@ -34,18 +34,18 @@ class Weapon(NamedTuple):
         return self.damage * (1 - distance / self.reach) if self.spreads else self.damage
 
 
-WEAPONS: dict[str, Weapon] = {
-    "blaster": Weapon(1, 14, 400, 20, 4, 0.9, 0.65, 0),
-    "shotgun": Weapon(2, 70, 900, 11, 2, 0.95, 0.85, 12, spreads=True),
-    "rocket_launcher": Weapon(3, 90, 1000, 30, 4, 1, 1, 10),
-    "railgun": Weapon(4, 100, 1500, 99, 8, 0.85, 0.5, 8),
+WEAPONS: dict[str, DuelWeapon] = {
+    "blaster": DuelWeapon(1, 14, 400, 20, 4, 0.9, 0.65, 0),
+    "shotgun": DuelWeapon(2, 70, 900, 11, 2, 0.95, 0.85, 12, spreads=True),
+    "rocket_launcher": DuelWeapon(3, 90, 1000, 30, 4, 1, 1, 10),
+    "railgun": DuelWeapon(4, 100, 1500, 99, 8, 0.85, 0.5, 8),
 }
 
 _Reaction = Annotated[int, Meta(ge=0, le=5000)]
 _Range = Annotated[float, Meta(ge=0, le=200)]
 
 
-class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+class DuelRules(Struct, frozen=True, forbid_unknown_fields=True):
     version: Literal[1] = 1
     kills: Annotated[int, Meta(ge=1, le=1000)] = 10
     reaction_ms: _Reaction = 300
@@ -64,6 +64,6 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
         return second if player == 1 and second is not None else self.reaction_ms
 
 
-def read_rules(file: str, data: bytes) -> Rules:
+def read_rules(file: str, data: bytes) -> DuelRules:
     """Raises FileError, which names the key at fault."""
-    return convert(file, read_tables(file, data), Rules)
+    return convert(file, read_tables(file, data), DuelRules)

@@ -19,7 +19,7 @@ _SCRAPE = 0.5  # of its speed, which is what a step against a wall leaves
 _WAYS = [(round(cos(radians(angle)), 9), round(sin(radians(angle)), 9)) for angle in range(360)]
 
 
-class Readings(NamedTuple):
+class SensorReadings(NamedTuple):
     """All that the vehicle senses."""
 
     ranges: tuple[float, ...]  # from its centre to a wall, or RANGE, in the order of SENSORS
@@ -32,13 +32,13 @@ class Readings(NamedTuple):
 class Vehicle:
     """What a driver has: the readings, and two controls that spring back to 0 after each step."""
 
-    def __init__(self, readings: Readings) -> None:
+    def __init__(self, readings: SensorReadings) -> None:
         self.readings = readings
         self.throttle = 0.0  # from -1, full braking, to 1
         self.steering = 0.0  # from -1, hard left, to 1
 
 
-class Game:
+class MazeGame:
     def __init__(self, layout: Layout, heading: int) -> None:
         self.layout, self.heading = layout, heading
         self.x, self.y = layout.start
@@ -94,10 +94,10 @@ class Game:
         top, bottom = int(y - RADIUS) * width, int(y + RADIUS) * width
         return solid[top + left] or solid[top + right] or solid[bottom + left] or solid[bottom + right]
 
-    def _read(self, bumped: bool) -> Readings:
+    def _read(self, bumped: bool) -> SensorReadings:
         x, y = self.layout.exit
         distance = round(_length(x - self.x, y - self.y), 2)
-        return Readings(self._ranges(), distance, self.bearing_of(x, y), round(self.speed, 2), bumped)
+        return SensorReadings(self._ranges(), distance, self.bearing_of(x, y), round(self.speed, 2), bumped)
 
     def _ranges(self) -> tuple[float, ...]:
         """Each ray goes from one tile's edge to the next. Most of a match's time is spent here."""

@@ -50,7 +50,7 @@ class Layout:
         return int(y) * self.width + int(x)
 
 
-def dig(columns: int, rows: int, seed: int) -> Layout:
+def generate_maze(columns: int, rows: int, seed: int) -> Layout:
     """It starts in the middle and has loops, so keeping a hand on one wall is not enough to get out."""
     chance = Random(f"maze {seed}")
     tiles = [[WALL] * (columns * _PITCH + 3) for _ in range(rows * _PITCH + 3)]

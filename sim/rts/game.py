@@ -12,7 +12,7 @@ from sim.rts.kernel import layout
 from sim.rts.kernel.jit import announcing
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
 from sim.rts.kernel.queries import sees_any
-from sim.rts.kernel.render_rows import portray
+from sim.rts.kernel.render_rows import fill_render_rows
 from sim.rts.kernel.vision import LOOK_FRAMES
 from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap
@@ -20,15 +20,15 @@ from sim.rts.phases import Phases
 from sim.rts.player import Player
 from sim.rts.rules import standard_rules
 from sim.rts.rules.model import Rules
-from sim.rts.state.game_state import State
-from sim.rts.state.player_state import Side
+from sim.rts.state.game_state import GameState
+from sim.rts.state.player_state import PlayerState
 from sim.rts.systems import deaths, fog, placement
 from sim.rts.systems.production import Production
 
 _ROW_SPACING_PX = 24
 
 
-class Game:
+class RtsGame:
     """The whole truth. Behaviours get only `players[n]`."""
 
     def __init__(
@@ -44,8 +44,8 @@ class Game:
         rules = rules or standard_rules()
         random = Random(f"game {seed}")
         starts = random.sample(game_map.starts, layout.PLAYERS)
-        self.sides = [Side(n, races[n], starts[n], rules, game_map) for n in range(layout.PLAYERS)]
-        self.state = state = State(rules, game_map, self.sides, random.randrange(1, 2**31 - 1))
+        self.sides = [PlayerState(n, races[n], starts[n], rules, game_map) for n in range(layout.PLAYERS)]
+        self.state = state = GameState(rules, game_map, self.sides, random.randrange(1, 2**31 - 1))
         self.production = Production(state)
         self.players = [Player(state, self.production, side, seed) for side in self.sides]
 
@@ -165,7 +165,7 @@ class Game:
                 for side in self.sides:
                     fog.note(self.state, side, slot)
 
-    def _settle(self, side: Side) -> None:
+    def _settle(self, side: PlayerState) -> None:
         """The depot, and the first units in a row beside it."""
         rules = self.state.rules
         race = rules.races[side.race]
@@ -181,7 +181,7 @@ class Game:
 def load_kernels(game_map: GameMap, on_compile: Callable[[], None]) -> None:
     """Load the machine code now, so that no match pays for it. `on_compile` is called if it must be made."""
     with announcing(on_compile):
-        state, numbers = Game(game_map).state, np.empty((1, 1), np.int32)
+        state, numbers = RtsGame(game_map).state, np.empty((1, 1), np.int32)
         sees_any.bind(state.sight, np.empty(0, np.intp), 0)
-        portray.bind(state.games, state.units, state.stats, numbers[0], numbers, numbers[0])
+        fill_render_rows.bind(state.games, state.units, state.stats, numbers[0], numbers, numbers[0])
         tiles_to(game_map, game_map.starts[0].site)

@@ -11,13 +11,13 @@ from sim.rts.kernel.harvest import harvest
 from sim.rts.kernel.motion.movement import move
 from sim.rts.kernel.motion.paths import route
 from sim.rts.kernel.support import support
-from sim.rts.state.game_state import State
+from sim.rts.state.game_state import GameState
 
 
 class Phases:
     """It holds the kernels' scratch space too, none of which is part of the game's state."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: GameState) -> None:
         weapons, ground, banks, sight = state.weapons, state.ground, state.banks, state.sight
         rows, columns = ground.shape
         self.events = events = np.empty(3 * layout.SLOTS, layout.EVENT)

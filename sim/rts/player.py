@@ -16,9 +16,9 @@ from sim.rts.orders.base import Who, id_of
 from sim.rts.orders.economic import WorkingOrders
 from sim.rts.orders.military import FightingOrders
 from sim.rts.rules.model import Price, Race, Rules
-from sim.rts.state.counters import Books
-from sim.rts.state.game_state import State
-from sim.rts.state.player_state import Errand, Side
+from sim.rts.state.counters import Counters
+from sim.rts.state.game_state import GameState
+from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.state.unit_views import ORDER_NAMES
 from sim.rts.systems import costs, placement
 from sim.rts.systems.production import Production
@@ -28,7 +28,7 @@ from sim.rts.unit import Unit
 class Player(FightingOrders, WorkingOrders):
     """Everything that it returns is a copy, or is the same for all players. Supply is as on screen."""
 
-    def __init__(self, state: State, production: Production, side: Side, seed: int) -> None:
+    def __init__(self, state: GameState, production: Production, side: PlayerState, seed: int) -> None:
         super().__init__(state, production, side)
         self.number: int = side.number
         self.rules: Rules = state.rules
@@ -38,7 +38,7 @@ class Player(FightingOrders, WorkingOrders):
         """The only source of chance that keeps a match the same for its seed."""
         self.map: GameMap = state.map
         self.start: Base = side.start
-        self.books: Books = side.books
+        self.counters: Counters = side.counters
         # With these two, the cost of calling a method would show.
         self.finished: Callable[[str], int] = side.finished.__getitem__
         """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
@@ -52,41 +52,41 @@ class Player(FightingOrders, WorkingOrders):
     @property
     def seconds(self) -> float:
         """The game time."""
-        return self.books.seconds
+        return self.counters.seconds
 
     @property
     def game_over(self) -> bool:
         """Whether either player has lost its last building."""
-        return self.books.game_over
+        return self.counters.game_over
 
     @property
     def minerals(self) -> int:
-        return self.books.minerals[0]
+        return self.counters.minerals[0]
 
     @property
     def gas(self) -> int:
-        return self.books.gas[0]
+        return self.counters.gas[0]
 
     @property
     def supply_used(self) -> float:
         """Units in production included."""
-        return self.books.supply_used
+        return self.counters.supply_used
 
     @property
     def supply_total(self) -> float:
-        return self.books.supply_total
+        return self.counters.supply_total
 
     @property
     def supply_expected(self) -> float:
         """The total once the overlords, depots or pylons that have been ordered are finished."""
-        return self.books.supply_expected
+        return self.counters.supply_expected
 
     @property
     def army_supply(self) -> float:
         """The supply of finished units other than workers."""
-        return self.books.army_supply
+        return self.counters.army_supply
 
-    def errands(self) -> dict[int, Errand]:
+    def errands(self) -> dict[int, PendingBuild]:
         """The buildings that workers are walking to start, by the worker's id."""
         return {self._state.unit.id[slot]: errand for slot, errand in self._side.errands.items()}
 
@@ -94,11 +94,11 @@ class Player(FightingOrders, WorkingOrders):
         """How many of them are of a kind."""
         if kind not in self._side.slots:  # a count of 0 would hide the slip
             raise KeyError(kind)
-        return self.books.walking_to_build.count(kind)
+        return self.counters.walking_to_build.count(kind)
 
     def owed(self) -> tuple[int, int]:
         """The minerals and gas that those buildings will cost."""
-        return self.books.owed_minerals, self.books.owed_gas
+        return self.counters.owed_minerals, self.counters.owed_gas
 
     def lacks(self, name: str) -> str | None:
         """What stops the player making a kind or an upgrade now: a building, money, supply or room."""
@@ -110,7 +110,7 @@ class Player(FightingOrders, WorkingOrders):
 
     def free(self, kind: str) -> int:
         """How many finished buildings of a kind, or that stand in for it, could start something at once."""
-        free = self.books.free
+        free = self.counters.free
         if kind not in free:
             free[kind] = len(self._makers(self._state.substitutes[kind], None, 1))
         return free[kind]

@@ -46,7 +46,7 @@ class Cave:
         return 1 <= square[0] <= self.width and 1 <= square[1] <= self.height
 
 
-def dig(width: int, height: int, seed: int, pit_chance: float = PIT_CHANCE) -> Cave:
+def generate_cave(width: int, height: int, seed: int, pit_chance: float = PIT_CHANCE) -> Cave:
     """Any square but the entrance may hold any of the three, so the gold is not always to be had."""
     chance = Random(seed).random  # the one method whose sequence Python promises to keep
     others = [(x, y) for y in range(1, height + 1) for x in range(1, width + 1)][1:]

@@ -41,7 +41,7 @@ class Adventurer:
         return self.history[-1].percept
 
 
-class Game:
+class WumpusGame:
     def __init__(self, cave: Cave) -> None:
         self.cave = cave
         self.square, self.heading = ENTRANCE, EAST

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
-from abode.app.settings import Store
+from abode.app.settings import SettingsStore
 from abode.app.window import Window
 from posh import parse_plan
 
@@ -37,7 +37,7 @@ SAMPLE = """\
 class User:
     def __init__(self, qtbot, folder, size):
         self.qtbot, self.folder = qtbot, folder
-        self.store = Store(folder / "store")
+        self.store = SettingsStore(folder / "store")
         self.asked = []
         self._answers = []
         self._answering = QTimer(interval=5)

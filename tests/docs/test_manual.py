@@ -3,7 +3,7 @@
 import re
 
 from tests.support.paths import DOCS
-from tests.support.scripted_agent import Stage
+from tests.support.scripted_agent import ScriptedAgent
 
 
 def examples(page, language):
@@ -19,5 +19,5 @@ def test_the_python_examples_run():
 def test_the_example_plan_does_what_the_text_says():
     [text] = examples("language.md", "lisp")
     senses = {"hunger": 9, "see_jar": True, "asleep": False, "danger": False}
-    stage = Stage(text, senses, "open_jar take_cookie eat wander run_away")
+    stage = ScriptedAgent(text, senses, "open_jar take_cookie eat wander run_away")
     assert (stage.tick(), stage.agent.warnings) == ("open_jar take_cookie eat", [])

@@ -81,7 +81,7 @@ NOT_PROMISED = {
     "posh.library.Latch": {"level"},
     "posh.PrimitiveError": {"problem"},
     "posh.engine.PrimitiveError": {"problem"},
-    "sim.rts.player.Player": {"books"},
+    "sim.rts.player.Player": {"counters"},
 }
 
 
@@ -179,7 +179,7 @@ def record_interventions(file):
     cave, _ = arrange(None, None, world="wumpus", limit_seconds=9)
     meddling = (
         Order({"do": "turn_left"}, seconds=1),
-        Swap(cave.entrants[0].text, seconds=2),
+        Swap(cave.contenders[0].text, seconds=2),
         Call("climb", seconds=3),
     )
     with recording_to(Runner(replace(cave, interventions=meddling)), file):

@@ -20,7 +20,7 @@ def codes(text):
     return [(found.severity, found.code) for found in problems(text)]
 
 
-class Stage:
+class ScriptedAgent:
     """An agent whose senses read `self.senses`, and whose actions answer from `self.results`."""
 
     def __init__(self, text, senses=None, actions="a b c d", **options):

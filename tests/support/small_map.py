@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.geometry import STEP_FRAMES
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules import standard_rules
@@ -35,7 +35,7 @@ def at(x, y):
 
 
 def bare(game_map=YARD, seed=0, rules=None):
-    return Game(game_map, seed, rules=rules, bare=True)
+    return RtsGame(game_map, seed, rules=rules, bare=True)
 
 
 def with_base(minerals=0, gas=0, *buildings, game_map=YARD):
@@ -76,7 +76,7 @@ def hp(game, unit_id):
 
 def town(race, *buildings, money=2000, rules=None):
     """A game in which player 0 has a depot, plenty of money, and some finished buildings in a row."""
-    game = Game(YARD, 0, (race, "zerg"), rules, bare=True)
+    game = RtsGame(YARD, 0, (race, "zerg"), rules, bare=True)
     game.place(0, game.state.rules.races[race].depot, HOME.site)
     for number, kind in enumerate(buildings):
         game.place(0, kind, (2 + 7 * (number % 5), 17 + 4 * (number // 5)))

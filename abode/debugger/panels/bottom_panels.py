@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
 
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.style import widgets
 from posh.diagnostics import did_you_mean
 from posh.library.primitive import Kind
@@ -23,7 +23,7 @@ _KINDS = {
 }
 
 
-def names_of(session: Session, kind: Kind) -> list[str]:
+def names_of(session: ViewState, kind: Kind) -> list[str]:
     return sorted(one.name for one in session.libraries.inventory.entries if one.kind == kind)
 
 
@@ -51,10 +51,10 @@ class NameField(QLineEdit):
 class Breakpoints(QWidget):
     changed = Signal()
 
-    def __init__(self, session: Session, playback: Playback, player: int) -> None:
+    def __init__(self, session: ViewState, playback: Playback, player: int) -> None:
         super().__init__()
         self._session, self._playback, self.player = session, playback, player
-        self.kind = widgets.having(QComboBox(), accessibleName="Pause when")
+        self.kind = widgets.set_properties(QComboBox(), accessibleName="Pause when")
         for kind, (words, _) in _KINDS.items():
             self.kind.addItem(words, kind)
         self.input = NameField("Breakpoint", _KINDS["holds"][1], self._names)
@@ -111,7 +111,7 @@ class Breakpoints(QWidget):
 class Console(QWidget):
     """What primitives print, what came of each change, and a line from which to call an action."""
 
-    def __init__(self, session: Session, playback: Playback, player: int) -> None:
+    def __init__(self, session: ViewState, playback: Playback, player: int) -> None:
         super().__init__()
         self._session, self._playback, self.player = session, playback, player
         self._seen = 0
@@ -123,7 +123,7 @@ class Console(QWidget):
         self.input.returnPressed.connect(self._call)
 
     def refill(self) -> None:
-        director = self._playback.director
+        director = self._playback.session
         if fresh := director.logged - self._seen:
             self._seen = director.logged
             self.log.appendPlainText("\n".join(list(director.log)[-fresh:]))
@@ -132,7 +132,7 @@ class Console(QWidget):
         name, playback = self.input.text().strip(), self._playback
         refusal = unknown(name, "action", names_of(self._session, "action"))
         if name and (refusal or playback.run is None):
-            playback.director.say(refusal or "There is no match yet. Press F5.")
+            playback.session.say(refusal or "There is no match yet. Press F5.")
         elif name and playback.run:
             playback.intervene(Call(player=self.player, agent=playback.run.agent(self.player), action=name))
             self.input.clear()
@@ -153,7 +153,7 @@ class Runs(widgets.PickList):
         self._playback, self.player = playback, player
 
     def refill(self) -> None:
-        runs, shown = self._playback.director.runs, self._playback.run
+        runs, shown = self._playback.session.runs, self._playback.run
         current = runs.index(shown) if shown in runs else -1
         _relist(self, [self._line(run) for run in runs], current)
         self.setCurrentRow(current)

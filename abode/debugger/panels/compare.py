@@ -7,7 +7,7 @@ from abode.app.page import Page
 from abode.debugger.panels.compare_chart import Chart
 from abode.debugger.panels.match_options import Choices
 from abode.style import widgets
-from posh_arena.live.comparison import Trial
+from posh_arena.live.comparison import LiveComparison
 from posh_arena.live.protocol import Compare
 from posh_arena.timefmt import format_time
 from posh_arena.tournament.comparison import Comparison, Pair, compare_rows, pairs_of
@@ -35,18 +35,18 @@ class ComparePanel(QWidget):
     def __init__(self, page: Page, choices: Choices) -> None:
         super().__init__()
         self._page, self._choices = page, choices
-        self.trial: Trial | None = None
+        self.trial: LiveComparison | None = None
         self.found: Comparison | None = None
         self._history: list[Comparison] = []
         self._pairs: list[Pair] = []
         self._judged = ""
-        self.matches = widgets.having(QSpinBox(), minimum=2, maximum=2000, value=DEFAULT_MATCHES)
+        self.matches = widgets.set_properties(QSpinBox(), minimum=2, maximum=2000, value=DEFAULT_MATCHES)
         self.matches.setAccessibleName("Matches for each plan")
-        self.button = widgets.having(QPushButton("Compare"), objectName="primary")
-        self.progress = widgets.having(QProgressBar(), textVisible=False, maximumHeight=6, value=0)
+        self.button = widgets.set_properties(QPushButton("Compare"), objectName="primary")
+        self.progress = widgets.set_properties(QProgressBar(), textVisible=False, maximumHeight=6, value=0)
         self.verdict, self.detail = widgets.label(name="verdict", wraps=True), widgets.label(wraps=True)
         self.chart = Chart()
-        self.table = widgets.having(QTreeWidget(), rootIsDecorated=False, accessibleName="Matches")
+        self.table = widgets.set_properties(QTreeWidget(), rootIsDecorated=False, accessibleName="Matches")
         self.table.setHeaderLabels(_COLUMNS)
         self._hint = widgets.label("Double-click a result to open its match in the debugger.", "hint")
         top, second = QWidget(), QWidget()
@@ -64,7 +64,7 @@ class ComparePanel(QWidget):
         self.stop()
         self._judged, self._history, self._pairs, self.found = text, [], [], None
         self.table.clear()
-        self.trial = Trial(
+        self.trial = LiveComparison(
             Compare(self._choices.request(text), self._page.keeper.saved, self.matches.value())
         )
         self.progress.setRange(0, 2 * self.matches.value())

@@ -10,7 +10,7 @@ from abode.app.page import Page
 from abode.style import widgets
 from plans import shipped
 from posh.plan.reader import read_plan
-from posh.world import Document, SetupError, World
+from posh.world import InputFile, SetupError, World
 from posh_arena.live.protocol import Request
 from posh_arena.match.model import Match
 from posh_arena.registry import DEFAULT_WORLD, installed_world
@@ -32,9 +32,13 @@ class Choices(QWidget):
         self._like: Match | None = None
         self._player = 0
         self._world: str | None = None
-        self.opponent = widgets.having(QComboBox(), accessibleName="Opponent", minimumContentsLength=12)
-        self.map = widgets.having(QComboBox(), accessibleName="Map", minimumContentsLength=9, editable=True)
-        self.seed = widgets.having(QSpinBox(), accessibleName="Seed", maximum=2**31 - 1, value=1)
+        self.opponent = widgets.set_properties(
+            QComboBox(), accessibleName="Opponent", minimumContentsLength=12
+        )
+        self.map = widgets.set_properties(
+            QComboBox(), accessibleName="Map", minimumContentsLength=9, editable=True
+        )
+        self.seed = widgets.set_properties(QSpinBox(), accessibleName="Seed", maximum=2**31 - 1, value=1)
         self._like_seed: int | None = None  # which may be too large for its box
         self._against, self._on = widgets.label("against", "hint"), widgets.label("map", "hint")
         parts = self._against, self.opponent, self._on, self.map, widgets.label("seed", "hint"), self.seed
@@ -97,17 +101,17 @@ class Choices(QWidget):
         with suppress(SetupError):
             kind = installed_world(self.world)
         like, maps = self._like, kind.maps() if kind else []
-        players = len(like.entrants) if like else kind.players if kind else 2
+        players = len(like.contenders) if like else kind.players if kind else 2
         usual = (kind.default_opponent or "itself") if kind else "the usual"
         place = like.setup.map if like else None
         for box in self.opponent, self.map:
             box.clear()
-        self.opponent.addItem(like.entrants[self._player - 1].name if like else usual, None)
+        self.opponent.addItem(like.contenders[self._player - 1].name if like else usual, None)
         for name, path in _plans_for(self.world).items() if players > 1 else ():
             if like or name != usual:
                 self.opponent.addItem(name, path)
         self.opponent.addItem(_BROWSE)
-        first = place.file if isinstance(place, Document) else place or "the usual"
+        first = place.file if isinstance(place, InputFile) else place or "the usual"
         self.map.addItems([first, *(one for one in maps if one != first), _BROWSE])
         self.seat(players)
         for part in self._on, self.map:

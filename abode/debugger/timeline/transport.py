@@ -16,7 +16,7 @@ from abode.debugger.panels.bottom_panels import (
     unknown,
 )
 from abode.debugger.timeline.view import Timeline
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.style import widgets
 from posh_arena.live.playback import SPEEDS, Playback
 from posh_arena.timefmt import format_moment, format_time
@@ -28,7 +28,7 @@ def tool(action: QAction, text: str) -> QToolButton:
     """A button for a menu's action, with words of its own."""
     tip = f"{action.iconText()}  ({action.shortcut().toString()})"
     made = widgets.button(text, action.trigger, flat=True, tip=tip)
-    return widgets.having(made, focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName=action.iconText())
+    return widgets.set_properties(made, focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName=action.iconText())
 
 
 class Transport(QWidget):
@@ -36,7 +36,7 @@ class Transport(QWidget):
     said = Signal(str)
 
     def __init__(
-        self, session: Session, playback: Playback, player: int, actions: Mapping[str, QAction]
+        self, session: ViewState, playback: Playback, player: int, actions: Mapping[str, QAction]
     ) -> None:
         super().__init__()
         self._session, self._playback, self.player = session, playback, player
@@ -45,7 +45,7 @@ class Transport(QWidget):
             Breakpoints(session, playback, player),
             Console(session, playback, player),
         )
-        self.tabs = widgets.having(QTabBar(), objectName="findings", drawBase=False, expanding=False)
+        self.tabs = widgets.set_properties(QTabBar(), objectName="findings", drawBase=False, expanding=False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setUsesScrollButtons(False)
         self._drawers = QStackedWidget()
@@ -55,7 +55,9 @@ class Transport(QWidget):
             self.tabs.addTab(title)
         self.buttons = {name: tool(actions[name], sign) for name, sign in _SIGNS.items()}
         self.buttons["pause"].setFixedWidth(48)
-        self.speed = widgets.having(QComboBox(), accessibleName="Speed", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.speed = widgets.set_properties(
+            QComboBox(), accessibleName="Speed", focusPolicy=Qt.FocusPolicy.NoFocus
+        )
         self.speed.addItems([f"{one:g}×" for one in SPEEDS])
         self.clock, self.state = widgets.label(name="clock"), widgets.label(name="hint")
         self.clock.setFixedWidth(76)
@@ -85,12 +87,12 @@ class Transport(QWidget):
         self.clock.setText(
             format_time(playback.seconds) if playback.playing else format_moment(playback.tick_seconds)
         )
-        parts = [playback.director.waiting]
+        parts = [playback.session.waiting]
         if run and not parts[0]:
             parts = ["live" if playback.is_live else f"of {format_time(run.recording.seconds)}"]
             parts.append(outcome_of(run, self.player))
             parts.append(run.recording.result.reason if run.recording.result else "")
-            parts.append(run.title if len(playback.director.runs) > 1 else "")
+            parts.append(run.title if len(playback.session.runs) > 1 else "")
             parts.append(f"● paused, as {playback.hit.breakpoint}" if playback.hit else "")
         self.state.setText(" · ".join(filter(None, parts)))
         self.timeline.follow()
@@ -102,7 +104,7 @@ class Transport(QWidget):
             button.setEnabled(self._playback.run is not None)
         counts = {
             1: ("Breakpoints", len(self._playback.breakpoints)),
-            3: ("Runs", len(self._playback.director.runs)),
+            3: ("Runs", len(self._playback.session.runs)),
         }
         for index, (title, count) in counts.items():
             if self.tabs.tabText(index) != (text := f"{title}  {count}" if count else title):
@@ -112,7 +114,7 @@ class Transport(QWidget):
         self._playback.speed = SPEEDS[index]
 
     def _show_run(self, row: int) -> None:
-        self._playback.show(self._playback.director.runs[row])
+        self._playback.show(self._playback.session.runs[row])
         self.changed.emit()
 
     def _plot(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from abode.debugger.tick_overlay import element_name
 from abode.debugger.timeline.tracks import LANE, NAMES, PLOT, Axis, Lane, Lanes, Mark, Plot, Plots, Scale
-from abode.document.session import Session
+from abode.document.view_state import ViewState
 from abode.style import widgets
 from abode.style.theme import Theme
 from posh.plan.checks.value_ranges import conditions_in
@@ -34,7 +34,7 @@ class Timeline(QWidget):
 
     moved = Signal()
 
-    def __init__(self, session: Session, playback: Playback, player: int) -> None:
+    def __init__(self, session: ViewState, playback: Playback, player: int) -> None:
         super().__init__()
         self._session, self._playback, self.player = session, playback, player
         self.focus: str | None = None
@@ -48,7 +48,7 @@ class Timeline(QWidget):
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setMinimumHeight(2 * LANE)
         self.axis.setFixedHeight(Axis.line_height)
-        widgets.having(self, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Timeline")
+        widgets.set_properties(self, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Timeline")
         widgets.column(self, self.axis, self._scroll, self.plots)
         for strip in self._strips:
             strip.scrubbed.connect(self._scrub)

@@ -4,7 +4,7 @@ from collections import deque
 from math import dist
 
 from behaviours.duel.anticipation.forecast import Forecast
-from sim.duel.body import Body
+from sim.duel.body import Fighter
 from sim.duel.geometry import Point
 
 AHEAD_MS = 3000
@@ -14,7 +14,7 @@ WITHIN = 4.0  # tiles, which is about half a room
 class Scorecard:
     """A forecast is judged by where it puts the enemy 3 s after it is made, unless someone dies first."""
 
-    def __init__(self, enemy: Body) -> None:
+    def __init__(self, enemy: Fighter) -> None:
         self.made = self.judged = self.true = 0
         self._enemy = enemy
         self._last: Forecast | None = None

@@ -9,7 +9,7 @@ from behaviours.duel.base import DuelBehaviour
 from posh import action, sense
 from posh.anticipation import Imagination
 from sim.duel.geometry import Point, dot, towards
-from sim.duel.level import Item
+from sim.duel.level import Pickup
 from sim.duel.rules import BLAST, ROCKET_SPEED, SPEED
 
 _HORIZON_MS = 12_000  # from the last contact
@@ -131,7 +131,7 @@ class Anticipating(DuelBehaviour):
                 return ambush
         return None
 
-    def _prize(self) -> Item | None:
+    def _prize(self) -> Pickup | None:
         forecast, now = self.memory.forecast, self.player.now_ms
         for ms, item in forecast.takings if forecast else ():
             if ms > now and max(now + self.ms_to(item.at), self.memory.due_ms[item]) + _MARGIN_MS <= ms:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sim.duel.geometry import Point, along
-from sim.duel.level import Door, Item
+from sim.duel.level import Door, Pickup
 
 
 class Entry(NamedTuple):
@@ -24,7 +24,7 @@ class Forecast:
     times: list[int]
     places: list[Point]
     entries: list[Entry] = field(default_factory=list)
-    takings: list[tuple[int, Item]] = field(default_factory=list)
+    takings: list[tuple[int, Pickup]] = field(default_factory=list)
 
     def place_at(self, ms: int) -> Point | None:
         """None if the forecast does not reach that time."""

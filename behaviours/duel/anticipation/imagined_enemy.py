@@ -6,9 +6,9 @@ from behaviours.duel.anticipation.forecast import Entry, Forecast
 from behaviours.duel.base import DuelBehaviour
 from behaviours.duel.memory import Contact, Memory
 from posh import Behaviour, Library
-from posh.library.loading.overrides import laid_over
-from sim.duel.body import Body
-from sim.duel.player import Player
+from posh.library.loading.overrides import merge_libraries
+from sim.duel.body import Fighter
+from sim.duel.player import DuelPlayer
 from sim.duel.rules import SPEED
 
 STRIDE_MS = 400  # an imagined step. It is shorter than any hallway, so no room is entered unnoticed
@@ -17,13 +17,13 @@ STRIDE_MS = 400  # an imagined step. It is shorter than any hallway, so no room 
 class ImaginedEnemy:
     """It has what the enemy is believed to have, and knows what the enemy is believed to know."""
 
-    def __init__(self, player: Player, memory: Memory, contact: Contact) -> None:
+    def __init__(self, player: DuelPlayer, memory: Memory, contact: Contact) -> None:
         self._level, self._respawn_ms = player.level, player.rules.respawn_ms
         self._due_ms = dict(memory.due_ms)
-        self._body = Body(contact.at, (1.0, 0.0), memory.enemy_kit.copy(), contact.ms)
+        self._body = Fighter(contact.at, (1.0, 0.0), memory.enemy_kit.copy(), contact.ms)
         self._body.kills, self._body.deaths = player.deaths, player.kills
         self._body.look_for_item(self._level, self._due_ms)
-        self._player = Player(self._body, player.level, player.rules, player.reaction_ms)
+        self._player = DuelPlayer(self._body, player.level, player.rules, player.reaction_ms)
         self._memory = mind = Memory(self._player, 0)
         mind.due_ms, mind.contact, mind.enemy_kit = (
             dict(memory.enemy_due_ms),
@@ -42,7 +42,7 @@ class ImaginedEnemy:
             for kind in self._memory.kinds
         ]
         ours = [one for one in made if type(one).__module__.startswith("behaviours.duel.")]
-        return laid_over(ours, [one for one in made if one not in ours])
+        return merge_libraries(ours, [one for one in made if one not in ours])
 
     def step(self) -> bool:
         """Carry out the orders that the plan gave. True once its next move is anybody's guess."""

@@ -10,14 +10,14 @@ from posh.world import Event
 from sim.rts.geometry import FRAME_MS
 
 if TYPE_CHECKING:
-    from sim.rts.game import Game
-    from sim.rts.state.game_state import Happening
+    from sim.rts.game import RtsGame
+    from sim.rts.state.game_state import GameEvent
 
 _LULL_SECONDS = 45  # with no losses for this long, the next is news again
 
 
 class Chronicle:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RtsGame) -> None:
         self._game = game
         self._read = 0
         self._completed: Counter[tuple[int, str]] = Counter()
@@ -30,7 +30,7 @@ class Chronicle:
             Event(one.frame * FRAME_MS / 1000, one.player, text) for one in fresh if (text := self._tell(one))
         ]
 
-    def _tell(self, one: Happening) -> str | None:
+    def _tell(self, one: GameEvent) -> str | None:
         kind, name = self._game.state.rules.units.get(one.name), in_words(one.name)
         if one.what == "completed":
             self._completed[one.player, one.name] += 1

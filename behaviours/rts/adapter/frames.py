@@ -10,16 +10,16 @@ from behaviours.rts.adapter.colours import HIGH_CREEP, LOW_CREEP
 from posh.world import COLUMNS, NONE, WHOLE, Area, Look, Snapshot
 from sim.rts.geometry import TILE_PX
 from sim.rts.kernel.layout import SLOTS
-from sim.rts.kernel.render_rows import DOING, PROGRESS, portray
+from sim.rts.kernel.render_rows import DOING, PROGRESS, fill_render_rows
 from sim.rts.rules.model import Kind
 from sim.rts.state.unit_views import ORDER_NAMES
 
 if TYPE_CHECKING:
-    from sim.rts.state.game_state import Spell, State
+    from sim.rts.state.game_state import GameState, Spell
 
 
-class Snapshots:
-    def __init__(self, state: State) -> None:
+class FrameBuilder:
+    def __init__(self, state: GameState) -> None:
         self._state = state
         self._looks = tuple(map(_look, state.kind_names, state.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
@@ -31,7 +31,9 @@ class Snapshots:
         numbers = np.array([NONE if name is None else self._numbers[name] for name in always], np.int32)
         # The kernel's columns and scales are those of a snapshot.
         self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
-        self._portray = portray.bind(state.games, state.units, state.stats, numbers, self._rows, unfinished)
+        self._portray = fill_render_rows.bind(
+            state.games, state.units, state.stats, numbers, self._rows, unfinished
+        )
         self._cells, self._unfinished = self._rows.data, unfinished.data
         self._creep, self._terrain = np.zeros_like(state.creep), state.map.terrain
         self._creep_bytes = self._creep.tobytes()

@@ -4,8 +4,8 @@ from math import dist
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.strength import Strengths
-from behaviours.rts.terrain.map_analysis import Geography
-from behaviours.rts.terrain.spatial import Landmarks
+from behaviours.rts.terrain.map_analysis import MapAnalysis
+from behaviours.rts.terrain.spatial import SpatialIndex
 from posh import sense
 from sim.rts.geometry import FRAME_MS, TILE_PX
 from sim.rts.unit import Unit
@@ -56,10 +56,10 @@ class Dossier(RtsBehaviour):
         }
         self._furthest_px = max(self._intrusion_px.values())
         self._armed_buildings = [name for name in kinds if kinds[name].role == "building" and worth[name]]
-        self._homes, self._homes_when = Landmarks(()), -1
+        self._homes, self._homes_when = SpatialIndex(()), -1
 
     def update(self) -> None:
-        player, kinds, now = self.player, self.player.rules.units, self._books.seconds
+        player, kinds, now = self.player, self.player.rules.units, self._counters.seconds
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
@@ -194,8 +194,8 @@ class Dossier(RtsBehaviour):
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
-        if self._homes_when != self._books.layout:
-            self._homes_when, self._homes = self._books.layout, Landmarks(self.player.buildings())
+        if self._homes_when != self._counters.layout:
+            self._homes_when, self._homes = self._counters.layout, SpatialIndex(self.player.buildings())
         defences = self.player.units(*self._armed_buildings) if self._armed_buildings else []
         self.own_defences = [one for one in defences if one.completed]
         extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
@@ -207,8 +207,8 @@ class Dossier(RtsBehaviour):
         if not near:
             return
         self.intruders = [entry[-1] for entry in sorted(near)]
-        bases = self.peer(Geography).bases
-        held = self.peer(Geography).own_bases(finished=False) or bases[:1]
+        bases = self.peer(MapAnalysis).bases
+        held = self.peer(MapAnalysis).own_bases(finished=False) or bases[:1]
         centres, ranks = [base.centre for base in held], [min(bases.index(base), 2) for base in held]
         for one in self.intruders:
             if strengths.of_kind[one.kind]:

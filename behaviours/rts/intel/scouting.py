@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.military.army import Army
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
@@ -53,22 +53,22 @@ class Intelligence(RtsBehaviour):
     @sense
     def life(self) -> bool:
         """The match is running."""
-        return not self._books.game_over
+        return not self._counters.game_over
 
     @sense
     def game_over(self) -> bool:
         """The match has ended."""
-        return self._books.game_over
+        return self._counters.game_over
 
     @sense
     def game_seconds(self) -> float:
         """The game time, in seconds."""
-        return self._books.seconds
+        return self._counters.seconds
 
     @sense
     def game_minutes(self) -> float:
         """The game time, in minutes."""
-        return self._books.seconds / 60
+        return self._counters.seconds / 60
 
     @sense
     def opening_roll(self) -> int:
@@ -117,7 +117,7 @@ class Intelligence(RtsBehaviour):
 
     def _guide_scout(self, scout_id: int) -> None:
         scout = self.player.unit(scout_id)
-        start, now = self.enemy_start, self._books.seconds
+        start, now = self.enemy_start, self._counters.seconds
         if scout and start and dist(scout.position, start.centre) < _LOOK_PX:
             self._leave_at = min(self._leave_at, now + _LOOK_SECONDS)
         if (
@@ -128,7 +128,7 @@ class Intelligence(RtsBehaviour):
             if start is None or self._leave_at == inf:
                 self._send(scout, self._next_start(scout))
             else:  # back and forth, to see all of the base and what is begun meanwhile
-                self._send(scout, self.peer(Geography).in_front_of(start, 7 if now % 8 < 4 else 1))
+                self._send(scout, self.peer(MapAnalysis).in_front_of(start, 7 if now % 8 < 4 else 1))
             return
         if scout:
             self.player.stop(scout)
@@ -138,7 +138,7 @@ class Intelligence(RtsBehaviour):
     def _guide_overlords(self) -> None:
         """The oldest search the starts, and then watch the free bases on this side. The rest stay at home."""
         player = self.player
-        if not self._books.finished["overlord"]:
+        if not self._counters.finished["overlord"]:
             return
         home = player.start.centre
         for rank, overlord in enumerate(self.peer(Army).first_at_hand("overlord", OVERLORD_SCOUTS)):
@@ -156,7 +156,7 @@ class Intelligence(RtsBehaviour):
         watched = {goal for scout, goal in self._goals.items() if scout != overlord.id and player.unit(scout)}
         places = [
             base.centre
-            for base in self.peer(Geography).bases
+            for base in self.peer(MapAnalysis).bases
             if base.centre not in watched and dist(base.centre, enemy) > 0.8 * dist(base.centre, home)
         ]
         return min(places, key=player.last_seen_at, default=home)

@@ -21,7 +21,7 @@ class Construction(RtsBehaviour):
         building, so it will ask again, and would otherwise get two.
         """
         player, economy = self.player, self.peer(Economy)
-        if kind in self._books.walking_to_build:
+        if kind in self._counters.walking_to_build:
             return self.refuse(f"a worker is already on its way to build the {kind}")
         if not economy.can_spend(kind):
             return False
@@ -37,7 +37,7 @@ class Construction(RtsBehaviour):
 
     def count(self, kind: str) -> int:
         """How many there are, finished or not."""
-        return self._books.finished[kind] + self._books.underway[kind]
+        return self._counters.finished[kind] + self._counters.underway[kind]
 
     @action
     @makes(ANY_REFINERY)
@@ -54,7 +54,7 @@ class Construction(RtsBehaviour):
     @sense
     def hatchery_count(self) -> int:
         """Hatcheries, lairs and hives, finished or not."""
-        return self.count("hatchery") + self._books.finished["lair"] + self._books.finished["hive"]
+        return self.count("hatchery") + self._counters.finished["lair"] + self._counters.finished["hive"]
 
     @sense
     def extractor_count(self) -> int:
@@ -69,12 +69,12 @@ class Construction(RtsBehaviour):
     @sense
     def has_completed_extractor(self) -> bool:
         """There is a finished extractor, refinery or assimilator."""
-        return self._books.finished[self.player.race.refinery] > 0
+        return self._counters.finished[self.player.race.refinery] > 0
 
     @sense
     def all_extractors_completed(self) -> bool:
         """No extractor, refinery or assimilator is unfinished. It is true when there are none."""
-        return not self._books.underway[self.player.race.refinery]
+        return not self._counters.underway[self.player.race.refinery]
 
     @sense
     def colony_count(self) -> int:
@@ -85,15 +85,15 @@ class Construction(RtsBehaviour):
     def creep_colony_count(self) -> int:
         """Finished creep colonies that are not being upgraded."""
         return (
-            self._books.finished["creep_colony"]
-            - self._books.underway["sunken_colony"]
-            - self._books.underway["spore_colony"]
+            self._counters.finished["creep_colony"]
+            - self._counters.underway["sunken_colony"]
+            - self._counters.underway["spore_colony"]
         )
 
     @sense
     def unarmed_colony_count(self) -> int:
         """Creep colonies that are not being upgraded, finished or not."""
-        return self.creep_colony_count() + self._books.underway["creep_colony"]
+        return self.creep_colony_count() + self._counters.underway["creep_colony"]
 
 
 @actions("Send a worker to build {a}.")
@@ -111,7 +111,7 @@ add_on = train._replace(description="Add {a} to a building that is free and has 
 @senses("There is {a}, finished or not.")
 def has(kind: str) -> Callable[[RtsBehaviour], bool]:
     def method(self: RtsBehaviour) -> bool:
-        return self._books.finished[kind] + self._books.underway[kind] > 0
+        return self._counters.finished[kind] + self._counters.underway[kind] > 0
 
     return method
 
@@ -119,7 +119,7 @@ def has(kind: str) -> Callable[[RtsBehaviour], bool]:
 @senses("There is a finished {}.")
 def has_completed(kind: str) -> Callable[[RtsBehaviour], bool]:
     def method(self: RtsBehaviour) -> bool:
-        return self._books.finished[kind] > 0
+        return self._counters.finished[kind] > 0
 
     return method
 
@@ -127,7 +127,7 @@ def has_completed(kind: str) -> Callable[[RtsBehaviour], bool]:
 @senses("The {} count, finished or not.")
 def count(kind: str) -> Callable[[RtsBehaviour], int]:
     def method(self: RtsBehaviour) -> int:
-        return self._books.finished[kind] + self._books.underway[kind]
+        return self._counters.finished[kind] + self._counters.underway[kind]
 
     return method
 

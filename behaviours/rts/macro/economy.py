@@ -4,7 +4,7 @@ from collections import Counter
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
@@ -43,14 +43,14 @@ class Economy(RtsBehaviour):
 
     def update(self) -> None:
         player = self.player
-        now = self._books.seconds
+        now = self._counters.seconds
         if now >= self._next_balance:
             self._next_balance = now + _BALANCE_SECONDS
             left = {
                 base.site: player.in_sight(self._fields[base.site])
-                for base in self.peer(Geography).own_bases(finished=False)
+                for base in self.peer(MapAnalysis).own_bases(finished=False)
             }
-            self._balance([left[base.site] for base in self.peer(Geography).own_bases(finished=True)])
+            self._balance([left[base.site] for base in self.peer(MapAnalysis).own_bases(finished=True)])
             self._patches = sum(map(len, left.values()))
         idle = player.idle(self._worker)
         if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
@@ -62,12 +62,12 @@ class Economy(RtsBehaviour):
     @sense
     def mineral_count(self) -> int:
         """Minerals in the bank, less those promised to buildings not yet started. It may be negative."""
-        return self._books.minerals[0] - self._books.owed_minerals - self.set_aside
+        return self._counters.minerals[0] - self._counters.owed_minerals - self.set_aside
 
     @sense
     def gas_count(self) -> int:
         """Gas in the bank."""
-        return self._books.gas[0]
+        return self._counters.gas[0]
 
     @sense
     def gas_worker_count(self) -> int:
@@ -80,16 +80,16 @@ class Economy(RtsBehaviour):
 
         Unfinished bases, and workers in production, count. Below 0, it is time to expand.
         """
-        books, worker = self._books, self._worker
-        room = _MINERS_PER_PATCH * self._patches - books.finished[worker] - books.underway[worker]
+        counters, worker = self._counters, self._worker
+        room = _MINERS_PER_PATCH * self._patches - counters.finished[worker] - counters.underway[worker]
         if self._wants_gas:
-            return room + GAS_CREW * (books.finished[self._refinery] + books.underway[self._refinery])
+            return room + GAS_CREW * (counters.finished[self._refinery] + counters.underway[self._refinery])
         return room
 
     @action
     def start_collecting_gas(self) -> bool:
         """Keep three workers on every finished extractor or refinery. Fails with none, or too few workers."""
-        if not self._books.finished[self._refinery]:
+        if not self._counters.finished[self._refinery]:
             return self.refuse(f"needs a finished {self._refinery}")
         self._wants_gas = True
         return self._staff_gas(0) or self.refuse("there are too few workers")
@@ -106,7 +106,7 @@ class Economy(RtsBehaviour):
         player = self.player
         if problem := player.lacks(name):
             return self.refuse(problem)
-        minerals, gas = self._books.owed_minerals + self.set_aside, self._books.owed_gas
+        minerals, gas = self._counters.owed_minerals + self.set_aside, self._counters.owed_gas
         if not (minerals or gas):
             return True
         price = player.price(name)
@@ -136,9 +136,9 @@ class Economy(RtsBehaviour):
 
     def _refineries(self) -> list[Unit]:
         """The finished ones. Only their ids and places are up to date."""
-        if self._known_refineries[0] != self._books.layout:
+        if self._known_refineries[0] != self._counters.layout:
             found = self.player.units(self._refinery)
-            self._known_refineries = self._books.layout, [one for one in found if one.completed]
+            self._known_refineries = self._counters.layout, [one for one in found if one.completed]
         return self._known_refineries[1]
 
     def _leave_gas(self) -> None:
@@ -153,7 +153,7 @@ class Economy(RtsBehaviour):
     def _staff_gas(self, keep_mining: int) -> bool:
         """Top up the refineries, and say whether all are now full."""
         player = self.player
-        if not (self._wants_gas and self._books.finished[self._refinery]):
+        if not (self._wants_gas and self._counters.finished[self._refinery]):
             self._on_gas = 0
             return False
         targets = player.targets(self._worker)
@@ -201,7 +201,7 @@ class Economy(RtsBehaviour):
     def _distant_patches(self) -> list[Unit]:
         """With the player's own bases mined out, the nearest field that is left."""
         left = {thing.id: thing for thing in self.player.resources()}
-        for base in self.peer(Geography).bases:
+        for base in self.peer(MapAnalysis).bases:
             if field := [left[one] for one in self._fields[base.site] if one in left]:
                 return field
         return []

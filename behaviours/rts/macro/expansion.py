@@ -10,7 +10,7 @@ from behaviours.rts.intel.scouting import Intelligence
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import GAS_CREW, Economy
 from behaviours.rts.primitives.factories import ANY_DEPOT, makes
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit
@@ -37,7 +37,7 @@ class Expansion(RtsBehaviour):
         self._held = 0
 
     def update(self) -> None:
-        held = self.peer(Geography).own_bases(finished=False)
+        held = self.peer(MapAnalysis).own_bases(finished=False)
         self._held = len(held) - (self.player.start in held)
         if self._settler is None:
             return
@@ -45,7 +45,7 @@ class Expansion(RtsBehaviour):
         if settler is None or self._site in held:
             self._finish()
         elif not self.player.can_place(self.player.race.depot, self._site.site) or self._tries > _MOST_TRIES:
-            self._given_up[self._site] = self._books.seconds
+            self._given_up[self._site] = self._counters.seconds
             self.player.stop(settler)
             self._finish()
         elif self._is_hopeless():
@@ -92,7 +92,7 @@ class Expansion(RtsBehaviour):
             return self.refuse("no worker has been sent to a new base")
         if settler.order == "build":
             return self.refuse("the worker has already been told to build")
-        if (spare := player.minerals - self._books.owed_minerals) < self._price:
+        if (spare := player.minerals - self._counters.owed_minerals) < self._price:
             return self.refuse(f"needs {self._price} minerals, has {spare}")
         if not player.build(settler, player.race.depot, self._site.site):
             return False
@@ -128,7 +128,7 @@ class Expansion(RtsBehaviour):
         return self.player.rules.units[self.player.race.depot].minerals
 
     def _is_hopeless(self) -> bool:
-        return self._books.finished[self.player.race.worker] < 2 and self.player.minerals < self._price
+        return self._counters.finished[self.player.race.worker] < 2 and self.player.minerals < self._price
 
     def _living_settler(self) -> Unit | None:
         return None if self._settler is None else self.player.unit(self._settler)
@@ -151,7 +151,7 @@ class Expansion(RtsBehaviour):
             hostile.append(enemy_start.centre)
         free = [
             base
-            for base in self.peer(Geography).bases
+            for base in self.peer(MapAnalysis).bases
             if player.can_place(player.race.depot, base.site)
             and all(dist(base.centre, place) > _ENEMY_BASE_PX for place in hostile)
         ]

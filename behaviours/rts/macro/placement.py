@@ -5,7 +5,7 @@ from math import dist
 import numpy as np
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from sim.rts.geometry import TILE_PX, Point, Tile, area_of
 from sim.rts.maps.masks import fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
@@ -43,7 +43,7 @@ class Placement(RtsBehaviour):
 
     def _choices(self, name: str) -> list[tuple[Base, Point]]:
         """The bases to try, best first, each with the place to be near."""
-        player, geography = self.player, self.peer(Geography)
+        player, geography = self.player, self.peer(MapAnalysis)
         kind = player.rules.units[name]
         # With no depot left there may still be money and a worker, and so a way back.
         bases = geography.own_bases(finished=kind.needs_creep) or [player.start]
@@ -63,7 +63,7 @@ class Placement(RtsBehaviour):
         return [(base, base.centre) for base in bases]
 
     def _geyser_site(self, kind: str) -> Tile | None:
-        bases = self.peer(Geography).own_bases(finished=False)
+        bases = self.peer(MapAnalysis).own_bases(finished=False)
         return next(
             (tile for base in bases for tile in base.geysers if self.player.can_place(kind, tile)), None
         )

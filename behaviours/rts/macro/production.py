@@ -21,66 +21,68 @@ class Production(RtsBehaviour):
     @sense
     def supply_used(self) -> int:
         """Doubled supply in use, eggs included. A match starts at 8."""
-        return int(2 * self._books.supply_used)
+        return int(2 * self._counters.supply_used)
 
     @sense
     def supply_total(self) -> int:
         """Doubled supply that is provided. A match starts at 18, or 20 for the Terran."""
-        return int(2 * self._books.supply_total)
+        return int(2 * self._counters.supply_total)
 
     @sense
     def supply_available(self) -> int:
         """Doubled supply that is free. It is negative after overlords are lost."""
-        return int(2 * (self._books.supply_total - self._books.supply_used))
+        return int(2 * (self._counters.supply_total - self._counters.supply_used))
 
     @sense
     def predicted_supply_available(self) -> int:
         """`supply_available`, plus 8 for each unfinished overlord, depot or pylon: half of what it gives."""
         return (
             self.supply_available()
-            + _PREDICTED_PER_SUPPLIER * self._books.underway[self.player.race.supplier]
+            + _PREDICTED_PER_SUPPLIER * self._counters.underway[self.player.race.supplier]
         )
 
     @sense
     def shown_supply_used(self) -> float:
         """Supply in use, as on screen: a drone is 1 and a zergling 0.5. A match starts at 4."""
-        return self._books.supply_used
+        return self._counters.supply_used
 
     @sense
     def shown_supply_total(self) -> float:
         """Supply provided, as on screen. A match starts at 9 or 10, and the most is 200."""
-        return self._books.supply_total
+        return self._counters.supply_total
 
     @sense
     def shown_supply_available(self) -> float:
         """Free supply, as on screen."""
-        return self._books.supply_total - self._books.supply_used
+        return self._counters.supply_total - self._counters.supply_used
 
     @sense
     def shown_supply_expected(self) -> float:
         """Free supply, as on screen, once the overlords, depots or pylons that are ordered are finished."""
-        return self._books.supply_expected - self._books.supply_used
+        return self._counters.supply_expected - self._counters.supply_used
 
     @sense
     def drone_count(self) -> int:
         """Workers of any race and job, and those in production."""
         worker = self.player.race.worker
-        return self._books.finished[worker] + self._books.underway[worker]
+        return self._counters.finished[worker] + self._counters.underway[worker]
 
     @sense
     def overlords_morphing(self) -> int:
         """Eggs that will become overlords."""
-        return self._books.underway["overlord"]
+        return self._counters.underway["overlord"]
 
     @sense
     def marine_medic_count(self) -> int:
         """Marines and medics, those in production included."""
-        return sum(self._books.finished[kind] + self._books.underway[kind] for kind in ("marine", "medic"))
+        return sum(
+            self._counters.finished[kind] + self._counters.underway[kind] for kind in ("marine", "medic")
+        )
 
     @sense
     def marine_medic_ratio(self) -> int:
         """Marines to each medic, rounded down, those in production included. No medics count as one."""
-        medics = self._books.finished["medic"] + self._books.underway["medic"]
+        medics = self._counters.finished["medic"] + self._counters.underway["medic"]
         return (self.marine_medic_count() - medics) // max(medics, 1)
 
 
@@ -101,6 +103,6 @@ merge = train._replace(description="Merge two high templar who are side by side 
 @senses("The {} count. Those still in production are left out.")
 def count(kind: str) -> Callable[[RtsBehaviour], int]:
     def method(self: RtsBehaviour) -> int:
-        return self._books.finished[kind]
+        return self._counters.finished[kind]
 
     return method

@@ -29,7 +29,7 @@ next_level = start._replace(description="Research the next level of {}, at a fin
 @senses("Research of {} has begun, or is finished.")
 def ordered(upgrade: str) -> Callable[[RtsBehaviour], bool]:
     def method(self: RtsBehaviour) -> bool:
-        return self._books.finished[upgrade] + self._books.underway[upgrade] > 0
+        return self._counters.finished[upgrade] + self._counters.underway[upgrade] > 0
 
     return method
 
@@ -37,7 +37,7 @@ def ordered(upgrade: str) -> Callable[[RtsBehaviour], bool]:
 @senses("Research of {} is finished.")
 def done(upgrade: str) -> Callable[[RtsBehaviour], bool]:
     def method(self: RtsBehaviour) -> bool:
-        return self._books.finished[upgrade] > 0
+        return self._counters.finished[upgrade] > 0
 
     return method
 
@@ -45,7 +45,7 @@ def done(upgrade: str) -> Callable[[RtsBehaviour], bool]:
 @senses("A level of {} is being researched.")
 def under_way(upgrade: str) -> Callable[[RtsBehaviour], bool]:
     def method(self: RtsBehaviour) -> bool:
-        return self._books.underway[upgrade] > 0
+        return self._counters.underway[upgrade] > 0
 
     return method
 
@@ -53,6 +53,6 @@ def under_way(upgrade: str) -> Callable[[RtsBehaviour], bool]:
 @senses("The finished level of {}, from 0.")
 def level(upgrade: str) -> Callable[[RtsBehaviour], int]:
     def method(self: RtsBehaviour) -> int:
-        return self._books.finished[upgrade]
+        return self._counters.finished[upgrade]
 
     return method

@@ -53,7 +53,7 @@ class Abilities(RtsBehaviour):
             self._scan()
 
     def _has(self, ability: str) -> bool:
-        requires, finished = getattr(self.player.rules.abilities, ability).requires, self._books.finished
+        requires, finished = getattr(self.player.rules.abilities, ability).requires, self._counters.finished
         return (not requires or finished[requires] > 0) and any(map(finished.get, self._able[ability]))
 
     def _ready(self, ability: str) -> list[Unit]:
@@ -89,7 +89,7 @@ class Abilities(RtsBehaviour):
         )
         enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
         in_range = within(enemies, casters, storm.range_px)
-        self._storms = [(ends, at) for ends, at in self._storms if ends > self._books.seconds]
+        self._storms = [(ends, at) for ends, at in self._storms if ends > self._counters.seconds]
         for caster in casters:
             spots = [
                 one
@@ -103,17 +103,21 @@ class Abilities(RtsBehaviour):
                 gains = (distances(spots, caught) <= storm.radius_px + 12) @ worth
                 best = spots[int(gains.argmax())].position
                 if gains.max() >= _STORM_WORTH and player.use(caster, "storm", best):
-                    self._storms.append((self._books.seconds + 2.5, best))
+                    self._storms.append((self._counters.seconds + 2.5, best))
 
     def _scan(self) -> None:
         player = self.player
         ambush = player.last_ambush()
-        if ambush is None or self._books.seconds - ambush[0] > 1 or self._books.seconds < self._scan_ends:
+        if (
+            ambush is None
+            or self._counters.seconds - ambush[0] > 1
+            or self._counters.seconds < self._scan_ends
+        ):
             return
         able = any(dist(unit.position, ambush[1]) < _ANSWER_PX for unit in self.peer(Army).soldiers())
         scanner = max(self._ready("scan"), key=lambda one: one.energy, default=None)
         if able and scanner and player.use(scanner, "scan", ambush[1]):
-            self._scan_ends = self._books.seconds + 4
+            self._scan_ends = self._counters.seconds + 4
 
     def _deploy(self, visible: list[Unit]) -> None:
         """Dig in with an enemy in range, or on reaching a post.
@@ -131,12 +135,12 @@ class Abilities(RtsBehaviour):
             aways = [away for place in places if (away := dist(here, place)) <= most or away < least]
             settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
             if aways and max(aways) >= least:
-                self._had_target_at[unit.id] = self._books.seconds
+                self._had_target_at[unit.id] = self._counters.seconds
                 wanted = unit.deployed or unit.order != "move"
             elif aways:
                 wanted = False
             elif unit.deployed:
-                lately = self._books.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
+                lately = self._counters.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
                 firing = unit.target is not None
                 wanted = settled or lately or firing
             else:

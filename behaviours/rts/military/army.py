@@ -41,8 +41,8 @@ class Army(RtsBehaviour):
 
     def soldiers(self) -> list[Unit]:
         """All of them, as they were when first asked for in this step."""
-        if self._listed_at != self._books.seconds:
-            self._listed_at = self._books.seconds
+        if self._listed_at != self._counters.seconds:
+            self._listed_at = self._counters.seconds
             self._soldiers = self.player.units(*self._kinds) if self._kinds else []
         return self._soldiers
 

@@ -45,12 +45,12 @@ class Combat(RtsBehaviour):
     @sense
     def force_size(self) -> int:
         """The doubled supply of the army: a zergling is 1, a marine 2, a zealot 4. Eggs do not count."""
-        return int(2 * self._books.army_supply)
+        return int(2 * self._counters.army_supply)
 
     @sense
     def shown_force_size(self) -> float:
         """The supply of the army, as on screen: a zergling is 0.5, a marine 1, a zealot 2."""
-        return self._books.army_supply
+        return self._counters.army_supply
 
     @sense
     def is_attacking(self) -> bool:
@@ -115,12 +115,12 @@ class Combat(RtsBehaviour):
         """Break off, and run for the army's post for some seconds without fighting. Then defend."""
         if self._stance == "retreating":
             return self.refuse("the army is already retreating")
-        self._retreat_ends = self._books.seconds + _RETREAT_SECONDS
+        self._retreat_ends = self._counters.seconds + _RETREAT_SECONDS
         self._take_stance("retreating")
         return True
 
     def update(self) -> None:
-        if self._stance == "retreating" and self._books.seconds >= self._retreat_ends:
+        if self._stance == "retreating" and self._counters.seconds >= self._retreat_ends:
             self._stance = "defending"
         army, guard = self.peer(Army), self.peer(Guard)
         units = army.at_hand(army.soldiers())
@@ -143,7 +143,7 @@ class Combat(RtsBehaviour):
 
     def _bring_detectors(self) -> None:
         """Against cloak, one spare overlord watches the post and two follow the army, as observers do."""
-        if self._books.finished["overlord"] > OVERLORD_SCOUTS and self.peer(Dossier).enemy_has_cloak():
+        if self._counters.finished["overlord"] > OVERLORD_SCOUTS and self.peer(Dossier).enemy_has_cloak():
             army, post = self.peer(Army), self.peer(Guard).place()
             spare = army.first_at_hand("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
             army.send(spare[:1], post, fighting=False)
@@ -160,7 +160,7 @@ class Combat(RtsBehaviour):
         return [unit for unit in units if unit.id not in busy]
 
     def _note_fight(self, units: list[Unit]) -> None:
-        since, defences = self._books.seconds - _FRESH_SECONDS, self.peer(Dossier).own_defences
+        since, defences = self._counters.seconds - _FRESH_SECONDS, self.peer(Dossier).own_defences
         self._advantage, self._judge = None, partial(self._judge_fight, units, since, defences)
 
     def _judged(self) -> _Fight:

@@ -6,7 +6,7 @@ from typing import Literal
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import Dossier
 from behaviours.rts.military.army import Army
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
@@ -24,7 +24,7 @@ class Guard(RtsBehaviour):
         self._bunker_kinds = [name for name, kind in self.player.rules.units.items() if kind.holds]
 
     def place(self) -> Point:
-        geography = self.peer(Geography)
+        geography = self.peer(MapAnalysis)
         if self.post == "base":
             return geography.approach_to(geography.front(finished=False))
         return geography.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
@@ -46,7 +46,7 @@ class Guard(RtsBehaviour):
             intruders = [
                 one
                 for one in intruders
-                if self.peer(Geography).in_main(one.position) or flies[one.kind].flies
+                if self.peer(MapAnalysis).in_main(one.position) or flies[one.kind].flies
             ]
         while intruders and units:
             place = intruders[0].position

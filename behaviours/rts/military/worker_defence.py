@@ -6,7 +6,7 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import Dossier
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.military.army import Army
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
 from posh import action, sense
 from sim.rts.geometry import TILE_PX
@@ -83,7 +83,7 @@ class Militia(RtsBehaviour):
         """Enemy soldiers on foot by a depot; or workers, if they are more than a scout."""
         kinds = self.player.rules.units
         on_foot = [one for one in self.peer(Dossier).intruders if not kinds[one.kind].flies]
-        bases = self.peer(Geography).own_bases(finished=True) if on_foot else []
+        bases = self.peer(MapAnalysis).own_bases(finished=True) if on_foot else []
         yards = [base.centre for base in bases]
         near = [one for one in on_foot for yard in yards if dist((one.x, one.y), yard) < _YARD_PX]
         near = list({one.id: one for one in near}.values())  # yards may overlap

@@ -18,7 +18,7 @@ _APPROACH_TILES = 4
 _GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
 
 
-class Geography(RtsBehaviour):
+class MapAnalysis(RtsBehaviour):
     def start(self) -> None:
         player = self.player
         self._to_home = Slope(player, player.start.centre)
@@ -36,8 +36,8 @@ class Geography(RtsBehaviour):
 
     def own_bases(self, *, finished: bool) -> list[Base]:
         """The bases with one of the player's depots on them, nearest to home first."""
-        if self._held_when != self._books.layout:
-            self._held_when = self._books.layout
+        if self._held_when != self._counters.layout:
+            self._held_when = self._counters.layout
             depots = {
                 self._base_at(one.position): one.completed for one in self.player.units(*self._depot_kinds)
             }

@@ -24,7 +24,7 @@ def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float
     return np.abs(places[: len(rows), None] - places[len(rows) :])
 
 
-class Landmarks:
+class SpatialIndex:
     """Things that stay where they are, for asking again and again who is near them."""
 
     def __init__(self, things: Sequence[Unit]) -> None:

@@ -11,7 +11,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from posh.library.loading.module_names import PRIVATE
-from posh.library.loading.sources import RESERVED, Code, Module
+from posh.library.loading.sources import RESERVED, Module, SourceBundle
 from posh.library.loading.tracebacks import describe
 from posh.library.primitive import LibraryError
 
@@ -29,7 +29,7 @@ class Loader:
     def module_names(self) -> set[str]:
         return {module.__name__ for module in self._modules.values()}
 
-    def load(self, code: Code) -> list[ModuleType]:
+    def load(self, code: SourceBundle) -> list[ModuleType]:
         """Run the code's entries. Raises LibraryError, with the user's own frames, if one fails."""
         importer = _Importer(code, self._modules)
         try:
@@ -41,7 +41,7 @@ class Loader:
 class _Importer:
     """Stands in for `__import__` in the user's modules. `sys.path` is never changed."""
 
-    def __init__(self, code: Code, loaded: dict[tuple[str, bytes], ModuleType]) -> None:
+    def __init__(self, code: SourceBundle, loaded: dict[tuple[str, bytes], ModuleType]) -> None:
         self._home = code.home
         self._sources = {module.name: module for module in code.modules}
         self._loaded = loaded
@@ -133,7 +133,7 @@ def _compile(source: Module) -> tuple[CodeType, list[str]]:
     return code, [f"{line}\n" for line in text.split("\n")]
 
 
-def _hint(error: BaseException, code: Code) -> str:
+def _hint(error: BaseException, code: SourceBundle) -> str:
     name = error.name if isinstance(error, ImportError) else None
     if name and name.partition(".")[0] == "POSH":
         return "\nhelp: in a jyPOSH library, import from posh.compat in place of POSH"

@@ -10,7 +10,7 @@ from posh.library.behaviour import Behaviour, is_override
 from posh.library.catalogue import Catalogue, catalogue_of
 from posh.library.library import Library, behaviours_in, callables_of, owner_of
 from posh.library.loading.loader import Loader
-from posh.library.loading.sources import Code
+from posh.library.loading.sources import SourceBundle
 from posh.library.loading.tracebacks import describe
 from posh.library.parameter import parameters_of
 from posh.library.primitive import LibraryError, Primitive
@@ -19,7 +19,7 @@ from posh.library.signatures import refuse_wrong_hooks, unfit_constructor
 Found = type[Behaviour] | Library
 
 
-class Layers:
+class LoadedLibraries:
     """Loads libraries afresh. Raises LibraryError if one cannot load, or if two offer one name.
 
     `own` is what they hold, `catalogue` is all that a plan can then use, and `warnings` tells of each
@@ -28,11 +28,11 @@ class Layers:
     """
 
     def __init__(
-        self, base: Sequence[type[Behaviour]], libraries: Iterable[Code], shared: Loader | None = None
+        self, base: Sequence[type[Behaviour]], libraries: Iterable[SourceBundle], shared: Loader | None = None
     ) -> None:
         loader = Loader(shared)
         worlds = loader.module_names
-        origins: dict[Found, Code] = {}
+        origins: dict[Found, SourceBundle] = {}
         for code in libraries:
             modules = loader.load(code)
             found = [one for module in modules for one in _found_in(module, loader.module_names - worlds)]
@@ -77,7 +77,7 @@ class Layers:
         ]
 
 
-def laid_over(base: Iterable[Behaviour], own: Iterable[Behaviour | Library]) -> Library:
+def merge_libraries(base: Iterable[Behaviour], own: Iterable[Behaviour | Library]) -> Library:
     """One library of both, in which a name of `own` hides a sense or an action of `base`."""
     base, own = list(base), list(own)
     below, above = callables_of(base), callables_of(own)
@@ -108,7 +108,7 @@ def _found_in(module: ModuleType, own_modules: set[str]) -> list[Found]:
     ]
 
 
-def _primitives(found: Found, code: Code) -> list[Primitive]:
+def _primitives(found: Found, code: SourceBundle) -> list[Primitive]:
     try:
         primitives = [primitive for primitive in catalogue_of(found) if primitive.owner]
         refuse_wrong_hooks(owner_of(found))
@@ -120,7 +120,7 @@ def _primitives(found: Found, code: Code) -> list[Primitive]:
         raise LibraryError(f"cannot load '{code.name}': {problem}") from error
 
 
-def _refuse_copy(found: Found, base: Sequence[type[Behaviour]], code: Code) -> None:
+def _refuse_copy(found: Found, base: Sequence[type[Behaviour]], code: SourceBundle) -> None:
     for theirs in base:
         if isinstance(found, type) and issubclass(found, theirs):
             raise LibraryError(
@@ -130,13 +130,13 @@ def _refuse_copy(found: Found, base: Sequence[type[Behaviour]], code: Code) -> N
             )
 
 
-def _place(primitive: Primitive, code: Code) -> str:
+def _place(primitive: Primitive, code: SourceBundle) -> str:
     where = ":".join(map(str, primitive.location or ("a built-in function",)))
     owner = primitive.owner.__name__ if primitive.owner else ""
     return f"'{code.name}' ({owner}, at {where})"
 
 
-def _replaces(primitive: Primitive, replaced: Primitive, code: Code) -> Diagnostic:
+def _replaces(primitive: Primitive, replaced: Primitive, code: SourceBundle) -> Diagnostic:
     message = f"the {primitive.kind} '{primitive.name}' replaces the world's {replaced.kind} of that name"
     fix = f"mark it @{primitive.kind}(override=True) if you mean that, or else rename it"
     return _warning(primitive, code, "replaces-primitive", message, fix)
@@ -148,13 +148,13 @@ def _overrides_inherited(primitive: Primitive) -> bool:
     return sum(primitive.name in vars(base) for base in bases) > 1
 
 
-def _replaces_nothing(primitive: Primitive, below: Catalogue, code: Code) -> Diagnostic:
+def _replaces_nothing(primitive: Primitive, below: Catalogue, code: SourceBundle) -> Diagnostic:
     message = f"the {primitive.kind} '{primitive.name}' is marked override=True, but replaces nothing"
     fix = did_you_mean(primitive.name, below.offered(primitive.kind)) or "mend the name, or remove the mark"
     return _warning(primitive, code, "replaces-nothing", message, fix)
 
 
-def _warning(primitive: Primitive, code: Code, label: str, message: str, fix: str) -> Diagnostic:
+def _warning(primitive: Primitive, code: SourceBundle, label: str, message: str, fix: str) -> Diagnostic:
     file, line = primitive.location or (code.name, 1)
     text = linecache.getline(file, line).rstrip()
     indent = len(text) - len(text.lstrip())

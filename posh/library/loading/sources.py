@@ -33,7 +33,7 @@ class Module:
 
 
 @dataclass(frozen=True, slots=True)
-class Code:
+class SourceBundle:
     """`name` is as the user gave it. `entries` are the modules to run; the rest are those they import."""
 
     name: str
@@ -48,7 +48,7 @@ class Code:
         return sha256(repr(parts).encode()).hexdigest()
 
 
-def read_code(name: str | os.PathLike[str]) -> Code:
+def read_sources(name: str | os.PathLike[str]) -> SourceBundle:
     """Read a file, a folder or an importable module. Raises LibraryError if there is none to read."""
     name = os.fspath(name)
     try:
@@ -66,7 +66,7 @@ def read_code(name: str | os.PathLike[str]) -> Code:
     raise LibraryError(f"there is no file, folder or module called '{name}'" + (f"; {hint}" if hint else ""))
 
 
-def _from_path(name: str) -> Code:
+def _from_path(name: str) -> SourceBundle:
     path = Path(name).resolve()
     if not path.is_dir() and not (path.is_file() and path.suffix.lower() == ".py"):
         raise LibraryError(f"'{name}' is not a Python file: its name should end in .py")
@@ -89,10 +89,10 @@ def _from_path(name: str) -> Code:
                     modules[dotted] = found
                     waiting.append(found)
     modules.setdefault(home, Module(home, str(folder / "__init__.py"), b"", is_package=True))
-    return Code(name, tuple(module.name for module in entries), tuple(modules.values()), home)
+    return SourceBundle(name, tuple(module.name for module in entries), tuple(modules.values()), home)
 
 
-def _from_module(name: str) -> Code | None:
+def _from_module(name: str) -> SourceBundle | None:
     top, *rest = name.split(".")
     if top in RESERVED:
         owner = "posh" if top in OUR_PACKAGES else "Python"
@@ -111,7 +111,7 @@ def _from_module(name: str) -> Code | None:
         if (module := _at(name, path)) is not None:
             inside = _contents(path, name) if module.is_package else ()
             modules = {one.name: one for one in (module, *inside)}
-            return Code(name, tuple(modules), tuple(modules.values()))
+            return SourceBundle(name, tuple(modules), tuple(modules.values()))
     return None
 
 

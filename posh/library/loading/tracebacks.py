@@ -18,7 +18,7 @@ def describe(error: BaseException) -> str:
         frames = own_frames(error)
         place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
         what = summary(error)
-    return f"{place}{what}\n{trace(error)}"
+    return f"{place}{what}\n{format_traceback(error)}"
 
 
 def summary(error: BaseException) -> str:
@@ -35,7 +35,7 @@ def culprit(error: BaseException) -> str | None:
     return next((code.co_qualname for code in names if not _is_ours(code.co_filename)), None)
 
 
-def trace(error: BaseException) -> str:
+def format_traceback(error: BaseException) -> str:
     """As Python would print it. If no frame is the user's, the fault is ours, and the last ones are kept."""
     whole = TracebackException.from_exception(error)
     part: TracebackException | None = whole

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
-from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.core.transaction import Transaction
 from posh.plan.edits.infix import parse_clause, parse_guard, parse_period
 from posh.plan.edits.insert import form_of_lines, put, put_definition, resolve
 from posh.plan.edits.references import check_free
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import indent_step
 from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.validation import checked_name, checked_string
@@ -37,7 +37,7 @@ def add_drive(
     place: Place | None = None,
 ) -> Edit:
     """With no place it goes last. A plan with no collection gets one."""
-    draft, duration = Draft(plan), parse_period(period)
+    draft, duration = Transaction(plan), parse_period(period)
     chunk = member_chunk(draft, label, target, trigger, duration.lap if duration else "")
     return _add(draft, place or Place(COLLECTION), "drive", chunk)
 
@@ -45,7 +45,7 @@ def add_drive(
 def add_element(
     plan: Plan, place: Place, label: str, target: str = "idle", trigger: str = "", retries: int | None = None
 ) -> Edit:
-    draft = Draft(plan)
+    draft = Transaction(plan)
     return _add(
         draft, place, "element", member_chunk(draft, label, target, trigger, written_retries(retries))
     )
@@ -53,17 +53,17 @@ def add_element(
 
 def add_step(plan: Plan, place: Place, text: str) -> Edit:
     """`text` is a name, or one comparison."""
-    return _add(Draft(plan), place, "step", Chunk(_step(text)))
+    return _add(Transaction(plan), place, "step", Fragment(_step(text)))
 
 
 def add_clause(plan: Plan, place: Place, text: str) -> Edit:
     """The place's anchor may be a clause, a trigger or goal, or the owner of one."""
-    return _add(Draft(plan), place, "clause", Chunk(parse_clause(text).lap))
+    return _add(Transaction(plan), place, "clause", Fragment(parse_clause(text).lap))
 
 
 def add_competence(plan: Plan, name: str, goal: str = "") -> Edit:
     """With no elements yet. Any drive or element that already has this target will lead to it."""
-    draft, name = Draft(plan), checked_name(name)
+    draft, name = Transaction(plan), checked_name(name)
     check_free(plan, name)
     head = f"C {name} {TIME_OUT} (goal {_clauses(goal)})"
     put_definition(draft, "competence", form_of_lines(draft, head, "elements"))
@@ -71,19 +71,19 @@ def add_competence(plan: Plan, name: str, goal: str = "") -> Edit:
 
 
 def add_pattern(plan: Plan, name: str, steps: Sequence[str] = ("idle",)) -> Edit:
-    draft, name = Draft(plan), checked_name(name)
+    draft, name = Transaction(plan), checked_name(name)
     check_free(plan, name)
     put_definition(
-        draft, "pattern", Chunk(f"(AP {name} {TIME_OUT} ({' '.join(map(_step, steps or ['idle']))}))")
+        draft, "pattern", Fragment(f"(AP {name} {TIME_OUT} ({' '.join(map(_step, steps or ['idle']))}))")
     )
     return draft.done(Address("pattern", name))
 
 
-def member_chunk(draft: Draft, label: str, target: str, trigger: str, last: str) -> Chunk:
+def member_chunk(draft: Transaction, label: str, target: str, trigger: str, last: str) -> Fragment:
     start = f"({checked_name(label)} (trigger {_clauses(trigger)})"
     end = f"{checked_name(target)} {last}".rstrip() + ")"
     wide = len(start) + len(end) >= _WIDEST_MEMBER
-    return Chunk(start + (draft.newline + indent_step(draft.text) if wide else " ") + end)
+    return Fragment(start + (draft.newline + indent_step(draft.text) if wide else " ") + end)
 
 
 def written_retries(retries: int | None) -> str:
@@ -104,7 +104,7 @@ def _step(text: str) -> str:
     return clause.lap if clause.symbol else clause.sense
 
 
-def _add(draft: Draft, place: Place, kind: Kind, chunk: Chunk) -> Edit:
+def _add(draft: Transaction, place: Place, kind: Kind, chunk: Fragment) -> Edit:
     spot = resolve(draft, place, kind)
     if spot.kind != kind:
         raise EditError(f"only {spot.kind}s can go there")

@@ -12,13 +12,13 @@ from posh.diagnostics import PlanError, quoted
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
 from posh.plan.edits.core.commented_out import FRAMES, Shape, only_form
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.core.transaction import Transaction
 from posh.plan.edits.guards import set_guard
 from posh.plan.edits.infix import show_clause, show_guard
 from posh.plan.edits.insert import GUARDS, LISTED, MEMBERS, lift_alone, put, put_definitions, resolve
 from posh.plan.edits.references import called_from, definitions_in, name_not_in, names_called, rename_all
 from posh.plan.edits.remove import loosened
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import COMMENT, form_end, indent_step, tokens
 from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.validation import checked_prose
@@ -43,7 +43,7 @@ _DEFINING = re.compile(rf"(?:\s|{COMMENT})*+(?=\(\s*(?:AP|C)\s)", re.IGNORECASE)
 
 def copy(plan: Plan, address: Address) -> str:
     """For the clipboard. A muted piece is copied unmuted."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = draft.find(address, *LISTED, *GUARDS)
     if item.kind not in GUARDS:
         item = loosened(draft, address, even_alone=True)
@@ -61,7 +61,7 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
     something else here is renamed, and so is a label that a sibling has.
     A trigger or a goal replaces that of the selected item.
     """
-    draft = Draft(plan)
+    draft = Transaction(plan)
     source, piece, whole = _read_piece(text)
     if piece.kind in GUARDS:
         if at is None:
@@ -76,7 +76,7 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
     names = _new_names(plan, source, [item for item in brought if item.address.name not in reused])
     if whole:
         _check_nothing_is_captured(plan, source)
-    renaming = Draft(source)
+    renaming = Transaction(source)
     rename_all(renaming, names)
     spot = resolve(draft, _place_for(piece.kind, at), piece.kind) if frame else None
     neighbours = spot.parent.children if spot and spot.parent else ()
@@ -86,7 +86,7 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
     items = outline(renaming.reread())
     step = indent_step(plan.text)
 
-    def chunk_of(item: Item, kind: Kind) -> Chunk:
+    def chunk_of(item: Item, kind: Kind) -> Fragment:
         return lift_alone(renaming, item, kind).restyled(indent_step(source.text), step, draft.newline)
 
     selected = Address(piece.kind, names.get(piece.address.name, piece.address.name))

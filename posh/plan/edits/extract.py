@@ -6,11 +6,11 @@ from itertools import groupby
 from posh.plan.edits.add import TIME_OUT, member_chunk
 from posh.plan.edits.core.addresses import Address, Place
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Draft, siblings
+from posh.plan.edits.core.transaction import Transaction, siblings
 from posh.plan.edits.infix import parse_period, show_clause, show_period
 from posh.plan.edits.insert import MEMBERS, form_of_lines, in_group, lift_alone, put, put_definition, resolve
 from posh.plan.edits.references import check_free, check_not_called
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.text.slots import Slot, own_slot, rank_slot
 from posh.plan.edits.validation import checked_name
@@ -24,7 +24,7 @@ def extract_competence(plan: Plan, addresses: Sequence[Address], name: str) -> E
     The one left in their place is selected. Its trigger is the clauses that all of theirs share, so it may
     hold when none of theirs does: a trigger cannot say 'or'.
     """
-    draft, name = Draft(plan), checked_name(name)
+    draft, name = Transaction(plan), checked_name(name)
     check_free(plan, name)
     check_not_called(plan, name)
     for address in addresses:
@@ -48,7 +48,7 @@ def extract_competence(plan: Plan, addresses: Sequence[Address], name: str) -> E
     return draft.done(selected)
 
 
-def _caller(draft: Draft, live: Sequence[Item], name: str) -> Chunk:
+def _caller(draft: Transaction, live: Sequence[Item], name: str) -> Fragment:
     periods = {show_period(getattr(item.node, "period", None)) for item in live}
     if len(periods) > 1:
         raise EditError("elements have no periods, so first give these drives the same one")
@@ -58,10 +58,10 @@ def _caller(draft: Draft, live: Sequence[Item], name: str) -> Chunk:
     return member_chunk(draft, name, name, " and ".join(shared), period.lap if period else "")
 
 
-def _competence(draft: Draft, items: Sequence[Item], name: str) -> Chunk:
+def _competence(draft: Transaction, items: Sequence[Item], name: str) -> Fragment:
     """Built in a plan of its own, which is quick to read again after each element."""
     empty = form_of_lines(draft, f"C {name} {TIME_OUT} (goal ())", "elements")
-    scratch = Draft(parse_plan(f"({draft.newline}{empty.body}{draft.newline})"))
+    scratch = Transaction(parse_plan(f"({draft.newline}{empty.body}{draft.newline})"))
     for before, item in zip((None, *items), items, strict=False):
         place = Place(Address("competence", name))
         if before and before.rank == item.rank:

@@ -7,7 +7,7 @@ from posh.diagnostics import quoted
 from posh.plan.edits.add import written_retries
 from posh.plan.edits.core.addresses import COLLECTION, Address
 from posh.plan.edits.core.items import outline
-from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.core.transaction import Transaction
 from posh.plan.edits.infix import UNITS, parse_period, show_period
 from posh.plan.edits.insert import DEFINITIONS, LISTED, MEMBERS, ensure_collection, nils_after
 from posh.plan.edits.references import rename
@@ -31,7 +31,7 @@ _WORLD = re.compile(r"[;#]+\s*world\s*:\s*([^\s;#]+)\s*([;#].*)?", re.IGNORECASE
 
 def set_label(plan: Plan, address: Address, label: str) -> Edit:
     """Of a drive, an element or the collection. A definition is renamed everywhere."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = draft.find(address, "collection", *MEMBERS, *DEFINITIONS)
     if item.kind in DEFINITIONS:
         return rename(plan, address.name, label)
@@ -41,7 +41,7 @@ def set_label(plan: Plan, address: Address, label: str) -> Edit:
 
 
 def set_target(plan: Plan, address: Address, target: str) -> Edit:
-    draft, target = Draft(plan), checked_name(target)
+    draft, target = Transaction(plan), checked_name(target)
     old = draft.find(address, *MEMBERS).node.target
     if target != old.text:
         draft.retype(old, target)
@@ -50,7 +50,7 @@ def set_target(plan: Plan, address: Address, target: str) -> Edit:
 
 def set_period(plan: Plan, address: Address, text: str) -> Edit:
     """A drive's period, or a definition's time-out. Java ABODE needs a time-out, so a blank one is 0."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = draft.live(address, "drive", *DEFINITIONS)
     old, after = (item.node.period, item.node.target) if item.group else (item.node.timeout, item.node.name)
     if text.strip() == show_period(old):
@@ -68,14 +68,14 @@ def set_period(plan: Plan, address: Address, text: str) -> Edit:
 
 def set_retries(plan: Plan, address: Address, retries: int | None) -> Edit:
     """None or 0 is no limit."""
-    draft, written = Draft(plan), written_retries(retries)
+    draft, written = Transaction(plan), written_retries(retries)
     element = draft.live(address, "element").node
     if (retries or None) != element.limit:
         _set_optional(draft, element.retries, element.target, written)
     return draft.done(address)
 
 
-def _set_optional(draft: Draft, old: Node | None, after: Node, new: str) -> None:
+def _set_optional(draft: Transaction, old: Node | None, after: Node, new: str) -> None:
     if old and new:
         draft.retype(old, new)
     elif old:
@@ -86,7 +86,7 @@ def _set_optional(draft: Draft, old: Node | None, after: Node, new: str) -> None
         draft.replace(after.span.end, after.span.end, f" {new}")
 
 
-def _remove(draft: Draft, node: Node) -> None:
+def _remove(draft: Transaction, node: Node) -> None:
     """With the white space before it, unless that ends a comment."""
     before = draft.text[: node.span.start].rstrip()
     commented = starts_line(draft.text, node.span.start) and re.search(
@@ -100,7 +100,7 @@ def set_note(plan: Plan, address: Address, text: str) -> Edit:
 
     They take the place of a note that was a string in the form, which Java ABODE cannot read.
     """
-    draft = Draft(plan)
+    draft = Transaction(plan)
     lines = [line.rstrip() for line in checked_prose(text).rstrip().split("\n")] if text.strip() else []
     item = draft.find(address, "collection", *LISTED)
     if item.note in ("\n".join(lines), text):
@@ -118,7 +118,7 @@ def set_note(plan: Plan, address: Address, text: str) -> Edit:
 
 
 def _count(plan: Plan, address: Address) -> int:
-    return len(Draft(plan).find(address.parent).children if address.parent else outline(plan))
+    return len(Transaction(plan).find(address.parent).children if address.parent else outline(plan))
 
 
 def documentation_of(plan: Plan) -> tuple[str, str, str]:
@@ -130,7 +130,7 @@ def documentation_of(plan: Plan) -> tuple[str, str, str]:
 
 
 def set_documentation(plan: Plan, title: str, author: str, notes: str) -> Edit:
-    draft, old, typed = Draft(plan), plan.documentation, (title, author, notes)
+    draft, old, typed = Transaction(plan), plan.documentation, (title, author, notes)
     if typed == documentation_of(plan):
         return draft.done(None)
 
@@ -159,7 +159,7 @@ def set_kind(plan: Plan, kind: str) -> Edit:
     """DC, RDC, SDC or SRDC."""
     if kind.upper() not in KINDS:
         raise EditError(f"{quoted(kind)} is not a kind of collection; use DC, RDC, SDC or SRDC")
-    draft = Draft(plan)
+    draft = Transaction(plan)
     ensure_collection(draft)
     old = draft.find(COLLECTION).node.kind
     if old.text != kind.upper():
@@ -169,7 +169,7 @@ def set_kind(plan: Plan, kind: str) -> Edit:
 
 def set_world(plan: Plan, world: str | None) -> Edit:
     """Write, change or take out the `; world:` line."""
-    draft, world = Draft(plan), checked_name(world) if world else None
+    draft, world = Transaction(plan), checked_name(world) if world else None
     if world == plan.world:
         return draft.done(None)
     header = [comment for comment in plan.comments if comment.span.start < plan.span.start]

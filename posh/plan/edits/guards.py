@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 
 from posh.plan.edits.core.addresses import Address, Place
 from posh.plan.edits.core.items import Item
-from posh.plan.edits.core.transaction import Draft
-from posh.plan.edits.infix import Clause, name_in, parse_clause, parse_guard
+from posh.plan.edits.core.transaction import Transaction
+from posh.plan.edits.infix import InfixClause, name_in, parse_clause, parse_guard
 from posh.plan.edits.insert import GUARDED, GUARDS, ensure_list_of_clauses, put, resolve
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.patches import Edit, Patch, apply
 from posh.plan.edits.text.slots import own_slot
 from posh.plan.model import Condition, Name, Node, Plan, conditions_of
@@ -17,7 +17,7 @@ from posh.plan.model import Condition, Name, Node, Plan, conditions_of
 
 def set_guard(plan: Plan, address: Address, text: str) -> Edit:
     """Retype a trigger or a goal, given its address or its owner's. Muted clauses stay where they are."""
-    draft, clauses = Draft(plan), parse_guard(text)
+    draft, clauses = Transaction(plan), parse_guard(text)
     owner = draft.live(address.parent if address.kind in GUARDS and address.parent else address, *GUARDED)
     old = conditions_of(draft.live(address.guard).node) if owner.guard else ()
     if [(c.sense.text, bool(c.value)) for c in old] == [(c.sense, bool(c.symbol)) for c in clauses]:
@@ -28,14 +28,14 @@ def set_guard(plan: Plan, address: Address, text: str) -> Edit:
     if live := [item for item in draft.live(address.guard).children if not item.muted]:
         _rearrange(draft, live, clauses)
     elif clauses:
-        written = Chunk(" ".join(clause.lap for clause in clauses))
+        written = Fragment(" ".join(clause.lap for clause in clauses))
         put(draft, resolve(draft, Place(address.guard), "clause"), written)
     return draft.done(address)
 
 
 def set_clause(plan: Plan, address: Address, text: str) -> Edit:
     """Retype one clause, or one step of a pattern."""
-    draft, clause = Draft(plan), parse_clause(text)
+    draft, clause = Transaction(plan), parse_clause(text)
     item = draft.live(address, "clause", "step")
     if item.kind == "clause" and address.parent and not clause.means(item.node):
         ensure_list_of_clauses(draft, address.parent)
@@ -49,12 +49,12 @@ def set_clause(plan: Plan, address: Address, text: str) -> Edit:
     return draft.done_at(item.entry.start, item.kind)
 
 
-def _retype(draft: Draft, old: Condition | Name, clause: Clause) -> None:
+def _retype(draft: Transaction, old: Condition | Name, clause: InfixClause) -> None:
     for patch in _changes(draft.text, old, clause):
         draft.replace(patch.start, patch.end, patch.text)
 
 
-def _changes(text: str, old: Condition | Name, new: Clause) -> list[Patch]:
+def _changes(text: str, old: Condition | Name, new: InfixClause) -> list[Patch]:
     """From the last token to the first."""
 
     def swap(node: Node, token: str) -> Patch:
@@ -77,19 +77,19 @@ def _changes(text: str, old: Condition | Name, new: Clause) -> list[Patch]:
     return patches
 
 
-def _rearrange(draft: Draft, old: Sequence[Item], clauses: Sequence[Clause]) -> None:
+def _rearrange(draft: Transaction, old: Sequence[Item], clauses: Sequence[InfixClause]) -> None:
     """A clause that is still there, even moved or changed, keeps its spelling and its comments."""
     origins = _origins([item.node for item in old], clauses)
     chunks = []
     for clause, origin in zip(clauses, origins, strict=True):
         if origin is None:
-            chunks.append(Chunk(clause.lap))
+            chunks.append(Fragment(clause.lap))
             continue
         slot = own_slot(old[origin])
         patches = _changes(draft.text, old[origin].node, clause)
         body = apply(draft.text[: slot.end], patches)[slot.start :]
         chunks.append(replace(draft.lift(slot), body=body))
-    shares: list[list[Chunk]] = [[] for _ in old]
+    shares: list[list[Fragment]] = [[] for _ in old]
     matcher = SequenceMatcher[int | None](None, range(len(old)), origins, autojunk=False)
     for tag, first, last, start, end in matcher.get_opcodes():
         for offset, chunk in enumerate(chunks[start:end]):
@@ -98,11 +98,11 @@ def _rearrange(draft: Draft, old: Sequence[Item], clauses: Sequence[Clause]) -> 
         draft.rewrite(own_slot(item), share)
 
 
-def _origins(old: Sequence[Condition], clauses: Sequence[Clause]) -> list[int | None]:
+def _origins(old: Sequence[Condition], clauses: Sequence[InfixClause]) -> list[int | None]:
     """For each clause, the index of the old one that it is most likely a retyping of."""
     origins: list[int | None] = [None] * len(clauses)
-    tests: list[Callable[[Clause, Condition], bool]] = [
-        Clause.means,
+    tests: list[Callable[[InfixClause, Condition], bool]] = [
+        InfixClause.means,
         lambda clause, condition: clause.sense == name_in(condition).text,
         lambda clause, condition: len(old) == len(clauses),
     ]

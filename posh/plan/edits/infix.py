@@ -29,7 +29,7 @@ UNITS = {spelling: spellings for spellings in _UNITS for spelling in spellings}
 
 
 @dataclass(frozen=True, slots=True)
-class Clause:
+class InfixClause:
     """One test. With no `symbol` it asks whether the sense is true. `written` is the value's .lap token."""
 
     sense: str
@@ -70,11 +70,11 @@ def name_in(step: Condition | Name) -> Name:
     return step.sense if isinstance(step, Condition) else step
 
 
-def parse_guard(text: str) -> tuple[Clause, ...]:
+def parse_guard(text: str) -> tuple[InfixClause, ...]:
     """The clauses of a typed trigger or goal; none for a blank. Raises EditError with a column."""
     words = [(match[0], match.start() + 1) for match in _TOKEN.finditer(text)]
     words = [("", len(text.rstrip()) + 1), *reversed(words)]
-    clauses: list[Clause] = []
+    clauses: list[InfixClause] = []
     while len(words) > 1:
         if clauses:
             word, column = words.pop()
@@ -86,14 +86,14 @@ def parse_guard(text: str) -> tuple[Clause, ...]:
     return tuple(clauses)
 
 
-def parse_clause(text: str) -> Clause:
+def parse_clause(text: str) -> InfixClause:
     clauses = parse_guard(text)
     if len(clauses) != 1:
         raise EditError("type one name or comparison here", 1)
     return clauses[0]
 
 
-def _clause(words: list[tuple[str, int]]) -> Clause:
+def _clause(words: list[tuple[str, int]]) -> InfixClause:
     negated = words[-1][0].lower() in ("not", "!")
     if negated:
         words.pop()
@@ -107,13 +107,13 @@ def _clause(words: list[tuple[str, int]]) -> Clause:
     sense = checked_name(word[1:-1] if word[0] == "`" and word[1:] else word, column)
     sign, column = words[-1]
     if not sign or sign[0] not in "<>=!≥≤≠":
-        return Clause(sense, "==", 0, "0") if negated else Clause(sense)
+        return InfixClause(sense, "==", 0, "0") if negated else InfixClause(sense)
     if sign not in _SIGNS:
         raise EditError(f"{quoted(sign)} is not a comparison; use ==, !=, <, >, <= or >=", column)
     if negated:
         raise EditError("'not' cannot go with a comparison; use the opposite comparison", column)
     words.pop()
-    return Clause(sense, _SIGNS[sign], *_value(*words.pop()))
+    return InfixClause(sense, _SIGNS[sign], *_value(*words.pop()))
 
 
 def _value(word: str, column: int) -> tuple[Constant, str]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Draft, describe
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.core.transaction import Transaction, describe
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import form_end, indent_step, indentation, line_after, starts_line, tokens
 from posh.plan.edits.text.patches import EditError
 from posh.plan.edits.text.slots import Slot, is_spaced, own_slot, rank_slot, stop_of
@@ -46,7 +46,7 @@ def family(kind: Kind) -> tuple[Kind, ...]:
     return next((kinds for kinds in (MEMBERS, (*DEFINITIONS, "collection")) if kind in kinds), (kind,))
 
 
-def resolve(draft: Draft, place: Place, kind: Kind) -> Spot:
+def resolve(draft: Transaction, place: Place, kind: Kind) -> Spot:
     """The spot for an item of this kind. Any list that it needs is made first, and the draft read again."""
     address, where = place.anchor, place.where
     if kind == "clause" and address.kind in GUARDED:
@@ -75,11 +75,11 @@ def resolve(draft: Draft, place: Place, kind: Kind) -> Spot:
     )
 
 
-def _last_before(start: int, end: int, draft: Draft, node: Node | None) -> int:
+def _last_before(start: int, end: int, draft: Transaction, node: Node | None) -> int:
     return list(tokens(draft.text, start, node.span.start if node else end))[-1].end()
 
 
-def put(draft: Draft, spot: Spot, chunk: Chunk, grouped: bool = False) -> tuple[int, int]:
+def put(draft: Transaction, spot: Spot, chunk: Fragment, grouped: bool = False) -> tuple[int, int]:
     """Set a chunk down; `grouped` if it has a group's brackets already.
 
     Returns where it starts, and how far its anchor has moved.
@@ -95,14 +95,14 @@ def put(draft: Draft, spot: Spot, chunk: Chunk, grouped: bool = False) -> tuple[
     return new, old - slot.start
 
 
-def in_group(draft: Draft, chunk: Chunk, neighbour: Item | None) -> Chunk:
+def in_group(draft: Transaction, chunk: Fragment, neighbour: Item | None) -> Fragment:
     if neighbour is None:
         return chunk.in_group("", "")
     like = draft.lift(rank_slot(neighbour)).unmuted()
     return chunk.in_group(like.body, like.margin)
 
 
-def _fill(draft: Draft, spot: Spot, chunk: Chunk) -> int:
+def _fill(draft: Transaction, spot: Spot, chunk: Fragment) -> int:
     """Give a list its first item."""
     text, owner = draft.text, spot.parent.node if spot.parent else None
     if spot.kind == "clause" and owner:
@@ -122,7 +122,7 @@ def _fill(draft: Draft, spot: Spot, chunk: Chunk) -> int:
     return draft.rewrite(Slot(at, at, at, at, "group"), [chunk])[0]
 
 
-def put_definitions(draft: Draft, new: Sequence[tuple[Kind, Chunk]]) -> None:
+def put_definitions(draft: Transaction, new: Sequence[tuple[Kind, Fragment]]) -> None:
     """Patterns go before competences, and those before the collection, as Java ABODE has them."""
     for kind in ("pattern", "competence", "collection"):
         chunks = [chunk for its_kind, chunk in new if its_kind == kind]
@@ -138,22 +138,22 @@ def put_definitions(draft: Draft, new: Sequence[tuple[Kind, Chunk]]) -> None:
         draft.rewrite(slot, chunks, is_spaced(draft.text, slot, bool(later)))
 
 
-def put_definition(draft: Draft, kind: Kind, chunk: Chunk) -> None:
+def put_definition(draft: Transaction, kind: Kind, chunk: Fragment) -> None:
     put_definitions(draft, [(kind, chunk)])
 
 
-def form_of_lines(draft: Draft, head: str, keyword: str) -> Chunk:
+def form_of_lines(draft: Transaction, head: str, keyword: str) -> Fragment:
     """A competence or a collection with an empty list."""
     step = indent_step(draft.text)
-    return Chunk(draft.newline.join([f"({head}", f"{step}({keyword}", f"{step})", ")"]))
+    return Fragment(draft.newline.join([f"({head}", f"{step}({keyword}", f"{step})", ")"]))
 
 
-def ensure_collection(draft: Draft) -> None:
+def ensure_collection(draft: Transaction) -> None:
     if draft.reread().collection is None:
         put_definition(draft, "collection", form_of_lines(draft, "RDC life (goal ())", "drives"))
 
 
-def ensure_list_of_clauses(draft: Draft, guard: Address) -> None:
+def ensure_list_of_clauses(draft: Transaction, guard: Address) -> None:
     """Make sure that there is a `(trigger (...))` or `(goal (...))`, with its clauses in one list."""
     owner = draft.live(guard.parent or guard, *GUARDED)
     node, text = owner.node, draft.text
@@ -187,7 +187,7 @@ def nils_after(text: str, at: int) -> list[tuple[int, int]]:
     return found
 
 
-def lift_alone(draft: Draft, item: Item, kind: Kind) -> Chunk:
+def lift_alone(draft: Transaction, item: Item, kind: Kind) -> Fragment:
     """An item with no group's brackets but all of their comments, fit to be an item of `kind`."""
     slot = own_slot(item)
     chunk = draft.lift(slot)

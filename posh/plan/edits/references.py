@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import Address
 from posh.plan.edits.core.items import Item, outline, walk
-from posh.plan.edits.core.transaction import Draft
+from posh.plan.edits.core.transaction import Transaction
 from posh.plan.edits.infix import name_in
 from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.validation import checked_name
@@ -80,7 +80,7 @@ def check_not_called(plan: Plan, name: str, but_in: Item | None = None) -> None:
 
 def rename(plan: Plan, old: str, new: str) -> Edit:
     """A definition and its uses, or else every use of a primitive."""
-    draft, new = Draft(plan), checked_name(new)
+    draft, new = Transaction(plan), checked_name(new)
     definition, uses = definitions_in(plan).get(old), find_uses(plan, old)
     if not definition and not uses:
         raise EditError(f"the plan has nothing called {quoted(old)}")
@@ -95,7 +95,7 @@ def rename(plan: Plan, old: str, new: str) -> Edit:
     return draft.done_at(uses[0].span.start, uses[0].address.kind)
 
 
-def rename_all(draft: Draft, names: Mapping[str, str]) -> None:
+def rename_all(draft: Transaction, names: Mapping[str, str]) -> None:
     plan = draft.reread()
     changes = [(use.span, new) for old, new in names.items() for use in find_uses(plan, old)]
     defined = [item for item in outline(plan) if item.address.name in names]

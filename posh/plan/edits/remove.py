@@ -11,10 +11,10 @@ from dataclasses import replace
 from posh.plan.edits.core.addresses import Address
 from posh.plan.edits.core.commented_out import INSTEAD
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Draft, describe, siblings
+from posh.plan.edits.core.transaction import Transaction, describe, siblings
 from posh.plan.edits.guards import set_guard
 from posh.plan.edits.insert import GUARDS, LISTED, ensure_list_of_clauses
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import margin
 from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.text.slots import Slot, own_slot, whole_slot
@@ -26,7 +26,7 @@ _STAND_IN = re.compile(re.escape(INSTEAD) + r"\s+idle(?![^\s();#])")
 
 def delete(plan: Plan, address: Address) -> Edit:
     """With its note and its comments. A trigger or a goal is emptied."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = draft.find(address, *LISTED, *GUARDS)
     if item.kind in GUARDS:
         if not item.muted:
@@ -43,7 +43,7 @@ def delete(plan: Plan, address: Address) -> Edit:
     return draft.done(rest[min(index, len(rest) - 1)].address if rest else address.parent)
 
 
-def loosened(draft: Draft, address: Address, even_alone: bool = False) -> Item:
+def loosened(draft: Transaction, address: Address, even_alone: bool = False) -> Item:
     """An item that can be taken out of its list with no effect on its neighbours."""
     draft.find(address, *LISTED)
     if address.kind == "clause" and address.parent:
@@ -55,13 +55,13 @@ def is_last_step(item: Item) -> bool:
     return item.kind == "step" and [step for step in siblings(item) if not step.muted] == [item]
 
 
-def what_is_left(item: Item) -> list[Chunk]:
-    return [Chunk("idle")] if is_last_step(item) else []
+def what_is_left(item: Item) -> list[Fragment]:
+    return [Fragment("idle")] if is_last_step(item) else []
 
 
 def mute(plan: Plan, address: Address) -> Edit:
     """Turn it into a comment. A muted trigger always holds, and a muted goal never does."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = draft.find(address, *LISTED, *GUARDS)
     if item.muted:
         return draft.done(address)
@@ -88,7 +88,7 @@ def _leaves_lone_word(item: Item) -> bool:
     return len(rest) == 1 and bool(rest[0].value) and not isinstance(rest[0].value.value, int | float)
 
 
-def _mute_with_stand_in(draft: Draft, slot: Slot, stand_in: str) -> None:
+def _mute_with_stand_in(draft: Transaction, slot: Slot, stand_in: str) -> None:
     muted = draft.lift(slot).muted().body
     draft.replace(
         slot.start, slot.end, muted + INSTEAD + draft.newline + margin(draft.text, slot.start) + stand_in
@@ -97,7 +97,7 @@ def _mute_with_stand_in(draft: Draft, slot: Slot, stand_in: str) -> None:
 
 def unmute(plan: Plan, address: Address) -> Edit:
     """Straight after `mute`, this gives back the same bytes."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     if not draft.find(address).muted:
         return draft.done(address)
     item = draft.separate(address, even_alone=bool(draft.find(address).entry.block))

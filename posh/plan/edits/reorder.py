@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from posh.plan.edits.core.addresses import Address, Place
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Draft, siblings
+from posh.plan.edits.core.transaction import Transaction, siblings
 from posh.plan.edits.insert import DEFINITIONS, MEMBERS, Spot, family, lift_alone, put, resolve
 from posh.plan.edits.references import fresh_name
 from posh.plan.edits.remove import loosened, what_is_left
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.text.slots import Slot, own_slot, rank_slot, whole_slot
 from posh.plan.model import Plan
@@ -16,15 +16,15 @@ from posh.plan.model import Plan
 
 def move(plan: Plan, address: Address, place: Place) -> Edit:
     """To any place, in another parent too. A drive may become an element, less its period, and back."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = loosened(draft, address)
     if place.anchor == address and (item.group_size == 1 or place.where not in ("before", "after")):
         if place.where in ("first", "last"):
             raise EditError("nothing can be moved into itself")
-        return Draft(plan).done(address)
+        return Transaction(plan).done(address)
     spot = resolve(draft, place, item.kind)
     if _is_already_there(draft.find(address), spot):
-        return Draft(plan).done(address)
+        return Transaction(plan).done(address)
     grouped = item.kind in MEMBERS and item.group_size == 1 and not spot.joining and spot.kind == item.kind
     item = loosened(draft, address, even_alone=not grouped)
     spot = resolve(draft, place, item.kind)
@@ -71,17 +71,17 @@ def _neighbour(plan: Plan, item: Item, side: int) -> Item | None:
 
 
 def _step(plan: Plan, address: Address, side: int) -> Edit:
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = loosened(draft, address)
     other = _neighbour(draft.plan, item, side)
     if other and other.rank == item.rank:
         return _swap(draft, item, own_slot(item), own_slot(other))
     if item.group_size > 1:
         return move(plan, address, Place(address, "before" if side < 0 else "after"))
-    return _swap(draft, item, rank_slot(item), rank_slot(other)) if other else Draft(plan).done(address)
+    return _swap(draft, item, rank_slot(item), rank_slot(other)) if other else Transaction(plan).done(address)
 
 
-def _swap(draft: Draft, item: Item, own: Slot, other: Slot) -> Edit:
+def _swap(draft: Transaction, item: Item, own: Slot, other: Slot) -> Edit:
     first, second = sorted((own, other), key=lambda slot: slot.start)
     upper, lower = draft.lift(first).with_our_mark(), draft.lift(second).with_our_mark()
     below = draft.rewrite(second, [upper])[0] - len(draft.text)
@@ -91,7 +91,7 @@ def _swap(draft: Draft, item: Item, own: Slot, other: Slot) -> Edit:
 
 def join_group(plan: Plan, address: Address, below: bool = False) -> Edit:
     """Share the rank above its own, or the one below. If there is none, nothing changes."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = draft.find(address, *MEMBERS)
     others = [other for other in siblings(item) if other.rank == item.rank + (1 if below else -1)]
     if not others:
@@ -102,14 +102,14 @@ def join_group(plan: Plan, address: Address, below: bool = False) -> Edit:
 
 def leave_group(plan: Plan, address: Address) -> Edit:
     """Take a rank of its own: above the group if it leads the group, and otherwise below."""
-    item = Draft(plan).find(address, *MEMBERS)
+    item = Transaction(plan).find(address, *MEMBERS)
     above = _neighbour(plan, item, -1)
     return move(plan, address, Place(address, "after" if above and above.rank == item.rank else "before"))
 
 
 def duplicate(plan: Plan, address: Address) -> Edit:
     """The copy goes just after it, in its group if it shares one, with a fresh name or label."""
-    draft = Draft(plan)
+    draft = Transaction(plan)
     item = loosened(draft, address)
     slot = whole_slot(item)
     chunk = draft.lift(slot)
@@ -122,5 +122,5 @@ def duplicate(plan: Plan, address: Address) -> Edit:
     return draft.done_at(put(draft, spot, chunk.with_our_mark(), grouped=True)[0], item.kind)
 
 
-def _renamed(chunk: Chunk, slot: Slot, start: int, end: int, name: str) -> Chunk:
+def _renamed(chunk: Fragment, slot: Slot, start: int, end: int, name: str) -> Fragment:
     return replace(chunk, body=chunk.body[: start - slot.start] + name + chunk.body[end - slot.start :])

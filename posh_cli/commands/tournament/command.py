@@ -58,7 +58,7 @@ def tournament(
 ) -> None:
     """Play plans against opponents, or against each other, and rank them."""
     from posh_arena.match.config import Contender
-    from posh_arena.tournament.config import Settings, read_settings
+    from posh_arena.tournament.config import TournamentConfig, read_settings
     from posh_arena.tournament.report.tables import tables
     from posh_arena.tournament.standings import summarise
     from posh_cli.commands.tournament.progress import run
@@ -74,7 +74,7 @@ def tournament(
             "it needs --match N, and cannot go with --replay or --json.", param_hint="--watch"
         )
     named = [name for name in plans or () if name not in files]
-    settings = Settings(
+    settings = TournamentConfig(
         plans=tuple(map(Contender, named)),
         opponents=tuple(map(Contender, vs or ())),
         libraries=tuple(libraries or ()),

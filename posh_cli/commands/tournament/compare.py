@@ -39,11 +39,11 @@ def compare(
     """Say whether A is better than B, from matches on the same seeds and sides."""
     from posh_arena.match.config import Contender
     from posh_arena.tournament.comparison import compare_rows
-    from posh_arena.tournament.config import Settings
+    from posh_arena.tournament.config import TournamentConfig
     from posh_cli.commands.tournament.progress import run
     from posh_cli.output.tournament import print_comparison
 
-    settings = Settings(
+    settings = TournamentConfig(
         plans=tuple(map(Contender, (a, b))),
         opponents=tuple(map(Contender, vs or ())),
         libraries=tuple(libraries or ()),

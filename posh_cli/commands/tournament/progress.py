@@ -12,13 +12,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from posh.world import SetupError
-from posh_arena.tournament.config import Settings
+from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.execution import play_schedule
 from posh_arena.tournament.report.export import REPORT
 from posh_arena.tournament.report.tables import counted
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule, make_schedule
-from posh_arena.tournament.store import Store
+from posh_arena.tournament.store import ResultStore
 from posh_arena.workers.pool import open_pool
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import reporting_mistakes
@@ -28,7 +28,9 @@ _FAULTS_SHOWN = 10
 _SECONDS_BETWEEN_LINES = 10  # of progress, where no bar can be drawn
 
 
-def run(settings: Settings, scheduler: str | None, *, round_robin: bool) -> tuple[Schedule, list[Row]]:
+def run(
+    settings: TournamentConfig, scheduler: str | None, *, round_robin: bool
+) -> tuple[Schedule, list[Row]]:
     if scheduler is not None and settings.jobs is not None:
         typer.echo("With --scheduler, the cluster's workers decide how many matches run at once.", err=True)
     # What a user's code prints must not spoil the results.
@@ -56,7 +58,7 @@ def run(settings: Settings, scheduler: str | None, *, round_robin: bool) -> tupl
             if settings.out:
                 advice = "The same command resumes."
                 # The last match may have been kept and not yet counted.
-                with suppress(SetupError), closing(Store(settings.out)) as store:
+                with suppress(SetupError), closing(ResultStore(settings.out)) as store:
                     done = len(store.rows(1, schedule.total))
             meter.say(f"Stopped after {done:,} of {schedule.total:,} matches. {advice}")
             raise typer.Exit(_INTERRUPTED) from None

@@ -9,7 +9,7 @@ import typer
 
 from posh_arena.match.build import start
 from posh_arena.recording.recorder import recording_to
-from posh_arena.tournament.config import Settings
+from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.rematch import match_again
 from posh_cli.commands.edit import open_editor
 from posh_cli.output.diagnostics import print_diagnostics
@@ -17,13 +17,13 @@ from posh_cli.output.errors import reporting_mistakes
 from posh_cli.output.match import follow, print_faults, print_result
 
 
-def watch_again(settings: Settings, number: int) -> NoReturn:
+def watch_again(settings: TournamentConfig, number: int) -> NoReturn:
     with reporting_mistakes():
         match, before = match_again(settings, number, lambda message: typer.echo(message, err=True))
     open_editor([], None, [], (match, before.side if before else 0))
 
 
-def play_again(settings: Settings, number: int, replay: str | None, as_json: bool) -> None:
+def play_again(settings: TournamentConfig, number: int, replay: str | None, as_json: bool) -> None:
     def say(message: str) -> None:
         typer.echo(message, err=True)
 

@@ -107,11 +107,11 @@ def tune(
         )
     ranges = dict(map(_range, bounds or ()))
 
-    from posh_arena.tuning.job import Wishes
+    from posh_arena.tuning.job import TuneOptions
     from posh_cli.commands.tune.progress import run, survey
     from posh_cli.output.tune import print_knobs, print_tuning
 
-    wishes = Wishes(
+    wishes = TuneOptions(
         only=only or (),
         bounds=ranges,
         fitness=fitness,

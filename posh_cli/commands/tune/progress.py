@@ -13,7 +13,7 @@ from rich.text import Text
 
 from posh.world import SetupError
 from posh_arena.tournament.report.tables import counted
-from posh_arena.tuning.job import Job, Wishes, list_knobs, make_job
+from posh_arena.tuning.job import Job, TuneOptions, list_knobs, make_job
 from posh_arena.tuning.result import Listener, TuningResult
 from posh_arena.tuning.tunables import Knob
 from posh_cli.output.diagnostics import print_diagnostics
@@ -23,7 +23,7 @@ _INTERRUPTED = 130
 _SECONDS_BETWEEN_LINES = 10  # of progress, where no bar can be drawn
 
 
-def survey(plan: str, vs: list[str], wishes: Wishes) -> tuple[list[Knob], list[Knob]]:
+def survey(plan: str, vs: list[str], wishes: TuneOptions) -> tuple[list[Knob], list[Knob]]:
     with reporting_mistakes(), redirect_stdout(sys.stderr):
         return list_knobs(plan, vs, wishes)
 
@@ -31,7 +31,7 @@ def survey(plan: str, vs: list[str], wishes: Wishes) -> tuple[list[Knob], list[K
 def run(
     plan: str,
     vs: list[str],
-    wishes: Wishes,
+    wishes: TuneOptions,
     output: str,
     *,
     out: str | None,

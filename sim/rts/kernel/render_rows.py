@@ -8,7 +8,9 @@ ID, KIND, OWNER, X, Y, HEALTH, DOING, TARGET, PROGRESS, SEEN_BY = range(10)
 
 
 @kernel
-def portray(games: Array, units: Array, stats: Array, always: Array, rows: Array, unfinished: Array) -> int:
+def fill_render_rows(
+    games: Array, units: Array, stats: Array, always: Array, rows: Array, unfinished: Array
+) -> int:
     """Write a row for each slot, with places and health in 1/256, and NOBODY for what does not apply.
 
     `always` has, for each kind, a number above all orders' to stand in for them, or else NOBODY. Its last

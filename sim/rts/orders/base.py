@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.kernel.layout import SLOT_MASK
-from sim.rts.state.game_state import State
-from sim.rts.state.player_state import Side
+from sim.rts.state.game_state import GameState
+from sim.rts.state.player_state import PlayerState
 from sim.rts.systems.production import Production
 from sim.rts.unit import Unit
 
@@ -20,7 +20,7 @@ def id_of(who: Who) -> int:
 class Orders:
     """Every order returns whether it was accepted. If not, nothing changes, and `refusal` says why."""
 
-    def __init__(self, state: State, production: Production, side: Side) -> None:
+    def __init__(self, state: GameState, production: Production, side: PlayerState) -> None:
         self._state = state
         self._production = production
         self._side = side

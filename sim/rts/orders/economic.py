@@ -8,8 +8,8 @@ from sim.rts.kernel import layout
 from sim.rts.kernel.layout import HP, NOBODY
 from sim.rts.orders.base import Group, Orders, Who, id_of
 from sim.rts.rules.model import Kind
-from sim.rts.rules.naming import no_such
-from sim.rts.state.player_state import Errand
+from sim.rts.rules.naming import unknown_name_message
+from sim.rts.state.player_state import PendingBuild
 from sim.rts.systems import costs, placement
 
 _BUILDING_SLACK_PX = 12
@@ -45,7 +45,7 @@ class WorkingOrders(Orders):
             return False
         name, is_worker = state.name_of(slots[0]), state.kind_of(slots[0]).role == "worker"
         if building is None:
-            return self._refuse(no_such("kind", kind, state.rules))
+            return self._refuse(unknown_name_message("kind", kind, state.rules))
         if building.role != "building" or building.made_by != name or not is_worker:
             return self._refuse(f"the {name} cannot build '{kind}'")
         if self._on_map((tile[0] * TILE_PX, tile[1] * TILE_PX)) is None:
@@ -57,7 +57,7 @@ class WorkingOrders(Orders):
             return self._refuse(problem)
         reach = state.rules.economy.warp_reach_px if building.how == "warp" else _BUILDING_SLACK_PX
         state.set_order(slots[0], layout.BUILD, goal=centre_of(tile, building.tiles), slack_px=reach)
-        side.errands[slots[0]] = Errand(kind, tile)
+        side.errands[slots[0]] = PendingBuild(kind, tile)
         side.reckon()
         return True
 
@@ -82,7 +82,7 @@ class WorkingOrders(Orders):
         state, side = self._state, self._side
         thing = state.rules.units.get(kind)
         if thing is None:
-            return self._refuse(no_such("kind", kind, state.rules))
+            return self._refuse(unknown_name_message("kind", kind, state.rules))
         if (
             thing.made_by is None
             or thing.mode_of
@@ -115,7 +115,7 @@ class WorkingOrders(Orders):
         state = self._state
         thing = state.rules.upgrades.get(upgrade)
         if thing is None:
-            return self._refuse(no_such("upgrade", upgrade, state.rules))
+            return self._refuse(unknown_name_message("upgrade", upgrade, state.rules))
         if problem := costs.shortfall(state, self._side, upgrade):
             return self._refuse(problem)
         makers = self._makers(state.substitutes[thing.researched_at], building, 1)

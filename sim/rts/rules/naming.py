@@ -6,7 +6,7 @@ from sim.config import suggest
 from sim.rts.rules.model import Rules
 
 
-def no_such(wanted: str, name: str, rules: Rules) -> str:
+def unknown_name_message(wanted: str, name: str, rules: Rules) -> str:
     """`wanted` is "kind", "upgrade" or "kind or upgrade"."""
     if name in rules.upgrades:
         return f"'{name}' is an upgrade, not a kind"

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, tile_of
 from sim.rts.kernel.layout import FREE, HP, IDLE, NOBODY, SLOT_MASK, TILE
 from sim.rts.maps.distances import tiles_to
@@ -23,7 +23,7 @@ _ROUTES_KEPT = 64
 _WAYS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
-class Sighting(Struct, frozen=True, gc=False):
+class SeenUnit(Struct, frozen=True, gc=False):
     """A unit or a base, as it is in this step."""
 
     id: int
@@ -36,7 +36,7 @@ class Sighting(Struct, frozen=True, gc=False):
         return self.x, self.y
 
 
-class OpenGame(Game):
+class ScenarioGame(RtsGame):
     """A game with no fog, in which units are given their orders one by one."""
 
     def __init__(self, game_map: GameMap, seed: int, rules: Rules) -> None:
@@ -44,7 +44,7 @@ class OpenGame(Game):
         self.commandeered: set[int] = set()
         """The ids of the units that are carrying out a person's order, and so take no other."""
         self.walks = lru_cache(_ROUTES_KEPT)(self._walks)
-        self._sightings: dict[tuple[int, str], tuple[Sighting, ...]] = {}
+        self._sightings: dict[tuple[int, str], tuple[SeenUnit, ...]] = {}
 
     def step(self) -> None:
         super().step()
@@ -68,7 +68,7 @@ class OpenGame(Game):
     def ids(self, player: int, kind: str) -> list[int]:
         return [self.state.unit.id[slot] for slot in self.sides[player].slots[kind]]
 
-    def sightings(self, player: int, kind: str) -> tuple[Sighting, ...]:
+    def sightings(self, player: int, kind: str) -> tuple[SeenUnit, ...]:
         """Made once a step at most, however many units ask."""
         found = self._sightings.get((player, kind))
         if found is None:
@@ -76,7 +76,7 @@ class OpenGame(Game):
             ids, xs, ys, hps = unit.id, unit.x, unit.y, unit.hp
             found = self._sightings[player, kind] = tuple(
                 [
-                    Sighting(ids[slot], xs[slot] / TILE, ys[slot] / TILE, hps[slot] / HP)
+                    SeenUnit(ids[slot], xs[slot] / TILE, ys[slot] / TILE, hps[slot] / HP)
                     for slot in self.sides[player].slots[kind]
                 ]
             )
@@ -89,10 +89,10 @@ class OpenGame(Game):
         """Everything stays in sight."""
 
 
-class Driver:
+class UnitView:
     """One unit's view and orders. An order returns whether it was accepted."""
 
-    def __init__(self, game: OpenGame, unit_id: int) -> None:
+    def __init__(self, game: ScenarioGame, unit_id: int) -> None:
         self.id = unit_id
         self._game, self._state, self._unit = game, game.state, game.state.unit
         self._slot = unit_id & SLOT_MASK

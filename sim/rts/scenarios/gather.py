@@ -9,7 +9,7 @@ from sim.rts.geometry import FRAME_MS, STEP_FRAMES, STEP_MS, TILE_PX, Tile, area
 from sim.rts.kernel.layout import GATHER, IDLE, NEUTRAL, REPAIR, RETURNING, SLOT_MASK, STAY, TILE, WAITING
 from sim.rts.maps.masks import fitting
 from sim.rts.maps.model import DEPOT_TILES, PATCH_TILES, Base, Mask
-from sim.rts.scenarios.base import Driver, OpenGame, Sighting
+from sim.rts.scenarios.base import ScenarioGame, SeenUnit, UnitView
 from sim.rts.scenarios.settings import BASE, WANDERER, WORKER, GatherSettings, Scenario
 from sim.rts.scenarios.terrain import CLEARING, any_tile, map_of, nearest_tiles, open_ground
 
@@ -18,14 +18,14 @@ _STROLL_TILES = 6
 _STROLL_FRAMES = 16 * STEP_FRAMES  # between looks for wanderers that have stopped
 
 
-class Patch(Struct, frozen=True):
+class MineralPatch(Struct, frozen=True):
     id: int
     x: float
     y: float
     trip_seconds: float  # there and back with one load, if nothing is in the way and nobody else is mining
 
 
-class GatherGame(OpenGame):
+class GatherGame(ScenarioGame):
     def __init__(self, scenario: Scenario[GatherSettings], seed: int) -> None:
         """Raises FileError if the field cannot hold all that the settings ask for."""
         settings, self._random = scenario.settings, Random(f"gather {seed}")
@@ -107,7 +107,7 @@ class GatherGame(OpenGame):
             self.spawn(HERD, WANDERER, centre_of(tile))
             free[tile[::-1]] = False
 
-    def _measure_patches(self, site: Tile) -> dict[int, Patch]:
+    def _measure_patches(self, site: Tile) -> dict[int, MineralPatch]:
         state, economy = self.state, self.state.rules.economy
         rows, columns = area_of(site, DEPOT_TILES)
         doors = [(x, y) for x in range(columns.start, columns.stop) for y in range(rows.start, rows.stop)]
@@ -123,7 +123,7 @@ class GatherGame(OpenGame):
                 )
                 frames = 2 * (tiles * frames_a_tile + economy.mining_turn_frames) + economy.mining_frames
                 one, x, y = state.unit.id[slot], state.unit.x[slot] / TILE, state.unit.y[slot] / TILE
-                patches[one] = Patch(one, x, y, frames * FRAME_MS / 1000)
+                patches[one] = MineralPatch(one, x, y, frames * FRAME_MS / 1000)
         return patches
 
 
@@ -145,7 +145,7 @@ def _patch_tiles(
     return tuple(tiles)
 
 
-class Worker(Driver):
+class Worker(UnitView):
     _game: GatherGame
 
     @property
@@ -163,18 +163,18 @@ class Worker(Driver):
         return float((unit.vx[slot] ** 2 + unit.vy[slot] ** 2) ** 0.5 / stride)
 
     @property
-    def base(self) -> Sighting:
+    def base(self) -> SeenUnit:
         return self._game.sightings(GATHERERS, BASE)[0]
 
     @property
     def patch_count(self) -> int:
         return len(self._game.patches)
 
-    def patches(self) -> list[Patch]:
+    def patches(self) -> list[MineralPatch]:
         """Those with minerals left."""
         return list(self._game.patches.values())
 
-    def patch(self, patch_id: int | None) -> Patch | None:
+    def patch(self, patch_id: int | None) -> MineralPatch | None:
         """None once it is mined out."""
         return None if patch_id is None else self._game.patches.get(patch_id)
 
@@ -182,10 +182,10 @@ class Worker(Driver):
         slot = self._state.slot_of(patch_id)
         return 0 if slot is None else self._unit.amount[slot]
 
-    def workers(self) -> tuple[Sighting, ...]:
+    def workers(self) -> tuple[SeenUnit, ...]:
         return self._game.sightings(GATHERERS, WORKER)
 
-    def wanderers(self) -> tuple[Sighting, ...]:
+    def wanderers(self) -> tuple[SeenUnit, ...]:
         return self._game.sightings(HERD, WANDERER)
 
     def gather(self, patch_id: int) -> bool:

@@ -18,7 +18,7 @@ _Side = Annotated[int, Meta(ge=32, le=256)]
 _Crowd = Annotated[int, Meta(gt=0, le=200)]
 
 
-class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class ScenarioSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """The [scenario] table."""
 
     name: ClassVar[str]
@@ -30,7 +30,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     radio_range_tiles: Annotated[float, Meta(ge=0)]
 
 
-class GatherSettings(Settings, frozen=True, kw_only=True):
+class GatherSettings(ScenarioSettings, frozen=True, kw_only=True):
     name = "gather"
     roles: ClassVar[dict[str, str]] = {BASE: "building", WORKER: "worker", WANDERER: "unit"}
 
@@ -41,7 +41,7 @@ class GatherSettings(Settings, frozen=True, kw_only=True):
     wanderers: Annotated[int, Meta(ge=0, le=500)]
 
 
-class TanksSettings(Settings, frozen=True, kw_only=True):
+class TanksSettings(ScenarioSettings, frozen=True, kw_only=True):
     name = "tanks"
     roles: ClassVar[dict[str, str]] = {BASE: "building", TANK: "unit"}
 
@@ -49,7 +49,7 @@ class TanksSettings(Settings, frozen=True, kw_only=True):
     bases: Annotated[int, Meta(gt=0, le=16)]
 
 
-Shape = TypeVar("Shape", bound=Settings)
+Shape = TypeVar("Shape", bound=ScenarioSettings)
 
 
 class Scenario(Struct, Generic[Shape], frozen=True):
@@ -86,7 +86,7 @@ def _read(name: str, file: str, data: bytes) -> tuple[object, Rules]:
     return tables.pop("scenario"), rules_with(file, tables)
 
 
-def _unfit_kinds(shape: type[Settings], rules: Rules) -> Iterator[tuple[str, str]]:
+def _unfit_kinds(shape: type[ScenarioSettings], rules: Rules) -> Iterator[tuple[str, str]]:
     for name, role in shape.roles.items():
         kind = rules.units[name]
         if kind.role != role:

@@ -10,7 +10,7 @@ from sim.rts.geometry import FRAME_MS, STEP_FRAMES, TILE_PX, Tile, area_of, cent
 from sim.rts.kernel.layout import ATTACK, HP, PLAYERS, TILE
 from sim.rts.maps.model import DEPOT_TILES, Base
 from sim.rts.rules.model import SIZES, Rules
-from sim.rts.scenarios.base import Driver, OpenGame, Place, Sighting
+from sim.rts.scenarios.base import Place, ScenarioGame, SeenUnit, UnitView
 from sim.rts.scenarios.settings import BASE, TANK, Scenario, TanksSettings
 from sim.rts.scenarios.terrain import CLEARING, map_of, nearest_tiles, open_ground
 
@@ -20,7 +20,7 @@ _TRIES = 200
 FAR = 999.0  # tiles, to an enemy that there is not
 
 
-class TanksGame(OpenGame):
+class TanksGame(ScenarioGame):
     def __init__(self, scenario: Scenario[TanksSettings], seed: int) -> None:
         """Raises FileError if the field cannot hold all that the settings ask for."""
         settings, random = scenario.settings, Random(f"tanks {seed}")
@@ -106,7 +106,7 @@ def _base_sites(scenario: Scenario[TanksSettings], random: Random) -> list[Tile]
     raise scenario.no_room("bases")
 
 
-class Tank(Driver):
+class Tank(UnitView):
     _game: TanksGame
 
     def __init__(self, game: TanksGame, unit_id: int) -> None:
@@ -134,7 +134,7 @@ class Tank(Driver):
         """From its edge to that of the nearest enemy tank, or 999 if there is none."""
         return self._game.gaps(self._owner)[1][self._slot][1]
 
-    def enemies_within(self, tiles: float) -> list[Sighting]:
+    def enemies_within(self, tiles: float) -> list[SeenUnit]:
         """The enemy's tanks that are so near, edge to edge, nearest first."""
         table, rows = self._game.gaps(self._owner)
         gaps, enemies = table[rows[self._slot][0]], self.enemies()
@@ -154,17 +154,17 @@ class Tank(Driver):
         slot = self._state.slot_of(enemy_id)
         return 0 if slot is None else self._unit.hp[slot] / HP
 
-    def friends(self) -> tuple[Sighting, ...]:
+    def friends(self) -> tuple[SeenUnit, ...]:
         """Its side's tanks, itself among them."""
         return self._game.sightings(self._owner, TANK)
 
-    def enemies(self) -> tuple[Sighting, ...]:
+    def enemies(self) -> tuple[SeenUnit, ...]:
         return self._game.sightings(1 - self._owner, TANK)
 
-    def bases(self) -> tuple[Sighting, ...]:
+    def bases(self) -> tuple[SeenUnit, ...]:
         return self._game.sightings(self._owner, BASE)
 
-    def enemy_bases(self) -> tuple[Sighting, ...]:
+    def enemy_bases(self) -> tuple[SeenUnit, ...]:
         return self._game.sightings(1 - self._owner, BASE)
 
     def attack(self, enemy_id: int) -> bool:

@@ -8,14 +8,16 @@ import numpy as np
 from sim.rts.geometry import Tile, area_of
 from sim.rts.maps.masks import connected, fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, LOW, WALL, Base, GameMap, Mask
-from sim.rts.scenarios.settings import Settings
+from sim.rts.scenarios.settings import ScenarioSettings
 
 CLEARING = 3  # tiles of open ground round a base
 _ROCK_RADII = 1.2, 3.6
 _LANE = 3
 
 
-def open_ground(settings: Settings, random: Random, sites: Sequence[Tile], *, mirrored: bool = False) -> Mask:
+def open_ground(
+    settings: ScenarioSettings, random: Random, sites: Sequence[Tile], *, mirrored: bool = False
+) -> Mask:
     """Ground between rocks, all of it joined to the bases at `sites`. `mirrored`, it is its own half turn."""
     height, width = settings.height_tiles, settings.width_tiles
     rows, columns = np.ogrid[:height, :width]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 
-class Books:
+class Counters:
     """One player's, as plain attributes, since reading a property costs as much as the rest of a sense.
 
     The simulator writes them whenever they change. They mean the same as `Player`'s of the same names.

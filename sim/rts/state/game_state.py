@@ -15,7 +15,7 @@ from sim.rts.kernel.layout import FREE, HP, NEUTRAL, NOBODY, PX, SLOT_MASK, SLOT
 from sim.rts.maps.model import GameMap
 from sim.rts.rules.model import Kind, Rules
 from sim.rts.state import tables
-from sim.rts.state.player_state import Side
+from sim.rts.state.player_state import PlayerState
 from sim.rts.state.unit_views import ORDER_NAMES as ORDER_NAMES
 from sim.rts.state.unit_views import Descriptions
 from sim.rts.unit import Unit
@@ -25,7 +25,7 @@ _ORDER_OFFSET = 4 * (layout.UNIT.names or ()).index("order")
 _write_order = struct.Struct("6i").pack_into  # from `order` to `slack` in one go
 
 
-class Happening(Struct, frozen=True):
+class GameEvent(Struct, frozen=True):
     frame: int
     player: int
     what: str  # completed or lost
@@ -54,8 +54,8 @@ class Columns:
         def __getattr__(self, name: str) -> memoryview: ...
 
 
-class State:
-    def __init__(self, rules: Rules, game_map: GameMap, sides: Sequence[Side], random: int) -> None:
+class GameState:
+    def __init__(self, rules: Rules, game_map: GameMap, sides: Sequence[PlayerState], random: int) -> None:
         self.rules = rules
         self.map = game_map
         self.sides = sides
@@ -83,8 +83,8 @@ class State:
         self.banks = np.zeros(layout.PLAYERS, layout.BANK)
         self.unit, self.game, self.bank = Columns(self.units), Columns(self.games), Columns(self.banks)
         for number, side in enumerate(sides):
-            side.books.minerals = self.bank.minerals[number : number + 1].toreadonly()
-            side.books.gas = self.bank.gas[number : number + 1].toreadonly()
+            side.counters.minerals = self.bank.minerals[number : number + 1].toreadonly()
+            side.counters.gas = self.bank.gas[number : number + 1].toreadonly()
 
         self.ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)
         self.high = game_map.high.astype(np.int32)
@@ -97,7 +97,7 @@ class State:
         self.making: dict[int, str] = {}  # by slot
         self.descriptions = Descriptions(rules, self.units, self.making)
         self.due: dict[int, int] = {}  # by slot, the frame in which a building that needs no worker is done
-        self.log: list[Happening] = []
+        self.log: list[GameEvent] = []
         self.spells: list[Spell] = []  # some may be over
         self._free_slots: list[int] = []
         self._last_id = list(range(-SLOTS, 0))
@@ -112,7 +112,7 @@ class State:
         """Move the clock on by a step, and run the timers that are due."""
         self.frame = self.game.frame[0] = self.frame + STEP_FRAMES
         first, second = self.sides
-        first.books.seconds = second.books.seconds = self.frame * FRAME_MS / 1000
+        first.counters.seconds = second.counters.seconds = self.frame * FRAME_MS / 1000
         while self._timers and self._timers[0][0] <= self.frame:
             frame, _, callback = heapq.heappop(self._timers)
             callback(frame)
@@ -234,13 +234,13 @@ class State:
         units = self.units[: self.game.top[0]]
         return np.flatnonzero((units["shelter"] == self.unit.id[bunker]) & (units["id"] != NOBODY)).tolist()
 
-    def credit(self, side: Side, name: str, frame: int) -> None:
+    def credit(self, side: PlayerState, name: str, frame: int) -> None:
         """Note that a unit, a building or an upgrade has been completed."""
         side.completed[name] = side.completed.get(name, 0) + 1
         side.first_completed.setdefault(name, frame)
         if name in self.rules.units:
             side.build_score += self.rules.units[name].build_score
-        self.log.append(Happening(frame, side.number, "completed", name))
+        self.log.append(GameEvent(frame, side.number, "completed", name))
 
     def put(self, slot: int, point: Point) -> None:
         self.unit.x[slot], self.unit.y[slot], self.unit.way_steps[slot] = point[0] * PX, point[1] * PX, 0
@@ -272,7 +272,7 @@ class State:
         self.unit.id[slot] = NOBODY
         heapq.heappush(self._free_slots, slot)
 
-    def forget(self, side: Side, thing_id: int, area: tuple[slice, slice]) -> None:
+    def forget(self, side: PlayerState, thing_id: int, area: tuple[slice, slice]) -> None:
         """A player learns that a thing is gone. What it remembers of others may overlap that ground."""
         side.forget(thing_id)
         side.known_occupied[area] = False
@@ -335,10 +335,10 @@ class State:
                 side.reckon()
         if kind.role == "building":
             side.buildings += sign
-            side.books.layout += 1
+            side.counters.layout += 1
             side.note_work()
             first, second = self.sides
-            first.books.game_over = second.books.game_over = not (first.buildings and second.buildings)
+            first.counters.game_over = second.counters.game_over = not (first.buildings and second.buildings)
         elif kind.role == "worker":
             self.game.maybe_idle[0] |= 1 << owner
         if self.unit.complete[slot]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sim.rts.geometry import Tile
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules.model import Rules
-from sim.rts.state.counters import Books
+from sim.rts.state.counters import Counters
 from sim.rts.unit import Unit
 
 # For each player, so that neither can crowd the other out. With a map's resources, two lots fit the slots.
@@ -19,14 +19,14 @@ class UnitLimitError(ValueError):
     pass
 
 
-class Errand(Struct, frozen=True):
+class PendingBuild(Struct, frozen=True):
     """A building that a worker is on its way to start."""
 
     kind: str
     tile: Tile
 
 
-class Side:
+class PlayerState:
     def __init__(self, number: int, race: str, start: Base, rules: Rules, game_map: GameMap) -> None:
         self.number = number
         self.race = race
@@ -35,9 +35,9 @@ class Side:
         self._supplier = rules.races[race].supplier
         # Dictionaries stand in for sets throughout, because their order is the same in every process.
         self.slots: dict[str, dict[int, None]] = {kind: {} for kind in rules.units}
-        self.books = Books([*rules.units, *rules.upgrades])
-        self.finished, self.underway = self.books.finished, self.books.underway
-        self.errands: dict[int, Errand] = {}  # by the worker's slot
+        self.counters = Counters([*rules.units, *rules.upgrades])
+        self.finished, self.underway = self.counters.finished, self.counters.underway
+        self.errands: dict[int, PendingBuild] = {}  # by the worker's slot
         self.buildings = 0
         self.room = MOST_UNITS  # less what it has, and what it has ordered
 
@@ -62,22 +62,22 @@ class Side:
         self.first_completed: dict[str, int] = {}  # in frames
 
     def reckon(self) -> None:
-        """Bring the books up to date, after a change to supply, to what is under way or to the errands."""
-        books, kinds, supplier = self.books, self._rules.units, self._supplier
-        if self.errands or books.walking_to_build:
-            books.walking_to_build = [errand.kind for errand in self.errands.values()]
-            books.owed_minerals = sum([kinds[name].minerals for name in books.walking_to_build])
-            books.owed_gas = sum([kinds[name].gas for name in books.walking_to_build])
-        ordered = self.underway[supplier] + books.walking_to_build.count(supplier)
+        """Bring the counters up to date, after a change to supply, to what is under way or to the errands."""
+        counters, kinds, supplier = self.counters, self._rules.units, self._supplier
+        if self.errands or counters.walking_to_build:
+            counters.walking_to_build = [errand.kind for errand in self.errands.values()]
+            counters.owed_minerals = sum([kinds[name].minerals for name in counters.walking_to_build])
+            counters.owed_gas = sum([kinds[name].gas for name in counters.walking_to_build])
+        ordered = self.underway[supplier] + counters.walking_to_build.count(supplier)
         total, cap = self.supply_provided / 2, float(self._rules.economy.supply_cap)
         expected = total + ordered * kinds[supplier].supply_provided
-        books.supply_total = total if total < cap else cap
-        books.supply_expected = expected if expected < cap else cap
-        books.supply_used, books.army_supply = self.supply_used / 2, self.army_supply / 2
+        counters.supply_total = total if total < cap else cap
+        counters.supply_expected = expected if expected < cap else cap
+        counters.supply_used, counters.army_supply = self.supply_used / 2, self.army_supply / 2
 
     def note_work(self) -> None:
         """One of its buildings has changed, or has started or stopped work."""
-        self.books.free.clear()
+        self.counters.free.clear()
 
     def check_room(self) -> None:
         """Orders are refused before they get this far, but setting a game up can ask for too much."""

@@ -7,14 +7,14 @@ import numpy as np
 
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX
-from sim.rts.state.game_state import Spell, State
-from sim.rts.state.player_state import Side
+from sim.rts.state.game_state import GameState, Spell
+from sim.rts.state.player_state import PlayerState
 
 ORDERED = ("stim", "cloak", "scan", "storm")
 AIMED = ("scan", "storm")
 
 
-def problem(state: State, side: Side, slot: int, name: str, at: Point | None) -> str | None:
+def problem(state: GameState, side: PlayerState, slot: int, name: str, at: Point | None) -> str | None:
     """Why a unit cannot use one of the ordered abilities now."""
     ability, unit = getattr(state.rules.abilities, name), state.unit
     if name not in state.kind_of(slot).abilities or not unit.complete[slot]:
@@ -32,7 +32,7 @@ def problem(state: State, side: Side, slot: int, name: str, at: Point | None) ->
     return None
 
 
-def use(state: State, side: Side, slot: int, name: str, at: Point | None) -> None:
+def use(state: GameState, side: PlayerState, slot: int, name: str, at: Point | None) -> None:
     ability, unit = getattr(state.rules.abilities, name), state.unit
     unit.energy[slot] -= ability.energy * HP
     if name == "stim":
@@ -53,11 +53,11 @@ def use(state: State, side: Side, slot: int, name: str, at: Point | None) -> Non
         _show(state, Spell(side.number, name, at, ability.radius_px, until))
 
 
-def _show(state: State, spell: Spell) -> None:
+def _show(state: GameState, spell: Spell) -> None:
     state.spells = [*(one for one in state.spells if one.until > state.frame), spell]
 
 
-def _storm(state: State, player: int, at: Point, ticks: int, frame: int) -> None:
+def _storm(state: GameState, player: int, at: Point, ticks: int, frame: int) -> None:
     """It hurts friend and foe, on the ground and in the air, but no building.
 
     Two storms hurt no more than one.

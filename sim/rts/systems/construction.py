@@ -5,8 +5,8 @@ from functools import partial
 
 from sim.rts.geometry import STEP_FRAMES, TILE_PX, Tile, centre_of
 from sim.rts.kernel.layout import BUILD, HP, REPAIR
-from sim.rts.state.game_state import State
-from sim.rts.state.player_state import Errand, Side
+from sim.rts.state.game_state import GameState
+from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.systems import costs, placement, power
 from sim.rts.systems.creep import Creep
 from sim.rts.systems.larvae import Broods
@@ -15,7 +15,7 @@ _WORKING_DISTANCE_PX = 4 * TILE_PX  # a worker that stopped further from its sit
 
 
 class Construction:
-    def __init__(self, state: State, broods: Broods, on_power: Callable[[int], None]) -> None:
+    def __init__(self, state: GameState, broods: Broods, on_power: Callable[[int], None]) -> None:
         """`on_power` is told the slot of each building that gains or loses power."""
         self._state = state
         self._broods = broods
@@ -24,13 +24,13 @@ class Construction:
         self._addons: dict[int, int] = {}  # by the parent's id
         self._pylons: set[int] = set()
 
-    def found(self, side: Side, name: str, tile: Tile) -> int:
+    def found(self, side: PlayerState, name: str, tile: Tile) -> int:
         """Put down a finished building, with all its creep and larvae, as at the start of a match."""
         slot = self._place(side, name, tile, complete=True)
         self._open(slot, self._state.frame, at_once=True)
         return slot
 
-    def run_errands(self, side: Side) -> None:
+    def run_errands(self, side: PlayerState) -> None:
         """Start the buildings whose workers have arrived. Without the money or the site, the order lapses."""
         state = self._state
         for worker, errand in list(side.errands.items()):
@@ -47,7 +47,7 @@ class Construction:
             if how == "construct":
                 state.set_order(worker, REPAIR, state.unit.id[building])
 
-    def begin(self, side: Side, name: str, tile: Tile) -> int:
+    def begin(self, side: PlayerState, name: str, tile: Tile) -> int:
         state = self._state
         kind, unit = state.rules.units[name], state.unit
         costs.pay(state, side, kind)
@@ -97,7 +97,7 @@ class Construction:
             power.feed(self._state, slot, -1)
             self._check_power(self._state.sides[self._state.unit.owner[slot]])
 
-    def _can_start(self, side: Side, worker: int, errand: Errand) -> bool:
+    def _can_start(self, side: PlayerState, worker: int, errand: PendingBuild) -> bool:
         state, kind = self._state, self._state.rules.units[errand.kind]
         (x, y), (site_x, site_y) = state.position_of(worker), centre_of(errand.tile, kind.tiles)
         return (
@@ -106,7 +106,7 @@ class Construction:
             and placement.is_free(state, side, kind, errand.tile)
         )
 
-    def _place(self, side: Side, name: str, tile: Tile, *, complete: bool) -> int:
+    def _place(self, side: PlayerState, name: str, tile: Tile, *, complete: bool) -> int:
         state, gas = self._state, 0
         side.check_room()  # before a geyser is taken away
         if state.rules.units[name].refinery:
@@ -128,7 +128,7 @@ class Construction:
         if kind.gives_power or kind.needs_power:
             self._check_power(state.sides[state.unit.owner[slot]])
 
-    def _check_power(self, side: Side) -> None:
+    def _check_power(self, side: PlayerState) -> None:
         state = self._state
         for name, kind in state.rules.units.items():
             for slot in side.slots[name] if kind.needs_power else ():

@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 
 from sim.rts.geometry import TILE_PX, area_of, tile_of
-from sim.rts.state.game_state import State
+from sim.rts.state.game_state import GameState
 
 Cell = tuple[int, int]  # row and column
 
 
 class Creep:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: GameState) -> None:
         self._state = state
         self._feeders = np.zeros(state.creep.shape, np.int16)  # how many sources reach each tile
         self._reach: dict[int, list[Cell]] = {}  # by the source's id, nearest first

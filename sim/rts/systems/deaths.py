@@ -1,18 +1,18 @@
 """All that follows from a death."""
 
 from sim.rts.kernel.layout import NEUTRAL
-from sim.rts.state.game_state import Happening, State
+from sim.rts.state.game_state import GameEvent, GameState
 from sim.rts.systems.production import Production
 
 
-def destroy(state: State, production: Production, slot: int) -> None:
+def destroy(state: GameState, production: Production, slot: int) -> None:
     unit, name, kind = state.unit, state.name_of(slot), state.kind_of(slot)
     side = state.sides[unit.owner[slot]]
     enemy = state.sides[1 - side.number]
     by_enemy = unit.struck_by[slot] == enemy.number
     enemy.destroy_score += kind.destroy_score * by_enemy
     if kind.role != "interim" or slot in state.making:
-        state.log.append(Happening(state.frame, side.number, "lost", name))
+        state.log.append(GameEvent(state.frame, side.number, "lost", name))
         side.lost += 1
         enemy.killed += by_enemy
     if unit.seen_by[slot] >> enemy.number & 1:

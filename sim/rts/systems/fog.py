@@ -3,18 +3,18 @@
 import numpy as np
 
 from sim.rts.kernel.queries import sees_any
-from sim.rts.state.game_state import State
-from sim.rts.state.player_state import Side
+from sim.rts.state.game_state import GameState
+from sim.rts.state.player_state import PlayerState
 
 
-def note(state: State, side: Side, slot: int) -> None:
+def note(state: GameState, side: PlayerState, slot: int) -> None:
     """Remember a thing as it is now."""
     seen = state.describe(slot, own=False)
     side.remember(seen)
     side.known_occupied[state.area_under(state.kind_of(slot), seen.position)] = True
 
 
-def forget_what_is_gone(state: State, side: Side) -> None:
+def forget_what_is_gone(state: GameState, side: PlayerState) -> None:
     """A thing that went in the fog is remembered until the player sees its empty place."""
     if side.gone_tiles is None:
         gone = np.zeros(state.sight.shape, bool)

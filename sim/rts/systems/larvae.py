@@ -3,7 +3,7 @@
 from functools import partial
 
 from sim.rts.rules.model import Larvae
-from sim.rts.state.game_state import State
+from sim.rts.state.game_state import GameState
 
 _SPACING_PX = 26
 
@@ -19,7 +19,7 @@ class _Brood:
 
 
 class Broods:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: GameState) -> None:
         self._state = state
         self._by_hatchery: dict[int, _Brood] = {}
         self._by_larva: dict[int, _Brood] = {}

@@ -7,12 +7,12 @@ from sim.rts.kernel.layout import FREE
 from sim.rts.maps.masks import fitting
 from sim.rts.maps.model import Mask
 from sim.rts.rules.model import Kind
-from sim.rts.state.game_state import State
-from sim.rts.state.player_state import Side
+from sim.rts.state.game_state import GameState
+from sim.rts.state.player_state import PlayerState
 from sim.rts.systems.power import is_powered, powered_sites
 
 
-def known_sites(state: State, side: Side, kind: Kind) -> Mask:
+def known_sites(state: GameState, side: PlayerState, kind: Kind) -> Mask:
     """The top left tiles of the sites that the player knows to be legal."""
     if kind.refinery:
         geysers = np.zeros_like(side.known_occupied)
@@ -29,7 +29,7 @@ def known_sites(state: State, side: Side, kind: Kind) -> Mask:
     return sites & powered_sites(state, side.number, kind.tiles) if kind.needs_power else sites
 
 
-def known_problem(state: State, side: Side, kind: Kind, tile: Tile) -> str | None:
+def known_problem(state: GameState, side: PlayerState, kind: Kind, tile: Tile) -> str | None:
     (x, y), (width, height) = tile, kind.tiles
     if not (0 <= x <= state.map.width - width and 0 <= y <= state.map.height - height):
         return "the site is off the map"
@@ -52,7 +52,7 @@ def known_problem(state: State, side: Side, kind: Kind, tile: Tile) -> str | Non
     return _footing_problem(state, side, kind, tile, creep)
 
 
-def has_room(state: State, kind: Kind, tile: Tile) -> bool:
+def has_room(state: GameState, kind: Kind, tile: Tile) -> bool:
     ground = state.ground[area_of(tile, kind.tiles)]
     if ground.shape != kind.tiles[::-1] or (ground != ground[0, 0]).any():
         return False
@@ -60,7 +60,7 @@ def has_room(state: State, kind: Kind, tile: Tile) -> bool:
     return occupant >= 0 and state.kind_of(occupant).role == "geyser" if kind.refinery else occupant == FREE
 
 
-def is_free(state: State, side: Side, kind: Kind, tile: Tile) -> bool:
+def is_free(state: GameState, side: PlayerState, kind: Kind, tile: Tile) -> bool:
     """Whether work can start now on a site that was legal when it was ordered."""
     return (
         has_room(state, kind, tile)
@@ -69,7 +69,7 @@ def is_free(state: State, side: Side, kind: Kind, tile: Tile) -> bool:
     )
 
 
-def addon_site(state: State, parent: Kind, tile: Tile, addon: Kind) -> Tile:
+def addon_site(state: GameState, parent: Kind, tile: Tile, addon: Kind) -> Tile:
     """Beside its parent, on the side towards the map's middle, so that it is never in a mineral line."""
     right, down = state.inwards(centre_of(tile, parent.tiles))
     return (
@@ -78,7 +78,7 @@ def addon_site(state: State, parent: Kind, tile: Tile, addon: Kind) -> Tile:
     )
 
 
-def _footing_problem(state: State, side: Side, kind: Kind, tile: Tile, creep: Mask) -> str | None:
+def _footing_problem(state: GameState, side: PlayerState, kind: Kind, tile: Tile, creep: Mask) -> str | None:
     if kind.needs_creep and not _everywhere(creep):
         return "the site needs creep"
     if _anywhere(creep) and _shuns_creep(state, kind):
@@ -88,12 +88,12 @@ def _footing_problem(state: State, side: Side, kind: Kind, tile: Tile, creep: Ma
     return None
 
 
-def _shuns_creep(state: State, kind: Kind) -> bool:
+def _shuns_creep(state: GameState, kind: Kind) -> bool:
     depot = state.rules.units[state.rules.races[kind.race or ""].depot]
     return not (kind.refinery or kind.needs_creep or depot.spreads_creep)
 
 
-def _known_creep(state: State, side: Side, area: tuple[slice, slice]) -> Mask:
+def _known_creep(state: GameState, side: PlayerState, area: tuple[slice, slice]) -> Mask:
     creep: Mask = state.creep[area] & (state.sight[side.number][area] > state.frame)
     return creep
 

@@ -5,10 +5,10 @@ import numpy as np
 from sim.rts.geometry import Tile, area_of, tile_of
 from sim.rts.maps.masks import fitting
 from sim.rts.maps.model import Mask
-from sim.rts.state.game_state import State
+from sim.rts.state.game_state import GameState
 
 
-def feed(state: State, pylon: int, change: int) -> None:
+def feed(state: GameState, pylon: int, change: int) -> None:
     """Add a pylon's field, or with a change of -1 take it away."""
     column, row = tile_of(state.position_of(pylon))
     widths = state.rules.economy.power_rows
@@ -17,12 +17,12 @@ def feed(state: State, pylon: int, change: int) -> None:
         state.power[state.unit.owner[pylon]][area] += change
 
 
-def is_powered(state: State, player: int, tile: Tile, size: tuple[int, int]) -> bool:
+def is_powered(state: GameState, player: int, tile: Tile, size: tuple[int, int]) -> bool:
     (x, y), middle = _middle(size)
     return bool(state.power[player][area_of((tile[0] + x, tile[1] + y), middle)].any())
 
 
-def powered_sites(state: State, player: int, size: tuple[int, int]) -> Mask:
+def powered_sites(state: GameState, player: int, size: tuple[int, int]) -> Mask:
     (x, y), middle = _middle(size)
     return np.roll(~fitting(state.power[player] == 0, middle), (-y, -x), (0, 1))
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from sim.rts.rules.model import Kind, Price
 from sim.rts.state import tables
-from sim.rts.state.game_state import State
-from sim.rts.state.player_state import Side
+from sim.rts.state.game_state import GameState
+from sim.rts.state.player_state import PlayerState
 from sim.rts.systems import costs
 from sim.rts.systems.construction import Construction
 from sim.rts.systems.larvae import Broods
@@ -26,7 +26,7 @@ class _Job:
 
 
 class Production:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: GameState) -> None:
         self._state = state
         self.broods = Broods(state)
         self.construction = Construction(state, self.broods, self._on_power)
@@ -35,7 +35,7 @@ class Production:
     def queued(self, maker: int) -> int:
         return len(self._queues.get(maker, ()))
 
-    def order(self, side: Side, maker: int, name: str) -> None:
+    def order(self, side: PlayerState, maker: int, name: str) -> None:
         """Pay for a unit, a morph or research, for which the player is known to have all that is needed."""
         state = self._state
         price = costs.price_of(state.rules, side, name)
@@ -69,7 +69,7 @@ class Production:
             elif job.supply is None:
                 costs.pay(state, side, job.price, -100)
 
-    def grant(self, side: Side, upgrade: str) -> None:
+    def grant(self, side: PlayerState, upgrade: str) -> None:
         state = self._state
         side.finished[upgrade] += 1
         tables.apply_upgrade(upgrade, state.rules, state.stats[side.number], state.weapons[side.number])

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from abode.app.settings import FoldState, Settings, Store
+from abode.app.settings import FoldState, Settings, SettingsStore
 from abode.diagram.folds import Folds
 from abode.diagram.index import Index
 from abode.diagram.rows import unfold
@@ -28,7 +28,7 @@ def test_settings_and_recovery_files_of_version_1_still_open(start, tmp_path):
 
 
 def test_folds_of_version_1_still_open_the_same_rows():
-    folds = Folds.restored(Store(V1).folds_of(Path("/plans/rush.lap")))
+    folds = Folds.restored(SettingsStore(V1).folds_of(Path("/plans/rush.lap")))
     names = [row.name for row in unfold(Index(parse_plan(SAMPLE)), folds)[0].walk()]
     assert (names.count("supply"), names.count("two-overlords")) == (1, 1)
 
@@ -46,7 +46,7 @@ def test_what_is_written_has_its_version(editing):
 def test_a_damaged_file_is_done_without(tmp_path, content):
     for name in "settings.json", "folds.json":
         (tmp_path / name).write_bytes(content)
-    store = Store(tmp_path)
+    store = SettingsStore(tmp_path)
     assert (store.settings, store.folds_of(Path("a"))) == (Settings(), None)
     store.save_folds(Path("a"), FoldState(2))
     assert store.folds_of(Path("a")) == FoldState(2)

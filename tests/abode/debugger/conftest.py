@@ -31,8 +31,8 @@ class Debugging:
         playback = self.playback
         self.user.until(
             lambda: (
-                len(playback.director.runs) == runs
-                and playback.run is playback.director.runs[-1]
+                len(playback.session.runs) == runs
+                and playback.run is playback.session.runs[-1]
                 and playback.run.over
                 and not playback.playing
             ),

@@ -79,7 +79,7 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
     assert len(saved.interventions) == 3
     assert verify(saved, *match_of(saved), print).same
 
-    process = debugging.playback.director.link.process
+    process = debugging.playback.session.link.process
     user.will_answer("Discard")
     user.window.close()
     assert process.poll() is not None

@@ -7,7 +7,7 @@ import pytest
 
 from abode.library import loader
 from abode.library.introspection import installed_inventory
-from abode.library.stubs import SkeletonError, write_skeleton
+from abode.library.stubs import StubError, write_stub
 from abode.panels.code_view import CodeView
 from abode.panels.library_tree import wrapped
 from abode.style.theme import width_of
@@ -114,7 +114,7 @@ def test_a_missing_primitive_gets_a_skeleton_that_loads(user):
 def test_a_skeleton_fits_into_the_file_that_is_there(tmp_path, code):
     file = tmp_path / "mine.py"
     file.write_bytes(code.encode())
-    line = write_skeleton(file, "charge", "action", "bool", ("posh", "Behaviour"))
+    line = write_stub(file, "charge", "action", "bool", ("posh", "Behaviour"))
     after = file.read_bytes().decode()
     assert "def charge" in after.splitlines()[line - 1]
     assert set(code.splitlines()) <= set(after.splitlines())
@@ -128,8 +128,8 @@ def test_a_skeleton_fits_into_the_file_that_is_there(tmp_path, code):
 )
 def test_a_skeleton_that_cannot_be_written_leaves_the_file_alone(tmp_path, code, name, why):
     (tmp_path / "mine.py").write_text(code)
-    with pytest.raises(SkeletonError, match=why):
-        write_skeleton(tmp_path / "mine.py", name, "sense", "bool", ("posh", "Behaviour"))
+    with pytest.raises(StubError, match=why):
+        write_stub(tmp_path / "mine.py", name, "sense", "bool", ("posh", "Behaviour"))
     assert (tmp_path / "mine.py").read_text() == code
 
 

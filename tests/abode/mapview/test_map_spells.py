@@ -1,13 +1,13 @@
 """Storms, scans and cloaking, from the simulator to the map."""
 
-from behaviours.rts.adapter.frames import Snapshots
+from behaviours.rts.adapter.frames import FrameBuilder
 from posh.world import Area, Frame
 from tests.abode.mapview.watcher import FIELD, frame, recording_of, unit
 from tests.support.small_map import at, bare, grant, run, spawn
 
 
 def frame_of(game):
-    return Snapshots(game.state).take(({}, {})).frame(0)
+    return FrameBuilder(game.state).take(({}, {})).frame(0)
 
 
 def test_a_storm_and_a_scan_are_in_the_frames_while_they_last():

@@ -41,8 +41,10 @@ def chunk(number, *frames):
 
 
 def recording_of(*frames, colours=RtsWorld.colours, players=("mine", "theirs"), seed=1):
-    sides = tuple(fmt.Contestant(name, "", "", ()) for name in players)
-    made = Recording(fmt.pack(fmt.Header("made", "", False, Setup(seed), 60, sides, "", dict(colours))))
+    sides = tuple(fmt.RecordedContender(name, "", "", ()) for name in players)
+    made = Recording(
+        fmt.pack(fmt.RecordingHeader("made", "", False, Setup(seed), 60, sides, "", dict(colours)))
+    )
     if frames:
         made.append(fmt.pack(chunk(0, *frames)))
     return made

@@ -14,7 +14,7 @@ from posh_arena.match.build import arrange
 from posh_arena.match.model import Order
 from posh_arena.match.runner import Runner
 from posh_cli.main import app
-from sim.duel.body import Kit
+from sim.duel.body import Equipment
 
 ANTICIPATION = {"anticipate", "deny", "intercept"}
 
@@ -32,7 +32,7 @@ def start(first="duel_anticipator", second="duel_reactive", **options):
 
 def fired_drives(runner, player=0):
     fired = Counter()
-    runner.seats[player].agent.add_observer(
+    runner.controllers[player].agent.add_observer(
         lambda tick: fired.update(one.node.label.text for one in tick.events if one.kind == "fired")
     )
     return fired
@@ -56,7 +56,7 @@ def test_every_drive_is_used_and_the_naive_plan_is_beaten():
         seen = fired_drives(runner)
         result = runner.finish()
         fired += seen
-        labels = {drive.label.text for drive in runner.seats[0].agent.plan.collection.drives}
+        labels = {drive.label.text for drive in runner.controllers[0].agent.plan.collection.drives}
         assert result.players[result.winner].figures["kills"] >= 10
         assert seed != 1 or result.winner == 0
     assert fired.keys() == labels
@@ -79,7 +79,7 @@ def test_the_prediction_is_what_the_fighters_own_plan_does(going, kind):
 def test_predicting_alone_changes_nothing():
     text = load_plan(shipped()["duel_reactive"]).text
     quiet, thinking = start("duel_reactive"), start(parse_plan(text))
-    predict = thinking.seats[0].agent.action("predict_enemy")
+    predict = thinking.controllers[0].agent.action("predict_enemy")
     made = 0
     for second in range(1, 40):
         for runner in quiet, thinking:
@@ -97,8 +97,8 @@ def test_what_a_fighter_cannot_perceive_does_not_change_its_prediction():
         runner.play_until(0.1)
         return runner.world.memories[0].forecast
 
-    assert forecast(Kit()).takings
-    assert forecast(Kit()) == forecast(Kit(10, 50, "railgun", {"railgun": 3}))
+    assert forecast(Equipment()).takings
+    assert forecast(Equipment()) == forecast(Equipment(10, 50, "railgun", {"railgun": 3}))
 
 
 def test_a_users_behaviours_are_imagined_too(tmp_path):
@@ -122,7 +122,7 @@ def test_a_users_behaviours_are_imagined_too(tmp_path):
 
 def test_every_primitive_works_at_any_moment():
     runner = start(seed=4, map="3x2")
-    agent = runner.seats[0].agent
+    agent = runner.controllers[0].agent
     from_library = {kind: sorted(named) for kind, named in agent._callables.items()}
     for step in range(150):
         for name in from_library["sense"]:

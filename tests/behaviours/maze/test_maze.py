@@ -14,8 +14,8 @@ from posh_arena import play, read_recording
 from posh_arena.match.build import arrange
 from posh_arena.match.model import Order
 from posh_arena.match.runner import Runner
-from sim.maze.game import RADIUS, TOP_SPEED, Game
-from sim.maze.layout import Layout, dig
+from sim.maze.game import RADIUS, TOP_SPEED, MazeGame
+from sim.maze.layout import Layout, generate_maze
 
 HALL = Layout(("#" * 22, *["#" + "." * 20 + "#"] * 5, "#" * 22), (3.0, 2.0), (19.0, 5.0))
 
@@ -27,14 +27,14 @@ def drive(game, steps, throttle=0.0, steering=0.0):
 
 
 def test_the_sensors_go_clockwise_from_ahead():
-    readings = Game(HALL, 0).vehicle.readings
+    readings = MazeGame(HALL, 0).vehicle.readings
     assert readings.ranges == (8, 5.66, 4, 2.83, 2, 1.41, 1, 1.41)
     assert (readings.exit_distance, readings.exit_bearing) == (16.28, 10.6)
-    assert Game(HALL, 90).vehicle.readings.ranges == (*readings.ranges[2:], *readings.ranges[:2])
+    assert MazeGame(HALL, 90).vehicle.readings.ranges == (*readings.ranges[2:], *readings.ranges[:2])
 
 
 def test_it_rolls_on_until_it_brakes():
-    game = Game(HALL, 0)
+    game = MazeGame(HALL, 0)
     drive(game, 12, throttle=5)
     x = game.x
     drive(game, 5)
@@ -44,14 +44,14 @@ def test_it_rolls_on_until_it_brakes():
 
 
 def test_a_wall_slows_it_and_a_scrape_is_one_bump():
-    game = Game(HALL, 315)
+    game = MazeGame(HALL, 315)
     drive(game, 30, throttle=1)
     assert game.y == pytest.approx(1 + RADIUS, abs=1e-4) and game.x > 4.5
     assert (game.bumps, game.vehicle.readings.bumped) == (1, True) and game.speed < 1
 
 
 def test_no_driving_gets_into_a_wall():
-    chance, game = Random(1), Game(dig(3, 3, 1), 0)
+    chance, game = Random(1), MazeGame(generate_maze(3, 3, 1), 0)
     for _ in range(3000):
         before = game.x, game.y
         drive(game, 1, 1, chance.uniform(-1, 1))
@@ -61,9 +61,9 @@ def test_no_driving_gets_into_a_wall():
 
 @pytest.mark.parametrize("size", [(2, 2), (2, 9), (8, 8)])
 def test_all_of_a_seeded_maze_leads_out(size):
-    layouts = [dig(*size, seed) for seed in range(-2, 20)]
+    layouts = [generate_maze(*size, seed) for seed in range(-2, 20)]
     assert all(one.steps_out.count(-1) == one.solid.count(True) for one in layouts)
-    assert len(set(layouts)) > 8 and layouts[3] == dig(*size, 1)
+    assert len(set(layouts)) > 8 and layouts[3] == generate_maze(*size, 1)
 
 
 def test_the_shipped_plan_gets_out_and_the_baseline_seldom_does():

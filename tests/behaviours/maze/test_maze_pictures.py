@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from behaviours.maze.world import MazeWorld
-from posh.world import Document, Setup, SetupError
+from posh.world import InputFile, Setup, SetupError
 from posh_arena import play
 from sim.maze.masks import regions
 from sim.maze.pictures import read_picture
@@ -135,7 +135,7 @@ def test_a_round_maze_needs_only_its_spots(tmp_path):
         box = 150 - radius, 150 - radius, 150 + radius, 150 + radius
         ImageDraw.Draw(image).arc(box, gap + 2400 / radius, gap + 360, "black", 3)
     with pytest.raises(SetupError, match="outer wall"):
-        MazeWorld(Setup(map=Document("round.png", saved(image))))
+        MazeWorld(Setup(map=InputFile("round.png", saved(image))))
     spotted(image, green=(150, 150), red=(20, 20)).save(tmp_path / "round.png")
     assert play(world="maze", map=tmp_path / "round.png").winner == 0
 
@@ -160,7 +160,7 @@ def test_a_round_maze_needs_only_its_spots(tmp_path):
 )
 def test_what_is_no_maze_is_refused(data, words):
     with pytest.raises(SetupError, match=f"cannot use 'x.png' as a maze: .*{words}"):
-        MazeWorld.limit_for(Setup(map=Document("x.png", data())))
+        MazeWorld.limit_for(Setup(map=InputFile("x.png", data())))
 
 
 def test_regions_are_what_a_flood_finds():

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.random_matches import MADE, RULES, hasty_rules, play_checked, random_match, random_plan
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 
 
 def short(seed, seconds):
@@ -29,18 +29,18 @@ def test_random_plans_climb_the_tech_tree_and_break_nothing(seed):
     [
         (lambda game: game.state.banks["gas"].fill(1), "not conserved"),
         (lambda game: game.state.ground.fill(0), "hold its ground|inside something"),
-        (lambda game: setattr(game.sides[0].books, "supply_used", 0), "supply is miscounted"),
+        (lambda game: setattr(game.sides[0].counters, "supply_used", 0), "supply is miscounted"),
         (lambda game: game.state.units["seen_by"].fill(3), "shown in the fog"),
     ],
 )
 def test_a_broken_invariant_is_noticed(monkeypatch, spoil, message):
-    step = Game.step
+    step = RtsGame.step
 
     def step_and_spoil(game):
         step(game)
         if game.players[0].seconds >= 1:
             spoil(game)
 
-    monkeypatch.setattr(Game, "step", step_and_spoil)
+    monkeypatch.setattr(RtsGame, "step", step_and_spoil)
     with pytest.raises(AssertionError, match=message):
         play_checked(short(0, 1))

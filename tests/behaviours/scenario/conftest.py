@@ -1,7 +1,7 @@
 import pytest
 
 from posh.library.library import callables_of
-from posh.world import Document, Setup
+from posh.world import InputFile, Setup
 from posh_arena.registry import installed_world
 from sim.rts.geometry import TILE_PX
 
@@ -11,7 +11,7 @@ class Field:
 
     def __init__(self, name, seed=1, more="", **scenario):
         text = "\n".join(f"{key} = {value}" for key, value in ({"rock_percent": 0} | scenario).items())
-        rules = Document("rules.toml", f"[scenario]\n{text}\n{more}".encode())
+        rules = InputFile("rules.toml", f"[scenario]\n{text}\n{more}".encode())
         self.world = world = installed_world(name)(Setup(seed, None, rules))
         self.game = world.game
         self._behaviours = {

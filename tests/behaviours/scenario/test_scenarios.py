@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from posh import parse_plan
-from posh.world import Document, Setup
+from posh.world import InputFile, Setup
 from posh_arena import SetupError, play
 from posh_arena.registry import installed_world
 from posh_cli.main import app
@@ -58,7 +58,7 @@ def test_terrain_is_seeded_and_all_of_it_can_be_walked_to(field, world, rock, wi
 )
 def test_a_mistake_in_the_rules_names_the_file_and_the_key(world, text, message):
     with pytest.raises(SetupError, match=f"^mine.toml: .*{message}"):
-        installed_world(world)(Setup(1, None, Document("mine.toml", text.encode())))
+        installed_world(world)(Setup(1, None, InputFile("mine.toml", text.encode())))
 
 
 @pytest.mark.parametrize("world", WORLDS)

@@ -8,7 +8,7 @@ from behaviours.tanks import formations
 from plans import shipped
 from posh import parse_plan
 from posh_arena import play
-from sim.rts.scenarios.base import Sighting
+from sim.rts.scenarios.base import SeenUnit
 
 SAMPLE = Path(__file__).parent / "samples" / "tanks_v1.toml"
 
@@ -52,7 +52,7 @@ def test_each_side_is_the_half_turn_of_the_other(field, seed, width, height):
 @pytest.mark.parametrize("shape", [formations.column, formations.line, formations.wedge])
 @pytest.mark.parametrize("count", [1, 2, 10, 50])
 def test_a_formation_has_room_for_each_tank_and_is_centred(shape, count):
-    tanks = [Sighting(number, number % 7, number // 7, 1) for number in range(count)]
+    tanks = [SeenUnit(number, number % 7, number // 7, 1) for number in range(count)]
     places = list(formations.posts(tanks, shape, (30, 20), (0.6, 0.8), 1).values())
     assert len(places) == count
     assert all(dist(*pair) > 1 for pair in combinations(places, 2))

@@ -10,7 +10,7 @@ from posh_arena.match.runner import Runner
 from posh_arena.recording.render import PLAYER_COLOURS, draw
 from posh_cli.main import app
 from sim.wumpus.cave import Cave
-from sim.wumpus.game import Game
+from sim.wumpus.game import WumpusGame
 
 
 def beside(a, b):
@@ -63,7 +63,7 @@ def test_a_large_cave(cave, outcome):
 
 
 def test_the_five_percepts_and_six_moves():
-    game = Game(Cave(3, 2, frozenset({(1, 2)}), wumpus=(3, 1), gold=(2, 1)))
+    game = WumpusGame(Cave(3, 2, frozenset({(1, 2)}), wumpus=(3, 1), gold=(2, 1)))
 
     def after(move):
         worked = game.do(move)

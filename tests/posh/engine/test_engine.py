@@ -6,7 +6,7 @@ import time
 import pytest
 
 from posh import Agent, Outcome, PrimitiveError, parse_plan
-from tests.support.scripted_agent import Stage, plan_text
+from tests.support.scripted_agent import ScriptedAgent, plan_text
 
 JOB = "(AP go (a b)) (C job (elements ((e go))))"
 
@@ -23,11 +23,11 @@ JOB = "(AP go (a b)) (C job (elements ((e go))))"
     ],
 )
 def test_the_kind_sets_the_pace_unless_it_is_overridden(kind, pace, expected):
-    assert Stage(plan_text(["(d job)"], JOB, kind), pace=pace).ticks(3) == expected
+    assert ScriptedAgent(plan_text(["(d job)"], JOB, kind), pace=pace).ticks(3) == expected
 
 
 def test_a_chain_ends_at_a_failure_and_starts_again():
-    stage = Stage(plan_text(["(d go)", "(other d)"], "(AP go (a (p 1 >) b c))", "RDC"), {"p": 0})
+    stage = ScriptedAgent(plan_text(["(d go)", "(other d)"], "(AP go (a (p 1 >) b c))", "RDC"), {"p": 0})
     assert stage.tick() == "a"
     stage.senses["p"], stage.results["b"] = 2, None
     assert stage.tick() == "a b"
@@ -38,34 +38,36 @@ def test_a_chain_ends_at_a_failure_and_starts_again():
 def test_a_chain_stops_at_a_competence_it_has_run_and_keeps_its_place():
     definitions = """(AP start (a job)) (AP again (b job))
                      (C job (goal (done)) (elements ((e again))))"""
-    stage = Stage(plan_text(["(d start)"], definitions, "RDC"), {"done": False})
+    stage = ScriptedAgent(plan_text(["(d start)"], definitions, "RDC"), {"done": False})
     assert stage.ticks(3) == ["a b", "b", "b"]
     stage.senses["done"] = True
     assert stage.ticks(2) == ["", "a"]
 
 
 def test_competences_that_only_call_each_other_cannot_hang():
-    stage = Stage(plan_text(["(d x)"], "(C x (elements ((e y)))) (C y (elements ((e x))))", "RDC"))
+    stage = ScriptedAgent(plan_text(["(d x)"], "(C x (elements ((e y)))) (C y (elements ((e x))))", "RDC"))
     assert (stage.ticks(2), stage.outcome) == (["", ""], Outcome.FOLLOWED)
 
 
 def test_a_pattern_in_a_pattern_is_spliced_and_costs_no_tick():
     definitions = "(AP outer (inner c ending)) (AP inner (a b)) (AP ending (job)) (C job (elements ((e d))))"
-    assert Stage(plan_text(["(d outer)"], definitions)).ticks(6) == ["a", "b", "c", "", "d", "a"]
+    assert ScriptedAgent(plan_text(["(d outer)"], definitions)).ticks(6) == ["a", "b", "c", "", "d", "a"]
 
 
 def test_a_competence_with_no_elements_fails():
-    stage = Stage(plan_text(["(d go)"], "(AP go (a job)) (C job (elements))"))
+    stage = ScriptedAgent(plan_text(["(d go)"], "(AP go (a job)) (C job (elements))"))
     assert stage.ticks(4) == ["a", "", "", "a"]
 
 
 def test_retries_are_cleared_when_the_competence_fails():
-    stage = Stage(plan_text(["(d job)"], "(C job (elements ((e a 2))))", "RDC"))
+    stage = ScriptedAgent(plan_text(["(d job)"], "(C job (elements ((e a 2))))", "RDC"))
     assert stage.ticks(6) == ["a", "a", "", "a", "a", ""]
 
 
 def test_retries_are_cleared_when_the_goal_holds():
-    stage = Stage(plan_text(["(d job)"], "(C job (goal (done)) (elements ((e a 1)) ((f b))))"), {"done": 0})
+    stage = ScriptedAgent(
+        plan_text(["(d job)"], "(C job (goal (done)) (elements ((e a 1)) ((f b))))"), {"done": 0}
+    )
     assert stage.ticks(2) == ["a", "b"]
     stage.senses["done"] = 1
     assert stage.tick() == ""
@@ -75,7 +77,7 @@ def test_retries_are_cleared_when_the_goal_holds():
 
 def test_each_drive_counts_its_own_retries():
     drives = ["(one (trigger (p)) job)", "(two job)"]
-    stage = Stage(plan_text(drives, "(C job (elements ((e a 1)) ((f b))))"), {"p": True})
+    stage = ScriptedAgent(plan_text(drives, "(C job (elements ((e a 1)) ((f b))))"), {"p": True})
     assert stage.ticks(2) == ["a", "b"]
     stage.senses["p"] = False
     assert stage.ticks(2) == ["a", "b"]
@@ -83,7 +85,9 @@ def test_each_drive_counts_its_own_retries():
 
 def test_equal_drives_are_shuffled_by_the_seed():
     def story(seed):
-        return Stage(plan_text(["(x a) (y b) (z (trigger (fail)) c)", "(low d)"]), seed=seed).ticks(40)
+        return ScriptedAgent(plan_text(["(x a) (y b) (z (trigger (fail)) c)", "(low d)"]), seed=seed).ticks(
+            40
+        )
 
     assert story(1) == story(1) != story(2)
     assert set(story(1)) == {"a", "b"}
@@ -98,11 +102,11 @@ def test_the_real_time_clock_is_what_tick_is_given():
 
 
 def test_the_stepped_clock_counts_ticks():
-    assert Stage(plan_text(["(d a (ticks 3))"], kind="DC")).ticks(5) == ["a", "", "", "a", ""]
+    assert ScriptedAgent(plan_text(["(d a (ticks 3))"], kind="DC")).ticks(5) == ["a", "", "", "a", ""]
 
 
 def test_nothing_happens_in_a_tick_that_is_won_and_ticking_may_go_on():
-    stage = Stage(plan_text(["(d a)"], goal="(goal (done))"), {"done": True})
+    stage = ScriptedAgent(plan_text(["(d a)"], goal="(goal (done))"), {"done": True})
     assert (stage.tick(), stage.outcome) == ("", Outcome.WON)
     stage.senses["done"] = False
     assert stage.tick() == "a"
@@ -117,13 +121,13 @@ def test_nothing_happens_in_a_tick_that_is_won_and_ticking_may_go_on():
     ],
 )
 def test_comparisons(test, reading, holds):
-    stage = Stage(plan_text([f"(d (trigger ((p {test}))) a)"]), {"p": reading})
+    stage = ScriptedAgent(plan_text([f"(d (trigger ((p {test}))) a)"]), {"p": reading})
     assert bool(stage.tick()) is holds
     assert stage.agent.plan.collection.drives[0].trigger.conditions[0].holds(reading) is holds
 
 
 def test_text_in_a_plan_is_never_code():
-    stage = Stage(plan_text(['(class (trigger ((p "\' or 1 #"))) import)']), {"p": "no"}, "import")
+    stage = ScriptedAgent(plan_text(['(class (trigger ((p "\' or 1 #"))) import)']), {"p": "no"}, "import")
     assert stage.tick() == ""
     stage.senses["p"] = "' or 1 #"
     assert stage.tick() == "import"
@@ -137,7 +141,7 @@ def broken():
 def test_a_primitive_that_raises_is_named_with_its_line(name, line):
     definitions = "(C job (elements ((e (trigger ((p 0 >))) go))))\n(AP go (a last))\n(AP last (b))"
     drives = ["(d (trigger ((q 0 >))) job (hours 1))", "(x c) (y (trigger (fail)) d)"]
-    stage = Stage(plan_text(drives, definitions, "RDC"), {"p": 1, "q": 1})
+    stage = ScriptedAgent(plan_text(drives, definitions, "RDC"), {"p": 1, "q": 1})
     (stage.senses if name in stage.senses else stage.results)[name] = broken
     with pytest.raises(
         PrimitiveError, match=rf"<plan>:{line}:\d+: the \w+ '{name}' raised TypeError"
@@ -154,11 +158,11 @@ def test_a_value_with_no_truth_is_the_fault_of_its_sense():
             raise ValueError("ambiguous")
 
     with pytest.raises(PrimitiveError, match="'p' returned a value that cannot be tested"):
-        Stage(plan_text(["(d (trigger (p)) a)"]), {"p": Vague()}).tick()
+        ScriptedAgent(plan_text(["(d (trigger (p)) a)"]), {"p": Vague()}).tick()
 
 
 def test_after_a_fault_the_drive_starts_again_from_its_root():
-    stage = Stage(plan_text(["(d go)"], JOB))
+    stage = ScriptedAgent(plan_text(["(d go)"], JOB))
     stage.results["b"] = broken
     assert stage.tick() == "a"
     with pytest.raises(PrimitiveError):
@@ -172,7 +176,7 @@ def test_run_keeps_time_until_it_wins_or_loses(monkeypatch, ending):
     monkeypatch.setattr(time, "monotonic", lambda: clock[0])
     monkeypatch.setattr(time, "sleep", lambda seconds: clock.append(clock.pop() + seconds))
     senses = {"done": lambda: ending == "won" and len(seen) == 3, "alive": lambda: len(seen) < 3}
-    stage = Stage(
+    stage = ScriptedAgent(
         plan_text(["(d (trigger (alive)) a)"], goal="(goal (done))"), senses, observers=[seen.append]
     )
     assert stage.agent.run(hz=4) is ending

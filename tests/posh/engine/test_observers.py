@@ -3,7 +3,7 @@
 import pytest
 
 from posh import Outcome, PrimitiveError
-from tests.support.scripted_agent import Stage, plan_text
+from tests.support.scripted_agent import ScriptedAgent, plan_text
 
 DEFINITIONS = """(AP go (p a))
     (C job (goal (done)) (elements ((once (trigger ((p 1 >))) go 1))))"""
@@ -18,7 +18,7 @@ def story(tick):
 
 def test_an_observer_is_told_what_was_read_chosen_and_done():
     ticks = []
-    stage = Stage(TEXT, {"p": 2, "done": False}, observers=[ticks.append])
+    stage = ScriptedAgent(TEXT, {"p": 2, "done": False}, observers=[ticks.append])
     stage.results["a"] = "raw result"
     stage.ticks(3)
     stage.senses["done"], stage.senses["p"], stage.now = True, 0, 400
@@ -47,14 +47,14 @@ def test_the_order_holds_across_equal_drives_and_in_a_large_plan():
     drives = [f"(d (trigger ({name})) a)" for name in senses]
     for groups in drives, [drives[0], " ".join(drives[1:5]), *drives[5:]]:
         ticks = []
-        stage = Stage(plan_text(groups), senses, observers=[ticks.append])
+        stage = ScriptedAgent(plan_text(groups), senses, observers=[ticks.append])
         stage.tick()
         assert [event.node.sense.text for event in ticks[0].events] == stage.read
 
 
 def test_observers_come_and_go_without_disturbing_the_agent():
     ticks = []
-    stage = Stage(plan_text(["(d go)"], "(AP go (a b c))"))
+    stage = ScriptedAgent(plan_text(["(d go)"], "(AP go (a b c))"))
     assert stage.tick() == "a"
     stage.agent.add_observer(ticks.append)
     assert stage.tick() == "b"
@@ -64,7 +64,7 @@ def test_observers_come_and_go_without_disturbing_the_agent():
 
 def test_a_tick_that_faults_is_told_as_far_as_it_got():
     ticks = []
-    stage = Stage(TEXT, {"p": lambda: 1 / 0, "done": True}, observers=[ticks.append])
+    stage = ScriptedAgent(TEXT, {"p": lambda: 1 / 0, "done": True}, observers=[ticks.append])
     with pytest.raises(PrimitiveError):
         stage.tick()
     assert (ticks[0].outcome, story(ticks[0])) == (None, [("sensed", "done", True)])
@@ -72,4 +72,4 @@ def test_a_tick_that_faults_is_told_as_far_as_it_got():
 
 def test_an_observers_own_error_is_not_blamed_on_a_primitive():
     with pytest.raises(ZeroDivisionError):
-        Stage(plan_text(["(d a)"]), observers=[lambda tick: 1 / 0]).tick()
+        ScriptedAgent(plan_text(["(d a)"]), observers=[lambda tick: 1 / 0]).tick()

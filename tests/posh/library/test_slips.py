@@ -5,7 +5,7 @@ import pytest
 from behaviours.rts import RtsBehaviour, Situation
 from posh import Agent, Behaviour, Library, action, parse_plan, sense
 from posh.library import LibraryError
-from posh.library.loading.overrides import laid_over
+from posh.library.loading.overrides import merge_libraries
 from posh.plan.checks import check_plan
 
 PLAN = "((RDC life (drives ((a (trigger ((s))) act)) ((b idle)))))"
@@ -156,7 +156,7 @@ def test_a_method_that_is_not_called_is_warned_of_once(run, answer):
 
 def test_so_is_an_action_but_the_worlds_primitives_are_called_directly():
     worlds, warnings = Tactics(Situation().player, {}), []
-    library = laid_over([worlds], [Library(actions={"act": lambda: [].clear})])
+    library = merge_libraries([worlds], [Library(actions={"act": lambda: [].clear})])
     plan = parse_plan("((RDC life (drives ((a act)) ((b (trigger ((s))) idle)))))")
     agent = Agent(plan, library, on_warning=warnings.append)
     agent.tick(0)

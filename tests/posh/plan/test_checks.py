@@ -13,7 +13,7 @@ from posh.library import catalogue_of
 from posh.plan.checks import check_plan
 from tests.docs.test_manual import examples
 from tests.support.paths import ROOT
-from tests.support.scripted_agent import Stage, plan_text
+from tests.support.scripted_agent import ScriptedAgent, plan_text
 
 
 class Typed(Behaviour):
@@ -210,7 +210,7 @@ VALUES = [-1, 0, 0.5, 1, 1.5, 2, 3, None, "", "blue", "red", "white", (), (1,)]
 @given(st.lists(TRIGGERS, min_size=1, max_size=4))
 def test_what_is_said_never_to_run_never_does_in_the_engine(triggers):
     text = plan_text(ranked(*triggers))
-    stage, fired = Stage(text, {"x": 0, "y": 0}, "a0 a1 a2 a3"), set()
+    stage, fired = ScriptedAgent(text, {"x": 0, "y": 0}, "a0 a1 a2 a3"), set()
     for stage.senses["x"], stage.senses["y"] in product(VALUES, repeat=2):
         fired.add(stage.tick())
     dead = {

@@ -8,7 +8,7 @@ import pytest
 from posh import PlanError, parse_plan
 from posh.diagnostics import MAX_DIAGNOSTICS
 from tests.support.paths import ROOT
-from tests.support.scripted_agent import Stage, codes, plan_text, problems
+from tests.support.scripted_agent import ScriptedAgent, codes, plan_text, problems
 
 REST = "(DC life (drives ((d a))))"
 
@@ -210,7 +210,7 @@ def test_a_flood_of_errors_is_cut_short():
 @pytest.mark.parametrize("link", ["(AP x{0} (x{1}))", "(C x{0} (elements ((e x{1}))))"])
 def test_a_long_line_of_definitions_needs_no_recursion(link):
     chain = "".join(link.format(n, n + 1) for n in range(1500)) + "(AP x1500 (a))"
-    stage = Stage(plan_text(["(d x0)"], chain, "RDC"))
+    stage = ScriptedAgent(plan_text(["(d x0)"], chain, "RDC"))
     stage.swap(plan_text(["(d x0)"], chain.replace("(a)", "(b)"), "RDC"))
     assert stage.tick() == "b"
 

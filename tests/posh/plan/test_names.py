@@ -5,7 +5,7 @@ import pytest
 from posh import Agent, Library, PlanError, parse_plan
 from posh.library import catalogue_of
 from posh.plan.checks import check_draft, check_plan, read_draft
-from tests.support.scripted_agent import Stage, plan_text
+from tests.support.scripted_agent import ScriptedAgent, plan_text
 
 LIBRARY = Library(senses={"is_hungry": lambda: True}, actions={"eat": lambda: True, "jump": lambda: True})
 
@@ -40,7 +40,7 @@ def test_an_unknown_name_is_an_error_only_where_a_drive_can_reach_it():
 
 
 def test_an_agent_runs_in_spite_of_warnings_and_keeps_them():
-    stage = Stage(plan_text(["(d a)"], "(AP spare (seocnds 1) (swim))"))
+    stage = ScriptedAgent(plan_text(["(d a)"], "(AP spare (seocnds 1) (swim))"))
     assert [found.code for found in stage.agent.warnings] == ["unknown-unit", "unknown-name"]
     assert stage.tick() == "a"
 
@@ -54,27 +54,27 @@ def test_senses_and_actions_cannot_stand_in_for_each_other():
 
 def test_the_built_in_names_need_no_library():
     drives = ["(x (trigger (fail)) a)", "(y (trigger (false)) a)", "(z (trigger (succeed true)) go)"]
-    assert Stage(plan_text(drives, "(AP go (idle b))", "RDC")).tick() == "b"
+    assert ScriptedAgent(plan_text(drives, "(AP go (idle b))", "RDC")).tick() == "b"
 
 
 def test_a_library_overrides_built_in_names():
-    stage = Stage(plan_text(["(d (trigger (fail)) idle)"]), {"fail": True}, "idle")
+    stage = ScriptedAgent(plan_text(["(d (trigger (fail)) idle)"]), {"fail": True}, "idle")
     assert stage.tick() == "idle"
 
 
 def test_in_a_pattern_a_sense_comes_first_unless_it_is_only_built_in():
-    stage = Stage(plan_text(["(d go)"], "(AP go (both fail))", "RDC"), {"both": True}, "both fail")
+    stage = ScriptedAgent(plan_text(["(d go)"], "(AP go (both fail))", "RDC"), {"both": True}, "both fail")
     assert (stage.tick(), stage.read) == ("fail", ["both"])
 
 
 def test_a_definition_wins_over_a_primitive_with_a_warning():
-    stage = Stage(plan_text(["(d a)"], "(AP a (b))"))
+    stage = ScriptedAgent(plan_text(["(d a)"], "(AP a (b))"))
     assert stage.tick() == "b"
     assert [found.code for found in stage.agent.warnings] == ["hides-primitive"]
 
 
 def test_a_pattern_may_wrap_the_action_of_its_own_name():
-    stage = Stage(
+    stage = ScriptedAgent(
         plan_text(["(d twice)"], "(AP jump (a jump)) (AP twice (jump jump))", "RDC"), actions="a jump"
     )
     assert (stage.tick(), stage.agent.warnings) == ("a jump a jump", [])

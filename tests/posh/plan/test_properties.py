@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from posh import PlanError, load_plan, parse_plan
 from posh.fileio import decode, encode
-from tests.support.scripted_agent import Stage, problems
+from tests.support.scripted_agent import ScriptedAgent, problems
 
 GAPS = st.sampled_from([" ", "\n", "\r\n", "\t", '  ; naïve ( "\n', " # )\r"])
 SENSES = st.sampled_from(["p", "(q)", "(p 1 >)", "(q 0)", "(p red !=)", "(q 2.5 <=)"])
@@ -43,7 +43,7 @@ def plans(draw):
 
 def staged(text, readings, **options):
     answers = cycle(readings).__next__
-    stage = Stage(text, {"p": answers, "q": answers}, **options)
+    stage = ScriptedAgent(text, {"p": answers, "q": answers}, **options)
     stage.results["b"] = answers
     return stage
 

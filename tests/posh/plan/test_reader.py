@@ -10,7 +10,7 @@ import pytest
 
 from posh import PlanError, load_plan, parse_plan
 from posh.plan.model import Name
-from tests.support.scripted_agent import Stage, codes, plan_text
+from tests.support.scripted_agent import ScriptedAgent, codes, plan_text
 
 SAMPLE = Path(__file__).parent / "samples" / "format-1.lap"
 
@@ -30,7 +30,7 @@ def test_format_1_opens_and_runs():
     assert plan.documentation.notes.text == "Waters; weeds.\nRests # otherwise."
     senses = {"can_level": 0, "weeds": 3, "soil": "wet", "has_hoe": False}
     senses |= {"season": "spring", "tired": False, "dryness": 0.2, "visitor": None}
-    stage = Stage(plan.text, senses, "walk fill pour weed dig")
+    stage = ScriptedAgent(plan.text, senses, "walk fill pour weed dig")
     assert stage.ticks(6) == ["walk", "", "fill", "pour", "", "weed"]
 
 

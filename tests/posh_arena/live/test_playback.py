@@ -27,10 +27,10 @@ def warm():
 @pytest.fixture
 def playback(warm):
     playback = Playback()
-    playback.speed, playback.director.link = 64.0, warm["link"]
+    playback.speed, playback.session.link = 64.0, warm["link"]
     yield playback
-    wait(playback, lambda: not playback.director.busy)
-    warm["link"] = playback.director.link
+    wait(playback, lambda: not playback.session.busy)
+    warm["link"] = playback.session.link
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def play_to(playback, asked, seconds):
 
 
 def finish(playback):
-    wait(playback, lambda: not playback.director.starting)
+    wait(playback, lambda: not playback.session.starting)
     playback.go()
     wait(playback, lambda: playback.run.over and not playback.playing)
     return playback.run.recording.result
@@ -87,7 +87,7 @@ def test_probing_a_sense_leaves_the_match_as_it_was(playback, asked):
     playback.plotted = [(0, "restless")]
     playback.play(asked)
     assert finish(playback).state_hash == plain.state_hash
-    wait(playback, lambda: not playback.director.busy)
+    wait(playback, lambda: not playback.session.busy)
     assert playback.run.series(0, "restless").times == list(range(60))
 
 
@@ -106,7 +106,7 @@ def test_a_plan_that_the_worker_refuses_leaves_the_old_one_running(playback, ask
     play_to(playback, asked, 4)
     playback.offer(0, PLAN.replace("climb", "fly"), "plan")
     assert finish(playback).players[0].score == 50
-    assert "fly" in playback.director.trouble
+    assert "fly" in playback.session.trouble
     assert len(playback.run.recording.interventions) == 1
 
 
@@ -122,7 +122,7 @@ def test_stepping_goes_both_ways_and_on_past_what_has_been_played(playback, aske
     assert (playback.seconds, playback.is_live) == (3, False)
     playback.step(1)
     playback.step(1)
-    wait(playback, lambda: not playback.director.busy)
+    wait(playback, lambda: not playback.session.busy)
     assert (playback.seconds, playback.is_live, playback.playing) == (5, True, False)
 
 
@@ -141,23 +141,23 @@ def test_calls_in_the_past_resume_from_there_and_keep_the_earlier_run(playback, 
 def test_old_runs_are_let_go(playback, asked):
     playback.play(asked)
     for _ in range(KEPT_RUNS + 1):
-        wait(playback, lambda: not playback.director.starting)
+        wait(playback, lambda: not playback.session.starting)
         playback.resume()
-    wait(playback, lambda: not playback.director.starting)
-    assert len(playback.director.runs) == KEPT_RUNS
-    assert playback.director.runs[0].earlier is None
+    wait(playback, lambda: not playback.session.starting)
+    assert len(playback.session.runs) == KEPT_RUNS
+    assert playback.session.runs[0].earlier is None
 
 
 def test_a_mended_library_plays_on_from_the_fault(playback, asked, tmp_path):
     asked = with_library(asked, tmp_path, "print('hello'); 1 / 0")
     playback.play(asked)
     assert finish(playback).players[0].fault.primitive == "dance"
-    wait(playback, lambda: "hello" in playback.director.log)
+    wait(playback, lambda: "hello" in playback.session.log)
     assert not playback.reload(0, asked.libraries, asked.world)
     with_library(asked, tmp_path, "pass")
     assert playback.reload(0, asked.libraries, asked.world)
-    wait(playback, lambda: not playback.director.starting)
-    assert (playback.seconds, playback.is_live, playback.director.trouble) == (20, True, "")
+    wait(playback, lambda: not playback.session.starting)
+    assert (playback.seconds, playback.is_live, playback.session.trouble) == (20, True, "")
     assert finish(playback).players[0].outcome == "won"
 
 
@@ -176,7 +176,7 @@ def test_a_library_that_cannot_load_leaves_the_match_going(playback, asked, tmp_
     with_library(asked, tmp_path, "pass pass")
     playback.reload(0, asked.libraries, asked.world)
     assert finish(playback).players[0].outcome == "won"
-    assert "own.py" in playback.director.trouble
+    assert "own.py" in playback.session.trouble
 
 
 @pytest.mark.parametrize(("line", "words"), [("time.sleep(60)", "hung"), ("os._exit(3)", "exit status 3")])
@@ -189,7 +189,7 @@ def test_a_lost_worker_names_the_primitive_and_is_replaced(asked, tmp_path, monk
         wait(playback, lambda: playback.run and playback.run.over)
         fault = playback.run.fault(0)
         assert (fault.primitive, fault.seconds) == ("dance", 20)
-        assert words in playback.director.trouble
+        assert words in playback.session.trouble
         playback.offer(0, DANCING, "plan")
         playback.offer(0, PLAN, "plan")
         playback.resume()

@@ -43,7 +43,7 @@ def test_each_unit_has_its_own_place_in_the_plan_while_it_is_listed(start):
     assert [deeds(runner, unit) for unit in (5, 0, 9)] == ["dccdccdccd", "dccd", "dccdc"]
     assert runner.world.deeds[:2] == [(0, 5, "dig"), (0, 0, "dig")]
     assert runner.world.upkeeps == 10
-    assert list(runner.seats[0].agents) == [5, 9]
+    assert list(runner.controllers[0].agents) == [5, 9]
 
 
 def test_the_plan_is_compiled_once(start):
@@ -51,7 +51,7 @@ def test_the_plan_is_compiled_once(start):
     before = compile_plan.cache_info().misses
     runner.finish()
     assert compile_plan.cache_info().misses == before
-    assert runner.seats[0].agents[5].plan is runner.seats[0].agents[9].plan
+    assert runner.controllers[0].agents[5].plan is runner.controllers[0].agents[9].plan
 
 
 def test_each_unit_has_a_seed_of_its_own(start):
@@ -105,9 +105,9 @@ def test_a_plan_is_checked_though_there_is_no_unit_yet(start):
     runner = start("((a dig))", Swap(plan("((a carry))")), Swap(plan("((a fly))")), roster=late)
     assert deeds(runner, 9) == "cccc"
     assert "fly" in runner.applied[1].reason
-    entrant = replace(runner.match.entrants[0], text=plan("((a fly))"))
+    entrant = replace(runner.match.contenders[0], text=plan("((a fly))"))
     with pytest.raises(PlanError, match="fly"):
-        Runner(replace(runner.match, entrants=(entrant,)))
+        Runner(replace(runner.match, contenders=(entrant,)))
 
 
 def test_a_call_goes_to_one_unit_if_it_is_there(start):
@@ -144,7 +144,7 @@ def test_a_bad_list_of_units_is_the_worlds_mistake(start, roster):
 
 def test_a_hook_meets_every_agent_before_it_ticks(start):
     runner, met = start("((a dig))"), []
-    runner.seats[0].for_each_agent(lambda number, _: met.append((number, runner.world.now_ms)))
+    runner.controllers[0].for_each_agent(lambda number, _: met.append((number, runner.world.now_ms)))
     profile = Profile(runner)
     runner.finish()
     assert met == [(5, 0), (0, 0), (9, 6000)]

@@ -94,7 +94,7 @@ def test_a_swap_is_a_part_of_the_match(match, posh):
 
 def test_swapping_in_the_same_plan_changes_nothing():
     match, _ = arrange(None, None, limit_seconds=90)
-    again = replace(match, interventions=(Swap(seconds=45, text=match.entrants[0].text),))
+    again = replace(match, interventions=(Swap(seconds=45, text=match.contenders[0].text),))
     assert Runner(again).finish().state_hash == Runner(match).finish().state_hash
 
 

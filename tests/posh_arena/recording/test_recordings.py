@@ -47,7 +47,7 @@ def test_frames_and_decisions_come_back_as_they_were(write, world, limit):
     match, _ = arrange(plan if world == "kitchen.py" else None, None, world=world, limit_seconds=limit)
     result = record(match, "m.replay")
     recording, runner, ticks = read_recording("m.replay"), Runner(match), []
-    runner.seats[0].agent.add_observer(ticks.append)
+    runner.controllers[0].agent.add_observer(ticks.append)
     for seconds in recording.frame_times[::9]:
         runner.play_until(seconds)
         assert recording.frame_at(seconds + 0.01) == runner.world.frame()

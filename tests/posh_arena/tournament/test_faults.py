@@ -12,7 +12,7 @@ import pytest
 
 from posh_arena import compare_plans, run_tournament
 from posh_arena.tournament.schedule import make_schedule
-from posh_arena.tournament.store import Store
+from posh_arena.tournament.store import ResultStore
 from posh_arena.workers.pool import open_pool
 from tests.posh_arena.tournament.processes import POSH, QUEUE, at_the_gate, has_ended, until
 
@@ -105,19 +105,19 @@ def test_it_resumes_and_leaves_no_worker(posh, ending):
 
 
 def test_ctrl_c_counts_a_match_that_was_only_just_kept(posh, monkeypatch):
-    add = Store.add
+    add = ResultStore.add
 
     def add_and_stop(store, row):
         add(store, row)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Store, "add", add_and_stop)
+    monkeypatch.setattr(ResultStore, "add", add_and_stop)
     assert "Stopped after 1 of 10 matches" in posh(f"{QUEUE} --jobs 1 --out kept", status=130).stderr
     assert stored() == 1
 
 
 def stored():
-    with closing(Store("kept")) as store:
+    with closing(ResultStore("kept")) as store:
         return len(store.rows(1, 10))
 
 

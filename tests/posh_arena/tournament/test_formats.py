@@ -9,12 +9,12 @@ import pytest
 
 from posh_arena import Contender
 from posh_arena.match.runner import Runner
-from posh_arena.tournament.config import Settings, read_settings
-from posh_arena.tournament.store import Store
+from posh_arena.tournament.config import TournamentConfig, read_settings
+from posh_arena.tournament.store import ResultStore
 
 
 def stored_match(folder, number):
-    with closing(Store(folder)) as store:
+    with closing(ResultStore(folder)) as store:
         return store.schedule().match(number)
 
 
@@ -32,7 +32,7 @@ def sql(file, statement):
 def test_paths_in_settings_count_from_the_file(folder, monkeypatch):
     monkeypatch.chdir(folder.parent)
     near = lambda name: str(Path(folder.name, name))  # noqa: E731
-    assert read_settings(near("league.toml")) == Settings(
+    assert read_settings(near("league.toml")) == TournamentConfig(
         plans=(
             Contender(near("runner.lap")),
             Contender(near("flier.lap"), name="bird", libraries=(near("wings.py"),)),

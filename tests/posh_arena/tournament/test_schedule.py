@@ -13,7 +13,7 @@ def schedule(*arguments, **options):
 
 
 def names(match):
-    return [entrant.name for entrant in match.entrants]
+    return [entrant.name for entrant in match.contenders]
 
 
 def test_each_seed_is_played_from_both_sides_and_the_maps_take_turns():
@@ -32,7 +32,7 @@ def test_races_and_libraries_follow_their_plan_to_the_other_side():
     found = schedule("zergling_rush", "terran_rush", world=None, libraries="wings.py")
     assert found.match(1).setup.races == ("zerg", "terran")
     assert found.match(2).setup.races == ("terran", "zerg")
-    assert [len(entrant.libraries) for entrant in found.match(2).entrants] == [0, 1]
+    assert [len(entrant.libraries) for entrant in found.match(2).contenders] == [0, 1]
 
 
 def test_more_matches_renumber_none():
@@ -57,7 +57,7 @@ def test_plans_of_one_name_are_told_apart():
 def test_a_plan_may_be_text():
     text = Path("runner.lap").read_text()
     match = schedule(Contender(parse_plan(text), name="edited"), "walker.lap").match(1)
-    assert (match.entrants[0].name, match.entrants[0].text) == ("edited", text)
+    assert (match.contenders[0].name, match.contenders[0].text) == ("edited", text)
 
 
 @pytest.mark.parametrize(

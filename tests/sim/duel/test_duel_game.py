@@ -9,11 +9,11 @@ from random import Random
 import pytest
 
 from sim.config import FileError
-from sim.duel.body import Body, Kit
-from sim.duel.game import Game
-from sim.duel.generator import build
+from sim.duel.body import Equipment, Fighter
+from sim.duel.game import DuelGame
+from sim.duel.generator import generate_level
 from sim.duel.geometry import along, towards
-from sim.duel.rules import Rules, read_rules
+from sim.duel.rules import DuelRules, read_rules
 
 SAMPLE = Path(__file__).parent / "samples" / "rules_v1.toml"
 SIZES = [(2, 2), (3, 2), (2, 3), (3, 3), (4, 3), (5, 3), (4, 4)]
@@ -21,7 +21,7 @@ SIZES = [(2, 2), (3, 2), (2, 3), (3, 3), (4, 3), (5, 3), (4, 4)]
 
 def face_off(gap=4, **rules):
     """Both in the middle room, on one row, looking at each other."""
-    game = Game(build(3, 3, 1), Rules(**rules), 1)
+    game = DuelGame(generate_level(3, 3, 1), DuelRules(**rules), 1)
     a, b = game.bodies
     a.at, a.facing, b.at, b.facing = (16.5, 16.5), (1, 0), (16.5 + gap, 16.5), (-1, 0)
     return game
@@ -38,7 +38,7 @@ def steps_until(game, condition, most=400):
 @pytest.mark.parametrize("size", SIZES)
 def test_a_level_is_the_same_from_either_start(size):
     for seed in range(4):
-        game = Game(level := build(*size, seed), Rules(), seed)
+        game = DuelGame(level := generate_level(*size, seed), DuelRules(), seed)
         assert level.terrain == tuple(row[::-1] for row in reversed(level.terrain))
         a, b = (
             sorted((item.kind, round(level.distance(body.at, item.at), 6)) for item in level.items)
@@ -49,13 +49,13 @@ def test_a_level_is_the_same_from_either_start(size):
 
 @pytest.mark.parametrize("size", SIZES)
 def test_a_fighter_gets_anywhere_and_never_through_a_wall(size):
-    random, level = Random(1), build(*size, 2)
+    random, level = Random(1), generate_level(*size, 2)
     places = [(random.uniform(0, level.width), random.uniform(0, level.height)) for _ in range(60)]
     places = [at for at in places if level.is_open(at)]
     for doors in list(level.doors.values())[:3]:
         places += [along(doors[0].at, doors[0].inward, length) for length in (-0.3, -2, 0.3, -1)]
     for start, goal in pairwise(places):
-        body = Body(start, (1, 0))
+        body = Fighter(start, (1, 0))
         for _ in range(int(level.distance(start, goal) * 2) + 4):
             body.route = level.route(body.at, goal)  # afresh, as when a plan keeps changing its mind
             assert all(level.clear(*leg) for leg in pairwise([body.at, *body.route]))
@@ -64,7 +64,7 @@ def test_a_fighter_gets_anywhere_and_never_through_a_wall(size):
 
 
 def test_lines_of_sight_agree_with_walking_them():
-    random, level = Random(2), build(3, 3, 5)
+    random, level = Random(2), generate_level(3, 3, 5)
     places = [(random.uniform(0, 39), random.uniform(0, 39)) for _ in range(400)]
     verdicts = Counter()
     for a, b in pairwise(at for at in places if level.is_open(at)):
@@ -129,7 +129,7 @@ def test_a_rocket_hurts_near_where_it_bursts():
 
 
 def test_armour_takes_half_while_it_lasts():
-    kit = Kit(armour=50)
+    kit = Equipment(armour=50)
     kit.suffer(60)
     kit.suffer(60)
     assert (kit.health, kit.armour) == (30, 0)
@@ -142,7 +142,7 @@ def test_two_who_kill_each_other_at_once_both_die_and_play_on():
         body.kit.health = 10
         player.fire((37 - body.at[0], 16.5))
     steps_until(game, lambda: game.kills)
-    assert [(body.kills, body.kit) for body in game.bodies] == [(1, Kit()), (1, Kit())]
+    assert [(body.kills, body.kit) for body in game.bodies] == [(1, Equipment()), (1, Equipment())]
     assert game.winner is None
     assert game.bodies[0].at != game.bodies[1].at
     assert {body.at for body in game.bodies} <= set(game.level.spawns)
@@ -151,7 +151,7 @@ def test_two_who_kill_each_other_at_once_both_die_and_play_on():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_first_format_of_rules_is_read(encoding):
     data = SAMPLE.read_text().replace("\n", "\r\n").encode(encoding)
-    assert read_rules("r.toml", data) == Rules(1, 3, 200, 500, 20, 90, 6.5, 25)
+    assert read_rules("r.toml", data) == DuelRules(1, 3, 200, 500, 20, 90, 6.5, 25)
 
 
 @pytest.mark.parametrize(

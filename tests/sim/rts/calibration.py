@@ -10,10 +10,10 @@ from math import dist, inf
 
 from behaviours.rts import Economy
 from behaviours.rts.macro.placement import Placement
-from behaviours.rts.terrain.map_analysis import Geography
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.world import RtsWorld
 from posh.world import Setup
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.geometry import centre_of
 from sim.rts.maps import find_map
 from tests.support.small_map import bare, hp, run, run_until, spawn, steady, with_base
@@ -97,7 +97,7 @@ class Opening:
     def _build(self, name, at_natural):
         player, economy = self.player, self.world.peer(Economy, 0)
         kind = player.rules.units[name]
-        site = self.world.peer(Geography, 0).bases[1].site if at_natural else None
+        site = self.world.peer(MapAnalysis, 0).bases[1].site if at_natural else None
         while not (site := site or self.world.peer(Placement, 0).site_for(name)):
             self._step()
         centre = centre_of(site, kind.tiles)
@@ -152,7 +152,7 @@ def income(workers, patches):
     """A minute's takings of SCVs at a real main, on some of its patches, or on gas if there are none."""
     total = 0
     for seed in SEEDS:
-        game = Game(find_map("heartland"), seed, ("terran", "terran"), bare=True)
+        game = RtsGame(find_map("heartland"), seed, ("terran", "terran"), bare=True)
         player = game.players[0]
         game.place(0, "command_center", player.start.site)
         sources = [] if patches else [game.place(0, "refinery", player.start.geysers[0])]

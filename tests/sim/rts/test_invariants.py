@@ -9,9 +9,9 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.kernel.layout import FREE, NOBODY
-from sim.rts.state.game_state import State
+from sim.rts.state.game_state import GameState
 from sim.rts.systems import costs
 from tests.support.small_map import YARD, at
 
@@ -32,7 +32,7 @@ def melee(seed):
     """Yields a game after each of many steps of a rich, crowded brawl with random orders."""
     random = Random(seed)
     races = [list(TOWNS)[seed % 3], random.choice(list(TOWNS))]
-    game = Game(SMALL_PATCHES, seed, races)
+    game = RtsGame(SMALL_PATCHES, seed, races)
     for player in game.players:
         game.state.bank.minerals[player.number] = game.state.bank.gas[player.number] = PURSE
         for place, kind in enumerate(TOWNS[player.race_name].split()):
@@ -96,7 +96,7 @@ def brawls(test):
 def test_resources_are_conserved(seed):
     """What is in the ground, carried, banked, spent, or was lost with its carrier, adds up to the same."""
     totals, dropped, spent = set(), [], Counter()
-    pay, remove = costs.pay, State.remove
+    pay, remove = costs.pay, GameState.remove
 
     def note_and_remove(state, slot):
         dropped.append(state.unit.load[slot])
@@ -106,7 +106,7 @@ def test_resources_are_conserved(seed):
         spent.update({money: int(getattr(price, money) * percent / 100) for money in ("minerals", "gas")})
         pay(state, side, price, percent)
 
-    with patch.object(costs, "pay", pay_and_note), patch.object(State, "remove", note_and_remove):
+    with patch.object(costs, "pay", pay_and_note), patch.object(GameState, "remove", note_and_remove):
         for game in melee(seed):
             banks, unit, living = game.state.banks, game.state.unit, game.state.living()
             used = spent.total() + banks["minerals_on_repairs"].sum() + banks["gas_on_repairs"].sum()

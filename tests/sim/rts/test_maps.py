@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.geometry import area_of
 from sim.rts.maps import UnknownMapError, find_map
 from sim.rts.maps.distances import tiles_to
@@ -43,7 +43,7 @@ def test_a_main_is_high_and_its_only_way_out_is_a_ramp_by_its_natural(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_base_can_be_taken(name):
     game_map = find_map(name)
-    player = Game(game_map, bare=True).players[0]
+    player = RtsGame(game_map, bare=True).players[0]
     for base in game_map.bases:
         assert player.can_place("hatchery", base.site)
         assert all(game_map.buildable[area_of(patch, (2, 1), 1)].all() for patch in base.minerals)
@@ -57,7 +57,9 @@ def test_a_seed_gives_one_map_and_another_seed_another():
 
 def test_the_seed_picks_the_starts():
     game_map = find_map("crossroads")
-    pairs = {tuple(side.start.site for side in Game(game_map, seed, bare=True).sides) for seed in range(60)}
+    pairs = {
+        tuple(side.start.site for side in RtsGame(game_map, seed, bare=True).sides) for seed in range(60)
+    }
     assert len(pairs) == 12
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from sim.rts.game import Game
+from sim.rts.game import RtsGame
 from sim.rts.maps import find_map
 from tests.support.small_map import HOME, at, hp, run, run_until, spawn, with_base
 
 
 def test_a_match_starts_as_in_the_real_game():
-    player = Game(find_map("heartland")).players[0]
+    player = RtsGame(find_map("heartland")).players[0]
     counts = {kind: player.finished(kind) for kind in ("hatchery", "drone", "overlord", "larva")}
     assert counts == {"hatchery": 1, "drone": 4, "overlord": 1, "larva": 3}
     assert (player.minerals, player.gas, player.supply_used, player.supply_total) == (50, 0, 4, 9)

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from behaviours.rts.terrain.spatial import Landmarks, within
+from behaviours.rts.terrain.spatial import SpatialIndex, within
 from sim.rts.kernel.layout import BUCKETS, PX, TILE, UNREACHED
 from sim.rts.kernel.motion.flow_fields import STRAIGHT, flood
 from sim.rts.maps import find_map
@@ -38,7 +38,7 @@ def test_landmarks_find_what_measuring_every_pair_does():
 
     for _ in range(100):
         things = group(12)
-        landmarks = Landmarks(things)
+        landmarks = SpatialIndex(things)
         for pixels in (224, 40, 600):
             units = group(60)
             aways = [min((dist(one.position, it.position) for it in things), default=1e9) for one in units]

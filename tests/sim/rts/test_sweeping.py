@@ -1,12 +1,12 @@
 import gc
 
 from posh_arena import play
-from sim.rts.state.game_state import State
+from sim.rts.state.game_state import GameState
 
 
 def test_finished_games_do_not_pile_up_while_python_sees_no_need_to_collect():
     def games():
-        return sum(type(thing) is State for thing in gc.get_objects())
+        return sum(type(thing) is GameState for thing in gc.get_objects())
 
     gc.collect()
     before = games()

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from behaviours.rts.world import RtsWorld
-from posh.world import Document, Setup, SetupError
+from posh.world import InputFile, Setup, SetupError
 from sim.rts.kernel.layout import SLOTS
 from sim.rts.maps.validation import MOST_RESOURCES
 from sim.rts.rules import standard_rules
@@ -100,7 +100,7 @@ def test_rules_that_start_with_too_many_units_are_refused():
     text = "".join(f'[units.{name}]\nlike = "zergling"\n' for name in names)
     text += "[races.zerg.start_units]\n" + "".join(f"{name} = 200\n" for name in names)
     with pytest.raises(SetupError, match="too many start_units"):
-        RtsWorld(Setup(0, None, Document("swarm.toml", text.encode()), ("zerg", "zerg")))
+        RtsWorld(Setup(0, None, InputFile("swarm.toml", text.encode()), ("zerg", "zerg")))
 
 
 def test_a_slot_that_is_reused_for_ever_still_gives_ids_that_fit():

@@ -25,7 +25,7 @@ _NOTHING_MORE = re.compile(r"[\s)]*(?:[;#].*)?")
 _start: Callable[[Node], int] = attrgetter("span.start")
 
 
-def reread(old: Plan, patches: Sequence[Patch], text: str) -> tuple[Plan | None, list[Diagnostic]]:
+def reparse(old: Plan, patches: Sequence[Patch], text: str) -> tuple[Plan | None, list[Diagnostic]]:
     """The same as `read_plan(text, old.file)`, where `text` is the old plan's after the patches."""
     if len(text) <= MAX_CHARACTERS and (plan := _read_changes(old, patches, Source(text, old.file))):
         return plan, list(plan.warnings)

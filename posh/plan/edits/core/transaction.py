@@ -7,16 +7,16 @@ from dataclasses import replace
 from posh.diagnostics import quoted
 from posh.fileio import encode
 from posh.plan.edits.core.addresses import Address, Kind
-from posh.plan.edits.core.incremental_parse import reread
+from posh.plan.edits.core.incremental_parse import reparse
 from posh.plan.edits.core.items import Item, items_at, locate
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import newline_of, shared_length
 from posh.plan.edits.text.patches import Edit, EditError, Patch, apply
 from posh.plan.edits.text.slots import Slot, lift, own_slot, rank_slot, rewrite
 from posh.plan.model import Node, Plan
 
 
-class Draft:
+class Transaction:
     """`plan` is the last reading, so change the text from its end backwards, or `reread` in between."""
 
     def __init__(self, plan: Plan) -> None:
@@ -36,7 +36,7 @@ class Draft:
     def retype(self, node: Node, text: str) -> None:
         self.replace(node.span.start, node.span.end, text)
 
-    def rewrite(self, slot: Slot, chunks: Sequence[Chunk], spaced: bool = False) -> list[int]:
+    def rewrite(self, slot: Slot, chunks: Sequence[Fragment], spaced: bool = False) -> list[int]:
         """Put these chunks in the slot, and say where each one's form starts."""
         text, starts = rewrite(self.text, slot, chunks, self.newline, spaced)
         same = shared_length(self.text, text)
@@ -47,12 +47,12 @@ class Draft:
         self.replace(same, len(self.text) - kept, text[same : len(text) - kept])
         return starts
 
-    def lift(self, slot: Slot) -> Chunk:
+    def lift(self, slot: Slot) -> Fragment:
         return lift(self.text, slot)
 
     def reread(self) -> Plan:
         if self.text != self.plan.text:
-            plan, diagnostics = reread(self.plan, self._patches[self._read :], self.text)
+            plan, diagnostics = reparse(self.plan, self._patches[self._read :], self.text)
             errors = [found.message for found in diagnostics if found.severity == "error"]
             if plan is None or errors:
                 raise EditError(f"that would break the plan: {errors[0]}")

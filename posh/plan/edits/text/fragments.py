@@ -10,7 +10,7 @@ _LINE_STARTS = re.compile(f"{STRING}|{COMMENT}|({BREAK})([ \\t]*+)(?![\\r\\n])")
 
 
 @dataclass(frozen=True, slots=True)
-class Chunk:
+class Fragment:
     """`body` is one form, whose later lines suit a first line that starts at `margin`.
 
     `notes` runs from the first `;` above it right up to the form, and `trailer` is the comment after it on
@@ -23,7 +23,7 @@ class Chunk:
     trailer: str = ""
     mark: str = ""
 
-    def muted(self) -> "Chunk":
+    def muted(self) -> "Fragment":
         def marked(line: re.Match[str]) -> str:
             shared = shared_length(self.margin, line[2])
             return line[1] + line[2][:shared] + MARK + line[2][shared:]
@@ -31,17 +31,17 @@ class Chunk:
         body = re.sub(f"({BREAK})({BLANK}*+)(?![\\r\\n])", marked, self.body)
         return replace(self, body=MARK + body, mark=MARK)
 
-    def unmuted(self) -> "Chunk":
+    def unmuted(self) -> "Fragment":
         if not self.mark:
             return self
         mark = re.escape(self.mark.rstrip()) + (" ?" if self.mark.endswith(" ") else "")
         return replace(self, body=re.sub(f"((?:^|{BREAK}){BLANK}*){mark}", r"\1", self.body), mark="")
 
-    def with_our_mark(self) -> "Chunk":
+    def with_our_mark(self) -> "Fragment":
         """Another tool's mark is only taken for muting at the start of a line, so it cannot travel."""
         return self if self.mark in ("", MARK) else self.unmuted().muted()
 
-    def at(self, margin: str) -> "Chunk":
+    def at(self, margin: str) -> "Fragment":
         """Indented to suit another margin. The lines of a string stay as they are."""
         if margin == self.margin:
             return self
@@ -61,7 +61,7 @@ class Chunk:
             return self.notes
         return re.sub(f"({BREAK})[ \\t]*", lambda line: line[1] + margin, self.notes)
 
-    def restyled(self, old_step: str, step: str, newline: str) -> "Chunk":
+    def restyled(self, old_step: str, step: str, newline: str) -> "Fragment":
         """For a file with other indentation and line ends."""
         if self.mark:
             return self.unmuted().restyled(old_step, step, newline).muted()
@@ -70,9 +70,9 @@ class Chunk:
             return match[1] + match[2].replace(old_step, step) if match[1] else match[0]
 
         body = _LINE_STARTS.sub(stepped, self.at("").body)
-        return Chunk(re.sub(BREAK, newline, body), "", re.sub(BREAK, newline, self.notes), self.trailer)
+        return Fragment(re.sub(BREAK, newline, body), "", re.sub(BREAK, newline, self.notes), self.trailer)
 
-    def in_group(self, like: str, margin: str) -> "Chunk":
+    def in_group(self, like: str, margin: str) -> "Fragment":
         """Alone in a priority group, laid out like the group `like`, which starts at `margin`."""
         if self.mark:
             return self.unmuted().in_group(like, margin).muted()
@@ -86,5 +86,5 @@ class Chunk:
         newline, inner = broken.groups()
         start = f"({newline}{inner}{self.notes_at(inner)}{self.at(inner).body}"
         if re.search(BREAK, closing):
-            return Chunk(f"{start}{self.trailer}{newline}{margin})", margin)
-        return Chunk(f"{start})", margin, trailer=self.trailer)
+            return Fragment(f"{start}{self.trailer}{newline}{margin})", margin)
+        return Fragment(f"{start})", margin, trailer=self.trailer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from posh.plan.edits.core.items import Entry, Item
-from posh.plan.edits.text.fragments import Chunk
+from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import BLANK, BREAK, line_after, line_before, margin, starts_line
 
 Layout = Literal["definition", "group", "member", "inline"]
@@ -71,13 +71,13 @@ def stop_of(text: str, slot: Slot) -> int:
     return len(text) - len(_tail(text, slot)[2])
 
 
-def lift(text: str, slot: Slot) -> Chunk:
+def lift(text: str, slot: Slot) -> Fragment:
     body, notes = text[slot.start : slot.end], text[slot.top : slot.head]
-    return Chunk(body, margin(text, slot.start), notes, _tail(text, slot)[1], slot.mark)
+    return Fragment(body, margin(text, slot.start), notes, _tail(text, slot)[1], slot.mark)
 
 
 def rewrite(
-    text: str, slot: Slot, chunks: Sequence[Chunk], newline: str, spaced: bool = False
+    text: str, slot: Slot, chunks: Sequence[Fragment], newline: str, spaced: bool = False
 ) -> tuple[str, list[int]]:
     """The text with these chunks in the slot, and where each one's form starts."""
     if not chunks:
@@ -140,7 +140,7 @@ def _cut(text: str, slot: Slot) -> str:
             return above + after
         return before + after.lstrip(" \t")
     if not following and lead.rstrip().endswith("(") and (form := _NEXT_FORM.match(after)):
-        notes = Chunk("", notes=form["notes"]).notes_at(margin(text, slot.head))
+        notes = Fragment("", notes=form["notes"]).notes_at(margin(text, slot.head))
         if opener or not notes:
             return text[: slot.top] + notes + opener + after[form.end() :]
     if not following or following[0] == ")":

@@ -5,15 +5,15 @@ from PySide6.QtCore import QObject, Signal
 from abode.diagram.folds import MAX_DEPTH, Folds, Path, key_of
 from abode.diagram.index import Index, name_of, owner_of, target_of
 from abode.diagram.problems import Faults
-from abode.diagram.rows import Row, leave_room, unfold
+from abode.diagram.rows import DiagramRow, leave_room, unfold
 from abode.document.document import Document
-from abode.library.loader import Libraries
+from abode.library.loader import LibraryLoader
 from posh.diagnostics import Diagnostic
 from posh.plan.edits import Address, Item, locate
 from posh.plan.model import Plan
 
 
-class Session(QObject):
+class ViewState(QObject):
     """`address` is what is selected, and `row` is where: a clause's row is that of its owner."""
 
     rows_changed = Signal()
@@ -24,16 +24,16 @@ class Session(QObject):
     def __init__(self, document: Document, folds: Folds) -> None:
         super().__init__(document)
         self.document = document
-        self.libraries = Libraries(self)
+        self.libraries = LibraryLoader(self)
         self.folds = folds
         self.index = Index(document.plan)
         self.faults = Faults()
         self.focus: Address | None = None
-        self.roots: list[Row] = []
-        self.rows: dict[Path, Row] = {}
+        self.roots: list[DiagramRow] = []
+        self.rows: dict[Path, DiagramRow] = {}
         self.address: Address | None = None
-        self.row: Row | None = None
-        self.also: list[Row] = []  # neighbours that are selected with it
+        self.row: DiagramRow | None = None
+        self.also: list[DiagramRow] = []  # neighbours that are selected with it
         self._checking = self._lit = False
         self._numbers: frozenset[str] = frozenset()
         document.checker = self._diagnose
@@ -56,11 +56,11 @@ class Session(QObject):
     def locate(self, address: Address | None) -> Item | None:
         return locate(self.document.plan, address) if self.document.plan and address else None
 
-    def select(self, row: Row | None, clause: Address | None = None) -> None:
+    def select(self, row: DiagramRow | None, clause: Address | None = None) -> None:
         self.row, self.address, self.also = row, clause or (row.item.address if row else None), []
         self.selection_changed.emit()
 
-    def extend_to(self, row: Row) -> None:
+    def extend_to(self, row: DiagramRow) -> None:
         """Select a run of siblings, from where the selection began to this one."""
         start = self.also[0] if self.also else self.row
         if not (
@@ -88,7 +88,7 @@ class Session(QObject):
             row = self.rows.get(path)
         self.select(row, address if address.kind == "clause" and self.locate(address) else None)
 
-    def set_open(self, row: Row, is_open: bool, *, deeply: bool = False) -> None:
+    def set_open(self, row: DiagramRow, is_open: bool, *, deeply: bool = False) -> None:
         if row.stands_alone:
             self.folds.chosen[row.path] = is_open
             self._refold()
@@ -118,7 +118,7 @@ class Session(QObject):
         if wanted := address or was:
             self.reveal(wanted)
 
-    def plain_roots(self) -> list[Row]:
+    def plain_roots(self) -> list[DiagramRow]:
         """As they are folded and focused, with no room left for a match."""
         return unfold(self.index, self.folds, self.locate(self.focus))
 
@@ -136,7 +136,7 @@ class Session(QObject):
 
         return [item.address for item in self.index.everything() if text and text.lower() in words(item)]
 
-    def _open_way_to(self, item: Item, caller: Row | None) -> Path:
+    def _open_way_to(self, item: Item, caller: DiagramRow | None) -> Path:
         called = caller.target.definition if caller and caller.target else None
         below = self.index.route(item, called) if called else None
         if caller and below:
@@ -155,10 +155,10 @@ class Session(QObject):
                 self.folds.chosen[path] = True
         return path
 
-    def _nearest(self, address: Address) -> Row | None:
+    def _nearest(self, address: Address) -> DiagramRow | None:
         last = self.row.path if self.row else ()
 
-        def closeness(row: Row) -> tuple[int, int]:
+        def closeness(row: DiagramRow) -> tuple[int, int]:
             shared = next((n for n, (a, b) in enumerate(zip(last, row.path, strict=False)) if a != b), None)
             return min(len(last), len(row.path)) if shared is None else shared, -abs(
                 len(row.path) - len(last)
