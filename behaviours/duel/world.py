@@ -14,8 +14,9 @@ from behaviours.duel.items import Collecting
 from behaviours.duel.manual_orders import Commands
 from behaviours.duel.memory import Memory
 from behaviours.duel.search import Searching
+from behaviours.duel.view import view_for
 from posh import Behaviour
-from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, World
+from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, View, World
 from sim.config import FileError
 from sim.duel.game import DuelGame
 from sim.duel.generator import LEAST_SIDE, MOST_SIDE, generate_level
@@ -55,6 +56,10 @@ class DuelWorld(World):
         self._commands = [Commands(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)]
         self._scorecards = [Scorecard(body) for body in reversed(game.bodies)]
         self._told = 0
+
+    @classmethod
+    def view_for(cls, rules: InputFile | None) -> View:
+        return view_for(rules)
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:

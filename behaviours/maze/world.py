@@ -11,8 +11,9 @@ from behaviours.maze.library import Controls, MazeBehaviour, Sensors
 from behaviours.maze.manual_orders import Wheel
 from behaviours.maze.navigation import Navigation
 from behaviours.maze.network import Driver
+from behaviours.maze.view import view_for
 from posh import Behaviour
-from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, World
+from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, View, World
 from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, MazeGame
 from sim.maze.layout import FLOOR, WALL, Layout, MazeError, generate_maze
 
@@ -43,6 +44,10 @@ class MazeWorld(World):
         self._behaviours: list[MazeBehaviour] = []
         self._milestones = list(_MILESTONES)
         self._events: list[Event] = []
+
+    @classmethod
+    def view_for(cls, rules: InputFile | None) -> View:
+        return view_for(rules)
 
     @classmethod
     def maps(cls) -> list[str]:

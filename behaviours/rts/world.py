@@ -12,6 +12,7 @@ from behaviours.rts.adapter import checks, warmup
 from behaviours.rts.adapter.colours import COLOURS
 from behaviours.rts.adapter.events import Chronicle
 from behaviours.rts.adapter.manual_orders import obey
+from behaviours.rts.adapter.view import view_for
 from behaviours.rts.base import Peer, RtsBehaviour, peer_of
 from behaviours.rts.intel.opponent_model import Dossier
 from behaviours.rts.intel.scouting import Intelligence
@@ -30,7 +31,7 @@ from behaviours.rts.primitives.names import additions, complete_library
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, catalogue_of
-from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, World
+from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, View, World
 from sim.config import FileError, suggest
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
@@ -84,6 +85,10 @@ class RtsWorld(World):
         self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
         self._cycle = 1  # frames, after which the same updates are due again
         self._due: list[dict[int, list[Callable[[], None]]]] = [{} for _ in range(self.players)]
+
+    @classmethod
+    def view_for(cls, rules: InputFile | None) -> View:
+        return view_for(rules)
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:

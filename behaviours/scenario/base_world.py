@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from behaviours.scenario.base import Crew, UnitBehaviour
+from behaviours.scenario.view import view_for
 from posh import Behaviour
 from posh.messages import Network
-from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, World
+from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, View, World
 from sim.config import FileError
 from sim.rts.geometry import FRAME_MS
 from sim.rts.scenarios.settings import Scenario, ScenarioSettings, load
@@ -59,6 +60,10 @@ class ScenarioWorld(World, Generic[Played]):
 
     @abstractmethod
     def _view(self, unit: int) -> UnitView: ...
+
+    @classmethod
+    def view_for(cls, rules: InputFile | None) -> View:
+        return view_for(rules)
 
     @classmethod
     def _scenario(cls, rules: InputFile | None) -> Scenario[Any]:

@@ -7,8 +7,9 @@ from typing import Any, ClassVar, get_args
 
 from behaviours.wumpus.knowledge import Chart
 from behaviours.wumpus.library import REFUSALS, Body, Mapping, WumpusBehaviour
+from behaviours.wumpus.view import view_for
 from posh import Behaviour
-from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, World
+from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, View, World
 from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, generate_cave
 from sim.wumpus.game import Move, WumpusGame
 
@@ -45,6 +46,10 @@ class WumpusWorld(World):
         self._told: set[str] = set()
         self._rows: list[str] = []
         self._drawn: set[Square] = set()
+
+    @classmethod
+    def view_for(cls, rules: InputFile | None) -> View:
+        return view_for(rules)
 
     @classmethod
     def maps(cls) -> list[str]:

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from posh.engine.events import EventKind
-from posh.world import Area, Event, Look, Setup, SetupError
+from posh.world import Area, Event, Look, Setup, SetupError, View
 from posh_arena.match.model import Applied
 from posh_arena.result import MatchResult
 
@@ -54,6 +54,8 @@ class RecordingHeader(Struct, frozen=True, tag="header"):
     players: tuple[RecordedContender, ...]
     map: str
     colours: dict[str, str]
+    view: View | None = None  # the first release stored none
+    deterministic: bool = True
 
 
 Mark = tuple[EventKind, int, int]  # what happened, and the span of the node in the plan's text

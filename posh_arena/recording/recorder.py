@@ -289,5 +289,7 @@ def _header(runner: Runner) -> RecordingHeader:
     colours = {str(name): str(colour) for name, colour in world.colours.items()}
     is_file, place = match.world_code is not None, str(world.map_name)
     return RecordingHeader(
-        match.world, digest, is_file, match.setup, match.limit_seconds, players, place, colours
+        *(match.world, digest, is_file, match.setup, match.limit_seconds, players, place, colours),
+        view=world.view_for(match.setup.rules),
+        deterministic=bool(world.deterministic),
     )
