@@ -8,7 +8,6 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
-import behaviours
 from plans import shipped
 from posh import Behaviour
 from posh.diagnostics import did_you_mean
@@ -21,8 +20,8 @@ from posh_arena.match.faults import user_errors
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
 MAX_DOCUMENT_BYTES = 100_000_000  # room for the largest maze picture, with no compression
-_FOLDERS = sorted(file.parent.name for file in Path(inspect.getfile(behaviours)).parent.glob("*/world.py"))
-_WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in (DEFAULT_WORLD, *_FOLDERS)}
+_BUILT_IN = DEFAULT_WORLD, "duel", "gather", "maze", "tanks", "wumpus"
+_WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in _BUILT_IN}
 _LOADER = "_posh_loader"
 
 

@@ -30,7 +30,9 @@ def write(tmp_path, monkeypatch):
 
 @pytest.fixture
 def posh():
-    return lambda *arguments: CliRunner().invoke(app, arguments, catch_exceptions=False, color=True)
+    return lambda *arguments, color=False: CliRunner().invoke(
+        app, arguments, catch_exceptions=False, color=color
+    )
 
 
 @pytest.fixture

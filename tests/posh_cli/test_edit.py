@@ -8,7 +8,7 @@ from tests.support.qt import needs_qt
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 POSH = "from posh_cli.main import main; main()"
-ABODE = "from posh_cli.edit import main; main()"
+ABODE = "from posh_cli.commands.edit import main; main()"
 
 # Prints the tabs and quits, where the editor would wait for its user.
 LOOK = """

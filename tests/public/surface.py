@@ -77,6 +77,8 @@ NOT_PROMISED = {
     "posh_arena.Recording": {"append", "save", "name", "header"},
     "posh_arena.Why": {"find"},
     "posh.compat.Agent": {"make", "check", "prepare", "engine"},
+    "posh_arena.SetupError": {"problem", "hint"},
+    "posh_arena.RecordingError": {"problem", "hint"},
     "posh.Latch": {"level"},
     "posh.library.Latch": {"level"},
     "posh.PrimitiveError": {"problem"},

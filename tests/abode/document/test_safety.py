@@ -177,8 +177,8 @@ import sys, time
 from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from abode.stores import Store
-from abode.window import Window
+from abode.app.settings import SettingsStore as Store
+from abode.app.window import Window
 
 application = QApplication([])
 window = Window(Store(Path("store")))
@@ -279,5 +279,7 @@ def test_the_welcome_view_offers_shipped_plans_as_copies_and_recent_files(user, 
 
 
 def test_a_program_that_has_copied_something_ends_without_crashing():
-    code = "from abode import clipboard; app = clipboard.QApplication([]); clipboard.put(['(AP a (b))'])"
+    code = (
+        "from abode.editing import clipboard; app = clipboard.QApplication([]); clipboard.put(['(AP a (b))'])"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

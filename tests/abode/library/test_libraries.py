@@ -176,7 +176,8 @@ def test_a_long_name_wraps_in_the_library(application):
 def test_opening_a_plan_does_not_load_numba(tmp_path):
     script = (
         "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
-        "from abode.stores import Store; from abode.window import Window; from plans import shipped\n"
+        "from abode.app.settings import SettingsStore as Store\n"
+        "from abode.app.window import Window; from plans import shipped\n"
         "application = QApplication([]); window = Window(Store(Path(sys.argv[1])))\n"
         "page = window.open(shipped()['zerg_standard'])\n"
         "print(page.session.libraries.world_name, 'numba' in sys.modules)"

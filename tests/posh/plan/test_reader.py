@@ -183,7 +183,7 @@ def test_parse_plan_does_not_take_a_path():
 
 def test_reading_and_running_need_no_heavy_library():
     script = (
-        "import sys, posh, posh_cli.check;"
+        "import sys, posh, posh_cli.commands.check;"
         "posh.Agent(posh.parse_plan('((DC l (drives ((d idle)))))')).tick();"
         "print([name for name in ('numpy', 'numba', 'networkx', 'PySide6') if name in sys.modules])"
     )

@@ -66,7 +66,7 @@ def damage(sound, place, value):
 )
 def test_damage_is_named(sound, posh, place, value, command, cause):
     damage(sound, place, value)
-    done = posh(*command, "m.replay")
+    done = posh(*command, "m.replay", color=True)
     assert (done.exit_code, "damaged" in done.stderr, cause in done.stderr) == (1, True, True), done.output
 
 
@@ -82,7 +82,7 @@ def test_damage_is_named(sound, posh, place, value, command, cause):
 )
 def test_control_characters_do_not_reach_the_terminal(sound, posh, place, value, options):
     damage(sound, place, value)
-    assert "?[2J" in posh("replay", "m.replay", *options).output
+    assert "?[2J" in posh("replay", "m.replay", *options, color=True).output
 
 
 def test_a_little_fuzzing(sound):
