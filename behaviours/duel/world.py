@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any, ClassVar
 
+from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.duel import frames
 from behaviours.duel.anticipation.accuracy import Scorecard
 from behaviours.duel.anticipation.behaviour import Anticipating
@@ -16,8 +17,7 @@ from behaviours.duel.memory import Memory
 from behaviours.duel.search import Searching
 from behaviours.duel.view import view_for
 from posh import Behaviour
-from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, View, World
-from sim.config import FileError
+from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, View
 from sim.duel.game import DuelGame
 from sim.duel.generator import LEAST_SIDE, MOST_SIDE, generate_level
 from sim.duel.level import FLOOR, HALLWAY, SPAWN, WALL
@@ -28,11 +28,12 @@ _MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,18}))?", re.IGNORE
 _SECONDS_A_KILL = 180  # several times what one takes
 
 
-class DuelWorld(World):
+class DuelWorld(BuiltInWorld):
     """Two fighters hunt each other through rooms and hallways, and the first to ten kills wins."""
 
     players = 2
     library = (Fighting, Collecting, Searching, Anticipating)
+    source_folders = ("behaviours/duel", "sim/duel")
     default_plan = "duel_anticipator"
     default_opponent = "duel_reactive"
     colours: ClassVar[dict[str, str]] = {
@@ -155,10 +156,8 @@ class DuelWorld(World):
 
 
 def _rules(changes: InputFile | None) -> DuelRules:
-    try:
+    with as_setup_error():
         return DuelRules() if changes is None else read_rules(changes.file, changes.data)
-    except FileError as error:
-        raise SetupError(str(error)) from None
 
 
 def _measures(name: str | InputFile | None) -> tuple[int, int, int | None]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from behaviours.gather.base import WorkerBehaviour
 from behaviours.gather.claims import Claims
 from behaviours.gather.hauling import Hauling
-from behaviours.scenario.base_world import BATTLEFIELD, ScenarioWorld
+from behaviours.scenario.base_world import BATTLEFIELD, SCENARIO_FOLDERS, ScenarioWorld
 from posh.world import Ending
 from sim.rts.scenarios.settings import WANDERER, WORKER, GatherSettings, Scenario
 
@@ -21,6 +21,7 @@ class GatherWorld(ScenarioWorld["GatherGame"]):
     """Twenty workers, each with its own plan, gather what they can in ten minutes."""
 
     library = (Claims, Hauling)
+    source_folders = ("behaviours/gather", *SCENARIO_FOLDERS)
     default_plan = "gather_claims"
     default_limit_seconds = 10 * 60
     colours: ClassVar[dict[str, str]] = BATTLEFIELD | {WANDERER: "#e8e2d0"}

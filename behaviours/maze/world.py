@@ -7,13 +7,14 @@ from pathlib import PureWindowsPath
 from random import Random
 from typing import Any, ClassVar
 
+from behaviours.built_in import BuiltInWorld
 from behaviours.maze.library import Controls, MazeBehaviour, Sensors
 from behaviours.maze.manual_orders import Wheel
 from behaviours.maze.navigation import Navigation
 from behaviours.maze.network import Driver
 from behaviours.maze.view import view_for
 from posh import Behaviour
-from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, View, World
+from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, View
 from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, MazeGame
 from sim.maze.layout import FLOOR, WALL, Layout, MazeError, generate_maze
 
@@ -25,10 +26,11 @@ _MILESTONES = ((0.25, "a quarter"), (0.5, "half"), (0.75, "three quarters"))
 _LONG_SECONDS = 20 * 60  # after which a recording keeps fewer frames
 
 
-class MazeWorld(World):
+class MazeWorld(BuiltInWorld):
     """One vehicle must find its way out of a maze, by eight range sensors and a radar."""
 
     library = (Sensors, Controls, Navigation, Driver)
+    source_folders = ("behaviours/maze", "sim/maze")
     default_plan = "maze_escaper"
     default_limit_seconds = 2 * 60
     colours: ClassVar[dict[str, str]] = {WALL: "#77839b", FLOOR: "#1b202b", "maze_exit": "#5fe08a"}

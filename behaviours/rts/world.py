@@ -8,6 +8,7 @@ from functools import lru_cache
 from math import lcm
 from typing import Any, ClassVar
 
+from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.rts.adapter import checks, warmup
 from behaviours.rts.adapter.colours import COLOURS
 from behaviours.rts.adapter.events import Chronicle
@@ -31,7 +32,7 @@ from behaviours.rts.primitives.names import additions, complete_library
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, catalogue_of
-from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, View, World
+from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
 from sim.config import FileError, suggest
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
@@ -42,7 +43,7 @@ DEFAULT_MAP = "heartland"
 complete_library()
 
 
-class RtsWorld(World):
+class RtsWorld(BuiltInWorld):
     """A two-player real-time strategy game with Brood War's figures."""
 
     players = 2
@@ -51,6 +52,7 @@ class RtsWorld(World):
         *(Dossier, Intelligence, Economy, Production, Construction, Expansion, Research),
         *(Harassment, Combat, Abilities, Militia, Repairs),
     )
+    source_folders = ("behaviours/rts", "sim/rts")
     default_plan = "zerg_standard"
     default_opponent = "zergling_rush"
     colours: ClassVar[dict[str, str]] = COLOURS
@@ -206,10 +208,8 @@ class RtsWorld(World):
 
 
 def _rules(changes: InputFile | None) -> Rules:
-    try:
+    with as_setup_error():
         return standard_rules() if changes is None else changed_rules(changes.file, changes.data)
-    except FileError as error:
-        raise SetupError(str(error)) from None
 
 
 def _known_race(race: str | None, rules: Rules) -> str | None:

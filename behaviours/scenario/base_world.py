@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.scenario.base import Crew, UnitBehaviour
 from behaviours.scenario.view import view_for
 from posh import Behaviour
 from posh.messages import Network
-from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, View, World
-from sim.config import FileError
+from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
 from sim.rts.geometry import FRAME_MS
 from sim.rts.scenarios.settings import Scenario, ScenarioSettings, load
 
@@ -22,6 +21,8 @@ if TYPE_CHECKING:  # these load numba, which checking a plan must not pay for
     from sim.rts.scenarios.base import ScenarioGame, UnitView
 
 Played = TypeVar("Played", bound="ScenarioGame")
+
+SCENARIO_FOLDERS = ("behaviours/scenario", "behaviours/rts/adapter", "sim/rts")
 
 # The debugger draws a world as a battlefield if it has a colour for all of the RTS's ground, and minerals.
 BATTLEFIELD = {
@@ -36,7 +37,7 @@ BATTLEFIELD = {
 }
 
 
-class ScenarioWorld(World, Generic[Played]):
+class ScenarioWorld(BuiltInWorld, Generic[Played]):
     settings: ClassVar[type[ScenarioSettings]]
     agent_kind: ClassVar[str]  # of the units that run the plan
     base: ClassVar[type[UnitBehaviour[Any]]]  # of the behaviours that can work them
@@ -44,7 +45,7 @@ class ScenarioWorld(World, Generic[Played]):
 
     def __init__(self, setup: Setup) -> None:
         scenario = self._scenario(setup.rules)
-        with _as_setup_error():
+        with as_setup_error():
             self.game = self._new_game(scenario, setup.seed)
         self.map_name = self.game.state.map.name
         self._networks = [Network(scenario.settings.radio_range_tiles) for _ in range(self.players)]
@@ -67,7 +68,7 @@ class ScenarioWorld(World, Generic[Played]):
 
     @classmethod
     def _scenario(cls, rules: InputFile | None) -> Scenario[Any]:
-        with _as_setup_error():
+        with as_setup_error():
             return load(cls.settings) if rules is None else load(cls.settings, rules.file, rules.data)
 
     @classmethod
@@ -158,11 +159,3 @@ class ScenarioWorld(World, Generic[Played]):
 
 def _place_of(view: UnitView) -> Callable[[], tuple[float, float]]:
     return lambda: view.place
-
-
-@contextmanager
-def _as_setup_error() -> Iterator[None]:
-    try:
-        yield
-    except FileError as error:
-        raise SetupError(str(error)) from None

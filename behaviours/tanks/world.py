@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from behaviours.scenario.base_world import BATTLEFIELD, ScenarioWorld
+from behaviours.scenario.base_world import BATTLEFIELD, SCENARIO_FOLDERS, ScenarioWorld
 from behaviours.tanks.base import TankBehaviour
 from behaviours.tanks.driving import Driving
 from behaviours.tanks.gunnery import Gunnery
@@ -22,6 +22,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
 
     players = 2
     library = (Squad, Command, Gunnery, Driving)
+    source_folders = ("behaviours/tanks", *SCENARIO_FOLDERS)
     default_plan = "tanks_squads"
     default_opponent = "tanks_attack_move"
     default_limit_seconds = 15 * 60

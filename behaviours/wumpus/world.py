@@ -5,11 +5,12 @@ from collections import abc
 from hashlib import sha256
 from typing import Any, ClassVar, get_args
 
+from behaviours.built_in import BuiltInWorld
 from behaviours.wumpus.knowledge import Chart
 from behaviours.wumpus.library import REFUSALS, Body, Mapping, WumpusBehaviour
 from behaviours.wumpus.view import view_for
 from posh import Behaviour
-from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, View, World
+from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, View
 from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, generate_cave
 from sim.wumpus.game import Move, WumpusGame
 
@@ -21,10 +22,11 @@ _DARK, _SEEN, _PIT, _WAY_OUT = ".", ",", "O", "E"
 _FACING = dict(zip(HEADINGS, ("east", "north", "west", "south"), strict=True))
 
 
-class WumpusWorld(World):
+class WumpusWorld(BuiltInWorld):
     """One adventurer looks for gold in a dark cave, among pits and a monster."""
 
     library = (Body, Mapping)
+    source_folders = ("behaviours/wumpus", "sim/wumpus")
     default_plan = "wumpus_explorer"
     colours: ClassVar[dict[str, str]] = {
         _DARK: "#3b3733",

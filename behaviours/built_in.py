@@ -1,0 +1,34 @@
+"""What the six built-in worlds have in common."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ClassVar
+
+from posh.world import SetupError, World
+from sim.config import FileError
+
+_ROOT = Path(__file__).parents[1]
+
+
+class BuiltInWorld(World):
+    """A world whose library and simulator ship with the toolkit."""
+
+    source_folders: ClassVar[tuple[str, ...]]  # of its library and its simulator
+
+    @classmethod
+    def source_files(cls) -> Sequence[Path]:
+        """Return the code and data of the library and the simulator, and a subclass's own module."""
+        files = [Path(__file__), *sorted(_ROOT.glob("sim/*.py"))]
+        for folder in cls.source_folders:
+            files += sorted(file for file in (_ROOT / folder).rglob("*") if file.suffix in (".py", ".toml"))
+        return list(dict.fromkeys([*files, *super().source_files()]))
+
+
+@contextmanager
+def as_setup_error() -> Iterator[None]:
+    """Raise a simulator's error in a rules or map file as a SetupError."""
+    try:
+        yield
+    except FileError as error:
+        raise SetupError(str(error)) from None
