@@ -92,8 +92,7 @@ class Player(FightingOrders, WorkingOrders):
 
     def walking_to_build(self, kind: str) -> int:
         """How many of them are of a kind."""
-        if kind not in self._side.slots:  # a count of 0 would hide the slip
-            raise KeyError(kind)
+        self.rules.units[kind]  # raises for an unknown name, which a count of 0 would hide
         return self.counters.walking_to_build.count(kind)
 
     def owed(self) -> tuple[int, int]:

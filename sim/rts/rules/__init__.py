@@ -6,8 +6,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from sim.config import FileError, convert, read_tables, suggest
 from sim.rts.rules.model import Kind, Race, Rules, Upgrade, Weapon
+from sim.rts.rules.naming import NameTable
 from sim.rts.rules.validation import inconsistencies
 
 Tables = dict[str, Any]
@@ -58,7 +61,10 @@ def _built(file: str, tables: Tables) -> Rules:
         entries = convert(file, tables[section], dict[str, Any], section)
         # Each entry is checked by itself, because msgspec's messages leave out the keys of a dictionary.
         tables[section] = {name: _entry(file, section, name, entries, shape) for name in entries}
-    return convert(file, tables, Rules)
+    rules = convert(file, tables, Rules)
+    return replace(
+        rules, units=NameTable(rules, rules.units.items()), upgrades=NameTable(rules, rules.upgrades.items())
+    )
 
 
 def _entry(file: str, section: str, name: str, entries: Tables, shape: type[Any]) -> object:

@@ -1,6 +1,9 @@
 """The figures behind most senses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+
+from sim.rts.rules.model import Rules
+from sim.rts.rules.naming import NameTable
 
 
 class Counters:
@@ -13,9 +16,9 @@ class Counters:
     minerals: Sequence[int]
     gas: Sequence[int]
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self.finished = dict.fromkeys(names, 0)
-        self.underway = dict.fromkeys(self.finished, 0)  # paid for; an egg counts once
+    def __init__(self, rules: Rules) -> None:
+        self.finished = NameTable(rules, ((name, 0) for name in (*rules.units, *rules.upgrades)))
+        self.underway = NameTable(rules, self.finished.items())  # paid for; an egg counts once
         self.free: dict[str, int] = {}  # only those that have been asked for since a building changed
         self.supply_used = self.supply_total = self.supply_expected = self.army_supply = 0.0
         self.owed_minerals = self.owed_gas = 0

@@ -14,6 +14,7 @@ from sim.rts.kernel import layout
 from sim.rts.kernel.layout import FREE, HP, NEUTRAL, NOBODY, PX, SLOT_MASK, SLOTS, TILE, WALL
 from sim.rts.maps.model import GameMap
 from sim.rts.rules.model import Kind, Rules
+from sim.rts.rules.naming import NameTable
 from sim.rts.state import tables
 from sim.rts.state.player_state import PlayerState
 from sim.rts.state.unit_views import ORDER_NAMES as ORDER_NAMES
@@ -62,10 +63,13 @@ class GameState:
         self.frame = 0
         self.kind_names = [kind.mode_of or name for name, kind in rules.units.items()]
         self.kinds = list(rules.units.values())
-        self.substitutes = {
-            name: [name, *(other for other, kind in rules.units.items() if name in kind.stands_in_for)]
-            for name in [*rules.units, *rules.upgrades]
-        }
+        self.substitutes = NameTable(
+            rules,
+            (
+                (name, [name, *(other for other, kind in rules.units.items() if name in kind.stands_in_for)])
+                for name in [*rules.units, *rules.upgrades]
+            ),
+        )
         """Each kind, and those that stand in for it."""
         self._kind_numbers = {name: number for number, name in enumerate(rules.units)}
         self._widest_px = max(max(kind.tiles) for kind in self.kinds) * TILE_PX
@@ -80,6 +84,7 @@ class GameState:
         self.units = np.zeros(SLOTS, layout.UNIT)
         self.units["id"] = NOBODY
         self._bytes = self.units.view(np.uint8).data
+        self.kernel_arrays = self.games, self.units, self.stats
         self.banks = np.zeros(layout.PLAYERS, layout.BANK)
         self.unit, self.game, self.bank = Columns(self.units), Columns(self.games), Columns(self.banks)
         for number, side in enumerate(sides):

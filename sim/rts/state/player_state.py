@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from sim.rts.geometry import Tile
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules.model import Rules
+from sim.rts.rules.naming import NameTable
 from sim.rts.state.counters import Counters
 from sim.rts.unit import Unit
 
@@ -34,8 +35,8 @@ class PlayerState:
         self._rules = rules
         self._supplier = rules.races[race].supplier
         # Dictionaries stand in for sets throughout, because their order is the same in every process.
-        self.slots: dict[str, dict[int, None]] = {kind: {} for kind in rules.units}
-        self.counters = Counters([*rules.units, *rules.upgrades])
+        self.slots: NameTable[dict[int, None]] = NameTable(rules, ((kind, {}) for kind in rules.units))
+        self.counters = Counters(rules)
         self.finished, self.underway = self.counters.finished, self.counters.underway
         self.errands: dict[int, PendingBuild] = {}  # by the worker's slot
         self.buildings = 0
