@@ -1,4 +1,4 @@
-"""What is wrong with a plan, and where."""
+"""Diagnostics: the problems found in a plan, each with its place, its message and a fix."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,13 +10,13 @@ from posh.source import Source, Span
 
 Severity = Literal["error", "warning"]
 
-# For each severity. A file with more is not a plan with a few slips, and nobody would read on.
+# The limit for each severity. Nobody would read further.
 MAX_DIAGNOSTICS = 200
 
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
-    """One problem. `line` and `column` count from 1, and `length` characters from there are at fault."""
+    """One problem in a file. It covers `length` characters from `line` and `column`, which count from 1."""
 
     file: str
     line: int
@@ -27,6 +27,9 @@ class Diagnostic:
     fix: str | None = None
     source_line: str = ""
     length: int = 1
+    suggestion: str | None = None  # the nearest known name, if that is what `fix` offers
+    source_only_fix: bool = False  # `fix` gives .lap text or a command, so is no help in a diagram
+    infix_message: str | None = None  # `message` with `n > 5` for `(n 5 >)`, if it quotes a condition
 
     def __str__(self) -> str:
         advice = f"; {self.fix}" if self.fix else ""
@@ -44,35 +47,65 @@ class PlanError(Exception):
         return "\n".join(str(found) for found in self.diagnostics if found.severity == "error")
 
 
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Advice for a `Report` that also sets a diagnostic's `suggestion` or `source_only_fix`."""
+
+    text: str | None
+    suggestion: str | None = None
+    source_only: bool = False
+
+
+def source_fix(text: str) -> Fix:
+    """A fix that gives .lap text or a command."""
+    return Fix(text, source_only=True)
+
+
+def suggest(name: str | None) -> Fix | None:
+    """The fix "did you mean 'name'?", or None if there is no name."""
+    return Fix(f"did you mean {quoted(name)}?", name) if name else None
+
+
 class Report:
-    """Collects the diagnostics of one text."""
+    """Collects the diagnostics of one text, up to MAX_DIAGNOSTICS of each severity."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
         self.diagnostics: list[Diagnostic] = []
         self._counts: Counter[Severity] = Counter()
 
-    def error(self, span: Span, code: str, message: str, fix: str | None = None) -> None:
+    def error(self, span: Span, code: str, message: str, fix: str | Fix | None = None) -> None:
         self.add("error", span, code, message, fix)
 
-    def warning(self, span: Span, code: str, message: str, fix: str | None = None) -> None:
+    def warning(self, span: Span, code: str, message: str, fix: str | Fix | None = None) -> None:
         self.add("warning", span, code, message, fix)
 
     def is_full(self, severity: Severity) -> bool:
+        """Whether further diagnostics of this severity would be dropped."""
         return self._counts[severity] > MAX_DIAGNOSTICS
 
-    def add(self, severity: Severity, span: Span, code: str, message: str, fix: str | None = None) -> None:
+    def add(
+        self,
+        severity: Severity,
+        span: Span,
+        code: str,
+        message: str,
+        fix: str | Fix | None = None,
+        infix_message: str | None = None,
+    ) -> None:
+        """Record a diagnostic. The first one past the limit is replaced by a note of that."""
         if self.is_full(severity):
             return
         self._counts[severity] += 1
         if self.is_full(severity):
-            code, fix = "too-many-problems", None
+            code, fix, infix_message = "too-many-problems", None, None
             message = f"there are more than {MAX_DIAGNOSTICS} {severity}s, and the rest are not shown"
+        fix = fix if isinstance(fix, Fix) else Fix(fix)
         line = self.source.line(span.line)
         length = max(1, min(span.end - span.start, len(line) - span.column + 1))
-        self.diagnostics.append(
-            Diagnostic(self.source.file, span.line, span.column, severity, code, message, fix, line, length)
-        )
+        place = self.source.file, span.line, span.column
+        details = fix.suggestion, fix.source_only, infix_message
+        self.diagnostics.append(Diagnostic(*place, severity, code, message, fix.text, line, length, *details))
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
@@ -80,24 +113,31 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """The diagnostics, sorted by line and column."""
     return sorted(diagnostics, key=lambda found: (found.line, found.column))
 
 
 def quoted(text: str) -> str:
-    """A piece of a plan as a message shows it: short, on one line, with nothing invisible."""
+    """The text in quotes for a message: shortened, on one line, and with unprintable characters escaped."""
     short = text if len(text) <= 60 else f"{text[:57]}..."
     return "'" + "".join(char if char.isprintable() else ascii(char)[1:-1] for char in short) + "'"
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str | None:
-    """Suggest the nearest known word. Case, and `-` for `_`, are the commonest slips, and cost nothing."""
-    by_key = {_loosely(name): name for name in sorted(known, reverse=True) if name != word}
-    nearest = get_close_matches(_loosely(word), by_key, n=1, cutoff=0.74)
+def nearest_name(word: str, known: Iterable[str]) -> str | None:
+    """The known name most like `word`, or None if none is close. Case, and `-` for `_`, are ignored."""
+    by_key = {_normalised(name): name for name in sorted(known, reverse=True) if name != word}
+    nearest = get_close_matches(_normalised(word), by_key, n=1, cutoff=0.74)
     if not nearest and len(word) == 3:
         # One wrong letter is a third of so short a word, which is past the usual limit.
-        nearest = get_close_matches(_loosely(word), [key for key in by_key if len(key) == 3], 1, 0.66)
-    return f"did you mean {quoted(by_key[nearest[0]])}?" if nearest else None
+        nearest = get_close_matches(_normalised(word), [key for key in by_key if len(key) == 3], 1, 0.66)
+    return by_key[nearest[0]] if nearest else None
 
 
-def _loosely(word: str) -> str:
+def did_you_mean(word: str, known: Iterable[str]) -> str | None:
+    """The question "did you mean 'name'?" for the nearest known name, or None if none is close."""
+    fix = suggest(nearest_name(word, known))
+    return fix.text if fix else None
+
+
+def _normalised(word: str) -> str:
     return word[:100].casefold().replace("-", "_")

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from posh.diagnostics import Diagnostic
 from posh.fileio import Encoding, encode, write_atomically
-from posh.source import Span
+from posh.source import Source, Span
 
 Constant = bool | int | float | str | None
 
@@ -220,6 +220,11 @@ class Plan(Node):
     path: Path | None = field(default=None, repr=False)
     encoding: Encoding = "utf-8"
     parameters: tuple[Setting, ...] = field(default=(), repr=False)
+
+    @property
+    def source(self) -> Source:
+        """The text and the file's name, as a `Source`, which gives the line and column of an offset."""
+        return Source(self.text, self.file)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the text in the encoding that it came in. A failed save leaves the old file whole."""

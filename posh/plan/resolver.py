@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from posh.diagnostics import Report, Severity, did_you_mean, quoted
+from posh.diagnostics import Fix, Report, Severity, nearest_name, quoted, source_fix, suggest
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.plan.model import ActionPattern, Competence, Condition, Definition, Guard, Name, Plan, conditions_of
 from posh.plan.structure import definition_in, definitions_of, reachable
 
 Meaning = Definition | Literal["sense", "action"]
+
+_LIST_NAMES = source_fix("'posh list primitives' shows the names that there are")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +104,7 @@ class _Checker:
         if meaning := self._scope.target(name):
             what = "an action" if meaning == "action" else f"a {_noun(meaning)}"
             message = f"{quoted(name.text)} is {what}, where a sense is needed"
-            fix = _nearest(name.text, self._scope.senses) or "make it a target, and test a sense here"
+            fix = _suggestion(name.text, self._scope.senses) or "make it a target, and test a sense here"
             self._report.add(severity, name.span, "not-a-sense", message, fix)
         else:
             self._unknown(name, "sense", self._scope.senses, severity)
@@ -111,7 +113,7 @@ class _Checker:
         if not self._report.is_full(severity):
             unused = ", in a definition that no drive reaches" if severity == "warning" else ""
             message = f"unknown {wanted} {quoted(name.text)}{unused}"
-            fix = _nearest(name.text, known) or "'posh list primitives' shows the names that there are"
+            fix = _suggestion(name.text, known) or _LIST_NAMES
             self._report.add(severity, name.span, "unknown-name", message, fix)
 
     def _clash(self, definition: Definition) -> None:
@@ -127,9 +129,9 @@ class _Checker:
 
 
 @lru_cache(maxsize=256)
-def _nearest(word: str, known: frozenset[str]) -> str | None:
+def _suggestion(word: str, known: frozenset[str]) -> Fix | None:
     """Remembered, because the search is slow and an editor asks again after every edit."""
-    return did_you_mean(word, known)
+    return suggest(nearest_name(word, known))
 
 
 def _noun(definition: object) -> str:

@@ -14,7 +14,6 @@ from posh.plan.model import Plan
 from posh.plan.reader import read_file, read_plan
 from posh.plan.resolver import Vocabulary, check_names
 from posh.plan.syntax.parameters import check_parameters, check_placing
-from posh.source import Source
 
 __all__ = ["check_plan"]
 
@@ -56,7 +55,7 @@ def check_draft(draft: Plan, found: list[Diagnostic], catalogue: Catalogue | Non
 
 
 def _check_names(plan: Plan, catalogue: Catalogue | None) -> Report:
-    report = Report(Source(plan.text, plan.file))
+    report = Report(plan.source)
     if catalogue is not None:
         check_names(plan, Vocabulary(catalogue.offered("sense"), catalogue.offered("action")), report)
         if catalogue.parameters is not None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from posh.diagnostics import Report, quoted
+from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.model import ActionPattern, Collection, Competence, Definition, Name, Plan
 from posh.plan.structure import Definitions, definition_in, definitions_of, reachable, references
 
@@ -88,4 +88,4 @@ def _check_clock(collection: Collection, report: Report) -> None:
     else:
         message = f"{kind} counts ticks, not time, so {period} means every {first.length:,} ticks{also}"
         fix = f"change {kind} to {kind.replace('DC', 'RDC')}, or give the period as (ticks N)"
-        report.warning(first.span, "seconds-on-stepped-clock", message, fix)
+        report.warning(first.span, "seconds-on-stepped-clock", message, source_fix(fix))

@@ -1,6 +1,8 @@
 """Checks of one trigger, goal or condition at a time."""
 
-from posh.diagnostics import Report, quoted
+from collections.abc import Callable, Sequence
+
+from posh.diagnostics import Fix, Report, quoted, source_fix
 from posh.plan.checks.value_ranges import Readings, conditions_in, guards_of
 from posh.plan.model import Condition, Guard, Node, Plan
 
@@ -13,8 +15,20 @@ def check_guards(plan: Plan, readings: Readings, report: Report) -> None:
         _check_contradiction(role, guard, readings, report)
 
 
-def written(node: Node, report: Report) -> str:
-    return quoted(" ".join(report.source.text[node.span.start : node.span.end].split()))
+def _warn(report: Report, code: str, parts: Sequence[str | Condition], fix: str | Fix) -> None:
+    """Warn at the first condition in `parts`, which make up the message in both notations."""
+
+    def written(node: Node) -> str:
+        return " ".join(report.source.text[node.span.start : node.span.end].split())
+
+    def infix(test: Condition) -> str:
+        return f"{test.sense.text} {test.symbol} {written(test.value)}" if test.value else test.sense.text
+
+    def message(notation: Callable[[Condition], str]) -> str:
+        return "".join(part if isinstance(part, str) else quoted(notation(part)) for part in parts)
+
+    span = next(part.span for part in parts if isinstance(part, Condition))
+    report.add("warning", span, code, message(written), fix, message(infix))
 
 
 def condition_key(condition: Condition) -> tuple[object, ...]:
@@ -31,23 +45,24 @@ def _check_comparison(condition: Condition, readings: Readings, report: Report) 
     scale, passing = readings.scales[name], readings.passing(condition)
     if passing not in (0, scale.possible):
         return
-    verdict = f"{written(condition, report)} {'always' if passing else 'never'} holds"
+    fix: Fix | str
     if scale.description is None:
-        cause, fix = "nothing is above or below nil", f"write ({name} nil ==) or ({name} nil !=)"
+        cause, fix = "nothing is above or below nil", source_fix(f"write ({name} nil ==) or ({name} nil !=)")
     elif scale.description == "true or false" or name in readings.fixed:
         cause = f"{quoted(name)} is true or false"
-        fix = f"write ({name}) for true or ({name} 0 =) for false, or use a sense that counts"
+        fix = source_fix(f"write ({name}) for true or ({name} 0 =) for false, or use a sense that counts")
     else:
         cause, fix = f"{quoted(name)} is {scale.description}", "compare it with a value that it can have"
-    report.warning(condition.span, "bad-comparison", f"{verdict}, because {cause}", fix)
+    verdict = f" {'always' if passing else 'never'} holds, because {cause}"
+    _warn(report, "bad-comparison", [condition, verdict], fix)
 
 
 def _check_repeats(role: str, guard: Guard, report: Report) -> None:
     seen = set()
     for condition in guard.conditions:
         if (key := condition_key(condition)) in seen:
-            message = f"this {role} already tests {written(condition, report)}"
-            report.warning(condition.span, "duplicate-condition", message, "remove it, or test another sense")
+            fix = "remove it, or test another sense"
+            _warn(report, "duplicate-condition", [f"this {role} already tests ", condition], fix)
         seen.add(key)
 
 
@@ -62,12 +77,13 @@ def _check_contradiction(role: str, guard: Guard, readings: Readings, report: Re
             continue
         earlier = [other for other in guard.conditions[:index] if other.sense.text == sense]
         rivals = [other for other in earlier if not readings.passing(other) & passing][:1] or earlier
-        against = " with ".join(written(other, report) for other in rivals[:3])
-        message = f"this {role} can never hold: {written(condition, report)} contradicts {against}"
+        message: list[str | Condition] = [f"this {role} can never hold: ", condition]
+        for at, other in enumerate(rivals[:3]):
+            message += [" with " if at else " contradicts ", other]
         if role == "goal":
             fix = "all of a goal's conditions must hold at once, so change or remove one"
-            report.warning(condition.span, "impossible-goal", message, fix)
+            _warn(report, "impossible-goal", message, fix)
         else:
             fix = "change or remove one; for 'either', give each a drive or element of its own"
-            report.warning(condition.span, "contradictory-trigger", message, fix)
+            _warn(report, "contradictory-trigger", message, fix)
         return

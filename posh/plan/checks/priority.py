@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from posh.diagnostics import Report, quoted
+from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.checks.guards import condition_key
 from posh.plan.checks.value_ranges import Demands, Readings
 from posh.plan.model import Collection, Competence, Drive, Element, Guard, Plan, conditions_of
@@ -86,7 +86,7 @@ def _check_ranks(
             above.add(_Rival(owner.goal, goal))
         elif triggers:
             message = f"this goal always holds, so no {_noun(next(iter(triggers)))} under it ever runs"
-            fix = "a goal says when to stop; write (goal ()) to go on for ever"
+            fix = source_fix("a goal says when to stop; write (goal ()) to go on for ever")
             report.warning(owner.goal.span, "goal-always-holds", message, fix)
     seen: dict[object, Drive | Element] = {}
     for rank in ranks:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from lark import Token
 
-from posh.diagnostics import Report, quoted
+from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.model import (
     ActionPattern,
     Collection,
@@ -54,7 +54,7 @@ class FormReader:
             report.error(extra.kind.span, "duplicate-collection", message, "move these drives into that one")
         if not collections:
             message = "the plan has no drive collection, so it cannot run"
-            fix = "add (RDC life (drives ...))"
+            fix = source_fix("add (RDC life (drives ...))")
             report.warning(self._span(form.children[0]), "no-collection", message, fix)
         return Plan(
             self._span(form),
@@ -69,7 +69,7 @@ class FormReader:
         texts = [read_text(token, self._report) for token in tokens_in(form)[1:]]
         if len(texts) != 3:
             message = f"documentation takes 3 strings, and this has {len(texts)}"
-            fix = 'write (documentation "title" "author" "notes")'
+            fix = source_fix('write (documentation "title" "author" "notes")')
             self._report.warning(self._span(form), "bad-documentation", message, fix)
         title, author, notes, *_ = [*texts, None, None, None]
         return Documentation(self._span(form), title, author, notes)
@@ -121,9 +121,8 @@ class FormReader:
         )
         if not collection.drives:
             message = "the drive collection has no drives, so it can never act"
-            self._report.warning(
-                collection.body, "empty-collection", message, "add one, such as ((rest idle))"
-            )
+            fix = source_fix("add one, such as ((rest idle))")
+            self._report.warning(collection.body, "empty-collection", message, fix)
         return collection
 
     def _groups(self, body: Form, read: Callable[[Form], Member]) -> tuple[Group[Member], ...]:

@@ -5,13 +5,13 @@ from itertools import groupby
 
 from lark import Token
 
-from posh.diagnostics import Report, quoted
+from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.model import Condition, Guard
 from posh.plan.syntax.literals import is_name, is_predicate, is_sign, read_name, read_predicate, read_value
 from posh.plan.syntax.parser import Form, Part, forms_in, inside, span_of, tokens_in
 from posh.source import Span
 
-_SHAPE = "write (sense), (sense value) or (sense value predicate)"
+_SHAPE = source_fix("write (sense), (sense value) or (sense value predicate)")
 
 
 def read_guard(form: Form, report: Report) -> Guard:
@@ -26,7 +26,7 @@ def read_guard(form: Form, report: Report) -> Guard:
         fix = f"write ({keyword} ((first ...) (second ...)))"
         if not parts:
             message, fix = f"this {keyword} has no list of senses", f"write ({keyword} ())"
-        report.warning(span_of(report.source, form), "missing-brackets", message, fix)
+        report.warning(span_of(report.source, form), "missing-brackets", message, source_fix(fix))
         conditions = list(_read_list(parts, report))
     return Guard(span_of(report.source, form), tuple(conditions))
 
@@ -59,7 +59,7 @@ def _read_loose(tokens: list[Token], report: Report) -> Iterator[Condition]:
         if len(test) > 1 and len(report.diagnostics) == known:
             written = " ".join(test)
             message = f"the sense {quoted(written)} has no brackets of its own"
-            report.warning(span, "missing-brackets", message, f"write {quoted(f'({written})')}")
+            report.warning(span, "missing-brackets", message, source_fix(f"write {quoted(f'({written})')}"))
 
 
 def _loose_length(ahead: list[Token]) -> int:
@@ -80,7 +80,7 @@ def _read_test(tokens: list[Token], span: Span, report: Report) -> Condition | N
     elif len(tokens) == 3 and (is_sign(tokens[0]) or is_sign(tokens[1])):
         sign = tokens[0] if is_sign(tokens[0]) else tokens[1]
         meant = " ".join([*(token for token in tokens if token is not sign), sign])
-        fix = f"write {quoted(f'({meant})')}"
+        fix = source_fix(f"write {quoted(f'({meant})')}")
         report.error(span_of(report.source, sign), "bad-sense", "the predicate must come last", fix)
     elif len(tokens) == 2 and is_sign(tokens[1]):
         message = f"{quoted(tokens[1])} has no value to compare {quoted(tokens[0])} with"

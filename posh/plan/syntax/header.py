@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from posh.diagnostics import Report, did_you_mean, quoted
+from posh.diagnostics import Report, nearest_name, quoted
 from posh.plan.model import Comment, Plan, Setting
 from posh.plan.syntax.literals import is_name
 from posh.plan.syntax.parameters import parameter_lines, read_parameters
@@ -60,7 +60,7 @@ def _meant(text: str) -> str | None:
             return f"; lap: {value}"
     if match := _NEAR_PARAMETER.fullmatch(text):
         word, name, sign, numbers = match.groups()
-        is_keyword = word.lower() in ("parameter", "param", "params") or did_you_mean(word, ["parameter"])
+        is_keyword = word.lower() in ("parameter", "param", "params") or nearest_name(word, ["parameter"])
         if is_keyword and not name[0].isdigit() and ("." in name.strip(".") or "=" in sign):
             return f"; parameter: {name} = {numbers.strip()}"
     return None

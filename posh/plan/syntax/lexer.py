@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lark import Token
 
-from posh.diagnostics import Report, quoted
+from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.model import Comment
 from posh.plan.syntax.parser import DEFINING, closers, end_of, parser, span_of
 
@@ -80,7 +80,8 @@ def trim_to_mend(tokens: list[Token], report: Report) -> list[Token] | None:
         message = "there is no plan here: " + (
             "no bracket opens one" if tokens else "it is empty, or all comments"
         )
-        report.error(span, "no-plan", message, "the smallest plan is ((RDC life (drives ((rest idle)))))")
+        fix = source_fix("the smallest plan is ((RDC life (drives ((rest idle)))))")
+        report.error(span, "no-plan", message, fix)
         return None
     if quote := _unclosed_quote(tokens[first:], report.source.text):
         span = span_of(report.source, quote)

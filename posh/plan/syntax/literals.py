@@ -6,7 +6,7 @@ import unicodedata
 
 from lark import Token
 
-from posh.diagnostics import Report, quoted
+from posh.diagnostics import Report, quoted, suggest
 from posh.plan.model import COMPARISONS, Constant, Name, Number, Predicate, Text, Value
 from posh.plan.syntax.parser import span_of
 from posh.source import Span
@@ -108,7 +108,6 @@ def read_value(token: Token, report: Report) -> Value:
 def read_predicate(token: Token, report: Report) -> Predicate:
     span = span_of(report.source, token)
     if not is_predicate(token):
-        meant = _MISTAKEN_PREDICATES.get(token)
-        fix = f"did you mean '{meant}'?" if meant else "use one of ==, !=, <, >, <= and >="
+        fix = suggest(_MISTAKEN_PREDICATES.get(token)) or "use one of ==, !=, <, >, <= and >="
         report.error(span, "unknown-predicate", f"{quoted(token)} is not a predicate", fix)
     return Predicate(span, _PREDICATES.get(token.lower(), "=="))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
-from posh.diagnostics import Report, did_you_mean, quoted
+from posh.diagnostics import Fix, Report, nearest_name, quoted, source_fix, suggest
 from posh.library.parameter import Parameter
 from posh.plan.model import Comment, Name, Number, Plan, Setting
 from posh.plan.syntax.literals import number_at
@@ -95,9 +95,9 @@ def check_parameters(plan: Plan, declared: Mapping[str, Parameter], report: Repo
                 report.error(number.span, "parameter-range", f"{name} must be a whole number, not {written}")
 
 
-def _nearest(name: str, declared: Mapping[str, Parameter]) -> str:
+def _nearest(name: str, declared: Mapping[str, Parameter]) -> Fix | str:
+    if not declared:
+        return "no behaviour here has any"
     alike = [known for known in declared if known.rpartition(".")[2] == name.rpartition(".")[2]]
-    hint = f"did you mean {quoted(alike[0])}?" if len(alike) == 1 else did_you_mean(name, declared)
-    return hint or (
-        "'posh list primitives' shows the parameters" if declared else "no behaviour here has any"
-    )
+    nearest = alike[0] if len(alike) == 1 else nearest_name(name, declared)
+    return suggest(nearest) or source_fix("'posh list primitives' shows the parameters")

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from posh.diagnostics import Report, did_you_mean, quoted
+from posh.diagnostics import Report, nearest_name, quoted, suggest
 from posh.plan.model import Name, Period
 from posh.plan.syntax.literals import read_number
 from posh.plan.syntax.parser import Form, span_of, tokens_in
@@ -30,7 +30,10 @@ def read_period(form: Form, report: Report, *, of_drive: bool) -> Period:
     # As written, not as a float: 1.001 seconds is 1001 units, where 1.001 * 1000 falls just short.
     exact, length = Fraction(repr(amount.value)), 0
     if unit.text not in _LENGTHS and unit.text not in _RATES:
-        fix = did_you_mean(unit.text, [*_LENGTHS, *_RATES]) or "use hours, minutes, seconds, ticks, hz or pm"
+        fix = (
+            suggest(nearest_name(unit.text, [*_LENGTHS, *_RATES]))
+            or "use hours, minutes, seconds, ticks, hz or pm"
+        )
         complain(unit.span, "unknown-unit", f"unknown unit {quoted(word)} in a {what}", fix)
     elif exact < 0:
         complain(amount.span, "bad-period", f"a {what} cannot be negative", "remove the minus sign")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lark import Token
 
-from posh.diagnostics import Diagnostic, Report, quoted
+from posh.diagnostics import Diagnostic, Fix, Report, quoted, source_fix, suggest
 from posh.plan.syntax.error_recovery.search import Edit, Mender, is_misspelling
 from posh.plan.syntax.parser import Form, end_of, forms_in, parse, span_of, start_of, tokens_in
 from posh.source import Span
@@ -118,10 +118,12 @@ def _form_around(tree: Form, token: Token) -> Form:
     return next((form for form in reversed(path) if start_of(form) < at < end_of(form)), tree)
 
 
-def _describe(edit: Edit, form: Form, tokens: list[Token], report: Report) -> tuple[str, str, str]:
+def _describe(
+    edit: Edit, form: Form, tokens: list[Token], report: Report
+) -> tuple[str, str, Fix | str | None]:
     """The code, message and fix."""
     noun, shape = _FORMS[form.data]
-    place, advice = _name_of(form), f"write the {noun} as {shape}"
+    place, advice = _name_of(form), source_fix(f"write the {noun} as {shape}")
     token = tokens[min(edit.at, len(tokens) - 1)]
     if edit.kind == "delete":
         if edit.last > edit.at:
@@ -139,14 +141,14 @@ def _describe(edit: Edit, form: Form, tokens: list[Token], report: Report) -> tu
     if edit.terminal == "CLOSE":
         opened = span_of(report.source, form)
         message = f"{place} that opens at line {opened.line}, column {opened.column} is not closed"
-        return "unclosed-bracket", message, "add ')' here"
+        return "unclosed-bracket", message, source_fix("add ')' here")
     if edit.terminal == "OPEN":
-        return "unopened-bracket", f"{place} has no opening bracket", "add '(' here"
+        return "unopened-bracket", f"{place} has no opening bracket", source_fix("add '(' here")
     wanted = _wanted(edit.terminal, form)
     if edit.kind == "insert":
         return "missing-item", f"{place} lacks {wanted}", advice
     if is_misspelling(token[:20].upper(), edit.terminal):
-        return "unknown-keyword", f"unknown keyword {quoted(token)}", f"did you mean {_spelt(edit.terminal)}?"
+        return "unknown-keyword", f"unknown keyword {quoted(token)}", suggest(_spelt(edit.terminal))
     return "unexpected-text", f"{place} needs {wanted} here, not {quoted(token)}", advice
 
 
@@ -154,7 +156,7 @@ def _wanted(terminal: str, form: Form) -> str:
     if terminal == "NUMBER":
         return "a number"
     if terminal != "WORD":
-        return f"the keyword {_spelt(terminal)}"
+        return f"the keyword {quoted(_spelt(terminal))}"
     if form.data == "time":
         return "a unit"
     if form.data in ("element", "drive"):
@@ -163,7 +165,7 @@ def _wanted(terminal: str, form: Form) -> str:
 
 
 def _spelt(keyword: str) -> str:
-    return quoted(keyword if keyword.endswith(("AP", "C")) else keyword.lower())
+    return keyword if keyword.endswith(("AP", "C")) else keyword.lower()
 
 
 def _name_of(form: Form) -> str:
