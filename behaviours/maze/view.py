@@ -1,7 +1,21 @@
-"""How the debugger shows the maze world."""
+"""How the debugger shows the maze."""
 
 from posh.world import InputFile, View
 
+VIEW = View(
+    terrain="maze",
+    controls="avatar",
+    hint="Right-click to drive there.",
+    buttons={
+        "Left": "turn_left",
+        "Right": "turn_right",
+        "Faster": "speed_up",
+        "Slower": "slow_down",
+        "Stop": "stop",
+        "Release": "release",
+    },
+)
+
 
 def view_for(rules: InputFile | None) -> View:
-    return View(terrain="maze")
+    return VIEW

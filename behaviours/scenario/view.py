@@ -1,7 +1,22 @@
-"""How the debugger shows the scenario world."""
+"""How the debugger shows the scenarios that are built on the RTS's simulator."""
 
 from posh.world import InputFile, View
+from sim.rts.rules import standard_rules
+from sim.rts.rules.model import Rules
+
+_REFUSED = {"repairer", "infantry", "deployable"}  # the traits behind orders that no scenario takes
+
+
+def scenario_view(rules: Rules) -> View:
+    """Return the view of a scenario that is played by these rules."""
+    from behaviours.rts.adapter.view import rts_view  # loads the RTS's library, which a check does not need
+
+    traits = {
+        kind: tuple(trait for trait in traits if trait not in _REFUSED)
+        for kind, traits in rts_view(rules).traits.items()
+    }
+    return View(terrain="battlefield", controls="rts", buttons={"Stop": "stop"}, traits=traits)
 
 
 def view_for(rules: InputFile | None) -> View:
-    return View(terrain="battlefield")
+    return scenario_view(standard_rules())
