@@ -21,7 +21,7 @@ _HOMES = {
     "posh_arena.explain.why": ("Why",),
     "posh_arena.recording": ("Recording", "RecordingError", "read_recording"),
     "posh_arena.result": ("MatchResult",),
-    "posh_arena.match.build": ("play",),
+    "posh_arena.api": ("play",),
     "posh_arena.tournament.comparison": ("Comparison",),
     "posh_arena.match.config": ("Contender",),
     "posh_arena.tournament.api": ("compare_plans", "run_tournament"),
@@ -32,8 +32,8 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from posh.world import Area, Ending, Entity, Event, Frame, Look, Ray, Setup, SetupError, Snapshot, World
+    from posh_arena.api import play
     from posh_arena.explain.why import Why
-    from posh_arena.match.build import play
     from posh_arena.match.config import Contender
     from posh_arena.recording import Recording, RecordingError, read_recording
     from posh_arena.result import MatchResult

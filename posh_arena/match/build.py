@@ -1,26 +1,35 @@
-"""From what a user asks for to a match that is known to be playable."""
+"""Builds a `Match` from a `MatchConfig`: finds its world and files, and checks its plans."""
 
 import inspect
 import logging
 import os
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral, Real
 from pathlib import Path
+from typing import Any
+
+from msgspec import structs
 
 from plans import shipped
 from posh import Plan, PlanError
 from posh.diagnostics import Diagnostic, has_errors
-from posh.world import Setup, SetupError, World
+from posh.world import Setup, SetupError
 from posh_arena.checking import diagnose
 from posh_arena.libraries import PathLike, load_libraries, paths_of, read_libraries
-from posh_arena.match.config import ContenderLike, PlanLike, contender_of
+from posh_arena.match.config import (
+    DEFAULT_SEED,
+    Contender,
+    ContenderLike,
+    MatchConfig,
+    PlanLike,
+    PlanText,
+    as_contender,
+)
 from posh_arena.match.faults import user_errors
 from posh_arena.match.model import LoadedContender, Match
-from posh_arena.match.plan_cache import load_cached
+from posh_arena.match.plan_cache import load_cached, parse_cached
 from posh_arena.match.runner import Runner
-from posh_arena.recording import recording_to
 from posh_arena.registry import (
     DEFAULT_WORLD,
     find_map,
@@ -32,139 +41,186 @@ from posh_arena.registry import (
     storable_name,
     world_code,
 )
-from posh_arena.result import MatchResult
 
-DEFAULT_SEED = 1
-_LOGGED = "replaces-primitive", "replaces-nothing", "returned-none", "returned-method"
+WarningHandler = Callable[[list[Diagnostic]], None]
+_LIBRARY_WARNINGS = "replaces-primitive", "replaces-nothing", "returned-none", "returned-method"
 
 
-def play(
-    plan: ContenderLike | None = None,
-    vs: ContenderLike | None = None,
-    *,
-    world: PathLike | None = None,
-    map: PathLike | None = None,
-    seed: int = DEFAULT_SEED,
-    limit_seconds: float | None = None,
-    libraries: PathLike | Iterable[PathLike] = (),
-    rules: PathLike | None = None,
-    race: str | None = None,
-    replay: PathLike | None = None,
-) -> MatchResult:
-    """Play one match.
+def build_match(config: MatchConfig, report: WarningHandler | None = None) -> Match:
+    """Return the match that `config` asks for, and pass the warnings about it to `report`.
 
-    A plan is a `Plan`, a path, a shipped plan's name or a `Contender`. `libraries` and `race` are for the
-    first plan. What is left out is the world's usual choice. Raises PlanError for an error in a plan, and
-    SetupError for one in anything else. A primitive that raises does not raise here: see `fault` in the
-    player's result. `replay` is a file to record the match in.
+    Raises PlanError for an error in a plan, and SetupError for one in anything else. It runs the user's
+    libraries but loads nothing slow, so mistakes show at once.
     """
-    match, warnings = arrange(
-        plan,
-        vs,
-        world=world,
-        map=map,
-        seed=seed,
-        limit_seconds=limit_seconds,
-        libraries=libraries,
-        rules=rules,
-        race=race,
-    )
-    runner = Runner(match)
-    with nullcontext() if replay is None else recording_to(runner, replay):
-        result = runner.finish()
-    log_warnings(warnings + runner.warnings)
-    return result
+    builder = MatchBuilder(config)
+    builder.validate_opponent(config.vs is not None)
+    if config.base:
+        contenders = _rematch_contenders(builder, config, config.base)
+    else:
+        contenders = [builder.load_contender(builder.first)]
+        if config.vs is not None:
+            contenders.append(builder.load_opponent(config.vs))
+        elif builder.world.players > 1:
+            contenders.append(builder.default_opponent() or builder.mirror(contenders[0]))
+    builder.report_diagnostics(report)
+    return builder.match(contenders, config.map)
+
+
+class MatchBuilder:
+    """Loads a config's world and rules once, and then any number of contenders and matches for them.
+
+    Diagnostics are collected until `report_diagnostics`, so that the errors of all plans show together.
+    Any other mistake raises SetupError at once.
+    """
+
+    def __init__(self, config: MatchConfig) -> None:
+        limit, base = config.limit_seconds, config.base
+        if limit is not None and not (isinstance(limit, Real) and limit > 0):
+            raise SetupError(f"the time limit must be above 0, in seconds, and not {limit!r}")
+        if config.seed is not None and not isinstance(config.seed, Integral):
+            raise SetupError(f"the seed must be a whole number, not {config.seed!r}")
+        self._config = config
+        self._libraries = paths_of(config.libraries)
+        self._has_libraries = False
+        self._diagnostics: list[Diagnostic] = []
+        self._inherited = base.setup if base else Setup(DEFAULT_SEED)
+
+        self.first: Contender | None = None  # the config's plan, read only once as its file may be a pipe
+        named = None
+        if config.plan is not None:
+            first = as_contender(config.plan)
+            plan = read_plan(first.plan)
+            self.first, named = replace(first, plan=plan), plan.world
+        self._code = None if config.world is None else world_code(config.world)
+        if base:
+            self._name, self._code = base.world, self._code or base.world_code
+        else:
+            self._name = (named or DEFAULT_WORLD) if config.world is None else os.fspath(config.world)
+        self.world = load_world(self._code) if self._code else installed_world(self._name)
+        self._rules = find_rules(self.world, config.rules) or self._inherited.rules
+
+    def validate_opponent(self, is_named: bool) -> None:
+        """Raise SetupError if an opponent is named in a world with one player."""
+        if is_named and self.world.players == 1:
+            raise SetupError(f"the world '{self._name}' has one player, so there is no opponent to name")
+
+    def load_contender(self, given: ContenderLike | None, race: str | None = None) -> LoadedContender:
+        """Load a plan, or else the world's default one, with the config's libraries and race.
+
+        `race` applies if neither the contender nor the config gives one.
+        """
+        own = as_contender(self._default_plan(self.world.default_plan) if given is None else given)
+        libraries = [*self._libraries, *paths_of(own.libraries)]
+        self._has_libraries |= bool(libraries)
+        race = next((one for one in (own.race, self._config.race) if one is not None), race)
+        return self._load(replace(own, libraries=libraries, race=race), is_opponent=False)
+
+    def load_opponent(self, given: ContenderLike) -> LoadedContender:
+        """Load a plan with only its own libraries and race."""
+        return self._load(given, is_opponent=True)
+
+    def default_opponent(self) -> LoadedContender | None:
+        """Load the world's default opponent, or return None if it has none."""
+        name = self.world.default_opponent
+        return self.load_opponent(self._default_plan(name)) if name else None
+
+    def report_diagnostics(self, report: WarningHandler | None) -> None:
+        """Raise PlanError if any plan so far has an error, or else pass their warnings to `report`."""
+        found = list(dict.fromkeys(self._diagnostics))
+        if has_errors(found):
+            raise PlanError(found)
+        if report:
+            report(found)
+
+    def match(self, contenders: Sequence[LoadedContender], map: PathLike | None) -> Match:
+        """Return the match between these contenders, in this order, on a map or else the default one."""
+        config = self._config
+        seed = self._inherited.seed if config.seed is None else int(config.seed)
+        with user_errors(self.world):
+            place = self._inherited.map if map is None else find_map(self.world, map)
+            setup = Setup(seed, place, self._rules, tuple(one.race for one in contenders))
+            limit = config.limit_seconds or (
+                config.base.limit_seconds if config.base else self.world.limit_for(setup)
+            )
+        return Match(self._name, setup, limit, tuple(contenders), self._code)
+
+    def mirror(self, loaded: LoadedContender) -> LoadedContender:
+        """Return a contender as its own opponent: with its libraries, but not its given name or race."""
+        plan = read_plan(PlanText(loaded.text, loaded.file))
+        with user_errors(self.world):
+            race = self.world.race_of(plan, self._rules)
+        return structs.replace(loaded, name=Path(loaded.file).stem, race=race)
+
+    def _load(self, given: ContenderLike, *, is_opponent: bool) -> LoadedContender:
+        contender, world = as_contender(given), self.world
+        plan, race = read_plan(contender.plan), contender.race
+        with user_errors(world):
+            sources = read_libraries(contender.libraries)
+            loaded = load_libraries(world, sources, self._rules)
+            refuse_race(world, race)
+            found = diagnose(plan, world, loaded.catalogue, self._rules, race)
+            if has_errors(found) and not self._code and plan.world not in (None, self._name):
+                problem = f"'{plan.file}' is a plan for the world '{plan.world}', not for '{self._name}'"
+                raise SetupError(problem)
+            if race is None and not has_errors(found):
+                race = world.race_of(plan, self._rules)
+        if is_opponent and plan.path in shipped().values():
+            found = [one for one in found if one.severity == "error"]
+        if not sources:
+            advise = as_opponent if is_opponent and self._has_libraries else _with_library_advice
+            found = [advise(one) if one.code == "unknown-name" else one for one in found]
+        self._diagnostics += loaded.warnings + found
+        file = storable_name(plan.file)
+        return LoadedContender(contender.name or Path(file).stem, file, plan.text, sources, race)
+
+    def _default_plan(self, name: str | None) -> PathLike:
+        if name is None:
+            raise SetupError(f"the world '{self._name}' has no default plan, so name one")
+        beside = Path(inspect.getfile(self.world)).parent / name
+        return beside if beside.is_file() else name
+
+
+def read_plan(plan: PlanLike) -> Plan:
+    """Return a plan, however it was given. Raises SetupError if there is none, and PlanError if it is bad."""
+    if isinstance(plan, Plan):
+        return plan
+    if isinstance(plan, PlanText):
+        return parse_cached(plan.text, plan.file)
+    if not isinstance(plan, str | os.PathLike):
+        raise SetupError(f"a plan must be a Plan, a path or a shipped plan's name, not {plan!r}")
+    return load_cached(find_plan(plan))
 
 
 def log_warnings(warnings: Iterable[Diagnostic]) -> None:
-    """A script is told only of those about its libraries."""
+    """Log the warnings about libraries, which are the only ones that a script is shown."""
     for warning in warnings:
-        if warning.code in _LOGGED:
+        if warning.code in _LIBRARY_WARNINGS:
             logging.getLogger("posh").warning(warning)
 
 
-def arrange(
-    plan: ContenderLike | None,
-    vs: ContenderLike | None,
-    *,
-    world: PathLike | None = None,
-    map: PathLike | None = None,
-    seed: int = DEFAULT_SEED,
-    limit_seconds: float | None = None,
-    libraries: PathLike | Iterable[PathLike] = (),
-    rules: PathLike | None = None,
-    race: str | None = None,
-) -> tuple[Match, list[Diagnostic]]:
-    """The match, and the warnings about it. It loads nothing slow, so mistakes show at once."""
-    if limit_seconds is not None and not (isinstance(limit_seconds, Real) and limit_seconds > 0):
-        raise SetupError(f"the time limit must be above 0, in seconds, and not {limit_seconds!r}")
-    if not isinstance(seed, Integral):
-        raise SetupError(f"the seed must be a whole number, not {seed!r}")
-    ours, theirs = (contender_of("" if one is None else one) for one in (plan, vs))
-    asked = [race if ours.race is None else ours.race, theirs.race]
-    first = None if plan is None else _loaded(ours.plan)
-    code = None if world is None else world_code(world)
-    name = os.fspath(world) if world is not None else (first and first.world) or DEFAULT_WORLD
-    kind = load_world(code) if code else installed_world(name)
-
-    with user_errors(kind):
-        plans = [first or _usual(kind, kind.default_plan, name)]
-        if kind.players == 1 and vs is not None:
-            raise SetupError(f"the world '{name}' has one player, so there is no opponent to name")
-        if vs is not None:
-            plans.append(_loaded(theirs.plan))
-        elif kind.players > 1:
-            plans.append(_usual(kind, kind.default_opponent, name) if kind.default_opponent else plans[0])
-        for wanted in asked:
-            refuse_race(kind, wanted)
-        document, place = find_rules(kind, rules), find_map(kind, map)
-        codes = [read_libraries([*paths_of(libraries), *paths_of(ours.libraries)])]
-        codes.append(read_libraries(theirs.libraries))
-        if vs is None and not kind.default_opponent:
-            codes[1] = codes[0]  # a plan that plays itself needs its primitives on both sides
-
-        found: list[Diagnostic] = []
-        for player, one in enumerate(plans):
-            layers = load_libraries(kind, codes[player], document)
-            problems = diagnose(one, kind, layers.catalogue, document, asked[player])
-            if has_errors(problems) and not code and one.world not in (None, name):
-                raise SetupError(f"'{one.file}' is a plan for the world '{one.world}', not for '{name}'")
-            if player and one.path in shipped().values():
-                problems = [problem for problem in problems if problem.severity == "error"]
-            if not codes[player]:
-                advised = as_opponent if player and codes[0] else _without_library
-                problems = [advised(problem) for problem in problems]
-            found += layers.warnings + problems
-        found = list(dict.fromkeys(found))
-        if has_errors(found):
-            raise PlanError(found)
-
-        races = (
-            kind.race_of(one, document) if asked[at] is None else asked[at] for at, one in enumerate(plans)
-        )
-        setup = Setup(int(seed), place, document, tuple(races))
-        limit = limit_seconds or kind.limit_for(setup)
-    files = [storable_name(one.file) for one in plans]
-    names = [one.name or Path(file).stem for one, file in zip((ours, theirs), files, strict=False)]
-    contenders = (LoadedContender(names[at], files[at], one.text, codes[at]) for at, one in enumerate(plans))
-    return Match(name, setup, limit, tuple(contenders), code), found
-
-
-def start(match: Match, say: Callable[[str], None]) -> Runner:
-    """`say` is told what any long wait is for."""
-    return Runner(match, say)
+def _rematch_contenders(builder: MatchBuilder, config: MatchConfig, base: Match) -> list[LoadedContender]:
+    """Return `base`'s contenders, with those that the config names in their places."""
+    races = (*base.setup.races, None, None)
+    contenders = [structs.replace(one, race=races[at]) for at, one in enumerate(base.contenders)]
+    if config.plan is not None:
+        old = contenders[config.player]
+        new = builder.load_contender(builder.first, old.race)
+        contenders[config.player] = structs.replace(new, name=old.name, file=old.file)
+    if config.vs is not None:
+        contenders[1 - config.player] = builder.load_opponent(config.vs)
+    return contenders
 
 
 def as_opponent(found: Diagnostic) -> Diagnostic:
-    """For an opponent that may count on the other plan's libraries."""
+    """Add advice for an opponent that may be counting on the other plan's libraries."""
     if found.code != "unknown-name":
         return found
     advice = "--library does not serve an opponent, but a tournament's file of settings can give it its own"
     return replace(found, fix=f"{found.fix} {advice}" if _has_near_name(found) else advice)
 
 
-def _without_library(found: Diagnostic) -> Diagnostic:
-    if found.code != "unknown-name" or _has_near_name(found):
+def _with_library_advice(found: Diagnostic) -> Diagnostic:
+    if _has_near_name(found):
         return found
     return replace(found, fix=f"{found.fix}, and --library FILE adds your own")
 
@@ -173,14 +229,10 @@ def _has_near_name(found: Diagnostic) -> bool:
     return (found.fix or "").endswith("?")
 
 
-def _loaded(plan: PlanLike) -> Plan:
-    if not isinstance(plan, Plan | str | os.PathLike):
-        raise SetupError(f"a plan must be a Plan, a path or a shipped plan's name, not {plan!r}")
-    return plan if isinstance(plan, Plan) else load_cached(find_plan(plan))
+def arrange(plan: Any, vs: Any, **options: Any) -> tuple[Match, list[Diagnostic]]:
+    warnings: list[Diagnostic] = []
+    return build_match(MatchConfig(plan, vs, **options), warnings.extend), warnings
 
 
-def _usual(world: type[World], plan: str | None, name: str) -> Plan:
-    if plan is None:
-        raise SetupError(f"the world '{name}' has no default plan, so name one")
-    beside = Path(inspect.getfile(world)).parent / plan
-    return _loaded(beside if beside.is_file() else plan)
+def start(match: Match, say: Callable[[str], None]) -> Runner:
+    return Runner(match, say)

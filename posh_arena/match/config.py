@@ -1,4 +1,4 @@
-"""A plan as a script may give it."""
+"""What a user asks to play: `MatchConfig`, and the ways of giving it a plan."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -6,13 +6,28 @@ from dataclasses import KW_ONLY, dataclass
 
 from posh import Plan
 from posh_arena.libraries import PathLike
+from posh_arena.match.model import Match
 
-PlanLike = Plan | PathLike
+DEFAULT_SEED = 1
+
+
+@dataclass(frozen=True)
+class PlanText:
+    """The text of a plan that need not be saved, such as the editor's. `file` names it in messages."""
+
+    text: str
+    file: str = "plan.lap"
+
+
+PlanLike = Plan | PlanText | PathLike
 
 
 @dataclass(frozen=True)
 class Contender:
-    """A plan with a name, libraries or a race of its own."""
+    """A plan with a name, libraries or a race of its own.
+
+    `plan` is a `Plan`, a path or a shipped plan's name. `name` replaces the file's name in results.
+    """
 
     plan: PlanLike
     _: KW_ONLY
@@ -24,10 +39,36 @@ class Contender:
 ContenderLike = PlanLike | Contender
 
 
-def contender_of(entry: ContenderLike) -> Contender:
-    return entry if isinstance(entry, Contender) else Contender(entry)
+@dataclass(frozen=True)
+class MatchConfig:
+    """What a user asks to play, by the names and paths that they gave. `build_match` makes it a `Match`.
+
+    `libraries` and `race` are for `plan`, not for its opponent `vs`. What is left out is the world's default.
+
+    With `base`, that match is played again, and what is left out is as it was there. `plan` is then a new
+    version of the contender who was `player`, and `vs` replaces the other.
+    """
+
+    plan: ContenderLike | None = None
+    vs: ContenderLike | None = None
+    _: KW_ONLY
+    world: PathLike | None = None
+    map: PathLike | None = None
+    seed: int | None = None
+    limit_seconds: float | None = None
+    libraries: PathLike | Iterable[PathLike] = ()
+    rules: PathLike | None = None
+    race: str | None = None
+    base: Match | None = None
+    player: int = 0
 
 
-def contenders_of(entries: ContenderLike | Iterable[ContenderLike]) -> list[Contender]:
-    listed = [entries] if isinstance(entries, str | os.PathLike | Plan | Contender) else entries
-    return list(map(contender_of, listed))
+def as_contender(given: ContenderLike) -> Contender:
+    """Wrap a bare plan in a `Contender`."""
+    return given if isinstance(given, Contender) else Contender(given)
+
+
+def as_contenders(given: ContenderLike | Iterable[ContenderLike]) -> tuple[Contender, ...]:
+    """Return one plan, or several, as contenders."""
+    listed = [given] if isinstance(given, str | os.PathLike | Plan | PlanText | Contender) else given
+    return tuple(map(as_contender, listed))

@@ -1,22 +1,26 @@
-"""A match as a value: the same one gives the same result in any process."""
+"""`Match` and its parts: plain values that give the same result in any process."""
 
 from typing import Any
 
 from msgspec import Struct, field
 
 from posh.library.loading.sources import SourceBundle
-from posh.world import Setup
+from posh.world import Setup, World
+from posh_arena.registry import installed_world, load_world
 
 
 class LoadedContender(Struct, frozen=True):
+    """A contender with its plan's text and its libraries' sources, so that no file is needed to play it."""
+
     name: str
     file: str  # only for messages
     text: str
     libraries: tuple[SourceBundle, ...] = ()
+    race: str | None = None
 
 
 class _Timed(Struct, frozen=True, kw_only=True, tag_field="do"):
-    """It takes effect just before the first tick at or after `seconds`.
+    """The base class of interventions, which take effect just before the first tick at or after `seconds`.
 
     Where each unit has an agent, `agent` is the id of the unit that a Call is for. The others ignore it.
     """
@@ -27,20 +31,20 @@ class _Timed(Struct, frozen=True, kw_only=True, tag_field="do"):
 
 
 class Swap(_Timed, frozen=True, tag="swap"):
-    """Run another plan, in all of the player's agents. If it has errors, the old one goes on."""
+    """An intervention that hot swaps a player's plan. If the new one has errors, the old one goes on."""
 
     text: str
     file: str = "<plan>"  # only for messages
 
 
 class Call(_Timed, frozen=True, tag="call"):
-    """Call an action by its name, whether or not the plan uses it."""
+    """An intervention that calls an action by its name, whether or not the plan uses it."""
 
     action: str
 
 
 class Order(_Timed, frozen=True, tag="order"):
-    """Give the world one of its own manual orders."""
+    """An intervention that gives the world one of its own manual orders."""
 
     order: dict[str, Any]
 
@@ -57,9 +61,16 @@ class Applied(Struct, frozen=True):
 
 
 class Match(Struct, frozen=True):
+    """Everything that a match's result depends on, with the contents of the user's files."""
+
     world: str
     setup: Setup
     limit_seconds: float
     contenders: tuple[LoadedContender, ...] = field(name="entrants")  # its key in stored results
     world_code: SourceBundle | None = None  # of a world that is not installed
     interventions: tuple[Intervention, ...] = ()
+
+
+def world_of(match: Match) -> type[World]:
+    """Return a match's world class. A world's file is run afresh. Raises SetupError if it cannot load."""
+    return load_world(match.world_code) if match.world_code else installed_world(match.world)

@@ -10,14 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from plans import shipped
-from posh import PlanError
+from posh import PlanError, parse_plan
 from posh.diagnostics import Diagnostic
-from posh.world import InputFile, SetupError, World
+from posh.world import InputFile, SetupError
 from posh_arena.libraries import PathLike, paths_of
-from posh_arena.match.build import DEFAULT_SEED, arrange, as_opponent
-from posh_arena.match.config import Contender, ContenderLike, contenders_of
+from posh_arena.match.build import arrange, as_opponent, build_match
+from posh_arena.match.config import DEFAULT_SEED, Contender, ContenderLike, MatchConfig, as_contenders
 from posh_arena.match.model import LoadedContender, Match
-from posh_arena.registry import installed_world, load_world
+from posh_arena.match.model import world_of as world_of
 
 DEFAULT_MATCHES = 50
 MAX_MATCHES = 1_000_000
@@ -106,7 +106,7 @@ def make_schedule(
     `libraries` and `race` serve `plans`. With no `vs`, they play each other. A lone plan, or any if
     `round_robin` is false, meets the world's usual opponent, or else the last of `plans`.
     """
-    tested, others = contenders_of(plans), contenders_of(vs)
+    tested, others = as_contenders(plans), as_contenders(vs)
     matches, seed = DEFAULT_MATCHES if matches is None else matches, DEFAULT_SEED if seed is None else seed
     if not tested:
         raise SetupError("name at least one plan")
@@ -156,8 +156,19 @@ def make_schedule(
     return schedule, list(dict.fromkeys(warnings))
 
 
-def world_of(match: Match) -> type[World]:
-    return load_world(match.world_code) if match.world_code else installed_world(match.world)
+def build_edit_comparison(config: MatchConfig, saved: str, matches: int) -> Schedule:
+    """Schedule `config`'s plan and its `saved` text against the same opponent, on `matches` matches each."""
+    match = build_match(config)
+    sides = [Side(*pair) for pair in zip(match.contenders, match.setup.races, strict=True)]
+    ours = sides.pop(config.player)
+    parse_plan(saved, f"the saved {Path(ours.entrant.file).name}")
+    versions = [
+        replace(ours, entrant=replace(ours.entrant, name=name, text=text))
+        for name, text in (("edited", ours.entrant.text), ("saved", saved))
+    ]
+    venue = replace(match, contenders=(), setup=replace(match.setup, races=()))
+    pairings = (0, 2 if sides else None), (1, 2 if sides else None)
+    return Schedule((venue,), (*versions, *sides), 2, pairings, matches, match.setup.seed)
 
 
 def _side(match: Match, player: int) -> Side:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal, TypedDict
 
-from posh import Plan, load_plan
+from posh import Plan
 from posh.diagnostics import Diagnostic
 from posh.world import SetupError
 from posh_arena.libraries import PathLike, load_libraries
+from posh_arena.match.build import read_plan
 from posh_arena.match.config import ContenderLike, PlanLike
-from posh_arena.registry import find_plan
 from posh_arena.tournament.fingerprint import fingerprint
 from posh_arena.tournament.schedule import (
     DEFAULT_MATCHES,
@@ -114,7 +114,7 @@ def list_knobs(
 def _survey(
     plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], wishes: TuneOptions
 ) -> tuple[Plan, Schedule, list[Knob], list[Diagnostic]]:
-    plan = plan if isinstance(plan, Plan) else load_plan(find_plan(plan))
+    plan = read_plan(plan)
     schedule, warnings = make_schedule(
         plan,
         vs,

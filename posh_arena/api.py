@@ -1,0 +1,55 @@
+"""`play`: one match from Python, in one call."""
+
+from collections.abc import Iterable
+from contextlib import nullcontext
+
+from posh.diagnostics import Diagnostic
+from posh.world import SetupError
+from posh_arena.libraries import PathLike
+from posh_arena.match.build import build_match, log_warnings
+from posh_arena.match.config import DEFAULT_SEED, ContenderLike, MatchConfig
+from posh_arena.match.runner import Runner
+from posh_arena.recording import recording_to
+from posh_arena.result import MatchResult
+
+
+def play(
+    plan: ContenderLike | None = None,
+    vs: ContenderLike | None = None,
+    *,
+    world: PathLike | None = None,
+    map: PathLike | None = None,
+    seed: int = DEFAULT_SEED,
+    limit_seconds: float | None = None,
+    libraries: PathLike | Iterable[PathLike] = (),
+    rules: PathLike | None = None,
+    race: str | None = None,
+    replay: PathLike | None = None,
+) -> MatchResult:
+    """Play one match of `plan` against `vs`, and return its result.
+
+    A plan is a `Plan`, a path, a shipped plan's name or a `Contender`. `libraries` and `race` are for the
+    first plan, and `replay` is a file to record the match in. What is left out is the world's default.
+
+    Raises PlanError for an error in a plan, and SetupError for one in anything else. A primitive that raises
+    does not raise here: see `fault` in the player's result.
+    """
+    if seed is None:  # a caller may expect a random seed, and would get the default one
+        raise SetupError("the seed must be a whole number, not None")
+    config = MatchConfig(
+        plan,
+        vs,
+        world=world,
+        map=map,
+        seed=seed,
+        limit_seconds=limit_seconds,
+        libraries=libraries,
+        rules=rules,
+        race=race,
+    )
+    warnings: list[Diagnostic] = []
+    runner = Runner(build_match(config, warnings.extend))
+    with nullcontext() if replay is None else recording_to(runner, replay):
+        result = runner.finish()
+    log_warnings(warnings + runner.warnings)
+    return result
