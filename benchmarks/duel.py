@@ -12,7 +12,7 @@ from random import Random
 from unittest.mock import patch
 
 from behaviours.duel.anticipation.imagined_enemy import ImaginedEnemy
-from behaviours.duel.memory import Contact, Memory
+from behaviours.duel.memory import Contact, FighterMemory
 from posh_arena import play
 from sim.duel.player import DuelPlayer
 
@@ -21,7 +21,7 @@ from sim.duel.player import DuelPlayer
 def misinformed() -> Iterator[None]:
     """The control: the same machinery and tactics, but the enemy is imagined to start in a random room."""
 
-    def imagine(player: DuelPlayer, memory: Memory, contact: Contact) -> ImaginedEnemy:
+    def imagine(player: DuelPlayer, memory: FighterMemory, contact: Contact) -> ImaginedEnemy:
         room = Random(contact.ms).choice(player.level.rooms)
         return ImaginedEnemy(player, memory, contact._replace(at=room.centre))
 

@@ -2,14 +2,14 @@
 
 from math import dist
 
-from behaviours.duel.memory import Memory
+from behaviours.duel.memory import FighterMemory
 from posh import Behaviour
 from sim.duel.geometry import Point
 from sim.duel.level import Door
 from sim.duel.player import DuelPlayer
 from sim.duel.rules import SPEED
 
-_ASIDE = 2.5  # how far along the wall from a door an ambush is set
+_AMBUSH_OFFSET = 2.5  # how far along the wall from a door an ambush is set
 
 
 class DuelBehaviour(Behaviour):
@@ -18,7 +18,7 @@ class DuelBehaviour(Behaviour):
     A fighter that anticipates makes each behaviour again for the enemy that it imagines.
     """
 
-    def __init__(self, player: DuelPlayer, memory: Memory) -> None:
+    def __init__(self, player: DuelPlayer, memory: FighterMemory) -> None:
         self.player = player
         self.memory = memory
         self.start()
@@ -37,7 +37,9 @@ class DuelBehaviour(Behaviour):
     def _hiding_places(self, door: Door) -> list[Point]:
         """Against the door's own wall, where nobody in the hallway can see."""
         (x, y), (dx, dy) = door.at, door.inward
-        places = [door.room.nearest((x + dy * side, y + dx * side)) for side in (_ASIDE, -_ASIDE)]
+        places = [
+            door.room.nearest((x + dy * side, y + dx * side)) for side in (_AMBUSH_OFFSET, -_AMBUSH_OFFSET)
+        ]
         return [place for place in places if dist(place, door.at) >= 1]
 
     def _wait_at(self, place: Point, door: Door) -> bool:

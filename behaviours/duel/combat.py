@@ -8,8 +8,8 @@ from sim.duel.body import Equipment
 from sim.duel.geometry import Point, along, towards
 from sim.duel.rules import ROCKET_SPEED, WEAPONS, WeaponName
 
-_SHAKEN_MS = 700
-_MOST_LEAD = 0.4  # seconds for which the enemy is taken to run straight on
+_UNDER_FIRE_MS = 700
+_MAX_LEAD = 0.4  # seconds for which the enemy is taken to run straight on
 _UNSEEN = "the enemy is not in sight"
 _POWER = {"blaster": 1.0, "shotgun": 1.7, "rocket_launcher": 2.0, "railgun": 2.2}
 
@@ -56,7 +56,7 @@ class Fighting(DuelBehaviour):
     def under_fire(self) -> bool:
         """It has just felt a hit."""
         hit = self.memory.hit
-        return hit is not None and self.player.now_ms - hit.ms <= _SHAKEN_MS + self.player.reaction_ms
+        return hit is not None and self.player.now_ms - hit.ms <= _UNDER_FIRE_MS + self.player.reaction_ms
 
     @sense
     def odds(self) -> float:
@@ -70,7 +70,7 @@ class Fighting(DuelBehaviour):
             return self.refuse("it does not know where the enemy is")
         distance = dist(self.player.at, contact.at)
         return self.player.wield(
-            max(("blaster", *self.player.kit.ammo), key=lambda one: _harm(one, distance))
+            max(("blaster", *self.player.kit.ammo), key=lambda one: _damage_rate(one, distance))
         )
 
     @action
@@ -83,7 +83,7 @@ class Fighting(DuelBehaviour):
             return self.refuse("the enemy is out of range")
         if self.player.weapon == "rocket_launcher":
             flight = dist(self.player.at, enemy.at) / ROCKET_SPEED
-            return self.player.fire(along(enemy.at, enemy.velocity, min(flight, _MOST_LEAD)))
+            return self.player.fire(along(enemy.at, enemy.velocity, min(flight, _MAX_LEAD)))
         return self.player.fire(enemy.at)
 
     @action
@@ -126,12 +126,12 @@ class Fighting(DuelBehaviour):
             return self.refuse("it knows of no enemy")
         if not self._refuge or player.now_ms - self._refuge_ms > 1000:
             level, due_ms = player.level, self.memory.due_ms
-            merits = {}
+            scores = {}
             for item in level.items:
                 mine, theirs = level.distance(player.at, item.at), level.distance(contact.at, item.at)
                 there = due_ms[item] <= player.now_ms
-                merits[item.at] = 2 * (theirs - mine) + 6 * there + min(theirs, 15) - mine / 4
-            self._refuge, self._refuge_ms = max(merits, key=merits.__getitem__), player.now_ms
+                scores[item.at] = 2 * (theirs - mine) + 6 * there + min(theirs, 15) - mine / 4
+            self._refuge, self._refuge_ms = max(scores, key=scores.__getitem__), player.now_ms
         return player.go_to(self._refuge)
 
 
@@ -139,7 +139,7 @@ def _strength(kit: Equipment) -> float:
     return (kit.health + min(kit.armour, kit.health)) * _POWER[kit.best_weapon]
 
 
-def _harm(name: str, distance: float) -> float:
+def _damage_rate(name: str, distance: float) -> float:
     """Damage in a millisecond. A rocket gives a distant target the time to step aside."""
     weapon = WEAPONS[name]
     chance = max(0.1, 1 - distance / 12) if name == "rocket_launcher" else weapon.dodged_accuracy

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import atan2, degrees
 
-from behaviours.duel.memory import Memory
+from behaviours.duel.memory import FighterMemory
 from posh.world import IN_FOG, IN_SIGHT, Entity, Ray, Shape
 from sim.duel.body import Fighter
 from sim.duel.game import DuelGame
@@ -52,7 +52,7 @@ def fog(game: DuelGame, body: Fighter) -> tuple[str, ...]:
     return tuple(map("".join, rows))
 
 
-def rays(game: DuelGame, memories: Sequence[Memory]) -> Iterator[Ray]:
+def rays(game: DuelGame, memories: Sequence[FighterMemory]) -> Iterator[Ray]:
     """The edges of each fighter's view, the last that it heard, and where it expects the enemy to go."""
     now, half = game.now_ms, game.rules.field_of_view / 2
     for player, (body, memory) in enumerate(zip(game.bodies, memories, strict=True)):

@@ -10,14 +10,14 @@ from sim.duel.level import Pickup
 from sim.duel.rules import FULL, REFILL, SPEED, WEAPONS
 
 _WAIT_MS = 1500  # the longest that it will stand by a place for its item to come back
-_LEAST_USE = 0.2
+_MIN_VALUE = 0.2
 
 _Want = Literal["weapon", "health", "armour", "any"]
-_Use = tuple[int, Pickup, float, tuple[_Want, ...]]
+_ItemValue = tuple[int, Pickup, float, tuple[_Want, ...]]
 
 
 class _Choice(NamedTuple):
-    merit: float
+    score: float
     walk_ms: float
     item: Pickup
 
@@ -27,7 +27,7 @@ class Collecting(DuelBehaviour):
 
     def start(self) -> None:
         self._kit: Equipment | None = None
-        self._uses: list[_Use] = []
+        self._item_values: list[_ItemValue] = []
         self._chosen: dict[_Want, _Choice] = {}
         self._chosen_ms = -1
 
@@ -98,30 +98,30 @@ class Collecting(DuelBehaviour):
         if now == self._chosen_ms:
             return self._chosen
         if (kit := player.kit) != self._kit:
-            self._kit, self._uses = kit, list(_uses(kit, player.level.items))
+            self._kit, self._item_values = kit, list(_item_values(kit, player.level.items))
         self._chosen_ms, self._chosen = now, {}
         chosen, distances = self._chosen, player.level.distances_to_items(player.at)
-        for number, item, use, wants in self._uses:
+        for number, item, value, wants in self._item_values:
             walk_ms = distances[number] * 1000 / SPEED
             if self.memory.due_ms[item] <= now + walk_ms + _WAIT_MS:
-                merit = use / (walk_ms + 1000)
+                score = value / (walk_ms + 1000)
                 for want in wants:
-                    if want not in chosen or merit > chosen[want].merit:
-                        chosen[want] = _Choice(merit, walk_ms, item)
+                    if want not in chosen or score > chosen[want].score:
+                        chosen[want] = _Choice(score, walk_ms, item)
         return chosen
 
 
-def _uses(kit: Equipment, items: Iterable[Pickup]) -> Iterator[_Use]:
+def _item_values(kit: Equipment, items: Iterable[Pickup]) -> Iterator[_ItemValue]:
     """The items that are worth a walk: a whole refill counts 1, and a better weapon more."""
     quality = WEAPONS[kit.best_weapon].quality
     for number, item in enumerate(items):
         wants: tuple[_Want, ...]
         if item.kind == "health" or item.kind == "armour":
             lack = FULL - (kit.health if item.kind == "health" else kit.armour)
-            use, wants = min(1, lack / REFILL), (item.kind, "any")
+            value, wants = min(1, lack / REFILL), (item.kind, "any")
         elif (weapon := WEAPONS[item.kind]).quality > quality:
-            use, wants = 1 + weapon.quality - quality, ("weapon", "any")
+            value, wants = 1 + weapon.quality - quality, ("weapon", "any")
         else:
-            use, wants = (1 - kit.ammo.get(item.kind, 0) / weapon.ammo) / 2, ("any",)
-        if use >= _LEAST_USE:
-            yield number, item, use, wants
+            value, wants = (1 - kit.ammo.get(item.kind, 0) / weapon.ammo) / 2, ("any",)
+        if value >= _MIN_VALUE:
+            yield number, item, value, wants

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from behaviours.duel.memory import Memory
+from behaviours.duel.memory import FighterMemory
 from posh.world import SetupError
 from sim.duel.body import Fighter
 from sim.duel.player import DuelPlayer
@@ -14,21 +14,21 @@ _ATTACK_MS = 10_000
 _FORMS = "{'do': 'move', 'at': [X, Y]}, {'do': 'attack'}, {'do': 'stop'} or {'do': 'release'}"
 
 
-class _Order(msgspec.Struct, forbid_unknown_fields=True):
+class _DuelOrder(msgspec.Struct, forbid_unknown_fields=True):
     do: str
     at: tuple[float, float] | None = None
     units: list[int] | None = None
     target: int | None = None
 
 
-class Commands:
-    def __init__(self, number: int, body: Fighter, player: DuelPlayer, memory: Memory) -> None:
+class ManualOrders:
+    def __init__(self, number: int, body: Fighter, player: DuelPlayer, memory: FighterMemory) -> None:
         self._number, self._body, self._player, self._memory = number, body, player, memory
-        self._doing, self._given_ms, self._score = "", 0, (0, 0)
+        self._current, self._given_ms, self._score = "", 0, (0, 0)
 
     def give(self, given: Mapping[str, Any]) -> bool:
         try:
-            order = msgspec.convert(given, _Order)
+            order = msgspec.convert(given, _DuelOrder)
         except msgspec.ValidationError as error:
             raise SetupError(f"an order is {_FORMS} ({error})") from None
         if order.do not in ("move", "attack", "stop", "release") or (order.do == "move") != bool(order.at):
@@ -44,7 +44,7 @@ class Commands:
             return player.refuse("that place is in a wall")
         body.route = player.level.route(body.at, order.at) if order.at else []
         body.held = order.do != "release"
-        self._doing, self._given_ms, self._score = order.do, body.now_ms, (body.kills, body.deaths)
+        self._current, self._given_ms, self._score = order.do, body.now_ms, (body.kills, body.deaths)
         return True
 
     def follow(self) -> None:
@@ -53,8 +53,8 @@ class Commands:
         body.held = False
         if body.deaths != self._score[1]:
             return
-        if self._doing != "attack":
-            body.held = self._doing == "stop" or bool(body.route)
+        if self._current != "attack":
+            body.held = self._current == "stop" or bool(body.route)
         elif contact and body.kills == self._score[0] and body.now_ms - self._given_ms < _ATTACK_MS:
             player.go_to(contact.at)
             if enemy := player.enemy:

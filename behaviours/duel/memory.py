@@ -21,7 +21,7 @@ class Contact(NamedTuple):
     at: Point
 
 
-class Memory:
+class FighterMemory:
     def __init__(self, player: DuelPlayer, seed: int | str) -> None:
         self._player = player
         self.random = Random(seed)

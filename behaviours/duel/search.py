@@ -38,7 +38,7 @@ class Searching(DuelBehaviour):
     @sense
     def enemy_coming(self) -> bool:
         """It hears footsteps that are nearing a door of this room, from outside."""
-        return self._door_by_ear() is not None
+        return self._door_approached() is not None
 
     @sense
     def seconds_since_kill(self) -> float | None:
@@ -55,7 +55,7 @@ class Searching(DuelBehaviour):
     @action
     def hide_by_door(self) -> bool:
         """Wait out of sight, beside the door that the footsteps are nearing."""
-        if not (door := self._door_by_ear()):
+        if not (door := self._door_approached()):
             return self.refuse("it hears nobody coming")
         return self._wait_at(min(self._hiding_places(door), key=lambda at: dist(at, self.player.at)), door)
 
@@ -75,7 +75,7 @@ class Searching(DuelBehaviour):
             return self.refuse("it has never met the enemy")
         if not self._haunt or self._haunt == memory.room or now - self._haunt_ms > 500:
             self._haunt = max(
-                (room for room in self.player.level.rooms if room != memory.room), key=self._promise
+                (room for room in self.player.level.rooms if room != memory.room), key=self._room_score
             )
         self._haunt_ms = now
         return self.player.go_to(self._haunt.centre)
@@ -97,11 +97,11 @@ class Searching(DuelBehaviour):
             self._next_room, self._chosen_in = memory.random.choice(onward), room
         return self.player.go_to(self._next_room.centre)
 
-    def _promise(self, room: Room) -> float:
+    def _room_score(self, room: Room) -> float:
         away_ms = min(_FADE_MS, self.player.now_ms - self.memory.visited_ms.get(room, -_FADE_MS))
         return (1 + self.memory.haunts[room]) * away_ms / (self.ms_to(room.centre) + 3000)
 
-    def _door_by_ear(self) -> Door | None:
+    def _door_approached(self) -> Door | None:
         player, steps = self.player, self.memory.steps
         if not steps or player.now_ms - steps[1].ms > _PATIENCE_MS + player.reaction_ms:
             return None

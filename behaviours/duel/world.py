@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.duel import frames
-from behaviours.duel.anticipation.accuracy import Scorecard
-from behaviours.duel.anticipation.behaviour import Anticipating
+from behaviours.duel.anticipation.accuracy import ForecastAccuracy
+from behaviours.duel.anticipation.behaviour import Anticipation
 from behaviours.duel.base import DuelBehaviour
 from behaviours.duel.combat import Fighting
 from behaviours.duel.items import Collecting
-from behaviours.duel.manual_orders import Commands
-from behaviours.duel.memory import Memory
+from behaviours.duel.manual_orders import ManualOrders
+from behaviours.duel.memory import FighterMemory
 from behaviours.duel.search import Searching
 from behaviours.duel.view import view_for
 from posh import Behaviour
@@ -25,14 +25,14 @@ from sim.duel.rules import DuelRules, read_rules
 
 DEFAULT_MAP = "3x3"
 _MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,18}))?", re.IGNORECASE)
-_SECONDS_A_KILL = 180  # several times what one takes
+_SECONDS_PER_KILL = 180  # several times what one takes
 
 
 class DuelWorld(BuiltInWorld):
     """Two fighters hunt each other through rooms and hallways, and the first to ten kills wins."""
 
     players = 2
-    library = (Fighting, Collecting, Searching, Anticipating)
+    library = (Fighting, Collecting, Searching, Anticipation)
     source_folders = ("behaviours/duel", "sim/duel")
     default_plan = "duel_anticipator"
     default_opponent = "duel_reactive"
@@ -49,14 +49,16 @@ class DuelWorld(BuiltInWorld):
     }
 
     def __init__(self, setup: Setup) -> None:
-        across, down, number = _measures(setup.map)
+        across, down, number = _parse_map(setup.map)
         self.map_name = f"{across}x{down}" + ("" if number is None else f":{number}")
         level = generate_level(across, down, setup.seed if number is None else number)
         self.game = game = DuelGame(level, _rules(setup.rules), setup.seed)
-        self.memories = [Memory(game.players[one], f"fighter {setup.seed} {one}") for one in (0, 1)]
-        self._commands = [Commands(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)]
-        self._scorecards = [Scorecard(body) for body in reversed(game.bodies)]
-        self._told = 0
+        self.memories = [FighterMemory(game.players[one], f"fighter {setup.seed} {one}") for one in (0, 1)]
+        self._manual_orders = [
+            ManualOrders(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)
+        ]
+        self._accuracies = [ForecastAccuracy(body) for body in reversed(game.bodies)]
+        self._kills_reported = 0
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
@@ -73,7 +75,7 @@ class DuelWorld(BuiltInWorld):
 
     @classmethod
     def limit_for(cls, setup: Setup) -> float:
-        return max(cls.default_limit_seconds, _SECONDS_A_KILL * _rules(setup.rules).kills)
+        return max(cls.default_limit_seconds, _SECONDS_PER_KILL * _rules(setup.rules).kills)
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
         memory = self.memories[player]
@@ -83,13 +85,13 @@ class DuelWorld(BuiltInWorld):
 
     def upkeep(self, player: int) -> None:
         if self.game.bodies[player].held:
-            self._commands[player].follow()
+            self._manual_orders[player].follow()
 
     def step(self) -> Ending | None:
         game = self.game
         game.step()
-        for memory, scorecard in zip(self.memories, self._scorecards, strict=True):
-            scorecard.note(memory.forecast)
+        for memory, accuracy in zip(self.memories, self._accuracies, strict=True):
+            accuracy.note(memory.forecast)
             memory.update()
         if (winner := game.winner) is None:
             return None
@@ -105,26 +107,26 @@ class DuelWorld(BuiltInWorld):
         return body.kills - body.deaths
 
     def figures(self, player: int) -> dict[str, float]:
-        body, counts, scorecard = self.game.bodies[player], self.game.counts[player], self._scorecards[player]
+        body, counts, accuracy = self.game.bodies[player], self.game.counts[player], self._accuracies[player]
         return {
             "kills": body.kills,
             "deaths": body.deaths,
             "health": body.kit.health,
             "armour": body.kit.armour,
             **{name: counts[name] for name in ("shots", "hits", "damage", "items")},
-            "predictions": scorecard.made,
-            "predictions_judged": scorecard.judged,
-            "predictions_true": scorecard.true,
+            "predictions": accuracy.made,
+            "predictions_judged": accuracy.judged,
+            "predictions_true": accuracy.true,
         }
 
     def take_events(self) -> list[Event]:
         kills, events = self.game.kills, []
-        for number in range(self._told, len(kills)):
+        for number in range(self._kills_reported, len(kills)):
             ms, killer, weapon = kills[number]
             own = sum(kill.killer == killer for kill in kills[: number + 1])
             text = f"kills with the {weapon.replace('_', ' ')}, {own} to {number + 1 - own}"
             events.append(Event(ms / 1000, killer, text))
-        self._told = len(kills)
+        self._kills_reported = len(kills)
         return events
 
     def state_hash(self) -> str:
@@ -152,7 +154,7 @@ class DuelWorld(BuiltInWorld):
         return reason
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
-        return self._commands[player].give(order)
+        return self._manual_orders[player].give(order)
 
 
 def _rules(changes: InputFile | None) -> DuelRules:
@@ -160,7 +162,7 @@ def _rules(changes: InputFile | None) -> DuelRules:
         return DuelRules() if changes is None else read_rules(changes.file, changes.data)
 
 
-def _measures(name: str | InputFile | None) -> tuple[int, int, int | None]:
+def _parse_map(name: str | InputFile | None) -> tuple[int, int, int | None]:
     """The rooms across and down, and the level's own number if it is not to follow the seed."""
     advice = "give the rooms across and down, such as 4x3, or with a number for one fixed level, 4x3:7"
     if isinstance(name, InputFile):

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from sim.rts.scenarios.gather import MineralPatch
 
 CLAIM = "claim"
-_LAPSE_SECONDS = 30  # after which a claim that has not been heard again is forgotten
+_EXPIRY_SECONDS = 30  # after which a claim that has not been heard again is forgotten
 _SLACK = 1.4  # workers arrive unevenly, so they queue before a patch is busy all the time
-_MOST_PERCENT = 1000
+_MAX_PERCENT = 1000
 
 
 class Claim(NamedTuple):
@@ -24,7 +24,7 @@ class Claim(NamedTuple):
     since: float  # the game time: the older of two claims has the right of way
 
 
-class _Prospects(NamedTuple):
+class _Gains(NamedTuple):
     """Loads a second that this worker would add to the team's."""
 
     own: float
@@ -41,23 +41,23 @@ class Claims(WorkerBehaviour):
         """The other workers' claims, by their ids."""
         self._heard_at: dict[int, float] = {}
         self._turn_seconds = _SLACK * self.player.rules.economy.mining_frames * FRAME_MS / 1000
-        self._prospects: _Prospects | None = None
+        self._gains: _Gains | None = None
         self._patches = self.player.patch_count
-        self._next_lapse = inf
+        self._next_expiry = inf
 
     def update(self) -> None:
         for message in self.radio.inbox:
             if message.subject == CLAIM:
                 self._heard_at[message.sender] = now = self.player.seconds
-                self._next_lapse = min(self._next_lapse, now + _LAPSE_SECONDS)
+                self._next_expiry = min(self._next_expiry, now + _EXPIRY_SECONDS)
                 if self.heard.get(message.sender) != message.data:
-                    self.heard[message.sender], self._prospects = Claim(*message.data), None
+                    self.heard[message.sender], self._gains = Claim(*message.data), None
         if self._patches != self.player.patch_count:
-            self._patches, self._prospects = self.player.patch_count, None
+            self._patches, self._gains = self.player.patch_count, None
             if self.patch is None:
                 self.own = None
-        if self.player.seconds >= self._next_lapse:
-            self._forget_the_silent()
+        if self.player.seconds >= self._next_expiry:
+            self._expire_claims()
 
     @property
     def patch(self) -> MineralPatch | None:
@@ -66,7 +66,7 @@ class Claims(WorkerBehaviour):
 
     def claim(self, patch: MineralPatch) -> bool:
         """Make a patch its own, in place of any other. Nobody is told."""
-        self.own, self._prospects = Claim(patch.id, self.player.seconds), None
+        self.own, self._gains = Claim(patch.id, self.player.seconds), None
         return True
 
     @sense
@@ -82,20 +82,20 @@ class Claims(WorkerBehaviour):
     @sense
     def claim_use_percent(self) -> int:
         """How much of its time is of use at its patch, given the older claims that it has heard of."""
-        return round(100 * self._weigh().own * patch.trip_seconds) if (patch := self.patch) else 0
+        return round(100 * self._estimate_gains().own * patch.trip_seconds) if (patch := self.patch) else 0
 
     @sense
     def better_patch_percent(self) -> int:
         """How much more it would add to the team's income at the best other patch; at most 1000."""
-        own, best, _ = self._prospects or self._weigh()
+        own, best, _ = self._gains or self._estimate_gains()
         if best <= own:
             return 0
-        return min(round(100 * (best - own) / own), _MOST_PERCENT) if own else _MOST_PERCENT
+        return min(round(100 * (best - own) / own), _MAX_PERCENT) if own else _MAX_PERCENT
 
     @action
     def claim_best_patch(self) -> bool:
         """Claim the other patch at which it would add most, given the claims that it has heard of."""
-        patch = self._weigh().patch
+        patch = self._estimate_gains().patch
         return self.claim(patch) if patch else self.refuse("there is no other patch")
 
     @action
@@ -112,37 +112,37 @@ class Claims(WorkerBehaviour):
         self.radio.send(CLAIM, self.own)
         return True
 
-    def _weigh(self) -> _Prospects:
-        if self._prospects is None:
+    def _estimate_gains(self) -> _Gains:
+        if self._gains is None:
             own, claims = self.patch, Counter(claim.patch for claim in self.heard.values())
             best = max(
                 (patch for patch in self.player.patches() if patch is not own),
                 key=lambda patch: (
-                    self._adds(patch, claims[patch.id]),
+                    self._gain_at(patch, claims[patch.id]),
                     -claims[patch.id],
                     -patch.trip_seconds,
                 ),
                 default=None,
             )
-            self._prospects = _Prospects(
-                self._adds(own, self._older_claims()) if own else 0,
-                self._adds(best, claims[best.id]) if best else 0,
+            self._gains = _Gains(
+                self._gain_at(own, self._older_claims()) if own else 0,
+                self._gain_at(best, claims[best.id]) if best else 0,
                 best,
             )
-        return self._prospects
+        return self._gains
 
     def _older_claims(self) -> int:
         assert self.own is not None
         patch, rank = self.own.patch, (self.own.since, self.player.id)
         return sum(one.patch == patch and (one.since, worker) < rank for worker, one in self.heard.items())
 
-    def _adds(self, patch: MineralPatch, others: int) -> float:
+    def _gain_at(self, patch: MineralPatch, others: int) -> float:
         spare = 1 / self._turn_seconds - others / patch.trip_seconds
         return min(max(spare, 0), 1 / patch.trip_seconds)
 
-    def _forget_the_silent(self) -> None:
+    def _expire_claims(self) -> None:
         for worker, seconds in list(self._heard_at.items()):
-            if self.player.seconds >= seconds + _LAPSE_SECONDS:
+            if self.player.seconds >= seconds + _EXPIRY_SECONDS:
                 del self.heard[worker], self._heard_at[worker]
-                self._prospects = None
-        self._next_lapse = min(self._heard_at.values(), default=inf) + _LAPSE_SECONDS
+                self._gains = None
+        self._next_expiry = min(self._heard_at.values(), default=inf) + _EXPIRY_SECONDS

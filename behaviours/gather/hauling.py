@@ -7,7 +7,7 @@ from behaviours.gather.claims import Claims
 from posh import action, sense
 from sim.rts.geometry import STEP_MS
 
-_CRAWL = 0.5  # of its stride: a worker that makes less is blocked
+_BLOCKED_SPEED_SHARE = 0.5  # of its stride: a worker that makes less is blocked
 _SIDESTEP_TILES = 1.5
 
 
@@ -17,7 +17,7 @@ class Hauling(WorkerBehaviour):
         self._blocked_steps = 0
 
     def update(self) -> None:
-        self._blocked_steps = self._blocked_steps + 1 if self.player.speed_share < _CRAWL else 0
+        self._blocked_steps = self._blocked_steps + 1 if self.player.speed_share < _BLOCKED_SPEED_SHARE else 0
 
     @sense
     def carrying(self) -> bool:

@@ -45,11 +45,11 @@ class GatherWorld(ScenarioWorld["GatherGame"]):
         gathered, patches = game.gathered, len(game.patches)
         self._advance()
         if game.gathered and not gathered:
-            self._tell(0, "brings in its first load")
+            self._add_event(0, "brings in its first load")
         if game.gathered // _MILESTONE > gathered // _MILESTONE:
-            self._tell(0, f"has gathered {game.gathered // _MILESTONE * _MILESTONE:,}")
+            self._add_event(0, f"has gathered {game.gathered // _MILESTONE * _MILESTONE:,}")
         if len(game.patches) < patches == game.patches_at_start:
-            self._tell(0, "mines out its first patch")
+            self._add_event(0, "mines out its first patch")
         return Ending(0, "every mineral has been gathered") if game.all_gathered else None
 
     def score(self, player: int) -> float:

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from math import isnan
 
-from behaviours.maze.manual_orders import Wheel
+from behaviours.maze.manual_orders import ManualControl
 from posh import Behaviour, action, sense
 from sim.maze.game import RANGE, SENSORS, Vehicle
 
-_HELD = "a person has the wheel"
+_MANUAL_REASON = "a person has the wheel"
 
 
 class MazeBehaviour(Behaviour):
     """`self.player.readings` is all that the vehicle senses, and `self.drive` works its controls."""
 
-    def __init__(self, player: Vehicle, wheel: Wheel) -> None:
+    def __init__(self, player: Vehicle, wheel: ManualControl) -> None:
         self.player = player
         self._wheel = wheel
         self.start()
@@ -27,7 +27,7 @@ class MazeBehaviour(Behaviour):
     def drive(self, *, throttle: float | None = None, steering: float | None = None) -> bool:
         """Set either control for this step, from -1 to 1: braking to speeding up, and left to right."""
         if self._wheel.held_steps:
-            return self.refuse(_HELD)
+            return self.refuse(_MANUAL_REASON)
         if isnan(throttle or 0) or isnan(steering or 0):
             raise ValueError("the throttle and the steering must be numbers, not nan")
         if throttle is not None:

@@ -10,12 +10,12 @@ from sim.maze.game import ACCELERATION, BRAKING, STEP_MS, TOP_SPEED, TURN, MazeG
 HOLD_SECONDS = 5  # after an order is done, until the plan drives again
 _SPEEDS = {"speed_up": 1.0, "slow_down": -1.0, "stop": -TOP_SPEED}
 _TURNS = {"turn_left": -45, "turn_right": 45}
-_PLAIN = (*_SPEEDS, *_TURNS, "release")
+_SIMPLE_ORDERS = (*_SPEEDS, *_TURNS, "release")
 _ARRIVED = 0.3
 _AIMED = 30  # degrees
 
 
-class Wheel:
+class ManualControl:
     """A person cannot give ten orders a second as a plan does, so each of theirs lasts."""
 
     def __init__(self) -> None:
@@ -28,9 +28,9 @@ class Wheel:
     def order(self, game: MazeGame, order: Mapping[str, Any]) -> bool:
         do = order.get("do")
         goal = _place(order.get("at")) if do == "move" and order.keys() == {"do", "at"} else None
-        if not (goal or (order.keys() == {"do"} and do in _PLAIN)):
+        if not (goal or (order.keys() == {"do"} and do in _SIMPLE_ORDERS)):
             raise SetupError(
-                f"an order is {{'do': 'move', 'at': [X, Y]}}, or {{'do': WHAT}} with {', '.join(_PLAIN)}"
+                "an order is {'do': 'move', 'at': [X, Y]}, or {'do': WHAT} with " + ", ".join(_SIMPLE_ORDERS)
             )
         if do == "release":
             held, self.held_steps = self.held_steps, 0

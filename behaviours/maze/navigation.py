@@ -6,10 +6,10 @@ from sim.maze.game import SENSORS, SPREAD, STEP_MS, TURN
 
 _AHEAD, _AHEAD_RIGHT, _RIGHT = map(SENSORS.index, ("ahead", "ahead_right", "right"))
 _STANDOFF = 1.0  # how near to a wall the vehicle means to come
-_HUG = 1.3  # the range ahead and to the right, when it runs along a wall
-_HUG_GAIN = 1.2
-_BERTH, _BERTH_GAIN = 0.75, 2.0
-_SHARPEST = 0.8
+_WALL_RANGE = 1.3  # the range ahead and to the right, when it runs along a wall
+_WALL_RANGE_GAIN = 1.2
+_SIDE_RANGE, _SIDE_RANGE_GAIN = 0.75, 2.0
+_MAX_STEERING = 0.8
 _PATIENCE = 2000.0
 
 
@@ -20,7 +20,7 @@ class Navigation(MazeBehaviour):
         readings = self.player.readings
         self._on_wall = False
         self._record, self._bearing = readings.exit_distance, readings.exit_bearing
-        self._turned = self._along = self._fruitless = 0.0
+        self._turned = self._along = self._since_record = 0.0
         self._patience = _PATIENCE
 
     def upkeep(self) -> None:
@@ -28,9 +28,9 @@ class Navigation(MazeBehaviour):
         self._turned += (self._bearing - readings.exit_bearing + 180) % 360 - 180
         self._bearing = readings.exit_bearing
         driven = readings.speed * STEP_MS / 1000
-        self._along, self._fruitless = self._along + driven, self._fruitless + driven
+        self._along, self._since_record = self._along + driven, self._since_record + driven
         if readings.exit_distance < self._record - 0.01:
-            self._record, self._turned, self._fruitless = readings.exit_distance, 0.0, 0.0
+            self._record, self._turned, self._since_record = readings.exit_distance, 0.0, 0.0
 
     @sense
     def on_wall(self) -> bool:
@@ -70,7 +70,7 @@ class Navigation(MazeBehaviour):
     @sense
     def out_of_patience(self) -> bool:
         """It has driven 2,000 tiles with no new record. Each time that it gives in, that doubles."""
-        return self._fruitless > self._patience
+        return self._since_record > self._patience
 
     @action
     def take_wall(self) -> bool:
@@ -90,7 +90,7 @@ class Navigation(MazeBehaviour):
         """Count this as the nearest that it has been to the exit, so that any shortcut will do."""
         if self.out_of_patience():
             self._patience *= 2
-        self._record, self._turned, self._fruitless = self.player.readings.exit_distance, 0.0, 0.0
+        self._record, self._turned, self._since_record = self.player.readings.exit_distance, 0.0, 0.0
         return True
 
     @action
@@ -102,5 +102,8 @@ class Navigation(MazeBehaviour):
     def steer_along_wall(self) -> bool:
         """Keep the wall on the right about a tile away, and turn round its end."""
         ranges = self.player.readings.ranges
-        steering = min((ranges[_AHEAD_RIGHT] - _HUG) * _HUG_GAIN, (ranges[_RIGHT] - _BERTH) * _BERTH_GAIN)
-        return self.drive(steering=min(steering, _SHARPEST))
+        steering = min(
+            (ranges[_AHEAD_RIGHT] - _WALL_RANGE) * _WALL_RANGE_GAIN,
+            (ranges[_RIGHT] - _SIDE_RANGE) * _SIDE_RANGE_GAIN,
+        )
+        return self.drive(steering=min(steering, _MAX_STEERING))

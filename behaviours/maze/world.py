@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from behaviours.built_in import BuiltInWorld
 from behaviours.maze.library import Controls, MazeBehaviour, Sensors
-from behaviours.maze.manual_orders import Wheel
+from behaviours.maze.manual_orders import ManualControl
 from behaviours.maze.navigation import Navigation
 from behaviours.maze.network import Driver
 from behaviours.maze.view import view_for
@@ -20,7 +20,7 @@ from sim.maze.layout import FLOOR, WALL, Layout, MazeError, generate_maze
 
 DEFAULT_MAP = "8x8"
 MAX_SIDE = 100
-_SECONDS_A_CELL, _TILES_A_CELL = 10, 12
+_SECONDS_PER_CELL, _TILES_PER_CELL = 10, 12
 _SIZE = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})", re.IGNORECASE)
 _MILESTONES = ((0.25, "a quarter"), (0.5, "half"), (0.75, "three quarters"))
 _LONG_SECONDS = 20 * 60  # after which a recording keeps fewer frames
@@ -37,12 +37,12 @@ class MazeWorld(BuiltInWorld):
 
     def __init__(self, setup: Setup) -> None:
         if isinstance(setup.map, InputFile):
-            layout, self.map_name = _read(setup.map), PureWindowsPath(setup.map.file).stem
+            layout, self.map_name = _read_maze(setup.map), PureWindowsPath(setup.map.file).stem
         else:
-            columns, rows = _size(setup.map)
+            columns, rows = _parse_size(setup.map)
             layout, self.map_name = generate_maze(columns, rows, setup.seed), f"{columns}x{rows}"
         self.game = MazeGame(layout, Random(f"heading {setup.seed}").randrange(360))
-        self._wheel = Wheel()
+        self._wheel = ManualControl()
         self._behaviours: list[MazeBehaviour] = []
         self._milestones = list(_MILESTONES)
         self._events: list[Event] = []
@@ -58,11 +58,11 @@ class MazeWorld(BuiltInWorld):
     @classmethod
     def limit_for(cls, setup: Setup) -> float:
         if isinstance(setup.map, InputFile):
-            cells = _read(setup.map).solid.count(False) // _TILES_A_CELL
+            cells = _read_maze(setup.map).solid.count(False) // _TILES_PER_CELL
         else:
-            columns, rows = _size(setup.map)
+            columns, rows = _parse_size(setup.map)
             cells = columns * rows
-        return max(cls.default_limit_seconds, _SECONDS_A_CELL * cells)
+        return max(cls.default_limit_seconds, _SECONDS_PER_CELL * cells)
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
         if not issubclass(kind, MazeBehaviour):
@@ -142,7 +142,7 @@ class MazeWorld(BuiltInWorld):
         return self._wheel.order(self.game, order)
 
 
-def _read(picture: InputFile) -> Layout:
+def _read_maze(picture: InputFile) -> Layout:
     from sim.maze.pictures import read_picture  # loads numpy and pillow
 
     try:
@@ -151,7 +151,7 @@ def _read(picture: InputFile) -> Layout:
         raise SetupError(f"cannot use '{picture.file}' as a maze: {error}") from None
 
 
-def _size(name: str | None) -> tuple[int, int]:
+def _parse_size(name: str | None) -> tuple[int, int]:
     match = _SIZE.fullmatch(DEFAULT_MAP if name is None else name.replace(" ", ""))
     if not match:
         raise SetupError(f"there is no maze called '{name}'; give a size such as 8x8, or a picture's file")

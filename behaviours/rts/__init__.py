@@ -1,13 +1,13 @@
 """The primitives of the RTS world, and what is needed to write more. It loads neither numpy nor numba."""
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.scouting import Intelligence
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.production import Production
 from behaviours.rts.macro.research import Research
 from behaviours.rts.military.army import Army
 from behaviours.rts.military.combat import Combat
+from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.testing import Situation
 from sim.rts.unit import Unit
 

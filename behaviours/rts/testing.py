@@ -14,7 +14,7 @@ from posh.world import Setup
 from sim.rts.geometry import Point, Tile, tile_of
 from sim.rts.unit import Unit
 
-_MUSTER_TILES = 5  # in front of the base
+_SPAWN_TILES = 5  # in front of the base
 
 
 class Situation:
@@ -42,7 +42,7 @@ class Situation:
         self._world = world = RtsWorld(Setup(seed, map, None, (race, enemy_race)))
         self.player = world.game.players[0]
         built_in = [world.behaviour(kind, 0) for kind in world.library]
-        with self._explaining():
+        with self._explain_errors():
             own = [world.behaviour(kind, 0) for kind in self._kinds]
         ours, theirs = callables_of(built_in), callables_of(own)
         self._primitives = {kind: ours[kind] | theirs[kind] for kind in ours}
@@ -63,7 +63,7 @@ class Situation:
     def wait(self, seconds: float) -> None:
         """Let the game run, and the player's behaviours do what they do without a plan."""
         until = self._world.now_ms + seconds * 1000
-        with self._explaining():
+        with self._explain_errors():
             while self._world.now_ms < until:
                 self._world.upkeep(0)
                 self._world.step()
@@ -91,10 +91,10 @@ class Situation:
                 raise ValueError(f"there is no room for the {name}")
             unit_id = game.place(number, name, tile)
         else:
-            muster = self._world.peer(MapAnalysis, 0).in_front_of(
-                self.player.start, _MUSTER_TILES + 2 * enemy
+            spawn_point = self._world.peer(MapAnalysis, 0).in_front_of(
+                self.player.start, _SPAWN_TILES + 2 * enemy
             )
-            unit_id = game.spawn(number, name, at or muster)
+            unit_id = game.spawn(number, name, at or spawn_point)
         game.look_round()
         return game.players[number].unit(unit_id)
 
@@ -123,11 +123,11 @@ class Situation:
         if name not in self._primitives[kind]:
             hint = did_you_mean(name, self._primitives[kind])
             raise ValueError(f"there is no {kind} called '{name}'" + (f"; {hint}" if hint else ""))
-        with self._explaining():
+        with self._explain_errors():
             return self._primitives[kind][name]()
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _explain_errors(self) -> Iterator[None]:
         """Say of a mistake what a match would."""
         try:
             yield

@@ -11,12 +11,12 @@ from typing import Any, ClassVar
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.rts.adapter import checks, warmup
 from behaviours.rts.adapter.colours import COLOURS
-from behaviours.rts.adapter.events import Chronicle
-from behaviours.rts.adapter.manual_orders import obey
+from behaviours.rts.adapter.custom_rules import additions, complete_library
+from behaviours.rts.adapter.events import EventReporter
+from behaviours.rts.adapter.manual_orders import give_order
 from behaviours.rts.adapter.view import view_for
 from behaviours.rts.base import Peer, RtsBehaviour, peer_of
-from behaviours.rts.intel.opponent_model import Dossier
-from behaviours.rts.intel.scouting import Intelligence
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.expansion import Expansion
@@ -26,9 +26,9 @@ from behaviours.rts.macro.research import Research
 from behaviours.rts.military.abilities import Abilities
 from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
-from behaviours.rts.military.worker_defence import Militia
+from behaviours.rts.military.scouting import Intelligence
+from behaviours.rts.military.worker_defence import WorkerDefence
 from behaviours.rts.misnaming import misnaming
-from behaviours.rts.primitives.names import additions, complete_library
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, catalogue_of
@@ -49,8 +49,8 @@ class RtsWorld(BuiltInWorld):
     players = 2
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
-        *(Dossier, Intelligence, Economy, Production, Construction, Expansion, Research),
-        *(Harassment, Combat, Abilities, Militia, Repairs),
+        *(OpponentModel, Intelligence, Economy, Production, Construction, Expansion, Research),
+        *(Harassment, Combat, Abilities, WorkerDefence, Repairs),
     )
     source_folders = ("behaviours/rts", "sim/rts")
     default_plan = "zerg_standard"
@@ -81,8 +81,8 @@ class RtsWorld(BuiltInWorld):
             self.game = RtsGame(game_map, setup.seed, races, rules)
         except UnitLimitError as error:
             raise SetupError(f"the rules give too many start_units: {error}") from None
-        self._chronicle = Chronicle(self.game)
-        self._snapshots = FrameBuilder(self.game.state)
+        self._events = EventReporter(self.game)
+        self._frame_builder = FrameBuilder(self.game.state)
         self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
         self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
         self._cycle = 1  # frames, after which the same updates are due again
@@ -182,7 +182,7 @@ class RtsWorld(BuiltInWorld):
         return {"race": side.race, "completed": dict(side.completed), "first_completed": first}
 
     def take_events(self) -> list[Event]:
-        return self._chronicle.take()
+        return self._events.take()
 
     def state_hash(self) -> str:
         return self.game.state_hash()
@@ -196,7 +196,7 @@ class RtsWorld(BuiltInWorld):
         return 0.5 if first.army_supply or second.army_supply else 1.5
 
     def snapshot(self) -> Snapshot:
-        return self._snapshots.take((self.figures(0), self.figures(1)))
+        return self._frame_builder.take((self.figures(0), self.figures(1)))
 
     def take_reason(self, player: int) -> str:
         view = self.game.players[player]
@@ -204,7 +204,7 @@ class RtsWorld(BuiltInWorld):
         return reason
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
-        return obey(self.game.players[player], order)
+        return give_order(self.game.players[player], order)
 
 
 def _rules(changes: InputFile | None) -> Rules:

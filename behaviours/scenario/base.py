@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from posh.messages import Radio
     from sim.rts.scenarios.base import UnitView
 
-View = TypeVar("View", bound="UnitView")
+ViewT = TypeVar("ViewT", bound="UnitView")
 Peer = TypeVar("Peer", bound="UnitBehaviour[Any]")
 
 
-class Crew:
+class UnitContext:
     """One unit's view, radio and behaviours."""
 
     def __init__(self, player: UnitView, radio: Radio) -> None:
@@ -27,9 +27,9 @@ class Crew:
         return cast(Peer, self.behaviours.get(kind) or kind(self))
 
 
-class UnitBehaviour(Behaviour, Generic[View]):
-    def __init__(self, crew: Crew) -> None:
-        self.player = cast(View, crew.player)
+class UnitBehaviour(Behaviour, Generic[ViewT]):
+    def __init__(self, crew: UnitContext) -> None:
+        self.player = cast(ViewT, crew.player)
         self.radio = crew.radio
         self._crew = crew
         crew.behaviours[type(self)] = self

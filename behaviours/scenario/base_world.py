@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
-from behaviours.scenario.base import Crew, UnitBehaviour
+from behaviours.scenario.base import UnitBehaviour, UnitContext
 from behaviours.scenario.view import view_for
 from posh import Behaviour
 from posh.messages import Network
@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # these load numba, which checking a plan must not pay for
     from behaviours.rts.adapter.frames import FrameBuilder
     from sim.rts.scenarios.base import ScenarioGame, UnitView
 
-Played = TypeVar("Played", bound="ScenarioGame")
+GameT = TypeVar("GameT", bound="ScenarioGame")
 
 SCENARIO_FOLDERS = ("behaviours/scenario", "behaviours/rts/adapter", "sim/rts")
 
@@ -37,7 +37,7 @@ BATTLEFIELD = {
 }
 
 
-class ScenarioWorld(BuiltInWorld, Generic[Played]):
+class ScenarioWorld(BuiltInWorld, Generic[GameT]):
     settings: ClassVar[type[ScenarioSettings]]
     agent_kind: ClassVar[str]  # of the units that run the plan
     base: ClassVar[type[UnitBehaviour[Any]]]  # of the behaviours that can work them
@@ -49,15 +49,15 @@ class ScenarioWorld(BuiltInWorld, Generic[Played]):
             self.game = self._new_game(scenario, setup.seed)
         self.map_name = self.game.state.map.name
         self._networks = [Network(scenario.settings.radio_range_tiles) for _ in range(self.players)]
-        self._crews: list[dict[int, Crew]] = [{} for _ in range(self.players)]
+        self._contexts: list[dict[int, UnitContext]] = [{} for _ in range(self.players)]
         self._events: list[Event] = []
         for player, network in enumerate(self._networks):
             for unit in self.game.ids(player, self.agent_kind):
                 view = self._view(unit)
-                self._crews[player][unit] = Crew(view, network.join(unit, _place_of(view)))
+                self._contexts[player][unit] = UnitContext(view, network.join(unit, _place_of(view)))
 
     @abstractmethod
-    def _new_game(self, scenario: Scenario[Any], seed: int) -> Played: ...
+    def _new_game(self, scenario: Scenario[Any], seed: int) -> GameT: ...
 
     @abstractmethod
     def _view(self, unit: int) -> UnitView: ...
@@ -84,29 +84,29 @@ class ScenarioWorld(BuiltInWorld, Generic[Played]):
         RtsWorld.prepare(say)
 
     def units(self, player: int) -> Sequence[int]:
-        return list(self._crews[player])
+        return list(self._contexts[player])
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
         raise SetupError("in this world a behaviour belongs to one unit, and is made by unit_behaviour")
 
     def unit_behaviour(self, kind: type[Behaviour], player: int, unit: int) -> Behaviour:
         if issubclass(kind, self.base):
-            return self._crews[player][unit].behaviour(kind)
+            return self._contexts[player][unit].behaviour(kind)
         if issubclass(kind, UnitBehaviour):
             raise SetupError(f"{kind.__name__} is for another world; here, subclass {self.base.__name__}")
         return kind()
 
     def upkeep(self, player: int) -> None:
-        for crew in self._crews[player].values():
+        for crew in self._contexts[player].values():
             for behaviour in crew.to_update:
                 behaviour.update()
 
     def _advance(self) -> None:
         self.game.step()
-        for side, crews, network in zip(self.game.sides, self._crews, self._networks, strict=False):
-            if len(side.slots[self.agent_kind]) != len(crews):
-                for unit in [unit for unit in crews if self.game.state.slot_of(unit) is None]:
-                    del crews[unit]
+        for side, contexts, network in zip(self.game.sides, self._contexts, self._networks, strict=False):
+            if len(side.slots[self.agent_kind]) != len(contexts):
+                for unit in [unit for unit in contexts if self.game.state.slot_of(unit) is None]:
+                    del contexts[unit]
                     network.leave(unit)
             network.deliver()
 
@@ -114,7 +114,7 @@ class ScenarioWorld(BuiltInWorld, Generic[Played]):
     def now_ms(self) -> int:
         return self.game.state.frame * FRAME_MS
 
-    def _tell(self, player: int, text: str) -> None:
+    def _add_event(self, player: int, text: str) -> None:
         self._events.append(Event(self.now_ms // 100 / 10, player, text))
 
     def take_events(self) -> list[Event]:
@@ -128,14 +128,14 @@ class ScenarioWorld(BuiltInWorld, Generic[Played]):
         return self.snapshot().frame(self.now_ms / 1000)
 
     def snapshot(self) -> Snapshot:
-        taken = self._snapshots.take(tuple(map(self.figures, range(self.players))))
+        taken = self._frame_builder.take(tuple(map(self.figures, range(self.players))))
         rows, owner = taken.rows.copy(), COLUMNS.index("owner")
         rows[:, COLUMNS.index("seen_by")] = NONE
         rows[rows[:, owner] >= self.players, owner] = NONE
         return Snapshot(taken.terrain, rows, taken.looks, taken.states, taken.figures, areas=taken.areas)
 
     @cached_property
-    def _snapshots(self) -> FrameBuilder:
+    def _frame_builder(self) -> FrameBuilder:
         from behaviours.rts.adapter.frames import FrameBuilder
 
         return FrameBuilder(self.game.state)
@@ -147,11 +147,11 @@ class ScenarioWorld(BuiltInWorld, Generic[Played]):
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
         """The units keep to it until it is done, or they are told to stop, whatever their plans say."""
-        from behaviours.rts.adapter.manual_orders import obey
+        from behaviours.rts.adapter.manual_orders import give_order
 
         if order.get("do") not in self.verbs:
             raise SetupError(f"this world's orders are {', '.join(self.verbs)}, not {order.get('do')!r}")
-        accepted = obey(self.game.players[player], order)
+        accepted = give_order(self.game.players[player], order)
         if accepted:
             self.game.commandeer(order["units"])
         return accepted

@@ -21,10 +21,10 @@ class TankBehaviour(UnitBehaviour["Tank"]):
     """Primitives for one tank. `self.player` is its view and orders, and `self.radio` reaches its side."""
 
 
-def nearest(things: Sequence[SeenUnit], place: Place) -> SeenUnit | None:
+def nearest(units: Sequence[SeenUnit], place: Place) -> SeenUnit | None:
     x, y = place
-    return min(things, key=lambda one: hypot(one.x - x, one.y - y), default=None)
+    return min(units, key=lambda one: hypot(one.x - x, one.y - y), default=None)
 
 
-def middle_of(things: Sequence[SeenUnit]) -> Place:
-    return sum(one.x for one in things) / len(things), sum(one.y for one in things) / len(things)
+def middle_of(units: Sequence[SeenUnit]) -> Place:
+    return sum(one.x for one in units) / len(units), sum(one.y for one in units) / len(units)

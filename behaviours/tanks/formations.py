@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 Formation = Callable[[int], list[int]]  # from the number of tanks to that in each rank, front first
 
-_WIDEST = 17  # tanks: the ends of a longer line would be out of the fight
+_MAX_WIDTH = 17  # tanks: the ends of a longer line would be out of the fight
 _GAP = 1.25  # from one tank to the next, in tanks
 
 
@@ -22,7 +22,7 @@ def column(tanks: int) -> list[int]:
 
 
 def line(tanks: int) -> list[int]:
-    return _ranks(tanks, ceil(tanks / ceil(tanks / _WIDEST)))
+    return _ranks(tanks, ceil(tanks / ceil(tanks / _MAX_WIDTH)))
 
 
 def wedge(tanks: int) -> list[int]:

@@ -9,26 +9,26 @@ from typing import TYPE_CHECKING
 
 from behaviours.tanks import formations
 from behaviours.tanks.base import FAR, Place, TankBehaviour, middle_of, nearest
-from behaviours.tanks.squad import MERGE, PLACES, SQUAD, Muster, Squad
+from behaviours.tanks.squad import MERGE, PLACES, SQUAD, Squad, SquadReport
 from posh import action, sense
 
 if TYPE_CHECKING:
     from sim.rts.scenarios.base import SeenUnit
 
-_BOUND_TILES = 4  # how far ahead of a squad its formation is laid out
+_ADVANCE_TILES = 4  # how far ahead of a squad its formation is laid out
 _GROUP_TILES = 20  # enemies so near the nearest can join a fight before it is over
 _DETOUR_TILES = 5
-_NO_ODDS = 1000
+_MAX_ODDS = 1000
 
 
-class Command(TankBehaviour):
+class SquadLeader(TankBehaviour):
     """Any tank may use these, but a squad heeds only its leader."""
 
     def start(self) -> None:
         self._squad = self.peer(Squad)
         self._formation: formations.Formation = formations.column
         self._goal: Place | None = None
-        self._bound = _BOUND_TILES
+        self._advance_tiles = _ADVANCE_TILES
         self._facing = 1.0, 0.0
 
     @sense
@@ -41,9 +41,9 @@ class Command(TankBehaviour):
     def odds_percent(self) -> int:
         """Its squad's hit points against those of the enemy's nearest group of tanks; at most 1000."""
         if (enemy := self._nearest_enemy()) is None:
-            return _NO_ODDS
+            return _MAX_ODDS
         theirs = sum(one.hp for one in self.player.enemies() if dist(one.place, enemy.place) <= _GROUP_TILES)
-        return min(round(100 * sum(one.hp for one in self._squad.members()) / theirs), _NO_ODDS)
+        return min(round(100 * sum(one.hp for one in self._squad.members()) / theirs), _MAX_ODDS)
 
     @sense
     def other_squad_count(self) -> int:
@@ -59,7 +59,7 @@ class Command(TankBehaviour):
     @action
     def announce_squad(self) -> bool:
         """Tell the whole side who is in its squad, and where that is."""
-        self.radio.send(SQUAD, self._muster())
+        self.radio.send(SQUAD, self._report())
         return True
 
     @action
@@ -106,10 +106,10 @@ class Command(TankBehaviour):
         """Choose the middle of all the squads that it has heard of, its own too, as the squad's goal."""
         if not (others := self._squad.other_squads()):
             return self.refuse("it has heard of no other squad")
-        squads = [self._muster(), *others]
+        squads = [self._report(), *others]
         tanks = sum(len(one.members) for one in squads)
         x, y = (sum(one.middle[axis] * len(one.members) for one in squads) / tanks for axis in (0, 1))
-        self._goal, self._bound = (x, y), _BOUND_TILES
+        self._goal, self._advance_tiles = (x, y), _ADVANCE_TILES
         return True
 
     @action
@@ -117,7 +117,7 @@ class Command(TankBehaviour):
         """Choose to form up where the squad is, facing the nearest enemy tank."""
         if not self.head_for_enemy():
             return False
-        self._bound = 0
+        self._advance_tiles = 0
         return True
 
     @action
@@ -128,23 +128,23 @@ class Command(TankBehaviour):
         if self._goal is None:
             return self.refuse("the squad has no goal")
         members, middle = self._squad.members(), self._middle()
-        x, y = self.player.way(middle, self._goal, 2 * _BOUND_TILES)
+        x, y = self.player.way(middle, self._goal, 2 * _ADVANCE_TILES)
         if (length := hypot(x - middle[0], y - middle[1])) >= 2:  # at the goal, it faces as it did
             self._facing = (x - middle[0]) / length, (y - middle[1]) / length
-        centre = self.player.way(middle, self._goal, self._bound) if self._bound else middle
+        centre = self.player.way(middle, self._goal, self._advance_tiles) if self._advance_tiles else middle
         places = formations.posts(members, self._formation, centre, self._facing, self.player.size_tiles)
         places = {tank: self._on_this_side(centre, post) for tank, post in places.items()}
         self.radio.send(PLACES, places, channel=self._squad.channel)
-        self._squad.post_to(places[self.player.id])
+        self._squad.assign_post(places[self.player.id])
         return True
 
-    def _head_for(self, things: Sequence[SeenUnit], reason: str) -> bool:
-        if not things:
+    def _head_for(self, units: Sequence[SeenUnit], reason: str) -> bool:
+        if not units:
             return self.refuse(reason)
         # By the crow's flight, a squad that went round a rock would find another goal nearer, and turn back.
         middle = self._middle()
-        self._goal = min((one.place for one in things), key=partial(self.player.walk_tiles, middle))
-        self._bound = _BOUND_TILES
+        self._goal = min((one.place for one in units), key=partial(self.player.walk_tiles, middle))
+        self._advance_tiles = _ADVANCE_TILES
         return True
 
     def _middle(self) -> Place:
@@ -165,13 +165,13 @@ class Command(TankBehaviour):
     def _nearest_enemy(self) -> SeenUnit | None:
         return nearest(self.player.enemies(), self._middle())
 
-    def _muster(self) -> Muster:
+    def _report(self) -> SquadReport:
         members = self._squad.members()
-        return Muster(self._squad.channel, self._middle(), tuple(one.id for one in members))
+        return SquadReport(self._squad.channel, self._middle(), tuple(one.id for one in members))
 
-    def _larger_squad(self) -> Muster | None:
+    def _larger_squad(self) -> SquadReport | None:
         """Of two squads of one size, the channel's name decides, so that they do not swap."""
-        own = self._muster()
+        own = self._report()
         rank = len(own.members), own.channel
         larger = [one for one in self._squad.other_squads() if (len(one.members), one.channel) > rank]
         return min(larger, key=lambda one: dist(one.middle, own.middle), default=None)

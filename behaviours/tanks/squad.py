@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from sim.rts.scenarios.base import SeenUnit
 
 HERE, PLACES, MERGE, SQUAD = "here", "places", "merge", "squad"
-_LAPSE_SECONDS = 5  # after which a tank or a squad that has not been heard again is forgotten
+_EXPIRY_SECONDS = 5  # after which a tank or a squad that has not been heard again is forgotten
 _NEVER_SECONDS = 999.0
 
 
-class Muster(NamedTuple):
+class SquadReport(NamedTuple):
     """A squad, as its leader tells of it."""
 
     channel: str
@@ -35,8 +35,8 @@ class Squad(TankBehaviour):
         self.post: Place | None = None
         """Its place in the formation."""
         self._is_post_new = False
-        self._roll = {self.player.id: inf}  # when each was last heard
-        self._musters: dict[int, tuple[Muster, float]] = {}  # by their leaders
+        self._heard_at = {self.player.id: inf}  # when each was last heard
+        self._reports: dict[int, tuple[SquadReport, float]] = {}  # by their leaders
         self._reported = -inf
 
     def update(self) -> None:
@@ -44,46 +44,46 @@ class Squad(TankBehaviour):
         for message in self.radio.inbox:
             subject = message.subject
             if subject == SQUAD:
-                self._musters[message.sender] = message.data, now
+                self._reports[message.sender] = message.data, now
             elif message.channel != self.channel:
                 continue
             elif subject == HERE:
-                self._roll[message.sender] = now
+                self._heard_at[message.sender] = now
                 self.leader = min(self.leader, message.sender)
             elif subject == PLACES and message.sender == self.leader:
-                self.post_to(message.data.get(self.player.id))
+                self.assign_post(message.data.get(self.player.id))
             elif subject == MERGE and message.sender == self.leader:
                 self.join(message.data)
-        if self._roll[self.leader] < now - _LAPSE_SECONDS or not self.player.exists(self.leader):
+        if self._heard_at[self.leader] < now - _EXPIRY_SECONDS or not self.player.exists(self.leader):
             self.leader = min(one.id for one in self.members())
 
     def members(self) -> list[SeenUnit]:
         """The living tanks that have answered the roll call lately, and itself."""
-        roll, since = self._roll, self.player.seconds - _LAPSE_SECONDS
-        return [one for one in self.player.friends() if roll.get(one.id, -inf) >= since]
+        heard_at, since = self._heard_at, self.player.seconds - _EXPIRY_SECONDS
+        return [one for one in self.player.friends() if heard_at.get(one.id, -inf) >= since]
 
-    def other_squads(self) -> list[Muster]:
+    def other_squads(self) -> list[SquadReport]:
         """Those heard of lately, each as last told."""
-        since = self.player.seconds - _LAPSE_SECONDS
-        latest: dict[str, Muster] = {}
+        since = self.player.seconds - _EXPIRY_SECONDS
+        latest: dict[str, SquadReport] = {}
         claimed = {one.id for one in self.members()}
         # A squad that has merged into another is known by its members' being in a later muster.
-        for muster, seconds in sorted(self._musters.values(), key=lambda told: -told[1]):
-            living = tuple(filter(self.player.exists, muster.members))
-            if seconds >= since and living and muster.channel != self.channel and claimed.isdisjoint(living):
-                latest.setdefault(muster.channel, muster._replace(members=living))
+        for report, seconds in sorted(self._reports.values(), key=lambda told: -told[1]):
+            living = tuple(filter(self.player.exists, report.members))
+            if seconds >= since and living and report.channel != self.channel and claimed.isdisjoint(living):
+                latest.setdefault(report.channel, report._replace(members=living))
                 claimed.update(living)
         return list(latest.values())
 
-    def join(self, squad: Muster) -> None:
+    def join(self, squad: SquadReport) -> None:
         """Move to another squad's channel, along with the rest of its own."""
         self.radio.ignore(self.channel)
         self.channel, self._reported = squad.channel, -inf
         self.radio.listen(self.channel)
-        self._roll |= dict.fromkeys(squad.members, self.player.seconds) | {self.player.id: inf}
+        self._heard_at |= dict.fromkeys(squad.members, self.player.seconds) | {self.player.id: inf}
         self.leader = min(one.id for one in self.members())
 
-    def post_to(self, place: Place | None) -> None:
+    def assign_post(self, place: Place | None) -> None:
         if place is not None:
             self.post, self._is_post_new = place, True
 

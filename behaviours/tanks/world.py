@@ -8,7 +8,7 @@ from behaviours.scenario.base_world import BATTLEFIELD, SCENARIO_FOLDERS, Scenar
 from behaviours.tanks.base import TankBehaviour
 from behaviours.tanks.driving import Driving
 from behaviours.tanks.gunnery import Gunnery
-from behaviours.tanks.leader import Command
+from behaviours.tanks.leader import SquadLeader
 from behaviours.tanks.squad import Squad
 from posh.world import Ending, Setup
 from sim.rts.scenarios.settings import BASE, TANK, Scenario, TanksSettings
@@ -21,7 +21,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
     """Fifty tanks a side, each with its own plan, fight to destroy the other side's bases."""
 
     players = 2
-    library = (Squad, Command, Gunnery, Driving)
+    library = (Squad, SquadLeader, Gunnery, Driving)
     source_folders = ("behaviours/tanks", *SCENARIO_FOLDERS)
     default_plan = "tanks_squads"
     default_opponent = "tanks_attack_move"
@@ -53,7 +53,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
         if after == before:
             return None
         for player in range(self.players):
-            self._tell_losses(player, before[player], after[player])
+            self._report_losses(player, before[player], after[player])
         survivors = self.game.survivors
         if len(survivors) == 1:
             return Ending(survivors[0], "the loser has no bases left")
@@ -78,7 +78,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
         finished = self.game.sides[player].finished
         return finished[TANK], finished[BASE]
 
-    def _tell_losses(self, player: int, before: tuple[int, int], after: tuple[int, int]) -> None:
+    def _report_losses(self, player: int, before: tuple[int, int], after: tuple[int, int]) -> None:
         tanks = self._at_start[0]
         for left, text in (
             (0, "its last tank"),
@@ -86,7 +86,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
             (tanks - 1, "its first tank"),
         ):
             if after[0] <= left < before[0]:
-                self._tell(player, f"loses {text}")
+                self._add_event(player, f"loses {text}")
                 break
         if after[1] < before[1]:
-            self._tell(player, f"loses a base, and has {after[1] or 'none'} left")
+            self._add_event(player, f"loses a base, and has {after[1] or 'none'} left")

@@ -10,7 +10,7 @@ from sim.wumpus.game import Move, Percept, Turn
 Pose = tuple[Square, Square]  # a square and a heading
 
 
-class Chart:
+class CaveChart:
     """A square is safe when no cave that agrees with the percepts so far has a danger in it.
 
     Pits are independent of each other, so only a calm neighbour rules one out. There is one Wumpus, so it

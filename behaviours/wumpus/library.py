@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from behaviours.wumpus.knowledge import Chart, Pose
+from behaviours.wumpus.knowledge import CaveChart, Pose
 from posh import Behaviour, action, sense
 from sim.wumpus.cave import ENTRANCE, ahead
 from sim.wumpus.game import Adventurer, Move
 
-REFUSALS: dict[Move, str] = {
+FAILURE_REASONS: dict[Move, str] = {
     "forward": "there is a wall ahead",
     "grab": "there is no gold here",
     "shoot": "the arrow is spent",
@@ -18,7 +18,7 @@ REFUSALS: dict[Move, str] = {
 class WumpusBehaviour(Behaviour):
     """`self.player` perceives and moves. `self.chart` is what follows from that, shared by all."""
 
-    def __init__(self, player: Adventurer, chart: Chart) -> None:
+    def __init__(self, player: Adventurer, chart: CaveChart) -> None:
         self.player = player
         self._chart = chart
         self.start()
@@ -27,7 +27,7 @@ class WumpusBehaviour(Behaviour):
         """Set up the behaviour's own state, before the first tick."""
 
     @property
-    def chart(self) -> Chart:
+    def chart(self) -> CaveChart:
         self._chart.catch_up(self.player.history)
         return self._chart
 
@@ -37,10 +37,10 @@ class WumpusBehaviour(Behaviour):
         return False
 
     def _move(self, move: Move) -> bool:
-        return self.player.do(move) or self.refuse(REFUSALS.get(move, ""))
+        return self.player.do(move) or self.refuse(FAILURE_REASONS.get(move, ""))
 
 
-class Body(WumpusBehaviour):
+class PerceptsAndMoves(WumpusBehaviour):
     """The five percepts and the six moves."""
 
     @sense
@@ -99,7 +99,7 @@ class Body(WumpusBehaviour):
         return self._move("climb")
 
 
-class Mapping(WumpusBehaviour):
+class Exploration(WumpusBehaviour):
     """What the chart knows, and moves that keep to its safe squares."""
 
     def start(self) -> None:
@@ -172,12 +172,12 @@ class Mapping(WumpusBehaviour):
         """Make one move towards the entrance, over safe squares. Fails once there."""
         return self._go("home", lambda pose: pose[0] == ENTRANCE)
 
-    def _go(self, errand: str, arrived: Callable[[Pose], bool]) -> bool:
+    def _go(self, purpose: str, arrived: Callable[[Pose], bool]) -> bool:
         # A route crosses known squares, so it holds until some other move is made.
-        if not self._route or self._route_for != (errand, len(self.player.history)):
+        if not self._route or self._route_for != (purpose, len(self.player.history)):
             self._route = self.chart.route(arrived)
         if not self._route:
             return self.refuse("it is already there, or knows no safe way")
         self.player.do(self._route.pop())
-        self._route_for = errand, len(self.player.history)
+        self._route_for = purpose, len(self.player.history)
         return True

@@ -6,8 +6,8 @@ from hashlib import sha256
 from typing import Any, ClassVar, get_args
 
 from behaviours.built_in import BuiltInWorld
-from behaviours.wumpus.knowledge import Chart
-from behaviours.wumpus.library import REFUSALS, Body, Mapping, WumpusBehaviour
+from behaviours.wumpus.knowledge import CaveChart
+from behaviours.wumpus.library import FAILURE_REASONS, Exploration, PerceptsAndMoves, WumpusBehaviour
 from behaviours.wumpus.view import view_for
 from posh import Behaviour
 from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, View
@@ -16,36 +16,36 @@ from sim.wumpus.game import Move, WumpusGame
 
 DEFAULT_MAP = "4x4"
 MAX_SIDE = 1000
-_SECONDS_A_SQUARE = 20  # several times what a full search takes
+_SECONDS_PER_SQUARE = 20  # several times what a full search takes
 _MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,3}(?:\.[0-9]{1,9})?)%)?", re.IGNORECASE)
-_DARK, _SEEN, _PIT, _WAY_OUT = ".", ",", "O", "E"
+_DARK, _SEEN, _PIT, _EXIT = ".", ",", "O", "E"
 _FACING = dict(zip(HEADINGS, ("east", "north", "west", "south"), strict=True))
 
 
 class WumpusWorld(BuiltInWorld):
     """One adventurer looks for gold in a dark cave, among pits and a monster."""
 
-    library = (Body, Mapping)
+    library = (PerceptsAndMoves, Exploration)
     source_folders = ("behaviours/wumpus", "sim/wumpus")
     default_plan = "wumpus_explorer"
     colours: ClassVar[dict[str, str]] = {
         _DARK: "#3b3733",
         _SEEN: "#9a8f7a",
         _PIT: "#060608",
-        _WAY_OUT: "#5fa36a",
+        _EXIT: "#5fa36a",
         "gold": "#ffd83a",
         "wumpus": "#e0384a",
         "dead_wumpus": "#6e4a50",
     }
 
     def __init__(self, setup: Setup) -> None:
-        width, height, chance = _measures(setup.map)
+        width, height, chance = _parse_map(setup.map)
         self.map_name = f"{width}x{height}" + (f":{chance * 100:g}%" if chance != PIT_CHANCE else "")
         self.game = WumpusGame(generate_cave(width, height, setup.seed, chance))
-        self._chart = Chart()
+        self._chart = CaveChart()
         self._seconds = self._moves = 0
         self._events: list[Event] = []
-        self._told: set[str] = set()
+        self._reported: set[str] = set()
         self._rows: list[str] = []
         self._drawn: set[Square] = set()
 
@@ -59,8 +59,8 @@ class WumpusWorld(BuiltInWorld):
 
     @classmethod
     def limit_for(cls, setup: Setup) -> float:
-        width, height, _ = _measures(setup.map)
-        return max(cls.default_limit_seconds, _SECONDS_A_SQUARE * width * height)
+        width, height, _ = _parse_map(setup.map)
+        return max(cls.default_limit_seconds, _SECONDS_PER_SQUARE * width * height)
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
         return kind(self.game.adventurer, self._chart) if issubclass(kind, WumpusBehaviour) else kind()
@@ -70,7 +70,7 @@ class WumpusWorld(BuiltInWorld):
         game = self.game
         self._seconds += max(1, game.moves - self._moves)
         self._moves = game.moves
-        self._tell()
+        self._note_events()
         if game.fate is None:
             return None
         if game.died:
@@ -134,7 +134,7 @@ class WumpusWorld(BuiltInWorld):
     def order(self, player: int, order: abc.Mapping[str, Any]) -> bool:
         if order.keys() != {"do"} or order["do"] not in get_args(Move):
             raise SetupError(f"an order is {{'do': MOVE}}, and the moves are {', '.join(get_args(Move))}")
-        self._chart.refusal = REFUSALS.get(order["do"], "")
+        self._chart.refusal = FAILURE_REASONS.get(order["do"], "")
         return self.game.do(order["do"])
 
     def _terrain(self) -> tuple[str, ...]:
@@ -142,7 +142,7 @@ class WumpusWorld(BuiltInWorld):
         game, cave = self.game, self.game.cave
         if not self._rows:
             rows = [[_DARK] * cave.width for _ in range(cave.height)]
-            for letter, squares in ((_PIT, cave.pits), (_WAY_OUT, {ENTRANCE})):
+            for letter, squares in ((_PIT, cave.pits), (_EXIT, {ENTRANCE})):
                 for x, y in squares:
                     rows[cave.height - y][x - 1] = letter
             self._rows = list(map("".join, rows))
@@ -158,7 +158,7 @@ class WumpusWorld(BuiltInWorld):
         """North is up, and a picture's rows count from the top."""
         return square[0] - 0.5, self.game.cave.height - square[1] + 0.5
 
-    def _tell(self) -> None:
+    def _note_events(self) -> None:
         game, percept = self.game, self.game.adventurer.percept
         firsts = {
             "first feels a breeze": percept.breeze,
@@ -168,12 +168,12 @@ class WumpusWorld(BuiltInWorld):
             "picks up the gold": game.has_gold,
         }
         for text, happened in firsts.items():
-            if happened and text not in self._told and not game.died:
-                self._told.add(text)
+            if happened and text not in self._reported and not game.died:
+                self._reported.add(text)
                 self._events.append(Event(self._seconds, 0, f"{text}, at {game.square}"))
 
 
-def _measures(name: str | InputFile | None) -> tuple[int, int, float]:
+def _parse_map(name: str | InputFile | None) -> tuple[int, int, float]:
     """A cave's width and height, and the chance of a pit in each square."""
     advice = "give a size such as 4x4, or with the share of pits, 100x100:2%"
     if isinstance(name, InputFile):

@@ -11,23 +11,23 @@ AHEAD_MS = 3000
 WITHIN = 4.0  # tiles, which is about half a room
 
 
-class Scorecard:
+class ForecastAccuracy:
     """A forecast is judged by where it puts the enemy 3 s after it is made, unless someone dies first."""
 
     def __init__(self, enemy: Fighter) -> None:
         self.made = self.judged = self.true = 0
         self._enemy = enemy
         self._last: Forecast | None = None
-        self._claims: deque[tuple[int, Point, int]] = deque()
+        self._pending: deque[tuple[int, Point, int]] = deque()
 
     def note(self, forecast: Forecast | None) -> None:
         enemy = self._enemy
         if forecast and forecast is not self._last:
             self._last, self.made = forecast, self.made + 1
             if place := forecast.place_at(due_ms := forecast.made_ms + AHEAD_MS):
-                self._claims.append((due_ms, place, enemy.kills + enemy.deaths))
-        while self._claims and self._claims[0][0] <= enemy.now_ms:
-            _, place, deaths = self._claims.popleft()
+                self._pending.append((due_ms, place, enemy.kills + enemy.deaths))
+        while self._pending and self._pending[0][0] <= enemy.now_ms:
+            _, place, deaths = self._pending.popleft()
             if deaths == enemy.kills + enemy.deaths:
                 self.judged += 1
                 self.true += dist(place, enemy.at) <= WITHIN

@@ -3,7 +3,7 @@
 from math import dist
 from typing import NamedTuple
 
-from behaviours.duel.anticipation.forecast import Entry
+from behaviours.duel.anticipation.forecast import RoomEntry
 from behaviours.duel.anticipation.imagined_enemy import STRIDE_MS, ImaginedEnemy
 from behaviours.duel.base import DuelBehaviour
 from posh import action, sense
@@ -13,25 +13,27 @@ from sim.duel.level import Pickup
 from sim.duel.rules import BLAST, ROCKET_SPEED, SPEED
 
 _HORIZON_MS = 12_000  # from the last contact
-_ASTRAY = 3.5  # tiles between where the enemy is met and where it was expected, which refute a forecast
+_MAX_ERROR_TILES = (
+    3.5  # tiles between where the enemy is met and where it was expected, which refute a forecast
+)
 _PATIENCE_MS = 1200  # how long it waits for an enemy that is late
 _MARGIN_MS = 300  # by which it must be first
 _QUIET_MS = 1000  # by which it must be early for a new ambush, or the enemy would hear it arrive
 
 
 class Ambush(NamedTuple):
-    entry: Entry
+    entry: RoomEntry
     place: Point
 
 
-class Anticipating(DuelBehaviour):
+class Anticipation(DuelBehaviour):
     """It takes the enemy to have the same plan and behaviours as it has."""
 
     def start(self) -> None:
         self._imagination = Imagination()
         self._ambushes: list[Ambush] = []
-        self._laid: Ambush | None = None
-        self._laid_ms = 0
+        self._current_ambush: Ambush | None = None
+        self._ambush_set_ms = 0
 
     @sense
     def needs_prediction(self) -> bool:
@@ -44,8 +46,8 @@ class Anticipating(DuelBehaviour):
         if contact.ms <= forecast.times[0]:
             return False
         expected = forecast.place_at(contact.ms)
-        stale = contact.ms - forecast.times[0] > _HORIZON_MS / 2 and not self._laid
-        return stale or expected is None or dist(expected, contact.at) > _ASTRAY
+        stale = contact.ms - forecast.times[0] > _HORIZON_MS / 2 and not self._current_ambush
+        return stale or expected is None or dist(expected, contact.at) > _MAX_ERROR_TILES
 
     @action
     def predict_enemy(self) -> bool:
@@ -73,7 +75,7 @@ class Anticipating(DuelBehaviour):
         """Wait by the door that the enemy should come through, on the side that it will turn from."""
         if not (ambush := self._ambush()):
             return self.refuse("it can reach no room before the enemy")
-        self._laid, self._laid_ms = ambush, self.player.now_ms
+        self._current_ambush, self._ambush_set_ms = ambush, self.player.now_ms
         return self._wait_at(ambush.place, ambush.entry.door)
 
     @sense
@@ -102,16 +104,16 @@ class Anticipating(DuelBehaviour):
     @sense
     def seconds_to_steal(self) -> float | None:
         """To an item that the enemy is going for, and that it can take first. None if there is none."""
-        item = self._prize()
+        item = self._item_to_steal()
         return round(self.ms_to(item.at) / 1000, 1) if item else None
 
     @action
     def steal_item(self) -> bool:
         """Take the item that the enemy is going for."""
-        item = self._prize()
+        item = self._item_to_steal()
         return self.player.go_to(item.at) if item else self.refuse("it can reach no item before the enemy")
 
-    def _behind(self, entry: Entry) -> Point:
+    def _behind(self, entry: RoomEntry) -> Point:
         door, course = entry.door, towards(entry.door.at, entry.onward)
         return min(self._hiding_places(door), key=lambda place: dot(course, towards(door.at, place)))
 
@@ -120,20 +122,20 @@ class Anticipating(DuelBehaviour):
         if not self.memory.forecast:
             return None
         now = self.player.now_ms
-        if now - self._laid_ms > _PATIENCE_MS:
-            self._laid = None
+        if now - self._ambush_set_ms > _PATIENCE_MS:
+            self._current_ambush = None
         for ambush in self._ambushes:
             spare = ambush.entry.ms - now
-            if self._laid and self._laid.entry.door == ambush.entry.door:
-                if spare > -_PATIENCE_MS and self.ms_to(self._laid.place) <= max(spare, _MARGIN_MS):
-                    return ambush._replace(place=self._laid.place)
+            if self._current_ambush and self._current_ambush.entry.door == ambush.entry.door:
+                if spare > -_PATIENCE_MS and self.ms_to(self._current_ambush.place) <= max(spare, _MARGIN_MS):
+                    return ambush._replace(place=self._current_ambush.place)
             elif spare >= _QUIET_MS and self.ms_to(ambush.place) + _QUIET_MS <= spare:
                 return ambush
         return None
 
-    def _prize(self) -> Pickup | None:
+    def _item_to_steal(self) -> Pickup | None:
         forecast, now = self.memory.forecast, self.player.now_ms
-        for ms, item in forecast.takings if forecast else ():
+        for ms, item in forecast.pickups if forecast else ():
             if ms > now and max(now + self.ms_to(item.at), self.memory.due_ms[item]) + _MARGIN_MS <= ms:
                 return item
         return None

@@ -8,7 +8,7 @@ from sim.duel.geometry import Point, along
 from sim.duel.level import Door, Pickup
 
 
-class Entry(NamedTuple):
+class RoomEntry(NamedTuple):
     """The enemy comes into a room, and makes for `onward`."""
 
     ms: int
@@ -23,8 +23,8 @@ class Forecast:
     made_ms: int
     times: list[int]
     places: list[Point]
-    entries: list[Entry] = field(default_factory=list)
-    takings: list[tuple[int, Pickup]] = field(default_factory=list)
+    entries: list[RoomEntry] = field(default_factory=list)
+    pickups: list[tuple[int, Pickup]] = field(default_factory=list)
 
     def place_at(self, ms: int) -> Point | None:
         """None if the forecast does not reach that time."""

@@ -2,9 +2,9 @@
 
 from math import dist
 
-from behaviours.duel.anticipation.forecast import Entry, Forecast
+from behaviours.duel.anticipation.forecast import Forecast, RoomEntry
 from behaviours.duel.base import DuelBehaviour
-from behaviours.duel.memory import Contact, Memory
+from behaviours.duel.memory import Contact, FighterMemory
 from posh import Behaviour, Library
 from posh.library.loading.overrides import merge_libraries
 from sim.duel.body import Fighter
@@ -17,20 +17,20 @@ STRIDE_MS = 400  # an imagined step. It is shorter than any hallway, so no room 
 class ImaginedEnemy:
     """It has what the enemy is believed to have, and knows what the enemy is believed to know."""
 
-    def __init__(self, player: DuelPlayer, memory: Memory, contact: Contact) -> None:
+    def __init__(self, player: DuelPlayer, memory: FighterMemory, contact: Contact) -> None:
         self._level, self._respawn_ms = player.level, player.rules.respawn_ms
         self._due_ms = dict(memory.due_ms)
         self._body = Fighter(contact.at, (1.0, 0.0), memory.enemy_kit.copy(), contact.ms)
         self._body.kills, self._body.deaths = player.deaths, player.kills
         self._body.look_for_item(self._level, self._due_ms)
         self._player = DuelPlayer(self._body, player.level, player.rules, player.reaction_ms)
-        self._memory = mind = Memory(self._player, 0)
-        mind.due_ms, mind.contact, mind.enemy_kit = (
+        self._memory = imagined = FighterMemory(self._player, 0)
+        imagined.due_ms, imagined.contact, imagined.enemy_kit = (
             dict(memory.enemy_due_ms),
             memory.enemy_contact,
             player.kit,
         )
-        mind.kinds = memory.kinds
+        imagined.kinds = memory.kinds
         self._room = self._level.room_at(contact.at)
         self.forecast = Forecast(player.now_ms, [contact.ms], [contact.at])
         self._take()
@@ -57,7 +57,7 @@ class ImaginedEnemy:
             door = min(self._level.doors[room], key=lambda one: dist(one.at, start))
             ms = body.now_ms - STRIDE_MS + round(dist(start, door.at) * 1000 / SPEED)
             onward = next((at for at in body.route if at != door.at), body.at)
-            forecast.entries.append(Entry(ms, door, onward))
+            forecast.entries.append(RoomEntry(ms, door, onward))
         self._room = room
         forecast.times.append(body.now_ms)
         forecast.places.append(body.at)
@@ -68,5 +68,5 @@ class ImaginedEnemy:
     def _take(self) -> None:
         if item := self._body.took:
             self._due_ms[item] = self._body.now_ms + self._respawn_ms
-            self.forecast.takings.append((self._body.now_ms, item))
+            self.forecast.pickups.append((self._body.now_ms, item))
         self._memory.update()

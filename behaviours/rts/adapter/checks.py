@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from behaviours.rts.primitives.factories import ANY_DEPOT, ANY_REFINERY, race_suited, thing_of, with_article
-from behaviours.rts.primitives.unsupported import UNSIMULATED
+from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from posh import Plan
 from posh.diagnostics import Diagnostic, Report
 from posh.library import Catalogue
@@ -24,18 +24,24 @@ def race_of(plan: Plan, catalogue: Catalogue, rules: Rules) -> str:
 def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> list[Diagnostic]:
     report = Report(Source(plan.text, plan.file))
     for name in _reachable_names(plan):
-        if name.text in UNSIMULATED:
-            message = f"'{name.text}' is known, but the simulator does not have {UNSIMULATED[name.text]}"
+        if name.text in UNSUPPORTED:
+            message = f"'{name.text}' is known, but the simulator does not have {UNSUPPORTED[name.text]}"
             report.error(
                 name.span, "not-simulated", message, "remove it, or offer it in a library of your own"
             )
     playing = race or race_of(plan, catalogue, rules)
-    strangers = [(name, its) for name, its in _races(plan, catalogue, rules) if its != playing]
-    for name, its in strangers:
-        message = f"'{name.text}' is a {its.title()} action, and this plan plays {playing.title()}"
-        fix = f"use only {playing.title()} actions" if race is None else f"play it as {its}, or remove this"
+    foreign = [
+        (name, action_race) for name, action_race in _races(plan, catalogue, rules) if action_race != playing
+    ]
+    for name, action_race in foreign:
+        message = f"'{name.text}' is a {action_race.title()} action, and this plan plays {playing.title()}"
+        fix = (
+            f"use only {playing.title()} actions"
+            if race is None
+            else f"play it as {action_race}, or remove this"
+        )
         report.add("error" if race is None else "warning", name.span, "mixed-races", message, fix)
-    if not strangers:
+    if not foreign:
         _check_tech_tree(plan, catalogue, rules, playing, report)
     return report.diagnostics
 
@@ -47,16 +53,18 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
     start = rules.races[race]
     general = {ANY_DEPOT: start.depot, ANY_REFINERY: start.refinery}
     made: dict[str, Name] = {}
-    for name, thing in _things(names, catalogue):
-        made.setdefault(general.get(thing, thing), name)
-    had = {*made, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
+    for name, product in _products(names, catalogue):
+        made.setdefault(general.get(product, product), name)
+    available = {*made, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
     builders = {
         general.get(product, product): primitive.name
         for primitive in reversed(list(catalogue.actions.values()))
         if (product := thing_of(primitive.function))
     }
-    for thing, name in made.items():
-        if missing := [needed for needed in _needs(rules, race, thing, had) if needed not in had]:
+    for product, name in made.items():
+        if missing := [
+            needed for needed in _needs(rules, race, product, available) if needed not in available
+        ]:
             words = [one if one in rules.upgrades else with_article(one) for one in missing]
             message = (
                 f"'{name.text}' needs {' and '.join(words).replace('_', ' ')}, which the plan never makes"
@@ -65,23 +73,23 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
             report.warning(name.span, "missing-building", message, f"call {calls} somewhere")
 
 
-def _needs(rules: Rules, race: str, thing: str, had: set[str]) -> list[str]:
+def _needs(rules: Rules, race: str, product: str, available: set[str]) -> list[str]:
     """All that must come before a thing, earliest first, if anything that it needs directly is lacking."""
-    if had.issuperset(_direct_needs(rules, race, thing)):
+    if available.issuperset(_direct_needs(rules, race, product)):
         return []
     import networkx as nx  # slow to import, and a sound plan has no need of it
 
     tree: nx.DiGraph[str] = nx.DiGraph()
     for name in (*rules.units, *rules.upgrades):
-        if name == thing or name not in had:
+        if name == product or name not in available:
             tree.add_edges_from((name, needed) for needed in _direct_needs(rules, race, name))
-    return list(nx.dfs_postorder_nodes(tree, thing))
+    return list(nx.dfs_postorder_nodes(tree, product))
 
 
-def _direct_needs(rules: Rules, race: str, thing: str) -> list[str]:
-    kind = rules.units.get(thing)
-    price = kind or rules.upgrades[thing]
-    maker = kind.made_by if kind else rules.upgrades[thing].researched_at
+def _direct_needs(rules: Rules, race: str, product: str) -> list[str]:
+    kind = rules.units.get(product)
+    price = kind or rules.upgrades[product]
+    maker = kind.made_by if kind else rules.upgrades[product].researched_at
     needs = [
         *price.requires,
         *([maker] if maker else []),
@@ -98,10 +106,10 @@ def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Nam
             yield name, race
 
 
-def _things(names: Iterable[Name], catalogue: Catalogue) -> Iterator[tuple[Name, str]]:
+def _products(names: Iterable[Name], catalogue: Catalogue) -> Iterator[tuple[Name, str]]:
     for name in names:
-        if name.text in catalogue.actions and (thing := thing_of(catalogue.actions[name.text].function)):
-            yield name, thing
+        if name.text in catalogue.actions and (product := thing_of(catalogue.actions[name.text].function)):
+            yield name, product
 
 
 def _reachable_names(plan: Plan, *, actions_only: bool = False) -> list[Name]:

@@ -16,33 +16,35 @@ if TYPE_CHECKING:
 _LULL_SECONDS = 45  # with no losses for this long, the next is news again
 
 
-class Chronicle:
+class EventReporter:
     def __init__(self, game: RtsGame) -> None:
         self._game = game
-        self._read = 0
+        self._events_read = 0
         self._completed: Counter[tuple[int, str]] = Counter()
         self._last_loss = [-float(_LULL_SECONDS)] * len(game.sides)
 
     def take(self) -> list[Event]:
         log = self._game.state.log
-        fresh, self._read = log[self._read :], len(log)
+        fresh, self._events_read = log[self._events_read :], len(log)
         return [
-            Event(one.frame * FRAME_MS / 1000, one.player, text) for one in fresh if (text := self._tell(one))
+            Event(event.frame * FRAME_MS / 1000, event.player, text)
+            for event in fresh
+            if (text := self._describe(event))
         ]
 
-    def _tell(self, one: GameEvent) -> str | None:
-        kind, name = self._game.state.rules.units.get(one.name), in_words(one.name)
-        if one.what == "completed":
-            self._completed[one.player, one.name] += 1
-            first = self._completed[one.player, one.name] == 1
+    def _describe(self, event: GameEvent) -> str | None:
+        kind, name = self._game.state.rules.units.get(event.name), in_words(event.name)
+        if event.what == "completed":
+            self._completed[event.player, event.name] += 1
+            first = self._completed[event.player, event.name] == 1
             if kind is None:
                 return f"researches {name}"
             if kind.role == "building":
                 return f"finishes {with_article(name)}" if first or kind.depot else None
             return f"has its first {name}" if first and kind.role == "unit" and kind.supply else None
         assert kind is not None, "only units and buildings are lost"
-        seconds = one.frame * FRAME_MS / 1000
-        lull, self._last_loss[one.player] = seconds - self._last_loss[one.player], seconds
+        seconds = event.frame * FRAME_MS / 1000
+        lull, self._last_loss[event.player] = seconds - self._last_loss[event.player], seconds
         if kind.depot:
             return f"loses {with_article(name)}"
         return f"takes losses, starting with {with_article(name)}" if lull >= _LULL_SECONDS else None

@@ -24,14 +24,14 @@ class FrameBuilder:
         self._looks = tuple(map(_look, state.kind_names, state.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
         self._states = (*ORDER_NAMES, "", "deployed", "cloaked", "under construction", *made)
-        self._numbers = {name: number for number, name in enumerate(self._states)}
+        self._state_numbers = {name: number for number, name in enumerate(self._states)}
         # Of each kind: the state that it is always in, or NONE if that is its order.
         always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.kinds]
         always.append("cloaked")
-        numbers = np.array([NONE if name is None else self._numbers[name] for name in always], np.int32)
+        numbers = np.array([NONE if name is None else self._state_numbers[name] for name in always], np.int32)
         # The kernel's columns and scales are those of a snapshot.
         self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
-        self._portray = fill_render_rows.bind(
+        self._fill_rows = fill_render_rows.bind(
             state.games, state.units, state.stats, numbers, self._rows, unfinished
         )
         self._cells, self._unfinished = self._rows.data, unfinished.data
@@ -39,16 +39,16 @@ class FrameBuilder:
         self._creep_bytes = self._creep.tobytes()
 
     def take(self, figures: tuple[dict[str, float], ...]) -> Snapshot:
-        state, cells, count = self._state, self._cells, self._portray()
+        state, cells, count = self._state, self._cells, self._fill_rows()
         for slot, name in state.making.items():
-            cells[slot, DOING] = self._numbers[f"making {name}"]
+            cells[slot, DOING] = self._state_numbers[f"making {name}"]
         for slot in self._unfinished[:count]:
             cells[slot, DOING], cells[slot, PROGRESS] = (
-                self._numbers["under construction"],
+                self._state_numbers["under construction"],
                 self._progress(slot),
             )
         if state.creep.tobytes() != self._creep_bytes:
-            self._follow_creep()
+            self._update_creep()
         rows, sight = self._rows[: state.game.top[0]].copy(), state.sight > state.frame
         areas = tuple([_area(spell) for spell in state.spells if spell.until > state.frame])
         return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight, areas=areas)
@@ -59,7 +59,7 @@ class FrameBuilder:
         left = state.unit.work_left[slot] if kind.how == "construct" else state.due.get(slot, 0) - state.frame
         return WHOLE * (frames - min(max(left, 0), frames)) // frames
 
-    def _follow_creep(self) -> None:
+    def _update_creep(self) -> None:
         creep, game_map, terrain = self._state.creep, self._state.map, list(self._terrain)
         for tile in (creep != self._creep).ravel().nonzero()[0].tolist():
             row, column = divmod(tile, game_map.width)

@@ -15,35 +15,35 @@ if TYPE_CHECKING:
     from sim.rts.player import Player
 
 _Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
-_Verb = Literal[
+_OrderKind = Literal[
     "move", "attack_move", "attack", "gather", "repair", "enter", "stop", "deploy", "undeploy",
     "use", "build", "train", "research",
 ]  # fmt: skip
 
 
-class _Order(Struct, forbid_unknown_fields=True):
+class _ManualOrder(Struct, forbid_unknown_fields=True):
     """Places are in tiles, as in a frame."""
 
-    do: _Verb
+    do: _OrderKind
     units: tuple[int, ...] = ()
     at: tuple[_Coordinate, _Coordinate] | None = None
     target: int | None = None
     name: str | None = None
 
-    def need(self, field: str) -> Any:
+    def require(self, field: str) -> Any:
         if getattr(self, field) in (None, ()):
             raise SetupError(f"the order '{self.do}' needs '{field}'")
         return getattr(self, field)
 
     def point(self) -> Point:
-        x, y = self.need("at")
+        x, y = self.require("at")
         return round(x * TILE_PX), round(y * TILE_PX)
 
 
-def obey(player: Player, plain: Mapping[str, Any]) -> bool:
+def give_order(player: Player, data: Mapping[str, Any]) -> bool:
     """Raises SetupError if the order is malformed."""
     try:
-        order = msgspec.convert(plain, _Order)
+        order = msgspec.convert(data, _ManualOrder)
     except msgspec.ValidationError as error:
         raise SetupError(f"the order is malformed: {error}") from None
     give = getattr(player, order.do)
@@ -51,12 +51,12 @@ def obey(player: Player, plain: Mapping[str, Any]) -> bool:
         case "move" | "attack_move":
             return bool(give(order.units, order.point()))
         case "attack" | "gather" | "repair" | "enter":
-            return bool(give(order.units, order.need("target")))
+            return bool(give(order.units, order.require("target")))
         case "use":
-            return player.use(order.units, order.need("name"), order.at and order.point())
+            return player.use(order.units, order.require("name"), order.at and order.point())
         case "build":
-            x, y = order.need("at")
-            return player.build(order.need("units")[0], order.need("name"), (int(x // 1), int(y // 1)))
+            x, y = order.require("at")
+            return player.build(order.require("units")[0], order.require("name"), (int(x // 1), int(y // 1)))
         case "train" | "research":
-            return bool(give(order.need("name"), *order.units[:1]))
+            return bool(give(order.require("name"), *order.units[:1]))
     return bool(give(order.units))

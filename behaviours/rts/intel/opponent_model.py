@@ -3,7 +3,7 @@
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.strength import Strengths
+from behaviours.rts.intel.strength import StrengthModel
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import SpatialIndex
 from posh import sense
@@ -15,21 +15,21 @@ _INTRUSION_PX = 7 * TILE_PX
 _UNGUARDED_PX = 4 * TILE_PX  # added when there are no defences to wait beside
 _AIR_SIGNS = ("spire", "greater_spire", "starport", "stargate")
 _CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "control_tower")
-_FIRST_MAKERS = ("barracks", "gateway")
+_RUSH_BUILDINGS = ("barracks", "gateway")
 
 # A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
 _EARLY_POOL_BEGUN_BY = 62
 _EARLY_ZERGLINGS_SEEN_BY = 155
-_TWO_MAKERS_BEGUN_BY = 100
+_RUSH_BUILDINGS_BEGUN_BY = 100
 _RUSH_SEEN_BY = 270
 _HOME_PX = 45 * TILE_PX
 
 
-class Dossier(RtsBehaviour):
+class OpponentModel(RtsBehaviour):
     """What has been seen of the enemy. It is brought up to date about once a second."""
 
     def start(self) -> None:
-        self.strengths = Strengths(self.player.rules)
+        self.strengths = StrengthModel(self.player.rules)
         self.visible: list[Unit] = []
         """The enemies in sight, less larvae and eggs."""
         self.buildings: list[Unit] = []
@@ -41,30 +41,30 @@ class Dossier(RtsBehaviour):
         self.own_defences: list[Unit] = []
         self._race: str | None = None
         self._kinds_seen: set[str] = set()
-        self._early_makers: set[int] = set()
+        self._rush_buildings: set[int] = set()
         self._deaths_read = 0
-        self._longest_unseen = 0.0  # no soldier was last seen before this
+        self._oldest_sighting = 0.0  # no soldier was last seen before this
         self._early_pool = self._rushing = False
         self._force = self._air_force = self._threat = 0.0
         self._threats = [0.0, 0.0, 0.0]
-        kinds, worth = self.player.rules.units, self.strengths.of_kind
+        kinds, strength = self.player.rules.units, self.strengths.of_kind
         self._soldier_kinds = {
-            name for name, kind in kinds.items() if kind.role == "unit" and worth[name] > 0
+            name for name, kind in kinds.items() if kind.role == "unit" and strength[name] > 0
         }
         self._intrusion_px = {
             name: max(_INTRUSION_PX, pixels + 2 * TILE_PX) for name, pixels in self.strengths.range_px.items()
         }
         self._furthest_px = max(self._intrusion_px.values())
-        self._armed_buildings = [name for name in kinds if kinds[name].role == "building" and worth[name]]
-        self._homes, self._homes_when = SpatialIndex(()), -1
+        self._armed_buildings = [name for name in kinds if kinds[name].role == "building" and strength[name]]
+        self._own_buildings, self._indexed_layout = SpatialIndex(()), -1
 
     def update(self) -> None:
         player, kinds, now = self.player, self.player.rules.units, self._counters.seconds
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
-        worth, soldiers = self.strengths.of_kind, self.soldiers
-        self.defences = [one for one in self.buildings if worth[one.kind] and one.completed]
+        strength, soldiers = self.strengths.of_kind, self.soldiers
+        self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
         counted = len(soldiers)
         if everything:
             self._race = kinds[everything[0].kind].race
@@ -75,7 +75,7 @@ class Dossier(RtsBehaviour):
             if now < _RUSH_SEEN_BY:
                 self._read_opening(now)
         dead = player.seen_to_die(self._deaths_read)
-        if dead or len(soldiers) != counted or now - self._longest_unseen > _MEMORY_SECONDS:
+        if dead or len(soldiers) != counted or now - self._oldest_sighting > _MEMORY_SECONDS:
             self._deaths_read += len(dead)
             for unit_id in dead:
                 soldiers.pop(unit_id, None)
@@ -170,39 +170,42 @@ class Dossier(RtsBehaviour):
             force += kind.supply
             if kind.flies:
                 air_force += kind.supply
-        self._force, self._air_force, self._longest_unseen = force, air_force, oldest
+        self._force, self._air_force, self._oldest_sighting = force, air_force, oldest
 
     def _read_opening(self, now: float) -> None:
         kinds, home = self.player.rules.units, self.player.start.centre
         for one in self.visible:
             kind = kinds[one.kind]
-            if one.kind == "spawning_pool" or one.kind in _FIRST_MAKERS:
+            if one.kind == "spawning_pool" or one.kind in _RUSH_BUILDINGS:
                 # A building's health grows evenly from a tenth, which tells how long ago it was started.
                 grown = 1 if one.completed else (one.hp / kind.hp - 0.1) / 0.9
                 began = now - grown * (kind.frames + kind.delay_frames) * FRAME_MS / 1000
                 self._early_pool |= one.kind == "spawning_pool" and began < _EARLY_POOL_BEGUN_BY
-                if one.kind in _FIRST_MAKERS and began < _TWO_MAKERS_BEGUN_BY:
-                    self._early_makers.add(one.id)
+                if one.kind in _RUSH_BUILDINGS and began < _RUSH_BUILDINGS_BEGUN_BY:
+                    self._rush_buildings.add(one.id)
             elif one.kind == "zergling":
                 at_home = dist(one.position, home) < _HOME_PX
                 self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)
         coming = [one for one, _ in self.soldiers.values() if dist(one.position, home) < 2 * _HOME_PX]
-        self._rushing |= len(self._early_makers) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
+        self._rushing |= len(self._rush_buildings) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
 
     def _find_intruders(self) -> None:
         self.intruders, self._threats, self._threat = [], [0.0, 0.0, 0.0], 0.0
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
-        if self._homes_when != self._counters.layout:
-            self._homes_when, self._homes = self._counters.layout, SpatialIndex(self.player.buildings())
+        if self._indexed_layout != self._counters.layout:
+            self._indexed_layout, self._own_buildings = (
+                self._counters.layout,
+                SpatialIndex(self.player.buildings()),
+            )
         defences = self.player.units(*self._armed_buildings) if self._armed_buildings else []
         self.own_defences = [one for one in defences if one.completed]
         extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
         near = [
-            (not strengths.of_kind[one.kind], away, one.id, one)
-            for one, away in self._homes.near(self.visible, self._furthest_px + extra)
-            if away < reach[one.kind] + extra
+            (not strengths.of_kind[one.kind], distance, one.id, one)
+            for one, distance in self._own_buildings.near(self.visible, self._furthest_px + extra)
+            if distance < reach[one.kind] + extra
         ]
         if not near:
             return
@@ -212,6 +215,6 @@ class Dossier(RtsBehaviour):
         centres, ranks = [base.centre for base in held], [min(bases.index(base), 2) for base in held]
         for one in self.intruders:
             if strengths.of_kind[one.kind]:
-                aways = [dist(centre, (one.x, one.y)) for centre in centres]
-                self._threats[ranks[aways.index(min(aways))]] += kinds[one.kind].supply
+                distances = [dist(centre, (one.x, one.y)) for centre in centres]
+                self._threats[ranks[distances.index(min(distances))]] += kinds[one.kind].supply
         self._threat = sum(self._threats)

@@ -8,13 +8,13 @@ from sim.rts.rules.model import Kind, Rules
 from sim.rts.unit import Unit
 
 _RANGE_THAT_DOUBLES_PX = 400
-_SPLASH_WORTH = 1.8
-_ARMOUR_WORTH = 0.12
-_CASTER_WORTH = {"heal": 6.0, "storm": 16.0}
-_SHELTERED_WORTH = 9.0  # for each place in a bunker
+_SPLASH_FACTOR = 1.8
+_ARMOUR_FACTOR = 0.12
+_CASTER_STRENGTH = {"heal": 6.0, "storm": 16.0}
+_BUNKER_SLOT_STRENGTH = 9.0  # for each place in a bunker
 
 
-class Strengths:
+class StrengthModel:
     """By Lanchester's square law, a group's strength is the sum of the root of each one's health × damage."""
 
     def __init__(self, rules: Rules) -> None:
@@ -49,18 +49,25 @@ class Strengths:
             totals[unit.kind] += self.of(unit)
         return totals
 
-    def _against(self, side: dict[str, float], foes: dict[str, float]) -> float:
-        total = sum(foes.values())
-        air = sum([worth for kind, worth in foes.items() if self._kinds[kind].flies]) / total if total else 0
+    def _against(self, side: dict[str, float], enemies: dict[str, float]) -> float:
+        total = sum(enemies.values())
+        air = (
+            sum([strength for kind, strength in enemies.items() if self._kinds[kind].flies]) / total
+            if total
+            else 0
+        )
         shares = {(True, True): 1, (True, False): sqrt(1 - air), (False, True): air, (False, False): 0}
         return sum(
-            [worth * shares[self.hits_ground[kind], self.hits_air[kind]] for kind, worth in side.items()]
+            [
+                strength * shares[self.hits_ground[kind], self.hits_air[kind]]
+                for kind, strength in side.items()
+            ]
         )
 
 
 def _hits(kind: Kind, *, air: bool) -> bool:
     weapon = kind.air_weapon if air else kind.ground_weapon
-    return bool(weapon or kind.holds or any(ability in _CASTER_WORTH for ability in kind.abilities))
+    return bool(weapon or kind.holds or any(ability in _CASTER_STRENGTH for ability in kind.abilities))
 
 
 def _range(rules: Rules, kind: Kind) -> int:
@@ -72,10 +79,12 @@ def _strength(rules: Rules, kind: Kind) -> float:
     armed = rules.units[kind.deploys_as] if kind.deploys_as else kind
     name = armed.ground_weapon or armed.air_weapon
     if name is None:
-        return kind.holds * _SHELTERED_WORTH + sum(_CASTER_WORTH.get(one, 0) for one in kind.abilities)
+        return kind.holds * _BUNKER_SLOT_STRENGTH + sum(
+            _CASTER_STRENGTH.get(one, 0) for one in kind.abilities
+        )
     weapon = rules.weapons[name]
     share = sum(rules.combat.damage_types[weapon.damage_type]) / 300
     rate = weapon.damage * weapon.hits * share / (100 if weapon.suicide else weapon.cooldown_frames)
-    rate *= (_SPLASH_WORTH if weapon.splash else 1) * (1 + weapon.bounces / 5)
-    health = kind.hp * (1 + _ARMOUR_WORTH * kind.armour) + kind.shields
+    rate *= (_SPLASH_FACTOR if weapon.splash else 1) * (1 + weapon.bounces / 5)
+    health = kind.hp * (1 + _ARMOUR_FACTOR * kind.armour) + kind.shields
     return sqrt(rate * health) * (1 + weapon.range_px / _RANGE_THAT_DOUBLES_PX)

@@ -9,10 +9,10 @@ from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
-GAS_CREW = 3
+WORKERS_PER_REFINERY = 3
 _FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
 _MINERS_PER_PATCH = 2
-_LAST_MINERS = 3  # automatic staffing of gas leaves this many on minerals
+_MIN_MINERS = 3  # automatic staffing of gas leaves this many on minerals
 _WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
 _BALANCE_SECONDS = 5
 
@@ -33,7 +33,7 @@ class Economy(RtsBehaviour):
         self._known_refineries: tuple[int, list[Unit]] = -1, []
         self._on_gas = 0
         self._patches = len(self.player.start.minerals)
-        self._next_crew_check = self._next_balance = 0.0
+        self._next_gas_check = self._next_balance = 0.0
         patches = [thing for thing in self.player.resources() if thing.kind == "mineral_field"]
         self._patch = {patch.id: patch for patch in patches}  # only for their places, which never change
         self._fields = {
@@ -55,9 +55,9 @@ class Economy(RtsBehaviour):
         idle = player.idle(self._worker)
         if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
             self._send_mining(idle)
-        if now >= self._next_crew_check:
-            self._next_crew_check = now + 1
-            self._staff_gas(_LAST_MINERS)
+        if now >= self._next_gas_check:
+            self._next_gas_check = now + 1
+            self._staff_gas(_MIN_MINERS)
 
     @sense
     def mineral_count(self) -> int:
@@ -83,7 +83,9 @@ class Economy(RtsBehaviour):
         counters, worker = self._counters, self._worker
         room = _MINERS_PER_PATCH * self._patches - counters.finished[worker] - counters.underway[worker]
         if self._wants_gas:
-            return room + GAS_CREW * (counters.finished[self._refinery] + counters.underway[self._refinery])
+            return room + WORKERS_PER_REFINERY * (
+                counters.finished[self._refinery] + counters.underway[self._refinery]
+            )
         return room
 
     @action
@@ -120,7 +122,7 @@ class Economy(RtsBehaviour):
     def free_worker(self, near: Point) -> Unit | None:
         """The worker who can best be spared for a job at a place."""
         workers = self.player.units(self._worker)
-        on_gas = {worker.id for crew in self._crews(workers).values() for worker in crew}
+        on_gas = {worker.id for group in self._gas_workers(workers).values() for worker in group}
         return min(
             (one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed),
             key=lambda one: (
@@ -130,7 +132,7 @@ class Economy(RtsBehaviour):
             default=None,
         )
 
-    def _crews(self, workers: list[Unit]) -> dict[int, list[Unit]]:
+    def _gas_workers(self, workers: list[Unit]) -> dict[int, list[Unit]]:
         """The workers of each finished refinery, by its id."""
         return {site.id: [one for one in workers if one.target == site.id] for site in self._refineries()}
 
@@ -142,9 +144,9 @@ class Economy(RtsBehaviour):
         return self._known_refineries[1]
 
     def _leave_gas(self) -> None:
-        for crew in self._crews(self._own_workers()).values():
-            if crew and self.player.stop(crew):
-                self._send_mining(crew)
+        for group in self._gas_workers(self._own_workers()).values():
+            if group and self.player.stop(group):
+                self._send_mining(group)
         self._on_gas = 0
 
     def _own_workers(self) -> list[Unit]:
@@ -163,24 +165,24 @@ class Economy(RtsBehaviour):
         if keep_mining and broke and self._on_gas == len(targets):
             self._leave_gas()  # or there could never be another worker
             return False
-        if self._on_gas == GAS_CREW * len(refineries):
+        if self._on_gas == WORKERS_PER_REFINERY * len(refineries):
             return True
         workers = player.units(self._worker)
-        crews = self._crews(workers)
+        groups = self._gas_workers(workers)
         spare = [
             one
             for one in workers
-            if one.order in ("gather", "idle") and one.target not in crews and one.id not in self.claimed
+            if one.order in ("gather", "idle") and one.target not in groups and one.id not in self.claimed
         ]
         for refinery in refineries:
-            crew = crews[refinery.id]
-            while len(crew) < GAS_CREW and len(spare) > keep_mining:
+            group = groups[refinery.id]
+            while len(group) < WORKERS_PER_REFINERY and len(spare) > keep_mining:
                 worker = min(spare, key=lambda one: dist(one.position, refinery.position))
                 spare.remove(worker)
                 if player.gather(worker, refinery):
-                    crew.append(worker)
-        self._on_gas = sum(map(len, crews.values()))
-        return self._on_gas >= GAS_CREW * len(crews)
+                    group.append(worker)
+        self._on_gas = sum(map(len, groups.values()))
+        return self._on_gas >= WORKERS_PER_REFINERY * len(groups)
 
     def _send_mining(self, workers: list[Unit], patches: list[Unit] | None = None) -> None:
         player = self.player
@@ -216,19 +218,19 @@ class Economy(RtsBehaviour):
         if not fields or self._is_balanced(fields):
             return
         workers = self._own_workers()
-        crews = []
+        groups = []
         for field in fields:
             ids = {patch.id for patch in field}
-            crews.append([worker for worker in workers if worker.target in ids])
-        if move := _uneven([len(crew) / len(field) for crew, field in zip(crews, fields, strict=True)]):
+            groups.append([worker for worker in workers if worker.target in ids])
+        if move := _uneven([len(group) / len(field) for group, field in zip(groups, fields, strict=True)]):
             fullest, emptiest = move
             room = len(fields[fullest]) + len(fields[emptiest])
-            fair = (len(crews[fullest]) + len(crews[emptiest])) * len(fields[fullest]) // room
-            spare = sorted(crews[fullest], key=lambda one: one.carrying is not None)
+            fair = (len(groups[fullest]) + len(groups[emptiest])) * len(fields[fullest]) // room
+            spare = sorted(groups[fullest], key=lambda one: one.carrying is not None)
             self._send_mining(spare[: len(spare) - max(fair, len(fields[fullest]))], fields[emptiest])
         # Workers who have been walking to another's field come back when there is a patch at home.
-        at_home = {worker.id for crew in crews for worker in crew}
-        on_gas = self._crews(workers)
+        at_home = {worker.id for group in groups for worker in group}
+        on_gas = self._gas_workers(workers)
         if strays := [
             one
             for one in workers
@@ -242,10 +244,10 @@ class Economy(RtsBehaviour):
         if any(one.order == "gather" for one in filter(None, map(player.unit, self.claimed))):
             return False
         miners = Counter(player.targets(self._worker, "gather"))
-        crews = [sum([miners.get(patch.id, 0) for patch in field]) for field in fields]
+        groups = [sum([miners.get(patch.id, 0) for patch in field]) for field in fields]
         elsewhere = set(miners).difference([patch.id for patch in self._known_patches])
         refineries = [one.id for one in self._refineries()]
-        crowding = [crew / len(field) for crew, field in zip(crews, fields, strict=True)]
+        crowding = [group / len(field) for group, field in zip(groups, fields, strict=True)]
         return elsewhere.issubset(refineries) and not _uneven(crowding)
 
 

@@ -6,9 +6,9 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.scouting import Intelligence
 from behaviours.rts.macro.construction import Construction
-from behaviours.rts.macro.economy import GAS_CREW, Economy
+from behaviours.rts.macro.economy import WORKERS_PER_REFINERY, Economy
+from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.primitives.factories import ANY_DEPOT, makes
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _AT_SITE_PX = 3 * TILE_PX
 _ENEMY_BASE_PX = 12 * TILE_PX
-_MOST_TRIES = 6  # at one site, before the worker gives it up as blocked
+_MAX_TRIES = 6  # at one site, before the worker gives it up as blocked
 
 
 class Expansion(RtsBehaviour):
@@ -29,7 +29,7 @@ class Expansion(RtsBehaviour):
     update_steps = 4
 
     def start(self) -> None:
-        self._settler: int | None = None
+        self._builder: int | None = None
         self._site = self.player.start
         self._ordered = False  # the settler has been told to build
         self._tries = 0
@@ -39,23 +39,23 @@ class Expansion(RtsBehaviour):
     def update(self) -> None:
         held = self.peer(MapAnalysis).own_bases(finished=False)
         self._held = len(held) - (self.player.start in held)
-        if self._settler is None:
+        if self._builder is None:
             return
-        settler = self.player.unit(self._settler)
-        if settler is None or self._site in held:
+        builder = self.player.unit(self._builder)
+        if builder is None or self._site in held:
             self._finish()
-        elif not self.player.can_place(self.player.race.depot, self._site.site) or self._tries > _MOST_TRIES:
+        elif not self.player.can_place(self.player.race.depot, self._site.site) or self._tries > _MAX_TRIES:
             self._given_up[self._site] = self._counters.seconds
-            self.player.stop(settler)
+            self.player.stop(builder)
             self._finish()
-        elif self._is_hopeless():
-            self.player.stop(settler)
+        elif self._cannot_ever_pay():
+            self.player.stop(builder)
             self._finish()
-        elif settler.order == "idle":
-            self._promise(ordered=False)
-            if dist(settler.position, self._site.centre) > _AT_SITE_PX:
+        elif builder.order == "idle":
+            self._reserve_minerals(ordered=False)
+            if dist(builder.position, self._site.centre) > _AT_SITE_PX:
                 self._tries += 1
-                self.player.move(settler, self._site.centre)
+                self.player.move(builder, self._site.centre)
             else:
                 self.build_expansion_hatchery()
 
@@ -66,10 +66,10 @@ class Expansion(RtsBehaviour):
 
         It builds by itself once it is there and can pay. Until then, this succeeds without sending another.
         """
-        if self._living_settler():
+        if self._living_builder():
             return True
         self.update()
-        if self._is_hopeless():
+        if self._cannot_ever_pay():
             return self.refuse("nobody would be left to mine its price")
         site = self._next_site()
         if site is None:
@@ -79,33 +79,33 @@ class Expansion(RtsBehaviour):
             return self.refuse("there is no free worker")
         if not self.player.move(worker, site.centre):
             return False
-        self._settler, self._site, self._tries = worker.id, site, 0
+        self._builder, self._site, self._tries = worker.id, site, 0
         self.peer(Economy).claimed.add(worker.id)
-        self._promise(ordered=False)
+        self._reserve_minerals(ordered=False)
         return True
 
     @action
     def build_expansion_hatchery(self) -> bool:
         """Have the worker from `send_drone_expansion` build now, with the minerals set aside for it."""
-        player, settler = self.player, self._living_settler()
-        if settler is None:
+        player, builder = self.player, self._living_builder()
+        if builder is None:
             return self.refuse("no worker has been sent to a new base")
-        if settler.order == "build":
+        if builder.order == "build":
             return self.refuse("the worker has already been told to build")
         if (spare := player.minerals - self._counters.owed_minerals) < self._price:
             return self.refuse(f"needs {self._price} minerals, has {spare}")
-        if not player.build(settler, player.race.depot, self._site.site):
+        if not player.build(builder, player.race.depot, self._site.site):
             return False
         self._tries += 1
-        self._promise(ordered=True)
+        self._reserve_minerals(ordered=True)
         return True
 
     @sense
     def check_drone_ready_expand(self) -> bool:
         """The worker from `send_drone_expansion` is waiting at the new base."""
-        settler = self._living_settler()
+        builder = self._living_builder()
         return bool(
-            settler and settler.order == "idle" and dist(settler.position, self._site.centre) <= _AT_SITE_PX
+            builder and builder.order == "idle" and dist(builder.position, self._site.centre) <= _AT_SITE_PX
         )
 
     @sense
@@ -116,7 +116,7 @@ class Expansion(RtsBehaviour):
     @sense
     def gas_saturated(self) -> bool:
         """There are three workers on gas for each base, however many extractors there are."""
-        return self.peer(Economy).gas_worker_count() >= GAS_CREW * (self.expansion_count() + 1)
+        return self.peer(Economy).gas_worker_count() >= WORKERS_PER_REFINERY * (self.expansion_count() + 1)
 
     @sense
     def has_extractor_saturation(self) -> bool:
@@ -127,21 +127,21 @@ class Expansion(RtsBehaviour):
     def _price(self) -> int:
         return self.player.rules.units[self.player.race.depot].minerals
 
-    def _is_hopeless(self) -> bool:
+    def _cannot_ever_pay(self) -> bool:
         return self._counters.finished[self.player.race.worker] < 2 and self.player.minerals < self._price
 
-    def _living_settler(self) -> Unit | None:
-        return None if self._settler is None else self.player.unit(self._settler)
+    def _living_builder(self) -> Unit | None:
+        return None if self._builder is None else self.player.unit(self._builder)
 
-    def _promise(self, *, ordered: bool) -> None:
+    def _reserve_minerals(self, *, ordered: bool) -> None:
         """Once the building is ordered its price is owed like any other's, and must not be counted twice."""
         self._ordered = ordered
         self.peer(Economy).set_aside = 0 if ordered else self._price
 
     def _finish(self) -> None:
         economy = self.peer(Economy)
-        economy.claimed -= {self._settler}
-        economy.set_aside, self._settler, self._ordered = 0, None, False
+        economy.claimed -= {self._builder}
+        economy.set_aside, self._builder, self._ordered = 0, None, False
 
     def _next_site(self) -> Base | None:
         """The nearest free base; one that was found blocked comes up again only after the others."""

@@ -26,9 +26,9 @@ class Placement(RtsBehaviour):
             self._keep_clear[area_of(base.site, DEPOT_TILES, 1)] = True
             for size, tiles in ((PATCH_TILES, base.minerals), (GEYSER_TILES, base.geysers)):
                 for tile in tiles:
-                    self._keep_clear[_span(base.site, DEPOT_TILES, tile, size)] = True
-        self._yards: dict[Tile, Mask] = {}
-        self._yard_sites: dict[tuple[Tile, tuple[int, int]], Mask] = {}
+                    self._keep_clear[_bounding_area(base.site, DEPOT_TILES, tile, size)] = True
+        self._base_areas: dict[Tile, Mask] = {}
+        self._base_sites: dict[tuple[Tile, tuple[int, int]], Mask] = {}
         self._no_site_until: dict[str, float] = {}
 
     def site_for(self, kind: str) -> Tile | None:
@@ -43,12 +43,12 @@ class Placement(RtsBehaviour):
 
     def _choices(self, name: str) -> list[tuple[Base, Point]]:
         """The bases to try, best first, each with the place to be near."""
-        player, geography = self.player, self.peer(MapAnalysis)
+        player, terrain = self.player, self.peer(MapAnalysis)
         kind = player.rules.units[name]
         # With no depot left there may still be money and a worker, and so a way back.
-        bases = geography.own_bases(finished=kind.needs_creep) or [player.start]
-        front = geography.front(finished=kind.needs_creep)
-        in_front = [(base, geography.approach_to(base)) for base in (front, *bases)]
+        bases = terrain.own_bases(finished=kind.needs_creep) or [player.start]
+        front = terrain.front(finished=kind.needs_creep)
+        in_front = [(base, terrain.approach_to(base)) for base in (front, *bases)]
         if kind.ground_weapon or kind.holds or name == "creep_colony":
             return in_front
         others = [one.position for one in player.units(name)]
@@ -82,7 +82,7 @@ class Placement(RtsBehaviour):
         for base, anchor in choices:
             for sites in preferences:
                 rows, columns = np.divmod(
-                    np.flatnonzero(sites & self._yard(base, kind.tiles)), sites.shape[1]
+                    np.flatnonzero(sites & self._sites_at(base, kind.tiles)), sites.shape[1]
                 )
                 if not len(rows):
                     continue
@@ -100,7 +100,7 @@ class Placement(RtsBehaviour):
         player = self.player
         taken = ~player.open_ground()
         placed = [(one.kind, player.tile_under(one)) for one in player.units(*filter(None, self._addons))]
-        for name, tile in [*placed, *((errand.kind, errand.tile) for errand in player.errands().values())]:
+        for name, tile in [*placed, *((pending.kind, pending.tile) for pending in player.errands().values())]:
             taken[area_of(tile, player.rules.units[name].tiles)] = True
             if name in self._addons:
                 taken[self._addon_area(name, tile)] = True
@@ -117,17 +117,17 @@ class Placement(RtsBehaviour):
             mask[self.player.tile_under(building)[::-1]] = True
         return mask
 
-    def _yard(self, base: Base, size: tuple[int, int]) -> Mask:
-        if base.site not in self._yards:
+    def _sites_at(self, base: Base, size: tuple[int, int]) -> Mask:
+        if base.site not in self._base_areas:
             high = self.player.map.high
             level = high == high[base.site[1], base.site[0]]
-            self._yards[base.site] = level & (self.player.walking_tiles(base.centre) <= _BASE_TILES)
-        if (base.site, size) not in self._yard_sites:
-            self._yard_sites[base.site, size] = fitting(self._yards[base.site], size)
-        return self._yard_sites[base.site, size]
+            self._base_areas[base.site] = level & (self.player.walking_tiles(base.centre) <= _BASE_TILES)
+        if (base.site, size) not in self._base_sites:
+            self._base_sites[base.site, size] = fitting(self._base_areas[base.site], size)
+        return self._base_sites[base.site, size]
 
 
-def _span(a: Tile, a_size: tuple[int, int], b: Tile, b_size: tuple[int, int]) -> tuple[slice, slice]:
+def _bounding_area(a: Tile, a_size: tuple[int, int], b: Tile, b_size: tuple[int, int]) -> tuple[slice, slice]:
     """The smallest area that holds two others."""
     return (
         slice(min(a[1], b[1]), max(a[1] + a_size[1], b[1] + b_size[1])),

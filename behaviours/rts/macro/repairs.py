@@ -3,7 +3,7 @@
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX
@@ -11,7 +11,7 @@ from sim.rts.unit import Unit
 
 _DANGER_PX = 8 * TILE_PX
 _CALL_PX = 24 * TILE_PX
-_BUNKER_CREW = 3
+_BUNKER_REPAIRERS = 3
 
 
 class Repairs(RtsBehaviour):
@@ -27,28 +27,32 @@ class Repairs(RtsBehaviour):
         player = self.player
         if not self._kinds:
             return
-        jobs = [(one, crew) for one in player.damaged(*self._kinds) if (crew := self._crew_for(one))]
+        jobs = [
+            (one, needed) for one in player.damaged(*self._kinds) if (needed := self._workers_needed(one))
+        ]
         at_work = player.targets(player.race.worker, "repair") if jobs else []
-        for job, crew in jobs:
-            for _ in range(crew - at_work.count(job.id)):
+        for job, needed in jobs:
+            for _ in range(needed - at_work.count(job.id)):
                 worker = self.peer(Economy).free_worker(job.position)
                 if worker and (not job.completed or dist(worker.position, job.position) < _CALL_PX):
                     player.repair(worker, job)
 
-    def _crew_for(self, one: Unit) -> int:
+    def _workers_needed(self, one: Unit) -> int:
         kind = self.player.rules.units[one.kind]
         if not one.completed:
             return int(kind.how == "construct" and self._is_safe(one))
         if one.hp == kind.hp or self.player.minerals < 5 or (kind.gas and self.player.gas < 2):
             return 0
         if kind.holds:
-            return _BUNKER_CREW
+            return _BUNKER_REPAIRERS
         at_rest = kind.role == "building" or (one.order == "idle" and one.target is None)
         return int(at_rest and one.hp < 0.7 * kind.hp and self._is_safe(one))
 
     def _is_safe(self, one: Unit) -> bool:
-        dossier, kinds = self.peer(Dossier), self.player.rules.units
+        opponent, kinds = self.peer(OpponentModel), self.player.rules.units
         soldiers = [
-            foe for foe in dossier.visible if kinds[foe.kind].role == "unit" and kinds[foe.kind].armed
+            enemy
+            for enemy in opponent.visible
+            if kinds[enemy.kind].role == "unit" and kinds[enemy.kind].armed
         ]
         return not within([one], soldiers, _DANGER_PX)

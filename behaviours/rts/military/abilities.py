@@ -3,7 +3,7 @@
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import distances, within
 from sim.rts.geometry import TILE_PX, Point
@@ -13,8 +13,8 @@ _SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
 _LINGER_SECONDS = 3  # deployed with nothing to shoot, before packing up
 _STIM_PX = 7 * TILE_PX
 _CLOAK_PX = 9 * TILE_PX
-_STORM_WORTH = 20  # the least strength, net of friends', that a storm is spent on
-_ANSWER_PX = 9 * TILE_PX  # a scan is wasted unless something is this near to use it
+_MIN_STORM_STRENGTH = 20  # the least strength, net of friends', that a storm is spent on
+_SCAN_SUPPORT_PX = 9 * TILE_PX  # a scan is wasted unless something is this near to use it
 
 
 class Abilities(RtsBehaviour):
@@ -27,11 +27,11 @@ class Abilities(RtsBehaviour):
             for name, kind in rules.units.items()
             if kind.race == rules.race_of(self.player.race.worker)
         }
-        self._able = {
+        self._kinds_with = {
             ability: [name for name, kind in own.items() if ability in kind.abilities]
             for ability in ("stim", "cloak", "storm", "scan")
         }
-        self._casters = self._able["stim"] + self._able["cloak"] + self._able["storm"]
+        self._casters = self._kinds_with["stim"] + self._kinds_with["cloak"] + self._kinds_with["storm"]
         self._deployers = [name for name, kind in own.items() if kind.deploys_as and not kind.mode_of]
         self._reaches = {name: self._reach(name) for name in self._deployers}
         self._furthest = max(map(max, self._reaches.values()), default=0)
@@ -40,43 +40,43 @@ class Abilities(RtsBehaviour):
         self._scan_ends = 0.0
 
     def update(self) -> None:
-        dossier = self.peer(Dossier)
+        opponent = self.peer(OpponentModel)
         if any(map(self.player.finished, self._deployers)):
-            self._deploy(dossier.visible)
-        if dossier.visible and any(map(self.player.finished, self._casters)):
-            worth = dossier.strengths.of_kind
-            if fighters := [one for one in dossier.visible if worth[one.kind]]:
+            self._deploy(opponent.visible)
+        if opponent.visible and any(map(self.player.finished, self._casters)):
+            strength = opponent.strengths.of_kind
+            if fighters := [one for one in opponent.visible if strength[one.kind]]:
                 self._stim(fighters)
                 self._cloak(fighters)
                 self._storm()
-        if self._able["scan"]:
+        if self._kinds_with["scan"]:
             self._scan()
 
     def _has(self, ability: str) -> bool:
         requires, finished = getattr(self.player.rules.abilities, ability).requires, self._counters.finished
-        return (not requires or finished[requires] > 0) and any(map(finished.get, self._able[ability]))
+        return (not requires or finished[requires] > 0) and any(map(finished.get, self._kinds_with[ability]))
 
     def _ready(self, ability: str) -> list[Unit]:
         if not self._has(ability):
             return []
-        energy, able = getattr(self.player.rules.abilities, ability).energy, self._able[ability]
+        energy, able = getattr(self.player.rules.abilities, ability).energy, self._kinds_with[ability]
         return [one for one in self.player.units(*able) if one.completed and one.energy >= energy]
 
     def _stim(self, fighters: list[Unit]) -> None:
-        if not (self._has("stim") and any(map(self.player.targets, self._able["stim"]))):
+        if not (self._has("stim") and any(map(self.player.targets, self._kinds_with["stim"]))):
             return
         kinds, cost = self.player.rules.units, self.player.rules.abilities.stim.hp
         fit = [one for one in self._ready("stim") if one.target and not one.stimmed and one.hp > 3 * cost]
-        if keen := fit and within(
+        if targets := fit and within(
             fit, [one for one in fighters if kinds[one.kind].role != "worker"], _STIM_PX
         ):
-            self.player.use(keen, "stim")
+            self.player.use(targets, "stim")
 
     def _cloak(self, fighters: list[Unit]) -> None:
-        hits_air = self.peer(Dossier).strengths.hits_air
+        hits_air = self.peer(OpponentModel).strengths.hits_air
         shown = [one for one in self._ready("cloak") if not one.cloaked and one.energy >= 40]
-        if hunted := shown and within(shown, [one for one in fighters if hits_air[one.kind]], _CLOAK_PX):
-            self.player.use(hunted, "cloak")
+        if threatened := shown and within(shown, [one for one in fighters if hits_air[one.kind]], _CLOAK_PX):
+            self.player.use(threatened, "cloak")
 
     def _storm(self) -> None:
         casters = self._ready("storm")
@@ -84,7 +84,7 @@ class Abilities(RtsBehaviour):
             return
         player, strengths, storm = (
             self.player,
-            self.peer(Dossier).strengths,
+            self.peer(OpponentModel).strengths,
             self.player.rules.abilities.storm,
         )
         enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
@@ -99,10 +99,10 @@ class Abilities(RtsBehaviour):
             ]
             if spots:
                 caught = [*enemies, *self.peer(Army).soldiers()]
-                worth = [strengths.of(one) * (-1.5 if one.owner == player.number else 1) for one in caught]
-                gains = (distances(spots, caught) <= storm.radius_px + 12) @ worth
+                strength = [strengths.of(one) * (-1.5 if one.owner == player.number else 1) for one in caught]
+                gains = (distances(spots, caught) <= storm.radius_px + 12) @ strength
                 best = spots[int(gains.argmax())].position
-                if gains.max() >= _STORM_WORTH and player.use(caster, "storm", best):
+                if gains.max() >= _MIN_STORM_STRENGTH and player.use(caster, "storm", best):
                     self._storms.append((self._counters.seconds + 2.5, best))
 
     def _scan(self) -> None:
@@ -114,7 +114,7 @@ class Abilities(RtsBehaviour):
             or self._counters.seconds < self._scan_ends
         ):
             return
-        able = any(dist(unit.position, ambush[1]) < _ANSWER_PX for unit in self.peer(Army).soldiers())
+        able = any(dist(unit.position, ambush[1]) < _SCAN_SUPPORT_PX for unit in self.peer(Army).soldiers())
         scanner = max(self._ready("scan"), key=lambda one: one.energy, default=None)
         if able and scanner and player.use(scanner, "scan", ambush[1]):
             self._scan_ends = self._counters.seconds + 4
@@ -125,19 +125,21 @@ class Abilities(RtsBehaviour):
         Pack up when there is somewhere else to be.
         """
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
-        units = army.at_hand(player.units(*self._deployers))
+        units = army.available(player.units(*self._deployers))
         targets = [one for one in visible if not kinds[one.kind].flies]
         targets = within(targets, units, self._furthest)
         places = [(one.x, one.y) for one in targets]
         for unit in units:
-            least, most = self._reaches[unit.kind]
+            min_px, max_px = self._reaches[unit.kind]
             here = unit.x, unit.y
-            aways = [away for place in places if (away := dist(here, place)) <= most or away < least]
+            ranges = [
+                distance for place in places if (distance := dist(here, place)) <= max_px or distance < min_px
+            ]
             settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
-            if aways and max(aways) >= least:
+            if ranges and max(ranges) >= min_px:
                 self._had_target_at[unit.id] = self._counters.seconds
                 wanted = unit.deployed or unit.order != "move"
-            elif aways:
+            elif ranges:
                 wanted = False
             elif unit.deployed:
                 lately = self._counters.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
@@ -147,7 +149,7 @@ class Abilities(RtsBehaviour):
                 wanted = settled and unit.order == "idle"
             if wanted != unit.deployed:
                 (player.deploy if wanted else player.undeploy)(unit)
-        army.forget()
+        army.invalidate_soldiers()
 
     def _reach(self, kind: str) -> tuple[int, int]:
         """Between centres, the nearest and the furthest that a kind can surely hit once it is deployed."""

@@ -6,7 +6,7 @@ from behaviours.rts.base import RtsBehaviour
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
-_Order = tuple[Point, bool, bool]  # the goal, whether to fight on the way, and whether it is a raid
+_MoveOrder = tuple[Point, bool, bool]  # the goal, whether to fight on the way, and whether it is a raid
 
 _SAME_GOAL_PX = 2 * TILE_PX
 _SKIRMISH_RANGE_PX = 96
@@ -35,7 +35,7 @@ class Army(RtsBehaviour):
         """Where each soldier should be, even one that is deployed and so was not told."""
         self.resting = True
         """The army is at its post, so tanks and lurkers there may dig in."""
-        self._sent: dict[int, _Order] = {}
+        self._sent: dict[int, _MoveOrder] = {}
         self._soldiers: list[Unit] = []
         self._listed_at = -1.0
 
@@ -46,16 +46,16 @@ class Army(RtsBehaviour):
             self._soldiers = self.player.units(*self._kinds) if self._kinds else []
         return self._soldiers
 
-    def at_hand(self, units: list[Unit]) -> list[Unit]:
+    def available(self, units: list[Unit]) -> list[Unit]:
         """Those of some units that no other behaviour has detached."""
         detached = self.detached
         return [unit for unit in units if unit.id not in detached] if detached else list(units)
 
-    def first_at_hand(self, kind: str, count: int) -> list[Unit]:
+    def oldest_available(self, kind: str, count: int) -> list[Unit]:
         """The oldest few of a kind that no other behaviour has detached."""
-        return self.at_hand(self.player.oldest(kind, count + len(self.detached)))[:count]
+        return self.available(self.player.oldest(kind, count + len(self.detached)))[:count]
 
-    def forget(self) -> None:
+    def invalidate_soldiers(self) -> None:
         """Orders have changed some soldiers, so list them again."""
         self._listed_at = -1.0
 
@@ -66,17 +66,17 @@ class Army(RtsBehaviour):
         spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
         wanted: dict[bool, list[Unit]] = {False: [], True: []}
         order, goals, sent_to = (goal, fighting, raid), self.goals, self._sent
-        judged: _Order | None = order
-        far_px = 0.0
+        last_sent: _MoveOrder | None = order
+        reorder_px = 0.0
         for unit in units:
             goals[unit.id] = goal
             if unit.deployed:
                 sent_to.pop(unit.id, None)
                 continue
-            if (sent := sent_to.get(unit.id)) is not judged:  # most were sent together
-                judged, far_px = sent, _as_good_beyond(sent, order)
+            if (sent := sent_to.get(unit.id)) is not last_sent:  # most were sent together
+                last_sent, reorder_px = sent, _reorder_within_px(sent, order)
             if (
-                (far_px and dist((unit.x, unit.y), goal) < far_px)
+                (reorder_px and dist((unit.x, unit.y), goal) < reorder_px)
                 or (unit.order == "idle" and dist((unit.x, unit.y), goal) > spread)
                 or unit.shelter is not None
             ):
@@ -91,7 +91,7 @@ class Army(RtsBehaviour):
                     sent_to[unit.id] = order
 
 
-def _as_good_beyond(sent: _Order | None, wanted: _Order) -> float:
+def _reorder_within_px(sent: _MoveOrder | None, wanted: _MoveOrder) -> float:
     """From far away, a goal that has moved a little is not worth a new route. This is how far, in pixels."""
     if sent is None or sent[1] != wanted[1] or sent[2] != wanted[2]:
         return inf

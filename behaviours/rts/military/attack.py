@@ -7,10 +7,10 @@ from math import dist, inf
 from operator import sub
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import Dossier
-from behaviours.rts.intel.scouting import Intelligence
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.terrain.distance_field import Slope
+from behaviours.rts.military.scouting import Intelligence
+from behaviours.rts.terrain.distance_field import DistanceField
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
@@ -21,14 +21,14 @@ _REAR_SHARE = 0.85  # of the body's strength, that is ahead of the unit whose pa
 _ASSAULT_PX = 12 * TILE_PX
 
 
-class March(RtsBehaviour):
+class Attack(RtsBehaviour):
     """All aim at a point a little ahead of the main body, so the quick wait there and stragglers catch up."""
 
     def start(self) -> None:
         self.centre: Point | None = None
         """Of the main body, while there is one."""
         self._objective = self.player.start.centre
-        self._slope = Slope(self.player, self._objective)
+        self._distances = DistanceField(self.player, self._objective)
         self._seen_enemy_start = False
         self._flyers = {name for name, kind in self.player.rules.units.items() if kind.flies}
         self._followers = {
@@ -40,22 +40,24 @@ class March(RtsBehaviour):
     def advance(self, units: list[Unit]) -> None:
         army, flyers = self.peer(Army), self._flyers
         if not self._choose_objective():
-            from behaviours.rts.military.search import Hunt  # loads numpy, which checking a plan must not
+            from behaviours.rts.military.search import (
+                MapSearch,  # loads numpy, which checking a plan must not
+            )
 
-            for party, place in self.peer(Hunt).parties(units):
-                army.send(party, place)
+            for group, place in self.peer(MapSearch).parties(units):
+                army.send(group, place)
             return
-        pacer = self._pacer(units)
-        if pacer is None:
+        pace_setter = self._pace_setter(units)
+        if pace_setter is None:
             self.centre = units[0].position
             army.send(units, self._objective)
             return
-        self.centre = pacer.position
-        waypoint = self._slope.follow(pacer.position, _LEAD_TILES)
+        self.centre = pace_setter.position
+        waypoint = self._distances.follow(pace_setter.position, _LEAD_TILES)
         orders: dict[Point, list[Unit]] = defaultdict(list)
         followers, objective = self._followers, self._objective
         for unit in units:
-            if unit.kind in followers and unit is not pacer:
+            if unit.kind in followers and unit is not pace_setter:
                 orders[self.centre].append(unit)
             elif dist((unit.x, unit.y), objective) < _ASSAULT_PX and unit.kind not in flyers:
                 orders[objective].append(unit)
@@ -64,11 +66,15 @@ class March(RtsBehaviour):
         for goal, group in orders.items():
             army.send(group, goal)
 
-    def _pacer(self, units: list[Unit]) -> Unit | None:
+    def _pace_setter(self, units: list[Unit]) -> Unit | None:
         """A walker towards the rear of the strongest stretch of the column."""
-        worth, field, flyers = self.peer(Dossier).strengths.of_kind, self._slope.tiles.data, self._flyers
+        strength, field, flyers = (
+            self.peer(OpponentModel).strengths.of_kind,
+            self._distances.tiles.data,
+            self._flyers,
+        )
         ranked = [
-            (tiles, one.id, worth[one.kind], one)
+            (tiles, one.id, strength[one.kind], one)
             for one in units
             if one.kind not in flyers and (tiles := field[one.y // TILE_PX, one.x // TILE_PX]) < inf
         ]
@@ -93,14 +99,14 @@ class March(RtsBehaviour):
 
         False if it must be a hunt.
         """
-        places = [(one.x, one.y) for one in self.peer(Dossier).buildings]
+        places = [(one.x, one.y) for one in self.peer(OpponentModel).buildings]
         start = self.peer(Intelligence).enemy_start
         self._seen_enemy_start |= start is None or self.player.sees(start.centre)
         if not places and start and not self._seen_enemy_start:
             places = [start.centre]
         if places and self._objective not in places:
             self._objective = min(places, key=lambda at: dist(at, self.centre or self.player.start.centre))
-            self._slope = Slope(self.player, self._objective)
+            self._distances = DistanceField(self.player, self._objective)
         return bool(places)
 
     def halt(self) -> None:

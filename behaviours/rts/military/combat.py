@@ -6,11 +6,11 @@ from math import dist
 from typing import Literal, NamedTuple
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import Dossier
-from behaviours.rts.intel.scouting import OVERLORD_SCOUTS, Intelligence
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.military.attack import March
-from behaviours.rts.military.defence import Guard, Post
+from behaviours.rts.military.attack import Attack
+from behaviours.rts.military.defence import Defence, Post
+from behaviours.rts.military.scouting import OVERLORD_SCOUTS, Intelligence
 from behaviours.rts.terrain.spatial import within
 from posh import action, sense
 from sim.rts.geometry import TILE_PX
@@ -39,7 +39,7 @@ class Combat(RtsBehaviour):
         self._stance: Stance = "defending"
         self._retreat_ends = 0.0
         self._fight = _Fight()
-        self._judge: Callable[[], _Fight] | None = None  # of the last update, until a sense wants it
+        self._pending_fight: Callable[[], _Fight] | None = None  # of the last update, until a sense wants it
         self._advantage: int | None = None
 
     @sense
@@ -68,21 +68,21 @@ class Combat(RtsBehaviour):
 
         999 with no fight.
         """
-        return self._judged().odds
+        return self._current_fight().odds
 
     @sense
     def losing_fight(self) -> bool:
         """Much of the army is in a fight, and `fight_odds` is under 70."""
-        fight = self._judged()
+        fight = self._current_fight()
         return fight.committed and fight.odds < _LOSING_ODDS
 
     @sense
     def army_advantage(self) -> int:
         """The army's strength as a percentage of all the enemy's known soldiers and defences, up to 999."""
         if self._advantage is None:
-            dossier = self.peer(Dossier)
-            known = [*(one for one, _ in dossier.soldiers.values()), *dossier.defences]
-            self._advantage = dossier.strengths.odds(self.peer(Army).soldiers(), known)
+            opponent = self.peer(OpponentModel)
+            known = [*(one for one, _ in opponent.soldiers.values()), *opponent.defences]
+            self._advantage = opponent.strengths.odds(self.peer(Army).soldiers(), known)
         return self._advantage
 
     @action
@@ -92,23 +92,23 @@ class Combat(RtsBehaviour):
             return self.refuse("the army is already attacking")
         if self.peer(Intelligence).enemy_start is None:
             return self.refuse("the enemy's base has not been found")
-        self._take_stance("attacking")
+        self._set_stance("attacking")
         return True
 
     @action
     def defend(self) -> bool:
         """Wait by the defences of the most exposed base. An attacking army first runs for home."""
-        return self._take_post("base")
+        return self._set_post("base")
 
     @action
     def hold_ramp(self) -> bool:
         """Wait at the top of the main's ramp, and answer only enemies who get into the main."""
-        return self._take_post("ramp")
+        return self._set_post("ramp")
 
     @action
     def rally(self) -> bool:
         """Gather at the choke point that leads out of the natural, ready to move out."""
-        return self._take_post("choke")
+        return self._set_post("choke")
 
     @action
     def retreat(self) -> bool:
@@ -116,74 +116,77 @@ class Combat(RtsBehaviour):
         if self._stance == "retreating":
             return self.refuse("the army is already retreating")
         self._retreat_ends = self._counters.seconds + _RETREAT_SECONDS
-        self._take_stance("retreating")
+        self._set_stance("retreating")
         return True
 
     def update(self) -> None:
         if self._stance == "retreating" and self._counters.seconds >= self._retreat_ends:
             self._stance = "defending"
-        army, guard = self.peer(Army), self.peer(Guard)
-        units = army.at_hand(army.soldiers())
-        self._note_fight(units)
+        army, defence = self.peer(Army), self.peer(Defence)
+        units = army.available(army.soldiers())
+        self._defer_fight_evaluation(units)
         army.resting = self._stance != "attacking"
         self._bring_detectors()
         if not units:
             return
         if self._stance == "defending":
-            guard.defend(units)
+            defence.defend(units)
         elif self._stance == "retreating":
-            post = guard.place()
+            post = defence.place()
             home = [unit for unit in units if dist(unit.position, post) < _CONTACT_PX]
             army.send(
                 [unit for unit in units if dist(unit.position, post) >= _CONTACT_PX], post, fighting=False
             )
-            guard.defend(home)
-        elif units := self._less_home_guard(units):
-            self.peer(March).advance(units)
+            defence.defend(home)
+        elif units := self._without_home_defenders(units):
+            self.peer(Attack).advance(units)
 
     def _bring_detectors(self) -> None:
         """Against cloak, one spare overlord watches the post and two follow the army, as observers do."""
-        if self._counters.finished["overlord"] > OVERLORD_SCOUTS and self.peer(Dossier).enemy_has_cloak():
-            army, post = self.peer(Army), self.peer(Guard).place()
-            spare = army.first_at_hand("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
+        if (
+            self._counters.finished["overlord"] > OVERLORD_SCOUTS
+            and self.peer(OpponentModel).enemy_has_cloak()
+        ):
+            army, post = self.peer(Army), self.peer(Defence).place()
+            spare = army.oldest_available("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
             army.send(spare[:1], post, fighting=False)
-            army.send(spare[1:], self.peer(March).centre or post, fighting=False)
+            army.send(spare[1:], self.peer(Attack).centre or post, fighting=False)
 
-    def _less_home_guard(self, units: list[Unit]) -> list[Unit]:
+    def _without_home_defenders(self, units: list[Unit]) -> list[Unit]:
         """Even in an attack, those who are still near home deal with intruders first."""
-        dossier = self.peer(Dossier)
-        fighters = [one for one in dossier.intruders if self.player.rules.units[one.kind].role == "unit"]
-        if not any(dossier.strengths.of_kind[one.kind] for one in fighters):
+        opponent = self.peer(OpponentModel)
+        fighters = [one for one in opponent.intruders if self.player.rules.units[one.kind].role == "unit"]
+        if not any(opponent.strengths.of_kind[one.kind] for one in fighters):
             return units
         near = within(units, fighters, _AT_HOME_PX)
-        busy = {unit.id for unit in near} - {unit.id for unit in self.peer(Guard).answer_intruders(near)}
+        busy = {unit.id for unit in near} - {unit.id for unit in self.peer(Defence).answer_intruders(near)}
         return [unit for unit in units if unit.id not in busy]
 
-    def _note_fight(self, units: list[Unit]) -> None:
-        since, defences = self._counters.seconds - _FRESH_SECONDS, self.peer(Dossier).own_defences
-        self._advantage, self._judge = None, partial(self._judge_fight, units, since, defences)
+    def _defer_fight_evaluation(self, units: list[Unit]) -> None:
+        since, defences = self._counters.seconds - _FRESH_SECONDS, self.peer(OpponentModel).own_defences
+        self._advantage, self._pending_fight = None, partial(self._evaluate_fight, units, since, defences)
 
-    def _judged(self) -> _Fight:
-        if self._judge:
-            self._fight, self._judge = self._judge(), None
+    def _current_fight(self) -> _Fight:
+        if self._pending_fight:
+            self._fight, self._pending_fight = self._pending_fight(), None
         return self._fight
 
-    def _judge_fight(self, units: list[Unit], since: float, defences: list[Unit]) -> _Fight:
-        dossier = self.peer(Dossier)
-        about = [one for one, seen in dossier.soldiers.values() if seen >= since] + dossier.defences
-        met = within(about, units, _CONTACT_PX)
+    def _evaluate_fight(self, units: list[Unit], since: float, defences: list[Unit]) -> _Fight:
+        opponent = self.peer(OpponentModel)
+        nearby = [one for one, seen in opponent.soldiers.values() if seen >= since] + opponent.defences
+        met = within(nearby, units, _CONTACT_PX)
         if not met:
             return _Fight()
         ours = within(units, met, _SUPPORT_PX)
-        theirs = within(about, met, _CONTACT_PX / 2)
+        theirs = within(nearby, met, _CONTACT_PX / 2)
         helping = within(defences, met, _CONTACT_PX)
-        return _Fight(dossier.strengths.odds(ours + helping, theirs), 3 * len(ours) >= len(units))
+        return _Fight(opponent.strengths.odds(ours + helping, theirs), 3 * len(ours) >= len(units))
 
-    def _take_post(self, post: Post) -> bool:
-        self.peer(Guard).post = post
+    def _set_post(self, post: Post) -> bool:
+        self.peer(Defence).post = post
         return self.retreat() if self._stance == "attacking" else True
 
-    def _take_stance(self, stance: Stance) -> None:
+    def _set_stance(self, stance: Stance) -> None:
         self._stance = stance
-        self.peer(March).halt()
+        self.peer(Attack).halt()
         self.update()

@@ -4,7 +4,7 @@ from math import dist
 from typing import Literal
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
@@ -18,35 +18,35 @@ _SAME_RAID_PX = 12 * TILE_PX
 _OVERKILL = 3  # a small raid draws this many times its strength, and no more
 
 
-class Guard(RtsBehaviour):
+class Defence(RtsBehaviour):
     def start(self) -> None:
         self.post: Post = "base"
         self._bunker_kinds = [name for name, kind in self.player.rules.units.items() if kind.holds]
 
     def place(self) -> Point:
-        geography = self.peer(MapAnalysis)
+        terrain = self.peer(MapAnalysis)
         if self.post == "base":
-            return geography.approach_to(geography.front(finished=False))
-        return geography.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
+            return terrain.approach_to(terrain.front(finished=False))
+        return terrain.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
 
     def defend(self, units: list[Unit]) -> None:
         units, army = self.answer_intruders(self._man_bunkers(units)), self.peer(Army)
         # Those left in an enemy's base would never tear themselves away from it.
-        strays = within(units, self.peer(Dossier).buildings, _SAME_RAID_PX)
+        strays = within(units, self.peer(OpponentModel).buildings, _SAME_RAID_PX)
         post = self.place()
         army.send(strays, post, fighting=False)
         army.send([unit for unit in units if unit not in strays] if strays else units, post)
 
     def answer_intruders(self, units: list[Unit]) -> list[Unit]:
         """Send enough against each group of intruders, deepest first, and return those who are not needed."""
-        dossier = self.peer(Dossier)
-        strengths, intruders = dossier.strengths, dossier.intruders
+        opponent = self.peer(OpponentModel)
+        strengths, intruders = opponent.strengths, opponent.intruders
         if self.post == "ramp":
-            flies = self.player.rules.units
+            kinds = self.player.rules.units
             intruders = [
                 one
                 for one in intruders
-                if self.peer(MapAnalysis).in_main(one.position) or flies[one.kind].flies
+                if self.peer(MapAnalysis).in_main(one.position) or kinds[one.kind].flies
             ]
         while intruders and units:
             place = intruders[0].position
@@ -82,7 +82,7 @@ class Guard(RtsBehaviour):
                 continue
             able = [unit for unit in outside if kinds[unit.kind].infantry and kinds[unit.kind].air_weapon]
             able.sort(key=lambda unit: dist(unit.position, bunker.position))
-            crew = able[: kinds[bunker.kind].holds - coming]
-            if crew and player.enter(crew, bunker):
-                outside = [unit for unit in outside if unit not in crew]
+            garrison = able[: kinds[bunker.kind].holds - coming]
+            if garrison and player.enter(garrison, bunker):
+                outside = [unit for unit in outside if unit not in garrison]
         return outside

@@ -6,10 +6,10 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import Dossier
-from behaviours.rts.intel.scouting import Intelligence
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.military.defence import Guard
+from behaviours.rts.military.defence import Defence
+from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.terrain.spatial import within
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point, centre_of
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from sim.rts.maps.model import Base
 
 _RAIDERS = ("mutalisk", "wraith", "dark_templar", "vulture")
-_STAND_INS = ("zergling", "zealot", "marine")  # with none of those
+_FALLBACK_RAIDERS = ("zergling", "zealot", "marine")  # with none of those
 _DANGER_PX = 9 * TILE_PX
-_LEAST_ODDS = 90
+_MIN_ODDS = 90
 _FLIGHT_SECONDS = 8
 _FRESH_SECONDS = 5
 _STRAGGLER_PX = 8 * TILE_PX
@@ -54,7 +54,7 @@ class Harassment(RtsBehaviour):
         if self.peer(Intelligence).enemy_start is None:
             return self.refuse("the enemy's base has not been found")
         self._kinds = next(
-            (kinds for kinds in (_RAIDERS, _STAND_INS) if any(map(self.player.finished, kinds))), ()
+            (kinds for kinds in (_RAIDERS, _FALLBACK_RAIDERS) if any(map(self.player.finished, kinds))), ()
         )
         self.update()
         return bool(self._kinds) or self.refuse("there is nobody to send, or no base to raid")
@@ -64,45 +64,45 @@ class Harassment(RtsBehaviour):
         """Have the raiders rejoin the army."""
         if not self._kinds:
             return self.refuse("no raiders are out")
-        self._enlist([])
+        self._set_raiders([])
         return True
 
     def update(self) -> None:
         if not self._kinds:
             return
-        army, dossier, now = self.peer(Army), self.peer(Dossier), self.player.seconds
+        army, opponent, now = self.peer(Army), self.peer(OpponentModel), self.player.seconds
         army.detached -= self._raiders
-        free = army.at_hand(army.soldiers()) if self._bases() else []
+        free = army.available(army.soldiers()) if self._bases() else []
         raiders = [unit for unit in free if unit.kind in self._kinds]
-        self._enlist(raiders)
+        self._set_raiders(raiders)
         if not raiders:
             return
         base = self._target()
         line = _mineral_line(base)
         leader = min(raiders, key=lambda unit: dist(unit.position, line))
         pack = within(raiders, [leader], _STRAGGLER_PX)
-        about = [
-            *(one for one, seen in dossier.soldiers.values() if now - seen < _FRESH_SECONDS),
-            *dossier.defences,
+        nearby = [
+            *(one for one, seen in opponent.soldiers.values() if now - seen < _FRESH_SECONDS),
+            *opponent.defences,
         ]
         hidden = self.player.rules.units[leader.kind].cloaked or leader.cloaked
-        seen_through = within(
-            [one for one in dossier.visible if self.player.rules.units[one.kind].detects], pack, _DANGER_PX
+        detectors = within(
+            [one for one in opponent.visible if self.player.rules.units[one.kind].detects], pack, _DANGER_PX
         )
-        outmatched = (seen_through or not hidden) and dossier.strengths.odds(
-            pack, within(about, pack, _DANGER_PX)
-        ) < _LEAST_ODDS
+        outmatched = (detectors or not hidden) and opponent.strengths.odds(
+            pack, within(nearby, pack, _DANGER_PX)
+        ) < _MIN_ODDS
         if now >= self._fleeing_until and outmatched:
             self._fleeing_until, self._left_at[base] = now + _FLIGHT_SECONDS, now
         if now < self._fleeing_until:
-            army.send(raiders, self.peer(Guard).place(), fighting=False)
+            army.send(raiders, self.peer(Defence).place(), fighting=False)
         elif dist(leader.position, line) < 3 * TILE_PX and leader.target is None:
             self._left_at[base] = now
             army.send(raiders, base.centre)  # with no workers to hunt, buildings will do
         else:
             army.send(raiders, line, raid=now - self._left_at.get(base, -99) > 20 or len(self._bases()) > 1)
 
-    def _enlist(self, raiders: list[Unit]) -> None:
+    def _set_raiders(self, raiders: list[Unit]) -> None:
         army = self.peer(Army)
         army.detached -= self._raiders
         self._raiders = {unit.id for unit in raiders}
@@ -112,7 +112,7 @@ class Harassment(RtsBehaviour):
 
     def _bases(self) -> list[Base]:
         kinds = self.player.rules.units
-        depots = [one.position for one in self.peer(Dossier).buildings if kinds[one.kind].depot]
+        depots = [one.position for one in self.peer(OpponentModel).buildings if kinds[one.kind].depot]
         start = self.peer(Intelligence).enemy_start
         self._seen_start |= start is not None and self.player.sees(start.centre)
         unseen = None if self._seen_start else start

@@ -7,14 +7,14 @@ from sim.rts.geometry import TILE_PX, Point
 from sim.rts.maps.masks import grown
 from sim.rts.unit import Unit
 
-_PARTIES = 8
+_GROUPS = 8
 _SPACING = 4  # tiles between the places to look at; less than any soldier can see
 _BASE_HEAD_START_SECONDS = 240  # buildings are mostly at bases, so those are searched first
 _SECONDS_PER_TILE = 0.5
 _GIVE_UP_SECONDS = 60
 
 
-class Hunt(RtsBehaviour):
+class MapSearch(RtsBehaviour):
     def start(self) -> None:
         game_map = self.player.map
         lattice = np.zeros_like(game_map.walkable)
@@ -31,11 +31,11 @@ class Hunt(RtsBehaviour):
     def parties(self, army: list[Unit]) -> list[tuple[list[Unit], Point]]:
         """Split an army, and give each party the place that is most worth a look."""
         orders = []
-        for party in range(_PARTIES):
-            if members := [unit for unit in army if unit.id % _PARTIES == party]:
-                place = self._places.get(party)
+        for group in range(_GROUPS):
+            if members := [unit for unit in army if unit.id % _GROUPS == group]:
+                place = self._places.get(group)
                 if place is None or self._is_done(place):
-                    place = self._places[party] = self._choose(members[0])
+                    place = self._places[group] = self._choose(members[0])
                 orders.append((members, self._point(place)))
         return orders
 

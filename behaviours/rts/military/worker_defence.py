@@ -3,7 +3,7 @@
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.map_analysis import MapAnalysis
@@ -12,13 +12,13 @@ from posh import action, sense
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit
 
-_YARD_PX = 8 * TILE_PX  # workers fight no further than this from a depot
+_DEPOT_RADIUS_PX = 8 * TILE_PX  # workers fight no further than this from a depot
 _CALL_PX = 12 * TILE_PX
 _MARGIN = 1.6  # of strength, over the intruders'
 _BADLY_HURT = 0.35
 
 
-class Militia(RtsBehaviour):
+class WorkerDefence(RtsBehaviour):
     """Workers who defend their base."""
 
     update_steps = 4
@@ -37,12 +37,15 @@ class Militia(RtsBehaviour):
 
         They go back to work by themselves when badly hurt, or when the enemies have gone.
         """
-        intruders, strengths = self._intruders(), self.peer(Dossier).strengths
+        intruders, strengths = self._intruders(), self.peer(OpponentModel).strengths
         if not intruders:
             return self.refuse("no enemy on foot is at a depot")
         workers = within(self.player.units(self.player.race.worker), intruders, _CALL_PX)
-        guards = [*self.peer(Army).soldiers(), *self.peer(Dossier).own_defences]
-        there = [*within(guards, intruders, _YARD_PX), *(one for one in workers if one.id in self._fighting)]
+        guards = [*self.peer(Army).soldiers(), *self.peer(OpponentModel).own_defences]
+        there = [
+            *within(guards, intruders, _DEPOT_RADIUS_PX),
+            *(one for one in workers if one.id in self._fighting),
+        ]
         short = _MARGIN * sum(map(strengths.of, intruders)) - sum(map(strengths.of, there))
         economy, called = self.peer(Economy), []
         for worker in sorted(workers, key=lambda one: dist(one.position, intruders[0].position)):
@@ -66,9 +69,11 @@ class Militia(RtsBehaviour):
         intruders = self._intruders()
         for worker_id in sorted(self._fighting):
             worker = self.player.unit(worker_id)
-            foe = worker and min(intruders, key=lambda one: dist(one.position, worker.position), default=None)
-            if worker and foe and self._is_fit(worker):
-                self.player.attack_move(worker, foe.position)
+            enemy = worker and min(
+                intruders, key=lambda one: dist(one.position, worker.position), default=None
+            )
+            if worker and enemy and self._is_fit(worker):
+                self.player.attack_move(worker, enemy.position)
                 continue
             if worker:
                 self.player.stop(worker)
@@ -82,9 +87,9 @@ class Militia(RtsBehaviour):
     def _intruders(self) -> list[Unit]:
         """Enemy soldiers on foot by a depot; or workers, if they are more than a scout."""
         kinds = self.player.rules.units
-        on_foot = [one for one in self.peer(Dossier).intruders if not kinds[one.kind].flies]
+        on_foot = [one for one in self.peer(OpponentModel).intruders if not kinds[one.kind].flies]
         bases = self.peer(MapAnalysis).own_bases(finished=True) if on_foot else []
-        yards = [base.centre for base in bases]
-        near = [one for one in on_foot for yard in yards if dist((one.x, one.y), yard) < _YARD_PX]
+        depots = [base.centre for base in bases]
+        near = [one for one in on_foot for depot in depots if dist((one.x, one.y), depot) < _DEPOT_RADIUS_PX]
         near = list({one.id: one for one in near}.values())  # yards may overlap
         return [] if len(near) == 1 and kinds[near[0].kind].role == "worker" else near

@@ -58,4 +58,4 @@ _NAMES = {
     "hallucination": ("research_hallucination has_hallucination"),
 }
 
-UNSIMULATED = {name: mechanic for mechanic, names in _NAMES.items() for name in names.split()}
+UNSUPPORTED = {name: mechanic for mechanic, names in _NAMES.items() for name in names.split()}

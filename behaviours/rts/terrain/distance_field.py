@@ -10,10 +10,10 @@ from sim.rts.geometry import Point, Tile, centre_of, tile_of
 if TYPE_CHECKING:
     from sim.rts.player import Player
 
-_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+_NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
-class Slope:
+class DistanceField:
     """`tiles` has each tile's distance from the goal on foot, as [row, column]."""
 
     def __init__(self, player: Player, goal: Point) -> None:
@@ -26,16 +26,16 @@ class Slope:
         tile, known = tile_of(start), self._next
         for _ in range(tiles):
             if tile not in known:
-                known[tile] = self._below(*tile)
+                known[tile] = self._next_tile(*tile)
             tile = known[tile]
         return centre_of(tile)
 
-    def _below(self, column: int, row: int) -> Tile:
+    def _next_tile(self, column: int, row: int) -> Tile:
         costs, (rows, columns) = self.tiles.data, self.tiles.shape  # quicker than numpy, for a few tiles
         if not (0 < column < columns - 1 and 0 < row < rows - 1):
             return column, row
         lowest, steps = costs[row, column], []
-        for dx, dy in _AROUND:
+        for dx, dy in _NEIGHBOURS:
             cost = costs[row + dy, column + dx]
             if cost < lowest:
                 lowest, steps = cost, [(column + dx, row + dy)]

@@ -7,7 +7,7 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.terrain.distance_field import Slope
+from behaviours.rts.terrain.distance_field import DistanceField
 from sim.rts.geometry import TILE_PX, Point, tile_of
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ _GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
 class MapAnalysis(RtsBehaviour):
     def start(self) -> None:
         player = self.player
-        self._to_home = Slope(player, player.start.centre)
-        self._to_middle = Slope(player, player.map.centre)
+        self._to_home = DistanceField(player, player.start.centre)
+        self._to_middle = DistanceField(player, player.map.centre)
         self.bases = sorted(
             player.map.bases, key=lambda base: self._to_home.tiles[tile_of(base.centre)[::-1]]
         )
@@ -30,14 +30,14 @@ class MapAnalysis(RtsBehaviour):
         self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
         self._held: dict[bool, list[Base]] = {False: [], True: []}
         self._bases_at: dict[Point, int | None] = {}
-        self._held_when = -1
+        self._held_layout = -1
         self._natural_gate: Point | None = None
         self._fronts: dict[tuple[Point, int], Point] = {}
 
     def own_bases(self, *, finished: bool) -> list[Base]:
         """The bases with one of the player's depots on them, nearest to home first."""
-        if self._held_when != self._counters.layout:
-            self._held_when = self._counters.layout
+        if self._held_layout != self._counters.layout:
+            self._held_layout = self._counters.layout
             depots = {
                 self._base_at(one.position): one.completed for one in self.player.units(*self._depot_kinds)
             }

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-_SQUARE_PX = 6 * TILE_PX
+_CELL_PX = 6 * TILE_PX
 
 
 def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float64]:
@@ -27,28 +27,28 @@ def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float
 class SpatialIndex:
     """Things that stay where they are, for asking again and again who is near them."""
 
-    def __init__(self, things: Sequence[Unit]) -> None:
-        self._places = [(thing.x, thing.y) for thing in things]
+    def __init__(self, units: Sequence[Unit]) -> None:
+        self._places = [(thing.x, thing.y) for thing in units]
         self._candidates: dict[tuple[int, int, int], list[Point]] = {}  # by square and reach
 
     def near(self, units: Sequence[Unit], pixels: int) -> list[tuple[Unit, float]]:
         """The units that are this near to any of the things, each with its distance from the nearest."""
         found, known = [], self._candidates
         for unit in units:
-            key = unit.x // _SQUARE_PX, unit.y // _SQUARE_PX, pixels
+            key = unit.x // _CELL_PX, unit.y // _CELL_PX, pixels
             places = known.get(key)
             if places is None:
-                places = known[key] = self._worth_measuring(*key)
-            if places and (away := min(map(dist, places, repeat((unit.x, unit.y))))) <= pixels:
-                found.append((unit, away))
+                places = known[key] = self._candidates_for(*key)
+            if places and (distance := min(map(dist, places, repeat((unit.x, unit.y))))) <= pixels:
+                found.append((unit, distance))
         return found
 
-    def _worth_measuring(self, column: int, row: int, pixels: int) -> list[Point]:
+    def _candidates_for(self, column: int, row: int, pixels: int) -> list[Point]:
         """Those that could be the nearest to something in a square, and near enough."""
-        middle = (column + 0.5) * _SQUARE_PX, (row + 0.5) * _SQUARE_PX
-        aways, corner = list(map(dist, self._places, repeat(middle))), 0.71 * _SQUARE_PX
-        most = min(min(aways, default=0) + corner, pixels) + corner
-        return [place for place, away in zip(self._places, aways, strict=True) if away <= most]
+        middle = (column + 0.5) * _CELL_PX, (row + 0.5) * _CELL_PX
+        lengths, corner = list(map(dist, self._places, repeat(middle))), 0.71 * _CELL_PX
+        most = min(min(lengths, default=0) + corner, pixels) + corner
+        return [place for place, distance in zip(self._places, lengths, strict=True) if distance <= most]
 
 
 def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list[Unit]:
@@ -57,11 +57,11 @@ def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list
         return []
     # Groups are mostly far apart, or else thoroughly mixed. Either way, few pairs need measuring.
     if len(others) < len(units):  # drawing a box costs more than testing against one
-        units = _in_box_round(units, others, pixels)
-        others = units and _in_box_round(others, units, pixels)
+        units = _in_bounding_box(units, others, pixels)
+        others = units and _in_bounding_box(others, units, pixels)
     else:
-        others = _in_box_round(others, units, pixels)
-        units = others and _in_box_round(units, others, pixels)
+        others = _in_bounding_box(others, units, pixels)
+        units = others and _in_bounding_box(units, others, pixels)
     if not (units and others):
         return []
     places = [(other.x, other.y) for other in others]
@@ -79,7 +79,7 @@ def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list
     return found
 
 
-def _in_box_round(units: Sequence[Unit], others: Sequence[Unit], margin: float) -> list[Unit]:
+def _in_bounding_box(units: Sequence[Unit], others: Sequence[Unit], margin: float) -> list[Unit]:
     left = right = others[0].x
     top = bottom = others[0].y
     for other in others:  # twice as fast as `min` and `max`

@@ -70,7 +70,7 @@ def test_the_prediction_is_what_the_fighters_own_plan_does(going, kind):
     enemy, memory = world.game.bodies[1], world.memories[0]
     memory.contact = Contact(0, enemy.at)
     runner.play_until(0.1)
-    ms, item = memory.forecast.takings[0]
+    ms, item = memory.forecast.pickups[0]
     while not enemy.took or enemy.took.kind != kind:
         runner.play_until(world.now_ms / 1000 + 0.1)
     assert (item, ms) == (enemy.took, pytest.approx(world.now_ms, abs=400))
@@ -97,7 +97,7 @@ def test_what_a_fighter_cannot_perceive_does_not_change_its_prediction():
         runner.play_until(0.1)
         return runner.world.memories[0].forecast
 
-    assert forecast(Equipment()).takings
+    assert forecast(Equipment()).pickups
     assert forecast(Equipment()) == forecast(Equipment(10, 50, "railgun", {"railgun": 3}))
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from behaviours.rts.primitives.unsupported import UNSIMULATED
+from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from behaviours.rts.world import RtsWorld
 from posh import PlanError, parse_plan
 from posh.library import catalogue_of
@@ -31,7 +31,7 @@ def test_every_name_of_the_bod_bots_is_offered_or_explained():
     names = re.findall(r"^\| (\w+) \| ([AS]) \|", text, re.MULTILINE)
     assert len(names) == 362
     for name, kind in names:
-        assert (name in (CATALOGUE.actions if kind == "A" else CATALOGUE.senses)) != (name in UNSIMULATED), (
+        assert (name in (CATALOGUE.actions if kind == "A" else CATALOGUE.senses)) != (name in UNSUPPORTED), (
             name
         )
 

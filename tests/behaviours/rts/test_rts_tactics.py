@@ -3,7 +3,7 @@ from math import dist
 import pytest
 
 from behaviours.rts import Army, Economy, Situation
-from behaviours.rts.intel.opponent_model import Dossier
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.primitives.factories import thing_of
 from behaviours.rts.world import RtsWorld
 from posh.library import catalogue_of
@@ -193,7 +193,7 @@ def test_a_defence_counts_for_less_as_soon_as_it_is_hurt():
     for _ in range(3):
         situation.add("zealot", (colony.x + 60, colony.y), enemy=True)
     situation.wait(5)  # in which nothing is built or ordered
-    (judged,) = situation._world.peer(Dossier, 0).own_defences
+    (judged,) = situation._world.peer(OpponentModel, 0).own_defences
     assert situation.player.unit(colony.id).hp <= judged.hp + 1 < colony.hp - 50
     assert situation.player.unit(colony.id) in situation.player.buildings()
 

@@ -141,7 +141,7 @@ class Intelligence(RtsBehaviour):
         if not self._counters.finished["overlord"]:
             return
         home = player.start.centre
-        for rank, overlord in enumerate(self.peer(Army).first_at_hand("overlord", OVERLORD_SCOUTS)):
+        for rank, overlord in enumerate(self.peer(Army).oldest_available("overlord", OVERLORD_SCOUTS)):
             if overlord.hp < _HURT_HP:
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)
