@@ -131,11 +131,9 @@ class Situation:
         """Say of a mistake what a match would."""
         try:
             yield
-        except (KeyError, TypeError) as error:
+        except TypeError as error:
             if unfit := unfit_constructor(error, self._kinds):
                 raise unfit from None
-            if advice := self._world._advice_on_fault(error):
-                error.add_note(advice)
             raise
 
 

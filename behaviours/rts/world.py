@@ -28,7 +28,6 @@ from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.military.worker_defence import WorkerDefence
-from behaviours.rts.misnaming import misnaming
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, catalogue_of
@@ -106,10 +105,8 @@ class RtsWorld(BuiltInWorld):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
-        from sim.rts.sweeping import sweep
 
         warmup.load(DEFAULT_MAP, say)
-        sweep()
 
     @classmethod
     def maps(cls) -> list[str]:
@@ -130,9 +127,6 @@ class RtsWorld(BuiltInWorld):
     def peer(self, kind: type[Peer], player: int) -> Peer:
         """A player's one instance of a behaviour."""
         return peer_of(kind, self.game.players[player], self._peers[player])
-
-    def _advice_on_fault(self, error: BaseException) -> str | None:
-        return misnaming(error, self.game.state.rules)
 
     def upkeep(self, player: int) -> None:
         phase, known = self.game.state.frame % self._cycle, self._due[player]

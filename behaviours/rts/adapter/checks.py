@@ -9,7 +9,6 @@ from posh import Plan
 from posh.diagnostics import Diagnostic, Report
 from posh.library import Catalogue
 from posh.plan.model import ActionPattern, Condition, Definition, Guard, Name, conditions_of
-from posh.source import Source
 from sim.rts.rules.model import Rules
 
 DEFAULT_RACE = "zerg"
@@ -22,7 +21,7 @@ def race_of(plan: Plan, catalogue: Catalogue, rules: Rules) -> str:
 
 
 def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> list[Diagnostic]:
-    report = Report(Source(plan.text, plan.file))
+    report = Report(plan.source)
     for name in _reachable_names(plan):
         if name.text in UNSUPPORTED:
             message = f"'{name.text}' is known, but the simulator does not have {UNSUPPORTED[name.text]}"
@@ -57,9 +56,9 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
         made.setdefault(general.get(product, product), name)
     available = {*made, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
     builders = {
-        general.get(product, product): primitive.name
+        general.get(subject, subject): primitive.name
         for primitive in reversed(list(catalogue.actions.values()))
-        if (product := thing_of(primitive.function))
+        if (subject := thing_of(primitive.function))
     }
     for product, name in made.items():
         if missing := [

@@ -31,9 +31,7 @@ class FrameBuilder:
         numbers = np.array([NONE if name is None else self._state_numbers[name] for name in always], np.int32)
         # The kernel's columns and scales are those of a snapshot.
         self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
-        self._fill_rows = fill_render_rows.bind(
-            state.games, state.units, state.stats, numbers, self._rows, unfinished
-        )
+        self._fill_rows = fill_render_rows.bind(*state.kernel_arrays, numbers, self._rows, unfinished)
         self._cells, self._unfinished = self._rows.data, unfinished.data
         self._creep, self._terrain = np.zeros_like(state.creep), state.map.terrain
         self._creep_bytes = self._creep.tobytes()
