@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.rts.adapter import checks, warmup
 from behaviours.rts.adapter.colours import COLOURS
-from behaviours.rts.adapter.custom_rules import additions, complete_library
+from behaviours.rts.adapter.custom_rules import additions
 from behaviours.rts.adapter.events import EventReporter
 from behaviours.rts.adapter.manual_orders import give_order
 from behaviours.rts.adapter.view import view_for
@@ -38,8 +38,6 @@ from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Rules
 
 DEFAULT_MAP = "heartland"
-
-complete_library()
 
 
 class RtsWorld(BuiltInWorld):

@@ -4,13 +4,79 @@ from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.economy import Economy
-from behaviours.rts.macro.production import count as finished_count
-from behaviours.rts.macro.production import train
-from behaviours.rts.primitives.factories import ANY_REFINERY, actions, makes, senses
+from behaviours.rts.macro.production import TRAIN
+from behaviours.rts.primitives import senses
+from behaviours.rts.primitives.factories import ANY_REFINERY, PrimitiveFactory, makes, with_primitives
 from posh import action, sense
 from sim.rts.geometry import Tile, centre_of
 
 
+def _build(name: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.peer(Construction).build(name)
+
+    return method
+
+
+BUILD = PrimitiveFactory(action, _build, "build_{}", "Send a worker to build {a}.")
+MORPH_BUILDING = TRAIN._replace(pattern="upgrade_to_{}", description="Morph a finished building into {a}.")
+ADD_ON = TRAIN._replace(pattern="addon_{}", description="Add {a} to a building that is free and has none.")
+
+_PRIMITIVES = {
+    BUILD: (
+        "build_spawning_pool build_hydralisk_den build_spire build_queens_nest build_ultralisk_cavern "
+        "build_evolution_chamber build_creep_colony build_supply_depot build_barracks build_academy "
+        "build_engineering_bay build_bunker build_missile_turret build_missle_turret=missile_turret "
+        "build_factory build_armory build_starport build_science_facility build_pylon build_gateway "
+        "build_forge build_photon_cannon build_cybernetics_core build_citadel=citadel_of_adun "
+        "build_templar_archive=templar_archives build_robotics_facility build_observatory build_stargate "
+        "build_fleet_beacon"
+    ),
+    MORPH_BUILDING: (
+        "upgrade_to_lair upgrade_to_hive upgrade_to_greater_spire upgrade_to_sunken=sunken_colony "
+        "upgrade_to_spore=spore_colony"
+    ),
+    ADD_ON: "addon_comsat=comsat_station addon_machine_shop addon_control_tower",
+    senses.TOTAL_COUNT: (
+        "sunken_count=sunken_colony evo_chamber_count=evolution_chamber supply_depot_count barracks_count "
+        "academy_count engineering_bay_count bunker_count missile_turret_count "
+        "missle_turret_count=missile_turret factory_count armory_count starport_count "
+        "science_facility_count comsat_count=comsat_station machine_shop_count control_tower_count "
+        "pylon_count gateway_count forge_count photon_cannon_count cybernetics_core_count "
+        "citadel_count=citadel_of_adun templar_archive_count=templar_archives robotics_facility_count "
+        "observatory_count stargate_count fleet_beacon_count"
+    ),
+    senses.COMPLETED_COUNT: (
+        "spore_count=spore_colony completed_evo_chamber_count=evolution_chamber "
+        "completed_supply_depot_count completed_barracks_count completed_academy_count "
+        "completed_engineering_bay_count completed_bunker_count completed_missile_turret_count "
+        "completed_missle_turret_count=missile_turret completed_factory_count completed_armory_count "
+        "completed_starport_count completed_science_facility_count completed_comsat_count=comsat_station "
+        "completed_machine_shop_count completed_control_tower_count completed_pylon_count "
+        "completed_gateway_count completed_forge_count completed_photon_cannon_count "
+        "completed_cybernetics_core_count completed_citadel_count=citadel_of_adun "
+        "completed_templar_archive_count=templar_archives completed_robotics_facility_count "
+        "completed_observatory_count completed_stargate_count completed_fleet_beacon_count"
+    ),
+    senses.FREE_COUNT: (
+        "free_command_center_count free_barracks_count free_factory_count free_starport_count "
+        "free_nexus_count free_gateway_count free_forge_count free_robotics_facility_count "
+        "free_stargate_count"
+    ),
+    senses.HAS: (
+        "has_spawning_pool has_hydralisk_den has_spire has_queens_nest has_ultralisk_cavern has_lair "
+        "has_hive has_greater_spire"
+    ),
+    senses.HAS_FREE: "have_free_academy have_free_bay=engineering_bay",
+    senses.HAS_COMPLETED: (
+        "has_completed_spawning_pool has_completed_hydralisk_den has_completed_spire "
+        "has_completed_queens_nest has_completed_ultralisk_cavern has_completed_lair has_completed_hive "
+        "has_completed_greater_spire"
+    ),
+}
+
+
+@with_primitives(_PRIMITIVES)
 class Construction(RtsBehaviour):
     """A building exists from the moment that its worker starts it, not from the order."""
 
@@ -94,58 +160,3 @@ class Construction(RtsBehaviour):
     def unarmed_colony_count(self) -> int:
         """Creep colonies that are not being upgraded, finished or not."""
         return self.creep_colony_count() + self._counters.underway["creep_colony"]
-
-
-@actions("Send a worker to build {a}.")
-def build(kind: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self.peer(Construction).build(kind)
-
-    return method
-
-
-morph = train._replace(description="Morph a finished building into {a}.")
-add_on = train._replace(description="Add {a} to a building that is free and has none.")
-
-
-@senses("There is {a}, finished or not.")
-def has(kind: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self._counters.finished[kind] + self._counters.underway[kind] > 0
-
-    return method
-
-
-@senses("There is a finished {}.")
-def has_completed(kind: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self._counters.finished[kind] > 0
-
-    return method
-
-
-@senses("The {} count, finished or not.")
-def count(kind: str) -> Callable[[RtsBehaviour], int]:
-    def method(self: RtsBehaviour) -> int:
-        return self._counters.finished[kind] + self._counters.underway[kind]
-
-    return method
-
-
-completed_count = finished_count._replace(description="The {} count, of finished ones only.")
-
-
-@senses("The {} count, of those that could start something at once.")
-def free_count(kind: str) -> Callable[[RtsBehaviour], int]:
-    def method(self: RtsBehaviour) -> int:
-        return self.player.free(kind)
-
-    return method
-
-
-@senses("There is a finished {} that is not researching.")
-def has_free(kind: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self.player.free(kind) > 0
-
-    return method

@@ -6,9 +6,9 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import WORKERS_PER_REFINERY, Economy
-from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.primitives.factories import ANY_DEPOT, makes
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
@@ -147,7 +147,7 @@ class Expansion(RtsBehaviour):
         """The nearest free base; one that was found blocked comes up again only after the others."""
         player = self.player
         hostile = [building.position for building in player.enemy_buildings()]
-        if enemy_start := self.peer(Intelligence).enemy_start:
+        if enemy_start := self.peer(EnemyStart).base:
             hostile.append(enemy_start.centre)
         free = [
             base

@@ -4,13 +4,48 @@ from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.economy import Economy
-from behaviours.rts.primitives.factories import actions, senses
-from posh import sense
+from behaviours.rts.primitives import senses
+from behaviours.rts.primitives.factories import PrimitiveFactory, with_primitives
+from posh import action, sense
 
 # The paper's bot counts an overlord on its way as half of what it gives, and its plans expect that.
 _PREDICTED_PER_SUPPLIER = 8
 
 
+def _train(name: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.peer(Production).train(name)
+
+    return method
+
+
+TRAIN = PrimitiveFactory(action, _train, "train_{}", "Train {a}, at the building with the shortest queue.")
+SPAWN = PrimitiveFactory(action, _train, "spawn_{}", "Morph one larva into {a}.")
+SPAWN_PAIR = SPAWN._replace(description="Morph one larva into a {} pair.")
+MORPH_UNIT = SPAWN._replace(description="Morph {a} from the unit that it grows out of.")
+MERGE = TRAIN._replace(description="Merge two high templar who are side by side into {a}.")
+
+_PRIMITIVES = {
+    SPAWN_PAIR: "spawn_zerglings=zergling spawn_scourge",
+    SPAWN: "spawn_drone spawn_overlord spawn_hydralisk spawn_mutalisk spawn_ultralisk",
+    MORPH_UNIT: "spawn_lurker spawn_guardian",
+    TRAIN: (
+        "train_marine train_firebat train_medic train_vulture train_siege_tank train_goliath train_wraith "
+        "train_SCV=scv train_zealot train_dragoon train_dark_templar train_templar=high_templar "
+        "train_corsair train_probe train_observer"
+    ),
+    MERGE: "train_archon",
+    senses.UNIT_COUNT: (
+        "larvae_count=larva zergling_count hydralisk_count lurker_count mutalisk_count scourge_count "
+        "guardian_count ultralisk_count marine_count firebat_count medic_count vulture_count "
+        "siege_tank_count goliath_count wraith_count zealot_count dragoon_count dark_templar_count "
+        "templar_count=high_templar corsair_count archon_count"
+    ),
+    senses.TOTAL_COUNT: "observer_count",
+}
+
+
+@with_primitives(_PRIMITIVES)
 class Production(RtsBehaviour):
     """The senses without `shown_` count supply doubled: a zergling is 1, a drone 2."""
 
@@ -84,25 +119,3 @@ class Production(RtsBehaviour):
         """Marines to each medic, rounded down, those in production included. No medics count as one."""
         medics = self._counters.finished["medic"] + self._counters.underway["medic"]
         return (self.marine_medic_count() - medics) // max(medics, 1)
-
-
-@actions("Train {a}, at the building with the shortest queue.")
-def train(kind: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self.peer(Production).train(kind)
-
-    return method
-
-
-spawn = train._replace(description="Morph one larva into {a}.")
-spawn_pair = train._replace(description="Morph one larva into a {} pair.")
-morph = train._replace(description="Morph {a} from the unit that it grows out of.")
-merge = train._replace(description="Merge two high templar who are side by side into {a}.")
-
-
-@senses("The {} count. Those still in production are left out.")
-def count(kind: str) -> Callable[[RtsBehaviour], int]:
-    def method(self: RtsBehaviour) -> int:
-        return self._counters.finished[kind]
-
-    return method

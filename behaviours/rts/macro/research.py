@@ -4,55 +4,84 @@ from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.economy import Economy
-from behaviours.rts.primitives.factories import actions, senses
+from behaviours.rts.primitives import senses
+from behaviours.rts.primitives.factories import PrimitiveFactory, with_primitives
+from posh import action
 
 
+def _research(name: str) -> Callable[[RtsBehaviour], bool]:
+    def method(self: RtsBehaviour) -> bool:
+        return self.peer(Research).research(name)
+
+    return method
+
+
+RESEARCH = PrimitiveFactory(
+    action, _research, "research_{}", "Research {}, at a finished building that is free."
+)
+NEXT_LEVEL = PrimitiveFactory(
+    action, _research, "upgrade_{}", "Research the next level of {}, at a finished building that is free."
+)
+
+_PRIMITIVES = {
+    NEXT_LEVEL: (
+        "zerg_upgrade_melee=zerg_melee_attacks zerg_upgrade_ranged=zerg_missile_attacks "
+        "zerg_upgrade_carapace=zerg_carapace zerg_upgrade_flyer_carapace=zerg_flyer_carapace "
+        "zerg_upgrade_flyer_attacks=zerg_flyer_attacks upgrade_infantry_weapons=terran_infantry_weapons "
+        "upgrade_infantry_armor=terran_infantry_armor upgrade_vehicle_weapons=terran_vehicle_weapons "
+        "upgrade_vehicle_armor=terran_vehicle_plating upgrade_ship_weapons=terran_ship_weapons "
+        "upgrade_ship_armor=terran_ship_plating upgrade_ground_weapons=protoss_ground_weapons "
+        "upgrade_ground_armor=protoss_ground_armor upgrade_air_weapons=protoss_air_weapons "
+        "upgrade_air_armor=protoss_air_armor upgrade_plasma_shields=protoss_plasma_shields"
+    ),
+    RESEARCH: (
+        "upgrade_zergling_speed=metabolic_boost upgrade_hydralisk_speed=muscular_augments "
+        "upgrade_hydralisk_range=grooved_spines upgrade_overlord_speed=pneumatized_carapace "
+        "upgrade_overlord_sight=antennae upgrade_zergling_atk_spd=adrenal_glands "
+        "upgrade_ultralisk_armor=chitinous_plating upgrade_ultralisk_speed=anabolic_synthesis "
+        "research_lurker_aspect upgrade_marine_range=u_238_shells upgrade_medic_energy=caduceus_reactor "
+        "upgrade_vulture_speed=ion_thrusters upgrade_goliath_range=charon_boosters "
+        "upgrade_wraith_energy=apollo_reactor research_stimpack=stim_packs "
+        "research_siege_mode=tank_siege_mode research_wraith_cloak=cloaking_field "
+        "upgrade_zealot_speed=leg_enhancements upgrade_dragoon_range=singularity_charge "
+        "upgrade_templar_energy=khaydarin_amulet upgrade_observer_speed=gravitic_boosters "
+        "upgrade_observer_sight=sensor_array research_psionic_storm"
+    ),
+    senses.RESEARCH_BEGUN: (
+        "has_zergling_speed=metabolic_boost has_hydralisk_speed=muscular_augments "
+        "has_hydralisk_range=grooved_spines has_overlord_speed=pneumatized_carapace has_lurker_aspect"
+    ),
+    senses.RESEARCH_DONE: (
+        "has_overlord_sight=antennae has_zergling_atk_spd=adrenal_glands "
+        "has_ultralisk_armor=chitinous_plating has_ultralisk_speed=anabolic_synthesis "
+        "has_completed_lurker_aspect=lurker_aspect has_marine_range=u_238_shells "
+        "has_medic_energy=caduceus_reactor has_vulture_speed=ion_thrusters "
+        "has_goliath_range=charon_boosters has_wraith_energy=apollo_reactor has_stimpack=stim_packs "
+        "has_siege_mode=tank_siege_mode has_wraith_cloak=cloaking_field has_zealot_speed=leg_enhancements "
+        "has_dragoon_range=singularity_charge has_templar_energy=khaydarin_amulet "
+        "has_observer_speed=gravitic_boosters has_observer_sight=sensor_array has_psionic_storm"
+    ),
+    senses.UPGRADING: (
+        "currently_upgrading_melee=zerg_melee_attacks currently_upgrading_ranged=zerg_missile_attacks "
+        "currently_upgrading_carapace=zerg_carapace"
+    ),
+    senses.LEVEL: (
+        "zerg_melee_level=zerg_melee_attacks zerg_ranged_level=zerg_missile_attacks zerg_carapace_level "
+        "zerg_flyer_carapace_level zerg_flyer_attack_level=zerg_flyer_attacks "
+        "infantry_weapons_level=terran_infantry_weapons infantry_armor_level=terran_infantry_armor "
+        "vehicle_weapons_level=terran_vehicle_weapons vehicle_armor_level=terran_vehicle_plating "
+        "ship_weapons_level=terran_ship_weapons ship_armor_level=terran_ship_plating "
+        "ground_weapons_level=protoss_ground_weapons ground_armor_level=protoss_ground_armor "
+        "air_weapons_level=protoss_air_weapons air_armor_level=protoss_air_armor "
+        "plasma_shields_level=protoss_plasma_shields"
+    ),
+}
+
+
+@with_primitives(_PRIMITIVES)
 class Research(RtsBehaviour):
     """Upgrades of all races. Levels go from 0 to 3."""
 
     def research(self, upgrade: str) -> bool:
         """Start an upgrade, with money that is not promised elsewhere."""
         return self.peer(Economy).can_spend(upgrade) and self.player.research(upgrade)
-
-
-@actions("Research {}, at a finished building that is free.")
-def start(upgrade: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self.peer(Research).research(upgrade)
-
-    return method
-
-
-next_level = start._replace(description="Research the next level of {}, at a finished building that is free.")
-
-
-@senses("Research of {} has begun, or is finished.")
-def ordered(upgrade: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self._counters.finished[upgrade] + self._counters.underway[upgrade] > 0
-
-    return method
-
-
-@senses("Research of {} is finished.")
-def done(upgrade: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self._counters.finished[upgrade] > 0
-
-    return method
-
-
-@senses("A level of {} is being researched.")
-def under_way(upgrade: str) -> Callable[[RtsBehaviour], bool]:
-    def method(self: RtsBehaviour) -> bool:
-        return self._counters.underway[upgrade] > 0
-
-    return method
-
-
-@senses("The finished level of {}, from 0.")
-def level(upgrade: str) -> Callable[[RtsBehaviour], int]:
-    def method(self: RtsBehaviour) -> int:
-        return self._counters.finished[upgrade]
-
-    return method

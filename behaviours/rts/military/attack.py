@@ -7,9 +7,9 @@ from math import dist, inf
 from operator import sub
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.terrain.distance_field import DistanceField
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
@@ -100,7 +100,7 @@ class Attack(RtsBehaviour):
         False if it must be a hunt.
         """
         places = [(one.x, one.y) for one in self.peer(OpponentModel).buildings]
-        start = self.peer(Intelligence).enemy_start
+        start = self.peer(EnemyStart).base
         self._seen_enemy_start |= start is None or self.player.sees(start.centre)
         if not places and start and not self._seen_enemy_start:
             places = [start.centre]

@@ -6,11 +6,12 @@ from math import dist
 from typing import Literal, NamedTuple
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.military.attack import Attack
 from behaviours.rts.military.defence import Defence, Post
-from behaviours.rts.military.scouting import OVERLORD_SCOUTS, Intelligence
+from behaviours.rts.military.scouting import OVERLORD_SCOUTS
 from behaviours.rts.terrain.spatial import within
 from posh import action, sense
 from sim.rts.geometry import TILE_PX
@@ -90,7 +91,7 @@ class Combat(RtsBehaviour):
         """Send the army, and all who join it, to raze the enemy. Fails if the enemy's start is not known."""
         if self._stance == "attacking":
             return self.refuse("the army is already attacking")
-        if self.peer(Intelligence).enemy_start is None:
+        if self.peer(EnemyStart).base is None:
             return self.refuse("the enemy's base has not been found")
         self._set_stance("attacking")
         return True

@@ -6,10 +6,10 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.military.defence import Defence
-from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.terrain.spatial import within
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point, centre_of
@@ -51,7 +51,7 @@ class Harassment(RtsBehaviour):
         """
         if self._kinds:
             return self.refuse("raiders are already out")
-        if self.peer(Intelligence).enemy_start is None:
+        if self.peer(EnemyStart).base is None:
             return self.refuse("the enemy's base has not been found")
         self._kinds = next(
             (kinds for kinds in (_RAIDERS, _FALLBACK_RAIDERS) if any(map(self.player.finished, kinds))), ()
@@ -113,7 +113,7 @@ class Harassment(RtsBehaviour):
     def _bases(self) -> list[Base]:
         kinds = self.player.rules.units
         depots = [one.position for one in self.peer(OpponentModel).buildings if kinds[one.kind].depot]
-        start = self.peer(Intelligence).enemy_start
+        start = self.peer(EnemyStart).base
         self._seen_start |= start is not None and self.player.sees(start.centre)
         unseen = None if self._seen_start else start
         return [base for base in self.player.map.bases if base.centre in depots or base == unseen]

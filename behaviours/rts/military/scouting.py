@@ -6,6 +6,7 @@ from math import dist, inf
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.map_analysis import MapAnalysis
@@ -27,11 +28,8 @@ class Intelligence(RtsBehaviour):
     """The time, and finding the enemy."""
 
     def start(self) -> None:
-        player = self.player
-        others = [base for base in player.map.starts if base != player.start]
-        self._possible = sorted(others, key=lambda base: dist(base.centre, player.start.centre))
-        self._roll = player.random.randint(1, 100)
-        self._seen_a_building = False
+        self._starts = self.peer(EnemyStart)
+        self._roll = self.player.random.randint(1, 100)
         self._scout: int | None = None
         self._has_scouted = False
         self._scout_health = 0
@@ -41,11 +39,10 @@ class Intelligence(RtsBehaviour):
     @property
     def enemy_start(self) -> Base | None:
         """Where the enemy started, once that is known by sight or by elimination."""
-        return self._possible[0] if len(self._possible) == 1 else None
+        return self._starts.base
 
     def update(self) -> None:
-        if not self._seen_a_building:
-            self._narrow_down()
+        self._starts.narrow_down()
         if self._scout is not None:
             self._guide_scout(self._scout)
         self._guide_overlords()
@@ -78,7 +75,7 @@ class Intelligence(RtsBehaviour):
     @sense
     def found_enemy_base(self) -> bool:
         """The enemy's start is known, by sight or by elimination. On a map with two starts it always is."""
-        return len(self._possible) == 1
+        return len(self._starts.candidates) == 1
 
     @sense
     def scouting_drone(self) -> bool:
@@ -101,17 +98,10 @@ class Intelligence(RtsBehaviour):
         self._scout_health, self._leave_at = worker.hp + worker.shields, inf
         return True
 
-    def _narrow_down(self) -> None:
-        if buildings := self.player.enemy_buildings():
-            self._seen_a_building = True
-            self._possible = [min(self._possible, key=lambda base: dist(base.centre, buildings[0].position))]
-        elif unseen := [base for base in self._possible if not self.player.sees(base.centre)]:
-            self._possible = unseen
-
     def _next_start(self, scout: Unit) -> Point:
         """The nearest start is left to the first overlord, or to be inferred."""
         return min(
-            (base.centre for base in self._possible[1:] or self._possible),
+            (base.centre for base in self._starts.candidates[1:] or self._starts.candidates),
             key=lambda at: dist(at, scout.position),
         )
 
@@ -146,13 +136,15 @@ class Intelligence(RtsBehaviour):
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)
             elif not self.found_enemy_base():
-                self._send(overlord, self._possible[rank].centre)
-            elif overlord.order == "idle" or self._goals.get(overlord.id) == self._possible[0].centre:
+                self._send(overlord, self._starts.candidates[rank].centre)
+            elif (
+                overlord.order == "idle" or self._goals.get(overlord.id) == self._starts.candidates[0].centre
+            ):
                 self._send(overlord, self._stalest_base(overlord))
 
     def _stalest_base(self, overlord: Unit) -> Point:
         player = self.player
-        home, enemy = player.start.centre, self._possible[0].centre
+        home, enemy = player.start.centre, self._starts.candidates[0].centre
         watched = {goal for scout, goal in self._goals.items() if scout != overlord.id and player.unit(scout)}
         places = [
             base.centre
