@@ -43,7 +43,8 @@ class FighterMemory:
         self.enemy_contact: Contact | None = None  # where the enemy would think this fighter is
         self.forecast: Forecast | None = None
 
-        self.kinds: list[type[Behaviour]] = []  # of the fighter's behaviours, for imagining another's
+        # The fighter's behaviours, for imagining the enemy's, and whether each is one of the world's own.
+        self.kinds: dict[type[Behaviour], bool] = {}
         self.guessed = False  # a choice was made that nobody else could foresee
         self._score = player.kills, player.deaths
         self._edge_of_view = unit(player.rules.field_of_view / 2)[0]

@@ -15,7 +15,7 @@ from behaviours.duel.items import Collecting
 from behaviours.duel.manual_orders import ManualOrders
 from behaviours.duel.memory import FighterMemory
 from behaviours.duel.search import Searching
-from behaviours.duel.view import view_for
+from behaviours.duel.view import VIEW
 from posh import Behaviour
 from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, View
 from sim.duel.game import DuelGame
@@ -26,6 +26,8 @@ from sim.duel.rules import DuelRules, read_rules
 DEFAULT_MAP = "3x3"
 _MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,18}))?", re.IGNORECASE)
 _SECONDS_PER_KILL = 180  # several times what one takes
+# Stored results are verified by the state hash, so the text that is hashed has fixed names for these classes.
+_HASHED_NAMES = {"Fighter": "Body", "Equipment": "Kit", "Pickup": "Item"}
 
 
 class DuelWorld(BuiltInWorld):
@@ -62,7 +64,7 @@ class DuelWorld(BuiltInWorld):
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
-        return view_for(rules)
+        return VIEW
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
@@ -79,8 +81,7 @@ class DuelWorld(BuiltInWorld):
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
         memory = self.memories[player]
-        if kind not in memory.kinds:
-            memory.kinds.append(kind)
+        memory.kinds[kind] = kind in self.library
         return kind(self.game.players[player], memory) if issubclass(kind, DuelBehaviour) else kind()
 
     def upkeep(self, player: int) -> None:
@@ -132,7 +133,10 @@ class DuelWorld(BuiltInWorld):
     def state_hash(self) -> str:
         game = self.game
         state = game.level.terrain, game.due_ms, game.bodies, game.rockets, game.kills, game.counts
-        return sha256(repr(state).encode()).hexdigest()[:16]
+        text = repr(state)
+        for name, hashed in _HASHED_NAMES.items():
+            text = text.replace(f"{name}(", f"{hashed}(")
+        return sha256(text.encode()).hexdigest()[:16]
 
     def frame_seconds(self) -> float:
         return 0.2  # a fighter runs a tile in this time, so a viewer that smooths cuts no corner

@@ -12,7 +12,7 @@ from behaviours.maze.library import Controls, MazeBehaviour, Sensors
 from behaviours.maze.manual_orders import ManualControl
 from behaviours.maze.navigation import Navigation
 from behaviours.maze.network import Driver
-from behaviours.maze.view import view_for
+from behaviours.maze.view import VIEW
 from posh import Behaviour
 from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, View
 from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, MazeGame
@@ -49,7 +49,7 @@ class MazeWorld(BuiltInWorld):
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
-        return view_for(rules)
+        return VIEW
 
     @classmethod
     def maps(cls) -> list[str]:

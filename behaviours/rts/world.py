@@ -14,7 +14,7 @@ from behaviours.rts.adapter.colours import COLOURS
 from behaviours.rts.adapter.custom_rules import additions
 from behaviours.rts.adapter.events import EventReporter
 from behaviours.rts.adapter.manual_orders import give_order
-from behaviours.rts.adapter.view import view_for
+from behaviours.rts.adapter.view import rts_view
 from behaviours.rts.base import Peer, RtsBehaviour, peer_of
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.construction import Construction
@@ -87,7 +87,7 @@ class RtsWorld(BuiltInWorld):
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
-        return view_for(rules)
+        return rts_view(_rules(rules))
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:

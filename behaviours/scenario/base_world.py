@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.scenario.base import UnitBehaviour, UnitContext
-from behaviours.scenario.view import view_for
+from behaviours.scenario.view import scenario_view
 from posh import Behaviour
 from posh.messages import Network
 from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
@@ -64,7 +64,7 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
-        return view_for(rules)
+        return scenario_view(cls._scenario(rules).rules)
 
     @classmethod
     def _scenario(cls, rules: InputFile | None) -> Scenario[Any]:

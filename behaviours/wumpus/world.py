@@ -8,7 +8,7 @@ from typing import Any, ClassVar, get_args
 from behaviours.built_in import BuiltInWorld
 from behaviours.wumpus.knowledge import CaveChart
 from behaviours.wumpus.library import FAILURE_REASONS, Exploration, PerceptsAndMoves, WumpusBehaviour
-from behaviours.wumpus.view import view_for
+from behaviours.wumpus.view import VIEW
 from posh import Behaviour
 from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, View
 from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, generate_cave
@@ -51,7 +51,7 @@ class WumpusWorld(BuiltInWorld):
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
-        return view_for(rules)
+        return VIEW
 
     @classmethod
     def maps(cls) -> list[str]:

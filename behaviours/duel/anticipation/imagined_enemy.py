@@ -37,12 +37,12 @@ class ImaginedEnemy:
 
     def behaviours(self) -> Library:
         """The fighter's own, made anew. A user's are laid over the world's, as they are in the match."""
-        made: list[Behaviour] = [
-            kind(self._player, self._memory) if issubclass(kind, DuelBehaviour) else kind()
-            for kind in self._memory.kinds
-        ]
-        ours = [one for one in made if type(one).__module__.startswith("behaviours.duel.")]
-        return merge_libraries(ours, [one for one in made if one not in ours])
+        worlds: list[Behaviour] = []
+        users: list[Behaviour] = []
+        for kind, is_worlds in self._memory.kinds.items():
+            made = kind(self._player, self._memory) if issubclass(kind, DuelBehaviour) else kind()
+            (worlds if is_worlds else users).append(made)
+        return merge_libraries(worlds, users)
 
     def step(self) -> bool:
         """Carry out the orders that the plan gave. True once its next move is anybody's guess."""
