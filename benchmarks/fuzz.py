@@ -29,7 +29,8 @@ from plans import shipped
 from posh import Agent, Library, PlanError, load_plan
 from posh.plan.format.formatter import format_plan
 from posh_arena import Why, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Order, Swap
 from posh_arena.recording import RecordingError, record
 from posh_arena.recording import format as fmt
@@ -123,7 +124,7 @@ def try_plan(random: Random) -> bool:
 @cache
 def sound_recordings() -> list[bytes]:
     """Of a side's agent with interventions, of units' agents, of rays and headings, and of fog."""
-    cave, _ = arrange(None, None, world="wumpus", seed=4, limit_seconds=12)
+    cave = build_match(MatchConfig(world="wumpus", seed=4, limit_seconds=12))
     meddling = (
         Order({"do": "turn_left"}, seconds=1),
         Call("climb", seconds=6),
@@ -131,8 +132,8 @@ def sound_recordings() -> list[bytes]:
     )
     matches = [
         replace(cave, interventions=meddling),
-        *(arrange(None, None, world=name, limit_seconds=1.5)[0] for name in ("maze", "gather")),
-        arrange("zergling_rush", "passive", limit_seconds=2)[0],
+        *(build_match(MatchConfig(world=name, limit_seconds=1.5)) for name in ("maze", "gather")),
+        build_match(MatchConfig("zergling_rush", "passive", limit_seconds=2)),
     ]
     files = []
     for match in matches:

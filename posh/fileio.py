@@ -1,4 +1,4 @@
-"""A plan's bytes: telling their encoding, and writing them back safely."""
+"""File input and output: bytes to text and back, and atomic writes."""
 
 import codecs
 import errno
@@ -12,67 +12,91 @@ Encoding = Literal[
     "utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-16-le-unmarked", "utf-16-be-unmarked", "windows-1252"
 ]
 
+# chardet's names for the encodings that it may choose from, and ours.
+_UNICODE: dict[str, Encoding] = {
+    "ascii": "utf-8",
+    "utf-8": "utf-8",
+    "utf-8-sig": "utf-8-sig",
+    "utf-16": "utf-16-le",
+    "utf-16-le": "utf-16-le-unmarked",
+    "utf-16-be": "utf-16-be-unmarked",
+}
 _MARKS: dict[Encoding, bytes] = {
     "utf-8-sig": codecs.BOM_UTF8,
     "utf-16-le": codecs.BOM_UTF16_LE,
     "utf-16-be": codecs.BOM_UTF16_BE,
 }
 
-# Python's cp1252 refuses five bytes that Windows reads as control characters. A save must keep them.
-_FROM_1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)}
-_TO_1252 = {char: byte for byte, char in _FROM_1252.items()}
-
 
 def decode(data: bytes) -> tuple[str, Encoding]:
-    """The text, less any byte order mark. Raises UnicodeDecodeError if the bytes belie their mark."""
-    for encoding, mark in _MARKS.items():
+    """The text, less any byte order mark, and its encoding. Bytes that are not Unicode are Windows-1252.
+
+    Raises UnicodeDecodeError if they start as UTF-16 or with a byte order mark, but are damaged.
+    """
+    import chardet  # slow to import, and a plan that is given as text has no need of it
+
+    # Without the spaces, a last byte such as Windows' "é" would pass for a UTF-8 character cut short.
+    found = chardet.detect(
+        data + b"  ",
+        max_bytes=len(data) + 2,
+        include_encodings=_UNICODE,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    encoding = _UNICODE.get(found["encoding"] or "", "windows-1252")
+    # chardet does not say which mark it saw, and a save must write the same one back.
+    for marked, mark in _MARKS.items():
         if data.startswith(mark):
-            return data.removeprefix(mark).decode(_codec(encoding)), encoding
-    if data[:2].count(0) == 1:  # a plan starts with a bracket, a comment or a space
-        encoding = "utf-16-le-unmarked" if data[0] else "utf-16-be-unmarked"
-        with suppress(UnicodeDecodeError):
-            return data.decode(_codec(encoding)), encoding
-    try:
-        return data.decode("utf-8"), "utf-8"
-    except UnicodeDecodeError:
-        return data.decode("latin-1").translate(_FROM_1252), "windows-1252"
+            encoding, data = marked, data.removeprefix(mark)
+            break
+    return data.decode(_codec(encoding), _KEEP_CONTROLS), encoding
 
 
 def encode(text: str, encoding: Encoding) -> bytes:
     """The inverse of `decode`. Raises UnicodeEncodeError for a character that the encoding lacks."""
-    if encoding != "windows-1252":
-        return _MARKS.get(encoding, b"") + text.encode(_codec(encoding))
-    try:
-        return bytes(_TO_1252[char] for char in text)
-    except KeyError as error:
-        at = text.index(error.args[0])
-        raise UnicodeEncodeError(encoding, text, at, at + 1, "the encoding has no such character") from None
+    return _MARKS.get(encoding, b"") + text.encode(_codec(encoding), _KEEP_CONTROLS)
 
 
 def _codec(encoding: Encoding) -> str:
     return encoding.removesuffix("-sig").removesuffix("-unmarked")
 
 
+def _keep_controls(error: UnicodeError) -> tuple[str | bytes, int]:
+    """A codec error handler for the five bytes that Python's cp1252 lacks and Windows reads as controls."""
+    if isinstance(error, UnicodeDecodeError) and error.encoding == "charmap":
+        return chr(error.object[error.start]), error.start + 1
+    if (
+        isinstance(error, UnicodeEncodeError)
+        and (char := error.object[error.start]) in "\x81\x8d\x8f\x90\x9d"
+    ):
+        return char.encode("latin-1"), error.start + 1
+    raise error
+
+
+_KEEP_CONTROLS = "posh.keep_controls"
+codecs.register_error(_KEEP_CONTROLS, _keep_controls)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
-    """Leave either the old bytes or the new ones at `path`, whatever goes wrong."""
-    # Replacing a link would cut it, so replace the file that it leads to.
+    """Replace the file at `path` with `data`. Raises OSError, and then the old file is unchanged."""
+    # Replace the file that a symbolic link points to, not the link.
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    temporary = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         old = _existing_file(target)
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             if old is not None:
-                _copy_permissions(old, draft)
+                _copy_permissions(old, temporary)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        temporary.replace(target)
     except OSError as error:
-        # The user knows nothing of the draft's name.
+        # Name the user's file, not the temporary one.
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def _existing_file(target: Path) -> os.stat_result | None:
@@ -82,14 +106,14 @@ def _existing_file(target: Path) -> os.stat_result | None:
         return None
     if not stat.S_ISREG(status.st_mode):
         raise OSError(errno.EISDIR if stat.S_ISDIR(status.st_mode) else errno.EINVAL, "Not a regular file")
-    # A rename asks only the folder's leave, so it would go straight over a read-only file.
+    # A rename needs only write access to the folder, so it would replace a read-only file.
     if not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, "The file is read-only")
     return status
 
 
-def _copy_permissions(old: os.stat_result, draft: Path) -> None:
+def _copy_permissions(old: os.stat_result, temporary: Path) -> None:
     if hasattr(os, "chown"):
         with suppress(OSError):  # only the superuser may give a file away
-            os.chown(draft, old.st_uid, old.st_gid)
-    draft.chmod(stat.S_IMODE(old.st_mode))
+            os.chown(temporary, old.st_uid, old.st_gid)
+    temporary.chmod(stat.S_IMODE(old.st_mode))

@@ -6,10 +6,10 @@ triggers that read alike are still two places in the plan.
 
 import operator
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from posh.diagnostics import Diagnostic
 from posh.fileio import Encoding, encode, write_atomically
@@ -233,3 +233,21 @@ class Plan(Node):
 
 def conditions_of(guard: Guard | None) -> tuple[Condition, ...]:
     return guard.conditions if guard else ()
+
+
+def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
+    for owner in (*plan.definitions, plan.collection):
+        if owner is None or isinstance(owner, ActionPattern):
+            continue
+        if owner.goal:
+            yield "goal", owner.goal
+        for group in owner.groups:
+            yield from (("trigger", member.trigger) for member in group.members if member.trigger)
+
+
+def conditions_in(plan: Plan) -> Iterator[Condition]:
+    for _, guard in guards_of(plan):
+        yield from guard.conditions
+    for definition in plan.definitions:
+        if isinstance(definition, ActionPattern):
+            yield from (step for step in definition.steps if isinstance(step, Condition))

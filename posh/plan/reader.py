@@ -1,9 +1,6 @@
 """From a file or a text to a plan, or to everything that is wrong with it."""
 
-import gc
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +18,7 @@ from posh.plan.syntax.ast_builder import FormReader
 from posh.plan.syntax.error_recovery.messages import mend_and_report
 from posh.plan.syntax.header import read_header
 from posh.plan.syntax.lexer import scan, trim, trim_to_mend
-from posh.plan.syntax.other_formats import as_python, as_recording, refuse_other_language, refuse_yaposh
+from posh.plan.syntax.other_formats import python_error, recording_error, report_other_format, report_yaposh
 from posh.plan.syntax.parser import Form, parse
 from posh.source import Source
 
@@ -57,17 +54,18 @@ def read_file(path: str | os.PathLike[str]) -> tuple[str, Encoding]:
         cause = getattr(error, "strerror", None) or str(error)
         message = f"cannot read the plan: {cause[:1].lower()}{cause[1:]}"
         raise PlanError([Diagnostic(file, 1, 1, "error", "unreadable-file", message)]) from None
-    if recording := as_recording(data, file):
+    if recording := recording_error(data, file):
         raise PlanError([recording])
     if len(data) > _MAX_BYTES:
         raise PlanError([Diagnostic(file, 1, 1, "error", "too-large", _TOO_LARGE)])
     try:
         return decode(data)
     except UnicodeDecodeError as error:
-        sound = error.object[: error.start].decode(error.encoding)
-        report = Report(Source(sound, file))
-        message = f"the file is marked as {error.encoding.upper()}, but the bytes here are not"
-        report.error(report.source.span(len(sound), len(sound)), "bad-encoding", message, "save it as UTF-8")
+        valid = error.object[: error.start].decode(error.encoding)
+        report = Report(Source(valid, file))
+        encoding = error.encoding.upper()
+        message = f"the file starts as {encoding}, but the bytes here are not valid {encoding}"
+        report.error(report.source.span(len(valid), len(valid)), "bad-encoding", message, "save it as UTF-8")
         raise PlanError(report.diagnostics) from None
 
 
@@ -82,26 +80,13 @@ def read_plan(text: str, file: str) -> tuple[Plan | None, list[Diagnostic]]:
     plan = _read(report)
     # The brackets of a call such as `main()` are a sound plan, with nothing in it.
     failed = plan is None or has_errors(report.diagnostics) or not (plan.collection or plan.definitions)
-    if failed and (python := as_python(text, file)):
+    if failed and (python := python_error(text, file)):
         return None, [python]
     return plan, in_order(report.diagnostics)
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes many lasting objects. Searching them for garbage is a third of a large plan's time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_collector_paused()
 def _read(report: Report) -> Plan | None:
-    scanned = None if refuse_other_language(report) else scan(report)
+    scanned = None if report_other_format(report) else scan(report)
     if scanned is None:
         return None
     tokens, comments = scanned
@@ -119,14 +104,14 @@ def _read(report: Report) -> Plan | None:
         trimmed.report_rest(further)
         plan = _model(tree, further)
         # Arguments can pass for senses that are full of mistakes.
-        if has_errors(further.diagnostics) and refuse_yaposh(tokens, report):
+        if has_errors(further.diagnostics) and report_yaposh(tokens, report):
             return None
         report.diagnostics += further.diagnostics
         warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
         plan = replace(plan, world=header.world, version=header.version, parameters=header.parameters)
         return replace(plan, comments=comments, warnings=warnings)
 
-    if refuse_yaposh(tokens, report):
+    if report_yaposh(tokens, report):
         return None
     if (rough := trim_to_mend(tokens, report)) and (mended := mend_and_report(rough, report)):
         further = Report(report.source)

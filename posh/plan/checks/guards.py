@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from posh.diagnostics import Fix, Report, quoted, source_fix
-from posh.plan.checks.value_ranges import Readings, conditions_in, guards_of
-from posh.plan.model import Condition, Guard, Node, Plan
+from posh.plan.checks.value_ranges import Readings
+from posh.plan.model import Condition, Guard, Node, Plan, conditions_in, guards_of
 
 
 def check_guards(plan: Plan, readings: Readings, report: Report) -> None:

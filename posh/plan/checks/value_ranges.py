@@ -13,7 +13,8 @@ from typing import Literal, Union, get_args, get_origin
 
 from posh.library import Catalogue
 from posh.library.builtins import BUILT_IN_SENSES
-from posh.plan.model import ActionPattern, Condition, Constant, Guard, Plan, conditions_of
+from posh.plan.model import Condition, Constant, Guard, Plan, conditions_of
+from posh.plan.model import conditions_in as conditions_in
 
 # For each sense that a guard narrows, the readings that pass it.
 Demands = dict[str, int]
@@ -21,24 +22,6 @@ Demands = dict[str, int]
 _NONE, _OTHER_TRUE, _OTHER_FALSE = 1, 2, 4
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 _WORDS: dict[object, str] = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-
-
-def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
-    for owner in (*plan.definitions, plan.collection):
-        if owner is None or isinstance(owner, ActionPattern):
-            continue
-        if owner.goal:
-            yield "goal", owner.goal
-        for group in owner.groups:
-            yield from (("trigger", member.trigger) for member in group.members if member.trigger)
-
-
-def conditions_in(plan: Plan) -> Iterator[Condition]:
-    for _, guard in guards_of(plan):
-        yield from guard.conditions
-    for definition in plan.definitions:
-        if isinstance(definition, ActionPattern):
-            yield from (step for step in definition.steps if isinstance(step, Condition))
 
 
 class _Ladder:

@@ -19,7 +19,7 @@ def scan(report: Report) -> tuple[list[Token], tuple[Comment, ...]] | None:
     """The tokens and the comments, or None after an error that would spoil everything after it."""
     source = report.source
     if (at := source.text.find("\0")) >= 0:
-        message = "this is not a text file, or it is UTF-32 or damaged UTF-16"
+        message = "this is not a text file, or it is UTF-32, or UTF-16 that is damaged or unmarked"
         report.error(source.span(at, at + 1), "bad-encoding", message, "save it as UTF-8 plain text")
         return None
     tokens: list[Token] = []

@@ -1,4 +1,4 @@
-"""Recognises the POSH family's other formats, and other files that are taken for plans, to name them."""
+"""Recognises files that people take for .lap plans, so that the error can name their format."""
 
 import re
 
@@ -7,57 +7,50 @@ from lark import Token
 from posh.diagnostics import Diagnostic, Report
 from posh.plan.syntax.parser import span_of
 
-_INSTINCT = re.compile(
-    r"(?:PLAN\s+)?(?:R\s+C\b|R\s+I\s+\d|A\s+[DCEPLA]\s+\d)|(?:PELEM|RSENSE|RACTION)\s+\S+="
-)
-_FIRST_LINE = re.compile(r"(?:[\s\ufeff]++|//[^\r\n]*+)*+")
-_AFTER_COMMENTS = re.compile(r"(?:[\s\ufeff]++|#[^\r\n]*+)*+")
-_PYTHON = re.compile(
-    r"from [\w.]+ import [\w(*]|import [\w.]+(?: as \w+|, [\w.]+)*\r?\n|(?:class|def) \w+[(:]"
-)
-_RECORDING = b"POSH recording\n"
+# How each format starts, after any white space and `//` comments. The first match wins.
+_SIGNATURES = {
+    "an ABOD3 XML plan": r"(?=<).*?<Plan\b",
+    "a BehaviorTree.CPP XML tree": r"(?=<).*?<BehaviorTree\b",
+    "an XML file": r"<\?xml",
+    "a rich text (RTF) file": r"\{\\rtf",
+    "an Instinct plan": r"(PLAN\s+)?(R\s+C\b|R\s+I\s+\d|A\s+[DCEPLA]\s+\d)|(PELEM|RSENSE|RACTION)\s+\S+=",
+}
+_PREAMBLE = r"(?:[\s\ufeff]++|//[^\r\n]*+)*+"
+_PYTHON_PREAMBLE = r"(?:[\s\ufeff]++|#[^\r\n]*+)*+"
+_PYTHON = r"from [\w.]+ import [\w(*]|import [\w.]+(?: as \w+|, [\w.]+)*\r?\n|(?:class|def) \w+[(:]"
 
 
-def as_recording(data: bytes, file: str) -> Diagnostic | None:
-    if not data.startswith(_RECORDING):
+def recording_error(data: bytes, file: str) -> Diagnostic | None:
+    """The error for a recording of a match, or None if these bytes are not one."""
+    if not data.startswith(b"POSH recording\n"):
         return None
     message, fix = "this is a recording of a match, not a plan", "open it with 'posh replay' or 'posh why'"
-    return Diagnostic(file, 1, 1, "error", "unsupported-format", message, fix)
+    return Diagnostic(file, 1, 1, "error", "unsupported-format", message, fix, source_only_fix=True)
 
 
-def as_python(text: str, file: str) -> Diagnostic | None:
-    """Ask only about a text that failed as a plan, since a plan may have any name, and words before it."""
-    skipped = _AFTER_COMMENTS.match(text)
-    start = skipped.end() if skipped else 0
-    is_named_so = file.lower().endswith(".py") and text[start : start + 1] not in ("(", ";", "")
-    if not is_named_so and not _PYTHON.match(text, start):
+def python_error(text: str, file: str) -> Diagnostic | None:
+    """The error for Python source, or None. Only for a text that failed, as a plan may start with words."""
+    start = r"[^(;]" if file.lower().endswith(".py") else _PYTHON
+    if not re.match(f"{_PYTHON_PREAMBLE}(?:{start})", text):
         return None
     message, fix = "this is Python, not a plan", "name a .lap plan, and give this file with --library"
     return Diagnostic(file, 1, 1, "error", "unsupported-format", message, fix)
 
 
-def refuse_other_language(report: Report) -> bool:
-    """Report a text that is not even made of brackets."""
+def report_other_format(report: Report) -> bool:
+    """Report an error if the text starts as another format does, and return whether it does."""
     text = report.source.text
-    skipped = _FIRST_LINE.match(text)
-    start = skipped.end() if skipped else 0
-    if text.startswith("<", start) and re.search(r"<Plan\b", text):
-        message = "this is an ABOD3 XML plan"
-    elif text.startswith("<?xml", start):
-        message = "this is an XML file"
-    elif text.startswith("{\\rtf", start):
-        message = "this is a rich text (RTF) file"
-    elif _INSTINCT.match(text, start):
-        message = "this is an Instinct plan"
-    else:
-        return False
-    span = report.source.span(start, start + 1)
-    report.error(span, "unsupported-format", f"{message}, and posh reads only the .lap format")
-    return True
+    start = preamble.end() if (preamble := re.match(_PREAMBLE, text)) else 0
+    for name, signature in _SIGNATURES.items():
+        if re.compile(signature, re.DOTALL).match(text, start):
+            message = f"this is {name}, and posh reads only the .lap format"
+            report.error(report.source.span(start, start + 1), "unsupported-format", message)
+            return True
+    return False
 
 
-def refuse_yaposh(tokens: list[Token], report: Report) -> bool:
-    """Report the first use of yaPOSH's additions. Ask only about a text that failed as a .lap plan."""
+def report_yaposh(tokens: list[Token], report: Report) -> bool:
+    """Report the first use of yaPOSH's additions, and return whether there is one. Only for a failed text."""
     for first, second, third, fourth in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
         declares = first.lower() == "vars" and third.startswith(("$", ")"))
         number = third.type == "NUMBER" and (third.endswith(",") or fourth.type == "CLOSE")

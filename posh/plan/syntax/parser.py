@@ -1,14 +1,11 @@
 """The lark grammar, and the few ways in which the reader uses it."""
 
-import os
-import sys
 from collections.abc import Iterable
-from functools import cache, partial
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from zlib import crc32
 
 from lark import Lark, Token, Tree, UnexpectedToken
-from lark import __version__ as lark_version
 from platformdirs import user_cache_path
 
 from posh.source import Source, Span
@@ -22,21 +19,12 @@ END = "$END"
 
 @cache
 def parser() -> Lark:
-    """Its tables are kept in the user's cache, since building them is a sixth of `posh check`'s start."""
+    """The lark parser. Its tables are cached on disk, as building them is a sixth of `posh check`'s start."""
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    build = partial(Lark, grammar, parser="lalr", lexer="basic", start=["plan", "aside"])
-    key = crc32(f"{grammar} {lark_version} {sys.version}".encode())
-    kept = user_cache_path("posh-bod", appauthor=False) / "grammars" / f"{key:08x}"
-    try:
-        if kept.exists():
-            return build(cache=str(kept))
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        draft = kept.with_suffix(f".{os.getpid()}")  # no other process may see half a file
-        built = build(cache=str(draft))
-        draft.replace(kept)
-    except OSError:
-        return build()
-    return built
+    folder = user_cache_path("posh-bod", appauthor=False)
+    with suppress(OSError):  # lark does without a cache that it cannot write
+        folder.mkdir(parents=True, exist_ok=True)
+    return Lark(grammar, parser="lalr", lexer="basic", start=["plan", "aside"], cache=str(folder / "parser"))
 
 
 def parse(tokens: Iterable[Token]) -> Form | None:

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from posh import PlanError, load_plan, parse_plan
+from posh.fileio import decode, encode
 from posh.plan.syntax.parser import parser
 
 TEXT = '; café\r\n((documentation "naïve €" "" "")\n(DC life (drives ((d idle)))))\r'
@@ -23,9 +24,11 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX lin
         TEXT.encode("utf-8-sig"),
         codecs.BOM_UTF16_LE + TEXT.encode("utf-16-le"),
         codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        TEXT.encode("utf-16-le"),
+        TEXT.encode("utf-16-be"),
         TEXT.encode("cp1252"),
     ],
-    ids=["utf-8", "bom", "utf-16-le", "utf-16-be", "windows"],
+    ids=["utf-8", "bom", "utf-16-le", "utf-16-be", "unmarked-le", "unmarked-be", "windows"],
 )
 def test_every_encoding_reads_alike_and_is_kept(tmp_path, data):
     (tmp_path / "in.lap").write_bytes(data)
@@ -33,6 +36,24 @@ def test_every_encoding_reads_alike_and_is_kept(tmp_path, data):
     plan.save(tmp_path / "out.lap")
     assert plan.text == TEXT
     assert (tmp_path / "out.lap").read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    ("data", "text", "encoding"),
+    [
+        (b"", "", "utf-8"),
+        (b"()", "()", "utf-8"),
+        (codecs.BOM_UTF8, "", "utf-8-sig"),
+        (codecs.BOM_UTF16_BE + b"\0(", "(", "utf-16-be"),
+        (b"() ; caf\xe9", "() ; café", "windows-1252"),
+        (b"; \x80\x81", "; €\x81", "windows-1252"),
+        ("# coding: latin-1 é\n()".encode(), "# coding: latin-1 é\n()", "utf-8"),
+        pytest.param(b"; a\n" * 99_999 + b";\xe9\n", "; a\n" * 99_999 + ";é\n", "windows-1252", id="far"),
+    ],
+)
+def test_bytes_with_little_to_tell_their_encoding_by(data, text, encoding):
+    assert decode(data) == (text, encoding)
+    assert encode(text, encoding) == data
 
 
 def test_bytes_that_windows_1252_leaves_undefined_are_kept(tmp_path):
@@ -52,9 +73,9 @@ def test_an_unreadable_file_is_a_plan_error(tmp_path, name, cause):
 @pytest.mark.parametrize(
     "data", [codecs.BOM_UTF8 + b"(\n  \xff", codecs.BOM_UTF16_LE + "(\n  ".encode("utf-16-le") + b"("]
 )
-def test_bytes_that_belie_their_mark_are_located(tmp_path, data):
+def test_bytes_that_do_not_match_the_byte_order_mark_are_located(tmp_path, data):
     (tmp_path / "in.lap").write_bytes(data)
-    with pytest.raises(PlanError, match=r"in\.lap:2:3: error: the file is marked as UTF-"):
+    with pytest.raises(PlanError, match=r"in\.lap:2:3: error: the file starts as UTF-"):
         load_plan(tmp_path / "in.lap")
 
 
@@ -97,7 +118,7 @@ def test_the_parser_is_the_same_whatever_state_its_cache_is_in(state, tmp_path, 
         folder.write_text("a file where the folder should be")
     elif state != "cold":
         parser.__wrapped__()
-        [kept] = folder.glob("grammars/*")
+        [kept] = folder.iterdir()
         if state == "damaged":
             kept.write_bytes(kept.read_bytes()[:500])
     text = '((AP go (a (b 1 >)) "note"))'

@@ -49,6 +49,8 @@ def test_prose_is_not(line):
         ("a.py", b'"""Mine."""\nclass A(B):\n    x = f("y")\n', "this is Python.*--library"),
         ("a.py", b"main()\n", "this is Python"),
         ("a.lap", b"# mine\nfrom posh import sense\n", "this is Python"),
+        ("a.xml", b'<root BTCPP_format="4">\n<BehaviorTree ID="a"/></root>', "this is a BehaviorTree.CPP"),
+        ("a.lap", b"{\\rtf1 " + PLAN.encode() + b"}", "this is a rich text"),
         ("a.replay", MAGIC + b"\0\xff(", "this is a recording.*posh replay.*posh why"),
         pytest.param("a.replay", MAGIC + bytes(9_000_000), "this is a recording", id="large"),
     ],

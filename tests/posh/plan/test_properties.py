@@ -62,7 +62,10 @@ def test_a_plan_saves_back_byte_for_byte(tmp_path_factory, text, encoding):
 
 @given(st.binary().filter(lambda data: not data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"))))
 def test_any_bytes_survive_decoding(data):
-    assert encode(*decode(data)) == data
+    try:
+        assert encode(*decode(data)) == data
+    except UnicodeDecodeError:  # UTF-16 that is cut short, which cannot be a plan
+        assert 0 in data and len(data) % 2
 
 
 SCRAPS = st.sampled_from(["(", ")", '"', "nil", "(C ", "trigger", "1e", "", ";", "'"]) | st.text(max_size=3)

@@ -1,9 +1,11 @@
 """What the reader makes of sound plans."""
 
 import dataclasses
+import gc
 import pickle
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -188,3 +190,12 @@ def test_reading_and_running_need_no_heavy_library():
         "print([name for name in ('numpy', 'numba', 'networkx', 'PySide6') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("text", ["((RDC life (drives ((rest idle)))))", "((RDC"])
+def test_reading_does_not_touch_the_garbage_collector(monkeypatch, text):
+    calls = []
+    for name in "disable", "enable":
+        monkeypatch.setattr(gc, name, partial(calls.append, name))
+    codes(text)
+    assert calls == []

@@ -1,0 +1,3 @@
+"""Checks of the parameters that a plan's header sets."""
+
+from posh.plan.syntax.parameters import check_parameters as check_parameters
