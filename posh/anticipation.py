@@ -9,6 +9,7 @@ from posh.engine import Agent, Observer, Outcome
 from posh.engine.hot_swap import hand_over
 from posh.engine.links import Link
 from posh.library import Behaviour, Library, LibraryError
+from posh.library.behaviour import refusal_listener
 from posh.library.library import providers_in
 from posh.library.primitive import Kind
 from posh.plan.resolver import Vocabulary
@@ -83,9 +84,11 @@ class Imagination(Link):
         if resume:
             copy.take_over(original)
         token = _copies.set((*copies, copy))
+        listener = refusal_listener.set(None)  # an imagined refusal is no reason for the real action
         try:
             return _run(copy, step, ticks, original._last_ms, step_ms)
         finally:
+            refusal_listener.reset(listener)
             _copies.reset(token)
 
 

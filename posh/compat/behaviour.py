@@ -7,7 +7,8 @@ from typing import Any
 
 import posh
 from posh.library import LibraryError
-from posh.library.primitive import Kind, refuse_unfit
+from posh.library.primitive import Kind
+from posh.library.validation import construct, validate_callable
 
 Inspector = tuple[str, Callable[[], object], Callable[[Any], object] | None]
 
@@ -80,10 +81,15 @@ class Behaviour(posh.Behaviour):
         if instance is cls:
             # Only the constructor knows. It is stopped once it has said, before it can need a real world.
             try:
-                cls(_Asking())
+                create_behaviour(cls, _Asking())
             except _Answer as answer:
                 return answer.primitives
         raise LibraryError(f"{cls.__name__} must call Behaviour.__init__(self, agent, actions, senses)")
+
+
+def create_behaviour(kind: type[Behaviour], agent: object) -> Behaviour:
+    """Return `kind(agent)`. Raises LibraryError if its constructor does not take an agent."""
+    return construct(kind, agent, advice="write 'def __init__(self, agent):'")
 
 
 class _Asking:
@@ -113,5 +119,5 @@ def _checked(cls: type, kind: Kind, given: Iterable[str] | None, caller: object)
     for name in names:
         if not isinstance(name, str) or not hasattr(cls, name):
             raise LibraryError(f"{cls.__name__} lists the {kind} {name!r}, but has no method of that name")
-        refuse_unfit(getattr(cls, name), f"the {kind} {cls.__name__}.{name}", given=1)
+        validate_callable(getattr(cls, name), f"the {kind} {cls.__name__}.{name}", given=1)
     return [(kind, name) for name in dict.fromkeys(names)]

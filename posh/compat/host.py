@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 import posh
-from posh.compat.behaviour import Behaviour
+from posh.compat.behaviour import Behaviour, create_behaviour
 from posh.library import LibraryError
 
 
@@ -36,7 +36,7 @@ class Host:
         return list(self._behaviours)
 
     def make(self, kind: type[Behaviour]) -> Behaviour:
-        made = self._by_name[kind.__name__] = kind(self)
+        made = self._by_name[kind.__name__] = create_behaviour(kind, self)
         self._behaviours.append(made)
         return made
 

@@ -4,7 +4,6 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterable
-from functools import partial
 from random import Random
 from typing import Literal
 
@@ -17,7 +16,6 @@ from posh.engine.latches import Latching
 from posh.engine.links import linked
 from posh.engine.runtime import Callables, Log, Runtime
 from posh.engine.state import DriveState
-from posh.engine.uncalled import watching
 from posh.library import Behaviour, Library
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.latch import latches_of
@@ -69,9 +67,6 @@ class Agent:
             self._callables = linked(self, self._behaviours, self._callables)
         latches = latches_of([*offered["sense"].values(), *offered["action"].values()])
         self._latching = Latching(latches) if latches else None
-        # Looking at each answer takes time, so it is done only for what a user adds to a world's library.
-        added = (one._added for one in providers if isinstance(one, Library) and not self._imagined)
-        self._watched = frozenset[str]().union(*added)
         self._on_warning = on_warning
         self._warned: set[tuple[str, str]] = set()
         self._pace = pace
@@ -174,19 +169,17 @@ class Agent:
         return fault
 
     def _returned_none(self, name: Name) -> None:
-        if ("returned-none", name.text) not in self._warned:
-            message = f"the action {quoted(name.text)} returned None, which counts as failure"
-            self._warn(name, "returned-none", message, "make it return True or False")
+        message = f"the action {quoted(name.text)} returned None, which counts as failure"
+        self._warn_once(name, "returned-none", message, "make it return True or False")
 
-    def _returned_method(self, kind: Kind, name: str) -> None:
-        if ("returned-method", name) in self._warned:
-            return
+    def _first_use(self, kind: Kind, name: str) -> Name:
+        """Return the first place where the running plan calls a primitive."""
         sites = self._current[0].program.sites.values()
-        used = next(site.name for site in sites if (site.kind, site.name.text) == (kind, name))
-        message = f"the {kind} {quoted(name)} returned a method or function, which always counts as true"
-        self._warn(used, "returned-method", message, "call it, by adding ()")
+        return next(site.name for site in sites if (site.kind, site.name.text) == (kind, name))
 
-    def _warn(self, name: Name, code: str, message: str, fix: str) -> None:
+    def _warn_once(self, name: Name, code: str, message: str, fix: str) -> None:
+        if (code, name.text) in self._warned:
+            return
         self._warned.add((code, name.text))
         plan = self._current[0].program.plan
         report = Report(Source(plan.text, plan.file))
@@ -203,8 +196,9 @@ class Agent:
         if not self._imagined:  # imagined behaviours need not have the real ones' parameters
             self._parameters.check(plan)
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
-        primitive = self._watched_primitive if self._watched else self._primitive
-        machine = Runtime(program, primitive, self._random, self._returned_none, chained=pace == "chain")
+        machine = Runtime(
+            program, self._primitive, self._random, self._returned_none, chained=pace == "chain"
+        )
         return machine, observers
 
     def _names(self, offered: Vocabulary) -> Vocabulary:
@@ -214,12 +208,6 @@ class Agent:
     def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
         """What a plan's name is bound to. A subclass may wrap it."""
         return self._callables[kind][name]
-
-    def _watched_primitive(self, kind: Kind, name: str) -> Callable[[], object]:
-        primitive = self._primitive(kind, name)
-        if name not in self._watched:
-            return primitive
-        return watching(primitive, partial(self._returned_method, kind, name))
 
     def _take_up_change(self) -> None:
         wanted = self._next

@@ -114,7 +114,7 @@ class Runtime:
         problem = f"raised {what}" if site.calls else f"returned a value that cannot be tested ({what})"
         span = site.name.span
         return PrimitiveError(
-            site.kind, site.name.text, self.program.plan.file, span.line, span.column, problem
+            site.kind, site.name.text, self.program.plan.file, span.line, span.column, problem, site.calls
         )
 
 

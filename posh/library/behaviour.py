@@ -1,14 +1,19 @@
 """Behaviour, and the decorators that offer its methods to plans."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import partial
 from typing import TypeVar, overload
 
-from posh.library.primitive import Kind, LibraryError, refuse_unfit
+from posh.library.primitive import Kind, LibraryError
+from posh.library.validation import validate_callable
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
 _MARK = "_posh_kind"
 _OVERRIDE = "_posh_override"
+
+# Whoever calls an action may set this for the length of the call, to be told the reasons that it refuses.
+refusal_listener: ContextVar[Callable[[str], None] | None] = ContextVar("refusal_listener", default=None)
 
 
 class Behaviour:
@@ -52,7 +57,7 @@ def is_override(function: object) -> bool:
 def _mark(method: Callable[..., object], kind: Kind, override: bool) -> Callable[..., object]:
     function = _function_of(method)
     what = f"the {kind} {getattr(function, '__qualname__', repr(function))}"
-    refuse_unfit(function, what, given=1)
+    validate_callable(function, what, given=1)
     if getattr(function, _MARK, kind) != kind:
         raise LibraryError(f"{what} cannot be both a sense and an action")
     setattr(function, _MARK, kind)

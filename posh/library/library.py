@@ -5,8 +5,8 @@ from types import FunctionType, MappingProxyType
 from typing import TypeGuard
 
 from posh.library.behaviour import Behaviour, marked_methods
-from posh.library.primitive import Kind, LibraryError, refuse_unfit
-from posh.library.signatures import refuse_wrong_self
+from posh.library.primitive import Kind, LibraryError, Origin
+from posh.library.validation import validate_callable, validate_self
 
 Functions = Mapping[str, Callable[[], object]]
 Offer = tuple[Kind, str, Callable[..., object]]
@@ -18,8 +18,28 @@ class Library:
     def __init__(self, senses: Functions | None = None, actions: Functions | None = None) -> None:
         self.senses = _checked(senses, "sense")
         self.actions = _checked(actions, "action")
-        self._behaviours: list[Behaviour] | None = None  # those that it was made from, if it was
-        self._added: frozenset[str] = frozenset()  # the names that were laid over a world's
+
+
+class MergedLibrary(Library):
+    """A world's behaviours with a user's laid over them: a name in `own` hides that name in `base`."""
+
+    def __init__(self, base: Iterable[Behaviour], own: Iterable[Behaviour | Library]) -> None:
+        base, own = list(base), list(own)
+        below, above = callables_of(base), callables_of(own)
+        self._own = above
+        hidden = above["sense"].keys() | above["action"].keys()
+        self.behaviours = behaviours_in([*base, *own])
+        # These were checked when they were marked, and checking hundreds again would slow every match.
+        self.senses, self.actions = (
+            {name: call for name, call in below[kind].items() if name not in hidden} | above[kind]
+            for kind in ("sense", "action")
+        )
+
+    def origin(self, kind: Kind, name: str) -> Origin:
+        """Return who offers the primitive of this kind and name."""
+        if name in self._own[kind]:
+            return "library"
+        return "world" if name in (self.senses if kind == "sense" else self.actions) else "built-in"
 
 
 def _checked(functions: Functions | None, kind: Kind) -> Functions:
@@ -28,7 +48,7 @@ def _checked(functions: Functions | None, kind: Kind) -> Functions:
     for name, function in (functions or {}).items():
         if not isinstance(name, str):
             raise LibraryError(f"the name of a {kind} must be a string, not {name!r}")
-        refuse_unfit(function, f"the {kind} '{name}'", given=0)
+        validate_callable(function, f"the {kind} '{name}'", given=0)
     return MappingProxyType(dict(functions or {}))
 
 
@@ -49,8 +69,8 @@ def behaviours_in(providers: Iterable[Provider]) -> list[Behaviour]:
     for provider in providers:
         if not isinstance(provider, Library):
             found.append(provider)
-        elif provider._behaviours is not None:
-            found += provider._behaviours
+        elif isinstance(provider, MergedLibrary):
+            found += provider.behaviours
         else:
             calls = *provider.senses.values(), *provider.actions.values()
             found += [getattr(call, "__self__", None) for call in calls]
@@ -109,10 +129,10 @@ def _offered_by(provider: Provider) -> list[Offer]:
         # Every agent comes this way for each of its primitives, so the usual method is let by at once.
         is_plain = type(function) is FunctionType and written.get(name) is function
         if not (is_plain and function.__code__.co_argcount):
-            refuse_wrong_self(owner, name, kind)
+            validate_self(owner, name, kind)
     return [(kind, name, function) for (kind, name), function in found.items()]
 
 
 def _title(provider: Provider) -> str:
     owner = owner_of(provider)
-    return "a Library" if owner is Library else f"{owner.__module__}.{owner.__qualname__}"
+    return "a Library" if owner in (Library, MergedLibrary) else f"{owner.__module__}.{owner.__qualname__}"

@@ -9,6 +9,8 @@ from typing import Literal
 from posh.library.loading.module_names import unprefixed
 
 Kind = Literal["sense", "action"]
+# Who offers a primitive: the engine, the world, or a library that the user added.
+Origin = Literal["built-in", "world", "library"]
 
 
 class LibraryError(ValueError):
@@ -53,21 +55,3 @@ class Primitive:
             function = function.func
         written: Callable[..., object] = inspect.unwrap(function)
         return written
-
-
-def refuse_unfit(function: object, what: str, *, given: int) -> None:
-    """Raise unless the engine could call this, with `given` arguments, and get its answer at once."""
-    if not callable(function):
-        raise LibraryError(f"{what} must be a function, not {type(function).__name__}")
-    deferred = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
-    if any(test(function) for test in deferred):
-        raise LibraryError(f"{what} must return its result, so it cannot be async or a generator")
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return  # some built-in functions have no signature
-    needed = [
-        p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-    ]
-    if len(needed) > given:
-        raise LibraryError(f"{what} needs the argument '{needed[given]}', but a plan passes none")

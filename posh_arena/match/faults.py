@@ -37,7 +37,7 @@ def fault_of(error: BaseException, world: World, doing: str, unit: int | None = 
     advice = f"; {explained}" if (explained := world._advice_on_fault(cause)) else ""
     if isinstance(error, PrimitiveError):
         message = f"{when} the {error.kind} '{error.name}' {error.problem}{advice}"
-        frames = format_traceback(cause) if error.problem.startswith("raised") else ""
+        frames = format_traceback(cause) if error.raised else ""
         return Fault(message, seconds, frames, error.name, error.file, error.line, error.column)
     if isinstance(error, LibraryError) and not own_frames(error):
         return Fault(f"{when} {error}", seconds, "")
@@ -46,6 +46,11 @@ def fault_of(error: BaseException, world: World, doing: str, unit: int | None = 
         seconds,
         format_traceback(error) if own_frames(error) else "",
     )
+
+
+def is_built_in(world: type[World]) -> bool:
+    """Return whether the class itself declares `built_in = True`. A user's subclass does not inherit that."""
+    return vars(world).get("built_in") is True
 
 
 @contextmanager
@@ -58,7 +63,7 @@ def user_errors(world: type[World] | None = None) -> Iterator[None]:
     except LibraryError as error:
         raise SetupError(str(error)) from error
     except (Exception, SystemExit) as error:
-        if world is None or world.__module__.startswith("behaviours."):
+        if world is None or is_built_in(world):
             raise
         problem = describe(error) if own_frames(error) else summary(error)
         raise SetupError(f"in the world {world.__name__}: {problem}") from error

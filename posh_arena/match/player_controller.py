@@ -8,16 +8,15 @@ from posh import Behaviour, Library, Plan, PlanError, compat, parse_plan
 from posh.compat.host import Host
 from posh.diagnostics import Diagnostic, Report, has_errors
 from posh.engine.compiler import compile_plan
-from posh.library.loading.overrides import merge_libraries
+from posh.library.library import MergedLibrary
 from posh.library.loading.tracebacks import culprit
-from posh.library.signatures import unfit_constructor
 from posh.plan.resolver import Vocabulary
 from posh.plan.syntax.parameters import check_parameters
 from posh.source import Source
 from posh.world import NONE, SetupError, World
 from posh_arena.libraries import load_libraries
-from posh_arena.match.faults import Fault, fault_of
-from posh_arena.match.instrumentation import InstrumentedAgent
+from posh_arena.match.faults import Fault, fault_of, is_built_in
+from posh_arena.match.instrumentation import FailedAction, Function, InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match, Swap
 from posh_arena.match.plan_cache import parse_cached
 
@@ -36,6 +35,7 @@ class PlayerController:
         self.per_unit = world.units(player) is not None
         self.upkeep: Callable[[], object] = partial(world.upkeep, player)
         self.note_unit: Callable[[int], object] | None = None  # told whose code runs next, or NONE
+        self.unit_hooks: list[Callable[[int], object]] = []  # told whose code runs next, or NONE
         self._match, self._world, self._player, self._warn = match, world, player, warn
         self._hosts: dict[int, Host] = {}
         self._hooks: list[Callable[[int, InstrumentedAgent], object]] = []
@@ -58,6 +58,10 @@ class PlayerController:
         self._hooks.append(callback)
         for number, agent in self.agents.items():
             callback(number, agent)
+
+    def wrap_upkeep(self, wrapper: Callable[[Function], Function]) -> None:
+        """From the next turn, call what `wrapper` makes of the player's upkeep, which precedes its ticks."""
+        self.upkeep = wrapper(self.upkeep)
 
     def take_turn(self, now_ms: int) -> bool:
         """False for a fault."""
@@ -99,19 +103,21 @@ class PlayerController:
             self._dismiss(number)
 
     def _tick_units(self, now_ms: int) -> bool:
-        agents, hosts, note, unit = self.agents, self._hosts, self.note_unit, None
+        agents, hosts, hooks, unit = self.agents, self._hosts, self.unit_hooks, None
+        if self.note_unit:
+            hooks = [*hooks, self.note_unit]
         try:
             self.upkeep()
             for unit in self._units:
-                if note:
-                    note(unit)
+                for hook in hooks:
+                    hook(unit)
                 if hosts:
                     hosts[unit].check()
                 agents[unit].tick(now_ms)
         except (Exception, SystemExit) as error:
             self._blame(error, unit)
-        if note:
-            note(NONE)
+        for hook in hooks:
+            hook(NONE)
         return self.fault is None
 
     def _muster(self) -> bool:
@@ -151,12 +157,18 @@ class PlayerController:
             ]
             if number in self._hosts:
                 self._hosts[number].prepare()
-            take_reason = partial(self._world.take_reason, self._player)
-            agent = InstrumentedAgent(self._plan, merge_libraries(base, own), take_reason, seed, self._warn)
+            agent = InstrumentedAgent(
+                self._plan,
+                MergedLibrary(base, own),
+                take_reason=partial(self._world.take_reason, self._player),
+                built_in_world=is_built_in(type(self._world)),
+                seed=seed,
+                on_warning=self._warn,
+            )
         except (Exception, SystemExit) as error:
             if isinstance(error, PlanError) and not self._started:
                 raise
-            self._blame(unfit_constructor(error, [*self._kinds, *self._found]) or error, number)
+            self._blame(error, number)
             return
         finally:
             self._doing = "a behaviour"
@@ -200,7 +212,8 @@ class PlayerController:
         agent = self.agents[number]
         action = agent.action(name)
         try:
-            return (True, "") if action() else (False, agent.reason)
+            result = action()
+            return bool(result), result.reason if isinstance(result, FailedAction) else ""
         except (Exception, SystemExit) as error:
             unit = number if self.per_unit else None
             self.fault = fault_of(error, self._world, f"the action '{name}'", unit)

@@ -29,7 +29,7 @@ class Profile:
     def __init__(self, runner: Runner) -> None:
         self._costs: dict[tuple[int, Part, str], Cost] = {}
         for player, seat in enumerate(runner.controllers):
-            seat.upkeep = self._timed(player, "upkeep", "upkeep", seat.upkeep)
+            seat.wrap_upkeep(partial(self._timed, player, "upkeep", "upkeep"))
             seat.for_each_agent(partial(self._watch, player))
 
     @property

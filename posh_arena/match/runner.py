@@ -1,27 +1,38 @@
 """Plays a match, a step at a time."""
 
+import inspect
+import logging
 from collections import deque
 from collections.abc import Callable
 from copy import deepcopy
 from math import isfinite
 from time import process_time
+from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
 from posh.diagnostics import Diagnostic
-from posh.world import Ending, Event, SetupError
+from posh.library.loading.tracebacks import describe
+from posh.library.validation import accepts
+from posh.world import NONE, Ending, Event, SetupError, World
 from posh_arena.match.faults import user_errors
 from posh_arena.match.model import Applied, Intervention, Match
 from posh_arena.match.player_controller import PlayerController
 from posh_arena.registry import installed_world, load_world
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
 
+_LOG = logging.getLogger("posh")
 _MAX_STEPS_AT_ONE_TIME = 100_000
 
 
 class Runner:
-    """`warnings` grows as the match goes on. A fault in a user's own world raises SetupError."""
+    """Plays one match. Use it in a `with` statement, or call `close`, to release its world.
+
+    A fault in a user's own world raises SetupError. `events`, `warnings` and `applied` grow as it plays.
+    Each of `step_hooks` is called with `now_ms` before a step and its interventions. Each of `turn_hooks` is
+    called with `player, now_ms` before that player's turn, and with `NONE, now_ms` once the turns are over.
+    """
 
     def __init__(self, match: Match, say: Callable[[str], None] = lambda _: None) -> None:
         """Set the match up. Raises SetupError or PlanError if it cannot start."""
@@ -30,21 +41,39 @@ class Runner:
         self.events: list[Event] = []
         self.warnings: list[Diagnostic] = []
         self.applied: list[Applied] = []
-        self.before_step: Callable[[int], None] | None = None  # told `now_ms`, before any intervention
+        self.step_hooks: list[Callable[[int], object]] = []
+        self.turn_hooks: list[Callable[[int, int], object]] = []
+        self._closed = False
         self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
         kind = load_world(match.world_code) if match.world_code else installed_world(match.world)
         with user_errors(kind):
             kind.prepare(say)
             started = process_time()
             self.world = kind(match.setup)
-            self.controllers = [
-                PlayerController(match, self.world, player, self._warn) for player in range(kind.players)
-            ]
-        for one in match.interventions:
-            self._refuse_stray(one)
-        if any(seat.fault for seat in self.controllers):
-            self._end(None)
+        try:
+            with user_errors(kind):
+                players = range(kind.players)
+                self.controllers = [PlayerController(match, self.world, one, self._warn) for one in players]
+            for one in match.interventions:
+                self._refuse_stray(one)
+            if any(seat.fault for seat in self.controllers):
+                self._end(None)
+        except BaseException:
+            self.close()
+            raise
         self._cpu_seconds = process_time() - started
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the world, once however often this is called. Take the result and the last frame first."""
+        if not self._closed:
+            self._closed = True
+            _close_world(self.world)
 
     def play_until(self, seconds: float) -> list[Event]:
         """Play on to a game time, or to the end if that comes first, and return the key events on the way."""
@@ -67,8 +96,8 @@ class Runner:
         with user_errors(type(self.world)):
             now = self.world.now_ms
             if self.ending is None:
-                if self.before_step:
-                    self.before_step(now)
+                for hook in self.step_hooks:
+                    hook(now)
                 self._apply_due(now)
             if self.ending is not None:
                 raise SetupError("the match is over")
@@ -98,21 +127,29 @@ class Runner:
             )
 
     def _play(self, stop_ms: float) -> None:
-        world, turns = self.world, [seat.take_turn for seat in self.controllers]
-        before, stalled, due, before_step = None, 0, self._due, self.before_step
+        world, step_hooks, turn_hooks = self.world, self.step_hooks, self.turn_hooks
+        turns = [(player, seat.take_turn) for player, seat in enumerate(self.controllers)]
+        before, stalled, due = None, 0, self._due
         while (now := world.now_ms) < stop_ms:
             before, stalled = now, stalled + 1 if now == before else 0
             if stalled > _MAX_STEPS_AT_ONE_TIME:
                 raise self._misbehaved(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")
-            if before_step:
-                before_step(now)
+            for step_hook in step_hooks:
+                step_hook(now)
             if due:
                 self._apply_due(now)
                 if self.ending is not None:
                     return None
-            for turn in turns:
-                if not turn(now):
-                    return self._end(None)
+            sound = True
+            for player, take_turn in turns:
+                for hook in turn_hooks:
+                    hook(player, now)
+                if not (sound := take_turn(now)):
+                    break
+            for hook in turn_hooks:
+                hook(NONE, now)
+            if not sound:
+                return self._end(None)
             if (ending := world.step()) is not None:
                 if not isinstance(ending, Ending):
                     raise self._misbehaved(f"must return None or Ending(winner, reason), not {ending!r}")
@@ -171,6 +208,19 @@ class Runner:
 
     def _misbehaved(self, problem: str) -> SetupError:
         return SetupError(f"the world '{self.match.world}' {problem}")
+
+
+def _close_world(world: World) -> None:
+    """Call the world's `close`. A failure is only logged, since it must not cost the match its result."""
+    # A world may use the name for something else, such as an attribute or `close(door)`. That is passed over.
+    for base in type(world).__mro__:
+        close = vars(base).get("close")
+        if inspect.isfunction(close) and accepts(inspect.signature(close).bind, world):
+            try:
+                close(world)
+            except Exception as error:
+                _LOG.warning("the world %s could not close: %s", type(world).__name__, describe(error))
+            return
 
 
 def _plain(value: object) -> object:

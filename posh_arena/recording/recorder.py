@@ -18,7 +18,7 @@ from posh.library.primitive import Kind
 from posh.world import Event
 from posh_arena.libraries import PathLike
 from posh_arena.match.faults import user_errors
-from posh_arena.match.instrumentation import Function, InstrumentedAgent
+from posh_arena.match.instrumentation import FailedAction, Function, InstrumentedAgent
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording import format as fmt
@@ -57,7 +57,7 @@ class Recorder:
         self._writing: list[_Scribe] = []
         for player, seat in enumerate(runner.controllers):
             seat.for_each_agent(partial(_Scribe, self, player))
-        runner.before_step = self._before_step
+        runner.step_hooks.append(self._before_step)
 
     def take(self) -> list[bytes]:
         """All that has happened since the last call, with a frame of the present moment."""
@@ -159,15 +159,19 @@ class _Scribe:
     def __init__(self, recorder: Recorder, player: int, number: int, agent: InstrumentedAgent) -> None:
         self.legend: LogSchema | None = None
         self.player, self.number = player, number
-        self._recorder, self._agent = recorder, agent
+        self._recorder = recorder
         self._copies: list[tuple[object, object]] = []
-        agent.wrap(self._copying)
+        agent.wrap(self._copying, users_only=True)
         agent.add_observer(self._note)
 
     def _note(self, tick: Tick) -> None:
         legend, log = tick.raw
         if legend is not self.legend:
             self.legend, self._run = legend, self._recorder.open_run(self, legend)
+        run = self._run
+        if log and type(failure := log[-1]) is FailedAction:
+            log, reason = (*log[:-1], failure.value), str(failure.reason)
+            run.reasons[len(run.logs)] = reason if is_storable(reason) else str(to_storable(reason))
         if copies := self._copies:
             log = [copies.pop(0)[1] if copies and one is copies[0][0] else one for one in log]
             copies.clear()
@@ -175,10 +179,6 @@ class _Scribe:
             data = _encode(log)
         except (TypeError, OverflowError, UnicodeError):
             data = _encode([one if one is BLANK or type(one) is tuple else to_storable(one) for one in log])
-        run, agent = self._run, self._agent
-        if agent.reason:
-            reason, agent.reason = str(agent.reason), ""
-            run.reasons[len(run.logs)] = reason if is_storable(reason) else str(to_storable(reason))
         run.times_ms.append(self._recorder.now_ms)
         run.logs.append(Raw(data))
         if tick.outcome is None:
@@ -186,8 +186,6 @@ class _Scribe:
 
     def _copying(self, kind: Kind, name: str, function: Function) -> Function:
         """A sense may return a list that the tick's action then empties. Our own return plain values."""
-        if str(getattr(function, "__module__", "")).startswith(("behaviours.", "posh.library.")):
-            return function
         copies = self._copies
 
         def call() -> object:
@@ -201,8 +199,7 @@ class _Scribe:
 
 def record(match: Match, path: PathLike, say: Callable[[str], None] = lambda _: None) -> MatchResult:
     """Play a match, and write its recording."""
-    runner = Runner(match, say)
-    with recording_to(runner, path):
+    with Runner(match, say) as runner, recording_to(runner, path):
         return runner.finish()
 
 

@@ -8,13 +8,13 @@ from types import ModuleType
 from posh.diagnostics import Diagnostic, did_you_mean
 from posh.library.behaviour import Behaviour, is_override
 from posh.library.catalogue import Catalogue, catalogue_of
-from posh.library.library import Library, behaviours_in, callables_of, owner_of
+from posh.library.library import Library, MergedLibrary, owner_of
 from posh.library.loading.loader import Loader
 from posh.library.loading.sources import SourceBundle
 from posh.library.loading.tracebacks import describe
 from posh.library.parameter import parameters_of
 from posh.library.primitive import LibraryError, Primitive
-from posh.library.signatures import refuse_wrong_hooks, unfit_constructor
+from posh.library.validation import validate_hooks
 
 Found = type[Behaviour] | Library
 
@@ -77,20 +77,7 @@ class LoadedLibraries:
         ]
 
 
-def merge_libraries(base: Iterable[Behaviour], own: Iterable[Behaviour | Library]) -> Library:
-    """One library of both, in which a name of `own` hides a sense or an action of `base`."""
-    base, own = list(base), list(own)
-    below, above = callables_of(base), callables_of(own)
-    hidden = above["sense"].keys() | above["action"].keys()
-    joined = Library()
-    joined._added = frozenset(hidden)
-    joined._behaviours = behaviours_in([*base, *own])
-    # These were checked when they were marked, and checking hundreds again would slow every match.
-    joined.senses, joined.actions = (
-        {name: call for name, call in below[kind].items() if name not in hidden} | above[kind]
-        for kind in ("sense", "action")
-    )
-    return joined
+merge_libraries = MergedLibrary  # the old name, until its callers have moved
 
 
 def _found_in(module: ModuleType, own_modules: set[str]) -> list[Found]:
@@ -111,13 +98,12 @@ def _found_in(module: ModuleType, own_modules: set[str]) -> list[Found]:
 def _primitives(found: Found, code: SourceBundle) -> list[Primitive]:
     try:
         primitives = [primitive for primitive in catalogue_of(found) if primitive.owner]
-        refuse_wrong_hooks(owner_of(found))
+        validate_hooks(owner_of(found))
         return primitives
     except LibraryError as error:
         raise LibraryError(f"cannot load '{code.name}': {error}") from error
     except (Exception, SystemExit) as error:  # a jyPOSH behaviour names its primitives in its constructor
-        problem = unfit_constructor(error, [found]) or describe(error)
-        raise LibraryError(f"cannot load '{code.name}': {problem}") from error
+        raise LibraryError(f"cannot load '{code.name}': {describe(error)}") from error
 
 
 def _refuse_copy(found: Found, base: Sequence[type[Behaviour]], code: SourceBundle) -> None:

@@ -1,0 +1,99 @@
+"""The lifecycle that the behaviours of every built-in world share."""
+
+from collections.abc import Callable
+from math import lcm
+from typing import Any, ClassVar, TypeVar, cast
+
+from posh.library.behaviour import Behaviour, refusal_listener
+from posh.library.validation import construct
+
+_Kind = TypeVar("_Kind", bound="WorldBehaviour")
+
+
+class WorldBehaviour(Behaviour):
+    """A behaviour that a world starts and updates. `player` is its view of the world, and takes orders."""
+
+    world_name: ClassVar[str | None] = None
+    """The world that the behaviour is written for."""
+    update_steps: ClassVar[int | None] = None
+    """How many steps pass between calls of `update`. With None, it is never called."""
+
+    def __init__(self, player: Any) -> None:
+        """Keep `player` and call `start`. A world's base class sets its own attributes before this."""
+        self.player = player
+        self.start()
+
+    def start(self) -> None:
+        """Set up the behaviour's own state. It is called once, before the first tick."""
+
+    def update(self) -> None:
+        """Do what goes on without the plan. It is called before the tick, every `update_steps` steps."""
+
+    def refuse(self, reason: str) -> bool:
+        """Give the `reason` why the running action did nothing, and return False for it to return."""
+        if listener := refusal_listener.get():
+            listener(reason)
+        if hasattr(self.player, "refusal"):  # a view that shows its last refusal shows this one too
+            self.player.refusal = reason
+        return False
+
+
+class BehaviourSet:
+    """Makes the behaviours of one player or unit on demand, each as `kind(*arguments)`, and updates them.
+
+    `instances` is where to keep them by class, for a world whose behaviours look each other up there.
+    """
+
+    def __init__(
+        self, base: type[WorldBehaviour], *arguments: object, instances: dict[Any, Any] | None = None
+    ) -> None:
+        self.instances = {} if instances is None else instances
+        self._base, self._arguments = base, arguments
+        self._updates: list[tuple[int, Callable[[], object]]] = []
+        self._cycle = 1
+        self._due: dict[int, list[Callable[[], object]]] = {}  # by the step's place in the cycle
+
+    def get(self, kind: type[_Kind]) -> _Kind:
+        """Return the one instance of `kind`, made if need be. Raises LibraryError if it cannot be made."""
+        if kind not in self.instances:
+            self.instances[kind] = construct(kind, *self._arguments)
+        return cast(_Kind, self.instances[kind])
+
+    def add(self, kind: type[Behaviour]) -> Behaviour:
+        """Like `get`, and schedule its `update`. A class that is not of this world is made as `kind()`."""
+        if not issubclass(kind, self._base):
+            return construct(kind)
+        behaviour = self.get(kind)
+        self.schedule_update(behaviour)
+        return behaviour
+
+    def schedule_update(self, behaviour: WorldBehaviour) -> None:
+        """Schedule a behaviour's `update`, if it has one of its own and `update_steps` is set."""
+        if behaviour.update_steps and type(behaviour).update is not WorldBehaviour.update:
+            self.schedule(behaviour.update, behaviour.update_steps)
+
+    def schedule(self, update: Callable[[], object], steps: int = 1) -> None:
+        """Call `update` every `steps` steps, after those scheduled before it. A repeat is ignored."""
+        if (steps, update) in self._updates:
+            return
+        self._updates.append((steps, update))
+        self._cycle, self._due = lcm(self._cycle, steps), {}
+
+    def update(self, step: int = 0) -> None:
+        """Call the updates that are due at this step of the match, counted from 0."""
+        known, phase = self._due, step % self._cycle
+        if phase not in known:
+            known[phase] = [update for steps, update in self._updates if phase % steps == 0]
+        count = len(self._updates)
+        for update in known[phase]:
+            update()
+        while count < len(self._updates):  # an update has made a behaviour, which must not miss this step
+            steps, update = self._updates[count]
+            count += 1
+            if step % steps == 0:
+                update()
+
+    def clear(self) -> None:
+        """Forget every behaviour, which breaks the reference cycles between them."""
+        self.instances.clear()
+        self._updates, self._due = [], {}
