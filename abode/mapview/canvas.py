@@ -15,10 +15,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from abode.mapview.camera import Camera
-from abode.mapview.interpolation import Piece
-from abode.mapview.manual_orders import Order
-from abode.mapview.painting.overlays import describe, minimap_of, paint_card, paint_minimap
+from abode.mapview.model.camera import Camera
+from abode.mapview.model.interpolation import Piece
+from abode.mapview.model.manual_orders import Order
+from abode.mapview.overlays import describe, minimap_of, paint_card, paint_minimap
 from abode.mapview.painting.palette import DYING, PICKED, SOFT, VOID, pen, shade
 from abode.mapview.readouts import tip_of
 from abode.mapview.scene import Stage

@@ -7,10 +7,17 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
-from abode.mapview.camera import Camera
-from abode.mapview.fog import Memory, in_sight, sight_of
-from abode.mapview.interpolation import Moment, Piece, Reel
-from abode.mapview.manual_orders import CaveOrders, DuelOrders, MazeOrders, Orders, RtsOrders, ScenarioOrders
+from abode.mapview.model.camera import Camera
+from abode.mapview.model.fog import Memory, in_sight, sight_of
+from abode.mapview.model.interpolation import Moment, Piece, Reel
+from abode.mapview.model.manual_orders import (
+    CaveOrders,
+    DuelOrders,
+    MazeOrders,
+    Orders,
+    RtsOrders,
+    ScenarioOrders,
+)
 from abode.mapview.painting.entities import Cast, extent
 from abode.mapview.painting.images import blank
 from abode.mapview.painting.palette import VOID

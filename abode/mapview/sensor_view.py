@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from abode.mapview.interpolation import pieces_of
+from abode.mapview.model.interpolation import pieces_of
 from abode.mapview.painting.entities import MOST_LABELS, RADAR, ray_pen
 from abode.mapview.painting.palette import BAR, EDGE, GOOD, INK, SOFT, VOID, livery, pen, shade
 from abode.style.theme import font, width_of

@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
+from abode.mapview.button_bar import Strip
 from abode.mapview.canvas import ZOOM_STEP, Canvas
-from abode.mapview.controls import Strip
-from abode.mapview.manual_orders import Order
+from abode.mapview.model.manual_orders import Order
 from abode.mapview.painting.images import size_of
 from abode.mapview.painting.palette import VOID
 from abode.mapview.readouts import Scoreboard, Senses, readings_of

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
-from abode.mapview.camera import Camera
-from abode.mapview.interpolation import Moment, Piece
+from abode.mapview.model.camera import Camera
+from abode.mapview.model.interpolation import Moment, Piece
 from abode.mapview.painting import sprites
 from abode.mapview.painting.areas import paint_area
 from abode.mapview.painting.glyphs import FIGURES, ITEMS

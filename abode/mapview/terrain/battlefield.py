@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from abode.mapview.interpolation import Moment
+from abode.mapview.model.interpolation import Moment
 from abode.mapview.painting.images import (
     Letters,
     Mask,

@@ -9,7 +9,7 @@ from math import cos, dist, radians, sin
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPixmap
 
-from abode.mapview.interpolation import Moment, pieces_of
+from abode.mapview.model.interpolation import Moment, pieces_of
 from abode.mapview.painting.images import Mask, letters_of, size_of, where
 from abode.mapview.painting.palette import INK, pen, shade
 from abode.mapview.painting.sprites import render_svg, svg_path

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from abode.mapview.fog import sight_of
-from abode.mapview.interpolation import Moment
+from abode.mapview.model.fog import sight_of
+from abode.mapview.model.interpolation import Moment
 from abode.mapview.painting.images import Mask, image_of, letters_of
 from abode.mapview.painting.palette import PLAIN, pen, shade
 from posh.world import COLUMNS, NONE, Snapshot

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from abode.mapview.interpolation import Moment, pieces_of
+from abode.mapview.model.interpolation import Moment, pieces_of
 from abode.mapview.painting.images import letters_of, path_around, size_of, where
 from abode.mapview.painting.palette import livery, pen, shade
 from abode.mapview.terrain.plain import Scenery

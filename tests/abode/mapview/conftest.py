@@ -3,6 +3,6 @@ import pytest
 
 @pytest.fixture
 def watch(application, qtbot):
-    from tests.abode.mapview.watcher import Watcher
+    from tests.abode.mapview.map_user import MapUser
 
-    return lambda recording: Watcher(qtbot, recording)
+    return lambda recording: MapUser(qtbot, recording)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from abode.mapview import manual_orders
+from abode.mapview.model import manual_orders
 from abode.mapview.terrain import battlefield
 from behaviours.rts.adapter import frames
 from posh_arena.match.build import arrange
@@ -11,7 +11,7 @@ from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder, Recording
 from sim.rts.maps import model
 from sim.rts.rules import standard_rules
-from tests.abode.mapview.watcher import LEFT, MIDDLE, PLAIN, SHIFT, building, frame, recording_of, unit
+from tests.abode.mapview.map_user import LEFT, MIDDLE, PLAIN, SHIFT, building, frame, recording_of, unit
 
 
 @pytest.fixture

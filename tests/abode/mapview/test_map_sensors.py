@@ -6,7 +6,7 @@ from behaviours.maze.world import MazeWorld
 from posh.world import Frame, Ray, Setup
 from posh_arena import play, read_recording
 from posh_arena.registry import installed_world
-from tests.abode.mapview.watcher import FIELD, building, frame, recording_of, unit
+from tests.abode.mapview.map_user import FIELD, building, frame, recording_of, unit
 
 
 def seen(seconds, *entities, rays=()):

@@ -2,7 +2,7 @@
 
 from behaviours.rts.adapter.frames import FrameBuilder
 from posh.world import Area, Frame
-from tests.abode.mapview.watcher import FIELD, frame, recording_of, unit
+from tests.abode.mapview.map_user import FIELD, frame, recording_of, unit
 from tests.support.small_map import at, bare, grant, run, spawn
 
 

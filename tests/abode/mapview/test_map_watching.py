@@ -7,16 +7,16 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
+from abode.mapview.overlays import minimap_of
 from abode.mapview.painting import sprites
 from abode.mapview.painting.glyphs import BUILDINGS, FIGURES
-from abode.mapview.painting.overlays import minimap_of
 from abode.mapview.painting.palette import livery
 from behaviours.wumpus.world import WumpusWorld
 from posh.world import Look
 from posh_arena import play, read_recording
 from posh_arena.recording import format as fmt
 from sim.rts.rules import standard_rules
-from tests.abode.mapview.watcher import FIELD, LEFT, PLAIN, building, chunk, frame, recording_of, unit
+from tests.abode.mapview.map_user import FIELD, LEFT, PLAIN, building, chunk, frame, recording_of, unit
 
 WEST, EAST, ALL = (("." * 16 + "#" * 16,) * 32, ("#" * 16 + "." * 16,) * 32, FIELD)
 

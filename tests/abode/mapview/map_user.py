@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from abode.mapview import MapView
-from abode.mapview.painting.overlays import describe
+from abode.mapview.overlays import describe
 from behaviours.rts.world import RtsWorld
 from posh.world import Entity, Frame, Setup
 from posh_arena.recording import Recording
@@ -50,7 +50,7 @@ def recording_of(*frames, colours=RtsWorld.colours, players=("mine", "theirs"), 
     return made
 
 
-class Watcher:
+class MapUser:
     """Places are in tiles."""
 
     def __init__(self, qtbot, recording):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from math import atan2, degrees
 from typing import Any
 
-from abode.mapview.interpolation import Piece
+from abode.mapview.model.interpolation import Piece
 from posh.world import NONE
 
 Order = dict[str, Any]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from abode.mapview.camera import Camera
-from abode.mapview.interpolation import Piece
+from abode.mapview.model.camera import Camera
+from abode.mapview.model.interpolation import Piece
 from abode.mapview.painting.entities import sprite_of
 from abode.mapview.painting.palette import (
     CARD,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-from abode.mapview.interpolation import Piece, pieces_of
+from abode.mapview.model.interpolation import Piece, pieces_of
 from abode.mapview.painting.images import Mask, image_of
 from posh.world import COLUMNS, NONE, Area, Snapshot
 from posh_arena.recording import Recording

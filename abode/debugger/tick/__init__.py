@@ -1,0 +1,1 @@
+"""The tick under the playhead: what happened in it, and how the diagram shows that."""

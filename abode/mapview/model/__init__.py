@@ -1,0 +1,1 @@
+"""What the map works out before it paints: the camera, the entities, the fog and the orders."""
