@@ -204,8 +204,7 @@ class DebugController(QObject):
         self._window.tabs.setCurrentIndex(self._window.pages.index(other.page))
         self.set_mode("debug")
         if ours.playback.run.has_units(other.player):
-            other.map.canvas.camera.zoom = ours.map.canvas.camera.zoom
-            other.map.canvas.camera.look_at(ours.map.canvas.camera.centre)
+            other.map.copy_camera(ours.map)
             other.show_unit(ours.playback.run.agent(other.player))
 
     def _ask_for_recording(self) -> None:

@@ -173,8 +173,7 @@ class Debugger(QObject):
         """Its copy of the plan, and itself on the map."""
         self.playback.session.chosen[self.player] = unit
         self.refresh()
-        if (stage := self.map.canvas.stage) and unit in stage.pieces:
-            self.map.canvas.pick([stage.pieces[unit]])
+        self.map.select_entity(unit)
 
     def _note_picked(self, entity: Entity | None) -> None:
         run, owner = self.playback.run, entity.owner if entity else None

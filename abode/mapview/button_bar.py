@@ -1,7 +1,8 @@
-"""The rows of buttons under the map."""
+"""`ButtonBar`, a row of buttons under the map."""
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolButton
 
 from abode.mapview.painting.palette import BAR, CARD, EDGE, INK, SOFT
@@ -18,14 +19,14 @@ QToolButton:disabled {{ color: #545b6b; }}
 """
 
 
-class Strip(QFrame):
-    """Buttons on the left, then a note that gives way when there is no room, then buttons on the right."""
+class ButtonBar(QFrame):
+    """A row of buttons, on the left and the right of a note that shrinks when there is no room."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setStyleSheet(_SHEET)
         self.buttons: dict[str, QToolButton] = {}
-        self.note = QLabel(indent=8)
+        self.note = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(6, 3, 6, 3)
@@ -35,8 +36,9 @@ class Strip(QFrame):
     def add(
         self, name: str, label: str, tip: str, act: Callable[[], object], *, right: bool = False
     ) -> QToolButton:
+        """Add a button that calls `act`, keep it in `buttons` under `name`, and return it."""
         button = self.buttons[name] = QToolButton()
-        button.setText(label)
+        button.setText(label.replace("&", "&&"))
         button.setToolTip(tip)
         button.setAccessibleName(tip or label)
         button.clicked.connect(lambda: act())

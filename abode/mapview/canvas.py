@@ -1,4 +1,4 @@
-"""The part of the map that is looked at and clicked on."""
+"""`MapCanvas`, the widget that paints the map and takes the mouse and the keys."""
 
 from time import monotonic
 
@@ -16,12 +16,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from abode.mapview.model.camera import Camera
-from abode.mapview.model.interpolation import Piece
-from abode.mapview.model.manual_orders import Order
-from abode.mapview.overlays import describe, minimap_of, paint_card, paint_minimap
-from abode.mapview.painting.palette import DYING, PICKED, SOFT, VOID, pen, shade
-from abode.mapview.readouts import tip_of
-from abode.mapview.scene import Stage
+from abode.mapview.model.interpolation import AnimatedEntity
+from abode.mapview.overlays import describe, minimap_camera, paint_minimap, paint_selection_card
+from abode.mapview.painting.palette import BACKGROUND, DYING, SELECTED, SOFT, pen, qcolour
+from abode.mapview.readouts import tooltip_of
+from abode.mapview.scene import MapScene
 from abode.style.theme import font
 
 Button, Key = Qt.MouseButton, Qt.Key
@@ -29,29 +28,31 @@ ZOOM_STEP = 1.5
 _PAN_PX = 80
 _PANS = {Key.Key_Left: (1, 0), Key.Key_Right: (-1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
 _ZOOMS = {Key.Key_Plus: ZOOM_STEP, Key.Key_Equal: ZOOM_STEP, Key.Key_Minus: 1 / ZOOM_STEP, Key.Key_0: 0.0}
-_MARK_SECONDS = 0.5
+_MARKER_SECONDS = 0.5
 
 
-class Canvas(QWidget):
+class MapCanvas(QWidget):
+    """Paints a `MapScene`, and handles zooming, panning, selecting and right-click orders."""
+
     ordered = Signal(object)
-    picking = Signal()  # the selection has changed
+    selection_changed = Signal()
     zoomed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.stage: Stage | None = None
+        self.scene: MapScene | None = None
         self.camera = Camera()
         self.message = ""  # shown while there is no map
-        self.commander: int | None = None  # the player who is taken over
+        self.controlled_player: int | None = None  # the player who is taken over
         self.following = False
-        self._picked: list[int] = []
+        self._selected: list[int] = []
         self._pressed = self._pointer = QPointF()
         self._drag = ""  # "click" until the pointer has moved, and then "pan" or "box"; or "minimap"
-        self._mark = QPointF(), PICKED, -_MARK_SECONDS  # where the last order went, its colour, and when
-        self._fading = QTimer(self, singleShot=True, interval=30)
-        self._fading.timeout.connect(self.update)
-        self._settling = QTimer(self, singleShot=True, interval=150)
-        self._settling.timeout.connect(self._settle)
+        self._order_marker = QPointF(), SELECTED, -_MARKER_SECONDS  # the last order's place, colour and time
+        self._marker_timer = QTimer(self, singleShot=True, interval=30)
+        self._marker_timer.timeout.connect(self.update)
+        self._zoom_timer = QTimer(self, singleShot=True, interval=150)
+        self._zoom_timer.timeout.connect(self._end_zoom)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -59,61 +60,65 @@ class Canvas(QWidget):
         self.setMinimumSize(120, 90)
 
     @property
-    def picked(self) -> list[Piece]:
-        """Those of the selection that are in sight. The rest come back if time goes back."""
-        pieces = self.stage.pieces if self.stage else {}
-        return [pieces[number] for number in self._picked if number in pieces]
+    def selected(self) -> list[AnimatedEntity]:
+        """The selected entities that are in sight. The rest return if time goes back."""
+        entities = self.scene.entities if self.scene else {}
+        return [entities[number] for number in self._selected if number in entities]
 
     @property
-    def commanded(self) -> list[Piece]:
-        if self.stage is None or self.commander is None:
+    def controlled(self) -> list[AnimatedEntity]:
+        """The entities that an order would go to."""
+        if self.scene is None or self.controlled_player is None:
             return []
-        picked = [one for one in self.picked if one.owner == self.commander]
-        return list(self.stage.orders.commanded(picked, self._own()))
+        selected = [one for one in self.selected if one.owner == self.controlled_player]
+        return list(self.scene.controls.controlled(selected, self._own()))
 
-    def pick(self, pieces: list[Piece]) -> None:
-        if (ids := list(dict.fromkeys(one.id for one in pieces))) != self._picked:
-            self._picked = ids
-            self.picking.emit()
+    def select(self, entities: list[AnimatedEntity]) -> None:
+        if (ids := list(dict.fromkeys(one.id for one in entities))) != self._selected:
+            self._selected = ids
+            self.selection_changed.emit()
             self.update()
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        """Zoom about a pixel, by default the centre. A factor of 0 fits the whole map."""
         self.camera.zoom_by(factor, self.camera.window.center() if about is None else about)
         self.camera.zooming = True
-        self._settling.start()
+        self._zoom_timer.start()
         self.zoomed.emit()
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            if self.stage is None or self.stage.moment is None:
-                painter.fillRect(self.rect(), VOID)
+            if self.scene is None or self.scene.frame is None:
+                painter.fillRect(self.rect(), BACKGROUND)
                 painter.setFont(font("text"))
-                painter.setPen(shade(SOFT))
+                painter.setPen(qcolour(SOFT))
                 middle = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(20, 0, -20, 0), middle, self.message)
                 return
             painter.setRenderHints(
                 QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
             )
-            picked = self.picked
-            if self.following and picked:
-                self.camera.look_at(sum((QPointF(one.x, one.y) for one in picked), QPointF()) / len(picked))
-            self.stage.paint(painter, self.camera, set(self._picked))
+            selected = self.selected
+            if self.following and selected:
+                self.camera.look_at(
+                    sum((QPointF(one.x, one.y) for one in selected), QPointF()) / len(selected)
+                )
+            self.scene.paint(painter, self.camera, set(self._selected))
             self._paint_gestures(painter)
-            if small := minimap_of(self.camera):
-                paint_minimap(painter, self.stage, self.camera, small)
-            if picked:
-                paint_card(painter, self.stage, picked)
+            if minimap := minimap_camera(self.camera):
+                paint_minimap(painter, self.scene, self.camera, minimap)
+            if selected:
+                paint_selection_card(painter, self.scene, selected)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.camera.window = QRectF(self.rect())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            piece = self._piece_at(QPointF(event.pos()))
-            lines = describe(self.stage, [piece]) if self.stage and piece else []
-            QToolTip.showText(event.globalPos(), tip_of(lines), self)
+            entity = self._entity_at(QPointF(event.pos()))
+            lines = describe(self.scene, [entity]) if self.scene and entity else []
+            QToolTip.showText(event.globalPos(), tooltip_of(lines), self)
             return True
         if (
             isinstance(event, QNativeGestureEvent)
@@ -132,19 +137,21 @@ class Canvas(QWidget):
             self._pan(QPointF(*_PANS[key]) * _PAN_PX)
         elif key in _ZOOMS:
             self.zoom_by(_ZOOMS[key])
-        elif key == Key.Key_Escape and self._picked:
-            self.pick([])
+        elif key == Key.Key_Escape and self._selected:
+            self.select([])
         else:
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._pointer = at = event.position()
-        small = self._minimap_at(at)
-        if event.button() == Button.RightButton and self.commander is not None:
+        minimap = self._minimap_at(at)
+        if event.button() == Button.RightButton and self.controlled_player is not None:
             self._order(
-                (small or self.camera).tile_at(at), None if small else self._piece_at(at), _shifted(event)
+                (minimap or self.camera).tile_at(at),
+                None if minimap else self._entity_at(at),
+                _shifted(event),
             )
-        elif small:
+        elif minimap:
             self._drag = "minimap"
             self.mouseMoveEvent(event)
         else:
@@ -155,58 +162,63 @@ class Canvas(QWidget):
         if self._drag == "click":
             if (at - self._pressed).manhattanLength() < QApplication.startDragDistance():
                 return
-            self._drag = "pan" if self.commander is None else "box"
+            self._drag = "pan" if self.controlled_player is None else "box"
         if self._drag == "pan":
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
             self._pan(at - self._pointer)
-        elif self._drag == "minimap" and (small := minimap_of(self.camera)):
-            self._pan((self.camera.centre - small.tile_at(at)) * self.camera.scale)
+        elif self._drag == "minimap" and (minimap := minimap_camera(self.camera)):
+            self._pan((self.camera.centre - minimap.tile_at(at)) * self.camera.scale)
         self._pointer = at
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag, self._drag = self._drag, ""
-        kept = self.picked if _shifted(event) else []
+        kept = self.selected if _shifted(event) else []
         if drag == "click":
-            piece = self._piece_at(event.position())
-            self.pick(
-                [one for one in kept if one is not piece] + ([piece] if piece and piece not in kept else [])
+            entity = self._entity_at(event.position())
+            self.select(
+                [one for one in kept if one is not entity]
+                + ([entity] if entity and entity not in kept else [])
             )
         elif drag == "box":
             box = QRectF(
                 self.camera.tile_at(self._pressed), self.camera.tile_at(event.position())
             ).normalized()
             inside = [one for one in self._own() if box.contains(one.x, one.y)]
-            self.pick(kept + ([one for one in inside if one.look.shape != "box"] or inside))
+            self.select(kept + ([one for one in inside if one.look.shape != "box"] or inside))
         self.unsetCursor()
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """On one of the commander's, it selects all like it in view. Elsewhere it zooms in."""
+        """Select all of a kind in view if it is on one of the controlled player's, and otherwise zoom in."""
         at = event.position()
-        piece, shown = self._piece_at(at), self.camera.shown
+        entity, shown = self._entity_at(at), self.camera.shown
         if event.button() != Button.LeftButton or self._minimap_at(at):
             self.mousePressEvent(event)
-        elif piece and piece.owner == self.commander:
-            self.pick([one for one in self._own() if one.look == piece.look and shown.contains(one.x, one.y)])
+        elif entity and entity.owner == self.controlled_player:
+            self.select(
+                [one for one in self._own() if one.look == entity.look and shown.contains(one.x, one.y)]
+            )
         else:
             self.zoom_by(ZOOM_STEP**2, at)
 
-    def _settle(self) -> None:
+    def _end_zoom(self) -> None:
         self.camera.zooming = False
         self.update()
 
-    def _own(self) -> list[Piece]:
+    def _own(self) -> list[AnimatedEntity]:
         return (
-            [one for one in self.stage.pieces.values() if one.owner == self.commander] if self.stage else []
+            [one for one in self.scene.entities.values() if one.owner == self.controlled_player]
+            if self.scene
+            else []
         )
 
-    def _piece_at(self, pixel: QPointF) -> Piece | None:
-        return self.stage.piece_at(self.camera.tile_at(pixel), self.camera.scale) if self.stage else None
+    def _entity_at(self, pixel: QPointF) -> AnimatedEntity | None:
+        return self.scene.entity_at(self.camera.tile_at(pixel), self.camera.scale) if self.scene else None
 
     def _minimap_at(self, pixel: QPointF) -> Camera | None:
-        small = minimap_of(self.camera)
-        return small if small and small.window.contains(pixel) else None
+        minimap = minimap_camera(self.camera)
+        return minimap if minimap and minimap.window.contains(pixel) else None
 
     def _pan(self, pixels: QPointF) -> None:
         self.camera.pan(pixels)
@@ -214,33 +226,33 @@ class Canvas(QWidget):
         self.zoomed.emit()
         self.update()
 
-    def _order(self, tile: QPointF, on: Piece | None, fighting: bool) -> None:
-        if self.stage is None or self.commander is None:
+    def _order(self, tile: QPointF, on: AnimatedEntity | None, attack_move: bool) -> None:
+        if self.scene is None or self.controlled_player is None:
             return
         ground = self.camera.ground
         at = [
             round(min(max(a, 0), most - 0.1), 2)
             for a, most in ((tile.x(), ground.right()), (tile.y(), ground.bottom()))
         ]
-        if on and on.seen_by >> self.commander & 1 == 0:
-            on = None  # the watcher sees it, but the player does not, and could not be ordered to it
-        orders: list[Order] = self.stage.orders.click(self.commanded, at, on, fighting)
+        if on and on.seen_by >> self.controlled_player & 1 == 0:
+            on = None  # the user sees it, but the player does not, so it cannot be a target
+        orders = self.scene.controls.click(self.controlled, at, on, attack_move)
         for order in orders:
-            self._mark = QPointF(*at), DYING if "attack" in order["do"] else PICKED, monotonic()
+            self._order_marker = QPointF(*at), DYING if "attack" in order["do"] else SELECTED, monotonic()
             self.ordered.emit(order)
         self.update()
 
     def _paint_gestures(self, painter: QPainter) -> None:
         if self._drag == "box":
-            painter.setPen(pen(PICKED))
-            painter.setBrush(shade(PICKED, 0.1))
+            painter.setPen(pen(SELECTED))
+            painter.setBrush(qcolour(SELECTED, 0.1))
             painter.drawRect(QRectF(self._pressed, self._pointer).normalized())
-        tile, colour, when = self._mark
-        if (left := 1 - (monotonic() - when) / _MARK_SECONDS) > 0:
+        tile, colour, when = self._order_marker
+        if (left := 1 - (monotonic() - when) / _MARKER_SECONDS) > 0:
             painter.setPen(pen(colour, 2, left * 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(self.camera.transform.map(tile), 3 + 13 * left, 3 + 13 * left)
-            self._fading.start()
+            self._marker_timer.start()
 
 
 def _shifted(event: QMouseEvent) -> bool:

@@ -1,4 +1,4 @@
-"""What lies over the map: the minimap, and the card about what is selected."""
+"""Paints what lies over the map: the minimap, and the card that describes the selection."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,29 +7,29 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from abode.mapview.model.camera import Camera
-from abode.mapview.model.interpolation import Piece
+from abode.mapview.model.interpolation import AnimatedEntity
 from abode.mapview.painting.entities import sprite_of
 from abode.mapview.painting.palette import (
+    BACKGROUND,
     CARD,
     EDGE,
     INK,
     PLAIN,
     SOFT,
-    VOID,
     health_colour,
-    livery,
+    owner_colours,
     pen,
-    shade,
+    qcolour,
 )
 from abode.mapview.painting.sprites import name_of
-from abode.mapview.scene import Stage
+from abode.mapview.scene import MapScene
 from abode.style.theme import Face, font, width_of
 from posh.world import NONE
 
 _GAP, _LINE, _PORTRAIT = 8, 17, 44
 _MINIMAP_PX = 170
 _KINDS_LISTED = 5
-_ORDERS = {
+_STATE_LABELS = {
     "move": "moving",
     "attack_move": "attack-moving",
     "attack": "attacking",
@@ -40,34 +40,36 @@ _ORDERS = {
 }
 
 
-def minimap_of(camera: Camera) -> Camera | None:
-    """There is none while the whole map is in view, as it would only hide a corner."""
+def minimap_camera(camera: Camera) -> Camera | None:
+    """Return the minimap's camera, or None while the whole map is in view."""
     if camera.zoom < 1.05:
         return None
-    window, small = camera.window, Camera()
+    window, minimap = camera.window, Camera()
     side = min(_MINIMAP_PX, window.width() * 0.28, window.height() * 0.28)
     size = camera.ground.size().scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio).toSize()
     width, height = size.width() + 2 * _GAP, size.height() + 2 * _GAP
-    small.ground = camera.ground
-    small.window = QRectF(window.right() - width - _GAP, window.bottom() - height - _GAP, width, height)
-    return small
+    minimap.ground = camera.ground
+    minimap.window = QRectF(window.right() - width - _GAP, window.bottom() - height - _GAP, width, height)
+    return minimap
 
 
-def paint_minimap(painter: QPainter, stage: Stage, camera: Camera, small: Camera) -> None:
+def paint_minimap(painter: QPainter, scene: MapScene, camera: Camera, minimap: Camera) -> None:
     painter.save()
-    frame = small.window.adjusted(_GAP - 2, _GAP - 2, 2 - _GAP, 2 - _GAP)
+    frame = minimap.window.adjusted(_GAP - 2, _GAP - 2, 2 - _GAP, 2 - _GAP)
     painter.setClipRect(frame)
-    stage.paint_ground(painter, small, "minimap")
-    transform = small.transform
-    scale, left, top = small.scale, transform.dx(), transform.dy()
-    for piece in (*stage.remembered, *stage.pieces.values()):
-        width, height = max(round(piece.look.width * scale), 2), max(round(piece.look.height * scale), 2)
-        x, y = round(left + piece.x * scale - width / 2), round(top + piece.y * scale - height / 2)
+    scene.paint_ground(painter, minimap, "minimap")
+    transform = minimap.transform
+    scale, left, top = minimap.scale, transform.dx(), transform.dy()
+    for entity in (*scene.remembered, *scene.entities.values()):
+        width, height = max(round(entity.look.width * scale), 2), max(round(entity.look.height * scale), 2)
+        x, y = round(left + entity.x * scale - width / 2), round(top + entity.y * scale - height / 2)
         colour = (
-            stage.colours.get(piece.look.kind, PLAIN) if piece.owner == NONE else livery(piece.owner).bright
+            scene.colours.get(entity.look.kind, PLAIN)
+            if entity.owner == NONE
+            else owner_colours(entity.owner).bright
         )
-        painter.fillRect(x, y, width, height, "white" if piece.target != NONE else colour)
-    painter.setBrush(shade(INK, 0.07))
+        painter.fillRect(x, y, width, height, "white" if entity.target != NONE else colour)
+    painter.setBrush(qcolour(INK, 0.07))
     painter.setPen(pen(INK, 1))
     painter.drawRect(transform.mapRect(camera.shown & camera.ground))
     painter.setClipping(False)
@@ -77,47 +79,47 @@ def paint_minimap(painter: QPainter, stage: Stage, camera: Camera, small: Camera
     painter.restore()
 
 
-def describe(stage: Stage, picked: Sequence[Piece]) -> list[str]:
-    """A title, and lines about it."""
-    if len(picked) > 1:
-        kinds = Counter(name_of(piece.look.kind) for piece in picked).most_common()
+def describe(scene: MapScene, selected: Sequence[AnimatedEntity]) -> list[str]:
+    """Return a title and some lines about the selected entities."""
+    if len(selected) > 1:
+        kinds = Counter(name_of(entity.look.kind) for entity in selected).most_common()
         lines = [f"{count} × {kind}" for kind, count in kinds[:_KINDS_LISTED]]
         more = sum(count for _, count in kinds[_KINDS_LISTED:])
-        return [f"{len(picked)} selected", *lines, *([f"and {more} more"] if more else [])]
-    piece, players = picked[0], stage.recording.header.players
-    lines = [f"{name_of(piece.look.kind)}  #{piece.id}"]
-    if 0 <= piece.owner < len(players):
-        lines.append(f"{players[piece.owner].name} · health {piece.health:.0%}")
-    if piece.state:
-        built = "" if piece.progress is None else f", {piece.progress:.0%} done"
-        lines.append(name_of(_ORDERS.get(piece.state, piece.state)) + built)
-    if victim := stage.pieces.get(piece.target):
+        return [f"{len(selected)} selected", *lines, *([f"and {more} more"] if more else [])]
+    entity, players = selected[0], scene.recording.header.players
+    lines = [f"{name_of(entity.look.kind)}  #{entity.id}"]
+    if 0 <= entity.owner < len(players):
+        lines.append(f"{players[entity.owner].name} · health {entity.health:.0%}")
+    if entity.state:
+        built = "" if entity.progress is None else f", {entity.progress:.0%} done"
+        lines.append(name_of(_STATE_LABELS.get(entity.state, entity.state)) + built)
+    if victim := scene.entities.get(entity.target):
         lines.append(f"Firing at {name_of(victim.look.kind)} #{victim.id}")
-    return [*lines, f"At {piece.x:.1f}, {piece.y:.1f}"]
+    return [*lines, f"At {entity.x:.1f}, {entity.y:.1f}"]
 
 
-def paint_card(painter: QPainter, stage: Stage, picked: Sequence[Piece]) -> None:
-    lines, piece = describe(stage, picked), picked[0]
+def paint_selection_card(painter: QPainter, scene: MapScene, selected: Sequence[AnimatedEntity]) -> None:
+    lines, entity = describe(scene, selected), selected[0]
     faces: list[Face] = ["small" if number else "name" for number in range(len(lines))]
     width = max(*map(width_of, lines, faces), 130) + _PORTRAIT + 3 * _GAP + 4
     height = max(len(lines) * _LINE, _PORTRAIT + _GAP) + 2 * _GAP
     card = QRectF(_GAP + 0.5, _GAP + 0.5, round(width), height)
 
     painter.setPen(pen(EDGE))
-    painter.setBrush(shade(CARD, 0.94))
+    painter.setBrush(qcolour(CARD, 0.94))
     painter.drawRoundedRect(card, 7, 7)
-    scale = _PORTRAIT / max(piece.look.width, piece.look.height, 0.01)
-    sprite = sprite_of(piece.look, piece.owner, stage.colours, scale, painter.device().devicePixelRatioF())
+    scale = _PORTRAIT / max(entity.look.width, entity.look.height, 0.01)
+    sprite = sprite_of(entity.look, entity.owner, scene.colours, scale, painter.device().devicePixelRatioF())
     size = sprite.box.size().scaled(_PORTRAIT, _PORTRAIT, Qt.AspectRatioMode.KeepAspectRatio)
     portrait = QRectF(QPointF(), size)
     portrait.moveCenter(card.topLeft() + QPointF(_GAP + _PORTRAIT / 2, _GAP + _PORTRAIT / 2))
     painter.drawPixmap(portrait, sprite.pixmap, sprite.source)
-    if piece.owner != NONE:
-        health = min(max(sum(one.health for one in picked) / len(picked), 0), 1)
+    if entity.owner != NONE:
+        health = min(max(sum(one.health for one in selected) / len(selected), 0), 1)
         left, top = card.left() + _GAP, card.top() + _GAP + _PORTRAIT + 3
-        painter.fillRect(QRectF(left, top, _PORTRAIT, 4), VOID)
+        painter.fillRect(QRectF(left, top, _PORTRAIT, 4), BACKGROUND)
         painter.fillRect(QRectF(left, top, _PORTRAIT * health, 4), health_colour(health))
     for number, (line, face) in enumerate(zip(lines, faces, strict=True)):
         painter.setFont(font(face))
-        painter.setPen(shade(SOFT if number else INK))
+        painter.setPen(qcolour(SOFT if number else INK))
         painter.drawText(card.topLeft() + QPointF(_PORTRAIT + 2 * _GAP, _GAP + 13 + number * _LINE), line)

@@ -1,4 +1,4 @@
-"""The map's figures: each side's score line, and the senses of blind mode."""
+"""The map's text displays: each player's score line, and the senses of blind mode."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
@@ -9,6 +9,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from abode.mapview.painting.palette import (
+    BACKGROUND,
     BAR,
     CARD,
     EDGE,
@@ -18,10 +19,9 @@ from abode.mapview.painting.palette import (
     INK,
     MINERALS,
     SOFT,
-    VOID,
-    livery,
+    owner_colours,
     pen,
-    shade,
+    qcolour,
 )
 from abode.style.theme import Face, font, width_of
 
@@ -32,7 +32,8 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 Reading = tuple[str, str, str]  # a value, its name and its colour
 
 
-def in_words(value: object) -> str:
+def format_value(value: object) -> str:
+    """Return a sense's value or a figure as short text."""
     if isinstance(value, bool):
         return "✓ true" if value else "✕ false"
     if isinstance(value, Real):
@@ -41,23 +42,23 @@ def in_words(value: object) -> str:
     return "nil" if value is None else " ".join(str(value).split())
 
 
-def tip_of(lines: Iterable[str]) -> str:
-    """A world's names must not be read as markup."""
+def tooltip_of(lines: Iterable[str]) -> str:
+    """Return a tooltip that shows the lines as they are, never as markup."""
     text = "<br>".join(map(escape, lines))
     return text and f"<p style='white-space: pre'>{text}</p>"
 
 
 def readings_of(figures: Mapping[str, float]) -> list[Reading]:
-    """Money and supply if the world has them, and otherwise all that it has."""
+    """Return what a score line shows: money and supply if the world has them, or else every figure."""
     if not figures.keys() >= {"minerals", "gas", "supply_used", "supply_total"}:
-        return [(in_words(value), name.replace("_", " "), INK) for name, value in figures.items()]
+        return [(format_value(value), name.replace("_", " "), INK) for name, value in figures.items()]
     used, total = figures["supply_used"], figures["supply_total"]
     return [
-        (in_words(figures["minerals"]), "minerals", MINERALS),
-        (in_words(figures["gas"]), "gas", GAS),
-        (f"{in_words(used)}/{in_words(total)}", "supply", HURT if used >= total else INK),
+        (format_value(figures["minerals"]), "minerals", MINERALS),
+        (format_value(figures["gas"]), "gas", GAS),
+        (f"{format_value(used)}/{format_value(total)}", "supply", HURT if used >= total else INK),
         *(
-            (in_words(figures[key]), key.removesuffix("_supply"), INK)
+            (format_value(figures[key]), key.removesuffix("_supply"), INK)
             for key in ("workers", "army_supply")
             if key in figures
         ),
@@ -66,14 +67,14 @@ def readings_of(figures: Mapping[str, float]) -> list[Reading]:
 
 def _write(painter: QPainter, box: QRectF, text: str, face: Face, colour: str) -> None:
     painter.setFont(font(face))
-    painter.setPen(shade(colour))
+    painter.setPen(qcolour(colour))
     if width_of(text, face) > box.width():
         text = QFontMetricsF(font(face)).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
     painter.drawText(box, _LEFT, text)
 
 
 class Scoreboard(QWidget):
-    """A line for each player, which is also the key to the sides' colours."""
+    """A line of figures for each player, which is also the key to the players' colours."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,13 +83,14 @@ class Scoreboard(QWidget):
         self.setFixedHeight(0)
 
     def show_lines(self, lines: Sequence[tuple[str, Sequence[Reading]]]) -> None:
+        """Show each player's name and readings."""
         if lines != self.lines:
             self.lines = lines
             self.setFixedHeight(len(lines) * _ROW + 8 if lines else 0)
-            told = (
+            summaries = (
                 f"{name}: {', '.join(f'{value} {what}' for value, what, _ in some)}" for name, some in lines
             )
-            self.setToolTip(tip_of(told))
+            self.setToolTip(tooltip_of(summaries))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -102,12 +104,12 @@ class Scoreboard(QWidget):
                 for value, what, _ in readings:
                     self._widths[what] = max(self._widths.get(what, 0), width_of(value, "name") + 1)
             for player, (name, readings) in enumerate(self.lines):
-                top, colours = 4 + player * _ROW, livery(player)
+                top, colours = 4 + player * _ROW, owner_colours(player)
                 painter.setPen(pen(colours.outline, 1.2))
-                painter.setBrush(shade(colours.body))
+                painter.setBrush(qcolour(colours.body))
                 painter.drawEllipse(QPointF(_GAP + 7, top + _ROW / 2), 7.5, 7.5)
                 painter.setFont(font("badge"))
-                painter.setPen(shade(colours.marks))
+                painter.setPen(qcolour(colours.marks))
                 painter.drawText(QRectF(_GAP, top, 14, _ROW), Qt.AlignmentFlag.AlignCenter, str(player + 1))
                 _write(painter, QRectF(_GAP + 21, top, names, _ROW), name, "name", INK)
                 self._paint_readings(painter, readings, 2 * _GAP + 25 + names, top)
@@ -126,8 +128,8 @@ class Scoreboard(QWidget):
             left += label + 3 + _GAP
 
 
-class Senses(QWidget):
-    """All that a plan knows of its world. It grows as tall as it needs, so it belongs in a scroll area."""
+class SenseTable(QWidget):
+    """The value that each sense last returned. It grows as tall as it needs, so put it in a scroll area."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -135,7 +137,8 @@ class Senses(QWidget):
         self._changed: set[str] = set()
 
     def show_values(self, values: Mapping[str, object]) -> None:
-        shown = {name: in_words(values[name]) for name in sorted(values)}
+        """Show the values by name, and outline those that changed."""
+        shown = {name: format_value(values[name]) for name in sorted(values)}
         if shown != self.values:
             self._changed = {name for name, value in shown.items() if self.values.get(name, value) != value}
             self.values = shown
@@ -147,7 +150,7 @@ class Senses(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), VOID)
+            painter.fillRect(self.rect(), BACKGROUND)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             heading = "What the senses last returned"
             line = QRectF(_GAP, 0, self.width() - 2 * _GAP, _HEADING)
@@ -160,7 +163,7 @@ class Senses(QWidget):
                     _GAP + column * width, _HEADING + row * _CELL_HEIGHT, width - 6, _CELL_HEIGHT - 4
                 )
                 painter.setPen(pen(SOFT if name in self._changed else EDGE))
-                painter.setBrush(shade(CARD))
+                painter.setBrush(qcolour(CARD))
                 painter.drawRoundedRect(cell, 5, 5)
                 cell.adjust(8, 0, -8, 0)
                 taken = min(width_of(value, "code_bold") + 1, cell.width() / 2)

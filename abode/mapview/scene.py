@@ -1,144 +1,150 @@
-"""One recording as it is shown: at a time, through a player's fog or not."""
+"""`MapScene`, a recording as the map shows it at one time."""
 
 from collections.abc import Collection, Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from abode.mapview.model.camera import Camera
-from abode.mapview.model.fog import Memory, in_sight, sight_of
-from abode.mapview.model.interpolation import Moment, Piece, Reel
-from abode.mapview.model.manual_orders import (
-    CaveOrders,
-    DuelOrders,
-    MazeOrders,
-    Orders,
-    RtsOrders,
-    ScenarioOrders,
-)
-from abode.mapview.painting.entities import Cast, extent
-from abode.mapview.painting.images import blank
-from abode.mapview.painting.palette import VOID
-from abode.mapview.terrain.battlefield import LETTERS, Battlefield
-from abode.mapview.terrain.cave import DARK, PIT, SEEN, WAY_OUT, Cave
-from abode.mapview.terrain.plain import Scenery
-from abode.mapview.terrain.rooms import SPAWN, WALL, Maze, Rooms
+from abode.mapview.model.fog import FogMemory, in_sight, sight_of
+from abode.mapview.model.interpolation import AnimatedEntity, InterpolatedFrame, Interpolator
+from abode.mapview.model.manual_orders import CONTROLS
+from abode.mapview.painting.entities import EntityPainter, extent
+from abode.mapview.painting.images import blank, image_of
+from abode.mapview.painting.palette import BACKGROUND
+from abode.mapview.terrain.battlefield import BattlefieldPainter
+from abode.mapview.terrain.cave import CavePainter
+from abode.mapview.terrain.plain import TerrainPainter
+from abode.mapview.terrain.rooms import MazePainter, RoomsPainter
+from posh.world import View
+from posh.world.view import TerrainStyle
 from posh_arena.recording import Recording
+from posh_arena.recording.legacy_views import with_view
 
+_TERRAIN_PAINTERS: dict[TerrainStyle, type[TerrainPainter]] = {
+    "plain": TerrainPainter,
+    "battlefield": BattlefieldPainter,
+    "maze": MazePainter,
+    "rooms": RoomsPainter,
+    "cave": CavePainter,
+}
 _SLACK_PX = 3  # by which a click may miss
 _SPARE_PX = 140  # of ground, painted beyond the window so that panning need not paint it again
-_MOST_STRETCH = 1.6  # of the ground, until a zoom has settled
+_MAX_STRETCH = 1.6  # of the ground, until a zoom has settled
 
 
-class _Ground(NamedTuple):
+class _CachedGround(NamedTuple):
+    """A painted part of the ground, with the key, scale and tiles that it was painted for."""
+
     key: Hashable
     scale: float
     tiles: QRectF
     picture: QPixmap
 
 
-class Stage:
+class MapScene:
+    """The entities, terrain and fog of a recording at one time, drawn as its `View` declares."""
+
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.colours = colours = recording.header.colours
-        # By its colours and not its name, so that a user's subclass of a shipped world is known too.
-        self.scenery, self.orders = Scenery(colours), Orders()
-        if colours.keys() >= {*LETTERS, "mineral_field"}:
-            self.scenery = Battlefield(colours)
-            self.orders = RtsOrders() if "vespene_geyser" in colours else ScenarioOrders()
-        elif colours.keys() >= {WALL, "maze_exit"}:
-            self.scenery, self.orders = Maze(recording), MazeOrders()
-        elif colours.keys() >= {WALL, SPAWN, "railgun"}:
-            self.scenery, self.orders = Rooms(colours), DuelOrders()
-        elif colours.keys() >= {DARK, SEEN, PIT, WAY_OUT, "wumpus"}:
-            self.scenery, self.orders = Cave(colours), CaveOrders()
-        self.moment: Moment | None = None
-        self.remembered: list[Piece] = []
-        self.veil: QImage | None = None
+        self.colours = recording.header.colours
+        view = self.view = with_view(recording.header).view or View()
+        self.terrain_painter = _TERRAIN_PAINTERS[view.terrain](recording)
+        self.controls = CONTROLS[view.controls](view)
+        self._cloaked = {kind for kind, traits in view.traits.items() if "cloaked" in traits}
+        self.frame: InterpolatedFrame | None = None
+        self.remembered: list[AnimatedEntity] = []
+        self.fog_image: QImage | None = None
         self.caught_up = True  # false while the player's memory is still being read
-        self._hidden_from: int | None = None
-        self._reel = Reel(recording)
-        self._memories: dict[int, Memory] = {}
-        self._grounds: dict[str, _Ground] = {}
+        self._fog_player: int | None = None
+        self._interpolator = Interpolator(recording)
+        self._memories: dict[int, FogMemory] = {}
+        self._grounds: dict[str, _CachedGround] = {}
 
-    def go_to(self, seconds: float, hidden_from: int | None) -> None:
-        """Raises RecordingError if the frames there are damaged."""
-        self.moment, self.remembered, self.veil, self.caught_up = None, [], None, True
-        self._hidden_from = hidden_from
+    def seek(self, seconds: float, fog_player: int | None) -> None:
+        """Go to a game time, seen through a player's fog or not. Raise RecordingError for damaged frames."""
+        self.frame, self.remembered, self.fog_image, self.caught_up = None, [], None, True
+        self._fog_player = fog_player
         if not self.recording.frame_times:
             return
-        moment = self._reel.at(seconds)
-        if (player := hidden_from) is not None:
-            sight = self.scenery.sight(moment.before, player)
-            moment = moment.only(lambda piece: in_sight(piece, player, sight))
-            rays = [ray for ray in moment.rays if ray.owner == player]
-            areas = [area for area in moment.areas if in_sight(area, player, sight)]
-            moment = replace(moment, rays=rays, areas=areas)
-            before, after = sight_of(moment.before, player), sight_of(moment.after, player)
+        frame = self._interpolator.at(seconds)
+        if (player := fog_player) is not None:
+            sight = self.terrain_painter.sight(frame.before, player)
+            frame = frame.filtered(lambda entity: in_sight(entity, player, sight))
+            rays = [ray for ray in frame.rays if ray.owner == player]
+            areas = [area for area in frame.areas if in_sight(area, player, sight)]
+            frame = replace(frame, rays=rays, areas=areas)
+            before, after = sight_of(frame.before, player), sight_of(frame.after, player)
             if before is not None and after is not None:
-                memory = self._memories.setdefault(player, Memory(self.recording, player))
+                memory = self._memories.setdefault(player, FogMemory(self.recording, player))
                 self.caught_up = memory.catch_up(seconds)
                 self.remembered = [
-                    one for one in memory.known(seconds).values() if one.id not in moment.pieces
+                    one for one in memory.known(seconds).values() if one.id not in frame.entities
                 ]
-                self.veil = memory.veil(seconds, before, after, moment.part)
-        self.moment = self.scenery.arranged(moment)
+                self.fog_image = image_of(
+                    memory.darkness(seconds, before, after, frame.fraction) << np.uint32(24)
+                )
+        self.frame = self.terrain_painter.arrange(frame)
 
     def paint_ground(self, painter: QPainter, camera: Camera, purpose: str) -> None:
-        """With its fog. The last ground of each `purpose` is kept, since it seldom changes."""
-        if (moment := self.moment) is None:
+        """Paint the terrain and its fog. The ground is cached for each `purpose`, as it seldom changes."""
+        if (frame := self.frame) is None:
             return
         ratio, window = painter.device().devicePixelRatioF(), camera.window
-        key = self.scenery.key(moment.before, self._hidden_from), ratio
-        kept = self._grounds.get(purpose)
-        if kept and kept.key != key:
-            kept = None
-        stretch = camera.scale / kept.scale if kept else 1
-        sharp_enough = stretch == 1 or (camera.zooming and stretch < _MOST_STRETCH)
-        if not (kept and sharp_enough and kept.tiles.contains(camera.shown)):
-            spare = _SPARE_PX if kept and camera.zoom > 1 else 1
+        key = self.terrain_painter.cache_key(frame.before, self._fog_player), ratio
+        cached = self._grounds.get(purpose)
+        if cached and cached.key != key:
+            cached = None
+        stretch = camera.scale / cached.scale if cached else 1
+        sharp_enough = stretch == 1 or (camera.zooming and stretch < _MAX_STRETCH)
+        if not (cached and sharp_enough and cached.tiles.contains(camera.shown)):
+            spare = _SPARE_PX if cached and camera.zoom > 1 else 1
             area = window.adjusted(-spare, -spare, spare, spare)
             tiles = QRectF(camera.tile_at(area.topLeft()), camera.tile_at(area.bottomRight()))
-            kept = self._grounds[purpose] = _Ground(
+            cached = self._grounds[purpose] = _CachedGround(
                 key, camera.scale, tiles, blank(area.width(), area.height(), ratio)
             )
-            kept.picture.fill(VOID)
-            with QPainter(kept.picture) as inner:
+            cached.picture.fill(BACKGROUND)
+            with QPainter(cached.picture) as inner:
                 inner.setRenderHint(QPainter.RenderHint.Antialiasing)
                 inner.translate(-area.topLeft())
                 inner.setTransform(camera.transform, True)
-                self.scenery.paint_ground(inner, moment.before, tiles, self._hidden_from)
-        place = camera.transform.mapRect(kept.tiles)
-        if kept.scale == camera.scale:
-            painter.drawPixmap(place.topLeft().toPoint(), kept.picture)
+                self.terrain_painter.paint_ground(inner, frame.before, tiles, self._fog_player)
+        place = camera.transform.mapRect(cached.tiles)
+        if cached.scale == camera.scale:
+            painter.drawPixmap(place.topLeft().toPoint(), cached.picture)
         else:
-            painter.drawPixmap(place, kept.picture, QRectF(kept.picture.rect()))
+            painter.drawPixmap(place, cached.picture, QRectF(cached.picture.rect()))
         painter.setTransform(camera.transform)
-        self.scenery.paint_cover(painter, moment, self._hidden_from)
-        if self.veil is not None:
-            painter.drawImage(camera.ground, self.veil)
+        self.terrain_painter.paint_cover(painter, frame, self._fog_player)
+        if self.fog_image is not None:
+            painter.drawImage(camera.ground, self.fog_image)
         painter.resetTransform()
 
-    def paint(self, painter: QPainter, camera: Camera, picked: Collection[int]) -> None:
-        if self.moment:
+    def paint(self, painter: QPainter, camera: Camera, selected: Collection[int]) -> None:
+        """Paint the ground and the entities, with a ring round those whose ids are `selected`."""
+        if self.frame:
             self.paint_ground(painter, camera, "map")
-            Cast(painter, camera, self.colours).paint(self.moment, self.remembered, picked)
+            EntityPainter(painter, camera, self.colours, self._cloaked).paint(
+                self.frame, self.remembered, selected
+            )
 
-    def piece_at(self, tile: QPointF, scale: float) -> Piece | None:
-        """A unit before a building, and then the nearest."""
+    def entity_at(self, tile: QPointF, scale: float) -> AnimatedEntity | None:
+        """Return the entity under a point: a unit rather than a building, and then the nearest."""
 
-        def is_under(piece: Piece) -> bool:
-            width, height = ((pixels + 2 * _SLACK_PX) / scale for pixels in extent(piece.look, scale))
-            return QRectF(piece.x - width / 2, piece.y - height / 2, width, height).contains(tile)
+        def is_under(entity: AnimatedEntity) -> bool:
+            width, height = ((pixels + 2 * _SLACK_PX) / scale for pixels in extent(entity.look, scale))
+            return QRectF(entity.x - width / 2, entity.y - height / 2, width, height).contains(tile)
 
-        def rank(piece: Piece) -> tuple[bool, float]:
-            return piece.look.shape == "box", abs(piece.x - tile.x()) + abs(piece.y - tile.y())
+        def rank(entity: AnimatedEntity) -> tuple[bool, float]:
+            return entity.look.shape == "box", abs(entity.x - tile.x()) + abs(entity.y - tile.y())
 
-        return min(filter(is_under, self.pieces.values()), key=rank, default=None)
+        return min(filter(is_under, self.entities.values()), key=rank, default=None)
 
     @property
-    def pieces(self) -> dict[int, Piece]:
-        """Those in sight."""
-        return self.moment.pieces if self.moment else {}
+    def entities(self) -> dict[int, AnimatedEntity]:
+        """The entities in sight, by id."""
+        return self.frame.entities if self.frame else {}

@@ -1,4 +1,4 @@
-"""Blind mode's picture: a player's sensor rays, as they are from where it stands and faces."""
+"""Blind mode's picture of a player's sensor rays."""
 
 from collections.abc import Sequence
 from math import dist, hypot
@@ -7,25 +7,25 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from abode.mapview.model.interpolation import pieces_of
-from abode.mapview.painting.entities import MOST_LABELS, RADAR, ray_pen
-from abode.mapview.painting.palette import BAR, EDGE, GOOD, INK, SOFT, VOID, livery, pen, shade
+from abode.mapview.model.interpolation import entities_of
+from abode.mapview.painting.entities import MAX_RAY_LABELS, RADAR, ray_pen
+from abode.mapview.painting.palette import BACKGROUND, BAR, EDGE, GOOD, INK, SOFT, owner_colours, pen, qcolour
 from abode.style.theme import font, width_of
 from posh.world import Ray, Snapshot
 
-_LEAST_REACH = 8.0  # tiles
+_MIN_REACH = 8.0  # tiles
 _RINGS = 4
 _MARGIN_PX = 26
 _NEAREST_LABEL = 0.42  # of the radius, or the labels of short rays would lie on one another
 
 
-def rays_from_within(shot: Snapshot, player: int) -> list[Ray]:
-    """The player is at 0, 0 and faces up, since it may know neither its place nor which way north is."""
-    rays = [ray for ray in shot.rays if ray.owner == player]
+def egocentric_rays(snapshot: Snapshot, player: int) -> list[Ray]:
+    """Return a player's rays with it at 0, 0 and facing up, as it may know neither its place nor north."""
+    rays = [ray for ray in snapshot.rays if ray.owner == player]
     if not rays:
         return []
     eye = rays[0].x1, rays[0].y1
-    own = (one for one in pieces_of(shot).values() if one.owner == player and one.aimed)
+    own = (one for one in entities_of(snapshot).values() if one.owner == player and one.has_heading)
     body = min(own, key=lambda one: dist(eye, (one.x, one.y)), default=None)
     x, y, heading = (body.x, body.y, body.heading) if body else (*eye, 0)
     inward = QTransform().rotate(-heading).translate(-x, -y)
@@ -35,17 +35,19 @@ def rays_from_within(shot: Snapshot, player: int) -> list[Ray]:
     ]
 
 
-class Scope(QWidget):
+class SensorView(QWidget):
+    """A radar-like display of sensor rays, centred on the player."""
+
     def __init__(self) -> None:
         super().__init__()
         self.rays: Sequence[Ray] = ()
-        self.reach = _LEAST_REACH  # it only grows, so that the rings keep still
+        self.reach = _MIN_REACH  # it only grows, so that the rings keep still
         self.setAccessibleName("Sensor rays")
         self.setMinimumSize(60, 60)
         self.hide()
 
     def show_rays(self, rays: Sequence[Ray]) -> None:
-        """Once there have been any, it stays in view."""
+        """Show these rays. The widget appears with the first ray, and stays until `reset`."""
         self.rays = rays
         self.reach = max([self.reach, *(round(hypot(ray.x2, ray.y2)) for ray in rays if ray.label != RADAR)])
         if rays:
@@ -53,25 +55,25 @@ class Scope(QWidget):
         self.update()
 
     def reset(self) -> None:
-        self.rays, self.reach = (), _LEAST_REACH
+        self.rays, self.reach = (), _MIN_REACH
         self.hide()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), VOID)
+            painter.fillRect(self.rect(), BACKGROUND)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(QRectF(self.rect()).center())
             radius = max(min(self.width(), self.height()) / 2 - _MARGIN_PX, 10)
             painter.setPen(pen(EDGE))
-            painter.setBrush(shade(BAR))
+            painter.setBrush(qcolour(BAR))
             for ring in range(_RINGS, 0, -1):
                 painter.drawEllipse(QPointF(), radius * ring / _RINGS, radius * ring / _RINGS)
             for ray in self.rays:
                 self._paint_ray(painter, ray, radius)
             if self.rays:
-                colours = livery(self.rays[0].owner)
+                colours = owner_colours(self.rays[0].owner)
                 painter.setPen(pen(colours.outline))
-                painter.setBrush(shade(colours.body))
+                painter.setBrush(qcolour(colours.body))
                 painter.drawPolygon([QPointF(0, -8), QPointF(6, 6), QPointF(0, 3), QPointF(-6, 6)])
 
     def _paint_ray(self, painter: QPainter, ray: Ray, radius: float) -> None:
@@ -87,7 +89,7 @@ class Scope(QWidget):
             return
         radar, own = ray.label == RADAR, hypot(ray.x1, ray.y1) < 0.1
         words = f"{ray.label} {away:.1f}" if own else ray.label
-        if own and not radar and radius < 150 and sum(bool(one.label) for one in self.rays) > MOST_LABELS:
+        if own and not radar and radius < 150 and sum(bool(one.label) for one in self.rays) > MAX_RAY_LABELS:
             words = f"{away:.1f}"
         box = QRectF(0, 0, width_of(words, "small") + 8, 15)
         clear = abs(way.x()) * box.width() / 2 + abs(way.y()) * box.height() / 2 + 5
@@ -96,8 +98,8 @@ class Scope(QWidget):
         half = self.width() / 2
         box.translate(max(-half - box.left(), 0) + min(half - box.right(), 0), 0)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(shade(VOID, 0.8))
+        painter.setBrush(qcolour(BACKGROUND, 0.8))
         painter.drawRoundedRect(box, 4, 4)
         painter.setFont(font("small"))
-        painter.setPen(shade(GOOD if radar else INK if own else SOFT))
+        painter.setPen(qcolour(GOOD if radar else INK if own else SOFT))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)

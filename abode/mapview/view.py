@@ -1,4 +1,4 @@
-"""The map as a widget."""
+"""`MapView`, the map with its score lines and buttons."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -8,26 +8,26 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
-from abode.mapview.button_bar import Strip
-from abode.mapview.canvas import ZOOM_STEP, Canvas
-from abode.mapview.model.manual_orders import Order
+from abode.mapview.button_bar import ButtonBar
+from abode.mapview.canvas import ZOOM_STEP, MapCanvas
+from abode.mapview.model.manual_orders import ManualOrder
 from abode.mapview.painting.images import size_of
-from abode.mapview.painting.palette import VOID
-from abode.mapview.readouts import Scoreboard, Senses, readings_of
-from abode.mapview.scene import Stage
-from abode.mapview.sensor_view import Scope, rays_from_within
+from abode.mapview.painting.palette import BACKGROUND
+from abode.mapview.readouts import Scoreboard, SenseTable, readings_of
+from abode.mapview.scene import MapScene
+from abode.mapview.sensor_view import SensorView, egocentric_rays
 from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.format import RecordingHeader
 
 Sight = Literal["everything", "fog", "blind"]
-_NARROW_PX = 430  # any narrower, and the lesser buttons go
+_NARROW_PX = 430  # any narrower, and the Follow and zoom buttons are hidden
 
 
 class MapView(QWidget):
-    """It has its own buttons for sight and zoom, and is dark in every theme. Only read its attributes."""
+    """The debugger's map widget. It is dark in every theme. Change it only through its methods."""
 
     ordered = Signal(int, object)  # the player, and a dict for `World.order`; one click may give two
-    selected = Signal(object)  # the `Entity` that was picked, or the first of several, or None
+    selected = Signal(object)  # the `Entity` that was selected, or the first of several, or None
     sight_changed = Signal(str, int)  # the user chose a `Sight` and a player on the map itself
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -37,36 +37,36 @@ class MapView(QWidget):
         self.sight: Sight = "everything"
         self.player = 0
         self.taking_over = False
-        self.canvas, self.scoreboard, self.senses = Canvas(), Scoreboard(), Senses()
-        self.scope = Scope()
-        self.controls, self.commands = Strip(), Strip()
+        self.canvas, self.scoreboard, self.senses = MapCanvas(), Scoreboard(), SenseTable()
+        self.sensor_view = SensorView()
+        self.view_bar, self.order_bar = ButtonBar(), ButtonBar()
         self._header: RecordingHeader | None = None
         self._values: Mapping[str, object] = {}
-        self._catching_up = QTimer(self, singleShot=True, interval=0)
-        self._catching_up.timeout.connect(self._refresh)
+        self._catch_up_timer = QTimer(self, singleShot=True, interval=0)
+        self._catch_up_timer.timeout.connect(self._refresh)
         self.canvas.ordered.connect(self._emit_order)
-        self.canvas.picking.connect(self._on_picking)
+        self.canvas.selection_changed.connect(self._on_selection_changed)
         self.canvas.zoomed.connect(self._refresh_buttons)
         self._lay_out()
-        self._add_controls()
+        self._add_view_buttons()
         self.set_recording(None)
 
     def set_recording(self, recording: Recording | None) -> None:
-        """It may have no frames yet. Another run of the same match keeps the zoom and the selection."""
+        """Show a recording, even one with no frames yet. A rerun of a match keeps the zoom and selection."""
         if recording is None or recording is not self.recording:
             self.recording = recording
-            stage = self.canvas.stage = Stage(recording) if recording else None
+            scene = self.canvas.scene = MapScene(recording) if recording else None
             if recording:
                 self._keep_or_reset(recording.header)
-            self.scope.reset()
-            self.commands.clear()
-            self.commands.note.setText(stage.orders.hint if stage else "")
-            for label, do in stage.orders.buttons if stage else ():
-                self.commands.add(do, label, "", partial(self._press, do))
+            self.sensor_view.reset()
+            self.order_bar.clear()
+            self.order_bar.note.setText(scene.view.hint or scene.controls.hint if scene else "")
+            for label, do in scene.view.buttons.items() if scene else ():
+                self.order_bar.add(label, label, "", partial(self._press, do))
         self._refresh()
 
     def show_time(self, seconds: float) -> None:
-        """Any game time, between frames too. Call it again when the recording grows."""
+        """Show any game time, between frames too. Call it again when the recording grows."""
         self.seconds = seconds
         self._refresh()
 
@@ -75,23 +75,33 @@ class MapView(QWidget):
         self._refresh()
 
     def set_player(self, player: int) -> None:
-        """Whose fog and senses are shown, and who is taken over. From 0."""
+        """Choose the player, from 0, whose fog and senses are shown and who is taken over."""
         self.player = player
         self._refresh()
 
     def set_senses(self, values: Mapping[str, object]) -> None:
-        """What blind mode shows: each sense's name, and the value that the plan last read."""
+        """Set what blind mode shows: each sense's name, and the value that the plan last read."""
         self._values = dict(values)
         if self.sight == "blind":
             self.senses.show_values(self._values)
 
     def set_take_over(self, on: bool) -> None:
-        """While it is on, a drag selects the player's units, and a right click emits `ordered`."""
+        """Turn manual control on or off. While it is on, a drag selects and a right click emits `ordered`."""
         self.taking_over = on
         self._refresh()
 
+    def select_entity(self, entity_id: int) -> None:
+        """Select an entity, if it is in sight."""
+        if (scene := self.canvas.scene) and entity_id in scene.entities:
+            self.canvas.select([scene.entities[entity_id]])
+
+    def copy_camera(self, other: "MapView") -> None:
+        """Show the part of the map that another view shows."""
+        self.canvas.camera.zoom = other.canvas.camera.zoom
+        self.canvas.camera.look_at(other.canvas.camera.centre)
+
     def point_of(self, x: float, y: float) -> QPoint:
-        """Where a place, in tiles, is on `canvas`, which is the widget that takes the mouse."""
+        """Return the pixel of `canvas` that shows a place given in tiles."""
         return self.canvas.camera.transform.map(QPointF(x, y)).toPoint()
 
     def sizeHint(self) -> QSize:
@@ -99,25 +109,25 @@ class MapView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for name in ("follow", "out", "in"):
-            self.controls.buttons[name].setVisible(self.width() >= _NARROW_PX)
+            self.view_bar.buttons[name].setVisible(self.width() >= _NARROW_PX)
         ways = QBoxLayout.Direction
         self._blind.setDirection(ways.LeftToRight if self.width() > self.height() else ways.TopToBottom)
 
     def _keep_or_reset(self, header: RecordingHeader) -> None:
         last, self._header = self._header, header
         if last is None or (last.world, last.map, last.setup) != (header.world, header.map, header.setup):
-            self.canvas.pick([])
+            self.canvas.select([])
             self.canvas.following, self.canvas.camera.zoom = False, 1.0
 
     def _lay_out(self) -> None:
         values, blind = QScrollArea(widgetResizable=True), QWidget()
         values.setFrameShape(QFrame.Shape.NoFrame)
-        values.setStyleSheet(f"QScrollArea {{ background: {VOID}; }}")
+        values.setStyleSheet(f"QScrollArea {{ background: {BACKGROUND}; }}")
         values.setWidget(self.senses)
         self._blind = QBoxLayout(QBoxLayout.Direction.TopToBottom, blind)
         self._blind.setContentsMargins(0, 0, 0, 0)
         self._blind.setSpacing(0)
-        self._blind.addWidget(self.scope, 3)
+        self._blind.addWidget(self.sensor_view, 3)
         self._blind.addWidget(values, 2)
         self._pages = QStackedLayout()
         self._pages.addWidget(self.canvas)
@@ -127,11 +137,11 @@ class MapView(QWidget):
         column.setSpacing(0)
         column.addWidget(self.scoreboard)
         column.addLayout(self._pages, 1)
-        column.addWidget(self.commands)
-        column.addWidget(self.controls)
+        column.addWidget(self.order_bar)
+        column.addWidget(self.view_bar)
 
-    def _add_controls(self) -> None:
-        add, zoom = self.controls.add, self.canvas.zoom_by
+    def _add_view_buttons(self) -> None:
+        add, zoom = self.view_bar.add, self.canvas.zoom_by
         toggles = (
             add("everything", "Everything", "See everything", partial(self._choose, "everything")),
             add("fog 0", "Fog 1", "See what player 1 sees", partial(self._choose, "fog", 0)),
@@ -150,65 +160,67 @@ class MapView(QWidget):
         return [one.name for one in self.recording.header.players] if self.recording else []
 
     @property
-    def _side(self) -> int:
-        """The player, who may have been chosen for an earlier match that had more."""
+    def _valid_player(self) -> int:
+        """The chosen player, or 0 if it was chosen for an earlier match that had more players."""
         return self.player if self.player < len(self._players) else 0
 
     def _refresh(self) -> None:
-        canvas, stage, blind = self.canvas, self.canvas.stage, self.sight == "blind"
-        canvas.commander = self._side if self.taking_over else None
-        canvas.message = "Waiting for the match to start…" if stage else "No match is open."
+        canvas, scene, blind = self.canvas, self.canvas.scene, self.sight == "blind"
+        canvas.controlled_player = self._valid_player if self.taking_over else None
+        canvas.message = "Waiting for the match to start…" if scene else "No match is open."
         figures: tuple[dict[str, float], ...] = ()
-        if stage:
+        if scene:
             try:
-                stage.go_to(self.seconds, self._side if self.sight == "fog" else None)
+                scene.seek(self.seconds, self._valid_player if self.sight == "fog" else None)
             except RecordingError as error:
                 canvas.message = str(error)
-            if stage.moment:
-                figures = stage.moment.before.figures
-                canvas.camera.ground = QRectF(0, 0, *size_of(stage.moment.before.terrain))
-            if not stage.caught_up:
-                self._catching_up.start()
-        known = {"everything": range(len(figures)), "fog": range(len(figures))[self._side :][:1]}.get(
-            self.sight, ()
-        )
+            if scene.frame:
+                figures = scene.frame.before.figures
+                canvas.camera.ground = QRectF(0, 0, *size_of(scene.frame.before.terrain))
+            if not scene.caught_up:
+                self._catch_up_timer.start()
+        known = [
+            n
+            for n in range(len(figures))
+            if self.sight == "everything" or (self.sight == "fog" and n == self._valid_player)
+        ]
         self.scoreboard.show_lines(
             [(name, readings_of(figures[n]) if n in known else []) for n, name in enumerate(self._players)]
         )
         if blind:
             self.senses.show_values(self._values)
-            self.scope.show_rays(
-                rays_from_within(stage.moment.before, self._side) if stage and stage.moment else ()
+            self.sensor_view.show_rays(
+                egocentric_rays(scene.frame.before, self._valid_player) if scene and scene.frame else ()
             )
         self._pages.setCurrentIndex(blind)
         self._refresh_buttons()
         (self.senses if blind else canvas).update()
 
     def _refresh_buttons(self) -> None:
-        canvas, buttons, seeing = self.canvas, self.controls.buttons, self.sight != "blind"
-        chosen = f"fog {self._side}" if self.sight == "fog" else self.sight
+        canvas, buttons, seeing = self.canvas, self.view_bar.buttons, self.sight != "blind"
+        chosen = f"fog {self._valid_player}" if self.sight == "fog" else self.sight
         for name in ("everything", "fog 0", "fog 1", "blind"):
             buttons[name].setChecked(name == chosen)
-        stage = canvas.stage
+        scene = canvas.scene
         for name in ("fog 0", "fog 1"):
             buttons[name].setEnabled(
-                not stage or not stage.moment or stage.scenery.hides(stage.moment.before)
+                not scene or not scene.frame or scene.terrain_painter.has_fog(scene.frame.before)
             )
         buttons["fog 0"].setText("Fog 1" if len(self._players) > 1 else "Fog")
         buttons["fog 1"].setVisible(len(self._players) > 1)
         buttons["follow"].setChecked(canvas.following)
-        buttons["follow"].setEnabled(seeing and (canvas.following or bool(canvas.picked)))
-        buttons["in"].setEnabled(seeing and canvas.camera.zoom < canvas.camera.most_zoom - 0.01)
+        buttons["follow"].setEnabled(seeing and (canvas.following or bool(canvas.selected)))
+        buttons["in"].setEnabled(seeing and canvas.camera.zoom < canvas.camera.max_zoom - 0.01)
         for name in ("out", "fit"):
             buttons[name].setEnabled(seeing and canvas.camera.zoom > 1)
-        self.commands.setVisible(self.taking_over and canvas.stage is not None)
-        if self.taking_over and canvas.stage:
-            units = canvas.commanded
-            for do, button in self.commands.buttons.items():
-                button.setEnabled(bool(canvas.stage.orders.press(do, units)))
+        self.order_bar.setVisible(self.taking_over and canvas.scene is not None)
+        if self.taking_over and canvas.scene:
+            units = canvas.controlled
+            for label, do in canvas.scene.view.buttons.items():
+                self.order_bar.buttons[label].setEnabled(bool(canvas.scene.controls.press(do, units)))
 
     def _choose(self, sight: Sight, player: int | None = None) -> None:
-        self.sight, self.player = sight, self._side if player is None else player
+        self.sight, self.player = sight, self._valid_player if player is None else player
         self._refresh()
         self.sight_changed.emit(self.sight, self.player)
 
@@ -218,14 +230,14 @@ class MapView(QWidget):
         self.canvas.zoom_by(ZOOM_STEP**3 if self.canvas.following and camera.zoom == 1 else 1)
 
     def _press(self, do: str) -> None:
-        if stage := self.canvas.stage:
-            for order in stage.orders.press(do, self.canvas.commanded):
+        if scene := self.canvas.scene:
+            for order in scene.controls.press(do, self.canvas.controlled):
                 self._emit_order(order)
 
-    def _emit_order(self, order: Order) -> None:
-        self.ordered.emit(self._side, order)
+    def _emit_order(self, order: ManualOrder) -> None:
+        self.ordered.emit(self._valid_player, order)
 
-    def _on_picking(self) -> None:
-        picked = self.canvas.picked
+    def _on_selection_changed(self) -> None:
+        selected = self.canvas.selected
         self._refresh_buttons()
-        self.selected.emit(picked[0].entity() if picked else None)
+        self.selected.emit(selected[0].to_entity() if selected else None)

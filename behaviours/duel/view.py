@@ -1,13 +1,9 @@
 """How the debugger shows the duel."""
 
-from posh.world import InputFile, View
+from posh.world import View
 
 VIEW = View(
     terrain="rooms",
     controls="avatar",
     buttons={"Attack": "attack", "Stop": "stop", "Release": "release"},
 )
-
-
-def view_for(rules: InputFile | None) -> View:
-    return VIEW

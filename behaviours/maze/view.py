@@ -1,6 +1,6 @@
 """How the debugger shows the maze."""
 
-from posh.world import InputFile, View
+from posh.world import View
 
 VIEW = View(
     terrain="maze",
@@ -15,7 +15,3 @@ VIEW = View(
         "Release": "release",
     },
 )
-
-
-def view_for(rules: InputFile | None) -> View:
-    return VIEW

@@ -1,7 +1,6 @@
 """How the debugger shows the scenarios that are built on the RTS's simulator."""
 
-from posh.world import InputFile, View
-from sim.rts.rules import standard_rules
+from posh.world import View
 from sim.rts.rules.model import Rules
 
 _REFUSED = {"repairer", "infantry", "deployable"}  # the traits behind orders that no scenario takes
@@ -16,7 +15,3 @@ def scenario_view(rules: Rules) -> View:
         for kind, traits in rts_view(rules).traits.items()
     }
     return View(terrain="battlefield", controls="rts", buttons={"Stop": "stop"}, traits=traits)
-
-
-def view_for(rules: InputFile | None) -> View:
-    return scenario_view(standard_rules())

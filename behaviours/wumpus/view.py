@@ -1,6 +1,6 @@
 """How the debugger shows the Wumpus world."""
 
-from posh.world import InputFile, View
+from posh.world import View
 
 VIEW = View(
     terrain="cave",
@@ -14,7 +14,3 @@ VIEW = View(
         "Climb": "climb",
     },
 )
-
-
-def view_for(rules: InputFile | None) -> View:
-    return VIEW

@@ -1,15 +1,15 @@
-"""Which part of the map is shown, and how large."""
+"""`Camera`, which converts between the map's tiles and the window's pixels."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QTransform
 
-_MOST_PX = 72.0  # to a tile, unless the whole map is small enough to need more
+_MAX_TILE_PX = 72.0  # unless the whole map is small enough to need more
 _MARGIN_PX = 8
 _BEYOND_PX = 190  # past the edge, so that a corner can be brought out from under the minimap
 
 
 class Camera:
-    """Zoom is counted from the fit, so a map that fits still does after the window is resized."""
+    """The part of the map that is shown. A zoom of 1 fits the whole map, whatever the window's size."""
 
     def __init__(self) -> None:
         self.window = QRectF(0, 0, 1, 1)  # in pixels
@@ -26,12 +26,12 @@ class Camera:
         return min(across, down) * self.zoom
 
     @property
-    def most_zoom(self) -> float:
-        return max(_MOST_PX * self.zoom / self.scale, 2.0)
+    def max_zoom(self) -> float:
+        return max(_MAX_TILE_PX * self.zoom / self.scale, 2.0)
 
     @property
     def centre(self) -> QPointF:
-        """As near to where it was put as keeps the window on the map."""
+        """The tile in the middle: the nearest to the one looked at that keeps the window on the map."""
 
         def kept(at: float, pixels: float, tiles: float) -> float:
             beyond = min(_BEYOND_PX, pixels * 0.32) * min(self.zoom - 1, 1)
@@ -45,7 +45,7 @@ class Camera:
 
     @property
     def transform(self) -> QTransform:
-        """From tiles to pixels."""
+        """The transform from tiles to pixels."""
         corner = self.window.center() - self.centre * self.scale
         return QTransform(self.scale, 0, 0, self.scale, corner.x(), corner.y())
 
@@ -64,7 +64,7 @@ class Camera:
         self._centre = self.centre - pixels / self.scale
 
     def zoom_by(self, factor: float, about: QPointF) -> None:
-        """What is under the pixel `about` stays there."""
+        """Zoom within the limits, and keep what is under the pixel `about` in its place."""
         held = self.tile_at(about)
-        self.zoom = min(max(self.zoom * factor, 1.0), self.most_zoom)
+        self.zoom = min(max(self.zoom * factor, 1.0), self.max_zoom)
         self._centre = held - (about - self.window.center()) / self.scale

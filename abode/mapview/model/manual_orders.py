@@ -1,88 +1,113 @@
-"""What a right click or a button means, as the plain data that `World.order` takes."""
+"""Control schemes, which turn a right click or a button into the plain data that `World.order` takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import atan2, degrees
 from typing import Any
 
-from abode.mapview.model.interpolation import Piece
-from posh.world import NONE
+from abode.mapview.model.interpolation import AnimatedEntity
+from posh.world import NONE, View
+from posh.world.view import ControlScheme, Trait
 
-Order = dict[str, Any]
-Buttons = tuple[tuple[str, str], ...]  # each one's label, and what its order does
+ManualOrder = dict[str, Any]
+Entities = Sequence[AnimatedEntity]
 
-# The RTS refuses a whole order if one of its units cannot obey, so those must be left out.
-WORKERS = {"scv", "drone", "probe"}
-REFINERIES = {"refinery", "extractor", "assimilator"}
-INFANTRY = {"marine", "firebat", "medic"}
-DEPLOYED = {"siege_tank_sieged": "siege_tank", "lurker_burrowed": "lurker"}
-_WAITING = {"larva", "egg", "lurker_egg", "cocoon", "merging_templars"}
-ROOTED = _WAITING | DEPLOYED.keys()
-_UNARMED = _WAITING | {"medic", "overlord", "observer", "high_templar", "lurker"}
-MISSES_GROUND = _UNARMED | {"corsair", "scourge", "missile_turret", "spore_colony"}
-MISSES_AIR = {
-    *(*_UNARMED, *WORKERS, *DEPLOYED, "firebat", "vulture", "siege_tank", "zealot", "dark_templar"),
-    *("zergling", "guardian", "ultralisk", "sunken_colony"),
-}
-TOWERS = {"photon_cannon", "missile_turret", "sunken_colony", "spore_colony"}
-MACHINES = {"scv", "vulture", "siege_tank", "siege_tank_sieged", "goliath", "wraith"}
+_UNDECLARED_UNIT: tuple[Trait, ...] = ("mobile", "attacks_ground", "attacks_air")
+_BUTTON_TRAITS: dict[str, Trait] = {"deploy": "deployable", "undeploy": "deployed"}
 
 
-class Orders:
-    """For a world that the map knows nothing of, it offers the RTS's plainest orders."""
+class SelectControls:
+    """The default controls: the selected units move to a place or attack an enemy."""
 
     hint = "Drag to select. Right-click to move or attack."
-    buttons: Buttons = ()
 
-    def commanded(self, picked: Sequence[Piece], own: Sequence[Piece]) -> Sequence[Piece]:
-        return picked
+    def __init__(self, view: View) -> None:
+        self._traits = view.traits
 
-    def press(self, do: str, units: Sequence[Piece]) -> list[Order]:
-        return _to(units, do)
+    def controlled(self, selected: Entities, own: Entities) -> Entities:
+        """Return those who take an order, given the player's selected entities and all that it owns."""
+        return selected
 
-    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
-        if on and units and on.owner not in (NONE, units[0].owner):
-            return _to(units, "attack", target=on.id)
-        return _to(units, "move", at=at)
+    def press(self, do: str, units: Entities) -> list[ManualOrder]:
+        """Return the orders that a button gives. With none, it is disabled."""
+        return _order(units, do)
+
+    def click(
+        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
+    ) -> list[ManualOrder]:
+        """Return the orders that a right click gives, at a place in tiles and perhaps on an entity."""
+        if on and _is_enemy(on, units):
+            return _order(units, "attack", target=on.id)
+        return _order(units, "move", at=at)
 
 
-class RtsOrders(Orders):
+class RtsControls(SelectControls):
+    """Controls that go by each unit's traits, as the RTS refuses a whole order if one unit cannot obey."""
+
     hint = "Right-click to order; with Shift, to attack-move."
-    buttons: Buttons = (("Stop", "stop"), ("Deploy", "deploy"), ("Undeploy", "undeploy"))
 
-    def press(self, do: str, units: Sequence[Piece]) -> list[Order]:
-        kinds = {"deploy": set(DEPLOYED.values()), "undeploy": set(DEPLOYED)}.get(do)
-        return _to([one for one in units if (one.look.kind in kinds if kinds else _is_unit(one))], do)
+    def press(self, do: str, units: Entities) -> list[ManualOrder]:
+        if trait := _BUTTON_TRAITS.get(do):
+            return _order(self._having(trait, units), do)
+        return _order([one for one in units if _is_unit(one)], do)
 
-    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
+    def click(
+        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
+    ) -> list[ManualOrder]:
         """Those who can do something to what was clicked do so, and the rest go there."""
-        if not units:
-            return []
-        do, able = _deed(on, units) if on and not fighting else ("", lambda _: False)
-        doers = [one for one in units if one is not on and able(one)]
-        rest = [one for one in units if one not in doers and _is_unit(one) and one.look.kind not in ROOTED]
-        going = "attack_move" if fighting or do == "attack" else "move"
-        return _to(doers, do, target=on and on.id) + _to(rest, going, at=at)
+        do, able = self._action_on(on, units) if on and not shift else ("", ())
+        actors = [one for one in able if one is not on]
+        rest = [one for one in self._having("mobile", units) if one not in actors]
+        going = "attack_move" if shift or do == "attack" else "move"
+        return _order(actors, do, target=on and on.id) + _order(rest, going, at=at)
+
+    def _action_on(self, target: AnimatedEntity, units: Entities) -> tuple[str, Entities]:
+        """Return what a click on the target means, and those of the units that can do it."""
+        traits, finished = self._traits_of(target), target.progress is None
+        if _is_enemy(target, units):
+            armed = self._having("attacks_air" if target.look.shape == "diamond" else "attacks_ground", units)
+            return "attack", [one for one in armed if one.progress is None]
+        if "resource" in traits and finished:
+            return "gather", self._having("worker", units)
+        if "bunker" in traits and finished and (infantry := self._having("infantry", units)):
+            return "enter", infantry
+        if target.owner != NONE and (not finished or ("repairable" in traits and target.health < 1)):
+            return "repair", self._having("repairer", units)
+        return "", ()
+
+    def _having(self, trait: Trait, units: Entities) -> Entities:
+        return [one for one in units if trait in self._traits_of(one)]
+
+    def _traits_of(self, entity: AnimatedEntity) -> tuple[Trait, ...]:
+        usual = self._traits.get(entity.look.kind, _UNDECLARED_UNIT if _is_unit(entity) else ())
+        return self._traits.get(f"{entity.look.kind}:{entity.state}", usual)
 
 
-class LoneOrders(Orders):
-    """For a player with one body, which need not be selected."""
+class AvatarControls(SelectControls):
+    """Controls for a player with one body, which need not be selected."""
 
-    def commanded(self, picked: Sequence[Piece], own: Sequence[Piece]) -> Sequence[Piece]:
+    hint = "Right-click to go there, or to attack."
+
+    def controlled(self, selected: Entities, own: Entities) -> Entities:
         return own
 
-    def press(self, do: str, units: Sequence[Piece]) -> list[Order]:
+    def press(self, do: str, units: Entities) -> list[ManualOrder]:
         return [{"do": do}]
 
+    def click(
+        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
+    ) -> list[ManualOrder]:
+        return [{"do": "attack"} if on and _is_enemy(on, units) else {"do": "move", "at": at}]
 
-class CaveOrders(LoneOrders):
+
+class GridControls(AvatarControls):
+    """Controls for one body that turns and steps from square to square."""
+
     hint = ""
-    buttons = (
-        *(("Left", "turn_left"), ("Forward", "forward"), ("Right", "turn_right")),
-        *(("Grab", "grab"), ("Shoot", "shoot"), ("Climb", "climb")),
-    )
 
-    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
-        """One move towards the square: a turn, or else a step."""
+    def click(
+        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
+    ) -> list[ManualOrder]:
+        """Make one move towards the square: a turn, or else a step."""
         if not units:
             return []
         x, y, heading = units[0].start
@@ -93,58 +118,21 @@ class CaveOrders(LoneOrders):
         return [{"do": "forward" if abs(turn) <= 45 else "turn_right" if turn > 0 else "turn_left"}]
 
 
-class ScenarioOrders(RtsOrders):
-    """The RTS's, less those that its scenarios refuse."""
-
-    buttons = (("Stop", "stop"),)
-
-    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
-        own = on and units and on.owner == units[0].owner
-        return super().click(units, at, None if own else on, fighting)
+CONTROLS: dict[ControlScheme, type[SelectControls]] = {
+    "select": SelectControls,
+    "rts": RtsControls,
+    "avatar": AvatarControls,
+    "grid": GridControls,
+}
 
 
-class MazeOrders(LoneOrders):
-    hint = "Right-click to drive there."
-    buttons = (
-        *(("Left", "turn_left"), ("Right", "turn_right"), ("Faster", "speed_up"), ("Slower", "slow_down")),
-        *(("Stop", "stop"), ("Release", "release")),
-    )
-
-    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
-        return [{"do": "move", "at": at}]
+def _is_unit(entity: AnimatedEntity) -> bool:
+    return entity.look.shape != "box"
 
 
-class DuelOrders(LoneOrders):
-    hint = "Right-click to go there, or to attack."
-    buttons = (("Attack", "attack"), ("Stop", "stop"), ("Release", "release"))
-
-    def click(self, units: Sequence[Piece], at: list[float], on: Piece | None, fighting: bool) -> list[Order]:
-        enemy = on and units and on.owner not in (NONE, units[0].owner)
-        return [{"do": "attack"} if enemy else {"do": "move", "at": at}]
+def _is_enemy(entity: AnimatedEntity, units: Entities) -> bool:
+    return bool(units) and entity.owner not in (NONE, units[0].owner)
 
 
-def _is_unit(piece: Piece) -> bool:
-    return piece.look.shape != "box"
-
-
-def _deed(on: Piece, units: Sequence[Piece]) -> tuple[str, Callable[[Piece], bool]]:
-    kind, finished, player = on.look.kind, on.progress is None, units[0].owner
-    if on.owner not in (NONE, player):
-        misses = MISSES_AIR if on.look.shape == "diamond" else MISSES_GROUND
-        return (
-            "attack",
-            lambda one: (
-                one.look.kind not in misses
-                and (_is_unit(one) or (one.look.kind in TOWERS and one.progress is None))
-            ),
-        )
-    if kind == "mineral_field" or (kind in REFINERIES and finished):
-        return "gather", lambda one: one.look.kind in WORKERS
-    if kind == "bunker" and finished and any(one.look.kind in INFANTRY for one in units):
-        return "enter", lambda one: one.look.kind in INFANTRY
-    broken = on.owner == player and (on.health < 1 or not finished) and (kind in MACHINES or not _is_unit(on))
-    return "repair", lambda one: broken and one.look.kind == "scv"
-
-
-def _to(units: Sequence[Piece], do: str, **rest: object) -> list[Order]:
+def _order(units: Entities, do: str, **rest: object) -> list[ManualOrder]:
     return [{"do": do, "units": sorted(one.id for one in units), **rest}] if units else []

@@ -1,1 +1,1 @@
-"""Painting of the map's entities, areas and overlays."""
+"""Painting of the map's entities and areas, with their colours, glyphs and sprites."""

@@ -8,169 +8,194 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
 from abode.mapview.model.camera import Camera
-from abode.mapview.model.interpolation import Moment, Piece
+from abode.mapview.model.interpolation import AnimatedEntity, InterpolatedFrame
 from abode.mapview.painting import sprites
 from abode.mapview.painting.areas import paint_area
-from abode.mapview.painting.glyphs import FIGURES, ITEMS
-from abode.mapview.painting.palette import GOOD, INK, PICKED, PLAIN, VOID, health_colour, livery, pen, shade
+from abode.mapview.painting.glyphs import ITEM_GLYPHS, UNIT_GLYPHS
+from abode.mapview.painting.palette import (
+    BACKGROUND,
+    GOOD,
+    INK,
+    PLAIN,
+    SELECTED,
+    health_colour,
+    owner_colours,
+    pen,
+    qcolour,
+)
 from abode.style.theme import font
 from posh.world import NONE, Look, Ray
 
 RADAR = "radar"  # a ray with this label goes through walls
-MOST_LABELS = 4  # of rays: more would hide the map
-_CLOAKED = {"dark_templar", "observer"}
+MAX_RAY_LABELS = 4  # more would hide the map
 _SHOTS_A_SECOND = 2.2
 _UNHURT = 0.99
-_LARGEST_PX = 1024  # of a sprite, which is stretched beyond that
+_MAX_SPRITE_PX = 1024  # a larger sprite is stretched
 _FLASH = "#fff3b0"
 
 
 class _Sprite(NamedTuple):
+    """An entity's picture at one scale, and whether it turns with the entity's heading."""
+
     pixmap: QPixmap
     source: QRectF
     box: QRectF  # about its centre, in pixels
     turns: bool
 
 
-def _has_figure(look: Look) -> bool:
-    return look.kind in (ITEMS if look.shape == "box" else FIGURES)
+def _has_glyph(look: Look) -> bool:
+    return look.kind in (ITEM_GLYPHS if look.shape == "box" else UNIT_GLYPHS)
 
 
 def extent(look: Look, scale: float) -> tuple[float, float]:
-    """In pixels. From afar a unit is drawn larger than life, or its shape could not be made out."""
-    if _has_figure(look):
-        figure = FIGURES[look.kind]
-        tiles = max(look.width, look.height) * figure.size
-        side = max(tiles * scale, (4 + 6 * min(tiles, 2)) * (max(scale, 3) / 5) ** 0.4, figure.least_px)
+    """Return the size in pixels. From afar a unit is drawn larger than life, so that its shape shows."""
+    if _has_glyph(look):
+        glyph = UNIT_GLYPHS[look.kind]
+        tiles = max(look.width, look.height) * glyph.size
+        side = max(tiles * scale, (4 + 6 * min(tiles, 2)) * (max(scale, 3) / 5) ** 0.4, glyph.min_px)
         return side, side
     least = 2 if look.shape == "box" else 7
     return max(look.width * scale, least), max(look.height * scale, least)
 
 
 def sprite_of(look: Look, owner: int, colours: Mapping[str, str], scale: float, ratio: float) -> _Sprite:
+    """Return the sprite of a kind and an owner, at `scale` pixels to a tile and a device pixel ratio."""
     width, height = extent(look, scale)
-    dress = livery(owner, colours.get(look.kind, PLAIN))
-    if _has_figure(look):
-        width = height = width * sprites.FIGURE_SIDE / 20
+    palette = owner_colours(owner, colours.get(look.kind, PLAIN))
+    if _has_glyph(look):
+        width = height = width * sprites.GLYPH_SIDE / 20
         # Larger than needed, to stay sharp when turned, and in few sizes, so that zooming draws few.
-        pixels = min(round(2 ** (ceil(2 * log2(width * ratio * 1.4)) / 2)), _LARGEST_PX)
-        pixmap, turns = sprites.figure(look.kind, dress, pixels), FIGURES[look.kind].turns
+        pixels = min(round(2 ** (ceil(2 * log2(width * ratio * 1.4)) / 2)), _MAX_SPRITE_PX)
+        pixmap, turns = sprites.glyph_sprite(look.kind, palette, pixels), UNIT_GLYPHS[look.kind].turns
     else:
         width, height, turns = round(width), round(height), False
-        pixmap = sprites.plate(look, dress, min(width, _LARGEST_PX), min(height, _LARGEST_PX), ratio)
+        pixmap = sprites.plate_sprite(
+            look, palette, min(width, _MAX_SPRITE_PX), min(height, _MAX_SPRITE_PX), ratio
+        )
     return _Sprite(pixmap, QRectF(pixmap.rect()), QRectF(-width / 2, -height / 2, width, height), turns)
 
 
 def ray_pen(ray: Ray, width: float, alpha: float) -> QPen:
-    made = pen(GOOD if ray.label == RADAR else livery(ray.owner).bright, width, alpha)
+    made = pen(GOOD if ray.label == RADAR else owner_colours(ray.owner).bright, width, alpha)
     if ray.label == RADAR:
         made.setDashPattern([2, 5])
     return made
 
 
-class Cast:
-    """For one picture."""
+class EntityPainter:
+    """Paints the entities, rays and areas of one picture. The kinds in `cloaked` are drawn faint."""
 
-    def __init__(self, painter: QPainter, camera: Camera, colours: Mapping[str, str]) -> None:
-        self._painter, self._colours = painter, colours
+    def __init__(
+        self, painter: QPainter, camera: Camera, colours: Mapping[str, str], cloaked: Collection[str]
+    ) -> None:
+        self._painter, self._colours, self._cloaked = painter, colours, cloaked
         transform = camera.transform
         self._scale, self._left, self._top = camera.scale, transform.dx(), transform.dy()
         self._bounds = camera.window.width(), camera.window.height()
         self._sprites: dict[tuple[Look, int], tuple[_Sprite, float]] = {}
 
-    def paint(self, moment: Moment, remembered: Iterable[Piece], picked: Collection[int]) -> None:
+    def paint(
+        self, frame: InterpolatedFrame, remembered: Iterable[AnimatedEntity], selected: Collection[int]
+    ) -> None:
+        """Paint a frame over what is remembered in the fog, and ring the ids in `selected`."""
         painter = self._painter
-        self._paint_rays(moment)
+        self._paint_rays(frame)
         painter.setOpacity(0.45)
-        for piece, sprite, x, y in self._placed(remembered):
-            self._paint_piece(piece, sprite, x, y)
+        for entity, sprite, x, y in self._place(remembered):
+            self._paint_entity(entity, sprite, x, y)
         painter.setOpacity(1)
-        placed = self._placed(moment.pieces.values())
-        for piece, sprite, x, y in placed:
-            if piece.look.kind in _CLOAKED or piece.state == "cloaked":
+        placed = self._place(frame.entities.values())
+        for entity, sprite, x, y in placed:
+            if entity.look.kind in self._cloaked or entity.state == "cloaked":
                 painter.setOpacity(0.55)
-                self._paint_piece(piece, sprite, x, y)
+                self._paint_entity(entity, sprite, x, y)
                 painter.setOpacity(1)
-            elif piece.progress is None:
-                self._paint_piece(piece, sprite, x, y)
+            elif entity.progress is None:
+                self._paint_entity(entity, sprite, x, y)
             else:
-                self._paint_site(sprite, sprite.box.translated(x, y), piece.progress)
-        self._paint_shots(moment)
-        for area in moment.areas:
+                self._paint_construction(sprite, sprite.box.translated(x, y), entity.progress)
+        self._paint_shots(frame)
+        for area in frame.areas:
             centre = QPointF(area.x * self._scale + self._left, area.y * self._scale + self._top)
-            paint_area(painter, area, centre, area.radius * self._scale, moment.seconds)
-        for piece, sprite, x, y in self._placed(moment.fallen):
-            self._paint_burst(piece, QPointF(x, y), sprite.box.width() / 2, moment.part)
-        for piece, sprite, x, y in placed:
-            if piece.id in picked:  # over the rest, or a crowd would hide it
-                self._paint_ring(piece, sprite.box.translated(x, y))
-            if piece.progress is not None:
-                self._paint_bar(sprite.box.translated(x, y), piece.progress, INK)
-            elif piece.health < _UNHURT:
-                self._paint_bar(sprite.box.translated(x, y), piece.health, health_colour(piece.health))
-            if piece.look.shape == "box" and piece.state.startswith("making"):
-                self._paint_work(sprite.box.translated(x, y), moment.seconds)
+            paint_area(painter, area, centre, area.radius * self._scale, frame.seconds)
+        for entity, sprite, x, y in self._place(frame.destroyed):
+            self._paint_explosion(entity, QPointF(x, y), sprite.box.width() / 2, frame.fraction)
+        for entity, sprite, x, y in placed:
+            if entity.id in selected:  # over the rest, or a crowd would hide it
+                self._paint_ring(entity, sprite.box.translated(x, y))
+            if entity.progress is not None:
+                self._paint_bar(sprite.box.translated(x, y), entity.progress, INK)
+            elif entity.health < _UNHURT:
+                self._paint_bar(sprite.box.translated(x, y), entity.health, health_colour(entity.health))
+            if entity.look.shape == "box" and entity.state.startswith("making"):
+                self._paint_spinner(sprite.box.translated(x, y), frame.seconds)
 
-    def _placed(self, pieces: Iterable[Piece]) -> list[tuple[Piece, _Sprite, float, float]]:
-        """Those in the window."""
+    def _place(
+        self, entities: Iterable[AnimatedEntity]
+    ) -> list[tuple[AnimatedEntity, _Sprite, float, float]]:
+        """Return the entities in the window, each with its sprite and its centre in pixels."""
         found, scale, (width, height) = [], self._scale, self._bounds
         ratio = self._painter.device().devicePixelRatioF()
-        for piece in pieces:
-            x, y, key = piece.x * scale + self._left, piece.y * scale + self._top, (piece.look, piece.owner)
+        for entity in entities:
+            x, y, key = (
+                entity.x * scale + self._left,
+                entity.y * scale + self._top,
+                (entity.look, entity.owner),
+            )
             if (known := self._sprites.get(key)) is None:
                 sprite = sprite_of(*key, self._colours, scale, ratio)
                 known = self._sprites[key] = sprite, max(sprite.box.width(), sprite.box.height())
             sprite, reach = known
             if -reach < x < width + reach and -reach < y < height + reach:
-                if piece.look.shape == "box":  # on whole pixels, so that its name is sharp
+                if entity.look.shape == "box":  # on whole pixels, so that its name is sharp
                     left, top = sprite.box.left(), sprite.box.top()
                     x, y = round(x + left) - left, round(y + top) - top
-                found.append((piece, sprite, x, y))
+                found.append((entity, sprite, x, y))
         return found
 
-    def _paint_piece(self, piece: Piece, sprite: _Sprite, x: float, y: float) -> None:
+    def _paint_entity(self, entity: AnimatedEntity, sprite: _Sprite, x: float, y: float) -> None:
         painter = self._painter
-        if piece.look.shape == "diamond" and piece.owner != NONE and piece.look.kind in FIGURES:
+        if entity.look.shape == "diamond" and entity.owner != NONE and entity.look.kind in UNIT_GLYPHS:
             side = sprite.box.width()
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(shade("black", 0.28))
+            painter.setBrush(qcolour("black", 0.28))
             painter.drawEllipse(QPointF(x + side * 0.12, y + side * 0.42), side * 0.28, side * 0.16)
         if sprite.turns:
-            painter.setTransform(QTransform.fromTranslate(x, y).rotate(piece.heading))
+            painter.setTransform(QTransform.fromTranslate(x, y).rotate(entity.heading))
             painter.drawPixmap(sprite.box, sprite.pixmap, sprite.source)
             painter.resetTransform()
         else:
             painter.drawPixmap(sprite.box.translated(x, y), sprite.pixmap, sprite.source)
-            if piece.aimed:
-                self._paint_nose(piece, x, y, max(sprite.box.width(), sprite.box.height()) / 2)
+            if entity.has_heading:
+                self._paint_heading(entity, x, y, max(sprite.box.width(), sprite.box.height()) / 2)
 
-    def _paint_nose(self, piece: Piece, x: float, y: float, radius: float) -> None:
-        """Which way something faces, if its picture does not turn."""
-        painter, colours, size = self._painter, livery(piece.owner), max(radius * 0.4, 3)
-        painter.setTransform(QTransform.fromTranslate(x, y).rotate(piece.heading).translate(0, -radius))
+    def _paint_heading(self, entity: AnimatedEntity, x: float, y: float, radius: float) -> None:
+        """Paint an arrowhead that shows the heading of an entity whose sprite does not turn."""
+        painter, colours, size = self._painter, owner_colours(entity.owner), max(radius * 0.4, 3)
+        painter.setTransform(QTransform.fromTranslate(x, y).rotate(entity.heading).translate(0, -radius))
         painter.setPen(pen(colours.outline))
-        painter.setBrush(shade(colours.body))
+        painter.setBrush(qcolour(colours.body))
         painter.drawPolygon([QPointF(-size, size * 0.3), QPointF(0, -size), QPointF(size, size * 0.3)])
         painter.resetTransform()
 
-    def _paint_rays(self, moment: Moment) -> None:
+    def _paint_rays(self, frame: InterpolatedFrame) -> None:
         painter = self._painter
-        labelled = sum(bool(ray.label) for ray in moment.rays) <= MOST_LABELS
+        labelled = sum(bool(ray.label) for ray in frame.rays) <= MAX_RAY_LABELS
         painter.setFont(font("small"))
-        for ray in moment.rays:
+        for ray in frame.rays:
             start, end = (
                 QPointF(x * self._scale + self._left, y * self._scale + self._top)
                 for x, y in ((ray.x1, ray.y1), (ray.x2, ray.y2))
             )
             painter.setPen(ray_pen(ray, 1, 0.6))
             painter.drawLine(start, end)
-            painter.setPen(pen(livery(ray.owner).bright, 3.5))
+            painter.setPen(pen(owner_colours(ray.owner).bright, 3.5))
             painter.drawPoint(end)
             if labelled and ray.label:
                 painter.drawText(end + QPointF(6, -5), ray.label)
 
-    def _paint_site(self, sprite: _Sprite, box: QRectF, progress: float) -> None:
-        """A ghost that fills from the ground up."""
+    def _paint_construction(self, sprite: _Sprite, box: QRectF, progress: float) -> None:
+        """Paint an unfinished building as a faint shape that fills from the ground up."""
         painter = self._painter
         painter.save()
         painter.setOpacity(0.3)
@@ -185,10 +210,10 @@ class Cast:
         painter.drawPixmap(box, sprite.pixmap, sprite.source)
         painter.restore()
 
-    def _paint_ring(self, piece: Piece, box: QRectF) -> None:
-        self._painter.setPen(pen(PICKED, 1.5))
+    def _paint_ring(self, entity: AnimatedEntity, box: QRectF) -> None:
+        self._painter.setPen(pen(SELECTED, 1.5))
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
-        if piece.look.shape == "box":
+        if entity.look.shape == "box":
             self._painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), 4, 4)
         else:
             self._painter.drawEllipse(box)
@@ -197,54 +222,54 @@ class Cast:
         width, height = round(max(box.width() * 0.75, 8)), 2 if self._scale < 16 else 3
         left, top = round(box.center().x() - width / 2), round(box.top()) - height + 1
         rim = self._scale >= 16  # on small units it would hide them
-        self._painter.fillRect(left - rim, top - rim, width + 2 * rim, height + 2 * rim, VOID)
+        self._painter.fillRect(left - rim, top - rim, width + 2 * rim, height + 2 * rim, BACKGROUND)
         self._painter.fillRect(left, top, max(round(width * min(full, 1)), 1), height, colour)
 
-    def _paint_work(self, box: QRectF, seconds: float) -> None:
-        """A small wheel that turns while something is being made."""
+    def _paint_spinner(self, box: QRectF, seconds: float) -> None:
+        """Paint a small wheel that turns while a building is making something."""
         painter, radius = self._painter, min(max(box.height() * 0.11, 2.5), 7)
         centre = box.topRight() + QPointF(-radius, radius)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(shade(VOID))
+        painter.setBrush(qcolour(BACKGROUND))
         painter.drawEllipse(centre, radius + 1, radius + 1)
         painter.setPen(pen(INK, radius * 0.35))
         wheel = QRectF(-0.6 * radius, -0.6 * radius, 1.2 * radius, 1.2 * radius).translated(centre)
         painter.drawArc(wheel, round(-seconds * 180 % 360 * 16), 250 * 16)
 
-    def _paint_shots(self, moment: Moment) -> None:
-        painter, scale, pieces = self._painter, self._scale, moment.pieces
+    def _paint_shots(self, frame: InterpolatedFrame) -> None:
+        painter, scale, entities = self._painter, self._scale, frame.entities
         paths: dict[int, list[QLineF]] = {}
         bolts: list[QLineF] = []
-        for piece in pieces.values():
-            if (victim := pieces.get(piece.target)) is None:
+        for entity in entities.values():
+            if (victim := entities.get(entity.target)) is None:
                 continue
             start, end = (
-                QPointF(one.x * scale + self._left, one.y * scale + self._top) for one in (piece, victim)
+                QPointF(one.x * scale + self._left, one.y * scale + self._top) for one in (entity, victim)
             )
             path = QLineF(start, end)
-            paths.setdefault(piece.owner, []).append(path)
-            flown = (moment.seconds * _SHOTS_A_SECOND + piece.id * 0.37) % 1
+            paths.setdefault(entity.owner, []).append(path)
+            flown = (frame.seconds * _SHOTS_A_SECOND + entity.id * 0.37) % 1
             if flown < 0.75:
-                tail = min(0.45 / max(hypot(victim.x - piece.x, victim.y - piece.y), 0.01), 0.25)
+                tail = min(0.45 / max(hypot(victim.x - entity.x, victim.y - entity.y), 0.01), 0.25)
                 bolts.append(QLineF(path.pointAt(0.25 + flown - tail), path.pointAt(0.25 + flown)))
             else:  # it has landed
                 size = max(scale * 0.8 * (flown - 0.65), 1.5)
-                across, down = size * cos(piece.id), size * sin(piece.id)
+                across, down = size * cos(entity.id), size * sin(entity.id)
                 bolts += (
                     QLineF(end - way, end + way) for way in (QPointF(across, down), QPointF(down, -across))
                 )
         for owner, lines in paths.items():
-            painter.setPen(pen(livery(owner).bright, 1, 0.4))
+            painter.setPen(pen(owner_colours(owner).bright, 1, 0.4))
             painter.drawLines(lines)
         flash = pen(_FLASH, min(max(scale * 0.07, 1), 3))
         flash.setCapStyle(Qt.PenCapStyle.FlatCap)
         painter.setPen(flash)
         painter.drawLines(bolts)
 
-    def _paint_burst(self, piece: Piece, centre: QPointF, radius: float, age: float) -> None:
+    def _paint_explosion(self, entity: AnimatedEntity, centre: QPointF, radius: float, age: float) -> None:
         painter, reach = self._painter, radius * (0.6 + age)
-        painter.setPen(pen(livery(piece.owner).bright, 1.5, 1 - age))
-        painter.setBrush(shade(_FLASH, 0.7 * (1 - age) ** 2))
+        painter.setPen(pen(owner_colours(entity.owner).bright, 1.5, 1 - age))
+        painter.setBrush(qcolour(_FLASH, 0.7 * (1 - age) ** 2))
         painter.drawEllipse(centre, reach * 0.7, reach * 0.7)
-        ways = (QPointF(cos(piece.id + n * tau / 7), sin(piece.id + n * tau / 7)) for n in range(7))
+        ways = (QPointF(cos(entity.id + n * tau / 7), sin(entity.id + n * tau / 7)) for n in range(7))
         painter.drawLines([QLineF(centre + way * reach * 0.9, centre + way * reach * 1.2) for way in ways])

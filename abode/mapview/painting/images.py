@@ -7,34 +7,38 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainterPath, QPixmap, QPolygonF
 
-Mask = NDArray[np.bool_]
+from abode.mapview.model.fog import Mask
+
 Letters = NDArray[np.uint32]
 
 
 def size_of(terrain: Sequence[str]) -> tuple[int, int]:
+    """Return the terrain's width and height in tiles, each at least 1."""
     return max(max(map(len, terrain), default=0), 1), max(len(terrain), 1)
 
 
 def letters_of(terrain: Sequence[str]) -> Letters:
-    """Each tile's code point, as [row, column]. Short rows are filled with spaces."""
+    """Return each tile's code point, as [row, column]. Short rows are filled with spaces."""
     width, height = size_of(terrain)
     text = "".join(row.ljust(width) for row in terrain) or " "
     return np.frombuffer(text.encode("utf-32-le", "replace"), "<u4").reshape(height, width)
 
 
 def where(letters: Letters, wanted: str) -> Mask:
+    """Return a mask of the tiles that have one of the wanted letters."""
     found: Mask = np.logical_or.reduce([letters == ord(letter) for letter in wanted])
     return found
 
 
 def image_of(argb: NDArray[np.uint32]) -> QImage:
-    """The colours must be premultiplied."""
+    """Return an image of premultiplied ARGB colours, given as [row, column]."""
     height, width = argb.shape
     data = argb.astype(np.uint32).tobytes()
     return QImage(data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()
 
 
 def blank(width: float, height: float, ratio: float = 1.0) -> QPixmap:
+    """Return a transparent pixmap of a logical size and a device pixel ratio."""
     made = QPixmap(max(round(width * ratio), 1), max(round(height * ratio), 1))
     made.setDevicePixelRatio(ratio)
     made.fill("transparent")
@@ -42,7 +46,7 @@ def blank(width: float, height: float, ratio: float = 1.0) -> QPixmap:
 
 
 def loops_around(mask: Mask, smoothing: int, rough: float = 0.0) -> list[QPolygonF]:
-    """The edges of the true tiles, with their steps smoothed away, and then made `rough` by some tiles."""
+    """Return the outlines of the true tiles, smoothed so many times and then roughened by `rough` tiles."""
     padded = np.pad(mask, 1)
     onward: dict[tuple[int, int], list[tuple[int, int]]] = {}
     for beside, (x0, y0), (x1, y1) in (
@@ -63,13 +67,14 @@ def loops_around(mask: Mask, smoothing: int, rough: float = 0.0) -> list[QPolygo
             points = np.array(corners, np.float64)
             for _ in range(smoothing):
                 points = (points + np.roll(points, 1, axis=0)) / 2
-            # By place and not by chance, so that an edge keeps still while another part of it changes.
+            # By place and not at random, so that an edge keeps still while another part of it changes.
             points += rough * np.sin(points @ [[12.9, 39.3], [78.2, 11.1]])
             loops.append(QPolygonF([QPointF(x, y) for x, y in points.tolist()]))
     return loops
 
 
 def path_around(mask: Mask, smoothing: int, rough: float = 0.0) -> QPainterPath:
+    """Return the outlines of `loops_around` as one path."""
     path = QPainterPath()
     for loop in loops_around(mask, smoothing, rough):
         path.addPolygon(loop)

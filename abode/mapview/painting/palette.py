@@ -7,13 +7,15 @@ from PySide6.QtGui import QColor, QPen
 
 from posh_arena.recording.render import PLAYER_COLOURS
 
-VOID, BAR, CARD, EDGE = "#0b0d11", "#14171d", "#1d212a", "#333947"
-INK, SOFT, PICKED = "#eef0f5", "#9ba3b5", "#8dffb0"
+BACKGROUND, BAR, CARD, EDGE = "#0b0d11", "#14171d", "#1d212a", "#333947"
+INK, SOFT, SELECTED = "#eef0f5", "#9ba3b5", "#8dffb0"
 GOOD, HURT, DYING = "#6fe07a", "#ffd24a", "#ff5f56"
 MINERALS, GAS, PLAIN = "#6fdcf2", "#59c96b", "#808080"
 
 
-class Livery(NamedTuple):
+class EntityColours(NamedTuple):
+    """The colours in which one owner's entities are drawn."""
+
     body: str
     outline: str
     marks: str
@@ -21,30 +23,30 @@ class Livery(NamedTuple):
 
 
 # One side is light with a dark edge and the other dark with a light edge, so they differ without colour too.
-_LIVERIES = (
-    Livery("#ff9d47", "#1c0e03", "#4a2203", PLAYER_COLOURS[0]),
-    Livery("#1c4fc4", "#d9e9ff", "#d9e9ff", PLAYER_COLOURS[1]),
+_PLAYER_COLOURS = (
+    EntityColours("#ff9d47", "#1c0e03", "#4a2203", PLAYER_COLOURS[0]),
+    EntityColours("#1c4fc4", "#d9e9ff", "#d9e9ff", PLAYER_COLOURS[1]),
 )
 
 
-def livery(owner: int, colour: str = PLAIN) -> Livery:
-    """`colour` is for what nobody owns."""
+def owner_colours(owner: int, colour: str = PLAIN) -> EntityColours:
+    """Return a player's colours or, for what nobody owns, shades of `colour`."""
     if owner >= 0:
-        return _LIVERIES[owner % len(_LIVERIES)]
-    body = shade(colour)
+        return _PLAYER_COLOURS[owner % len(_PLAYER_COLOURS)]
+    body = qcolour(colour)
     marks = body.darker(300) if body.lightness() > 70 else body.lighter(300)
-    return Livery(body.name(), body.darker(400).name(), marks.name(), body.name())
+    return EntityColours(body.name(), body.darker(400).name(), marks.name(), body.name())
 
 
-def shade(colour: str | QColor, alpha: float = 1.0) -> QColor:
-    """A world may name a colour that Qt does not know."""
+def qcolour(colour: str | QColor, alpha: float = 1.0) -> QColor:
+    """Return a colour with an opacity. One that Qt does not know, as a world may give, is grey."""
     made = QColor(colour) if QColor(colour).isValid() else QColor(PLAIN)
     made.setAlphaF(min(max(alpha, 0.0), 1.0))
     return made
 
 
 def pen(colour: str | QColor, width: float = 1.0, alpha: float = 1.0) -> QPen:
-    return QPen(shade(colour, alpha), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+    return QPen(qcolour(colour, alpha), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
 
 
 def health_colour(health: float) -> str:

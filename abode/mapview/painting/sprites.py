@@ -1,4 +1,4 @@
-"""Draws each kind once for a size, so that a picture of the map is only copies."""
+"""Renders each kind once for each size, so that painting the map only copies pixmaps."""
 
 from functools import lru_cache
 
@@ -6,19 +6,19 @@ from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from abode.mapview.painting.glyphs import BUILDINGS, FIGURES
+from abode.mapview.painting.glyphs import BUILDING_GLYPHS, UNIT_GLYPHS
 from abode.mapview.painting.images import blank
-from abode.mapview.painting.palette import Livery, shade
+from abode.mapview.painting.palette import EntityColours, qcolour
 from abode.style.theme import font, width_of
 from posh.world import Look
 
-FIGURE_SIDE = 25  # a figure's 20, and room for its outline
-_SMALLEST_TEXT_PX = 8
+GLYPH_SIDE = 25  # a glyph's 20, and room for its outline
+_MIN_TEXT_PX = 8
 _CRYSTALS = ((-6.2, 0.7, -18), (6.0, 0.75, 20), (-2.2, 1.0, -5), (2.2, 0.85, 8))  # place, size and tilt
 
 
 def render_svg(art: str, width: float, height: float, scale: float) -> QPixmap:
-    """`art` is centred on the origin."""
+    """Render SVG elements that are centred on the origin, at `scale` pixels to a unit."""
     box = f"{-width / 2} {-height / 2} {width} {height}"
     svg = f'<svg viewBox="{box}"><g stroke-linecap="round" stroke-linejoin="round">{art}</g></svg>'
     made = blank(width * scale, height * scale)
@@ -28,13 +28,15 @@ def render_svg(art: str, width: float, height: float, scale: float) -> QPixmap:
 
 
 def svg_path(outline: str, fill: str = "none", stroke: str = "none", width: float = 0, more: str = "") -> str:
+    """Return an SVG path element, with `more` attributes, or nothing for an empty outline."""
     return outline and f'<path d="{outline}" fill="{fill}" stroke="{stroke}" stroke-width="{width}" {more}/>'
 
 
 @lru_cache(maxsize=1024)
-def figure(kind: str, colours: Livery, pixels: int) -> QPixmap:
-    shape = FIGURES[kind]
-    edge = min(max(110 / pixels, 1.3), 3.4)  # a small figure needs a bolder outline
+def glyph_sprite(kind: str, colours: EntityColours, pixels: int) -> QPixmap:
+    """Return a square picture of a kind that is in `UNIT_GLYPHS`."""
+    shape = UNIT_GLYPHS[kind]
+    edge = min(max(110 / pixels, 1.3), 3.4)  # a small glyph needs a bolder outline
     layers = (
         svg_path(shape.limbs, "none", colours.outline, 2.2 + edge)
         + svg_path(shape.body, colours.outline, colours.outline, edge + 0.4),
@@ -43,13 +45,13 @@ def figure(kind: str, colours: Livery, pixels: int) -> QPixmap:
         svg_path(shape.marks, "none", colours.marks, 0.6 + edge * 0.35),
     )
     art = "".join(f'{layer}<g transform="scale(-1 1)">{layer}</g>' for layer in layers)
-    return render_svg(art, FIGURE_SIDE, FIGURE_SIDE, pixels / FIGURE_SIDE)
+    return render_svg(art, GLYPH_SIDE, GLYPH_SIDE, pixels / GLYPH_SIDE)
 
 
 @lru_cache(maxsize=256)
-def plate(look: Look, colours: Livery, width: int, height: int, ratio: float) -> QPixmap:
-    """Whatever has no figure: a building, a resource, or a kind of the user's own."""
-    building = BUILDINGS.get(look.kind) if look.shape == "box" else None
+def plate_sprite(look: Look, colours: EntityColours, width: int, height: int, ratio: float) -> QPixmap:
+    """Return a picture of a kind with no unit glyph: a building, a resource or a user's own kind."""
+    building = BUILDING_GLYPHS.get(look.kind) if look.shape == "box" else None
     if look.kind in ("mineral_field", "vespene_geyser"):
         art = (_minerals if look.kind == "mineral_field" else _geyser)(colours.body)
         made = render_svg(f'<g transform="scale({width / 20} {height / 10})">{art}</g>', width, height, ratio)
@@ -58,34 +60,36 @@ def plate(look: Look, colours: Livery, width: int, height: int, ratio: float) ->
     edge = min(max(min(width, height) / 22, 1.0), 2.5)
     outline = _outline(building.plate if building else look.shape, (width - edge) / 2, (height - edge) / 2)
     # Buildings are duller than units, which must stand out in front of them.
-    body = shade(colours.body).darker(122 if building else 100)
+    body = qcolour(colours.body).darker(122 if building else 100)
     art = svg_path(outline, body.darker(135).name())
-    art += svg_path(outline, body.name(), more='transform="translate(0 -.04) scale(.9 .84)"' * bool(building))
+    roof = 'transform="translate(0 -.04) scale(.9 .84)"' if building else ""
+    art += svg_path(outline, body.name(), more=roof)
     art += svg_path(outline, "none", colours.outline, edge)
     label = building.label if building else name_of(look.kind)
     size = min(height * 0.24, 12 * width * 0.74 / max(width_of(label, "name"), 1), 15)
     line = QRectF(0, 0, width, height)
     if building:
-        named = size >= _SMALLEST_TEXT_PX
+        named = size >= _MIN_TEXT_PX
         scale = min(width, height) / (46 if named else 30)
         place = f'transform="translate(0 {-height * 0.12 * named}) scale({scale})"'
         art += svg_path(building.emblem, "none", colours.marks, max(2.0, 1.1 / scale), place)
         line = QRectF(0, height * 0.54, width, height * 0.32)
-    elif size < _SMALLEST_TEXT_PX:
+    elif size < _MIN_TEXT_PX:
         label, size = "".join(word[0] for word in label.split()[:2]).upper(), min(width, height) * 0.5
     made = render_svg(art, width, height, ratio)
     made.setDevicePixelRatio(ratio)
-    if size >= _SMALLEST_TEXT_PX - (0 if building else 2):
+    if size >= _MIN_TEXT_PX - (0 if building else 2):
         lettering = QFont(font("name"))
         lettering.setPixelSize(round(size))
         with QPainter(made) as painter:
             painter.setFont(lettering)
-            painter.setPen(shade(colours.marks))
+            painter.setPen(qcolour(colours.marks))
             painter.drawText(line, Qt.AlignmentFlag.AlignCenter, label)
     return made
 
 
 def name_of(kind: str) -> str:
+    """Return a kind or a state as it is shown to the user."""
     words = kind.replace("_", " ")
     return "SCV" if kind == "scv" else words[:1].upper() + words[1:]
 
@@ -108,7 +112,7 @@ def _outline(shape: str, x: float, y: float) -> str:
 
 
 def _minerals(colour: str) -> str:
-    lit, dark = shade(colour).lighter(115).name(), shade(colour).darker(160).name()
+    lit, dark = qcolour(colour).lighter(115).name(), qcolour(colour).darker(160).name()
     crystal = svg_path("M-2 0L-2.6-6L0-9L2.6-6L2 0Z", dark, "#0c2a33", 0.5) + svg_path(
         "M-1.8-.2L-2.3-6L0-8.6V-.2Z", lit
     )
@@ -122,7 +126,7 @@ def _geyser(colour: str) -> str:
     mound = svg_path("M-9.5 2L-7-2.5L-2-4.5L4-4L8-2L9.5 2L5 4.5H-5Z", "#4c4a40", "#1d1c18", 0.5)
     rings = (
         (5.4, "#1b231b"),
-        (4.2, shade(colour).darker(150).name()),
-        (2.5, shade(colour).lighter(120).name()),
+        (4.2, qcolour(colour).darker(150).name()),
+        (2.5, qcolour(colour).lighter(120).name()),
     )
     return mound + "".join(f'<ellipse cy="-.4" rx="{r}" ry="{r / 2}" fill="{fill}"/>' for r, fill in rings)

@@ -1,6 +1,6 @@
-"""The ground of the RTS: two levels of land above a chasm, with cliffs, ramps and creep."""
+"""The "battlefield" terrain style: two levels of land above a chasm, with cliffs, ramps and creep."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -15,23 +15,24 @@ from PySide6.QtGui import (
     QTransform,
 )
 
-from abode.mapview.model.interpolation import Moment
+from abode.mapview.model.fog import Mask
+from abode.mapview.model.interpolation import InterpolatedFrame
 from abode.mapview.painting.images import (
     Letters,
-    Mask,
     image_of,
     letters_of,
     loops_around,
     path_around,
     where,
 )
-from abode.mapview.painting.palette import pen, shade
-from abode.mapview.terrain.plain import Scenery
+from abode.mapview.painting.palette import pen, qcolour
+from abode.mapview.terrain.plain import TerrainPainter
 from posh.world import Snapshot
+from posh_arena.recording import Recording
 
-# The letters of a recording's terrain, which must not be taken from the simulator.
+# The letters of this style. They are the RTS's, which the map does not import.
 WALL, LOW, HIGH, LOW_RAMP, HIGH_RAMP, LOW_CREEP, HIGH_CREEP = LETTERS = "#.^-=,*"
-_BARE = str.maketrans(LOW_CREEP + HIGH_CREEP, LOW + HIGH)
+_WITHOUT_CREEP = str.maketrans(LOW_CREEP + HIGH_CREEP, LOW + HIGH)
 _MOTTLE_PX = 4  # to a tile
 _STEP = 0.42  # between a ramp's lines, in tiles
 _ROUGH = 0.09
@@ -39,28 +40,35 @@ _DETAIL_PX = 11  # smaller tiles have no grass or blisters
 _TUFT = ((-0.09, -0.17), (0.0, -0.27), (0.09, -0.2))
 
 
-class Battlefield(Scenery):
-    def __init__(self, colours: Mapping[str, str]) -> None:
-        super().__init__(colours)
+class BattlefieldPainter(TerrainPainter):
+    """Paints the terrain of the RTS and its scenarios."""
+
+    def __init__(self, recording: Recording) -> None:
+        super().__init__(recording)
         self._terrain: tuple[str, ...] = ()
-        self._bare = self._shaped = ""
+        self._without_creep = self._traced_terrain = ""
         self._low = self._high = self._creep = QPainterPath()
         self._ramps: list[tuple[QPolygonF, QLineF]] = []
         self._mottle = QImage()
-        self._covered = self._traced = np.zeros((1, 1), np.bool_)
+        self._creep_mask = self._traced_creep = np.zeros((1, 1), np.bool_)
 
-    def key(self, shot: Snapshot, hidden_from: int | None) -> Hashable:
-        if shot.terrain != self._terrain:
-            self._terrain, self._bare = shot.terrain, "".join(shot.terrain).translate(_BARE)
-            self._covered = where(letters_of(shot.terrain), LOW_CREEP + HIGH_CREEP)
-        return self._bare
+    def cache_key(self, snapshot: Snapshot, fog_player: int | None) -> Hashable:
+        if snapshot.terrain != self._terrain:
+            self._terrain, self._without_creep = (
+                snapshot.terrain,
+                "".join(snapshot.terrain).translate(_WITHOUT_CREEP),
+            )
+            self._creep_mask = where(letters_of(snapshot.terrain), LOW_CREEP + HIGH_CREEP)
+        return self._without_creep
 
-    def paint_ground(self, painter: QPainter, shot: Snapshot, shown: QRectF, hidden_from: int | None) -> None:
-        if self.key(shot, hidden_from) != self._shaped:
-            self._shape(letters_of(shot.terrain))
-        whole = QRectF(0, 0, self._covered.shape[1], self._covered.shape[0])
-        low, high = shade(self.colours[LOW]).lighter(112), shade(self.colours[HIGH]).lighter(108)
-        painter.fillRect(whole, shade(self.colours[WALL]))
+    def paint_ground(
+        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, fog_player: int | None
+    ) -> None:
+        if self.cache_key(snapshot, fog_player) != self._traced_terrain:
+            self._trace_outlines(letters_of(snapshot.terrain))
+        whole = QRectF(0, 0, self._creep_mask.shape[1], self._creep_mask.shape[0])
+        low, high = qcolour(self.colours[LOW]).lighter(112), qcolour(self.colours[HIGH]).lighter(108)
+        painter.fillRect(whole, qcolour(self.colours[WALL]))
         for land, top, faces in (
             (self._low, low, ((0.9, "#1b1d1c"), (0.5, "#2b2a24"))),
             (self._high, high, ((1.7, "#1e1e1b"), (1.2, "#332f26"), (0.6, "#4a4232"))),
@@ -72,7 +80,7 @@ class Battlefield(Scenery):
         if painter.transform().m11() >= _DETAIL_PX:
             painter.setPen(pen(high.lighter(125), 0.05, 0.35))
             for spot in _scatter(
-                where(letters_of(shot.terrain), LOW + HIGH + LOW_CREEP + HIGH_CREEP), shown, 0.07
+                where(letters_of(snapshot.terrain), LOW + HIGH + LOW_CREEP + HIGH_CREEP), shown, 0.07
             ):
                 painter.drawLines([QLineF(spot + QPointF(x, 0), spot + QPointF(2 * x, y)) for x, y in _TUFT])
         for outline, climb in self._ramps:
@@ -80,25 +88,25 @@ class Battlefield(Scenery):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(whole, self._mottle)
 
-    def paint_cover(self, painter: QPainter, moment: Moment, hidden_from: int | None) -> None:
-        self.key(moment.before, hidden_from)
-        sight = None if hidden_from is None else self.sight(moment.before, hidden_from)
-        covered = self._covered if sight is None else self._covered & sight  # creep would betray a base
-        if not np.array_equal(covered, self._traced):
-            self._traced, self._creep = covered, path_around(covered, 5, 0.04)
+    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame, fog_player: int | None) -> None:
+        self.cache_key(frame.before, fog_player)
+        sight = None if fog_player is None else self.sight(frame.before, fog_player)
+        covered = self._creep_mask if sight is None else self._creep_mask & sight  # creep would betray a base
+        if not np.array_equal(covered, self._traced_creep):
+            self._traced_creep, self._creep = covered, path_around(covered, 5, 0.04)
         # It is not opaque, so that the height of the ground still shows.
-        painter.fillPath(self._creep, shade(shade(self.colours[HIGH_CREEP]).darker(118), 0.8))
-        painter.strokePath(self._creep, pen(shade(self.colours[HIGH_CREEP]).lighter(135), 0, 0.8))
+        painter.fillPath(self._creep, qcolour(qcolour(self.colours[HIGH_CREEP]).darker(118), 0.8))
+        painter.strokePath(self._creep, pen(qcolour(self.colours[HIGH_CREEP]).lighter(135), 0, 0.8))
         if painter.transform().m11() >= _DETAIL_PX:
             shown = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(shade(shade(self.colours[HIGH_CREEP]).lighter(130), 0.22))
+            painter.setBrush(qcolour(qcolour(self.colours[HIGH_CREEP]).lighter(130), 0.22))
             for spot in _scatter(covered, shown, 0.13):
                 size = 0.14 + spot.x() * 7 % 0.22
                 painter.drawEllipse(spot, size, size * 0.75)
 
-    def _shape(self, letters: Letters) -> None:
-        self._shaped = self._bare
+    def _trace_outlines(self, letters: Letters) -> None:
+        self._traced_terrain = self._without_creep
         self._low = path_around(~where(letters, WALL), 2, _ROUGH)
         self._high = path_around(where(letters, HIGH + HIGH_CREEP + HIGH_RAMP), 2, _ROUGH)
         feet, heads = (np.argwhere(where(letters, one))[:, ::-1] + 0.5 for one in (LOW_RAMP, HIGH_RAMP))
@@ -118,11 +126,11 @@ class Battlefield(Scenery):
         self, painter: QPainter, outline: QPolygonF, climb: QLineF, low: QColor, high: QColor
     ) -> None:
         slope = QLinearGradient(climb.pointAt(-0.5), climb.pointAt(1.5))
-        foot, head = (shade(self.colours[letter]).lighter(115) for letter in (LOW_RAMP, HIGH_RAMP))
+        foot, head = (qcolour(self.colours[letter]).lighter(115) for letter in (LOW_RAMP, HIGH_RAMP))
         slope.setStops([(0, low), (0.3, foot), (0.7, head), (1, high)])
         steps = QLinearGradient(climb.p1(), climb.pointAt(_STEP / max(climb.length(), _STEP)))
         steps.setSpread(QLinearGradient.Spread.RepeatSpread)
-        steps.setStops([(0, shade("black", 0.38)), (0.4, shade("black", 0)), (1, shade("white", 0.1))])
+        steps.setStops([(0, qcolour("black", 0.38)), (0.4, qcolour("black", 0)), (1, qcolour("white", 0.1))])
         painter.setPen(Qt.PenStyle.NoPen)
         for gradient in (slope, steps):
             painter.setBrush(QBrush(gradient))
@@ -130,23 +138,23 @@ class Battlefield(Scenery):
 
 
 def _scatter(mask: Mask, shown: QRectF, share: float) -> list[QPointF]:
-    """A point on some of the tiles in view that are well inside the mask. A tile's never changes."""
+    """Return a fixed point on a share of the tiles that are in view and well inside the mask."""
     inner = mask[1:-1, 1:-1] & mask[:-2, 1:-1] & mask[2:, 1:-1] & mask[1:-1, :-2] & mask[1:-1, 2:]
     tiles = np.argwhere(inner)[:, ::-1] + 1
-    luck = np.sin(tiles @ [[12.9, 39.3, 73.1], [78.2, 11.1, 52.7]]) * 4375.85 % 1
-    spots = (tiles + luck[:, :2])[luck[:, 2] < share]
+    noise = np.sin(tiles @ [[12.9, 39.3, 73.1], [78.2, 11.1, 52.7]]) * 4375.85 % 1
+    spots = (tiles + noise[:, :2])[noise[:, 2] < share]
     return [QPointF(x, y) for x, y in spots.tolist() if shown.contains(x, y)]
 
 
 def _mottle(height: int, width: int) -> QImage:
-    """Patches of shade at several sizes, so that the ground is not flat."""
+    """Return patches of shade at several sizes, so that the ground does not look flat."""
     made = QImage(width * _MOTTLE_PX, height * _MOTTLE_PX, QImage.Format.Format_ARGB32_Premultiplied)
     made.fill(0)
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     with QPainter(made) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for tiles, darkest in ((7.0, 34), (2.1, 20), (1 / _MOTTLE_PX, 14)):
             shape = int(height / tiles) + 2, int(width / tiles) + 2
             painter.setTransform(QTransform.fromScale(tiles * _MOTTLE_PX, tiles * _MOTTLE_PX))
-            painter.drawImage(0, 0, image_of(chance.integers(0, darkest, shape, np.uint32) << 24))
+            painter.drawImage(0, 0, image_of(rng.integers(0, darkest, shape, np.uint32) << 24))
     return made

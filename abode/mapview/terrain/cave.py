@@ -1,4 +1,4 @@
-"""The ground of the Wumpus world, with the breeze and the stench that its pits and its monster make."""
+"""The "cave" terrain style of the Wumpus world."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -9,11 +9,12 @@ from math import cos, dist, radians, sin
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPixmap
 
-from abode.mapview.model.interpolation import Moment, pieces_of
-from abode.mapview.painting.images import Mask, letters_of, size_of, where
-from abode.mapview.painting.palette import INK, pen, shade
+from abode.mapview.model.fog import Mask
+from abode.mapview.model.interpolation import InterpolatedFrame, entities_of
+from abode.mapview.painting.images import letters_of, size_of, where
+from abode.mapview.painting.palette import INK, pen, qcolour
 from abode.mapview.painting.sprites import render_svg, svg_path
-from abode.mapview.terrain.plain import Scenery, tiles_in
+from abode.mapview.terrain.plain import TerrainPainter, tiles_in
 from posh.world import Look, Snapshot
 
 DARK, SEEN, PIT, WAY_OUT = ".,OE"
@@ -36,43 +37,50 @@ _BREEZE = svg_path(_GUSTS, "none", "#a8e4ff", 0.45)
 _STENCH = "".join(svg_path(f"M{x}-8.5q-.8 .8 0 1.6t0 1.6", "none", "#c4ee55", 0.45) for x in (5.8, 7, 8.2))
 
 
-class Cave(Scenery):
-    def hides(self, shot: Snapshot) -> bool:
+class CavePainter(TerrainPainter):
+    """Paints a cave's squares, with the breeze beside its pits and the stench beside its monster."""
+
+    def has_fog(self, snapshot: Snapshot) -> bool:
         return True
 
-    def sight(self, shot: Snapshot, player: int) -> Mask | None:
-        """The adventurer knows the squares that it has stood on, and no others."""
-        seen = where(letters_of(shot.terrain), SEEN + WAY_OUT)
-        for piece in pieces_of(shot).values():
-            if piece.owner == player:
-                seen[int(piece.y), int(piece.x)] = True
+    def sight(self, snapshot: Snapshot, player: int) -> Mask | None:
+        """Return the squares that the adventurer has stood on, as it knows no others."""
+        seen = where(letters_of(snapshot.terrain), SEEN + WAY_OUT)
+        for entity in entities_of(snapshot).values():
+            if entity.owner == player and 0 <= entity.y < len(seen) and 0 <= entity.x < len(seen[0]):
+                seen[int(entity.y), int(entity.x)] = True
         return seen
 
-    def arranged(self, moment: Moment) -> Moment:
-        """Gold that shares a square goes small into its corner."""
-        pieces = dict(moment.pieces)
-        for gold in (one for one in moment.pieces.values() if one.look.kind == "gold"):
+    def arrange(self, frame: InterpolatedFrame) -> InterpolatedFrame:
+        """Shrink gold that shares a square into that square's corner."""
+        entities = dict(frame.entities)
+        for gold in (one for one in frame.entities.values() if one.look.kind == "gold"):
             if any(
-                one is not gold and dist((one.x, one.y), (gold.x, gold.y)) < 0.4 for one in pieces.values()
+                one is not gold and dist((one.x, one.y), (gold.x, gold.y)) < 0.4 for one in entities.values()
             ):
-                pieces[gold.id] = replace(gold, x=gold.x + 0.29, y=gold.y + 0.3, look=_SMALL_GOLD)
-        return replace(moment, pieces=pieces)
+                entities[gold.id] = replace(gold, x=gold.x + 0.29, y=gold.y + 0.3, look=_SMALL_GOLD)
+        return replace(frame, entities=entities)
 
-    def key(self, shot: Snapshot, hidden_from: int | None) -> Hashable:
-        return shot.terrain, hidden_from, "fell" in shot.states
+    def cache_key(self, snapshot: Snapshot, fog_player: int | None) -> Hashable:
+        return snapshot.terrain, fog_player, "fell" in snapshot.states
 
-    def paint_ground(self, painter: QPainter, shot: Snapshot, shown: QRectF, hidden_from: int | None) -> None:
-        colours, scale = dict(self.colours), painter.transform().m11()
-        colours[SEEN] = shade(colours[SEEN]).darker(135).name()  # or the signs on it would not stand out
-        colours[WAY_OUT] = shade(colours[WAY_OUT]).darker(135).name()
-        sight = None if hidden_from is None else self.sight(shot, hidden_from)
+    def paint_ground(
+        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, fog_player: int | None
+    ) -> None:
+        colours, scale = self.colours.copy(), painter.transform().m11()
+        colours[SEEN] = qcolour(colours[SEEN]).darker(135).name()  # or the signs on it would not stand out
+        colours[WAY_OUT] = qcolour(colours[WAY_OUT]).darker(135).name()
+        sight = None if fog_player is None else self.sight(snapshot, fog_player)
         if sight is not None:
             colours[DARK] = colours[PIT] = "#191817"
         if scale < _DETAIL_PX:
-            self.paint_tiles(painter, shot, shown, colours)
+            self.paint_tiles(painter, snapshot, shown, colours)
             return
-        terrain, (width, height) = shot.terrain, size_of(shot.terrain)
-        lairs = {(int(one.x), int(one.y)) for one in pieces_of(shot).values() if "wumpus" in one.look.kind}
+        width, height = size_of(snapshot.terrain)
+        terrain = [row.ljust(width) for row in snapshot.terrain or ("",)]
+        lairs = {
+            (int(one.x), int(one.y)) for one in entities_of(snapshot).values() if "wumpus" in one.look.kind
+        }
         pixels = min(round(scale * painter.device().devicePixelRatioF()), 512)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for x, y in product(*tiles_in(shown, width, height)):
@@ -80,19 +88,24 @@ class Cave(Scenery):
             if sight is None or sight[y, x]:
                 near = {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
                 windy = any(0 <= a < width and 0 <= b < height and terrain[b][a] == PIT for a, b in near)
-                art = {PIT: _PIT, WAY_OUT: _LADDER}.get(letter, "") + _BREEZE * (windy and letter != PIT)
-                art += _STENCH * (not lairs.isdisjoint(near) or (x, y) in lairs)
-            square = _square(colours.get(DARK if letter == PIT else letter, ""), art, pixels)
+                art = {PIT: _PIT, WAY_OUT: _LADDER}.get(letter, "")
+                if windy and letter != PIT:
+                    art += _BREEZE
+                if (x, y) in lairs or not lairs.isdisjoint(near):
+                    art += _STENCH
+            square = _square(colours[DARK if letter == PIT else letter], art, pixels)
             painter.drawPixmap(QRectF(x, y, 1, 1), square, QRectF(square.rect()))
 
-    def paint_cover(self, painter: QPainter, moment: Moment, hidden_from: int | None) -> None:
-        """The arrow, while it flies."""
-        before, after = (shot.figures[0].get("arrows_shot") for shot in (moment.before, moment.after))
-        archer = next((one for one in moment.pieces.values() if one.owner == 0), None)
-        if archer and before != after and moment.part:
+    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame, fog_player: int | None) -> None:
+        """Paint the arrow while it flies."""
+        before, after = (
+            [one.get("arrows_shot") for one in end.figures] for end in (frame.before, frame.after)
+        )
+        archer = next((one for one in frame.entities.values() if one.owner == 0), None)
+        if archer and before != after and frame.fraction:
             way = QPointF(sin(radians(archer.heading)), -cos(radians(archer.heading)))
             side = QPointF(way.y(), -way.x()) * 0.06
-            tip = QPointF(archer.x, archer.y) + way * (0.4 + moment.part**2 * _ARROW_TILES)
+            tip = QPointF(archer.x, archer.y) + way * (0.4 + frame.fraction**2 * _ARROW_TILES)
             painter.setPen(pen(INK, 0.03))
             ends = tip - way * 0.5, tip - way * 0.1 + side, tip - way * 0.1 - side
             painter.drawLines([QLineF(tip, end) for end in ends])
@@ -100,5 +113,5 @@ class Cave(Scenery):
 
 @lru_cache(maxsize=64)
 def _square(colour: str, art: str, pixels: int) -> QPixmap:
-    slab = _SLAB.format(top=shade(colour).name(), edge=shade(colour).darker(140).name())
+    slab = _SLAB.format(top=qcolour(colour).name(), edge=qcolour(colour).darker(140).name())
     return render_svg(slab + art, 20, 20, pixels / 20)

@@ -1,5 +1,6 @@
-"""The ground of a world that the map knows nothing of: its tiles, in its own colours."""
+"""The "plain" terrain style, whose painter is the base of the others."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from math import ceil, floor
 
@@ -7,54 +8,64 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
-from abode.mapview.model.fog import sight_of
-from abode.mapview.model.interpolation import Moment
-from abode.mapview.painting.images import Mask, image_of, letters_of
-from abode.mapview.painting.palette import PLAIN, pen, shade
+from abode.mapview.model.fog import Mask, sight_of
+from abode.mapview.model.interpolation import InterpolatedFrame
+from abode.mapview.painting.images import image_of, letters_of
+from abode.mapview.painting.palette import PLAIN, pen, qcolour
 from posh.world import COLUMNS, NONE, Snapshot
+from posh_arena.recording import Recording
 
 _GRID_PX = 12  # smaller tiles get no lines
 
 
-class Scenery:
-    """Painters work in tiles. `hidden_from` is the player whose fog is shown, if anyone's is."""
+class TerrainPainter:
+    """Paints each tile in its letter's colour, or in grey if the world gives it none.
 
-    def __init__(self, colours: Mapping[str, str]) -> None:
-        self.colours = colours
+    Painters work in tiles. `fog_player` is the player whose fog is shown, or None.
+    """
 
-    def hides(self, shot: Snapshot) -> bool:
-        """Whether a player sees less than everything."""
-        return shot.sight is not None or bool((shot.rows[:, COLUMNS.index("seen_by")] != NONE).any())
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.colours = defaultdict(lambda: PLAIN, recording.header.colours)
 
-    def sight(self, shot: Snapshot, player: int) -> Mask | None:
-        return sight_of(shot, player)
+    def has_fog(self, snapshot: Snapshot) -> bool:
+        """Return whether a player sees less than everything."""
+        return snapshot.sight is not None or bool((snapshot.rows[:, COLUMNS.index("seen_by")] != NONE).any())
 
-    def arranged(self, moment: Moment) -> Moment:
-        """With any pieces moved that would hide others."""
-        return moment
+    def sight(self, snapshot: Snapshot, player: int) -> Mask | None:
+        """Return the tiles that a player sees, or None for all."""
+        return sight_of(snapshot, player)
 
-    def key(self, shot: Snapshot, hidden_from: int | None) -> Hashable:
-        """The ground is painted again only when this changes."""
-        return shot.terrain
+    def arrange(self, frame: InterpolatedFrame) -> InterpolatedFrame:
+        """Return the frame as it is to be painted, with any entity moved that would hide another."""
+        return frame
 
-    def paint_ground(self, painter: QPainter, shot: Snapshot, shown: QRectF, hidden_from: int | None) -> None:
-        self.paint_tiles(painter, shot, shown, self.colours)
+    def cache_key(self, snapshot: Snapshot, fog_player: int | None) -> Hashable:
+        """Return a value that changes whenever the ground must be painted again."""
+        return snapshot.terrain
 
-    def paint_cover(self, painter: QPainter, moment: Moment, hidden_from: int | None) -> None:
-        """What lies on the ground, and changes too often to be kept with it."""
+    def paint_ground(
+        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, fog_player: int | None
+    ) -> None:
+        """Paint the part of the ground that is `shown`. The picture is cached."""
+        self.paint_tiles(painter, snapshot, shown, self.colours)
+
+    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame, fog_player: int | None) -> None:
+        """Paint what lies on the ground and changes too often to be cached with it."""
 
     def paint_tiles(
-        self, painter: QPainter, shot: Snapshot, shown: QRectF, colours: Mapping[str, str]
+        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, colours: Mapping[str, str]
     ) -> None:
-        letters = letters_of(shot.terrain)
+        """Paint the tiles that are `shown` in flat colours, with a grid if they are large enough."""
+        letters = letters_of(snapshot.terrain)
         columns, rows = tiles_in(shown, letters.shape[1], letters.shape[0])
         if not (columns and rows):
             return
         letters = letters[rows.start : rows.stop, columns.start : columns.stop]
-        argb = np.full(letters.shape, shade(PLAIN).rgb(), np.uint32)
+        argb = np.full(letters.shape, qcolour(PLAIN).rgb(), np.uint32)
         for letter, colour in colours.items():
             if len(letter) == 1:
-                argb[letters == ord(letter)] = shade(colour).rgb()
+                argb[letters == ord(letter)] = qcolour(colour).rgb()
         small = painter.transform().m11() < 1
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, small)
         painter.drawImage(QRectF(columns.start, rows.start, len(columns), len(rows)), image_of(argb))
@@ -65,7 +76,7 @@ class Scenery:
 
 
 def tiles_in(shown: QRectF, width: int, height: int) -> tuple[range, range]:
-    """The columns and the rows."""
+    """Return the columns and the rows that are in view."""
     return (
         range(max(floor(shown.left()), 0), min(ceil(shown.right()), width)),
         range(max(floor(shown.top()), 0), min(ceil(shown.bottom()), height)),

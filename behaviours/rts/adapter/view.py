@@ -1,8 +1,7 @@
 """How the debugger shows the RTS, and what it needs to know of each kind to give it orders."""
 
-from posh.world import InputFile, View
+from posh.world import View
 from posh.world.view import Trait
-from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Kind, Rules
 
 
@@ -37,7 +36,3 @@ def _traits_of(kind: Kind) -> tuple[Trait, ...]:
         "bunker": kind.holds,
     }
     return tuple(trait for trait, value in has.items() if value)
-
-
-def view_for(rules: InputFile | None) -> View:
-    return rts_view(standard_rules() if rules is None else changed_rules(rules.file, rules.data))

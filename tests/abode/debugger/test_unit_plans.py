@@ -24,7 +24,7 @@ def click_ant(user, debugging, number):
 
 def test_the_plan_of_the_unit_that_is_clicked_lights_up(user, debugging):
     play(user, debugging)
-    assert [one.id for one in debugging.view.map.canvas.picked] == [0]
+    assert [one.id for one in debugging.view.map.canvas.selected] == [0]
     debugging.scrub_to(2.5)
     click_ant(user, debugging, 5)
     assert debugging.view.unit.currentText() == "Unit 5"
@@ -35,7 +35,7 @@ def test_the_plan_of_the_unit_that_is_clicked_lights_up(user, debugging):
     debugging.scrub_to(7.5)
     assert debugging.view.trail.text() == "is not in the match at this time"
     debugging.view.unit.activated.emit(2)
-    assert [one.id for one in debugging.view.map.canvas.picked] == [9]
+    assert [one.id for one in debugging.view.map.canvas.selected] == [9]
     assert "2×" in debugging.words_on("mine")
 
 
@@ -64,5 +64,5 @@ def test_an_opponents_unit_opens_the_opponents_plan(user, debugging):
     play(user, debugging, world=rivals.replace('"ant", 0,', '"ant", unit // 9,').replace("({},)", "({}, {})"))
     click_ant(user, debugging, 9)
     user.until(lambda: debugging.view.player == 1)
-    assert [one.id for one in debugging.view.map.canvas.picked] == [9]
+    assert [one.id for one in debugging.view.map.canvas.selected] == [9]
     assert "10×" in debugging.words_on("mine")

@@ -40,18 +40,17 @@ def chunk(number, *frames):
     return fmt.Chunk(number, frames[-1].seconds * 1000, [], [], sampler.take(), [], [])
 
 
-def recording_of(*frames, colours=RtsWorld.colours, players=("mine", "theirs"), seed=1):
+def recording_of(*frames, world=RtsWorld, colours=None, view=None, players=("mine", "theirs"), seed=1):
     sides = tuple(fmt.RecordedContender(name, "", "", ()) for name in players)
-    made = Recording(
-        fmt.pack(fmt.RecordingHeader("made", "", False, Setup(seed), 60, sides, "", dict(colours)))
-    )
+    looks = dict(world.colours if colours is None else colours), view or world.view_for(None)
+    made = Recording(fmt.pack(fmt.RecordingHeader("made", "", False, Setup(seed), 60, sides, "", *looks)))
     if frames:
         made.append(fmt.pack(chunk(0, *frames)))
     return made
 
 
 class MapUser:
-    """Places are in tiles."""
+    """A person at the map. Places are in tiles."""
 
     def __init__(self, qtbot, recording):
         self.qtbot, self.view = qtbot, MapView()
@@ -98,7 +97,7 @@ class MapUser:
         QApplication.sendEvent(self.canvas, event)
 
     def press(self, label):
-        buttons = (*self.view.controls.buttons.values(), *self.view.commands.buttons.values())
+        buttons = (*self.view.view_bar.buttons.values(), *self.view.order_bar.buttons.values())
         self.qtbot.mouseClick(next(one for one in buttons if one.text() == label and one.isVisible()), LEFT)
 
     def order(self, x, y, keys=PLAIN):
@@ -109,12 +108,12 @@ class MapUser:
         return [order for _, order in self.orders]
 
     @property
-    def picked(self):
-        return {piece.id for piece in self.canvas.picked}
+    def selected(self):
+        return {entity.id for entity in self.canvas.selected}
 
     @property
     def card(self):
-        return describe(self.canvas.stage, self.canvas.picked)
+        return describe(self.canvas.scene, self.canvas.selected)
 
     @property
     def scores(self):

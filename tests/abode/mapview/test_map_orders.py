@@ -2,28 +2,30 @@
 
 import pytest
 
-from abode.mapview.model import manual_orders
 from abode.mapview.terrain import battlefield
 from behaviours.rts.adapter import frames
-from posh_arena.match.build import arrange
+from posh.world import View
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Order
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder, Recording
 from sim.rts.maps import model
-from sim.rts.rules import standard_rules
 from tests.abode.mapview.map_user import LEFT, MIDDLE, PLAIN, SHIFT, building, frame, recording_of, unit
+from tests.support.small_map import bare, grant, spawn
 
 
 @pytest.fixture
 def commander(watch):
-    kinds = ("marine", "marine", "medic", "scv", "siege_tank_sieged")
+    kinds = ("marine", "marine", "medic", "scv")
     army = [unit(number, kind, 0, 2 + 2 * number, 16) for number, kind in enumerate(kinds, 1)]
+    army.append(unit(5, "siege_tank", 0, 12, 16, state="deployed"))
     others = (
         building(6, "bunker", 0, 8, 19, health=0.5),
         unit(7, "zergling", 1, 6, 14),
         unit(8, "mutalisk", 1, 24, 8, "diamond"),
         building(9, "mineral_field", None, 20, 20),
-        unit(10, "lurker_burrowed", 1, 24, 12, seen_by=(1,)),
+        unit(10, "lurker", 1, 24, 12, state="deployed", seen_by=(1,)),
     )
     return watch(recording_of(frame(0, *army, *others))).take_over()
 
@@ -34,15 +36,15 @@ def deeds(given):
 
 def test_selecting(commander, qtbot):
     commander.drag((1, 12), (14, 22))
-    assert commander.picked == {1, 2, 3, 4, 5}, "neither the enemy nor a building"
+    assert commander.selected == {1, 2, 3, 4, 5}, "neither the enemy nor a building"
     assert commander.card[:2] == ["5 selected", "2 × Marine"]
     commander.click(8, 16, keys=SHIFT)
-    assert commander.picked == {1, 2, 4, 5}
+    assert commander.selected == {1, 2, 4, 5}
     qtbot.mouseDClick(commander.canvas, LEFT, PLAIN, commander.view.point_of(4, 16))
-    assert commander.picked == {1, 2}
+    assert commander.selected == {1, 2}
     commander.press("+")
     commander.drag((16, 16), (18, 16), MIDDLE)
-    assert commander.picked == {1, 2}
+    assert commander.selected == {1, 2}
     assert commander.canvas.camera.centre.x() == pytest.approx(14, abs=0.1)
 
 
@@ -60,7 +62,7 @@ def test_a_right_click_gives_each_unit_an_order_that_it_can_obey(commander):
     assert commander.order(-0.2, 20)[0]["at"][0] == 0
     commander.press("Undeploy")
     assert commander.orders[-1] == (0, {"do": "undeploy", "units": [5]})
-    assert not commander.view.commands.buttons["deploy"].isEnabled()
+    assert not commander.view.order_bar.buttons["Deploy"].isEnabled()
     commander.click(10, 16)
     assert deeds(commander.order(8, 19)) == [("repair", [4], 6)]
 
@@ -76,7 +78,7 @@ def test_only_the_player_who_is_taken_over_is_ordered(commander):
 
 def live(watch, plan, vs, **options):
     """A match that obeys the map, and a function that plays it on."""
-    runner = Runner(arrange(plan, vs, **options)[0])
+    runner = Runner(build_match(MatchConfig(plan, vs, **options)))
     recorder = Recorder(runner)
     first, *rest = recorder.take()
     recording = Recording(first)
@@ -97,12 +99,14 @@ def live(watch, plan, vs, **options):
 def test_the_rts_obeys_the_mouse(watch):
     user, runner, play_on = live(watch, "passive", "passive")
     user.drag((127.9, 127.9), (0.1, 0.1))
-    before = {piece.id: (piece.x, piece.y) for piece in user.canvas.picked if piece.look.kind == "overlord"}
+    before = {
+        entity.id: (entity.x, entity.y) for entity in user.canvas.selected if entity.look.kind == "overlord"
+    }
     user.order(64, 64)
     play_on(10)
     assert [one.worked for one in runner.applied] == [True]
     ((number, (x, y)),) = before.items()
-    now = user.canvas.stage.pieces[number]
+    now = user.canvas.scene.entities[number]
     assert abs(now.x - 64) + abs(now.y - 64) < abs(x - 64) + abs(y - 64) - 3
 
 
@@ -115,22 +119,66 @@ def test_the_adventurer_obeys_the_mouse(watch):
     assert runner.world.game.square == (2, 1)
 
 
-def test_what_the_map_assumes_of_the_rts_is_so():
-    kinds = {name: kind for name, kind in standard_rules().units.items() if kind.race}
-    units = {name for name, kind in kinds.items() if kind.role != "building"}
+ADDED_UNITS = """
+version = 1
+[units.pikeman]
+like = "zealot"
+race = "terran"
+made_by = "barracks"
+[units.mechanic]
+like = "marine"
+abilities = ["repair"]
+[races.terran.start_units]
+pikeman = 1
+"""
 
-    def those(test, among=kinds):
-        return {name for name in among if test(kinds[name])}
 
-    towers = those(lambda kind: kind.ground_weapon or kind.air_weapon) - units
-    assert towers == manual_orders.TOWERS
-    assert those(lambda kind: not kind.ground_weapon, units | towers) == manual_orders.MISSES_GROUND
-    assert those(lambda kind: not kind.air_weapon, units | towers) == manual_orders.MISSES_AIR
-    assert those(lambda kind: not kind.speed, units) == manual_orders.ROOTED
-    assert those(lambda kind: kind.repairable, units) == manual_orders.MACHINES
-    assert those(lambda kind: kind.role == "worker") == manual_orders.WORKERS
-    assert those(lambda kind: kind.refinery) == manual_orders.REFINERIES
-    assert those(lambda kind: kind.infantry) == manual_orders.INFANTRY
-    assert {name: kind.mode_of for name, kind in kinds.items() if kind.mode_of} == manual_orders.DEPLOYED
+def test_a_unit_added_by_rules_gets_only_orders_that_it_can_obey(watch, tmp_path):
+    (tmp_path / "added.toml").write_text(ADDED_UNITS)
+    user, runner, _ = live(watch, "passive", "passive", race="terran", rules=tmp_path / "added.toml")
+    entities = user.canvas.scene.entities.values()
+    pikeman, scv = (next(one for one in entities if one.look.kind == kind) for kind in ("pikeman", "scv"))
+    patch = next(one for one in entities if one.look.kind == "mineral_field" and one.seen_by & 1)
+    user.canvas.select([pikeman, scv])
+    assert deeds(user.order(patch.x, patch.y)) == [
+        ("gather", [scv.id], patch.id),
+        ("move", [pikeman.id], None),
+    ]
+    assert [one.worked for one in runner.applied] == [True, True]
+
+    fight = unit(1, "pikeman", 0, 5, 5), unit(2, "overlord", 1, 9, 5, "diamond"), unit(3, "drone", 1, 5, 9)
+    work = unit(4, "mechanic", 0, 20, 20), building(5, "barracks", 0, 25, 20, health=0.5)
+    user = watch(recording_of(frame(0, *fight, *work), view=user.view.recording.header.view)).take_over()
+    user.click(5, 5)
+    assert deeds(user.order(9, 5)) == [("attack_move", [1], None)]
+    assert deeds(user.order(5, 9)) == [("attack", [1], 3)]
+    user.click(20, 20)
+    assert deeds(user.order(25, 20)) == [("repair", [4], 5)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "upgrade"), [("siege_tank", "tank_siege_mode"), ("lurker", "lurker_aspect")]
+)
+def test_a_deployed_unit_is_left_out_of_a_move_and_can_be_undeployed(watch, kind, upgrade):
+    game = bare()
+    deployed, marine = spawn(game, 0, kind, (10, 30)), spawn(game, 0, "marine", (14, 30))
+    grant(game, upgrade)
+    assert game.players[0].deploy(deployed)
+    user = watch(recording_of(frames.FrameBuilder(game.state).take(({}, {})).frame(0))).take_over()
+    user.drag((8, 28), (16, 33))
+    assert deeds(user.order(20, 30)) == [("move", [marine], None)]
+    user.press("Undeploy")
+    assert user.orders[-1] == (0, {"do": "undeploy", "units": [deployed]})
+
+
+def test_a_world_chooses_its_buttons_and_hint(watch):
+    view = View(controls="avatar", hint="Click <b>here</b>.", buttons={"Dig": "dig"})
+    user = watch(recording_of(frame(0, unit(1, "mole", 0, 5, 5)), view=view)).take_over()
+    user.press("Dig")
+    assert user.orders == [(0, {"do": "dig"})]
+    assert user.view.order_bar.note.text() == view.hint
+
+
+def test_the_battlefield_style_has_the_letters_of_the_rts():
     ground = model.WALL + model.LOW + model.HIGH + model.LOW_RAMP + model.HIGH_RAMP
     assert ground + frames.LOW_CREEP + frames.HIGH_CREEP == battlefield.LETTERS

@@ -33,7 +33,7 @@ def test_rays_move_with_their_bearer_and_fog_hides_the_other_sides(watch):
 
     user, bare = watch(recording_of(at(0, 4), at(1, 6))), watch(recording_of(seen(0)))
     user.view.show_time(0.5)
-    assert user.canvas.stage.moment.rays[0] == Ray(0, 5, 10, 20, 10)
+    assert user.canvas.scene.frame.rays[0] == Ray(0, 5, 10, 20, 10)
     assert user.colour_at(20, 25) != bare.colour_at(20, 25)
     user.press("Fog 1")
     assert user.colour_at(20, 25) == bare.colour_at(20, 25)
@@ -46,9 +46,9 @@ def test_a_fighter_that_starts_again_bursts_and_does_not_glide(watch):
         recording_of(*(seen(t, unit(0, "fighter", 0, x, 5, heading=0, health=h)) for t, x, h in places))
     )
     user.view.show_time(0.1)
-    assert user.canvas.stage.pieces[0].x == 5
+    assert user.canvas.scene.entities[0].x == 5
     user.view.show_time(0.3)
-    assert [one.x for one in user.canvas.stage.moment.fallen] == [5]
+    assert [one.x for one in user.canvas.scene.frame.destroyed] == [5]
 
 
 def test_blind_mode_shows_the_rays_and_neither_place_nor_north(watch):
@@ -56,15 +56,17 @@ def test_blind_mode_shows_the_rays_and_neither_place_nor_north(watch):
         rays = Ray(0, x, y, x + across, y + down, "ahead"), Ray(1, 1, 1, x, y)
         user = watch(recording_of(seen(0, unit(1, "vehicle", 0, x, y, heading=heading), rays=rays)))
         user.press("Blind")
-        assert user.view.scope.isVisible() and user.view.senses.isVisible() and not user.canvas.isVisible()
+        assert (
+            user.view.sensor_view.isVisible() and user.view.senses.isVisible() and not user.canvas.isVisible()
+        )
         return user
 
     one, other, nearer = blind(5, 5, 0, 4, 0), blind(20, 9, 90, 0, 4), blind(5, 5, 0, 2, 0)
-    assert one.view.scope.rays == [Ray(0, 0, 0, 0, -4, "ahead")]
-    assert one.view.scope.grab().toImage() == other.view.scope.grab().toImage()
-    assert one.view.scope.grab().toImage() != nearer.view.scope.grab().toImage()
+    assert one.view.sensor_view.rays == [Ray(0, 0, 0, 0, -4, "ahead")]
+    assert one.view.sensor_view.grab().toImage() == other.view.sensor_view.grab().toImage()
+    assert one.view.sensor_view.grab().toImage() != nearer.view.sensor_view.grab().toImage()
     one.view.set_recording(recording_of(frame(0)))
-    assert not one.view.scope.isVisible()
+    assert not one.view.sensor_view.isVisible()
 
 
 def test_the_maze_takes_every_order_that_its_map_gives(watch, tmp_path):
@@ -80,20 +82,20 @@ def test_the_maze_takes_every_order_that_its_map_gives(watch, tmp_path):
 def test_a_duel_takes_the_orders_that_its_map_gives(watch):
     world = installed_world("duel")(Setup())
     first = world.frame()
-    user = watch(recording_of(first, colours=world.colours)).take_over()
+    user = watch(recording_of(first, world=world)).take_over()
     item = next(one for one in first.entities if one.owner is None)
     user.order(item.x, item.y)
     user.press("Stop")
     user.press("Release")
     assert [world.order(*one) for one in user.orders] == [True] * 3
     met = frame(0, unit(0, "fighter", 0, 5, 5), unit(1, "fighter", 1, 9, 5))
-    assert watch(recording_of(met, colours=world.colours)).take_over().order(9, 5) == [{"do": "attack"}]
+    assert watch(recording_of(met, world=world)).take_over().order(9, 5) == [{"do": "attack"}]
 
 
 def test_a_scenario_is_offered_only_its_own_orders(watch):
     kind = installed_world("gather")
     things = unit(1, "scv", 0, 5, 5), building(2, "command_center", 0, 15, 15, health=0.5)
-    user = watch(recording_of(frame(0, *things), colours=kind.colours)).take_over()
+    user = watch(recording_of(frame(0, *things), world=kind)).take_over()
     user.click(5, 5)
     assert [order["do"] for order in user.order(15, 15)] == ["move"]
-    assert set(user.view.commands.buttons) <= set(kind.verbs)
+    assert set(kind.view_for(None).buttons.values()) <= set(kind.verbs)

@@ -2,17 +2,19 @@
 
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
-from abode.mapview.overlays import minimap_of
+from abode.mapview.overlays import minimap_camera
 from abode.mapview.painting import sprites
-from abode.mapview.painting.glyphs import BUILDINGS, FIGURES
-from abode.mapview.painting.palette import livery
+from abode.mapview.painting.glyphs import BUILDING_GLYPHS, UNIT_GLYPHS
+from abode.mapview.painting.palette import owner_colours
 from behaviours.wumpus.world import WumpusWorld
-from posh.world import Look
+from posh.world import Look, View
+from posh.world.view import TerrainStyle
 from posh_arena import play, read_recording
 from posh_arena.recording import format as fmt
 from sim.rts.rules import standard_rules
@@ -32,7 +34,7 @@ def test_a_unit_glides_and_turns_between_frames(watch):
     assert user.colour_at(12, 10) != ground
     user.click(12, 10)
     assert (user.selections[-1].id, user.selections[-1].x) == (1, 12)
-    assert user.canvas.picked[0].heading % 360 == pytest.approx(90)
+    assert user.canvas.selected[0].heading % 360 == pytest.approx(90)
 
 
 def test_it_shows_a_recording_that_is_still_growing(watch):
@@ -43,7 +45,7 @@ def test_it_shows_a_recording_that_is_still_growing(watch):
     for number, x in enumerate((10, 14)):
         recording.append(fmt.pack(chunk(number, frame(number, unit(1, "marine", 0, x, 10)))))
         user.view.show_time(0.5)
-        assert user.canvas.stage.pieces[1].x == (10, 12)[number]
+        assert user.canvas.scene.entities[1].x == (10, 12)[number]
 
 
 def test_damaged_frames_are_reported_on_the_map(watch):
@@ -107,10 +109,13 @@ def test_height_ramps_and_creep_look_different(watch):
 
 def test_every_kind_has_a_shape_of_its_own(application):
     kinds = standard_rules().units
-    assert {name for name, kind in kinds.items() if kind.race and not any(kind.tiles)} <= FIGURES.keys()
-    assert {name for name, kind in kinds.items() if kind.role == "building"} == BUILDINGS.keys()
-    drawn = [sprites.figure(name, livery(0), 16) for name in FIGURES]
-    drawn += [sprites.plate(Look(name, 3, 2, "box"), livery(0), 24, 16, 1.0) for name in BUILDINGS]
+    assert {name for name, kind in kinds.items() if kind.race and not any(kind.tiles)} <= UNIT_GLYPHS.keys()
+    assert {name for name, kind in kinds.items() if kind.role == "building"} == BUILDING_GLYPHS.keys()
+    drawn = [sprites.glyph_sprite(name, owner_colours(0), 16) for name in UNIT_GLYPHS]
+    drawn += [
+        sprites.plate_sprite(Look(name, 3, 2, "box"), owner_colours(0), 24, 16, 1.0)
+        for name in BUILDING_GLYPHS
+    ]
     assert len({bytes(image.constBits()) for image in [one.toImage() for one in drawn]}) == len(drawn)
 
 
@@ -123,14 +128,14 @@ def test_the_sides_differ_in_grey_too(watch):
 def test_zoom_pan_minimap_and_fit(watch, qtbot):
     user = watch(walk())
     camera, fitted = user.canvas.camera, user.view.point_of(12, 12)
-    assert minimap_of(camera) is None
+    assert minimap_camera(camera) is None
     user.scroll(12, 12, 4)
     assert camera.zoom > 2
     assert (user.view.point_of(12, 12) - fitted).manhattanLength() <= 1
     held = user.view.point_of(14, 13)
     user.drag((12, 12), (14, 13))
     assert (user.view.point_of(12, 12) - held).manhattanLength() <= 1
-    small = minimap_of(camera)
+    small = minimap_camera(camera)
     qtbot.mouseClick(user.canvas, LEFT, PLAIN, small.transform.map(camera.ground.center() * 1.25).toPoint())
     assert camera.centre.toTuple() == pytest.approx((20, 20), abs=0.3)
     qtbot.keyClick(user.canvas, Qt.Key.Key_Left)
@@ -153,9 +158,9 @@ def test_only_another_run_of_the_same_match_keeps_the_zoom_and_selection(watch):
     user.click(10, 10)
     user.press("+")
     user.view.set_recording(walk())
-    assert (user.picked, user.canvas.camera.zoom) == ({1}, 1.5)
+    assert (user.selected, user.canvas.camera.zoom) == ({1}, 1.5)
     user.view.set_recording(recording_of(frame(0, unit(1, "drone", 0, 10, 10)), seed=2))
-    assert (user.picked, user.canvas.camera.zoom) == (set(), 1)
+    assert (user.selected, user.canvas.camera.zoom) == (set(), 1)
 
 
 def test_fog_hides_what_the_player_cannot_see(watch):
@@ -165,13 +170,13 @@ def test_fog_hides_what_the_player_cannot_see(watch):
     user = watch(recording_of(frame(0, *entities, cloaked, terrain=creep, fog=(WEST, EAST))))
     assert user.scores == [["1,250 minerals", "8 gas", "9.5/10 supply"]] * 2
     user.press("Fog 1")
-    assert user.canvas.stage.pieces.keys() == {1}
+    assert user.canvas.scene.entities.keys() == {1}
     assert user.scores[0] and not user.scores[1]
     dark = user.colour_at(26, 26)
     assert dark.lightness() < user.colour_at(5, 26).lightness() / 2
     assert dark.green() > dark.blue(), "the creep shows through the fog"
     user.press("Fog 2")
-    assert user.canvas.stage.pieces.keys() == {2, 3}
+    assert user.canvas.scene.entities.keys() == {2, 3}
     assert user.sights == [("fog", 0), ("fog", 1)]
 
 
@@ -184,8 +189,8 @@ def test_a_building_is_remembered_until_its_place_is_seen_again(watch, qtbot):
     user.view.set_sight("fog")
     for seconds, remembered in ((103, []), (102, [2]), (0, []), (2, [2])):
         user.view.show_time(seconds)
-        qtbot.waitUntil(lambda: user.canvas.stage.caught_up)
-        assert [piece.id for piece in user.canvas.stage.remembered] == remembered
+        qtbot.waitUntil(lambda: user.canvas.scene.caught_up)
+        assert [entity.id for entity in user.canvas.scene.remembered] == remembered
 
 
 def test_blind_mode_shows_the_senses_and_nothing_of_the_world(watch):
@@ -211,12 +216,26 @@ def test_blind_mode_shows_the_senses_and_nothing_of_the_world(watch):
 def test_a_users_own_world_is_drawn_whatever_it_holds(watch, terrain):
     entities = unit(1, "weed", None, 0.5, 0.5), unit(2, "", 5, -3, 99, "diamond", health=-1, target=7)
     frames = frame(0, *entities, building(3, "<b>", 0, 9, 9), terrain=terrain, figures=({"weeds_left": 5},))
-    user = watch(recording_of(frames, colours={".": "no colour", "weed": "#00ff00"}, players=["gardener"]))
+    user = watch(
+        recording_of(frames, colours={".": "no colour", "weed": "#00ff00"}, view=View(), players=["gardener"])
+    )
     user.view.set_player(1)
     user.view.set_sight("fog")
     assert user.scores == [["5 weeds left"]]
-    assert not user.view.controls.buttons["fog 0"].isEnabled(), "this world hides nothing"
+    assert not user.view.view_bar.buttons["fog 0"].isEnabled(), "this world hides nothing"
     assert user.colour_at(0.5, 0.8).name() == "#00ff00"
+
+
+@pytest.mark.parametrize("style", get_args(TerrainStyle))
+@pytest.mark.parametrize("terrain", [("#S.O", "", "E,^-=*"), ()])
+def test_any_world_may_declare_any_style_even_with_no_colours(watch, style, terrain):
+    things = frame(0, unit(1, "crab", 0, 0.5, 0.5), unit(2, "crab", 0, 99, -5), terrain=terrain, figures=())
+    user = watch(recording_of(things, colours={}, view=View(terrain=style)))
+    empty = watch(recording_of(replace(things, entities=()), colours={}, view=View(terrain=style)))
+    assert user.picture() != empty.picture()
+    user.view.set_sight("fog")
+    user.click(0.5, 0.5)
+    assert user.selected == {1}
 
 
 def test_a_cave_in_fog_keeps_its_secrets(watch, tmp_path):
@@ -226,16 +245,16 @@ def test_a_cave_in_fog_keeps_its_secrets(watch, tmp_path):
     assert len({user.colour_at(*at).name() for at in squares}) > 1
     user.press("Fog")
     assert len({user.colour_at(*at).name() for at in squares}) == 1
-    assert [piece.look.kind for piece in user.canvas.stage.pieces.values()] == ["adventurer"]
+    assert [entity.look.kind for entity in user.canvas.scene.entities.values()] == ["adventurer"]
 
 
 def test_carried_gold_does_not_hide_the_adventurer(watch):
     both = unit(0, "adventurer", 0, 1.5, 1.5), unit(2, "gold", None, 1.5, 1.5, "diamond")
     cave = frame(0, *both, terrain=(",,,",) * 3)
-    user = watch(recording_of(cave, colours=WumpusWorld.colours))
-    assert user.colour_at(1.5, 1.5).name() == livery(0).body
+    user = watch(recording_of(cave, world=WumpusWorld))
+    assert user.colour_at(1.5, 1.5).name() == owner_colours(0).body
     user.click(1.8, 1.85)
-    assert user.picked == {2}
+    assert user.selected == {2}
 
 
 def test_the_ground_keeps_up_with_a_pan(watch):
