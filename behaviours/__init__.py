@@ -1,1 +1,1 @@
-"""A library of primitives for each world: the only place where `posh` and `sim` meet."""
+"""The built-in worlds and their primitives. This is the only package that joins `posh` to `sim`."""

@@ -19,7 +19,7 @@ class BuiltInWorld(World):
     @classmethod
     def source_files(cls) -> Sequence[Path]:
         """Return the code and data of the library and the simulator, and a subclass's own module."""
-        files = [Path(__file__), *sorted(_ROOT.glob("sim/*.py"))]
+        files = sorted([*_ROOT.glob("behaviours/*.py"), *_ROOT.glob("sim/*.py")])
         for folder in cls.source_folders:
             files += sorted(file for file in (_ROOT / folder).rglob("*") if file.suffix in (".py", ".toml"))
         return list(dict.fromkeys([*files, *super().source_files()]))

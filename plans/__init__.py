@@ -4,5 +4,5 @@ from pathlib import Path
 
 
 def shipped() -> dict[str, Path]:
-    """Each plan's file, by its name."""
+    """Return the file of each shipped plan, by its name."""
     return {file.stem: file for file in sorted(Path(__file__).parent.glob("*.lap"))}

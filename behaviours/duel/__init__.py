@@ -1,4 +1,4 @@
-"""The primitives of the duel, and what is needed to write more."""
+"""The duel world's primitives, and the base class for writing more."""
 
 from behaviours.duel.base import DuelBehaviour
 

@@ -1,4 +1,4 @@
-"""Attacking and retreating."""
+"""Primitives for attacking and retreating."""
 
 from math import dist
 
@@ -140,7 +140,7 @@ def _strength(kit: Equipment) -> float:
 
 
 def _damage_rate(name: str, distance: float) -> float:
-    """Damage in a millisecond. A rocket gives a distant target the time to step aside."""
+    """Return a weapon's damage in a millisecond. A distant target has time to dodge a rocket."""
     weapon = WEAPONS[name]
     chance = max(0.1, 1 - distance / 12) if name == "rocket_launcher" else weapon.dodged_accuracy
     return weapon.damage_at(distance) * chance / weapon.reload_ms

@@ -1,4 +1,4 @@
-"""A duel as something to draw."""
+"""The entities, fog and rays of a duel's frames."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -18,6 +18,7 @@ _FAR = 999.0
 
 
 def entities(game: DuelGame) -> Iterator[Entity]:
+    """Yield the items that are there, the fighters and the rockets."""
     level, rooms = game.level, [game.level.room_at(body.at) for body in game.bodies]
     for number, item in enumerate(level.items, _FIRST_ITEM):
         if game.due_ms[item] <= game.now_ms:
@@ -40,7 +41,7 @@ def entities(game: DuelGame) -> Iterator[Entity]:
 
 
 def fog(game: DuelGame, body: Fighter) -> tuple[str, ...]:
-    """The tiles in the field of view, found by lines 2° apart."""
+    """Return rows that mark the tiles in a fighter's field of view, found by lines 2° apart."""
     level, view = game.level, round(game.rules.field_of_view)
     rows = [[IN_FOG] * level.width for _ in range(level.height)]
     (x, y), heading = body.at, _heading(body)
@@ -53,7 +54,7 @@ def fog(game: DuelGame, body: Fighter) -> tuple[str, ...]:
 
 
 def rays(game: DuelGame, memories: Sequence[FighterMemory]) -> Iterator[Ray]:
-    """The edges of each fighter's view, the last that it heard, and where it expects the enemy to go."""
+    """Yield the edges of each fighter's view, the last sound that it heard, and its forecast."""
     now, half = game.now_ms, game.rules.field_of_view / 2
     for player, (body, memory) in enumerate(zip(game.bodies, memories, strict=True)):
         for turn in (-half, half) if half < 180 else ():

@@ -1,4 +1,4 @@
-"""Collecting weapons, health and armour."""
+"""Primitives for collecting weapons, health and armour."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
@@ -16,19 +16,21 @@ _Want = Literal["weapon", "health", "armour", "any"]
 _ItemValue = tuple[int, Pickup, float, tuple[_Want, ...]]
 
 
-class _Choice(NamedTuple):
+class _ItemChoice(NamedTuple):
+    """An item to go for, with its score and the time to reach it."""
+
     score: float
     walk_ms: float
     item: Pickup
 
 
 class Collecting(DuelBehaviour):
-    """It goes for items by the shortest way, and remembers when those that are missing will be back."""
+    """Item collection. It takes the shortest way, and remembers when missing items will be back."""
 
     def start(self) -> None:
         self._kit: Equipment | None = None
         self._item_values: list[_ItemValue] = []
-        self._chosen: dict[_Want, _Choice] = {}
+        self._chosen: dict[_Want, _ItemChoice] = {}
         self._chosen_ms = -1
 
     @sense
@@ -92,8 +94,8 @@ class Collecting(DuelBehaviour):
         choice = self._choices().get(want)
         return self.player.go_to(choice.item.at) if choice else self.refuse(f"it expects to find no {what}")
 
-    def _choices(self) -> dict[_Want, _Choice]:
-        """The best item for each want, worked out once in a step."""
+    def _choices(self) -> dict[_Want, _ItemChoice]:
+        """Return the best item for each want, worked out once in a step."""
         player, now = self.player, self.player.now_ms
         if now == self._chosen_ms:
             return self._chosen
@@ -107,12 +109,12 @@ class Collecting(DuelBehaviour):
                 score = value / (walk_ms + 1000)
                 for want in wants:
                     if want not in chosen or score > chosen[want].score:
-                        chosen[want] = _Choice(score, walk_ms, item)
+                        chosen[want] = _ItemChoice(score, walk_ms, item)
         return chosen
 
 
 def _item_values(kit: Equipment, items: Iterable[Pickup]) -> Iterator[_ItemValue]:
-    """The items that are worth a walk: a whole refill counts 1, and a better weapon more."""
+    """Yield the items that are worth a walk. A whole refill has the value 1, and a better weapon more."""
     quality = WEAPONS[kit.best_weapon].quality
     for number, item in enumerate(items):
         wants: tuple[_Want, ...]

@@ -1,4 +1,4 @@
-"""A person's orders to a fighter. While one lasts, the plan's are refused."""
+"""Manual orders in the duel. While one lasts, the plan's orders are refused."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,6 +15,8 @@ _FORMS = "{'do': 'move', 'at': [X, Y]}, {'do': 'attack'}, {'do': 'stop'} or {'do
 
 
 class _DuelOrder(msgspec.Struct, forbid_unknown_fields=True):
+    """A manual order as it is written."""
+
     do: str
     at: tuple[float, float] | None = None
     units: list[int] | None = None
@@ -22,11 +24,14 @@ class _DuelOrder(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class ManualOrders:
+    """Carries out a person's orders to one fighter."""
+
     def __init__(self, number: int, body: Fighter, player: DuelPlayer, memory: FighterMemory) -> None:
         self._number, self._body, self._player, self._memory = number, body, player, memory
         self._current, self._given_ms, self._score = "", 0, (0, 0)
 
     def give(self, given: Mapping[str, Any]) -> bool:
+        """Take a manual order, and return whether it was accepted. Raise SetupError if it is malformed."""
         try:
             order = msgspec.convert(given, _DuelOrder)
         except msgspec.ValidationError as error:

@@ -1,4 +1,4 @@
-"""What a fighter remembers and believes. It is built from the fighter's own percepts, and nothing else."""
+"""A fighter's memory, which is built from its own percepts and nothing else."""
 
 from collections import Counter
 from math import dist
@@ -15,13 +15,15 @@ from sim.duel.rules import WEAPONS, WeaponName
 
 
 class Contact(NamedTuple):
-    """Where one fighter last saw or heard the other."""
+    """When and where one fighter last saw or heard the other."""
 
     ms: int
     at: Point
 
 
 class FighterMemory:
+    """What a fighter remembers of the level and believes of the enemy. Its behaviours share it."""
+
     def __init__(self, player: DuelPlayer, seed: int | str) -> None:
         self._player = player
         self.random = Random(seed)
@@ -36,10 +38,10 @@ class FighterMemory:
         self.steps: tuple[Sound, Sound] | None = None  # the first and last of a run of footsteps
         self.heard: Sound | None = None
         self.hit: Sound | None = None
-        self.killed_at: Contact | None = None  # of its last kill
+        self.killed_at: Contact | None = None  # when and where it last killed
 
         self.enemy_kit = Equipment()
-        self.enemy_due_ms = dict(self.due_ms)  # as the enemy would think
+        self.enemy_due_ms = dict(self.due_ms)  # `due_ms` as the enemy would believe it
         self.enemy_contact: Contact | None = None  # where the enemy would think this fighter is
         self.forecast: Forecast | None = None
 

@@ -1,4 +1,4 @@
-"""Finding the enemy, or letting it come: chasing, hunting, wandering and the ambush by ear."""
+"""Primitives for finding the enemy or waiting for it."""
 
 from math import dist
 
@@ -12,6 +12,8 @@ _PATIENCE_MS = 1000  # of silence, before it gives up an ambush
 
 
 class Searching(DuelBehaviour):
+    """Chasing, hunting and wandering, and ambushing an enemy whose footsteps it hears."""
+
     def start(self) -> None:
         self._next_room: Room | None = None
         self._chosen_in: Room | None = None

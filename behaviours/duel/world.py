@@ -1,4 +1,4 @@
-"""The duel as a world."""
+"""`DuelWorld`, which joins the duel simulator to its library of primitives."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -167,7 +167,7 @@ def _rules(changes: InputFile | None) -> DuelRules:
 
 
 def _parse_map(name: str | InputFile | None) -> tuple[int, int, int | None]:
-    """The rooms across and down, and the level's own number if it is not to follow the seed."""
+    """Return the rooms across and down, and the level's own number if it is not to follow the seed."""
     advice = "give the rooms across and down, such as 4x3, or with a number for one fixed level, 4x3:7"
     if isinstance(name, InputFile):
         raise SetupError(

@@ -1,4 +1,4 @@
-"""The primitives of the gather world, and what is needed to write more."""
+"""The gather world's primitives, and the classes for writing more."""
 
 from behaviours.gather.base import WorkerBehaviour
 from behaviours.gather.claims import Claims

@@ -9,4 +9,4 @@ if TYPE_CHECKING:
 
 
 class WorkerBehaviour(UnitBehaviour["Worker"]):
-    """Primitives for one worker. `self.player` is its view and orders, and `self.radio` reaches the rest."""
+    """The base class of a worker's primitives. `self.player` is the worker, and `self.radio` its radio."""

@@ -1,4 +1,4 @@
-"""Which patch a worker mines, agreed with the others by radio."""
+"""Primitives with which workers share out the mineral patches by radio."""
 
 from __future__ import annotations
 
@@ -20,12 +20,14 @@ _MAX_PERCENT = 1000
 
 
 class Claim(NamedTuple):
+    """A worker's claim to a patch."""
+
     patch: int
-    since: float  # the game time: the older of two claims has the right of way
+    since: float  # the game time: the older of two claims takes precedence
 
 
 class _Gains(NamedTuple):
-    """Loads a second that this worker would add to the team's."""
+    """The loads a second that this worker would add to the team's, at its own patch and at the best other."""
 
     own: float
     best: float
@@ -33,7 +35,10 @@ class _Gains(NamedTuple):
 
 
 class Claims(WorkerBehaviour):
-    """A patch serves one worker at a time, so a near one is kept busy by two or three."""
+    """A worker's claim to a patch, and the claims that it has heard from the others.
+
+    A patch serves one worker at a time, so a near one is kept busy by two or three.
+    """
 
     def start(self) -> None:
         self.own: Claim | None = None
@@ -61,11 +66,11 @@ class Claims(WorkerBehaviour):
 
     @property
     def patch(self) -> MineralPatch | None:
-        """The one that it has claimed, until that is mined out."""
+        """The patch that it has claimed, until that is mined out."""
         return self.player.patch(self.own.patch) if self.own else None
 
     def claim(self, patch: MineralPatch) -> bool:
-        """Make a patch its own, in place of any other. Nobody is told."""
+        """Claim a patch in place of any other, without announcing it, and return True."""
         self.own, self._gains = Claim(patch.id, self.player.seconds), None
         return True
 

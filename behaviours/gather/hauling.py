@@ -1,4 +1,4 @@
-"""Going to and fro, and getting round what is in the way."""
+"""Primitives for carrying minerals to the base."""
 
 from math import dist, hypot
 
@@ -12,6 +12,8 @@ _SIDESTEP_TILES = 1.5
 
 
 class Hauling(WorkerBehaviour):
+    """A worker's trips between its patch and the base, and its way round obstacles."""
+
     def start(self) -> None:
         self._claims = self.peer(Claims)
         self._blocked_steps = 0

@@ -1,13 +1,14 @@
-"""Gathering against the clock, as a world."""
+"""`GatherWorld`, which joins the gather scenario to its library of primitives."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from behaviours.colours import BATTLEFIELD_COLOURS
 from behaviours.gather.base import WorkerBehaviour
 from behaviours.gather.claims import Claims
 from behaviours.gather.hauling import Hauling
-from behaviours.scenario.base_world import BATTLEFIELD, SCENARIO_FOLDERS, ScenarioWorld
+from behaviours.scenario.base_world import SCENARIO_FOLDERS, ScenarioWorld
 from posh.world import Ending
 from sim.rts.scenarios.settings import WANDERER, WORKER, GatherSettings, Scenario
 
@@ -24,7 +25,7 @@ class GatherWorld(ScenarioWorld["GatherGame"]):
     source_folders = ("behaviours/gather", *SCENARIO_FOLDERS)
     default_plan = "gather_claims"
     default_limit_seconds = 10 * 60
-    colours: ClassVar[dict[str, str]] = BATTLEFIELD | {WANDERER: "#e8e2d0"}
+    colours: ClassVar[dict[str, str]] = BATTLEFIELD_COLOURS | {WANDERER: "#e8e2d0"}
     settings = GatherSettings
     agent_kind = WORKER
     base = WorkerBehaviour

@@ -1,4 +1,4 @@
-"""The primitives of the maze, and what is needed to write more."""
+"""The maze world's primitives, and the base class for writing more."""
 
 from behaviours.maze.library import MazeBehaviour
 

@@ -1,4 +1,4 @@
-"""The senses and actions of the maze."""
+"""The maze's base behaviour, and the primitives for its sensors and controls."""
 
 from collections.abc import Callable
 from math import isnan
@@ -80,7 +80,7 @@ for _number, _way in enumerate(SENSORS):
 
 
 class Controls(MazeBehaviour):
-    """Each lasts for one step. With neither pedal, the vehicle rolls on at the same speed."""
+    """The pedals and the steering. Each lasts one step; with neither pedal, the vehicle keeps its speed."""
 
     @action
     def speed_up(self) -> bool:

@@ -1,4 +1,4 @@
-"""Who is driving: the plan, or for a while a person."""
+"""Manual orders in the maze."""
 
 from collections.abc import Mapping
 from math import dist
@@ -16,7 +16,7 @@ _AIMED = 30  # degrees
 
 
 class ManualControl:
-    """A person cannot give ten orders a second as a plan does, so each of theirs lasts."""
+    """Drives the vehicle for a person, who cannot give ten orders a second, so each order lasts."""
 
     def __init__(self) -> None:
         self.refusal = ""  # why the last action or order failed
@@ -26,6 +26,7 @@ class ManualControl:
         self._goal: tuple[float, float] | None = None
 
     def order(self, game: MazeGame, order: Mapping[str, Any]) -> bool:
+        """Take a manual order, and return whether it was accepted. Raise SetupError if it is malformed."""
         do = order.get("do")
         goal = _place(order.get("at")) if do == "move" and order.keys() == {"do", "at"} else None
         if not (goal or (order.keys() == {"do"} and do in _SIMPLE_ORDERS)):

@@ -1,4 +1,4 @@
-"""The parts of a bug algorithm: head for the radar's blip, and follow whatever wall is in the way."""
+"""Primitives for a bug algorithm: head for the exit by radar, and follow any wall that is in the way."""
 
 from behaviours.maze.library import MazeBehaviour
 from posh import action, sense
@@ -14,7 +14,7 @@ _PATIENCE = 2000.0
 
 
 class Navigation(MazeBehaviour):
-    """It remembers no place: only whether it is on a wall, its best radar reading, and how it has turned."""
+    """Wall following. It remembers only whether it is on a wall, its best radar reading, and its turns."""
 
     def start(self) -> None:
         readings = self.player.readings

@@ -13,7 +13,7 @@ WEIGHTS = _FIRST + (_HIDDEN + 1) * _OUTPUTS
 
 
 class Driver(MazeBehaviour):
-    """Five ranges, the speed and the radar's bearing go through three tanh units to the two controls."""
+    """A neural network that drives: five ranges, the speed and the radar's bearing feed three tanh units."""
 
     weights = parameter([0.0] * WEIGHTS, low=-3, high=3)
 

@@ -1,4 +1,4 @@
-"""The maze as a world."""
+"""`MazeWorld`, which joins the maze simulator to its library of primitives."""
 
 import re
 from collections.abc import Mapping
@@ -94,7 +94,7 @@ class MazeWorld(BuiltInWorld):
         return self.game.steps * STEP_MS
 
     def score(self, player: int) -> float:
-        """Up to 100 for how far it got, and once out, up to 100 more for how soon."""
+        """Return up to 100 for how far it got and, once it is out, up to 100 more for how soon."""
         game = self.game
         pace = min(game.shortest / TOP_SPEED * 1000 / max(self.now_ms, 1), 1) if game.is_out else 0
         return round(100 * (game.progress + pace), 2)

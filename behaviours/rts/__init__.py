@@ -1,4 +1,4 @@
-"""The primitives of the RTS world, and what is needed to write more. It loads neither numpy nor numba."""
+"""The RTS world's primitives, and the classes for writing more. It loads neither numpy nor numba."""
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.construction import Construction

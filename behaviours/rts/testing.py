@@ -1,4 +1,4 @@
-"""A small RTS situation, set up by hand, for testing a primitive."""
+"""`Situation`, a small RTS game that is set up by hand, for testing a primitive."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,11 +18,13 @@ _SPAWN_TILES = 5  # in front of the base
 
 
 class Situation:
-    """The start of a match, with this money and these things added, and no plan running.
+    """The start of an RTS match with no plan running, for testing primitives.
 
-    `units` and `enemies` count units, finished buildings and upgrades by name. The player has them beside
-    its usual start, at its base. The enemy's units stand in front of that base, in sight; its buildings are
-    at its own. Nothing happens until `wait`. `library` adds behaviours of your own: a class, or several.
+    The player has `minerals` and `gas`. `units` and `enemies` count units, finished buildings and upgrades by
+    name. The player has them beside its usual start, at its base. The enemy's units stand in front of that
+    base, in sight; its buildings are at its own. `library` adds behaviours of your own: a class, or several.
+    Nothing happens until `wait`. Raises ValueError for what cannot be added, and SetupError for an unknown
+    map or race.
     """
 
     def __init__(
@@ -53,15 +55,18 @@ class Situation:
                     self.add(name, enemy=enemy)
 
     def sense(self, name: str) -> object:
-        """Read a sense."""
+        """Return the value of the sense with this name. Raise ValueError if there is none."""
         return self._call("sense", name)
 
     def act(self, name: str) -> object:
-        """Call an action. If it fails, `player.refusal` says why."""
+        """Call an action, and return its result; `player.refusal` says why it failed.
+
+        Raises ValueError if there is no action with this name.
+        """
         return self._call("action", name)
 
     def wait(self, seconds: float) -> None:
-        """Let the game run, and the player's behaviours do what they do without a plan."""
+        """Run the game for some seconds, with the `update` of the player's behaviours but no plan."""
         until = self._world.now_ms + seconds * 1000
         with self._explain_errors():
             while self._world.now_ms < until:
@@ -69,11 +74,16 @@ class Situation:
                 self._world.step()
 
     def set_money(self, minerals: int, gas: int = 0) -> None:
+        """Set the minerals and the gas that the player has."""
         bank = self._world.game.state.bank
         bank.minerals[0], bank.gas[0] = minerals, gas
 
     def add(self, name: str, at: Point | None = None, *, enemy: bool = False) -> Unit | None:
-        """Add a unit or a finished building for nothing, and return it; or grant an upgrade."""
+        """Add a unit or a finished building at no cost, and return it; or grant an upgrade, and return None.
+
+        `at` is a place in pixels, which is otherwise chosen to suit. With `enemy`, it is the other player's.
+        Raises ValueError if the name is unknown, or if there is no room.
+        """
         game, number = self._world.game, int(enemy)
         rules = game.state.rules
         if name in rules.upgrades:
@@ -99,7 +109,7 @@ class Situation:
         return game.players[number].unit(unit_id)
 
     def remove(self, unit: Unit) -> None:
-        """Destroy a unit or building of either side."""
+        """Destroy a unit or building of either player. Raise ValueError if it is not alive."""
         game = self._world.game
         slot = game.state.slot_of(unit.id)
         if slot is None or unit.owner is None:
@@ -128,7 +138,7 @@ class Situation:
 
     @contextmanager
     def _explain_errors(self) -> Iterator[None]:
-        """Say of a mistake what a match would."""
+        """Report a constructor that takes the wrong arguments as a match does."""
         try:
             yield
         except TypeError as error:

@@ -1,4 +1,4 @@
-"""The RTS as a world: the simulator, and this library playing in it.
+"""`RtsWorld`, which joins the RTS simulator to its library of primitives.
 
 The simulator, its maps and numpy are imported only to play, so that checking a plan is quick.
 """
@@ -9,12 +9,13 @@ from math import lcm
 from typing import Any, ClassVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
+from behaviours.colours import RTS_COLOURS
 from behaviours.rts.adapter import checks, warmup
-from behaviours.rts.adapter.colours import COLOURS
 from behaviours.rts.adapter.custom_rules import additions
 from behaviours.rts.adapter.events import EventReporter
 from behaviours.rts.adapter.manual_orders import give_order
 from behaviours.rts.adapter.view import rts_view
+from behaviours.rts.adapter.warmup import DEFAULT_MAP
 from behaviours.rts.base import Peer, RtsBehaviour, peer_of
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.construction import Construction
@@ -23,7 +24,7 @@ from behaviours.rts.macro.expansion import Expansion
 from behaviours.rts.macro.production import Production
 from behaviours.rts.macro.repairs import Repairs
 from behaviours.rts.macro.research import Research
-from behaviours.rts.military.abilities import Abilities
+from behaviours.rts.military.abilities import AbilityUse
 from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
@@ -37,8 +38,6 @@ from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Rules
 
-DEFAULT_MAP = "heartland"
-
 
 class RtsWorld(BuiltInWorld):
     """A two-player real-time strategy game with Brood War's figures."""
@@ -47,12 +46,12 @@ class RtsWorld(BuiltInWorld):
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
         *(OpponentModel, Intelligence, Economy, Production, Construction, Expansion, Research),
-        *(Harassment, Combat, Abilities, WorkerDefence, Repairs),
+        *(Harassment, Combat, AbilityUse, WorkerDefence, Repairs),
     )
     source_folders = ("behaviours/rts", "sim/rts")
     default_plan = "zerg_standard"
     default_opponent = "zergling_rush"
-    colours: ClassVar[dict[str, str]] = COLOURS
+    colours: ClassVar[dict[str, str]] = RTS_COLOURS
 
     def __init__(self, setup: Setup) -> None:
         from behaviours.rts.adapter.frames import FrameBuilder
@@ -123,7 +122,7 @@ class RtsWorld(BuiltInWorld):
         return made
 
     def peer(self, kind: type[Peer], player: int) -> Peer:
-        """A player's one instance of a behaviour."""
+        """Return a player's one instance of a behaviour, which is made if need be."""
         return peer_of(kind, self.game.players[player], self._peers[player])
 
     def upkeep(self, player: int) -> None:
@@ -183,7 +182,7 @@ class RtsWorld(BuiltInWorld):
         return self.snapshot().frame(self.now_ms / 1000)
 
     def frame_seconds(self) -> float:
-        """While there are only workers, little happens, and frames would cost as much as the steps do."""
+        """Return a longer gap while there are only workers, when frames would cost as much as the steps."""
         first, second = self.game.sides
         return 0.5 if first.army_supply or second.army_supply else 1.5
 

@@ -1,1 +1,1 @@
-"""What the worlds that are scenarios of the RTS simulator share: an agent and a radio for each unit."""
+"""The base classes of the scenario worlds, gather and tanks, where each unit has an agent and a radio."""

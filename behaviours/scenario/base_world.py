@@ -1,4 +1,7 @@
-"""A scenario as a world, in which each unit of one kind runs the plan."""
+"""`ScenarioWorld`, the base class of the worlds that are scenarios of the RTS simulator.
+
+The simulator and the RTS's adapter are imported only to play, so that checking a plan is quick.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError
 from sim.rts.geometry import FRAME_MS
 from sim.rts.scenarios.settings import Scenario, ScenarioSettings, load
 
-if TYPE_CHECKING:  # these load numba, which checking a plan must not pay for
+if TYPE_CHECKING:
     from behaviours.rts.adapter.frames import FrameBuilder
     from sim.rts.scenarios.base import ScenarioGame, UnitView
 
@@ -24,23 +27,13 @@ GameT = TypeVar("GameT", bound="ScenarioGame")
 
 SCENARIO_FOLDERS = ("behaviours/scenario", "behaviours/rts/adapter", "sim/rts")
 
-# The debugger draws a world as a battlefield if it has a colour for all of the RTS's ground, and minerals.
-BATTLEFIELD = {
-    "#": "#14161a",
-    ".": "#39422f",
-    "^": "#5a6346",
-    "-": "#5c5238",
-    "=": "#75694a",
-    ",": "#47345a",
-    "*": "#624878",
-    "mineral_field": "#6fdcf2",
-}
-
 
 class ScenarioWorld(BuiltInWorld, Generic[GameT]):
+    """A world in which each unit of one kind runs the plan."""
+
     settings: ClassVar[type[ScenarioSettings]]
-    agent_kind: ClassVar[str]  # of the units that run the plan
-    base: ClassVar[type[UnitBehaviour[Any]]]  # of the behaviours that can work them
+    agent_kind: ClassVar[str]  # the kind of unit that runs the plan
+    base: ClassVar[type[UnitBehaviour[Any]]]  # the base class of those units' behaviours
     verbs: ClassVar[tuple[str, ...]]  # the RTS's manual orders that it takes
 
     def __init__(self, setup: Setup) -> None:
@@ -79,9 +72,9 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
-        from behaviours.rts.world import RtsWorld
+        from behaviours.rts.adapter import warmup
 
-        RtsWorld.prepare(say)
+        warmup.load(warmup.DEFAULT_MAP, say)
 
     def units(self, player: int) -> Sequence[int]:
         return list(self._contexts[player])
@@ -146,7 +139,7 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
         return reason
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
-        """The units keep to it until it is done, or they are told to stop, whatever their plans say."""
+        """Give a manual order. The units ignore their plans until it is done, or they are told to stop."""
         from behaviours.rts.adapter.manual_orders import give_order
 
         if order.get("do") not in self.verbs:

@@ -1,4 +1,4 @@
-"""The primitives of the tanks world, and what is needed to write more."""
+"""The tanks world's primitives, and the classes for writing more."""
 
 from behaviours.tanks.base import TankBehaviour
 from behaviours.tanks.squad import Squad

@@ -1,4 +1,4 @@
-"""The base class of a tank's behaviours."""
+"""The base class of a tank's behaviours, and the geometry that they share."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 Place = tuple[float, float]
 
-FAR = 999.0  # tiles, to what there is none of
+FAR = 999.0  # the distance, in tiles, that a sense gives when there is nothing to measure to
 
 
 class TankBehaviour(UnitBehaviour["Tank"]):
-    """Primitives for one tank. `self.player` is its view and orders, and `self.radio` reaches its side."""
+    """The base class of a tank's primitives. `self.player` is the tank, and `self.radio` its radio."""
 
 
 def nearest(units: Sequence[SeenUnit], place: Place) -> SeenUnit | None:
@@ -27,4 +27,5 @@ def nearest(units: Sequence[SeenUnit], place: Place) -> SeenUnit | None:
 
 
 def middle_of(units: Sequence[SeenUnit]) -> Place:
+    """Return the mean of the units' places."""
     return sum(one.x for one in units) / len(units), sum(one.y for one in units) / len(units)

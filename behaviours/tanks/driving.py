@@ -1,16 +1,18 @@
-"""What one tank sees and does by itself."""
+"""Primitives for a tank that acts alone."""
 
 from math import dist, hypot
 
 from behaviours.tanks.base import FAR, TankBehaviour, middle_of, nearest
 from posh import action, sense
 
-_ROCK = "#"  # the maps have this too, but load numpy
+_ROCK = "#"  # as in the maps' module, which would load numpy
 _BACK_TILES = 3
 _THREAT_TILES = 2  # beyond its range
 
 
 class Driving(TankBehaviour):
+    """What one tank sees, and the moves that it makes without its squad."""
+
     @sense
     def health_percent(self) -> float:
         """Its hit points, against a new tank's."""

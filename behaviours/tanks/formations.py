@@ -1,4 +1,4 @@
-"""The shapes of a squad, and who stands where in them."""
+"""A squad's formations, and each tank's place in them."""
 
 from __future__ import annotations
 
@@ -18,14 +18,17 @@ _GAP = 1.25  # from one tank to the next, in tanks
 
 
 def column(tanks: int) -> list[int]:
+    """Return the ranks of a formation that is about twice as long as it is wide."""
     return _ranks(tanks, ceil(sqrt(tanks / 2)))
 
 
 def line(tanks: int) -> list[int]:
+    """Return as few ranks as will hold the tanks."""
     return _ranks(tanks, ceil(tanks / ceil(tanks / _MAX_WIDTH)))
 
 
 def wedge(tanks: int) -> list[int]:
+    """Return ranks of 1, 3, 5 and so on."""
     ranks: list[int] = []
     while left := tanks - sum(ranks):
         ranks.append(min(2 * len(ranks) + 1, left))
@@ -39,7 +42,7 @@ def _ranks(tanks: int, abreast: int) -> list[int]:
 def posts(
     tanks: Sequence[SeenUnit], formation: Formation, middle: Place, facing: Place, tank_tiles: float
 ) -> dict[int, Place]:
-    """A place for each id. The foremost make the front rank and keep their order, so that few paths cross."""
+    """Return a place for each tank's id. The foremost make the front rank, so that few paths cross."""
     (ahead_x, ahead_y), ranks, gap = facing, formation(len(tanks)), _GAP * tank_tiles
     waiting = sorted(tanks, key=lambda one: -(one.x * ahead_x + one.y * ahead_y))
     mean_rank = sum(number * count for number, count in enumerate(ranks)) / len(tanks)

@@ -1,4 +1,4 @@
-"""Choosing a target, and calling it so that no more shots go to an enemy than will destroy it."""
+"""Primitives for choosing a target and firing on it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ SHOT = "shot"
 
 
 class Shot(NamedTuple):
-    """One that a tank means to fire. Of two at one target, the one that sorts first has the right of way."""
+    """A shot that a tank means to fire. Of two at one target, the one that sorts first takes precedence."""
 
     due_ms: int
     tank: int
@@ -24,6 +24,8 @@ class Shot(NamedTuple):
 
 
 class Gunnery(TankBehaviour):
+    """A tank's choice of target. Tanks announce their shots, so that none is wasted on a doomed enemy."""
+
     def start(self) -> None:
         self._called: dict[int, Shot] = {}  # by the other tanks
         self._shot: Shot | None = None
@@ -108,5 +110,5 @@ class Gunnery(TankBehaviour):
         return round(self.player.seconds * 1000)
 
     def _due_ms(self) -> int:
-        """A step from now at the soonest, since a call takes that long to be heard."""
+        """Return when it can next fire: a step from now at the soonest, since a call takes that long."""
         return self._now_ms() + max(round(self.player.reload_seconds * 1000), STEP_MS)

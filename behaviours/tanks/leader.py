@@ -1,4 +1,4 @@
-"""Leading a squad: where it goes, in what shape, and which other squad it joins."""
+"""Primitives for leading a squad: its goal, its formation, and which other squad it joins."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _MAX_ODDS = 1000
 
 
 class SquadLeader(TankBehaviour):
-    """Any tank may use these, but a squad heeds only its leader."""
+    """The decisions of a squad's leader. Any tank may use these, but a squad heeds only its leader."""
 
     def start(self) -> None:
         self._squad = self.peer(Squad)
@@ -141,24 +141,23 @@ class SquadLeader(TankBehaviour):
     def _head_for(self, units: Sequence[SeenUnit], reason: str) -> bool:
         if not units:
             return self.refuse(reason)
-        # By the crow's flight, a squad that went round a rock would find another goal nearer, and turn back.
+        # In a straight line, a squad that went round a rock would find another goal nearer, and turn back.
         middle = self._middle()
         self._goal = min((one.place for one in units), key=partial(self.player.walk_tiles, middle))
         self._advance_tiles = _ADVANCE_TILES
         return True
 
     def _middle(self) -> Place:
-        """Where the squad is. The mean of one that is strung round a rock may be beyond it."""
+        """Return where the squad is. If it is strung round a rock, that is the tank nearest the mean."""
         members = self._squad.members()
         mean = middle_of(members)
         tank = min((one.place for one in members), key=partial(dist, mean))
         return mean if dist(tank, mean) <= 1.5 * self.player.size_tiles else tank
 
     def _on_this_side(self, centre: Place, post: Place) -> Place:
-        """A post that is beyond a wall is drawn in, or its tank would go the long way round."""
-        while (away := dist(centre, post)) > 1 and self.player.walk_tiles(
-            centre, post
-        ) > away + _DETOUR_TILES:
+        """Draw in a post that is beyond a wall, or its tank would go the long way round."""
+        walk_tiles = self.player.walk_tiles
+        while (away := dist(centre, post)) > 1 and walk_tiles(centre, post) > away + _DETOUR_TILES:
             post = (2 * post[0] + centre[0]) / 3, (2 * post[1] + centre[1]) / 3
         return post
 
@@ -170,7 +169,7 @@ class SquadLeader(TankBehaviour):
         return SquadReport(self._squad.channel, self._middle(), tuple(one.id for one in members))
 
     def _larger_squad(self) -> SquadReport | None:
-        """Of two squads of one size, the channel's name decides, so that they do not swap."""
+        """Return the nearest larger squad. At equal sizes the channel's name decides, so they do not swap."""
         own = self._report()
         rank = len(own.members), own.channel
         larger = [one for one in self._squad.other_squads() if (len(one.members), one.channel) > rank]

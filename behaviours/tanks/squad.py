@@ -1,4 +1,4 @@
-"""Belonging to a squad: its channel, its roll call, and a place in its formation."""
+"""Primitives for a member of a squad: its channel, its roll call, and its place in the formation."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _NEVER_SECONDS = 999.0
 
 
 class SquadReport(NamedTuple):
-    """A squad, as its leader tells of it."""
+    """A squad as its leader announces it."""
 
     channel: str
     middle: Place
@@ -25,7 +25,7 @@ class SquadReport(NamedTuple):
 
 
 class Squad(TankBehaviour):
-    """A squad is the tanks that hear each other on one channel. The one with the lowest id leads it."""
+    """A tank's squad: the tanks that hear each other on one channel. The one with the lowest id leads."""
 
     def start(self) -> None:
         home = nearest(self.player.bases(), self.player.place)
@@ -58,17 +58,17 @@ class Squad(TankBehaviour):
             self.leader = min(one.id for one in self.members())
 
     def members(self) -> list[SeenUnit]:
-        """The living tanks that have answered the roll call lately, and itself."""
+        """Return the living tanks that have answered the roll call lately, and this one."""
         heard_at, since = self._heard_at, self.player.seconds - _EXPIRY_SECONDS
         return [one for one in self.player.friends() if heard_at.get(one.id, -inf) >= since]
 
     def other_squads(self) -> list[SquadReport]:
-        """Those heard of lately, each as last told."""
+        """Return the latest report of each other squad that has been heard of lately."""
         since = self.player.seconds - _EXPIRY_SECONDS
         latest: dict[str, SquadReport] = {}
         claimed = {one.id for one in self.members()}
-        # A squad that has merged into another is known by its members' being in a later muster.
-        for report, seconds in sorted(self._reports.values(), key=lambda told: -told[1]):
+        # A squad that has merged into another is known by its members' being in a later report.
+        for report, seconds in sorted(self._reports.values(), key=lambda heard: -heard[1]):
             living = tuple(filter(self.player.exists, report.members))
             if seconds >= since and living and report.channel != self.channel and claimed.isdisjoint(living):
                 latest.setdefault(report.channel, report._replace(members=living))
@@ -76,7 +76,7 @@ class Squad(TankBehaviour):
         return list(latest.values())
 
     def join(self, squad: SquadReport) -> None:
-        """Move to another squad's channel, along with the rest of its own."""
+        """Move to the channel of a squad from `other_squads`, and count its members as this tank's squad."""
         self.radio.ignore(self.channel)
         self.channel, self._reported = squad.channel, -inf
         self.radio.listen(self.channel)
@@ -84,6 +84,7 @@ class Squad(TankBehaviour):
         self.leader = min(one.id for one in self.members())
 
     def assign_post(self, place: Place | None) -> None:
+        """Take a new place in the formation, unless `place` is None."""
         if place is not None:
             self.post, self._is_post_new = place, True
 

@@ -1,10 +1,11 @@
-"""The tank battle, as a world."""
+"""`TanksWorld`, which joins the tanks scenario to its library of primitives."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from behaviours.scenario.base_world import BATTLEFIELD, SCENARIO_FOLDERS, ScenarioWorld
+from behaviours.colours import BATTLEFIELD_COLOURS
+from behaviours.scenario.base_world import SCENARIO_FOLDERS, ScenarioWorld
 from behaviours.tanks.base import TankBehaviour
 from behaviours.tanks.driving import Driving
 from behaviours.tanks.gunnery import Gunnery
@@ -26,7 +27,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
     default_plan = "tanks_squads"
     default_opponent = "tanks_attack_move"
     default_limit_seconds = 15 * 60
-    colours: ClassVar[dict[str, str]] = BATTLEFIELD
+    colours: ClassVar[dict[str, str]] = BATTLEFIELD_COLOURS
     settings = TanksSettings
     agent_kind = TANK
     base = TankBehaviour
@@ -75,6 +76,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
         }
 
     def _forces(self, player: int) -> tuple[int, int]:
+        """Return how many tanks and bases a player has."""
         finished = self.game.sides[player].finished
         return finished[TANK], finished[BASE]
 

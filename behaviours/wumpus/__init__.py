@@ -1,4 +1,4 @@
-"""The primitives of the Wumpus world, and what is needed to write more."""
+"""The Wumpus world's primitives, and the base class for writing more."""
 
 from behaviours.wumpus.library import WumpusBehaviour
 

@@ -1,4 +1,4 @@
-"""What an adventurer can work out from its own moves and percepts."""
+"""The adventurer's knowledge of the cave, inferred from its own moves and percepts."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -11,10 +11,11 @@ Pose = tuple[Square, Square]  # a square and a heading
 
 
 class CaveChart:
-    """A square is safe when no cave that agrees with the percepts so far has a danger in it.
+    """The adventurer's place, the squares that it has visited, and those that it can prove safe.
 
-    Pits are independent of each other, so only a calm neighbour rules one out. There is one Wumpus, so it
-    is beside every stench and beside no fresh air.
+    A square is safe when no cave that agrees with the percepts so far has a danger in it. Pits are
+    independent of each other, so only a neighbour with no breeze rules one out. There is one Wumpus, so it is
+    beside every stench and beside no square without one.
     """
 
     def __init__(self) -> None:
@@ -47,14 +48,15 @@ class CaveChart:
         self._turns = len(history)
 
     def is_safe(self, square: Square) -> bool:
+        """Return whether a square provably has neither a pit nor a living Wumpus."""
         return square in self.visited or self.is_unexplored(square)
 
     def is_unexplored(self, square: Square) -> bool:
-        """Safe and not yet visited. It may turn out to be a wall."""
+        """Return whether a square is safe and not yet visited. It may turn out to be a wall."""
         return square in self._frontier and square not in self.suspects
 
     def is_target(self, square: Square) -> bool:
-        """Only the Wumpus could make it unsafe, so a shot at it opens it, hit or miss."""
+        """Return whether only the Wumpus could make a square unsafe, so that a shot at it makes it safe."""
         return self.has_arrow and square in self._frontier and square in self.suspects
 
     @property
@@ -66,7 +68,7 @@ class CaveChart:
         return any(map(self.is_target, self.suspects))
 
     def route(self, arrived: Callable[[Pose], bool]) -> list[Move]:
-        """The fewest moves over safe squares to a pose that will do, with the last move first."""
+        """Return the fewest moves over safe squares to a pose that `arrived` accepts, last move first."""
         start = self.square, self.heading
         came: dict[Pose, tuple[Pose, Move] | None] = {start: None}
         waiting = deque([start])

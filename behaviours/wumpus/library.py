@@ -1,4 +1,4 @@
-"""The senses and actions of the Wumpus world."""
+"""The Wumpus world's base behaviour, senses and actions."""
 
 from collections.abc import Callable
 

@@ -1,7 +1,7 @@
-"""The Wumpus cave as a world."""
+"""`WumpusWorld`, which joins the cave simulator to its library of primitives."""
 
 import re
-from collections import abc
+from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, ClassVar, get_args
 
@@ -66,7 +66,7 @@ class WumpusWorld(BuiltInWorld):
         return kind(self.game.adventurer, self._chart) if issubclass(kind, WumpusBehaviour) else kind()
 
     def step(self) -> Ending | None:
-        """A move takes a second, and so does a tick with none."""
+        """Move time on by a second for each move, or by one second if there was none."""
         game = self.game
         self._seconds += max(1, game.moves - self._moves)
         self._moves = game.moves
@@ -111,19 +111,12 @@ class WumpusWorld(BuiltInWorld):
     def frame(self) -> Frame:
         game, cave = self.game, self.game.cave
         wumpus = "wumpus" if game.wumpus_alive else "dead_wumpus"
+        gold = game.square if game.has_gold else cave.gold
         state = game.fate or f"facing {_FACING[game.heading]}"
         entities = (
             Entity(1, wumpus, None, *self._centre(cave.wumpus), 0.8, 0.8),
             Entity(0, "adventurer", 0, *self._centre(game.square), 0.6, 0.6, state=state),
-            Entity(
-                2,
-                "gold",
-                None,
-                *self._centre(game.square if game.has_gold else cave.gold),
-                0.9,
-                0.9,
-                "diamond",
-            ),
+            Entity(2, "gold", None, *self._centre(gold), 0.9, 0.9, "diamond"),
         )
         return Frame(self._seconds, self._terrain(), entities, (self.figures(0),))
 
@@ -131,14 +124,14 @@ class WumpusWorld(BuiltInWorld):
         reason, self._chart.refusal = self._chart.refusal, ""
         return reason
 
-    def order(self, player: int, order: abc.Mapping[str, Any]) -> bool:
+    def order(self, player: int, order: Mapping[str, Any]) -> bool:
         if order.keys() != {"do"} or order["do"] not in get_args(Move):
             raise SetupError(f"an order is {{'do': MOVE}}, and the moves are {', '.join(get_args(Move))}")
         self._chart.refusal = FAILURE_REASONS.get(order["do"], "")
         return self.game.do(order["do"])
 
     def _terrain(self) -> tuple[str, ...]:
-        """Only the squares that are new since the last frame are drawn, since a cave may have a million."""
+        """Return the rows of the cave. Only new squares are redrawn, since it may have a million."""
         game, cave = self.game, self.game.cave
         if not self._rows:
             rows = [[_DARK] * cave.width for _ in range(cave.height)]
@@ -155,7 +148,7 @@ class WumpusWorld(BuiltInWorld):
         return tuple(self._rows)
 
     def _centre(self, square: Square) -> tuple[float, float]:
-        """North is up, and a picture's rows count from the top."""
+        """Return a square's centre in a frame. North is up, and a frame's rows count from the top."""
         return square[0] - 0.5, self.game.cave.height - square[1] + 0.5
 
     def _note_events(self) -> None:
@@ -174,10 +167,12 @@ class WumpusWorld(BuiltInWorld):
 
 
 def _parse_map(name: str | InputFile | None) -> tuple[int, int, float]:
-    """A cave's width and height, and the chance of a pit in each square."""
+    """Return a cave's width and height, and the chance of a pit in each square."""
     advice = "give a size such as 4x4, or with the share of pits, 100x100:2%"
     if isinstance(name, InputFile):
-        raise SetupError(f"a cave is dug from the seed, not read from a file such as '{name.file}'; {advice}")
+        raise SetupError(
+            f"a cave is made from the seed, not read from a file such as '{name.file}'; {advice}"
+        )
     match = _MAP.fullmatch(DEFAULT_MAP if name is None else name.replace(" ", ""))
     if not match:
         raise SetupError(f"there is no cave called '{name}'; {advice}")

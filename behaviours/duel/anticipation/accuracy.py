@@ -1,4 +1,4 @@
-"""Holds a fighter's forecasts against what the enemy really does. The fighter is never told."""
+"""Measures a fighter's forecasts against what the enemy really does. The fighter is never told."""
 
 from collections import deque
 from math import dist
@@ -12,7 +12,10 @@ WITHIN = 4.0  # tiles, which is about half a room
 
 
 class ForecastAccuracy:
-    """A forecast is judged by where it puts the enemy 3 s after it is made, unless someone dies first."""
+    """Counts the forecasts that were made, judged and true.
+
+    One is judged by where it puts the enemy 3 s after it is made, unless someone dies first.
+    """
 
     def __init__(self, enemy: Fighter) -> None:
         self.made = self.judged = self.true = 0
@@ -21,6 +24,7 @@ class ForecastAccuracy:
         self._pending: deque[tuple[int, Point, int]] = deque()
 
     def note(self, forecast: Forecast | None) -> None:
+        """Take the fighter's present forecast, and judge the earlier ones that are now due."""
         enemy = self._enemy
         if forecast and forecast is not self._last:
             self._last, self.made = forecast, self.made + 1

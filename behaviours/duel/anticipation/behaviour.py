@@ -1,4 +1,4 @@
-"""Predicting the enemy with the fighter's own plan, and making use of the prediction."""
+"""Primitives that predict the enemy with the fighter's own plan, and that use the prediction."""
 
 from math import dist
 from typing import NamedTuple
@@ -22,12 +22,14 @@ _QUIET_MS = 1000  # by which it must be early for a new ambush, or the enemy wou
 
 
 class Ambush(NamedTuple):
+    """A place to wait for the enemy's predicted entry to a room."""
+
     entry: RoomEntry
     place: Point
 
 
 class Anticipation(DuelBehaviour):
-    """It takes the enemy to have the same plan and behaviours as it has."""
+    """Prediction of the enemy, which is taken to have the same plan and behaviours as this fighter."""
 
     def start(self) -> None:
         self._imagination = Imagination()
@@ -118,7 +120,7 @@ class Anticipation(DuelBehaviour):
         return min(self._hiding_places(door), key=lambda place: dot(course, towards(door.at, place)))
 
     def _ambush(self) -> Ambush | None:
-        """Only a room has cover, so the first that it can be hidden in before the enemy gets there."""
+        """Return the first ambush that it can reach before the enemy does. Only rooms have cover."""
         if not self.memory.forecast:
             return None
         now = self.player.now_ms

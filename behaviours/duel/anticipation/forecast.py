@@ -1,4 +1,4 @@
-"""What a fighter expects the enemy to do."""
+"""A fighter's forecast of what the enemy will do."""
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from sim.duel.level import Door, Pickup
 
 
 class RoomEntry(NamedTuple):
-    """The enemy comes into a room, and makes for `onward`."""
+    """A predicted entry of the enemy to a room, after which it makes for `onward`."""
 
     ms: int
     door: Door
@@ -18,7 +18,10 @@ class RoomEntry(NamedTuple):
 
 @dataclass(slots=True)
 class Forecast:
-    """`places` is where the enemy will be at each of `times`, from when it was last seen or heard."""
+    """The enemy's predicted path, room entries and pick-ups, from when it was last seen or heard.
+
+    `places` has where it will be at each of `times`.
+    """
 
     made_ms: int
     times: list[int]
@@ -27,7 +30,7 @@ class Forecast:
     pickups: list[tuple[int, Pickup]] = field(default_factory=list)
 
     def place_at(self, ms: int) -> Point | None:
-        """None if the forecast does not reach that time."""
+        """Return where the enemy will be at a time, or None if the forecast does not reach that far."""
         after = bisect_left(self.times, ms)
         if after == len(self.times):
             return None

@@ -1,4 +1,4 @@
-"""The enemy as a fighter imagines it: a body and a memory made from beliefs, in a level with simple rules."""
+"""A simplified simulation of the enemy, on which a fighter runs its own plan to make a forecast."""
 
 from math import dist
 
@@ -15,7 +15,7 @@ STRIDE_MS = 400  # an imagined step. It is shorter than any hallway, so no room 
 
 
 class ImaginedEnemy:
-    """It has what the enemy is believed to have, and knows what the enemy is believed to know."""
+    """A model of the enemy, with the equipment and the knowledge that the fighter believes it to have."""
 
     def __init__(self, player: DuelPlayer, memory: FighterMemory, contact: Contact) -> None:
         self._level, self._respawn_ms = player.level, player.rules.respawn_ms
@@ -25,18 +25,15 @@ class ImaginedEnemy:
         self._body.look_for_item(self._level, self._due_ms)
         self._player = DuelPlayer(self._body, player.level, player.rules, player.reaction_ms)
         self._memory = imagined = FighterMemory(self._player, 0)
-        imagined.due_ms, imagined.contact, imagined.enemy_kit = (
-            dict(memory.enemy_due_ms),
-            memory.enemy_contact,
-            player.kit,
-        )
+        imagined.due_ms = dict(memory.enemy_due_ms)
+        imagined.contact, imagined.enemy_kit = memory.enemy_contact, player.kit
         imagined.kinds = memory.kinds
         self._room = self._level.room_at(contact.at)
         self.forecast = Forecast(player.now_ms, [contact.ms], [contact.at])
         self._take()
 
     def behaviours(self) -> Library:
-        """The fighter's own, made anew. A user's are laid over the world's, as they are in the match."""
+        """Return new instances of the fighter's behaviours. A user's override the world's, as in a match."""
         worlds: list[Behaviour] = []
         users: list[Behaviour] = []
         for kind, is_worlds in self._memory.kinds.items():
@@ -45,7 +42,7 @@ class ImaginedEnemy:
         return merge_libraries(worlds, users)
 
     def step(self) -> bool:
-        """Carry out the orders that the plan gave. True once its next move is anybody's guess."""
+        """Carry out the plan's orders for one stride. Return True once it has made a random choice."""
         body, forecast = self._body, self.forecast
         if self._memory.guessed:
             return True

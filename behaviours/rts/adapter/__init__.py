@@ -1,1 +1,1 @@
-"""The parts of `RtsWorld`: its checks, frames, events, colours and manual orders."""
+"""The parts of `RtsWorld` that serve the toolkit: checks, frames, events, manual orders and warm-up."""

@@ -1,4 +1,4 @@
-"""What is wrong with a plan as an RTS plan: its race, its tech tree, and mechanics that are not simulated."""
+"""The RTS's own checks of a plan: its race, its tech tree, and mechanics that are not simulated."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,12 +15,13 @@ DEFAULT_RACE = "zerg"
 
 
 def race_of(plan: Plan, catalogue: Catalogue, rules: Rules) -> str:
-    """That of most of the actions that the plan can reach."""
+    """Return the race of most of the actions that the plan can reach."""
     races = Counter(race for _, race in _races(plan, catalogue, rules))
     return races.most_common(1)[0][0] if races else DEFAULT_RACE
 
 
 def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> list[Diagnostic]:
+    """Return the diagnostics for a plan that plays as `race`, or as its own race if that is None."""
     report = Report(plan.source)
     for name in _reachable_names(plan):
         if name.text in UNSUPPORTED:
@@ -73,7 +74,7 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
 
 
 def _needs(rules: Rules, race: str, product: str, available: set[str]) -> list[str]:
-    """All that must come before a thing, earliest first, if anything that it needs directly is lacking."""
+    """Return all of a product's prerequisites, earliest first; or none, if its direct ones are available."""
     if available.issuperset(_direct_needs(rules, race, product)):
         return []
     import networkx as nx  # slow to import, and a sound plan has no need of it
@@ -112,7 +113,7 @@ def _products(names: Iterable[Name], catalogue: Catalogue) -> Iterator[tuple[Nam
 
 
 def _reachable_names(plan: Plan, *, actions_only: bool = False) -> list[Name]:
-    """The uses of primitives that a drive can reach, in the order of the file."""
+    """Return the uses of primitives that a drive can reach, in the order of the file."""
     definitions = {definition.name.text: definition for definition in plan.definitions}
     collection = plan.collection
     found: list[Name] = []

@@ -1,4 +1,4 @@
-"""Picks, from all that happens in a game, the events that a match report should tell."""
+"""The key events of an RTS match, for its report."""
 
 from __future__ import annotations
 
@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from sim.rts.game import RtsGame
     from sim.rts.state.game_state import GameEvent
 
-_LULL_SECONDS = 45  # with no losses for this long, the next is news again
+_LULL_SECONDS = 45  # after this long with no losses, the next loss is reported
 
 
 class EventReporter:
+    """Picks the events that are worth reporting from the game's log, and puts them in words."""
+
     def __init__(self, game: RtsGame) -> None:
         self._game = game
         self._events_read = 0
@@ -24,6 +26,7 @@ class EventReporter:
         self._last_loss = [-float(_LULL_SECONDS)] * len(game.sides)
 
     def take(self) -> list[Event]:
+        """Return the key events since the last call."""
         log = self._game.state.log
         fresh, self._events_read = log[self._events_read :], len(log)
         return [

@@ -1,4 +1,4 @@
-"""The game as rows of numbers, made for the whole map at once."""
+"""Frames of the RTS simulator, built as arrays for the whole map at once."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from behaviours.rts.adapter.colours import HIGH_CREEP, LOW_CREEP
+from behaviours.colours import HIGH_CREEP, LOW_CREEP
 from posh.world import COLUMNS, NONE, WHOLE, Area, Look, Snapshot
 from sim.rts.geometry import TILE_PX
 from sim.rts.kernel.layout import SLOTS
@@ -19,13 +19,15 @@ if TYPE_CHECKING:
 
 
 class FrameBuilder:
+    """Builds snapshots of one game, and keeps what does not change between them."""
+
     def __init__(self, state: GameState) -> None:
         self._state = state
         self._looks = tuple(map(_look, state.kind_names, state.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
         self._states = (*ORDER_NAMES, "", "deployed", "cloaked", "under construction", *made)
         self._state_numbers = {name: number for number, name in enumerate(self._states)}
-        # Of each kind: the state that it is always in, or NONE if that is its order.
+        # For each kind, the state that it always shows, or NONE if it shows its order.
         always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.kinds]
         always.append("cloaked")
         numbers = np.array([NONE if name is None else self._state_numbers[name] for name in always], np.int32)
@@ -37,6 +39,7 @@ class FrameBuilder:
         self._creep_bytes = self._creep.tobytes()
 
     def take(self, figures: tuple[dict[str, float], ...]) -> Snapshot:
+        """Return a snapshot of the present moment, with these figures for the players."""
         state, cells, count = self._state, self._cells, self._fill_rows()
         for slot, name in state.making.items():
             cells[slot, DOING] = self._state_numbers[f"making {name}"]

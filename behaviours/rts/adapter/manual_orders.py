@@ -1,4 +1,4 @@
-"""A person's orders, as plain data. They go through the player's view, so they can do no more than a plan."""
+"""Manual orders in the RTS. They are given through the player's view, so they can do no more than a plan."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _OrderKind = Literal[
 
 
 class _ManualOrder(Struct, forbid_unknown_fields=True):
-    """Places are in tiles, as in a frame."""
+    """A manual order as it is written. Places are in tiles, as in a frame."""
 
     do: _OrderKind
     units: tuple[int, ...] = ()
@@ -31,17 +31,19 @@ class _ManualOrder(Struct, forbid_unknown_fields=True):
     name: str | None = None
 
     def require(self, field: str) -> Any:
+        """Return a field's value. Raise SetupError if the order lacks it."""
         if getattr(self, field) in (None, ()):
             raise SetupError(f"the order '{self.do}' needs '{field}'")
         return getattr(self, field)
 
     def point(self) -> Point:
+        """Return `at` in pixels."""
         x, y = self.require("at")
         return round(x * TILE_PX), round(y * TILE_PX)
 
 
 def give_order(player: Player, data: Mapping[str, Any]) -> bool:
-    """Raises SetupError if the order is malformed."""
+    """Give a manual order, and return whether it was accepted. Raise SetupError if it is malformed."""
     try:
         order = msgspec.convert(data, _ManualOrder)
     except msgspec.ValidationError as error:

@@ -1,12 +1,14 @@
-"""Loading what is slow to load, before any match is timed."""
+"""Loads the simulator's compiled kernels and slow imports before any match is timed."""
 
 from collections.abc import Callable
+
+DEFAULT_MAP = "heartland"
 
 _loaded = False
 
 
-def load(map_name: str, say: Callable[[str], None]) -> None:
-    """Only the first call in a process does anything. It says so if the simulator must be compiled."""
+def load(map_name: str, notify: Callable[[str], None]) -> None:
+    """Load them, once in a process. Tell `notify` if the simulator must be compiled first."""
     global _loaded
     if _loaded:
         return
@@ -17,8 +19,8 @@ def load(map_name: str, say: Callable[[str], None]) -> None:
 
     known = CACHE.problem
     why = f"Every run will, because {known}." if known else "This happens once."
-    load_kernels(find_map(map_name), lambda: say(f"Compiling the simulator. {why}"))
+    load_kernels(find_map(map_name), lambda: notify(f"Compiling the simulator. {why}"))
     if CACHE.problem != known:
-        say(f"The next run will compile the simulator too, because {CACHE.problem}.")
+        notify(f"The next run will compile the simulator too, because {CACHE.problem}.")
     regions_of(find_map(map_name))  # imports networkx
     _loaded = True

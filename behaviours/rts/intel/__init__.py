@@ -1,1 +1,1 @@
-"""Scouting, and what is known of the opponent."""
+"""What is known of the opponent, and how strong it is."""

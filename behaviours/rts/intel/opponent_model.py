@@ -1,4 +1,4 @@
-"""What has been learnt of the enemy: its race, its army, its plans, and where it threatens."""
+"""The opponent model: the enemy's race, army and opening, and where it threatens the player."""
 
 from math import dist
 

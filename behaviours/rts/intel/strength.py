@@ -1,4 +1,4 @@
-"""A rough measure of fighting strength, for judging odds."""
+"""An estimate of fighting strength, for judging odds."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -15,7 +15,10 @@ _BUNKER_SLOT_STRENGTH = 9.0  # for each place in a bunker
 
 
 class StrengthModel:
-    """By Lanchester's square law, a group's strength is the sum of the root of each one's health × damage."""
+    """The fighting strength of kinds, units and groups.
+
+    By Lanchester's square law, a group's strength is the sum of the root of each unit's health × damage.
+    """
 
     def __init__(self, rules: Rules) -> None:
         self._kinds = rules.units
@@ -27,23 +30,25 @@ class StrengthModel:
         self.range_px = {name: _range(rules, kind) for name, kind in self._deployed.items()}
 
     def of(self, unit: Unit) -> float:
+        """Return a unit's strength at its present health."""
         health = (unit.hp + unit.shields) / self._health[unit.kind]
         return self.of_kind[unit.kind] * sqrt(max(health, 0)) if unit.completed else 0
 
     def can_hit(self, kind: str, target: Unit) -> bool:
+        """Return whether a kind has a weapon for the target's layer, air or ground."""
         return (self.hits_air if self._kinds[target.kind].flies else self.hits_ground)[kind]
 
     def odds(self, ours: Iterable[Unit], theirs: Iterable[Unit]) -> int:
-        """Our strength as a percentage of theirs, up to 999.
+        """Return our strength as a percentage of theirs, up to 999.
 
-        Each counts as far as it can hit the other side.
+        Each unit counts only as far as it can hit the other group.
         """
         mine, other = self._totals(ours), self._totals(theirs)
         against_us = self._against(other, mine)
         return min(int(100 * self._against(mine, other) / against_us), 999) if against_us else 999
 
     def _totals(self, units: Iterable[Unit]) -> dict[str, float]:
-        """The strength of each kind."""
+        """Return the total strength of each kind."""
         totals: dict[str, float] = defaultdict(float)
         for unit in units:
             totals[unit.kind] += self.of(unit)

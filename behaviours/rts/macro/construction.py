@@ -1,4 +1,4 @@
-"""Buildings: starting them, morphing them and counting them."""
+"""Primitives for starting, morphing and counting buildings."""
 
 from collections.abc import Callable
 
@@ -78,13 +78,14 @@ _PRIMITIVES = {
 
 @with_primitives(_PRIMITIVES)
 class Construction(RtsBehaviour):
-    """A building exists from the moment that its worker starts it, not from the order."""
+    """Buildings. One exists from the moment that its worker starts it, not from the order."""
 
     def build(self, kind: str, tile: Tile | None = None) -> bool:
-        """Send a worker to start a building, on a site chosen to suit it unless one is given.
+        """Send a worker to start a building, with its top left at `tile`, or else on a site that suits it.
 
-        While a worker is on its way, another order for the same kind is refused. A plan cannot yet see the
-        building, so it will ask again, and would otherwise get two.
+        Returns whether the order was accepted. Raises KeyError if the rules have no such `kind`. While a
+        worker is on its way, another order for the same kind is refused: a plan cannot yet see the building,
+        so it will ask again, and would otherwise get two.
         """
         player, economy = self.player, self.peer(Economy)
         if kind in self._counters.walking_to_build:
@@ -102,7 +103,7 @@ class Construction(RtsBehaviour):
         return player.build(worker, kind, tile)
 
     def count(self, kind: str) -> int:
-        """How many there are, finished or not."""
+        """Return how many of a kind there are, finished or not. Raise KeyError for an unknown kind."""
         return self._counters.finished[kind] + self._counters.underway[kind]
 
     @action

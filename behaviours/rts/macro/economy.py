@@ -1,4 +1,4 @@
-"""Money, and the workers who bring it in."""
+"""Primitives for minerals and gas, and the automatic assignment of workers to them."""
 
 from collections import Counter
 from math import dist
@@ -18,7 +18,7 @@ _BALANCE_SECONDS = 5
 
 
 class Economy(RtsBehaviour):
-    """Money, gas and workers."""
+    """Money, and the workers who gather it."""
 
     update_steps = 2
 
@@ -104,7 +104,7 @@ class Economy(RtsBehaviour):
         return True
 
     def can_spend(self, name: str) -> bool:
-        """Whether a unit, building or upgrade can be made now without touching money that is promised."""
+        """Return whether a unit, building or upgrade can be made now, without spending promised money."""
         player = self.player
         if problem := player.lacks(name):
             return self.refuse(problem)
@@ -120,7 +120,7 @@ class Economy(RtsBehaviour):
         return True
 
     def free_worker(self, near: Point) -> Unit | None:
-        """The worker who can best be spared for a job at a place."""
+        """Return the worker who can best be spared for a job at a place, if there is one."""
         workers = self.player.units(self._worker)
         on_gas = {worker.id for group in self._gas_workers(workers).values() for worker in group}
         return min(
@@ -133,11 +133,11 @@ class Economy(RtsBehaviour):
         )
 
     def _gas_workers(self, workers: list[Unit]) -> dict[int, list[Unit]]:
-        """The workers of each finished refinery, by its id."""
+        """Return the workers of each finished refinery, by its id."""
         return {site.id: [one for one in workers if one.target == site.id] for site in self._refineries()}
 
     def _refineries(self) -> list[Unit]:
-        """The finished ones. Only their ids and places are up to date."""
+        """Return the finished refineries. Only their ids and places are up to date."""
         if self._known_refineries[0] != self._counters.layout:
             found = self.player.units(self._refinery)
             self._known_refineries = self._counters.layout, [one for one in found if one.completed]
@@ -153,7 +153,7 @@ class Economy(RtsBehaviour):
         return [one for one in self.player.units(self._worker) if one.id not in self.claimed]
 
     def _staff_gas(self, keep_mining: int) -> bool:
-        """Top up the refineries, and say whether all are now full."""
+        """Top up the refineries, leaving `keep_mining` workers on minerals. Return whether all are full."""
         player = self.player
         if not (self._wants_gas and self._counters.finished[self._refinery]):
             self._on_gas = 0
@@ -201,7 +201,7 @@ class Economy(RtsBehaviour):
                 player.move(worker, patch.position)
 
     def _distant_patches(self) -> list[Unit]:
-        """With the player's own bases mined out, the nearest field that is left."""
+        """Return the nearest field that is left, for when the player's own bases are mined out."""
         left = {thing.id: thing for thing in self.player.resources()}
         for base in self.peer(MapAnalysis).bases:
             if field := [left[one] for one in self._fields[base.site] if one in left]:
@@ -239,7 +239,7 @@ class Economy(RtsBehaviour):
             self._send_mining(strays)
 
     def _is_balanced(self, fields: list[list[Unit]]) -> bool:
-        """The usual case, which can be told without describing every worker."""
+        """Return whether no miner need move. That is usual, and is found without describing each worker."""
         player = self.player
         if any(one.order == "gather" for one in filter(None, map(player.unit, self.claimed))):
             return False
@@ -252,7 +252,7 @@ class Economy(RtsBehaviour):
 
 
 def _uneven(crowding: list[float]) -> tuple[int, int] | None:
-    """The fullest field and the emptiest, if miners should go from one to the other."""
+    """Return the fullest field and the emptiest, if miners should go from one to the other."""
     most, least = max(crowding), min(crowding)
     # Up to one worker a patch mines at the full rate, so a walk would gain nothing.
     return (crowding.index(most), crowding.index(least)) if most > 1.3 and most - least > 0.7 else None

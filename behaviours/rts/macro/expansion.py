@@ -1,4 +1,4 @@
-"""Taking new bases."""
+"""Primitives for taking new bases."""
 
 from __future__ import annotations
 
@@ -24,14 +24,14 @@ _MAX_TRIES = 6  # at one site, before the worker gives it up as blocked
 
 
 class Expansion(RtsBehaviour):
-    """One worker at a time goes to a new base, with its price set aside, and builds on arrival."""
+    """New bases. One worker at a time goes to one, with its price set aside, and builds on arrival."""
 
     update_steps = 4
 
     def start(self) -> None:
         self._builder: int | None = None
         self._site = self.player.start
-        self._ordered = False  # the settler has been told to build
+        self._ordered = False  # the builder has been told to build
         self._tries = 0
         self._given_up: dict[Base, float] = {}
         self._held = 0
@@ -134,7 +134,7 @@ class Expansion(RtsBehaviour):
         return None if self._builder is None else self.player.unit(self._builder)
 
     def _reserve_minerals(self, *, ordered: bool) -> None:
-        """Once the building is ordered its price is owed like any other's, and must not be counted twice."""
+        """Set the price aside until the building is ordered. From then it is owed, like any other's."""
         self._ordered = ordered
         self.peer(Economy).set_aside = 0 if ordered else self._price
 
@@ -144,7 +144,7 @@ class Expansion(RtsBehaviour):
         economy.set_aside, self._builder, self._ordered = 0, None, False
 
     def _next_site(self) -> Base | None:
-        """The nearest free base; one that was found blocked comes up again only after the others."""
+        """Return the nearest free base. One that was found blocked comes up only after the others."""
         player = self.player
         hostile = [building.position for building in player.enemy_buildings()]
         if enemy_start := self.peer(EnemyStart).base:

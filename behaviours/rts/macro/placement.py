@@ -1,4 +1,4 @@
-"""Choosing sites that leave mineral lines, ramps and a way round every building clear."""
+"""Building placement."""
 
 from math import dist
 
@@ -17,6 +17,8 @@ _RETRY_SECONDS = 2  # after finding no site; a plan may ask at every tick, and a
 
 
 class Placement(RtsBehaviour):
+    """Chooses sites that leave mineral lines, ramps and a way round every building clear."""
+
     def start(self) -> None:
         player = self.player
         kinds = player.rules.units
@@ -32,7 +34,7 @@ class Placement(RtsBehaviour):
         self._no_site_until: dict[str, float] = {}
 
     def site_for(self, kind: str) -> Tile | None:
-        """The top left tile of a site that suits what the building is for."""
+        """Return the top left tile of a site that suits the building's purpose, or None if there is none."""
         if self.player.seconds < self._no_site_until.get(kind, 0):
             return None
         refinery = self.player.rules.units[kind].refinery
@@ -42,7 +44,7 @@ class Placement(RtsBehaviour):
         return site
 
     def _choices(self, name: str) -> list[tuple[Base, Point]]:
-        """The bases to try, best first, each with the place to be near."""
+        """Return the bases to try, best first, each with the place to be near."""
         player, terrain = self.player, self.peer(MapAnalysis)
         kind = player.rules.units[name]
         # With no depot left there may still be money and a worker, and so a way back.
@@ -96,7 +98,7 @@ class Placement(RtsBehaviour):
         return None
 
     def _taken(self) -> Mask:
-        """What cannot be walked on, or soon will not be: ordered buildings, and room for add-ons."""
+        """Return the tiles that are blocked, or soon will be by ordered buildings and add-ons."""
         player = self.player
         taken = ~player.open_ground()
         placed = [(one.kind, player.tile_under(one)) for one in player.units(*filter(None, self._addons))]
@@ -111,7 +113,7 @@ class Placement(RtsBehaviour):
         return area_of(self.player.addon_site(parent, tile, addon), self.player.rules.units[addon].tiles)
 
     def _covered_by(self, kind: str) -> Mask:
-        """The top left tiles of the player's buildings of a kind."""
+        """Return a mask of the top left tiles of the player's buildings of a kind."""
         mask = np.zeros_like(self._keep_clear)
         for building in self.player.units(kind):
             mask[self.player.tile_under(building)[::-1]] = True
@@ -128,7 +130,7 @@ class Placement(RtsBehaviour):
 
 
 def _bounding_area(a: Tile, a_size: tuple[int, int], b: Tile, b_size: tuple[int, int]) -> tuple[slice, slice]:
-    """The smallest area that holds two others."""
+    """Return the smallest area that holds two others."""
     return (
         slice(min(a[1], b[1]), max(a[1] + a_size[1], b[1] + b_size[1])),
         slice(min(a[0], b[0]), max(a[0] + a_size[0], b[0] + b_size[0])),

@@ -1,4 +1,4 @@
-"""Supply, and making units."""
+"""Primitives for supply, and for making and counting units."""
 
 from collections.abc import Callable
 
@@ -47,10 +47,13 @@ _PRIMITIVES = {
 
 @with_primitives(_PRIMITIVES)
 class Production(RtsBehaviour):
-    """The senses without `shown_` count supply doubled: a zergling is 1, a drone 2."""
+    """Supply and units. The senses without `shown_` count supply doubled: a zergling is 1, a drone 2."""
 
     def train(self, kind: str) -> bool:
-        """Make a unit or morph a building, with money that is not promised elsewhere."""
+        """Make a unit or morph a building, with money that is not promised elsewhere.
+
+        Returns whether the order was accepted. Raises KeyError if the rules have no such `kind`.
+        """
         return self.peer(Economy).can_spend(kind) and self.player.train(kind)
 
     @sense

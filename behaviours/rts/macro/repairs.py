@@ -1,4 +1,4 @@
-"""Finishing and mending, for a race whose workers can."""
+"""Automatic repairs, for a race whose workers can make them."""
 
 from math import dist
 
@@ -15,7 +15,7 @@ _BUNKER_REPAIRERS = 3
 
 
 class Repairs(RtsBehaviour):
-    """Without the plan, workers who can do so finish what was left unfinished and mend what is damaged."""
+    """Sends workers to finish abandoned buildings and to repair damaged things, without the plan."""
 
     def start(self) -> None:
         player = self.player

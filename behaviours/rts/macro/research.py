@@ -1,4 +1,4 @@
-"""Upgrades."""
+"""Primitives for researching upgrades."""
 
 from collections.abc import Callable
 
@@ -83,5 +83,8 @@ class Research(RtsBehaviour):
     """Upgrades of all races. Levels go from 0 to 3."""
 
     def research(self, upgrade: str) -> bool:
-        """Start an upgrade, with money that is not promised elsewhere."""
+        """Start an upgrade, with money that is not promised elsewhere.
+
+        Returns whether the order was accepted. Raises KeyError if the rules have no such `upgrade`.
+        """
         return self.peer(Economy).can_spend(upgrade) and self.player.research(upgrade)

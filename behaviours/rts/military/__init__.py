@@ -1,1 +1,1 @@
-"""The army: attack, defence, harassment and abilities."""
+"""The army and the scouts: attack, defence, harassment, abilities and scouting."""

@@ -1,4 +1,4 @@
-"""Abilities, used without the plan: stim, siege, burrow, cloak, storm and scan."""
+"""The automatic use of abilities: stim, siege, burrow, cloak, storm and scan."""
 
 from math import dist
 
@@ -17,7 +17,9 @@ _MIN_STORM_STRENGTH = 20  # the least strength, net of friends', that a storm is
 _SCAN_SUPPORT_PX = 9 * TILE_PX  # a scan is wasted unless something is this near to use it
 
 
-class Abilities(RtsBehaviour):
+class AbilityUse(RtsBehaviour):
+    """Uses the abilities of the player's units when they would help, without the plan."""
+
     update_steps = 4
 
     def start(self) -> None:
@@ -120,10 +122,7 @@ class Abilities(RtsBehaviour):
             self._scan_ends = self._counters.seconds + 4
 
     def _deploy(self, visible: list[Unit]) -> None:
-        """Dig in with an enemy in range, or on reaching a post.
-
-        Pack up when there is somewhere else to be.
-        """
+        """Deploy units with an enemy in range or at their post, and undeploy those that must move."""
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
         units = army.available(player.units(*self._deployers))
         targets = [one for one in visible if not kinds[one.kind].flies]
@@ -152,7 +151,7 @@ class Abilities(RtsBehaviour):
         army.invalidate_soldiers()
 
     def _reach(self, kind: str) -> tuple[int, int]:
-        """Between centres, the nearest and the furthest that a kind can surely hit once it is deployed."""
+        """Return the least and the most distance between centres at which a deployed kind surely hits."""
         rules = self.player.rules
         weapon = rules.weapons.get(rules.units[rules.units[kind].deploys_as or kind].ground_weapon or "")
         if weapon is None:

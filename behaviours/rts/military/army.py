@@ -1,4 +1,4 @@
-"""The player's soldiers, and where each has been told to be."""
+"""The player's soldiers, and the move orders that they have been given."""
 
 from math import dist, inf, sqrt
 
@@ -13,6 +13,8 @@ _SKIRMISH_RANGE_PX = 96
 
 
 class Army(RtsBehaviour):
+    """The list of the player's soldiers, through which other behaviours move them."""
+
     def start(self) -> None:
         rules = self.player.rules
         own = {
@@ -40,27 +42,30 @@ class Army(RtsBehaviour):
         self._listed_at = -1.0
 
     def soldiers(self) -> list[Unit]:
-        """All of them, as they were when first asked for in this step."""
+        """Return all the soldiers, as they were when first asked for in this step."""
         if self._listed_at != self._counters.seconds:
             self._listed_at = self._counters.seconds
             self._soldiers = self.player.units(*self._kinds) if self._kinds else []
         return self._soldiers
 
     def available(self, units: list[Unit]) -> list[Unit]:
-        """Those of some units that no other behaviour has detached."""
+        """Return those of the units that no other behaviour has detached."""
         detached = self.detached
         return [unit for unit in units if unit.id not in detached] if detached else list(units)
 
     def oldest_available(self, kind: str, count: int) -> list[Unit]:
-        """The oldest few of a kind that no other behaviour has detached."""
+        """Return the oldest `count` units of a kind that no other behaviour has detached."""
         return self.available(self.player.oldest(kind, count + len(self.detached)))[:count]
 
     def invalidate_soldiers(self) -> None:
-        """Orders have changed some soldiers, so list them again."""
+        """Have `soldiers` list them again, after orders have changed some."""
         self._listed_at = -1.0
 
     def send(self, units: list[Unit], goal: Point, *, fighting: bool = True, raid: bool = False) -> None:
-        """Order only those who can move, and are bound elsewhere or have strayed."""
+        """Send units to a goal, in pixels. Those that are deployed, or already on their way, get no order.
+
+        With `fighting` they attack on the way. A `raid` prefers workers, and passes buildings by.
+        """
         if not units:
             return
         spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
@@ -92,7 +97,7 @@ class Army(RtsBehaviour):
 
 
 def _reorder_within_px(sent: _MoveOrder | None, wanted: _MoveOrder) -> float:
-    """From far away, a goal that has moved a little is not worth a new route. This is how far, in pixels."""
+    """Return how near its goal a unit must be for a change of order to be worth a new route."""
     if sent is None or sent[1] != wanted[1] or sent[2] != wanted[2]:
         return inf
     moved = dist(sent[0], wanted[0])

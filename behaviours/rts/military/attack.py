@@ -1,4 +1,4 @@
-"""Bringing an army to the enemy in one piece."""
+"""Moving an attacking army to the enemy as one group."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -22,11 +22,14 @@ _ASSAULT_PX = 12 * TILE_PX
 
 
 class Attack(RtsBehaviour):
-    """All aim at a point a little ahead of the main body, so the quick wait there and stragglers catch up."""
+    """Leads the army to the enemy's buildings.
+
+    All aim at a point a little ahead of the main body, so the quick wait there and stragglers catch up.
+    """
 
     def start(self) -> None:
         self.centre: Point | None = None
-        """Of the main body, while there is one."""
+        """The centre of the main body, while there is one."""
         self._objective = self.player.start.centre
         self._distances = DistanceField(self.player, self._objective)
         self._seen_enemy_start = False
@@ -38,13 +41,14 @@ class Attack(RtsBehaviour):
         }
 
     def advance(self, units: list[Unit]) -> None:
+        """Send the units on towards the objective, or to search the map if there is none."""
         army, flyers = self.peer(Army), self._flyers
         if not self._choose_objective():
             from behaviours.rts.military.search import (
                 MapSearch,  # loads numpy, which checking a plan must not
             )
 
-            for group, place in self.peer(MapSearch).parties(units):
+            for group, place in self.peer(MapSearch).assign(units):
                 army.send(group, place)
             return
         pace_setter = self._pace_setter(units)
@@ -67,7 +71,7 @@ class Attack(RtsBehaviour):
             army.send(group, goal)
 
     def _pace_setter(self, units: list[Unit]) -> Unit | None:
-        """A walker towards the rear of the strongest stretch of the column."""
+        """Return a ground unit towards the rear of the strongest stretch of the column."""
         strength, field, flyers = (
             self.peer(OpponentModel).strengths.of_kind,
             self._distances.tiles.data,
@@ -82,7 +86,7 @@ class Attack(RtsBehaviour):
             return None
         ranked.sort()
         left, before = [entry[0] for entry in ranked], [0.0, *accumulate([entry[2] for entry in ranked])]
-        # The front is favoured, or an army would turn back for each fresh batch of recruits.
+        # The front is favoured, or an army would turn back for each fresh batch of reinforcements.
         first, end = 0, bisect_right(left, left[0] + _BODY_TILES)
         if before[end] < _FRONT_SHARE * before[-1]:
             ends = [bisect_right(left, tiles + _BODY_TILES) for tiles in left]
@@ -95,10 +99,7 @@ class Attack(RtsBehaviour):
         return ranked[min(bisect_right(before, rear), end) - 1][-1]
 
     def _choose_objective(self) -> bool:
-        """The known enemy building nearest to the army, else the enemy's start.
-
-        False if it must be a hunt.
-        """
+        """Aim at the nearest known enemy building, or else the enemy's start. Return False with neither."""
         places = [(one.x, one.y) for one in self.peer(OpponentModel).buildings]
         start = self.peer(EnemyStart).base
         self._seen_enemy_start |= start is None or self.player.sees(start.centre)
@@ -110,5 +111,6 @@ class Attack(RtsBehaviour):
         return bool(places)
 
     def halt(self) -> None:
+        """Forget the attack's objective and progress."""
         self.centre = None
         self._objective = self.player.start.centre

@@ -1,4 +1,4 @@
-"""The army's stance, which the plan sets, and how its fights are going."""
+"""Primitives that set the army's stance, and that tell how its fights are going."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,6 +29,8 @@ _NO_FIGHT = 999
 
 
 class _Fight(NamedTuple):
+    """The odds in the army's present fight."""
+
     odds: int = _NO_FIGHT
     committed: bool = False  # much of the army is in it, not just a straggler
 
@@ -40,7 +42,7 @@ class Combat(RtsBehaviour):
         self._stance: Stance = "defending"
         self._retreat_ends = 0.0
         self._fight = _Fight()
-        self._pending_fight: Callable[[], _Fight] | None = None  # of the last update, until a sense wants it
+        self._pending_fight: Callable[[], _Fight] | None = None  # evaluated only if a sense asks
         self._advantage: int | None = None
 
     @sense
@@ -143,7 +145,7 @@ class Combat(RtsBehaviour):
             self.peer(Attack).advance(units)
 
     def _bring_detectors(self) -> None:
-        """Against cloak, one spare overlord watches the post and two follow the army, as observers do."""
+        """Against cloak, send one spare overlord to the post and two after the army."""
         if (
             self._counters.finished["overlord"] > OVERLORD_SCOUTS
             and self.peer(OpponentModel).enemy_has_cloak()
@@ -154,7 +156,7 @@ class Combat(RtsBehaviour):
             army.send(spare[1:], self.peer(Attack).centre or post, fighting=False)
 
     def _without_home_defenders(self, units: list[Unit]) -> list[Unit]:
-        """Even in an attack, those who are still near home deal with intruders first."""
+        """Send the attackers who are still near home against any intruders, and return the rest."""
         opponent = self.peer(OpponentModel)
         fighters = [one for one in opponent.intruders if self.player.rules.units[one.kind].role == "unit"]
         if not any(opponent.strengths.of_kind[one.kind] for one in fighters):

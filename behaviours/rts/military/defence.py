@@ -1,4 +1,4 @@
-"""Defending: waiting at a post, manning bunkers, and answering intruders."""
+"""The defence of the player's bases."""
 
 from math import dist
 from typing import Literal
@@ -19,19 +19,23 @@ _OVERKILL = 3  # a small raid draws this many times its strength, and no more
 
 
 class Defence(RtsBehaviour):
+    """Keeps the army at its post, fills bunkers, and sends soldiers against intruders."""
+
     def start(self) -> None:
         self.post: Post = "base"
         self._bunker_kinds = [name for name, kind in self.player.rules.units.items() if kind.holds]
 
     def place(self) -> Point:
+        """Return where the post is."""
         terrain = self.peer(MapAnalysis)
         if self.post == "base":
             return terrain.approach_to(terrain.front(finished=False))
         return terrain.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
 
     def defend(self, units: list[Unit]) -> None:
+        """Send each unit into a bunker, against an intruder, or to the post."""
         units, army = self.answer_intruders(self._man_bunkers(units)), self.peer(Army)
-        # Those left in an enemy's base would never tear themselves away from it.
+        # Those left in an enemy's base would go on fighting there, so they leave without fighting.
         strays = within(units, self.peer(OpponentModel).buildings, _SAME_RAID_PX)
         post = self.place()
         army.send(strays, post, fighting=False)

@@ -1,4 +1,4 @@
-"""Raids on the enemy's workers."""
+"""Primitives for raids on the enemy's workers."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sim.rts.maps.model import Base
 
 _RAIDERS = ("mutalisk", "wraith", "dark_templar", "vulture")
-_FALLBACK_RAIDERS = ("zergling", "zealot", "marine")  # with none of those
+_FALLBACK_RAIDERS = ("zergling", "zealot", "marine")  # used when there are no raiders
 _DANGER_PX = 9 * TILE_PX
 _MIN_ODDS = 90
 _FLIGHT_SECONDS = 8

@@ -1,4 +1,4 @@
-"""Finding the enemy, and keeping watch."""
+"""Primitives for the game's clock and for scouting, and the automatic guidance of scouts."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _LOOK_SECONDS = 35
 
 
 class Intelligence(RtsBehaviour):
-    """The time, and finding the enemy."""
+    """The game's clock, and scouting for the enemy."""
 
     def start(self) -> None:
         self._starts = self.peer(EnemyStart)
@@ -99,7 +99,7 @@ class Intelligence(RtsBehaviour):
         return True
 
     def _next_start(self, scout: Unit) -> Point:
-        """The nearest start is left to the first overlord, or to be inferred."""
+        """Return the start for a worker to scout. The nearest is left to an overlord, or to inference."""
         return min(
             (base.centre for base in self._starts.candidates[1:] or self._starts.candidates),
             key=lambda at: dist(at, scout.position),
@@ -126,7 +126,7 @@ class Intelligence(RtsBehaviour):
         self._scout = None
 
     def _guide_overlords(self) -> None:
-        """The oldest search the starts, and then watch the free bases on this side. The rest stay at home."""
+        """Send the oldest overlords to search the starts, and then to watch the nearer free bases."""
         player = self.player
         if not self._counters.finished["overlord"]:
             return

@@ -1,9 +1,9 @@
-"""Searching the map for an enemy's last buildings."""
+"""The search of the map for an enemy's last buildings."""
 
 import numpy as np
 
 from behaviours.rts.base import RtsBehaviour
-from sim.rts.geometry import TILE_PX, Point
+from sim.rts.geometry import TILE_PX, Point, centre_of
 from sim.rts.maps.masks import grown
 from sim.rts.unit import Unit
 
@@ -15,6 +15,8 @@ _GIVE_UP_SECONDS = 60
 
 
 class MapSearch(RtsBehaviour):
+    """Sends groups of soldiers to the places that have gone longest unseen."""
+
     def start(self) -> None:
         game_map = self.player.map
         lattice = np.zeros_like(game_map.walkable)
@@ -26,10 +28,10 @@ class MapSearch(RtsBehaviour):
             np.arange(len(self._rows)) < len(game_map.bases), _BASE_HEAD_START_SECONDS, 0
         )
         self._tried_at = np.full(len(self._rows), -1.0)
-        self._places: dict[int, int] = {}  # the place that each party is going to
+        self._places: dict[int, int] = {}  # the place that each group is going to
 
-    def parties(self, army: list[Unit]) -> list[tuple[list[Unit], Point]]:
-        """Split an army, and give each party the place that is most worth a look."""
+    def assign(self, army: list[Unit]) -> list[tuple[list[Unit], Point]]:
+        """Split an army into groups, and return each with the place that it should search next."""
         orders = []
         for group in range(_GROUPS):
             if members := [unit for unit in army if unit.id % _GROUPS == group]:
@@ -40,9 +42,7 @@ class MapSearch(RtsBehaviour):
         return orders
 
     def _point(self, place: int) -> Point:
-        return int(self._columns[place]) * TILE_PX + TILE_PX // 2, int(
-            self._rows[place]
-        ) * TILE_PX + TILE_PX // 2
+        return centre_of((int(self._columns[place]), int(self._rows[place])))
 
     def _is_done(self, place: int) -> bool:
         overdue = self.player.seconds > self._tried_at[place] + _GIVE_UP_SECONDS

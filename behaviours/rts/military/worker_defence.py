@@ -1,4 +1,4 @@
-"""Workers who leave the minerals to fight."""
+"""Primitives for defending a base with its workers."""
 
 from math import dist
 
@@ -85,11 +85,11 @@ class WorkerDefence(RtsBehaviour):
         return worker.hp + worker.shields > _BADLY_HURT * (kind.hp + kind.shields)
 
     def _intruders(self) -> list[Unit]:
-        """Enemy soldiers on foot by a depot; or workers, if they are more than a scout."""
+        """Return the enemies on foot by a depot, unless there is only one scouting worker."""
         kinds = self.player.rules.units
         on_foot = [one for one in self.peer(OpponentModel).intruders if not kinds[one.kind].flies]
         bases = self.peer(MapAnalysis).own_bases(finished=True) if on_foot else []
         depots = [base.centre for base in bases]
         near = [one for one in on_foot for depot in depots if dist((one.x, one.y), depot) < _DEPOT_RADIUS_PX]
-        near = list({one.id: one for one in near}.values())  # yards may overlap
+        near = list({one.id: one for one in near}.values())  # one may be near two depots
         return [] if len(near) == 1 and kinds[near[0].kind].role == "worker" else near

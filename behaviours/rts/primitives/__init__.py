@@ -1,1 +1,1 @@
-"""The primitives that are generated for each unit, building and upgrade."""
+"""The means of generating primitives for each unit, building and upgrade, and the unsupported names."""

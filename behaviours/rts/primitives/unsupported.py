@@ -1,4 +1,4 @@
-"""Names that the BOD StarCraft bots had, for mechanics that the simulator does not."""
+"""The names of the BOD StarCraft bots' primitives for mechanics that the simulator lacks."""
 
 _NAMES = {
     "defilers": (

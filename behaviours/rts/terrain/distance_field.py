@@ -1,4 +1,4 @@
-"""Following walking distances down to their goal."""
+"""Walking distances to a goal, and the shortest way there."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 class DistanceField:
-    """`tiles` has each tile's distance from the goal on foot, as [row, column]."""
+    """Each tile's walking distance from a goal, held in `tiles` as [row, column]."""
 
     def __init__(self, player: Player, goal: Point) -> None:
         self.tiles = player.walking_tiles(goal)
@@ -22,7 +22,7 @@ class DistanceField:
         self._next: dict[Tile, Tile] = {}
 
     def follow(self, start: Point, tiles: int) -> Point:
-        """The place so many tiles further down. Ties go to the tile that is nearest to the goal."""
+        """Return the place so many tiles along the shortest way. Ties go to the tile nearest the goal."""
         tile, known = tile_of(start), self._next
         for _ in range(tiles):
             if tile not in known:

@@ -1,4 +1,4 @@
-"""What a player works out from the map: distances, choke points, and the way out of each base."""
+"""Analysis of the map: the order of bases, choke points, and the way out of each base."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ _GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
 
 
 class MapAnalysis(RtsBehaviour):
+    """What a player works out from the map and its own bases."""
+
     def start(self) -> None:
         player = self.player
         self._to_home = DistanceField(player, player.start.centre)
@@ -26,7 +28,7 @@ class MapAnalysis(RtsBehaviour):
         self.bases = sorted(
             player.map.bases, key=lambda base: self._to_home.tiles[tile_of(base.centre)[::-1]]
         )
-        """Nearest first: the main, then its natural."""
+        """All the bases, nearest first: the main, then its natural."""
         self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
         self._held: dict[bool, list[Base]] = {False: [], True: []}
         self._bases_at: dict[Point, int | None] = {}
@@ -35,7 +37,7 @@ class MapAnalysis(RtsBehaviour):
         self._fronts: dict[tuple[Point, int], Point] = {}
 
     def own_bases(self, *, finished: bool) -> list[Base]:
-        """The bases with one of the player's depots on them, nearest to home first."""
+        """Return the bases with one of the player's depots on them, nearest to home first."""
         if self._held_layout != self._counters.layout:
             self._held_layout = self._counters.layout
             depots = {
@@ -52,13 +54,13 @@ class MapAnalysis(RtsBehaviour):
         return self._bases_at[point]
 
     def front(self, *, finished: bool) -> Base:
-        """The base that an enemy on foot comes to first: the natural if it is held, as it guards the main."""
+        """Return the base that an enemy on foot reaches first: the natural, if that is held."""
         held = self.own_bases(finished=finished)
         natural = [base for base in self.bases[1:2] if base in held]
         return (natural or held or self.bases)[0]
 
     def in_front_of(self, base: Base, tiles: int) -> Point:
-        """A place on the way from a base to the middle of the map."""
+        """Return the place so many tiles along the way from a base to the middle of the map."""
         (x, y), key = base.centre, (base.centre, tiles)
         if key not in self._fronts:
             # A depot's centre is on a line between tiles; the inner one is the same choice at every start.
@@ -67,21 +69,20 @@ class MapAnalysis(RtsBehaviour):
         return self._fronts[key]
 
     def approach_to(self, base: Base) -> Point:
-        """Where a base is best defended. At the natural, that must also cover the way past it to the main."""
+        """Return where a base is best defended. At the natural, that also covers the way to the main."""
         if base not in self.bases[1:2]:
             return self.in_front_of(base, _APPROACH_TILES)
         if self._natural_gate is None:
             natural = complex(*base.centre)
             way = (complex(*self.behind_choke(0, 0)) + complex(*self.behind_choke(1, 0))) / 2 - natural
-            share = (
-                min(_GATE_PX / abs(way), 1) if 0 < abs(way) < 3 * _GATE_PX else 0
-            )  # else it is off the way
+            # A natural that is far from the way past it cannot cover that too.
+            share = min(_GATE_PX / abs(way), 1) if 0 < abs(way) < 3 * _GATE_PX else 0
             gate = round((natural + way * share).real), round((natural + way * share).imag)
             self._natural_gate = gate if share else self.in_front_of(base, _APPROACH_TILES)
         return self._natural_gate
 
     def behind_choke(self, number: int, tiles: int) -> Point:
-        """A place on the home side of a choke point on the way out: 0 is the main's, 1 the natural's."""
+        """Return a place on the home side of a choke point: 0 is the main's, and 1 the natural's."""
         player, chokes = self.player, self._chokes
         if not chokes:
             return self.in_front_of(player.start, 6)
@@ -89,6 +90,7 @@ class MapAnalysis(RtsBehaviour):
         return self._to_home.follow(choke.centre, tiles)
 
     def in_main(self, point: Point) -> bool:
+        """Return whether a point is in the same region as the player's start."""
         return self._regions.region_at(point) == self._regions.region_at(self.player.start.centre)
 
     @cached_property

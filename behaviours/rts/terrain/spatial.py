@@ -1,4 +1,4 @@
-"""Distances between two groups of units, in pixels between centres."""
+"""Spatial queries between two groups of units. Distances are in pixels, between centres."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ _CELL_PX = 6 * TILE_PX
 
 
 def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float64]:
+    """Return the matrix of distances from each unit of `rows` to each of `columns`."""
     import numpy as np
 
     places = np.array([complex(unit.x, unit.y) for unit in (*rows, *columns)], np.complex128)
@@ -25,14 +26,14 @@ def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float
 
 
 class SpatialIndex:
-    """Things that stay where they are, for asking again and again who is near them."""
+    """A grid over units that do not move, for asking repeatedly which other units are near them."""
 
     def __init__(self, units: Sequence[Unit]) -> None:
-        self._places = [(thing.x, thing.y) for thing in units]
-        self._candidates: dict[tuple[int, int, int], list[Point]] = {}  # by square and reach
+        self._places = [(unit.x, unit.y) for unit in units]
+        self._candidates: dict[tuple[int, int, int], list[Point]] = {}  # by cell and reach
 
     def near(self, units: Sequence[Unit], pixels: int) -> list[tuple[Unit, float]]:
-        """The units that are this near to any of the things, each with its distance from the nearest."""
+        """Return the units within `pixels` of any indexed one, each with its distance from the nearest."""
         found, known = [], self._candidates
         for unit in units:
             key = unit.x // _CELL_PX, unit.y // _CELL_PX, pixels
@@ -44,7 +45,7 @@ class SpatialIndex:
         return found
 
     def _candidates_for(self, column: int, row: int, pixels: int) -> list[Point]:
-        """Those that could be the nearest to something in a square, and near enough."""
+        """Return the indexed places that could be the nearest to a point in a cell, and near enough."""
         middle = (column + 0.5) * _CELL_PX, (row + 0.5) * _CELL_PX
         lengths, corner = list(map(dist, self._places, repeat(middle))), 0.71 * _CELL_PX
         most = min(min(lengths, default=0) + corner, pixels) + corner
@@ -52,11 +53,11 @@ class SpatialIndex:
 
 
 def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list[Unit]:
-    """The units that are this near to any of the others."""
+    """Return the units that are within `pixels` of any of the others."""
     if not (units and others):
         return []
     # Groups are mostly far apart, or else thoroughly mixed. Either way, few pairs need measuring.
-    if len(others) < len(units):  # drawing a box costs more than testing against one
+    if len(others) < len(units):  # finding a bounding box costs more than testing against one
         units = _in_bounding_box(units, others, pixels)
         others = units and _in_bounding_box(others, units, pixels)
     else:

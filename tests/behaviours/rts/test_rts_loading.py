@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from behaviours.rts.adapter.colours import COLOURS
+from behaviours.colours import RTS_COLOURS
 from sim.rts.maps.model import LETTERS
 
 
@@ -19,4 +19,4 @@ print(sorted({{"numpy", "numba", "networkx", "PIL"}} & sys.modules.keys()))
 
 
 def test_every_letter_of_a_map_has_a_colour():
-    assert set(LETTERS) <= COLOURS.keys()
+    assert set(LETTERS) <= RTS_COLOURS.keys()

@@ -1,8 +1,8 @@
-"""How the RTS is painted. Terrain goes by its letters in a map file, and creep has two more."""
+"""The colours of the worlds on the RTS simulator. Terrain is keyed by its letter in a map file."""
 
 LOW_CREEP, HIGH_CREEP = ",", "*"
 
-COLOURS = {
+BATTLEFIELD_COLOURS = {
     "#": "#14161a",  # wall
     ".": "#39422f",  # low ground
     "^": "#5a6346",  # high ground
@@ -11,5 +11,5 @@ COLOURS = {
     LOW_CREEP: "#47345a",
     HIGH_CREEP: "#624878",
     "mineral_field": "#6fdcf2",
-    "vespene_geyser": "#59c96b",
 }
+RTS_COLOURS = BATTLEFIELD_COLOURS | {"vespene_geyser": "#59c96b"}
