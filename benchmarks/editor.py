@@ -16,10 +16,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from abode.app.launch import tune_garbage_collector
-from abode.app.page import Page
-from abode.app.settings import SettingsStore
 from abode.app.window import Window
 from abode.diagram.folds import MAX_DEPTH
+from abode.page.page import Page
+from abode.settings import SettingsStore
 
 SENSES = ("mineral_count", "gas_count", "drone_count", "larvae_count", "force_size")
 Key, Modifier = Qt.Key, Qt.KeyboardModifier

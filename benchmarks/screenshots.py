@@ -14,8 +14,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
-from abode.app.settings import SettingsStore
 from abode.app.window import Window
+from abode.settings import SettingsStore
 from plans import shipped
 
 

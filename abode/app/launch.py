@@ -27,8 +27,8 @@ def run_editor(
     require_display()
     from PySide6.QtWidgets import QApplication
 
-    from abode.app.settings import SettingsStore
     from abode.app.window import Window
+    from abode.settings import SettingsStore
     from plans import shipped
 
     application = QApplication(["abode"])

@@ -11,10 +11,11 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from abode.app import commands, dialogs, file_actions
-from abode.app.commands import Command, Section
-from abode.app.page import Page, Perspective
-from abode.app.settings import Appearance
+from abode import dialogs
+from abode.page import commands, file_actions
+from abode.page.commands import Command, Section
+from abode.page.page import Page, Perspective
+from abode.settings import Appearance
 from abode.style import widgets
 from plans import shipped
 from posh_arena.registry import world_names

@@ -10,14 +10,15 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QTabBar, QTextBrowser, QWidget
 
-from abode.app import dialogs, file_actions
+from abode import dialogs
 from abode.app.menus import Menus
-from abode.app.page import Page
-from abode.app.settings import Appearance, SettingsStore
 from abode.debugger.controller import DebugController
 from abode.document.autosave import Origin, claim_orphans
+from abode.page import file_actions
+from abode.page.page import Page
 from abode.panels.bars import Notice
 from abode.panels.welcome import Welcome
+from abode.settings import Appearance, SettingsStore
 from abode.style import widgets
 from abode.style.stylesheet import dress, theme_for
 from posh import PlanError

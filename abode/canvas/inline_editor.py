@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame
 from abode.canvas.view import Canvas
 from abode.diagram.index import owner_of
 from abode.editing.editor import Editor
+from abode.editing.field_box import FieldBox
 from abode.editing.fields import FIELDS, Field
-from abode.panels.field_box import FieldBox
 from abode.style import widgets
 from abode.style.theme import width_of
 from posh.plan.edits import COLLECTION

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from abode.app.settings import FoldState
+from abode.settings import FoldState
 from posh.plan.edits import Address
 
 Path = tuple[str, ...]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, Signal
 
-from abode.app.settings import Recovery, SettingsStore, read_recovery, write_recovery
 from abode.document.document import Document, single_shot
+from abode.settings import Recovery, SettingsStore, read_recovery, write_recovery
 from posh.diagnostics import PlanError
 from posh.fileio import Encoding, decode, encode, write_atomically
 from posh.plan.reader import read_file

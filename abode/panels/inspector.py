@@ -11,7 +11,7 @@ from abode.diagram.index import owner_of, target_of
 from abode.editing import fields
 from abode.editing.completion import describe
 from abode.editing.editor import Editor, worded
-from abode.panels.field_box import FieldBox
+from abode.editing.field_box import FieldBox
 from abode.style import widgets
 from posh.library.primitive import Kind
 from posh.plan import edits

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QPalette
 from PySide6.QtWidgets import QWidget
 
-from abode.app.settings import Appearance
+from abode.settings import Appearance
 from abode.style.theme import DARK, LIGHT, Theme, font
 
 _SHEET = Template("""

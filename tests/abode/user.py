@@ -5,8 +5,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
 
-from abode.app.settings import SettingsStore
 from abode.app.window import Window
+from abode.settings import SettingsStore
 from posh import parse_plan
 
 LEFT, NONE, SHIFT = (

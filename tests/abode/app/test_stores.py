@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from abode.app.settings import FoldState, Settings, SettingsStore
 from abode.diagram.folds import Folds
 from abode.diagram.index import Index
 from abode.diagram.rows import unfold
 from abode.document.text_offsets import Mirror, difference
+from abode.settings import FoldState, Settings, SettingsStore
 from posh import parse_plan
 from tests.abode.user import SAMPLE
 

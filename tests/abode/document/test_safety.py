@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from abode.app.settings import read_recovery
+from abode.settings import read_recovery
 from plans import shipped
 from tests.abode.user import NONE, SAMPLE
 

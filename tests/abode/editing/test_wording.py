@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from abode.app import dialogs
+from abode import dialogs
 from abode.editing.editor import worded
 from posh import parse_plan
 from posh.plan.checks import check_plan

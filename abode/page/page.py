@@ -7,7 +7,6 @@ from typing import Literal
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from abode.app.settings import SettingsStore
 from abode.canvas.inline_editor import InPlace
 from abode.canvas.key_navigation import Walker
 from abode.canvas.mouse import Pointer
@@ -27,6 +26,7 @@ from abode.panels.inspector import Inspector
 from abode.panels.library import LibraryPanel
 from abode.panels.problems import Findings
 from abode.panels.source import SourceView
+from abode.settings import SettingsStore
 from abode.style import widgets
 from abode.style.theme import Theme
 from posh.diagnostics import Diagnostic

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from abode.app import dialogs
-from abode.app.page import Page
-from abode.app.settings import SettingsStore
+from abode import dialogs
 from abode.diagram.export import ExportError, export
 from abode.diagram.perspectives import colours, lay_out
 from abode.document.autosave import SaveError
 from abode.library.stubs import StubError, write_stub
+from abode.page.page import Page
 from abode.panels.code_view import CodeView
+from abode.settings import SettingsStore
 from abode.style.theme import LIGHT
 from posh.library.primitive import Kind
 from posh.plan.checks.value_ranges import conditions_in

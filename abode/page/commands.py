@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QApplication
 
-from abode.app import file_actions
-from abode.app.page import Page
 from abode.diagram.folds import MAX_DEPTH
 from abode.diagram.index import owner_of
 from abode.diagram.scene import Part
 from abode.editing import clipboard, fields
+from abode.page import file_actions
+from abode.page.page import Page
 from posh.plan import edits
 
 _ZOOM_STEP = 1.2
