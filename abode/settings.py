@@ -42,7 +42,7 @@ class _Folds(_Stored):
     files: dict[str, FoldState] = {}
 
 
-class Recovery(_Stored):
+class AutosaveRecord(_Stored):
     """A document's unsaved text. `saved_digest` is of the text on disk that it grew from."""
 
     text: str
@@ -63,14 +63,14 @@ class SettingsStore:
         state = folder or platformdirs.user_state_path("posh-bod") / "abode"
         self._settings_file = config / "settings.json"
         self._folds_file = state / "folds.json"
-        self.recovery_folder = state / "recovery"
+        self.autosave_folder = state / "recovery"
         self.settings = _read(self._settings_file, Settings) or Settings()
 
     def save_settings(self) -> None:
         with suppress(OSError):
             _write(self._settings_file, self.settings)
 
-    def note_recent(self, recent: list[str], path: Path) -> None:
+    def add_recent(self, recent: list[str], path: Path) -> None:
         """Put a path first in one of the settings' lists."""
         if _is_storable(path):
             recent[:] = [str(path), *(other for other in recent if other != str(path))][:_MAX_RECENT]
@@ -88,21 +88,21 @@ class SettingsStore:
         with suppress(OSError):
             _write(self._folds_file, _Folds(files={**dict(others), str(path): state}))
 
-    def new_recovery_file(self) -> Path:
-        return self.recovery_folder / f"{os.urandom(8).hex()}.json"
+    def new_autosave_file(self) -> Path:
+        return self.autosave_folder / f"{os.urandom(8).hex()}.json"
 
-    def recovery_files(self) -> list[Path]:
+    def autosave_files(self) -> list[Path]:
         try:
-            return sorted(self.recovery_folder.glob("*.json"))
+            return sorted(self.autosave_folder.glob("*.json"))
         except OSError:  # a home that may not even be read
             return []
 
 
-def read_recovery(file: Path) -> Recovery | None:
-    return _read(file, Recovery)
+def read_autosave(file: Path) -> AutosaveRecord | None:
+    return _read(file, AutosaveRecord)
 
 
-def write_recovery(file: Path, recovery: Recovery) -> None:
+def write_autosave(file: Path, recovery: AutosaveRecord) -> None:
     """Raises OSError, because the user should know when their work is unprotected."""
     if not _is_storable(f"{recovery.path}{recovery.title}"):
         recovery = msgspec.structs.replace(recovery, path=None, title="recovered.lap")

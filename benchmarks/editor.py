@@ -54,9 +54,9 @@ def milliseconds(act: Callable[[], object], page: Page) -> float:
 
 
 def measure(window: Window, path: Path, repeats: int) -> dict[str, list[float]]:
-    page = window.open(path)
+    page = window.workspace.open(path)
     assert page
-    page.session.open_to(MAX_DEPTH)
+    page.view_state.open_to(MAX_DEPTH)
     times: dict[str, list[float]] = {"trigger": [], "move": [], "undo": [], "checks": []}
 
     def press(key: Qt.Key, modifier: Qt.KeyboardModifier = Modifier.NoModifier) -> Callable[[], None]:
@@ -69,10 +69,10 @@ def measure(window: Window, path: Path, repeats: int) -> dict[str, list[float]]:
         times["checks"].append(1000 * (time.process_time() - started))
 
     for repeat in range(repeats):
-        page.session.select(page.session.roots[0].children[0])
+        page.view_state.select(page.view_state.roots[0].children[0])
         press(Key.Key_T)()
-        assert page.in_place.box
-        page.in_place.box.input.setPlainText(f"mineral_count >= {repeat + 7} and not is_attacking")
+        assert page.views.inline_editor.box
+        page.views.inline_editor.box.input.setPlainText(f"mineral_count >= {repeat + 7} and not is_attacking")
         QApplication.processEvents()
         keys = (
             press(Key.Key_Return),

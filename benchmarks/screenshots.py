@@ -35,21 +35,21 @@ def shoot(widget: QWidget, file: Path) -> None:
 
 
 def take(window: Window, folder: Path) -> None:
-    window.open_copy(shipped()["zergling_rush"])
-    page = window.open_copy(shipped()["zerg_standard"])
-    drives = page.session.roots[0].children
-    page.session.set_open(next(row for row in drives if row.foldable), True)
-    page.session.reveal(next(row for row in reversed(drives[:13]) if row.clauses).item.address)
+    window.workspace.open_copy(shipped()["zergling_rush"])
+    page = window.workspace.open_copy(shipped()["zerg_standard"])
+    drives = page.view_state.roots[0].children
+    page.view_state.set_open(next(row for row in drives if row.foldable), True)
+    page.view_state.reveal(next(row for row in reversed(drives[:13]) if row.clauses).item.address)
     press(window, "T")
-    assert page.in_place.box
-    QTest.keyClicks(page.in_place.box.input, " and not is_ret")
+    assert page.views.inline_editor.box
+    QTest.keyClicks(page.views.inline_editor.box.input, " and not is_ret")
     shoot(window, folder / "editor.png")
 
     window.set_appearance("dark")
     press(window, "Esc", "Esc", "Ctrl+Tab", "Ctrl+2", "Down", "Down")
-    assert window.page
+    assert window.workspace.page
     for panel in "library", "inspector", "problems":
-        window.toggle_panel(panel, window.page)
+        window.workspace.toggle_panel(panel, window.workspace.page)
     window.resize(1520, 540)
     QTest.qWait(200)
     press(window, "Ctrl+]")

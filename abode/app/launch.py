@@ -41,7 +41,7 @@ def run_editor(
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
-        window.notice.tell(
+        window.workspace.notice.notify(
             f"ABODE hit a bug of its own ({kind.__name__}: {error}). Your text is intact; save it."
         )
 
@@ -49,17 +49,17 @@ def run_editor(
     # Qt's loop gives Python no turn to raise KeyboardInterrupt. Unsaved work comes back at the next start.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     for path in paths.values():
-        window.store.note_recent(window.store.settings.recent_libraries, path)
+        window.store.add_recent(window.store.settings.recent_libraries, path)
     tune_garbage_collector()
     window.start()
     for name in files:
         if name in shipped() and not os.path.isfile(name):  # noqa: PTH113 (it takes any string without raising)
-            window.open_copy(shipped()[name])
+            window.workspace.open_copy(shipped()[name])
         else:
-            window.open(Path(name), or_create=True)
+            window.workspace.open(Path(name), or_create=True)
     if watch:
         window.debugging.watch(*watch)
-    window.greet()
+    window.workspace.show_current()
     return application.exec()
 
 
@@ -76,7 +76,7 @@ def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focu
 
     from abode.diagram.export import ExportError, export
     from abode.diagram.folds import MAX_DEPTH, Folds
-    from abode.diagram.index import Index
+    from abode.diagram.index import ItemIndex
     from abode.diagram.perspectives import colours, lay_out
     from abode.diagram.rows import unfold
     from abode.style.theme import LIGHT
@@ -85,7 +85,7 @@ def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focu
     if QGuiApplication.instance() is None:
         QGuiApplication(["posh", "-platform", "offscreen"] if sys.platform == "linux" else ["posh"])
     require_fonts()
-    index = Index(plan)
+    index = ItemIndex(plan)
     if focus is not None and focus not in index.definitions:
         hint = did_you_mean(focus, index.definitions)
         raise DrawingError(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtWidgets import QFrame
 
-from abode.canvas.view import Canvas
+from abode.canvas.view import DiagramCanvas
 from abode.diagram.index import owner_of
 from abode.editing.editor import Editor
 from abode.editing.field_box import FieldBox
@@ -15,10 +15,10 @@ from abode.style.theme import width_of
 from posh.plan.edits import COLLECTION
 
 
-class InPlace(QFrame):
+class InlineEditor(QFrame):
     """Enter goes on to the next of the fields that were asked for, and Tab to the item's next."""
 
-    def __init__(self, canvas: Canvas, editor: Editor) -> None:
+    def __init__(self, canvas: DiagramCanvas, editor: Editor) -> None:
         super().__init__(canvas.viewport())
         self.setObjectName("completions")
         self.box: FieldBox | None = None
@@ -28,19 +28,19 @@ class InPlace(QFrame):
         self._writing = False
         self._layout = widgets.column(self, margins=(5, 5))
         self.hide()
-        editor.session.selection_changed.connect(self._selection_changed)
+        editor.view_state.selection_changed.connect(self._selection_changed)
         canvas.moved.connect(self._place)
 
     def begin(self, wanted: Sequence[Field], run: object = None, text: str = "") -> None:
         self.end()
-        session = self._editor.session
-        if not wanted or session.document.settle() is None:
+        view_state = self._editor.view_state
+        if not wanted or view_state.document.current_plan() is None:
             return
         field, self._rest = wanted[0], wanted[1:]
-        address = session.address or COLLECTION
+        address = view_state.address or COLLECTION
         self.box = box = FieldBox(self._editor, field)
         box.run = run
-        session.document.hold_checks(run is not None)  # a drive with no trigger yet shadows all below it
+        view_state.document.hold_checks(run is not None)  # a drive with no trigger yet shadows all below it
         box.load(address if field.part == "clause" else owner_of(address))
         if self._rest:
             box.caption.setText(f"{field.caption}  ·  Enter for “{self._rest[0].caption}”")
@@ -83,8 +83,8 @@ class InPlace(QFrame):
             box.hide()
             self._layout.removeWidget(box)
             box.deleteLater()
-            self._editor.session.document.set_draft(box, None)
-            self._editor.session.document.hold_checks(False)
+            self._editor.view_state.document.set_draft(box, None)
+            self._editor.view_state.document.hold_checks(False)
         self.hide()
 
     def event(self, event: QEvent) -> bool:
@@ -102,7 +102,7 @@ class InPlace(QFrame):
         box, rest = self.box, self._rest
         if box is None or box.address is None or not self.finish():
             return
-        now, cycle = self._editor.session.address, FIELDS[box.address.kind]
+        now, cycle = self._editor.view_state.address, FIELDS[box.address.kind]
         if now is None or owner_of(now).kind != owner_of(box.address).kind:
             return  # the edit made something else, and that is now selected
         if rest and step >= 0:
@@ -111,7 +111,7 @@ class InPlace(QFrame):
             self.begin([cycle[index]], box.run)
 
     def _selection_changed(self) -> None:
-        address = self._editor.session.address or COLLECTION
+        address = self._editor.view_state.address or COLLECTION
         if self.box and not self._writing and self.box.address not in (address, owner_of(address)):
             self.end()
 

@@ -3,27 +3,31 @@
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
-from abode.canvas.view import Canvas
+from abode.canvas.view import DiagramCanvas
 from abode.diagram.rows import DiagramRow
 
 _PAGE_ROWS = 15
 _Key = Qt.Key
 
 
-class Walker(QObject):
-    def __init__(self, canvas: Canvas) -> None:
+class KeyNavigation(QObject):
+    def __init__(self, canvas: DiagramCanvas) -> None:
         super().__init__(canvas)
-        self._session = canvas.session
+        self._view_state = canvas.view_state
         canvas.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress or not self._session.rows:
+        if (
+            not isinstance(event, QKeyEvent)
+            or event.type() != QEvent.Type.KeyPress
+            or not self._view_state.rows
+        ):
             return False
         if event.modifiers() & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier):
             return False
-        session, key = self._session, event.key()
-        shift, row = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), session.row
-        far = len(session.rows)
+        view_state, key = self._view_state, event.key()
+        shift, row = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), view_state.row
+        far = len(view_state.rows)
         strides: dict[int, int] = {
             _Key.Key_Up: -1,
             _Key.Key_PageUp: -_PAGE_ROWS,
@@ -34,18 +38,20 @@ class Walker(QObject):
         }
         if key in strides:
             self._stride(row, strides[key], extending=shift)
-        elif key == _Key.Key_Escape and session.focus:
-            session.set_focus(None)
+        elif key == _Key.Key_Escape and view_state.focus:
+            view_state.set_focus(None)
         elif key == _Key.Key_Escape:
-            session.select(row if session.also or (row and session.address != row.item.address) else None)
+            view_state.select(
+                row if view_state.also or (row and view_state.address != row.item.address) else None
+            )
         elif row and key in (_Key.Key_Left, _Key.Key_Right):
             self._sideways(row, right=key == _Key.Key_Right, deeply=shift)
         elif row and key == _Key.Key_Space:
-            session.set_open(row, not row.children, deeply=shift)
+            view_state.set_open(row, not row.children, deeply=shift)
         elif row and row.kind != "step" and event.text() in ("[", "]"):
             stops = [None, *(clause.address for clause in row.clauses)]
-            here = stops.index(session.address) if session.address in stops else 0
-            session.select(row, stops[(here + (1 if event.text() == "]" else -1)) % len(stops)])
+            here = stops.index(view_state.address) if view_state.address in stops else 0
+            view_state.select(row, stops[(here + (1 if event.text() == "]" else -1)) % len(stops)])
         else:
             return False
         return True
@@ -56,17 +62,17 @@ class Walker(QObject):
         if row and row.parent and extending:
             rows = row.parent.children
         else:
-            rows = [one for one in self._session.rows.values() if one.kind != "step" or one is row]
+            rows = [one for one in self._view_state.rows.values() if one.kind != "step" or one is row]
         here = rows.index(row) if row in rows else -1
-        go = self._session.extend_to if extending else self._session.select
+        go = self._view_state.extend_to if extending else self._view_state.select
         go(rows[min(max(here + by, 0), len(rows) - 1)])
 
     def _sideways(self, row: DiagramRow, *, right: bool, deeply: bool) -> None:
-        session = self._session
+        view_state = self._view_state
         if row.foldable and (bool(row.children) != right or deeply):
-            session.set_open(row, right, deeply=deeply)
+            view_state.set_open(row, right, deeply=deeply)
         elif row.kind == "step" and row.parent:
             line = [row.parent, *row.parent.children]
-            session.select(line[min(line.index(row) + (1 if right else -1), len(line) - 1)])
+            view_state.select(line[min(line.index(row) + (1 if right else -1), len(line) - 1)])
         elif following := (row.children[0] if row.children else None) if right else row.parent:
-            session.select(following)
+            view_state.select(following)

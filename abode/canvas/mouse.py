@@ -6,13 +6,13 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt, QTimer,
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from abode.canvas.view import Canvas
+from abode.canvas.view import DiagramCanvas
 from abode.diagram.index import name_of, target_of
 from abode.diagram.rows import DiagramRow
-from abode.diagram.scene import Box, Card, Label, Shape, Spot
+from abode.diagram.scene import Box, Card, Hotspot, Label, Shape
 from abode.editing import fields
 from abode.editing.completion import describe
-from abode.editing.drops import Drop, Name, drop_at
+from abode.editing.drops import Drop, LibraryName, drop_at
 from abode.editing.editor import Editor, worded
 from abode.style.theme import width_of
 from posh.plan.edits import Address, Place
@@ -21,35 +21,35 @@ _SCROLL_ZONE = 24
 _BUTTONS = ("fold", "add", "uses")
 
 
-class Pointer(QObject):
-    menu_wanted = Signal(QPoint)
-    uses_wanted = Signal(str)
+class MouseHandler(QObject):
+    menu_requested = Signal(QPoint)
+    uses_requested = Signal(str)
 
-    def __init__(self, canvas: Canvas, editor: Editor) -> None:
+    def __init__(self, canvas: DiagramCanvas, editor: Editor) -> None:
         super().__init__(canvas)
         self._canvas = canvas
         self._editor = editor
-        self._session = editor.session
+        self._view_state = editor.view_state
         self._pressed_at: QPoint | None = None
         self._held: Address | None = None  # with none, a drag pans
-        self._dragged: tuple[Name | Address, QPoint] | None = None
+        self._dragged: tuple[LibraryName | Address, QPoint] | None = None
         self._drop: Drop | None = None
         self._scroll = QTimer(self, interval=30)
         self._scroll.timeout.connect(self._scroll_at_edge)
         canvas.viewport().installEventFilter(self)
         canvas.installEventFilter(self)
 
-    def drag(self, dragged: Name | Address, point: QPoint) -> None:
+    def drag(self, dragged: LibraryName | Address, point: QPoint) -> None:
         """Show what a drop at this point of the viewport would do."""
         canvas, where = self._canvas, self._canvas.to_scene(point)
         inside = (
             canvas.isVisible()
             and canvas.viewport().rect().contains(point)
-            and not self._session.document.broken
+            and not self._view_state.document.broken
         )
         self._dragged = (dragged, point)
         self._drop = drop_at(self._editor, canvas.scene, where, dragged) if inside else None
-        name = dragged.text if isinstance(dragged, Name) else dragged.name
+        name = dragged.text if isinstance(dragged, LibraryName) else dragged.name
         words = f"{name}: {self._drop.words}" if self._drop else name
         width = width_of(words, "small") + 16
         right = canvas.to_scene(canvas.viewport().rect().topRight()).x()
@@ -63,7 +63,10 @@ class Pointer(QObject):
         if not self._scroll.isActive():
             self._scroll.start()
 
-    def let_go(self, *, cancelled: bool = False) -> None:
+    def drag_from_library(self, name: LibraryName, on_screen: QPoint) -> None:
+        self.drag(name, self._canvas.viewport().mapFromGlobal(on_screen))
+
+    def end_drag(self, cancelled: bool = False) -> None:
         drop, self._drop = self._drop, None
         self._dragged = self._pressed_at = self._held = None
         self._scroll.stop()
@@ -78,7 +81,7 @@ class Pointer(QObject):
         if isinstance(event, QContextMenuEvent):
             self._ask_for_menu(event)
         elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self._dragged:
-            self.let_go(cancelled=True)
+            self.end_drag(cancelled=True)
         elif watched is self._canvas:
             return False
         elif isinstance(event, QHelpEvent):
@@ -92,7 +95,7 @@ class Pointer(QObject):
         elif kind == QEvent.Type.MouseMove:
             self._move(event)
         else:
-            self.let_go()
+            self.end_drag()
         return True
 
     def tip_at(self, point: QPoint) -> str:
@@ -100,19 +103,19 @@ class Pointer(QObject):
         if card is None:
             return ""
         row, said = card.row, [card.row.note]
-        said += map(worded, self._session.faults.about(row.item.address))
+        said += map(worded, self._view_state.faults.about(row.item.address))
         about = spot.clause.name if spot and spot.clause else ""
         if row.kind == "step" or (spot and spot.part == "target"):
             about = target_of(row.item)
         if about and row.target and row.target.definition and not (spot and spot.clause):
             said.insert(0, ", ".join(map(name_of, row.target.definition.children[:12])))
-        elif entry := self._session.libraries.by_name.get(about):
+        elif entry := self._view_state.libraries.by_name.get(about):
             said.insert(0, f"{about}: {describe(entry)}")
-        if self._session.faults.severity_beneath(row):
+        if self._view_state.faults.severity_beneath(row):
             said.append("There is a problem in what is folded away here.")
         return "".join(f"<p>{'<br>'.join(escape(words).splitlines())}</p>" for words in said if words)
 
-    def _under(self, point: QPoint | QPointF) -> tuple[Card | None, Spot | None]:
+    def _under(self, point: QPoint | QPointF) -> tuple[Card | None, Hotspot | None]:
         where = self._canvas.to_scene(point)
         card = self._canvas.scene.card_at(where)
         return card, card.spot_at(where) if card else None
@@ -128,21 +131,21 @@ class Pointer(QObject):
             self._pressed_at = None
             self._push(row, spot, shift)
         elif shift:
-            self._session.extend_to(row)
+            self._view_state.extend_to(row)
         else:
-            self._session.select(row, spot.clause if spot else None)
+            self._view_state.select(row, spot.clause if spot else None)
             movable = (spot and spot.clause) or row.kind in ("drive", "element", "step")
-            self._held = self._session.address if movable else None
+            self._held = self._view_state.address if movable else None
 
-    def _push(self, row: DiagramRow, spot: Spot, shift: bool) -> None:
+    def _push(self, row: DiagramRow, spot: Hotspot, shift: bool) -> None:
         if spot.part == "fold":
             folding = row if row.foldable else row.parent or row
-            self._session.select(folding)
-            self._session.set_open(folding, not folding.children, deeply=shift)
+            self._view_state.select(folding)
+            self._view_state.set_open(folding, not folding.children, deeply=shift)
             return
-        self._session.select(row)
+        self._view_state.select(row)
         if spot.part == "uses":
-            self.uses_wanted.emit(self._editor.subject())
+            self.uses_requested.emit(self._editor.subject())
         elif row.kind == "collection":
             self._editor.add_drive(Place(row.item.address))
         else:
@@ -154,7 +157,7 @@ class Pointer(QObject):
             self._press(event)
         if card is None or event.button() != Qt.MouseButton.LeftButton or (spot and spot.part in _BUTTONS):
             return
-        self._session.select(card.row)
+        self._view_state.select(card.row)
         part = "name" if spot is None else "trigger" if spot.part == "clause" else spot.part
         self._editor.ask(fields.field_at(card.row.kind, part) or fields.FIELDS[card.row.kind][0])
 
@@ -186,9 +189,9 @@ class Pointer(QObject):
         view, where = self._canvas.viewport(), event.globalPos()
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             card, spot = self._under(view.mapFromGlobal(where))
-            if not (card and self._session.also and card.row.item.address in self._session.chosen):
-                self._session.select(card.row if card else None, spot.clause if spot else None)
+            if not (card and self._view_state.also and card.row.item.address in self._view_state.chosen):
+                self._view_state.select(card.row if card else None, spot.clause if spot else None)
         elif rect := self._canvas.rect_of("name"):
             where = view.mapToGlobal(rect.bottomLeft())
         self._pressed_at = None
-        self.menu_wanted.emit(where)
+        self.menu_requested.emit(where)

@@ -1,31 +1,31 @@
-"""Shows a session's rows in one perspective, with zoom and scrolling. It neither selects nor edits."""
+"""Shows a view_state's rows in one perspective, with zoom and scrolling. It neither selects nor edits."""
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from abode.diagram.paint import Light, Overlay, paint_scene
+from abode.diagram.paint import MatchOverlay, Overlay, paint_scene
 from abode.diagram.perspectives import Drawing, colours, lay_out
 from abode.diagram.scene import Card, Part, Scene, Shape
 from abode.document.view_state import ViewState
-from abode.style.theme import LIGHT
+from abode.style.theme import LIGHT, Theme
 
 MIN_ZOOM, MAX_ZOOM = 0.1, 4.0
 _FIT_LIMIT = 1.5
 
 
-class Canvas(QAbstractScrollArea):
+class DiagramCanvas(QAbstractScrollArea):
     moved = Signal()  # things are no longer where they were on screen
 
-    def __init__(self, session: ViewState) -> None:
+    def __init__(self, view_state: ViewState) -> None:
         super().__init__()
-        self.session = session
+        self.view_state = view_state
         self.drawing: Drawing = "logic"
         self.theme = LIGHT
         self.zoom = 1.0
-        self.sought = ""
+        self.search_text = ""
         self.extras: list[Shape] = []
-        self.light: Light | None = None
+        self.match_overlay: MatchOverlay | None = None
         self._scene: Scene | None = None
         self.setObjectName("canvas")
         self.setAccessibleName("Diagram")
@@ -36,14 +36,14 @@ class Canvas(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for bar in self.horizontalScrollBar(), self.verticalScrollBar():
             bar.setSingleStep(32)
-        session.rows_changed.connect(self.invalidate)
-        session.selection_changed.connect(self.show_selection)
-        session.faults_changed.connect(self.refresh)
+        view_state.rows_changed.connect(self.invalidate)
+        view_state.selection_changed.connect(self.show_selection)
+        view_state.marks_changed.connect(self.refresh)
 
     @property
     def scene(self) -> Scene:
         if self._scene is None:
-            self._scene = lay_out(self.drawing, self.session.roots, self.viewport().width() / self.zoom)
+            self._scene = lay_out(self.drawing, self.view_state.roots, self.viewport().width() / self.zoom)
             self._fit_bars()
         return self._scene
 
@@ -55,7 +55,7 @@ class Canvas(QAbstractScrollArea):
 
     @property
     def selected_card(self) -> Card | None:
-        return self.scene.cards.get(self.session.row.path) if self.session.row else None
+        return self.scene.cards.get(self.view_state.row.path) if self.view_state.row else None
 
     def to_scene(self, point: QPoint | QPointF) -> QPointF:
         return self.transform.inverted()[0].map(QPointF(point))
@@ -64,9 +64,13 @@ class Canvas(QAbstractScrollArea):
         """Where a part of the selection is in the viewport."""
         if (card := self.selected_card) is None:
             return None
-        clause = next((spot for spot in card.spots if spot.clause == self.session.address), None)
+        clause = next((spot for spot in card.spots if spot.clause == self.view_state.address), None)
         spot = clause if part == "clause" else card.spot(part) or card.spot("name")
         return self.transform.mapRect(spot.rect if spot else card.rect).toRect()
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.refresh()
 
     def refresh(self) -> None:
         self.viewport().update()
@@ -98,7 +102,7 @@ class Canvas(QAbstractScrollArea):
         low, high = MIN_ZOOM, _FIT_LIMIT
         for _ in range(9):
             zoom = (low + high) / 2
-            scene = lay_out(self.drawing, self.session.roots, width / zoom)
+            scene = lay_out(self.drawing, self.view_state.roots, width / zoom)
             fits = scene.width * zoom <= width + 0.5 and scene.height * zoom <= height
             low, high = (zoom, high) if fits else (low, zoom)
         self.set_zoom(low)
@@ -145,23 +149,23 @@ class Canvas(QAbstractScrollArea):
             super().wheelEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        session, scene, theme = self.session, self.scene, colours(self.drawing, self.theme)
+        view_state, scene, theme = self.view_state, self.scene, colours(self.drawing, self.theme)
         overlay = Overlay(
-            selected=session.row.path if session.row else None,
-            clause=session.address,
-            also=[row.path for row in session.also],
-            faults=session.faults,
-            sought=self.sought,
-            stale=session.document.broken,
+            selected=view_state.row.path if view_state.row else None,
+            clause=view_state.address,
+            also=[row.path for row in view_state.also],
+            faults=view_state.faults,
+            search_text=self.search_text,
+            stale=view_state.document.broken,
             extras=self.extras,
-            light=self.light,
+            match_overlay=self.match_overlay,
         )
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme["canvas"])
             if not scene.cards:
                 why = (
                     "once the source has no errors"
-                    if session.document.broken
+                    if view_state.document.broken
                     else "once the plan has a drive"
                 )
                 painter.setPen(theme["soft"])

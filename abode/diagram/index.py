@@ -49,7 +49,7 @@ def _counts(test: Condition) -> bool:
     return type(value) in (int, float) and (value != 0 or test.symbol not in ("==", "!="))
 
 
-class Index:
+class ItemIndex:
     """`roots` are the collection, then just enough definitions to reach all those that it does not."""
 
     def __init__(self, plan: Plan | None, numbers: frozenset[str] = frozenset()) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from abode.diagram import parts
 from abode.diagram.parts import CHIP_GAP, CHIP_HEIGHT, flow
 from abode.diagram.rows import DiagramRow
-from abode.diagram.scene import Box, Card, Label, Line, Scene, Spot
+from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Scene
 from abode.style.theme import Face, width_of
 
 _MARGIN = 16
@@ -129,7 +129,7 @@ def _make_room(card: Card, room: float) -> list[tuple[float, int]]:
 
 def _draw_chips(card: Card, left: float, right: float, y: float, places: list[tuple[float, int]]) -> None:
     area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.bottom() - y + CHIP_HEIGHT / 2 - 4)
-    card.spots.insert(0, Spot("trigger", area))
+    card.spots.insert(0, Hotspot("trigger", area))
     for clause, (offset, line) in zip(card.row.clauses, places, strict=True):
         parts.chip(card, left + offset, y + line * _LINE, clause)
 

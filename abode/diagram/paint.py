@@ -7,7 +7,7 @@ from typing import Protocol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from abode.diagram.problems import Faults
+from abode.diagram.problems import ProblemMarks
 from abode.diagram.rows import Path
 from abode.diagram.scene import Box, Card, Label, Line, Point, Polygon, Scene, Shape
 from abode.style.theme import Theme, baseline_drop, font, width_of
@@ -17,7 +17,7 @@ _MUTED_OPACITY = 0.55
 _STALE_OPACITY = 0.4
 
 
-class Light(Protocol):
+class MatchOverlay(Protocol):
     """Shows a running match on the plan."""
 
     def shapes(self, card: Card) -> list[Shape]: ...
@@ -30,11 +30,11 @@ class Overlay:
     selected: Path | None = None
     clause: Address | None = None  # within the selected card
     also: Sequence[Path] = ()  # its neighbours, when a run is selected
-    faults: Faults = field(default_factory=Faults)
-    sought: str = ""
+    faults: ProblemMarks = field(default_factory=ProblemMarks)
+    search_text: str = ""
     stale: bool = False  # the text has moved on, and cannot be read
     extras: list[Shape] = field(default_factory=list)
-    light: Light | None = None
+    match_overlay: MatchOverlay | None = None
 
 
 def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, overlay: Overlay) -> None:
@@ -46,15 +46,17 @@ def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, ove
     paint_shapes(painter, (shape for shape in scene.backdrop if _reaches(shape, top, bottom)), theme)
     for card in scene.cards_within(top, bottom):
         painter.setOpacity(opacity * (_MUTED_OPACITY if card.row.silenced else 1))
-        shapes = overlay.light.shapes(card) if overlay.light else card.shapes
-        paint_shapes(painter, _with_matches(shapes, overlay.sought), theme)
+        shapes = overlay.match_overlay.shapes(card) if overlay.match_overlay else card.shapes
+        paint_shapes(painter, _with_matches(shapes, overlay.search_text), theme)
         painter.setOpacity(opacity)
         if not overlay.stale:
             paint_shapes(painter, _signs(card, overlay.faults), theme)
     for path in () if overlay.stale else (overlay.selected, *overlay.also):
         if path in scene.cards:
             paint_shapes(painter, _selection(scene.cards[path], overlay.clause), theme, pen_width=2)
-    paint_shapes(painter, overlay.light.above(scene) if overlay.light else (), theme, pen_width=1.5)
+    paint_shapes(
+        painter, overlay.match_overlay.above(scene) if overlay.match_overlay else (), theme, pen_width=1.5
+    )
     paint_shapes(painter, overlay.extras, theme, pen_width=1.5)
     painter.setOpacity(1)
 
@@ -99,15 +101,19 @@ def _reaches(shape: Shape, top: float, bottom: float) -> bool:
     return min(heights) <= bottom and max(heights) >= top
 
 
-def _with_matches(shapes: Iterable[Shape], sought: str) -> Iterable[Shape]:
+def _with_matches(shapes: Iterable[Shape], search_text: str) -> Iterable[Shape]:
     for shape in shapes:
-        if sought and isinstance(shape, Label) and (at := shape.text.lower().find(sought.lower())) >= 0:
-            left, right = (width_of(shape.text[:end], shape.face) for end in (at, at + len(sought)))
+        if (
+            search_text
+            and isinstance(shape, Label)
+            and (at := shape.text.lower().find(search_text.lower())) >= 0
+        ):
+            left, right = (width_of(shape.text[:end], shape.face) for end in (at, at + len(search_text)))
             yield Box(QRectF(shape.x + left - 1, shape.y - 8, right - left + 2, 16), "found", None, 2)
         yield shape
 
 
-def _signs(card: Card, faults: Faults) -> Iterable[Shape]:
+def _signs(card: Card, faults: ProblemMarks) -> Iterable[Shape]:
     """A disc for an error and a triangle for a warning; hollow if the problem is folded away beneath."""
     for spot in card.spots:
         if severity := faults.severity_at(card.row, spot):

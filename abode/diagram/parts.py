@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF
 
 from abode.diagram.rows import ClauseChip, DiagramRow, Target
-from abode.diagram.scene import Box, Card, Label, Line, Part, Polygon, Shape, Spot
+from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Part, Polygon, Shape
 from abode.style.theme import Face, width_of
 
 CHIP_HEIGHT = 20
@@ -28,7 +28,7 @@ def text(card: Card, x: float, y: float, words: str, face: Face, ink: str = "ink
 
 
 def mark_spot(card: Card, part: Part, left: float, right: float, y: float) -> None:
-    card.spots.append(Spot(part, QRectF(left, y - CHIP_HEIGHT / 2, right - left, CHIP_HEIGHT)))
+    card.spots.append(Hotspot(part, QRectF(left, y - CHIP_HEIGHT / 2, right - left, CHIP_HEIGHT)))
 
 
 def name_width(row: DiagramRow, face: Face) -> float:
@@ -84,7 +84,7 @@ def chip(card: Card, x: float, y: float, clause: ClauseChip) -> float:
     rect = QRectF(x, y - CHIP_HEIGHT / 2, chip_width(clause), CHIP_HEIGHT)
     card.shapes.append(Box(rect, "chip", None, CHIP_HEIGHT / 2))
     words(card, x + _CHIP_PADDING, y, clause)
-    card.spots.append(Spot("clause", rect, clause.address))
+    card.spots.append(Hotspot("clause", rect, clause.address))
     return rect.right()
 
 
@@ -177,7 +177,7 @@ def step(card: Card, *, outlined: bool = False) -> None:
             end = text(card, left + _POINT + 6, y, row.target.name, "code", "action_ink")
     if row.muted:
         text(card, end + 6, y, "muted", "small", "soft")
-    card.spots.insert(0, Spot("name", rect))
+    card.spots.insert(0, Hotspot("name", rect))
 
 
 def button_width(words: str) -> float:
@@ -189,7 +189,7 @@ def button(card: Card, x: float, y: float, words: str) -> float:
     rect = QRectF(x, y - CHIP_HEIGHT / 2, button_width(words), CHIP_HEIGHT)
     card.shapes.append(Box(rect, None, "wire", 5, dashed=True))
     text(card, x + 8, y, words, "small", "soft")
-    card.spots.append(Spot("add", rect))
+    card.spots.append(Hotspot("add", rect))
     return rect.right()
 
 

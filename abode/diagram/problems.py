@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from abode.diagram.index import Index, owner_of
+from abode.diagram.index import ItemIndex, owner_of
 from abode.diagram.rows import DiagramRow
-from abode.diagram.scene import Spot
+from abode.diagram.scene import Hotspot
 from posh.diagnostics import Diagnostic, Severity
 from posh.plan.edits import Address, address_at, locate
 from posh.plan.model import Drive, Element, Plan
@@ -23,7 +23,7 @@ def _offset(starts: list[int], line: int, column: int) -> int:
     return starts[min(line, len(starts)) - 1] + column - 1
 
 
-class Faults:
+class ProblemMarks:
     """It goes by addresses, so its signs stay in place between an edit and the next check."""
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ class Faults:
         self._beneath: dict[Address, Severity] = {}
 
     @classmethod
-    def of(cls, plan: Plan, index: Index, problems: Iterable[Diagnostic]) -> "Faults":
+    def of(cls, plan: Plan, index: ItemIndex, problems: Iterable[Diagnostic]) -> "ProblemMarks":
         faults, starts = cls(), _line_starts(plan.text)
         for problem in sorted(problems, key=lambda one: one.severity):  # errors first, so that they win
             offset = _offset(starts, problem.line, problem.column)
@@ -44,7 +44,7 @@ class Faults:
                 faults._add(address, problem, index)
         return faults
 
-    def _add(self, address: Address, problem: Diagnostic, index: Index) -> None:
+    def _add(self, address: Address, problem: Diagnostic, index: ItemIndex) -> None:
         self._of_row.setdefault(owner_of(address), []).append(problem)
         self._of_clause.setdefault(address, problem.severity)
         while address.parent:
@@ -69,7 +69,7 @@ class Faults:
         hidden = row.target.definition if row.target else row.item
         return self._beneath.get(hidden.address) if hidden else None
 
-    def severity_at(self, row: DiagramRow, spot: Spot) -> Severity | None:
+    def severity_at(self, row: DiagramRow, spot: Hotspot) -> Severity | None:
         if spot.clause:
             return self._of_clause.get(spot.clause)
         return self._of_target.get(row.item.address) if spot.part == "target" else None

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from abode.diagram.folds import MAX_DEPTH, Folds, key_of
 from abode.diagram.folds import Path as Path
-from abode.diagram.index import Index, name_of, target_of
+from abode.diagram.index import ItemIndex, name_of, target_of
 from posh.plan.edits import Address, Item, Kind, show_period
 from posh.plan.model import Collection, Condition, Drive, Element
 
@@ -90,7 +90,7 @@ class DiagramRow:
             waiting += reversed(row.children)
 
 
-def unfold(index: Index, folds: Folds, focus: Item | None = None) -> list[DiagramRow]:
+def unfold(index: ItemIndex, folds: Folds, focus: Item | None = None) -> list[DiagramRow]:
     """The collection and then whatever it does not reach, or only the definition in focus."""
     unfolder = _Unfolder(index, folds)
     roots = [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
@@ -128,7 +128,7 @@ def _limit(item: Item) -> str:
 
 
 class _Unfolder:
-    def __init__(self, index: Index, folds: Folds) -> None:
+    def __init__(self, index: ItemIndex, folds: Folds) -> None:
         self._index = index
         self._folds = folds
         self._shown: set[Address] = set()

@@ -50,7 +50,7 @@ class Polygon(NamedTuple):
 Shape = Box | Label | Line | Polygon
 
 
-class Spot(NamedTuple):
+class Hotspot(NamedTuple):
     part: Part
     rect: QRectF
     clause: Address | None = None
@@ -70,7 +70,7 @@ class Card:
         self.inside: QRectF | None = None  # room to say what happened beneath it, if it is folded
         self.fill: Callable[[Card], None] | None = None
         self._shapes: list[Shape] = []
-        self._spots: list[Spot] = []
+        self._spots: list[Hotspot] = []
 
     @property
     def shapes(self) -> list[Shape]:
@@ -78,7 +78,7 @@ class Card:
         return self._shapes
 
     @property
-    def spots(self) -> list[Spot]:
+    def spots(self) -> list[Hotspot]:
         self._finish()
         return self._spots
 
@@ -87,10 +87,10 @@ class Card:
             self.fill = None
             fill(self)
 
-    def spot(self, part: Part) -> Spot | None:
+    def spot(self, part: Part) -> Hotspot | None:
         return next((spot for spot in self.spots if spot.part == part), None)
 
-    def spot_at(self, point: QPointF) -> Spot | None:
+    def spot_at(self, point: QPointF) -> Hotspot | None:
         return next((spot for spot in reversed(self.spots) if spot.rect.contains(point)), None)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from abode.diagram import parts
 from abode.diagram.rows import DiagramRow, Target
-from abode.diagram.scene import Box, Card, Label, Line, Polygon, Scene, Spot
+from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Polygon, Scene
 from abode.style.theme import Face, width_of
 
 _MARGIN = 16
@@ -136,7 +136,7 @@ class _Tree:
         left, rect = card.rect.left() + _PADDING, card.rect
         if card.row.kind != "pattern":
             area = QRectF(left - 3, y - _LINE / 2, rect.width() - _PADDING, rect.bottom() - y + _LINE / 2)
-            card.spots.append(Spot("trigger", area))
+            card.spots.append(Hotspot("trigger", area))
         if not places:
             parts.text(card, left, y, _lead(card.row), "small", "soft")
         for index, (clause, (x, line)) in enumerate(zip(card.row.clauses, places, strict=True)):
@@ -146,7 +146,7 @@ class _Tree:
             )
             end = parts.words(card, start, middle, clause)
             card.spots.append(
-                Spot("clause", QRectF(start, middle - _LINE / 2, end - start, _LINE), clause.address)
+                Hotspot("clause", QRectF(start, middle - _LINE / 2, end - start, _LINE), clause.address)
             )
 
     def _target(self, card: Card) -> float:

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from abode.document.history import History
 from abode.document.text_offsets import difference
+from abode.style.widgets import single_shot
 from posh.diagnostics import Diagnostic, has_errors
 from posh.plan.edits import Address, Edit, EditError, Patch
 from posh.plan.edits.core.incremental_parse import reparse
@@ -19,12 +20,6 @@ Draft = Callable[[Plan], Plan]  # puts a field's half-typed text into a plan
 _READ_AFTER_MS = 150  # of a pause in typing
 _CHECK_AFTER_MS = 120  # so that an edit is on screen first
 _TYPING_PAUSE_SECONDS = 1.5
-
-
-def single_shot(parent: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
-    timer = QTimer(parent, singleShot=True, interval=milliseconds)
-    timer.timeout.connect(then)
-    return timer
 
 
 class Document(QObject):
@@ -55,7 +50,7 @@ class Document(QObject):
         """Whether the plan's spans are those of the text."""
         return self.plan is not None and self.plan.text == self.text
 
-    def settle(self) -> Plan | None:
+    def current_plan(self) -> Plan | None:
         """The plan as typed so far, or None if the text is broken."""
         if self._read_soon.isActive():
             self._read()
@@ -68,7 +63,7 @@ class Document(QObject):
             return
         self.drafts_changed.emit()
 
-    def drafted_text(self) -> str:
+    def text_with_drafts(self) -> str:
         """The text as it would be with the drafts in it. The document stays as it is."""
         if self.plan is None or not self.is_current:
             return self.text

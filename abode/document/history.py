@@ -7,7 +7,7 @@ from posh.plan.edits import Address, Patch, apply, invert
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class UndoStep:
     label: str
     forward: Patch
     backward: tuple[Patch, ...]
@@ -18,8 +18,8 @@ class Step:
 
 class History:
     def __init__(self) -> None:
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.done: list[UndoStep] = []
+        self.undone: list[UndoStep] = []
 
     def record(
         self,
@@ -36,7 +36,7 @@ class History:
         self.undone.clear()
         if old != new:
             patch = Patch(*difference(old, new))
-            self.done.append(Step(label, patch, invert(old, [patch]), before, after, run))
+            self.done.append(UndoStep(label, patch, invert(old, [patch]), before, after, run))
 
     def undo(self, text: str) -> tuple[str, Address | None]:
         self.undone.append(step := self.done.pop())

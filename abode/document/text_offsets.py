@@ -20,7 +20,7 @@ def difference(old: str, new: str) -> tuple[int, int, str]:
     return start, len(old) - tail, new[start : len(new) - tail]
 
 
-class Mirror:
+class ShownText:
     def __init__(self, text: str) -> None:
         self.text = text
         self.shown = text.replace("\r\n", "\n").translate(_STAND_INS)

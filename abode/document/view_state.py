@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, Signal
 
 from abode.diagram.folds import MAX_DEPTH, Folds, Path, key_of
-from abode.diagram.index import Index, name_of, owner_of, target_of
-from abode.diagram.problems import Faults
+from abode.diagram.index import ItemIndex, name_of, owner_of, target_of
+from abode.diagram.problems import ProblemMarks
 from abode.diagram.rows import DiagramRow, leave_room, unfold
 from abode.document.document import Document
 from abode.library.loader import LibraryLoader
@@ -18,7 +18,7 @@ class ViewState(QObject):
 
     rows_changed = Signal()
     selection_changed = Signal()
-    faults_changed = Signal()
+    marks_changed = Signal()
     folds_changed = Signal()
 
     def __init__(self, document: Document, folds: Folds) -> None:
@@ -26,15 +26,15 @@ class ViewState(QObject):
         self.document = document
         self.libraries = LibraryLoader(self)
         self.folds = folds
-        self.index = Index(document.plan)
-        self.faults = Faults()
+        self.index = ItemIndex(document.plan)
+        self.faults = ProblemMarks()
         self.focus: Address | None = None
         self.roots: list[DiagramRow] = []
         self.rows: dict[Path, DiagramRow] = {}
         self.address: Address | None = None
         self.row: DiagramRow | None = None
         self.also: list[DiagramRow] = []  # neighbours that are selected with it
-        self._checking = self._lit = False
+        self._checking = self._debugging = False
         self._numbers: frozenset[str] = frozenset()
         document.checker = self._diagnose
         document.plan_changed.connect(self._plan_changed)
@@ -122,13 +122,13 @@ class ViewState(QObject):
         """As they are folded and focused, with no room left for a match."""
         return unfold(self.index, self.folds, self.locate(self.focus))
 
-    def set_lit(self, lit: bool) -> None:
+    def set_debugging(self, debugging: bool) -> None:
         """Whether the rows leave room for what a match makes of them."""
-        self._lit = lit
+        self._debugging = debugging
         self._unfold()
         self._keep_selection()
 
-    def matches(self, text: str) -> list[Address]:
+    def search(self, text: str) -> list[Address]:
         """The items that mention some text, folded away or not."""
 
         def words(item: Item) -> str:
@@ -172,7 +172,7 @@ class ViewState(QObject):
         focus = self.locate(self.focus)
         self.focus = focus.address if focus else None
         self.roots = self.plain_roots()
-        if self._lit:
+        if self._debugging:
             leave_room(self.roots)
         self.rows = {row.path: row for root in self.roots for row in root.walk()}
         self.rows_changed.emit()
@@ -190,7 +190,7 @@ class ViewState(QObject):
         self.select(row, self.address if is_clause else None)
 
     def _plan_changed(self, selected: Address | None) -> None:
-        self.index = Index(self.document.plan, self._numbers)
+        self.index = ItemIndex(self.document.plan, self._numbers)
         self._unfold()
         if selected and self.locate(owner_of(selected)):
             self.reveal(selected)
@@ -215,5 +215,5 @@ class ViewState(QObject):
 
     def _checked(self) -> None:
         if self.document.plan and not self.document.broken:
-            self.faults = Faults.of(self.document.plan, self.index, self.document.problems)
-        self.faults_changed.emit()
+            self.faults = ProblemMarks.of(self.document.plan, self.index, self.document.problems)
+        self.marks_changed.emit()

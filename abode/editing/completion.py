@@ -32,7 +32,9 @@ def describe(entry: PrimitiveInfo) -> str:
     return f"{summary} ({entry.group or 'built in'})".strip()
 
 
-def complete(session: ViewState, offers: Offers, text: str, cursor: int, *, asked: bool) -> Completion | None:
+def complete(
+    view_state: ViewState, offers: Offers, text: str, cursor: int, *, asked: bool
+) -> Completion | None:
     """Unless the user `asked`, there must be a letter to go on."""
     start = cursor - len(re.split(r"[^\w-]", text[:cursor])[-1])
     end = cursor + len(re.split(r"[^\w-]", text[cursor:])[0])
@@ -40,33 +42,33 @@ def complete(session: ViewState, offers: Offers, text: str, cursor: int, *, aske
     # A name begins a clause. Anywhere else, a word is a value.
     if (before and before[-1].lower() not in ("and", "not")) or not (word or asked):
         return None
-    sought = word.lower()
-    known = [one for one in _known(session, offers) if sought in one.text.lower()]
-    foreign = session.libraries.inventory.of_other_races(session.index.name_counts)
+    search_text = word.lower()
+    known = [one for one in _known(view_state, offers) if search_text in one.text.lower()]
+    foreign = view_state.libraries.inventory.of_other_races(view_state.index.name_counts)
 
     def rank(one: Suggestion) -> tuple[bool, bool, bool, int, str]:
         name = one.text
-        return name != word, not name.lower().startswith(sought), name in foreign, len(name), name
+        return name != word, not name.lower().startswith(search_text), name in foreign, len(name), name
 
     known.sort(key=rank)
     exact = bool(known) and known[0].text == word
-    confident = bool(word and known) and known[0].text.lower().startswith(sought) and not exact
+    confident = bool(word and known) and known[0].text.lower().startswith(search_text) and not exact
     known = known[:_MAX_OFFERED]
     if offers in ("targets", "steps") and is_name(word) and not exact and not before:
         known.append(Suggestion(f"new competence {word}", "A small plan of its own, for one job."))
         known.append(Suggestion(f"new pattern {word}", "A fixed run of steps."))
-    return Completion(start, end, known, confident and sought not in _KEYWORDS) if known else None
+    return Completion(start, end, known, confident and search_text not in _KEYWORDS) if known else None
 
 
-def _known(session: ViewState, offers: Offers) -> Iterator[Suggestion]:
+def _known(view_state: ViewState, offers: Offers) -> Iterator[Suggestion]:
     kinds = {"senses": ["sense"], "targets": ["action"]}.get(offers, ["sense", "action"])
-    defined = session.index.definitions
-    entries = session.libraries.inventory.entries
+    defined = view_state.index.definitions
+    entries = view_state.libraries.inventory.entries
     yield from (Suggestion(entry.name, describe(entry)) for entry in entries if entry.kind in kinds)
     if offers in ("targets", "steps"):
         for name, item in defined.items():
             if not item.muted:
                 yield Suggestion(name, f"A {item.kind} of this plan.")
     if not any(entry.group for entry in entries):
-        used = session.index.name_counts.keys() - defined.keys() - session.libraries.by_name.keys()
+        used = view_state.index.name_counts.keys() - defined.keys() - view_state.libraries.by_name.keys()
         yield from (Suggestion(name, "Used in this plan.") for name in used)

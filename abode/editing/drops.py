@@ -13,7 +13,7 @@ from posh.plan.edits import COLLECTION, Address, Place
 _EDGE = 0.28  # of a row's height: dropping there means between rows, not onto one
 
 
-class Name(NamedTuple):
+class LibraryName(NamedTuple):
     """Something dragged from the library."""
 
     text: str
@@ -26,7 +26,7 @@ class Drop(NamedTuple):
     carry_out: Callable[[], object]
 
 
-def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: Name | Address) -> Drop | None:
+def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName | Address) -> Drop | None:
     nearby = (scene.card_at(point + QPointF(0, dy)) for dy in (0, -5, 5))  # rows have gaps between them
     card = next(filter(None, nearby), None)
     if card is None or (card is scene.footer and not card.rect.contains(point)):
@@ -48,13 +48,15 @@ def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: Name | Addres
     return Drop(f"new {made}", shape, lambda: editor.put(place, dragged.text))
 
 
-def _onto_nothing(editor: Editor, scene: Scene, point: QPointF, dragged: Name | Address) -> Drop | None:
+def _onto_nothing(
+    editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName | Address
+) -> Drop | None:
     cards = [card for card in scene.cards.values() if card.row.path[0] == "collection:"]
     if not cards or point.y() < (bottom := max(card.rect.bottom() for card in cards)):
         return None
     rect = next((card.rect for card in cards if card.row.kind == "drive"), cards[0].rect)
     line = _bar(rect, bottom + 2)
-    if isinstance(dragged, Name):
+    if isinstance(dragged, LibraryName):
         return (
             None
             if dragged.is_sense

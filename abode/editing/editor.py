@@ -52,18 +52,20 @@ def in_turn(edit: ItemEdit, addresses: Sequence[Address]) -> Change:
 
 class Editor(QObject):
     refused = Signal(str)
-    asking = Signal(object, object, str)  # fields to type in turn, their undo run, and text to start from
+    input_requested = Signal(
+        object, object, str
+    )  # fields to type in turn, their undo run, and text to start from
 
-    def __init__(self, session: ViewState) -> None:
-        super().__init__(session)
-        self.session = session
+    def __init__(self, view_state: ViewState) -> None:
+        super().__init__(view_state)
+        self.view_state = view_state
 
     def perform(self, label: str, change: Change, run: object = None) -> None:
         """Raises EditError, and then nothing has changed."""
-        plan = self.session.document.settle()
+        plan = self.view_state.document.current_plan()
         if plan is None:
             raise EditError("the source has errors; mend them, or undo, before editing the diagram")
-        self.session.document.apply(label, change(plan), self.session.address, run)
+        self.view_state.document.apply(label, change(plan), self.view_state.address, run)
 
     def attempt(self, label: str, change: Change, run: object = None) -> bool:
         try:
@@ -75,14 +77,14 @@ class Editor(QObject):
 
     def write(self, field: Field, address: Address, text: str, run: object = None) -> None:
         """Raises EditError, for the field to show."""
-        session, was = self.session, self.session.address
+        view_state, was = self.view_state, self.view_state.address
 
         def change(plan: Plan) -> Edit:
             edit = field.write(plan, address, text if field.prose else text.strip())
             now = edit.selected
             if now and now != address and now.kind == address.kind:
-                session.folds.follow_rename(address, now)
-                session.focus = now if session.focus == address else session.focus
+                view_state.folds.follow_rename(address, now)
+                view_state.focus = now if view_state.focus == address else view_state.focus
             if owner_of(was or COLLECTION) != owner_of(address) or was is None:
                 return replace(edit, selected=None)  # the user has moved on
             return replace(edit, selected=owner_of(now)) if now and address.kind != "clause" else edit
@@ -90,16 +92,16 @@ class Editor(QObject):
         self.perform(field.label, change, run)
 
     def ask(self, *wanted: Field, run: object = None, text: str = "") -> None:
-        self.asking.emit(wanted, run, text)
+        self.input_requested.emit(wanted, run, text)
 
     def add(self, label: str, change: Change, skip: Sequence[Field] = ()) -> None:
         """Add an item, and lead the user through its fields. It is all one step to undo."""
         run = object()
-        if self.attempt(label, change, run) and self.session.address:
-            self.ask(*(one for one in fields.TOURS[self.session.address.kind] if one not in skip), run=run)
+        if self.attempt(label, change, run) and self.view_state.address:
+            self.ask(*(one for one in fields.TOURS[self.view_state.address.kind] if one not in skip), run=run)
 
     def add_drive(self, place: Place | None = None, target: str = "") -> None:
-        rows = self.session.row
+        rows = self.view_state.row
         while place is None and rows:
             place = Place(rows.item.address, "after") if rows.kind == "drive" else None
             rows = rows.parent
@@ -116,7 +118,7 @@ class Editor(QObject):
             self._add_member("element", place, target)
 
     def place_inside(self) -> Place | None:
-        row = self.session.row
+        row = self.view_state.row
         if row is None:
             return None
         if row.kind in ("element", "step"):
@@ -144,16 +146,16 @@ class Editor(QObject):
 
     def add_test(self, place: Place, sense: str) -> None:
         """A number needs a threshold, so for one the trigger opens with the test begun."""
-        entry, owner = self.session.libraries.by_name.get(sense), owner_of(place.anchor)
+        entry, owner = self.view_state.libraries.by_name.get(sense), owner_of(place.anchor)
         if owner.kind in ("pattern", "step"):
             added = self.attempt("new step", lambda plan: edits.add_step(plan, place, sense), run := object())
             if added and entry and entry.is_number:
                 self.ask(fields.STEP, run=run, text=f"{sense} >= ")
             return
-        item, field = self.session.locate(owner), fields.field_at(owner.kind, "trigger")
+        item, field = self.view_state.locate(owner), fields.field_at(owner.kind, "trigger")
         if entry and entry.is_number and item and field:
-            self.session.reveal(owner)
-            so_far = field.read(self.session.index, item)
+            self.view_state.reveal(owner)
+            so_far = field.read(self.view_state.index, item)
             self.ask(field, text=" and ".join(filter(None, [so_far, f"{sense} >= "])))
         else:
             self.attempt("new test", lambda plan: edits.add_clause(plan, place, sense))
@@ -161,11 +163,11 @@ class Editor(QObject):
     def set_target(self, address: Address, name: str) -> None:
         self.attempt(fields.DOES.label, lambda plan: edits.set_target(plan, address, name))
 
-    def use(self, name: str, *, is_sense: bool) -> None:
+    def insert_name(self, name: str, *, is_sense: bool) -> None:
         """Put a name from the library into whatever is selected."""
-        address = owner_of(self.session.address or COLLECTION)
+        address = owner_of(self.view_state.address or COLLECTION)
         place = Place(address, "after" if address.kind == "step" else "last")
-        if is_sense and self.session.address is None:
+        if is_sense and self.view_state.address is None:
             self.refused.emit("Select the drive or element that should test it.")
         elif is_sense:
             self.add_test(place, name)
@@ -185,19 +187,19 @@ class Editor(QObject):
 
     def on_selection(self, label: str, edit: ItemEdit, *, top_first: bool = False, keep: bool = True) -> None:
         """From the bottom up as a rule, so that namesakes further on keep their addresses."""
-        chosen, others = self.session.chosen, len(self.session.also)
+        chosen, others = self.view_state.chosen, len(self.view_state.also)
         if self.attempt(label, in_turn(edit, chosen if top_first else chosen[::-1])) and others and keep:
             self._select_run(chosen)
 
     def _select_run(self, chosen: Sequence[Address]) -> None:
-        self.session.reveal(chosen[0])
-        parent = self.session.row.parent if self.session.row else None
+        self.view_state.reveal(chosen[0])
+        parent = self.view_state.row.parent if self.view_state.row else None
         for row in parent.children if parent else ():
             if row.item.address == chosen[-1]:
-                self.session.extend_to(row)
+                self.view_state.extend_to(row)
 
     def toggle_mute(self) -> None:
-        muting = not (self.session.item and self.session.item.muted)
+        muting = not (self.view_state.item and self.view_state.item.muted)
 
         def toggle(plan: Plan, address: Address) -> Edit:
             item = edits.locate(plan, address)
@@ -209,7 +211,7 @@ class Editor(QObject):
 
     def toggle_guard_mute(self) -> None:
         """A trigger or a goal has no row of its own, so it is reached through its owner."""
-        item = self.session.row.item if self.session.row else None
+        item = self.view_state.row.item if self.view_state.row else None
         if item and (guard := item.guard):
             toggle = edits.unmute if guard.muted else edits.mute
             self.attempt(
@@ -222,7 +224,7 @@ class Editor(QObject):
 
     def move_sideways(self, *, right: bool) -> None:
         """Steps and clauses lie across the page. For the rest, sideways is into a group or out of it."""
-        if self.session.address and self.session.address.kind in ("step", "clause"):
+        if self.view_state.address and self.view_state.address.kind in ("step", "clause"):
             self.move(up=not right)
         elif right:
             self.on_selection("change of priority", edits.join_group, top_first=True)
@@ -231,37 +233,37 @@ class Editor(QObject):
 
     def subject(self) -> str:
         """The name that the selection defines, calls or tests."""
-        item = self.session.item
+        item = self.view_state.item
         return "" if item is None or item.kind == "collection" else target_of(item) or name_of(item)
 
     def rename_everywhere(self, old: str) -> None:
         def write(plan: Plan, address: Address, new: str) -> Edit:
             edit = edits.rename(plan, old, new)
-            if renamed := self.session.index.definitions.get(old):
-                self.session.folds.follow_rename(renamed.address, replace(renamed.address, name=new))
+            if renamed := self.view_state.index.definitions.get(old):
+                self.view_state.folds.follow_rename(renamed.address, replace(renamed.address, name=new))
             return replace(edit, selected=address) if edits.locate(edit.plan, address) else edit
 
-        offers: fields.Offers | None = None if old in self.session.index.definitions else "primitives"
+        offers: fields.Offers | None = None if old in self.view_state.index.definitions else "primitives"
         self.ask(fields.prompt(f"Rename {old} everywhere", old, write, offers))
 
     def extract(self) -> None:
-        chosen = [owner_of(address) for address in self.session.chosen]
+        chosen = [owner_of(address) for address in self.view_state.chosen]
         asked = fields.prompt(
             "Name of the new competence", "", lambda p, _, name: edits.extract_competence(p, chosen, name)
         )
         self.ask(asked)
 
     def copy(self) -> list[str]:
-        plan = self.session.document.plan
+        plan = self.view_state.document.plan
         try:
-            return [edits.copy(plan, address) for address in self.session.chosen] if plan else []
+            return [edits.copy(plan, address) for address in self.view_state.chosen] if plan else []
         except EditError as error:
             self.refused.emit(sentence(error))
             return []
 
     def paste(self, pieces: Sequence[str]) -> None:
         def change(plan: Plan) -> Edit:
-            done = Edit((), plan, self.session.address)
+            done = Edit((), plan, self.view_state.address)
             for piece in pieces:
                 done = edits.paste(done.plan, piece, done.selected)
             return done
@@ -269,6 +271,6 @@ class Editor(QObject):
         self.attempt("paste", change)
 
     def set_world(self, world: str | None) -> None:
-        self.session.libraries.forget_world()
+        self.view_state.libraries.forget_world()
         self.attempt("choice of world", lambda plan: replace(edits.set_world(plan, world), selected=None))
-        self.session.libraries.use(self.session.libraries.files, None)
+        self.view_state.libraries.use(self.view_state.libraries.files, None)

@@ -139,10 +139,10 @@ class FieldText(QPlainTextEdit):
         return True
 
     def _offer(self, *, asked: bool) -> None:
-        offers, session = self._field.offers, self._editor.session
+        offers, view_state = self._field.offers, self._editor.view_state
         before = self.text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
         cursor = len(before.decode("utf-16-le", "surrogatepass"))
-        completion = complete(session, offers, self.text, cursor, asked=asked) if offers else None
+        completion = complete(view_state, offers, self.text, cursor, asked=asked) if offers else None
         if completion is None:
             self.stop_offering()
             return
@@ -210,8 +210,8 @@ class FieldBox(QWidget):
         return self.input.text != self._loaded
 
     def load(self, address: Address) -> None:
-        item = self._editor.session.locate(address)
-        text = self.field.read(self._editor.session.index, item) if item else ""
+        item = self._editor.view_state.locate(address)
+        text = self.field.read(self._editor.view_state.index, item) if item else ""
         if (address, text) != (self.address, self.input.text):
             self._loaded = text
             self.input.setPlainText(text)
@@ -248,7 +248,7 @@ class FieldBox(QWidget):
             # Half of a note is worth recovering. Half of a name or a number would be a wrong plan.
             return field.write(plan, address, text).plan if field.prose and address else plan
 
-        self._editor.session.document.set_draft(self, draft if self.is_pending else None)
+        self._editor.view_state.document.set_draft(self, draft if self.is_pending else None)
 
     def _withdraw_refusal(self) -> None:
         if self.refusal.text():

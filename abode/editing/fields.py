@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from abode.diagram.index import Index, name_of, target_of
+from abode.diagram.index import ItemIndex, name_of, target_of
 from abode.diagram.scene import Part
 from posh.plan import edits
 from posh.plan.edits import Address, Edit, EditError, Item, Kind
@@ -22,7 +22,7 @@ class Field:
     """`part` is the place on a card where it is edited."""
 
     caption: str
-    read: Callable[[Index, Item], str]
+    read: Callable[[ItemIndex, Item], str]
     write: Write
     part: Part = "name"
     placeholder: str = ""
@@ -35,18 +35,18 @@ class Field:
         return f"edit of “{self.caption}”"
 
 
-def _clause(index: Index, item: Item) -> str:
+def _clause(index: ItemIndex, item: Item) -> str:
     return index.spelt(item.node)
 
 
-def _period(index: Index, item: Item) -> str:
+def _period(index: ItemIndex, item: Item) -> str:
     node = item.node
     if isinstance(node, (Competence, ActionPattern)):
         return edits.show_period(node.timeout)
     return edits.show_period(node.period) if isinstance(node, Drive) else ""
 
 
-def _tries(index: Index, item: Item) -> str:
+def _tries(index: ItemIndex, item: Item) -> str:
     return str(item.node.limit or "") if isinstance(item.node, Element) else ""
 
 
@@ -75,15 +75,15 @@ def _documentation(part: int, caption: str) -> Field:
         parts[part] = text
         return replace(edits.set_documentation(plan, *parts), selected=None)
 
-    def read(index: Index, item: Item) -> str:
+    def read(index: ItemIndex, item: Item) -> str:
         return edits.documentation_of(index.plan)[part] if index.plan else ""
 
     return Field(caption, read, write, prose=part == 2)
 
 
 NAME = Field("Name", lambda index, item: name_of(item), edits.set_label)
-TRIGGER = Field("When", Index.guard_text, edits.set_guard, "trigger", "always", "senses")
-GOAL = Field("Until", Index.guard_text, edits.set_guard, "trigger", "no goal", "senses")
+TRIGGER = Field("When", ItemIndex.guard_text, edits.set_guard, "trigger", "always", "senses")
+GOAL = Field("Until", ItemIndex.guard_text, edits.set_guard, "trigger", "no goal", "senses")
 DOES = Field("Does", lambda index, item: target_of(item), _or_new(edits.set_target), "target", "", "targets")
 PERIOD = Field("At most every", _period, edits.set_period, "limit", "no rest; or 0.5 s, 2 min")
 TIME_OUT = Field("Time-out (kept for other tools)", _period, edits.set_period, "limit", "none")

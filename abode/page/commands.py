@@ -12,12 +12,13 @@ from abode.diagram.scene import Part
 from abode.editing import clipboard, fields
 from abode.page import file_actions
 from abode.page.page import Page
+from abode.page.views import Perspective
 from posh.plan import edits
 
 _ZOOM_STEP = 1.2
 
 
-class Command(NamedTuple):
+class PageCommand(NamedTuple):
     """If `on_diagram`, its keys work only there, and so may be ones that a text field needs."""
 
     text: str
@@ -25,6 +26,7 @@ class Command(NamedTuple):
     run: Callable[[Page], object]
     applies: Callable[[Page], object] = lambda page: True
     on_diagram: bool = False
+    is_checked: Callable[[Page], bool] | None = None
 
 
 def _editable(page: Page) -> bool:
@@ -32,12 +34,12 @@ def _editable(page: Page) -> bool:
 
 
 def _drawn(page: Page) -> bool:
-    return page.perspective != "source" and bool(page.session.roots)
+    return page.views.shows_diagram and bool(page.view_state.roots)
 
 
 def _is(*kinds: str) -> Callable[[Page], bool]:
     return lambda page: (
-        _editable(page) and page.session.address is not None and page.session.address.kind in kinds
+        _editable(page) and page.view_state.address is not None and page.view_state.address.kind in kinds
     )
 
 
@@ -47,7 +49,7 @@ _piece = _is("drive", "element", "step", "clause", "competence", "pattern")
 
 
 def _field(page: Page, part: Part) -> fields.Field | None:
-    address = page.session.address
+    address = page.view_state.address
     if address is None or not _editable(page):
         return None
     return (
@@ -57,18 +59,18 @@ def _field(page: Page, part: Part) -> fields.Field | None:
     )
 
 
-def _editing(text: str, keys: str, part: Part) -> Command:
+def _editing(text: str, keys: str, part: Part) -> PageCommand:
     def run(page: Page) -> None:
         if field := _field(page, part):
             page.editor.ask(field)
 
-    return Command(text, keys, run, partial(_field, part=part), on_diagram=True)
+    return PageCommand(text, keys, run, partial(_field, part=part), on_diagram=True)
 
 
 def _on_selection(
     text: str, keys: str, run: Callable[[Page], object], applies: Callable[[Page], object] = _piece
-) -> Command:
-    return Command(text, keys, run, applies, on_diagram=True)
+) -> PageCommand:
+    return PageCommand(text, keys, run, applies, on_diagram=True)
 
 
 def _copy(page: Page) -> bool:
@@ -87,23 +89,23 @@ def _paste(page: Page) -> None:
 
 
 def _undo(page: Page) -> None:
-    page.in_place.end()
+    page.views.inline_editor.end()
     page.document.undo()
 
 
 def _redo(page: Page) -> None:
-    page.in_place.end()
+    page.views.inline_editor.end()
     page.document.redo()
 
 
 def _focus(page: Page) -> None:
-    row = page.session.row
+    row = page.view_state.row
     while row and not (row.foldable or row.kind in ("competence", "pattern")):
         row = row.parent
     if row:
-        page.session.set_focus((row.target.definition or row.item if row.target else row.item).address)
+        page.view_state.set_focus((row.target.definition or row.item if row.target else row.item).address)
     else:
-        page.said.emit("Select a competence or a pattern to focus on.")
+        page.notified.emit("Select a competence or a pattern to focus on.")
 
 
 def _subject(page: Page) -> str:
@@ -125,35 +127,54 @@ def _inspect(page: Page) -> None:
 
 def _write_missing(page: Page) -> None:
     if missing := page.inspector.missing_primitive():
-        page.inspector.skeleton_wanted.emit(*missing)
+        page.inspector.stub_requested.emit(*missing)
 
 
 def _tied(page: Page) -> bool:
-    return _is("step", "clause")(page) or (_member(page) and bool(page.session.row and page.session.row.tied))
+    return _is("step", "clause")(page) or (
+        _member(page) and bool(page.view_state.row and page.view_state.row.tied)
+    )
 
 
 def _open_to(depth: int) -> Callable[[Page], None]:
-    return lambda page: page.session.open_to(depth)
+    return lambda page: page.view_state.open_to(depth)
 
 
-UNDO = Command("&Undo", "Ctrl+Z", _undo, lambda page: page.document.history.done)
-REDO = Command("&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.document.history.undone)
+def _perspective(name: Perspective, keys: str) -> PageCommand:
+    return PageCommand(
+        f"&{name.title()}",
+        keys,
+        lambda page: page.views.set_perspective(name),
+        is_checked=lambda page: page.views.perspective == name,
+    )
+
+
+def _toggle_source_beside(page: Page) -> None:
+    page.views.set_perspective(page.canvas.drawing, beside=not page.views.source_beside)
+
+
+UNDO = PageCommand("&Undo", "Ctrl+Z", _undo, lambda page: page.document.history.done)
+REDO = PageCommand("&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.document.history.undone)
 MUTE = _on_selection("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
 
-Section = tuple[Command, ...]
+Section = tuple[PageCommand, ...]
 
+SAVE: Section = (
+    PageCommand("&Save", "Ctrl+S", file_actions.save),
+    PageCommand("Save &as…", "Ctrl+Shift+S", partial(file_actions.save, elsewhere=True)),
+)
 ADD: Section = (
-    Command("Add &drive", "Ctrl+D", lambda page: page.editor.add_drive(), _editable),
-    Command(
+    PageCommand("Add &drive", "Ctrl+D", lambda page: page.editor.add_drive(), _editable),
+    PageCommand(
         "Add &element or step",
         "Ctrl+E",
         lambda page: page.editor.add_inside(),
         lambda page: _editable(page) and page.editor.place_inside(),
     ),
-    Command("New &competence", "Ctrl+Shift+C", lambda page: page.editor.add_competence(), _editable),
-    Command("New action &pattern", "Ctrl+Shift+P", lambda page: page.editor.add_pattern(), _editable),
+    PageCommand("New &competence", "Ctrl+Shift+C", lambda page: page.editor.add_competence(), _editable),
+    PageCommand("New action &pattern", "Ctrl+Shift+P", lambda page: page.editor.add_pattern(), _editable),
 )
-TYPE: Section = (
+FIELDS: Section = (
     _editing("Edit &name", "Return, Enter, F2", "name"),
     _editing("Edit &trigger or goal", "T", "trigger"),
     _editing("Edit what it d&oes", "D", "target"),
@@ -176,7 +197,10 @@ CLIPBOARD: Section = (
         "Shift+M",
         lambda page: page.editor.toggle_guard_mute(),
         lambda page: (
-            _editable(page) and page.session.row and page.session.row.item.guard and page.session.row.clauses
+            _editable(page)
+            and page.view_state.row
+            and page.view_state.row.item.guard
+            and page.view_state.row.clauses
         ),
     ),
 )
@@ -203,21 +227,21 @@ MOVE: Section = (
     ),
 )
 REFACTOR: Section = (
-    Command(
+    PageCommand(
         "&Rename everywhere…",
         "Shift+F2",
         lambda page: page.editor.rename_everywhere(page.editor.subject()),
         _piece,
     ),
-    Command("Find u&ses", "Shift+F12", lambda page: page.show_uses(_subject(page)), _subject),
-    Command("E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _member),
-    Command(
+    PageCommand("Find u&ses", "Shift+F12", lambda page: page.problems.show_uses(_subject(page)), _subject),
+    PageCommand("E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _member),
+    PageCommand(
         "Open the primitive's source",
         "F12",
         lambda page: file_actions.show_source_of(page, _subject(page)),
-        lambda page: _subject(page) in page.session.libraries.by_name,
+        lambda page: _subject(page) in page.view_state.libraries.by_name,
     ),
-    Command(
+    PageCommand(
         "Write the missing primitive…",
         "Ctrl+Shift+M",
         _write_missing,
@@ -225,40 +249,57 @@ REFACTOR: Section = (
     ),
 )
 FIND: Section = (
-    Command("&Find…", "Ctrl+F", lambda page: page.find_bar.begin()),
-    Command("Search the &library", "Ctrl+K", _search_library),
-    Command("Go to the &inspector", "Ctrl+I", _inspect),
-    Command("Go to the next pr&oblem", "F8", lambda page: page.findings.go_to_next_problem()),
-    Command("Go to the diagram", "F6", lambda page: page.focus_view()),
+    PageCommand("&Find…", "Ctrl+F", lambda page: page.views.find_bar.begin()),
+    PageCommand("Search the &library", "Ctrl+K", _search_library),
+    PageCommand("Go to the &inspector", "Ctrl+I", _inspect),
+    PageCommand("Go to the next pr&oblem", "F8", lambda page: page.problems.go_to_next_problem()),
+    PageCommand("Go to the diagram", "F6", lambda page: page.views.take_focus()),
 )
+PERSPECTIVES = {
+    "logic": _perspective("logic", "Ctrl+1"),
+    "overview": _perspective("overview", "Ctrl+2"),
+    "print": _perspective("print", "Ctrl+3"),
+    "source": _perspective("source", "Ctrl+4"),
+    "beside": PageCommand(
+        "Source &beside", "Ctrl+5", _toggle_source_beside, is_checked=lambda page: page.views.source_beside
+    ),
+}
 FOLD: Section = (
-    Command("&Expand all", "Ctrl+]", _open_to(MAX_DEPTH), _drawn),
-    Command("&Collapse all", "Ctrl+[", _open_to(0), _drawn),
-    *(Command(f"Expand to depth &{depth}", f"Alt+{depth}", _open_to(depth), _drawn) for depth in (1, 2, 3)),
+    PageCommand("&Expand all", "Ctrl+]", _open_to(MAX_DEPTH), _drawn),
+    PageCommand("&Collapse all", "Ctrl+[", _open_to(0), _drawn),
+    *(
+        PageCommand(f"Expand to depth &{depth}", f"Alt+{depth}", _open_to(depth), _drawn)
+        for depth in (1, 2, 3)
+    ),
 )
 FOCUS: Section = (
-    Command(
-        "Focus on this de&finition", "Ctrl+Return", _focus, lambda page: _drawn(page) and page.session.row
+    PageCommand(
+        "Focus on this de&finition", "Ctrl+Return", _focus, lambda page: _drawn(page) and page.view_state.row
     ),
-    Command(
-        "Show the &whole plan", "", lambda page: page.session.set_focus(None), lambda page: page.session.focus
+    PageCommand(
+        "Show the &whole plan",
+        "",
+        lambda page: page.view_state.set_focus(None),
+        lambda page: page.view_state.focus,
     ),
 )
 ZOOM: Section = (
-    Command(
+    PageCommand(
         "Zoom &in", "Ctrl++, Ctrl+=", lambda page: page.canvas.set_zoom(page.canvas.zoom * _ZOOM_STEP), _drawn
     ),
-    Command("Zoom o&ut", "Ctrl+-", lambda page: page.canvas.set_zoom(page.canvas.zoom / _ZOOM_STEP), _drawn),
-    Command("&Actual size", "Ctrl+0", lambda page: page.canvas.set_zoom(1), _drawn),
-    Command("Fi&t", "Ctrl+9", lambda page: page.canvas.fit(), _drawn),
+    PageCommand(
+        "Zoom o&ut", "Ctrl+-", lambda page: page.canvas.set_zoom(page.canvas.zoom / _ZOOM_STEP), _drawn
+    ),
+    PageCommand("&Actual size", "Ctrl+0", lambda page: page.canvas.set_zoom(1), _drawn),
+    PageCommand("Fi&t", "Ctrl+9", lambda page: page.canvas.fit(), _drawn),
 )
 EXPORT: Section = tuple(
-    Command(
+    PageCommand(
         f"Export as {ending.upper()}…",
         "",
         partial(file_actions.export_diagram, ending=ending),
-        lambda page: page.session.roots,
+        lambda page: page.view_state.roots,
     )
     for ending in ("svg", "pdf", "png")
 )
-CONTEXT = (TYPE, ADD[:2], CLIPBOARD, MOVE, REFACTOR, FOCUS)
+CONTEXT_MENU = (FIELDS, ADD[:2], CLIPBOARD, MOVE, REFACTOR, FOCUS)

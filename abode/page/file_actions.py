@@ -5,110 +5,109 @@ from pathlib import Path
 from abode import dialogs
 from abode.diagram.export import ExportError, export
 from abode.diagram.perspectives import colours, lay_out
-from abode.document.autosave import SaveError
+from abode.document.file import SaveError
 from abode.library.stubs import StubError, write_stub
 from abode.page.page import Page
 from abode.panels.code_view import CodeView
-from abode.settings import SettingsStore
 from abode.style.theme import LIGHT
 from posh.library.primitive import Kind
 from posh.plan.checks.value_ranges import conditions_in
 
 
-def folder_of(page: Page | None) -> Path:
-    return page.keeper.path.parent if page and page.keeper.path else Path.cwd()
-
-
-def save(page: Page, store: SettingsStore, *, elsewhere: bool = False) -> bool:
+def save(page: Page, *, elsewhere: bool = False) -> bool:
     """False if the work is still unsaved."""
-    keeper, whole = page.keeper, page.commit()
-    path = None if elsewhere else keeper.path
+    file, all_valid = page.file, page.commit()
+    path = None if elsewhere else file.path
     if path:
-        keeper.look_at_disk()
-        question = f"{keeper.title} has changed on disk since it was opened."
+        file.check_disk()
+        question = f"{file.title} has changed on disk since it was opened."
         if (
-            keeper.conflict
+            file.conflict
             and dialogs.choose(page, question, "Saving replaces those changes.", ["Replace", "Cancel"])
             == "Cancel"
         ):
             return False
     while path := path or dialogs.file_to_write(
-        page, "Save the plan", folder_of(page) / keeper.title, dialogs.PLANS
+        page, "Save the plan", page.file.folder / file.title, dialogs.PLANS
     ):
         try:
-            keeper.save(path)
+            file.save(path)
         except SaveError as error:
             detail = "Your work is still here, and the file is as it was."
             if dialogs.choose(page, str(error), detail, ["Save elsewhere…", "Cancel"]) == "Cancel":
                 return False
             path = None
         else:
-            store.note_recent(store.settings.recent_plans, path)
-            page.remember_folds()
-            page.notice.say("")
-            if not whole:
-                page.said.emit(f"Saved {path.name}, but without the text in the field that is marked red.")
+            page.store.add_recent(page.store.settings.recent_plans, path)
+            page.save_folds()
+            page.notice.set_message("")
+            if not all_valid:
+                page.notified.emit(
+                    f"Saved {path.name}, but without the text in the field that is marked red."
+                )
             return True
     return False
 
 
-def may_close(page: Page, store: SettingsStore) -> bool:
+def confirm_close(page: Page) -> bool:
     refused = "A field holds text that was refused.", "Closing loses it."
     if not page.commit() and dialogs.choose(page, *refused, ["Discard", "Cancel"]) == "Cancel":
         return False
-    if not page.keeper.modified:
+    if not page.file.modified:
         return True
-    question = f"Save the changes to {page.keeper.title}?"
+    question = f"Save the changes to {page.file.title}?"
     answer = dialogs.choose(
         page, question, "If you discard them, they are gone.", ["Save", "Discard", "Cancel"]
     )
-    return answer == "Discard" or (answer == "Save" and save(page, store))
+    return answer == "Discard" or (answer == "Save" and save(page))
 
 
 def export_diagram(page: Page, ending: str) -> None:
     """As it is folded and focused on screen."""
-    suggestion = (folder_of(page) / page.keeper.title).with_suffix(f".{ending}")
+    suggestion = (page.file.folder / page.file.title).with_suffix(f".{ending}")
     if path := dialogs.file_to_write(
         page, "Export the diagram", suggestion, f"{ending.upper()} (*.{ending})"
     ):
         drawing = page.canvas.drawing
         try:
             export(
-                lay_out(drawing, page.session.plain_roots()), colours(drawing, LIGHT), path, suggestion.stem
+                lay_out(drawing, page.view_state.plain_roots()),
+                colours(drawing, LIGHT),
+                path,
+                suggestion.stem,
             )
         except ExportError as error:
-            page.notice.tell(f"Could not export: {error}.")
+            page.notice.notify(f"Could not export: {error}.")
         else:
-            page.said.emit(f"Exported {path}.")
+            page.notified.emit(f"Exported {path}.")
 
 
-def add_library(page: Page, store: SettingsStore, path: Path | None) -> None:
-    if path:
-        libraries = page.session.libraries
-        libraries.use([*libraries.files, str(path)], libraries.world_file)
-        store.note_recent(store.settings.recent_libraries, path)
+def add_library(page: Page, path: Path) -> None:
+    libraries = page.view_state.libraries
+    libraries.use([*libraries.files, str(path)], libraries.world_file)
+    page.store.add_recent(page.store.settings.recent_libraries, path)
 
 
 def show_code(page: Page, file: Path, line: int) -> None:
     try:
         CodeView(page, file, line, page.canvas.theme)
     except OSError as error:
-        page.notice.tell(f"Could not read {file}: {error.strerror}.")
+        page.notice.notify(f"Could not read {file}: {error.strerror}.")
 
 
 def show_source_of(page: Page, name: str) -> None:
-    entry = page.session.libraries.by_name.get(name)
+    entry = page.view_state.libraries.by_name.get(name)
     if entry and entry.location:
         show_code(page, Path(entry.location[0]), entry.location[1])
     else:
-        page.said.emit(f"No library has Python source for '{name}'.")
+        page.notified.emit(f"No library has Python source for '{name}'.")
 
 
-def write_missing(page: Page, store: SettingsStore, name: str, kind: Kind) -> None:
+def write_missing_primitive(page: Page, name: str, kind: Kind) -> None:
     """Into the user's one library file, or else into one that they pick."""
-    libraries, plan = page.session.libraries, page.document.plan
+    libraries, plan = page.view_state.libraries, page.document.plan
     own = [file for file in libraries.own_files() if str(file) != libraries.world_file]
-    suggestion = own[0] if own else folder_of(page) / "my_library.py"
+    suggestion = own[0] if own else page.file.folder / "my_library.py"
     title = f"The library for {name}"
     file = (
         own[0] if len(own) == 1 else dialogs.file_to_write(page, title, suggestion, dialogs.PYTHON, adds=True)
@@ -123,11 +122,11 @@ def write_missing(page: Page, store: SettingsStore, name: str, kind: Kind) -> No
     try:
         line = write_stub(file, name, kind, returns, libraries.inventory.base)
     except StubError as error:
-        page.notice.tell(str(error))
+        page.notice.notify(str(error))
         return
     if file in own:
         libraries.reload()
     else:
-        add_library(page, store, file)
-    page.said.emit(f"Wrote {name} at line {line} of {file}. It is reloaded whenever you save it.")
+        add_library(page, file)
+    page.notified.emit(f"Wrote {name} at line {line} of {file}. It is reloaded whenever you save it.")
     show_code(page, file, line)

@@ -14,30 +14,30 @@ class Notice(QWidget):
 
     def __init__(self, name: str = "notice") -> None:
         super().__init__()
-        self.words = widgets.label(wraps=True)
+        self.label = widgets.label(wraps=True)
         self.buttons: list[QToolButton] = []
         self._layout = widgets.row(widgets.panel(self, name), margins=(14, 5))
-        self._layout.addWidget(self.words, 1)
+        self._layout.addWidget(self.label, 1)
         self.hide()
 
-    def say(self, words: str, *choices: tuple[str, Callable[[], object]]) -> None:
-        """With no words it goes away."""
-        if words != self.words.text():
-            self.words.setText(words)
+    def set_message(self, message: str, *choices: tuple[str, Callable[[], object]]) -> None:
+        """With no message it goes away."""
+        if message != self.label.text():
+            self.label.setText(message)
             for old in self.buttons:
                 old.hide()
                 old.deleteLater()
             self.buttons = [widgets.button(text, act) for text, act in choices]
             for button in self.buttons:
                 self._layout.addWidget(button)
-        self.setVisible(bool(words))
+        self.setVisible(bool(message))
 
-    def tell(self, words: str) -> None:
-        self.say(words, ("&OK", lambda: self.say("")))
+    def notify(self, message: str) -> None:
+        self.set_message(message, ("&OK", lambda: self.set_message("")))
 
 
 class FindBar(QWidget):
-    sought = Signal(str, int)  # and a step: 0 as it is typed, then 1 or -1
+    searched = Signal(str, int)  # and a step: 0 as it is typed, then 1 or -1
     closed = Signal()
 
     def __init__(self) -> None:
@@ -62,10 +62,10 @@ class FindBar(QWidget):
         self.step(0)
 
     def step(self, by: int) -> None:
-        self.sought.emit(self.input.text(), by)
+        self.searched.emit(self.input.text(), by)
 
     def dismiss(self) -> None:
-        self.sought.emit("", 0)
+        self.searched.emit("", 0)
         self.closed.emit()
         self.hide()
 

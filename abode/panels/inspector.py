@@ -33,12 +33,12 @@ class _Choice(QComboBox):
 
 class Inspector(QScrollArea):
     done = Signal()  # the user wants the diagram again
-    skeleton_wanted = Signal(str, str)  # a name and its kind
+    stub_requested = Signal(str, str)  # a name and its kind
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(widgetResizable=True)
         self._editor = editor
-        self._session = session = editor.session
+        self._view_state = view_state = editor.view_state
         self.heading = widgets.label(name="heading")
         self.about = widgets.label(name="hint", wraps=True)
         self.problems = widgets.label(name="refusal", wraps=True)
@@ -76,8 +76,8 @@ class Inspector(QScrollArea):
             box.input.entered.connect(partial(self._entered, box))
             box.input.escaped.connect(partial(self._escaped, box))
         self.kind.activated.connect(self._set_kind)
-        session.selection_changed.connect(self._show)
-        session.faults_changed.connect(self._show_remarks)
+        view_state.selection_changed.connect(self._show)
+        view_state.marks_changed.connect(self._show_remarks)
         self._show()
 
     def commit(self) -> bool:
@@ -89,17 +89,17 @@ class Inspector(QScrollArea):
 
     def missing_primitive(self) -> tuple[str, Kind] | None:
         """The first name of the selection that neither the plan nor a library knows."""
-        session, item = self._session, self._session.item
-        known = session.libraries.by_name.keys() | session.index.definitions.keys()
+        view_state, item = self._view_state, self._view_state.item
+        known = view_state.libraries.by_name.keys() | view_state.index.definitions.keys()
         for one in (item, *(item.guard.children if item.guard else ())) if item else ():
             if target_of(one) and target_of(one) not in known:
                 return target_of(one), "sense" if isinstance(one.node, Condition) else "action"
         return None
 
     def _show(self) -> None:
-        session = self._session
-        address = owner_of(session.address or COLLECTION)
-        item = session.locate(address)
+        view_state = self._view_state
+        address = owner_of(view_state.address or COLLECTION)
+        item = view_state.locate(address)
         wanted = fields.FIELDS[address.kind] if item else ()
         wanted += fields.DOCUMENTATION if item and address == COLLECTION else ()
         for field, box in self.boxes.items():
@@ -108,30 +108,30 @@ class Inspector(QScrollArea):
             elif field not in wanted and box.is_pending and box.address:
                 box.load(box.address)
             box.setVisible(field in wanted)
-            box.setEnabled(not session.document.broken)
+            box.setEnabled(not view_state.document.broken)
         self._clock.setVisible(bool(item) and address == COLLECTION)
-        self._clock.setEnabled(not session.document.broken)
+        self._clock.setEnabled(not view_state.document.broken)
         if item and isinstance(item.node, Collection):
             self.kind.setCurrentIndex(self.kind.findData(item.node.kind.text))
         self.heading.setText(self._title(item).upper())
         self._show_remarks()
 
     def _title(self, item: Item | None) -> str:
-        row = self._session.row
+        row = self._view_state.row
         if item is None or item.kind == "collection" or row is None:
             return "Plan" if item else ""
         rank = f"priority {row.rank}{', shared' * row.tied}" if row.rank else ""
         return " · ".join(filter(None, [item.kind, rank, row.usage, "muted" * item.muted]))
 
     def _show_remarks(self) -> None:
-        session, item = self._session, self._session.item
+        view_state, item = self._view_state, self._view_state.item
         entry = (
-            session.libraries.by_name.get(target_of(item))
-            if item and not session.index.leads_to(item)
+            view_state.libraries.by_name.get(target_of(item))
+            if item and not view_state.index.leads_to(item)
             else None
         )
         about = [f"{entry.name}: {describe(entry)}" if entry else ""]
-        problems = session.faults.about(owner_of(session.address)) if session.address else []
+        problems = view_state.faults.about(owner_of(view_state.address)) if view_state.address else []
         said = [worded(problem) for problem in problems[:5]]
         for label, lines in (self.about, about), (self.problems, said):
             label.setText("\n\n".join(filter(None, lines)))
@@ -142,7 +142,7 @@ class Inspector(QScrollArea):
 
     def _ask_for_skeleton(self) -> None:
         if missing := self.missing_primitive():
-            self.skeleton_wanted.emit(*missing)
+            self.stub_requested.emit(*missing)
 
     def _entered(self, box: FieldBox, step: int) -> None:
         if box.commit():

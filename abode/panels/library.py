@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
 
 from abode.document.view_state import ViewState
 from abode.editing.completion import describe
-from abode.editing.drops import Name
+from abode.editing.drops import LibraryName
 from abode.library.introspection import LibraryInfo, PrimitiveInfo
-from abode.panels.library_tree import LibraryTree, Line
+from abode.panels.library_tree import LibraryTree, NameItem
 from abode.style import widgets
 from abode.style.theme import Theme
 
@@ -25,26 +25,26 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class LibraryPanel(QWidget):
-    dragged = Signal(object, QPoint)  # a Name, and where it is on the screen
+    dragged = Signal(object, QPoint)  # a LibraryName, and where it is on the screen
     dropped = Signal(bool)  # whether it was cancelled
     chosen = Signal(object)
-    uses_wanted = Signal(str)
-    source_wanted = Signal(str)
+    uses_requested = Signal(str)
+    source_requested = Signal(str)
     dismissed = Signal()
 
-    def __init__(self, session: ViewState) -> None:
+    def __init__(self, view_state: ViewState) -> None:
         super().__init__()
         self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
         self.tree = LibraryTree()
         self.about = widgets.label(name="hint", wraps=True)
         self.source = widgets.button("Open its source", self._ask_for_source, tip="F12")
-        self._session = session
+        self._view_state = view_state
         self._inventory: LibraryInfo | None = None
         self._plan_names: object = None
         self._foreign: set[str] = set()
         self._groups: dict[str, QTreeWidgetItem] = {}
         self._opened: dict[str, bool] = dict.fromkeys(_USED, True)
-        self._held: tuple[Name, QPoint] | None = None
+        self._held: tuple[LibraryName, QPoint] | None = None
         self._dragging = self._filtering = False
         widgets.panel(self)
         widgets.column(self, self.search, self.tree, self.about, self.source, margins=(6, 10), spacing=8)
@@ -63,29 +63,29 @@ class LibraryPanel(QWidget):
         self.tree.itemDoubleClicked.connect(self._choose)
         self.tree.itemExpanded.connect(self._note_fold)
         self.tree.itemCollapsed.connect(self._note_fold)
-        session.libraries.changed.connect(self._fill)
-        session.faults_changed.connect(self._fill)
+        view_state.libraries.changed.connect(self._fill)
+        view_state.marks_changed.connect(self._fill)
         self._fill()
 
     @property
-    def current(self) -> Name | None:
+    def current(self) -> LibraryName | None:
         line = self.tree.currentItem()
-        return line.name if isinstance(line, Line) else None
+        return line.name if isinstance(line, NameItem) else None
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[NameItem]:
         children = (
             group.child(index) for group in self._groups.values() for index in range(group.childCount())
         )
-        return [line for line in children if isinstance(line, Line)]
+        return [line for line in children if isinstance(line, NameItem)]
 
     def set_theme(self, theme: Theme) -> None:
         self.tree.theme = theme
         self.tree.viewport().update()
 
     def _fill(self) -> None:
-        session, inventory = self._session, self._session.libraries.inventory
-        counts = session.index.name_counts
-        names = (counts.keys() & session.libraries.by_name.keys(), list(session.index.definitions))
+        view_state, inventory = self._view_state, self._view_state.libraries.inventory
+        counts = view_state.index.name_counts
+        names = (counts.keys() & view_state.libraries.by_name.keys(), list(view_state.index.definitions))
         if inventory is not self._inventory or names != self._plan_names:
             self._inventory, self._plan_names = inventory, names
             self._rebuild(inventory, names[0])
@@ -94,10 +94,10 @@ class LibraryPanel(QWidget):
         self.tree.viewport().update()
 
     def _rebuild(self, inventory: LibraryInfo, used: set[str]) -> None:
-        listed: dict[str, list[Line]] = {title: [] for title in (*_USED, *_IN_PLAN)}
-        for name, item in sorted(self._session.index.definitions.items()):
+        listed: dict[str, list[NameItem]] = {title: [] for title in (*_USED, *_IN_PLAN)}
+        for name, item in sorted(self._view_state.index.definitions.items()):
             listed[_IN_PLAN[item.kind == "pattern"]].append(
-                Line(Name(name, False), f"A {item.kind} of this plan.")
+                NameItem(LibraryName(name, False), f"A {item.kind} of this plan.")
             )
         self._foreign = inventory.of_other_races(used)
         for entry in sorted(inventory.entries, key=self._rank):
@@ -106,7 +106,7 @@ class LibraryPanel(QWidget):
                 title = f"{entry.race.title()} {entry.kind}s"
             for home in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
                 listed.setdefault(home, []).append(
-                    Line(Name(entry.name, entry.kind == "sense"), describe(entry))
+                    NameItem(LibraryName(entry.name, entry.kind == "sense"), describe(entry))
                 )
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.clear()
@@ -126,12 +126,14 @@ class LibraryPanel(QWidget):
     def _filter(self) -> None:
         """Names that match come before descriptions that do, so Enter takes the likeliest."""
         sought = self.search.text().lower().split()
-        small = len(self._session.libraries.inventory.entries) < _OPEN_BELOW
-        found: list[Line] = []
+        small = len(self._view_state.libraries.inventory.entries) < _OPEN_BELOW
+        found: list[NameItem] = []
         self._filtering = True
         for title, group in self._groups.items():
             lines = [
-                line for index in range(group.childCount()) if isinstance(line := group.child(index), Line)
+                line
+                for index in range(group.childCount())
+                if isinstance(line := group.child(index), NameItem)
             ]
             shown = [line for line in lines if all(word in line.words for word in sought)]
             shown = [] if sought and title in _USED else shown
@@ -145,7 +147,7 @@ class LibraryPanel(QWidget):
         if sought and found:
             whole = "_".join(sought)
 
-            def rank(line: Line) -> tuple[bool, bool, bool, int]:
+            def rank(line: NameItem) -> tuple[bool, bool, bool, int]:
                 name = line.name.text
                 return name != whole, whole not in name, name in self._foreign, len(name)
 
@@ -162,9 +164,9 @@ class LibraryPanel(QWidget):
         line.setExpanded(not line.isExpanded())
 
     def _describe(self) -> None:
-        line, libraries = self.tree.currentItem(), self._session.libraries
+        line, libraries = self.tree.currentItem(), self._view_state.libraries
         entry = libraries.by_name.get(self.current.text) if self.current else None
-        if isinstance(line, Line):
+        if isinstance(line, NameItem):
             self.about.setText(f"{line.name.text}\n{line.about}")
         elif self.search.text().strip():
             self.about.setText("Nothing in the library matches.")
@@ -180,7 +182,7 @@ class LibraryPanel(QWidget):
 
     def _ask_for_source(self) -> None:
         if self.current:
-            self.source_wanted.emit(self.current.text)
+            self.source_requested.emit(self.current.text)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
@@ -191,7 +193,7 @@ class LibraryPanel(QWidget):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction("Use in what is selected", self._choose)
-            menu.addAction("Find uses", lambda: self.uses_wanted.emit(name.text))
+            menu.addAction("Find uses", lambda: self.uses_requested.emit(name.text))
             menu.addAction("Open its source", self._ask_for_source).setEnabled(self.source.isVisible())
             menu.popup(event.globalPos())
             return True
@@ -216,7 +218,7 @@ class LibraryPanel(QWidget):
         point = event.position().toPoint()
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
             line = self.tree.itemAt(point)
-            self._held = (line.name, point) if isinstance(line, Line) else None
+            self._held = (line.name, point) if isinstance(line, NameItem) else None
         elif event.type() == QEvent.Type.MouseMove and self._held:
             if (
                 self._dragging

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from abode.diagram import scene
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Box, Label, Shape
-from abode.editing.drops import Name
+from abode.editing.drops import LibraryName
 from abode.style.theme import LIGHT, Face, width_of
 
 _LINE = 16
@@ -19,8 +19,8 @@ _LEFT = 18
 _COUNT_ROOM = 24
 
 
-class Line(QTreeWidgetItem):
-    def __init__(self, name: Name, about: str) -> None:
+class NameItem(QTreeWidgetItem):
+    def __init__(self, name: LibraryName, about: str) -> None:
         super().__init__([name.text])
         self.name, self.about = name, about
         self.uses = 0
@@ -57,7 +57,7 @@ class LibraryTree(QTreeWidget):
 
     def lines_of(self, item: QTreeWidgetItem) -> list[str]:
         room = self.viewport().width() - _LEFT - _COUNT_ROOM
-        return wrapped(item.text(0), "code" if isinstance(item, Line) else "name", room)
+        return wrapped(item.text(0), "code" if isinstance(item, NameItem) else "name", room)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -73,14 +73,14 @@ class _Painter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         item = self._tree.itemFromIndex(index)
         return QSize(
-            1, _LINE * len(self._tree.lines_of(item)) + _PADDING * (2 if isinstance(item, Line) else 4)
+            1, _LINE * len(self._tree.lines_of(item)) + _PADDING * (2 if isinstance(item, NameItem) else 4)
         )
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         item, rect = self._tree.itemFromIndex(index), QRectF(option.rect)
-        lines, is_name = self._tree.lines_of(item), isinstance(item, Line)
+        lines, is_name = self._tree.lines_of(item), isinstance(item, NameItem)
         chosen, hovered = (
             option.state & f for f in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver)
         )
@@ -91,7 +91,7 @@ class _Painter(QStyledItemDelegate):
             Label(_LEFT, y + _LINE * n, line, face, "ink" if is_name else "soft")
             for n, line in enumerate(lines)
         ]
-        if not isinstance(item, Line):
+        if not isinstance(item, NameItem):
             points = ((4, -2), (8, 2), (12, -2)) if item.isExpanded() else ((6, -4), (10, 0), (6, 4))
             shapes.append(scene.Line(tuple((x, y + dy) for x, dy in points), "soft", 1.5))
         elif item.uses:

@@ -41,12 +41,12 @@ class _List(widgets.PickList):
             go()
 
 
-class Findings(QWidget):
+class ProblemsPanel(QWidget):
     problem_chosen = Signal(object)
     use_chosen = Signal(object)
     file_chosen = Signal(object, int)
 
-    def __init__(self, session: ViewState) -> None:
+    def __init__(self, view_state: ViewState) -> None:
         super().__init__()
         self.tabs = widgets.set_properties(
             QTabBar(),
@@ -56,8 +56,8 @@ class Findings(QWidget):
             focusPolicy=Qt.FocusPolicy.NoFocus,
         )
         self.problems, self.uses = _List("Problems"), _List("Uses")
-        self._session = session
-        self._sought = ""
+        self._view_state = view_state
+        self._search_text = ""
         self._icons: dict[Severity, QIcon] = {}
         pages = QStackedWidget()
         for page in self.problems, self.uses:
@@ -67,8 +67,8 @@ class Findings(QWidget):
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         widgets.column(widgets.panel(self), self.tabs, pages, margins=(8, 4), spacing=2)
         self.setMinimumHeight(64)
-        session.faults_changed.connect(self._fill)
-        session.libraries.changed.connect(self._fill)
+        view_state.marks_changed.connect(self._fill)
+        view_state.libraries.changed.connect(self._fill)
         self.set_theme(LIGHT)
 
     def set_theme(self, theme: Theme) -> None:
@@ -84,7 +84,8 @@ class Findings(QWidget):
         self._fill()
 
     def show_uses(self, name: str) -> None:
-        self._sought = name
+        self._search_text = name
+        self.show()
         self._fill_uses()
         self.tabs.setTabVisible(1, True)
         self.tabs.setCurrentIndex(1)
@@ -97,7 +98,7 @@ class Findings(QWidget):
         self.problems.pick()
 
     def _fill(self) -> None:
-        libraries, document, listed = self._session.libraries, self._session.document, self.problems
+        libraries, document, listed = self._view_state.libraries, self._view_state.document, self.problems
         listed.empty()
         if libraries.failure:
             names = ", ".join(Path(name).name for name in (libraries.world_file, *libraries.files) if name)
@@ -124,16 +125,16 @@ class Findings(QWidget):
         self._fill_uses()
 
     def _add(self, problem: Diagnostic, where: str, go: Callable[[], object]) -> None:
-        said = worded(problem, in_source=self._session.document.broken)
+        said = worded(problem, in_source=self._view_state.document.broken)
         self.problems.add(f"{said}   {where}", go, self._icons[problem.severity])
 
     def _fill_uses(self) -> None:
-        plan = self._session.document.plan
-        if not (plan and self._sought):
+        plan = self._view_state.document.plan
+        if not (plan and self._search_text):
             return
-        uses = find_uses(plan, self._sought)
+        uses = find_uses(plan, self._search_text)
         self.uses.empty()
-        self.tabs.setTabText(1, widgets.unmarked(f"Uses of {self._sought}  {len(uses)}"))
+        self.tabs.setTabText(1, widgets.escape_mnemonics(f"Uses of {self._search_text}  {len(uses)}"))
         for use in uses:
             words = f"{_place(use.address)}{', muted' * use.muted}   line {use.span.line}"
             self.uses.add(words, partial(self.use_chosen.emit, use.address))

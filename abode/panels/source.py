@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from abode.document.document import Document
-from abode.document.text_offsets import Mirror, difference, units
+from abode.document.text_offsets import ShownText, difference, units
 from abode.style import widgets
 from abode.style.theme import LIGHT, Theme, font, width_of
 from posh.diagnostics import Diagnostic
@@ -91,17 +91,17 @@ class _Gutter(QWidget):
 class SourceView(QPlainTextEdit):
     """It has no undo of its own. Each keystroke goes to the document, and changes only what it touches."""
 
-    pointed_at = Signal(int)  # the user moved the cursor to this offset in the document's text
+    cursor_moved = Signal(int)  # the user moved the cursor to this offset in the document's text
 
     def __init__(self, plan: Document) -> None:
         super().__init__()
         self.theme = LIGHT
         self.faulty_lines: dict[int, str] = {}
         self._plan = plan
-        self._mirror = Mirror("")
+        self._mirror = ShownText("")
         self._quiet = False
         self._marked: Span | None = None
-        self._sought = ""
+        self._search_text = ""
         self._underlined: list[tuple[QTextCursor, Diagnostic]] = []
         self._gutter = _Gutter(self)
         self._highlighter = _Highlighter(self.document())
@@ -111,7 +111,7 @@ class SourceView(QPlainTextEdit):
         self.setTabStopDistance(width_of("  ", "code"))
         self.setViewportMargins(48, 0, 0, 0)
         self.textChanged.connect(self._typed)
-        self.cursorPositionChanged.connect(self._cursor_moved)
+        self.cursorPositionChanged.connect(self._on_cursor_moved)
         self.updateRequest.connect(self._gutter.update)
         plan.text_changed.connect(self._follow)
         plan.checked.connect(self._decorate)
@@ -121,10 +121,10 @@ class SourceView(QPlainTextEdit):
         self._highlighter.set_theme(theme)
         self._decorate()
 
-    def mark(self, span: Span | None, *, go: bool) -> None:
+    def mark(self, span: Span | None, *, move_cursor: bool) -> None:
         """Shade the selected node's text and, if asked, take the cursor there."""
         self._marked = span
-        if span and go and self.isVisible():
+        if span and move_cursor and self.isVisible():
             self._move_to(self._cursor_over(span.start, span.start))
         self._decorate()
 
@@ -132,9 +132,9 @@ class SourceView(QPlainTextEdit):
         self._move_to(self._cursor_at(line, column, 0))
         self.setFocus()
 
-    def seek(self, text: str, step: int) -> tuple[int, int]:
+    def search(self, text: str, step: int) -> tuple[int, int]:
         """Shade every match and select one: its number, and how many there are."""
-        self._sought = text
+        self._search_text = text
         self._decorate()
         found = self._matches()
         if not found:
@@ -147,8 +147,8 @@ class SourceView(QPlainTextEdit):
 
     def _matches(self) -> list[QTextCursor]:
         found, cursor = list[QTextCursor](), QTextCursor(self.document())
-        while self._sought and len(found) < _MAX_FOUND:
-            cursor = self.document().find(self._sought, cursor)
+        while self._search_text and len(found) < _MAX_FOUND:
+            cursor = self.document().find(self._search_text, cursor)
             if cursor.isNull():
                 break
             found.append(cursor)
@@ -166,7 +166,7 @@ class SourceView(QPlainTextEdit):
         """Catch up with the document. While hidden it lags, so that diagram edits do not pay for it."""
         if not self.isVisible() or self._mirror.text == self._plan.text:
             return
-        old, self._mirror = self._mirror.shown, Mirror(self._plan.text)
+        old, self._mirror = self._mirror.shown, ShownText(self._plan.text)
         start, end, new = difference(old, self._mirror.shown)
         self._quiet = True
         cursor = QTextCursor(self.document())
@@ -183,12 +183,12 @@ class SourceView(QPlainTextEdit):
         # toPlainText would turn every no-break space in the file into a space.
         shown = self.document().toRawText().replace("\u2029", "\n")
         if shown != self._mirror.shown:
-            self._mirror = Mirror(self._mirror.text_showing(shown))
+            self._mirror = ShownText(self._mirror.text_showing(shown))
             self._plan.type_text(self._mirror.text)
 
-    def _cursor_moved(self) -> None:
+    def _on_cursor_moved(self) -> None:
         if not self._quiet and self.hasFocus():
-            self.pointed_at.emit(self._mirror.offset_of(self.textCursor().position()))
+            self.cursor_moved.emit(self._mirror.offset_of(self.textCursor().position()))
 
     def _cursor_over(self, start: int, end: int) -> QTextCursor:
         cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1
@@ -243,7 +243,7 @@ class SourceView(QPlainTextEdit):
                 return True
         if event.type() == QEvent.Type.Show:
             self._follow()
-            self.mark(self._marked, go=True)
+            self.mark(self._marked, move_cursor=True)
         return super().event(event)
 
     def viewportEvent(self, event: QEvent) -> bool:

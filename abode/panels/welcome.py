@@ -48,7 +48,7 @@ class _TwoLines(QStyledItemDelegate):
             painter.drawText(option.rect.left() + 12, option.rect.top() + 21 + 18 * number, fitted)
 
 
-class Shelf(widgets.PickList):
+class PlanList(widgets.PickList):
     chosen = Signal(object)
 
     def __init__(self, name: str) -> None:
@@ -73,12 +73,12 @@ class Shelf(widgets.PickList):
             self.chosen.emit(self._paths[row])
 
 
-class Welcome(QWidget):
+class WelcomeView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.new = widgets.set_properties(QPushButton("New plan"), objectName="primary", autoDefault=True)
         self.open = QPushButton("Open…", autoDefault=True)
-        self.examples, self.recent = Shelf("Shipped plans"), Shelf("Recent files")
+        self.examples, self.recent = PlanList("Shipped plans"), PlanList("Recent files")
         buttons, shelves, middle = QWidget(), QWidget(), QWidget()
         widgets.row(buttons, self.new, self.open, None, spacing=10)
         halves = QWidget(), QWidget()

@@ -107,7 +107,7 @@ def theme_for(appearance: Appearance) -> Theme:
     return DARK if appearance == "dark" else LIGHT
 
 
-def dress(window: QWidget, theme: Theme) -> None:
+def apply_theme(window: QWidget, theme: Theme) -> None:
     palette = QPalette(theme["card"])
     for colour, roles in _PALETTE.items():
         for role in roles:

@@ -3,9 +3,19 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QListWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QListWidget,
+    QMenu,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from abode.style.theme import font
 
@@ -94,6 +104,34 @@ def _fill(
     return layout
 
 
-def unmarked(text: str) -> str:
+def fill_splitter(splitter: QSplitter, *parts: tuple[QWidget, int, bool]) -> None:
+    """Add widgets to a splitter, each with its first size and whether it stretches."""
+    set_properties(splitter, handleWidth=1, childrenCollapsible=False)
+    for index, (widget, _, stretches) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, int(stretches))
+    splitter.setSizes([size for _, size, _ in parts])
+
+
+def add_action(
+    menu: QMenu, text: str, act: Callable[[], object], keys: str = "", checked: bool | None = None
+) -> QAction:
+    """Add an item to a menu. `keys` are separated by ", ", and `checked` makes it one that can be ticked."""
+    action = menu.addAction(text)
+    action.setShortcuts([QKeySequence(key) for key in keys.split(", ") if key])
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: act())
+    return action
+
+
+def single_shot(parent: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
+    """Create a timer that calls `then` once after each time that it is started."""
+    timer = QTimer(parent, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(then)
+    return timer
+
+
+def escape_mnemonics(text: str) -> str:
     """For a menu, a tab or a button, where `&` would mark a shortcut."""
     return text.replace("&", "&&")

@@ -46,7 +46,7 @@ class User:
         self.window = Window(self.store)
         self.window.resize(*size)
         self.window.start()
-        self.window.greet()
+        self.window.workspace.show_current()
         self.activate()
 
     def activate(self):
@@ -55,7 +55,7 @@ class User:
 
     def leave(self):
         self._answering.stop()
-        for page in self.window.pages:
+        for page in self.window.workspace.pages:
             page.release()
         self.window.hide()
         self.window.deleteLater()
@@ -63,7 +63,7 @@ class User:
 
     @property
     def page(self):
-        return self.window.page
+        return self.window.workspace.page
 
     @property
     def text(self):
@@ -75,7 +75,7 @@ class User:
 
     @property
     def selected(self):
-        return self.page.session.row.name if self.page.session.row else None
+        return self.page.view_state.row.name if self.page.view_state.row else None
 
     @property
     def shown(self):
@@ -87,7 +87,7 @@ class User:
 
     @property
     def problems(self):
-        listed = self.page.findings.problems
+        listed = self.page.problems.problems
         return [listed.item(row).text() for row in range(listed.count())]
 
     def ranks(self):
@@ -96,7 +96,7 @@ class User:
     def open(self, content, name="plan.lap"):
         path = self.folder / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        self.window.open(path)
+        self.window.workspace.open(path)
         QApplication.processEvents()
         return path
 

@@ -47,7 +47,7 @@ def test_nothing_raises_and_undoing_everything_restores_the_text(user, seed):
 
     for _ in range(80):
         roll = dice.random()
-        if page.in_place.box and roll < 0.8:
+        if page.views.inline_editor.box and roll < 0.8:
             user.retype(dice.choice(WORDS) + "\n")
         elif roll < 0.65:
             user.press(dice.choice(KEYS))
@@ -64,13 +64,13 @@ def test_nothing_raises_and_undoing_everything_restores_the_text(user, seed):
         if popup := QApplication.activePopupWidget():
             popup.close()
         if isinstance(QApplication.focusWidget(), QAbstractButton):
-            page.focus_view()  # it could open a dialog
+            page.views.take_focus()  # it could open a dialog
         # Or what happens next would depend on the timers.
-        page.document.settle()
+        page.document.current_plan()
         page.document.check()
         typed_in_source = any(step.label == "typing" for step in page.document.history.done)
         assert typed_in_source or parse_plan(user.text)
-    page.in_place.end()
+    page.views.inline_editor.end()
     page.commit()
     while page.document.history.done:
         page.document.undo()

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from abode.diagram.folds import Folds
-from abode.diagram.index import Index
+from abode.diagram.index import ItemIndex
 from abode.diagram.rows import unfold
-from abode.document.text_offsets import Mirror, difference
+from abode.document.text_offsets import ShownText, difference
 from abode.settings import FoldState, Settings, SettingsStore
 from posh import parse_plan
 from tests.abode.user import SAMPLE
@@ -24,18 +24,18 @@ def test_settings_and_recovery_files_of_version_1_still_open(start, tmp_path):
         "dark", ["/plans/rush.lap"], ["/plans/mine.py"], (1366, 768), ["library"]
     )
     assert user.text == "((RDC life nil (drives ((rest nil idle)))))\r\n"
-    assert (user.page.keeper.path, user.page.keeper.encoding) == (Path("/plans/rush.lap"), "utf-8-sig")
+    assert (user.page.file.path, user.page.file.encoding) == (Path("/plans/rush.lap"), "utf-8-sig")
 
 
 def test_folds_of_version_1_still_open_the_same_rows():
     folds = Folds.restored(SettingsStore(V1).folds_of(Path("/plans/rush.lap")))
-    names = [row.name for row in unfold(Index(parse_plan(SAMPLE)), folds)[0].walk()]
+    names = [row.name for row in unfold(ItemIndex(parse_plan(SAMPLE)), folds)[0].walk()]
     assert (names.count("supply"), names.count("two-overlords")) == (1, 1)
 
 
 def test_what_is_written_has_its_version(editing):
     editing.press("Ctrl+]", "End", "Del")
-    editing.until(editing.store.recovery_files)
+    editing.until(editing.store.autosave_files)
     files = list((editing.folder / "store").rglob("*.json"))
     assert [json.loads(file.read_text())["version"] for file in files] == [1, 1, 1]
 
@@ -61,7 +61,7 @@ def test_a_newer_release_s_files_are_left_alone(start, tmp_path):
     user = start()
     user.open(SAMPLE)
     user.press("Ctrl+]")
-    assert (len(user.window.pages), user.store.settings.appearance) == (1, "system")
+    assert (len(user.window.workspace.pages), user.store.settings.appearance) == (1, "system")
     assert [file.read_text() for file in files] == [newer] * 3
 
 
@@ -70,7 +70,7 @@ def test_the_user_is_told_if_unsaved_work_cannot_be_protected(start, tmp_path):
     user = start()
     user.open(SAMPLE)
     user.press("Ctrl+]", "End", "Del")
-    user.until(lambda: "would not survive a crash" in user.page.notice.words.text())
+    user.until(lambda: "would not survive a crash" in user.page.notice.label.text())
 
 
 texts = st.lists(st.sampled_from(["a", "b", "\r\n", "\n", "🐛", "\u2029"])).map("".join)
@@ -84,6 +84,6 @@ def test_a_difference_leads_from_one_text_to_the_other(old, new):
 
 @given(texts, texts)
 def test_typing_between_two_texts_leaves_both_as_they_were(before, after):
-    mirror = Mirror(before + after)
-    assert mirror.text_showing(Mirror(before).shown + "X" + Mirror(after).shown) == f"{before}X{after}"
+    mirror = ShownText(before + after)
+    assert mirror.text_showing(ShownText(before).shown + "X" + ShownText(after).shown) == f"{before}X{after}"
     assert mirror.offset_of(mirror.position_of(len(before))) == len(before)

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, QRectF, QSize
 from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
-from abode.app.window import first_size
+from abode.app.window import initial_size
 from abode.diagram.scene import Label, Line
 from abode.style.theme import DARK, width_of
 from plans import shipped
@@ -39,17 +39,17 @@ def assert_legible(scene):
 
 
 def tour(user, path):
-    page = user.window.open(path)
+    page = user.window.workspace.open(path)
     user.press("Ctrl+]")
     for key in "Ctrl+1", "Ctrl+2", "Ctrl+3":
         user.press(key)
         assert_legible(page.canvas.scene)
         drawn = {card.row.item.address for card in page.canvas.scene.cards.values()}
-        assert drawn == {item.address for item in page.session.index.everything()}
+        assert drawn == {item.address for item in page.view_state.index.everything()}
     user.press("Ctrl+4")
-    assert page.source.blockCount() >= page.document.text.count("\n")
+    assert page.views.source.blockCount() >= page.document.text.count("\n")
     assert page.document.plan or page.document.problems
-    assert not page.keeper.modified
+    assert not page.file.modified
     user.press("Ctrl+W")
 
 
@@ -71,26 +71,26 @@ def test_every_shipped_plan_is_legible_in_every_perspective_on_a_small_screen(st
 
 @needs_corpus
 def test_all_the_drives_of_the_papers_plan_fit_a_full_hd_screen(start):
-    user = start(first_size(None, QSize(1920, 1040)).toTuple())  # less a task bar
-    canvas = user.window.open(PAPERS_PLAN).canvas
+    user = start(initial_size(None, QSize(1920, 1040)).toTuple())  # less a task bar
+    canvas = user.window.workspace.open(PAPERS_PLAN).canvas
     user.press("Ctrl+1")
     drives = [card.rect for card in canvas.scene.cards.values() if card.row.kind == "drive"]
     assert (len(drives), canvas.zoom) == (21, 1)
     assert all(QRectF(canvas.viewport().rect()).contains(rect) for rect in drives)
-    assert user.page.session.libraries.world_name == "rts"
+    assert user.page.view_state.libraries.world_name == "rts"
 
 
 @needs_corpus
 def test_the_papers_plan_needs_no_sideways_scrolling_on_a_small_screen(start):
     user = start((1366, 700))
-    canvas = user.window.open(PAPERS_PLAN).canvas
+    canvas = user.window.workspace.open(PAPERS_PLAN).canvas
     user.press("Ctrl+1")
     assert canvas.scene.width <= canvas.viewport().width()
 
 
 def test_the_window_leaves_room_on_a_small_screen_for_its_title_bar():
-    assert first_size(None, QSize(1366, 768)).height() <= 768 - 30
-    assert first_size((900, 600), QSize(1366, 768)) == QSize(900, 600)
+    assert initial_size(None, QSize(1366, 768)).height() <= 768 - 30
+    assert initial_size((900, 600), QSize(1366, 768)) == QSize(900, 600)
 
 
 def test_a_very_long_name_widens_the_diagram_and_is_not_cut(user):
@@ -110,7 +110,7 @@ def test_perspectives_share_selection_and_folds(editing):
     assert (editing.shown, editing.selected) == (FOLDED, "keep-supply")
     assert editing.card("keep-supply").row.clauses
     editing.push("Source")
-    assert "(keep-supply" in editing.page.source.textCursor().block().text()
+    assert "(keep-supply" in editing.page.views.source.textCursor().block().text()
     editing.press("Ctrl+Home", *["Down"] * 5, "End", *["Left"] * 4, "Ctrl+1")
     assert editing.selected == "many"
 
@@ -137,13 +137,13 @@ def test_expanding_all_to_a_depth_and_a_subtree(editing):
     assert editing.shown.count("two-overlords") == 1
     assert editing.card("supply").row.usage == "used 2 times"
     editing.click(editing.at("supply", "uses"))
-    assert editing.page.findings.uses.count() == 2
+    assert editing.page.problems.uses.count() == 2
 
 
 def test_folds_are_remembered_for_each_file(editing, start):
     editing.click(editing.at("spare-supply", "fold"))
     later = start()
-    later.window.open(later.folder / "plan.lap")
+    later.window.workspace.open(later.folder / "plan.lap")
     assert later.shown == editing.shown != FOLDED
     later.open(SAMPLE, "other.lap")
     assert later.shown == FOLDED
@@ -197,13 +197,13 @@ def test_a_plan_that_doubles_at_every_level_still_expands_and_its_depths_can_be_
 def test_search_finds_what_is_folded_away_and_notes(editing):
     editing.press("Ctrl+F")
     editing.type("mineral")
-    assert (editing.selected, editing.page.find_bar.count.text()) == ("spare-supply", "1 of 3")
+    assert (editing.selected, editing.page.views.find_bar.count.text()) == ("spare-supply", "1 of 3")
     editing.press("Return", "Return")
     assert editing.selected == "one"
     editing.retype("army")
     assert editing.selected == "strike"
     editing.retype("zzz")
-    assert editing.page.find_bar.count.text() == "No match"
+    assert editing.page.views.find_bar.count.text() == "No match"
 
 
 def test_focus_on_one_competence(editing):
@@ -236,7 +236,7 @@ def test_zoom_pan_and_fit(editing, perspective):
 def test_a_tool_tip_shows_a_note_as_text(user):
     user.open(SAMPLE.replace("big", "<b>big</b>"))
     point = user.page.canvas.viewport().mapFrom(user.window, user.at("strike", "clause"))
-    tip = user.page.pointer.tip_at(point)
+    tip = user.page.views.mouse.tip_at(point)
     assert "&lt;b&gt;big" in tip
     assert "force_size: " in tip
 

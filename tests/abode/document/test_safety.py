@@ -9,7 +9,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from abode.settings import read_recovery
+from abode.page.notices import DiskNotice
+from abode.settings import read_autosave
 from plans import shipped
 from tests.abode.user import NONE, SAMPLE
 
@@ -64,19 +65,19 @@ def test_diagram_and_source_share_one_undo_stack(editing):
     without = editing.text
     retype_threshold(editing, "123")
     editing.press("Ctrl+Z")
-    assert editing.text == editing.page.source.toPlainText() == without
+    assert editing.text == editing.page.views.source.toPlainText() == without
     editing.press("Ctrl+Z")
-    assert editing.text == editing.page.source.toPlainText() == SAMPLE
-    assert not editing.page.keeper.modified
+    assert editing.text == editing.page.views.source.toPlainText() == SAMPLE
+    assert not editing.page.file.modified
     editing.press("Ctrl+1", "Ctrl+Y", "Ctrl+Y")
     assert editing.card("strike").row.clauses[0].test == "≥ 123"
 
 
 def test_a_broken_file_opens_in_source_with_its_errors_and_can_be_saved(user):
     path = user.open(SAMPLE.replace("(rest", "((rest"))
-    assert user.page.perspective == "source"
+    assert user.page.views.perspective == "source"
     assert "line 15" in user.problems[0]
-    assert user.page.source.faulty_lines == {15: "error"}
+    assert user.page.views.source.faulty_lines == {15: "error"}
     user.type("; later\n")
     user.press("Ctrl+S")
     assert path.read_text().startswith("; later\n")
@@ -90,7 +91,7 @@ def test_while_the_text_is_broken_the_last_diagram_stays_greyed_and_locked(editi
         return editing.page.canvas.viewport().grab().toImage().pixelColor(lively.x() + 2, lively.y() + 12)
 
     bright = stripe().saturation()
-    editing.click(editing.page.source)
+    editing.click(editing.page.views.source)
     editing.press("Ctrl+End", "Backspace", "Backspace")
     editing.until(lambda: editing.page.document.broken)
     assert editing.shown == shown
@@ -120,7 +121,7 @@ def test_a_failed_save_says_why_and_keeps_the_work(editing, monkeypatch, number)
     editing.will_answer("Save", "Cancel")
     editing.press("Ctrl+W")
     assert os.strerror(number) in editing.asked[1]
-    assert editing.page.keeper.modified
+    assert editing.page.file.modified
     assert (editing.folder / "plan.lap").read_text() == SAMPLE
     assert not list(editing.folder.glob(".*tmp"))
 
@@ -130,11 +131,11 @@ def test_a_failed_save_offers_another_place(user):
     path = user.open(SAMPLE, "gone/plan.lap")
     path.unlink()
     path.parent.rmdir()
-    user.until(lambda: user.page.disk_notice.isVisible())
+    user.until(lambda: user.page.findChild(DiskNotice).isVisible())
     user.will_answer("Save elsewhere…", user.folder / "here.lap")
     user.press("Ctrl+S")
     assert (user.folder / "here.lap").read_text() == SAMPLE
-    assert not user.page.disk_notice.isVisible()
+    assert not user.page.findChild(DiskNotice).isVisible()
 
 
 def test_closing_asks_and_counts_what_is_half_typed(editing):
@@ -164,12 +165,12 @@ def test_scrolling_over_the_inspector_edits_nothing(editing):
 
 def test_discarded_work_does_not_come_back(editing, start):
     editing.press("End", "Del")
-    editing.until(editing.store.recovery_files)
-    assert start().window.pages == []  # nor is it taken from an editor that is still running
+    editing.until(editing.store.autosave_files)
+    assert start().window.workspace.pages == []  # nor is it taken from an editor that is still running
     editing.activate()
     editing.will_answer("Discard")
     editing.press("Ctrl+W")
-    assert list(editing.store.recovery_folder.iterdir()) == []
+    assert list(editing.store.autosave_folder.iterdir()) == []
 
 
 VICTIM = """
@@ -183,10 +184,10 @@ from abode.app.window import Window
 application = QApplication([])
 window = Window(Store(Path("store")))
 window.start()
-for page in window.open(Path("plan.lap")), window.new_plan():
-    window.tabs.setCurrentIndex(window.pages.index(page))
-    page.set_perspective("source")
-    QTest.keyClicks(page.source, ";mine")
+for page in window.workspace.open(Path("plan.lap")), window.workspace.new_plan():
+    window.workspace.tabs.setCurrentIndex(window.workspace.pages.index(page))
+    page.views.set_perspective("source")
+    QTest.keyClicks(page.views.source, ";mine")
 application.exec()
 """
 
@@ -195,16 +196,18 @@ def test_unsaved_work_comes_back_after_a_kill(start, qtbot, tmp_path):
     (tmp_path / "plan.lap").write_text(SAMPLE)
     with subprocess.Popen([sys.executable, "-c", VICTIM]) as victim:
         try:
-            copies = lambda: [read_recovery(file) for file in tmp_path.glob("store/recovery/*.json")]  # noqa: E731
+            copies = lambda: [read_autosave(file) for file in tmp_path.glob("store/recovery/*.json")]  # noqa: E731
             qtbot.waitUntil(lambda: sum(";mine" in copy.text for copy in copies()) == 2, timeout=60_000)
         finally:
             victim.kill()
     user = start()
-    assert sorted(page.keeper.title for page in user.window.pages) == ["plan.lap", "untitled.lap"]
-    assert all(page.document.text.startswith(";mine") and page.keeper.modified for page in user.window.pages)
-    user.window.open(tmp_path / "plan.lap")
-    assert "recovered" in user.page.notice.words.text()
-    assert not user.page.keeper.conflict
+    assert sorted(page.file.title for page in user.window.workspace.pages) == ["plan.lap", "untitled.lap"]
+    assert all(
+        page.document.text.startswith(";mine") and page.file.modified for page in user.window.workspace.pages
+    )
+    user.window.workspace.open(tmp_path / "plan.lap")
+    assert "recovered" in user.page.notice.label.text()
+    assert not user.page.file.conflict
     user.press("Ctrl+Z")
     assert user.text == SAMPLE
 
@@ -215,7 +218,7 @@ def test_an_outside_change_is_loaded_and_can_be_undone(editing):
         draft.write_text(changed := SAMPLE.replace("70", threshold))
         draft.replace(editing.folder / "plan.lap")
         editing.until(lambda: editing.text == changed)
-    assert not editing.page.keeper.modified
+    assert not editing.page.file.modified
     editing.press("Ctrl+Z")
     assert "71" in editing.text
 
@@ -236,8 +239,8 @@ def test_an_outside_change_to_an_edited_plan_is_the_user_s_choice(editing, choic
 def test_a_note_that_is_still_being_typed_is_copied_aside_until_it_is_given_up(editing):
     editing.press("End", "N")
     editing.type("A long thought")
-    copies = editing.store.recovery_files
-    editing.until(lambda: any("; A long thought\n" in read_recovery(file).text for file in copies()), 5)
+    copies = editing.store.autosave_files
+    editing.until(lambda: any("; A long thought\n" in read_autosave(file).text for file in copies()), 5)
     assert editing.text == SAMPLE
     editing.press("Esc")
     editing.until(lambda: not copies(), 5)
@@ -247,7 +250,7 @@ def test_an_outside_change_does_not_take_away_what_is_half_typed(editing):
     editing.press("End", "N")
     editing.type("A long thought")
     (editing.folder / "plan.lap").write_text(SAMPLE.replace("(rest ", "(nap "))
-    editing.until(lambda: editing.page.keeper.conflict, 5)
+    editing.until(lambda: editing.page.file.conflict, 5)
     editing.press("Return")
     assert "; A long thought\n" in editing.text
 
@@ -262,20 +265,22 @@ def test_an_empty_file_offers_to_become_a_plan(user):
 def test_what_cannot_be_opened_says_why(user):
     (user.folder / "bad.lap").write_bytes(b"\xff\xfe\x00\xd8")
     for name, why in ("bad.lap", "UTF-16"), ("none.lap", "no such file"), (".", "directory"):
-        assert user.window.open(Path(name)) is None
-        assert why in user.window.notice.words.text()
+        assert user.window.workspace.open(Path(name)) is None
+        assert why in user.window.workspace.notice.label.text()
 
 
 def test_the_welcome_view_offers_shipped_plans_as_copies_and_recent_files(user, start):
-    shelf = user.window.welcome.examples
+    shelf = user.window.workspace.welcome.examples
     assert shelf.count() == len(shipped())
     user.click(user.line(shelf, shelf.item(list(shipped()).index("zergling_rush"))))
     user.will_answer(user.folder / "mine.lap")
     user.press("Ctrl+S", "Ctrl+W")
     assert (user.folder / "mine.lap").read_bytes() == shipped()["zergling_rush"].read_bytes()
     later = start()
-    later.click(later.line(later.window.welcome.recent, later.window.welcome.recent.item(0)))
-    assert later.page.keeper.title == "mine.lap"
+    later.click(
+        later.line(later.window.workspace.welcome.recent, later.window.workspace.welcome.recent.item(0))
+    )
+    assert later.page.file.title == "mine.lap"
 
 
 def test_a_program_that_has_copied_something_ends_without_crashing():

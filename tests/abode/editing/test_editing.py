@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from abode.diagram.index import Index
+from abode.diagram.index import ItemIndex
 from posh import load_plan
 from posh.plan.edits import documentation_of, show_guard
 from posh_arena import play
@@ -23,7 +23,7 @@ def steps(user, name="two-overlords"):
 
 
 def test_a_zergling_rush_built_from_nothing_through_the_interface_beats_passive(user):
-    user.click(user.window.welcome.new)
+    user.click(user.window.workspace.welcome.new)
     user.click(user.at("life", "add"))
     user.type("strike\nfound_enemy_b\n and force_size >= 6 and not is_att\n\nattack\n\n")
     user.press("Ctrl+D")
@@ -69,7 +69,7 @@ def test_a_whole_new_drive_is_one_click_and_typing_and_one_step_to_undo(editing)
 
 def test_a_threshold_edit_changes_one_token(editing):
     editing.double_click(editing.at("strike", "clause"))
-    assert editing.page.in_place.box.input.text == "force_size >= 70 and not is_attacking"
+    assert editing.page.views.inline_editor.box.input.text == "force_size >= 70 and not is_attacking"
     editing.retype("force_size >= 40 and not is_attacking\n")
     assert editing.text == SAMPLE.replace("70", "40")
 
@@ -79,14 +79,14 @@ def test_a_number_tested_against_zero_is_not_shown_as_not(editing):
     editing.press("T")
     editing.retype("drone_count = 0 and not is_attacking\n")
     editing.press("T")
-    assert editing.page.in_place.box.input.text == "drone_count == 0 and not is_attacking"
+    assert editing.page.views.inline_editor.box.input.text == "drone_count == 0 and not is_attacking"
 
 
 def test_a_bad_trigger_is_refused_at_the_field_and_stays_there_to_be_mended(editing):
     editing.click("drones")
     editing.press("T")
     editing.retype("drone_count <\n")
-    assert editing.page.in_place.box.refusal.isVisible()
+    assert editing.page.views.inline_editor.box.refusal.isVisible()
     assert editing.text == SAMPLE
     editing.press("End")
     editing.type(" 12\n")
@@ -108,7 +108,7 @@ def test_completion_offers_only_what_fits_and_describes_it(editing):
     editing.click("rest")
     editing.press("T")
     editing.type("atta")
-    offered = editing.page.in_place.box.input.suggestions.completion.suggestions
+    offered = editing.page.views.inline_editor.box.input.suggestions.completion.suggestions
     assert "attack" not in [one.text for one in offered]
     assert "Combat" in next(one.detail for one in offered if one.text == "is_attacking")
     editing.retype("is_att")
@@ -153,7 +153,7 @@ def test_mute_is_a_comment_that_comes_back_on_reopening(editing):
     assert "drones" not in [
         one.label.text for one in load_plan(editing.folder / "plan.lap").collection.drives
     ]
-    editing.window.open(editing.folder / "plan.lap")
+    editing.window.workspace.open(editing.folder / "plan.lap")
     assert editing.card("drones").row.muted
     assert editing.card("rest").row.rank == "4"
     editing.click("drones")
@@ -226,7 +226,7 @@ def test_periods_tries_and_the_clock(editing):
     editing.type("2 min\n")
     editing.press("Right", "Down", "Down", "P")
     editing.type("lots\n")
-    assert "whole number" in editing.page.in_place.box.refusal.text()
+    assert "whole number" in editing.page.views.inline_editor.box.refusal.text()
     editing.retype("3\n")
     assert (drive(editing, "keep-supply").period.length, definition(editing, "supply").elements[0].limit) == (
         120_000,
@@ -253,7 +253,7 @@ def test_a_primitive_is_renamed_everywhere_and_its_uses_are_listed(editing):
     assert editing.text == SAMPLE.replace("mineral_count", "gas_count")
     editing.click(editing.at("spare-supply", "clause"))
     editing.press("Shift+F12")
-    assert editing.page.findings.uses.count() == 3
+    assert editing.page.problems.uses.count() == 3
     editing.press("Return")
     assert editing.selected == "many"
 
@@ -262,7 +262,7 @@ def test_extracting_a_competence(editing):
     editing.click("drones")
     editing.press("Shift+Down", "Ctrl+Shift+X")
     editing.type("economy\n")
-    assert "periods" in editing.page.in_place.box.refusal.text()
+    assert "periods" in editing.page.views.inline_editor.box.refusal.text()
     editing.press("Esc", "Esc", "P")
     editing.type("2 s\n")
     editing.press("Shift+Up", "Ctrl+Shift+X")
@@ -297,13 +297,13 @@ def test_the_library_has_a_keyboard_route(editing):
 
 
 def test_problems_come_and_go_as_you_edit_on_the_node_and_in_the_list(editing):
-    session = editing.page.session
+    view_state = editing.page.view_state
     editing.press("Down", "Down", "Down", "Right", "Down", "Down", "D")
     editing.type("spawn_overlard\n")
     editing.until(lambda: any("did you mean 'spawn_overlord'" in line for line in editing.problems))
-    assert session.faults.severity_of(editing.card("many").row) == "error"
+    assert view_state.faults.severity_of(editing.card("many").row) == "error"
     editing.press("Ctrl+[")
-    assert session.faults.severity_beneath(editing.card("spare-supply").row) == "error"
+    assert view_state.faults.severity_beneath(editing.card("spare-supply").row) == "error"
     editing.press("F8")
     assert editing.selected == "many"
     editing.press("Ctrl+Z")
@@ -339,7 +339,7 @@ def test_any_text_survives_a_save_or_is_refused_at_the_field(editing, caption):
             assert (editing.text, box.input.text) == (before, text)
             continue
         kept += 1
-        index = Index(load_plan(editing.folder / "plan.lap"))
+        index = ItemIndex(load_plan(editing.folder / "plan.lap"))
         assert box.field.read(index, index.roots[0]) == text
         assert len(editing.ranks()) == 5
     assert kept >= (1 if caption == "Name" else 6)

@@ -1,0 +1,159 @@
+"""A document's file: reading it, saving it, and noticing when another program changes it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
+
+from abode.document.document import Document
+from abode.style.widgets import single_shot
+from posh.diagnostics import PlanError
+from posh.fileio import Encoding, decode, encode, write_atomically
+from posh.plan.reader import read_file
+
+_CHECK_DELAY_MS = 150  # other editors save in several steps
+
+
+class SaveError(Exception):
+    """A document could not be saved. The message is a sentence for the user."""
+
+
+@dataclass(frozen=True, slots=True)
+class FileContents:
+    """The text that a document starts from, and its file. A new plan or a copy has a title but no path."""
+
+    text: str
+    title: str = "untitled.lap"
+    path: Path | None = None
+    encoding: Encoding = "utf-8"
+    on_disk: bool = False
+
+    @classmethod
+    def read(cls, path: Path) -> "FileContents":
+        """Read a file without parsing it. Raises PlanError or OSError if it cannot be read as text."""
+        if path.exists() and not path.is_file() and not path.is_dir():
+            raise OSError(f"'{path}' is not a regular file")  # reading a pipe would never end
+        text, encoding = read_file(path)
+        return cls(text, path.name, path, encoding, on_disk=True)
+
+
+class DocumentFile(QObject):
+    """Saves a document to its file, and watches that file for outside changes."""
+
+    changed = Signal()  # the title, or whether it is modified or in conflict
+    synced = Signal()  # `saved_text` has just been found or made to match the disk
+    notified = Signal(str)  # a message for the status bar
+
+    def __init__(self, document: Document, contents: FileContents) -> None:
+        super().__init__(document)
+        self.path, self.title, self.encoding = contents.path, contents.title, contents.encoding
+        self.saved_text = contents.text  # as it was last opened or saved
+        self.on_disk = contents.on_disk
+        self.conflict = False  # the file changed outside while there were edits here
+        self.missing = False  # the file was there, and is not now
+        self._document = document
+        self._check_soon = single_shot(self, _CHECK_DELAY_MS, self.check_disk)
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.fileChanged.connect(self._schedule_check)
+        self._watcher.directoryChanged.connect(self._schedule_check)
+        document.text_changed.connect(self.changed)
+        self._watch()
+
+    @property
+    def modified(self) -> bool:
+        return self._document.text != self.saved_text or self.missing
+
+    @property
+    def folder(self) -> Path:
+        """The file's folder, or the current one if there is no file yet."""
+        return self.path.parent if self.path else Path.cwd()
+
+    def is_at(self, path: Path) -> bool:
+        """Whether `path` leads to this file, by any route."""
+        return self.path is not None and self.path.resolve() == path.resolve()
+
+    def save(self, path: Path) -> None:
+        """Write the text to `path`, in UTF-8 if its own encoding cannot hold it. Raises SaveError."""
+        text, encoding = self._document.text, self.encoding
+        if not _round_trips(text, encoding):
+            encoding = "utf-8"
+        try:
+            write_atomically(path, encode(text, encoding))
+        except OSError as error:
+            raise SaveError(f"Could not save {path}: {error.strerror}.") from None
+        except ValueError as error:
+            raise SaveError(f"Could not save {path}: {error}.") from None
+        recoded = (
+            f" as UTF-8, since {self.encoding} cannot hold its text" if encoding != self.encoding else ""
+        )
+        self.path, self.title, self.encoding = path, path.name, encoding
+        self._mark_saved(text)
+        self.notified.emit(f"Saved {path.name}{recoded}.")
+
+    def check_disk(self) -> None:
+        """Load an outside change, or set `conflict` if there are unsaved edits that it would replace."""
+        self._watch()
+        if self.path is None:
+            return
+        theirs = self._read()
+        self.missing = theirs is None and self.on_disk
+        if theirs and theirs.text == self._document.text:
+            self.encoding = theirs.encoding
+            self._mark_saved(theirs.text)
+        elif theirs and theirs.text != self.saved_text:
+            if self.modified or self._document.drafts:
+                self.conflict = True
+            else:
+                self.reload()
+        self.changed.emit()
+
+    def reload(self) -> None:
+        """Replace the text with the file's, as a step that can be undone."""
+        if theirs := self._read():
+            self.encoding = theirs.encoding
+            self._document.replace_text("reload", theirs.text)
+            self._mark_saved(theirs.text)
+            self.notified.emit(f"{self.title} changed on disk, and was reloaded. Undo restores your version.")
+
+    def keep_edits(self) -> None:
+        """End a conflict in favour of the text here, so that the next save overwrites the file."""
+        theirs = self._read()
+        self._mark_saved(theirs.text if theirs else self.saved_text)
+
+    def stop_watching(self) -> None:
+        self._check_soon.stop()
+        self._watcher.blockSignals(True)
+
+    def _read(self) -> FileContents | None:
+        try:
+            return FileContents.read(self.path) if self.path else None
+        except (PlanError, OSError):
+            return None
+
+    def _mark_saved(self, text: str) -> None:
+        self.saved_text, self.on_disk, self.conflict, self.missing = text, True, False, False
+        self._watch()
+        self.synced.emit()
+        self.changed.emit()
+
+    def _watch(self) -> None:
+        """Watch the folder as well as the file, since a file that is replaced drops out of the watcher."""
+        places = (self.path, self.path.parent) if self.path else ()
+        wanted = set(filter(os.path.exists, map(str, places)))  # Path.exists raises in an unreadable folder
+        watched = {*self._watcher.files(), *self._watcher.directories()}
+        for path in watched - wanted:
+            self._watcher.removePath(path)
+        for path in wanted - watched:
+            self._watcher.addPath(path)
+
+    def _schedule_check(self) -> None:
+        if not self._check_soon.isActive():
+            self._check_soon.start()
+
+
+def _round_trips(text: str, encoding: Encoding) -> bool:
+    try:
+        return decode(encode(text, encoding))[0] == text
+    except UnicodeError:
+        return False

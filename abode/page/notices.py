@@ -1,0 +1,56 @@
+"""The notices that keep themselves up to date: on the state of a page's file, and of its diagram."""
+
+from collections.abc import Callable
+
+from abode.document.file import DocumentFile
+from abode.document.view_state import ViewState
+from abode.page.views import PlanViews
+from abode.panels.bars import Notice
+from posh.plan.edits import new_plan
+from posh_arena.registry import DEFAULT_WORLD
+
+
+class DiskNotice(Notice):
+    """Says that the file has changed on disk while there are unsaved edits, or that it has gone."""
+
+    def __init__(self, file: DocumentFile) -> None:
+        super().__init__()
+        self._file = file
+        file.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        file = self._file
+        if file.conflict:
+            message = f"{file.title} has changed on disk, and you have unsaved edits here."
+            self.set_message(message, ("Load &theirs", file.reload), ("Keep &mine", file.keep_edits))
+        elif file.missing:
+            self.set_message(f"{file.title} can no longer be read from disk. Save to write it again.")
+        else:
+            self.set_message("")
+
+
+class ViewNotice(Notice):
+    """Says that the plan is empty, or that the diagram is out of date or shows only one definition."""
+
+    def __init__(self, view_state: ViewState, views: PlanViews, go_to_error: Callable[[], object]) -> None:
+        super().__init__()
+        self._view_state, self._views, self._go_to_error = view_state, views, go_to_error
+        view_state.rows_changed.connect(self._refresh)
+        views.switched.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        document, focus = self._view_state.document, self._view_state.focus
+        if not document.text.strip():
+            self.set_message("There is nothing here yet.", ("&Start a plan", self._start_plan))
+        elif document.broken and document.plan and self._views.shows_diagram:
+            message = "The source has errors. This is the last diagram that could be read."
+            self.set_message(message, ("Go to the e&rror", self._go_to_error))
+        elif focus and self._views.shows_diagram:
+            back = ("Show the whole plan (Esc)", lambda: self._view_state.set_focus(None))
+            self.set_message(f"Showing only the {focus.kind} {focus.name}.", back)
+        else:
+            self.set_message("")
+
+    def _start_plan(self) -> None:
+        self._view_state.document.replace_text("new plan", new_plan(DEFAULT_WORLD).text)
+        self._views.set_perspective("logic")
