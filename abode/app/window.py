@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from abode.app import old_names
 from abode.app.menus import Menus
 from abode.debugger.controller import DebugController
 from abode.page.page import Page
@@ -107,3 +108,6 @@ class Window(QMainWindow):
             page.release()
         self.store.settings.size = (self.width(), self.height())
         self.store.save_settings()
+
+
+old_names.forward(Window)
