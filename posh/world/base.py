@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 
 from posh.diagnostics import Diagnostic
-from posh.library import Behaviour
+from posh.library import Behaviour, Primitive
 from posh.plan.model import Plan
 from posh.world.frames import Frame, Snapshot
 from posh.world.setup import InputFile, Setup, SetupError
@@ -59,6 +59,11 @@ class WorldSpec:
     @classmethod
     def race_of(cls, plan: Plan, rules: InputFile | None = None) -> str | None:
         """Return the race that a plan is written for, or None. Override it to accept races at all."""
+        return None
+
+    @classmethod
+    def race_of_primitive(cls, primitive: Primitive, rules: InputFile | None = None) -> str | None:
+        """Return the only race that can use a primitive, or None. The editor groups primitives by it."""
         return None
 
     @classmethod

@@ -23,7 +23,8 @@ from typer.testing import CliRunner
 from plans import shipped
 from posh import Behaviour
 from posh.library import catalogue_of
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Order, Swap
 from posh_arena.match.runner import Runner
 from posh_arena.recording import recording_to
@@ -178,7 +179,7 @@ def keys_in(value, path):
 
 
 def record_interventions(file):
-    cave, _ = arrange(None, None, world="wumpus", limit_seconds=9)
+    cave = build_match(MatchConfig(world="wumpus", limit_seconds=9))
     meddling = (
         Order({"do": "turn_left"}, seconds=1),
         Swap(cave.contenders[0].text, seconds=2),

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from posh_arena import play
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.registry import world_names
 
 WORLD = """
@@ -97,7 +98,9 @@ def test_a_world_that_takes_them_gets_rules_a_map_file_and_races(write):
     """
     write("tug.py", WORLD + hooks)
     write("a.toml", "data")
-    setup = arrange("pull.lap", None, world="tug.py", map="a.toml", rules="a.toml", race="orc")[0].setup
+    setup = build_match(
+        MatchConfig("pull.lap", world="tug.py", map="a.toml", rules="a.toml", race="orc")
+    ).setup
     assert (setup.map.data, setup.rules.data, setup.races) == (b"data", b"data", ("orc", "elf"))
 
 
