@@ -29,7 +29,7 @@ def print_memory(matches: int, limit: float | None) -> None:
     def read(done: int, total: int) -> None:
         if done % max(1, total // READINGS) == 0:
             own = psutil.Process()
-            workers = [child for child in own.children() if "spawn_main" in " ".join(child.cmdline())]
+            workers = own.children()
             sizes = (process.memory_info().rss / 1e6 for process in (own, *workers))
             print(f"{done:>8}" + "".join(f"{size:>10.1f}" for size in sizes), flush=True)
 

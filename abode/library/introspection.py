@@ -1,13 +1,10 @@
-"""Primitives as plain data. This module is all that the worker process imports, so it has no Qt."""
+"""Describes a library's primitives as plain data. A worker process imports this, so it has no Qt."""
 
-import os
 import sys
-import threading
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
-from multiprocessing import parent_process
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
@@ -17,9 +14,11 @@ from posh.diagnostics import Diagnostic
 from posh.library import Catalogue
 from posh.library.parameter import Parameter
 from posh.library.primitive import Kind, Primitive
-from posh.world import SetupError, World
+from posh.world import InputFile, SetupError, World
 from posh_arena.libraries import catalogue_for
-from posh_arena.registry import find_world
+from posh_arena.match.faults import user_errors
+from posh_arena.registry import find_rules, find_world
+from posh_arena.workers.child import Connection
 from sim.rts.rules import standard_rules
 
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
@@ -27,7 +26,10 @@ _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 
 @dataclass(frozen=True, slots=True)
 class PrimitiveInfo:
-    """`group` is its behaviour's name, or empty if it is built in. A sense returns `types` or `values`."""
+    """What the editor knows of a sense or an action.
+
+    `group` is its behaviour's name, or empty if it is built in. A sense returns one of `types` or `values`.
+    """
 
     name: str
     kind: Kind
@@ -45,16 +47,21 @@ class PrimitiveInfo:
 
 @dataclass(frozen=True, slots=True)
 class LibraryInfo:
-    """`base` is the module and the name of the class that a new behaviour should extend."""
+    """What the editor knows of a world's library with the user's added, or else the `failure` to load it.
+
+    `base` is the module and the name of the class that a new behaviour should extend.
+    """
 
     entries: tuple[PrimitiveInfo, ...] = ()
     base: tuple[str, str] = ("posh", "Behaviour")
     warnings: list[Diagnostic] = field(default_factory=list)
     failure: str = ""
     parameters: dict[str, Parameter] | None = None
+    rules: InputFile | None = None
+    rules_error: str = ""
 
     def of_other_races(self, used: Collection[str]) -> set[str]:
-        """The names that do not suit the race of most of a plan's actions. A plan with none suits all."""
+        """Return the names that do not suit the race of most of the actions that a plan has `used`."""
         races = Counter(e.race for e in self.entries if e.race and e.kind == "action" and e.name in used)
         if not races:
             return set()
@@ -62,7 +69,7 @@ class LibraryInfo:
         return {entry.name for entry in self.entries if entry.race not in suitable}
 
     def catalogue(self) -> Catalogue:
-        """Stand-ins, which the checks cannot tell from the primitives themselves."""
+        """Return a catalogue of stand-ins, which the checks cannot tell from the primitives themselves."""
         made = [Primitive(e.name, e.kind, _stand_in(e), Behaviour if e.group else None) for e in self.entries]
         senses, actions = (
             {one.name: one for one in made if one.kind == kind} for kind in ("sense", "action")
@@ -72,34 +79,51 @@ class LibraryInfo:
 
 @cache
 def installed_inventory(world: type[World] | None) -> LibraryInfo:
-    return _inventory(world, ())
+    """Describe an installed world's own library, or with None the built-in primitives alone."""
+    return _inventory(world, (), None)
 
 
-def inspect_in_worker(world: str | None, libraries: tuple[str, ...]) -> LibraryInfo:
-    """This runs the user's code, so the editor's own process must never call it."""
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+def serve(connection: Connection) -> None:
+    """Answer one (world, libraries, rules) with a `LibraryInfo`. It runs the user's code, in a worker."""
+    name, libraries, rules = connection.receive()
+    connection.watchdog.restart()
     try:
-        return _inventory(find_world(world) if world else None, libraries)
+        world = find_world(name) if name else None
+        rules, rules_error = _read_rules(world, rules)
+        found = replace(_inventory(world, libraries, rules), rules_error=rules_error)
     except SetupError as error:
-        return LibraryInfo(failure=str(error))
+        found = LibraryInfo(failure=str(error))
     except BaseException as error:  # its class may be the user's, which the editor could not unpickle
-        return LibraryInfo(failure=f"{type(error).__name__}: {error}")
+        found = LibraryInfo(failure=f"{type(error).__name__}: {error}")
+    connection.send(found)
 
 
-def _die_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+def _read_rules(world: type[World] | None, rules: str | InputFile | None) -> tuple[InputFile | None, str]:
+    """Return the rules, or else None and why the world refuses them."""
+    if world is None or rules is None:
+        return None, ""
+    try:
+        file = find_rules(world, rules) if isinstance(rules, str) else rules
+        with user_errors(world):
+            world.library_for(file)
+    except SetupError as error:
+        return None, str(error)
+    return file, ""
 
 
-def _inventory(world: type[World] | None, libraries: tuple[str, ...]) -> LibraryInfo:
-    catalogue, warnings = catalogue_for(world, libraries)
-    parameters = None if catalogue.parameters is None else dict(catalogue.parameters)
-    return LibraryInfo(tuple(map(_entry, catalogue)), _base(world), warnings, parameters=parameters)
+def _inventory(world: type[World] | None, libraries: tuple[str, ...], rules: InputFile | None) -> LibraryInfo:
+    catalogue, warnings = catalogue_for(world, libraries, rules)
+    return LibraryInfo(
+        tuple(_describe(primitive) for primitive in catalogue),
+        _base(world),
+        warnings,
+        parameters=None if catalogue.parameters is None else dict(catalogue.parameters),
+        rules=rules,
+    )
 
 
 def _base(world: type[World] | None) -> tuple[str, str]:
-    """The nearest class that all of a world's behaviours share, if it can be imported."""
+    """Return the nearest class that all of a world's behaviours share, if it can be imported."""
     library = world.library if world else ()
     for kind in library[0].__mro__[1:] if library else ():
         shared = all(issubclass(other, kind) for other in library)
@@ -110,7 +134,7 @@ def _base(world: type[World] | None) -> tuple[str, str]:
     return "posh", "Behaviour"
 
 
-def _entry(primitive: Primitive) -> PrimitiveInfo:
+def _describe(primitive: Primitive) -> PrimitiveInfo:
     returns = primitive.returns
     types: list[str] = []
     values: list[bool | int | str | None] = []

@@ -1,30 +1,30 @@
-"""The world and the libraries that one document is written against."""
+"""Loads the world and the libraries that one document is written against."""
 
-import multiprocessing
 from collections.abc import Collection, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from abode.document.document import single_shot
-from abode.library.introspection import LibraryInfo, PrimitiveInfo, inspect_in_worker, installed_inventory
+from abode.library import introspection
+from abode.library.introspection import LibraryInfo, PrimitiveInfo, installed_inventory
 from posh.diagnostics import Diagnostic, Report, in_order
 from posh.library import Catalogue
 from posh.plan.model import Plan
 from posh.plan.syntax.header import world_span
-from posh.source import Source
-from posh.world import SetupError, World
+from posh.world import InputFile, SetupError, World
 from posh_arena.checking import diagnose
 from posh_arena.registry import installed_world, world_names
+from posh_arena.workers.process import WorkerProcess
+from posh_arena.workers.watchdog import WorkerDeath
 
 TIME_LIMIT_SECONDS = 20.0
 _POLL_MS = 30
 
 
 def guess_world(names: Collection[str]) -> str | None:
-    """The installed world that knows most of a plan's primitives, if it knows at least half."""
+    """Return the installed world that knows most of these primitives, if it knows at least half."""
     wanted = set(names) - {entry.name for entry in installed_inventory(None).entries}
     known: dict[str, int] = {}
     for name in world_names() if wanted else ():
@@ -37,7 +37,10 @@ def guess_world(names: Collection[str]) -> str | None:
 
 
 class LibraryLoader(QObject):
-    """An installed world is read here. Whatever the user wrote is read in a process that may be lost."""
+    """Keeps a document's `inventory` of primitives up to date with its world, libraries and rules.
+
+    An installed world is read in this process. Whatever the user wrote is read in a worker, which may crash.
+    """
 
     changed = Signal()
 
@@ -45,16 +48,17 @@ class LibraryLoader(QObject):
         super().__init__(parent)
         self.world_name: str | None = None  # an installed one
         self.guessed = False
-        self.insisted: str | None = None  # an installed world, in place of the plan's own
-        self.world_file: str | None = None  # it stands in for the installed one
+        self.insisted: str | None = None  # an installed world that overrides the plan's own
+        self.world_file: str | None = None  # used in place of the installed one
         self.files: tuple[str, ...] = ()
+        self.rules: str | InputFile | None = None  # a path, or the file of a match that was opened
         self.failure = ""
         self.inventory = installed_inventory(None)
         self.by_name: dict[str, PrimitiveInfo] = {}
         self._world: type[World] | None = None
         self._world_error: SetupError | None = None
         self._catalogue: Catalogue | None = None
-        self._future: Future[LibraryInfo] | None = None
+        self._worker: WorkerProcess | None = None
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._collect)
         self._reload_soon = single_shot(self, 200, self.reload)
@@ -64,7 +68,12 @@ class LibraryLoader(QObject):
 
     @property
     def loading(self) -> bool:
-        return self._future is not None
+        return self._worker is not None
+
+    @property
+    def rules_error(self) -> str:
+        """Why the rules cannot be used, or nothing."""
+        return "" if self.loading else self.inventory.rules_error
 
     def follow(self, plan: Plan, names: Collection[str]) -> None:
         """Take the world that the plan names, or else guess it. A guess stands until there is a better."""
@@ -82,42 +91,51 @@ class LibraryLoader(QObject):
             self.reload()
 
     def use(self, files: Sequence[str], world_file: str | None) -> None:
+        """Load these libraries, and the world in `world_file` if there is one."""
         self.files, self.world_file = tuple(dict.fromkeys(files)), world_file
         self.reload()
 
+    def set_rules(self, rules: str | InputFile | None) -> None:
+        """Load the library with these rules, which may add primitives. See `rules_error`."""
+        if rules != self.rules:
+            self.rules = rules
+            self.reload()
+
     def forget_world(self) -> None:
+        """Drop the chosen or guessed world, so that the next `follow` chooses afresh."""
         self.insisted = None
         self.world_name, self.guessed, self._world, self._world_error = None, False, None, None
 
     def reload(self) -> None:
+        """Load the library again. `changed` is emitted now, and again when a worker has finished."""
         self.stop()
         self.failure = ""
-        if self.files or self.world_file:
-            from pebble import concurrent
-
-            world = self.world_file or (self.world_name if self._world else None)
-            spawn = multiprocessing.get_context("spawn")
-            self._future = concurrent.process(timeout=TIME_LIMIT_SECONDS, mp_context=spawn)(
-                inspect_in_worker
-            )(world, self.files)
-            self._poll.start()
-            self.changed.emit()
-        else:
+        if not (self.files or self.world_file or self.rules):
             self._show(installed_inventory(self._world), checks_names=self._world is not None)
+            return
+        try:
+            self._worker = WorkerProcess(f"{introspection.__name__}:serve", TIME_LIMIT_SECONDS)
+        except SetupError as error:
+            self._finish(LibraryInfo(failure=str(error)))
+            return
+        world = self.world_file or (self.world_name if self._world else None)
+        self._worker.send((world, self.files, self.rules))
+        self._poll.start()
+        self.changed.emit()
 
     def stop(self) -> None:
-        self._poll.stop()
+        """Abandon any loading."""
         self._reload_soon.stop()
-        if self._future:
-            self._future.cancel()
-        self._future = None
+        self._stop_worker()
 
     def diagnose(self, plan: Plan) -> list[Diagnostic]:
+        """Return a plan's diagnostics, as far as the library that is loaded allows."""
         # Until the user's library is in, each of its names would be called unknown.
-        waiting = self.loading or bool(self.failure)
-        found = diagnose(plan, None if self.world_file else self._world, None if waiting else self._catalogue)
+        waiting = self.loading or self.failure or self.rules_error
+        world, catalogue = None if self.world_file else self._world, None if waiting else self._catalogue
+        found = diagnose(plan, world, catalogue, None if waiting else self.inventory.rules)
         if self._world_error and plan.world and not self.world_file:
-            report = Report(Source(plan.text, plan.file))
+            report = Report(plan.source)
             message = str(self._world_error).partition("; ")[0]
             report.error(world_span(plan), "unknown-world", message, "pick one from the World menu")
             found = in_order([*report.diagnostics, *found])
@@ -127,23 +145,24 @@ class LibraryLoader(QObject):
         self._reload_soon.start()
 
     def _collect(self) -> None:
-        if not self._future or not self._future.done():
+        if not (self._worker and (replies := self._worker.receive())):
             return
-        future, self._future = self._future, None
+        self._stop_worker()
+        found: LibraryInfo | WorkerDeath = replies[0]
+        if isinstance(found, WorkerDeath):
+            hung = f"it was still being imported after {TIME_LIMIT_SECONDS:g} seconds"
+            found = LibraryInfo(failure=hung if found.hung_seconds else f"it {found.cause}")
+        self._finish(found)
+
+    def _finish(self, found: LibraryInfo) -> None:
+        self.failure = found.failure
+        self._show(installed_inventory(self._world) if self.failure else found, checks_names=True)
+
+    def _stop_worker(self) -> None:
         self._poll.stop()
-        try:
-            inventory = future.result()
-        except TimeoutError:
-            inventory = LibraryInfo(
-                failure=f"it was still being imported after {TIME_LIMIT_SECONDS:g} seconds"
-            )
-        except Exception as error:
-            status = getattr(error, "exitcode", None)
-            inventory = LibraryInfo(
-                failure=f"its process died ({error if status is None else f'status {status}'})"
-            )
-        self.failure = inventory.failure
-        self._show(installed_inventory(self._world) if self.failure else inventory, checks_names=True)
+        if self._worker:
+            self._worker.close()
+        self._worker = None
 
     def _show(self, inventory: LibraryInfo, *, checks_names: bool) -> None:
         self.inventory = inventory
@@ -153,10 +172,12 @@ class LibraryLoader(QObject):
             self._watcher.removePaths(watched)
         for file in self.own_files():
             self._watcher.addPath(str(file))
+        if isinstance(self.rules, str):
+            self._watcher.addPath(self.rules)
         self.changed.emit()
 
     def own_files(self) -> list[Path]:
-        """The user's Python files, as far as they are known without running them."""
+        """Return the user's Python files, as far as they are known without running them."""
         paths = [Path(name) for name in (*self.files, self.world_file) if name]
         found = [file for path in paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])]
         return [file for file in found if file.is_file()]

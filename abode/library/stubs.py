@@ -1,4 +1,4 @@
-"""Writes the outline of a missing primitive into a user's library, without running any of it."""
+"""Writes a stub for a missing primitive into a user's library, without running any of it."""
 
 import ast
 import io
@@ -12,11 +12,14 @@ from posh.library.primitive import Kind
 
 
 class StubError(Exception):
-    """The message says why."""
+    """A stub cannot be written. The message says why."""
 
 
 def write_stub(file: Path, name: str, kind: Kind, returns: str, base: tuple[str, str]) -> int:
-    """Add to the file's last behaviour, or start one, and return the line of the new method."""
+    """Add a method to the file's last behaviour, or to a new one, and return its line.
+
+    `base` is the module and name of a new behaviour's base class. Raises StubError, with the file unchanged.
+    """
     if not name.isidentifier() or keyword.iskeyword(name):
         raise StubError(f"'{name}' cannot be the name of a Python method. Rename it first, with _ for -.")
     try:
@@ -31,7 +34,7 @@ def write_stub(file: Path, name: str, kind: Kind, returns: str, base: tuple[str,
         ast.parse("".join(lines))
         write_atomically(file, "".join(lines).encode(encoding))
     except SyntaxError as error:
-        raise StubError(f"{file.name} has a syntax error on line {error.lineno}. Mend it first.") from None
+        raise StubError(f"{file.name} has a syntax error on line {error.lineno}. Fix it first.") from None
     except (OSError, ValueError) as error:
         raise StubError(f"Could not write to {file}: {getattr(error, 'strerror', error)}.") from None
     return line
@@ -46,27 +49,28 @@ def _insert(
     base: tuple[str, str],
     ending: str,
 ) -> int:
+    """Insert the stub and its imports into `lines`, and return the number of its `def` line."""
     behaviours = [node for node in module.body if isinstance(node, ast.ClassDef) and _is_behaviour(node)]
-    home = behaviours[-1] if behaviours else None
-    if home and any(isinstance(node, ast.FunctionDef) and node.name == name for node in home.body):
-        raise StubError(f"{home.name} already has a method called '{name}'. Mark it with @{kind}.")
+    behaviour = behaviours[-1] if behaviours else None
+    if behaviour and any(isinstance(node, ast.FunctionDef) and node.name == name for node in behaviour.body):
+        raise StubError(f"{behaviour.name} already has a method called '{name}'. Mark it with @{kind}.")
     needed: list[tuple[str, str]] = [("posh", kind)]
-    if home:
+    if behaviour:
         indent, at, opening = (
-            lines[home.body[0].lineno - 1][: home.body[0].col_offset],
-            home.end_lineno or 0,
+            lines[behaviour.body[0].lineno - 1][: behaviour.body[0].col_offset],
+            behaviour.end_lineno or 0,
             [""],
         )
     else:
         indent, at, opening = "    ", len(lines), ["", "", f"class MyBehaviour({base[1]}):"]
         needed.insert(0, base)
     purpose = "Say what this does. Return whether it worked." if kind == "action" else "Say what this reads."
-    nothing = {"bool": "False", "str": '""'}.get(returns, "0")
+    placeholder = {"bool": "False", "str": '""'}.get(returns, "0")
     method = [
         f"@{kind}",
         f"def {name}(self) -> {returns}:",
         f'{indent}"""{purpose}"""',
-        f"{indent}return {nothing}",
+        f"{indent}return {placeholder}",
     ]
     lines[at:at] = [line + ending for line in (*opening, *(indent + line for line in method))]
 

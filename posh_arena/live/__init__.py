@@ -1,1 +1,1 @@
-"""A match that is played in a worker as it is watched, and can be rewound and changed. It knows no window."""
+"""Live matches, which a worker plays while the debugger shows, rewinds and changes them. It has no Qt."""

@@ -1,4 +1,4 @@
-"""Reasons to pause. They are judged alike on a match that is being played and on one that is recorded."""
+"""Breakpoints, which are tested in the same way on a live match and on a recording."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,10 @@ outline_of = lru_cache(maxsize=32)(Outline)
 
 @dataclass(frozen=True)
 class Breakpoint:
-    """`subject` is an element's full name, an action's (or nothing, for any), or a typed condition."""
+    """A rule for when to pause: an element fires, an action fails, or a condition comes to hold.
+
+    `subject` is the element's full name, the action's name (or empty, for any), or the condition as typed.
+    """
 
     kind: Literal["fires", "fails", "holds"]
     subject: str
@@ -24,7 +27,7 @@ class Breakpoint:
 
     @cached_property
     def clauses(self) -> tuple[InfixClause, ...]:
-        """Raises EditError if the condition cannot be read."""
+        """The clauses of a condition. Raises EditError if it cannot be read."""
         return parse_guard(self.subject) if self.kind == "holds" else ()
 
     def __str__(self) -> str:
@@ -38,9 +41,10 @@ def first_hit(
     now: Callable[[str], object],
     before: Callable[[str], object],
 ) -> Breakpoint | None:
-    """Of one tick. A condition stops the match as it comes to hold, or else it could never go on.
+    """Return the first breakpoint that a tick's events hit, or None.
 
-    `now` and `before` give a sense's value at this tick and at the last, or raise KeyError.
+    A condition is hit only as it comes to hold, or else the match could never go on. `now` and `before` give
+    a sense's value at this tick and at the last, or raise KeyError.
     """
     names = outline_of(plan).names
     for one in breakpoints:

@@ -1,36 +1,38 @@
-"""An edited plan against its saved version, played in the background."""
+"""Compares an edited plan with its saved version, in the background."""
 
-from posh.world import Setup, SetupError
+from posh.world import SetupError
 from posh_arena.live.client import WorkerClient
-from posh_arena.live.protocol import Compare, Died, Done, Waiting
-from posh_arena.match.model import Match
+from posh_arena.live.protocol import Compare, Done, Waiting
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
-from posh_arena.workers.watchdog import post_mortem
+from posh_arena.workers.matches import death_fault
+from posh_arena.workers.watchdog import WorkerDeath
 
 
 class LiveComparison:
-    """Call `update` until it is no longer `running`. `problem` is why it stopped short, if it did."""
+    """A comparison that a worker of its own is playing. Call `update` until it is no longer `running`.
+
+    `waiting` says what any wait is for, and `problem` why it stopped early, if it did.
+    """
 
     def __init__(self, command: Compare) -> None:
         self.schedule: Schedule | None = None
         self.rows: list[Row] = []
         self.waiting, self.problem = "Starting…", ""
-        self.link: WorkerClient | None = None
+        self.worker: WorkerClient | None = None
         try:
-            self.link = WorkerClient()
-            self.link.send(command)
+            self.worker = WorkerClient()
+            self.worker.submit(command)
         except SetupError as error:
             self.problem = str(error)
 
     @property
     def running(self) -> bool:
-        return self.link is not None
+        return self.worker is not None
 
     def update(self) -> bool:
-        """Whether there was any news."""
-        link = self.link
-        replies = [reply for _, reply in link.receive()] if link else []
+        """Take in the worker's replies, and return whether there were any."""
+        replies = [reply for _, reply in self.worker.replies()] if self.worker else []
         for reply in replies:
             if isinstance(reply, Schedule):
                 self.schedule = reply
@@ -39,18 +41,20 @@ class LiveComparison:
                 self.waiting = ""
             elif isinstance(reply, Waiting):
                 self.waiting = reply.reason
-            elif isinstance(reply, Done):
-                self.problem = reply.refusal
-                self.stop()
-            elif isinstance(reply, Died) and link and self.running:
-                self.problem = post_mortem(
-                    Match("", Setup(), 0, ()), link.notes, reply.status, link.timeout
-                ).reason
+            elif isinstance(reply, Done | WorkerDeath) and self.running:
+                self.problem = reply.error if isinstance(reply, Done) else death_fault(None, reply).message
                 self.stop()
         return bool(replies)
 
     def stop(self) -> None:
-        """The worker's own workers end when it does."""
-        if self.link:
-            self.link.close()
-        self.link = None
+        """End the worker, and with it the workers that it started."""
+        if self.worker:
+            self.worker.close()
+        self.worker = None
+
+    # OLD NAMES
+    @property
+    def link(self) -> WorkerClient | None:
+        return self.worker
+
+    # END OLD NAMES

@@ -1,4 +1,4 @@
-"""One agent's firings by element, and its readings by sense. `Why` is too slow to paint by."""
+"""An index of one agent's firings and readings, for views that are painted too often to ask `Why`."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -13,16 +13,20 @@ from posh_arena.recording.values import Reading
 
 @dataclass(slots=True)
 class Series:
+    """The readings of one sense, with their game times."""
+
     times: list[float] = field(default_factory=list)
     values: list[Reading] = field(default_factory=list)
 
     def at(self, seconds: float) -> tuple[float, Reading] | None:
-        """The last reading at or before a time."""
+        """Return the last reading at or before a time, with its own time."""
         place = bisect_right(self.times, seconds) - 1
         return (self.times[place], self.values[place]) if place >= 0 else None
 
 
-class Tally:
+class FiringIndex:
+    """The times at which one agent `fired` each element, and what it `read` of each sense."""
+
     def __init__(self, recording: Recording, player: int, agent: int) -> None:
         self.fired: defaultdict[str, list[float]] = defaultdict(list)
         self.read: defaultdict[str, Series] = defaultdict(Series)
@@ -31,6 +35,7 @@ class Tally:
         self._targets: dict[int, list[Series | list[float] | None]] = {}
 
     def catch_up(self) -> None:
+        """Take in the ticks that the recording has gained since the last call."""
         runs = self._recording.ticks_of(*self._key).runs
         with self._recording.reading():
             for run in runs[self._runs :]:

@@ -1,50 +1,56 @@
-"""A playhead over runs of a match. The worker is kept just ahead of it, so that an edit acts at once."""
+"""`Playback`, the debugger's playhead. The worker is kept just ahead of it, so that an edit acts at once."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from math import inf
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from posh.world import SetupError
 from posh_arena.libraries import read_libraries
 from posh_arena.live.breakpoints import Breakpoint
-from posh_arena.live.protocol import Advance, Hit, Request
+from posh_arena.live.protocol import Advance, BreakpointHit
 from posh_arena.live.run import Run
 from posh_arena.live.session import DebugSession
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Intervention, Match, Swap
 from posh_arena.recording import Recording
 from posh_arena.recording.verify import match_of
-from posh_arena.registry import DEFAULT_WORLD, world_code
+from posh_arena.registry import world_code
 from posh_arena.timefmt import format_moment, format_time
 
 SPEEDS = (0.25, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 512.0)
-_RTS_SPEED, _OTHER_SPEED = 8.0, 2.0  # only an RTS match opens with minutes in which little happens
+_SPEED_BEFORE_A_RUN = 8.0
 _LEAD_SECONDS = 0.12  # of real time: enough to hide the worker's delay, and too little to notice
 _GRID_SECONDS = 0.5
+_T = TypeVar("_T")
 
 
 class Playback:
-    """Call `update` at every frame. `seconds` is the playhead in `run`, and `hit` is why it paused."""
+    """A playhead that moves over the runs of a debug session. Call `update` at every frame.
+
+    `seconds` is its place in `run`, and `hit` is the breakpoint at which it paused, if any.
+    """
 
     def __init__(self) -> None:
-        self.session = DebugSession(self._note_hit, self._show_end)
+        self.session = DebugSession(self._on_hit, self._show_end)
         self.run: Run | None = None
         self.seconds = 0.0
         self.playing = False
-        self.speed = self._usual_speed = _RTS_SPEED
-        self.hit: Hit | None = None
+        self.speed = self._default_speed = _SPEED_BEFORE_A_RUN
+        self.hit: BreakpointHit | None = None
         self.breakpoints: list[Breakpoint] = []
         self.plotted: list[tuple[int, str]] = []  # senses, by player
         self._plans: dict[int, tuple[str, str]] = {}
-        self._lineage: defaultdict[int, set[str]] = defaultdict(set)  # all that was offered, by player
-        self.code: tuple[Sequence[str], str | None] = (), None  # that a recording may be played on with
+        self._offered_texts: defaultdict[int, set[str]] = defaultdict(set)  # by player
+        self.code: tuple[Sequence[str], str | None] = (), None  # what `allow_code` was given
         self._latest_code: dict[int, tuple[Sequence[str], str | None]] = {}
         self._queued: list[Intervention] = []  # for the run that is starting
         self._following = False  # the playhead is behind the worker only by its lead
-        self._judged = -inf  # breakpoints have been tried up to here
-        self._coming: Hit | None = None
+        self._checked_until = -inf  # the game time up to which breakpoints have been tested
+        self._next_hit: BreakpointHit | None = None
 
     @property
     def is_live(self) -> bool:
@@ -60,108 +66,133 @@ class Playback:
         number = self.run.step_at(self.seconds) if self.run else -1
         return self.run.times[number] if self.run and number >= 0 else 0.0
 
-    def play(self, source: Request | Match) -> None:
+    def play(self, source: MatchConfig | Match) -> None:
+        """Start a new match, and play it from the beginning."""
         self._latest_code.clear()
         self._start(source, 0.0, "", None, playing=True)
 
     def open(self, recording: Recording, libraries: Sequence[str] = (), world: str | None = None) -> None:
-        """Only the code that is named here is ever run for it."""
-        self.code = libraries, world if recording.header.world_is_file else None
+        """Show a recording. Only the code that is named here is run if it is resumed."""
+        self.allow_code(libraries, world if recording.header.world_is_file else None)
         for player, one in enumerate(recording.header.players):
-            self._lineage[player].add(one.text)
+            self._offered_texts[player].add(one.text)
         for swap in (one.intervention for one in recording.interventions):
             if isinstance(swap, Swap):
-                self._lineage[swap.player].add(swap.text)
-        self.show(self.session.keep(recording, None, ", recorded"))
+                self._offered_texts[swap.player].add(swap.text)
+        self.show(self.session.add_run(recording, None, ", recorded"))
         self.seek(0.0)
 
+    def allow_code(self, libraries: Sequence[str], world_file: str | None) -> None:
+        """Name the user's code that resuming a recording may run."""
+        self.code = libraries, world_file
+
+    def toggle_breakpoint(self, breakpoint: Breakpoint) -> None:
+        """Add a breakpoint, or remove it if it is there."""
+        _toggle(self.breakpoints, breakpoint)
+
+    def toggle_plotted(self, player: int, sense: str) -> None:
+        """Start or stop reading one of a player's senses at every tick."""
+        _toggle(self.plotted, (player, sense))
+
     def show(self, run: Run) -> None:
-        usual = _RTS_SPEED if run.recording.header.world == DEFAULT_WORLD else _OTHER_SPEED
-        self.speed, self._usual_speed = usual if self.speed == self._usual_speed else self.speed, usual
-        self.run = run
+        """Show another run, paused at the same time."""
+        default = min(SPEEDS, key=lambda speed: abs(speed - run.recording.view.speed))
+        if self.speed == self._default_speed:  # the user has not chosen another
+            self.speed = default
+        self.run, self._default_speed = run, default
         self.seek(self.seconds)
 
     def offer(self, player: int, text: str, file: str) -> None:
-        """The plan that a player should run: from the next tick if the match is live, or else once it is."""
+        """Set the plan that a player should run: from the next tick if the match is live, or once it is."""
         self._plans[player] = text, file
-        self._lineage[player].add(text)
-        self._swap()
+        self._offered_texts[player].add(text)
+        self._swap_plans()
 
     def withdraw(self, player: int) -> None:
+        """Take back the plan that was offered for a player."""
         self._plans.pop(player, None)
 
     def change_sides(self) -> None:
-        """For a match in which the players are the other way round. Runs that were not are dropped."""
+        """Exchange the two players' plans, breakpoints and plots, and drop the runs so far."""
         self._plans = {1 - player: plan for player, plan in self._plans.items()}
-        self._lineage[0], self._lineage[1] = self._lineage[1], self._lineage[0]
+        self._offered_texts[0], self._offered_texts[1] = self._offered_texts[1], self._offered_texts[0]
         self.breakpoints[:] = [Breakpoint(one.kind, one.subject, 1 - one.player) for one in self.breakpoints]
         self.plotted[:] = [(1 - player, sense) for player, sense in self.plotted]
-        self.session.runs.clear()
-        self.session.chosen.clear()
+        self.session.clear_runs()
         self.run = None
 
     def resume(self) -> None:
-        """Play the tick under the playhead again, and on from there, as a new run with the offered plans."""
+        """Start a new run with the offered plans, from the tick under the playhead."""
         seconds = self.tick_seconds
         if match := self._match_until(seconds):
             self._start(match, seconds, f", from {format_time(seconds)}", self.run, playing=True)
 
     def intervene(self, intervention: Intervention) -> None:
-        """In the past, it resumes from there."""
+        """Apply an intervention at the playhead. If that is in the past, the match resumes from there."""
         if self.is_live:
             self.session.intervene(intervention)
             return
         if not self.session.starting:
             self.resume()
-        self._queued.append(intervention)
+        if self.session.starting:
+            self._queued.append(intervention)
 
     def reload(self, player: int, libraries: Sequence[str], world: str | None) -> bool:
-        """If this code is not what the run has, play it again with it to the same moment."""
+        """If the code differs from the run's, replay to the same moment with it, and return True."""
         run, live = self.run, self.is_live
         self._latest_code[player] = libraries, world
         if run is None or run.match is None or player not in run.players or self.session.starting:
             return False
         try:
-            codes, home = read_libraries(libraries), world_code(world) if world else None
+            codes, world_bundle = read_libraries(libraries), world_code(world) if world else None
         except SetupError as error:
-            self.session.complain(str(error))
+            self.session.report_error(str(error))
             return False
         old = run.match.contenders[player].libraries
-        home = run.match.world_code and (home or run.match.world_code)
-        if [one.digest for one in (*codes, home) if one] == [
+        world_bundle = run.match.world_code and (world_bundle or run.match.world_code)
+        if [one.digest for one in (*codes, world_bundle) if one] == [
             one.digest for one in (*old, run.match.world_code) if one
         ]:
             return False
         seconds = run.recording.seconds if live else self.tick_seconds
         match = self._match_until(inf if live else seconds)
-        assert match
+        if match is None:
+            return False
         contenders = tuple(
             replace(one, libraries=codes) if at == player or (old and one.libraries == old) else one
             for at, one in enumerate(match.contenders)
         )
-        how = f", reloaded at {format_time(seconds)}"
+        suffix = f", reloaded at {format_time(seconds)}"
         self._start(
-            replace(match, contenders=contenders, world_code=home), seconds, how, run, playing=self.playing
+            replace(match, contenders=contenders, world_code=world_bundle),
+            seconds,
+            suffix,
+            run,
+            playing=self.playing,
         )
         return True
 
     def pause(self) -> None:
         if self.playing and self.is_live and self.run:
-            self.seconds = self._judged = self.run.recording.seconds
+            self.seconds = self._checked_until = self.run.recording.seconds
         self.playing = False
 
     def go(self) -> None:
+        """Play on from the playhead, or from the start if it is at the end."""
         if self.run and self._at_end(self.run):
             self.seek(0.0)
         self.playing, self.hit = self.run is not None, None
 
     def seek(self, seconds: float) -> None:
-        """It pauses."""
-        self.seconds = self._judged = min(max(seconds, 0.0), self.run.recording.seconds if self.run else 0.0)
+        """Move the playhead to a game time, and pause."""
+        self.seconds = self._checked_until = min(
+            max(seconds, 0.0), self.run.recording.seconds if self.run else 0.0
+        )
         self.playing = self._following = False
-        self.hit = self._coming = None
+        self.hit = self._next_hit = None
 
     def step(self, by: int) -> None:
+        """Move by some steps and pause. Stepping past the end of a live run plays one more."""
         if (run := self.run) is None:
             return
         times, number = run.times, run.step_at(self.seconds) + by
@@ -170,14 +201,14 @@ class Playback:
         elif self.is_live:
             self.playing, self.hit, self._following = False, None, True
             if not self.session.busy:
-                self._swap()
+                self._swap_plans()
                 self.session.send(Advance(run.recording.seconds + 1e-4))
         else:
             self.seek(inf)
 
     def update(self, elapsed: float) -> bool:
-        """Move on by some real seconds, and tell whether anything changed."""
-        changed, run = self.session.listen(), self.run
+        """Move on by some real seconds, and return whether anything changed."""
+        changed, run = self.session.poll(), self.run
         if run is None:
             return changed
         asked = {(one.player, test.sense) for one in self.breakpoints for test in one.clauses}
@@ -188,21 +219,24 @@ class Playback:
             return True
         if self._following and changed:  # what was asked for before the pause has come
             self.seconds = run.recording.seconds
-            self.seconds = self._judged = self.seconds if run.over else self.tick_seconds
-            if self._coming:
-                self._stop_at(self._coming)
+            self.seconds = self._checked_until = self.seconds if run.over else self.tick_seconds
+            if self._next_hit:
+                self._stop_at(self._next_hit)
         return changed
 
     def close(self) -> None:
+        """End the worker."""
         self.session.close()
 
     def _move(self, run: Run, elapsed: float) -> None:
         edge = run.recording.seconds
         self.seconds = min(self.seconds + elapsed * self.speed, edge)
-        hit = self._coming if self._coming and self._coming.seconds <= self.seconds else None
-        hit = run.hit_within(self.breakpoints, self._judged, self.seconds) or hit
+        hit = self._next_hit if self._next_hit and self._next_hit.seconds <= self.seconds else None
+        hit = run.hit_within(self.breakpoints, self._checked_until, self.seconds) or hit
         # The tick at the very edge has not been played yet.
-        self._judged = max(self._judged, min(self.seconds, self.tick_seconds if run.times else -inf))
+        self._checked_until = max(
+            self._checked_until, min(self.seconds, self.tick_seconds if run.times else -inf)
+        )
         lead = _LEAD_SECONDS * self.speed
         if hit:
             self._stop_at(hit)
@@ -210,8 +244,8 @@ class Playback:
             self.playing = self._following = False
         elif run is self.session.live and not run.over and edge - self.seconds < lead:
             self._following = True
-            if not (self.session.busy or self._coming):
-                self._swap()
+            if not (self.session.busy or self._next_hit):
+                self._swap_plans()
                 # Each stop costs a frame, unless it falls where there would be one anyway.
                 until = (
                     round((edge + lead) / _GRID_SECONDS) * _GRID_SECONDS
@@ -224,59 +258,72 @@ class Playback:
     def _at_end(self, run: Run) -> bool:
         return self.seconds >= run.recording.seconds and (run.over or run is not self.session.live)
 
-    def _stop_at(self, hit: Hit) -> None:
+    def _stop_at(self, hit: BreakpointHit) -> None:
         self.seek(hit.seconds)
         self.hit = hit
-        self.session.say(f"{format_moment(hit.seconds)} paused, as {hit.breakpoint}")
+        self.session.log_lines(f"{format_moment(hit.seconds)} paused, as {hit.breakpoint}")
 
-    def _note_hit(self, hit: Hit) -> None:
-        self._coming = hit if self._following else None
+    def _on_hit(self, hit: BreakpointHit) -> None:
+        self._next_hit = hit if self._following else None
 
     def _show_end(self, run: Run) -> None:
         self.show(run)
         self.seek(inf)
 
-    def _swap(self) -> None:
+    def _swap_plans(self) -> None:
         for player, (text, file) in self._plans.items() if self.is_live else ():
             # An offer for the last opponent must not replace the next one.
             if (
                 self.run
                 and player in self.run.players
-                and self.run.last_text(player) in self._lineage[player]
+                and self.run.last_text(player) in self._offered_texts[player]
             ):
                 self.session.run_plan(player, text, file)
 
     def _start(
-        self, source: Request | Match, until: float, how: str, earlier: Run | None, *, playing: bool
+        self, source: MatchConfig | Match, until: float, suffix: str, earlier: Run | None, *, playing: bool
     ) -> None:
         self.playing, self._queued = False, []
-        self.session.start(source, until, how, earlier, partial(self._arrive, playing))
+        self.session.start(source, until, suffix, earlier, partial(self._on_run_started, playing))
 
-    def _arrive(self, playing: bool, run: Run) -> None:
+    def _on_run_started(self, playing: bool, run: Run) -> None:
         self._show_end(run)
         self.playing = self._following = playing and not run.over
-        self._judged = self.seconds - 1e-6
+        self._checked_until = self.seconds - 1e-6
         # A library may have been saved while this was starting, or since the run that it resumes.
         queued = self._queued
         if any(self.reload(player, *code) for player, code in list(self._latest_code.items())):
             self._queued = queued
             return
-        self._swap()
+        self._swap_plans()
         while queued:
             self.session.intervene(queued.pop(0))
 
     def _match_until(self, seconds: float) -> Match | None:
-        """The match of the run in view, with what was done to it before a time."""
+        """Return the shown run's match with its interventions before a time, or report why there is none."""
         if (run := self.run) is None:
+            return None
+        if not run.recording.header.deterministic:
+            self.session.report_error(
+                f"The world '{run.recording.header.world}' does not repeat a match from its seed, so a match "
+                "cannot be resumed from an earlier moment or reloaded. Start a new one."
+            )
             return None
         match = run.match
         if match is None:
             try:
                 match, changes = match_of(run.recording, *self.code)
             except SetupError as error:
-                self.session.complain(f"The match cannot be played on: {error}.")
+                self.session.report_error(f"The match cannot be resumed: {error}.")
                 return None
-            self.session.say(*(f"Warning: {one}, so it may go otherwise." for one in changes))
+            self.session.log_lines(*(f"Warning: {one}, so the match may go differently." for one in changes))
         done = [one for one in run.recording.interventions if one.intervention.seconds < seconds]
         kept = (one.intervention for one in done if one.worked or not isinstance(one.intervention, Swap))
         return replace(match, interventions=tuple(kept))
+
+
+def _toggle(items: list[_T], item: _T) -> None:
+    if item in items:
+        items.remove(item)
+    else:
+        items.append(item)

@@ -1,35 +1,42 @@
 """Reads senses that a plan did not ask for.
 
 A sense may change something as it is read, as a latch does. So they are read in a second copy of the match,
-and the one that is recorded stays true.
+and the one that is recorded is not disturbed.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
 
-from posh_arena.live.protocol import Samples, Sense
+from posh_arena.live.protocol import Samples, SenseKey
+from posh_arena.match.instrumentation import Function
 from posh_arena.match.runner import Runner
 from posh_arena.recording.values import Described, Reading, to_storable
 
 
-class Twin:
-    """`now` and `before` have each (player, agent)'s readings at the last tick and at the one before it."""
+class SenseProbe:
+    """A second copy of a match, in which some senses are read at every tick.
 
-    def __init__(self, runner: Runner, senses: frozenset[Sense]) -> None:
+    `now` and `before` have each (player, agent)'s readings at the last tick and at the one before it.
+    """
+
+    def __init__(self, runner: Runner, senses: frozenset[SenseKey]) -> None:
         self.runner = runner
         self.now: defaultdict[tuple[int, int], dict[str, Reading]] = defaultdict(dict)
         self.before = self.now.copy()
         self._samples: Samples = defaultdict(list)
-        for player, seat in enumerate(runner.controllers):
+        for player, controller in enumerate(runner.controllers):
             own = sorted(one for one in senses if one[0] == player)
-            seat.upkeep = partial(self._sample, seat.upkeep, own)
+            controller.wrap_upkeep(partial(self._with_sampling, own))
 
     def take(self) -> Samples:
+        """Return the readings since the last call."""
         samples, self._samples = dict(self._samples), defaultdict(list)
         return samples
 
-    def _sample(self, upkeep: Callable[[], object], senses: list[Sense]) -> None:
+    def _with_sampling(self, senses: list[SenseKey], upkeep: Function) -> Function:
+        return partial(self._sample, upkeep, senses)
+
+    def _sample(self, upkeep: Function, senses: list[SenseKey]) -> None:
         upkeep()
         for key in {one[:2] for one in senses}:
             self.before[key], self.now[key] = self.now[key], {}

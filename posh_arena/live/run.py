@@ -1,4 +1,4 @@
-"""One playing of a match, indexed so that a view can ask about any moment at every frame."""
+"""`Run`: one playing of a match, indexed so that a view can ask about any moment at every frame."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -7,8 +7,8 @@ from math import inf
 
 from posh_arena.explain.why import Why
 from posh_arena.live.breakpoints import Breakpoint, first_hit
-from posh_arena.live.firing_index import Series, Tally
-from posh_arena.live.protocol import Hit, Progress, Sense
+from posh_arena.live.firing_index import FiringIndex, Series
+from posh_arena.live.protocol import BreakpointHit, Progress, SenseKey
 from posh_arena.match.faults import Fault
 from posh_arena.match.model import Match, Swap
 from posh_arena.recording import Recording
@@ -16,10 +16,11 @@ from posh_arena.recording.values import Reading
 
 
 class Run:
-    """`match` is None for a recording until it is played on. `earlier` is the run that it parted from.
+    """One playing of a match in the debugger, live or from a recording.
 
-    Whatever is asked of a player is answered for one of its agents: the one in `chosen`, or else its first.
-    `times` has the game second of each step in which any agent ticked.
+    `match` is None for a recording until it is resumed. `earlier` is the run that it branched from. `times`
+    has the game second of each step in which any agent ticked. A question about a player is answered for one
+    of its agents: the one in `chosen`, or else its first.
     """
 
     def __init__(
@@ -34,11 +35,14 @@ class Run:
         self.players = range(len(recording.header.players))
         self.times: list[float] = []
         self.agents: list[list[int]] = []  # by player
-        self.sampled: dict[Sense, Series] = {}
+        self.sampled: dict[SenseKey, Series] = {}
         self.samples = 0
-        self.death: dict[int, Fault] = {}  # of its worker, by the players who are to blame
+        self.death: dict[int, Fault] = {}  # of its worker, for each player at fault
         self._chosen = chosen
-        self._whys, self._tallies = cache(partial(Why, recording)), cache(partial(Tally, recording))
+        self._whys, self._firing_indexes = (
+            cache(partial(Why, recording)),
+            cache(partial(FiringIndex, recording)),
+        )
         self._index()
 
     @property
@@ -46,6 +50,7 @@ class Run:
         return self.recording.ended or bool(self.death)
 
     def add(self, progress: Progress) -> None:
+        """Take in new records and samples from the worker."""
         for record in progress.records:
             self.recording.append(record)
         self._index()
@@ -58,9 +63,11 @@ class Run:
                     series.values.append(value)
 
     def has_units(self, player: int) -> bool:
+        """Return whether each of the player's units has an agent of its own."""
         return player in self.players and self.recording.has_units(player)
 
     def agent(self, player: int) -> int:
+        """Return the number of the player's agent that is shown."""
         agents = self.agents[player] if player in self.players else []
         chosen = self._chosen.get(player)
         if chosen is not None and (chosen in agents or not self.over):  # it may be yet to come
@@ -68,51 +75,59 @@ class Run:
         return next(iter(agents), 0)
 
     def ticks(self, player: int) -> Sequence[float]:
+        """Return the game times of the shown agent's ticks."""
         return self.recording.tick_times(player, self.agent(player))
 
     def why(self, player: int) -> Why:
+        """Return the explanations of the shown agent."""
         return self._whys(player, self.agent(player))
 
-    def tally(self, player: int) -> Tally:
-        tally = self._tallies(player, self.agent(player))
-        tally.catch_up()
-        return tally
+    def tally(self, player: int) -> FiringIndex:
+        """Return the shown agent's firings and readings so far."""
+        index = self._firing_indexes(player, self.agent(player))
+        index.catch_up()
+        return index
 
     def series(self, player: int, sense: str) -> Series:
-        """At every tick if it has been probed, and otherwise whenever the plan read it."""
+        """Return a sense's readings: at every tick if it was probed, and otherwise where the plan read it."""
         probed = self.sampled.get((player, self.agent(player), sense))
         return probed or self.tally(player).read.get(sense) or Series()
 
     def fault(self, player: int) -> Fault | None:
+        """Return the fault that stopped a player, if any did."""
         result = self.recording.result
         return result.players[player].fault if result else self.death.get(player)
 
     def culprit(self, player: int) -> int | None:
-        """The agent whose tick was cut off by a fault."""
+        """Return the agent whose tick was cut off by a fault, or None."""
         ticks = partial(self.recording.ticks_of, player)
         return next((agent for agent in self.agents[player] if ticks(agent).runs[-1].raised), None)
 
     def step_at(self, seconds: float) -> int:
-        """The place in `times` of the last step at or before a time, or -1."""
+        """Return the place in `times` of the last step at or before a time, or -1."""
         return bisect_right(self.times, seconds) - 1
 
     def tick_at(self, seconds: float, player: int) -> int:
-        """The number of the agent's last tick at or before a time, or -1."""
+        """Return the number of the agent's last tick at or before a time, or -1."""
         return bisect_right(self.ticks(player), seconds) - 1
 
     def is_gone(self, seconds: float, player: int) -> bool:
-        """Whether its unit left before then. A fault cuts a step short, so it may miss the very last."""
+        """Return whether the agent's unit had left by a time."""
         ticks = self.ticks(player)
         missed = self.step_at(seconds) - self.step_at(ticks[-1]) if ticks else 0
+        # A fault cuts the last step short, so a unit that is still there may have missed it.
         return self.has_units(player) and missed > (self.over and seconds >= self.times[-1])
 
     def last_text(self, player: int) -> str:
-        """The plan that a player was left with."""
+        """Return the text of the last plan that a player ran."""
         swaps = (one.intervention for one in reversed(self.recording.interventions) if one.worked)
         texts = (one.text for one in swaps if isinstance(one, Swap) and one.player == player)
         return next(texts, self.recording.header.players[player].text)
 
-    def hit_within(self, breakpoints: Sequence[Breakpoint], after: float, until: float) -> Hit | None:
+    def hit_within(
+        self, breakpoints: Sequence[Breakpoint], after: float, until: float
+    ) -> BreakpointHit | None:
+        """Return the first hit of a breakpoint in the recorded ticks between two game times."""
         hits = []
         for player in {one.player for one in breakpoints} & {*self.players}:
             own, times = [one for one in breakpoints if one.player == player], self.ticks(player)
@@ -121,7 +136,7 @@ class Run:
                 now = partial(self._reading, player, tick.seconds)
                 before = partial(self._reading, player, times[number - 1] if number else -1.0)
                 if found := first_hit(own, tick.plan, tick.events, now, before):
-                    hits.append(Hit(found, tick.seconds))
+                    hits.append(BreakpointHit(found, tick.seconds))
                     break
         return min(hits, key=lambda one: one.seconds, default=None)
 

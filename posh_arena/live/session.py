@@ -1,129 +1,169 @@
-"""The runs of a debugger, and the worker that plays the latest. It knows nothing of the playhead."""
+"""`DebugSession`: a debugger's runs, its log, and the worker that plays the latest run."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from posh.world import Setup, SetupError
+from posh.world import SetupError
 from posh_arena.live import protocol
 from posh_arena.live.client import WorkerClient
-from posh_arena.live.protocol import Command, Hit, Reply, Request, Sense, Start
+from posh_arena.live.protocol import BreakpointHit, Reply, SenseKey, Start, WorkerCommand
 from posh_arena.live.run import Run
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Applied, Call, Intervention, Match, Order, Swap
 from posh_arena.recording import Recording
 from posh_arena.timefmt import format_time
-from posh_arena.workers.watchdog import post_mortem
+from posh_arena.workers.matches import death_fault, players_at_fault
+from posh_arena.workers.process import OutputLine
+from posh_arena.workers.watchdog import WorkerDeath
 
-KEPT_RUNS = 12
-_KEPT_LINES = 2000
+MAX_RUNS = 12
+_MAX_LOG_LINES = 2000
 
 
 class DebugSession:
-    """`live` is the run that the worker holds. `trouble` is the last thing that went wrong, for the user."""
+    """The runs of one debugger, and its worker. It knows nothing of the playhead.
 
-    def __init__(self, on_hit: Callable[[Hit], None], on_death: Callable[[Run], None]) -> None:
+    `live` is the run that the worker holds. `error` is the last thing that went wrong, and `waiting` what any
+    wait is for, both in words for the user.
+    """
+
+    def __init__(self, on_hit: Callable[[BreakpointHit], None], on_death: Callable[[Run], None]) -> None:
         self.runs: list[Run] = []
         self.chosen: dict[int, int] = {}  # the unit whose agent is shown, by player
         self.live: Run | None = None
-        self.link: WorkerClient | None = None
-        self.waiting = self.trouble = ""
-        self.log: deque[str] = deque(maxlen=_KEPT_LINES)
+        self.worker: WorkerClient | None = None
+        self.waiting = self.error = ""
+        self.log: deque[str] = deque(maxlen=_MAX_LOG_LINES)
         self.logged = 0  # lines in all, with those that were dropped
         self._on_hit, self._on_death = on_hit, on_death
         self._starts: deque[tuple[str, Run | None, Callable[[Run], None]]] = deque()
-        self._begun = False  # whether `live` is the run of the first of `_starts`
+        self._started = False  # whether `live` is the run of the first of `_starts`
         self._count = self._applied = 0
         self._texts: list[str] = []
-        self._probed: frozenset[Sense] = frozenset()
+        self._probed: frozenset[SenseKey] = frozenset()
 
     @property
     def busy(self) -> bool:
-        return bool(self.link and self.link.owed)
+        """Whether the worker has a command to finish."""
+        return bool(self.worker and self.worker.pending)
 
     @property
     def starting(self) -> bool:
+        """Whether a new run has yet to reach the time at which it will be shown."""
         return bool(self._starts)
 
-    def warm(self, world: str | None) -> None:
-        if self.link is None:
-            self.send(protocol.Warm(world))
+    def choose_unit(self, player: int, unit: int) -> None:
+        """Show this unit's agent for a player, in every run."""
+        self.chosen[player] = unit
 
-    def send(self, command: Command) -> bool:
+    def chosen_unit(self, player: int) -> int | None:
+        """Return the unit that was chosen for a player, or None."""
+        return self.chosen.get(player)
+
+    def warm(self, world: str | None) -> None:
+        """Start the worker, if there is none, and have it load an installed world."""
+        if self.worker is None:
+            self.send(protocol.WarmUp(world))
+
+    def send(self, command: WorkerCommand) -> bool:
+        """Send a command, and return False if no worker could be started for it."""
         try:
-            self.link = self.link or WorkerClient()
+            self.worker = self.worker or WorkerClient()
         except SetupError as error:
-            self.complain(str(error))
+            self.report_error(str(error))
             return False
-        self.link.send(command)
+        self.worker.submit(command)
         return True
 
     def start(
         self,
-        source: Request | Match,
+        source: MatchConfig | Match,
         until: float,
-        how: str,
+        suffix: str,
         earlier: Run | None,
         then: Callable[[Run], None],
     ) -> None:
-        """`then` is called with the new run, once it has got to `until`."""
-        self.trouble = ""
+        """Start a run whose title ends in `suffix`, and call `then` with it once it has reached `until`."""
+        self.error = ""
         if self.send(Start(source, until)):
-            self._starts.append((how, earlier, then))
+            self._starts.append((suffix, earlier, then))
             self.waiting = f"Playing again to {format_time(until)}…" if until else "Starting…"
 
-    def keep(self, recording: Recording, match: Match | None, how: str, earlier: Run | None = None) -> Run:
+    def add_run(
+        self, recording: Recording, match: Match | None, suffix: str, earlier: Run | None = None
+    ) -> Run:
+        """Add a run and return it. Past MAX_RUNS, the oldest is dropped."""
         self._count += 1
         if any(run.recording.header.world != recording.header.world for run in self.runs[-1:]):
             self.chosen.clear()
-        self.runs.append(Run(recording, match, f"Run {self._count}{how}", earlier, self.chosen))
-        for dropped in self.runs[:-KEPT_RUNS]:
+        self.runs.append(Run(recording, match, f"Run {self._count}{suffix}", earlier, self.chosen))
+        for dropped in self.runs[:-MAX_RUNS]:
             self.runs.remove(dropped)
             for run in self.runs:
                 run.earlier = None if run.earlier is dropped else run.earlier
         return self.runs[-1]
 
     def intervene(self, intervention: Intervention) -> None:
+        """Apply an intervention to the live run."""
         self.send(protocol.Intervene(intervention))
 
     def run_plan(self, player: int, text: str, file: str) -> None:
-        """A plan that the worker refuses is not offered again."""
+        """Hot swap a player's plan, unless this text was the last one sent, even if it was refused."""
         if player < len(self._texts) and self._texts[player] != text:
             self._texts[player] = text
             self.intervene(Swap(player=player, text=text, file=file))
 
-    def probe(self, senses: frozenset[Sense]) -> None:
+    def probe(self, senses: frozenset[SenseKey]) -> None:
+        """Have these senses read at every tick of the live run."""
         if self.live and not self.starting and (not senses <= self._probed or (self._probed and not senses)):
             self._probed = senses
-            self.send(protocol.Probe(senses))
+            if self.live.recording.header.deterministic:
+                self.send(protocol.SampleSenses(senses))
+            elif senses:
+                self.log_lines(
+                    "This world does not repeat a match from its seed, so plots and breakpoints show only "
+                    "the values that the plan itself reads."
+                )
 
-    def say(self, *lines: str) -> None:
+    def log_lines(self, *lines: str) -> None:
         self.log += lines
         self.logged += len(lines)
 
-    def complain(self, trouble: str, trace: str = "") -> None:
-        self.trouble = trouble
-        self.say(trouble, *trace.splitlines())
+    def report_error(self, error: str, trace: str = "") -> None:
+        """Set `error`, and log it with its traceback."""
+        self.error = error
+        self.log_lines(error, *trace.splitlines())
 
-    def listen(self) -> bool:
-        """Take in what the worker has said, and tell whether there was anything."""
-        heard = False
-        for command, reply in self.link.receive() if self.link else ():
-            heard = True
-            self._hear(command, reply)
-        return heard
+    def clear_error(self) -> None:
+        self.error = ""
+
+    def clear_runs(self) -> None:
+        """Forget every run, and the units that were chosen."""
+        self.runs.clear()
+        self.chosen.clear()
+
+    def poll(self) -> bool:
+        """Take in the worker's replies, and return whether there were any."""
+        any_replies = False
+        for command, reply in self.worker.replies() if self.worker else ():
+            any_replies = True
+            self._on_reply(command, reply)
+        return any_replies
 
     def close(self) -> None:
-        if self.link:
-            self.link.close()
-        self.link, self.live, self.waiting = None, None, ""
+        """End the worker. The runs are kept, and a later command starts another."""
+        if self.worker:
+            self.worker.close(gracefully=self.live is not None)
+        self.worker, self.live, self.waiting = None, None, ""
         self._starts.clear()
-        self._begun = False
+        self._started = False
 
-    def _hear(self, command: Command | None, reply: Reply) -> None:
+    def _on_reply(self, command: WorkerCommand | None, reply: Reply) -> None:
         match reply:
-            case protocol.Begun(played, first):
-                how, earlier, _ = self._starts[0]
-                self.live = self.keep(Recording(first, "the match"), played, how, earlier)
-                self._begun = True
+            case protocol.Started(played, header):
+                suffix, earlier, _ = self._starts[0]
+                self.live = self.add_run(Recording(header, "the match"), played, suffix, earlier)
+                self._started = True
                 self._texts = [one.text for one in played.contenders]
                 for one in played.interventions:
                     if isinstance(one, Swap):
@@ -132,58 +172,71 @@ class DebugSession:
             case protocol.Progress() if self.live:
                 was_over = self.live.over
                 self.live.add(reply)
-                self._tell_of(self.live, self.live.recording.interventions[self._applied :], was_over)
-            case Hit():
+                self._log_progress(self.live, self.live.recording.interventions[self._applied :], was_over)
+            case BreakpointHit():
                 self._on_hit(reply)
             case protocol.Waiting(reason):
                 self.waiting = reason
-            case protocol.Printed(line):
-                self.say(line)
-            case protocol.Done(refusal):
+            case OutputLine(line):
+                self.log_lines(line)
+            case protocol.Done(error):
                 then = self._starts.popleft()[2] if isinstance(command, Start) else None
-                self._begun = False
+                self._started = False
                 self.waiting = self.waiting if self._starts else ""
-                if refusal:
-                    self.complain(f"The match could not start: {refusal}" if then else refusal)
+                if error:
+                    self.report_error(f"The match could not start: {error}" if then else error)
                 elif then and self.live:
                     then(self.live)
-            case protocol.Died(status):
-                self._mourn(status)
+            case WorkerDeath():
+                self._on_worker_died(reply)
 
-    def _tell_of(self, run: Run, applied: Sequence[Applied], was_over: bool) -> None:
+    def _log_progress(self, run: Run, applied: Sequence[Applied], was_over: bool) -> None:
         self._applied += len(applied)
         for one in applied:
             line = f"{format_time(one.intervention.seconds)} {describe(one)}"
             if isinstance(one.intervention, Swap) and not one.worked:
-                self.complain(f"{line}. The old plan goes on.")
+                self.report_error(f"{line}. The old plan goes on.")
             else:
-                self.trouble = "" if isinstance(one.intervention, Swap) else self.trouble
-                self.say(line)
+                self.error = "" if isinstance(one.intervention, Swap) else self.error
+                self.log_lines(line)
         if run.over and not was_over:
             faults = [fault for player in run.players if (fault := run.fault(player))]
             for fault in faults:
-                self.complain(f"The match stopped: {fault.message}", fault.trace)
+                self.report_error(f"The match stopped: {fault.message}", fault.trace)
             if run.recording.problem:
-                self.complain(f"The match stopped: {run.recording.problem}")
+                self.report_error(f"The match stopped: {run.recording.problem}")
 
-    def _mourn(self, status: int) -> None:
-        assert self.link
-        # While another match is being set up, the one in hand is not to blame.
-        run = None if self.starting and not self._begun else self.live
-        match = run.match if run and run.match else Match("", Setup(), 0, ())
-        result = post_mortem(match, self.link.notes, status, self.link.timeout)
-        faults = {player: one.fault for player, one in enumerate(result.players) if one.fault}
+    def _on_worker_died(self, death: WorkerDeath) -> None:
+        # While another match is being set up, the current one is not to blame.
+        run = None if self.starting and not self._started else self.live
         if self.busy:
-            self.complain(
-                f"The match stopped: {result.reason}", next((one.trace for one in faults.values()), "")
-            )
-            if run and not run.over:
-                run.death = faults
+            fault = death_fault(run.match if run else None, death)
+            self.report_error(f"The match stopped: {fault.message}", fault.trace)
+            if run and run.match and not run.over:
+                run.death = dict.fromkeys(players_at_fault(run.match, death.activity), fault)
                 self._on_death(run)
         self.close()
 
+    # OLD NAMES
+    say, complain = log_lines, report_error
+
+    @property
+    def trouble(self) -> str:
+        return self.error
+
+    @trouble.setter
+    def trouble(self, text: str) -> None:
+        self.error = text
+
+    @property
+    def link(self) -> WorkerClient | None:
+        return self.worker
+
+    # END OLD NAMES
+
 
 def describe(applied: Applied) -> str:
+    """Return an intervention and its outcome in words, for the log."""
     match applied.intervention:
         case Call(action=action):
             what = f"called {action}"

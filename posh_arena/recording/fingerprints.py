@@ -1,21 +1,18 @@
-"""Tells whether an installed world has changed since a recording was made."""
+"""Fingerprints of worlds, which tell whether one has changed since a recording or a result was stored."""
 
-import inspect
 from functools import cache
 from hashlib import sha256
-from pathlib import Path
 
 from posh.world import World
+from posh_arena.match.model import Match, world_of
 
 
 @cache
 def world_digest(world: type[World]) -> str:
-    """A hash of one of our worlds with its simulator and data, or of another package's module."""
-    file = Path(inspect.getfile(world))
-    files = [file]
-    if world.__module__.startswith("behaviours."):
-        folders = file.parent, file.parents[2] / "sim" / file.parent.name
-        files = [
-            one for folder in folders for one in sorted(folder.rglob("*")) if one.suffix in (".py", ".toml")
-        ]
-    return sha256(b"".join(one.read_bytes() for one in files if one.is_file())).hexdigest()
+    """Return the hash of an installed world's `source_files`."""
+    return sha256(b"".join(file.read_bytes() for file in world.source_files() if file.is_file())).hexdigest()
+
+
+def world_fingerprint(match: Match) -> str:
+    """Return the hash of a match's world, whether that is installed or in a user's file."""
+    return match.world_code.digest if match.world_code else world_digest(world_of(match))

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from posh import PlanError
-from posh.world import Event, Frame, Snapshot
+from posh.world import Event, Frame, Snapshot, View
 from posh_arena.libraries import PathLike
 from posh_arena.match.model import Applied
 from posh_arena.recording import format as fmt
 from posh_arena.recording import validation
 from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
 from posh_arena.recording.format import Chunk, Frames, RecordedPlan, RecordingError, RecordingHeader, Ticks
+from posh_arena.recording.legacy_views import with_view
 from posh_arena.recording.recorder import validate_target, write_records
 from posh_arena.result import MatchResult
 from posh_arena.timefmt import format_time
@@ -49,7 +50,7 @@ class Recording:
             if not isinstance(header, RecordingHeader):
                 raise ValueError("it has no header")
             validation.check_header(header)
-        self.header = header
+        self.header = with_view(header)
         self._records = [first]
         self._allowance = fmt.Allowance()
         self._keys: list[RecordedPlan] = []
@@ -80,6 +81,11 @@ class Recording:
         validate_target(path)
         end = [] if self.ended else [fmt.pack(fmt.End(len(self._records) - 1, None, "it was still going"))]
         write_records(path, self._records + end)
+
+    @property
+    def view(self) -> View:
+        """How the debugger should show it."""
+        return self.header.view or View()
 
     @property
     def agents(self) -> list[tuple[int, int]]:

@@ -1,110 +1,117 @@
-"""Processes that play matches, and are replaced when they die."""
+"""Plays matches in worker processes on this machine, and replaces those that die."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import tempfile
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from threading import Event
-
-from pebble import ProcessExpired, ProcessPool
+from time import monotonic
 
 from posh.world import SetupError
 from posh_arena.match.model import Match
 from posh_arena.result import MatchResult
-from posh_arena.workers.watchdog import play_watched, post_mortem, settle_in
+from posh_arena.workers import matches
+from posh_arena.workers.base import POLL_SECONDS, Pool, Say, Submit
+from posh_arena.workers.process import WorkerProcess
+from posh_arena.workers.watchdog import IDLE, WorkerDeath
 
-POLL_SECONDS = 0.1
+_MAX_ATTEMPTS = 3
 
 
-class WorkerPool:
-    """As many warm workers as there have been threads in `play` at once."""
+class MatchWorkers:
+    """Warm workers that play one match each, as many as there have been threads in `play` at once."""
 
     def __init__(self) -> None:
-        self._idle: deque[_Worker] = deque()
+        self._idle: deque[tuple[float, WorkerProcess]] = deque()  # with their timeouts
 
     def play(self, match: Match, timeout: float, abandoned: Event) -> MatchResult:
-        """Raises CancelledError once `abandoned` is set, and SetupError or PlanError if it cannot start."""
-        for _ in range(2):  # an idle worker may have been killed since its last match
+        """Play a match, and wait for its result.
+
+        Raises CancelledError once `abandoned` is set, and SetupError or PlanError if it cannot start.
+        """
+        for _ in range(_MAX_ATTEMPTS):
             if abandoned.is_set():
                 raise CancelledError
+            worker = self._take(timeout)
             try:
-                worker = self._idle.pop()
-            except IndexError:
-                worker = _Worker()
-            try:
-                result = worker.play(match, timeout, abandoned)
-            except BrokenProcessPool:
-                worker.close()
-                self.dismiss()
+                worker.send(match)
+                reply, longest_pause = _await_reply(worker, abandoned)
             except BaseException:
-                worker.close()
+                worker.close(gracefully=True)
                 raise
-            else:
-                self._idle.append(worker)
-                return result
-        raise SetupError(
-            "a worker process could not start. A script that runs a tournament must be a file, "
-            'and do so under `if __name__ == "__main__":`'
-        )
+            if not isinstance(reply, WorkerDeath):
+                self._idle.append((timeout, worker))
+                if isinstance(reply, Exception):
+                    raise reply
+                return reply
+            death = reply
+            worker.close()
+            if death.activity.turn == IDLE:  # it was killed between matches, perhaps with the others
+                self.close_idle()
+            # If this process stood still too, the whole run was suspended, and the match did not hang.
+            elif death.hung_seconds is None or longest_pause < POLL_SECONDS + timeout / 2:
+                break
+        if death.activity.turn == IDLE:
+            raise SetupError(f"a worker process could not start: it ended with status {death.status}")
+        return matches.fault_result(match, death.activity, matches.death_fault(match, death))
 
-    def dismiss(self) -> None:
+    def close_idle(self) -> None:
         """End the workers that have no match."""
         with suppress(IndexError):
             while True:
-                self._idle.pop().close()
+                self._idle.pop()[1].close()
+
+    def _take(self, timeout: float) -> WorkerProcess:
+        with suppress(IndexError):
+            its_timeout, worker = self._idle.pop()
+            if its_timeout == timeout:
+                return worker
+            worker.close()  # a cluster's clients may each have their own
+        return WorkerProcess(f"{matches.__name__}:serve", timeout)
 
 
-class _Worker:
-    """A pool of one, so that a process that dies at a bad moment can jam no other's channel."""
+class LocalPool(Pool):
+    """A pool of `jobs` workers on this machine, each with a thread that waits for it."""
 
-    def __init__(self) -> None:
-        try:
-            descriptor, name = tempfile.mkstemp(prefix="posh-worker-")
-        except OSError as error:
-            raise SetupError(f"cannot make a temporary file for a worker: {error.strerror}") from None
-        os.close(descriptor)
-        self._notes = Path(name)
-        spawn = multiprocessing.get_context("spawn")
-        self._pool = ProcessPool(1, initializer=settle_in, initargs=[self._notes], context=spawn)
-
-    def play(self, match: Match, timeout: float, abandoned: Event) -> MatchResult:
-        try:
-            with _deaf_to_ctrl_c():
-                future = self._pool.schedule(play_watched, [match, self._notes, timeout])
-        except RuntimeError as error:
-            raise BrokenProcessPool from error
-        while not wait([future], POLL_SECONDS).done:
-            if abandoned.is_set():
-                raise CancelledError
-        try:
-            return future.result()
-        except ProcessExpired as death:
-            return post_mortem(match, self._notes, death.exitcode, timeout)
+    def __init__(self, jobs: int, timeout: float, say: Say) -> None:
+        self._jobs, self._timeout, self._notify = jobs, timeout, say
+        self._workers = MatchWorkers()
+        self._threads = ThreadPoolExecutor(jobs, "posh-match")
+        self._batches: set[Event] = set()
 
     def close(self) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
-        self._notes.unlink(missing_ok=True)
+        for abandoned in list(self._batches):
+            abandoned.set()
+        self._threads.shutdown(cancel_futures=True)
+        self._workers.close_idle()
+
+    def _width(self) -> int:
+        return 2 * self._jobs
+
+    @contextmanager
+    def _batch(self) -> Iterator[Submit]:
+        abandoned = Event()
+
+        def submit(match: Match) -> Future[MatchResult]:
+            matches.prepare_world(match, self._notify)  # here, so that the workers do not all compile at once
+            return self._threads.submit(self._workers.play, match, self._timeout, abandoned)
+
+        self._batches.add(abandoned)
+        try:
+            yield submit
+        finally:
+            abandoned.set()
+            self._batches.discard(abandoned)
 
 
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process inherits this thread's mask, so one that is still importing prints no traceback."""
-    if sys.platform == "win32":
-        yield
-        return
-    from multiprocessing import resource_tracker
-
-    resource_tracker.ensure_running()  # starting it would clear the mask
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+def _await_reply(
+    worker: WorkerProcess, abandoned: Event
+) -> tuple[MatchResult | Exception | WorkerDeath, float]:
+    """Return the worker's next message, and the longest that one poll for it took."""
+    longest, before = 0.0, monotonic()
+    while not abandoned.is_set():
+        replies, now = worker.receive(POLL_SECONDS), monotonic()
+        longest, before = max(longest, now - before), now
+        if replies:
+            return replies[0], longest
+    raise CancelledError

@@ -1,227 +1,164 @@
-"""Plays a match in a worker process, and leaves notes that explain its death if it hangs or crashes.
+"""The stall timer of a worker process, and the notes that explain its death.
 
-A primitive may be stuck in C or swallow every exception, so nothing here relies on Python running again:
-faulthandler's own thread writes the stack and ends the process, and whose turn it is goes to a mapped file.
+A primitive may be stuck in C or swallow every exception, so nothing here relies on Python running again.
+The notes are a file: a mapped page says what is running, and faulthandler's own thread appends the stack.
 """
 
 import faulthandler
-import gc
 import mmap
-import multiprocessing
 import os
 import re
 import signal
 import struct
-import sys
-import threading
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 
-from posh import parse_plan
-from posh.world import NONE, SetupError
-from posh_arena.match.faults import Fault, fault_prefix, user_errors
-from posh_arena.match.model import Match
-from posh_arena.match.runner import Runner
-from posh_arena.result import MatchResult, PlayerResult
-from posh_arena.tournament.schedule import world_of
+from posh.world import NONE
 
-_TURN = struct.Struct("qd")  # the player, and the game time in milliseconds
-_PRIMITIVE = struct.Struct("256p")  # the name of the one that is running, if anyone has noted it
-_UNIT = struct.Struct("q")  # whose agent is running, in a world where each has one
-_UNIT_AT = _TURN.size + _PRIMITIVE.size
-_PAGE = _UNIT_AT + _UNIT.size
-_WORLD, _SETTING_UP = -1, -2
+# Whose turn it is, when it is no player's.
+WORLD, SETTING_UP, IDLE, UNKNOWN = NONE, -2, -3, -4
+
+_TURN = struct.Struct("qd")  # whose it is, and the game time in milliseconds
+_UNIT = struct.Struct("q")  # whose agent is running, or NONE
+_TIMEOUT = struct.Struct("d")
+_PRIMITIVE = struct.Struct("256p")
+_PAGE = struct.Struct("qdqd256p")  # all four
+_UNIT_AT = _TURN.size
+_TIMEOUT_AT = _UNIT_AT + _UNIT.size
+_PRIMITIVE_AT = _TIMEOUT_AT + _TIMEOUT.size
+_IDLE_PAGE = _PAGE.pack(IDLE, 0, NONE, 0, b"")
+# faulthandler writes only text, and nothing else can get the stack of a process that is stuck in C.
 _FRAME = re.compile(r'  File "(.*)", line (\d+) in (.*)')
-_ANY_PLAN = "((SDC life (drives ((rest (trigger ()) wait)))))"
-_prepared: set[tuple[str, str | None]] = set()
-_preparing = threading.Lock()
 
 
-def prepare(match: Match, say: Callable[[str], None] = lambda _: None) -> None:
-    """Do the slow work of a match's world, once in this process."""
-    key = match.world, match.world_code.digest if match.world_code else None
-    with _preparing:
-        if key not in _prepared:
-            kind = world_of(match)
-            with user_errors(kind):
-                kind.prepare(say)
-            _prepared.add(key)
+class Shutdown(BaseException):
+    """Unwinds a worker whose parent has closed it or ended, so that its match's world is closed."""
 
 
-def settle_in(notes: Path) -> None:
-    """What a new worker process does first."""
-    os.dup2(2, 1)  # what a user's code prints must not spoil the results
-    sys.stdout = sys.stderr
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler in Python would wait for a stuck primitive
-    if sys.platform != "win32":
-        signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # or a pause by Ctrl-Z would count as a hang
-    threading.Thread(target=_follow_parent, args=(notes,), daemon=True).start()
-    parse_plan(_ANY_PLAN)  # loads the grammar, which must not count against the first match's timeout
+class Watchdog:
+    """Ends this process if it stands still for `timeout` seconds, and keeps its notes up to date."""
 
+    def __init__(self, notes: Path, timeout: float) -> None:
+        self._timeout = timeout
+        self._restart_at = 0.0
+        self._is_shutting_down = False
+        with notes.open("r+b") as file:
+            self._page = mmap.mmap(file.fileno(), _PAGE.size)
+        # A descriptor of its own that appends, since on Windows mmap moves its file's position to 0.
+        self._dump = os.open(notes, os.O_WRONLY | os.O_APPEND)
+        faulthandler.enable(self._dump, all_threads=False)
 
-def _follow_parent(notes: Path) -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    with suppress(OSError):
-        notes.unlink()
-    os._exit(1)
+    def restart(self, timeout: float | None = None) -> None:
+        """Start the timer afresh. A `timeout` replaces the usual one until the next turn."""
+        seconds, slack = timeout or self._timeout, self._timeout / 10
+        _TIMEOUT.pack_into(self._page, _TIMEOUT_AT, seconds)
+        faulthandler.dump_traceback_later(seconds + slack, file=self._dump, exit=True)
+        self._restart_at = 0.0 if timeout else monotonic() + slack
 
+    def cancel(self) -> None:
+        """Stop the timer until the next turn or `restart`."""
+        faulthandler.cancel_dump_traceback_later()
+        self._restart_at = 0.0
 
-def play_watched(match: Match, notes: Path, timeout: float) -> MatchResult:
-    """The process ends if the match stands still for `timeout` seconds. Raises if the match cannot start."""
-    with watching(notes, timeout) as watch:
-        is_first = not _prepared
-        prepare(match)
-        # The last match is a tangle of cycles that hold large arrays, and Python would let dozens pile up.
-        gc.collect()
-        if is_first:
-            gc.freeze()  # numba's objects would make every collection slow
-        return watch.play(match)
+    def reset(self) -> None:
+        """Stop the timer, and note that the worker has nothing to do."""
+        self.cancel()
+        self._page[:] = _IDLE_PAGE
 
+    def shut_down(self) -> None:
+        """Have the next turn raise Shutdown. Any thread may call this."""
+        self._is_shutting_down, self._restart_at = True, 0.0
 
-@contextmanager
-def watching(notes: Path, timeout: float) -> Iterator["Watch"]:
-    with notes.open("w+b", buffering=0) as file:
-        file.write(_TURN.pack(_SETTING_UP, 0) + _PRIMITIVE.pack(b"") + _UNIT.pack(NONE))
-        with mmap.mmap(file.fileno(), _PAGE) as page:
-            faulthandler.enable(file, all_threads=False)
-            try:
-                yield Watch(page, file.fileno(), timeout)
-            finally:
-                faulthandler.cancel_dump_traceback_later()
-                faulthandler.disable()
+    def begin_setup(self, timeout: float | None = None) -> None:
+        """Note that a match is being set up, and restart the timer."""
+        _TURN.pack_into(self._page, 0, SETTING_UP, 0)
+        self.restart(timeout)
 
+    def note_turn(self, player: int, now_ms: float) -> None:
+        """Note that the turn of a player, or of the WORLD, begins. This is progress, and runs the timer."""
+        if monotonic() > self._restart_at:  # restarting makes a thread, which costs too much for every turn
+            if self._is_shutting_down:
+                raise Shutdown
+            self.restart()
+        _TURN.pack_into(self._page, 0, player, now_ms)
 
-class Watch:
-    def __init__(self, page: mmap.mmap, descriptor: int, timeout: float) -> None:
-        self._page, self._descriptor, self._timeout = page, descriptor, timeout
-        self._wind_at = 0.0
-
-    def start(self, match: Match, timeout: float | None = None) -> Runner:
-        """`timeout` is for setting up alone."""
-        self.set_up(timeout)
-        runner = Runner(match)
-        for player, seat in enumerate(runner.controllers):
-            vars(seat)["take_turn"] = self._noted(player, seat.take_turn)
-            seat.note_unit = partial(_UNIT.pack_into, self._page, _UNIT_AT)
-        return runner
-
-    def set_up(self, timeout: float | None = None) -> None:
-        _TURN.pack_into(self._page, 0, _SETTING_UP, 0)
-        self.wind(timeout)
+    def note_unit(self, unit: int) -> None:
+        """Note the unit whose agent runs next, or NONE."""
+        _UNIT.pack_into(self._page, _UNIT_AT, unit)
 
     def note_primitive(self, name: bytes) -> None:
-        _PRIMITIVE.pack_into(self._page, _TURN.size, name)
+        """Note the primitive that runs next, or an empty name for none."""
+        _PRIMITIVE.pack_into(self._page, _PRIMITIVE_AT, name)
 
-    def rest(self) -> None:
-        """Standing still is no hang until the next turn, or the next `wind`."""
-        faulthandler.cancel_dump_traceback_later()
-        self._wind_at = 0.0
-
-    def play(self, match: Match) -> MatchResult:
-        runner = self.start(match)
-        try:
-            return runner.finish()
-        except BaseException as error:  # a primitive may even raise KeyboardInterrupt
-            player, now_ms = _TURN.unpack_from(self._page)
-            if isinstance(error, SetupError):
-                return _spoilt(match, player, now_ms, str(error), "")
-            problem, unit = f"{_culprit(match, player)} raised {error!r}", _unit_in(self._page[:])
-            return _spoilt(match, player, now_ms, problem, traceback.format_exc(), unit=unit)
-
-    def _noted(self, player: int, take_turn: Callable[[int], bool]) -> Callable[[int], bool]:
-        page, note = self._page, _TURN.pack_into
-
-        def noted(now_ms: int) -> bool:
-            if monotonic() > self._wind_at:
-                self.wind()
-            note(page, 0, player, now_ms)
-            sound = take_turn(now_ms)
-            note(page, 0, _WORLD, now_ms)
-            return sound
-
-        return noted
-
-    def wind(self, timeout: float | None = None) -> None:
-        """Winding starts a thread, which costs too much to do at every turn."""
-        slack = self._timeout / 10
-        faulthandler.dump_traceback_later(
-            (timeout or self._timeout) + slack, file=self._descriptor, exit=True
-        )
-        self._wind_at = 0.0 if timeout else monotonic() + slack
+    def activity(self) -> "Activity":
+        """Return what the notes say now."""
+        return _parse(self._page[:])[0]
 
 
-def post_mortem(match: Match, notes: Path, exit_code: int, timeout: float) -> MatchResult:
-    """The result of a match whose worker died, from the notes that it left."""
-    data = notes.read_bytes()
-    player, now_ms = _TURN.unpack_from(data) if len(data) >= _TURN.size else (_SETTING_UP, 0)
-    primitive = _PRIMITIVE.unpack_from(data, _TURN.size)[0] if len(data) >= _PAGE else b""
-    dump = data[_PAGE:].decode(errors="replace")
-    if dump.startswith("Timeout"):
-        problem = f"hung for {timeout:g} s"
-    elif exit_code < 0:
-        problem = f"lost its worker to signal {-exit_code} ({signal.strsignal(-exit_code)})"
-    else:
-        problem = f"ended its worker with exit status {exit_code}"
-    codes = [match.world_code, *(code for entrant in match.contenders for code in entrant.libraries)]
-    files = {  # faulthandler writes only ASCII
-        module.file.encode("ascii", "backslashreplace").decode(): module.file
-        for code in filter(None, codes)
-        for module in code.modules
-    }
-    frames = [(files[file], line, name) for file, line, name in _FRAME.findall(dump) if file in files]
-    if frames:
-        file, line, name = frames[0]
-        problem += f", in {name} ({Path(file).name}, line {line})"
-    trace = "\n".join(f'  File "{file}", line {line}, in {name}' for file, line, name in reversed(frames))
-    named = primitive.decode(errors="replace") or None
-    culprit = f"the primitive '{named}'" if named else _culprit(match, player)
-    return _spoilt(match, player, now_ms, f"{culprit} {problem}", trace, named, _unit_in(data))
+@dataclass(frozen=True)
+class Activity:
+    """What a worker was doing. `turn` is a player, or WORLD, SETTING_UP, IDLE or UNKNOWN."""
+
+    turn: int = UNKNOWN
+    seconds: float = 0.0
+    unit: int | None = None
+    primitive: str | None = None
 
 
-def _unit_in(notes: bytes) -> int | None:
-    unit = _UNIT.unpack_from(notes, _UNIT_AT)[0] if len(notes) >= _PAGE else NONE
-    return None if unit == NONE else unit
+@dataclass(frozen=True)
+class WorkerDeath:
+    """How a worker process ended. `frames` has each one's file, line and function, the innermost first."""
+
+    status: int
+    activity: Activity
+    hung_seconds: float | None = None  # the timeout, if that is what ended it
+    frames: tuple[tuple[str, str, str], ...] = ()
+
+    @property
+    def cause(self) -> str:
+        """The end of a sentence about whatever was running, such as "hung for 5 s"."""
+        if self.hung_seconds is not None:
+            return f"hung for {self.hung_seconds:g} s"
+        if self.status < 0:
+            return f"lost its worker to signal {-self.status} ({signal.strsignal(-self.status)})"
+        return f"ended its worker with exit status {self.status}"
 
 
-def _culprit(match: Match, player: int) -> str:
-    if player >= 0:
-        return f"the turn of {match.contenders[player].name}"
-    return "the world" if player == _WORLD else "setting up"
+def create_notes() -> Path:
+    """Make the temporary file for a new worker's notes. Raises OSError."""
+    with tempfile.NamedTemporaryFile(prefix="posh-worker-", delete=False) as file:
+        file.write(_IDLE_PAGE)
+    return Path(file.name)
 
 
-def _spoilt(
-    match: Match,
-    culprit: int,
-    now_ms: float,
-    problem: str,
-    trace: str,
-    primitive: str | None = None,
-    unit: int | None = None,
-) -> MatchResult:
-    """As with any fault, the other player wins by it. If it was nobody's turn, the fault is everybody's."""
-    seconds, setup = now_ms / 1000, match.setup
-    fault = Fault(f"{fault_prefix(seconds, unit)} {problem}", seconds, trace, primitive)
-    sound = [player for player in range(len(match.contenders)) if 0 <= culprit != player]
-    return MatchResult(
-        winner=sound[0] if sound else None,
-        reason=fault.message,
-        game_seconds=seconds,
-        state_hash="",
-        cpu_seconds=0.0,
-        world=match.world,
-        map=(setup.map or "") if isinstance(setup.map, str | None) else setup.map.file,
-        seed=setup.seed,
-        players=tuple(
-            PlayerResult(entrant.name, "won", 0, {}, {})
-            if player in sound
-            else PlayerResult(entrant.name, "fault", 0, {}, {}, fault)
-            for player, entrant in enumerate(match.contenders)
-        ),
-        events=(),
-    )
+def read_notes(notes: Path, status: int) -> WorkerDeath:
+    """Explain the end of a worker. If its notes are lost or damaged, the turn is UNKNOWN."""
+    try:
+        data = notes.read_bytes()
+        activity, timeout = _parse(data)
+    except (OSError, ValueError, struct.error):
+        return WorkerDeath(status, Activity())
+    dump = data[_PAGE.size :].decode(errors="replace").replace("\r\n", "\n")
+    hung_seconds = timeout if dump.startswith("Timeout") else None
+    return WorkerDeath(status, activity, hung_seconds, tuple(_FRAME.findall(dump)))
+
+
+def _parse(data: bytes) -> tuple[Activity, float]:
+    turn, now_ms, unit, timeout, primitive = _PAGE.unpack_from(data)
+    # A page of zeros would blame player 0, but no turn is taken before the timer has run.
+    if not (IDLE <= turn <= 1 and abs(now_ms) < 1e18 and (turn < 0 or timeout > 0)):
+        raise ValueError("the notes are damaged")
+    name = primitive.decode(errors="replace") or None
+    return Activity(turn, now_ms / 1000, None if unit == NONE else unit, name), timeout
+
+
+# OLD NAMES
+def prepare(*arguments: object) -> None:
+    from posh_arena.workers.matches import prepare_world
+
+    prepare_world(*arguments)  # type: ignore[arg-type]
+
+
+# END OLD NAMES

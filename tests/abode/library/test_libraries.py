@@ -1,8 +1,8 @@
-import multiprocessing
 import os
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from abode.library import loader
@@ -82,14 +82,14 @@ def test_a_library_that_crashes_or_hangs_cannot_take_the_editor_down(editing, mo
 
 
 def test_closing_a_tab_ends_its_worker(editing):
-    before = set(multiprocessing.active_children())
+    before = set(psutil.Process().children())
     add_library(editing, "import time\ntime.sleep(600)")
-    assert set(multiprocessing.active_children()) - before
+    assert set(psutil.Process().children()) - before
     editing.press("Ctrl+W")
-    editing.until(lambda: set(multiprocessing.active_children()) <= before)
+    editing.until(lambda: set(psutil.Process().children()) <= before)
 
 
-def test_a_missing_primitive_gets_a_skeleton_that_loads(user):
+def test_a_missing_primitive_gets_a_stub_that_loads(user):
     user.open(SAMPLE.replace("drone_count", "courage"))
     user.click("drones")
     user.will_answer(user.folder / "mine.py")
@@ -111,7 +111,7 @@ def test_a_missing_primitive_gets_a_skeleton_that_loads(user):
         '"""Words."""\nfrom __future__ import annotations\n',
     ],
 )
-def test_a_skeleton_fits_into_the_file_that_is_there(tmp_path, code):
+def test_a_stub_fits_into_the_file_that_is_there(tmp_path, code):
     file = tmp_path / "mine.py"
     file.write_bytes(code.encode())
     line = write_stub(file, "charge", "action", "bool", ("posh", "Behaviour"))
@@ -126,7 +126,7 @@ def test_a_skeleton_fits_into_the_file_that_is_there(tmp_path, code):
     ("code", "name", "why"),
     [("def (", "go", "syntax error"), (MINE, "go-on", "Python method"), (MINE, "is_bold", "already has")],
 )
-def test_a_skeleton_that_cannot_be_written_leaves_the_file_alone(tmp_path, code, name, why):
+def test_a_stub_that_cannot_be_written_leaves_the_file_alone(tmp_path, code, name, why):
     (tmp_path / "mine.py").write_text(code)
     with pytest.raises(StubError, match=why):
         write_stub(tmp_path / "mine.py", name, "sense", "bool", ("posh", "Behaviour"))

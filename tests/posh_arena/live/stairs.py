@@ -76,6 +76,6 @@ def wait(playback, condition):
     """Thirty real seconds are only a guard against waiting for ever."""
     deadline = time.monotonic() + 30
     while not condition():
-        assert time.monotonic() < deadline, playback.session.trouble
+        assert time.monotonic() < deadline, playback.session.error
         playback.update(0.02)
         time.sleep(0.001)

@@ -6,8 +6,8 @@ from posh_arena import read_recording
 from posh_arena.live import client
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.playback import Playback
-from posh_arena.live.protocol import Request
-from posh_arena.live.session import KEPT_RUNS
+from posh_arena.live.session import MAX_RUNS
+from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Call
 from posh_arena.recording.verify import match_of, verify
 from tests.posh_arena.live.stairs import LIBRARY, PLAN, WORLD, wait
@@ -18,36 +18,36 @@ DANCING = PLAN.replace("jump", "dance")
 @pytest.fixture(scope="module")
 def warm():
     """One worker serves all the tests that do not kill it."""
-    held = {"link": None}
+    held = {"worker": None}
     yield held
-    if held["link"]:
-        held["link"].close()
+    if held["worker"]:
+        held["worker"].close()
 
 
 @pytest.fixture
 def playback(warm):
     playback = Playback()
-    playback.speed, playback.session.link = 64.0, warm["link"]
+    playback.speed, playback.session.worker = 64.0, warm["worker"]
     yield playback
     wait(playback, lambda: not playback.session.busy)
-    warm["link"] = playback.session.link
+    warm["worker"] = playback.session.worker
 
 
 @pytest.fixture
-def asked(tmp_path):
+def config(tmp_path):
     (tmp_path / "stairs.py").write_text(WORLD)
-    return Request(PLAN, world=str(tmp_path / "stairs.py"))
+    return MatchConfig(PlanText(PLAN), world=str(tmp_path / "stairs.py"))
 
 
-def with_library(asked, tmp_path, line):
+def with_library(config, tmp_path, line):
     (tmp_path / "own.py").write_text(LIBRARY.format(line))
-    return replace(asked, text=DANCING, libraries=(str(tmp_path / "own.py"),))
+    return replace(config, plan=PlanText(DANCING), libraries=(str(tmp_path / "own.py"),))
 
 
-def play_to(playback, asked, seconds):
+def play_to(playback, config, seconds):
     playback.breakpoints = [Breakpoint("holds", f"seconds >= {seconds}")]
-    playback.offer(0, asked.text, "plan")
-    playback.play(asked)
+    playback.offer(0, config.plan.text, "plan")
+    playback.play(config)
     wait(playback, lambda: playback.hit)
     playback.breakpoints = []
 
@@ -63,9 +63,9 @@ def finish(playback):
     ("kind", "subject", "seconds"),
     [("fires", "rise", 10), ("fails", "jump", 20), ("fails", "", 20), ("holds", "height > 5", 15)],
 )
-def test_a_breakpoint_stops_on_its_tick_live_and_again_in_the_past(playback, asked, kind, subject, seconds):
+def test_a_breakpoint_stops_on_its_tick_live_and_again_in_the_past(playback, config, kind, subject, seconds):
     playback.breakpoints = [Breakpoint(kind, subject)]
-    playback.play(asked)
+    playback.play(config)
     wait(playback, lambda: playback.hit)
     assert (playback.seconds, playback.is_live) == (seconds, True)
     playback.seek(0)
@@ -74,50 +74,50 @@ def test_a_breakpoint_stops_on_its_tick_live_and_again_in_the_past(playback, ask
     assert playback.seconds == seconds
 
 
-def test_a_condition_stops_only_as_it_comes_to_hold(playback, asked):
+def test_a_condition_stops_only_as_it_comes_to_hold(playback, config):
     playback.breakpoints = [Breakpoint("holds", "height > 5")]
-    playback.play(asked)
+    playback.play(config)
     wait(playback, lambda: playback.hit)
     assert finish(playback).game_seconds == 60
 
 
-def test_probing_a_sense_leaves_the_match_as_it_was(playback, asked):
-    playback.play(asked)
+def test_probing_a_sense_leaves_the_match_as_it_was(playback, config):
+    playback.play(config)
     plain = finish(playback)
     playback.plotted = [(0, "restless")]
-    playback.play(asked)
+    playback.play(config)
     assert finish(playback).state_hash == plain.state_hash
     wait(playback, lambda: not playback.session.busy)
     assert playback.run.series(0, "restless").times == list(range(60))
 
 
-def test_edits_and_calls_act_at_the_next_tick_and_the_recording_verifies(playback, asked, tmp_path):
-    play_to(playback, asked, 4)
+def test_edits_and_calls_act_at_the_next_tick_and_the_recording_verifies(playback, config, tmp_path):
+    play_to(playback, config, 4)
     playback.offer(0, PLAN.replace("10", "0"), "plan")
     playback.intervene(Call(action="climb"))
     assert finish(playback).players[0].score == 1 + 1 + 54
     assert playback.run.tally(0).fired["rise"][0] == 5
     playback.run.recording.save(tmp_path / "live.replay")
     saved = read_recording(tmp_path / "live.replay")
-    assert verify(saved, *match_of(saved, world=asked.world), print).same
+    assert verify(saved, *match_of(saved, world=config.world), print).same
 
 
-def test_a_plan_that_the_worker_refuses_leaves_the_old_one_running(playback, asked):
-    play_to(playback, asked, 4)
+def test_a_plan_that_the_worker_refuses_leaves_the_old_one_running(playback, config):
+    play_to(playback, config, 4)
     playback.offer(0, PLAN.replace("climb", "fly"), "plan")
     assert finish(playback).players[0].score == 50
-    assert "fly" in playback.session.trouble
+    assert "fly" in playback.session.error
     assert len(playback.run.recording.interventions) == 1
 
 
-def test_an_offer_for_one_plan_never_replaces_another(playback, asked):
+def test_an_offer_for_one_plan_never_replaces_another(playback, config):
     playback.offer(0, PLAN.replace("10", "0"), "plan")
-    playback.play(asked)
+    playback.play(config)
     assert finish(playback).players[0].score == 50
 
 
-def test_stepping_goes_both_ways_and_on_past_what_has_been_played(playback, asked):
-    play_to(playback, asked, 4)
+def test_stepping_goes_both_ways_and_on_past_what_has_been_played(playback, config):
+    play_to(playback, config, 4)
     playback.step(-1)
     assert (playback.seconds, playback.is_live) == (3, False)
     playback.step(1)
@@ -126,8 +126,8 @@ def test_stepping_goes_both_ways_and_on_past_what_has_been_played(playback, aske
     assert (playback.seconds, playback.is_live, playback.playing) == (5, True, False)
 
 
-def test_calls_in_the_past_resume_from_there_and_keep_the_earlier_run(playback, asked):
-    playback.play(asked)
+def test_calls_in_the_past_resume_from_there_and_keep_the_earlier_run(playback, config):
+    playback.play(config)
     finish(playback)
     first = playback.run
     playback.seek(30.5)
@@ -138,58 +138,58 @@ def test_calls_in_the_past_resume_from_there_and_keep_the_earlier_run(playback, 
     assert playback.run.earlier is first
 
 
-def test_old_runs_are_let_go(playback, asked):
-    playback.play(asked)
-    for _ in range(KEPT_RUNS + 1):
+def test_old_runs_are_let_go(playback, config):
+    playback.play(config)
+    for _ in range(MAX_RUNS + 1):
         wait(playback, lambda: not playback.session.starting)
         playback.resume()
     wait(playback, lambda: not playback.session.starting)
-    assert len(playback.session.runs) == KEPT_RUNS
+    assert len(playback.session.runs) == MAX_RUNS
     assert playback.session.runs[0].earlier is None
 
 
-def test_a_mended_library_plays_on_from_the_fault(playback, asked, tmp_path):
-    asked = with_library(asked, tmp_path, "print('hello'); 1 / 0")
-    playback.play(asked)
+def test_a_fixed_library_plays_on_from_the_fault(playback, config, tmp_path):
+    config = with_library(config, tmp_path, "print('hello'); 1 / 0")
+    playback.play(config)
     assert finish(playback).players[0].fault.primitive == "dance"
     wait(playback, lambda: "hello" in playback.session.log)
-    assert not playback.reload(0, asked.libraries, asked.world)
-    with_library(asked, tmp_path, "pass")
-    assert playback.reload(0, asked.libraries, asked.world)
+    assert not playback.reload(0, config.libraries, config.world)
+    with_library(config, tmp_path, "pass")
+    assert playback.reload(0, config.libraries, config.world)
     wait(playback, lambda: not playback.session.starting)
-    assert (playback.seconds, playback.is_live, playback.session.trouble) == (20, True, "")
+    assert (playback.seconds, playback.is_live, playback.session.error) == (20, True, "")
     assert finish(playback).players[0].outcome == "won"
 
 
-def test_a_library_that_is_saved_while_a_match_starts_is_taken_up(playback, asked, tmp_path):
-    asked = with_library(asked, tmp_path, "1 / 0")
-    play_to(playback, asked, 4)
+def test_a_library_that_is_saved_while_a_match_starts_is_taken_up(playback, config, tmp_path):
+    config = with_library(config, tmp_path, "1 / 0")
+    play_to(playback, config, 4)
     playback.resume()
-    with_library(asked, tmp_path, "pass")
-    playback.reload(0, asked.libraries, asked.world)
+    with_library(config, tmp_path, "pass")
+    playback.reload(0, config.libraries, config.world)
     assert finish(playback).players[0].outcome == "won"
 
 
-def test_a_library_that_cannot_load_leaves_the_match_going(playback, asked, tmp_path):
-    asked = with_library(asked, tmp_path, "pass")
-    play_to(playback, asked, 4)
-    with_library(asked, tmp_path, "pass pass")
-    playback.reload(0, asked.libraries, asked.world)
+def test_a_library_that_cannot_load_leaves_the_match_going(playback, config, tmp_path):
+    config = with_library(config, tmp_path, "pass")
+    play_to(playback, config, 4)
+    with_library(config, tmp_path, "pass pass")
+    playback.reload(0, config.libraries, config.world)
     assert finish(playback).players[0].outcome == "won"
-    assert "own.py" in playback.session.trouble
+    assert "own.py" in playback.session.error
 
 
 @pytest.mark.parametrize(("line", "words"), [("time.sleep(60)", "hung"), ("os._exit(3)", "exit status 3")])
-def test_a_lost_worker_names_the_primitive_and_is_replaced(asked, tmp_path, monkeypatch, line, words):
+def test_a_lost_worker_names_the_primitive_and_is_replaced(config, tmp_path, monkeypatch, line, words):
     monkeypatch.setattr(client, "HANG_SECONDS", 1.0)
     playback = Playback()
     try:
-        playback.play(with_library(asked, tmp_path, line))
+        playback.play(with_library(config, tmp_path, line))
         playback.speed = 64.0
         wait(playback, lambda: playback.run and playback.run.over)
         fault = playback.run.fault(0)
         assert (fault.primitive, fault.seconds) == ("dance", 20)
-        assert words in playback.session.trouble
+        assert words in playback.session.error
         playback.offer(0, DANCING, "plan")
         playback.offer(0, PLAN, "plan")
         playback.resume()
@@ -198,8 +198,8 @@ def test_a_lost_worker_names_the_primitive_and_is_replaced(asked, tmp_path, monk
         playback.close()
 
 
-def test_a_world_other_than_the_rts_starts_slowly_unless_a_speed_was_chosen(playback, asked):
-    play_to(playback, asked, 1)
+def test_a_world_other_than_the_rts_starts_slowly_unless_a_speed_was_chosen(playback, config):
+    play_to(playback, config, 1)
     assert playback.speed == 64
     fresh = Playback()
     fresh.open(playback.run.recording)

@@ -1,5 +1,4 @@
 import json
-import multiprocessing
 import signal
 import subprocess
 import sys
@@ -125,21 +124,21 @@ def test_a_pool_stays_warm_and_outlives_a_cancel_and_a_killed_worker():
     schedule, _ = make_schedule("queue.lap", "walker.lap", matches=6, **TROUBLE)
     matches = [schedule.match(number) for number in range(1, 7)]
     Path("gate").touch()
+    others = set(psutil.Process().children())
     with open_pool(1, timeout=600) as pool:
         assert [index for index, _ in pool.play(matches[:2])] == [0, 1]
-        (worker,) = multiprocessing.active_children()
+        (worker,) = set(psutil.Process().children()) - others
         stop = Event()
         Thread(target=lambda: until(at_the_gate) and stop.set()).start()
         assert [index for index, _ in pool.play(matches[2:], stop)] == [0, 1]
         assert Path(f"waiting-{worker.pid}").exists()
         assert [result.winner for _, result in pool.play(matches[:2])] == [0, 1]
 
-        (worker,) = multiprocessing.active_children()
-        idle = psutil.Process(worker.pid)
+        (idle,) = set(psutil.Process().children()) - others
         idle.kill()
         until(lambda: has_ended(idle))
         assert [result.winner for _, result in pool.play(matches[:2])] == [0, 1]
-    assert not multiprocessing.active_children()
+    assert set(psutil.Process().children()) <= others
 
 
 def test_a_script_is_told_of_progress_and_may_stop():
@@ -157,7 +156,9 @@ def test_a_script_is_told_of_progress_and_may_stop():
         run_tournament("wumpus_explorer", map="4x4")
 
 
-def test_a_script_with_no_main_guard_is_told_so():
-    Path("script.py").write_text("import posh_arena\nposh_arena.run_tournament('wumpus_explorer', jobs=1)")
+def test_a_script_needs_no_main_guard():
+    Path("script.py").write_text(
+        "import posh_arena\nprint(posh_arena.run_tournament('wumpus_explorer', jobs=1).matches)"
+    )
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=120)
-    assert 'under `if __name__ == "__main__":`' in done.stderr.splitlines()[-1]
+    assert (done.stdout, done.stderr) == ("50\n", "")

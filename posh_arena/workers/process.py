@@ -1,0 +1,132 @@
+"""`WorkerProcess`, the parent's handle on a child process that runs users' code.
+
+It is a plain subprocess. `multiprocessing` would import the calling script again, and would start with the
+working folder on its path, where a user's `token.py` replaces the standard library's.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import IO, Any
+
+from posh.world import SetupError
+from posh_arena.workers import child
+from posh_arena.workers.watchdog import create_notes, read_notes
+
+_BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {child.__name__} import main; main()"
+_MAX_OUTPUT_LINES = 500  # a primitive may print without end
+_MAX_LINE_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class OutputLine:
+    """A line that a worker printed."""
+
+    text: str
+
+
+class WorkerProcess:
+    """A child process that exchanges pickled messages with this one, and ends when this one does.
+
+    However it ends, its last message is a `WorkerDeath`. Threads tend the pipes, so sending never waits.
+    """
+
+    def __init__(self, service: str, timeout: float, *, capture_output: bool = False) -> None:
+        """Start it, or raise SetupError.
+
+        `service` names the `module:function` that it calls with a `child.Connection`, and `timeout` is that
+        of its watchdog. What it prints goes to our stderr, or with `capture_output` comes as `OutputLine`s.
+        """
+        self._inbox: SimpleQueue[object] = SimpleQueue()
+        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._output: deque[OutputLine] = deque(maxlen=_MAX_OUTPUT_LINES)
+        try:
+            self._notes = create_notes()
+        except OSError as error:
+            raise SetupError(f"cannot make a temporary file for a worker: {error.strerror}") from None
+        try:
+            self._process = process = _launch(capture_output)
+        except OSError as error:
+            self._notes.unlink()
+            raise SetupError(f"cannot start a worker: {error.strerror}") from None
+        self.pid = process.pid
+        self._outbox.put(pickle.dumps((service, self._notes, timeout)))
+        for target, pipe in (
+            (self._write_messages, process.stdin),
+            (self._read_messages, process.stdout),
+            (self._read_output, process.stderr),
+        ):
+            if pipe:
+                threading.Thread(target=target, args=(pipe,), daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def send(self, message: object) -> None:
+        """Queue a message for the worker. One that has died ignores it."""
+        # Wrapped as bytes, so that the worker's main thread does the imports that unpickling needs.
+        self._outbox.put(pickle.dumps(pickle.dumps(message)))
+
+    def receive(self, wait_seconds: float = 0.0) -> list[Any]:
+        """Return the messages that have come, after waiting at most `wait_seconds` for the first."""
+        messages: list[Any] = [self._output.popleft() for _ in range(len(self._output))]
+        with suppress(Empty):
+            messages.append(self._inbox.get(timeout=wait_seconds))
+        return messages + [self._inbox.get() for _ in range(self._inbox.qsize())]
+
+    def close(self, *, gracefully: bool = False) -> None:
+        """End the worker, whatever it is doing. `gracefully` first gives it a moment to close its world."""
+        self._outbox.put(None)
+        self._kill_after(child.GRACE_SECONDS if gracefully else 0)
+        with suppress(OSError):
+            self._notes.unlink()
+
+    def _kill_after(self, seconds: float) -> int:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+        self._process.kill()
+        return self._process.wait()
+
+    def _write_messages(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while data := self._outbox.get():
+                pipe.write(data)
+                pipe.flush()
+
+    def _read_messages(self, pipe: IO[bytes]) -> None:
+        with suppress(Exception), pipe:  # a pickle that is cut short may raise anything
+            for line in pipe:
+                if line.endswith(child.READY):
+                    break
+            while True:
+                self._inbox.put(pickle.load(pipe))
+        # If it lives on, a user's code has closed or spoilt its pipe.
+        self._inbox.put(read_notes(self._notes, self._kill_after(child.GRACE_SECONDS)))
+
+    def _read_output(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while line := pipe.readline(_MAX_LINE_BYTES):
+                self._output.append(OutputLine(line.decode(errors="replace").rstrip()))
+
+
+def _launch(capture_output: bool) -> subprocess.Popen[bytes]:
+    flags = ["-P", *["-O"] * sys.flags.optimize, *(f"-W{option}" for option in sys.warnoptions)]
+    # An interactive session has "" for the working folder, which must not hide the standard library.
+    path = sorted(map(str, sys.path), key=lambda folder: not folder)
+    return subprocess.Popen(
+        [sys.executable, *flags, "-c", _BOOTSTRAP, *path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE if capture_output else None,
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"} if capture_output else None,
+        # In a process group of its own, the terminal's Ctrl-C and Ctrl-Z do not reach it.
+        process_group=0,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
