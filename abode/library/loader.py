@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from abode.document.document import single_shot
 from abode.library import introspection
 from abode.library.introspection import LibraryInfo, PrimitiveInfo, installed_inventory
+from abode.style.widgets import single_shot
 from posh.diagnostics import Diagnostic, Report, in_order
 from posh.library import Catalogue
 from posh.plan.model import Plan

@@ -43,7 +43,7 @@ def add_library(user, code):
 
 
 def loaded(user):
-    user.until(lambda: not user.page.session.libraries.loading, seconds=60)
+    user.until(lambda: not user.page.view_state.libraries.loading, seconds=60)
 
 
 def test_a_library_is_read_in_another_process_and_again_when_it_changes(user):
@@ -57,7 +57,7 @@ def test_a_library_is_read_in_another_process_and_again_when_it_changes(user):
     assert "Feels <brave>." in user.page.library.about.text()
     (user.folder / "mine.py").write_text(MINE.replace("-> bool", "-> int"))
     user.until(
-        lambda: not user.page.session.libraries.loading and user.problems == ["None found."], seconds=60
+        lambda: not user.page.view_state.libraries.loading and user.problems == ["None found."], seconds=60
     )
     user.press("F12")
     assert "@sense" in user.window.findChild(CodeView).text.textCursor().block().text()
@@ -78,7 +78,7 @@ def test_a_library_that_crashes_or_hangs_cannot_take_the_editor_down(editing, mo
     assert len(editing.ranks()) == 4
     loaded(editing)
     assert said in editing.problems[0]
-    assert "spawn_drone" in editing.page.session.libraries.by_name
+    assert "spawn_drone" in editing.page.view_state.libraries.by_name
 
 
 def test_closing_a_tab_ends_its_worker(editing):
@@ -176,11 +176,11 @@ def test_a_long_name_wraps_in_the_library(application):
 def test_opening_a_plan_does_not_load_numba(tmp_path):
     script = (
         "import sys; from pathlib import Path; from PySide6.QtWidgets import QApplication\n"
-        "from abode.app.settings import SettingsStore as Store\n"
+        "from abode.settings import SettingsStore as Store\n"
         "from abode.app.window import Window; from plans import shipped\n"
         "application = QApplication([]); window = Window(Store(Path(sys.argv[1])))\n"
-        "page = window.open(shipped()['zerg_standard'])\n"
-        "print(page.session.libraries.world_name, 'numba' in sys.modules)"
+        "page = window.workspace.open(shipped()['zerg_standard'])\n"
+        "print(page.view_state.libraries.world_name, 'numba' in sys.modules)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True

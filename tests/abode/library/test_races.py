@@ -25,7 +25,7 @@ def test_the_likeliest_name_is_of_the_plans_race(editing, action, first):
     editing.click("rest")
     editing.press("D")
     editing.retype("build_s")
-    assert editing.page.in_place.box.input.suggestions.completion.suggestions[0].text == first
+    assert editing.page.views.inline_editor.box.input.suggestions.completion.suggestions[0].text == first
 
 
 def test_other_races_have_groups_of_their_own_and_can_still_be_found(editing):
