@@ -231,6 +231,10 @@ class Plan(Node):
         write_atomically(Path(path), encode(self.text, self.encoding))
 
 
+def name_in(step: Condition | Name) -> Name:
+    return step.sense if isinstance(step, Condition) else step
+
+
 def conditions_of(guard: Guard | None) -> tuple[Condition, ...]:
     return guard.conditions if guard else ()
 

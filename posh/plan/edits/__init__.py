@@ -26,6 +26,8 @@ from posh.plan.edits.core.items import address_of as address_of
 from posh.plan.edits.core.items import locate as locate
 from posh.plan.edits.core.items import muted_items as muted_items
 from posh.plan.edits.core.items import outline as outline
+from posh.plan.edits.core.transaction import Edit as Edit
+from posh.plan.edits.core.transaction import EditError as EditError
 from posh.plan.edits.extract import extract_competence as extract_competence
 from posh.plan.edits.fields import documentation_of as documentation_of
 from posh.plan.edits.fields import set_documentation as set_documentation
@@ -56,8 +58,6 @@ from posh.plan.edits.reorder import leave_group as leave_group
 from posh.plan.edits.reorder import move as move
 from posh.plan.edits.reorder import move_down as move_down
 from posh.plan.edits.reorder import move_up as move_up
-from posh.plan.edits.text.patches import Edit as Edit
-from posh.plan.edits.text.patches import EditError as EditError
 from posh.plan.edits.text.patches import Patch as Patch
 from posh.plan.edits.text.patches import apply as apply
 from posh.plan.edits.text.patches import invert as invert

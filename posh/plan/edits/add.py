@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
-from posh.plan.edits.core.transaction import Transaction
+from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.infix import parse_clause, parse_guard, parse_period
 from posh.plan.edits.insert import form_of_lines, put, put_definition, resolve
 from posh.plan.edits.references import check_free
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import indent_step
-from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.validation import checked_name, checked_string
 from posh.plan.model import Plan
 from posh.plan.reader import parse_plan

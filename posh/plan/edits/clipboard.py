@@ -12,7 +12,7 @@ from posh.diagnostics import PlanError, quoted
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
 from posh.plan.edits.core.commented_out import FRAMES, Shape, only_form
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Transaction
+from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.guards import set_guard
 from posh.plan.edits.infix import show_clause, show_guard
 from posh.plan.edits.insert import GUARDS, LISTED, MEMBERS, lift_alone, put, put_definitions, resolve
@@ -20,7 +20,6 @@ from posh.plan.edits.references import called_from, definitions_in, name_not_in,
 from posh.plan.edits.remove import loosened
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import COMMENT, form_end, indent_step, tokens
-from posh.plan.edits.text.patches import Edit, EditError
 from posh.plan.edits.validation import checked_prose
 from posh.plan.model import Condition, Guard, Name, Node, Period, Plan
 from posh.plan.reader import parse_plan

@@ -6,13 +6,12 @@ from itertools import groupby
 from posh.plan.edits.add import TIME_OUT, member_chunk
 from posh.plan.edits.core.addresses import Address, Place
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Transaction, siblings
+from posh.plan.edits.core.slots import Slot, own_slot, rank_slot
+from posh.plan.edits.core.transaction import Edit, EditError, Transaction, siblings
 from posh.plan.edits.infix import parse_period, show_clause, show_period
 from posh.plan.edits.insert import MEMBERS, form_of_lines, in_group, lift_alone, put, put_definition, resolve
 from posh.plan.edits.references import check_free, check_not_called
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.edits.text.patches import Edit, EditError
-from posh.plan.edits.text.slots import Slot, own_slot, rank_slot
 from posh.plan.edits.validation import checked_name
 from posh.plan.model import Plan, conditions_of
 from posh.plan.reader import parse_plan

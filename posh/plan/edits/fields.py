@@ -7,7 +7,8 @@ from posh.diagnostics import quoted
 from posh.plan.edits.add import written_retries
 from posh.plan.edits.core.addresses import COLLECTION, Address
 from posh.plan.edits.core.items import outline
-from posh.plan.edits.core.transaction import Transaction
+from posh.plan.edits.core.slots import own_slot, rank_slot
+from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.infix import UNITS, parse_period, show_period
 from posh.plan.edits.insert import DEFINITIONS, LISTED, MEMBERS, ensure_collection, nils_after
 from posh.plan.edits.references import rename
@@ -19,10 +20,9 @@ from posh.plan.edits.text.lines import (
     line_before,
     starts_line,
     tokens,
+    with_plain_breaks,
 )
-from posh.plan.edits.text.patches import Edit, EditError
-from posh.plan.edits.text.slots import own_slot, rank_slot
-from posh.plan.edits.validation import checked_name, checked_prose, checked_string, with_plain_breaks
+from posh.plan.edits.validation import checked_name, checked_prose, checked_string
 from posh.plan.model import Node, Plan
 
 KINDS = ("DC", "RDC", "SDC", "SRDC")

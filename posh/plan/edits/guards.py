@@ -6,13 +6,13 @@ from difflib import SequenceMatcher
 
 from posh.plan.edits.core.addresses import Address, Place
 from posh.plan.edits.core.items import Item
-from posh.plan.edits.core.transaction import Transaction
-from posh.plan.edits.infix import InfixClause, name_in, parse_clause, parse_guard
+from posh.plan.edits.core.slots import own_slot
+from posh.plan.edits.core.transaction import Edit, Transaction
+from posh.plan.edits.infix import InfixClause, parse_clause, parse_guard
 from posh.plan.edits.insert import GUARDED, GUARDS, ensure_list_of_clauses, put, resolve
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.edits.text.patches import Edit, Patch, apply
-from posh.plan.edits.text.slots import own_slot
-from posh.plan.model import Condition, Name, Node, Plan, conditions_of
+from posh.plan.edits.text.patches import Patch, apply
+from posh.plan.model import Condition, Name, Node, Plan, conditions_of, name_in
 
 
 def set_guard(plan: Plan, address: Address, text: str) -> Edit:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from posh.diagnostics import quoted
-from posh.plan.edits.text.patches import EditError
+from posh.plan.edits.core.transaction import EditError
 from posh.plan.edits.validation import checked_name, checked_string
-from posh.plan.model import COMPARISONS, Condition, Constant, Guard, Name, Period, conditions_of
+from posh.plan.model import COMPARISONS, Condition, Constant, Guard, Name, Period, conditions_of, name_in
 from posh.plan.syntax.literals import is_name
 
 _TOKEN = re.compile(r'"[^"]*"|`[^`]*`|[<>=!≥≤≠]+|&&|\|\||[^\s<>=!≥≤≠"`()&|]+|\S')
@@ -64,10 +64,6 @@ class Duration:
     @property
     def lap(self) -> str:
         return f"({self.unit} {self.amount})"
-
-
-def name_in(step: Condition | Name) -> Name:
-    return step.sense if isinstance(step, Condition) else step
 
 
 def parse_guard(text: str) -> tuple[InfixClause, ...]:

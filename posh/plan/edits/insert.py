@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Transaction, describe
+from posh.plan.edits.core.slots import Slot, is_spaced, own_slot, rank_slot, stop_of
+from posh.plan.edits.core.transaction import EditError, Transaction, describe
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import form_end, indent_step, indentation, line_after, starts_line, tokens
-from posh.plan.edits.text.patches import EditError
-from posh.plan.edits.text.slots import Slot, is_spaced, own_slot, rank_slot, stop_of
 from posh.plan.model import Node
 
 MEMBERS: tuple[Kind, ...] = ("drive", "element")

@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import Address
 from posh.plan.edits.core.items import Item, outline, walk
-from posh.plan.edits.core.transaction import Transaction
-from posh.plan.edits.infix import name_in
-from posh.plan.edits.text.patches import Edit, EditError
+from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.validation import checked_name
-from posh.plan.model import Name, Plan
+from posh.plan.model import Name, Plan, name_in
 from posh.source import Span
 
 

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from posh.plan.edits.core.addresses import Address, Place
 from posh.plan.edits.core.items import Item, outline
-from posh.plan.edits.core.transaction import Transaction, siblings
+from posh.plan.edits.core.slots import Slot, own_slot, rank_slot, whole_slot
+from posh.plan.edits.core.transaction import Edit, EditError, Transaction, siblings
 from posh.plan.edits.insert import DEFINITIONS, MEMBERS, Spot, family, lift_alone, put, resolve
 from posh.plan.edits.references import fresh_name
 from posh.plan.edits.remove import loosened, what_is_left
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.edits.text.patches import Edit, EditError
-from posh.plan.edits.text.slots import Slot, own_slot, rank_slot, whole_slot
 from posh.plan.model import Plan
 
 

@@ -1,14 +1,11 @@
 """Checks what is typed into a name, a note or the documentation: it survives a save, or is refused."""
 
-import re
 import unicodedata
 
 from posh.diagnostics import quoted
-from posh.plan.edits.text.patches import EditError
+from posh.plan.edits.core.transaction import EditError
+from posh.plan.edits.text.lines import with_plain_breaks
 from posh.plan.syntax.literals import is_name
-
-# Qt gives the last two for a line break.
-_BREAK = re.compile("\r\n|[\r\u2028\u2029]")
 
 
 def checked_name(typed: str, column: int = 1) -> str:
@@ -25,10 +22,6 @@ def checked_name(typed: str, column: int = 1) -> str:
     at = next(at for at, char in enumerate(name) if not is_name(f"a{char}"))
     stray = "a space" if name[at].isspace() else quoted(name[at])
     raise EditError(f"a name cannot have {stray} in it; use letters, digits, '_' and '-'", column + at)
-
-
-def with_plain_breaks(text: str) -> str:
-    return _BREAK.sub("\n", text)
 
 
 def checked_prose(typed: str) -> str:

@@ -14,12 +14,12 @@ from typing import Any, Literal
 
 from posh.diagnostics import has_errors
 from posh.plan.edits.core.incremental_parse import shifted
+from posh.plan.edits.text.fragments import MARK
 from posh.plan.edits.text.lines import BLANK, form_end, line_after, starts_line
 from posh.plan.model import ActionPattern, Comment, Competence, Condition, Group, Node, Plan
 from posh.plan.reader import read_plan
 from posh.source import Span
 
-MARK = ";~ "
 INSTEAD = " \\ instead:"
 
 Shape = Literal["definition", "drives", "drive", "elements", "element", "step", "clause", "trigger", "goal"]

@@ -8,11 +8,10 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from posh.plan.edits.core.addresses import Address, Kind
-from posh.plan.edits.core.commented_out import MARK, Block, Layer, Shape, blocks_in
-from posh.plan.edits.infix import name_in
-from posh.plan.edits.text.lines import BLANK, BREAK
-from posh.plan.edits.validation import with_plain_breaks
-from posh.plan.model import ActionPattern, Collection, Comment, Competence, Node, Plan
+from posh.plan.edits.core.commented_out import Block, Layer, Shape, blocks_in
+from posh.plan.edits.text.fragments import MARK
+from posh.plan.edits.text.lines import BLANK, BREAK, with_plain_breaks
+from posh.plan.model import ActionPattern, Collection, Comment, Competence, Node, Plan, name_in
 
 _ONE_BREAK = re.compile(f"{BLANK}*{BREAK}{BLANK}*")
 

@@ -2,18 +2,39 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from posh.diagnostics import quoted
 from posh.fileio import encode
 from posh.plan.edits.core.addresses import Address, Kind
 from posh.plan.edits.core.incremental_parse import reparse
 from posh.plan.edits.core.items import Item, items_at, locate
+from posh.plan.edits.core.slots import Slot, lift, own_slot, rank_slot, rewrite
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import newline_of, shared_length
-from posh.plan.edits.text.patches import Edit, EditError, Patch, apply
-from posh.plan.edits.text.slots import Slot, lift, own_slot, rank_slot, rewrite
+from posh.plan.edits.text.patches import Patch, apply
 from posh.plan.model import Node, Plan
+
+
+class EditError(Exception):
+    """An edit is refused, and `str(error)` tells the user why. `column`, from 1, is in the typed text."""
+
+    def __init__(self, message: str, column: int | None = None) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`plan` is the result, already read, with the old plan's file, path and encoding.
+
+    Each patch applies to the text that the one before it left. There are none if nothing changed.
+    `selected` is where the affected item now is; after a deletion, its neighbour or else its parent.
+    """
+
+    patches: tuple[Patch, ...]
+    plan: Plan
+    selected: Address | None
 
 
 class Transaction:

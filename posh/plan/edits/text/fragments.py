@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
-from posh.plan.edits.core.commented_out import MARK
 from posh.plan.edits.text.lines import BLANK, BREAK, COMMENT, STRING, shared_length
 
+MARK = ";~ "  # what each line of a muted item starts with
 _LINE_STARTS = re.compile(f"{STRING}|{COMMENT}|({BREAK})([ \\t]*+)(?![\\r\\n])")
 
 

@@ -61,6 +61,10 @@ def newline_of(text: str) -> str:
     return max(counts, key=counts.__getitem__)
 
 
+def with_plain_breaks(text: str) -> str:
+    return re.sub("\r\n|[\r\u2028\u2029]", "\n", text)  # Qt gives the last two for a line break
+
+
 def indent_step(text: str) -> str:
     """One level of indentation, as the text mostly has it."""
     indents = _INDENT.findall(text.replace("\r", "\n"))

@@ -3,17 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from posh.plan.edits.core.addresses import Address
-from posh.plan.model import Plan
-
-
-class EditError(Exception):
-    """An edit is refused, and `str(error)` tells the user why. `column`, from 1, is in the typed text."""
-
-    def __init__(self, message: str, column: int | None = None) -> None:
-        super().__init__(message)
-        self.column = column
-
 
 @dataclass(frozen=True, slots=True)
 class Patch:
@@ -22,19 +11,6 @@ class Patch:
     start: int
     end: int
     text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Edit:
-    """`plan` is the result, already read, with the old plan's file, path and encoding.
-
-    Each patch applies to the text that the one before it left. There are none if nothing changed.
-    `selected` is where the affected item now is; after a deletion, its neighbour or else its parent.
-    """
-
-    patches: tuple[Patch, ...]
-    plan: Plan
-    selected: Address | None
 
 
 def apply(text: str, patches: Iterable[Patch]) -> str:

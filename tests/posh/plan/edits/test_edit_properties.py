@@ -17,7 +17,7 @@ from posh.plan import edits
 from posh.plan.edits import EditError
 from posh.plan.edits.core.items import walk
 from posh.plan.model import Node
-from tests.posh.plan.edits.generating import items_of, random_edit, random_plan
+from tests.posh.plan.edits.random_edits import items_of, random_edit, random_plan
 from tests.support.corpus import CORPUS
 
 FILES = sorted(Path(plans.__file__).parent.rglob("*.lap")) + sorted(CORPUS.glob("*/*.lap"))

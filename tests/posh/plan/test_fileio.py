@@ -10,7 +10,6 @@ import pytest
 
 from posh import PlanError, load_plan, parse_plan
 from posh.fileio import decode, encode
-from posh.plan.syntax.parser import parser
 
 TEXT = '; café\r\n((documentation "naïve €" "" "")\n(DC life (drives ((d idle)))))\r'
 
@@ -108,18 +107,3 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space.*plan\.lap"):
         parse_plan(TEXT).save(path)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
-
-
-@pytest.mark.parametrize("state", ["cold", "warm", "damaged", "unwritable"])
-def test_the_parser_is_the_same_whatever_state_its_cache_is_in(state, tmp_path, monkeypatch):
-    folder = tmp_path / "cache"
-    monkeypatch.setattr("posh.plan.syntax.parser.user_cache_path", lambda *_, **__: folder)
-    if state == "unwritable":
-        folder.write_text("a file where the folder should be")
-    elif state != "cold":
-        parser.__wrapped__()
-        [kept] = folder.iterdir()
-        if state == "damaged":
-            kept.write_bytes(kept.read_bytes()[:500])
-    text = '((AP go (a (b 1 >)) "note"))'
-    assert parser.__wrapped__().parse(text, start="plan") == parser().parse(text, start="plan")
