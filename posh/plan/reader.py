@@ -14,10 +14,10 @@ from posh.diagnostics import (
 from posh.fileio import Encoding, decode
 from posh.plan.model import Plan
 from posh.plan.structure import check_structure
-from posh.plan.syntax.ast_builder import FormReader
-from posh.plan.syntax.error_recovery.messages import mend_and_report
+from posh.plan.syntax.ast_builder import AstBuilder
+from posh.plan.syntax.error_recovery.messages import recover
 from posh.plan.syntax.header import read_header
-from posh.plan.syntax.lexer import scan, trim, trim_to_mend
+from posh.plan.syntax.lexer import scan, split_plan, tokens_to_repair
 from posh.plan.syntax.other_formats import python_error, recording_error, report_other_format, report_yaposh
 from posh.plan.syntax.parser import Form, parse
 from posh.source import Source
@@ -97,30 +97,32 @@ def _read(report: Report) -> Plan | None:
     if any(found.code == "newer-format" for found in report.diagnostics):
         return None  # its syntax may be anything
 
-    trimmed = trim(tokens)
-    tree = parse(trimmed.plan) if trimmed else None
-    if trimmed and tree:
-        further = Report(report.source)
-        trimmed.report_rest(further)
-        plan = _model(tree, further)
+    split = split_plan(tokens)
+    tree = parse(split.plan) if split else None
+    if split and tree:
+        model_report = Report(report.source)
+        split.report_stray_text(model_report)
+        plan = _build_model(tree, model_report)
         # Arguments can pass for senses that are full of mistakes.
-        if has_errors(further.diagnostics) and report_yaposh(tokens, report):
+        if has_errors(model_report.diagnostics) and report_yaposh(tokens, report):
             return None
-        report.diagnostics += further.diagnostics
+        report.diagnostics += model_report.diagnostics
         warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
         plan = replace(plan, world=header.world, version=header.version, parameters=header.parameters)
         return replace(plan, comments=comments, warnings=warnings)
 
     if report_yaposh(tokens, report):
         return None
-    if (rough := trim_to_mend(tokens, report)) and (mended := mend_and_report(rough, report)):
-        further = Report(report.source)
-        _model(mended.tree, further)
-        report.diagnostics += [found for found in further.diagnostics if not mended.explains(found)]
+    if (damaged := tokens_to_repair(tokens, report)) and (recovered := recover(damaged, report)):
+        model_report = Report(report.source)
+        _build_model(recovered.tree, model_report)
+        report.diagnostics += [
+            found for found in model_report.diagnostics if not recovered.may_have_caused(found)
+        ]
     return None
 
 
-def _model(tree: Form, report: Report) -> Plan:
-    plan = FormReader(report).plan(tree)
+def _build_model(tree: Form, report: Report) -> Plan:
+    plan = AstBuilder(report).plan(tree)
     check_structure(plan, report)
     return plan

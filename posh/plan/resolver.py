@@ -51,7 +51,7 @@ class Scope:
 
 def check_names(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
     """Report the names that mean nothing: as errors where a drive can reach them, else as warnings."""
-    checker = _Checker(Scope(plan, vocabulary), report)
+    checker = _NameChecker(Scope(plan, vocabulary), report)
     in_use = reachable(plan)
     for definition in plan.definitions:
         checker.definition(definition, "error" if definition in in_use else "warning")
@@ -62,14 +62,14 @@ def check_names(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
             checker.target(drive.target, "error")
 
 
-class _Checker:
+class _NameChecker:
     def __init__(self, scope: Scope, report: Report) -> None:
         self._scope = scope
         self._report = report
         self._targets = scope.actions.union(scope.definitions)
 
     def definition(self, definition: Definition, severity: Severity) -> None:
-        self._clash(definition)
+        self._check_hiding(definition)
         if isinstance(definition, Competence):
             self.guard(definition.goal, severity)
             for element in definition.elements:
@@ -116,7 +116,7 @@ class _Checker:
             fix = _suggestion(name.text, known) or _LIST_NAMES
             self._report.add(severity, name.span, "unknown-name", message, fix)
 
-    def _clash(self, definition: Definition) -> None:
+    def _check_hiding(self, definition: Definition) -> None:
         name, scope = definition.name, self._scope
         if name.text not in scope.actions and name.text not in scope.senses:
             return

@@ -9,11 +9,11 @@ from posh.library.library import Provider
 from posh.plan.checks.flow import check_flow
 from posh.plan.checks.guards import check_guards
 from posh.plan.checks.priority import check_priorities
-from posh.plan.checks.value_ranges import Readings
+from posh.plan.checks.value_ranges import ValueRanges
 from posh.plan.model import Plan
 from posh.plan.reader import read_file, read_plan
 from posh.plan.resolver import Vocabulary, check_names
-from posh.plan.syntax.parameters import check_parameters, check_placing
+from posh.plan.syntax.parameters import check_parameter_placement, check_parameters
 
 __all__ = ["check_plan"]
 
@@ -29,11 +29,11 @@ def check_plan(
         raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
     if catalogue is not None and not isinstance(catalogue, Catalogue):
         catalogue = catalogue_of(catalogue)
-    report, readings = _check_names(plan, catalogue), Readings(plan, catalogue)
-    check_guards(plan, readings, report)
-    check_priorities(plan, readings, report)
+    report, ranges = _check_names(plan, catalogue), ValueRanges(plan, catalogue)
+    check_guards(plan, ranges, report)
+    check_priorities(plan, ranges, report)
     check_flow(plan, report)
-    check_placing(plan, report)
+    check_parameter_placement(plan, report)
     return in_order([*plan.warnings, *report.diagnostics])
 
 
@@ -46,11 +46,11 @@ def read_draft(path: str | os.PathLike[str]) -> tuple[Plan | None, list[Diagnost
     return read_plan(text, os.fspath(path))
 
 
-def check_draft(draft: Plan, found: list[Diagnostic], catalogue: Catalogue | None) -> list[Diagnostic]:
+def check_draft(plan: Plan, found: list[Diagnostic], catalogue: Catalogue | None) -> list[Diagnostic]:
     """The reader's errors, and unknown names. Structure must wait, since a draft holds guesses."""
     # A malformed name is an unknown one too, and once is enough to say so.
     faulted = {(known.line, known.column) for known in found if known.severity == "error"}
-    names = _check_names(draft, catalogue).diagnostics
+    names = _check_names(plan, catalogue).diagnostics
     return in_order([*found, *(new for new in names if (new.line, new.column) not in faulted)])
 
 

@@ -13,7 +13,7 @@ def check_flow(plan: Plan, report: Report) -> None:
     for definition in plan.definitions:
         for used in references(definition, definitions):
             users[used].append(definition)
-    _check_circles(definitions, users, report)
+    _check_cycles(definitions, users, report)
     if plan.collection:
         _check_use(plan, users, report)
         _check_clock(plan.collection, report)
@@ -32,17 +32,17 @@ def _check_use(plan: Plan, users: dict[Definition, list[Definition]], report: Re
         report.warning(definition.name.span, "unused-definition", message, fix)
 
 
-def _check_circles(
+def _check_cycles(
     definitions: Definitions, users: dict[Definition, list[Definition]], report: Report
 ) -> None:
     """Competences may lead to each other in circles. Only a circle that leads to no action is a fault."""
     waiting = [definition for definition in definitions.values() if _may_act(definition, definitions)]
-    barren = set(definitions.values()) - set(waiting)
+    actionless = set(definitions.values()) - set(waiting)
     while waiting:
-        fresh = barren.intersection(users[waiting.pop()])
-        barren -= fresh
+        fresh = actionless.intersection(users[waiting.pop()])
+        actionless -= fresh
         waiting += fresh
-    edges = [(one, other) for one in barren for other in references(one, definitions)]
+    edges = [(one, other) for one in actionless for other in references(one, definitions)]
     if not edges:
         return
     import networkx  # slow to import, and a sound plan never needs it

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from posh.diagnostics import Fix, Report, quoted, source_fix
-from posh.plan.checks.value_ranges import Readings
+from posh.plan.checks.value_ranges import ValueRanges
 from posh.plan.model import Condition, Guard, Node, Plan, conditions_in, guards_of
 
 
-def check_guards(plan: Plan, readings: Readings, report: Report) -> None:
+def check_guards(plan: Plan, ranges: ValueRanges, report: Report) -> None:
     for condition in conditions_in(plan):
-        _check_comparison(condition, readings, report)
+        _check_comparison(condition, ranges, report)
     for role, guard in guards_of(plan):
         _check_repeats(role, guard, report)
-        _check_contradiction(role, guard, readings, report)
+        _check_contradiction(role, guard, ranges, report)
 
 
 def _warn(report: Report, code: str, parts: Sequence[str | Condition], fix: str | Fix) -> None:
@@ -37,22 +37,22 @@ def condition_key(condition: Condition) -> tuple[object, ...]:
     return (condition.sense.text, *test)
 
 
-def _check_comparison(condition: Condition, readings: Readings, report: Report) -> None:
+def _check_comparison(condition: Condition, ranges: ValueRanges, report: Report) -> None:
     name, value = condition.sense.text, condition.value
     # Old plans write (succeed 0) to mean "never", on purpose.
-    if value is None or (name in readings.fixed and value.value in (0, 1)):
+    if value is None or (name in ranges.built_in and value.value in (0, 1)):
         return
-    scale, passing = readings.scales[name], readings.passing(condition)
-    if passing not in (0, scale.possible):
+    classes, passing = ranges.classes[name], ranges.passing(condition)
+    if passing not in (0, classes.possible):
         return
     fix: Fix | str
-    if scale.description is None:
+    if classes.description is None:
         cause, fix = "nothing is above or below nil", source_fix(f"write ({name} nil ==) or ({name} nil !=)")
-    elif scale.description == "true or false" or name in readings.fixed:
+    elif classes.description == "true or false" or name in ranges.built_in:
         cause = f"{quoted(name)} is true or false"
         fix = source_fix(f"write ({name}) for true or ({name} 0 =) for false, or use a sense that counts")
     else:
-        cause, fix = f"{quoted(name)} is {scale.description}", "compare it with a value that it can have"
+        cause, fix = f"{quoted(name)} is {classes.description}", "compare it with a value that it can have"
     verdict = f" {'always' if passing else 'never'} holds, because {cause}"
     _warn(report, "bad-comparison", [condition, verdict], fix)
 
@@ -66,19 +66,19 @@ def _check_repeats(role: str, guard: Guard, report: Report) -> None:
         seen.add(key)
 
 
-def _check_contradiction(role: str, guard: Guard, readings: Readings, report: Report) -> None:
+def _check_contradiction(role: str, guard: Guard, ranges: ValueRanges, report: Report) -> None:
     left: dict[str, int] = {}
     for index, condition in enumerate(guard.conditions):
-        sense, passing = condition.sense.text, readings.passing(condition)
+        sense, passing = condition.sense.text, ranges.passing(condition)
         if not passing:
             return  # meant, as (fail) is, or else reported as a bad comparison
         left[sense] = left.get(sense, -1) & passing
         if left[sense]:
             continue
         earlier = [other for other in guard.conditions[:index] if other.sense.text == sense]
-        rivals = [other for other in earlier if not readings.passing(other) & passing][:1] or earlier
+        conflicting = [other for other in earlier if not ranges.passing(other) & passing][:1] or earlier
         message: list[str | Condition] = [f"this {role} can never hold: ", condition]
-        for at, other in enumerate(rivals[:3]):
+        for at, other in enumerate(conflicting[:3]):
             message += [" with " if at else " contradicts ", other]
         if role == "goal":
             fix = "all of a goal's conditions must hold at once, so change or remove one"

@@ -6,106 +6,112 @@ from dataclasses import dataclass
 
 from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.checks.guards import condition_key
-from posh.plan.checks.value_ranges import Demands, Readings
+from posh.plan.checks.value_ranges import Constraints, ValueRanges
 from posh.plan.model import Collection, Competence, Drive, Element, Guard, Plan, conditions_of
 
 # Rivals are filed under their rarest sense. Looking at only so many in a file keeps the check linear when a
 # generated plan has thousands of triggers on the same few senses.
-_MAX_RIVALS = 64
+_MAX_BLOCKERS = 64
 
 
 @dataclass(frozen=True, slots=True)
-class _Rival:
+class _Blocker:
     """A goal, or a drive or element that takes the turn whenever its trigger holds."""
 
     node: Drive | Element | Guard
-    demands: Demands
+    constraints: Constraints
 
 
-class _Above:
+class _Blockers:
     """The rivals met so far, on the way down one list."""
 
-    def __init__(self, readings: Readings, uses: Counter[str]) -> None:
-        self._readings = readings
+    def __init__(self, ranges: ValueRanges, uses: Counter[str]) -> None:
+        self._ranges = ranges
         self._uses = uses
-        self._total: list[_Rival] = []  # once set, these leave no turn for anything
-        self._left: Demands = {}  # the readings that get past the rivals that test one sense
-        self._simple: dict[str, list[_Rival]] = defaultdict(list)
-        self._compound: dict[str, list[_Rival]] = defaultdict(list)
+        self._blocking_all: list[_Blocker] = []  # once set, these leave no turn for anything
+        self._unblocked: Constraints = {}  # the readings that get past the rivals that test one sense
+        self._one_sense: dict[str, list[_Blocker]] = defaultdict(list)
+        self._many_senses: dict[str, list[_Blocker]] = defaultdict(list)
 
-    def add(self, rival: _Rival) -> None:
-        if self._total:
+    def add(self, blocker: _Blocker) -> None:
+        if self._blocking_all:
             return
-        if not rival.demands:
-            self._total = [rival]
-        elif len(rival.demands) > 1:
-            self._compound[min(rival.demands, key=self._uses.__getitem__)].append(rival)
+        if not blocker.constraints:
+            self._blocking_all = [blocker]
+        elif len(blocker.constraints) > 1:
+            self._many_senses[min(blocker.constraints, key=self._uses.__getitem__)].append(blocker)
         else:
-            [(sense, passing)] = rival.demands.items()
-            self._simple[sense].append(rival)
-            self._left[sense] = self._left.get(sense, self._readings.possible(sense)) & ~passing
-            if not self._left[sense]:
-                self._total = self._simple[sense]
+            [(sense, passing)] = blocker.constraints.items()
+            self._one_sense[sense].append(blocker)
+            self._unblocked[sense] = self._unblocked.get(sense, self._ranges.possible(sense)) & ~passing
+            if not self._unblocked[sense]:
+                self._blocking_all = self._one_sense[sense]
 
-    def blocking(self, demands: Demands) -> list[_Rival]:
+    def blocking(self, constraints: Constraints) -> list[_Blocker]:
         """Rivals of which one holds whenever these demands are met."""
-        for sense, passing in demands.items():
-            if not passing & self._left.get(sense, -1):
-                overlapping = [rival for rival in self._simple[sense] if rival.demands[sense] & passing]
-                return [rival for rival in overlapping if _implies(demands, rival.demands)][:1] or overlapping
-        for sense in demands:
-            for rival in self._compound[sense][-_MAX_RIVALS:]:
-                if _implies(demands, rival.demands):
-                    return [rival]
-        return self._total
+        for sense, passing in constraints.items():
+            if not passing & self._unblocked.get(sense, -1):
+                overlapping = [
+                    blocker for blocker in self._one_sense[sense] if blocker.constraints[sense] & passing
+                ]
+                return [blocker for blocker in overlapping if _implies(constraints, blocker.constraints)][
+                    :1
+                ] or overlapping
+        for sense in constraints:
+            for blocker in self._many_senses[sense][-_MAX_BLOCKERS:]:
+                if _implies(constraints, blocker.constraints):
+                    return [blocker]
+        return self._blocking_all
 
 
-def _implies(given: Demands, wanted: Demands) -> bool:
+def _implies(given: Constraints, wanted: Constraints) -> bool:
     return all(not given.get(sense, -1) & ~passing for sense, passing in wanted.items())
 
 
-def check_priorities(plan: Plan, readings: Readings, report: Report) -> None:
+def check_priorities(plan: Plan, ranges: ValueRanges, report: Report) -> None:
     for definition in plan.definitions:
         if isinstance(definition, Competence):
             # Equal elements are tried in written order, so each outranks the next.
-            _check_ranks(definition, [[element] for element in definition.elements], readings, report)
+            _check_ranks(definition, [[element] for element in definition.elements], ranges, report)
     if plan.collection:
-        _check_ranks(plan.collection, [group.members for group in plan.collection.groups], readings, report)
+        _check_ranks(plan.collection, [group.members for group in plan.collection.groups], ranges, report)
 
 
 def _check_ranks(
     owner: Competence | Collection,
     ranks: Sequence[Sequence[Drive | Element]],
-    readings: Readings,
+    ranges: ValueRanges,
     report: Report,
 ) -> None:
-    triggers = {member: readings.demands(member.trigger) for rank in ranks for member in rank}
-    above = _Above(readings, Counter(sense for demands in triggers.values() for sense in demands or ()))
-    if owner.goal and owner.goal.conditions and (goal := readings.demands(owner.goal)) is not None:
+    triggers = {member: ranges.constraints(member.trigger) for rank in ranks for member in rank}
+    above = _Blockers(
+        ranges, Counter(sense for constraints in triggers.values() for sense in constraints or ())
+    )
+    if owner.goal and owner.goal.conditions and (goal := ranges.constraints(owner.goal)) is not None:
         if goal:
-            above.add(_Rival(owner.goal, goal))
+            above.add(_Blocker(owner.goal, goal))
         elif triggers:
             message = f"this goal always holds, so no {_noun(next(iter(triggers)))} under it ever runs"
             fix = source_fix("a goal says when to stop; write (goal ()) to go on for ever")
             report.warning(owner.goal.span, "goal-always-holds", message, fix)
     seen: dict[object, Drive | Element] = {}
     for rank in ranks:
-        winners = []
+        unlimited = []
         for member in rank:
-            if (demands := triggers[member]) is None or report.is_full("warning"):
+            if (constraints := triggers[member]) is None or report.is_full("warning"):
                 continue
-            twin = seen.setdefault(_identity(member), member)
-            if twin is not member:
-                _report_twin(member, twin, report)
-            elif rivals := above.blocking(demands):
-                _report_blocked(member, rivals, report)
-            elif _never_rests(member, owner):
-                winners.append(_Rival(member, demands))
-        for winner in winners:
-            above.add(winner)
+            original = seen.setdefault(_identity(member), member)
+            if original is not member:
+                _report_duplicate(member, original, report)
+            elif blockers := above.blocking(constraints):
+                _report_blocked(member, blockers, report)
+            elif _is_unlimited(member, owner):
+                unlimited.append(_Blocker(member, constraints))
+        for blocker in unlimited:
+            above.add(blocker)
 
 
-def _never_rests(member: Drive | Element, owner: Competence | Collection) -> bool:
+def _is_unlimited(member: Drive | Element, owner: Competence | Collection) -> bool:
     if isinstance(member, Element):
         return member.limit is None
     every_tick = 0 if isinstance(owner, Collection) and owner.real_time else 1
@@ -120,22 +126,22 @@ def _identity(member: Drive | Element) -> object:
     return frozenset(map(condition_key, conditions_of(member.trigger))), member.target.text, period
 
 
-def _report_twin(member: Drive | Element, twin: Drive | Element, report: Report) -> None:
-    message = f"the {_noun(member)} {quoted(member.label.text)} repeats {_cited([twin])}"
+def _report_duplicate(member: Drive | Element, original: Drive | Element, report: Report) -> None:
+    message = f"the {_noun(member)} {quoted(member.label.text)} repeats {_citation([original])}"
     fix = "remove it, or change its trigger or its target"
     report.warning(member.label.span, f"duplicate-{_noun(member)}", message, fix)
 
 
-def _report_blocked(member: Drive | Element, rivals: list[_Rival], report: Report) -> None:
-    first, cited = rivals[0].node, _cited(rival.node for rival in rivals)
+def _report_blocked(member: Drive | Element, blockers: list[_Blocker], report: Report) -> None:
+    first, cited = blockers[0].node, _citation(blocker.node for blocker in blockers)
     rest = "a period" if isinstance(member, Drive) else "a retry limit"
-    if len(rivals) > 1:
+    if len(blockers) > 1:
         cause = f"whenever its trigger holds, one of {cited} comes first"
         fix = "move it higher, or narrow one of those"
     elif isinstance(first, Guard):
         cause, fix = f"whenever its trigger holds, so does {cited}", "change its trigger, or the goal"
     else:
-        when = "whenever this one is" if rivals[0].demands else "at all times"
+        when = "whenever this one is" if blockers[0].constraints else "at all times"
         cause = f"{cited} comes first, and is ready {when}"
         fix = f"move it above {quoted(first.label.text)}, or give that a narrower trigger or {rest}"
     code = "starved-drive" if isinstance(member, Drive) else "shadowed-element"
@@ -143,7 +149,7 @@ def _report_blocked(member: Drive | Element, rivals: list[_Rival], report: Repor
     report.warning(member.label.span, code, message, fix)
 
 
-def _cited(nodes: Iterable[Drive | Element | Guard]) -> str:
+def _citation(nodes: Iterable[Drive | Element | Guard]) -> str:
     *others, last = [
         f"{'the goal' if isinstance(node, Guard) else quoted(node.label.text)} (line {node.span.line})"
         for node in nodes

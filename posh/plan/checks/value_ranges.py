@@ -17,40 +17,42 @@ from posh.plan.model import Condition, Constant, Guard, Plan, conditions_of
 from posh.plan.model import conditions_in as conditions_in
 
 # For each sense that a guard narrows, the readings that pass it.
-Demands = dict[str, int]
+Constraints = dict[str, int]
 
 _NONE, _OTHER_TRUE, _OTHER_FALSE = 1, 2, 4
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 _WORDS: dict[object, str] = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 
-class _Ladder:
+class _OrderedValues:
     """Constants of one type in order. From bit `start` up: a gap, a constant, a gap, and so on."""
 
-    def __init__(self, rungs: list[float] | list[str], start: int) -> None:
-        self.bits: dict[object, int] = {rung: start + 2 * index + 1 for index, rung in enumerate(rungs)}
-        self.end = start + 2 * len(rungs) + 1
+    def __init__(self, values: list[float] | list[str], start: int) -> None:
+        self.bits: dict[object, int] = {value: start + 2 * index + 1 for index, value in enumerate(values)}
+        self.end = start + 2 * len(values) + 1
         self.all = (1 << self.end) - (1 << start)
 
-    def at(self, rung: object) -> int:
-        return 1 << self.bits[rung]
+    def at(self, value: object) -> int:
+        return 1 << self.bits[value]
 
 
-class Scale:
+class ValueClasses:
     """One sense's classes of values. `possible` are those that its annotation allows."""
 
     def __init__(self, constants: Iterable[Constant], returns: object) -> None:
         options = list(_options(returns))
         known = {*constants, *(option for option in options if isinstance(option, (int, str)))}
         numbers = sorted({0, 1, *(value for value in known if isinstance(value, (int, float)))})
-        self._numbers = _Ladder(numbers, _OTHER_FALSE.bit_length())
-        self._texts = _Ladder(sorted({"", *(v for v in known if isinstance(v, str))}), self._numbers.end)
+        self._numbers = _OrderedValues(numbers, _OTHER_FALSE.bit_length())
+        self._texts = _OrderedValues(
+            sorted({"", *(v for v in known if isinstance(v, str))}), self._numbers.end
+        )
         self._anything = (1 << self._texts.end) - 1
         self.possible = 0
         for option in options:
             self.possible |= self._whole(numbers) if option is int else self._allowed_by(option)
         typed = self.possible != self._anything
-        self.description = " or ".join(_WORDS.get(o) or _spelt(o) for o in options) if typed else None
+        self.description = " or ".join(_WORDS.get(o) or _spelling(o) for o in options) if typed else None
 
     def passing(self, condition: Condition) -> int:
         """The possible readings for which a condition holds."""
@@ -62,10 +64,10 @@ class Scale:
             return self.possible & (equal if symbol == "==" else ~equal)
         if value is None:
             return 0
-        ladder = self._texts if isinstance(value, str) else self._numbers
+        ordered = self._texts if isinstance(value, str) else self._numbers
         below = equal - 1
         side = {"<": below, "<=": below | equal, ">": ~(below | equal), ">=": ~below}[symbol]
-        return self.possible & ladder.all & side
+        return self.possible & ordered.all & side
 
     def _exactly(self, value: object) -> int:
         return (
@@ -79,14 +81,14 @@ class Scale:
             return self._numbers.at(0) | self._numbers.at(1)
         return self._numbers.all if option is float else self._texts.all if option is str else self._anything
 
-    def _whole(self, rungs: list[float]) -> int:
+    def _whole(self, values: list[float]) -> int:
         """Leaves out fractions, and the gaps with no whole number in them, as between 3 and 4."""
         mask = self._numbers.all
-        for index, rung in enumerate(rungs):
-            if rung != math.floor(rung):
-                mask &= ~self._numbers.at(rung)
-            if index and math.floor(rungs[index - 1]) + 1 >= rung:
-                mask &= ~(self._numbers.at(rung) >> 1)
+        for index, value in enumerate(values):
+            if value != math.floor(value):
+                mask &= ~self._numbers.at(value)
+            if index and math.floor(values[index - 1]) + 1 >= value:
+                mask &= ~(self._numbers.at(value) >> 1)
         return mask
 
 
@@ -104,11 +106,11 @@ def _options(returns: object) -> Iterator[object]:
         yield returns if returns in _TYPES.values() else object
 
 
-def _spelt(value: object) -> str:
+def _spelling(value: object) -> str:
     return "nil" if value is None else repr(value)
 
 
-class Readings:
+class ValueRanges:
     """The scales of all the senses that one plan tests."""
 
     def __init__(self, plan: Plan, catalogue: Catalogue | None) -> None:
@@ -116,24 +118,24 @@ class Readings:
         for condition in conditions_in(plan):
             constants[condition.sense.text].add(condition.value.value if condition.value else None)
         senses = catalogue.senses if catalogue else {}
-        self.fixed = {name for name in BUILT_IN_SENSES if name not in senses or not senses[name].owner}
-        self.scales: dict[str, Scale] = {}
+        self.built_in = {name for name in BUILT_IN_SENSES if name not in senses or not senses[name].owner}
+        self.classes: dict[str, ValueClasses] = {}
         for name, values in constants.items():
-            if name in self.fixed:
+            if name in self.built_in:
                 returns: object = Literal[True] if BUILT_IN_SENSES[name]() else Literal[False]
             else:
                 returns = senses[name].returns if name in senses else None
-            self.scales[name] = Scale(values, returns)
+            self.classes[name] = ValueClasses(values, returns)
 
     def passing(self, condition: Condition) -> int:
-        return self.scales[condition.sense.text].passing(condition)
+        return self.classes[condition.sense.text].passing(condition)
 
     def possible(self, sense: str) -> int:
-        return self.scales[sense].possible
+        return self.classes[sense].possible
 
-    def demands(self, guard: Guard | None) -> Demands | None:
+    def constraints(self, guard: Guard | None) -> Constraints | None:
         """What must be so for all of a guard's conditions to hold, or None if they never can."""
-        found: Demands = {}
+        found: Constraints = {}
         for condition in conditions_of(guard):
             sense = condition.sense.text
             found[sense] = found.get(sense, -1) & self.passing(condition)

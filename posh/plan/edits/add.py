@@ -6,23 +6,23 @@ from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.infix import parse_clause, parse_guard, parse_period
-from posh.plan.edits.insert import form_of_lines, put, put_definition, resolve
-from posh.plan.edits.references import check_free
+from posh.plan.edits.insert import empty_form, insert, insert_definition, resolve
+from posh.plan.edits.references import validate_not_defined
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import indent_step
-from posh.plan.edits.validation import checked_name, checked_string
+from posh.plan.edits.validation import validate_name, validate_string
 from posh.plan.model import Plan
 from posh.plan.reader import parse_plan
 from posh.plan.syntax.header import NEWEST_VERSION
 
 TIME_OUT = "(minutes 1)"
-_WIDEST_MEMBER = 100
+_MAX_MEMBER_WIDTH = 100
 
 
 def new_plan(world: str | None = None, title: str = "") -> Plan:
     """A plan with no drives yet. It loads, with a warning that it can never act."""
-    header = [f"; lap: {NEWEST_VERSION}", *([f"; world: {checked_name(world)}"] if world else [])]
-    documentation = f'  (documentation "{checked_string(title)}" "" "")'
+    header = [f"; lap: {NEWEST_VERSION}", *([f"; world: {validate_name(world)}"] if world else [])]
+    documentation = f'  (documentation "{validate_string(title)}" "" "")'
     collection = ["  (RDC life (goal ())", "    (drives", "    )", "  )"]
     return parse_plan("\n".join([*header, "(", documentation, "", *collection, ")", ""]))
 
@@ -36,18 +36,16 @@ def add_drive(
     place: Place | None = None,
 ) -> Edit:
     """With no place it goes last. A plan with no collection gets one."""
-    draft, duration = Transaction(plan), parse_period(period)
-    chunk = member_chunk(draft, label, target, trigger, duration.lap if duration else "")
-    return _add(draft, place or Place(COLLECTION), "drive", chunk)
+    tx, duration = Transaction(plan), parse_period(period)
+    fragment = member_fragment(tx, label, target, trigger, duration.lap if duration else "")
+    return _add(tx, place or Place(COLLECTION), "drive", fragment)
 
 
 def add_element(
     plan: Plan, place: Place, label: str, target: str = "idle", trigger: str = "", retries: int | None = None
 ) -> Edit:
-    draft = Transaction(plan)
-    return _add(
-        draft, place, "element", member_chunk(draft, label, target, trigger, written_retries(retries))
-    )
+    tx = Transaction(plan)
+    return _add(tx, place, "element", member_fragment(tx, label, target, trigger, retries_token(retries)))
 
 
 def add_step(plan: Plan, place: Place, text: str) -> Edit:
@@ -62,30 +60,30 @@ def add_clause(plan: Plan, place: Place, text: str) -> Edit:
 
 def add_competence(plan: Plan, name: str, goal: str = "") -> Edit:
     """With no elements yet. Any drive or element that already has this target will lead to it."""
-    draft, name = Transaction(plan), checked_name(name)
-    check_free(plan, name)
+    tx, name = Transaction(plan), validate_name(name)
+    validate_not_defined(plan, name)
     head = f"C {name} {TIME_OUT} (goal {_clauses(goal)})"
-    put_definition(draft, "competence", form_of_lines(draft, head, "elements"))
-    return draft.done(Address("competence", name))
+    insert_definition(tx, "competence", empty_form(tx, head, "elements"))
+    return tx.commit(Address("competence", name))
 
 
 def add_pattern(plan: Plan, name: str, steps: Sequence[str] = ("idle",)) -> Edit:
-    draft, name = Transaction(plan), checked_name(name)
-    check_free(plan, name)
-    put_definition(
-        draft, "pattern", Fragment(f"(AP {name} {TIME_OUT} ({' '.join(map(_step, steps or ['idle']))}))")
+    tx, name = Transaction(plan), validate_name(name)
+    validate_not_defined(plan, name)
+    insert_definition(
+        tx, "pattern", Fragment(f"(AP {name} {TIME_OUT} ({' '.join(map(_step, steps or ['idle']))}))")
     )
-    return draft.done(Address("pattern", name))
+    return tx.commit(Address("pattern", name))
 
 
-def member_chunk(draft: Transaction, label: str, target: str, trigger: str, last: str) -> Fragment:
-    start = f"({checked_name(label)} (trigger {_clauses(trigger)})"
-    end = f"{checked_name(target)} {last}".rstrip() + ")"
-    wide = len(start) + len(end) >= _WIDEST_MEMBER
-    return Fragment(start + (draft.newline + indent_step(draft.text) if wide else " ") + end)
+def member_fragment(tx: Transaction, label: str, target: str, trigger: str, last: str) -> Fragment:
+    start = f"({validate_name(label)} (trigger {_clauses(trigger)})"
+    end = f"{validate_name(target)} {last}".rstrip() + ")"
+    wide = len(start) + len(end) >= _MAX_MEMBER_WIDTH
+    return Fragment(start + (tx.newline + indent_step(tx.text) if wide else " ") + end)
 
 
-def written_retries(retries: int | None) -> str:
+def retries_token(retries: int | None) -> str:
     """Blank for no limit, as which the old engines disagree about 0 and -1."""
     if retries is not None and retries < 0:
         raise EditError(
@@ -103,8 +101,8 @@ def _step(text: str) -> str:
     return clause.lap if clause.symbol else clause.sense
 
 
-def _add(draft: Transaction, place: Place, kind: Kind, chunk: Fragment) -> Edit:
-    spot = resolve(draft, place, kind)
-    if spot.kind != kind:
-        raise EditError(f"only {spot.kind}s can go there")
-    return draft.done_at(put(draft, spot, chunk)[0], kind)
+def _add(tx: Transaction, place: Place, kind: Kind, fragment: Fragment) -> Edit:
+    point = resolve(tx, place, kind)
+    if point.kind != kind:
+        raise EditError(f"only {point.kind}s can go there")
+    return tx.commit_at(insert(tx, point, fragment)[0], kind)

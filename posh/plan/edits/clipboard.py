@@ -10,17 +10,25 @@ from typing import Any
 
 from posh.diagnostics import PlanError, quoted
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
-from posh.plan.edits.core.commented_out import FRAMES, Shape, only_form
+from posh.plan.edits.core.commented_out import WRAPPERS, Shape, only_form
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.guards import set_guard
 from posh.plan.edits.infix import show_clause, show_guard
-from posh.plan.edits.insert import GUARDS, LISTED, MEMBERS, lift_alone, put, put_definitions, resolve
-from posh.plan.edits.references import called_from, definitions_in, name_not_in, names_called, rename_all
-from posh.plan.edits.remove import loosened
+from posh.plan.edits.insert import (
+    GUARDS,
+    LISTED,
+    MEMBERS,
+    insert,
+    insert_definitions,
+    resolve,
+    ungrouped_fragment,
+)
+from posh.plan.edits.references import called_from, definitions_in, names_called, rename_all, unused_name
+from posh.plan.edits.remove import detachable
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import COMMENT, form_end, indent_step, tokens
-from posh.plan.edits.validation import checked_prose
+from posh.plan.edits.validation import validate_prose
 from posh.plan.model import Condition, Guard, Name, Node, Period, Plan
 from posh.plan.reader import parse_plan
 
@@ -36,20 +44,28 @@ _SHAPES: dict[str, Shape] = {
     "trigger": "trigger",
     "goal": "goal",
 }
-_GUESSES: tuple[Shape, ...] = ("definition", "trigger", "goal", "drives", "elements", "drive", "element")
+_HEADERLESS_SHAPES: tuple[Shape, ...] = (
+    "definition",
+    "trigger",
+    "goal",
+    "drives",
+    "elements",
+    "drive",
+    "element",
+)
 _DEFINING = re.compile(rf"(?:\s|{COMMENT})*+(?=\(\s*(?:AP|C)\s)", re.IGNORECASE)
 
 
 def copy(plan: Plan, address: Address) -> str:
     """For the clipboard. A muted piece is copied unmuted."""
-    draft = Transaction(plan)
-    item = draft.find(address, *LISTED, *GUARDS)
+    tx = Transaction(plan)
+    item = tx.find(address, *LISTED, *GUARDS)
     if item.kind not in GUARDS:
-        item = loosened(draft, address, even_alone=True)
+        item = detachable(tx, address, even_alone=True)
     step = indent_step(plan.text)
-    chunks = [lift_alone(draft, each, each.kind) for each in (*called_from(draft.plan, item), item)]
-    plain = [chunk.unmuted().restyled(step, "  ", "\n") for chunk in chunks]
-    forms = "\n\n".join(chunk.notes_at("") + chunk.body + chunk.trailer for chunk in plain)
+    fragments = [ungrouped_fragment(tx, each, each.kind) for each in (*called_from(tx.plan, item), item)]
+    plain = [fragment.unmuted().restyled(step, "  ", "\n") for fragment in fragments]
+    forms = "\n\n".join(fragment.notes_at("") + fragment.body + fragment.trailer for fragment in plain)
     return f"; lap piece {VERSION}: {item.kind}\n{forms}\n"
 
 
@@ -60,7 +76,7 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
     something else here is renamed, and so is a label that a sibling has.
     A trigger or a goal replaces that of the selected item.
     """
-    draft = Transaction(plan)
+    tx = Transaction(plan)
     source, piece, whole = _read_piece(text)
     if piece.kind in GUARDS:
         if at is None:
@@ -69,47 +85,47 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
         return set_guard(
             plan, address.parent or address if address.kind == "clause" else address, show_guard(piece.node)
         )
-    frame = piece.parent and (piece.parent.parent or piece.parent)
-    brought = [item for item in outline(source) if item is not frame]
-    reused = _reusable(plan, brought)
-    names = _new_names(plan, source, [item for item in brought if item.address.name not in reused])
+    wrapper = piece.parent and (piece.parent.parent or piece.parent)
+    dependencies = [item for item in outline(source) if item is not wrapper]
+    reused = _reusable(plan, dependencies)
+    names = _new_names(plan, source, [item for item in dependencies if item.address.name not in reused])
     if whole:
-        _check_nothing_is_captured(plan, source)
+        _validate_no_capture(plan, source)
     renaming = Transaction(source)
     rename_all(renaming, names)
-    spot = resolve(draft, _place_for(piece.kind, at), piece.kind) if frame else None
-    neighbours = spot.parent.children if spot and spot.parent else ()
+    point = resolve(tx, _place_for(piece.kind, at), piece.kind) if wrapper else None
+    neighbours = point.parent.children if point and point.parent else ()
     if piece.group and any(other.address.name == piece.address.name for other in neighbours):
         label = renaming.find(piece.address).node.label
-        renaming.retype(label, name_not_in(plan.text, label.text))
+        renaming.replace_node(label, unused_name(plan.text, label.text))
     items = outline(renaming.reread())
     step = indent_step(plan.text)
 
-    def chunk_of(item: Item, kind: Kind) -> Fragment:
-        return lift_alone(renaming, item, kind).restyled(indent_step(source.text), step, draft.newline)
+    def fragment_of(item: Item, kind: Kind) -> Fragment:
+        return ungrouped_fragment(renaming, item, kind).restyled(indent_step(source.text), step, tx.newline)
 
     selected = Address(piece.kind, names.get(piece.address.name, piece.address.name))
-    if spot:
-        start, _ = put(draft, spot, chunk_of(_piece_in(items[-1], piece.kind), spot.kind))
-        selected = draft.done_at(start, spot.kind).selected or selected
-    fresh = [items[item.rank] for item in brought if item.address.name not in reused]
-    put_definitions(draft, [(item.kind, chunk_of(item, item.kind)) for item in fresh])
-    return draft.done(selected)
+    if point:
+        start, _ = insert(tx, point, fragment_of(_piece_in(items[-1], piece.kind), point.kind))
+        selected = tx.commit_at(start, point.kind).selected or selected
+    fresh = [items[item.rank] for item in dependencies if item.address.name not in reused]
+    insert_definitions(tx, [(item.kind, fragment_of(item, item.kind)) for item in fresh])
+    return tx.commit(selected)
 
 
 def _read_piece(text: str) -> tuple[Plan, Item, bool]:
-    """The text in a frame that makes a plan of it, the piece in that, and whether it brought all it needs."""
-    text = checked_prose(text)
-    shapes = _GUESSES
+    """The text in a wrapper that makes a plan of it, the piece in that, and whether it brought all it needs."""
+    text = validate_prose(text)
+    shapes = _HEADERLESS_SHAPES
     if header := _HEADER.match(text):
         if int(header[1]) > VERSION:
             raise EditError("this piece was copied from a newer version of the editor")
         text, shapes = text[header.end() :], (_SHAPES[header[2]],) if header[2] in _SHAPES else ()
     for shape in shapes:
         split = len(text) if shape == "definition" else _end_of_definitions(text)
-        before, after = FRAMES[shape]
-        # The frame's own definition must not be confused with one of the piece's.
-        before = before.replace(" x", " " + name_not_in(text, "x"), 1)
+        before, after = WRAPPERS[shape]
+        # The wrapper's own definition must not be confused with one of the piece's.
+        before = before.replace(" x", " " + unused_name(text, "x"), 1)
         try:
             alone = parse_plan(f"{before}\n{text[split:]}\n{after}")
             source = parse_plan(f"(\n{text[:split]}\n{before[1:]}\n{text[split:]}\n{after}")
@@ -137,10 +153,12 @@ def _end_of_definitions(text: str) -> int:
     return at
 
 
-def _piece_in(frame: Item, shape: str) -> Any:
+def _piece_in(wrapper: Item, shape: str) -> Any:
     if shape in ("goal", "clause"):
-        return frame.guard if shape == "goal" else frame.guard and next(iter(frame.guard.children), None)
-    first = next(iter(frame.children), None)
+        return (
+            wrapper.guard if shape == "goal" else wrapper.guard and next(iter(wrapper.guard.children), None)
+        )
+    first = next(iter(wrapper.children), None)
     return first and first.guard if shape == "trigger" else first
 
 
@@ -162,18 +180,18 @@ def _meaning(part: Any) -> Any:
     return [getattr(part, "limit", None), *(_meaning(getattr(part, name)) for name in said)]
 
 
-def _reusable(plan: Plan, brought: list[Item]) -> set[str]:
+def _reusable(plan: Plan, dependencies: list[Item]) -> set[str]:
     """The names of those that the plan has too, along with all that they lead to."""
     here = {item.address.name: item for item in outline(plan) if not item.muted}
-    calls = {item.address.name: names_called(item) for item in brought}
+    called = {item.address.name: names_called(item) for item in dependencies}
     same = {
         name
-        for item in brought
+        for item in dependencies
         if (other := here.get(name := item.address.name))
         and (other.kind, _meaning(other.node)) == (item.kind, _meaning(item.node))
     }
-    while spoilt := {name for name in same if (calls[name] & calls.keys()) - same}:
-        same -= spoilt
+    while differing := {name for name in same if (called[name] & called.keys()) - same}:
+        same -= differing
     return same
 
 
@@ -182,11 +200,11 @@ def _new_names(plan: Plan, source: Plan, fresh: list[Item]) -> dict[str, str]:
     names: dict[str, str] = {}
     for item in fresh:
         if (name := item.address.name) in taken:
-            names[name] = name_not_in(" ".join([plan.text, source.text, *names.values()]), name)
+            names[name] = unused_name(" ".join([plan.text, source.text, *names.values()]), name)
     return names
 
 
-def _check_nothing_is_captured(plan: Plan, source: Plan) -> None:
+def _validate_no_capture(plan: Plan, source: Plan) -> None:
     """What was an action where the piece came from must not turn into a definition here."""
     actions = {name for item in outline(source) for name in names_called(item)} - definitions_in(
         source

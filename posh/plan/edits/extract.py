@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from posh.plan.edits.add import TIME_OUT, member_chunk
+from posh.plan.edits.add import TIME_OUT, member_fragment
 from posh.plan.edits.core.addresses import Address, Place
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.slots import Slot, own_slot, rank_slot
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction, siblings
 from posh.plan.edits.infix import parse_period, show_clause, show_period
-from posh.plan.edits.insert import MEMBERS, form_of_lines, in_group, lift_alone, put, put_definition, resolve
-from posh.plan.edits.references import check_free, check_not_called
+from posh.plan.edits.insert import (
+    MEMBERS,
+    empty_form,
+    in_group,
+    insert,
+    insert_definition,
+    resolve,
+    ungrouped_fragment,
+)
+from posh.plan.edits.references import validate_not_called, validate_not_defined
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.edits.validation import checked_name
+from posh.plan.edits.validation import validate_name
 from posh.plan.model import Plan, conditions_of
 from posh.plan.reader import parse_plan
 
@@ -23,51 +31,51 @@ def extract_competence(plan: Plan, addresses: Sequence[Address], name: str) -> E
     The one left in their place is selected. Its trigger is the clauses that all of theirs share, so it may
     hold when none of theirs does: a trigger cannot say 'or'.
     """
-    draft, name = Transaction(plan), checked_name(name)
-    check_free(plan, name)
-    check_not_called(plan, name)
+    tx, name = Transaction(plan), validate_name(name)
+    validate_not_defined(plan, name)
+    validate_not_called(plan, name)
     for address in addresses:
-        draft.find(address, *MEMBERS)
-        draft.separate(address, even_alone=True)
-    items = sorted({draft.find(address) for address in addresses}, key=lambda item: item.entry.start)
+        tx.find(address, *MEMBERS)
+        tx.split_muted_group(address, even_alone=True)
+    items = sorted({tx.find(address) for address in addresses}, key=lambda item: item.entry.start)
     if not items:
         raise EditError("select the drives or elements that are to make the competence")
     first = siblings(items[0]).index(items[0])
     if list(siblings(items[0])[first : first + len(items)]) != items:
         raise EditError("a competence can only be made of drives or elements that are next to each other")
-    caller = _caller(draft, [item for item in items if not item.muted], name)
-    competence = _competence(draft, items, name)
+    caller = _calling_member(tx, [item for item in items if not item.muted], name)
+    competence = _competence(tx, items, name)
     slots = _slots(items)
     if slots[0].layout == "group":
-        caller = in_group(draft, caller, items[0])
+        caller = in_group(tx, caller, items[0])
     for slot in reversed(slots[1:]):
-        draft.rewrite(slot, [])
-    selected = draft.done_at(draft.rewrite(slots[0], [caller])[0], *MEMBERS).selected
-    put_definition(draft, "competence", competence)
-    return draft.done(selected)
+        tx.rewrite(slot, [])
+    selected = tx.commit_at(tx.rewrite(slots[0], [caller])[0], *MEMBERS).selected
+    insert_definition(tx, "competence", competence)
+    return tx.commit(selected)
 
 
-def _caller(draft: Transaction, live: Sequence[Item], name: str) -> Fragment:
+def _calling_member(tx: Transaction, live: Sequence[Item], name: str) -> Fragment:
     periods = {show_period(getattr(item.node, "period", None)) for item in live}
     if len(periods) > 1:
         raise EditError("elements have no periods, so first give these drives the same one")
     period = parse_period(periods.pop()) if periods else None
     triggers = [[show_clause(clause) for clause in conditions_of(item.node.trigger)] for item in live] or [[]]
     shared = [clause for clause in triggers[0] if all(clause in trigger for trigger in triggers)]
-    return member_chunk(draft, name, name, " and ".join(shared), period.lap if period else "")
+    return member_fragment(tx, name, name, " and ".join(shared), period.lap if period else "")
 
 
-def _competence(draft: Transaction, items: Sequence[Item], name: str) -> Fragment:
+def _competence(tx: Transaction, items: Sequence[Item], name: str) -> Fragment:
     """Built in a plan of its own, which is quick to read again after each element."""
-    empty = form_of_lines(draft, f"C {name} {TIME_OUT} (goal ())", "elements")
-    scratch = Transaction(parse_plan(f"({draft.newline}{empty.body}{draft.newline})"))
+    empty = empty_form(tx, f"C {name} {TIME_OUT} (goal ())", "elements")
+    scratch = Transaction(parse_plan(f"({tx.newline}{empty.body}{tx.newline})"))
     for before, item in zip((None, *items), items, strict=False):
         place = Place(Address("competence", name))
         if before and before.rank == item.rank:
             place = Place(scratch.find(place.anchor).children[-1].address, "join-after")
-        put(scratch, resolve(scratch, place, "element"), lift_alone(draft, item, "element"))
+        insert(scratch, resolve(scratch, place, "element"), ungrouped_fragment(tx, item, "element"))
     competence = outline(scratch.reread())[0]
-    return scratch.lift(own_slot(competence))
+    return scratch.fragment_at(own_slot(competence))
 
 
 def _slots(items: Sequence[Item]) -> list[Slot]:

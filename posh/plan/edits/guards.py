@@ -9,7 +9,7 @@ from posh.plan.edits.core.items import Item
 from posh.plan.edits.core.slots import own_slot
 from posh.plan.edits.core.transaction import Edit, Transaction
 from posh.plan.edits.infix import InfixClause, parse_clause, parse_guard
-from posh.plan.edits.insert import GUARDED, GUARDS, ensure_list_of_clauses, put, resolve
+from posh.plan.edits.insert import GUARDED, GUARDS, ensure_list_of_clauses, insert, resolve
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.patches import Patch, apply
 from posh.plan.model import Condition, Name, Node, Plan, conditions_of, name_in
@@ -17,41 +17,41 @@ from posh.plan.model import Condition, Name, Node, Plan, conditions_of, name_in
 
 def set_guard(plan: Plan, address: Address, text: str) -> Edit:
     """Retype a trigger or a goal, given its address or its owner's. Muted clauses stay where they are."""
-    draft, clauses = Transaction(plan), parse_guard(text)
-    owner = draft.live(address.parent if address.kind in GUARDS and address.parent else address, *GUARDED)
-    old = conditions_of(draft.live(address.guard).node) if owner.guard else ()
+    tx, clauses = Transaction(plan), parse_guard(text)
+    owner = tx.find_live(address.parent if address.kind in GUARDS and address.parent else address, *GUARDED)
+    old = conditions_of(tx.find_live(address.guard).node) if owner.guard else ()
     if [(c.sense.text, bool(c.value)) for c in old] == [(c.sense, bool(c.symbol)) for c in clauses]:
         for condition, clause in reversed(list(zip(old, clauses, strict=True))):
-            _retype(draft, condition, clause)
-        return draft.done(address)
-    ensure_list_of_clauses(draft, address.guard)
-    if live := [item for item in draft.live(address.guard).children if not item.muted]:
-        _rearrange(draft, live, clauses)
+            _replace_clause(tx, condition, clause)
+        return tx.commit(address)
+    ensure_list_of_clauses(tx, address.guard)
+    if live := [item for item in tx.find_live(address.guard).children if not item.muted]:
+        _rearrange(tx, live, clauses)
     elif clauses:
         written = Fragment(" ".join(clause.lap for clause in clauses))
-        put(draft, resolve(draft, Place(address.guard), "clause"), written)
-    return draft.done(address)
+        insert(tx, resolve(tx, Place(address.guard), "clause"), written)
+    return tx.commit(address)
 
 
 def set_clause(plan: Plan, address: Address, text: str) -> Edit:
     """Retype one clause, or one step of a pattern."""
-    draft, clause = Transaction(plan), parse_clause(text)
-    item = draft.live(address, "clause", "step")
+    tx, clause = Transaction(plan), parse_clause(text)
+    item = tx.find_live(address, "clause", "step")
     if item.kind == "clause" and address.parent and not clause.means(item.node):
-        ensure_list_of_clauses(draft, address.parent)
-        item = draft.live(address)
+        ensure_list_of_clauses(tx, address.parent)
+        item = tx.find_live(address)
     if item.kind == "step" and not clause.symbol and clause.sense != address.name:
         # Only a bare name can be an action as well as a sense.
         slot = own_slot(item)
-        start = draft.rewrite(slot, [replace(draft.lift(slot), body=clause.sense)])[0]
-        return draft.done_at(start, "step")
-    _retype(draft, item.node, clause)
-    return draft.done_at(item.entry.start, item.kind)
+        start = tx.rewrite(slot, [replace(tx.fragment_at(slot), body=clause.sense)])[0]
+        return tx.commit_at(start, "step")
+    _replace_clause(tx, item.node, clause)
+    return tx.commit_at(item.entry.start, item.kind)
 
 
-def _retype(draft: Transaction, old: Condition | Name, clause: InfixClause) -> None:
-    for patch in _changes(draft.text, old, clause):
-        draft.replace(patch.start, patch.end, patch.text)
+def _replace_clause(tx: Transaction, old: Condition | Name, clause: InfixClause) -> None:
+    for patch in _changes(tx.text, old, clause):
+        tx.replace(patch.start, patch.end, patch.text)
 
 
 def _changes(text: str, old: Condition | Name, new: InfixClause) -> list[Patch]:
@@ -77,25 +77,25 @@ def _changes(text: str, old: Condition | Name, new: InfixClause) -> list[Patch]:
     return patches
 
 
-def _rearrange(draft: Transaction, old: Sequence[Item], clauses: Sequence[InfixClause]) -> None:
+def _rearrange(tx: Transaction, old: Sequence[Item], clauses: Sequence[InfixClause]) -> None:
     """A clause that is still there, even moved or changed, keeps its spelling and its comments."""
     origins = _origins([item.node for item in old], clauses)
-    chunks = []
+    fragments = []
     for clause, origin in zip(clauses, origins, strict=True):
         if origin is None:
-            chunks.append(Fragment(clause.lap))
+            fragments.append(Fragment(clause.lap))
             continue
         slot = own_slot(old[origin])
-        patches = _changes(draft.text, old[origin].node, clause)
-        body = apply(draft.text[: slot.end], patches)[slot.start :]
-        chunks.append(replace(draft.lift(slot), body=body))
+        patches = _changes(tx.text, old[origin].node, clause)
+        body = apply(tx.text[: slot.end], patches)[slot.start :]
+        fragments.append(replace(tx.fragment_at(slot), body=body))
     shares: list[list[Fragment]] = [[] for _ in old]
     matcher = SequenceMatcher[int | None](None, range(len(old)), origins, autojunk=False)
     for tag, first, last, start, end in matcher.get_opcodes():
-        for offset, chunk in enumerate(chunks[start:end]):
-            shares[max(first - 1, 0) if tag == "insert" else min(first + offset, last - 1)].append(chunk)
+        for offset, fragment in enumerate(fragments[start:end]):
+            shares[max(first - 1, 0) if tag == "insert" else min(first + offset, last - 1)].append(fragment)
     for item, share in reversed(list(zip(old, shares, strict=True))):
-        draft.rewrite(own_slot(item), share)
+        tx.rewrite(own_slot(item), share)
 
 
 def _origins(old: Sequence[Condition], clauses: Sequence[InfixClause]) -> list[int | None]:

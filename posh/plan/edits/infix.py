@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from posh.diagnostics import quoted
 from posh.plan.edits.core.transaction import EditError
-from posh.plan.edits.validation import checked_name, checked_string
+from posh.plan.edits.validation import validate_name, validate_string
 from posh.plan.model import COMPARISONS, Condition, Constant, Guard, Name, Period, conditions_of, name_in
 from posh.plan.syntax.literals import is_name
 
@@ -100,7 +100,7 @@ def _clause(words: list[tuple[str, int]]) -> InfixClause:
         raise EditError(
             "the name of a sense is missing" + (f" before {quoted(word)}" if word else ""), column
         )
-    sense = checked_name(word[1:-1] if word[0] == "`" and word[1:] else word, column)
+    sense = validate_name(word[1:-1] if word[0] == "`" and word[1:] else word, column)
     sign, column = words[-1]
     if not sign or sign[0] not in "<>=!≥≤≠":
         return InfixClause(sense, "==", 0, "0") if negated else InfixClause(sense)
@@ -119,7 +119,7 @@ def _value(word: str, column: int) -> tuple[Constant, str]:
         raise EditError("this quote is not closed", column)
     if word[0] == '"':
         try:
-            string = checked_string(word[1:-1])
+            string = validate_string(word[1:-1])
         except EditError as error:
             raise EditError(str(error), column + (error.column or 0)) from None
         return string, string if _is_plain(string) else f'"{string}"'
@@ -127,7 +127,7 @@ def _value(word: str, column: int) -> tuple[Constant, str]:
         return _CONSTANTS[word.lower()], word.lower()
     if word[0] in "+-." or word[0].isdigit():
         return _number(word, column), word
-    name = checked_name(word.removeprefix("'"), column + word.startswith("'"))
+    name = validate_name(word.removeprefix("'"), column + word.startswith("'"))
     return name, f"'{name}" if name.lower() in _CONSTANTS else name
 
 

@@ -9,7 +9,7 @@ from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import Address
 from posh.plan.edits.core.items import Item, outline, walk
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction
-from posh.plan.edits.validation import checked_name
+from posh.plan.edits.validation import validate_name
 from posh.plan.model import Name, Plan, name_in
 from posh.source import Span
 
@@ -35,7 +35,7 @@ def name_used_by(item: Item) -> Name | None:
     return item.node.target if item.group else None
 
 
-def calls(item: Item) -> bool:
+def is_call(item: Item) -> bool:
     """Whether its name would mean a definition, if there were one. A pattern's own name is an action."""
     if item.kind == "step":
         return (
@@ -60,54 +60,54 @@ def find_uses(plan: Plan, name: str) -> tuple[Use, ...]:
     name = unicodedata.normalize("NFC", name)
     defined = name in definitions_in(plan)
     found = _mentions(plan, outline(plan), name)
-    uses = [Use(item.address, used.span, item.muted) for item, used in found if calls(item) or not defined]
+    uses = [Use(item.address, used.span, item.muted) for item, used in found if is_call(item) or not defined]
     return tuple(sorted(uses, key=lambda use: use.span.start))
 
 
-def check_free(plan: Plan, name: str) -> None:
+def validate_not_defined(plan: Plan, name: str) -> None:
     if other := definitions_in(plan).get(name):
         raise EditError(f"there is already a {'muted ' * other.muted}{other.kind} called {quoted(name)}")
 
 
-def check_not_called(plan: Plan, name: str, but_in: Item | None = None) -> None:
+def validate_not_called(plan: Plan, name: str, but_in: Item | None = None) -> None:
     """A definition of this name would take the place of an action, without a word."""
     for item, used in _mentions(plan, outline(plan), name):
-        if calls(item) and not (item.kind == "step" and item.parent is but_in):
+        if is_call(item) and not (item.kind == "step" and item.parent is but_in):
             raise EditError(f"{quoted(name)} is already in use, on line {used.span.line}")
 
 
 def rename(plan: Plan, old: str, new: str) -> Edit:
     """A definition and its uses, or else every use of a primitive."""
-    draft, new = Transaction(plan), checked_name(new)
+    tx, new = Transaction(plan), validate_name(new)
     definition, uses = definitions_in(plan).get(old), find_uses(plan, old)
     if not definition and not uses:
         raise EditError(f"the plan has nothing called {quoted(old)}")
     if new != old:
         if definition or any(use.address.kind != "clause" for use in uses):
-            check_free(plan, new)
+            validate_not_defined(plan, new)
         if definition:
-            check_not_called(plan, new, definition)
-        rename_all(draft, {old: new})
+            validate_not_called(plan, new, definition)
+        rename_all(tx, {old: new})
     if definition:
-        return draft.done(Address(definition.kind, new))
-    return draft.done_at(uses[0].span.start, uses[0].address.kind)
+        return tx.commit(Address(definition.kind, new))
+    return tx.commit_at(uses[0].span.start, uses[0].address.kind)
 
 
-def rename_all(draft: Transaction, names: Mapping[str, str]) -> None:
-    plan = draft.reread()
+def rename_all(tx: Transaction, names: Mapping[str, str]) -> None:
+    plan = tx.reread()
     changes = [(use.span, new) for old, new in names.items() for use in find_uses(plan, old)]
     defined = [item for item in outline(plan) if item.address.name in names]
     changes += [(item.node.name.span, names[item.address.name]) for item in defined]
     for span, new in sorted(changes, key=lambda change: -change[0].start):
-        draft.replace(span.start, span.end, new)
+        tx.replace(span.start, span.end, new)
 
 
 def fresh_name(plan: Plan, wanted: str) -> str:
     """`wanted`, or else the first of `wanted-2`, `wanted-3`... that is nowhere in the plan."""
-    return name_not_in(plan.text, wanted)
+    return unused_name(plan.text, wanted)
 
 
-def name_not_in(text: str, wanted: str) -> str:
+def unused_name(text: str, wanted: str) -> str:
     text = unicodedata.normalize("NFC", text)
     stem, name, number = re.sub(r"-[0-9]+$", "", wanted), wanted, 1
     while re.search(rf"{re.escape(name)}(?![\w-])(?<![\w-]{re.escape(name)})", text):
@@ -127,4 +127,4 @@ def called_from(plan: Plan, item: Item) -> list[Item]:
 
 
 def names_called(item: Item) -> set[str]:
-    return {used.text for part in walk([item]) if calls(part) and (used := name_used_by(part))}
+    return {used.text for part in walk([item]) if is_call(part) and (used := name_used_by(part))}

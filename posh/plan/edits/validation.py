@@ -8,7 +8,7 @@ from posh.plan.edits.text.lines import with_plain_breaks
 from posh.plan.syntax.literals import is_name
 
 
-def checked_name(typed: str, column: int = 1) -> str:
+def validate_name(typed: str, column: int = 1) -> str:
     name = unicodedata.normalize("NFC", typed.strip())
     column += len(typed) - len(typed.lstrip())
     if not name:
@@ -24,16 +24,16 @@ def checked_name(typed: str, column: int = 1) -> str:
     raise EditError(f"a name cannot have {stray} in it; use letters, digits, '_' and '-'", column + at)
 
 
-def checked_prose(typed: str) -> str:
+def validate_prose(typed: str) -> str:
     for at, char in enumerate(typed):
         if unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n":
             raise EditError(f"U+{ord(char):04X} is not a printable character", at + 1)
     return with_plain_breaks(typed)
 
 
-def checked_string(typed: str) -> str:
+def validate_string(typed: str) -> str:
     """Text that is to stand between quotes, where .lap has no escapes."""
     if '"' in typed:
         message = "a .lap string cannot hold a straight double quote; use ' or \u201c \u201d"
         raise EditError(message, typed.index('"') + 1)
-    return checked_prose(typed)
+    return validate_prose(typed)

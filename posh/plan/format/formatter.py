@@ -8,7 +8,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from posh.plan.format.pretty_printer import Brackets, Item, Remark, Word, lay_out
+from posh.plan.format.pretty_printer import Brackets, CommentLine, LayoutItem, Word, lay_out
 from posh.plan.model import (
     ActionPattern,
     Collection,
@@ -33,9 +33,9 @@ _PLAIN = str.maketrans({"\u2212": "-", "\u2018": "'", "\u2019": "'"})
 
 def format_plan(plan: Plan) -> str:
     """The same plan and the same comments in the one layout, with the line ends that the text begins with."""
-    root = _Forms(plan.text).plan(plan)
+    root = _LayoutBuilder(plan.text).plan(plan)
     inside = (comment for comment in plan.comments if root.start < comment.span.start < root.end)
-    _place(deque(_remark(comment, plan.text) for comment in inside), root)
+    _insert_comments(deque(_comment_line(comment, plan.text) for comment in inside), root)
     lines = lay_out(root)
     same_line, *below = _outside(plan.text[root.end :])
     lines[-1] += f" {same_line}" if same_line else ""
@@ -55,7 +55,7 @@ def _without_spare_blanks(lines: list[str]) -> list[str]:
     return kept if kept[-1] else kept[:-1]
 
 
-def _remark(comment: Comment, text: str) -> Remark:
+def _comment_line(comment: Comment, text: str) -> CommentLine:
     start, end = comment.span.start, comment.span.end
     while text[start - 1].isspace():
         start -= 1
@@ -63,27 +63,27 @@ def _remark(comment: Comment, text: str) -> Remark:
         end += 1
     before = len(_LINE_END.findall(text, start, comment.span.start))
     after = len(_LINE_END.findall(text, comment.span.end, end))
-    return Remark(comment.text, comment.span.start, before == 0, before > 1, after > 1)
+    return CommentLine(comment.text, comment.span.start, before == 0, before > 1, after > 1)
 
 
-def _place(waiting: deque[Remark], brackets: Brackets) -> None:
+def _insert_comments(waiting: deque[CommentLine], brackets: Brackets) -> None:
     """Put each comment in the list that held it, between the same neighbours."""
-    items: list[Item] = []
+    items: list[LayoutItem] = []
     for item in brackets.items:
         while waiting and waiting[0].start < item.start:
             items.append(waiting.popleft())
         if isinstance(item, Brackets):
-            _place(waiting, item)
+            _insert_comments(waiting, item)
         items.append(item)
     while waiting and waiting[0].start < brackets.end:
         items.append(waiting.popleft())
     brackets.items = items
     is_group = brackets.style == "column" and brackets.breaks
-    if is_group and any(isinstance(item, Remark) for item in items):
+    if is_group and any(isinstance(item, CommentLine) for item in items):
         brackets.style = "block"
 
 
-class _Forms:
+class _LayoutBuilder:
     """Turns the model back into lists, with words spelt as their author spelt them."""
 
     def __init__(self, text: str) -> None:
@@ -91,13 +91,17 @@ class _Forms:
 
     def plan(self, plan: Plan) -> Brackets:
         forms = [*plan.definitions, *([plan.collection] if plan.collection else [])]
-        items: list[Item] = []
+        items: list[LayoutItem] = []
         at = plan.span.start + 1
         for form in sorted(forms, key=lambda form: form.span.start):
             items += self._documentation(at, form.span.start)
             if not isinstance(form, Collection):
                 items += _note(form.note, form)
-            items.append(self._pattern(form) if isinstance(form, ActionPattern) else self._chooser(form))
+            items.append(
+                self._pattern(form)
+                if isinstance(form, ActionPattern)
+                else self._competence_or_collection(form)
+            )
             at = form.span.end
         items += self._documentation(at, plan.span.end - 1)
         return Brackets("block", items, plan.span.start, plan.span.end, spaced=True)
@@ -107,7 +111,7 @@ class _Forms:
         if "(" not in self._text[start:end]:
             return
         opened = start
-        strings: list[Item] = []
+        strings: list[LayoutItem] = []
         for token in parser().lex(self._text[start:end]):
             at = start + start_of(token)
             if token.type == "OPEN":
@@ -120,16 +124,20 @@ class _Forms:
                 yield Brackets("hang", items, opened, start + end_of(token), breaks=True)
 
     def _pattern(self, pattern: ActionPattern) -> Brackets:
-        steps: list[Item] = [
+        steps: list[LayoutItem] = [
             self._word(step) if isinstance(step, Name) else self._condition(step) for step in pattern.steps
         ]
         body = Brackets("fill", steps, pattern.body.start, pattern.body.end, breaks=True)
-        head: list[Item] = [Word("AP", pattern.span.start), self._word(pattern.name), self._timeout(pattern)]
+        head: list[LayoutItem] = [
+            Word("AP", pattern.span.start),
+            self._word(pattern.name),
+            self._timeout(pattern),
+        ]
         return Brackets("hang", [*head, body], pattern.span.start, pattern.span.end, breaks=True)
 
-    def _chooser(self, form: Competence | Collection) -> Brackets:
+    def _competence_or_collection(self, form: Competence | Collection) -> Brackets:
         start = form.span.start
-        head: list[Item]
+        head: list[LayoutItem]
         if isinstance(form, Competence):
             keyword, head = "elements", [Word("C", start), self._word(form.name), self._timeout(form)]
         else:
@@ -137,13 +145,13 @@ class _Forms:
         inner_start, inner_end = (form.body.start, form.body.end) if form.body else (start, start)
         groups = [item for group in form.groups for item in self._group(group)]
         body = Brackets("block", [Word(keyword, inner_start), *groups], inner_start, inner_end, breaks=True)
-        items: list[Item] = [*head, self._guard("goal", form.goal, form), body]
+        items: list[LayoutItem] = [*head, self._guard("goal", form.goal, form), body]
         return Brackets("block", items, start, form.span.end, breaks=True)
 
-    def _group(self, group: Group[Drive] | Group[Element]) -> list[Item]:
+    def _group(self, group: Group[Drive] | Group[Element]) -> list[LayoutItem]:
         members: Sequence[Drive | Element] = group.members
         if len(members) == 1:
-            above, items = _note(members[0].note, group), list[Item]([self._member(members[0])])
+            above, items = _note(members[0].note, group), list[LayoutItem]([self._member(members[0])])
         else:
             above, items = (
                 [],
@@ -154,7 +162,7 @@ class _Forms:
     def _member(self, member: Drive | Element) -> Brackets:
         trigger, target = self._guard("trigger", member.trigger, member), self._word(member.target)
         trigger.breaks = target.breaks = True
-        items: list[Item] = [self._word(member.label), trigger, target]
+        items: list[LayoutItem] = [self._word(member.label), trigger, target]
         if isinstance(member, Drive) and member.period:
             items.append(self._period(member.period))
         elif isinstance(member, Element) and member.retries:
@@ -163,14 +171,14 @@ class _Forms:
 
     def _guard(self, keyword: str, guard: Guard | None, owner: Node) -> Brackets:
         start, end = (guard.span.start, guard.span.end) if guard else (owner.span.start, owner.span.start)
-        conditions: list[Item] = [self._condition(each) for each in guard.conditions] if guard else []
+        conditions: list[LayoutItem] = [self._condition(each) for each in guard.conditions] if guard else []
         return Brackets(
             "hang", [Word(keyword, start), Brackets("column", conditions, start, end)], start, end
         )
 
     def _condition(self, condition: Condition) -> Brackets:
         parts = condition.sense, condition.value, condition.predicate
-        words: list[Item] = [self._word(part) for part in parts if part]
+        words: list[LayoutItem] = [self._word(part) for part in parts if part]
         return Brackets("hang", words, condition.span.start, condition.span.end)
 
     def _timeout(self, form: ActionPattern | Competence) -> Brackets:
@@ -180,7 +188,7 @@ class _Forms:
         return Brackets("hang", [Word("minutes", at), Word("1", at)], at, at)  # no engine heeds it
 
     def _period(self, period: Period) -> Brackets:
-        words: list[Item] = [Word(period.unit.text, period.unit.span.start), self._word(period.amount)]
+        words: list[LayoutItem] = [Word(period.unit.text, period.unit.span.start), self._word(period.amount)]
         return Brackets("hang", words, period.span.start, period.span.end)
 
     def _word(self, node: Node) -> Word:
@@ -189,6 +197,6 @@ class _Forms:
         return Word(f'"{text[1:-1]}"' if is_string else text.translate(_PLAIN), node.span.start)
 
 
-def _note(note: Text | None, form: Node) -> list[Item]:
+def _note(note: Text | None, form: Node) -> list[LayoutItem]:
     lines = _LINE_END.split(note.text.strip()) if note and note.text.strip() else []
-    return [Remark(f"; {line.strip()}".rstrip(), form.span.start) for line in lines]
+    return [CommentLine(f"; {line.strip()}".rstrip(), form.span.start) for line in lines]

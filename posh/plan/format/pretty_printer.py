@@ -15,7 +15,7 @@ class Word:
 
 
 @dataclass(slots=True)
-class Remark:
+class CommentLine:
     """A comment. A blank line beside one is kept, since it tells what the comment is about."""
 
     text: str
@@ -36,27 +36,27 @@ class Brackets:
     """
 
     style: Literal["block", "hang", "column", "fill"]
-    items: list["Item"]
+    items: list["LayoutItem"]
     start: int
     end: int
     breaks: bool = False
     spaced: bool = field(default=False, kw_only=True)  # a blank line between its lists
 
 
-Item = Word | Remark | Brackets
+LayoutItem = Word | CommentLine | Brackets
 
 
 def lay_out(root: Brackets) -> list[str]:
-    page = _Page()
-    page.put(root, tail=0)
-    return page.lines
+    printer = _Printer()
+    printer.write(root, tail=0)
+    return printer.lines
 
 
-def _flat(item: Item) -> str | None:
+def _flat(item: LayoutItem) -> str | None:
     """The item on one line, if it may be."""
     if isinstance(item, Word):
         return item.text
-    if isinstance(item, Remark) or item.style == "block":
+    if isinstance(item, CommentLine) or item.style == "block":
         return None
     parts = []
     for inner in item.items:
@@ -66,17 +66,17 @@ def _flat(item: Item) -> str | None:
     return f"({' '.join(parts)})"
 
 
-class _Page:
+class _Printer:
     def __init__(self) -> None:
         self.lines = [""]
 
-    def put(self, item: Word | Brackets, tail: int) -> None:
+    def write(self, item: Word | Brackets, tail: int) -> None:
         """Write an item, leaving room for `tail` closing brackets after it."""
         flat = _flat(item)
         if flat is not None and (isinstance(item, Word) or not item.items or self._fits(flat, tail)):
             self.lines[-1] += flat
         elif isinstance(item, Brackets):
-            self._put_broken(item, tail)
+            self._write_broken(item, tail)
 
     def _fits(self, text: str, tail: int) -> bool:
         return len(self.lines[-1]) + len(text) + tail <= WIDTH
@@ -84,35 +84,41 @@ class _Page:
     def _start_line(self, indent: int, blank: bool = False) -> None:
         self.lines += [""] * blank + [" " * indent]
 
-    def _put_broken(self, brackets: Brackets, tail: int) -> None:
+    def _write_broken(self, brackets: Brackets, tail: int) -> None:
         style, margin = brackets.style, len(self.lines[-1])
         indent = margin + (_INDENT if style in ("block", "hang") else 1)
         self.lines[-1] += "("
-        previous: Item | None = None
+        previous: LayoutItem | None = None
         gap_due = False
         for item in brackets.items:
             closers = tail + 1 if item is brackets.items[-1] and style != "block" else 0
-            after_remark = isinstance(previous, Remark)
-            if isinstance(item, Remark) and item.trailing and not after_remark:
+            after_comment = isinstance(previous, CommentLine)
+            if isinstance(item, CommentLine) and item.trailing and not after_comment:
                 self.lines[-1] += f" {item.text}"
                 previous = item
                 continue
-            asked = isinstance(previous, Remark) and previous.blank_after
-            asked = asked or (isinstance(item, Remark) and item.blank_before and previous is not None)
-            if after_remark or isinstance(item, Remark) or self._breaks(brackets, item, previous, closers):
+            asked = isinstance(previous, CommentLine) and previous.blank_after
+            asked = asked or (isinstance(item, CommentLine) and item.blank_before and previous is not None)
+            if (
+                after_comment
+                or isinstance(item, CommentLine)
+                or self._breaks(brackets, item, previous, closers)
+            ):
                 self._start_line(indent, blank=gap_due or (asked and style == "block"))
             elif previous is not None:
                 self.lines[-1] += " "
-            if isinstance(item, Remark):
+            if isinstance(item, CommentLine):
                 self.lines[-1] += item.text
             else:
-                self.put(item, closers)
+                self.write(item, closers)
             previous, gap_due = item, brackets.spaced and isinstance(item, Brackets)
-        if style == "block" or isinstance(previous, Remark):
+        if style == "block" or isinstance(previous, CommentLine):
             self._start_line(margin)
         self.lines[-1] += ")"
 
-    def _breaks(self, brackets: Brackets, item: Word | Brackets, previous: Item | None, tail: int) -> bool:
+    def _breaks(
+        self, brackets: Brackets, item: Word | Brackets, previous: LayoutItem | None, tail: int
+    ) -> bool:
         if brackets.style in ("block", "hang"):
             return item.breaks
         if previous is None:

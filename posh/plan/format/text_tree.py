@@ -35,7 +35,7 @@ class Branch:
 
 def trees_of(plan: Plan) -> list[Branch]:
     """The drive collection's tree, then one for each definition that is not in it."""
-    return list(_Grower(plan).trees())
+    return list(_TreeBuilder(plan).trees())
 
 
 def rows_of(branch: Branch, lead: str = "", margin: str = "") -> Iterator[list[Piece]]:
@@ -46,11 +46,11 @@ def rows_of(branch: Branch, lead: str = "", margin: str = "") -> Iterator[list[P
         yield from rows_of(child, margin + fork, margin + rest)
 
 
-class _Grower:
+class _TreeBuilder:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._definitions = definitions_of(plan)
-        self._opened: set[Definition] = set()
+        self._expanded: set[Definition] = set()
 
     def trees(self) -> Iterator[Branch]:
         if collection := self._plan.collection:
@@ -61,8 +61,8 @@ class _Grower:
             yield Branch([*head, *self._guard("until", collection.goal)], drives)
         in_use = reachable(self._plan)
         for definition in sorted(self._plan.definitions, key=lambda each: each not in in_use):
-            if definition not in self._opened:
-                tree = self._open(definition, 0)
+            if definition not in self._expanded:
+                tree = self._expand(definition, 0)
                 if self._plan.collection and definition not in in_use:
                     tree.pieces.append(("aside", "  (unused)"))
                 yield tree
@@ -80,18 +80,18 @@ class _Grower:
             pieces.append(("aside", f"  {member.limit} {'try' if member.limit == 1 else 'tries'}"))
         definition = self._definitions.get(member.target.text)
         if definition:
-            return Branch(pieces, [self._open(definition, depth)])
+            return Branch(pieces, [self._expand(definition, depth)])
         return Branch([*pieces, ("aside", "  → "), ("action", member.target.text)])
 
-    def _open(self, definition: Definition, depth: int) -> Branch:
+    def _expand(self, definition: Definition, depth: int) -> Branch:
         kind = "competence" if isinstance(definition, Competence) else "pattern"
         branch = Branch([("definition", definition.name.text), ("aside", f" [{kind}]")])
-        if definition in self._opened or depth > _MAX_DEPTH:
+        if definition in self._expanded or depth > _MAX_DEPTH:
             branch.pieces.append(
-                ("aside", "  (see above)" if definition in self._opened else "  (see below)")
+                ("aside", "  (see above)" if definition in self._expanded else "  (see below)")
             )
             return branch
-        self._opened.add(definition)
+        self._expanded.add(definition)
         if isinstance(definition, Competence):
             branch.pieces += self._guard("until", definition.goal)
             ranked = enumerate(definition.elements, 1)
@@ -104,7 +104,7 @@ class _Grower:
         if isinstance(step, Condition):
             return Branch([("aside", "check "), ("condition", self._test(step))])
         inner = definition_in(pattern, step, self._definitions)
-        return self._open(inner, depth) if inner else Branch([("action", step.text)])
+        return self._expand(inner, depth) if inner else Branch([("action", step.text)])
 
     def _guard(self, word: str, guard: Guard | None) -> list[Piece]:
         pieces: list[Piece] = []

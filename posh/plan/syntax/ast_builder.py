@@ -28,7 +28,7 @@ from posh.plan.syntax.periods import read_period
 from posh.source import Span
 
 
-class FormReader:
+class AstBuilder:
     """A method for each rule of the grammar, which has already vouched for the shapes."""
 
     def __init__(self, report: Report) -> None:

@@ -22,7 +22,7 @@ _NEAR_PARAMETER = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Header:
+class PlanHeader:
     version: int
     world: str | None
     parameters: tuple[Setting, ...]
@@ -50,7 +50,7 @@ def _value_span(comment: Comment, match: re.Match[str]) -> Span:
     return Span(at.start + start, at.start + end, at.line, at.column + start)
 
 
-def _meant(text: str) -> str | None:
+def _intended_setting(text: str) -> str | None:
     """The setting that a comment just fails to be."""
     if match := _NEAR_SETTING.fullmatch(text):
         word, value = match[1].lower(), match[3]
@@ -66,13 +66,13 @@ def _meant(text: str) -> str | None:
     return None
 
 
-def read_header(comments: Sequence[Comment], report: Report) -> Header:
+def read_header(comments: Sequence[Comment], report: Report) -> PlanHeader:
     settings: dict[str, str] = {}
     values = {comment for lines in parameter_lines(comments) for comment, _ in lines}
     for comment in comments:
         match = _SETTING.fullmatch(comment.text)
         if not match:
-            if comment not in values and (meant := _meant(comment.text)):
+            if comment not in values and (meant := _intended_setting(comment.text)):
                 message = "this looks like a setting, but is only a comment, and sets nothing"
                 report.warning(comment.span, "bad-header", message, f"write {quoted(meant)}")
             continue
@@ -89,4 +89,4 @@ def read_header(comments: Sequence[Comment], report: Report) -> Header:
         elif settings.setdefault(key, value) != value:
             message = f"the header already gives the {key} as {quoted(settings[key])}, so this is ignored"
             report.warning(span, "bad-header", message)
-    return Header(int(settings.get("lap", 1)), settings.get("world"), read_parameters(comments, report))
+    return PlanHeader(int(settings.get("lap", 1)), settings.get("world"), read_parameters(comments, report))

@@ -7,7 +7,7 @@ from lark import Token
 
 from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.model import Comment
-from posh.plan.syntax.parser import DEFINING, closers, end_of, parser, span_of
+from posh.plan.syntax.parser import TOP_LEVEL_KEYWORDS, end_of, matching_brackets, parser, span_of
 
 # The language nests 8 deep. The rest is room for unclosed brackets, which add up.
 MAX_DEPTH = 200
@@ -47,12 +47,12 @@ def scan(report: Report) -> tuple[list[Token], tuple[Comment, ...]] | None:
 
 
 @dataclass(frozen=True, slots=True)
-class Trimmed:
+class SplitTokens:
     before: list[Token]
     plan: list[Token]
     after: list[Token]
 
-    def report_rest(self, report: Report) -> None:
+    def report_stray_text(self, report: Report) -> None:
         for rest, where in (self.before, "before its opening"), (self.after, "after its closing"):
             if rest:
                 message = f"text outside the plan, {where} bracket, is ignored: {quoted(' '.join(rest[:12]))}"
@@ -60,19 +60,19 @@ class Trimmed:
                 report.warning(span, "stray-text", message, "remove it, or make it a comment with ';'")
 
 
-def trim(tokens: list[Token]) -> Trimmed | None:
+def split_plan(tokens: list[Token]) -> SplitTokens | None:
     """Take the first list to be the plan, unless it never closes, or an extra bracket closed it early."""
     first = _opening(tokens)
-    last = closers(tokens).get(first)
+    last = matching_brackets(tokens).get(first)
     if last is None:
         return None
     after = tokens[last + 1 :]
     surplus = sum((token.type == "CLOSE") - (token.type == "OPEN") for token in after)
-    defines = any(a.type == "OPEN" and b.type in DEFINING for a, b in pairwise(after))
-    return None if surplus > 0 and defines else Trimmed(tokens[:first], tokens[first : last + 1], after)
+    defines = any(a.type == "OPEN" and b.type in TOP_LEVEL_KEYWORDS for a, b in pairwise(after))
+    return None if surplus > 0 and defines else SplitTokens(tokens[:first], tokens[first : last + 1], after)
 
 
-def trim_to_mend(tokens: list[Token], report: Report) -> list[Token] | None:
+def tokens_to_repair(tokens: list[Token], report: Report) -> list[Token] | None:
     """The tokens of a plan that the grammar refused, or None after reporting that mending is hopeless."""
     first = _opening(tokens)
     if first == len(tokens):
@@ -87,7 +87,7 @@ def trim_to_mend(tokens: list[Token], report: Report) -> list[Token] | None:
         span = span_of(report.source, quote)
         report.error(span, "unclosed-string", "this string is not closed", "add the missing '\"'")
         return None
-    Trimmed(tokens[:first], [], []).report_rest(report)
+    SplitTokens(tokens[:first], [], []).report_stray_text(report)
     return tokens[first:]
 
 

@@ -69,7 +69,7 @@ def _within(comment: Comment, start: int, end: int) -> Span:
     return Span(at.start + start, at.start + end, at.line, at.column + start)
 
 
-def check_placing(plan: Plan, report: Report) -> None:
+def check_parameter_placement(plan: Plan, report: Report) -> None:
     for (comment, first), *_ in parameter_lines(c for c in plan.comments if c.span.start > plan.span.start):
         message = f"this does not set {quoted(first['name'])}, because it is not in the header"
         report.warning(comment.span, "misplaced-parameter", message, "move it above the plan's first bracket")

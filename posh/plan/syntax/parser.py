@@ -13,7 +13,7 @@ from posh.source import Source, Span
 Form = Tree[Token]
 Part = Form | Token
 
-DEFINING = frozenset({"AP", "C", "DC", "RDC", "SDC", "SRDC", "DOCUMENTATION"})
+TOP_LEVEL_KEYWORDS = frozenset({"AP", "C", "DC", "RDC", "SDC", "SRDC", "DOCUMENTATION"})
 END = "$END"
 
 
@@ -29,11 +29,11 @@ def parser() -> Lark:
 
 def parse(tokens: Iterable[Token]) -> Form | None:
     """The tree of a plan's tokens, or None if the grammar refuses them."""
-    machine = parser().parse_interactive(start="plan")
+    state = parser().parse_interactive(start="plan")
     try:
         for token in tokens:
-            machine.feed_token(token)
-        tree: Form = machine.feed_token(Token(END, ""))
+            state.feed_token(token)
+        tree: Form = state.feed_token(Token(END, ""))
     except UnexpectedToken:
         return None
     return tree
@@ -68,7 +68,7 @@ def find(form: Form, rule: str) -> Form | None:
     return next((part for part in forms_in(form) if part.data == rule), None)
 
 
-def closers(tokens: list[Token]) -> dict[int, int]:
+def matching_brackets(tokens: list[Token]) -> dict[int, int]:
     """For each opening bracket that is closed, the index of the one that closes it."""
     found, opened = {}, []
     for index, token in enumerate(tokens):

@@ -25,7 +25,7 @@ def read_period(form: Form, report: Report, *, of_drive: bool) -> Period:
     word, number = tokens_in(form)
     unit = Name(span_of(report.source, word), word.lower())
     amount = read_number(number, report)
-    complain = report.error if of_drive else report.warning
+    add = report.error if of_drive else report.warning
     what = "period" if of_drive else "time-out"
     # As written, not as a float: 1.001 seconds is 1001 units, where 1.001 * 1000 falls just short.
     exact, length = Fraction(repr(amount.value)), 0
@@ -34,13 +34,13 @@ def read_period(form: Form, report: Report, *, of_drive: bool) -> Period:
             suggest(nearest_name(unit.text, [*_LENGTHS, *_RATES]))
             or "use hours, minutes, seconds, ticks, hz or pm"
         )
-        complain(unit.span, "unknown-unit", f"unknown unit {quoted(word)} in a {what}", fix)
+        add(unit.span, "unknown-unit", f"unknown unit {quoted(word)} in a {what}", fix)
     elif exact < 0:
-        complain(amount.span, "bad-period", f"a {what} cannot be negative", "remove the minus sign")
+        add(amount.span, "bad-period", f"a {what} cannot be negative", "remove the minus sign")
     elif unit.text in _LENGTHS:
         length = int(_LENGTHS[unit.text] * exact)
     elif exact == 0:
-        complain(amount.span, "bad-period", f"a rate of 0 gives no {what}", "give a rate above 0, or none")
+        add(amount.span, "bad-period", f"a rate of 0 gives no {what}", "give a rate above 0, or none")
     else:
         length = int(_RATES[unit.text] / exact)
     return Period(span_of(report.source, form), unit, amount, length)

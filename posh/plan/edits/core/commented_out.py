@@ -25,7 +25,7 @@ INSTEAD = " \\ instead:"
 Shape = Literal["definition", "drives", "drive", "elements", "element", "step", "clause", "trigger", "goal"]
 
 # What goes round a form of each shape to make a plan of it.
-FRAMES: dict[Shape, tuple[str, str]] = {
+WRAPPERS: dict[Shape, tuple[str, str]] = {
     "definition": ("(", ")"),
     "drives": ("((RDC x (drives", ")))"),
     "drive": ("((RDC x (drives (", "))))"),
@@ -36,13 +36,13 @@ FRAMES: dict[Shape, tuple[str, str]] = {
     "trigger": ("((C x (elements ((x", "x)))))"),
     "goal": ("((C x", "))"),
 }
-_FOREIGN = re.compile(r"([;#]+ ?)\s*\(")
+_PLAIN_MARK = re.compile(r"([;#]+ ?)\s*\(")
 _BARE = re.compile(r"[^;#\\()\r\n]*[^\s;#\\()]")
 _TAIL = re.compile(rf"{BLANK}*(?:\\(?: instead:)?{BLANK}*|[;#].*)?")
 
 
 @dataclass(frozen=True, slots=True)
-class Layer:
+class TextLayer:
     """The plan's text, or a muted stretch of it with spaces for its marks. Offsets are the plan's."""
 
     text: str
@@ -61,34 +61,36 @@ class Layer:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class MutedForm:
     """A muted form, from its first `mark` to its last token."""
 
     start: int
     end: int
     mark: str
     node: Any
-    layer: Layer
+    layer: TextLayer
 
 
 def _start(comment: Comment) -> int:
     return comment.span.start
 
 
-def blocks_in(layer: Layer, start: int, end: int, shape: Shape) -> Iterator[Block]:
+def muted_forms_in(layer: TextLayer, start: int, end: int, shape: Shape) -> Iterator[MutedForm]:
     """The muted forms in a gap between live ones."""
     comments = layer.comments_in(start, end)
     for index, comment in enumerate(comments):
         if comment.span.start < start:
             continue
-        foreign = _FOREIGN.match(comment.text) if layer.starts_line(comment.span.start) else None
-        mark = MARK if comment.text.startswith(MARK) else foreign[1] if foreign else None
-        if mark and (block := _read_block(layer, comments[index:], mark, shape)):
+        plain = _PLAIN_MARK.match(comment.text) if layer.starts_line(comment.span.start) else None
+        mark = MARK if comment.text.startswith(MARK) else plain[1] if plain else None
+        if mark and (block := _read_muted_form(layer, comments[index:], mark, shape)):
             yield block
             start = block.end
 
 
-def _read_block(layer: Layer, comments: tuple[Comment, ...], mark: str, shape: Shape) -> Block | None:
+def _read_muted_form(
+    layer: TextLayer, comments: tuple[Comment, ...], mark: str, shape: Shape
+) -> MutedForm | None:
     first = comments[0].span
     sign, at, clear = mark.rstrip(), first.start, ""
     for comment in comments:
@@ -104,19 +106,19 @@ def _read_block(layer: Layer, comments: tuple[Comment, ...], mark: str, shape: S
         end = bare.end() if (bare := _BARE.match(clear)) else None
     if not end or not _TAIL.fullmatch(line_after(clear, end)):
         return None
-    before, after = FRAMES[shape]
+    before, after = WRAPPERS[shape]
     text = f"{before}\n{clear[:end]}\n{after}"
     plan, diagnostics = read_plan(text, "")
     node = only_form(plan, shape) if plan and not has_errors(diagnostics) else None
     if plan is None or node is None or (mark != MARK and _could_be_prose(node)):
         return None
     origin = Span(first.start - len(before) - 1, 0, first.line - 2, first.column - 1)
-    inner = Layer(text, shifted(plan.comments, origin), origin.start)
-    return Block(first.start, first.start + end, mark, shifted(node, origin), inner)
+    inner = TextLayer(text, shifted(plan.comments, origin), origin.start)
+    return MutedForm(first.start, first.start + end, mark, shifted(node, origin), inner)
 
 
 def only_form(plan: Plan, shape: Shape) -> Any:
-    """The node that a frame was put round, or None unless there is exactly one."""
+    """The node that a wrapper was put round, or None unless there is exactly one."""
     owner: Any = plan.collection if shape in ("drives", "drive") else next(iter(plan.definitions), None)
     if owner is None or len(plan.definitions) + bool(plan.collection) > 1:
         return None

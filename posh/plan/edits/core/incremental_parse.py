@@ -46,7 +46,7 @@ def _read_changes(old: Plan, patches: Sequence[Patch], source: Source) -> Plan |
         pieces += [text[done:start], blank]
         done = moved.span.end
     plan, diagnostics = read_plan("".join(pieces) + text[done:], old.file) if kept else (None, [])
-    if plan is None or has_errors(diagnostics) or (whole := _put_back(plan, kept)) is None:
+    if plan is None or has_errors(diagnostics) or (whole := _merge_kept(plan, kept)) is None:
         return None
     whole = replace(whole, text=text, comments=tuple(sorted((*plan.comments, *comments), key=_start)))
     report = Report(source)
@@ -81,7 +81,7 @@ def _untouched(old: Plan, patches: Sequence[Patch], text: str) -> Iterator[tuple
             yield from [(group, start) for group, start in starts if start is not None][1:]
 
 
-def _put_back(plan: Plan, kept: Sequence[Any]) -> Plan | None:
+def _merge_kept(plan: Plan, kept: Sequence[Any]) -> Plan | None:
     """None unless each form lies in a gap of a list of its own kind."""
     groups = [node for node in kept if isinstance(node, Group)]
     forms: list[Any] = [node for node in kept if not isinstance(node, Group)]

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from posh.plan.edits.core.addresses import Address, Kind
-from posh.plan.edits.core.commented_out import Block, Layer, Shape, blocks_in
+from posh.plan.edits.core.commented_out import MutedForm, Shape, TextLayer, muted_forms_in
 from posh.plan.edits.text.fragments import MARK
 from posh.plan.edits.text.lines import BLANK, BREAK, with_plain_breaks
 from posh.plan.model import ActionPattern, Collection, Comment, Competence, Node, Plan, name_in
@@ -17,13 +17,13 @@ _ONE_BREAK = re.compile(f"{BLANK}*{BREAK}{BLANK}*")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListEntry:
     """A form in a list, live or muted, in the text of `layer`. The one before it ended at `floor`."""
 
     node: Any
-    block: Block | None
-    layer: Layer
-    floor: int
+    block: MutedForm | None
+    layer: TextLayer
+    previous_end: int
 
     @property
     def start(self) -> int:
@@ -34,14 +34,14 @@ class Entry:
         return int(self.node.span.end)
 
     @property
-    def inside(self) -> Layer:
+    def inside(self) -> TextLayer:
         return self.block.layer if self.block else self.layer
 
     @property
     def above(self) -> list[Comment]:
         """The lines of comment that lead straight down to it."""
         found, below = [], self.start
-        for comment in reversed(self.layer.comments_in(self.floor, self.start)):
+        for comment in reversed(self.layer.comments_in(self.previous_end, self.start)):
             touches = _ONE_BREAK.fullmatch(self.layer.between(comment.span.end, below))
             if not touches or not self.layer.starts_line(comment.span.start):
                 break
@@ -61,8 +61,8 @@ class Item:
     address: Address
     parent: "Item | None"
     rank: int
-    entry: Entry
-    group: Entry | None = None
+    entry: ListEntry
+    group: ListEntry | None = None
     group_size: int = 1
 
     def __repr__(self) -> str:
@@ -86,7 +86,7 @@ class Item:
         return self.muted_itself or bool(self.parent and self.parent.muted)
 
     @property
-    def head(self) -> Entry:
+    def head(self) -> ListEntry:
         """What its note stands above: itself, or the bracket of the group that it leads."""
         group, own = self.group, self.entry
         if group is None or group.inside.between(group.node.span.start + 1, own.start).strip():
@@ -110,32 +110,38 @@ class Item:
         live, layer, start = getattr(self.node, shape, None), self.entry.inside, self.node.span.start
         if live is None:
             return None
-        blocks = [] if live.conditions else blocks_in(layer, start, live.span.start, shape)
+        blocks = [] if live.conditions else muted_forms_in(layer, start, live.span.start, shape)
         block = next((block for block in blocks if block.mark == MARK), None)
-        return Item(self.address.guard, self, 0, Entry(block.node if block else live, block, layer, start))
+        return Item(
+            self.address.guard, self, 0, ListEntry(block.node if block else live, block, layer, start)
+        )
 
     @cached_property
     def children(self) -> tuple["Item", ...]:
         """Its drives, elements, steps or clauses, in order."""
         node, layer = self.node, self.entry.inside
         if isinstance(node, ActionPattern):
-            return self._tests("step", _entries(layer, node.body.start, node.body.end, node.steps, "step"))
+            return self._steps_or_clauses(
+                "step", _entries(layer, node.body.start, node.body.end, node.steps, "step")
+            )
         if self.kind in ("trigger", "goal"):
             span = node.span
-            return self._tests("clause", _entries(layer, span.start, span.end, node.conditions, "clause"))
+            return self._steps_or_clauses(
+                "clause", _entries(layer, span.start, span.end, node.conditions, "clause")
+            )
         if isinstance(node, Collection | Competence) and node.body:
             shape: Shape = "drives" if isinstance(node, Collection) else "elements"
             return tuple(self._members(_entries(layer, node.body.start, node.body.end, node.groups, shape)))
         return ()
 
-    def _tests(self, kind: Kind, entries: list[Entry]) -> tuple["Item", ...]:
+    def _steps_or_clauses(self, kind: Kind, entries: list[ListEntry]) -> tuple["Item", ...]:
         seen: Counter[tuple[Kind, str]] = Counter()
         return tuple(
-            Item(_next(seen, kind, name_in(entry.node).text, self.address), self, rank, entry)
+            Item(_next_address(seen, kind, name_in(entry.node).text, self.address), self, rank, entry)
             for rank, entry in enumerate(entries)
         )
 
-    def _members(self, groups: list[Entry]) -> Iterator["Item"]:
+    def _members(self, groups: list[ListEntry]) -> Iterator["Item"]:
         shape: Any = "drive" if self.kind == "collection" else "element"
         seen: Counter[tuple[Kind, str]] = Counter()
         rank = 0
@@ -143,7 +149,7 @@ class Item:
             span = group.node.span
             members = _entries(group.inside, span.start, span.end, group.node.members, shape)
             for member in members:
-                address = _next(seen, shape, member.node.label.text, self.address)
+                address = _next_address(seen, shape, member.node.label.text, self.address)
                 yield Item(address, self, rank, member, group, len(members))
             rank += bool(members)
 
@@ -152,20 +158,20 @@ class Item:
         return (self.guard, *self.children) if self.guard else self.children
 
 
-def _next(seen: Counter[tuple[Kind, str]], kind: Kind, name: str, parent: Address | None) -> Address:
+def _next_address(seen: Counter[tuple[Kind, str]], kind: Kind, name: str, parent: Address | None) -> Address:
     seen[kind, name] += 1
     return Address(kind, name, seen[kind, name] - 1, parent)
 
 
-def _entries(layer: Layer, start: int, end: int, live: Sequence[Node], shape: Shape) -> list[Entry]:
+def _entries(layer: TextLayer, start: int, end: int, live: Sequence[Node], shape: Shape) -> list[ListEntry]:
     entries, commented = [], bool(layer.comments_in(start, end))
     for node in (*live, None):
         if commented:
-            for block in blocks_in(layer, start, node.span.start if node else end, shape):
-                entries.append(Entry(block.node, block, layer, start))
+            for block in muted_forms_in(layer, start, node.span.start if node else end, shape):
+                entries.append(ListEntry(block.node, block, layer, start))
                 start = block.end
         if node:
-            entries.append(Entry(node, None, layer, start))
+            entries.append(ListEntry(node, None, layer, start))
             start = node.span.end
     return entries
 
@@ -175,7 +181,9 @@ def outline(plan: Plan) -> tuple[Item, ...]:
     """The definitions, muted ones too, and the collection, in file order."""
     forms = [form for form in (*plan.definitions, plan.collection) if form]
     forms.sort(key=lambda form: form.span.start)
-    entries = _entries(Layer(plan.text, plan.comments), plan.span.start, plan.span.end, forms, "definition")
+    entries = _entries(
+        TextLayer(plan.text, plan.comments), plan.span.start, plan.span.end, forms, "definition"
+    )
     seen: Counter[tuple[Kind, str]] = Counter()
     # A live definition is always number 0, so that a name is enough to make its address.
     addresses = {}
@@ -184,7 +192,7 @@ def outline(plan: Plan) -> tuple[Item, ...]:
             addresses[entry.start] = Address("collection")
         else:
             kind: Kind = "competence" if isinstance(entry.node, Competence) else "pattern"
-            addresses[entry.start] = _next(seen, kind, entry.node.name.text, None)
+            addresses[entry.start] = _next_address(seen, kind, entry.node.name.text, None)
     return tuple(Item(addresses[entry.start], None, rank, entry) for rank, entry in enumerate(entries))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from posh.plan.edits.core.items import Entry, Item
+from posh.plan.edits.core.items import Item, ListEntry
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import BLANK, BREAK, line_after, line_before, margin, starts_line
 
@@ -38,7 +38,7 @@ class Slot:
         return Slot(self.top + by, self.head + by, self.start + by, self.end + by, self.layout, self.mark)
 
 
-def _slot(entry: Entry, head: Entry, layout: Layout) -> Slot:
+def _slot(entry: ListEntry, head: ListEntry, layout: Layout) -> Slot:
     top = above[0].span.start if (above := head.above) else head.start
     return Slot(top, head.start, entry.start, entry.end, layout, entry.block.mark if entry.block else "")
 
@@ -66,41 +66,41 @@ def _tail(text: str, slot: Slot) -> tuple[str, str, str]:
     return (tail["closer"], tail["trailer"] or "", rest[tail.end() :]) if tail else ("", "", rest)
 
 
-def stop_of(text: str, slot: Slot) -> int:
+def trailer_end(text: str, slot: Slot) -> int:
     """Where the form's trailer ends."""
     return len(text) - len(_tail(text, slot)[2])
 
 
-def lift(text: str, slot: Slot) -> Fragment:
+def fragment_at(text: str, slot: Slot) -> Fragment:
     body, notes = text[slot.start : slot.end], text[slot.top : slot.head]
     return Fragment(body, margin(text, slot.start), notes, _tail(text, slot)[1], slot.mark)
 
 
 def rewrite(
-    text: str, slot: Slot, chunks: Sequence[Fragment], newline: str, spaced: bool = False
+    text: str, slot: Slot, fragments: Sequence[Fragment], newline: str, spaced: bool = False
 ) -> tuple[str, list[int]]:
     """The text with these chunks in the slot, and where each one's form starts."""
-    if not chunks:
+    if not fragments:
         return _cut(text, slot), []
     closer, _, rest = _tail(text, slot)
     edge, done, starts = margin(text, slot.start), text[: slot.top], []
     following = line_after(rest, 0).strip()
     alone = not following or (following[0] == ")" and starts_line(text, slot.start))
     inline = slot.layout == "inline" and not alone
-    for index, chunk in enumerate(chunks):
+    for index, fragment in enumerate(fragments):
         if index == 0:
-            if chunk.notes and not starts_line(text, slot.top):
+            if fragment.notes and not starts_line(text, slot.top):
                 done = done.rstrip(" \t") + newline + margin(text, slot.head)
-            done += chunk.notes_at(margin(text, slot.head)) + text[slot.head : slot.start]
-        elif inline and not chunks[index - 1].trailer and not chunk.notes:
-            done += f" \\{newline}{edge}" if chunks[index - 1].mark else " "
+            done += fragment.notes_at(margin(text, slot.head)) + text[slot.head : slot.start]
+        elif inline and not fragments[index - 1].trailer and not fragment.notes:
+            done += f" \\{newline}{edge}" if fragments[index - 1].mark else " "
         else:
-            done += chunks[index - 1].trailer + newline * (1 + spaced) + edge + chunk.notes_at(edge)
-        body = chunk.at(edge).body
+            done += fragments[index - 1].trailer + newline * (1 + spaced) + edge + fragment.notes_at(edge)
+        body = fragment.at(edge).body
         done += _space_between(done, body)
         starts.append(len(done))
         done += body
-    last = chunks[-1]
+    last = fragments[-1]
     if last.trailer and following:
         return done + last.trailer + newline + edge + rest.lstrip(" \t"), starts
     rest = closer + last.trailer + rest

@@ -9,9 +9,9 @@ from posh.fileio import encode
 from posh.plan.edits.core.addresses import Address, Kind
 from posh.plan.edits.core.incremental_parse import reparse
 from posh.plan.edits.core.items import Item, items_at, locate
-from posh.plan.edits.core.slots import Slot, lift, own_slot, rank_slot, rewrite
+from posh.plan.edits.core.slots import Slot, fragment_at, own_slot, rank_slot, rewrite
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.edits.text.lines import newline_of, shared_length
+from posh.plan.edits.text.lines import common_prefix_length, newline_of
 from posh.plan.edits.text.patches import Patch, apply
 from posh.plan.model import Node, Plan
 
@@ -50,26 +50,26 @@ class Transaction:
 
     def replace(self, start: int, end: int, text: str) -> None:
         if self.text[start:end] != text:
-            self._check_encoding(text)
+            self._validate_encoding(text)
             self._patches.append(Patch(start, end, text))
             self.text = apply(self.text, self._patches[-1:])
 
-    def retype(self, node: Node, text: str) -> None:
+    def replace_node(self, node: Node, text: str) -> None:
         self.replace(node.span.start, node.span.end, text)
 
-    def rewrite(self, slot: Slot, chunks: Sequence[Fragment], spaced: bool = False) -> list[int]:
+    def rewrite(self, slot: Slot, fragments: Sequence[Fragment], spaced: bool = False) -> list[int]:
         """Put these chunks in the slot, and say where each one's form starts."""
-        text, starts = rewrite(self.text, slot, chunks, self.newline, spaced)
-        same = shared_length(self.text, text)
-        kept = shared_length(self.text[same:][::-1], text[same:][::-1])
+        text, starts = rewrite(self.text, slot, fragments, self.newline, spaced)
+        same = common_prefix_length(self.text, text)
+        kept = common_prefix_length(self.text[same:][::-1], text[same:][::-1])
         # A text widget takes CR LF as one character, so a patch must not part them.
         same -= text[same - 1 : same] == "\r"
         kept -= bool(kept) and text[-kept] == "\n"
         self.replace(same, len(self.text) - kept, text[same : len(text) - kept])
         return starts
 
-    def lift(self, slot: Slot) -> Fragment:
-        return lift(self.text, slot)
+    def fragment_at(self, slot: Slot) -> Fragment:
+        return fragment_at(self.text, slot)
 
     def reread(self) -> Plan:
         if self.text != self.plan.text:
@@ -92,34 +92,34 @@ class Transaction:
             raise EditError(f"the {describe(address)} is part of something muted; unmute that first")
         return item
 
-    def live(self, address: Address, *kinds: Kind) -> Item:
+    def find_live(self, address: Address, *kinds: Kind) -> Item:
         item = self.find(address, *kinds)
         if item.muted:
             raise EditError(f"the {describe(address)} is muted; unmute it first")
         return item
 
-    def separate(self, address: Address, even_alone: bool = False) -> Item:
+    def split_muted_group(self, address: Address, even_alone: bool = False) -> Item:
         """An item that can be changed by itself: a group that was muted whole is muted member by member."""
         item = self.find(address)
         if not item.group or not item.group.block or (item.group_size == 1 and not even_alone):
             return item
-        self.rewrite(rank_slot(item), [self.lift(rank_slot(item)).unmuted()])
+        self.rewrite(rank_slot(item), [self.fragment_at(rank_slot(item)).unmuted()])
         for member in reversed(siblings(self.find(address))):
             if member.rank == item.rank and not member.muted:
-                self.rewrite(own_slot(member), [self.lift(own_slot(member)).muted()])
+                self.rewrite(own_slot(member), [self.fragment_at(own_slot(member)).muted()])
         return self.find(address)
 
-    def done(self, selected: Address | None) -> Edit:
+    def commit(self, selected: Address | None) -> Edit:
         if self.text == self._original.text:
             return Edit((), self._original, selected)
         return Edit(tuple(self._patches), self.reread(), selected)
 
-    def done_at(self, offset: int, *kinds: Kind) -> Edit:
+    def commit_at(self, offset: int, *kinds: Kind) -> Edit:
         """Select the item of one of these kinds that is at `offset`."""
         found = (item.address for item in items_at(self.reread(), offset) if item.kind in kinds)
-        return self.done(next(found, None))
+        return self.commit(next(found, None))
 
-    def _check_encoding(self, text: str) -> None:
+    def _validate_encoding(self, text: str) -> None:
         try:
             encode(text, self.plan.encoding)
         except UnicodeEncodeError as error:

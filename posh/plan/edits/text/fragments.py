@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from posh.plan.edits.text.lines import BLANK, BREAK, COMMENT, STRING, shared_length
+from posh.plan.edits.text.lines import BLANK, BREAK, COMMENT, STRING, common_prefix_length
 
 MARK = ";~ "  # what each line of a muted item starts with
 _LINE_STARTS = re.compile(f"{STRING}|{COMMENT}|({BREAK})([ \\t]*+)(?![\\r\\n])")
@@ -25,7 +25,7 @@ class Fragment:
 
     def muted(self) -> "Fragment":
         def marked(line: re.Match[str]) -> str:
-            shared = shared_length(self.margin, line[2])
+            shared = common_prefix_length(self.margin, line[2])
             return line[1] + line[2][:shared] + MARK + line[2][shared:]
 
         body = re.sub(f"({BREAK})({BLANK}*+)(?![\\r\\n])", marked, self.body)
@@ -37,7 +37,7 @@ class Fragment:
         mark = re.escape(self.mark.rstrip()) + (" ?" if self.mark.endswith(" ") else "")
         return replace(self, body=re.sub(f"((?:^|{BREAK}){BLANK}*){mark}", r"\1", self.body), mark="")
 
-    def with_our_mark(self) -> "Fragment":
+    def with_standard_mark(self) -> "Fragment":
         """Another tool's mark is only taken for muting at the start of a line, so it cannot travel."""
         return self if self.mark in ("", MARK) else self.unmuted().muted()
 
@@ -51,7 +51,7 @@ class Fragment:
         def shifted(match: re.Match[str]) -> str:
             if not match[1]:
                 return match[0]
-            extra = match[2][shared_length(self.margin, match[2]) :]
+            extra = match[2][common_prefix_length(self.margin, match[2]) :]
             return match[1] + (margin.rstrip(" ") if extra[:1] == "\t" and "\t" in margin else margin) + extra
 
         return replace(self, body=_LINE_STARTS.sub(shifted, self.body), margin=margin)

@@ -74,7 +74,7 @@ def indent_step(text: str) -> str:
     return " " * max((2, 4, 3), key=steps.__getitem__)
 
 
-def shared_length(one: str, other: str) -> int:
+def common_prefix_length(one: str, other: str) -> int:
     """Of their common start. Halving keeps the comparing in C."""
     low, high = 0, min(len(one), len(other))
     while low < high:

@@ -6,15 +6,15 @@ from posh.plan.syntax.parser import span_of
 from posh.source import Source
 
 # The brackets that are open, innermost first, each as its token's index or None if a mend made it up.
-Opened = tuple[int | None, "Opened"] | None
+OpenBrackets = tuple[int | None, "OpenBrackets"] | None
 
 # Small beside the price of any change, about 100: real plans break every one of these habits.
 _MISALIGNED = 6
-_CLOSED_IN_PASSING = 3
-_LOOSE = 8
+_CLOSED_MID_LINE = 3
+_UNBRACKETED_SENSE = 8
 
 
-class Habits:
+class LayoutCosts:
     def __init__(self, tokens: list[Token], source: Source) -> None:
         self._types = [token.type for token in tokens]
         self._columns: list[int] = []
@@ -28,25 +28,25 @@ class Habits:
             self._columns.append(indent + span.column - first)
             self._indents.append(indent)
 
-    def oddness(self, opened: Opened, index: int) -> int:
+    def cost(self, opened: OpenBrackets, index: int) -> int:
         """The price of supposing that a token stands inside these brackets."""
         if opened is None or opened[0] is None:
             return 0
-        return self._misalignment(opened[0], index) + self._looseness(opened[0], opened[1], index)
+        return self._misalignment(opened[0], index) + self._unbracketed_sense(opened[0], opened[1], index)
 
     def _misalignment(self, opener: int, index: int) -> int:
         """A line starts to the right of the line that opened its list, and `)` starts one under its `(`."""
         closes = self._types[index] == "CLOSE"
         if not self._starts_line(index):
             alone = closes and self._starts_line(opener) and self._starts_line(opener + 1)
-            return _CLOSED_IN_PASSING if alone else 0
+            return _CLOSED_MID_LINE if alone else 0
         if closes:
             aligned = self._columns[index] in (self._columns[opener], self._indents[opener])
         else:
             aligned = self._columns[index] > self._indents[opener]
         return 0 if aligned else _MISALIGNED
 
-    def _looseness(self, opener: int, outer: Opened, index: int) -> int:
+    def _unbracketed_sense(self, opener: int, outer: OpenBrackets, index: int) -> int:
         """The grammar lets senses lose their brackets, but a mend that keeps them is more likely right."""
         if self._types[index] == "OPEN":
             loose = self._is_guard(opener) and self._types[index - 1] == "CLOSE"
@@ -55,7 +55,7 @@ class Habits:
             loose = crowded or self._is_guard(outer[0])
         else:
             loose = False
-        return _LOOSE if loose else 0
+        return _UNBRACKETED_SENSE if loose else 0
 
     def _starts_line(self, index: int) -> bool:
         return self._columns[index] == self._indents[index]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lark import Token
 
 from posh.diagnostics import Diagnostic, Fix, Report, quoted, source_fix, suggest
-from posh.plan.syntax.error_recovery.search import Edit, Mender, is_misspelling
+from posh.plan.syntax.error_recovery.search import Repair, RepairSearch, is_misspelling
 from posh.plan.syntax.parser import Form, end_of, forms_in, parse, span_of, start_of, tokens_in
 from posh.source import Span
 
@@ -31,20 +31,20 @@ _FORMS = {
     "time": ("period", "(UNIT NUMBER)"),
 }
 _LABEL_AT = {"pattern": 1, "competence": 1, "collection": 1, "element": 0, "drive": 0}
-_STAND_INS = {"OPEN": "(", "CLOSE": ")", "WORD": "?", "NUMBER": "1"}
+_PLACEHOLDERS = {"OPEN": "(", "CLOSE": ")", "WORD": "?", "NUMBER": "1"}
 
 # Changes this few tokens apart are one mistake.
 _NEAR = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Mended:
+class Recovered:
     """The tree of the mended text, and the places where it is our guess, not the author's words."""
 
     tree: Form
     guesses: list[Span]
 
-    def explains(self, found: Diagnostic) -> bool:
+    def may_have_caused(self, found: Diagnostic) -> bool:
         """Whether a problem in the mended text may be only an echo of a mistake already reported."""
         if found.severity == "warning" and found.code.startswith(("empty-", "no-")):
             return True
@@ -54,57 +54,61 @@ class Mended:
         )
 
 
-def mend_and_report(tokens: list[Token], report: Report) -> Mended | None:
-    mender = Mender(tokens, report.source)
-    edits = mender.edits()
-    made = [_made_token(edit, tokens) for edit in edits or ()]
-    tree = parse(_apply(tokens, edits, made)) if edits else None
-    if not edits or tree is None:
-        token = tokens[min(mender.first_refused(), len(tokens) - 1)]
+def recover(tokens: list[Token], report: Report) -> Recovered | None:
+    search = RepairSearch(tokens, report.source)
+    repairs = search.repairs()
+    made = [_repair_token(repair, tokens) for repair in repairs or ()]
+    tree = parse(_apply(tokens, repairs, made)) if repairs else None
+    if not repairs or tree is None:
+        token = tokens[min(search.first_rejected(), len(tokens) - 1)]
         message = f"the plan stops making sense at {quoted(token)}; check the brackets up to here"
         report.error(span_of(report.source, token), "unexpected-text", message)
         return None
     guesses: list[Span] = []
     reached = -_NEAR - 1
-    for edit, token in zip(edits, made, strict=True):
+    for repair, token in zip(repairs, made, strict=True):
         if report.is_full("error"):
             return None
         form = _form_around(tree, token)
-        span = span_of(report.source, token, tokens[edit.last] if edit.kind == "delete" else None)
-        if edit.at - reached > _NEAR or _is_separate(edit, edits[len(guesses) - 1]):
-            report.error(span, *_describe(edit, form, tokens, report))
-        reached = max(edit.at, edit.last)
-        first = start_of(tokens[max(edit.at - 2 * _NEAR, 0)])
+        span = span_of(report.source, token, tokens[repair.last] if repair.kind == "delete" else None)
+        if repair.at - reached > _NEAR or _is_separate(repair, repairs[len(guesses) - 1]):
+            report.error(span, *_describe(repair, form, tokens, report))
+        reached = max(repair.at, repair.last)
+        first = start_of(tokens[max(repair.at - 2 * _NEAR, 0)])
         last = end_of(tokens[min(reached + _NEAR, len(tokens) - 1)])
         guesses.append(report.source.span(max(first, span.start - span.column + 1), last))
-    return Mended(tree, guesses)
+    return Recovered(tree, guesses)
 
 
-def _is_separate(edit: Edit, before: Edit) -> bool:
+def _is_separate(repair: Repair, before: Repair) -> bool:
     """A lost bracket is worth its own error after a mistake of another sort, however near."""
-    return edit.terminal == "CLOSE" and before.terminal not in ("", "OPEN", "CLOSE") and edit.at > before.at
+    return (
+        repair.terminal == "CLOSE" and before.terminal not in ("", "OPEN", "CLOSE") and repair.at > before.at
+    )
 
 
-def _made_token(edit: Edit, tokens: list[Token]) -> Token:
+def _repair_token(repair: Repair, tokens: list[Token]) -> Token:
     """The token that an edit puts in, or the first that it takes out."""
-    if edit.kind == "delete":
-        return tokens[edit.at]
-    if edit.kind == "replace":
-        start, end = start_of(tokens[edit.at]), end_of(tokens[edit.at])
-    elif edit.terminal == "OPEN" and edit.at < len(tokens):
-        start = end = start_of(tokens[edit.at])
+    if repair.kind == "delete":
+        return tokens[repair.at]
+    if repair.kind == "replace":
+        start, end = start_of(tokens[repair.at]), end_of(tokens[repair.at])
+    elif repair.terminal == "OPEN" and repair.at < len(tokens):
+        start = end = start_of(tokens[repair.at])
     else:
-        start = end = end_of(tokens[max(edit.at - 1, 0)])
-    return Token(edit.terminal, _STAND_INS.get(edit.terminal, edit.terminal), start_pos=start, end_pos=end)
+        start = end = end_of(tokens[max(repair.at - 1, 0)])
+    return Token(
+        repair.terminal, _PLACEHOLDERS.get(repair.terminal, repair.terminal), start_pos=start, end_pos=end
+    )
 
 
-def _apply(tokens: list[Token], edits: list[Edit], made: list[Token]) -> Iterator[Token]:
+def _apply(tokens: list[Token], repairs: list[Repair], made: list[Token]) -> Iterator[Token]:
     at = 0
-    for edit, token in zip(edits, made, strict=True):
-        yield from tokens[at : edit.at]
-        if edit.kind != "delete":
+    for repair, token in zip(repairs, made, strict=True):
+        yield from tokens[at : repair.at]
+        if repair.kind != "delete":
             yield token
-        at = edit.at if edit.kind == "insert" else max(edit.at, edit.last) + 1
+        at = repair.at if repair.kind == "insert" else max(repair.at, repair.last) + 1
     yield from tokens[at:]
 
 
@@ -119,15 +123,15 @@ def _form_around(tree: Form, token: Token) -> Form:
 
 
 def _describe(
-    edit: Edit, form: Form, tokens: list[Token], report: Report
+    repair: Repair, form: Form, tokens: list[Token], report: Report
 ) -> tuple[str, str, Fix | str | None]:
     """The code, message and fix."""
     noun, shape = _FORMS[form.data]
     place, advice = _name_of(form), source_fix(f"write the {noun} as {shape}")
-    token = tokens[min(edit.at, len(tokens) - 1)]
-    if edit.kind == "delete":
-        if edit.last > edit.at:
-            written = report.source.text[start_of(token) : end_of(tokens[edit.last])]
+    token = tokens[min(repair.at, len(tokens) - 1)]
+    if repair.kind == "delete":
+        if repair.last > repair.at:
+            written = report.source.text[start_of(token) : end_of(tokens[repair.last])]
             return (
                 "unexpected-text",
                 f"{quoted(' '.join(written.split()))} does not belong in {place}",
@@ -138,37 +142,37 @@ def _describe(
         if token.type == "CLOSE":
             return "extra-bracket", f"this ')' in {place} is one too many", "remove it"
         return "unexpected-text", f"{quoted(token)} does not belong in {place}", advice
-    if edit.terminal == "CLOSE":
+    if repair.terminal == "CLOSE":
         opened = span_of(report.source, form)
         message = f"{place} that opens at line {opened.line}, column {opened.column} is not closed"
         return "unclosed-bracket", message, source_fix("add ')' here")
-    if edit.terminal == "OPEN":
+    if repair.terminal == "OPEN":
         return "unopened-bracket", f"{place} has no opening bracket", source_fix("add '(' here")
-    wanted = _wanted(edit.terminal, form)
-    if edit.kind == "insert":
+    wanted = _expected(repair.terminal, form)
+    if repair.kind == "insert":
         return "missing-item", f"{place} lacks {wanted}", advice
-    if is_misspelling(token[:20].upper(), edit.terminal):
-        return "unknown-keyword", f"unknown keyword {quoted(token)}", suggest(_spelt(edit.terminal))
+    if is_misspelling(token[:20].upper(), repair.terminal):
+        return "unknown-keyword", f"unknown keyword {quoted(token)}", suggest(_spelling(repair.terminal))
     return "unexpected-text", f"{place} needs {wanted} here, not {quoted(token)}", advice
 
 
-def _wanted(terminal: str, form: Form) -> str:
+def _expected(terminal: str, form: Form) -> str:
     if terminal == "NUMBER":
         return "a number"
     if terminal != "WORD":
-        return f"the keyword {quoted(_spelt(terminal))}"
+        return f"the keyword {quoted(_spelling(terminal))}"
     if form.data == "time":
         return "a unit"
     if form.data in ("element", "drive"):
-        return "a label" if tokens_in(form)[0] == _STAND_INS["WORD"] else "a target"
+        return "a label" if tokens_in(form)[0] == _PLACEHOLDERS["WORD"] else "a target"
     return "a name"
 
 
-def _spelt(keyword: str) -> str:
+def _spelling(keyword: str) -> str:
     return keyword if keyword.endswith(("AP", "C")) else keyword.lower()
 
 
 def _name_of(form: Form) -> str:
     noun = _FORMS[form.data][0]
     label = tokens_in(form)[_LABEL_AT[form.data]] if form.data in _LABEL_AT else None
-    return f"the {noun} {quoted(label)}" if label and label != _STAND_INS["WORD"] else f"the {noun}"
+    return f"the {noun} {quoted(label)}" if label and label != _PLACEHOLDERS["WORD"] else f"the {noun}"

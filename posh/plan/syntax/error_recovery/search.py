@@ -14,9 +14,9 @@ from typing import Literal, NamedTuple
 
 from lark import Token
 
-from posh.plan.syntax.error_recovery.indentation import Habits, Opened
+from posh.plan.syntax.error_recovery.indentation import LayoutCosts, OpenBrackets
 from posh.plan.syntax.error_recovery.parser_states import Automaton, automaton
-from posh.plan.syntax.parser import END, closers
+from posh.plan.syntax.parser import END, matching_brackets
 from posh.source import Source
 
 KEYWORDS = ("TRIGGER", "GOAL", "ELEMENTS", "DRIVES", "AP", "C", "RDC", "SRDC", "SDC", "DC", "DOCUMENTATION")
@@ -26,15 +26,15 @@ _INSERT = {"CLOSE": 100, "OPEN": 102, "WORD": 125, "NUMBER": 130} | dict.fromkey
 _DELETE_BRACKET = 101
 _DELETE_ATOM = 140
 _DELETE_LIST, _PER_TOKEN = 170, 10
-_REPLACE, _RESPELL = 150, 70
+_REPLACE, _FIX_SPELLING = 150, 70
 
-_BEAM, _WIDTH = 260, 40
+_BEAM_COST, _BEAM_WIDTH = 260, 40
 _MAX_INSERTED = 8
 _MAX_EFFORT = 200_000  # paths extended: a second or two
 _DEFINITION_DEPTH, _GROUP_DEPTH = 1, 3
 
 
-class Edit(NamedTuple):
+class Repair(NamedTuple):
     """Insert `terminal` before token `at`, read that token as `terminal`, or delete up to token `last`."""
 
     kind: Literal["insert", "replace", "delete"]
@@ -43,55 +43,55 @@ class Edit(NamedTuple):
     last: int = 0
 
 
-_Edits = tuple[Edit, "_Edits"] | None
+_Repairs = tuple[Repair, "_Repairs"] | None
 
 
 class _Path(NamedTuple):
     """`opened` and `edits` are linked lists, newest first, so that paths share their pasts."""
 
     cost: int
-    opened: Opened
-    edits: _Edits
+    opened: OpenBrackets
+    repairs: _Repairs
 
 
-class Mender:
+class RepairSearch:
     def __init__(self, tokens: list[Token], source: Source) -> None:
         self._tokens = tokens
-        self._closers = closers(tokens)
+        self._closers = matching_brackets(tokens)
         self._automaton = automaton()
-        self._habits = Habits(tokens, source)
-        self._arrivals: defaultdict[int, dict[int, _Path]] = defaultdict(dict)
+        self._layout = LayoutCosts(tokens, source)
+        self._paths_at: defaultdict[int, dict[int, _Path]] = defaultdict(dict)
 
-    def first_refused(self) -> int:
+    def first_rejected(self) -> int:
         """The index of the first token that the grammar refuses, or the number of tokens if it wants more."""
         return self._run(Automaton.START, 0, len(self._tokens))[1]
 
-    def edits(self) -> list[Edit] | None:
+    def repairs(self) -> list[Repair] | None:
         """The cheapest changes, in order, or None if the text is too far gone to search."""
-        self._arrivals[0][Automaton.START] = _Path(0, None, None)
+        self._paths_at[0][Automaton.START] = _Path(0, None, None)
         effort, index = 0, 0
         while index < len(self._tokens):
-            paths = self._arrivals.pop(index, {})
-            if skip := self._skip_sound_list(paths, index):
+            paths = self._paths_at.pop(index, {})
+            if skip := self._skip_valid_list(paths, index):
                 index = skip
                 continue
-            paths = self._with_insertions(paths, index, _BEAM)
+            paths = self._with_insertions(paths, index, _BEAM_COST)
             effort += len(paths)
             if effort > _MAX_EFFORT:
                 return None
-            limit = min((path.cost for path in paths.values()), default=0) + _BEAM
+            limit = min((path.cost for path in paths.values()), default=0) + _BEAM_COST
             for state, path in paths.items():
                 self._extend(state, path, index, limit)
             index += 1
-        endings = self._with_insertions(self._arrivals[index], index, 200 * _MAX_INSERTED)
+        endings = self._with_insertions(self._paths_at[index], index, 200 * _MAX_INSERTED)
         whole = [path for state, path in endings.items() if self._automaton.after(state, END) is not None]
         if not whole:
             return None
-        edits, link = [], min(whole, key=lambda path: path.cost).edits
+        repairs, link = [], min(whole, key=lambda path: path.cost).repairs
         while link:
-            edit, link = link
-            edits.append(edit)
-        return edits[::-1]
+            repair, link = link
+            repairs.append(repair)
+        return repairs[::-1]
 
     def _run(self, state: int, start: int, stop: int) -> tuple[int, int]:
         for index in range(start, stop):
@@ -101,7 +101,7 @@ class Mender:
             state = following
         return state, stop
 
-    def _skip_sound_list(self, paths: dict[int, _Path], index: int) -> int | None:
+    def _skip_valid_list(self, paths: dict[int, _Path], index: int) -> int | None:
         """Pass over a definition or group that parses, as does the next. Most of a large plan is such."""
         if not paths or index not in self._closers or self._closers[index] + 1 not in self._closers:
             return None
@@ -115,7 +115,7 @@ class Mender:
         margin = self._closers[stop] + 1
         if self._run(state, index, margin)[1] < margin:
             return None
-        self._offer(stop, self._run(state, index, stop)[0], path)
+        self._keep_if_cheapest(stop, self._run(state, index, stop)[0], path)
         return stop
 
     def _with_insertions(self, paths: dict[int, _Path], index: int, beam: int) -> dict[int, _Path]:
@@ -126,55 +126,61 @@ class Mender:
         for _ in range(_MAX_INSERTED):
             found: dict[int, _Path] = {}
             for state, path in fresh.items():
-                for terminal, price, following in _insertions(state):
+                for terminal, step_cost, following in _insertions(state):
                     # A run of closing brackets is lost at one stroke, as when a line is deleted.
                     again = (
-                        terminal == "CLOSE" and path.edits and path.edits[0] == ("insert", index, terminal, 0)
+                        terminal == "CLOSE"
+                        and path.repairs
+                        and path.repairs[0] == ("insert", index, terminal, 0)
                     )
-                    cost = path.cost + (price // 2 if again else price)
+                    cost = path.cost + (step_cost // 2 if again else step_cost)
                     if cost > limit:
                         break
                     # On a tie the later insertion wins: things are more often left off an end.
-                    rival, earlier = found.get(following), paths.get(following)
-                    if (rival is None or cost < rival.cost) and (earlier is None or cost <= earlier.cost):
-                        edits = (Edit("insert", index, terminal), path.edits)
-                        found[following] = _Path(cost, _reopened(path.opened, terminal, None), edits)
+                    other, earlier = found.get(following), paths.get(following)
+                    if (other is None or cost < other.cost) and (earlier is None or cost <= earlier.cost):
+                        repairs = (Repair("insert", index, terminal), path.repairs)
+                        found[following] = _Path(cost, _brackets_after(path.opened, terminal, None), repairs)
             if not found:
                 break
             paths, fresh = paths | found, found
-        if index < len(self._tokens) and len(paths) > _WIDTH:
-            return dict(nsmallest(_WIDTH, paths.items(), key=lambda item: item[1].cost))
+        if index < len(self._tokens) and len(paths) > _BEAM_WIDTH:
+            return dict(nsmallest(_BEAM_WIDTH, paths.items(), key=lambda item: item[1].cost))
         return paths
 
     def _extend(self, state: int, path: _Path, index: int, limit: int) -> None:
         token, after = self._tokens[index], self._automaton.after
-        cost = path.cost + self._habits.oddness(path.opened, index)
+        cost = path.cost + self._layout.cost(path.opened, index)
         if (following := after(state, token.type)) is not None:
-            self._offer(
-                index + 1, following, _Path(cost, _reopened(path.opened, token.type, index), path.edits)
+            self._keep_if_cheapest(
+                index + 1,
+                following,
+                _Path(cost, _brackets_after(path.opened, token.type, index), path.repairs),
             )
 
         if token.type == "CLOSE":
             cost = path.cost  # a bracket that is deleted need not line up
-        for price, edit, following in self._changes(state, index):
+        for step_cost, repair, following in self._changes(state, index):
             # A whole list is priced against what the other paths will have paid by its end.
-            if cost + price <= limit or edit.last > index:
-                self._offer(edit.last + 1, following, _Path(cost + price, path.opened, (edit, path.edits)))
+            if cost + step_cost <= limit or repair.last > index:
+                self._keep_if_cheapest(
+                    repair.last + 1, following, _Path(cost + step_cost, path.opened, (repair, path.repairs))
+                )
 
-    def _changes(self, state: int, index: int) -> Iterator[tuple[int, Edit, int]]:
+    def _changes(self, state: int, index: int) -> Iterator[tuple[int, Repair, int]]:
         """The ways not to take a token as it stands: the price of each, and the state that it leads to."""
         token = self._tokens[index]
         bracket = token.type in ("OPEN", "CLOSE")
-        yield _DELETE_BRACKET if bracket else _DELETE_ATOM, Edit("delete", index, last=index), state
+        yield _DELETE_BRACKET if bracket else _DELETE_ATOM, Repair("delete", index, last=index), state
         if last := self._closers.get(index):
-            yield _DELETE_LIST + _PER_TOKEN * (last - index), Edit("delete", index, last=last), state
+            yield _DELETE_LIST + _PER_TOKEN * (last - index), Repair("delete", index, last=last), state
         if not bracket:
             for terminal, following in _replacements(state, token.type):
-                price = _RESPELL if is_misspelling(token[:20].upper(), terminal) else _REPLACE
-                yield price, Edit("replace", index, terminal, index), following
+                step_cost = _FIX_SPELLING if is_misspelling(token[:20].upper(), terminal) else _REPLACE
+                yield step_cost, Repair("replace", index, terminal, index), following
 
-    def _offer(self, index: int, state: int, path: _Path) -> None:
-        arrivals = self._arrivals[index]
+    def _keep_if_cheapest(self, index: int, state: int, path: _Path) -> None:
+        arrivals = self._paths_at[index]
         if state not in arrivals or path.cost < arrivals[state].cost:
             arrivals[state] = path
 
@@ -184,7 +190,9 @@ def _insertions(state: int) -> list[tuple[str, int, int]]:
     """What could be inserted here, cheapest first, with its price and the state that it leads to."""
     after = automaton().after
     return [
-        (kind, price, then) for kind, price in _INSERT.items() if (then := after(state, kind)) is not None
+        (kind, step_cost, then)
+        for kind, step_cost in _INSERT.items()
+        if (then := after(state, kind)) is not None
     ]
 
 
@@ -203,7 +211,7 @@ def is_misspelling(word: str, terminal: str) -> bool:
     return terminal in KEYWORDS and SequenceMatcher(None, word, terminal).ratio() >= 0.66
 
 
-def _reopened(opened: Opened, terminal: str, index: int | None) -> Opened:
+def _brackets_after(opened: OpenBrackets, terminal: str, index: int | None) -> OpenBrackets:
     if terminal == "OPEN":
         return index, opened
     return opened[1] if opened and terminal == "CLOSE" else opened
