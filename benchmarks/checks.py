@@ -1,4 +1,4 @@
-"""How long loading and checking take as plans grow, and how soon the commands start."""
+"""Times the loading and checking of plans as they grow, and the start of the commands."""
 
 import subprocess
 import sys
@@ -17,18 +17,19 @@ REPEATS = 9
 
 
 def generated(drives: int) -> str:
-    """The hardest kind for the check of priorities: every trigger is on the same senses."""
+    """A plan that is the worst case for the check of priorities: every trigger is on the same senses."""
     definitions = (f"(C c{n} (elements ((e (trigger ((gas_count {n} >))) attack))))" for n in range(drives))
     ranks = (f"((d (trigger ((drone_count {n} =) (mineral_count {n} >))) c{n}))" for n in range(drives))
     return "\n".join(["(", *definitions, "(RDC life (drives", *ranks, ")))"])
 
 
 def best_ms(work: Callable[[], object]) -> float:
-    """With the garbage collector on, as it is for a user."""
+    """The least CPU time that `work` takes, with the garbage collector on, as it is for a user."""
     return 1000 * min(timeit.repeat(work, "gc.enable()", time.process_time, REPEATS, 1))
 
 
 def cost_ms(name: str, text: str, catalogue: Catalogue) -> float:
+    """Print the times to load and to check a plan, and return their sum."""
     load, check = (
         best_ms(partial(parse_plan, text)),
         best_ms(partial(check_plan, parse_plan(text), catalogue)),

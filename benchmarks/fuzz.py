@@ -1,4 +1,4 @@
-"""Feeds damaged plans and recordings to all that reads them. Each must be read, or refused in our words.
+"""Fuzzes the readers of plans and recordings. Each damaged file must be read, or get one of our errors.
 
 python benchmarks/fuzz.py plans --seconds 60
 python benchmarks/fuzz.py recordings --first 417 --cases 1    # one case again, with its traceback
@@ -42,7 +42,7 @@ _WORDS = (
     "( ) (( )) () \" ' ; # nil NIL C AP RDC SDC goal trigger drives elements documentation idle "
     "0,5 -1e999 1e-999 nan inf 1_0 0x1 .5. = != >= é ² ٣ İ ß “ ” \u2019 \u22121 $x"
 )
-_FIGURES = [
+_NUMBER_TOKENS = [
     "0",
     "-0.0",
     "-1",
@@ -56,15 +56,15 @@ _FIGURES = [
     "nil",
     '"a\nb"',
 ]
-_SCRAPS = [
+_SNIPPETS = [
     *_WORDS.split(),
-    *_FIGURES,
+    *_NUMBER_TOKENS,
     *("(hz 0)", "(pm 1e-320)", "(hours 1e308)", "(seconds -1)", "(ticks nil)"),
     *("\0", "\r", "\f", "\x1b[2J", "\x85", "\xa0", "\u2028", "\u200b", "\ufeff", "\U0001f41d", "(" * 150),
     *("\n; lap: 2\n", "\n; world: maze\n", "\n; world: ../x\n", "\n; parameter: A.b = 1e999 2\n"),
 ]
 _NUMBERS = [0, 1, 2, -1, 7, 255, 2**16, 2**31, -(2**31) - 1, 2**63 - 1, 2**64 - 1]
-_ODDITIES: dict[type, list[Any]] = {
+_EDGE_CASES: dict[type, list[Any]] = {
     int: _NUMBERS,
     float: [*_NUMBERS, nan, inf, -inf, 1e300, -1e300, 1e-300, 0.5],
     str: ["", " ", "x" * 3000, "é\U0001f41d", "\x1b[2J\0\n", "[/red]", "{}", "#12345678", "sensed", "fired"],
@@ -75,25 +75,26 @@ _ANYTHING: list[Any] = [None, True, 0, nan, "", b"", [], {}, [[]], ["a", True], 
 
 
 def posh(*arguments: str) -> int:
-    """Runs a command, which must not raise, nor let a file's control characters through to the terminal."""
+    """Run a command and return its exit status. It must not raise, or print a file's control characters."""
     done = CliRunner().invoke(app, arguments, catch_exceptions=False, color=True)
     assert "\x1b[2J" not in done.output, f"posh {arguments[0]} would clear the screen"
     return done.exit_code
 
 
 def damaged_plan(random: Random) -> bytes:
+    """The bytes of a shipped plan with a few random changes, in a random encoding."""
     texts = [path.read_text(encoding="utf-8") for path in shipped().values()]
     words, others = (_WORD.findall(min(random.sample(texts, 2), key=len)) for _ in range(2))
     for _ in range(random.choice([1, 1, 1, 2, 3, 8])):
         at, there = random.randrange(len(words)), random.randrange(len(others))
         numbers = [place for place, one in enumerate(words) if one[0].isdigit()]
         if numbers and random.random() < 0.3:  # like for like, which gets past the grammar
-            words[random.choice(numbers)] = random.choice(_FIGURES)
+            words[random.choice(numbers)] = random.choice(_NUMBER_TOKENS)
         elif random.random() < 0.6:
             at = random.choice([place for place, one in enumerate(words) if one[0].isalnum()] or [at])
-            words[at] = random.choice([*_SCRAPS, *random.choices(words, k=len(_SCRAPS))])
+            words[at] = random.choice([*_SNIPPETS, *random.choices(words, k=len(_SNIPPETS))])
         else:
-            pieces = [" "], [random.choice(_SCRAPS)], others[there : there + random.randint(1, 40)]
+            pieces = [" "], [random.choice(_SNIPPETS)], others[there : there + random.randint(1, 40)]
             words[at : at + random.choice([0, 1, 1, 5, 30])] = random.choice(pieces)
     encoding = random.choice([*["utf-8"] * 6, "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
     data = "".join(words).encode(encoding, "replace")
@@ -101,7 +102,7 @@ def damaged_plan(random: Random) -> bytes:
 
 
 def try_plan(random: Random) -> bool:
-    """Whether it was read."""
+    """Check, show, format and run one damaged plan. Returns whether it could be read."""
     Path("case.lap").write_bytes(damaged_plan(random))
     posh("check", "case.lap", *random.choice([[], [], ["--json"]]))
     try:
@@ -122,31 +123,31 @@ def try_plan(random: Random) -> bool:
 
 
 @cache
-def sound_recordings() -> list[bytes]:
-    """Of a side's agent with interventions, of units' agents, of rays and headings, and of fog."""
+def valid_recordings() -> list[bytes]:
+    """Recordings that between them have interventions, agents for units, rays, headings and fog."""
     cave = build_match(MatchConfig(world="wumpus", seed=4, limit_seconds=12))
-    meddling = (
+    interventions = (
         Order({"do": "turn_left"}, seconds=1),
         Call("climb", seconds=6),
         Swap(cave.contenders[0].text.replace("RDC", "SRDC"), seconds=3),
     )
     matches = [
-        replace(cave, interventions=meddling),
+        replace(cave, interventions=interventions),
         *(build_match(MatchConfig(world=name, limit_seconds=1.5)) for name in ("maze", "gather")),
         build_match(MatchConfig("zergling_rush", "passive", limit_seconds=2)),
     ]
     files = []
     for match in matches:
-        record(match, "sound.replay")
-        files.append(Path("sound.replay").read_bytes())
+        record(match, "valid.replay")
+        files.append(Path("valid.replay").read_bytes())
     return files
 
 
-def damaged_recording(random: Random, sound: bytes) -> bytes:
-    """Mostly it is damaged under the checksums, as a faulty writer would leave it."""
+def damaged_recording(random: Random, valid: bytes) -> bytes:
+    """A recording with a few random changes, mostly with valid checksums, as a faulty writer leaves it."""
     if random.random() < 0.03:
-        return _flipped(random, sound)
-    records = [msgspec.msgpack.decode(zlib.decompress(one)) for one in fmt.split(sound, "")]
+        return _flipped(random, valid)
+    records = [msgspec.msgpack.decode(zlib.decompress(one)) for one in fmt.split(valid, "")]
     for _ in range(random.choice([1, 1, 1, 2, 3])):
         # Each field is as likely as any other, however many items it has.
         fields: dict[tuple[object, ...], list[tuple[Any, Any]]] = {}
@@ -180,7 +181,7 @@ def _altered(random: Random, value: Any) -> Any:
             return _flipped(random, value.encode()).decode(errors="replace")
         if type(value) in (int, float) and abs(value) < 2**62:
             return value + random.choice([-1, 1, -2 * value, 1000])
-    return random.choice(_ODDITIES.get(type(value), _ANYTHING))
+    return random.choice(_EDGE_CASES.get(type(value), _ANYTHING))
 
 
 def _flipped(random: Random, data: bytes) -> bytes:
@@ -188,10 +189,10 @@ def _flipped(random: Random, data: bytes) -> bytes:
     return data[:at] + random.randbytes(1) + random.choice([data[at + 1 :]] * 3 + [data[at:], b""])
 
 
-def try_recording(random: Random, sound: bytes | None = None) -> bool:
-    """Whether it was read."""
-    sound = sound or random.choice([*sound_recordings(), *sound_recordings()[:1] * 3])
-    Path("case.replay").write_bytes(damaged_recording(random, sound))
+def try_recording(random: Random, valid: bytes | None = None) -> bool:
+    """Read, explain and replay one damaged recording. Returns whether it could be read."""
+    valid = valid or random.choice([*valid_recordings(), *valid_recordings()[:1] * 3])
+    Path("case.replay").write_bytes(damaged_recording(random, valid))
     try:
         recording = read_recording("case.replay")
     except RecordingError:
@@ -221,26 +222,26 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60, help="of processor time, at most")
     parser.add_argument("--cases", type=int, default=10**9, help="at most")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    asked = parser.parse_args()
+    options = parser.parse_args()
 
     counts, places = Counter[str](), set()
     # Building the commands afresh for each call would take most of the time.
     typer.testing._get_command = cache(typer.main.get_command)  # type: ignore[attr-defined]
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        if asked.what == "recordings":
-            sound_recordings()
-        stop = time.process_time() + asked.seconds
-        for seed in range(asked.first, asked.first + asked.cases):
+        if options.what == "recordings":
+            valid_recordings()
+        stop = time.process_time() + options.seconds
+        for seed in range(options.first, options.first + options.cases):
             faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
             try:
-                counts["read" if readers[asked.what](Random(seed)) else "refused"] += 1
+                counts["read" if readers[options.what](Random(seed)) else "refused"] += 1
             except Exception as error:
                 counts["failed"] += 1
                 last = traceback.extract_tb(error.__traceback__)[-1]
                 if (place := (last.filename, last.lineno, type(error))) not in places:
                     places.add(place)
                     print(
-                        f"Seed {seed}: {traceback.format_exc(None if asked.cases == 1 else -3)}", flush=True
+                        f"Seed {seed}: {traceback.format_exc(None if options.cases == 1 else -3)}", flush=True
                     )
             if time.process_time() > stop:
                 break

@@ -1,1 +1,1 @@
-"""Plans: the .lap language, its model and its checks."""
+"""The .lap plan language: its model, reader, checks, formatter and edits."""

@@ -1,4 +1,4 @@
-"""An immutable reading of a plan's text.
+"""The plan model: an immutable syntax tree of a plan's text.
 
 Every node has a span, so an edit can be a patch to the text. Nodes compare and hash by identity: two
 triggers that read alike are still two places in the plan.
@@ -29,41 +29,49 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Node:
+    """A part of a plan, with its place in the text."""
+
     span: Span = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Comment(Node):
-    """From its `;` or `#` to the end of the line."""
+    """A comment, from its `;` or `#` to the end of the line."""
 
     text: str
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Name(Node):
+    """A name or a label."""
+
     text: str
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Text(Node):
-    """A string. The span takes in its quotes, and `text` does not."""
+    """A string. The span includes its quotes, and `text` does not."""
 
     text: str
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Value(Node):
+    """The constant that a condition compares a sense with."""
+
     value: Constant
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Number(Node):
+    """A retry count, the amount of a period, or a parameter's value."""
+
     value: int | float
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Predicate(Node):
-    """`symbol` is a key of COMPARISONS, however it was spelt."""
+    """A condition's comparison. `symbol` is a key of COMPARISONS, however it was spelt."""
 
     symbol: str
 
@@ -78,6 +86,7 @@ class Condition(Node):
 
     @property
     def symbol(self) -> str:
+        """The comparison, which is `==` if none was written."""
         return self.predicate.symbol if self.predicate else "=="
 
     def holds(self, reading: object) -> bool:
@@ -92,7 +101,7 @@ class Condition(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Guard(Node):
-    """A trigger or a goal."""
+    """A trigger or a goal: conditions that must all hold."""
 
     conditions: tuple[Condition, ...]
 
@@ -108,6 +117,8 @@ class Period(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Element(Node):
+    """One choice of a competence: when its trigger holds, it runs its target."""
+
     label: Name
     trigger: Guard | None
     target: Name
@@ -122,6 +133,8 @@ class Element(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Drive(Node):
+    """One choice of the drive collection: when its trigger holds and its period is over, it fires."""
+
     label: Name
     trigger: Guard | None
     target: Name
@@ -134,14 +147,14 @@ Member = TypeVar("Member", Element, Drive)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Group(Node, Generic[Member]):
-    """Drives or elements of equal priority."""
+    """A priority group: drives or elements of equal priority."""
 
     members: tuple[Member, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class ActionPattern(Node):
-    """`body` is the span of the list of steps. Only a library can tell whether a bare name is a sense."""
+    """A fixed sequence of steps. `body` is the span of their list. A bare name may be a sense."""
 
     name: Name
     timeout: Period | None
@@ -152,7 +165,7 @@ class ActionPattern(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Competence(Node):
-    """`body` is the span of `(elements ...)`, if that was written."""
+    """Prioritised elements that work towards a goal. `body` is the span of any `(elements ...)`."""
 
     name: Name
     timeout: Period | None
@@ -191,6 +204,8 @@ class Collection(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Documentation(Node):
+    """A plan's `(documentation "title" "author" "notes")`."""
+
     title: Text | None
     author: Text | None
     notes: Text | None
@@ -198,7 +213,7 @@ class Documentation(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Setting(Node):
-    """A header's `; parameter: Driver.gap = 1.5`, with any further lines of numbers."""
+    """A parameter's value in the header, as in `; parameter: Driver.gap = 1.5`."""
 
     name: Name
     numbers: tuple[Number, ...]
@@ -206,7 +221,12 @@ class Setting(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Plan(Node):
-    """A whole file. `text` is the source exactly, and `span` covers its outer brackets."""
+    """A whole plan, as `load_plan` and `parse_plan` return it.
+
+    `text` is the source exactly, and `span` covers its outer brackets. `file` is the name that diagnostics
+    use; `path` and `encoding` say where and how it was stored. `world`, `version` and `parameters` come from
+    the header, and `warnings` from the reader.
+    """
 
     text: str = field(repr=False)
     file: str
@@ -227,19 +247,25 @@ class Plan(Node):
         return Source(self.text, self.file)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the text in the encoding that it came in. A failed save leaves the old file whole."""
+        """Write the text to `path`, in the encoding that it was read in.
+
+        Raises OSError if the file cannot be written, and then the old file is unchanged.
+        """
         write_atomically(Path(path), encode(self.text, self.encoding))
 
 
 def name_in(step: Condition | Name) -> Name:
+    """The name of a condition's sense, or the step itself if it is a bare name."""
     return step.sense if isinstance(step, Condition) else step
 
 
 def conditions_of(guard: Guard | None) -> tuple[Condition, ...]:
+    """A guard's conditions, or none if there is no guard."""
     return guard.conditions if guard else ()
 
 
 def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
+    """Every goal and trigger of a plan, each after its keyword."""
     for owner in (*plan.definitions, plan.collection):
         if owner is None or isinstance(owner, ActionPattern):
             continue
@@ -250,6 +276,7 @@ def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
 
 
 def conditions_in(plan: Plan) -> Iterator[Condition]:
+    """Every condition of a plan, in its guards and its patterns."""
     for _, guard in guards_of(plan):
         yield from guard.conditions
     for definition in plan.definitions:

@@ -1,4 +1,4 @@
-"""From a file or a text to a plan, or to everything that is wrong with it."""
+"""Reads a plan from a file or a text, and reports its problems."""
 
 import os
 from dataclasses import replace
@@ -29,13 +29,19 @@ _TOO_LARGE = f"a plan may have at most {MAX_CHARACTERS:,} characters, and this h
 
 
 def load_plan(path: str | os.PathLike[str]) -> Plan:
-    """Read a .lap file. Raises PlanError if it is missing, unreadable or has errors."""
+    """Read the .lap file at `path`, and return its plan.
+
+    Raises PlanError if the file is missing, is unreadable or has errors.
+    """
     text, encoding = read_file(path)
     return replace(parse_plan(text, os.fspath(path)), path=Path(path), encoding=encoding)
 
 
 def parse_plan(text: str, file: str = "<plan>") -> Plan:
-    """Read a plan's text, which diagnostics will call `file`. Raises PlanError if it has errors."""
+    """Return the plan in `text`. Diagnostics give `file` as its name.
+
+    Raises PlanError if the text has errors, and TypeError if it is not a string.
+    """
     if not isinstance(text, str):
         raise TypeError(f"parse_plan takes a plan's text, not {type(text).__name__}; load_plan takes a path")
     plan, diagnostics = read_plan(text, file)
@@ -45,7 +51,7 @@ def parse_plan(text: str, file: str = "<plan>") -> Plan:
 
 
 def read_file(path: str | os.PathLike[str]) -> tuple[str, Encoding]:
-    """A file's text and encoding, whether or not it is a sound plan."""
+    """A file's text and encoding, whether or not it is a valid plan. Raises PlanError if it is unreadable."""
     file = os.fspath(path)
     try:
         with Path(path).open("rb") as stream:
@@ -70,15 +76,15 @@ def read_file(path: str | os.PathLike[str]) -> tuple[str, Encoding]:
 
 
 def read_plan(text: str, file: str) -> tuple[Plan | None, list[Diagnostic]]:
-    """Every problem in a text, and its model if the grammar accepts it.
+    """A text's plan, or None if the grammar rejects it, and all of its diagnostics.
 
-    If there are errors the model is a draft: fit for further checks, not for running.
+    A plan that comes with errors is partial: it can be checked further, but must not run.
     """
     if len(text) > MAX_CHARACTERS:
         return None, [Diagnostic(file, 1, 1, "error", "too-large", _TOO_LARGE)]
     report = Report(Source(text, file))
     plan = _read(report)
-    # The brackets of a call such as `main()` are a sound plan, with nothing in it.
+    # The brackets of a call such as `main()` are a valid plan, with nothing in it.
     failed = plan is None or has_errors(report.diagnostics) or not (plan.collection or plan.definitions)
     if failed and (python := python_error(text, file)):
         return None, [python]
@@ -103,7 +109,7 @@ def _read(report: Report) -> Plan | None:
         model_report = Report(report.source)
         split.report_stray_text(model_report)
         plan = _build_model(tree, model_report)
-        # Arguments can pass for senses that are full of mistakes.
+        # yaPOSH's arguments can parse as senses that are full of mistakes.
         if has_errors(model_report.diagnostics) and report_yaposh(tokens, report):
             return None
         report.diagnostics += model_report.diagnostics

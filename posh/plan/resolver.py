@@ -1,4 +1,4 @@
-"""What each name in a plan means, given the names that a library offers."""
+"""Resolves the names in a plan against its definitions and a library, and reports the unknown ones."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,7 +23,7 @@ class Vocabulary:
 
 
 class Scope:
-    """Looks names up. The checks and the engine share it, so that they cannot disagree."""
+    """The names that a plan can use. The checks and the engine share it, so that they cannot disagree."""
 
     def __init__(self, plan: Plan, vocabulary: Vocabulary) -> None:
         self.definitions = definitions_of(plan)
@@ -32,11 +32,11 @@ class Scope:
         self._offered = vocabulary
 
     def target(self, name: Name) -> Definition | Literal["action"] | None:
-        """What a drive or an element leads to."""
+        """What the target of a drive or an element means, or None if it is unknown."""
         return self.definitions.get(name.text) or ("action" if name.text in self.actions else None)
 
     def step(self, pattern: ActionPattern, step: Name | Condition) -> Meaning | None:
-        """What a step of a pattern does."""
+        """What a step of a pattern means, or None if it is unknown."""
         if isinstance(step, Condition):
             return "sense" if step.sense.text in self.senses else None
         if definition := definition_in(pattern, step, self.definitions):
@@ -50,7 +50,7 @@ class Scope:
 
 
 def check_names(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
-    """Report the names that mean nothing: as errors where a drive can reach them, else as warnings."""
+    """Report unknown and misused names: as errors where a drive can reach them, or else as warnings."""
     checker = _NameChecker(Scope(plan, vocabulary), report)
     in_use = reachable(plan)
     for definition in plan.definitions:
@@ -63,6 +63,8 @@ def check_names(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
 
 
 class _NameChecker:
+    """Reports the names that a scope cannot resolve."""
+
     def __init__(self, scope: Scope, report: Report) -> None:
         self._scope = scope
         self._report = report
@@ -130,7 +132,7 @@ class _NameChecker:
 
 @lru_cache(maxsize=256)
 def _suggestion(word: str, known: frozenset[str]) -> Fix | None:
-    """Remembered, because the search is slow and an editor asks again after every edit."""
+    """Cached, because the search is slow and the editor asks again after every edit."""
     return suggest(nearest_name(word, known))
 
 

@@ -1,4 +1,4 @@
-"""The rules among definitions that hold whatever the library: unique names, and how patterns nest."""
+"""How a plan's definitions refer to each other, and the checks of that which need no library."""
 
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -13,6 +13,7 @@ Definitions = Mapping[str, Definition]
 
 
 def definitions_of(plan: Plan) -> dict[str, Definition]:
+    """A plan's definitions by name. Of two with one name, the first is kept."""
     return {definition.name.text: definition for definition in reversed(plan.definitions)}
 
 
@@ -24,7 +25,7 @@ def definition_in(pattern: ActionPattern, step: object, definitions: Definitions
 
 
 def references(definition: Definition, definitions: Definitions) -> Iterator[Definition]:
-    """The definitions that this one hands over to, or splices in."""
+    """The definitions that this one has as targets or steps."""
     if isinstance(definition, Competence):
         found = [definitions.get(element.target.text) for element in definition.elements]
     else:
@@ -55,6 +56,7 @@ def nesting_of(definitions: Definitions) -> dict[ActionPattern, list[ActionPatte
 
 
 def check_structure(plan: Plan, report: Report) -> None:
+    """Report duplicate definitions, patterns that contain each other, and steps after a competence."""
     definitions = definitions_of(plan)
     for definition in plan.definitions:
         first = definitions[definition.name.text]
@@ -72,7 +74,7 @@ def check_structure(plan: Plan, report: Report) -> None:
 
 
 def _report_cycles(nesting: dict[ActionPattern, list[ActionPattern]], report: Report) -> set[ActionPattern]:
-    import networkx  # slow to import, and a sound plan never needs it
+    import networkx  # slow to import, and a valid plan never needs it
 
     looping: set[ActionPattern] = set()
     graph: networkx.DiGraph[ActionPattern] = networkx.DiGraph()

@@ -1,4 +1,4 @@
-"""Everything that can be said against a plan without running it."""
+"""Static checks: the problems that can be found in a plan without running it."""
 
 import os
 from collections.abc import Iterable
@@ -21,9 +21,10 @@ __all__ = ["check_plan"]
 def check_plan(
     plan: Plan, catalogue: Catalogue | Provider | Iterable[Provider] | None = None
 ) -> list[Diagnostic]:
-    """The reader's warnings, faults of structure and, given a catalogue, of names, in file order.
+    """Return a plan's diagnostics in file order: the reader's warnings and those of the checks.
 
-    Behaviours or libraries may be given in place of their catalogue.
+    Names and parameters are checked only against a `catalogue`. Behaviours or libraries may be given in its
+    place. Raises TypeError if `plan` is not a Plan.
     """
     if not isinstance(plan, Plan):
         raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
@@ -38,7 +39,7 @@ def check_plan(
 
 
 def read_draft(path: str | os.PathLike[str]) -> tuple[Plan | None, list[Diagnostic]]:
-    """As much of a file's plan as can be read, and what the reader said of it."""
+    """As much of a file's plan as can be read, or None, and the reader's diagnostics."""
     try:
         text, _ = read_file(path)
     except PlanError as error:
@@ -47,8 +48,8 @@ def read_draft(path: str | os.PathLike[str]) -> tuple[Plan | None, list[Diagnost
 
 
 def check_draft(plan: Plan, found: list[Diagnostic], catalogue: Catalogue | None) -> list[Diagnostic]:
-    """The reader's errors, and unknown names. Structure must wait, since a draft holds guesses."""
-    # A malformed name is an unknown one too, and once is enough to say so.
+    """Add unknown names to the diagnostics `found` in a partial plan. Its structure is not checked."""
+    # A malformed name is also an unknown one, so report it only once.
     faulted = {(known.line, known.column) for known in found if known.severity == "error"}
     names = _check_names(plan, catalogue).diagnostics
     return in_order([*found, *(new for new in names if (new.line, new.column) not in faulted)])

@@ -1,4 +1,4 @@
-"""Checks of where control can go, and of the clock that times it."""
+"""Checks of control flow and timing: unused definitions, cycles with no action, and period units."""
 
 from collections import defaultdict
 
@@ -8,6 +8,7 @@ from posh.plan.structure import Definitions, definition_in, definitions_of, reac
 
 
 def check_flow(plan: Plan, report: Report) -> None:
+    """Report unused definitions, cycles with no action, and periods that do not suit the clock."""
     definitions = definitions_of(plan)
     users: dict[Definition, list[Definition]] = defaultdict(list)
     for definition in plan.definitions:
@@ -35,7 +36,7 @@ def _check_use(plan: Plan, users: dict[Definition, list[Definition]], report: Re
 def _check_cycles(
     definitions: Definitions, users: dict[Definition, list[Definition]], report: Report
 ) -> None:
-    """Competences may lead to each other in circles. Only a circle that leads to no action is a fault."""
+    """Report the cycles that lead to no action. Other cycles of competences are allowed."""
     waiting = [definition for definition in definitions.values() if _may_act(definition, definitions)]
     actionless = set(definitions.values()) - set(waiting)
     while waiting:
@@ -45,7 +46,7 @@ def _check_cycles(
     edges = [(one, other) for one in actionless for other in references(one, definitions)]
     if not edges:
         return
-    import networkx  # slow to import, and a sound plan never needs it
+    import networkx  # slow to import, and a valid plan never needs it
 
     graph: networkx.DiGraph[Definition] = networkx.DiGraph(edges)
     for members in networkx.strongly_connected_components(graph):
@@ -69,7 +70,7 @@ def _may_act(definition: Definition, definitions: Definitions) -> bool:
 
 
 def _check_clock(collection: Collection, report: Report) -> None:
-    """One warning for the whole plan, since one change of its kind is the usual cure."""
+    """Report periods in the wrong units, once for the plan, as changing its kind is the usual fix."""
     periods = [drive.period for drive in collection.drives if drive.period and drive.period.length]
     kind = collection.kind.text
     if collection.real_time:

@@ -8,6 +8,7 @@ from posh.plan.model import Condition, Guard, Node, Plan, conditions_in, guards_
 
 
 def check_guards(plan: Plan, ranges: ValueRanges, report: Report) -> None:
+    """Report conditions that always or never hold, are repeated, or contradict each other."""
     for condition in conditions_in(plan):
         _check_comparison(condition, ranges, report)
     for role, guard in guards_of(plan):
@@ -32,7 +33,7 @@ def _warn(report: Report, code: str, parts: Sequence[str | Condition], fix: str 
 
 
 def condition_key(condition: Condition) -> tuple[object, ...]:
-    """Equal for two conditions that make the same test, however they are spelt."""
+    """A key that is equal for two conditions that make the same test, however they are spelt."""
     test = (condition.symbol, condition.value.value) if condition.value else ()
     return (condition.sense.text, *test)
 
@@ -71,7 +72,7 @@ def _check_contradiction(role: str, guard: Guard, ranges: ValueRanges, report: R
     for index, condition in enumerate(guard.conditions):
         sense, passing = condition.sense.text, ranges.passing(condition)
         if not passing:
-            return  # meant, as (fail) is, or else reported as a bad comparison
+            return  # intended, as (fail) is, or else reported as a bad comparison
         left[sense] = left.get(sense, -1) & passing
         if left[sense]:
             continue

@@ -1,4 +1,4 @@
-"""Finds the drives and elements that never get a turn, because something tried before them always wins."""
+"""Finds the drives and elements that never run, because one with a higher priority always does."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,27 +9,27 @@ from posh.plan.checks.guards import condition_key
 from posh.plan.checks.value_ranges import Constraints, ValueRanges
 from posh.plan.model import Collection, Competence, Drive, Element, Guard, Plan, conditions_of
 
-# Rivals are filed under their rarest sense. Looking at only so many in a file keeps the check linear when a
+# Blockers are indexed by their rarest sense. Looking at only so many for each keeps the check linear when a
 # generated plan has thousands of triggers on the same few senses.
 _MAX_BLOCKERS = 64
 
 
 @dataclass(frozen=True, slots=True)
 class _Blocker:
-    """A goal, or a drive or element that takes the turn whenever its trigger holds."""
+    """A goal, or a drive or element that is chosen whenever its trigger holds."""
 
     node: Drive | Element | Guard
     constraints: Constraints
 
 
 class _Blockers:
-    """The rivals met so far, on the way down one list."""
+    """The blockers met so far in going down one list of drives or elements."""
 
     def __init__(self, ranges: ValueRanges, uses: Counter[str]) -> None:
         self._ranges = ranges
         self._uses = uses
-        self._blocking_all: list[_Blocker] = []  # once set, these leave no turn for anything
-        self._unblocked: Constraints = {}  # the readings that get past the rivals that test one sense
+        self._blocking_all: list[_Blocker] = []  # once set, nothing below these can run
+        self._unblocked: Constraints = {}  # the values that get past the blockers that test one sense
         self._one_sense: dict[str, list[_Blocker]] = defaultdict(list)
         self._many_senses: dict[str, list[_Blocker]] = defaultdict(list)
 
@@ -48,7 +48,7 @@ class _Blockers:
                 self._blocking_all = self._one_sense[sense]
 
     def blocking(self, constraints: Constraints) -> list[_Blocker]:
-        """Rivals of which one holds whenever these demands are met."""
+        """Blockers of which one holds whenever these constraints are met. Empty if there are none."""
         for sense, passing in constraints.items():
             if not passing & self._unblocked.get(sense, -1):
                 overlapping = [
@@ -69,6 +69,7 @@ def _implies(given: Constraints, wanted: Constraints) -> bool:
 
 
 def check_priorities(plan: Plan, ranges: ValueRanges, report: Report) -> None:
+    """Report starved drives, shadowed elements, duplicates of either, and goals that always hold."""
     for definition in plan.definitions:
         if isinstance(definition, Competence):
             # Equal elements are tried in written order, so each outranks the next.
@@ -119,7 +120,7 @@ def _is_unlimited(member: Drive | Element, owner: Competence | Collection) -> bo
 
 
 def _identity(member: Drive | Element) -> object:
-    """Equal for two that do the same at the same times. Limited elements add to each other's tries."""
+    """A key that is equal for duplicates. Elements with retry limits add up, so are never duplicates."""
     if isinstance(member, Element) and member.limit:
         return member
     period = member.period.length if isinstance(member, Drive) and member.period else 0

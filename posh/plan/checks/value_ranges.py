@@ -1,4 +1,4 @@
-"""The values that a sense can give, and those of them that pass a condition.
+"""Value ranges: the values that a sense can give, and those of them that pass a condition.
 
 The constants that a plan compares a sense with cut all values into a few classes, which no condition in
 that plan can tell apart: each constant, and each gap between two. A set of classes is an integer's bits,
@@ -16,7 +16,7 @@ from posh.library.builtins import BUILT_IN_SENSES
 from posh.plan.model import Condition, Constant, Guard, Plan, conditions_of
 from posh.plan.model import conditions_in as conditions_in
 
-# For each sense that a guard narrows, the readings that pass it.
+# For each sense that a guard narrows, the classes of its values that pass.
 Constraints = dict[str, int]
 
 _NONE, _OTHER_TRUE, _OTHER_FALSE = 1, 2, 4
@@ -25,7 +25,7 @@ _WORDS: dict[object, str] = {bool: "true or false", int: "a whole number", float
 
 
 class _OrderedValues:
-    """Constants of one type in order. From bit `start` up: a gap, a constant, a gap, and so on."""
+    """Sorted constants of one type, as bits from `start` upwards: a gap, a constant, a gap, and so on."""
 
     def __init__(self, values: list[float] | list[str], start: int) -> None:
         self.bits: dict[object, int] = {value: start + 2 * index + 1 for index, value in enumerate(values)}
@@ -33,11 +33,12 @@ class _OrderedValues:
         self.all = (1 << self.end) - (1 << start)
 
     def at(self, value: object) -> int:
+        """The bit of one constant."""
         return 1 << self.bits[value]
 
 
 class ValueClasses:
-    """One sense's classes of values. `possible` are those that its annotation allows."""
+    """The classes of one sense's values. `possible` are those that its annotation allows."""
 
     def __init__(self, constants: Iterable[Constant], returns: object) -> None:
         options = list(_options(returns))
@@ -55,7 +56,7 @@ class ValueClasses:
         self.description = " or ".join(_WORDS.get(o) or _spelling(o) for o in options) if typed else None
 
     def passing(self, condition: Condition) -> int:
-        """The possible readings for which a condition holds."""
+        """The possible classes for which a condition holds."""
         if condition.value is None:
             return self.possible & ~(_NONE | _OTHER_FALSE | self._numbers.at(0) | self._texts.at(""))
         value, symbol = condition.value.value, condition.symbol
@@ -82,7 +83,7 @@ class ValueClasses:
         return self._numbers.all if option is float else self._texts.all if option is str else self._anything
 
     def _whole(self, values: list[float]) -> int:
-        """Leaves out fractions, and the gaps with no whole number in them, as between 3 and 4."""
+        """The classes with a whole number in them: no fractions, and no gaps such as that from 3 to 4."""
         mask = self._numbers.all
         for index, value in enumerate(values):
             if value != math.floor(value):
@@ -111,7 +112,7 @@ def _spelling(value: object) -> str:
 
 
 class ValueRanges:
-    """The scales of all the senses that one plan tests."""
+    """The value classes of every sense that one plan tests."""
 
     def __init__(self, plan: Plan, catalogue: Catalogue | None) -> None:
         constants: dict[str, set[Constant]] = defaultdict(set)
@@ -128,13 +129,15 @@ class ValueRanges:
             self.classes[name] = ValueClasses(values, returns)
 
     def passing(self, condition: Condition) -> int:
+        """The possible classes of its sense for which a condition holds."""
         return self.classes[condition.sense.text].passing(condition)
 
     def possible(self, sense: str) -> int:
+        """The classes that a sense's annotation allows."""
         return self.classes[sense].possible
 
     def constraints(self, guard: Guard | None) -> Constraints | None:
-        """What must be so for all of a guard's conditions to hold, or None if they never can."""
+        """The constraints under which all of a guard's conditions hold, or None if they never can."""
         found: Constraints = {}
         for condition in conditions_of(guard):
             sense = condition.sense.text

@@ -1,4 +1,4 @@
-"""Every edit of a plan, as a pure function from the plan to patches of its text.
+"""Plan edits, each a pure function from a plan to patches of its text.
 
 An edit returns an `Edit` (the patches, the new plan and the address to select), or raises `EditError`
 with a message for the user. Its result always loads, and can be saved in the plan's own encoding.

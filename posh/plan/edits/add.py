@@ -1,4 +1,4 @@
-"""New plans and new items, written as Java ABODE needs them: with every time-out, goal and trigger."""
+"""Makes new plans and adds items, with every time-out, goal and trigger, as the Java ABODE needs."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ def add_drive(
     period: str = "",
     place: Place | None = None,
 ) -> Edit:
-    """With no place it goes last. A plan with no collection gets one."""
+    """Add a drive at `place`, or else last. A plan with no collection gets one."""
     tx, duration = Transaction(plan), parse_period(period)
     fragment = member_fragment(tx, label, target, trigger, duration.lap if duration else "")
     return _add(tx, place or Place(COLLECTION), "drive", fragment)
@@ -44,22 +44,23 @@ def add_drive(
 def add_element(
     plan: Plan, place: Place, label: str, target: str = "idle", trigger: str = "", retries: int | None = None
 ) -> Edit:
+    """Add an element to a competence. `trigger` is in infix form."""
     tx = Transaction(plan)
     return _add(tx, place, "element", member_fragment(tx, label, target, trigger, retries_token(retries)))
 
 
 def add_step(plan: Plan, place: Place, text: str) -> Edit:
-    """`text` is a name, or one comparison."""
+    """Add a step to a pattern. `text` is a name, or one comparison."""
     return _add(Transaction(plan), place, "step", Fragment(_step(text)))
 
 
 def add_clause(plan: Plan, place: Place, text: str) -> Edit:
-    """The place's anchor may be a clause, a trigger or goal, or the owner of one."""
+    """Add a clause. The place's anchor may be a clause, a trigger or goal, or the owner of one."""
     return _add(Transaction(plan), place, "clause", Fragment(parse_clause(text).lap))
 
 
 def add_competence(plan: Plan, name: str, goal: str = "") -> Edit:
-    """With no elements yet. Any drive or element that already has this target will lead to it."""
+    """Add a competence with no elements. Whatever already has this name as a target will lead to it."""
     tx, name = Transaction(plan), validate_name(name)
     validate_not_defined(plan, name)
     head = f"C {name} {TIME_OUT} (goal {_clauses(goal)})"
@@ -68,6 +69,7 @@ def add_competence(plan: Plan, name: str, goal: str = "") -> Edit:
 
 
 def add_pattern(plan: Plan, name: str, steps: Sequence[str] = ("idle",)) -> Edit:
+    """Add an action pattern. Each step is a name, or one comparison."""
     tx, name = Transaction(plan), validate_name(name)
     validate_not_defined(plan, name)
     insert_definition(
@@ -77,6 +79,7 @@ def add_pattern(plan: Plan, name: str, steps: Sequence[str] = ("idle",)) -> Edit
 
 
 def member_fragment(tx: Transaction, label: str, target: str, trigger: str, last: str) -> Fragment:
+    """The text of a new drive or element. `last` is its period or retry count, or blank."""
     start = f"({validate_name(label)} (trigger {_clauses(trigger)})"
     end = f"{validate_name(target)} {last}".rstrip() + ")"
     wide = len(start) + len(end) >= _MAX_MEMBER_WIDTH
@@ -84,7 +87,7 @@ def member_fragment(tx: Transaction, label: str, target: str, trigger: str, last
 
 
 def retries_token(retries: int | None) -> str:
-    """Blank for no limit, as which the old engines disagree about 0 and -1."""
+    """A retry count as it is written. No limit is blank, as older engines disagree about 0 and -1."""
     if retries is not None and retries < 0:
         raise EditError(
             f"retries cannot be negative, as {quoted(str(retries))} is; leave it out for no limit"

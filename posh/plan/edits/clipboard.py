@@ -1,4 +1,4 @@
-"""Copying and pasting.
+"""Copies pieces of a plan to the clipboard's format, and pastes them.
 
 A piece on the clipboard is .lap text: a header line, the definitions that the piece depends on, and
 then the piece. Text with no header, such as a drive copied from a file, can be pasted too.
@@ -57,7 +57,7 @@ _DEFINING = re.compile(rf"(?:\s|{COMMENT})*+(?=\(\s*(?:AP|C)\s)", re.IGNORECASE)
 
 
 def copy(plan: Plan, address: Address) -> str:
-    """For the clipboard. A muted piece is copied unmuted."""
+    """The clipboard text for an item and the definitions that it needs. A muted one is copied unmuted."""
     tx = Transaction(plan)
     item = tx.find(address, *LISTED, *GUARDS)
     if item.kind not in GUARDS:
@@ -114,7 +114,7 @@ def paste(plan: Plan, text: str, at: Address | Place | None = None) -> Edit:
 
 
 def _read_piece(text: str) -> tuple[Plan, Item, bool]:
-    """The text in a wrapper that makes a plan of it, the piece in that, and whether it brought all it needs."""
+    """The text wrapped into a plan, the piece in that, and whether it came with all its definitions."""
     text = validate_prose(text)
     shapes = _HEADERLESS_SHAPES
     if header := _HEADER.match(text):
@@ -144,7 +144,7 @@ def _read_piece(text: str) -> tuple[Plan, Item, bool]:
 
 
 def _end_of_definitions(text: str) -> int:
-    """Before the last form at the latest, since a drive may be labelled `c`."""
+    """Where the leading definitions end: before the last form at the latest, as a drive may be called `c`."""
     at = 0
     while (opening := _DEFINING.match(text, at)) and (end := form_end(text, opening.end())):
         if not any(tokens(text, end, len(text))):
@@ -163,7 +163,7 @@ def _piece_in(wrapper: Item, shape: str) -> Any:
 
 
 def _meaning(part: Any) -> Any:
-    """What a node says, with no regard to where it is or how it is spelt."""
+    """A value that is equal for nodes that mean the same, wherever they are and however they are spelt."""
     if isinstance(part, Condition):
         return ("test", show_clause(part))
     if isinstance(part, Guard):
@@ -181,7 +181,7 @@ def _meaning(part: Any) -> Any:
 
 
 def _reusable(plan: Plan, dependencies: list[Item]) -> set[str]:
-    """The names of those that the plan has too, along with all that they lead to."""
+    """The names of the definitions that the plan already has, along with all that they lead to."""
     here = {item.address.name: item for item in outline(plan) if not item.muted}
     called = {item.address.name: names_called(item) for item in dependencies}
     same = {
@@ -205,10 +205,9 @@ def _new_names(plan: Plan, source: Plan, fresh: list[Item]) -> dict[str, str]:
 
 
 def _validate_no_capture(plan: Plan, source: Plan) -> None:
-    """What was an action where the piece came from must not turn into a definition here."""
-    actions = {name for item in outline(source) for name in names_called(item)} - definitions_in(
-        source
-    ).keys()
+    """Raise EditError if a name that is an action in the piece would mean a definition in this plan."""
+    called = {name for item in outline(source) for name in names_called(item)}
+    actions = called - definitions_in(source).keys()
     for name in sorted(actions & definitions_in(plan).keys()):
         other = definitions_in(plan)[name]
         if not any(step.kind == "step" and step.address.name == name for step in other.children):

@@ -1,4 +1,4 @@
-"""Moves drives or elements into a new competence, and leaves one that leads to it."""
+"""Extracts drives or elements into a new competence, and leaves one that leads to it."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -26,7 +26,7 @@ from posh.plan.reader import parse_plan
 
 
 def extract_competence(plan: Plan, addresses: Sequence[Address], name: str) -> Edit:
-    """From neighbouring drives or elements, which keep their order, groups, triggers and comments.
+    """Make a competence of neighbouring drives or elements, with their groups, triggers and comments.
 
     The one left in their place is selected. Its trigger is the clauses that all of theirs share, so it may
     hold when none of theirs does: a trigger cannot say 'or'.
@@ -66,7 +66,7 @@ def _calling_member(tx: Transaction, live: Sequence[Item], name: str) -> Fragmen
 
 
 def _competence(tx: Transaction, items: Sequence[Item], name: str) -> Fragment:
-    """Built in a plan of its own, which is quick to read again after each element."""
+    """The new competence's text. It is built in a plan of its own, which is quick to parse again."""
     empty = empty_form(tx, f"C {name} {TIME_OUT} (goal ())", "elements")
     scratch = Transaction(parse_plan(f"({tx.newline}{empty.body}{tx.newline})"))
     for before, item in zip((None, *items), items, strict=False):

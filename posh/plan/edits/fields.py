@@ -30,7 +30,7 @@ _WORLD = re.compile(r"[;#]+\s*world\s*:\s*([^\s;#]+)\s*([;#].*)?", re.IGNORECASE
 
 
 def set_label(plan: Plan, address: Address, label: str) -> Edit:
-    """Of a drive, an element or the collection. A definition is renamed everywhere."""
+    """Set the label of a drive, an element or the collection. A definition is renamed everywhere."""
     tx = Transaction(plan)
     item = tx.find(address, "collection", *MEMBERS, *DEFINITIONS)
     if item.kind in DEFINITIONS:
@@ -41,6 +41,7 @@ def set_label(plan: Plan, address: Address, label: str) -> Edit:
 
 
 def set_target(plan: Plan, address: Address, target: str) -> Edit:
+    """Set the target of a drive or an element."""
     tx, target = Transaction(plan), validate_name(target)
     old = tx.find(address, *MEMBERS).node.target
     if target != old.text:
@@ -49,7 +50,7 @@ def set_target(plan: Plan, address: Address, target: str) -> Edit:
 
 
 def set_period(plan: Plan, address: Address, text: str) -> Edit:
-    """A drive's period, or a definition's time-out. Java ABODE needs a time-out, so a blank one is 0."""
+    """Set a drive's period or a definition's time-out. A blank time-out is 0, as the Java ABODE needs one."""
     tx = Transaction(plan)
     item = tx.find_live(address, "drive", *DEFINITIONS)
     old, after = (item.node.period, item.node.target) if item.group else (item.node.timeout, item.node.name)
@@ -67,7 +68,7 @@ def set_period(plan: Plan, address: Address, text: str) -> Edit:
 
 
 def set_retries(plan: Plan, address: Address, retries: int | None) -> Edit:
-    """None or 0 is no limit."""
+    """Set an element's retry limit. None or 0 is no limit."""
     tx, written = Transaction(plan), retries_token(retries)
     element = tx.find_live(address, "element").node
     if (retries or None) != element.limit:
@@ -87,14 +88,14 @@ def _set_optional(tx: Transaction, old: Node | None, after: Node, new: str) -> N
 
 
 def _remove(tx: Transaction, node: Node) -> None:
-    """With the white space before it, unless that ends a comment."""
+    """Remove a node with the white space before it, unless that ends a comment."""
     before = tx.text[: node.span.start].rstrip()
     commented = starts_line(tx.text, node.span.start) and re.search("[;#]", line_before(before, len(before)))
     tx.replace(node.span.start if commented else len(before), node.span.end, "")
 
 
 def set_note(plan: Plan, address: Address, text: str) -> Edit:
-    """Written as `;` lines above the item, less any white space at their ends.
+    """Set an item's note, which is written as `;` lines above it.
 
     They take the place of a note that was a string in the form, which Java ABODE cannot read.
     """
@@ -128,6 +129,7 @@ def documentation_of(plan: Plan) -> tuple[str, str, str]:
 
 
 def set_documentation(plan: Plan, title: str, author: str, notes: str) -> Edit:
+    """Set the title, the author and the notes, adding the form if the plan has none."""
     tx, old, typed = Transaction(plan), plan.documentation, (title, author, notes)
     if typed == documentation_of(plan):
         return tx.commit(None)
@@ -154,7 +156,7 @@ def set_documentation(plan: Plan, title: str, author: str, notes: str) -> Edit:
 
 
 def set_kind(plan: Plan, kind: str) -> Edit:
-    """DC, RDC, SDC or SRDC."""
+    """Set the collection's kind to DC, RDC, SDC or SRDC."""
     if kind.upper() not in KINDS:
         raise EditError(f"{quoted(kind)} is not a kind of collection; use DC, RDC, SDC or SRDC")
     tx = Transaction(plan)

@@ -1,4 +1,4 @@
-"""Retyping triggers, goals, clauses and steps, with as few tokens changed as may be."""
+"""Edits of triggers, goals, clauses and steps, which change as few tokens as possible."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from posh.plan.model import Condition, Name, Node, Plan, conditions_of, name_in
 
 
 def set_guard(plan: Plan, address: Address, text: str) -> Edit:
-    """Retype a trigger or a goal, given its address or its owner's. Muted clauses stay where they are."""
+    """Set a trigger or a goal from infix text, given its address or its owner's. Muted clauses stay."""
     tx, clauses = Transaction(plan), parse_guard(text)
     owner = tx.find_live(address.parent if address.kind in GUARDS and address.parent else address, *GUARDED)
     old = conditions_of(tx.find_live(address.guard).node) if owner.guard else ()
@@ -34,7 +34,7 @@ def set_guard(plan: Plan, address: Address, text: str) -> Edit:
 
 
 def set_clause(plan: Plan, address: Address, text: str) -> Edit:
-    """Retype one clause, or one step of a pattern."""
+    """Set one clause, or one step of a pattern, from infix text."""
     tx, clause = Transaction(plan), parse_clause(text)
     item = tx.find_live(address, "clause", "step")
     if item.kind == "clause" and address.parent and not clause.means(item.node):
@@ -55,7 +55,7 @@ def _replace_clause(tx: Transaction, old: Condition | Name, clause: InfixClause)
 
 
 def _changes(text: str, old: Condition | Name, new: InfixClause) -> list[Patch]:
-    """From the last token to the first."""
+    """The patches that turn one clause into another, from the last token to the first."""
 
     def swap(node: Node, token: str) -> Patch:
         return Patch(node.span.start, node.span.end, token)
@@ -78,7 +78,7 @@ def _changes(text: str, old: Condition | Name, new: InfixClause) -> list[Patch]:
 
 
 def _rearrange(tx: Transaction, old: Sequence[Item], clauses: Sequence[InfixClause]) -> None:
-    """A clause that is still there, even moved or changed, keeps its spelling and its comments."""
+    """Replace a guard's clauses. One that is only moved or changed keeps its spelling and comments."""
     origins = _origins([item.node for item in old], clauses)
     fragments = []
     for clause, origin in zip(clauses, origins, strict=True):
@@ -99,7 +99,7 @@ def _rearrange(tx: Transaction, old: Sequence[Item], clauses: Sequence[InfixClau
 
 
 def _origins(old: Sequence[Condition], clauses: Sequence[InfixClause]) -> list[int | None]:
-    """For each clause, the index of the old one that it is most likely a retyping of."""
+    """For each clause, the index of the old one that it most likely replaces, or None."""
     origins: list[int | None] = [None] * len(clauses)
     tests: list[Callable[[InfixClause, Condition], bool]] = [
         InfixClause.means,

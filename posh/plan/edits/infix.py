@@ -1,4 +1,4 @@
-"""Triggers and periods as a designer types them: `force_size >= 70 and not is_attacking`, `0.5 s`."""
+"""Parses and shows triggers and periods as they are typed: `force_size >= 70 and not busy`, `0.5 s`."""
 
 import math
 import re
@@ -9,12 +9,10 @@ from posh.diagnostics import quoted
 from posh.plan.edits.core.transaction import EditError
 from posh.plan.edits.validation import validate_name, validate_string
 from posh.plan.model import COMPARISONS, Condition, Constant, Guard, Name, Period, conditions_of, name_in
-from posh.plan.syntax.literals import is_name
+from posh.plan.syntax.literals import CONSTANTS, NUMBER, is_name
 
 _TOKEN = re.compile(r'"[^"]*"|`[^`]*`|[<>=!≥≤≠]+|&&|\|\||[^\s<>=!≥≤≠"`()&|]+|\S')
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _SIGNS = {sign: sign for sign in COMPARISONS} | {"=": "==", "≥": ">=", "≤": "<=", "≠": "!="}
-_CONSTANTS: dict[str, Constant] = {"true": True, "false": False, "nil": None}
 _RESERVED = ("and", "or", "not")
 # Each unit as it is written in a file, then as it is shown, then its other spellings.
 _UNITS = (
@@ -30,7 +28,7 @@ UNITS = {spelling: spellings for spellings in _UNITS for spelling in spellings}
 
 @dataclass(frozen=True, slots=True)
 class InfixClause:
-    """One test. With no `symbol` it asks whether the sense is true. `written` is the value's .lap token."""
+    """One typed condition. With no `symbol` it tests for truth. `written` is the value's .lap token."""
 
     sense: str
     symbol: str | None = None
@@ -39,16 +37,20 @@ class InfixClause:
 
     @property
     def sign(self) -> str:
+        """The comparison as it is written in a file."""
         return "=" if self.symbol == "==" else self.symbol or ""
 
     @property
     def lap(self) -> str:
+        """The clause as .lap text."""
         return f"({self.sense} {self.written} {self.sign})" if self.symbol else f"({self.sense})"
 
     def has_value(self, value: Constant) -> bool:
+        """Whether it compares with this value. Here true is not 1, nor false 0."""
         return self.value == value and isinstance(self.value, bool) == isinstance(value, bool)
 
     def means(self, old: Condition | Name) -> bool:
+        """Whether it makes the same test as a condition or a step of the plan."""
         if isinstance(old, Name) or old.value is None:
             return self.symbol is None and self.sense == name_in(old).text
         return (self.sense, self.symbol) == (old.sense.text, old.symbol) and self.has_value(old.value.value)
@@ -56,13 +58,14 @@ class InfixClause:
 
 @dataclass(frozen=True, slots=True)
 class Duration:
-    """A period's two tokens, as they are written in a file."""
+    """A typed period, as the two tokens that are written in a file."""
 
     unit: str
     amount: str
 
     @property
     def lap(self) -> str:
+        """The period as .lap text."""
         return f"({self.unit} {self.amount})"
 
 
@@ -83,6 +86,7 @@ def parse_guard(text: str) -> tuple[InfixClause, ...]:
 
 
 def parse_clause(text: str) -> InfixClause:
+    """The one clause in a typed text. Raises EditError with a column."""
     clauses = parse_guard(text)
     if len(clauses) != 1:
         raise EditError("type one name or comparison here", 1)
@@ -123,16 +127,16 @@ def _value(word: str, column: int) -> tuple[Constant, str]:
         except EditError as error:
             raise EditError(str(error), column + (error.column or 0)) from None
         return string, string if _is_plain(string) else f'"{string}"'
-    if word.lower() in _CONSTANTS:
-        return _CONSTANTS[word.lower()], word.lower()
+    if word.lower() in CONSTANTS:
+        return CONSTANTS[word.lower()], word.lower()
     if word[0] in "+-." or word[0].isdigit():
         return _number(word, column), word
     name = validate_name(word.removeprefix("'"), column + word.startswith("'"))
-    return name, f"'{name}" if name.lower() in _CONSTANTS else name
+    return name, f"'{name}" if name.lower() in CONSTANTS else name
 
 
 def _number(word: str, column: int) -> int | float:
-    if not _NUMBER.fullmatch(word):
+    if not NUMBER.fullmatch(word):
         raise EditError(f"{quoted(word)} is not a number; write it like 3, -1 or 0.5", column)
     if len(word) > 400 or not math.isfinite(float(word)):
         raise EditError("this number is too large or too long", column)
@@ -140,16 +144,16 @@ def _number(word: str, column: int) -> int | float:
 
 
 def _is_plain(string: str) -> bool:
-    return is_name(string) and string.lower() not in (*_CONSTANTS, *_RESERVED)
+    return is_name(string) and string.lower() not in (*CONSTANTS, *_RESERVED)
 
 
 def show_guard(guard: Guard | None) -> str:
-    """As it would be typed. `parse_guard` reads it back with the same meaning."""
+    """A trigger or goal in infix form. `parse_guard` reads it back with the same meaning."""
     return " and ".join(map(show_clause, conditions_of(guard)))
 
 
 def show_clause(clause: Condition | Name) -> str:
-    """A clause, or a step of a pattern."""
+    """A clause, or a step of a pattern, in infix form."""
     name = name_in(clause).text
     name = f"`{name}`" if name.lower() in _RESERVED else name
     if isinstance(clause, Name) or clause.value is None:
@@ -171,7 +175,7 @@ def _shown_number(number: int | float) -> str:
 
 
 def parse_period(text: str) -> Duration | None:
-    """`0.5 s`, `250 ms`, `2 min`, `10 hz`, `3 ticks`; None for a blank. Raises EditError with a column."""
+    """Read `0.5 s`, `250 ms`, `10 hz` or `3 ticks`; None for a blank. Raises EditError with a column."""
     match = re.fullmatch(r"\s*([-+0-9.,]*(?:[eE][-+]?[0-9]+)?)\s*(.*)", text.rstrip(), re.DOTALL)
     if not match or not text.strip():
         return None
@@ -192,7 +196,7 @@ def parse_period(text: str) -> Duration | None:
 
 
 def show_period(period: Period | None) -> str:
-    """As it would be typed. A length of 0 is the same as no period, and both are blank."""
+    """A period as it is typed. A length of 0 is the same as no period, and both are blank."""
     if period is None or period.amount.value == 0:
         return ""
     unit = UNITS[period.unit.text][1] if period.unit.text in UNITS else period.unit.text

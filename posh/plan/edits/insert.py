@@ -1,4 +1,4 @@
-"""Turns a Place into a spot in the text, and sets chunks down there."""
+"""Resolves a Place to a point in the text, and inserts fragments there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ _HOLDS: dict[Kind, Kind] = {
 
 @dataclass(frozen=True, slots=True)
 class InsertionPoint:
-    """Beside `anchor`, or else in the empty list of `parent`. `kind` is what an item there would be."""
+    """A point beside `anchor`, or else in the empty list of `parent`, for an item of this `kind`."""
 
     kind: Kind
     parent: Item | None
@@ -46,7 +46,7 @@ def compatible_kinds(kind: Kind) -> tuple[Kind, ...]:
 
 
 def resolve(tx: Transaction, place: Place, kind: Kind) -> InsertionPoint:
-    """The spot for an item of this kind. Any list that it needs is made first, and the draft read again."""
+    """The insertion point for an item of this kind. Any list that it needs is added to the text first."""
     address, where = place.anchor, place.where
     if kind == "clause" and address.kind in GUARDED:
         address, where = address.guard, "first" if where == "first" else "last"
@@ -81,7 +81,7 @@ def _last_before(start: int, end: int, tx: Transaction, node: Node | None) -> in
 def insert(
     tx: Transaction, point: InsertionPoint, fragment: Fragment, grouped: bool = False
 ) -> tuple[int, int]:
-    """Set a chunk down; `grouped` if it has a group's brackets already.
+    """Insert a fragment. `grouped` says that it already has a group's brackets.
 
     Returns where it starts, and how far its anchor has moved.
     """
@@ -97,6 +97,7 @@ def insert(
 
 
 def in_group(tx: Transaction, fragment: Fragment, neighbour: Item | None) -> Fragment:
+    """The fragment in a priority group of its own, laid out like its neighbour's."""
     if neighbour is None:
         return fragment.in_group("", "")
     like = tx.fragment_at(rank_slot(neighbour)).unmuted()
@@ -126,7 +127,7 @@ def _insert_first(tx: Transaction, point: InsertionPoint, fragment: Fragment) ->
 
 
 def insert_definitions(tx: Transaction, new: Sequence[tuple[Kind, Fragment]]) -> None:
-    """Patterns go before competences, and those before the collection, as Java ABODE has them."""
+    """Insert top-level forms: patterns, then competences, then the collection, as the Java ABODE does."""
     for kind in ("pattern", "competence", "collection"):
         fragments = [fragment for its_kind, fragment in new if its_kind == kind]
         if fragments and not outline(tx.reread()):
@@ -146,12 +147,13 @@ def insert_definition(tx: Transaction, kind: Kind, fragment: Fragment) -> None:
 
 
 def empty_form(tx: Transaction, head: str, keyword: str) -> Fragment:
-    """A competence or a collection with an empty list."""
+    """The text of a competence or a collection with an empty list."""
     step = indent_step(tx.text)
     return Fragment(tx.newline.join([f"({head}", f"{step}({keyword}", f"{step})", ")"]))
 
 
 def ensure_collection(tx: Transaction) -> None:
+    """Add an empty drive collection if the plan has none."""
     if tx.reread().collection is None:
         insert_definition(tx, "collection", empty_form(tx, "RDC life (goal ())", "drives"))
 
@@ -181,7 +183,7 @@ def ensure_list_of_clauses(tx: Transaction, guard: Address) -> None:
 
 
 def nil_spans_after(text: str, at: int) -> list[tuple[int, int]]:
-    """The `nil`s that stand next, in the place of optional parts."""
+    """The start and end of each `nil` that follows `at`, in the place of an optional part."""
     found = []
     for token in tokens(text, at, len(text)):
         if token[0].lower() != "nil":
@@ -191,7 +193,7 @@ def nil_spans_after(text: str, at: int) -> list[tuple[int, int]]:
 
 
 def ungrouped_fragment(tx: Transaction, item: Item, kind: Kind) -> Fragment:
-    """An item with no group's brackets but all of their comments, fit to be an item of `kind`."""
+    """An item's text, without its group's brackets but with their comments, as an item of `kind`."""
     slot = own_slot(item)
     fragment = tx.fragment_at(slot)
     last = getattr(item.node, "period", None) or getattr(item.node, "retries", None)

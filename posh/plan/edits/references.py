@@ -1,4 +1,4 @@
-"""Finding and changing every use of a name, in muted items too, so that they still work when unmuted."""
+"""Finds and renames the uses of a name. Muted items are included, so that they work when unmuted."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ from posh.source import Span
 
 @dataclass(frozen=True, slots=True)
 class Use:
-    """`address` is of the drive, element, step or clause, and `span` is of the name in it."""
+    """One use of a name: the address of its drive, element, step or clause, and the span of the name."""
 
     address: Address
     span: Span
@@ -24,12 +24,13 @@ class Use:
 
 
 def definitions_in(plan: Plan) -> dict[str, Item]:
-    """By name. A muted one counts, unless there is a live one too."""
+    """A plan's definitions by name. A muted one counts, unless there is a live one too."""
     items = sorted(outline(plan), key=lambda item: not item.muted)
     return {item.address.name: item for item in items if item.kind != "collection"}
 
 
 def name_used_by(item: Item) -> Name | None:
+    """The target of a drive or an element, the name in a step or a clause, or else None."""
     if item.kind in ("step", "clause"):
         return name_in(item.node)
     return item.node.target if item.group else None
@@ -56,7 +57,7 @@ def _mentions(plan: Plan, items: Sequence[Item], name: str) -> Iterator[tuple[It
 
 
 def find_uses(plan: Plan, name: str) -> tuple[Use, ...]:
-    """Of the definition that has this name, or else of the primitive, in file order."""
+    """The uses of the definition that has this name, or else of the primitive, in file order."""
     name = unicodedata.normalize("NFC", name)
     defined = name in definitions_in(plan)
     found = _mentions(plan, outline(plan), name)
@@ -65,19 +66,21 @@ def find_uses(plan: Plan, name: str) -> tuple[Use, ...]:
 
 
 def validate_not_defined(plan: Plan, name: str) -> None:
+    """Raise EditError if a definition, live or muted, already has this name."""
     if other := definitions_in(plan).get(name):
-        raise EditError(f"there is already a {'muted ' * other.muted}{other.kind} called {quoted(name)}")
+        kind = f"muted {other.kind}" if other.muted else other.kind
+        raise EditError(f"there is already a {kind} called {quoted(name)}")
 
 
 def validate_not_called(plan: Plan, name: str, but_in: Item | None = None) -> None:
-    """A definition of this name would take the place of an action, without a word."""
+    """Raise EditError if a definition of this name would silently replace an action that is in use."""
     for item, used in _mentions(plan, outline(plan), name):
         if is_call(item) and not (item.kind == "step" and item.parent is but_in):
             raise EditError(f"{quoted(name)} is already in use, on line {used.span.line}")
 
 
 def rename(plan: Plan, old: str, new: str) -> Edit:
-    """A definition and its uses, or else every use of a primitive."""
+    """Rename a definition and its uses, or else every use of a primitive."""
     tx, new = Transaction(plan), validate_name(new)
     definition, uses = definitions_in(plan).get(old), find_uses(plan, old)
     if not definition and not uses:
@@ -94,6 +97,7 @@ def rename(plan: Plan, old: str, new: str) -> Edit:
 
 
 def rename_all(tx: Transaction, names: Mapping[str, str]) -> None:
+    """Rename the definitions and uses of each key of `names` to its value."""
     plan = tx.reread()
     changes = [(use.span, new) for old, new in names.items() for use in find_uses(plan, old)]
     defined = [item for item in outline(plan) if item.address.name in names]
@@ -108,6 +112,7 @@ def fresh_name(plan: Plan, wanted: str) -> str:
 
 
 def unused_name(text: str, wanted: str) -> str:
+    """The same as `fresh_name`, for any text."""
     text = unicodedata.normalize("NFC", text)
     stem, name, number = re.sub(r"-[0-9]+$", "", wanted), wanted, 1
     while re.search(rf"{re.escape(name)}(?![\w-])(?<![\w-]{re.escape(name)})", text):
@@ -127,4 +132,5 @@ def called_from(plan: Plan, item: Item) -> list[Item]:
 
 
 def names_called(item: Item) -> set[str]:
+    """The names in an item and its parts that may refer to definitions."""
     return {used.text for part in walk([item]) if is_call(part) and (used := name_used_by(part))}

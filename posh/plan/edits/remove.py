@@ -1,4 +1,4 @@
-"""Deleting and muting.
+"""Deletes, mutes and unmutes items.
 
 A collection or a competence may be left empty: the plan loads, with a warning. A pattern may not, so the
 built-in action `idle` takes the place of its last step. Whatever led to a removed definition is left as it
@@ -24,7 +24,7 @@ _PLACEHOLDER = re.compile(re.escape(INSTEAD) + r"\s+idle(?![^\s();#])")
 
 
 def delete(plan: Plan, address: Address) -> Edit:
-    """With its note and its comments. A trigger or a goal is emptied."""
+    """Delete an item with its note and its comments. A trigger or a goal is emptied."""
     tx = Transaction(plan)
     item = tx.find(address, *LISTED, *GUARDS)
     if item.kind in GUARDS:
@@ -43,7 +43,7 @@ def delete(plan: Plan, address: Address) -> Edit:
 
 
 def detachable(tx: Transaction, address: Address, even_alone: bool = False) -> Item:
-    """An item that can be taken out of its list with no effect on its neighbours."""
+    """Find an item, first changing the text so that it can leave its list with no effect on the rest."""
     tx.find(address, *LISTED)
     if address.kind == "clause" and address.parent:
         ensure_list_of_clauses(tx, address.parent)
@@ -51,15 +51,17 @@ def detachable(tx: Transaction, address: Address, even_alone: bool = False) -> I
 
 
 def is_last_step(item: Item) -> bool:
+    """Whether an item is the only live step of its pattern."""
     return item.kind == "step" and [step for step in siblings(item) if not step.muted] == [item]
 
 
 def placeholders_for(item: Item) -> list[Fragment]:
+    """What must take an item's place if it leaves: `idle` for a pattern's last step, or else nothing."""
     return [Fragment("idle")] if is_last_step(item) else []
 
 
 def mute(plan: Plan, address: Address) -> Edit:
-    """Turn it into a comment. A muted trigger always holds, and a muted goal never does."""
+    """Comment an item out. A muted trigger always holds, and a muted goal never does."""
     tx = Transaction(plan)
     item = tx.find(address, *LISTED, *GUARDS)
     if item.muted:
@@ -93,7 +95,7 @@ def _mute_with_placeholder(tx: Transaction, slot: Slot, placeholder: str) -> Non
 
 
 def unmute(plan: Plan, address: Address) -> Edit:
-    """Straight after `mute`, this gives back the same bytes."""
+    """Restore a muted item. Straight after `mute`, this gives back the same bytes."""
     tx = Transaction(plan)
     if not tx.find(address).muted:
         return tx.commit(address)

@@ -1,4 +1,4 @@
-"""Moving and duplicating. An item's note and comments go with it."""
+"""Moves and duplicates items. An item's note and comments go with it."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ from posh.plan.model import Plan
 
 
 def move(plan: Plan, address: Address, place: Place) -> Edit:
-    """To any place, in another parent too. A drive may become an element, less its period, and back."""
+    """Move an item to any place. A drive may become an element, without its period, or the reverse."""
     tx = Transaction(plan)
     item = detachable(tx, address)
     if place.anchor == address and (item.group_size == 1 or place.where not in ("before", "after")):
@@ -51,9 +51,9 @@ def move(plan: Plan, address: Address, place: Place) -> Edit:
         start, _ = insert(tx, point, fragment, grouped)
     length = len(tx.text)
     tx.rewrite(source, left)
-    return tx.commit_at(
-        start + (len(tx.text) - length) * (source.start < start), *compatible_kinds(item.kind)
-    )
+    if source.start < start:
+        start += len(tx.text) - length
+    return tx.commit_at(start, *compatible_kinds(item.kind))
 
 
 def _is_already_there(item: Item, point: InsertionPoint) -> bool:
@@ -67,11 +67,12 @@ def _is_already_there(item: Item, point: InsertionPoint) -> bool:
 
 
 def move_up(plan: Plan, address: Address) -> Edit:
-    """Past one sibling or whole rank; from the edge of a group, out of it. At the top nothing changes."""
+    """Move an item above one sibling or whole group, or out of its own group. At the top nothing changes."""
     return _step(plan, address, -1)
 
 
 def move_down(plan: Plan, address: Address) -> Edit:
+    """The same as `move_up`, downwards."""
     return _step(plan, address, 1)
 
 
@@ -101,7 +102,7 @@ def _swap(tx: Transaction, item: Item, own: Slot, other: Slot) -> Edit:
 
 
 def join_group(plan: Plan, address: Address, below: bool = False) -> Edit:
-    """Share the rank above its own, or the one below. If there is none, nothing changes."""
+    """Move an item into the priority group above its own, or below. If there is none, nothing changes."""
     tx = Transaction(plan)
     item = tx.find(address, *MEMBERS)
     others = [other for other in siblings(item) if other.rank == item.rank + (1 if below else -1)]
@@ -112,14 +113,14 @@ def join_group(plan: Plan, address: Address, below: bool = False) -> Edit:
 
 
 def leave_group(plan: Plan, address: Address) -> Edit:
-    """Take a rank of its own: above the group if it leads the group, and otherwise below."""
+    """Give an item a priority group of its own: above the old one if it was first, and otherwise below."""
     item = Transaction(plan).find(address, *MEMBERS)
     above = _neighbour(plan, item, -1)
     return move(plan, address, Place(address, "after" if above and above.rank == item.rank else "before"))
 
 
 def duplicate(plan: Plan, address: Address) -> Edit:
-    """The copy goes just after it, in its group if it shares one, with a fresh name or label."""
+    """Insert a copy just after an item, in its group if it shares one, with a new name or label."""
     tx = Transaction(plan)
     item = detachable(tx, address)
     slot = whole_slot(item)

@@ -1,4 +1,4 @@
-"""Checks what is typed into a name, a note or the documentation: it survives a save, or is refused."""
+"""Validates typed names, notes and strings, so that whatever is accepted survives a save."""
 
 import unicodedata
 
@@ -9,6 +9,7 @@ from posh.plan.syntax.literals import is_name
 
 
 def validate_name(typed: str, column: int = 1) -> str:
+    """Return the name, stripped and in NFC. Raises EditError, with a column that counts from `column`."""
     name = unicodedata.normalize("NFC", typed.strip())
     column += len(typed) - len(typed.lstrip())
     if not name:
@@ -25,6 +26,7 @@ def validate_name(typed: str, column: int = 1) -> str:
 
 
 def validate_prose(typed: str) -> str:
+    """Return the text with plain line breaks. Raises EditError for a control character."""
     for at, char in enumerate(typed):
         if unicodedata.category(char) in ("Cc", "Cs") and char not in "\t\r\n":
             raise EditError(f"U+{ord(char):04X} is not a printable character", at + 1)
@@ -32,7 +34,7 @@ def validate_prose(typed: str) -> str:
 
 
 def validate_string(typed: str) -> str:
-    """Text that is to stand between quotes, where .lap has no escapes."""
+    """The same as `validate_prose`, but it also rejects `"`, since .lap strings have no escapes."""
     if '"' in typed:
         message = "a .lap string cannot hold a straight double quote; use ' or \u201c \u201d"
         raise EditError(message, typed.index('"') + 1)

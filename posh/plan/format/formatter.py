@@ -1,10 +1,9 @@
-"""The canonical text of a plan.
+"""Formats a plan in the canonical layout, for `posh fmt`.
 
 The Java ABODE reads forms by position, so every time-out, goal and trigger is written out, `nil` never stands
 for one, and a note becomes a comment above its form, which is where that editor keeps notes.
 """
 
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
@@ -26,13 +25,13 @@ from posh.plan.model import (
     Text,
 )
 from posh.plan.syntax.parser import end_of, parser, start_of
+from posh.source import LINE_END
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _PLAIN = str.maketrans({"\u2212": "-", "\u2018": "'", "\u2019": "'"})
 
 
 def format_plan(plan: Plan) -> str:
-    """The same plan and the same comments in the one layout, with the line ends that the text begins with."""
+    """The plan's text in the canonical layout, with its comments and its first line's line end."""
     root = _LayoutBuilder(plan.text).plan(plan)
     inside = (comment for comment in plan.comments if root.start < comment.span.start < root.end)
     _insert_comments(deque(_comment_line(comment, plan.text) for comment in inside), root)
@@ -41,13 +40,13 @@ def format_plan(plan: Plan) -> str:
     lines[-1] += f" {same_line}" if same_line else ""
     above = _outside(plan.text[: root.start])
     lines = [*(above if above[-1] else above[:-1]), *lines, *below]
-    line_end = _LINE_END.search(plan.text)
+    line_end = LINE_END.search(plan.text)
     return (line_end[0] if line_end else "\n").join([*_without_spare_blanks(lines), ""])
 
 
 def _outside(text: str) -> list[str]:
-    """Beyond the plan's brackets only the margins change. Stray text stays, for its author to judge."""
-    return [line.lstrip() if ";" in line or "#" in line else line.strip() for line in _LINE_END.split(text)]
+    """The lines outside the plan's brackets, with their margins trimmed. Stray text is kept."""
+    return [line.lstrip() if ";" in line or "#" in line else line.strip() for line in LINE_END.split(text)]
 
 
 def _without_spare_blanks(lines: list[str]) -> list[str]:
@@ -61,8 +60,8 @@ def _comment_line(comment: Comment, text: str) -> CommentLine:
         start -= 1
     while text[end].isspace():
         end += 1
-    before = len(_LINE_END.findall(text, start, comment.span.start))
-    after = len(_LINE_END.findall(text, comment.span.end, end))
+    before = len(LINE_END.findall(text, start, comment.span.start))
+    after = len(LINE_END.findall(text, comment.span.end, end))
     return CommentLine(comment.text, comment.span.start, before == 0, before > 1, after > 1)
 
 
@@ -84,7 +83,7 @@ def _insert_comments(waiting: deque[CommentLine], brackets: Brackets) -> None:
 
 
 class _LayoutBuilder:
-    """Turns the model back into lists, with words spelt as their author spelt them."""
+    """Turns the model into lists for the pretty printer, with words spelt as their author spelt them."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -185,7 +184,7 @@ class _LayoutBuilder:
         if form.timeout:
             return self._period(form.timeout)
         at = form.span.start
-        return Brackets("hang", [Word("minutes", at), Word("1", at)], at, at)  # no engine heeds it
+        return Brackets("hang", [Word("minutes", at), Word("1", at)], at, at)  # no engine uses time-outs
 
     def _period(self, period: Period) -> Brackets:
         words: list[LayoutItem] = [Word(period.unit.text, period.unit.span.start), self._word(period.amount)]
@@ -198,5 +197,5 @@ class _LayoutBuilder:
 
 
 def _note(note: Text | None, form: Node) -> list[LayoutItem]:
-    lines = _LINE_END.split(note.text.strip()) if note and note.text.strip() else []
+    lines = LINE_END.split(note.text.strip()) if note and note.text.strip() else []
     return [CommentLine(f"; {line.strip()}".rstrip(), form.span.start) for line in lines]

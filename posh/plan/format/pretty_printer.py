@@ -1,4 +1,4 @@
-"""Lays out nested lists, with the comments among them, as lines. formatter.py says which lists a plan has."""
+"""A pretty printer: lays out nested lists, with the comments among them, as lines."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,6 +9,8 @@ _INDENT = 2
 
 @dataclass(slots=True)
 class Word:
+    """A word or a string, which is never broken."""
+
     text: str
     start: int  # in the source, which decides where comments fall
     breaks: bool = False  # whether it starts a line, if its list takes several
@@ -47,6 +49,7 @@ LayoutItem = Word | CommentLine | Brackets
 
 
 def lay_out(root: Brackets) -> list[str]:
+    """The lines of a list, no wider than WIDTH where that is possible."""
     printer = _Printer()
     printer.write(root, tail=0)
     return printer.lines
@@ -67,6 +70,8 @@ def _flat(item: LayoutItem) -> str | None:
 
 
 class _Printer:
+    """Writes items as lines, and breaks the lists that do not fit."""
+
     def __init__(self) -> None:
         self.lines = [""]
 
@@ -82,7 +87,9 @@ class _Printer:
         return len(self.lines[-1]) + len(text) + tail <= WIDTH
 
     def _start_line(self, indent: int, blank: bool = False) -> None:
-        self.lines += [""] * blank + [" " * indent]
+        if blank:
+            self.lines.append("")
+        self.lines.append(" " * indent)
 
     def _write_broken(self, brackets: Brackets, tail: int) -> None:
         style, margin = brackets.style, len(self.lines[-1])

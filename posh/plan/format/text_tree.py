@@ -1,4 +1,4 @@
-"""A plan as a tree of text, with each definition opened where it is first used."""
+"""Draws a plan as a tree of text, for `posh show`. Each definition is expanded where it is first used."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -29,6 +29,8 @@ _MAX_DEPTH = 8
 
 @dataclass(slots=True)
 class Branch:
+    """One row of the tree, as pieces of text with their roles, and the rows under it."""
+
     pieces: list[Piece]
     children: list["Branch"] = field(default_factory=list)
 
@@ -47,6 +49,8 @@ def rows_of(branch: Branch, lead: str = "", margin: str = "") -> Iterator[list[P
 
 
 class _TreeBuilder:
+    """Builds a plan's trees, and keeps track of the definitions that are already expanded."""
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._definitions = definitions_of(plan)

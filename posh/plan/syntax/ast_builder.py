@@ -1,4 +1,4 @@
-"""Turns the grammar's tree into the model."""
+"""Builds the plan model from the parse tree."""
 
 from collections.abc import Callable
 
@@ -29,12 +29,13 @@ from posh.source import Span
 
 
 class AstBuilder:
-    """A method for each rule of the grammar, which has already vouched for the shapes."""
+    """Builds the model with one method for each rule of the grammar, and reports what the grammar lets by."""
 
     def __init__(self, report: Report) -> None:
         self._report = report
 
     def plan(self, form: Form) -> Plan:
+        """The plan of a whole parse tree, without its header and comments."""
         report = self._report
         definitions: list[Definition] = []
         documentation: list[Documentation] = []

@@ -1,4 +1,4 @@
-"""Reads triggers, goals and senses, making good lost brackets where there is only one reading."""
+"""Reads triggers, goals and conditions. Missing brackets are accepted where there is only one reading."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -15,6 +15,7 @@ _SHAPE = source_fix("write (sense), (sense value) or (sense value predicate)")
 
 
 def read_guard(form: Form, report: Report) -> Guard:
+    """Read a `(trigger ...)` or a `(goal ...)`."""
     parts = inside(form)[1:]
     keyword = str(form.data)
     if len(parts) == 1 and not isinstance(parts[0], Token):
@@ -32,6 +33,7 @@ def read_guard(form: Form, report: Report) -> Guard:
 
 
 def read_sense(form: Form, report: Report) -> Condition | None:
+    """Read a condition in brackets, or return None after reporting that it is malformed."""
     return _read_test(tokens_in(form), span_of(report.source, form), report)
 
 

@@ -1,4 +1,4 @@
-"""The settings in the comments above a plan: `; lap: 1`, `; world: NAME` and `; parameter: ...`."""
+"""Reads a plan's header: `; lap: 1`, `; world: NAME` and `; parameter: ...` in the comments above it."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from posh.diagnostics import Report, nearest_name, quoted
 from posh.plan.model import Comment, Plan, Setting
 from posh.plan.syntax.literals import is_name
-from posh.plan.syntax.parameters import parameter_lines, read_parameters
+from posh.plan.syntax.parameters import parameter_lines, read_parameters, span_in
 from posh.source import Span
 
 NEWEST_VERSION = 1
@@ -23,13 +23,15 @@ _NEAR_PARAMETER = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class PlanHeader:
+    """The settings in a plan's header."""
+
     version: int
     world: str | None
     parameters: tuple[Setting, ...]
 
 
 def opening_words(plan: Plan) -> str:
-    """The comments above a plan, less its settings and the comment marks."""
+    """The prose of a plan's header: its comments, without the settings and the comment marks."""
     header = [comment for comment in plan.comments if comment.span.start < plan.span.start]
     values = {comment for lines in parameter_lines(header) for comment, _ in lines}
     above = (comment.text for comment in header if comment not in values)
@@ -41,17 +43,12 @@ def world_span(plan: Plan) -> Span:
     for comment in plan.comments:
         match = _SETTING.fullmatch(comment.text)
         if match and match[1].lower() == "world" and match[2] == plan.world:
-            return _value_span(comment, match)
+            return span_in(comment, *match.span(2))
     return plan.span
 
 
-def _value_span(comment: Comment, match: re.Match[str]) -> Span:
-    at, (start, end) = comment.span, match.span(2)
-    return Span(at.start + start, at.start + end, at.line, at.column + start)
-
-
 def _intended_setting(text: str) -> str | None:
-    """The setting that a comment just fails to be."""
+    """The setting that a comment was probably meant to be, or None."""
     if match := _NEAR_SETTING.fullmatch(text):
         word, value = match[1].lower(), match[3]
         if sorted(word) == sorted("world") and is_name(value):
@@ -67,6 +64,7 @@ def _intended_setting(text: str) -> str | None:
 
 
 def read_header(comments: Sequence[Comment], report: Report) -> PlanHeader:
+    """Read the settings in the comments above a plan, and report the malformed ones."""
     settings: dict[str, str] = {}
     values = {comment for lines in parameter_lines(comments) for comment, _ in lines}
     for comment in comments:
@@ -77,7 +75,7 @@ def read_header(comments: Sequence[Comment], report: Report) -> PlanHeader:
                 report.warning(comment.span, "bad-header", message, f"write {quoted(meant)}")
             continue
         key, value = match[1].lower(), match[2]
-        span = _value_span(comment, match)
+        span = span_in(comment, *match.span(2))
         if key == "lap" and not re.fullmatch(r"[1-9][0-9]{0,8}", value):
             fix = f"write '; lap: {NEWEST_VERSION}'"
             report.error(span, "bad-header", f"{quoted(value)} is not a version of the .lap format", fix)

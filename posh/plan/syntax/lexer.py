@@ -16,7 +16,7 @@ MAX_TOKENS = 400_000
 
 
 def scan(report: Report) -> tuple[list[Token], tuple[Comment, ...]] | None:
-    """The tokens and the comments, or None after an error that would spoil everything after it."""
+    """The tokens and comments of the report's text, or None after an error that stops all further reading."""
     source = report.source
     if (at := source.text.find("\0")) >= 0:
         message = "this is not a text file, or it is UTF-32, or UTF-16 that is damaged or unmarked"
@@ -48,6 +48,8 @@ def scan(report: Report) -> tuple[list[Token], tuple[Comment, ...]] | None:
 
 @dataclass(frozen=True, slots=True)
 class SplitTokens:
+    """A text's tokens, split into the plan's own and the stray ones before and after it."""
+
     before: list[Token]
     plan: list[Token]
     after: list[Token]
@@ -61,7 +63,7 @@ class SplitTokens:
 
 
 def split_plan(tokens: list[Token]) -> SplitTokens | None:
-    """Take the first list to be the plan, unless it never closes, or an extra bracket closed it early."""
+    """Take the first list as the plan. Returns None if it never closes, or an extra `)` closed it early."""
     first = _opening(tokens)
     last = matching_brackets(tokens).get(first)
     if last is None:
@@ -73,7 +75,7 @@ def split_plan(tokens: list[Token]) -> SplitTokens | None:
 
 
 def tokens_to_repair(tokens: list[Token], report: Report) -> list[Token] | None:
-    """The tokens of a plan that the grammar refused, or None after reporting that mending is hopeless."""
+    """The tokens to run error recovery on, or None after reporting an error that it cannot repair."""
     first = _opening(tokens)
     if first == len(tokens):
         span = span_of(report.source, tokens[0]) if tokens else report.source.span(0, 0)
@@ -96,7 +98,7 @@ def _opening(tokens: list[Token]) -> int:
 
 
 def _unclosed_quote(tokens: list[Token], text: str) -> Token | None:
-    """One lost quote turns every later string inside out, so blame the first that looks wrong."""
+    """The first quote that looks unclosed. One missing quote turns every later string inside out."""
     lone = next((token for token in tokens if token.type == "LONE_QUOTE"), None)
     if lone is None:
         return None

@@ -20,14 +20,15 @@ _PREDICATES = {symbol: symbol for symbol in COMPARISONS} | {
     "!": "!=",
 }
 _MISTAKEN_PREDICATES = {"=>": ">=", "=<": "<=", "<>": "!=", "/=": "!=", "≥": ">=", "≤": "<=", "≠": "!="}
-_CONSTANTS: dict[str, Constant] = {"true": True, "false": False, "nil": None}
+CONSTANTS: dict[str, Constant] = {"true": True, "false": False, "nil": None}
 _APOSTROPHES = "'\u2018\u2019"
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _WITH_COMMA = re.compile(r"[-+]?[0-9.]*,[0-9][0-9,.]*")
 
 
 def is_name(text: str) -> bool:
+    """Whether the text is a letter followed by letters, digits, `_` or `-`."""
     return bool(_PLAIN_NAME.fullmatch(text)) or (text[:1].isalpha() and all(map(_continues_name, text)))
 
 
@@ -36,7 +37,7 @@ def is_predicate(token: Token) -> bool:
 
 
 def is_sign(token: Token) -> bool:
-    """Whether this can only be meant as a predicate. The likes of `eq` could also be names."""
+    """Whether the token can only be meant as a predicate, as `>` can. `eq` could also be a name."""
     return token in _MISTAKEN_PREDICATES or (is_predicate(token) and not token.isalpha())
 
 
@@ -46,7 +47,7 @@ def _continues_name(char: str) -> bool:
 
 
 def _composed(text: str) -> str:
-    """An accent may be stored with its letter or after it, and both must give the same name."""
+    """The text in NFC, so that an accent gives the same name however it is stored."""
     return unicodedata.normalize("NFC", str(text))
 
 
@@ -61,7 +62,7 @@ def read_name(token: Token, report: Report) -> Name:
 
 
 def read_label(token: Token, report: Report) -> Name:
-    """Nothing refers to a label, so it may start with a digit, as some in real plans do."""
+    """Read a label. Unlike a name it may start with a digit, as some in real plans do."""
     if token[0].isdigit() and all(map(_continues_name, token)):
         return Name(span_of(report.source, token), _composed(token))
     return read_name(token, report)
@@ -72,12 +73,12 @@ def read_number(token: Token, report: Report) -> Number:
 
 
 def number_at(span: Span, token: str, report: Report) -> Number:
-    """After an error the value is 1, which sets off no further complaint."""
+    """Read a number. After reporting an error it gives 1, which causes no further errors."""
     text = token.replace("\u2212", "-")
     if _WITH_COMMA.fullmatch(text):
         fix = "write decimals with a point, and thousands with no separator"
         report.error(span, "bad-number", f"the number {quoted(token)} has a comma in it", fix)
-    elif not _NUMBER.fullmatch(text):
+    elif not NUMBER.fullmatch(text):
         report.error(span, "bad-number", f"{quoted(token)} is not a number", "write it like 3, -1 or 0.5")
     elif len(text) > 400 or not math.isfinite(float(text)):
         report.error(span, "bad-number", f"the number {quoted(token)} is too large or too long")
@@ -96,8 +97,8 @@ def read_value(token: Token, report: Report) -> Value:
         return Value(span, read_number(token, report).value)
     if token.type == "STRING":
         return Value(span, token[1:-1])
-    if token.lower() in _CONSTANTS:
-        return Value(span, _CONSTANTS[token.lower()])
+    if token.lower() in CONSTANTS:
+        return Value(span, CONSTANTS[token.lower()])
     word = _composed(token[1:] if token[0] in _APOSTROPHES else token)
     if not is_name(word):
         fix = "a value is a number, a word, 'word, true, false or nil"

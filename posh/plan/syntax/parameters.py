@@ -1,4 +1,4 @@
-"""Reads and checks the header's `; parameter: Driver.gap = 1.5` lines."""
+"""Reads the header's `; parameter: Driver.gap = 1.5` lines."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ _Line = tuple[Comment, re.Match[str]]
 
 
 def parameter_lines(comments: Iterable[Comment]) -> list[list[_Line]]:
-    """The lines of each setting. One goes on over the lines just below it that hold only numbers."""
+    """The comment lines of each parameter: its own, and those just below it that hold only numbers."""
     found: list[list[_Line]] = []
     for comment in comments:
         if match := _FIRST.fullmatch(comment.text):
@@ -33,10 +33,11 @@ def parameter_lines(comments: Iterable[Comment]) -> list[list[_Line]]:
 
 
 def read_parameters(comments: Iterable[Comment], report: Report) -> tuple[Setting, ...]:
+    """Read the parameters that these comments set, and report the malformed ones."""
     settings: dict[str, Setting] = {}
     for lines in parameter_lines(comments):
         comment, first = lines[0]
-        name = Name(_within(comment, *first.span("name")), unicodedata.normalize("NFC", first["name"]))
+        name = Name(span_in(comment, *first.span("name")), unicodedata.normalize("NFC", first["name"]))
         if not first["sign"]:
             report.error(name.span, "bad-parameter", f"{quoted(name.text)} needs '=' after it", _SHAPE)
         elif not (numbers := tuple(number for line in lines for number in _numbers(*line, report))):
@@ -53,7 +54,7 @@ def read_parameters(comments: Iterable[Comment], report: Report) -> tuple[Settin
 def _numbers(comment: Comment, line: re.Match[str], report: Report) -> Iterator[Number]:
     listed = False
     for word in re.compile(r"\S+").finditer(comment.text, *line.span("numbers")):
-        span = _within(comment, *word.span())
+        span = span_in(comment, *word.span())
         if word[0].strip(",[]()") != word[0]:
             if not listed:
                 fix = "separate the numbers with spaces, with no commas or brackets"
@@ -64,7 +65,8 @@ def _numbers(comment: Comment, line: re.Match[str], report: Report) -> Iterator[
             yield number_at(span, word[0], report)
 
 
-def _within(comment: Comment, start: int, end: int) -> Span:
+def span_in(comment: Comment, start: int, end: int) -> Span:
+    """The span of `comment.text[start:end]` in the plan."""
     at = comment.span
     return Span(at.start + start, at.start + end, at.line, at.column + start)
 

@@ -1,4 +1,4 @@
-"""The lark grammar, and the few ways in which the reader uses it."""
+"""The lark parser, and helpers for reading its trees."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -28,7 +28,7 @@ def parser() -> Lark:
 
 
 def parse(tokens: Iterable[Token]) -> Form | None:
-    """The tree of a plan's tokens, or None if the grammar refuses them."""
+    """The parse tree of a plan's tokens, or None if the grammar rejects them."""
     state = parser().parse_interactive(start="plan")
     try:
         for token in tokens:
@@ -48,11 +48,12 @@ def end_of(part: Part) -> int:
 
 
 def span_of(source: Source, first: Part, last: Part | None = None) -> Span:
+    """The span from the start of `first` to the end of `last`, or of `first` alone."""
     return source.span(start_of(first), end_of(first if last is None else last))
 
 
 def inside(form: Form) -> list[Part]:
-    """What stands between a form's brackets."""
+    """The parts between a form's brackets."""
     return form.children[1:-1]
 
 
@@ -65,6 +66,7 @@ def forms_in(form: Form) -> list[Form]:
 
 
 def find(form: Form, rule: str) -> Form | None:
+    """The first form directly inside this one that matches a rule of the grammar, or None."""
     return next((part for part in forms_in(form) if part.data == rule), None)
 
 

@@ -17,11 +17,12 @@ _RATES = {"hz": 1000, "hertz": 1000, "pm": 60_000, "per-minute": 60_000}
 
 
 def is_rate(period: Period) -> bool:
+    """Whether a period is given as a frequency, such as `(hz 10)`."""
     return period.unit.text in _RATES
 
 
 def read_period(form: Form, report: Report, *, of_drive: bool) -> Period:
-    """A time-out has no effect, so what is an error in a drive's period is only a warning there."""
+    """Read a drive's period or a time-out. A time-out has no effect, so its mistakes are only warnings."""
     word, number = tokens_in(form)
     unit = Name(span_of(report.source, word), word.lower())
     amount = read_number(number, report)

@@ -23,7 +23,7 @@ FLAWED = {
 
 
 @pytest.mark.parametrize("name", SOUND)
-def test_a_sound_plan_loads_cleanly_and_saves_back(name, tmp_path):
+def test_a_valid_plan_loads_cleanly_and_saves_back(name, tmp_path):
     plan = load_plan(CORPUS / name)
     plan.save(tmp_path / "copy.lap")
     assert plan.warnings == ()

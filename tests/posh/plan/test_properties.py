@@ -19,7 +19,7 @@ READINGS = st.lists(st.sampled_from([True, False, 0, 2, None, "red"]), min_size=
 
 @st.composite
 def plans(draw):
-    """Sound plans, in which competences may lead to each other in any circle."""
+    """Valid plans, in which competences may lead to each other in any circle."""
 
     def some(things, least=1):
         return " ".join(draw(st.lists(things, min_size=least, max_size=3)))
@@ -41,11 +41,11 @@ def plans(draw):
     return "".join(word + next(gaps) for word in f"({' '.join(draw(st.permutations(forms)))})".split())
 
 
-def staged(text, readings, **options):
+def scripted_agent(text, readings, **options):
     answers = cycle(readings).__next__
-    stage = ScriptedAgent(text, {"p": answers, "q": answers}, **options)
-    stage.results["b"] = answers
-    return stage
+    agent = ScriptedAgent(text, {"p": answers, "q": answers}, **options)
+    agent.results["b"] = answers
+    return agent
 
 
 @settings(max_examples=30)
@@ -81,7 +81,7 @@ def test_a_mutated_plan_runs_or_is_refused_with_a_place(text, mutations):
         assert found.source_line in text
         assert 1 <= found.column <= len(found.source_line) + 1
     try:
-        assert len(staged(text, [True, 0]).ticks(5)) == 5
+        assert len(scripted_agent(text, [True, 0]).ticks(5)) == 5
     except PlanError as error:
         assert str(error)
 
@@ -97,16 +97,16 @@ def test_any_text_is_a_plan_or_a_plan_error(text):
 @settings(max_examples=60)
 @given(plans(), READINGS)
 def test_every_tick_ends_and_a_step_calls_one_action_at_most(text, readings):
-    assert all(len(done.split()) <= 1 for done in staged(text, readings, pace="step").ticks(20))
+    assert all(len(done.split()) <= 1 for done in scripted_agent(text, readings, pace="step").ticks(20))
     # Each of three competences leads to at most one pattern of nine actions, as may the root.
-    assert all(len(done.split()) <= 36 for done in staged(text, readings, pace="chain").ticks(20))
+    assert all(len(done.split()) <= 36 for done in scripted_agent(text, readings, pace="chain").ticks(20))
 
 
 @settings(max_examples=40)
 @given(plans(), READINGS)
 def test_watching_and_swapping_in_the_same_plan_change_nothing(text, readings):
     ticks = []
-    alone, watched = staged(text, readings), staged(text, readings, observers=[ticks.append])
+    alone, watched = scripted_agent(text, readings), scripted_agent(text, readings, observers=[ticks.append])
     for number in range(12):
         if number % 5 == 2:
             watched.swap(f"; edit {number}\n{text}")

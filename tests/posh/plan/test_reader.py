@@ -1,4 +1,4 @@
-"""What the reader makes of sound plans."""
+"""Reading valid plans."""
 
 import dataclasses
 import gc
@@ -32,8 +32,8 @@ def test_format_1_opens_and_runs():
     assert plan.documentation.notes.text == "Waters; weeds.\nRests # otherwise."
     senses = {"can_level": 0, "weeds": 3, "soil": "wet", "has_hoe": False}
     senses |= {"season": "spring", "tired": False, "dryness": 0.2, "visitor": None}
-    stage = ScriptedAgent(plan.text, senses, "walk fill pour weed dig")
-    assert stage.ticks(6) == ["walk", "", "fill", "pour", "", "weed"]
+    scripted = ScriptedAgent(plan.text, senses, "walk fill pour weed dig")
+    assert scripted.ticks(6) == ["walk", "", "fill", "pour", "", "weed"]
 
 
 def test_every_part_knows_where_it_is():
@@ -199,3 +199,9 @@ def test_reading_does_not_touch_the_garbage_collector(monkeypatch, text):
         monkeypatch.setattr(gc, name, partial(calls.append, name))
     codes(text)
     assert calls == []
+
+
+def test_a_plan_gives_its_source():
+    plan = parse_plan("; top\r\n((RDC life (drives ((rest idle)))))", "mine.lap")
+    assert (plan.source.file, plan.source.line(1)) == ("mine.lap", "; top")
+    assert plan.source.span(plan.span.start, plan.span.end) == plan.span

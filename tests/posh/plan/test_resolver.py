@@ -1,4 +1,4 @@
-"""What names mean, and what is said when they mean nothing."""
+"""Resolving names, and the diagnostics for unknown ones."""
 
 import pytest
 
@@ -18,16 +18,18 @@ def test_without_a_library_names_are_not_checked():
     assert check_plan(parse_plan(plan_text(["(d (trigger (who)) knows)"]))) == []
 
 
-@pytest.mark.parametrize("slip", ["is_hungy", "IS_HUNGRY", "is-hungry"])
-def test_a_near_miss_gets_a_suggestion(slip):
-    [found] = check([f"(d (trigger ({slip})) eat)"])
+@pytest.mark.parametrize("typo", ["is_hungy", "IS_HUNGRY", "is-hungry"])
+def test_a_typo_gets_a_suggestion(typo):
+    [found] = check([f"(d (trigger ({typo})) eat)"])
     assert (found.severity, found.code, found.fix) == ("error", "unknown-name", "did you mean 'is_hungry'?")
+    assert (found.suggestion, found.source_only_fix) == ("is_hungry", False)
 
 
 def test_definitions_are_suggested_too_and_wild_guesses_are_not():
     _, *found = check(["(d diner) (e xylophone)"], "(AP dinner (eat))")
     assert found[0].fix == "did you mean 'dinner'?"
     assert "posh list primitives" in found[1].fix
+    assert (found[1].suggestion, found[1].source_only_fix) == (None, True)
 
 
 def test_an_unknown_name_is_an_error_only_where_a_drive_can_reach_it():
@@ -40,9 +42,9 @@ def test_an_unknown_name_is_an_error_only_where_a_drive_can_reach_it():
 
 
 def test_an_agent_runs_in_spite_of_warnings_and_keeps_them():
-    stage = ScriptedAgent(plan_text(["(d a)"], "(AP spare (seocnds 1) (swim))"))
-    assert [found.code for found in stage.agent.warnings] == ["unknown-unit", "unknown-name"]
-    assert stage.tick() == "a"
+    scripted = ScriptedAgent(plan_text(["(d a)"], "(AP spare (seocnds 1) (swim))"))
+    assert [found.code for found in scripted.agent.warnings] == ["unknown-unit", "unknown-name"]
+    assert scripted.tick() == "a"
 
 
 def test_senses_and_actions_cannot_stand_in_for_each_other():
@@ -58,26 +60,26 @@ def test_the_built_in_names_need_no_library():
 
 
 def test_a_library_overrides_built_in_names():
-    stage = ScriptedAgent(plan_text(["(d (trigger (fail)) idle)"]), {"fail": True}, "idle")
-    assert stage.tick() == "idle"
+    scripted = ScriptedAgent(plan_text(["(d (trigger (fail)) idle)"]), {"fail": True}, "idle")
+    assert scripted.tick() == "idle"
 
 
 def test_in_a_pattern_a_sense_comes_first_unless_it_is_only_built_in():
-    stage = ScriptedAgent(plan_text(["(d go)"], "(AP go (both fail))", "RDC"), {"both": True}, "both fail")
-    assert (stage.tick(), stage.read) == ("fail", ["both"])
+    scripted = ScriptedAgent(plan_text(["(d go)"], "(AP go (both fail))", "RDC"), {"both": True}, "both fail")
+    assert (scripted.tick(), scripted.read) == ("fail", ["both"])
 
 
 def test_a_definition_wins_over_a_primitive_with_a_warning():
-    stage = ScriptedAgent(plan_text(["(d a)"], "(AP a (b))"))
-    assert stage.tick() == "b"
-    assert [found.code for found in stage.agent.warnings] == ["hides-primitive"]
+    scripted = ScriptedAgent(plan_text(["(d a)"], "(AP a (b))"))
+    assert scripted.tick() == "b"
+    assert [found.code for found in scripted.agent.warnings] == ["hides-primitive"]
 
 
 def test_a_pattern_may_wrap_the_action_of_its_own_name():
-    stage = ScriptedAgent(
+    scripted = ScriptedAgent(
         plan_text(["(d twice)"], "(AP jump (a jump)) (AP twice (jump jump))", "RDC"), actions="a jump"
     )
-    assert (stage.tick(), stage.agent.warnings) == ("a jump a jump", [])
+    assert (scripted.tick(), scripted.agent.warnings) == ("a jump a jump", [])
 
 
 def test_a_plan_with_no_collection_checks_but_makes_no_agent():

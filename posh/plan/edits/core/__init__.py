@@ -1,1 +1,1 @@
-"""What every edit is built on: addresses, the tree of items, and transactions."""
+"""What every edit is built on: addresses, the tree of items, slots and transactions."""

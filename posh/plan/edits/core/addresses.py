@@ -1,4 +1,4 @@
-"""Names for the parts of a plan that outlast an edit, as its nodes do not."""
+"""Addresses: names for the parts of a plan that stay valid across edits, as its nodes do not."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -9,7 +9,7 @@ Where = Literal["before", "after", "join-before", "join-after", "first", "last"]
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """An item, by its name within its parent. `nth` tells apart siblings of one name, muted ones included.
+    """The identity of an item: its name within its parent. `nth` counts siblings of one name, muted too.
 
     It stays good while other items come, go and move, and while its own item is muted. A step or a clause
     is named after its action or sense. `str(address)` is unique in a plan, and fit to store.

@@ -1,7 +1,7 @@
-r"""Finds the items that are written in comments, and reads them.
+r"""Finds and reads muted items: those that are commented out.
 
 We mute an item by putting `;~ ` before each of its lines. If its last line goes on with live text, that
-has to move to a new line, and a `\` marks the break as ours to take out again. `\ instead:` says that
+has to move to a new line, and a `\` marks the break as one to remove when unmuting. `\ instead:` says that
 what follows only stands in for the muted item. Other tools and people use a plain `;`, which counts as
 muting only where the comment could not be prose.
 """
@@ -76,7 +76,7 @@ def _start(comment: Comment) -> int:
 
 
 def muted_forms_in(layer: TextLayer, start: int, end: int, shape: Shape) -> Iterator[MutedForm]:
-    """The muted forms in a gap between live ones."""
+    """The muted forms of this shape in a gap between live ones."""
     comments = layer.comments_in(start, end)
     for index, comment in enumerate(comments):
         if comment.span.start < start:
@@ -118,7 +118,7 @@ def _read_muted_form(
 
 
 def only_form(plan: Plan, shape: Shape) -> Any:
-    """The node that a wrapper was put round, or None unless there is exactly one."""
+    """The node that one of WRAPPERS was put round, or None unless there is exactly one."""
     owner: Any = plan.collection if shape in ("drives", "drive") else next(iter(plan.definitions), None)
     if owner is None or len(plan.definitions) + bool(plan.collection) > 1:
         return None
@@ -139,7 +139,7 @@ def only_form(plan: Plan, shape: Shape) -> Any:
 
 
 def _could_be_prose(node: Any) -> bool:
-    """`; (see above)` fits the grammar of an element and of a clause."""
+    """Whether a comment may be prose: `; (see above)` fits the grammar of an element and of a clause."""
     if isinstance(node, Group):
         return not node.members
     if isinstance(node, Condition):

@@ -1,8 +1,10 @@
-"""Reads a patched plan quickly, by keeping the definitions and groups that no patch touched.
+"""Incremental parsing: reads a patched plan, keeping the definitions and groups that no patch touched.
 
 Those are blanked out of the text that the reader gets, so that what is left has its true offsets, and
 then put back into the model. Anything unexpected is left to a plain reading of the whole text.
 """
+
+# Kept for speed: one edit of a plan of 1,000 elements takes 5 to 20 ms with this, and 170 ms without.
 
 import re
 from bisect import bisect_left
@@ -82,7 +84,7 @@ def _untouched(old: Plan, patches: Sequence[Patch], text: str) -> Iterator[tuple
 
 
 def _merge_kept(plan: Plan, kept: Sequence[Any]) -> Plan | None:
-    """None unless each form lies in a gap of a list of its own kind."""
+    """The plan with the kept nodes put back, or None unless each lies in a gap of a list of its own kind."""
     groups = [node for node in kept if isinstance(node, Group)]
     forms: list[Any] = [node for node in kept if not isinstance(node, Group)]
     placed = 0
@@ -114,7 +116,7 @@ def _in_order(nodes: list[Any], within: Span) -> tuple[Any, ...] | None:
 
 
 def shifted(part: Any, origin: Span) -> Any:
-    """Nodes with their spans moved by the origin's start and line, and on line 2 by its column."""
+    """A copy of nodes with their spans moved by the origin's start and line, and on line 2 by its column."""
     offset, lines, columns = origin.start, origin.line, origin.column
 
     def moved(part: Any) -> Any:

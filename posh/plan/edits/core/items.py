@@ -18,7 +18,7 @@ _ONE_BREAK = re.compile(f"{BLANK}*{BREAK}{BLANK}*")
 
 @dataclass(frozen=True, slots=True)
 class ListEntry:
-    """A form in a list, live or muted, in the text of `layer`. The one before it ended at `floor`."""
+    """A live or muted form in a list, in the text of `layer`. The one before it ends at `previous_end`."""
 
     node: Any
     block: MutedForm | None
@@ -35,11 +35,12 @@ class ListEntry:
 
     @property
     def inside(self) -> TextLayer:
+        """The layer that holds what is inside the form."""
         return self.block.layer if self.block else self.layer
 
     @property
     def above(self) -> list[Comment]:
-        """The lines of comment that lead straight down to it."""
+        """The lines of comment directly above the form."""
         found, below = [], self.start
         for comment in reversed(self.layer.comments_in(self.previous_end, self.start)):
             touches = _ONE_BREAK.fullmatch(self.layer.between(comment.span.end, below))
@@ -79,6 +80,7 @@ class Item:
 
     @property
     def muted_itself(self) -> bool:
+        """Whether it or its group is muted, rather than something that contains it."""
         return bool(self.entry.block or (self.group and self.group.block))
 
     @property
@@ -87,7 +89,7 @@ class Item:
 
     @property
     def head(self) -> ListEntry:
-        """What its note stands above: itself, or the bracket of the group that it leads."""
+        """The entry that its note stands above: its own, or that of the group that it leads."""
         group, own = self.group, self.entry
         if group is None or group.inside.between(group.node.span.start + 1, own.start).strip():
             return own
@@ -155,6 +157,7 @@ class Item:
 
     @property
     def parts(self) -> tuple["Item", ...]:
+        """Its trigger or goal, if it has one, and then its children."""
         return (self.guard, *self.children) if self.guard else self.children
 
 
@@ -197,6 +200,7 @@ def outline(plan: Plan) -> tuple[Item, ...]:
 
 
 def locate(plan: Plan, address: Address) -> Item | None:
+    """The item at an address, or None if the plan has none there."""
     if address.parent is None:
         among = outline(plan)
     else:
@@ -219,12 +223,12 @@ def _holds(item: Item, offset: int) -> bool:
 
 
 def address_at(plan: Plan, offset: int) -> Address | None:
-    """Of the innermost item at an offset in the text."""
+    """The address of the innermost item at an offset in the text, or None."""
     return next((item.address for item in reversed(list(items_at(plan, offset)))), None)
 
 
 def address_of(plan: Plan, node: Node) -> Address | None:
-    """Of the innermost item that holds the node."""
+    """The address of the innermost item that holds the node, or None."""
     return address_at(plan, node.span.start)
 
 

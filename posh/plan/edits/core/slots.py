@@ -1,4 +1,4 @@
-"""Lifts a form out of a list, or writes others in its place, as a person would lay them out."""
+"""Slots: the places of forms in a list. Reads a form from one, or writes others there with tidy layout."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ _NEARBY = 400
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """Where a form stands: its notes are `[top:head]`, and it is `[start:end]`."""
+    """The place of a form in the text: its notes are `[top:head]`, and the form is `[start:end]`."""
 
     top: int
     head: int
@@ -44,16 +44,17 @@ def _slot(entry: ListEntry, head: ListEntry, layout: Layout) -> Slot:
 
 
 def own_slot(item: Item) -> Slot:
+    """The slot of an item alone, without its group's brackets."""
     return _slot(item.entry, item.head, "member" if item.group else "inline" if item.parent else "definition")
 
 
 def rank_slot(item: Item) -> Slot:
-    """Of its whole priority group, if it is of a kind that has one."""
+    """The slot of an item's whole priority group, or its own if its kind has no groups."""
     return _slot(item.group, item.group, "group") if item.group else own_slot(item)
 
 
 def whole_slot(item: Item) -> Slot:
-    """With the group's brackets if it has them to itself."""
+    """The slot of an item, with its group's brackets if it is the only member."""
     return rank_slot(item) if item.group_size == 1 else own_slot(item)
 
 
@@ -67,11 +68,12 @@ def _tail(text: str, slot: Slot) -> tuple[str, str, str]:
 
 
 def trailer_end(text: str, slot: Slot) -> int:
-    """Where the form's trailer ends."""
+    """The offset at which the comment after a form ends, or else the form."""
     return len(text) - len(_tail(text, slot)[2])
 
 
 def fragment_at(text: str, slot: Slot) -> Fragment:
+    """The form in a slot, with its comments."""
     body, notes = text[slot.start : slot.end], text[slot.top : slot.head]
     return Fragment(body, margin(text, slot.start), notes, _tail(text, slot)[1], slot.mark)
 
@@ -79,7 +81,7 @@ def fragment_at(text: str, slot: Slot) -> Fragment:
 def rewrite(
     text: str, slot: Slot, fragments: Sequence[Fragment], newline: str, spaced: bool = False
 ) -> tuple[str, list[int]]:
-    """The text with these chunks in the slot, and where each one's form starts."""
+    """The text with these fragments in the slot, and the offset at which each one's form starts."""
     if not fragments:
         return _cut(text, slot), []
     closer, _, rest = _tail(text, slot)
@@ -95,7 +97,9 @@ def rewrite(
         elif inline and not fragments[index - 1].trailer and not fragment.notes:
             done += f" \\{newline}{edge}" if fragments[index - 1].mark else " "
         else:
-            done += fragments[index - 1].trailer + newline * (1 + spaced) + edge + fragment.notes_at(edge)
+            done += (
+                fragments[index - 1].trailer + newline * (2 if spaced else 1) + edge + fragment.notes_at(edge)
+            )
         body = fragment.at(edge).body
         done += _space_between(done, body)
         starts.append(len(done))

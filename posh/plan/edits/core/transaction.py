@@ -1,4 +1,4 @@
-"""An edit in the making."""
+"""Transactions, which collect the patches of one edit, and the result and the error of an edit."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ from posh.plan.model import Node, Plan
 
 
 class EditError(Exception):
-    """An edit is refused, and `str(error)` tells the user why. `column`, from 1, is in the typed text."""
+    """An edit cannot be made. `str(error)` tells the user why, and `column`, from 1, is in the typed text."""
 
     def __init__(self, message: str, column: int | None = None) -> None:
         super().__init__(message)
@@ -26,7 +26,7 @@ class EditError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """`plan` is the result, already read, with the old plan's file, path and encoding.
+    """The result of an edit. `plan` is the new plan, with the old one's file, path and encoding.
 
     Each patch applies to the text that the one before it left. There are none if nothing changed.
     `selected` is where the affected item now is; after a deletion, its neighbour or else its parent.
@@ -38,7 +38,10 @@ class Edit:
 
 
 class Transaction:
-    """`plan` is the last reading, so change the text from its end backwards, or `reread` in between."""
+    """Collects the patches of one edit. Its methods raise EditError if the edit cannot be made.
+
+    `plan` has the spans of the last `reread`, so change the text from its end backwards, or call that again.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -49,6 +52,7 @@ class Transaction:
         self._read = 0
 
     def replace(self, start: int, end: int, text: str) -> None:
+        """Put `text` in the place of `[start:end]`."""
         if self.text[start:end] != text:
             self._validate_encoding(text)
             self._patches.append(Patch(start, end, text))
@@ -58,11 +62,11 @@ class Transaction:
         self.replace(node.span.start, node.span.end, text)
 
     def rewrite(self, slot: Slot, fragments: Sequence[Fragment], spaced: bool = False) -> list[int]:
-        """Put these chunks in the slot, and say where each one's form starts."""
+        """Put these fragments in the slot, and return the offset at which each one's form starts."""
         text, starts = rewrite(self.text, slot, fragments, self.newline, spaced)
         same = common_prefix_length(self.text, text)
         kept = common_prefix_length(self.text[same:][::-1], text[same:][::-1])
-        # A text widget takes CR LF as one character, so a patch must not part them.
+        # A text widget takes CR LF as one character, so a patch must not split them.
         same -= text[same - 1 : same] == "\r"
         kept -= bool(kept) and text[-kept] == "\n"
         self.replace(same, len(self.text) - kept, text[same : len(text) - kept])
@@ -72,6 +76,7 @@ class Transaction:
         return fragment_at(self.text, slot)
 
     def reread(self) -> Plan:
+        """Parse the text as it now is, and return its plan."""
         if self.text != self.plan.text:
             plan, diagnostics = reparse(self.plan, self._patches[self._read :], self.text)
             errors = [found.message for found in diagnostics if found.severity == "error"]
@@ -82,7 +87,7 @@ class Transaction:
         return self.plan
 
     def find(self, address: Address, *kinds: Kind) -> Item:
-        """An item that is not inside a muted one, and is of one of these kinds if any are given."""
+        """The item at an address. It must not be inside a muted one, and must be of any `kinds` given."""
         item = locate(self.reread(), address)
         if item is None:
             raise EditError(f"the plan has no {describe(address)}")
@@ -93,13 +98,14 @@ class Transaction:
         return item
 
     def find_live(self, address: Address, *kinds: Kind) -> Item:
+        """The same as `find`, but the item itself must not be muted either."""
         item = self.find(address, *kinds)
         if item.muted:
             raise EditError(f"the {describe(address)} is muted; unmute it first")
         return item
 
     def split_muted_group(self, address: Address, even_alone: bool = False) -> Item:
-        """An item that can be changed by itself: a group that was muted whole is muted member by member."""
+        """Find an item. If its group is muted as a whole, first mute each member separately instead."""
         item = self.find(address)
         if not item.group or not item.group.block or (item.group_size == 1 and not even_alone):
             return item
@@ -110,12 +116,13 @@ class Transaction:
         return self.find(address)
 
     def commit(self, selected: Address | None) -> Edit:
+        """Finish the edit, and select this address."""
         if self.text == self._original.text:
             return Edit((), self._original, selected)
         return Edit(tuple(self._patches), self.reread(), selected)
 
     def commit_at(self, offset: int, *kinds: Kind) -> Edit:
-        """Select the item of one of these kinds that is at `offset`."""
+        """Finish the edit, and select the item of one of these kinds that is at `offset`."""
         found = (item.address for item in items_at(self.reread(), offset) if item.kind in kinds)
         return self.commit(next(found, None))
 
@@ -131,8 +138,10 @@ class Transaction:
 
 
 def siblings(item: Item) -> tuple[Item, ...]:
+    """The children of an item's parent, itself included. A top-level item has none."""
     return item.parent.children if item.parent else ()
 
 
 def describe(address: Address) -> str:
+    """An address as a message names it, such as "drive 'rest'"."""
     return f"{address.kind} {quoted(address.name)}" if address.name else address.kind

@@ -1,1 +1,1 @@
-"""Operations on a plan's text: patches, lines, and cutting and inserting forms."""
+"""Operations on plain text, which know nothing of the model: patches, lines and fragments."""

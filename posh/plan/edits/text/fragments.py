@@ -1,4 +1,4 @@
-"""An item's text with its comments, lifted out so that it can be set down elsewhere."""
+"""Fragments: the text of an item with its comments, ready to be written elsewhere."""
 
 import re
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ _LINE_STARTS = re.compile(f"{STRING}|{COMMENT}|({BREAK})([ \\t]*+)(?![\\r\\n])")
 
 @dataclass(frozen=True, slots=True)
 class Fragment:
-    """`body` is one form, whose later lines suit a first line that starts at `margin`.
+    """The text of one form, `body`, whose later lines suit a first line that starts at `margin`.
 
     `notes` runs from the first `;` above it right up to the form, and `trailer` is the comment after it on
     its last line. `mark` is what its lines begin with if it is muted.
@@ -24,6 +24,8 @@ class Fragment:
     mark: str = ""
 
     def muted(self) -> "Fragment":
+        """A copy that is commented out."""
+
         def marked(line: re.Match[str]) -> str:
             shared = common_prefix_length(self.margin, line[2])
             return line[1] + line[2][:shared] + MARK + line[2][shared:]
@@ -32,17 +34,18 @@ class Fragment:
         return replace(self, body=MARK + body, mark=MARK)
 
     def unmuted(self) -> "Fragment":
+        """A copy that is not commented out."""
         if not self.mark:
             return self
         mark = re.escape(self.mark.rstrip()) + (" ?" if self.mark.endswith(" ") else "")
         return replace(self, body=re.sub(f"((?:^|{BREAK}){BLANK}*){mark}", r"\1", self.body), mark="")
 
     def with_standard_mark(self) -> "Fragment":
-        """Another tool's mark is only taken for muting at the start of a line, so it cannot travel."""
+        """A copy that is muted with MARK, if at all. Other marks count only at the start of a line."""
         return self if self.mark in ("", MARK) else self.unmuted().muted()
 
     def at(self, margin: str) -> "Fragment":
-        """Indented to suit another margin. The lines of a string stay as they are."""
+        """A copy indented to suit another margin. The lines of a string stay as they are."""
         if margin == self.margin:
             return self
         if self.mark:
@@ -57,12 +60,13 @@ class Fragment:
         return replace(self, body=_LINE_STARTS.sub(shifted, self.body), margin=margin)
 
     def notes_at(self, margin: str) -> str:
+        """The notes, indented to suit another margin."""
         if re.split(BREAK, self.notes)[-1] == margin:
             return self.notes
         return re.sub(f"({BREAK})[ \\t]*", lambda line: line[1] + margin, self.notes)
 
     def restyled(self, old_step: str, step: str, newline: str) -> "Fragment":
-        """For a file with other indentation and line ends."""
+        """A copy for a file with other indentation and line ends."""
         if self.mark:
             return self.unmuted().restyled(old_step, step, newline).muted()
 
@@ -73,7 +77,7 @@ class Fragment:
         return Fragment(re.sub(BREAK, newline, body), "", re.sub(BREAK, newline, self.notes), self.trailer)
 
     def in_group(self, like: str, margin: str) -> "Fragment":
-        """Alone in a priority group, laid out like the group `like`, which starts at `margin`."""
+        """A copy alone in a priority group, laid out like the group `like`, which starts at `margin`."""
         if self.mark:
             return self.unmuted().in_group(like, margin).muted()
         gaps = re.fullmatch(r"\((\s*)(?:.*\S)(\s*)\)", like, re.DOTALL)

@@ -1,4 +1,4 @@
-"""What edits need to know of a text's lines and tokens, and of its author's habits of layout."""
+"""Helpers for a text's lines, tokens, indentation and line ends."""
 
 import re
 from collections import Counter
@@ -16,12 +16,12 @@ _INDENT = re.compile(r"^([ \t]*)\(", re.MULTILINE)
 
 
 def tokens(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    """Brackets, words and strings, with no comments."""
+    """The brackets, words and strings in `text[start:end]`, without the comments."""
     return (token for token in _TOKEN.finditer(text, start, end) if token[0][0] not in ";#")
 
 
 def form_end(text: str, start: int) -> int | None:
-    """Where the bracket at `start` has closed."""
+    """The offset just after the bracket that closes the one at `start`, or None if none does."""
     depth = 0
     for token in tokens(text, start, len(text)):
         depth += (token[0] == "(") - (token[0] == ")")
@@ -31,16 +31,19 @@ def form_end(text: str, start: int) -> int | None:
 
 
 def line_before(text: str, at: int) -> str:
+    """The part of a line that comes before the offset `at`."""
     start = text.rfind("\n", 0, at) + 1
     return text[max(start, text.rfind("\r", start, at) + 1) : at]
 
 
 def line_after(text: str, at: int) -> str:
+    """The rest of a line from the offset `at`, without its line end."""
     rest = _REST.match(text, at)
     return rest[0] if rest else ""
 
 
 def starts_line(text: str, at: int) -> bool:
+    """Whether only white space comes before the offset `at` on its line."""
     return not line_before(text, at).strip()
 
 
@@ -50,18 +53,20 @@ def margin(text: str, at: int) -> str:
 
 
 def indentation(text: str, at: int) -> str:
-    """Of the line that `at` is on."""
+    """The indentation of the line that the offset `at` is on."""
     line = line_before(text, at)
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
 def newline_of(text: str) -> str:
+    """The line end that the text uses most."""
     both = text.count("\r\n")
     counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
     return max(counts, key=counts.__getitem__)
 
 
 def with_plain_breaks(text: str) -> str:
+    """The text with a line feed for every kind of line break."""
     return re.sub("\r\n|[\r\u2028\u2029]", "\n", text)  # Qt gives the last two for a line break
 
 
@@ -75,7 +80,7 @@ def indent_step(text: str) -> str:
 
 
 def common_prefix_length(one: str, other: str) -> int:
-    """Of their common start. Halving keeps the comparing in C."""
+    """The length of the start that two texts share. Bisection keeps the comparing in C."""
     low, high = 0, min(len(one), len(other))
     while low < high:
         middle = (low + high + 1) // 2

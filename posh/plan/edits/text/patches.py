@@ -1,4 +1,4 @@
-"""Changes to a text, and what an edit gives back."""
+"""Patches: changes to a text that can be applied and undone."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Patch:
-    """Put `text` in the place of `[start:end]`."""
+    """A change that puts `text` in the place of `[start:end]`."""
 
     start: int
     end: int
@@ -14,6 +14,7 @@ class Patch:
 
 
 def apply(text: str, patches: Iterable[Patch]) -> str:
+    """The text after each of the patches in turn."""
     for patch in patches:
         text = text[: patch.start] + patch.text + text[patch.end :]
     return text

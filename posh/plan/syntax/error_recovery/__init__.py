@@ -1,1 +1,1 @@
-"""Error recovery: it finds and reports the likeliest mistakes in a text that does not parse."""
+"""Error recovery: finds and reports the likeliest mistakes in a text that does not parse."""

@@ -1,20 +1,22 @@
-"""How people usually write plans, which decides between mends that fit the grammar equally well."""
+"""Scores layout, so that indentation decides between repairs that fit the grammar equally well."""
 
 from lark import Token
 
 from posh.plan.syntax.parser import span_of
 from posh.source import Source
 
-# The brackets that are open, innermost first, each as its token's index or None if a mend made it up.
+# The brackets that are open, innermost first, each as its token's index or None if a repair inserted it.
 OpenBrackets = tuple[int | None, "OpenBrackets"] | None
 
-# Small beside the price of any change, about 100: real plans break every one of these habits.
+# Small beside the cost of any repair, about 100, since real plans break each of these conventions.
 _MISALIGNED = 6
 _CLOSED_MID_LINE = 3
 _UNBRACKETED_SENSE = 8
 
 
 class LayoutCosts:
+    """The costs of reading a text's tokens in ways that disagree with its layout."""
+
     def __init__(self, tokens: list[Token], source: Source) -> None:
         self._types = [token.type for token in tokens]
         self._columns: list[int] = []
@@ -29,13 +31,13 @@ class LayoutCosts:
             self._indents.append(indent)
 
     def cost(self, opened: OpenBrackets, index: int) -> int:
-        """The price of supposing that a token stands inside these brackets."""
+        """The cost of supposing that the token at `index` is inside these brackets."""
         if opened is None or opened[0] is None:
             return 0
         return self._misalignment(opened[0], index) + self._unbracketed_sense(opened[0], opened[1], index)
 
     def _misalignment(self, opener: int, index: int) -> int:
-        """A line starts to the right of the line that opened its list, and `)` starts one under its `(`."""
+        """A line should start to the right of the line that opened its list, and `)` under its `(`."""
         closes = self._types[index] == "CLOSE"
         if not self._starts_line(index):
             alone = closes and self._starts_line(opener) and self._starts_line(opener + 1)
@@ -47,7 +49,7 @@ class LayoutCosts:
         return 0 if aligned else _MISALIGNED
 
     def _unbracketed_sense(self, opener: int, outer: OpenBrackets, index: int) -> int:
-        """The grammar lets senses lose their brackets, but a mend that keeps them is more likely right."""
+        """The grammar lets senses lose their brackets, but a repair that keeps them is more likely right."""
         if self._types[index] == "OPEN":
             loose = self._is_guard(opener) and self._types[index - 1] == "CLOSE"
         elif self._types[index] == "NUMBER" and outer:

@@ -1,4 +1,4 @@
-"""Words the changes that would mend a text as errors, one for each mistake."""
+"""Runs error recovery, and reports its repairs as errors, one for each mistake."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,13 +39,13 @@ _NEAR = 4
 
 @dataclass(frozen=True, slots=True)
 class Recovered:
-    """The tree of the mended text, and the places where it is our guess, not the author's words."""
+    """The parse tree of a repaired text. `guesses` are the spans around the repairs."""
 
     tree: Form
     guesses: list[Span]
 
     def may_have_caused(self, found: Diagnostic) -> bool:
-        """Whether a problem in the mended text may be only an echo of a mistake already reported."""
+        """Whether a problem in the repaired text may only follow from a mistake that is already reported."""
         if found.severity == "warning" and found.code.startswith(("empty-", "no-")):
             return True
         return any(
@@ -55,13 +55,14 @@ class Recovered:
 
 
 def recover(tokens: list[Token], report: Report) -> Recovered | None:
+    """Repair the tokens and report each mistake. Returns None if there is no repair, or too many errors."""
     search = RepairSearch(tokens, report.source)
     repairs = search.repairs()
     made = [_repair_token(repair, tokens) for repair in repairs or ()]
     tree = parse(_apply(tokens, repairs, made)) if repairs else None
     if not repairs or tree is None:
         token = tokens[min(search.first_rejected(), len(tokens) - 1)]
-        message = f"the plan stops making sense at {quoted(token)}; check the brackets up to here"
+        message = f"the plan cannot be read past {quoted(token)}; check the brackets up to here"
         report.error(span_of(report.source, token), "unexpected-text", message)
         return None
     guesses: list[Span] = []
@@ -81,14 +82,14 @@ def recover(tokens: list[Token], report: Report) -> Recovered | None:
 
 
 def _is_separate(repair: Repair, before: Repair) -> bool:
-    """A lost bracket is worth its own error after a mistake of another sort, however near."""
+    """Whether a repair is a missing `)` that gets its own error, however near another kind of mistake."""
     return (
         repair.terminal == "CLOSE" and before.terminal not in ("", "OPEN", "CLOSE") and repair.at > before.at
     )
 
 
 def _repair_token(repair: Repair, tokens: list[Token]) -> Token:
-    """The token that an edit puts in, or the first that it takes out."""
+    """The token that a repair inserts, or the first that it deletes."""
     if repair.kind == "delete":
         return tokens[repair.at]
     if repair.kind == "replace":
@@ -113,7 +114,7 @@ def _apply(tokens: list[Token], repairs: list[Repair], made: list[Token]) -> Ite
 
 
 def _form_around(tree: Form, token: Token) -> Form:
-    """The form that a made token is in, or else the innermost that surrounds a deleted one."""
+    """The form that holds an inserted token, or else the innermost around a deleted one."""
     at, path = start_of(token), [tree]
     for form in path:
         if any(part is token for part in form.children):

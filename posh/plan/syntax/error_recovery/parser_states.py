@@ -1,4 +1,4 @@
-"""The grammar as a finite automaton, which it can be because no form contains itself."""
+"""The parser as a finite automaton, which is possible because no form of the grammar contains itself."""
 
 from functools import cache
 from threading import Lock
@@ -11,7 +11,7 @@ _Stack = tuple[int, ...]
 
 
 class Automaton:
-    """Numbers the stacks of lark's LALR parser, so that trying a token out costs one look-up."""
+    """The states of lark's LALR parser, numbered so that trying a token costs one look-up."""
 
     START = 0
 
@@ -47,5 +47,5 @@ class Automaton:
 
 @cache
 def automaton() -> Automaton:
-    """One for the process, since it gets quicker as it learns the grammar's states."""
+    """The process's one automaton, which is shared because it caches the states that it has met."""
     return Automaton()

@@ -1,7 +1,7 @@
 """Finds the fewest changes that would make a text's tokens fit the grammar.
 
 A parser notices a lost bracket late, often at the end of the file. So this is a beam search over the
-grammar's states, in which every change has a price, and so has every line whose indentation disagrees with
+grammar's states, in which every change has a cost, and so has every line whose indentation disagrees with
 its brackets. The grammar narrows a mistake down to a few places, and the indentation picks among them.
 """
 
@@ -21,7 +21,7 @@ from posh.source import Source
 
 KEYWORDS = ("TRIGGER", "GOAL", "ELEMENTS", "DRIVES", "AP", "C", "RDC", "SRDC", "SDC", "DC", "DOCUMENTATION")
 
-# Brackets are what people lose most, so they are the cheapest thing to suppose wrong.
+# Brackets are the commonest mistake, so they are the cheapest to repair.
 _INSERT = {"CLOSE": 100, "OPEN": 102, "WORD": 125, "NUMBER": 130} | dict.fromkeys(KEYWORDS[:7], 135)
 _DELETE_BRACKET = 101
 _DELETE_ATOM = 140
@@ -35,7 +35,7 @@ _DEFINITION_DEPTH, _GROUP_DEPTH = 1, 3
 
 
 class Repair(NamedTuple):
-    """Insert `terminal` before token `at`, read that token as `terminal`, or delete up to token `last`."""
+    """A change to the tokens: insert `terminal` before `at`, read `at` as it, or delete `at` to `last`."""
 
     kind: Literal["insert", "replace", "delete"]
     at: int
@@ -47,7 +47,7 @@ _Repairs = tuple[Repair, "_Repairs"] | None
 
 
 class _Path(NamedTuple):
-    """`opened` and `edits` are linked lists, newest first, so that paths share their pasts."""
+    """One candidate in the search. Its linked lists run newest first, so that paths share their tails."""
 
     cost: int
     opened: OpenBrackets
@@ -55,6 +55,8 @@ class _Path(NamedTuple):
 
 
 class RepairSearch:
+    """A beam search for the cheapest repairs that make some tokens fit the grammar."""
+
     def __init__(self, tokens: list[Token], source: Source) -> None:
         self._tokens = tokens
         self._closers = matching_brackets(tokens)
@@ -63,11 +65,11 @@ class RepairSearch:
         self._paths_at: defaultdict[int, dict[int, _Path]] = defaultdict(dict)
 
     def first_rejected(self) -> int:
-        """The index of the first token that the grammar refuses, or the number of tokens if it wants more."""
+        """The index of the first token that the grammar rejects, or their number if it needs more."""
         return self._run(Automaton.START, 0, len(self._tokens))[1]
 
     def repairs(self) -> list[Repair] | None:
-        """The cheapest changes, in order, or None if the text is too far gone to search."""
+        """The cheapest repairs, in order, or None if the text is too damaged to search."""
         self._paths_at[0][Automaton.START] = _Path(0, None, None)
         effort, index = 0, 0
         while index < len(self._tokens):
@@ -102,7 +104,7 @@ class RepairSearch:
         return state, stop
 
     def _skip_valid_list(self, paths: dict[int, _Path], index: int) -> int | None:
-        """Pass over a definition or group that parses, as does the next. Most of a large plan is such."""
+        """Skip a definition or group if both it and the next one parse, as most of a large plan does."""
         if not paths or index not in self._closers or self._closers[index] + 1 not in self._closers:
             return None
         state, path = min(paths.items(), key=lambda item: item[1].cost)
@@ -127,7 +129,7 @@ class RepairSearch:
             found: dict[int, _Path] = {}
             for state, path in fresh.items():
                 for terminal, step_cost, following in _insertions(state):
-                    # A run of closing brackets is lost at one stroke, as when a line is deleted.
+                    # A run of closing brackets is often lost together, as when a line is deleted.
                     again = (
                         terminal == "CLOSE"
                         and path.repairs
@@ -161,14 +163,14 @@ class RepairSearch:
         if token.type == "CLOSE":
             cost = path.cost  # a bracket that is deleted need not line up
         for step_cost, repair, following in self._changes(state, index):
-            # A whole list is priced against what the other paths will have paid by its end.
+            # A whole list is exempt from the limit, and competes with the other paths at its end.
             if cost + step_cost <= limit or repair.last > index:
                 self._keep_if_cheapest(
                     repair.last + 1, following, _Path(cost + step_cost, path.opened, (repair, path.repairs))
                 )
 
     def _changes(self, state: int, index: int) -> Iterator[tuple[int, Repair, int]]:
-        """The ways not to take a token as it stands: the price of each, and the state that it leads to."""
+        """The ways to delete or replace a token, each with its cost and the state that it leads to."""
         token = self._tokens[index]
         bracket = token.type in ("OPEN", "CLOSE")
         yield _DELETE_BRACKET if bracket else _DELETE_ATOM, Repair("delete", index, last=index), state
@@ -187,7 +189,7 @@ class RepairSearch:
 
 @cache
 def _insertions(state: int) -> list[tuple[str, int, int]]:
-    """What could be inserted here, cheapest first, with its price and the state that it leads to."""
+    """What could be inserted here, cheapest first, with its cost and the state that it leads to."""
     after = automaton().after
     return [
         (kind, step_cost, then)
@@ -208,6 +210,7 @@ def _replacements(state: int, found: str) -> list[tuple[str, int]]:
 
 @lru_cache(maxsize=4096)
 def is_misspelling(word: str, terminal: str) -> bool:
+    """Whether `terminal` is a keyword, and `word`, in capitals, is close to it."""
     return terminal in KEYWORDS and SequenceMatcher(None, word, terminal).ratio() >= 0.66
 
 

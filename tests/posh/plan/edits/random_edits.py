@@ -62,7 +62,7 @@ def random_plan(random):
 
     def steps():
         chosen = random.sample(["eat", "run", "(gas 5 <)", "(hungry)"], random.randint(1, 3))
-        return "".join(gap(2, " " * bool(at)) + each for at, each in enumerate(chosen))
+        return "".join(gap(2, " " if at else "") + each for at, each in enumerate(chosen))
 
     retries = ["", "", " 3", " -1", " nil", f' "said{newline} ; twice"']
     forms = [f"(AP p{n} (minutes 1) ({steps()}))" for n in range(random.randrange(3))]

@@ -36,10 +36,10 @@ def loaded(path):
     try:
         return load_plan(path)
     except PlanError:
-        pytest.skip("not a sound .lap plan")
+        pytest.skip("not a valid .lap plan")
 
 
-def said(item):
+def meaning(item):
     """What an item means, apart from its children."""
     if item.kind in ("step", "clause"):
         return edits.show_clause(item.node)
@@ -48,7 +48,7 @@ def said(item):
     return item.address.name
 
 
-def census(plan):
+def count_items(plan):
     """Each drive, element and definition, with its note."""
     kinds = ("drive", "element", "competence", "pattern")
     items = [item for item in items_of(plan) if item.kind in kinds]
@@ -78,7 +78,10 @@ def check(before, name, item, edit):
     assert in_full(after) == in_full(parse_plan(after.text, after.file))
     selected = edit.selected and edits.locate(after, edit.selected)
     if item is None and name not in ADDING:
-        assert list(map(said, items_of(before))) == list(map(said, items_of(after))) or not before.collection
+        assert (
+            list(map(meaning, items_of(before))) == list(map(meaning, items_of(after)))
+            or not before.collection
+        )
     elif name != "delete" and edit.selected != (item and item.address.guard):
         assert selected
     if name not in ("delete", "set_note", "set_guard") and (
@@ -86,15 +89,19 @@ def check(before, name, item, edit):
     ):
         assert not numbered_comments(before) - numbered_comments(after)
     if name in REARRANGING:
-        assert (said(selected), selected.muted) == (said(item), item.muted)
+        assert (meaning(selected), selected.muted) == (meaning(item), item.muted)
         assert item.note in selected.note
         assert sum(bool(each.group) for each in items_of(after)) == sum(
             bool(each.group) for each in items_of(before)
         )
     if name in ADDING:
-        assert not census(before) - census(after)
+        assert not count_items(before) - count_items(after)
     if name in ("mute", "unmute"):
-        assert (said(selected), selected.note, selected.muted) == (said(item), item.note, name == "mute")
+        assert (meaning(selected), selected.note, selected.muted) == (
+            meaning(item),
+            item.note,
+            name == "mute",
+        )
     # Stepping up or down is a swap, so the neighbour moves too and may be indented afresh.
     if name not in ("set_label", "paste", "extract_competence", "move_up", "move_down"):
         check_the_rest_is_untouched(before, after, item, selected)
@@ -178,7 +185,7 @@ def test_edits_of_real_plans(path):
 @given(st.text(max_size=12), st.sampled_from(["utf-8", "windows-1252", "utf-16-le"]))
 def test_typed_text_survives_a_save_or_is_refused(tmp_path_factory, text, encoding):
     path = tmp_path_factory.getbasetemp() / "typed.lap"
-    mark = "\ufeff" * (encoding == "utf-16-le")
+    mark = "\ufeff" if encoding == "utf-16-le" else ""
     path.write_bytes(f"{mark}; é\r\n((RDC life (drives ((rest idle)))))".encode(encoding))
     drive = edits.Address("drive", "rest", parent=edits.COLLECTION)
     plain = re.sub("\r\n|[\r\u2028\u2029]", "\n", text)

@@ -71,7 +71,7 @@ def ranks(plan, parent=COLLECTION):
     """Like `flee | feed drink | ~rest`."""
     groups = {}
     for item in edits.locate(plan, parent).children:
-        groups.setdefault(item.rank, []).append("~" * item.muted + item.address.name)
+        groups.setdefault(item.rank, []).append(("~" if item.muted else "") + item.address.name)
     return " | ".join(map(" ".join, groups.values()))
 
 

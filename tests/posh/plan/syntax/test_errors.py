@@ -1,4 +1,4 @@
-"""What the reader says about plans that are not sound."""
+"""What the reader says about plans that have mistakes."""
 
 import pickle
 import re
@@ -191,7 +191,7 @@ def test_a_lost_bracket_is_found_among_a_thousand_drives():
     assert [(found.line, found.code) for found in problems(plan_text(drives))] == [(503, "unclosed-bracket")]
 
 
-def test_a_text_too_tangled_to_mend_is_reported_where_it_first_goes_wrong(monkeypatch):
+def test_a_text_too_damaged_to_repair_is_reported_where_it_first_goes_wrong(monkeypatch):
     monkeypatch.setattr("posh.plan.syntax.error_recovery.search._MAX_EFFORT", 10)
     [found] = problems(TALL.replace("(second ", "((second "))
     assert (found.line, found.code) == (9, "unexpected-text")
@@ -210,9 +210,9 @@ def test_a_flood_of_errors_is_cut_short():
 @pytest.mark.parametrize("link", ["(AP x{0} (x{1}))", "(C x{0} (elements ((e x{1}))))"])
 def test_a_long_line_of_definitions_needs_no_recursion(link):
     chain = "".join(link.format(n, n + 1) for n in range(1500)) + "(AP x1500 (a))"
-    stage = ScriptedAgent(plan_text(["(d x0)"], chain, "RDC"))
-    stage.swap(plan_text(["(d x0)"], chain.replace("(a)", "(b)"), "RDC"))
-    assert stage.tick() == "b"
+    scripted = ScriptedAgent(plan_text(["(d x0)"], chain, "RDC"))
+    scripted.swap(plan_text(["(d x0)"], chain.replace("(a)", "(b)"), "RDC"))
+    assert scripted.tick() == "b"
 
 
 def test_the_manual_lists_every_code_of_the_reader_and_the_checks():
