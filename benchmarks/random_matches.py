@@ -28,12 +28,13 @@ from behaviours.rts.world import RtsWorld
 from posh import parse_plan
 from posh.library import catalogue_of
 from posh.world import InputFile
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
+from sim.rts.geometry import area_of
 from sim.rts.maps import map_names
 from sim.rts.rules import standard_rules
-from sim.rts.systems import costs
 
 if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is imported
     from sim.rts.game import RtsGame
@@ -114,7 +115,7 @@ def random_match(seed: int) -> Match:
     hasty = random.random() < 0.7
     minutes = random.choice([1, 2, 2, 2, 3] if hasty else [2, 3, 4, 5]) * (3 if random.random() < 0.03 else 1)
     place = random.choice(map_names())
-    match, _ = arrange(plans[0], plans[1], map=place, seed=seed, limit_seconds=60 * minutes)
+    match = build_match(MatchConfig(plans[0], plans[1], map=place, seed=seed, limit_seconds=60 * minutes))
     return replace(match, setup=replace(match.setup, rules=hasty_rules() if hasty else None))
 
 
@@ -122,23 +123,24 @@ def random_match(seed: int) -> Match:
 def ledger() -> Iterator[list[int]]:
     """Notes all that is spent, and all that is lost with its carrier."""
     from sim.rts.state.game_state import GameState
+    from sim.rts.systems import costs
 
     gone, pay, remove = list[int](), costs.pay, GameState.remove
 
     def note_and_remove(state: GameState, slot: int) -> None:
-        gone.append(state.unit.load[slot])
+        gone.append(state.units.load[slot])
         remove(state, slot)
 
-    def pay_and_note(state: GameState, side: Any, price: Any, percent: int = 100) -> None:
+    def pay_and_note(state: GameState, player: Any, price: Any, percent: int = 100) -> None:
         gone.append(int(price.minerals * percent / 100) + int(price.gas * percent / 100))
-        pay(state, side, price, percent)
+        pay(state, player, price, percent)
 
     with patch.object(costs, "pay", pay_and_note), patch.object(GameState, "remove", note_and_remove):
         yield gone
 
 
 def wealth(game: "RtsGame") -> int:
-    banks, units = game.state.banks, game.state.units[game.state.living()]
+    banks, units = game.state.bank.records, game.state.units.records[game.state.units.living()]
     assert min(banks["minerals"].min(), banks["gas"].min()) >= 0, "a bank is overdrawn"
     held = sum(banks[name].sum() for name in ("minerals", "gas", "minerals_on_repairs", "gas_on_repairs"))
     return int(held + units["amount"].sum() + units["load"].sum())
@@ -148,15 +150,19 @@ def check_places(game: "RtsGame") -> None:
     from sim.rts.kernel.layout import FREE, NOBODY
 
     state = game.state
-    for slot in state.living():
-        name, kind, (x, y) = state.name_of(slot), state.kind_of(slot), state.position_of(slot)
+    for slot in state.units.living():
+        name, kind, (x, y) = (
+            state.units.name_of(slot),
+            state.units.kind_of(slot),
+            state.units.position_of(slot),
+        )
         assert 0 <= x < state.map.width * 32 and 0 <= y < state.map.height * 32, f"{name} is off the map"
         if any(kind.tiles):
-            area = state.area_under(kind, (x, y))
-            assert (state.ground[area] == slot).all(), f"{name} does not hold its ground"
+            area = state.units.footprint_of(slot)
+            assert (state.tiles.ground[area] == slot).all(), f"{name} does not hold its ground"
             assert state.map.buildable[area].all(), f"{name} is on a wall or a ramp"
-        elif not kind.flies and state.unit.shelter[slot] == NOBODY:
-            assert state.ground[y // 32, x // 32] == FREE, f"{name} is inside something"
+        elif not kind.flies and state.units.shelter[slot] == NOBODY:
+            assert state.tiles.ground[y // 32, x // 32] == FREE, f"{name} is inside something"
 
 
 def check_counters(game: "RtsGame") -> None:
@@ -174,11 +180,11 @@ def check_counters(game: "RtsGame") -> None:
 
 def check_memories(game: "RtsGame") -> None:
     state = game.state
-    for side, player in zip(game.sides, game.players, strict=True):
+    for own, player in zip(game.state.players, game.players, strict=True):
         known = state.map.walkable.copy()
-        for one in *side.remembered.values(), *player.units():
+        for one in *own.memory.remembered.values(), *player.units():
             if any((kind := state.rules.units[one.kind]).tiles):
-                known[state.area_under(kind, one.position)] = False
+                known[area_of(player.tile_under(one), kind.tiles)] = False
         assert (known == player.open_ground()).all(), "the open ground is not what the player remembers"
 
 
@@ -192,7 +198,10 @@ def play_and_check_fog(runner: Runner, game: "RtsGame", seconds: float) -> None:
     if runner.ending and runner.ending.winner is not None:
         return  # the loser's last eyes may have gone before they were noted
     for player, enemy in (game.players, game.players[::-1]):
-        shown, completed = {one.id for one in player.enemies()}, game.sides[player.number].completed
+        shown, completed = (
+            {one.id for one in player.enemies()},
+            game.state.players[player.number].score.completed,
+        )
         armed = [one.position for one in enemy.units() if one.deployed or RULES.units[one.kind].armed]
         for one in enemy.units():
             assert (player.unit(one.id) is not None) == (one.id in shown), f"views of {one.kind} disagree"
@@ -228,7 +237,7 @@ def play_checked(match: Match) -> Counter[str]:
 def prove_bounds_checks() -> None:
     """Have a real kernel read past the last unit, so that unchecked code from a cache cannot pass."""
     game = cast(RtsWorld, Runner(random_match(0)).world).game
-    game.state.game.top[0] = len(game.state.units) + 1
+    game.state.game.top[0] = len(game.state.units.records) + 1
     try:
         game.step()
     except IndexError:

@@ -52,12 +52,12 @@ class Country:
     def _settle(self, corner: Tile, number: int) -> None:
         game, player, base = self.game, self.game.players[number], _base(corner, number)
         game.place(number, player.race.depot, base.site)
-        game.look_round()
+        game.refresh_vision()
         for count in range(WORKERS):
             x, y = base.minerals[count % len(base.minerals)]
             worker = game.spawn(number, player.race.worker, centre_of((x + 3, y)))
-            game.look_round()
-            assert player.gather(worker, game.state.unit.id[game.state.ground[y, x]])
+            game.refresh_vision()
+            assert player.gather(worker, game.state.units.id[game.state.tiles.ground[y, x]])
         kinds = [kind for kind, count in ARMIES[number].items() for _ in range(count)]
         army = [
             game.spawn(number, kind, centre_of(_at(corner, number, 24 + place % 12, 24 + place // 12)))
@@ -93,7 +93,7 @@ def main() -> None:
     spent = {name: [0.0, 0.0] for name, _ in PHASES}
     for seed in range(repeats):
         countries = Country(1, 1, seed), Country(2, 5, seed)
-        counts = [len(country.game.state.living()) for country in countries]
+        counts = [len(country.game.state.units.living()) for country in countries]
         for name, seconds in PHASES:
             for _ in range(seconds):  # by turns, so that other work on the machine slows both alike
                 for size, country in enumerate(countries):

@@ -1,4 +1,4 @@
-"""A real-time strategy game at Brood War's scale and figures.
+"""A real-time strategy game with Brood War's scale and statistics.
 
-Importing this package, its rules or its maps is cheap: numba is loaded only by `sim.rts.game`.
+Importing this package, its rules or its maps is cheap: only the running game loads numba.
 """

@@ -1,9 +1,9 @@
-"""The kernels of a step, joined to one game's arrays."""
+"""The kernels of a step, bound to one game's arrays."""
 
 import numpy as np
 
 from sim.rts.kernel import layout, vision
-from sim.rts.kernel.combat.kiting import skirmish
+from sim.rts.kernel.combat.kiting import kite
 from sim.rts.kernel.combat.targeting import choose_targets
 from sim.rts.kernel.combat.weapons import fight
 from sim.rts.kernel.grid import index_units
@@ -14,11 +14,12 @@ from sim.rts.kernel.support import support
 from sim.rts.state.game_state import GameState
 
 
-class Phases:
-    """It holds the kernels' scratch space too, none of which is part of the game's state."""
+class StepPhases:
+    """The calls that make up a step, and the kernels' scratch arrays, which are not part of the state."""
 
     def __init__(self, state: GameState) -> None:
-        weapons, ground, banks, sight = state.weapons, state.ground, state.banks, state.sight
+        weapons, banks, tiles = state.weapons, state.bank.records, state.tiles
+        ground, sight, detection = tiles.ground, tiles.sight, tiles.detection
         rows, columns = ground.shape
         self.events = events = np.empty(3 * layout.SLOTS, layout.EVENT)
         self.fields = np.empty((layout.FIELDS, rows, columns), np.uint16)
@@ -27,19 +28,19 @@ class Phases:
         queue = np.empty((layout.BUCKETS + 1, rows * columns), np.int32)
         bodies, found = np.empty(layout.SLOTS, layout.BODY), np.empty(layout.SLOTS, np.int32)
 
-        things = state.games, state.units, state.stats
-        self.deciding = (
-            index_units.bind(state.games, state.units, cells),
-            choose_targets.bind(*things, weapons, cells, ground),
-            harvest.bind(*things, cells, banks, events),
-            support.bind(*things, cells, ground, banks, events),
-            route.bind(*things, ground, self.fields, self.field_index, queue),
-            skirmish.bind(*things, weapons, cells, ground, found),
+        common = state.kernel_arrays
+        self.decide = (
+            index_units.bind(state.game.records, state.units.records, cells),
+            choose_targets.bind(*common, weapons, cells, ground),
+            harvest.bind(*common, cells, banks, events),
+            support.bind(*common, cells, ground, banks, events),
+            route.bind(*common, ground, self.fields, self.field_index, queue),
+            kite.bind(*common, weapons, cells, ground, found),
         )
-        self.move = move.bind(*things, cells, ground, bodies, found)
-        self.fight = fight.bind(*things, weapons, cells, state.high, sight, banks, events)
-        self.glancing = (vision.spot.bind(*things, sight, state.detection, events, False),)
-        self.looking_round = (
-            vision.renew.bind(*things, sight, state.detection, *vision.sketch_for(state.high)),
-            vision.spot.bind(*things, sight, state.detection, events, True),
+        self.move = move.bind(*common, cells, ground, bodies, found)
+        self.fight = fight.bind(*common, weapons, cells, tiles.high, sight, banks, events)
+        self.unit_vision = (vision.update_seen_by.bind(*common, sight, detection, events, False),)
+        self.full_vision = (
+            vision.update_sight.bind(*common, sight, detection, *vision.make_bitmaps(tiles.high)),
+            vision.update_seen_by.bind(*common, sight, detection, events, True),
         )

@@ -7,51 +7,57 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, tile_of
+from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, tile_of, top_left_of
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
 from sim.rts.kernel.queries import find_enemies
 from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap, Mask
-from sim.rts.orders.base import Who, id_of
-from sim.rts.orders.economic import WorkingOrders
-from sim.rts.orders.military import FightingOrders
+from sim.rts.orders.base import UnitRef, id_of
+from sim.rts.orders.economic import EconomicOrders
+from sim.rts.orders.military import MilitaryOrders
 from sim.rts.rules.model import Price, Race, Rules
 from sim.rts.state.counters import Counters
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.state.unit_views import ORDER_NAMES
 from sim.rts.systems import costs, placement
-from sim.rts.systems.production import Production
+from sim.rts.systems.game_systems import GameSystems
 from sim.rts.unit import Unit
 
 
-class Player(FightingOrders, WorkingOrders):
-    """Everything that it returns is a copy, or is the same for all players. Supply is as on screen."""
+class Player(MilitaryOrders, EconomicOrders):
+    """One player's view of the RTS, and its orders. It shows only what the player could know.
 
-    def __init__(self, state: GameState, production: Production, side: PlayerState, seed: int) -> None:
-        super().__init__(state, production, side)
-        self.number: int = side.number
+    Everything that it returns is a copy, or is the same for both players. Supply is as shown on screen. A
+    look-up with a name that is not a kind or an upgrade raises KeyError, whose text gives the nearest name.
+    """
+
+    def __init__(self, state: GameState, systems: GameSystems, player: PlayerState, seed: int) -> None:
+        super().__init__(state, systems, player)
+        self.number: int = player.number
         self.rules: Rules = state.rules
-        self.race: Race = state.rules.races[side.race]
-        self.race_name: str = side.race
-        self.random = Random(f"player {side.number} {seed}")
+        self.race: Race = state.rules.races[player.race]
+        self.race_name: str = player.race
+        self.random = Random(f"player {player.number} {seed}")
         """The only source of chance that keeps a match the same for its seed."""
         self.map: GameMap = state.map
-        self.start: Base = side.start
-        self.counters: Counters = side.counters
-        # With these two, the cost of calling a method would show.
-        self.finished: Callable[[str], int] = side.finished.__getitem__
+        self.start: Base = player.start
+        self.counters: Counters = player.counters
+        # These two are called so often that a method would slow a match.
+        self.finished: Callable[[str], int] = player.counters.finished.__getitem__
         """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
-        self.underway: Callable[[str], int] = side.underway.__getitem__
+        self.underway: Callable[[str], int] = player.counters.underway.__getitem__
         """How many orders for a kind or an upgrade are paid for and not finished."""
         self._building_kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
         self._found = np.empty(SLOTS + 1, np.int32)
         self._slots_found = self._found.data
-        self._find_enemies = find_enemies.bind(state.games, state.units, self.number, self._found)
+        self._find_enemies = find_enemies.bind(
+            state.game.records, state.units.records, self.number, self._found
+        )
 
     @property
     def seconds(self) -> float:
-        """The game time."""
+        """The game time, in seconds."""
         return self.counters.seconds
 
     @property
@@ -61,19 +67,22 @@ class Player(FightingOrders, WorkingOrders):
 
     @property
     def minerals(self) -> int:
+        """The minerals in the bank."""
         return self.counters.minerals[0]
 
     @property
     def gas(self) -> int:
+        """The gas in the bank."""
         return self.counters.gas[0]
 
     @property
     def supply_used(self) -> float:
-        """Units in production included."""
+        """The supply in use, including that of units in production."""
         return self.counters.supply_used
 
     @property
     def supply_total(self) -> float:
+        """The supply that finished overlords, depots and pylons provide, up to the cap."""
         return self.counters.supply_total
 
     @property
@@ -88,62 +97,63 @@ class Player(FightingOrders, WorkingOrders):
 
     def errands(self) -> dict[int, PendingBuild]:
         """The buildings that workers are walking to start, by the worker's id."""
-        return {self._state.unit.id[slot]: errand for slot, errand in self._side.errands.items()}
+        return {self._state.units.id[slot]: build for slot, build in self._own_state.pending_builds.items()}
 
     def walking_to_build(self, kind: str) -> int:
-        """How many of them are of a kind."""
+        """How many workers are walking to start a building of a kind."""
         self.rules.units[kind]  # raises for an unknown name, which a count of 0 would hide
         return self.counters.walking_to_build.count(kind)
 
     def owed(self) -> tuple[int, int]:
-        """The minerals and gas that those buildings will cost."""
+        """The minerals and gas that the buildings in `errands` will cost."""
         return self.counters.owed_minerals, self.counters.owed_gas
 
     def lacks(self, name: str) -> str | None:
-        """What stops the player making a kind or an upgrade now: a building, money, supply or room."""
-        return costs.shortfall(self._state, self._side, name)
+        """What stops the player making a kind or an upgrade (a building, money, supply, room), or None."""
+        return costs.shortfall(self._state, self._own_state, name)
 
     def price(self, name: str) -> Price | None:
-        """Of a kind, or of an upgrade's next level if it has one."""
-        return costs.price_of(self.rules, self._side, name)
+        """The price of a kind, or of an upgrade's next level, or None if it has no next level."""
+        return costs.price_of(self.rules, self._own_state, name)
 
     def free(self, kind: str) -> int:
         """How many finished buildings of a kind, or that stand in for it, could start something at once."""
-        free = self.counters.free
+        free = self._own_state.free_makers
         if kind not in free:
-            free[kind] = len(self._makers(self._state.substitutes[kind], None, 1))
+            free[kind] = len(self._free_makers(self._state.substitutes[kind], None, 1))
         return free[kind]
 
     def buildings(self) -> tuple[Unit, ...]:
         """The player's buildings, finished or not."""
         return tuple(self.units(*self._building_kinds))
 
-    def addon_of(self, building: Who) -> Unit | None:
-        slot = self._state.slot_of(id_of(building))
-        if slot is None or self._state.unit.owner[slot] != self.number:
+    def addon_of(self, building: UnitRef) -> Unit | None:
+        """The add-on of one of the player's buildings, given as a `Unit` or an id, or None."""
+        slot = self._state.units.slot_of(id_of(building))
+        if slot is None or self._state.units.owner[slot] != self.number:
             return None
-        addon = self._production.construction.addon_of(slot)
-        return None if addon is None else self._state.describe(addon, own=True)
+        addon = self._systems.construction.addon_of(slot)
+        return None if addon is None else self._state.views.own((addon,))[0]
 
     def units(self, *kinds: str) -> list[Unit]:
         """The player's units and buildings of some kinds, or of all, finished or not."""
-        slots = self._side.slots
+        slots = self._own_state.slots
         if len(kinds) == 1:
-            return self._state.descriptions.own(slots[kinds[0]])
+            return self._state.views.own(slots[kinds[0]])
         groups = filter(None, map(slots.__getitem__, kinds or slots))  # most kinds have none
-        return self._state.descriptions.own(chain.from_iterable(groups))
+        return self._state.views.own(chain.from_iterable(groups))
 
     def oldest(self, kind: str, count: int) -> list[Unit]:
-        """The first few of `units(kind)`, without the cost of the rest."""
-        return self._state.descriptions.own(islice(self._side.slots[kind], count))
+        """The first `count` of `units(kind)`, without the cost of listing the rest."""
+        return self._state.views.own(islice(self._own_state.slots[kind], count))
 
     def idle(self, *kinds: str) -> list[Unit]:
-        """Those of them that have no order and are not fighting."""
-        state, slots = self._state, self._side.slots
+        """The player's units of some kinds, or of all, that have no order and are not fighting."""
+        state, slots = self._state, self._own_state.slots
         if not state.game.maybe_idle[0] >> self.number & 1 and kinds == (self.race.worker,):
             return []  # the usual answer to what is asked several times a second
-        order, target = state.unit.order, state.unit.target
-        return state.descriptions.own(
+        order, target = state.units.order, state.units.target
+        return state.views.own(
             slot
             for kind in kinds or slots
             for slot in slots[kind]
@@ -151,103 +161,106 @@ class Player(FightingOrders, WorkingOrders):
         )
 
     def damaged(self, *kinds: str) -> list[Unit]:
-        """Those of them that lack hit points, as unfinished buildings do."""
-        slots, hp, hurt = self._side.slots, self._state.unit.hp, []
+        """The player's units of some kinds, or of all, that lack hit points, as unfinished buildings do."""
+        slots, hp, hurt = self._own_state.slots, self._state.units.hp, []
         for kind in kinds or slots:
             if slots[kind]:
                 full = self.rules.units[kind].hp * HP
                 for slot in slots[kind]:
                     if hp[slot] < full:
                         hurt.append(slot)
-        return self._state.descriptions.own(hurt)
+        return self._state.views.own(hurt)
 
     def targets(self, kind: str, order: str | None = None) -> list[int]:
         """The id of what each unit of a kind is fighting, gathering or repairing, for those that have one.
 
         With an `order`, only the units that have that order count.
         """
-        target, slots = self._state.unit.target, self._side.slots[kind]
+        target, slots = self._state.units.target, self._own_state.slots[kind]
         if order is not None:
-            orders, wanted = self._state.unit.order, ORDER_NAMES.index(order)
+            orders, wanted = self._state.units.order, ORDER_NAMES.index(order)
             return [one for slot in slots if orders[slot] == wanted and (one := target[slot]) != NOBODY]
         return [one for slot in slots if (one := target[slot]) != NOBODY]
 
     def in_sight(self, ids: Iterable[int]) -> list[int]:
-        """Those of some ids that `unit` would find."""
-        living, seen_by, mine = self._state.unit.id, self._state.unit.seen_by, 1 << self.number
+        """Those of `ids` that exist, and are the player's own or in its sight."""
+        living, seen_by, mine = self._state.units.id, self._state.units.seen_by, 1 << self.number
         return [one for one in ids if living[one & SLOT_MASK] == one >= 0 and seen_by[one & SLOT_MASK] & mine]
 
     def unit(self, unit_id: int) -> Unit | None:
-        """Anything by its id, if it is the player's own or in sight."""
+        """The unit, building or resource with an id, or None unless it is the player's own or in sight."""
         unit_id = id_of(unit_id)
-        state, unit, slot = self._state, self._state.unit, unit_id & SLOT_MASK
-        if unit_id < 0 or unit.id[slot] != unit_id or not unit.seen_by[slot] >> self.number & 1:
+        state, units, slot = self._state, self._state.units, unit_id & SLOT_MASK
+        if unit_id < 0 or units.id[slot] != unit_id or not units.seen_by[slot] >> self.number & 1:
             return None
-        describe = state.descriptions.own if unit.owner[slot] == self.number else state.descriptions.shown
+        describe = state.views.own if units.owner[slot] == self.number else state.views.visible
         return describe((slot,))[0]
 
     def enemies(self) -> list[Unit]:
         """The enemy's units and buildings that are in sight."""
         count = self._find_enemies()
-        return self._state.descriptions.shown(self._slots_found[:count]) if count else []
+        return self._state.views.visible(self._slots_found[:count]) if count else []
 
     def enemy_buildings(self) -> list[Unit]:
-        """Those in sight, and the rest as last seen. One that died unseen stays until its place is seen."""
-        known = self._side.enemy_buildings
+        """The enemy's buildings, each as last seen. One that died unseen stays until its place is seen."""
+        known = self._own_state.memory.enemy_buildings
         seen = [one & SLOT_MASK for one in self.in_sight(known)]
-        return list((known | {one.id: one for one in self._state.descriptions.shown(seen)}).values())
+        return list((known | {one.id: one for one in self._state.views.visible(seen)}).values())
 
     def resources(self) -> list[Unit]:
         """Mineral patches and free geysers, each as last seen."""
         return [
-            self.unit(known.id) or known for known in self._side.remembered.values() if known.owner is None
+            self.unit(known.id) or known
+            for known in self._own_state.memory.remembered.values()
+            if known.owner is None
         ]
 
     def seen_to_die(self, skip: int = 0) -> list[int]:
         """The ids of the enemies that died in sight, in order, less the first `skip`."""
-        return self._side.seen_to_die[skip:]
+        return self._own_state.memory.seen_to_die[skip:]
 
     def last_ambush(self) -> tuple[float, Point] | None:
-        """The game time and the place of the last attack on the player by something undetected."""
+        """The game time and the place of the last attack on the player by something undetected, or None."""
         bank, number = self._state.bank, self.number
         place = bank.ambush_x[number] // PX, bank.ambush_y[number] // PX
         return (bank.ambushed_at[number] * FRAME_MS / 1000, place) if bank.ambushed_at[number] else None
 
     def sees(self, point: Point) -> bool:
+        """Whether a point, in pixels, is in the player's sight now."""
         column, row = tile_of(point)
         on_map = 0 <= column < self.map.width and 0 <= row < self.map.height
-        return on_map and bool(self._state.sight.item(self.number, row, column) > self._state.frame)
+        return on_map and bool(self._state.tiles.sight.item(self.number, row, column) > self._state.frame)
 
     def last_seen(self) -> NDArray[np.float64]:
         """For each tile, as [row, column], the game time at which it was last in sight, or -1."""
-        sight = self._state.sight[self.number]
+        sight = self._state.tiles.sight[self.number]
         return np.where(sight > 0, np.minimum(sight, self._state.frame) * FRAME_MS / 1000, -1.0)
 
     def last_seen_at(self, point: Point) -> float:
-        """The same for one place on the map."""
-        frame = self._state.sight.item(self.number, point[1] // TILE_PX, point[0] // TILE_PX)
+        """The game time at which a point on the map was last in sight, or -1."""
+        frame = self._state.tiles.sight.item(self.number, point[1] // TILE_PX, point[0] // TILE_PX)
         return min(frame, self._state.frame) * FRAME_MS / 1000 if frame else -1.0
 
     def walking_tiles(self, point: Point) -> NDArray[np.float64]:
         """For each tile, as [row, column], how far it is from a place on foot, ignoring buildings."""
-        return tiles_to(self.map, tile_of(self._state.nearest_open(point, walls_only=True)))
+        return tiles_to(self.map, tile_of(self._state.tiles.nearest_open(point, walls_only=True)))
 
     def open_ground(self) -> Mask:
         """The tiles, as [row, column], that can be walked on, as far as is known."""
-        return self.map.walkable & ~self._side.known_occupied
+        return self.map.walkable & ~self._own_state.memory.known_occupied
 
     def tile_under(self, building: Unit) -> Tile:
         """The top left tile of a building or a resource."""
-        return self._state.tile_under(self.rules.units[building.kind], building.position)
+        return top_left_of(building.position, self.rules.units[building.kind].tiles)
 
     def addon_site(self, parent: str, tile: Tile, addon: str) -> Tile:
-        """Where an add-on would go, for a parent with its top left on `tile`."""
+        """The top left tile of an `addon`, for a building of kind `parent` with its top left on `tile`."""
         return placement.addon_site(self._state, self.rules.units[parent], tile, self.rules.units[addon])
 
     def sites_for(self, kind: str) -> Mask:
         """The top left tiles, as [row, column], of the legal sites for a building, as far as is known."""
-        return placement.known_sites(self._state, self._side, self.rules.units[kind])
+        return placement.known_sites(self._state, self._own_state, self.rules.units[kind])
 
     def can_place(self, kind: str, tile: Tile) -> bool:
         """Whether a site, given by its top left tile, is legal as far as is known."""
-        return placement.known_problem(self._state, self._side, self.rules.units[kind], tile) is None
+        return placement.known_problem(self._state, self._own_state, self.rules.units[kind], tile) is None

@@ -1,4 +1,4 @@
-"""What a player is told about a unit."""
+"""The `Unit` value that a player is given."""
 
 from msgspec import Struct
 
@@ -6,7 +6,7 @@ from sim.rts.geometry import Point
 
 
 class Unit(Struct, frozen=True, gc=False):
-    """A unit, building or resource as it was when it was asked for. It does not follow the game."""
+    """A snapshot of a unit, a building or a resource. It does not change as the game goes on."""
 
     id: int
     kind: str
@@ -18,7 +18,7 @@ class Unit(Struct, frozen=True, gc=False):
     shields: int = 0
     deployed: bool = False  # sieged or burrowed
     amount: int = 0  # left in a resource, or under one of the player's own refineries
-    # The rest is told only of the player's own units.
+    # The rest is filled in only for the player's own units.
     order: str | None = None  # idle, move, attack_move, attack, build, gather, repair or enter
     target: int | None = None  # the id of what it is fighting, gathering or repairing
     carrying: str | None = None  # minerals or gas
@@ -31,4 +31,5 @@ class Unit(Struct, frozen=True, gc=False):
 
     @property
     def position(self) -> Point:
+        """Its centre, in pixels."""
         return self.x, self.y

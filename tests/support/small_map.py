@@ -46,13 +46,13 @@ def with_base(minerals=0, gas=0, *buildings, game_map=YARD):
     for number, kind in enumerate(buildings):
         game.place(0, kind, HOME.geysers[0] if kind == "extractor" else (14, 6 + 2 * number))
     game.state.bank.minerals[0], game.state.bank.gas[0] = minerals, gas
-    game.look_round()
+    game.refresh_vision()
     return game, game.players[0]
 
 
 def spawn(game, player, kind, *tiles):
     ids = [game.spawn(player, kind, at(*tile)) for tile in tiles]
-    game.look_round()
+    game.refresh_vision()
     return ids if len(ids) > 1 else ids[0]
 
 
@@ -71,7 +71,7 @@ def run_until(game, done, most=6000):
 
 
 def hp(game, unit_id):
-    return game.state.unit.hp[game.state.slot_of(unit_id)] / 256
+    return game.state.units.hp[game.state.units.slot_of(unit_id)] / 256
 
 
 def town(race, *buildings, money=2000, rules=None):
@@ -81,21 +81,21 @@ def town(race, *buildings, money=2000, rules=None):
     for number, kind in enumerate(buildings):
         game.place(0, kind, (2 + 7 * (number % 5), 17 + 4 * (number // 5)))
     game.state.bank.minerals[0] = game.state.bank.gas[0] = money
-    game.look_round()
+    game.refresh_vision()
     return game, game.players[0]
 
 
 def grant(game, *upgrades, player=0):
     for upgrade in upgrades:
-        game.production.grant(game.sides[player], upgrade)
+        game.grant(player, upgrade)
 
 
 def wound(game, unit_id, left):
-    game.state.unit.hp[game.state.slot_of(unit_id)] = left * 256
+    game.state.units.hp[game.state.units.slot_of(unit_id)] = left * 256
 
 
 def kill(game, unit):
-    game.destroy(game.state.slot_of(getattr(unit, "id", unit)))
+    game.destroy(game.state.units.slot_of(getattr(unit, "id", unit)))
 
 
 def steady(*, healing=False):

@@ -1,1 +1,1 @@
-"""What touches every unit at every step, compiled by numba: a phase to a file."""
+"""The kernels: the code that touches every unit in every step, compiled by numba."""

@@ -1,4 +1,4 @@
-"""Where the kernels' machine code is kept between runs. No trouble with it may stop a match."""
+"""The folder in which the kernels' machine code is kept between runs."""
 
 import hashlib
 import tempfile
@@ -10,7 +10,9 @@ from numba.core import config
 from platformdirs import user_cache_path
 
 
-class Cache:
+class KernelCache:
+    """The cache folder for this version of the kernels. A failure to use it is noted, and never raised."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self.folder: Path | None = None
@@ -29,15 +31,20 @@ class Cache:
             self.folder = folder
 
     def note(self, error: OSError) -> None:
+        """Records an error as the reason why code cannot be kept."""
         self.problem = f"it cannot be kept in {self._root} ({error.strerror or error})"
 
     def seal(self, files: Iterable[Path]) -> None:
-        """Vouch for files as they are now."""
+        """Marks files as intact, with an empty file named after the checksum of each."""
         for file in files:
             _seal_of(file).touch()
 
     def discard_damaged(self, files: Iterable[Path]) -> None:
-        """numba would raise for a file that is cut short, and would run one in which a byte has changed."""
+        """Deletes the files that have changed since they were sealed.
+
+        numba has no checksum: it raises for a file that is cut short, and runs one with a changed byte.
+        Checking all the files takes about 4 ms.
+        """
         for file in files:
             if not _seal_of(file).exists():
                 file.unlink()
@@ -48,7 +55,7 @@ def _seal_of(file: Path) -> Path:
 
 
 def _version() -> str:
-    """numba does not notice when a callee in another file changes, so the folder is named after them all."""
+    """A digest of all the kernels' source. numba itself misses a change to a callee in another file."""
     here = Path(__file__).parent
     checked = config.BOUNDSCHECK  # type: ignore[attr-defined]
     digest = hashlib.sha256(f"{numba.__version__} {checked}".encode())
@@ -57,4 +64,4 @@ def _version() -> str:
     return digest.hexdigest()[:16]
 
 
-CACHE = Cache(user_cache_path("posh-bod", appauthor=False))
+CACHE = KernelCache(user_cache_path("posh-bod", appauthor=False))

@@ -1,4 +1,4 @@
-"""Geometry and book-keeping that several phases use."""
+"""Helpers that several kernels use: distances, grid searches, random numbers and events."""
 
 import math
 
@@ -6,7 +6,7 @@ from sim.rts.kernel.jit import Array, Record, helper
 from sim.rts.kernel.layout import CELL, FREE, NOBODY, PX, SLOT_MASK, TILE, TO_UNIT, WALL
 
 # Nothing moves further than this in one step, so it pads searches of the grid made after moving.
-LONGEST_STEP = TILE
+MAX_STEP = TILE
 TOUCHING = 2 * PX
 
 
@@ -16,14 +16,14 @@ def length(dx: int, dy: int) -> int:
 
 
 @helper
-def scaled(value: int, times: int, over: int) -> int:
-    """Rounds towards zero, not down, so that no direction on the map is favoured."""
+def mul_div(value: int, times: int, over: int) -> int:
+    """`value * times / over`, rounded towards zero so that no direction on the map is favoured."""
     product = value * times
     return product // over if product >= 0 else -(-product // over)
 
 
 @helper
-def gap(a: Record, a_stats: Record, b: Record, b_stats: Record) -> int:
+def edge_distance(a: Record, a_stats: Record, b: Record, b_stats: Record) -> int:
     """The distance between the edges of two units' boxes."""
     dx = max(abs(a.x - b.x) - a_stats.half_w - b_stats.half_w, 0)
     dy = max(abs(a.y - b.y) - a_stats.half_h - b_stats.half_h, 0)
@@ -32,15 +32,16 @@ def gap(a: Record, a_stats: Record, b: Record, b_stats: Record) -> int:
 
 @helper
 def can_reach(game: Record, unit: Record, weapon: Record, distance: int) -> bool:
+    """Whether a weapon can fire at a distance, with the extra range that a bunker gives."""
     reach = weapon.range + (game.bunker_range if unit.shelter != NOBODY else 0)
-    return bool(weapon.least_range <= distance <= reach)
+    return bool(weapon.min_range <= distance <= reach)
 
 
 @helper
 def approach(unit: Record, units: Array, stats: Array, slot: int, within: int) -> bool:
-    """Head for the thing in a slot. True, with nothing changed, if the unit is already near enough."""
+    """Heads for the thing in a slot. Returns True, with nothing changed, if the unit is near enough."""
     other = units[slot]
-    if gap(unit, stats[unit.owner, unit.kind], other, stats[other.owner, other.kind]) <= within:
+    if edge_distance(unit, stats[unit.owner, unit.kind], other, stats[other.owner, other.kind]) <= within:
         return True
     if unit.towards != slot:
         unit.way_steps = 0
@@ -71,7 +72,7 @@ def line_is_clear(ground: Array, unit: Record, x: int, y: int, through: int, wal
     """Whether a unit can walk straight to a point, or as far as the thing in slot `through`."""
     dx, dy = x - unit.x, y - unit.y
     samples = max(abs(dx), abs(dy)) // (TILE // 4) + 1
-    step_x, step_y = scaled(dx, 1, samples), scaled(dy, 1, samples)
+    step_x, step_y = mul_div(dx, 1, samples), mul_div(dy, 1, samples)
     column, row = unit.x // TILE, unit.y // TILE
     for sample in range(1, samples + 1):
         next_column, next_row = (unit.x + step_x * sample) // TILE, (unit.y + step_y * sample) // TILE
@@ -94,7 +95,8 @@ def random_byte(game: Record) -> int:
 
 
 @helper
-def report(game: Record, events: Array, what: int, slot: int, player: int) -> None:
+def push_event(game: Record, events: Array, what: int, slot: int, player: int) -> None:
+    """Queues an event, which Python handles after the kernel returns."""
     entry = events[game.events]
     entry.what, entry.slot, entry.player = what, slot, player
     game.events += 1

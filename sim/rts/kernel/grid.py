@@ -6,6 +6,7 @@ from sim.rts.kernel.layout import CELL, NOBODY
 
 @kernel
 def index_units(games: Array, units: Array, cells: Array) -> None:
+    """Rebuilds the grid from the units' positions."""
     rows, columns = cells.shape[1], cells.shape[2]
     # Only the cells that were used are emptied, so the cost does not grow with the map.
     for slot in range(games[0].top):

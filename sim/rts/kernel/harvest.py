@@ -1,7 +1,7 @@
-"""Workers' round trips. One worker at a time uses a patch or a refinery."""
+"""Gathering: workers' trips between resources and depots. One worker at a time uses a patch or a refinery."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, random_byte, report, slot_of
+from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, push_event, random_byte, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     EXHAUSTED,
@@ -21,15 +21,15 @@ from sim.rts.kernel.layout import (
     WORKING,
 )
 
-SAME_FIELD = 8 * TILE
-JITTER = 12  # frames
-EVER = 1 << 30
+PATCH_SEARCH_RANGE = 8 * TILE
+JITTER_FRAMES = 12  # frames
+FOREVER = 1 << 30
 
 
 @helper
-def _mining_turn(game: Record) -> int:
-    """A little chance in the pause stops workers falling into a lock-step that the real game never keeps."""
-    return int(game.mining_turn_frames + random_byte(game) % (2 * JITTER + 1) - JITTER)
+def _mining_pause(game: Record) -> int:
+    """The frames of a pause at the end of a trip. Its jitter keeps workers out of lock-step."""
+    return int(game.mining_turn_frames + random_byte(game) % (2 * JITTER_FRAMES + 1) - JITTER_FRAMES)
 
 
 @helper
@@ -40,8 +40,8 @@ def _work_frames(game: Record, yields: int) -> int:
 @helper
 def _nearest_patch(unit: Record, units: Array, stats: Array, cells: Array, free_by: int) -> int:
     """The id of the nearest patch in this field that nobody is mining at frame `free_by`."""
-    left, right, top, bottom = cells_around(cells, unit, SAME_FIELD)
-    best, best_distance = NOBODY, SAME_FIELD
+    left, right, top, bottom = cells_around(cells, unit, PATCH_SEARCH_RANGE)
+    best, best_distance = NOBODY, PATCH_SEARCH_RANGE
     for row in range(top, bottom):
         for column in range(left, right):
             slot = cells[NEUTRAL, row, column]
@@ -61,8 +61,8 @@ def _nearest_patch(unit: Record, units: Array, stats: Array, cells: Array, free_
 
 @helper
 def _nearest_depot(unit: Record, units: Array, stats: Array, cells: Array) -> int:
-    """Looks ever further, so that the cost does not grow with the game. Ties go to the lower slot."""
-    reach = SAME_FIELD
+    """The id of the nearest depot. The search widens by stages, and ties go to the lower slot."""
+    reach = PATCH_SEARCH_RANGE
     while True:
         left, right, top, bottom = cells_around(cells, unit, reach)
         best, best_rank = NOBODY, 1 << 60
@@ -91,7 +91,7 @@ def _take_load(game: Record, unit: Record, source: Record, yields: int) -> None:
         unit.ready_at += game.gas_turn_frames
     else:
         unit.load = taken
-        unit.ready_at += _mining_turn(game)
+        unit.ready_at += _mining_pause(game)
     unit.cargo, unit.phase, unit.depot, unit.inside = yields, RETURNING, NOBODY, 0
 
 
@@ -104,12 +104,13 @@ def _unload(game: Record, unit: Record, bank: Record) -> None:
     else:
         bank.minerals += unit.load
         bank.minerals_gathered += unit.load
-        unit.ready_at = game.frame + _mining_turn(game)
+        unit.ready_at = game.frame + _mining_pause(game)
     unit.cargo, unit.load, unit.phase, unit.wandered = NOTHING, 0, GOING, 0
 
 
 @kernel
 def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array, events: Array) -> None:
+    """Takes each gathering worker a step further through its trip."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
@@ -131,23 +132,23 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
         source = units[found]
         yields = NOTHING if found == NOBODY else stats[source.owner, source.kind].yields
         if yields == NOTHING or (yields == MINERALS and source.amount == 0):
-            unit.target = _nearest_patch(unit, units, stats, cells, game.frame + EVER)
+            unit.target = _nearest_patch(unit, units, stats, cells, game.frame + FOREVER)
             unit.phase, unit.inside = GOING, 0
             if unit.target == NOBODY:
                 unit.order = IDLE
         elif unit.phase == WORKING:
             _take_load(game, unit, source, yields)
             if yields == MINERALS and source.amount == 0:
-                report(game, events, EXHAUSTED, found, NEUTRAL)
+                push_event(game, events, EXHAUSTED, found, NEUTRAL)
         elif unit.phase == WAITING:
             unit.phase, unit.inside = WORKING, yields == GAS
             unit.ready_at += _work_frames(game, yields)
         elif approach(unit, units, stats, found, TOUCHING):
             spare = NOBODY
-            if yields == MINERALS and source.busy_until > game.frame and unit.wandered < game.most_wanders:
+            if yields == MINERALS and source.busy_until > game.frame and unit.wandered < game.max_wanders:
                 spare = _nearest_patch(unit, units, stats, cells, game.frame)
             if spare != NOBODY:
-                unit.target, unit.ready_at = spare, game.frame + _mining_turn(game)
+                unit.target, unit.ready_at = spare, game.frame + _mining_pause(game)
                 unit.wandered += 1
             else:
                 # Booking the next turn is fair, and keeps a busy source at its exact rate.

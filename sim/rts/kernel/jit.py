@@ -1,4 +1,4 @@
-"""How kernels are compiled and called."""
+"""The decorators that compile kernels with numba."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,7 +19,8 @@ Result = TypeVar("Result")
 Array = Any
 Record = Any
 
-# No kernel allocates, so reference counting is pure cost: without it they compile and run much faster.
+# No kernel allocates, so numba's reference counting is turned off. The option has no public name, but with
+# counting on, a step of a battle takes about a tenth longer.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -38,7 +39,7 @@ class Kernel(Generic[Arguments, Result]):
         return (self._code or self._compile(arguments))(*arguments)
 
     def bind(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Callable[[], Result]:
-        """A call that goes straight to the machine code, for arrays that never change their place."""
+        """Returns a call with fixed arguments, which goes straight to the machine code."""
         return partial(self._code or self._compile(arguments), *arguments)
 
     def _compile(self, arguments: tuple[object, ...]) -> Callable[..., Result]:
@@ -47,7 +48,7 @@ class Kernel(Generic[Arguments, Result]):
 
 
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
-    """Compile a function that Python calls."""
+    """Makes a function a kernel, which Python calls and numba compiles on first use."""
     return Kernel(function)
 
 
@@ -66,6 +67,7 @@ def _machine_code(function: Callable[..., Any], types: tuple[Any, ...]) -> Calla
 
 
 def _compile_through_cache(compiler: Any, types: tuple[Any, ...]) -> None:
+    # numba has one cache folder for the whole process, which it reads when caching is turned on.
     usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE.folder)
     try:
         compiler.enable_caching()
@@ -81,11 +83,13 @@ def _compile_through_cache(compiler: Any, types: tuple[Any, ...]) -> None:
 
 
 def helper(function: Function) -> Function:
-    """Compile a function that only kernels call."""
+    """Compiles a function that only kernels call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-class _FirstCompile(event.Listener):
+class _CompileListener(event.Listener):
+    """Calls a function the first time that numba starts to compile."""
+
     def __init__(self, notify: Callable[[], None]) -> None:
         self._waiting = [notify]
 
@@ -98,7 +102,7 @@ class _FirstCompile(event.Listener):
 
 
 @contextmanager
-def announcing(notify: Callable[[], None]) -> Iterator[None]:
-    """Call `notify` once if anything has to be compiled, and not at all if the cache has it."""
-    with event.install_listener("numba:compile", _FirstCompile(notify)):
+def notify_on_compile(notify: Callable[[], None]) -> Iterator[None]:
+    """Calls `notify` once if anything has to be compiled, and not at all if the cache has it all."""
+    with event.install_listener("numba:compile", _CompileListener(notify)):
         yield

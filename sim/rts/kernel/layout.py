@@ -10,7 +10,7 @@ HP = 256
 TILE = TILE_PX * PX
 CELL = 2 * TILE  # of the spatial grid
 
-# An id is a slot plus a multiple of SLOTS, so a dead unit's id never matches its slot's next tenant.
+# An id is a slot plus a multiple of SLOTS, so a dead unit's id never matches the next unit in its slot.
 SLOTS = 8192
 SLOT_MASK = SLOTS - 1
 NOBODY = -1
@@ -21,7 +21,7 @@ NEUTRAL = 2
 # The ground array holds these, or the slot of the building or resource on the tile.
 FREE, WALL = -1, -2
 
-# Orders. From GATHER on they are chores, whose target is not an enemy.
+# Orders. From GATHER on they are work, whose target is not an enemy.
 IDLE, MOVE, ATTACK_MOVE, ATTACK, BUILD, GATHER, REPAIR, ENTER = range(8)
 SKIRMISH, RAID = 1, 2  # bits of the style of an attack-move
 STAY, TO_POINT, TO_UNIT, DODGE = range(4)  # what a unit means to do in this step
@@ -34,7 +34,7 @@ DIED, EXHAUSTED, BUILT, ENTERED, SHOWN, HIDDEN = range(6)  # events for the Pyth
 NEVER_TARGETED = -1000
 UNREACHED = 65535
 FIELDS = 48  # flow fields kept at once
-BUCKETS = 8  # of the flow fields' queue: more than the dearest single move
+BUCKETS = 8  # of the flow fields' queue: more than the highest cost of one move
 
 
 def _record(*names: str) -> np.dtype[np.void]:
@@ -45,9 +45,9 @@ def _record(*names: str) -> np.dtype[np.void]:
 UNIT = _record(
     "id", "kind", "owner", "x", "y", "hp", "shields", "complete",
     "order", "style", "goal_x", "goal_y",
-    "target",  # id of the enemy that it fights, or of what its chore is about
+    "target",  # id of the enemy that it fights, or of what it is working on
     "slack",  # how near to the goal counts as there
-    # Most units have none of these, which are side by side so that one look can tell.
+    # Most units have none of these, which are adjacent so that one comparison can tell.
     "energy", "cloaked", "unpowered",
     "shelter",  # id of the bunker that it is in
     "stim",  # frames left
@@ -63,9 +63,9 @@ UNIT = _record(
     "vx", "vy", "next_x", "next_y",
     "way_x", "way_y", "way_steps",  # a point on the route that it can walk straight to, and for how long
     "detour",  # the side on which it is passing something: -1, 0 or 1
-    "held_up", "lingering",  # steps spent behind friends, and circling near the goal
+    "blocked_steps", "lingering",  # steps spent behind friends, and steps circling near the goal
     "engaged",  # in range of its target, and so standing firm
-    "shunned",  # id of a target that it found no way to
+    "unreachable",  # id of a target that it found no way to
     # Weapons
     "cooldown", "windup", "striking",
     "rooted",  # frames left
@@ -86,13 +86,13 @@ STATS = _record(
     "worker", "depot", "yields", "priority", "armed",
     "shields", "shield_armour", "energy", "detection", "cloaked", "burrowed", "burns",
     "heals", "healable",
-    "mend_rate", "mend_minerals", "mend_gas",  # for each frame of repair; the prices are in 1/65536
+    "repair_rate", "repair_minerals", "repair_gas",  # for each frame of repair; the prices are in 1/65536
 )
 
 # One for each owner, kind and layer of target. No damage means no weapon.
 WEAPON = np.dtype(
     [(name, np.int32) for name in (
-        "damage", "hits", "cooldown", "windup", "recovery", "range", "least_range",
+        "damage", "hits", "cooldown", "windup", "recovery", "range", "min_range",
         "never_misses", "suicide", "bounces", "splash",
     )]
     + [("percent", np.int32, 3), ("rings", np.int32, 3)],
@@ -107,7 +107,7 @@ BODY = _record("x", "y", "radius", "next_in_cell")  # a small copy of a unit, fo
 EVENT = _record("what", "slot", "player")
 FIELD = _record(
     "goal_x", "goal_y", "used_at",
-    "sound",  # costs below this are untouched by what has been built or destroyed since
+    "valid_below",  # costs below this are not affected by what has been built or destroyed since
     "spread", "complete",  # the cost up to which it has been flooded, and whether that covered everything
 )
 
@@ -121,7 +121,7 @@ GAME = np.dtype(
         "changed_left", "changed_right", "changed_top", "changed_bottom",
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
-        "most_wanders", "miss", "uphill_miss", "least_cooldown", "bounce", "bunker_range",
+        "max_wanders", "miss", "uphill_miss", "min_cooldown", "bounce", "bunker_range",
         "shield_regeneration", "energy_regeneration", "burning", "cloak_drain",
         "heal_rate", "heal_per_energy", "heal_range",
     )],

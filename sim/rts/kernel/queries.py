@@ -1,4 +1,4 @@
-"""Questions that are asked often."""
+"""Kernels that answer a player's questions about what is in sight."""
 
 from sim.rts.kernel.jit import Array, kernel
 from sim.rts.kernel.layout import NOBODY
@@ -6,7 +6,7 @@ from sim.rts.kernel.layout import NOBODY
 
 @kernel
 def find_enemies(games: Array, units: Array, player: int, found: Array) -> int:
-    """Write the slots of those in the player's sight into `found`, and return how many there are."""
+    """Writes the slots of the enemies in a player's sight into `found`, and returns their number."""
     count = 0
     for slot in range(games[0].top):
         unit = units[slot]
@@ -17,7 +17,7 @@ def find_enemies(games: Array, units: Array, player: int, found: Array) -> int:
 
 @kernel
 def sees_any(sight: Array, tiles: Array, frame: int) -> bool:
-    """`tiles` are places in the flattened array."""
+    """Whether any of `tiles`, which are indices into the flattened `sight`, is in view."""
     latest = 0
     for tile in tiles:
         latest = max(latest, sight.flat[tile])

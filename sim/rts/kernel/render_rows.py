@@ -1,9 +1,9 @@
-"""Every unit as a row of numbers, for pictures and recordings."""
+"""The kernel that writes every unit as a row of numbers, for frames and recordings."""
 
 from sim.rts.kernel.jit import Array, kernel
 from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, TILE
 
-GRAIN = 16  # places are kept to a sixteenth of a tile, since finer ones would only fill a recording
+SUBTILES = 16  # places are kept to a sixteenth of a tile, since finer ones would only fill a recording
 ID, KIND, OWNER, X, Y, HEALTH, DOING, TARGET, PROGRESS, SEEN_BY = range(10)
 
 
@@ -11,7 +11,7 @@ ID, KIND, OWNER, X, Y, HEALTH, DOING, TARGET, PROGRESS, SEEN_BY = range(10)
 def fill_render_rows(
     games: Array, units: Array, stats: Array, always: Array, rows: Array, unfinished: Array
 ) -> int:
-    """Write a row for each slot, with places and health in 1/256, and NOBODY for what does not apply.
+    """Writes a row for each slot, with places and health in 1/256, and NOBODY for what does not apply.
 
     `always` has, for each kind, a number above all orders' to stand in for them, or else NOBODY. Its last
     number is for whatever has cloaked itself. The slots of unfinished buildings go into `unfinished`, and
@@ -23,8 +23,8 @@ def fill_render_rows(
         mine = stats[unit.owner, unit.kind]
         row[ID], row[KIND], row[SEEN_BY], row[PROGRESS] = unit.id, unit.kind, unit.seen_by, NOBODY
         row[OWNER] = NOBODY if unit.owner == NEUTRAL else unit.owner
-        row[X] = unit.x // (TILE // GRAIN) * (256 // GRAIN)
-        row[Y] = unit.y // (TILE // GRAIN) * (256 // GRAIN)
+        row[X] = unit.x // (TILE // SUBTILES) * (256 // SUBTILES)
+        row[Y] = unit.y // (TILE // SUBTILES) * (256 // SUBTILES)
         row[HEALTH] = (unit.hp + unit.shields) // ((mine.hp + mine.shields) // HP)
         row[DOING] = max(unit.order, always[len(always) - 1 if unit.cloaked else unit.kind])
         row[TARGET] = unit.striking if unit.cooldown > 0 else NOBODY

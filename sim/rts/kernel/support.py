@@ -1,18 +1,18 @@
-"""Looking after friends: healing, repair, construction by a worker, and walking into a bunker."""
+"""Support: healing, repair, construction by a worker, and walking into a bunker."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, line_is_clear, report, slot_of
+from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, line_is_clear, push_event, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import ATTACK_MOVE, BUILT, ENTER, ENTERED, HP, IDLE, NOBODY, REPAIR, STAY, TILE
 
-CARE = 7 * TILE  # how far a medic looks for work
-WHOLE = 1 << 16  # the prices of repairs are in parts of this
+MEDIC_RANGE = 7 * TILE  # how far a medic looks for work
+PRICE_SCALE = 1 << 16  # the prices of repairs are in parts of this
 
 
 @helper
 def _find_patient(game: Record, unit: Record, units: Array, stats: Array, cells: Array, ground: Array) -> int:
-    """The nearest wounded friend or, lest the medic walk on into the enemy, one who is fighting."""
-    left, right, top, bottom = cells_around(cells, unit, CARE)
+    """The id of the nearest wounded friend, or else of one in a fight, which the medic then stays by."""
+    left, right, top, bottom = cells_around(cells, unit, MEDIC_RANGE)
     best, best_cost = NOBODY, 1 << 40
     for row in range(top, bottom):
         for column in range(left, right):
@@ -26,40 +26,42 @@ def _find_patient(game: Record, unit: Record, units: Array, stats: Array, cells:
                 if not theirs.healable or other.id == unit.id or not (wounded or fighting):
                     continue
                 taken = other.tended_at >= game.frame - STEP_FRAMES and other.id != unit.patient
-                cost = length(other.x - unit.x, other.y - unit.y) + (0 if wounded and not taken else CARE)
+                cost = length(other.x - unit.x, other.y - unit.y) + (
+                    0 if wounded and not taken else MEDIC_RANGE
+                )
                 if cost < best_cost and line_is_clear(ground, unit, other.x, other.y, NOBODY, 1):
                     best, best_cost = other.id, cost
     return best
 
 
 @helper
-def _heal(game: Record, unit: Record, patient: Record, most_hp: int) -> None:
-    if patient.tended_at != game.frame and 0 < patient.hp < most_hp:
-        mended = min(game.heal_rate * STEP_FRAMES, most_hp - patient.hp, unit.energy * game.heal_per_energy)
-        patient.hp += mended
+def _heal(game: Record, unit: Record, patient: Record, max_hp: int) -> None:
+    if patient.tended_at != game.frame and 0 < patient.hp < max_hp:
+        healed = min(game.heal_rate * STEP_FRAMES, max_hp - patient.hp, unit.energy * game.heal_per_energy)
+        patient.hp += healed
         patient.tended_at = game.frame
-        unit.energy -= mended // game.heal_per_energy
+        unit.energy -= healed // game.heal_per_energy
 
 
 @helper
 def _repair(unit: Record, other: Record, theirs: Record, bank: Record) -> bool:
-    """False when there is nothing left to mend, or to pay with."""
-    minerals = unit.owed_minerals + theirs.mend_minerals * STEP_FRAMES
-    gas = unit.owed_gas + theirs.mend_gas * STEP_FRAMES
-    if not 0 < other.hp < theirs.hp or bank.minerals * WHOLE < minerals or bank.gas * WHOLE < gas:
+    """Does and pays for a step of repair. Returns False if there is no damage left, or no money."""
+    minerals = unit.owed_minerals + theirs.repair_minerals * STEP_FRAMES
+    gas = unit.owed_gas + theirs.repair_gas * STEP_FRAMES
+    if not 0 < other.hp < theirs.hp or bank.minerals * PRICE_SCALE < minerals or bank.gas * PRICE_SCALE < gas:
         return False
-    bank.minerals -= minerals // WHOLE
-    bank.minerals_on_repairs += minerals // WHOLE
-    bank.gas -= gas // WHOLE
-    bank.gas_on_repairs += gas // WHOLE
-    unit.owed_minerals, unit.owed_gas = minerals % WHOLE, gas % WHOLE
-    other.hp = min(other.hp + theirs.mend_rate * STEP_FRAMES, theirs.hp)
+    bank.minerals -= minerals // PRICE_SCALE
+    bank.minerals_on_repairs += minerals // PRICE_SCALE
+    bank.gas -= gas // PRICE_SCALE
+    bank.gas_on_repairs += gas // PRICE_SCALE
+    unit.owed_minerals, unit.owed_gas = minerals % PRICE_SCALE, gas % PRICE_SCALE
+    other.hp = min(other.hp + theirs.repair_rate * STEP_FRAMES, theirs.hp)
     return True
 
 
 @helper
 def _construct(game: Record, other: Record, theirs: Record) -> bool:
-    """True in the step that finishes the building. A second worker adds nothing."""
+    """Does a step of building, and returns whether that finished it. A second worker adds nothing."""
     if other.tended_at == game.frame or other.work_left <= 0:
         return False
     other.tended_at = game.frame
@@ -72,6 +74,7 @@ def _construct(game: Record, other: Record, theirs: Record) -> bool:
 def support(
     games: Array, units: Array, stats: Array, cells: Array, ground: Array, banks: Array, events: Array
 ) -> None:
+    """Carries out a step of each order to repair or enter, and of each medic's healing."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
@@ -84,11 +87,11 @@ def support(
             unit.intent, done = STAY, found == NOBODY
             unit.engaged = not done and approach(unit, units, stats, found, 4 * TOUCHING)
             if unit.engaged and unit.order == ENTER:
-                report(game, events, ENTERED, slot, unit.owner)
+                push_event(game, events, ENTERED, slot, unit.owner)
             elif unit.engaged and other.complete:
                 done = not _repair(unit, other, theirs, banks[unit.owner])
             elif unit.engaged and _construct(game, other, theirs):
-                report(game, events, BUILT, found, unit.owner)
+                push_event(game, events, BUILT, found, unit.owner)
                 done = True
             if done:
                 unit.order, unit.target = IDLE, NOBODY

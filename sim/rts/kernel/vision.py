@@ -8,11 +8,11 @@ import math
 import numpy as np
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import report
+from sim.rts.kernel.common import push_event
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import HIDDEN, NEUTRAL, NOBODY, PLAYERS, SHOWN, TILE
 
-LOOK_FRAMES = 4 * STEP_FRAMES  # between one look round and the next
+VISION_FRAMES = 4 * STEP_FRAMES  # between updates of `sight`
 
 # Circles of sight overlap a great deal, so they are first drawn as bits, with a word for 32 tiles of a row.
 WORD = 32
@@ -22,8 +22,8 @@ LOW, HIGH = range(2)  # where it is seen from
 
 
 @helper
-def _draw(unit: Record, radius: int, bits: Array) -> None:
-    """The loop over rows has no branch, so that it is done on several at once."""
+def _draw_circle(unit: Record, radius: int, bits: Array) -> None:
+    """Sets the bits of a circle round a unit. The loop over rows has no branch, so that it vectorises."""
     # Rows and columns are counted from the unit's exact place, so that mirrored bases see mirrored ground.
     x, y, reach = unit.x + TILE // 2, unit.y, radius + TILE // 2
     top = max((y - reach) // TILE, 0)
@@ -38,7 +38,7 @@ def _draw(unit: Record, radius: int, bits: Array) -> None:
 
 @helper
 def _reveal(bits: Array, high: Array, sight: Array, until: int) -> None:
-    """Put in view what has been drawn, and rub it out. High ground is not seen from below."""
+    """Puts the drawn tiles in view, and clears their bits. High ground is not seen from below."""
     for row in range(bits.shape[2]):
         for word in range(bits.shape[1]):
             lit = np.uint32(bits[HIGH, word, row] | (bits[LOW, word, row] & ~high[word, row]))
@@ -51,7 +51,7 @@ def _reveal(bits: Array, high: Array, sight: Array, until: int) -> None:
 
 @helper
 def _in_view(unit: Record, stats: Record, sight: Array, frame: int) -> bool:
-    """Whether any tile of a building or a resource is."""
+    """Whether any tile of a building or a resource is in view."""
     for row in range((unit.y - stats.half_h) // TILE, (unit.y + stats.half_h) // TILE):
         for column in range((unit.x - stats.half_w) // TILE, (unit.x + stats.half_w) // TILE):
             if sight[row, column] > frame:
@@ -59,8 +59,8 @@ def _in_view(unit: Record, stats: Record, sight: Array, frame: int) -> bool:
     return False
 
 
-def sketch_for(high: Array) -> tuple[Array, Array]:
-    """The blank bits that `renew` draws on, and the high ground as bits, by word and row."""
+def make_bitmaps(high: Array) -> tuple[Array, Array]:
+    """The blank bits that `update_sight` draws on, and the high ground as bits, by word and row."""
     rows, columns = high.shape
     tiles = np.pad(high, ((0, 0), (0, -columns % WORD))).reshape(rows, -1, WORD)
     words = np.ascontiguousarray((tiles @ _BITS.astype(np.int64)).T)
@@ -68,10 +68,10 @@ def sketch_for(high: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def renew(
+def update_sight(
     games: Array, units: Array, stats: Array, sight: Array, detection: Array, bits: Array, high: Array
 ) -> None:
-    """Put tiles in view until the next multiple of `LOOK_FRAMES`."""
+    """Puts the tiles round each unit in view until the next multiple of `VISION_FRAMES`."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
@@ -79,20 +79,20 @@ def renew(
             mine = stats[unit.owner, unit.kind]
             column = unit.x // TILE
             level = HIGH if mine.flies else high[column // WORD, unit.y // TILE] >> column % WORD & 1
-            _draw(unit, mine.sight, bits[unit.owner, SIGHT, level])
+            _draw_circle(unit, mine.sight, bits[unit.owner, SIGHT, level])
             if mine.detection and unit.complete and not unit.unpowered:
-                _draw(unit, mine.detection, bits[unit.owner, DETECTION, level])
-    until = game.frame - game.frame % LOOK_FRAMES + LOOK_FRAMES
+                _draw_circle(unit, mine.detection, bits[unit.owner, DETECTION, level])
+    until = game.frame - game.frame % VISION_FRAMES + VISION_FRAMES
     for player in range(PLAYERS):
         _reveal(bits[player, SIGHT], high, sight[player], until)
         _reveal(bits[player, DETECTION], high, detection[player], until)
 
 
 @kernel
-def spot(
+def update_seen_by(
     games: Array, units: Array, stats: Array, sight: Array, detection: Array, events: Array, renewed: bool
 ) -> None:
-    """Work out who sees whom. Buildings and resources are looked for only when sight has been renewed."""
+    """Works out who sees whom. Buildings and resources are looked for only when sight has been renewed."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
@@ -111,4 +111,4 @@ def spot(
             if seen != unit.seen_by >> player & 1:
                 unit.seen_by ^= 1 << player
                 if unit.owner != player:
-                    report(game, events, SHOWN if seen else HIDDEN, slot, player)
+                    push_event(game, events, SHOWN if seen else HIDDEN, slot, player)

@@ -1,4 +1,4 @@
-"""What every order checks."""
+"""The checks that all of a player's orders share."""
 
 from collections.abc import Iterable
 
@@ -6,33 +6,33 @@ from sim.rts.geometry import TILE_PX, Point
 from sim.rts.kernel.layout import SLOT_MASK
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PlayerState
-from sim.rts.systems.production import Production
+from sim.rts.systems.game_systems import GameSystems
 from sim.rts.unit import Unit
 
-Who = Unit | int  # a unit, or its id
-Group = Who | Iterable[Who]
+UnitRef = Unit | int  # a unit, or its id
+UnitGroup = UnitRef | Iterable[UnitRef]
 
 
-def id_of(who: Who) -> int:
-    return who.id if isinstance(who, Unit) else who
+def id_of(unit: UnitRef) -> int:
+    return unit.id if isinstance(unit, Unit) else unit
 
 
-class Orders:
-    """Every order returns whether it was accepted. If not, nothing changes, and `refusal` says why."""
+class BaseOrders:
+    """The base of the orders. Each returns whether it was accepted; if not, `refusal` says why."""
 
-    def __init__(self, state: GameState, production: Production, side: PlayerState) -> None:
+    def __init__(self, state: GameState, systems: GameSystems, player: PlayerState) -> None:
         self._state = state
-        self._production = production
-        self._side = side
+        self._systems = systems
+        self._own_state = player
         self.refusal = ""
 
-    def _own(self, units: Group) -> list[int]:
-        """The slots of a group, or none, with a refusal, unless all are the player's own and alive."""
-        living, owner, slots = self._state.unit.id, self._state.unit.owner, {}
-        for who in units if hasattr(units, "__iter__") else (units,):
-            unit_id = who.id if isinstance(who, Unit) else who
+    def _own_slots(self, units: UnitGroup) -> list[int]:
+        """The slots of a group. Unless all are the player's own and alive, it refuses and returns none."""
+        living, owner, slots = self._state.units.id, self._state.units.owner, {}
+        for unit in units if hasattr(units, "__iter__") else (units,):
+            unit_id = unit.id if isinstance(unit, Unit) else unit
             slot = unit_id & SLOT_MASK
-            if unit_id < 0 or living[slot] != unit_id or owner[slot] != self._side.number:
+            if unit_id < 0 or living[slot] != unit_id or owner[slot] != self._own_state.number:
                 self._refuse(f"unit {unit_id} is not one of the player's living units")
                 return []
             slots[slot] = True
@@ -40,12 +40,13 @@ class Orders:
             self._refuse("there are no units to order")
         return list(slots)
 
-    def _own_one(self, who: Who) -> int | None:
-        return next(iter(self._own(who)), None)
+    def _own_slot(self, unit: UnitRef) -> int | None:
+        return next(iter(self._own_slots(unit)), None)
 
-    def _in_sight(self, who: Who) -> int | None:
-        slot = self._state.slot_of(id_of(who))
-        return slot if slot is not None and self._state.unit.seen_by[slot] >> self._side.number & 1 else None
+    def _visible_slot(self, unit: UnitRef) -> int | None:
+        units = self._state.units
+        slot = units.slot_of(id_of(unit))
+        return slot if slot is not None and units.seen_by[slot] >> self._own_state.number & 1 else None
 
     def _on_map(self, point: Point) -> Point | None:
         if (

@@ -5,75 +5,77 @@ from math import isqrt
 from sim.rts.geometry import Point
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import NOBODY
-from sim.rts.orders.base import Group, Orders, Who
+from sim.rts.orders.base import BaseOrders, UnitGroup, UnitRef
 from sim.rts.systems import abilities
 
 
-class FightingOrders(Orders):
-    def move(self, units: Group, to: Point) -> bool:
-        """Go to a place, ignoring enemies."""
+class MilitaryOrders(BaseOrders):
+    """The orders to move and to fight. `units` is a `Unit`, an id, or several of either."""
+
+    def move(self, units: UnitGroup, to: Point) -> bool:
+        """Sends units to a point in pixels, ignoring enemies. Returns whether the order was accepted."""
         return self._send(units, to, layout.MOVE, 0)
 
-    def attack_move(self, units: Group, to: Point, *, skirmish: bool = False, raid: bool = False) -> bool:
-        """Go to a place, fighting whatever is met on the way.
+    def attack_move(self, units: UnitGroup, to: Point, *, skirmish: bool = False, raid: bool = False) -> bool:
+        """Sends units to a point, fighting on the way. Returns whether the order was accepted.
 
         Units that `skirmish` back away from danger between shots. On a `raid` they prefer workers, and pass
         buildings by.
         """
         return self._send(units, to, layout.ATTACK_MOVE, layout.SKIRMISH * skirmish | layout.RAID * raid)
 
-    def attack(self, units: Group, target: Who) -> bool:
-        """Fight one enemy until it is dead or out of sight."""
-        state = self._state
-        slots, victim = self._own(units), self._in_sight(target)
+    def attack(self, units: UnitGroup, target: UnitRef) -> bool:
+        """Has units fight an enemy until it is dead or out of sight. Returns whether it was accepted."""
+        state, table = self._state, self._state.units
+        slots, victim = self._own_slots(units), self._visible_slot(target)
         if not slots:
             return False
-        if victim is None or state.unit.owner[victim] != 1 - self._side.number:
+        if victim is None or table.owner[victim] != 1 - self._own_state.number:
             return self._refuse("the target is not an enemy in sight")
         for slot in slots:
-            kind = state.kind_of(slot)
-            weapon = kind.air_weapon if state.kind_of(victim).flies else kind.ground_weapon
-            if not weapon or not state.unit.complete[slot] or state.unit.unpowered[slot]:
-                return self._refuse(f"the {state.name_of(slot)} cannot hit the {state.name_of(victim)}")
+            kind = table.kind_of(slot)
+            weapon = kind.air_weapon if table.kind_of(victim).flies else kind.ground_weapon
+            if not weapon or not table.complete[slot] or table.unpowered[slot]:
+                return self._refuse(f"the {table.name_of(slot)} cannot hit the {table.name_of(victim)}")
         for slot in slots:
-            state.set_order(slot, layout.ATTACK, state.unit.id[victim])
+            state.set_order(slot, layout.ATTACK, table.id[victim])
         return True
 
-    def stop(self, units: Group) -> bool:
-        """Drop the present order, or leave a bunker. Soldiers with no order still fight what comes near."""
-        slots = self._own(units)
+    def stop(self, units: UnitGroup) -> bool:
+        """Cancels units' orders, and returns whether it was accepted. Idle soldiers still fight."""
+        slots = self._own_slots(units)
         for slot in slots:
             self._state.set_order(slot)
         return bool(slots)
 
-    def enter(self, units: Group, bunker: Who) -> bool:
-        """Walk into a bunker, as many as there is room for. Any other order brings a unit out."""
-        state = self._state
-        slots, shelter = self._own(units), self._own_one(bunker)
+    def enter(self, units: UnitGroup, bunker: UnitRef) -> bool:
+        """Sends infantry into a bunker until their next order. Returns whether it was accepted."""
+        state, table = self._state, self._state.units
+        slots, shelter = self._own_slots(units), self._own_slot(bunker)
         if not slots or shelter is None:
             return False
-        if not (state.kind_of(shelter).holds and state.unit.complete[shelter]):
-            return self._refuse(f"the {state.name_of(shelter)} is not a finished bunker")
-        if not all(state.kind_of(slot).infantry for slot in slots):
+        if not (table.kind_of(shelter).holds and table.complete[shelter]):
+            return self._refuse(f"the {table.name_of(shelter)} is not a finished bunker")
+        if not all(table.kind_of(slot).infantry for slot in slots):
             return self._refuse("only infantry enter a bunker")
-        if len(state.sheltered_by(shelter)) >= state.kind_of(shelter).holds:
+        if len(table.sheltered_by(shelter)) >= table.kind_of(shelter).holds:
             return self._refuse("the bunker is full")
         for slot in slots:
-            if state.unit.shelter[slot] != state.unit.id[shelter]:
-                state.set_order(slot, layout.ENTER, state.unit.id[shelter])
+            if table.shelter[slot] != table.id[shelter]:
+                state.set_order(slot, layout.ENTER, table.id[shelter])
         return True
 
-    def deploy(self, units: Group) -> bool:
-        """Put tanks into siege mode, or burrow lurkers. For a moment they can neither move nor fire."""
+    def deploy(self, units: UnitGroup) -> bool:
+        """Sieges tanks or burrows lurkers, which takes a moment. Returns whether it was accepted."""
         return self._change_mode(units, deploying=True)
 
-    def undeploy(self, units: Group) -> bool:
-        """Make deployed units mobile again."""
+    def undeploy(self, units: UnitGroup) -> bool:
+        """Makes deployed units mobile again. Returns whether the order was accepted."""
         return self._change_mode(units, deploying=False)
 
-    def use(self, units: Group, ability: str, at: Point | None = None) -> bool:
-        """Use `stim` or `cloak`, or aim a `scan` or a `storm` at a place."""
-        slots = self._own(units)
+    def use(self, units: UnitGroup, ability: str, at: Point | None = None) -> bool:
+        """Uses `stim` or `cloak`, or aims `scan` or `storm` at a point. Returns whether it was accepted."""
+        slots = self._own_slots(units)
         if not slots:
             return False
         if ability not in abilities.ORDERED:
@@ -83,41 +85,41 @@ class FightingOrders(Orders):
         if at is not None and (at := self._on_map(at)) is None:
             return False
         for slot in slots:
-            if problem := abilities.problem(self._state, self._side, slot, ability, at):
+            if problem := abilities.refusal(self._state, self._own_state, slot, ability, at):
                 return self._refuse(problem)
         for slot in slots:
-            abilities.use(self._state, self._side, slot, ability, at)
+            abilities.use(self._state, self._own_state, slot, ability, at)
         return True
 
-    def _change_mode(self, units: Group, *, deploying: bool) -> bool:
-        state, unit = self._state, self._state.unit
-        slots = self._own(units)
+    def _change_mode(self, units: UnitGroup, *, deploying: bool) -> bool:
+        state, table = self._state, self._state.units
+        slots = self._own_slots(units)
         for slot in slots:
-            kind = state.kind_of(slot)
+            kind = table.kind_of(slot)
             if not kind.deploys_as or deploying == bool(kind.mode_of):
-                return self._refuse(f"the {state.name_of(slot)} cannot {'' if deploying else 'un'}deploy")
-            if kind.deploy_requires and not self._side.finished[kind.deploy_requires]:
+                return self._refuse(f"the {table.name_of(slot)} cannot {'' if deploying else 'un'}deploy")
+            if kind.deploy_requires and not self._own_state.counters.finished[kind.deploy_requires]:
                 return self._refuse(f"needs {kind.deploy_requires}")
         for slot in slots:
-            kind = state.kind_of(slot)
+            kind = table.kind_of(slot)
             state.set_order(slot)
-            state.change(slot, kind.mode_of or kind.deploys_as or "")
-            unit.windup[slot], unit.rooted[slot] = 0, kind.deploy_frames
-            unit.cooldown[slot] = max(unit.cooldown[slot], kind.deploy_frames)
+            state.change_kind(slot, kind.mode_of or kind.deploys_as or "")
+            table.windup[slot], table.rooted[slot] = 0, kind.deploy_frames
+            table.cooldown[slot] = max(table.cooldown[slot], kind.deploy_frames)
         return bool(slots)
 
-    def _send(self, units: Group, to: Point, order: int, style: int) -> bool:
-        state, unit = self._state, self._state.unit
-        slots = self._own(units)
+    def _send(self, units: UnitGroup, to: Point, order: int, style: int) -> bool:
+        state, table = self._state, self._state.units
+        slots = self._own_slots(units)
         if not slots or (place := self._on_map(to)) is None:
             return False
-        kinds = [state.kinds[unit.kind[slot]] for slot in slots]
+        kinds = [table.kinds[table.kind[slot]] for slot in slots]
         if not all(kind.speed for kind in kinds):
             return self._refuse("buildings, larvae, eggs and deployed units cannot move")
-        on_foot = state.nearest_open(place, walls_only=True)
+        on_foot = state.tiles.nearest_open(place, walls_only=True)
         # A crowd cannot stand on one spot: each has arrived once inside a circle that grows with it.
         slack = isqrt(sum([kind.box_px[0] * kind.box_px[1] for kind in kinds[1:] if not kind.flies]) // 5)
-        orders, targets = unit.order, unit.target
+        orders, targets = table.order, table.target
         for slot, kind in zip(slots, kinds, strict=True):
             fighting = order == layout.ATTACK_MOVE and orders[slot] in (order, layout.IDLE)
             goal = place if kind.flies else on_foot

@@ -1,4 +1,4 @@
-"""The shape of the rules. The figures themselves are in the TOML files beside this one."""
+"""The schema of the RTS rules. Their values are in the TOML files beside this one."""
 
 from typing import Annotated, Literal
 
@@ -21,10 +21,12 @@ SPLASHES = (None, "all", "enemies", "air", "line")
 
 
 class _Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    pass
+    """A table of a rules file. An unknown key in it is an error."""
 
 
 class Price(_Table, frozen=True, kw_only=True):
+    """What a kind, or a level of an upgrade, costs and requires."""
+
     minerals: Count = 0
     gas: Count = 0
     frames: Count = 0
@@ -84,7 +86,7 @@ class Kind(Price, frozen=True, kw_only=True):
 
     @property
     def interim(self) -> str | None:
-        """What its maker is while it is made. A `shell` inherited by something trained means nothing."""
+        """The kind that its maker is while it is made, such as an egg. None if it is trained or built."""
         return self.shell if self.how in ("morph", "merge") and self.role != "building" else None
 
     @property
@@ -93,6 +95,8 @@ class Kind(Price, frozen=True, kw_only=True):
 
 
 class Weapon(_Table, frozen=True, kw_only=True):
+    """An attack, which kinds use against ground or air targets."""
+
     damage: Positive
     cooldown_frames: Positive
     range_px: Pixels
@@ -111,9 +115,9 @@ class Weapon(_Table, frozen=True, kw_only=True):
 
 
 class Upgrade(Price, frozen=True, kw_only=True):
-    """Weapons and kinds name the upgrades that raise their damage and armour.
+    """Something that can be researched, with its effects.
 
-    Other effects are given here.
+    Extra damage and armour are not here: weapons and kinds name the upgrades that raise them.
     """
 
     researched_at: str
@@ -129,26 +133,32 @@ class Upgrade(Price, frozen=True, kw_only=True):
     extra_shield_armour: Count = 0  # for everything with shields
 
     def price(self, level: int) -> Price | None:
-        """Of going on from a level, if there is a next."""
+        """The price of the level after `level`, or None if there is none."""
         return (self, *self.further_levels, None)[min(level, len(self.further_levels) + 1)]
 
 
-class Larvae(_Table, frozen=True, kw_only=True):
+class LarvaRules(_Table, frozen=True, kw_only=True):
+    """The kind of a race's larvae, the frames between them, and the most that a hatchery holds."""
+
     kind: str
     frames: Positive
     most: Few
 
 
 class Race(_Table, frozen=True, kw_only=True):
+    """The kinds that play the basic parts for a race, and the units that it starts with."""
+
     depot: str
     worker: str
     refinery: str
     supplier: str
     start_units: dict[str, Annotated[int, Meta(ge=0, le=200)]]
-    larvae: Larvae | None = None
+    larvae: LarvaRules | None = None
 
 
-class Economy(_Table, frozen=True, kw_only=True):
+class EconomyRules(_Table, frozen=True, kw_only=True):
+    """The [economy] table: money, supply, gathering and building."""
+
     start_minerals: Count
     supply_cap: Annotated[int, Meta(gt=0, le=1000)]
     queue: Few
@@ -165,7 +175,9 @@ class Economy(_Table, frozen=True, kw_only=True):
     power_rows: tuple[Annotated[int, Meta(ge=0, le=64, multiple_of=2)], ...]
 
 
-class Combat(_Table, frozen=True, kw_only=True):
+class CombatRules(_Table, frozen=True, kw_only=True):
+    """The [combat] table: misses, regeneration, detection and damage types."""
+
     miss_in_256: Chance
     uphill_miss_in_256: Chance
     least_cooldown_frames: Positive
@@ -179,13 +191,15 @@ class Combat(_Table, frozen=True, kw_only=True):
     damage_types: dict[str, tuple[Percent, Percent, Percent]]
 
 
-class Creep(_Table, frozen=True, kw_only=True):
+class CreepRules(_Table, frozen=True, kw_only=True):
+    """The [creep] table: how far and how fast creep spreads."""
+
     reach_px: tuple[Annotated[int, Meta(ge=64, le=1024)], Annotated[int, Meta(ge=64, le=1024)]]
     frames_per_tile: Positive
 
 
-class Ability(_Table, frozen=True, kw_only=True):
-    """Each ability uses some of these."""
+class AbilityRules(_Table, frozen=True, kw_only=True):
+    """The cost and strength of one ability. Each ability uses only some of the fields."""
 
     requires: str | None = None
     energy: Count = 0
@@ -198,26 +212,30 @@ class Ability(_Table, frozen=True, kw_only=True):
     percent: Percent = 0
 
 
-class Abilities(_Table, frozen=True, kw_only=True):
-    stim: Ability
-    heal: Ability
-    repair: Ability
-    cloak: Ability
-    scan: Ability
-    storm: Ability
+class AbilityTable(_Table, frozen=True, kw_only=True):
+    """The [abilities] table."""
+
+    stim: AbilityRules
+    heal: AbilityRules
+    repair: AbilityRules
+    cloak: AbilityRules
+    scan: AbilityRules
+    storm: AbilityRules
 
 
 class Rules(_Table, frozen=True, kw_only=True):
+    """A whole set of rules. Looking up an unknown name in `units` or `upgrades` raises KeyError."""
+
     version: Literal[1]
-    economy: Economy
-    combat: Combat
-    creep: Creep
-    abilities: Abilities
+    economy: EconomyRules
+    combat: CombatRules
+    creep: CreepRules
+    abilities: AbilityTable
     races: dict[str, Race]
     units: dict[str, Kind]
     weapons: dict[str, Weapon]
     upgrades: dict[str, Upgrade]
 
     def race_of(self, name: str) -> str | None:
-        """Of a kind or an upgrade."""
+        """The race of a kind or an upgrade, or None for a resource."""
         return self.units[self.upgrades[name].researched_at if name in self.upgrades else name].race

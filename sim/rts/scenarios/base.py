@@ -1,12 +1,10 @@
 """What the scenarios' games share, and what one unit of them knows and can do. Places are in tiles."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import isfinite
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from sim.rts.game import RtsGame
 from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, tile_of
@@ -14,7 +12,7 @@ from sim.rts.kernel.layout import FREE, HP, IDLE, NOBODY, SLOT_MASK, TILE
 from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import GameMap
 from sim.rts.rules.model import Rules
-from sim.rts.state.game_state import ORDER_NAMES
+from sim.rts.state.unit_views import ORDER_NAMES
 
 Place = tuple[float, float]
 
@@ -43,7 +41,8 @@ class ScenarioGame(RtsGame):
         super().__init__(game_map, seed, ("terran", "terran"), rules, bare=True)
         self.commandeered: set[int] = set()
         """The ids of the units that are carrying out a person's order, and so take no other."""
-        self.walks = lru_cache(_ROUTES_KEPT)(self._walks)
+        self.walks = lru_cache(_ROUTES_KEPT)(partial(tiles_to, game_map))
+        """The walking distance of each tile from a goal."""
         self._sightings: dict[tuple[int, str], tuple[SeenUnit, ...]] = {}
 
     def step(self) -> None:
@@ -52,40 +51,37 @@ class ScenarioGame(RtsGame):
         self._release_idle()
 
     def commandeer(self, units: Iterable[int]) -> None:
-        """Keep units to the order that they have now, until it is done."""
+        """Keeps units to the order that they have now, until it is done."""
         self.commandeered.update(units)
         self._release_idle()
 
     def _release_idle(self) -> None:
         state = self.state
         for one in list(self.commandeered):
-            if (slot := state.slot_of(one)) is None or state.unit.order[slot] == IDLE:
+            if (slot := state.units.slot_of(one)) is None or state.units.order[slot] == IDLE:
                 self.commandeered.remove(one)
 
-    def look_round(self) -> None:
-        self.state.units["seen_by"][: self.state.game.top[0]] = _SEEN_BY_ALL
+    def refresh_vision(self) -> None:
+        self.state.units.records["seen_by"][: self.state.game.top[0]] = _SEEN_BY_ALL
 
     def ids(self, player: int, kind: str) -> list[int]:
-        return [self.state.unit.id[slot] for slot in self.sides[player].slots[kind]]
+        return [self.state.units.id[slot] for slot in self.state.players[player].slots[kind]]
 
     def sightings(self, player: int, kind: str) -> tuple[SeenUnit, ...]:
         """Made once a step at most, however many units ask."""
         found = self._sightings.get((player, kind))
         if found is None:
-            unit = self.state.unit
-            ids, xs, ys, hps = unit.id, unit.x, unit.y, unit.hp
+            units = self.state.units
+            ids, xs, ys, hps = units.id, units.x, units.y, units.hp
             found = self._sightings[player, kind] = tuple(
                 [
                     SeenUnit(ids[slot], xs[slot] / TILE, ys[slot] / TILE, hps[slot] / HP)
-                    for slot in self.sides[player].slots[kind]
+                    for slot in self.state.players[player].slots[kind]
                 ]
             )
         return found
 
-    def _walks(self, goal: Tile) -> NDArray[np.float64]:
-        return tiles_to(self.state.map, goal)
-
-    def _look(self, *, renew: bool) -> None:
+    def _update_vision(self, *, full: bool) -> None:
         """Everything stays in sight."""
 
 
@@ -94,9 +90,9 @@ class UnitView:
 
     def __init__(self, game: ScenarioGame, unit_id: int) -> None:
         self.id = unit_id
-        self._game, self._state, self._unit = game, game.state, game.state.unit
+        self._game, self._state, self._units = game, game.state, game.state.units
         self._slot = unit_id & SLOT_MASK
-        self._owner: int = self._unit.owner[self._slot]
+        self._owner: int = self._units.owner[self._slot]
         self._player = game.players[self._owner]
         self.map = game.state.map
         self.rules = game.state.rules
@@ -110,22 +106,22 @@ class UnitView:
 
     @property
     def place(self) -> Place:
-        return self._unit.x[self._slot] / TILE, self._unit.y[self._slot] / TILE
+        return self._units.x[self._slot] / TILE, self._units.y[self._slot] / TILE
 
     @property
     def order(self) -> str:
         """idle, move, attack_move, attack or gather."""
-        return ORDER_NAMES[self._unit.order[self._slot]]
+        return ORDER_NAMES[self._units.order[self._slot]]
 
     @property
     def target(self) -> int | None:
         """The id of what it is mining or fighting."""
-        target = self._unit.target[self._slot]
+        target = self._units.target[self._slot]
         return None if target == NOBODY else target
 
     def exists(self, thing_id: int) -> bool:
         """Whether a unit, a base or a patch is still there."""
-        return self._state.slot_of(thing_id) is not None
+        return self._units.slot_of(thing_id) is not None
 
     def walk_tiles(self, start: Place, goal: Place) -> float:
         """The length of the shortest walk round the rocks. It is quickest for many goals from one start."""
@@ -140,7 +136,7 @@ class UnitView:
         """
         (x, y), end = self._open_tile(start), self._open_tile(goal)
         walk = self._game.walks(end).item
-        while (x, y) != end and (tiles > 0 or self._state.ground[y, x] != FREE):
+        while (x, y) != end and (tiles > 0 or self._state.tiles.ground[y, x] != FREE):
             tiles -= 1
             here = walk(y, x)
             # Of equally short ways, the one that points at the goal favours neither side.
@@ -177,4 +173,4 @@ class UnitView:
         return round(x * TILE_PX), round(y * TILE_PX)
 
     def _open_tile(self, place: Place) -> Tile:
-        return tile_of(self._state.nearest_open(self._point(place), walls_only=True))
+        return tile_of(self._state.tiles.nearest_open(self._point(place), walls_only=True))

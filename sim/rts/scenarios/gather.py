@@ -39,12 +39,12 @@ class GatherGame(ScenarioGame):
         super().__init__(map_of(ground, [home, Base(site, (), start=True)]), seed, scenario.rules)
         self.place(GATHERERS, BASE, site)
         self._populate(scenario, site)
-        self.look_round()
+        self.refresh_vision()
         self.patches = self._measure_patches(site)
         """Those with minerals left, by id."""
         self.patches_at_start = len(self.patches)
         self._ground_version = self.state.game.ground_version[0]
-        units = self.state.units[: self.state.game.top[0]]
+        units = self.state.units.records[: self.state.game.top[0]]
         self._orders, self._intents, self._stages = units["order"], units["intent"], units["phase"]
         self._turns = units["ready_at"]
         self.queueing_seconds = 0.0
@@ -60,7 +60,7 @@ class GatherGame(ScenarioGame):
         if state.game.ground_version[0] != self._ground_version:
             self._ground_version = state.game.ground_version[0]
             self.patches = {
-                one: patch for one, patch in self.patches.items() if state.slot_of(one) is not None
+                one: patch for one, patch in self.patches.items() if state.units.slot_of(one) is not None
             }
 
     @property
@@ -70,12 +70,14 @@ class GatherGame(ScenarioGame):
     @property
     def minerals_left(self) -> int:
         """In the patches."""
-        return sum(self.state.unit.amount[one & SLOT_MASK] for one in self.patches)
+        return sum(self.state.units.amount[one & SLOT_MASK] for one in self.patches)
 
     @property
     def all_gathered(self) -> bool:
-        load = self.state.unit.load
-        return not self.patches and not any(load[slot] for slot in self.sides[GATHERERS].slots[WORKER])
+        load = self.state.units.load
+        return not self.patches and not any(
+            load[slot] for slot in self.state.players[GATHERERS].slots[WORKER]
+        )
 
     def _move(self) -> None:
         """In the RTS a gatherer passes through other units. Here it walks as one on any other chore does."""
@@ -86,11 +88,14 @@ class GatherGame(ScenarioGame):
 
     def _stroll(self) -> None:
         state, reach = self.state, _STROLL_TILES
-        for slot in self.sides[HERD].slots[WANDERER]:
-            if state.unit.order[slot] == IDLE:
-                x, y = (at // TILE_PX + self._random.randint(-reach, reach) for at in state.position_of(slot))
+        for slot in self.state.players[HERD].slots[WANDERER]:
+            if state.units.order[slot] == IDLE:
+                x, y = (
+                    at // TILE_PX + self._random.randint(-reach, reach)
+                    for at in state.units.position_of(slot)
+                )
                 if 0 <= x < state.map.width and 0 <= y < state.map.height and state.map.walkable[y, x]:
-                    self.players[HERD].move(state.unit.id[slot], centre_of((x, y)))
+                    self.players[HERD].move(state.units.id[slot], centre_of((x, y)))
 
     def _populate(self, scenario: Scenario[GatherSettings], site: Tile) -> None:
         free = self.players[GATHERERS].open_ground()
@@ -114,15 +119,15 @@ class GatherGame(ScenarioGame):
         walks = np.min([self.walks(door) for door in doors], axis=0)
         frames_a_tile = TILE_PX / state.rules.units[WORKER].speed
         patches = {}
-        for slot in state.living():
-            if state.unit.owner[slot] == NEUTRAL:
+        for slot in state.units.living():
+            if state.units.owner[slot] == NEUTRAL:
                 # A worker stops at the edge of each, which saves it nearly two tiles.
                 tiles = max(
-                    float(walks[state.area_under(state.kind_of(slot), state.position_of(slot))].min()) - 1.7,
+                    float(walks[state.units.footprint_of(slot)].min()) - 1.7,
                     0,
                 )
                 frames = 2 * (tiles * frames_a_tile + economy.mining_turn_frames) + economy.mining_frames
-                one, x, y = state.unit.id[slot], state.unit.x[slot] / TILE, state.unit.y[slot] / TILE
+                one, x, y = state.units.id[slot], state.units.x[slot] / TILE, state.units.y[slot] / TILE
                 patches[one] = MineralPatch(one, x, y, frames * FRAME_MS / 1000)
         return patches
 
@@ -151,16 +156,16 @@ class Worker(UnitView):
     @property
     def load(self) -> int:
         """The minerals that it is carrying."""
-        return self._unit.load[self._slot]
+        return self._units.load[self._slot]
 
     @property
     def speed_share(self) -> float:
         """How much of its full stride it made in the last step. It is 1 if it did not mean to move."""
-        unit, slot = self._unit, self._slot
-        if unit.intent[slot] == STAY:
+        units, slot = self._units, self._slot
+        if units.intent[slot] == STAY:
             return 1.0
         stride = self.rules.units[WORKER].speed * STEP_FRAMES * TILE / TILE_PX
-        return float((unit.vx[slot] ** 2 + unit.vy[slot] ** 2) ** 0.5 / stride)
+        return float((units.vx[slot] ** 2 + units.vy[slot] ** 2) ** 0.5 / stride)
 
     @property
     def base(self) -> SeenUnit:
@@ -179,8 +184,8 @@ class Worker(UnitView):
         return None if patch_id is None else self._game.patches.get(patch_id)
 
     def minerals_in(self, patch_id: int) -> int:
-        slot = self._state.slot_of(patch_id)
-        return 0 if slot is None else self._unit.amount[slot]
+        slot = self._units.slot_of(patch_id)
+        return 0 if slot is None else self._units.amount[slot]
 
     def workers(self) -> tuple[SeenUnit, ...]:
         return self._game.sightings(GATHERERS, WORKER)
@@ -198,7 +203,7 @@ class Worker(UnitView):
             return self.refuse("it is carrying nothing")
         if not self._is_free():
             return False
-        if self._unit.order[self._slot] != GATHER:
+        if self._units.order[self._slot] != GATHER:
             self._state.set_order(self._slot, GATHER)
-            self._unit.phase[self._slot] = RETURNING
+            self._units.phase[self._slot] = RETURNING
         return True

@@ -44,13 +44,13 @@ class TanksGame(ScenarioGame):
                 raise scenario.no_room("tanks")
             posts += tiles
             ground[tiles[0][::-1]] = False
-        for side in self.sides:
-            is_west = side.start.site == west[0]
+        for player in self.state.players:
+            is_west = player.start.site == west[0]
             for site in west if is_west else east:
-                self.place(side.number, BASE, site)
+                self.place(player.number, BASE, site)
             for post in posts:
-                self.spawn(side.number, TANK, centre_of(post if is_west else turned(post, (1, 1))))
-        self.look_round()
+                self.spawn(player.number, TANK, centre_of(post if is_west else turned(post, (1, 1))))
+        self.refresh_vision()
         self.shot_damage = _damage(scenario.rules)
         self.wasted_shots = [0] * PLAYERS
         """Those that hit a tank which the other shots of that step had already destroyed."""
@@ -62,9 +62,9 @@ class TanksGame(ScenarioGame):
         self._gaps = []
 
     def destroy(self, slot: int) -> None:
-        unit = self.state.unit
-        if self.state.name_of(slot) == TANK:
-            self.wasted_shots[1 - unit.owner[slot]] += int(max(-unit.hp[slot], 0) / HP / self.shot_damage)
+        units = self.state.units
+        if self.state.units.name_of(slot) == TANK:
+            self.wasted_shots[1 - units.owner[slot]] += int(max(-units.hp[slot], 0) / HP / self.shot_damage)
         super().destroy(slot)
 
     def gaps(self, player: int) -> tuple[NDArray[np.float64], dict[int, tuple[int, float]]]:
@@ -73,7 +73,10 @@ class TanksGame(ScenarioGame):
         With them, by each tank's slot, its row and the least gap in that.
         """
         if not self._gaps:
-            units, slots = self.state.units, [list(side.slots[TANK]) for side in self.sides]
+            units, slots = (
+                self.state.units.records,
+                [list(player.slots[TANK]) for player in self.state.players],
+            )
             across, down = (
                 np.maximum(abs(at[slots[0]][:, None] - at[slots[1]]) / TILE - size, 0)
                 for at, size in zip((units["x"], units["y"]), self._box, strict=True)
@@ -121,12 +124,12 @@ class Tank(UnitView):
 
     @property
     def hp(self) -> float:
-        return self._unit.hp[self._slot] / HP
+        return self._units.hp[self._slot] / HP
 
     @property
     def reload_seconds(self) -> float:
         """0 if it can fire in this step."""
-        frames = self._unit.cooldown[self._slot]
+        frames = self._units.cooldown[self._slot]
         return (frames - 1) // STEP_FRAMES * STEP_FRAMES * FRAME_MS / 1000 if frames > 0 else 0.0
 
     @property
@@ -142,17 +145,17 @@ class Tank(UnitView):
 
     def in_range(self, enemy_id: int) -> bool:
         """Whether an enemy tank is still there, and its gun can reach it."""
-        slot, unit = self._state.slot_of(enemy_id), self._unit
+        slot, units = self._units.slot_of(enemy_id), self._units
         if slot is None:
             return False
-        across = abs(unit.x[slot] - unit.x[self._slot]) / TILE - self._box[0]
-        down = abs(unit.y[slot] - unit.y[self._slot]) / TILE - self._box[1]
+        across = abs(units.x[slot] - units.x[self._slot]) / TILE - self._box[0]
+        down = abs(units.y[slot] - units.y[self._slot]) / TILE - self._box[1]
         return hypot(max(across, 0), max(down, 0)) <= self.range_tiles
 
     def enemy_hp(self, enemy_id: int) -> float:
         """0 once it is destroyed."""
-        slot = self._state.slot_of(enemy_id)
-        return 0 if slot is None else self._unit.hp[slot] / HP
+        slot = self._units.slot_of(enemy_id)
+        return 0 if slot is None else self._units.hp[slot] / HP
 
     def friends(self) -> tuple[SeenUnit, ...]:
         """Its side's tanks, itself among them."""
@@ -171,7 +174,7 @@ class Tank(UnitView):
         """Fire on a tank or a base until it is destroyed, following it if need be."""
         if not self._is_free():
             return False
-        already = self._unit.order[self._slot] == ATTACK and self.target == enemy_id
+        already = self._units.order[self._slot] == ATTACK and self.target == enemy_id
         return already or self._player.attack(self.id, enemy_id)
 
     def attack_move(self, to: Place) -> bool:

@@ -1,1 +1,1 @@
-"""The state of a game: its arrays, timers and each player's counters."""
+"""The data of one game: its units, tiles, players and timers. `GameState` holds them together."""

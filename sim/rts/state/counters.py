@@ -1,4 +1,4 @@
-"""The figures behind most senses."""
+"""A player's running totals, kept up to date so that most senses are a single look-up."""
 
 from collections.abc import Sequence
 
@@ -7,22 +7,19 @@ from sim.rts.rules.naming import NameTable
 
 
 class Counters:
-    """One player's, as plain attributes, since reading a property costs as much as the rest of a sense.
+    """One player's totals. Only its `PlayerState` writes them. They mean the same as `Player`'s members.
 
-    The simulator writes them whenever they change. They mean the same as `Player`'s of the same names.
+    They are plain attributes, since reading a property costs as much as the rest of a sense.
     """
 
-    # Kernels change these two, so each is a window on the bank, of one number.
-    minerals: Sequence[int]
-    gas: Sequence[int]
-
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, minerals: Sequence[int], gas: Sequence[int]) -> None:
+        # Kernels change these two, so each is a view of the bank that holds one number.
+        self.minerals, self.gas = minerals, gas
         self.finished = NameTable(rules, ((name, 0) for name in (*rules.units, *rules.upgrades)))
         self.underway = NameTable(rules, self.finished.items())  # paid for; an egg counts once
-        self.free: dict[str, int] = {}  # only those that have been asked for since a building changed
         self.supply_used = self.supply_total = self.supply_expected = self.army_supply = 0.0
         self.owed_minerals = self.owed_gas = 0
-        self.walking_to_build: list[str] = []  # the kind of each errand
+        self.walking_to_build: list[str] = []  # the kind of each pending build
         self.layout = 0  # goes up whenever a building is begun, finished, morphed or lost
         self.seconds = 0.0
         self.game_over = True

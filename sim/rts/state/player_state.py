@@ -1,23 +1,24 @@
-"""What one player has and remembers, in counters that are kept up to date, so that a sense is a look-up."""
+"""What one player owns, has ordered, remembers and has scored."""
 
-import numpy as np
+from typing import Any
+
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from sim.rts.geometry import Tile
-from sim.rts.maps.model import Base, GameMap
-from sim.rts.rules.model import Rules
+from sim.rts.maps.model import Base
+from sim.rts.rules.model import Kind, Rules
 from sim.rts.rules.naming import NameTable
 from sim.rts.state.counters import Counters
-from sim.rts.unit import Unit
+from sim.rts.state.fog_memory import FogMemory
+from sim.rts.state.records import FieldViews
 
-# For each player, so that neither can crowd the other out. With a map's resources, two lots fit the slots.
-MOST_UNITS = 3000
-AT_THE_LIMIT = f"a player may have at most {MOST_UNITS:,} units and buildings, those ordered included"
+# For each player, so that neither can crowd the other out. Both, and a map's resources, fit the slots.
+MAX_UNITS = 3000
+UNIT_LIMIT_MESSAGE = f"a player may have at most {MAX_UNITS:,} units and buildings, those ordered included"
 
 
 class UnitLimitError(ValueError):
-    pass
+    """Setting up a game would give a player more than MAX_UNITS."""
 
 
 class PendingBuild(Struct, frozen=True):
@@ -27,69 +28,117 @@ class PendingBuild(Struct, frozen=True):
     tile: Tile
 
 
+class Scorecard(Struct):
+    """What a player has built, destroyed and lost in the match."""
+
+    build: int = 0
+    destroy: int = 0
+    killed: int = 0
+    lost: int = 0
+    completed: dict[str, int] = {}  # how many of each kind and upgrade
+    first_completed: dict[str, int] = {}  # the frame, for each of them
+
+
 class PlayerState:
-    def __init__(self, number: int, race: str, start: Base, rules: Rules, game_map: GameMap) -> None:
+    """One player's part of the game's state. Its methods are the only writers of its `counters`."""
+
+    def __init__(
+        self, number: int, race: str, start: Base, rules: Rules, bank: FieldViews, memory: FogMemory
+    ) -> None:
         self.number = number
         self.race = race
         self.start = start
+        self.memory = memory
+        self.score = Scorecard()
+        own = slice(number, number + 1)
+        self.counters = Counters(rules, bank.minerals[own].toreadonly(), bank.gas[own].toreadonly())
+        # The slots of each kind. They are dictionaries, not sets, so that their order is always the same.
+        self.slots: NameTable[dict[int, None]] = NameTable(rules, ((kind, {}) for kind in rules.units))
+        self.pending_builds: dict[int, PendingBuild] = {}  # by the worker's slot
+        self.free_makers: dict[str, int] = {}  # a cache of `Player.free`
+        self.buildings = 0
+        self.room = MAX_UNITS  # less what it has, and what it has ordered
         self._rules = rules
         self._supplier = rules.races[race].supplier
-        # Dictionaries stand in for sets throughout, because their order is the same in every process.
-        self.slots: NameTable[dict[int, None]] = NameTable(rules, ((kind, {}) for kind in rules.units))
-        self.counters = Counters(rules)
-        self.finished, self.underway = self.counters.finished, self.counters.underway
-        self.errands: dict[int, PendingBuild] = {}  # by the worker's slot
-        self.buildings = 0
-        self.room = MOST_UNITS  # less what it has, and what it has ordered
+        self._supply_provided = 0.0  # supply comes in halves, so these sums are exact
 
-        # Supply is counted in halves, so that it is a whole number.
-        self.supply_used = 0
-        self.supply_provided = 0
-        self.army_supply = 0
+    def __getattr__(self, name: str) -> Any:  # OLD NAMES
+        return (
+            getattr(self.counters, name)
+            if hasattr(self.counters, name)
+            else getattr(self.score, name.removesuffix("_score"))
+        )
 
-        self.remembered: dict[int, Unit] = {}  # resources and enemy buildings, by id
-        self.enemy_buildings: dict[int, Unit] = {}  # those of them that have an owner
-        self.gone_unseen: dict[int, tuple[slice, slice]] = {}  # the ground of those that no longer exist
-        self.gone_tiles: NDArray[np.intp] | None = None  # all that ground, once it has been needed
-        self.known_occupied = np.zeros((game_map.height, game_map.width), bool)
-
-        self.seen_to_die: list[int] = []  # the ids of enemies
-
-        self.build_score = 0
-        self.destroy_score = 0
-        self.killed = 0
-        self.lost = 0
-        self.completed: dict[str, int] = {}  # all that it made in the match
-        self.first_completed: dict[str, int] = {}  # in frames
-
-    def reckon(self) -> None:
-        """Bring the counters up to date, after a change to supply, to what is under way or to the errands."""
-        counters, kinds, supplier = self.counters, self._rules.units, self._supplier
-        if self.errands or counters.walking_to_build:
-            counters.walking_to_build = [errand.kind for errand in self.errands.values()]
-            counters.owed_minerals = sum([kinds[name].minerals for name in counters.walking_to_build])
-            counters.owed_gas = sum([kinds[name].gas for name in counters.walking_to_build])
-        ordered = self.underway[supplier] + counters.walking_to_build.count(supplier)
-        total, cap = self.supply_provided / 2, float(self._rules.economy.supply_cap)
-        expected = total + ordered * kinds[supplier].supply_provided
-        counters.supply_total = total if total < cap else cap
-        counters.supply_expected = expected if expected < cap else cap
-        counters.supply_used, counters.army_supply = self.supply_used / 2, self.army_supply / 2
-
-    def note_work(self) -> None:
-        """One of its buildings has changed, or has started or stopped work."""
-        self.counters.free.clear()
-
-    def check_room(self) -> None:
-        """Orders are refused before they get this far, but setting a game up can ask for too much."""
+    def validate_room(self) -> None:
+        """Raises UnitLimitError at the limit. Orders are refused sooner, so only setting up can raise it."""
         if self.room < 1:
-            raise UnitLimitError(AT_THE_LIMIT)
+            raise UnitLimitError(UNIT_LIMIT_MESSAGE)
 
-    def remember(self, thing: Unit) -> None:
-        self.remembered[thing.id] = thing
-        if thing.owner is not None:
-            self.enemy_buildings[thing.id] = thing
+    def count_unit(self, slot: int, name: str, kind: Kind, complete: int, sign: int) -> None:
+        """Counts a unit or a building in, with a sign of 1, or out, with -1."""
+        counters = self.counters
+        self.room -= sign
+        if sign > 0:
+            self.slots[name][slot] = None
+        else:
+            del self.slots[name][slot]
+            if slot in self.pending_builds:
+                self.drop_pending_build(slot)
+        if kind.role == "building":
+            self.buildings += sign
+            counters.layout += 1
+            self.free_makers.clear()
+        if not complete:
+            counters.underway[name] += sign
+            self._update_supply()
+            return
+        counters.finished[name] += sign
+        counters.supply_used += sign * kind.supply
+        if kind.role == "unit":
+            counters.army_supply += sign * kind.supply
+        if kind.supply_provided:
+            self._supply_provided += sign * kind.supply_provided
+            self._update_supply()
 
-    def forget(self, thing_id: int) -> None:
-        self.remembered.pop(thing_id, None)
-        self.enemy_buildings.pop(thing_id, None)
+    def count_job(self, name: str, room: int, sign: int) -> None:
+        """Counts in or out a unit, morph or upgrade that is paid for, and the `room` that is kept for it."""
+        self.counters.underway[name] += sign
+        self.room -= sign * room
+        self.free_makers.clear()
+        if name == self._supplier:
+            self._update_supply()
+
+    def reserve_supply(self, supply: float) -> None:
+        """Takes supply for a job that has started, or with a negative amount gives it back."""
+        self.counters.supply_used += supply
+
+    def count_upgrade(self, name: str) -> None:
+        """Counts one more level of an upgrade."""
+        self.counters.finished[name] += 1
+
+    def add_pending_build(self, worker: int, build: PendingBuild) -> None:
+        self.pending_builds[worker] = build
+        self._update_pending_builds()
+
+    def drop_pending_build(self, worker: int) -> None:
+        del self.pending_builds[worker]
+        self._update_pending_builds()
+
+    def set_time(self, seconds: float) -> None:
+        self.counters.seconds = seconds
+
+    def set_game_over(self, over: bool) -> None:
+        self.counters.game_over = over
+
+    def _update_pending_builds(self) -> None:
+        counters, kinds = self.counters, self._rules.units
+        counters.walking_to_build = [build.kind for build in self.pending_builds.values()]
+        counters.owed_minerals = sum([kinds[name].minerals for name in counters.walking_to_build])
+        counters.owed_gas = sum([kinds[name].gas for name in counters.walking_to_build])
+        self._update_supply()
+
+    def _update_supply(self) -> None:
+        counters, supplier, cap = self.counters, self._supplier, float(self._rules.economy.supply_cap)
+        ordered = counters.underway[supplier] + counters.walking_to_build.count(supplier)
+        expected = self._supply_provided + ordered * self._rules.units[supplier].supply_provided
+        counters.supply_total, counters.supply_expected = min(self._supply_provided, cap), min(expected, cap)

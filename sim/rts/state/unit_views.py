@@ -1,13 +1,10 @@
-"""Turning the game's records into what a player is told."""
+"""The conversion of unit records into the `Unit` values that players are given."""
 
-import struct
 from collections.abc import Iterable, Mapping
 
-import numpy as np
-
-from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, UNIT
-from sim.rts.rules.model import Rules
-from sim.rts.state.tables import Records
+from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX, UNIT
+from sim.rts.state.records import offset_of, unit_struct
+from sim.rts.state.unit_table import UnitTable
 from sim.rts.unit import Unit
 
 ORDER_NAMES = ("idle", "move", "attack_move", "attack", "build", "gather", "repair", "enter")
@@ -15,35 +12,28 @@ _CARGO_NAMES = (None, "minerals", "gas")
 _SIZE = UNIT.itemsize
 _ALMOST_ONE = HP - 1  # hit points are rounded up, so that nothing alive has none
 
-# Places are read without their lowest byte, which gives whole pixels.
-_CODES = {"x": "xHx", "y": "xHx", "complete": "?3x"}
-_RARE = struct.Struct("<7i")  # from `energy` to `amount`
+# Most units have none of these, so they are read as bytes, and unpacked only if they differ from the usual.
+_RARE = unit_struct("energy cloaked unpowered shelter stim cargo amount", offset_of("energy"))
 _NOTHING_RARE = _RARE.pack(0, 0, 0, NOBODY, 0, 0, 0)
 
-
-def _reader(fields: str, codes: Mapping[str, str]) -> struct.Struct:
-    """Reads some fields in one go, in the order that they have in a record."""
-    names, wanted = UNIT.names or (), fields.split()
-    names = names[: names.index(wanted[-1]) + 1]
-    return struct.Struct("<" + "".join(codes.get(name, "i") if name in wanted else "4x" for name in names))
-
-
-_SHOWN = "id kind owner x y hp shields complete"
-_read_shown = _reader(f"{_SHOWN} amount", _CODES).unpack_from
-_read_own = _reader(f"{_SHOWN} order target energy", _CODES | {"energy": f"{_RARE.size}s"}).unpack_from
+_WHOLE_PIXELS = PX.bit_length() // 8, "H"  # skipping the bytes of the fraction saves a division
+_PARTS = {"x": _WHOLE_PIXELS, "y": _WHOLE_PIXELS, "complete": (0, "?"), "energy": (0, f"{_RARE.size}s")}
+_COMMON = "id kind owner x y hp shields complete"
+_read_visible = unit_struct(f"{_COMMON} amount", parts=_PARTS).unpack_from
+_read_own = unit_struct(f"{_COMMON} order target energy", parts=_PARTS).unpack_from
 
 
-class Descriptions:
-    """Many at a time, since behaviours spend more on this than on anything else."""
+class UnitViews:
+    """Makes `Unit` values, many at a time, since behaviours spend more on this than on anything else."""
 
-    def __init__(self, rules: Rules, units: Records, making: Mapping[int, str]) -> None:
-        self._names = [kind.mode_of or name for name, kind in rules.units.items()]
-        self._deployed = [kind.mode_of is not None for kind in rules.units.values()]
-        self._bytes = units.view(np.uint8).data
+    def __init__(self, units: UnitTable, making: Mapping[int, str]) -> None:
+        self._names = units.kind_names
+        self._deployed = [kind.mode_of is not None for kind in units.kinds]
+        self._bytes = units.bytes
         self._making = making
 
     def own(self, slots: Iterable[int]) -> list[Unit]:
-        """As their owner knows them."""
+        """The units in some slots, as their owner knows them."""
         records, names, deployed, making = self._bytes, self._names, self._deployed, self._making
         units = []
         # fmt: off
@@ -69,13 +59,13 @@ class Descriptions:
         # fmt: on
         return units
 
-    def shown(self, slots: Iterable[int]) -> list[Unit]:
-        """As anybody who sees them knows them."""
+    def visible(self, slots: Iterable[int]) -> list[Unit]:
+        """The units in some slots, as anybody who sees them knows them."""
         records, names, deployed = self._bytes, self._names, self._deployed
         units = []
         # fmt: off
         for slot in slots:
-            unit_id, kind, owner, x, y, hp, shields, complete, amount = _read_shown(records, slot * _SIZE)
+            unit_id, kind, owner, x, y, hp, shields, complete, amount = _read_visible(records, slot * _SIZE)
             units.append(Unit(
                 unit_id, names[kind], None if owner == NEUTRAL else owner, x, y,
                 (hp + _ALMOST_ONE) // HP, complete, shields and shields // HP, deployed[kind],

@@ -1,1 +1,1 @@
-"""The rules that run in plain Python, such as production, construction, creep and deaths."""
+"""The rules of play that run in Python, since they act rarely: production, construction, creep and so on."""

@@ -1,139 +1,136 @@
-"""Buildings, from a worker's arrival at the site to the day that they work."""
-
-from collections.abc import Callable
-from functools import partial
+"""Construction: starting buildings, finishing them, and switching on their creep, larvae and power."""
 
 from sim.rts.geometry import STEP_FRAMES, TILE_PX, Tile, centre_of
 from sim.rts.kernel.layout import BUILD, HP, REPAIR
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PendingBuild, PlayerState
+from sim.rts.state.timers import TimerKind
 from sim.rts.systems import costs, placement, power
-from sim.rts.systems.creep import Creep
-from sim.rts.systems.larvae import Broods
+from sim.rts.systems.creep import CreepSystem
+from sim.rts.systems.jobs import JobQueues
+from sim.rts.systems.larvae import LarvaSystem
 
 _WORKING_DISTANCE_PX = 4 * TILE_PX  # a worker that stopped further from its site found no way there
 
 
-class Construction:
-    def __init__(self, state: GameState, broods: Broods, on_power: Callable[[int], None]) -> None:
-        """`on_power` is told the slot of each building that gains or loses power."""
-        self._state = state
-        self._broods = broods
-        self._on_power = on_power
-        self._creep = Creep(state)
-        self._addons: dict[int, int] = {}  # by the parent's id
-        self._pylons: set[int] = set()
+class ConstructionSystem:
+    """Takes each building from its worker's arrival to its removal, and tracks add-ons and pylons."""
 
-    def found(self, side: PlayerState, name: str, tile: Tile) -> int:
-        """Put down a finished building, with all its creep and larvae, as at the start of a match."""
-        slot = self._place(side, name, tile, complete=True)
-        self._open(slot, self._state.frame, at_once=True)
+    def __init__(self, state: GameState, jobs: JobQueues, larvae: LarvaSystem, creep: CreepSystem) -> None:
+        self._state = state
+        self._jobs = jobs
+        self._larvae = larvae
+        self._creep = creep
+        self._addons: dict[int, int] = {}  # the add-on's id, by its parent's id
+        self._pylons: set[int] = set()  # the slots of those that give power
+
+    def add_finished(self, player: PlayerState, name: str, tile: Tile) -> int:
+        """Adds a finished building with all its creep and larvae, as at the start. Returns its slot."""
+        slot = self._place(player, name, tile, complete=True)
+        self._activate(slot, self._state.frame, at_once=True)
         return slot
 
-    def run_errands(self, side: PlayerState) -> None:
-        """Start the buildings whose workers have arrived. Without the money or the site, the order lapses."""
+    def start_pending_builds(self, player: PlayerState) -> None:
+        """Starts the buildings whose workers have arrived. Without the money or the site, one lapses."""
         state = self._state
-        for worker, errand in list(side.errands.items()):
-            if state.unit.order[worker] == BUILD:
+        for worker, build in list(player.pending_builds.items()):
+            if state.units.order[worker] == BUILD:
                 continue
-            del side.errands[worker]
-            side.reckon()
-            if not self._can_start(side, worker, errand):
+            player.drop_pending_build(worker)
+            if not self._can_start(player, worker, build):
                 continue
-            how = state.rules.units[errand.kind].how
+            how = state.rules.units[build.kind].how
             if how == "morph":
                 state.remove(worker)
-            building = self.begin(side, errand.kind, errand.tile)
+            building = self.start(player, build.kind, build.tile)
             if how == "construct":
-                state.set_order(worker, REPAIR, state.unit.id[building])
+                state.set_order(worker, REPAIR, state.units.id[building])
 
-    def begin(self, side: PlayerState, name: str, tile: Tile) -> int:
+    def start(self, player: PlayerState, name: str, tile: Tile) -> int:
+        """Pays for a building and puts it down unfinished, with a tenth of its health. Returns its slot."""
         state = self._state
-        kind, unit = state.rules.units[name], state.unit
-        costs.pay(state, side, kind)
-        slot = self._place(side, name, tile, complete=False)
+        kind, units = state.rules.units[name], state.units
+        costs.pay(state, player, kind)
+        slot = self._place(player, name, tile, complete=False)
         frames = max(kind.frames + kind.delay_frames, 1)
         growing = 10 * max(frames - STEP_FRAMES, 1)
-        unit.hp[slot], unit.growth[slot] = kind.hp * HP // 10, -(-kind.hp * HP * 9 // growing)
-        unit.shields[slot], unit.shield_growth[slot] = (
-            kind.shields * HP // 10,
-            -(-kind.shields * HP * 9 // growing),
-        )
+        units.hp[slot], units.shields[slot] = kind.hp * HP // 10, kind.shields * HP // 10
+        units.growth[slot] = -(-kind.hp * HP * 9 // growing)
+        units.shield_growth[slot] = -(-kind.shields * HP * 9 // growing)
         if kind.how == "construct":
-            unit.work_left[slot] = frames
+            units.work_left[slot] = frames
         else:
-            state.due[slot] = state.frame + frames
-            state.at(state.frame + frames, partial(self.finish, unit.id[slot], name))
+            state.finish_frames[slot] = state.frame + frames
+            state.timers.add(state.frame + frames, TimerKind.FINISH_BUILDING, units.id[slot], name)
         return slot
 
     def finish(self, unit_id: int, name: str, frame: int) -> None:
-        """Complete a building, or its morph into another."""
+        """Completes a building, or its morph into another, if it still exists."""
         state = self._state
-        slot = state.slot_of(unit_id)
+        slot = state.units.slot_of(unit_id)
         if slot is not None:
-            state.change(slot, name)
-            state.credit(state.sides[state.unit.owner[slot]], name, frame)
-            self._open(slot, frame, at_once=False)
+            state.change_kind(slot, name)
+            state.record_completion(state.owner_of(slot), name, frame)
+            self._activate(slot, frame, at_once=False)
 
     def addon_of(self, parent: int) -> int | None:
-        addon = self._addons.get(self._state.unit.id[parent])
-        return None if addon is None else self._state.slot_of(addon)
+        """The slot of a building's add-on, if it has one."""
+        addon = self._addons.get(self._state.units.id[parent])
+        return None if addon is None else self._state.units.slot_of(addon)
 
     def addon_site(self, parent: int, name: str) -> Tile:
-        state = self._state
-        kind = state.kind_of(parent)
-        return placement.addon_site(
-            state, kind, state.tile_under(kind, state.position_of(parent)), state.rules.units[name]
-        )
+        """The top left tile of the place for a building's add-on."""
+        state, units = self._state, self._state.units
+        addon = state.rules.units[name]
+        return placement.addon_site(state, units.kind_of(parent), units.top_left_of(parent), addon)
 
-    def attach(self, parent: int, addon: int) -> None:
-        self._addons[self._state.unit.id[parent]] = self._state.unit.id[addon]
+    def attach_addon(self, parent: int, addon: int) -> None:
+        self._addons[self._state.units.id[parent]] = self._state.units.id[addon]
 
-    def close(self, slot: int) -> None:
-        """A building is about to be removed."""
-        self._creep.stop(slot)
+    def deactivate(self, slot: int) -> None:
+        """Switches off the creep and the power of a building that is about to be removed."""
+        self._creep.remove_source(slot)
         if slot in self._pylons:
             self._pylons.remove(slot)
-            power.feed(self._state, slot, -1)
-            self._check_power(self._state.sides[self._state.unit.owner[slot]])
+            power.add_field(self._state, slot, -1)
+            self._update_power(self._state.owner_of(slot))
 
-    def _can_start(self, side: PlayerState, worker: int, errand: PendingBuild) -> bool:
-        state, kind = self._state, self._state.rules.units[errand.kind]
-        (x, y), (site_x, site_y) = state.position_of(worker), centre_of(errand.tile, kind.tiles)
+    def _can_start(self, player: PlayerState, worker: int, build: PendingBuild) -> bool:
+        state, kind = self._state, self._state.rules.units[build.kind]
+        (x, y), (site_x, site_y) = state.units.position_of(worker), centre_of(build.tile, kind.tiles)
         return (
             max(abs(x - site_x), abs(y - site_y)) <= _WORKING_DISTANCE_PX + state.rules.economy.warp_reach_px
-            and not costs.shortfall(state, side, errand.kind)
-            and placement.is_free(state, side, kind, errand.tile)
+            and not costs.shortfall(state, player, build.kind)
+            and placement.is_free(state, player, kind, build.tile)
         )
 
-    def _place(self, side: PlayerState, name: str, tile: Tile, *, complete: bool) -> int:
+    def _place(self, player: PlayerState, name: str, tile: Tile, *, complete: bool) -> int:
         state, gas = self._state, 0
-        side.check_room()  # before a geyser is taken away
+        player.validate_room()  # before a geyser is taken away
         if state.rules.units[name].refinery:
-            geyser = int(state.ground[tile[1], tile[0]])
-            gas = state.unit.amount[geyser]
-            state.unit.seen_by[geyser] |= 1 << side.number
+            geyser = int(state.tiles.ground[tile[1], tile[0]])
+            gas = state.units.amount[geyser]
+            state.units.seen_by[geyser] |= 1 << player.number
             state.remove(geyser)
-        return state.add_fixed(name, side.number, tile, complete=complete, amount=gas)
+        return state.add_fixed(name, player.number, tile, complete=complete, amount=gas)
 
-    def _open(self, slot: int, frame: int, *, at_once: bool) -> None:
-        state, kind = self._state, self._state.kind_of(slot)
+    def _activate(self, slot: int, frame: int, *, at_once: bool) -> None:
+        state, kind = self._state, self._state.units.kind_of(slot)
         if kind.spreads_creep:
-            self._creep.start(slot, at_once=at_once)
+            self._creep.add_source(slot, at_once=at_once)
         if kind.makes_larvae:
-            self._broods.start(slot, frame, full=at_once)
+            self._larvae.add_hatchery(slot, frame, full=at_once)
         if kind.gives_power and slot not in self._pylons:
             self._pylons.add(slot)
-            power.feed(state, slot, +1)
+            power.add_field(state, slot, +1)
         if kind.gives_power or kind.needs_power:
-            self._check_power(state.sides[state.unit.owner[slot]])
+            self._update_power(state.owner_of(slot))
 
-    def _check_power(self, side: PlayerState) -> None:
-        state = self._state
+    def _update_power(self, player: PlayerState) -> None:
+        state, units = self._state, self._state.units
         for name, kind in state.rules.units.items():
-            for slot in side.slots[name] if kind.needs_power else ():
-                tile = state.tile_under(kind, state.position_of(slot))
-                unpowered = not power.is_powered(state, side.number, tile, kind.tiles)
-                if unpowered != state.unit.unpowered[slot]:
-                    state.unit.unpowered[slot] = unpowered
-                    self._on_power(slot)
+            for slot in player.slots[name] if kind.needs_power else ():
+                unpowered = not power.is_powered(state, player.number, units.top_left_of(slot), kind.tiles)
+                if unpowered != units.unpowered[slot]:
+                    units.unpowered[slot] = unpowered
+                    self._jobs.on_power_changed(slot)

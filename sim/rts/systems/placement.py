@@ -1,8 +1,8 @@
-"""Where a building may stand. An order is judged on what the player knows, and the work on the truth."""
+"""Where a building may stand. An order is checked against the player's knowledge alone."""
 
 import numpy as np
 
-from sim.rts.geometry import Tile, area_of, centre_of
+from sim.rts.geometry import Slices, Tile, area_of, centre_of, top_left_of
 from sim.rts.kernel.layout import FREE
 from sim.rts.maps.masks import fitting
 from sim.rts.maps.model import Mask
@@ -12,94 +12,102 @@ from sim.rts.state.player_state import PlayerState
 from sim.rts.systems.power import is_powered, powered_sites
 
 
-def known_sites(state: GameState, side: PlayerState, kind: Kind) -> Mask:
+def known_sites(state: GameState, player: PlayerState, kind: Kind) -> Mask:
     """The top left tiles of the sites that the player knows to be legal."""
     if kind.refinery:
-        geysers = np.zeros_like(side.known_occupied)
-        for thing in side.remembered.values():
+        geysers = np.zeros_like(player.memory.known_occupied)
+        for thing in player.memory.remembered.values():
             if state.rules.units[thing.kind].role == "geyser":
-                geysers[state.tile_under(kind, thing.position)[::-1]] = True
+                geysers[top_left_of(thing.position, kind.tiles)[::-1]] = True
         return geysers
-    usable = state.map.buildable & ~side.known_occupied
-    if kind.needs_creep or _shuns_creep(state, kind):
-        usable &= _known_creep(state, side, np.s_[:, :]) == kind.needs_creep
+    usable = state.map.buildable & ~player.memory.known_occupied
+    if kind.needs_creep or _needs_bare_ground(state, kind):
+        usable &= _known_creep(state, player, np.s_[:, :]) == kind.needs_creep
     if kind.depot:
-        usable &= ~state.near_resources
+        usable &= ~state.tiles.near_resources
     sites = fitting(usable, kind.tiles)
-    return sites & powered_sites(state, side.number, kind.tiles) if kind.needs_power else sites
+    return sites & powered_sites(state, player.number, kind.tiles) if kind.needs_power else sites
 
 
-def known_problem(state: GameState, side: PlayerState, kind: Kind, tile: Tile) -> str | None:
+def known_problem(state: GameState, player: PlayerState, kind: Kind, tile: Tile) -> str | None:
+    """Why a site is illegal as far as the player knows, or None."""
     (x, y), (width, height) = tile, kind.tiles
     if not (0 <= x <= state.map.width - width and 0 <= y <= state.map.height - height):
         return "the site is off the map"
     if kind.refinery:
         centre = centre_of(tile, kind.tiles)
-        for thing in side.remembered.values():
+        for thing in player.memory.remembered.values():
             if thing.position == centre and state.rules.units[thing.kind].role == "geyser":
                 return None
         return "there is no free geyser at the site"
     area = area_of(tile, kind.tiles)
     if not _everywhere(state.map.buildable[area]):
         return "the site is on a wall or a ramp"
-    if _anywhere(side.known_occupied[area]):
+    if _anywhere(player.memory.known_occupied[area]):
         return "the site is taken"
-    if kind.depot and _anywhere(state.near_resources[area]):
+    if kind.depot and _anywhere(state.tiles.near_resources[area]):
         return "the site is too near to minerals or gas"
-    creep = state.creep[area]
+    creep = state.tiles.creep[area]
     if _anywhere(creep):
-        creep = _known_creep(state, side, area)
-    return _footing_problem(state, side, kind, tile, creep)
+        creep = _known_creep(state, player, area)
+    return _ground_problem(state, player, kind, tile, creep)
 
 
 def has_room(state: GameState, kind: Kind, tile: Tile) -> bool:
-    ground = state.ground[area_of(tile, kind.tiles)]
+    """Whether a site is really empty or, for a refinery, is exactly a geyser."""
+    ground = state.tiles.ground[area_of(tile, kind.tiles)]
     if ground.shape != kind.tiles[::-1] or (ground != ground[0, 0]).any():
         return False
     occupant = int(ground[0, 0])
-    return occupant >= 0 and state.kind_of(occupant).role == "geyser" if kind.refinery else occupant == FREE
+    return (
+        occupant >= 0 and state.units.kind_of(occupant).role == "geyser"
+        if kind.refinery
+        else occupant == FREE
+    )
 
 
-def is_free(state: GameState, side: PlayerState, kind: Kind, tile: Tile) -> bool:
+def is_free(state: GameState, player: PlayerState, kind: Kind, tile: Tile) -> bool:
     """Whether work can start now on a site that was legal when it was ordered."""
     return (
         has_room(state, kind, tile)
-        and not _footing_problem(state, side, kind, tile, state.creep[area_of(tile, kind.tiles)])
-        and all(state.unit.owner[slot] == side.number for slot in state.standing_on(tile, kind.tiles))
+        and not _ground_problem(state, player, kind, tile, state.tiles.creep[area_of(tile, kind.tiles)])
+        and all(
+            state.units.owner[slot] == player.number for slot in state.units.standing_on(tile, kind.tiles)
+        )
     )
 
 
 def addon_site(state: GameState, parent: Kind, tile: Tile, addon: Kind) -> Tile:
-    """Beside its parent, on the side towards the map's middle, so that it is never in a mineral line."""
-    right, down = state.inwards(centre_of(tile, parent.tiles))
+    """The top left tile of an add-on. It goes towards the map's centre, and so never in a mineral line."""
+    right, down = state.tiles.towards_centre(centre_of(tile, parent.tiles))
     return (
         tile[0] + (parent.tiles[0] if right > 0 else -addon.tiles[0]),
         tile[1] + (parent.tiles[1] - addon.tiles[1] if down > 0 else 0),
     )
 
 
-def _footing_problem(state: GameState, side: PlayerState, kind: Kind, tile: Tile, creep: Mask) -> str | None:
+def _ground_problem(state: GameState, player: PlayerState, kind: Kind, tile: Tile, creep: Mask) -> str | None:
     if kind.needs_creep and not _everywhere(creep):
         return "the site needs creep"
-    if _anywhere(creep) and _shuns_creep(state, kind):
+    if _anywhere(creep) and _needs_bare_ground(state, kind):
         return "the site is on creep"
-    if kind.needs_power and not is_powered(state, side.number, tile, kind.tiles):
+    if kind.needs_power and not is_powered(state, player.number, tile, kind.tiles):
         return "the site needs power from a pylon"
     return None
 
 
-def _shuns_creep(state: GameState, kind: Kind) -> bool:
+def _needs_bare_ground(state: GameState, kind: Kind) -> bool:
     depot = state.rules.units[state.rules.races[kind.race or ""].depot]
     return not (kind.refinery or kind.needs_creep or depot.spreads_creep)
 
 
-def _known_creep(state: GameState, side: PlayerState, area: tuple[slice, slice]) -> Mask:
-    creep: Mask = state.creep[area] & (state.sight[side.number][area] > state.frame)
+def _known_creep(state: GameState, player: PlayerState, area: Slices) -> Mask:
+    creep: Mask = state.tiles.creep[area] & (state.tiles.sight[player.number][area] > state.frame)
     return creep
 
 
 def _anywhere(mask: Mask) -> bool:
-    """For a few tiles, this is several times as fast as `any`."""
+    """`mask.any()`, but several times as fast for a few tiles."""
     return 1 in mask.tobytes()
 
 

@@ -1,134 +1,101 @@
-"""Training, morphing and research: work that something does for a time. Rare, so plain Python."""
+"""Training, morphing and research."""
 
-from functools import partial
-
-from sim.rts.rules.model import Kind, Price
-from sim.rts.state import tables
+from sim.rts.rules.model import Kind
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PlayerState
+from sim.rts.state.rule_tables import apply_upgrade
+from sim.rts.state.timers import TimerKind
 from sim.rts.systems import costs
-from sim.rts.systems.construction import Construction
-from sim.rts.systems.larvae import Broods
+from sim.rts.systems.construction import ConstructionSystem
+from sim.rts.systems.jobs import JobQueues, ProductionJob
+from sim.rts.systems.larvae import LarvaSystem
 
 _RETRY_FRAMES = 9  # for a queued unit that is waiting for supply
 
 
-class _Job:
-    def __init__(self, name: str, price: Price) -> None:
-        self.name = name
-        self.price = price
-        self.frames_left = price.frames + (price.delay_frames if isinstance(price, Kind) else 0)
-        self.room = 0  # kept, under the limit on units, for what is to come
-        if isinstance(price, Kind) and price.role != "building":
-            self.room = price.batch - bool(price.interim)
-        self.supply: int | None = None  # what it holds, once it has started
-        self.due: int | None = None  # None while it waits or has no power
+class ProductionSystem:
+    """Takes each job from its payment to the unit, building or upgrade that it makes."""
 
-
-class Production:
-    def __init__(self, state: GameState) -> None:
+    def __init__(
+        self, state: GameState, jobs: JobQueues, larvae: LarvaSystem, construction: ConstructionSystem
+    ) -> None:
         self._state = state
-        self.broods = Broods(state)
-        self.construction = Construction(state, self.broods, self._on_power)
-        self._queues: dict[int, list[_Job]] = {}  # by the maker's slot
+        self._jobs = jobs
+        self._larvae = larvae
+        self._construction = construction
 
-    def queued(self, maker: int) -> int:
-        return len(self._queues.get(maker, ()))
-
-    def order(self, side: PlayerState, maker: int, name: str) -> None:
-        """Pay for a unit, a morph or research, for which the player is known to have all that is needed."""
+    def enqueue(self, player: PlayerState, maker: int, name: str) -> None:
+        """Pays for a unit, a morph or an upgrade and queues it. The caller has checked that it is legal."""
         state = self._state
-        price = costs.price_of(state.rules, side, name)
+        price = costs.price_of(state.rules, player, name)
         assert price is not None
-        costs.pay(state, side, price)
+        costs.pay(state, player, price)
         if isinstance(price, Kind) and price.interim:
-            self.broods.let_go(maker)
+            self._larvae.release(maker)
             state.set_order(maker)
-            state.change(maker, price.interim)
-        side.underway[name] += 1
-        side.note_work()
-        queue = self._queues.setdefault(maker, [])
-        queue.append(_Job(name, price))
-        side.room -= queue[-1].room
-        if len(queue) == 1:
-            self._start(maker, queue[0], state.frame)
-        side.reckon()
+            state.change_kind(maker, price.interim)
+        job = self._jobs.add(maker, name, price)
+        player.count_job(name, job.room, +1)
+        self.start_job(maker, job.number, state.frame)
 
-    def abandon(self, maker: int) -> None:
-        """A maker is about to die. Units that it had not started are refunded, and research in part."""
-        state = self._state
-        side = state.sides[state.unit.owner[maker]]
+    def cancel_all(self, maker: int) -> None:
+        """Ends a dying maker's jobs. Units not yet started are refunded in full, and research in part."""
+        state, player = self._state, self._state.owner_of(maker)
         state.making.pop(maker, None)
-        for job in self._queues.pop(maker, ()):
-            side.underway[job.name] -= 1
-            side.supply_used -= job.supply or 0
-            side.room += job.room
-            side.reckon()
+        for job in self._jobs.by_maker.pop(maker, ()):
+            _count_out(player, job)
             if job.name in state.rules.upgrades:
-                costs.pay(state, side, job.price, -state.rules.economy.lost_research_refund_percent)
+                costs.pay(state, player, job.price, -state.rules.economy.lost_research_refund_percent)
             elif job.supply is None:
-                costs.pay(state, side, job.price, -100)
+                costs.pay(state, player, job.price, -100)
 
-    def grant(self, side: PlayerState, upgrade: str) -> None:
+    def grant_upgrade(self, player: PlayerState, upgrade: str) -> None:
+        """Gives a player the next level of an upgrade."""
         state = self._state
-        side.finished[upgrade] += 1
-        tables.apply_upgrade(upgrade, state.rules, state.stats[side.number], state.weapons[side.number])
+        player.count_upgrade(upgrade)
+        apply_upgrade(upgrade, state.rules, state.stats[player.number], state.weapons[player.number])
 
-    def _is_current(self, maker: int, job: _Job) -> bool:
-        return maker in self._queues and self._queues[maker][0] is job
-
-    def _start(self, maker: int, job: _Job, frame: int) -> None:
-        state = self._state
-        if not self._is_current(maker, job):
+    def start_job(self, maker: int, number: int, frame: int) -> None:
+        """Starts a job if it is first in its queue. With too little supply, it is tried again later."""
+        state, job = self._state, self._jobs.current(maker, number)
+        if job is None:
             return
-        side, kind = state.sides[state.unit.owner[maker]], job.price
+        player, kind = state.owner_of(maker), job.price
         state.making[maker] = job.name
-        if isinstance(kind, Kind) and kind.how == "train" and costs.supply_shortfall(state, side, kind):
-            state.at(frame + _RETRY_FRAMES, partial(self._start, maker, job))
+        if isinstance(kind, Kind) and kind.how == "train" and costs.supply_shortfall(state, player, kind):
+            state.timers.add(frame + _RETRY_FRAMES, TimerKind.START_JOB, maker, number)
             return
-        job.supply = costs.supply_needed(kind) if isinstance(kind, Kind) else 0
-        side.supply_used += job.supply
-        side.reckon()
-        if not state.unit.unpowered[maker]:
-            self._run(maker, job, frame)
+        job.supply = kind.supply * kind.batch if isinstance(kind, Kind) else 0
+        player.reserve_supply(job.supply)
+        if not state.units.unpowered[maker]:
+            self._jobs.run(maker, job, frame)
 
-    def _run(self, maker: int, job: _Job, frame: int) -> None:
-        job.due = frame + max(job.frames_left, 1)
-        self._state.at(job.due, partial(self._finish, maker, job))
-
-    def _on_power(self, maker: int) -> None:
-        state = self._state
-        state.sides[state.unit.owner[maker]].note_work()
-        for job in self._queues.get(maker, [])[:1]:
-            if state.unit.unpowered[maker] and job.due is not None:
-                job.frames_left, job.due = job.due - state.frame, None
-            elif not state.unit.unpowered[maker] and job.supply is not None:
-                self._run(maker, job, state.frame)
-
-    def _finish(self, maker: int, job: _Job, frame: int) -> None:
-        state = self._state
-        if job.due != frame or not self._is_current(maker, job):
+    def finish_job(self, maker: int, number: int, frame: int) -> None:
+        """Delivers a job and starts the next, unless it was cancelled or paused since its timer was set."""
+        state, job = self._state, self._jobs.current(maker, number)
+        if job is None or job.due != frame:
             return
-        side, kind, queue = state.sides[state.unit.owner[maker]], job.price, self._queues[maker]
+        player, kind, queue = state.owner_of(maker), job.price, self._jobs.by_maker[maker]
         del queue[0], state.making[maker]
-        side.note_work()
-        side.underway[job.name] -= 1
-        side.supply_used -= job.supply or 0
-        side.room += job.room
-        side.reckon()
+        _count_out(player, job)
         if not queue:
-            del self._queues[maker]
+            del self._jobs.by_maker[maker]
         if not isinstance(kind, Kind):
-            self.grant(side, job.name)
-            state.credit(side, job.name, frame)
+            self.grant_upgrade(player, job.name)
+            state.record_completion(player, job.name, frame)
         elif kind.role == "building":
-            self.construction.finish(state.unit.id[maker], job.name, frame)
+            self._construction.finish(state.units.id[maker], job.name, frame)
         else:
-            place = state.position_of(maker) if kind.interim else state.beside(maker)
+            place = state.units.position_of(maker) if kind.interim else state.exit_point(maker)
             if kind.interim:
                 state.remove(maker)
             for _ in range(kind.batch):
-                state.add_unit(job.name, side.number, place)
-                state.credit(side, job.name, frame)
+                state.add_unit(job.name, player.number, place)
+                state.record_completion(player, job.name, frame)
         if queue:
-            self._start(maker, queue[0], frame)
+            self.start_job(maker, queue[0].number, frame)
+
+
+def _count_out(player: PlayerState, job: ProductionJob) -> None:
+    player.count_job(job.name, job.room, -1)
+    player.reserve_supply(-(job.supply or 0))

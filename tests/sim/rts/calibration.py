@@ -156,13 +156,13 @@ def income(workers, patches):
         player = game.players[0]
         game.place(0, "command_center", player.start.site)
         sources = [] if patches else [game.place(0, "refinery", player.start.geysers[0])]
-        game.look_round()
+        game.refresh_vision()
         field = [one for one in player.resources() if one.kind == "mineral_field" and player.unit(one.id)]
         field.sort(key=lambda one: dist(one.position, player.start.centre))
         kept = field if patches == 9 else field[4 : 4 + patches]  # the middling one
         for patch in field:
             if patch not in kept:
-                game.state.remove(game.state.slot_of(patch.id))
+                game.state.remove(game.state.units.slot_of(patch.id))
         for number in range(workers):
             player.gather(
                 game.spawn(0, "scv", player.start.centre), (sources or kept)[number % len(sources or kept)]
@@ -189,7 +189,7 @@ def larva_interval():
 
 def tank_shot():
     game = bare(rules=steady())
-    game.production.grant(game.sides[0], "tank_siege_mode")
+    game.grant(0, "tank_siege_mode")
     game.players[0].deploy(spawn(game, 0, "siege_tank", (10, 30)))
     run(game, 90)
     zealot = spawn(game, 1, "zealot", (19, 30))
@@ -315,9 +315,9 @@ ATTACKS_TO_KILL = [
 
 def attacks_to_kill(attacker, weapons, target, armour, *, healing):
     game = bare(rules=steady(healing=healing))
-    for side, upgrade in zip(game.sides, (weapons, armour), strict=True):
+    for player, upgrade in enumerate((weapons, armour)):
         if upgrade:
-            game.production.grant(side, upgrade)
+            game.grant(player, upgrade)
     if any(game.state.rules.units[attacker].tiles):
         game.place(0, "pylon", (16, 30))
         game.place(0, attacker, (19, 30))
@@ -326,13 +326,13 @@ def attacks_to_kill(attacker, weapons, target, armour, *, healing):
     else:
         spawn(game, 0, attacker, (20, 30))
     victim = spawn(game, 1, target, (21, 30))
-    slot, attacks = game.state.slot_of(victim), 0
-    while game.state.slot_of(victim) is not None:
+    slot, attacks = game.state.units.slot_of(victim), 0
+    while game.state.units.slot_of(victim) is not None:
         assert game.state.frame < 3000
-        game.state.unit.rooted[slot] = game.state.unit.cooldown[slot] = 9  # it only stands there
-        before = game.state.unit.hp[slot] + game.state.unit.shields[slot]
+        game.state.units.rooted[slot] = game.state.units.cooldown[slot] = 9  # it only stands there
+        before = game.state.units.hp[slot] + game.state.units.shields[slot]
         game.step()
-        attacks += game.state.unit.hp[slot] + game.state.unit.shields[slot] < before
+        attacks += game.state.units.hp[slot] + game.state.units.shields[slot] < before
     return attacks
 
 

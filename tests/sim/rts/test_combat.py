@@ -6,7 +6,7 @@ from tests.support.small_map import at, bare, hp, run, run_until, spawn, steady
 def put(game, player, kind, tile):
     if any(game.state.rules.units[kind].tiles):
         unit = game.place(player, kind, tile)
-        game.look_round()
+        game.refresh_vision()
         return unit
     return spawn(game, player, kind, tile)
 
@@ -50,7 +50,7 @@ def test_a_cooldown_of_8_frames_is_not_rounded_up_to_a_step():
 def test_range_is_between_edges(upgrade, range_px):
     game = bare(rules=steady())
     if upgrade:
-        game.production.grant(game.sides[0], upgrade)
+        game.grant(0, upgrade)
     hydralisk, drone = spawn(game, 0, "hydralisk", (20, 30)), spawn(game, 1, "drone", (26, 30))
     first_blow(game, drone)
     between = at(26, 30)[0] - game.players[0].unit(hydralisk).x - (21 + 23) / 2
@@ -69,7 +69,7 @@ def test_a_glaive_bounces_to_two_others():
 def test_wounds_heal():
     game = bare()
     drone = spawn(game, 0, "drone", (20, 30))
-    game.state.unit.hp[game.state.slot_of(drone)] = 256
+    game.state.units.hp[game.state.units.slot_of(drone)] = 256
     run(game, 960)
     assert hp(game, drone) == 16
     run(game, 3000)
@@ -81,7 +81,7 @@ def test_wounds_heal():
 )
 def test_nearly_half_of_shots_uphill_miss(shooter, target, share):
     game = bare(rules=steady())
-    game.production.grant(game.sides[0], "grooved_spines")
+    game.grant(0, "grooved_spines")
     lair = put(game, 1, "lair", target if target[0] > 40 else (36, 9))
     spawn(game, 0, "overlord", target)
     spawn(game, 0, "hydralisk", shooter)
@@ -92,13 +92,13 @@ def test_nearly_half_of_shots_uphill_miss(shooter, target, share):
 def test_blows_land_together_so_equals_can_kill_each_other():
     game = bare(rules=steady())
     one, other = game.spawn(0, "zergling", (700, 900)), game.spawn(1, "zergling", (720, 900))
-    game.look_round()
+    game.refresh_vision()
     for player, unit, target in ((0, one, other), (1, other, one)):
-        game.state.unit.hp[game.state.slot_of(unit)] = 5 * 256
+        game.state.units.hp[game.state.units.slot_of(unit)] = 5 * 256
         game.players[player].attack(unit, target)
     game.step()
     assert [player.units() for player in game.players] == [[], []]
-    assert [side.destroy_score for side in game.sides] == [50, 50]
+    assert [player.score.destroy for player in game.state.players] == [50, 50]
 
 
 def test_soldiers_prefer_what_can_hurt_them_to_a_nearer_building():
@@ -122,7 +122,7 @@ def test_a_plain_move_ignores_enemies_and_an_attack_move_goes_on_after_the_fight
 
 def test_a_faster_unit_runs_its_quarry_down():
     game = bare()
-    game.production.grant(game.sides[0], "metabolic_boost")
+    game.grant(0, "metabolic_boost")
     zergling, drone = spawn(game, 0, "zergling", (2, 30)), spawn(game, 1, "drone", (5, 30))
     game.players[1].move(drone, at(38, 30))
     game.players[0].attack(zergling, drone)
@@ -138,4 +138,4 @@ def test_a_player_with_no_buildings_is_out_whatever_units_it_has():
     game.players[0].attack(spawn(game, 0, "zergling", (18, 30), (18, 31)), colony)
     run_until(game, lambda: game.players[0].game_over)
     assert game.survivors == [0]
-    assert game.sides[0].destroy_score == 120
+    assert game.state.players[0].destroy_score == 120

@@ -71,7 +71,7 @@ def test_a_dead_extractor_leaves_its_geyser_with_the_gas_that_was_left():
     extractor, drone = player.units("extractor")[0], spawn(game, 0, "drone", (11, 6))
     player.gather(drone, extractor)
     run_until(game, lambda: player.gas == 16)
-    game.destroy(game.state.slot_of(extractor.id))
+    game.destroy(game.state.units.slot_of(extractor.id))
     run(game, 60)
     assert [one.amount for one in player.resources() if one.kind == "vespene_geyser"] == [5000 - 16]
     assert player.can_place("extractor", HOME.geysers[0])

@@ -32,7 +32,7 @@ def test_firing_gives_a_unit_away():
     game = bare()
     spawn(game, 0, "drone", (39, 10))
     game.place(1, "sunken_colony", (44, 10))
-    game.look_round()
+    game.refresh_vision()
     assert not game.players[0].enemies()
     run(game, 15)
     assert [one.kind for one in game.players[0].enemies()] == ["sunken_colony"]
@@ -54,11 +54,11 @@ def test_a_building_is_remembered_as_last_seen_until_its_place_is_seen_again():
     scout = spawn(game, 0, "drone", (26, 30))
     player.move(scout, at(5, 30))
     run_until(game, lambda: not player.enemies())
-    game.state.change(game.state.slot_of(colony), "sunken_colony")
+    game.state.change_kind(game.state.units.slot_of(colony), "sunken_colony")
     run(game, 300)
     assert [one.kind for one in player.enemy_buildings()] == ["creep_colony"]
 
-    game.destroy(game.state.slot_of(colony))
+    game.destroy(game.state.units.slot_of(colony))
     run(game, 60)
     assert [one.id for one in player.enemy_buildings()] == [colony]
     assert not player.can_place("hatchery", (30, 30))
@@ -70,8 +70,8 @@ def test_a_building_is_remembered_as_last_seen_until_its_place_is_seen_again():
 
 def glimpse(game, tile):
     """The first player sees one tile for a moment."""
-    game.state.sight[0, tile[1], tile[0]] = game.state.frame + 1
-    game.look_round()
+    game.state.tiles.sight[0, tile[1], tile[0]] = game.state.frame + 1
+    game.refresh_vision()
     run(game, 24)
 
 
@@ -80,7 +80,7 @@ def rebuilt_in_the_fog():
     game = bare()
     colony = game.place(1, "creep_colony", (30, 30))
     glimpse(game, (30, 30))
-    game.destroy(game.state.slot_of(colony))
+    game.destroy(game.state.units.slot_of(colony))
     hatchery = game.place(1, "hatchery", (31, 31))
     glimpse(game, (34, 33))
     assert len(game.players[0].enemy_buildings()) == 2
@@ -97,9 +97,9 @@ def test_forgetting_a_building_leaves_the_ground_of_one_that_overlaps_it():
 
 def test_seeing_a_building_fall_leaves_the_ground_of_a_remembered_one():
     game, player, hatchery = rebuilt_in_the_fog()
-    game.state.sight[0, 33, 34] = game.state.frame + 1
-    game.look_round()
-    game.destroy(game.state.slot_of(hatchery))
+    game.state.tiles.sight[0, 33, 34] = game.state.frame + 1
+    game.refresh_vision()
+    game.destroy(game.state.units.slot_of(hatchery))
     assert [one.kind for one in player.enemy_buildings()] == ["creep_colony"]
     assert player.open_ground()[33, 34]
     assert not player.open_ground()[31, 31]
@@ -116,7 +116,7 @@ def test_mining_in_the_fog_does_not_show():
 def test_orders_do_not_probe_the_fog():
     game, player = with_base(300)
     hidden, dead = spawn(game, 1, "drone", (55, 5), (56, 5))
-    game.destroy(game.state.slot_of(dead))
+    game.destroy(game.state.units.slot_of(dead))
     game.place(1, "hatchery", (50, 10))
     drone = spawn(game, 0, "drone", (20, 20))
     refusals = [player.attack(drone, target) or player.refusal for target in (hidden, dead)]

@@ -39,11 +39,11 @@ def melee(seed):
             left, top = (16, 4) if player.start == SMALL_PATCHES.bases[0] else (46, 23)
             game.place(player.number, kind, (left + 6 * (place % 2), top + 4 * (place // 2)))
         for upgrade in ("stim_packs", "tank_siege_mode", "psionic_storm", "lurker_aspect", "cloaking_field"):
-            game.production.grant(game.sides[player.number], upgrade)
+            game.grant(player.number, upgrade)
         kinds = [name for name in own_kinds(player) if player.rules.units[name].speed]
         for kind in kinds * 3 + [player.race.worker] * 3:
             game.spawn(player.number, kind, at(random.randrange(1, 63), random.randrange(1, 39)))
-    game.look_round()
+    game.refresh_vision()
     for player in game.players:
         player.gather(
             player.units(player.race.worker)[:4],
@@ -62,7 +62,7 @@ def own_kinds(player):
 
 
 def give_any_order(random, game, player):
-    anything = game.state.unit.id[random.choice(game.state.living())]
+    anything = game.state.units.id[random.choice(game.state.units.living())]
     own = player.units() or [0]
     group = random.sample(own, min(len(own), random.choice([1, 1, 1, 3])))
     worker = random.choice(player.units(player.race.worker) or [0])
@@ -99,7 +99,7 @@ def test_resources_are_conserved(seed):
     pay, remove = costs.pay, GameState.remove
 
     def note_and_remove(state, slot):
-        dropped.append(state.unit.load[slot])
+        dropped.append(state.units.load[slot])
         remove(state, slot)
 
     def pay_and_note(state, side, price, percent=100):
@@ -108,7 +108,7 @@ def test_resources_are_conserved(seed):
 
     with patch.object(costs, "pay", pay_and_note), patch.object(GameState, "remove", note_and_remove):
         for game in melee(seed):
-            banks, unit, living = game.state.banks, game.state.unit, game.state.living()
+            banks, unit, living = game.state.bank.records, game.state.units, game.state.units.living()
             used = spent.total() + banks["minerals_on_repairs"].sum() + banks["gas_on_repairs"].sum()
             banked = banks["minerals"].sum() + banks["gas"].sum()
             totals.add(
@@ -123,15 +123,15 @@ def test_resources_are_conserved(seed):
 def test_nothing_stands_inside_a_wall_or_a_building(seed):
     for game in melee(seed):
         state = game.state
-        for slot in state.living():
-            kind, (x, y) = state.kind_of(slot), state.position_of(slot)
+        for slot in state.units.living():
+            kind, (x, y) = state.units.kind_of(slot), state.units.position_of(slot)
             if any(kind.tiles):
-                assert (state.ground[state.area_under(kind, (x, y))] == slot).all()
-                assert state.map.buildable[state.area_under(kind, (x, y))].all()
+                assert (state.tiles.ground[state.units.footprint_of(slot)] == slot).all()
+                assert state.map.buildable[state.units.footprint_of(slot)].all()
             elif kind.flies:
                 assert 0 <= x < 64 * 32 and 0 <= y < 40 * 32
-            elif state.unit.shelter[slot] == NOBODY:
-                assert state.ground[y // 32, x // 32] == FREE
+            elif state.units.shelter[slot] == NOBODY:
+                assert state.tiles.ground[y // 32, x // 32] == FREE
 
 
 @brawls
@@ -174,15 +174,21 @@ def test_the_counters_agree_with_the_units(seed):
 
 
 @brawls
-def test_the_books_are_never_out_of_date(seed):
+def test_the_counters_are_never_out_of_date(seed):
     for game in melee(seed):
-        for player, side in zip(game.players, game.sides, strict=True):
+        for player in game.players:
             kinds, supplier, worker = player.rules.units, player.race.supplier, player.race.worker
             errands = [errand.kind for errand in player.errands().values()]
             coming = (player.underway(supplier) + errands.count(supplier)) * kinds[supplier].supply_provided
-            assert player.supply_total == min(side.supply_provided / 2, 200)
-            assert player.supply_expected == min(side.supply_provided / 2 + coming, 200)
-            assert (2 * player.supply_used, 2 * player.army_supply) == (side.supply_used, side.army_supply)
+            finished = [kinds[one.kind] for one in player.units() if one.completed]
+            provided = sum(kind.supply_provided for kind in finished)
+            assert player.supply_total == min(provided, 200)
+            assert player.supply_expected == min(provided + coming, 200)
+            assert player.army_supply == sum(kind.supply for kind in finished if kind.role == "unit")
+            queues = game.systems.jobs.by_maker.items()
+            jobs = [queue[0] for slot, queue in queues if game.state.units.owner[slot] == player.number]
+            reserved = sum(job.supply or 0 for job in jobs)
+            assert player.supply_used == sum(kind.supply for kind in finished) + reserved
             assert player.owed()[0] == sum(kinds[kind].minerals for kind in errands)
             assert player.owed()[1] == sum(kinds[kind].gas for kind in errands)
             assert player.game_over == (len(game.survivors) < 2)

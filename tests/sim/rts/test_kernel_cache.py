@@ -8,7 +8,7 @@ from numba.core import caching
 
 from behaviours.rts.adapter import warmup
 from sim.rts.kernel import cache, jit
-from sim.rts.kernel.cache import Cache
+from sim.rts.kernel.cache import KernelCache
 
 
 def double(number):
@@ -20,9 +20,9 @@ def compiles(tmp_path, monkeypatch):
     """Runs a kernel as a new process would, and says whether it had to be compiled."""
 
     def run(root=tmp_path):
-        monkeypatch.setattr(jit, "CACHE", Cache(root))
+        monkeypatch.setattr(jit, "CACHE", KernelCache(root))
         heard = []
-        with jit.announcing(lambda: heard.append(True)):
+        with jit.notify_on_compile(lambda: heard.append(True)):
             assert jit.kernel(double)(21) == 42
         return bool(heard)
 
@@ -71,7 +71,7 @@ def test_the_user_is_told_when_the_code_could_not_be_kept(tmp_path, monkeypatch)
         cache.CACHE.note(OSError(errno.ENOSPC, "No space left on device"))
 
     monkeypatch.setattr("sim.rts.game.load_kernels", load_kernels)
-    monkeypatch.setattr(cache, "CACHE", Cache(tmp_path))
+    monkeypatch.setattr(cache, "CACHE", KernelCache(tmp_path))
     monkeypatch.setattr(warmup, "_loaded", False)
     said = []
     warmup.load("heartland", said.append)

@@ -58,7 +58,8 @@ def test_a_seed_gives_one_map_and_another_seed_another():
 def test_the_seed_picks_the_starts():
     game_map = find_map("crossroads")
     pairs = {
-        tuple(side.start.site for side in RtsGame(game_map, seed, bare=True).sides) for seed in range(60)
+        tuple(player.start.site for player in RtsGame(game_map, seed, bare=True).state.players)
+        for seed in range(60)
     }
     assert len(pairs) == 12
 

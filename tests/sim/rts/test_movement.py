@@ -23,7 +23,7 @@ def crowd(game, player, kind, left, top, columns, rows):
 def test_units_move_at_their_speed(kind, upgrade, speed):
     game = bare()
     if upgrade:
-        game.production.grant(game.sides[0], upgrade)
+        game.grant(0, upgrade)
     unit = spawn(game, 0, kind, (3, 30))
     game.players[0].move(unit, at(38, 30))
     run(game, 120)
@@ -91,7 +91,7 @@ def test_two_friendly_crowds_get_past_each_other_on_a_ramp():
 def test_a_line_of_enemies_holds_a_ramp():
     game = bare()
     wall = [game.spawn(1, "drone", (42 * 32, 19 * 32 + 12 + 24 * n)) for n in range(4)]
-    game.production.grant(game.sides[0], "metabolic_boost")
+    game.grant(0, "metabolic_boost")
     runners = crowd(game, 0, "zergling", 30, 18, 3, 4)
     game.players[0].move(runners, at(55, 20))
     run(game, 600)
@@ -106,7 +106,9 @@ def test_zerglings_surround_a_building():
     game.players[0].attack_move(crowd(game, 0, "zergling", 10, 27, 5, 8), centre)
     run(game, 165)
     biting = [
-        unit for unit in game.players[0].units() if game.state.unit.engaged[game.state.slot_of(unit.id)]
+        unit
+        for unit in game.players[0].units()
+        if game.state.units.engaged[game.state.units.slot_of(unit.id)]
     ]
     assert len(biting) >= 20
     assert any(unit.x > centre[0] + 64 for unit in biting)

@@ -35,7 +35,7 @@ ILLEGAL = {
 def test_an_illegal_order_is_refused_with_a_reason_and_changes_nothing(order):
     game, player = with_base(60, 0, "spawning_pool")
     dead = spawn(game, 0, "drone", (20, 20))
-    game.destroy(game.state.slot_of(dead))
+    game.destroy(game.state.units.slot_of(dead))
     units = SimpleNamespace(
         dead=dead,
         drone=spawn(game, 0, "drone", (20, 20)),  # takes over the dead one's slot

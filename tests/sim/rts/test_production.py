@@ -19,7 +19,7 @@ def test_an_egg_takes_supply_at_once_and_hatches_a_pair_of_zerglings():
     assert [egg.making for egg in player.units("egg")] == ["zergling"]
     assert run_until(game, lambda: player.finished("zergling") == 2) == 420 + 33
     assert (player.supply_used, player.army_supply, player.underway("zergling")) == (1, 1, 0)
-    assert game.sides[0].build_score == 50
+    assert game.state.players[0].build_score == 50
 
 
 def test_larvae_come_every_342_frames_up_to_three():
@@ -120,25 +120,25 @@ def test_buildings_need_legal_sites(kind, tile, reason):
 
 def test_creep_spreads_from_a_finished_hatchery_and_recedes_when_it_dies():
     game, player = with_base(300)
-    before = game.state.creep.sum()
+    before = game.state.tiles.creep.sum()
     player.build(spawn(game, 0, "drone", (25, 28)), "hatchery", (24, 27))
     run_until(game, lambda: player.finished("hatchery") == 2)
     assert player.finished("larva") == 4
-    start = game.state.creep.sum()
+    start = game.state.tiles.creep.sum()
     run(game, 480)
-    assert game.state.creep.sum() - start == 30
+    assert game.state.tiles.creep.sum() - start == 30
     run(game, 3000)
     assert player.can_place("spawning_pool", (30, 28))
-    game.destroy(game.state.slot_of(player.units("hatchery")[1].id))
+    game.destroy(game.state.units.slot_of(player.units("hatchery")[1].id))
     run(game, 3600)
-    assert game.state.creep.sum() == before
+    assert game.state.tiles.creep.sum() == before
     assert player.finished("larva") == 3
 
 
 def test_a_hatchery_works_on_while_it_becomes_a_lair_and_keeps_its_wounds():
     game, player = with_base(250, 100, "spawning_pool")
     hatchery = player.units("hatchery")[0].id
-    game.state.unit.hp[game.state.slot_of(hatchery)] -= 500 * 256
+    game.state.units.hp[game.state.units.slot_of(hatchery)] -= 500 * 256
     assert player.train("lair")
     assert player.train("drone")
     run_until(game, lambda: player.finished("lair"))
@@ -161,7 +161,7 @@ def test_research_is_done_once_and_one_at_a_time():
 def test_research_lost_with_its_building_refunds_three_quarters():
     game, player = with_base(150, 150, "hydralisk_den")
     player.research("grooved_spines")
-    game.destroy(game.state.slot_of(player.units("hydralisk_den")[0].id))
+    game.destroy(game.state.units.slot_of(player.units("hydralisk_den")[0].id))
     run(game, 1600)
     assert (player.minerals, player.gas) == (112, 112)
     assert player.finished("grooved_spines") == player.underway("grooved_spines") == 0
@@ -170,6 +170,6 @@ def test_research_lost_with_its_building_refunds_three_quarters():
 def test_a_dead_egg_gives_back_its_supply_and_never_hatches():
     game, player = with_base(50)
     player.train("drone")
-    game.destroy(game.state.slot_of(player.units("egg")[0].id))
+    game.destroy(game.state.units.slot_of(player.units("egg")[0].id))
     run(game, 400)
     assert (player.supply_used, player.finished("drone"), player.underway("drone")) == (0, 0, 0)

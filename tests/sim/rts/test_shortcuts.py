@@ -63,16 +63,16 @@ def test_sight_is_a_circle_less_the_ground_above(kind):
     game = bare(game_map)
     state, expected = game.state, np.zeros_like(game_map.walkable)
     for column in (1, 30, 31, 32, 63, 64, game_map.width - 2):  # the edges of the map, and of words of bits
-        slot = state.slot_of(game.spawn(0, kind, at(column, random.randrange(1, game_map.height - 1))))
-        x, y, thing = state.unit.x[slot], state.unit.y[slot], state.kind_of(slot)
+        slot = state.units.slot_of(game.spawn(0, kind, at(column, random.randrange(1, game_map.height - 1))))
+        x, y, thing = state.units.x[slot], state.units.y[slot], state.units.kind_of(slot)
         reach, above = thing.sight_px * PX + TILE // 2, thing.flies or game_map.high[y // TILE, x // TILE]
         across = np.arange(game_map.width) * TILE + TILE // 2 - x
         for row in range(game_map.height):
             half = isqrt(max(reach**2 - (row * TILE + TILE // 2 - y) ** 2, 0))
             expected[row] |= (-half < across) & (across <= half) & (above | ~game_map.high[row])
-    game.look_round()
-    assert np.array_equal(state.sight[0] > 0, expected)
-    assert not state.sight[1].any()
+    game.refresh_vision()
+    assert np.array_equal(state.tiles.sight[0] > 0, expected)
+    assert not state.tiles.sight[1].any()
 
 
 def test_a_field_that_is_reused_and_extended_matches_a_whole_flood():
@@ -84,10 +84,10 @@ def test_a_field_that_is_reused_and_extended_matches_a_whole_flood():
     spreads = []
     for tile in ((38, 14), (20, 30), (2, 37)):
         player.move(spawn(game, 0, "zergling", tile), goal)
-        game.state.unit.way_steps[game.state.slot_of(player.units("zergling")[0].id)] = 9
+        game.state.units.way_steps[game.state.units.slot_of(player.units("zergling")[0].id)] = 9
         run(game, 3)
-        (number,) = np.flatnonzero(game._phases.field_index["used_at"])
-        field, spread = game._phases.fields[number], game._phases.field_index["spread"][number]
+        (number,) = np.flatnonzero(game.phases.field_index["used_at"])
+        field, spread = game.phases.fields[number], game.phases.field_index["spread"][number]
         settled = field[4:, 15:56] < spread
         whole = player.walking_tiles(goal)[4:, 15:56] * STRAIGHT
         assert np.allclose(field[4:, 15:56][settled], whole[settled])
@@ -99,26 +99,26 @@ def test_a_field_that_is_reused_and_extended_matches_a_whole_flood():
 @pytest.mark.parametrize("seed", range(3))
 def test_what_is_kept_of_a_field_matches_a_fresh_flood_as_buildings_come_and_go(seed):
     game, random, buildings, kept = bare(), Random(seed), [], 0
-    state, phases, hatchery = game.state, game._phases, game.place(0, "hatchery", (30, 30))
+    state, phases, hatchery = game.state, game.phases, game.place(0, "hatchery", (30, 30))
     goals = [at(46, 5), at(20, 20), game.players[0].unit(hatchery).position]
     walkers = spawn(game, 0, "zergling", (3, 36), (30, 4), (60, 20), (14, 22))
-    fresh, queue = np.empty_like(phases.fields[0]), np.empty((BUCKETS + 1, state.ground.size), np.int32)
+    fresh, queue = np.empty_like(phases.fields[0]), np.empty((BUCKETS + 1, state.tiles.ground.size), np.int32)
     for _ in range(250):
         for _ in range(random.randrange(3)):
             tile = random.randrange(1, 60), random.randrange(1, 37)
             if len(buildings) > 25:
-                game.destroy(state.slot_of(buildings.pop(random.randrange(20))))
-            elif game.can_hold("spawning_pool", tile):
+                game.destroy(state.units.slot_of(buildings.pop(random.randrange(20))))
+            elif game.has_room("spawning_pool", tile):
                 buildings.append(game.place(0, "spawning_pool", tile))
         game.players[0].move(random.choice(walkers), random.choice(goals))
         game.step()
         for field, entry in zip(phases.fields, phases.field_index, strict=True):
             if entry["used_at"]:
-                flood(state.ground, fresh, queue, int(entry["goal_x"]), int(entry["goal_y"]))
-                trusted = min(entry["sound"], entry["spread"])
+                flood(state.tiles.ground, fresh, queue, int(entry["goal_x"]), int(entry["goal_y"]))
+                trusted = min(entry["valid_below"], entry["spread"])
                 assert np.array_equal(np.minimum(field, trusted), np.minimum(fresh, trusted))
-                assert (field >= fresh)[field < entry["sound"]].all()
-                kept += 0 < entry["sound"] < UNREACHED
+                assert (field >= fresh)[field < entry["valid_below"]].all()
+                kept += 0 < entry["valid_below"] < UNREACHED
     assert kept > 100
 
 
@@ -128,6 +128,6 @@ def test_a_load_goes_to_the_nearest_depot_however_far_that_is():
     nearer = game.place(0, "hatchery", (30, 34))
     worker = spawn(game, 0, "drone", (6, 8))
     x, y = HOME.minerals[2]
-    assert game.players[0].gather(worker, game.state.unit.id[game.state.ground[y, x]])
+    assert game.players[0].gather(worker, game.state.units.id[game.state.tiles.ground[y, x]])
     run_until(game, lambda: game.players[0].minerals)
-    assert game.state.unit.depot[game.state.slot_of(worker)] == nearer
+    assert game.state.units.depot[game.state.units.slot_of(worker)] == nearer

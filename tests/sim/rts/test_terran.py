@@ -123,7 +123,7 @@ def test_a_sieged_tank_reaches_twelve_tiles_and_splashes_friends_too():
     game, player, tank = sieged_tank()
     x, y = at(22, 30)
     things = [game.spawn(owner, "egg", (x + dx, y)) for owner, dx in ((1, 0), (0, 36), (1, 52), (1, 70))]
-    game.look_round()
+    game.refresh_vision()
     assert player.attack(tank, things[0])
     run(game, 9)
     assert [200 - hp(game, one) for one in things] == [

@@ -8,18 +8,18 @@ from posh.world import InputFile, Setup, SetupError
 from sim.rts.kernel.layout import SLOTS
 from sim.rts.maps.validation import MOST_RESOURCES
 from sim.rts.rules import standard_rules
-from sim.rts.state.player_state import AT_THE_LIMIT, MOST_UNITS, UnitLimitError
+from sim.rts.state.player_state import MAX_UNITS, UNIT_LIMIT_MESSAGE, UnitLimitError
 from tests.support.small_map import HOME, at, kill, run, spawn, town, with_base
 
 
 def fill(game, leaving=0, player=0):
     """With blind eggs, which cost a step almost nothing."""
-    for number in range(MOST_UNITS - len(game.players[player].units()) - leaving):
+    for number in range(MAX_UNITS - len(game.players[player].units()) - leaving):
         game.spawn(player, "egg", at(45 + number % 15, 2 + number // 15 % 20))
 
 
 def test_two_full_players_and_a_full_map_fit_the_slots():
-    assert 2 * MOST_UNITS + MOST_RESOURCES < SLOTS
+    assert 2 * MAX_UNITS + MOST_RESOURCES < SLOTS
 
 
 def test_a_pair_is_refused_unless_there_is_room_for_both():
@@ -27,12 +27,12 @@ def test_a_pair_is_refused_unless_there_is_room_for_both():
     fill(game, leaving=1)
     assert player.train("zergling")
     before = game.state_hash()
-    assert (player.train("zergling"), player.refusal) == (False, AT_THE_LIMIT)
+    assert (player.train("zergling"), player.refusal) == (False, UNIT_LIMIT_MESSAGE)
     assert game.state_hash() == before
     assert player.train("drone")  # it takes its larva's place
     run(game, 600)
     assert (player.finished("zergling"), player.finished("drone"), player.finished("larva")) == (2, 1, 1)
-    assert len(player.units()) == MOST_UNITS
+    assert len(player.units()) == MAX_UNITS
 
 
 def test_larvae_wait_for_room():
@@ -55,17 +55,17 @@ def test_queued_batches_keep_their_room_until_they_are_made_or_lost():
     run(game, 12)
     assert (player.finished("marine"), player.train("marine")) == (16, False)
     kill(game, player.units("barracks")[0])
-    assert game.sides[0].room == MOST_UNITS - len(player.units()) == 25
+    assert game.state.players[0].room == MAX_UNITS - len(player.units()) == 25
 
 
 def test_templar_can_merge_at_the_limit():
     game, player = town("protoss")
     spawn(game, 0, "high_templar", (20, 10), (21, 10))
     fill(game)
-    assert (player.train("probe"), player.refusal) == (False, AT_THE_LIMIT)
+    assert (player.train("probe"), player.refusal) == (False, UNIT_LIMIT_MESSAGE)
     assert player.train("archon")
     run(game, 402)
-    assert (player.finished("archon"), game.sides[0].room) == (1, 1)
+    assert (player.finished("archon"), game.state.players[0].room) == (1, 1)
 
 
 def test_a_building_lapses_unpaid_if_its_room_has_gone_when_the_worker_arrives():
@@ -75,7 +75,7 @@ def test_a_building_lapses_unpaid_if_its_room_has_gone_when_the_worker_arrives()
     fill(game)
     run(game, 90)
     assert (player.units("supply_depot"), player.errands(), player.minerals) == ([], {}, 2000)
-    assert (player.build(worker, "supply_depot", (22, 10)), player.refusal) == (False, AT_THE_LIMIT)
+    assert (player.build(worker, "supply_depot", (22, 10)), player.refusal) == (False, UNIT_LIMIT_MESSAGE)
 
 
 def test_one_player_cannot_crowd_the_other_out():

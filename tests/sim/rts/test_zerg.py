@@ -32,7 +32,7 @@ def test_scourge_die_with_their_blow_and_give_the_enemy_no_score():
     spawn(game, 1, "overlord", (24, 30))
     run(game, 90)
     assert (game.players[0].finished("scourge"), game.players[1].units()) == (1, [])
-    assert [side.destroy_score for side in game.sides] == [200, 0]
+    assert [player.score.destroy for player in game.state.players] == [200, 0]
 
 
 def test_a_guardian_comes_of_a_mutalisk_and_outranges_a_spore_colony():

@@ -44,14 +44,14 @@ def _still_since(before, unit, seconds):
 
 
 def _should_be_moving(game, player, unit):
-    state, slot = game.state, game.state.slot_of(unit.id)
-    if unit.order == "gather" and state.unit.phase[slot] in (WAITING, WORKING):
-        return not -24 < state.unit.ready_at[slot] - state.frame < QUEUE_FRAMES
+    state, slot = game.state, game.state.units.slot_of(unit.id)
+    if unit.order == "gather" and state.units.phase[slot] in (WAITING, WORKING):
+        return not -24 < state.units.ready_at[slot] - state.frame < QUEUE_FRAMES
     if unit.kind == player.race.worker and unit.order in ("idle", "gather"):
         has_depot = any(player.rules.units[one.kind].depot and one.completed for one in player.buildings())
         settling = any(dist(unit.position, base.centre) < 96 for base in player.map.bases)
         return has_depot and not (unit.order == "idle" and settling)
-    healing = state.unit.patient[slot] != -1
+    healing = state.units.patient[slot] != -1
     return unit.order != "idle" and unit.target is None and not healing
 
 
@@ -67,5 +67,5 @@ def _blockages(game):
         for player in game.players
         for unit in player.units()
         if any(state.rules.units[unit.kind].tiles)
-        and keep_clear[state.area_under(state.rules.units[unit.kind], unit.position)].any()
+        and keep_clear[state.units.footprint_of(state.units.slot_of(unit.id))].any()
     ]

@@ -1,34 +1,36 @@
-"""What a blow does: shields, armour and size, then bounces and splash."""
+"""Damage: shields, armour and size, then bounces and splash."""
 
-from sim.rts.kernel.common import LONGEST_STEP, cells_around, length, scaled
+from sim.rts.kernel.common import MAX_STEP, cells_around, length, mul_div
 from sim.rts.kernel.jit import Array, Record, helper
 from sim.rts.kernel.layout import HP, NOBODY, PLAYERS, SPLASH_AIR, SPLASH_ALL, SPLASH_LINE
 
-LEAST_DAMAGE = HP // 2
+MIN_DAMAGE = HP // 2
 BOUNCE_DIVISOR = 3
 
 
 @helper
-def hurt(attacker: Record, victim: Record, stats: Array, weapon: Record, damage: int) -> None:
+def apply_damage(attacker: Record, victim: Record, stats: Array, weapon: Record, damage: int) -> None:
+    """Deals each of a weapon's hits to a victim: to its shields first, then through its armour."""
     theirs = stats[victim.owner, victim.kind]
     victim.struck_by = attacker.owner
     for _ in range(weapon.hits):
-        left, absorbed = max(damage, LEAST_DAMAGE), 0
+        left, absorbed = max(damage, MIN_DAMAGE), 0
         if victim.shields >= HP:
-            left = left - theirs.shield_armour if left > theirs.shield_armour else LEAST_DAMAGE
+            left = left - theirs.shield_armour if left > theirs.shield_armour else MIN_DAMAGE
             absorbed = min(left, victim.shields)
             victim.shields -= absorbed
         through = max(left - absorbed - theirs.armour, 0) * weapon.percent[theirs.size] // 100
-        victim.hp -= through if absorbed else max(through, LEAST_DAMAGE)
+        victim.hp -= through if absorbed else max(through, MIN_DAMAGE)
 
 
 @helper
 def bounce(
     game: Record, unit: Record, victim: Record, units: Array, stats: Array, weapon: Record, cells: Array
 ) -> None:
+    """Hits the nearest other enemy for a third of the damage, once for each of the weapon's bounces."""
     before, damage = victim, weapon.damage
     for _ in range(weapon.bounces):
-        left, right, top, bottom = cells_around(cells, victim, game.bounce + LONGEST_STEP)
+        left, right, top, bottom = cells_around(cells, victim, game.bounce + MAX_STEP)
         best, best_distance = NOBODY, 1 << 40
         for row in range(top, bottom):
             for column in range(left, right):
@@ -45,20 +47,19 @@ def bounce(
         if best == NOBODY:
             return
         before, victim, damage = victim, units[best], damage // BOUNCE_DIVISOR
-        hurt(unit, victim, stats, weapon, damage)
+        apply_damage(unit, victim, stats, weapon, damage)
 
 
 @helper
-def _divisor(unit: Record, victim: Record, other: Record, theirs: Record, weapon: Record) -> int:
-    """What a splash's damage is divided by for one that it may catch, or 0 if it misses."""
+def _splash_divisor(unit: Record, victim: Record, other: Record, theirs: Record, weapon: Record) -> int:
+    """What the splash damage to `other` is divided by, or 0 if the splash misses it."""
     x, y = victim.x, victim.y
-    if (
-        weapon.splash == SPLASH_LINE
-    ):  # the nearest point of a line that runs through the victim, to full range
+    if weapon.splash == SPLASH_LINE:
+        # The nearest point of a line that runs through the victim, to full range.
         dx, dy = victim.x - unit.x, victim.y - unit.y
         span = max(length(dx, dy), 1)
         along = min(max(((other.x - unit.x) * dx + (other.y - unit.y) * dy) // span, 0), weapon.range)
-        x, y = unit.x + scaled(dx, along, span), unit.y + scaled(dy, along, span)
+        x, y = unit.x + mul_div(dx, along, span), unit.y + mul_div(dy, along, span)
     distance = length(max(abs(other.x - x) - theirs.half_w, 0), max(abs(other.y - y) - theirs.half_h, 0))
     if distance <= weapon.rings[0] and weapon.splash != SPLASH_AIR:
         return 1
@@ -71,10 +72,8 @@ def _divisor(unit: Record, victim: Record, other: Record, theirs: Record, weapon
 def splash(
     game: Record, unit: Record, victim: Record, units: Array, stats: Array, weapon: Record, cells: Array
 ) -> None:
-    """Hurt those round a victim, on its own layer."""
-    reach = (
-        weapon.rings[2] + game.widest + LONGEST_STEP + (weapon.range if weapon.splash == SPLASH_LINE else 0)
-    )
+    """Damages the units round a victim, on its own layer: ground or air."""
+    reach = weapon.rings[2] + game.widest + MAX_STEP + (weapon.range if weapon.splash == SPLASH_LINE else 0)
     left, right, top, bottom = cells_around(cells, victim, reach)
     layer = stats[victim.owner, victim.kind].flies
     for owner in range(PLAYERS):
@@ -88,6 +87,6 @@ def splash(
                     slot = other.next_in_cell
                     theirs = stats[owner, other.kind]
                     if other.id != victim.id and other.id != unit.id and theirs.flies == layer:
-                        divisor = _divisor(unit, victim, other, theirs, weapon)
+                        divisor = _splash_divisor(unit, victim, other, theirs, weapon)
                         if divisor and not other.inside:
-                            hurt(unit, other, stats, weapon, weapon.damage // divisor)
+                            apply_damage(unit, other, stats, weapon, weapon.damage // divisor)

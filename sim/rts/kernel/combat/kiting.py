@@ -1,4 +1,4 @@
-"""Steering by a potential field while a weapon cools: away from what can hit the unit, but not out of reach.
+"""Kiting: while its weapon cools, a skirmishing unit steers away from threats by a potential field.
 
 Each threat repels from within its range. The target attracts once the unit could not get back in time.
 """
@@ -8,9 +8,9 @@ from sim.rts.kernel.common import cells_around, length, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import DODGE, FREE, NOBODY, SKIRMISH, TILE
 
-WATCHED = 8 * TILE
+THREAT_RANGE = 8 * TILE
 FORESIGHT_FRAMES = 12  # a threat repels from as far as it could come in this time
-LEASH = 64  # the target's pull, against a threat's push of 1 for each point of damage in 16 frames
+TARGET_PULL = 64  # the target's pull, against a threat's push of 1 for each point of damage in 16 frames
 
 # Eight directions, in 1/256.
 ACROSS = (256, 181, 0, -181, -256, -181, 0, 181)
@@ -21,9 +21,12 @@ DOWN = (0, 181, 256, 181, 0, -181, -256, -181)
 def _find_threats(
     unit: Record, units: Array, stats: Array, weapons: Array, cells: Array, found: Array
 ) -> int:
-    """A flyer avoids all that can hit it. A walker gains by backing off only from what it outranges."""
+    """Writes the slots of the enemies to avoid into `found`, and returns their number.
+
+    A flyer avoids all that can hit it. A walker gains by backing off only from what it outranges.
+    """
     mine = stats[unit.owner, unit.kind]
-    left, right, top, bottom = cells_around(cells, unit, WATCHED)
+    left, right, top, bottom = cells_around(cells, unit, THREAT_RANGE)
     count = 0
     for row in range(top, bottom):
         for column in range(left, right):
@@ -57,13 +60,14 @@ def _potential(
     theirs = stats[target.owner, target.kind]
     reach = weapons[unit.owner, unit.kind, theirs.flies].range + mine.radius + theirs.radius
     reach += mine.speed * (unit.cooldown - 2 * STEP_FRAMES)
-    return total + LEASH * len(threats) * max(length(target.x - x, target.y - y) - reach, 0)
+    return total + TARGET_PULL * len(threats) * max(length(target.x - x, target.y - y) - reach, 0)
 
 
 @kernel
-def skirmish(
+def kite(
     games: Array, units: Array, stats: Array, weapons: Array, cells: Array, ground: Array, found: Array
 ) -> None:
+    """Sends each skirmishing unit whose weapon is cooling in the direction of the lowest potential."""
     for slot in range(games[0].top):
         unit = units[slot]
         cooling = (unit.cooldown > STEP_FRAMES) & (unit.rooted <= 0)

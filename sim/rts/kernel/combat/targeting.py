@@ -1,7 +1,7 @@
-"""Whom each unit fights, and so whether it means to stand, chase or carry on."""
+"""Targeting: whom each unit fights, and so whether it stands, chases or carries on."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import can_reach, cells_around, gap, line_is_clear, slot_of
+from sim.rts.kernel.common import can_reach, cells_around, edge_distance, line_is_clear, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     ATTACK,
@@ -20,29 +20,33 @@ from sim.rts.kernel.layout import (
     TO_UNIT,
 )
 
-Span = tuple[int, int, int, int]  # as `cells_around` gives
+CellSpan = tuple[int, int, int, int]  # as `cells_around` gives
 
-STAGGER = 4  # steps between one unit's searches
-NOTICE = 8 * TILE  # beyond every building's range, so that nothing is shot by one without answering
+SEARCH_STEPS = 4  # steps between one unit's searches
+ACQUISITION_RANGE = 8 * TILE  # beyond every building's range, so that a unit always answers its fire
 
 # A target's cost is its distance, less these.
-PRIORITY_WORTH = 20 * PX
-IN_RANGE_WORTH = 4 * TILE
-WOUNDS_WORTH = 2 * TILE  # for one that is all but dead
-WORKER_WORTH = 8 * TILE  # on a raid
-LOYALTY = TILE // 2  # keeps a unit from dithering between two equal targets
+PRIORITY_BONUS = 20 * PX
+IN_RANGE_BONUS = 4 * TILE
+WOUNDED_BONUS = 2 * TILE  # for one that is all but dead
+WORKER_BONUS = 8 * TILE  # on a raid
+CURRENT_TARGET_BONUS = TILE // 2  # keeps a unit from dithering between two equal targets
 
 
 @helper
-def _cost(unit: Record, other: Record, theirs: Record, distance: int, in_range: bool) -> int:
-    health = WOUNDS_WORTH * (other.hp + other.shields) // (theirs.hp + theirs.shields)
-    worth = PRIORITY_WORTH * theirs.priority + IN_RANGE_WORTH * in_range + LOYALTY * (other.id == unit.target)
-    return int(distance + health - worth - (WORKER_WORTH if unit.style & RAID and theirs.worker else 0))
+def _target_cost(unit: Record, other: Record, theirs: Record, distance: int, in_range: bool) -> int:
+    health = WOUNDED_BONUS * (other.hp + other.shields) // (theirs.hp + theirs.shields)
+    bonus = (
+        PRIORITY_BONUS * theirs.priority
+        + IN_RANGE_BONUS * in_range
+        + CURRENT_TARGET_BONUS * (other.id == unit.target)
+    )
+    return int(distance + health - bonus - (WORKER_BONUS if unit.style & RAID and theirs.worker else 0))
 
 
 @helper
-def _cells_with_enemies(game: Record, units: Array, player: int) -> Span:
-    """The least span of grid cells that holds all the enemies in a player's sight. Often it is empty."""
+def _cells_with_enemies(game: Record, units: Array, player: int) -> CellSpan:
+    """The smallest span of grid cells that holds all the enemies in a player's sight. It is often empty."""
     left, right, top, bottom = 1 << 30, 0, 1 << 30, 0
     for slot in range(game.top):
         other = units[slot]
@@ -61,12 +65,12 @@ def _best_target(
     weapons: Array,
     cells: Array,
     ground: Array,
-    span: Span,
+    span: CellSpan,
 ) -> int:
     mine = stats[unit.owner, unit.kind]
     arms = weapons[unit.owner, unit.kind]
     mobile = mine.speed and not unit.inside
-    reach = max(max(arms[0].range, arms[1].range) + game.bunker_range, NOTICE if mobile else 0)
+    reach = max(max(arms[0].range, arms[1].range) + game.bunker_range, ACQUISITION_RANGE if mobile else 0)
     left, right, top, bottom = cells_around(cells, unit, reach + mine.half_w + game.widest)
     best, best_cost = NOBODY, 1 << 40
     for row in range(max(top, span[2]), min(bottom, span[3])):
@@ -79,14 +83,14 @@ def _best_target(
                 weapon = arms[theirs.flies]
                 if not (weapon.damage and other.seen_by >> unit.owner & 1):
                     continue
-                distance = gap(unit, mine, other, theirs)
+                distance = edge_distance(unit, mine, other, theirs)
                 if theirs.priority == NEVER_TARGETED or distance > reach:
                     continue
                 if unit.style & RAID and theirs.priority < 0 and unit.order == ATTACK_MOVE:
                     continue
                 in_range = can_reach(game, unit, weapon, distance)
-                cost = _cost(unit, other, theirs, distance, in_range)
-                if cost >= best_cost or not (in_range or (mobile and other.id != unit.shunned)):
+                cost = _target_cost(unit, other, theirs, distance, in_range)
+                if cost >= best_cost or not (in_range or (mobile and other.id != unit.unreachable)):
                     continue
                 # A chase round a cliff would lead a unit away until it lost interest, and back, for ever.
                 if in_range or mine.flies or line_is_clear(ground, unit, other.x, other.y, NOBODY, 1):
@@ -98,6 +102,7 @@ def _best_target(
 def choose_targets(
     games: Array, units: Array, stats: Array, weapons: Array, cells: Array, ground: Array
 ) -> None:
+    """Updates each unit's target and intent. A unit searches every few steps, or on losing its target."""
     game = games[0]
     turn = game.frame // STEP_FRAMES
     spans = _cells_with_enemies(game, units, 0), _cells_with_enemies(game, units, 1)
@@ -115,7 +120,7 @@ def choose_targets(
                 unit.order = IDLE
         free_to_fight = (unit.order == ATTACK_MOVE) | (unit.order == IDLE) & (mine.worker == 0)
         able = mine.armed & unit.complete & (unit.unpowered == 0)
-        if free_to_fight & able & (lost | ((turn + slot) % STAGGER == 0)):
+        if free_to_fight & able & (lost | ((turn + slot) % SEARCH_STEPS == 0)):
             chosen = _best_target(game, unit, units, stats, weapons, cells, ground, spans[unit.owner])
             if chosen != unit.target or lost:
                 unit.way_steps = 0
@@ -130,7 +135,7 @@ def choose_targets(
             other = units[target]
             theirs = stats[other.owner, other.kind]
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
-            unit.engaged |= can_reach(game, unit, weapon, gap(unit, mine, other, theirs))
+            unit.engaged |= can_reach(game, unit, weapon, edge_distance(unit, mine, other, theirs))
             unit.intent = STAY if unit.engaged else TO_UNIT
             unit.towards = target
         if fixed or unit.rooted > 0:

@@ -1,12 +1,12 @@
-"""Attacks, recovery and deaths. Nothing dies until every blow of the step has landed."""
+"""Weapons fire, regeneration and deaths. Nothing dies until every hit of the step has landed."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.combat.damage import bounce, hurt, splash
-from sim.rts.kernel.common import can_reach, gap, random_byte, report, slot_of
+from sim.rts.kernel.combat.damage import apply_damage, bounce, splash
+from sim.rts.kernel.common import can_reach, edge_distance, push_event, random_byte, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import DIED, GATHER, NEUTRAL, NOBODY, TILE
 
-GIVEN_AWAY_FRAMES = 48  # how long an attacker is shown to its victim
+REVEAL_FRAMES = 48  # how long an attacker is shown to its victim
 
 
 @helper
@@ -33,12 +33,12 @@ def _open_fire(
     game: Record, unit: Record, victim: Record, weapon: Record, cloaked: int, sight: Array, bank: Record
 ) -> None:
     cooldown = weapon.cooldown // 2 if unit.stim else weapon.cooldown
-    unit.cooldown += max(cooldown, game.least_cooldown) + random_byte(game) % 4 - 1
+    unit.cooldown += max(cooldown, game.min_cooldown) + random_byte(game) % 4 - 1
     unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
     row, column = unit.y // TILE, unit.x // TILE
     if (cloaked or unit.cloaked) and not unit.seen_by >> victim.owner & 1:
         bank.ambushed_at, bank.ambush_x, bank.ambush_y = game.frame, unit.x, unit.y
-    sight[row, column] = max(sight[row, column], game.frame + GIVEN_AWAY_FRAMES)
+    sight[row, column] = max(sight[row, column], game.frame + REVEAL_FRAMES)
 
 
 @helper
@@ -60,6 +60,7 @@ def fight(
     banks: Array,
     events: Array,
 ) -> None:
+    """Regenerates, fires weapons and lands hits, and queues a DIED event for each unit that is killed."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
@@ -79,7 +80,7 @@ def fight(
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
             stood_in_range = unit.engaged and mine.speed and not unit.inside
             if weapon.damage and (
-                stood_in_range or can_reach(game, unit, weapon, gap(unit, mine, victim, theirs))
+                stood_in_range or can_reach(game, unit, weapon, edge_distance(unit, mine, victim, theirs))
             ):
                 _open_fire(game, unit, victim, weapon, mine.cloaked, sight[victim.owner], banks[victim.owner])
         unit.rooted = max(unit.rooted - STEP_FRAMES, 0)
@@ -96,7 +97,7 @@ def fight(
                 continue  # it is not wasted on what another has just killed
             unit.hp, unit.struck_by = 0, unit.owner
         if weapon.never_misses or not _misses(game, unit, victim, stats, high):
-            hurt(unit, victim, stats, weapon, weapon.damage)
+            apply_damage(unit, victim, stats, weapon, weapon.damage)
             if weapon.bounces:
                 bounce(game, unit, victim, units, stats, weapon, cells)
             if weapon.splash:
@@ -105,4 +106,4 @@ def fight(
     for slot in range(game.top):
         unit = units[slot]
         if (unit.id != NOBODY) & (unit.hp <= 0):
-            report(game, events, DIED, slot, unit.owner)
+            push_event(game, events, DIED, slot, unit.owner)

@@ -6,7 +6,7 @@ from sim.rts.kernel.jit import Array, helper, kernel
 from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
 
 STRAIGHT, DIAGONAL = 5, 7  # the costs of a move; their ratio is close to the square root of two
-_STRETCH = 32  # tiles
+_CHUNK = 32  # tiles
 
 
 @helper
@@ -16,7 +16,7 @@ def _is_open(ground: Array, tile: int, inside: int) -> bool:
 
 
 @helper
-def extent(field: Array, goal_x: int, goal_y: int, spread: int) -> tuple[int, int, int, int]:
+def flood_bounds(field: Array, goal_x: int, goal_y: int, spread: int) -> tuple[int, int, int, int]:
     """The left, right, top and bottom of all that a flood up to a cost can have touched."""
     tiles = spread // STRAIGHT + 2
     return (
@@ -29,14 +29,14 @@ def extent(field: Array, goal_x: int, goal_y: int, spread: int) -> tuple[int, in
 
 @helper
 def _queue_frontier(field: Array, queue: Array, goal_x: int, goal_y: int, cost: int) -> int:
-    """Queue the tiles that have a cost but have not passed it on, and return how many there are."""
+    """Queues the tiles that have a cost but have not passed it on, and returns their number."""
     counts, waiting, lowest = queue[BUCKETS], 0, np.uint16(cost)
     counts[:BUCKETS].fill(0)
-    left, right, top, bottom = extent(field, goal_x, goal_y, cost)
+    left, right, top, bottom = flood_bounds(field, goal_x, goal_y, cost)
     for row in range(top, bottom):
-        for first in range(left, right, _STRETCH):
-            costs, any_waiting = field[row, first : first + _STRETCH], False
-            for column in range(len(costs)):  # with no branch, so that it is done on many at once
+        for first in range(left, right, _CHUNK):
+            costs, any_waiting = field[row, first : first + _CHUNK], False
+            for column in range(len(costs)):  # with no branch, so that it vectorises
                 any_waiting |= (costs[column] >= lowest) & (costs[column] != np.uint16(UNREACHED))
             for column in range(len(costs) if any_waiting else 0):
                 known = costs[column]
@@ -48,10 +48,10 @@ def _queue_frontier(field: Array, queue: Array, goal_x: int, goal_y: int, cost: 
 
 
 @helper
-def flood_on(
+def continue_flood(
     ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int, cost: int, from_x: int, from_y: int
 ) -> tuple[int, bool]:
-    """Flood from a cost, or from 0 in an empty field, to a little beyond one tile.
+    """Floods on from a cost, or from 0 in an empty field, until a little beyond the tile `from_x, from_y`.
 
     Returns the cost at which it stopped, and whether it covered all that it could. This is Dijkstra's
     algorithm with a ring of buckets for its queue. Stopping early makes short trips cheap.
@@ -93,7 +93,8 @@ def flood_on(
 
 @kernel
 def flood(ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int) -> None:
-    """Fill a whole field."""
+    """Fills a whole flow field for a goal."""
     field.fill(UNREACHED)
-    zero = 0 * goal_x  # numba would compile `flood_on` a second time for a literal
-    flood_on(ground, field, queue, goal_x, goal_y, zero, zero, zero)  # the corner is a wall, so never reached
+    zero = 0 * goal_x  # numba would compile `continue_flood` a second time for a literal
+    # The flood never reaches the corner, which is a wall, so it stops only when the field is full.
+    continue_flood(ground, field, queue, goal_x, goal_y, zero, zero, zero)

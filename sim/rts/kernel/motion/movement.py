@@ -1,12 +1,12 @@
-"""Moving: units steer round each other, wait their turn, slide along walls and are eased apart.
+"""Movement: units steer round each other, wait their turn, slide along walls and are eased apart.
 
-Every unit decides from the same picture of the last step, and then all move, so slot order favours nobody.
+Every unit decides from the positions of the last step, and then all move, so slot order favours nobody.
 """
 
 import numpy as np
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import cells_around, gap, length, scaled
+from sim.rts.kernel.common import cells_around, edge_distance, length, mul_div
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     FREE,
@@ -22,9 +22,9 @@ from sim.rts.kernel.layout import (
 )
 
 WALL_MARGIN = 10 * PX  # under half a worker's box, so that it can touch what it mines
-STRONGEST_PUSH = 6 * PX
+MAX_PUSH = 6 * PX
 PATIENCE = 20  # each step behind friends uses up 2, and each clear one gives back 1
-LINGER = 16  # steps near a goal that something else occupies, before that counts as arriving
+LINGER_STEPS = 16  # steps near a goal that something else occupies, before that counts as arriving
 _NOT_SOLID = -1  # as a body's radius
 
 # Turns of 0, 35, 70 and 105 degrees, in 1/1024.
@@ -34,7 +34,7 @@ SINES = (0, 587, 962, 989)
 
 @helper
 def _collides(unit: Record, stats: Record) -> bool:
-    """Gathering workers pass through other units, as in the real game."""
+    """Whether a unit is solid. Gathering workers pass through other units, as in the real game."""
     apart = stats.flies | stats.fixed | stats.burrowed | unit.inside | (unit.order == GATHER)
     return bool(((stats.speed | stats.armed) != 0) & (apart == 0))
 
@@ -63,7 +63,7 @@ def _find_neighbours(game: Record, slot: int, stride: int, bodies: Array, cells:
 
 
 @helper
-def _obstacle(unit: Record, units: Array, stats: Array, neighbours: Array, dx: int, dy: int) -> int:
+def _find_obstacle(unit: Record, units: Array, stats: Array, neighbours: Array, dx: int, dy: int) -> int:
     """The slot of a unit in the way of a move. Enemies and friends who are fighting come first."""
     radius = stats[unit.owner, unit.kind].radius
     stride = dx * dx + dy * dy
@@ -76,13 +76,13 @@ def _obstacle(unit: Record, units: Array, stats: Array, neighbours: Array, dx: i
             continue
         room = radius + stats[other.owner, other.kind].radius
         # One that is only passing would otherwise wait for ever behind a friend at work in an alley.
-        squeezing = unit.held_up >= PATIENCE and unit.target == NOBODY
+        squeezing = unit.blocked_steps >= PATIENCE and unit.target == NOBODY
         if other.owner != unit.owner or (other.engaged and not squeezing):
             room = room * 7 // 8
             past = min(along, stride)  # the nearest that the move comes, so that none can jump a thin line
             if (rx - dx * past // stride) ** 2 + (ry - dy * past // stride) ** 2 < room * room:
                 return int(slot)
-        elif other.intent != STAY and unit.held_up < PATIENCE:  # idle friends are simply pushed aside
+        elif other.intent != STAY and unit.blocked_steps < PATIENCE:  # idle friends are simply pushed aside
             room = room * 3 // 4
             touching = (rx + other.vx - dx) ** 2 + (ry + other.vy - dy) ** 2 < room * room
             if touching and 2 * along > length(rx, ry) * length(dx, dy):
@@ -92,19 +92,19 @@ def _obstacle(unit: Record, units: Array, stats: Array, neighbours: Array, dx: i
 
 @helper
 def _lose_patience(unit: Record) -> None:
-    """Once it is all gone, it stays so for a moment."""
-    unit.held_up = unit.held_up + 2 if unit.held_up + 2 < PATIENCE else PATIENCE + 8
+    """Counts a blocked step. Once patience has run out, it stays so for a few steps."""
+    unit.blocked_steps = unit.blocked_steps + 2 if unit.blocked_steps + 2 < PATIENCE else PATIENCE + 8
 
 
 @helper
 def _steer(
     unit: Record, units: Array, stats: Array, ground: Array, neighbours: Array, dx: int, dy: int
 ) -> tuple[int, int]:
-    """The wished move, or the least turn from it that is clear, or none."""
-    slot = _obstacle(unit, units, stats, neighbours, dx, dy)
+    """The wanted move if it is clear, or else the smallest turn from it that is, or no move."""
+    slot = _find_obstacle(unit, units, stats, neighbours, dx, dy)
     if slot == NOBODY:
         unit.detour = 0
-        unit.held_up = max(unit.held_up - 1, 0)
+        unit.blocked_steps = max(unit.blocked_steps - 1, 0)
         return dx, dy
     other = units[slot]
     firm = other.owner != unit.owner or other.engaged
@@ -113,24 +113,24 @@ def _steer(
     turns = 3 if firm else 1
     for attempt in range(2 * turns):
         turn, sign = attempt % turns + 1, side if attempt < turns else -side
-        turned_x = scaled(dx * COSINES[turn] - dy * SINES[turn] * sign, 1, 1024)
-        turned_y = scaled(dy * COSINES[turn] + dx * SINES[turn] * sign, 1, 1024)
+        turned_x = mul_div(dx * COSINES[turn] - dy * SINES[turn] * sign, 1, 1024)
+        turned_y = mul_div(dy * COSINES[turn] + dx * SINES[turn] * sign, 1, 1024)
         open_ground = ground[(unit.y + turned_y) // TILE, (unit.x + turned_x) // TILE] == FREE
-        if open_ground and _obstacle(unit, units, stats, neighbours, turned_x, turned_y) == NOBODY:
+        if open_ground and _find_obstacle(unit, units, stats, neighbours, turned_x, turned_y) == NOBODY:
             unit.detour = sign if firm else 0
             if firm:
                 _lose_patience(unit)
             return turned_x, turned_y
     _lose_patience(unit)
-    dx, dy = scaled(dx, 1, 3), scaled(dy, 1, 3)
-    if _obstacle(unit, units, stats, neighbours, dx, dy) == NOBODY:
+    dx, dy = mul_div(dx, 1, 3), mul_div(dy, 1, 3)
+    if _find_obstacle(unit, units, stats, neighbours, dx, dy) == NOBODY:
         return dx, dy
     return 0, 0
 
 
 @helper
-def _push(slot: int, units: Array, bodies: Array, neighbours: Array) -> tuple[int, int]:
-    """How a unit gives way to those that overlap it."""
+def _separation(slot: int, units: Array, bodies: Array, neighbours: Array) -> tuple[int, int]:
+    """The push that moves a unit out of those that overlap it."""
     unit = units[slot]
     push_x = push_y = 0
     for near in neighbours:
@@ -150,17 +150,17 @@ def _push(slot: int, units: Array, bodies: Array, neighbours: Array) -> tuple[in
             dx, dy, distance = (3 if slot > near else -3), (4 if (slot + near) & 1 else -4), 5
             dy = dy if slot > near else -dy
         share = overlap if my_weight < their_weight else overlap // 2
-        push_x += scaled(dx, share, distance)
-        push_y += scaled(dy, share, distance)
-    if push_x * push_x + push_y * push_y <= STRONGEST_PUSH**2:
+        push_x += mul_div(dx, share, distance)
+        push_y += mul_div(dy, share, distance)
+    if push_x * push_x + push_y * push_y <= MAX_PUSH**2:
         return push_x, push_y
     strength = length(push_x, push_y)
-    return scaled(push_x, STRONGEST_PUSH, strength), scaled(push_y, STRONGEST_PUSH, strength)
+    return mul_div(push_x, MAX_PUSH, strength), mul_div(push_y, MAX_PUSH, strength)
 
 
 @helper
 def _slide(unit: Record, ground: Array, dx: int, dy: int) -> None:
-    """Make as much of a move as the ground allows. A unit's centre never leaves open ground."""
+    """Makes as much of a move as the ground allows. A unit's centre never leaves open ground."""
     column, row = unit.x // TILE, unit.y // TILE
     x, y = unit.x + min(max(dx, -TILE), TILE), unit.y + min(max(dy, -TILE), TILE)
     across, down = ground[row, x // TILE] == FREE, ground[y // TILE, column] == FREE
@@ -190,16 +190,17 @@ def _has_arrived(unit: Record, units: Array, stats: Array, ground: Array) -> boo
     occupant = ground[unit.goal_y // TILE, unit.goal_x // TILE]
     if occupant >= 0 and not mine.flies:
         other = units[occupant]
-        distance = gap(unit, mine, other, stats[other.owner, other.kind])
+        distance = edge_distance(unit, mine, other, stats[other.owner, other.kind])
     if distance < 2 * unit.slack + 2 * TILE:
         unit.lingering += 1
-    return bool(distance <= unit.slack + 2 * PX or unit.lingering > LINGER + unit.slack // (2 * PX))
+    return bool(distance <= unit.slack + 2 * PX or unit.lingering > LINGER_STEPS + unit.slack // (2 * PX))
 
 
 @kernel
 def move(
     games: Array, units: Array, stats: Array, cells: Array, ground: Array, bodies: Array, found: Array
 ) -> None:
+    """Moves every unit a step towards its waypoint, and ends the orders of those that have arrived."""
     game = games[0]
     for slot in range(game.top):
         unit, body = units[slot], bodies[slot]
@@ -221,19 +222,19 @@ def move(
             if unit.intent == TO_UNIT and not mine.flies:
                 other = units[unit.towards]
                 theirs = stats[other.owner, other.kind]
-                if not (theirs.fixed or theirs.flies):  # stops on touching where its quarry will be
+                if not (theirs.fixed or theirs.flies):  # stops on touching where its target will be
                     apart = length(other.x + other.vx - unit.x, other.y + other.vy - unit.y)
                     stride = min(stride, max(apart - mine.radius - theirs.radius, 2 * PX))
             dx, dy = (
-                scaled(unit.way_x - unit.x, stride, distance),
-                scaled(unit.way_y - unit.y, stride, distance),
+                mul_div(unit.way_x - unit.x, stride, distance),
+                mul_div(unit.way_y - unit.y, stride, distance),
             )
         if bodies[slot].radius != _NOT_SOLID:
             stride = _stride(unit, mine) if unit.intent != STAY else 0
             neighbours = found[: _find_neighbours(game, slot, stride, bodies, cells, found)]
             if dx or dy:
                 dx, dy = _steer(unit, units, stats, ground, neighbours, dx, dy)
-            push_x, push_y = _push(slot, units, bodies, neighbours)
+            push_x, push_y = _separation(slot, units, bodies, neighbours)
             dx, dy = dx + push_x, dy + push_y
         if mine.flies:
             unit.next_x, unit.next_y = unit.x + dx, unit.y + dy

@@ -1,4 +1,4 @@
-"""Routes on the ground: flow fields, shared by every unit with the same goal, and waypoints read off them."""
+"""Pathfinding: a cache of flow fields, shared by all units with the same goal, and waypoints from them."""
 
 import numpy as np
 
@@ -15,9 +15,9 @@ from sim.rts.kernel.layout import (
     TO_POINT,
     UNREACHED,
 )
-from sim.rts.kernel.motion.flow_fields import DIAGONAL, STRAIGHT, extent, flood_on
+from sim.rts.kernel.motion.flow_fields import DIAGONAL, STRAIGHT, continue_flood, flood_bounds
 
-NEAR = 10 * TILE  # a goal within this is tried by a straight line first
+STRAIGHT_LINE_RANGE = 10 * TILE  # a goal within this is tried by a straight line first
 LOOK_AHEAD = 6  # tiles
 WAYPOINT_STEPS = 5
 
@@ -32,28 +32,28 @@ def _can_cross(ground: Array, x: int, y: int, dx: int, dy: int, inside: int) -> 
 
 
 @helper
-def _note_changes(game: Record, fields: Array, index: Array) -> None:
-    """A change to the ground can alter only the costs that are as high as those beside it."""
+def _invalidate_fields(game: Record, fields: Array, index: Array) -> None:
+    """Marks the costs that a change to the ground may alter: those as high as the ones beside it."""
     for number in range(len(index)):
         entry = index[number]
         for row in range(game.changed_top - 1, game.changed_bottom + 1 if entry.used_at else 0):
             for cost in fields[number, row, game.changed_left - 1 : game.changed_right + 1]:
-                entry.sound = min(entry.sound, cost)
+                entry.valid_below = min(entry.valid_below, cost)
     game.changed_right = 0
 
 
 @helper
-def _rewind(field: Array, entry: Record) -> None:
-    """Rub out what is not sound. Only what was flooded is visited, so the cost does not grow with the map."""
+def _trim_field(field: Array, entry: Record) -> None:
+    """Clears the invalid costs. Only what was flooded is visited, so the time does not grow with the map."""
     spread = entry.spread if entry.used_at else STRAIGHT * max(field.shape)  # at first it holds anything
-    left, right, top, bottom = extent(field, entry.goal_x, entry.goal_y, spread)
-    sound = np.uint16(entry.sound)
+    left, right, top, bottom = flood_bounds(field, entry.goal_x, entry.goal_y, spread)
+    valid_below = np.uint16(entry.valid_below)
     for row in range(top, bottom):
         costs = field[row, left:right]
         for column in range(len(costs)):
-            costs[column] = costs[column] if costs[column] < sound else np.uint16(UNREACHED)
-    entry.spread = max(min(entry.spread, entry.sound - DIAGONAL), 0)
-    entry.sound, entry.complete = UNREACHED, 0
+            costs[column] = costs[column] if costs[column] < valid_below else np.uint16(UNREACHED)
+    entry.spread = max(min(entry.spread, entry.valid_below - DIAGONAL), 0)
+    entry.valid_below, entry.complete = UNREACHED, 0
 
 
 @helper
@@ -71,20 +71,20 @@ def _field_for(
     entry = index[found]
     field, column, row = fields[found], unit.x // TILE, unit.y // TILE
     if not (entry.goal_x == x and entry.goal_y == y):
-        entry.sound = 0
-    if entry.sound <= field[row, column] and entry.sound != UNREACHED:
-        _rewind(field, entry)
+        entry.valid_below = 0
+    if entry.valid_below <= field[row, column] and entry.valid_below != UNREACHED:
+        _trim_field(field, entry)
         entry.goal_x, entry.goal_y = x, y
     if field[row, column] == UNREACHED and not entry.complete:
-        spread = entry.spread + 0  # as wide as the other numbers, or numba compiles `flood_on` twice
-        entry.spread, entry.complete = flood_on(ground, field, queue, x, y, spread, column, row)
+        spread = entry.spread + 0  # as wide as the other numbers, or numba compiles `continue_flood` twice
+        entry.spread, entry.complete = continue_flood(ground, field, queue, x, y, spread, column, row)
     entry.used_at = game.frame
     return found
 
 
 @helper
-def _follow(unit: Record, ground: Array, field: Array, goal_x: int, goal_y: int, inside: int) -> None:
-    """Walk down the field, and take the furthest tile in a straight line as the waypoint."""
+def _set_waypoint(unit: Record, ground: Array, field: Array, goal_x: int, goal_y: int, inside: int) -> None:
+    """Walks down the field, and takes the furthest tile in a straight line as the waypoint."""
     x, y = unit.x // TILE, unit.y // TILE
     unit.way_x, unit.way_y = x * TILE + TILE // 2, y * TILE + TILE // 2
     for ahead in range(LOOK_AHEAD):
@@ -109,13 +109,14 @@ def _follow(unit: Record, ground: Array, field: Array, goal_x: int, goal_y: int,
 
 @helper
 def _give_up(unit: Record) -> None:
+    """Drops the target or the order that a unit has no way to."""
     unit.intent = STAY
     if unit.order >= GATHER:
         unit.order, unit.target = IDLE, NOBODY
     elif unit.patient != NOBODY:
         unit.patient = NOBODY
     elif unit.target != NOBODY:
-        unit.shunned, unit.target = unit.target, NOBODY
+        unit.unreachable, unit.target = unit.target, NOBODY
         if unit.order == ATTACK:
             unit.order = IDLE
     else:
@@ -126,10 +127,10 @@ def _give_up(unit: Record) -> None:
 def route(
     games: Array, units: Array, stats: Array, ground: Array, fields: Array, index: Array, queue: Array
 ) -> None:
-    """Give every unit that means to move a waypoint."""
+    """Gives a waypoint to every unit that means to move."""
     game = games[0]
     if game.changed_right:
-        _note_changes(game, fields, index)
+        _invalidate_fields(game, fields, index)
     for slot in range(game.top):
         unit = units[slot]
         if (unit.id == NOBODY) | (unit.intent == STAY):
@@ -150,7 +151,7 @@ def route(
         if not ((unit.way_steps <= 0) | at_waypoint | mine.flies | (squared < (3 * TILE) ** 2)):
             continue
         inside = ground[goal_y // TILE, goal_x // TILE]
-        if mine.flies or (squared < NEAR**2 and line_is_clear(ground, unit, x, y, inside, 0)):
+        if mine.flies or (squared < STRAIGHT_LINE_RANGE**2 and line_is_clear(ground, unit, x, y, inside, 0)):
             unit.way_x, unit.way_y = x, y
         else:
             field = fields[
@@ -159,5 +160,5 @@ def route(
             if field[unit.y // TILE, unit.x // TILE] == UNREACHED:
                 _give_up(unit)
                 continue
-            _follow(unit, ground, field, goal_x, goal_y, inside)
+            _set_waypoint(unit, ground, field, goal_x, goal_y, inside)
         unit.way_steps = WAYPOINT_STEPS

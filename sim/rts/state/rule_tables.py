@@ -1,16 +1,15 @@
 """The rules, as the integer tables that the kernels read."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import HP, PX, TILE
 from sim.rts.rules.model import SIZES, SPLASHES, Kind, Rules
-
-Records = NDArray[np.void]
+from sim.rts.state.records import Records
 
 
 def stats_table(rules: Rules) -> Records:
+    """A `layout.STATS` record for each owner and kind."""
     table = np.zeros((layout.NEUTRAL + 1, len(rules.units)), layout.STATS)
     kinds = [_stats(kind, rules) for kind in rules.units.values()]
     for field in kinds[0]:
@@ -49,13 +48,14 @@ def _stats(kind: Kind, rules: Rules) -> dict[str, int]:
         "burns": kind.burns,
         "heals": "heal" in kind.abilities,
         "healable": kind.healable,
-        "mend_rate": -(-kind.hp * HP // frames),
-        "mend_minerals": min(kind.minerals * repair_share, 1 << 28),
-        "mend_gas": min(kind.gas * repair_share, 1 << 28),
+        "repair_rate": -(-kind.hp * HP // frames),
+        "repair_minerals": min(kind.minerals * repair_share, 1 << 28),
+        "repair_gas": min(kind.gas * repair_share, 1 << 28),
     }
 
 
 def weapons_table(rules: Rules) -> Records:
+    """A `layout.WEAPON` record for each owner, kind and layer of target."""
     table = np.zeros((layout.NEUTRAL + 1, len(rules.units), 2), layout.WEAPON)
     for number, kind in enumerate(rules.units.values()):
         for layer, name in ((layout.GROUND, kind.ground_weapon), (layout.AIR, kind.air_weapon)):
@@ -66,7 +66,7 @@ def weapons_table(rules: Rules) -> Records:
                 entry["cooldown"] = weapon.cooldown_frames
                 entry["windup"] = weapon.windup_frames
                 entry["range"] = weapon.range_px * PX
-                entry["least_range"] = weapon.least_range_px * PX
+                entry["min_range"] = weapon.least_range_px * PX
                 entry["hits"] = weapon.hits
                 entry["recovery"] = weapon.recovery_frames
                 entry["never_misses"] = weapon.never_misses
@@ -78,9 +78,10 @@ def weapons_table(rules: Rules) -> Records:
     return table
 
 
-def game_record(rules: Rules, stats: Records, random: int) -> Records:
+def game_record(rules: Rules, stats: Records, seed: int) -> Records:
+    """An array of one `layout.GAME` record, with the rules' constants filled in."""
     game = np.zeros(1, layout.GAME)
-    game["random"] = random
+    game["random"] = seed
     game["widest"] = max(stats["half_w"].max(), stats["half_h"].max())
     game["widest_mover"] = stats["radius"][(stats["fixed"] == 0) & (stats["flies"] == 0)].max()
     for field in (
@@ -90,12 +91,12 @@ def game_record(rules: Rules, stats: Records, random: int) -> Records:
         "gas_frames",
         "mining_turn_frames",
         "gas_turn_frames",
-        "most_wanders",
     ):
         game[field] = getattr(rules.economy, field)
+    game["max_wanders"] = rules.economy.most_wanders
     game["miss"] = rules.combat.miss_in_256
     game["uphill_miss"] = rules.combat.uphill_miss_in_256
-    game["least_cooldown"] = rules.combat.least_cooldown_frames
+    game["min_cooldown"] = rules.combat.least_cooldown_frames
     game["bounce"] = rules.combat.bounce_px * PX
     game["bunker_range"] = rules.combat.bunker_range_px * PX
     game["shield_regeneration"] = rules.combat.shield_regeneration_in_256
@@ -109,7 +110,7 @@ def game_record(rules: Rules, stats: Records, random: int) -> Records:
 
 
 def apply_upgrade(name: str, rules: Rules, stats: Records, weapons: Records) -> None:
-    """Add one level of an upgrade to one player's rows of the tables."""
+    """Adds one level of an upgrade to one player's rows of the tables."""
     upgrade = rules.upgrades[name]
     stats["shield_armour"] += upgrade.extra_shield_armour * HP
     for number, (kind_name, kind) in enumerate(rules.units.items()):

@@ -1,0 +1,131 @@
+"""The table of all units, buildings and resources, each in a numbered slot."""
+
+import heapq
+
+import numpy as np
+
+from sim.rts.geometry import Point, Slices, Tile, area_of, top_left_of
+from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX, SLOT_MASK, SLOTS, TILE, UNIT
+from sim.rts.rules.model import Kind, Rules
+from sim.rts.state.records import FieldViews, offset_of, unit_struct
+
+_SIZE = UNIT.itemsize
+_BLANK = bytes(_SIZE)
+_ORDER_START = offset_of("order")
+_ORDER = unit_struct("order style goal_x goal_y target slack", _ORDER_START)
+assert "x" not in _ORDER.format, "the fields of an order must be adjacent, since packing clears any gap"
+
+
+class UnitTable(FieldViews):
+    """The unit records. Each field of `layout.UNIT` is an attribute, indexed by slot: `units.hp[slot]`."""
+
+    __slots__ = ("_free_slots", "_last_id", "_numbers", "_rules", "_top", "bytes", "kind_names", "kinds")
+
+    def __init__(self, rules: Rules, top: memoryview) -> None:
+        """`top` is the field of the game's record that tells the kernels how many slots have been used."""
+        super().__init__(np.zeros(SLOTS, UNIT))
+        self.records["id"] = NOBODY
+        self.bytes = self.records.view(np.uint8).data
+        self.kinds = list(rules.units.values())  # by a kind's number
+        self.kind_names = [kind.mode_of or name for name, kind in rules.units.items()]
+        self._numbers = {name: number for number, name in enumerate(rules.units)}
+        self._rules = rules
+        self._top = top
+        self._free_slots: list[int] = []
+        self._last_id = list(range(-SLOTS, 0))
+
+    def __getitem__(self, name: str) -> object:  # OLD NAMES
+        return self.records[name]
+
+    def slot_of(self, unit_id: int) -> int | None:
+        """The slot of a unit, or None if it no longer exists."""
+        slot = unit_id & SLOT_MASK
+        return slot if unit_id >= 0 and self.id[slot] == unit_id else None
+
+    def name_of(self, slot: int) -> str:
+        """The name of a unit's kind. A deployed unit goes by the name of its mobile form."""
+        return self.kind_names[self.kind[slot]]
+
+    def kind_of(self, slot: int) -> Kind:
+        return self.kinds[self.kind[slot]]
+
+    def position_of(self, slot: int) -> Point:
+        return self.x[slot] // PX, self.y[slot] // PX
+
+    def top_left_of(self, slot: int) -> Tile:
+        """The top left tile of a building or a resource."""
+        return top_left_of(self.position_of(slot), self.kind_of(slot).tiles)
+
+    def footprint_of(self, slot: int) -> Slices:
+        """The tiles that a building or a resource takes up."""
+        return area_of(self.top_left_of(slot), self.kind_of(slot).tiles)
+
+    def living(self) -> list[int]:
+        """The slots that are in use."""
+        return np.flatnonzero(self.records["id"][: self._top[0]] != NOBODY).tolist()
+
+    def standing_on(self, tile: Tile, size: tuple[int, int]) -> list[int]:
+        """The slots of the ground units whose centres are in an area."""
+        units = self.records[: self._top[0]]
+        columns, rows = units["x"] // TILE - tile[0], units["y"] // TILE - tile[1]
+        within = (
+            (units["id"] != NOBODY) & (columns >= 0) & (columns < size[0]) & (rows >= 0) & (rows < size[1])
+        )
+        slots = np.flatnonzero(within).tolist()
+        return [slot for slot in slots if not (self.kind_of(slot).flies or any(self.kind_of(slot).tiles))]
+
+    def sheltered_by(self, bunker: int) -> list[int]:
+        """The slots of the units inside a bunker."""
+        if not self.kind_of(bunker).holds:
+            return []
+        units = self.records[: self._top[0]]
+        return np.flatnonzero((units["shelter"] == self.id[bunker]) & (units["id"] != NOBODY)).tolist()
+
+    def allocate(self, name: str, owner: int, point: Point, *, complete: bool) -> int:
+        """Fills the lowest free slot with a new unit at full health, and returns the slot."""
+        if self._free_slots:
+            slot = heapq.heappop(self._free_slots)
+        else:
+            slot = self._top[0]
+            self._top[0] += 1
+        cell = self.cell[slot]  # the spatial grid has yet to clear the cell of the slot's last unit
+        self.bytes[slot * _SIZE : (slot + 1) * _SIZE] = _BLANK
+        self._last_id[slot] = (self._last_id[slot] + SLOTS) % 2**31
+        self.id[slot], self.cell[slot] = self._last_id[slot], cell
+        self.kind[slot], self.owner[slot], self.complete[slot] = self._numbers[name], owner, complete
+        self.x[slot], self.y[slot] = point[0] * PX, point[1] * PX
+        kind = self.kind_of(slot)
+        self.hp[slot], self.shields[slot] = kind.hp * HP, kind.shields * HP
+        self.energy[slot] = min(self._rules.combat.start_energy, kind.energy) * HP
+        self.shelter[slot] = self.patient[slot] = self.struck_by[slot] = NOBODY
+        self.target[slot] = self.unreachable[slot] = self.striking[slot] = self.depot[slot] = NOBODY
+        self.seen_by[slot] = 0 if owner == NEUTRAL else 1 << owner
+        return slot
+
+    def release(self, slot: int) -> None:
+        """Empties a slot, so that it can be used again."""
+        self.id[slot] = NOBODY
+        heapq.heappush(self._free_slots, slot)
+
+    def set_kind(self, slot: int, name: str) -> None:
+        """Makes a unit a finished one of a kind, keeping its id and the damage that it has taken."""
+        before = self.kind_of(slot)
+        self.kind[slot], self.complete[slot] = self._numbers[name], 1
+        if gain := self.kind_of(slot).hp - before.hp:
+            self.hp[slot] = max(self.hp[slot] + gain * HP, HP)
+        self.shields[slot] += max(self.kind_of(slot).shields - before.shields, 0) * HP
+
+    def set_position(self, slot: int, point: Point) -> None:
+        """Moves a unit at once, and drops its waypoint."""
+        self.x[slot], self.y[slot], self.way_steps[slot] = point[0] * PX, point[1] * PX, 0
+
+    def write_order(
+        self, slot: int, order: int, target: int, style: int, goal: Point | None, slack_px: int
+    ) -> None:
+        """Writes the fields of an order. `GameState.set_order` also ends what the old order involved."""
+        if goal is None:
+            self.order[slot], self.style[slot], self.target[slot] = order, style, target
+        else:
+            start, x, y = slot * _SIZE + _ORDER_START, goal[0] * PX, goal[1] * PX
+            _ORDER.pack_into(self.bytes, start, order, style, x, y, target, slack_px * PX)
+        self.inside[slot] = self.way_steps[slot] = self.lingering[slot] = 0

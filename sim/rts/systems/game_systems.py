@@ -1,0 +1,68 @@
+"""The systems of one game, joined together."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sim.rts.kernel.layout import NEUTRAL
+from sim.rts.state.game_state import GameEvent, GameState
+from sim.rts.state.timers import TimerKind
+from sim.rts.systems import abilities
+from sim.rts.systems.construction import ConstructionSystem
+from sim.rts.systems.creep import CreepSystem
+from sim.rts.systems.jobs import JobQueues
+from sim.rts.systems.larvae import LarvaSystem
+from sim.rts.systems.production import ProductionSystem
+
+
+class GameSystems:
+    """Holds the systems, and handles what concerns them all: timers and deaths.
+
+    Each system refers only to those made before it. With no cycle, a finished game is freed at once.
+    """
+
+    def __init__(self, state: GameState) -> None:
+        self._state = state
+        self.jobs, self.larvae, creep = JobQueues(state), LarvaSystem(state), CreepSystem(state)
+        self.construction = ConstructionSystem(state, self.jobs, self.larvae, creep)
+        self.production = ProductionSystem(state, self.jobs, self.larvae, self.construction)
+        self.timer_handlers: dict[TimerKind, Callable[..., None]] = {
+            TimerKind.FINISH_BUILDING: self.construction.finish,
+            TimerKind.START_JOB: self.production.start_job,
+            TimerKind.FINISH_JOB: self.production.finish_job,
+            TimerKind.SPAWN_LARVA: self.larvae.spawn,
+            TimerKind.SPREAD_CREEP: creep.spread,
+            TimerKind.RECEDE_CREEP: creep.recede,
+            TimerKind.STORM: partial(abilities.storm_strike, state),
+        }
+        """Each takes a timer's arguments, and then its frame."""
+
+    def destroy(self, slot: int) -> None:
+        """Kills a unit or a building, with all that follows: scores, refunds, larvae, add-ons and geysers."""
+        state, units = self._state, self._state.units
+        self._record_death(slot)
+        self.production.cancel_all(slot)
+        self.larvae.release(slot)
+        self.construction.deactivate(slot)
+        sheltered, addon = units.sheltered_by(slot), self.construction.addon_of(slot)
+        geyser = (units.top_left_of(slot), units.amount[slot]) if units.kind_of(slot).refinery else None
+        state.remove(slot)
+        if geyser:
+            state.add_fixed("vespene_geyser", NEUTRAL, geyser[0], amount=geyser[1])
+        for inside in sheltered:
+            state.set_order(inside)
+        if addon is not None:
+            self.destroy(addon)
+
+    def _record_death(self, slot: int) -> None:
+        state, units = self._state, self._state.units
+        kind, owner = units.kind_of(slot), state.owner_of(slot)
+        enemy = state.players[1 - owner.number]
+        by_enemy = units.struck_by[slot] == enemy.number
+        if by_enemy:
+            enemy.score.destroy += kind.destroy_score
+        if kind.role != "interim" or slot in state.making:  # a larva is no loss, but an egg is
+            state.log.append(GameEvent(state.frame, owner.number, "lost", units.name_of(slot)))
+            owner.score.lost += 1
+            enemy.score.killed += by_enemy
+        if units.seen_by[slot] >> enemy.number & 1:
+            enemy.memory.seen_to_die.append(units.id[slot])
