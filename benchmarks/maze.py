@@ -11,7 +11,8 @@ from PIL import Image, ImageOps
 
 from behaviours.maze.world import MazeWorld
 from posh.world import InputFile, Setup
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
 from sim.maze.layout import PASSAGE, WALL, generate_maze
 from sim.maze.pictures import read_picture
@@ -33,7 +34,7 @@ def picture(side: int, seed: int, wall_px: int, passage_px: int) -> InputFile:
 
 
 def measure(plan: str, what: str, setups: list[Setup]) -> None:
-    match = arrange(plan, None)[0]
+    match = build_match(MatchConfig(plan))
     results = [
         Runner(replace(match, setup=one, limit_seconds=MazeWorld.limit_for(one))).finish() for one in setups
     ]

@@ -1,9 +1,9 @@
-"""What every behaviour of the duel has."""
+"""The base class of the duel's behaviours."""
 
 from math import dist
 
 from behaviours.duel.memory import FighterMemory
-from posh import Behaviour
+from posh.world.behaviour import WorldBehaviour
 from sim.duel.geometry import Point
 from sim.duel.level import Door
 from sim.duel.player import DuelPlayer
@@ -12,30 +12,26 @@ from sim.duel.rules import SPEED
 _AMBUSH_OFFSET = 2.5  # how far along the wall from a door an ambush is set
 
 
-class DuelBehaviour(Behaviour):
-    """`self.player` perceives and acts. `self.memory` is what follows from that, shared by all.
+class DuelBehaviour(WorldBehaviour):
+    """The base class of the duel's primitives.
 
-    A fighter that anticipates makes each behaviour again for the enemy that it imagines.
+    The world makes each one, with the fighter as `player`, which perceives and acts, and the `memory` that
+    all its behaviours share. A fighter that anticipates makes each again for the enemy that it imagines.
     """
 
+    world_name = "duel"
+    player: DuelPlayer
+
     def __init__(self, player: DuelPlayer, memory: FighterMemory) -> None:
-        self.player = player
         self.memory = memory
-        self.start()
-
-    def start(self) -> None:
-        """Set up the behaviour's own state, before the first tick."""
-
-    def refuse(self, reason: str) -> bool:
-        """Note why an action did nothing, and return False for it to return."""
-        return self.player.refuse(reason)
+        super().__init__(player)
 
     def ms_to(self, place: Point) -> float:
-        """How long it would take to run there."""
+        """Return the milliseconds that it would take to run to a place."""
         return self.player.level.distance(self.player.at, place) * 1000 / SPEED
 
     def _hiding_places(self, door: Door) -> list[Point]:
-        """Against the door's own wall, where nobody in the hallway can see."""
+        """Return the places against a door's own wall, which nobody in the hallway can see."""
         (x, y), (dx, dy) = door.at, door.inward
         places = [
             door.room.nearest((x + dy * side, y + dx * side)) for side in (_AMBUSH_OFFSET, -_AMBUSH_OFFSET)
@@ -43,7 +39,7 @@ class DuelBehaviour(Behaviour):
         return [place for place in places if dist(place, door.at) >= 1]
 
     def _wait_at(self, place: Point, door: Door) -> bool:
-        """Go there, and keep still and so silent, facing the door."""
+        """Go to a place and face the door. A fighter that keeps still is silent."""
         if dist(self.player.at, place) < 1.5:
             self.player.look_at(door.at)
         return self.player.go_to(place)

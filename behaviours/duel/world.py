@@ -18,10 +18,11 @@ from behaviours.duel.search import Searching
 from behaviours.duel.view import VIEW
 from posh import Behaviour
 from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, View
+from posh.world.behaviour import BehaviourSet
 from sim.duel.game import DuelGame
 from sim.duel.generator import LEAST_SIDE, MOST_SIDE, generate_level
 from sim.duel.level import FLOOR, HALLWAY, SPAWN, WALL
-from sim.duel.rules import DuelRules, read_rules
+from sim.duel.rules import STEP_MS, DuelRules, read_rules
 
 DEFAULT_MAP = "3x3"
 _MAP = re.compile(r"([0-9]{1,9})[x×]([0-9]{1,9})(?::([0-9]{1,18}))?", re.IGNORECASE)
@@ -35,6 +36,7 @@ class DuelWorld(BuiltInWorld):
 
     players = 2
     library = (Fighting, Collecting, Searching, Anticipation)
+    built_in = True
     source_folders = ("behaviours/duel", "sim/duel")
     default_plan = "duel_anticipator"
     default_opponent = "duel_reactive"
@@ -56,6 +58,7 @@ class DuelWorld(BuiltInWorld):
         level = generate_level(across, down, setup.seed if number is None else number)
         self.game = game = DuelGame(level, _rules(setup.rules), setup.seed)
         self.memories = [FighterMemory(game.players[one], f"fighter {setup.seed} {one}") for one in (0, 1)]
+        self._behaviours = [BehaviourSet(DuelBehaviour, game.players[n], self.memories[n]) for n in (0, 1)]
         self._manual_orders = [
             ManualOrders(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)
         ]
@@ -80,11 +83,11 @@ class DuelWorld(BuiltInWorld):
         return max(cls.default_limit_seconds, _SECONDS_PER_KILL * _rules(setup.rules).kills)
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
-        memory = self.memories[player]
-        memory.kinds[kind] = kind in self.library
-        return kind(self.game.players[player], memory) if issubclass(kind, DuelBehaviour) else kind()
+        self.memories[player].kinds[kind] = kind in self.library
+        return self._behaviours[player].add(kind)
 
     def upkeep(self, player: int) -> None:
+        self._behaviours[player].update(self.game.now_ms // STEP_MS)
         if self.game.bodies[player].held:
             self._manual_orders[player].follow()
 

@@ -10,3 +10,5 @@ if TYPE_CHECKING:
 
 class WorkerBehaviour(UnitBehaviour["Worker"]):
     """The base class of a worker's primitives. `self.player` is the worker, and `self.radio` its radio."""
+
+    world_name = "gather"

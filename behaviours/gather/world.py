@@ -22,6 +22,7 @@ class GatherWorld(ScenarioWorld["GatherGame"]):
     """Twenty workers, each with its own plan, gather what they can in ten minutes."""
 
     library = (Claims, Hauling)
+    built_in = True
     source_folders = ("behaviours/gather", *SCENARIO_FOLDERS)
     default_plan = "gather_claims"
     default_limit_seconds = 10 * 60

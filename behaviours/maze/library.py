@@ -4,28 +4,35 @@ from collections.abc import Callable
 from math import isnan
 
 from behaviours.maze.manual_orders import ManualControl
-from posh import Behaviour, action, sense
+from posh import action, sense
+from posh.world.behaviour import WorldBehaviour
 from sim.maze.game import RANGE, SENSORS, Vehicle
 
 _MANUAL_REASON = "a person has the wheel"
 
 
-class MazeBehaviour(Behaviour):
-    """`self.player.readings` is all that the vehicle senses, and `self.drive` works its controls."""
+class MazeBehaviour(WorldBehaviour):
+    """The base class of the maze's primitives.
+
+    `self.player.readings` is all that the vehicle senses, and `self.drive` works its controls. The world
+    makes each one, with the vehicle as `player`, and the `wheel` that says when a person is driving.
+    """
+
+    world_name = "maze"
+    player: Vehicle
 
     def __init__(self, player: Vehicle, wheel: ManualControl) -> None:
-        self.player = player
         self._wheel = wheel
-        self.start()
-
-    def start(self) -> None:
-        """Set up the behaviour's own state, before the first tick."""
+        super().__init__(player)
 
     def upkeep(self) -> None:
-        """Take note of the new readings, before each tick."""
+        """Take note of the new readings. It is called before each tick."""
 
     def drive(self, *, throttle: float | None = None, steering: float | None = None) -> bool:
-        """Set either control for this step, from -1 to 1: braking to speeding up, and left to right."""
+        """Set either control for this step, from -1 to 1: braking to speeding up, and left to right.
+
+        Returns False while a person is driving, and otherwise True. Raises ValueError for nan.
+        """
         if self._wheel.held_steps:
             return self.refuse(_MANUAL_REASON)
         if isnan(throttle or 0) or isnan(steering or 0):
@@ -35,11 +42,6 @@ class MazeBehaviour(Behaviour):
         if steering is not None:
             self.player.steering = float(steering)
         return True
-
-    def refuse(self, reason: str) -> bool:
-        """Note why an action did nothing, and return False for it to return."""
-        self._wheel.refusal = reason
-        return False
 
 
 class Sensors(MazeBehaviour):

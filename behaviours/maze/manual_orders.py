@@ -19,7 +19,7 @@ class ManualControl:
     """Drives the vehicle for a person, who cannot give ten orders a second, so each order lasts."""
 
     def __init__(self) -> None:
-        self.refusal = ""  # why the last action or order failed
+        self.reason = ""  # why the last order failed
         self.held_steps = 0
         self._speed = 0.0
         self._turn = 0
@@ -35,7 +35,7 @@ class ManualControl:
             )
         if do == "release":
             held, self.held_steps = self.held_steps, 0
-            self.refusal = "" if held else "the plan is already driving"
+            self.reason = "" if held else "the plan is already driving"
             return held > 0
         if not self.held_steps or self._goal:
             self._speed, self._turn = game.speed, 0

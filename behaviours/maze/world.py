@@ -15,6 +15,7 @@ from behaviours.maze.network import Driver
 from behaviours.maze.view import VIEW
 from posh import Behaviour
 from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, View
+from posh.world.behaviour import BehaviourSet
 from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, MazeGame
 from sim.maze.layout import FLOOR, WALL, Layout, MazeError, generate_maze
 
@@ -30,6 +31,7 @@ class MazeWorld(BuiltInWorld):
     """One vehicle must find its way out of a maze, by eight range sensors and a radar."""
 
     library = (Sensors, Controls, Navigation, Driver)
+    built_in = True
     source_folders = ("behaviours/maze", "sim/maze")
     default_plan = "maze_escaper"
     default_limit_seconds = 2 * 60
@@ -43,7 +45,7 @@ class MazeWorld(BuiltInWorld):
             layout, self.map_name = generate_maze(columns, rows, setup.seed), f"{columns}x{rows}"
         self.game = MazeGame(layout, Random(f"heading {setup.seed}").randrange(360))
         self._wheel = ManualControl()
-        self._behaviours: list[MazeBehaviour] = []
+        self._behaviours = BehaviourSet(MazeBehaviour, self.game.vehicle, self._wheel)
         self._milestones = list(_MILESTONES)
         self._events: list[Event] = []
 
@@ -65,16 +67,13 @@ class MazeWorld(BuiltInWorld):
         return max(cls.default_limit_seconds, _SECONDS_PER_CELL * cells)
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
-        if not issubclass(kind, MazeBehaviour):
-            return kind()
-        made = kind(self.game.vehicle, self._wheel)
-        if kind.upkeep is not MazeBehaviour.upkeep:
-            self._behaviours.append(made)
-        return made
+        behaviour = self._behaviours.add(kind)
+        if isinstance(behaviour, MazeBehaviour) and type(behaviour).upkeep is not MazeBehaviour.upkeep:
+            self._behaviours.schedule(behaviour.upkeep)
+        return behaviour
 
     def upkeep(self, player: int) -> None:
-        for behaviour in self._behaviours:
-            behaviour.upkeep()
+        self._behaviours.update(self.game.steps)
 
     def step(self) -> Ending | None:
         game = self.game
@@ -135,7 +134,7 @@ class MazeWorld(BuiltInWorld):
         return STEP_MS / 1000 if self.now_ms < _LONG_SECONDS * 1000 else 0.5
 
     def take_reason(self, player: int) -> str:
-        reason, self._wheel.refusal = self._wheel.refusal, ""
+        reason, self._wheel.reason = self._wheel.reason, ""
         return reason
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:

@@ -1,10 +1,11 @@
-"""What all RTS behaviours share."""
+"""The base class of the RTS's behaviours."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar
 
-from posh import Behaviour
+from posh.library.validation import construct
+from posh.world.behaviour import WorldBehaviour
 
 if TYPE_CHECKING:
     from sim.rts.player import Player
@@ -12,39 +13,27 @@ if TYPE_CHECKING:
 Peer = TypeVar("Peer", bound="RtsBehaviour")
 
 
-class RtsBehaviour(Behaviour):
-    """A group of primitives for one player. `self.player` is that player's view and orders."""
+class RtsBehaviour(WorldBehaviour):
+    """The base class of one player's primitives in the RTS. `self.player` is its view and orders.
 
-    update_steps: ClassVar[int] = 8
-    """How many steps, of 126 ms each, pass between calls of `update`."""
+    The world makes each one, with the `player` and its other behaviours, `peers`. Override `start` to set up
+    state, and `update` to act without the plan.
+    """
+
+    world_name = "rts"
+    update_steps = 8  # of 126 ms each
+    player: Player
 
     def __init__(self, player: Player, peers: dict[type[RtsBehaviour], RtsBehaviour]) -> None:
         # An agent looks into its behaviours with `vars`. After that, CPython 3.11 and 3.12 read attributes
         # slowly unless the instance's dictionary has keys of its own, as a copy does.
         self.__dict__ = dict(vars(self))
-        self.player = player
         self._counters = player.counters
         self._peers = peers
         peers[type(self)] = self
-        self.start()
-
-    def start(self) -> None:
-        """Set up the behaviour's own state, before the first tick."""
-
-    def update(self) -> None:
-        """Do what goes on without the plan."""
+        super().__init__(player)
 
     def peer(self, kind: type[Peer]) -> Peer:
-        """Another of this player's behaviours."""
+        """Return this player's instance of the behaviour `kind`, which is made if need be."""
         # This is on the way to every action, where even a call to `cast` shows.
-        return self._peers.get(kind) or peer_of(kind, self.player, self._peers)  # type: ignore[return-value]
-
-    def refuse(self, reason: str) -> bool:
-        """Note why an action did nothing, and return False for it to return."""
-        self.player.refusal = reason
-        return False
-
-
-def peer_of(kind: type[Peer], player: Player, peers: dict[type[RtsBehaviour], RtsBehaviour]) -> Peer:
-    """Behaviours are made when first asked for, so each can use any other from its `start`."""
-    return cast(Peer, peers.get(kind) or kind(player, peers))
+        return self._peers.get(kind) or construct(kind, self.player, self._peers)  # type: ignore[return-value]

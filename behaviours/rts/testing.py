@@ -1,7 +1,6 @@
 """`Situation`, a small RTS game that is set up by hand, for testing a primitive."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.world import RtsWorld
@@ -9,7 +8,7 @@ from posh import Behaviour
 from posh.diagnostics import did_you_mean
 from posh.library.library import callables_of
 from posh.library.primitive import Kind
-from posh.library.signatures import refuse_wrong_hooks, unfit_constructor
+from posh.library.validation import validate_hooks
 from posh.world import Setup
 from sim.rts.geometry import Point, Tile, tile_of
 from sim.rts.unit import Unit
@@ -40,12 +39,11 @@ class Situation:
         map: str | None = None,
         seed: int = 1,
     ) -> None:
-        self._kinds = _classes(library)
+        kinds = _classes(library)
         self._world = world = RtsWorld(Setup(seed, map, None, (race, enemy_race)))
         self.player = world.game.players[0]
         built_in = [world.behaviour(kind, 0) for kind in world.library]
-        with self._explain_errors():
-            own = [world.behaviour(kind, 0) for kind in self._kinds]
+        own = [world.behaviour(kind, 0) for kind in kinds]
         ours, theirs = callables_of(built_in), callables_of(own)
         self._primitives = {kind: ours[kind] | theirs[kind] for kind in ours}
         self.set_money(minerals, gas)
@@ -68,10 +66,9 @@ class Situation:
     def wait(self, seconds: float) -> None:
         """Run the game for some seconds, with the `update` of the player's behaviours but no plan."""
         until = self._world.now_ms + seconds * 1000
-        with self._explain_errors():
-            while self._world.now_ms < until:
-                self._world.upkeep(0)
-                self._world.step()
+        while self._world.now_ms < until:
+            self._world.upkeep(0)
+            self._world.step()
 
     def set_money(self, minerals: int, gas: int = 0) -> None:
         """Set the minerals and the gas that the player has."""
@@ -133,18 +130,7 @@ class Situation:
         if name not in self._primitives[kind]:
             hint = did_you_mean(name, self._primitives[kind])
             raise ValueError(f"there is no {kind} called '{name}'" + (f"; {hint}" if hint else ""))
-        with self._explain_errors():
-            return self._primitives[kind][name]()
-
-    @contextmanager
-    def _explain_errors(self) -> Iterator[None]:
-        """Report a constructor that takes the wrong arguments as a match does."""
-        try:
-            yield
-        except TypeError as error:
-            if unfit := unfit_constructor(error, self._kinds):
-                raise unfit from None
-            raise
+        return self._primitives[kind][name]()
 
 
 def _classes(library: type[Behaviour] | Iterable[type[Behaviour]]) -> list[type[Behaviour]]:
@@ -152,5 +138,5 @@ def _classes(library: type[Behaviour] | Iterable[type[Behaviour]]) -> list[type[
     for kind in kinds:
         if not (isinstance(kind, type) and issubclass(kind, Behaviour)):
             raise TypeError(f"library takes a subclass of Behaviour, or several, not {kind!r}")
-        refuse_wrong_hooks(kind)
+        validate_hooks(kind)
     return kinds

@@ -3,10 +3,11 @@
 The simulator, its maps and numpy are imported only to play, so that checking a plan is quick.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from math import lcm
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.colours import RTS_COLOURS
@@ -16,7 +17,7 @@ from behaviours.rts.adapter.events import EventReporter
 from behaviours.rts.adapter.manual_orders import give_order
 from behaviours.rts.adapter.view import rts_view
 from behaviours.rts.adapter.warmup import DEFAULT_MAP
-from behaviours.rts.base import Peer, RtsBehaviour, peer_of
+from behaviours.rts.base import Peer, RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import Economy
@@ -29,14 +30,19 @@ from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.military.worker_defence import WorkerDefence
+from behaviours.rts.primitives.factories import race_suited
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
-from posh.library import Catalogue, catalogue_of
+from posh.library import Catalogue, Primitive, catalogue_of
 from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
+from posh.world.behaviour import BehaviourSet
 from sim.config import FileError, suggest
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
 from sim.rts.rules.model import Rules
+
+if TYPE_CHECKING:
+    from sim.rts.player import Player
 
 
 class RtsWorld(BuiltInWorld):
@@ -48,6 +54,7 @@ class RtsWorld(BuiltInWorld):
         *(OpponentModel, Intelligence, Economy, Production, Construction, Expansion, Research),
         *(Harassment, Combat, AbilityUse, WorkerDefence, Repairs),
     )
+    built_in = True
     source_folders = ("behaviours/rts", "sim/rts")
     default_plan = "zerg_standard"
     default_opponent = "zergling_rush"
@@ -79,10 +86,7 @@ class RtsWorld(BuiltInWorld):
             raise SetupError(f"the rules give too many start_units: {error}") from None
         self._events = EventReporter(self.game)
         self._frame_builder = FrameBuilder(self.game.state)
-        self._peers: list[dict[type[RtsBehaviour], RtsBehaviour]] = [{} for _ in range(self.players)]
-        self._updates: list[list[tuple[int, Callable[[], None]]]] = [[] for _ in range(self.players)]
-        self._cycle = 1  # frames, after which the same updates are due again
-        self._due: list[dict[int, list[Callable[[], None]]]] = [{} for _ in range(self.players)]
+        self._behaviours = [_behaviours_of(player) for player in self.game.players]
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
@@ -101,6 +105,10 @@ class RtsWorld(BuiltInWorld):
         return checks.race_of(plan, _catalogue(rules), _rules(rules))
 
     @classmethod
+    def race_of_primitive(cls, primitive: Primitive, rules: InputFile | None = None) -> str | None:
+        return race_suited(primitive.function, _rules(rules))
+
+    @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
 
         warmup.load(DEFAULT_MAP, say)
@@ -112,25 +120,14 @@ class RtsWorld(BuiltInWorld):
         return map_names()
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
-        if not issubclass(kind, RtsBehaviour):
-            return kind()
-        made = self.peer(kind, player)
-        if kind.update is not RtsBehaviour.update:
-            self._updates[player].append((kind.update_steps * STEP_FRAMES, made.update))
-            self._cycle = lcm(self._cycle, kind.update_steps * STEP_FRAMES)
-            self._due = [{} for _ in range(self.players)]
-        return made
+        return self._behaviours[player].add(kind)
 
     def peer(self, kind: type[Peer], player: int) -> Peer:
         """Return a player's one instance of a behaviour, which is made if need be."""
-        return peer_of(kind, self.game.players[player], self._peers[player])
+        return self._behaviours[player].get(kind)
 
     def upkeep(self, player: int) -> None:
-        phase, known = self.game.state.frame % self._cycle, self._due[player]
-        if phase not in known:
-            known[phase] = [update for frames, update in self._updates[player] if phase % frames == 0]
-        for update in known[phase]:
-            update()
+        self._behaviours[player].update(self.game.state.frame // STEP_FRAMES)
 
     def step(self) -> Ending | None:
         self.game.step()
@@ -196,6 +193,16 @@ class RtsWorld(BuiltInWorld):
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
         return give_order(self.game.players[player], order)
+
+    def close(self) -> None:
+        """Break the cycles between the behaviours, which would keep the game's arrays in memory."""
+        for behaviours in self._behaviours:
+            behaviours.clear()
+
+
+def _behaviours_of(player: Player) -> BehaviourSet:
+    peers: dict[type[RtsBehaviour], RtsBehaviour] = {}
+    return BehaviourSet(RtsBehaviour, player, peers, instances=peers)
 
 
 def _rules(changes: InputFile | None) -> Rules:

@@ -1,10 +1,10 @@
-"""What all behaviours of one unit share."""
+"""The base class of the behaviours of one unit in a scenario."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from posh import Behaviour
+from posh.world.behaviour import BehaviourSet, WorldBehaviour
 
 if TYPE_CHECKING:
     from posh.messages import Radio
@@ -19,34 +19,27 @@ class UnitContext:
 
     def __init__(self, player: UnitView, radio: Radio) -> None:
         self.player, self.radio = player, radio
-        self.behaviours: dict[type[Behaviour], Behaviour] = {}
-        self.to_update: list[UnitBehaviour[Any]] = []
+        self.behaviours = BehaviourSet(UnitBehaviour, self)
 
-    def behaviour(self, kind: type[Peer]) -> Peer:
-        """Each is made when first asked for, so it can use any other from its `start`."""
-        return cast(Peer, self.behaviours.get(kind) or kind(self))
+    def close(self) -> None:
+        """Drop the behaviours, whose cycles would keep the game in memory."""
+        self.behaviours.clear()
+        del self.behaviours
 
 
-class UnitBehaviour(Behaviour, Generic[ViewT]):
+class UnitBehaviour(WorldBehaviour, Generic[ViewT]):
+    """The base class of one unit's primitives. Its `update` runs in every step, so it sees every message."""
+
+    update_steps = 1
+    player: ViewT
+
     def __init__(self, crew: UnitContext) -> None:
-        self.player = cast(ViewT, crew.player)
         self.radio = crew.radio
-        self._crew = crew
-        crew.behaviours[type(self)] = self
-        self.start()
-        if type(self).update is not UnitBehaviour.update:
-            crew.to_update.append(self)
-
-    def start(self) -> None:
-        """Set up the behaviour's own state, before the first tick."""
-
-    def update(self) -> None:
-        """Do what goes on without the plan. It is called in every step, so it sees every message."""
+        self._behaviour_set = crew.behaviours
+        crew.behaviours.instances[type(self)] = self
+        super().__init__(crew.player)
+        crew.behaviours.schedule_update(self)  # after the peers that `start` asked for
 
     def peer(self, kind: type[Peer]) -> Peer:
-        """Another of this unit's behaviours."""
-        return self._crew.behaviour(kind)
-
-    def refuse(self, reason: str) -> bool:
-        """Note why an action did nothing, and return False for it to return."""
-        return self.player.refuse(reason)
+        """Return this unit's instance of the behaviour `kind`, which is made if need be."""
+        return self._behaviour_set.get(kind)

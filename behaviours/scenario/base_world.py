@@ -16,7 +16,7 @@ from behaviours.scenario.view import scenario_view
 from posh import Behaviour
 from posh.messages import Network
 from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
-from sim.rts.geometry import FRAME_MS
+from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.scenarios.settings import Scenario, ScenarioSettings, load
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
         self.map_name = self.game.state.map.name
         self._networks = [Network(scenario.settings.radio_range_tiles) for _ in range(self.players)]
         self._contexts: list[dict[int, UnitContext]] = [{} for _ in range(self.players)]
+        self._dead: list[UnitContext] = []
         self._events: list[Event] = []
         for player, network in enumerate(self._networks):
             for unit in self.game.ids(player, self.agent_kind):
@@ -83,23 +84,21 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
         raise SetupError("in this world a behaviour belongs to one unit, and is made by unit_behaviour")
 
     def unit_behaviour(self, kind: type[Behaviour], player: int, unit: int) -> Behaviour:
-        if issubclass(kind, self.base):
-            return self._contexts[player][unit].behaviour(kind)
-        if issubclass(kind, UnitBehaviour):
+        if issubclass(kind, UnitBehaviour) and not issubclass(kind, self.base):
             raise SetupError(f"{kind.__name__} is for another world; here, subclass {self.base.__name__}")
-        return kind()
+        return self._contexts[player][unit].behaviours.add(kind)
 
     def upkeep(self, player: int) -> None:
-        for crew in self._contexts[player].values():
-            for behaviour in crew.to_update:
-                behaviour.update()
+        step = self.game.state.frame // STEP_FRAMES
+        for context in self._contexts[player].values():
+            context.behaviours.update(step)
 
     def _advance(self) -> None:
         self.game.step()
         for side, contexts, network in zip(self.game.sides, self._contexts, self._networks, strict=False):
             if len(side.slots[self.agent_kind]) != len(contexts):
                 for unit in [unit for unit in contexts if self.game.state.slot_of(unit) is None]:
-                    del contexts[unit]
+                    self._dead.append(contexts.pop(unit))
                     network.leave(unit)
             network.deliver()
 
@@ -148,6 +147,15 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
         if accepted:
             self.game.commandeer(order["units"])
         return accepted
+
+    def close(self) -> None:
+        """Break the cycles among behaviours and radios, which would keep the game's arrays in memory."""
+        for contexts, network in zip(self._contexts, self._networks, strict=True):
+            for unit, context in contexts.items():
+                network.leave(unit)
+                context.close()
+        for context in self._dead:
+            context.close()
 
 
 def _place_of(view: UnitView) -> Callable[[], tuple[float, float]]:

@@ -20,6 +20,8 @@ FAR = 999.0  # the distance, in tiles, that a sense gives when there is nothing 
 class TankBehaviour(UnitBehaviour["Tank"]):
     """The base class of a tank's primitives. `self.player` is the tank, and `self.radio` its radio."""
 
+    world_name = "tanks"
+
 
 def nearest(units: Sequence[SeenUnit], place: Place) -> SeenUnit | None:
     x, y = place

@@ -23,6 +23,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
 
     players = 2
     library = (Squad, SquadLeader, Gunnery, Driving)
+    built_in = True
     source_folders = ("behaviours/tanks", *SCENARIO_FOLDERS)
     default_plan = "tanks_squads"
     default_opponent = "tanks_attack_move"

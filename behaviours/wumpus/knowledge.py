@@ -19,7 +19,6 @@ class CaveChart:
     """
 
     def __init__(self) -> None:
-        self.refusal = ""  # why the last action failed
         self.square, self.heading = ENTRANCE, EAST
         self.has_gold, self.has_arrow, self.wumpus_alive = False, True, True
         self.visited: set[Square] = set()

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from behaviours.wumpus.knowledge import CaveChart, Pose
-from posh import Behaviour, action, sense
+from posh import action, sense
+from posh.world.behaviour import WorldBehaviour
 from sim.wumpus.cave import ENTRANCE, ahead
 from sim.wumpus.game import Adventurer, Move
 
@@ -15,29 +16,28 @@ FAILURE_REASONS: dict[Move, str] = {
 }
 
 
-class WumpusBehaviour(Behaviour):
-    """`self.player` perceives and moves. `self.chart` is what follows from that, shared by all."""
+class WumpusBehaviour(WorldBehaviour):
+    """The base class of the Wumpus world's primitives.
+
+    The world makes each one, with the adventurer as `player`, which perceives and moves, and the `chart`
+    that all its behaviours share.
+    """
+
+    world_name = "wumpus"
+    player: Adventurer
 
     def __init__(self, player: Adventurer, chart: CaveChart) -> None:
-        self.player = player
         self._chart = chart
-        self.start()
-
-    def start(self) -> None:
-        """Set up the behaviour's own state, before the first tick."""
+        super().__init__(player)
 
     @property
     def chart(self) -> CaveChart:
+        """What the adventurer can infer from its moves and percepts so far."""
         self._chart.catch_up(self.player.history)
         return self._chart
 
-    def refuse(self, reason: str) -> bool:
-        """Note why an action did nothing, and return False for it to return."""
-        self._chart.refusal = reason
-        return False
-
     def _move(self, move: Move) -> bool:
-        return self.player.do(move) or self.refuse(FAILURE_REASONS.get(move, ""))
+        return self.player.do(move) or self.refuse(FAILURE_REASONS[move])
 
 
 class PerceptsAndMoves(WumpusBehaviour):

@@ -11,6 +11,7 @@ from behaviours.wumpus.library import FAILURE_REASONS, Exploration, PerceptsAndM
 from behaviours.wumpus.view import VIEW
 from posh import Behaviour
 from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, View
+from posh.world.behaviour import BehaviourSet
 from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, generate_cave
 from sim.wumpus.game import Move, WumpusGame
 
@@ -26,6 +27,7 @@ class WumpusWorld(BuiltInWorld):
     """One adventurer looks for gold in a dark cave, among pits and a monster."""
 
     library = (PerceptsAndMoves, Exploration)
+    built_in = True
     source_folders = ("behaviours/wumpus", "sim/wumpus")
     default_plan = "wumpus_explorer"
     colours: ClassVar[dict[str, str]] = {
@@ -42,8 +44,9 @@ class WumpusWorld(BuiltInWorld):
         width, height, chance = _parse_map(setup.map)
         self.map_name = f"{width}x{height}" + (f":{chance * 100:g}%" if chance != PIT_CHANCE else "")
         self.game = WumpusGame(generate_cave(width, height, setup.seed, chance))
-        self._chart = CaveChart()
-        self._seconds = self._moves = 0
+        self._behaviours = BehaviourSet(WumpusBehaviour, self.game.adventurer, CaveChart())
+        self._reason = ""  # why the last manual order failed
+        self._steps = self._seconds = self._moves = 0
         self._events: list[Event] = []
         self._reported: set[str] = set()
         self._rows: list[str] = []
@@ -63,13 +66,16 @@ class WumpusWorld(BuiltInWorld):
         return max(cls.default_limit_seconds, _SECONDS_PER_SQUARE * width * height)
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
-        return kind(self.game.adventurer, self._chart) if issubclass(kind, WumpusBehaviour) else kind()
+        return self._behaviours.add(kind)
+
+    def upkeep(self, player: int) -> None:
+        self._behaviours.update(self._steps)
 
     def step(self) -> Ending | None:
         """Move time on by a second for each move, or by one second if there was none."""
         game = self.game
         self._seconds += max(1, game.moves - self._moves)
-        self._moves = game.moves
+        self._steps, self._moves = self._steps + 1, game.moves
         self._note_events()
         if game.fate is None:
             return None
@@ -121,13 +127,13 @@ class WumpusWorld(BuiltInWorld):
         return Frame(self._seconds, self._terrain(), entities, (self.figures(0),))
 
     def take_reason(self, player: int) -> str:
-        reason, self._chart.refusal = self._chart.refusal, ""
+        reason, self._reason = self._reason, ""
         return reason
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
         if order.keys() != {"do"} or order["do"] not in get_args(Move):
             raise SetupError(f"an order is {{'do': MOVE}}, and the moves are {', '.join(get_args(Move))}")
-        self._chart.refusal = FAILURE_REASONS.get(order["do"], "")
+        self._reason = FAILURE_REASONS.get(order["do"], "")
         return self.game.do(order["do"])
 
     def _terrain(self) -> tuple[str, ...]:

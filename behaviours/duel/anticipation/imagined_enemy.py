@@ -5,8 +5,9 @@ from math import dist
 from behaviours.duel.anticipation.forecast import Forecast, RoomEntry
 from behaviours.duel.base import DuelBehaviour
 from behaviours.duel.memory import Contact, FighterMemory
-from posh import Behaviour, Library
-from posh.library.loading.overrides import merge_libraries
+from posh import Library
+from posh.library.library import MergedLibrary
+from posh.world.behaviour import BehaviourSet
 from sim.duel.body import Fighter
 from sim.duel.player import DuelPlayer
 from sim.duel.rules import SPEED
@@ -34,12 +35,9 @@ class ImaginedEnemy:
 
     def behaviours(self) -> Library:
         """Return new instances of the fighter's behaviours. A user's override the world's, as in a match."""
-        worlds: list[Behaviour] = []
-        users: list[Behaviour] = []
-        for kind, is_worlds in self._memory.kinds.items():
-            made = kind(self._player, self._memory) if issubclass(kind, DuelBehaviour) else kind()
-            (worlds if is_worlds else users).append(made)
-        return merge_libraries(worlds, users)
+        made, kinds = BehaviourSet(DuelBehaviour, self._player, self._memory), self._memory.kinds
+        worlds = [made.add(kind) for kind, is_worlds in kinds.items() if is_worlds]
+        return MergedLibrary(worlds, [made.add(kind) for kind, is_worlds in kinds.items() if not is_worlds])
 
     def step(self) -> bool:
         """Carry out the plan's orders for one stride. Return True once it has made a random choice."""

@@ -1,7 +1,5 @@
 """Primitives that set the army's stance, and that tell how its fights are going."""
 
-from collections.abc import Callable
-from functools import partial
 from math import dist
 from typing import Literal, NamedTuple
 
@@ -42,7 +40,8 @@ class Combat(RtsBehaviour):
         self._stance: Stance = "defending"
         self._retreat_ends = 0.0
         self._fight = _Fight()
-        self._pending_fight: Callable[[], _Fight] | None = None  # evaluated only if a sense asks
+        # The arguments of `_evaluate_fight` at the last update. It is run only if a sense asks.
+        self._pending_fight: tuple[list[Unit], float, list[Unit]] | None = None
         self._advantage: int | None = None
 
     @sense
@@ -167,11 +166,11 @@ class Combat(RtsBehaviour):
 
     def _defer_fight_evaluation(self, units: list[Unit]) -> None:
         since, defences = self._counters.seconds - _FRESH_SECONDS, self.peer(OpponentModel).own_defences
-        self._advantage, self._pending_fight = None, partial(self._evaluate_fight, units, since, defences)
+        self._advantage, self._pending_fight = None, (units, since, defences)
 
     def _current_fight(self) -> _Fight:
         if self._pending_fight:
-            self._fight, self._pending_fight = self._pending_fight(), None
+            self._fight, self._pending_fight = self._evaluate_fight(*self._pending_fight), None
         return self._fight
 
     def _evaluate_fight(self, units: list[Unit], since: float, defences: list[Unit]) -> _Fight:

@@ -10,7 +10,8 @@ from behaviours.duel.memory import Contact
 from plans import shipped
 from posh import load_plan, parse_plan
 from posh_arena import SetupError, play
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Order
 from posh_arena.match.runner import Runner
 from posh_cli.main import app
@@ -27,7 +28,7 @@ STILL = plan("((rest idle))")
 
 
 def start(first="duel_anticipator", second="duel_reactive", **options):
-    return Runner(arrange(first, second, world="duel", **options)[0])
+    return Runner(build_match(MatchConfig(first, second, world="duel", **options)))
 
 
 def fired_drives(runner, player=0):
@@ -128,7 +129,8 @@ def test_every_primitive_works_at_any_moment():
         for name in from_library["sense"]:
             agent.sense(name)()
         for name in from_library["action"]:
-            assert agent.action(name)() is True or agent.reason, name
+            result = agent.action(name)()
+            assert result is True or result.reason, name
         runner.play_until(step * 0.3)
     assert runner.ending is None
 

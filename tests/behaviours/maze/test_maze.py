@@ -11,7 +11,8 @@ from behaviours.maze.world import MazeWorld
 from posh import parse_plan
 from posh.world import Setup, SetupError
 from posh_arena import play, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Order
 from posh_arena.match.runner import Runner
 from sim.maze.game import RADIUS, TOP_SPEED, MazeGame
@@ -84,7 +85,7 @@ def test_a_recording_verifies_and_says_why_an_action_failed(tmp_path):
 
 
 def test_a_person_has_the_wheel_until_they_leave_it():
-    runner = Runner(arrange("maze_escaper", None)[0])
+    runner = Runner(build_match(MatchConfig("maze_escaper", None)))
     game, heading = runner.world.game, runner.world.game.heading
     assert not runner.intervene(Order(player=0, order={"do": "release"})).worked
     runner.intervene(Order(player=0, order={"do": "turn_right"}))

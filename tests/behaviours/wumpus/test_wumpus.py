@@ -5,7 +5,8 @@ from typer.testing import CliRunner
 
 from posh import parse_plan
 from posh_arena import SetupError, play
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
 from posh_arena.recording.render import PLAYER_COLOURS, draw
 from posh_cli.main import app
@@ -39,7 +40,7 @@ def provably_reachable(cave):
 
 
 def begin(seed, cave=None, plan=None):
-    return Runner(arrange(plan, None, world="wumpus", map=cave, seed=seed)[0])
+    return Runner(build_match(MatchConfig(plan, None, world="wumpus", map=cave, seed=seed)))
 
 
 @pytest.mark.parametrize(("cave", "seeds"), [("4x4", 500), ("4x4:5%", 100), ("5x3:10%", 50), ("1x6", 30)])
