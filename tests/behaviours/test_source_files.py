@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from behaviours.wumpus.world import WumpusWorld
+from posh_arena.recording.fingerprints import world_digest
 from posh_arena.registry import find_world
 
 ROOT = Path(__file__).parents[2]
@@ -24,6 +25,21 @@ def test_a_world_lists_its_library_simulator_and_data(name):
     files = find_world(name).source_files()
     assert {ROOT / file for file in COVERED[name]} <= set(files)
     assert len(set(files)) == len(files)
+
+
+@pytest.mark.parametrize("name", COVERED)
+def test_a_fingerprint_changes_with_each_of_those_files_but_not_with_another_worlds(name, monkeypatch):
+    world, read = find_world(name), Path.read_bytes
+
+    def digest_after_editing(file):
+        monkeypatch.setattr(
+            Path, "read_bytes", lambda path: read(path) + (b"#" if path == ROOT / file else b"")
+        )
+        return world_digest(world)
+
+    digests = [world_digest(world), *map(digest_after_editing, COVERED[name])]
+    assert len(set(digests)) == len(digests)
+    assert digest_after_editing(COVERED["duel" if name == "maze" else "maze"][0]) == digests[0]
 
 
 def test_a_subclass_adds_its_own_module():

@@ -85,7 +85,7 @@ def test_predicting_alone_changes_nothing():
     for second in range(1, 40):
         for runner in quiet, thinking:
             runner.play_until(second)
-        made += predict()
+        made += bool(predict())
     assert made > 20
     assert quiet.world.state_hash() == thinking.world.state_hash()
 

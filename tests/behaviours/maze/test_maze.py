@@ -79,9 +79,9 @@ def test_a_recording_verifies_and_says_why_an_action_failed(tmp_path):
     assert [ray.label for ray in rays[::4]] == ["ahead", "behind", "radar"]
     posh = [sys.executable, "-c", "from posh_cli.main import main; main()"]
     subprocess.run([*posh, "replay", "maze.rec", "--verify"], cwd=tmp_path, check=True, capture_output=True)
-    world = MazeWorld(Setup())
-    assert not world.behaviour(world.library[1], 0).slow_down()
-    assert (world.take_reason(0), world.take_reason(0)) == ("it is at rest", "")
+    with Runner(build_match(MatchConfig("maze_escaper"))) as runner:
+        failed = runner.controllers[0].agent.action("slow_down")()
+    assert (failed.value, failed.reason) == (False, "it is at rest")
 
 
 def test_a_person_has_the_wheel_until_they_leave_it():

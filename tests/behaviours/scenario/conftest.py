@@ -1,5 +1,8 @@
+"""The `field` fixture: a scenario world that a test works by hand."""
+
 import pytest
 
+from posh.library.behaviour import refusal_listener
 from posh.library.library import callables_of
 from posh.world import InputFile, Setup
 from posh_arena.registry import installed_world
@@ -14,6 +17,7 @@ class Field:
         rules = InputFile("rules.toml", f"[scenario]\n{text}\n{more}".encode())
         self.world = world = installed_world(name)(Setup(seed, None, rules))
         self.game = world.game
+        self.reasons = []  # that actions have given to `refuse`
         self._behaviours = {
             unit: [world.unit_behaviour(kind, player, unit) for kind in world.library]
             for player in range(world.players)
@@ -24,7 +28,11 @@ class Field:
         return callables_of(self._behaviours[unit])["sense"][name]()
 
     def act(self, unit, *names):
-        return all(callables_of(self._behaviours[unit])["action"][name]() for name in names)
+        token = refusal_listener.set(self.reasons.append)
+        try:
+            return all(callables_of(self._behaviours[unit])["action"][name]() for name in names)
+        finally:
+            refusal_listener.reset(token)
 
     def view(self, unit):
         return self._behaviours[unit][0].player

@@ -68,7 +68,7 @@ def test_a_squad_forms_a_line_across_its_way_to_the_enemy(field):
         game.act(tank, "report")
     game.step()
     assert not game.act(squad[1], "head_for_enemy", "send_posts")
-    assert game.world.take_reason(0) == "it does not lead its squad"
+    assert game.reasons[-1] == "it does not lead its squad"
     assert game.act(squad[0], "form_line", "hold_ground", "send_posts")
     game.step()
     assert all(game.sense(tank, "has_new_post") and game.sense(tank, "post_tiles") < 1 for tank in squad)
