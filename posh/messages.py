@@ -12,7 +12,7 @@ Place = tuple[float, float]
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """Everyone who hears it gets the same `data`, not a copy, so nobody should change it."""
+    """A message from one radio. All who hear it get the same `data`, not a copy, so do not change it."""
 
     sender: int
     subject: str
@@ -21,31 +21,42 @@ class Message:
 
 
 class Network:
-    """One team's radios. `range` is how far a message carries, unless its sender asks for less."""
+    """One team's radios. `range` is how far a message can carry. Raises ValueError if it is negative."""
 
     def __init__(self, range: float = inf) -> None:
-        self.range = _checked(range)
+        self.range = _validated_range(range)
         self._radios: dict[int, Radio] = {}
         self._posted: list[tuple[Message, Place | None, float]] = []
 
     def join(self, address: int, place: Callable[[], Place] | None = None) -> "Radio":
-        """`place` tells where the radio is now. One with no place is within range of every other."""
+        """Add a radio and return it. Raises ValueError if the address is taken.
+
+        `place` tells where the radio is now. One with no place is within range of every other.
+        """
         if address in self._radios:
             raise ValueError(f"the address {address} is already on this network")
         self._radios[address] = radio = Radio(self, address, place)
         return radio
 
     def leave(self, address: int) -> None:
-        """Its radio neither sends nor hears again, but what it has sent is still delivered."""
+        """Remove a radio, which neither sends nor hears again. What it has sent is still delivered."""
         if radio := self._radios.pop(address, None):
             radio.inbox = ()
+
+    def post(self, radio: "Radio", message: Message, range: float | None) -> None:
+        """Queue a radio's message for the next delivery, unless it has left. `Radio.send` calls this."""
+        reach = self.range if range is None else min(_validated_range(range), self.range)
+        if self._radios.get(radio.address) is radio:
+            origin = radio.place() if radio.place and reach < inf else None
+            # The place is copied, since a world may hand out one that it goes on to change.
+            self._posted.append((message, None if origin is None else (origin[0], origin[1]), reach))
 
     def deliver(self) -> None:
         """Replace every inbox with what was sent since the last call, in the order of senders' addresses."""
         posted, self._posted = sorted(self._posted, key=lambda post: post[0].sender), []
         limited = any(origin is not None for _, origin, _ in posted)
         for address, radio in self._radios.items():
-            here, channels = radio._place() if limited and radio._place else None, radio._channels
+            here, channels = radio.place() if limited and radio.place else None, radio.channels
             heard = [
                 message
                 for message, origin, reach in posted
@@ -62,35 +73,33 @@ class Radio:
     def __init__(self, network: Network, address: int, place: Callable[[], Place] | None) -> None:
         self.address = address
         self.inbox: Sequence[Message] = ()
-        self._network, self._place = network, place
-        self._channels: set[str | None] = {None}
+        self._network, self.place = network, place
+        self.channels: set[str | None] = {None}
 
     def send(
         self, subject: str, data: Any = None, *, channel: str | None = None, range: float | None = None
     ) -> None:
-        """Tell the team, or those who listen on `channel`, if they are within range of where this is now."""
-        network = self._network
-        reach = network.range if range is None else min(_checked(range), network.range)
-        if network._radios.get(self.address) is self:
-            origin = self._place() if self._place and reach < inf else None
-            # The place is copied, since a world may hand out one that it goes on to change.
-            at = None if origin is None else (origin[0], origin[1])
-            network._posted.append((Message(self.address, subject, data, channel), at, reach))
+        """Send a message to the team, or to those who listen on `channel`, within `range` of this radio now.
+
+        Raises ValueError if `range` is negative.
+        """
+        self._network.post(self, Message(self.address, subject, data, channel), range)
 
     def listen(self, channel: str) -> None:
         """Hear a channel too, from the next delivery."""
-        self._channels.add(channel)
+        self.channels.add(channel)
 
     def ignore(self, channel: str) -> None:
+        """Stop hearing a channel, from the next delivery."""
         if channel is not None:
-            self._channels.discard(channel)
+            self.channels.discard(channel)
 
     def heard(self, subject: str) -> list[Message]:
-        """The messages in the inbox with this subject."""
+        """Return the messages in the inbox with this subject."""
         return [message for message in self.inbox if message.subject == subject]
 
 
-def _checked(range: float) -> float:
+def _validated_range(range: float) -> float:
     if not range >= 0:
         raise ValueError(f"a range must be 0 or more, not {range!r}")
     return range

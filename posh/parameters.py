@@ -6,18 +6,17 @@ from functools import cached_property
 from posh.diagnostics import PlanError, Report, has_errors
 from posh.library.library import Provider, behaviours_in
 from posh.library.parameter import Parameter, parameter, parameters_of
+from posh.plan.checks.parameters import check_parameters
 from posh.plan.model import Plan
-from posh.plan.syntax.parameters import check_parameters
-from posh.source import Source
 
 __all__ = ["parameter"]
 
-# What a plan's values hide is kept in the behaviour, since several agents may share one.
+# The attributes that a plan's values replace are kept in the behaviour, since several agents may share one.
 _HIDDEN = "_posh_hidden_values"
 
 
-class Parameters:
-    """Those of one agent's behaviours. Of two classes of one name, the later has the name."""
+class ParameterSetter:
+    """Sets a plan's parameters in one agent's behaviours. Of two classes of one name, the later wins."""
 
     def __init__(self, providers: Iterable[Provider]) -> None:
         self._behaviours = behaviours_in(providers)
@@ -31,17 +30,21 @@ class Parameters:
     def check(self, plan: Plan) -> None:
         """Raise PlanError unless all that the plan sets can be set."""
         if plan.parameters:
-            report = Report(Source(plan.text, plan.file))
+            report = Report(plan.source)
             check_parameters(plan, {name: one for name, (_, one) in self._declared.items()}, report)
             if has_errors(report.diagnostics):
                 raise PlanError(report.diagnostics)
 
     def apply(self, plan: Plan) -> None:
-        """Set a plan's values, and undo the last plan's. Names that no behaviour has are passed over."""
+        """Set a plan's values, and undo the last plan's. Names that no behaviour has are ignored."""
         if plan is self._applied:
             return
         self._applied = plan
         for behaviour in self._behaviours:
+            try:  # not through `vars`, which would slow every later read of the behaviour's attributes
+                object.__getattribute__(behaviour, _HIDDEN)
+            except AttributeError:
+                continue
             attributes = vars(behaviour)
             for name, hidden in attributes.pop(_HIDDEN, {}).items():
                 attributes.pop(name, None)

@@ -1,7 +1,7 @@
 """Tests a plan tick by tick, with no world: you script its senses, and it records its actions."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Literal
 
@@ -18,11 +18,12 @@ __all__ = ["Rehearsal"]
 
 
 class Rehearsal:
-    """An agent whose primitives are stand-ins, but for those of `behaviours`.
+    """A test harness that runs a plan with stubs for all primitives except those of `behaviours`.
 
     `senses` and `results` (of actions) map a name to a value, which stands until it is changed; to a list,
     which has a value for each tick and then stays at its last; or to a function. An action succeeds unless
     `results` says otherwise. A sense has no default: reading one that has no value is an error.
+    Raises PlanError if the plan cannot run, and ValueError as `set` does.
     """
 
     def __init__(
@@ -54,18 +55,22 @@ class Rehearsal:
         self._names = {"sense": sensed, "action": called | (bare - sensed)}
         self._real = {"sense": BUILT_IN_SENSES | real["sense"], "action": BUILT_IN_ACTIONS | real["action"]}
         self.set(senses, results)
-        stand_ins = {
-            kind: {name: self._stand_in(kind, name) for name in names} for kind, names in self._names.items()
+        stubs = {
+            kind: {name: partial(self._answer, kind, name) for name in names}
+            for kind, names in self._names.items()
         }
         # The real primitives go along too, so that the agent finds their behaviours' latches.
         spare = {f" {name}": call for name, call in (real["sense"] | real["action"]).items()}
-        library = Library(stand_ins["sense"] | spare, stand_ins["action"])
-        self._agent = Agent(plan, library, seed=seed, pace=pace, observers=[self._note])
+        library = Library(stubs["sense"] | spare, stubs["action"])
+        self._agent = Agent(plan, library, seed=seed, pace=pace, observers=[self._on_tick])
 
     def set(
         self, senses: Mapping[str, object] | None = None, results: Mapping[str, object] | None = None
     ) -> None:
-        """Change senses or actions' results, from the next tick."""
+        """Change senses or actions' results, from the next tick.
+
+        Raises ValueError for a name that the plan does not use, or for an empty list.
+        """
         for kind, scripts in (("sense", senses), ("action", results)):
             for name, script in (scripts or {}).items():
                 if name not in self._names[kind]:
@@ -76,7 +81,10 @@ class Rehearsal:
                 self._scripts[kind, name] = script, self._ticks
 
     def tick(self, /, **senses: object) -> list[str]:
-        """Change these senses, tick once, and return the actions of that tick."""
+        """Change these senses, tick once, and return the actions of that tick.
+
+        Raises AssertionError if the plan reads a sense that has no value.
+        """
         __tracebackhide__ = True
         self.set(senses)
         before = len(self.actions)
@@ -93,16 +101,13 @@ class Rehearsal:
         return self.actions[before:]
 
     def run(self, ticks: int) -> list[list[str]]:
-        """The actions of each of several ticks."""
+        """Tick `ticks` times, and return the actions of each tick."""
         __tracebackhide__ = True
         return [self.tick() for _ in range(ticks)]
 
     def wait(self, seconds: float) -> None:
         """Move the clock on, with no tick."""
         self.now_ms += seconds * 1000
-
-    def _stand_in(self, kind: str, name: str) -> Callable[[], object]:
-        return partial(self._answer, kind, name)
 
     def _answer(self, kind: str, name: str) -> object:
         if (kind, name) in self._scripts:
@@ -116,7 +121,7 @@ class Rehearsal:
             raise _UnscriptedError
         return True
 
-    def _note(self, tick: Tick) -> None:
+    def _on_tick(self, tick: Tick) -> None:
         self.drive = None
         for kind, node, _ in tick.events:
             if kind == "fired" and isinstance(node, Drive):
@@ -126,11 +131,11 @@ class Rehearsal:
 
 
 class _UnscriptedError(Exception):
-    pass
+    """The error raised by a stub sense that has no value."""
 
 
 def _names_in(plan: Plan) -> tuple[set[str], set[str], set[str]]:
-    """The names that must be senses, those that must be actions, and those that could be either."""
+    """Return the names that must be senses, those that must be actions, and those that could be either."""
     definitions = definitions_of(plan)
     tested = {condition.sense.text for condition in _conditions(plan)}
     called = {drive.target.text for drive in plan.collection.drives} if plan.collection else set()

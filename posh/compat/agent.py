@@ -7,7 +7,7 @@ from threading import Event, Thread, current_thread
 
 import posh
 from posh.compat.behaviour import Behaviour
-from posh.compat.host import Host
+from posh.compat.host import BehaviourHost
 from posh.library import LibraryError
 from posh.library.loading.overrides import LoadedLibraries
 from posh.library.loading.sources import read_sources
@@ -15,11 +15,12 @@ from posh.library.loading.sources import read_sources
 _CODES = {posh.Outcome.FOLLOWED: 0, posh.Outcome.WON: 1, posh.Outcome.LOST: -1}
 
 
-class Agent(Host):
-    """`library` is a file, folder or module, or a list of behaviour classes.
+class Agent(BehaviourHost):
+    """An agent with jyPOSH's interface. `engine` is the `posh.Agent` that runs its plan.
 
-    `attributes` are set once the behaviours are made, as in `{"Hunger.level": 3}`. `world` is what
-    `getWorld` returns. `engine` is the `posh.Agent` that runs the plan.
+    `library` is a file, folder or module, or a list of behaviour classes. `attributes` are set once the
+    behaviours are made, as in `{"Hunger.level": 3}`. `world` is what `getWorld` returns, and `hz` is the
+    rate of its loop. Raises LibraryError for a wrong library or attribute, and PlanError for a wrong plan.
     """
 
     def __init__(
@@ -37,7 +38,7 @@ class Agent(Host):
         super().__init__(world, seed)
         if isinstance(library, (str, os.PathLike)):
             library = LoadedLibraries((), [read_sources(library)]).own
-        made = [self._made(one) for one in library]
+        made = [self._create(one) for one in library]
         for key, value in (attributes or {}).items():
             name, _, attribute = key.partition(".")
             if not attribute or not isinstance(behaviour := self._by_name.get(name), Behaviour):
@@ -46,17 +47,19 @@ class Agent(Host):
         self.engine = posh.Agent(
             plan if isinstance(plan, posh.Plan) else posh.load_plan(plan), made, seed=seed
         )
-        self._period, self._born = 1 / hz, time.monotonic()
+        self._period, self._started = 1 / hz, time.monotonic()
         self._stopped, self._paused = Event(), False
         self._thread: Thread | None = None
 
     def reset(self) -> bool:
-        """Whether every behaviour is ready to run."""
+        """Call the behaviours' `reset`, and return whether all are ready to run."""
         return all(behaviour.reset() for behaviour in self._behaviours)
 
     def followDrive(self, now_ms: float | None = None) -> int:
-        """One tick, by default on the wall clock: 0 if a drive was followed, 1 if won, and -1 if lost."""
-        return _CODES[self.engine.tick((time.monotonic() - self._born) * 1000 if now_ms is None else now_ms)]
+        """Tick once, by default on the wall clock. Return 0 if a drive fired, 1 if won, and -1 if lost."""
+        return _CODES[
+            self.engine.tick((time.monotonic() - self._started) * 1000 if now_ms is None else now_ms)
+        ]
 
     def run(self) -> int:
         """Reset, tick until won, lost or stopped, and call `exitPrepare`. Returns the last tick's code.
@@ -67,7 +70,7 @@ class Agent(Host):
         return self._loop()
 
     def startLoop(self) -> None:
-        """Run in a thread."""
+        """Start `run` in a thread, unless it is already running."""
         if not self.loopStatus()[0]:
             self._stopped.clear()
             self._paused = False
@@ -75,16 +78,17 @@ class Agent(Host):
             self._thread.start()
 
     def pauseLoop(self) -> None:
-        """Pause, or go on if paused."""
+        """Pause the loop, or resume it if it is paused."""
         self._paused = not self._paused
 
     def stopLoop(self) -> None:
+        """Stop the loop, and wait for its thread to end."""
         self._stopped.set()
         if self._thread and self._thread is not current_thread():
             self._thread.join()
 
     def loopStatus(self) -> tuple[bool, bool]:
-        """Whether the thread is running, and whether it is paused."""
+        """Return whether the thread is running, and whether it is paused."""
         return bool(self._thread and self._thread.is_alive()), self._paused
 
     def _loop(self) -> int:
@@ -102,7 +106,7 @@ class Agent(Host):
             self.exitPrepare()
         return code
 
-    def _made(self, one: type[posh.Behaviour] | posh.Library) -> posh.Behaviour | posh.Library:
+    def _create(self, one: type[posh.Behaviour] | posh.Library) -> posh.Behaviour | posh.Library:
         if not isinstance(one, type):
             return one
         return self.make(one) if issubclass(one, Behaviour) else one()

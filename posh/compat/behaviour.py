@@ -14,7 +14,11 @@ Inspector = tuple[str, Callable[[], object], Callable[[Any], object] | None]
 
 
 class Behaviour(posh.Behaviour):
-    """Made as `cls(agent)`. `actions` and `senses` name methods; `caller=self` adds the `a_*` and `s_*`."""
+    """The base class for a behaviour ported from jyPOSH, which is made as `cls(agent)`.
+
+    `actions` and `senses` name its methods, and `caller=self` adds those called `a_*` and `s_*`.
+    Raises LibraryError for a name that is not a method which a plan could call.
+    """
 
     def __init__(
         self,
@@ -24,12 +28,12 @@ class Behaviour(posh.Behaviour):
         attributes: Mapping[str, object] | None = None,
         caller: object = None,
     ) -> None:
-        self._primitives = [
-            *_checked(type(self), "action", actions, caller),
-            *_checked(type(self), "sense", senses, caller),
+        self.listed_primitives = [
+            *_validated_names(type(self), "action", actions, caller),
+            *_validated_names(type(self), "sense", senses, caller),
         ]
-        if isinstance(agent, _Asking):
-            raise _Answer(self._primitives)
+        if isinstance(agent, _StubAgent):
+            raise _PrimitivesListed(self.listed_primitives)
         self.agent = agent
         self.random: Random = getattr(agent, "random", None) or Random(0)
         self.log = logging.getLogger(f"posh.compat.{self.getName()}")
@@ -40,19 +44,20 @@ class Behaviour(posh.Behaviour):
         return type(self).__name__
 
     def getActions(self) -> list[str]:
-        return [name for kind, name in self._primitives if kind == "action"]
+        return [name for kind, name in self.listed_primitives if kind == "action"]
 
     def getSenses(self) -> list[str]:
-        return [name for kind, name in self._primitives if kind == "sense"]
+        return [name for kind, name in self.listed_primitives if kind == "sense"]
 
     def assignAttributes(self, attributes: Mapping[str, object]) -> None:
+        """Set attributes by name. Raises LibraryError if one would replace a method."""
         for name, value in attributes.items():
             if callable(getattr(type(self), name, None)):
                 raise LibraryError(f"{self.getName()}.{name} is a method, and cannot be given a value")
             setattr(self, name, value)
 
     def registerInspectors(self, names: Iterable[str]) -> None:
-        """Expose `getX`, and `setX` if there is one, for each name X."""
+        """Expose `getX`, and any `setX`, for each name X. Raises LibraryError if there is no `getX`."""
         inspectors = []
         for name in _names(names):
             if not hasattr(self, f"get{name}"):
@@ -61,29 +66,30 @@ class Behaviour(posh.Behaviour):
         self._inspectors = inspectors
 
     def getInspectors(self) -> list[Inspector]:
+        """Return the name, the getter and the setter or None of each registered inspector."""
         return list(self._inspectors)
 
     def reset(self) -> object:
-        """Called before the run, which goes ahead only if this returns true."""
+        """Get ready to run. The run goes ahead only if this returns true."""
         return True
 
     def checkError(self) -> object:
-        """Called before each tick of the run, which stops if this returns true."""
+        """Return true to stop the run with an error. It is called before each tick."""
         return False
 
     def exitPrepare(self) -> None:
-        """Called when the run is over."""
+        """Clean up. It is called when the run is over."""
 
     @classmethod
-    def _listed(cls, instance: object) -> Sequence[tuple[Kind, str]]:
-        if isinstance(instance, Behaviour) and hasattr(instance, "_primitives"):
-            return instance._primitives
+    def __listed_primitives__(cls, instance: object) -> Sequence[tuple[Kind, str]]:
+        if isinstance(instance, Behaviour) and hasattr(instance, "listed_primitives"):
+            return instance.listed_primitives
         if instance is cls:
-            # Only the constructor knows. It is stopped once it has said, before it can need a real world.
+            # Only the constructor knows. It is stopped once it has listed them, before it can need a world.
             try:
-                create_behaviour(cls, _Asking())
-            except _Answer as answer:
-                return answer.primitives
+                create_behaviour(cls, _StubAgent())
+            except _PrimitivesListed as listed:
+                return listed.primitives
         raise LibraryError(f"{cls.__name__} must call Behaviour.__init__(self, agent, actions, senses)")
 
 
@@ -92,8 +98,8 @@ def create_behaviour(kind: type[Behaviour], agent: object) -> Behaviour:
     return construct(kind, agent, advice="write 'def __init__(self, agent):'")
 
 
-class _Asking:
-    """Stands for the agent, and for whatever a constructor asks of it before it names its primitives."""
+class _StubAgent:
+    """A stand-in for the agent, for a constructor that is run only to learn its primitives."""
 
     def __getattr__(self, name: str) -> object:
         from unittest.mock import MagicMock  # slow to import, and seldom needed
@@ -101,7 +107,9 @@ class _Asking:
         return MagicMock(name=name)
 
 
-class _Answer(BaseException):
+class _PrimitivesListed(BaseException):
+    """Raised to stop such a constructor, once it has listed its primitives."""
+
     def __init__(self, primitives: list[tuple[Kind, str]]) -> None:
         self.primitives = primitives
 
@@ -111,7 +119,9 @@ def _names(names: Iterable[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else list(names or ())
 
 
-def _checked(cls: type, kind: Kind, given: Iterable[str] | None, caller: object) -> list[tuple[Kind, str]]:
+def _validated_names(
+    cls: type, kind: Kind, given: Iterable[str] | None, caller: object
+) -> list[tuple[Kind, str]]:
     names = _names(given)
     if caller is not None:
         prefixed = (name for name in dir(cls) if name.startswith(f"{kind[0]}_"))

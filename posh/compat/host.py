@@ -1,4 +1,4 @@
-"""What a jyPOSH behaviour knows as `self.agent`."""
+"""The object that a jyPOSH behaviour knows as `self.agent`."""
 
 import logging
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from posh.compat.behaviour import Behaviour, create_behaviour
 from posh.library import LibraryError
 
 
-class Host:
+class BehaviourHost:
     """Makes an agent's jyPOSH behaviours, and calls their hooks. Each is `host.ClassName` to the others."""
 
     def __init__(self, world: object = None, seed: int = 0, others: Iterable[posh.Behaviour] = ()) -> None:
@@ -27,31 +27,35 @@ class Host:
             raise AttributeError(f"the agent has no behaviour or attribute '{name}'") from None
 
     def getWorld(self) -> Any:
+        """Return the world that the agent was given or, in a match, the player's view."""
         return self._world
 
     def getBehaviour(self, name: str) -> Any:
+        """Return the behaviour whose class has this name. Raises AttributeError if there is none."""
         return getattr(self, name)
 
     def getBehaviours(self) -> list[Behaviour]:
         return list(self._behaviours)
 
     def make(self, kind: type[Behaviour]) -> Behaviour:
+        """Make a behaviour, and keep it. Raises LibraryError if its constructor does not take an agent."""
         made = self._by_name[kind.__name__] = create_behaviour(kind, self)
         self._behaviours.append(made)
         return made
 
     def prepare(self) -> None:
-        """Raises LibraryError unless every behaviour's `reset` returns true."""
+        """Call every behaviour's `reset`. Raises LibraryError unless all return true."""
         for behaviour in self._behaviours:
             if not (answer := behaviour.reset()):
                 raise LibraryError(f"{behaviour.getName()}.reset returned {answer!r}, and must return True")
 
     def check(self) -> None:
-        """Raises LibraryError if a behaviour's `checkError` returns true."""
+        """Call every behaviour's `checkError`. Raises LibraryError if one returns true."""
         for behaviour in self._behaviours:
             if answer := behaviour.checkError():
                 raise LibraryError(f"{behaviour.getName()}.checkError returned {answer!r}")
 
     def exitPrepare(self) -> None:
+        """Call every behaviour's `exitPrepare`."""
         for behaviour in self._behaviours:
             behaviour.exitPrepare()

@@ -1,35 +1,38 @@
-"""An agent: a plan, the behaviours that it calls, and where each drive has got to."""
+"""The agent, which runs a plan against some behaviours, one tick at a time."""
 
 import logging
 import math
 import time
 from collections.abc import Callable, Iterable
+from functools import wraps
 from random import Random
-from typing import Literal
+from typing import Any, Literal, cast
 
 from posh.diagnostics import Diagnostic, Report, quoted
 from posh.engine.compiler import compile_plan
-from posh.engine.errors import PrimitiveError
 from posh.engine.events import Observer, Outcome, Tick
-from posh.engine.hot_swap import hand_over
-from posh.engine.latches import Latching
-from posh.engine.links import linked
-from posh.engine.runtime import Callables, Log, Runtime
-from posh.engine.state import DriveState
-from posh.library import Behaviour, Library
+from posh.engine.hot_swap import transfer_state
+from posh.engine.latches import LatchTracker
+from posh.engine.runtime import Callables, DriveState, Log, PrimitiveError, Runtime
+from posh.library import Behaviour, Latch, Library, LibraryError
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
-from posh.library.latch import latches_of
-from posh.library.library import behaviours_in, callables_of, providers_in
+from posh.library.library import behaviours_in, callables_of, held_by, providers_in
 from posh.library.primitive import Kind
-from posh.parameters import Parameters
+from posh.parameters import ParameterSetter
 from posh.plan.model import Name, Plan
 from posh.plan.resolver import Vocabulary
-from posh.source import Source
 
+Behaviours = Behaviour | Library | Iterable[Behaviour | Library]
 Pace = Literal["step", "chain"]
 
 _LOG = logging.getLogger("posh")
 _FOLLOWED = Outcome.FOLLOWED  # looking a member up in its enum is slow enough to show in a tick
+
+
+class AgentReference:
+    """An attribute through which a behaviour can reach its agent. The agent finds it, and sets `agent`."""
+
+    agent: "Agent | None" = None
 
 
 class Agent:
@@ -38,14 +41,15 @@ class Agent:
     `seed` orders drives of equal priority. `pace` is "step" or "chain", and by default follows from the
     kind of the drive collection. Each of the `observers` is called with the record of every tick.
     `on_warning` is told, once for each, of an action that returns None. By default that is logged.
+    Raises LibraryError if two behaviours offer the same name.
     """
 
-    _imagined = False  # true of the copies that posh.anticipation runs
+    _is_fork = False
 
     def __init__(
         self,
         plan: Plan,
-        behaviours: Behaviour | Library | Iterable[Behaviour | Library] = (),
+        behaviours: Behaviours = (),
         *,
         seed: int = 0,
         pace: Pace | None = None,
@@ -57,16 +61,20 @@ class Agent:
         providers = providers_in(behaviours)
         offered = callables_of(providers)
         self._behaviours = behaviours_in(providers)
-        self._parameters = Parameters(providers)
+        self._parameters = ParameterSetter(providers)
         self._vocabulary = self._names(Vocabulary(frozenset(offered["sense"]), frozenset(offered["action"])))
         self._callables: Callables = {
             "sense": BUILT_IN_SENSES | offered["sense"],
             "action": BUILT_IN_ACTIONS | offered["action"],
         }
-        if not self._imagined:
-            self._callables = linked(self, self._behaviours, self._callables)
-        latches = latches_of([*offered["sense"].values(), *offered["action"].values()])
-        self._latching = Latching(latches) if latches else None
+        if not self._is_fork:
+            self._set_references()
+        calls = *offered["sense"].values(), *offered["action"].values()
+        owners = {
+            id(owner): owner for call in calls if (owner := getattr(call, "__self__", None)) is not None
+        }
+        latches = [latch for owner in owners.values() for latch in held_by(owner, Latch)]
+        self._latches = LatchTracker(latches) if latches else None
         self._on_warning = on_warning
         self._warned: set[tuple[str, str]] = set()
         self._pace = pace
@@ -85,12 +93,18 @@ class Agent:
 
     @property
     def pace(self) -> Pace:
+        """The pace of the next tick: "step" or "chain"."""
         return "chain" if self._next[0].chained else "step"
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        """What is odd about the plan, though it runs."""
+        """The warnings about the plan that the next tick will run."""
         return list(self._next[0].program.warnings)
+
+    @property
+    def last_tick_ms(self) -> float:
+        """The time that the last tick on a real-time clock was given, or 0."""
+        return self._last_ms
 
     def swap(self, plan: Plan) -> None:
         """Run another plan from the next tick. If this raises PlanError, the old plan goes on."""
@@ -101,19 +115,21 @@ class Agent:
         self._next = self._bind(self.plan, (*self._next[1], observer))
 
     def remove_observer(self, observer: Observer) -> None:
+        """Stop calling `observer`, from the next tick. Raises ValueError if it is not observing."""
         if observer not in self._next[1]:
             raise ValueError(f"{observer!r} is not observing this agent")
         self._next = self._bind(self.plan, tuple(other for other in self._next[1] if other != observer))
 
     def tick(self, now_ms: float | None = None) -> Outcome:
-        """Let the most urgent ready drive act. Raises PrimitiveError if a sense or an action raises.
+        """Let the most urgent ready drive act, and return the outcome.
 
         `now_ms` is the clock of an RDC or SRDC plan. DC and SDC plans count ticks, and do not need it.
+        Raises PrimitiveError if a sense or an action raises.
         """
         if self._current is not self._next:
-            self._take_up_change()
-        machine, observers = self._current
-        if not machine.real_time:
+            self._apply_change()
+        runtime, observers = self._current
+        if not runtime.real_time:
             now: float = self._ticks
         elif now_ms is None:
             raise TypeError("this plan runs on a real-time clock, so tick needs the time in milliseconds")
@@ -121,20 +137,20 @@ class Agent:
             now = self._last_ms = now_ms
         self._ticks += 1
 
-        log: Log = machine.blank_log.copy() if observers else None
+        log: Log = runtime.blank_log.copy() if observers else None
         outcome: Outcome | None = None
         try:
-            drive = machine.choose(now, log)
+            drive = runtime.choose(now, log)
             if isinstance(drive, DriveState):
-                machine.fire(drive, log)
-                if self._latching:
-                    self._latching.after(machine, drive)
+                runtime.fire(drive, log)
+                if self._latches:
+                    self._latches.on_fired(runtime, drive)
                 outcome = _FOLLOWED
             else:
                 outcome = drive
             return outcome
         except Exception as error:
-            if fault := machine.blame(error):
+            if fault := runtime.blame(error):
                 raise fault from error
             raise
         finally:
@@ -142,12 +158,15 @@ class Agent:
                 record = Tick()
                 record.now, record.outcome = now, outcome
                 # The garbage collector stops visiting a tuple of plain values, which a long record gains by.
-                record._legend, record._log = machine.program.legend, tuple(log)
+                record.schema, record.log = runtime.program.schema, tuple(log)
                 for observer in observers:
                     observer(record)
 
     def run(self, hz: float = 20) -> Outcome:
-        """Tick `hz` times a second by the wall clock, until the plan is won or lost."""
+        """Tick `hz` times a second by the wall clock until the plan is won or lost, and return which.
+
+        Raises ValueError unless `hz` is above 0, and PrimitiveError as `tick` does.
+        """
         if not hz > 0:
             raise ValueError(f"hz must be above 0, not {hz!r}")
         due = time.monotonic()
@@ -162,11 +181,60 @@ class Agent:
             due = max(due + 1 / hz, now)
             time.sleep(due - now)
 
+    def fork(
+        self,
+        behaviours: Behaviours,
+        *,
+        resume: bool = False,
+        strict: bool = True,
+        observers: Iterable[Observer] = (),
+    ) -> "Agent":
+        """Return an agent with the same plan and pace, which runs against other `behaviours`.
+
+        With `resume`, it starts with this one's places, retry counts, timers and random order. A primitive
+        that `behaviours` lack raises PlanError if `strict`, and otherwise is false or fails.
+        Raises LibraryError if one of the behaviours is this agent's own.
+        """
+        providers = cast(list[Behaviour | Library], providers_in(behaviours))
+        for provider in providers:
+            if any(provider is own for own in self._behaviours):
+                name = type(provider).__qualname__
+                raise LibraryError(f"this {name} is the agent's own, which a copy would change; make another")
+        fork = _Fork(self, providers, None if strict else self._vocabulary, observers)
+        if resume:
+            fork.resume(self._current[0], self._random.getstate(), self._ticks)
+        return fork
+
     def blame(self, error: BaseException) -> PrimitiveError | None:
-        """The primitive behind an error that `tick` lets through, such as SystemExit."""
+        """Return a PrimitiveError for an error that `tick` lets through, such as SystemExit, or None."""
         if fault := self._current[0].blame(error):
             fault.__cause__ = error
         return fault
+
+    def _set_references(self) -> None:
+        """Point the behaviours' references at this agent: now, and whenever it calls their primitives."""
+        held = {id(one): found for one in self._behaviours if (found := held_by(one, AgentReference))}
+        if not held:
+            return
+        for reference in (one for found in held.values() for one in found):
+            reference.agent = self
+
+        def claiming(primitive: Callable[[], object]) -> Callable[[], object]:
+            if not (references := held.get(id(getattr(primitive, "__self__", None)))):
+                return primitive
+
+            @wraps(primitive)
+            def call() -> object:
+                for reference in references:  # another agent may share the behaviour
+                    reference.agent = self
+                return primitive()
+
+            return call
+
+        self._callables = {
+            kind: {name: claiming(one) for name, one in named.items()}
+            for kind, named in self._callables.items()
+        }
 
     def _returned_none(self, name: Name) -> None:
         message = f"the action {quoted(name.text)} returned None, which counts as failure"
@@ -181,8 +249,7 @@ class Agent:
         if (code, name.text) in self._warned:
             return
         self._warned.add((code, name.text))
-        plan = self._current[0].program.plan
-        report = Report(Source(plan.text, plan.file))
+        report = Report(self._current[0].program.plan.source)
         report.warning(name.span, code, message, fix)
         self._on_warning(report.diagnostics[0])
 
@@ -193,24 +260,54 @@ class Agent:
             if not callable(observer):
                 raise TypeError(f"an observer must be callable, and {observer!r} is not")
         program = compile_plan(plan, self._vocabulary, bool(observers))
-        if not self._imagined:  # imagined behaviours need not have the real ones' parameters
+        if not self._is_fork:  # a fork's behaviours need not have the original's parameters
             self._parameters.check(plan)
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
-        machine = Runtime(
+        runtime = Runtime(
             program, self._primitive, self._random, self._returned_none, chained=pace == "chain"
         )
-        return machine, observers
+        return runtime, observers
 
     def _names(self, offered: Vocabulary) -> Vocabulary:
-        """The names that a plan may use. A subclass that adds to them must bind them in `_primitive`."""
+        """Return the names that a plan may use. A subclass that adds any must bind them in `_primitive`."""
         return offered
 
     def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
-        """What a plan's name is bound to. A subclass may wrap it."""
+        """Return the function that a plan's name is bound to. A subclass may wrap it."""
         return self._callables[kind][name]
 
-    def _take_up_change(self) -> None:
+    def _apply_change(self) -> None:
         wanted = self._next
-        hand_over(self._current[0], wanted[0])
+        transfer_state(self._current[0], wanted[0])
         self._parameters.apply(wanted[0].program.plan)
         self._current = wanted
+
+
+class _Fork(Agent):
+    """The result of `Agent.fork`. Given a `vocabulary`, it has those names whatever its behaviours offer."""
+
+    _is_fork = True
+
+    def __init__(
+        self,
+        original: Agent,
+        behaviours: Behaviours,
+        vocabulary: Vocabulary | None,
+        observers: Iterable[Observer],
+    ) -> None:
+        self._given_vocabulary = vocabulary
+        # Warnings are dropped: the original warns of an action that returns None, if it ever calls it.
+        super().__init__(original.plan, behaviours, pace=original.pace, observers=observers, on_warning=bool)
+
+    def resume(self, runtime: Runtime, random_state: Any, ticks: int) -> None:
+        """Carry on from another agent's state."""
+        transfer_state(runtime, self._current[0])
+        self._random.setstate(random_state)
+        self._ticks = ticks
+
+    def _names(self, offered: Vocabulary) -> Vocabulary:
+        # With the original's names, the fork shares its compiled program.
+        return self._given_vocabulary or offered
+
+    def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
+        return self._callables[kind].get(name, bool)  # which gives False

@@ -8,18 +8,28 @@ from types import CodeType
 from typing import NamedTuple
 
 from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
-from posh.engine.codegen import Site, Writer
+from posh.engine.codegen import CallSite, CodeWriter
 from posh.engine.events import LogSchema
-from posh.engine.state import ROOT
 from posh.library.primitive import Kind
-from posh.plan.model import ActionPattern, Collection, Competence, Condition, Definition, Drive, Name, Plan
-from posh.plan.model import conditions_of as conditions
+from posh.plan.model import (
+    ActionPattern,
+    Collection,
+    Competence,
+    Condition,
+    Definition,
+    Drive,
+    Name,
+    Plan,
+    conditions_of,
+)
 from posh.plan.resolver import Scope, Vocabulary, check_names
 from posh.plan.structure import definition_in, nesting_of, reachable
-from posh.source import Source
+
+# As a drive's pointer, or as the result of a step: at, or back to, the drive's root.
+ROOT = -1
 
 
-class Step(NamedTuple):
+class ProgramStep(NamedTuple):
     """One place that a drive's pointer can be at.
 
     A competence has no `following`: its function answers with the next pointer. The function of any other
@@ -35,7 +45,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Program:
-    """Shared by all the agents of one plan. `roots` has the first step of each drive."""
+    """A compiled plan, which all of its agents share. `roots` has the first step of each drive."""
 
     plan: Plan
     collection: Collection
@@ -43,17 +53,17 @@ class Program:
     functions: tuple[CodeType, ...]
     constants: Mapping[str, object]
     primitives: Mapping[tuple[Kind, str], str]
-    sites: Mapping[int, Site]
-    steps: tuple[Step, ...]
+    sites: Mapping[int, CallSite]
+    steps: tuple[ProgramStep, ...]
     roots: tuple[int, ...]
-    legend: LogSchema
+    schema: LogSchema
     equals: Mapping[int, str]  # by a drive's number, the function that tries it among its equals
 
 
 @lru_cache(maxsize=32)
 def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
-    """Raises PlanError unless every name that a drive can reach means something."""
-    report = Report(Source(plan.text, plan.file))
+    """Compile a plan, with logging if `observed`. Raises PlanError if a drive can reach an unknown name."""
+    report = Report(plan.source)
     check_names(plan, vocabulary, report)
     warnings = [found for found in plan.warnings if found.code != "no-collection"]
     if plan.collection is None:
@@ -63,7 +73,7 @@ def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
     if plan.collection is None or has_errors(diagnostics):
         raise PlanError(diagnostics)
 
-    writer = Writer(observed=observed)
+    writer = CodeWriter(observed=observed)
     compiler = _Compiler(plan, Scope(plan, vocabulary), writer)
     roots = compiler.collection(plan.collection)
     module = compile("\n".join(writer.lines), f"<compiled {plan.file!r}>", "exec")
@@ -83,9 +93,12 @@ def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
 
 
 class _Compiler:
-    """Each `while True` that it writes runs once: it is there so that `break` can mean "try the next"."""
+    """Writes the functions of one plan, and lays out its steps.
 
-    def __init__(self, plan: Plan, scope: Scope, writer: Writer) -> None:
+    Each `while True` that it writes runs once: it is there so that `break` can mean "try the next".
+    """
+
+    def __init__(self, plan: Plan, scope: Scope, writer: CodeWriter) -> None:
         self._scope = scope
         self._out = writer
         self._functions = 0
@@ -102,10 +115,10 @@ class _Compiler:
             count += len(spliced[definition]) if isinstance(definition, ActionPattern) else 1
 
         self._items: dict[Name | Condition, str] = {}
-        self.steps: list[Step] = []
+        self.steps: list[ProgramStep] = []
         for definition in used:
             if isinstance(definition, Competence):
-                self.steps.append(Step(self._competence(definition), None, definition, 0))
+                self.steps.append(ProgramStep(self._competence(definition), None, definition, 0))
             else:
                 self._pattern(definition, spliced[definition])
 
@@ -141,11 +154,11 @@ class _Compiler:
         return f"f{self._functions}"
 
     def _goal(self, owner: Collection | Competence, then: str) -> None:
-        if conditions(owner.goal):
+        if conditions_of(owner.goal):
             with self._out.block("while True"):
-                for condition in conditions(owner.goal):
+                for condition in conditions_of(owner.goal):
                     self._out.require(condition, "break")
-                self._out.note("achieved", owner)
+                self._out.log_event("achieved", owner)
                 self._out.line(then)
 
     def _equal_drive(self, drive: Drive, number: int) -> str:
@@ -157,15 +170,15 @@ class _Compiler:
     def _drive(self, drive: Drive, number: int) -> None:
         out, state = self._out, f"d{number}"
         with out.block("while True"):
-            for condition in conditions(drive.trigger):
+            for condition in conditions_of(drive.trigger):
                 out.require(condition, "break")
             if drive.period and drive.period.length:
                 period = out.constant(min(drive.period.length, 2**63))  # to fit a float
                 with out.block(f"if now - {state}.last_fired < {period}"):
-                    out.note("waiting", drive, f"{period} - (now - {state}.last_fired)")
+                    out.log_event("waiting", drive, f"{period} - (now - {state}.last_fired)")
                     out.line("break")
                 out.line(f"{state}.last_fired = now")
-            out.note("fired", drive)
+            out.log_event("fired", drive)
             out.line(f"return {state}")
 
     def _root(self, drive: Drive) -> int:
@@ -174,7 +187,7 @@ class _Compiler:
         name = self._name()
         with self._out.block(f"def {name}(drive, log)"):
             self._out.call("action", drive.target, drive.target)
-        self.steps.append(Step(name, ROOT, None, 0))
+        self.steps.append(ProgramStep(name, ROOT, None, 0))
         return len(self.steps) - 1
 
     def _competence(self, competence: Competence) -> str:
@@ -186,25 +199,25 @@ class _Compiler:
         }
         forget = f"forget(drive, {out.constant(tuple(keys.values()))}); " if keys else ""
         with out.block(f"def {name}(drive, log)"):
-            out.note("entered", competence)
+            out.log_event("entered", competence)
             self._goal(competence, f"{forget}return {ROOT}")
             for element in competence.elements:
                 with out.block("while True"):
-                    for condition in conditions(element.trigger):
+                    for condition in conditions_of(element.trigger):
                         out.require(condition, "break")
                     if element.limit:
                         key = out.constant(keys[element])
                         out.line(f"tries = drive.tries.get({key}, 0)")
                         with out.block(f"if tries >= {out.constant(element.limit)}"):
-                            out.note("spent", element)
+                            out.log_event("spent", element)
                             out.line("break")
                         out.line(f"drive.tries[{key}] = tries + 1")
-                    out.note("chosen", element)
+                    out.log_event("chosen", element)
                     child = self._scope.definitions.get(element.target.text)
                     if child is None:
                         out.call("action", element.target, element.target)
                     out.line(f"return {self._starts[child] if child else ROOT}")
-            out.note("failed", competence)
+            out.log_event("failed", competence)
             out.line(f"{forget}return {ROOT}")
         return name
 
@@ -217,7 +230,7 @@ class _Compiler:
                 following = self._starts[closing] if closing else ROOT
             if step not in self._items:
                 self._items[step] = self._item(written_in, step)
-            self.steps.append(Step(self._items[step], following, pattern, place, entered))
+            self.steps.append(ProgramStep(self._items[step], following, pattern, place, entered))
 
     def _item(self, pattern: ActionPattern, step: Name | Condition) -> str:
         out, name, meaning = self._out, self._name(), self._scope.step(pattern, step)
@@ -236,7 +249,7 @@ _Item = tuple[ActionPattern, Name | Condition]
 
 
 def _splice(used: list[Definition], scope: Scope) -> dict[ActionPattern, list[_Item]]:
-    """The steps of each pattern, with the patterns inside it written out."""
+    """Return the steps of each pattern, with the patterns inside it written out."""
     nesting = nesting_of(scope.definitions)
     inner_first = TopologicalSorter(
         {outer: nesting[outer] for outer in used if isinstance(outer, ActionPattern)}

@@ -1,4 +1,4 @@
-"""What an observer is told: everything that one tick read, chose and did."""
+"""The record of a tick that observers are given: everything that it read, chose and did."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ EventKind = Literal["sensed", "waiting", "fired", "entered", "achieved", "spent"
 
 
 class Outcome(StrEnum):
+    """The result of a tick."""
+
     FOLLOWED = "followed"
     """A drive was ready, and took its turn."""
     WON = "won"
@@ -47,7 +49,7 @@ BLANK: object = bytearray()
 
 @dataclass(frozen=True, slots=True)
 class LogSchema:
-    """How to read a tick's log, which is laid out for the speed of writing it.
+    """The layout of a tick's log, which is chosen to be quick to write.
 
     Most events come from the search for a ready drive. Each of those has a slot at the head of the log,
     since filling in a copy of a blank list is quicker than growing one. Pairs of a code and a value follow.
@@ -65,29 +67,25 @@ class Tick:
     """
 
     # The agent fills these in: a call to `__init__` would add a tenth to the cost of a tick.
-    __slots__ = ("_legend", "_log", "now", "outcome")
+    __slots__ = ("log", "now", "outcome", "schema")
 
     now: float
     outcome: Outcome | None
-    _legend: LogSchema
-    _log: Sequence[Any]
+    # The log as it was written, and how to read it: for recorders, which cannot afford `events`.
+    log: Sequence[Any]
+    schema: LogSchema
 
     @property
     def plan(self) -> Plan:
         """The plan that ran, whose nodes the events refer to."""
-        return self._legend.plan
-
-    @property
-    def raw(self) -> tuple[LogSchema, Sequence[Any]]:
-        """The log as it was written, and how to read it: for recorders, which cannot afford `events`."""
-        return self._legend, self._log
+        return self.schema.plan
 
     @property
     def events(self) -> list[Event]:
-        """In the order in which they happened."""
-        slots, codes = self._legend.slots, self._legend.codes
-        head = zip(slots, self._log, strict=False)
-        pairs = zip(self._log[len(slots) :: 2], self._log[len(slots) + 1 :: 2], strict=True)
+        """The tick's events, in the order in which they happened."""
+        slots, codes = self.schema.slots, self.schema.codes
+        head = zip(slots, self.log, strict=False)
+        pairs = zip(self.log[len(slots) :: 2], self.log[len(slots) + 1 :: 2], strict=True)
         events = [Event(kind, node, value) for (kind, node), value in head if value is not BLANK]
         return events + [Event(codes[code][0], codes[code][1], value) for code, value in pairs]
 

@@ -1,19 +1,22 @@
-"""Carries what drives remember from one plan to the next."""
+"""Hot swapping: carries the state of an agent's drives over from one plan to the next."""
 
 from collections import defaultdict, deque
 from collections.abc import Hashable
 
-from posh.engine.runtime import Runtime
-from posh.engine.state import ROOT, DriveState
+from posh.engine.compiler import ROOT
+from posh.engine.runtime import DriveState, Runtime
 from posh.plan.model import Competence, Condition, Definition, Drive, Guard, Name, Plan, conditions_of
 from posh.plan.structure import definitions_of, references
 
 
-def hand_over(old: Runtime, new: Runtime) -> None:
-    """An unchanged drive keeps its timer and, if all that it leads to is unchanged, its place and retries."""
+def transfer_state(old: Runtime, new: Runtime) -> None:
+    """Copy the state of each unchanged drive from `old` to `new`.
+
+    It keeps its timer and, if all that it leads to is unchanged too, its place and retries.
+    """
     states: defaultdict[Hashable, deque[DriveState]] = defaultdict(deque)
     for drive, state in zip(old.program.collection.drives, old.drives, strict=True):
-        states[_drive_meaning(drive)].append(state)
+        states[_drive_key(drive)].append(state)
     changed = _changed(old.program.plan, new.program.plan)
     pointers = {
         (step.definition.name.text, step.place): pointer
@@ -21,7 +24,7 @@ def hand_over(old: Runtime, new: Runtime) -> None:
         if step.definition
     }
     for drive, state in zip(new.program.collection.drives, new.drives, strict=True):
-        alike = states[_drive_meaning(drive)]
+        alike = states[_drive_key(drive)]
         if not alike:
             continue
         before = alike.popleft()
@@ -36,11 +39,13 @@ def hand_over(old: Runtime, new: Runtime) -> None:
 
 
 def _changed(old: Plan, new: Plan) -> set[str]:
-    """The names of definitions that were added, removed or altered, and of all that lead to one."""
+    """Return the names of definitions that were added, removed or altered, and of all that lead to one."""
     before, after = definitions_of(old), definitions_of(new)
     changed = before.keys() ^ after.keys()
     changed |= {
-        name for name in before.keys() & after.keys() if _meaning(before[name]) != _meaning(after[name])
+        name
+        for name in before.keys() & after.keys()
+        if _definition_key(before[name]) != _definition_key(after[name])
     }
     users: defaultdict[str, list[str]] = defaultdict(list)
     for definitions in before, after:
@@ -55,23 +60,23 @@ def _changed(old: Plan, new: Plan) -> set[str]:
     return changed
 
 
-def _drive_meaning(drive: Drive) -> Hashable:
+def _drive_key(drive: Drive) -> Hashable:
     period = drive.period.length if drive.period else 0
-    return drive.label.text, _guard_meaning(drive.trigger), drive.target.text, period
+    return drive.label.text, _guard_key(drive.trigger), drive.target.text, period
 
 
-def _meaning(definition: Definition) -> Hashable:
-    """All that bears on how a definition runs, so not its layout, labels, notes or time-out."""
+def _definition_key(definition: Definition) -> Hashable:
+    """Return all that bears on how a definition runs, so not its layout, labels, notes or time-out."""
     if isinstance(definition, Competence):
-        elements = tuple((_guard_meaning(e.trigger), e.target.text, e.limit) for e in definition.elements)
-        return "competence", _guard_meaning(definition.goal), elements
-    return "pattern", tuple(s.text if isinstance(s, Name) else _test_meaning(s) for s in definition.steps)
+        elements = tuple((_guard_key(e.trigger), e.target.text, e.limit) for e in definition.elements)
+        return "competence", _guard_key(definition.goal), elements
+    return "pattern", tuple(s.text if isinstance(s, Name) else _condition_key(s) for s in definition.steps)
 
 
-def _guard_meaning(guard: Guard | None) -> Hashable:
-    return tuple(map(_test_meaning, conditions_of(guard)))
+def _guard_key(guard: Guard | None) -> Hashable:
+    return tuple(map(_condition_key, conditions_of(guard)))
 
 
-def _test_meaning(condition: Condition) -> Hashable:
+def _condition_key(condition: Condition) -> Hashable:
     comparison = (condition.symbol, condition.value.value) if condition.value else ()
     return condition.sense.text, comparison

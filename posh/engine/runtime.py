@@ -1,15 +1,15 @@
-"""A program joined to one agent's primitives and state."""
+"""Runs a compiled plan for one agent."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from math import inf
 from random import Random
 from types import FunctionType
 from typing import Any
 
-from posh.engine.compiler import Program
-from posh.engine.errors import PrimitiveError
+from posh.engine.compiler import ROOT, Program
 from posh.engine.events import BLANK, Outcome
-from posh.engine.state import ROOT, DriveState
-from posh.library.loading.module_names import unprefixed
+from posh.library.errors import unprefixed
 from posh.library.primitive import Kind
 from posh.plan.model import Name
 
@@ -17,7 +17,43 @@ Callables = Mapping[Kind, Mapping[str, Callable[[], object]]]
 Log = list[Any] | None
 
 
+class PrimitiveError(Exception):
+    """The error raised by a tick in which a primitive raised, or returned a value that cannot be tested.
+
+    `kind` and `name` identify the primitive, and `file`, `line` and `column` give its place in the plan.
+    `__cause__` is the original exception, with the primitive's own traceback.
+    """
+
+    def __init__(
+        self, kind: str, name: str, file: str, line: int, column: int, problem: str, raised: bool = True
+    ) -> None:
+        # With every argument kept, the error survives the pickling that brings it back from a worker.
+        super().__init__(kind, name, file, line, column, problem, raised)
+        self.kind = kind
+        self.name = name
+        self.file = file
+        self.line = line
+        self.column = column
+        self.problem = problem
+        self.raised = raised  # false if it returned a value that cannot be tested
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: the {self.kind} '{self.name}' {self.problem}"
+
+
+@dataclass(slots=True)
+class DriveState:
+    """What a drive remembers between ticks. `root` and `pointer` index the program's steps."""
+
+    root: int
+    pointer: int = ROOT
+    last_fired: float = -inf
+    tries: dict[tuple[str, int], int] = field(default_factory=dict)  # by competence and element number
+
+
 class Runtime:
+    """A program bound to one agent's primitives, with the state of each of its drives."""
+
     __slots__ = (
         "_globals",
         "_random",
@@ -39,11 +75,12 @@ class Runtime:
         *,
         chained: bool,
     ) -> None:
+        self._globals: dict[str, Any] = {}
         self._random = random
         self.program = program
         self.chained = chained
         self.real_time = program.collection.real_time
-        self.blank_log: list[Any] = [BLANK] * len(program.legend.slots)
+        self.blank_log: list[Any] = [BLANK] * len(program.schema.slots)
         self.drives = [DriveState(root) for root in program.roots]
         names: dict[str, Any] = {
             "__builtins__": {"TypeError": TypeError},
@@ -64,6 +101,12 @@ class Runtime:
         self._steps: list[tuple[Callable[[DriveState, Log], int], int | None]] = [
             (names[step.function], step.following) for step in program.steps
         ]
+
+    def close(self) -> None:
+        """Break the cycle of the functions and their globals, which would keep a whole game in memory."""
+        self._globals.clear()
+
+    __del__ = close
 
     def fire(self, drive: DriveState, log: Log) -> None:
         """Take one step, or at the chain pace go on until the drive is back at its root."""
@@ -92,15 +135,19 @@ class Runtime:
     def favour(self, drives: Iterable[int]) -> None:
         """From now on, try these drives before their equals."""
         first = {self.program.equals.get(number) for number in drives}
+        random = self._random
 
         def shuffle(order: list[FunctionType]) -> None:
-            self._random.shuffle(order)
+            random.shuffle(order)
             order.sort(key=lambda attempt: attempt.__name__ not in first)
 
         self._globals["shuffle"] = shuffle
 
     def blame(self, error: BaseException) -> PrimitiveError | None:
-        """Find the primitive from the line that the error passed through, so that ticks need not track it."""
+        """Return the error as a PrimitiveError, or None if it did not pass through a primitive's call.
+
+        The primitive is found from the compiled line in the trace, so that ticks need not track it.
+        """
         site, frames = None, error.__traceback__
         while frames:
             if frames.tb_frame.f_globals is self._globals:

@@ -2,9 +2,10 @@
 
 from posh.library.behaviour import Behaviour, action, sense
 from posh.library.catalogue import Catalogue, catalogue_of
+from posh.library.errors import LibraryError
 from posh.library.latch import Latch
 from posh.library.library import Library
-from posh.library.primitive import LibraryError, Primitive
+from posh.library.primitive import Primitive
 
 __all__ = [
     "Behaviour",

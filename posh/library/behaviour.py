@@ -5,7 +5,8 @@ from contextvars import ContextVar
 from functools import partial
 from typing import TypeVar, overload
 
-from posh.library.primitive import Kind, LibraryError
+from posh.library.errors import LibraryError
+from posh.library.primitive import Kind
 from posh.library.validation import validate_callable
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
@@ -17,14 +18,14 @@ refusal_listener: ContextVar[Callable[[str], None] | None] = ContextVar("refusal
 
 
 class Behaviour:
-    """Some state, with the senses that read it and the actions that change it.
+    """The base class for a group of senses and actions, with the state that they share.
 
     Mark methods with `@sense` or `@action`. There is no `__init__` to call.
     """
 
     @classmethod
-    def _listed(cls, instance: object) -> Sequence[tuple[Kind, str]]:
-        """The methods that are primitives though unmarked, as jyPOSH's are. `instance` may be the class."""
+    def __listed_primitives__(cls, instance: object) -> Sequence[tuple[Kind, str]]:
+        """Return the unmarked methods that are primitives, as in jyPOSH. `instance` may be the class."""
         return ()
 
 
@@ -33,7 +34,10 @@ def sense(method: _Method, /) -> _Method: ...
 @overload
 def sense(*, override: bool = False) -> Callable[[_Method], _Method]: ...
 def sense(method: Callable[..., object] | None = None, /, *, override: bool = False) -> Callable[..., object]:
-    """Offer a method to plans as a sense. `override` says that it is meant to replace one of the world's."""
+    """Mark a method as a sense, and return it. `override` says that it is meant to replace the world's.
+
+    Raises LibraryError if the method needs arguments, is async or a generator, or is already an action.
+    """
     mark = partial(_mark, kind="sense", override=override)
     return mark if method is None else mark(method)
 
@@ -45,12 +49,16 @@ def action(*, override: bool = False) -> Callable[[_Method], _Method]: ...
 def action(
     method: Callable[..., object] | None = None, /, *, override: bool = False
 ) -> Callable[..., object]:
-    """Offer a method to plans as an action. A false result, None included, ends the pattern that it is in."""
+    """Mark a method as an action, and return it. `override` and the errors are as for `sense`.
+
+    A false result, None included, is a failure, and ends the pattern that the action is in.
+    """
     mark = partial(_mark, kind="action", override=override)
     return mark if method is None else mark(method)
 
 
 def is_override(function: object) -> bool:
+    """Return whether a primitive is marked `override=True`."""
     return getattr(function, _OVERRIDE, False)
 
 
@@ -71,7 +79,7 @@ def _function_of(attribute: object) -> object:
 
 
 def marked_methods(cls: type) -> dict[str, tuple[Kind, Callable[..., object]]]:
-    """A class's primitives, inherited ones included.
+    """Return a class's marked primitives by name, inherited ones included.
 
     Nothing is cached, so that methods may be added to a class after it is made. An override stays a
     primitive without being marked again, and one that is not callable, such as None, withdraws it.

@@ -1,4 +1,4 @@
-"""The primitives that a world offers, known without starting it."""
+"""The catalogue of the primitives that some behaviours offer."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from posh.library.primitive import Kind, Primitive
 
 @dataclass(frozen=True, slots=True)
 class Catalogue:
-    """Senses and actions by name, the built-in ones included, and parameters if they are known."""
+    """A listing of senses and actions by name, built-in ones included, and of parameters if known."""
 
     senses: Mapping[str, Primitive]
     actions: Mapping[str, Primitive]
@@ -22,12 +22,15 @@ class Catalogue:
         yield from self.actions.values()
 
     def offered(self, kind: Kind) -> frozenset[str]:
-        """The names of one kind that are not built in."""
+        """Return the names of the senses, or of the actions, that are not built in."""
         return frozenset(primitive.name for primitive in self if primitive.kind == kind and primitive.owner)
 
 
 def catalogue_of(providers: Provider | Iterable[Provider]) -> Catalogue:
-    """Describe behaviours (classes or instances) and libraries. No primitive or constructor is called."""
+    """Return the catalogue of some behaviours (classes or instances) and libraries, calling no primitive.
+
+    Raises LibraryError if one is neither, or if two offer the same name.
+    """
     senses = {name: Primitive(name, "sense", function, None) for name, function in BUILT_IN_SENSES.items()}
     actions = {name: Primitive(name, "action", function, None) for name, function in BUILT_IN_ACTIONS.items()}
     parameters: dict[str, Parameter] = {}

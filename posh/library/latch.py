@@ -1,13 +1,14 @@
 """Latches (Rohlfshagen and Bryson), which keep an agent from dithering between two needs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 
 class Latch:
-    """Asks to run when `level()` falls under `lower`, and once activated goes on until it reaches `upper`.
+    """A need with two thresholds: it starts when `level()` falls under `lower`, and lasts until `upper`.
 
     A strict latch holds through any interruption. With `middle` it is flexible: an interruption releases it
     if the level is by then above that. With no `upper` it is a plain threshold.
+    Raises TypeError unless `level` is callable, and ValueError if the thresholds are out of order.
     """
 
     def __init__(
@@ -26,39 +27,26 @@ class Latch:
             raise ValueError(f"a latch needs lower <= middle <= upper, not {', '.join(map(str, given))}")
         self.level, self.lower, self.upper, self.middle = level, lower, upper, middle
         self._active = False
-        self._activations = 0  # by which an agent tells which drive is using it
+        self.activations = 0  # an agent watches this count, to tell which drive is using the latch
 
     @property
     def active(self) -> bool:
+        """Whether it has been activated, and has not yet been released."""
         return self._active
 
     def wants_to_run(self) -> bool:
-        """For a sense to return."""
+        """Return whether the need should be seen to now. A sense returns this."""
         level = self.level()
         if self.upper is None or level >= self.upper:
             self._active = False
         return self._active or level < self.lower
 
     def activate(self) -> None:
-        """Call this from the action that raises the level, after it has done so."""
+        """Hold the latch until `upper`. Call it from the action that raises the level, afterwards."""
         self._active = self.upper is not None and self.level() < self.upper
-        self._activations += 1
+        self.activations += 1
 
     def interrupt(self) -> None:
-        """An agent calls this when a higher drive takes over from the one that activated the latch."""
+        """Release the latch if its level is above `middle`. An agent calls it when a higher drive fires."""
         if self.middle is not None and self.level() > self.middle:
             self._active = False
-
-
-def latches_of(primitives: Iterable[Callable[[], object]]) -> list[Latch]:
-    """Those that the primitives' behaviours hold: as attributes, or in a list, tuple or dict that is one."""
-    owners = {
-        id(owner): owner for call in primitives if (owner := getattr(call, "__self__", None)) is not None
-    }
-    found: dict[Latch, None] = {}
-    for owner in owners.values():
-        for value in getattr(owner, "__dict__", {}).values():
-            held = value.values() if isinstance(value, dict) else value
-            things = held if isinstance(value, (dict, list, tuple)) else (value,)
-            found |= {thing: None for thing in things if isinstance(thing, Latch)}
-    return list(found)

@@ -1,23 +1,29 @@
-"""Senses and actions by name, ready to be called."""
+"""Libraries of primitives, and the collecting of primitives from behaviours and libraries."""
 
-from collections.abc import Callable, Iterable, Mapping
+import gc
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import FunctionType, MappingProxyType
-from typing import TypeGuard
+from typing import TypeGuard, TypeVar
 
 from posh.library.behaviour import Behaviour, marked_methods
-from posh.library.primitive import Kind, LibraryError, Origin
+from posh.library.errors import LibraryError
+from posh.library.primitive import Kind, Origin
 from posh.library.validation import validate_callable, validate_self
 
+_Held = TypeVar("_Held")
 Functions = Mapping[str, Callable[[], object]]
 Offer = tuple[Kind, str, Callable[..., object]]
 
 
 class Library:
-    """Plain functions as primitives: `Library(senses={"hungry": f}, actions={"eat": g})`."""
+    """A set of plain functions as primitives: `Library(senses={"hungry": f}, actions={"eat": g})`.
+
+    Raises LibraryError unless each name is a string, and each function can be called with no arguments.
+    """
 
     def __init__(self, senses: Functions | None = None, actions: Functions | None = None) -> None:
-        self.senses = _checked(senses, "sense")
-        self.actions = _checked(actions, "action")
+        self.senses = _validated(senses, "sense")
+        self.actions = _validated(actions, "action")
 
 
 class MergedLibrary(Library):
@@ -42,7 +48,7 @@ class MergedLibrary(Library):
         return "world" if name in (self.senses if kind == "sense" else self.actions) else "built-in"
 
 
-def _checked(functions: Functions | None, kind: Kind) -> Functions:
+def _validated(functions: Functions | None, kind: Kind) -> Functions:
     if functions is not None and not isinstance(functions, Mapping):
         raise LibraryError(f"{kind}s must be a mapping of names to functions, not {type(functions).__name__}")
     for name, function in (functions or {}).items():
@@ -56,15 +62,17 @@ Provider = Behaviour | type[Behaviour] | Library
 
 
 def owner_of(provider: Provider) -> type:
+    """Return the provider if it is a class, or else its class."""
     return provider if isinstance(provider, type) else type(provider)
 
 
 def providers_in(providers: Provider | Iterable[Provider]) -> list[Provider]:
+    """Return one provider, or several, as a list."""
     return list(providers) if isinstance(providers, Iterable) and not _is_provider(providers) else [providers]
 
 
 def behaviours_in(providers: Iterable[Provider]) -> list[Behaviour]:
-    """Each instance once, with those whose methods a library holds."""
+    """Return each behaviour instance once, including those whose methods a library holds."""
     found: list[object] = []
     for provider in providers:
         if not isinstance(provider, Library):
@@ -78,7 +86,7 @@ def behaviours_in(providers: Iterable[Provider]) -> list[Behaviour]:
 
 
 def offers(providers: Provider | Iterable[Provider]) -> list[tuple[Provider, list[Offer]]]:
-    """What each provider offers, with methods unbound. Raises LibraryError if two offer one name."""
+    """Return what each provider offers, with methods unbound. Raises LibraryError if two offer one name."""
     found: list[tuple[Provider, list[Offer]]] = []
     owners: dict[str, Provider] = {}
     for provider in providers_in(providers):
@@ -88,7 +96,7 @@ def offers(providers: Provider | Iterable[Provider]) -> list[tuple[Provider, lis
         offered = _offered_by(provider)
         names = dict.fromkeys((name for _, name, _ in offered), provider)
         if shared := sorted(names.keys() & owners.keys()):
-            both = f"{_title(owners[shared[0]])} and {_title(provider)}"
+            both = f"{_display_name(owners[shared[0]])} and {_display_name(provider)}"
             raise LibraryError(f"'{shared[0]}' is offered by both {both}; rename or remove one")
         owners |= names
         found.append((provider, offered))
@@ -96,7 +104,7 @@ def offers(providers: Provider | Iterable[Provider]) -> list[tuple[Provider, lis
 
 
 def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[str, Callable[[], object]]]:
-    """The senses and actions of some behaviours and libraries, with methods bound to their instances."""
+    """Return the providers' primitives by kind and name, with methods bound. Raises LibraryError."""
     found: dict[Kind, dict[str, Callable[[], object]]] = {"sense": {}, "action": {}}
     for provider, offered in offers(providers):
         if isinstance(provider, type):
@@ -106,9 +114,25 @@ def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[st
             bound = function if isinstance(provider, Library) else getattr(provider, name)
             if not callable(bound):
                 problem = f"has an attribute that hides its {kind} '{name}'"
-                raise LibraryError(f"{_title(provider)} {problem}; rename one of the two")
+                raise LibraryError(f"{_display_name(provider)} {problem}; rename one of the two")
             found[kind][name] = bound
     return found
+
+
+def held_by(owner: object, kind: type[_Held]) -> list[_Held]:
+    """Return the instances of `kind` among an object's attributes, or in a list, tuple or dict among them."""
+    # Once `vars` has been called on an object, CPython 3.11 and 3.12 read its attributes more slowly. So look
+    # first through `get_referents`, which gives the attributes' values, or else the dict that holds them.
+    if not any(isinstance(one, kind) for one in _with_contents(_with_contents(gc.get_referents(owner)))):
+        return []
+    return [one for one in _with_contents(getattr(owner, "__dict__", {}).values()) if isinstance(one, kind)]
+
+
+def _with_contents(values: Iterable[object]) -> Iterator[object]:
+    for value in values:
+        yield value
+        if isinstance(value, (dict, list, tuple)):
+            yield from value.values() if isinstance(value, dict) else value
 
 
 def _is_provider(thing: object) -> TypeGuard[Provider]:
@@ -123,16 +147,16 @@ def _offered_by(provider: Provider) -> list[Offer]:
         return [(kind, name, function) for kind, table in tables.items() for name, function in table.items()]
     owner = provider if isinstance(provider, type) else type(provider)
     found = {(kind, name): function for name, (kind, function) in marked_methods(owner).items()}
-    found |= {(kind, name): getattr(owner, name) for kind, name in owner._listed(provider)}
-    written = vars(owner)
+    found |= {(kind, name): getattr(owner, name) for kind, name in owner.__listed_primitives__(provider)}
+    own_attributes = vars(owner)
     for (kind, name), function in found.items():
-        # Every agent comes this way for each of its primitives, so the usual method is let by at once.
-        is_plain = type(function) is FunctionType and written.get(name) is function
+        # This runs for every primitive of every agent, so an ordinary method skips the full check.
+        is_plain = type(function) is FunctionType and own_attributes.get(name) is function
         if not (is_plain and function.__code__.co_argcount):
             validate_self(owner, name, kind)
     return [(kind, name, function) for (kind, name), function in found.items()]
 
 
-def _title(provider: Provider) -> str:
+def _display_name(provider: Provider) -> str:
     owner = owner_of(provider)
     return "a Library" if owner in (Library, MergedLibrary) else f"{owner.__module__}.{owner.__qualname__}"

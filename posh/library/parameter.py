@@ -1,20 +1,20 @@
-"""The numbers of a behaviour that a plan may set."""
+"""Declaring parameters: the numbers of a behaviour that a plan may set."""
 
+import inspect
 import math
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import overload
 
-from posh.library.primitive import LibraryError
+from posh.library.errors import LibraryError
 
 Amount = float | tuple[float, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
-    """A declaration. The type of `default` says whether it is a whole number, a number or a row of them."""
+    """A declared parameter. By the type of `default`, it is a whole number, a number or a row of numbers."""
 
     default: Amount
     low: float
@@ -24,26 +24,24 @@ class Parameter:
 
     @property
     def defaults(self) -> tuple[float, ...]:
+        """The default as a row of numbers."""
         return self.default if isinstance(self.default, tuple) else (self.default,)
 
     @property
     def whole(self) -> bool:
+        """Whether it must be a whole number."""
         return isinstance(self.default, int)
 
     @property
     def range(self) -> str:
-        """In words, or empty if it may be anything."""
+        """The allowed range in words, or an empty string if there is no bound."""
         low, high = (f"{end:.15g}" if math.isfinite(end) else "" for end in (self.low, self.high))
-        return (
-            f"from {low} to {high}"
-            if low and high
-            else f"at least {low}"
-            if low
-            else high and f"at most {high}"
-        )
+        if low and high:
+            return f"from {low} to {high}"
+        return f"at least {low}" if low else f"at most {high}" if high else ""
 
     def amount(self, numbers: Iterable[float]) -> Amount:
-        """The attribute's value, from the numbers that a plan gives."""
+        """Return the attribute's value for the numbers that a plan gives."""
         floats = tuple(map(float, numbers))
         return floats if isinstance(self.default, tuple) else int(floats[0]) if self.whole else floats[0]
 
@@ -67,6 +65,7 @@ def parameter(
 
     It is whole if `default` is an int. A row is a tuple of floats, and `low` and `high` bound each of them.
     A plan's value arrives when an agent is made or swapped, which is after `__init__`.
+    Raises LibraryError unless all are numbers, `low < high`, and the default is finite and in range.
     """
     is_row = isinstance(default, Iterable) and not isinstance(default, (str, bytes))
     numbers: list[float] = list(default) if is_row else [default]  # type: ignore[arg-type, list-item]
@@ -80,10 +79,9 @@ def parameter(
     amount: Amount = tuple(map(float, numbers))
     if not is_row:
         amount = int(numbers[0]) if isinstance(default, Integral) else float(numbers[0])
-    caller = sys._getframe(1)
-    declared = Parameter(
-        amount, float(low), float(high), description, (caller.f_code.co_filename, caller.f_lineno)
-    )
+    caller = frame.f_back if (frame := inspect.currentframe()) else None
+    location = (caller.f_code.co_filename, caller.f_lineno) if caller else ("", 0)
+    declared = Parameter(amount, float(low), float(high), description, location)
     for number in declared.defaults:
         if not (low <= number <= high and math.isfinite(number)):
             raise LibraryError(f"a parameter's default must be {declared.range or 'finite'}, not {number:g}")
@@ -91,6 +89,6 @@ def parameter(
 
 
 def parameters_of(owner: type) -> dict[str, Parameter]:
-    """A class's parameters, inherited ones included, by the names that a plan uses: `Driver.gap`."""
+    """Return a class's parameters, inherited ones included, by the names that a plan uses: `Driver.gap`."""
     attributes = {name: one for base in reversed(owner.__mro__) for name, one in vars(base).items()}
     return {f"{owner.__name__}.{name}": one for name, one in attributes.items() if isinstance(one, Parameter)}

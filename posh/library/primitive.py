@@ -1,4 +1,4 @@
-"""What is known of a sense or an action without calling it."""
+"""The description of a sense or an action."""
 
 import inspect
 from collections.abc import Callable
@@ -6,23 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from posh.library.loading.module_names import unprefixed
-
 Kind = Literal["sense", "action"]
 # Who offers a primitive: the engine, the world, or a library that the user added.
 Origin = Literal["built-in", "world", "library"]
 
 
-class LibraryError(ValueError):
-    """The behaviours or functions given cannot serve as a library."""
-
-    def __str__(self) -> str:
-        return unprefixed(super().__str__())
-
-
 @dataclass(frozen=True, slots=True)
 class Primitive:
-    """`owner` is the class that offers it, or None for a built-in one."""
+    """A sense or an action, described without calling it. `owner` is its class, or None if built in."""
 
     name: str
     kind: Kind
@@ -32,26 +23,26 @@ class Primitive:
     @property
     def description(self) -> str:
         """The docstring. A method that overrides another inherits it."""
-        return inspect.getdoc(self._written) or ""
+        return inspect.getdoc(self._unwrapped) or ""
 
     @property
     def returns(self) -> object:
         """The return annotation, such as `bool`; its text if that cannot be evaluated; None if absent."""
         try:
-            return inspect.get_annotations(self._written, eval_str=True).get("return")
+            return inspect.get_annotations(self._unwrapped, eval_str=True).get("return")
         except (NameError, AttributeError, SyntaxError, TypeError):
-            return getattr(self._written, "__annotations__", {}).get("return")
+            return getattr(self._unwrapped, "__annotations__", {}).get("return")
 
     @property
     def location(self) -> tuple[str, int] | None:
         """The file and line of its source, if it is written in Python."""
-        code = getattr(self._written, "__code__", None)
+        code = getattr(self._unwrapped, "__code__", None)
         return (code.co_filename, code.co_firstlineno) if code else None
 
     @property
-    def _written(self) -> Callable[..., object]:
+    def _unwrapped(self) -> Callable[..., object]:
         function = self.function
         while isinstance(function, partial):
             function = function.func
-        written: Callable[..., object] = inspect.unwrap(function)
-        return written
+        unwrapped: Callable[..., object] = inspect.unwrap(function)
+        return unwrapped

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import TypeVar
 
-from posh.library.primitive import LibraryError
+from posh.library.errors import LibraryError
 
 _Kind = TypeVar("_Kind")
 

@@ -1,4 +1,4 @@
-"""What to tell a user whose own code has raised."""
+"""Faults: the reports of exceptions in a user's primitives, behaviours and worlds."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from posh import PlanError, PrimitiveError
 from posh.library import LibraryError
-from posh.library.loading.tracebacks import describe, format_traceback, own_frames, summary
+from posh.library.loading.tracebacks import describe, format_traceback, summary, user_frames
 from posh.world import SetupError, World
 from posh_arena.timefmt import format_time
 
 
 class Fault(Struct, frozen=True):
-    """Why a player could not go on. `file`, `line` and `column` are in the plan, if a primitive raised."""
+    """The failure of a player's own code. `file`, `line` and `column` place a primitive in the plan."""
 
     message: str
     seconds: float
@@ -25,27 +25,22 @@ class Fault(Struct, frozen=True):
 
 
 def fault_prefix(seconds: float, unit: int | None) -> str:
-    """How a fault's message starts."""
+    """Return the start of a fault's message, which gives the time and any unit."""
     return f"at {format_time(seconds)}" + ("" if unit is None else f", in unit {unit},")
 
 
 def fault_of(error: BaseException, world: World, doing: str, unit: int | None = None) -> Fault:
-    """`doing` names the culprit when it is not a primitive and left no frame to name it by."""
+    """Return the fault for an exception. `doing` names what raised it, unless a primitive did."""
     seconds = world.now_ms / 1000
     when = fault_prefix(seconds, unit)
-    cause = (error.__cause__ or error) if isinstance(error, PrimitiveError) else error
-    advice = f"; {explained}" if (explained := world._advice_on_fault(cause)) else ""
     if isinstance(error, PrimitiveError):
-        message = f"{when} the {error.kind} '{error.name}' {error.problem}{advice}"
-        frames = format_traceback(cause) if error.raised else ""
+        message = f"{when} the {error.kind} '{error.name}' {error.problem}"
+        frames = format_traceback(error.__cause__ or error) if error.raised else ""
         return Fault(message, seconds, frames, error.name, error.file, error.line, error.column)
-    if isinstance(error, LibraryError) and not own_frames(error):
+    if isinstance(error, LibraryError) and not user_frames(error):
         return Fault(f"{when} {error}", seconds, "")
-    return Fault(
-        f"{when} {doing} raised {summary(error)}{advice}",
-        seconds,
-        format_traceback(error) if own_frames(error) else "",
-    )
+    trace = format_traceback(error) if user_frames(error) else ""
+    return Fault(f"{when} {doing} raised {summary(error)}", seconds, trace)
 
 
 def is_built_in(world: type[World]) -> bool:
@@ -55,7 +50,7 @@ def is_built_in(world: type[World]) -> bool:
 
 @contextmanager
 def user_errors(world: type[World] | None = None) -> Iterator[None]:
-    """Turn what a user's library or `world` raises into a SetupError. Our own worlds' bugs pass through."""
+    """Turn an error in a user's library or `world` into a SetupError, but not one in a built-in world."""
     try:
         yield
     except (SetupError, PlanError):
@@ -65,5 +60,5 @@ def user_errors(world: type[World] | None = None) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if world is None or is_built_in(world):
             raise
-        problem = describe(error) if own_frames(error) else summary(error)
+        problem = describe(error) if user_frames(error) else summary(error)
         raise SetupError(f"in the world {world.__name__}: {problem}") from error

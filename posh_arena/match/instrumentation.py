@@ -70,6 +70,12 @@ class InstrumentedAgent(Agent):
         known = name in self._library.senses or name in BUILT_IN_SENSES
         return super()._primitive("sense", name) if known else None
 
+    def close(self) -> None:
+        """Break its reference cycles, so that they do not keep the world alive. It cannot tick again."""
+        self._wrappers.clear()
+        for runtime, _ in self._current, self._next:
+            runtime.close()
+
     def _primitive(self, kind: Kind, name: str) -> Function:
         function, origin = super()._primitive(kind, name), self._library.origin(kind, name)
         is_users = origin == "library" or (origin == "world" and not self._built_in_world)

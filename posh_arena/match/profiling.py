@@ -1,7 +1,7 @@
-"""Where a match's time goes, primitive by primitive."""
+"""The profiler, which times each of a match's primitives."""
 
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import partial
 from time import perf_counter
 from typing import Literal
 
@@ -13,7 +13,7 @@ Part = Literal["sense", "action", "upkeep"]
 
 @dataclass(slots=True)
 class Cost:
-    """Times are by the wall clock, since reading the processor's costs more than most senses do."""
+    """The calls of one primitive, timed by the wall clock: reading CPU time costs more than most senses."""
 
     player: int
     kind: Part
@@ -24,26 +24,25 @@ class Cost:
 
 
 class Profile:
-    """Attach it to a runner that has not yet played. A player's units are counted together."""
+    """Times the primitives of a runner that has not yet played. A player's units are counted together."""
 
     def __init__(self, runner: Runner) -> None:
         self._costs: dict[tuple[int, Part, str], Cost] = {}
-        for player, seat in enumerate(runner.controllers):
-            seat.wrap_upkeep(partial(self._timed, player, "upkeep", "upkeep"))
-            seat.for_each_agent(partial(self._watch, player))
+        for player, controller in enumerate(runner.controllers):
+            controller.wrap_upkeep(partial(self._timed, player, "upkeep", "upkeep"))
+            controller.for_each_agent(partial(self._on_agent, player))
 
     @property
     def costs(self) -> list[Cost]:
-        """Of all that was called, the dearest first."""
+        """The cost of everything that was called, the highest first."""
         return sorted((one for one in self._costs.values() if one.calls), key=lambda one: -one.seconds)
 
-    def _watch(self, player: int, number: int, agent: InstrumentedAgent) -> None:
+    def _on_agent(self, player: int, number: int, agent: InstrumentedAgent) -> None:
         agent.wrap(partial(self._timed, player))
 
     def _timed(self, player: int, kind: Part, name: str, function: Function) -> Function:
         cost = self._costs.setdefault((player, kind, name), Cost(player, kind, name))
 
-        @wraps(function, updated=())
         def call() -> object:
             started = perf_counter()
             try:

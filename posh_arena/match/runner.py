@@ -1,10 +1,11 @@
-"""Plays a match, a step at a time."""
+"""The runner, which plays a match a step at a time."""
 
 import inspect
 import logging
 from collections import deque
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from math import isfinite
 from time import process_time
 from typing import Self
@@ -17,9 +18,8 @@ from posh.library.loading.tracebacks import describe
 from posh.library.validation import accepts
 from posh.world import NONE, Ending, Event, SetupError, World
 from posh_arena.match.faults import user_errors
-from posh_arena.match.model import Applied, Intervention, Match
+from posh_arena.match.model import Applied, Intervention, Match, world_of
 from posh_arena.match.player_controller import PlayerController
-from posh_arena.registry import installed_world, load_world
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
 
 _LOG = logging.getLogger("posh")
@@ -34,8 +34,8 @@ class Runner:
     called with `player, now_ms` before that player's turn, and with `NONE, now_ms` once the turns are over.
     """
 
-    def __init__(self, match: Match, say: Callable[[str], None] = lambda _: None) -> None:
-        """Set the match up. Raises SetupError or PlanError if it cannot start."""
+    def __init__(self, match: Match, notify: Callable[[str], None] = lambda _: None) -> None:
+        """Set the match up, telling `notify` of any long wait. Raises SetupError or PlanError."""
         self.match = match
         self.ending: Ending | None = None
         self.events: list[Event] = []
@@ -43,20 +43,21 @@ class Runner:
         self.applied: list[Applied] = []
         self.step_hooks: list[Callable[[int], object]] = []
         self.turn_hooks: list[Callable[[int, int], object]] = []
+        self.controllers: list[PlayerController] = []
         self._closed = False
         self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
-        kind = load_world(match.world_code) if match.world_code else installed_world(match.world)
+        kind = world_of(match)
         with user_errors(kind):
-            kind.prepare(say)
+            kind.prepare(notify)
             started = process_time()
             self.world = kind(match.setup)
         try:
             with user_errors(kind):
-                players = range(kind.players)
-                self.controllers = [PlayerController(match, self.world, one, self._warn) for one in players]
+                players, warn = range(kind.players), partial(_add_once, self.warnings)
+                self.controllers = [PlayerController(match, self.world, one, warn) for one in players]
             for one in match.interventions:
-                self._refuse_stray(one)
-            if any(seat.fault for seat in self.controllers):
+                self._validate_intervention(one)
+            if any(controller.fault for controller in self.controllers):
                 self._end(None)
         except BaseException:
             self.close()
@@ -73,6 +74,10 @@ class Runner:
         """Close the world, once however often this is called. Take the result and the last frame first."""
         if not self._closed:
             self._closed = True
+            self.step_hooks.clear()
+            self.turn_hooks.clear()
+            for controller in self.controllers:
+                controller.close()
             _close_world(self.world)
 
     def play_until(self, seconds: float) -> list[Event]:
@@ -91,8 +96,11 @@ class Runner:
         return events
 
     def intervene(self, intervention: Intervention) -> Applied:
-        """Apply it now, whatever time it gives, and make it a part of `match`."""
-        self._refuse_stray(intervention)
+        """Apply an intervention now, whatever time it gives, add it to `match`, and return how it went.
+
+        Raises SetupError if the match is over, or has no such player or agent.
+        """
+        self._validate_intervention(intervention)
         with user_errors(type(self.world)):
             now = self.world.now_ms
             if self.ending is None:
@@ -108,7 +116,7 @@ class Runner:
         return self.applied[-1]
 
     def finish(self) -> MatchResult:
-        """Play to the end."""
+        """Play to the end, and return the result. The world stays open."""
         self.play_until(self.match.limit_seconds)
         assert self.ending is not None
         world = self.world
@@ -128,48 +136,49 @@ class Runner:
 
     def _play(self, stop_ms: float) -> None:
         world, step_hooks, turn_hooks = self.world, self.step_hooks, self.turn_hooks
-        turns = [(player, seat.take_turn) for player, seat in enumerate(self.controllers)]
+        turns = [(player, controller.take_turn) for player, controller in enumerate(self.controllers)]
         before, stalled, due = None, 0, self._due
         while (now := world.now_ms) < stop_ms:
             before, stalled = now, stalled + 1 if now == before else 0
             if stalled > _MAX_STEPS_AT_ONE_TIME:
-                raise self._misbehaved(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")
+                raise self._world_error(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")
             for step_hook in step_hooks:
                 step_hook(now)
             if due:
                 self._apply_due(now)
                 if self.ending is not None:
                     return None
-            sound = True
+            no_fault = True
             for player, take_turn in turns:
                 for hook in turn_hooks:
                     hook(player, now)
-                if not (sound := take_turn(now)):
+                if not (no_fault := take_turn(now)):
                     break
             for hook in turn_hooks:
                 hook(NONE, now)
-            if not sound:
+            if not no_fault:
                 return self._end(None)
             if (ending := world.step()) is not None:
-                if not isinstance(ending, Ending):
-                    raise self._misbehaved(f"must return None or Ending(winner, reason), not {ending!r}")
-                if ending.winner not in (None, *range(world.players)):
-                    players = " or ".join(map(str, range(world.players)))
-                    raise self._misbehaved(
-                        f"must give None or {players} as the winner, not {ending.winner!r}"
-                    )
-                return self._end(ending)
+                return self._end(self._validated(ending))
         return None
+
+    def _validated(self, ending: object) -> Ending:
+        if not isinstance(ending, Ending):
+            raise self._world_error(f"must return None or Ending(winner, reason), not {ending!r}")
+        if ending.winner not in (None, *range(self.world.players)):
+            players = " or ".join(map(str, range(self.world.players)))
+            raise self._world_error(f"must give None or {players} as the winner, not {ending.winner!r}")
+        return ending
 
     def _apply_due(self, now_ms: int) -> None:
         while self._due and self._due[0].seconds <= now_ms / 1000 and self.ending is None:
             one = replace(self._due.popleft(), seconds=now_ms / 1000)
-            seat = self.controllers[one.player]
-            self.applied.append(Applied(one, *seat.undergo(deepcopy(one))))
-            if seat.fault:
+            controller = self.controllers[one.player]
+            self.applied.append(Applied(one, *controller.apply(deepcopy(one))))
+            if controller.fault:
                 self._end(None)
 
-    def _refuse_stray(self, one: Intervention) -> None:
+    def _validate_intervention(self, one: Intervention) -> None:
         if one.player not in range(len(self.controllers)) or (
             one.agent and not self.controllers[one.player].per_unit
         ):
@@ -178,12 +187,12 @@ class Runner:
             raise SetupError(f"an intervention needs a time, not {one.seconds}")
 
     def _end(self, ending: Ending | None) -> None:
-        """A fault outweighs whatever the world says, and the other player wins by it."""
-        for seat in self.controllers:
-            seat.leave()
-        sound = [player for player, seat in enumerate(self.controllers) if not seat.fault]
-        if faults := [seat.fault for seat in self.controllers if seat.fault]:
-            ending = Ending(sound[0] if sound else None, faults[0].message)
+        """End the match. A fault overrides the world's ending, and the other player wins by it."""
+        for controller in self.controllers:
+            controller.finish()
+        survivors = [player for player, one in enumerate(self.controllers) if not one.fault]
+        if faults := [one.fault for one in self.controllers if one.fault]:
+            ending = Ending(survivors[0] if survivors else None, faults[0].message)
         self.ending = ending
 
     def _result(self, player: int, ending: Ending) -> PlayerResult:
@@ -195,24 +204,25 @@ class Runner:
             outcome = "won" if ending.winner == player else "lost"
         parts = world.score(player), world.figures(player), world.details(player)
         try:
-            score, figures, details = msgspec.to_builtins(parts, enc_hook=_plain)
+            score, figures, details = msgspec.to_builtins(parts, enc_hook=_to_plain_data)
             msgspec.convert([score, *figures.values()], list[float | bool])
         except (TypeError, AttributeError, msgspec.ValidationError) as error:
             problem = f"must give numbers as its score and figures, and plain data as its details ({error})"
-            raise self._misbehaved(problem) from None
+            raise self._world_error(problem) from None
         return PlayerResult(self.match.contenders[player].name, outcome, score, figures, details, fault)
 
-    def _warn(self, warning: Diagnostic) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
-
-    def _misbehaved(self, problem: str) -> SetupError:
+    def _world_error(self, problem: str) -> SetupError:
         return SetupError(f"the world '{self.match.world}' {problem}")
+
+
+def _add_once(warnings: list[Diagnostic], warning: Diagnostic) -> None:
+    if warning not in warnings:
+        warnings.append(warning)
 
 
 def _close_world(world: World) -> None:
     """Call the world's `close`. A failure is only logged, since it must not cost the match its result."""
-    # A world may use the name for something else, such as an attribute or `close(door)`. That is passed over.
+    # A world may use the name for something else, such as an attribute or `close(door)`. Skip those.
     for base in type(world).__mro__:
         close = vars(base).get("close")
         if inspect.isfunction(close) and accepts(inspect.signature(close).bind, world):
@@ -223,8 +233,8 @@ def _close_world(world: World) -> None:
             return
 
 
-def _plain(value: object) -> object:
-    """numpy's numbers and arrays."""
+def _to_plain_data(value: object) -> object:
+    """Convert one of numpy's numbers or arrays to plain data."""
     if not hasattr(value, "tolist"):
         raise TypeError(f"it gave a {type(value).__name__}")
     return value.tolist()

@@ -1,4 +1,4 @@
-"""Turns a match, as it is played, into records."""
+"""The recorder, which turns a match into a recording as it is played."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -35,7 +35,7 @@ _encode = msgspec.msgpack.Encoder().encode
 
 
 class Recorder:
-    """Attach it to a runner that has not yet played. `take` gives the records so far, as bytes.
+    """Records the match of a runner that has not yet played. `take` gives the records so far, as bytes.
 
     They are the same whether they go to a file or down a pipe to `Recording.append`.
     """
@@ -49,52 +49,54 @@ class Recorder:
         self._sampled_ms = self._frame_due_ms = -inf
         self._has_ending = False
         self._records = [fmt.pack(_header(runner))]
-        self._allowance: fmt.Allowance | None = fmt.Allowance()  # None once it has run out
-        self._numbers: dict[RecordedPlan, int] = {}
-        self._chunks = self._steps = self._plans = self._events = self._applied = 0
+        self._size_limit: fmt.Allowance | None = fmt.Allowance()  # None once it has run out
+        self._plan_numbers: dict[RecordedPlan, int] = {}
+        self._chunk_count = self._step_count = self._plan_count = self._event_count = self._applied_count = 0
         self._ticks: list[Ticks] = []
-        self._legends: dict[int, tuple[LogSchema, int]] = {}  # by id, which is quicker than hashing one
-        self._writing: list[_Scribe] = []
-        for player, seat in enumerate(runner.controllers):
-            seat.for_each_agent(partial(_Scribe, self, player))
+        self._schemas: dict[int, tuple[LogSchema, int]] = {}  # by id, which is quicker than hashing one
+        self._open_writers: list[_TickWriter] = []
+        for player, controller in enumerate(runner.controllers):
+            controller.for_each_agent(partial(_TickWriter, self, player))
         runner.step_hooks.append(self._before_step)
 
     def take(self) -> list[bytes]:
-        """All that has happened since the last call, with a frame of the present moment."""
+        """Return the records of all that has happened since the last call, with a frame of this moment."""
         self._catch_up()
-        return self._hand_over()
+        return self._take_records()
 
     def finish(self, result: MatchResult) -> list[bytes]:
-        """The last records."""
+        """Return the last records, which end with the result."""
         self._catch_up()
-        return self._hand_over(End(self._chunks, _typed(result)))
+        return self._take_records(End(self._chunk_count, _coerced(result)))
 
     def abandon(self, problem: str) -> list[bytes]:
-        """The last records of a match that cannot be finished. The world is asked for nothing more."""
+        """Return the last records of a match that cannot be finished. The world is not called again."""
         # Ctrl-C may have come in the middle of a tick, or of storing one.
-        faulted = any(seat.fault for seat in self._runner.controllers)
+        faulted = any(controller.fault for controller in self._runner.controllers)
         for at, run in enumerate(self._ticks):
             whole = len(run.logs) - (run.raised and not faulted)
             self._ticks[at] = replace(
                 run, times_ms=run.times_ms[:whole], logs=run.logs[:whole], raised=run.raised and faulted
             )
         self._ticks = [run for run in self._ticks if run.logs]
-        self._cut()
-        return self._hand_over(End(self._chunks, None, problem))
+        self._end_chunk()
+        return self._take_records(End(self._chunk_count, None, problem))
 
-    def open_run(self, scribe: "_Scribe", legend: LogSchema) -> Ticks:
-        if id(legend) not in self._legends:
+    def open_run(self, writer: "_TickWriter", schema: LogSchema) -> Ticks:
+        """Start a run of one agent's ticks in the current chunk, and return it for `writer` to fill."""
+        if id(schema) not in self._schemas:
             marks = (
                 tuple((kind, node.span.start, node.span.end) for kind, node in part)
-                for part in (legend.slots, legend.codes)
+                for part in (schema.slots, schema.codes)
             )
-            key = RecordedPlan(legend.plan.file, legend.plan.text, *marks)
-            self._legends[id(legend)] = legend, self._numbers.setdefault(key, len(self._numbers))
-        self._writing.append(scribe)
-        self._ticks.append(Ticks(scribe.player, scribe.number, self._legends[id(legend)][1], [], [], {}))
+            key = RecordedPlan(schema.plan.file, schema.plan.text, *marks)
+            self._schemas[id(schema)] = schema, self._plan_numbers.setdefault(key, len(self._plan_numbers))
+        self._open_writers.append(writer)
+        self._ticks.append(Ticks(writer.player, writer.number, self._schemas[id(schema)][1], [], [], {}))
         return self._ticks[-1]
 
-    def note_fault(self, run: Ticks) -> None:
+    def mark_raised(self, run: Ticks) -> None:
+        """Record that a primitive raised in the last tick of this run."""
         self._ticks[self._ticks.index(run)] = replace(run, raised=True)
 
     def _catch_up(self) -> None:
@@ -103,71 +105,74 @@ class Recorder:
             if now != self._sampled_ms or ended != self._has_ending:
                 self._sample(now)
             self._has_ending = ended
-        self._cut()
+        self._end_chunk()
 
-    def _hand_over(self, *end: End) -> list[bytes]:
+    def _take_records(self, *end: End) -> list[bytes]:
         records, self._records = [*self._records, *map(fmt.pack, end)], []
         return records
 
     def _before_step(self, now_ms: int) -> None:
         self.now_ms = now_ms
-        self._steps += 1
+        self._step_count += 1
         if now_ms >= self._frame_due_ms:
             # Frames keep to a grid, so that a match which pauses has all those of one which does not.
             gap = max(self._runner.world.frame_seconds() * 1000, 1)
             self._frame_due_ms = (now_ms // gap + 1) * gap
             if len(self._sampler) >= _CHUNK_FRAMES:
-                self._cut()
+                self._end_chunk()
             if now_ms != self._sampled_ms:
                 self._sample(now_ms)
-        elif self._steps >= _CHUNK_STEPS:
-            self._cut()
+        elif self._step_count >= _CHUNK_STEPS:
+            self._end_chunk()
 
     def _sample(self, now_ms: float) -> None:
         self._sampler.sample(now_ms)
         self.now_ms = self._sampled_ms = now_ms
 
-    def _cut(self) -> None:
+    def _end_chunk(self) -> None:
+        """Pack what has been gathered into a chunk, if there is anything."""
         runner, frames = self._runner, self._sampler.take()
-        plans = list(self._numbers)[self._plans :]
-        events, applied = runner.events[self._events :], runner.applied[self._applied :]
-        if self._allowance is None or not (frames or self._ticks or events or applied):
+        plans = list(self._plan_numbers)[self._plan_count :]
+        events, applied = runner.events[self._event_count :], runner.applied[self._applied_count :]
+        if self._size_limit is None or not (frames or self._ticks or events or applied):
             return
-        chunk = Chunk(self._chunks, self.now_ms, plans, self._ticks, frames, list(_events(events)), applied)
+        chunk = Chunk(
+            self._chunk_count, self.now_ms, plans, self._ticks, frames, list(_coerced_events(events)), applied
+        )
         try:
-            record = fmt.pack(chunk, self._allowance)
+            record = fmt.pack(chunk, self._size_limit)
         except fmt.TooLargeError as error:
-            self._allowance = None
+            self._size_limit = None
             when = format_time(self.now_ms / 1000)
             raise RecordingError(
                 f"the recording is full at {when}: {error}; record a shorter match"
             ) from None
-        counts = len(self._numbers), len(runner.events), len(runner.applied)
+        counts = len(self._plan_numbers), len(runner.events), len(runner.applied)
         # With no call in these three lines, Ctrl-C cannot come between them.
         self._records += [record]
-        self._plans, self._events, self._applied = counts
-        self._chunks, self._steps, self._ticks = self._chunks + 1, 0, []
-        while self._writing:
-            self._writing.pop().legend = None
+        self._plan_count, self._event_count, self._applied_count = counts
+        self._chunk_count, self._step_count, self._ticks = self._chunk_count + 1, 0, []
+        while self._open_writers:
+            self._open_writers.pop().schema = None
 
 
-class _Scribe:
-    """Stores one agent's ticks."""
+class _TickWriter:
+    """The observer that adds one agent's ticks to the recorder's current chunk."""
 
     _run: Ticks
 
     def __init__(self, recorder: Recorder, player: int, number: int, agent: InstrumentedAgent) -> None:
-        self.legend: LogSchema | None = None
+        self.schema: LogSchema | None = None
         self.player, self.number = player, number
         self._recorder = recorder
         self._copies: list[tuple[object, object]] = []
         agent.wrap(self._copying, users_only=True)
-        agent.add_observer(self._note)
+        agent.add_observer(self._on_tick)
 
-    def _note(self, tick: Tick) -> None:
-        legend, log = tick.raw
-        if legend is not self.legend:
-            self.legend, self._run = legend, self._recorder.open_run(self, legend)
+    def _on_tick(self, tick: Tick) -> None:
+        schema, log = tick.schema, tick.log
+        if schema is not self.schema:
+            self.schema, self._run = schema, self._recorder.open_run(self, schema)
         run = self._run
         if log and type(failure := log[-1]) is FailedAction:
             log, reason = (*log[:-1], failure.value), str(failure.reason)
@@ -182,10 +187,10 @@ class _Scribe:
         run.times_ms.append(self._recorder.now_ms)
         run.logs.append(Raw(data))
         if tick.outcome is None:
-            self._recorder.note_fault(run)
+            self._recorder.mark_raised(run)
 
     def _copying(self, kind: Kind, name: str, function: Function) -> Function:
-        """A sense may return a list that the tick's action then empties. Our own return plain values."""
+        """Wrap a user's primitive to copy its value, since the tick's action may then change that."""
         copies = self._copies
 
         def call() -> object:
@@ -197,9 +202,9 @@ class _Scribe:
         return call
 
 
-def record(match: Match, path: PathLike, say: Callable[[str], None] = lambda _: None) -> MatchResult:
-    """Play a match, and write its recording."""
-    with Runner(match, say) as runner, recording_to(runner, path):
+def record(match: Match, path: PathLike, notify: Callable[[str], None] = lambda _: None) -> MatchResult:
+    """Play a match, write its recording to `path`, and return its result. Raises RecordingError."""
+    with Runner(match, notify) as runner, recording_to(runner, path):
         return runner.finish()
 
 
@@ -219,7 +224,7 @@ def recording_to(runner: Runner, path: PathLike) -> Iterator[None]:
 
 
 def validate_target(path: PathLike) -> None:
-    """Raise now what would otherwise be found after the match, or would cost the user another file."""
+    """Raise RecordingError if `path` cannot be written, or is a file that is not a recording."""
     target = Path(path)
     try:
         if not target.resolve().parent.is_dir():
@@ -243,18 +248,19 @@ def validate_target(path: PathLike) -> None:
 
 
 def write_records(path: PathLike, records: list[bytes]) -> None:
+    """Write the records to a file atomically. Raises RecordingError if that fails."""
     try:
         write_atomically(Path(path), fmt.join(records))
     except OSError as error:
         raise RecordingError(f"cannot write the recording '{path}': {error.strerror}") from None
 
 
-def _events(events: Iterable[Event]) -> tuple[Event, ...]:
+def _coerced_events(events: Iterable[Event]) -> tuple[Event, ...]:
     return tuple(Event(float(one.seconds), int(one.player or 0), str(one.text)) for one in events)
 
 
-def _typed(result: MatchResult) -> MatchResult:
-    """A user's world may give True for a number, or a number for a name, which a reader would refuse."""
+def _coerced(result: MatchResult) -> MatchResult:
+    """Coerce a result to its declared types: a user's world may give True for a number, notify."""
     players = tuple(
         replace(
             one,
@@ -266,7 +272,7 @@ def _typed(result: MatchResult) -> MatchResult:
     )
     winner = None if result.winner is None else int(result.winner)
     words = {"reason": str(result.reason), "map": str(result.map), "state_hash": str(result.state_hash)}
-    return replace(result, winner=winner, players=players, events=_events(result.events), **words)
+    return replace(result, winner=winner, players=players, events=_coerced_events(result.events), **words)
 
 
 def _header(runner: Runner) -> RecordingHeader:

@@ -158,6 +158,15 @@ def test_an_imagined_fault_names_its_primitive_and_leaves_the_imagination_usable
     assert imagine(walker, ticks=1) == ["left"]
 
 
+def test_a_fork_carries_on_from_the_agent_only_if_it_resumes():
+    agent = Agent(plan("((go zig))", "(AP zig (left right))"), [Walker()])
+    agent.tick(0)
+    fresh, resumed = Walker(), Walker()
+    agent.fork(fresh).tick(100)
+    agent.fork(resumed, resume=True).tick(100)
+    assert (fresh.done, resumed.done, agent.last_tick_ms) == (["left"], ["right"], 0)
+
+
 def test_misuse_is_explained():
     walker = Walker()
     with pytest.raises(LibraryError, match="has no agent"):

@@ -1,61 +1,71 @@
-"""Runs a user's code in modules of its own, so that it shadows nothing and keeps nothing between loads."""
+"""The loader of a user's code, whose modules shadow nothing and keep nothing from one load to the next."""
 
 import builtins
 import linecache
 import sys
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
-from importlib.util import decode_source, resolve_name
+from importlib.util import resolve_name
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from posh.library.loading.module_names import PRIVATE
-from posh.library.loading.sources import RESERVED, Module, SourceBundle
+from posh.library.errors import USER_MODULE_PREFIX, LibraryError
+from posh.library.loading.sources import RESERVED, SourceBundle, SourceModule
 from posh.library.loading.tracebacks import describe
-from posh.library.primitive import LibraryError
 
 
 class Loader:
-    """Each file runs once in a loader, however many pieces of code import it.
+    """Runs source bundles as private modules. Each file runs once, however many modules import it.
 
-    A new loader starts afresh, but for the modules that it takes over from `parent`.
+    A new loader starts afresh, except for the modules that it inherits from `parent`.
     """
 
     def __init__(self, parent: "Loader | None" = None) -> None:
-        self._modules: dict[tuple[str, bytes], ModuleType] = dict(parent._modules) if parent else {}
+        self.modules: dict[tuple[str, bytes], ModuleType] = dict(parent.modules) if parent else {}
 
     @property
     def module_names(self) -> set[str]:
-        return {module.__name__ for module in self._modules.values()}
+        """The private names of the modules that are loaded so far."""
+        return {module.__name__ for module in self.modules.values()}
 
     def load(self, code: SourceBundle) -> list[ModuleType]:
-        """Run the code's entries. Raises LibraryError, with the user's own frames, if one fails."""
-        importer = _Importer(code, self._modules)
+        """Run the bundle's entry modules and return them. Raises LibraryError, with a trace, if one fails."""
+        importer = _Importer(code, self.modules)
         try:
             return [importer.module(name) for name in code.entries]
         except (Exception, SystemExit) as error:
             raise LibraryError(f"cannot load '{code.name}': {describe(error)}{_hint(error, code)}") from error
 
 
+def is_importable(cls: type) -> bool:
+    """Return false for a class that a Loader made, whose module no other code can import by name."""
+    return not cls.__module__.startswith(USER_MODULE_PREFIX)
+
+
 class _Importer:
-    """Stands in for `__import__` in the user's modules. `sys.path` is never changed."""
+    """The replacement for `__import__` in a user's modules.
+
+    An `importlib` finder cannot do this: it is not told who is importing, and its results are shared through
+    `sys.modules`, whereas two libraries, or two matches at once, each need a `helpers` of their own.
+    """
 
     def __init__(self, code: SourceBundle, loaded: dict[tuple[str, bytes], ModuleType]) -> None:
         self._home = code.home
         self._sources = {module.name: module for module in code.modules}
         self._loaded = loaded
-        self._prefix = PRIVATE + code.digest[:12]
+        self._prefix = USER_MODULE_PREFIX + code.digest[:12]
 
     def module(self, name: str) -> ModuleType:
+        """Return the bundle's module of this name, running it and its packages if they have not yet run."""
         source = self._sources[name]
         key = source.file, source.data
         outer, _, last = name.rpartition(".")
         parent = self.module(outer) if outer in self._sources else None
         if key not in self._loaded:
-            self._loaded[key] = module = self._blank(source)
+            self._loaded[key] = module = self._empty_module(source)
             try:
-                exec(_compiled(source), vars(module))
+                exec(_code_of(source), vars(module))
             except BaseException:
                 del self._loaded[key]
                 raise
@@ -63,7 +73,7 @@ class _Importer:
             vars(parent).setdefault(last, self._loaded[key])
         return self._loaded[key]
 
-    def _blank(self, source: Module) -> ModuleType:
+    def _empty_module(self, source: SourceModule) -> ModuleType:
         module = ModuleType(f"{self._prefix}.{source.name}")
         package = source.name if source.is_package else source.name.rpartition(".")[0]
         module.__file__, module.__package__ = source.file, f"{self._prefix}.{package}"
@@ -85,7 +95,7 @@ class _Importer:
         level: int = 0,
     ) -> ModuleType:
         top, outer = name.partition(".")[0], ""
-        if name.startswith(PRIVATE):  # pickle asks for a class's module by its private name
+        if name.startswith(USER_MODULE_PREFIX):  # pickle asks for a class's module by its private name
             return sys.modules[name]
         if level:
             name = resolve_name("." * level + name, package)
@@ -114,7 +124,7 @@ class _Importer:
         )
 
 
-def _compiled(source: Module) -> CodeType:
+def _code_of(source: SourceModule) -> CodeType:
     code, lines = _compile(source)
     # A trace must show the lines that ran, though the file has since changed or is on another machine.
     linecache.cache[source.file] = len(source.data), None, lines, source.file
@@ -122,15 +132,12 @@ def _compiled(source: Module) -> CodeType:
 
 
 @lru_cache(maxsize=256)
-def _compile(source: Module) -> tuple[CodeType, list[str]]:
+def _compile(source: SourceModule) -> tuple[CodeType, list[str]]:
     if b"\0" in source.data:
         raise SyntaxError("the file is not UTF-8 text; save it as UTF-8", (source.file, 1, None, None))
     code = compile(source.data, source.file, "exec", dont_inherit=True)
-    try:
-        text = decode_source(source.data)
-    except (SyntaxError, UnicodeDecodeError):  # Python lets stray bytes pass in a comment
-        text = source.data.decode(errors="replace")
-    return code, [f"{line}\n" for line in text.split("\n")]
+    # The lines are only for showing in traces. Python lets stray bytes pass in a comment, so these must too.
+    return code, [line.decode("utf-8-sig", "replace") + "\n" for line in source.data.splitlines()]
 
 
 def _hint(error: BaseException, code: SourceBundle) -> str:

@@ -1,9 +1,3 @@
-"""The private names that a user's modules run under, which no message should show."""
+"""An old name, until its callers have moved."""
 
-import re
-
-PRIVATE = "_posh_user_"
-
-
-def unprefixed(text: str) -> str:
-    return re.sub(rf"{PRIVATE}[0-9a-f]+\.?", "", text)
+from posh.library.errors import unprefixed as unprefixed

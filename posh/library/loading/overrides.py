@@ -1,4 +1,4 @@
-"""A user's libraries, laid over a world's."""
+"""Loads a user's libraries, and works out which of a world's primitives they override."""
 
 import inspect
 import linecache
@@ -8,22 +8,23 @@ from types import ModuleType
 from posh.diagnostics import Diagnostic, did_you_mean
 from posh.library.behaviour import Behaviour, is_override
 from posh.library.catalogue import Catalogue, catalogue_of
+from posh.library.errors import LibraryError
 from posh.library.library import Library, MergedLibrary, owner_of
 from posh.library.loading.loader import Loader
 from posh.library.loading.sources import SourceBundle
 from posh.library.loading.tracebacks import describe
 from posh.library.parameter import parameters_of
-from posh.library.primitive import LibraryError, Primitive
+from posh.library.primitive import Primitive
 from posh.library.validation import validate_hooks
 
 Found = type[Behaviour] | Library
 
 
 class LoadedLibraries:
-    """Loads libraries afresh. Raises LibraryError if one cannot load, or if two offer one name.
+    """A user's libraries, freshly loaded. Raises LibraryError if one cannot load, or two offer one name.
 
-    `own` is what they hold, `catalogue` is all that a plan can then use, and `warnings` tells of each
-    primitive of the world's that is replaced without a mark, and of each mark that replaces nothing.
+    `own` is what they hold, `catalogue` is all that a plan can then use, and `warnings` reports each
+    primitive of the world's that is replaced without a mark, and each mark that replaces nothing.
     `shared` is the loader of a world's own file.
     """
 
@@ -31,22 +32,24 @@ class LoadedLibraries:
         self, base: Sequence[type[Behaviour]], libraries: Iterable[SourceBundle], shared: Loader | None = None
     ) -> None:
         loader = Loader(shared)
-        worlds = loader.module_names
+        world_modules = loader.module_names
         origins: dict[Found, SourceBundle] = {}
         for code in libraries:
             modules = loader.load(code)
-            found = [one for module in modules for one in _found_in(module, loader.module_names - worlds)]
+            found = [
+                one for module in modules for one in _found_in(module, loader.module_names - world_modules)
+            ]
             if not found:
                 advice = "it needs a subclass of Behaviour with methods marked @sense or @action"
                 raise LibraryError(f"the library '{code.name}' has no behaviours; {advice}")
             origins |= {one: code for one in found if one not in origins}
-        # A class that others build on is there for their sake, and would clash with them.
+        # A class that others inherit from is left out, since its primitives would clash with theirs.
         bases = {above for one in origins if isinstance(one, type) for above in one.__mro__[1:]}
         self.own = [one for one in origins if one not in bases]
 
         added: dict[str, tuple[Found, list[Primitive]]] = {}
         for one in self.own:
-            _refuse_copy(one, base, origins[one])
+            _validate_not_subclass(one, base, origins[one])
             for primitive in _primitives(one, origins[one]):
                 owner, listed = added.setdefault(primitive.name, (one, []))
                 if owner is not one:
@@ -106,7 +109,7 @@ def _primitives(found: Found, code: SourceBundle) -> list[Primitive]:
         raise LibraryError(f"cannot load '{code.name}': {describe(error)}") from error
 
 
-def _refuse_copy(found: Found, base: Sequence[type[Behaviour]], code: SourceBundle) -> None:
+def _validate_not_subclass(found: Found, base: Sequence[type[Behaviour]], code: SourceBundle) -> None:
     for theirs in base:
         if isinstance(found, type) and issubclass(found, theirs):
             raise LibraryError(
@@ -129,14 +132,14 @@ def _replaces(primitive: Primitive, replaced: Primitive, code: SourceBundle) -> 
 
 
 def _overrides_inherited(primitive: Primitive) -> bool:
-    """The mark may speak of a class of the user's own."""
+    """Return whether it overrides a method of one of the user's own base classes."""
     bases = primitive.owner.__mro__ if primitive.owner else ()
     return sum(primitive.name in vars(base) for base in bases) > 1
 
 
 def _replaces_nothing(primitive: Primitive, below: Catalogue, code: SourceBundle) -> Diagnostic:
     message = f"the {primitive.kind} '{primitive.name}' is marked override=True, but replaces nothing"
-    fix = did_you_mean(primitive.name, below.offered(primitive.kind)) or "mend the name, or remove the mark"
+    fix = did_you_mean(primitive.name, below.offered(primitive.kind)) or "fix the name, or remove the mark"
     return _warning(primitive, code, "replaces-nothing", message, fix)
 
 

@@ -1,4 +1,4 @@
-"""A user's Python as a value: read once, and the same wherever it is sent. Reading runs none of it."""
+"""Reads a user's Python files into a bundle that can be sent to any process. None of the code is run."""
 
 import ast
 import os
@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from posh.diagnostics import did_you_mean
-from posh.library.primitive import LibraryError
+from posh.library.errors import LibraryError
 
 OUR_PACKAGES = frozenset({"posh", "sim", "behaviours", "plans", "posh_arena", "posh_cli", "abode"})
 # A user's file with one of these names is theirs only by a relative import.
@@ -23,8 +23,8 @@ _NOT_LIBRARY = ".*", "test_*", "*_test", "tests", "conftest", "setup", "__main__
 
 
 @dataclass(frozen=True, slots=True)
-class Module:
-    """`name` is what its neighbours import it by. `file` is for messages and `__file__`."""
+class SourceModule:
+    """One module's source. `name` is what it is imported by, and `file` is for messages and `__file__`."""
 
     name: str
     file: str
@@ -34,11 +34,11 @@ class Module:
 
 @dataclass(frozen=True, slots=True)
 class SourceBundle:
-    """`name` is as the user gave it. `entries` are the modules to run; the rest are those they import."""
+    """The source of one library or world: the `entries` to run, and all the modules that they import."""
 
-    name: str
+    name: str  # as the user gave it
     entries: tuple[str, ...]
-    modules: tuple[Module, ...]
+    modules: tuple[SourceModule, ...]
     home: str = ""  # the package of a folder's own modules, which may also import each other by bare names
 
     @property
@@ -57,7 +57,7 @@ def read_sources(name: str | os.PathLike[str]) -> SourceBundle:
         if all(part.isidentifier() for part in name.split(".")) and (code := _from_module(name)):
             return code
         with suppress(FileNotFoundError, NotADirectoryError, ValueError):
-            Path(name).stat()  # it may be there, in a folder that is closed to us
+            Path(name).stat()  # it may be there, in a folder that we may not read
     except OSError as error:
         raise LibraryError(f"cannot read '{error.filename or name}': {error.strerror}") from None
     folder = Path(name).parent
@@ -85,10 +85,12 @@ def _from_path(name: str) -> SourceBundle:
         for parts in _imports(waiting.pop(), home):
             for length in range(1, len(parts) + 1):
                 dotted = ".".join(parts[:length])
-                if dotted not in modules and (found := _at(dotted, folder.joinpath(*parts[1:length]), home)):
+                if dotted not in modules and (
+                    found := _module_at(dotted, folder.joinpath(*parts[1:length]), home)
+                ):
                     modules[dotted] = found
                     waiting.append(found)
-    modules.setdefault(home, Module(home, str(folder / "__init__.py"), b"", is_package=True))
+    modules.setdefault(home, SourceModule(home, str(folder / "__init__.py"), b"", is_package=True))
     return SourceBundle(name, tuple(module.name for module in entries), tuple(modules.values()), home)
 
 
@@ -108,14 +110,14 @@ def _from_module(name: str) -> SourceBundle | None:
     for place in places:
         path = Path(place.removesuffix(".py"), *rest)
         # Only the module itself is carried. The rest of its package is installed, like any dependency.
-        if (module := _at(name, path)) is not None:
+        if (module := _module_at(name, path)) is not None:
             inside = _contents(path, name) if module.is_package else ()
             modules = {one.name: one for one in (module, *inside)}
             return SourceBundle(name, tuple(modules), tuple(modules.values()))
     return None
 
 
-def _contents(folder: Path, package: str) -> Iterator[Module]:
+def _contents(folder: Path, package: str) -> Iterator[SourceModule]:
     for path in sorted(folder.iterdir()):
         if any(fnmatch(path.stem, pattern) for pattern in _NOT_LIBRARY):
             continue
@@ -126,22 +128,22 @@ def _contents(folder: Path, package: str) -> Iterator[Module]:
             yield from _contents(path, name)
 
 
-def _at(name: str, path: Path, home: str = "") -> Module | None:
-    """The module at a path that lacks its `.py`."""
-    opening, file = path / "__init__.py", path.parent / f"{path.name}.py"
-    if opening.is_file():
-        return _read(name, opening)
+def _module_at(name: str, path: Path, home: str = "") -> SourceModule | None:
+    """Return the module or package at a path that lacks its `.py`, or None."""
+    init_file, file = path / "__init__.py", path.parent / f"{path.name}.py"
+    if init_file.is_file():
+        return _read(name, init_file)
     if name != home and file.is_file():
         return _read(name, file)
-    return Module(name, str(opening), b"", is_package=True) if any(path.glob("*.py")) else None
+    return SourceModule(name, str(init_file), b"", is_package=True) if any(path.glob("*.py")) else None
 
 
-def _read(name: str, path: Path) -> Module:
-    return Module(name, str(path), path.read_bytes(), is_package=path.stem == "__init__")
+def _read(name: str, path: Path) -> SourceModule:
+    return SourceModule(name, str(path), path.read_bytes(), is_package=path.stem == "__init__")
 
 
-def _imports(module: Module, home: str) -> Iterable[list[str]]:
-    """The full names of all that a module might import from its own folder."""
+def _imports(module: SourceModule, home: str) -> Iterable[list[str]]:
+    """Yield the full names of all that a module might import from its own folder."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(module.data)

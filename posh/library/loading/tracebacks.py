@@ -1,63 +1,71 @@
-"""An exception as its author needs to see it: their own frames, and none of ours."""
+"""Formats an exception from a user's code, with the toolkit's own frames left out."""
 
 import re
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_tb
 
-from posh.library.loading.module_names import unprefixed
+from posh.library.errors import unprefixed
 from posh.library.loading.sources import OUR_PACKAGES
 
-_OURS = [Path(__file__).parents[3] / package for package in OUR_PACKAGES]
+_TOOLKIT_FOLDERS = [Path(__file__).parents[3] / package for package in OUR_PACKAGES]
 
 
 def describe(error: BaseException) -> str:
-    """What was raised and where, then the trace."""
+    """Return a line that says what was raised and where, followed by the trace."""
     if isinstance(error, SyntaxError) and error.filename:
         place, what = f"{error.filename}:{error.lineno or 1}: ", f"{type(error).__name__}: {error.msg}"
     else:
-        frames = own_frames(error)
+        frames = user_frames(error)
         place = f"{frames[-1].filename}:{frames[-1].lineno}: " if frames else ""
         what = summary(error)
     return f"{place}{what}\n{format_traceback(error)}"
 
 
 def summary(error: BaseException) -> str:
+    """Return the last line of the trace, such as `KeyError: 'seen'`."""
     return unprefixed(list(TracebackException(type(error), error, None).format_exception_only())[-1].strip())
 
 
-def own_frames(error: BaseException) -> list[FrameSummary]:
-    return _own(extract_tb(error.__traceback__))
+def user_frames(error: BaseException) -> list[FrameSummary]:
+    """Return the frames of the trace that are the user's."""
+    return _user_frames(extract_tb(error.__traceback__))
 
 
-def culprit(error: BaseException) -> str | None:
-    """The function of the user's that we called, such as `Scout.update`."""
+def user_function(error: BaseException) -> str | None:
+    """Return the name of the outermost of the user's functions in the trace, such as `Scout.update`."""
     names = (frame.f_code for frame, _ in walk_tb(error.__traceback__))
-    return next((code.co_qualname for code in names if not _is_ours(code.co_filename)), None)
+    return next((code.co_qualname for code in names if not _is_toolkit_file(code.co_filename)), None)
 
 
 def format_traceback(error: BaseException) -> str:
-    """As Python would print it. If no frame is the user's, the fault is ours, and the last ones are kept."""
+    """Return the trace with only the user's frames or, if it has none of those, with the last three."""
     whole = TracebackException.from_exception(error)
     part: TracebackException | None = whole
     while part:
         ours = [] if isinstance(error, SyntaxError) else part.stack[-3:]
-        part.stack = StackSummary.from_list(_own(part.stack) or ours)
+        part.stack = StackSummary.from_list(_user_frames(part.stack) or ours)
         part = part.__cause__ or part.__context__
     return unprefixed("".join(whole.format()).rstrip())
 
 
-def _own(stack: StackSummary) -> list[FrameSummary]:
-    """From the first frame that is the user's, which `contextlib` on the way to it is not."""
-    kept = [frame for frame in stack if not _is_ours(frame.filename)]
-    while kept and Path(kept[0].filename).name in ("contextlib.py", "__init__.py") and _is_python(kept[0]):
+def _user_frames(stack: StackSummary) -> list[FrameSummary]:
+    """Drop the toolkit's frames, and those of `contextlib` or `importlib` on the way to the user's."""
+    kept = [frame for frame in stack if not _is_toolkit_file(frame.filename)]
+    while (
+        kept
+        and Path(kept[0].filename).name in ("contextlib.py", "__init__.py")
+        and _is_standard_library(kept[0])
+    ):
         del kept[0]
     return kept
 
 
-def _is_python(frame: FrameSummary) -> bool:
+def _is_standard_library(frame: FrameSummary) -> bool:
     folder = Path(frame.filename).parent
     return Path(re.__file__).parents[1] in (folder, folder.parent)
 
 
-def _is_ours(file: str) -> bool:
-    return file.startswith(("<compiled ", "<frozen ")) or any(map(Path(file).is_relative_to, _OURS))
+def _is_toolkit_file(file: str) -> bool:
+    return file.startswith(("<compiled ", "<frozen ")) or any(
+        map(Path(file).is_relative_to, _TOOLKIT_FOLDERS)
+    )

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from posh import PlanError
 from posh.engine.compiler import compile_plan
 from posh_arena import SetupError, run_tournament
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Swap
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner
@@ -27,7 +28,7 @@ def start(write):
     def start(drives="((work round))", *interventions, roster=ROSTER, **options):
         write("ant.lap", plan(drives))
         write("other_nest.py", Path("nest.py").read_text(encoding="utf-8").replace(ROSTER, roster))
-        match, _ = arrange("ant.lap", None, world="other_nest.py", **options)
+        match = build_match(MatchConfig("ant.lap", world="other_nest.py", **options))
         return Runner(replace(match, interventions=interventions))
 
     return start

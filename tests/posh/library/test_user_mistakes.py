@@ -1,12 +1,13 @@
-"""Ordinary mistakes in a user's Python, and what is said of them."""
+"""Ordinary mistakes in a user's Python, and the messages for them."""
 
 import pytest
 
 from behaviours.rts import RtsBehaviour, Situation
 from posh import Agent, Behaviour, Library, action, parse_plan, sense
 from posh.library import LibraryError
-from posh.library.loading.overrides import merge_libraries
+from posh.library.library import MergedLibrary
 from posh.plan.checks import check_plan
+from posh_arena.match.instrumentation import InstrumentedAgent
 
 PLAN = "((RDC life (drives ((a (trigger ((s))) act)) ((b idle)))))"
 LIBRARY = """\
@@ -64,7 +65,7 @@ def test_static_methods_and_those_with_starred_arguments_are_primitives():
         def other(*given):
             return True
 
-    Agent(parse_plan(PLAN), Plain()).tick(0)
+    assert Agent(parse_plan(PLAN), Plain()).tick(0) == "followed"
 
 
 @pytest.mark.parametrize(
@@ -156,9 +157,11 @@ def test_a_method_that_is_not_called_is_warned_of_once(run, answer):
 
 def test_so_is_an_action_but_the_worlds_primitives_are_called_directly():
     worlds, warnings = Tactics(Situation().player, {}), []
-    library = merge_libraries([worlds], [Library(actions={"act": lambda: [].clear})])
+    library = MergedLibrary([worlds], [Library(actions={"act": lambda: [].clear})])
     plan = parse_plan("((RDC life (drives ((a act)) ((b (trigger ((s))) idle)))))")
-    agent = Agent(plan, library, on_warning=warnings.append)
+    agent = InstrumentedAgent(
+        plan, library, take_reason=str, built_in_world=True, seed=0, on_warning=warnings.append
+    )
     agent.tick(0)
     assert [one.code for one in warnings] == ["returned-method"]
     assert worlds.s in agent._current[0]._globals.values()
@@ -193,7 +196,7 @@ class Tactics(RtsBehaviour):
 def test_a_situation_takes_one_class_and_explains_as_a_match_does():
     with pytest.raises(KeyError) as caught:
         Situation(library=Tactics).sense("s")
-    assert "did you mean 'drone'?" in caught.value.__notes__[0]
+    assert "did you mean 'drone'?" in str(caught.value)
     with pytest.raises(TypeError, match="a subclass of Behaviour"):
         Situation(library="tactics.py")
 

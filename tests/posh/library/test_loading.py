@@ -8,7 +8,8 @@ import pytest
 from posh import PlanError, parse_plan
 from posh_arena import SetupError, play
 from posh_arena.libraries import catalogue_for, read_libraries
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.registry import find_world
@@ -99,10 +100,17 @@ def test_no_module_state_outlives_a_match(write):
 def test_a_match_carries_its_source(write):
     folder = write("bot/mine.py", library("return 1 / helpers.ZERO", top="import helpers")).parent
     write("bot/helpers.py", "ZERO = 0")
-    sent = msgspec.msgpack.encode(arrange(parse_plan(PLAN), None, libraries=["bot/mine.py"])[0])
+    sent = msgspec.msgpack.encode(build_match(MatchConfig(parse_plan(PLAN), libraries=["bot/mine.py"])))
     shutil.rmtree(folder)
     fault = Runner(msgspec.msgpack.decode(sent, type=Match)).finish().players[0].fault
     assert "return 1 / helpers.ZERO" in fault.trace
+
+
+@pytest.mark.parametrize("head", [b"\xef\xbb\xbf", b"# coding: latin-1\r\n# caf\xe9\r\n", b"\r\r# \x0c\r"])
+def test_a_trace_quotes_the_right_line_however_the_file_was_saved(write, head):
+    write("mine.py", "").write_bytes(head + library("return 1 / 0").encode())
+    fault = play(parse_plan(PLAN), libraries=["mine.py"]).players[0].fault
+    assert "return 1 / 0" in fault.trace
 
 
 def test_a_digest_follows_the_content_and_not_the_place(write):
@@ -140,7 +148,7 @@ def test_the_opponent_does_not_get_the_library(write):
     write("mine.py", library())
     plan = parse_plan("((RDC life (drives ((rest (trigger ((ready))) idle)))))")
     with pytest.raises(PlanError, match="unknown sense 'ready'"):
-        arrange(plan, plan, libraries=["mine.py"])
+        build_match(MatchConfig(plan, plan, libraries=["mine.py"]))
 
 
 @pytest.mark.parametrize(

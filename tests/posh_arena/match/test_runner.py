@@ -1,0 +1,116 @@
+"""The runner's hooks, and its closing of the world."""
+
+import gc
+import weakref
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from posh import parse_plan
+from posh.world import NONE, SetupError
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
+from posh_arena.match.model import Call
+from posh_arena.match.profiling import Profile
+from posh_arena.match.runner import Runner
+from posh_arena.recording.recorder import record, recording_to
+
+WORLD = """
+from posh import Behaviour, action
+from posh_arena import Ending, Frame, World
+
+def log(word):
+    with open("log", "a") as file:
+        print(word, file=file)
+
+class Hands(Behaviour):
+    @action
+    def burn(self):
+        raise ValueError("fire")
+
+class Room(World):
+    library, players, now_ms = (Hands,), 2, 0
+    def __init__(self, setup): pass
+    def behaviour(self, kind, player): return kind()
+    def score(self, player): return 0
+    def step(self):
+        self.now_ms += 1000
+        return Ending(0, "over") if self.now_ms == 2000 else None
+    def frame(self):
+        log("frame")
+        return Frame(self.now_ms / 1000, (".",), (), ({}, {}))
+    def close(self): log("close")
+"""
+
+
+@pytest.fixture
+def room(write):
+    def room(extra="", action="idle"):
+        write("room.py", f"{WORLD}    {extra}\n")
+        plan = parse_plan(f"((RDC life (drives ((go {action})))))")
+        return build_match(MatchConfig(plan, plan, world="room.py"))
+
+    return room
+
+
+def logged():
+    return Path("log").read_text(encoding="utf-8").split()
+
+
+@pytest.mark.parametrize("action", ["idle", "burn"])
+def test_the_world_is_closed_once_after_its_last_frame(room, action):
+    record(room(action=action), "m.replay")
+    assert (logged().count("close"), logged()[-1]) == (1, "close")
+
+
+def test_a_world_that_raises_is_closed(room):
+    with pytest.raises(SetupError, match="ZeroDivisionError"):
+        record(room("def step(self): 1 / 0"), "m.replay")
+    assert (logged().count("close"), logged()[-1]) == (1, "close")
+
+
+def test_a_match_that_cannot_start_is_closed(room):
+    with pytest.raises(SetupError, match="no agent"):
+        Runner(replace(room(), interventions=(Call(player=5, action="idle"),)))
+    assert logged() == ["close"]
+
+
+def test_an_abandoned_match_is_closed_once(room):
+    with Runner(room()) as runner:
+        runner.play_until(1)
+    runner.close()
+    assert logged() == ["close"]
+
+
+@pytest.mark.parametrize("extra", ["close = 3", "def close(self, door): 1 / 0", "close = property(print)"])
+def test_a_world_may_use_the_name_close_for_something_else(room, extra, caplog):
+    assert (record(room(extra), "m.replay").winner, caplog.text) == (0, "")
+
+
+def test_a_failure_to_close_is_logged_and_costs_no_result(room, caplog):
+    assert record(room("def close(self): 1 / 0"), "m.replay").winner == 0
+    assert "Room could not close" in caplog.text and "ZeroDivisionError" in caplog.text
+
+
+def test_every_hook_is_called_in_order(room):
+    calls = []
+    with Runner(room()) as runner:
+        runner.step_hooks += [lambda now: calls.append("step"), calls.append]
+        runner.turn_hooks.append(lambda player, now: calls.append((player, now)))
+        runner.controllers[1].wrap_upkeep(lambda upkeep: lambda: calls.append("upkeep"))
+        runner.play_until(1)
+    assert calls == ["step", 0, (0, 0), (1, 0), "upkeep", (NONE, 0)]
+
+
+def test_a_closed_match_is_freed_without_the_garbage_collector(write):
+    match = build_match(MatchConfig("zergling_rush", "passive", limit_seconds=5))
+    gc.disable()
+    try:
+        with Runner(match) as runner, recording_to(runner, "m.replay"):
+            Profile(runner)
+            game = weakref.ref(runner.world.game.state)
+        del runner
+        assert game() is None
+    finally:
+        gc.enable()
