@@ -185,6 +185,3 @@ class World(WorldSpec, Rendering, Reporting):
 
     def close(self) -> None:
         """Free whatever the match holds, such as a process or a socket. It is called once, and last."""
-
-    def _advice_on_fault(self, error: BaseException) -> str | None:
-        return None

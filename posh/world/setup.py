@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from posh.library.loading.module_names import unprefixed
+from posh.library.errors import unprefixed
 
 
 class SetupError(ValueError):

@@ -23,6 +23,7 @@ from typer.testing import CliRunner
 from plans import shipped
 from posh import Behaviour
 from posh.library import catalogue_of
+from posh.world.behaviour import WorldBehaviour
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Order, Swap
@@ -117,7 +118,8 @@ def arguments(owner, thing):
 def members(kind):
     """Less primitives, which are pinned as their worlds', and what a behaviour inherits."""
     if issubclass(kind, Behaviour) and kind.__module__.startswith("behaviours."):
-        return declared(kind) - {one.name for one in catalogue_of([kind])}
+        lifecycle = declared(WorldBehaviour) if WorldBehaviour in kind.__bases__ else set()
+        return (declared(kind) | lifecycle) - {one.name for one in catalogue_of([kind])}
     return {name for base in kind.__mro__ if base.__module__.startswith(PACKAGES) for name in declared(base)}
 
 
