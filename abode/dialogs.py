@@ -1,4 +1,4 @@
-"""The few questions that must be answered before work goes on."""
+"""Modal dialogs: questions with a few answers, and file choosers."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 PLANS = "Plans (*.lap);;All files (*)"
 RECORDINGS = "Recordings (*.replay);;All files (*)"
 PYTHON = "Python (*.py)"
-_LOSING = ("Replace", "Discard")
+_DESTRUCTIVE = ("Replace", "Discard")
 
 
 def choose(parent: QWidget, question: str, detail: str, choices: Sequence[str]) -> str:
-    """The last choice is what Escape means. Enter means the first, unless that would lose work."""
+    """Ask a question, and return the chosen answer.
+
+    Escape picks the last choice. Enter picks the first, unless that would lose work.
+    """
     box = QMessageBox(QMessageBox.Icon.Warning, "ABODE", f"{question}\n\n{detail}".strip(), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     roles = [
@@ -22,7 +25,7 @@ def choose(parent: QWidget, question: str, detail: str, choices: Sequence[str]) 
     ]
     roles.append(QMessageBox.ButtonRole.RejectRole)
     buttons = [box.addButton(choice, role) for choice, role in zip(choices, roles, strict=False)]
-    box.setDefaultButton(buttons[-1 if choices[0] in _LOSING else 0])
+    box.setDefaultButton(buttons[-1 if choices[0] in _DESTRUCTIVE else 0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()
@@ -32,22 +35,27 @@ def choose(parent: QWidget, question: str, detail: str, choices: Sequence[str]) 
     )
 
 
-def files_to_open(parent: QWidget, title: str, folder: Path, kinds: str) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(folder), kinds)[0]]
+def files_to_open(parent: QWidget, title: str, folder: Path, filters: str) -> list[Path]:
+    """Ask for existing files. The list is empty if the user cancels."""
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(folder), filters)[0]]
 
 
 def folder_to_open(parent: QWidget, title: str, folder: Path) -> Path | None:
+    """Ask for a folder. Returns None if the user cancels."""
     name = QFileDialog.getExistingDirectory(parent, title, str(folder))
     return Path(name) if name else None
 
 
 def file_to_write(
-    parent: QWidget, title: str, suggestion: Path, kinds: str, *, adds: bool = False
+    parent: QWidget, title: str, suggestion: Path, filters: str, *, appends: bool = False
 ) -> Path | None:
-    """A name with no ending gets the suggestion's. If we only `add` to a file, nothing needs confirming."""
-    dialog = QFileDialog(parent, title, str(suggestion.parent), kinds)
+    """Ask for a file to write, or return None if the user cancels.
+
+    A name with no suffix gets the suggestion's. If the caller only `appends`, overwriting is not confirmed.
+    """
+    dialog = QFileDialog(parent, title, str(suggestion.parent), filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adds)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, appends)
     dialog.setDefaultSuffix(suggestion.suffix)
     dialog.selectFile(suggestion.name)
     names = dialog.selectedFiles() if dialog.exec() else []

@@ -1,4 +1,4 @@
-"""What the editor remembers between runs: settings, folds and unsaved work. Each is versioned JSON."""
+"""The versioned JSON files that the editor keeps between runs: settings, folds and autosaves."""
 
 import os
 from contextlib import suppress
@@ -19,19 +19,23 @@ Appearance = Literal["system", "light", "dark"]
 
 
 class _Stored(Struct, kw_only=True):
+    """The base of every stored file, which holds the version of its format."""
+
     version: int = VERSION
 
 
 class Settings(_Stored):
+    """The user's preferences and recent files."""
+
     appearance: Appearance = "system"
     recent_plans: list[str] = []
-    recent_libraries: list[str] = []  # offered in a menu, and never loaded unasked
+    recent_libraries: list[str] = []  # listed in a menu, and never loaded automatically
     size: tuple[int, int] | None = None
     hidden_panels: list[str] = []
 
 
 class FoldState(Struct):
-    """Everything down to `depth` is open, but for the rows named here by their paths."""
+    """One plan's stored folds: rows are open down to `depth`, except those listed by their paths."""
 
     depth: int = 0
     opened: list[list[str]] = []
@@ -39,11 +43,13 @@ class FoldState(Struct):
 
 
 class _Folds(_Stored):
+    """The folds of each plan, by its path, oldest first."""
+
     files: dict[str, FoldState] = {}
 
 
 class AutosaveRecord(_Stored):
-    """A document's unsaved text. `saved_digest` is of the text on disk that it grew from."""
+    """A document's unsaved text. `saved_digest` identifies the text on disk that was edited."""
 
     text: str
     path: str | None = None
@@ -56,7 +62,10 @@ Stored = TypeVar("Stored", bound=_Stored)
 
 
 class SettingsStore:
-    """Settings and folds are conveniences, so a file that cannot be read or written is done without."""
+    """Reads and writes settings and folds, and names autosave files.
+
+    Settings and folds are only conveniences, so a failure to read or write them is ignored.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         config = folder or platformdirs.user_config_path("posh-bod") / "abode"
@@ -71,12 +80,13 @@ class SettingsStore:
             _write(self._settings_file, self.settings)
 
     def add_recent(self, recent: list[str], path: Path) -> None:
-        """Put a path first in one of the settings' lists."""
+        """Put a path first in one of the settings' lists of recent files, and save the settings."""
         if _is_storable(path):
             recent[:] = [str(path), *(other for other in recent if other != str(path))][:_MAX_RECENT]
             self.save_settings()
 
     def folds_of(self, path: Path) -> FoldState | None:
+        """The stored folds of the plan at `path`, if there are any."""
         return (_read(self._folds_file, _Folds) or _Folds()).files.get(str(path))
 
     def save_folds(self, path: Path, state: FoldState) -> None:
@@ -89,28 +99,30 @@ class SettingsStore:
             _write(self._folds_file, _Folds(files={**dict(others), str(path): state}))
 
     def new_autosave_file(self) -> Path:
+        """A path for a new autosave file, which is not created yet."""
         return self.autosave_folder / f"{os.urandom(8).hex()}.json"
 
     def autosave_files(self) -> list[Path]:
         try:
             return sorted(self.autosave_folder.glob("*.json"))
-        except OSError:  # a home that may not even be read
+        except OSError:  # the home folder cannot be read
             return []
 
 
 def read_autosave(file: Path) -> AutosaveRecord | None:
+    """Read an autosave file. Returns None if it is missing, damaged or from a newer release."""
     return _read(file, AutosaveRecord)
 
 
-def write_autosave(file: Path, recovery: AutosaveRecord) -> None:
-    """Raises OSError, because the user should know when their work is unprotected."""
-    if not _is_storable(f"{recovery.path}{recovery.title}"):
-        recovery = msgspec.structs.replace(recovery, path=None, title="recovered.lap")
-    _write(file, recovery)
+def write_autosave(file: Path, record: AutosaveRecord) -> None:
+    """Write an autosave file. Raises OSError, so that the user can be told that it failed."""
+    if not _is_storable(f"{record.path}{record.title}"):
+        record = msgspec.structs.replace(record, path=None, title="recovered.lap")
+    _write(file, record)
 
 
 def _is_storable(name: Path | str) -> bool:
-    """A file's name may hold bytes that are not text, and JSON cannot."""
+    """Whether JSON can hold a file's name, which may have bytes that are not text."""
     return not any("\ud800" <= char <= "\udfff" for char in str(name))
 
 
@@ -125,6 +137,6 @@ def _read(file: Path, kind: type[Stored]) -> Stored | None:
 def _write(file: Path, value: _Stored) -> None:
     with suppress(OSError, ValueError, msgspec.MsgspecError):
         if msgspec.json.decode(file.read_bytes(), type=_Stored).version > VERSION:
-            return  # it belongs to a newer release
+            return  # a newer release wrote it, so leave it alone
     file.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(file, msgspec.json.format(msgspec.json.encode(value)))

@@ -1,1 +1,1 @@
-"""The application: starting Qt, the main window, its tabs, menus, commands and settings."""
+"""The application: starting Qt, the main window and its menus."""

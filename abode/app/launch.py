@@ -1,4 +1,4 @@
-"""Starts Qt, for the editor or for one drawing. Each function raises QtUnavailableError if it cannot."""
+"""The entry points that start Qt: one runs the editor, and one draws a plan into a file."""
 
 import gc
 import os
@@ -23,7 +23,11 @@ def run_editor(
     libraries: Sequence[str] = (),
     watch: "tuple[Match, int] | None" = None,
 ) -> int:
-    """`watch` is a match to play in the debugger, and the player whose plan is shown."""
+    """Open the editor on some files, and return its exit status when it closes.
+
+    `watch` is a match to play in the debugger, and the player whose plan is shown. Raises QtUnavailableError
+    if no window can be opened.
+    """
     require_display()
     from PySide6.QtWidgets import QApplication
 
@@ -35,18 +39,18 @@ def run_editor(
     application.setApplicationName("ABODE")
     application.setStyle("Fusion")
     require_fonts()
-    # What is not a path may be a module's name.
+    # A library that is not a path may be a module's name.
     paths = {name: Path(name).absolute() for name in filter(os.path.exists, libraries)}
     window = Window(SettingsStore(), world, [str(paths.get(name, name)) for name in libraries])
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
         window.workspace.notice.notify(
-            f"ABODE hit a bug of its own ({kind.__name__}: {error}). Your text is intact; save it."
+            f"ABODE had an internal error ({kind.__name__}: {error}). Your text is intact; save it."
         )
 
     sys.excepthook = report
-    # Qt's loop gives Python no turn to raise KeyboardInterrupt. Unsaved work comes back at the next start.
+    # Python cannot raise KeyboardInterrupt inside Qt's event loop. Autosave restores any unsaved work.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     for path in paths.values():
         window.store.add_recent(window.store.settings.recent_libraries, path)
@@ -64,13 +68,16 @@ def run_editor(
 
 
 def tune_garbage_collector() -> None:
-    """An edit of a large plan makes many small objects, and by default each few hundred start a search."""
+    """Collect less often, since an edit of a large plan makes many small objects. For entry points only."""
     gc.freeze()
     gc.set_threshold(100_000, 5, 10)
 
 
 def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focus: str | None) -> None:
-    """Raises DrawingError for a fault in what was asked."""
+    """Draw a plan into a file, expanded to `depth`, or only the definition named by `focus`.
+
+    Raises DrawingError if that cannot be drawn, and QtUnavailableError if Qt cannot start.
+    """
     require_qt()
     from PySide6.QtGui import QGuiApplication
 
@@ -101,4 +108,4 @@ def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focu
 
 
 class DrawingError(Exception):
-    """The message says why."""
+    """A plan could not be drawn as asked. The message says why."""

@@ -1,4 +1,4 @@
-"""Finds out whether Qt can start, since its own way of saying no is to abort the process."""
+"""Checks that Qt can start, since Qt itself aborts the process when it cannot."""
 
 import os
 import re
@@ -7,8 +7,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-_DEBIAN = "libegl1 libgl1 libglib2.0-0 libxkbcommon0 libdbus-1-3 libfontconfig1 fonts-dejavu-core"
-_DEBIAN_X11 = (
+_DEBIAN_PACKAGES = "libegl1 libgl1 libglib2.0-0 libxkbcommon0 libdbus-1-3 libfontconfig1 fonts-dejavu-core"
+_DEBIAN_X11_PACKAGES = (
     "libxcb-cursor0 libxkbcommon-x11-0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-image0"
     " libxcb-render-util0 libxcb-xkb1"
 )
@@ -17,29 +17,30 @@ _PROBE_SECONDS = 30
 
 
 class QtUnavailableError(Exception):
-    """The message says what to install or set."""
+    """Qt cannot start here. The message says what to install or set."""
 
 
 def require_qt() -> None:
-    """Enough of Qt to draw into a file."""
+    """Raise QtUnavailableError unless Qt can be imported, which is enough to draw into a file."""
     try:
         import PySide6.QtSvg
         import PySide6.QtWidgets  # noqa: F401
     except ModuleNotFoundError:
         raise QtUnavailableError("Qt is not installed. Run: pip install PySide6-Essentials") from None
     except ImportError as error:
-        raise QtUnavailableError(_lacking(str(error).partition(":")[0], _DEBIAN)) from None
+        raise QtUnavailableError(_missing_message(str(error).partition(":")[0], _DEBIAN_PACKAGES)) from None
 
 
 def require_fonts() -> None:
+    """Raise QtUnavailableError unless a font is installed. A QGuiApplication must exist."""
     from PySide6.QtGui import QFontDatabase
 
     if not QFontDatabase.families():
-        raise QtUnavailableError(_lacking("a font", "fonts-dejavu-core"))
+        raise QtUnavailableError(_missing_message("a font", "fonts-dejavu-core"))
 
 
 def require_display() -> None:
-    """Enough of Qt to open a window."""
+    """Raise QtUnavailableError unless Qt can open a window, which is tried in another process."""
     require_qt()
     if sys.platform in ("win32", "darwin"):
         return
@@ -57,7 +58,7 @@ def require_display() -> None:
     if probe.returncode == 0:
         return
     if missing := _missing_for_x11():
-        raise QtUnavailableError(_lacking(", ".join(missing), _DEBIAN_X11))
+        raise QtUnavailableError(_missing_message(", ".join(missing), _DEBIAN_X11_PACKAGES))
     chosen = os.environ.get("QT_QPA_PLATFORM")
     how = f" with QT_QPA_PLATFORM={chosen}" if chosen else ""
     raise QtUnavailableError(
@@ -66,6 +67,7 @@ def require_display() -> None:
 
 
 def _missing_for_x11() -> list[str]:
+    """The shared libraries that Qt's X11 plugin lacks. Only ldd lists them; Qt just aborts."""
     spec = find_spec("PySide6")
     plugin = Path(spec.origin or "" if spec else "").parent / "Qt" / "plugins" / "platforms" / "libqxcb.so"
     try:
@@ -75,7 +77,7 @@ def _missing_for_x11() -> list[str]:
     return sorted(set(re.findall(r"(\S+) => not found", listing)))
 
 
-def _lacking(what: str, packages: str) -> str:
+def _missing_message(what: str, packages: str) -> str:
     return (
         f"Qt needs {what}, which this system lacks. On Debian or Ubuntu, run:\n"
         f"  sudo apt-get install {packages}"

@@ -1,4 +1,4 @@
-"""Typing on the diagram itself."""
+"""The inline editor, for typing a field on the diagram itself."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ from posh.plan.edits import COLLECTION
 
 
 class InlineEditor(QFrame):
-    """Enter goes on to the next of the fields that were asked for, and Tab to the item's next."""
+    """A field box that floats over the selected card. Enter and Tab lead on to further fields."""
 
     def __init__(self, canvas: DiagramCanvas, editor: Editor) -> None:
         super().__init__(canvas.viewport())
@@ -28,10 +28,11 @@ class InlineEditor(QFrame):
         self._writing = False
         self._layout = widgets.column(self, margins=(5, 5))
         self.hide()
-        editor.view_state.selection_changed.connect(self._selection_changed)
+        editor.view_state.selection_changed.connect(self._on_selection_changed)
         canvas.moved.connect(self._place)
 
-    def begin(self, wanted: Sequence[Field], run: object = None, text: str = "") -> None:
+    def begin(self, wanted: Sequence[Field], undo_group: object = None, text: str = "") -> None:
+        """Start editing the first of some fields of the selected item. Enter leads to the rest."""
         self.end()
         view_state = self._editor.view_state
         if not wanted or view_state.document.current_plan() is None:
@@ -39,12 +40,14 @@ class InlineEditor(QFrame):
         field, self._rest = wanted[0], wanted[1:]
         address = view_state.address or COLLECTION
         self.box = box = FieldBox(self._editor, field)
-        box.run = run
-        view_state.document.hold_checks(run is not None)  # a drive with no trigger yet shadows all below it
+        box.undo_group = undo_group
+        view_state.document.hold_checks(
+            undo_group is not None
+        )  # a drive with no trigger yet shadows all below it
         box.load(address if field.part == "clause" else owner_of(address))
         if self._rest:
             box.caption.setText(f"{field.caption}  ·  Enter for “{self._rest[0].caption}”")
-        elif field.prose:
+        elif field.multiline:
             box.caption.setText(f"{field.caption}  ·  Shift+Enter for a new line")
         self._layout.addWidget(box)
         self._canvas.show_selection()
@@ -55,7 +58,7 @@ class InlineEditor(QFrame):
         box.input.place_cursor(len(box.input.text))
         if not text and field.part not in ("trigger", "note"):
             box.input.selectAll()
-        box.input.entered.connect(self._entered)
+        box.input.entered.connect(self._on_entered)
         box.input.escaped.connect(self.end)
         box.input.left.connect(self.finish)
         box.input.textChanged.connect(self._place)
@@ -63,7 +66,7 @@ class InlineEditor(QFrame):
         box.input.setFocus()
 
     def finish(self) -> bool:
-        """Keep what was typed. False if it is refused."""
+        """Commit what was typed, and close. If it is not valid, stay open and return False."""
         if self._writing or self.box is None:
             return True
         self._writing = True
@@ -76,6 +79,7 @@ class InlineEditor(QFrame):
         return accepted
 
     def end(self) -> None:
+        """Close, discarding what was typed."""
         box, self.box = self.box, None
         if box:
             if box.input.hasFocus():
@@ -95,10 +99,10 @@ class InlineEditor(QFrame):
             QEvent.Type.MouseButtonDblClick,
             QEvent.Type.KeyPress,
         ):
-            return True  # they are not for the diagram behind
+            return True  # keep them from the diagram behind
         return super().event(event)
 
-    def _entered(self, step: int) -> None:
+    def _on_entered(self, step: int) -> None:
         box, rest = self.box, self._rest
         if box is None or box.address is None or not self.finish():
             return
@@ -106,11 +110,11 @@ class InlineEditor(QFrame):
         if now is None or owner_of(now).kind != owner_of(box.address).kind:
             return  # the edit made something else, and that is now selected
         if rest and step >= 0:
-            self.begin(rest, box.run)
+            self.begin(rest, box.undo_group)
         elif step and box.field in cycle and 0 <= (index := cycle.index(box.field) + step) < len(cycle):
-            self.begin([cycle[index]], box.run)
+            self.begin([cycle[index]], box.undo_group)
 
-    def _selection_changed(self) -> None:
+    def _on_selection_changed(self) -> None:
         address = self._editor.view_state.address or COLLECTION
         if self.box and not self._writing and self.box.address not in (address, owner_of(address)):
             self.end()

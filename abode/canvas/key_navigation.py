@@ -11,6 +11,8 @@ _Key = Qt.Key
 
 
 class KeyNavigation(QObject):
+    """An event filter that selects, expands and collapses a canvas's rows from the keyboard."""
+
     def __init__(self, canvas: DiagramCanvas) -> None:
         super().__init__(canvas)
         self._view_state = canvas.view_state
@@ -28,7 +30,7 @@ class KeyNavigation(QObject):
         view_state, key = self._view_state, event.key()
         shift, row = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), view_state.row
         far = len(view_state.rows)
-        strides: dict[int, int] = {
+        distances: dict[int, int] = {
             _Key.Key_Up: -1,
             _Key.Key_PageUp: -_PAGE_ROWS,
             _Key.Key_Home: -far,
@@ -36,16 +38,16 @@ class KeyNavigation(QObject):
             _Key.Key_PageDown: _PAGE_ROWS,
             _Key.Key_End: far,
         }
-        if key in strides:
-            self._stride(row, strides[key], extending=shift)
+        if key in distances:
+            self._move_by(row, distances[key], extending=shift)
         elif key == _Key.Key_Escape and view_state.focus:
             view_state.set_focus(None)
         elif key == _Key.Key_Escape:
             view_state.select(
-                row if view_state.also or (row and view_state.address != row.item.address) else None
+                row if view_state.also_selected or (row and view_state.address != row.item.address) else None
             )
         elif row and key in (_Key.Key_Left, _Key.Key_Right):
-            self._sideways(row, right=key == _Key.Key_Right, deeply=shift)
+            self._move_sideways(row, right=key == _Key.Key_Right, deeply=shift)
         elif row and key == _Key.Key_Space:
             view_state.set_open(row, not row.children, deeply=shift)
         elif row and row.kind != "step" and event.text() in ("[", "]"):
@@ -56,8 +58,8 @@ class KeyNavigation(QObject):
             return False
         return True
 
-    def _stride(self, row: DiagramRow | None, by: int, *, extending: bool) -> None:
-        """Steps lie across the page, so up and down pass over them."""
+    def _move_by(self, row: DiagramRow | None, by: int, *, extending: bool) -> None:
+        """Move the selection up or down, passing over steps, since they lie side by side."""
         extending = extending and bool(row and row.parent)
         if row and row.parent and extending:
             rows = row.parent.children
@@ -67,7 +69,7 @@ class KeyNavigation(QObject):
         go = self._view_state.extend_to if extending else self._view_state.select
         go(rows[min(max(here + by, 0), len(rows) - 1)])
 
-    def _sideways(self, row: DiagramRow, *, right: bool, deeply: bool) -> None:
+    def _move_sideways(self, row: DiagramRow, *, right: bool, deeply: bool) -> None:
         view_state = self._view_state
         if row.foldable and (bool(row.children) != right or deeply):
             view_state.set_open(row, right, deeply=deeply)

@@ -13,7 +13,7 @@ from abode.diagram.scene import Box, Card, Hotspot, Label, Shape
 from abode.editing import fields
 from abode.editing.completion import describe
 from abode.editing.drops import Drop, LibraryName, drop_at
-from abode.editing.editor import Editor, worded
+from abode.editing.editor import Editor, describe_problem
 from abode.style.theme import width_of
 from posh.plan.edits import Address, Place
 
@@ -22,6 +22,8 @@ _BUTTONS = ("fold", "add", "uses")
 
 
 class MouseHandler(QObject):
+    """An event filter that handles a canvas's clicks, drags, tool tips and context menu requests."""
+
     menu_requested = Signal(QPoint)
     uses_requested = Signal(str)
 
@@ -31,7 +33,7 @@ class MouseHandler(QObject):
         self._editor = editor
         self._view_state = editor.view_state
         self._pressed_at: QPoint | None = None
-        self._held: Address | None = None  # with none, a drag pans
+        self._held: Address | None = None  # the item under a pressed button; with none, a drag pans
         self._dragged: tuple[LibraryName | Address, QPoint] | None = None
         self._drop: Drop | None = None
         self._scroll = QTimer(self, interval=30)
@@ -50,13 +52,13 @@ class MouseHandler(QObject):
         self._dragged = (dragged, point)
         self._drop = drop_at(self._editor, canvas.scene, where, dragged) if inside else None
         name = dragged.text if isinstance(dragged, LibraryName) else dragged.name
-        words = f"{name}: {self._drop.words}" if self._drop else name
-        width = width_of(words, "small") + 16
+        text = f"{name}: {self._drop.text}" if self._drop else name
+        width = width_of(text, "small") + 16
         right = canvas.to_scene(canvas.viewport().rect().topRight()).x()
         tag = QRectF(min(where.x() + 14, right - width - 4), where.y() + 14, width, 22)
         ghost: list[Shape] = [
             Box(tag, "accent", None, 5),
-            Label(tag.left() + 8, tag.center().y(), words, "small", "on_accent"),
+            Label(tag.left() + 8, tag.center().y(), text, "small", "on_accent"),
         ]
         canvas.extras = [*([self._drop.shape] if self._drop else []), *ghost] if inside else []
         canvas.refresh()
@@ -67,6 +69,7 @@ class MouseHandler(QObject):
         self.drag(name, self._canvas.viewport().mapFromGlobal(on_screen))
 
     def end_drag(self, cancelled: bool = False) -> None:
+        """Perform the drop that is showing, unless the drag was `cancelled`."""
         drop, self._drop = self._drop, None
         self._dragged = self._pressed_at = self._held = None
         self._scroll.stop()
@@ -74,12 +77,12 @@ class MouseHandler(QObject):
         self._canvas.refresh()
         if drop and not cancelled:
             self._canvas.setFocus()
-            drop.carry_out()
+            drop.perform()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QContextMenuEvent):
-            self._ask_for_menu(event)
+            self._request_menu(event)
         elif isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape and self._dragged:
             self.end_drag(cancelled=True)
         elif watched is self._canvas:
@@ -99,21 +102,22 @@ class MouseHandler(QObject):
         return True
 
     def tip_at(self, point: QPoint) -> str:
+        """The tool tip for a point of the viewport, as HTML."""
         card, spot = self._under(point)
         if card is None:
             return ""
-        row, said = card.row, [card.row.note]
-        said += map(worded, self._view_state.faults.about(row.item.address))
+        row, paragraphs = card.row, [card.row.note]
+        paragraphs += map(describe_problem, self._view_state.marks.about(row.item.address))
         about = spot.clause.name if spot and spot.clause else ""
         if row.kind == "step" or (spot and spot.part == "target"):
             about = target_of(row.item)
         if about and row.target and row.target.definition and not (spot and spot.clause):
-            said.insert(0, ", ".join(map(name_of, row.target.definition.children[:12])))
+            paragraphs.insert(0, ", ".join(map(name_of, row.target.definition.children[:12])))
         elif entry := self._view_state.libraries.by_name.get(about):
-            said.insert(0, f"{about}: {describe(entry)}")
-        if self._view_state.faults.severity_beneath(row):
-            said.append("There is a problem in what is folded away here.")
-        return "".join(f"<p>{'<br>'.join(escape(words).splitlines())}</p>" for words in said if words)
+            paragraphs.insert(0, f"{about}: {describe(entry)}")
+        if self._view_state.marks.severity_beneath(row):
+            paragraphs.append("There is a problem in the rows that are collapsed here.")
+        return "".join(f"<p>{'<br>'.join(escape(text).splitlines())}</p>" for text in paragraphs if text)
 
     def _under(self, point: QPoint | QPointF) -> tuple[Card | None, Hotspot | None]:
         where = self._canvas.to_scene(point)
@@ -129,7 +133,7 @@ class MouseHandler(QObject):
         row, shift = card.row, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if spot and spot.part in _BUTTONS:
             self._pressed_at = None
-            self._push(row, spot, shift)
+            self._press_button(row, spot, shift)
         elif shift:
             self._view_state.extend_to(row)
         else:
@@ -137,7 +141,7 @@ class MouseHandler(QObject):
             movable = (spot and spot.clause) or row.kind in ("drive", "element", "step")
             self._held = self._view_state.address if movable else None
 
-    def _push(self, row: DiagramRow, spot: Hotspot, shift: bool) -> None:
+    def _press_button(self, row: DiagramRow, spot: Hotspot, shift: bool) -> None:
         if spot.part == "fold":
             folding = row if row.foldable else row.parent or row
             self._view_state.select(folding)
@@ -165,9 +169,9 @@ class MouseHandler(QObject):
         point = event.position().toPoint()
         if self._pressed_at is None or event.buttons() == Qt.MouseButton.NoButton:
             _, spot = self._under(point)
-            pushable = spot and spot.part in _BUTTONS
+            on_button = spot and spot.part in _BUTTONS
             self._canvas.viewport().setCursor(
-                Qt.CursorShape.PointingHandCursor if pushable else Qt.CursorShape.ArrowCursor
+                Qt.CursorShape.PointingHandCursor if on_button else Qt.CursorShape.ArrowCursor
             )
         elif self._held is None:
             self._canvas.pan(self._pressed_at - point)
@@ -185,11 +189,15 @@ class MouseHandler(QObject):
                 self._canvas.pan(QPoint(0, over))
                 self.drag(dragged, point)
 
-    def _ask_for_menu(self, event: QContextMenuEvent) -> None:
+    def _request_menu(self, event: QContextMenuEvent) -> None:
         view, where = self._canvas.viewport(), event.globalPos()
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             card, spot = self._under(view.mapFromGlobal(where))
-            if not (card and self._view_state.also and card.row.item.address in self._view_state.chosen):
+            if not (
+                card
+                and self._view_state.also_selected
+                and card.row.item.address in self._view_state.selected_addresses
+            ):
                 self._view_state.select(card.row if card else None, spot.clause if spot else None)
         elif rect := self._canvas.rect_of("name"):
             where = view.mapToGlobal(rect.bottomLeft())

@@ -1,4 +1,4 @@
-"""Shows a view_state's rows in one perspective, with zoom and scrolling. It neither selects nor edits."""
+"""The widget that paints a plan's diagram."""
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
@@ -15,7 +15,9 @@ _FIT_LIMIT = 1.5
 
 
 class DiagramCanvas(QAbstractScrollArea):
-    moved = Signal()  # things are no longer where they were on screen
+    """Shows a view state's rows as a diagram, with zoom and scrolling. It neither selects nor edits."""
+
+    moved = Signal()  # the diagram has scrolled, zoomed or been resized
 
     def __init__(self, view_state: ViewState) -> None:
         super().__init__()
@@ -24,7 +26,7 @@ class DiagramCanvas(QAbstractScrollArea):
         self.theme = LIGHT
         self.zoom = 1.0
         self.search_text = ""
-        self.extras: list[Shape] = []
+        self.extras: list[Shape] = []  # painted on top, during a drag
         self.match_overlay: MatchOverlay | None = None
         self._scene: Scene | None = None
         self.setObjectName("canvas")
@@ -42,6 +44,7 @@ class DiagramCanvas(QAbstractScrollArea):
 
     @property
     def scene(self) -> Scene:
+        """The diagram, laid out again if it is out of date."""
         if self._scene is None:
             self._scene = lay_out(self.drawing, self.view_state.roots, self.viewport().width() / self.zoom)
             self._fit_bars()
@@ -49,7 +52,7 @@ class DiagramCanvas(QAbstractScrollArea):
 
     @property
     def transform(self) -> QTransform:
-        """From the scene to the viewport."""
+        """The mapping from the scene to the viewport."""
         x, y = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
         return QTransform(self.zoom, 0, 0, self.zoom, -x, -y)
 
@@ -73,9 +76,11 @@ class DiagramCanvas(QAbstractScrollArea):
         self.refresh()
 
     def refresh(self) -> None:
+        """Repaint with the same layout."""
         self.viewport().update()
 
     def invalidate(self) -> None:
+        """Lay out again, and repaint."""
         self._scene = None
         self.refresh()
 
@@ -86,7 +91,7 @@ class DiagramCanvas(QAbstractScrollArea):
         self.moved.emit()
 
     def set_zoom(self, zoom: float, about: QPointF | None = None) -> None:
-        """What is under `about`, a point of the viewport, stays there."""
+        """Zoom, keeping still whatever is under `about`, a point of the viewport."""
         about = about or QPointF()
         fixed = self.to_scene(about)
         self.zoom = min(max(zoom, MIN_ZOOM), MAX_ZOOM)
@@ -97,7 +102,7 @@ class DiagramCanvas(QAbstractScrollArea):
         self.moved.emit()
 
     def fit(self) -> None:
-        """The ladder reflows as it is zoomed, so the greatest zoom that fits is searched for."""
+        """Zoom to show the whole diagram. The ladder reflows with the zoom, so this is a search."""
         width, height = self.width() - self.verticalScrollBar().width(), self.height()
         low, high = MIN_ZOOM, _FIT_LIMIT
         for _ in range(9):
@@ -112,6 +117,7 @@ class DiagramCanvas(QAbstractScrollArea):
         self.verticalScrollBar().setValue(self.verticalScrollBar().value() + by.y())
 
     def show_selection(self) -> None:
+        """Scroll the selected card into view."""
         self.refresh()
         if self.isVisible() and (card := self.selected_card):
             wanted, view = self.transform.mapRect(card.rect).toRect(), self.viewport().rect()
@@ -153,8 +159,8 @@ class DiagramCanvas(QAbstractScrollArea):
         overlay = Overlay(
             selected=view_state.row.path if view_state.row else None,
             clause=view_state.address,
-            also=[row.path for row in view_state.also],
-            faults=view_state.faults,
+            also_selected=[row.path for row in view_state.also_selected],
+            marks=view_state.marks,
             search_text=self.search_text,
             stale=view_state.document.broken,
             extras=self.extras,

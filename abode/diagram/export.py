@@ -1,4 +1,4 @@
-"""Diagrams as SVG, PDF and PNG files. It needs no display."""
+"""Exports diagrams as SVG, PDF and PNG files. It needs no display."""
 
 import math
 from collections.abc import Callable
@@ -21,11 +21,11 @@ _POINTS_PER_PIXEL = 0.75
 
 
 class ExportError(Exception):
-    """The message says why."""
+    """A diagram could not be exported. The message says why."""
 
 
 def export(scene: Scene, theme: Theme, path: Path, title: str) -> None:
-    """The name's ending picks the format."""
+    """Write a scene to a file, in the format that its suffix names. Raises ExportError."""
     write = _FORMATS.get(path.suffix.lower())
     if write is None:
         raise ExportError(f"cannot tell a format from '{path.name}'; end the name in .svg, .pdf or .png")

@@ -1,4 +1,4 @@
-"""Which rows are open."""
+"""The folds of a diagram: which rows are expanded."""
 
 from dataclasses import dataclass, field
 
@@ -6,37 +6,42 @@ from abode.settings import FoldState
 from posh.plan.edits import Address
 
 Path = tuple[str, ...]
-"""One appearance of an item: the keys of the rows that lead to it. A shared competence has several."""
+"""The keys of the rows that lead to one appearance of an item. A shared competence has several paths."""
 
 MAX_DEPTH = 24  # deeper than this, a definition is shown by focusing on it
 
 
 def key_of(address: Address) -> str:
-    """This is stored, so it may not change."""
+    """An item's key in a path. Keys are stored in the folds file, so their form must not change."""
     return f"{address.kind}:{address.name}" + (f"#{address.nth}" if address.nth else "")
 
 
 @dataclass(slots=True)
 class Folds:
-    """Rows are open down to `depth` definitions, but for those that were chosen one by one."""
+    """Rows are expanded down to `depth` definitions, except for those that the user set one by one."""
 
     depth: int = 0
-    chosen: dict[Path, bool] = field(default_factory=dict)
+    overrides: dict[Path, bool] = field(default_factory=dict)
 
     @classmethod
     def restored(cls, state: FoldState) -> "Folds":
-        chosen = {tuple(path): True for path in state.opened} | {tuple(path): False for path in state.closed}
-        return cls(state.depth, chosen)
+        """The folds that a stored state describes."""
+        overrides = {tuple(path): True for path in state.opened} | {
+            tuple(path): False for path in state.closed
+        }
+        return cls(state.depth, overrides)
 
     def state(self) -> FoldState:
+        """The form in which the folds are stored."""
         opened, closed = (
-            [list(p) for p, is_open in self.chosen.items() if is_open is way] for way in (True, False)
+            [list(p) for p, is_open in self.overrides.items() if is_open is way] for way in (True, False)
         )
         return FoldState(self.depth, opened, closed)
 
     def follow_rename(self, old: Address, new: Address) -> None:
+        """Give a renamed item the folds that it had under its old name."""
         before, after = key_of(old), key_of(new)
-        for path, is_open in list(self.chosen.items()):
+        for path, is_open in list(self.overrides.items()):
             if before in path:
                 # The old entry stays, for undo.
-                self.chosen[tuple(after if key == before else key for key in path)] = is_open
+                self.overrides[tuple(after if key == before else key for key in path)] = is_open

@@ -1,11 +1,10 @@
-"""Who leads to what in one plan, muted items included."""
+"""An index of a plan's items and of which calls which, muted items included."""
 
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
 from functools import cached_property
 
-from posh.plan.checks.value_ranges import conditions_in
 from posh.plan.edits import Address, Item, outline, show_clause
 from posh.plan.model import (
     ActionPattern,
@@ -16,6 +15,7 @@ from posh.plan.model import (
     Element,
     Name,
     Plan,
+    conditions_in,
     conditions_of,
 )
 
@@ -23,6 +23,7 @@ _COMMENT = re.compile("[;#]")
 
 
 def name_of(item: Item) -> str:
+    """An item's label or name. For a step or a clause, it is the name that it calls or tests."""
     node = item.node
     if isinstance(node, (Drive, Element, Collection)):
         return node.label.text
@@ -44,23 +45,26 @@ def owner_of(address: Address) -> Address:
     return address
 
 
-def _counts(test: Condition) -> bool:
+def _compares_number(test: Condition) -> bool:
     value = test.value.value if test.value else None
     return type(value) in (int, float) and (value != 0 or test.symbol not in ("==", "!="))
 
 
 class ItemIndex:
-    """`roots` are the collection, then just enough definitions to reach all those that it does not."""
+    """A plan's top-level items, its definitions by name, and their callers.
+
+    `roots` are the collection, and then just enough definitions to reach all those that it does not.
+    """
 
     def __init__(self, plan: Plan | None, numbers: frozenset[str] = frozenset()) -> None:
         """`numbers` are the senses that a library says give numbers."""
         self.plan = plan
         self._numbers = numbers | {
-            one.sense.text for one in (conditions_in(plan) if plan else ()) if _counts(one)
+            one.sense.text for one in (conditions_in(plan) if plan else ()) if _compares_number(one)
         }
         self.tops = outline(plan) if plan else ()
         definitions = [item for item in self.tops if item.kind != "collection"]
-        # A live definition beats a muted one of the same name.
+        # A live definition replaces a muted one of the same name.
         self.definitions = {
             name_of(item): item for item in sorted(definitions, key=lambda one: not one.muted)
         }
@@ -72,26 +76,26 @@ class ItemIndex:
                     self.uses[called.address] += not child.muted
                     self.callers.setdefault(called.address, []).append(top.address)
         self.roots: list[Item] = []
-        self._way_in: dict[Address, Item | None] = {}
+        self._reached_by: dict[Address, Item | None] = {}
         for item in sorted(
             self.tops, key=lambda one: (one.kind != "collection", one.address in self.callers)
         ):
-            if item.address not in self._way_in:
+            if item.address not in self._reached_by:
                 self.roots.append(item)
-                self._explore(item, self._way_in)
+                self._explore(item, self._reached_by)
 
-    def spelt(self, test: Condition | Name) -> str:
-        """The file has one way to say both `not is_attacking` and `drone_count == 0`."""
+    def clause_text(self, test: Condition | Name) -> str:
+        """A test as it is typed. The file has one form for both `not busy` and `drones == 0`."""
         shown = show_clause(test)
         is_number = isinstance(test, Condition) and test.sense.text in self._numbers
         return f"{shown.removeprefix('not ')} == 0" if is_number and shown.startswith("not ") else shown
 
     def tests_of(self, item: Item) -> list[tuple[Condition, bool]]:
-        """Those of its trigger or goal, or the one that a step is, and whether each is muted within it."""
+        """The tests of an item's trigger or goal, or the one that a step is, and whether each is muted."""
         node = item.node
         if isinstance(node, (Condition, Name, ActionPattern)):
             return [(node, False)] if isinstance(node, Condition) else []
-        # What is muted is a comment. With none here, there is no need to make an item of every test.
+        # A muted test is a comment. With no comment here, skip making an Item of every test.
         if self.plan and not _COMMENT.search(self.plan.text, node.span.start, node.span.end):
             guard = node.trigger if isinstance(node, (Drive, Element)) else node.goal
             return [(test, False) for test in conditions_of(guard)]
@@ -100,52 +104,52 @@ class ItemIndex:
         ]
 
     def guard_text(self, item: Item) -> str:
-        """Its trigger or goal, as it would be typed."""
-        return " and ".join(self.spelt(test) for test, muted in self.tests_of(item) if not muted)
+        """An item's trigger or goal, as it would be typed."""
+        return " and ".join(self.clause_text(test) for test, muted in self.tests_of(item) if not muted)
 
     def leads_to(self, item: Item) -> Item | None:
-        """The definition that a drive, an element or a step hands over to."""
+        """The definition that a drive, an element or a step calls, if any."""
         if item.kind not in ("drive", "element", "step") or isinstance(item.node, Condition):
             return None
         found = self.definitions.get(target_of(item))
         if found is None or (found.muted and not item.muted):
             return None
-        # A pattern's own name, among its steps, is the action.
+        # A step with its own pattern's name calls the action of that name.
         return None if item.kind == "step" and item.parent and found.address == item.parent.address else found
 
     def route(self, item: Item, start: Item | None = None) -> list[Item] | None:
-        """The shortest way down to an item that has a row, from a root or from `start`."""
-        way_in = self._way_in if start is None else self._explore(start, {})
+        """The shortest chain of items down to one that has a row, from a root or from `start`."""
+        reached_by = self._reached_by if start is None else self._explore(start, {})
         steps: list[Item] = []
         here: Item | None = item
         while here:
             steps.append(here)
-            if not here.parent and here.address not in way_in:
+            if not here.parent and here.address not in reached_by:
                 return None
-            here = here.parent or way_in[here.address]
+            here = here.parent or reached_by[here.address]
         return steps[::-1]
 
     def everything(self) -> Iterator[Item]:
-        """Each item that has a row, the collection's first."""
+        """Every item that has a row, starting with the collection and its drives."""
         for top in sorted(self.tops, key=lambda one: one.kind != "collection"):
             yield top
             yield from top.children
 
     @cached_property
     def name_counts(self) -> Counter[str]:
-        """How often each name is called or tested by what is not muted."""
+        """How often each name is called or tested, leaving out what is muted."""
         live = [item for item in self.everything() if not item.muted]
         tests = (
             test for item in live if item.kind != "step" for test, muted in self.tests_of(item) if not muted
         )
         return Counter([*filter(None, map(target_of, live)), *(test.sense.text for test in tests)])
 
-    def _explore(self, start: Item, way_in: dict[Address, Item | None]) -> dict[Address, Item | None]:
-        way_in[start.address] = None
+    def _explore(self, start: Item, reached_by: dict[Address, Item | None]) -> dict[Address, Item | None]:
+        reached_by[start.address] = None
         waiting = deque([start])
         while waiting:
             for child in waiting.popleft().children:
-                if (called := self.leads_to(child)) and called.address not in way_in:
-                    way_in[called.address] = child
+                if (called := self.leads_to(child)) and called.address not in reached_by:
+                    reached_by[called.address] = child
                     waiting.append(called)
-        return way_in
+        return reached_by

@@ -15,16 +15,16 @@ from abode.style.theme import Face, width_of
 _MARGIN = 16
 _RUNG = 28
 _LINE = 24  # each further line of a trigger that wraps
-_TRAIL = 15  # for what happened within a folded row
+_TRAIL = 15  # for the debugger to show what a folded row hides
 _GAP = 4
 _INDENT = 40
 _PADDING = 12
-_LEAST_TRIGGER = 64  # for the word "always"
-_AMPLE_TRIGGER = 450
+_MIN_TRIGGER_WIDTH = 64  # for the word "always"
+_AMPLE_TRIGGER_WIDTH = 450
 
 
 class _Columns(NamedTuple):
-    """The widths that a list of rungs shares, so that its parts line up."""
+    """The column widths that a list of rungs shares, so that their parts line up."""
 
     rank: float
     name: float
@@ -49,47 +49,50 @@ def _columns(rows: Sequence[DiagramRow]) -> _Columns:
     )
 
 
-def _offer(row: DiagramRow) -> str:
+def _add_label(row: DiagramRow) -> str:
     return {"collection": "+ Add drive", "competence": "+ element", "pattern": "+ step"}[row.kind]
 
 
-def _lead(row: DiagramRow) -> str:
+def _goal_prefix(row: DiagramRow) -> str:
     """The words between a heading's name and its goal."""
     return " · ".join(filter(None, [row.limit, "until" if row.clauses else "no goal"]))
 
 
 def _heading_width(row: DiagramRow) -> float:
-    """All of a heading but its goal or steps."""
+    """The width of a heading without its goal or steps."""
     if row.kind == "collection":
-        return parts.name_width(row, "title") + width_of(_lead(row), "small") + 10
-    words = width_of(row.usage, "small") + (0 if row.kind == "pattern" else width_of(_lead(row), "small") + 8)
-    start = parts.FOLD_ROOM * row.foldable + parts.badge_width(row.kind) + parts.name_width(row, "name")
-    return 4 * _PADDING + start + words + parts.button_width(_offer(row))
+        return parts.name_width(row, "title") + width_of(_goal_prefix(row), "small") + 10
+    words = width_of(row.usage, "small") + (
+        0 if row.kind == "pattern" else width_of(_goal_prefix(row), "small") + 8
+    )
+    fold = parts.FOLD_ROOM if row.foldable else 0
+    start = fold + parts.badge_width(row.kind) + parts.name_width(row, "name")
+    return 4 * _PADDING + start + words + parts.button_width(_add_label(row))
 
 
-def _needs(row: DiagramRow, *, whole: bool) -> float:
-    """The width of a heading and all beneath it: with each trigger on one line, or at the least."""
+def _width_needed(row: DiagramRow, *, whole: bool) -> float:
+    """The width of a heading and all beneath it: with `whole` triggers on one line, or the least."""
 
     def span(widths: list[float]) -> float:
         return sum(widths) + CHIP_GAP * len(widths) if whole else max(widths, default=0)
 
     inner = max(
-        (_needs(one, whole=whole) + _INDENT + 6 for r in row.children for one in r.children), default=0
+        (_width_needed(one, whole=whole) + _INDENT + 6 for r in row.children for one in r.children), default=0
     )
     if row.kind == "pattern":
         return max(inner, _heading_width(row) + span([parts.step_width(step) for step in row.children]))
     heading, *triggers = (span(list(map(parts.chip_width, one.clauses))) for one in (row, *row.children))
-    columns, trigger = _columns(row.children), max([_LEAST_TRIGGER, *triggers])
+    columns, trigger = _columns(row.children), max([_MIN_TRIGGER_WIDTH, *triggers])
     rungs = (
         columns.fixed + trigger
         if whole
-        else max(columns.fixed + _LEAST_TRIGGER, columns.rank + trigger + _PADDING)
+        else max(columns.fixed + _MIN_TRIGGER_WIDTH, columns.rank + trigger + _PADDING)
     )
     return max(inner, _heading_width(row) + heading, rungs)
 
 
 def _should_stack(rows: Sequence[DiagramRow], columns: _Columns, width: float) -> bool:
-    """In a narrow window, triggers take fewer lines if they go beneath the names and have the whole width."""
+    """Whether triggers should go beneath the names, where in a narrow window they take fewer lines."""
     beside, beneath = width - columns.fixed, width - columns.rank - _PADDING
     triggers = [[parts.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
     if any(max(chips) > beside + 0.01 for chips in triggers):
@@ -98,13 +101,13 @@ def _should_stack(rows: Sequence[DiagramRow], columns: _Columns, width: float) -
     def wraps(room: float) -> int:
         return sum(flow(chips, room, CHIP_GAP)[-1][1] for chips in triggers)
 
-    return beside < _AMPLE_TRIGGER and len(triggers) + wraps(beneath) <= wraps(beside)
+    return beside < _AMPLE_TRIGGER_WIDTH and len(triggers) + wraps(beneath) <= wraps(beside)
 
 
-def lay_out_ladder(roots: Sequence[DiagramRow], width: float | None, *, offers: bool) -> Scene:
-    """Fill `width`, or exceed it rather than cut a name. With None, be just wide enough to wrap nothing."""
-    needed = max((_needs(root, whole=width is None) for root in roots), default=0) + 2 * _MARGIN
-    ladder = _Ladder(offers)
+def lay_out_ladder(roots: Sequence[DiagramRow], width: float | None, *, buttons: bool) -> Scene:
+    """Lay out a ladder to fill `width`, or exceed it rather than cut a name. With None, nothing wraps."""
+    needed = max((_width_needed(root, whole=width is None) for root in roots), default=0) + 2 * _MARGIN
+    ladder = _Ladder(buttons)
     scene, y = ladder.scene, 8.0
     scene.width = max(needed, width or 0)
     for index, root in enumerate(roots):
@@ -153,25 +156,25 @@ def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], s
     if not row.clauses:
         parts.text(card, x + columns.name + 8, y, "always", "small", "soft")
     parts.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
-    parts.mark_spot(card, "limit", does - columns.limit + 4, does - 6, y)
+    parts.add_hotspot(card, "limit", does - columns.limit + 4, does - 6, y)
     parts.target(card, does, y)
 
 
 class _Ladder:
-    """Each method lays one thing out from `top`, and returns its bottom."""
+    """Builds a ladder's scene. Each method lays out one thing from `top`, and returns its bottom."""
 
-    def __init__(self, offers: bool) -> None:
+    def __init__(self, buttons: bool) -> None:
         self.scene = Scene()
-        self._offers = offers
+        self._buttons = buttons
 
     def collection(self, row: DiagramRow, left: float, top: float, right: float) -> float:
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG))
         y = top + _RUNG / 2
         self._goal(card, parts.name(card, left + 4, y, "title"), right)
         bottom = self._rungs(row.children, left, card.rect.bottom() + _GAP, right)
-        if not self._offers:
+        if not self._buttons:
             return bottom
-        end = parts.button(card, left, bottom + 14, _offer(row))
+        end = parts.button(card, left, bottom + 14, _add_label(row))
         if not row.children:
             hint = "A drive says what to do, and when. The highest one that is ready acts."
             self.scene.backdrop.append(Label(end + 10, bottom + 14, hint, "small", "soft"))
@@ -187,26 +190,26 @@ class _Ladder:
             card, parts.fold(card, left + 10, y) if row.foldable else left + _PADDING, y, row.kind
         )
         if row.foldable:
-            parts.mark_spot(card, "fold", left, x - 3, y)
+            parts.add_hotspot(card, "fold", left, x - 3, y)
         x = parts.name(card, x, y, "name")
         end = right - _PADDING - width_of(row.usage, "small")
-        parts.mark_spot(card, "uses", end - 3, parts.text(card, end, y, row.usage, "small", "soft") + 3, y)
-        end -= parts.button_width(_offer(row)) + _PADDING
+        parts.add_hotspot(card, "uses", end - 3, parts.text(card, end, y, row.usage, "small", "soft") + 3, y)
+        end -= parts.button_width(_add_label(row)) + _PADDING
         if row.kind == "pattern":
             bottom = self._steps(card, x, end - _PADDING, right)
         else:
             self._goal(card, x, end - _PADDING)
             bottom = self._rungs(row.children, left, card.rect.bottom(), right)
-            if self._offers and not row.muted:
-                parts.button(card, end, y, _offer(row))
+            if self._buttons and not row.muted:
+                parts.button(card, end, y, _add_label(row))
         frame.setBottom(bottom)
         self.scene.backdrop.append(parts.stripe(frame, row.kind))
         return bottom
 
     def _goal(self, card: Card, x: float, right: float) -> None:
         y = card.rect.center().y()
-        start = parts.text(card, x, y, _lead(card.row), "small", "soft") + 8
-        parts.mark_spot(card, "trigger", x + width_of(card.row.limit, "small"), start, y)
+        start = parts.text(card, x, y, _goal_prefix(card.row), "small", "soft") + 8
+        parts.add_hotspot(card, "trigger", x + width_of(card.row.limit, "small"), start, y)
         _draw_chips(card, start, right, y, _make_room(card, right - start))
 
     def _steps(self, card: Card, left: float, end: float, right: float) -> float:
@@ -218,8 +221,8 @@ class _Ladder:
             parts.step(self.scene.add(step, rect))
             card.rect.setBottom(rect.bottom() + 5)
             x = rect.right() + 8
-        if self._offers and not card.row.muted:
-            parts.button(card, x, card.rect.bottom() - 15, _offer(card.row))
+        if self._buttons and not card.row.muted:
+            parts.button(card, x, card.rect.bottom() - 15, _add_label(card.row))
         bottom = card.rect.bottom()
         for step in steps:
             bottom = self._inside(step, card.rect.left(), card.rect.bottom(), bottom, right)
@@ -254,7 +257,7 @@ class _Ladder:
         return card
 
     def _inside(self, row: DiagramRow, left: float, parent_bottom: float, top: float, right: float) -> float:
-        """The definition that a row has open, if any, hung from it by an elbow."""
+        """Lay out the definition that a row has expanded, if any, joined to it by an elbow."""
         if not row.children:
             return top
         drive = row.kind == "drive"

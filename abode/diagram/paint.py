@@ -1,4 +1,4 @@
-"""Paints a scene on a screen or into a file. What changes faster than the layout comes as an overlay."""
+"""Paints a scene on a screen or into a file, with an overlay for what changes more often than layout."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -18,21 +18,25 @@ _STALE_OPACITY = 0.4
 
 
 class MatchOverlay(Protocol):
-    """Shows a running match on the plan."""
+    """What the debugger implements to show a running match on the diagram."""
 
-    def shapes(self, card: Card) -> list[Shape]: ...
+    def shapes(self, card: Card) -> list[Shape]:
+        """The shapes to paint in place of the card's own."""
 
-    def above(self, scene: Scene) -> Iterable[Shape]: ...
+    def above(self, scene: Scene) -> Iterable[Shape]:
+        """The shapes to paint over the whole scene."""
 
 
 @dataclass(slots=True)
 class Overlay:
+    """What is painted over a scene: the selection, problem marks, search matches and a running match."""
+
     selected: Path | None = None
     clause: Address | None = None  # within the selected card
-    also: Sequence[Path] = ()  # its neighbours, when a run is selected
-    faults: ProblemMarks = field(default_factory=ProblemMarks)
+    also_selected: Sequence[Path] = ()  # the other rows of a selected range
+    marks: ProblemMarks = field(default_factory=ProblemMarks)
     search_text: str = ""
-    stale: bool = False  # the text has moved on, and cannot be read
+    stale: bool = False  # the text has been edited since, and has errors
     extras: list[Shape] = field(default_factory=list)
     match_overlay: MatchOverlay | None = None
 
@@ -50,8 +54,8 @@ def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, ove
         paint_shapes(painter, _with_matches(shapes, overlay.search_text), theme)
         painter.setOpacity(opacity)
         if not overlay.stale:
-            paint_shapes(painter, _signs(card, overlay.faults), theme)
-    for path in () if overlay.stale else (overlay.selected, *overlay.also):
+            paint_shapes(painter, _problem_marks(card, overlay.marks), theme)
+    for path in () if overlay.stale else (overlay.selected, *overlay.also_selected):
         if path in scene.cards:
             paint_shapes(painter, _selection(scene.cards[path], overlay.clause), theme, pen_width=2)
     paint_shapes(
@@ -62,6 +66,8 @@ def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, ove
 
 
 def paint_shapes(painter: QPainter, shapes: Iterable[Shape], theme: Theme, pen_width: float = 1) -> None:
+    """Paint shapes in order, in a theme's colours."""
+
     def use(fill: str | None, stroke: str | None, width: float, dashed: bool = False) -> None:
         painter.setBrush(theme[fill] if fill else Qt.BrushStyle.NoBrush)
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
@@ -75,9 +81,9 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape], theme: Theme, pen_w
         elif isinstance(shape, Box):
             use(shape.fill, shape.stroke, pen_width, shape.dashed)
             if shape.fill and shape.alpha < 1:
-                thinned = QColor(theme[shape.fill])
-                thinned.setAlphaF(shape.alpha)
-                painter.setBrush(thinned)
+                translucent = QColor(theme[shape.fill])
+                translucent.setAlphaF(shape.alpha)
+                painter.setBrush(translucent)
             inset = 0.5 if shape.stroke and pen_width == 1 else 0  # onto whole pixels
             painter.drawRoundedRect(
                 shape.rect.adjusted(inset, inset, -inset, -inset), shape.radius, shape.radius
@@ -113,18 +119,19 @@ def _with_matches(shapes: Iterable[Shape], search_text: str) -> Iterable[Shape]:
         yield shape
 
 
-def _signs(card: Card, faults: ProblemMarks) -> Iterable[Shape]:
-    """A disc for an error and a triangle for a warning; hollow if the problem is folded away beneath."""
+def _problem_marks(card: Card, marks: ProblemMarks) -> Iterable[Shape]:
+    """Outlines for a card's parts that have problems, and an icon: hollow if it is folded away."""
     for spot in card.spots:
-        if severity := faults.severity_at(card.row, spot):
+        if severity := marks.severity_at(card.row, spot):
             yield Box(spot.rect, None, severity, spot.rect.height() / 2 if spot.part == "clause" else 3)
-    own = faults.severity_of(card.row)
-    severity = own or faults.severity_beneath(card.row)
+    own = marks.severity_of(card.row)
+    severity = own or marks.severity_beneath(card.row)
     if severity:
-        yield from sign(card.marker, severity, solid=own is not None)
+        yield from problem_icon(card.marker, severity, solid=own is not None)
 
 
-def sign(centre: Point, severity: str, *, solid: bool) -> Iterable[Shape]:
+def problem_icon(centre: Point, severity: str, *, solid: bool) -> Iterable[Shape]:
+    """A disc for an error, or a triangle for a warning."""
     (x, y), fill = centre, severity if solid else "card"
     if severity == "error":
         yield Box(QRectF(x - 6.5, y - 6.5, 13, 13), fill, severity, 6.5)

@@ -1,4 +1,8 @@
-"""The small parts that every layout is made of. Each is drawn at a left end and a middle line."""
+"""The small parts that every layout draws on its cards.
+
+Each drawing function takes the `x` of the part's left end and the `y` of its middle, and most return the `x`
+of its right end. Each `*_width` function measures a part without drawing it.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -21,13 +25,14 @@ _BADGES = {"competence": ("C", 17), "pattern": ("AP", 22)}
 
 
 def text(card: Card, x: float, y: float, words: str, face: Face, ink: str = "ink") -> float:
-    """Like the others here, it returns where it ends."""
+    """Draw one line of text."""
     if words:
         card.shapes.append(Label(x, y, words, face, ink))
     return x + width_of(words, face)
 
 
-def mark_spot(card: Card, part: Part, left: float, right: float, y: float) -> None:
+def add_hotspot(card: Card, part: Part, left: float, right: float, y: float) -> None:
+    """Mark a stretch of a card's line as one of its parts."""
     card.spots.append(Hotspot(part, QRectF(left, y - CHIP_HEIGHT / 2, right - left, CHIP_HEIGHT)))
 
 
@@ -38,15 +43,16 @@ def name_width(row: DiagramRow, face: Face) -> float:
 
 
 def name(card: Card, x: float, y: float, face: Face) -> float:
+    """Draw a row's name with its muted and note signs, and leave room for a problem's icon."""
     row = card.row
     end = text(card, x, y, row.name, face)
-    mark_spot(card, "name", x - 3, end + 3, y)
+    add_hotspot(card, "name", x - 3, end + 3, y)
     if row.muted:
         card.shapes.append(Line(((x, y), (end, y)), "ink", 1))
         end = text(card, end + 6, y, "muted", "small", "soft")
     if row.note:
         card.shapes.append(Line(tuple((end + 6 + dx, y + dy) for dx, dy in _BUBBLE), "soft", 1))
-        mark_spot(card, "note", end + 4, end + _NOTE_ROOM + 1, y)
+        add_hotspot(card, "note", end + 4, end + _NOTE_ROOM + 1, y)
         end += _NOTE_ROOM
     card.marker = (end + MARKER_ROOM / 2, y)
     return end + MARKER_ROOM
@@ -69,6 +75,7 @@ def _runs_width(negated: bool, sense: str, test: str) -> float:
 
 
 def words(card: Card, x: float, y: float, clause: ClauseChip) -> float:
+    """Draw a test's text."""
     if clause.muted:
         card.shapes.append(Line(((x, y), (x + words_width(clause) - clause.room, y)), "soft", 1))
     for run, face, ink in _runs(clause.negated, clause.sense, clause.test):
@@ -81,6 +88,7 @@ def chip_width(clause: ClauseChip) -> float:
 
 
 def chip(card: Card, x: float, y: float, clause: ClauseChip) -> float:
+    """Draw a test in a rounded chip."""
     rect = QRectF(x, y - CHIP_HEIGHT / 2, chip_width(clause), CHIP_HEIGHT)
     card.shapes.append(Box(rect, "chip", None, CHIP_HEIGHT / 2))
     words(card, x + _CHIP_PADDING, y, clause)
@@ -89,7 +97,7 @@ def chip(card: Card, x: float, y: float, clause: ClauseChip) -> float:
 
 
 def flow(widths: Sequence[float], room: float, gap: float) -> list[tuple[float, int]]:
-    """The offset and the line of each of some things, set like words in a paragraph."""
+    """Wrap things of some widths like words in a paragraph. Returns the offset and the line of each."""
     places, x, line = list[tuple[float, int]](), 0.0, 0
     for width in widths:
         if x and x + width > room + 0.01:
@@ -104,25 +112,26 @@ def badge_width(kind: str) -> float:
 
 
 def badge(card: Card, x: float, y: float, kind: str) -> float:
+    """Draw the C or AP badge of a definition."""
     letters, width = _BADGES[kind]
     card.shapes.append(Box(QRectF(x, y - 8, width, 16), kind, None, 4))
     text(card, x + (width - width_of(letters, "badge")) / 2, y, letters, "badge", "on_accent")
     return x + badge_width(kind)
 
 
-def _aside(target: Target) -> str:
+def _annotation(target: Target) -> str:
     return "recursive" if target.recursive else f"×{target.uses}" if target.uses > 1 else ""
 
 
 def target_width(target: Target) -> float:
     if target.definition is None:
         return width_of(target.name, "code") + 2 * _CHIP_PADDING
-    aside = width_of(_aside(target), "small") + 6 if _aside(target) else 0
+    aside = width_of(_annotation(target), "small") + 6 if _annotation(target) else 0
     return FOLD_ROOM + badge_width(target.kind) + width_of(target.name, "text") + aside
 
 
 def target(card: Card, x: float, y: float, *, outlined: bool = False) -> float:
-    """What a drive or an element does: an action's plate, or a definition's name with its fold."""
+    """Draw what a row calls: an action's plate, or a definition's name with its fold arrow."""
     does = card.row.target
     assert does
     end = x + target_width(does)
@@ -130,19 +139,20 @@ def target(card: Card, x: float, y: float, *, outlined: bool = False) -> float:
         rect = QRectF(x, y - CHIP_HEIGHT / 2, end - x, CHIP_HEIGHT)
         card.shapes.append(Box(rect, "action", "border" if outlined else None, 3))
         text(card, x + _CHIP_PADDING, y, does.name, "code", "action_ink")
-        mark_spot(card, "target", x, end, y)
+        add_hotspot(card, "target", x, end, y)
         return end
     start = badge(card, fold(card, x, y), y, does.kind)
     after = text(card, start, y, does.name, "text")
-    mark_spot(card, "fold", x - 4, start - 3, y)
-    mark_spot(card, "target", start - 3, after + 3, y)
-    if _aside(does):
-        text(card, after + 6, y, _aside(does), "small", "soft")
-        mark_spot(card, "uses", after + 3, end + 2, y)
+    add_hotspot(card, "fold", x - 4, start - 3, y)
+    add_hotspot(card, "target", start - 3, after + 3, y)
+    if _annotation(does):
+        text(card, after + 6, y, _annotation(does), "small", "soft")
+        add_hotspot(card, "uses", after + 3, end + 2, y)
     return end
 
 
 def fold(card: Card, x: float, y: float, *, is_open: bool | None = None) -> float:
+    """Draw a fold arrow."""
     down = bool(card.row.children) if is_open is None else is_open
     points = ((2, -2), (6, 2), (10, -2)) if down else ((4, -4), (8, 0), (4, 4))
     card.shapes.append(Line(tuple((x + dx, y + dy) for dx, dy in points), "soft", 1.6))
@@ -185,7 +195,7 @@ def button_width(words: str) -> float:
 
 
 def button(card: Card, x: float, y: float, words: str) -> float:
-    """An offer to add to this card's list."""
+    """Draw the dashed button that adds a drive, an element or a step."""
     rect = QRectF(x, y - CHIP_HEIGHT / 2, button_width(words), CHIP_HEIGHT)
     card.shapes.append(Box(rect, None, "wire", 5, dashed=True))
     text(card, x + 8, y, words, "small", "soft")
@@ -194,11 +204,12 @@ def button(card: Card, x: float, y: float, words: str) -> float:
 
 
 def stripe(rect: QRectF, kind: str) -> Shape:
+    """The coloured stripe at a card's left edge that shows its kind."""
     return Box(QRectF(rect.left(), rect.top(), 4, rect.height()), kind, None, 2)
 
 
 def ties(cards: Sequence[Card], x: float) -> list[Shape]:
-    """A bracket, with its back at `x`, around each run of equal priority."""
+    """A bracket, with its back at `x`, around each group of equal priority."""
     runs: dict[int, list[Card]] = {}
     for card in cards:
         if card.row.tied:

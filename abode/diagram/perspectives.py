@@ -1,4 +1,4 @@
-"""The ways to draw a plan, by name."""
+"""The three kinds of diagram, and the layout and colours of each."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -13,11 +13,12 @@ Drawing = Literal["logic", "overview", "print"]
 
 
 def lay_out(drawing: Drawing, roots: Sequence[DiagramRow], window_width: float | None = None) -> Scene:
-    """With no window it is for a file: as wide as it likes, and with nothing to click."""
+    """Lay out rows as a scene. With no `window_width` it is for a file: unwrapped, with no buttons."""
     if drawing == "logic":
-        return lay_out_ladder(roots, window_width, offers=window_width is not None)
+        return lay_out_ladder(roots, window_width, buttons=window_width is not None)
     return lay_out_tree(roots, printed=drawing == "print")
 
 
 def colours(drawing: Drawing, theme: Theme) -> Theme:
+    """The theme to paint a kind of diagram in. Print is always black and white."""
     return PRINT if drawing == "print" else theme

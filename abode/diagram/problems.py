@@ -1,4 +1,4 @@
-"""A plan's diagnostics, sorted onto the items that they are about."""
+"""Maps a plan's diagnostics to the diagram's items."""
 
 import re
 from collections.abc import Iterable
@@ -12,6 +12,7 @@ from posh.plan.model import Drive, Element, Plan
 
 
 def offset_of(plan: Plan, line: int, column: int) -> int:
+    """The offset in a plan's text of a line and a column, both counted from 1."""
     return _offset(_line_starts(plan.text), line, column)
 
 
@@ -24,7 +25,7 @@ def _offset(starts: list[int], line: int, column: int) -> int:
 
 
 class ProblemMarks:
-    """It goes by addresses, so its signs stay in place between an edit and the next check."""
+    """Diagnostics by the address of their item, so that marks stay in place until the next check."""
 
     def __init__(self) -> None:
         self._of_row: dict[Address, list[Diagnostic]] = {}
@@ -34,15 +35,16 @@ class ProblemMarks:
 
     @classmethod
     def of(cls, plan: Plan, index: ItemIndex, problems: Iterable[Diagnostic]) -> "ProblemMarks":
-        faults, starts = cls(), _line_starts(plan.text)
+        """The marks for a plan's diagnostics."""
+        marks, starts = cls(), _line_starts(plan.text)
         for problem in sorted(problems, key=lambda one: one.severity):  # errors first, so that they win
             offset = _offset(starts, problem.line, problem.column)
             if address := address_at(plan, offset):
                 item = locate(plan, address)
                 if item and isinstance(item.node, (Drive, Element)) and item.node.target.span.start == offset:
-                    faults._of_target.setdefault(address, problem.severity)
-                faults._add(address, problem, index)
-        return faults
+                    marks._of_target.setdefault(address, problem.severity)
+                marks._add(address, problem, index)
+        return marks
 
     def _add(self, address: Address, problem: Diagnostic, index: ItemIndex) -> None:
         self._of_row.setdefault(owner_of(address), []).append(problem)
@@ -56,20 +58,23 @@ class ProblemMarks:
                 waiting += index.callers.get(top, [])
 
     def about(self, address: Address) -> list[Diagnostic]:
+        """The diagnostics of the row at an address, errors first."""
         return self._of_row.get(address, [])
 
     def severity_of(self, row: DiagramRow) -> Severity | None:
+        """The worst severity among a row's own diagnostics."""
         found = self.about(row.item.address)
         return found[0].severity if found else None
 
     def severity_beneath(self, row: DiagramRow) -> Severity | None:
-        """Of what a folded row hides."""
+        """The worst severity among the rows that a folded row hides."""
         if row.children or row.silenced or not row.foldable:
             return None
         hidden = row.target.definition if row.target else row.item
         return self._beneath.get(hidden.address) if hidden else None
 
     def severity_at(self, row: DiagramRow, spot: Hotspot) -> Severity | None:
+        """The severity at a clause or a target in a row."""
         if spot.clause:
             return self._of_clause.get(spot.clause)
         return self._of_target.get(row.item.address) if spot.part == "target" else None

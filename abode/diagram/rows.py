@@ -1,4 +1,4 @@
-"""A plan unfolded into the rows that a diagram shows, in the words that it shows them."""
+"""Unfolds a plan into the tree of rows that a diagram shows, with the text of each."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,9 +12,9 @@ from abode.diagram.index import ItemIndex, name_of, target_of
 from posh.plan.edits import Address, Item, Kind, show_period
 from posh.plan.model import Collection, Condition, Drive, Element
 
-# Sharing can double the rows at each level, so past this many a definition opens only once unasked.
-_REPEAT_BUDGET = 1500
-GAUGE_ROOM = 138  # for a row's state and count
+# Shared definitions can double the rows at each level. Past this many, repeats are expanded only by hand.
+_MAX_ROWS_WITH_REPEATS = 1500
+GAUGE_ROOM = 138  # for the debugger to show a row's state and count
 _MARK_ROOM, _VALUE_ROOM = 13, 56
 _SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
 
@@ -28,7 +28,7 @@ class ClauseChip(NamedTuple):
     muted: bool
     owner: Item
     position: int
-    room: float = 0  # for its value in a match
+    room: float = 0  # for the debugger to show its value
 
     @property
     def address(self) -> Address:
@@ -36,6 +36,8 @@ class ClauseChip(NamedTuple):
 
 
 class Target(NamedTuple):
+    """The action or definition that a row calls."""
+
     name: str
     kind: Literal["action", "competence", "pattern"] = "action"
     definition: Item | None = None
@@ -45,21 +47,21 @@ class Target(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class DiagramRow:
-    """A row that leads to a definition has it as its one child, if it is open."""
+    """One appearance of an item in a diagram. If expanded, its child is the definition that it calls."""
 
     item: Item
     path: Path
     parent: "DiagramRow | None"
     name: str
     rank: str = ""
-    tied: bool = False
+    tied: bool = False  # it shares its priority
     clauses: tuple[ClauseChip, ...] = ()
     limit: str = ""  # a period or retries; for the collection, its kind
     usage: str = ""
     target: Target | None = None
-    silenced: bool = False  # muted, or reached through what is
-    stands_alone: bool = False  # a definition that no drive reaches
-    room: float = 0  # for its state in a match
+    silenced: bool = False  # muted, or reached through a muted row
+    unreachable: bool = False  # a definition that no drive reaches
+    room: float = 0  # for the debugger to show its state
     children: list["DiagramRow"] = field(default_factory=list)
 
     @property
@@ -68,10 +70,12 @@ class DiagramRow:
 
     @property
     def group(self) -> int:
+        """The index of its priority group."""
         return self.item.rank
 
     @property
     def muted(self) -> bool:
+        """Whether it is muted itself, and not just part of a muted definition."""
         return self.item.muted and not (self.item.parent and self.item.parent.muted)
 
     @property
@@ -80,10 +84,11 @@ class DiagramRow:
 
     @property
     def foldable(self) -> bool:
-        """An unused definition has no row that leads to it, so it has a fold of its own."""
-        return self.stands_alone or bool(self.target and self.target.definition)
+        """Whether it calls a definition, or is an unreachable one and so has a fold of its own."""
+        return self.unreachable or bool(self.target and self.target.definition)
 
     def walk(self) -> Iterator["DiagramRow"]:
+        """This row and all those beneath it, in reading order."""
         waiting = [self]
         while waiting:
             yield (row := waiting.pop())
@@ -91,18 +96,18 @@ class DiagramRow:
 
 
 def unfold(index: ItemIndex, folds: Folds, focus: Item | None = None) -> list[DiagramRow]:
-    """The collection and then whatever it does not reach, or only the definition in focus."""
-    unfolder = _Unfolder(index, folds)
-    roots = [unfolder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
+    """Build the root rows: the collection and what it does not reach, or only the definition in focus."""
+    builder = _RowBuilder(index, folds)
+    roots = [builder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
     for root in roots:
-        root.stands_alone = focus is None and root.kind != "collection"
-        if root.stands_alone and not folds.chosen.get(root.path, True):
+        root.unreachable = focus is None and root.kind != "collection"
+        if root.unreachable and not folds.overrides.get(root.path, True):
             root.children = []
     return roots
 
 
-def leave_room(roots: Sequence[DiagramRow]) -> None:
-    """The room is the same at every tick, so that nothing moves as a match runs."""
+def reserve_debug_room(roots: Sequence[DiagramRow]) -> None:
+    """Reserve a fixed room in each row for the debugger, so that nothing moves as a match runs."""
     for row in (row for root in roots for row in root.walk()):
         row.room = GAUGE_ROOM if row.kind in ("drive", "element") else 0
         row.clauses = tuple(one._replace(room=_VALUE_ROOM if one.test else _MARK_ROOM) for one in row.clauses)
@@ -127,7 +132,9 @@ def _limit(item: Item) -> str:
     return ""
 
 
-class _Unfolder:
+class _RowBuilder:
+    """Builds the rows of a collection or a definition, and of those that its folds expand."""
+
     def __init__(self, index: ItemIndex, folds: Folds) -> None:
         self._index = index
         self._folds = folds
@@ -135,6 +142,7 @@ class _Unfolder:
         self._count = 0
 
     def heading(self, item: Item, parent: DiagramRow | None, above: Sequence[Address]) -> DiagramRow:
+        """The row of a collection or a definition. `above` are the definitions that it is within."""
         row = self._row(item, parent)
         if item.kind != "collection":
             uses = self._index.uses[item.address]
@@ -158,7 +166,7 @@ class _Unfolder:
         row = DiagramRow(item, path, parent, name_of(item), limit=_limit(item))
         row.silenced = item.muted or bool(parent and parent.silenced)
         row.clauses = tuple(
-            ClauseChip(*_words(self._index.spelt(test), test.sense.text), muted, item, position)
+            ClauseChip(*_words(self._index.clause_text(test), test.sense.text), muted, item, position)
             for position, (test, muted) in enumerate(self._index.tests_of(item))
         )
         return row
@@ -174,8 +182,8 @@ class _Unfolder:
         address = definition.address
         kind: Literal["competence", "pattern"] = "competence" if address.kind == "competence" else "pattern"
         row.target = Target(address.name, kind, definition, self._index.uses[address], address in above)
-        affordable = address not in self._shown or self._count < _REPEAT_BUDGET
+        affordable = address not in self._shown or self._count < _MAX_ROWS_WITH_REPEATS
         by_depth = len(above) < self._folds.depth and affordable and address not in above
-        if len(above) < MAX_DEPTH and self._folds.chosen.get(row.path, by_depth):
+        if len(above) < MAX_DEPTH and self._folds.overrides.get(row.path, by_depth):
             row.children.append(self.heading(definition, row, above))
         return row

@@ -1,4 +1,4 @@
-"""A laid-out diagram as plain shapes, with the places on it that mean something."""
+"""A laid-out diagram: plain shapes, and the hotspots that respond to the mouse."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ Part = Literal["name", "trigger", "clause", "limit", "target", "fold", "uses", "
 
 
 class Box(NamedTuple):
-    """Colours are the roles of `abode.style.theme`."""
+    """A rounded rectangle. Here and in the other shapes, colours are roles in `abode.style.theme`."""
 
     rect: QRectF
     fill: str | None
@@ -36,12 +36,16 @@ class Label(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A line through some points."""
+
     points: tuple[Point, ...]
     stroke: str = "wire"
     width: float = 1.2
 
 
 class Polygon(NamedTuple):
+    """A filled polygon."""
+
     points: tuple[Point, ...]
     fill: str
     stroke: str | None = None
@@ -51,15 +55,17 @@ Shape = Box | Label | Line | Polygon
 
 
 class Hotspot(NamedTuple):
+    """The area of one part of a card, which can be clicked or edited."""
+
     part: Part
     rect: QRectF
     clause: Address | None = None
 
 
 class Card:
-    """One row as it is drawn. `marker` is the room left for a problem's sign.
+    """One row as it is drawn. `marker` is the centre of the room left for a problem's icon.
 
-    Most rows of a large plan are off screen, so a layout may leave `fill` to draw one on demand.
+    Most rows of a large plan are off screen, so a layout may set `fill` to draw the card on demand.
     """
 
     __slots__ = ("_shapes", "_spots", "fill", "inside", "marker", "rect", "row")
@@ -67,7 +73,7 @@ class Card:
     def __init__(self, row: DiagramRow, rect: QRectF) -> None:
         self.row, self.rect = row, rect
         self.marker: Point = (0, 0)
-        self.inside: QRectF | None = None  # room to say what happened beneath it, if it is folded
+        self.inside: QRectF | None = None  # room for the debugger to show what a folded row hides
         self.fill: Callable[[Card], None] | None = None
         self._shapes: list[Shape] = []
         self._spots: list[Hotspot] = []
@@ -88,27 +94,31 @@ class Card:
             fill(self)
 
     def spot(self, part: Part) -> Hotspot | None:
+        """The first hotspot of a part, if there is one."""
         return next((spot for spot in self.spots if spot.part == part), None)
 
     def spot_at(self, point: QPointF) -> Hotspot | None:
+        """The topmost hotspot at a point, if there is one."""
         return next((spot for spot in reversed(self.spots) if spot.rect.contains(point)), None)
 
 
 @dataclass(slots=True)
 class Scene:
-    """`backdrop` has the frames and connectors, which are painted first. `cards` is in reading order."""
+    """A whole diagram: `cards` in reading order, over a `backdrop` of frames and connectors."""
 
     cards: dict[Path, Card] = field(default_factory=dict)
     backdrop: list[Shape] = field(default_factory=list)
-    footer: Card | None = None  # a card with a spot far below it
+    footer: Card | None = None  # the collection's card, whose add button lies below all the drives
     width: float = 0
     height: float = 0
 
     def add(self, row: DiagramRow, rect: QRectF) -> Card:
+        """Add and return an empty card for a row."""
         self.cards[row.path] = card = Card(row, rect)
         return card
 
     def cards_within(self, top: float, bottom: float) -> Iterator[Card]:
+        """The cards that may paint between two heights."""
         for card in self.cards.values():
             if card is self.footer or (card.rect.top() <= bottom and card.rect.bottom() >= top):
                 yield card

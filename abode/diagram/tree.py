@@ -16,12 +16,12 @@ _NODE = 2 * _LINE + 4
 _GAP = 4
 _WIRE = 36
 _PADDING = 11
-_TRAIL = 440  # for what happened within a folded row
+_TRAIL = 440  # for the debugger to show what a folded row hides
 _WRAP = 430  # a trigger goes on to another line beyond this
 
 
 def lay_out_tree(roots: Sequence[DiagramRow], *, printed: bool) -> Scene:
-    """In print there is no colour to tell a node's kind, so a caption does."""
+    """Lay out a tree. If `printed`, a caption gives each node's kind, since there is no colour."""
     tree, y = _Tree(printed), float(_MARGIN - 4)
     for index, root in enumerate(roots):
         if index and roots[index - 1].kind == "collection":
@@ -36,24 +36,24 @@ def _face(row: DiagramRow) -> Face:
     return "text" if row.kind == "element" else "name"
 
 
-def _lead(row: DiagramRow) -> str:
+def _clause_prefix(row: DiagramRow) -> str:
     if row.kind in ("drive", "element"):
         return "if" if row.clauses else "always"
     if row.kind == "pattern":
-        return f"{len(row.item.children)} step{'s' * (len(row.item.children) != 1)}"
+        return "1 step" if len(row.item.children) == 1 else f"{len(row.item.children)} steps"
     return "until" if row.clauses else "no goal"
 
 
 def _clause_places(row: DiagramRow) -> tuple[list[tuple[float, int]], float]:
     """Where each clause goes, with the `and` before it, and the width of them all."""
-    lead, joint = width_of(_lead(row), "small") + 6, width_of("and", "small") + 6
+    lead, joint = width_of(_clause_prefix(row), "small") + 6, width_of("and", "small") + 6
     widths = [(joint if index else lead) + parts.words_width(one) for index, one in enumerate(row.clauses)]
     places = parts.flow(widths, _WRAP, 6)
     return places, max((x + width for (x, _), width in zip(places, widths, strict=True)), default=lead)
 
 
 class _Tree:
-    """Each method lays out a node and all to its right, and returns their bottom."""
+    """Builds a tree's scene. A node is laid out with all that is to its right, and the bottom returned."""
 
     def __init__(self, printed: bool) -> None:
         self.scene = Scene()
@@ -72,7 +72,7 @@ class _Tree:
         self.scene.backdrop += parts.ties(cards, x - 11)
         return max(card.rect.bottom(), y - _GAP)
 
-    def _aside(self, row: DiagramRow) -> str:
+    def _annotation(self, row: DiagramRow) -> str:
         kind = (
             {"collection": "", "pattern": "action pattern"}.get(row.kind, row.kind) if self._printed else ""
         )
@@ -88,7 +88,7 @@ class _Tree:
         first = (
             self._prefix_width(row)
             + parts.name_width(row, _face(row))
-            + width_of(self._aside(row), "small")
+            + width_of(self._annotation(row), "small")
             + row.room
         )
         kind = width_of(row.limit, "small") if row.kind == "collection" else 0
@@ -108,17 +108,17 @@ class _Tree:
         self._frame(card, rect, row.kind)
         x, y = left + _PADDING, top + 2 + _LINE / 2
         if folds:
-            parts.mark_spot(card, "fold", left, x + self._prefix_width(row) - 3, y)
+            parts.add_hotspot(card, "fold", left, x + self._prefix_width(row) - 3, y)
             x = parts.fold(card, x - 2, y, is_open=None if row.foldable else True) + 2
         if row.kind in ("competence", "pattern"):
             x = parts.badge(card, x, y, row.kind)
         elif row.rank:
             x = parts.text(card, x, y, row.rank, "small", "soft") + 7
         parts.name(card, x, y, _face(row))
-        x = rect.right() - _PADDING - width_of(self._aside(row), "small")
-        parts.text(card, x, y, self._aside(row), "small", "soft")
+        x = rect.right() - _PADDING - width_of(self._annotation(row), "small")
+        parts.text(card, x, y, self._annotation(row), "small", "soft")
         if row.kind != "collection":
-            parts.mark_spot(card, "uses" if row.usage else "limit", x - 4 - row.room, rect.right(), y)
+            parts.add_hotspot(card, "uses" if row.usage else "limit", x - 4 - row.room, rect.right(), y)
         else:
             y += _LINE
             parts.text(card, left + _PADDING, y, row.limit, "small", "soft")
@@ -138,11 +138,14 @@ class _Tree:
             area = QRectF(left - 3, y - _LINE / 2, rect.width() - _PADDING, rect.bottom() - y + _LINE / 2)
             card.spots.append(Hotspot("trigger", area))
         if not places:
-            parts.text(card, left, y, _lead(card.row), "small", "soft")
+            parts.text(card, left, y, _clause_prefix(card.row), "small", "soft")
         for index, (clause, (x, line)) in enumerate(zip(card.row.clauses, places, strict=True)):
             middle = y + line * _LINE
             start = (
-                parts.text(card, left + x, middle, "and" if index else _lead(card.row), "small", "soft") + 6
+                parts.text(
+                    card, left + x, middle, "and" if index else _clause_prefix(card.row), "small", "soft"
+                )
+                + 6
             )
             end = parts.words(card, start, middle, clause)
             card.spots.append(

@@ -1,1 +1,1 @@
-"""An open plan: its text, undo history, selection, saving and autosave."""
+"""An open plan: its text, undo history, selection, file and autosave."""

@@ -1,4 +1,4 @@
-"""One open plan: its text, its last good reading, its problems and its undo stack."""
+"""The model of one open plan: its text, its parsed plan, its diagnostics and its undo history."""
 
 import time
 from collections.abc import Callable
@@ -17,13 +17,17 @@ from posh.plan.reader import read_plan
 
 Draft = Callable[[Plan], Plan]  # puts a field's half-typed text into a plan
 
-_READ_AFTER_MS = 150  # of a pause in typing
-_CHECK_AFTER_MS = 120  # so that an edit is on screen first
+_PARSE_DELAY_MS = 150  # after the last keystroke
+_CHECK_DELAY_MS = 120  # so that an edit is on screen first
 _TYPING_PAUSE_SECONDS = 1.5
 
 
 class Document(QObject):
-    """`plan` is the last reading that had no errors; `broken` says that the text has some now."""
+    """A plan's text as it is edited.
+
+    `plan` is the last parse that had no errors, and `broken` says that the text has some now. Parsing and
+    checking follow an edit after a short delay.
+    """
 
     text_changed = Signal()
     plan_changed = Signal(object)  # with the address to select, if there is one
@@ -39,11 +43,11 @@ class Document(QObject):
         self.history = History()
         self.drafts: dict[QObject, Draft] = {}  # by the field that is being typed in
         self.checker: Callable[[Plan], list[Diagnostic]] = lambda plan: list(plan.warnings)
-        self._typing = (object(), 0.0, 0)  # the run of keystrokes, and when and where it last grew
-        self._read_soon = single_shot(self, _READ_AFTER_MS, self._read)
-        self._check_soon = single_shot(self, _CHECK_AFTER_MS, self._check_unless_held)
+        self._typing = (object(), 0.0, 0)  # its undo group, and its last keystroke's time and offset
+        self._parse_soon = single_shot(self, _PARSE_DELAY_MS, self._parse)
+        self._check_soon = single_shot(self, _CHECK_DELAY_MS, self._check_unless_held)
         self._checks_held = False
-        self._read()
+        self._parse()
 
     @property
     def is_current(self) -> bool:
@@ -51,12 +55,13 @@ class Document(QObject):
         return self.plan is not None and self.plan.text == self.text
 
     def current_plan(self) -> Plan | None:
-        """The plan as typed so far, or None if the text is broken."""
-        if self._read_soon.isActive():
-            self._read()
+        """Parse any typing that is waiting, and return the plan, or None if the text has errors."""
+        if self._parse_soon.isActive():
+            self._parse()
         return None if self.broken else self.plan
 
     def set_draft(self, field: QObject, draft: Draft | None) -> None:
+        """Record what is half typed in a field, for autosave, or with None forget it."""
         if draft:
             self.drafts[field] = draft
         elif not self.drafts.pop(field, None):
@@ -64,7 +69,7 @@ class Document(QObject):
         self.drafts_changed.emit()
 
     def text_with_drafts(self) -> str:
-        """The text as it would be with the drafts in it. The document stays as it is."""
+        """The text as it would be with the drafts in it. The document is not changed."""
         if self.plan is None or not self.is_current:
             return self.text
         plan = self.plan
@@ -73,46 +78,50 @@ class Document(QObject):
                 plan = draft(plan)
         return plan.text
 
-    def apply(self, label: str, edit: Edit, before: Address | None, run: object = None) -> None:
+    def apply(self, label: str, edit: Edit, before: Address | None, undo_group: object = None) -> None:
+        """Apply an edit as an undo step called `label`. `before` is the selection that undo restores."""
         if edit.plan.text != self.text:
-            self.history.record(label, self.text, edit.plan.text, (before, edit.selected), run)
+            self.history.record(label, self.text, edit.plan.text, (before, edit.selected), undo_group)
             self.text, self.plan = edit.plan.text, edit.plan
             self.text_changed.emit()
         self.plan_changed.emit(edit.selected)
         self._check_soon.start()
 
     def type_text(self, text: str) -> None:
-        """Keystrokes in one place, with no long pause, are one step to undo."""
-        (run, then, there), now = self._typing, time.monotonic()
+        """Take the text after a keystroke. Keystrokes in one place, with no pause, are one undo step."""
+        (undo_group, then, there), now = self._typing, time.monotonic()
         start, end, new = difference(self.text, text)
         if now - then > _TYPING_PAUSE_SECONDS or not start - 4 <= there <= end + 4:
-            run = object()
-        self._typing = (run, now, start + len(new))
-        self.history.record("typing", self.text, text, run=run)
+            undo_group = object()
+        self._typing = (undo_group, now, start + len(new))
+        self.history.record("typing", self.text, text, undo_group=undo_group)
         self.text = text
         self._check_soon.stop()
-        self._read_soon.start()
+        self._parse_soon.start()
         self.text_changed.emit()
 
     def replace_text(self, label: str, text: str) -> None:
+        """Replace the whole text, as an undo step called `label`."""
         self.history.record(label, self.text, text)
-        self._become(text, None)
+        self._set_text(text, None)
 
     def undo(self) -> None:
         if self.history.done:
-            self._become(*self.history.undo(self.text))
+            self._set_text(*self.history.undo(self.text))
 
     def redo(self) -> None:
         if self.history.undone:
-            self._become(*self.history.redo(self.text))
+            self._set_text(*self.history.redo(self.text))
 
     def check(self) -> None:
+        """Update `problems` now, if the plan is that of the text."""
         self._check_soon.stop()
         if self.plan and self.is_current:
             self.problems = self.checker(self.plan)
             self.checked.emit()
 
     def hold_checks(self, held: bool) -> None:
+        """Suspend or resume the checks that follow each edit."""
         if self._checks_held and not held:
             self._check_soon.start()
         self._checks_held = held
@@ -121,13 +130,13 @@ class Document(QObject):
         if not self._checks_held:
             self.check()
 
-    def _become(self, text: str, selected: Address | None) -> None:
+    def _set_text(self, text: str, selected: Address | None) -> None:
         self.text = text
         self.text_changed.emit()
-        self._read(selected)
+        self._parse(selected)
 
-    def _read(self, selected: Address | None = None) -> None:
-        self._read_soon.stop()
+    def _parse(self, selected: Address | None = None) -> None:
+        self._parse_soon.stop()
         if self.plan is None:
             plan, found = read_plan(self.text, "plan")
         else:

@@ -8,15 +8,19 @@ from posh.plan.edits import Address, Patch, apply, invert
 
 @dataclass(frozen=True, slots=True)
 class UndoStep:
+    """One change to the text, with its inverse and the selection on either side of it."""
+
     label: str
     forward: Patch
     backward: tuple[Patch, ...]
     before: Address | None  # what was selected
     after: Address | None
-    run: object  # steps in a row with the same `run`, unless it is None, are undone as one
+    undo_group: object  # consecutive steps of one group, other than None, are undone together
 
 
 class History:
+    """The undo and redo stacks of one text."""
+
     def __init__(self) -> None:
         self.done: list[UndoStep] = []
         self.undone: list[UndoStep] = []
@@ -27,21 +31,29 @@ class History:
         old: str,
         new: str,
         selection: tuple[Address | None, Address | None] = (None, None),
-        run: object = None,
+        undo_group: object = None,
     ) -> None:
+        """Add the change from `old` to `new`, merged with the last step if they share an undo group."""
         before, after = selection
-        if run is not None and self.done and not self.undone and self.done[-1].run is run:
+        if (
+            undo_group is not None
+            and self.done
+            and not self.undone
+            and self.done[-1].undo_group is undo_group
+        ):
             last = self.done.pop()
             label, old, before = last.label, apply(old, last.backward), last.before
         self.undone.clear()
         if old != new:
             patch = Patch(*difference(old, new))
-            self.done.append(UndoStep(label, patch, invert(old, [patch]), before, after, run))
+            self.done.append(UndoStep(label, patch, invert(old, [patch]), before, after, undo_group))
 
     def undo(self, text: str) -> tuple[str, Address | None]:
+        """Undo the last step on `text`. Returns the new text, and what to select."""
         self.undone.append(step := self.done.pop())
         return apply(text, step.backward), step.before
 
     def redo(self, text: str) -> tuple[str, Address | None]:
+        """Redo the last undone step on `text`. Returns the new text, and what to select."""
         self.done.append(step := self.undone.pop())
         return apply(text, [step.forward]), step.after

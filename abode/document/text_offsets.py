@@ -1,19 +1,19 @@
-"""A text as Qt shows it. Qt knows one kind of line end and counts in UTF-16, and a save must not."""
+"""Converts between a file's text and Qt's, which has one kind of line end and counts in UTF-16."""
 
 import re
 from bisect import bisect_left
 
-# Qt would start a paragraph at each of these, so each is shown as a sign and kept in the text.
-_STAND_INS = str.maketrans({"\r": "\n", "\u2029": "\u00b6", "\ufdd0": "\ufffd", "\ufdd1": "\ufffd"})
+# Qt would start a paragraph at each of these, so a substitute is shown and the text keeps them.
+_SUBSTITUTES = str.maketrans({"\r": "\n", "\u2029": "\u00b6", "\ufdd0": "\ufffd", "\ufdd1": "\ufffd"})
 
 
-def units(text: str) -> int:
-    """The length in UTF-16."""
+def utf16_length(text: str) -> int:
+    """The length in UTF-16 code units, which is how Qt counts positions."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def difference(old: str, new: str) -> tuple[int, int, str]:
-    """The least `start, end, text` such that `old[:start] + text + old[end:] == new`."""
+    """The smallest change `start, end, text` such that `old[:start] + text + old[end:] == new`."""
     shorter = min(len(old), len(new))
     start = bisect_left(range(shorter), True, key=lambda n: old[: n + 1] != new[: n + 1])
     tail = bisect_left(range(shorter - start), True, key=lambda n: old[-n - 1 :] != new[-n - 1 :])
@@ -21,17 +21,20 @@ def difference(old: str, new: str) -> tuple[int, int, str]:
 
 
 class ShownText:
+    """A document's `text` and the form in which Qt shows it, `shown`, with the mapping between them."""
+
     def __init__(self, text: str) -> None:
         self.text = text
-        self.shown = text.replace("\r\n", "\n").translate(_STAND_INS)
+        self.shown = text.replace("\r\n", "\n").translate(_SUBSTITUTES)
         self._pairs = [match.start() for match in re.finditer("\r\n", text)]
         self._shown_pairs = [start - index for index, start in enumerate(self._pairs)]
 
     def position_of(self, offset: int) -> int:
         """Qt's position for an offset in the text."""
-        return units(self.shown[: offset - bisect_left(self._pairs, offset)])
+        return utf16_length(self.shown[: offset - bisect_left(self._pairs, offset)])
 
     def offset_of(self, position: int) -> int:
+        """The offset in the text for one of Qt's positions."""
         before = self.shown.encode("utf-16-le", "surrogatepass")[: 2 * position]
         return self._offset(len(before.decode("utf-16-le", "surrogatepass")))
 

@@ -1,11 +1,11 @@
-"""What the perspectives on one document share: selection, folds and focus."""
+"""The state that all the views of one document share: rows, selection, folds and focus."""
 
 from PySide6.QtCore import QObject, Signal
 
 from abode.diagram.folds import MAX_DEPTH, Folds, Path, key_of
 from abode.diagram.index import ItemIndex, name_of, owner_of, target_of
 from abode.diagram.problems import ProblemMarks
-from abode.diagram.rows import DiagramRow, leave_room, unfold
+from abode.diagram.rows import DiagramRow, reserve_debug_room, unfold
 from abode.document.document import Document
 from abode.library.loader import LibraryLoader
 from posh.diagnostics import Diagnostic
@@ -14,7 +14,10 @@ from posh.plan.model import Plan
 
 
 class ViewState(QObject):
-    """`address` is what is selected, and `row` is where: a clause's row is that of its owner."""
+    """A document's diagram rows, selection, folds, focused definition, libraries and problem marks.
+
+    `address` is the selected item, and `row` is the row that shows it. A clause's row is that of its owner.
+    """
 
     rows_changed = Signal()
     selection_changed = Signal()
@@ -27,42 +30,49 @@ class ViewState(QObject):
         self.libraries = LibraryLoader(self)
         self.folds = folds
         self.index = ItemIndex(document.plan)
-        self.faults = ProblemMarks()
+        self.marks = ProblemMarks()
         self.focus: Address | None = None
         self.roots: list[DiagramRow] = []
         self.rows: dict[Path, DiagramRow] = {}
         self.address: Address | None = None
         self.row: DiagramRow | None = None
-        self.also: list[DiagramRow] = []  # neighbours that are selected with it
+        self.also_selected: list[DiagramRow] = []  # the other rows of a selected range
         self._checking = self._debugging = False
         self._numbers: frozenset[str] = frozenset()
         document.checker = self._diagnose
-        document.plan_changed.connect(self._plan_changed)
-        document.checked.connect(self._checked)
-        self.libraries.changed.connect(self._libraries_changed)
+        document.plan_changed.connect(self._on_plan_changed)
+        document.checked.connect(self._on_checked)
+        self.libraries.changed.connect(self._on_libraries_changed)
         self._unfold()
 
     @property
     def item(self) -> Item | None:
+        """The selected item, if there is one."""
         return self.locate(self.address)
 
     @property
-    def chosen(self) -> list[Address]:
+    def selected_addresses(self) -> list[Address]:
         """Everything selected, in the plan's order."""
-        if not (self.also and self.row and self.row.parent):
+        if not (self.also_selected and self.row and self.row.parent):
             return [self.address] if self.address else []
-        return [row.item.address for row in self.row.parent.children if row is self.row or row in self.also]
+        return [
+            row.item.address
+            for row in self.row.parent.children
+            if row is self.row or row in self.also_selected
+        ]
 
     def locate(self, address: Address | None) -> Item | None:
+        """The item at an address in the document's plan, if there is one."""
         return locate(self.document.plan, address) if self.document.plan and address else None
 
     def select(self, row: DiagramRow | None, clause: Address | None = None) -> None:
-        self.row, self.address, self.also = row, clause or (row.item.address if row else None), []
+        """Select a row, or one clause in it, or with None nothing."""
+        self.row, self.address, self.also_selected = row, clause or (row.item.address if row else None), []
         self.selection_changed.emit()
 
     def extend_to(self, row: DiagramRow) -> None:
-        """Select a run of siblings, from where the selection began to this one."""
-        start = self.also[0] if self.also else self.row
+        """Select the range of siblings from where the selection began to this row."""
+        start = self.also_selected[0] if self.also_selected else self.row
         if not (
             start and row.parent and start.parent is row.parent and row.kind in ("drive", "element", "step")
         ):
@@ -71,77 +81,81 @@ class ViewState(QObject):
         siblings = row.parent.children
         first, last = siblings.index(start), siblings.index(row)
         self.row, self.address = row, row.item.address
-        self.also = siblings[first : last : 1 if first < last else -1]
+        self.also_selected = siblings[first : last : 1 if first < last else -1]
         self.selection_changed.emit()
 
     def reveal(self, address: Address) -> None:
-        """Select an item, as near as can be to the last one, opening whatever hides it."""
+        """Select an item at its row nearest to the selection, expanding whatever hides it."""
         item = self.locate(owner_of(address))
         if item is None:
             return
         row = self._nearest(item.address)
         caller = self.rows.get(self.row.path) if self.row else None
         if row is None:
-            path = self._open_way_to(item, caller)
+            path = self._expand_to(item, caller)
             self._unfold()
             self.folds_changed.emit()
             row = self.rows.get(path)
         self.select(row, address if address.kind == "clause" and self.locate(address) else None)
 
     def set_open(self, row: DiagramRow, is_open: bool, *, deeply: bool = False) -> None:
-        if row.stands_alone:
-            self.folds.chosen[row.path] = is_open
+        """Expand or collapse a row and, if `deeply`, everything beneath it."""
+        if row.unreachable:
+            self.folds.overrides[row.path] = is_open
             self._refold()
         if not (row.target and row.target.definition):
             return
         if is_open and len(row.path) > 2 * MAX_DEPTH - 1:
             self.set_focus(row.target.definition.address)
             return
-        self.folds.chosen[row.path] = is_open
+        self.folds.overrides[row.path] = is_open
         if deeply and is_open:
             opened = unfold(self.index, Folds(MAX_DEPTH), row.target.definition)[0]
-            self.folds.chosen |= {
+            self.folds.overrides |= {
                 row.path + one.path: True for one in opened.walk() if one.foldable and one.children
             }
         elif deeply:
-            self.folds.chosen |= {one.path: False for one in row.walk() if one.foldable}
+            self.folds.overrides |= {one.path: False for one in row.walk() if one.foldable}
         self._refold()
 
     def open_to(self, depth: int) -> None:
+        """Forget all folds, and expand every row to a depth."""
         unused = (root for root in self.index.roots if root.kind != "collection")
         self.folds = Folds(depth, {(key_of(root.address),): False for root in unused if depth == 0})
         self._refold()
 
     def set_focus(self, address: Address | None) -> None:
+        """Show only one definition, or with None the whole plan."""
         self.focus, was = address, self.address
         self._unfold()
         if wanted := address or was:
             self.reveal(wanted)
 
-    def plain_roots(self) -> list[DiagramRow]:
-        """As they are folded and focused, with no room left for a match."""
+    def export_roots(self) -> list[DiagramRow]:
+        """New rows, folded and focused as on screen, with no room reserved for the debugger."""
         return unfold(self.index, self.folds, self.locate(self.focus))
 
     def set_debugging(self, debugging: bool) -> None:
-        """Whether the rows leave room for what a match makes of them."""
+        """Set whether the rows reserve room for the debugger's overlay."""
         self._debugging = debugging
         self._unfold()
         self._keep_selection()
 
     def search(self, text: str) -> list[Address]:
-        """The items that mention some text, folded away or not."""
+        """The items that mention some text, whether they are folded away or not."""
 
         def words(item: Item) -> str:
             return f"{name_of(item)}\n{target_of(item)}\n{self.index.guard_text(item)}\n{item.note}".lower()
 
         return [item.address for item in self.index.everything() if text and text.lower() in words(item)]
 
-    def _open_way_to(self, item: Item, caller: DiagramRow | None) -> Path:
+    def _expand_to(self, item: Item, caller: DiagramRow | None) -> Path:
+        """Open the folds on a route to an item, through `caller` if possible. Returns its row's path."""
         called = caller.target.definition if caller and caller.target else None
         below = self.index.route(item, called) if called else None
         if caller and below:
             path, route = caller.path, below
-            self.folds.chosen[path] = True
+            self.folds.overrides[path] = True
         else:
             within = self.index.route(item, focus) if (focus := self.locate(self.focus)) else None
             self.focus = self.focus if within else None
@@ -151,8 +165,8 @@ class ViewState(QObject):
             self.focus = route[0].address
         for step in route:
             path = (*path, key_of(step.address))
-            if (step.parent or path in self.folds.chosen) and step is not route[-1]:
-                self.folds.chosen[path] = True
+            if (step.parent or path in self.folds.overrides) and step is not route[-1]:
+                self.folds.overrides[path] = True
         return path
 
     def _nearest(self, address: Address) -> DiagramRow | None:
@@ -171,9 +185,9 @@ class ViewState(QObject):
     def _unfold(self) -> None:
         focus = self.locate(self.focus)
         self.focus = focus.address if focus else None
-        self.roots = self.plain_roots()
+        self.roots = self.export_roots()
         if self._debugging:
-            leave_room(self.roots)
+            reserve_debug_room(self.roots)
         self.rows = {row.path: row for root in self.roots for row in root.walk()}
         self.rows_changed.emit()
 
@@ -183,13 +197,13 @@ class ViewState(QObject):
         self.folds_changed.emit()
 
     def _keep_selection(self) -> None:
-        """If its row has gone, the selection goes up to what is still there."""
+        """Select the same row after a rebuild, or else its nearest ancestor that is still there."""
         path = self.row.path if self.row else ()
         row = next((self.rows[path[:n]] for n in range(len(path), 0, -1) if path[:n] in self.rows), None)
         is_clause = self.address and self.address.kind == "clause" and self.item and row and row.path == path
         self.select(row, self.address if is_clause else None)
 
-    def _plan_changed(self, selected: Address | None) -> None:
+    def _on_plan_changed(self, selected: Address | None) -> None:
         self.index = ItemIndex(self.document.plan, self._numbers)
         self._unfold()
         if selected and self.locate(owner_of(selected)):
@@ -205,15 +219,15 @@ class ViewState(QObject):
             self._checking = False
         return self.libraries.diagnose(plan)
 
-    def _libraries_changed(self) -> None:
+    def _on_libraries_changed(self) -> None:
         numbers = frozenset(entry.name for entry in self.libraries.inventory.entries if entry.is_number)
         if numbers != self._numbers:
             self._numbers = numbers
-            self._plan_changed(None)
+            self._on_plan_changed(None)
         if not self._checking:
             self.document.check()
 
-    def _checked(self) -> None:
+    def _on_checked(self) -> None:
         if self.document.plan and not self.document.broken:
-            self.faults = ProblemMarks.of(self.document.plan, self.index, self.document.problems)
+            self.marks = ProblemMarks.of(self.document.plan, self.index, self.document.problems)
         self.marks_changed.emit()

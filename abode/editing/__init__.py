@@ -1,1 +1,1 @@
-"""From what the user does to the pure edits of `posh.plan.edits`."""
+"""Turns what the user types, drops and pastes into the edits of `posh.plan.edits`."""

@@ -1,4 +1,4 @@
-"""What would happen if the thing being dragged were let go here."""
+"""Drag and drop on the diagram: works out which edit a drop at a point would make."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,23 +10,26 @@ from abode.editing.editor import Editor
 from posh.plan import edits
 from posh.plan.edits import COLLECTION, Address, Place
 
-_EDGE = 0.28  # of a row's height: dropping there means between rows, not onto one
+_EDGE = 0.28  # the share of a row's height, at its top and bottom, where a drop goes between rows
 
 
 class LibraryName(NamedTuple):
-    """Something dragged from the library."""
+    """The name of a primitive or a definition, as picked or dragged from the library panel."""
 
     text: str
     is_sense: bool
 
 
 class Drop(NamedTuple):
-    words: str
+    """A possible drop: its description, the shape that marks its place, and the edit to perform."""
+
+    text: str
     shape: Shape
-    carry_out: Callable[[], object]
+    perform: Callable[[], object]
 
 
 def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName | Address) -> Drop | None:
+    """The drop of a library name or a plan's item at a point of the scene, if one is possible there."""
     nearby = (scene.card_at(point + QPointF(0, dy)) for dy in (0, -5, 5))  # rows have gaps between them
     card = next(filter(None, nearby), None)
     if card is None or (card is scene.footer and not card.rect.contains(point)):
@@ -45,7 +48,7 @@ def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName |
     if place.where.startswith("join"):
         return Drop(f"{row.name} does this", shape, lambda: editor.set_target(row.item.address, dragged.text))
     made = {"collection": "drive", "competence": "element", "pattern": "step"}.get(row.kind, row.kind)
-    return Drop(f"new {made}", shape, lambda: editor.put(place, dragged.text))
+    return Drop(f"new {made}", shape, lambda: editor.add_call(place, dragged.text))
 
 
 def _onto_nothing(
@@ -60,7 +63,7 @@ def _onto_nothing(
         return (
             None
             if dragged.is_sense
-            else Drop("new drive", line, lambda: editor.put(Place(COLLECTION), dragged.text))
+            else Drop("new drive", line, lambda: editor.add_call(Place(COLLECTION), dragged.text))
         )
     return (
         _moving(editor, dragged, Place(COLLECTION), line, "move to the end")
@@ -79,8 +82,8 @@ def _move(editor: Editor, card: Card, point: QPointF, address: Address) -> Drop 
         if row.kind in ("pattern", "step") or guard == address.parent:
             return None
         return _moving(editor, address, Place(guard), _around(card), f"move to {row.name}")
-    home = {"drive": "collection", "element": "competence", "step": "pattern"}.get(address.kind)
-    if row.item.address == address or row.kind not in (address.kind, home):
+    container = {"drive": "collection", "element": "competence", "step": "pattern"}.get(address.kind)
+    if row.item.address == address or row.kind not in (address.kind, container):
         return None
     place, shape = _place_on(card, point)
     words = f"same priority as {row.name}" if place.where.startswith("join") else "move here"

@@ -1,6 +1,5 @@
-"""The commands that change a plan, each in terms of the selection."""
+"""The operations that change a plan, applied to the selection."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -19,28 +18,22 @@ Change = Callable[[Plan], Edit]
 ItemEdit = Callable[[Plan, Address], Edit]
 
 
-def sentence(error: Exception | str) -> str:
-    """A refusal as the window shows it. A name at its start keeps its case."""
+def as_sentence(error: Exception | str) -> str:
+    """An error's message with a capital letter and a full stop. A quoted name keeps its case."""
     text = str(error)
     return (text[:1].upper() + text[1:]).removesuffix(".") + ("" if text.endswith("?") else ".")
 
 
-_CLAUSE = re.compile(r"'\(([^\s()]+)(?: ([^\s()]+))?(?: ([^\s()]+))?\)'")  # as a check quotes it
+def describe_problem(problem: Diagnostic, *, in_source: bool = False) -> str:
+    """A diagnostic as a sentence. For the diagram, it quotes tests as they are typed there."""
+    message = problem.message if in_source else problem.infix_message or problem.message
+    shows_fix = problem.fix and (in_source or not problem.source_only_fix)
+    return as_sentence(f"{message}; {problem.fix}" if shows_fix else message)
 
 
-def worded(problem: Diagnostic, *, in_source: bool = False) -> str:
-    """Advice about brackets or the command line is no help to someone who is editing the diagram."""
-    helps = problem.fix and (in_source or not any(sign in problem.fix for sign in ("(", "'posh ")))
-    message = problem.message if in_source else _CLAUSE.sub(_as_typed, problem.message)
-    return sentence(f"{message}; {problem.fix}" if helps else message)
+def for_each(edit: ItemEdit, addresses: Sequence[Address]) -> Change:
+    """A change that applies one edit to each address in order."""
 
-
-def _as_typed(clause: re.Match[str]) -> str:
-    name, value, sign = clause.groups()
-    return f"'{name} {'==' if sign in (None, '=') else sign} {value}'" if value else f"'{name}'"
-
-
-def in_turn(edit: ItemEdit, addresses: Sequence[Address]) -> Change:
     def change(plan: Plan) -> Edit:
         done = Edit((), plan, None)
         for address in addresses:
@@ -51,56 +44,62 @@ def in_turn(edit: ItemEdit, addresses: Sequence[Address]) -> Change:
 
 
 class Editor(QObject):
+    """Applies edits to a document as undo steps, and asks for the fields that new items need."""
+
     refused = Signal(str)
-    input_requested = Signal(
-        object, object, str
-    )  # fields to type in turn, their undo run, and text to start from
+    input_requested = Signal(object, object, str)  # fields to fill in, their undo group, the first text
 
     def __init__(self, view_state: ViewState) -> None:
         super().__init__(view_state)
         self.view_state = view_state
 
-    def perform(self, label: str, change: Change, run: object = None) -> None:
-        """Raises EditError, and then nothing has changed."""
+    def perform(self, label: str, change: Change, undo_group: object = None) -> None:
+        """Apply a change as an undo step called `label`. Raises EditError, and then nothing changes."""
         plan = self.view_state.document.current_plan()
         if plan is None:
-            raise EditError("the source has errors; mend them, or undo, before editing the diagram")
-        self.view_state.document.apply(label, change(plan), self.view_state.address, run)
+            raise EditError("the source has errors; fix them, or undo, before editing the diagram")
+        self.view_state.document.apply(label, change(plan), self.view_state.address, undo_group)
 
-    def attempt(self, label: str, change: Change, run: object = None) -> bool:
+    def attempt(self, label: str, change: Change, undo_group: object = None) -> bool:
+        """Like `perform`, but a failure is reported through `refused`, and returns False."""
         try:
-            self.perform(label, change, run)
+            self.perform(label, change, undo_group)
         except EditError as error:
-            self.refused.emit(sentence(error))
+            self.refused.emit(as_sentence(error))
             return False
         return True
 
-    def write(self, field: Field, address: Address, text: str, run: object = None) -> None:
-        """Raises EditError, for the field to show."""
+    def write(self, field: Field, address: Address, text: str, undo_group: object = None) -> None:
+        """Set a field of an item from typed text. Raises EditError if the text is not valid."""
         view_state, was = self.view_state, self.view_state.address
 
         def change(plan: Plan) -> Edit:
-            edit = field.write(plan, address, text if field.prose else text.strip())
+            edit = field.write(plan, address, text if field.multiline else text.strip())
             now = edit.selected
             if now and now != address and now.kind == address.kind:
                 view_state.folds.follow_rename(address, now)
                 view_state.focus = now if view_state.focus == address else view_state.focus
             if owner_of(was or COLLECTION) != owner_of(address) or was is None:
-                return replace(edit, selected=None)  # the user has moved on
+                return replace(edit, selected=None)  # the user has selected something else
             return replace(edit, selected=owner_of(now)) if now and address.kind != "clause" else edit
 
-        self.perform(field.label, change, run)
+        self.perform(field.label, change, undo_group)
 
-    def ask(self, *wanted: Field, run: object = None, text: str = "") -> None:
-        self.input_requested.emit(wanted, run, text)
+    def ask(self, *wanted: Field, undo_group: object = None, text: str = "") -> None:
+        """Have the user fill in some fields of the selected item, starting from `text` if it is given."""
+        self.input_requested.emit(wanted, undo_group, text)
 
     def add(self, label: str, change: Change, skip: Sequence[Field] = ()) -> None:
-        """Add an item, and lead the user through its fields. It is all one step to undo."""
-        run = object()
-        if self.attempt(label, change, run) and self.view_state.address:
-            self.ask(*(one for one in fields.TOURS[self.view_state.address.kind] if one not in skip), run=run)
+        """Add an item, and lead the user through its fields. It is all one undo step."""
+        undo_group = object()
+        if self.attempt(label, change, undo_group) and self.view_state.address:
+            self.ask(
+                *(one for one in fields.NEW_ITEM_FIELDS[self.view_state.address.kind] if one not in skip),
+                undo_group=undo_group,
+            )
 
     def add_drive(self, place: Place | None = None, target: str = "") -> None:
+        """Add a drive: by default after the one that holds the selection, or else last."""
         rows = self.view_state.row
         while place is None and rows:
             place = Place(rows.item.address, "after") if rows.kind == "drive" else None
@@ -108,8 +107,8 @@ class Editor(QObject):
         self._add_member("drive", place or Place(COLLECTION), target)
 
     def add_inside(self, place: Place | None = None, target: str = "") -> None:
-        """An element or a step: after the selected one, or last in the selected definition."""
-        place = place or self.place_inside()
+        """Add an element or a step: by default at `insertion_place`."""
+        place = place or self.insertion_place()
         if place is None:
             self.refused.emit("Select a competence or a pattern to add to.")
         elif place.anchor.kind in ("pattern", "step"):
@@ -117,14 +116,15 @@ class Editor(QObject):
         else:
             self._add_member("element", place, target)
 
-    def place_inside(self) -> Place | None:
+    def insertion_place(self) -> Place | None:
+        """Where a new element or step goes: after the selected one, or last in the definition."""
         row = self.view_state.row
         if row is None:
             return None
         if row.kind in ("element", "step"):
             return Place(row.item.address, "after")
-        home = row.target.definition if row.target else row.item
-        return Place(home.address) if home and home.kind != "collection" else None
+        container = row.target.definition if row.target else row.item
+        return Place(container.address) if container and container.kind != "collection" else None
 
     def _add_member(self, kind: str, place: Place, target: str) -> None:
         def change(plan: Plan) -> Edit:
@@ -145,12 +145,14 @@ class Editor(QObject):
         self.add("new pattern", lambda plan: edits.add_pattern(plan, edits.fresh_name(plan, "new-pattern")))
 
     def add_test(self, place: Place, sense: str) -> None:
-        """A number needs a threshold, so for one the trigger opens with the test begun."""
+        """Add a test of a sense. For a number, the field opens for the user to type the threshold."""
         entry, owner = self.view_state.libraries.by_name.get(sense), owner_of(place.anchor)
         if owner.kind in ("pattern", "step"):
-            added = self.attempt("new step", lambda plan: edits.add_step(plan, place, sense), run := object())
+            added = self.attempt(
+                "new step", lambda plan: edits.add_step(plan, place, sense), undo_group := object()
+            )
             if added and entry and entry.is_number:
-                self.ask(fields.STEP, run=run, text=f"{sense} >= ")
+                self.ask(fields.STEP, undo_group=undo_group, text=f"{sense} >= ")
             return
         item, field = self.view_state.locate(owner), fields.field_at(owner.kind, "trigger")
         if entry and entry.is_number and item and field:
@@ -161,10 +163,11 @@ class Editor(QObject):
             self.attempt("new test", lambda plan: edits.add_clause(plan, place, sense))
 
     def set_target(self, address: Address, name: str) -> None:
+        """Make a drive or an element call `name`."""
         self.attempt(fields.DOES.label, lambda plan: edits.set_target(plan, address, name))
 
     def insert_name(self, name: str, *, is_sense: bool) -> None:
-        """Put a name from the library into whatever is selected."""
+        """Put a name from the library into the selected item."""
         address = owner_of(self.view_state.address or COLLECTION)
         place = Place(address, "after" if address.kind == "step" else "last")
         if is_sense and self.view_state.address is None:
@@ -174,10 +177,10 @@ class Editor(QObject):
         elif address.kind in ("drive", "element"):
             self.set_target(address, name)
         else:
-            self.put(place, name)
+            self.add_call(place, name)
 
-    def put(self, place: Place, name: str) -> None:
-        """A new drive, element or step that does `name`."""
+    def add_call(self, place: Place, name: str) -> None:
+        """Add a drive, an element or a step that calls `name`."""
         if place.anchor.kind in ("pattern", "step"):
             self.attempt("new step", lambda plan: edits.add_step(plan, place, name))
         elif place.anchor.kind in ("collection", "drive"):
@@ -186,9 +189,13 @@ class Editor(QObject):
             self.add_inside(place, name)
 
     def on_selection(self, label: str, edit: ItemEdit, *, top_first: bool = False, keep: bool = True) -> None:
-        """From the bottom up as a rule, so that namesakes further on keep their addresses."""
-        chosen, others = self.view_state.chosen, len(self.view_state.also)
-        if self.attempt(label, in_turn(edit, chosen if top_first else chosen[::-1])) and others and keep:
+        """Apply an edit to every selected item, as one undo step, and `keep` them selected.
+
+        It goes from the bottom up unless `top_first`, so that later items of the same name keep their
+        addresses.
+        """
+        chosen, others = self.view_state.selected_addresses, len(self.view_state.also_selected)
+        if self.attempt(label, for_each(edit, chosen if top_first else chosen[::-1])) and others and keep:
             self._select_run(chosen)
 
     def _select_run(self, chosen: Sequence[Address]) -> None:
@@ -210,7 +217,7 @@ class Editor(QObject):
         self.on_selection("mute" if muting else "unmute", toggle)
 
     def toggle_guard_mute(self) -> None:
-        """A trigger or a goal has no row of its own, so it is reached through its owner."""
+        """Mute or unmute the trigger or goal of the selected row."""
         item = self.view_state.row.item if self.view_state.row else None
         if item and (guard := item.guard):
             toggle = edits.unmute if guard.muted else edits.mute
@@ -223,7 +230,7 @@ class Editor(QObject):
         self.on_selection("move", edits.move_up if up else edits.move_down, top_first=up)
 
     def move_sideways(self, *, right: bool) -> None:
-        """Steps and clauses lie across the page. For the rest, sideways is into a group or out of it."""
+        """Reorder a step or a clause, or move a drive or an element into or out of a priority group."""
         if self.view_state.address and self.view_state.address.kind in ("step", "clause"):
             self.move(up=not right)
         elif right:
@@ -237,31 +244,41 @@ class Editor(QObject):
         return "" if item is None or item.kind == "collection" else target_of(item) or name_of(item)
 
     def rename_everywhere(self, old: str) -> None:
+        """Ask for a new name, and replace every use of `old` with it."""
+
         def write(plan: Plan, address: Address, new: str) -> Edit:
             edit = edits.rename(plan, old, new)
             if renamed := self.view_state.index.definitions.get(old):
                 self.view_state.folds.follow_rename(renamed.address, replace(renamed.address, name=new))
             return replace(edit, selected=address) if edits.locate(edit.plan, address) else edit
 
-        offers: fields.Offers | None = None if old in self.view_state.index.definitions else "primitives"
-        self.ask(fields.prompt(f"Rename {old} everywhere", old, write, offers))
+        completes: fields.NameKinds | None = (
+            None if old in self.view_state.index.definitions else "primitives"
+        )
+        self.ask(fields.prompt(f"Rename {old} everywhere", old, write, completes))
 
     def extract(self) -> None:
-        chosen = [owner_of(address) for address in self.view_state.chosen]
+        """Ask for a name, and move the selected rows into a new competence."""
+        chosen = [owner_of(address) for address in self.view_state.selected_addresses]
         asked = fields.prompt(
             "Name of the new competence", "", lambda p, _, name: edits.extract_competence(p, chosen, name)
         )
         self.ask(asked)
 
     def copy(self) -> list[str]:
+        """The text of each selected item, with the definitions that it needs."""
         plan = self.view_state.document.plan
         try:
-            return [edits.copy(plan, address) for address in self.view_state.chosen] if plan else []
+            return (
+                [edits.copy(plan, address) for address in self.view_state.selected_addresses] if plan else []
+            )
         except EditError as error:
-            self.refused.emit(sentence(error))
+            self.refused.emit(as_sentence(error))
             return []
 
     def paste(self, pieces: Sequence[str]) -> None:
+        """Insert copied pieces at the selection, as one undo step."""
+
         def change(plan: Plan) -> Edit:
             done = Edit((), plan, self.view_state.address)
             for piece in pieces:
@@ -271,6 +288,7 @@ class Editor(QObject):
         self.attempt("paste", change)
 
     def set_world(self, world: str | None) -> None:
+        """Name a world in the plan's header, or with None leave the editor to guess it."""
         self.view_state.libraries.forget_world()
         self.attempt("choice of world", lambda plan: replace(edits.set_world(plan, world), selected=None))
         self.view_state.libraries.use(self.view_state.libraries.files, None)

@@ -1,25 +1,25 @@
-"""A box to type one field into: it wraps, completes names, and shows why it refuses."""
+"""The widgets for typing one field, with wrapping, name completion and an error message."""
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit, QWidget
 
-from abode.document.text_offsets import units
+from abode.document.text_offsets import utf16_length
 from abode.editing.completion import Completion, complete
-from abode.editing.editor import Editor, sentence
+from abode.editing.editor import Editor, as_sentence
 from abode.editing.fields import Field
 from abode.style import widgets
 from abode.style.theme import width_of
 from posh.plan.edits import Address, EditError
 from posh.plan.model import Plan
 
-_ROWS_OFFERED = 7
+_VISIBLE_SUGGESTIONS = 7
 _MAX_LINES = 12
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-class Suggestions(QFrame):
-    """It floats in the window, and never takes the focus from the field."""
+class SuggestionPopup(QFrame):
+    """The completion list. It floats in the window, and never takes the focus from the field."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -33,12 +33,13 @@ class Suggestions(QFrame):
         widgets.column(self, self.list, self._detail, margins=(3, 3))
         self.list.currentRowChanged.connect(self._describe)
 
-    def offer(self, completion: Completion, field: QWidget) -> None:
+    def show_completion(self, completion: Completion, field: QWidget) -> None:
+        """Show suggestions below a field, or above it if there is no room."""
         self.completion = completion
         self.list.clear()
         self.list.addItems([one.text for one in completion.suggestions])
         self.show()
-        self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(self.list.count(), _ROWS_OFFERED))
+        self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(self.list.count(), _VISIBLE_SUGGESTIONS))
         widest = max(width_of(one.text, "code") for one in completion.suggestions)
         self.setFixedWidth(max(min(field.width(), 420), int(widest) + 36))
         self.list.setCurrentRow(0 if completion.confident else -1)
@@ -56,17 +57,19 @@ class Suggestions(QFrame):
 
 
 class FieldText(QPlainTextEdit):
+    """The text area of a field, which grows with its text and completes names."""
+
     entered = Signal(int)  # by Enter (0), Tab (1) or Shift+Tab (-1)
     escaped = Signal()
     left = Signal()
 
     def __init__(self, editor: Editor, field: Field) -> None:
         super().__init__()
-        self.suggestions: Suggestions | None = None
+        self.suggestions: SuggestionPopup | None = None
         self._editor = editor
         self._field = field
         self.setProperty("field", True)
-        if field.offers:
+        if field.completes:
             widgets.as_code(self)
         self.setAccessibleName(field.caption)
         self.setPlaceholderText(field.placeholder)
@@ -78,15 +81,15 @@ class FieldText(QPlainTextEdit):
         return self.document().toRawText().replace("\u2029", "\n")
 
     @property
-    def is_offering(self) -> bool:
+    def is_suggesting(self) -> bool:
         return self.suggestions is not None and self.suggestions.isVisible()
 
     def place_cursor(self, index: int) -> None:
         cursor = self.textCursor()
-        cursor.setPosition(units(self.text[:index]))
+        cursor.setPosition(utf16_length(self.text[:index]))
         self.setTextCursor(cursor)
 
-    def stop_offering(self) -> None:
+    def hide_suggestions(self) -> None:
         if self.suggestions:
             self.suggestions.hide()
             self.suggestions.deleteLater()
@@ -95,11 +98,11 @@ class FieldText(QPlainTextEdit):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys, history = QKeySequence.StandardKey, self.document()
-            spent = (event.matches(keys.Undo) and not history.isUndoAvailable()) or (
+            exhausted = (event.matches(keys.Undo) and not history.isUndoAvailable()) or (
                 event.matches(keys.Redo) and not history.isRedoAvailable()
             )
-            if spent or event.text() in ("\x0b", "\x04", "\x05"):
-                event.ignore()  # they are the window's
+            if exhausted or event.text() in ("\x0b", "\x04", "\x05"):
+                event.ignore()  # leave these keys to the window's shortcuts
                 return True
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._handle(event):
             return True
@@ -109,60 +112,60 @@ class FieldText(QPlainTextEdit):
         before = self.text
         super().keyPressEvent(event)
         if self.text != before:
-            self._offer(asked=False)
+            self._suggest(asked=False)
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End):
-            self.stop_offering()
+            self.hide_suggestions()
 
     def _handle(self, event: QKeyEvent) -> bool:
         key, modifiers = event.key(), event.modifiers()
-        offered = self.suggestions.list if self.suggestions and self.is_offering else None
+        offered = self.suggestions.list if self.suggestions and self.is_suggesting else None
         if offered is not None and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             row = offered.currentRow() + 1 if key == Qt.Key.Key_Down else max(offered.currentRow(), 0) - 1
             offered.setCurrentRow(row % offered.count())
         elif offered is not None and key in (*_ENTER, Qt.Key.Key_Tab) and offered.currentRow() >= 0:
             self._accept()
-            if key in _ENTER and self._field.offers == "targets":  # one name is all that it takes
+            if key in _ENTER and self._field.completes == "targets":  # the field holds only one name
                 self.entered.emit(0)
         elif offered is not None and key == Qt.Key.Key_Escape:
-            self.stop_offering()
+            self.hide_suggestions()
         elif key == Qt.Key.Key_Escape:
             self.escaped.emit()
         elif key == Qt.Key.Key_Space and modifiers & Qt.KeyboardModifier.ControlModifier:
-            self._offer(asked=True)
-        elif key in _ENTER and self._field.prose and modifiers & Qt.KeyboardModifier.ShiftModifier:
+            self._suggest(asked=True)
+        elif key in _ENTER and self._field.multiline and modifiers & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")
         elif key in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
-            self.stop_offering()
+            self.hide_suggestions()
             self.entered.emit(0 if key in _ENTER else 1 if key == Qt.Key.Key_Tab else -1)
         else:
             return False
         return True
 
-    def _offer(self, *, asked: bool) -> None:
-        offers, view_state = self._field.offers, self._editor.view_state
+    def _suggest(self, *, asked: bool) -> None:
+        completes, view_state = self._field.completes, self._editor.view_state
         before = self.text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
         cursor = len(before.decode("utf-16-le", "surrogatepass"))
-        completion = complete(view_state, offers, self.text, cursor, asked=asked) if offers else None
+        completion = complete(view_state, completes, self.text, cursor, asked=asked) if completes else None
         if completion is None:
-            self.stop_offering()
+            self.hide_suggestions()
             return
         if self.suggestions is None:
-            self.suggestions = Suggestions(self.window())
+            self.suggestions = SuggestionPopup(self.window())
             self.suggestions.list.itemClicked.connect(self._accept)
-        self.suggestions.offer(completion, self)
+        self.suggestions.show_completion(completion, self)
 
     def _accept(self) -> None:
         if self.suggestions:
             start, end, offered, _ = self.suggestions.completion
             cursor = self.textCursor()
-            cursor.setPosition(units(self.text[:start]))
-            cursor.setPosition(units(self.text[:end]), QTextCursor.MoveMode.KeepAnchor)
+            cursor.setPosition(utf16_length(self.text[:start]))
+            cursor.setPosition(utf16_length(self.text[:end]), QTextCursor.MoveMode.KeepAnchor)
             cursor.insertText(offered[self.suggestions.list.currentRow()].text)
             self.setTextCursor(cursor)
-            self.stop_offering()
+            self.hide_suggestions()
 
     def _fit(self) -> None:
-        lines = max(round(self.document().size().height()), 3 if self._field.prose else 1)
+        lines = max(round(self.document().size().height()), 3 if self._field.multiline else 1)
         policy = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(
             policy.ScrollBarAsNeeded if lines > _MAX_LINES else policy.ScrollBarAlwaysOff
@@ -170,46 +173,48 @@ class FieldText(QPlainTextEdit):
         self.setFixedHeight(min(lines, _MAX_LINES) * (self.fontMetrics().lineSpacing() + 1) + 15)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        self.insertPlainText(source.text() if self._field.prose else " ".join(source.text().splitlines()))
+        self.insertPlainText(source.text() if self._field.multiline else " ".join(source.text().splitlines()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.stop_offering()
+        self.hide_suggestions()
         super().hideEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
-            self.stop_offering()
+            self.hide_suggestions()
             self.left.emit()
 
 
 class FieldBox(QWidget):
-    """It writes to the item that it was loaded from, whatever is selected by then."""
+    """A field's caption, text area and error. It writes to the item that it loaded, not the selection."""
 
     def __init__(self, editor: Editor, field: Field) -> None:
         super().__init__()
         self.field = field
         self.address: Address | None = None
-        self.run: object = None
+        self.undo_group: object = None
         self.caption = widgets.label(field.caption, "hint")
         self.input = FieldText(editor, field)
-        self.refusal = widgets.label(name="refusal", wraps=True)
+        self.error_label = widgets.label(name="error", wraps=True)
         self._editor = editor
         self._loaded = ""
-        widgets.column(self, self.caption, self.input, self.refusal, spacing=3)
-        self.refusal.hide()
-        self.input.textChanged.connect(self._withdraw_refusal)
-        self.input.textChanged.connect(self._tell_document)
+        widgets.column(self, self.caption, self.input, self.error_label, spacing=3)
+        self.error_label.hide()
+        self.input.textChanged.connect(self._clear_error)
+        self.input.textChanged.connect(self._update_draft)
 
     @property
     def is_pending(self) -> bool:
+        """Whether it holds typing that is not in the plan yet."""
         return self.input.text != self._loaded
 
     def load(self, address: Address) -> None:
+        """Show the field of the item at `address`, discarding any typing."""
         item = self._editor.view_state.locate(address)
         text = self.field.read(self._editor.view_state.index, item) if item else ""
         if (address, text) != (self.address, self.input.text):
@@ -218,44 +223,44 @@ class FieldBox(QWidget):
             self.input.moveCursor(QTextCursor.MoveOperation.End)
         self.input.document().clearUndoRedoStacks()
         self.address, self._loaded = address, self.input.text
-        self._withdraw_refusal()
-        self._tell_document()
+        self._clear_error()
+        self._update_draft()
 
     def commit(self) -> bool:
-        """False if the text is refused, and then it stays for the user to mend."""
+        """Write the text into the plan. If it is not valid, show why, keep it and return False."""
         if not self.is_pending or self.address is None:
             return True
         loaded, self._loaded = self._loaded, self.input.text
         try:
-            self._editor.write(self.field, self.address, self.input.text, self.run)
+            self._editor.write(self.field, self.address, self.input.text, self.undo_group)
         except EditError as error:
             self._loaded = loaded
-            self._refuse(sentence(error))
-            self._editor.refused.emit(f"“{self.field.caption}” was not changed. {sentence(error)}")
+            self._show_error(as_sentence(error))
+            self._editor.refused.emit(f"“{self.field.caption}” was not changed. {as_sentence(error)}")
             if error.column:
                 self.input.place_cursor(
                     len(self.input.text) - len(self.input.text.lstrip()) + error.column - 1
                 )
             return False
         finally:
-            self._tell_document()
+            self._update_draft()
         return True
 
-    def _tell_document(self) -> None:
+    def _update_draft(self) -> None:
         field, address, text = self.field, self.address, self.input.text
 
         def draft(plan: Plan) -> Plan:
             # Half of a note is worth recovering. Half of a name or a number would be a wrong plan.
-            return field.write(plan, address, text).plan if field.prose and address else plan
+            return field.write(plan, address, text).plan if field.multiline and address else plan
 
         self._editor.view_state.document.set_draft(self, draft if self.is_pending else None)
 
-    def _withdraw_refusal(self) -> None:
-        if self.refusal.text():
-            self._refuse("")
+    def _clear_error(self) -> None:
+        if self.error_label.text():
+            self._show_error("")
 
-    def _refuse(self, why: str) -> None:
-        self.refusal.setText(why)
-        self.refusal.setVisible(bool(why))
+    def _show_error(self, why: str) -> None:
+        self.error_label.setText(why)
+        self.error_label.setVisible(bool(why))
         self.input.setProperty("refused", bool(why))
         self.input.style().polish(self.input)

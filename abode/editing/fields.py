@@ -1,4 +1,4 @@
-"""What can be typed about each kind of item. The inspector and the editor on the diagram share these."""
+"""The editable fields of each kind of item, shared by the inspector and the inline editor."""
 
 import re
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from posh.plan import edits
 from posh.plan.edits import Address, Edit, EditError, Item, Kind
 from posh.plan.model import ActionPattern, Competence, Drive, Element, Plan
 
-Offers = Literal["senses", "targets", "steps", "primitives"]
+NameKinds = Literal["senses", "targets", "steps", "primitives"]
 Write = Callable[[Plan, Address, str], Edit]
 
 _NEW = re.compile(r"new\s+(competence|pattern)\s+(.+)")
@@ -19,24 +19,24 @@ _NEW = re.compile(r"new\s+(competence|pattern)\s+(.+)")
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """`part` is the place on a card where it is edited."""
+    """One editable property of an item. `part` is the place on a card where it is edited."""
 
     caption: str
     read: Callable[[ItemIndex, Item], str]
     write: Write
     part: Part = "name"
     placeholder: str = ""
-    offers: Offers | None = None
-    prose: bool = False  # it may have several lines
+    completes: NameKinds | None = None
+    multiline: bool = False  # it may have several lines
 
     @property
     def label(self) -> str:
-        """For the Undo command."""
+        """The name of its edit in the Undo command."""
         return f"edit of “{self.caption}”"
 
 
 def _clause(index: ItemIndex, item: Item) -> str:
-    return index.spelt(item.node)
+    return index.clause_text(item.node)
 
 
 def _period(index: ItemIndex, item: Item) -> str:
@@ -53,7 +53,7 @@ def _tries(index: ItemIndex, item: Item) -> str:
 def _set_tries(plan: Plan, address: Address, text: str) -> Edit:
     number = re.fullmatch(r"([1-9][0-9]{0,8})?(?:\s*tr(?:y|ies))?", text)
     if not number:
-        raise EditError("give a whole number from 1 up, or nothing for no limit")
+        raise EditError("give a whole number from 1 up, or leave it empty for no limit")
     return edits.set_retries(plan, address, int(number[1]) if number[1] else None)
 
 
@@ -78,17 +78,19 @@ def _documentation(part: int, caption: str) -> Field:
     def read(index: ItemIndex, item: Item) -> str:
         return edits.documentation_of(index.plan)[part] if index.plan else ""
 
-    return Field(caption, read, write, prose=part == 2)
+    return Field(caption, read, write, multiline=part == 2)
 
 
 NAME = Field("Name", lambda index, item: name_of(item), edits.set_label)
 TRIGGER = Field("When", ItemIndex.guard_text, edits.set_guard, "trigger", "always", "senses")
 GOAL = Field("Until", ItemIndex.guard_text, edits.set_guard, "trigger", "no goal", "senses")
 DOES = Field("Does", lambda index, item: target_of(item), _or_new(edits.set_target), "target", "", "targets")
-PERIOD = Field("At most every", _period, edits.set_period, "limit", "no rest; or 0.5 s, 2 min")
+PERIOD = Field("At most every", _period, edits.set_period, "limit", "no limit; or 0.5 s, 2 min")
 TIME_OUT = Field("Time-out (kept for other tools)", _period, edits.set_period, "limit", "none")
 TRIES = Field("Tries", _tries, _set_tries, "limit", "no limit")
-NOTE = Field("Note", lambda index, item: item.note, edits.set_note, "note", "Why is this here?", prose=True)
+NOTE = Field(
+    "Note", lambda index, item: item.note, edits.set_note, "note", "Why is this here?", multiline=True
+)
 STEP = Field("Step", _clause, _or_new(edits.set_clause), "name", "an action, or a test", "steps")
 CLAUSE = Field("Test", _clause, edits.set_clause, "clause", "", "senses")
 DOCUMENTATION = (
@@ -107,8 +109,8 @@ FIELDS: dict[Kind, tuple[Field, ...]] = {
     "clause": (CLAUSE,),
 }
 
-# What Enter leads through, when an item has just been added.
-TOURS: dict[Kind, tuple[Field, ...]] = {
+# The fields that Enter steps through when an item has just been added.
+NEW_ITEM_FIELDS: dict[Kind, tuple[Field, ...]] = {
     "drive": (NAME, TRIGGER, DOES, PERIOD),
     "element": (NAME, TRIGGER, DOES),
     "competence": (NAME, GOAL),
@@ -118,9 +120,10 @@ TOURS: dict[Kind, tuple[Field, ...]] = {
 
 
 def field_at(kind: Kind, part: Part) -> Field | None:
+    """The field that is edited at a part of a card, if there is one."""
     return next((field for field in FIELDS.get(kind, ()) if field.part == part), None)
 
 
-def prompt(caption: str, text: str, write: Write, offers: Offers | None = None) -> Field:
-    """A question that is asked once, on the diagram."""
-    return Field(caption, lambda index, item: text, write, offers=offers)
+def prompt(caption: str, text: str, write: Write, completes: NameKinds | None = None) -> Field:
+    """A field for a question that is asked once, such as a new name."""
+    return Field(caption, lambda index, item: text, write, completes=completes)

@@ -19,7 +19,10 @@ _ZOOM_STEP = 1.2
 
 
 class PageCommand(NamedTuple):
-    """If `on_diagram`, its keys work only there, and so may be ones that a text field needs."""
+    """A menu item that acts on a page.
+
+    If `on_diagram`, its keys work only on the diagram, so they may be ones that a text field needs.
+    """
 
     text: str
     keys: str
@@ -33,19 +36,19 @@ def _editable(page: Page) -> bool:
     return not page.document.broken
 
 
-def _drawn(page: Page) -> bool:
+def _has_diagram(page: Page) -> bool:
     return page.views.shows_diagram and bool(page.view_state.roots)
 
 
-def _is(*kinds: str) -> Callable[[Page], bool]:
+def _selection_is(*kinds: str) -> Callable[[Page], bool]:
     return lambda page: (
         _editable(page) and page.view_state.address is not None and page.view_state.address.kind in kinds
     )
 
 
-_member = _is("drive", "element")
-_ordered = _is("drive", "element", "step", "clause")
-_piece = _is("drive", "element", "step", "clause", "competence", "pattern")
+_on_drive_or_element = _selection_is("drive", "element")
+_on_ordered_item = _selection_is("drive", "element", "step", "clause")
+_on_any_item = _selection_is("drive", "element", "step", "clause", "competence", "pattern")
 
 
 def _field(page: Page, part: Part) -> fields.Field | None:
@@ -59,7 +62,7 @@ def _field(page: Page, part: Part) -> fields.Field | None:
     )
 
 
-def _editing(text: str, keys: str, part: Part) -> PageCommand:
+def _field_command(text: str, keys: str, part: Part) -> PageCommand:
     def run(page: Page) -> None:
         if field := _field(page, part):
             page.editor.ask(field)
@@ -67,8 +70,8 @@ def _editing(text: str, keys: str, part: Part) -> PageCommand:
     return PageCommand(text, keys, run, partial(_field, part=part), on_diagram=True)
 
 
-def _on_selection(
-    text: str, keys: str, run: Callable[[Page], object], applies: Callable[[Page], object] = _piece
+def _diagram_command(
+    text: str, keys: str, run: Callable[[Page], object], applies: Callable[[Page], object] = _on_any_item
 ) -> PageCommand:
     return PageCommand(text, keys, run, applies, on_diagram=True)
 
@@ -109,7 +112,7 @@ def _focus(page: Page) -> None:
 
 
 def _subject(page: Page) -> str:
-    """The name that is picked in the library, if the user is there, or else in the plan."""
+    """The name that is highlighted in the library if that has the focus, or else selected in the plan."""
     in_library = page.library.isAncestorOf(QApplication.focusWidget() or page) and page.library.current
     return in_library.text if in_library else page.editor.subject()
 
@@ -130,9 +133,9 @@ def _write_missing(page: Page) -> None:
         page.inspector.stub_requested.emit(*missing)
 
 
-def _tied(page: Page) -> bool:
-    return _is("step", "clause")(page) or (
-        _member(page) and bool(page.view_state.row and page.view_state.row.tied)
+def _can_move_left(page: Page) -> bool:
+    return _selection_is("step", "clause")(page) or (
+        _on_drive_or_element(page) and bool(page.view_state.row and page.view_state.row.tied)
     )
 
 
@@ -155,7 +158,7 @@ def _toggle_source_beside(page: Page) -> None:
 
 UNDO = PageCommand("&Undo", "Ctrl+Z", _undo, lambda page: page.document.history.done)
 REDO = PageCommand("&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.document.history.undone)
-MUTE = _on_selection("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
+MUTE = _diagram_command("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
 
 Section = tuple[PageCommand, ...]
 
@@ -169,30 +172,30 @@ ADD: Section = (
         "Add &element or step",
         "Ctrl+E",
         lambda page: page.editor.add_inside(),
-        lambda page: _editable(page) and page.editor.place_inside(),
+        lambda page: _editable(page) and page.editor.insertion_place(),
     ),
     PageCommand("New &competence", "Ctrl+Shift+C", lambda page: page.editor.add_competence(), _editable),
     PageCommand("New action &pattern", "Ctrl+Shift+P", lambda page: page.editor.add_pattern(), _editable),
 )
 FIELDS: Section = (
-    _editing("Edit &name", "Return, Enter, F2", "name"),
-    _editing("Edit &trigger or goal", "T", "trigger"),
-    _editing("Edit what it d&oes", "D", "target"),
-    _editing("Edit per&iod or tries", "P", "limit"),
-    _editing("Edit note", "N", "note"),
+    _field_command("Edit &name", "Return, Enter, F2", "name"),
+    _field_command("Edit &trigger or goal", "T", "trigger"),
+    _field_command("Edit what it d&oes", "D", "target"),
+    _field_command("Edit per&iod or tries", "P", "limit"),
+    _field_command("Edit note", "N", "note"),
 )
 CLIPBOARD: Section = (
-    _on_selection("Cu&t", "Ctrl+X", _cut),
-    _on_selection("&Copy", "Ctrl+C", _copy),
-    _on_selection("&Paste", "Ctrl+V", _paste, _editable),
-    _on_selection(
+    _diagram_command("Cu&t", "Ctrl+X", _cut),
+    _diagram_command("&Copy", "Ctrl+C", _copy),
+    _diagram_command("&Paste", "Ctrl+V", _paste, _editable),
+    _diagram_command(
         "D&uplicate", "Ctrl+Shift+D", lambda page: page.editor.on_selection("duplicate", edits.duplicate)
     ),
-    _on_selection(
+    _diagram_command(
         "&Delete", "Del, Backspace", lambda page: page.editor.on_selection("delete", edits.delete, keep=False)
     ),
     MUTE,
-    _on_selection(
+    _diagram_command(
         "Mute or unmute its tri&gger or goal",
         "Shift+M",
         lambda page: page.editor.toggle_guard_mute(),
@@ -205,25 +208,25 @@ CLIPBOARD: Section = (
     ),
 )
 MOVE: Section = (
-    _on_selection("Move &up", "Alt+Up", lambda page: page.editor.move(up=True), _ordered),
-    _on_selection("Move do&wn", "Alt+Down", lambda page: page.editor.move(up=False), _ordered),
-    _on_selection(
+    _diagram_command("Move &up", "Alt+Up", lambda page: page.editor.move(up=True), _on_ordered_item),
+    _diagram_command("Move do&wn", "Alt+Down", lambda page: page.editor.move(up=False), _on_ordered_item),
+    _diagram_command(
         "&Join the priority above, or move right",
         "Alt+Right",
         lambda page: page.editor.move_sideways(right=True),
-        _ordered,
+        _on_ordered_item,
     ),
-    _on_selection(
+    _diagram_command(
         "Join the priority &below",
         "Alt+Shift+Right",
         lambda page: page.editor.on_selection("change of priority", partial(edits.join_group, below=True)),
-        _member,
+        _on_drive_or_element,
     ),
-    _on_selection(
+    _diagram_command(
         "&Leave its priority group, or move left",
         "Alt+Left",
         lambda page: page.editor.move_sideways(right=False),
-        _tied,
+        _can_move_left,
     ),
 )
 REFACTOR: Section = (
@@ -231,10 +234,12 @@ REFACTOR: Section = (
         "&Rename everywhere…",
         "Shift+F2",
         lambda page: page.editor.rename_everywhere(page.editor.subject()),
-        _piece,
+        _on_any_item,
     ),
     PageCommand("Find u&ses", "Shift+F12", lambda page: page.problems.show_uses(_subject(page)), _subject),
-    PageCommand("E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _member),
+    PageCommand(
+        "E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _on_drive_or_element
+    ),
     PageCommand(
         "Open the primitive's source",
         "F12",
@@ -265,16 +270,19 @@ PERSPECTIVES = {
     ),
 }
 FOLD: Section = (
-    PageCommand("&Expand all", "Ctrl+]", _open_to(MAX_DEPTH), _drawn),
-    PageCommand("&Collapse all", "Ctrl+[", _open_to(0), _drawn),
+    PageCommand("&Expand all", "Ctrl+]", _open_to(MAX_DEPTH), _has_diagram),
+    PageCommand("&Collapse all", "Ctrl+[", _open_to(0), _has_diagram),
     *(
-        PageCommand(f"Expand to depth &{depth}", f"Alt+{depth}", _open_to(depth), _drawn)
+        PageCommand(f"Expand to depth &{depth}", f"Alt+{depth}", _open_to(depth), _has_diagram)
         for depth in (1, 2, 3)
     ),
 )
 FOCUS: Section = (
     PageCommand(
-        "Focus on this de&finition", "Ctrl+Return", _focus, lambda page: _drawn(page) and page.view_state.row
+        "Focus on this de&finition",
+        "Ctrl+Return",
+        _focus,
+        lambda page: _has_diagram(page) and page.view_state.row,
     ),
     PageCommand(
         "Show the &whole plan",
@@ -285,13 +293,16 @@ FOCUS: Section = (
 )
 ZOOM: Section = (
     PageCommand(
-        "Zoom &in", "Ctrl++, Ctrl+=", lambda page: page.canvas.set_zoom(page.canvas.zoom * _ZOOM_STEP), _drawn
+        "Zoom &in",
+        "Ctrl++, Ctrl+=",
+        lambda page: page.canvas.set_zoom(page.canvas.zoom * _ZOOM_STEP),
+        _has_diagram,
     ),
     PageCommand(
-        "Zoom o&ut", "Ctrl+-", lambda page: page.canvas.set_zoom(page.canvas.zoom / _ZOOM_STEP), _drawn
+        "Zoom o&ut", "Ctrl+-", lambda page: page.canvas.set_zoom(page.canvas.zoom / _ZOOM_STEP), _has_diagram
     ),
-    PageCommand("&Actual size", "Ctrl+0", lambda page: page.canvas.set_zoom(1), _drawn),
-    PageCommand("Fi&t", "Ctrl+9", lambda page: page.canvas.fit(), _drawn),
+    PageCommand("&Actual size", "Ctrl+0", lambda page: page.canvas.set_zoom(1), _has_diagram),
+    PageCommand("Fi&t", "Ctrl+9", lambda page: page.canvas.fit(), _has_diagram),
 )
 EXPORT: Section = tuple(
     PageCommand(

@@ -1,4 +1,4 @@
-"""The commands of a page that read or write files other than by opening it."""
+"""The commands of a page that involve files: saving, exporting, and adding to or showing libraries."""
 
 from pathlib import Path
 
@@ -11,11 +11,11 @@ from abode.page.page import Page
 from abode.panels.code_view import CodeView
 from abode.style.theme import LIGHT
 from posh.library.primitive import Kind
-from posh.plan.checks.value_ranges import conditions_in
+from posh.plan.model import conditions_in
 
 
 def save(page: Page, *, elsewhere: bool = False) -> bool:
-    """False if the work is still unsaved."""
+    """Save, asking where if there is no file or `elsewhere` is set. Returns False if it was not saved."""
     file, all_valid = page.file, page.commit()
     path = None if elsewhere else file.path
     if path:
@@ -33,7 +33,7 @@ def save(page: Page, *, elsewhere: bool = False) -> bool:
         try:
             file.save(path)
         except SaveError as error:
-            detail = "Your work is still here, and the file is as it was."
+            detail = "Your work is still here, and the file is unchanged."
             if dialogs.choose(page, str(error), detail, ["Save elsewhere…", "Cancel"]) == "Cancel":
                 return False
             path = None
@@ -50,20 +50,21 @@ def save(page: Page, *, elsewhere: bool = False) -> bool:
 
 
 def confirm_close(page: Page) -> bool:
-    refused = "A field holds text that was refused.", "Closing loses it."
-    if not page.commit() and dialogs.choose(page, *refused, ["Discard", "Cancel"]) == "Cancel":
+    """Offer to save any unsaved work. Returns False if the page should stay open."""
+    invalid = "A field holds text that is not valid.", "It will be lost if you close the plan."
+    if not page.commit() and dialogs.choose(page, *invalid, ["Discard", "Cancel"]) == "Cancel":
         return False
     if not page.file.modified:
         return True
     question = f"Save the changes to {page.file.title}?"
     answer = dialogs.choose(
-        page, question, "If you discard them, they are gone.", ["Save", "Discard", "Cancel"]
+        page, question, "They will be lost if you discard them.", ["Save", "Discard", "Cancel"]
     )
     return answer == "Discard" or (answer == "Save" and save(page))
 
 
 def export_diagram(page: Page, ending: str) -> None:
-    """As it is folded and focused on screen."""
+    """Ask for a file, and export the diagram to it as it is folded and focused on screen."""
     suggestion = (page.file.folder / page.file.title).with_suffix(f".{ending}")
     if path := dialogs.file_to_write(
         page, "Export the diagram", suggestion, f"{ending.upper()} (*.{ending})"
@@ -71,7 +72,7 @@ def export_diagram(page: Page, ending: str) -> None:
         drawing = page.canvas.drawing
         try:
             export(
-                lay_out(drawing, page.view_state.plain_roots()),
+                lay_out(drawing, page.view_state.export_roots()),
                 colours(drawing, LIGHT),
                 path,
                 suggestion.stem,
@@ -83,12 +84,14 @@ def export_diagram(page: Page, ending: str) -> None:
 
 
 def add_library(page: Page, path: Path) -> None:
+    """Load a library for the page's plan, and add it to the recent ones."""
     libraries = page.view_state.libraries
     libraries.use([*libraries.files, str(path)], libraries.world_file)
     page.store.add_recent(page.store.settings.recent_libraries, path)
 
 
 def show_code(page: Page, file: Path, line: int) -> None:
+    """Open a viewer on a Python file, at a line."""
     try:
         CodeView(page, file, line, page.canvas.theme)
     except OSError as error:
@@ -96,6 +99,7 @@ def show_code(page: Page, file: Path, line: int) -> None:
 
 
 def show_source_of(page: Page, name: str) -> None:
+    """Open a viewer on the source of the primitive called `name`."""
     entry = page.view_state.libraries.by_name.get(name)
     if entry and entry.location:
         show_code(page, Path(entry.location[0]), entry.location[1])
@@ -104,13 +108,15 @@ def show_source_of(page: Page, name: str) -> None:
 
 
 def write_missing_primitive(page: Page, name: str, kind: Kind) -> None:
-    """Into the user's one library file, or else into one that they pick."""
+    """Add a stub for a primitive to the user's only library file, or to one that they choose."""
     libraries, plan = page.view_state.libraries, page.document.plan
     own = [file for file in libraries.own_files() if str(file) != libraries.world_file]
     suggestion = own[0] if own else page.file.folder / "my_library.py"
-    title = f"The library for {name}"
+    title = f"Choose a library for {name}"
     file = (
-        own[0] if len(own) == 1 else dialogs.file_to_write(page, title, suggestion, dialogs.PYTHON, adds=True)
+        own[0]
+        if len(own) == 1
+        else dialogs.file_to_write(page, title, suggestion, dialogs.PYTHON, appends=True)
     )
     if file is None or plan is None:
         return

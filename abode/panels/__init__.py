@@ -1,1 +1,1 @@
-"""The widgets around the diagram."""
+"""The panels and bars around the diagram, the source view and the welcome view."""

@@ -1,4 +1,4 @@
-"""The strips that come and go above the diagram."""
+"""The bars that appear above the diagram: notices and the find bar."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from abode.style import widgets
 
 
 class Notice(QWidget):
-    """Something that the user should know, and what they can do about it. It does not stop their work."""
+    """A bar with a message and buttons, which does not interrupt the user's work."""
 
     def __init__(self, name: str = "notice") -> None:
         super().__init__()
@@ -21,7 +21,7 @@ class Notice(QWidget):
         self.hide()
 
     def set_message(self, message: str, *choices: tuple[str, Callable[[], object]]) -> None:
-        """With no message it goes away."""
+        """Show a message with a button for each choice. An empty message hides the bar."""
         if message != self.label.text():
             self.label.setText(message)
             for old in self.buttons:
@@ -33,10 +33,13 @@ class Notice(QWidget):
         self.setVisible(bool(message))
 
     def notify(self, message: str) -> None:
+        """Show a message until the user presses OK."""
         self.set_message(message, ("&OK", lambda: self.set_message("")))
 
 
 class FindBar(QWidget):
+    """The bar for searching a plan, with the number of matches."""
+
     searched = Signal(str, int)  # and a step: 0 as it is typed, then 1 or -1
     closed = Signal()
 
@@ -62,6 +65,7 @@ class FindBar(QWidget):
         self.step(0)
 
     def step(self, by: int) -> None:
+        """Go to the next match (1) or the previous one (-1), or search from where the user is (0)."""
         self.searched.emit(self.input.text(), by)
 
     def dismiss(self) -> None:

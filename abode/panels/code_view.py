@@ -1,4 +1,4 @@
-"""Shows a primitive's Python at its line. Reading it runs nothing."""
+"""A read-only viewer for a primitive's Python source."""
 
 import tokenize
 from pathlib import Path
@@ -12,7 +12,7 @@ from abode.style.theme import Theme
 
 
 class CodeView(QDialog):
-    """Raises OSError if the file cannot be read."""
+    """A dialog that shows a Python file at a line, without running it. Raises OSError if unreadable."""
 
     def __init__(self, parent: QWidget, file: Path, line: int, theme: Theme) -> None:
         try:

@@ -1,4 +1,4 @@
-"""The selected item's fields, or with nothing selected the plan's own."""
+"""The inspector panel, which edits the selected item's fields."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
 from abode.diagram.index import owner_of, target_of
 from abode.editing import fields
 from abode.editing.completion import describe
-from abode.editing.editor import Editor, worded
+from abode.editing.editor import Editor, describe_problem
 from abode.editing.field_box import FieldBox
 from abode.style import widgets
 from posh.library.primitive import Kind
@@ -26,13 +26,17 @@ _KINDS = {
 }
 
 
-class _Choice(QComboBox):
+class _ComboBox(QComboBox):
+    """A combo box that ignores the mouse wheel."""
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling the panel must not edit the plan
 
 
 class Inspector(QScrollArea):
-    done = Signal()  # the user wants the diagram again
+    """Shows the selected item's fields and problems, or with nothing selected the plan's own."""
+
+    done = Signal()  # the focus should go back to the diagram
     stub_requested = Signal(str, str)  # a name and its kind
 
     def __init__(self, editor: Editor) -> None:
@@ -41,12 +45,12 @@ class Inspector(QScrollArea):
         self._view_state = view_state = editor.view_state
         self.heading = widgets.label(name="heading")
         self.about = widgets.label(name="hint", wraps=True)
-        self.problems = widgets.label(name="refusal", wraps=True)
+        self.problems = widgets.label(name="error", wraps=True)
         self.kind = widgets.set_properties(
-            _Choice(), accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus
+            _ComboBox(), accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus
         )
         self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.skeleton = widgets.button("Write its skeleton in my library", self._ask_for_skeleton)
+        self.stub_button = widgets.button("", self._request_stub)
         self._clock = QWidget()
         widgets.column(self._clock, widgets.label("Clock", "hint"), self.kind, spacing=3)
         for kind, words in _KINDS.items():
@@ -66,29 +70,30 @@ class Inspector(QScrollArea):
         boxes, first_of_plan = list(self.boxes.values()), -len(fields.DOCUMENTATION)
         parts = [self.heading, *boxes[:first_of_plan], self._clock, *boxes[first_of_plan:]]
         widgets.column(
-            body, *parts, self.about, self.problems, self.skeleton, None, margins=(12, 14), spacing=10
+            body, *parts, self.about, self.problems, self.stub_button, None, margins=(12, 14), spacing=10
         )
         self.setWidget(body)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for box in boxes:
             box.input.left.connect(box.commit)
-            box.input.entered.connect(partial(self._entered, box))
-            box.input.escaped.connect(partial(self._escaped, box))
+            box.input.entered.connect(partial(self._on_entered, box))
+            box.input.escaped.connect(partial(self._on_escaped, box))
         self.kind.activated.connect(self._set_kind)
         view_state.selection_changed.connect(self._show)
-        view_state.marks_changed.connect(self._show_remarks)
+        view_state.marks_changed.connect(self._show_details)
         self._show()
 
     def commit(self) -> bool:
-        return all([box.commit() for box in self.boxes.values()])  # noqa: C419 (each must be tried)
+        """Write every field's typing into the plan. Returns False if any of it is not valid."""
+        return all([box.commit() for box in self.boxes.values()])  # noqa: C419 (every box must commit)
 
     def take_focus(self) -> None:
         if first := next((box for box in self.boxes.values() if not box.isHidden()), None):
             first.input.setFocus()
 
     def missing_primitive(self) -> tuple[str, Kind] | None:
-        """The first name of the selection that neither the plan nor a library knows."""
+        """The name and kind of the first primitive in the selection that no library has."""
         view_state, item = self._view_state, self._view_state.item
         known = view_state.libraries.by_name.keys() | view_state.index.definitions.keys()
         for one in (item, *(item.guard.children if item.guard else ())) if item else ():
@@ -114,16 +119,16 @@ class Inspector(QScrollArea):
         if item and isinstance(item.node, Collection):
             self.kind.setCurrentIndex(self.kind.findData(item.node.kind.text))
         self.heading.setText(self._title(item).upper())
-        self._show_remarks()
+        self._show_details()
 
     def _title(self, item: Item | None) -> str:
         row = self._view_state.row
         if item is None or item.kind == "collection" or row is None:
             return "Plan" if item else ""
-        rank = f"priority {row.rank}{', shared' * row.tied}" if row.rank else ""
-        return " · ".join(filter(None, [item.kind, rank, row.usage, "muted" * item.muted]))
+        rank = f"priority {row.rank}{', shared' if row.tied else ''}" if row.rank else ""
+        return " · ".join(filter(None, [item.kind, rank, row.usage, "muted" if item.muted else ""]))
 
-    def _show_remarks(self) -> None:
+    def _show_details(self) -> None:
         view_state, item = self._view_state, self._view_state.item
         entry = (
             view_state.libraries.by_name.get(target_of(item))
@@ -131,27 +136,27 @@ class Inspector(QScrollArea):
             else None
         )
         about = [f"{entry.name}: {describe(entry)}" if entry else ""]
-        problems = view_state.faults.about(owner_of(view_state.address)) if view_state.address else []
-        said = [worded(problem) for problem in problems[:5]]
-        for label, lines in (self.about, about), (self.problems, said):
+        problems = view_state.marks.about(owner_of(view_state.address)) if view_state.address else []
+        messages = [describe_problem(problem) for problem in problems[:5]]
+        for label, lines in (self.about, about), (self.problems, messages):
             label.setText("\n\n".join(filter(None, lines)))
             label.setVisible(bool(label.text()))
         missing = self.missing_primitive() if problems else None
-        self.skeleton.setVisible(missing is not None)
-        self.skeleton.setText(f"Write the missing {missing[1]}…" if missing else "")
+        self.stub_button.setVisible(missing is not None)
+        self.stub_button.setText(f"Write the missing {missing[1]}…" if missing else "")
 
-    def _ask_for_skeleton(self) -> None:
+    def _request_stub(self) -> None:
         if missing := self.missing_primitive():
             self.stub_requested.emit(*missing)
 
-    def _entered(self, box: FieldBox, step: int) -> None:
+    def _on_entered(self, box: FieldBox, step: int) -> None:
         if box.commit():
             if step:
                 self.focusNextPrevChild(step > 0)
             else:
                 self.done.emit()
 
-    def _escaped(self, box: FieldBox) -> None:
+    def _on_escaped(self, box: FieldBox) -> None:
         if box.address:
             box.load(box.address)
         self.done.emit()

@@ -18,13 +18,15 @@ from abode.panels.library_tree import LibraryTree, NameItem
 from abode.style import widgets
 from abode.style.theme import Theme
 
-_OPEN_BELOW = 40  # a library with more primitives starts with its groups closed
+_MAX_ENTRIES_EXPANDED = 40  # a library with more primitives starts with its groups closed
 _IN_PLAN = ("Competences of this plan", "Patterns of this plan")
 _USED = ("Senses in use", "Actions in use")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class LibraryPanel(QWidget):
+    """A searchable tree of names in groups, with a description of the current one."""
+
     dragged = Signal(object, QPoint)  # a LibraryName, and where it is on the screen
     dropped = Signal(bool)  # whether it was cancelled
     chosen = Signal(object)
@@ -37,11 +39,11 @@ class LibraryPanel(QWidget):
         self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
         self.tree = LibraryTree()
         self.about = widgets.label(name="hint", wraps=True)
-        self.source = widgets.button("Open its source", self._ask_for_source, tip="F12")
+        self.source = widgets.button("Open its source", self._request_source, tip="F12")
         self._view_state = view_state
         self._inventory: LibraryInfo | None = None
         self._plan_names: object = None
-        self._foreign: set[str] = set()
+        self._other_races: set[str] = set()
         self._groups: dict[str, QTreeWidgetItem] = {}
         self._opened: dict[str, bool] = dict.fromkeys(_USED, True)
         self._held: tuple[LibraryName, QPoint] | None = None
@@ -61,18 +63,20 @@ class LibraryPanel(QWidget):
         self.tree.currentItemChanged.connect(self._describe)
         self.tree.itemClicked.connect(self._toggle)
         self.tree.itemDoubleClicked.connect(self._choose)
-        self.tree.itemExpanded.connect(self._note_fold)
-        self.tree.itemCollapsed.connect(self._note_fold)
+        self.tree.itemExpanded.connect(self._remember_fold)
+        self.tree.itemCollapsed.connect(self._remember_fold)
         view_state.libraries.changed.connect(self._fill)
         view_state.marks_changed.connect(self._fill)
         self._fill()
 
     @property
     def current(self) -> LibraryName | None:
+        """The highlighted name, if there is one."""
         line = self.tree.currentItem()
         return line.name if isinstance(line, NameItem) else None
 
     def lines(self) -> list[NameItem]:
+        """Every name's item, whether the search hides it or not."""
         children = (
             group.child(index) for group in self._groups.values() for index in range(group.childCount())
         )
@@ -99,13 +103,13 @@ class LibraryPanel(QWidget):
             listed[_IN_PLAN[item.kind == "pattern"]].append(
                 NameItem(LibraryName(name, False), f"A {item.kind} of this plan.")
             )
-        self._foreign = inventory.of_other_races(used)
+        self._other_races = inventory.of_other_races(used)
         for entry in sorted(inventory.entries, key=self._rank):
             title = f"{entry.kind.title()}s · {entry.group or 'built in'}"
-            if entry.race and entry.name in self._foreign:
+            if entry.race and entry.name in self._other_races:
                 title = f"{entry.race.title()} {entry.kind}s"
-            for home in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
-                listed.setdefault(home, []).append(
+            for heading in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
+                listed.setdefault(heading, []).append(
                     NameItem(LibraryName(entry.name, entry.kind == "sense"), describe(entry))
                 )
         scrolled = self.tree.verticalScrollBar().value()
@@ -120,13 +124,13 @@ class LibraryPanel(QWidget):
         self.tree.verticalScrollBar().setValue(scrolled)
 
     def _rank(self, entry: PrimitiveInfo) -> tuple[str, bool, bool, str]:
-        race = entry.race if entry.race and entry.name in self._foreign else ""
+        race = entry.race if entry.race and entry.name in self._other_races else ""
         return race, entry.kind != "sense", not entry.group, entry.group
 
     def _filter(self) -> None:
-        """Names that match come before descriptions that do, so Enter takes the likeliest."""
-        sought = self.search.text().lower().split()
-        small = len(self._view_state.libraries.inventory.entries) < _OPEN_BELOW
+        """Hide what does not match the search, and highlight the best match for Enter to take."""
+        terms = self.search.text().lower().split()
+        small = len(self._view_state.libraries.inventory.entries) < _MAX_ENTRIES_EXPANDED
         found: list[NameItem] = []
         self._filtering = True
         for title, group in self._groups.items():
@@ -135,28 +139,28 @@ class LibraryPanel(QWidget):
                 for index in range(group.childCount())
                 if isinstance(line := group.child(index), NameItem)
             ]
-            shown = [line for line in lines if all(word in line.words for word in sought)]
-            shown = [] if sought and title in _USED else shown
+            shown = [line for line in lines if all(word in line.words for word in terms)]
+            shown = [] if terms and title in _USED else shown
             wanted = set(map(id, shown))
             for line in lines:
                 line.setHidden(id(line) not in wanted)
             group.setHidden(not shown)
-            group.setExpanded(bool(sought) or self._opened.get(title, small))
+            group.setExpanded(bool(terms) or self._opened.get(title, small))
             found += shown
         self._filtering = False
-        if sought and found:
-            whole = "_".join(sought)
+        if terms and found:
+            whole = "_".join(terms)
 
             def rank(line: NameItem) -> tuple[bool, bool, bool, int]:
                 name = line.name.text
-                return name != whole, whole not in name, name in self._foreign, len(name)
+                return name != whole, whole not in name, name in self._other_races, len(name)
 
             self.tree.setCurrentItem(min(found, key=rank))
-        elif sought:
+        elif terms:
             self.tree.setCurrentIndex(QModelIndex())
         self._describe()
 
-    def _note_fold(self, group: QTreeWidgetItem) -> None:
+    def _remember_fold(self, group: QTreeWidgetItem) -> None:
         if not self._filtering and not self.search.text().strip():
             self._opened[group.text(0)] = group.isExpanded()
 
@@ -171,7 +175,7 @@ class LibraryPanel(QWidget):
         elif self.search.text().strip():
             self.about.setText("Nothing in the library matches.")
         elif any(entry.group for entry in libraries.inventory.entries):
-            self.about.setText("Drag a name into the plan, or press Enter to use it in what is selected.")
+            self.about.setText("Drag a name into the plan, or press Enter to use it in the selected item.")
         else:
             self.about.setText("Pick a world, or add a library, to see its senses and actions here.")
         self.source.setVisible(bool(entry and entry.location))
@@ -180,7 +184,7 @@ class LibraryPanel(QWidget):
         if self.current:
             self.chosen.emit(self.current)
 
-    def _ask_for_source(self) -> None:
+    def _request_source(self) -> None:
         if self.current:
             self.source_requested.emit(self.current.text)
 
@@ -192,9 +196,9 @@ class LibraryPanel(QWidget):
         if isinstance(event, QContextMenuEvent) and watched is not self.search and (name := self.current):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addAction("Use in what is selected", self._choose)
+            menu.addAction("Use in the selected item", self._choose)
             menu.addAction("Find uses", lambda: self.uses_requested.emit(name.text))
-            menu.addAction("Open its source", self._ask_for_source).setEnabled(self.source.isVisible())
+            menu.addAction("Open its source", self._request_source).setEnabled(self.source.isVisible())
             menu.popup(event.globalPos())
             return True
         return False
@@ -214,7 +218,7 @@ class LibraryPanel(QWidget):
         return True
 
     def _mouse(self, event: QMouseEvent) -> bool:
-        """The drag is our own, so that the diagram treats it as it does one of its rows."""
+        """Track a drag without QDrag, so that the diagram can treat it like a drag of its own rows."""
         point = event.position().toPoint()
         if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
             line = self.tree.itemAt(point)

@@ -1,4 +1,4 @@
-"""The lines of the library panel. A name that is too long for it goes on to another line, and is not cut."""
+"""The tree widget of the library panel, which wraps long names instead of cutting them."""
 
 import re
 from html import escape
@@ -20,6 +20,8 @@ _COUNT_ROOM = 24
 
 
 class NameItem(QTreeWidgetItem):
+    """The tree item of a primitive or a definition. `words` is the text that a search looks in."""
+
     def __init__(self, name: LibraryName, about: str) -> None:
         super().__init__([name.text])
         self.name, self.about = name, about
@@ -29,7 +31,7 @@ class NameItem(QTreeWidgetItem):
 
 
 def wrapped(text: str, face: Face, room: float) -> list[str]:
-    """Broken after a `_`, a `-` or a space if it can be, and otherwise anywhere."""
+    """Break text into lines that fit `room`: after a `_`, a `-` or a space if possible."""
     if width_of(text, face) <= room:
         return [text]
     lines = [""]
@@ -42,6 +44,8 @@ def wrapped(text: str, face: Face, room: float) -> list[str]:
 
 
 class LibraryTree(QTreeWidget):
+    """A tree of group headings and the names in them."""
+
     def __init__(self) -> None:
         super().__init__()
         self.theme = LIGHT
@@ -53,9 +57,10 @@ class LibraryTree(QTreeWidget):
         self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setItemDelegate(_Painter(self))
+        self.setItemDelegate(_ItemDelegate(self))
 
     def lines_of(self, item: QTreeWidgetItem) -> list[str]:
+        """An item's text, wrapped to the tree's width."""
         room = self.viewport().width() - _LEFT - _COUNT_ROOM
         return wrapped(item.text(0), "code" if isinstance(item, NameItem) else "name", room)
 
@@ -65,7 +70,9 @@ class LibraryTree(QTreeWidget):
             self.scheduleDelayedItemsLayout()
 
 
-class _Painter(QStyledItemDelegate):
+class _ItemDelegate(QStyledItemDelegate):
+    """Sizes and paints a heading with its arrow, or a name with its number of uses."""
+
     def __init__(self, tree: LibraryTree) -> None:
         super().__init__(tree)
         self._tree = tree

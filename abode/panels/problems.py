@@ -9,17 +9,17 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabBar, QWidget
 
 from abode.diagram.index import owner_of
-from abode.diagram.paint import paint_shapes, sign
+from abode.diagram.paint import paint_shapes, problem_icon
 from abode.document.view_state import ViewState
-from abode.editing.editor import worded
+from abode.editing.editor import describe_problem
 from abode.style import widgets
 from abode.style.theme import LIGHT, Theme
 from posh.diagnostics import Diagnostic, Severity
 from posh.plan.edits import Address, find_uses
 
 
-class _List(widgets.PickList):
-    """Each line may lead somewhere."""
+class _LinkList(widgets.PickList):
+    """A list in which picking an item may call a function."""
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -42,6 +42,8 @@ class _List(widgets.PickList):
 
 
 class ProblemsPanel(QWidget):
+    """A panel with a tab for the plan's diagnostics, and one for the uses of a name."""
+
     problem_chosen = Signal(object)
     use_chosen = Signal(object)
     file_chosen = Signal(object, int)
@@ -50,12 +52,12 @@ class ProblemsPanel(QWidget):
         super().__init__()
         self.tabs = widgets.set_properties(
             QTabBar(),
-            objectName="findings",
+            objectName="panel_tabs",
             drawBase=False,
             expanding=False,
             focusPolicy=Qt.FocusPolicy.NoFocus,
         )
-        self.problems, self.uses = _List("Problems"), _List("Uses")
+        self.problems, self.uses = _LinkList("Problems"), _LinkList("Uses")
         self._view_state = view_state
         self._search_text = ""
         self._icons: dict[Severity, QIcon] = {}
@@ -78,7 +80,7 @@ class ProblemsPanel(QWidget):
             picture.fill(Qt.GlobalColor.transparent)
             with QPainter(picture) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_shapes(painter, sign((8, 8), severity, solid=True), theme)
+                paint_shapes(painter, problem_icon((8, 8), severity, solid=True), theme)
             self._icons[severity] = QIcon(picture)
             self._icons[severity].addPixmap(picture, QIcon.Mode.Selected)
         self._fill()
@@ -125,8 +127,8 @@ class ProblemsPanel(QWidget):
         self._fill_uses()
 
     def _add(self, problem: Diagnostic, where: str, go: Callable[[], object]) -> None:
-        said = worded(problem, in_source=self._view_state.document.broken)
-        self.problems.add(f"{said}   {where}", go, self._icons[problem.severity])
+        message = describe_problem(problem, in_source=self._view_state.document.broken)
+        self.problems.add(f"{message}   {where}", go, self._icons[problem.severity])
 
     def _fill_uses(self) -> None:
         plan = self._view_state.document.plan
@@ -136,7 +138,7 @@ class ProblemsPanel(QWidget):
         self.uses.empty()
         self.tabs.setTabText(1, widgets.escape_mnemonics(f"Uses of {self._search_text}  {len(uses)}"))
         for use in uses:
-            words = f"{_place(use.address)}{', muted' * use.muted}   line {use.span.line}"
+            words = f"{_place(use.address)}{', muted' if use.muted else ''}   line {use.span.line}"
             self.uses.add(words, partial(self.use_chosen.emit, use.address))
         if not uses:
             self.uses.add("Nothing in this plan uses it.")

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from abode.document.document import Document
-from abode.document.text_offsets import ShownText, difference, units
+from abode.document.text_offsets import ShownText, difference, utf16_length
 from abode.style import widgets
 from abode.style.theme import LIGHT, Theme, font, width_of
 from posh.diagnostics import Diagnostic
@@ -41,6 +41,8 @@ _MAX_LINE = 20_000  # the rest of a longer line stays plain
 
 
 class _Highlighter(QSyntaxHighlighter):
+    """The syntax highlighter for `.lap` text."""
+
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
         self._formats: dict[str, QTextCharFormat] = {}
@@ -55,11 +57,11 @@ class _Highlighter(QSyntaxHighlighter):
 
     def highlightBlock(self, text: str) -> None:
         carried = int(self.previousBlockState() == _IN_STRING)
-        line, state = '"' * carried + text, 0
-        plain = line.isascii() or units(line) == len(line)
+        line, state = f'"{text}' if carried else text, 0
+        plain = line.isascii() or utf16_length(line) == len(line)
         for token in _TOKEN.finditer(line, 0, _MAX_LINE):
             if token.lastgroup in self._formats:
-                start, end = token.span() if plain else (units(line[:at]) for at in token.span())
+                start, end = token.span() if plain else (utf16_length(line[:at]) for at in token.span())
                 start = max(start - carried, 0)
                 self.setFormat(start, end - carried - start, self._formats[token.lastgroup])
             state = int(token.lastgroup == "action_ink" and token[0].count('"') == 1)
@@ -67,6 +69,8 @@ class _Highlighter(QSyntaxHighlighter):
 
 
 class _Gutter(QWidget):
+    """The line numbers, coloured where a line has a problem."""
+
     def __init__(self, view: "SourceView") -> None:
         super().__init__(view)
         self._view = view
@@ -80,7 +84,7 @@ class _Gutter(QWidget):
                 place = view.blockBoundingGeometry(block).translated(view.contentOffset()).toRect()
                 if place.top() > event.rect().bottom():
                     break
-                severity = view.faulty_lines.get(block.blockNumber() + 1)
+                severity = view.problem_lines.get(block.blockNumber() + 1)
                 painter.setPen(view.theme[severity or "wire"])
                 painter.setFont(font("code_bold" if severity else "code"))
                 area = QRect(0, place.top(), self.width() - 8, place.height())
@@ -89,17 +93,17 @@ class _Gutter(QWidget):
 
 
 class SourceView(QPlainTextEdit):
-    """It has no undo of its own. Each keystroke goes to the document, and changes only what it touches."""
+    """A text editor for a document. Each keystroke goes to the document, which keeps the undo history."""
 
     cursor_moved = Signal(int)  # the user moved the cursor to this offset in the document's text
 
-    def __init__(self, plan: Document) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
         self.theme = LIGHT
-        self.faulty_lines: dict[int, str] = {}
-        self._plan = plan
-        self._mirror = ShownText("")
-        self._quiet = False
+        self.problem_lines: dict[int, str] = {}
+        self._document = document
+        self._shown = ShownText("")
+        self._updating = False
         self._marked: Span | None = None
         self._search_text = ""
         self._underlined: list[tuple[QTextCursor, Diagnostic]] = []
@@ -110,32 +114,32 @@ class SourceView(QPlainTextEdit):
         self.setUndoRedoEnabled(False)
         self.setTabStopDistance(width_of("  ", "code"))
         self.setViewportMargins(48, 0, 0, 0)
-        self.textChanged.connect(self._typed)
+        self.textChanged.connect(self._on_text_changed)
         self.cursorPositionChanged.connect(self._on_cursor_moved)
         self.updateRequest.connect(self._gutter.update)
-        plan.text_changed.connect(self._follow)
-        plan.checked.connect(self._decorate)
+        document.text_changed.connect(self._sync_text)
+        document.checked.connect(self._update_highlights)
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
         self._highlighter.set_theme(theme)
-        self._decorate()
+        self._update_highlights()
 
     def mark(self, span: Span | None, *, move_cursor: bool) -> None:
-        """Shade the selected node's text and, if asked, take the cursor there."""
+        """Shade the selected node's text and, if asked, move the cursor there."""
         self._marked = span
         if span and move_cursor and self.isVisible():
             self._move_to(self._cursor_over(span.start, span.start))
-        self._decorate()
+        self._update_highlights()
 
     def go_to(self, line: int, column: int) -> None:
         self._move_to(self._cursor_at(line, column, 0))
         self.setFocus()
 
     def search(self, text: str, step: int) -> tuple[int, int]:
-        """Shade every match and select one: its number, and how many there are."""
+        """Shade every match and select one. Returns its number, and how many there are."""
         self._search_text = text
-        self._decorate()
+        self._update_highlights()
         found = self._matches()
         if not found:
             return 0, 0
@@ -155,65 +159,67 @@ class SourceView(QPlainTextEdit):
         return found
 
     def _move_to(self, cursor: QTextCursor) -> None:
-        self._quiet = True
+        self._updating = True
         off_screen = not self.viewport().rect().contains(self.cursorRect(cursor))
         self.setTextCursor(cursor)
         if off_screen:
             self.centerCursor()
-        self._quiet = False
+        self._updating = False
 
-    def _follow(self) -> None:
+    def _sync_text(self) -> None:
         """Catch up with the document. While hidden it lags, so that diagram edits do not pay for it."""
-        if not self.isVisible() or self._mirror.text == self._plan.text:
+        if not self.isVisible() or self._shown.text == self._document.text:
             return
-        old, self._mirror = self._mirror.shown, ShownText(self._plan.text)
-        start, end, new = difference(old, self._mirror.shown)
-        self._quiet = True
+        old, self._shown = self._shown.shown, ShownText(self._document.text)
+        start, end, new = difference(old, self._shown.shown)
+        self._updating = True
         cursor = QTextCursor(self.document())
-        cursor.setPosition(units(old[:start]))
-        cursor.setPosition(units(old[:end]), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(utf16_length(old[:start]))
+        cursor.setPosition(utf16_length(old[:end]), QTextCursor.MoveMode.KeepAnchor)
         cursor.insertText(new)
         if not old or self.hasFocus():
             self.setTextCursor(cursor if old else QTextCursor(self.document()))
-        self._quiet = False
+        self._updating = False
 
-    def _typed(self) -> None:
-        if self._quiet:
+    def _on_text_changed(self) -> None:
+        if self._updating:
             return
         # toPlainText would turn every no-break space in the file into a space.
         shown = self.document().toRawText().replace("\u2029", "\n")
-        if shown != self._mirror.shown:
-            self._mirror = ShownText(self._mirror.text_showing(shown))
-            self._plan.type_text(self._mirror.text)
+        if shown != self._shown.shown:
+            self._shown = ShownText(self._shown.text_showing(shown))
+            self._document.type_text(self._shown.text)
 
     def _on_cursor_moved(self) -> None:
-        if not self._quiet and self.hasFocus():
-            self.cursor_moved.emit(self._mirror.offset_of(self.textCursor().position()))
+        if not self._updating and self.hasFocus():
+            self.cursor_moved.emit(self._shown.offset_of(self.textCursor().position()))
 
     def _cursor_over(self, start: int, end: int) -> QTextCursor:
         cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1
-        cursor.setPosition(min(self._mirror.position_of(start), last))
-        cursor.setPosition(min(self._mirror.position_of(end), last), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(min(self._shown.position_of(start), last))
+        cursor.setPosition(min(self._shown.position_of(end), last), QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
     def _cursor_at(self, line: int, column: int, length: int) -> QTextCursor:
         block = self.document().findBlockByNumber(min(line, self.blockCount()) - 1)
         text, cursor = block.text(), QTextCursor(block)
         start = max(min(column - 1, len(text) - min(length, 1)), 0)
-        cursor.setPosition(block.position() + units(text[:start]))
-        cursor.setPosition(block.position() + units(text[: start + length]), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(block.position() + utf16_length(text[:start]))
+        cursor.setPosition(
+            block.position() + utf16_length(text[: start + length]), QTextCursor.MoveMode.KeepAnchor
+        )
         return cursor
 
-    def _decorate(self) -> None:
+    def _update_highlights(self) -> None:
         if not self.isVisible():
             return
         layers: list[tuple[QTextCursor, QTextCharFormat]] = []
-        if self._marked and self._plan.is_current:
+        if self._marked and self._document.is_current:
             layers.append((self._cursor_over(self._marked.start, self._marked.end), self._shade("tint")))
         layers += [(match, self._shade("found")) for match in self._matches()]
-        problems = sorted(self._plan.problems, key=lambda problem: problem.severity == "error")
+        problems = sorted(self._document.problems, key=lambda problem: problem.severity == "error")
         self._underlined = [(self._cursor_at(one.line, one.column, one.length), one) for one in problems]
-        self.faulty_lines = {problem.line: problem.severity for problem in problems}
+        self.problem_lines = {problem.line: problem.severity for problem in problems}
         for cursor, problem in self._underlined:
             wave = self._shade(f"{problem.severity}_tint")
             wave.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
@@ -239,10 +245,10 @@ class SourceView(QPlainTextEdit):
                 or event.matches(keys.Redo)
                 or event.text() in ("\x0b", "\x04", "\x05")
             ):
-                event.ignore()  # they are the window's
+                event.ignore()  # leave these keys to the window's shortcuts
                 return True
         if event.type() == QEvent.Type.Show:
-            self._follow()
+            self._sync_text()
             self.mark(self._marked, move_cursor=True)
         return super().event(event)
 

@@ -1,4 +1,4 @@
-"""What the window shows when no plan is open."""
+"""The welcome view, which the window shows when no plan is open."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,9 +22,11 @@ from plans import shipped
 from posh import PlanError, load_plan
 from posh.plan.edits import documentation_of
 
+_DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole  # an item's second line
 
-class _TwoLines(QStyledItemDelegate):
-    """A name, and in a quieter voice what it is."""
+
+class _TwoLineDelegate(QStyledItemDelegate):
+    """Paints an item's title, with its description in smaller type below."""
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return QSize(1, 50)
@@ -34,39 +36,42 @@ class _TwoLines(QStyledItemDelegate):
     ) -> None:
         if option.state & (QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_MouseOver):
             painter.fillRect(option.rect, option.palette.alternateBase())
-        title, _, detail = index.data().partition("\n")
+        title, detail = index.data(), index.data(_DETAIL)
         lines: list[tuple[str, Face, QBrush]] = [
             (title, "name", option.palette.text()),
             (detail, "small", option.palette.placeholderText()),
         ]
-        for number, (words, face, ink) in enumerate(lines if detail else [(title, *lines[1][1:])]):
+        for number, (text, face, ink) in enumerate(lines if detail else [(title, *lines[1][1:])]):
             painter.setFont(font(face))
             painter.setPen(ink.color())
             fitted = painter.fontMetrics().elidedText(
-                words, Qt.TextElideMode.ElideRight, option.rect.width() - 24
+                text, Qt.TextElideMode.ElideRight, option.rect.width() - 24
             )
             painter.drawText(option.rect.left() + 12, option.rect.top() + 21 + 18 * number, fitted)
 
 
 class PlanList(widgets.PickList):
+    """A list of plans' files to choose from."""
+
     chosen = Signal(object)
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        widgets.set_properties(self, objectName="shelf", mouseTracking=True)
+        widgets.set_properties(self, objectName="plans", mouseTracking=True)
         self._paths: list[Path] = []
-        self.setItemDelegate(_TwoLines(self))
+        self.setItemDelegate(_TwoLineDelegate(self))
         self.picked.connect(self._choose)
 
-    def fill(self, plans: Sequence[tuple[Path, str, str]], otherwise: str = "") -> None:
+    def fill(self, plans: Sequence[tuple[Path, str, str]], placeholder: str = "") -> None:
+        """List each plan's path, title and description, or show `placeholder` if there are none."""
         self.clear()
         self._paths = [path for path, _, _ in plans]
         for _, title, detail in plans:
-            QListWidgetItem(f"{title}\n{detail or ' '}", self).setToolTip(
-                f"<p>{escape(title)}<br>{escape(detail)}</p>"
-            )
+            item = QListWidgetItem(title, self)
+            item.setData(_DETAIL, detail or " ")
+            item.setToolTip(f"<p>{escape(title)}<br>{escape(detail)}</p>")
         if not plans:
-            QListWidgetItem(otherwise, self).setFlags(Qt.ItemFlag.NoItemFlags)
+            QListWidgetItem(placeholder, self).setFlags(Qt.ItemFlag.NoItemFlags)
 
     def _choose(self, row: int) -> None:
         if row < len(self._paths):
@@ -74,24 +79,26 @@ class PlanList(widgets.PickList):
 
 
 class WelcomeView(QWidget):
+    """Buttons for a new plan or a file, and lists of the shipped plans and the recent files."""
+
     def __init__(self) -> None:
         super().__init__()
         self.new = widgets.set_properties(QPushButton("New plan"), objectName="primary", autoDefault=True)
         self.open = QPushButton("Open…", autoDefault=True)
         self.examples, self.recent = PlanList("Shipped plans"), PlanList("Recent files")
-        buttons, shelves, middle = QWidget(), QWidget(), QWidget()
+        buttons, lists, middle = QWidget(), QWidget(), QWidget()
         widgets.row(buttons, self.new, self.open, None, spacing=10)
         halves = QWidget(), QWidget()
-        for half, shelf, title in zip(
+        for half, plan_list, title in zip(
             halves, (self.examples, self.recent), ("START FROM A SHIPPED PLAN", "RECENT"), strict=True
         ):
-            widgets.column(half, widgets.label(title, "heading"), shelf, spacing=8)
-        columns = widgets.row(shelves, *halves, spacing=24)
+            widgets.column(half, widgets.label(title, "heading"), plan_list, spacing=8)
+        columns = widgets.row(lists, *halves, spacing=24)
         columns.setStretch(0, 3)
         columns.setStretch(1, 2)
         about = "A plan is a ranked list of drives. The highest one that is ready acts."
-        words = widgets.label("ABODE", "brand"), widgets.label(about, wraps=True)
-        widgets.column(middle, *words, buttons, shelves, spacing=16)
+        text = widgets.label("ABODE", "brand"), widgets.label(about, wraps=True)
+        widgets.column(middle, *text, buttons, lists, spacing=16)
         middle.setMaximumSize(980, 700)
         widgets.row(widgets.panel(self, "welcome"), middle, margins=(32, 32))
         self.setFocusProxy(self.new)

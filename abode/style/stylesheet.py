@@ -1,4 +1,4 @@
-"""Dresses the widgets in a theme."""
+"""The Qt style sheet and palette, filled in from a theme."""
 
 from string import Template
 
@@ -65,7 +65,7 @@ QLabel#pending { color: $warning; font-weight: 600; }
 QLabel#clock { font-weight: 700; }
 QLabel#verdict { font-size: 18px; font-weight: 700; }
 QTabBar::tab { padding: 6px 4px 6px 12px; margin: 0 4px 0 0; border-radius: 6px; color: $soft; }
-#findings::tab { padding: 3px 8px; }
+#findings::tab, #panel_tabs::tab { padding: 3px 8px; }
 QTabBar::tab:hover { background: $rule; }
 QTabBar::tab:selected { background: $tint; color: $action_ink; }
 QTabBar QToolButton { padding: 0; }
@@ -73,10 +73,10 @@ QTabBar QToolButton[flat="true"] { padding: 0 3px; }
 QLabel#heading { color: $soft; font-size: 11px; font-weight: 700; }
 QLabel#hint { color: $soft; font-size: 12px; }
 QLabel#brand { font-size: 30px; font-weight: 700; }
-QLabel#refusal { color: $error; background: $error_tint; border-radius: 5px; padding: 5px 7px;
+QLabel#refusal, QLabel#error { color: $error; background: $error_tint; border-radius: 5px; padding: 5px 7px;
     font-size: 12px; }
 #notice { background: $warning_tint; border-bottom: 1px solid $border; }
-#completions, #shelf { background: $card; border: 1px solid $border; border-radius: 6px; }
+#completions, #plans { background: $card; border: 1px solid $border; border-radius: 6px; }
 #completions { border-color: $wire; }
 QScrollBar { background: transparent; border: none; }
 QScrollBar:vertical { width: 11px; }
@@ -102,12 +102,14 @@ _PALETTE = {
 
 
 def theme_for(appearance: Appearance) -> Theme:
+    """The theme of an appearance setting. For "system", it follows the desktop."""
     if appearance == "system":
         return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
     return DARK if appearance == "dark" else LIGHT
 
 
 def apply_theme(window: QWidget, theme: Theme) -> None:
+    """Set the application's palette and a window's style sheet."""
     palette = QPalette(theme["card"])
     for colour, roles in _PALETTE.items():
         for role in roles:

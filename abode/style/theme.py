@@ -55,6 +55,7 @@ _FACES: dict[Face, tuple[bool, int, QFont.Weight]] = {
 
 @cache
 def font(face: Face) -> QFont:
+    """The font of a face, in the first of its preferred families that is installed."""
     mono, pixels, weight = _FACES[face]
     system = QFontDatabase.SystemFont.FixedFont if mono else QFontDatabase.SystemFont.GeneralFont
     installed = (name for name in (_MONO if mono else _SANS) if QFontDatabase.hasFamily(name))
@@ -64,7 +65,7 @@ def font(face: Face) -> QFont:
     made.setWeight(weight)
     # Unhinted text is as wide at every zoom and on every device, so what was measured always fits.
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    made.setFeature(QFont.Tag("calt"), 0)  # or `>=` and `->` turn into signs that nobody typed
+    made.setFeature(QFont.Tag("calt"), 0)  # or `>=` and `->` become ligatures
     return made
 
 
@@ -77,6 +78,7 @@ _widths: dict[tuple[str, Face], float] = {}
 
 
 def width_of(text: str, face: Face) -> float:
+    """The width of some text, in pixels."""
     width = _widths.get((text, face))
     if width is None:
         if len(_widths) > 100_000:

@@ -1,4 +1,4 @@
-"""Small widgets that the panels share."""
+"""Small widgets, layouts and other Qt helpers that the whole editor shares."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -30,13 +30,13 @@ def set_properties(widget: Widget, **properties: object) -> Widget:
 
 
 def as_code(widget: Widget) -> Widget:
-    """The style sheet picks the font, but cannot turn off its ligatures."""
+    """Give a widget the code font. The style sheet alone cannot turn off its ligatures."""
     widget.setFont(font("code"))
     return set_properties(widget, code=True)
 
 
 class PickList(QListWidget):
-    """A line is picked by one click, or by Enter."""
+    """A list whose items are picked by one click, or by Enter."""
 
     picked = Signal(int)
 
@@ -48,6 +48,7 @@ class PickList(QListWidget):
         self.itemClicked.connect(self.pick)
 
     def pick(self) -> None:
+        """Emit `picked` for the current row, if there is one."""
         if self.currentRow() >= 0:
             self.picked.emit(self.currentRow())
 
@@ -59,13 +60,14 @@ class PickList(QListWidget):
 
 
 def label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:
-    """Plain text only: a plan's words must never be taken for markup."""
+    """Create a label of plain text, so that a plan's words are never taken for markup."""
     made = set_properties(QLabel(text), objectName=name, wordWrap=wraps)
     made.setTextFormat(Qt.TextFormat.PlainText)
     return made
 
 
 def button(text: str, pressed: Callable[[], object], *, flat: bool = False, tip: str = "") -> QToolButton:
+    """Create a tool button that calls `pressed`."""
     made = set_properties(QToolButton(), text=text, toolTip=tip, flat=flat)
     made.clicked.connect(lambda: pressed())
     return made
@@ -79,16 +81,17 @@ def panel(widget: QWidget, name: str = "panel") -> QWidget:
 
 
 def row(
-    home: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 6
+    parent: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 6
 ) -> QBoxLayout:
-    """None stands for stretch."""
-    return _fill(QHBoxLayout(home), parts, margins, spacing)
+    """Lay out widgets from left to right in `parent`. None stands for stretch."""
+    return _fill(QHBoxLayout(parent), parts, margins, spacing)
 
 
 def column(
-    home: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 0
+    parent: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 0
 ) -> QBoxLayout:
-    return _fill(QVBoxLayout(home), parts, margins, spacing)
+    """Lay out widgets from top to bottom in `parent`. None stands for stretch."""
+    return _fill(QVBoxLayout(parent), parts, margins, spacing)
 
 
 def _fill(
@@ -133,5 +136,5 @@ def single_shot(parent: QObject, milliseconds: int, then: Callable[[], object]) 
 
 
 def escape_mnemonics(text: str) -> str:
-    """For a menu, a tab or a button, where `&` would mark a shortcut."""
+    """Escape text for a menu, a tab or a button, where `&` would mark a shortcut."""
     return text.replace("&", "&&")

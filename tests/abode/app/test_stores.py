@@ -84,6 +84,8 @@ def test_a_difference_leads_from_one_text_to_the_other(old, new):
 
 @given(texts, texts)
 def test_typing_between_two_texts_leaves_both_as_they_were(before, after):
-    mirror = ShownText(before + after)
-    assert mirror.text_showing(ShownText(before).shown + "X" + ShownText(after).shown) == f"{before}X{after}"
-    assert mirror.offset_of(mirror.position_of(len(before))) == len(before)
+    shown_text = ShownText(before + after)
+    assert (
+        shown_text.text_showing(ShownText(before).shown + "X" + ShownText(after).shown) == f"{before}X{after}"
+    )
+    assert shown_text.offset_of(shown_text.position_of(len(before))) == len(before)

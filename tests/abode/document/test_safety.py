@@ -77,7 +77,7 @@ def test_a_broken_file_opens_in_source_with_its_errors_and_can_be_saved(user):
     path = user.open(SAMPLE.replace("(rest", "((rest"))
     assert user.page.views.perspective == "source"
     assert "line 15" in user.problems[0]
-    assert user.page.views.source.faulty_lines == {15: "error"}
+    assert user.page.views.source.problem_lines == {15: "error"}
     user.type("; later\n")
     user.press("Ctrl+S")
     assert path.read_text().startswith("; later\n")
@@ -153,7 +153,7 @@ def test_closing_an_edited_plan_warns_of_refused_text_too(editing):
     editing.type(" or gas_count > 3")
     editing.will_answer("Cancel")
     assert not editing.window.close()
-    assert "refused" in editing.asked[-1]
+    assert "not valid" in editing.asked[-1]
 
 
 def test_scrolling_over_the_inspector_edits_nothing(editing):
@@ -270,9 +270,9 @@ def test_what_cannot_be_opened_says_why(user):
 
 
 def test_the_welcome_view_offers_shipped_plans_as_copies_and_recent_files(user, start):
-    shelf = user.window.workspace.welcome.examples
-    assert shelf.count() == len(shipped())
-    user.click(user.line(shelf, shelf.item(list(shipped()).index("zergling_rush"))))
+    examples = user.window.workspace.welcome.examples
+    assert examples.count() == len(shipped())
+    user.click(user.line(examples, examples.item(list(shipped()).index("zergling_rush"))))
     user.will_answer(user.folder / "mine.lap")
     user.press("Ctrl+S", "Ctrl+W")
     assert (user.folder / "mine.lap").read_bytes() == shipped()["zergling_rush"].read_bytes()

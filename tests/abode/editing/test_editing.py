@@ -86,7 +86,7 @@ def test_a_bad_trigger_is_refused_at_the_field_and_stays_there_to_be_mended(edit
     editing.click("drones")
     editing.press("T")
     editing.retype("drone_count <\n")
-    assert editing.page.views.inline_editor.box.refusal.isVisible()
+    assert editing.page.views.inline_editor.box.error_label.isVisible()
     assert editing.text == SAMPLE
     editing.press("End")
     editing.type(" 12\n")
@@ -226,7 +226,7 @@ def test_periods_tries_and_the_clock(editing):
     editing.type("2 min\n")
     editing.press("Right", "Down", "Down", "P")
     editing.type("lots\n")
-    assert "whole number" in editing.page.views.inline_editor.box.refusal.text()
+    assert "whole number" in editing.page.views.inline_editor.box.error_label.text()
     editing.retype("3\n")
     assert (drive(editing, "keep-supply").period.length, definition(editing, "supply").elements[0].limit) == (
         120_000,
@@ -262,7 +262,7 @@ def test_extracting_a_competence(editing):
     editing.click("drones")
     editing.press("Shift+Down", "Ctrl+Shift+X")
     editing.type("economy\n")
-    assert "periods" in editing.page.views.inline_editor.box.refusal.text()
+    assert "periods" in editing.page.views.inline_editor.box.error_label.text()
     editing.press("Esc", "Esc", "P")
     editing.type("2 s\n")
     editing.press("Shift+Up", "Ctrl+Shift+X")
@@ -301,9 +301,9 @@ def test_problems_come_and_go_as_you_edit_on_the_node_and_in_the_list(editing):
     editing.press("Down", "Down", "Down", "Right", "Down", "Down", "D")
     editing.type("spawn_overlard\n")
     editing.until(lambda: any("did you mean 'spawn_overlord'" in line for line in editing.problems))
-    assert view_state.faults.severity_of(editing.card("many").row) == "error"
+    assert view_state.marks.severity_of(editing.card("many").row) == "error"
     editing.press("Ctrl+[")
-    assert view_state.faults.severity_beneath(editing.card("spare-supply").row) == "error"
+    assert view_state.marks.severity_beneath(editing.card("spare-supply").row) == "error"
     editing.press("F8")
     assert editing.selected == "many"
     editing.press("Ctrl+Z")
@@ -329,13 +329,13 @@ def test_any_text_survives_a_save_or_is_refused_at_the_field(editing, caption):
     for text in [*AWKWARD, "две"]:
         editing.click(box.input)
         editing.retype(text)
-        if box.field.prose:
+        if box.field.multiline:
             editing.press("Shift+Return")
             editing.type("more")
             text += "\nmore"
         before = editing.text
         editing.press("Ctrl+S")
-        if box.refusal.isVisible():
+        if box.error_label.isVisible():
             assert (editing.text, box.input.text) == (before, text)
             continue
         kept += 1
