@@ -1,6 +1,6 @@
 """The cost of a tick: the engine beside py_trees and a hand-written `if` chain, on one 21-drive plan.
 
-Run it with `.venv/bin/python -m benchmarks.engine`. All contenders call the same senses and actions on the
+Run it with `.venv/bin/python -m benchmarks.engine`. They all call the same senses and actions on the
 same seeded history, and are first shown to call the same actions at the same ticks.
 """
 
@@ -61,7 +61,9 @@ Ticker = Callable[[float], object]
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class TownState:
+    """The values that the senses return in one tick."""
+
     gold: int = 50
     iron: int = 0
     room: int = 5
@@ -73,39 +75,39 @@ class Moment:
 
 
 class Town(Behaviour):
-    """Its primitives are as cheap as methods can be, so that the figures are the contenders' own costs."""
+    """A behaviour whose primitives are as cheap as can be, so that the figures are the callers' costs."""
 
     def __init__(self) -> None:
-        self.moment = Moment()
+        self.state = TownState()
         self.done: list[str] = []
 
     # fmt: off
     @sense
-    def gold(self) -> int: return self.moment.gold
+    def gold(self) -> int: return self.state.gold
     @sense
-    def iron(self) -> int: return self.moment.iron
+    def iron(self) -> int: return self.state.iron
     @sense
-    def room(self) -> int: return self.moment.room
+    def room(self) -> int: return self.state.room
     @sense
-    def army(self) -> int: return self.moment.army
+    def army(self) -> int: return self.state.army
     @sense
-    def workers(self) -> int: return self.moment.workers
+    def workers(self) -> int: return self.state.workers
     @sense
-    def towns(self) -> int: return self.moment.towns
+    def towns(self) -> int: return self.state.towns
     @sense
-    def threat(self) -> int: return self.moment.threat
+    def threat(self) -> int: return self.state.threat
     @sense
-    def has_barracks(self) -> bool: return self.moment.flags[0]
+    def has_barracks(self) -> bool: return self.state.flags[0]
     @sense
-    def has_stable(self) -> bool: return self.moment.flags[1]
+    def has_stable(self) -> bool: return self.state.flags[1]
     @sense
-    def attacking(self) -> bool: return self.moment.flags[2]
+    def attacking(self) -> bool: return self.state.flags[2]
     @sense
-    def damaged(self) -> bool: return self.moment.flags[3]
+    def damaged(self) -> bool: return self.state.flags[3]
     @sense
-    def enemy_found(self) -> bool: return self.moment.flags[4]
+    def enemy_found(self) -> bool: return self.state.flags[4]
     @sense
-    def game_over(self) -> bool: return self.moment.towns == 0
+    def game_over(self) -> bool: return self.state.towns == 0
     # fmt: on
 
 
@@ -122,16 +124,16 @@ for _name in [*ORDERS.split(), "train_knight", "train_archer", "train_worker"]:
     setattr(Town, _name, action(_order(_name)))
 
 
-def history() -> list[Moment]:
-    """A town whose figures each change now and then."""
-    random, moments = Random(0), [Moment()]
+def history() -> list[TownState]:
+    """Return the town's state at each tick. Each figure changes now and then."""
+    random, states = Random(0), [TownState()]
     limits = {"gold": 400, "iron": 250, "room": 12, "army": 90, "workers": 40, "towns": 4, "threat": 100}
-    while len(moments) < TICKS:
-        last = moments[-1]
+    while len(states) < TICKS:
+        last = states[-1]
         figures = {name: random.randint(1, top) for name, top in limits.items() if random.random() < 0.05}
         flags = tuple(flag != (random.random() < 0.02) for flag in last.flags)
-        moments.append(replace(last, flags=flags, **figures))
-    return moments
+        states.append(replace(last, flags=flags, **figures))
+    return states
 
 
 def if_chain(t: Any) -> Ticker:
@@ -194,7 +196,9 @@ def if_chain(t: Any) -> Ticker:
     return tick
 
 
-class Leaf(TreeNode):
+class TreeLeaf(TreeNode):
+    """A py_trees leaf that succeeds if its function returns true."""
+
     def __init__(self, test: Callable[[], object]) -> None:
         super().__init__("leaf")
         self._test = test
@@ -208,12 +212,12 @@ def behaviour_tree(town: Town) -> Ticker:
     definitions = {definition.name.text: definition for definition in PLAN.definitions}
     clock, due = [0.0], dict[Drive, float]()
 
-    def test(condition: Condition) -> Leaf:
+    def test(condition: Condition) -> TreeLeaf:
         read = getattr(town, condition.sense.text)
         if condition.value is None:
-            return Leaf(read)
+            return TreeLeaf(read)
         compare, value = COMPARISONS[condition.symbol], condition.value.value
-        return Leaf(lambda: compare(read(), value))
+        return TreeLeaf(lambda: compare(read(), value))
 
     def is_due(drive: Drive, period: int) -> bool:
         ready = clock[0] >= due.get(drive, -inf)
@@ -224,21 +228,23 @@ def behaviour_tree(town: Town) -> Ticker:
     def target(name: Name) -> TreeNode:
         definition = definitions.get(name.text)
         if definition is None:
-            return Leaf(getattr(town, name.text))
+            return TreeLeaf(getattr(town, name.text))
         if isinstance(definition, ActionPattern):
             return Sequence("pattern", False, [target(s) for s in definition.steps if isinstance(s, Name)])
         # The last leaf is there because a drive has had its turn even if its competence fails.
         goal = [test(condition) for condition in conditions_of(definition.goal)]
-        return Selector("competence", False, [*goal, *map(branch, definition.elements), Leaf(lambda: True)])
+        return Selector(
+            "competence", False, [*goal, *map(branch, definition.elements), TreeLeaf(lambda: True)]
+        )
 
     def branch(member: Drive | Element) -> TreeNode:
         leaves: list[TreeNode] = [test(condition) for condition in conditions_of(member.trigger)]
         if isinstance(member, Drive) and member.period:
-            leaves.append(Leaf(partial(is_due, member, member.period.length)))
+            leaves.append(TreeLeaf(partial(is_due, member, member.period.length)))
         return Sequence(member.label.text, False, [*leaves, target(member.target)])
 
     assert PLAN.collection
-    root = Selector("town", False, [Leaf(town.game_over), *map(branch, PLAN.collection.drives)])
+    root = Selector("town", False, [TreeLeaf(town.game_over), *map(branch, PLAN.collection.drives)])
 
     def tick(now: float) -> None:
         clock[0] = now
@@ -248,11 +254,11 @@ def behaviour_tree(town: Town) -> Ticker:
 
 
 def observed(keep: int | None, town: Town) -> Ticker:
-    """With an observer that holds on to the last `keep` ticks, or to all of them."""
+    """Return the tick of an agent whose observer keeps the last `keep` ticks, or all of them."""
     return Agent(PLAN, [town], observers=[deque[Tick](maxlen=keep).append]).tick
 
 
-CONTENDERS: dict[str, Callable[[Town], Ticker]] = {
+IMPLEMENTATIONS: dict[str, Callable[[Town], Ticker]] = {
     "if chain": if_chain,
     "engine": lambda town: Agent(PLAN, [town]).tick,
     "engine, keeping the last tick": partial(observed, 1),
@@ -262,38 +268,39 @@ CONTENDERS: dict[str, Callable[[Town], Ticker]] = {
 }
 
 
-def decisions(make: Callable[[Town], Ticker], moments: list[Moment]) -> list[list[str]]:
+def decisions(make: Callable[[Town], Ticker], states: list[TownState]) -> list[list[str]]:
+    """Return the actions that an implementation calls in each tick."""
     town, made = Town(), []
     tick = make(town)
-    for number, moment in enumerate(moments):
-        town.moment, town.done = moment, []
+    for number, state in enumerate(states):
+        town.state, town.done = state, []
         tick(number * TICK_MS)
         made.append(town.done)
     return made
 
 
-def seconds_a_tick(make: Callable[[Town], Ticker], moments: list[Moment]) -> float:
+def seconds_per_tick(make: Callable[[Town], Ticker], states: list[TownState]) -> float:
     town = Town()
-    tick, schedule = make(town), [(number * TICK_MS, moment) for number, moment in enumerate(moments)]
+    tick, schedule = make(town), [(number * TICK_MS, state) for number, state in enumerate(states)]
     started = time.process_time()
-    for now, town.moment in schedule:
+    for now, town.state in schedule:
         tick(now)
-    return (time.process_time() - started) / len(moments)
+    return (time.process_time() - started) / len(states)
 
 
 def main() -> None:
-    moments = history()
-    expected = decisions(if_chain, moments)
-    for name, make in CONTENDERS.items():
-        if decisions(make, moments) != expected:
+    states = history()
+    expected = decisions(if_chain, states)
+    for name, make in IMPLEMENTATIONS.items():
+        if decisions(make, states) != expected:
             raise SystemExit(f"{name} does not make the same decisions as the if chain")
     print(f"The same decisions in all {TICKS:,} ticks. Best of {ROUNDS}, Python {platform.python_version()}:")
 
-    # Turn about, so that a busy spell on the machine does not fall on one contender alone.
-    best = dict.fromkeys(CONTENDERS, inf)
+    # They take turns, so that a busy spell on the machine does not fall on one of them alone.
+    best = dict.fromkeys(IMPLEMENTATIONS, inf)
     for _ in range(ROUNDS):
-        for name, make in CONTENDERS.items():
-            best[name] = min(best[name], seconds_a_tick(make, moments))
+        for name, make in IMPLEMENTATIONS.items():
+            best[name] = min(best[name], seconds_per_tick(make, states))
     engine = best["engine"]
     for name, seconds in best.items():
         print(f"  {name:<30} {seconds * 1e6:7.2f} µs of CPU a tick {seconds / engine:7.2f}× the engine")

@@ -276,6 +276,10 @@ class Agent:
         """Return the function that a plan's name is bound to. A subclass may wrap it."""
         return self._callables[kind][name]
 
+    def _close_runtimes(self) -> None:
+        for runtime, _ in self._current, self._next:
+            runtime.close()
+
     def _apply_change(self) -> None:
         wanted = self._next
         transfer_state(self._current[0], wanted[0])

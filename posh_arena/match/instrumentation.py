@@ -73,8 +73,7 @@ class InstrumentedAgent(Agent):
     def close(self) -> None:
         """Break its reference cycles, so that they do not keep the world alive. It cannot tick again."""
         self._wrappers.clear()
-        for runtime, _ in self._current, self._next:
-            runtime.close()
+        self._close_runtimes()
 
     def _primitive(self, kind: Kind, name: str) -> Function:
         function, origin = super()._primitive(kind, name), self._library.origin(kind, name)

@@ -22,7 +22,7 @@ from posh_arena.match.instrumentation import FailedAction, Function, Instrumente
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording import format as fmt
-from posh_arena.recording.fingerprints import world_digest
+from posh_arena.recording.fingerprints import world_fingerprint
 from posh_arena.recording.format import Chunk, End, RecordedPlan, RecordingError, RecordingHeader, Ticks
 from posh_arena.recording.values import is_storable, to_storable
 from posh_arena.result import MatchResult
@@ -279,7 +279,7 @@ def _header(runner: Runner) -> RecordingHeader:
     match, world = runner.match, runner.world
     if not -(2**63) <= match.setup.seed < 2**64:
         raise RecordingError("a recording cannot hold a seed of more than 64 bits; choose a smaller one")
-    players = tuple(
+    contenders = tuple(
         fmt.RecordedContender(
             one.name,
             one.file,
@@ -288,11 +288,11 @@ def _header(runner: Runner) -> RecordingHeader:
         )
         for one in match.contenders
     )
-    digest = match.world_code.digest if match.world_code else world_digest(type(world))
+    digest = world_fingerprint(match)
     colours = {str(name): str(colour) for name, colour in world.colours.items()}
-    is_file, place = match.world_code is not None, str(world.map_name)
+    is_file, map_name = match.world_code is not None, str(world.map_name)
     return RecordingHeader(
-        *(match.world, digest, is_file, match.setup, match.limit_seconds, players, place, colours),
+        *(match.world, digest, is_file, match.setup, match.limit_seconds, contenders, map_name, colours),
         view=world.view_for(match.setup.rules),
         deterministic=bool(world.deterministic),
     )

@@ -9,7 +9,7 @@ from posh.diagnostics import Diagnostic, did_you_mean
 from posh.library.behaviour import Behaviour, is_override
 from posh.library.catalogue import Catalogue, catalogue_of
 from posh.library.errors import LibraryError
-from posh.library.library import Library, MergedLibrary, owner_of
+from posh.library.library import Library, owner_of
 from posh.library.loading.loader import Loader
 from posh.library.loading.sources import SourceBundle
 from posh.library.loading.tracebacks import describe
@@ -78,9 +78,6 @@ class LoadedLibraries:
             if base and is_override(primitive.function)
             if primitive.name not in known and not _overrides_inherited(primitive)
         ]
-
-
-merge_libraries = MergedLibrary  # the old name, until its callers have moved
 
 
 def _found_in(module: ModuleType, own_modules: set[str]) -> list[Found]:
