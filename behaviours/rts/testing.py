@@ -84,7 +84,7 @@ class Situation:
         game, number = self._world.game, int(enemy)
         rules = game.state.rules
         if name in rules.upgrades:
-            game.production.grant(game.sides[number], name)
+            game.grant(number, name)
             return None
         kind = rules.units.get(name)
         if kind is None or kind.role not in ("unit", "worker", "building"):
@@ -94,7 +94,7 @@ class Situation:
             raise ValueError(f"cannot add '{name}'; {did_you_mean(name, known) or 'try ' + ', '.join(known)}")
         if kind.role == "building":
             tile = tile_of(at) if at else self._site_for(name, number)
-            if tile is None or not game.can_hold(name, tile):
+            if tile is None or not game.has_room(name, tile):
                 raise ValueError(f"there is no room for the {name}")
             unit_id = game.place(number, name, tile)
         else:
@@ -102,17 +102,17 @@ class Situation:
                 self.player.start, _SPAWN_TILES + 2 * enemy
             )
             unit_id = game.spawn(number, name, at or spawn_point)
-        game.look_round()
+        game.refresh_vision()
         return game.players[number].unit(unit_id)
 
     def remove(self, unit: Unit) -> None:
         """Destroy a unit or building of either player. Raise ValueError if it is not alive."""
         game = self._world.game
-        slot = game.state.slot_of(unit.id)
+        slot = game.state.units.slot_of(unit.id)
         if slot is None or unit.owner is None:
             raise ValueError(f"the {unit.kind} is not a living unit or building")
         game.destroy(slot)
-        game.look_round()
+        game.refresh_vision()
 
     def _site_for(self, name: str, number: int) -> Tile | None:
         from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not

@@ -143,11 +143,11 @@ class RtsWorld(BuiltInWorld):
         return self.game.state.frame * FRAME_MS
 
     def score(self, player: int) -> float:
-        side = self.game.sides[player]
-        return side.build_score + side.destroy_score
+        score = self.game.state.players[player].score
+        return score.build + score.destroy
 
     def figures(self, player: int) -> dict[str, float]:
-        view, side, bank = self.game.players[player], self.game.sides[player], self.game.state.bank
+        view, state, bank = self.game.players[player], self.game.state.players[player], self.game.state.bank
         return {
             "minerals": view.minerals,
             "gas": view.gas,
@@ -155,19 +155,20 @@ class RtsWorld(BuiltInWorld):
             "supply_total": view.supply_total,
             "workers": view.finished(view.race.worker),
             "army_supply": view.army_supply,
-            "buildings": side.buildings,
+            "buildings": state.buildings,
             "minerals_gathered": bank.minerals_gathered[player],
             "gas_gathered": bank.gas_gathered[player],
-            "killed": side.killed,
-            "lost": side.lost,
-            "build_score": side.build_score,
-            "destroy_score": side.destroy_score,
+            "killed": state.score.killed,
+            "lost": state.score.lost,
+            "build_score": state.score.build,
+            "destroy_score": state.score.destroy,
         }
 
     def details(self, player: int) -> dict[str, Any]:
-        side = self.game.sides[player]
-        first = {name: round(frame * FRAME_MS / 1000, 1) for name, frame in side.first_completed.items()}
-        return {"race": side.race, "completed": dict(side.completed), "first_completed": first}
+        state = self.game.state.players[player]
+        completed, first_frames = state.score.completed, state.score.first_completed
+        first = {name: round(frame * FRAME_MS / 1000, 1) for name, frame in first_frames.items()}
+        return {"race": state.race, "completed": dict(completed), "first_completed": first}
 
     def take_events(self) -> list[Event]:
         return self._events.take()
@@ -180,8 +181,8 @@ class RtsWorld(BuiltInWorld):
 
     def frame_seconds(self) -> float:
         """Return a longer gap while there are only workers, when frames would cost as much as the steps."""
-        first, second = self.game.sides
-        return 0.5 if first.army_supply or second.army_supply else 1.5
+        first, second = self.game.state.players
+        return 0.5 if first.counters.army_supply or second.counters.army_supply else 1.5
 
     def snapshot(self) -> Snapshot:
         return self._frame_builder.take((self.figures(0), self.figures(1)))

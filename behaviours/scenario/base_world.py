@@ -95,9 +95,10 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
 
     def _advance(self) -> None:
         self.game.step()
-        for side, contexts, network in zip(self.game.sides, self._contexts, self._networks, strict=False):
-            if len(side.slots[self.agent_kind]) != len(contexts):
-                for unit in [unit for unit in contexts if self.game.state.slot_of(unit) is None]:
+        state = self.game.state
+        for player, contexts, network in zip(state.players, self._contexts, self._networks, strict=False):
+            if len(player.slots[self.agent_kind]) != len(contexts):
+                for unit in [unit for unit in contexts if state.units.slot_of(unit) is None]:
                     self._dead.append(contexts.pop(unit))
                     network.leave(unit)
             network.deliver()

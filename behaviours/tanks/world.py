@@ -64,7 +64,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
         return None if after[0][0] or after[1][0] else Ending(None, "neither side has a tank left")
 
     def score(self, player: int) -> float:
-        return self.game.sides[player].destroy_score
+        return self.game.state.players[player].score.destroy
 
     def figures(self, player: int) -> dict[str, float]:
         (tanks, bases), (enemy_tanks, enemy_bases) = self._forces(player), self._forces(1 - player)
@@ -78,7 +78,7 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
 
     def _forces(self, player: int) -> tuple[int, int]:
         """Return how many tanks and bases a player has."""
-        finished = self.game.sides[player].finished
+        finished = self.game.state.players[player].counters.finished
         return finished[TANK], finished[BASE]
 
     def _report_losses(self, player: int, before: tuple[int, int], after: tuple[int, int]) -> None:

@@ -35,7 +35,7 @@ def test_a_fingerprint_changes_with_each_of_those_files_but_not_with_another_wor
         monkeypatch.setattr(
             Path, "read_bytes", lambda path: read(path) + (b"#" if path == ROOT / file else b"")
         )
-        return world_digest(world)
+        return world_digest.__wrapped__(world)  # past the cache
 
     digests = [world_digest(world), *map(digest_after_editing, COVERED[name])]
     assert len(set(digests)) == len(digests)

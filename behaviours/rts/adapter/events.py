@@ -23,7 +23,7 @@ class EventReporter:
         self._game = game
         self._events_read = 0
         self._completed: Counter[tuple[int, str]] = Counter()
-        self._last_loss = [-float(_LULL_SECONDS)] * len(game.sides)
+        self._last_loss = [-float(_LULL_SECONDS)] * len(game.state.players)
 
     def take(self) -> list[Event]:
         """Return the key events since the last call."""

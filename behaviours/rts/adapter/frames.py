@@ -15,7 +15,7 @@ from sim.rts.rules.model import Kind
 from sim.rts.state.unit_views import ORDER_NAMES
 
 if TYPE_CHECKING:
-    from sim.rts.state.game_state import GameState, Spell
+    from sim.rts.state.game_state import AreaEffect, GameState
 
 
 class FrameBuilder:
@@ -23,19 +23,19 @@ class FrameBuilder:
 
     def __init__(self, state: GameState) -> None:
         self._state = state
-        self._looks = tuple(map(_look, state.kind_names, state.kinds))
+        self._looks = tuple(map(_look, state.units.kind_names, state.units.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
         self._states = (*ORDER_NAMES, "", "deployed", "cloaked", "under construction", *made)
         self._state_numbers = {name: number for number, name in enumerate(self._states)}
         # For each kind, the state that it always shows, or NONE if it shows its order.
-        always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.kinds]
+        always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.units.kinds]
         always.append("cloaked")
         numbers = np.array([NONE if name is None else self._state_numbers[name] for name in always], np.int32)
         # The kernel's columns and scales are those of a snapshot.
         self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
         self._fill_rows = fill_render_rows.bind(*state.kernel_arrays, numbers, self._rows, unfinished)
         self._cells, self._unfinished = self._rows.data, unfinished.data
-        self._creep, self._terrain = np.zeros_like(state.creep), state.map.terrain
+        self._creep, self._terrain = np.zeros_like(state.tiles.creep), state.map.terrain
         self._creep_bytes = self._creep.tobytes()
 
     def take(self, figures: tuple[dict[str, float], ...]) -> Snapshot:
@@ -48,20 +48,23 @@ class FrameBuilder:
                 self._state_numbers["under construction"],
                 self._progress(slot),
             )
-        if state.creep.tobytes() != self._creep_bytes:
+        if state.tiles.creep.tobytes() != self._creep_bytes:
             self._update_creep()
-        rows, sight = self._rows[: state.game.top[0]].copy(), state.sight > state.frame
-        areas = tuple([_area(spell) for spell in state.spells if spell.until > state.frame])
+        rows, sight = self._rows[: state.game.top[0]].copy(), state.tiles.sight > state.frame
+        areas = tuple([_area(effect) for effect in state.area_effects if effect.until > state.frame])
         return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight, areas=areas)
 
     def _progress(self, slot: int) -> int:
-        state, kind = self._state, self._state.kind_of(slot)
+        state, kind = self._state, self._state.units.kind_of(slot)
         frames = max(kind.frames + kind.delay_frames, 1)
-        left = state.unit.work_left[slot] if kind.how == "construct" else state.due.get(slot, 0) - state.frame
+        if kind.how == "construct":
+            left = state.units.work_left[slot]
+        else:
+            left = state.finish_frames.get(slot, 0) - state.frame
         return WHOLE * (frames - min(max(left, 0), frames)) // frames
 
     def _update_creep(self) -> None:
-        creep, game_map, terrain = self._state.creep, self._state.map, list(self._terrain)
+        creep, game_map, terrain = self._state.tiles.creep, self._state.map, list(self._terrain)
         for tile in (creep != self._creep).ravel().nonzero()[0].tolist():
             row, column = divmod(tile, game_map.width)
             covered = HIGH_CREEP if game_map.high[row, column] else LOW_CREEP
@@ -70,9 +73,9 @@ class FrameBuilder:
         self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)
 
 
-def _area(spell: Spell) -> Area:
-    x, y = spell.at
-    return Area(spell.player, x / TILE_PX, y / TILE_PX, spell.radius_px / TILE_PX, spell.name)
+def _area(effect: AreaEffect) -> Area:
+    x, y = effect.at
+    return Area(effect.player, x / TILE_PX, y / TILE_PX, effect.radius_px / TILE_PX, effect.name)
 
 
 def _look(name: str, kind: Kind) -> Look:

@@ -27,10 +27,10 @@ def test_random_plans_climb_the_tech_tree_and_break_nothing(seed):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda game: game.state.banks["gas"].fill(1), "not conserved"),
-        (lambda game: game.state.ground.fill(0), "hold its ground|inside something"),
-        (lambda game: setattr(game.sides[0].counters, "supply_used", 0), "supply is miscounted"),
-        (lambda game: game.state.units["seen_by"].fill(3), "shown in the fog"),
+        (lambda game: game.state.bank.records["gas"].fill(1), "not conserved"),
+        (lambda game: game.state.tiles.ground.fill(0), "hold its ground|inside something"),
+        (lambda game: setattr(game.state.players[0].counters, "supply_used", 0), "supply is miscounted"),
+        (lambda game: game.state.units.records["seen_by"].fill(3), "shown in the fog"),
     ],
 )
 def test_a_broken_invariant_is_noticed(monkeypatch, spoil, message):

@@ -252,7 +252,7 @@ def test_defenders_deal_with_an_intruder_unasked():
 @pytest.mark.parametrize("hideout", [(64, 64), (40, 42), (114, 12), (90, 8)])
 def test_an_army_that_has_razed_the_main_hunts_down_what_is_left(hideout):
     situation = Situation(units={"zergling": 24, "overlord": 1})
-    x, y = situation._world.game.state.nearest_open((32 * hideout[0], 32 * hideout[1]))
+    x, y = situation._world.game.state.tiles.nearest_open((32 * hideout[0], 32 * hideout[1]))
     situation.add("creep_colony", (x - 64 * (hideout == (90, 8)), y + 64), enemy=True)
     situation.act("attack")
     wait_until(situation, lambda: situation.sense("game_over"), most=360)

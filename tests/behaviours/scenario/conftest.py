@@ -38,7 +38,9 @@ class Field:
         return self._behaviours[unit][0].player
 
     def put(self, unit, x, y):
-        self.game.state.put(self.game.state.slot_of(unit), (round(x * TILE_PX), round(y * TILE_PX)))
+        self.game.state.units.set_position(
+            self.game.state.units.slot_of(unit), (round(x * TILE_PX), round(y * TILE_PX))
+        )
 
     def step(self, steps=1):
         for _ in range(steps):

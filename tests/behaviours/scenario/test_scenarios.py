@@ -29,7 +29,7 @@ def test_terrain_is_seeded_and_all_of_it_can_be_walked_to(field, world, rock, wi
     for seed in (1, 2, 3, 1):
         small = {"fields": 3} if world == "gather" else {}
         game = field(world, seed, rock_percent=rock, width_tiles=width, height_tiles=height, **small).game
-        free = game.state.ground == -1
+        free = game.state.tiles.ground == -1
         assert np.array_equal(connected(free, *np.argwhere(free)[0], diagonals=False), free)
         assert not game.state.map.walkable[1:-1, 1:-1].all()
         maps.add(game.state.map.terrain)

@@ -15,7 +15,7 @@ SAMPLE = Path(__file__).parent / "samples" / "tanks_v1.toml"
 
 def destroy(game, *things):
     for thing in things:
-        game.game.state.unit.hp[game.game.state.slot_of(thing)] = 0
+        game.game.state.units.hp[game.game.state.units.slot_of(thing)] = 0
     return game.step()
 
 
@@ -108,7 +108,7 @@ def test_the_weakest_is_picked_until_enough_shots_are_called(field):
     for number, (tank, enemy, hp) in enumerate(zip(tanks, enemies, (150, 50, 100), strict=True)):
         game.put(tank, 45, 30 + 1.5 * number)
         game.put(enemy, 50, 30 + 1.5 * number)
-        game.game.state.unit.hp[game.game.state.slot_of(enemy)] = hp * 256
+        game.game.state.units.hp[game.game.state.units.slot_of(enemy)] = hp * 256
         game.act(enemy, "hold_fire")
     assert all(game.act(tank, "hold_fire", "pick_weakest", "call_shot") for tank in tanks)
     game.step()
