@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from posh.diagnostics import Diagnostic
 from posh.fileio import Encoding, encode, write_atomically
@@ -119,6 +119,7 @@ class Period(Node):
 class Element(Node):
     """One choice of a competence: when its trigger holds, it runs its target."""
 
+    noun: ClassVar[Literal["element"]] = "element"
     label: Name
     trigger: Guard | None
     target: Name
@@ -135,6 +136,7 @@ class Element(Node):
 class Drive(Node):
     """One choice of the drive collection: when its trigger holds and its period is over, it fires."""
 
+    noun: ClassVar[Literal["drive"]] = "drive"
     label: Name
     trigger: Guard | None
     target: Name
@@ -156,6 +158,7 @@ class Group(Node, Generic[Member]):
 class ActionPattern(Node):
     """A fixed sequence of steps. `body` is the span of their list. A bare name may be a sense."""
 
+    noun: ClassVar[Literal["pattern"]] = "pattern"
     name: Name
     timeout: Period | None
     steps: tuple[Name | Condition, ...]
@@ -167,6 +170,7 @@ class ActionPattern(Node):
 class Competence(Node):
     """Prioritised elements that work towards a goal. `body` is the span of any `(elements ...)`."""
 
+    noun: ClassVar[Literal["competence"]] = "competence"
     name: Name
     timeout: Period | None
     goal: Guard | None

@@ -4,13 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from posh.diagnostics import (
-    Diagnostic,
-    PlanError,
-    Report,
-    has_errors,
-    in_order,
-)
+from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
 from posh.fileio import Encoding, decode
 from posh.plan.model import Plan
 from posh.plan.structure import check_structure

@@ -104,7 +104,7 @@ class _NameChecker:
         if name.text in self._scope.senses:
             return
         if meaning := self._scope.target(name):
-            what = "an action" if meaning == "action" else f"a {_noun(meaning)}"
+            what = "an action" if isinstance(meaning, str) else f"a {meaning.noun}"
             message = f"{quoted(name.text)} is {what}, where a sense is needed"
             fix = _suggestion(name.text, self._scope.senses) or "make it a target, and test a sense here"
             self._report.add(severity, name.span, "not-a-sense", message, fix)
@@ -126,15 +126,11 @@ class _NameChecker:
         if name.text in scope.actions and any(isinstance(s, Name) and s.text == name.text for s in steps):
             return  # a wrapper, named after the action that it calls
         kind = "action" if name.text in scope.actions else "sense"
-        message = f"the {_noun(definition)} {quoted(name.text)} hides the {kind} of the same name"
-        self._report.warning(name.span, "hides-primitive", message, f"rename the {_noun(definition)}")
+        message = f"the {definition.noun} {quoted(name.text)} hides the {kind} of the same name"
+        self._report.warning(name.span, "hides-primitive", message, f"rename the {definition.noun}")
 
 
 @lru_cache(maxsize=256)
 def _suggestion(word: str, known: frozenset[str]) -> Fix | None:
     """Cached, because the search is slow and the editor asks again after every edit."""
     return suggest(nearest_name(word, known))
-
-
-def _noun(definition: object) -> str:
-    return "competence" if isinstance(definition, Competence) else "pattern"

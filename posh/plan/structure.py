@@ -1,6 +1,6 @@
 """How a plan's definitions refer to each other, and the checks of that which need no library."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from posh.diagnostics import Report, quoted
@@ -73,21 +73,32 @@ def check_structure(plan: Plan, report: Report) -> None:
     _check_splices(order, definitions, report)
 
 
-def _report_cycles(nesting: dict[ActionPattern, list[ActionPattern]], report: Report) -> set[ActionPattern]:
+def cycles(edges: list[tuple[Definition, Definition]]) -> Iterator[list[Definition]]:
+    """Each set of definitions that lead to each other, in file order. One may lead to itself."""
+    if not edges:
+        return
     import networkx  # slow to import, and a valid plan never needs it
 
-    looping: set[ActionPattern] = set()
-    graph: networkx.DiGraph[ActionPattern] = networkx.DiGraph()
-    graph.add_edges_from((outer, inner) for outer, within in nesting.items() for inner in within)
+    graph: networkx.DiGraph[Definition] = networkx.DiGraph(edges)
     for members in networkx.strongly_connected_components(graph):
-        if len(members) > 1:
-            looping |= members
-            patterns = sorted(members, key=lambda pattern: pattern.span.start)
-            names = ", ".join(quoted(pattern.name.text) for pattern in patterns[:5])
-            more = f" and {len(patterns) - 5} more" if len(patterns) > 5 else ""
-            message = f"the action patterns {names}{more} contain each other"
-            report.error(patterns[0].name.span, "pattern-cycle", message, "use a competence to repeat")
+        first, *others = sorted(members, key=lambda definition: definition.span.start)
+        if others or graph.has_edge(first, first):
+            yield [first, *others]
+
+
+def _report_cycles(nesting: dict[ActionPattern, list[ActionPattern]], report: Report) -> set[Definition]:
+    looping: set[Definition] = set()
+    for patterns in cycles([(outer, inner) for outer, within in nesting.items() for inner in within]):
+        looping.update(patterns)
+        message = f"the action patterns {names_of(patterns, 5)} contain each other"
+        report.error(patterns[0].name.span, "pattern-cycle", message, "use a competence to repeat")
     return looping
+
+
+def names_of(definitions: Sequence[Definition], limit: int) -> str:
+    """The quoted names of the first few definitions, and the number of the rest."""
+    names = ", ".join(quoted(definition.name.text) for definition in definitions[:limit])
+    return f"{names} and {len(definitions) - limit} more" if len(definitions) > limit else names
 
 
 def _check_splices(inner_first: list[ActionPattern], definitions: Definitions, report: Report) -> None:

@@ -8,12 +8,12 @@ from posh.library import Catalogue, catalogue_of
 from posh.library.library import Provider
 from posh.plan.checks.flow import check_flow
 from posh.plan.checks.guards import check_guards
+from posh.plan.checks.parameters import check_parameter_placement, check_parameters
 from posh.plan.checks.priority import check_priorities
 from posh.plan.checks.value_ranges import ValueRanges
 from posh.plan.model import Plan
 from posh.plan.reader import read_file, read_plan
 from posh.plan.resolver import Vocabulary, check_names
-from posh.plan.syntax.parameters import check_parameter_placement, check_parameters
 
 __all__ = ["check_plan"]
 

@@ -3,8 +3,16 @@
 from collections import defaultdict
 
 from posh.diagnostics import Report, quoted, source_fix
-from posh.plan.model import ActionPattern, Collection, Competence, Definition, Name, Plan
-from posh.plan.structure import Definitions, definition_in, definitions_of, reachable, references
+from posh.plan.model import ActionPattern, Collection, Definition, Name, Plan
+from posh.plan.structure import (
+    Definitions,
+    cycles,
+    definition_in,
+    definitions_of,
+    names_of,
+    reachable,
+    references,
+)
 
 
 def check_flow(plan: Plan, report: Report) -> None:
@@ -25,10 +33,9 @@ def _check_use(plan: Plan, users: dict[Definition, list[Definition]], report: Re
     for definition in plan.definitions:
         if definition in in_use:
             continue
-        noun = "competence" if isinstance(definition, Competence) else "pattern"
         user = next((other for other in users[definition] if other is not definition), None)
         cause = f"is used by {quoted(user.name.text)}, but no drive reaches it" if user else "is never used"
-        message = f"the {noun} {quoted(definition.name.text)} {cause}"
+        message = f"the {definition.noun} {quoted(definition.name.text)} {cause}"
         fix = "make it the target of a drive or an element, or remove it"
         report.warning(definition.name.span, "unused-definition", message, fix)
 
@@ -44,22 +51,13 @@ def _check_cycles(
         actionless -= fresh
         waiting += fresh
     edges = [(one, other) for one in actionless for other in references(one, definitions)]
-    if not edges:
-        return
-    import networkx  # slow to import, and a valid plan never needs it
-
-    graph: networkx.DiGraph[Definition] = networkx.DiGraph(edges)
-    for members in networkx.strongly_connected_components(graph):
-        first, *others = sorted(members, key=lambda definition: definition.span.start)
-        if others or graph.has_edge(first, first):
-            names = ", ".join(quoted(other.name.text) for other in others[:4])
-            more = f" and {len(others) - 4} more" if len(others) > 4 else ""
-            way = f", through {names}{more}," if others else ""
-            message = f"{quoted(first.name.text)} leads back to itself{way} and never to an action"
-            fix = "add an element that leads to an action"
-            if not others:
-                fix += "; if an action of this name was meant, rename the competence"
-            report.warning(first.name.span, "actionless-cycle", message, fix)
+    for first, *others in cycles(edges):
+        way = f", through {names_of(others, 4)}," if others else ""
+        message = f"{quoted(first.name.text)} leads back to itself{way} and never to an action"
+        fix = "add an element that leads to an action"
+        if not others:
+            fix += "; if an action of this name was meant, rename the competence"
+        report.warning(first.name.span, "actionless-cycle", message, fix)
 
 
 def _may_act(definition: Definition, definitions: Definitions) -> bool:

@@ -92,7 +92,7 @@ def _check_ranks(
         if goal:
             above.add(_Blocker(owner.goal, goal))
         elif triggers:
-            message = f"this goal always holds, so no {_noun(next(iter(triggers)))} under it ever runs"
+            message = f"this goal always holds, so no {next(iter(triggers)).noun} under it ever runs"
             fix = source_fix("a goal says when to stop; write (goal ()) to go on for ever")
             report.warning(owner.goal.span, "goal-always-holds", message, fix)
     seen: dict[object, Drive | Element] = {}
@@ -128,9 +128,9 @@ def _identity(member: Drive | Element) -> object:
 
 
 def _report_duplicate(member: Drive | Element, original: Drive | Element, report: Report) -> None:
-    message = f"the {_noun(member)} {quoted(member.label.text)} repeats {_citation([original])}"
+    message = f"the {member.noun} {quoted(member.label.text)} repeats {_citation([original])}"
     fix = "remove it, or change its trigger or its target"
-    report.warning(member.label.span, f"duplicate-{_noun(member)}", message, fix)
+    report.warning(member.label.span, f"duplicate-{member.noun}", message, fix)
 
 
 def _report_blocked(member: Drive | Element, blockers: list[_Blocker], report: Report) -> None:
@@ -146,7 +146,7 @@ def _report_blocked(member: Drive | Element, blockers: list[_Blocker], report: R
         cause = f"{cited} comes first, and is ready {when}"
         fix = f"move it above {quoted(first.label.text)}, or give that a narrower trigger or {rest}"
     code = "starved-drive" if isinstance(member, Drive) else "shadowed-element"
-    message = f"the {_noun(member)} {quoted(member.label.text)} never runs: {cause}"
+    message = f"the {member.noun} {quoted(member.label.text)} never runs: {cause}"
     report.warning(member.label.span, code, message, fix)
 
 
@@ -158,7 +158,3 @@ def _citation(nodes: Iterable[Drive | Element | Guard]) -> str:
     if len(others) > 3:
         others, last = others[:3], f"{len(others) - 2} more"
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def _noun(member: Drive | Element) -> str:
-    return "drive" if isinstance(member, Drive) else "element"

@@ -9,21 +9,13 @@ from dataclasses import fields
 from typing import Any
 
 from posh.diagnostics import PlanError, quoted
-from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
+from posh.plan.edits.core.addresses import COLLECTION, GUARDS, LISTED, MEMBERS, Address, Kind, Place
 from posh.plan.edits.core.commented_out import WRAPPERS, Shape, only_form
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.guards import set_guard
 from posh.plan.edits.infix import show_clause, show_guard
-from posh.plan.edits.insert import (
-    GUARDS,
-    LISTED,
-    MEMBERS,
-    insert,
-    insert_definitions,
-    resolve,
-    ungrouped_fragment,
-)
+from posh.plan.edits.insert import insert, insert_definitions, resolve, ungrouped_fragment
 from posh.plan.edits.references import called_from, definitions_in, names_called, rename_all, unused_name
 from posh.plan.edits.remove import detachable
 from posh.plan.edits.text.fragments import Fragment

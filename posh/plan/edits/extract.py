@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from posh.plan.edits.add import TIME_OUT, member_fragment
-from posh.plan.edits.core.addresses import Address, Place
+from posh.plan.edits.core.addresses import MEMBERS, Address, Place
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.slots import Slot, own_slot, rank_slot
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction, siblings
 from posh.plan.edits.infix import parse_period, show_clause, show_period
 from posh.plan.edits.insert import (
-    MEMBERS,
     empty_form,
     in_group,
     insert,

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from posh.diagnostics import quoted
 from posh.plan.edits.add import retries_token
-from posh.plan.edits.core.addresses import COLLECTION, Address
+from posh.plan.edits.core.addresses import COLLECTION, DEFINITIONS, LISTED, MEMBERS, Address
 from posh.plan.edits.core.items import outline
 from posh.plan.edits.core.slots import own_slot, rank_slot
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction
 from posh.plan.edits.infix import UNITS, parse_period, show_period
-from posh.plan.edits.insert import DEFINITIONS, LISTED, MEMBERS, ensure_collection, nil_spans_after
+from posh.plan.edits.insert import ensure_collection, nil_spans_after
 from posh.plan.edits.references import rename
 from posh.plan.edits.text.lines import (
     BLANK,

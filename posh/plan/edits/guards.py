@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from posh.plan.edits.core.addresses import Address, Place
+from posh.plan.edits.core.addresses import GUARDED, GUARDS, Address, Place
 from posh.plan.edits.core.items import Item
 from posh.plan.edits.core.slots import own_slot
 from posh.plan.edits.core.transaction import Edit, Transaction
 from posh.plan.edits.infix import InfixClause, parse_clause, parse_guard
-from posh.plan.edits.insert import GUARDED, GUARDS, ensure_list_of_clauses, insert, resolve
+from posh.plan.edits.insert import ensure_list_of_clauses, insert, resolve
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.patches import Patch, apply
 from posh.plan.model import Condition, Name, Node, Plan, conditions_of, name_in

@@ -159,19 +159,16 @@ def show_clause(clause: Condition | Name) -> str:
     if isinstance(clause, Name) or clause.value is None:
         return name
     value = clause.value.value
-    if isinstance(value, str):
-        shown = value if _is_plain(value) else f'"{value}"'
-    elif value is None or isinstance(value, bool):
-        shown = "nil" if value is None else str(value).lower()
-    elif value == 0 and clause.symbol == "==":
+    if type(value) in (int, float) and value == 0 and clause.symbol == "==":
         return f"not {name}"
-    else:
-        shown = _shown_number(value)
-    return f"{name} {clause.symbol} {shown}"
+    return f"{name} {clause.symbol} {show_value(value)}"
 
 
-def _shown_number(number: int | float) -> str:
-    return repr(number).removesuffix(".0")
+def show_value(value: Constant) -> str:
+    """A condition's value as it is typed."""
+    if isinstance(value, str):
+        return value if _is_plain(value) else f'"{value}"'
+    return "nil" if value is None else repr(value).lower().removesuffix(".0")
 
 
 def parse_period(text: str) -> Duration | None:
@@ -200,4 +197,4 @@ def show_period(period: Period | None) -> str:
     if period is None or period.amount.value == 0:
         return ""
     unit = UNITS[period.unit.text][1] if period.unit.text in UNITS else period.unit.text
-    return f"{_shown_number(period.amount.value)} {unit}"
+    return f"{show_value(period.amount.value)} {unit}"

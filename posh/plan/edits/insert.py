@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place
+from posh.plan.edits.core.addresses import COLLECTION, DEFINITIONS, GUARDED, MEMBERS, Address, Kind, Place
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.slots import Slot, is_spaced, own_slot, rank_slot, trailer_end
 from posh.plan.edits.core.transaction import EditError, Transaction, describe
@@ -11,11 +11,6 @@ from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import form_end, indent_step, indentation, line_after, starts_line, tokens
 from posh.plan.model import Node
 
-MEMBERS: tuple[Kind, ...] = ("drive", "element")
-DEFINITIONS: tuple[Kind, ...] = ("competence", "pattern")
-GUARDS: tuple[Kind, ...] = ("trigger", "goal")
-GUARDED: tuple[Kind, ...] = ("collection", "competence", *MEMBERS)
-LISTED: tuple[Kind, ...] = (*MEMBERS, *DEFINITIONS, "step", "clause")
 _HOLDS: dict[Kind, Kind] = {
     "collection": "drive",
     "competence": "element",

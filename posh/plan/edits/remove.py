@@ -8,13 +8,13 @@ is, and shows as an unknown name.
 import re
 from dataclasses import replace
 
-from posh.plan.edits.core.addresses import Address
+from posh.plan.edits.core.addresses import GUARDS, LISTED, Address
 from posh.plan.edits.core.commented_out import INSTEAD
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.slots import Slot, own_slot, whole_slot
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction, describe, siblings
 from posh.plan.edits.guards import set_guard
-from posh.plan.edits.insert import GUARDS, LISTED, ensure_list_of_clauses
+from posh.plan.edits.insert import ensure_list_of_clauses
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import margin
 from posh.plan.model import Plan

@@ -2,19 +2,11 @@
 
 from dataclasses import replace
 
-from posh.plan.edits.core.addresses import Address, Place
+from posh.plan.edits.core.addresses import DEFINITIONS, MEMBERS, Address, Place
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.slots import Slot, own_slot, rank_slot, whole_slot
 from posh.plan.edits.core.transaction import Edit, EditError, Transaction, siblings
-from posh.plan.edits.insert import (
-    DEFINITIONS,
-    MEMBERS,
-    InsertionPoint,
-    compatible_kinds,
-    insert,
-    resolve,
-    ungrouped_fragment,
-)
+from posh.plan.edits.insert import InsertionPoint, compatible_kinds, insert, resolve, ungrouped_fragment
 from posh.plan.edits.references import fresh_name
 from posh.plan.edits.remove import detachable, placeholders_for
 from posh.plan.edits.text.fragments import Fragment

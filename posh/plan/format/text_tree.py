@@ -88,8 +88,7 @@ class _TreeBuilder:
         return Branch([*pieces, ("aside", "  → "), ("action", member.target.text)])
 
     def _expand(self, definition: Definition, depth: int) -> Branch:
-        kind = "competence" if isinstance(definition, Competence) else "pattern"
-        branch = Branch([("definition", definition.name.text), ("aside", f" [{kind}]")])
+        branch = Branch([("definition", definition.name.text), ("aside", f" [{definition.noun}]")])
         if definition in self._expanded or depth > _MAX_DEPTH:
             branch.pieces.append(
                 ("aside", "  (see above)" if definition in self._expanded else "  (see below)")

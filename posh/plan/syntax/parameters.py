@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
-from posh.diagnostics import Fix, Report, nearest_name, quoted, source_fix, suggest
-from posh.library.parameter import Parameter
-from posh.plan.model import Comment, Name, Number, Plan, Setting
+from posh.diagnostics import Report, quoted
+from posh.plan.model import Comment, Name, Number, Setting
 from posh.plan.syntax.literals import number_at
 from posh.source import Span
 
@@ -69,37 +68,3 @@ def span_in(comment: Comment, start: int, end: int) -> Span:
     """The span of `comment.text[start:end]` in the plan."""
     at = comment.span
     return Span(at.start + start, at.start + end, at.line, at.column + start)
-
-
-def check_parameter_placement(plan: Plan, report: Report) -> None:
-    for (comment, first), *_ in parameter_lines(c for c in plan.comments if c.span.start > plan.span.start):
-        message = f"this does not set {quoted(first['name'])}, because it is not in the header"
-        report.warning(comment.span, "misplaced-parameter", message, "move it above the plan's first bracket")
-
-
-def check_parameters(plan: Plan, declared: Mapping[str, Parameter], report: Report) -> None:
-    for setting in plan.parameters:
-        name, count = quoted(setting.name.text), len(setting.numbers)
-        if (parameter := declared.get(setting.name.text)) is None:
-            fix = _nearest(setting.name.text, declared)
-            report.error(setting.name.span, "unknown-parameter", f"unknown parameter {name}", fix)
-            continue
-        if count != (wanted := len(parameter.defaults)):
-            message = f"{name} takes {wanted} {'number' if wanted == 1 else 'numbers'}, and is given {count}"
-            report.error(setting.name.span, "parameter-count", message)
-        for number in setting.numbers:
-            written = plan.text[number.span.start : number.span.end]
-            if not parameter.low <= number.value <= parameter.high:
-                report.error(
-                    number.span, "parameter-range", f"{name} must be {parameter.range}, not {written}"
-                )
-            elif parameter.whole and number.value != int(number.value):
-                report.error(number.span, "parameter-range", f"{name} must be a whole number, not {written}")
-
-
-def _nearest(name: str, declared: Mapping[str, Parameter]) -> Fix | str:
-    if not declared:
-        return "no behaviour here has any"
-    alike = [known for known in declared if known.rpartition(".")[2] == name.rpartition(".")[2]]
-    nearest = alike[0] if len(alike) == 1 else nearest_name(name, declared)
-    return suggest(nearest) or source_fix("'posh list primitives' shows the parameters")

@@ -6,6 +6,12 @@ from typing import Literal
 Kind = Literal["collection", "drive", "competence", "element", "pattern", "step", "trigger", "goal", "clause"]
 Where = Literal["before", "after", "join-before", "join-after", "first", "last"]
 
+MEMBERS: tuple[Kind, ...] = ("drive", "element")
+DEFINITIONS: tuple[Kind, ...] = ("competence", "pattern")
+GUARDS: tuple[Kind, ...] = ("trigger", "goal")
+GUARDED: tuple[Kind, ...] = ("collection", "competence", *MEMBERS)
+LISTED: tuple[Kind, ...] = (*MEMBERS, *DEFINITIONS, "step", "clause")
+
 
 @dataclass(frozen=True, slots=True)
 class Address:

@@ -194,8 +194,7 @@ def outline(plan: Plan) -> tuple[Item, ...]:
         if isinstance(entry.node, Collection):
             addresses[entry.start] = Address("collection")
         else:
-            kind: Kind = "competence" if isinstance(entry.node, Competence) else "pattern"
-            addresses[entry.start] = _next_address(seen, kind, entry.node.name.text, None)
+            addresses[entry.start] = _next_address(seen, entry.node.noun, entry.node.name.text, None)
     return tuple(Item(addresses[entry.start], None, rank, entry) for rank, entry in enumerate(entries))
 
 
@@ -227,20 +226,8 @@ def address_at(plan: Plan, offset: int) -> Address | None:
     return next((item.address for item in reversed(list(items_at(plan, offset)))), None)
 
 
-def address_of(plan: Plan, node: Node) -> Address | None:
-    """The address of the innermost item that holds the node, or None."""
-    return address_at(plan, node.span.start)
-
-
 def walk(items: Sequence[Item]) -> Iterator[Item]:
     """These items and all that is in them, in file order."""
     for item in items:
         yield item
         yield from walk(item.parts)
-
-
-def muted_items(plan: Plan) -> tuple[Item, ...]:
-    """The items that `unmute` takes. Each has its `parent`, and its place among that one's `children`."""
-    return tuple(
-        item for item in walk(outline(plan)) if item.muted_itself and not (item.parent and item.parent.muted)
-    )

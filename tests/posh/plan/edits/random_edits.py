@@ -139,3 +139,9 @@ def random_edit(random, plan):
         )
     edit, arguments = random.choice(choices)
     return edit, item, (address, *arguments)
+
+
+def muted_items(plan):
+    """The items that `unmute` takes."""
+    items = walk(edits.outline(plan))
+    return [item for item in items if item.muted_itself and not (item.parent and item.parent.muted)]

@@ -17,7 +17,7 @@ from posh.plan import edits
 from posh.plan.edits import EditError
 from posh.plan.edits.core.items import walk
 from posh.plan.model import Node
-from tests.posh.plan.edits.random_edits import items_of, random_edit, random_plan
+from tests.posh.plan.edits.random_edits import items_of, muted_items, random_edit, random_plan
 from tests.support.corpus import CORPUS
 
 FILES = sorted(Path(plans.__file__).parent.rglob("*.lap")) + sorted(CORPUS.glob("*/*.lap"))
@@ -159,7 +159,7 @@ def mute_and_unmute(plan, items):
             continue
         muted = edits.mute(plan, item.address)
         reopened = parse_plan(muted.plan.text)
-        assert muted.selected in [each.address for each in edits.muted_items(reopened)]
+        assert muted.selected in [each.address for each in muted_items(reopened)]
         assert edits.unmute(reopened, muted.selected).plan.text == plan.text, muted.plan.text
 
 

@@ -8,6 +8,7 @@ import pytest
 from posh import parse_plan
 from posh.plan import edits
 from posh.plan.edits import COLLECTION, Address, EditError, Patch, Place
+from tests.posh.plan.edits.random_edits import muted_items
 
 TEXT = """\
 ; lap: 1
@@ -220,11 +221,11 @@ def test_a_deletion_selects_the_neighbour():
 
 def test_a_muted_item_is_read_with_its_note_and_true_spans_and_follows_a_rename():
     plan = edits.rename(edits.mute(PLAN, FORAGE).plan, "meal", "lunch").plan
-    (forage,) = edits.muted_items(plan)
+    (forage,) = muted_items(plan)
     target = forage.children[0].node.target
     assert (forage.note, plan.text[target.span.start : target.span.end]) == ("Food first.", "lunch")
     assert plan.text.splitlines()[target.span.line - 1][target.span.column - 1 :].startswith("lunch")
-    assert edits.address_of(plan, target) == DINE
+    assert edits.address_at(plan, target.span.start) == DINE
     assert [(use.address, use.muted) for use in edits.find_uses(plan, "lunch")] == [(DINE, True)]
 
 
