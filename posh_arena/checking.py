@@ -12,7 +12,14 @@ from posh.source import Source
 from posh.world import InputFile, SetupError, World
 from posh_arena.libraries import catalogue_for
 from posh_arena.match.faults import user_errors
-from posh_arena.registry import DEFAULT_WORLD, find_plan, find_rules, find_world, installed_world, refuse_race
+from posh_arena.registry import (
+    DEFAULT_WORLD,
+    find_plan,
+    find_rules,
+    find_world,
+    installed_world,
+    validate_race,
+)
 
 # What a world's plans are checked against: its primitives with the user's, and the user's rules.
 _Kit = tuple[Catalogue, InputFile | None]
@@ -44,7 +51,7 @@ def diagnose(
     return in_order([*general, *own])
 
 
-class Checker:
+class PlanChecker:
     """Checks files as `posh check` does, loading each world and library once.
 
     It raises SetupError if the world, rules, race or a library that it was given is at fault.
@@ -104,7 +111,7 @@ class Checker:
         if world not in self._kits and (world or self._libraries):
             rules = None
             if world:
-                refuse_race(world, self._race)
+                validate_race(world, self._race)
                 rules = find_rules(world, self._rules)
             catalogue, self._unsaid[world] = catalogue_for(world, self._libraries, rules)
             self._kits[world] = catalogue, rules

@@ -19,7 +19,7 @@ from posh_arena.match.faults import user_errors
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
-MAX_DOCUMENT_BYTES = 100_000_000  # room for the largest maze picture, with no compression
+MAX_INPUT_BYTES = 100_000_000  # room for the largest maze picture, with no compression
 _BUILT_IN = DEFAULT_WORLD, "duel", "gather", "maze", "tanks", "wumpus"
 _WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in _BUILT_IN}
 _LOADER = "_posh_loader"
@@ -32,7 +32,7 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
         return path
     if str(name) in plans:
         return plans[str(name)]
-    if meant := _meant(path):
+    if meant := _similar_plan(path):
         hint = f"did you mean '{meant}'?"
     elif str(name) == path.stem:
         hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"
@@ -41,7 +41,7 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
     raise SetupError(f"'{name}' is neither a file nor a shipped plan; {hint}")
 
 
-def _meant(path: Path) -> Path | str | None:
+def _similar_plan(path: Path) -> Path | str | None:
     """The plan whose suffix was left off or put on, or the only one in a folder."""
     with suppress(OSError, ValueError):
         if (file := path.with_name(f"{path.name}.lap")).is_file():
@@ -60,10 +60,10 @@ def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
     """A user's file, such as rules or a map, which a message calls `what`."""
     try:
         with Path(file).open("rb") as stream:
-            data = stream.read(MAX_DOCUMENT_BYTES + 1)
+            data = stream.read(MAX_INPUT_BYTES + 1)
     except (OSError, ValueError) as error:
         raise SetupError(f"cannot read the {what} '{file}': {getattr(error, 'strerror', error)}") from None
-    if len(data) > MAX_DOCUMENT_BYTES:
+    if len(data) > MAX_INPUT_BYTES:
         raise SetupError(
             f"cannot read the {what} '{file}': it is over the limit of {MAX_DOCUMENT_BYTES:,} bytes"
         )
@@ -88,7 +88,7 @@ def find_rules(world: type[World], file: str | os.PathLike[str] | None) -> Input
     return None if file is None else read_input_file(file, "rules")
 
 
-def refuse_race(world: type[World], race: str | None) -> None:
+def validate_race(world: type[World], race: str | None) -> None:
     if race is not None and not _overrides(world, "race_of"):
         raise SetupError("this world has no races, so leave out --race")
 
@@ -99,7 +99,7 @@ def _overrides(world: type[World], hook: str) -> bool:
 
 def world_names() -> list[str]:
     """The built-in worlds, then those that other packages add."""
-    return [*_WORLDS, *sorted(_added())]
+    return [*_WORLDS, *sorted(_entry_point_worlds())]
 
 
 def find_world(name: str | os.PathLike[str]) -> type[World]:
@@ -117,8 +117,8 @@ def world_code(name: str | os.PathLike[str]) -> SourceBundle | None:
 def installed_world(name: str) -> type[World]:
     """The only kind that a plan's header may name, since opening a plan must run nobody's file."""
     if name in _WORLDS:
-        return _imported(_WORLDS[name])
-    targets = _added().get(name)
+        return _import_world(_WORLDS[name])
+    targets = _entry_point_worlds().get(name)
     if not targets:
         names = world_names()
         hint = did_you_mean(name, names) or f"the worlds are {', '.join(names)}"
@@ -128,10 +128,10 @@ def installed_world(name: str) -> type[World]:
     if len(targets) > 1:
         raise SetupError(f"the world '{name}' is offered by both {' and '.join(targets)}; uninstall one")
     try:
-        world = _imported(targets[0])
+        world = _import_world(targets[0])
     except (Exception, SystemExit) as error:
         raise SetupError(f"cannot load the world '{name}' from {targets[0]}: {describe(error)}") from error
-    return _fit(world, name)
+    return _validate_world(world, name)
 
 
 def load_world(code: SourceBundle) -> type[World]:
@@ -150,7 +150,7 @@ def load_world(code: SourceBundle) -> type[World]:
     if len(last) != 1:
         names = " and ".join(sorted(world.__name__ for world in last)) or "none"
         raise SetupError(f"'{code.name}' must define one subclass of posh_arena.World, and has {names}")
-    world = _fit(last.pop(), code.name)
+    world = _validate_world(last.pop(), code.name)
     setattr(world, _LOADER, loader)
     return world
 
@@ -160,7 +160,7 @@ def loader_of(world: type[World] | None) -> Loader | None:
     return getattr(world, _LOADER, None)
 
 
-def _fit(world: object, name: str) -> type[World]:
+def _validate_world(world: object, name: str) -> type[World]:
     if not (isinstance(world, type) and issubclass(world, World)):
         raise SetupError(f"the world '{name}' is not a subclass of posh_arena.World")
     missing = sorted(world.__abstractmethods__) if inspect.isabstract(world) else []
@@ -180,13 +180,13 @@ def _is_behaviour(kind: object) -> bool:
     return isinstance(kind, type) and issubclass(kind, Behaviour)
 
 
-def _imported(target: str) -> type[World]:
+def _import_world(target: str) -> type[World]:
     module, _, attributes = target.partition(":")
     found: type[World] = attrgetter(attributes)(import_module(module))
     return found
 
 
-def _added() -> dict[str, list[str]]:
+def _entry_point_worlds() -> dict[str, list[str]]:
     from importlib.metadata import entry_points  # slow to import, and the built-in worlds do without
 
     added: dict[str, list[str]] = {}

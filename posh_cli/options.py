@@ -17,14 +17,14 @@ def _seconds(text: str) -> int:
     return seconds
 
 
-def not_an_option(name: str | None) -> str | None:
+def validate_output_name(name: str | None) -> str | None:
     """For what is to be written: `--replay --json` must not make a file called `--json`."""
     if name is not None and name.startswith("--"):
         raise typer.BadParameter(f"it needs a name, and {name} looks like another option.")
     return name
 
 
-def only_one(given: list[str] | None, flag: str) -> str | None:
+def single_value(given: list[str] | None, flag: str) -> str | None:
     """For an option that other commands let be repeated, so that none is dropped unsaid."""
     if given and len(given) > 1:
         raise typer.BadParameter("one match takes only one; posh tournament takes several.", param_hint=flag)

@@ -37,8 +37,8 @@ from posh_arena.registry import (
     find_rules,
     installed_world,
     load_world,
-    refuse_race,
     storable_name,
+    validate_race,
     world_code,
 )
 
@@ -157,7 +157,7 @@ class MatchBuilder:
         with user_errors(world):
             sources = read_libraries(contender.libraries)
             loaded = load_libraries(world, sources, self._rules)
-            refuse_race(world, race)
+            validate_race(world, race)
             found = diagnose(plan, world, loaded.catalogue, self._rules, race)
             if has_errors(found) and not self._code and plan.world not in (None, self._name):
                 problem = f"'{plan.file}' is a plan for the world '{plan.world}', not for '{self._name}'"

@@ -66,7 +66,7 @@ class TournamentConfig(Struct, frozen=True):
         return replace(self, **{key: value for key, value in given.items() if value not in (None, ())})
 
 
-def read_settings(file: PathLike) -> TournamentConfig:
+def read_config(file: PathLike) -> TournamentConfig:
     """Paths count from the file's folder. Raises SetupError, naming the key, for a mistake."""
     document, folder = read_input_file(file, "settings"), Path(file).parent
     try:

@@ -41,7 +41,7 @@ def play_schedule(
             on_row(row)
         done = {row.number for row in rows}
         numbers = [number for number in range(1, schedule.total + 1) if number not in done]
-        first_map = try_venues(schedule, say)[0] if numbers else ""
+        first_map = validate_maps(schedule, say)[0] if numbers else ""
         for index, result in stack.enter_context(closing(pool.play(map(schedule.match, numbers), stop))):
             rows.append(row := row_of(schedule, numbers[index], result, first_map))
             if store:
@@ -53,7 +53,7 @@ def play_schedule(
     return rows
 
 
-def try_venues(schedule: Schedule, say: Say) -> list[str]:
+def validate_maps(schedule: Schedule, say: Say) -> list[str]:
     """The maps' names. Only a world can judge one, and a wrong one must show before any result is kept."""
     first = schedule.match(1)
     prepare(first, say)

@@ -17,7 +17,7 @@ from posh_arena.tournament.store import ResultStore
 from posh_arena.workers.pool import Say
 
 
-def match_again(settings: TournamentConfig, number: int, say: Say) -> tuple[Match, Row | None]:
+def load_stored_match(settings: TournamentConfig, number: int, say: Say) -> tuple[Match, Row | None]:
     """The match from `settings.out`, with only the code that `settings` names, and how it went then."""
     assert settings.out is not None
     with closing(ResultStore(settings.out)) as store:

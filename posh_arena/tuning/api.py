@@ -9,8 +9,8 @@ from typing import Unpack
 from posh_arena.libraries import PathLike
 from posh_arena.match.build import log_warnings
 from posh_arena.match.config import ContenderLike, PlanLike
-from posh_arena.tuning.job import TuneOptions, make_job
-from posh_arena.tuning.result import Listener, TuningResult
+from posh_arena.tuning.result import TuningListener, TuningResult
+from posh_arena.tuning.task import TuneOptions, build_task
 
 _LOG = logging.getLogger("posh")
 
@@ -24,7 +24,7 @@ def tune_plan(
     timeout: float | None = None,
     out: PathLike | None = None,
     progress: Callable[[int, int], None] | None = None,
-    **wishes: Unpack[TuneOptions],
+    **options: Unpack[TuneOptions],
 ) -> TuningResult:
     """Search a plan's numbers, with the options of `posh tune`. To keep the result, use `result.plan.save`.
 
@@ -34,17 +34,19 @@ def tune_plan(
     this under `if __name__ == "__main__":`.
     """
     # These are slow to import, and most scripts never tune.
-    from posh_arena.tuning.journal import FILE, Journal
+    from posh_arena.tuning.journal import FILE, TuningJournal
     from posh_arena.tuning.tuner import Tuner
     from posh_arena.workers.pool import open_pool
 
-    if unknown := sorted(wishes.keys() - TuneOptions.__optional_keys__):
+    if unknown := sorted(options.keys() - TuneOptions.__optional_keys__):
         raise TypeError(f"tune_plan has no option '{unknown[0]}'")
-    job, warnings = make_job(plan, vs, wishes)
+    task, warnings = build_task(plan, vs, options)
     log_warnings(warnings)
-    listener = Listener(_LOG.info, progress or (lambda *_: None), lambda message, _: _LOG.warning(message))
+    listener = TuningListener(
+        _LOG.info, progress or (lambda *_: None), lambda message, _: _LOG.warning(message)
+    )
     with (
         open_pool(jobs, scheduler, timeout, _LOG.info) as pool,
-        closing(Journal(None if out is None else Path(out, FILE), job.fingerprint())) as journal,
+        closing(TuningJournal(None if out is None else Path(out, FILE), task.fingerprint())) as journal,
     ):
-        return Tuner(job, pool, journal, listener).run()
+        return Tuner(task, pool, journal, listener).run()

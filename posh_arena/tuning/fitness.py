@@ -22,12 +22,12 @@ from posh_arena.match.faults import user_errors
 from posh_arena.result import MatchResult
 from posh_arena.tournament.rows import Row
 
-Function = Callable[[MatchResult, int], float]
+FitnessCallable = Callable[[MatchResult, int], float]
 _USUAL_NAME = "fitness"
 _POINTS = {"won": 1, "draw": 0, "lost": -1}
 
 
-class Mark(Struct, frozen=True, omit_defaults=True):
+class MatchFitness(Struct, frozen=True, omit_defaults=True):
     """A match with a `fault` has no worth. It is held against the candidate, unless it is `excused`."""
 
     worth: float = 0.0
@@ -37,7 +37,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     excused: bool = False
 
 
-class Merit(NamedTuple):
+class CandidateFitness(NamedTuple):
     """Candidates rank as these do."""
 
     soundness: float
@@ -45,58 +45,60 @@ class Merit(NamedTuple):
     margin: float
 
 
-def merit_of(marks: list[Mark]) -> Merit:
+def candidate_fitness(marks: list[MatchFitness]) -> CandidateFitness:
     sound = [mark for mark in marks if not mark.fault]
     soundness = -sum(bool(mark.fault) and not mark.excused for mark in marks) / len(marks)
     if not sound:
-        return Merit(soundness, -math.inf, 0.0)
-    return Merit(soundness, fmean(mark.worth for mark in sound), fmean(mark.margin for mark in sound))
+        return CandidateFitness(soundness, -math.inf, 0.0)
+    return CandidateFitness(
+        soundness, fmean(mark.worth for mark in sound), fmean(mark.margin for mark in sound)
+    )
 
 
 @dataclass(frozen=True)
-class Fitness:
+class FitnessFunction:
     """With no `function`, it is the result. `identity` changes when the function does."""
 
-    function: Function | None = None
+    function: FitnessCallable | None = None
     identity: str = ""
 
-    def mark(self, row: Row, result: MatchResult) -> Mark:
+    def mark(self, row: Row, result: MatchResult) -> MatchFitness:
         if row.outcome == "fault":
             theirs = not result.players[row.side].fault and any(one.fault for one in result.players)
             whose = f"the opponent {row.opponent}: " if theirs else ""
-            return Mark(fault=whose + row.reason, trace=row.trace, excused=theirs)
+            return MatchFitness(fault=whose + row.reason, trace=row.trace, excused=theirs)
         if self.function:
             return _asked(self.function, result, row.side)
         ours, other = row.score or 0.0, row.opponent_score
         if other is None:
-            return Mark(ours)
+            return MatchFitness(ours)
         lead = (ours - other) / (abs(ours) + abs(other) or 1)
-        return Mark(float(row.outcome == "won"), _POINTS[row.outcome] + lead / 2)
+        return MatchFitness(float(row.outcome == "won"), _POINTS[row.outcome] + lead / 2)
 
 
-def _asked(function: Function, result: MatchResult, player: int) -> Mark:
+def _asked(function: FitnessCallable, result: MatchResult, player: int) -> MatchFitness:
     try:
         worth: object = function(result, player)
         worth = worth.item() if hasattr(worth, "item") else worth  # numpy's
         if isinstance(worth, Real) and math.isfinite(worth):
-            return Mark(float(worth))
+            return MatchFitness(float(worth))
     except (Exception, SystemExit) as error:
-        return Mark(
+        return MatchFitness(
             fault=_printable(f"the fitness function raised {summary(error)}"),
             trace=_printable(format_traceback(error)),
         )
-    return Mark(fault=f"the fitness function gave {worth!a:.60}, where a finite number is needed")
+    return MatchFitness(fault=f"the fitness function gave {worth!a:.60}, where a finite number is needed")
 
 
 def _printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def fitness_from(given: Function | PathLike | None) -> Fitness:
+def load_fitness(given: FitnessCallable | PathLike | None) -> FitnessFunction:
     """A function, or `FILE`, or `FILE:NAME`. A file is loaded as a library is."""
     if given is None:
-        return Fitness()
-    found = Fitness(given, _identity(given)) if callable(given) else _loaded(os.fspath(given))
+        return FitnessFunction()
+    found = FitnessFunction(given, _identity(given)) if callable(given) else _loaded(os.fspath(given))
     assert found.function is not None
     try:
         inspect.signature(found.function).bind(None, 0)
@@ -107,7 +109,7 @@ def fitness_from(given: Function | PathLike | None) -> Fitness:
     return found
 
 
-def _loaded(given: str) -> Fitness:
+def _loaded(given: str) -> FitnessFunction:
     file, _, name = given.rpartition(":")
     if not (file and name.isidentifier()):
         file, name = given, _USUAL_NAME
@@ -120,7 +122,7 @@ def _loaded(given: str) -> Fitness:
             did_you_mean(name, functions) or f"write def {name}(result, player), or name one as {file}:NAME"
         )
         raise SetupError(f"'{file}' has no function called '{name}'; {hint}")
-    return Fitness(functions[name], f"{code.digest}:{name}")
+    return FitnessFunction(functions[name], f"{code.digest}:{name}")
 
 
 def _identity(function: object) -> str:

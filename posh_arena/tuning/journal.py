@@ -12,7 +12,7 @@ import msgspec
 
 from posh.world import SetupError
 from posh_arena.tournament.fingerprint import changes
-from posh_arena.tuning.fitness import Mark
+from posh_arena.tuning.fitness import MatchFitness
 
 FORMAT = 1
 FILE = "tuning.sqlite"
@@ -25,7 +25,7 @@ _TABLES = (
 )
 
 
-class Journal:
+class TuningJournal:
     """With no file, it lasts as long as it is open. Whatever goes wrong with the file raises SetupError."""
 
     def __init__(self, file: Path | None, fingerprint: dict[str, str]) -> None:
@@ -41,12 +41,12 @@ class Journal:
                 self._db.close()
                 raise
 
-    def get(self, match: str) -> Mark | None:
+    def get(self, match: str) -> MatchFitness | None:
         with self._explained():
             found = self._one("SELECT mark FROM marks WHERE match = ?", match)
-            return None if found is None else msgspec.json.decode(str(found), type=Mark)
+            return None if found is None else msgspec.json.decode(str(found), type=MatchFitness)
 
-    def add(self, match: str, mark: Mark) -> None:
+    def add(self, match: str, mark: MatchFitness) -> None:
         with self._explained(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
             if self._one("SELECT fingerprint FROM search") != self._fingerprint:

@@ -12,12 +12,12 @@ from msgspec import Struct
 from posh import Plan, parse_plan
 from posh_arena.tournament.comparison import Verdict, verdict_of
 from posh_arena.tournament.statistics import Interval, difference_interval
-from posh_arena.tuning.fitness import Mark
-from posh_arena.tuning.job import Job, Measure
+from posh_arena.tuning.fitness import MatchFitness
 from posh_arena.tuning.space import Values
+from posh_arena.tuning.task import TuningMeasure, TuningTask
 
 
-class Change(Struct, frozen=True):
+class TunedValue(Struct, frozen=True):
     name: str
     line: int | None  # in the old plan; None for a parameter that it did not set
     before: float | list[float]
@@ -28,13 +28,13 @@ class TuningResult(Struct, frozen=True):
     """The figures are of the test, less any pair of matches with a fault. `interval` is of the `gain`."""
 
     plan: Plan
-    measure: Measure
+    measure: TuningMeasure
     before: float | None
     after: float | None
     gain: float | None
     interval: Interval | None
     verdict: Verdict
-    changes: tuple[Change, ...]
+    changes: tuple[TunedValue, ...]
     matches: int  # that each plan played in the test
     faults_before: int
     faults_after: int
@@ -46,28 +46,30 @@ class TuningResult(Struct, frozen=True):
         return plain
 
 
-def result_of(job: Job, values: Values, before: list[Mark], after: list[Mark]) -> TuningResult:
-    """The marks are of the first matches of the job's schedule."""
+def tuning_result(
+    task: TuningTask, values: Values, before: list[MatchFitness], after: list[MatchFitness]
+) -> TuningResult:
+    """The marks are of the first matches of the task's schedule."""
     changes = tuple(
-        Change(knob.name, knob.line, knob.shown(knob.values), knob.shown(own))
-        for knob, own in job.space.changes(values)
+        TunedValue(tunable.name, tunable.line, tunable.shown(tunable.values), tunable.shown(own))
+        for tunable, own in task.space.changes(values)
     )
     sound, by_seed = [], defaultdict(list)
     for number, (old, new) in enumerate(zip(before, after, strict=True), 1):
         if not (old.fault or new.fault):
             sound.append((old.worth, new.worth))
-            by_seed[job.schedule.slot(number).seed].append(new.worth - old.worth)
-    is_rate = job.measure == "win_rate"
+            by_seed[task.schedule.slot(number).seed].append(new.worth - old.worth)
+    is_rate = task.measure == "win_rate"
     interval = difference_interval(list(by_seed.values()), least_step=float(is_rate))
     if sound and not changes:
         interval = 0.0, 0.0
     elif sound and is_rate:
         low, high = interval or (-1.0, 1.0)
         interval = max(low, -1.0), min(high, 1.0)
-    original = job.space.plan
+    original = task.space.plan
     return TuningResult(
-        plan=replace(parse_plan(job.space.text(values), original.file), encoding=original.encoding),
-        measure=job.measure,
+        plan=replace(parse_plan(task.space.text(values), original.file), encoding=original.encoding),
+        measure=task.measure,
         before=fmean(old for old, _ in sound) if sound else None,
         after=fmean(new for _, new in sound) if sound else None,
         gain=fmean(new - old for old, new in sound) if sound else None,
@@ -80,7 +82,7 @@ def result_of(job: Job, values: Values, before: list[Mark], after: list[Mark]) -
     )
 
 
-class Listener(NamedTuple):
+class TuningListener(NamedTuple):
     say: Callable[[str], None]
     progress: Callable[[int, int], None]  # the matches done, and their total, which grows when scouts go out
     fault: Callable[[str, str], None]  # the message and the trace, of the first few

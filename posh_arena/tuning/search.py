@@ -16,7 +16,7 @@ _WIDEST = 0.5
 _LEAST_SHARE_OF_A_STEP = 0.3  # keeps a whole number trying its neighbours
 
 
-class Search:
+class CmaSearch:
     """`steps` is how far apart the values of each axis are, or 0 where they run on."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Picks the knobs that a user names, and gives them the user's bounds."""
+"""Picks the tunables that a user names, and gives them the user's bounds."""
 
 import math
 import unicodedata
@@ -7,45 +7,53 @@ from dataclasses import replace
 
 from posh.diagnostics import did_you_mean
 from posh.world import SetupError
-from posh_arena.tuning.tunables import Knob
+from posh_arena.tuning.tunables import Tunable
 
 Bounds = Mapping[str, tuple[float, float]]
 _LARGEST = 1e15  # whole numbers are exact up to here
 
 
-def choose(knobs: list[Knob], only: Iterable[str], bounds: Bounds) -> list[Knob]:
+def select_tunables(tunables: list[Tunable], only: Iterable[str], bounds: Bounds) -> list[Tunable]:
     """Those named by `only`, or else the usual ones and those that are given bounds."""
     names = list(only)
-    picked = {knob.name for name in names or bounds for knob in _named(name, knobs)}
-    chosen = {knob.name: knob for knob in knobs if knob.name in picked or (knob.usual and not names)}
-    # A knob's own name outweighs its family's, whichever is given first.
+    picked = {tunable.name for name in names or bounds for tunable in _named(name, tunables)}
+    chosen = {
+        tunable.name: tunable
+        for tunable in tunables
+        if tunable.name in picked or (tunable.usual and not names)
+    }
+    # A tunable's own name outweighs its family's, whichever is given first.
     for name, ends in sorted(bounds.items(), key=lambda given: given[0] in chosen):
-        meant = [knob for knob in _named(name, knobs) if knob.name in chosen]
+        meant = [tunable for tunable in _named(name, tunables) if tunable.name in chosen]
         if not meant:
             raise SetupError(f"'{name}' is given bounds, but is not among those to tune")
-        chosen |= {knob.name: _bounded(knob, *ends) for knob in meant}
-    for knob in chosen.values():
-        if max(-knob.low, knob.high) > _LARGEST:
-            raise SetupError(f"the range of '{knob.name}' is too wide; give it bounds within ±{_LARGEST:g}")
+        chosen |= {tunable.name: _bounded(tunable, *ends) for tunable in meant}
+    for tunable in chosen.values():
+        if max(-tunable.low, tunable.high) > _LARGEST:
+            raise SetupError(
+                f"the range of '{tunable.name}' is too wide; give it bounds within ±{_LARGEST:g}"
+            )
     return list(chosen.values())
 
 
-def _named(name: str, knobs: list[Knob]) -> list[Knob]:
+def _named(name: str, tunables: list[Tunable]) -> list[Tunable]:
     name = unicodedata.normalize("NFC", name)
-    found = [knob for knob in knobs if name == knob.name or name in knob.families]
+    found = [tunable for tunable in tunables if name == tunable.name or name in tunable.families]
     if name == "thresholds":
-        found = [knob for knob in found if knob.usual]
+        found = [tunable for tunable in found if tunable.usual]
     if not found:
-        hint = did_you_mean(name, {other for knob in knobs for other in (knob.name, *knob.families)})
+        hint = did_you_mean(
+            name, {other for tunable in tunables for other in (tunable.name, *tunable.families)}
+        )
         raise SetupError(f"'{name}' names nothing that can be tuned; {hint or '--list shows what can be'}")
     return found
 
 
-def _bounded(knob: Knob, low: float, high: float) -> Knob:
-    given = f"the bounds of '{knob.name}', {low:g} to {high:g},"
+def _bounded(tunable: Tunable, low: float, high: float) -> Tunable:
+    given = f"the bounds of '{tunable.name}', {low:g} to {high:g},"
     if not (math.isfinite(low) and math.isfinite(high) and low < high):
         raise SetupError(f"{given} must be two numbers, the lower first")
-    least, most = knob.allowed
+    least, most = tunable.allowed
     if low < least:
         raise SetupError(
             f"{given} go too low: it must be "
@@ -53,11 +61,13 @@ def _bounded(knob: Knob, low: float, high: float) -> Knob:
         )
     if high > most:
         raise SetupError(f"{given} go too high: it must be at most {most:g}")
-    if knob.whole:
+    if tunable.whole:
         low, high = math.ceil(low), math.floor(high)
         if low >= high:
             advice = (
-                "" if knob.kind == "parameter" else f"; for fractions, write {knob.values[0]}.0 in the plan"
+                ""
+                if tunable.kind == "parameter"
+                else f"; for fractions, write {tunable.values[0]}.0 in the plan"
             )
             raise SetupError(f"{given} hold fewer than two whole numbers{advice}")
-    return replace(knob, low=low, high=high)
+    return replace(tunable, low=low, high=high)

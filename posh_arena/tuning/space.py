@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from posh import Plan
 from posh.plan.format.pretty_printer import WIDTH
-from posh_arena.tuning.tunables import Knob
+from posh_arena.tuning.tunables import Tunable
 
 Point = tuple[float, ...]
 Values = tuple[float, ...]  # a number for each axis
@@ -18,24 +18,26 @@ _FIGURES = 4  # of the range; more would only make the plan harder to read
 class _Axis:
     """A threshold or a period goes by ratios, since 2 is as far from 4 as 50 is from 100."""
 
-    def __init__(self, knob: Knob, value: float) -> None:
-        self._knob, self._value = knob, value
-        margin = 0.5 if knob.whole else 0  # gives the first and last whole numbers their full share
-        self._unit = None if knob.kind == "parameter" else 1 if knob.whole else (knob.high - knob.low) / 40
-        self._low, self._high = self._warped(knob.low - margin), self._warped(knob.high + margin)
+    def __init__(self, tunable: Tunable, value: float) -> None:
+        self._knob, self._value = tunable, value
+        margin = 0.5 if tunable.whole else 0  # gives the first and last whole numbers their full share
+        self._unit = (
+            None if tunable.kind == "parameter" else 1 if tunable.whole else (tunable.high - tunable.low) / 40
+        )
+        self._low, self._high = self._warped(tunable.low - margin), self._warped(tunable.high + margin)
         self.start = min(max(self._place(value), 0), 1)
         nearest = self.value(self.start)
         self.step = self._place(nearest + margin) - self._place(nearest - margin)
 
     def value(self, place: float) -> float:
-        knob, warped = self._knob, self._low + place * (self._high - self._low)
+        tunable, warped = self._knob, self._low + place * (self._high - self._low)
         if place == self._place(self._value):
             return self._value
         exact = warped if self._unit is None else self._unit * math.sinh(warped)
-        if knob.whole:
-            return int(min(max(round(exact), knob.low), knob.high))
-        decimals = _FIGURES - math.ceil(math.log10(knob.high - knob.low))
-        return float(min(max(round(exact, decimals), knob.low), knob.high)) + 0.0  # never -0.0
+        if tunable.whole:
+            return int(min(max(round(exact), tunable.low), tunable.high))
+        decimals = _FIGURES - math.ceil(math.log10(tunable.high - tunable.low))
+        return float(min(max(round(exact, decimals), tunable.low), tunable.high)) + 0.0  # never -0.0
 
     def _place(self, value: float) -> float:
         return (self._warped(value) - self._low) / (self._high - self._low)
@@ -44,36 +46,36 @@ class _Axis:
         return value if self._unit is None else math.asinh(value / self._unit)
 
 
-class Space:
-    def __init__(self, plan: Plan, knobs: Sequence[Knob]) -> None:
-        self.plan, self.knobs = plan, knobs
-        self._axes = [_Axis(knob, value) for knob in knobs for value in knob.values]
-        self.original: Values = tuple(value for knob in knobs for value in knob.values)
+class SearchSpace:
+    def __init__(self, plan: Plan, tunables: Sequence[Tunable]) -> None:
+        self.plan, self.tunables = plan, tunables
+        self._axes = [_Axis(tunable, value) for tunable in tunables for value in tunable.values]
+        self.original: Values = tuple(value for tunable in tunables for value in tunable.values)
         self.start: Point = tuple(axis.start for axis in self._axes)
         self.steps = [axis.step for axis in self._axes]  # from one whole number to the next, or else 0
 
     def values(self, point: Point) -> Values:
         return tuple(axis.value(place) for axis, place in zip(self._axes, point, strict=True))
 
-    def changes(self, values: Values) -> Iterator[tuple[Knob, Values]]:
+    def changes(self, values: Values) -> Iterator[tuple[Tunable, Values]]:
         at = 0
-        for knob in self.knobs:
-            own, at = values[at : at + len(knob.values)], at + len(knob.values)
-            if own != knob.values:
-                yield knob, own
+        for tunable in self.tunables:
+            own, at = values[at : at + len(tunable.values)], at + len(tunable.values)
+            if own != tunable.values:
+                yield tunable, own
 
     def text(self, values: Values) -> str:
         """A number that has not changed keeps its spelling."""
         text, patches, added = self.plan.text, [], []
-        for knob, own in self.changes(values):
-            if not knob.spans:
-                line = f"; parameter: {knob.name} = {' '.join(map(written, own))}"
+        for tunable, own in self.changes(values):
+            if not tunable.spans:
+                line = f"; parameter: {tunable.name} = {' '.join(map(plan_number, own))}"
                 added += textwrap.wrap(
                     line, WIDTH, subsequent_indent=";   ", break_on_hyphens=False, break_long_words=False
                 )
                 continue
-            places = zip(knob.spans, knob.values, own, strict=True)
-            patches += [(span.start, span.end, written(new)) for span, old, new in places if new != old]
+            places = zip(tunable.spans, tunable.values, own, strict=True)
+            patches += [(span.start, span.end, plan_number(new)) for span, old, new in places if new != old]
         if added:
             newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
             at = len(text[: self.plan.span.start].rstrip(" \t"))
@@ -85,7 +87,7 @@ class Space:
         return "".join(pieces) + text[done:]
 
 
-def written(value: float) -> str:
+def plan_number(value: float) -> str:
     """With no exponent, and with a point unless it is whole, so that it is the same kind when read again."""
     plain = format(Decimal(repr(value)), "f")
     return plain if isinstance(value, int) or "." in plain else f"{plain}.0"

@@ -19,7 +19,7 @@ _LEAST_WHOLE_RANGE = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Knob:
+class Tunable:
     """One number, or a parameter's row of them. It has no `spans` if it is a parameter that is not set."""
 
     name: str
@@ -46,23 +46,25 @@ class Knob:
         return where | {"whole": self.whole, "low": self.low, "high": self.high}
 
 
-def knobs_of(plan: Plan, catalogue: Catalogue) -> list[Knob]:
+def find_tunables(plan: Plan, catalogue: Catalogue) -> list[Tunable]:
     """In the order of the text, then the parameters that it does not set."""
     found = sorted(
         [*_parameters(plan, catalogue), *_in_body(plan, catalogue)],
-        key=lambda knob: knob.spans[0].start if knob.spans else math.inf,
+        key=lambda tunable: tunable.spans[0].start if tunable.spans else math.inf,
     )
-    counts, seen = Counter(knob.name for knob in found), Counter[str]()
-    for at, knob in enumerate(found):
-        if counts[knob.name] > 1:
-            seen[knob.name] += 1
+    counts, seen = Counter(tunable.name for tunable in found), Counter[str]()
+    for at, tunable in enumerate(found):
+        if counts[tunable.name] > 1:
+            seen[tunable.name] += 1
             found[at] = replace(
-                knob, name=f"{knob.name}.{seen[knob.name]}", families=knob.families | {knob.name}
+                tunable,
+                name=f"{tunable.name}.{seen[tunable.name]}",
+                families=tunable.families | {tunable.name},
             )
     return found
 
 
-def _in_body(plan: Plan, catalogue: Catalogue) -> Iterator[Knob]:
+def _in_body(plan: Plan, catalogue: Catalogue) -> Iterator[Tunable]:
     in_use = reachable(plan)
     for form in (*(one for one in plan.definitions if one in in_use), plan.collection):
         if form is None:
@@ -79,7 +81,7 @@ def _in_body(plan: Plan, catalogue: Catalogue) -> Iterator[Knob]:
                 yield from _period(member, title)
 
 
-def _thresholds(tests: list[Condition], owner: str, form: str, catalogue: Catalogue) -> Iterator[Knob]:
+def _thresholds(tests: list[Condition], owner: str, form: str, catalogue: Catalogue) -> Iterator[Tunable]:
     for test in tests:
         value, name = test.value.value if test.value else None, test.sense.text
         if test.value is None or isinstance(value, bool | str | None) or test.symbol in ("==", "!="):
@@ -93,7 +95,9 @@ def _thresholds(tests: list[Condition], owner: str, form: str, catalogue: Catalo
         low, high = _around(value)
         families = frozenset({owner, form, name, "thresholds"})
         spans, whole = (test.value.span,), isinstance(value, int)
-        yield Knob(f"{owner}.{name}", "threshold", families, (value,), spans, whole, low, high, usual=usual)
+        yield Tunable(
+            f"{owner}.{name}", "threshold", families, (value,), spans, whole, low, high, usual=usual
+        )
 
 
 def _kinds(returns: object) -> set[str]:
@@ -115,7 +119,7 @@ def _around(value: float) -> tuple[float, float]:
     return -reach if value < 0 else 0, reach
 
 
-def _period(drive: Drive, form: str) -> Iterator[Knob]:
+def _period(drive: Drive, form: str) -> Iterator[Tunable]:
     if drive.period is None:
         return
     label, amount = drive.label.text, drive.period.amount
@@ -123,18 +127,18 @@ def _period(drive: Drive, form: str) -> Iterator[Knob]:
     low, high = min(amount.value, 1) if whole else amount.value / 10, _around(amount.value)[1]
     allowed = math.ulp(0) if is_rate(drive.period) else 0, math.inf
     families = frozenset({label, form, "periods"})
-    yield Knob(
+    yield Tunable(
         f"{label}.period", "period", families, (amount.value,), (amount.span,), whole, low, high, allowed
     )
 
 
-def _parameters(plan: Plan, catalogue: Catalogue) -> Iterator[Knob]:
+def _parameters(plan: Plan, catalogue: Catalogue) -> Iterator[Tunable]:
     given = {setting.name.text: setting.numbers for setting in plan.parameters}
     for name, declared in (catalogue.parameters or {}).items():
         numbers = given.get(name, ())
         amount = declared.amount([number.value for number in numbers] or declared.defaults)
         values = amount if isinstance(amount, tuple) else (amount,)
-        yield Knob(
+        yield Tunable(
             name,
             "parameter",
             frozenset({name.rpartition(".")[0], *(["parameters"] if numbers else [])}),

@@ -1,20 +1,20 @@
-"""Runs a job in three stages, each on seeds of its own: the search, a final among its best, and a test."""
+"""Runs a task in three stages, each on seeds of its own: the search, a final among its best, and a test."""
 
 import math
 from collections.abc import Sequence
 from statistics import median
 
 from posh.world import SetupError
-from posh_arena.tournament.execution import try_venues
+from posh_arena.tournament.execution import validate_maps
 from posh_arena.tournament.report.tables import counted, number, percent
 from posh_arena.tournament.schedule import MAX_MATCHES
-from posh_arena.tuning.evaluation import Round, Trials
-from posh_arena.tuning.fitness import Mark, Merit, merit_of
-from posh_arena.tuning.job import Job
-from posh_arena.tuning.journal import Journal
-from posh_arena.tuning.result import Listener, TuningResult, result_of
-from posh_arena.tuning.search import Search
+from posh_arena.tuning.evaluation import Evaluator, MatchRange
+from posh_arena.tuning.fitness import CandidateFitness, MatchFitness, candidate_fitness
+from posh_arena.tuning.journal import TuningJournal
+from posh_arena.tuning.result import TuningListener, TuningResult, tuning_result
+from posh_arena.tuning.search import CmaSearch
 from posh_arena.tuning.space import Point, Values
+from posh_arena.tuning.task import TuningTask
 from posh_arena.workers.pool import Pool
 
 _LATEST, _HIGHEST = 2, 2  # of the generations' winners, those that reach the final
@@ -24,36 +24,40 @@ _FAULTS_TOLD = 5
 
 
 class Tuner:
-    def __init__(self, job: Job, pool: Pool, journal: Journal, listener: Listener) -> None:
-        self._job, self._journal, self._listener = job, journal, listener
-        self._trials = Trials(job, pool, journal, self._note)
-        self._matches, self._opponents = job.schedule.matches, len(job.schedule.pairings)
+    def __init__(
+        self, task: TuningTask, pool: Pool, journal: TuningJournal, listener: TuningListener
+    ) -> None:
+        self._task, self._journal, self._listener = task, journal, listener
+        self._trials = Evaluator(task, pool, journal, self._note)
+        self._matches, self._opponents = task.schedule.matches, len(task.schedule.pairings)
         self._faults = 0
-        rounds = 1 + job.generations * job.population + _FINALISTS * _FINAL_LENGTH
-        self._done, self._total = 0, (rounds * self._matches + 2 * job.test_matches) * self._opponents
+        rounds = 1 + task.generations * task.population + _FINALISTS * _FINAL_LENGTH
+        self._done, self._total = 0, (rounds * self._matches + 2 * task.test_matches) * self._opponents
 
     def run(self) -> TuningResult:
-        job, say = self._job, self._listener.say
+        task, say = self._task, self._listener.say
         if self._journal.resumed:
             say(f"Resuming, with the {self._journal.resumed:,} matches in {self._journal.file}.")
-        try_venues(job.schedule, say)
+        validate_maps(task.schedule, say)
         best = self._final(self._search())
         if self._faults:
             faults = counted(self._faults, "match", "matches")
             say(f"{faults} ended in a fault. Candidates that fault rank last.")
         say("Testing on seeds that the search never saw.")
         # These are the seeds of `posh compare` and `posh tournament`, which therefore stay fair tests too.
-        test = Round(job.schedule.seed, 0, job.test_matches)
-        return result_of(job, best, *self._trials.play([job.space.original, best], test))
+        test = MatchRange(task.schedule.seed, 0, task.test_matches)
+        return tuning_result(task, best, *self._trials.play([task.space.original, best], test))
 
     def _search(self) -> list[Values]:
         """The finalists."""
-        job, space = self._job, self._job.space
-        search = Search(space.start, space.steps, job.population, job.spread, job.schedule.seed)
-        winners: list[tuple[Merit, Point]] = []
-        for generation in range(job.generations):
+        task, space = self._task, self._task.space
+        search = CmaSearch(space.start, space.steps, task.population, task.spread, task.schedule.seed)
+        winners: list[tuple[CandidateFitness, Point]] = []
+        for generation in range(task.generations):
             # New seeds for each generation, so that luck on a few cannot be bred for.
-            round = Round(job.schedule.seed + 2 * MAX_MATCHES, generation * self._matches, self._matches)
+            round = MatchRange(
+                task.schedule.seed + 2 * MAX_MATCHES, generation * self._matches, self._matches
+            )
             points = search.ask()
             merits = self._merits(points, round) if generation else self._first_merits(points, round)
             search.tell(merits)
@@ -70,48 +74,48 @@ class Tuner:
                     winner = scout
                     search.restart(scout[1])
             winners.append(winner)
-            self._listener.say(f"Generation {generation + 1} of {job.generations}: {news}.")
+            self._listener.say(f"Generation {generation + 1} of {task.generations}: {news}.")
         highest = sorted(winners[:-_LATEST], reverse=True)[:_HIGHEST]
         return [
             space.values(one)
             for one in (search.centre, *(point for _, point in winners[-_LATEST:] + highest))
         ]
 
-    def _merits(self, points: Sequence[Point], round: Round) -> list[Merit]:
-        return [*map(merit_of, self._trials.play([*map(self._job.space.values, points)], round))]
+    def _merits(self, points: Sequence[Point], round: MatchRange) -> list[CandidateFitness]:
+        return [*map(candidate_fitness, self._trials.play([*map(self._task.space.values, points)], round))]
 
-    def _first_merits(self, points: Sequence[Point], round: Round) -> list[Merit]:
+    def _first_merits(self, points: Sequence[Point], round: MatchRange) -> list[CandidateFitness]:
         """The plan as it is plays too, since a mistake that spoils every match had better show now."""
-        space = self._job.space
+        space = self._task.space
         own, *others = played = self._trials.play([space.original, *map(space.values, points)], round)
         if all(mark.fault for marks in played for mark in marks):
             self._journal.discard()
             raise SetupError(
                 f"every match so far ended in a fault, so there is nothing to go by: {own[0].fault}"
             )
-        self._listener.say(f"The plan as it is: {self._shown(merit_of(own).worth)}.")
-        return [*map(merit_of, others)]
+        self._listener.say(f"The plan as it is: {self._shown(candidate_fitness(own).worth)}.")
+        return [*map(candidate_fitness, others)]
 
-    def _is_plateau(self, merits: list[Merit]) -> bool:
+    def _is_plateau(self, merits: list[CandidateFitness]) -> bool:
         """Whether no candidate is better than another, though one could be. Faults are no slope."""
         best = max(merits)
         level = all(merit.worth == best.worth for merit in merits if merit.soundness == best.soundness)
         shared = sum(merit.soundness == best.soundness for merit in merits) > 1
-        return level and shared and not (self._job.measure == "win_rate" and best[:2] == (0, 1))
+        return level and shared and not (self._task.measure == "win_rate" and best[:2] == (0, 1))
 
     def _final(self, finalists: list[Values]) -> Values:
         """The plan stays as it is unless it is beaten: a better margin alone is no reason to change it."""
-        original, length = self._job.space.original, _FINAL_LENGTH * self._matches
+        original, length = self._task.space.original, _FINAL_LENGTH * self._matches
         self._listener.say("Choosing among the best, on new seeds.")
         self._total -= (_FINALISTS - 1 - len(finalists)) * length * self._opponents
         played = self._trials.play(
-            [original, *finalists], Round(self._job.schedule.seed + MAX_MATCHES, 0, length)
+            [original, *finalists], MatchRange(self._task.schedule.seed + MAX_MATCHES, 0, length)
         )
-        own, *merits = map(merit_of, played)
+        own, *merits = map(candidate_fitness, played)
         merit, best = _best(merits, finalists)
         return best if merit[:2] > own[:2] else original
 
-    def _note(self, mark: Mark, candidates: int) -> None:
+    def _note(self, mark: MatchFitness, candidates: int) -> None:
         self._done += candidates
         self._listener.progress(self._done, self._total)
         self._faults += bool(mark.fault)
@@ -121,11 +125,11 @@ class Tuner:
     def _shown(self, worth: float) -> str:
         if worth == -math.inf:
             return "a fault"
-        return percent(worth) if self._job.measure == "win_rate" else number(worth)
+        return percent(worth) if self._task.measure == "win_rate" else number(worth)
 
 
 def _best(
-    merits: Sequence[Merit], candidates: Sequence[tuple[float, ...]]
-) -> tuple[Merit, tuple[float, ...]]:
+    merits: Sequence[CandidateFitness], candidates: Sequence[tuple[float, ...]]
+) -> tuple[CandidateFitness, tuple[float, ...]]:
     """Of equals, the first."""
     return max(zip(merits, candidates, strict=True), key=lambda pair: pair[0])

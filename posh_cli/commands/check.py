@@ -8,7 +8,7 @@ import typer
 from posh.diagnostics import Diagnostic, has_errors
 from posh_cli.options import JsonOption, LibraryOption, RaceOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import diagnostic_json, print_diagnostics
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 _UNCHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
 
@@ -25,11 +25,11 @@ def check(
 
     Names are checked if the plan's header or --world names a world, or if there is a --library.
     """
-    from posh_arena.checking import Checker
+    from posh_arena.checking import PlanChecker
 
     everything: list[Diagnostic] = []
-    with reporting_mistakes():
-        checker = Checker(world, library or (), rules, race)
+    with reporting_errors():
+        checker = PlanChecker(world, library or (), rules, race)
         for plan in plans:
             found, names_checked = checker.check(plan)
             everything += found

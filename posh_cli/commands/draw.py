@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from posh import load_plan
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 
-class View(StrEnum):
+class PerspectiveChoice(StrEnum):
     LOGIC = "logic"
     OVERVIEW = "overview"
     PRINT = "print"
@@ -28,7 +28,9 @@ def draw(
         str,
         typer.Option("--output", "-o", metavar="FILE", callback=_picture, help="An .svg, .pdf or .png file."),
     ],
-    view: Annotated[View, typer.Option("--view", help="The editor's perspective.")] = View.LOGIC,
+    view: Annotated[
+        PerspectiveChoice, typer.Option("--view", help="The editor's perspective.")
+    ] = PerspectiveChoice.LOGIC,
     depth: Annotated[
         int | None,
         typer.Option("--depth", min=0, metavar="N", help="Expand this many levels of definitions, not all."),
@@ -43,7 +45,7 @@ def draw(
     from posh_arena import SetupError
     from posh_arena.registry import find_plan
 
-    with reporting_mistakes():
+    with reporting_errors():
         try:
             launch.draw(load_plan(find_plan(plan)), Path(output), view.value, depth, focus)
         except (QtUnavailableError, launch.DrawingError) as error:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from posh import load_plan, parse_plan
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 
 def fmt(
@@ -20,7 +20,7 @@ def fmt(
     failed = False
     for plan in plans:
         try:
-            with reporting_mistakes():
+            with reporting_errors():
                 changed = _format(plan, save=not only_check)
         except typer.Exit:
             failed = True  # one broken plan does not hold up the others

@@ -10,10 +10,10 @@ import typer
 
 from posh_cli.options import JsonOption, LibraryOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import print_diagnostics
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 
-class Subject(StrEnum):
+class ListSubject(StrEnum):
     plans = "plans"
     maps = "maps"
     worlds = "worlds"
@@ -21,36 +21,38 @@ class Subject(StrEnum):
 
 
 def list_things(
-    subject: Annotated[Subject, typer.Argument(metavar="WHAT", help="What to list.")],
+    subject: Annotated[ListSubject, typer.Argument(metavar="WHAT", help="What to list.")],
     world: WorldOption = None,
     library: LibraryOption = None,
     rules: RulesOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the shipped plans, the installed worlds, or the maps or primitives of a world (by default rts)."""
-    if (library or rules) and subject != Subject.primitives:
+    if (library or rules) and subject != ListSubject.primitives:
         raise typer.BadParameter(f"--library and --rules add primitives, not {subject}.")
-    with reporting_mistakes():
+    with reporting_errors():
         rows = _rows(subject, world, library or [], rules)
     if as_json:
         typer.echo(json.dumps({subject.value: rows}))
     elif not rows:
         typer.echo(f"This world has no {subject}.", err=True)
-    elif subject == Subject.primitives:
+    elif subject == ListSubject.primitives:
         _print_primitives(rows)
     else:
         _print_columns([[row[key] for key in ("name", "world", "description") if key in row] for row in rows])
 
 
 def _rows(
-    subject: Subject, world: str | None, libraries: list[str], rules: str | None
+    subject: ListSubject, world: str | None, libraries: list[str], rules: str | None
 ) -> list[dict[str, Any]]:
     from posh_arena.libraries import catalogue_for
     from posh_arena.listing import map_rows, plan_rows, primitive_rows, world_rows
     from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
 
-    if subject != Subject.primitives:
-        return {Subject.plans: plan_rows, Subject.maps: map_rows, Subject.worlds: world_rows}[subject](world)
+    if subject != ListSubject.primitives:
+        return {ListSubject.plans: plan_rows, ListSubject.maps: map_rows, ListSubject.worlds: world_rows}[
+            subject
+        ](world)
     kind = find_world(DEFAULT_WORLD if world is None else world)
     catalogue, warnings = catalogue_for(kind, libraries, find_rules(kind, rules))
     print_diagnostics(warnings)

@@ -19,11 +19,11 @@ from posh_cli.options import (
     RulesOption,
     SeedOption,
     WorldOption,
-    not_an_option,
-    only_one,
+    single_value,
+    validate_output_name,
 )
 from posh_cli.output.diagnostics import print_diagnostics
-from posh_cli.output.errors import print_error, reporting_mistakes
+from posh_cli.output.errors import print_error, reporting_errors
 
 
 def play(
@@ -43,7 +43,7 @@ def play(
         typer.Option(
             "--replay",
             metavar="FILE",
-            callback=not_an_option,
+            callback=validate_output_name,
             help="Record the match, for posh why and posh replay.",
         ),
     ] = None,
@@ -57,17 +57,17 @@ def play(
     from posh_arena.match.build import arrange, start
     from posh_arena.match.profiling import Profile
     from posh_arena.recording import RecordingError, recording_to
-    from posh_cli.output.match import follow, print_faults, print_profile, print_result
+    from posh_cli.output.match import play_with_progress, print_faults, print_profile, print_result
 
     if watch and (replay is not None or profile or as_json):
         raise typer.BadParameter("it cannot go with --replay, --profile or --json.", param_hint="--watch")
     # What a user's code prints must not spoil the JSON.
-    with reporting_mistakes(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with reporting_errors(), redirect_stdout(sys.stderr if as_json else sys.stdout):
         match, warnings = arrange(
             plan,
-            only_one(vs, "--vs"),
+            single_value(vs, "--vs"),
             world=world,
-            map=only_one(maps, "--map"),
+            map=single_value(maps, "--map"),
             seed=seed,
             limit_seconds=limit,
             libraries=libraries or (),
@@ -82,7 +82,7 @@ def play(
         result, unsaved = None, None
         try:
             with nullcontext() if replay is None else recording_to(runner, replay):
-                result = runner.finish() if as_json else follow(runner)
+                result = runner.finish() if as_json else play_with_progress(runner)
         except RecordingError as error:
             if result is None:
                 raise

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from posh_cli.options import JsonOption, LibraryOption, not_an_option
+from posh_cli.options import JsonOption, LibraryOption, validate_output_name
 from posh_cli.output.diagnostics import visible
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 if TYPE_CHECKING:
     from posh_arena.recording import Recording
@@ -23,7 +23,7 @@ def replay(
     check: Annotated[bool, typer.Option("--verify", help="Play the match again, and compare.")] = False,
     gif: Annotated[
         str | None,
-        typer.Option("--gif", metavar="FILE", callback=not_an_option, help="Draw it as an animation."),
+        typer.Option("--gif", metavar="FILE", callback=validate_output_name, help="Draw it as an animation."),
     ] = None,
     libraries: LibraryOption = None,
     world: Annotated[
@@ -37,7 +37,7 @@ def replay(
 
     if (libraries or world) and not check:
         raise typer.BadParameter("--library and --world are only for --verify.")
-    with reporting_mistakes():
+    with reporting_errors():
         recording = read_recording(file)
         if gif is not None:
             from posh_arena.recording.animation import write_gif

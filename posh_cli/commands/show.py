@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from posh import load_plan
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 _STYLES: dict[str, dict[str, Any]] = {
     "label": {"bold": True},
@@ -25,7 +25,7 @@ def show(
     from posh.plan.format.text_tree import rows_of, trees_of
     from posh_arena.registry import find_plan
 
-    with reporting_mistakes():
+    with reporting_errors():
         trees = trees_of(load_plan(find_plan(plan)))
     text = "\n\n".join(
         "\n".join(

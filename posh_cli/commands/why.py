@@ -9,7 +9,7 @@ import typer
 
 from posh_cli.commands.replay import ReplayArgument
 from posh_cli.options import JsonOption
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 if TYPE_CHECKING:
     from posh_arena.explain.results import TickTrace
@@ -58,7 +58,7 @@ def why(
     from posh_arena.timefmt import format_time
     from posh_cli.output import why as output
 
-    with reporting_mistakes():
+    with reporting_errors():
         recording = read_recording(file)
         number = _player(recording, player, unit)
         plan, units = recording.header.players[number].name, recording.units(number)
@@ -78,7 +78,7 @@ def why(
                 unit = story.unit
                 typer.echo(f"This is unit {unit}. To see another, add --unit ID.", err=True)
             last = bool(units) and story.number == len(recording.tick_times(number, unit or 0)) - 1
-            lines = output.story_lines(_title(plan, unit), story, alone=name is not None, last=last)
+            lines = output.trace_lines(_title(plan, unit), story, alone=name is not None, last=last)
         elif name is not None:
             found = explanation = answers.explain(name)
             lines = output.element_lines(explanation)

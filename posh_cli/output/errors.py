@@ -14,7 +14,7 @@ def print_error(message: str) -> None:
 
 
 @contextmanager
-def reporting_mistakes() -> Iterator[None]:
+def reporting_errors() -> Iterator[None]:
     from posh_arena import SetupError
 
     try:

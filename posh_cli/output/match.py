@@ -29,11 +29,11 @@ _PROGRESS_LINES = 30  # at most, in a match that runs to its limit
 _SLICES = 6  # between two lines of progress
 
 
-def follow(runner: Runner) -> MatchResult:
+def play_with_progress(runner: Runner) -> MatchResult:
     """Play a match, with its key events on stdout as they happen, and its progress on stderr."""
     out, err = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, soft_wrap=True)
     match, world = runner.match, runner.world
-    names = _names(entrant.name for entrant in match.contenders)
+    names = _names(contender.name for contender in match.contenders)
     out.print(_title(names, world.map_name, match.setup.seed))
     slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _PROGRESS_LINES) / _SLICES
     warned = 0
@@ -116,13 +116,13 @@ def print_profile(costs: list[Cost], result: MatchResult) -> None:
 
 def print_faults(match: Match, result: MatchResult) -> None:
     """On stderr: the line of the plan, what was raised and when, and the user's own frames."""
-    for entrant, player in zip(match.contenders, result.players, strict=True):
+    for contender, player in zip(match.contenders, result.players, strict=True):
         if not (fault := player.fault):
             continue
         if fault.primitive and fault.line and fault.column:
             place, text = (
-                (entrant.file, fault.line, fault.column),
-                Source(entrant.text, entrant.file).line(fault.line),
+                (contender.file, fault.line, fault.column),
+                Source(contender.text, contender.file).line(fault.line),
             )
             print_diagnostics(
                 [Diagnostic(*place, "error", "fault", fault.message, None, text, len(fault.primitive))]

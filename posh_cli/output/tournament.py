@@ -2,18 +2,18 @@
 
 from rich.console import Console
 from rich.measure import Measurement
-from rich.table import Table as Grid
+from rich.table import TextTable as Grid
 from rich.text import Text
 
 from posh_arena.tournament.comparison import Comparison, Pair
-from posh_arena.tournament.report.tables import Table, counted, number, percent, signed, span
+from posh_arena.tournament.report.tables import TextTable, counted, interval_text, number, percent, signed
 from posh_arena.tournament.rows import Row
 
 _PAIRS_SHOWN = 12
 _ANY_WIDTH = 10_000
 
 
-def print_tables(tables: list[Table]) -> None:
+def print_tables(tables: list[TextTable]) -> None:
     for at, table in enumerate(tables):
         grid = Grid(box=None, pad_edge=False, header_style="dim")
         for column, heading in enumerate(table.header):
@@ -38,7 +38,7 @@ def print_comparison(found: Comparison) -> None:
     sound = found.matches - found.faults
     played = counted(sound, "match", "matches")
     out.print(Text(f"{measure} over {played} each: {a} {style(found.a)}, {b} {style(found.b)}."))
-    interval = span(found.interval, lambda end: signed(end, style))
+    interval = interval_text(found.interval, lambda end: signed(end, style))
     out.print(Text(f"Difference: {signed(found.difference, style)} (95% interval {interval})."))
     if found.faults:
         out.print(f"Left out: {counted(found.faults, 'pair', 'pairs')} of matches with a fault.")
@@ -51,7 +51,7 @@ def print_comparison(found: Comparison) -> None:
         out.print("They part on no seed.")
 
 
-def _parted(found: Comparison) -> Table:
+def _parted(found: Comparison) -> TextTable:
     def told(row: Row) -> str:
         return f"{row.outcome}, {number(row.score)}"
 
@@ -68,4 +68,6 @@ def _parted(found: Comparison) -> Table:
         "matches",
     ]
     seeds = counted(len({pair.a.seed for pair in found.parted}), "seed", "seeds")
-    return Table(f"They part on {seeds}", len(header) - 3, header, [*map(line, found.parted[:_PAIRS_SHOWN])])
+    return TextTable(
+        f"They part on {seeds}", len(header) - 3, header, [*map(line, found.parted[:_PAIRS_SHOWN])]
+    )

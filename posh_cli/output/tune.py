@@ -4,10 +4,10 @@ import json
 
 import typer
 
-from posh_arena.tournament.report.tables import Table, counted, number, percent, signed, span
+from posh_arena.tournament.report.tables import TextTable, counted, interval_text, number, percent, signed
 from posh_arena.tuning.result import TuningResult
-from posh_arena.tuning.space import written
-from posh_arena.tuning.tunables import Knob
+from posh_arena.tuning.space import plan_number
+from posh_arena.tuning.tunables import Tunable
 from posh_cli.output.tournament import print_tables
 
 _MEASURES = {"win_rate": "Win rate", "score": "Mean score", "fitness": "Mean fitness"}
@@ -18,20 +18,28 @@ _VERDICTS = {
 }
 
 
-def print_knobs(chosen: list[Knob], others: list[Knob], as_json: bool) -> None:
-    def row(knob: Knob) -> list[str]:
-        bounds = f"{knob.low:.10g}..{knob.high:.10g}"
-        return [knob.name, knob.kind, str(knob.line or ""), _shown(knob.shown(knob.values)), bounds]
+def print_tunables(chosen: list[Tunable], others: list[Tunable], as_json: bool) -> None:
+    def row(tunable: Tunable) -> list[str]:
+        bounds = f"{tunable.low:.10g}..{tunable.high:.10g}"
+        return [
+            tunable.name,
+            tunable.kind,
+            str(tunable.line or ""),
+            _shown(tunable.shown(tunable.values)),
+            bounds,
+        ]
 
     if as_json:
-        rows = [knob.as_dict() | {"tuned": knob in chosen} for knob in chosen + others]
+        rows = [tunable.as_dict() | {"tuned": tunable in chosen} for tunable in chosen + others]
         typer.echo(json.dumps({"tunable": rows}))
     elif not chosen + others:
         typer.echo("This plan has no threshold, period or parameter to tune.", err=True)
     else:
         header = ["name", "kind", "line", "value", "bounds"]
         groups = ("Tuned", chosen), ("Tuned only if named", others)
-        print_tables([Table(title, 2, header, [*map(row, knobs)]) for title, knobs in groups if knobs])
+        print_tables(
+            [TextTable(title, 2, header, [*map(row, tunables)]) for title, tunables in groups if tunables]
+        )
 
 
 def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
@@ -44,7 +52,7 @@ def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
     played = counted(result.matches, "match", "matches")
     figures = f"{style(result.before)} before, {style(result.after)} after"
     typer.echo(f"{_MEASURES[result.measure]} over {played} on unseen seeds: {figures}.")
-    interval = span(result.interval, lambda end: signed(end, style))
+    interval = interval_text(result.interval, lambda end: signed(end, style))
     typer.echo(f"Gain: {signed(result.gain, style)} (95% interval {interval}).")
     if result.faults_before or result.faults_after:
         faults = f"{result.faults_before:,} before, {result.faults_after:,} after"
@@ -55,10 +63,10 @@ def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
             [one.name, str(one.line or ""), _shown(one.before), _shown(one.after)] for one in result.changes
         ]
         typer.echo()
-        print_tables([Table(f"Written to {name}", 1, ["name", "line", "before", "after"], rows)])
+        print_tables([TextTable(f"Written to {name}", 1, ["name", "line", "before", "after"], rows)])
     else:
         typer.echo(f"Written to {name}, unchanged.")
 
 
 def _shown(value: float | list[float]) -> str:
-    return counted(len(value), "number", "numbers") if isinstance(value, list) else written(value)
+    return counted(len(value), "number", "numbers") if isinstance(value, list) else plan_number(value)

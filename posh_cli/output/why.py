@@ -11,7 +11,7 @@ from posh_arena.explain.why import Why
 from posh_arena.timefmt import format_moment, format_time
 from posh_cli.output.diagnostics import visible
 
-_MOST_REASONS = 3
+_MAX_REASONS = 3
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -71,7 +71,7 @@ def element_lines(found: Explanation) -> Iterator[str]:
     yield from _columns(clauses)
 
 
-def story_lines(plan: str, story: TickTrace, *, alone: bool, last: bool = False) -> Iterator[str]:
+def trace_lines(plan: str, story: TickTrace, *, alone: bool, last: bool = False) -> Iterator[str]:
     """`alone` is for a story with only one element's verdict, and `last` for a unit's last tick."""
     when = format_moment(story.seconds)
     if alone:
@@ -104,9 +104,9 @@ def _action_lines(action: ActionRecord) -> Iterator[str]:
     yield f"  {action.name} failed {action.failed:,} of {action.calls:,} times"
     rows = [
         (f"{one.count:,}", one.reason or "no reason was given", _span(one.first, one.last))
-        for one in action.reasons[:_MOST_REASONS]
+        for one in action.reasons[:_MAX_REASONS]
     ]
-    if rest := action.reasons[_MOST_REASONS:]:
+    if rest := action.reasons[_MAX_REASONS:]:
         rows.append((f"{sum(one.count for one in rest):,}", "other reasons, which --json lists", ""))
     yield from (f"  {line}" for line in _columns(rows, right={0}))
 

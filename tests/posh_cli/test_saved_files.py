@@ -10,7 +10,7 @@ import pytest
 from benchmarks.fuzz import try_plan
 from posh import load_plan
 from posh_arena import SetupError, registry
-from posh_arena.tournament.config import read_settings
+from posh_arena.tournament.config import read_config
 from sim.config import FileError, read_tables
 from sim.duel.rules import read_rules
 from sim.rts.maps import read_map
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("empty_folder")
 
 def read_league(file, data):
     Path(file).write_bytes(data)
-    return read_settings(file)
+    return read_config(file)
 
 
 FILES = {
@@ -89,7 +89,7 @@ def test_a_huge_file_is_not_read_to_its_end(monkeypatch):
     monkeypatch.setattr(registry, "MAX_DOCUMENT_BYTES", 10)
     Path("mine.toml").write_text("seed = 12345")
     with pytest.raises(SetupError, match="it is over the limit of 10 bytes"):
-        read_settings("mine.toml")
+        read_config("mine.toml")
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])

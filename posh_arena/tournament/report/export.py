@@ -22,7 +22,7 @@ from posh_arena.tournament.standings import Standing, TournamentResult, standing
 
 REPORT = "report.html"
 REPORTS = "matches.csv", "pairings.csv", REPORT
-_MOST_LISTED = 5000  # matches in the page
+_MAX_LISTED = 5000  # matches in the page
 _STARTS_FORMULA = ("=", "+", "-", "@")
 
 
@@ -76,7 +76,7 @@ def _page(schedule: Schedule, result: TournamentResult) -> str:
         tables=tables(result),
         plots=_plots(schedule, result),
         faults=[row for row in result.results if row.outcome == "fault"],
-        most=_MOST_LISTED,
+        most=_MAX_LISTED,
     )
 
 

@@ -7,10 +7,10 @@ from posh_arena.tournament.standings import Standing, TournamentResult
 from posh_arena.tournament.statistics import Interval
 
 NONE = "-"
-Style = Callable[[float | None], str]
+NumberFormat = Callable[[float | None], str]
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     names: int  # how many of the first columns hold names, not figures
     header: list[str]
@@ -27,11 +27,11 @@ def number(value: float | None) -> str:
     return f"{value:z,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:z.3g}"
 
 
-def signed(value: float | None, style: Style = number) -> str:
+def signed(value: float | None, style: NumberFormat = number) -> str:
     return ("+" if value and value > 0 else "") + style(value)
 
 
-def span(interval: Interval | None, style: Style = number) -> str:
+def interval_text(interval: Interval | None, style: NumberFormat = number) -> str:
     return NONE if interval is None else f"{style(interval[0])} to {style(interval[1])}"
 
 
@@ -39,7 +39,7 @@ def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
-def tables(result: TournamentResult) -> list[Table]:
+def tables(result: TournamentResult) -> list[TextTable]:
     """Wins and scores by opponent, then the ranking. With one player, the ranking says it all."""
     ranks = [([str(place), one.plan], one) for place, one in enumerate(result.ranking, 1)]
     if result.measure == "score":
@@ -72,9 +72,11 @@ def _table(
     names: list[str],
     lines: list[tuple[list[str], Standing]],
     figures: Callable[[Standing], list[tuple[str, str]]],
-) -> Table:
+) -> TextTable:
     header = names + [heading for heading, _ in figures(lines[0][1])]
-    return Table(title, len(names), header, [of + [cell for _, cell in figures(one)] for of, one in lines])
+    return TextTable(
+        title, len(names), header, [of + [cell for _, cell in figures(one)] for of, one in lines]
+    )
 
 
 def _wins(one: Standing) -> list[tuple[str, str]]:
@@ -83,7 +85,7 @@ def _wins(one: Standing) -> list[tuple[str, str]]:
         *((heading, f"{count:,}") for heading, count in counts.items()),
         ("faults", f"{one.faults:,}"),
         ("win rate", percent(one.win_rate)),
-        ("95% interval", span(one.win_rate_interval, percent)),
+        ("95% interval", interval_text(one.win_rate_interval, percent)),
     ]
 
 
@@ -94,7 +96,7 @@ def _scores(one: Standing) -> list[tuple[str, str]]:
         ("their mean", number(one.opponent_mean_score)),
         ("s.d.", number(one.opponent_score_deviation)),
         ("difference", signed(one.score_difference)),
-        ("95% interval", span(one.score_difference_interval, signed)),
+        ("95% interval", interval_text(one.score_difference_interval, signed)),
     ]
 
 
@@ -103,5 +105,5 @@ def _solo_scores(one: Standing) -> list[tuple[str, str]]:
         ("matches", f"{one.matches:,}"),
         ("mean score", number(one.mean_score)),
         ("s.d.", number(one.score_deviation)),
-        ("95% interval", span(one.score_interval)),
+        ("95% interval", interval_text(one.score_interval)),
     ]

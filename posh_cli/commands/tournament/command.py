@@ -22,9 +22,9 @@ from posh_cli.options import (
     RaceOption,
     RulesOption,
     WorldOption,
-    not_an_option,
+    validate_output_name,
 )
-from posh_cli.output.errors import print_error, reporting_mistakes
+from posh_cli.output.errors import print_error, reporting_errors
 
 
 def tournament(
@@ -50,7 +50,10 @@ def tournament(
     replay: Annotated[
         str | None,
         typer.Option(
-            "--replay", metavar="FILE", callback=not_an_option, help="With --match, write its recording."
+            "--replay",
+            metavar="FILE",
+            callback=validate_output_name,
+            help="With --match, write its recording.",
         ),
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="With --match, play it in the debugger.")] = False,
@@ -58,10 +61,10 @@ def tournament(
 ) -> None:
     """Play plans against opponents, or against each other, and rank them."""
     from posh_arena.match.config import Contender
-    from posh_arena.tournament.config import TournamentConfig, read_settings
+    from posh_arena.tournament.config import TournamentConfig, read_config
     from posh_arena.tournament.report.tables import tables
     from posh_arena.tournament.standings import summarise
-    from posh_cli.commands.tournament.progress import run
+    from posh_cli.commands.tournament.run import run
     from posh_cli.output.tournament import print_tables
 
     files = [name for name in plans or () if name.lower().endswith(".toml")]
@@ -90,8 +93,8 @@ def tournament(
         out=out,
     )
     if files:
-        with reporting_mistakes():
-            settings = read_settings(files[0]).under(settings)
+        with reporting_errors():
+            settings = read_config(files[0]).under(settings)
 
     if number is not None:
         from posh_cli.commands.tournament.rematch import play_again, watch_again

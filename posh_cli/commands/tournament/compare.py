@@ -40,7 +40,7 @@ def compare(
     from posh_arena.match.config import Contender
     from posh_arena.tournament.comparison import compare_rows
     from posh_arena.tournament.config import TournamentConfig
-    from posh_cli.commands.tournament.progress import run
+    from posh_cli.commands.tournament.run import run
     from posh_cli.output.tournament import print_comparison
 
     settings = TournamentConfig(

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from posh_cli.options import not_an_option
+from posh_cli.options import validate_output_name
 
 
 def _positive(value: float | None) -> float | None:
@@ -48,7 +48,7 @@ OutOption = Annotated[
     typer.Option(
         "--out",
         metavar="DIR",
-        callback=not_an_option,
+        callback=validate_output_name,
         help="Keep the results and a report here, and resume from them.",
     ),
 ]

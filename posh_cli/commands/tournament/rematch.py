@@ -10,16 +10,16 @@ import typer
 from posh_arena.match.build import start
 from posh_arena.recording.recorder import recording_to
 from posh_arena.tournament.config import TournamentConfig
-from posh_arena.tournament.rematch import match_again
+from posh_arena.tournament.rematch import load_stored_match
 from posh_cli.commands.edit import open_editor
 from posh_cli.output.diagnostics import print_diagnostics
-from posh_cli.output.errors import reporting_mistakes
-from posh_cli.output.match import follow, print_faults, print_result
+from posh_cli.output.errors import reporting_errors
+from posh_cli.output.match import play_with_progress, print_faults, print_result
 
 
 def watch_again(settings: TournamentConfig, number: int) -> NoReturn:
-    with reporting_mistakes():
-        match, before = match_again(settings, number, lambda message: typer.echo(message, err=True))
+    with reporting_errors():
+        match, before = load_stored_match(settings, number, lambda message: typer.echo(message, err=True))
     open_editor([], None, [], (match, before.side if before else 0))
 
 
@@ -27,13 +27,13 @@ def play_again(settings: TournamentConfig, number: int, replay: str | None, as_j
     def say(message: str) -> None:
         typer.echo(message, err=True)
 
-    with reporting_mistakes(), redirect_stdout(sys.stderr if as_json else sys.stdout):
-        match, before = match_again(settings, number, say)
+    with reporting_errors(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+        match, before = load_stored_match(settings, number, say)
         if before and not before.state_hash:
             say(f"In the tournament, {before.reason}. It now runs in this process, with no timeout.")
         runner = start(match, say)
         with nullcontext() if replay is None else recording_to(runner, replay):
-            result = runner.finish() if as_json else follow(runner)
+            result = runner.finish() if as_json else play_with_progress(runner)
     if as_json:
         print_diagnostics(runner.warnings)
         typer.echo(json.dumps(result.as_dict()))

@@ -20,7 +20,7 @@ from posh_cli.options import (
     RaceOption,
     RulesOption,
     WorldOption,
-    not_an_option,
+    validate_output_name,
 )
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
@@ -33,7 +33,11 @@ def tune(
     output: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", callback=not_an_option, help="Where to write the tuned plan."
+            "--output",
+            "-o",
+            metavar="FILE",
+            callback=validate_output_name,
+            help="Where to write the tuned plan.",
         ),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="Only show what can be tuned.")] = False,
@@ -93,7 +97,7 @@ def tune(
         typer.Option(
             "--out",
             metavar="DIR",
-            callback=not_an_option,
+            callback=validate_output_name,
             help="Keep the search here, to resume it or go on with it later.",
         ),
     ] = None,
@@ -107,11 +111,11 @@ def tune(
         )
     ranges = dict(map(_range, bounds or ()))
 
-    from posh_arena.tuning.job import TuneOptions
-    from posh_cli.commands.tune.progress import run, survey
-    from posh_cli.output.tune import print_knobs, print_tuning
+    from posh_arena.tuning.task import TuneOptions
+    from posh_cli.commands.tune.run import run, survey
+    from posh_cli.output.tune import print_tunables, print_tuning
 
-    wishes = TuneOptions(
+    options = TuneOptions(
         only=only or (),
         bounds=ranges,
         fitness=fitness,
@@ -129,9 +133,11 @@ def tune(
         race=race,
     )
     if listing or output is None:
-        print_knobs(*survey(plan, vs or [], wishes), as_json)
+        print_tunables(*survey(plan, vs or [], options), as_json)
     else:
-        result = run(plan, vs or [], wishes, output, out=out, jobs=jobs, scheduler=scheduler, timeout=timeout)
+        result = run(
+            plan, vs or [], options, output, out=out, jobs=jobs, scheduler=scheduler, timeout=timeout
+        )
         print_tuning(result, output, as_json)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from posh_arena import Contender
 from posh_arena.match.runner import Runner
-from posh_arena.tournament.config import TournamentConfig, read_settings
+from posh_arena.tournament.config import TournamentConfig, read_config
 from posh_arena.tournament.store import ResultStore
 
 
@@ -32,7 +32,7 @@ def sql(file, statement):
 def test_paths_in_settings_count_from_the_file(folder, monkeypatch):
     monkeypatch.chdir(folder.parent)
     near = lambda name: str(Path(folder.name, name))  # noqa: E731
-    assert read_settings(near("league.toml")) == TournamentConfig(
+    assert read_config(near("league.toml")) == TournamentConfig(
         plans=(
             Contender(near("runner.lap")),
             Contender(near("flier.lap"), name="bird", libraries=(near("wings.py"),)),

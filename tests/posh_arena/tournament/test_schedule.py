@@ -13,7 +13,7 @@ def schedule(*arguments, **options):
 
 
 def names(match):
-    return [entrant.name for entrant in match.contenders]
+    return [contender.name for contender in match.contenders]
 
 
 def test_each_seed_is_played_from_both_sides_and_the_maps_take_turns():
@@ -32,7 +32,7 @@ def test_races_and_libraries_follow_their_plan_to_the_other_side():
     found = schedule("zergling_rush", "terran_rush", world=None, libraries="wings.py")
     assert found.match(1).setup.races == ("zerg", "terran")
     assert found.match(2).setup.races == ("terran", "zerg")
-    assert [len(entrant.libraries) for entrant in found.match(2).contenders] == [0, 1]
+    assert [len(contender.libraries) for contender in found.match(2).contenders] == [0, 1]
 
 
 def test_more_matches_renumber_none():

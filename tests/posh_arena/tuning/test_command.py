@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from posh_arena.tuning.fitness import Mark, fitness_from
-from posh_arena.tuning.journal import Journal
+from posh_arena.tuning.fitness import MatchFitness, load_fitness
+from posh_arena.tuning.journal import TuningJournal
 from tests.posh_arena.tournament.processes import POSH, at_the_gate, has_ended, until
 
 LIST = "tune archer.lap --world archery.py --list"
@@ -142,10 +142,10 @@ def test_a_candidate_that_raises_or_kills_its_worker_costs_only_itself(posh):
 
 
 def test_the_first_format_still_opens_and_a_damaged_record_is_explained(posh, here):
-    journal = Journal(Path("tuning.sqlite"), {"the seed": "1"})
+    journal = TuningJournal(Path("tuning.sqlite"), {"the seed": "1"})
     assert (journal.resumed, journal.get("a 1 1"), journal.get("a 1 2").fault) == (
         2,
-        Mark(1, 1.25),
+        MatchFitness(1, 1.25),
         "it fell",
     )
     journal.close()
@@ -157,5 +157,5 @@ def test_a_scripts_function_is_known_by_what_it_reads():
     def weighted(weight):
         return lambda result, player: weight * result.game_seconds
 
-    first, same, other = (fitness_from(weighted(weight)).identity for weight in (1, 1, 2))
+    first, same, other = (load_fitness(weighted(weight)).identity for weight in (1, 1, 2))
     assert first == same != other

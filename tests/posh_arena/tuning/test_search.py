@@ -10,7 +10,7 @@ from plans import shipped
 from posh import load_plan, parse_plan
 from posh_arena import SetupError, compare_plans
 from posh_arena.tuning.api import tune_plan
-from posh_arena.tuning.search import Search
+from posh_arena.tuning.search import CmaSearch
 
 SMALL = {"world": "archery.py", "matches": 1, "test_matches": 6}
 
@@ -108,7 +108,7 @@ def test_the_file_keeps_its_encoding_and_line_ends_when_a_parameter_is_added(her
 def test_the_search_climbs_in_any_dimension_and_has_chance_of_its_own(size):
     def climbed(shared_seed):
         np.random.seed(shared_seed)
-        search = Search((0.9,) * size, [0] * size, 12, 0.1, seed=1)
+        search = CmaSearch((0.9,) * size, [0] * size, 12, 0.1, seed=1)
         for _ in range(25):
             search.tell([(-sum((x - 0.3) ** 2 for x in point),) for point in search.ask()])
         return search.centre

@@ -20,12 +20,12 @@ from posh_arena.tournament.schedule import (
     make_schedule,
     world_of,
 )
-from posh_arena.tuning.fitness import Fitness, Function, fitness_from
-from posh_arena.tuning.selection import Bounds, choose
-from posh_arena.tuning.space import Space
-from posh_arena.tuning.tunables import Knob, knobs_of
+from posh_arena.tuning.fitness import FitnessCallable, FitnessFunction, load_fitness
+from posh_arena.tuning.selection import Bounds, select_tunables
+from posh_arena.tuning.space import SearchSpace
+from posh_arena.tuning.tunables import Tunable, find_tunables
 
-Measure = Literal["win_rate", "score", "fitness"]
+TuningMeasure = Literal["win_rate", "score", "fitness"]
 _GENERATIONS = 20
 _MATCHES = 4
 _LEAST_POPULATION = 8
@@ -36,7 +36,7 @@ class TuneOptions(TypedDict, total=False):
 
     only: str | Iterable[str]
     bounds: Bounds | None
-    fitness: Function | PathLike | None
+    fitness: FitnessCallable | PathLike | None
     generations: int | None
     population: int | None
     spread: float | None
@@ -52,25 +52,27 @@ class TuneOptions(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Job:
+class TuningTask:
     """`schedule` is of the plan as it is, and its `matches` are what each candidate plays an opponent."""
 
     schedule: Schedule
-    space: Space
-    fitness: Fitness
+    space: SearchSpace
+    fitness: FitnessFunction
     generations: int
     population: int
     spread: float
     test_matches: int
 
     @property
-    def measure(self) -> Measure:
+    def measure(self) -> TuningMeasure:
         return "fitness" if self.fitness.function else "score" if self.schedule.solo else "win_rate"
 
     def fingerprint(self) -> dict[str, str]:
         """More generations or a longer test go on from what is there, so they are no part of it."""
         parts = {
-            "what is tuned, or its bounds": [(knob.name, knob.low, knob.high) for knob in self.space.knobs],
+            "what is tuned, or its bounds": [
+                (tunable.name, tunable.low, tunable.high) for tunable in self.space.tunables
+            ],
             "the fitness function": self.fitness.identity,
             "the population": self.population,
             "the spread": self.spread,
@@ -80,61 +82,61 @@ class Job:
         return fingerprint(self.schedule) | digests
 
 
-def make_job(
-    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], wishes: TuneOptions
-) -> tuple[Job, list[Diagnostic]]:
-    """The job, and the warnings about its plans. Raises SetupError or PlanError."""
-    plan, schedule, knobs, warnings = _survey(plan, vs, wishes)
-    space = Space(plan, _chosen(knobs, wishes))
+def build_task(
+    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], options: TuneOptions
+) -> tuple[TuningTask, list[Diagnostic]]:
+    """The task, and the warnings about its plans. Raises SetupError or PlanError."""
+    plan, schedule, tunables, warnings = _survey(plan, vs, options)
+    space = SearchSpace(plan, _chosen(tunables, options))
     if not (size := len(space.start)):
-        advice = f"; name one to tune it, such as --only {knobs[0].name}" if knobs else ""
+        advice = f"; name one to tune it, such as --only {tunables[0].name}" if tunables else ""
         raise SetupError(f"'{plan.file}' has no threshold, period or parameter to tune{advice}")
-    generations = _count(wishes.get("generations"), "generations", _GENERATIONS, 1, 100_000)
+    generations = _count(options.get("generations"), "generations", _GENERATIONS, 1, 100_000)
     usual = max(_LEAST_POPULATION, 4 + int(3 * math.log(size)))
-    population = _count(wishes.get("population"), "candidates in a generation", usual, 4, 10_000)
-    test_matches = _count(wishes.get("test_matches"), "test matches", DEFAULT_MATCHES, 1, MAX_MATCHES)
+    population = _count(options.get("population"), "candidates in a generation", usual, 4, 10_000)
+    test_matches = _count(options.get("test_matches"), "test matches", DEFAULT_MATCHES, 1, MAX_MATCHES)
     # The more numbers move at once, the less each may, or every candidate is a wreck.
-    spread = 0.3 / size**0.25 if (given := wishes.get("spread")) is None else given
+    spread = 0.3 / size**0.25 if (given := options.get("spread")) is None else given
     if not 0 < spread <= 0.5:
         raise SetupError("the spread must be above 0 and at most 0.5")
-    fitness = fitness_from(wishes.get("fitness"))
-    return Job(schedule, space, fitness, generations, population, spread, test_matches), warnings
+    fitness = load_fitness(options.get("fitness"))
+    return TuningTask(schedule, space, fitness, generations, population, spread, test_matches), warnings
 
 
-def list_knobs(
-    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], wishes: TuneOptions
-) -> tuple[list[Knob], list[Knob]]:
+def list_tunables(
+    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], options: TuneOptions
+) -> tuple[list[Tunable], list[Tunable]]:
     """What would be tuned, and what else could be."""
-    knobs = _survey(plan, vs, wishes)[2]
-    chosen = _chosen(knobs, wishes)
-    names = {knob.name for knob in chosen}
-    return chosen, [knob for knob in knobs if knob.name not in names]
+    tunables = _survey(plan, vs, options)[2]
+    chosen = _chosen(tunables, options)
+    names = {tunable.name for tunable in chosen}
+    return chosen, [tunable for tunable in tunables if tunable.name not in names]
 
 
 def _survey(
-    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], wishes: TuneOptions
-) -> tuple[Plan, Schedule, list[Knob], list[Diagnostic]]:
+    plan: PlanLike, vs: ContenderLike | Iterable[ContenderLike], options: TuneOptions
+) -> tuple[Plan, Schedule, list[Tunable], list[Diagnostic]]:
     plan = read_plan(plan)
     schedule, warnings = make_schedule(
         plan,
         vs,
-        world=wishes.get("world"),
-        maps=wishes.get("maps", ()),
-        matches=_count(wishes.get("matches"), "matches", _MATCHES, 1, 10_000),
-        seed=wishes.get("seed"),
-        limit_seconds=wishes.get("limit_seconds"),
-        libraries=wishes.get("libraries", ()),
-        rules=wishes.get("rules"),
-        race=wishes.get("race"),
+        world=options.get("world"),
+        maps=options.get("maps", ()),
+        matches=_count(options.get("matches"), "matches", _MATCHES, 1, 10_000),
+        seed=options.get("seed"),
+        limit_seconds=options.get("limit_seconds"),
+        libraries=options.get("libraries", ()),
+        rules=options.get("rules"),
+        race=options.get("race"),
     )
     venue = schedule.venues[0]
     layers = load_libraries(world_of(venue), schedule.sides[0].entrant.libraries, venue.setup.rules)
-    return plan, schedule, knobs_of(plan, layers.catalogue), warnings
+    return plan, schedule, find_tunables(plan, layers.catalogue), warnings
 
 
-def _chosen(knobs: list[Knob], wishes: TuneOptions) -> list[Knob]:
-    only = wishes.get("only") or ()
-    return choose(knobs, [only] if isinstance(only, str) else only, wishes.get("bounds") or {})
+def _chosen(tunables: list[Tunable], options: TuneOptions) -> list[Tunable]:
+    only = options.get("only") or ()
+    return select_tunables(tunables, [only] if isinstance(only, str) else only, options.get("bounds") or {})
 
 
 def _count(given: int | None, what: str, usual: int, least: int, most: int) -> int:

@@ -21,7 +21,7 @@ from posh_arena.tournament.schedule import Schedule, make_schedule
 from posh_arena.tournament.store import ResultStore
 from posh_arena.workers.pool import open_pool
 from posh_cli.output.diagnostics import print_diagnostics
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 _INTERRUPTED = 130
 _FAULTS_SHOWN = 10
@@ -34,7 +34,7 @@ def run(
     if scheduler is not None and settings.jobs is not None:
         typer.echo("With --scheduler, the cluster's workers decide how many matches run at once.", err=True)
     # What a user's code prints must not spoil the results.
-    with reporting_mistakes(), redirect_stdout(sys.stderr):
+    with reporting_errors(), redirect_stdout(sys.stderr):
         schedule, warnings = make_schedule(
             settings.plans,
             settings.opponents,

@@ -13,25 +13,25 @@ from rich.text import Text
 
 from posh.world import SetupError
 from posh_arena.tournament.report.tables import counted
-from posh_arena.tuning.job import Job, TuneOptions, list_knobs, make_job
-from posh_arena.tuning.result import Listener, TuningResult
-from posh_arena.tuning.tunables import Knob
+from posh_arena.tuning.result import TuningListener, TuningResult
+from posh_arena.tuning.task import TuneOptions, TuningTask, build_task, list_tunables
+from posh_arena.tuning.tunables import Tunable
 from posh_cli.output.diagnostics import print_diagnostics
-from posh_cli.output.errors import reporting_mistakes
+from posh_cli.output.errors import reporting_errors
 
 _INTERRUPTED = 130
 _SECONDS_BETWEEN_LINES = 10  # of progress, where no bar can be drawn
 
 
-def survey(plan: str, vs: list[str], wishes: TuneOptions) -> tuple[list[Knob], list[Knob]]:
-    with reporting_mistakes(), redirect_stdout(sys.stderr):
-        return list_knobs(plan, vs, wishes)
+def survey(plan: str, vs: list[str], options: TuneOptions) -> tuple[list[Tunable], list[Tunable]]:
+    with reporting_errors(), redirect_stdout(sys.stderr):
+        return list_tunables(plan, vs, options)
 
 
 def run(
     plan: str,
     vs: list[str],
-    wishes: TuneOptions,
+    options: TuneOptions,
     output: str,
     *,
     out: str | None,
@@ -42,12 +42,12 @@ def run(
     if scheduler is not None and jobs is not None:
         typer.echo("With --scheduler, the cluster's workers decide how many matches run at once.", err=True)
     # What a user's code prints must not spoil the results.
-    with reporting_mistakes(), redirect_stdout(sys.stderr):
-        job, warnings = make_job(plan, vs, wishes)
+    with reporting_errors(), redirect_stdout(sys.stderr):
+        task, warnings = build_task(plan, vs, options)
         print_diagnostics(warnings)
-        _refuse_unfit(output, job)
+        _refuse_unfit(output, task)
 
-        from posh_arena.tuning.journal import FILE, Journal
+        from posh_arena.tuning.journal import FILE, TuningJournal
         from posh_arena.tuning.tuner import Tuner
         from posh_arena.workers.pool import open_pool
 
@@ -56,9 +56,9 @@ def run(
             with (
                 meter.bar,
                 open_pool(jobs, scheduler, timeout, meter.say) as pool,
-                closing(Journal(file, job.fingerprint())) as journal,
+                closing(TuningJournal(file, task.fingerprint())) as journal,
             ):
-                result = Tuner(job, pool, journal, Listener(meter.say, meter.count, meter.fault)).run()
+                result = Tuner(task, pool, journal, TuningListener(meter.say, meter.count, meter.fault)).run()
                 _save(result, output)
                 if out is None:
                     journal.discard()
@@ -68,7 +68,7 @@ def run(
     return result
 
 
-def _refuse_unfit(output: str, job: Job) -> None:
+def _refuse_unfit(output: str, task: TuningTask) -> None:
     """Now, rather than after an hour's search."""
     path = Path(output)
     try:
@@ -78,7 +78,7 @@ def _refuse_unfit(output: str, job: Job) -> None:
             raise SetupError(f"cannot write '{output}': there is no folder '{path.parent}'")
         if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise SetupError(f"cannot write '{output}': it or its folder is read-only")
-        if path.exists() and any(path.samefile(side.entrant.file) for side in job.schedule.sides):
+        if path.exists() and any(path.samefile(side.entrant.file) for side in task.schedule.sides):
             raise SetupError(
                 f"'{output}' is one of the plans that are to play; write the tuned one elsewhere"
             )
