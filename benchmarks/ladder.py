@@ -11,8 +11,10 @@ from itertools import combinations, pairwise
 from plans import shipped
 from posh import load_plan
 from posh_arena import MatchResult
-from posh_arena.match.build import arrange
-from posh_arena.workers.pool import Pool, open_pool
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
+from posh_arena.workers.base import Pool
+from posh_arena.workers.pool import open_pool
 from sim.rts.game import RtsGame
 from sim.rts.maps import find_map
 
@@ -29,8 +31,7 @@ MIRRORS |= {"terran_standard": 30, "protoss_standard": 30}
 
 def play(pool: Pool, fixtures: list[Fixture]) -> Iterator[tuple[Fixture, MatchResult]]:
     matches = (
-        arrange(first, second, world=None, map=name, seed=seed, limit_seconds=None)[0]
-        for first, second, name, seed in fixtures
+        build_match(MatchConfig(first, second, map=name, seed=seed)) for first, second, name, seed in fixtures
     )
     for number, result in pool.play(matches):
         if any(player.fault for player in result.players):
@@ -47,6 +48,7 @@ def both_sides(plan: str, opponent: str, matches: int, first_seed: int = FIRST_S
 
 
 def rates(pool: Pool, paper: str | None) -> None:
+    """Print the win rates of the plans that the docs compare."""
     pairings = [*pairwise(CIRCLE), *(("zerg_champion", one) for one in STANDARDS)]
     pairings += [(one, paper) for one in ("zerg_champion", *STANDARDS) if paper]
     for plan, opponent in pairings:
@@ -61,21 +63,26 @@ def rates(pool: Pool, paper: str | None) -> None:
 
 
 def mirrors(pool: Pool) -> None:
+    """Print how often each player and each start wins when a plan plays itself."""
     plans = [plan for plan, matches in MIRRORS.items() for _ in range(matches)]
     fixtures = [(plan, plan, MAPS[number % 2], FIRST_SEED + number) for number, plan in enumerate(plans)]
     won, decided = Counter[str](), Counter[str]()
     for (_, _, name, seed), result in play(pool, fixtures):
-        for side in RtsGame(find_map(name), seed, bare=True).sides if result.winner is not None else ():
-            for seat in (f"player {side.number + 1}", f"{name}, start at {side.start.site}"):
-                decided[seat] += 1
-                won[seat] += side.number == result.winner
-    for seat in sorted(decided):
+        for side in (
+            RtsGame(find_map(name), seed, bare=True).state.players if result.winner is not None else ()
+        ):
+            for label in (f"player {side.number + 1}", f"{name}, start at {side.start.site}"):
+                decided[label] += 1
+                won[label] += side.number == result.winner
+    for label in sorted(decided):
         print(
-            f"{seat}: won {won[seat]} of {decided[seat]} decided, {won[seat] / decided[seat]:.1%}", flush=True
+            f"{label}: won {won[label]} of {decided[label]} decided, {won[label] / decided[label]:.1%}",
+            flush=True,
         )
 
 
 def limits(pool: Pool) -> None:
+    """Print which matches between different shipped plans reach the time limit."""
     names = [name for name, file in shipped().items() if load_plan(file).world == "rts"]
     fixtures = [
         fixture

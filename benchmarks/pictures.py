@@ -7,7 +7,9 @@ import argparse
 
 from PIL import Image
 
-from posh_arena.match.build import arrange, start
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
+from posh_arena.match.runner import Runner
 from posh_arena.recording.render import draw
 from posh_arena.timefmt import parse_time
 
@@ -27,7 +29,7 @@ def main() -> None:
     parser.add_argument("-o", "--out", required=True)
     options = parser.parse_args()
 
-    match, _ = arrange(
+    config = MatchConfig(
         options.plan,
         options.opponent,
         world=options.world,
@@ -35,11 +37,11 @@ def main() -> None:
         seed=options.seed,
         libraries=options.library,
     )
-    runner = start(match, print)
     pictures = []
-    for seconds in sorted(options.at):
-        runner.play_until(seconds)
-        pictures.append(draw(runner.world.frame(), runner.world.colours, options.scale, options.window))
+    with Runner(build_match(config), print) as runner:
+        for seconds in sorted(options.at):
+            runner.play_until(seconds)
+            pictures.append(draw(runner.world.frame(), runner.world.colours, options.scale, options.window))
     width, height = (side + 4 for side in pictures[0].size)
     columns = min(options.columns, len(pictures))
     sheet = Image.new("RGB", (width * columns, height * -(-len(pictures) // columns)), "white")

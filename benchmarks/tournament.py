@@ -16,7 +16,7 @@ READINGS = 10
 
 
 def matches_a_minute(jobs: int, matches: int, limit: float | None) -> float:
-    """Of the whole call, so starting the workers and writing the reports count too."""
+    """Return the rate of a whole call, so starting the workers and writing the reports count too."""
     with tempfile.TemporaryDirectory() as out:
         started = perf_counter()
         result = run_tournament(PLAN, OPPONENT, matches=matches, limit_seconds=limit, jobs=jobs, out=out)

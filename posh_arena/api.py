@@ -48,8 +48,10 @@ def play(
         race=race,
     )
     warnings: list[Diagnostic] = []
-    runner = Runner(build_match(config, warnings.extend))
-    with nullcontext() if replay is None else recording_to(runner, replay):
+    with (
+        Runner(build_match(config, warnings.extend)) as runner,
+        nullcontext() if replay is None else recording_to(runner, replay),
+    ):
         result = runner.finish()
     log_warnings(warnings + runner.warnings)
     return result

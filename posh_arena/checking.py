@@ -1,4 +1,4 @@
-"""Everything that can be said against a plan: by the language, by a library and by its world."""
+"""Finds all of a plan's diagnostics: the language's, its libraries' and its world's."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,7 +8,6 @@ from posh.diagnostics import Diagnostic, Report, has_errors, in_order
 from posh.library import Catalogue
 from posh.plan.checks import check_draft, check_plan, read_draft
 from posh.plan.syntax.header import world_span
-from posh.source import Source
 from posh.world import InputFile, SetupError, World
 from posh_arena.libraries import catalogue_for
 from posh_arena.match.faults import user_errors
@@ -22,7 +21,7 @@ from posh_arena.registry import (
 )
 
 # What a world's plans are checked against: its primitives with the user's, and the user's rules.
-_Kit = tuple[Catalogue, InputFile | None]
+_CheckContext = tuple[Catalogue, InputFile | None]
 
 
 def diagnose(
@@ -32,7 +31,7 @@ def diagnose(
     rules: InputFile | None = None,
     race: str | None = None,
 ) -> list[Diagnostic]:
-    """All of a plan's diagnostics, in file order. Names are checked only if there is a catalogue."""
+    """Return all of a plan's diagnostics, in file order. Names are checked only if there is a catalogue."""
     general = check_plan(plan, catalogue)
     unknown = {(found.line, found.column) for found in general if found.code == "unknown-name"}
     # A world that knows why a name is missing explains it better than "unknown" does, but a user's library
@@ -68,16 +67,15 @@ class PlanChecker:
         self._libraries = libraries
         self._rules = rules
         self._race = race
-        self._kits: dict[type[World] | None, _Kit] = {}
-        self._unsaid: dict[type[World] | None, list[Diagnostic]] = {}  # libraries' warnings, given once
+        self._contexts: dict[type[World] | None, _CheckContext] = {}
+        self._unreported: dict[type[World] | None, list[Diagnostic]] = {}  # libraries' warnings, given once
 
     def check(self, name: str) -> tuple[list[Diagnostic], bool]:
-        """The diagnostics of a path or a shipped plan, and whether its names were checked."""
+        """Return the diagnostics of a path or a shipped plan, and whether its names were checked."""
         try:
             path = find_plan(name)
         except SetupError as error:
-            message, _, fix = str(error).rpartition("; ")
-            return [Diagnostic(name, 1, 1, "error", "unreadable-file", message, fix)], False
+            return [Diagnostic(name, 1, 1, "error", "unreadable-file", error.problem, error.hint)], False
         plan, found = read_draft(path)
         if plan is None:
             return found, False
@@ -86,13 +84,16 @@ class PlanChecker:
         except SetupError as error:
             return in_order([_unknown_world(plan, error), *self._diagnose(plan, found, None, None)]), False
         world = world or self._implied_world
-        kit = self._kit(world)
-        return [*self._unsaid.pop(world, []), *self._diagnose(plan, found, world, kit)], kit is not None
+        context = self._context(world)
+        return [
+            *self._unreported.pop(world, []),
+            *self._diagnose(plan, found, world, context),
+        ], context is not None
 
     def _diagnose(
-        self, plan: Plan, found: list[Diagnostic], world: type[World] | None, kit: _Kit | None
+        self, plan: Plan, found: list[Diagnostic], world: type[World] | None, context: _CheckContext | None
     ) -> list[Diagnostic]:
-        catalogue, rules = kit or (None, None)
+        catalogue, rules = context or (None, None)
         if has_errors(found):
             return check_draft(plan, found, catalogue)
         with user_errors():
@@ -100,26 +101,25 @@ class PlanChecker:
 
     @cached_property
     def _implied_world(self) -> type[World] | None:
-        """The default world, if rules, a race or a library that builds on it would be senseless without."""
+        """The default world if there are rules, a race or a library that builds on it, and otherwise None."""
         implied = self._rules is not None or self._race is not None
-        if not implied and (alone := self._kit(None)):
-            bases = {base for primitive in alone[0] if primitive.owner for base in primitive.owner.__mro__}
-            implied = any(base.__module__.startswith(f"behaviours.{DEFAULT_WORLD}.") for base in bases)
+        if not implied and (alone := self._context(None)):
+            implied = any(getattr(one.owner, "world_name", None) == DEFAULT_WORLD for one in alone[0])
         return find_world(DEFAULT_WORLD) if implied else None
 
-    def _kit(self, world: type[World] | None) -> _Kit | None:
-        if world not in self._kits and (world or self._libraries):
+    def _context(self, world: type[World] | None) -> _CheckContext | None:
+        if world not in self._contexts and (world or self._libraries):
             rules = None
             if world:
                 validate_race(world, self._race)
                 rules = find_rules(world, self._rules)
-            catalogue, self._unsaid[world] = catalogue_for(world, self._libraries, rules)
-            self._kits[world] = catalogue, rules
-        return self._kits.get(world)
+            catalogue, self._unreported[world] = catalogue_for(world, self._libraries, rules)
+            self._contexts[world] = catalogue, rules
+        return self._contexts.get(world)
 
 
 def _unknown_world(plan: Plan, error: SetupError) -> Diagnostic:
-    report = Report(Source(plan.text, plan.file))
-    message, _, fix = str(error).partition("; ")
-    report.error(world_span(plan), "unknown-world", message, fix or "mend it, or choose another with --world")
+    report = Report(plan.source)
+    fix = error.hint or "fix it, or choose another with --world"
+    report.error(world_span(plan), "unknown-world", error.problem, fix)
     return report.diagnostics[0]

@@ -1,4 +1,4 @@
-"""A world's library, with a user's added."""
+"""Reads users' libraries, and loads them on top of a world's."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -17,22 +17,23 @@ PathLike = str | os.PathLike[str]
 def catalogue_for(
     world: type[World] | None, libraries: Sequence[PathLike], rules: InputFile | None = None
 ) -> tuple[Catalogue, list[Diagnostic]]:
-    """All that a plan can use, and a warning for each of the world's primitives that is replaced unmarked.
+    """Return all the primitives that a plan can use, and the warnings about the libraries.
 
     This runs the libraries' modules. It raises SetupError if one cannot load, or if two clash.
     """
-    layers = load_libraries(world, read_libraries(libraries), rules)
-    return layers.catalogue, layers.warnings
+    loaded = load_libraries(world, read_libraries(libraries), rules)
+    return loaded.catalogue, loaded.warnings
 
 
 def read_libraries(names: PathLike | Iterable[PathLike]) -> tuple[SourceBundle, ...]:
+    """Return the sources of one library or several, without running them. Raises SetupError."""
     paths = paths_of(names)
     with user_errors():
         return tuple(map(read_sources, paths))
 
 
 def paths_of(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    """Of one path or of several."""
+    """Return one path, or several, as a list. Raises SetupError for anything that is not a path or name."""
     listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
     for one in listed:
         if not isinstance(one, str | os.PathLike):
@@ -46,5 +47,6 @@ def paths_of(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
 def load_libraries(
     world: type[World] | None, libraries: Iterable[SourceBundle], rules: InputFile | None
 ) -> LoadedLibraries:
+    """Run libraries' sources, and add their primitives to the world's. Raises SetupError."""
     with user_errors(world):
         return LoadedLibraries(world.library_for(rules) if world else (), libraries, loader_of(world))

@@ -1,4 +1,4 @@
-"""The plans, worlds, maps and primitives that there are, as plain rows."""
+"""Lists plans, worlds, maps and primitives as plain rows, for `posh list` and the reference pages."""
 
 import inspect
 import math
@@ -12,10 +12,11 @@ from posh.plan.syntax.header import opening_words
 from posh.world import SetupError
 from posh_arena.registry import DEFAULT_WORLD, find_world, world_names
 
-Row = dict[str, Any]
+ListRow = dict[str, Any]
 
 
-def plan_rows(world: str | None) -> list[Row]:
+def plan_rows(world: str | None) -> list[ListRow]:
+    """Return the shipped plans, or only one world's. Raises SetupError for an unknown world."""
     if world is not None:
         find_world(world)  # a misspelt world is an error, not an empty list
     rows = []
@@ -28,12 +29,14 @@ def plan_rows(world: str | None) -> list[Row]:
     return rows
 
 
-def map_rows(world: str | None) -> list[Row]:
+def map_rows(world: str | None) -> list[ListRow]:
+    """Return the maps of a world, or else of the default one. Raises SetupError for an unknown world."""
     return [{"name": name} for name in find_world(DEFAULT_WORLD if world is None else world).maps()]
 
 
-def world_rows(only: str | None) -> list[Row]:
-    rows: list[Row] = []
+def world_rows(only: str | None) -> list[ListRow]:
+    """Return the installed worlds, or `only` one. Raises SetupError if that one cannot load."""
+    rows: list[ListRow] = []
     for name in world_names() if only is None else [only]:
         try:
             world = find_world(name)
@@ -48,7 +51,7 @@ def world_rows(only: str | None) -> list[Row]:
 
 
 def by_behaviour(catalogue: Catalogue) -> dict[type | None, list[Primitive]]:
-    """Behaviours by name, with the built-in primitives last. Each has its senses, then its actions."""
+    """Group primitives by behaviour, in order of name with the built-in ones last, and senses first."""
 
     def rank(primitive: Primitive) -> tuple[bool, str, bool, str]:
         owner = primitive.owner
@@ -60,14 +63,15 @@ def by_behaviour(catalogue: Catalogue) -> dict[type | None, list[Primitive]]:
     return groups
 
 
-def primitive_rows(catalogue: Catalogue) -> list[Row]:
-    """Each behaviour's senses, then its actions, then its parameters."""
+def primitive_rows(catalogue: Catalogue) -> list[ListRow]:
+    """Return each behaviour's senses, then its actions, then its parameters."""
     rows = [primitive_row(primitive) for group in by_behaviour(catalogue).values() for primitive in group]
     rows += [parameter_row(name, one) for name, one in (catalogue.parameters or {}).items()]
     return sorted(rows, key=lambda row: (row["behaviour"] is None, row["behaviour"] or ""))
 
 
-def parameter_row(name: str, parameter: Parameter) -> Row:
+def parameter_row(name: str, parameter: Parameter) -> ListRow:
+    """Return a parameter's row, which has a primitive's keys and its default and range too."""
     if isinstance(parameter.default, tuple):
         facts = [f"{len(parameter.default)} numbers", parameter.range and f"each {parameter.range}"]
     else:
@@ -87,7 +91,8 @@ def parameter_row(name: str, parameter: Parameter) -> Row:
     }
 
 
-def primitive_row(primitive: Primitive) -> Row:
+def primitive_row(primitive: Primitive) -> ListRow:
+    """Return a sense's or an action's row."""
     file, line = primitive.location or (None, None)
     returns = primitive.returns
     if returns is not None and not isinstance(returns, str):
@@ -104,5 +109,5 @@ def primitive_row(primitive: Primitive) -> Row:
 
 
 def summary(description: str) -> str:
-    """The first paragraph, on one line."""
+    """Return a description's first paragraph, on one line."""
     return " ".join(inspect.cleandoc(description).split("\n\n")[0].split())

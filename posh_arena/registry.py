@@ -1,4 +1,4 @@
-"""Plans, worlds and their files, by the names that users give."""
+"""Finds plans, worlds, maps and rules by the names that users give."""
 
 import inspect
 import os
@@ -22,27 +22,27 @@ ENTRY_POINTS = "posh.worlds"
 MAX_INPUT_BYTES = 100_000_000  # room for the largest maze picture, with no compression
 _BUILT_IN = DEFAULT_WORLD, "duel", "gather", "maze", "tanks", "wumpus"
 _WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in _BUILT_IN}
-_LOADER = "_posh_loader"
+_LOADER_ATTRIBUTE = "_posh_loader"
 
 
 def find_plan(name: str | os.PathLike[str]) -> Path:
-    """A file's path, or else a shipped plan's. A name that is neither raises SetupError."""
+    """Return a file's path, or else a shipped plan's. Raises SetupError, with a hint, for any other name."""
     path, plans = Path(name), shipped()
     if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it takes any string without raising)
         return path
     if str(name) in plans:
         return plans[str(name)]
-    if meant := _similar_plan(path):
-        hint = f"did you mean '{meant}'?"
+    if similar := _similar_plan(path):
+        hint = f"did you mean '{similar}'?"
     elif str(name) == path.stem:
         hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"
     else:
         return path  # reading it will say what is wrong
-    raise SetupError(f"'{name}' is neither a file nor a shipped plan; {hint}")
+    raise SetupError(f"'{name}' is neither a file nor a shipped plan", hint=hint)
 
 
 def _similar_plan(path: Path) -> Path | str | None:
-    """The plan whose suffix was left off or put on, or the only one in a folder."""
+    """Return the plan whose suffix was left off or put on, or the only one in a folder."""
     with suppress(OSError, ValueError):
         if (file := path.with_name(f"{path.name}.lap")).is_file():
             return file
@@ -52,12 +52,12 @@ def _similar_plan(path: Path) -> Path | str | None:
 
 
 def storable_name(file: str | os.PathLike[str]) -> str:
-    """A file's name may hold bytes that are not text, and JSON and recordings cannot."""
+    """Return a file's name without any bytes that are not text, which JSON and recordings cannot hold."""
     return os.fspath(file).encode(errors="surrogateescape").decode(errors="replace")
 
 
 def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
-    """A user's file, such as rules or a map, which a message calls `what`."""
+    """Read a user's file, such as rules or a map. Raises SetupError, which calls it `what`, if it cannot."""
     try:
         with Path(file).open("rb") as stream:
             data = stream.read(MAX_INPUT_BYTES + 1)
@@ -65,13 +65,13 @@ def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
         raise SetupError(f"cannot read the {what} '{file}': {getattr(error, 'strerror', error)}") from None
     if len(data) > MAX_INPUT_BYTES:
         raise SetupError(
-            f"cannot read the {what} '{file}': it is over the limit of {MAX_DOCUMENT_BYTES:,} bytes"
+            f"cannot read the {what} '{file}': it is over the limit of {MAX_INPUT_BYTES:,} bytes"
         )
     return InputFile(storable_name(file), data)
 
 
 def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | InputFile | None:
-    """A map's file, or else its name, for the world to judge."""
+    """Return a map's file, or else its name for the world to judge. Raises SetupError if it has no maps."""
     if name is None:
         return None
     name, maps = os.fspath(name), world.maps()
@@ -83,14 +83,26 @@ def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | I
 
 
 def find_rules(world: type[World], file: str | os.PathLike[str] | None) -> InputFile | None:
-    if file is not None and not _overrides(world, "library_for"):
+    """Read a rules file, if one is named. Raises SetupError if it is unreadable or the world takes none."""
+    if file is not None and not accepts_rules(world):
         raise SetupError("this world has no rules to change, so leave out --rules")
     return None if file is None else read_input_file(file, "rules")
 
 
 def validate_race(world: type[World], race: str | None) -> None:
-    if race is not None and not _overrides(world, "race_of"):
+    """Raise SetupError if a race is asked of a world that has none."""
+    if race is not None and not accepts_races(world):
         raise SetupError("this world has no races, so leave out --race")
+
+
+def accepts_rules(world: type[World]) -> bool:
+    """Return whether a user can change a world's rules."""
+    return _overrides(world, "library_for")
+
+
+def accepts_races(world: type[World]) -> bool:
+    """Return whether a world has races."""
+    return _overrides(world, "race_of")
 
 
 def _overrides(world: type[World], hook: str) -> bool:
@@ -98,24 +110,27 @@ def _overrides(world: type[World], hook: str) -> bool:
 
 
 def world_names() -> list[str]:
-    """The built-in worlds, then those that other packages add."""
+    """Return the names of the built-in worlds, then those that other packages add."""
     return [*_WORLDS, *sorted(_entry_point_worlds())]
 
 
 def find_world(name: str | os.PathLike[str]) -> type[World]:
-    """A built-in world, another package's, or the one in a .py file, which is run."""
+    """Return an installed world, or the one in a .py file, which is run. Raises SetupError."""
     code = world_code(name)
     return load_world(code) if code else installed_world(os.fspath(name))
 
 
 def world_code(name: str | os.PathLike[str]) -> SourceBundle | None:
-    """The source of a world that is given as a file."""
+    """Return the source of a world that is given as a .py file, or else None. Raises SetupError."""
     with user_errors():
         return read_sources(name) if os.fspath(name).lower().endswith(".py") else None
 
 
 def installed_world(name: str) -> type[World]:
-    """The only kind that a plan's header may name, since opening a plan must run nobody's file."""
+    """Return a built-in world, or another package's. Raises SetupError.
+
+    A plan's header may name only these, since opening a plan must not run a file.
+    """
     if name in _WORLDS:
         return _import_world(_WORLDS[name])
     targets = _entry_point_worlds().get(name)
@@ -124,9 +139,11 @@ def installed_world(name: str) -> type[World]:
         hint = did_you_mean(name, names) or f"the worlds are {', '.join(names)}"
         if name.lower().endswith(".py") or os.path.isfile(f"{name}.py"):  # noqa: PTH113
             hint = f"a world in a file is loaded only by --world {name.removesuffix('.py')}.py"
-        raise SetupError(f"there is no world called '{name}'; {hint}")
+        raise SetupError(f"there is no world called '{name}'", hint=hint)
     if len(targets) > 1:
-        raise SetupError(f"the world '{name}' is offered by both {' and '.join(targets)}; uninstall one")
+        raise SetupError(
+            f"the world '{name}' is offered by both {' and '.join(targets)}", hint="uninstall one"
+        )
     try:
         world = _import_world(targets[0])
     except (Exception, SystemExit) as error:
@@ -135,7 +152,7 @@ def installed_world(name: str) -> type[World]:
 
 
 def load_world(code: SourceBundle) -> type[World]:
-    """Run a world's file afresh."""
+    """Run a world's file afresh, and return its one World class. Raises SetupError."""
     loader = Loader()
     with user_errors():
         modules = loader.load(code)
@@ -146,18 +163,18 @@ def load_world(code: SourceBundle) -> type[World]:
         for thing in vars(module).values()
         if isinstance(thing, type) and issubclass(thing, World) and thing.__module__ in own
     }
-    last = found - {above for world in found for above in world.__mro__[1:]}
-    if len(last) != 1:
-        names = " and ".join(sorted(world.__name__ for world in last)) or "none"
+    leaves = found - {above for world in found for above in world.__mro__[1:]}
+    if len(leaves) != 1:
+        names = " and ".join(sorted(world.__name__ for world in leaves)) or "none"
         raise SetupError(f"'{code.name}' must define one subclass of posh_arena.World, and has {names}")
-    world = _validate_world(last.pop(), code.name)
-    setattr(world, _LOADER, loader)
+    world = _validate_world(leaves.pop(), code.name)
+    setattr(world, _LOADER_ATTRIBUTE, loader)
     return world
 
 
 def loader_of(world: type[World] | None) -> Loader | None:
-    """What loaded a world's file. A library that imports that file must get the same classes."""
-    return getattr(world, _LOADER, None)
+    """Return what loaded a world's file, so that a library that imports it gets the same classes."""
+    return getattr(world, _LOADER_ATTRIBUTE, None)
 
 
 def _validate_world(world: object, name: str) -> type[World]:

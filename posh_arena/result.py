@@ -1,4 +1,4 @@
-"""How a match went."""
+"""`MatchResult` and `PlayerResult`: how a match went."""
 
 from typing import Any, Literal
 
@@ -12,6 +12,8 @@ PlayerOutcome = Literal["won", "lost", "draw", "fault"]
 
 
 class PlayerResult(Struct, frozen=True):
+    """How one player did in a match. `plan` is its contender's name, and `figures` are the world's own."""
+
     plan: str
     outcome: PlayerOutcome
     score: float
@@ -21,6 +23,8 @@ class PlayerResult(Struct, frozen=True):
 
 
 class MatchResult(Struct, frozen=True):
+    """How a match went: who won and why, each player's result, and its key events."""
+
     winner: int | None  # an index of `players`
     reason: str
     game_seconds: float
@@ -33,7 +37,7 @@ class MatchResult(Struct, frozen=True):
     events: tuple[Event, ...]
 
     def as_dict(self) -> dict[str, Any]:
-        """The object that `posh play --json` prints."""
+        """Return the object that `posh play --json` prints."""
         plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
         for player in plain["players"]:
             player |= player.pop("details") | player

@@ -1,46 +1,73 @@
-"""The `posh` command: joins the subcommands, a file for each."""
+"""The entry point of the `posh` command, which imports only the subcommand that is asked for."""
 
 import gc
-from typing import Annotated
+import sys
+from collections.abc import Iterator, Mapping
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_command
 
-from posh_cli.commands.check import check
-from posh_cli.commands.draw import draw
-from posh_cli.commands.edit import edit
-from posh_cli.commands.fmt import fmt
-from posh_cli.commands.listing import list_things
-from posh_cli.commands.new import new
-from posh_cli.commands.play import play
-from posh_cli.commands.replay import replay
-from posh_cli.commands.show import show
-from posh_cli.commands.tournament.command import tournament
-from posh_cli.commands.tournament.compare import compare
-from posh_cli.commands.tune.command import tune
-from posh_cli.commands.why import why
-from posh_cli.output.terminal import run
+from posh_cli.output.terminal import make_app, run
 
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-app.command()(play)
-app.command(short_help="Explain what a plan did in a recorded match.")(why)
-app.command()(replay)
-app.command(short_help="Play many matches, and rank the plans.")(tournament)
-app.command(short_help="Say whether one plan is better than another.")(compare)
-app.command(short_help="Search for a plan's best numbers.")(tune)
-app.command()(edit)
-app.command(short_help="Write a small bot to start from.")(new)
-app.command()(check)
-app.command(short_help="Rewrite plans in the canonical layout.")(fmt)
-app.command()(show)
-app.command()(draw)
-app.command("list", short_help="List the plans, maps, worlds or primitives.")(list_things)
+# Each subcommand's module in posh_cli.commands, its function, and its line in `posh --help`.
+COMMANDS = {
+    "play": ("play", "play", "Play one match."),
+    "why": ("why", "why", "Explain what a plan did in a recorded match."),
+    "replay": ("replay", "replay", "Summarise a recording."),
+    "tournament": ("tournament.command", "tournament", "Play many matches, and rank the plans."),
+    "compare": ("tournament.compare", "compare", "Say whether one plan is better than another."),
+    "tune": ("tune.command", "tune", "Search for a plan's best numbers."),
+    "edit": ("edit", "edit", "Open ABODE, the plan editor."),
+    "new": ("new", "new", "Write a small bot to start from."),
+    "check": ("check", "check", "Report the errors and warnings in plans, without running them."),
+    "fmt": ("fmt", "fmt", "Rewrite plans in the canonical layout."),
+    "show": ("show", "show", "Print a plan as a tree, highest priority first."),
+    "draw": ("draw", "draw", "Draw a plan as SVG, PDF or PNG."),
+    "list": ("listing", "list_command", "List the plans, maps, worlds or primitives."),
+}
+
+
+def _import_command(name: str) -> Any:
+    module, function, _ = COMMANDS[name]
+    return getattr(import_module(f"posh_cli.commands.{module}"), function)
+
+
+class _LazyCommands(Mapping[str, Any]):
+    """The subcommands by name, each imported when it is looked up."""
+
+    def __getitem__(self, name: str) -> Any:
+        single = make_app()
+        single.command(name)(_import_command(name))
+        return get_command(single)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(COMMANDS)
+
+    def __len__(self) -> int:
+        return len(COMMANDS)
+
+
+class _LazyGroup(TyperGroup):
+    """A command group that can list its subcommands without importing them."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.commands = _LazyCommands()  # type: ignore[assignment]
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (*_, summary) in COMMANDS.items()])
+
+
+app = make_app(cls=_LazyGroup, no_args_is_help=True)
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from importlib.metadata import version  # slow to import
 
         print(f"posh {version('posh-bod')}")
         raise typer.Exit
@@ -56,5 +83,10 @@ def _posh(
 
 
 def main() -> None:
+    """Run the `posh` command, and exit."""
+    # Starting up makes many lasting objects and no garbage. At the usual 700, collections are a tenth of it.
+    gc.set_threshold(100_000)
+    if sys.argv[1:] and sys.argv[1] in COMMANDS:
+        _import_command(sys.argv[1])
     gc.freeze()  # or Python searches all that was imported for garbage as it exits
     run(app, "posh")

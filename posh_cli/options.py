@@ -1,36 +1,35 @@
-"""The options that several subcommands share, so that they are spelt and explained alike."""
+"""The arguments and options that several subcommands share, so that they are spelt and explained alike."""
 
 from typing import Annotated
 
 import typer
 
+from posh_arena.timefmt import parse_limit
 
-def _seconds(text: str) -> int:
-    from posh_arena.timefmt import parse_time
 
+def _parse_limit(text: str) -> int:
     try:
-        seconds = parse_time(text)
+        return parse_limit(text)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
-    if not seconds:
-        raise typer.BadParameter("a match needs more time than that.")
-    return seconds
 
 
 def validate_output_name(name: str | None) -> str | None:
-    """For what is to be written: `--replay --json` must not make a file called `--json`."""
+    """Refuse a name that looks like an option: `--replay --json` must not write a file called `--json`."""
     if name is not None and name.startswith("--"):
         raise typer.BadParameter(f"it needs a name, and {name} looks like another option.")
     return name
 
 
 def single_value(given: list[str] | None, flag: str) -> str | None:
-    """For an option that other commands let be repeated, so that none is dropped unsaid."""
+    """Return the one value of an option that other commands let be repeated. More are refused."""
     if given and len(given) > 1:
         raise typer.BadParameter("one match takes only one; posh tournament takes several.", param_hint=flag)
     return given[0] if given else None
 
 
+PlanArgument = Annotated[str, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")]
+ReplayArgument = Annotated[str, typer.Argument(metavar="REPLAY", help="A file from posh play --replay.")]
 WorldOption = Annotated[
     str | None,
     typer.Option(
@@ -47,19 +46,21 @@ RulesOption = Annotated[
     str | None, typer.Option("--rules", metavar="FILE", help="Changes to the world's rules.")
 ]
 RaceOption = Annotated[
-    str | None, typer.Option("--race", metavar="RACE", help="By default it follows from the plan's actions.")
+    str | None,
+    typer.Option("--race", metavar="RACE", help="The plan's race. By default, its actions decide."),
 ]
 MapOption = Annotated[
     list[str] | None, typer.Option("--map", metavar="MAP", help="One of the world's maps, or a map file.")
 ]
 SeedOption = Annotated[
-    int, typer.Option("--seed", min=0, metavar="N", help="Picks the starts, and all other chance.")
+    int,
+    typer.Option("--seed", min=0, metavar="N", help="Decides the starting places, and all other randomness."),
 ]
 LimitOption = Annotated[
     int | None,
     typer.Option(
         "--limit",
-        parser=_seconds,
+        parser=_parse_limit,
         metavar="M:SS",
         help="The game time at which it is a draw: 30:00, or in seconds 1800.",
     ),

@@ -52,7 +52,7 @@ def build_match(config: MatchConfig, report: WarningHandler | None = None) -> Ma
     Raises PlanError for an error in a plan, and SetupError for one in anything else. It runs the user's
     libraries but loads nothing slow, so mistakes show at once.
     """
-    builder = MatchBuilder(config)
+    builder = MatchBuilder(config, config.plan)
     builder.validate_opponent(config.vs is not None)
     if config.base:
         contenders = _rematch_contenders(builder, config, config.base)
@@ -73,7 +73,8 @@ class MatchBuilder:
     Any other mistake raises SetupError at once.
     """
 
-    def __init__(self, config: MatchConfig) -> None:
+    def __init__(self, config: MatchConfig, first: ContenderLike | None) -> None:
+        """If the config names no world, it is the one that the plan `first` is for."""
         limit, base = config.limit_seconds, config.base
         if limit is not None and not (isinstance(limit, Real) and limit > 0):
             raise SetupError(f"the time limit must be above 0, in seconds, and not {limit!r}")
@@ -85,12 +86,11 @@ class MatchBuilder:
         self._diagnostics: list[Diagnostic] = []
         self._inherited = base.setup if base else Setup(DEFAULT_SEED)
 
-        self.first: Contender | None = None  # the config's plan, read only once as its file may be a pipe
+        self.first: Contender | None = None  # with its plan read: its file may be a pipe, so only once
         named = None
-        if config.plan is not None:
-            first = as_contender(config.plan)
-            plan = read_plan(first.plan)
-            self.first, named = replace(first, plan=plan), plan.world
+        if first is not None:
+            plan = resolve_plan(as_contender(first).plan)
+            self.first, named = replace(as_contender(first), plan=plan), plan.world
         self._code = None if config.world is None else world_code(config.world)
         if base:
             self._name, self._code = base.world, self._code or base.world_code
@@ -133,7 +133,7 @@ class MatchBuilder:
             report(found)
 
     def match(self, contenders: Sequence[LoadedContender], map: PathLike | None) -> Match:
-        """Return the match between these contenders, in this order, on a map or else the default one."""
+        """Return the match between these contenders, in order, on `map` or else the default one."""
         config = self._config
         seed = self._inherited.seed if config.seed is None else int(config.seed)
         with user_errors(self.world):
@@ -146,14 +146,14 @@ class MatchBuilder:
 
     def mirror(self, loaded: LoadedContender) -> LoadedContender:
         """Return a contender as its own opponent: with its libraries, but not its given name or race."""
-        plan = read_plan(PlanText(loaded.text, loaded.file))
+        plan = resolve_plan(PlanText(loaded.text, loaded.file))
         with user_errors(self.world):
             race = self.world.race_of(plan, self._rules)
         return structs.replace(loaded, name=Path(loaded.file).stem, race=race)
 
     def _load(self, given: ContenderLike, *, is_opponent: bool) -> LoadedContender:
         contender, world = as_contender(given), self.world
-        plan, race = read_plan(contender.plan), contender.race
+        plan, race = resolve_plan(contender.plan), contender.race
         with user_errors(world):
             sources = read_libraries(contender.libraries)
             loaded = load_libraries(world, sources, self._rules)
@@ -167,7 +167,7 @@ class MatchBuilder:
         if is_opponent and plan.path in shipped().values():
             found = [one for one in found if one.severity == "error"]
         if not sources:
-            advise = as_opponent if is_opponent and self._has_libraries else _with_library_advice
+            advise = _with_opponent_advice if is_opponent and self._has_libraries else _with_library_advice
             found = [advise(one) if one.code == "unknown-name" else one for one in found]
         self._diagnostics += loaded.warnings + found
         file = storable_name(plan.file)
@@ -180,7 +180,7 @@ class MatchBuilder:
         return beside if beside.is_file() else name
 
 
-def read_plan(plan: PlanLike) -> Plan:
+def resolve_plan(plan: PlanLike) -> Plan:
     """Return a plan, however it was given. Raises SetupError if there is none, and PlanError if it is bad."""
     if isinstance(plan, Plan):
         return plan
@@ -211,22 +211,13 @@ def _rematch_contenders(builder: MatchBuilder, config: MatchConfig, base: Match)
     return contenders
 
 
-def as_opponent(found: Diagnostic) -> Diagnostic:
-    """Add advice for an opponent that may be counting on the other plan's libraries."""
-    if found.code != "unknown-name":
-        return found
-    advice = "--library does not serve an opponent, but a tournament's file of settings can give it its own"
-    return replace(found, fix=f"{found.fix} {advice}" if _has_near_name(found) else advice)
+def _with_opponent_advice(found: Diagnostic) -> Diagnostic:
+    advice = "--library does not apply to an opponent, but a tournament's settings file can give it its own"
+    return replace(found, fix=f"{found.fix} {advice}" if found.suggestion else advice)
 
 
 def _with_library_advice(found: Diagnostic) -> Diagnostic:
-    if _has_near_name(found):
-        return found
-    return replace(found, fix=f"{found.fix}, and --library FILE adds your own")
-
-
-def _has_near_name(found: Diagnostic) -> bool:
-    return (found.fix or "").endswith("?")
+    return found if found.suggestion else replace(found, fix=f"{found.fix}, and --library FILE adds your own")
 
 
 def arrange(plan: Any, vs: Any, **options: Any) -> tuple[Match, list[Diagnostic]]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import TypedDict
 
 from posh import Plan
 from posh_arena.libraries import PathLike
@@ -61,6 +62,17 @@ class MatchConfig:
     race: str | None = None
     base: Match | None = None
     player: int = 0
+
+
+class MatchOptions(TypedDict, total=False):
+    """The fields of `MatchConfig` that hold for a whole series of matches, as keyword options."""
+
+    world: PathLike | None
+    seed: int | None
+    limit_seconds: float | None
+    libraries: PathLike | Iterable[PathLike]
+    rules: PathLike | None
+    race: str | None
 
 
 def as_contender(given: ContenderLike) -> Contender:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from posh.library.loading.sources import SourceBundle
 from posh.world import Setup, World
@@ -66,7 +66,7 @@ class Match(Struct, frozen=True):
     world: str
     setup: Setup
     limit_seconds: float
-    contenders: tuple[LoadedContender, ...] = field(name="entrants")  # its key in stored results
+    contenders: tuple[LoadedContender, ...]
     world_code: SourceBundle | None = None  # of a world that is not installed
     interventions: tuple[Intervention, ...] = ()
 

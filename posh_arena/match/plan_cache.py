@@ -1,4 +1,4 @@
-"""Reading a plan once, however often it is checked and seated."""
+"""A cache of parsed plans, since every match of a tournament checks and compiles the same few."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -11,6 +11,6 @@ parse_cached = lru_cache(maxsize=32)(parse_plan)
 
 
 def load_cached(path: Path) -> Plan:
-    """The same as `load_plan`. The file is read each time, so an edit is never missed."""
+    """Return what `load_plan` would. The file is read each time, so an edit is never missed."""
     text, encoding = read_file(path)
     return replace(parse_cached(text, str(path)), path=path, encoding=encoding)

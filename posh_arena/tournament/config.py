@@ -1,35 +1,81 @@
-"""A tournament's settings, from a TOML file."""
+"""What a user asks of a tournament: `TournamentConfig`, from keyword options or from a TOML file."""
 
 import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from posh.world import SetupError
-from posh_arena.libraries import PathLike
-from posh_arena.match.config import Contender
+from posh_arena.libraries import PathLike, paths_of
+from posh_arena.match.config import Contender, ContenderLike, MatchConfig, MatchOptions, as_contenders
 from posh_arena.registry import read_input_file
-from posh_arena.timefmt import parse_time
-from posh_arena.tournament.schedule import MAX_MATCHES
+from posh_arena.timefmt import parse_limit
 from sim.config import FileError, convert, read_tables
+
+MAX_MATCHES = 1_000_000
+Contenders = ContenderLike | Iterable[ContenderLike]
+
+
+class TournamentOptions(MatchOptions, total=False):
+    """The keyword options that tournaments, comparisons and tuning share."""
+
+    maps: PathLike | Iterable[PathLike]
+    matches: int | None
+    jobs: int | None
+    scheduler: str | None
+    timeout: float | None
+    out: PathLike | None
+
+
+@dataclass(frozen=True)
+class TournamentConfig:
+    """What a user asks of a tournament. What is not given is None or empty.
+
+    `match` is what all of its matches share. Its libraries and race are for `plans`, not for `opponents`.
+    """
+
+    plans: tuple[Contender, ...] = ()
+    opponents: tuple[Contender, ...] = ()
+    match: MatchConfig = field(default_factory=MatchConfig)
+    maps: tuple[PathLike, ...] = ()
+    matches: int | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    timeout: float | None = None
+    out: PathLike | None = None
+
+
+def make_config(plans: Contenders, vs: Contenders, options: Mapping[str, Any]) -> TournamentConfig:
+    """Return the config for these plans and `TournamentOptions`. Other keys of `options` are ignored."""
+    own = {name: options[name] for name in TournamentOptions.__annotations__ if name in options}
+    shared = {name: own.pop(name) for name in MatchOptions.__annotations__ if name in own}
+    maps = tuple(paths_of(own.pop("maps", ())))
+    return TournamentConfig(as_contenders(plans), as_contenders(vs), MatchConfig(**shared), maps, **own)
+
 
 _Name = Annotated[str, Meta(min_length=1)]
 _Names = _Name | tuple[_Name, ...]
 
 
-class _Entry(Struct, frozen=True, forbid_unknown_fields=True):
+class _ContenderTable(Struct, frozen=True, forbid_unknown_fields=True):
+    """The format of one contender in a config file."""
+
     plan: _Name
     name: _Name | None = None
     libraries: _Names = ()
     race: _Name | None = None
 
 
-class _File(Struct, frozen=True, forbid_unknown_fields=True):
+class _ConfigFile(Struct, frozen=True, forbid_unknown_fields=True):
+    """The format of a config file."""
+
     version: Literal[1]
-    plans: _Name | tuple[_Name | _Entry, ...] = ()
-    opponents: _Name | tuple[_Name | _Entry, ...] = ()
+    plans: _Name | tuple[_Name | _ContenderTable, ...] = ()
+    opponents: _Name | tuple[_Name | _ContenderTable, ...] = ()
     libraries: _Names = ()
     race: _Name | None = None
     world: _Name | None = None
@@ -43,82 +89,52 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     out: _Name | None = None
 
 
-class TournamentConfig(Struct, frozen=True):
-    """What is not given is None or empty."""
+def read_config(
+    file: PathLike, plans: Contenders = (), vs: Contenders = (), options: Mapping[str, Any] | None = None
+) -> TournamentConfig:
+    """Read a config file, whose paths count from its folder. The other arguments replace what it says.
 
-    plans: tuple[Contender, ...] = ()
-    opponents: tuple[Contender, ...] = ()
-    libraries: tuple[str, ...] = ()
-    race: str | None = None
-    world: str | None = None
-    maps: tuple[str, ...] = ()
-    rules: str | None = None
-    limit_seconds: float | None = None
-    matches: int | None = None
-    seed: int | None = None
-    jobs: int | None = None
-    timeout: float | None = None
-    out: str | None = None
-
-    def under(self, other: "TournamentConfig") -> "TournamentConfig":
-        """These settings, with whatever `other` gives in their place."""
-        given = {key: getattr(other, key) for key in self.__struct_fields__}
-        return replace(self, **{key: value for key, value in given.items() if value not in (None, ())})
-
-
-def read_config(file: PathLike) -> TournamentConfig:
-    """Paths count from the file's folder. Raises SetupError, naming the key, for a mistake."""
+    Raises SetupError, naming the key, for a mistake in the file.
+    """
     document, folder = read_input_file(file, "settings"), Path(file).parent
     try:
         tables = read_tables(document.file, document.data)
         if "vs" in tables:
             raise FileError(document.file, ("vs", "there is no such key; did you mean 'opponents'?"))
-        found = convert(document.file, tables, _File)
+        found = convert(document.file, tables, _ConfigFile)
     except FileError as error:
         raise SetupError(str(error)) from None
+    try:
+        limit = None if found.limit is None else parse_limit(str(found.limit))
+    except ValueError as error:
+        raise SetupError(f"{document.file}: limit: {error}") from None
 
-    def near(name: str, suffix: str) -> str:
+    def resolve(name: str, suffix: str) -> str:
         """A name that is no file may be that of a shipped plan, a map, a world or a module."""
         beside = os.fspath(folder / name)
-        is_there = os.path.exists if suffix == ".py" else os.path.isfile
-        return beside if is_there(beside) or name.lower().endswith(suffix) else name
+        exists = os.path.exists if suffix == ".py" else os.path.isfile
+        return beside if exists(beside) or name.lower().endswith(suffix) else name
 
-    def all_near(names: _Names, suffix: str) -> tuple[str, ...]:
-        return tuple(near(name, suffix) for name in ([names] if isinstance(names, str) else names))
+    def resolve_all(names: _Names, suffix: str) -> tuple[str, ...]:
+        return tuple(resolve(name, suffix) for name in ([names] if isinstance(names, str) else names))
 
-    def contenders(entries: str | tuple[str | _Entry, ...]) -> tuple[Contender, ...]:
-        listed = [entries] if isinstance(entries, str) else entries
-        return tuple(
-            Contender(
-                near(one.plan, ".lap"), name=one.name, libraries=all_near(one.libraries, ".py"), race=one.race
+    def contenders(given: str | tuple[str | _ContenderTable, ...]) -> Iterable[Contender]:
+        for one in [given] if isinstance(given, str) else given:
+            table = _ContenderTable(one) if isinstance(one, str) else one
+            libraries = resolve_all(table.libraries, ".py")
+            yield Contender(
+                resolve(table.plan, ".lap"), name=table.name, libraries=libraries, race=table.race
             )
-            for one in (_Entry(one) if isinstance(one, str) else one for one in listed)
-        )
 
-    return TournamentConfig(
-        plans=contenders(found.plans),
-        opponents=contenders(found.opponents),
-        libraries=all_near(found.libraries, ".py"),
-        race=found.race,
-        world=near(found.world, ".py")
-        if found.world and found.world.lower().endswith(".py")
-        else found.world,
-        maps=all_near(found.maps, ".toml"),
-        rules=found.rules and os.fspath(folder / found.rules),
-        limit_seconds=None if found.limit is None else _seconds(document.file, str(found.limit)),
-        matches=found.matches,
-        seed=found.seed,
-        jobs=found.jobs,
-        timeout=found.timeout,
-        out=found.out and os.fspath(folder / found.out),
+    in_file = asdict(found) | {
+        "libraries": resolve_all(found.libraries, ".py"),
+        "maps": resolve_all(found.maps, ".toml"),
+        "rules": found.rules and os.fspath(folder / found.rules),
+        "limit_seconds": limit,
+        "out": found.out and os.fspath(folder / found.out),
+    }
+    if found.world and found.world.lower().endswith(".py"):
+        in_file["world"] = os.fspath(folder / found.world)
+    return make_config(
+        plans or contenders(found.plans), vs or contenders(found.opponents), {**in_file, **(options or {})}
     )
-
-
-def _seconds(file: str, text: str) -> int:
-    try:
-        seconds = parse_time(text)
-    except ValueError as error:
-        raise SetupError(f"{file}: limit: {error}") from None
-    if not seconds:
-        raise SetupError(f"{file}: limit: a match needs more time than that")
-    return seconds

@@ -8,13 +8,21 @@ from msgspec.structs import replace
 
 from posh_arena.libraries import PathLike
 from posh_arena.match.faults import user_errors
+from posh_arena.match.model import world_of
+from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.report.export import write_reports
 from posh_arena.tournament.rows import Row, row_of
-from posh_arena.tournament.schedule import Schedule, world_of
+from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.standings import summarise
 from posh_arena.tournament.store import ResultStore
-from posh_arena.workers.pool import Pool, Say
-from posh_arena.workers.watchdog import prepare
+from posh_arena.workers.base import Pool, Say
+from posh_arena.workers.matches import prepare_world
+from posh_arena.workers.pool import open_pool
+
+
+def pool_for(config: TournamentConfig, notify: Say) -> Pool:
+    """Open the pool of workers that a config asks for. `notify` is told what any wait is for."""
+    return open_pool(config.jobs, config.scheduler, config.timeout, notify)
 
 
 def play_schedule(
@@ -26,7 +34,10 @@ def play_schedule(
     stop: Event | None = None,
     say: Say = lambda _: None,
 ) -> list[Row]:
-    """The rows in order: all of them, unless `stop` was set. `on_row` gets those already in `out` too."""
+    """Play a schedule, and return its rows in order: all of them, unless `stop` was set.
+
+    With a folder as `out`, it resumes from the rows there, which `on_row` gets too, and writes the reports.
+    """
     with ExitStack() as stack:
         rows: list[Row] = []
         store = None if out is None else stack.enter_context(closing(ResultStore(out, create=True)))
@@ -53,10 +64,15 @@ def play_schedule(
     return rows
 
 
-def validate_maps(schedule: Schedule, say: Say) -> list[str]:
-    """The maps' names. Only a world can judge one, and a wrong one must show before any result is kept."""
+def validate_maps(schedule: Schedule, notify: Say) -> list[str]:
+    """Start the world on each map, and return their names. Raises SetupError for one that it refuses.
+
+    Only a world can judge a map, and a wrong one must show before any result is kept.
+    """
     first = schedule.match(1)
-    prepare(first, say)
-    kind = world_of(first)
-    with user_errors(kind):
-        return [kind(replace(venue.setup, races=first.setup.races)).map_name for venue in schedule.venues]
+    prepare_world(first, notify)
+    world_class, names = world_of(first), []
+    for one in schedule.maps:
+        with user_errors(world_class), closing(world_class(replace(first.setup, map=one.map))) as world:
+            names.append(world.map_name)
+    return names

@@ -1,4 +1,4 @@
-"""Gets a stored match ready to be played again. Someone else's results must not run their code unasked."""
+"""Loads one of a stored tournament's matches, to play it again."""
 
 import shlex
 from contextlib import closing
@@ -14,40 +14,43 @@ from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.store import ResultStore
-from posh_arena.workers.pool import Say
+from posh_arena.workers.base import Say
 
 
-def load_stored_match(settings: TournamentConfig, number: int, say: Say) -> tuple[Match, Row | None]:
-    """The match from `settings.out`, with only the code that `settings` names, and how it went then."""
-    assert settings.out is not None
-    with closing(ResultStore(settings.out)) as store:
+def load_stored_match(config: TournamentConfig, number: int, notify: Say) -> tuple[Match, Row | None]:
+    """Return a match from the folder `config.out`, and its row if it has been played.
+
+    Results may be someone else's, so this raises SetupError unless `config` names all of the match's code.
+    """
+    assert config.out is not None
+    with closing(ResultStore(config.out)) as store:
         schedule = store.schedule()
         match = schedule.match(number)
         before = next(iter(store.rows(number, number)), None)
-    if flags := _unheeded(settings, schedule):
-        say(f"The match is played as it was, whatever {' and '.join(flags)} may say.")
-    named = [*read_libraries(settings.libraries)]
-    for one in (*settings.plans, *settings.opponents):
+    if flags := _ignored_flags(config, schedule):
+        notify(f"The match is played as it was, ignoring {' and '.join(flags)}.")
+    named = [*read_libraries(config.match.libraries)]
+    for one in (*config.plans, *config.opponents):
         named += read_libraries(one.libraries)
-    world = world_code(settings.world) if settings.world else None
+    world = world_code(config.match.world) if config.match.world else None
     missing: list[str] = []
 
-    def vouched(code: SourceBundle, offered: list[SourceBundle], flag: str) -> SourceBundle:
-        # The user's own copy, since the debugger reloads a library by its name.
+    def trusted(code: SourceBundle, offered: list[SourceBundle], flag: str) -> SourceBundle:
+        # Use the user's own copy, since the debugger reloads a library by its name.
         if same := next((one for one in offered if one.digest == code.digest), None):
             return same
         for one in offered:
             if one.name == code.name or one.modules[0].file == code.modules[0].file:
-                say(f"'{one.name}' has changed since the tournament, so the match may go otherwise.")
+                notify(f"'{one.name}' has changed since the tournament, so the match may go differently.")
                 return one
         missing.append(f"{flag} {shlex.quote(code.name)}")
         return code
 
     match = replace(
         match,
-        world_code=match.world_code and vouched(match.world_code, [world] if world else [], "--world"),
+        world_code=match.world_code and trusted(match.world_code, [world] if world else [], "--world"),
         contenders=tuple(
-            replace(one, libraries=tuple(vouched(code, named, "--library") for code in one.libraries))
+            replace(one, libraries=tuple(trusted(code, named, "--library") for code in one.libraries))
             for one in match.contenders
         ),
     )
@@ -57,15 +60,15 @@ def load_stored_match(settings: TournamentConfig, number: int, say: Say) -> tupl
     return match, before
 
 
-def _unheeded(settings: TournamentConfig, schedule: Schedule) -> list[str]:
-    """The options that differ from the tournament's. Its whole command, with `--match` added, has none."""
-    venue, maps = schedule.venues[0], set(map(schedule.map_name, range(len(schedule.venues))))
-    rules = settings.rules and read_input_file(settings.rules, "rules").data
+def _ignored_flags(config: TournamentConfig, schedule: Schedule) -> list[str]:
+    """Return the flags that disagree with the schedule. Its own command, with `--match` added, has none."""
+    asked = config.match
+    rules = asked.rules and read_input_file(asked.rules, "rules").data
     same = {
-        "--seed": settings.seed in (None, schedule.seed),
-        "--limit": settings.limit_seconds in (None, venue.limit_seconds),
-        "--map": maps.issuperset(settings.maps),
-        "--rules": rules in (None, venue.setup.rules and venue.setup.rules.data),
-        "--race": settings.race in (None, *(side.race for side in schedule.sides)),
+        "--seed": asked.seed in (None, schedule.seed),
+        "--limit": asked.limit_seconds in (None, schedule.maps[0].limit_seconds),
+        "--map": {one.name for one in schedule.maps}.issuperset(config.maps),
+        "--rules": rules in (None, schedule.rules and schedule.rules.data),
+        "--race": asked.race in (None, *(one.race for one in schedule.contenders)),
     }
     return [flag for flag, agrees in same.items() if not agrees]

@@ -1,4 +1,4 @@
-"""What a tournament keeps of each match."""
+"""`Row`: what a tournament keeps of each match."""
 
 import math
 
@@ -9,7 +9,7 @@ from posh_arena.tournament.schedule import Schedule
 
 
 class Row(Struct, frozen=True):
-    """A match as `plan` saw it. A fault of either player makes it a fault, with no scores."""
+    """One match's result, as `plan` saw it. A fault of either player makes it a fault, with no scores."""
 
     number: int
     plan: str
@@ -28,33 +28,36 @@ class Row(Struct, frozen=True):
     trace: str
 
 
-def row_of(schedule: Schedule, number: int, result: MatchResult, usual_map: str = "") -> Row:
-    """A worker that died could not say which map the world chose, so `usual_map` does."""
-    slot = schedule.slot(number)
-    ours, theirs = result.players[slot.side], None if schedule.solo else result.players[1 - slot.side]
-    culprits = [player for player in result.players if player.fault]
-    odd_scores = [player.score for player in result.players if not math.isfinite(player.score)]
-    reason = f"the world gave {odd_scores[0]} as a score" if odd_scores and not culprits else result.reason
-    spoilt = bool(culprits or odd_scores)
+def row_of(schedule: Schedule, number: int, result: MatchResult, default_map: str = "") -> Row:
+    """Return a match's row. `default_map` names its map if a worker died before the world could."""
+    fixture = schedule.fixture(number)
+    ours, theirs = (
+        result.players[fixture.player],
+        None if schedule.solo else result.players[1 - fixture.player],
+    )
+    faulty = [player for player in result.players if player.fault]
+    bad_scores = [player.score for player in result.players if not math.isfinite(player.score)]
+    reason = f"the world gave {bad_scores[0]} as a score" if bad_scores and not faulty else result.reason
+    is_fault = bool(faulty or bad_scores)
     return Row(
         number=number,
         plan=ours.plan,
         opponent=theirs.plan if theirs else None,
-        map=schedule.map_name(slot.venue) or result.map or usual_map,
-        seed=slot.seed,
-        side=slot.side,
-        outcome="fault" if spoilt else ours.outcome,
-        winner=None if spoilt else result.winner,
-        score=None if spoilt else float(ours.score),
-        opponent_score=None if spoilt or not theirs else float(theirs.score),
+        map=schedule.maps[fixture.map].name or result.map or default_map,
+        seed=fixture.seed,
+        side=fixture.player,
+        outcome="fault" if is_fault else ours.outcome,
+        winner=None if is_fault else result.winner,
+        score=None if is_fault else float(ours.score),
+        opponent_score=None if is_fault or not theirs else float(theirs.score),
         game_seconds=result.game_seconds,
         state_hash=result.state_hash,
-        reason=_storable(reason),
-        at_fault=culprits[0].plan if len(culprits) == 1 else None,
-        trace=_storable(culprits[0].fault.trace) if culprits and culprits[0].fault else "",
+        reason=storable_text(reason),
+        at_fault=faulty[0].plan if len(faulty) == 1 else None,
+        trace=storable_text(faulty[0].fault.trace) if faulty and faulty[0].fault else "",
     )
 
 
-def _storable(text: str) -> str:
-    """An error may quote bytes that were not text, which neither SQLite nor JSON would take."""
+def storable_text(text: str) -> str:
+    """Return text with escapes for any bytes that were not text, which SQLite and JSON refuse."""
     return text.encode(errors="backslashreplace").decode()

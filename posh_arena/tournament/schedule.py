@@ -1,6 +1,6 @@
-"""A tournament as a value, from which any of its matches follows by number."""
+"""`Schedule`: a tournament as a value, from which any of its matches follows by number."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import combinations, count, product
 from numbers import Integral
 from pathlib import Path
@@ -10,185 +10,173 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from plans import shipped
-from posh import PlanError, parse_plan
-from posh.diagnostics import Diagnostic
-from posh.world import InputFile, SetupError
-from posh_arena.libraries import PathLike, paths_of
-from posh_arena.match.build import arrange, as_opponent, build_match
-from posh_arena.match.config import DEFAULT_SEED, Contender, ContenderLike, MatchConfig, as_contenders
+from posh import parse_plan
+from posh.library.loading.sources import SourceBundle
+from posh.world import InputFile, Setup, SetupError
+from posh_arena.match.build import MatchBuilder, WarningHandler, build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import LoadedContender, Match
-from posh_arena.match.model import world_of as world_of
+from posh_arena.tournament.config import MAX_MATCHES, TournamentConfig
 
 DEFAULT_MATCHES = 50
-MAX_MATCHES = 1_000_000
 _MAX_SEED = 2**62  # SQLite's integers end at 2**63
+Pairing = tuple[int, int | None]  # a plan and its opponent, as indices of a schedule's contenders
 
 
-class Side(Struct, frozen=True):
-    entrant: LoadedContender
-    race: str | None
+class ScheduledMap(Struct, frozen=True):
+    """One of a tournament's maps, with its time limit, which a world may choose by the map."""
+
+    map: str | InputFile | None
+    limit_seconds: float
+
+    @property
+    def name(self) -> str:
+        """The map's name or file. It is empty for the world's default map."""
+        return self.map.file if isinstance(self.map, InputFile) else self.map or ""
 
 
 class Fixture(NamedTuple):
-    """Where a match stands in its tournament. `plan` and `opponent` are indices of the schedule's `sides`."""
+    """One match's place in a schedule. `plan`, `opponent` and `map` index its contenders and maps."""
 
     plan: int
     opponent: int | None
-    venue: int
+    map: int
     seed: int
-    side: int  # the player that `plan` is
+    player: int  # the one that `plan` is
 
 
 class Schedule(Struct, frozen=True):
-    """Numbers go round the pairings, so asking for more `matches` renumbers none."""
+    """All of a tournament's matches. Numbers go round the pairings, so more `matches` renumber none."""
 
-    venues: tuple[Match, ...]  # one for each map, with no contenders yet
-    sides: tuple[Side, ...]  # the plans under test, then their opponents
-    tested: int
-    pairings: tuple[tuple[int, int | None], ...]
+    world: str
+    world_code: SourceBundle | None
+    rules: InputFile | None
+    maps: tuple[ScheduledMap, ...]
+    contenders: tuple[LoadedContender, ...]  # the plans under test, then their opponents
+    tested: int  # how many of them are under test
+    pairings: tuple[Pairing, ...]
     matches: int  # for each pairing
     seed: int
 
     @property
     def total(self) -> int:
+        """The number of matches in all."""
         return self.matches * len(self.pairings)
 
     @property
     def solo(self) -> bool:
+        """Whether the world has one player."""
         return self.pairings[0][1] is None
 
     @property
     def unplayed_maps(self) -> list[str]:
+        """The names of the maps that there are too few seeds to reach."""
         seeds = self.matches if self.solo else (self.matches + 1) // 2
-        return list(map(self.map_name, range(seeds, len(self.venues))))
+        return [one.name for one in self.maps[seeds:]]
 
-    def name(self, side: int) -> str:
-        return self.sides[side].entrant.name
+    def name(self, contender: int) -> str:
+        """Return the name of the contender at an index."""
+        return self.contenders[contender].name
 
-    def map_name(self, venue: int) -> str:
-        """Empty for the world's usual map."""
-        place = self.venues[venue].setup.map
-        return place.file if isinstance(place, InputFile) else place or ""
-
-    def slot(self, number: int) -> Fixture:
-        turn, pairing = divmod(number - 1, len(self.pairings))
-        deal, side = divmod(turn, 1 if self.solo else 2)
-        return Fixture(*self.pairings[pairing], deal % len(self.venues), self.seed + deal, side)
+    def fixture(self, number: int) -> Fixture:
+        """Return who plays a match, where and on which seed. Numbers start at 1."""
+        repeat, pairing = divmod(number - 1, len(self.pairings))
+        offset, player = divmod(repeat, 1 if self.solo else 2)
+        return Fixture(*self.pairings[pairing], offset % len(self.maps), self.seed + offset, player)
 
     def match(self, number: int) -> Match:
+        """Return a match by its number. Raises SetupError if there is none."""
         if not 1 <= number <= self.total:
             raise SetupError(f"there is no match {number}; the numbers go from 1 to {self.total}")
-        slot = self.slot(number)
-        sides = [self.sides[at] for at in (slot.plan, slot.opponent) if at is not None]
-        if slot.side:
-            sides.reverse()
-        venue = self.venues[slot.venue]
-        setup = replace(venue.setup, seed=slot.seed, races=tuple(side.race for side in sides))
-        return replace(venue, setup=setup, contenders=tuple(side.entrant for side in sides))
+        fixture = self.fixture(number)
+        contenders = [self.contenders[at] for at in (fixture.plan, fixture.opponent) if at is not None]
+        if fixture.player:
+            contenders.reverse()
+        place = self.maps[fixture.map]
+        setup = Setup(fixture.seed, place.map, self.rules, tuple(one.race for one in contenders))
+        return Match(self.world, setup, place.limit_seconds, tuple(contenders), self.world_code)
 
 
-def make_schedule(
-    plans: ContenderLike | Iterable[ContenderLike],
-    vs: ContenderLike | Iterable[ContenderLike] = (),
-    *,
-    world: PathLike | None = None,
-    maps: PathLike | Iterable[PathLike] = (),
-    matches: int | None = None,
-    seed: int | None = None,
-    limit_seconds: float | None = None,
-    libraries: PathLike | Iterable[PathLike] = (),
-    rules: PathLike | None = None,
-    race: str | None = None,
-    round_robin: bool = True,
-) -> tuple[Schedule, list[Diagnostic]]:
-    """The schedule, and the warnings about its plans. Raises SetupError or PlanError.
+def build_schedule(
+    config: TournamentConfig, report: WarningHandler | None = None, *, round_robin: bool = True
+) -> Schedule:
+    """Return the schedule that `config` asks for, and pass the warnings about its plans to `report`.
 
-    `libraries` and `race` serve `plans`. With no `vs`, they play each other. A lone plan, or any if
-    `round_robin` is false, meets the world's usual opponent, or else the last of `plans`.
+    With no opponents, the plans play each other. A lone plan, or any if `round_robin` is false, meets the
+    world's default opponent, or else the last plan. Raises SetupError or PlanError.
     """
-    tested, others = as_contenders(plans), as_contenders(vs)
-    matches, seed = DEFAULT_MATCHES if matches is None else matches, DEFAULT_SEED if seed is None else seed
-    if not tested:
+    matches, seed = DEFAULT_MATCHES if config.matches is None else config.matches, config.match.seed
+    if not config.plans:
         raise SetupError("name at least one plan")
     if not (isinstance(matches, Integral) and 1 <= matches <= MAX_MATCHES):
         raise SetupError(f"the number of matches must be from 1 to {MAX_MATCHES:,}")
-    if not (isinstance(seed, Integral) and 0 <= seed <= _MAX_SEED):
+    if seed is not None and not (isinstance(seed, Integral) and 0 <= seed <= _MAX_SEED):
         raise SetupError(f"the seed must be from 0 to {_MAX_SEED}")
-    shared = paths_of(libraries)
 
-    def alone(one: Contender, under_test: bool, place: PathLike | None) -> tuple[Match, list[Diagnostic]]:
-        return arrange(
-            one,
-            None,
-            world=world,
-            map=place,
-            seed=seed,
-            limit_seconds=limit_seconds,
-            libraries=shared if under_test else (),
-            rules=rules,
-            race=race if under_test else None,
-        )
+    builder = MatchBuilder(config.match, config.plans[0])
+    builder.validate_opponent(bool(config.opponents))
+    tested = [builder.load_contender(one) for one in (builder.first, *config.plans[1:])]
+    opponents = [builder.load_opponent(one) for one in config.opponents]
+    solo = builder.world.players == 1
+    if not (solo or opponents or (round_robin and len(tested) > 1)):
+        opponents.append(builder.default_opponent() or tested[-1])
+    builder.report_diagnostics(report)
 
-    places: list[PathLike | None] = [*paths_of(maps)] or [None]
-    venues = [alone(tested[0], True, place)[0] for place in places]
-    world, solo = venues[0].world, len(venues[0].contenders) == 1
-    if solo and others:
-        raise SetupError(f"the world '{world}' has one player, so there is no opponent to name")
-
-    sides, warnings = [], []
-    for at, one in enumerate(tested + others):
-        try:
-            match, found = alone(one, at < len(tested), places[0])
-        except PlanError as error:
-            if at < len(tested) or not shared:
-                raise
-            raise PlanError(list(map(as_opponent, error.diagnostics))) from None
-        sides.append(_side(match, 0))
-        if at < len(tested) or Path(match.contenders[0].file) not in shipped().values():
-            warnings += found
-    if not (solo or others or (round_robin and len(tested) > 1)):
-        sides.append(_side(venues[0], 1) if world_of(venues[0]).default_opponent else sides[-1])
-
-    ours, theirs = range(len(tested)), range(len(tested), len(sides))
-    pairings = product(ours, [None]) if solo else product(ours, theirs) if theirs else combinations(ours, 2)
-    empty = tuple(replace(one, contenders=(), setup=replace(one.setup, races=())) for one in venues)
-    schedule = Schedule(empty, _named_apart(sides, len(tested)), len(tested), tuple(pairings), matches, seed)
-    return schedule, list(dict.fromkeys(warnings))
+    contenders = _with_distinct_names(tested + opponents, len(tested))
+    ours, theirs = range(len(tested)), [None] if solo else range(len(tested), len(contenders))
+    pairings: list[Pairing] = list(product(ours, theirs) if theirs else combinations(ours, 2))
+    first_pair = [contenders[at] for at in pairings[0] if at is not None]
+    on_each_map = [builder.match(first_pair, place) for place in config.maps or [None]]
+    return _schedule(on_each_map, contenders, len(tested), pairings, matches)
 
 
 def build_edit_comparison(config: MatchConfig, saved: str, matches: int) -> Schedule:
-    """Schedule `config`'s plan and its `saved` text against the same opponent, on `matches` matches each."""
+    """Return a schedule in which `config`'s plan and its `saved` text each play its match on many seeds.
+
+    Raises SetupError or PlanError.
+    """
     match = build_match(config)
-    sides = [Side(*pair) for pair in zip(match.contenders, match.setup.races, strict=True)]
-    ours = sides.pop(config.player)
-    parse_plan(saved, f"the saved {Path(ours.entrant.file).name}")
-    versions = [
-        replace(ours, entrant=replace(ours.entrant, name=name, text=text))
-        for name, text in (("edited", ours.entrant.text), ("saved", saved))
-    ]
-    venue = replace(match, contenders=(), setup=replace(match.setup, races=()))
-    pairings = (0, 2 if sides else None), (1, 2 if sides else None)
-    return Schedule((venue,), (*versions, *sides), 2, pairings, matches, match.setup.seed)
+    opponents = list(match.contenders)
+    edited = opponents.pop(config.player)
+    parse_plan(saved, f"the saved {Path(edited.file).name}")
+    versions = replace(edited, name="edited"), replace(edited, name="saved", text=saved)
+    opponent = len(versions) if opponents else None
+    return _schedule([match], [*versions, *opponents], 2, [(0, opponent), (1, opponent)], matches)
 
 
-def _side(match: Match, player: int) -> Side:
-    return Side(match.contenders[player], match.setup.races[player])
+def _schedule(
+    on_each_map: list[Match],
+    contenders: Sequence[LoadedContender],
+    tested: int,
+    pairings: list[Pairing],
+    matches: int,
+) -> Schedule:
+    """Return the schedule that takes its world, rules, maps and first seed from one match on each map."""
+    first = on_each_map[0]
+    return Schedule(
+        world=first.world,
+        world_code=first.world_code,
+        rules=first.setup.rules,
+        maps=tuple(ScheduledMap(one.setup.map, one.limit_seconds) for one in on_each_map),
+        contenders=tuple(contenders),
+        tested=tested,
+        pairings=tuple(pairings),
+        matches=matches,
+        seed=first.setup.seed,
+    )
 
 
-def _named_apart(sides: list[Side], tested: int) -> tuple[Side, ...]:
+def _with_distinct_names(contenders: list[LoadedContender], tested: int) -> list[LoadedContender]:
     """`old/rush.lap` and `new/rush.lap` get their folders. A plan that is also an opponent keeps its name."""
-    named: list[Side] = []
-    for at, side in enumerate(sides):
-        entrant, file = side.entrant, Path(side.entrant.file)
-        name = entrant.name
-        if name == file.stem and any(
-            one.entrant.name == name and one.entrant.file != entrant.file for one in sides
-        ):
-            name = name if file in shipped().values() else Path(file.parent.name, name).as_posix()
-        twin = at >= tested and side in sides[:tested] and side not in sides[tested:at]
-        if twin:
-            name = named[sides.index(side)].entrant.name
-        elif name in (taken := {one.entrant.name for one in named}):
+    named: list[LoadedContender] = []
+    for at, contender in enumerate(contenders):
+        name, file = contender.name, Path(contender.file)
+        clashes = any(one.name == name and one.file != contender.file for one in contenders)
+        if clashes and name == file.stem and file not in shipped().values():
+            name = Path(file.parent.name, name).as_posix()
+        if at >= tested and contender in contenders[:tested] and contender not in contenders[tested:at]:
+            name = named[contenders.index(contender)].name
+        elif name in (taken := {one.name for one in named}):
             name = next(f"{name} ({copy})" for copy in count(2) if f"{name} ({copy})" not in taken)
-        named.append(replace(side, entrant=replace(entrant, name=name)))
-    return tuple(named)
+        named.append(replace(contender, name=name))
+    return named

@@ -1,4 +1,4 @@
-"""From a tournament's matches to its table and its ranking."""
+"""Sums a tournament's rows into standings and a ranking."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -19,7 +19,10 @@ _REVERSED: dict[PlayerOutcome, PlayerOutcome] = {"won": "lost", "lost": "won"}
 
 
 class Standing(Struct, frozen=True):
-    """Rates and scores leave faults out, and are None if too few matches remain."""
+    """One plan's totals, against one opponent or all.
+
+    Rates and scores leave faults out, and are None if too few matches remain.
+    """
 
     plan: str
     opponent: str | None  # None in a ranking, and in a world with one player
@@ -41,6 +44,8 @@ class Standing(Struct, frozen=True):
 
 
 class TournamentResult(Struct, frozen=True):
+    """A tournament's standings for each pairing, its ranking, and a row for each match."""
+
     world: str
     measure: Measure
     matches: int
@@ -49,38 +54,39 @@ class TournamentResult(Struct, frozen=True):
     results: tuple[Row, ...]
 
     def as_dict(self) -> dict[str, Any]:
-        """The object that `posh tournament --json` prints."""
+        """Return the object that `posh tournament --json` prints."""
         plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
         return plain
 
 
 def measure_of(schedule: Schedule) -> Measure:
+    """Return what plans are ranked by: their score with one player, and otherwise their win rate."""
     return "score" if schedule.solo else "win_rate"
 
 
 def summarise(schedule: Schedule, rows: Iterable[Row]) -> TournamentResult:
-    """The rows may be any part of the schedule, in any order."""
+    """Return the result of the rows so far, which may be any part of the schedule, in any order."""
     ordered = sorted(rows, key=lambda row: row.number)
     measure = measure_of(schedule)
     by_pairing: dict[tuple[int, int | None], list[Row]] = {pairing: [] for pairing in schedule.pairings}
     by_plan: list[list[Row]] = [[] for _ in range(schedule.tested)]
     for row in ordered:
-        slot = schedule.slot(row.number)
-        by_pairing[slot.plan, slot.opponent].append(row)
-        by_plan[slot.plan].append(row)
-        if slot.opponent is not None and slot.opponent < schedule.tested:
-            by_plan[slot.opponent].append(_turned(row))
+        fixture = schedule.fixture(row.number)
+        by_pairing[fixture.plan, fixture.opponent].append(row)
+        by_plan[fixture.plan].append(row)
+        if fixture.opponent is not None and fixture.opponent < schedule.tested:
+            by_plan[fixture.opponent].append(_for_opponent(row))
     pairings = tuple(
         standing(schedule.name(plan), None if opponent is None else schedule.name(opponent), own, measure)
         for (plan, opponent), own in by_pairing.items()
     )
     ranking = [standing(schedule.name(plan), None, own, measure) for plan, own in enumerate(by_plan)]
-    ranking.sort(key=lambda one: _merit(one, measure), reverse=True)
-    world = schedule.venues[0].world
-    return TournamentResult(world, measure, len(ordered), pairings, tuple(ranking), tuple(ordered))
+    ranking.sort(key=lambda one: _rank_key(one, measure), reverse=True)
+    return TournamentResult(schedule.world, measure, len(ordered), pairings, tuple(ranking), tuple(ordered))
 
 
 def standing(plan: str, opponent: str | None, rows: Sequence[Row], measure: Measure) -> Standing:
+    """Return the totals of some rows of one plan."""
     outcomes = Counter(row.outcome for row in rows)
     wins = _by_seed(rows, lambda row: float(row.outcome == "won"))
     scores = _by_seed(rows, lambda row: row.score)
@@ -108,16 +114,17 @@ def standing(plan: str, opponent: str | None, rows: Sequence[Row], measure: Meas
 
 
 def margin(row: Row) -> float | None:
+    """Return the plan's score less its opponent's, or None if either has none."""
     return None if row.score is None or row.opponent_score is None else row.score - row.opponent_score
 
 
-def _turned(row: Row) -> Row:
-    """As the opponent saw it."""
+def _for_opponent(row: Row) -> Row:
+    """Return the row with its outcome and scores as the opponent saw them."""
     outcome = row.outcome if row.winner is None else _REVERSED[row.outcome]  # both players may lose
     return replace(row, outcome=outcome, score=row.opponent_score, opponent_score=row.score)
 
 
-def _merit(one: Standing, measure: Measure) -> tuple[float, ...]:
+def _rank_key(one: Standing, measure: Measure) -> tuple[float, ...]:
     if one.mean_score is None or one.win_rate is None:
         return ()
     if measure == "score":

@@ -1,4 +1,4 @@
-"""95% intervals. Matches on one seed share their luck, so values come in groups, by seed."""
+"""95% confidence intervals. Matches on one seed share their luck, so values come in groups, by seed."""
 
 import math
 from collections.abc import Sequence
@@ -9,11 +9,11 @@ Interval = tuple[float, float]
 Groups = Sequence[Sequence[float]]
 _LEVEL = 0.95
 _Z = NormalDist().inv_cdf((1 + _LEVEL) / 2)
-_MANY = 2000  # degrees of freedom, past which t no longer changes in its third decimal
+_MAX_FREEDOM = 2000  # past this, t changes by no more than 0.001
 
 
 def rate_interval(groups: Groups) -> Interval | None:
-    """Wilson's interval for a share of ones, widened as far as the values of a group agree."""
+    """Return Wilson's interval for a share of ones, widened as far as the values of a group agree."""
     if not groups:
         return None
     count, rate, spread = _moments(groups)
@@ -25,50 +25,40 @@ def rate_interval(groups: Groups) -> Interval | None:
     return 0.0 if rate == 0 else middle - half, 1.0 if rate == 1 else middle + half
 
 
-def mean_interval(groups: Groups, doubt: float = 0.0) -> Interval | None:
-    """Student's interval for the mean, with `doubt` added to the sum of squares. One group gives none."""
+def mean_interval(groups: Groups, extra_spread: float = 0.0) -> Interval | None:
+    """Return Student's interval for the mean, or None for one group. `extra_spread` widens it."""
     if len(groups) < 2:
         return None
     count, mean, spread = _moments(groups)
     freedom = len(groups) - 1
-    half = student_t(freedom) * math.sqrt((spread + doubt) * len(groups) / freedom) / count
+    half = student_t(freedom) * math.sqrt((spread + extra_spread) * len(groups) / freedom) / count
     return mean - half, mean + half
 
 
-def difference_interval(groups: Groups, least_step: float = 0.0) -> Interval | None:
-    """For paired differences, of which most may be 0 and the rest alike.
+def difference_interval(groups: Groups, *, of_rates: bool) -> Interval | None:
+    """Return the interval for the mean of paired differences, which is within ±1 if they are `of_rates`.
 
     A few that happen to agree would look certain, so the spread counts one more group of the usual size
-    among those that differ, or of `least_step` if none does.
+    among those that differ, or of one win if no rates do.
     """
     squares = [total**2 for group in groups if (total := math.fsum(group))]
-    return mean_interval(groups, math.fsum(squares) / len(squares) if squares else least_step**2)
+    interval = mean_interval(groups, math.fsum(squares) / len(squares) if squares else float(of_rates))
+    if groups and of_rates:
+        low, high = interval or (-1.0, 1.0)
+        return max(low, -1.0), min(high, 1.0)
+    return interval
 
 
 @cache
 def student_t(freedom: int) -> float:
-    """The t that 95% of Student's distribution lies within."""
-    freedom = min(freedom, _MANY)
-    low, high = 0.0, math.pi / 2
-    for _ in range(50):
-        angle = (low + high) / 2
-        low, high = (angle, high) if _share_within(angle, freedom) < _LEVEL else (low, angle)
-    return math.sqrt(freedom) * math.tan(low)
+    """Return the t that 95% of Student's distribution lies within."""
+    from scipy.special import stdtrit  # slow to import, and the editor starts without it
 
-
-def _share_within(angle: float, freedom: int) -> float:
-    """The finite series for whole degrees of freedom, where tan(angle) is t / sqrt(freedom)."""
-    odd, cosine = freedom % 2, math.cos(angle)
-    term, total = cosine if odd else 1.0, 0.0
-    for power in range(odd, freedom - 1, 2):
-        total += term
-        term *= cosine**2 * (power + 1) / (power + 2)
-    total *= math.sin(angle)
-    return (angle + total) * 2 / math.pi if odd else total
+    return float(stdtrit(min(freedom, _MAX_FREEDOM), (1 + _LEVEL) / 2))
 
 
 def _moments(groups: Groups) -> tuple[float, float, float]:
-    """The count, the mean, and the sum of squares of how far each group's total is from what is expected."""
+    """Return the count, the mean, and the sum of squares of each group's total less its expected one."""
     count = sum(map(len, groups))
     mean = math.fsum(value for group in groups for value in group) / count
     return count, mean, math.fsum((math.fsum(group) - mean * len(group)) ** 2 for group in groups)

@@ -1,126 +1,129 @@
-"""A tournament's results in SQLite, each saved as it comes."""
+"""`ResultStore`: a tournament's schedule and rows, in results.sqlite."""
 
 import os
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
+from msgspec import Meta, Struct, field
 from msgspec.structs import astuple, replace
 
-from posh.world import SetupError
+from posh.library.loading.sources import SourceBundle
+from posh.world import Setup, SetupError
 from posh_arena.libraries import PathLike
-from posh_arena.tournament.fingerprint import changes, fingerprint
+from posh_arena.match.model import LoadedContender
+from posh_arena.tournament.database import ResultsDatabase
+from posh_arena.tournament.fingerprint import fingerprint
 from posh_arena.tournament.report.export import REPORTS
 from posh_arena.tournament.rows import Row
-from posh_arena.tournament.schedule import Schedule
+from posh_arena.tournament.schedule import Pairing, Schedule, ScheduledMap
 
-FORMAT = 1
 FILE = "results.sqlite"
-_APPLICATION = int.from_bytes(b"POSH")
-_COLUMNS = Row.__struct_fields__
-_TABLES = (
-    "CREATE TABLE tournament (schedule TEXT NOT NULL, fingerprint TEXT NOT NULL)",
-    """CREATE TABLE matches (
+
+
+class ResultStore(ResultsDatabase):
+    """A tournament's schedule and rows, in the file results.sqlite of a folder."""
+
+    APPLICATION_ID = b"POSH"
+    SCHEMA = (
+        "CREATE TABLE tournament (schedule TEXT NOT NULL, fingerprint TEXT NOT NULL)",
+        """CREATE TABLE matches (
         number INTEGER PRIMARY KEY, plan TEXT NOT NULL, opponent TEXT, map TEXT NOT NULL,
         seed INTEGER NOT NULL, side INTEGER NOT NULL, outcome TEXT NOT NULL, winner INTEGER,
         score REAL, opponent_score REAL, game_seconds REAL NOT NULL, state_hash TEXT NOT NULL,
         reason TEXT NOT NULL, at_fault TEXT, trace TEXT NOT NULL)""",
-    f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {FORMAT}",
-)
-
-
-class ResultStore:
-    """Whatever goes wrong with the file raises SetupError."""
+    )
+    RUN, RESULTS = "tournament", "matches"
+    FOREIGN = "is not a tournament's results"
+    DAMAGED = "is damaged, or holds no tournament: {error}"
 
     def __init__(self, folder: PathLike, *, create: bool = False) -> None:
-        self.folder, self._file = Path(folder), Path(folder, FILE)
-        with self._explained():
-            if create:
-                if self.folder.is_file():
-                    raise SetupError(f"'{folder}' is a file, and results need a folder")
-                # Reports are replaced at every run, so those with no results beside them may be the user's.
-                there = [name for name in REPORTS if os.path.lexists(self.folder / name)]
-                if there and not os.path.lexists(self._file):
-                    raise SetupError(
-                        f"'{folder}' holds no tournament, but has files that one would replace: "
-                        f"{', '.join(there)}\nhelp: give another --out, or move them"
-                    )
-                self.folder.mkdir(parents=True, exist_ok=True)
-            elif not self._file.is_file():
+        self.file = file = Path(folder, FILE)
+        with self._user_errors():
+            if not (create or file.is_file()):
                 raise SetupError(f"there are no results in '{folder}': it has no {FILE}")
-            self._db = sqlite3.connect(self._file, isolation_level=None, timeout=30)
-
-    def close(self) -> None:
-        self._db.close()
+        # Reports are replaced at every run, so those with no results beside them may be the user's.
+        reports = [name for name in REPORTS if os.path.lexists(Path(folder, name))]
+        if reports and not os.path.lexists(file):
+            raise SetupError(
+                f"'{folder}' holds no tournament, but has files that one would replace: "
+                f"{', '.join(reports)}\nhelp: give another --out, or move them"
+            )
+        super().__init__(file, Path(folder))
 
     def begin(self, schedule: Schedule) -> None:
-        """Start a tournament, or take up the same one again."""
-        now = fingerprint(schedule)
-        with self._explained(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            if not self._one("SELECT count(*) FROM sqlite_master"):
-                for statement in _TABLES:
-                    self._db.execute(statement)
-            self._check_format()
-            if played := self._one("SELECT count(*) FROM matches"):
-                if changed := changes(self.fingerprint(), now):
-                    raise SetupError(
-                        f"the {played:,} results in '{self.folder}' are of another tournament. "
-                        f"What has changed: {'; '.join(changed)}.\n"
-                        "help: give another --out, or start afresh by deleting these files there: "
-                        + ", ".join([FILE, *REPORTS])
-                    )
+        """Start a tournament, or resume it. Raises SetupError if the file holds results of another."""
+        current, files = fingerprint(schedule), ", ".join([FILE, *REPORTS])
+        advice = f"give another --out, or start afresh by deleting these files there: {files}"
+        with self._transaction():
+            if self._validate_resume(current, advice):
                 schedule = replace(schedule, matches=max(schedule.matches, self.schedule().matches))
-            self._db.execute("DELETE FROM tournament")
-            texts = [msgspec.json.encode(part).decode() for part in (schedule, now)]
-            self._db.execute("INSERT INTO tournament VALUES (?, ?)", texts)
-        self._begun = texts[1]
+            self._write_run(current, _encode(schedule))
 
     def add(self, row: Row) -> None:
-        # Two commands may share a folder. Their results are the same, unless one began another tournament.
-        with self._explained(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            if self._one("SELECT fingerprint FROM tournament") != self._begun:
-                raise SetupError(f"another tournament has been started in '{self.folder}'")
-            marks = ", ".join("?" * len(_COLUMNS))
-            self._db.execute(
-                f"INSERT OR IGNORE INTO matches ({', '.join(_COLUMNS)}) VALUES ({marks})", astuple(row)
-            )
+        """Save a row, unless its match has one already."""
+        self._add_result(*astuple(row))
 
     def schedule(self) -> Schedule:
-        with self._explained():
-            self._check_format()
-            return msgspec.json.decode(str(self._one("SELECT schedule FROM tournament")), type=Schedule)
-
-    def fingerprint(self) -> dict[str, str]:
-        with self._explained():
-            text = str(self._one("SELECT fingerprint FROM tournament"))
-            return msgspec.json.decode(text, type=dict[str, str])
+        """Return the stored schedule."""
+        with self._user_errors():
+            self._validate_format()
+            return _decode(str(self._value("SELECT schedule FROM tournament")))
 
     def rows(self, first: int, last: int) -> list[Row]:
-        with self._explained():
-            query = f"SELECT {', '.join(_COLUMNS)} FROM matches WHERE number BETWEEN ? AND ? ORDER BY number"
+        """Return the stored rows whose numbers are from `first` to `last`, in order."""
+        columns = Row.__struct_fields__
+        with self._user_errors():
+            query = f"SELECT {', '.join(columns)} FROM matches WHERE number BETWEEN ? AND ? ORDER BY number"
             found = self._db.execute(query, (first, last))
-            return [msgspec.convert(dict(zip(_COLUMNS, values, strict=True)), Row) for values in found]
+            return [msgspec.convert(dict(zip(columns, values, strict=True)), Row) for values in found]
 
-    def _one(self, query: str) -> object:
-        found = self._db.execute(query).fetchone()
-        return found[0] if found else None
 
-    def _check_format(self) -> None:
-        if self._one("PRAGMA application_id") != _APPLICATION:
-            raise SetupError(f"'{self._file}' is not a tournament's results")
-        if (found := self._one("PRAGMA user_version")) != FORMAT:
-            raise SetupError(f"'{self._file}' has format {found}, which needs a newer posh")
+class _StoredMap(Struct):
+    """A map in format 1, which repeats the world and rules in each, as a match with no contenders."""
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.OperationalError) as error:
-            raise SetupError(f"cannot use '{self._file}': {getattr(error, 'strerror', error)}") from None
-        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-            raise SetupError(f"'{self._file}' is damaged, or holds no tournament: {error}") from None
+    world: str
+    setup: Setup
+    limit_seconds: float
+    world_code: SourceBundle | None = None
+    entrants: tuple[()] = ()
+
+
+class _StoredContender(Struct):
+    """A contender in format 1, which keeps its race beside it."""
+
+    contender: LoadedContender = field(name="entrant")
+    race: str | None
+
+
+class _StoredSchedule(Struct):
+    """A schedule in format 1."""
+
+    maps: Annotated[list[_StoredMap], Meta(min_length=1)] = field(name="venues")
+    contenders: list[_StoredContender] = field(name="sides")
+    tested: int
+    pairings: tuple[Pairing, ...]
+    matches: int
+    seed: int
+
+
+def _encode(schedule: Schedule) -> str:
+    world, code, rules, maps, contenders, *shared = astuple(schedule)
+    stored = _StoredSchedule(
+        [_StoredMap(world, Setup(schedule.seed, one.map, rules), one.limit_seconds, code) for one in maps],
+        [_StoredContender(one, one.race) for one in contenders],
+        *shared,
+    )
+    return msgspec.json.encode(stored).decode()
+
+
+def _decode(text: str) -> Schedule:
+    maps, contenders, *shared = astuple(msgspec.json.decode(text, type=_StoredSchedule))
+    return Schedule(
+        maps[0].world,
+        maps[0].world_code,
+        maps[0].setup.rules,
+        tuple(ScheduledMap(one.setup.map, one.limit_seconds) for one in maps),
+        tuple(replace(one.contender, race=one.race) for one in contenders),
+        *shared,
+    )

@@ -1,4 +1,4 @@
-"""Plays candidates on a pool, each on the same seeds and sides, and none twice."""
+"""Plays candidates on a pool, each on the same seeds and sides, and no match twice."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -13,56 +13,59 @@ from posh_arena.tuning.fitness import MatchFitness
 from posh_arena.tuning.journal import TuningJournal
 from posh_arena.tuning.space import Values
 from posh_arena.tuning.task import TuningTask
-from posh_arena.workers.pool import Pool
+from posh_arena.workers.base import Pool
 
 
 class MatchRange(NamedTuple):
-    """Some matches of the tournament that starts at `seed`: `matches` for each opponent, after `skipped`."""
+    """A run of matches in the tournament that starts at `seed`: `length` an opponent, after `skipped`."""
 
     seed: int
     skipped: int
-    matches: int
+    length: int
 
 
 class Evaluator:
-    """`on_mark` is told of each match, and for how many candidates it counts."""
+    """Finds candidates' fitness in matches, from the journal or else by playing them.
+
+    `on_match` is told of each match, and for how many equal candidates it counts.
+    """
 
     def __init__(
         self,
         task: TuningTask,
         pool: Pool,
         journal: TuningJournal,
-        on_mark: Callable[[MatchFitness, int], None],
+        on_match: Callable[[MatchFitness, int], None],
     ) -> None:
-        self._task, self._pool, self._journal, self._on_mark = task, pool, journal, on_mark
+        self._task, self._pool, self._journal, self._on_match = task, pool, journal, on_match
 
-    def play(self, candidates: Sequence[Values], round: MatchRange) -> list[list[MatchFitness]]:
-        """Each candidate's marks, in the order of the matches' numbers."""
+    def evaluate(self, candidates: Sequence[Values], matches: MatchRange) -> list[list[MatchFitness]]:
+        """Return each candidate's fitness in each match, in the order of the matches' numbers."""
         opponents = len(self._task.schedule.pairings)
-        numbers = range(round.skipped * opponents + 1, (round.skipped + round.matches) * opponents + 1)
-        marks: dict[tuple[Values, int], MatchFitness] = {}
+        numbers = range(matches.skipped * opponents + 1, (matches.skipped + matches.length) * opponents + 1)
+        fitnesses: dict[tuple[Values, int], MatchFitness] = {}
         due: list[tuple[Values, int, Schedule, str]] = []
         for values in dict.fromkeys(candidates):
-            schedule = self._schedule(values, round)
-            digest = sha256(ascii(schedule.sides[0].entrant.text).encode()).hexdigest()[:24]
+            schedule = self._schedule(values, matches)
+            digest = sha256(ascii(schedule.contenders[0].text).encode()).hexdigest()[:24]
             for number in numbers:
-                key = f"{digest} {round.seed} {number}"
-                if mark := self._journal.get(key):
-                    marks[values, number] = mark
-                    self._on_mark(mark, candidates.count(values))
+                key = f"{digest} {matches.seed} {number}"
+                if fitness := self._journal.get(key):
+                    fitnesses[values, number] = fitness
+                    self._on_match(fitness, candidates.count(values))
                 else:
                     due.append((values, number, schedule, key))
         with closing(self._pool.play(schedule.match(number) for _, number, schedule, _ in due)) as results:
             for index, result in results:
                 values, number, schedule, key = due[index]
-                mark = self._task.fitness.mark(row_of(schedule, number, result), result)
-                self._journal.add(key, mark)
-                marks[values, number] = mark
-                self._on_mark(mark, candidates.count(values))
-        return [[marks[values, number] for number in numbers] for values in candidates]
+                fitness = self._task.fitness.evaluate(row_of(schedule, number, result), result)
+                self._journal.add(key, fitness)
+                fitnesses[values, number] = fitness
+                self._on_match(fitness, candidates.count(values))
+        return [[fitnesses[values, number] for number in numbers] for values in candidates]
 
-    def _schedule(self, values: Values, round: MatchRange) -> Schedule:
-        ours, *theirs = self._task.schedule.sides
-        ours = replace(ours, entrant=replace(ours.entrant, text=self._task.space.text(values)))
-        matches = round.skipped + round.matches
-        return replace(self._task.schedule, sides=(ours, *theirs), seed=round.seed, matches=matches)
+    def _schedule(self, values: Values, matches: MatchRange) -> Schedule:
+        ours, *theirs = self._task.schedule.contenders
+        contenders = replace(ours, text=self._task.space.text(values)), *theirs
+        total = matches.skipped + matches.length
+        return replace(self._task.schedule, contenders=contenders, seed=matches.seed, matches=total)

@@ -1,4 +1,4 @@
-"""What one match is worth to a candidate: by its result, or by a user's function."""
+"""Fitness: what a match is worth to a candidate, by its result or by a user's function."""
 
 import inspect
 import math
@@ -10,7 +10,7 @@ from numbers import Real
 from statistics import fmean
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from posh.diagnostics import did_you_mean
 from posh.library.loading.loader import Loader
@@ -20,55 +20,63 @@ from posh.world import SetupError
 from posh_arena.libraries import PathLike
 from posh_arena.match.faults import user_errors
 from posh_arena.result import MatchResult
-from posh_arena.tournament.rows import Row
+from posh_arena.tournament.rows import Row, storable_text
 
 FitnessCallable = Callable[[MatchResult, int], float]
-_USUAL_NAME = "fitness"
+_DEFAULT_NAME = "fitness"
 _POINTS = {"won": 1, "draw": 0, "lost": -1}
 
 
 class MatchFitness(Struct, frozen=True, omit_defaults=True):
-    """A match with a `fault` has no worth. It is held against the candidate, unless it is `excused`."""
+    """A candidate's fitness in one match, as the journal stores it.
 
-    worth: float = 0.0
-    margin: float = 0.0  # how near a win it was, to part candidates of equal worth
+    A match with a `fault` has no value, and counts against the candidate unless it was the opponent's.
+    """
+
+    value: float = field(default=0.0, name="worth")
+    margin: float = 0.0  # how near a win it was, which breaks ties between equal values
     fault: str = ""
     trace: str = ""
-    excused: bool = False
+    opponent_at_fault: bool = field(default=False, name="excused")
 
 
 class CandidateFitness(NamedTuple):
-    """Candidates rank as these do."""
+    """A candidate's fitness over its matches. Candidates rank as these tuples do, the highest first."""
 
-    soundness: float
-    worth: float
+    reliability: float  # 0 less the share of matches in which it faulted
+    value: float
     margin: float
 
 
-def candidate_fitness(marks: list[MatchFitness]) -> CandidateFitness:
-    sound = [mark for mark in marks if not mark.fault]
-    soundness = -sum(bool(mark.fault) and not mark.excused for mark in marks) / len(marks)
-    if not sound:
-        return CandidateFitness(soundness, -math.inf, 0.0)
+def candidate_fitness(matches: list[MatchFitness]) -> CandidateFitness:
+    """Return the mean of a candidate's matches. Its value is -inf if all ended in a fault."""
+    valid = [one for one in matches if not one.fault]
+    reliability = -sum(bool(one.fault) and not one.opponent_at_fault for one in matches) / len(matches)
+    if not valid:
+        return CandidateFitness(reliability, -math.inf, 0.0)
     return CandidateFitness(
-        soundness, fmean(mark.worth for mark in sound), fmean(mark.margin for mark in sound)
+        reliability, fmean(one.value for one in valid), fmean(one.margin for one in valid)
     )
 
 
 @dataclass(frozen=True)
 class FitnessFunction:
-    """With no `function`, it is the result. `identity` changes when the function does."""
+    """How a match is valued: by a user's `function`, or else by its result.
+
+    `identity` changes when the function does, so that a search is not resumed with another.
+    """
 
     function: FitnessCallable | None = None
     identity: str = ""
 
-    def mark(self, row: Row, result: MatchResult) -> MatchFitness:
+    def evaluate(self, row: Row, result: MatchResult) -> MatchFitness:
+        """Return the candidate's fitness in a match. If the function raises, that is a fault."""
         if row.outcome == "fault":
             theirs = not result.players[row.side].fault and any(one.fault for one in result.players)
             whose = f"the opponent {row.opponent}: " if theirs else ""
-            return MatchFitness(fault=whose + row.reason, trace=row.trace, excused=theirs)
+            return MatchFitness(fault=whose + row.reason, trace=row.trace, opponent_at_fault=theirs)
         if self.function:
-            return _asked(self.function, result, row.side)
+            return _call(self.function, result, row.side)
         ours, other = row.score or 0.0, row.opponent_score
         if other is None:
             return MatchFitness(ours)
@@ -76,29 +84,25 @@ class FitnessFunction:
         return MatchFitness(float(row.outcome == "won"), _POINTS[row.outcome] + lead / 2)
 
 
-def _asked(function: FitnessCallable, result: MatchResult, player: int) -> MatchFitness:
+def _call(function: FitnessCallable, result: MatchResult, player: int) -> MatchFitness:
     try:
-        worth: object = function(result, player)
-        worth = worth.item() if hasattr(worth, "item") else worth  # numpy's
-        if isinstance(worth, Real) and math.isfinite(worth):
-            return MatchFitness(float(worth))
+        value: object = function(result, player)
+        value = value.item() if hasattr(value, "item") else value  # numpy's
+        if isinstance(value, Real) and math.isfinite(value):
+            return MatchFitness(float(value))
     except (Exception, SystemExit) as error:
         return MatchFitness(
-            fault=_printable(f"the fitness function raised {summary(error)}"),
-            trace=_printable(format_traceback(error)),
+            fault=storable_text(f"the fitness function raised {summary(error)}"),
+            trace=storable_text(format_traceback(error)),
         )
-    return MatchFitness(fault=f"the fitness function gave {worth!a:.60}, where a finite number is needed")
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="backslashreplace").decode()
+    return MatchFitness(fault=f"the fitness function gave {value!a:.60}, where a finite number is needed")
 
 
 def load_fitness(given: FitnessCallable | PathLike | None) -> FitnessFunction:
-    """A function, or `FILE`, or `FILE:NAME`. A file is loaded as a library is."""
+    """Return the fitness for a function, `FILE` or `FILE:NAME`. Raises SetupError if it is unusable."""
     if given is None:
         return FitnessFunction()
-    found = FitnessFunction(given, _identity(given)) if callable(given) else _loaded(os.fspath(given))
+    found = FitnessFunction(given, _identity(given)) if callable(given) else _load_from_file(os.fspath(given))
     assert found.function is not None
     try:
         inspect.signature(found.function).bind(None, 0)
@@ -109,10 +113,10 @@ def load_fitness(given: FitnessCallable | PathLike | None) -> FitnessFunction:
     return found
 
 
-def _loaded(given: str) -> FitnessFunction:
+def _load_from_file(given: str) -> FitnessFunction:
     file, _, name = given.rpartition(":")
     if not (file and name.isidentifier()):
-        file, name = given, _USUAL_NAME
+        file, name = given, _DEFAULT_NAME
     with user_errors():
         code = read_sources(file)
         modules = Loader().load(code)
@@ -121,24 +125,26 @@ def _loaded(given: str) -> FitnessFunction:
         hint = (
             did_you_mean(name, functions) or f"write def {name}(result, player), or name one as {file}:NAME"
         )
-        raise SetupError(f"'{file}' has no function called '{name}'; {hint}")
+        raise SetupError(f"'{file}' has no function called '{name}'", hint=hint)
     return FitnessFunction(functions[name], f"{code.digest}:{name}")
 
 
 def _identity(function: object) -> str:
-    """Its source, and the plain values that it reads from around it."""
+    """Return a function's source, and the numbers and strings that it reads from around it."""
+    # A digest of its file will not do: raising `generations` in the same script would refuse to resume, and a
+    # changed closure would not. Journals store a digest of this text, so it cannot change.
     if isinstance(function, partial):
-        return _identity(function.func) + _plain([*function.args, *function.keywords.values()])
+        return _identity(function.func) + _plain_values([*function.args, *function.keywords.values()])
     if not inspect.isfunction(function):
         method = function.__func__ if inspect.ismethod(function) else type(function).__call__
         state = getattr(getattr(function, "__self__", function), "__dict__", {})
-        return (_identity(method) if inspect.isfunction(method) else "") + _plain([*state.values()])
+        return (_identity(method) if inspect.isfunction(method) else "") + _plain_values([*state.values()])
     try:
         source = inspect.getsource(function)
     except OSError:
-        source = function.__code__.co_code.hex() + _plain([*function.__code__.co_consts])
+        source = function.__code__.co_code.hex() + _plain_values([*function.__code__.co_consts])
     around = inspect.getclosurevars(function)
-    return source + _plain(
+    return source + _plain_values(
         [
             *(function.__defaults__ or ()),
             *around.nonlocals.values(),
@@ -147,5 +153,5 @@ def _identity(function: object) -> str:
     )
 
 
-def _plain(values: list[object]) -> str:
+def _plain_values(values: list[object]) -> str:
     return repr([value for value in values if isinstance(value, int | float | str)])

@@ -1,4 +1,4 @@
-"""Turns a point of the unit cube, which is all that the search knows, into numbers and a plan's text."""
+"""`SearchSpace`: turns a point of the unit cube into numbers, and those into a plan's text."""
 
 import math
 import re
@@ -12,11 +12,14 @@ from posh_arena.tuning.tunables import Tunable
 
 Point = tuple[float, ...]
 Values = tuple[float, ...]  # a number for each axis
-_FIGURES = 4  # of the range; more would only make the plan harder to read
+_SIGNIFICANT_DIGITS = 4  # of the range; more would only make the plan harder to read
 
 
-class _Axis:
-    """A threshold or a period goes by ratios, since 2 is as far from 4 as 50 is from 100."""
+class _SearchAxis:
+    """The mapping between one number and a position from 0 to 1.
+
+    A threshold or a period goes by ratios, since 2 is as far from 4 as 50 is from 100.
+    """
 
     def __init__(self, tunable: Tunable, value: float) -> None:
         self._knob, self._value = tunable, value
@@ -25,21 +28,22 @@ class _Axis:
             None if tunable.kind == "parameter" else 1 if tunable.whole else (tunable.high - tunable.low) / 40
         )
         self._low, self._high = self._warped(tunable.low - margin), self._warped(tunable.high + margin)
-        self.start = min(max(self._place(value), 0), 1)
+        self.start = min(max(self._position(value), 0), 1)
         nearest = self.value(self.start)
-        self.step = self._place(nearest + margin) - self._place(nearest - margin)
+        self.step = self._position(nearest + margin) - self._position(nearest - margin)
 
-    def value(self, place: float) -> float:
-        tunable, warped = self._knob, self._low + place * (self._high - self._low)
-        if place == self._place(self._value):
+    def value(self, position: float) -> float:
+        """Return the number at a position, rounded as a plan would have it."""
+        tunable, warped = self._knob, self._low + position * (self._high - self._low)
+        if position == self._position(self._value):
             return self._value
         exact = warped if self._unit is None else self._unit * math.sinh(warped)
         if tunable.whole:
             return int(min(max(round(exact), tunable.low), tunable.high))
-        decimals = _FIGURES - math.ceil(math.log10(tunable.high - tunable.low))
+        decimals = _SIGNIFICANT_DIGITS - math.ceil(math.log10(tunable.high - tunable.low))
         return float(min(max(round(exact, decimals), tunable.low), tunable.high)) + 0.0  # never -0.0
 
-    def _place(self, value: float) -> float:
+    def _position(self, value: float) -> float:
         return (self._warped(value) - self._low) / (self._high - self._low)
 
     def _warped(self, value: float) -> float:
@@ -47,17 +51,21 @@ class _Axis:
 
 
 class SearchSpace:
+    """A plan's selected tunables as a unit cube, with an axis for each number."""
+
     def __init__(self, plan: Plan, tunables: Sequence[Tunable]) -> None:
         self.plan, self.tunables = plan, tunables
-        self._axes = [_Axis(tunable, value) for tunable in tunables for value in tunable.values]
+        self._axes = [_SearchAxis(tunable, value) for tunable in tunables for value in tunable.values]
         self.original: Values = tuple(value for tunable in tunables for value in tunable.values)
         self.start: Point = tuple(axis.start for axis in self._axes)
         self.steps = [axis.step for axis in self._axes]  # from one whole number to the next, or else 0
 
     def values(self, point: Point) -> Values:
-        return tuple(axis.value(place) for axis, place in zip(self._axes, point, strict=True))
+        """Return the numbers at a point."""
+        return tuple(axis.value(position) for axis, position in zip(self._axes, point, strict=True))
 
     def changes(self, values: Values) -> Iterator[tuple[Tunable, Values]]:
+        """Yield each tunable that differs from the plan, with its part of `values`."""
         at = 0
         for tunable in self.tunables:
             own, at = values[at : at + len(tunable.values)], at + len(tunable.values)
@@ -65,7 +73,7 @@ class SearchSpace:
                 yield tunable, own
 
     def text(self, values: Values) -> str:
-        """A number that has not changed keeps its spelling."""
+        """Return the plan's text with these numbers. One that has not changed keeps its spelling."""
         text, patches, added = self.plan.text, [], []
         for tunable, own in self.changes(values):
             if not tunable.spans:
@@ -88,6 +96,6 @@ class SearchSpace:
 
 
 def plan_number(value: float) -> str:
-    """With no exponent, and with a point unless it is whole, so that it is the same kind when read again."""
+    """Format a number for a plan: with no exponent, and with a point unless it is an int."""
     plain = format(Decimal(repr(value)), "f")
     return plain if isinstance(value, int) or "." in plain else f"{plain}.0"

@@ -1,4 +1,4 @@
-"""The numbers in a plan that can be tuned, and the range of each."""
+"""Finds the numbers in a plan that can be tuned, and the default range of each."""
 
 import math
 from collections import Counter
@@ -15,39 +15,45 @@ from posh.plan.syntax.periods import is_rate
 from posh.source import Span
 
 _REACH = 4  # a range that nobody gave goes up to this many times the value
-_LEAST_WHOLE_RANGE = 10
+_MIN_WHOLE_RANGE = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Tunable:
-    """One number, or a parameter's row of them. It has no `spans` if it is a parameter that is not set."""
+    """A number in a plan that can be tuned, or a parameter's row of them.
+
+    It has no `spans` if it is a parameter that the plan does not set.
+    """
 
     name: str
     kind: Literal["threshold", "period", "parameter"]
-    families: frozenset[str]  # the other names that pick it
+    groups: frozenset[str]  # the other names that select it
     values: tuple[float, ...]
     spans: tuple[Span, ...]
     whole: bool
     low: float
     high: float
     allowed: tuple[float, float] = -math.inf, math.inf  # what no bounds may go beyond
-    usual: bool = True  # whether it is tuned without being named
+    by_default: bool = True  # whether it is tuned without being named
     is_row: bool = False
 
     @property
     def line(self) -> int | None:
+        """Its line in the plan, or None."""
         return self.spans[0].line if self.spans else None
 
-    def shown(self, values: tuple[float, ...]) -> float | list[float]:
+    def as_value(self, values: tuple[float, ...]) -> float | list[float]:
+        """Return values for it as users see them: a list for a row, and otherwise one number."""
         return list(values) if self.is_row else values[0]
 
     def as_dict(self) -> dict[str, Any]:
-        where = {"name": self.name, "kind": self.kind, "line": self.line, "value": self.shown(self.values)}
+        """Return its row of `posh tune --list --json`."""
+        where = {"name": self.name, "kind": self.kind, "line": self.line, "value": self.as_value(self.values)}
         return where | {"whole": self.whole, "low": self.low, "high": self.high}
 
 
 def find_tunables(plan: Plan, catalogue: Catalogue) -> list[Tunable]:
-    """In the order of the text, then the parameters that it does not set."""
+    """Return a plan's tunables in the order of its text, then the parameters that it does not set."""
     found = sorted(
         [*_parameters(plan, catalogue), *_in_body(plan, catalogue)],
         key=lambda tunable: tunable.spans[0].start if tunable.spans else math.inf,
@@ -59,7 +65,7 @@ def find_tunables(plan: Plan, catalogue: Catalogue) -> list[Tunable]:
             found[at] = replace(
                 tunable,
                 name=f"{tunable.name}.{seen[tunable.name]}",
-                families=tunable.families | {tunable.name},
+                groups=tunable.groups | {tunable.name},
             )
     return found
 
@@ -87,21 +93,21 @@ def _thresholds(tests: list[Condition], owner: str, form: str, catalogue: Catalo
         if test.value is None or isinstance(value, bool | str | None) or test.symbol in ("==", "!="):
             continue
         sense = catalogue.senses[name]
-        kinds = _kinds(sense.returns)
+        kinds = _type_names(sense.returns)
         if kinds == {"bool"}:
             continue
         # `(has_pool 0 >)` is a test of truth in older plans, and only an annotation can say that it is not.
-        usual = value not in (0, 1) or isinstance(value, float) or bool(kinds & {"int", "float"})
-        low, high = _around(value)
-        families = frozenset({owner, form, name, "thresholds"})
+        by_default = value not in (0, 1) or isinstance(value, float) or bool(kinds & {"int", "float"})
+        low, high = _default_range(value)
+        groups = frozenset({owner, form, name, "thresholds"})
         spans, whole = (test.value.span,), isinstance(value, int)
         yield Tunable(
-            f"{owner}.{name}", "threshold", families, (value,), spans, whole, low, high, usual=usual
+            f"{owner}.{name}", "threshold", groups, (value,), spans, whole, low, high, by_default=by_default
         )
 
 
-def _kinds(returns: object) -> set[str]:
-    """The names of the types in an annotation, which may be text."""
+def _type_names(returns: object) -> set[str]:
+    """Return the names of the types in an annotation, which may be text."""
     options = returns.split("|") if isinstance(returns, str) else get_args(returns) or [returns]
     names = (
         one.strip() if isinstance(one, str) else getattr(one, "__name__", type(one).__name__)
@@ -110,10 +116,10 @@ def _kinds(returns: object) -> set[str]:
     return set(names) - {"None", "NoneType"}
 
 
-def _around(value: float) -> tuple[float, float]:
+def _default_range(value: float) -> tuple[float, float]:
     reach = _REACH * abs(value)
     if isinstance(value, int):
-        reach = max(reach, _LEAST_WHOLE_RANGE)
+        reach = max(reach, _MIN_WHOLE_RANGE)
     elif not value:
         return -1.0, 1.0
     return -reach if value < 0 else 0, reach
@@ -124,11 +130,11 @@ def _period(drive: Drive, form: str) -> Iterator[Tunable]:
         return
     label, amount = drive.label.text, drive.period.amount
     whole = isinstance(amount.value, int)
-    low, high = min(amount.value, 1) if whole else amount.value / 10, _around(amount.value)[1]
+    low, high = min(amount.value, 1) if whole else amount.value / 10, _default_range(amount.value)[1]
     allowed = math.ulp(0) if is_rate(drive.period) else 0, math.inf
-    families = frozenset({label, form, "periods"})
+    groups = frozenset({label, form, "periods"})
     yield Tunable(
-        f"{label}.period", "period", families, (amount.value,), (amount.span,), whole, low, high, allowed
+        f"{label}.period", "period", groups, (amount.value,), (amount.span,), whole, low, high, allowed
     )
 
 
@@ -147,13 +153,13 @@ def _parameters(plan: Plan, catalogue: Catalogue) -> Iterator[Tunable]:
             declared.whole,
             *_declared_range(declared, values),
             allowed=(declared.low, declared.high),
-            usual=bool(numbers),
+            by_default=bool(numbers),
             is_row=isinstance(amount, tuple),
         )
 
 
 def _declared_range(declared: Parameter, values: tuple[float, ...]) -> tuple[float, float]:
-    reach = max(_REACH * max(map(abs, values)), _LEAST_WHOLE_RANGE if declared.whole else 1)
+    reach = max(_REACH * max(map(abs, values)), _MIN_WHOLE_RANGE if declared.whole else 1)
     low = declared.low if math.isfinite(declared.low) else -reach
     high = declared.high if math.isfinite(declared.high) else reach
     return (math.ceil(low), math.floor(high)) if declared.whole else (low, high)

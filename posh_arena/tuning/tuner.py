@@ -1,135 +1,158 @@
-"""Runs a task in three stages, each on seeds of its own: the search, a final among its best, and a test."""
+"""`Tuner`: runs a tuning task, from the search to the test of its result."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median
+from typing import NamedTuple
 
 from posh.world import SetupError
+from posh_arena.tournament.config import MAX_MATCHES
 from posh_arena.tournament.execution import validate_maps
 from posh_arena.tournament.report.tables import counted, number, percent
-from posh_arena.tournament.schedule import MAX_MATCHES
 from posh_arena.tuning.evaluation import Evaluator, MatchRange
 from posh_arena.tuning.fitness import CandidateFitness, MatchFitness, candidate_fitness
 from posh_arena.tuning.journal import TuningJournal
-from posh_arena.tuning.result import TuningListener, TuningResult, tuning_result
+from posh_arena.tuning.result import TuningResult, tuning_result
 from posh_arena.tuning.search import CmaSearch
 from posh_arena.tuning.space import Point, Values
 from posh_arena.tuning.task import TuningTask
-from posh_arena.workers.pool import Pool
+from posh_arena.workers.base import Pool
 
 _LATEST, _HIGHEST = 2, 2  # of the generations' winners, those that reach the final
 _FINALISTS = 2 + _LATEST + _HIGHEST  # with the plan as it was, and the centre of the search
 _FINAL_LENGTH = 4  # in generations' matches
-_FAULTS_TOLD = 5
+_MAX_FAULTS_SHOWN = 5
+
+
+class TuningListener(NamedTuple):
+    """The callbacks by which a `Tuner` reports its progress."""
+
+    notify: Callable[[str], None]
+    progress: Callable[[int, int], None]  # the matches done, and their total, which grows on a plateau
+    fault: Callable[[str, str], None]  # the message and the trace, of the first few
 
 
 class Tuner:
+    """Runs a task in three stages, each on its own seeds: the search, a final among its best, and a test."""
+
     def __init__(
         self, task: TuningTask, pool: Pool, journal: TuningJournal, listener: TuningListener
     ) -> None:
         self._task, self._journal, self._listener = task, journal, listener
-        self._trials = Evaluator(task, pool, journal, self._note)
+        self._evaluator = Evaluator(task, pool, journal, self._on_match)
         self._matches, self._opponents = task.schedule.matches, len(task.schedule.pairings)
         self._faults = 0
         rounds = 1 + task.generations * task.population + _FINALISTS * _FINAL_LENGTH
         self._done, self._total = 0, (rounds * self._matches + 2 * task.test_matches) * self._opponents
 
     def run(self) -> TuningResult:
-        task, say = self._task, self._listener.say
+        """Return the result. Raises SetupError if every match of the first generation ends in a fault."""
+        task, notify = self._task, self._listener.notify
         if self._journal.resumed:
-            say(f"Resuming, with the {self._journal.resumed:,} matches in {self._journal.file}.")
-        validate_maps(task.schedule, say)
+            notify(f"Resuming, with the {self._journal.resumed:,} matches in {self._journal.file}.")
+        validate_maps(task.schedule, notify)
         best = self._final(self._search())
         if self._faults:
             faults = counted(self._faults, "match", "matches")
-            say(f"{faults} ended in a fault. Candidates that fault rank last.")
-        say("Testing on seeds that the search never saw.")
+            notify(f"{faults} ended in a fault. Candidates that fault rank last.")
+        notify("Testing on seeds that the search never saw.")
         # These are the seeds of `posh compare` and `posh tournament`, which therefore stay fair tests too.
         test = MatchRange(task.schedule.seed, 0, task.test_matches)
-        return tuning_result(task, best, *self._trials.play([task.space.original, best], test))
+        return tuning_result(task, best, *self._evaluator.evaluate([task.space.original, best], test))
 
     def _search(self) -> list[Values]:
-        """The finalists."""
+        """Run every generation, and return the finalists."""
         task, space = self._task, self._task.space
         search = CmaSearch(space.start, space.steps, task.population, task.spread, task.schedule.seed)
         winners: list[tuple[CandidateFitness, Point]] = []
         for generation in range(task.generations):
-            # New seeds for each generation, so that luck on a few cannot be bred for.
-            round = MatchRange(
+            # New seeds for each generation, so that luck on a few cannot be selected for.
+            matches = MatchRange(
                 task.schedule.seed + 2 * MAX_MATCHES, generation * self._matches, self._matches
             )
             points = search.ask()
-            merits = self._merits(points, round) if generation else self._first_merits(points, round)
-            search.tell(merits)
-            winner = _best(merits, points)
-            best = self._shown(winner[0].worth)
-            news = f"best {best}, median {self._shown(median(merit.worth for merit in merits))}"
-            if self._is_plateau(merits):
-                scouts = search.scouts()
-                self._total += len(scouts) * self._matches * self._opponents
-                scout = _best(self._merits(scouts, round), scouts)
-                news = f"all alike at {best}, and no scout did better"
-                if scout[0][:2] > winner[0][:2]:
-                    news = f"all alike at {best}, so moving to a scout at {self._shown(scout[0].worth)}"
-                    winner = scout
-                    search.restart(scout[1])
+            fitnesses = (
+                self._evaluate(points, matches) if generation else self._evaluate_first(points, matches)
+            )
+            search.tell(fitnesses)
+            winner = _best(fitnesses, points)
+            best = self._format(winner[0].value)
+            summary = f"best {best}, median {self._format(median(fitness.value for fitness in fitnesses))}"
+            if self._is_plateau(fitnesses):
+                samples = search.random_samples()
+                self._total += len(samples) * self._matches * self._opponents
+                sample = _best(self._evaluate(samples, matches), samples)
+                summary = f"all alike at {best}, and no random sample did better"
+                if sample[0][:2] > winner[0][:2]:
+                    better = self._format(sample[0].value)
+                    summary = f"all alike at {best}, so moving to a random sample at {better}"
+                    winner = sample
+                    search.restart(sample[1])
             winners.append(winner)
-            self._listener.say(f"Generation {generation + 1} of {task.generations}: {news}.")
+            self._listener.notify(f"Generation {generation + 1} of {task.generations}: {summary}.")
         highest = sorted(winners[:-_LATEST], reverse=True)[:_HIGHEST]
         return [
             space.values(one)
             for one in (search.centre, *(point for _, point in winners[-_LATEST:] + highest))
         ]
 
-    def _merits(self, points: Sequence[Point], round: MatchRange) -> list[CandidateFitness]:
-        return [*map(candidate_fitness, self._trials.play([*map(self._task.space.values, points)], round))]
+    def _evaluate(self, points: Sequence[Point], matches: MatchRange) -> list[CandidateFitness]:
+        return [
+            *map(
+                candidate_fitness, self._evaluator.evaluate([*map(self._task.space.values, points)], matches)
+            )
+        ]
 
-    def _first_merits(self, points: Sequence[Point], round: MatchRange) -> list[CandidateFitness]:
-        """The plan as it is plays too, since a mistake that spoils every match had better show now."""
+    def _evaluate_first(self, points: Sequence[Point], matches: MatchRange) -> list[CandidateFitness]:
+        """Evaluate the first generation and the untuned plan. Stop now if every match faults."""
         space = self._task.space
-        own, *others = played = self._trials.play([space.original, *map(space.values, points)], round)
-        if all(mark.fault for marks in played for mark in marks):
+        own, *others = played = self._evaluator.evaluate(
+            [space.original, *map(space.values, points)], matches
+        )
+        if all(match.fault for candidate in played for match in candidate):
             self._journal.discard()
             raise SetupError(
                 f"every match so far ended in a fault, so there is nothing to go by: {own[0].fault}"
             )
-        self._listener.say(f"The plan as it is: {self._shown(candidate_fitness(own).worth)}.")
+        self._listener.notify(f"The plan as it is: {self._format(candidate_fitness(own).value)}.")
         return [*map(candidate_fitness, others)]
 
-    def _is_plateau(self, merits: list[CandidateFitness]) -> bool:
-        """Whether no candidate is better than another, though one could be. Faults are no slope."""
-        best = max(merits)
-        level = all(merit.worth == best.worth for merit in merits if merit.soundness == best.soundness)
-        shared = sum(merit.soundness == best.soundness for merit in merits) > 1
+    def _is_plateau(self, fitnesses: list[CandidateFitness]) -> bool:
+        """Return whether no candidate is better than another, apart from faults, though one could be."""
+        best = max(fitnesses)
+        level = all(
+            fitness.value == best.value for fitness in fitnesses if fitness.reliability == best.reliability
+        )
+        shared = sum(fitness.reliability == best.reliability for fitness in fitnesses) > 1
         return level and shared and not (self._task.measure == "win_rate" and best[:2] == (0, 1))
 
     def _final(self, finalists: list[Values]) -> Values:
-        """The plan stays as it is unless it is beaten: a better margin alone is no reason to change it."""
+        """Return the best finalist if it beats the untuned plan. A better margin alone is not enough."""
         original, length = self._task.space.original, _FINAL_LENGTH * self._matches
-        self._listener.say("Choosing among the best, on new seeds.")
+        self._listener.notify("Choosing among the best, on new seeds.")
         self._total -= (_FINALISTS - 1 - len(finalists)) * length * self._opponents
-        played = self._trials.play(
+        played = self._evaluator.evaluate(
             [original, *finalists], MatchRange(self._task.schedule.seed + MAX_MATCHES, 0, length)
         )
-        own, *merits = map(candidate_fitness, played)
-        merit, best = _best(merits, finalists)
-        return best if merit[:2] > own[:2] else original
+        own, *fitnesses = map(candidate_fitness, played)
+        fitness, best = _best(fitnesses, finalists)
+        return best if fitness[:2] > own[:2] else original
 
-    def _note(self, mark: MatchFitness, candidates: int) -> None:
+    def _on_match(self, match: MatchFitness, candidates: int) -> None:
         self._done += candidates
         self._listener.progress(self._done, self._total)
-        self._faults += bool(mark.fault)
-        if mark.fault and self._faults <= _FAULTS_TOLD:
-            self._listener.fault(mark.fault, mark.trace)
+        self._faults += bool(match.fault)
+        if match.fault and self._faults <= _MAX_FAULTS_SHOWN:
+            self._listener.fault(match.fault, match.trace)
 
-    def _shown(self, worth: float) -> str:
-        if worth == -math.inf:
+    def _format(self, value: float) -> str:
+        if value == -math.inf:
             return "a fault"
-        return percent(worth) if self._task.measure == "win_rate" else number(worth)
+        return percent(value) if self._task.measure == "win_rate" else number(value)
 
 
 def _best(
-    merits: Sequence[CandidateFitness], candidates: Sequence[tuple[float, ...]]
+    fitnesses: Sequence[CandidateFitness], candidates: Sequence[tuple[float, ...]]
 ) -> tuple[CandidateFitness, tuple[float, ...]]:
-    """Of equals, the first."""
-    return max(zip(merits, candidates, strict=True), key=lambda pair: pair[0])
+    """Return the highest fitness and its candidate: the first, if several are equal."""
+    return max(zip(fitnesses, candidates, strict=True), key=lambda pair: pair[0])

@@ -6,11 +6,12 @@ from typing import Annotated
 import typer
 
 from posh.diagnostics import Diagnostic, has_errors
+from posh_arena.checking import PlanChecker
 from posh_cli.options import JsonOption, LibraryOption, RaceOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import diagnostic_json, print_diagnostics
 from posh_cli.output.errors import reporting_errors
 
-_UNCHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
+_NAMES_NOT_CHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
 
 
 def check(
@@ -25,8 +26,6 @@ def check(
 
     Names are checked if the plan's header or --world names a world, or if there is a --library.
     """
-    from posh_arena.checking import PlanChecker
-
     everything: list[Diagnostic] = []
     with reporting_errors():
         checker = PlanChecker(world, library or (), rules, race)
@@ -35,7 +34,7 @@ def check(
             everything += found
             if not as_json:
                 print_diagnostics(found)
-                caveat = "" if names_checked or has_errors(found) else _UNCHECKED
+                caveat = "" if names_checked or has_errors(found) else _NAMES_NOT_CHECKED
                 typer.echo(f"{typer.format_filename(plan)}: {_summary(found)}{caveat}")
     if as_json:
         typer.echo(json.dumps({"diagnostics": [diagnostic_json(found) for found in everything]}))

@@ -1,4 +1,4 @@
-"""`posh draw`: a picture of a plan, with no display."""
+"""`posh draw`: write a picture of a plan, with no display needed."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -6,27 +6,36 @@ from typing import Annotated
 
 import typer
 
+from abode.app import launch
+from abode.app.qt_check import QtUnavailableError
 from posh import load_plan
+from posh.world import SetupError
+from posh_arena.registry import find_plan
+from posh_cli.options import PlanArgument
 from posh_cli.output.errors import reporting_errors
 
 
 class PerspectiveChoice(StrEnum):
+    """The editor's perspectives, as values of `--view`."""
+
     LOGIC = "logic"
     OVERVIEW = "overview"
     PRINT = "print"
 
 
-def _picture(name: str) -> str:
+def _validate_suffix(name: str) -> str:
     if Path(name).suffix.lower() not in (".svg", ".pdf", ".png"):
         raise typer.BadParameter("the name must end in .svg, .pdf or .png.")
     return name
 
 
 def draw(
-    plan: Annotated[str, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")],
+    plan: PlanArgument,
     output: Annotated[
         str,
-        typer.Option("--output", "-o", metavar="FILE", callback=_picture, help="An .svg, .pdf or .png file."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", callback=_validate_suffix, help="An .svg, .pdf or .png file."
+        ),
     ],
     view: Annotated[
         PerspectiveChoice, typer.Option("--view", help="The editor's perspective.")
@@ -40,11 +49,6 @@ def draw(
     ] = None,
 ) -> None:
     """Draw a plan as SVG, PDF or PNG."""
-    from abode.app import launch
-    from abode.app.qt_check import QtUnavailableError
-    from posh_arena import SetupError
-    from posh_arena.registry import find_plan
-
     with reporting_errors():
         try:
             launch.draw(load_plan(find_plan(plan)), Path(output), view.value, depth, focus)

@@ -1,14 +1,16 @@
 """`posh edit` and `abode`: open the plan editor."""
 
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
+from abode.app.launch import run_editor
+from abode.app.qt_check import QtUnavailableError
+from posh.world import SetupError
+from posh_arena.match.model import Match
+from posh_arena.registry import installed_world, world_code
 from posh_cli.options import LibraryOption, WorldOption
-from posh_cli.output.terminal import run
-
-if TYPE_CHECKING:
-    from posh_arena.match.model import Match
+from posh_cli.output.terminal import make_app, run
 
 
 def edit(
@@ -26,13 +28,9 @@ def edit(
 
 
 def open_editor(
-    files: list[str], world: str | None, libraries: list[str], watch: "tuple[Match, int] | None" = None
+    files: list[str], world: str | None, libraries: list[str], watch: tuple[Match, int] | None = None
 ) -> NoReturn:
-    from abode.app.launch import run_editor
-    from abode.app.qt_check import QtUnavailableError
-    from posh_arena import SetupError
-    from posh_arena.registry import installed_world, world_code
-
+    """Run the editor, and exit when it closes. `watch` is a match to debug, and the player to follow."""
     try:
         if world is not None and world_code(world) is None:  # a world's file is read, but not run here
             installed_world(world)
@@ -43,6 +41,7 @@ def open_editor(
 
 
 def main() -> None:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    """Run the `abode` command, and exit."""
+    app = make_app()
     app.command()(edit)
     run(app, "abode")

@@ -7,6 +7,9 @@ from typing import Annotated
 import typer
 
 from posh import load_plan, parse_plan
+from posh.plan.format.formatter import format_plan
+from posh.world import SetupError
+from posh_arena.registry import find_plan
 from posh_cli.output.errors import reporting_errors
 
 
@@ -33,10 +36,7 @@ def fmt(
 
 
 def _format(name: str, *, save: bool) -> bool:
-    from posh.plan.format.formatter import format_plan
-    from posh_arena import SetupError
-    from posh_arena.registry import find_plan
-
+    """Return whether a plan's layout differs from the canonical one, and `save` it in that if asked."""
     path = find_plan(name)
     plan = load_plan(path)
     text = format_plan(plan)
@@ -44,7 +44,7 @@ def _format(name: str, *, save: bool) -> bool:
         if path != Path(name):
             raise SetupError(f"'{name}' is a shipped plan, which is left as it is; format a copy of {path}")
         try:
-            # Read again first, since the layout can take a huge plan past the size that loads.
+            # Parse it first, since the layout can take a huge plan past the size that loads.
             replace(parse_plan(text, plan.file), encoding=plan.encoding).save(path)
         except OSError as error:
             raise SetupError(f"cannot write '{name}': {error.strerror}") from None

@@ -1,4 +1,4 @@
-"""`posh list`: what there is to use."""
+"""`posh list`: list the plans, maps, worlds or primitives."""
 
 import json
 from enum import StrEnum
@@ -8,19 +8,24 @@ from typing import Annotated, Any
 
 import typer
 
+from posh_arena.libraries import catalogue_for
+from posh_arena.listing import map_rows, plan_rows, primitive_rows, summary, world_rows
+from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
 from posh_cli.options import JsonOption, LibraryOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import reporting_errors
 
 
 class ListSubject(StrEnum):
+    """What `posh list` can list."""
+
     plans = "plans"
     maps = "maps"
     worlds = "worlds"
     primitives = "primitives"
 
 
-def list_things(
+def list_command(
     subject: Annotated[ListSubject, typer.Argument(metavar="WHAT", help="What to list.")],
     world: WorldOption = None,
     library: LibraryOption = None,
@@ -45,10 +50,6 @@ def list_things(
 def _rows(
     subject: ListSubject, world: str | None, libraries: list[str], rules: str | None
 ) -> list[dict[str, Any]]:
-    from posh_arena.libraries import catalogue_for
-    from posh_arena.listing import map_rows, plan_rows, primitive_rows, world_rows
-    from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
-
     if subject != ListSubject.primitives:
         return {ListSubject.plans: plan_rows, ListSubject.maps: map_rows, ListSubject.worlds: world_rows}[
             subject
@@ -60,20 +61,20 @@ def _rows(
 
 
 def _print_primitives(rows: list[dict[str, Any]]) -> None:
-    """A line for each, so that grep finds a name with all that is known of it."""
-    from posh_arena.listing import summary
-
+    """Print a line for each, so that grep finds a name with all that is known of it."""
     for index, (behaviour, members) in enumerate(groupby(rows, key=lambda row: row["behaviour"])):
         typer.secho(("\n" if index else "") + (behaviour or "Built in"), bold=True)
         cells = []
         for row in members:
             kind = f"sense: {row['returns']}" if row["kind"] == "sense" and row["returns"] else row["kind"]
-            place = typer.style(f"{_near(row['file'])}:{row['line']}", dim=True) if row["file"] else ""
+            place = (
+                typer.style(f"{_relative_name(row['file'])}:{row['line']}", dim=True) if row["file"] else ""
+            )
             cells.append([f"  {row['name']}", kind, f"{summary(row['description'])}  {place}".strip()])
         _print_columns(cells)
 
 
-def _near(file: str) -> str:
+def _relative_name(file: str) -> str:
     path, here = Path(file), Path.cwd()
     return typer.format_filename(path.relative_to(here) if path.is_relative_to(here) else path)
 

@@ -22,7 +22,11 @@ _FILES = {
 }
 
 
-def new(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if need be.")]) -> None:
+def new(
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="The folder to write to, which is made if need be.")
+    ],
+) -> None:
     """Write a small bot that works: a plan, a library and their tests. Nothing is overwritten."""
     if taken := [name for name in _FILES if os.path.lexists(folder / name)]:
         print_error(
@@ -47,7 +51,7 @@ def new(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is mad
 
 
 def _write(folder: Path) -> None:
-    """All of the files or none, so that trying again is not refused."""
+    """Write all of the files or none, so that trying again is not refused."""
     folder.mkdir(parents=True, exist_ok=True)
     written = []
     try:

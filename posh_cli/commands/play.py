@@ -9,6 +9,11 @@ from typing import Annotated
 
 import typer
 
+from posh_arena.match.build import build_match
+from posh_arena.match.config import DEFAULT_SEED, MatchConfig
+from posh_arena.match.profiling import Profile
+from posh_arena.match.runner import Runner
+from posh_arena.recording import RecordingError, recording_to
 from posh_cli.commands.edit import open_editor
 from posh_cli.options import (
     JsonOption,
@@ -24,6 +29,8 @@ from posh_cli.options import (
 )
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import print_error, reporting_errors
+from posh_cli.output.match import play_with_progress, print_faults, print_profile, print_result
+from posh_cli.output.terminal import notify
 
 
 def play(
@@ -36,7 +43,7 @@ def play(
     maps: MapOption = None,
     rules: RulesOption = None,
     race: RaceOption = None,
-    seed: SeedOption = 1,
+    seed: SeedOption = DEFAULT_SEED,
     limit: LimitOption = None,
     replay: Annotated[
         str | None,
@@ -54,39 +61,34 @@ def play(
     as_json: JsonOption = False,
 ) -> None:
     """Play one match. With no arguments, two shipped plans play. --library and --race are for PLAN."""
-    from posh_arena.match.build import arrange, start
-    from posh_arena.match.profiling import Profile
-    from posh_arena.recording import RecordingError, recording_to
-    from posh_cli.output.match import play_with_progress, print_faults, print_profile, print_result
-
     if watch and (replay is not None or profile or as_json):
         raise typer.BadParameter("it cannot go with --replay, --profile or --json.", param_hint="--watch")
+    config = MatchConfig(
+        plan,
+        single_value(vs, "--vs"),
+        world=world,
+        map=single_value(maps, "--map"),
+        seed=seed,
+        limit_seconds=limit,
+        libraries=libraries or (),
+        rules=rules,
+        race=race,
+    )
     # What a user's code prints must not spoil the JSON.
     with reporting_errors(), redirect_stdout(sys.stderr if as_json else sys.stdout):
-        match, warnings = arrange(
-            plan,
-            single_value(vs, "--vs"),
-            world=world,
-            map=single_value(maps, "--map"),
-            seed=seed,
-            limit_seconds=limit,
-            libraries=libraries or (),
-            rules=rules,
-            race=race,
-        )
-        print_diagnostics(warnings)
+        match = build_match(config, print_diagnostics)
         if watch:
             open_editor([], None, [], (match, 0))
-        runner = start(match, say=lambda message: typer.echo(message, err=True))
-        timings = Profile(runner) if profile else None
         result, unsaved = None, None
-        try:
-            with nullcontext() if replay is None else recording_to(runner, replay):
-                result = runner.finish() if as_json else play_with_progress(runner)
-        except RecordingError as error:
-            if result is None:
-                raise
-            unsaved = str(error)  # a full disk must not cost the result too
+        with Runner(match, notify) as runner:
+            timings = Profile(runner) if profile else None
+            try:
+                with nullcontext() if replay is None else recording_to(runner, replay):
+                    result = runner.finish() if as_json else play_with_progress(runner)
+            except RecordingError as error:
+                if result is None:
+                    raise
+                unsaved = str(error)  # a full disk must not cost the result too
     if as_json:
         print_diagnostics(runner.warnings)
         typer.echo(

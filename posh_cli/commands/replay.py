@@ -3,19 +3,19 @@
 import json
 import sys
 from contextlib import redirect_stdout
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+import msgspec
 import typer
 
-from posh_cli.options import JsonOption, LibraryOption, validate_output_name
+from posh_arena.recording import Recording, read_recording
+from posh_arena.recording.verify import Verification, match_of, verify
+from posh_arena.timefmt import format_time
+from posh_cli.options import JsonOption, LibraryOption, ReplayArgument, validate_output_name
 from posh_cli.output.diagnostics import visible
-from posh_cli.output.errors import reporting_errors
-
-if TYPE_CHECKING:
-    from posh_arena.recording import Recording
-    from posh_arena.recording.verify import Verification
-
-ReplayArgument = Annotated[str, typer.Argument(metavar="REPLAY", help="A file from posh play --replay.")]
+from posh_cli.output.errors import print_warning, reporting_errors
+from posh_cli.output.match import print_recording
+from posh_cli.output.terminal import notify
 
 
 def replay(
@@ -32,18 +32,15 @@ def replay(
     as_json: JsonOption = False,
 ) -> None:
     """Summarise a recording. Only --verify runs code: name the match's own with --library and --world."""
-    from posh_arena.recording import read_recording
-    from posh_cli.output.match import print_recording
-
     if (libraries or world) and not check:
         raise typer.BadParameter("--library and --world are only for --verify.")
     with reporting_errors():
         recording = read_recording(file)
         if gif is not None:
-            from posh_arena.recording.animation import write_gif
+            from posh_arena.recording.animation import write_gif  # slow to import
 
             typer.echo(f"Drew {write_gif(recording, gif)} frames in {gif}.", err=True)
-        found = _verified(recording, libraries or [], world) if check else None
+        found = _verify(recording, libraries or [], world) if check else None
         if as_json:
             typer.echo(json.dumps(_summary(recording, found)))
         elif found:
@@ -54,19 +51,15 @@ def replay(
         raise typer.Exit(1)
 
 
-def _verified(recording: "Recording", libraries: list[str], world: str | None) -> "Verification":
-    from posh_arena.recording.verify import match_of, verify
-
-    with redirect_stdout(sys.stderr):  # what a user's code prints
+def _verify(recording: Recording, libraries: list[str], world: str | None) -> Verification:
+    with redirect_stdout(sys.stderr):  # what a user's code prints must not spoil the result
         match, changes = match_of(recording, libraries, world)
         for change in changes:
-            typer.echo(f"posh: {typer.style('warning:', fg='yellow', bold=True)} {visible(change)}", err=True)
-        return verify(recording, match, changes, lambda message: typer.echo(message, err=True))
+            print_warning(change)
+        return verify(recording, match, changes, notify)
 
 
-def _verdict(recording: "Recording", found: "Verification") -> str:
-    from posh_arena.timefmt import format_time
-
+def _verdict(recording: Recording, found: Verification) -> str:
     if difference := found.first_difference:
         return f"Not the same match: at {format_time(difference.seconds)}, {difference.text}."
     ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
@@ -76,9 +69,7 @@ def _verdict(recording: "Recording", found: "Verification") -> str:
     return f"Verified: playing it again gives the same {ticks:,} ticks and {end}."
 
 
-def _summary(recording: "Recording", found: "Verification | None") -> dict[str, Any]:
-    import msgspec
-
+def _summary(recording: Recording, found: Verification | None) -> dict[str, Any]:
     with recording.reading():
         header, result = recording.header, recording.result and recording.result.as_dict()
     summary = {

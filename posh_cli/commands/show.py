@@ -1,11 +1,14 @@
 """`posh show`: print a plan as a tree."""
 
 import sys
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
 from posh import load_plan
+from posh.plan.format.text_tree import rows_of, trees_of
+from posh_arena.registry import find_plan
+from posh_cli.options import PlanArgument
 from posh_cli.output.errors import reporting_errors
 
 _STYLES: dict[str, dict[str, Any]] = {
@@ -18,13 +21,8 @@ _STYLES: dict[str, dict[str, Any]] = {
 _ASCII = str.maketrans({"├": "|", "│": "|", "└": "`", "─": "-", "→": "->"})
 
 
-def show(
-    plan: Annotated[str, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")],
-) -> None:
+def show(plan: PlanArgument) -> None:
     """Print a plan as a tree, highest priority first."""
-    from posh.plan.format.text_tree import rows_of, trees_of
-    from posh_arena.registry import find_plan
-
     with reporting_errors():
         trees = trees_of(load_plan(find_plan(plan)))
     text = "\n\n".join(

@@ -1,25 +1,24 @@
-"""`posh why`: what a plan did in a recorded match, and why."""
+"""`posh why`: explain what a plan did in a recorded match."""
 
 import json
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+import msgspec
 import typer
+from msgspec.structs import replace
 
-from posh_cli.commands.replay import ReplayArgument
-from posh_cli.options import JsonOption
+from posh_arena.explain.results import TickTrace
+from posh_arena.explain.why import Why
+from posh_arena.recording import Recording, RecordingError, read_recording
+from posh_arena.timefmt import format_time, parse_moment
+from posh_cli.options import JsonOption, ReplayArgument
+from posh_cli.output import why as output
 from posh_cli.output.errors import reporting_errors
 
-if TYPE_CHECKING:
-    from posh_arena.explain.results import TickTrace
-    from posh_arena.explain.why import Why
-    from posh_arena.recording import Recording
 
-
-def _moment(text: str) -> float:
-    from posh_arena.timefmt import parse_moment
-
+def _parse_moment(text: str) -> float:
     try:
         return parse_moment(text)
     except ValueError as error:
@@ -35,7 +34,7 @@ def why(
         float | None,
         typer.Option(
             "--at",
-            parser=_moment,
+            parser=_parse_moment,
             metavar="M:SS",
             help="Show the tick at this time (4:30, or 270), step by step.",
         ),
@@ -51,41 +50,34 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Explain a recorded match: what fired, what never did, and what kept failing."""
-    import msgspec
-
-    from posh_arena.explain.why import Why
-    from posh_arena.recording import RecordingError, read_recording
-    from posh_arena.timefmt import format_time
-    from posh_cli.output import why as output
-
     with reporting_errors():
         recording = read_recording(file)
-        number = _player(recording, player, unit)
+        number = _find_player(recording, player, unit)
         plan, units = recording.header.players[number].name, recording.units(number)
         if not recording.count_ticks(number):
             ended = recording.result.reason if recording.result else recording.problem
             raise RecordingError(f"{plan} never ticked, so there is nothing to explain: {ended}")
-        answers = Why(recording, number, unit)
-        name = None if element is None else _element(recording, answers, number, element)
+        explainer = Why(recording, number, unit)
+        name = None if element is None else _find_element(recording, explainer, number, element)
         found: object
         if at is not None:
-            found = story = _story(recording, answers, name, at)
-            if unit is not None and at < int(story.seconds):
+            found = trace = _tick_trace(recording, explainer, name, at)
+            if unit is not None and at < int(trace.seconds):
                 raise RecordingError(
-                    f"unit {unit} first ticks at {format_time(story.seconds)}, after that time"
+                    f"unit {unit} first ticks at {format_time(trace.seconds)}, after that time"
                 )
-            if story.unit is not None:
-                unit = story.unit
+            if trace.unit is not None:
+                unit = trace.unit
                 typer.echo(f"This is unit {unit}. To see another, add --unit ID.", err=True)
-            last = bool(units) and story.number == len(recording.tick_times(number, unit or 0)) - 1
-            lines = output.trace_lines(_title(plan, unit), story, alone=name is not None, last=last)
+            last = bool(units) and trace.number == len(recording.tick_times(number, unit or 0)) - 1
+            lines = output.trace_lines(_title(plan, unit), trace, alone=name is not None, last=last)
         elif name is not None:
-            found = explanation = answers.explain(name)
+            found = explanation = explainer.explain(name)
             lines = output.element_lines(explanation)
         else:
-            found = overview = answers.overview()
+            found = overview = explainer.overview()
             lines = output.overview_lines(
-                _title(plan, unit), overview, answers, len(units) if unit is None else 0
+                _title(plan, unit), overview, explainer, len(units) if unit is None else 0
             )
         if as_json:
             whose = {"plan": plan, "player": number} | ({"unit": unit, "units": units} if units else {})
@@ -99,28 +91,21 @@ def _title(plan: str, unit: int | None) -> str:
     return plan if unit is None else f"unit {unit} of {plan}"
 
 
-def _story(recording: "Recording", answers: "Why", name: str | None, at: float) -> "TickTrace":
-    """With an element's `name`, it has only that one's verdict."""
-    from msgspec.structs import replace
-
-    from posh_arena.recording import RecordingError
-    from posh_arena.timefmt import format_time
-
+def _tick_trace(recording: Recording, explainer: Why, name: str | None, at: float) -> TickTrace:
+    """Return the trace of the tick at a time. With an element's `name`, it has only that one's verdict."""
     if at > recording.seconds:
         raise RecordingError(f"the recording ends at {format_time(recording.seconds)}, before that time")
     # Reports give whole seconds, and a second has several ticks.
-    story = answers.at(answers.telling_moment(name, at) if name and isinstance(at, int) else at, name)
+    trace = explainer.at(explainer.telling_moment(name, at) if name and isinstance(at, int) else at, name)
     if name is None:
-        return story
-    if not (verdicts := tuple(one for one in story.verdicts if one.element == name)):
+        return trace
+    if not (verdicts := tuple(one for one in trace.verdicts if one.element == name)):
         raise RecordingError(f"the plan that ran at {format_time(at)} has no '{name}'")
-    return replace(story, verdicts=verdicts)
+    return replace(trace, verdicts=verdicts)
 
 
-def _player(recording: "Recording", choice: str | None, unit: int | None) -> int:
-    """If none is chosen, it is the unit's owner, or else the first."""
-    from posh_arena.recording import RecordingError
-
+def _find_player(recording: Recording, choice: str | None, unit: int | None) -> int:
+    """Return the player that `choice` names, or else the unit's owner, or else the first."""
     names = [one.name for one in recording.header.players]
     numbers = [str(number + 1) for number in range(len(names))]
     if choice is None:
@@ -132,13 +117,10 @@ def _player(recording: "Recording", choice: str | None, unit: int | None) -> int
     raise RecordingError(f"there is no player '{choice}'; the match has {listed}")
 
 
-def _element(recording: "Recording", answers: "Why", player: int, element: str) -> str:
-    """If it is the other player's, the error says so."""
-    from posh_arena.explain.why import Why
-    from posh_arena.recording import RecordingError
-
+def _find_element(recording: Recording, explainer: Why, player: int, element: str) -> str:
+    """Return the element's name in the plan. If it is the other player's, the error says so."""
     try:
-        return answers.find(element)
+        return explainer.find(element)
     except RecordingError as error:
         advice = f" (for a time, write --at {element})" if re.fullmatch(r"[0-9][0-9:.]*", element) else ""
         for other in range(len(recording.header.players)):

@@ -27,12 +27,13 @@ def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
 
 
 def diagnostic_json(found: Diagnostic) -> dict[str, object]:
+    """Return a diagnostic as `posh check --json` prints it."""
     keys = "file", "line", "column", "severity", "code", "message", "fix"
     return {key: getattr(found, key) for key in keys}
 
 
 def _excerpt(found: Diagnostic) -> tuple[str, str]:
-    """The line, or the part of a long one that is near the fault, and the marks to go under it."""
+    """Return the line, or the part of a long one that is near the problem, and its underline."""
     line, at = found.source_line, found.column - 1
     start = max(0, at - _WIDTH // 2) if len(line) > _WIDTH else 0
     stop = start + _WIDTH
@@ -43,12 +44,13 @@ def _excerpt(found: Diagnostic) -> tuple[str, str]:
 
 
 def visible(text: str) -> str:
-    """Control characters in a file must not reach the terminal, and a tab has no width to count on."""
+    """Return text that is safe for a terminal: with spaces for tabs, and no control characters."""
     spaced = text.replace("\t", "    ")
     return "".join(char if char.isprintable() else " " if char.isspace() else "?" for char in spaced)
 
 
 def visible_lines(text: str) -> str:
+    """Return `visible` text that keeps its line breaks."""
     return "\n".join(map(visible, text.splitlines()))
 
 

@@ -6,17 +6,23 @@ from contextlib import contextmanager
 import typer
 
 from posh import PlanError
-from posh_cli.output.diagnostics import print_diagnostics, visible_lines
+from posh.world import SetupError
+from posh_cli.output.diagnostics import print_diagnostics, visible, visible_lines
 
 
 def print_error(message: str) -> None:
+    """Print `posh: error:` and a message on stderr."""
     typer.echo(f"posh: {typer.style('error:', fg='red', bold=True)} {visible_lines(message)}", err=True)
+
+
+def print_warning(message: str) -> None:
+    """Print `posh: warning:` and a message on stderr."""
+    typer.echo(f"posh: {typer.style('warning:', fg='yellow', bold=True)} {visible(message)}", err=True)
 
 
 @contextmanager
 def reporting_errors() -> Iterator[None]:
-    from posh_arena import SetupError
-
+    """Print any PlanError or SetupError that is raised inside, and exit with 1."""
     try:
         yield
     except PlanError as error:

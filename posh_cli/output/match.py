@@ -1,4 +1,4 @@
-"""The match report that `posh play` prints."""
+"""Prints a match's report, for `posh play` and `posh replay`."""
 
 import json
 import math
@@ -13,19 +13,20 @@ from rich.text import Text
 
 from posh.diagnostics import Diagnostic
 from posh.source import Source
-from posh_arena import Event, MatchResult
+from posh.world import Event
 from posh_arena.explain.sentences import units_text
 from posh_arena.match.faults import user_errors
 from posh_arena.match.model import Applied, Call, Match, Swap
 from posh_arena.match.profiling import Cost
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recording
+from posh_arena.result import MatchResult
 from posh_arena.timefmt import format_time
 from posh_cli.output.diagnostics import print_diagnostics, visible, visible_lines
 from posh_cli.output.errors import print_error
 
 _STYLES = ("dark_orange", "dodger_blue1")
-_PROGRESS_LINES = 30  # at most, in a match that runs to its limit
+_MAX_PROGRESS_LINES = 30  # in a match that runs to its limit
 _SLICES = 6  # between two lines of progress
 
 
@@ -35,7 +36,7 @@ def play_with_progress(runner: Runner) -> MatchResult:
     match, world = runner.match, runner.world
     names = _names(contender.name for contender in match.contenders)
     out.print(_title(names, world.map_name, match.setup.seed))
-    slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _PROGRESS_LINES) / _SLICES
+    slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _MAX_PROGRESS_LINES) / _SLICES
     warned = 0
     for slices in count(1):
         seconds = slices * slice_seconds
@@ -53,6 +54,7 @@ def play_with_progress(runner: Runner) -> MatchResult:
 
 
 def print_result(result: MatchResult) -> None:
+    """Print who won, and a table of each player's score and figures."""
     out = Console(highlight=False)
     names = _names(player.plan for player in result.players)
     out.print(Text.assemble("\n", _verdict(result, names), "\n", style="bold"), soft_wrap=True)
@@ -73,7 +75,7 @@ def print_result(result: MatchResult) -> None:
 
 
 def print_recording(recording: Recording) -> None:
-    """The report that the match gave when it was played, with its interventions."""
+    """Print the report that a recorded match gave when it was played, with its interventions."""
     out, header = Console(highlight=False, soft_wrap=True), recording.header
     names = _names(player.name for player in header.players)
     out.print(_title(names, header.map, header.setup.seed))
@@ -96,6 +98,7 @@ def print_recording(recording: Recording) -> None:
 
 
 def print_profile(costs: list[Cost], result: MatchResult) -> None:
+    """Print a table of the time that each player spent in each primitive."""
     out = Console(highlight=False)
     for player, name in enumerate(_names(one.plan for one in result.players)):
         own = [cost for cost in costs if cost.player == player]
@@ -115,7 +118,7 @@ def print_profile(costs: list[Cost], result: MatchResult) -> None:
 
 
 def print_faults(match: Match, result: MatchResult) -> None:
-    """On stderr: the line of the plan, what was raised and when, and the user's own frames."""
+    """Print each fault on stderr: the line of the plan, what was raised and when, and the user's frames."""
     for contender, player in zip(match.contenders, result.players, strict=True):
         if not (fault := player.fault):
             continue
@@ -183,7 +186,7 @@ def _number(value: object) -> str:
 
 
 def _names(plans: Iterable[str]) -> list[Text]:
-    """In a mirror match, the players are told apart by number."""
+    """Return the plans' names in their colours. Equal names are told apart by number."""
     listed = list(map(visible, plans))
     alike = len(set(listed)) < len(listed)
     return [

@@ -1,17 +1,29 @@
-"""Runs a command whatever its output goes to: a closed pipe, a full disk, or a terminal that is not UTF-8."""
+"""Makes and runs a command, whether its output is a closed pipe, a full disk or a non-UTF-8 terminal."""
 
 import errno
 import io
 import os
 import sys
 from contextlib import suppress
+from typing import Any
 
 import typer
 
-_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+_DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+
+
+def make_app(**options: Any) -> typer.Typer:
+    """Return a Typer app with plain help and plain tracebacks."""
+    return typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, **options)
+
+
+def notify(message: str) -> None:
+    """Print a line on stderr, where it does not spoil a result."""
+    typer.echo(message, err=True)
 
 
 def run(app: typer.Typer, name: str) -> None:
+    """Run an app as the program `name`, and exit."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -21,7 +33,7 @@ def run(app: typer.Typer, name: str) -> None:
             if sys.stdout is not None:
                 sys.stdout.flush()
     except OSError as error:
-        if error.errno in _NO_ROOM:
+        if error.errno in _DISK_FULL:
             with suppress(OSError):
                 typer.echo(f"{name}: error: cannot write {_target(error)}: {error.strerror}", err=True)
         elif not isinstance(error, BrokenPipeError):

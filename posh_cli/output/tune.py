@@ -1,4 +1,4 @@
-"""What `posh tune` prints."""
+"""Prints the results of `posh tune`."""
 
 import json
 
@@ -18,49 +18,53 @@ _VERDICTS = {
 }
 
 
-def print_tunables(chosen: list[Tunable], others: list[Tunable], as_json: bool) -> None:
+def print_tunables(selected: list[Tunable], others: list[Tunable], as_json: bool) -> None:
+    """Print the tables of `posh tune --list`."""
+
     def row(tunable: Tunable) -> list[str]:
         bounds = f"{tunable.low:.10g}..{tunable.high:.10g}"
         return [
             tunable.name,
             tunable.kind,
             str(tunable.line or ""),
-            _shown(tunable.shown(tunable.values)),
+            _format_value(tunable.as_value(tunable.values)),
             bounds,
         ]
 
     if as_json:
-        rows = [tunable.as_dict() | {"tuned": tunable in chosen} for tunable in chosen + others]
+        rows = [tunable.as_dict() | {"tuned": tunable in selected} for tunable in selected + others]
         typer.echo(json.dumps({"tunable": rows}))
-    elif not chosen + others:
+    elif not selected + others:
         typer.echo("This plan has no threshold, period or parameter to tune.", err=True)
     else:
         header = ["name", "kind", "line", "value", "bounds"]
-        groups = ("Tuned", chosen), ("Tuned only if named", others)
+        groups = ("Tuned", selected), ("Tuned only if named", others)
         print_tables(
             [TextTable(title, 2, header, [*map(row, tunables)]) for title, tunables in groups if tunables]
         )
 
 
 def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
+    """Print the verdict, the gain, and the changes that were written to `output`."""
     if as_json:
         typer.echo(json.dumps(result.as_dict()))
         return
-    style = percent if result.measure == "win_rate" else number
+    formatter = percent if result.measure == "win_rate" else number
     unchanged = "No gain: the search found nothing better than the plan as it is."
     typer.secho(_VERDICTS[result.verdict] if result.changes else unchanged, bold=True)
     played = counted(result.matches, "match", "matches")
-    figures = f"{style(result.before)} before, {style(result.after)} after"
-    typer.echo(f"{_MEASURES[result.measure]} over {played} on unseen seeds: {figures}.")
-    interval = interval_text(result.interval, lambda end: signed(end, style))
-    typer.echo(f"Gain: {signed(result.gain, style)} (95% interval {interval}).")
+    means = f"{formatter(result.before)} before, {formatter(result.after)} after"
+    typer.echo(f"{_MEASURES[result.measure]} over {played} on unseen seeds: {means}.")
+    interval = interval_text(result.interval, lambda end: signed(end, formatter))
+    typer.echo(f"Gain: {signed(result.gain, formatter)} (95% interval {interval}).")
     if result.faults_before or result.faults_after:
         faults = f"{result.faults_before:,} before, {result.faults_after:,} after"
-        typer.echo(f"Matches with a fault: {faults}. The figures leave them out for both plans.")
+        typer.echo(f"Matches with a fault: {faults}. The means leave them out for both plans.")
     name = typer.format_filename(output)
     if result.changes:
         rows = [
-            [one.name, str(one.line or ""), _shown(one.before), _shown(one.after)] for one in result.changes
+            [one.name, str(one.line or ""), _format_value(one.before), _format_value(one.after)]
+            for one in result.changes
         ]
         typer.echo()
         print_tables([TextTable(f"Written to {name}", 1, ["name", "line", "before", "after"], rows)])
@@ -68,5 +72,5 @@ def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
         typer.echo(f"Written to {name}, unchanged.")
 
 
-def _shown(value: float | list[float]) -> str:
+def _format_value(value: float | list[float]) -> str:
     return counted(len(value), "number", "numbers") if isinstance(value, list) else plan_number(value)

@@ -15,13 +15,13 @@ _MAX_REASONS = 3
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    """Lines that are not indented are headings."""
+    """Print lines, with those that are not indented as bold headings."""
     for line in lines:
         typer.echo(typer.style(visible(line).rstrip(), bold=not line.startswith(" ")))
 
 
 def overview_lines(plan: str, overview: Overview, why: Why, units: int) -> Iterator[str]:
-    """`units` is the number that it sums over, or 0 for one agent."""
+    """Yield a whole match's explanation. `units` is the number that it sums over, or 0 for one agent."""
     whose = f" of {sentences.units_text(units)}" if units else ""
     idle = f", in {sentences.percent(overview.idle_ticks / overview.ticks)} of which no drive fired"
     yield f"{plan}: {overview.ticks:,} ticks{whose}{idle if overview.idle_ticks else ''}"
@@ -51,6 +51,7 @@ def overview_lines(plan: str, overview: Overview, why: Why, units: int) -> Itera
 
 
 def element_lines(found: Explanation) -> Iterator[str]:
+    """Yield the explanation of one drive or element."""
     yield sentences.headline(found)
     yield ""
     yield f"Of {found.ticks:,} ticks"
@@ -71,25 +72,25 @@ def element_lines(found: Explanation) -> Iterator[str]:
     yield from _columns(clauses)
 
 
-def trace_lines(plan: str, story: TickTrace, *, alone: bool, last: bool = False) -> Iterator[str]:
-    """`alone` is for a story with only one element's verdict, and `last` for a unit's last tick."""
-    when = format_moment(story.seconds)
+def trace_lines(plan: str, trace: TickTrace, *, alone: bool, last: bool = False) -> Iterator[str]:
+    """Yield one tick's steps. `alone` is for only one element's verdict, and `last` for a unit's last."""
+    when = format_moment(trace.seconds)
     if alone:
-        yield f"{story.verdicts[0].element} at {when}: {sentences.verdict_text(story.verdicts[0], story)}."
+        yield f"{trace.verdicts[0].element} at {when}: {sentences.verdict_text(trace.verdicts[0], trace)}."
         yield ""
-    yield f"{plan} at {when}, tick {story.number:,}{', its last' if last else ''}"
+    yield f"{plan} at {when}, tick {trace.number:,}{', its last' if last else ''}"
     rows = []
-    for name, steps in groupby(story.steps, _subject):
+    for name, steps in groupby(trace.steps, _subject):
         for at, step in enumerate(steps):
             mark = {True: "yes", False: "no", None: ""}[step.held if step.kind == "sensed" else None]
-            rows.append(("" if at else name, mark, sentences.step_text(step, story)))
+            rows.append(("" if at else name, mark, sentences.step_text(step, trace)))
     yield from _columns(rows)
-    if story.outcome is None:
+    if trace.outcome is None:
         yield "  Then a primitive raised, which ended the match."
-    elif story.outcome == "lost":
+    elif trace.outcome == "lost":
         yield "  No drive was ready."
-    elif not alone and (passed := [one for one in story.verdicts if one.cause.status == "outranked"]):
-        drive = next(step.name for step in story.steps if step.kind == "fired")
+    elif not alone and (passed := [one for one in trace.verdicts if one.cause.status == "outranked"]):
+        drive = next(step.name for step in trace.steps if step.kind == "fired")
         if names := [one.element for one in passed if one.cause.by == drive and not one.cause.via]:
             yield f"  Outranked, and not read: {', '.join(names)}."
 

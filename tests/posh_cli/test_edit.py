@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 def look(application):
     (window,) = [one for one in application.topLevelWidgets() if one.isVisible()]
-    for page in window.pages:
-        print(page.keeper.title, page.keeper.path is not None, page.session.libraries.world_name)
-    print("welcome", window.welcome.isVisible())
+    for page in window.workspace.pages:
+        print(page.file.title, page.file.path is not None, page.view_state.libraries.world_name)
+    print("welcome", window.workspace.welcome.isVisible())
     window.close()
     return 0
 
@@ -74,7 +74,7 @@ def test_a_missing_system_library_is_named_with_its_package(tmp_path, arguments)
     (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open shared object file')")
     done = run(tmp_path, POSH, *arguments)
     assert done.returncode == 1
-    assert "needs libEGL.so.1" in done.stderr
+    assert "libEGL.so.1" in done.stderr
     assert "apt-get install libegl1" in done.stderr
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from abode.app.settings import SettingsStore
+from abode.settings import SettingsStore
 from plans import shipped
 from posh_arena import read_recording
 
@@ -99,7 +99,7 @@ def closed(monkeypatch):
 
 
 def test_the_editor_can_start_in_a_closed_home(closed):
-    assert SettingsStore(closed).recovery_files() == []
+    assert SettingsStore(closed).autosave_files() == []
 
 
 def test_a_library_in_a_closed_folder_is_not_called_missing(posh, closed):

@@ -1,4 +1,4 @@
-"""Writes a tournament's results as CSV, and as a page that needs no other file."""
+"""Writes a tournament's results as CSV files and as a self-contained HTML page."""
 
 import csv
 import io
@@ -27,8 +27,9 @@ _STARTS_FORMULA = ("=", "+", "-", "@")
 
 
 def write_reports(folder: PathLike, schedule: Schedule, result: TournamentResult) -> None:
+    """Write or replace the files named in `REPORTS`. Raises SetupError if one cannot be written."""
     columns = [name for name in Row.__struct_fields__ if name != "trace"]
-    pairings = [_flat(one) for one in result.pairings]
+    pairings = [_flatten(one) for one in result.pairings]
     contents = (
         _csv(columns, map(asdict, result.results)),
         _csv(list(pairings[0]), pairings),
@@ -41,7 +42,7 @@ def write_reports(folder: PathLike, schedule: Schedule, result: TournamentResult
             raise SetupError(f"cannot write '{Path(folder, name)}': {error.strerror}") from None
 
 
-def _flat(one: Standing) -> dict[str, object]:
+def _flatten(one: Standing) -> dict[str, object]:
     flat: dict[str, object] = {}
     for key, value in asdict(one).items():
         if key.endswith("_interval"):
@@ -56,27 +57,27 @@ def _csv(columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> byt
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows([_inert(record[column]) for column in columns] for record in records)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    writer.writerows([_escape_formula(record[column]) for column in columns] for record in records)
+    return text.getvalue().encode("utf-8-sig")  # without a byte order mark, Excel garbles accents
 
 
-def _inert(cell: object) -> object:
-    """A spreadsheet would run a name such as `=1+1`."""
+def _escape_formula(cell: object) -> object:
+    """Return the cell as text if a spreadsheet would otherwise run it, as it would `=1+1`."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_STARTS_FORMULA) else cell
 
 
 def _page(schedule: Schedule, result: TournamentResult) -> str:
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    pages.filters.update(number=number, clock=format_time, counted=counted)
+    pages.filters.update(number=number, time=format_time, counted=counted)
     template = pages.from_string(files(__package__).joinpath("report.html.jinja").read_text("utf-8"))
     return template.render(
         schedule=schedule,
         result=result,
-        maps=[schedule.map_name(at) for at in range(len(schedule.venues)) if schedule.map_name(at)],
+        maps=[one.name for one in schedule.maps if one.name],
         tables=tables(result),
         plots=_plots(schedule, result),
         faults=[row for row in result.results if row.outcome == "fault"],
-        most=_MAX_LISTED,
+        max_listed=_MAX_LISTED,
     )
 
 
@@ -92,7 +93,7 @@ def _plots(schedule: Schedule, result: TournamentResult) -> list[Plot]:
         by_map[label(row)][row.map].append(row)
     title = "Mean score" if measure == "score" else "Win rate"
     plots = [interval_plot(title, [(label(one), one) for one in result.pairings], measure)]
-    if len(schedule.venues) > 1:
+    if len(schedule.maps) > 1:
         standings = [
             (f"{pairing} on {place}", standing(pairing, None, rows, measure))
             for pairing, places in by_map.items()

@@ -1,4 +1,4 @@
-"""Where the marks of the report's plots go. Places are percentages of a plot's width or height."""
+"""Lays out the report's plots. Positions are percentages of a plot's width or height."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ _GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples scatter evenly
 
 
 class PlotDot(NamedTuple):
+    """A dot, with its CSS class and its tooltip."""
+
     x: float
     y: float
     kind: str
@@ -20,12 +22,16 @@ class PlotDot(NamedTuple):
 
 
 class PlotLine(NamedTuple):
+    """One labelled row of a plot: its dots, and perhaps the bar of an interval."""
+
     label: str
     dots: list[PlotDot]
     bar: tuple[float, float] | None = None
 
 
 class Plot(NamedTuple):
+    """A plot with one horizontal axis, and a row for each plan or pairing."""
+
     title: str
     caption: str
     ticks: list[tuple[float, str]]
@@ -33,7 +39,9 @@ class Plot(NamedTuple):
 
 
 class _PlotAxis:
-    def __init__(self, values: Sequence[float], style: NumberFormat = number) -> None:
+    """A horizontal axis with round ticks that cover some values."""
+
+    def __init__(self, values: Sequence[float], formatter: NumberFormat = number) -> None:
         low, high = min(values, default=0.0), max(values, default=0.0)
         rough = (high - low or abs(high) or 5.0) / 5
         power = 10.0 ** math.floor(math.log10(rough))
@@ -41,39 +49,45 @@ class _PlotAxis:
         first = math.floor(low / step)
         last = max(math.ceil(high / step), first + 1)
         self._low, self._length = first * step, (last - first) * step
-        self.ticks = [(self.place(at * step), style(at * step)) for at in range(first, last + 1)]
+        self.ticks = [(self.position(at * step), formatter(at * step)) for at in range(first, last + 1)]
 
-    def place(self, value: float) -> float:
+    def position(self, value: float) -> float:
+        """Return where a value lies, from 0 to 100."""
         return round(100 * (value - self._low) / self._length, 2)
 
 
 def interval_plot(title: str, standings: Sequence[tuple[str, Standing]], measure: Measure) -> Plot:
+    """Return a plot of each labelled standing's measure and its interval."""
     values = [one.mean_score if measure == "score" else one.win_rate for _, one in standings]
     if measure == "score":
         ends = [end for _, one in standings for end in one.interval or ()]
-        style, axis = number, _PlotAxis(ends + [value for value in values if value is not None])
+        formatter, axis = number, _PlotAxis(ends + [value for value in values if value is not None])
     else:
-        style, axis = percent, _PlotAxis([0, 1], percent)
+        formatter, axis = percent, _PlotAxis([0, 1], percent)
     lines = []
     for (label, one), value in zip(standings, values, strict=True):
-        tip = f"{style(value)} ({interval_text(one.interval, style)})"
-        bar = one.interval and (axis.place(one.interval[0]), axis.place(one.interval[1]))
+        tip = f"{formatter(value)} ({interval_text(one.interval, formatter)})"
+        bar = one.interval and (axis.position(one.interval[0]), axis.position(one.interval[1]))
         lines.append(
-            PlotLine(label, [] if value is None else [PlotDot(axis.place(value), 50, "mean", tip)], bar)
+            PlotLine(label, [] if value is None else [PlotDot(axis.position(value), 50, "mean", tip)], bar)
         )
     return Plot(title, "The bar is the 95% interval.", axis.ticks, lines)
 
 
 def score_plot(groups: Sequence[tuple[str, Sequence[Row]]], measure: Measure) -> Plot:
-    def worth(row: Row) -> float:
+    """Return a plot with a dot for each match, at its score or its margin."""
+
+    def value_of(row: Row) -> float:
         return (row.score if measure == "score" else margin(row)) or 0.0
 
     shown = [(label, [row for row in rows if row.outcome != "fault"][:_MAX_DOTS]) for label, rows in groups]
-    axis = _PlotAxis([0.0, *(worth(row) for _, rows in shown for row in rows)])
+    axis = _PlotAxis([0.0, *(value_of(row) for _, rows in shown for row in rows)])
 
     def dot(at: int, row: Row) -> PlotDot:
-        tip = f"match {row.number}, seed {row.seed}: {row.outcome}, {number(worth(row))}"
-        return PlotDot(axis.place(worth(row)), round(20 + 60 * ((0.5 + at * _GOLDEN) % 1)), row.outcome, tip)
+        tip = f"match {row.number}, seed {row.seed}: {row.outcome}, {number(value_of(row))}"
+        return PlotDot(
+            axis.position(value_of(row)), round(20 + 60 * ((0.5 + at * _GOLDEN) % 1)), row.outcome, tip
+        )
 
     lines = [PlotLine(label, [dot(at, row) for at, row in enumerate(rows)]) for label, rows in shown]
     caption = "Filled is a win, hollow a loss, and grey a draw. Point at one for its number."

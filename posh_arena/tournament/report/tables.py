@@ -6,41 +6,48 @@ from typing import NamedTuple
 from posh_arena.tournament.standings import Standing, TournamentResult
 from posh_arena.tournament.statistics import Interval
 
-NONE = "-"
+MISSING = "-"
 NumberFormat = Callable[[float | None], str]
 
 
 class TextTable(NamedTuple):
+    """A titled table whose cells are already text."""
+
     title: str
-    names: int  # how many of the first columns hold names, not figures
+    name_columns: int  # how many of the first columns hold names, not numbers
     header: list[str]
     rows: list[list[str]]
 
 
 def percent(value: float | None) -> str:
-    return NONE if value is None else f"{value:z.0%}"
+    """Format a rate as a whole percentage."""
+    return MISSING if value is None else f"{value:z.0%}"
 
 
 def number(value: float | None) -> str:
+    """Format a number as a whole one, or to three significant digits if it is small."""
     if value is None:
-        return NONE
+        return MISSING
     return f"{value:z,.0f}" if abs(value) >= 100 or value == round(value) else f"{value:z.3g}"
 
 
-def signed(value: float | None, style: NumberFormat = number) -> str:
-    return ("+" if value and value > 0 else "") + style(value)
+def signed(value: float | None, formatter: NumberFormat = number) -> str:
+    """Format a number with a plus sign if it is positive."""
+    return ("+" if value and value > 0 else "") + formatter(value)
 
 
-def interval_text(interval: Interval | None, style: NumberFormat = number) -> str:
-    return NONE if interval is None else f"{style(interval[0])} to {style(interval[1])}"
+def interval_text(interval: Interval | None, formatter: NumberFormat = number) -> str:
+    """Format an interval as `low to high`."""
+    return MISSING if interval is None else f"{formatter(interval[0])} to {formatter(interval[1])}"
 
 
 def counted(count: int, one: str, many: str) -> str:
+    """Format a count with its singular or plural noun."""
     return f"{count:,} {one if count == 1 else many}"
 
 
 def tables(result: TournamentResult) -> list[TextTable]:
-    """Wins and scores by opponent, then the ranking. With one player, the ranking says it all."""
+    """Return wins and scores by opponent, then the ranking. With one player, there is only the ranking."""
     ranks = [([str(place), one.plan], one) for place, one in enumerate(result.ranking, 1)]
     if result.measure == "score":
         return [
@@ -71,12 +78,10 @@ def _table(
     title: str,
     names: list[str],
     lines: list[tuple[list[str], Standing]],
-    figures: Callable[[Standing], list[tuple[str, str]]],
+    cells: Callable[[Standing], list[tuple[str, str]]],
 ) -> TextTable:
-    header = names + [heading for heading, _ in figures(lines[0][1])]
-    return TextTable(
-        title, len(names), header, [of + [cell for _, cell in figures(one)] for of, one in lines]
-    )
+    header = names + [heading for heading, _ in cells(lines[0][1])]
+    return TextTable(title, len(names), header, [of + [cell for _, cell in cells(one)] for of, one in lines])
 
 
 def _wins(one: Standing) -> list[tuple[str, str]]:

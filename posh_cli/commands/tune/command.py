@@ -1,35 +1,62 @@
 """`posh tune`: search a plan's numbers for those that play best."""
 
 import re
-from typing import Annotated
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated, Any, cast
 
 import typer
 
-from posh_cli.commands.tournament.options import (
-    FirstSeedOption,
-    JobsOption,
-    MapsOption,
-    SchedulerOption,
-    TimeoutOption,
-    VsOption,
-)
-from posh_cli.options import (
-    JsonOption,
-    LibraryOption,
-    LimitOption,
-    RaceOption,
-    RulesOption,
-    WorldOption,
-    validate_output_name,
-)
+from posh_arena.tournament.config import make_config
+from posh_arena.tuning.task import SearchOptions, list_tunables
+from posh_cli.options import JsonOption, PlanArgument, validate_output_name
+from posh_cli.output.errors import reporting_errors
+from posh_cli.output.tune import print_tunables, print_tuning
+from posh_cli.series_options import SERIES_OPTIONS, OpponentsOption, count_option, out_option, with_options
 
 _NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _BOUNDS = rf"\s*(\S+?)\s*=\s*({_NUMBER})\s*\.\.\s*({_NUMBER})\s*"
+_OPTIONS = {
+    "only": Annotated[
+        list[str] | None,
+        typer.Option(
+            "--only",
+            metavar="NAME",
+            help="A name from --list, or a drive, element or sense. May be repeated.",
+        ),
+    ],
+    "bounds": Annotated[
+        list[str] | None,
+        typer.Option("--bounds", metavar="NAME=LOW..HIGH", help="A range to search. May be repeated."),
+    ],
+    "fitness": Annotated[
+        str | None,
+        typer.Option(
+            "--fitness", metavar="FILE[:NAME]", help="Your own fitness(result, player), to maximise."
+        ),
+    ],
+    "generations": count_option("--generations", "Generations to search; 20 by default."),
+    "population": count_option(
+        "--population", "Candidates in a generation; 8 or more by default.", minimum=4
+    ),
+    "spread": Annotated[
+        float | None,
+        typer.Option("--spread", metavar="SHARE", help="The size of the first steps, as a share of a range."),
+    ],
+    "test_matches": count_option(
+        "--test-matches", "Matches for each opponent in the last test; 50 by default."
+    ),
+    **SERIES_OPTIONS,
+    "matches": count_option("--matches", "Matches for each candidate and opponent; 4 by default."),
+    "out": out_option("Keep the search here, to resume or extend it later."),
+}
 
 
+@with_options(_OPTIONS)
 def tune(
-    plan: Annotated[str, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")],
-    vs: VsOption = None,
+    plan: PlanArgument,
+    *,
+    vs: OpponentsOption = None,
     output: Annotated[
         str | None,
         typer.Option(
@@ -41,107 +68,28 @@ def tune(
         ),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="Only show what can be tuned.")] = False,
-    only: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--only",
-            metavar="NAME",
-            help="A name from --list, or a drive, element or sense. May be repeated.",
-        ),
-    ] = None,
-    bounds: Annotated[
-        list[str] | None,
-        typer.Option("--bounds", metavar="NAME=LOW..HIGH", help="A range to search. May be repeated."),
-    ] = None,
-    fitness: Annotated[
-        str | None,
-        typer.Option(
-            "--fitness", metavar="FILE[:NAME]", help="Your own fitness(result, player), to maximise."
-        ),
-    ] = None,
-    generations: Annotated[
-        int | None, typer.Option("--generations", min=1, metavar="N", help="20 unless given.")
-    ] = None,
-    population: Annotated[
-        int | None,
-        typer.Option("--population", min=4, metavar="N", help="Candidates in each; 8 or more unless given."),
-    ] = None,
-    spread: Annotated[
-        float | None,
-        typer.Option("--spread", metavar="SHARE", help="The size of the first steps, as a share of a range."),
-    ] = None,
-    matches: Annotated[
-        int | None,
-        typer.Option(
-            "--matches", min=1, metavar="N", help="For each candidate and opponent; 4 unless given."
-        ),
-    ] = None,
-    test_matches: Annotated[
-        int | None,
-        typer.Option(
-            "--test-matches", min=1, metavar="N", help="The same, on unseen seeds; 50 unless given."
-        ),
-    ] = None,
-    world: WorldOption = None,
-    libraries: LibraryOption = None,
-    maps: MapsOption = None,
-    rules: RulesOption = None,
-    race: RaceOption = None,
-    seed: FirstSeedOption = None,
-    limit: LimitOption = None,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    timeout: TimeoutOption = None,
-    out: Annotated[
-        str | None,
-        typer.Option(
-            "--out",
-            metavar="DIR",
-            callback=validate_output_name,
-            help="Keep the search here, to resume it or go on with it later.",
-        ),
-    ] = None,
+    options: dict[str, Any],
     as_json: JsonOption = False,
 ) -> None:
     """Search a plan's thresholds, periods and parameters, and write the best plan found."""
     if output is None and not listing:
-        aside = "" if out is None else " --out is only a folder to keep the search in."
+        aside = " --out is only a folder to keep the search in." if "out" in options else ""
         raise typer.BadParameter(
             f"say where to write the tuned plan, as in -o tuned.lap.{aside}", param_hint="--output"
         )
-    ranges = dict(map(_range, bounds or ()))
-
-    from posh_arena.tuning.task import TuneOptions
-    from posh_cli.commands.tune.run import run, survey
-    from posh_cli.output.tune import print_tunables, print_tuning
-
-    options = TuneOptions(
-        only=only or (),
-        bounds=ranges,
-        fitness=fitness,
-        generations=generations,
-        population=population,
-        spread=spread,
-        matches=matches,
-        test_matches=test_matches,
-        world=world,
-        maps=maps or (),
-        seed=seed,
-        limit_seconds=limit,
-        libraries=libraries or (),
-        rules=rules,
-        race=race,
-    )
+    config = make_config(plan, vs or (), options)
+    search = cast(SearchOptions, options | {"bounds": dict(map(_parse_bounds, options.get("bounds", ())))})
     if listing or output is None:
-        print_tunables(*survey(plan, vs or [], options), as_json)
+        with reporting_errors(), redirect_stdout(sys.stderr):
+            selected, others = list_tunables(config, search)
+        print_tunables(selected, others, as_json)
     else:
-        result = run(
-            plan, vs or [], options, output, out=out, jobs=jobs, scheduler=scheduler, timeout=timeout
-        )
-        print_tuning(result, output, as_json)
+        from posh_cli.commands.tune.run import run_search  # slow to import, and --list does without
+
+        print_tuning(run_search(config, search, output), output, as_json)
 
 
-def _range(text: str) -> tuple[str, tuple[float, float]]:
+def _parse_bounds(text: str) -> tuple[str, tuple[float, float]]:
     if not (found := re.fullmatch(_BOUNDS, text)):
         raise typer.BadParameter(
             f"write it like attack.army_size=2..40 or gap=0.5..2, not '{text}'.", param_hint="--bounds"

@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from posh_arena import compare_plans, run_tournament
-from posh_arena.tournament.schedule import make_schedule
+from posh_arena.tournament.config import make_config
+from posh_arena.tournament.schedule import build_schedule
 from posh_arena.tournament.store import ResultStore
 from posh_arena.workers.pool import open_pool
 from tests.posh_arena.tournament.processes import POSH, QUEUE, at_the_gate, has_ended, until
@@ -121,7 +122,7 @@ def stored():
 
 
 def test_a_pool_stays_warm_and_outlives_a_cancel_and_a_killed_worker():
-    schedule, _ = make_schedule("queue.lap", "walker.lap", matches=6, **TROUBLE)
+    schedule = build_schedule(make_config("queue.lap", "walker.lap", TROUBLE | {"matches": 6}))
     matches = [schedule.match(number) for number in range(1, 7)]
     Path("gate").touch()
     others = set(psutil.Process().children())

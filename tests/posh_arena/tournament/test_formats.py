@@ -1,5 +1,6 @@
 """The samples are of format 1, and must be read for good."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from posh_arena import Contender
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
-from posh_arena.tournament.config import TournamentConfig, read_config
+from posh_arena.tournament.config import TournamentConfig, make_config, read_config
+from posh_arena.tournament.schedule import build_schedule
 from posh_arena.tournament.store import ResultStore
 
 
@@ -38,11 +41,9 @@ def test_paths_in_settings_count_from_the_file(folder, monkeypatch):
             Contender(near("flier.lap"), name="bird", libraries=(near("wings.py"),)),
         ),
         opponents=(Contender(near("walker.lap")),),
-        world=near("race.py"),
+        match=MatchConfig(world=near("race.py"), limit_seconds=60, seed=7),
         maps=("flat", "hilly"),
-        limit_seconds=60,
         matches=4,
-        seed=7,
         jobs=1,
         timeout=60,
         out=near("results"),
@@ -77,6 +78,43 @@ def test_the_sample_results_are_resumed_and_extended(kept, posh, posh_json):
     assert [row["reason"] for row in found["results"]] == ["as it was kept"] * 8 + ["it ran further"] * 2
     assert posh_json("tournament league.toml --matches 2")["matches"] == 4
     assert stored_match("results", 10).setup.seed == 9
+
+
+def test_a_schedule_is_written_in_the_samples_format(kept, posh):
+    def stored():
+        return json.loads(sql(kept, "SELECT schedule FROM tournament")[0][0])
+
+    def shape(schedule):
+        venue, side = schedule["venues"][1], schedule["sides"][1]
+        return (
+            {*schedule},
+            {*venue} - {"interventions"},
+            venue["setup"],
+            {*side},
+            {*side["entrant"]} - {"race"},
+        )
+
+    released = stored()
+    posh("tournament league.toml")
+    assert shape(stored()) == shape(released)
+
+
+def test_stored_races_and_rules_come_back():
+    Path("rules.toml").write_text("[units.zergling]\nhp = 40\n")
+    options = {"rules": "rules.toml", "maps": ["heartland", "crossroads"]}
+    schedule = build_schedule(make_config("zergling_rush", "terran_rush", options))
+    with closing(ResultStore("new", create=True)) as store:
+        store.begin(schedule)
+        assert store.schedule() == schedule
+
+
+def test_a_world_that_does_not_repeat_is_warned_of(posh):
+    line = "tournament runner.lap --world race.py --matches 1 --jobs 1 --out"
+    posh(f"{line} steady")
+    assert "warning" not in posh(f"{line} steady --match 1").stderr
+    Path("race.py").write_text(Path("race.py").read_text() + "\nRace.deterministic = False\n")
+    posh(f"{line} unsteady")
+    assert "warning: this world does not repeat from a seed" in posh(f"{line} unsteady --match 1").stderr
 
 
 def test_a_stored_match_needs_none_of_its_files(kept):

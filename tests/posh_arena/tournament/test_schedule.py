@@ -5,11 +5,13 @@ import pytest
 
 from posh import PlanError, parse_plan
 from posh_arena import Contender, SetupError
-from posh_arena.tournament.schedule import make_schedule
+from posh_arena.match.config import MatchConfig, PlanText
+from posh_arena.tournament.config import make_config
+from posh_arena.tournament.schedule import build_edit_comparison, build_schedule
 
 
-def schedule(*arguments, **options):
-    return make_schedule(*arguments, **{"world": "race.py"} | options)[0]
+def schedule(plans, vs=(), **options):
+    return build_schedule(make_config(plans, vs, {"world": "race.py"} | options))
 
 
 def names(match):
@@ -73,3 +75,15 @@ def test_a_plan_may_be_text():
 def test_mistakes(plans, options, message):
     with pytest.raises((SetupError, PlanError), match=message):
         schedule(plans, **options)
+
+
+def test_an_edit_is_compared_with_its_saved_text_against_the_same_opponent():
+    edited, saved = (Path(name).read_text() for name in ("runner.lap", "walker.lap"))
+    config = MatchConfig(PlanText(edited), "walker.lap", world="race.py", map="hilly", seed=5)
+    found = build_edit_comparison(config, saved, 4)
+    first, second = found.match(1), found.match(2)
+    assert (found.total, names(first), names(second)) == (8, ["edited", "walker"], ["saved", "walker"])
+    assert (first.contenders[0].text, second.contenders[0].text) == (edited, saved)
+    assert (first.setup, first.setup.seed, first.setup.map) == (second.setup, 5, "hilly")
+    with pytest.raises(PlanError, match=r"the saved plan\.lap"):
+        build_edit_comparison(config, "((", 4)

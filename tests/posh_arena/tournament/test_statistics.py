@@ -5,8 +5,9 @@ from random import Random
 import pytest
 
 from posh_arena.tournament.comparison import compare_rows
+from posh_arena.tournament.config import make_config
 from posh_arena.tournament.rows import Row
-from posh_arena.tournament.schedule import make_schedule
+from posh_arena.tournament.schedule import build_schedule
 from posh_arena.tournament.statistics import mean_interval, rate_interval, student_t
 
 TRIALS = 1500
@@ -23,7 +24,7 @@ def test_wilsons_interval():
     assert rate_interval([]) is None
 
 
-def test_a_match_that_only_repeats_its_twin_narrows_nothing():
+def test_a_match_that_only_repeats_another_on_its_seed_narrows_nothing():
     once = [[1]] * 16 + [[0]] * 9
     twice = [group * 2 for group in once]
     assert rate_interval(twice) == pytest.approx(rate_interval(once))
@@ -46,18 +47,34 @@ def test_intervals_hold_the_truth_95_times_in_100(shared):
 def verdicts(solo, matches, seed_luck, edge=0.0, trials=TRIALS):
     """Each plan does as well as its luck: the seed's, which both share, and its own."""
     plans, world = (["wumpus_explorer"] * 2, None) if solo else (["runner.lap"] * 2, "race.py")
-    schedule, _ = make_schedule(plans, world=world, matches=matches, round_robin=False)
-    slots = [(number, schedule.slot(number)) for number in range(1, schedule.total + 1)]
+    schedule = build_schedule(make_config(plans, (), {"world": world, "matches": matches}), round_robin=False)
+    fixtures = [(number, schedule.fixture(number)) for number in range(1, schedule.total + 1)]
     chance, found = Random(2), []
     for _ in range(trials):
         luck = [chance.gauss(0, seed_luck) for _ in range(matches + 1)]
         suits = [(chance.gauss(edge, 0.7), chance.gauss(0, 0.7)) for _ in range(matches + 1)]
         rows = []
-        for number, slot in slots:
-            form = luck[slot.seed] + suits[slot.seed][slot.plan] + chance.gauss(0, 0.7)
+        for number, fixture in fixtures:
+            form = luck[fixture.seed] + suits[fixture.seed][fixture.plan] + chance.gauss(0, 0.7)
             outcome, score = ("won", 1000 + form) if form > 0 else ("lost", form)
             rows.append(
-                Row(number, "", None, "", slot.seed, slot.side, outcome, None, score, 0, 0, "", "", None, "")
+                Row(
+                    number,
+                    "",
+                    None,
+                    "",
+                    fixture.seed,
+                    fixture.player,
+                    outcome,
+                    None,
+                    score,
+                    0,
+                    0,
+                    "",
+                    "",
+                    None,
+                    "",
+                )
             )
         found.append(compare_rows(schedule, rows).verdict)
     return found

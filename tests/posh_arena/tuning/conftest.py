@@ -8,7 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from posh_arena.match.runner import Runner
-from posh_arena.workers import pool
+from posh_arena.tournament import execution
+from posh_arena.workers.base import Pool
 from posh_cli.main import app
 
 
@@ -19,7 +20,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-class HerePool(pool.Pool):
+class InProcessPool(Pool):
     """Plays in this process, which spares most tests the second that a worker takes to start."""
 
     def __init__(self):
@@ -44,9 +45,9 @@ class HerePool(pool.Pool):
 
 
 @pytest.fixture
-def here(monkeypatch):
-    made = HerePool()
-    monkeypatch.setattr(pool, "open_pool", lambda *_: made)
+def pool(monkeypatch):
+    made = InProcessPool()
+    monkeypatch.setattr(execution, "open_pool", lambda *_: made)
     return made
 
 

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 from pathlib import Path
+from runpy import run_path
 
 import pytest
 
@@ -63,10 +64,10 @@ def test_names_pick_families_and_bounds_narrow_them(posh_json):
         ("-o .", 1, "is a folder"),
     ],
 )
-def test_a_mistake_shows_before_any_match(posh, here, options, status, words):
+def test_a_mistake_shows_before_any_match(posh, pool, options, status, words):
     before = set(Path().iterdir())
     assert words in posh(f"{TUNE} {options}", status=status).stderr
-    assert (here.played, set(Path().iterdir())) == ([], before)
+    assert (pool.played, set(Path().iterdir())) == ([], before)
 
 
 def test_a_plan_with_no_numbers_is_told_so(posh):
@@ -74,17 +75,17 @@ def test_a_plan_with_no_numbers_is_told_so(posh):
     assert "such as --only Archer.aim" in posh("tune bare.lap --world archery.py -o t.lap", status=1).stderr
 
 
-def test_ctrl_c_loses_nothing_and_nothing_else_is_mixed_in(posh, posh_json, here):
+def test_ctrl_c_loses_nothing_and_nothing_else_is_mixed_in(posh, posh_json, pool):
     Path("fit.py").write_text(
         "def far(result, player):\n    print('noise')\n    return result.players[0].score\n"
     )
     Path("own.py").write_text("from posh import Library\nown = Library(senses={'own': lambda: 1})\n")
     line = f"{TUNE} --fitness fit.py:far --library own.py -o t.lap"
-    whole, text, total = posh_json(line), Path("t.lap").read_bytes(), len(here.played)
+    whole, text, total = posh_json(line), Path("t.lap").read_bytes(), len(pool.played)
     assert whole.keys() >= {"measure", "before", "after", "interval", "changes"}
     Path("t.lap").unlink()
 
-    here.played, here.interrupt_at = [], 20
+    pool.played, pool.interrupt_at = [], 20
     assert "The same command resumes" in posh(line, status=130).stderr
     assert not Path("t.lap").exists()
     for file, words in ("archer.lap", "the plan"), ("own.py", "the libraries"), ("fit.py", "the fitness"):
@@ -95,18 +96,18 @@ def test_ctrl_c_loses_nothing_and_nothing_else_is_mixed_in(posh, posh_json, here
     for option in "--seed 2", "--only shoot", "--matches 3", "--spread 0.1", "--population 5", "--limit 0:30":
         assert "of another search" in posh(f"{line} {option}", status=1).stderr
 
-    here.interrupt_at = None
-    assert (posh_json(line), Path("t.lap").read_bytes(), len(here.played)) == (whole, text, total)
+    pool.interrupt_at = None
+    assert (posh_json(line), Path("t.lap").read_bytes(), len(pool.played)) == (whole, text, total)
     assert not Path("t.lap.tuning").exists()
 
 
-def test_a_kept_search_can_be_made_longer(posh, posh_json, here):
+def test_a_kept_search_can_be_made_longer(posh, posh_json, pool):
     report = posh(f"{TUNE} -o t.lap --out kept")
     assert "Generation 3 of 3" in report.stderr
     assert "Mean score over 4 matches on unseen seeds" in report.stdout
-    here.played = []
+    pool.played = []
     longer = posh_json(f"{TUNE} -o t.lap --out kept --generations 4")
-    assert {match.setup.seed for match in here.played if match.setup.seed > 2_000_000} == {
+    assert {match.setup.seed for match in pool.played if match.setup.seed > 2_000_000} == {
         2_000_007,
         2_000_008,
     }
@@ -127,7 +128,7 @@ def test_a_killed_search_resumes_to_the_same_result_with_other_jobs(posh_json, r
     command = [*POSH, *TUNE.split(), "-o", "t.lap", "--jobs", "2", "--json"]
     resumed = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Resuming" in resumed.stderr
-    request.getfixturevalue("here")
+    request.getfixturevalue("pool")
     assert json.loads(resumed.stdout) == posh_json(f"{TUNE} -o u.lap")
     assert Path("t.lap").read_bytes() == Path("u.lap").read_bytes()
 
@@ -141,7 +142,7 @@ def test_a_candidate_that_raises_or_kills_its_worker_costs_only_itself(posh):
     assert (result["faults_after"], 0.3 <= result["changes"][0]["after"] < 0.5) == (0, True)
 
 
-def test_the_first_format_still_opens_and_a_damaged_record_is_explained(posh, here):
+def test_the_first_format_still_opens_and_a_damaged_record_is_explained(posh, pool):
     journal = TuningJournal(Path("tuning.sqlite"), {"the seed": "1"})
     assert (journal.resumed, journal.get("a 1 1"), journal.get("a 1 2").fault) == (
         2,
@@ -159,3 +160,10 @@ def test_a_scripts_function_is_known_by_what_it_reads():
 
     first, same, other = (load_fitness(weighted(weight)).identity for weight in (1, 1, 2))
     assert first == same != other
+
+
+def test_a_scripts_function_keeps_the_identity_that_released_journals_hold():
+    source = "def fitness(result, player):\n    return WEIGHT * result.game_seconds\n"
+    for generations in 3, 40:
+        Path(f"script{generations}.py").write_text(f"WEIGHT = 2\n{source}GENERATIONS = {generations}\n")
+        assert load_fitness(run_path(f"script{generations}.py")["fitness"]).identity == f"{source}[2]"

@@ -27,7 +27,7 @@ def without_numbers(text):
     return re.sub(r"-?[0-9.]+", "#", text)
 
 
-def test_it_finds_thresholds_and_parameters_and_changes_only_numbers(here):
+def test_it_finds_thresholds_and_parameters_and_changes_only_numbers(pool):
     counts = []
     result = tune_plan(
         "archer.lap",
@@ -41,7 +41,7 @@ def test_it_finds_thresholds_and_parameters_and_changes_only_numbers(here):
     assert without_numbers(result.plan.text) == without_numbers(load_plan("archer.lap").text)
     assert counts[-1][0] == counts[-1][1]
 
-    seeds = [match.setup.seed for match in here.played]
+    seeds = [match.setup.seed for match in pool.played]
     assert sorted(seeds[-12:]) == sorted([*range(1, 7)] * 2)
     assert min(seeds[:-12]) > 1_000_000
     again = compare_plans(result.plan, "archer.lap", world="archery.py", matches=6)
@@ -50,20 +50,20 @@ def test_it_finds_thresholds_and_parameters_and_changes_only_numbers(here):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_scouts_leave_a_plateau_whose_slope_leads_away(here, seed):
+def test_random_samples_leave_a_plateau_whose_slope_leads_away(pool, seed):
     options = SMALL | {"world": "contest.py", "spread": 0.02, "generations": 3, "seed": seed}
     result = tune_plan("archer.lap", only="shoot", **options)
     assert (result.measure, result.before, result.after) == ("win_rate", 0, 1)
     assert found(result)["shoot.draw"] in (2, 3, 4)
 
 
-def test_no_gain_is_reported_as_none(here):
+def test_no_gain_is_reported_as_none(pool):
     best = edited("draw 70", "draw 12")
     result = tune_plan(best, only=["shoot", "rest"], generations=2, **SMALL)
     assert (result.changes, result.gain, result.interval, result.plan.text) == ((), 0, (0, 0), best.text)
 
 
-def test_a_fitness_function_decides_and_its_own_faults_cost_only_the_candidate(here, caplog):
+def test_a_fitness_function_decides_and_its_own_faults_cost_only_the_candidate(pool, caplog):
     def fitness(result, player):
         drawn = result.players[player].figures["drawn"]
         return np.float32(-abs(drawn - 7)) if drawn < 100 else [][0] if drawn < 200 else float("nan")
@@ -78,20 +78,20 @@ def test_a_fitness_function_decides_and_its_own_faults_cost_only_the_candidate(h
     assert "the fitness function raised IndexError" in caplog.text
 
 
-def test_a_search_with_nothing_but_faults_stops_and_leaves_no_record(here):
+def test_a_search_with_nothing_but_faults_stops_and_leaves_no_record(pool):
     with pytest.raises(SetupError, match=r"every match so far ended in a fault.*gave None"):
         tune_plan("archer.lap", fitness=lambda result, player: None, out="kept", **SMALL)
     assert not list(Path("kept").iterdir())
 
 
-def test_an_opponent_that_faults_gives_no_win(here):
+def test_an_opponent_that_faults_gives_no_win(pool):
     clumsy = edited("; lap: 1", "; parameter: Archer.grip = 0")
     with pytest.raises(SetupError, match=r"the opponent edited: .*the bow slipped"):
         tune_plan("archer.lap", clumsy, only="shoot", **SMALL | {"world": "contest.py"})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_the_file_keeps_its_encoding_and_line_ends_when_a_parameter_is_added(here, encoding):
+def test_the_file_keeps_its_encoding_and_line_ends_when_a_parameter_is_added(pool, encoding):
     text = load_plan("archer.lap").text.replace("\n", "\r\n")
     Path("saved.lap").write_bytes(text.encode(encoding))
     result = tune_plan(
@@ -117,7 +117,7 @@ def test_the_search_climbs_in_any_dimension_and_has_chance_of_its_own(size):
     assert np.mean(climbed(1)) < (0.35 if size < 10 else 0.75)
 
 
-def test_tuning_repairs_a_rush_that_waits_too_long(here):
+def test_tuning_repairs_a_rush_that_waits_too_long(pool):
     late = parse_plan(
         load_plan(shipped()["zergling_rush"]).text.replace("force_size 3 >=", "force_size 70 >=")
     )
