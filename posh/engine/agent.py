@@ -73,7 +73,7 @@ class Agent:
         owners = {
             id(owner): owner for call in calls if (owner := getattr(call, "__self__", None)) is not None
         }
-        latches = [latch for owner in owners.values() for latch in held_by(owner, Latch)]
+        latches = [latch for owner in owners.values() for latch in held_by(owner, Latch, in_containers=True)]
         self._latches = LatchTracker(latches) if latches else None
         self._on_warning = on_warning
         self._warned: set[tuple[str, str]] = set()
@@ -157,7 +157,7 @@ class Agent:
             if log is not None:
                 record = Tick()
                 record.now, record.outcome = now, outcome
-                # The garbage collector stops visiting a tuple of plain values, which a long record gains by.
+                # The garbage collector stops visiting a tuple of plain values, so keeping many is cheap.
                 record.schema, record.log = runtime.program.schema, tuple(log)
                 for observer in observers:
                     observer(record)

@@ -119,13 +119,14 @@ def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[st
     return found
 
 
-def held_by(owner: object, kind: type[_Held]) -> list[_Held]:
-    """Return the instances of `kind` among an object's attributes, or in a list, tuple or dict among them."""
+def held_by(owner: object, kind: type[_Held], *, in_containers: bool = False) -> list[_Held]:
+    """Return the instances of `kind` among an object's attributes, or in lists, tuples or dicts too."""
     # Once `vars` has been called on an object, CPython 3.11 and 3.12 read its attributes more slowly. So look
     # first through `get_referents`, which gives the attributes' values, or else the dict that holds them.
-    if not any(isinstance(one, kind) for one in _with_contents(_with_contents(gc.get_referents(owner)))):
+    unpack = _with_contents if in_containers else iter
+    if not any(isinstance(one, kind) for one in unpack(_with_contents(gc.get_referents(owner)))):
         return []
-    return [one for one in _with_contents(getattr(owner, "__dict__", {}).values()) if isinstance(one, kind)]
+    return [one for one in unpack(getattr(owner, "__dict__", {}).values()) if isinstance(one, kind)]
 
 
 def _with_contents(values: Iterable[object]) -> Iterator[object]:

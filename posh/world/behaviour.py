@@ -18,6 +18,12 @@ class WorldBehaviour(Behaviour):
     update_steps: ClassVar[int | None] = None
     """How many steps pass between calls of `update`. With None, it is never called."""
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # Where `update` is no hook, the empty one here must not hide the method of a later base class.
+        if not cls.update_steps and cls.update is WorldBehaviour.update and hasattr(super(), "update"):
+            cls.update = super().update  # type: ignore[method-assign, misc]
+
     def __init__(self, player: Any) -> None:
         """Keep `player` and call `start`. A world's base class sets its own attributes before this."""
         self.player = player
@@ -50,7 +56,7 @@ class BehaviourSet:
         self.instances = {} if instances is None else instances
         self._base, self._arguments = base, arguments
         self._updates: list[tuple[int, Callable[[], object]]] = []
-        self._cycle = 1
+        self._count, self._cycle = 0, 1
         self._due: dict[int, list[Callable[[], object]]] = {}  # by the step's place in the cycle
 
     def get(self, kind: type[_Kind]) -> _Kind:
@@ -77,17 +83,16 @@ class BehaviourSet:
         if (steps, update) in self._updates:
             return
         self._updates.append((steps, update))
-        self._cycle, self._due = lcm(self._cycle, steps), {}
+        self._count, self._cycle, self._due = len(self._updates), lcm(self._cycle, steps), {}
 
     def update(self, step: int = 0) -> None:
         """Call the updates that are due at this step of the match, counted from 0."""
-        known, phase = self._due, step % self._cycle
+        known, phase, count = self._due, step % self._cycle, self._count
         if phase not in known:
             known[phase] = [update for steps, update in self._updates if phase % steps == 0]
-        count = len(self._updates)
         for update in known[phase]:
             update()
-        while count < len(self._updates):  # an update has made a behaviour, which must not miss this step
+        while count < self._count:  # an update has made a behaviour, which must not miss this step
             steps, update = self._updates[count]
             count += 1
             if step % steps == 0:
@@ -96,4 +101,4 @@ class BehaviourSet:
     def clear(self) -> None:
         """Forget every behaviour, which breaks the reference cycles between them."""
         self.instances.clear()
-        self._updates, self._due = [], {}
+        self._updates, self._count, self._due = [], 0, {}

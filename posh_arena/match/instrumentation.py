@@ -110,7 +110,7 @@ def _with_reason(action: Function, take_reason: Callable[[], str], on_none: Func
 
     It is done even when nobody records, since a behaviour could tell that a refusal had been taken.
     """
-    refused = ""
+    refused, listen, stop_listening = "", refusal_listener.set, refusal_listener.reset
 
     def on_refusal(reason: str) -> None:
         nonlocal refused
@@ -118,12 +118,14 @@ def _with_reason(action: Function, take_reason: Callable[[], str], on_none: Func
         refused = reason
 
     def call() -> object:
-        on_refusal("")
-        token = refusal_listener.set(on_refusal)
+        nonlocal refused
+        refused = ""
+        take_reason()  # what was refused before this action is no reason for it
+        token = listen(on_refusal)
         try:
             value = action()
         finally:
-            refusal_listener.reset(token)
+            stop_listening(token)
         reason = take_reason() or refused
         if not reason or not (value is False or _is_false(value)):
             return value

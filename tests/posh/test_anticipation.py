@@ -167,6 +167,14 @@ def test_a_fork_carries_on_from_the_agent_only_if_it_resumes():
     assert (fresh.done, resumed.done, agent.last_tick_ms) == (["left"], ["right"], 0)
 
 
+def test_an_imagination_of_another_agent_in_a_list_keeps_that_agent():
+    walker, other = Walker(), Walker()
+    walker.rivals = [Imagination(Agent(plan("((go right))"), [Walker()]))]
+    Agent(plan("((go left))"), [walker])
+    walker.rivals[0].project(other, ticks=1)
+    assert other.done == ["right"]
+
+
 def test_misuse_is_explained():
     walker = Walker()
     with pytest.raises(LibraryError, match="has no agent"):

@@ -56,6 +56,17 @@ def test_an_update_method_is_no_hook_without_update_steps_or_in_a_plain_behaviou
     assert updates(behaviours, log, 2) == ["", ""]
 
 
+def test_the_update_method_of_a_later_base_class_is_not_hidden():
+    class Tracker:
+        def update(self, amount):
+            return amount + 1
+
+    class Mixed(WorldBehaviour, Tracker):
+        pass
+
+    assert Mixed(None).update(1) == 2
+
+
 def test_a_behaviour_that_an_update_makes_is_updated_in_the_same_step():
     behaviours = BehaviourSet(WorldBehaviour, log := [])
     behaviours.schedule(lambda: behaviours.add(Often))
