@@ -1,4 +1,4 @@
-"""What an agent for each unit costs to record and to explain, and how quickly messages are delivered.
+"""Measures recording and explaining an agent for each unit, and the delivery of messages.
 
 python benchmarks/agents.py [WORLD]...
 """
@@ -14,7 +14,9 @@ from random import Random
 
 from posh.messages import Network
 from posh_arena import Why, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
+from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recording, record
 from posh_arena.recording.verify import verify
@@ -29,8 +31,13 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - started
 
 
+def play_plain(match: Match) -> None:
+    with Runner(match) as runner:
+        runner.finish()
+
+
 def explain_all(recording: Recording, unit: int | None) -> None:
-    """As `posh why` does."""
+    """Explain every element that never fired, as `posh why` does."""
     why = Why(recording, 0, unit)
     for one in why.overview().elements:
         if not one.fired:
@@ -38,9 +45,9 @@ def explain_all(recording: Recording, unit: int | None) -> None:
 
 
 def measure(world: str, path: Path) -> str:
-    match, _ = arrange(None, None, world=world)
+    match = build_match(MatchConfig(world=world))
     pairs = [
-        (cpu_seconds(lambda: Runner(match).finish()), cpu_seconds(lambda: record(match, path)))
+        (cpu_seconds(lambda: play_plain(match)), cpu_seconds(lambda: record(match, path)))
         for _ in range(REPEATS)
     ]
     plain, recorded = map(min, zip(*pairs, strict=True))
@@ -58,7 +65,7 @@ def measure(world: str, path: Path) -> str:
 
 
 def messages(reach: float) -> float:
-    """The seconds of a step in which every radio sends once."""
+    """Return the CPU seconds of a step in which every radio sends once."""
     network, random = Network(reach), Random(0)
     places = {address: (random.uniform(0, FIELD), random.uniform(0, FIELD)) for address in range(RADIOS)}
     radios = [network.join(address, partial(places.__getitem__, address)) for address in places]

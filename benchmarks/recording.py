@@ -1,4 +1,4 @@
-"""What recording adds to a match, how large the file is, and how quickly it answers.
+"""Measures what recording adds to a match, how large the file is, and how quickly it answers.
 
 python benchmarks/recording.py
 """
@@ -13,7 +13,8 @@ from random import Random
 from statistics import mean
 
 from posh_arena import Why, play, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording.recorder import recording_to
@@ -36,11 +37,11 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def by_turns(match: Match, path: Path) -> tuple[float, float]:
-    """The times without a recording and with one. Taking turns, the two are slowed alike by a shared core."""
+    """Time a match without and with a recording, in turns so that a shared core slows both alike."""
     started = time.process_time()
     runner = Runner(match)
     plain = time.process_time() - started
-    with recording_to(recorded := Runner(match), path):
+    with runner, Runner(match) as recorded, recording_to(recorded, path):
         for seconds in range(TURN_SECONDS, LIMIT_SECONDS + 1, TURN_SECONDS):
             plain += cpu_seconds(partial(runner.play_until, seconds))
             recorded.play_until(seconds)
@@ -48,7 +49,7 @@ def by_turns(match: Match, path: Path) -> tuple[float, float]:
 
 
 def measure(plan: str, opponent: str, path: Path, repeats: int) -> str:
-    match, _ = arrange(plan, opponent, limit_seconds=LIMIT_SECONDS)
+    match = build_match(MatchConfig(plan, opponent, limit_seconds=LIMIT_SECONDS))
     plain, recorded = map(mean, zip(*(by_turns(match, path) for _ in range(repeats)), strict=True))
     opening = cpu_seconds(partial(read_recording, path))
     recording, random = read_recording(path), Random(0)

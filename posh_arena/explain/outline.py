@@ -1,4 +1,4 @@
-"""A plan's drives and elements by name, and what became of each in a tick."""
+"""Names a plan's drives and elements, and works out why each did or did not fire in a tick."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,10 +29,10 @@ Status = Literal["fired", "elsewhere", "spent", "waiting", "fault", "outranked",
 
 
 class Cause(Struct, frozen=True):
-    """What became of an element in a tick.
+    """Why an element did or did not fire in a tick.
 
     `by` is the clause that blocked it, the element that outranked it, or the competence or collection whose
-    goal held. If its competence was not reached, `via` is the element above that this was really the fate of.
+    goal held. If its competence was not reached, `via` is the element above whose status it takes.
     """
 
     status: Status
@@ -41,7 +41,10 @@ class Cause(Struct, frozen=True):
 
 
 class Outline:
-    """A drive is named by its label, and an element as `competence/label`. A repeated name gains `#2`."""
+    """A plan's drives and elements, by name.
+
+    A drive is named by its label, and an element as `competence/label`. A repeated name gains `#2`.
+    """
 
     def __init__(self, plan: Plan) -> None:
         assert plan.collection is not None
@@ -69,9 +72,9 @@ class Outline:
                 self._callers[competence].append(member)
 
     def causes(self, happened: Happened, *, raised: bool) -> dict[Member, Cause]:
-        """Of every drive and element. They follow from the path taken, so no value is judged twice."""
+        """Return the cause of every drive and element, from a tick's path alone and not from its values."""
         own: dict[Member, Cause] = {}
-        rest: dict[Node, Cause] = {}  # the fate of a collection's or a competence's other members
+        rest: dict[Node, Cause] = {}  # the cause of a collection's or a competence's other members
         for kind, node in happened:
             if kind == "sensed" and isinstance(node, Condition) and (member := self.guarded.get(node)):
                 own[member] = Cause("blocked", clause_text(node))  # unless more follows
@@ -103,7 +106,7 @@ class Outline:
             own[member] = Cause("fault")
 
     def _pass_down(self, causes: dict[Member, Cause]) -> None:
-        """A competence that was not entered takes the fate of the caller that came nearest to firing."""
+        """Give a competence that was not entered the status of the caller that came nearest to firing."""
         waiting = {owner for element, owner in self.owners.items() if element not in causes}
         best: dict[Competence, Cause] = {}
         changed = True
@@ -122,13 +125,14 @@ class Outline:
 
 
 def clause_text(clause: Condition) -> str:
-    """Such as `force_size >= 70`."""
+    """Return a condition in infix form, such as `force_size >= 70`."""
     if clause.value is None:
         return clause.sense.text
     return f"{clause.sense.text} {clause.symbol} {constant_text(clause.value.value)}"
 
 
 def constant_text(value: object) -> str:
+    """Return a value as a plan would write it."""
     if value is None or isinstance(value, bool):
         return {None: "nil", True: "true", False: "false"}[value]
     if isinstance(value, float):
@@ -137,7 +141,7 @@ def constant_text(value: object) -> str:
 
 
 def _first_competences(start: Definition | None, definitions: dict[str, Definition]) -> Iterator[Competence]:
-    """Those that a target is, or leads to through patterns alone."""
+    """Yield the competences that a target is, or leads to through patterns alone."""
     seen, waiting = set[Definition](), [start] if start else []
     while waiting:
         if (one := waiting.pop()) in seen:

@@ -1,6 +1,6 @@
 """Explanations as plain data. Every time is in game seconds.
 
-`unit` and `units` are None unless the answer is about all of a player's units.
+`unit` and `unit_count` are None unless the answer is about all of a player's units.
 """
 
 from typing import Literal
@@ -13,7 +13,9 @@ from posh_arena.explain.outline import Cause
 from posh_arena.recording.values import Reading
 
 
-class Moment(Struct, frozen=True, omit_defaults=True):
+class TimedReading(Struct, frozen=True, omit_defaults=True):
+    """A sense's value, and when it was read."""
+
     seconds: float
     value: Reading
     unit: int | None = None
@@ -29,18 +31,18 @@ class ClauseValue(Struct, frozen=True):
 
 
 class ClauseRecord(Struct, frozen=True):
-    """`closest` is the failing reading that came nearest, if it compares numbers."""
+    """How often a clause was read and held. `closest` is the failing number that came nearest to passing."""
 
     element: str
     clause: ClauseValue
     read: int
     held: int
-    closest: Moment | None
-    last_failed: Moment | None
+    closest: TimedReading | None
+    last_failed: TimedReading | None
 
 
-class Share(Struct, frozen=True):
-    """How many of an element's ticks went one way, and when the first and the last of them were."""
+class CauseShare(Struct, frozen=True):
+    """How many of an element's ticks had one cause, and when the first and the last of them were."""
 
     cause: Cause
     ticks: int
@@ -50,6 +52,8 @@ class Share(Struct, frozen=True):
 
 
 class ElementCount(Struct, frozen=True, omit_defaults=True):
+    """How often a drive or an element fired, and when it first and last did."""
+
     name: str
     kind: Literal["drive", "element"]
     line: int
@@ -59,7 +63,7 @@ class ElementCount(Struct, frozen=True, omit_defaults=True):
     unit_count: int | None = None  # how many it fired in
 
 
-class Chance(Struct, frozen=True, omit_defaults=True):
+class MissedReading(Struct, frozen=True, omit_defaults=True):
     """A reading that would have passed a clause, made while its element was outranked `by` another."""
 
     seconds: float
@@ -72,19 +76,19 @@ class Explanation(Struct, frozen=True):
     """An element over the whole match. `ticks` are those of plans that had it, and `shares` add up to them.
 
     If it never fired, `obstacle` is the clause that it never got past: its own, or one on the way to it.
-    `missed` is the first chance that it had to get past.
+    `missed` is the first reading that would have passed that clause.
     """
 
     element: ElementCount
     ticks: int
-    shares: tuple[Share, ...]
+    shares: tuple[CauseShare, ...]
     clauses: tuple[ClauseRecord, ...]
     obstacle: ClauseRecord | None
-    missed: Chance | None
+    missed: MissedReading | None
 
 
-class Failure(Struct, frozen=True):
-    """Reasons that differ only in their numbers are counted together, and `reason` is the last of them."""
+class FailureReason(Struct, frozen=True):
+    """One reason for an action's failures. Those that differ only in their numbers count as the last one."""
 
     reason: str
     count: int
@@ -93,13 +97,17 @@ class Failure(Struct, frozen=True):
 
 
 class ActionRecord(Struct, frozen=True):
+    """How often an action was called and failed, and why."""
+
     name: str
     calls: int
     failed: int
-    reasons: tuple[Failure, ...]
+    reasons: tuple[FailureReason, ...]
 
 
 class Overview(Struct, frozen=True):
+    """The counts of every element and action over the whole match."""
+
     ticks: int
     idle_ticks: int  # in which no drive fired
     elements: tuple[ElementCount, ...]
@@ -119,8 +127,8 @@ class TraceStep(Struct, frozen=True):
     goal: str | None = None  # whose goal a sense was read for
 
 
-class Verdict(Struct, frozen=True):
-    """One element in one tick. `step` is the reading that blocked it, or what was left of its period."""
+class ElementVerdict(Struct, frozen=True):
+    """One element's cause in one tick. `step` is the reading that blocked it, or the rest of its period."""
 
     element: str
     cause: Cause
@@ -128,11 +136,13 @@ class Verdict(Struct, frozen=True):
 
 
 class TickTrace(Struct, frozen=True, omit_defaults=True):
+    """One tick: its steps, and a verdict on every element."""
+
     number: int
     seconds: float
     outcome: str | None
     real_time: bool  # whether periods are in milliseconds, and not in ticks
     steps: tuple[TraceStep, ...]
     reason: str  # of the last step, if that is a failed action
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[ElementVerdict, ...]
     unit: int | None = None

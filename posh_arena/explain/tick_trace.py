@@ -1,14 +1,15 @@
-"""One tick, step by step."""
+"""Turns one recorded tick into a `TickTrace`."""
 
 from posh.engine import Event
 from posh.plan.model import ActionPattern, Collection, Competence, Condition, Drive, Element, Name
 from posh_arena.explain.outline import Cause, Member, Outline, clause_text
-from posh_arena.explain.results import ClauseValue, TickTrace, TraceStep, Verdict
+from posh_arena.explain.results import ClauseValue, ElementVerdict, TickTrace, TraceStep
 from posh_arena.recording.decisions import Decision
 from posh_arena.recording.values import Described, Reading
 
 
 def clause_of(node: Condition | Name) -> ClauseValue:
+    """Return a condition, or a bare primitive's name, as plain data."""
     if isinstance(node, Name):
         return ClauseValue(node.text, node.text, None, None)
     predicate, needs = (node.symbol, node.value.value) if node.value else (None, None)
@@ -16,6 +17,7 @@ def clause_of(node: Condition | Name) -> ClauseValue:
 
 
 def trace_tick(decision: Decision, outline: Outline) -> TickTrace:
+    """Return a tick's steps, and a verdict on every element of its plan."""
     events = decision.events
     causes = outline.causes([(one.kind, one.node) for one in events], raised=decision.outcome is None)
     steps = tuple(_step(one, outline, causes) for one in events)
@@ -24,7 +26,7 @@ def trace_tick(decision: Decision, outline: Outline) -> TickTrace:
     for member, name in outline.names.items():
         cause = causes[member]
         step = last.get(cause.via or name) if cause.status in ("blocked", "waiting") else None
-        verdicts.append(Verdict(name, cause, step))
+        verdicts.append(ElementVerdict(name, cause, step))
     outcome = decision.outcome and decision.outcome.value
     return TickTrace(
         *(decision.number, decision.seconds, outcome, outline.collection.real_time),

@@ -1,4 +1,4 @@
-"""Questions about the whole match of an agent, or of all a player's units."""
+"""`Why`, which explains a recorded match for one agent, or for all of a player's units."""
 
 import math
 from bisect import bisect_right
@@ -12,95 +12,97 @@ from msgspec.structs import replace
 from posh.diagnostics import did_you_mean
 from posh.plan.model import Condition, Drive, conditions_of
 from posh_arena.explain import results
-from posh_arena.explain.index import Index, Path
+from posh_arena.explain.index import TickIndex, TickPath
 from posh_arena.explain.outline import Cause, Outline, clause_text
-from posh_arena.explain.results import ClauseRecord, ElementCount, Explanation, Moment, Share
+from posh_arena.explain.results import CauseShare, ClauseRecord, ElementCount, Explanation, TimedReading
 from posh_arena.explain.tick_trace import clause_of, trace_tick
 from posh_arena.recording import Recording, RecordingError
 from posh_arena.recording.values import Described, Reading
 
 _HUGE = 2**1000
-_MOST_SUGGESTED = 4
-_Read = tuple[float, Any, int]  # when, what, and by which agent
+_MAX_SUGGESTIONS = 4
+_Sample = tuple[float, Any, int]  # when, what, and by which agent
 
 
 class Why:
     """Answers questions about a player of a recording, and keeps up with one that is still growing.
 
-    Where each unit has an agent, it sums over them all, unless `agent` is one unit's id. Elements are matched
-    by name across plan swaps. A name that no plan had raises RecordingError, as does an unknown unit after
-    the end.
+    `player` counts from 0. Where each unit has an agent, it sums over them all, unless `agent` is one unit's
+    id. An `element` is a drive's label or `competence/label`, and is matched by name across hot swaps. Times
+    are game seconds. A name that no plan had raises RecordingError, as does an unknown unit after the end.
     """
 
     def __init__(self, recording: Recording, player: int = 0, agent: int | None = None) -> None:
         if not isinstance(recording, Recording):
             raise TypeError(f"Why needs what read_recording returns, not {recording!r}")
-        recording.runs_of(player)
+        recording.validate_player(player)
         if agent is not None and recording.ended:
             recording.refuse_stranger(player, agent)
         self._recording, self._player, self._agent = recording, player, agent
-        self._index = Index(recording, player, agent)
+        self._index = TickIndex(recording, player, agent)
         self._outlines: dict[int, Outline] = {}
 
     def overview(self) -> results.Overview:
-        """Every drive and element with its count, and every action that was called, with its failures."""
+        """Return every drive and element with its count, and every action that was called, with failures."""
         paths = list(self._index.paths())
         idle = sum(len(path.times) for path in paths if Cause("fired") not in path.causes.values())
         elements, actions = tuple(map(self._count, self._names())), tuple(self._index.actions())
         return results.Overview(_ticks(paths), idle, elements, actions)
 
     def explain(self, element: str) -> Explanation:
-        """What became of an element over the whole match."""
+        """Return how often an element fired over the whole match, and what stopped it the other times."""
         name = self.find(element)
-        ways: defaultdict[Cause, list[Path]] = defaultdict(list)
+        by_cause: defaultdict[Cause, list[TickPath]] = defaultdict(list)
         for path in self._index.paths():
             if name in path.causes:
-                ways[path.causes[name]].append(path)
-        total = sum(map(_ticks, ways.values()))
+                by_cause[path.causes[name]].append(path)
+        total = sum(map(_ticks, by_cause.values()))
         shares = [
-            Share(cause, _ticks(paths), _ticks(paths) / total, *_span(paths)) for cause, paths in ways.items()
+            CauseShare(cause, _ticks(paths), _ticks(paths) / total, *_span(paths))
+            for cause, paths in by_cause.items()
         ]
         shares.sort(key=lambda one: -one.ticks)
         count = self._count(name)
         obstacle = None if count.fired else self._obstacle(name, shares)
-        missed = min(self._chances(obstacle) if obstacle else (), key=lambda one: one.seconds, default=None)
+        passing = self._missed_readings(obstacle) if obstacle else ()
+        missed = min(passing, key=lambda one: one.seconds, default=None)
         return Explanation(count, total, tuple(shares), self._clauses(name), obstacle, missed)
 
     def at(self, seconds: float, element: str | None = None) -> results.TickTrace:
-        """The last tick at or before a time.
+        """Return the trace of the last tick at or before a time.
 
-        Of several units' it is one that raised, or else one in which `element` fired or came closest, or else
-        that of the lowest id.
+        Among several units it picks one that raised, or else one in which `element` fired or came closest,
+        or else the lowest id.
         """
-        agent = self._chosen(seconds, element) if self._of_many else self._agent or 0
+        agent = self._unit_to_show(seconds, element) if self._sums_units else self._agent or 0
         number = max(bisect_right(self._recording.tick_times(self._player, agent), seconds) - 1, 0)
-        return replace(self._story(number, agent), unit=agent if self._of_many else None)
+        return replace(self._trace(number, agent), unit=agent if self._sums_units else None)
 
     def telling_moment(self, element: str, second: int) -> float:
-        """When an element fired or came closest within one second, or else the start of that second."""
+        """Return when an element fired or came closest within one second, or else that second's start."""
         nearest = (one.closest.seconds for one in reversed(self._clauses(self.find(element))) if one.closest)
         return next((one for one in (*self.firings(element), *nearest) if int(one) == second), second)
 
     def tick(self, number: int) -> results.TickTrace:
-        """A tick's steps, and what became of every element in it."""
-        if self._of_many:
+        """Return the trace of a tick, counted from 0. Raises RecordingError in a sum over units."""
+        if self._sums_units:
             raise RecordingError("each unit counts its own ticks, so name one: Why(recording, player, agent)")
-        return self._story(number, self._agent or 0)
+        return self._trace(number, self._agent or 0)
 
     def firings(self, element: str) -> list[float]:
-        """The times at which a drive fired or an element was chosen, in order."""
+        """Return the times at which a drive fired or an element was chosen, in order."""
         return sorted(seconds for path in self._fired(self.find(element)) for seconds in path.times)
 
     def failures(self, action: str) -> list[float]:
-        """The times at which an action failed, in order."""
+        """Return the times at which an action failed, in order."""
         return [seconds for seconds, value in self._series("acted", action) if not value]
 
     def series(self, sense: str) -> list[tuple[float, Reading]]:
-        """Each reading of a sense, with its time. There is none for a tick that did not read it."""
+        """Return (time, value) for each reading of a sense. A tick that did not read it has none."""
         return self._series("sensed", sense)
 
     def find(self, element: str) -> str:
-        """The full name of a drive or an element, for which its label will do if no other has it."""
+        """Return an element's full name, given that or a label that is unique. Raises RecordingError."""
         names = self._names()
         if element in names:
             return element
@@ -113,7 +115,7 @@ class Why:
         if found:
             what = "could be several elements" if element in labels else "is a competence"
             raise RecordingError(f"'{element}' {what}; name one of {', '.join(found)}")
-        longer = [f"'{label}'" for label in labels if element and element in label][:_MOST_SUGGESTED]
+        longer = [f"'{label}'" for label in labels if element and element in label][:_MAX_SUGGESTIONS]
         hint = did_you_mean(element, [*names, *labels]) or (longer and f"did you mean {' or '.join(longer)}?")
         plan = self._recording.header.players[self._player].name
         raise RecordingError(
@@ -121,18 +123,18 @@ class Why:
         )
 
     @property
-    def _of_many(self) -> bool:
+    def _sums_units(self) -> bool:
         return self._agent is None and self._recording.has_units(self._player)
 
-    def _story(self, number: int, agent: int) -> results.TickTrace:
+    def _trace(self, number: int, agent: int) -> results.TickTrace:
         decision = self._recording.decision(number, self._player, agent)
-        run, _ = self._recording.ticks_of(self._player, agent).find(number)
+        batch, _ = self._recording.ticks_of(self._player, agent).find(number)
         with self._recording.reading():
-            if run.plan not in self._outlines:
-                self._outlines[run.plan] = Outline(decision.plan)
-            return trace_tick(decision, self._outlines[run.plan])
+            if batch.plan not in self._outlines:
+                self._outlines[batch.plan] = Outline(decision.plan)
+            return trace_tick(decision, self._outlines[batch.plan])
 
-    def _chosen(self, seconds: float, element: str | None) -> int:
+    def _unit_to_show(self, seconds: float, element: str | None) -> int:
         recording, player = self._recording, self._player
         ticks = {unit: recording.tick_times(player, unit) for unit in recording.units(player)}
         seconds = max(seconds, min(times[0] for times in ticks.values()))
@@ -141,72 +143,73 @@ class Why:
         }
         when = max(ticks[unit][number] for unit, number in numbers.items())
         there = [unit for unit, number in numbers.items() if ticks[unit][number] == when]
-        telling = [unit for unit in there if recording.decision(numbers[unit], player, unit).outcome is None]
+        notable = [unit for unit in there if recording.decision(numbers[unit], player, unit).outcome is None]
         if element is not None:
             name = self.find(element)
             fired = (pair for path in self._fired(name) for pair in zip(path.times, path.agents, strict=True))
             nearest = (one.closest for one in reversed(self._clauses(name)) if one.closest)
-            telling += sorted(unit for then, unit in fired if then == when)
-            telling += [one.unit for one in nearest if one.seconds == when and one.unit is not None]
-        return (telling or there)[0]
+            notable += sorted(unit for then, unit in fired if then == when)
+            notable += [one.unit for one in nearest if one.seconds == when and one.unit is not None]
+        return (notable or there)[0]
 
     def _names(self) -> dict[str, None]:
-        return {name: None for era in reversed(self._index.eras()) for name in era.outline.members}
+        return {name: None for ticks in reversed(self._index.by_plan()) for name in ticks.outline.members}
 
-    def _fired(self, name: str) -> list[Path]:
+    def _fired(self, name: str) -> list[TickPath]:
         fired = Cause("fired")
         return [path for path in self._index.paths() if path.causes.get(name) == fired]
 
     def _count(self, name: str) -> ElementCount:
-        eras = reversed(self._index.eras())
-        member = next(era.outline.members[name] for era in eras if name in era.outline.members)
+        by_plan = reversed(self._index.by_plan())
+        member = next(ticks.outline.members[name] for ticks in by_plan if name in ticks.outline.members)
         paths = self._fired(name)
         first, last = _span(paths) if paths else (None, None)
         kind = "drive" if isinstance(member, Drive) else "element"
-        units = len(set[int]().union(*(path.agents for path in paths))) if self._of_many else None
+        units = len(set[int]().union(*(path.agents for path in paths))) if self._sums_units else None
         return ElementCount(name, kind, member.span.line, _ticks(paths), first, last, units)  # type: ignore[arg-type]
 
     def _series(self, kind: str, name: str) -> list[tuple[float, Reading]]:
         found: list[tuple[float, Reading]] = []
-        eras = self._index.eras()
-        if eras and name not in (used := {one for era in eras for one in era.primitives(kind).values()}):
+        by_plan = self._index.by_plan()
+        used = {one for ticks in by_plan for one in ticks.primitives(kind).values()}
+        if by_plan and name not in used:
             plan, hint = self._recording.header.players[self._player].name, did_you_mean(name, used)
             what = "action" if kind == "acted" else "sense"
             raise RecordingError(f"{plan} uses no {what} called '{name}'" + (f"; {hint}" if hint else ""))
-        for era in eras:
-            for path, place in era.places(era.marks_of(kind, name)):
+        for ticks in by_plan:
+            for path, place in ticks.places(ticks.sites_of(kind, name)):
                 found += zip(path.times, map(itemgetter(place), path.values), strict=True)
         return sorted(found, key=itemgetter(0))
 
     def _clauses(self, name: str) -> tuple[ClauseRecord, ...]:
-        """Those of the latest plan, in order, and then any that only earlier ones had."""
+        """Return the records of the latest plan's clauses, in order, and then of earlier plans' others."""
         nodes: dict[str, Condition] = {}
         read: Counter[str] = Counter()
-        failed: defaultdict[str, list[_Read]] = defaultdict(list)
-        for era in reversed(self._index.eras()):
-            member = era.outline.members.get(name)
+        failed: defaultdict[str, list[_Sample]] = defaultdict(list)
+        for ticks in reversed(self._index.by_plan()):
+            member = ticks.outline.members.get(name)
             clauses = {
                 clause_text(one): one for one in reversed(conditions_of(member.trigger if member else None))
             }
             for text, clause in reversed(clauses.items()):
                 nodes.setdefault(text, clause)
-                wanted = {mark for mark, (_, node) in enumerate(era.script.marks) if node is clause}
-                for path, place in era.places(wanted):
+                wanted = {site for site, (_, node) in enumerate(ticks.decoder.sites) if node is clause}
+                for path, place in ticks.places(wanted):
                     read[text] += len(path.times)
                     if path.causes[name] == Cause("blocked", text):
                         failed[text] += _reads(path, place)
         return tuple(self._record(name, node, read[text], failed[text]) for text, node in nodes.items())
 
-    def _record(self, element: str, node: Condition, read: int, failed: list[_Read]) -> ClauseRecord:
+    def _record(self, element: str, node: Condition, read: int, failed: list[_Sample]) -> ClauseRecord:
         failed.sort(key=itemgetter(0))
         closest, last = (
-            one and Moment(one[0], one[1], one[2] if self._of_many else None)
+            one and TimedReading(one[0], one[1], one[2] if self._sums_units else None)
             for one in (_closest(node, failed), failed[-1] if failed else None)
         )
         return ClauseRecord(element, clause_of(node), read, read - len(failed), closest, last)
 
-    def _obstacle(self, name: str, shares: list[Share]) -> ClauseRecord | None:
-        # Clauses are read in order, so the furthest that was reached is the one that never gave way.
+    def _obstacle(self, name: str, shares: list[CauseShare]) -> ClauseRecord | None:
+        # Clauses are read in order, so the furthest that was reached is the one that never held.
         if clauses := [one for one in self._clauses(name) if one.read]:
             return next((one for one in clauses if not one.held), None)
         if any(not one.cause.via or one.cause.status == "elsewhere" for one in shares):
@@ -216,36 +219,38 @@ class Why:
                 return found
         return None
 
-    def _chances(self, obstacle: ClauseRecord) -> Iterator[results.Chance]:
-        """An outranked element reads nothing, but those above it may have read the same sense."""
-        for era in self._index.eras():
-            member = era.outline.members.get(obstacle.element)
+    def _missed_readings(self, obstacle: ClauseRecord) -> Iterator[results.MissedReading]:
+        """Yield the passing values that other elements read while this one was outranked."""
+        for ticks in self._index.by_plan():
+            member = ticks.outline.members.get(obstacle.element)
             clauses = {clause_text(one): one for one in conditions_of(member.trigger if member else None)}
             if (clause := clauses.get(obstacle.clause.text)) is None:
                 continue
-            for path, place in era.places(era.marks_of("sensed", obstacle.clause.sense)):
+            for path, place in ticks.places(ticks.sites_of("sensed", obstacle.clause.sense)):
                 if (cause := path.causes[obstacle.element]).status != "outranked":
                     continue
                 reads = (one for one in _reads(path, place) if not isinstance(one[1], Described))
                 if first := min(
                     (one for one in reads if clause.holds(one[1])), key=itemgetter(0), default=None
                 ):
-                    yield results.Chance(first[0], first[1], cause.by, first[2] if self._of_many else None)
+                    yield results.MissedReading(
+                        first[0], first[1], cause.by, first[2] if self._sums_units else None
+                    )
 
 
-def _ticks(paths: list[Path]) -> int:
+def _ticks(paths: list[TickPath]) -> int:
     return sum(len(path.times) for path in paths)
 
 
-def _span(paths: list[Path]) -> tuple[float, float]:
+def _span(paths: list[TickPath]) -> tuple[float, float]:
     return min(path.first for path in paths), max(path.last for path in paths)
 
 
-def _reads(path: Path, place: int) -> Iterator[_Read]:
+def _reads(path: TickPath, place: int) -> Iterator[_Sample]:
     return zip(path.times, map(itemgetter(place), path.values), path.agents, strict=True)
 
 
-def _closest(node: Condition, failed: list[_Read]) -> _Read | None:
+def _closest(node: Condition, failed: list[_Sample]) -> _Sample | None:
     clause = clause_of(node)
     needs: Any = clause.needs
     if not _is_number(needs) or clause.predicate == "!=":

@@ -31,31 +31,31 @@ class FiringIndex:
         self.fired: defaultdict[str, list[float]] = defaultdict(list)
         self.read: defaultdict[str, Series] = defaultdict(Series)
         self._recording, self._key = recording, (player, agent)
-        self._runs = 0
+        self._batches_read = 0
         self._targets: dict[int, list[Series | list[float] | None]] = {}
 
     def catch_up(self) -> None:
         """Take in the ticks that the recording has gained since the last call."""
-        runs = self._recording.ticks_of(*self._key).runs
+        batches = self._recording.ticks_of(*self._key).batches
         with self._recording.reading():
-            for run in runs[self._runs :]:
-                script, targets = self._recording.script(run.plan), self._targets_of(run.plan)
-                for ms, log in zip(run.times_ms, run.logs, strict=True):
+            for batch in batches[self._batches_read :]:
+                decoder, targets = self._recording.decoder(batch.plan), self._targets_of(batch.plan)
+                for ms, log in zip(batch.times_ms, batch.logs, strict=True):
                     seconds = ms / 1000
-                    for mark, value in zip(*script.read(log), strict=True):
-                        if isinstance(target := targets[mark], Series):
+                    for site, value in zip(*decoder.read(log), strict=True):
+                        if isinstance(target := targets[site], Series):
                             target.times.append(seconds)
                             target.values.append(value)
                         elif target is not None:
                             target.append(seconds)
-        self._runs = len(runs)
+        self._batches_read = len(batches)
 
     def _targets_of(self, plan: int) -> list[Series | list[float] | None]:
         if plan not in self._targets:
-            script = self._recording.script(plan)
-            names = outline_of(script.plan).names
+            decoder = self._recording.decoder(plan)
+            names = outline_of(decoder.plan).names
             targets = self._targets[plan] = []
-            for kind, node in script.marks:
+            for kind, node in decoder.sites:
                 if kind == "sensed" and isinstance(node, Condition | Name):
                     targets.append(self.read[clause_of(node).sense])
                 elif kind in ("fired", "chosen") and isinstance(node, Drive | Element):

@@ -101,7 +101,7 @@ class Run:
     def culprit(self, player: int) -> int | None:
         """Return the agent whose tick was cut off by a fault, or None."""
         ticks = partial(self.recording.ticks_of, player)
-        return next((agent for agent in self.agents[player] if ticks(agent).runs[-1].raised), None)
+        return next((agent for agent in self.agents[player] if ticks(agent).batches[-1].raised), None)
 
     def step_at(self, seconds: float) -> int:
         """Return the place in `times` of the last step at or before a time, or -1."""

@@ -11,21 +11,25 @@ from posh_arena.recording.format import RecordingError
 from posh_arena.recording.reader import Recording
 from posh_arena.recording.render import PLAYER_COLOURS, draw
 
-_MOST_PICTURES = 200
+_MAX_PICTURES = 200
 _SIDE_PX = 640
-_MOST_TILE_PX = 96
-_LEAST_MS, _MOST_MS, _LAST_MS = 100, 400, 2500  # that one picture is shown for
-_SHORTEST_MS = 10_000  # a short match is slowed down, as far as _MOST_MS allows
+_MAX_TILE_PX = 96
+_MIN_PICTURE_MS, _MAX_PICTURE_MS = 100, 400
+_LAST_PICTURE_MS = 2500
+_MIN_TOTAL_MS = 10_000  # a short match is slowed down, as far as _MAX_PICTURE_MS allows
 _PALETTE_PICTURES = 6
 
 
 def write_gif(recording: Recording, path: PathLike) -> int:
-    """The whole match in at most 20 seconds. Returns the number of pictures."""
+    """Draw the whole match as a GIF of about 20 seconds at most, and return the number of pictures.
+
+    Raises RecordingError if the world cannot be drawn or the file cannot be written.
+    """
     target = Path(path)
     if target.suffix.lower() != ".gif":
         raise RecordingError(f"the name of the picture must end in .gif, and '{path}' does not")
     times = recording.frame_times
-    count = min(len(times), _MOST_PICTURES)
+    count = min(len(times), _MAX_PICTURES)
     chosen = [times[round(at * (len(times) - 1) / max(count - 1, 1))] for at in range(count)] or [0]
     # One palette for all keeps the ground from flickering, and lets a picture be stored as its changes.
     samples = [_picture(recording, one) for one in (*chosen[:: count // _PALETTE_PICTURES + 1], chosen[-1])]
@@ -34,7 +38,9 @@ def write_gif(recording: Recording, path: PathLike) -> int:
         _picture(recording, one).resize(samples[0].size).quantize(palette=palette, dither=Image.Dither.NONE)
         for one in chosen
     )
-    durations = [min(max(_SHORTEST_MS // count, _LEAST_MS), _MOST_MS)] * len(rest) + [_LAST_MS]
+    durations = [min(max(_MIN_TOTAL_MS // count, _MIN_PICTURE_MS), _MAX_PICTURE_MS)] * len(rest) + [
+        _LAST_PICTURE_MS
+    ]
     data = BytesIO()
     first.save(data, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
     try:
@@ -52,7 +58,7 @@ def _picture(recording: Recording, seconds: float) -> Image.Image:
         )
     side = max(len(frame.terrain), *map(len, frame.terrain))
     try:
-        return draw(frame, recording.header.colours, min(max(_SIDE_PX // side, 1), _MOST_TILE_PX))
+        return draw(frame, recording.header.colours, min(max(_SIDE_PX // side, 1), _MAX_TILE_PX))
     except ValueError as error:
         raise RecordingError(f"the world '{recording.header.world}' cannot be drawn: {error}") from None
 

@@ -1,4 +1,4 @@
-"""One agent's ticks, read back against the nodes of its plans."""
+"""Decodes an agent's recorded ticks into events on the nodes of its plans."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -41,9 +41,10 @@ _SUBJECTS: dict[EventKind, tuple[type, ...]] = {
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """One tick, as an observer saw it. `number` counts the agent's ticks from 0.
+    """One recorded tick: its game time, the plan that ran, and the events that an observer saw.
 
-    `outcome` is None if a primitive raised. `reason` is the world's, if the tick ended in a failed action.
+    `number` counts the agent's ticks from 0. `outcome` is None if a primitive raised. `reason` says why the
+    tick's last action failed, if it did.
     """
 
     number: int
@@ -54,66 +55,71 @@ class Decision:
     reason: str
 
 
-class Script:
-    """A plan that ran. A mark is the number of one of the things that can happen in it."""
+class LogDecoder:
+    """Decodes the tick logs of one plan. Raises ValueError if they do not fit it.
 
-    def __init__(self, key: RecordedPlan) -> None:
-        self.plan = parse_plan(key.text, key.file)
-        self.key = msgspec.msgpack.encode(key)  # as bytes, which are quick to compare
+    `sites` lists all that can happen in the plan, each a kind of event at a node. A log gives their numbers.
+    """
+
+    def __init__(self, recorded: RecordedPlan) -> None:
+        self.plan = parse_plan(recorded.text, recorded.file)
+        self.key = msgspec.msgpack.encode(recorded)  # as bytes, which are quick to compare
         nodes = {(node.span.start, node.span.end): node for node in _nodes(self.plan)}
         if self.plan.collection is None or not all(
-            isinstance(nodes.get((start, end)), _SUBJECTS[kind]) for kind, start, end in key.slots + key.codes
+            isinstance(nodes.get((start, end)), _SUBJECTS[kind])
+            for kind, start, end in recorded.slots + recorded.codes
         ):
-            raise ValueError(f"the ticks do not fit the plan {key.file}")
-        self.marks: list[tuple[EventKind, Node]] = [
-            (kind, nodes[start, end]) for kind, start, end in key.slots + key.codes
+            raise ValueError(f"the ticks do not fit the plan {recorded.file}")
+        self.sites: list[tuple[EventKind, Node]] = [
+            (kind, nodes[start, end]) for kind, start, end in recorded.slots + recorded.codes
         ]
-        self._slots, self._codes = len(key.slots), range(len(key.codes))
+        self._slots, self._codes = len(recorded.slots), range(len(recorded.codes))
 
     def read(self, log: msgspec.Raw) -> tuple[tuple[int, ...], list[Any]]:
-        """The marks of a tick, in order, and their values."""
+        """Return the numbers of a tick's sites, in order, and their values."""
         items: list[Any] = _decode(log)
         slots = self._slots
-        marks = [mark for mark, value in enumerate(items[:slots]) if value != b""]
-        values = [items[mark] for mark in marks] + items[slots + 1 :: 2]
-        marks += [slots + code for code in items[slots::2] if type(code) is int and code in self._codes]
-        if len(marks) != len(values):
+        sites = [site for site, value in enumerate(items[:slots]) if value != b""]
+        values = [items[site] for site in sites] + items[slots + 1 :: 2]
+        sites += [slots + code for code in items[slots::2] if type(code) is int and code in self._codes]
+        if len(sites) != len(values):
             raise ValueError("a tick does not fit its plan")
-        return tuple(marks), [one if type(one) in _PLAIN else _described(one) for one in values]
+        return tuple(sites), [one if type(one) in _PLAIN else _described(one) for one in values]
 
 
-class Decisions:
-    """`times` has the game second of each tick."""
+class AgentTicks:
+    """All the ticks of one agent, in batches. `times` has the game second of each."""
 
     def __init__(self) -> None:
         self.times: list[float] = []
-        self.runs: list[Ticks] = []
+        self.batches: list[Ticks] = []
         self._starts: list[int] = []
 
-    def add(self, run: Ticks) -> None:
-        self.runs.append(run)
+    def add(self, batch: Ticks) -> None:
+        self.batches.append(batch)
         self._starts.append(len(self.times))
-        self.times += [ms / 1000 for ms in run.times_ms]
+        self.times += [ms / 1000 for ms in batch.times_ms]
 
     def find(self, number: int) -> tuple[Ticks, int]:
-        """The run that holds a tick, and its place there."""
+        """Return the batch that holds a tick, and its place there."""
         at = bisect_right(self._starts, number) - 1
-        return self.runs[at], number - self._starts[at]
+        return self.batches[at], number - self._starts[at]
 
 
-def decision_of(script: Script, run: Ticks, place: int, number: int) -> Decision:
-    marks, values = script.read(run.logs[place])
-    events = [Event(*script.marks[mark], value) for mark, value in zip(marks, values, strict=True)]
+def decision_of(decoder: LogDecoder, batch: Ticks, place: int, number: int) -> Decision:
+    """Decode the tick at `place` in a batch, which is the agent's tick `number`."""
+    sites, values = decoder.read(batch.logs[place])
+    events = [Event(*decoder.sites[site], value) for site, value in zip(sites, values, strict=True)]
     outcome: Outcome | None = Outcome.LOST
-    if run.raised and place == len(run.logs) - 1:
+    if batch.raised and place == len(batch.logs) - 1:
         outcome = None
     elif any(event.kind == "fired" for event in events):
         outcome = Outcome.FOLLOWED
     elif events and events[-1].kind == "achieved":
         outcome = Outcome.WON
     failed = events and events[-1].kind == "acted" and not events[-1].value
-    reason = run.reasons.get(place, "") if failed else ""
-    return Decision(number, run.times_ms[place] / 1000, script.plan, events, outcome, reason)
+    reason = batch.reasons.get(place, "") if failed else ""
+    return Decision(number, batch.times_ms[place] / 1000, decoder.plan, events, outcome, reason)
 
 
 def _described(value: Any) -> Described:
@@ -124,7 +130,7 @@ def _described(value: Any) -> Described:
 
 
 def _nodes(plan: Plan) -> Iterator[Node]:
-    """All that an event can be about. No two have the same span."""
+    """Yield every node that an event can be about. No two have the same span."""
     for owner in (*plan.definitions, *filter(None, [plan.collection])):
         yield owner
         if isinstance(owner, ActionPattern):

@@ -1,4 +1,4 @@
-"""The records of a recording, and the file that holds them."""
+"""The records of a recording, and the layout of the file that holds them."""
 
 import struct
 import zlib
@@ -22,7 +22,7 @@ MAGIC = b"POSH recording\n"
 MAX_RECORD_BYTES = 250_000_000
 MAX_BYTES = 2_000_000_000
 _NUMBER = struct.Struct("<I")
-_LEVEL = 3  # higher levels double the time to save a tenth of the room
+_ZLIB_LEVEL = 3  # higher levels double the time to save a tenth of the room
 
 
 class RecordingError(SetupError):
@@ -30,13 +30,15 @@ class RecordingError(SetupError):
 
 
 class Fingerprint(Struct, frozen=True):
-    """A user's Python, by name and hash. The code itself is never stored."""
+    """The name and hash of a user's library. The code itself is never stored."""
 
     name: str
     digest: str
 
 
 class RecordedContender(Struct, frozen=True):
+    """A contender as a recording stores it: its plan's text, and its libraries' fingerprints."""
+
     name: str
     file: str
     text: str
@@ -44,7 +46,7 @@ class RecordedContender(Struct, frozen=True):
 
 
 class RecordingHeader(Struct, frozen=True, tag="header"):
-    """The match as it started."""
+    """The first record: the match as it started, and how to show it."""
 
     world: str
     world_digest: str
@@ -55,10 +57,10 @@ class RecordingHeader(Struct, frozen=True, tag="header"):
     map: str
     colours: dict[str, str]
     view: View | None = None  # the first release stored none
-    deterministic: bool = True
+    deterministic: bool = True  # if not, the match cannot be verified or resumed
 
 
-Mark = tuple[EventKind, int, int]  # what happened, and the span of the node in the plan's text
+EventSite = tuple[EventKind, int, int]  # what happened, and the span of the node in the plan's text
 
 
 class RecordedPlan(Struct, frozen=True):
@@ -66,12 +68,12 @@ class RecordedPlan(Struct, frozen=True):
 
     file: str
     text: str
-    slots: tuple[Mark, ...]
-    codes: tuple[Mark, ...]
+    slots: tuple[EventSite, ...]
+    codes: tuple[EventSite, ...]
 
 
 class Ticks(Struct, frozen=True):
-    """Consecutive ticks of one agent under one plan, which is given by its number in the recording."""
+    """A batch of consecutive ticks of one agent under one plan, given by its number in the recording."""
 
     player: int
     agent: int
@@ -82,39 +84,39 @@ class Ticks(Struct, frozen=True):
     raised: bool = False  # the last tick was cut off by a fault
 
 
-class Changes(Struct, frozen=True):
-    """An array, as the differences between one frame's part of it and the next's."""
+class ArrayDeltas(Struct, frozen=True):
+    """An array, stored as the differences between one frame's part of it and the next's."""
 
     shape: tuple[int, ...]
     changed: bytes
     steps: bytes
 
 
-class Rays(Struct, frozen=True):
-    """For each frame, a row for each ray: its owner, its ends, and the number of its label."""
+class PackedRays(Struct, frozen=True):
+    """The rays of consecutive frames, a row for each: its owner, its ends, and the number of its label."""
 
-    rows: Changes
+    rows: ArrayDeltas
     labels: list[str]
 
 
 class Frames(Struct, frozen=True):
-    """Consecutive frames. The first is whole, so none needs an earlier chunk."""
+    """Consecutive frames, packed. The first is whole, so none needs an earlier chunk."""
 
     times_ms: list[float]
     terrain: list[tuple[int, dict[int, str]]]  # for each frame, the count of rows and those that changed
     figures: list[Raw]
     looks: dict[int, Look]
     states: dict[int, str]
-    rows: Changes
-    sight: Changes | None = None
+    rows: ArrayDeltas
+    sight: ArrayDeltas | None = None
     sight_shape: tuple[int, ...] = ()
-    headings: Changes | None = None
-    rays: Rays | None = None
+    headings: ArrayDeltas | None = None
+    rays: PackedRays | None = None
     areas: dict[int, tuple[Area, ...]] = {}  # by the places of the frames that have any
 
 
 class Chunk(Struct, frozen=True, tag="chunk"):
-    """All that happened since the last one. `plans` are those that had not run before."""
+    """A record of all that happened since the one before. `plans` are those that had not run until then."""
 
     number: int
     until_ms: float
@@ -126,7 +128,7 @@ class Chunk(Struct, frozen=True, tag="chunk"):
 
 
 class End(Struct, frozen=True, tag="end"):
-    """With no result, `problem` says what stopped the match."""
+    """The last record: the match's result, or else the `problem` that stopped it."""
 
     chunks: int
     result: MatchResult | None
@@ -138,7 +140,7 @@ _DECODER: msgspec.msgpack.Decoder[Record] = msgspec.msgpack.Decoder(Record)
 
 
 def is_recording(path: Path) -> bool:
-    """By how it starts, whatever it is called."""
+    """Return whether a file starts as a recording does, whatever it is called."""
     with suppress(OSError, ValueError):
         if path.is_file():
             with path.open("rb") as file:
@@ -147,16 +149,17 @@ def is_recording(path: Path) -> bool:
 
 
 class TooLargeError(RecordingError):
-    """Past one of the limits of a recording's size."""
+    """A recording is over one of the limits on its size."""
 
 
 class Allowance:
-    """Counts the unpacked size of one recording. Writers and readers count alike."""
+    """Keeps the unpacked size of one recording within the limits. Writers and readers count alike."""
 
     def __init__(self) -> None:
         self._used = 0
 
     def spend(self, size: int, record: Record | None) -> None:
+        """Count a record that decompresses to `size` bytes. Raises TooLargeError past a limit."""
         if isinstance(record, Chunk) and record.frames:
             size += _NUMBER.size * sum(abs(prod(one.shape)) for one in arrays_of(record.frames))
         if size > MAX_RECORD_BYTES:
@@ -167,24 +170,26 @@ class Allowance:
                 raise TooLargeError(f"a recording may unpack to at most {MAX_BYTES:,} bytes")
 
 
-def arrays_of(frames: Frames) -> list[Changes]:
+def arrays_of(frames: Frames) -> list[ArrayDeltas]:
+    """Return the packed arrays that these frames have."""
     rays = frames.rays.rows if frames.rays else None
     return [one for one in (frames.rows, frames.sight, frames.headings, rays) if one]
 
 
-def pack(record: Record, allowance: Allowance | None = None) -> bytes:
+def pack(record: Record, limit: Allowance | None = None) -> bytes:
+    """Encode and compress a record. Raises RecordingError if it is not plain data or is too large."""
     try:
         plain = ENCODER.encode(record)
     except (TypeError, OverflowError, UnicodeError) as error:
         raise RecordingError(
             f"the match cannot be recorded, as it holds more than plain data: {error}"
         ) from None
-    (allowance or Allowance()).spend(len(plain), record)
-    return zlib.compress(plain, _LEVEL)
+    (limit or Allowance()).spend(len(plain), record)
+    return zlib.compress(plain, _ZLIB_LEVEL)
 
 
-def unpack(data: bytes, allowance: Allowance | None = None) -> Record:
-    """Raises ValueError if it is damaged or too large. zlib's checksum covers every byte."""
+def unpack(data: bytes, limit: Allowance | None = None) -> Record:
+    """Decompress and decode a record. Raises ValueError if it is damaged or too large."""
     unpacker = zlib.decompressobj()
     try:
         plain = unpacker.decompress(data, MAX_RECORD_BYTES + 1)
@@ -192,7 +197,7 @@ def unpack(data: bytes, allowance: Allowance | None = None) -> Record:
         if not unpacker.eof or unpacker.unused_data:
             raise ValueError("a record has the wrong length")
         record = _DECODER.decode(plain)
-        (allowance or Allowance()).spend(len(plain), record)
+        (limit or Allowance()).spend(len(plain), record)
         return record
     except zlib.error:
         raise ValueError("a record fails its checksum") from None
@@ -201,12 +206,12 @@ def unpack(data: bytes, allowance: Allowance | None = None) -> Record:
 
 
 def join(records: Iterable[bytes]) -> bytes:
-    """A file's bytes."""
+    """Return the bytes of a file that holds these packed records."""
     return b"".join([MAGIC, _NUMBER.pack(FORMAT), *(_NUMBER.pack(len(one)) + one for one in records)])
 
 
 def split(data: bytes, name: str) -> Iterator[bytes]:
-    """A file's whole records. It stops at one that is cut short."""
+    """Yield a file's whole records, still packed. Raises RecordingError if it is of another format."""
     if not data:
         raise RecordingError(f"'{name}' is empty")
     if not MAGIC.startswith(data[: len(MAGIC)]):

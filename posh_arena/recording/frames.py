@@ -1,4 +1,4 @@
-"""Packs a run of frames into the changes between them, and unpacks it."""
+"""Packs consecutive frames into the differences between them, and unpacks them."""
 
 from collections.abc import Sequence
 from math import prod
@@ -11,7 +11,7 @@ from msgspec import Raw
 from numpy.typing import NDArray
 
 from posh.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Area, Entity, Frame, Look, Ray, Shape, Snapshot, World
-from posh_arena.recording.format import ENCODER, Changes, Frames, Rays, RecordingError
+from posh_arena.recording.format import ENCODER, ArrayDeltas, Frames, PackedRays, RecordingError
 from posh_arena.recording.validation import check_area
 
 _ID, _LOOK, _STATE = map(COLUMNS.index, ("id", "look", "state"))
@@ -20,7 +20,7 @@ _INT = np.dtype("<i4")
 
 
 class Sampler:
-    """Takes a world's frames, and gives them up in packed runs."""
+    """Collects a world's frames, and packs them. One that is not plain data raises RecordingError."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -32,6 +32,7 @@ class Sampler:
         return len(self._taken)
 
     def sample(self, now_ms: float) -> None:
+        """Take the world's present frame."""
         shot = self._world.snapshot()
         frame = None if shot else self._world.frame()
         try:
@@ -42,17 +43,18 @@ class Sampler:
                 raise ValueError("a snapshot must have a heading for each row, or none")
             figures = Raw(ENCODER.encode(shot.figures))
         except (TypeError, ValueError, AttributeError, OverflowError) as error:
-            raise self._unfit(error) from None
+            raise self._recording_error(error) from None
         self._taken.append((now_ms, shot, figures))
 
     def take(self) -> Frames | None:
+        """Return the frames since the last call, packed, or None if there are none."""
         taken, self._taken = self._taken, []
         try:
             return _packed(*map(list, zip(*taken, strict=True))) if taken else None
         except (TypeError, ValueError, IndexError, OverflowError) as error:
-            raise self._unfit(error) from None
+            raise self._recording_error(error) from None
 
-    def _unfit(self, error: Exception) -> RecordingError:
+    def _recording_error(self, error: Exception) -> RecordingError:
         return RecordingError(
             f"the frame of the world {type(self._world).__name__} cannot be recorded: {error}"
         )
@@ -92,16 +94,17 @@ class Sampler:
 
 
 class Unpacked:
-    """A run of frames, ready to be asked for any of them."""
+    """The frames of one chunk, with their arrays restored."""
 
     def __init__(self, frames: Frames) -> None:
         self._frames = frames
-        self._rows = _restored(frames.rows)
-        self._sight = _restored(frames.sight) if frames.sight else None
-        self._headings = _restored(frames.headings) if frames.headings else None
-        self._rays = _restored(frames.rays.rows) if frames.rays else None
+        self._rows = _from_deltas(frames.rows)
+        self._sight = _from_deltas(frames.sight) if frames.sight else None
+        self._headings = _from_deltas(frames.headings) if frames.headings else None
+        self._rays = _from_deltas(frames.rays.rows) if frames.rays else None
 
     def snapshot(self, place: int) -> Snapshot:
+        """Return the frame at a place in the chunk."""
         frames, terrain = self._frames, dict[int, str]()
         for _, changed in frames.terrain[: place + 1]:
             terrain |= changed
@@ -153,10 +156,10 @@ def _packed(times: list[float], shots: list[Snapshot], figures: list[Raw]) -> Fr
     states = {number: last.states[number] for number in _used(rows[:, :, _STATE][present])}
     extras = *_packed_sight(shots), _packed_headings(shots, rows.shape[1]), _packed_rays(shots)
     areas = {place: tuple(map(_plain_area, shot.areas)) for place, shot in enumerate(shots) if shot.areas}
-    return Frames(times, terrain, figures, looks, states, _changes(rows), *extras, areas)
+    return Frames(times, terrain, figures, looks, states, _to_deltas(rows), *extras, areas)
 
 
-def _packed_sight(shots: list[Snapshot]) -> tuple[Changes | None, tuple[int, ...]]:
+def _packed_sight(shots: list[Snapshot]) -> tuple[ArrayDeltas | None, tuple[int, ...]]:
     sights = [shot.sight for shot in shots if shot.sight is not None]
     if not sights:
         return None, ()
@@ -165,20 +168,20 @@ def _packed_sight(shots: list[Snapshot]) -> tuple[Changes | None, tuple[int, ...
     words = np.zeros((len(shots), -(-sights[0].size // 32) * 4), np.uint8)
     for place, sight in enumerate(sights):
         words[place, : -(-sight.size // 8)] = np.packbits(sight)
-    return _changes(words.view(_INT)), sights[0].shape
+    return _to_deltas(words.view(_INT)), sights[0].shape
 
 
-def _packed_headings(shots: list[Snapshot], count: int) -> Changes | None:
+def _packed_headings(shots: list[Snapshot], count: int) -> ArrayDeltas | None:
     if all(shot.headings is None for shot in shots):
         return None
     headings = np.full((len(shots), count), NONE, _INT)
     for place, shot in enumerate(shots):
         if shot.headings is not None:
             headings[place, : len(shot.headings)] = shot.headings
-    return _changes(headings)
+    return _to_deltas(headings)
 
 
-def _packed_rays(shots: list[Snapshot]) -> Rays | None:
+def _packed_rays(shots: list[Snapshot]) -> PackedRays | None:
     if not (most := max(len(shot.rays) for shot in shots)):
         return None
     rows, labels = np.full((len(shots), most, _RAY_COLUMNS), NONE, _INT), dict[str, int]()
@@ -190,7 +193,7 @@ def _packed_rays(shots: list[Snapshot]) -> Rays | None:
                 raise ValueError(f"a ray's owner must be a player's number, not {ray.owner!r}")
             ends = (round(one * WHOLE) for one in (ray.x1, ray.y1, ray.x2, ray.y2))
             rows[place, number] = ray.owner, *ends, labels.setdefault(str(ray.label), len(labels))
-    return Rays(_changes(rows), list(labels))
+    return PackedRays(_to_deltas(rows), list(labels))
 
 
 def _plain_area(area: Area) -> Area:
@@ -214,17 +217,17 @@ def _changed_rows(before: Sequence[str], after: Sequence[str]) -> dict[int, str]
     return changed
 
 
-def _changes(array: NDArray[np.int32]) -> Changes:
-    """Most numbers are as they were a frame ago, and leaving those out is far quicker than deflating them."""
+def _to_deltas(array: NDArray[np.int32]) -> ArrayDeltas:
+    """Pack an array. Most numbers repeat the last frame's, and omitting them is quicker than deflating."""
     steps = array.copy()
     steps[1:] -= array[:-1]
     changed = steps != 0
     # With all the low bytes together, the high ones make long runs.
     planes = steps.ravel().compress(changed.ravel()).view(np.uint8).reshape(-1, _INT.itemsize).T
-    return Changes(array.shape, np.packbits(changed).tobytes(), planes.tobytes())
+    return ArrayDeltas(array.shape, np.packbits(changed).tobytes(), planes.tobytes())
 
 
-def _restored(changes: Changes) -> NDArray[np.int32]:
+def _from_deltas(changes: ArrayDeltas) -> NDArray[np.int32]:
     size = prod(changes.shape)
     if not 0 <= size <= 8 * len(changes.changed):
         raise ValueError("an array has the wrong size")

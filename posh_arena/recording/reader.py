@@ -1,9 +1,10 @@
-"""A recording, from a file or built up as a match is played. It needs no simulator and runs no code."""
+"""Reads a recording, from a file or as its match is played. It needs no simulator and runs no code."""
 
 import os
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ from posh_arena.libraries import PathLike
 from posh_arena.match.model import Applied
 from posh_arena.recording import format as fmt
 from posh_arena.recording import validation
-from posh_arena.recording.decisions import Decision, Decisions, Script, decision_of
+from posh_arena.recording.decisions import AgentTicks, Decision, LogDecoder, decision_of
 from posh_arena.recording.format import Chunk, Frames, RecordedPlan, RecordingError, RecordingHeader, Ticks
 from posh_arena.recording.legacy_views import with_view
 from posh_arena.recording.recorder import validate_target, write_records
@@ -26,14 +27,16 @@ from posh_arena.timefmt import format_time
 if TYPE_CHECKING:
     from posh_arena.recording.frames import Unpacked
 
-_KEPT_UNPACKED = 4
-_LISTED_SPANS = 12
+_MAX_UNPACKED = 4
+_MAX_LISTED_SPANS = 12
 
 
 class Recording:
-    """`read_recording` makes one. A live one starts with a recorder's first record, and grows by `append`.
+    """A recorded match: its frames, ticks, events and result.
 
-    Times are game seconds. `result` is None until the match ends, and stays so if `problem` stopped it.
+    `read_recording` makes one. A live one starts with a recorder's first record, and grows by `append`.
+    Times are game seconds, and players count from 0. `result` is None until the match ends, and stays so if
+    `problem` stopped it. Damaged data, or an unknown player or agent, raises RecordingError.
     """
 
     def __init__(self, first: bytes, name: str = "the recording") -> None:
@@ -50,20 +53,21 @@ class Recording:
             if not isinstance(header, RecordingHeader):
                 raise ValueError("it has no header")
             validation.check_header(header)
-        self.header = with_view(header)
+        self.header = header
         self._records = [first]
-        self._allowance = fmt.Allowance()
-        self._keys: list[RecordedPlan] = []
-        self._scripts: dict[int, Script] = {}
-        self._agents: list[dict[int, Decisions]] = [{} for _ in header.players]
-        self._runs: list[list[Ticks]] = [[] for _ in header.players]
+        self._size_limit = fmt.Allowance()
+        self._plans: list[RecordedPlan] = []
+        self._decoders: dict[int, LogDecoder] = {}
+        self._agents: list[dict[int, AgentTicks]] = [{} for _ in header.players]
+        self._batches: list[list[Ticks]] = [[] for _ in header.players]
         self._frames: list[Frames] = []
         self._frame_starts: list[int] = []
         self._unpacked: dict[int, Unpacked] = {}
 
     def append(self, data: bytes) -> None:
+        """Add the recorder's next record."""
         with self.reading():
-            record = fmt.unpack(data, self._allowance)
+            record = fmt.unpack(data, self._size_limit)
             if self.ended or isinstance(record, RecordingHeader):
                 raise ValueError("another recording follows it")
             if (record.number if isinstance(record, Chunk) else record.chunks) != len(self._records) - 1:
@@ -77,15 +81,15 @@ class Recording:
         self._records.append(data)
 
     def save(self, path: PathLike) -> None:
-        """Write it atomically. A match that is still going is saved as far as it has got."""
+        """Write it to a file atomically. A match that is still going is saved as far as it has got."""
         validate_target(path)
         end = [] if self.ended else [fmt.pack(fmt.End(len(self._records) - 1, None, "it was still going"))]
         write_records(path, self._records + end)
 
-    @property
+    @cached_property
     def view(self) -> View:
-        """How the debugger should show it."""
-        return self.header.view or View()
+        """How the debugger should show it. For a header that has none, this loads the world's library."""
+        return with_view(self.header).view or View()
 
     @property
     def agents(self) -> list[tuple[int, int]]:
@@ -93,16 +97,17 @@ class Recording:
         return [(player, agent) for player, agents in enumerate(self._agents) for agent in sorted(agents)]
 
     def units(self, player: int = 0) -> list[int]:
-        """The ids of the player's units that have ticked. There are none if one agent ran the whole side."""
+        """Return the ids of the player's units that have ticked, or none if one agent ran them all."""
         return sorted(self._agents[player]) if self.has_units(player) else []
 
     def has_units(self, player: int) -> bool:
+        """Return whether each of the player's units had an agent of its own."""
         # A side's one agent is number 0. A lone unit of that id cannot be told from it, and need not be.
-        return any(self._agents[self._checked(player)])
+        return any(self._agents[self.validate_player(player)])
 
     def count_ticks(self, player: int) -> int:
-        """Of all the player's agents."""
-        return sum(len(one.times) for one in self._agents[self._checked(player)].values())
+        """Return the number of ticks of all the player's agents."""
+        return sum(len(one.times) for one in self._agents[self.validate_player(player)].values())
 
     def refuse_stranger(self, player: int, agent: int) -> None:
         """Raise RecordingError, saying what there is, unless the player has had this agent."""
@@ -115,13 +120,13 @@ class Recording:
         raise RecordingError(f"no unit {agent} ran {name}; those that did are {_spans(units)}")
 
     def frame_at(self, seconds: float) -> Frame:
-        """The last frame at or before a time, or else the first."""
+        """Return the last frame at or before a time, or else the first."""
         when, snapshot = self.snapshot_at(seconds)
         with self.reading():
             return snapshot.frame(when)
 
     def snapshot_at(self, seconds: float) -> tuple[float, Snapshot]:
-        """The same frame as numbers, with its time."""
+        """Return the time and the arrays of the frame that `frame_at` gives."""
         from posh_arena.recording.frames import Unpacked  # loads numpy
 
         if not self.frame_times:
@@ -131,44 +136,47 @@ class Recording:
         with self.reading():
             if at not in self._unpacked:
                 validation.check_frames(self._frames[at])
-            self._unpacked[at] = run = self._unpacked.pop(at, None) or Unpacked(self._frames[at])
-            if len(self._unpacked) > _KEPT_UNPACKED:
+            self._unpacked[at] = frames = self._unpacked.pop(at, None) or Unpacked(self._frames[at])
+            if len(self._unpacked) > _MAX_UNPACKED:
                 del self._unpacked[next(iter(self._unpacked))]
-            return self.frame_times[number], run.snapshot(number - self._frame_starts[at])
+            return self.frame_times[number], frames.snapshot(number - self._frame_starts[at])
 
     def tick_times(self, player: int = 0, agent: int = 0) -> Sequence[float]:
+        """Return the game time of each of an agent's ticks. An unknown agent has none."""
         return self.ticks_of(player, agent).times
 
     def decision(self, number: int, player: int = 0, agent: int = 0) -> Decision:
-        """An agent's tick, by its place in `tick_times`."""
+        """Return an agent's tick by its place in `tick_times`, or raise RecordingError."""
         ticks = self.ticks_of(player, agent)
         if not 0 <= number < len(ticks.times):
             self.refuse_stranger(player, agent)
             raise RecordingError(f"{self.name} has no tick {number} of {self.header.players[player].name}")
-        run, place = ticks.find(number)
+        batch, place = ticks.find(number)
         with self.reading():
-            return decision_of(self.script(run.plan), run, place, number)
+            return decision_of(self.decoder(batch.plan), batch, place, number)
 
     def decision_at(self, seconds: float, player: int = 0, agent: int = 0) -> Decision:
-        """An agent's last tick at or before a time, or else its first."""
+        """Return an agent's last tick at or before a time, or else its first."""
         return self.decision(max(bisect_right(self.tick_times(player, agent), seconds) - 1, 0), player, agent)
 
-    def ticks_of(self, player: int, agent: int) -> Decisions:
-        return self._agents[self._checked(player)].get(agent) or Decisions()
+    def ticks_of(self, player: int, agent: int) -> AgentTicks:
+        """Return an agent's ticks, undecoded."""
+        return self._agents[self.validate_player(player)].get(agent) or AgentTicks()
 
-    def runs_of(self, player: int) -> Sequence[Ticks]:
-        """Those of all the player's agents, in the order that they began."""
-        return self._runs[self._checked(player)]
+    def batches_of(self, player: int) -> Sequence[Ticks]:
+        """Return the batches of ticks of all the player's agents, in the order that they began."""
+        return self._batches[self.validate_player(player)]
 
-    def script(self, number: int) -> Script:
-        if number not in self._scripts:
+    def decoder(self, number: int) -> LogDecoder:
+        """Return the decoder of a plan's ticks, by the plan's number in the recording."""
+        if number not in self._decoders:
             with self.reading():
-                self._scripts[number] = Script(self._keys[number])
-        return self._scripts[number]
+                self._decoders[number] = LogDecoder(self._plans[number])
+        return self._decoders[number]
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Report data that contradicts itself as damage."""
+        """Turn the errors that inconsistent data raises in the block into a RecordingError."""
         try:
             yield
         except fmt.TooLargeError as error:
@@ -179,17 +187,18 @@ class Recording:
             when = f" after {format_time(self.seconds)}" if self.seconds and not self.ended else ""
             raise RecordingError(f"{self.name} is damaged{when}: {error}") from None
 
-    def _checked(self, player: int) -> int:
+    def validate_player(self, player: int) -> int:
+        """Return `player`, or raise RecordingError if the match had no such player."""
         if player not in range(len(self.header.players)):
             raise RecordingError(f"{self.name} has no player {player}")
         return player
 
     def _add(self, chunk: Chunk) -> None:
-        validation.check_chunk(chunk, len(self.header.players), len(self._keys) + len(chunk.plans))
-        self._keys += chunk.plans
-        for run in chunk.ticks:
-            self._agents[run.player].setdefault(run.agent, Decisions()).add(run)
-            self._runs[run.player].append(run)
+        validation.check_chunk(chunk, len(self.header.players), len(self._plans) + len(chunk.plans))
+        self._plans += chunk.plans
+        for batch in chunk.ticks:
+            self._agents[batch.player].setdefault(batch.agent, AgentTicks()).add(batch)
+            self._batches[batch.player].append(batch)
         if chunk.frames:
             self._frames.append(chunk.frames)
             self._frame_starts.append(len(self.frame_times))
@@ -200,18 +209,21 @@ class Recording:
 
 
 def _spans(numbers: list[int]) -> str:
-    """Such as `1 to 20, 24, 25`."""
+    """Return sorted numbers as text such as `1 to 20, 24, 25`."""
     parts: list[str] = []
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         span = [str(number) for _, number in pairs]
         parts += [f"{span[0]} to {span[-1]}"] if len(span) > 2 else span
     return ", ".join(
-        parts if len(parts) <= _LISTED_SPANS else [*parts[: _LISTED_SPANS - 1], "...", parts[-1]]
+        parts if len(parts) <= _MAX_LISTED_SPANS else [*parts[: _MAX_LISTED_SPANS - 1], "...", parts[-1]]
     )
 
 
 def read_recording(path: PathLike) -> Recording:
-    """Raises RecordingError if the file is missing, cut short, damaged, too large or of a newer format."""
+    """Read the recording in a file.
+
+    Raises RecordingError if it is missing, cut short, damaged, too large or of a newer format.
+    """
     try:
         with Path(path).open("rb") as file:
             data = file.read(len(fmt.MAGIC))

@@ -15,13 +15,13 @@ _SHOT = "#fff3b0"
 _RAY_ALPHA, _AREA_ALPHA = "a0", "30"
 _LABEL_PX = 22  # a box narrower than this has no room for its name
 
-Window = tuple[int, int, int, int]  # left, top, right and bottom, in tiles
+Viewport = tuple[int, int, int, int]  # left, top, right and bottom, in tiles
 
 
 def draw(
-    frame: Frame, colours: Mapping[str, str], scale: int = 8, window: Window | None = None
+    frame: Frame, colours: Mapping[str, str], scale: int = 8, window: Viewport | None = None
 ) -> Image.Image:
-    """The whole map, or a window on it, at `scale` pixels to a tile."""
+    """Draw the whole map, or a window on it, at `scale` pixels to a tile."""
     width, height = len(frame.terrain[0]), len(frame.terrain)
     left, top, right, bottom = window or (0, 0, width, height)
     letters = "".join(frame.terrain)

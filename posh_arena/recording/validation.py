@@ -1,4 +1,4 @@
-"""What must hold of a record beyond its types. Each check raises ValueError, with the cause."""
+"""Checks of a record's values, beyond their types. Each raises ValueError, with the cause."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,12 +8,13 @@ from posh.world import COLUMNS, Area
 from posh_arena.recording.format import Chunk, Frames, RecordingHeader, arrays_of
 from posh_arena.result import MatchResult
 
-_LATEST_MS = 1e15  # a float holds every whole number up to here
-_MOST_TILES = 1e6  # across one entity
+_MAX_MS = 1e15  # a float holds every whole number up to here
+_MAX_TILES = 1e6  # across one entity
 _WORD_BITS = 32
 
 
 def check_header(header: RecordingHeader) -> None:
+    """Check the players and the time limit. A `View` checks itself as it is decoded."""
     if len(header.players) not in (1, 2):
         raise ValueError(f"it has {len(header.players)} players")
     if not header.limit_seconds > 0:
@@ -21,14 +22,14 @@ def check_header(header: RecordingHeader) -> None:
 
 
 def check_chunk(chunk: Chunk, players: int, plans: int) -> None:
-    """`plans` counts those of this chunk and of all before it."""
+    """Check a chunk's times and references. `plans` counts those of this chunk and of all before it."""
     _check_times([chunk.until_ms])
-    for run in chunk.ticks:
-        if not run.logs or len(run.logs) != len(run.times_ms):
+    for batch in chunk.ticks:
+        if not batch.logs or len(batch.logs) != len(batch.times_ms):
             raise ValueError("the ticks and their times do not match")
-        if run.player not in range(players) or run.plan not in range(plans):
+        if batch.player not in range(players) or batch.plan not in range(plans):
             raise ValueError("some ticks are of no player or of no plan")
-        _check_times(run.times_ms)
+        _check_times(batch.times_ms)
     for event in chunk.events:
         _check_times([event.seconds * 1000])
     for applied in chunk.interventions:
@@ -40,6 +41,7 @@ def check_chunk(chunk: Chunk, players: int, plans: int) -> None:
 
 
 def check_frames(frames: Frames) -> None:
+    """Check that the arrays' shapes agree, and that sizes can be drawn."""
     count, rows = len(frames.times_ms), frames.rows.shape
     if len(rows) != 3 or rows[2] != len(COLUMNS) or len(frames.sight_shape) != (3 if frames.sight else 0):
         raise ValueError("an array has the wrong shape")
@@ -54,7 +56,7 @@ def check_frames(frames: Frames) -> None:
         if not all(0 <= one <= bits for one in (*frames.sight_shape[1:], prod(frames.sight_shape))):
             raise ValueError("the fog has the wrong size")
     for look in frames.looks.values():
-        if not (abs(look.width) <= _MOST_TILES and abs(look.height) <= _MOST_TILES):
+        if not (abs(look.width) <= _MAX_TILES and abs(look.height) <= _MAX_TILES):
             raise ValueError(f"a {look.kind} measures {look.width} by {look.height}")
     for areas in frames.areas.values():
         for area in areas:
@@ -64,7 +66,7 @@ def check_frames(frames: Frames) -> None:
 def check_area(area: Area) -> None:
     if area.owner < 0:
         raise ValueError(f"an area's owner must be a player's number, not {area.owner}")
-    if not (abs(area.x) <= _MOST_TILES and abs(area.y) <= _MOST_TILES and 0 <= area.radius <= _MOST_TILES):
+    if not (abs(area.x) <= _MAX_TILES and abs(area.y) <= _MAX_TILES and 0 <= area.radius <= _MAX_TILES):
         raise ValueError(f"an area has a radius of {area.radius} at {area.x}, {area.y}")
 
 
@@ -76,7 +78,7 @@ def check_result(result: MatchResult, players: int) -> None:
 
 
 def _check_times(times_ms: Sequence[float]) -> None:
-    if not times_ms or not -_LATEST_MS <= times_ms[0] <= times_ms[-1] <= _LATEST_MS:
+    if not times_ms or not -_MAX_MS <= times_ms[0] <= times_ms[-1] <= _MAX_MS:
         raise ValueError("a time is missing or impossible")
     if not all(before <= after for before, after in pairwise(times_ms)):
         raise ValueError("its times are out of order")

@@ -1,4 +1,4 @@
-"""What primitives return, as plain data. It may be anything, and may change after it is read."""
+"""Turns what primitives return into plain data. It may be anything, and may change after it is read."""
 
 import re
 import reprlib
@@ -16,7 +16,7 @@ _BRIEF.maxother = _BRIEF.maxstring = 200
 
 @dataclass(frozen=True, slots=True)
 class Described:
-    """Stands for a value that is no number, string, truth value or None."""
+    """A description that is stored in place of a value that is no number, string, truth value or None."""
 
     text: str
     truth: bool
@@ -29,6 +29,7 @@ Reading = Constant | Described
 
 
 def is_storable(value: object) -> bool:
+    """Return whether a value can be stored as it is."""
     kind = type(value)
     if kind is int:
         return -(2**63) <= value < 2**63  # type: ignore[operator]
@@ -36,6 +37,7 @@ def is_storable(value: object) -> bool:
 
 
 def to_storable(value: object) -> Constant | tuple[str, bool]:
+    """Return a value as a plain constant, or else as its description and its truth."""
     try:
         if getattr(value, "ndim", None) == 0:  # one of numpy's numbers
             value = value.item()  # type: ignore[attr-defined]

@@ -1,11 +1,12 @@
-"""Plays a recording's match again, and compares."""
+"""Verifies a recording, by playing its match again and comparing the two."""
 
 import os
 import shlex
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import chain, repeat, zip_longest
+from pathlib import PurePath
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +16,7 @@ from posh.world import COLUMNS, SetupError
 from posh_arena.libraries import PathLike, read_libraries
 from posh_arena.match.model import LoadedContender, Match
 from posh_arena.match.runner import Runner
-from posh_arena.recording.decisions import Script
+from posh_arena.recording.decisions import LogDecoder
 from posh_arena.recording.fingerprints import world_digest
 from posh_arena.recording.format import Fingerprint
 from posh_arena.recording.reader import Recording
@@ -27,29 +28,42 @@ _LOOK, _STATE = map(COLUMNS.index, ("look", "state"))
 
 
 class Difference(Struct, frozen=True):
+    """When and how a match that is played again differs from its recording."""
+
     seconds: float
     text: str
 
 
 class Verification(Struct, frozen=True):
-    """`changes` are those of the code since the recording, which may or may not have mattered."""
+    """The outcome of verifying. `changes` lists the code that has changed, whether or not that mattered."""
 
     same: bool
     first_difference: Difference | None
     changes: tuple[str, ...]
 
 
-class _Tick(Struct, frozen=True):
+class _RawTick(Struct, frozen=True):
+    """A recorded tick that has not been decoded."""
+
     ms: float
-    script: Script
+    decoder: LogDecoder
     log: msgspec.Raw
 
 
 def match_of(
     recording: Recording, libraries: Iterable[PathLike] = (), world: PathLike | None = None
 ) -> tuple[Match, list[str]]:
-    """The match with its interventions, and what has changed since. It loads only the code that is named."""
+    """Return a recording's match with its interventions, and a sentence for each change in its code.
+
+    It loads only the code that is named. Raises SetupError if that is not what the match used, or if the
+    world is not deterministic.
+    """
     header, changes = recording.header, list[str]()
+    if not header.deterministic:
+        raise SetupError(
+            f"the recording cannot be verified, because the world '{header.world}' does not repeat a match "
+            "from its seed"
+        )
     code = None if world is None else world_code(world)
     if header.world_is_file and code is None:
         raise SetupError(f"a recording holds no code, so name its world's file: --world {header.world}")
@@ -61,15 +75,17 @@ def match_of(
         )
 
     wanted = list(dict.fromkeys(one for player in header.players for one in player.libraries))
-    found = _paired(wanted, list(read_libraries(libraries)))
+    found = _pair_libraries(wanted, list(read_libraries(libraries)))
     changes += [
         f"the library '{found[one].name}' has changed since the recording was made"
         for one in wanted
         if found[one].digest != one.digest
     ]
     contenders = tuple(
-        LoadedContender(one.name, one.file, one.text, tuple(found[library] for library in one.libraries))
-        for one in header.players
+        LoadedContender(
+            one.name, one.file, one.text, tuple(found[library] for library in one.libraries), race
+        )
+        for one, race in zip(header.players, chain(header.setup.races, repeat(None)), strict=False)
     )
     interventions = tuple(one.intervention for one in recording.interventions)
     return Match(header.world, header.setup, header.limit_seconds, contenders, code, interventions), changes
@@ -78,34 +94,36 @@ def match_of(
 def verify(
     recording: Recording, match: Match, changes: Iterable[str], say: Callable[[str], None]
 ) -> Verification:
-    """Compare every tick, the frames and the result. A match that was stopped is played as far as it went."""
-    runner = Runner(match, say)
-    recorder = Recorder(runner)
-    if recording.result:
-        records = recorder.finish(runner.finish())
-    else:
-        runner.play_until(recording.seconds)
-        # Its last step may have been begun, and so have ticks.
-        if any(recording.tick_times(*key)[-1] >= recording.seconds for key in recording.agents):
-            with suppress(SetupError):  # the world's own fault, which is what stopped it
-                runner.play_until(recording.seconds + 1e-6)
-        records = recorder.abandon("") if runner.ending is None else recorder.take()
+    """Play the match, and compare every tick, the frames and the result, as far as the recording goes."""
+    with Runner(match, say) as runner:
+        recorder = Recorder(runner)
+        if recording.result:
+            records = recorder.finish(runner.finish())
+        else:
+            runner.play_until(recording.seconds)
+            # Its last step may have been begun, and so have ticks.
+            if any(recording.tick_times(*key)[-1] >= recording.seconds for key in recording.agents):
+                with suppress(SetupError):  # the world's own fault, which is what stopped it
+                    runner.play_until(recording.seconds + 1e-6)
+            records = recorder.abandon("") if runner.ending is None else recorder.take()
     again = Recording(records[0])
     for record in records[1:]:
         again.append(record)
-    found = [*_in_ticks(recording, again), *_in_interventions(recording, again)]
-    found += _in_frames(recording, again, min((one.seconds for one in found), default=recording.seconds))
-    found += _in_results(recording, again, ended=runner.ending is not None)
+    found = [*_tick_differences(recording, again), *_intervention_differences(recording, again)]
+    found += _frame_differences(
+        recording, again, min((one.seconds for one in found), default=recording.seconds)
+    )
+    found += _result_differences(recording, again, ended=runner.ending is not None)
     first = min(found, key=lambda one: one.seconds, default=None)
     return Verification(first is None, first, tuple(changes))
 
 
-def _paired(wanted: list[Fingerprint], given: list[SourceBundle]) -> dict[Fingerprint, SourceBundle]:
-    """By content, then by name, then in order: a library may have been moved, or edited, or both."""
+def _pair_libraries(wanted: list[Fingerprint], given: list[SourceBundle]) -> dict[Fingerprint, SourceBundle]:
+    """Pair by content, then by name, then in order, since a library may have been moved or edited."""
     found: dict[Fingerprint, SourceBundle] = {}
     tests: tuple[Callable[[Fingerprint, SourceBundle], bool], ...] = (
         lambda one, code: one.digest == code.digest,
-        lambda one, code: os.path.basename(one.name) == os.path.basename(code.name),  # noqa: PTH119
+        lambda one, code: PurePath(one.name).name == PurePath(code.name).name,
         lambda one, code: code not in found.values(),
     )
     for fits in tests:
@@ -121,44 +139,44 @@ def _paired(wanted: list[Fingerprint], given: list[SourceBundle]) -> dict[Finger
     return found
 
 
-def _in_ticks(old: Recording, new: Recording) -> Iterator[Difference]:
+def _tick_differences(old: Recording, new: Recording) -> Iterator[Difference]:
     for player, agent in sorted({*old.agents, *new.agents}):
         name = old.header.players[player].name
         who = f"unit {agent} of {name}" if old.has_units(player) or new.has_units(player) else name
         for before, after in zip_longest(_ticks(old, player, agent), _ticks(new, player, agent)):
             if before is None or after is None:
                 if (seconds := (before or after).ms / 1000) < min(old.seconds, new.seconds):
-                    yield Difference(seconds, f"{who} {'no longer' if before else 'now'} runs")
+                    yield Difference(seconds, f"{who} {'no longer' if before else 'now'} batches")
                 break
             # Decoding is most of the cost, and the same bytes under the same key need none.
-            alike = (before.ms, before.log, before.script.key) == (after.ms, after.log, after.script.key)
-            if not alike and _meaning(old, before) != _meaning(new, after):
+            alike = (before.ms, before.log, before.decoder.key) == (after.ms, after.log, after.decoder.key)
+            if not alike and _normalised(old, before) != _normalised(new, after):
                 yield Difference(min(before.ms, after.ms) / 1000, f"{who} reads or does something else")
                 break
 
 
-def _ticks(recording: Recording, player: int, agent: int) -> Iterator[_Tick]:
-    for run in recording.ticks_of(player, agent).runs:
-        script = recording.script(run.plan)
-        yield from (_Tick(ms, script, log) for ms, log in zip(run.times_ms, run.logs, strict=True))
+def _ticks(recording: Recording, player: int, agent: int) -> Iterator[_RawTick]:
+    for batch in recording.ticks_of(player, agent).batches:
+        decoder = recording.decoder(batch.plan)
+        yield from (_RawTick(ms, decoder, log) for ms, log in zip(batch.times_ms, batch.logs, strict=True))
 
 
-def _meaning(recording: Recording, tick: _Tick) -> tuple[float, bytes]:
-    """In a form that does not depend on how the engine lays out its log."""
+def _normalised(recording: Recording, tick: _RawTick) -> tuple[float, bytes]:
+    """Return a tick in a form that does not depend on how the engine lays out its log."""
     with recording.reading():
-        marks, values = tick.script.read(tick.log)
-        names = [(kind, node.span.start) for kind, node in map(tick.script.marks.__getitem__, marks)]
+        sites, values = tick.decoder.read(tick.log)
+        names = [(kind, node.span.start) for kind, node in map(tick.decoder.sites.__getitem__, sites)]
         return tick.ms, msgspec.msgpack.encode((names, values))
 
 
-def _in_interventions(old: Recording, new: Recording) -> Iterator[Difference]:
+def _intervention_differences(old: Recording, new: Recording) -> Iterator[Difference]:
     for before, after in zip(old.interventions, new.interventions, strict=False):
         if before.worked != after.worked:
             what = "now works" if after.worked else f"now fails ({after.reason})"
             yield Difference(before.intervention.seconds, f"an intervention {what}")
 
 
-def _in_frames(old: Recording, new: Recording, until: float) -> list[Difference]:
+def _frame_differences(old: Recording, new: Recording, until: float) -> list[Difference]:
     # A live recording has extra frames wherever it paused, so only those at the same times are compared.
     for seconds in sorted({*old.frame_times[: bisect_left(old.frame_times, until)]} & {*new.frame_times}):
         if _content(old, seconds) != _content(new, seconds):
@@ -174,7 +192,7 @@ def _content(recording: Recording, seconds: float) -> object:
     return shot.terrain, rows.tobytes(), looks, states, repr(shot.figures)
 
 
-def _in_results(old: Recording, new: Recording, *, ended: bool) -> Iterator[Difference]:
+def _result_differences(old: Recording, new: Recording, *, ended: bool) -> Iterator[Difference]:
     before, after = old.result, new.result
     if not (before and after):
         if ended and new.seconds < old.seconds:

@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from posh_arena import Recording, RecordingError, Why, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Swap
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder, record
@@ -23,7 +24,7 @@ PLAN = """((RDC life (drives
 @pytest.fixture
 def match(write):
     write("ant.lap", PLAN)
-    return arrange("ant.lap", None, world="nest.py")[0]
+    return build_match(MatchConfig("ant.lap", world="nest.py"))
 
 
 @pytest.fixture
@@ -56,7 +57,7 @@ def test_why_sums_over_the_units(recording):
 
 def test_first_and_last_are_by_time_whichever_unit_is_stored_first(match, write):
     write("ant.lap", "((RDC life (drives ((rest (trigger ((number 5 ==) (depth 3 <))) dig)) ((wait idle)))))")
-    record(arrange("ant.lap", None, world="nest.py")[0], "n.replay")
+    record(build_match(MatchConfig("ant.lap", world="nest.py")), "n.replay")
     found = Why(read_recording("n.replay")).explain("wait")
     assert (found.element.first, found.element.last) == (0, 9)
 

@@ -40,6 +40,9 @@ def damage(sound, place, value):
     ("place", "value", "command", "cause"),
     [
         ((HEADER, "limit_seconds"), nan, ["replay", "--verify"], "time limit is nan"),
+        ((HEADER, "view", "speed"), nan, REPLAY, "speed"),
+        ((HEADER, "view", "terrain"), "swamp", REPLAY, "swamp"),
+        ((HEADER, "deterministic"), "no", REPLAY, "deterministic"),
         ((END, "result", "game_seconds"), nan, REPLAY, "a time is missing or impossible"),
         ((END, "result", "game_seconds"), inf, REPLAY, "a time is missing or impossible"),
         ((END, "result", "winner"), 7, REPLAY, "of other players"),

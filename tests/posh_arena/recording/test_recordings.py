@@ -10,7 +10,8 @@ import pytest
 from PIL import Image
 
 from posh_arena import RecordingError, Why, play, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
 from posh_arena.recording import format as fmt
 from posh_arena.recording import record, recording_to
@@ -44,7 +45,7 @@ assert not [name for name in sys.modules if name.startswith(("sim.", "numba"))]
 @pytest.mark.parametrize(("world", "limit"), [("rts", 200), ("wumpus", 30), ("kitchen.py", 20)])
 def test_frames_and_decisions_come_back_as_they_were(write, world, limit):
     plan = write("c.lap", "((RDC l (drives ((a (trigger ((heat 8))) eat)) ((b stir)))))")
-    match, _ = arrange(plan if world == "kitchen.py" else None, None, world=world, limit_seconds=limit)
+    match = build_match(MatchConfig(plan if world == "kitchen.py" else None, world=world, limit_seconds=limit))
     result = record(match, "m.replay")
     recording, runner, ticks = read_recording("m.replay"), Runner(match), []
     runner.controllers[0].agent.add_observer(ticks.append)
@@ -125,7 +126,7 @@ def test_a_world_that_raises_leaves_its_recording(cook, write, posh):
 
 @pytest.mark.parametrize("stop", [KeyboardInterrupt(), SystemExit(1)])
 def test_an_interrupted_match_leaves_its_recording(write, posh, stop):
-    runner = Runner(arrange(None, None, world="wumpus")[0])
+    runner = Runner(build_match(MatchConfig(world="wumpus")))
     with pytest.raises(type(stop)), recording_to(runner, "m.replay"):
         runner.play_until(5)
         raise stop

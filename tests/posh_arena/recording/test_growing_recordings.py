@@ -4,7 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from posh_arena import Recording, RecordingError, SetupError, Why, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Order, Swap
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder, record
@@ -42,7 +43,7 @@ def verified(recording, **code):
 
 @pytest.fixture
 def match(write):
-    return arrange(write("cook.lap", PLAN.format(10)), None, world="kitchen.py")[0]
+    return build_match(MatchConfig(write("cook.lap", PLAN.format(10)), world="kitchen.py"))
 
 
 def test_a_growing_recording_answers_as_the_file_does(match):
@@ -93,13 +94,13 @@ def test_a_swap_is_a_part_of_the_match(match, posh):
 
 
 def test_swapping_in_the_same_plan_changes_nothing():
-    match, _ = arrange(None, None, limit_seconds=90)
+    match = build_match(MatchConfig(limit_seconds=90))
     again = replace(match, interventions=(Swap(seconds=45, text=match.contenders[0].text),))
     assert Runner(again).finish().state_hash == Runner(match).finish().state_hash
 
 
 def test_playing_until_a_ticks_own_time_stops_there():
-    runner = Runner(arrange("passive", "passive")[0])
+    runner = Runner(build_match(MatchConfig("passive", "passive")))
     for step in range(1, 300):
         runner.play_until(step * 126 / 1000)
         assert runner.world.now_ms == step * 126
@@ -136,7 +137,7 @@ def test_an_intervention_needs_an_agent(match):
 
 
 def test_manual_orders_in_the_rts_verify():
-    live = Live(arrange("passive", "passive", limit_seconds=20)[0])
+    live = Live(build_match(MatchConfig("passive", "passive", limit_seconds=20)))
     live.play_until(1)
     things = live.recording.frame_at(9).entities
     mine, theirs = (
@@ -163,7 +164,7 @@ def test_manual_orders_in_the_rts_verify():
 
 
 def test_manual_orders_in_the_cave_verify():
-    live = Live(arrange(None, None, world="wumpus")[0])
+    live = Live(build_match(MatchConfig(world="wumpus")))
     applied = [live.runner.intervene(Order(order={"do": move})) for move in ("turn_left", "grab", "fly")]
     assert [(one.worked, one.reason[:21]) for one in applied][:2] == [
         (True, ""),
