@@ -146,7 +146,7 @@ def _tick_differences(old: Recording, new: Recording) -> Iterator[Difference]:
         for before, after in zip_longest(_ticks(old, player, agent), _ticks(new, player, agent)):
             if before is None or after is None:
                 if (seconds := (before or after).ms / 1000) < min(old.seconds, new.seconds):
-                    yield Difference(seconds, f"{who} {'no longer' if before else 'now'} batches")
+                    yield Difference(seconds, f"{who} {'no longer' if before else 'now'} runs")
                 break
             # Decoding is most of the cost, and the same bytes under the same key need none.
             alike = (before.ms, before.log, before.decoder.key) == (after.ms, after.log, after.decoder.key)

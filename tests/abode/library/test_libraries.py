@@ -186,3 +186,17 @@ def test_opening_a_plan_does_not_load_numba(tmp_path):
         [sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True
     )
     assert done.stdout.split() == ["rts", "False"]
+
+
+def test_rules_add_primitives_and_wrong_ones_are_reported(user):
+    user.open(SAMPLE.replace("drone_count", "raptor_count"))
+    libraries, rules = user.page.view_state.libraries, user.folder / "rules.toml"
+    assert (libraries.inventory.accepts_rules, libraries.inventory.accepts_races) == (True, True)
+    rules.write_text('version = 1\n[units.raptor]\nlike = "zergling"\n')
+    libraries.set_rules(str(rules))
+    loaded(user)
+    assert (user.problems, libraries.by_name["spawn_raptor"].race) == (["None found."], "zerg")
+    rules.write_text("version = 1\n[unit.raptor]\n")
+    user.until(lambda: libraries.rules_error, seconds=60)
+    assert ("rules.toml" in libraries.rules_error, libraries.failure) == (True, "")
+    assert libraries.inventory.accepts_rules

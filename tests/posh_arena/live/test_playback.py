@@ -204,3 +204,48 @@ def test_a_world_other_than_the_rts_starts_slowly_unless_a_speed_was_chosen(play
     fresh = Playback()
     fresh.open(playback.run.recording)
     assert fresh.speed == 2
+
+
+def counting_world(tmp_path, extra=""):
+    """Makes the world log each instance that it opens and closes, and returns a reader of that log."""
+    log = tmp_path / "log"
+    note = f"with open({str(log)!r}, 'a') as log: log.write"
+    code = WORLD.replace("self.height = setup.seed", f"self.height = setup.seed\n        {note}('+')")
+    (tmp_path / "stairs.py").write_text(f"{code}\n    {extra}\n    def close(self):\n        {note}('-')\n")
+    return log.read_text
+
+
+def test_every_world_is_closed(config, tmp_path):
+    log = counting_world(tmp_path)
+    playback = Playback()
+    try:
+        playback.speed = 64.0
+        play_to(playback, config, 4)  # its breakpoint needs a probe
+        playback.resume()
+        wait(playback, lambda: not playback.session.starting)
+    finally:
+        playback.close()
+    assert log().count("+") == log().count("-") == 3
+
+
+def test_a_world_that_is_not_deterministic_is_never_played_again(playback, config, tmp_path, posh):
+    log = counting_world(tmp_path, "deterministic = False")
+    config = with_library(config, tmp_path, "pass")
+    play_to(playback, config, 4)
+    assert "only the values that the plan itself reads" in playback.session.log[0]
+    finish(playback)
+    playback.seek(2)
+    with_library(config, tmp_path, "print()")
+    for attempt in (
+        playback.resume,
+        lambda: playback.intervene(Call(action="climb")),
+        lambda: playback.reload(0, config.libraries, config.world),
+    ):
+        playback.session.clear_error()
+        attempt()
+        assert "cannot be resumed from an earlier moment or reloaded" in playback.session.error
+        assert not playback.session.starting
+    playback.run.recording.save(tmp_path / "once.replay")
+    done = posh("replay", str(tmp_path / "once.replay"), "--verify")
+    assert (done.exit_code, "cannot be verified" in done.stderr) == (1, True)
+    assert log().count("+") == 1

@@ -12,6 +12,7 @@ from PIL import Image
 from posh_arena import RecordingError, Why, play, read_recording
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
+from posh_arena.match.instrumentation import FailedAction
 from posh_arena.match.runner import Runner
 from posh_arena.recording import format as fmt
 from posh_arena.recording import record, recording_to
@@ -42,10 +43,16 @@ assert not [name for name in sys.modules if name.startswith(("sim.", "numba"))]
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def plain(value):
+    return value.value if isinstance(value, FailedAction) else value
+
+
 @pytest.mark.parametrize(("world", "limit"), [("rts", 200), ("wumpus", 30), ("kitchen.py", 20)])
 def test_frames_and_decisions_come_back_as_they_were(write, world, limit):
     plan = write("c.lap", "((RDC l (drives ((a (trigger ((heat 8))) eat)) ((b stir)))))")
-    match = build_match(MatchConfig(plan if world == "kitchen.py" else None, world=world, limit_seconds=limit))
+    match = build_match(
+        MatchConfig(plan if world == "kitchen.py" else None, world=world, limit_seconds=limit)
+    )
     result = record(match, "m.replay")
     recording, runner, ticks = read_recording("m.replay"), Runner(match), []
     runner.controllers[0].agent.add_observer(ticks.append)
@@ -56,7 +63,9 @@ def test_frames_and_decisions_come_back_as_they_were(write, world, limit):
     assert len(ticks) == len(recording.tick_times())
     for number, tick in enumerate(ticks):
         decision = recording.decision(number)
-        seen = [[(one.kind, one.node.span, one.value) for one in each.events] for each in (tick, decision)]
+        seen = [
+            [(one.kind, one.node.span, plain(one.value)) for one in each.events] for each in (tick, decision)
+        ]
         assert (seen[0], tick.outcome) == (seen[1], decision.outcome)
 
 

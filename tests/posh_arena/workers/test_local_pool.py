@@ -1,0 +1,113 @@
+"""Real worker processes, which a user's code exits, forks, suspends or abandons."""
+
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from threading import Event, Thread
+
+import psutil
+import pytest
+
+from posh_arena import SetupError
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig, PlanText
+from posh_arena.workers import process
+from posh_arena.workers.pool import open_pool
+from tests.posh_arena.live.stairs import LIBRARY, PLAN, WORLD
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and POSIX signals")
+DANCING = PLAN.replace("jump", "dance")
+CLOSING = WORLD + "\n    def close(self):\n        open('closed', 'w').close()\n"
+
+
+@pytest.fixture
+def match_that(write):
+    """Builds a match in which a primitive runs one line of Python at 0:20."""
+
+    def match_that(line, world=WORLD):
+        files = {"world": write("stairs.py", world), "libraries": write("own.py", LIBRARY.format(line))}
+        return build_match(MatchConfig(PlanText(DANCING), **files))
+
+    return match_that
+
+
+def play(match):
+    with open_pool(1) as pool:
+        ((_, result),) = pool.play([match])
+    return result
+
+
+def until(condition):
+    deadline = time.monotonic() + 60  # only so that a broken test ends
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_an_exit_with_status_0_is_a_fault(match_that):
+    result = play(match_that("os._exit(0)"))
+    assert (result.winner, result.players[0].outcome) == (None, "fault")
+    assert result.reason == "at 0:20 the turn of plan ended its worker with exit status 0"
+
+
+@posix_only
+def test_a_death_is_noticed_while_a_fork_of_the_worker_lives(match_that):
+    wait = "[time.sleep(0.05) for _ in range(2400) if not os.path.exists('done')]; open('late', 'w')"
+    result = play(match_that(f"os.fork() and os._exit(3); {wait}; os._exit(0)"))
+    is_late = Path("late").exists()
+    Path("done").touch()
+    assert ("exit status 3" in result.reason, is_late) == (True, False)
+
+
+def test_a_worker_imports_nothing_from_the_working_folder(match_that, write, monkeypatch):
+    match = match_that("pass")
+    for name in "token", "signal", "pickle", "posh":
+        write(f"{name}.py", "open('was-run', 'w').close()")
+    monkeypatch.setattr(sys, "path", ["", *sys.path])  # as in an interactive session
+    assert play(match).players[0].outcome == "won"
+    assert not Path("was-run").exists()
+
+
+def test_output_never_mixes_with_messages(match_that, write, monkeypatch):
+    site = write("site/sitecustomize.py", "import os; os.write(1, b'hello')").parent
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    assert play(match_that("os.write(1, b'noise'); assert not os.read(0, 1)")).players[0].outcome == "won"
+
+
+def test_a_worker_that_cannot_start_is_an_error(match_that, monkeypatch):
+    monkeypatch.setattr(process, "_BOOTSTRAP", "raise SystemExit(4)")
+    with pytest.raises(SetupError, match="could not start: it ended with status 4"):
+        play(match_that("pass"))
+
+
+def test_the_world_is_closed_after_a_match_and_when_one_is_abandoned(match_that):
+    stop = Event()
+    with open_pool(1) as pool:
+        list(pool.play([match_that("pass", CLOSING)]))
+        Path("closed").unlink()
+        endless = match_that(
+            "open('begun', 'w').close()",
+            CLOSING.replace("+= 1000", "+= 1000; __import__('time').sleep(0.1 * (self.now_ms > 20_000))"),
+        )
+        Thread(target=lambda: (until(Path("begun").exists), stop.set())).start()
+        assert not list(pool.play([endless], stop))
+    assert Path("closed").exists()
+
+
+@posix_only
+def test_a_run_that_is_suspended_for_longer_than_the_timeout_has_not_hung(match_that, write):
+    suspend = f"[os.kill(pid, {signal.SIGSTOP:d}) for pid in (os.getppid(), os.getpid())]; time.sleep(0.2)"
+    match_that(f"if not os.path.exists('once'): open('once', 'w').close(); {suspend}")
+    write("plan.lap", DANCING)
+    call = "run_tournament('plan.lap', world='stairs.py', libraries='own.py', matches=1, jobs=1, timeout=1)"
+    script = f"from posh_arena import run_tournament; print({call}.results[0].outcome)"
+    with psutil.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as run:
+        try:
+            until(lambda: [one.status() for one in run.children()] == [psutil.STATUS_STOPPED])
+            time.sleep(1.3)
+        finally:
+            for one in *run.children(), run:
+                one.resume()
+        assert run.communicate(timeout=60)[0] == "won\n"
