@@ -8,10 +8,10 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from behaviours.rts.primitives.factories import race_suited, thing_of
 from posh import Behaviour
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue
+from posh.library.loading.loader import is_importable
 from posh.library.parameter import Parameter
 from posh.library.primitive import Kind, Primitive
 from posh.world import InputFile, SetupError, World
@@ -19,7 +19,6 @@ from posh_arena.libraries import catalogue_for
 from posh_arena.match.faults import user_errors
 from posh_arena.registry import find_rules, find_world
 from posh_arena.workers.child import Connection
-from sim.rts.rules import standard_rules
 
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
 
@@ -62,17 +61,22 @@ class LibraryInfo:
 
     def of_other_races(self, used: Collection[str]) -> set[str]:
         """Return the names that do not suit the race of most of the actions that a plan has `used`."""
-        races = Counter(e.race for e in self.entries if e.race and e.kind == "action" and e.name in used)
+        races = Counter(
+            one.race for one in self.entries if one.race and one.kind == "action" and one.name in used
+        )
         if not races:
             return set()
         suitable = None, races.most_common(1)[0][0]
-        return {entry.name for entry in self.entries if entry.race not in suitable}
+        return {info.name for info in self.entries if info.race not in suitable}
 
     def catalogue(self) -> Catalogue:
         """Return a catalogue of stand-ins, which the checks cannot tell from the primitives themselves."""
-        made = [Primitive(e.name, e.kind, _stand_in(e), Behaviour if e.group else None) for e in self.entries]
+        stand_ins = [
+            Primitive(one.name, one.kind, _stand_in(one), Behaviour if one.group else None)
+            for one in self.entries
+        ]
         senses, actions = (
-            {one.name: one for one in made if one.kind == kind} for kind in ("sense", "action")
+            {one.name: one for one in stand_ins if one.kind == kind} for kind in ("sense", "action")
         )
         return Catalogue(senses, actions, self.parameters)
 
@@ -80,7 +84,7 @@ class LibraryInfo:
 @cache
 def installed_inventory(world: type[World] | None) -> LibraryInfo:
     """Describe an installed world's own library, or with None the built-in primitives alone."""
-    return _inventory(world, (), None)
+    return _library_info(world, (), None)
 
 
 def serve(connection: Connection) -> None:
@@ -90,7 +94,7 @@ def serve(connection: Connection) -> None:
     try:
         world = find_world(name) if name else None
         rules, rules_error = _read_rules(world, rules)
-        found = replace(_inventory(world, libraries, rules), rules_error=rules_error)
+        found = replace(_library_info(world, libraries, rules), rules_error=rules_error)
     except SetupError as error:
         found = LibraryInfo(failure=str(error))
     except BaseException as error:  # its class may be the user's, which the editor could not unpickle
@@ -111,10 +115,12 @@ def _read_rules(world: type[World] | None, rules: str | InputFile | None) -> tup
     return file, ""
 
 
-def _inventory(world: type[World] | None, libraries: tuple[str, ...], rules: InputFile | None) -> LibraryInfo:
+def _library_info(
+    world: type[World] | None, libraries: tuple[str, ...], rules: InputFile | None
+) -> LibraryInfo:
     catalogue, warnings = catalogue_for(world, libraries, rules)
     return LibraryInfo(
-        tuple(_describe(primitive) for primitive in catalogue),
+        tuple(_describe(one, world.race_of_primitive(one, rules) if world else None) for one in catalogue),
         _base(world),
         warnings,
         parameters=None if catalogue.parameters is None else dict(catalogue.parameters),
@@ -127,14 +133,14 @@ def _base(world: type[World] | None) -> tuple[str, str]:
     library = world.library if world else ()
     for kind in library[0].__mro__[1:] if library else ():
         shared = all(issubclass(other, kind) for other in library)
-        if shared and kind not in (Behaviour, object) and not kind.__module__.startswith("_"):
+        if shared and kind not in (Behaviour, object) and is_importable(kind):
             package = kind.__module__.rpartition(".")[0]
             exported = getattr(sys.modules.get(package), kind.__name__, None) is kind
             return package if exported else kind.__module__, kind.__name__
     return "posh", "Behaviour"
 
 
-def _describe(primitive: Primitive) -> PrimitiveInfo:
+def _describe(primitive: Primitive, race: str | None) -> PrimitiveInfo:
     returns = primitive.returns
     types: list[str] = []
     values: list[bool | int | str | None] = []
@@ -147,18 +153,16 @@ def _describe(primitive: Primitive) -> PrimitiveInfo:
             types.append(next((n for n, kind in _TYPES.items() if option is kind or option == n), "object"))
     group = primitive.owner.__name__ if primitive.owner else ""
     about = primitive.name, primitive.kind, group, str(primitive.description), primitive.location
-    # Other worlds should not wait for the RTS's rules to be read.
-    race = race_suited(primitive.function, standard_rules()) if thing_of(primitive.function) else None
     return PrimitiveInfo(*about, tuple(types), tuple(values), race)
 
 
-def _stand_in(entry: PrimitiveInfo) -> Callable[[], object]:
+def _stand_in(info: PrimitiveInfo) -> Callable[[], object]:
     def primitive() -> object:
-        raise RuntimeError(f"'{entry.name}' is only described here, and cannot be called")
+        raise RuntimeError(f"'{info.name}' is only described here, and cannot be called")
 
     literal: Any = Literal
     union: Any = Union
-    options = [_TYPES.get(name, object) for name in entry.types]
-    options += [NoneType if value is None else literal[value] for value in entry.values]
+    options = [_TYPES.get(name, object) for name in info.types]
+    options += [NoneType if value is None else literal[value] for value in info.values]
     primitive.__annotations__["return"] = union[tuple(options or [object])]
     return primitive

@@ -25,15 +25,17 @@ _POLL_MS = 30
 
 def guess_world(names: Collection[str]) -> str | None:
     """Return the installed world that knows most of these primitives, if it knows at least half."""
-    wanted = set(names) - {entry.name for entry in installed_inventory(None).entries}
+    wanted = set(names) - _names_in(None)
     known: dict[str, int] = {}
     for name in world_names() if wanted else ():
         with suppress(SetupError):
-            known[name] = len(
-                wanted & {entry.name for entry in installed_inventory(installed_world(name)).entries}
-            )
+            known[name] = len(wanted & _names_in(installed_world(name)))
     best = max(known, key=known.__getitem__, default=None)
     return best if best and 2 * known[best] >= len(wanted) else None
+
+
+def _names_in(world: type[World] | None) -> set[str]:
+    return {one.name for one in installed_inventory(world).entries}
 
 
 class LibraryLoader(QObject):
@@ -76,7 +78,7 @@ class LibraryLoader(QObject):
         return "" if self.loading else self.inventory.rules_error
 
     def follow(self, plan: Plan, names: Collection[str]) -> None:
-        """Take the world that the plan names, or else guess it. A guess stands until there is a better."""
+        """Take the world that the plan names, or else guess it. A guess is kept if no other fits."""
         name = (
             self.insisted or plan.world or guess_world(names) or (self.world_name if self.guessed else None)
         )
@@ -166,7 +168,7 @@ class LibraryLoader(QObject):
 
     def _show(self, inventory: LibraryInfo, *, checks_names: bool) -> None:
         self.inventory = inventory
-        self.by_name = {entry.name: entry for entry in inventory.entries}
+        self.by_name = {one.name: one for one in inventory.entries}
         self._catalogue = inventory.catalogue() if checks_names else None
         if watched := self._watcher.files():
             self._watcher.removePaths(watched)

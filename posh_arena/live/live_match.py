@@ -64,9 +64,8 @@ class LiveMatch:
 
         def apply() -> None:
             self._watchdog.restart()
-            self._watchdog.note_primitive(
-                intervention.action.encode() if isinstance(intervention, Call) else b""
-            )
+            if isinstance(intervention, Call):
+                self._watchdog.note_primitive(intervention.action.encode())
             self._runner.intervene(intervention)
             if self._probe and self._probe.runner.ending is None:
                 with redirect_stdout(io.StringIO()):
@@ -80,9 +79,8 @@ class LiveMatch:
         self._close_probe()
         if senses:
             with redirect_stdout(io.StringIO()):
-                self._probe = SenseProbe(
-                    start_watched(self._runner.match, self._watchdog, SETUP_SECONDS), senses
-                )
+                copy = start_watched(self._runner.match, self._watchdog, SETUP_SECONDS)
+            self._probe = SenseProbe(copy, senses)
             self._play_probe(self._now)
             self._send(Progress([], self._probe.take()))
 
@@ -117,7 +115,7 @@ class LiveMatch:
         while self._runner.ending is None and self._now < until and not self._hit:
             stride = max(min(until - self._now, _STRIDE_SECONDS), _ONE_STEP)
             stop = self._now + (_ONE_STEP if self._breakpoints else stride)
-            if self._probe:  # first, since a breakpoint is judged by its readings
+            if self._probe:  # first, since a breakpoint is tested on its readings
                 self._play_probe(stop)
             self._runner.play_until(stop)
             if monotonic() > due and self._runner.ending is None:

@@ -150,9 +150,8 @@ class Playback:
             return False
         old = run.match.contenders[player].libraries
         world_bundle = run.match.world_code and (world_bundle or run.match.world_code)
-        if [one.digest for one in (*codes, world_bundle) if one] == [
-            one.digest for one in (*old, run.match.world_code) if one
-        ]:
+        new_digests = [one.digest for one in (*codes, world_bundle) if one]
+        if new_digests == [one.digest for one in (*old, run.match.world_code) if one]:
             return False
         seconds = run.recording.seconds if live else self.tick_seconds
         match = self._match_until(inf if live else seconds)
@@ -162,14 +161,8 @@ class Playback:
             replace(one, libraries=codes) if at == player or (old and one.libraries == old) else one
             for at, one in enumerate(match.contenders)
         )
-        suffix = f", reloaded at {format_time(seconds)}"
-        self._start(
-            replace(match, contenders=contenders, world_code=world_bundle),
-            seconds,
-            suffix,
-            run,
-            playing=self.playing,
-        )
+        match = replace(match, contenders=contenders, world_code=world_bundle)
+        self._start(match, seconds, f", reloaded at {format_time(seconds)}", run, playing=self.playing)
         return True
 
     def pause(self) -> None:
@@ -185,9 +178,8 @@ class Playback:
 
     def seek(self, seconds: float) -> None:
         """Move the playhead to a game time, and pause."""
-        self.seconds = self._checked_until = min(
-            max(seconds, 0.0), self.run.recording.seconds if self.run else 0.0
-        )
+        end = self.run.recording.seconds if self.run else 0.0
+        self.seconds = self._checked_until = min(max(seconds, 0.0), end)
         self.playing = self._following = False
         self.hit = self._next_hit = None
 
@@ -234,9 +226,8 @@ class Playback:
         hit = self._next_hit if self._next_hit and self._next_hit.seconds <= self.seconds else None
         hit = run.hit_within(self.breakpoints, self._checked_until, self.seconds) or hit
         # The tick at the very edge has not been played yet.
-        self._checked_until = max(
-            self._checked_until, min(self.seconds, self.tick_seconds if run.times else -inf)
-        )
+        if run.times:
+            self._checked_until = max(self._checked_until, min(self.seconds, self.tick_seconds))
         lead = _LEAD_SECONDS * self.speed
         if hit:
             self._stop_at(hit)
@@ -246,12 +237,9 @@ class Playback:
             self._following = True
             if not (self.session.busy or self._next_hit):
                 self._swap_plans()
-                # Each stop costs a frame, unless it falls where there would be one anyway.
-                until = (
-                    round((edge + lead) / _GRID_SECONDS) * _GRID_SECONDS
-                    if lead > _GRID_SECONDS
-                    else edge + lead
-                )
+                until = edge + lead
+                if lead > _GRID_SECONDS:  # each stop costs a frame, unless there would be one there anyway
+                    until = round(until / _GRID_SECONDS) * _GRID_SECONDS
                 agents = tuple(map(run.agent, run.players))
                 self.session.send(Advance(until, tuple(self.breakpoints), agents))
 
@@ -271,13 +259,11 @@ class Playback:
         self.seek(inf)
 
     def _swap_plans(self) -> None:
-        for player, (text, file) in self._plans.items() if self.is_live else ():
+        if not (self.run and self.is_live):
+            return
+        for player, (text, file) in self._plans.items():
             # An offer for the last opponent must not replace the next one.
-            if (
-                self.run
-                and player in self.run.players
-                and self.run.last_text(player) in self._offered_texts[player]
-            ):
+            if player in self.run.players and self.run.last_text(player) in self._offered_texts[player]:
                 self.session.run_plan(player, text, file)
 
     def _start(

@@ -73,7 +73,7 @@ class _CommandHandler:
                 schedule = build_edit_comparison(edited, saved, matches)
                 self._watchdog.cancel()
                 self._send(schedule)
-                with open_pool(say=self._notify) as pool:
+                with open_pool(notify=self._notify) as pool:
                     play_schedule(schedule, pool, on_row=self._send, say=self._notify)
             case protocol.Advance(until, breakpoints, agents) if self._live:
                 self._live.advance(until, breakpoints, agents)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
 
-from posh.library.loading.module_names import unprefixed
+from posh.library.errors import unprefixed
 from posh.plan.model import Constant
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")  # which would differ from run to run

@@ -92,10 +92,10 @@ def match_of(
 
 
 def verify(
-    recording: Recording, match: Match, changes: Iterable[str], say: Callable[[str], None]
+    recording: Recording, match: Match, changes: Iterable[str], notify: Callable[[str], None]
 ) -> Verification:
     """Play the match, and compare every tick, the frames and the result, as far as the recording goes."""
-    with Runner(match, say) as runner:
+    with Runner(match, notify) as runner:
         recorder = Recorder(runner)
         if recording.result:
             records = recorder.finish(runner.finish())

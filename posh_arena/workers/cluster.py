@@ -29,8 +29,8 @@ _LOG = logging.getLogger("distributed.client")
 class ClusterPool(Pool):
     """A pool on a Dask cluster. If a machine is lost, Dask plays its matches elsewhere, with no fault."""
 
-    def __init__(self, address: str, timeout: float, say: Say) -> None:
-        self._address, self._timeout, self._notify = address, timeout, say
+    def __init__(self, address: str, timeout: float, notify: Say) -> None:
+        self._address, self._timeout, self._notify = address, timeout, notify
         self._threads: int | None = None
         self._recount_at = 0.0
         # Dask takes an empty address as a request for a new cluster.

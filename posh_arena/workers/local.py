@@ -73,8 +73,8 @@ class MatchWorkers:
 class LocalPool(Pool):
     """A pool of `jobs` workers on this machine, each with a thread that waits for it."""
 
-    def __init__(self, jobs: int, timeout: float, say: Say) -> None:
-        self._jobs, self._timeout, self._notify = jobs, timeout, say
+    def __init__(self, jobs: int, timeout: float, notify: Say) -> None:
+        self._jobs, self._timeout, self._notify = jobs, timeout, notify
         self._workers = MatchWorkers()
         self._threads = ThreadPoolExecutor(jobs, "posh-match")
         self._batches: set[Event] = set()

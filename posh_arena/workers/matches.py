@@ -20,14 +20,14 @@ _prepared: set[tuple[str, str | None]] = set()
 _preparing = threading.Lock()
 
 
-def prepare_world(match: Match, say: Callable[[str], None] = lambda _: None) -> None:
+def prepare_world(match: Match, notify: Callable[[str], None] = lambda _: None) -> None:
     """Do the slow work that a world's matches share, once in this process. Raises SetupError."""
     key = match.world, match.world_code.digest if match.world_code else None
     with _preparing:
         if key not in _prepared:
             kind = world_of(match)
             with user_errors(kind):
-                kind.prepare(say)
+                kind.prepare(notify)
             _prepared.add(key)
 
 

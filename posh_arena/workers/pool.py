@@ -15,11 +15,11 @@ def open_pool(
     jobs: int | None = None,
     scheduler: str | None = None,
     timeout: float | None = None,
-    say: Say = lambda _: None,
+    notify: Say = lambda _: None,
 ) -> Pool:
     """Return a pool of `jobs` workers, by default one for each core, or the Dask cluster at `scheduler`.
 
-    A match has hung once it has stood still for `timeout` real seconds. `say` is told what any wait is for.
+    A match has hung once it has stood still for `timeout` real seconds. `notify` is told what any wait is for.
     Raises SetupError for a wrong argument, or a cluster that cannot be reached.
     """
     timeout = DEFAULT_TIMEOUT if timeout is None else timeout
@@ -28,7 +28,7 @@ def open_pool(
     if jobs is not None and jobs < 1:
         raise SetupError("there must be at least 1 job")
     if scheduler is None:
-        return LocalPool(jobs or _cores(), timeout, say)
+        return LocalPool(jobs or _cores(), timeout, notify)
     try:
         from posh_arena.workers.cluster import ClusterPool  # Dask is optional, and slow to import
     except ModuleNotFoundError as error:
@@ -37,7 +37,7 @@ def open_pool(
         raise SetupError(
             "a cluster needs Dask, from the extra `cluster`: in posh's folder, pip install '.[cluster]'"
         ) from None
-    return ClusterPool(scheduler, timeout, say)
+    return ClusterPool(scheduler, timeout, notify)
 
 
 def _cores() -> int:

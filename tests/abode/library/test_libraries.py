@@ -189,14 +189,14 @@ def test_opening_a_plan_does_not_load_numba(tmp_path):
 
 
 def test_rules_add_primitives_and_wrong_ones_are_reported(user):
-    user.open(SAMPLE.replace("drone_count", "raptor_count"))
+    user.open(SAMPLE.replace("drone_count", "brute_count"))
     libraries, rules = user.page.view_state.libraries, user.folder / "rules.toml"
     assert (libraries.inventory.accepts_rules, libraries.inventory.accepts_races) == (True, True)
-    rules.write_text('version = 1\n[units.raptor]\nlike = "zergling"\n')
+    rules.write_text('version = 1\n[units.brute]\nlike = "zergling"\n')
     libraries.set_rules(str(rules))
     loaded(user)
-    assert (user.problems, libraries.by_name["spawn_raptor"].race) == (["None found."], "zerg")
-    rules.write_text("version = 1\n[unit.raptor]\n")
+    assert (user.problems, libraries.by_name["spawn_brute"].race) == (["None found."], "zerg")
+    rules.write_text("version = 1\n[unit.brute]\n")
     user.until(lambda: libraries.rules_error, seconds=60)
     assert ("rules.toml" in libraries.rules_error, libraries.failure) == (True, "")
     assert libraries.inventory.accepts_rules
