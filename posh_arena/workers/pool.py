@@ -19,7 +19,7 @@ def open_pool(
 ) -> Pool:
     """Return a pool of `jobs` workers, by default one for each core, or the Dask cluster at `scheduler`.
 
-    A match has hung once it has stood still for `timeout` real seconds. `notify` is told what any wait is for.
+    A match has hung after standing still for `timeout` real seconds. `notify` is told what any wait is for.
     Raises SetupError for a wrong argument, or a cluster that cannot be reached.
     """
     timeout = DEFAULT_TIMEOUT if timeout is None else timeout
