@@ -17,7 +17,7 @@ from posh.library.primitive import Kind, Primitive
 from posh.world import InputFile, SetupError, World
 from posh_arena.libraries import catalogue_for
 from posh_arena.match.faults import user_errors
-from posh_arena.registry import find_rules, find_world
+from posh_arena.registry import accepts_races, accepts_rules, find_rules, find_world
 from posh_arena.workers.child import Connection
 
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
@@ -57,7 +57,9 @@ class LibraryInfo:
     failure: str = ""
     parameters: dict[str, Parameter] | None = None
     rules: InputFile | None = None
-    rules_error: str = ""
+    rules_error: str = ""  # if the rules were refused, the rest is as without them
+    accepts_rules: bool = False
+    accepts_races: bool = False
 
     def of_other_races(self, used: Collection[str]) -> set[str]:
         """Return the names that do not suit the race of most of the actions that a plan has `used`."""
@@ -125,6 +127,8 @@ def _library_info(
         warnings,
         parameters=None if catalogue.parameters is None else dict(catalogue.parameters),
         rules=rules,
+        accepts_rules=world is not None and accepts_rules(world),
+        accepts_races=world is not None and accepts_races(world),
     )
 
 

@@ -138,7 +138,7 @@ class LibraryLoader(QObject):
         found = diagnose(plan, world, catalogue, None if waiting else self.inventory.rules)
         if self._world_error and plan.world and not self.world_file:
             report = Report(plan.source)
-            message = str(self._world_error).partition("; ")[0]
+            message = self._world_error.problem
             report.error(world_span(plan), "unknown-world", message, "pick one from the World menu")
             found = in_order([*report.diagnostics, *found])
         return found
