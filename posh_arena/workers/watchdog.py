@@ -152,13 +152,3 @@ def _parse(data: bytes) -> tuple[Activity, float]:
         raise ValueError("the notes are damaged")
     name = primitive.decode(errors="replace") or None
     return Activity(turn, now_ms / 1000, None if unit == NONE else unit, name), timeout
-
-
-# OLD NAMES
-def prepare(*arguments: object) -> None:
-    from posh_arena.workers.matches import prepare_world
-
-    prepare_world(*arguments)  # type: ignore[arg-type]
-
-
-# END OLD NAMES
