@@ -1,4 +1,4 @@
-"""Someone at the editor. Keys and clicks go to the window, as the system's would, and Qt routes them."""
+"""A simulated user. Keys and clicks go to the window, as the system's would, and Qt routes them."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -31,6 +31,13 @@ SAMPLE = """\
       ((spare-supply (trigger ((mineral_count 900 >))) supply (seconds 9)))
       ((drones (trigger ((drone_count 9 <))) spawn_drone (seconds 2)))
       ((rest (trigger ()) idle)))))
+"""
+FOLDED = ["life", "strike", "keep-supply", "spare-supply", "drones", "rest"]  # the sample's rows
+RECURSIVE = """(
+  (C again (goal ((done))) (elements ((more (trigger ((ready))) again))))
+  (C island (goal ((done))) (elements ((hop (trigger ((ready))) isle))))
+  (C isle (goal ((done))) (elements ((back (trigger ((ready))) island))))
+  (RDC life (goal ((done))) (drives ((first (trigger ((ready))) again) (second (trigger ((set))) go)))))
 """
 
 
@@ -126,6 +133,13 @@ class User:
     def retype(self, text):
         self.press("Ctrl+A", "Del")
         self.type(text)
+
+    def retype_threshold(self, new):
+        """In the source of the sample plan, replace the 70."""
+        self.press("Ctrl+4", "Ctrl+F")
+        self.type("70")
+        self.press("Esc")
+        self.type(new)
 
     def card(self, name, nth=0):
         return [card for card in self.page.canvas.scene.cards.values() if card.row.name == name][nth]

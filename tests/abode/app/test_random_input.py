@@ -32,34 +32,34 @@ PLANS = [SAMPLE, SAMPLE.replace("\n", "\r\n"), "((AP lone (idle)))"]
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ABODE_MONKEYS", "3"))))
 def test_nothing_raises_and_undoing_everything_restores_the_text(user, seed):
-    dice, text = random.Random(seed), PLANS[seed % len(PLANS)]
+    rng, text = random.Random(seed), PLANS[seed % len(PLANS)]
     user.open(text)
     page = user.page
 
     def somewhere():
         canvas = page.canvas
         rects = [spot.rect for card in canvas.scene.cards.values() for spot in card.spots]
-        point = canvas.transform.map(dice.choice(rects).center()).toPoint() if rects else QPoint()
-        point += QPoint(0, dice.randint(-12, 12))
+        point = canvas.transform.map(rng.choice(rects).center()).toPoint() if rects else QPoint()
+        point += QPoint(0, rng.randint(-12, 12))
         return canvas.viewport().mapTo(
             user.window, point if canvas.viewport().rect().contains(point) else QPoint()
         )
 
     for _ in range(80):
-        roll = dice.random()
+        roll = rng.random()
         if page.views.inline_editor.box and roll < 0.8:
-            user.retype(dice.choice(WORDS) + "\n")
+            user.retype(rng.choice(WORDS) + "\n")
         elif roll < 0.65:
-            user.press(dice.choice(KEYS))
+            user.press(rng.choice(KEYS))
         elif roll < 0.8:
-            user.click(somewhere(), dice.choice([NONE, NONE, SHIFT]))
+            user.click(somewhere(), rng.choice([NONE, NONE, SHIFT]))
         elif roll < 0.85:
             user.double_click(somewhere())
         elif roll < 0.96:
             user.drag(somewhere(), somewhere())
         else:
             user.press("Ctrl+K")
-            user.type(dice.choice(["attack", "gas_count", "has_lair"]))
+            user.type(rng.choice(["attack", "gas_count", "has_lair"]))
             user.drag(user.line(page.library.tree, page.library.tree.currentItem()), somewhere())
         if popup := QApplication.activePopupWidget():
             popup.close()

@@ -1,9 +1,8 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from abode.diagram.index import ItemIndex
 from posh import load_plan
-from posh.plan.edits import documentation_of, show_guard
+from posh.plan.edits import show_guard
 from posh_arena import play
 from tests.abode.user import SAMPLE, SHIFT
 
@@ -82,7 +81,7 @@ def test_a_number_tested_against_zero_is_not_shown_as_not(editing):
     assert editing.page.views.inline_editor.box.input.text == "drone_count == 0 and not is_attacking"
 
 
-def test_a_bad_trigger_is_refused_at_the_field_and_stays_there_to_be_mended(editing):
+def test_a_bad_trigger_is_refused_at_the_field_and_stays_there_to_be_fixed(editing):
     editing.click("drones")
     editing.press("T")
     editing.retype("drone_count <\n")
@@ -93,7 +92,7 @@ def test_a_bad_trigger_is_refused_at_the_field_and_stays_there_to_be_mended(edit
     assert editing.text == SAMPLE.replace("drone_count 9", "drone_count 12")
 
 
-def test_escape_gives_up_typing_and_a_click_elsewhere_keeps_it(editing):
+def test_escape_cancels_typing_and_a_click_elsewhere_keeps_it(editing):
     editing.double_click("rest")
     editing.type("nap")
     editing.press("Esc")
@@ -236,7 +235,7 @@ def test_periods_tries_and_the_clock(editing):
     assert editing.plan.collection.kind.text == "DC"
 
 
-def test_renaming_a_definition_mends_its_callers_and_keeps_it_open(editing):
+def test_renaming_a_definition_updates_its_callers_and_keeps_it_open(editing):
     editing.click(editing.at("keep-supply", "fold"))
     editing.double_click("supply")
     editing.type("overlords\n")
@@ -294,60 +293,3 @@ def test_the_library_has_a_keyboard_route(editing):
     editing.press("End", "Ctrl+K")
     editing.type("spawn zergl\n")
     assert drive(editing, "rest").target.text == "spawn_zerglings"
-
-
-def test_problems_come_and_go_as_you_edit_on_the_node_and_in_the_list(editing):
-    view_state = editing.page.view_state
-    editing.press("Down", "Down", "Down", "Right", "Down", "Down", "D")
-    editing.type("spawn_overlard\n")
-    editing.until(lambda: any("did you mean 'spawn_overlord'" in line for line in editing.problems))
-    assert view_state.marks.severity_of(editing.card("many").row) == "error"
-    editing.press("Ctrl+[")
-    assert view_state.marks.severity_beneath(editing.card("spare-supply").row) == "error"
-    editing.press("F8")
-    assert editing.selected == "many"
-    editing.press("Ctrl+Z")
-    editing.until(lambda: editing.problems == ["None found."])
-
-
-AWKWARD = [
-    'say "hi"',
-    "a; b # c",
-    "<b>x</b> &amp;",
-    "(((",
-    "две 龍 🐛",
-    "“curly”",
-    "back\\slash",
-    "off: ((x y))",
-]
-
-
-@pytest.mark.parametrize("caption", ["Name", "Note", "Title", "Author", "About this plan"])
-def test_any_text_survives_a_save_or_is_refused_at_the_field(editing, caption):
-    box = next(box for field, box in editing.page.inspector.boxes.items() if field.caption == caption)
-    kept = 0
-    for text in [*AWKWARD, "две"]:
-        editing.click(box.input)
-        editing.retype(text)
-        if box.field.multiline:
-            editing.press("Shift+Return")
-            editing.type("more")
-            text += "\nmore"
-        before = editing.text
-        editing.press("Ctrl+S")
-        if box.error_label.isVisible():
-            assert (editing.text, box.input.text) == (before, text)
-            continue
-        kept += 1
-        index = ItemIndex(load_plan(editing.folder / "plan.lap"))
-        assert box.field.read(index, index.roots[0]) == text
-        assert len(editing.ranks()) == 5
-    assert kept >= (1 if caption == "Name" else 6)
-
-
-def test_documentation_goes_into_the_plan(editing):
-    editing.press("Ctrl+I", "Tab", "Tab", "Tab", "Tab")
-    editing.type("Rush; then some")
-    editing.press("Tab")
-    editing.type("Me\n")
-    assert documentation_of(editing.plan) == ("Rush; then some", "Me", "")

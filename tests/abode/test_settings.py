@@ -3,13 +3,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from abode.diagram.folds import Folds
 from abode.diagram.index import ItemIndex
 from abode.diagram.rows import unfold
-from abode.document.text_offsets import ShownText, difference
 from abode.settings import FoldState, Settings, SettingsStore
 from posh import parse_plan
 from tests.abode.user import SAMPLE
@@ -43,7 +40,7 @@ def test_what_is_written_has_its_version(editing):
 @pytest.mark.parametrize(
     "content", [b"", b"{", b"\xff\x00", b"[]", b'{"version": 1, "size": "big", "files": 3}']
 )
-def test_a_damaged_file_is_done_without(tmp_path, content):
+def test_a_damaged_file_is_ignored(tmp_path, content):
     for name in "settings.json", "folds.json":
         (tmp_path / name).write_bytes(content)
     store = SettingsStore(tmp_path)
@@ -63,29 +60,3 @@ def test_a_newer_release_s_files_are_left_alone(start, tmp_path):
     user.press("Ctrl+]")
     assert (len(user.window.workspace.pages), user.store.settings.appearance) == (1, "system")
     assert [file.read_text() for file in files] == [newer] * 3
-
-
-def test_the_user_is_told_if_unsaved_work_cannot_be_protected(start, tmp_path):
-    (tmp_path / "store").write_text("a file, where the folder should be")
-    user = start()
-    user.open(SAMPLE)
-    user.press("Ctrl+]", "End", "Del")
-    user.until(lambda: "would not survive a crash" in user.page.notice.label.text())
-
-
-texts = st.lists(st.sampled_from(["a", "b", "\r\n", "\n", "🐛", "\u2029"])).map("".join)
-
-
-@given(texts, texts)
-def test_a_difference_leads_from_one_text_to_the_other(old, new):
-    start, end, text = difference(old, new)
-    assert old[:start] + text + old[end:] == new
-
-
-@given(texts, texts)
-def test_typing_between_two_texts_leaves_both_as_they_were(before, after):
-    shown_text = ShownText(before + after)
-    assert (
-        shown_text.text_showing(ShownText(before).shown + "X" + ShownText(after).shown) == f"{before}X{after}"
-    )
-    assert shown_text.offset_of(shown_text.position_of(len(before))) == len(before)

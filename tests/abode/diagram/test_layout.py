@@ -1,0 +1,95 @@
+from PySide6.QtCore import QRectF, QSize
+
+from abode.app.window import initial_size
+from abode.diagram.scene import Label, Line
+from abode.style.theme import width_of
+from plans import shipped
+from tests.abode.user import RECURSIVE, SAMPLE
+from tests.support.corpus import CORPUS, manifest, needs_corpus
+
+PAPERS_PLAN = CORPUS / "abode-star" / "mutalisk-zergling - abode.lap"
+
+
+def assert_legible(scene):
+    """Every name is there in full, within the picture, and no text lies on any other."""
+    boxes = []
+    for card in scene.cards.values():
+        labels = [shape for shape in card.shapes if isinstance(shape, Label)]
+        wanted = {card.row.name, *(clause.sense for clause in card.row.clauses)}
+        wanted |= {card.row.target.name} if card.row.target and not card.row.children else set()
+        assert wanted <= {label.text for label in labels}
+        boxes += [(QRectF(one.x, one.y - 6, width_of(one.text, one.face), 12), one.text) for one in labels]
+    boxes.sort(key=lambda box: box[0].top())
+    for index, (box, text) in enumerate(boxes):
+        assert QRectF(0, 0, scene.width, scene.height).contains(box), text
+        for other, other_text in boxes[index + 1 :]:
+            if other.top() >= box.bottom():
+                break
+            assert not box.intersects(other), (text, other_text)
+
+
+def check_every_perspective(user, path):
+    page = user.window.workspace.open(path)
+    user.press("Ctrl+]")
+    for key in "Ctrl+1", "Ctrl+2", "Ctrl+3":
+        user.press(key)
+        assert_legible(page.canvas.scene)
+        drawn = {card.row.item.address for card in page.canvas.scene.cards.values()}
+        assert drawn == {item.address for item in page.view_state.index.everything()}
+    user.press("Ctrl+4")
+    assert page.views.source.blockCount() >= page.document.text.count("\n")
+    assert page.document.plan or page.document.problems
+    assert not page.file.modified
+    user.press("Ctrl+W")
+
+
+@needs_corpus
+def test_every_corpus_file_opens_in_every_perspective(start):
+    user = start((1366, 768))
+    files = [CORPUS / next(iter(row.values())) for row in manifest()]
+    assert len(files) > 50
+    for path in files:
+        check_every_perspective(user, path)
+
+
+def test_every_shipped_plan_is_legible_in_every_perspective_on_a_small_screen(start):
+    user = start((1366, 700))
+    for path in shipped().values():
+        check_every_perspective(user, path)
+    assert user.window.size().toTuple() == (1366, 700)
+
+
+@needs_corpus
+def test_all_the_drives_of_the_papers_plan_fit_a_full_hd_screen(start):
+    user = start(initial_size(None, QSize(1920, 1040)).toTuple())  # less a task bar
+    canvas = user.window.workspace.open(PAPERS_PLAN).canvas
+    user.press("Ctrl+1")
+    drives = [card.rect for card in canvas.scene.cards.values() if card.row.kind == "drive"]
+    assert (len(drives), canvas.zoom) == (21, 1)
+    assert all(QRectF(canvas.viewport().rect()).contains(rect) for rect in drives)
+    assert user.page.view_state.libraries.world_name == "rts"
+
+
+@needs_corpus
+def test_the_papers_plan_needs_no_sideways_scrolling_on_a_small_screen(start):
+    user = start((1366, 700))
+    canvas = user.window.workspace.open(PAPERS_PLAN).canvas
+    user.press("Ctrl+1")
+    assert canvas.scene.width <= canvas.viewport().width()
+
+
+def test_a_very_long_name_widens_the_diagram_and_is_not_cut(user):
+    user.open(SAMPLE.replace("drones", "d" * 300).replace("force_size", "f" * 200))
+    assert_legible(user.page.canvas.scene)
+    assert user.page.canvas.horizontalScrollBar().maximum() > 0
+
+
+def test_equal_priorities_are_bracketed(user):
+    user.open(RECURSIVE)
+    for key in "Ctrl+1", "Ctrl+2":
+        user.press(key)
+        (bracket,) = [
+            s for s in user.page.canvas.scene.backdrop if isinstance(s, Line) and s.stroke == "accent"
+        ]
+        assert bracket.points[0][1] < user.card("first").rect.bottom() < bracket.points[-1][1]
+        assert user.card("first").row.rank == user.card("second").row.rank == "1"

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+from plans import shipped
+from tests.abode.user import SAMPLE
+
+
+def test_a_hidden_panel_stays_hidden_next_time(editing, start):
+    editing.menu("View", "Panels", "Library")
+    later = start()
+    later.open(SAMPLE, "other.lap")
+    assert not later.page.library.isVisible()
+    assert later.page.inspector.isVisible()
+
+
+def test_what_cannot_be_opened_says_why(user):
+    (user.folder / "bad.lap").write_bytes(b"\xff\xfe\x00\xd8")
+    for name, why in ("bad.lap", "UTF-16"), ("none.lap", "no such file"), (".", "directory"):
+        assert user.window.workspace.open(Path(name)) is None
+        assert why in user.window.workspace.notice.label.text()
+
+
+def test_the_welcome_view_offers_shipped_plans_as_copies_and_recent_files(user, start):
+    examples = user.window.workspace.welcome.examples
+    assert examples.count() == len(shipped())
+    user.click(user.line(examples, examples.item(list(shipped()).index("zergling_rush"))))
+    user.will_answer(user.folder / "mine.lap")
+    user.press("Ctrl+S", "Ctrl+W")
+    assert (user.folder / "mine.lap").read_bytes() == shipped()["zergling_rush"].read_bytes()
+    later = start()
+    later.click(
+        later.line(later.window.workspace.welcome.recent, later.window.workspace.welcome.recent.item(0))
+    )
+    assert later.page.file.title == "mine.lap"
