@@ -96,6 +96,8 @@ def show_code(page: Page, file: Path, line: int) -> None:
         CodeView(page, file, line, page.canvas.theme)
     except OSError as error:
         page.notice.notify(f"Could not read {file}: {error.strerror}.")
+    except UnicodeError as error:
+        page.notice.notify(f"Could not read {file}: {error}.")
 
 
 def show_source_of(page: Page, name: str) -> None:

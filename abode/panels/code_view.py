@@ -1,6 +1,5 @@
 """A read-only viewer for a primitive's Python source."""
 
-import tokenize
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -9,17 +8,14 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QTextEdit, 
 
 from abode.style import widgets
 from abode.style.theme import Theme
+from posh.fileio import decode
 
 
 class CodeView(QDialog):
-    """A dialog that shows a Python file at a line, without running it. Raises OSError if unreadable."""
+    """A dialog that shows a Python file at a line. Raises OSError or UnicodeError if it is unreadable."""
 
     def __init__(self, parent: QWidget, file: Path, line: int, theme: Theme) -> None:
-        try:
-            with tokenize.open(file) as stream:
-                code = stream.read()
-        except (SyntaxError, UnicodeError):
-            code = file.read_text(encoding="utf-8", errors="replace")
+        code, _ = decode(file.read_bytes())
         super().__init__(parent)
         self.setWindowTitle(f"{file.name}, line {line}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
-from abode.settings import read_autosave
+from abode.document.autosave import Autosave
+from abode.document.document import Document
+from abode.document.file import DocumentFile, FileContents
+from abode.settings import SettingsStore, read_autosave
 from tests.abode.user import SAMPLE
 
 EDITOR_TO_KILL = """
@@ -69,3 +72,16 @@ def test_the_user_is_told_if_unsaved_work_cannot_be_protected(start, tmp_path):
     user.open(SAMPLE)
     user.press("Ctrl+]", "End", "Del")
     user.until(lambda: "would not survive a crash" in user.page.notice.label.text())
+
+
+def test_saving_the_file_deletes_the_autosave_at_once(application, qtbot, tmp_path):
+    store, document = SettingsStore(tmp_path / "store"), Document(SAMPLE)
+    file = DocumentFile(document, FileContents(SAMPLE))
+    autosave = Autosave(document, file, store)
+    document.replace_text("edit", SAMPLE + "; more")
+    qtbot.waitUntil(lambda: bool(store.autosave_files()), timeout=20_000)
+    assert read_autosave(store.autosave_files()[0]).text == document.text
+    file.save(tmp_path / "plan.lap")
+    assert list(store.autosave_folder.iterdir()) == []
+    file.stop_watching()
+    autosave.discard()
