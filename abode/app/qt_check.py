@@ -28,7 +28,7 @@ def require_qt() -> None:
     except ModuleNotFoundError:
         raise QtUnavailableError("Qt is not installed. Run: pip install PySide6-Essentials") from None
     except ImportError as error:
-        raise QtUnavailableError(_missing_message(str(error).partition(":")[0], _DEBIAN_PACKAGES)) from None
+        raise QtUnavailableError(_with_advice(f"Qt cannot be loaded ({error})", _DEBIAN_PACKAGES)) from None
 
 
 def require_fonts() -> None:
@@ -36,7 +36,9 @@ def require_fonts() -> None:
     from PySide6.QtGui import QFontDatabase
 
     if not QFontDatabase.families():
-        raise QtUnavailableError(_missing_message("a font", "fonts-dejavu-core"))
+        raise QtUnavailableError(
+            _with_advice("Qt needs a font, and this system has none", "fonts-dejavu-core")
+        )
 
 
 def require_display() -> None:
@@ -58,11 +60,12 @@ def require_display() -> None:
     if probe.returncode == 0:
         return
     if missing := _missing_for_x11():
-        raise QtUnavailableError(_missing_message(", ".join(missing), _DEBIAN_X11_PACKAGES))
+        problem = f"Qt needs {', '.join(missing)}, which this system lacks"
+        raise QtUnavailableError(_with_advice(problem, _DEBIAN_X11_PACKAGES))
     chosen = os.environ.get("QT_QPA_PLATFORM")
     how = f" with QT_QPA_PLATFORM={chosen}" if chosen else ""
     raise QtUnavailableError(
-        f"Qt cannot open the display '{display or ''}'{how}. Is it running, and may you use it?"
+        f"Qt cannot open the display '{display or ''}'{how}. Is it running, and do you have access?"
     )
 
 
@@ -77,8 +80,5 @@ def _missing_for_x11() -> list[str]:
     return sorted(set(re.findall(r"(\S+) => not found", listing)))
 
 
-def _missing_message(what: str, packages: str) -> str:
-    return (
-        f"Qt needs {what}, which this system lacks. On Debian or Ubuntu, run:\n"
-        f"  sudo apt-get install {packages}"
-    )
+def _with_advice(problem: str, packages: str) -> str:
+    return f"{problem}. On Debian or Ubuntu, run:\n  sudo apt-get install {packages}"

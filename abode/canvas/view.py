@@ -113,6 +113,7 @@ class DiagramCanvas(QAbstractScrollArea):
         self.set_zoom(low)
 
     def pan(self, by: QPoint) -> None:
+        """Scroll by some pixels of the viewport."""
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().value() + by.x())
         self.verticalScrollBar().setValue(self.verticalScrollBar().value() + by.y())
 

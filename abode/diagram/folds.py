@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from abode.settings import FoldState
 from posh.plan.edits import Address
 
-Path = tuple[str, ...]
+RowPath = tuple[str, ...]
 """The keys of the rows that lead to one appearance of an item. A shared competence has several paths."""
 
 MAX_DEPTH = 24  # deeper than this, a definition is shown by focusing on it
@@ -21,7 +21,7 @@ class Folds:
     """Rows are expanded down to `depth` definitions, except for those that the user set one by one."""
 
     depth: int = 0
-    overrides: dict[Path, bool] = field(default_factory=dict)
+    overrides: dict[RowPath, bool] = field(default_factory=dict)
 
     @classmethod
     def restored(cls, state: FoldState) -> "Folds":

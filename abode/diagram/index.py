@@ -50,6 +50,11 @@ def _compares_number(test: Condition) -> bool:
     return type(value) in (int, float) and (value != 0 or test.symbol not in ("==", "!="))
 
 
+def _equals_zero(test: Condition) -> bool:
+    value = test.value.value if test.value else None
+    return value == 0 and value is not False and test.symbol == "=="
+
+
 class ItemIndex:
     """A plan's top-level items, its definitions by name, and their callers.
 
@@ -86,9 +91,13 @@ class ItemIndex:
 
     def clause_text(self, test: Condition | Name) -> str:
         """A test as it is typed. The file has one form for both `not busy` and `drones == 0`."""
-        shown = show_clause(test)
-        is_number = isinstance(test, Condition) and test.sense.text in self._numbers
-        return f"{shown.removeprefix('not ')} == 0" if is_number and shown.startswith("not ") else shown
+        if isinstance(test, Condition) and _equals_zero(test) and test.sense.text in self._numbers:
+            return f"{show_clause(test.sense)} == 0"
+        return show_clause(test)
+
+    def is_negation(self, test: Condition) -> bool:
+        """Whether a test is typed as `not sense`: it compares with 0 a sense that is not a number."""
+        return _equals_zero(test) and test.sense.text not in self._numbers
 
     def tests_of(self, item: Item) -> list[tuple[Condition, bool]]:
         """The tests of an item's trigger or goal, or the one that a step is, and whether each is muted."""

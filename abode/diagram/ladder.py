@@ -33,6 +33,7 @@ class _Columns(NamedTuple):
 
     @property
     def fixed(self) -> float:
+        """The width of all but the trigger."""
         return sum(self) + _PADDING
 
 

@@ -7,8 +7,8 @@ from typing import Protocol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from abode.diagram.folds import RowPath
 from abode.diagram.problems import ProblemMarks
-from abode.diagram.rows import Path
 from abode.diagram.scene import Box, Card, Label, Line, Point, Polygon, Scene, Shape
 from abode.style.theme import Theme, baseline_drop, font, width_of
 from posh.plan.edits import Address
@@ -31,9 +31,9 @@ class MatchOverlay(Protocol):
 class Overlay:
     """What is painted over a scene: the selection, problem marks, search matches and a running match."""
 
-    selected: Path | None = None
+    selected: RowPath | None = None
     clause: Address | None = None  # within the selected card
-    also_selected: Sequence[Path] = ()  # the other rows of a selected range
+    also_selected: Sequence[RowPath] = ()  # the other rows of a selected range
     marks: ProblemMarks = field(default_factory=ProblemMarks)
     search_text: str = ""
     stale: bool = False  # the text has been edited since, and has errors

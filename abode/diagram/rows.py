@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from abode.diagram.folds import MAX_DEPTH, Folds, key_of
-from abode.diagram.folds import Path as Path
+from abode.diagram.folds import MAX_DEPTH, Folds, RowPath, key_of
 from abode.diagram.index import ItemIndex, name_of, target_of
-from posh.plan.edits import Address, Item, Kind, show_period
-from posh.plan.model import Collection, Condition, Drive, Element
+from posh.plan.edits import Address, Item, Kind, show_period, show_value
+from posh.plan.model import Collection, Condition, Constant, Drive, Element
 
 # Shared definitions can double the rows at each level. Past this many, repeats are expanded only by hand.
 _MAX_ROWS_WITH_REPEATS = 1500
@@ -50,7 +49,7 @@ class DiagramRow:
     """One appearance of an item in a diagram. If expanded, its child is the definition that it calls."""
 
     item: Item
-    path: Path
+    path: RowPath
     parent: "DiagramRow | None"
     name: str
     rank: str = ""
@@ -113,12 +112,11 @@ def reserve_debug_room(roots: Sequence[DiagramRow]) -> None:
         row.clauses = tuple(one._replace(room=_VALUE_ROOM if one.test else _MARK_ROOM) for one in row.clauses)
 
 
-@lru_cache(maxsize=20_000)
-def _words(shown: str, sense: str) -> tuple[bool, str, str]:
-    negated = shown.startswith("not ")
-    sign, _, value = ("" if negated else shown.partition(" ")[2]).partition(" ")
-    test = f"{_SIGNS.get(sign, sign)} {' '.join(value.splitlines())}" if sign else ""
-    return negated, sense, "".join(filter(str.isprintable, test))
+@lru_cache(maxsize=20_000, typed=True)
+def _comparison(symbol: str, value: Constant) -> str:
+    """A comparison as a chip shows it: on one line, as in `≥ 70`."""
+    text = f"{_SIGNS.get(symbol, symbol)} {' '.join(show_value(value).splitlines())}"
+    return "".join(filter(str.isprintable, text))
 
 
 def _limit(item: Item) -> str:
@@ -166,10 +164,15 @@ class _RowBuilder:
         row = DiagramRow(item, path, parent, name_of(item), limit=_limit(item))
         row.silenced = item.muted or bool(parent and parent.silenced)
         row.clauses = tuple(
-            ClauseChip(*_words(self._index.clause_text(test), test.sense.text), muted, item, position)
+            self._chip(test, muted, item, position)
             for position, (test, muted) in enumerate(self._index.tests_of(item))
         )
         return row
+
+    def _chip(self, test: Condition, muted: bool, owner: Item, position: int) -> ClauseChip:
+        negated = self._index.is_negation(test)
+        comparison = _comparison(test.symbol, test.value.value) if test.value and not negated else ""
+        return ClauseChip(negated, test.sense.text, comparison, muted, owner, position)
 
     def _member(self, item: Item, parent: DiagramRow, above: Sequence[Address]) -> DiagramRow:
         row = self._row(item, parent)

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
-from abode.diagram.rows import DiagramRow, Path
+from abode.diagram.folds import RowPath
+from abode.diagram.rows import DiagramRow
 from abode.style.theme import Face
 from posh.plan.edits import Address
 
@@ -106,7 +107,7 @@ class Card:
 class Scene:
     """A whole diagram: `cards` in reading order, over a `backdrop` of frames and connectors."""
 
-    cards: dict[Path, Card] = field(default_factory=dict)
+    cards: dict[RowPath, Card] = field(default_factory=dict)
     backdrop: list[Shape] = field(default_factory=list)
     footer: Card | None = None  # the collection's card, whose add button lies below all the drives
     width: float = 0

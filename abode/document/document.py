@@ -89,9 +89,9 @@ class Document(QObject):
 
     def type_text(self, text: str) -> None:
         """Take the text after a keystroke. Keystrokes in one place, with no pause, are one undo step."""
-        (undo_group, then, there), now = self._typing, time.monotonic()
+        (undo_group, last_time, last_offset), now = self._typing, time.monotonic()
         start, end, new = difference(self.text, text)
-        if now - then > _TYPING_PAUSE_SECONDS or not start - 4 <= there <= end + 4:
+        if now - last_time > _TYPING_PAUSE_SECONDS or not start - 4 <= last_offset <= end + 4:
             undo_group = object()
         self._typing = (undo_group, now, start + len(new))
         self.history.record("typing", self.text, text, undo_group=undo_group)

@@ -62,6 +62,7 @@ class DocumentFile(QObject):
 
     @property
     def modified(self) -> bool:
+        """Whether there is anything to save: the text has been edited, or the file has gone."""
         return self._document.text != self.saved_text or self.missing
 
     @property

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from abode.diagram.folds import MAX_DEPTH, Folds, Path, key_of
+from abode.diagram.folds import MAX_DEPTH, Folds, RowPath, key_of
 from abode.diagram.index import ItemIndex, name_of, owner_of, target_of
 from abode.diagram.problems import ProblemMarks
 from abode.diagram.rows import DiagramRow, reserve_debug_room, unfold
@@ -33,7 +33,7 @@ class ViewState(QObject):
         self.marks = ProblemMarks()
         self.focus: Address | None = None
         self.roots: list[DiagramRow] = []
-        self.rows: dict[Path, DiagramRow] = {}
+        self.rows: dict[RowPath, DiagramRow] = {}
         self.address: Address | None = None
         self.row: DiagramRow | None = None
         self.also_selected: list[DiagramRow] = []  # the other rows of a selected range
@@ -149,7 +149,7 @@ class ViewState(QObject):
 
         return [item.address for item in self.index.everything() if text and text.lower() in words(item)]
 
-    def _expand_to(self, item: Item, caller: DiagramRow | None) -> Path:
+    def _expand_to(self, item: Item, caller: DiagramRow | None) -> RowPath:
         """Open the folds on a route to an item, through `caller` if possible. Returns its row's path."""
         called = caller.target.definition if caller and caller.target else None
         below = self.index.route(item, called) if called else None

@@ -46,7 +46,7 @@ def for_each(edit: ItemEdit, addresses: Sequence[Address]) -> Change:
 class Editor(QObject):
     """Applies edits to a document as undo steps, and asks for the fields that new items need."""
 
-    refused = Signal(str)
+    refused = Signal(str)  # why an edit was not made
     input_requested = Signal(object, object, str)  # fields to fill in, their undo group, the first text
 
     def __init__(self, view_state: ViewState) -> None:

@@ -59,6 +59,7 @@ class FindBar(QWidget):
         self.hide()
 
     def begin(self) -> None:
+        """Show the bar, and search again for whatever it holds."""
         self.show()
         self.input.selectAll()
         self.input.setFocus()

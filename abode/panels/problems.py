@@ -86,6 +86,7 @@ class ProblemsPanel(QWidget):
         self._fill()
 
     def show_uses(self, name: str) -> None:
+        """Show the panel with a list of the uses of a name, and give that list the focus."""
         self._search_text = name
         self.show()
         self._fill_uses()

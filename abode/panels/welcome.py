@@ -104,6 +104,7 @@ class WelcomeView(QWidget):
         self.setFocusProxy(self.new)
 
     def refresh(self, recent: Sequence[str]) -> None:
+        """List the shipped plans, and those of the recent files that still exist."""
         if not self.examples.count():
             self.examples.fill([(path, name, _summary(path)) for name, path in shipped().items()])
         paths = [path for path in map(Path, recent) if path.is_file()]
