@@ -38,7 +38,7 @@ def load_grammar() -> None:
 
 def serve(connection: Connection) -> None:
     """Answer each `Match` from the parent with its result, or with the error that kept it from starting."""
-    gc.set_threshold(100_000)  # as the command line does: a match makes little garbage but many objects
+    gc.set_threshold(100_000)  # a match makes many objects, and few cycles
     load_grammar()
     while True:
         match = connection.receive()
@@ -68,12 +68,10 @@ def start_watched(match: Match, watchdog: Watchdog, setup_seconds: float | None 
 
 def death_fault(match: Match | None, death: WorkerDeath) -> Fault:
     """Describe a worker's death, with the place in the user's own code if there is one."""
-    bundles = (
-        [match.world_code, *(code for one in match.contenders for code in one.libraries)] if match else []
-    )
+    libraries = (code for one in match.contenders for code in one.libraries) if match else ()
     files = {  # faulthandler writes only ASCII
         module.file.encode("ascii", "backslashreplace").decode(): module.file
-        for bundle in filter(None, bundles)
+        for bundle in filter(None, [match.world_code if match else None, *libraries])
         for module in bundle.modules
     }
     frames = [(files[file], line, name) for file, line, name in death.frames if file in files]

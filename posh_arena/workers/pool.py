@@ -3,8 +3,7 @@
 import os
 
 from posh.world import SetupError
-from posh_arena.workers.base import Pool as Pool
-from posh_arena.workers.base import Say as Say
+from posh_arena.workers.base import Pool, Say
 from posh_arena.workers.local import LocalPool
 
 DEFAULT_TIMEOUT = 30

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from posh.world import SetupError
 from posh_arena.workers import child
-from posh_arena.workers.watchdog import create_notes, read_notes
+from posh_arena.workers.watchdog import WorkerDeath, create_notes, read_notes
 
 _BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {child.__name__} import main; main()"
 _MAX_OUTPUT_LINES = 500  # a primitive may print without end
@@ -34,7 +34,7 @@ class OutputLine:
 class WorkerProcess:
     """A child process that exchanges pickled messages with this one, and ends when this one does.
 
-    However it ends, its last message is a `WorkerDeath`. Threads tend the pipes, so sending never waits.
+    However it ends, its last message is a `WorkerDeath`. Threads serve the pipes, so sending never waits.
     """
 
     def __init__(self, service: str, timeout: float, *, capture_output: bool = False) -> None:
@@ -57,11 +57,8 @@ class WorkerProcess:
             raise SetupError(f"cannot start a worker: {error.strerror}") from None
         self.pid = process.pid
         self._outbox.put(pickle.dumps((service, self._notes, timeout)))
-        for target, pipe in (
-            (self._write_messages, process.stdin),
-            (self._read_messages, process.stdout),
-            (self._read_output, process.stderr),
-        ):
+        targets = self._write_messages, self._read_messages, self._read_output
+        for target, pipe in zip(targets, (process.stdin, process.stdout, process.stderr), strict=True):
             if pipe:
                 threading.Thread(target=target, args=(pipe,), daemon=True).start()
 
@@ -79,7 +76,10 @@ class WorkerProcess:
         messages: list[Any] = [self._output.popleft() for _ in range(len(self._output))]
         with suppress(Empty):
             messages.append(self._inbox.get(timeout=wait_seconds))
-        return messages + [self._inbox.get() for _ in range(self._inbox.qsize())]
+        messages += [self._inbox.get() for _ in range(self._inbox.qsize())]
+        if messages and isinstance(messages[-1], WorkerDeath):
+            self._inbox.put(messages[-1])  # so that no later call waits for a dead worker
+        return messages
 
     def close(self, *, gracefully: bool = False) -> None:
         """End the worker, whatever it is doing. `gracefully` first gives it a moment to close its world."""
@@ -107,7 +107,7 @@ class WorkerProcess:
                     break
             while True:
                 self._inbox.put(pickle.load(pipe))
-        # If it lives on, a user's code has closed or spoilt its pipe.
+        # If it lives on, a user's code has closed or corrupted its pipe.
         self._inbox.put(read_notes(self._notes, self._kill_after(child.GRACE_SECONDS)))
 
     def _read_output(self, pipe: IO[bytes]) -> None:

@@ -4,12 +4,15 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from threading import Event, Thread
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
+from posh import PlanError
 from posh_arena import SetupError
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig, PlanText
@@ -74,6 +77,19 @@ def test_output_never_mixes_with_messages(match_that, write, monkeypatch):
     site = write("site/sitecustomize.py", "import os; os.write(1, b'hello')").parent
     monkeypatch.setenv("PYTHONPATH", str(site))
     assert play(match_that("os.write(1, b'noise'); assert not os.read(0, 1)")).players[0].outcome == "won"
+
+
+def test_a_match_that_cannot_start_raises_its_own_error(match_that):
+    match = match_that("pass")
+    without_library = replace(match, contenders=(replace(match.contenders[0], libraries=()),))
+    with pytest.raises(PlanError, match="dance"):
+        play(without_library)
+
+
+def test_a_death_is_reported_to_every_later_call(monkeypatch):
+    monkeypatch.setattr(process, "_BOOTSTRAP", "raise SystemExit(4)")
+    with closing(process.WorkerProcess("", 1)) as worker:
+        assert [worker.receive(60)[0].status, worker.receive()[0].status] == [4, 4]
 
 
 def test_a_worker_that_cannot_start_is_an_error(match_that, monkeypatch):
