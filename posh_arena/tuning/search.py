@@ -33,7 +33,7 @@ class CmaSearch:
 
     def restart(self, start: Point) -> None:
         """Forget what has been learnt, and search around `start`."""
-        spare = [0.5] * (self._size == 1)  # the package needs two dimensions
+        spare = [0.5] if self._size == 1 else []  # the package needs two dimensions
         options = {
             "popsize": self._population,
             "minstd": self._min_deviations + [0.0] * len(spare),

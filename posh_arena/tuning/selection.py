@@ -17,23 +17,23 @@ def select_tunables(tunables: list[Tunable], only: Iterable[str], bounds: Bounds
     """Return those that `only` names, or else the default ones and those with bounds. Raises SetupError."""
     names = list(only)
     picked = {tunable.name for name in names or bounds for tunable in _matching(name, tunables)}
-    chosen = {
+    selected = {
         tunable.name: tunable
         for tunable in tunables
         if tunable.name in picked or (tunable.by_default and not names)
     }
     # A tunable's own name outweighs its group's, whichever is given first.
-    for name, ends in sorted(bounds.items(), key=lambda given: given[0] in chosen):
-        meant = [tunable for tunable in _matching(name, tunables) if tunable.name in chosen]
-        if not meant:
+    for name, ends in sorted(bounds.items(), key=lambda given: given[0] in selected):
+        matching = [tunable for tunable in _matching(name, tunables) if tunable.name in selected]
+        if not matching:
             raise SetupError(f"'{name}' is given bounds, but is not among those to tune")
-        chosen |= {tunable.name: _with_bounds(tunable, *ends) for tunable in meant}
-    for tunable in chosen.values():
+        selected |= {tunable.name: _with_bounds(tunable, *ends) for tunable in matching}
+    for tunable in selected.values():
         if max(-tunable.low, tunable.high) > _MAX_BOUND:
             raise SetupError(
                 f"the range of '{tunable.name}' is too wide", hint=f"give it bounds within ±{_MAX_BOUND:g}"
             )
-    return list(chosen.values())
+    return list(selected.values())
 
 
 def _matching(name: str, tunables: list[Tunable]) -> list[Tunable]:
@@ -57,10 +57,10 @@ def _with_bounds(tunable: Tunable, low: float, high: float) -> Tunable:
     if low < minimum:
         raise SetupError(
             f"{given} go too low: it must be "
-            + ("above 0" if minimum == math.ulp(0) else f"at minimum {minimum:g}")
+            + ("above 0" if minimum == math.ulp(0) else f"at least {minimum:g}")
         )
     if high > maximum:
-        raise SetupError(f"{given} go too high: it must be at maximum {maximum:g}")
+        raise SetupError(f"{given} go too high: it must be at most {maximum:g}")
     if tunable.whole:
         low, high = math.ceil(low), math.floor(high)
         if low >= high:

@@ -22,7 +22,7 @@ class _SearchAxis:
     """
 
     def __init__(self, tunable: Tunable, value: float) -> None:
-        self._knob, self._value = tunable, value
+        self._tunable, self._value = tunable, value
         margin = 0.5 if tunable.whole else 0  # gives the first and last whole numbers their full share
         self._unit = (
             None if tunable.kind == "parameter" else 1 if tunable.whole else (tunable.high - tunable.low) / 40
@@ -34,7 +34,7 @@ class _SearchAxis:
 
     def value(self, position: float) -> float:
         """Return the number at a position, rounded as a plan would have it."""
-        tunable, warped = self._knob, self._low + position * (self._high - self._low)
+        tunable, warped = self._tunable, self._low + position * (self._high - self._low)
         if position == self._position(self._value):
             return self._value
         exact = warped if self._unit is None else self._unit * math.sinh(warped)

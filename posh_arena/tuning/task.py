@@ -90,7 +90,7 @@ def build_task(config: TournamentConfig, options: SearchOptions, report: Warning
     # The more numbers move at once, the less each may, or every candidate plays badly.
     spread = 0.3 / size**0.25 if (given := options.get("spread")) is None else given
     if not 0 < spread <= 0.5:
-        raise SetupError("the spread must be above 0 and at maximum 0.5")
+        raise SetupError("the spread must be above 0 and at most 0.5")
     fitness = load_fitness(options.get("fitness"))
     return TuningTask(schedule, space, fitness, generations, population, spread, test_matches)
 

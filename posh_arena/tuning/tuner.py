@@ -82,10 +82,10 @@ class Tuner:
                 samples = search.random_samples()
                 self._total += len(samples) * self._matches * self._opponents
                 sample = _best(self._evaluate(samples, matches), samples)
-                summary = f"all alike at {best}, and no random sample did better"
+                summary = f"all equal at {best}, and no random sample did better"
                 if sample[0][:2] > winner[0][:2]:
                     better = self._format(sample[0].value)
-                    summary = f"all alike at {best}, so moving to a random sample at {better}"
+                    summary = f"all equal at {best}, so moving to a random sample at {better}"
                     winner = sample
                     search.restart(sample[1])
             winners.append(winner)
@@ -97,11 +97,8 @@ class Tuner:
         ]
 
     def _evaluate(self, points: Sequence[Point], matches: MatchRange) -> list[CandidateFitness]:
-        return [
-            *map(
-                candidate_fitness, self._evaluator.evaluate([*map(self._task.space.values, points)], matches)
-            )
-        ]
+        played = self._evaluator.evaluate([*map(self._task.space.values, points)], matches)
+        return [*map(candidate_fitness, played)]
 
     def _evaluate_first(self, points: Sequence[Point], matches: MatchRange) -> list[CandidateFitness]:
         """Evaluate the first generation and the untuned plan. Stop now if every match faults."""
@@ -120,11 +117,9 @@ class Tuner:
     def _is_plateau(self, fitnesses: list[CandidateFitness]) -> bool:
         """Return whether no candidate is better than another, apart from faults, though one could be."""
         best = max(fitnesses)
-        level = all(
-            fitness.value == best.value for fitness in fitnesses if fitness.reliability == best.reliability
-        )
-        shared = sum(fitness.reliability == best.reliability for fitness in fitnesses) > 1
-        return level and shared and not (self._task.measure == "win_rate" and best[:2] == (0, 1))
+        reliable = [one for one in fitnesses if one.reliability == best.reliability]
+        level = len(reliable) > 1 and all(one.value == best.value for one in reliable)
+        return level and not (self._task.measure == "win_rate" and best[:2] == (0, 1))
 
     def _final(self, finalists: list[Values]) -> Values:
         """Return the best finalist if it beats the untuned plan. A better margin alone is not enough."""

@@ -52,7 +52,7 @@ def print_comparison(comparison: Comparison) -> None:
         if len(comparison.parted) > _MAX_PAIRS_SHOWN:
             out.print(f"... and {len(comparison.parted) - _MAX_PAIRS_SHOWN:,} more, which --json lists.")
     elif valid:
-        out.print("Their results differ on no seed.")
+        out.print("Their results are the same on every seed.")
 
 
 def _differences_table(comparison: Comparison) -> TextTable:

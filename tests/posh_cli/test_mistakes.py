@@ -56,8 +56,8 @@ def test_the_readmes_commands_work_on_its_plan():
         ("play mybot/bot", 1, f"did you mean '{Path('mybot/bot.lap')}'"),
         ("play zerg_standard.lap", 1, "did you mean 'zerg_standard'"),
         ("play mybot/bot.lap", 1, "--library FILE adds your own"),
-        ("play mybot/bot.lap --vs mybot/bot.lap --library mybot/bot.py", 1, "does not serve an opponent"),
-        ("tournament passive --vs mybot/bot.lap --library mybot/bot.py", 1, "does not serve an opponent"),
+        ("play mybot/bot.lap --vs mybot/bot.lap --library mybot/bot.py", 1, "does not apply to an opponent"),
+        ("tournament passive --vs mybot/bot.lap --library mybot/bot.py", 1, "does not apply to an opponent"),
         ("play --vs passive --vs zerg_greedy", 2, "one match takes only one"),
         ("play --map heartland --map crossroads", 2, "one match takes only one"),
         ("play --replay --json", 2, "--json looks like another option"),
@@ -110,7 +110,7 @@ def test_options_that_a_tournament_cannot_heed_are_named():
     whole = f"{CAVES} --map 4x4 --map 6x6 --seed 3 --limit 0:50 --out kept"
     assert "will not be played" not in posh(whole)
     assert "played as it was" not in posh(f"{whole} --match 1")
-    assert "whatever --seed and --limit may say" in posh("tournament --out kept --match 1 --seed 5 --limit 9")
+    assert "ignoring --seed and --limit" in posh("tournament --out kept --match 1 --seed 5 --limit 9")
 
 
 def test_saving_a_recording_replaces_no_plan():

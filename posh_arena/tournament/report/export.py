@@ -14,7 +14,7 @@ from posh.fileio import write_atomically
 from posh.world import SetupError
 from posh_arena.libraries import PathLike
 from posh_arena.timefmt import format_time
-from posh_arena.tournament.report.plots import Plot, interval_plot, score_plot
+from posh_arena.tournament.report.plots import ReportPlot, interval_plot, score_plot
 from posh_arena.tournament.report.tables import counted, number, tables
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
@@ -81,7 +81,7 @@ def _page(schedule: Schedule, result: TournamentResult) -> str:
     )
 
 
-def _plots(schedule: Schedule, result: TournamentResult) -> list[Plot]:
+def _plots(schedule: Schedule, result: TournamentResult) -> list[ReportPlot]:
     def label(one: Standing | Row) -> str:
         return one.plan if one.opponent is None else f"{one.plan} against {one.opponent}"
 

@@ -29,7 +29,7 @@ class PlotLine(NamedTuple):
     bar: tuple[float, float] | None = None
 
 
-class Plot(NamedTuple):
+class ReportPlot(NamedTuple):
     """A plot with one horizontal axis, and a row for each plan or pairing."""
 
     title: str
@@ -56,7 +56,7 @@ class _PlotAxis:
         return round(100 * (value - self._low) / self._length, 2)
 
 
-def interval_plot(title: str, standings: Sequence[tuple[str, Standing]], measure: Measure) -> Plot:
+def interval_plot(title: str, standings: Sequence[tuple[str, Standing]], measure: Measure) -> ReportPlot:
     """Return a plot of each labelled standing's measure and its interval."""
     values = [one.mean_score if measure == "score" else one.win_rate for _, one in standings]
     if measure == "score":
@@ -71,10 +71,10 @@ def interval_plot(title: str, standings: Sequence[tuple[str, Standing]], measure
         lines.append(
             PlotLine(label, [] if value is None else [PlotDot(axis.position(value), 50, "mean", tip)], bar)
         )
-    return Plot(title, "The bar is the 95% interval.", axis.ticks, lines)
+    return ReportPlot(title, "The bar is the 95% interval.", axis.ticks, lines)
 
 
-def score_plot(groups: Sequence[tuple[str, Sequence[Row]]], measure: Measure) -> Plot:
+def score_plot(groups: Sequence[tuple[str, Sequence[Row]]], measure: Measure) -> ReportPlot:
     """Return a plot with a dot for each match, at its score or its margin."""
 
     def value_of(row: Row) -> float:
@@ -94,4 +94,4 @@ def score_plot(groups: Sequence[tuple[str, Sequence[Row]]], measure: Measure) ->
     if any(len(rows) > _MAX_DOTS for _, rows in groups):
         caption += f" Each line shows its first {_MAX_DOTS} matches."
     title = "Score in each match" if measure == "score" else "Score less the opponent's, in each match"
-    return Plot(title, caption, axis.ticks, lines)
+    return ReportPlot(title, caption, axis.ticks, lines)

@@ -71,13 +71,13 @@ def test_compare(posh, posh_json):
     assert all(pair["a"]["side"] == pair["b"]["side"] for pair in found["parted"])
     text = posh(f"compare walker.lap runner.lap {line}").stdout
     assert "walker is worse than runner." in text
-    assert "They part on 6 seeds" in text
+    assert "Their results differ on 6 seeds" in text
 
 
 def test_a_plan_is_no_better_than_itself(posh):
     text = posh("compare wumpus_explorer wumpus_explorer --matches 8 --jobs 1").stdout
     assert "not yet known" in text
-    assert "They part on no seed." in text
+    assert "Their results are the same on every seed." in text
 
 
 def test_names_stay_text(posh):
