@@ -101,7 +101,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=["rates", "mirrors", "limits"])
     parser.add_argument("--paper", metavar="FILE", help="the plan from the BOD StarCraft paper")
     options = parser.parse_args()
-    with open_pool(say=print) as pool:
+    with open_pool(notify=print) as pool:
         parts = {
             "rates": lambda: rates(pool, options.paper),
             "mirrors": lambda: mirrors(pool),

@@ -62,5 +62,5 @@ def _run(
             out=config.out,
             on_row=lambda _: progress(next(done), schedule.total),
             stop=options.get("stop"),
-            say=_LOG.info,
+            notify=_LOG.info,
         )

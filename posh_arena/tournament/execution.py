@@ -32,12 +32,14 @@ def play_schedule(
     out: PathLike | None = None,
     on_row: Callable[[Row], None] = lambda _: None,
     stop: Event | None = None,
-    say: Say = lambda _: None,
+    notify: Say = lambda _: None,
+    say: Say | None = None,
 ) -> list[Row]:
     """Play a schedule, and return its rows in order: all of them, unless `stop` was set.
 
     With a folder as `out`, it resumes from the rows there, which `on_row` gets too, and writes the reports.
     """
+    notify = say or notify
     with ExitStack() as stack:
         rows: list[Row] = []
         store = None if out is None else stack.enter_context(closing(ResultStore(out, create=True)))
@@ -45,14 +47,14 @@ def play_schedule(
             store.begin(schedule)
             rows = store.rows(1, schedule.total)
         if rows:
-            say(f"{len(rows):,} of the {schedule.total:,} matches are already in {out}.")
+            notify(f"{len(rows):,} of the {schedule.total:,} matches are already in {out}.")
         if unplayed := schedule.unplayed_maps:
-            say(f"There are too few matches to reach every map: {', '.join(unplayed)} will not be played.")
+            notify(f"There are too few matches to reach every map: {', '.join(unplayed)} will not be played.")
         for row in rows:
             on_row(row)
         done = {row.number for row in rows}
         numbers = [number for number in range(1, schedule.total + 1) if number not in done]
-        first_map = validate_maps(schedule, say)[0] if numbers else ""
+        first_map = validate_maps(schedule, notify)[0] if numbers else ""
         for index, result in stack.enter_context(closing(pool.play(map(schedule.match, numbers), stop))):
             rows.append(row := row_of(schedule, numbers[index], result, first_map))
             if store:

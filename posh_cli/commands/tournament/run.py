@@ -40,7 +40,7 @@ def play_tournament(config: TournamentConfig, *, round_robin: bool) -> tuple[Sch
         display = ProgressDisplay("Playing", config, schedule.total)
         try:
             with display.bar, pool_for(config, display.notify) as pool:
-                rows = play_schedule(schedule, pool, out=config.out, on_row=on_row, say=display.notify)
+                rows = play_schedule(schedule, pool, out=config.out, on_row=on_row, notify=display.notify)
         except KeyboardInterrupt:
             done, advice = display.done, "With --out DIR, they would have been kept."
             if config.out:
