@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from abode.app.page import Mode, Page
 from abode.debugger.panels.compare import ComparePanel
+from abode.debugger.panels.header import UnitBox
 from abode.debugger.panels.match_options import Choices
-from abode.debugger.panels.unit_selector import UnitBox
+from abode.debugger.panels.tick_overlay import Lighting, element_name
 from abode.debugger.panels.why import WhyPanel
-from abode.debugger.tick.overlay import Lighting, element_name
 from abode.debugger.timeline.transport import Transport, tool
 from abode.diagram.index import owner_of
 from abode.diagram.problems import offset_of

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QTextBrowser
 
-from abode.debugger.tick.state import Moment
+from abode.debugger.model.tick_state import Moment
 from abode.style.theme import LIGHT
 from posh_arena.explain import sentences
 from posh_arena.explain.why import Why

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from abode.debugger.tick.overlay import elided
+from abode.debugger.panels.tick_overlay import elided
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Box, Label, Line, Polygon, Shape
 from abode.style.theme import LIGHT, Theme, width_of

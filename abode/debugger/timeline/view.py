@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from abode.debugger.tick.overlay import element_name
+from abode.debugger.panels.tick_overlay import element_name
 from abode.debugger.timeline.tracks import LANE, NAMES, PLOT, Axis, Lane, Lanes, Mark, Plot, Plots, Scale
 from abode.document.view_state import ViewState
 from abode.style import widgets

@@ -1,4 +1,4 @@
-from abode.debugger.tick.state import Moment
+from abode.debugger.model.tick_state import Moment
 from posh import parse_plan
 from posh_arena import play, read_recording
 

@@ -6,7 +6,7 @@ from math import log1p
 
 from PySide6.QtCore import QPointF, QRectF
 
-from abode.debugger.tick.state import FAILED, HELD, Moment, moment_at
+from abode.debugger.model.tick_state import FAILED, HELD, Moment, moment_at
 from abode.diagram.rows import GAUGE_ROOM, ClauseChip, DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
 from abode.document.view_state import ViewState
