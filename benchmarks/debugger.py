@@ -16,9 +16,9 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from abode.app.launch import tune_garbage_collector
-from abode.app.settings import SettingsStore
 from abode.app.window import Window
 from abode.debugger.debugger import Debugger
+from abode.settings import SettingsStore
 from plans import shipped
 
 PLAY_SECONDS = 5
@@ -38,7 +38,7 @@ def opened(width: int, height: int) -> Iterator[Window]:
         try:
             yield window
         finally:
-            for page in window.pages:
+            for page in window.workspace.pages:
                 page.release()
 
 
@@ -62,16 +62,16 @@ class Paints(QObject):
 
 
 def first_frame(window: Window, debugger: Debugger) -> float:
-    started, before = time.perf_counter(), debugger.map.recording
+    started, before = time.perf_counter(), debugger.panel.map.recording
     window.debugging.actions["play"].trigger()
-    until(lambda: debugger.map.recording is not before)
+    until(lambda: debugger.panel.map.recording is not before)
     window.repaint()
     return time.perf_counter() - started
 
 
 def frame_rate(debugger: Debugger, speed: float) -> str:
-    paints, playback = Paints(), debugger.playback
-    debugger.map.canvas.installEventFilter(paints)
+    paints, playback = Paints(), debugger.target.playback
+    debugger.panel.map.canvas.installEventFilter(paints)
     playback.speed = speed
     playback.go()
     started = time.thread_time()
@@ -92,12 +92,12 @@ def seeks(debugger: Debugger, length: float) -> str:
 
 
 def measure(window: Window) -> None:
-    window.open_copy(shipped()["zerg_standard"])
+    window.workspace.open_copy(shipped()["zerg_standard"])
     window.debugging.set_mode("debug")
     debugger = window.debugging.current
     assert debugger
-    playback = debugger.playback
-    debugger.choices.opponent.setCurrentText("zerg_standard")
+    playback = debugger.target.playback
+    debugger.options.opponent.setCurrentText("zerg_standard")
     print(f"F5 to the first frame, cold: {first_frame(window, debugger):.2f} s")
     print(f"F5 to the first frame, warm, worst: {max(first_frame(window, debugger) for _ in range(5)):.2f} s")
     playback.speed = 512.0
@@ -105,7 +105,7 @@ def measure(window: Window) -> None:
     assert playback.run
     recording = playback.run.recording
     peak = busiest(recording)
-    debugger.reveal("attack-in-force")
+    debugger.target.reveal("attack-in-force")
     print(f"Seek, in a match of {recording.seconds / 60:.0f} minutes: {seeks(debugger, recording.seconds)}")
     print(f"With {len(units_at(recording, peak))} units:")
     for speed in 1.0, 8.0:

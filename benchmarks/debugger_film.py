@@ -18,7 +18,7 @@ from PySide6.QtTest import QTest
 from screenshots import press
 
 from abode.app.window import Window
-from abode.document.autosave import Origin
+from abode.document.file import FileContents
 from abode.style.theme import LIGHT, font
 from plans import shipped
 
@@ -81,13 +81,13 @@ class Film:
 
 def act(window: Window, film: Film) -> None:
     timid = shipped()["zergling_rush"].read_text().replace("shown_force_size 3 ", "shown_force_size 70 ")
-    page = window.add(Origin(timid, "my_bot.lap"))
+    page = window.workspace.add(FileContents(timid, "my_bot.lap"))
     window.debugging.set_mode("debug")
     debugger = window.debugging.current
     assert debugger
-    playback = debugger.playback
-    page.session.set_open(page.session.roots[0].children[-1], True)
-    debugger.choices.opponent.setCurrentText("zerg_greedy")
+    playback = debugger.target.playback
+    page.view_state.set_open(page.view_state.roots[0].children[-1], True)
+    debugger.options.opponent.setCurrentText("zerg_greedy")
 
     def play_to(seconds: float, frames: int) -> None:
         """The match stands still for each picture, so the film is the same however slow the machine."""
@@ -107,7 +107,7 @@ def act(window: Window, film: Film) -> None:
     until(lambda: playback.run)
     play_to(270, 18)
     film.caption = "2  It never attacks. Ask why"
-    debugger.reveal("attack-enemy")
+    debugger.target.reveal("attack-enemy")
     film.shoot(3200)
     film.caption = "3  Rewind"
     for seconds in range(255, 164, -15):
@@ -115,17 +115,17 @@ def act(window: Window, film: Film) -> None:
         film.shoot(110)
     film.shoot(600)
     film.caption = "4  Lower the threshold"
-    page.focus_view()
+    page.views.take_focus()
     press(window, "T", "End")
-    assert page.in_place.box
+    assert page.views.inline_editor.box
     film.shoot(900)
     for _ in "70":
         press(window, "Backspace")
         film.shoot(250)
-    QTest.keyClicks(page.in_place.box.input, "6")
+    QTest.keyClicks(page.views.inline_editor.box.input, "6")
     film.shoot(600)
     press(window, "Return")
-    until(debugger.edited.isVisible)
+    until(debugger.header.edited.isVisible)
     film.shoot(900)
     film.caption = "5  Resume from there, and the attack fires"
     press(window, "F9", "F7")
@@ -138,8 +138,8 @@ def act(window: Window, film: Film) -> None:
     theirs = [one for one in playback.run.recording.frame_at(playback.seconds).entities if one.owner == 1]
     pool = max(theirs, key=lambda one: (one.kind == "spawning_pool", one.width))
     play_to(playback.seconds + 36, 7)
-    debugger.map.canvas.zoom_by(6)
-    debugger.map.canvas.camera.look_at(QPointF(pool.x, pool.y))
+    debugger.panel.map.canvas.zoom_by(6)
+    debugger.panel.map.canvas.camera.look_at(QPointF(pool.x, pool.y))
     playback.speed = 2.0
     play_to(playback.seconds + 14, 24)
     film.shoot(1200)

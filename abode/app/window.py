@@ -33,8 +33,8 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(store, world, libraries)
         self.menus = Menus(self, workspace)
 
-        self.debugging = DebugController(self)  # DEBUGGER: DebugController(workspace, self.menus.match_menu)
-        # DEBUGGER: self.menus.context_actions += self.debugging.context_actions
+        self.debugging = DebugController(workspace, self.menus.match_menu)
+        self.menus.context_actions += self.debugging.context_actions
 
         self._zoom = widgets.label(name="hint")
         self._bar, body = widgets.panel(QWidget(), "bar"), QWidget()

@@ -1,80 +1,116 @@
-"""The Match menu."""
+"""The commands of the Match menu."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from abode.app import dialogs, file_actions
+from abode import dialogs
 from abode.debugger.debugger import Debugger
 from posh_arena.live.playback import SPEEDS
 from posh_arena.recording import RecordingError
 
 
-class Command(NamedTuple):
+class MatchCommand(NamedTuple):
+    """An item of the Match menu. One that `needs_run` is disabled until there is a match."""
+
     text: str
     keys: str
     run: Callable[[Debugger], object]
     needs_run: bool = True
 
 
-def _pause(debugger: Debugger) -> None:
-    (debugger.playback.pause if debugger.playback.playing else debugger.playback.go)()
+def _play(debugger: Debugger) -> None:
+    target = debugger.target
+    if (text := target.runnable_text()) is not None and (config := debugger.options.config(text)):
+        target.offer_plan()
+        target.playback.play(config)
 
 
-def _shift(by: int, debugger: Debugger) -> None:
-    playback = debugger.playback
+def _resume(debugger: Debugger) -> None:
+    if debugger.target.runnable_text() is not None:
+        debugger.target.playback.resume()
+
+
+def _toggle_pause(debugger: Debugger) -> None:
+    playback = debugger.target.playback
+    (playback.pause if playback.playing else playback.go)()
+
+
+def _go_to_firing(by: int, debugger: Debugger) -> None:
+    """Move the playhead to the selection's next firing, or with a negative `by` to its previous one."""
+    target = debugger.target
+    run, name, now = target.run, target.selected_element, target.playback.tick_seconds
+    if not (run and name):
+        target.page.notified.emit("Select a drive or an element first.")
+        return
+    times = run.tally(target.player).fired.get(name, [])
+    at = bisect_right(times, now) if by > 0 else bisect_left(times, now) - 1
+    if 0 <= at < len(times):
+        target.playback.seek(times[at])
+    else:
+        hint = " A breakpoint (F9) will catch it." if by > 0 and not run.over else ""
+        target.page.notified.emit(f"{name} has not fired {'after' if by > 0 else 'before'} this.{hint}")
+
+
+def _change_speed(by: int, debugger: Debugger) -> None:
+    playback = debugger.target.playback
     playback.speed = SPEEDS[min(max(SPEEDS.index(playback.speed) + by, 0), len(SPEEDS) - 1)]
 
 
-def _heat(debugger: Debugger) -> None:
-    debugger.lighting.heat = not debugger.lighting.heat
+def _toggle_heat(debugger: Debugger) -> None:
+    debugger.overlay.heat = not debugger.overlay.heat
 
 
-def _take_over(debugger: Debugger) -> None:
-    debugger.map.set_take_over(not debugger.map.taking_over)
+def _toggle_take_over(debugger: Debugger) -> None:
+    debugger.panel.map.set_take_over(not debugger.panel.map.taking_over)
 
 
-def _type_in(name: str, debugger: Debugger) -> None:
+def _focus_input(name: str, debugger: Debugger) -> None:
     transport = debugger.transport
-    drawer = transport.console if name == "console" else transport.breakpoints
-    transport.open(drawer)
-    drawer.input.setFocus()
+    panel = transport.console if name == "console" else transport.breakpoints
+    transport.open(panel)
+    panel.input.setFocus()
 
 
-def _save(debugger: Debugger) -> None:
-    page, run = debugger.page, debugger.playback.run
-    suggestion = (file_actions.folder_of(page) / page.keeper.title).with_suffix(".replay")
+def _save_recording(debugger: Debugger) -> None:
+    page, run = debugger.target.page, debugger.target.playback.run
+    suggestion = (page.file.folder / page.file.title).with_suffix(".replay")
     if run and (path := dialogs.file_to_write(page, "Save the recording", suggestion, dialogs.RECORDINGS)):
         try:
             run.recording.save(path)
         except RecordingError as error:
-            page.notice.tell(f"Not saved: {error}.")
+            page.notice.notify(f"Not saved: {error}.")
         else:
-            page.said.emit(f"Saved {path}.")
+            page.notified.emit(f"Saved {path}.")
 
 
 SECTIONS = (
     {
-        "play": Command("&Play", "F5", Debugger.play, needs_run=False),
-        "resume": Command("&Resume from here", "F7", Debugger.resume),
-        "pause": Command("Pa&use or go on", "F4", _pause),
+        "play": MatchCommand("&Play", "F5", _play, needs_run=False),
+        "resume": MatchCommand("&Resume from here", "F7", _resume),
+        "pause": MatchCommand("Pa&use or continue", "F4", _toggle_pause),
     },
     {
-        "forward": Command("Step &forward", "Ctrl+.", lambda one: one.playback.step(1)),
-        "back": Command("Step &back", "Ctrl+,", lambda one: one.playback.step(-1)),
-        "later": Command("&Next firing", "Ctrl+G", lambda one: one.jump(1)),
-        "earlier": Command("Pre&vious firing", "Ctrl+Shift+G", lambda one: one.jump(-1)),
-        "faster": Command("F&aster", "Shift+F4", partial(_shift, 1), needs_run=False),
-        "slower": Command("S&lower", "Ctrl+Shift+F4", partial(_shift, -1), needs_run=False),
+        "forward": MatchCommand("Step &forward", "Ctrl+.", lambda one: one.target.playback.step(1)),
+        "back": MatchCommand("Step &back", "Ctrl+,", lambda one: one.target.playback.step(-1)),
+        "later": MatchCommand("&Next firing", "Ctrl+G", partial(_go_to_firing, 1)),
+        "earlier": MatchCommand("Pre&vious firing", "Ctrl+Shift+G", partial(_go_to_firing, -1)),
+        "faster": MatchCommand("F&aster", "Shift+F4", partial(_change_speed, 1), needs_run=False),
+        "slower": MatchCommand("S&lower", "Ctrl+Shift+F4", partial(_change_speed, -1), needs_run=False),
     },
     {
-        "breakpoint": Command("Pause &when this fires", "F9", Debugger.toggle_breakpoint, needs_run=False),
-        "breakpoints": Command("Add a brea&kpoint…", "Shift+F9", partial(_type_in, "breakpoints"), False),
+        "breakpoint": MatchCommand(
+            "Pause &when this fires", "F9", lambda one: one.target.toggle_breakpoint(), needs_run=False
+        ),
+        "breakpoints": MatchCommand(
+            "Add a brea&kpoint…", "Shift+F9", partial(_focus_input, "breakpoints"), needs_run=False
+        ),
     },
     {
-        "heat": Command("S&hade by firings", "Ctrl+H", _heat, needs_run=False),
-        "take_over": Command("&Take over", "Ctrl+T", _take_over, needs_run=False),
-        "console": Command("&Call an action…", "Ctrl+L", partial(_type_in, "console")),
-        "save": Command("&Save the recording…", "", _save),
+        "heat": MatchCommand("S&hade by firings", "Ctrl+H", _toggle_heat, needs_run=False),
+        "take_over": MatchCommand("&Take over", "Ctrl+T", _toggle_take_over, needs_run=False),
+        "console": MatchCommand("&Call an action…", "Ctrl+L", partial(_focus_input, "console")),
+        "save": MatchCommand("&Save the recording…", "", _save_recording),
     },
 )

@@ -19,10 +19,8 @@ from abode.mapview.terrain.battlefield import BattlefieldPainter
 from abode.mapview.terrain.cave import CavePainter
 from abode.mapview.terrain.plain import TerrainPainter
 from abode.mapview.terrain.rooms import MazePainter, RoomsPainter
-from posh.world import View
 from posh.world.view import TerrainStyle
 from posh_arena.recording import Recording
-from posh_arena.recording.legacy_views import with_view
 
 _TERRAIN_PAINTERS: dict[TerrainStyle, type[TerrainPainter]] = {
     "plain": TerrainPainter,
@@ -50,8 +48,7 @@ class MapScene:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.colours = recording.header.colours
-        view = self.view = with_view(recording.header).view or View()
+        self.colours, view = recording.header.colours, recording.view
         self.terrain_painter = _TERRAIN_PAINTERS[view.terrain](recording)
         self.controls = CONTROLS[view.controls](view)
         self._cloaked = {kind for kind, traits in view.traits.items() if "cloaked" in traits}

@@ -60,8 +60,8 @@ class MapView(QWidget):
                 self._keep_or_reset(recording.header)
             self.sensor_view.reset()
             self.order_bar.clear()
-            self.order_bar.note.setText(scene.view.hint or scene.controls.hint if scene else "")
-            for label, do in scene.view.buttons.items() if scene else ():
+            self.order_bar.note.setText(scene.recording.view.hint or scene.controls.hint if scene else "")
+            for label, do in scene.recording.view.buttons.items() if scene else ():
                 self.order_bar.add(label, label, "", partial(self._press, do))
         self._refresh()
 
@@ -216,7 +216,7 @@ class MapView(QWidget):
         self.order_bar.setVisible(self.taking_over and canvas.scene is not None)
         if self.taking_over and canvas.scene:
             units = canvas.controlled
-            for label, do in canvas.scene.view.buttons.items():
+            for label, do in canvas.scene.recording.view.buttons.items():
                 self.order_bar.buttons[label].setEnabled(bool(canvas.scene.controls.press(do, units)))
 
     def _choose(self, sight: Sight, player: int | None = None) -> None:

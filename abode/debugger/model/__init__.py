@@ -1,1 +1,1 @@
-"""The tick under the playhead: what happened in it, and how the diagram shows that."""
+"""What the debugger's widgets share: the plan and player being debugged, and the state of a tick."""

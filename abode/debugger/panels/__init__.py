@@ -1,1 +1,1 @@
-"""The debugger's panels: match options, Why, Compare, breakpoints, the console and the runs."""
+"""The debugger's panels, and the overlay that shows a tick on the plan."""

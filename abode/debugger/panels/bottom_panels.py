@@ -1,17 +1,14 @@
-"""What shares the foot of the window with the timeline: breakpoints, the console and the runs."""
+"""The panels that share the foot of the window with the timeline: breakpoints, the console and the runs."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
 
-from abode.document.view_state import ViewState
+from abode.debugger.model.target import DebugTarget, name_error
 from abode.style import widgets
-from posh.diagnostics import did_you_mean
-from posh.library.primitive import Kind
 from posh.plan.edits import EditError
 from posh_arena.live.breakpoints import Breakpoint, outline_of
-from posh_arena.live.playback import Playback
 from posh_arena.live.run import Run
 from posh_arena.match.model import Call
 from posh_arena.timefmt import format_time
@@ -23,82 +20,76 @@ _KINDS = {
 }
 
 
-def names_of(session: ViewState, kind: Kind) -> list[str]:
-    return sorted(one.name for one in session.libraries.inventory.entries if one.kind == kind)
-
-
-def unknown(name: str, what: str, known: list[str]) -> str:
-    """A refusal, unless the name is known."""
-    hint = did_you_mean(name, known)
-    return "" if name in known else f"There is no {what} called '{name}'" + (f"; {hint}" if hint else ".")
-
-
 class NameField(QLineEdit):
-    """Completes from names that are looked up as it is typed in."""
+    """A text field that completes from names, which it asks for as the user types."""
 
     def __init__(self, name: str, hint: str, names: Callable[[], list[str]]) -> None:
         super().__init__(placeholderText=hint)
         self.setAccessibleName(name)
         self._names, self._model = names, QStringListModel(self)
         self.setCompleter(QCompleter(self._model, self, filterMode=Qt.MatchFlag.MatchContains))
-        self.textEdited.connect(self._look_up)
+        self.textEdited.connect(self._update_names)
 
-    def _look_up(self) -> None:
+    def _update_names(self) -> None:
         if self._model.stringList() != (names := self._names()):
             self._model.setStringList(names)
 
 
-class Breakpoints(QWidget):
+class BreakpointsPanel(QWidget):
+    """Lists the breakpoints, and adds one after checking its names."""
+
     changed = Signal()
 
-    def __init__(self, session: ViewState, playback: Playback, player: int) -> None:
+    def __init__(self, target: DebugTarget) -> None:
         super().__init__()
-        self._session, self._playback, self.player = session, playback, player
+        self._target, self._playback = target, target.playback
         self.kind = widgets.set_properties(QComboBox(), accessibleName="Pause when")
         for kind, (words, _) in _KINDS.items():
             self.kind.addItem(words, kind)
         self.input = NameField("Breakpoint", _KINDS["holds"][1], self._names)
-        self.refusal, self.list = widgets.label(name="refusal"), widgets.PickList("Breakpoints")
+        self.error, self.list = widgets.label(name="refusal"), widgets.PickList("Breakpoints")
         self._remove = widgets.button("Remove", self._remove_current)
         top, lead = QWidget(), widgets.label("Pause when")
         widgets.row(top, lead, self.kind, self.input, widgets.button("Add", self._add), self._remove)
-        widgets.column(self, top, self.refusal, self.list, margins=(10, 4), spacing=4)
-        self.refusal.hide()
+        widgets.column(self, top, self.error, self.list, margins=(10, 4), spacing=4)
+        self.error.hide()
         self.input.returnPressed.connect(self._add)
         self.kind.currentIndexChanged.connect(
             lambda: self.input.setPlaceholderText(_KINDS[self.kind.currentData()][1])
         )
 
     def toggle(self, one: Breakpoint) -> None:
-        breakpoints = self._playback.breakpoints
-        (breakpoints.remove if one in breakpoints else breakpoints.append)(one)
+        """Add a breakpoint, or remove it if it is there."""
+        self._playback.toggle_breakpoint(one)
         self.changed.emit()
 
-    def refill(self) -> None:
-        theirs = ", for the opponent"
-        lines = [f"●  {one}{theirs * (one.player != self.player)}" for one in self._playback.breakpoints]
+    def refresh(self) -> None:
+        lines = [
+            f"●  {one}" if one.player == self._target.player else f"●  {one}, for the opponent"
+            for one in self._playback.breakpoints
+        ]
         self._remove.setEnabled(bool(lines))
-        _relist(self.list, lines, len(lines) - 1)
+        _set_lines(self.list, lines, len(lines) - 1)
 
     def _names(self) -> list[str]:
-        kind, plan = self.kind.currentData(), self._session.index.plan
+        kind, plan = self.kind.currentData(), self._target.view_state.index.plan
         if kind == "fires":
             return list(outline_of(plan).members) if plan and plan.collection else []
-        return names_of(self._session, "sense" if kind == "holds" else "action")
+        return self._target.primitive_names("sense" if kind == "holds" else "action")
 
     def _add(self) -> None:
-        one = Breakpoint(self.kind.currentData(), self.input.text().strip(), self.player)
+        one = Breakpoint(self.kind.currentData(), self.input.text().track(), self._target.player)
         what = {"holds": "sense", "fires": "drive or element", "fails": "action"}[one.kind]
         try:
             names = [test.sense for test in one.clauses] if one.kind == "holds" else [one.subject]
-            refusal = next(filter(None, (unknown(name, what, self._names()) for name in names if name)), "")
-        except EditError as error:
-            refusal = str(error)
+            error = next(filter(None, (name_error(name, what, self._names()) for name in names if name)), "")
+        except EditError as wrong:
+            error = str(wrong)
         if not one.subject and one.kind != "fails":
-            refusal = f"Type {'a condition' if one.kind == 'holds' else 'a name'} first."
-        self.refusal.setText(refusal)
-        self.refusal.setVisible(bool(refusal))
-        if not refusal:
+            error = f"Type {'a condition' if one.kind == 'holds' else 'a name'} first."
+        self.error.setText(error)
+        self.error.setVisible(bool(error))
+        if not error:
             self.input.clear()
             if one not in self._playback.breakpoints:
                 self.toggle(one)
@@ -108,72 +99,75 @@ class Breakpoints(QWidget):
             self.toggle(self._playback.breakpoints[self.list.currentRow()])
 
 
-class Console(QWidget):
-    """What primitives print, what came of each change, and a line from which to call an action."""
+class ConsolePanel(QWidget):
+    """The log of what primitives print and what each change did, over a field that calls an action."""
 
-    def __init__(self, session: ViewState, playback: Playback, player: int) -> None:
+    def __init__(self, target: DebugTarget) -> None:
         super().__init__()
-        self._session, self._playback, self.player = session, playback, player
-        self._seen = 0
+        self._target, self._playback = target, target.playback
+        self._lines_shown = 0
         self.log = widgets.as_code(QPlainTextEdit(readOnly=True, maximumBlockCount=2000))
         self.log.setAccessibleName("Log")
         hint = "Type an action's name, and press Enter to call it now"
-        self.input = NameField("Console", hint, lambda: names_of(session, "action"))
+        self.input = NameField("Console", hint, lambda: target.primitive_names("action"))
         widgets.column(self, self.log, self.input, margins=(10, 4), spacing=4)
         self.input.returnPressed.connect(self._call)
 
-    def refill(self) -> None:
-        director = self._playback.session
-        if fresh := director.logged - self._seen:
-            self._seen = director.logged
-            self.log.appendPlainText("\n".join(list(director.log)[-fresh:]))
+    def refresh(self) -> None:
+        session = self._playback.session
+        if new_lines := session.logged - self._lines_shown:
+            self._lines_shown = session.logged
+            self.log.appendPlainText("\n".join(list(session.log)[-new_lines:]))
 
     def _call(self) -> None:
-        name, playback = self.input.text().strip(), self._playback
-        refusal = unknown(name, "action", names_of(self._session, "action"))
-        if name and (refusal or playback.run is None):
-            playback.session.say(refusal or "There is no match yet. Press F5.")
+        name, playback = self.input.text().track(), self._playback
+        error = name_error(name, "action", self._target.primitive_names("action"))
+        if name and (error or playback.run is None):
+            playback.session.log_lines(error or "There is no match yet. Press F5.")
         elif name and playback.run:
-            playback.intervene(Call(player=self.player, agent=playback.run.agent(self.player), action=name))
+            playback.intervene(
+                Call(player=self._target.player, agent=playback.run.agent(self._target.player), action=name)
+            )
             self.input.clear()
-        self.refill()
+        self.refresh()
 
 
 def outcome_of(run: Run, player: int) -> str:
+    """Return a player's outcome, "stopped" if the run ended without one, or else an empty string."""
     if result := run.recording.result:
         return result.players[player].outcome
     return "stopped" if run.over else ""
 
 
-class Runs(widgets.PickList):
-    """A click shows a run."""
+class RunsPanel(widgets.PickList):
+    """Lists the session's runs. A click on one shows it."""
 
-    def __init__(self, playback: Playback, player: int) -> None:
+    def __init__(self, target: DebugTarget) -> None:
         super().__init__("Runs")
-        self._playback, self.player = playback, player
+        self._target, self._playback = target, target.playback
 
-    def refill(self) -> None:
+    def refresh(self) -> None:
         runs, shown = self._playback.session.runs, self._playback.run
         current = runs.index(shown) if shown in runs else -1
-        _relist(self, [self._line(run) for run in runs], current)
+        _set_lines(self, [self._line(run) for run in runs], current)
         self.setCurrentRow(current)
 
     def _line(self, run: Run) -> str:
         header, result = run.recording.header, run.recording.result
-        player, changes = min(self.player, len(header.players) - 1), len(run.recording.interventions)
+        player, changes = min(self._target.player, len(header.players) - 1), len(run.recording.interventions)
         parts = [
             run.title,
             " against ".join(one.name for one in header.players),
             f"seed {header.setup.seed}",
             f"{outcome_of(run, player) or 'unfinished'} at {format_time(run.recording.seconds)}",
             f"score {result.players[player].score:,g}" if result else "",
-            f"{changes} change{'s' * (changes != 1)}" if changes else "",
+            f"{changes} change{'' if changes == 1 else 's'}" if changes else "",
             f"state {result.state_hash[:8]}" if result else "",
         ]
         return "   ·   ".join(filter(None, parts))
 
 
-def _relist(view: widgets.PickList, lines: list[str], current: int) -> None:
+def _set_lines(view: widgets.PickList, lines: list[str], current: int) -> None:
     if lines != [view.item(row).text() for row in range(view.count())]:
         view.clear()
         view.addItems(lines)

@@ -1,4 +1,4 @@
-"""How the difference between two plans, and its interval, settled as matches came in."""
+"""The chart in Compare mode."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,20 +13,23 @@ from posh_arena.tournament.comparison import Comparison
 _LEFT, _MARGIN, _FOOT = 62, 12, 24
 
 
-class Chart(QWidget):
+class DifferenceChart(QWidget):
+    """Plots the difference between two plans, with its interval, against the matches played."""
+
     def __init__(self) -> None:
         super().__init__()
         self.theme = LIGHT
         self._history: Sequence[Comparison] = ()
         self._total = 1
-        self._written: Callable[[float], str] = str
+        self._format: Callable[[float], str] = str
         self.setAccessibleName("The difference, as matches came in")
         self.setFixedHeight(210)
 
     def show_history(
-        self, history: Sequence[Comparison], total: int, written: Callable[[float], str]
+        self, history: Sequence[Comparison], total: int, format_value: Callable[[float], str]
     ) -> None:
-        self._history, self._total, self._written = history, total, written
+        """Plot the comparisons so far, out of `total` matches for each plan."""
+        self._history, self._total, self._format = history, total, format_value
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -49,7 +52,7 @@ class Chart(QWidget):
         band += [at(matches, low) for matches, (low, _) in reversed(known)]
         shapes: list[Shape] = [Polygon(tuple(band), "tint")]
         for value in -reach, 0, reach:
-            (_, y), words = at(0, value), self._written(value) if value else "same"
+            (_, y), words = at(0, value), self._format(value) if value else "same"
             shapes.append(Line(((_LEFT, y), (right, y)), "border" if value else "soft", 1))
             shapes.append(Label(_LEFT - 8 - width_of(words, "small"), y, words, "small", "soft"))
         total = f"{self._total} matches each"

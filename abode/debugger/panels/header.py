@@ -1,28 +1,67 @@
-"""Chooses whose copy of the plan is shown, in a world where each unit runs its own."""
+"""The bar above the plan in Debug mode, and the notice that goes with it."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
-from posh_arena.live.run import Run
+from abode.debugger.model.target import DebugTarget
+from abode.debugger.model.tick_state import TickState
+from abode.panels.bars import Notice
+from abode.style import widgets
 
 
-class UnitBox(QComboBox):
-    chosen = Signal(int)
+class TickHeader(QWidget):
+    """Shows the path of the tick, and lists the units in a world where each runs its own copy of the plan.
 
-    def __init__(self) -> None:
-        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.setAccessibleName("Unit")
-        self.setToolTip("Each unit runs its own copy of the plan. Choose one here, or click it on the map.")
+    `notice` reports errors in the plan or the match. The page places it.
+    """
+
+    unit_chosen = Signal(int)
+    console_requested = Signal()
+    error_dismissed = Signal()
+
+    def __init__(self, target: DebugTarget) -> None:
+        super().__init__()
+        self._target = target
         self._units: list[int] = []
-        self.activated.connect(lambda at: self.chosen.emit(self._units[at]))
-        self.hide()
+        self.notice = Notice()
+        self.unit = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        tip = "Each unit runs its own copy of the plan. Choose one here, or click it on the map."
+        widgets.set_properties(self.unit, accessibleName="Unit", toolTip=tip, visible=False)
+        self.unit.activated.connect(lambda at: self.unit_chosen.emit(self._units[at]))
+        self.trail, self.edited = widgets.label(), widgets.label("Edited: resume (F7) to play it", "pending")
+        self.trail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout = widgets.row(widgets.panel(self, "bar"), self.unit, self.trail, self.edited, margins=(18, 6))
+        layout.setStretchFactor(self.trail, 1)
 
-    def refill(self, run: Run | None, player: int) -> None:
+    def refresh(self) -> None:
+        """List the run's units."""
+        run, player = self._target.run, self._target.player
         units = sorted({*run.agents[player], run.agent(player)}) if run and run.has_units(player) else []
         if units != self._units:
             self._units = units
-            self.clear()
-            self.addItems([f"Unit {one}" for one in units])
-        if run and units and not self.view().isVisible():
-            self.setCurrentIndex(units.index(run.agent(player)))
-        self.setVisible(bool(units))
+            self.unit.clear()
+            self.unit.addItems([f"Unit {one}" for one in units])
+        if run and units and not self.unit.view().isVisible():
+            self.unit.setCurrentIndex(units.index(run.agent(player)))
+        self.unit.setVisible(bool(units))
+
+    def show_tick(self, tick: TickState | None) -> None:
+        """Show a tick's path, whether the plan has been edited since the run, and any error."""
+        target = self._target
+        playback, run, errors = target.playback, target.run, target.errors
+        absent = (
+            "is not in the match at this time" if run and run.has_units(target.player) else "No match yet"
+        )
+        self.trail.setText(f"This tick:  {tick.trail() or 'no drive was ready'}" if tick else absent)
+        edited = run and run.last_text(target.player) != target.page.document.text
+        self.edited.setVisible(bool(edited) and not (errors or playback.is_live or playback.session.starting))
+        if run and errors:
+            where = f"Line {errors[0].line}: {errors[0].message}."
+            self.notice.set_message(f"The match keeps the last good plan. {where}")
+        else:
+            choices = ("Console", self.console_requested.emit), ("OK", self._dismiss_error)
+            self.notice.set_message(playback.session.error.partition("\n")[0], *choices)
+
+    def _dismiss_error(self) -> None:
+        self._target.playback.session.clear_error()
+        self.error_dismissed.emit()

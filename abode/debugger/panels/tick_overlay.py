@@ -1,77 +1,99 @@
-"""Redraws a diagram's cards to show the tick under the playhead."""
+"""Shows the tick under the playhead on the plan's diagram, with its breakpoints and any fault."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from math import log1p
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 
-from abode.debugger.model.tick_state import FAILED, HELD, Moment, moment_at
+from abode.debugger.model.target import DebugTarget
+from abode.debugger.model.tick_state import FAILED, HELD, TickState, tick_state_at
+from abode.diagram.index import owner_of
+from abode.diagram.problems import offset_of
 from abode.diagram.rows import GAUGE_ROOM, ClauseChip, DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
-from abode.document.view_state import ViewState
 from abode.style.theme import Face, width_of
-from posh.plan.edits import Address
-from posh.plan.model import ActionPattern, Drive, Element
+from posh import parse_plan
+from posh.plan.edits import Address, address_at, find_uses
+from posh.plan.model import ActionPattern
 from posh_arena.explain.outline import clause_text
 from posh_arena.explain.results import TraceStep
 from posh_arena.explain.sentences import value_text
-from posh_arena.live.breakpoints import Breakpoint, outline_of
-from posh_arena.live.playback import Playback
+from posh_arena.live.breakpoints import Breakpoint
+from posh_arena.match.faults import Fault
 from posh_arena.timefmt import format_time
 
 _GLOW_SECONDS = 1.2  # of real time
+_GUTTER = 30
 
 
 def elided(text: str, face: Face, room: float) -> str:
+    """Return the text, cut short with an ellipsis if it is wider than `room`."""
     if width_of(text, face) <= room:
         return text
     fits = bisect_right(range(len(text)), room, key=lambda end: width_of(f"{text[:end]}…", face))
     return f"{text[: max(fits - 1, 0)]}…"
 
 
-def element_name(session: ViewState, row: DiagramRow | None) -> str | None:
-    """What a recording calls a row, if it is a drive or an element that is not muted."""
-    plan, node = session.index.plan, row.item.node if row else None
-    if plan and plan.collection and isinstance(node, Drive | Element):
-        return outline_of(plan).names.get(node)
-    return None
+class TickOverlay:
+    """Restyles the diagram's cards to show a tick. With `heat`, rows are shaded by their firings."""
 
-
-class Lighting:
-    """With `heat`, each row is shaded by its firings in the whole match."""
-
-    def __init__(self, session: ViewState, playback: Playback, player: int) -> None:
-        self._session, self._playback, self.player = session, playback, player
+    def __init__(self, target: DebugTarget) -> None:
+        self._target, self._playback = target, target.playback
         self.heat = False
-        self.moment: Moment | None = None
-        self.culprits: list[Address] = []
+        self.tick: TickState | None = None
+        self._fault: Fault | None = None
+        self._fault_addresses: list[Address] = []
         self._fired: dict[str, list[float]] = {}
-        self._most = 1
+        self._max_firings = 1
 
     def update(self) -> None:
-        run, self.moment, self._fired = self._playback.run, None, {}
-        if run and self.player in run.players:
-            self.moment = moment_at(run, self.player, self._playback.seconds)
-            self._fired = run.tally(self.player).fired
-            self._most = max([1, *map(len, self._fired.values())])
+        """Read the tick under the playhead."""
+        self.tick, self._fired = None, {}
+        if run := self._target.run:
+            self.tick = tick_state_at(run, self._target.player, self._playback.seconds)
+            self._fired = run.tally(self._target.player).fired
+            self._max_firings = max([1, *map(len, self._fired.values())])
+
+    def reveal_new_fault(self) -> None:
+        """If the run has a new fault, show the unit that raised it and select the node that it came from."""
+        run, player = self._target.run, self._target.player
+        if not run or (fault := run.fault(player)) is self._fault:
+            return
+        self._fault = fault
+        if fault and (unit := run.culprit(player)) is not None:
+            self._playback.session.choose_unit(player, unit)
+        found: list[Address | None] = []
+        if fault and fault.primitive:
+            plan = parse_plan(run.last_text(player))
+            if fault.line and fault.column:
+                found = [address_at(plan, offset_of(plan, fault.line, fault.column))]
+            else:  # a worker that hung could only say which primitive it was in
+                found = [use.address for use in find_uses(plan, fault.primitive) if not use.muted]
+        self._fault_addresses = [owner_of(one) for one in found if one]
+        for address in self._fault_addresses[:1]:
+            self._target.view_state.reveal(address)
 
     def shapes(self, card: Card) -> list[Shape]:
+        """Return the shapes to paint in place of a card's own."""
         row, shapes = card.row, list(card.shapes)
-        name, reached = element_name(self._session, row), self._reached(row)
-        if self.moment and not row.silenced:
+        name, reached = self._target.element_name(row), self._reached(row)
+        if self.tick and not row.silenced:
             if row.kind == "step":
-                return [*self._step(card, shapes, reached)]
+                return [*self._pattern_step(card, shapes, reached)]
             spots = [spot.rect for spot in card.spots if spot.part == "clause"]
             for clause, rect in zip(row.clauses, spots, strict=True):
-                step = self.moment.clauses.get((name or row.name, self._text(clause))) if reached else None
-                shapes = [*_chip(shapes, rect, clause, step)]
-        if name and self.moment:
+                step = (
+                    self.tick.clauses.get((name or row.name, self._clause_text(clause))) if reached else None
+                )
+                shapes = [*_clause_chip(shapes, rect, clause, step)]
+        if name and self.tick:
             # A drive's or a tree node's first shape is its background.
             under = int(isinstance(shapes[0], Box) and shapes[0].rect == card.rect)
             shapes[under:under] = self._glow(card, name, reached)
-            shapes += [*self._gauge(card, name, reached), *self._inside(card, name)]
-        if name and Breakpoint("fires", name, self.player) in self._playback.breakpoints:
+            shapes += [*self._status(card, name, reached), *self._folded_summary(card, name)]
+        if name and Breakpoint("fires", name, self._target.player) in self._playback.breakpoints:
             rank = next((one for one in shapes if isinstance(one, Label) and one.text == row.rank), None)
             if rank:
                 shapes.remove(rank)
@@ -80,42 +102,41 @@ class Lighting:
         return shapes
 
     def above(self, scene: Scene) -> Iterator[Shape]:
-        """The fault that stopped the match, hung from the nodes that it came from."""
-        run = self._playback.run
-        fault = run.fault(self.player) if run and self.player in run.players else None
-        for card in scene.cards.values() if fault and self.culprits else ():
-            if fault and card.row.item.address in self.culprits:
+        """Yield the shapes that mark the fault that stopped the match, on the nodes that it came from."""
+        fault = self._fault if self._target.run else None
+        for card in scene.cards.values() if fault and self._fault_addresses else ():
+            if fault and card.row.item.address in self._fault_addresses:
                 yield Box(card.rect.adjusted(-2, -2, 2, 2), None, "error", 6)
                 # The words cover the next row, so they go once the user has dismissed the notice.
-                said = fault.message if self._playback.session.trouble else "fault"
-                words = elided(f"!  {said}", "name", scene.width - 60)
+                message = fault.message if self._playback.session.error else "fault"
+                words = elided(f"!  {message}", "name", scene.width - 60)
                 width = width_of(words, "name") + 20
                 tag = QRectF(max(card.rect.right() - width, 8), card.rect.bottom() + 1, width, 24)
                 yield Box(tag, "error_tint", "error", 5)
                 yield Label(tag.left() + 10, tag.center().y(), words, "name", "error")
 
-    def _text(self, clause: ClauseChip) -> str:
+    def _clause_text(self, clause: ClauseChip) -> str:
         return (
             ""
             if clause.muted
-            else clause_text(self._session.index.tests_of(clause.owner)[clause.position][0])
+            else clause_text(self._target.view_state.index.tests_of(clause.owner)[clause.position][0])
         )
 
     def _reached(self, row: DiagramRow) -> bool:
-        """A shared competence is drawn under each caller, and lights only under the one that fired."""
+        """Return whether all above a row fired. A shared competence is drawn under each of its callers."""
         above = row.parent
-        while above and self.moment:
-            if (name := element_name(self._session, above)) and not self.moment.fired(name):
+        while above and self.tick:
+            if (name := self._target.element_name(above)) and not self.tick.fired(name):
                 return False
             above = above.parent
         return True
 
     def _glow(self, card: Card, name: str, reached: bool) -> list[Shape]:
-        assert self.moment
-        times, now, rect = self._fired.get(name, []), self.moment.story.seconds, card.rect
+        assert self.tick
+        times, now, rect = self._fired.get(name, []), self.tick.trace.seconds, card.rect
         glow: list[Shape] = []
         if self.heat:
-            share = log1p(len(times)) / log1p(self._most)
+            share = log1p(len(times)) / log1p(self._max_firings)
             bar = QRectF(rect.left(), rect.top(), rect.width() * share, rect.height())
             glow.append(Box(bar, "drive", None, 5, alpha=0.08 + 0.2 * share))
         elif before := bisect_right(times, now):
@@ -124,62 +145,88 @@ class Lighting:
             )
             if age < 1 and (reached or age):
                 glow.append(Box(rect, "good", None, 5, alpha=0.13 * (1 - age) ** 2))
-        if reached and self.moment.fired(name):
+        if reached and self.tick.fired(name):
             glow += [Box(rect.adjusted(-by, -by, by, by), None, "good", 5) for by in (0, 1)]
         return glow
 
-    def _gauge(self, card: Card, name: str, reached: bool) -> Iterator[Shape]:
-        assert self.moment
+    def _status(self, card: Card, name: str, reached: bool) -> Iterator[Shape]:
+        assert self.tick
         if spot := card.spot("limit"):
             x, y, times = spot.rect.left() + 4, spot.rect.center().y(), self._fired.get(name, [])
-            state = self.moment.state(name) if reached else "· not reached"
-            fired = reached and self.moment.fired(name)
+            state = self.tick.state(name) if reached else "· not reached"
+            fired = reached and self.tick.fired(name)
             yield Label(x, y, state, "name" if fired else "small", "good" if fired else "soft")
-            count = len(times) if self.heat else bisect_right(times, self.moment.story.seconds)
+            count = len(times) if self.heat else bisect_right(times, self.tick.trace.seconds)
             words = f"{count}×" if count < 10_000 else f"{count // 1000}k×"
             right = x + GAUGE_ROOM - 10
-            last, plate = self.moment.story.steps[-1:], card.spot("target")
+            last, plate = self.tick.trace.steps[-1:], card.spot("target")
             if fired and plate and not card.row.foldable and last[0].kind == "acted":
-                yield from _result(plate.rect.right(), plate.rect.top() + 3, worked=bool(last[0].held))
+                yield from _result_badge(plate.rect.right(), plate.rect.top() + 3, worked=bool(last[0].held))
             yield Label(right - width_of(words, "small"), y, words, "small", "ink" if count else "soft")
 
-    def _inside(self, card: Card, name: str) -> Iterator[Shape]:
-        """What a folded row did when it last fired."""
+    def _folded_summary(self, card: Card, name: str) -> Iterator[Shape]:
+        """Yield the line that says what a folded row did when it last fired."""
         run, times, room = self._playback.run, self._fired.get(name, []), card.inside
-        assert run and self.moment
+        assert run and self.tick
         if room is None:
             return
         words, ink = "↳ nothing yet", "wire"
-        before = bisect_right(times, self.moment.story.seconds)
-        if before and (then := moment_at(run, self.player, times[before - 1])):
-            when = "" if then is self.moment else f"{format_time(then.story.seconds)}   "
+        before = bisect_right(times, self.tick.trace.seconds)
+        if before and (then := tick_state_at(run, self._target.player, times[before - 1])):
+            when = "" if then is self.tick else f"{format_time(then.trace.seconds)}   "
             words, ink = f"↳ {when}{then.trail(name)}", "soft" if when else "good"
         yield Label(room.left(), room.center().y(), elided(words, "small", room.width()), "small", ink)
 
-    def _step(self, card: Card, shapes: list[Shape], reached: bool) -> Iterator[Shape]:
+    def _pattern_step(self, card: Card, shapes: list[Shape], reached: bool) -> Iterator[Shape]:
         row, step = card.row, None
         pattern = row.item.parent.node if row.item.parent else None
-        if self.moment and reached and isinstance(pattern, ActionPattern):
+        if self.tick and reached and isinstance(pattern, ActionPattern):
             place = next((at for at, one in enumerate(pattern.steps) if one is row.item.node), -1)
-            step = self.moment.steps.get((pattern.name.text, place))
+            step = self.tick.steps.get((pattern.name.text, place))
         if row.clauses:
-            yield from _chip(shapes, card.rect, row.clauses[0], step if step and step.clause else None)
+            yield from _clause_chip(shapes, card.rect, row.clauses[0], step if step and step.clause else None)
             return
         for shape in shapes:
             lit = step and isinstance(shape, Polygon)
             yield Polygon(shape.points, "good_tint", "good") if lit and isinstance(shape, Polygon) else shape
         if step and step.held is not None:
-            yield from _result(*card.marker, worked=step.held)
+            yield from _result_badge(*card.marker, worked=step.held)
 
 
-def _result(x: float, y: float, *, worked: bool) -> Iterator[Shape]:
+class BreakpointGutter(QObject):
+    """Sets or removes a breakpoint when a row's number is clicked in Debug mode."""
+
+    toggled = Signal()
+
+    def __init__(self, target: DebugTarget) -> None:
+        super().__init__(target.page)
+        self._target = target
+        target.page.canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        page = self._target.page
+        pressed = event.type() == QEvent.Type.MouseButtonPress and page.mode == "debug"
+        if pressed and isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.LeftButton:
+            point = page.canvas.to_scene(event.position())
+            card = page.canvas.scene.card_at(point)
+            if card and card.row.rank and not card.spot_at(point) and point.x() < card.rect.left() + _GUTTER:
+                page.view_state.select(card.row)
+                self._target.toggle_breakpoint()
+                self.toggled.emit()
+                return True
+        return False
+
+
+def _result_badge(x: float, y: float, *, worked: bool) -> Iterator[Shape]:
     sign = HELD if worked else FAILED
     yield Box(QRectF(x - 7, y - 6, 14, 14), "good" if worked else "error", None, 7)
     yield Label(x - width_of(sign, "badge") / 2, y + 1, sign, "badge", "on_accent")
 
 
-def _chip(shapes: list[Shape], rect: QRectF, clause: ClauseChip, step: TraceStep | None) -> Iterator[Shape]:
-    """Held is filled and ticked, failed is outlined and crossed, and unread is dashed."""
+def _clause_chip(
+    shapes: list[Shape], rect: QRectF, clause: ClauseChip, step: TraceStep | None
+) -> Iterator[Shape]:
+    """Restyle a clause: filled and ticked if it held, crossed if it failed, and dashed if unread."""
     drawn, radius = False, rect.height() / 2
     for shape in shapes:
         if isinstance(shape, Box) and shape.rect == rect and shape.fill == "chip":

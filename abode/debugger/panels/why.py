@@ -1,4 +1,4 @@
-"""Why the selection did or did not fire: now, and in the whole match."""
+"""The Why panel, which explains why the selection did or did not fire: now, and in the whole match."""
 
 import re
 from html import escape
@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QTextBrowser
 
-from abode.debugger.model.tick_state import Moment
+from abode.debugger.model.tick_state import TickState
 from abode.style.theme import LIGHT
 from posh_arena.explain import sentences
 from posh_arena.explain.why import Why
@@ -15,28 +15,29 @@ from posh_arena.live.run import Run
 from posh_arena.recording import RecordingError
 from posh_arena.timefmt import format_time
 
-_MOMENT = re.compile(r"\0([0-9][0-9.e+-]*)\0")
-_SHARES, _LISTED = 4, 8
+_TIME_MARK = re.compile(r"\0([0-9][0-9.e+-]*)\0")
+_MAX_SHARES, _MAX_LISTED = 4, 8
 
 
-def _time(seconds: float) -> str:
+def _mark_time(seconds: float) -> str:
+    """Wrap a time in marks that survive escaping, so that `_with_links` can make it a link."""
     return f"\0{seconds!r}\0"
 
 
-def _marked_up(sentence: str) -> str:
+def _with_links(sentence: str) -> str:
     def link(found: re.Match[str]) -> str:
         return f'<a href="time:{found[1]}">{format_time(float(found[1]))}</a>'
 
-    return _MOMENT.sub(link, escape(sentence))
+    return _TIME_MARK.sub(link, escape(sentence))
 
 
-def _elements(names: list[str]) -> str:
-    links = [f'<a href="element:{quote(name, safe="")}">{escape(name)}</a>' for name in names[:_LISTED]]
-    return ", ".join(links) + (f" and {len(names) - _LISTED} more" if len(names) > _LISTED else "")
+def _element_links(names: list[str]) -> str:
+    links = [f'<a href="element:{quote(name, safe="")}">{escape(name)}</a>' for name in names[:_MAX_LISTED]]
+    return ", ".join(links) + (f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else "")
 
 
 class WhyPanel(QTextBrowser):
-    """`obstacle` is the sense that kept the element from firing, if one did."""
+    """Explanations with links to times and elements. `obstacle` is the sense that blocked the selection."""
 
     time_chosen = Signal(float)
     element_chosen = Signal(str)
@@ -46,34 +47,35 @@ class WhyPanel(QTextBrowser):
         self.setAccessibleName("Why")
         self.theme = LIGHT
         self.obstacle: str | None = None
-        self._whole = self._shown = ""
-        self.anchorClicked.connect(self._follow)
+        self._whole_match = self._shown = ""
+        self.anchorClicked.connect(self._on_link_clicked)
 
-    def study(self, run: Run | None, player: int, element: str | None) -> None:
-        """Work out the part about the whole match, which is the slow one."""
-        self._whole, self.obstacle = "", None
+    def analyse(self, run: Run | None, player: int, element: str | None) -> None:
+        """Work out the part about the whole match, which is slow. `show_tick` displays it."""
+        self._whole_match, self.obstacle = "", None
         if run and run.ticks(player):
             lead = "<b>Whole match:</b>" if run.over else "<b>So far:</b>"
             why = run.why(player)
-            self._whole = f"<p>{lead} {self._element(why, element) if element else self._plan(why)}</p>"
-
-    def tell(self, moment: Moment | None, element: str | None) -> None:
-        now = "Press F5 to play this plan. Then select a drive to see why it fires, or why it does not."
-        if self._whole and not moment:
-            now = "<b>Now:</b> this unit is not in the match."
-        elif moment and element:
-            verdict = moment.verdicts.get(element)
-            said = (
-                sentences.verdict_text(verdict, moment.story)
-                if verdict
-                else "it was not in the plan that ran"
+            self._whole_match = (
+                f"<p>{lead} {self._explain_element(why, element) if element else self._explain_plan(why)}</p>"
             )
-            said += f" → {moment.trail(element)}" if moment.fired(element) else "."
-            now = f"<b>Now:</b> {escape(said)}"
-        elif moment:
-            now = f"<b>Now:</b> {escape(moment.trail() or 'no drive was ready.')}"
+
+    def show_tick(self, tick: TickState | None, element: str | None) -> None:
+        """Explain an element, or else the plan, in one tick, above the last analysis."""
+        now = "Press F5 to play this plan. Then select a drive to see why it fires, or why it does not."
+        if self._whole_match and not tick:
+            now = "<b>Now:</b> this unit is not in the match."
+        elif tick and element:
+            verdict = tick.verdicts.get(element)
+            message = (
+                sentences.verdict_text(verdict, tick.trace) if verdict else "it was not in the plan that ran"
+            )
+            message += f" → {tick.trail(element)}" if tick.fired(element) else "."
+            now = f"<b>Now:</b> {escape(message)}"
+        elif tick:
+            now = f"<b>Now:</b> {escape(tick.trail() or 'no drive was ready.')}"
         title = escape(f"WHY · {element or 'the plan'}".upper())
-        html = f'<p style="color:{self._soft}; font-size:11px"><b>{title}</b></p><p>{now}</p>{self._whole}'
+        html = f'<p style="color:{self._soft_colour}; font-size:11px"><b>{title}</b></p><p>{now}</p>{self._whole_match}'
         if html != self._shown:
             self._shown, place = html, self.verticalScrollBar().value()
             link = self.theme["accent"].name()
@@ -82,34 +84,34 @@ class WhyPanel(QTextBrowser):
             self.verticalScrollBar().setValue(place)
 
     @property
-    def _soft(self) -> str:
+    def _soft_colour(self) -> str:
         return self.theme["soft"].name()
 
-    def _element(self, why: Why, element: str) -> str:
+    def _explain_element(self, why: Why, element: str) -> str:
         try:
-            found = why.explain(element)
+            result = why.explain(element)
         except RecordingError:
             return "it has not been in a plan that ran."
-        self.obstacle = found.obstacle.clause.sense if found.obstacle else None
-        headline = sentences.headline(found, _time).removeprefix(f"{element} ")
+        self.obstacle = result.obstacle.clause.sense if result.obstacle else None
+        headline = sentences.headline(result, _mark_time).removeprefix(f"{element} ")
         shares = "; ".join(
             f"{sentences.cause_text(one.cause)}, {sentences.percent(one.share)}"
-            for one in found.shares[:_SHARES]
+            for one in result.shares[:_MAX_SHARES]
         )
-        return f'{_marked_up(headline)}</p><p style="color:{self._soft}">Its ticks: {escape(shares)}.'
+        return f'{_with_links(headline)}</p><p style="color:{self._soft_colour}">Its ticks: {escape(shares)}.'
 
-    def _plan(self, why: Why) -> str:
-        found = why.overview()
-        never = [one.name for one in found.elements if not one.fired]
-        lines = [f"never fired: {_elements(never)}." if never else "every drive and element fired."]
-        for action in [one for one in found.actions if one.failed][:3]:
+    def _explain_plan(self, why: Why) -> str:
+        result = why.overview()
+        never = [one.name for one in result.elements if not one.fired]
+        lines = [f"never fired: {_element_links(never)}." if never else "every drive and element fired."]
+        for action in [one for one in result.actions if one.failed][:3]:
             main = action.reasons[0]
             count = f"{action.name} failed {action.failed:,} of {action.calls:,} times"
-            reason = f", such as at {_time(main.last)}" + (f": {main.reason}" if main.reason else "")
-            lines.append(_marked_up(f"{count}{reason}."))
+            reason = f", such as at {_mark_time(main.last)}" + (f": {main.reason}" if main.reason else "")
+            lines.append(_with_links(f"{count}{reason}."))
         return "</p><p>".join(lines)
 
-    def _follow(self, url: QUrl) -> None:
+    def _on_link_clicked(self, url: QUrl) -> None:
         kind, _, value = bytes(url.toEncoded().data()).decode().partition(":")
         if kind == "time":
             self.time_chosen.emit(float(value))

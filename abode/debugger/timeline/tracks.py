@@ -1,8 +1,9 @@
-"""The parts of the timeline. Each shows the same stretch of the match, and a drag on any of them scrubs."""
+"""The timeline's tracks: the axis, the firing lanes and the plots. A drag on any of them scrubs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,14 +18,16 @@ from abode.style.theme import LIGHT, Theme, width_of
 from posh_arena.live.firing_index import Series
 from posh_arena.timefmt import format_time
 
-NAMES = 170
-LANE = 14
-PLOT = 48
+NAMES_WIDTH = 170
+LANE_HEIGHT = 14
+PLOT_HEIGHT = 48
 _STRIDES = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 36_000, 360_000)
 
 
 @dataclass(slots=True)
-class Scale:
+class TimeScale:
+    """The stretch of game time that the tracks show, and its mapping to pixels."""
+
     start: float = 0.0
     end: float = 60.0
     pixels: float = 100.0
@@ -32,25 +35,26 @@ class Scale:
     edge: float = 0.0  # how far the match has been played
 
     def x(self, seconds: float) -> float:
-        return NAMES + (seconds - self.start) / (self.end - self.start) * self.pixels
+        return NAMES_WIDTH + (seconds - self.start) / (self.end - self.start) * self.pixels
 
     def seconds(self, x: float) -> float:
-        return self.start + (x - NAMES) / self.pixels * (self.end - self.start)
+        return self.start + (x - NAMES_WIDTH) / self.pixels * (self.end - self.start)
 
     def places(self, times: Sequence[float]) -> NDArray[np.float64]:
+        """Return the x of each time."""
         return np.asarray(times, np.float64) * (self.pixels / (self.end - self.start)) + self.x(0)
 
 
-class Strip(QWidget):
-    """What it shows is drawn once into a picture, over which the playhead moves."""
+class Track(QWidget):
+    """The base of a timeline track. It is drawn once into a cached picture, over which the playhead moves."""
 
     scrubbed = Signal(float)
     zoomed = Signal(float, float)  # by a factor, about a time
     picked = Signal(int)  # a line, by a click on its name
 
-    line_height = LANE
+    line_height = LANE_HEIGHT
 
-    def __init__(self, scale: Scale, name: str) -> None:
+    def __init__(self, scale: TimeScale, name: str) -> None:
         super().__init__()
         self.scale, self.theme = scale, LIGHT
         self.setAccessibleName(name)
@@ -58,10 +62,12 @@ class Strip(QWidget):
         self._scrubbing = False
 
     def redraw(self) -> None:
+        """Discard the cached picture."""
         self._picture = None
         self.update()
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
+        """Paint the track's contents, without the playhead."""
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -79,7 +85,7 @@ class Strip(QWidget):
                 painter.fillRect(QRectF(x - 1, 0, 2, self.height()), self.theme["ink"])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._scrubbing = event.position().x() >= NAMES - 6
+        self._scrubbing = event.position().x() >= NAMES_WIDTH - 6
         if self._scrubbing:
             self.mouseMoveEvent(event)
         else:
@@ -97,17 +103,19 @@ class Strip(QWidget):
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class EventMarker:
+    """An event of the match, or one of the user's changes, on the axis."""
+
     seconds: float
     text: str
-    kind: str  # "ours", "theirs" or "change"
+    kind: Literal["ours", "theirs", "change"]
     player: int = 0
 
 
-class Axis(Strip):
-    """The clock, with the match's events: ours above the line, the opponent's below, and changes on it."""
+class AxisTrack(Track):
+    """The time axis, with our events above the line, the opponent's below, and changes on it."""
 
-    marks: Sequence[Mark] = ()
+    markers: Sequence[EventMarker] = ()
     line_height = 36
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
@@ -115,28 +123,28 @@ class Axis(Strip):
         stride = next((one for one in _STRIDES if scale.x(one) - scale.x(0) >= 70), _STRIDES[-1])
         shapes: list[Shape] = [
             Label(10, 25, "events", "small", "soft"),
-            Line(((NAMES, 25), (NAMES + scale.pixels, 25)), "border", 1),
+            Line(((NAMES_WIDTH, 25), (NAMES_WIDTH + scale.pixels, 25)), "border", 1),
         ]
         for seconds in range(-(-int(scale.start) // stride) * stride, int(scale.end) + 1, stride):
-            if NAMES <= (x := scale.x(seconds)) < NAMES + scale.pixels - 36:
+            if NAMES_WIDTH <= (x := scale.x(seconds)) < NAMES_WIDTH + scale.pixels - 36:
                 shapes += [
                     Line(((x, 2), (x, 14)), "wire", 1),
                     Label(x + 4, 8, format_time(seconds), "small", "soft"),
                 ]
-        for mark in self.marks:
-            x = scale.x(mark.seconds)
-            if mark.kind == "change" and x >= NAMES:
+        for marker in self.markers:
+            x = scale.x(marker.seconds)
+            if marker.kind == "change" and x >= NAMES_WIDTH:
                 shapes.append(Polygon(((x, 18), (x + 6, 25), (x, 32), (x - 6, 25)), "pattern", "card"))
-            elif x >= NAMES:
-                y = 17 if mark.kind == "ours" else 33
-                colour = ("drive", "accent")[mark.player]  # as on the map
+            elif x >= NAMES_WIDTH:
+                y = 17 if marker.kind == "ours" else 33
+                colour = ("drive", "accent")[marker.player]  # as on the map
                 shapes.append(Polygon(((x - 4, y), (x + 4, y), (x, 25)), colour))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_shapes(painter, shapes, theme)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            near = [one for one in self.marks if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6]
+            near = [one for one in self.markers if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6]
             lines = (
                 f"<nobr><b>{format_time(one.seconds)}</b> {escape(one.text)}</nobr>" for one in near[:12]
             )
@@ -146,42 +154,46 @@ class Axis(Strip):
 
 
 @dataclass(frozen=True, slots=True)
-class Lane:
+class FiringLane:
+    """The times at which a drive or an element fired, in this run and in the earlier one."""
+
     name: str
     times: Sequence[float]
     earlier: Sequence[float] | None
 
 
-class Lanes(Strip):
-    """When each drive fired. An earlier run's firings are a thin row beneath."""
+class LaneTrack(Track):
+    """A lane of firings for each drive. An earlier run's firings are a thin row beneath."""
 
-    lanes: Sequence[Lane] = ()
+    lanes: Sequence[FiringLane] = ()
     chosen: str | None = None
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
-        played = min(max(self.scale.x(self.scale.edge) - NAMES, 0), self.scale.pixels)
+        played = min(max(self.scale.x(self.scale.edge) - NAMES_WIDTH, 0), self.scale.pixels)
         for number, lane in enumerate(self.lanes):
-            top, chosen = number * LANE, lane.name == self.chosen
+            top, chosen = number * LANE_HEIGHT, lane.name == self.chosen
             if chosen:
-                painter.fillRect(QRectF(0, top, self.width(), LANE), theme["tint"])
-            painter.fillRect(QRectF(NAMES, top + 2, played, LANE - 4), theme["rule"])
-            name = elided(lane.name, "small", NAMES - 18)
+                painter.fillRect(QRectF(0, top, self.width(), LANE_HEIGHT), theme["tint"])
+            painter.fillRect(QRectF(NAMES_WIDTH, top + 2, played, LANE_HEIGHT - 4), theme["rule"])
+            name = elided(lane.name, "small", NAMES_WIDTH - 18)
             paint_shapes(
-                painter, [Label(10, top + LANE / 2, name, "small", "ink" if chosen else "soft")], theme
+                painter, [Label(10, top + LANE_HEIGHT / 2, name, "small", "ink" if chosen else "soft")], theme
             )
-            bottom = top + LANE - (2 if lane.earlier is None else 6)
+            bottom = top + LANE_HEIGHT - (2 if lane.earlier is None else 6)
             self._ticks(painter, lane.times, top + 2, bottom, "drive")
             self._ticks(painter, lane.earlier or (), bottom + 1, bottom + 4, "soft")
 
     def _ticks(self, painter: QPainter, times: Sequence[float], top: int, bottom: int, colour: str) -> None:
         places = np.unique(self.scale.places(times) // 2 * 2)
-        places = places[(places >= NAMES) & (places <= NAMES + self.scale.pixels)]
+        places = places[(places >= NAMES_WIDTH) & (places <= NAMES_WIDTH + self.scale.pixels)]
         painter.setPen(QPen(self.theme[colour], 2, c=Qt.PenCapStyle.FlatCap))
         painter.drawLines([QLineF(x + 1, top, x + 1, bottom) for x in places.tolist()])
 
 
 @dataclass(frozen=True, slots=True)
-class Plot:
+class SensePlot:
+    """A sense's values in this run and in the earlier one, with the plan's thresholds for it."""
+
     sense: str
     series: Series
     earlier: Series | None
@@ -189,54 +201,56 @@ class Plot:
     pinned: bool
 
 
-class Plots(Strip):
-    """Senses against the thresholds that the plan sets them."""
+class PlotTrack(Track):
+    """Plots of senses against the thresholds that the plan compares them with."""
 
-    plots: Sequence[Plot] = ()
-    line_height = PLOT
+    plots: Sequence[SensePlot] = ()
+    line_height = PLOT_HEIGHT
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for number, plot in enumerate(self.plots):
-            self._plot(painter, plot, number * PLOT)
+            self._plot(painter, plot, number * PLOT_HEIGHT)
 
-    def _plot(self, painter: QPainter, plot: Plot, top: int) -> None:
+    def _plot(self, painter: QPainter, plot: SensePlot, top: int) -> None:
         curves = [
             (*self._curve(one), ink) for one, ink in ((plot.earlier, "wire"), (plot.series, "accent")) if one
         ]
         ends = [float(end) for _, values, _ in curves if len(values) for end in (values.min(), values.max())]
         levels = [0.0, *ends, *(level for level, _ in plot.thresholds)]
-        low, high, right = min(levels), max(levels), NAMES + self.scale.pixels
-        pitch = (PLOT - 14) / (high - low or 1)
-        floor = top + PLOT - 5 + low * pitch
+        low, high, right = min(levels), max(levels), NAMES_WIDTH + self.scale.pixels
+        pitch = (PLOT_HEIGHT - 14) / (high - low or 1)
+        floor = top + PLOT_HEIGHT - 5 + low * pitch
         peak = f"peak {max(ends[-2:]):.5g}" if ends else "no numbers"
         hint = f"{peak} · {'✕ remove' if plot.pinned else '+ keep'}"
         shapes: list[Shape] = [
             Line(((10, top + 0.5), (right, top + 0.5)), "rule", 1),
-            Label(10, top + 16, elided(plot.sense, "code", NAMES - 16), "code"),
+            Label(10, top + 16, elided(plot.sense, "code", NAMES_WIDTH - 16), "code"),
             Label(10, top + 33, hint, "small", "soft"),
         ]
         paint_shapes(painter, shapes, self.theme)
-        painter.setClipRect(QRectF(NAMES, top, self.scale.pixels, PLOT))
+        painter.setClipRect(QRectF(NAMES_WIDTH, top, self.scale.pixels, PLOT_HEIGHT))
         for places, values, ink in curves:
             painter.setPen(QPen(self.theme[ink], 1.6))
             points = list(map(QPointF, places.tolist(), (floor - values * pitch).tolist()))
             painter.drawLines([*map(QLineF, points, points[1:])])  # far quicker than one wide polyline
-        shapes, x = [], NAMES + 4.0
+        shapes, x = [], NAMES_WIDTH + 4.0
         for level, words in plot.thresholds:
             y, width = floor - level * pitch, width_of(words, "small") + 8
             painter.setPen(QPen(self.theme["soft"], 1, Qt.PenStyle.DashLine))
-            painter.drawLine(QLineF(NAMES, y, right, y))
-            y = min(y, top + PLOT - 8)
+            painter.drawLine(QLineF(NAMES_WIDTH, y, right, y))
+            y = min(y, top + PLOT_HEIGHT - 8)
             shapes += [Box(QRectF(x, y - 7, width, 14), "card"), Label(x + 4, y, words, "small", "soft")]
             x += width + 14
         paint_shapes(painter, shapes, self.theme)
         painter.setClipping(False)
 
     def _curve(self, series: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """At most the least and the greatest for each few pixels, so that no spike is lost."""
+        """Return the points to plot: only the extremes of each few pixels, so that no spike is lost."""
         values = np.array([one if isinstance(one, int | float) else np.nan for one in series.values], float)
-        places = np.clip(self.scale.places(series.times), NAMES - 6, NAMES + self.scale.pixels + 6)
+        places = np.clip(
+            self.scale.places(series.times), NAMES_WIDTH - 6, NAMES_WIDTH + self.scale.pixels + 6
+        )
         places, values = places[np.isfinite(values)], values[np.isfinite(values)]
         if len(values) < self.scale.pixels / 2:
             return places, values

@@ -15,14 +15,14 @@ class Debugging:
 
     @property
     def playback(self):
-        return self.view.playback
+        return self.view.target.playback
 
     @property
     def why(self):
-        return self.view.why.toPlainText()
+        return self.view.panel.why.toPlainText()
 
     def words_on(self, name):
-        return [one.text for one in self.view.lighting.shapes(self.user.card(name)) if isinstance(one, Label)]
+        return [one.text for one in self.view.overlay.shapes(self.user.card(name)) if isinstance(one, Label)]
 
     def hurry(self):
         self.user.press(*["Shift+F4"] * len(SPEEDS))

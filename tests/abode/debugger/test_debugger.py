@@ -3,10 +3,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, QUrl
 
-from abode.debugger.timeline.tracks import LANE
+from abode.debugger.timeline.tracks import LANE_HEIGHT
 from abode.diagram.scene import Label
 from posh_arena import play, read_recording
-from posh_arena.match.build import arrange
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
 from posh_arena.recording.verify import match_of, verify
 from tests.posh_arena.live.stairs import LIBRARY, PLAN, WORLD
 
@@ -24,13 +25,18 @@ TIMID = """\
 def open_stairs(user, plan=PLAN, line="pass"):
     (user.folder / "stairs.py").write_text(WORLD)
     (user.folder / "own.py").write_text(LIBRARY.format(line))
-    user.window.world, user.window.libraries = str(user.folder / "stairs.py"), [str(user.folder / "own.py")]
+    user.window.workspace.world, user.window.workspace.libraries = (
+        str(user.folder / "stairs.py"),
+        [str(user.folder / "own.py")],
+    )
     user.open(plan)
-    user.until(lambda: not user.page.session.libraries.loading)
+    user.until(lambda: not user.page.view_state.libraries.loading)
 
 
 def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debugging):
-    user.window.debugging.watch(arrange(user.open(TIMID), "passive", limit_seconds=240)[0], origin=user.page)
+    user.window.debugging.watch(
+        build_match(MatchConfig(user.open(TIMID), "passive", limit_seconds=240)), origin=user.page
+    )
     debugging.hurry()
     original = debugging.to_the_end()
     user.click("attack-enemy")
@@ -41,8 +47,8 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
     assert (plot.sense, plot.thresholds) == ("shown_force_size", [(70, "needs 70")])
 
     closest = debugging.playback.run.why(0).explain("attack-enemy").obstacle.closest.seconds
-    assert f'href="time:{closest}"' in debugging.view.why.toHtml()
-    debugging.view.why.anchorClicked.emit(QUrl(f"time:{closest}"))
+    assert f'href="time:{closest}"' in debugging.view.panel.why.toHtml()
+    debugging.view.panel.why.anchorClicked.emit(QUrl(f"time:{closest}"))
     assert debugging.playback.seconds == closest
 
     debugging.scrub_to(150.5)
@@ -51,7 +57,7 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
 
     debugging.scrub_to(150.5)
     debugging.retrigger("attack-enemy", "shown_force_size >= 2 and not is_attacking")
-    user.until(debugging.view.edited.isVisible)
+    user.until(debugging.view.header.edited.isVisible)
     user.press("F9", "F7")
     user.until(lambda: debugging.playback.hit)
     user.until(lambda: "Now: fired → attack" in debugging.why)
@@ -64,12 +70,12 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
     user.press("F9")
     entities = debugging.playback.run.recording.frame_at(debugging.playback.seconds).entities
     drone = next(one for one in entities if one.owner == 0 and one.kind == "drone")
-    debugging.view.map.ordered.emit(0, {"do": "stop", "units": [drone.id]})
+    debugging.view.panel.map.ordered.emit(0, {"do": "stop", "units": [drone.id]})
     user.press("Ctrl+L")
     user.type("scout_drone\n")
     user.press("Ctrl+U")
-    assert user.page.keeper.title == "passive.lap"
-    assert debugging.view.lighting.moment.plan.text == user.text
+    assert user.page.file.title == "passive.lap"
+    assert debugging.view.overlay.tick.plan.text == user.text
     user.press("Ctrl+U", "F4")
     debugging.to_the_end(runs=3)
     assert "ordered stop" in debugging.view.transport.console.log.toPlainText()
@@ -79,16 +85,16 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
     assert len(saved.interventions) == 3
     assert verify(saved, *match_of(saved), print).same
 
-    process = debugging.playback.session.link.process
+    worker = debugging.playback.session.worker
     user.will_answer("Discard")
     user.window.close()
-    assert process.poll() is not None
+    assert not worker.alive
 
 
 def test_edits_while_it_runs_and_breakpoints(user, debugging):
     open_stairs(user)
     debugging.pause_when("hieght > 1")
-    assert "height" in debugging.view.transport.breakpoints.refusal.text()
+    assert "height" in debugging.view.transport.breakpoints.error.text()
     debugging.pause_when("seconds >")
     assert not debugging.playback.breakpoints
     debugging.pause_when("seconds >= 3")
@@ -98,8 +104,8 @@ def test_edits_while_it_runs_and_breakpoints(user, debugging):
     assert "is 3" in debugging.words_on("rise")
 
     debugging.retrigger("rise", "no_such_sense")
-    user.until(debugging.view.notice.isVisible)
-    assert "last good plan" in debugging.view.notice.words.text()
+    user.until(debugging.view.header.notice.isVisible)
+    assert "last good plan" in debugging.view.header.notice.label.text()
     user.press("Ctrl+.")
     user.until(lambda: debugging.playback.seconds == 4)
     assert not debugging.playback.run.recording.interventions
@@ -112,7 +118,7 @@ def test_edits_while_it_runs_and_breakpoints(user, debugging):
     user.push("Debug")
     debugging.view.transport.open(debugging.view.transport.timeline)
     debugging.scrub_to(1)
-    user.click(debugging.view.transport.timeline.lanes.mapTo(user.window, QPoint(20, LANE + 5)))
+    user.click(debugging.view.transport.timeline.lanes.mapTo(user.window, QPoint(20, LANE_HEIGHT + 5)))
     user.press("Ctrl+G")
     assert (user.selected, debugging.playback.seconds) == ("rise", 5)
     user.press("Ctrl+H")
@@ -125,24 +131,24 @@ def test_a_fault_shows_on_its_node_and_saving_the_library_plays_on(user, debuggi
     user.press("F5")
     debugging.to_the_end()
     said = [
-        one.text for one in debugging.view.lighting.above(user.page.canvas.scene) if isinstance(one, Label)
+        one.text for one in debugging.view.overlay.above(user.page.canvas.scene) if isinstance(one, Label)
     ]
     assert user.selected == "leap"
     assert "'dance' raised ZeroDivisionError" in said[0]
     (user.folder / "own.py").write_text(LIBRARY.format("pass"))
     user.until(lambda: debugging.playback.is_live)
     assert debugging.playback.seconds == 20
-    assert not list(debugging.view.lighting.above(user.page.canvas.scene))
+    assert not list(debugging.view.overlay.above(user.page.canvas.scene))
 
 
 def test_a_recording_opens_and_plays_on_and_a_damaged_one_is_refused(user, debugging):
     path = user.folder / "cave.replay"
     result = play(world="wumpus", replay=path)
-    user.window.open(path)
+    user.window.workspace.open(path)
     debugging.hurry()
     assert debugging.to_the_end().state_hash == result.state_hash
     assert any("climb-out" in words for name in ("escape", "give-up") for words in debugging.words_on(name))
-    debugging.view.map.set_sight("blind")
+    debugging.view.panel.map.set_sight("blind")
     for keys in "Alt+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+1":
         user.press(keys)
         user.window.grab()
@@ -151,9 +157,9 @@ def test_a_recording_opens_and_plays_on_and_a_damaged_one_is_refused(user, debug
     assert debugging.to_the_end(runs=2).state_hash == result.state_hash
 
     path.write_bytes(path.read_bytes()[:-40])
-    user.window.open(path)
-    assert "cut short" in user.window.notice.words.text()
-    assert len(user.window.pages) == 1
+    user.window.workspace.open(path)
+    assert "cut short" in user.window.workspace.notice.label.text()
+    assert len(user.window.workspace.pages) == 1
 
 
 def descendants(pid):
@@ -179,14 +185,14 @@ def test_compare_gives_a_verdict_opens_a_row_and_cancels(user, debugging):
     user.until(panel.button.isEnabled)
     panel.matches.setValue(6)
     user.click(panel.button)
-    user.until(lambda: not panel.trial.running, 60)
+    user.until(lambda: not panel.live.running, 60)
     assert panel.verdict.text() == "▲ The edit is better."
     assert "Difference +5.0" in panel.detail.text()
 
     panel.matches.setValue(2000)
     user.click(panel.button)
     user.until(lambda: panel.table.topLevelItemCount() > 2, 60)
-    workers = [panel.trial.link.process.pid, *descendants(panel.trial.link.process.pid)]
+    workers = [panel.live.worker.pid, *descendants(panel.live.worker.pid)]
     user.push("Cancel")
     assert panel.verdict.text().startswith("Stopped")
     if sys.platform == "linux":
@@ -194,8 +200,8 @@ def test_compare_gives_a_verdict_opens_a_row_and_cancels(user, debugging):
 
     cell = panel.table.visualRect(panel.table.model().index(1, 3)).center()
     user.double_click(panel.table.viewport().mapTo(user.window, cell))
-    assert (user.page.keeper.title, user.page.mode, user.text) == ("saved.lap", "debug", PLAN)
+    assert (user.page.file.title, user.page.mode, user.text) == ("saved.lap", "debug", PLAN)
     debugging.hurry()
     seed = int(panel.table.topLevelItem(1).text(0))  # matches end in any order, so the list may have gaps
-    _, saved = sorted((one for one in panel.trial.rows if one.seed == seed), key=lambda one: one.number)
+    _, saved = sorted((one for one in panel.live.rows if one.seed == seed), key=lambda one: one.number)
     assert debugging.to_the_end().state_hash == saved.state_hash

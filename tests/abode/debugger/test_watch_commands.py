@@ -18,7 +18,7 @@ def posh(user, monkeypatch):
 
 
 def ending(user):
-    playback = user.window.debugging.current.playback
+    playback = user.window.debugging.current.target.playback
     playback.speed = 512.0
     user.until(lambda: playback.run and playback.run.over, 120)
     return playback.run.recording.result
@@ -36,7 +36,7 @@ def test_a_tournaments_match_opens_by_its_number_on_the_plans_own_side(user, pos
         == 0
     )
     assert posh("tournament --out results --match 2 --watch").exit_code == 0
-    assert (user.page.keeper.title, user.window.debugging.current.player) == ("zergling_rush.lap", 1)
+    assert (user.page.file.title, user.window.debugging.current.target.player) == ("zergling_rush.lap", 1)
     assert ending(user).state_hash in posh("tournament --out results --match 2 --json").stdout
 
 

@@ -148,7 +148,7 @@ def test_a_unit_added_by_rules_gets_only_orders_that_it_can_obey(watch, tmp_path
 
     fight = unit(1, "pikeman", 0, 5, 5), unit(2, "overlord", 1, 9, 5, "diamond"), unit(3, "drone", 1, 5, 9)
     work = unit(4, "mechanic", 0, 20, 20), building(5, "barracks", 0, 25, 20, health=0.5)
-    user = watch(recording_of(frame(0, *fight, *work), view=user.view.recording.header.view)).take_over()
+    user = watch(recording_of(frame(0, *fight, *work), view=user.view.recording.view)).take_over()
     user.click(5, 5)
     assert deeds(user.order(9, 5)) == [("attack_move", [1], None)]
     assert deeds(user.order(5, 9)) == [("attack", [1], 3)]

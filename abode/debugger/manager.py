@@ -1,0 +1,172 @@
+"""`DebuggerManager`, which gives pages their debuggers, opens matches in them and runs their clock."""
+
+from functools import partial
+from pathlib import Path
+from time import monotonic
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QAction
+
+from abode.debugger.debugger import Debugger
+from abode.debugger.model.target import DebugTarget
+from abode.document.file import FileContents
+from abode.page.page import Page
+from abode.page.panes import Mode
+from abode.page.workspace import Workspace
+from plans import shipped
+from posh import PlanError
+from posh_arena.live.playback import Playback
+from posh_arena.live.run import Run
+from posh_arena.match.model import LoadedContender, Match
+from posh_arena.recording import RecordingError, read_recording
+
+_FRAME_MS = 25
+_MAX_FRAME_SECONDS = 0.25  # so that the match does not leap after a stall
+
+
+class DebuggerManager(QObject):
+    """The debuggers of a workspace's pages. A page gets one when it first leaves Design mode."""
+
+    changed = Signal()  # anything that the Match menu or the window's buttons show
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.workspace = workspace
+        self.actions: dict[str, QAction] = {}  # by name, for the buttons in the debuggers' panels
+        self._debuggers: dict[Page, Debugger] = {}
+        self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._on_frame)
+        self._last_frame = monotonic()
+
+    @property
+    def current(self) -> Debugger | None:
+        """The debugger of the current page, if it has one."""
+        return self._debuggers.get(self.workspace.page) if self.workspace.page else None
+
+    def set_mode(self, mode: Mode) -> None:
+        """Put the current page in a mode."""
+        page = self.workspace.page
+        if page and page.mode != mode:
+            (self.current or self._attach(page, Playback(), 0)).set_mode(mode)
+        self.changed.emit()
+
+    def watch(self, match: Match, player: int = 0, origin: Page | None = None) -> Debugger:
+        """Play a match as one of its players. `origin` is the page to use, if it has that player's plan."""
+        contender = match.contenders[player]
+        page = origin if origin and origin.document.text == contender.text else self._page_for(contender)
+        debugger = self._join_match(page, match, player, None)
+        debugger.target.playback.play(match)
+        return debugger
+
+    def open_recording(self, path: Path) -> None:
+        """Play a recording in a new page, or report why it cannot be read."""
+        playback = Playback()
+        try:
+            playback.open(read_recording(path), self.workspace.libraries, self.workspace.world)
+            assert playback.run
+            for player in playback.run.players:
+                playback.run.tally(player)  # so that damage shows now, and not while painting
+        except RecordingError as error:
+            self.workspace.notice.notify(f"Could not open the recording: {error}.")
+            return
+        self._open_player(playback, playback.run, 0)
+        playback.go()
+
+    def show_opponent(self) -> None:
+        """Show the other player's plan in a page of its own, on the same playback."""
+        if not ((ours := self.current) and (run := ours.target.playback.run)):
+            return
+        others = [one for one in self._sharing(ours.target.playback) if one is not ours]
+        other = others[0] if others else self._open_player(ours.target.playback, run, 1 - ours.target.player)
+        self.workspace.show_page(other.target.page)
+        self.set_mode("debug")
+        if run.has_units(other.target.player):
+            other.panel.map.copy_camera(ours.panel.map)
+            other.panel.show_unit(run.agent(other.target.player))
+
+    def _sharing(self, playback: Playback) -> list[Debugger]:
+        return [one for one in self._debuggers.values() if one.target.playback is playback]
+
+    def _attach(self, page: Page, playback: Playback, player: int) -> Debugger:
+        self._debuggers[page] = debugger = Debugger(DebugTarget(page, playback, player), self.actions)
+        debugger.compare.match_chosen.connect(partial(self.watch, origin=page))
+        debugger.panel.opponent_requested.connect(self.show_opponent, Qt.ConnectionType.QueuedConnection)
+        debugger.transport.changed.connect(self.changed)
+        debugger.transport.timeline.moved.connect(self.changed)
+        page.released.connect(partial(self._detach, page))
+        self._last_frame = monotonic()
+        self._timer.start()
+        return debugger
+
+    def _detach(self, page: Page) -> None:
+        if (debugger := self._debuggers.pop(page, None)) is None:
+            return
+        debugger.compare.stop()
+        playback = debugger.target.playback
+        playback.withdraw(debugger.target.player)
+        if not self._sharing(playback):
+            playback.close()
+        if not self._debuggers:
+            self._timer.stop()
+
+    def _join_match(self, page: Page, match: Match, player: int, playback: Playback | None) -> Debugger:
+        """Make a page debug one player of a match, with that player's world and libraries."""
+        libraries = page.view_state.libraries
+        files = tuple(code.name for code in match.contenders[player].libraries)
+        world_file = match.world_code.name if match.world_code else None
+        libraries.insisted = None if world_file else match.world
+        if (files, world_file) != (libraries.files, libraries.world_file):
+            libraries.use(files, world_file)
+        debugger = self._debuggers.get(page) or self._attach(page, playback or Playback(), player)
+        if debugger.target.player != player:
+            debugger.target.playback.change_sides()
+            for one in self._sharing(debugger.target.playback):
+                one.set_player(1 - one.target.player)
+        debugger.target.offer_plan()
+        return self._show_match(debugger, match)
+
+    def _open_player(self, playback: Playback, run: Run, player: int) -> Debugger:
+        """Open a page for one player of a run that is in a playback."""
+        header, recorded = run.recording.header, run.recording.header.players[player]
+        page = self._page_for(LoadedContender(recorded.name, recorded.file, run.last_text(player)))
+        if run.match:
+            return self._join_match(page, run.match, player, playback)
+        # A recording names its code, but only what the user has named is ever run.
+        libraries = page.view_state.libraries
+        libraries.insisted = None if header.world_is_file else header.world
+        if libraries.files and not recorded.libraries:
+            libraries.use((), libraries.world_file)
+        contenders = tuple(LoadedContender(one.name, one.file, one.text) for one in header.players)
+        match = Match(header.world, header.setup, header.limit_seconds, contenders)
+        return self._show_match(self._attach(page, playback, player), match)
+
+    def _show_match(self, debugger: Debugger, match: Match) -> Debugger:
+        debugger.target.page.document.check()
+        debugger.options.start_from(match, debugger.target.player)
+        debugger.set_mode("debug")
+        self.changed.emit()
+        return debugger
+
+    def _page_for(self, contender: LoadedContender) -> Page:
+        """Open the contender's own file if that still has its text, or else a copy."""
+        workspace, path = self.workspace, Path(contender.file)
+        usable = _has_text(path, contender.text) and not any(one.file.is_at(path) for one in workspace.pages)
+        page = workspace.open(path) if usable else None
+        return page or workspace.add(FileContents(contender.text, f"{Path(contender.name).name}.lap"))
+
+    def _on_frame(self) -> None:
+        now = monotonic()
+        elapsed, self._last_frame = min(now - self._last_frame, _MAX_FRAME_SECONDS), now
+        playbacks = {one.target.playback for one in self._debuggers.values()}
+        moved = {one for one in playbacks if one.update(elapsed)}
+        if debugger := self.current:
+            debugger.follow_playback(moved=debugger.target.playback in moved)
+            if moved:
+                self.changed.emit()
+
+
+def _has_text(path: Path, text: str) -> bool:
+    try:
+        return path not in shipped().values() and FileContents.read(path).text == text
+    except (PlanError, OSError, ValueError):
+        return False

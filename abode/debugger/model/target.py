@@ -1,0 +1,94 @@
+"""`DebugTarget`, what every part of one page's debugger is looking at."""
+
+from dataclasses import dataclass
+
+from abode.diagram.index import owner_of
+from abode.diagram.rows import DiagramRow
+from abode.document.view_state import ViewState
+from abode.page.page import Page
+from posh.diagnostics import Diagnostic, did_you_mean
+from posh.library.primitive import Kind
+from posh.plan.edits import address_at
+from posh.plan.model import Drive, Element
+from posh_arena.live.breakpoints import Breakpoint, outline_of
+from posh_arena.live.playback import Playback
+from posh_arena.live.run import Run
+
+
+@dataclass(slots=True)
+class DebugTarget:
+    """A page's plan as one player of a playback. The page of the other player's plan shares the playback."""
+
+    page: Page
+    playback: Playback
+    player: int
+
+    @property
+    def view_state(self) -> ViewState:
+        return self.page.view_state
+
+    @property
+    def run(self) -> Run | None:
+        """The run in view, if this player takes part in it."""
+        run = self.playback.run
+        return run if run and self.player in run.players else None
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        """The diagnostics that keep the plan from being played."""
+        return [one for one in self.page.document.problems if one.severity == "error"]
+
+    @property
+    def selected_element(self) -> str | None:
+        """The name of the selected drive or element, or else of the nearest one above the selection."""
+        row = self.view_state.row
+        while row and not self.element_name(row):
+            row = row.parent
+        return self.element_name(row)
+
+    def element_name(self, row: DiagramRow | None) -> str | None:
+        """Return what a recording calls a row, if it is a drive or an element that is not muted."""
+        plan, node = self.view_state.index.plan, row.item.node if row else None
+        if plan and plan.collection and isinstance(node, Drive | Element):
+            return outline_of(plan).names.get(node)
+        return None
+
+    def reveal(self, element: str) -> None:
+        """Select a drive or an element by its name in a recording, and scroll to it."""
+        plan = self.page.document.plan
+        member = outline_of(plan).members.get(element) if plan and plan.collection else None
+        if plan and member and (address := address_at(plan, member.label.span.start)):
+            self.view_state.reveal(owner_of(address))
+
+    def toggle_breakpoint(self) -> None:
+        """Set or remove the breakpoint on the selected drive or element."""
+        if name := self.selected_element:
+            self.playback.toggle_breakpoint(Breakpoint("fires", name, self.player))
+
+    def primitive_names(self, kind: Kind) -> list[str]:
+        return sorted(one.name for one in self.view_state.libraries.inventory.entries if one.kind == kind)
+
+    def offer_plan(self) -> None:
+        """Give the playback the plan as it stands, which a live match takes as a hot swap."""
+        self.playback.offer(self.player, self.page.document.text, self.page.file.title)
+
+    def runnable_text(self) -> str | None:
+        """Return the plan as it stands. If it has errors, point them out and return None."""
+        page = self.page
+        page.commit()
+        page.document.current_plan()
+        page.document.check()
+        if self.errors:
+            page.notified.emit("The plan has an error, so it cannot be played yet.")
+            page.problems.show()
+            page.problems.go_to_next_problem()
+            return None
+        return page.document.text
+
+
+def name_error(name: str, what: str, known: list[str]) -> str:
+    """Return the message for a name that the user typed and that is not known, or else an empty string."""
+    if name in known:
+        return ""
+    hint = did_you_mean(name, known)
+    return f"There is no {what} called '{name}'" + (f"; {hint}" if hint else ".")
