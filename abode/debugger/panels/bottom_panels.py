@@ -78,7 +78,7 @@ class BreakpointsPanel(QWidget):
         return self._target.primitive_names("sense" if kind == "holds" else "action")
 
     def _add(self) -> None:
-        one = Breakpoint(self.kind.currentData(), self.input.text().track(), self._target.player)
+        one = Breakpoint(self.kind.currentData(), self.input.text().strip(), self._target.player)
         what = {"holds": "sense", "fires": "drive or element", "fails": "action"}[one.kind]
         try:
             names = [test.sense for test in one.clauses] if one.kind == "holds" else [one.subject]
@@ -120,7 +120,7 @@ class ConsolePanel(QWidget):
             self.log.appendPlainText("\n".join(list(session.log)[-new_lines:]))
 
     def _call(self) -> None:
-        name, playback = self.input.text().track(), self._playback
+        name, playback = self.input.text().strip(), self._playback
         error = name_error(name, "action", self._target.primitive_names("action"))
         if name and (error or playback.run is None):
             playback.session.log_lines(error or "There is no match yet. Press F5.")

@@ -49,12 +49,13 @@ class MatchOptions(QWidget):
         names = "against", "map", "seed", "rules", "race", "limit"
         self._labels = {one: widgets.label(name, "hint") for one, name in zip(fields, names, strict=True)}
         self._rows: list[list[QWidget]] = []
-        self._grid = QGridLayout(self, spacing=6)
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(6)
         self._grid.setContentsMargins(0, 0, 0, 0)
         for field in self.seed, self.limit:
             field.setFixedWidth(_NARROW_PX)
         self.seed.valueChanged.connect(self._forget_base_seed)
-        self.limit.editingFinished.connect(self._read_limit)
+        self.limit.editingFinished.connect(self._show_error)
         self.opponent.activated.connect(lambda: self._browse(self.opponent, "an opponent", dialogs.PLANS))
         self.map.activated.connect(lambda: self._browse(self.map, "a map", "All files (*)"))
         self.rules.activated.connect(self._on_rules_chosen)
@@ -68,7 +69,10 @@ class MatchOptions(QWidget):
 
     def config(self, text: str) -> MatchConfig | None:
         """Return the config for playing a plan's text. If the limit is not a time, say so and return None."""
-        if (limit := self._read_limit()) == 0:
+        try:
+            limit = self._typed_limit()
+        except ValueError:
+            self._show_error()
             self.limit.setFocus()
             return None
         base, rules = self._base, self.rules.currentData()
@@ -110,7 +114,7 @@ class MatchOptions(QWidget):
             self.race.clear()
             self.race.addItems([first, *races])
             self.race.setCurrentText(typed)
-        self._read_limit()
+        self._show_error()
         self._lay_out()
 
     def _fill(self) -> None:
@@ -181,17 +185,17 @@ class MatchOptions(QWidget):
         for before, after in pairwise(field for row in rows for field in row):
             self.setTabOrder(before, after)
 
-    def _read_limit(self) -> int | None:
-        """Return the limit that was typed, None for none, or 0 for a wrong one, and show any error."""
-        limit, error = None, self._libraries.rules_error
-        if text := self.limit.text().strip():
-            try:
-                limit = parse_limit(text)
-            except ValueError as wrong:
-                limit, error = 0, f"Invalid limit: {wrong}"
+    def _typed_limit(self) -> int | None:
+        return parse_limit(self.limit.text()) if self.limit.text().strip() else None
+
+    def _show_error(self) -> None:
+        error = self._libraries.rules_error
+        try:
+            self._typed_limit()
+        except ValueError as wrong:
+            error = f"Invalid limit: {wrong}"
         self.error.setText("\n".join(error.splitlines()[:_MAX_ERROR_LINES]))
         self.error.setVisible(bool(error))
-        return limit
 
     def _forget_base_seed(self) -> None:
         self._base_seed = None

@@ -109,7 +109,7 @@ class Transport(QWidget):
         self.changed.emit()
 
     def _plot(self) -> None:
-        name = self.plot.text().track()
+        name = self.plot.text().strip()
         if error := name_error(name, "sense", self._target.primitive_names("sense")):
             self._target.page.notified.emit(error)
             return
