@@ -26,6 +26,7 @@ PLAY_SECONDS = 5
 
 @contextmanager
 def opened(width: int, height: int) -> Iterator[Window]:
+    """Show an editor window that has settings of its own."""
     application = QApplication([])
     application.setStyle("Fusion")
     with tempfile.TemporaryDirectory() as settings:
@@ -53,7 +54,9 @@ def until(condition: Callable[[], object]) -> None:
         wait(0.005)
 
 
-class Paints(QObject):
+class PaintCounter(QObject):
+    """An event filter that counts paint events."""
+
     count = 0
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -70,7 +73,7 @@ def first_frame(window: Window, debugger: Debugger) -> float:
 
 
 def frame_rate(debugger: Debugger, speed: float) -> str:
-    paints, playback = Paints(), debugger.target.playback
+    paints, playback = PaintCounter(), debugger.target.playback
     debugger.panel.map.canvas.installEventFilter(paints)
     playback.speed = speed
     playback.go()
@@ -82,10 +85,10 @@ def frame_rate(debugger: Debugger, speed: float) -> str:
 
 
 def seeks(debugger: Debugger, length: float) -> str:
-    spent, chance = [], random.Random(1)
+    spent, rng = [], random.Random(1)
     for _ in range(50):
         started = time.perf_counter()
-        debugger.transport.timeline.axis.scrubbed.emit(chance.uniform(0, length))
+        debugger.transport.timeline.axis.scrubbed.emit(rng.uniform(0, length))
         QApplication.processEvents()
         spent.append(1000 * (time.perf_counter() - started))
     return f"median {statistics.median(spent):.0f} ms, worst {max(spent):.0f} ms"

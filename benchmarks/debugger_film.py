@@ -26,7 +26,7 @@ _CAPTION = 44
 
 
 def _in_palette(frame: Image.Image, palette: NDArray[np.int64]) -> Image.Image:
-    """Pillow's own matching is rough, and would tint the greys."""
+    """Convert a frame to the nearest colours of a palette. Pillow's own matching would tint the greys."""
     codes, places = np.unique(np.asarray(frame).astype(np.int64) @ [1 << 16, 1 << 8, 1], return_inverse=True)
     colours = np.column_stack([codes // (1 << 16), codes // (1 << 8) % 256, codes % 256])
     nearest = ((palette**2).sum(axis=1) - 2 * colours @ palette.T).argmin(axis=1).astype(np.uint8)
@@ -35,14 +35,17 @@ def _in_palette(frame: Image.Image, palette: NDArray[np.int64]) -> Image.Image:
     return made
 
 
-class Film:
+class GifRecorder:
+    """Captures the window, with a caption beneath, as the frames of a GIF."""
+
     def __init__(self, window: Window) -> None:
         self._window = window
         self.caption = ""
         self._frames: list[Image.Image] = []
-        self._lengths: list[int] = []
+        self._durations: list[int] = []
 
-    def shoot(self, milliseconds: int) -> None:
+    def capture(self, milliseconds: int) -> None:
+        """Add a frame that is shown for so many milliseconds."""
         assert self._window.debugging.current
         self._window.debugging.current.refresh()
         self._window.debugging.refresh()
@@ -63,10 +66,10 @@ class Film:
             )
         size = image.width(), image.height()
         self._frames.append(Image.frombytes("RGBX", size, bytes(image.constBits())).convert("RGB"))
-        self._lengths.append(milliseconds)
+        self._durations.append(milliseconds)
 
     def save(self, file: Path) -> None:
-        """With one palette and no dithering, what stands still costs nothing."""
+        """Write the GIF, with one palette and no dithering so that unchanged pixels take no room."""
         samples, (width, height) = self._frames[::8], self._frames[0].size
         sheet = Image.new("RGB", (width, height * len(samples)))
         for number, frame in enumerate(samples):
@@ -75,11 +78,12 @@ class Film:
         others = sheet.quantize(255 - len(ours), Image.Quantize.MEDIANCUT).getpalette() or []
         palette = np.concatenate([np.ravel(ours), others[: 3 * (255 - len(ours))]]).reshape(-1, 3)
         first, *rest = (_in_palette(one, palette) for one in self._frames)
-        first.save(file, save_all=True, append_images=rest, duration=self._lengths, loop=0, optimize=True)
+        first.save(file, save_all=True, append_images=rest, duration=self._durations, loop=0, optimize=True)
         print(f"{file}: {len(self._frames)} frames, {file.stat().st_size // 1024} kB")
 
 
-def act(window: Window, film: Film) -> None:
+def act(window: Window, film: GifRecorder) -> None:
+    """Use the debugger as the animation shows, and capture each step."""
     timid = shipped()["zergling_rush"].read_text().replace("shown_force_size 3 ", "shown_force_size 70 ")
     page = window.workspace.add(FileContents(timid, "my_bot.lap"))
     window.debugging.set_mode("debug")
@@ -98,7 +102,7 @@ def act(window: Window, film: Film) -> None:
             while playback.seconds < wanted and playback.playing:
                 playback.update(min(0.05, (wanted - playback.seconds) / playback.speed + 1e-6))
             hit, playback.playing = playback.hit, False
-            film.shoot(130)
+            film.capture(130)
             if hit or (playback.run and playback.run.over):
                 return
 
@@ -108,31 +112,31 @@ def act(window: Window, film: Film) -> None:
     play_to(270, 18)
     film.caption = "2  It never attacks. Ask why"
     debugger.target.reveal("attack-enemy")
-    film.shoot(3200)
+    film.capture(3200)
     film.caption = "3  Rewind"
     for seconds in range(255, 164, -15):
         playback.seek(seconds)
-        film.shoot(110)
-    film.shoot(600)
+        film.capture(110)
+    film.capture(600)
     film.caption = "4  Lower the threshold"
     page.views.take_focus()
     press(window, "T", "End")
     assert page.views.inline_editor.box
-    film.shoot(900)
+    film.capture(900)
     for _ in "70":
         press(window, "Backspace")
-        film.shoot(250)
+        film.capture(250)
     QTest.keyClicks(page.views.inline_editor.box.input, "6")
-    film.shoot(600)
+    film.capture(600)
     press(window, "Return")
     until(debugger.header.edited.isVisible)
-    film.shoot(900)
+    film.capture(900)
     film.caption = "5  Resume from there, and the attack fires"
     press(window, "F9", "F7")
     until(lambda: len(playback.session.runs) > 1 and not playback.session.starting)
     if playback.hit is None:
         play_to(270, 14)
-    film.shoot(2400)
+    film.capture(2400)
     press(window, "F9")
     assert playback.run
     theirs = [one for one in playback.run.recording.frame_at(playback.seconds).entities if one.owner == 1]
@@ -142,7 +146,7 @@ def act(window: Window, film: Film) -> None:
     debugger.panel.map.canvas.camera.look_at(QPointF(pool.x, pool.y))
     playback.speed = 2.0
     play_to(playback.seconds + 14, 24)
-    film.shoot(1200)
+    film.capture(1200)
 
 
 def main() -> None:
@@ -151,7 +155,7 @@ def main() -> None:
     file = parser.parse_args().out
     with opened(1560, 940) as window:
         assert QTest.qWaitForWindowActive(window)
-        film = Film(window)
+        film = GifRecorder(window)
         act(window, film)
     film.save(file)
 

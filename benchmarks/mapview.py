@@ -25,7 +25,7 @@ SIZES = ((660, 700), (1920, 1080))
 
 
 def units_at(recording: Recording, seconds: float) -> list[tuple[float, float, bool]]:
-    """The place of each, and whether it is firing."""
+    """Return the place of each unit, and whether it is firing."""
     entities = recording.frame_at(seconds).entities
     return [(one.x, one.y, one.target is not None) for one in entities if one.shape != "box"]
 
@@ -41,7 +41,7 @@ def busiest(recording: Recording) -> float:
 
 
 def timed(step: Callable[[int], object]) -> str:
-    """Processor time, to the end of the painting."""
+    """Return the mean and 95th percentile of the processor time for a step and its painting, in ms."""
     spent = []
     for number in range(PICTURES):
         started = time.process_time()

@@ -75,7 +75,8 @@ class WhyPanel(QTextBrowser):
         elif tick:
             now = f"<b>Now:</b> {escape(tick.trail() or 'no drive was ready.')}"
         title = escape(f"WHY · {element or 'the plan'}".upper())
-        html = f'<p style="color:{self._soft_colour}; font-size:11px"><b>{title}</b></p><p>{now}</p>{self._whole_match}'
+        heading = f'<p style="color:{self._soft_colour}; font-size:11px"><b>{title}</b></p>'
+        html = f"{heading}<p>{now}</p>{self._whole_match}"
         if html != self._shown:
             self._shown, place = html, self.verticalScrollBar().value()
             link = self.theme["accent"].name()
