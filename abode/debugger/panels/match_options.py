@@ -20,7 +20,7 @@ from posh_arena.registry import DEFAULT_WORLD, installed_world
 from posh_arena.timefmt import format_time, parse_limit
 
 _BROWSE, _DEFAULT = "A file…", "default"
-_NARROW_PX = 72
+_NARROW_PX, _FIELD_HEIGHT = 72, 26  # low, so that two rows leave room for the map in a small window
 _MAX_ERROR_LINES = 3  # playing the match puts them all in the console
 
 
@@ -50,10 +50,13 @@ class MatchOptions(QWidget):
         self._labels = {one: widgets.label(name, "hint") for one, name in zip(fields, names, strict=True)}
         self._rows: list[list[QWidget]] = []
         self._grid = QGridLayout(self)
-        self._grid.setSpacing(6)
+        self._grid.setHorizontalSpacing(6)
+        self._grid.setVerticalSpacing(4)
         self._grid.setContentsMargins(0, 0, 0, 0)
         for field in self.seed, self.limit:
             field.setFixedWidth(_NARROW_PX)
+        for field in fields:
+            field.setFixedHeight(_FIELD_HEIGHT)
         self.seed.valueChanged.connect(self._forget_base_seed)
         self.limit.editingFinished.connect(self._show_error)
         self.opponent.activated.connect(lambda: self._browse(self.opponent, "an opponent", dialogs.PLANS))
@@ -108,9 +111,10 @@ class MatchOptions(QWidget):
         if self.world != self._world:
             self._world, self._base, self._player = self.world, None, 0
             self._fill()
-        races = sorted({one.race for one in self._libraries.inventory.entries if one.race})
+        first = self.race.itemText(0)
+        races = sorted({one.race for one in self._libraries.inventory.entries if one.race} - {first})
         if races != [self.race.itemText(at) for at in range(1, self.race.count())]:
-            typed, first = self.race.currentText(), self.race.itemText(0)
+            typed = self.race.currentText()
             self.race.clear()
             self.race.addItems([first, *races])
             self.race.setCurrentText(typed)
@@ -142,7 +146,7 @@ class MatchOptions(QWidget):
         for box in self.opponent, self.map, self.rules:
             box.addItem(_BROWSE)
         race = (*base.setup.races, None, None)[self._player] if base else None
-        self.race.addItem(f"as played: {race}" if race else "the plan's")
+        self.race.addItem(race or "the plan's")
         self.limit.setPlaceholderText(
             format_time(base.limit_seconds) if base and base.limit_seconds < inf else _DEFAULT
         )
@@ -179,9 +183,11 @@ class MatchOptions(QWidget):
                 self._grid.addWidget(field, number, column + 1, 1, span)
                 self._labels[field].show()
                 field.show()
-        self._grid.addWidget(self.error, 2, 0, 1, 7)
-        for column, stretch in enumerate((0, 4 * (half > 0), 0, 3 * (half > 1), 0, 0, int(half == 0))):
-            self._grid.setColumnStretch(column, stretch)
+        self._grid.addWidget(self.error, 2, 0, 1, columns)
+        # The first row's lists take the spare width. With none, an empty column at the end does.
+        stretches = [{6: 1}, {1: 1}, {1: 4, 3: 3}][half]
+        for column in range(7):
+            self._grid.setColumnStretch(column, stretches.get(column, 0))
         for before, after in pairwise(field for row in rows for field in row):
             self.setTabOrder(before, after)
 

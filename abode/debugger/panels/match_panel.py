@@ -39,11 +39,11 @@ class MatchPanel(QWidget):
             for name, text in _SWITCHES.items()
         }
         top, tools, below = QWidget(), QWidget(), QWidget()
-        self.options_slot = widgets.row(top, margins=(10, 6))
+        self.options_slot = widgets.row(top, margins=(10, 4))
         widgets.row(tools, *self.switches.values(), None, spacing=2)
         widgets.column(below, tools, self.why, margins=(8, 4), spacing=2)
         split = QSplitter(Qt.Orientation.Vertical)
-        widgets.fill_splitter(split, (self.map, 500, True), (below, 165, False))
+        widgets.fill_splitter(split, (self.map, 500, True), (below, 145, False))
         widgets.column(widgets.panel(self), top).addWidget(split, 1)
         self.map.setMinimumSize(240, 160)
         self.map.set_player(target.player)

@@ -43,7 +43,7 @@ class SelectControls:
 class RtsControls(SelectControls):
     """Controls that go by each unit's traits, as the RTS refuses a whole order if one unit cannot obey."""
 
-    hint = "Right-click to order; with Shift, to attack-move."
+    hint = "Right-click orders. Shift attack-moves."
 
     def press(self, do: str, units: Entities) -> list[ManualOrder]:
         if trait := _BUTTON_TRAITS.get(do):
