@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from abode.mapview.model.camera import Camera
 from abode.mapview.model.interpolation import AnimatedEntity
 from abode.mapview.overlays import describe, minimap_camera, paint_minimap, paint_selection_card
-from abode.mapview.painting.palette import BACKGROUND, DYING, SELECTED, SOFT, pen, qcolour
+from abode.mapview.painting.palette import BACKGROUND, CRITICAL, SELECTED, SOFT, pen, qcolour
 from abode.mapview.readouts import tooltip_of
 from abode.mapview.scene import MapScene
 from abode.style.theme import font
@@ -101,9 +101,8 @@ class MapCanvas(QWidget):
             )
             selected = self.selected
             if self.following and selected:
-                self.camera.look_at(
-                    sum((QPointF(one.x, one.y) for one in selected), QPointF()) / len(selected)
-                )
+                total = sum((QPointF(one.x, one.y) for one in selected), QPointF())
+                self.camera.look_at(total / len(selected))
             self.scene.paint(painter, self.camera, set(self._selected))
             self._paint_gestures(painter)
             if minimap := minimap_camera(self.camera):
@@ -146,11 +145,8 @@ class MapCanvas(QWidget):
         self._pressed = self._pointer = at = event.position()
         minimap = self._minimap_at(at)
         if event.button() == Button.RightButton and self.controlled_player is not None:
-            self._order(
-                (minimap or self.camera).tile_at(at),
-                None if minimap else self._entity_at(at),
-                _shifted(event),
-            )
+            target = None if minimap else self._entity_at(at)
+            self._order((minimap or self.camera).tile_at(at), target, _shift_held(event))
         elif minimap:
             self._drag = "minimap"
             self.mouseMoveEvent(event)
@@ -173,13 +169,11 @@ class MapCanvas(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag, self._drag = self._drag, ""
-        kept = self.selected if _shifted(event) else []
+        kept = self.selected if _shift_held(event) else []
         if drag == "click":
             entity = self._entity_at(event.position())
-            self.select(
-                [one for one in kept if one is not entity]
-                + ([entity] if entity and entity not in kept else [])
-            )
+            added = [entity] if entity and entity not in kept else []
+            self.select([one for one in kept if one is not entity] + added)
         elif drag == "box":
             box = QRectF(
                 self.camera.tile_at(self._pressed), self.camera.tile_at(event.position())
@@ -196,9 +190,8 @@ class MapCanvas(QWidget):
         if event.button() != Button.LeftButton or self._minimap_at(at):
             self.mousePressEvent(event)
         elif entity and entity.owner == self.controlled_player:
-            self.select(
-                [one for one in self._own() if one.look == entity.look and shown.contains(one.x, one.y)]
-            )
+            alike = (one for one in self._own() if one.look == entity.look)
+            self.select([one for one in alike if shown.contains(one.x, one.y)])
         else:
             self.zoom_by(ZOOM_STEP**2, at)
 
@@ -207,11 +200,8 @@ class MapCanvas(QWidget):
         self.update()
 
     def _own(self) -> list[AnimatedEntity]:
-        return (
-            [one for one in self.scene.entities.values() if one.owner == self.controlled_player]
-            if self.scene
-            else []
-        )
+        entities = self.scene.entities.values() if self.scene else ()
+        return [one for one in entities if one.owner == self.controlled_player]
 
     def _entity_at(self, pixel: QPointF) -> AnimatedEntity | None:
         return self.scene.entity_at(self.camera.tile_at(pixel), self.camera.scale) if self.scene else None
@@ -226,7 +216,7 @@ class MapCanvas(QWidget):
         self.zoomed.emit()
         self.update()
 
-    def _order(self, tile: QPointF, on: AnimatedEntity | None, attack_move: bool) -> None:
+    def _order(self, tile: QPointF, on: AnimatedEntity | None, shift: bool) -> None:
         if self.scene is None or self.controlled_player is None:
             return
         ground = self.camera.ground
@@ -236,9 +226,8 @@ class MapCanvas(QWidget):
         ]
         if on and on.seen_by >> self.controlled_player & 1 == 0:
             on = None  # the user sees it, but the player does not, so it cannot be a target
-        orders = self.scene.controls.click(self.controlled, at, on, attack_move)
-        for order in orders:
-            self._order_marker = QPointF(*at), DYING if "attack" in order["do"] else SELECTED, monotonic()
+        for order in self.scene.controls.click(self.controlled, at, on, shift):
+            self._order_marker = QPointF(*at), CRITICAL if "attack" in order["do"] else SELECTED, monotonic()
             self.ordered.emit(order)
         self.update()
 
@@ -255,5 +244,5 @@ class MapCanvas(QWidget):
             self._marker_timer.start()
 
 
-def _shifted(event: QMouseEvent) -> bool:
+def _shift_held(event: QMouseEvent) -> bool:
     return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

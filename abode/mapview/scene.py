@@ -81,9 +81,8 @@ class MapScene:
                 self.remembered = [
                     one for one in memory.known(seconds).values() if one.id not in frame.entities
                 ]
-                self.fog_image = image_of(
-                    memory.darkness(seconds, before, after, frame.fraction) << np.uint32(24)
-                )
+                alpha = memory.darkness(seconds, before, after, frame.fraction)
+                self.fog_image = image_of(alpha << np.uint32(24))
         self.frame = self.terrain_painter.arrange(frame)
 
     def paint_ground(self, painter: QPainter, camera: Camera, purpose: str) -> None:
@@ -125,9 +124,8 @@ class MapScene:
         """Paint the ground and the entities, with a ring round those whose ids are `selected`."""
         if self.frame:
             self.paint_ground(painter, camera, "map")
-            EntityPainter(painter, camera, self.colours, self._cloaked).paint(
-                self.frame, self.remembered, selected
-            )
+            entity_painter = EntityPainter(painter, camera, self.colours, self._cloaked)
+            entity_painter.paint(self.frame, self.remembered, selected)
 
     def entity_at(self, tile: QPointF, scale: float) -> AnimatedEntity | None:
         """Return the entity under a point: a unit rather than a building, and then the nearest."""

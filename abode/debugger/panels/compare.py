@@ -87,10 +87,8 @@ class ComparePanel(QWidget):
         self.progress.setValue(len(live.rows) if live else 0)
         for part in self.chart, self.table, self._hint:
             part.setVisible(result is not None)
-        verdict, lines = (
-            "Is the edit better?",
-            ["This plays the edited plan and its saved version on the same seeds."],
-        )
+        verdict = "Is the edit better?"
+        lines = ["This plays the edited plan and its saved version on the same seeds."]
         if result and live:
             # A verdict tested after every match would often be a false one, so it waits for them all.
             complete = len(live.rows) == self.progress.maximum()
@@ -147,13 +145,8 @@ class ComparePanel(QWidget):
         self.refresh()
 
     def _table_row(self, pair: Pair, differs: bool) -> QTreeWidgetItem:
-        cells = (
-            str(pair.a.seed),
-            str(pair.a.side),
-            _result_text(pair.a),
-            _result_text(pair.b),
-            "≠ results differ" if differs else "",
-        )
+        note = "≠ results differ" if differs else ""
+        cells = pair.a.seed, pair.a.side, _result_text(pair.a), _result_text(pair.b), note
         item = QTreeWidgetItem([f"{cell}  " for cell in cells])
         for column in range(len(_COLUMNS)):
             row = pair.b if column == _SAVED else pair.a

@@ -40,7 +40,7 @@ class FogMemory:
 
     def __init__(self, recording: Recording, player: int) -> None:
         self._recording, self._player = recording, player
-        self._read = 0
+        self._frames_read = 0
         self._first_seen: NDArray[np.float64] | None = None
         self._times: list[float] = [-np.inf]
         self._known: list[dict[int, AnimatedEntity]] = [{}]
@@ -49,10 +49,10 @@ class FogMemory:
         """Read some more of the frames up to a time, and return whether that was all of them."""
         times = self._recording.frame_times
         needed = bisect_right(times, seconds)
-        for when in times[self._read : min(needed, self._read + _FRAMES_PER_CALL)]:
+        for when in times[self._frames_read : min(needed, self._frames_read + _FRAMES_PER_CALL)]:
             self._read_frame(*self._recording.snapshot_at(when))
-            self._read += 1
-        return self._read >= needed
+            self._frames_read += 1
+        return self._frames_read >= needed
 
     def known(self, seconds: float) -> dict[int, AnimatedEntity]:
         """Return the buildings and resources that the player remembered at a time, by id."""
@@ -75,12 +75,13 @@ class FogMemory:
         self._first_seen[sight & (self._first_seen > when)] = when
         rows, fixed = snapshot.rows, np.array([look.shape == "box" for look in snapshot.looks], np.bool_)
         theirs = fixed[rows[:, _LOOK]] & (rows[:, _OWNER] != self._player)
-        maybe = entities_of(snapshot, rows[theirs & (rows[:, _SEEN_BY] >> self._player & 1 == 1)].tolist())
-        seen = {number: one for number, one in maybe.items() if in_sight(one, self._player, sight)}
+        candidates = entities_of(
+            snapshot, rows[theirs & (rows[:, _SEEN_BY] >> self._player & 1 == 1)].tolist()
+        )
+        seen = {number: one for number, one in candidates.items() if in_sight(one, self._player, sight)}
         known = self._known[-1]
-        now = {
-            number: one for number, one in known.items() if number in seen or not _tile_in_sight(one, sight)
-        } | seen
+        now = {one.id: one for one in known.values() if one.id in seen or not _tile_in_sight(one, sight)}
+        now |= seen
         if now.keys() != known.keys() or any(one.look != known[one.id].look for one in seen.values()):
             self._times.append(when)
             self._known.append(now)

@@ -9,7 +9,7 @@ from posh_arena.recording.render import PLAYER_COLOURS
 
 BACKGROUND, BAR, CARD, EDGE = "#0b0d11", "#14171d", "#1d212a", "#333947"
 INK, SOFT, SELECTED = "#eef0f5", "#9ba3b5", "#8dffb0"
-GOOD, HURT, DYING = "#6fe07a", "#ffd24a", "#ff5f56"
+GOOD, HURT, CRITICAL = "#6fe07a", "#ffd24a", "#ff5f56"
 MINERALS, GAS, PLAIN = "#6fdcf2", "#59c96b", "#808080"
 
 
@@ -50,4 +50,4 @@ def pen(colour: str | QColor, width: float = 1.0, alpha: float = 1.0) -> QPen:
 
 
 def health_colour(health: float) -> str:
-    return GOOD if health > 0.6 else HURT if health > 0.3 else DYING
+    return GOOD if health > 0.6 else HURT if health > 0.3 else CRITICAL
