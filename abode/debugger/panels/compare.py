@@ -156,4 +156,4 @@ class ComparePanel(QWidget):
     def _on_row_activated(self, item: QTreeWidgetItem, column: int) -> None:
         if self.live and (schedule := self.live.schedule):
             number = item.data(column, Qt.ItemDataRole.UserRole)
-            self.match_chosen.emit(schedule.match(number), schedule.slot(number).side)
+            self.match_chosen.emit(schedule.match(number), schedule.fixture(number).player)

@@ -20,7 +20,7 @@ from posh_arena.registry import DEFAULT_WORLD, installed_world
 from posh_arena.timefmt import format_time, parse_limit
 
 _BROWSE, _DEFAULT = "A file…", "default"
-_NARROW_PX, _FIELD_HEIGHT = 72, 26  # low, so that two rows leave room for the map in a small window
+_NARROW_PX = 72
 _MAX_ERROR_LINES = 3  # playing the match puts them all in the console
 
 
@@ -51,12 +51,10 @@ class MatchOptions(QWidget):
         self._rows: list[list[QWidget]] = []
         self._grid = QGridLayout(self)
         self._grid.setHorizontalSpacing(6)
-        self._grid.setVerticalSpacing(4)
+        self._grid.setVerticalSpacing(2)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        for field in self.seed, self.limit:
-            field.setFixedWidth(_NARROW_PX)
-        for field in fields:
-            field.setFixedHeight(_FIELD_HEIGHT)
+        self.seed.setFixedWidth(_NARROW_PX)
+        self.limit.setFixedWidth(_NARROW_PX)
         self.seed.valueChanged.connect(self._forget_base_seed)
         self.limit.editingFinished.connect(self._show_error)
         self.opponent.activated.connect(lambda: self._browse(self.opponent, "an opponent", dialogs.PLANS))

@@ -1,7 +1,7 @@
 import pytest
 from typer.testing import CliRunner
 
-from abode.app import launch
+from posh_cli.commands import edit
 from posh_cli.main import app
 
 
@@ -13,7 +13,7 @@ def posh(user, monkeypatch):
         user.window.debugging.watch(*watch)
         return 0
 
-    monkeypatch.setattr(launch, "run_editor", run_editor)
+    monkeypatch.setattr(edit, "run_editor", run_editor)
     return lambda line: CliRunner().invoke(app, line.split())
 
 
