@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -122,6 +123,9 @@ class Outline:
                         causes |= dict.fromkeys(owner.elements, best[owner])
         for element in self.owners:
             causes.setdefault(element, Cause("unused"))
+
+
+outline_of = lru_cache(maxsize=32)(Outline)
 
 
 def clause_text(clause: Condition) -> str:

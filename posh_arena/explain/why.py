@@ -13,7 +13,7 @@ from posh.diagnostics import did_you_mean
 from posh.plan.model import Condition, Drive, conditions_of
 from posh_arena.explain import results
 from posh_arena.explain.index import TickIndex, TickPath
-from posh_arena.explain.outline import Cause, Outline, clause_text
+from posh_arena.explain.outline import Cause, clause_text, outline_of
 from posh_arena.explain.results import CauseShare, ClauseRecord, ElementCount, Explanation, TimedReading
 from posh_arena.explain.tick_trace import clause_of, trace_tick
 from posh_arena.recording import Recording, RecordingError
@@ -40,7 +40,6 @@ class Why:
             recording.refuse_stranger(player, agent)
         self._recording, self._player, self._agent = recording, player, agent
         self._index = TickIndex(recording, player, agent)
-        self._outlines: dict[int, Outline] = {}
 
     def overview(self) -> results.Overview:
         """Return every drive and element with its count, and every action that was called, with failures."""
@@ -128,11 +127,8 @@ class Why:
 
     def _trace(self, number: int, agent: int) -> results.TickTrace:
         decision = self._recording.decision(number, self._player, agent)
-        batch, _ = self._recording.ticks_of(self._player, agent).find(number)
         with self._recording.reading():
-            if batch.plan not in self._outlines:
-                self._outlines[batch.plan] = Outline(decision.plan)
-            return trace_tick(decision, self._outlines[batch.plan])
+            return trace_tick(decision, outline_of(decision.plan))
 
     def _unit_to_show(self, seconds: float, element: str | None) -> int:
         recording, player = self._recording, self._player

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from posh import Plan
 from posh.engine import Event
 from posh.plan.edits.infix import InfixClause, parse_guard
 from posh.plan.model import COMPARISONS, Drive, Element, Name
-from posh_arena.explain.outline import Outline
-
-outline_of = lru_cache(maxsize=32)(Outline)
+from posh_arena.explain.outline import outline_of as outline_of
 
 
 @dataclass(frozen=True)

@@ -29,10 +29,3 @@ class WorkerClient(WorkerProcess):
             if isinstance(reply, Done):
                 self.pending.popleft()
             yield command, reply
-
-    # OLD NAMES
-    @property
-    def process(self) -> object:
-        return self._process
-
-    # END OLD NAMES

@@ -51,10 +51,3 @@ class LiveComparison:
         if self.worker:
             self.worker.close()
         self.worker = None
-
-    # OLD NAMES
-    @property
-    def link(self) -> WorkerClient | None:
-        return self.worker
-
-    # END OLD NAMES

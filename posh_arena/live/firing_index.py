@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from posh.plan.model import Condition, Drive, Element, Name
+from posh_arena.explain.outline import outline_of
 from posh_arena.explain.tick_trace import clause_of
-from posh_arena.live.breakpoints import outline_of
 from posh_arena.recording import Recording
 from posh_arena.recording.values import Reading
 

@@ -45,7 +45,7 @@ class Playback:
         self.plotted: list[tuple[int, str]] = []  # senses, by player
         self._plans: dict[int, tuple[str, str]] = {}
         self._offered_texts: defaultdict[int, set[str]] = defaultdict(set)  # by player
-        self.code: tuple[Sequence[str], str | None] = (), None  # what `allow_code` was given
+        self._allowed_code: tuple[Sequence[str], str | None] = (), None
         self._latest_code: dict[int, tuple[Sequence[str], str | None]] = {}
         self._queued: list[Intervention] = []  # for the run that is starting
         self._following = False  # the playhead is behind the worker only by its lead
@@ -84,7 +84,7 @@ class Playback:
 
     def allow_code(self, libraries: Sequence[str], world_file: str | None) -> None:
         """Name the user's code that resuming a recording may run."""
-        self.code = libraries, world_file
+        self._allowed_code = libraries, world_file
 
     def toggle_breakpoint(self, breakpoint: Breakpoint) -> None:
         """Add a breakpoint, or remove it if it is there."""
@@ -249,7 +249,7 @@ class Playback:
     def _stop_at(self, hit: BreakpointHit) -> None:
         self.seek(hit.seconds)
         self.hit = hit
-        self.session.log_lines(f"{format_moment(hit.seconds)} paused, as {hit.breakpoint}")
+        self.session.log_lines(f"{format_moment(hit.seconds)} paused because {hit.breakpoint}")
 
     def _on_hit(self, hit: BreakpointHit) -> None:
         self._next_hit = hit if self._following else None
@@ -298,7 +298,7 @@ class Playback:
         match = run.match
         if match is None:
             try:
-                match, changes = match_of(run.recording, *self.code)
+                match, changes = match_of(run.recording, *self._allowed_code)
             except SetupError as error:
                 self.session.report_error(f"The match cannot be resumed: {error}.")
                 return None

@@ -1,10 +1,9 @@
 """The commands that the debugger sends its worker, and the replies. Each command's last reply is `Done`."""
 
-from dataclasses import dataclass
-from typing import Any
+from msgspec import Struct
 
 from posh_arena.live.breakpoints import Breakpoint
-from posh_arena.match.config import MatchConfig, PlanText
+from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Intervention, Match
 from posh_arena.recording.values import Reading
 from posh_arena.tournament.rows import Row
@@ -16,23 +15,20 @@ SenseKey = tuple[int, int, str]  # a player, its agent, and a sense's name
 Samples = dict[SenseKey, list[tuple[float, Reading]]]
 
 
-@dataclass(frozen=True)
-class WarmUp:
+class WarmUp(Struct, frozen=True):
     """A command to load the grammar and an installed world, so that the first match starts quickly."""
 
     world: str | None
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(Struct, frozen=True):
     """A command to start a match and play it to `until`. If it cannot start, the current one goes on."""
 
     source: MatchConfig | Match
     until: float = 0.0
 
 
-@dataclass(frozen=True)
-class Advance:
+class Advance(Struct, frozen=True):
     """A command to play on to a game time, or until a breakpoint is hit."""
 
     until: float
@@ -40,22 +36,19 @@ class Advance:
     agents: tuple[int, ...] = ()  # for each player, the one that its breakpoints watch
 
 
-@dataclass(frozen=True)
-class Intervene:
+class Intervene(Struct, frozen=True):
     """A command to apply an intervention now."""
 
     intervention: Intervention
 
 
-@dataclass(frozen=True)
-class SampleSenses:
+class SampleSenses(Struct, frozen=True):
     """A command to read these senses at every tick, from the start of the match."""
 
     senses: frozenset[SenseKey]
 
 
-@dataclass(frozen=True)
-class Compare:
+class Compare(Struct, frozen=True):
     """A command to play an edited plan and its `saved` text on the same seeds, `matches` times each."""
 
     edited: MatchConfig
@@ -66,51 +59,37 @@ class Compare:
 WorkerCommand = WarmUp | Start | Advance | Intervene | SampleSenses | Compare
 
 
-@dataclass(frozen=True)
-class Started:
+class Started(Struct, frozen=True):
     """The reply that a match has started, with the first record of its recording."""
 
     match: Match
     header: bytes
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(Struct, frozen=True):
     """The reply with the records and the sampled senses since the last one."""
 
     records: list[bytes]
     samples: Samples
 
 
-@dataclass(frozen=True)
-class BreakpointHit:
+class BreakpointHit(Struct, frozen=True):
     """A breakpoint that was hit, and the game time of its tick."""
 
     breakpoint: Breakpoint
     seconds: float
 
 
-@dataclass(frozen=True)
-class Waiting:
+class Waiting(Struct, frozen=True):
     """The reply that says what a long wait is for."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class Done:
+class Done(Struct, frozen=True):
     """The last reply to a command, with the error's message if it failed."""
 
     error: str = ""
 
 
 Reply = Started | Progress | BreakpointHit | Waiting | Done | Schedule | Row | OutputLine | WorkerDeath
-
-
-# OLD NAMES
-class Request(MatchConfig):
-    def __init__(self, text: str, file: str, like: Match | None = None, **rest: Any) -> None:
-        super().__init__(PlanText(text, file), base=like, **rest)
-
-
-# END OLD NAMES

@@ -29,7 +29,7 @@ class DebugSession:
 
     def __init__(self, on_hit: Callable[[BreakpointHit], None], on_death: Callable[[Run], None]) -> None:
         self.runs: list[Run] = []
-        self.chosen: dict[int, int] = {}  # the unit whose agent is shown, by player
+        self._chosen: dict[int, int] = {}  # the unit whose agent is shown, by player
         self.live: Run | None = None
         self.worker: WorkerClient | None = None
         self.waiting = self.error = ""
@@ -54,11 +54,11 @@ class DebugSession:
 
     def choose_unit(self, player: int, unit: int) -> None:
         """Show this unit's agent for a player, in every run."""
-        self.chosen[player] = unit
+        self._chosen[player] = unit
 
     def chosen_unit(self, player: int) -> int | None:
         """Return the unit that was chosen for a player, or None."""
-        return self.chosen.get(player)
+        return self._chosen.get(player)
 
     def warm(self, world: str | None) -> None:
         """Start the worker, if there is none, and have it load an installed world."""
@@ -95,8 +95,8 @@ class DebugSession:
         """Add a run and return it. Past MAX_RUNS, the oldest is dropped."""
         self._count += 1
         if any(run.recording.header.world != recording.header.world for run in self.runs[-1:]):
-            self.chosen.clear()
-        self.runs.append(Run(recording, match, f"Run {self._count}{suffix}", earlier, self.chosen))
+            self._chosen.clear()
+        self.runs.append(Run(recording, match, f"Run {self._count}{suffix}", earlier, self._chosen))
         for dropped in self.runs[:-MAX_RUNS]:
             self.runs.remove(dropped)
             for run in self.runs:
@@ -140,7 +140,7 @@ class DebugSession:
     def clear_runs(self) -> None:
         """Forget every run, and the units that were chosen."""
         self.runs.clear()
-        self.chosen.clear()
+        self._chosen.clear()
 
     def poll(self) -> bool:
         """Take in the worker's replies, and return whether there were any."""
@@ -216,23 +216,6 @@ class DebugSession:
                 run.death = dict.fromkeys(players_at_fault(run.match, death.activity), fault)
                 self._on_death(run)
         self.close()
-
-    # OLD NAMES
-    say, complain = log_lines, report_error
-
-    @property
-    def trouble(self) -> str:
-        return self.error
-
-    @trouble.setter
-    def trouble(self, text: str) -> None:
-        self.error = text
-
-    @property
-    def link(self) -> WorkerClient | None:
-        return self.worker
-
-    # END OLD NAMES
 
 
 def describe(applied: Applied) -> str:

@@ -74,7 +74,7 @@ class _CommandHandler:
                 self._watchdog.cancel()
                 self._send(schedule)
                 with open_pool(notify=self._notify) as pool:
-                    play_schedule(schedule, pool, on_row=self._send, say=self._notify)
+                    play_schedule(schedule, pool, on_row=self._send, notify=self._notify)
             case protocol.Advance(until, breakpoints, agents) if self._live:
                 self._live.advance(until, breakpoints, agents)
             case protocol.Intervene(intervention) if self._live:

@@ -16,13 +16,14 @@ from posh_arena.workers.process import WorkerProcess
 from posh_arena.workers.watchdog import IDLE, WorkerDeath
 
 _MAX_ATTEMPTS = 3
+_Reply = MatchResult | Exception | WorkerDeath
 
 
 class MatchWorkers:
     """Warm workers that play one match each, as many as there have been threads in `play` at once."""
 
     def __init__(self) -> None:
-        self._idle: deque[tuple[float, WorkerProcess]] = deque()  # with their timeouts
+        self._idle: deque[WorkerProcess] = deque()
 
     def play(self, match: Match, timeout: float, abandoned: Event) -> MatchResult:
         """Play a match, and wait for its result.
@@ -34,13 +35,13 @@ class MatchWorkers:
                 raise CancelledError
             worker = self._take(timeout)
             try:
-                worker.send(match)
+                worker.send((match, timeout))  # a cluster's clients may each have their own timeout
                 reply, longest_pause = _await_reply(worker, abandoned)
             except BaseException:
                 worker.close(gracefully=True)
                 raise
             if not isinstance(reply, WorkerDeath):
-                self._idle.append((timeout, worker))
+                self._idle.append(worker)
                 if isinstance(reply, Exception):
                     raise reply
                 return reply
@@ -59,14 +60,11 @@ class MatchWorkers:
         """End the workers that have no match."""
         with suppress(IndexError):
             while True:
-                self._idle.pop()[1].close()
+                self._idle.pop().close()
 
     def _take(self, timeout: float) -> WorkerProcess:
         with suppress(IndexError):
-            its_timeout, worker = self._idle.pop()
-            if its_timeout == timeout:
-                return worker
-            worker.close()  # a cluster's clients may each have their own
+            return self._idle.pop()
         return WorkerProcess(f"{matches.__name__}:serve", timeout)
 
 
@@ -104,9 +102,7 @@ class LocalPool(Pool):
             self._batches.discard(abandoned)
 
 
-def _await_reply(
-    worker: WorkerProcess, abandoned: Event
-) -> tuple[MatchResult | Exception | WorkerDeath, float]:
+def _await_reply(worker: WorkerProcess, abandoned: Event) -> tuple[_Reply, float]:
     """Return the worker's next message, and the longest that one poll for it took."""
     longest, before = 0.0, monotonic()
     while not abandoned.is_set():

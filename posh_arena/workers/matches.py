@@ -37,11 +37,11 @@ def load_grammar() -> None:
 
 
 def serve(connection: Connection) -> None:
-    """Answer each `Match` from the parent with its result, or with the error that kept it from starting."""
+    """Answer each (match, timeout) with the match's result, or with the error that kept it from starting."""
     gc.set_threshold(100_000)  # a match makes many objects, and few cycles
     load_grammar()
     while True:
-        match = connection.receive()
+        match, connection.watchdog.timeout = connection.receive()
         reply: MatchResult | Exception
         try:
             reply = _play(match, connection.watchdog)

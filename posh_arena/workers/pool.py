@@ -15,14 +15,12 @@ def open_pool(
     scheduler: str | None = None,
     timeout: float | None = None,
     notify: Say = lambda _: None,
-    say: Say | None = None,  # OLD NAME
 ) -> Pool:
     """Return a pool of `jobs` workers, by default one for each core, or the Dask cluster at `scheduler`.
 
     A match has hung after standing still for `timeout` real seconds. `notify` is told what any wait is for.
     Raises SetupError for a wrong argument, or a cluster that cannot be reached.
     """
-    notify = say or notify  # OLD NAME
     timeout = DEFAULT_TIMEOUT if timeout is None else timeout
     if not 0 < timeout <= MAX_TIMEOUT:
         raise SetupError(f"the timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds")

@@ -41,7 +41,7 @@ class Watchdog:
     """Ends this process if it stands still for `timeout` seconds, and keeps its notes up to date."""
 
     def __init__(self, notes: Path, timeout: float) -> None:
-        self._timeout = timeout
+        self.timeout = timeout
         self._restart_at = 0.0
         self._is_shutting_down = False
         with notes.open("r+b") as file:
@@ -52,7 +52,7 @@ class Watchdog:
 
     def restart(self, timeout: float | None = None) -> None:
         """Start the timer afresh. A `timeout` replaces the usual one until the next turn."""
-        seconds, slack = timeout or self._timeout, self._timeout / 10
+        seconds, slack = timeout or self.timeout, self.timeout / 10
         _TIMEOUT.pack_into(self._page, _TIMEOUT_AT, seconds)
         faulthandler.dump_traceback_later(seconds + slack, file=self._dump, exit=True)
         self._restart_at = 0.0 if timeout else monotonic() + slack
