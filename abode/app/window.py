@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from abode.app import old_names
 from abode.app.menus import Menus
 from abode.debugger.controller import DebugController
 from abode.page.page import Page
@@ -32,10 +31,8 @@ class Window(QMainWindow):
         self.store = store
         self.workspace = workspace = Workspace(store, world, libraries)
         self.menus = Menus(self, workspace)
-
         self.debugging = DebugController(workspace, self.menus.match_menu)
         self.menus.context_actions += self.debugging.context_actions
-
         self._zoom = widgets.label(name="hint")
         self._bar, body = widgets.panel(QWidget(), "bar"), QWidget()
         parts = self.debugging.modes, workspace.tabs, None, self.menus.tools, self.debugging.buttons
@@ -108,6 +105,3 @@ class Window(QMainWindow):
             page.release()
         self.store.settings.size = (self.width(), self.height())
         self.store.save_settings()
-
-
-old_names.forward(Window)

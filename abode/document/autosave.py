@@ -108,6 +108,3 @@ def _lock_for(path: Path) -> QLockFile:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # it is stale only when its process is gone
     return lock
-
-
-Origin = FileContents

@@ -65,7 +65,7 @@ QLabel#pending { color: $warning; font-weight: 600; }
 QLabel#clock { font-weight: 700; }
 QLabel#verdict { font-size: 18px; font-weight: 700; }
 QTabBar::tab { padding: 6px 4px 6px 12px; margin: 0 4px 0 0; border-radius: 6px; color: $soft; }
-#findings::tab, #panel_tabs::tab { padding: 3px 8px; }
+#panel_tabs::tab { padding: 3px 8px; }
 QTabBar::tab:hover { background: $rule; }
 QTabBar::tab:selected { background: $tint; color: $action_ink; }
 QTabBar QToolButton { padding: 0; }
@@ -73,7 +73,7 @@ QTabBar QToolButton[flat="true"] { padding: 0 3px; }
 QLabel#heading { color: $soft; font-size: 11px; font-weight: 700; }
 QLabel#hint { color: $soft; font-size: 12px; }
 QLabel#brand { font-size: 30px; font-weight: 700; }
-QLabel#refusal, QLabel#error { color: $error; background: $error_tint; border-radius: 5px; padding: 5px 7px;
+QLabel#error { color: $error; background: $error_tint; border-radius: 5px; padding: 5px 7px;
     font-size: 12px; }
 #notice { background: $warning_tint; border-bottom: 1px solid $border; }
 #completions, #plans { background: $card; border: 1px solid $border; border-radius: 6px; }

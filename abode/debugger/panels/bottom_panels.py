@@ -47,7 +47,7 @@ class BreakpointsPanel(QWidget):
         for kind, (words, _) in _KINDS.items():
             self.kind.addItem(words, kind)
         self.input = NameField("Breakpoint", _KINDS["holds"][1], self._names)
-        self.error, self.list = widgets.label(name="refusal"), widgets.PickList("Breakpoints")
+        self.error, self.list = widgets.label(name="error"), widgets.PickList("Breakpoints")
         self._remove = widgets.button("Remove", self._remove_current)
         top, lead = QWidget(), widgets.label("Pause when")
         widgets.row(top, lead, self.kind, self.input, widgets.button("Add", self._add), self._remove)

@@ -44,7 +44,7 @@ class MatchOptions(QWidget):
         )
         tip = "The game time at which it is a draw: 30:00, or in seconds 1800."
         self.limit = widgets.set_properties(QLineEdit(), accessibleName="Time limit", toolTip=tip)
-        self.error = widgets.label(name="refusal", wraps=True)
+        self.error = widgets.label(name="error", wraps=True)
         fields = self.opponent, self.map, self.seed, self.rules, self.race, self.limit
         names = "against", "map", "seed", "rules", "race", "limit"
         self._labels = {one: widgets.label(name, "hint") for one, name in zip(fields, names, strict=True)}

@@ -33,7 +33,9 @@ class Transport(QWidget):
         self._target, self._playback = target, target.playback
         self.timeline, self.runs = Timeline(target), RunsPanel(target)
         self.breakpoints, self.console = BreakpointsPanel(target), ConsolePanel(target)
-        self.tabs = widgets.set_properties(QTabBar(), objectName="findings", drawBase=False, expanding=False)
+        self.tabs = widgets.set_properties(
+            QTabBar(), objectName="panel_tabs", drawBase=False, expanding=False
+        )
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabs.setUsesScrollButtons(False)
         self._panels = QStackedWidget()

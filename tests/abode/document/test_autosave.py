@@ -12,7 +12,7 @@ import sys, time
 from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from abode.app.settings import SettingsStore
+from abode.settings import SettingsStore
 from abode.app.window import Window
 
 application = QApplication([])

@@ -1,3 +1,0 @@
-"""A former name, until its callers have moved."""
-
-from abode.settings import SettingsStore as SettingsStore
