@@ -86,7 +86,7 @@ def test_a_refusal_names_the_cause(text, message):
 
 
 def test_a_huge_file_is_not_read_to_its_end(monkeypatch):
-    monkeypatch.setattr(registry, "MAX_DOCUMENT_BYTES", 10)
+    monkeypatch.setattr(registry, "MAX_INPUT_BYTES", 10)
     Path("mine.toml").write_text("seed = 12345")
     with pytest.raises(SetupError, match="it is over the limit of 10 bytes"):
         read_config("mine.toml")
