@@ -16,12 +16,8 @@ _MAX_BOUND = 1e15  # whole numbers are exact up to here
 def select_tunables(tunables: list[Tunable], only: Iterable[str], bounds: Bounds) -> list[Tunable]:
     """Return those that `only` names, or else the default ones and those with bounds. Raises SetupError."""
     names = list(only)
-    picked = {tunable.name for name in names or bounds for tunable in _matching(name, tunables)}
-    selected = {
-        tunable.name: tunable
-        for tunable in tunables
-        if tunable.name in picked or (tunable.by_default and not names)
-    }
+    picked = {one.name for name in names or bounds for one in _matching(name, tunables)}
+    selected = {one.name: one for one in tunables if one.name in picked or (one.by_default and not names)}
     # A tunable's own name outweighs its group's, whichever is given first.
     for name, ends in sorted(bounds.items(), key=lambda given: given[0] in selected):
         matching = [tunable for tunable in _matching(name, tunables) if tunable.name in selected]
@@ -42,9 +38,7 @@ def _matching(name: str, tunables: list[Tunable]) -> list[Tunable]:
     if name == "thresholds":
         found = [tunable for tunable in found if tunable.by_default]
     if not found:
-        hint = did_you_mean(
-            name, {other for tunable in tunables for other in (tunable.name, *tunable.groups)}
-        )
+        hint = did_you_mean(name, {other for one in tunables for other in (one.name, *one.groups)})
         raise SetupError(f"'{name}' names nothing that can be tuned", hint=hint or "--list shows what can be")
     return found
 
@@ -55,19 +49,14 @@ def _with_bounds(tunable: Tunable, low: float, high: float) -> Tunable:
         raise SetupError(f"{given} must be two numbers, the lower first")
     minimum, maximum = tunable.allowed
     if low < minimum:
-        raise SetupError(
-            f"{given} go too low: it must be "
-            + ("above 0" if minimum == math.ulp(0) else f"at least {minimum:g}")
-        )
+        limit = "above 0" if minimum == math.ulp(0) else f"at least {minimum:g}"
+        raise SetupError(f"{given} go too low: it must be {limit}")
     if high > maximum:
         raise SetupError(f"{given} go too high: it must be at most {maximum:g}")
     if tunable.whole:
         low, high = math.ceil(low), math.floor(high)
         if low >= high:
-            advice = (
-                ""
-                if tunable.kind == "parameter"
-                else f"; for fractions, write {tunable.values[0]}.0 in the plan"
-            )
-            raise SetupError(f"{given} hold fewer than two whole numbers{advice}")
+            hint = f"for fractions, write {tunable.values[0]}.0 in the plan"
+            problem = f"{given} hold fewer than two whole numbers"
+            raise SetupError(problem, hint=None if tunable.kind == "parameter" else hint)
     return replace(tunable, low=low, high=high)

@@ -1,3 +1,5 @@
+"""`PlanChecker` and `diagnose`."""
+
 from dataclasses import replace
 
 from posh import parse_plan

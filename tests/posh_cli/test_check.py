@@ -1,3 +1,5 @@
+"""`posh check`."""
+
 import json
 import subprocess
 import sys

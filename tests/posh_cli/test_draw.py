@@ -1,3 +1,5 @@
+"""`posh draw`."""
+
 import os
 import re
 import subprocess

@@ -1,3 +1,5 @@
+"""`posh edit` and `abode`."""
+
 import os
 import subprocess
 import sys

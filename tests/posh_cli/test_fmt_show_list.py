@@ -1,3 +1,5 @@
+"""`posh fmt`, `posh show` and `posh list`."""
+
 import json
 import runpy
 from pathlib import Path

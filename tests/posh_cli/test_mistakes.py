@@ -1,4 +1,4 @@
-"""A newcomer's slips. None may pass unsaid, cost a file, or be blamed on something else."""
+"""A newcomer's mistakes: each must be reported with its real cause, and none may cost a file."""
 
 import re
 import shlex
@@ -105,7 +105,7 @@ def test_a_tournament_replaces_no_file_of_the_users_and_never_says_to_delete_a_f
     assert "deleting these files there: results.sqlite, " in posh(f"{CAVES} --out kept --seed 9", 1)
 
 
-def test_options_that_a_tournament_cannot_heed_are_named():
+def test_options_that_a_stored_match_ignores_are_named():
     assert "5x5 will not be played" in posh(f"{CAVES} --map 4x4 --map 6x6 --map 5x5")
     whole = f"{CAVES} --map 4x4 --map 6x6 --seed 3 --limit 0:50 --out kept"
     assert "will not be played" not in posh(whole)

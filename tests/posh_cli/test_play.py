@@ -1,3 +1,5 @@
+"""`posh play`."""
+
 import json
 import os
 import subprocess

@@ -1,3 +1,5 @@
+"""Whole matches through `play`, and game times."""
+
 import json
 import os
 import subprocess

@@ -1,3 +1,5 @@
+"""`posh tournament`, `posh compare` and their Python calls, with the files that they write."""
+
 import csv
 import re
 import shutil

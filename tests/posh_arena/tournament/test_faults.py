@@ -1,3 +1,5 @@
+"""Matches that raise, hang or kill their worker, and tournaments that are interrupted."""
+
 import json
 import signal
 import subprocess

@@ -1,4 +1,4 @@
-"""The samples are of format 1, and must be read for good."""
+"""Config files and stored results. The samples are of format 1, which must always open."""
 
 import json
 import shutil
@@ -163,7 +163,7 @@ def test_nor_are_results_of_other_rules(posh):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("damage", "message"),
     [
         (lambda file: sql(file, "PRAGMA user_version = 2"), "needs a newer posh"),
         (lambda file: sql(file, "PRAGMA application_id = 0"), "not a tournament's results"),
@@ -172,8 +172,8 @@ def test_nor_are_results_of_other_rules(posh):
         (lambda file: file.write_text("some notes of mine"), "is damaged"),
     ],
 )
-def test_a_spoilt_database_is_explained_and_left_alone(kept, posh, spoil, message):
-    spoil(kept)
+def test_a_damaged_database_is_explained_and_left_alone(kept, posh, damage, message):
+    damage(kept)
     before = kept.read_bytes()
     assert message in posh("tournament league.toml", status=1).stderr
     assert message in posh("tournament league.toml --match 1", status=1).stderr

@@ -1,3 +1,5 @@
+"""Who plays whom in a schedule, on which seeds and maps."""
+
 import shutil
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Behaviours' parameters, and the header lines that set them."""
+
 from pathlib import Path
 
 import pytest
