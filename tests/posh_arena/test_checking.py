@@ -1,4 +1,4 @@
-"""`PlanChecker` and `diagnose`."""
+"""`diagnose`: the general checks and a world's own, together."""
 
 from dataclasses import replace
 
