@@ -25,9 +25,6 @@ class RtsBehaviour(WorldBehaviour):
     player: Player
 
     def __init__(self, player: Player, peers: dict[type[RtsBehaviour], RtsBehaviour]) -> None:
-        # An agent looks into its behaviours with `vars`. After that, CPython 3.11 and 3.12 read attributes
-        # slowly unless the instance's dictionary has keys of its own, as a copy does.
-        self.__dict__ = dict(vars(self))
         self._counters = player.counters
         self._peers = peers
         peers[type(self)] = self
