@@ -5,7 +5,7 @@ from math import dist
 from random import Random
 from typing import NamedTuple
 
-from behaviours.duel.anticipation.forecast import Forecast
+from behaviours.duel.forecast import Forecast
 from posh import Behaviour
 from sim.duel.body import Equipment, Sound
 from sim.duel.geometry import Point, dot, towards, unit

@@ -15,7 +15,7 @@ COVERED = {
     "gather": [*RTS_SIMULATOR, "sim/rts/scenarios/gather.toml", "behaviours/gather/claims.py"],
     "tanks": [*RTS_SIMULATOR, "sim/rts/scenarios/tanks.toml", "behaviours/scenario/base.py"],
     "maze": ["sim/maze/game.py", "behaviours/maze/navigation.py"],
-    "duel": ["sim/duel/rules.py", "sim/config.py", "behaviours/duel/anticipation/forecast.py"],
+    "duel": ["sim/duel/rules.py", "sim/config.py", "behaviours/duel/forecast.py"],
     "wumpus": ["sim/wumpus/cave.py", "behaviours/wumpus/knowledge.py"],
 }
 

@@ -3,7 +3,7 @@
 from collections import deque
 from math import dist
 
-from behaviours.duel.anticipation.forecast import Forecast
+from behaviours.duel.forecast import Forecast
 from sim.duel.body import Fighter
 from sim.duel.geometry import Point
 

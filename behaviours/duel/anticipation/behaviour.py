@@ -3,9 +3,9 @@
 from math import dist
 from typing import NamedTuple
 
-from behaviours.duel.anticipation.forecast import RoomEntry
 from behaviours.duel.anticipation.imagined_enemy import STRIDE_MS, ImaginedEnemy
 from behaviours.duel.base import DuelBehaviour
+from behaviours.duel.forecast import RoomEntry
 from posh import action, sense
 from posh.anticipation import Imagination
 from sim.duel.geometry import Point, dot, towards

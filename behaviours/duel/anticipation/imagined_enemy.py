@@ -2,8 +2,8 @@
 
 from math import dist
 
-from behaviours.duel.anticipation.forecast import Forecast, RoomEntry
 from behaviours.duel.base import DuelBehaviour
+from behaviours.duel.forecast import Forecast, RoomEntry
 from behaviours.duel.memory import Contact, FighterMemory
 from posh import Library
 from posh.library.library import MergedLibrary
