@@ -9,7 +9,7 @@ from sim.duel.level import Door
 from sim.duel.player import DuelPlayer
 from sim.duel.rules import SPEED
 
-_AMBUSH_OFFSET = 2.5  # how far along the wall from a door an ambush is set
+_WALL_OFFSET = 2.5  # how far along the wall from a door an ambush is set
 
 
 class DuelBehaviour(WorldBehaviour):
@@ -33,9 +33,7 @@ class DuelBehaviour(WorldBehaviour):
     def _hiding_places(self, door: Door) -> list[Point]:
         """Return the places against a door's own wall, which nobody in the hallway can see."""
         (x, y), (dx, dy) = door.at, door.inward
-        places = [
-            door.room.nearest((x + dy * side, y + dx * side)) for side in (_AMBUSH_OFFSET, -_AMBUSH_OFFSET)
-        ]
+        places = [door.room.nearest((x + dy * side, y + dx * side)) for side in (_WALL_OFFSET, -_WALL_OFFSET)]
         return [place for place in places if dist(place, door.at) >= 1]
 
     def _wait_at(self, place: Point, door: Door) -> bool:

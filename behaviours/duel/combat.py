@@ -69,9 +69,8 @@ class Fighting(DuelBehaviour):
         if not (contact := self.memory.contact):
             return self.refuse("it does not know where the enemy is")
         distance = dist(self.player.at, contact.at)
-        return self.player.wield(
-            max(("blaster", *self.player.kit.ammo), key=lambda one: _damage_rate(one, distance))
-        )
+        weapons: list[WeaponName] = ["blaster", *self.player.kit.ammo]
+        return self.player.wield(max(weapons, key=lambda one: _damage_rate(one, distance)))
 
     @action
     def shoot(self) -> bool:

@@ -76,9 +76,8 @@ class Searching(DuelBehaviour):
         if not memory.haunts:
             return self.refuse("it has never met the enemy")
         if not self._haunt or self._haunt == memory.room or now - self._haunt_ms > 500:
-            self._haunt = max(
-                (room for room in self.player.level.rooms if room != memory.room), key=self._room_score
-            )
+            others = (room for room in self.player.level.rooms if room != memory.room)
+            self._haunt = max(others, key=self._room_score)
         self._haunt_ms = now
         return self.player.go_to(self._haunt.centre)
 

@@ -59,9 +59,7 @@ class DuelWorld(BuiltInWorld):
         self.game = game = DuelGame(level, _rules(setup.rules), setup.seed)
         self.memories = [FighterMemory(game.players[one], f"fighter {setup.seed} {one}") for one in (0, 1)]
         self._behaviours = [BehaviourSet(DuelBehaviour, game.players[n], self.memories[n]) for n in (0, 1)]
-        self._manual_orders = [
-            ManualOrders(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)
-        ]
+        self._orders = [ManualOrders(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)]
         self._accuracies = [ForecastAccuracy(body) for body in reversed(game.bodies)]
         self._kills_reported = 0
 
@@ -89,7 +87,7 @@ class DuelWorld(BuiltInWorld):
     def upkeep(self, player: int) -> None:
         self._behaviours[player].update(self.game.now_ms // STEP_MS)
         if self.game.bodies[player].held:
-            self._manual_orders[player].follow()
+            self._orders[player].follow()
 
     def step(self) -> Ending | None:
         game = self.game
@@ -161,7 +159,7 @@ class DuelWorld(BuiltInWorld):
         return reason
 
     def order(self, player: int, order: Mapping[str, Any]) -> bool:
-        return self._manual_orders[player].give(order)
+        return self._orders[player].give(order)
 
 
 def _rules(changes: InputFile | None) -> DuelRules:
@@ -173,9 +171,7 @@ def _parse_map(name: str | InputFile | None) -> tuple[int, int, int | None]:
     """Return the rooms across and down, and the level's own number if it is not to follow the seed."""
     advice = "give the rooms across and down, such as 4x3, or with a number for one fixed level, 4x3:7"
     if isinstance(name, InputFile):
-        raise SetupError(
-            f"a level is built from a seed, not read from a file such as '{name.file}'; {advice}"
-        )
+        raise SetupError(f"a level is made from a seed, not read from a file such as '{name.file}'; {advice}")
     match = _MAP.fullmatch(DEFAULT_MAP if name is None else name.replace(" ", ""))
     if not match:
         raise SetupError(f"there is no level called '{name}'; {advice}")

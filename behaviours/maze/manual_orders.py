@@ -30,9 +30,8 @@ class ManualControl:
         do = order.get("do")
         goal = _place(order.get("at")) if do == "move" and order.keys() == {"do", "at"} else None
         if not (goal or (order.keys() == {"do"} and do in _SIMPLE_ORDERS)):
-            raise SetupError(
-                "an order is {'do': 'move', 'at': [X, Y]}, or {'do': WHAT} with " + ", ".join(_SIMPLE_ORDERS)
-            )
+            simple = ", ".join(_SIMPLE_ORDERS)
+            raise SetupError(f"an order is {{'do': 'move', 'at': [X, Y]}}, or {{'do': WHAT}} with {simple}")
         if do == "release":
             held, self.held_steps = self.held_steps, 0
             self.reason = "" if held else "the plan is already driving"
@@ -50,9 +49,8 @@ class ManualControl:
             left = dist(self._goal, (game.x, game.y))
             self._turn = round(game.bearing_of(*self._goal))
             self._speed = min(2 * left, TOP_SPEED) if abs(self._turn) < _AIMED else 0.0
-            if left < _ARRIVED or (
-                game.vehicle.readings.bumped and abs(self._turn) < _AIMED and game.speed < 1
-            ):
+            blocked = game.vehicle.readings.bumped and abs(self._turn) < _AIMED and game.speed < 1
+            if left < _ARRIVED or blocked:
                 self._goal, self._speed, self._turn = None, 0.0, 0
         else:
             self.held_steps -= 1

@@ -102,8 +102,6 @@ class Navigation(MazeBehaviour):
     def steer_along_wall(self) -> bool:
         """Keep the wall on the right about a tile away, and turn round its end."""
         ranges = self.player.readings.ranges
-        steering = min(
-            (ranges[_AHEAD_RIGHT] - _WALL_RANGE) * _WALL_RANGE_GAIN,
-            (ranges[_RIGHT] - _SIDE_RANGE) * _SIDE_RANGE_GAIN,
-        )
-        return self.drive(steering=min(steering, _MAX_STEERING))
+        by_corner = (ranges[_AHEAD_RIGHT] - _WALL_RANGE) * _WALL_RANGE_GAIN
+        by_side = (ranges[_RIGHT] - _SIDE_RANGE) * _SIDE_RANGE_GAIN
+        return self.drive(steering=min(by_corner, by_side, _MAX_STEERING))

@@ -83,9 +83,8 @@ class MazeWorld(BuiltInWorld):
         if game.is_out:
             return Ending(0, "the vehicle got out of the maze")
         if self._milestones and game.progress >= self._milestones[0][0]:
-            self._events.append(
-                Event(self.now_ms / 1000, 0, f"is {self._milestones.pop(0)[1]} of the way out")
-            )
+            _, share = self._milestones.pop(0)
+            self._events.append(Event(self.now_ms / 1000, 0, f"is {share} of the way out"))
         return None
 
     @property

@@ -88,9 +88,8 @@ class Situation:
             return None
         kind = rules.units.get(name)
         if kind is None or kind.role not in ("unit", "worker", "building"):
-            known = [one for one, thing in rules.units.items() if thing.made_by and not thing.mode_of] + list(
-                rules.upgrades
-            )
+            known = [other for other, one in rules.units.items() if one.made_by and not one.mode_of]
+            known += rules.upgrades
             raise ValueError(f"cannot add '{name}'; {did_you_mean(name, known) or 'try ' + ', '.join(known)}")
         if kind.role == "building":
             tile = tile_of(at) if at else self._site_for(name, number)
@@ -98,9 +97,8 @@ class Situation:
                 raise ValueError(f"there is no room for the {name}")
             unit_id = game.place(number, name, tile)
         else:
-            spawn_point = self._world.peer(MapAnalysis, 0).in_front_of(
-                self.player.start, _SPAWN_TILES + 2 * enemy
-            )
+            terrain = self._world.peer(MapAnalysis, 0)
+            spawn_point = terrain.in_front_of(self.player.start, _SPAWN_TILES + 2 * enemy)
             unit_id = game.spawn(number, name, at or spawn_point)
         game.refresh_vision()
         return game.players[number].unit(unit_id)

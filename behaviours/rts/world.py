@@ -110,7 +110,6 @@ class RtsWorld(BuiltInWorld):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
-
         warmup.load(DEFAULT_MAP, say)
 
     @classmethod
@@ -224,9 +223,8 @@ def _additions(changes: InputFile) -> type[RtsBehaviour]:
     ours = {primitive.name for primitive in _catalogue(None)}
     for primitive in catalogue_of(added):
         if primitive.owner and primitive.name in ours:
-            raise SetupError(
-                f"{changes.file}: what it adds would be called '{primitive.name}', which is taken"
-            )
+            problem = f"what it adds would be called '{primitive.name}', which is taken"
+            raise SetupError(f"{changes.file}: {problem}")
     return added
 
 

@@ -24,6 +24,7 @@ class TankBehaviour(UnitBehaviour["Tank"]):
 
 
 def nearest(units: Sequence[SeenUnit], place: Place) -> SeenUnit | None:
+    """Return the unit that is nearest to a place, or None if there are none."""
     x, y = place
     return min(units, key=lambda one: hypot(one.x - x, one.y - y), default=None)
 

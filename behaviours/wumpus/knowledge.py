@@ -60,10 +60,12 @@ class CaveChart:
 
     @property
     def unexplored_count(self) -> int:
+        """How many safe squares are not yet visited."""
         return len(self._frontier) - len(self._frontier & self.suspects)
 
     @property
     def has_target(self) -> bool:
+        """Whether there is a square that a shot would make safe."""
         return any(map(self.is_target, self.suspects))
 
     def route(self, arrived: Callable[[Pose], bool]) -> list[Move]:

@@ -26,20 +26,13 @@ def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> l
     for name in _reachable_names(plan):
         if name.text in UNSUPPORTED:
             message = f"'{name.text}' is known, but the simulator does not have {UNSUPPORTED[name.text]}"
-            report.error(
-                name.span, "not-simulated", message, "remove it, or offer it in a library of your own"
-            )
+            fix = "remove it, or offer it in a library of your own"
+            report.error(name.span, "not-simulated", message, fix)
     playing = race or race_of(plan, catalogue, rules)
-    foreign = [
-        (name, action_race) for name, action_race in _races(plan, catalogue, rules) if action_race != playing
-    ]
-    for name, action_race in foreign:
-        message = f"'{name.text}' is a {action_race.title()} action, and this plan plays {playing.title()}"
-        fix = (
-            f"use only {playing.title()} actions"
-            if race is None
-            else f"play it as {action_race}, or remove this"
-        )
+    foreign = [(name, other) for name, other in _races(plan, catalogue, rules) if other != playing]
+    for name, other in foreign:
+        message = f"'{name.text}' is a {other.title()} action, and this plan plays {playing.title()}"
+        fix = f"use only {playing.title()} actions" if race is None else f"play it as {other}, or remove this"
         report.add("error" if race is None else "warning", name.span, "mixed-races", message, fix)
     if not foreign:
         _check_tech_tree(plan, catalogue, rules, playing, report)
@@ -62,13 +55,11 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
         if (subject := thing_of(primitive.function))
     }
     for product, name in made.items():
-        if missing := [
-            needed for needed in _needs(rules, race, product, available) if needed not in available
-        ]:
+        needs = _needs(rules, race, product, available)
+        if missing := [needed for needed in needs if needed not in available]:
             words = [one if one in rules.upgrades else with_article(one) for one in missing]
-            message = (
-                f"'{name.text}' needs {' and '.join(words).replace('_', ' ')}, which the plan never makes"
-            )
+            lacking = " and ".join(words).replace("_", " ")
+            message = f"'{name.text}' needs {lacking}, which the plan never makes"
             calls = ", ".join(builders[one] for one in missing if one in builders)
             report.warning(name.span, "missing-building", message, f"call {calls} somewhere")
 
@@ -90,11 +81,9 @@ def _direct_needs(rules: Rules, race: str, product: str) -> list[str]:
     kind = rules.units.get(product)
     price = kind or rules.upgrades[product]
     maker = kind.made_by if kind else rules.upgrades[product].researched_at
-    needs = [
-        *price.requires,
-        *([maker] if maker else []),
-        *([rules.races[race].refinery] if price.gas else []),
-    ]
+    needs = [*price.requires, *([maker] if maker else [])]
+    if price.gas:
+        needs.append(rules.races[race].refinery)
     if kind and kind.needs_power:
         needs += [name for name, other in rules.units.items() if other.gives_power][:1]
     return needs
@@ -117,12 +106,9 @@ def _reachable_names(plan: Plan, *, actions_only: bool = False) -> list[Name]:
     definitions = {definition.name.text: definition for definition in plan.definitions}
     collection = plan.collection
     found: list[Name] = []
-    guards: list[Guard | None] = (
-        [collection.goal, *(one.trigger for one in collection.drives)] if collection else []
-    )
-    waiting: list[tuple[Name | Condition, Definition | None]] = [
-        (drive.target, None) for drive in (collection.drives if collection else ())
-    ]
+    drives = collection.drives if collection else ()
+    guards: list[Guard | None] = [collection.goal if collection else None, *(one.trigger for one in drives)]
+    waiting: list[tuple[Name | Condition, Definition | None]] = [(drive.target, None) for drive in drives]
     visited: set[str] = set()
     while waiting:
         name, inside = waiting.pop()

@@ -29,11 +29,8 @@ class EventReporter:
         """Return the key events since the last call."""
         log = self._game.state.log
         fresh, self._events_read = log[self._events_read :], len(log)
-        return [
-            Event(event.frame * FRAME_MS / 1000, event.player, text)
-            for event in fresh
-            if (text := self._describe(event))
-        ]
+        described = ((event, self._describe(event)) for event in fresh)
+        return [Event(event.frame * FRAME_MS / 1000, event.player, text) for event, text in described if text]
 
     def _describe(self, event: GameEvent) -> str | None:
         kind, name = self._game.state.rules.units.get(event.name), in_words(event.name)

@@ -44,10 +44,8 @@ class FrameBuilder:
         for slot, name in state.making.items():
             cells[slot, DOING] = self._state_numbers[f"making {name}"]
         for slot in self._unfinished[:count]:
-            cells[slot, DOING], cells[slot, PROGRESS] = (
-                self._state_numbers["under construction"],
-                self._progress(slot),
-            )
+            cells[slot, DOING] = self._state_numbers["under construction"]
+            cells[slot, PROGRESS] = self._progress(slot)
         if state.tiles.creep.tobytes() != self._creep_bytes:
             self._update_creep()
         rows, sight = self._rows[: state.game.top[0]].copy(), state.tiles.sight > state.frame

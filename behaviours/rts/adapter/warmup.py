@@ -18,7 +18,7 @@ def load(map_name: str, notify: Callable[[str], None]) -> None:
     from sim.rts.maps.regions import regions_of
 
     known = CACHE.problem
-    why = f"Every run will, because {known}." if known else "This happens once."
+    why = f"Every run must do so, because {known}." if known else "This happens once."
     load_kernels(find_map(map_name), lambda: notify(f"Compiling the simulator. {why}"))
     if CACHE.problem != known:
         notify(f"The next run will compile the simulator too, because {CACHE.problem}.")

@@ -48,9 +48,7 @@ class OpponentModel(RtsBehaviour):
         self._force = self._air_force = self._threat = 0.0
         self._threats = [0.0, 0.0, 0.0]
         kinds, strength = self.player.rules.units, self.strengths.of_kind
-        self._soldier_kinds = {
-            name for name, kind in kinds.items() if kind.role == "unit" and strength[name] > 0
-        }
+        self._soldier_kinds = {name for name in kinds if kinds[name].role == "unit" and strength[name] > 0}
         self._intrusion_px = {
             name: max(_INTRUSION_PX, pixels + 2 * TILE_PX) for name, pixels in self.strengths.range_px.items()
         }
@@ -195,10 +193,8 @@ class OpponentModel(RtsBehaviour):
             return
         strengths, kinds = self.strengths, self.player.rules.units
         if self._indexed_layout != self._counters.layout:
-            self._indexed_layout, self._own_buildings = (
-                self._counters.layout,
-                SpatialIndex(self.player.buildings()),
-            )
+            self._own_buildings = SpatialIndex(self.player.buildings())
+            self._indexed_layout = self._counters.layout
         defences = self.player.units(*self._armed_buildings) if self._armed_buildings else []
         self.own_defences = [one for one in defences if one.completed]
         extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px

@@ -54,20 +54,13 @@ class StrengthModel:
             totals[unit.kind] += self.of(unit)
         return totals
 
-    def _against(self, side: dict[str, float], enemies: dict[str, float]) -> float:
+    def _against(self, group: dict[str, float], enemies: dict[str, float]) -> float:
         total = sum(enemies.values())
-        air = (
-            sum([strength for kind, strength in enemies.items() if self._kinds[kind].flies]) / total
-            if total
-            else 0
-        )
+        flying = sum([strength for kind, strength in enemies.items() if self._kinds[kind].flies])
+        air = flying / total if total else 0
         shares = {(True, True): 1, (True, False): sqrt(1 - air), (False, True): air, (False, False): 0}
-        return sum(
-            [
-                strength * shares[self.hits_ground[kind], self.hits_air[kind]]
-                for kind, strength in side.items()
-            ]
-        )
+        hits_ground, hits_air = self.hits_ground, self.hits_air
+        return sum([strength * shares[hits_ground[kind], hits_air[kind]] for kind, strength in group.items()])
 
 
 def _hits(kind: Kind, *, air: bool) -> bool:
@@ -84,9 +77,8 @@ def _strength(rules: Rules, kind: Kind) -> float:
     armed = rules.units[kind.deploys_as] if kind.deploys_as else kind
     name = armed.ground_weapon or armed.air_weapon
     if name is None:
-        return kind.holds * _BUNKER_SLOT_STRENGTH + sum(
-            _CASTER_STRENGTH.get(one, 0) for one in kind.abilities
-        )
+        as_caster = sum(_CASTER_STRENGTH.get(ability, 0) for ability in kind.abilities)
+        return kind.holds * _BUNKER_SLOT_STRENGTH + as_caster
     weapon = rules.weapons[name]
     share = sum(rules.combat.damage_types[weapon.damage_type]) / 300
     rate = weapon.damage * weapon.hits * share / (100 if weapon.suicide else weapon.cooldown_frames)

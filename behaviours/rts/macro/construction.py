@@ -151,11 +151,8 @@ class Construction(RtsBehaviour):
     @sense
     def creep_colony_count(self) -> int:
         """Finished creep colonies that are not being upgraded."""
-        return (
-            self._counters.finished["creep_colony"]
-            - self._counters.underway["sunken_colony"]
-            - self._counters.underway["spore_colony"]
-        )
+        finished, underway = self._counters.finished, self._counters.underway
+        return finished["creep_colony"] - underway["sunken_colony"] - underway["spore_colony"]
 
     @sense
     def unarmed_colony_count(self) -> int:

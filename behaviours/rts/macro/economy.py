@@ -46,11 +46,9 @@ class Economy(RtsBehaviour):
         now = self._counters.seconds
         if now >= self._next_balance:
             self._next_balance = now + _BALANCE_SECONDS
-            left = {
-                base.site: player.in_sight(self._fields[base.site])
-                for base in self.peer(MapAnalysis).own_bases(finished=False)
-            }
-            self._balance([left[base.site] for base in self.peer(MapAnalysis).own_bases(finished=True)])
+            own_bases = self.peer(MapAnalysis).own_bases
+            left = {base.site: player.in_sight(self._fields[base.site]) for base in own_bases(finished=False)}
+            self._balance([left[base.site] for base in own_bases(finished=True)])
             self._patches = sum(map(len, left.values()))
         idle = player.idle(self._worker)
         if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
@@ -83,9 +81,8 @@ class Economy(RtsBehaviour):
         counters, worker = self._counters, self._worker
         room = _MINERS_PER_PATCH * self._patches - counters.finished[worker] - counters.underway[worker]
         if self._wants_gas:
-            return room + WORKERS_PER_REFINERY * (
-                counters.finished[self._refinery] + counters.underway[self._refinery]
-            )
+            refineries = counters.finished[self._refinery] + counters.underway[self._refinery]
+            return room + WORKERS_PER_REFINERY * refineries
         return room
 
     @action
@@ -169,11 +166,8 @@ class Economy(RtsBehaviour):
             return True
         workers = player.units(self._worker)
         groups = self._gas_workers(workers)
-        spare = [
-            one
-            for one in workers
-            if one.order in ("gather", "idle") and one.target not in groups and one.id not in self.claimed
-        ]
+        unclaimed = [one for one in workers if one.id not in self.claimed]
+        spare = [one for one in unclaimed if one.order in ("gather", "idle") and one.target not in groups]
         for refinery in refineries:
             group = groups[refinery.id]
             while len(group) < WORKERS_PER_REFINERY and len(spare) > keep_mining:
@@ -231,11 +225,8 @@ class Economy(RtsBehaviour):
         # Workers who have been walking to another's field come back when there is a patch at home.
         at_home = {worker.id for group in groups for worker in group}
         on_gas = self._gas_workers(workers)
-        if strays := [
-            one
-            for one in workers
-            if one.order == "gather" and one.id not in at_home and one.target not in on_gas
-        ]:
+        gathering = [one for one in workers if one.order == "gather"]
+        if strays := [one for one in gathering if one.id not in at_home and one.target not in on_gas]:
             self._send_mining(strays)
 
     def _is_balanced(self, fields: list[list[Unit]]) -> bool:

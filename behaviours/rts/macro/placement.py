@@ -66,9 +66,8 @@ class Placement(RtsBehaviour):
 
     def _geyser_site(self, kind: str) -> Tile | None:
         bases = self.peer(MapAnalysis).own_bases(finished=False)
-        return next(
-            (tile for base in bases for tile in base.geysers if self.player.can_place(kind, tile)), None
-        )
+        geysers = (tile for base in bases for tile in base.geysers)
+        return next((tile for tile in geysers if self.player.can_place(kind, tile)), None)
 
     def _first_site(self, name: str, choices: list[tuple[Base, Point]]) -> Tile | None:
         player = self.player
@@ -83,15 +82,13 @@ class Placement(RtsBehaviour):
             preferences.insert(0, legal & ~grown(self._covered_by(name), _PYLON_SPACING))
         for base, anchor in choices:
             for sites in preferences:
-                rows, columns = np.divmod(
-                    np.flatnonzero(sites & self._sites_at(base, kind.tiles)), sites.shape[1]
-                )
+                at_base = sites & self._sites_at(base, kind.tiles)
+                rows, columns = np.divmod(np.flatnonzero(at_base), sites.shape[1])
                 if not len(rows):
                     continue
                 centres = (columns + kind.tiles[0] / 2 + 1j * (rows + kind.tiles[1] / 2)) * TILE_PX
-                for best in np.lexsort(
-                    [np.abs(centres - complex(*at)) for at in (player.map.centre, anchor)]
-                ):
+                distances = [np.abs(centres - complex(*at)) for at in (player.map.centre, anchor)]
+                for best in np.lexsort(distances):
                     tile = int(columns[best]), int(rows[best])
                     if name not in self._addons or clear[self._addon_area(name, tile)].all():
                         return tile

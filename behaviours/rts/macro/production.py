@@ -74,10 +74,8 @@ class Production(RtsBehaviour):
     @sense
     def predicted_supply_available(self) -> int:
         """`supply_available`, plus 8 for each unfinished overlord, depot or pylon: half of what it gives."""
-        return (
-            self.supply_available()
-            + _PREDICTED_PER_SUPPLIER * self._counters.underway[self.player.race.supplier]
-        )
+        suppliers = self._counters.underway[self.player.race.supplier]
+        return self.supply_available() + _PREDICTED_PER_SUPPLIER * suppliers
 
     @sense
     def shown_supply_used(self) -> float:
@@ -113,9 +111,8 @@ class Production(RtsBehaviour):
     @sense
     def marine_medic_count(self) -> int:
         """Marines and medics, those in production included."""
-        return sum(
-            self._counters.finished[kind] + self._counters.underway[kind] for kind in ("marine", "medic")
-        )
+        finished, underway = self._counters.finished, self._counters.underway
+        return sum(finished[kind] + underway[kind] for kind in ("marine", "medic"))
 
     @sense
     def marine_medic_ratio(self) -> int:

@@ -27,9 +27,7 @@ class Repairs(RtsBehaviour):
         player = self.player
         if not self._kinds:
             return
-        jobs = [
-            (one, needed) for one in player.damaged(*self._kinds) if (needed := self._workers_needed(one))
-        ]
+        jobs = [(one, count) for one in player.damaged(*self._kinds) if (count := self._workers_for(one))]
         at_work = player.targets(player.race.worker, "repair") if jobs else []
         for job, needed in jobs:
             for _ in range(needed - at_work.count(job.id)):
@@ -37,7 +35,7 @@ class Repairs(RtsBehaviour):
                 if worker and (not job.completed or dist(worker.position, job.position) < _CALL_PX):
                     player.repair(worker, job)
 
-    def _workers_needed(self, one: Unit) -> int:
+    def _workers_for(self, one: Unit) -> int:
         kind = self.player.rules.units[one.kind]
         if not one.completed:
             return int(kind.how == "construct" and self._is_safe(one))
@@ -48,11 +46,7 @@ class Repairs(RtsBehaviour):
         at_rest = kind.role == "building" or (one.order == "idle" and one.target is None)
         return int(at_rest and one.hp < 0.7 * kind.hp and self._is_safe(one))
 
-    def _is_safe(self, one: Unit) -> bool:
-        opponent, kinds = self.peer(OpponentModel), self.player.rules.units
-        soldiers = [
-            enemy
-            for enemy in opponent.visible
-            if kinds[enemy.kind].role == "unit" and kinds[enemy.kind].armed
-        ]
-        return not within([one], soldiers, _DANGER_PX)
+    def _is_safe(self, job: Unit) -> bool:
+        visible, kinds = self.peer(OpponentModel).visible, self.player.rules.units
+        soldiers = [one for one in visible if kinds[one.kind].role == "unit" and kinds[one.kind].armed]
+        return not within([job], soldiers, _DANGER_PX)

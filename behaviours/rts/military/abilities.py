@@ -24,11 +24,8 @@ class AbilityUse(RtsBehaviour):
 
     def start(self) -> None:
         rules = self.player.rules
-        own = {
-            name: kind
-            for name, kind in rules.units.items()
-            if kind.race == rules.race_of(self.player.race.worker)
-        }
+        race = rules.race_of(self.player.race.worker)
+        own = {name: kind for name, kind in rules.units.items() if kind.race == race}
         self._kinds_with = {
             ability: [name for name, kind in own.items() if ability in kind.abilities]
             for ability in ("stim", "cloak", "storm", "scan")
@@ -69,9 +66,8 @@ class AbilityUse(RtsBehaviour):
             return
         kinds, cost = self.player.rules.units, self.player.rules.abilities.stim.hp
         fit = [one for one in self._ready("stim") if one.target and not one.stimmed and one.hp > 3 * cost]
-        if targets := fit and within(
-            fit, [one for one in fighters if kinds[one.kind].role != "worker"], _STIM_PX
-        ):
+        soldiers = (one for one in fighters if kinds[one.kind].role != "worker")
+        if targets := fit and within(fit, list(soldiers), _STIM_PX):
             self.player.use(targets, "stim")
 
     def _cloak(self, fighters: list[Unit]) -> None:
@@ -84,11 +80,8 @@ class AbilityUse(RtsBehaviour):
         casters = self._ready("storm")
         if not casters:
             return
-        player, strengths, storm = (
-            self.player,
-            self.peer(OpponentModel).strengths,
-            self.player.rules.abilities.storm,
-        )
+        player, storm = self.player, self.player.rules.abilities.storm
+        strengths = self.peer(OpponentModel).strengths
         enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
         in_range = within(enemies, casters, storm.range_px)
         self._storms = [(ends, at) for ends, at in self._storms if ends > self._counters.seconds]
@@ -108,18 +101,14 @@ class AbilityUse(RtsBehaviour):
                     self._storms.append((self._counters.seconds + 2.5, best))
 
     def _scan(self) -> None:
-        player = self.player
+        player, now = self.player, self._counters.seconds
         ambush = player.last_ambush()
-        if (
-            ambush is None
-            or self._counters.seconds - ambush[0] > 1
-            or self._counters.seconds < self._scan_ends
-        ):
+        if ambush is None or now - ambush[0] > 1 or now < self._scan_ends:
             return
         able = any(dist(unit.position, ambush[1]) < _SCAN_SUPPORT_PX for unit in self.peer(Army).soldiers())
         scanner = max(self._ready("scan"), key=lambda one: one.energy, default=None)
         if able and scanner and player.use(scanner, "scan", ambush[1]):
-            self._scan_ends = self._counters.seconds + 4
+            self._scan_ends = now + 4
 
     def _deploy(self, visible: list[Unit]) -> None:
         """Deploy units with an enemy in range or at their post, and undeploy those that must move."""
@@ -131,9 +120,7 @@ class AbilityUse(RtsBehaviour):
         for unit in units:
             min_px, max_px = self._reaches[unit.kind]
             here = unit.x, unit.y
-            ranges = [
-                distance for place in places if (distance := dist(here, place)) <= max_px or distance < min_px
-            ]
+            ranges = [px for place in places if (px := dist(here, place)) <= max_px or px < min_px]
             settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
             if ranges and max(ranges) >= min_px:
                 self._had_target_at[unit.id] = self._counters.seconds

@@ -17,14 +17,10 @@ class Army(RtsBehaviour):
 
     def start(self) -> None:
         rules = self.player.rules
-        own = {
-            name: kind
-            for name, kind in rules.units.items()
-            if kind.race == rules.race_of(self.player.race.worker)
-        }
-        self._kinds = [
-            name for name, kind in own.items() if kind.role == "unit" and name != self.player.race.supplier
-        ]
+        race = rules.race_of(self.player.race.worker)
+        own = {name: kind for name, kind in rules.units.items() if kind.race == race}
+        supplier = self.player.race.supplier
+        self._kinds = [name for name, kind in own.items() if kind.role == "unit" and name != supplier]
         self._skirmishers = {
             name
             for name, kind in own.items()

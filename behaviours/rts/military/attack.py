@@ -72,11 +72,8 @@ class Attack(RtsBehaviour):
 
     def _pace_setter(self, units: list[Unit]) -> Unit | None:
         """Return a ground unit towards the rear of the strongest stretch of the column."""
-        strength, field, flyers = (
-            self.peer(OpponentModel).strengths.of_kind,
-            self._distances.tiles.data,
-            self._flyers,
-        )
+        strength = self.peer(OpponentModel).strengths.of_kind
+        field, flyers = self._distances.tiles.data, self._flyers
         ranked = [
             (tiles, one.id, strength[one.kind], one)
             for one in units

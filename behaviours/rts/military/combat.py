@@ -136,19 +136,16 @@ class Combat(RtsBehaviour):
         elif self._stance == "retreating":
             post = defence.place()
             home = [unit for unit in units if dist(unit.position, post) < _CONTACT_PX]
-            army.send(
-                [unit for unit in units if dist(unit.position, post) >= _CONTACT_PX], post, fighting=False
-            )
+            away = [unit for unit in units if dist(unit.position, post) >= _CONTACT_PX]
+            army.send(away, post, fighting=False)
             defence.defend(home)
         elif units := self._without_home_defenders(units):
             self.peer(Attack).advance(units)
 
     def _bring_detectors(self) -> None:
         """Against cloak, send one spare overlord to the post and two after the army."""
-        if (
-            self._counters.finished["overlord"] > OVERLORD_SCOUTS
-            and self.peer(OpponentModel).enemy_has_cloak()
-        ):
+        has_spare = self._counters.finished["overlord"] > OVERLORD_SCOUTS
+        if has_spare and self.peer(OpponentModel).enemy_has_cloak():
             army, post = self.peer(Army), self.peer(Defence).place()
             spare = army.oldest_available("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
             army.send(spare[:1], post, fighting=False)

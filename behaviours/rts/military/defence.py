@@ -46,12 +46,8 @@ class Defence(RtsBehaviour):
         opponent = self.peer(OpponentModel)
         strengths, intruders = opponent.strengths, opponent.intruders
         if self.post == "ramp":
-            kinds = self.player.rules.units
-            intruders = [
-                one
-                for one in intruders
-                if self.peer(MapAnalysis).in_main(one.position) or kinds[one.kind].flies
-            ]
+            kinds, in_main = self.player.rules.units, self.peer(MapAnalysis).in_main
+            intruders = [one for one in intruders if in_main(one.position) or kinds[one.kind].flies]
         while intruders and units:
             place = intruders[0].position
             raid = [one for one in intruders if dist(one.position, place) <= _SAME_RAID_PX]

@@ -53,9 +53,8 @@ class Harassment(RtsBehaviour):
             return self.refuse("raiders are already out")
         if self.peer(EnemyStart).base is None:
             return self.refuse("the enemy's base has not been found")
-        self._kinds = next(
-            (kinds for kinds in (_RAIDERS, _FALLBACK_RAIDERS) if any(map(self.player.finished, kinds))), ()
-        )
+        present = (kinds for kinds in (_RAIDERS, _FALLBACK_RAIDERS) if any(map(self.player.finished, kinds)))
+        self._kinds = next(present, ())
         self.update()
         return bool(self._kinds) or self.refuse("there is nobody to send, or no base to raid")
 
@@ -81,17 +80,12 @@ class Harassment(RtsBehaviour):
         line = _mineral_line(base)
         leader = min(raiders, key=lambda unit: dist(unit.position, line))
         pack = within(raiders, [leader], _STRAGGLER_PX)
-        nearby = [
-            *(one for one, seen in opponent.soldiers.values() if now - seen < _FRESH_SECONDS),
-            *opponent.defences,
-        ]
+        recent = [one for one, seen in opponent.soldiers.values() if now - seen < _FRESH_SECONDS]
+        nearby = [*recent, *opponent.defences]
         hidden = self.player.rules.units[leader.kind].cloaked or leader.cloaked
-        detectors = within(
-            [one for one in opponent.visible if self.player.rules.units[one.kind].detects], pack, _DANGER_PX
-        )
-        outmatched = (detectors or not hidden) and opponent.strengths.odds(
-            pack, within(nearby, pack, _DANGER_PX)
-        ) < _MIN_ODDS
+        detectors = [one for one in opponent.visible if self.player.rules.units[one.kind].detects]
+        exposed = not hidden or within(detectors, pack, _DANGER_PX)
+        outmatched = exposed and opponent.strengths.odds(pack, within(nearby, pack, _DANGER_PX)) < _MIN_ODDS
         if now >= self._fleeing_until and outmatched:
             self._fleeing_until, self._left_at[base] = now + _FLIGHT_SECONDS, now
         if now < self._fleeing_until:

@@ -100,21 +100,16 @@ class Intelligence(RtsBehaviour):
 
     def _next_start(self, scout: Unit) -> Point:
         """Return the start for a worker to scout. The nearest is left to an overlord, or to inference."""
-        return min(
-            (base.centre for base in self._starts.candidates[1:] or self._starts.candidates),
-            key=lambda at: dist(at, scout.position),
-        )
+        starts = self._starts.candidates[1:] or self._starts.candidates
+        return min((base.centre for base in starts), key=lambda at: dist(at, scout.position))
 
     def _guide_scout(self, scout_id: int) -> None:
         scout = self.player.unit(scout_id)
         start, now = self.enemy_start, self._counters.seconds
         if scout and start and dist(scout.position, start.centre) < _LOOK_PX:
             self._leave_at = min(self._leave_at, now + _LOOK_SECONDS)
-        if (
-            scout
-            and now < self._leave_at
-            and (start is None or scout.hp + scout.shields >= self._scout_health)
-        ):
+        unhurt = scout and scout.hp + scout.shields >= self._scout_health
+        if scout and now < self._leave_at and (start is None or unhurt):
             if start is None or self._leave_at == inf:
                 self._send(scout, self._next_start(scout))
             else:  # back and forth, to see all of the base and what is begun meanwhile
@@ -130,16 +125,14 @@ class Intelligence(RtsBehaviour):
         player = self.player
         if not self._counters.finished["overlord"]:
             return
-        home = player.start.centre
+        home, starts = player.start.centre, self._starts.candidates
         for rank, overlord in enumerate(self.peer(Army).oldest_available("overlord", OVERLORD_SCOUTS)):
             if overlord.hp < _HURT_HP:
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)
             elif not self.found_enemy_base():
-                self._send(overlord, self._starts.candidates[rank].centre)
-            elif (
-                overlord.order == "idle" or self._goals.get(overlord.id) == self._starts.candidates[0].centre
-            ):
+                self._send(overlord, starts[rank].centre)
+            elif overlord.order == "idle" or self._goals.get(overlord.id) == starts[0].centre:
                 self._send(overlord, self._stalest_base(overlord))
 
     def _stalest_base(self, overlord: Unit) -> Point:

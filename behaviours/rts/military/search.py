@@ -24,9 +24,8 @@ class MapSearch(RtsBehaviour):
         rows, columns = np.nonzero(lattice & ~grown(~game_map.walkable))
         self._columns = np.array([base.site[0] + 1 for base in game_map.bases] + columns.tolist())
         self._rows = np.array([base.site[1] + 1 for base in game_map.bases] + rows.tolist())
-        self._head_start = np.where(
-            np.arange(len(self._rows)) < len(game_map.bases), _BASE_HEAD_START_SECONDS, 0
-        )
+        is_base = np.arange(len(self._rows)) < len(game_map.bases)
+        self._head_start = np.where(is_base, _BASE_HEAD_START_SECONDS, 0)
         self._tried_at = np.full(len(self._rows), -1.0)
         self._places: dict[int, int] = {}  # the place that each group is going to
 

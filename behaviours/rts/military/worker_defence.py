@@ -42,19 +42,13 @@ class WorkerDefence(RtsBehaviour):
             return self.refuse("no enemy on foot is at a depot")
         workers = within(self.player.units(self.player.race.worker), intruders, _CALL_PX)
         guards = [*self.peer(Army).soldiers(), *self.peer(OpponentModel).own_defences]
-        there = [
-            *within(guards, intruders, _DEPOT_RADIUS_PX),
-            *(one for one in workers if one.id in self._fighting),
-        ]
+        fighting = [one for one in workers if one.id in self._fighting]
+        there = [*within(guards, intruders, _DEPOT_RADIUS_PX), *fighting]
         short = _MARGIN * sum(map(strengths.of, intruders)) - sum(map(strengths.of, there))
         economy, called = self.peer(Economy), []
         for worker in sorted(workers, key=lambda one: dist(one.position, intruders[0].position)):
-            if (
-                short > 0
-                and worker.order == "gather"
-                and worker.id not in economy.claimed
-                and self._is_fit(worker)
-            ):
+            is_free = worker.order == "gather" and worker.id not in economy.claimed
+            if short > 0 and is_free and self._is_fit(worker):
                 called.append(worker)
                 short -= strengths.of(worker)
         if not called:
@@ -69,10 +63,8 @@ class WorkerDefence(RtsBehaviour):
         intruders = self._intruders()
         for worker_id in sorted(self._fighting):
             worker = self.player.unit(worker_id)
-            enemy = worker and min(
-                intruders, key=lambda one: dist(one.position, worker.position), default=None
-            )
-            if worker and enemy and self._is_fit(worker):
+            if worker and intruders and self._is_fit(worker):
+                enemy = min(intruders, key=lambda one: dist(one.position, worker.position))
                 self.player.attack_move(worker, enemy.position)
                 continue
             if worker:

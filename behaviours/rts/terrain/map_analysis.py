@@ -25,9 +25,8 @@ class MapAnalysis(RtsBehaviour):
         player = self.player
         self._to_home = DistanceField(player, player.start.centre)
         self._to_middle = DistanceField(player, player.map.centre)
-        self.bases = sorted(
-            player.map.bases, key=lambda base: self._to_home.tiles[tile_of(base.centre)[::-1]]
-        )
+        walk = self._to_home.tiles
+        self.bases = sorted(player.map.bases, key=lambda base: walk[tile_of(base.centre)[::-1]])
         """All the bases, nearest first: the main, then its natural."""
         self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
         self._held: dict[bool, list[Base]] = {False: [], True: []}
@@ -40,9 +39,8 @@ class MapAnalysis(RtsBehaviour):
         """Return the bases with one of the player's depots on them, nearest to home first."""
         if self._held_layout != self._counters.layout:
             self._held_layout = self._counters.layout
-            depots = {
-                self._base_at(one.position): one.completed for one in self.player.units(*self._depot_kinds)
-            }
+            found = self.player.units(*self._depot_kinds)
+            depots = {self._base_at(one.position): one.completed for one in found}
             self._held[False] = [base for number, base in enumerate(self.bases) if number in depots]
             self._held[True] = [base for number, base in enumerate(self.bases) if depots.get(number)]
         return list(self._held[finished])
