@@ -5,6 +5,7 @@ from pathlib import Path
 
 from posh.library import Primitive, catalogue_of
 from posh_arena.listing import by_behaviour, parameter_row, primitive_row, summary
+from posh_arena.match.faults import is_built_in
 from posh_arena.registry import find_world, world_names
 
 PAGE = Path(__file__).with_name("primitives.md")
@@ -23,10 +24,11 @@ _TYPES = {"bool": "true or false", "int": "whole number", "float": "number", "st
 
 
 def page() -> str:
+    """Return the text of docs/primitives.md."""
     contents, sections = [], []
     for name in world_names():
         world = find_world(name)
-        if not world.__module__.startswith("behaviours."):
+        if not is_built_in(world):
             continue  # another package's, which happens to be installed
         catalogue = catalogue_of(world.library)
         groups = {owner: group for owner, group in by_behaviour(catalogue).items() if owner}

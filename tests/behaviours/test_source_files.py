@@ -28,7 +28,7 @@ def test_a_world_lists_its_library_simulator_and_data(name):
 
 
 @pytest.mark.parametrize("name", COVERED)
-def test_a_fingerprint_changes_with_each_of_those_files_but_not_with_another_worlds(name, monkeypatch):
+def test_a_fingerprint_changes_only_with_the_worlds_own_files(name, monkeypatch):
     world, read = find_world(name), Path.read_bytes
 
     def digest_after_editing(file):

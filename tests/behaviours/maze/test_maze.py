@@ -84,7 +84,7 @@ def test_a_recording_verifies_and_says_why_an_action_failed(tmp_path):
     assert (failed.value, failed.reason) == (False, "it is at rest")
 
 
-def test_a_person_has_the_wheel_until_they_leave_it():
+def test_a_manual_order_overrides_the_plan_until_it_expires():
     runner = Runner(build_match(MatchConfig("maze_escaper", None)))
     game, heading = runner.world.game, runner.world.game.heading
     assert not runner.intervene(Order(player=0, order={"do": "release"})).worked
@@ -109,7 +109,7 @@ def test_a_malformed_order_is_refused(order):
 
 
 @pytest.mark.parametrize("name", ["1x9", "101x2", "large", "8x"])
-def test_a_size_that_is_none_is_refused(name):
+def test_a_bad_size_is_refused(name):
     with pytest.raises(SetupError, match=name):
         play(world="maze", map=name)
 

@@ -158,7 +158,7 @@ def test_a_round_maze_needs_only_its_spots(tmp_path):
         (lambda: saved(drawn(60, 1)), "too intricate"),
     ],
 )
-def test_what_is_no_maze_is_refused(data, words):
+def test_a_picture_that_is_not_a_maze_is_refused(data, words):
     with pytest.raises(SetupError, match=f"cannot use 'x.png' as a maze: .*{words}"):
         MazeWorld.limit_for(Setup(map=InputFile("x.png", data())))
 

@@ -1,3 +1,5 @@
+"""The RTS's checks of a plan: its race, its tech tree, and unsupported names."""
+
 import re
 
 import pytest

@@ -1,3 +1,5 @@
+"""The RTS's primitives for the economy, production, expansion and the army's stance."""
+
 import re
 
 import pytest
@@ -77,7 +79,7 @@ def test_spawning_fails_without_room_for_the_whole_egg():
 
 
 @pytest.mark.parametrize("kind", ["spawning_pool", "hydralisk_den", "spire", "extractor"])
-def test_a_building_is_had_from_its_start_and_completed_at_its_end(kind):
+def test_a_building_counts_from_its_start_and_as_completed_from_its_end(kind):
     needs = {
         "spawning_pool": {},
         "extractor": {},
@@ -129,7 +131,7 @@ def test_a_lair_is_still_a_hatchery():
 
 
 @pytest.mark.parametrize("name", ["zergling_speed", "hydralisk_speed", "hydralisk_range", "overlord_speed"])
-def test_an_upgrade_is_had_once_it_is_ordered(name):
+def test_an_upgrade_counts_once_it_is_ordered(name):
     situation = Situation(minerals=400, gas=400, units={"spawning_pool": 1, "hydralisk_den": 1, "lair": 1})
     assert not situation.sense(f"has_{name}")
     assert situation.act(f"upgrade_{name}")
@@ -195,7 +197,7 @@ def test_an_expansion_counts_from_the_order_and_a_macro_hatchery_never():
     assert senses(situation, "gas_saturated", "has_extractor_saturation") == (False, False)
 
 
-def test_money_set_aside_comes_back_if_the_settler_dies():
+def test_money_set_aside_comes_back_if_the_builder_dies():
     situation = Situation(minerals=100)
     situation.act("send_drone_expansion")
     situation.remove(next(one for one in situation.player.units("drone") if one.order == "move"))

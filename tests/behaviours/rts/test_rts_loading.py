@@ -1,3 +1,5 @@
+"""What the RTS world imports to check a plan, and its colours."""
+
 import subprocess
 import sys
 

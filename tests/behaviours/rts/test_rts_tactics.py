@@ -1,3 +1,5 @@
+"""What the RTS library does in fights: abilities, defence, attacks and raids."""
+
 from math import dist
 
 import pytest
@@ -316,7 +318,7 @@ def test_units_that_a_user_keeps_are_left_alone():
     assert all(dist(player.unit(one).position, player.start.centre) < 320 for one in miners)
 
 
-def test_raiders_join_the_hunt_when_no_base_is_left():
+def test_raiders_join_the_search_when_no_base_is_left():
     situation = Situation(units={"zergling": 12})
     situation.add("spawning_pool", situation.player.map.centre, enemy=True)
     assert situation.act("harass_workers") and situation.act("attack")

@@ -1,4 +1,4 @@
-"""The `field` fixture: a scenario world that a test works by hand."""
+"""The `scenario_game` fixture: a scenario world that a test works by hand."""
 
 import pytest
 
@@ -9,7 +9,7 @@ from posh_arena.registry import installed_world
 from sim.rts.geometry import TILE_PX
 
 
-class Field:
+class ManualScenario:
     """A world on open ground with no plan running, whose units' primitives are called by hand."""
 
     def __init__(self, name, seed=1, more="", **scenario):
@@ -51,5 +51,5 @@ class Field:
 
 
 @pytest.fixture
-def field():
-    return Field
+def scenario_game():
+    return ManualScenario

@@ -1,3 +1,5 @@
+"""The tanks world and its plans."""
+
 from itertools import combinations
 from math import dist
 from pathlib import Path
@@ -41,8 +43,10 @@ def test_the_sample_rules_change_the_forces():
 
 
 @pytest.mark.parametrize(("seed", "width", "height"), [(1, 96, 64), (2, 96, 64), (3, 71, 45)])
-def test_each_side_is_the_half_turn_of_the_other(field, seed, width, height):
-    frame = field("tanks", seed, rock_percent=20, width_tiles=width, height_tiles=height).world.frame()
+def test_each_side_is_the_half_turn_of_the_other(scenario_game, seed, width, height):
+    frame = scenario_game(
+        "tanks", seed, rock_percent=20, width_tiles=width, height_tiles=height
+    ).world.frame()
     assert frame.terrain == tuple(row[::-1] for row in frame.terrain[::-1])
     first = {(one.kind, one.x, one.y) for one in frame.entities if one.owner == 0}
     assert first == {(one.kind, width - one.x, height - one.y) for one in frame.entities if one.owner == 1}
@@ -59,8 +63,8 @@ def test_a_formation_has_room_for_each_tank_and_is_centred(shape, count):
     assert [sum(axis) / count for axis in zip(*places, strict=True)] == pytest.approx([30, 20])
 
 
-def test_a_squad_forms_a_line_across_its_way_to_the_enemy(field):
-    game = field("tanks", tanks=5, bases=1)
+def test_a_squad_forms_a_line_across_its_way_to_the_enemy(scenario_game):
+    game = scenario_game("tanks", tanks=5, bases=1)
     squad = game.world.units(0)
     for number, (tank, enemy) in enumerate(zip(squad, game.world.units(1), strict=True)):
         game.put(tank, 40 + 1.5 * number, 10.5)
@@ -79,8 +83,8 @@ def test_a_squad_forms_a_line_across_its_way_to_the_enemy(field):
     assert [game.view(tank).place[1] for tank in squad] == pytest.approx([14.5] * 5, abs=0.5)
 
 
-def test_squads_merge_by_radio_and_replace_a_lost_leader(field):
-    game = field("tanks", tanks=5, bases=2)
+def test_squads_merge_by_radio_and_replace_a_lost_leader(scenario_game):
+    game = scenario_game("tanks", tanks=5, bases=2)
     tanks = game.world.units(0)
     for tank in tanks:
         game.act(tank, "report")
@@ -102,8 +106,8 @@ def test_squads_merge_by_radio_and_replace_a_lost_leader(field):
     assert all(game.sense(tank, "leads_squad") for tank in tanks[1:])
 
 
-def test_the_weakest_is_picked_until_enough_shots_are_called(field):
-    game = field("tanks", tanks=3, bases=1)
+def test_the_weakest_is_picked_until_enough_shots_are_called(scenario_game):
+    game = scenario_game("tanks", tanks=3, bases=1)
     tanks, enemies = game.world.units(0), game.world.units(1)
     for number, (tank, enemy, hp) in enumerate(zip(tanks, enemies, (150, 50, 100), strict=True)):
         game.put(tank, 45, 30 + 1.5 * number)
@@ -122,8 +126,8 @@ def test_the_weakest_is_picked_until_enough_shots_are_called(field):
     assert game.view(tanks[0]).target == enemies[0]
 
 
-def test_a_squad_gets_past_a_base_that_is_in_its_way(field):
-    game = field("tanks", tanks=1, bases=1)
+def test_a_squad_gets_past_a_base_that_is_in_its_way(scenario_game):
+    game = scenario_game("tanks", tanks=1, bases=1)
     (tank,), (enemy,) = game.world.units(0), game.world.units(1)
     (base,) = game.view(tank).bases()
     ahead = 1 if base.x < 48 else -1
@@ -144,7 +148,7 @@ def test_a_squad_is_not_stuck_among_long_walls(tmp_path, seed):
     assert result.winner == 0
 
 
-def test_it_is_a_draw_when_nobody_has_a_tank(field):
-    game = field("tanks", tanks=1)
+def test_it_is_a_draw_when_nobody_has_a_tank(scenario_game):
+    game = scenario_game("tanks", tanks=1)
     ending = destroy(game, *game.world.units(0), *game.world.units(1))
     assert (ending.winner, ending.reason) == (None, "neither side has a tank left")

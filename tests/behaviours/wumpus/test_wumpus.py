@@ -1,3 +1,5 @@
+"""The Wumpus world and its plan."""
+
 from itertools import product
 
 import pytest
@@ -99,7 +101,7 @@ def test_a_seed_gives_one_cave():
 
 
 @pytest.mark.parametrize("cave", ["big", "1x1", "0x9", "4x4:101%", "9999x2", "", __file__])
-def test_a_cave_that_cannot_be_dug(cave):
+def test_a_bad_map_is_refused(cave):
     with pytest.raises(SetupError, match=r"cave|pits"):
         play(world="wumpus", map=cave)
 
