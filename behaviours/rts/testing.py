@@ -118,7 +118,7 @@ class Situation:
         player = self._world.game.players[number]
         kind = player.rules.units[name]
         if kind.race != player.rules.race_of(player.race.worker):
-            raise ValueError(f"for the {name}, say {'enemy_race' if number else 'race'}={kind.race!r}")
+            raise ValueError(f"for the {name}, pass {'enemy_race' if number else 'race'}={kind.race!r}")
         if kind.how != "addon":
             return self._world.peer(Placement, number).site_for(name)
         parents = [one for one in player.units(kind.made_by or "") if not player.addon_of(one)]

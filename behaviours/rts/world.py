@@ -30,7 +30,7 @@ from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.military.worker_defence import WorkerDefence
-from behaviours.rts.primitives.factories import race_suited
+from behaviours.rts.primitives.factories import race_of_method
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, Primitive, catalogue_of
@@ -106,7 +106,7 @@ class RtsWorld(BuiltInWorld):
 
     @classmethod
     def race_of_primitive(cls, primitive: Primitive, rules: InputFile | None = None) -> str | None:
-        return race_suited(primitive.function, _rules(rules))
+        return race_of_method(primitive.function, _rules(rules))
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:

@@ -34,6 +34,7 @@ class UnitBehaviour(WorldBehaviour, Generic[ViewT]):
     player: ViewT
 
     def __init__(self, crew: UnitContext) -> None:
+        """Keep the unit's view and radio from its context, `crew`, and call `start`."""
         self.radio = crew.radio
         self._behaviour_set = crew.behaviours
         crew.behaviours.instances[type(self)] = self

@@ -3,7 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from behaviours.rts.primitives.factories import ANY_DEPOT, ANY_REFINERY, race_suited, thing_of, with_article
+from behaviours.rts.primitives.factories import (
+    ANY_DEPOT,
+    ANY_REFINERY,
+    race_of_method,
+    thing_of,
+    with_article,
+)
 from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from posh import Plan
 from posh.diagnostics import Diagnostic, Report
@@ -91,7 +97,7 @@ def _direct_needs(rules: Rules, race: str, product: str) -> list[str]:
 
 def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Name, str]]:
     for name in _reachable_names(plan, actions_only=True):
-        if (action := catalogue.actions.get(name.text)) and (race := race_suited(action.function, rules)):
+        if (action := catalogue.actions.get(name.text)) and (race := race_of_method(action.function, rules)):
             yield name, race
 
 

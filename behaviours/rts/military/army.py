@@ -44,14 +44,14 @@ class Army(RtsBehaviour):
             self._soldiers = self.player.units(*self._kinds) if self._kinds else []
         return self._soldiers
 
-    def available(self, units: list[Unit]) -> list[Unit]:
+    def not_detached(self, units: list[Unit]) -> list[Unit]:
         """Return those of the units that no other behaviour has detached."""
         detached = self.detached
         return [unit for unit in units if unit.id not in detached] if detached else list(units)
 
-    def oldest_available(self, kind: str, count: int) -> list[Unit]:
+    def oldest_not_detached(self, kind: str, count: int) -> list[Unit]:
         """Return the oldest `count` units of a kind that no other behaviour has detached."""
-        return self.available(self.player.oldest(kind, count + len(self.detached)))[:count]
+        return self.not_detached(self.player.oldest(kind, count + len(self.detached)))[:count]
 
     def invalidate_soldiers(self) -> None:
         """Have `soldiers` list them again, after orders have changed some."""

@@ -125,7 +125,7 @@ class Combat(RtsBehaviour):
         if self._stance == "retreating" and self._counters.seconds >= self._retreat_ends:
             self._stance = "defending"
         army, defence = self.peer(Army), self.peer(Defence)
-        units = army.available(army.soldiers())
+        units = army.not_detached(army.soldiers())
         self._defer_fight_evaluation(units)
         army.resting = self._stance != "attacking"
         self._bring_detectors()
@@ -147,7 +147,7 @@ class Combat(RtsBehaviour):
         has_spare = self._counters.finished["overlord"] > OVERLORD_SCOUTS
         if has_spare and self.peer(OpponentModel).enemy_has_cloak():
             army, post = self.peer(Army), self.peer(Defence).place()
-            spare = army.oldest_available("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
+            spare = army.oldest_not_detached("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
             army.send(spare[:1], post, fighting=False)
             army.send(spare[1:], self.peer(Attack).centre or post, fighting=False)
 

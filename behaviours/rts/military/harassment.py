@@ -71,7 +71,7 @@ class Harassment(RtsBehaviour):
             return
         army, opponent, now = self.peer(Army), self.peer(OpponentModel), self.player.seconds
         army.detached -= self._raiders
-        free = army.available(army.soldiers()) if self._bases() else []
+        free = army.not_detached(army.soldiers()) if self._bases() else []
         raiders = [unit for unit in free if unit.kind in self._kinds]
         self._set_raiders(raiders)
         if not raiders:

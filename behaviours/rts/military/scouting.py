@@ -126,7 +126,7 @@ class Intelligence(RtsBehaviour):
         if not self._counters.finished["overlord"]:
             return
         home, starts = player.start.centre, self._starts.candidates
-        for rank, overlord in enumerate(self.peer(Army).oldest_available("overlord", OVERLORD_SCOUTS)):
+        for rank, overlord in enumerate(self.peer(Army).oldest_not_detached("overlord", OVERLORD_SCOUTS)):
             if overlord.hp < _HURT_HP:
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)

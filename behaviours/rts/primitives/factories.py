@@ -63,7 +63,7 @@ def thing_of(method: object) -> str | None:
     return getattr(method, _SUBJECT, None)
 
 
-def race_suited(method: object, rules: Rules) -> str | None:
+def race_of_method(method: object, rules: Rules) -> str | None:
     """Return the only race that can use a primitive, or None if any can."""
     name = thing_of(method)
     return rules.race_of(name) if name and (name in rules.units or name in rules.upgrades) else None
