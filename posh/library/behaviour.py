@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from functools import partial
+from types import FunctionType
 from typing import TypeVar, overload
 
 from posh.library.errors import LibraryError
@@ -87,7 +88,10 @@ def marked_methods(cls: type) -> dict[str, tuple[Kind, Callable[..., object]]]:
     found: dict[str, tuple[Kind, Callable[..., object]]] = {}
     for base in reversed(cls.__mro__[:-1]):
         for name, attribute in vars(base).items():
-            function = _function_of(attribute)
+            # This runs for every unit's agent, so the commonest attributes take the shortest way.
+            if name[:2] == "__":
+                continue
+            function = attribute if type(attribute) is FunctionType else _function_of(attribute)
             if not callable(function):
                 if isinstance(attribute, property) and hasattr(attribute.fget, _MARK):
                     raise LibraryError(f"{base.__qualname__}.{name} must be a method, not a property")

@@ -1,7 +1,7 @@
 """Libraries of primitives, and the collecting of primitives from behaviours and libraries."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType, MappingProxyType
 from typing import TypeGuard, TypeVar
 
@@ -123,17 +123,18 @@ def held_by(owner: object, kind: type[_Held], *, in_containers: bool = False) ->
     """Return the instances of `kind` among an object's attributes, or in lists, tuples or dicts too."""
     # Once `vars` has been called on an object, CPython 3.11 and 3.12 read its attributes more slowly. So look
     # first through `get_referents`, which gives the attributes' values, or else the dict that holds them.
-    unpack = _with_contents if in_containers else iter
-    if not any(isinstance(one, kind) for one in unpack(_with_contents(gc.get_referents(owner)))):
+    unpack = _with_contents if in_containers else list
+    types = set(map(type, unpack(_with_contents(gc.get_referents(owner)))))
+    if not any(issubclass(one, kind) for one in types):
         return []
     return [one for one in unpack(getattr(owner, "__dict__", {}).values()) if isinstance(one, kind)]
 
 
-def _with_contents(values: Iterable[object]) -> Iterator[object]:
-    for value in values:
-        yield value
-        if isinstance(value, (dict, list, tuple)):
-            yield from value.values() if isinstance(value, dict) else value
+def _with_contents(values: Iterable[object]) -> list[object]:
+    found = list(values)
+    for container in [one for one in found if isinstance(one, (dict, list, tuple))]:
+        found += container.values() if isinstance(container, dict) else container
+    return found
 
 
 def _is_provider(thing: object) -> TypeGuard[Provider]:

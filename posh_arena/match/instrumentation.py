@@ -85,6 +85,8 @@ class InstrumentedAgent(Agent):
             function = _checked_for_methods(function, partial(self._warn_of_method, kind, name))
         if kind == "sense":
             return function
+        if origin == "built-in":  # `idle` cannot fail, and is three quarters of a tank's actions
+            return _without_reason(function, self._take_reason)
         return _with_reason(function, self._take_reason, on_none=partial(self._warn_of_none, name))
 
     def _warn_of_method(self, kind: Kind, name: str) -> None:
@@ -132,6 +134,14 @@ def _with_reason(action: Function, take_reason: Callable[[], str], on_none: Func
         if value is None:  # the engine warns of None, but will not see this one
             on_none()
         return FailedAction(value, reason)
+
+    return call
+
+
+def _without_reason(action: Function, take_reason: Callable[[], str]) -> Function:
+    def call() -> object:
+        take_reason()
+        return action()
 
     return call
 
