@@ -1,3 +1,0 @@
-"""An old name, until its callers have moved."""
-
-from posh.library.errors import unprefixed as unprefixed
