@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
-from posh.world import SetupError, World
+from posh.world import Event, InputFile, SetupError, View, World
 from sim.config import FileError
 
 _ROOT = Path(__file__).parents[1]
@@ -15,6 +16,11 @@ class BuiltInWorld(World):
     """A world whose library and simulator ship with the toolkit."""
 
     source_folders: ClassVar[tuple[str, ...]]  # of its library and its simulator
+    view: ClassVar[View]  # for a world whose view does not depend on its rules
+
+    @classmethod
+    def view_for(cls, rules: InputFile | None) -> View:
+        return cls.view
 
     @classmethod
     def source_files(cls) -> Sequence[Path]:
@@ -23,6 +29,15 @@ class BuiltInWorld(World):
         for folder in cls.source_folders:
             files += sorted(file for file in (_ROOT / folder).rglob("*") if file.suffix in (".py", ".toml"))
         return list(dict.fromkeys([*files, *super().source_files()]))
+
+    @cached_property
+    def _events(self) -> list[Event]:
+        """The key events that have not yet been taken."""
+        return []
+
+    def take_events(self) -> list[Event]:
+        events, self._events = self._events, []
+        return events
 
 
 @contextmanager

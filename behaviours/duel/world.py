@@ -17,7 +17,7 @@ from behaviours.duel.memory import FighterMemory
 from behaviours.duel.search import Searching
 from behaviours.duel.view import VIEW
 from posh import Behaviour
-from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, View
+from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError
 from posh.world.behaviour import BehaviourSet
 from sim.duel.game import DuelGame
 from sim.duel.generator import LEAST_SIDE, MOST_SIDE, generate_level
@@ -38,6 +38,7 @@ class DuelWorld(BuiltInWorld):
     library = (Fighting, Collecting, Searching, Anticipation)
     built_in = True
     source_folders = ("behaviours/duel", "sim/duel")
+    view = VIEW
     default_plan = "duel_anticipator"
     default_opponent = "duel_reactive"
     colours: ClassVar[dict[str, str]] = {
@@ -62,10 +63,6 @@ class DuelWorld(BuiltInWorld):
         self._orders = [ManualOrders(n, game.bodies[n], game.players[n], self.memories[n]) for n in (0, 1)]
         self._accuracies = [ForecastAccuracy(body) for body in reversed(game.bodies)]
         self._kills_reported = 0
-
-    @classmethod
-    def view_for(cls, rules: InputFile | None) -> View:
-        return VIEW
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:

@@ -14,7 +14,7 @@ from behaviours.maze.navigation import Navigation
 from behaviours.maze.network import Driver
 from behaviours.maze.view import VIEW
 from posh import Behaviour
-from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError, View
+from posh.world import Ending, Entity, Event, Frame, InputFile, Ray, Setup, SetupError
 from posh.world.behaviour import BehaviourSet
 from sim.maze.game import EXIT_RADIUS, RADIUS, SENSORS, STEP_MS, TOP_SPEED, MazeGame
 from sim.maze.layout import FLOOR, WALL, Layout, MazeError, generate_maze
@@ -33,6 +33,7 @@ class MazeWorld(BuiltInWorld):
     library = (Sensors, Controls, Navigation, Driver)
     built_in = True
     source_folders = ("behaviours/maze", "sim/maze")
+    view = VIEW
     default_plan = "maze_escaper"
     default_limit_seconds = 2 * 60
     colours: ClassVar[dict[str, str]] = {WALL: "#77839b", FLOOR: "#1b202b", "maze_exit": "#5fe08a"}
@@ -47,11 +48,6 @@ class MazeWorld(BuiltInWorld):
         self._wheel = ManualControl()
         self._behaviours = BehaviourSet(MazeBehaviour, self.game.vehicle, self._wheel)
         self._milestones = list(_MILESTONES)
-        self._events: list[Event] = []
-
-    @classmethod
-    def view_for(cls, rules: InputFile | None) -> View:
-        return VIEW
 
     @classmethod
     def maps(cls) -> list[str]:
@@ -106,10 +102,6 @@ class MazeWorld(BuiltInWorld):
             "shortest_way": game.shortest,
             "bumps": game.bumps,
         }
-
-    def take_events(self) -> list[Event]:
-        events, self._events = self._events, []
-        return events
 
     def state_hash(self) -> str:
         game = self.game

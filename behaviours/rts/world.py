@@ -84,7 +84,7 @@ class RtsWorld(BuiltInWorld):
             self.game = RtsGame(game_map, setup.seed, races, rules)
         except UnitLimitError as error:
             raise SetupError(f"the rules give too many start_units: {error}") from None
-        self._events = EventReporter(self.game)
+        self._reporter = EventReporter(self.game)
         self._frame_builder = FrameBuilder(self.game.state)
         self._behaviours = [_behaviours_of(player) for player in self.game.players]
 
@@ -170,7 +170,7 @@ class RtsWorld(BuiltInWorld):
         return {"race": state.race, "completed": dict(completed), "first_completed": first}
 
     def take_events(self) -> list[Event]:
-        return self._events.take()
+        return self._reporter.take()
 
     def state_hash(self) -> str:
         return self.game.state_hash()

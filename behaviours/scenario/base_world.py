@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
@@ -44,11 +44,11 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
         self._networks = [Network(scenario.settings.radio_range_tiles) for _ in range(self.players)]
         self._contexts: list[dict[int, UnitContext]] = [{} for _ in range(self.players)]
         self._dead: list[UnitContext] = []
-        self._events: list[Event] = []
         for player, network in enumerate(self._networks):
             for unit in self.game.ids(player, self.agent_kind):
                 view = self._view(unit)
-                self._contexts[player][unit] = UnitContext(view, network.join(unit, _place_of(view)))
+                radio = network.join(unit, partial(getattr, view, "place"))
+                self._contexts[player][unit] = UnitContext(view, radio)
 
     @abstractmethod
     def _new_game(self, scenario: Scenario[Any], seed: int) -> GameT: ...
@@ -110,10 +110,6 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
     def _add_event(self, player: int, text: str) -> None:
         self._events.append(Event(self.now_ms // 100 / 10, player, text))
 
-    def take_events(self) -> list[Event]:
-        events, self._events = self._events, []
-        return events
-
     def state_hash(self) -> str:
         return self.game.state_hash()
 
@@ -157,7 +153,3 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
                 context.close()
         for context in self._dead:
             context.close()
-
-
-def _place_of(view: UnitView) -> Callable[[], tuple[float, float]]:
-    return lambda: view.place

@@ -10,7 +10,7 @@ from behaviours.wumpus.knowledge import CaveChart
 from behaviours.wumpus.library import FAILURE_REASONS, Exploration, PerceptsAndMoves, WumpusBehaviour
 from behaviours.wumpus.view import VIEW
 from posh import Behaviour
-from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError, View
+from posh.world import Ending, Entity, Event, Frame, InputFile, Setup, SetupError
 from posh.world.behaviour import BehaviourSet
 from sim.wumpus.cave import ENTRANCE, HEADINGS, PIT_CHANCE, Square, generate_cave
 from sim.wumpus.game import Move, WumpusGame
@@ -29,6 +29,7 @@ class WumpusWorld(BuiltInWorld):
     library = (PerceptsAndMoves, Exploration)
     built_in = True
     source_folders = ("behaviours/wumpus", "sim/wumpus")
+    view = VIEW
     default_plan = "wumpus_explorer"
     colours: ClassVar[dict[str, str]] = {
         _DARK: "#3b3733",
@@ -47,14 +48,9 @@ class WumpusWorld(BuiltInWorld):
         self._behaviours = BehaviourSet(WumpusBehaviour, self.game.adventurer, CaveChart())
         self._reason = ""  # why the last manual order failed
         self._steps = self._seconds = self._moves = 0
-        self._events: list[Event] = []
         self._reported: set[str] = set()
         self._rows: list[str] = []
         self._drawn: set[Square] = set()
-
-    @classmethod
-    def view_for(cls, rules: InputFile | None) -> View:
-        return VIEW
 
     @classmethod
     def maps(cls) -> list[str]:
@@ -103,10 +99,6 @@ class WumpusWorld(BuiltInWorld):
             "arrows_shot": int(not game.has_arrow),
             "wumpus_killed": int(not game.wumpus_alive),
         }
-
-    def take_events(self) -> list[Event]:
-        events, self._events = self._events, []
-        return events
 
     def state_hash(self) -> str:
         game, cave = self.game, self.game.cave

@@ -1,7 +1,7 @@
 """The RTS's own checks of a plan: its race, its tech tree, and mechanics that are not simulated."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from behaviours.rts.primitives.factories import (
     ANY_DEPOT,
@@ -52,8 +52,9 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
     start = rules.races[race]
     general = {ANY_DEPOT: start.depot, ANY_REFINERY: start.refinery}
     made: dict[str, Name] = {}
-    for name, product in _products(names, catalogue):
-        made.setdefault(general.get(product, product), name)
+    for name in names:
+        if name.text in catalogue.actions and (product := thing_of(catalogue.actions[name.text].function)):
+            made.setdefault(general.get(product, product), name)
     available = {*made, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
     builders = {
         general.get(subject, subject): primitive.name
@@ -99,12 +100,6 @@ def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Nam
     for name in _reachable_names(plan, actions_only=True):
         if (action := catalogue.actions.get(name.text)) and (race := race_of_method(action.function, rules)):
             yield name, race
-
-
-def _products(names: Iterable[Name], catalogue: Catalogue) -> Iterator[tuple[Name, str]]:
-    for name in names:
-        if name.text in catalogue.actions and (product := thing_of(catalogue.actions[name.text].function)):
-            yield name, product
 
 
 def _reachable_names(plan: Plan, *, actions_only: bool = False) -> list[Name]:

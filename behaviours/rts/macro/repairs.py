@@ -20,8 +20,8 @@ class Repairs(RtsBehaviour):
     def start(self) -> None:
         player = self.player
         able = "repair" in player.rules.units[player.race.worker].abilities
-        self._kinds = [name for name, kind in player.rules.units.items() if able and kind.repairable]
-        self._kinds = [name for name in self._kinds if name != player.race.worker]
+        repairable = [name for name, kind in player.rules.units.items() if able and kind.repairable]
+        self._kinds = [name for name in repairable if name != player.race.worker]
 
     def update(self) -> None:
         player = self.player

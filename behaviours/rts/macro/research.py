@@ -16,12 +16,9 @@ def _research(name: str) -> Callable[[RtsBehaviour], bool]:
     return method
 
 
-RESEARCH = PrimitiveFactory(
-    action, _research, "research_{}", "Research {}, at a finished building that is free."
-)
-NEXT_LEVEL = PrimitiveFactory(
-    action, _research, "upgrade_{}", "Research the next level of {}, at a finished building that is free."
-)
+_WHERE = "at a finished building that is free."
+RESEARCH = PrimitiveFactory(action, _research, "research_{}", "Research {}, " + _WHERE)
+NEXT_LEVEL = PrimitiveFactory(action, _research, "upgrade_{}", "Research the next level of {}, " + _WHERE)
 
 _PRIMITIVES = {
     NEXT_LEVEL: (

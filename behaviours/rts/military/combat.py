@@ -126,7 +126,8 @@ class Combat(RtsBehaviour):
             self._stance = "defending"
         army, defence = self.peer(Army), self.peer(Defence)
         units = army.not_detached(army.soldiers())
-        self._defer_fight_evaluation(units)
+        since, defences = self._counters.seconds - _FRESH_SECONDS, self.peer(OpponentModel).own_defences
+        self._advantage, self._pending_fight = None, (units, since, defences)
         army.resting = self._stance != "attacking"
         self._bring_detectors()
         if not units:
@@ -160,10 +161,6 @@ class Combat(RtsBehaviour):
         near = within(units, fighters, _AT_HOME_PX)
         busy = {unit.id for unit in near} - {unit.id for unit in self.peer(Defence).answer_intruders(near)}
         return [unit for unit in units if unit.id not in busy]
-
-    def _defer_fight_evaluation(self, units: list[Unit]) -> None:
-        since, defences = self._counters.seconds - _FRESH_SECONDS, self.peer(OpponentModel).own_defences
-        self._advantage, self._pending_fight = None, (units, since, defences)
 
     def _current_fight(self) -> _Fight:
         if self._pending_fight:

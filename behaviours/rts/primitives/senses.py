@@ -1,6 +1,7 @@
 """Factories for the senses that count units, buildings and upgrades."""
 
 from collections.abc import Callable
+from functools import partial
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.primitives.factories import PrimitiveFactory
@@ -56,24 +57,15 @@ def _any_free(name: str) -> Callable[[RtsBehaviour], bool]:
     return method
 
 
-UNIT_COUNT = PrimitiveFactory(
-    sense, _finished, "{}_count", "The {} count. Those still in production are left out."
-)
-TOTAL_COUNT = PrimitiveFactory(sense, _total, "{}_count", "The {} count, finished or not.")
-COMPLETED_COUNT = PrimitiveFactory(
-    sense, _finished, "completed_{}_count", "The {} count, of finished ones only."
-)
-FREE_COUNT = PrimitiveFactory(
-    sense, _free, "free_{}_count", "The {} count, of those that could start something at once."
-)
-HAS = PrimitiveFactory(sense, _any, "has_{}", "There is {a}, finished or not.")
-HAS_COMPLETED = PrimitiveFactory(sense, _any_finished, "has_completed_{}", "There is a finished {}.")
-HAS_FREE = PrimitiveFactory(
-    sense, _any_free, "have_free_{}", "There is a finished {} that is not researching."
-)
-RESEARCH_BEGUN = PrimitiveFactory(sense, _any, "has_{}", "Research of {} has begun, or is finished.")
-RESEARCH_DONE = PrimitiveFactory(sense, _any_finished, "has_{}", "Research of {} is finished.")
-UPGRADING = PrimitiveFactory(
-    sense, _any_underway, "currently_upgrading_{}", "A level of {} is being researched."
-)
-LEVEL = PrimitiveFactory(sense, _finished, "{}_level", "The finished level of {}, from 0.")
+_sense = partial(PrimitiveFactory, sense)
+UNIT_COUNT = _sense(_finished, "{}_count", "The {} count. Those still in production are left out.")
+TOTAL_COUNT = _sense(_total, "{}_count", "The {} count, finished or not.")
+COMPLETED_COUNT = _sense(_finished, "completed_{}_count", "The {} count, of finished ones only.")
+FREE_COUNT = _sense(_free, "free_{}_count", "The {} count, of those that could start something at once.")
+HAS = _sense(_any, "has_{}", "There is {a}, finished or not.")
+HAS_COMPLETED = _sense(_any_finished, "has_completed_{}", "There is a finished {}.")
+HAS_FREE = _sense(_any_free, "have_free_{}", "There is a finished {} that is not researching.")
+RESEARCH_BEGUN = _sense(_any, "has_{}", "Research of {} has begun, or is finished.")
+RESEARCH_DONE = _sense(_any_finished, "has_{}", "Research of {} is finished.")
+UPGRADING = _sense(_any_underway, "currently_upgrading_{}", "A level of {} is being researched.")
+LEVEL = _sense(_finished, "{}_level", "The finished level of {}, from 0.")
