@@ -1,1 +1,1 @@
-"""Worlds to play in. Nothing here knows about POSH."""
+"""The simulators of the games that plans play. Nothing here knows about POSH."""

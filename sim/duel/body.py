@@ -1,4 +1,4 @@
-"""A fighter's own state, with all that can happen to it when it is alone."""
+"""A fighter's state: its place, equipment, orders and percepts."""
 
 from dataclasses import dataclass, field
 from math import dist
@@ -8,7 +8,7 @@ from sim.duel.geometry import Point, along, towards
 from sim.duel.level import Level, Pickup
 from sim.duel.rules import FULL, REFILL, SPEED, WEAPONS, ItemKind, WeaponName
 
-_GRASP = 0.6  # how near an item must be to be picked up
+_PICKUP_RANGE = 0.6  # how near an item must be to be picked up
 
 
 class Sighting(NamedTuple):
@@ -21,7 +21,7 @@ class Sighting(NamedTuple):
 
 
 class Sound(NamedTuple):
-    """One that the enemy made, at the time `ms`. `at` is true to the tile. A hit is a shot that is felt."""
+    """A sound that the enemy made at the time `ms`, placed to the nearest tile. A hit counts as one."""
 
     kind: Literal["footsteps", "shot", "hit", "pick_up", "spawn"]
     ms: int
@@ -30,6 +30,8 @@ class Sound(NamedTuple):
 
 @dataclass(slots=True)
 class Equipment:
+    """A fighter's health, armour, weapon in hand and ammunition."""
+
     health: int = FULL
     armour: int = 0
     weapon: WeaponName = "blaster"
@@ -40,9 +42,11 @@ class Equipment:
 
     @property
     def best_weapon(self) -> WeaponName:
+        """The weapon of the highest quality that has ammunition."""
         return max(self.ammo, key=lambda name: WEAPONS[name].quality) if self.ammo else "blaster"
 
     def take(self, kind: ItemKind) -> None:
+        """Applies an item. After a weapon, the best one is in hand."""
         if kind == "health":
             self.health = min(FULL, self.health + REFILL)
         elif kind == "armour":
@@ -52,6 +56,7 @@ class Equipment:
             self.weapon = self.best_weapon
 
     def spend_shot(self) -> None:
+        """Uses one round, and changes to the best weapon if that was the last."""
         if self.weapon in self.ammo:
             self.ammo[self.weapon] -= 1
             if not self.ammo[self.weapon]:
@@ -59,7 +64,7 @@ class Equipment:
                 self.weapon = self.best_weapon
 
     def suffer(self, damage: int) -> None:
-        """Armour takes half, while it lasts."""
+        """Takes damage. Armour absorbs half of it, while the armour lasts."""
         absorbed = min(self.armour, damage // 2)
         self.armour -= absorbed
         self.health -= damage - absorbed
@@ -67,7 +72,7 @@ class Equipment:
 
 @dataclass(slots=True)
 class Fighter:
-    """It holds nothing that its fighter may not know."""
+    """The state of one fighter. It holds nothing that the fighter's player may not know."""
 
     at: Point
     facing: Point
@@ -92,6 +97,7 @@ class Fighter:
     dealt: int = 0  # the damage that it did
 
     def run(self, ms: int) -> None:
+        """Moves along its route for a time."""
         start = at = self.at
         route, left = self.route, SPEED * ms / 1000
         while route:
@@ -104,10 +110,10 @@ class Fighter:
         self.velocity = (at[0] - start[0]) * 1000 / ms, (at[1] - start[1]) * 1000 / ms
 
     def look_for_item(self, level: Level, due_ms: dict[Pickup, int]) -> None:
-        """Pick up what is underfoot. `due_ms` is when each item is back; the caller must then change it."""
+        """Picks up any item in reach. `due_ms` is when each item is back, which the caller must update."""
         room = level.room_at(self.at)
         item = level.item_in[room] if room else None
         self.item_here, self.took = item is not None and due_ms[item] <= self.now_ms, None
-        if item and self.item_here and dist(self.at, item.at) <= _GRASP:
+        if item and self.item_here and dist(self.at, item.at) <= _PICKUP_RANGE:
             self.kit.take(item.kind)
             self.item_here, self.took = False, item

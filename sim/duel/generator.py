@@ -1,4 +1,4 @@
-"""Builds a level from a seed. It is the same when turned half way round, so that no start is the better."""
+"""The generator of seeded levels. Each is the same when turned half way round, so the starts are fair."""
 
 from itertools import cycle
 from random import Random
@@ -16,10 +16,13 @@ Cell = tuple[int, int]
 
 
 def generate_level(across: int, down: int, seed: int) -> Level:
-    return _Builder(across, down, Random(f"level {seed}")).level()
+    """A random level of `across` by `down` rooms."""
+    return _LevelBuilder(across, down, Random(f"level {seed}")).level()
 
 
-class _Builder:
+class _LevelBuilder:
+    """Lays out a room in each cell of a grid, and then the hallways, items and spawn sites."""
+
     def __init__(self, across: int, down: int, random: Random) -> None:
         self._across, self._down, self._random = across, down, random
         self._width, self._height = across * _CELL, down * _CELL
@@ -29,7 +32,7 @@ class _Builder:
         self._rooms = {cell: self._room(cell) for cell in cells}
         for cell in self._half:
             left, top, right, bottom = self._rooms[cell]
-            self._rooms[self._twin(cell)] = Room(
+            self._rooms[self._opposite_cell(cell)] = Room(
                 self._width - right, self._height - bottom, self._width - left, self._height - top
             )
 
@@ -37,7 +40,7 @@ class _Builder:
         size, rooms = (self._width, self._height), list(self._rooms.values())
         return Level(size, rooms, self._hallways(), self._items(), self._spawns())
 
-    def _twin(self, cell: Cell) -> Cell:
+    def _opposite_cell(self, cell: Cell) -> Cell:
         return self._across - 1 - cell[0], self._down - 1 - cell[1]
 
     def _opposite(self, at: Point) -> Point:
@@ -49,12 +52,12 @@ class _Builder:
         return Room(x + left, y + top, x + _CELL - right, y + _CELL - bottom)
 
     def _hallways(self) -> list[tuple[Door, Door]]:
-        """Enough to join all the rooms, and a few more that make loops."""
+        """Enough hallways to join all the rooms, and a few more that make loops."""
         pairs = [
             ((x, y), other)
             for x, y in self._rooms
             for other in ((x + 1, y), (x, y + 1))
-            if other in self._rooms and (x, y) <= self._twin(other)
+            if other in self._rooms and (x, y) <= self._opposite_cell(other)
         ]
         self._random.shuffle(pairs)
         groups = {cell: cell for cell in self._rooms}
@@ -64,18 +67,18 @@ class _Builder:
                 continue
             near, far = self._doors(a, b)
             hallways.append((near, far))
-            if self._twin(b) != a:
-                here, there = self._rooms[self._twin(a)], self._rooms[self._twin(b)]
-                twin_near = Door(self._opposite(near.at), here, far.inward, there)
-                hallways.append((twin_near, Door(self._opposite(far.at), there, near.inward, here)))
-            for one, other in (a, b), (self._twin(a), self._twin(b)):
+            if self._opposite_cell(b) != a:
+                here, there = self._rooms[self._opposite_cell(a)], self._rooms[self._opposite_cell(b)]
+                opposite = Door(self._opposite(near.at), here, far.inward, there)
+                hallways.append((opposite, Door(self._opposite(far.at), there, near.inward, here)))
+            for one, other in (a, b), (self._opposite_cell(a), self._opposite_cell(b)):
                 groups = {cell: groups[one] if now == groups[other] else now for cell, now in groups.items()}
         return hallways
 
     def _doors(self, a: Cell, b: Cell) -> tuple[Door, Door]:
-        """Of a hallway that runs right or down from `a` to `b`."""
+        """The doors of a hallway that runs right or down from `a` to `b`."""
         first, second = self._rooms[a], self._rooms[b]
-        offset = _CELL / 2 + (0 if self._twin(b) == a else self._random.randint(-2, 2))
+        offset = _CELL / 2 + (0 if self._opposite_cell(b) == a else self._random.randint(-2, 2))
         if a[1] == b[1]:
             y = a[1] * _CELL + offset
             near, far = (first.right - 0.5, y), (second.left + 0.5, y)
@@ -85,7 +88,7 @@ class _Builder:
         return Door(near, first, (0, -1), second), Door(far, second, (0, 1), first)
 
     def _items(self) -> list[Pickup]:
-        """One to a room. If there is a middle room, it has a railgun."""
+        """One item for each room. If there is a middle room, it has a railgun."""
         items = []
         if self._middle:
             items.append(Pickup("railgun", self._rooms[self._middle].centre, self._rooms[self._middle]))
@@ -93,11 +96,14 @@ class _Builder:
             room = self._rooms[cell]
             x = self._random.randrange(room.left + 1, room.right - 1)
             at = x + 0.5, self._random.randrange(room.top + 1, room.bottom - 1) + 0.5
-            items += Pickup(kind, at, room), Pickup(kind, self._opposite(at), self._rooms[self._twin(cell)])
+            items += (
+                Pickup(kind, at, room),
+                Pickup(kind, self._opposite(at), self._rooms[self._opposite_cell(cell)]),
+            )
         return items
 
     def _spawns(self) -> list[Point]:
-        """In the outer corners of the four corner rooms. Each even one is followed by its opposite."""
+        """The outer corners of the four corner rooms. Each is next to its opposite in the list."""
         first, second = self._rooms[0, 0], self._rooms[self._across - 1, 0]
         corners = (first.left + 0.5, first.top + 0.5), (second.right - 0.5, second.top + 0.5)
         return [at for corner in corners for at in (corner, self._opposite(corner))]

@@ -6,16 +6,18 @@ Point = tuple[float, float]
 
 
 def unit(degrees: float) -> Point:
+    """The unit vector at an angle."""
     return round(cos(radians(degrees)), 9), round(sin(radians(degrees)), 9)
 
 
 def towards(start: Point, end: Point) -> Point:
-    """A direction, or (0, 0) if the two are one place."""
+    """The unit vector from one place to another, or (0, 0) if they are the same."""
     length = dist(start, end)
     return ((end[0] - start[0]) / length, (end[1] - start[1]) / length) if length else (0.0, 0.0)
 
 
 def along(start: Point, direction: Point, length: float) -> Point:
+    """The place that is `length` from `start` in a direction."""
     return start[0] + direction[0] * length, start[1] + direction[1] * length
 
 
@@ -27,11 +29,11 @@ def cross(a: Point, b: Point) -> float:
     return a[0] * b[1] - a[1] * b[0]
 
 
-def turned(facing: Point, wanted: Point, most: Point) -> Point:
-    """Turn towards a direction, by no more than the angle of `most`."""
-    if dot(facing, wanted) >= most[0]:
+def turned(facing: Point, wanted: Point, max_turn: Point) -> Point:
+    """`facing` turned towards `wanted`, by no more than the angle of `max_turn`."""
+    if dot(facing, wanted) >= max_turn[0]:
         return wanted
-    c, s = most[0], most[1] if cross(facing, wanted) >= 0 else -most[1]
+    c, s = max_turn[0], max_turn[1] if cross(facing, wanted) >= 0 else -max_turn[1]
     return facing[0] * c - facing[1] * s, facing[0] * s + facing[1] * c
 
 

@@ -11,7 +11,7 @@ WALL, FLOOR, HALLWAY, SPAWN = "#", ".", ",", "S"
 
 
 class Room(NamedTuple):
-    """`right` and `bottom` are just past its last tiles."""
+    """A rectangular room, in tiles. `right` and `bottom` are just past its last tiles."""
 
     left: int
     top: int
@@ -38,13 +38,15 @@ class Door(NamedTuple):
 
 
 class Pickup(NamedTuple):
+    """An item, and the place where it appears."""
+
     kind: ItemKind
     at: Point
     room: Room
 
 
 class Level:
-    """Both fighters know all of this, as the Quakebot does once it has explored."""
+    """A level's rooms, doors, items and spawn sites. Both fighters know all of it, as the Quakebot does."""
 
     def __init__(
         self,
@@ -71,28 +73,29 @@ class Level:
         )
 
     def is_open(self, at: Point) -> bool:
+        """Whether a place is in a room or a hallway."""
         x, y = at
         return 0 <= x < self.width and 0 <= y < self.height and bool(self._exits[int(y)][int(x)])
 
     def room_at(self, at: Point) -> Room | None:
-        """None in a hallway, or in a wall."""
+        """The room that holds a place, or None in a hallway or a wall."""
         x, y = at
         return self._room[int(y)][int(x)] if 0 <= x < self.width and 0 <= y < self.height else None
 
     def distance(self, start: Point, goal: Point) -> float:
-        """The length of the shortest walk between two open places, to within a tile."""
-        return self._way(start, goal)[0]
+        """The length of the shortest walk, to within a tile. Raises ValueError for a place in a wall."""
+        return self._first_leg(start, goal)[0]
 
     def distances_to_items(self, start: Point) -> list[float]:
-        """In the order of `items`, from the middle of the tile. They are kept, as plans ask in every step."""
+        """The walk from a tile's middle to each of `items`. It is cached, as plans ask in every step."""
         tile = tile_centre(start)
         if tile not in self._to_items:
             self._to_items[tile] = [self.distance(tile, item.at) for item in self.items]
         return self._to_items[tile]
 
     def route(self, start: Point, goal: Point) -> list[Point]:
-        """The corners of the shortest walk, and then the goal."""
-        _, door = self._way(start, goal)
+        """The corners of the shortest walk, and then the goal. Raises ValueError for a place in a wall."""
+        _, door = self._first_leg(start, goal)
         if door < 0:
             return [goal]
         last = self._fields[tile_centre(goal)][door][1]
@@ -103,15 +106,15 @@ class Level:
         return [*corners, goal]
 
     def clear(self, start: Point, end: Point) -> bool:
-        """No wall stands between two open places."""
+        """Whether no wall stands between two open places."""
         room = self._room[int(start[1])][int(start[0])]
         if room and room is self._room[int(end[1])][int(end[0])]:
             return True
         length = dist(start, end)
         return self.reach(start, towards(start, end), length) >= length
 
-    def reach(self, start: Point, direction: Point, most: float) -> float:
-        """How far a line goes before it meets a wall, up to `most`."""
+    def reach(self, start: Point, direction: Point, limit: float) -> float:
+        """How far a line goes before it meets a wall, up to `limit`."""
         (x, y), (dx, dy), exits = start, direction, self._exits
         column, row = int(x), int(y)
         across, down = (1 if dx > 0 else -1), (1 if dy > 0 else -1)
@@ -123,13 +126,13 @@ class Level:
             elif dy:
                 gone, row, next_y = next_y, row + down, next_y + down / dy
             else:
-                return most
-            if gone >= most:
-                return most
+                return limit
+            if gone >= limit:
+                return limit
             if not exits[row][column]:
                 return gone
 
-    def _way(self, start: Point, goal: Point) -> tuple[float, int]:
+    def _first_leg(self, start: Point, goal: Point) -> tuple[float, int]:
         """The length of the walk, and its first door, or -1 if it is straight."""
         x, y, gx, gy = int(start[0]), int(start[1]), int(goal[0]), int(goal[1])
         exits, ends, room = self._exits[y][x], self._exits[gy][gx], self._room[y][x]

@@ -1,4 +1,4 @@
-"""What a fighter knows of itself and perceives, and the orders that it can give."""
+"""A player's view of the duel, and its orders."""
 
 from math import isfinite
 
@@ -9,7 +9,7 @@ from sim.duel.rules import DuelRules, WeaponName
 
 
 class DuelPlayer:
-    """An order returns whether it was accepted. If not, `refusal` says why."""
+    """One fighter's view and orders. An order returns whether it was accepted; if not, `refusal` says why."""
 
     def __init__(self, body: Fighter, level: Level, rules: DuelRules, reaction_ms: int) -> None:
         self._body = body
@@ -47,6 +47,7 @@ class DuelPlayer:
 
     @property
     def loaded(self) -> bool:
+        """Whether its weapon is ready to fire."""
         return self._body.loaded_ms <= self._body.now_ms
 
     @property
@@ -64,12 +65,12 @@ class DuelPlayer:
 
     @property
     def sounds(self) -> tuple[Sound, ...]:
-        """Those noticed in the last step, which were made a reaction time before."""
+        """The sounds noticed in the last step, which were made a reaction time before."""
         return self._body.sounds
 
     @property
     def item_here(self) -> bool:
-        """The item of this room is there."""
+        """Whether the item of the room that it is in is there."""
         return self._body.item_here
 
     @property
@@ -83,7 +84,7 @@ class DuelPlayer:
         return self._body.dealt
 
     def go_to(self, goal: Point) -> bool:
-        """Run there by the shortest way, until another order."""
+        """Runs to a place by the shortest way, until another order."""
         body = self._body
         if body.held:
             return self._refuse_held()
@@ -94,34 +95,37 @@ class DuelPlayer:
         return True
 
     def stop(self) -> bool:
+        """Stops running."""
         if self._body.held:
             return self._refuse_held()
         self._body.route = []
         return True
 
     def look_at(self, at: Point) -> bool:
-        """For this step, turn that way, and not the way that it is running."""
+        """For this step, turns towards a place, and not the way that it is running."""
         if self._body.held:
             return self._refuse_held()
         if not (isfinite(at[0]) and isfinite(at[1])):
-            return self.refuse("that is no place")
+            return self.refuse("a place must be two finite numbers")
         self._body.look = at
         return True
 
     def fire(self, at: Point) -> bool:
-        """Turn that way, and fire in this step if that brings the weapon to bear."""
+        """Turns towards a place, and fires in this step if it then faces it."""
         if not self.look_at(at):
             return False
         self._body.firing = True
         return self.loaded or self.refuse("the weapon is reloading")
 
     def wield(self, weapon: WeaponName) -> bool:
+        """Takes a weapon in hand, if it has ammunition for it."""
         if weapon != "blaster" and weapon not in self._body.kit.ammo:
             return self.refuse(f"it has no {weapon} with ammunition")
         self._body.kit.weapon = weapon
         return True
 
     def refuse(self, reason: str) -> bool:
+        """Records why an order was refused, and returns False."""
         self.refusal = reason
         return False
 

@@ -1,4 +1,4 @@
-"""The figures of a duel, and the file that changes some of them."""
+"""The duel's constants and weapons, and the rules that a user's file can change."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -18,6 +18,8 @@ ItemKind = Literal["shotgun", "rocket_launcher", "railgun", "armour", "health"]
 
 
 class DuelWeapon(NamedTuple):
+    """A weapon's statistics. Distances are in tiles."""
+
     quality: int
     damage: int
     reload_ms: int
@@ -29,6 +31,7 @@ class DuelWeapon(NamedTuple):
     spreads: bool = False  # its damage falls evenly to nothing at its reach
 
     def damage_at(self, distance: float) -> float:
+        """The damage of a hit at a distance."""
         if distance >= self.reach:
             return 0.0
         return self.damage * (1 - distance / self.reach) if self.spreads else self.damage
@@ -46,6 +49,8 @@ _Range = Annotated[float, Meta(ge=0, le=200)]
 
 
 class DuelRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """The keys of a duel's rules file, with their defaults."""
+
     version: Literal[1] = 1
     kills: Annotated[int, Meta(ge=1, le=1000)] = 10
     reaction_ms: _Reaction = 300
@@ -60,10 +65,11 @@ class DuelRules(Struct, frozen=True, forbid_unknown_fields=True):
         return round(self.respawn_seconds * 1000)
 
     def reaction_of(self, player: int) -> int:
+        """A player's reaction time, in milliseconds."""
         second = self.second_reaction_ms
         return second if player == 1 and second is not None else self.reaction_ms
 
 
 def read_rules(file: str, data: bytes) -> DuelRules:
-    """Raises FileError, which names the key at fault."""
+    """The rules in a file's contents. Raises FileError for a mistake in it."""
     return convert(file, read_tables(file, data), DuelRules)

@@ -1,4 +1,4 @@
-"""The vehicle: how it moves, and what it senses. Angles are degrees, clockwise on the screen."""
+"""The maze game: how the vehicle moves, and what it senses. Angles are degrees, clockwise on the screen."""
 
 from math import atan2, cos, degrees, inf, radians, sin, sqrt
 from typing import NamedTuple
@@ -14,9 +14,9 @@ RANGE = 8.0
 SENSORS = ("ahead", "ahead_right", "right", "behind_right", "behind", "behind_left", "left", "ahead_left")
 SPREAD = 360 // len(SENSORS)
 EXIT_RADIUS = 1.2
-_SCRAPE = 0.5  # of its speed, which is what a step against a wall leaves
+_WALL_FRICTION = 0.5  # the share of its speed that is left after a step against a wall
 # Whole degrees and a rounded table give the same match with any maths library.
-_WAYS = [(round(cos(radians(angle)), 9), round(sin(radians(angle)), 9)) for angle in range(360)]
+_DIRECTIONS = [(round(cos(radians(angle)), 9), round(sin(radians(angle)), 9)) for angle in range(360)]
 
 
 class SensorReadings(NamedTuple):
@@ -30,7 +30,7 @@ class SensorReadings(NamedTuple):
 
 
 class Vehicle:
-    """What a driver has: the readings, and two controls that spring back to 0 after each step."""
+    """The driver's view of the vehicle: its readings, and two controls that return to 0 after each step."""
 
     def __init__(self, readings: SensorReadings) -> None:
         self.readings = readings
@@ -39,24 +39,28 @@ class Vehicle:
 
 
 class MazeGame:
+    """One drive through a maze."""
+
     def __init__(self, layout: Layout, heading: int) -> None:
         self.layout, self.heading = layout, heading
         self.x, self.y = layout.start
         self.speed = self.driven = 0.0
         self.steps = self.bumps = 0
-        self.shortest = self._least_left = layout.steps_out[layout.tile_at(self.x, self.y)]
+        self.shortest = self._fewest_steps_left = layout.steps_out[layout.tile_at(self.x, self.y)]
         self.vehicle = Vehicle(self._read(False))
 
     @property
     def is_out(self) -> bool:
+        """Whether the vehicle has reached the exit."""
         return self.vehicle.readings.exit_distance < EXIT_RADIUS
 
     @property
     def progress(self) -> float:
-        """The most of the shortest way out that has ever been behind it, from 0 to 1."""
-        return 1.0 if self.is_out else 1 - self._least_left / max(self.shortest, 1)
+        """The largest share of the shortest way out that the vehicle has covered, from 0 to 1."""
+        return 1.0 if self.is_out else 1 - self._fewest_steps_left / max(self.shortest, 1)
 
     def step(self) -> None:
+        """Applies the controls for one step, and takes new readings."""
         vehicle, layout = self.vehicle, self.layout
         throttle, steering = (min(max(one, -1.0), 1.0) for one in (vehicle.throttle, vehicle.steering))
         vehicle.throttle = vehicle.steering = 0.0
@@ -66,25 +70,29 @@ class MazeGame:
         self.speed = min(max(speed, 0.0), TOP_SPEED)
         bumped = self.speed > 0 and self._move(self.speed * STEP_MS / 1000)
         if bumped:
-            self.speed *= _SCRAPE
+            self.speed *= _WALL_FRICTION
             self.bumps += not vehicle.readings.bumped
-        self._least_left = min(self._least_left, layout.steps_out[layout.tile_at(self.x, self.y)])
+        self._fewest_steps_left = min(
+            self._fewest_steps_left, layout.steps_out[layout.tile_at(self.x, self.y)]
+        )
         vehicle.readings = self._read(bumped)
 
     def sensor_ends(self) -> list[tuple[float, float]]:
-        ways = (_WAYS[(self.heading + angle) % 360] for angle in range(0, 360, SPREAD))
+        """The point at which each range sensor's ray ends."""
+        ways = (_DIRECTIONS[(self.heading + angle) % 360] for angle in range(0, 360, SPREAD))
         reaches = zip(ways, self.vehicle.readings.ranges, strict=True)
         return [(self.x + across * reach, self.y + down * reach) for (across, down), reach in reaches]
 
     def bearing_of(self, x: float, y: float) -> float:
+        """The angle from the vehicle's heading to a place, from -180 to 180."""
         return round((degrees(atan2(y - self.y, x - self.x)) - self.heading + 180) % 360 - 180, 1)
 
     def _move(self, distance: float) -> bool:
-        """Whether it met a wall, along which it slides. Its body is a square that does not turn."""
-        (across, down), x, y = _WAYS[self.heading], self.x, self.y
+        """Moves, sliding along any wall, and returns whether it met one. Its body is an upright square."""
+        (across, down), x, y = _DIRECTIONS[self.heading], self.x, self.y
         to_x, to_y = x + across * distance, y + down * distance
-        self.x = _against(to_x, across) if self._touches(to_x, y) else to_x
-        self.y = _against(to_y, down) if self._touches(self.x, to_y) else to_y
+        self.x = _stop_at_wall(to_x, across) if self._touches(to_x, y) else to_x
+        self.y = _stop_at_wall(to_y, down) if self._touches(self.x, to_y) else to_y
         self.driven += _length(self.x - x, self.y - y)
         return self.x != to_x or self.y != to_y
 
@@ -100,12 +108,12 @@ class MazeGame:
         return SensorReadings(self._ranges(), distance, self.bearing_of(x, y), round(self.speed, 2), bumped)
 
     def _ranges(self) -> tuple[float, ...]:
-        """Each ray goes from one tile's edge to the next. Most of a match's time is spent here."""
+        """Casts each sensor's ray from one tile's edge to the next. Most of a match's time is spent here."""
         solid, width, heading = self.layout.solid, self.layout.width, self.heading
         home, in_x, in_y = self.layout.tile_at(self.x, self.y), self.x % 1, self.y % 1
         ranges = []
         for angle in range(heading, heading + 360, SPREAD):
-            across, down = _WAYS[angle % 360]
+            across, down = _DIRECTIONS[angle % 360]
             each_x, each_y = abs(1 / across) if across else inf, abs(1 / down) if down else inf
             next_x, step_x = (in_x * each_x, -1) if across < 0 else ((1 - in_x) * each_x, 1)
             next_y, step_y = (in_y * each_y, -width) if down < 0 else ((1 - in_y) * each_y, width)
@@ -119,7 +127,7 @@ class MazeGame:
         return tuple(ranges)
 
 
-def _against(blocked: float, way: float) -> float:
+def _stop_at_wall(blocked: float, way: float) -> float:
     """The place just short of the wall that the body's leading side has entered."""
     gap = RADIUS + 1e-6
     return int(blocked + RADIUS) - gap if way > 0 else int(blocked - RADIUS) + 1 + gap

@@ -1,4 +1,4 @@
-"""A maze's walls, start and exit. Places are in tiles from the top left."""
+"""A maze's layout, and the generator of random ones. Places are in tiles from the top left."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,12 +13,12 @@ Point = tuple[float, float]
 
 
 class MazeError(ValueError):
-    """There is no such maze. The message says why."""
+    """A maze cannot be made from a name or a picture. The message says why."""
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Every tile on the edge is a wall, so nothing that starts inside needs its bounds checked."""
+    """A maze's walls, start and exit. Every edge tile is a wall, so walks need no bounds checks."""
 
     rows: tuple[str, ...]
     start: Point
@@ -30,7 +30,7 @@ class Layout:
 
     @cached_property
     def solid(self) -> list[bool]:
-        """Row after row."""
+        """Whether each tile is a wall, row after row."""
         return [letter == WALL for letter in "".join(self.rows)]
 
     @cached_property
@@ -47,12 +47,13 @@ class Layout:
         return steps
 
     def tile_at(self, x: float, y: float) -> int:
+        """The index, in `solid` and `steps_out`, of the tile that holds a place."""
         return int(y) * self.width + int(x)
 
 
 def generate_maze(columns: int, rows: int, seed: int) -> Layout:
-    """It starts in the middle and has loops, so keeping a hand on one wall is not enough to get out."""
-    chance = Random(f"maze {seed}")
+    """A random maze. It starts in the middle and has loops, so following one wall may not lead out."""
+    random = Random(f"maze {seed}")
     tiles = [[WALL] * (columns * _PITCH + 3) for _ in range(rows * _PITCH + 3)]
 
     def clear(left: int, top: int, right: int, bottom: int) -> None:
@@ -64,25 +65,25 @@ def generate_maze(columns: int, rows: int, seed: int) -> Layout:
         (left, top), (right, bottom) = ((2 + x * _PITCH, 2 + y * _PITCH) for x, y in sorted((one, other)))
         clear(left, top, right + PASSAGE, bottom + PASSAGE)
 
-    def beside(x: int, y: int) -> list[tuple[int, int]]:
+    def neighbours(x: int, y: int) -> list[tuple[int, int]]:
         return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
 
     cells = [(x, y) for y in range(rows) for x in range(columns)]
     inside, start = set(cells), (columns // 2, rows // 2)
-    trail, undug = [start], inside - {start}
+    trail, unvisited = [start], inside - {start}
     while trail:
-        if fresh := [cell for cell in beside(*trail[-1]) if cell in undug]:
-            trail.append(chance.choice(fresh))
-            undug.remove(trail[-1])
+        if fresh := [cell for cell in neighbours(*trail[-1]) if cell in unvisited]:
+            trail.append(random.choice(fresh))
+            unvisited.remove(trail[-1])
             join(*trail[-2:])
         else:
             trail.pop()
     for cell in cells:
-        for other in beside(*cell)[:2]:
-            if other in inside and chance.random() < LOOP_CHANCE:
+        for other in neighbours(*cell)[:2]:
+            if other in inside and random.random() < LOOP_CHANCE:
                 join(cell, other)
-    doors = [(cell, out) for cell in cells if cell != start for out in beside(*cell) if out not in inside]
-    last, outside = chance.choice(doors)
+    doors = [(cell, out) for cell in cells if cell != start for out in neighbours(*cell) if out not in inside]
+    last, outside = random.choice(doors)
     join(last, outside)
     return Layout(tuple(map("".join, tiles)), _between(start, start), _between(last, outside))
 

@@ -1,4 +1,7 @@
-"""Measures of a picture's pixels, as masks of [row, column]."""
+"""Morphology on boolean masks of a picture's pixels, indexed [row, column]."""
+
+# Not scipy.ndimage: importing it takes 0.27 s, and reading a whole picture of 400 pixels a side takes 0.02 s.
+# It labels twice as fast as `regions`, but erodes five to ten times more slowly than `room_for`.
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +17,7 @@ def run_starts(mask: Mask) -> Mask:
 
 
 def regions(mask: Mask) -> NDArray[np.int32]:
-    """A number above 0 for each patch of true pixels that share sides, and 0 for the rest."""
+    """Labels the connected patches of true pixels, which share sides, from 1. The rest are 0."""
     runs = np.cumsum(run_starts(mask), dtype=np.int32).reshape(mask.shape)
     touching = run_starts(mask[:-1] & mask[1:])
     upper, lower = runs[:-1][touching], runs[1:][touching]
@@ -29,7 +32,7 @@ def regions(mask: Mask) -> NDArray[np.int32]:
 
 
 def room_for(mask: Mask, side: int) -> Mask:
-    """The top left corners of the squares of this side that are all true."""
+    """The mask eroded to the top left corners of the squares of this side that are all true."""
     covered = 1
     while covered < side:
         more = min(covered, side - covered)
@@ -40,7 +43,7 @@ def room_for(mask: Mask, side: int) -> Mask:
 
 
 def shrunk(mask: Mask, pixels: float) -> Mask:
-    """A tile for each square of so many pixels, true if any that it touches is. No thin line is lost."""
+    """The mask scaled down by `pixels`. A tile is true if any pixel of it is, so no thin line is lost."""
     for _ in range(2):
         edges = np.arange(0, len(mask), pixels)
         last = np.minimum(np.ceil(edges + pixels).astype(int), len(mask)) - 1

@@ -7,18 +7,18 @@ import numpy as np
 
 from sim.maze.layout import FLOOR, PASSAGE, WALL, Layout, MazeError, Point
 from sim.maze.masks import Mask, regions, room_for, shrunk
-from sim.maze.segmentation import Pixel, scan
+from sim.maze.segmentation import Pixel, segment
 
-MOST_TILES = 1000  # to a side
-_FEWEST_PASSAGES = 5  # across the picture, which sets the scale of one that is mostly open floor
+MAX_TILES = 1000  # to a side
+_MIN_PASSAGES = 5  # across the picture, which sets the scale of one that is mostly open floor
 _MARK_BOTH = "mark the start with a green spot and the exit with a red one"
 _ENCLOSED = 0.7  # of the ink, at the least, is within an outer wall; the rest may be a caption
 
 
 @lru_cache(maxsize=8)
 def read_picture(data: bytes) -> Layout:
-    """Raises MazeError if it is no maze, or has no way out."""
-    walls, green, red = scan(data)
+    """The maze in an image file's contents. Raises MazeError if it shows none, or has no way out."""
+    walls, green, red = segment(data)
     top = left = 0
     if box := _outer_wall(walls):
         top, left, walls = box[0].start, box[1].start, walls[box]
@@ -26,19 +26,19 @@ def read_picture(data: bytes) -> Layout:
         raise MazeError(f"it has no dark, upright rectangle as an outer wall; draw one, or {_MARK_BOTH}")
     if walls.all():
         raise MazeError("it has no floor; draw dark walls on a light ground")
-    marks = (one and _open_near(walls, (one[0] - top, one[1] - left)) for one in (green, red))
-    ends = _ends(walls, *marks)
-    found = _widest_way(~walls, *ends)
+    marks = (one and _nearest_floor(walls, (one[0] - top, one[1] - left)) for one in (green, red))
+    ends = _start_and_exit(walls, *marks)
+    found = _widest_path(~walls, *ends)
     if found is None:
         start, out = (f"({column + left}, {row + top})" for row, column in ends)
         raise MazeError(
-            f"there is no way out: walls part the start, at pixel {start}, from the exit, at {out}"
+            f"there is no way out: walls separate the start, at pixel {start}, from the exit, at {out}"
         )
-    return _scaled(walls, *found)
+    return _to_layout(walls, *found)
 
 
 def _outer_wall(walls: Mask) -> tuple[slice, slice] | None:
-    """From the first to the last row and column that are mostly ink, leaving out margins and captions."""
+    """The box from the first to the last row and column that are mostly ink, without margins or captions."""
     spans = []
     for lines in (walls, walls.T):
         ink = lines.sum(axis=1)
@@ -51,7 +51,7 @@ def _outer_wall(walls: Mask) -> tuple[slice, slice] | None:
 
 
 def _gaps(walls: Mask) -> list[Pixel]:
-    """The middle of each gap in the outer wall, from the top. A nick in its outer edge is none."""
+    """The middle of each gap in the outer wall, from the top. A nick in its outer edge does not count."""
     rim = ~walls
     rim[1:-1, 1:-1] = False
     floor = regions(~walls)
@@ -64,7 +64,7 @@ def _gaps(walls: Mask) -> list[Pixel]:
     return sorted((row, column) for row, column in middles)
 
 
-def _ends(walls: Mask, start: Pixel | None, out: Pixel | None) -> tuple[Pixel, Pixel]:
+def _start_and_exit(walls: Mask, start: Pixel | None, out: Pixel | None) -> tuple[Pixel, Pixel]:
     if start and out:
         return start, out
     gaps = _gaps(walls)
@@ -77,10 +77,10 @@ def _ends(walls: Mask, start: Pixel | None, out: Pixel | None) -> tuple[Pixel, P
         gap = max(gaps, key=lambda one: dist(one, mark))
         return start or gap, out or gap
     middle = walls.shape[0] // 2, walls.shape[1] // 2
-    return gaps[0] if len(gaps) == 2 else _open_near(walls, middle), gaps[-1]
+    return gaps[0] if len(gaps) == 2 else _nearest_floor(walls, middle), gaps[-1]
 
 
-def _open_near(walls: Mask, pixel: Pixel) -> Pixel:
+def _nearest_floor(walls: Mask, pixel: Pixel) -> Pixel:
     row, column = (min(max(at, 0), size - 1) for at, size in zip(pixel, walls.shape, strict=True))
     reach = 1
     while True:
@@ -92,9 +92,9 @@ def _open_near(walls: Mask, pixel: Pixel) -> Pixel:
         reach *= 2
 
 
-def _widest_way(floor: Mask, start: Pixel, out: Pixel) -> tuple[int, Point, Point] | None:
+def _widest_path(floor: Mask, start: Pixel, out: Pixel) -> tuple[int, Point, Point] | None:
     """The side of the largest square that can slide from one pixel to the other, and its two centres."""
-    best, fits, too_wide = None, 0, max(min(floor.shape) // _FEWEST_PASSAGES, 1) + 1
+    best, fits, too_wide = None, 0, max(min(floor.shape) // _MIN_PASSAGES, 1) + 1
     while too_wide - fits > 1:
         side = (fits + too_wide) // 2
         if centres := _slide(floor, side, start, out):
@@ -122,13 +122,13 @@ def _slide(floor: Mask, side: int, start: Pixel, out: Pixel) -> tuple[Point, Poi
     return (x1 + side / 2, y1 + side / 2), (x2 + side / 2, y2 + side / 2)
 
 
-def _scaled(walls: Mask, side: int, start: Point, out: Point) -> Layout:
-    """However the tiles fall, the narrowest place on the way out is at least PASSAGE of them wide."""
+def _to_layout(walls: Mask, side: int, start: Point, out: Point) -> Layout:
+    """Scales the walls to tiles, so that the narrowest place on the way out is at least PASSAGE wide."""
     pixels = side / (PASSAGE + 1) if side > PASSAGE else 1 / ceil(PASSAGE / side)  # to a tile
-    if max(walls.shape) / pixels > MOST_TILES:
+    if max(walls.shape) / pixels > MAX_TILES:
         raise MazeError(
             f"it is too intricate: the way out narrows to {side} of its {max(walls.shape)} pixels, "
-            f"and the limit is 1 in {MOST_TILES // (PASSAGE + 1)}"
+            f"and the limit is 1 in {MAX_TILES // (PASSAGE + 1)}"
         )
     if pixels < 1:
         tiles = walls.repeat(round(1 / pixels), axis=0).repeat(round(1 / pixels), axis=1)

@@ -1,4 +1,4 @@
-"""Tells a picture's walls from its floor, and finds its coloured marks."""
+"""Segments a picture into walls and floor, and finds its coloured marks."""
 
 import warnings
 from io import BytesIO
@@ -11,25 +11,28 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from sim.maze.layout import MazeError
 from sim.maze.masks import Mask, regions, run_starts
 
-MOST_PIXELS = 4096  # to a side
+MAX_PIXELS = 4096  # to a side
 FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
-_TOO_LARGE = f"it is over {MOST_PIXELS} pixels wide or high; scale it down"
+_TOO_LARGE = f"it is over {MAX_PIXELS} pixels wide or high; scale it down"
 _DARK = 0.62  # of the way from ink to paper: over a half, since a thin line that is smoothed is grey
-_LEAST_CONTRAST = 24
+_MIN_CONTRAST = 24
 _VIVID = 70  # by which a mark's colour outdoes the other two
 _SPECK, _SPECK_ROOM = 4, 8  # a blot of so few pixels is dirt, where passages are at least so wide
 
 Pixel = tuple[int, int]  # row and column
 
 
-class Scan(NamedTuple):
+class Segmentation(NamedTuple):
+    """A picture's walls, and the centres of its green and red marks, if it has them."""
+
     walls: Mask
     green: Pixel | None
     red: Pixel | None
 
 
-def scan(data: bytes) -> Scan:
-    image = _opened(data)
+def segment(data: bytes) -> Segmentation:
+    """Segments an image file's contents. Raises MazeError if they cannot be read, or show no walls."""
+    image = _open_image(data)
     if image.mode.startswith(("I", "F")):  # Pillow would clip these to 8 bits, not scale them
         deep = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
         if (clear := image.info.get("transparency")) is not None:
@@ -42,23 +45,23 @@ def scan(data: bytes) -> Scan:
     red, green, blue = (np.asarray(one, np.int16) for one in flat.split())
     marks = green - np.maximum(red, blue) > _VIVID, red - np.maximum(green, blue) > _VIVID
     unmarked = ~(marks[0] | marks[1])
-    walls = _dark(light, unmarked)
+    walls = _threshold(light, unmarked)
     if not walls.any():  # white lines on nothing
-        walls = _dark(255 - np.asarray(drawn.getchannel("A")), unmarked)
-    places = _middle(marks[0], "green"), _middle(marks[1], "red")
+        walls = _threshold(255 - np.asarray(drawn.getchannel("A")), unmarked)
+    places = _mark_centre(marks[0], "green"), _mark_centre(marks[1], "red")
     if not walls.any():
         raise MazeError("it is all one shade; draw dark walls on a light ground")
-    return Scan(_swept(walls), *places)
+    return Segmentation(_despeckle(walls), *places)
 
 
-def _opened(data: bytes) -> Image.Image:
+def _open_image(data: bytes) -> Image.Image:
     if not data:
         raise MazeError("the file is empty")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             image = Image.open(BytesIO(data), formats=FORMATS)
-            if max(image.size) <= MOST_PIXELS:
+            if max(image.size) <= MAX_PIXELS:
                 image.load()
                 upright = ImageOps.exif_transpose(image) or image
                 return upright.getchannel(0) if upright.mode == "LAB" else upright
@@ -71,18 +74,18 @@ def _opened(data: bytes) -> Image.Image:
     raise MazeError(_TOO_LARGE)
 
 
-def _dark(light: NDArray[np.uint8], among: Mask) -> Mask:
-    """Ink and paper are the shades at either end, but for a few stray pixels."""
+def _threshold(light: NDArray[np.uint8], among: Mask) -> Mask:
+    """The dark pixels. Ink and paper are the shades at either end, but for a few stray pixels."""
     counts = np.cumsum(np.bincount(light[among], minlength=256))
     ink, paper = np.searchsorted(counts, [counts[-1] * 0.002, counts[-1] * 0.9]).tolist()
-    if paper - ink < _LEAST_CONTRAST:  # there is very little of one of them
+    if paper - ink < _MIN_CONTRAST:  # there is very little of one of them
         ink, paper = np.searchsorted(counts, [1, counts[-1]]).tolist()
-    dark: Mask = among & (light < ink + _DARK * (paper - ink)) & (paper - ink >= _LEAST_CONTRAST)
+    dark: Mask = among & (light < ink + _DARK * (paper - ink)) & (paper - ink >= _MIN_CONTRAST)
     return dark
 
 
-def _middle(mark: Mask, colour: str) -> Pixel | None:
-    """Stray pixels of the colour, such as JPEG leaves, are passed over."""
+def _mark_centre(mark: Mask, colour: str) -> Pixel | None:
+    """The middle pixel of a coloured mark, if there is one. Stray pixels, as from JPEG, are ignored."""
     if not mark.any():
         return None
     patches = regions(mark)
@@ -95,7 +98,8 @@ def _middle(mark: Mask, colour: str) -> Pixel | None:
     return row, column
 
 
-def _swept(walls: Mask) -> Mask:
+def _despeckle(walls: Mask) -> Mask:
+    """The walls without specks of dirt."""
     if (~walls).sum() < _SPECK_ROOM * run_starts(~walls).sum():
         return walls
     # A slanting line one pixel wide joins only at corners, so the walls are thickened to find what is apart.

@@ -36,6 +36,8 @@ def in_line(origin: Square, heading: Square, square: Square) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Cave:
+    """A cave's size, and the squares of its pits, wumpus and gold."""
+
     width: int
     height: int
     pits: frozenset[Square]
@@ -47,7 +49,7 @@ class Cave:
 
 
 def generate_cave(width: int, height: int, seed: int, pit_chance: float = PIT_CHANCE) -> Cave:
-    """Any square but the entrance may hold any of the three, so the gold is not always to be had."""
+    """A random cave. Any square but the entrance may hold anything, so the gold may be out of reach."""
     chance = Random(seed).random  # the one method whose sequence Python promises to keep
     others = [(x, y) for y in range(1, height + 1) for x in range(1, width + 1)][1:]
     wumpus, gold = (others[int(chance() * len(others))] for _ in range(2))

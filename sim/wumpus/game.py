@@ -1,4 +1,4 @@
-"""One visit to a cave: the rules, and the adventurer's view of it."""
+"""The Wumpus game: its rules, and the adventurer's view of it."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ GOLD_POINTS, DEATH_POINTS, ARROW_POINTS, MOVE_POINTS = 1000, -1000, -10, -1
 
 
 class Percept(NamedTuple):
-    """`bump` and `scream` last until the next move."""
+    """What the adventurer perceives in a square. `bump` and `scream` last until the next move."""
 
     stench: bool
     breeze: bool
@@ -30,7 +30,7 @@ class Turn(NamedTuple):
 
 
 class Adventurer:
-    """All that a behaviour may know and do. It is not told where it is, or how large the cave is."""
+    """The adventurer's view and moves. It is not told where it is, or how large the cave is."""
 
     def __init__(self, history: Sequence[Turn], do: Callable[[Move], bool]) -> None:
         self.history = history
@@ -42,6 +42,8 @@ class Adventurer:
 
 
 class WumpusGame:
+    """One visit to a cave."""
+
     def __init__(self, cave: Cave) -> None:
         self.cave = cave
         self.square, self.heading = ENTRANCE, EAST
@@ -62,11 +64,14 @@ class WumpusGame:
 
     @property
     def score(self) -> int:
-        prizes = GOLD_POINTS * self.won + DEATH_POINTS * self.died
-        return prizes + ARROW_POINTS * (not self.has_arrow) + MOVE_POINTS * self.moves
+        outcome = GOLD_POINTS * self.won + DEATH_POINTS * self.died
+        return outcome + ARROW_POINTS * (not self.has_arrow) + MOVE_POINTS * self.moves
 
     def do(self, move: Move) -> bool:
-        """Make a move, and say whether it worked. One that does not still costs a turn."""
+        """Makes a move, and returns whether it worked. Raises ValueError if it is not one of the six.
+
+        A move that fails still costs a point.
+        """
         if self.fate:
             return False
         worked, bump, scream = True, False, False
@@ -108,6 +113,6 @@ class WumpusGame:
 
     def _perceive(self, bump: bool = False, scream: bool = False) -> Percept:
         cave, near = self.cave, neighbours(self.square)
-        stench = cave.wumpus in near or cave.wumpus == self.square  # a dead one smells no better
+        stench = cave.wumpus in near or cave.wumpus == self.square  # a dead one still smells
         glitter = self.square == cave.gold and not self.has_gold
         return Percept(stench, not cave.pits.isdisjoint(near), glitter, bump, scream)

@@ -1,8 +1,9 @@
 """Maps: the shipped ones, which are the TOML files in this folder, generated ones, and users' own."""
 
 import re
+import tomllib
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from sim.config import FileError, convert, read_tables
@@ -15,15 +16,19 @@ _GENERATED = re.compile(r"random([24])(?::([0-9]{1,18}))?")
 
 
 class UnknownMapError(ValueError):
-    pass
+    """No shipped or generated map has the name that was asked for."""
 
 
 def map_names() -> list[str]:
+    """The names that `find_map` knows."""
     return [*sorted(file.stem for file in _FOLDER.glob("*.toml")), "random2", "random4"]
 
 
 def find_map(name: str, seed: int = 0) -> GameMap:
-    """`random2` and `random4` are generated from `seed`, or from their own, as in `random4:17`."""
+    """A shipped or generated map. Raises UnknownMapError for any other name.
+
+    `random2` and `random4` are generated from `seed`, or from a seed of their own, as in `random4:17`.
+    """
     if generated := _GENERATED.fullmatch(name):
         return _generated(int(generated[1]), int(generated[2] or seed))
     names = map_names()
@@ -31,15 +36,20 @@ def find_map(name: str, seed: int = 0) -> GameMap:
         near = get_close_matches(name.lower(), names, 1)
         hint = f" Did you mean '{near[0]}'?" if near else ""
         raise UnknownMapError(f"there is no map called '{name}'.{hint} The maps are {', '.join(names)}.")
-    return read_map(f"{name}.toml", (_FOLDER / f"{name}.toml").read_bytes())
+    return _shipped(name)
 
 
 _generated = lru_cache(maxsize=8)(generate)
 
 
+@cache
+def _shipped(name: str) -> GameMap:
+    return convert(name, tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")), GameMap)
+
+
 @lru_cache(maxsize=8)
 def read_map(file: str, data: bytes, depot_gap: int = 3) -> GameMap:
-    """A map from a file's contents. Raises FileError for a mistake in it."""
+    """The map in a file's contents. Raises FileError for a mistake in it."""
     tables = read_tables(file, data)
     tables.setdefault("name", Path(file).stem)
     game_map = convert(file, tables, GameMap)

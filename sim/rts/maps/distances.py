@@ -1,4 +1,4 @@
-"""Walking distances over a map's terrain, which every player knows."""
+"""Walking distances over a map's terrain."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from sim.rts.maps.model import GameMap
 
 
 def tiles_to(game_map: GameMap, goal: Tile) -> NDArray[np.float64]:
-    """For each tile, as [row, column], how many tiles' walk it is from `goal`: infinite with no way."""
+    """For each tile, as [row, column], its walk from `goal` in tiles, or infinity if there is no way."""
     ground = np.where(game_map.walkable, np.int16(FREE), np.int16(WALL))
     field = np.empty(ground.shape, np.uint16)
     flood(ground, field, np.empty((BUCKETS + 1, ground.size), np.int32), *map(int, goal))

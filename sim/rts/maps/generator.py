@@ -1,4 +1,4 @@
-"""Seeded maps of 128×128 tiles.
+"""The generator of seeded maps of 128×128 tiles.
 
 One quarter (for four starts) or one half (for two) is carved out of solid rock, and then reflected or turned,
 so every start has exactly the same ground. Reflections and half turns are used, not quarter turns, because
@@ -42,13 +42,13 @@ _ROWS, _COLUMNS = np.mgrid[:SIZE, :SIZE]
 
 def generate(starts: int, seed: int, name: str | None = None) -> GameMap:
     """A map with two or four starts, each on high ground with one ramp and a natural expansion."""
-    quarry = _Quarry(Random(f"map {starts} {seed}"), _SYMMETRIES[starts])
-    quarry.carve_field()
-    quarry.carve_home()
+    carver = _MapCarver(Random(f"map {starts} {seed}"), _SYMMETRIES[starts])
+    carver.carve_field()
+    carver.carve_home()
     if starts == 2:
-        quarry.carve_far_corner()
-    quarry.scatter_features()
-    return GameMap(1, name or f"random{starts}:{seed}", quarry.terrain(), tuple(quarry.bases))
+        carver.carve_far_corner()
+    carver.scatter_boulders()
+    return GameMap(1, name or f"random{starts}:{seed}", carver.terrain(), tuple(carver.bases))
 
 
 def _flipped(tile: Tile, size: tuple[int, int], flip: Flip) -> Tile:
@@ -69,11 +69,11 @@ def _box(tile: Tile, size: tuple[int, int], margin: int = 0) -> Mask:
     return mask
 
 
-class _Quarry:
-    """Layers of ground, each of which only grows. Everything added is added at every start."""
+class _MapCarver:
+    """Carves a map out of rock, as masks that only grow. Each shape is added at every start."""
 
     def __init__(self, random: Random, symmetry: tuple[Flip, ...]) -> None:
-        self._between = random.randint
+        self._randint = random.randint
         self._symmetry = symmetry
         self._low, self._high, self._rock, self._low_ramp, self._high_ramp, self._keep_clear = (
             np.zeros((SIZE, SIZE), bool) for _ in range(6)
@@ -81,65 +81,67 @@ class _Quarry:
         self.bases: list[Base] = []
 
     def carve_field(self) -> None:
-        self._add(self._low, self._blob(64, 64, self._between(23, 26)))
+        """Carves the open middle of the map."""
+        self._add(self._low, self._blob(64, 64, self._randint(23, 26)))
         self._road((46, 46), (63, 63), 3)
 
     def carve_home(self) -> None:
-        """The main in the top left corner, its natural below it, and a third base to its right."""
-        between = self._between
-        right, bottom = between(31, 35), between(26, 29)
+        """Carves the main in the top left corner, its natural below it, and a third base to its right."""
+        randint = self._randint
+        right, bottom = randint(31, 35), randint(26, 29)
         self._plateau(right, bottom, _AS_IS)
-        self._base((between(9, 10), between(10, 12)), MAIN_PATCHES, start=True)
+        self._base((randint(9, 10), randint(10, 12)), MAIN_PATCHES, start=True)
 
-        ramp_x = between(20, 23)
+        ramp_x = randint(20, 23)
         self._ramp(ramp_x, bottom, _AS_IS)
-        natural_y = bottom + between(13, 14)
+        natural_y = bottom + randint(13, 14)
         self._add(self._low, self._blob(15, natural_y, 10) | _disc(ramp_x + 1, bottom + 8, 5))
         self._base((9, natural_y), NATURAL_PATCHES)
-        gate = (between(33, 36), natural_y + between(0, 3))
-        self._road((21, natural_y), gate, between(3, 4))
+        gate = (randint(33, 36), natural_y + randint(0, 3))
+        self._road((21, natural_y), gate, randint(3, 4))
         self._add(self._low, self._blob(gate[0] + 7, gate[1] + 2, 7))
         self._road(gate, (46, 46), 3)
 
-        third = (right + between(13, 15), between(9, 13))
+        third = (right + randint(13, 15), randint(9, 13))
         self._add(self._low, self._blob(third[0] + 2, third[1] + 3, 8))
         self._base(third, FURTHER_PATCHES)
-        self._road((third[0] + 5, third[1] + 6), (between(48, 56), 46), between(3, 4))
+        self._road((third[0] + 5, third[1] + 6), (randint(48, 56), 46), randint(3, 4))
 
     def carve_far_corner(self) -> None:
-        """On a map with two starts, the other corners hold a base on high ground and one below it."""
-        between = self._between
+        """Carves, in each corner that has no start, a base on high ground and one below it."""
+        randint = self._randint
         across: Flip = (True, False)
-        right, bottom = between(24, 28), between(21, 23)
+        right, bottom = randint(24, 28), randint(21, 23)
         self._plateau(right, bottom, across)
-        self._base((9, between(9, 10)), FURTHER_PATCHES, flip=across)
-        ramp_x = between(14, 16)
+        self._base((9, randint(9, 10)), FURTHER_PATCHES, flip=across)
+        ramp_x = randint(14, 16)
         self._ramp(ramp_x, bottom, across)
         foot = (SIZE - 2 - ramp_x, bottom + 9)
         self._add(self._low, self._blob(foot[0] - 3, foot[1] + 2, 6))
-        self._road(foot, (between(78, 82), between(46, 50)), between(3, 4))
+        self._road(foot, (randint(78, 82), randint(46, 50)), randint(3, 4))
 
-        side_y = between(48, 52)
+        side_y = randint(48, 52)
         self._add(self._low, self._blob(SIZE - 14, side_y + 1, 8))
         self._base((9, side_y), NATURAL_PATCHES, flip=across)
-        self._road((SIZE - 18, side_y + 1), (82, between(58, 64)), between(3, 4))
-        bend = (between(78, 84), between(14, 20))
+        self._road((SIZE - 18, side_y + 1), (82, randint(58, 64)), randint(3, 4))
+        bend = (randint(78, 84), randint(14, 20))
         self._road((52, 16), bend, 3)
         self._add(self._low, self._blob(*bend, 6))
-        self._road(bend, (between(74, 78), 48), 3)
+        self._road(bend, (randint(74, 78), 48), 3)
 
-    def scatter_features(self) -> None:
-        """Boulders in the open, clear of roads and bases, so that they never cut anything off."""
+    def scatter_boulders(self) -> None:
+        """Puts boulders in the open, clear of roads and bases, so that they never cut anything off."""
         open_ground = self._low & ~grown(self._keep_clear | self._high)
         placed = 0
         for _ in range(60):
-            boulder = self._blob(self._between(36, 91), self._between(36, 63), self._between(2, 3))
+            boulder = self._blob(self._randint(36, 91), self._randint(36, 63), self._randint(2, 3))
             if placed * len(self._symmetry) < 8 and not (grown(boulder, 2) & ~open_ground).any():
                 self._add(self._rock, boulder)
                 open_ground &= ~grown(self._rock)
                 placed += 1
 
     def terrain(self) -> tuple[str, ...]:
+        """The rows of letters for all that has been carved."""
         tiles = np.full((SIZE, SIZE), WALL)
         without_thin_walls = ~grown(~grown(self._low))
         tiles[without_thin_walls & ~self._rock & ~grown(self._high, CLIFF)] = LOW
@@ -161,7 +163,7 @@ class _Quarry:
         shape = _disc(x, y, radius)
         wander = (radius + 1) // 2
         for _ in range(5):
-            dx, dy = self._between(-wander, wander), self._between(-wander, wander)
+            dx, dy = self._randint(-wander, wander), self._randint(-wander, wander)
             shape |= _disc(x + dx, y + dy, radius * 2 // 3)
         return shape
 
@@ -176,12 +178,12 @@ class _Quarry:
 
     def _plateau(self, right: int, bottom: int, flip: Flip) -> None:
         """High ground that fills a corner, as far as a column and a row."""
-        corner = self._between(6, 8)
+        corner = self._randint(6, 8)
         shape = _box((2, 2), (right - corner - 1, bottom - 1)) | _box(
             (2, 2), (right - 1, bottom - corner - 1)
         )
         shape |= _disc(right - corner, bottom - corner, corner)
-        shape |= _disc(right - 5, self._between(9, 14), 7)
+        shape |= _disc(right - 5, self._randint(9, 14), 7)
         self._add(self._high, shape, flip)
 
     def _ramp(self, x: int, plateau_bottom: int, flip: Flip) -> None:
@@ -196,9 +198,9 @@ class _Quarry:
         top = y + 1 - patches // 2
         minerals = [(x - 5 - row % 2, top + row) for row in range(patches)]
         geyser = (x + 1, y - 5)
-        yard = _box((x - 6, y - 5), (12, 11), margin=2)
-        self._add(self._keep_clear, yard, flip)
-        self._add(self._low, yard, flip)
+        clearing = _box((x - 6, y - 5), (12, 11), margin=2)
+        self._add(self._keep_clear, clearing, flip)
+        self._add(self._low, clearing, flip)
         for across, down in self._symmetry:
             both = (across != flip[0], down != flip[1])
             self.bases.append(

@@ -1,4 +1,7 @@
-"""Operations on true-or-false grids of tiles."""
+"""Morphology on boolean grids of tiles: dilation, erosion and flood fill."""
+
+# Not scipy.ndimage: importing it would add 0.15 s to the start of every match. On a 128 by 128 map its
+# filters take 0.11 ms where these take 0.014 ms, and its labelling would save only 5 ms.
 
 import numpy as np
 
@@ -6,7 +9,7 @@ from sim.rts.maps.model import Mask
 
 
 def grown(mask: Mask, tiles: int = 1) -> Mask:
-    """Add every tile within `tiles` of the mask, diagonals included."""
+    """The mask dilated by `tiles`, diagonals included."""
     rows, columns = mask.shape
     # With blank columns between the rows, the grid can be shifted as one line, which is much quicker.
     out = np.zeros((rows, columns + tiles), bool)
@@ -20,7 +23,7 @@ def grown(mask: Mask, tiles: int = 1) -> Mask:
     return out[:, :columns].copy()
 
 
-def _beside(mask: Mask) -> Mask:
+def _grown_without_diagonals(mask: Mask) -> Mask:
     out = mask.copy()
     for lines, before in ((out, mask), (out.T, mask.T)):
         lines[1:] |= before[:-1]
@@ -29,7 +32,7 @@ def _beside(mask: Mask) -> Mask:
 
 
 def fitting(mask: Mask, size: tuple[int, int]) -> Mask:
-    """The top left tiles from which an area of `size` lies wholly inside the mask."""
+    """The mask eroded to the top left tiles from which an area of `size` lies wholly inside it."""
     (rows, columns), (width, height) = mask.shape, size
     out = mask.copy()
     line = out.ravel()
@@ -46,7 +49,7 @@ def connected(mask: Mask, row: int, column: int, *, diagonals: bool = True) -> M
     reached = np.zeros_like(mask)
     reached[row, column] = True
     while True:
-        wider = (grown(reached) if diagonals else _beside(reached)) & mask
+        wider = (grown(reached) if diagonals else _grown_without_diagonals(reached)) & mask
         if np.array_equal(wider, reached):
             return reached
         reached = wider

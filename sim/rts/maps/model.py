@@ -1,4 +1,4 @@
-"""What a map is. Every player knows all of it from the start."""
+"""The map: its terrain and its bases. Both players know all of it from the start."""
 
 from functools import cached_property
 from typing import Annotated, Literal
@@ -17,7 +17,7 @@ DEPOT_TILES, PATCH_TILES, GEYSER_TILES = (4, 3), (2, 1), (4, 2)
 
 
 class Base(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
-    """A place to mine. Each position is the top left tile of the thing."""
+    """A place to mine: a depot's site and its resources. Each is given by its top left tile."""
 
     site: Tile
     minerals: tuple[Tile, ...]
@@ -33,6 +33,8 @@ class Base(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
 
 class GameMap(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    """A map, as in its TOML file. Its masks are indexed [row, column], and cannot be changed."""
+
     version: Literal[1]
     name: str
     terrain: tuple[str, ...]  # a row of tiles to a string; the outermost tiles are walls
@@ -48,23 +50,27 @@ class GameMap(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
 
     @cached_property
     def centre(self) -> Point:
+        """The middle of the map, in pixels."""
         return self.width * TILE_PX // 2, self.height * TILE_PX // 2
 
     @cached_property
     def starts(self) -> tuple[Base, ...]:
+        """The bases at which a player can start."""
         return tuple(base for base in self.bases if base.start)
 
     @cached_property
     def walkable(self) -> Mask:
-        """Indexed [row, column], as are the other masks."""
+        """The tiles that are not walls."""
         return self._where(LOW + HIGH + LOW_RAMP + HIGH_RAMP)
 
     @cached_property
     def buildable(self) -> Mask:
+        """The tiles that are neither walls nor ramps."""
         return self._where(LOW + HIGH)
 
     @cached_property
     def high(self) -> Mask:
+        """The high ground, and the high halves of ramps."""
         return self._where(HIGH + HIGH_RAMP)
 
     @cached_property

@@ -29,11 +29,15 @@ _NOWHERE = 0
 
 
 class Choke(Struct, frozen=True):
+    """A choke point: the narrow place where two regions meet."""
+
     centre: Point
     width: int  # in tiles
 
 
 class Regions:
+    """A map's regions, as a graph whose edges are choke points."""
+
     def __init__(self, walkable: Mask) -> None:
         import networkx as nx  # slow to import, and not needed to check a plan
 
@@ -42,7 +46,7 @@ class Regions:
         for _ in range(_CORE_CLEARANCE):
             clearance += inside
             inside = ~grown(~inside)
-        self._labels = _flooded(clearance)
+        self._labels = _watershed(clearance)
         self.graph: nx.Graph[int] = nx.Graph()
         """A node for each region, with its `centre`, and an edge with a `choke` wherever two meet."""
         for region in np.unique(self._labels[self._labels != _NOWHERE]).tolist():
@@ -57,11 +61,12 @@ class Regions:
                     self._join(region, other, border, clearance)
 
     def region_at(self, point: Point) -> int | None:
+        """The number of the region that holds a point, or None in a wall."""
         column, row = tile_of(point)
         return int(self._labels[row, column]) or None
 
     def chokes_between(self, start: Point, end: Point) -> list[Choke]:
-        """Those on the shortest way from one place to another, in order."""
+        """The choke points on the shortest way from one place to another, in order."""
         import networkx as nx
 
         try:
@@ -71,7 +76,7 @@ class Regions:
         return [self.graph.edges[edge]["choke"] for edge in pairwise(way)]
 
     def _join(self, one: int, other: int, border: Mask, clearance: Labels) -> None:
-        """Where two regions meet in several places, the widest is kept."""
+        """Adds the edge between two regions. If they meet in several places, the widest is its choke."""
         row, column = np.unravel_index(np.argmax(np.where(border, clearance, 0)), border.shape)
         opening = connected(border, int(row), int(column))
         choke = Choke(_centre(opening), int(max(opening.any(0).sum(), opening.any(1).sum())))
@@ -81,6 +86,7 @@ class Regions:
 
 @lru_cache(maxsize=8)
 def regions_of(game_map: GameMap) -> Regions:
+    """A map's regions, worked out once."""
     return Regions(game_map.walkable)
 
 
@@ -89,7 +95,8 @@ def _centre(mask: Mask) -> Point:
     return round((columns.mean() + 0.5) * TILE_PX), round((rows.mean() + 0.5) * TILE_PX)
 
 
-def _flooded(clearance: Labels) -> Labels:
+def _watershed(clearance: Labels) -> Labels:
+    """Labels each core, and grows the labels over ever narrower ground."""
     labels = np.zeros_like(clearance)
     cores = clearance == max(clearance.max(), 1)
     while cores.any():

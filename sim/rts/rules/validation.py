@@ -1,19 +1,18 @@
-"""What must hold between the entries of a set of rules for a game to run on them."""
+"""Checks that the entries of a set of rules agree with each other."""
 
 import re
 from collections.abc import Collection, Iterator
 
-from sim.config import suggest
+from sim.config import KeyProblem, suggest
 from sim.rts.rules.model import Kind, Rules
 
-Problem = tuple[str, str]  # the key and the cause
-
-# Maps are drawn for these.
+# Maps leave room for these sizes.
 _FIXED_TILES = {"depot": (4, 3), "refinery": (4, 2), "geyser": (4, 2), "minerals": (2, 1)}
-_FASTEST_WITH_STIM = 7.0
+_MAX_SPEED_WITH_STIM = 7.0
 
 
-def inconsistencies(rules: Rules) -> Iterator[Problem]:
+def find_problems(rules: Rules) -> Iterator[KeyProblem]:
+    """Yields what would stop a game running on the rules. If any name is unknown, only those."""
     if unknown := list(_unknown_names(rules)):
         yield from unknown
         return
@@ -39,7 +38,7 @@ def inconsistencies(rules: Rules) -> Iterator[Problem]:
             yield f"upgrades.{name}.speed", "it applies to something that cannot move"
 
 
-def _unknown_names(rules: Rules) -> Iterator[Problem]:
+def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
     units, upgrades, things = rules.units, rules.upgrades, {*rules.units, *rules.upgrades}
     references: dict[str, dict[str, Collection[str]]] = {
         "units": dict.fromkeys(("made_by", "shell", "stands_in_for", "deploys_as", "mode_of"), units)
@@ -53,7 +52,7 @@ def _unknown_names(rules: Rules) -> Iterator[Problem]:
     for section, keys in references.items():
         for name, entry in getattr(rules, section).items():
             if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
-                yield f"{section}.{name}", "a name is small letters, digits and _, so that plans can use it"
+                yield f"{section}.{name}", "a name must be lower-case letters, digits and _, for plans to use"
             uses += [(f"{section}.{name}.{key}", getattr(entry, key), known) for key, known in keys.items()]
     for name, upgrade in upgrades.items():
         uses += [
@@ -72,7 +71,7 @@ def _unknown_names(rules: Rules) -> Iterator[Problem]:
                 yield key, f"there is no '{one}'{suggest(one, known)}"
 
 
-def _body_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
+def _body_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
     resource = kind.role in ("minerals", "geyser")
     if resource or kind.role == "building":
         if not all(kind.tiles):
@@ -102,8 +101,8 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
         yield "race", "this key is needed"
     elif kind.makes_larvae and not (kind.race and rules.races[kind.race].larvae):
         yield "makes_larvae", "its race has no larvae"
-    if "stim" in kind.abilities and kind.speed > _FASTEST_WITH_STIM:
-        yield "speed", f"with stim it can be at most {_FASTEST_WITH_STIM}"
+    if "stim" in kind.abilities and kind.speed > _MAX_SPEED_WITH_STIM:
+        yield "speed", f"with stim it can be at most {_MAX_SPEED_WITH_STIM}"
     if kind.role in ("unit", "worker") and not (kind.speed or kind.mode_of):
         yield "speed", "a unit must be able to move"
     if (
@@ -117,7 +116,7 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
         )
 
 
-def _making_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
+def _making_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
     if kind.made_by is None:
         return
     maker = rules.units[kind.made_by]
@@ -129,7 +128,7 @@ def _making_problems(rules: Rules, kind: Kind) -> Iterator[Problem]:
         yield "how", f"'{kind.made_by}' can make this by {' or '.join(ways) or 'no means'}, not by {kind.how}"
     elif kind.role != "building" and kind.how != "train":
         if not kind.shell or rules.units[kind.shell].role != "interim":
-            yield "shell", "a unit that morphs or merges needs an interim kind to be meanwhile, such as egg"
+            yield "shell", "a unit that morphs or merges needs a shell of an interim kind, such as egg"
     elif (
         maker.role == "building"
         and kind.how == "morph"

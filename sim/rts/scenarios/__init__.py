@@ -1,4 +1,4 @@
-"""Other games on the same simulator: each is a TOML file of figures, a seeded field and a rule for winning.
+"""Smaller games on the RTS simulator. Each has a TOML file of settings and a seeded field.
 
 Importing this package or its `settings` loads neither numpy nor numba.
 """

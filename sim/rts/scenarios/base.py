@@ -1,4 +1,4 @@
-"""What the scenarios' games share, and what one unit of them knows and can do. Places are in tiles."""
+"""The base classes of the scenarios' games and of their units' views. Places are in tiles."""
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
@@ -18,7 +18,7 @@ Place = tuple[float, float]
 
 _SEEN_BY_ALL = 0b11
 _ROUTES_KEPT = 64
-_WAYS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+_DIRECTIONS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 class SeenUnit(Struct, frozen=True, gc=False):
@@ -62,13 +62,15 @@ class ScenarioGame(RtsGame):
                 self.commandeered.remove(one)
 
     def refresh_vision(self) -> None:
+        """Puts everything in both players' sight."""
         self.state.units.records["seen_by"][: self.state.game.top[0]] = _SEEN_BY_ALL
 
     def ids(self, player: int, kind: str) -> list[int]:
+        """The ids of a player's units of a kind."""
         return [self.state.units.id[slot] for slot in self.state.players[player].slots[kind]]
 
     def sightings(self, player: int, kind: str) -> tuple[SeenUnit, ...]:
-        """Made once a step at most, however many units ask."""
+        """A player's units of a kind. The tuple is made once a step at most, however many units ask."""
         found = self._sightings.get((player, kind))
         if found is None:
             units = self.state.units
@@ -82,7 +84,7 @@ class ScenarioGame(RtsGame):
         return found
 
     def _update_vision(self, *, full: bool) -> None:
-        """Everything stays in sight."""
+        """Does nothing, since everything stays in sight."""
 
 
 class UnitView:
@@ -110,7 +112,7 @@ class UnitView:
 
     @property
     def order(self) -> str:
-        """idle, move, attack_move, attack or gather."""
+        """Its order: idle, move, attack_move, attack or gather."""
         return ORDER_NAMES[self._units.order[self._slot]]
 
     @property
@@ -129,9 +131,9 @@ class UnitView:
         return float(self._game.walks(self._open_tile(start))[y, x])
 
     def way(self, start: Place, goal: Place, tiles: int) -> Place:
-        """Where so many tiles of the shortest walk from `start` to `goal` lead.
+        """The place reached after `tiles` of the shortest walk from `start` to `goal`.
 
-        The walk heeds only rocks, but does not end under a base or a patch short of the goal: a unit that
+        The walk avoids only rocks, but does not end under a base or a patch short of the goal: a unit that
         was sent there would stop at the near side, and get no further.
         """
         (x, y), end = self._open_tile(start), self._open_tile(goal)
@@ -147,19 +149,21 @@ class UnitView:
                     x + dx,
                     y + dy,
                 )
-                for dx, dy in _WAYS
+                for dx, dy in _DIRECTIONS
                 if (further := walk(y + dy, x + dx)) < here
             )
         return x + 0.5, y + 0.5
 
     def move(self, to: Place) -> bool:
-        """Go to a place, or as near as rocks and the field's edge allow, heeding nothing on the way."""
+        """Goes to a place, or as near as it can, without fighting. Raises ValueError if it is not finite."""
         return self._is_free() and self._player.move(self.id, self._point(to))
 
     def stop(self) -> bool:
+        """Cancels its order."""
         return self._is_free() and self._player.stop(self.id)
 
     def refuse(self, reason: str) -> bool:
+        """Records why an order was refused, and returns False."""
         self._player.refusal = reason
         return False
 

@@ -1,4 +1,4 @@
-"""Workers gather as much as they can, among rocks and wanderers."""
+"""The gather scenario: workers mine as much as they can, among rocks and wanderers."""
 
 from random import Random
 
@@ -11,14 +11,16 @@ from sim.rts.maps.masks import fitting
 from sim.rts.maps.model import DEPOT_TILES, PATCH_TILES, Base, Mask
 from sim.rts.scenarios.base import ScenarioGame, SeenUnit, UnitView
 from sim.rts.scenarios.settings import BASE, WANDERER, WORKER, GatherSettings, Scenario
-from sim.rts.scenarios.terrain import CLEARING, any_tile, map_of, nearest_tiles, open_ground
+from sim.rts.scenarios.terrain import CLEARING, map_of, nearest_tiles, open_ground, random_tile
 
-GATHERERS, HERD = 0, 1  # the wanderers are the second side, so that workers must go round them
-_STROLL_TILES = 6
-_STROLL_FRAMES = 16 * STEP_FRAMES  # between looks for wanderers that have stopped
+GATHERERS, WANDERERS = 0, 1  # the wanderers are the second player, so that workers must go round them
+_WANDER_TILES = 6
+_WANDER_FRAMES = 16 * STEP_FRAMES  # between looks for wanderers that have stopped
 
 
 class MineralPatch(Struct, frozen=True):
+    """A mineral patch, with its place in tiles."""
+
     id: int
     x: float
     y: float
@@ -26,6 +28,8 @@ class MineralPatch(Struct, frozen=True):
 
 
 class GatherGame(ScenarioGame):
+    """A game of the gather scenario."""
+
     def __init__(self, scenario: Scenario[GatherSettings], seed: int) -> None:
         """Raises FileError if the field cannot hold all that the settings ask for."""
         settings, self._random = scenario.settings, Random(f"gather {seed}")
@@ -38,24 +42,24 @@ class GatherGame(ScenarioGame):
         home = Base(site, tiles, start=True, mineral_amount=settings.patch_minerals)
         super().__init__(map_of(ground, [home, Base(site, (), start=True)]), seed, scenario.rules)
         self.place(GATHERERS, BASE, site)
-        self._populate(scenario, site)
+        self._add_units(scenario, site)
         self.refresh_vision()
         self.patches = self._measure_patches(site)
-        """Those with minerals left, by id."""
+        """The patches that have minerals left, by id."""
         self.patches_at_start = len(self.patches)
         self._ground_version = self.state.game.ground_version[0]
         units = self.state.units.records[: self.state.game.top[0]]
-        self._orders, self._intents, self._stages = units["order"], units["intent"], units["phase"]
-        self._turns = units["ready_at"]
+        self._orders, self._intents, self._worker_phases = units["order"], units["intent"], units["phase"]
+        self._ready_at = units["ready_at"]
         self.queueing_seconds = 0.0
-        """Spent by all workers together in waiting for their turn at a patch."""
+        """The time that all the workers together have waited for their turn at a patch."""
 
     def step(self) -> None:
         state = self.state
-        if state.frame % _STROLL_FRAMES == 0:
-            self._stroll()
+        if state.frame % _WANDER_FRAMES == 0:
+            self._wander()
         super().step()
-        waiting = (self._stages == WAITING) & (self._orders == GATHER) & (self._turns > state.frame)
+        waiting = (self._worker_phases == WAITING) & (self._orders == GATHER) & (self._ready_at > state.frame)
         self.queueing_seconds += int(np.count_nonzero(waiting)) * STEP_MS / 1000
         if state.game.ground_version[0] != self._ground_version:
             self._ground_version = state.game.ground_version[0]
@@ -65,67 +69,68 @@ class GatherGame(ScenarioGame):
 
     @property
     def gathered(self) -> int:
+        """The minerals delivered to the base so far."""
         return self.state.bank.minerals_gathered[GATHERERS]
 
     @property
     def minerals_left(self) -> int:
-        """In the patches."""
+        """The minerals still in the patches."""
         return sum(self.state.units.amount[one & SLOT_MASK] for one in self.patches)
 
     @property
     def all_gathered(self) -> bool:
+        """Whether every mineral has been delivered."""
         load = self.state.units.load
         return not self.patches and not any(
             load[slot] for slot in self.state.players[GATHERERS].slots[WORKER]
         )
 
     def _move(self) -> None:
-        """In the RTS a gatherer passes through other units. Here it walks as one on any other chore does."""
+        """Moves gatherers as if they were repairers, so that they collide, which in the RTS they do not."""
         walking = (self._orders == GATHER) & (self._intents != STAY)
         self._orders[walking] = REPAIR
         super()._move()
         self._orders[walking] = GATHER
 
-    def _stroll(self) -> None:
-        state, reach = self.state, _STROLL_TILES
-        for slot in self.state.players[HERD].slots[WANDERER]:
+    def _wander(self) -> None:
+        state, reach = self.state, _WANDER_TILES
+        for slot in self.state.players[WANDERERS].slots[WANDERER]:
             if state.units.order[slot] == IDLE:
                 x, y = (
                     at // TILE_PX + self._random.randint(-reach, reach)
                     for at in state.units.position_of(slot)
                 )
                 if 0 <= x < state.map.width and 0 <= y < state.map.height and state.map.walkable[y, x]:
-                    self.players[HERD].move(state.units.id[slot], centre_of((x, y)))
+                    self.players[WANDERERS].move(state.units.id[slot], centre_of((x, y)))
 
-    def _populate(self, scenario: Scenario[GatherSettings], site: Tile) -> None:
+    def _add_units(self, scenario: Scenario[GatherSettings], site: Tile) -> None:
         free = self.players[GATHERERS].open_ground()
         middle = (at / TILE_PX for at in centre_of(site, DEPOT_TILES))
         tiles = nearest_tiles(free, next(middle), next(middle), scenario.settings.workers)
         if len(tiles) < scenario.settings.workers:
-            raise scenario.no_room("workers")
+            raise scenario.no_room_error("workers")
         for x, y in tiles:
             self.spawn(GATHERERS, WORKER, centre_of((x, y)))
             free[y, x] = False
         for _ in range(scenario.settings.wanderers):
-            if (tile := any_tile(free, self._random)) is None:
-                raise scenario.no_room("wanderers")
-            self.spawn(HERD, WANDERER, centre_of(tile))
+            if (tile := random_tile(free, self._random)) is None:
+                raise scenario.no_room_error("wanderers")
+            self.spawn(WANDERERS, WANDERER, centre_of(tile))
             free[tile[::-1]] = False
 
     def _measure_patches(self, site: Tile) -> dict[int, MineralPatch]:
         state, economy = self.state, self.state.rules.economy
         rows, columns = area_of(site, DEPOT_TILES)
-        doors = [(x, y) for x in range(columns.start, columns.stop) for y in range(rows.start, rows.stop)]
-        walks = np.min([self.walks(door) for door in doors], axis=0)
+        depot_tiles = [
+            (x, y) for x in range(columns.start, columns.stop) for y in range(rows.start, rows.stop)
+        ]
+        walks = np.min([self.walks(door) for door in depot_tiles], axis=0)
         frames_a_tile = TILE_PX / state.rules.units[WORKER].speed
         patches = {}
         for slot in state.units.living():
             if state.units.owner[slot] == NEUTRAL:
                 # A worker stops at the edge of each, which saves it nearly two tiles.
-                tiles = max(
-                    float(walks[state.units.footprint_of(slot)].min()) - 1.7,
-                    0,
-                )
+                tiles = max(float(walks[state.units.footprint_of(slot)].min()) - 1.7, 0)
                 frames = 2 * (tiles * frames_a_tile + economy.mining_turn_frames) + economy.mining_frames
                 one, x, y = state.units.id[slot], state.units.x[slot] / TILE, state.units.y[slot] / TILE
                 patches[one] = MineralPatch(one, x, y, frames * FRAME_MS / 1000)
@@ -135,15 +140,15 @@ class GatherGame(ScenarioGame):
 def _patch_tiles(
     scenario: Scenario[GatherSettings], random: Random, ground: Mask, site: Tile
 ) -> tuple[Tile, ...]:
-    """Each has open ground all round, so that no patch cuts anything off."""
+    """The top left tiles of the patches. Each has open ground all round, so that it cuts nothing off."""
     free, tiles = ground.copy(), []
     free[area_of(site, DEPOT_TILES, CLEARING)] = False
     for _ in range(scenario.settings.fields):
-        middle = any_tile(free, random) or site
+        middle = random_tile(free, random) or site
         for _ in range(scenario.settings.patches_per_field):
             room = fitting(free, (PATCH_TILES[0] + 2, PATCH_TILES[1] + 2))
             if not (corners := nearest_tiles(room, *middle, 3)):
-                raise scenario.no_room("fields")
+                raise scenario.no_room_error("fields")
             x, y = random.choice(corners)
             tiles.append((x + 1, y + 1))
             free[area_of(tiles[-1], PATCH_TILES)] = False
@@ -151,6 +156,8 @@ def _patch_tiles(
 
 
 class Worker(UnitView):
+    """One worker's view and orders in the gather scenario."""
+
     _game: GatherGame
 
     @property
@@ -176,14 +183,15 @@ class Worker(UnitView):
         return len(self._game.patches)
 
     def patches(self) -> list[MineralPatch]:
-        """Those with minerals left."""
+        """The patches that have minerals left."""
         return list(self._game.patches.values())
 
     def patch(self, patch_id: int | None) -> MineralPatch | None:
-        """None once it is mined out."""
+        """The patch with an id, or None once it is mined out."""
         return None if patch_id is None else self._game.patches.get(patch_id)
 
     def minerals_in(self, patch_id: int) -> int:
+        """The minerals left in a patch."""
         slot = self._units.slot_of(patch_id)
         return 0 if slot is None else self._units.amount[slot]
 
@@ -191,14 +199,14 @@ class Worker(UnitView):
         return self._game.sightings(GATHERERS, WORKER)
 
     def wanderers(self) -> tuple[SeenUnit, ...]:
-        return self._game.sightings(HERD, WANDERER)
+        return self._game.sightings(WANDERERS, WANDERER)
 
     def gather(self, patch_id: int) -> bool:
-        """Take any load to the base, and then go to and fro between it and a patch."""
+        """Takes any load to the base, and then goes to and fro between the base and a patch."""
         return self._is_free() and self._player.gather(self.id, patch_id)
 
     def deliver(self) -> bool:
-        """Take its load to the base, and choose no patch."""
+        """Takes its load to the base, without choosing a patch."""
         if not self.load:
             return self.refuse("it is carrying nothing")
         if not self._is_free():

@@ -1,4 +1,4 @@
-"""A scenario's figures: its TOML file, with a user's changes laid over it."""
+"""A scenario's settings and rules: its TOML file, with any changes from a user's file merged in."""
 
 import tomllib
 from collections.abc import Iterator
@@ -8,33 +8,35 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
-from sim.config import FileError, convert, read_tables, suggest
+from sim.config import FileError, KeyProblem, convert, read_tables, suggest
 from sim.rts.rules import merge, rules_with
 from sim.rts.rules.model import Positive, Rules
 
 BASE, WORKER, WANDERER, TANK = "command_center", "scv", "wanderer", "siege_tank"
 
-_Side = Annotated[int, Meta(ge=32, le=256)]
-_Crowd = Annotated[int, Meta(gt=0, le=200)]
+_FieldSize = Annotated[int, Meta(ge=32, le=256)]
+_UnitCount = Annotated[int, Meta(gt=0, le=200)]
 
 
 class ScenarioSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """The [scenario] table."""
+    """The keys of the [scenario] table that every scenario has."""
 
     name: ClassVar[str]
-    roles: ClassVar[dict[str, str]]  # of the kinds that the scenario is made of
+    roles: ClassVar[dict[str, str]]  # the role that each of the scenario's kinds must keep
 
-    width_tiles: _Side
-    height_tiles: _Side
+    width_tiles: _FieldSize
+    height_tiles: _FieldSize
     rock_percent: Annotated[float, Meta(ge=0, le=40)]
     radio_range_tiles: Annotated[float, Meta(ge=0)]
 
 
 class GatherSettings(ScenarioSettings, frozen=True, kw_only=True):
+    """The [scenario] table of the gather scenario."""
+
     name = "gather"
     roles: ClassVar[dict[str, str]] = {BASE: "building", WORKER: "worker", WANDERER: "unit"}
 
-    workers: _Crowd
+    workers: _UnitCount
     fields: Annotated[int, Meta(gt=0, le=32)]
     patches_per_field: Annotated[int, Meta(gt=0, le=16)]
     patch_minerals: Positive
@@ -42,10 +44,12 @@ class GatherSettings(ScenarioSettings, frozen=True, kw_only=True):
 
 
 class TanksSettings(ScenarioSettings, frozen=True, kw_only=True):
+    """The [scenario] table of the tanks scenario."""
+
     name = "tanks"
     roles: ClassVar[dict[str, str]] = {BASE: "building", TANK: "unit"}
 
-    tanks: _Crowd
+    tanks: _UnitCount
     bases: Annotated[int, Meta(gt=0, le=16)]
 
 
@@ -53,22 +57,25 @@ Shape = TypeVar("Shape", bound=ScenarioSettings)
 
 
 class Scenario(Struct, Generic[Shape], frozen=True):
-    file: str  # what a mistake is blamed on
+    """A scenario's settings, and the rules that it is played by."""
+
+    file: str  # the file that an error names
     settings: Shape
     rules: Rules
 
-    def no_room(self, key: str) -> FileError:
+    def no_room_error(self, key: str) -> FileError:
+        """The error for a setting that asks for more than the field can hold."""
         size = f"{self.settings.width_tiles} by {self.settings.height_tiles} tiles"
         cause = f"there is no room for so many on {size}; make the field larger, or less rocky"
         return FileError(self.file, (f"scenario.{key}", cause))
 
 
 def load(shape: type[Shape], file: str | None = None, data: bytes = b"") -> Scenario[Shape]:
-    """Raises FileError for a mistake in the user's file."""
+    """The scenario whose settings are of type `shape`. Raises FileError for a mistake in the user's file."""
     file = file or f"{shape.name}.toml"
     table, rules = _read(shape.name, file, data)
     settings = convert(file, table, shape, "scenario")
-    if problems := list(_unfit_kinds(shape, rules)):
+    if problems := list(_kind_problems(shape, rules)):
         raise FileError(file, *problems)
     return Scenario(file, settings, rules)
 
@@ -76,7 +83,7 @@ def load(shape: type[Shape], file: str | None = None, data: bytes = b"") -> Scen
 @lru_cache(maxsize=8)
 def _read(name: str, file: str, data: bytes) -> tuple[object, Rules]:
     tables = tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
-    changes = read_tables(file, data, only_names=True)
+    changes = read_tables(file, data, only_names=True) if data else {}
     for key in changes:
         if key in tables["scenario"]:
             raise FileError(file, (key, "this key belongs under [scenario]"))
@@ -86,7 +93,7 @@ def _read(name: str, file: str, data: bytes) -> tuple[object, Rules]:
     return tables.pop("scenario"), rules_with(file, tables)
 
 
-def _unfit_kinds(shape: type[ScenarioSettings], rules: Rules) -> Iterator[tuple[str, str]]:
+def _kind_problems(shape: type[ScenarioSettings], rules: Rules) -> Iterator[KeyProblem]:
     for name, role in shape.roles.items():
         kind = rules.units[name]
         if kind.role != role:

@@ -1,4 +1,4 @@
-"""Two sides' tanks fight until one side has no base."""
+"""The tanks scenario: two players' tanks fight until one player has no base."""
 
 from math import dist, hypot
 from random import Random
@@ -14,23 +14,25 @@ from sim.rts.scenarios.base import Place, ScenarioGame, SeenUnit, UnitView
 from sim.rts.scenarios.settings import BASE, TANK, Scenario, TanksSettings
 from sim.rts.scenarios.terrain import CLEARING, map_of, nearest_tiles, open_ground
 
-_HOME_SHARE = 0.35  # of the field's width, in which a side's bases stand
+_HOME_SHARE = 0.35  # of the field's width, in which a player's bases stand
 _BASE_GAPS = range(16, 5, -2)  # tiles, tried in turn
 _TRIES = 200
-FAR = 999.0  # tiles, to an enemy that there is not
+NO_ENEMY_TILES = 999.0  # tiles: the distance to the nearest enemy when there is none
 
 
 class TanksGame(ScenarioGame):
+    """A game of the tanks scenario. Its field is the same when turned half way round."""
+
     def __init__(self, scenario: Scenario[TanksSettings], seed: int) -> None:
         """Raises FileError if the field cannot hold all that the settings ask for."""
         settings, random = scenario.settings, Random(f"tanks {seed}")
         width, height = settings.width_tiles, settings.height_tiles
 
-        def turned(tile: Tile, size: tuple[int, int]) -> Tile:
+        def rotated(tile: Tile, size: tuple[int, int]) -> Tile:
             return width - tile[0] - size[0], height - tile[1] - size[1]
 
         west = _base_sites(scenario, random)
-        east = [turned(site, DEPOT_TILES) for site in west]
+        east = [rotated(site, DEPOT_TILES) for site in west]
         ground = open_ground(settings, random, west + east, mirrored=True)
         game_map = map_of(ground, [Base(sites[0], (), start=True) for sites in (west, east)])
         super().__init__(game_map, seed, scenario.rules)
@@ -41,7 +43,7 @@ class TanksGame(ScenarioGame):
         for number in range(settings.tanks):
             x, y = centre_of(west[number % len(west)], DEPOT_TILES)
             if not (tiles := nearest_tiles(ground, x / TILE_PX, y / TILE_PX, 1)):
-                raise scenario.no_room("tanks")
+                raise scenario.no_room_error("tanks")
             posts += tiles
             ground[tiles[0][::-1]] = False
         for player in self.state.players:
@@ -49,11 +51,11 @@ class TanksGame(ScenarioGame):
             for site in west if is_west else east:
                 self.place(player.number, BASE, site)
             for post in posts:
-                self.spawn(player.number, TANK, centre_of(post if is_west else turned(post, (1, 1))))
+                self.spawn(player.number, TANK, centre_of(post if is_west else rotated(post, (1, 1))))
         self.refresh_vision()
-        self.shot_damage = _damage(scenario.rules)
+        self.shot_damage = _shot_damage(scenario.rules)
         self.wasted_shots = [0] * PLAYERS
-        """Those that hit a tank which the other shots of that step had already destroyed."""
+        """For each player, the shots at tanks that other shots of the same step had already destroyed."""
         self._box = np.array(scenario.rules.units[TANK].box_px) / TILE_PX
         self._gaps: list[tuple[NDArray[np.float64], dict[int, tuple[int, float]]]] = []
 
@@ -68,9 +70,9 @@ class TanksGame(ScenarioGame):
         super().destroy(slot)
 
     def gaps(self, player: int) -> tuple[NDArray[np.float64], dict[int, tuple[int, float]]]:
-        """The tiles between the edges of each of a player's tanks and each enemy tank, made once a step.
+        """The tiles from the edge of each of a player's tanks to each enemy tank's, made once a step.
 
-        With them, by each tank's slot, its row and the least gap in that.
+        Also returns, by each tank's slot, its row of that table and the smallest gap in the row.
         """
         if not self._gaps:
             units, slots = (
@@ -83,19 +85,19 @@ class TanksGame(ScenarioGame):
             )
             gaps = np.sqrt(across * across + down * down)
             for table, own in zip((gaps, gaps.T), slots, strict=True):
-                least = table.min(axis=1, initial=FAR).tolist()
+                least = table.min(axis=1, initial=NO_ENEMY_TILES).tolist()
                 self._gaps.append((table, dict(zip(own, enumerate(least), strict=True))))
         return self._gaps[player]
 
 
-def _damage(rules: Rules) -> float:
+def _shot_damage(rules: Rules) -> float:
     weapon, kind = rules.weapons[rules.units[TANK].ground_weapon or ""], rules.units[TANK]
     percent = rules.combat.damage_types[weapon.damage_type][SIZES.index(kind.size)]
     return weapon.hits * max((weapon.damage - kind.armour) * percent / 100, 0.5)
 
 
 def _base_sites(scenario: Scenario[TanksSettings], random: Random) -> list[Tile]:
-    """In the west, as far apart as there is room for."""
+    """The sites of the western player's bases, as far apart as there is room for."""
     settings, edge = scenario.settings, CLEARING + 1
     right, bottom = int(settings.width_tiles * _HOME_SHARE) - 2, settings.height_tiles - edge - DEPOT_TILES[1]
     for gap in _BASE_GAPS:
@@ -106,10 +108,12 @@ def _base_sites(scenario: Scenario[TanksSettings], random: Random) -> list[Tile]
                 sites.append(site)
                 if len(sites) == settings.bases:
                     return sites
-    raise scenario.no_room("bases")
+    raise scenario.no_room_error("bases")
 
 
 class Tank(UnitView):
+    """One tank's view and orders in the tanks scenario."""
+
     _game: TanksGame
 
     def __init__(self, game: TanksGame, unit_id: int) -> None:
@@ -128,17 +132,17 @@ class Tank(UnitView):
 
     @property
     def reload_seconds(self) -> float:
-        """0 if it can fire in this step."""
+        """The time until it can fire, or 0 if it can fire in this step."""
         frames = self._units.cooldown[self._slot]
         return (frames - 1) // STEP_FRAMES * STEP_FRAMES * FRAME_MS / 1000 if frames > 0 else 0.0
 
     @property
     def enemy_tiles(self) -> float:
-        """From its edge to that of the nearest enemy tank, or 999 if there is none."""
+        """The distance from its edge to that of the nearest enemy tank, or 999 if there is none."""
         return self._game.gaps(self._owner)[1][self._slot][1]
 
     def enemies_within(self, tiles: float) -> list[SeenUnit]:
-        """The enemy's tanks that are so near, edge to edge, nearest first."""
+        """The enemy's tanks within a distance, edge to edge, nearest first."""
         table, rows = self._game.gaps(self._owner)
         gaps, enemies = table[rows[self._slot][0]], self.enemies()
         return [enemies[at] for at in gaps.argsort(kind="stable")[: np.count_nonzero(gaps <= tiles)].tolist()]
@@ -153,12 +157,12 @@ class Tank(UnitView):
         return hypot(max(across, 0), max(down, 0)) <= self.range_tiles
 
     def enemy_hp(self, enemy_id: int) -> float:
-        """0 once it is destroyed."""
+        """An enemy's hit points, or 0 once it is destroyed."""
         slot = self._units.slot_of(enemy_id)
         return 0 if slot is None else self._units.hp[slot] / HP
 
     def friends(self) -> tuple[SeenUnit, ...]:
-        """Its side's tanks, itself among them."""
+        """Its player's tanks, itself among them."""
         return self._game.sightings(self._owner, TANK)
 
     def enemies(self) -> tuple[SeenUnit, ...]:
@@ -171,12 +175,12 @@ class Tank(UnitView):
         return self._game.sightings(1 - self._owner, BASE)
 
     def attack(self, enemy_id: int) -> bool:
-        """Fire on a tank or a base until it is destroyed, following it if need be."""
+        """Fires on a tank or a base until it is destroyed, following it if need be."""
         if not self._is_free():
             return False
         already = self._units.order[self._slot] == ATTACK and self.target == enemy_id
         return already or self._player.attack(self.id, enemy_id)
 
     def attack_move(self, to: Place) -> bool:
-        """Go to a place, fighting whatever is met on the way."""
+        """Goes to a place, fighting whatever it meets on the way."""
         return self._is_free() and self._player.attack_move(self.id, self._point(to))

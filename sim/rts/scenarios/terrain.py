@@ -1,4 +1,4 @@
-"""Seeded rocky ground."""
+"""The generator of the scenarios' rocky fields, and searches of their tiles."""
 
 from collections.abc import Sequence
 from random import Random
@@ -18,25 +18,25 @@ _LANE = 3
 def open_ground(
     settings: ScenarioSettings, random: Random, sites: Sequence[Tile], *, mirrored: bool = False
 ) -> Mask:
-    """Ground between rocks, all of it joined to the bases at `sites`. `mirrored`, it is its own half turn."""
+    """Random ground between rocks, all joined to the bases at `sites`. `mirrored` makes it symmetric."""
     height, width = settings.height_tiles, settings.width_tiles
     rows, columns = np.ogrid[:height, :width]
     rock = np.zeros((height, width), bool)
 
-    def evenly(mask: Mask) -> Mask:
+    def symmetric(mask: Mask) -> Mask:
         return mask | mask[::-1, ::-1] if mirrored else mask
 
     while rock.mean() * 100 < settings.rock_percent:
         x, y = random.uniform(0, width), random.uniform(0, height)
         across, down = random.uniform(*_ROCK_RADII), random.uniform(*_ROCK_RADII)
-        rock = evenly(rock | (((columns - x) / across) ** 2 + ((rows - y) / down) ** 2 <= 1))
+        rock = symmetric(rock | (((columns - x) / across) ** 2 + ((rows - y) / down) ** 2 <= 1))
     cleared = np.zeros_like(rock)
     for site in sites:
         cleared[area_of(site, DEPOT_TILES, CLEARING)] = True
     middle = width // 2 - 1, height // 2 - 1
     cleared[area_of(middle, (2, 2), 1)] = True
     while True:
-        ground = _without_cracks(~rock | evenly(cleared))
+        ground = _without_cracks(~rock | symmetric(cleared))
         reached = connected(ground, middle[1], middle[0], diagonals=False)
         cut_off = next(((x, y) for x, y in sites if not reached[y, x]), None)
         if cut_off is None:
@@ -47,19 +47,20 @@ def open_ground(
 
 
 def _without_cracks(ground: Mask) -> Mask:
-    """Walled all round, and with no gap so narrow that one unit would stop it up."""
+    """The ground walled all round, and with no gap so narrow that one unit would block it."""
     walled = np.pad(ground[1:-1, 1:-1], 1)
     return grown(np.roll(fitting(walled, (3, 3)), (1, 1), (0, 1)))
 
 
 def nearest_tiles(mask: Mask, x: float, y: float, count: int) -> list[Tile]:
-    """As many as there are, up to `count`, nearest first."""
+    """Up to `count` tiles of a mask, nearest to a place first."""
     rows, columns = np.nonzero(mask)
     order = np.argsort((columns + 0.5 - x) ** 2 + (rows + 0.5 - y) ** 2, kind="stable")[:count]
     return list(zip(columns[order].tolist(), rows[order].tolist(), strict=True))
 
 
-def any_tile(mask: Mask, random: Random) -> Tile | None:
+def random_tile(mask: Mask, random: Random) -> Tile | None:
+    """A random tile of a mask, or None if it is empty."""
     rows, columns = np.nonzero(mask)
     if not len(rows):
         return None
@@ -68,5 +69,6 @@ def any_tile(mask: Mask, random: Random) -> Tile | None:
 
 
 def map_of(ground: Mask, bases: Sequence[Base]) -> GameMap:
+    """A map of low ground wherever `ground` is true, and of walls elsewhere."""
     rows = tuple("".join(LOW if tile else WALL for tile in row) for row in ground.tolist())
     return GameMap(1, f"{len(rows[0])}x{len(rows)}", rows, tuple(bases))

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from sim.rts.rules import standard_rules
-from sim.rts.rules.validation import inconsistencies
+from sim.rts.rules.validation import find_problems
 from tests.support.paths import SHARED
 
 FIGURES = SHARED / "broodwar"
@@ -18,7 +18,7 @@ def rows(file):
 
 
 def test_the_standard_rules_are_consistent():
-    assert list(inconsistencies(RULES)) == []
+    assert list(find_problems(RULES)) == []
 
 
 def test_units_have_the_real_games_figures():

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from behaviours.rts.world import RtsWorld
 from posh.world import InputFile, Setup, SetupError
 from sim.rts.kernel.layout import SLOTS
-from sim.rts.maps.validation import MOST_RESOURCES
+from sim.rts.maps.validation import MAX_RESOURCES
 from sim.rts.rules import standard_rules
 from sim.rts.state.player_state import MAX_UNITS, UNIT_LIMIT_MESSAGE, UnitLimitError
 from tests.support.small_map import HOME, at, kill, run, spawn, town, with_base
@@ -19,7 +19,7 @@ def fill(game, leaving=0, player=0):
 
 
 def test_two_full_players_and_a_full_map_fit_the_slots():
-    assert 2 * MAX_UNITS + MOST_RESOURCES < SLOTS
+    assert 2 * MAX_UNITS + MAX_RESOURCES < SLOTS
 
 
 def test_a_pair_is_refused_unless_there_is_room_for_both():
