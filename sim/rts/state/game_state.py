@@ -12,7 +12,7 @@ from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules.model import Rules
 from sim.rts.rules.naming import NameTable
 from sim.rts.state import rule_tables
-from sim.rts.state.fog_memory import FogMemory
+from sim.rts.state.player_memory import FogMemory
 from sim.rts.state.player_state import PlayerState
 from sim.rts.state.records import FieldViews
 from sim.rts.state.tile_layers import TileLayers

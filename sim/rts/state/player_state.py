@@ -9,7 +9,7 @@ from sim.rts.maps.model import Base
 from sim.rts.rules.model import Kind, Rules
 from sim.rts.rules.naming import NameTable
 from sim.rts.state.counters import Counters
-from sim.rts.state.fog_memory import FogMemory
+from sim.rts.state.player_memory import FogMemory
 from sim.rts.state.records import FieldViews
 
 # For each player, so that neither can crowd the other out. Both, and a map's resources, fit the slots.
