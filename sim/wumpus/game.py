@@ -52,7 +52,11 @@ class WumpusGame:
         self.moves = 0
         self.visited = {ENTRANCE}
         self._history = [Turn(None, True, self._perceive())]
-        self.adventurer = Adventurer(self._history, self.do)
+
+    @property
+    def adventurer(self) -> Adventurer:
+        """A view for the behaviours. The game does not keep it, since it refers back to the game."""
+        return Adventurer(self._history, self.do)
 
     @property
     def won(self) -> bool:

@@ -17,16 +17,16 @@ def _row(y):
     return "#" + "." * (CLIFF_X - 1) + ("--==" if y in RAMP_ROWS else "####") + "^" * 19 + "#"
 
 
-YARD = GameMap(
+SMALL_MAP = GameMap(
     1,
-    "yard",
+    "small",
     tuple(_row(y) for y in range(40)),
     (
         Base((9, 8), tuple((4 - n % 2, 5 + n) for n in range(9)), ((10, 3),), start=True),
         Base((52, 32), tuple((59, 31 + n) for n in range(4)), start=True),
     ),
 )
-HOME = YARD.bases[0]
+HOME = SMALL_MAP.bases[0]
 
 
 def at(x, y):
@@ -34,11 +34,11 @@ def at(x, y):
     return 32 * x + 16, 32 * y + 16
 
 
-def bare(game_map=YARD, seed=0, rules=None):
+def bare(game_map=SMALL_MAP, seed=0, rules=None):
     return RtsGame(game_map, seed, rules=rules, bare=True)
 
 
-def with_base(minerals=0, gas=0, *buildings, game_map=YARD):
+def with_base(minerals=0, gas=0, *buildings, game_map=SMALL_MAP):
     """A game in which player 0 has a hatchery, an overlord, some money and some finished buildings."""
     game = bare(game_map)
     game.place(0, "hatchery", HOME.site)
@@ -76,7 +76,7 @@ def hp(game, unit_id):
 
 def town(race, *buildings, money=2000, rules=None):
     """A game in which player 0 has a depot, plenty of money, and some finished buildings in a row."""
-    game = RtsGame(YARD, 0, (race, "zerg"), rules, bare=True)
+    game = RtsGame(SMALL_MAP, 0, (race, "zerg"), rules, bare=True)
     game.place(0, game.state.rules.races[race].depot, HOME.site)
     for number, kind in enumerate(buildings):
         game.place(0, kind, (2 + 7 * (number % 5), 17 + 4 * (number // 5)))

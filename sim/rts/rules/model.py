@@ -20,11 +20,11 @@ SIZES = ("small", "medium", "large")
 SPLASHES = (None, "all", "enemies", "air", "line")
 
 
-class _Table(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class _RulesTable(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A table of a rules file. An unknown key in it is an error."""
 
 
-class Price(_Table, frozen=True, kw_only=True):
+class Price(_RulesTable, frozen=True, kw_only=True):
     """What a kind, or a level of an upgrade, costs and requires."""
 
     minerals: Count = 0
@@ -94,7 +94,7 @@ class Kind(Price, frozen=True, kw_only=True):
         return self.ground_weapon is not None or self.air_weapon is not None
 
 
-class Weapon(_Table, frozen=True, kw_only=True):
+class Weapon(_RulesTable, frozen=True, kw_only=True):
     """An attack, which kinds use against ground or air targets."""
 
     damage: Positive
@@ -137,7 +137,7 @@ class Upgrade(Price, frozen=True, kw_only=True):
         return (self, *self.further_levels, None)[min(level, len(self.further_levels) + 1)]
 
 
-class LarvaRules(_Table, frozen=True, kw_only=True):
+class LarvaRules(_RulesTable, frozen=True, kw_only=True):
     """The kind of a race's larvae, the frames between them, and the most that a hatchery holds."""
 
     kind: str
@@ -145,7 +145,7 @@ class LarvaRules(_Table, frozen=True, kw_only=True):
     most: Few
 
 
-class Race(_Table, frozen=True, kw_only=True):
+class Race(_RulesTable, frozen=True, kw_only=True):
     """The kinds that play the basic parts for a race, and the units that it starts with."""
 
     depot: str
@@ -156,7 +156,7 @@ class Race(_Table, frozen=True, kw_only=True):
     larvae: LarvaRules | None = None
 
 
-class EconomyRules(_Table, frozen=True, kw_only=True):
+class EconomyRules(_RulesTable, frozen=True, kw_only=True):
     """The [economy] table: money, supply, gathering and building."""
 
     start_minerals: Count
@@ -175,7 +175,7 @@ class EconomyRules(_Table, frozen=True, kw_only=True):
     power_rows: tuple[Annotated[int, Meta(ge=0, le=64, multiple_of=2)], ...]
 
 
-class CombatRules(_Table, frozen=True, kw_only=True):
+class CombatRules(_RulesTable, frozen=True, kw_only=True):
     """The [combat] table: misses, regeneration, detection and damage types."""
 
     miss_in_256: Chance
@@ -191,14 +191,14 @@ class CombatRules(_Table, frozen=True, kw_only=True):
     damage_types: dict[str, tuple[Percent, Percent, Percent]]
 
 
-class CreepRules(_Table, frozen=True, kw_only=True):
+class CreepRules(_RulesTable, frozen=True, kw_only=True):
     """The [creep] table: how far and how fast creep spreads."""
 
     reach_px: tuple[Annotated[int, Meta(ge=64, le=1024)], Annotated[int, Meta(ge=64, le=1024)]]
     frames_per_tile: Positive
 
 
-class AbilityRules(_Table, frozen=True, kw_only=True):
+class AbilityRules(_RulesTable, frozen=True, kw_only=True):
     """The cost and strength of one ability. Each ability uses only some of the fields."""
 
     requires: str | None = None
@@ -212,7 +212,7 @@ class AbilityRules(_Table, frozen=True, kw_only=True):
     percent: Percent = 0
 
 
-class AbilityTable(_Table, frozen=True, kw_only=True):
+class AbilityTable(_RulesTable, frozen=True, kw_only=True):
     """The [abilities] table."""
 
     stim: AbilityRules
@@ -223,7 +223,7 @@ class AbilityTable(_Table, frozen=True, kw_only=True):
     storm: AbilityRules
 
 
-class Rules(_Table, frozen=True, kw_only=True):
+class Rules(_RulesTable, frozen=True, kw_only=True):
     """A whole set of rules. Looking up an unknown name in `units` or `upgrades` raises KeyError."""
 
     version: Literal[1]

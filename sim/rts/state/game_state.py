@@ -12,7 +12,7 @@ from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules.model import Rules
 from sim.rts.rules.naming import NameTable
 from sim.rts.state import rule_tables
-from sim.rts.state.player_memory import FogMemory
+from sim.rts.state.player_memory import PlayerMemory
 from sim.rts.state.player_state import PlayerState
 from sim.rts.state.records import FieldViews
 from sim.rts.state.tile_layers import TileLayers
@@ -69,7 +69,9 @@ class GameState:
         self.tiles = TileLayers(game_map, self.game)
         self.timers = Timers()
         self.players = [
-            PlayerState(n, races[n], starts[n], rules, self.bank, FogMemory(n, rules, self.units, self.tiles))
+            PlayerState(
+                n, races[n], starts[n], rules, self.bank, PlayerMemory(n, rules, self.units, self.tiles)
+            )
             for n in range(PLAYERS)
         ]
 

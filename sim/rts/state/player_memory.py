@@ -11,7 +11,7 @@ from sim.rts.state.unit_table import UnitTable
 from sim.rts.unit import Unit
 
 
-class FogMemory:
+class PlayerMemory:
     """One player's memory. A thing that is removed out of sight stays in it until its place is seen."""
 
     def __init__(self, player: int, rules: Rules, units: UnitTable, tiles: TileLayers) -> None:

@@ -9,7 +9,7 @@ from sim.rts.maps.model import Base
 from sim.rts.rules.model import Kind, Rules
 from sim.rts.rules.naming import NameTable
 from sim.rts.state.counters import Counters
-from sim.rts.state.player_memory import FogMemory
+from sim.rts.state.player_memory import PlayerMemory
 from sim.rts.state.records import FieldViews
 
 # For each player, so that neither can crowd the other out. Both, and a map's resources, fit the slots.
@@ -43,7 +43,7 @@ class PlayerState:
     """One player's part of the game's state. Its methods are the only writers of its `counters`."""
 
     def __init__(
-        self, number: int, race: str, start: Base, rules: Rules, bank: FieldViews, memory: FogMemory
+        self, number: int, race: str, start: Base, rules: Rules, bank: FieldViews, memory: PlayerMemory
     ) -> None:
         self.number = number
         self.race = race

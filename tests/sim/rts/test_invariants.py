@@ -13,10 +13,10 @@ from sim.rts.game import RtsGame
 from sim.rts.kernel.layout import FREE, NOBODY
 from sim.rts.state.game_state import GameState
 from sim.rts.systems import costs
-from tests.support.small_map import YARD, at
+from tests.support.small_map import SMALL_MAP, at
 
 SMALL_PATCHES = msgspec.structs.replace(
-    YARD, bases=tuple(msgspec.structs.replace(base, mineral_amount=60) for base in YARD.bases)
+    SMALL_MAP, bases=tuple(msgspec.structs.replace(base, mineral_amount=60) for base in SMALL_MAP.bases)
 )
 PURSE = 3000
 

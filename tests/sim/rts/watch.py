@@ -1,8 +1,10 @@
-"""Watches a whole match for what pictures show and totals hide: stuck units, idle workers, blocked ways."""
+"""Watches a whole match for what its totals would hide: stuck units, idle workers, blocked ways."""
 
 from math import dist
 
-from posh_arena.match.build import arrange, start
+from posh_arena.match.build import build_match
+from posh_arena.match.config import MatchConfig
+from posh_arena.match.runner import Runner
 from sim.rts.kernel.layout import WAITING, WORKING
 from sim.rts.maps.masks import grown
 
@@ -12,13 +14,13 @@ QUEUE_FRAMES = 20 * 24  # at a crowded base, it may then have a turn booked behi
 
 
 def begin(plan, opponent, game_map=None, seed=1, limit_seconds=None):
-    match, _ = arrange(plan, opponent, world=None, map=game_map, seed=seed, limit_seconds=limit_seconds)
-    return start(match, lambda _: None)
+    config = MatchConfig(plan, opponent, map=game_map, seed=seed, limit_seconds=limit_seconds)
+    return Runner(build_match(config))
 
 
 def watch(runner):
     """Play to the end. Returns the result, and a line for each thing that looked wrong."""
-    game, faults, since = runner.world.game, [], {}
+    game, problems, since = runner.world.game, [], {}
     seconds = 0
     while runner.ending is None:
         seconds += 1
@@ -31,10 +33,10 @@ def watch(runner):
         }
         for unit_id, (started, unit) in since.items():
             if seconds - started == (WANDER_SECONDS if unit.order == "gather" else STUCK_SECONDS):
-                faults.append(f"at {seconds} s, {unit_id} has not moved: {unit}")
+                problems.append(f"at {seconds} s, {unit_id} has not moved: {unit}")
         if seconds % 30 == 0:
-            faults += _blockages(game)
-    return runner.finish(), faults
+            problems += _blockages(game)
+    return runner.finish(), problems
 
 
 def _still_since(before, unit, seconds):

@@ -120,7 +120,7 @@ def test_a_plain_move_ignores_enemies_and_an_attack_move_goes_on_after_the_fight
         assert bool(game.players[1].unit(drone)) == survives
 
 
-def test_a_faster_unit_runs_its_quarry_down():
+def test_a_faster_unit_runs_its_target_down():
     game = bare()
     game.grant(0, "metabolic_boost")
     zergling, drone = spawn(game, 0, "zergling", (2, 30)), spawn(game, 1, "drone", (5, 30))

@@ -1,7 +1,15 @@
 import msgspec
 import pytest
 
-from tests.support.small_map import HOME, YARD, bare, run, run_until, spawn, with_base
+from tests.support.small_map import (
+    HOME,
+    SMALL_MAP,
+    bare,
+    run,
+    run_until,
+    spawn,
+    with_base,
+)
 
 MINUTE = 1428
 
@@ -17,8 +25,10 @@ def income(game, player):
     return (player.minerals + player.gas - before) / 3
 
 
-def poor_yard(**amounts):
-    return msgspec.structs.replace(YARD, bases=(msgspec.structs.replace(HOME, **amounts), YARD.bases[1]))
+def poor_map(**amounts):
+    return msgspec.structs.replace(
+        SMALL_MAP, bases=(msgspec.structs.replace(HOME, **amounts), SMALL_MAP.bases[1])
+    )
 
 
 @pytest.mark.parametrize(("workers", "real_income"), [(9, 585), (17, 896), (27, 1285)])
@@ -48,7 +58,7 @@ def test_minerals_reach_the_bank_only_when_carried_home():
 
 
 def test_patches_give_their_remainder_and_vanish_and_the_worker_moves_on():
-    game, player = with_base(game_map=poor_yard(mineral_amount=12))
+    game, player = with_base(game_map=poor_map(mineral_amount=12))
     drone, first = spawn(game, 0, "drone", (8, 9)), patches(player)[0]
     player.gather(drone, first)
     run_until(game, lambda: player.unit(drone).order == "idle")
@@ -59,7 +69,7 @@ def test_patches_give_their_remainder_and_vanish_and_the_worker_moves_on():
 
 
 def test_an_empty_geyser_gives_two_a_trip_for_ever():
-    game, player = with_base(0, 0, "extractor", game_map=poor_yard(gas_amount=16))
+    game, player = with_base(0, 0, "extractor", game_map=poor_map(gas_amount=16))
     player.gather(spawn(game, 0, "drone", (11, 6)), player.units("extractor")[0])
     banked = set()
     run_until(game, lambda: banked.add(player.gas) or player.gas == 20)
@@ -86,3 +96,14 @@ def test_a_worker_with_no_depot_keeps_its_load_until_there_is_one():
     game.place(0, "hatchery", HOME.site)
     run(game, 90)
     assert player.minerals == 8
+
+
+def test_a_load_goes_to_the_nearest_depot_however_far_that_is():
+    game = bare()
+    game.place(0, "hatchery", (50, 10))
+    nearer = game.place(0, "hatchery", (30, 34))
+    worker = spawn(game, 0, "drone", (6, 8))
+    x, y = HOME.minerals[2]
+    assert game.players[0].gather(worker, game.state.units.id[game.state.tiles.ground[y, x]])
+    run_until(game, lambda: game.players[0].minerals)
+    assert game.state.units.depot[game.state.units.slot_of(worker)] == nearer

@@ -6,6 +6,7 @@ from sim.rts.geometry import area_of
 from sim.rts.maps import UnknownMapError, find_map
 from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.generator import generate
+from sim.rts.maps.validation import problems_of
 
 NAMES = ["heartland", "crossroads", *(f"random{starts}:{seed}" for starts in (2, 4) for seed in range(12))]
 
@@ -48,6 +49,11 @@ def test_every_base_can_be_taken(name):
         assert player.can_place("hatchery", base.site)
         assert all(game_map.buildable[area_of(patch, (2, 1), 1)].all() for patch in base.minerals)
         assert all(game_map.buildable[area_of(geyser, (4, 2), 1)].all() for geyser in base.geysers)
+
+
+@pytest.mark.parametrize("name", ["heartland", "crossroads"])
+def test_a_shipped_map_passes_the_checks_of_a_users_map(name):
+    assert problems_of(find_map(name), 3) == []
 
 
 def test_a_seed_gives_one_map_and_another_seed_another():
