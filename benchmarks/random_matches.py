@@ -46,13 +46,13 @@ HANG_SECONDS = 600  # of the wall clock, for one match and any compiling
 
 
 def actions_of(race: str) -> list[str]:
-    """Those that make something of the race's, and those that suit any race."""
+    """The actions that make something of a race's, and those that suit any race."""
     known = RULES.units | RULES.upgrades
     return [name for name, thing in MADE.items() if thing not in known or RULES.race_of(thing) == race]
 
 
 def random_plan(random: Random, race: str) -> str:
-    """An economy, a climb of the tech tree and an attack, among drives that try all actions at random."""
+    """A plan with an economy, a climb of the tech tree and an attack, among drives that act at random."""
     actions, start = actions_of(race), RULES.races[race]
     maker = {MADE[name]: name for name in actions}
     counts = {
@@ -100,7 +100,7 @@ def random_plan(random: Random, race: str) -> str:
 
 @cache
 def hasty_rules() -> InputFile:
-    """With these, a few minutes reach the top of the tech tree. A dry geyser must not make gas of nothing."""
+    """Rules with which a few minutes reach the top of the tech tree, and a dry geyser gives no gas."""
     lines = ["[economy]", "start_minerals = 4000", "load = 40", "depleted_gas_load = 0"]
     for section, things in ("units", RULES.units), ("upgrades", RULES.upgrades):
         for name, price in things.items():
@@ -109,6 +109,7 @@ def hasty_rules() -> InputFile:
 
 
 def random_match(seed: int) -> Match:
+    """A match of two random plans, on a random map."""
     random = Random(seed)
     races = [list(RULES.races)[seed % 3], list(RULES.races)[seed // 3 % 3]]
     plans = [parse_plan(random_plan(random, race), f"random_{race}.lap") for race in races]
@@ -121,7 +122,7 @@ def random_match(seed: int) -> Match:
 
 @contextmanager
 def ledger() -> Iterator[list[int]]:
-    """Notes all that is spent, and all that is lost with its carrier."""
+    """Collects the amounts that are spent, or lost with their carriers, while it is open."""
     from sim.rts.state.game_state import GameState
     from sim.rts.systems import costs
 
@@ -140,6 +141,7 @@ def ledger() -> Iterator[list[int]]:
 
 
 def wealth(game: "RtsGame") -> int:
+    """All the minerals and gas in the ground, carried, banked or spent on repairs."""
     banks, units = game.state.bank.records, game.state.units.records[game.state.units.living()]
     assert min(banks["minerals"].min(), banks["gas"].min()) >= 0, "a bank is overdrawn"
     held = sum(banks[name].sum() for name in ("minerals", "gas", "minerals_on_repairs", "gas_on_repairs"))
@@ -147,6 +149,7 @@ def wealth(game: "RtsGame") -> int:
 
 
 def check_places(game: "RtsGame") -> None:
+    """Asserts that everything is on the map, and that nothing is inside anything else."""
     from sim.rts.kernel.layout import FREE, NOBODY
 
     state = game.state
@@ -166,6 +169,7 @@ def check_places(game: "RtsGame") -> None:
 
 
 def check_counters(game: "RtsGame") -> None:
+    """Asserts that the players' counters agree with their units."""
     for player in game.players:
         units, kinds = player.units(), player.rules.units
         finished = Counter(one.kind for one in units if one.completed)
@@ -179,6 +183,7 @@ def check_counters(game: "RtsGame") -> None:
 
 
 def check_memories(game: "RtsGame") -> None:
+    """Asserts that each player's open ground agrees with what it remembers."""
     state = game.state
     for own, player in zip(game.state.players, game.players, strict=True):
         known = state.map.walkable.copy()
@@ -189,7 +194,7 @@ def check_memories(game: "RtsGame") -> None:
 
 
 def play_and_check_fog(runner: Runner, game: "RtsGame", seconds: float) -> None:
-    """Judged from where the player's own units have lately been, not from the simulator's map of sight."""
+    """Plays on, and asserts that each enemy shown is near where the player's own units have lately been."""
     eyes: list[set[tuple[tuple[int, int], int]]] = [set(), set()]
     for before in 2.5, 1, 0.5, 0:
         runner.play_until(seconds - before)
@@ -213,7 +218,7 @@ def play_and_check_fog(runner: Runner, game: "RtsGame", seconds: float) -> None:
 
 
 def play_checked(match: Match) -> Counter[str]:
-    """Raises if anything is amiss. Returns what was made, and `killed` and `game seconds`."""
+    """Plays a match, asserting the invariants. Returns what was made, and `killed` and `game seconds`."""
     runner = Runner(match)
     game = cast(RtsWorld, runner.world).game
     total, seconds = wealth(game), 0
@@ -235,7 +240,7 @@ def play_checked(match: Match) -> Counter[str]:
 
 @cache
 def prove_bounds_checks() -> None:
-    """Have a real kernel read past the last unit, so that unchecked code from a cache cannot pass."""
+    """Has a kernel read past the last unit, and exits if that is not caught."""
     game = cast(RtsWorld, Runner(random_match(0)).world).game
     game.state.game.top[0] = len(game.state.units.records) + 1
     try:
@@ -246,7 +251,7 @@ def prove_bounds_checks() -> None:
 
 
 def attempt(seed: int, bounds_checks: bool) -> tuple[Counter[str], str]:
-    """In a worker, which ends itself if it hangs, even inside a kernel."""
+    """Plays a seed, and returns its counts and any traceback. The worker ends itself if it hangs."""
     faulthandler.enable()
     faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
     if bounds_checks:
@@ -262,6 +267,7 @@ def attempt(seed: int, bounds_checks: bool) -> tuple[Counter[str], str]:
 
 
 def attempts(seeds: range, bounds_checks: bool) -> Iterator[tuple[int, Counter[str], str]]:
+    """Plays each seed in a worker process, which is replaced if it dies."""
     waiting = list(reversed(seeds))
     while waiting:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:

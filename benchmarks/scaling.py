@@ -1,4 +1,4 @@
-"""What a step of the simulator costs with ten times the units on ten times the area. The aim is 15 times.
+"""Measures the cost of a simulator step with ten times the units on ten times the area.
 
 python benchmarks/scaling.py
 
@@ -27,17 +27,19 @@ STEPS_A_SECOND = round(1000 / STEP_MS)
 PHASES = (("marching", 10), ("fighting", 20), ("afterwards", 30))
 
 
-class Country:
+class ScaledGame:
+    """A game on a grid of identical districts."""
+
     def __init__(self, across: int, down: int, seed: int) -> None:
         self._corners = [(SIDE * x, SIDE * y) for x, y in product(range(across), range(down))]
         bases = tuple(_base(corner, player) for corner in self._corners for player in range(2))
         game_map = GameMap(1, "districts", _terrain(SIDE * across, SIDE * down), bases)
         self.game = RtsGame(game_map, seed, RACES, bare=True)
         for corner, player in product(self._corners, range(2)):
-            self._settle(corner, player)
+            self._set_up_district(corner, player)
 
     def play(self, steps: int) -> float:
-        """Returns the processor time of the steps alone."""
+        """Plays some steps, and returns the processor time of the steps alone."""
         spent, every = 0.0, BUILDING_SECONDS * STEPS_A_SECOND
         for _ in range(steps):
             built, beat = divmod(self.game.state.frame // STEP_FRAMES, every)
@@ -49,7 +51,7 @@ class Country:
             spent += process_time() - started
         return spent
 
-    def _settle(self, corner: Tile, number: int) -> None:
+    def _set_up_district(self, corner: Tile, number: int) -> None:
         game, player, base = self.game, self.game.players[number], _base(corner, number)
         game.place(number, player.race.depot, base.site)
         game.refresh_vision()
@@ -67,7 +69,7 @@ class Country:
 
 
 def _at(corner: Tile, player: int, x: int, y: int) -> Tile:
-    """The second player has the opposite corner of a district."""
+    """A tile of a district, counted from a player's corner. The two players' corners are opposite."""
     return (corner[0] + SIDE - 4 - x, corner[1] + SIDE - 4 - y) if player else (corner[0] + x, corner[1] + y)
 
 
@@ -88,16 +90,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3)
     repeats = parser.parse_args().repeats
-    Country(1, 1, 0).game.step()  # loads the kernels
+    ScaledGame(1, 1, 0).game.step()  # loads the kernels
 
     spent = {name: [0.0, 0.0] for name, _ in PHASES}
     for seed in range(repeats):
-        countries = Country(1, 1, seed), Country(2, 5, seed)
-        counts = [len(country.game.state.units.living()) for country in countries]
+        games = ScaledGame(1, 1, seed), ScaledGame(2, 5, seed)
+        counts = [len(game.game.state.units.living()) for game in games]
         for name, seconds in PHASES:
             for _ in range(seconds):  # by turns, so that other work on the machine slows both alike
-                for size, country in enumerate(countries):
-                    spent[name][size] += country.play(STEPS_A_SECOND) / repeats
+                for size, game in enumerate(games):
+                    spent[name][size] += game.play(STEPS_A_SECOND) / repeats
 
     print(f"{'µs a step':<12}{counts[0]:>7,} things{counts[1]:>7,} things{'ratio':>8}")
     spent["all"] = [sum(times[size] for times in spent.values()) for size in range(2)]

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any
 
 import numpy as np
 
@@ -55,14 +54,9 @@ class RtsGame:
                 self._add_starting_units(player)
         self.refresh_vision()
 
-    def __getattr__(self, name: str) -> Any:  # OLD NAMES
-        if name == "production":
-            return type("Old", (), {"grant": self.systems.production.grant_upgrade})
-        if name == "sides":
-            return self.state.players
-        if name in ("look_round", "can_hold"):
-            return self.has_room if name == "can_hold" else self.refresh_vision
-        raise AttributeError(name)
+    @property
+    def sides(self) -> list[PlayerState]:
+        return self.state.players
 
     def step(self) -> None:
         """Advances the game by three frames."""

@@ -1,7 +1,6 @@
 """The whole state of a game, and the changes that must keep its parts in step."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -38,9 +37,6 @@ class AreaEffect(Struct, frozen=True):
     at: Point
     radius_px: int
     until: int  # the frame
-
-
-Spell = AreaEffect
 
 
 class GameState:
@@ -80,16 +76,6 @@ class GameState:
         self.views = UnitViews(self.units, self.making)
         self.log: list[GameEvent] = []
         self.area_effects: list[AreaEffect] = []  # some may be over
-
-    def __getattr__(self, name: str) -> Any:  # OLD NAMES
-        if name == "put":
-            return self.units.set_position
-        old = {"unit": "units", "spells": "area_effects", "due": "finish_frames"}
-        if name == "banks":
-            return self.bank.records
-        if name in old:
-            return getattr(self, old[name])
-        return getattr(self.tiles if hasattr(self.tiles, name) else self.units, name)
 
     def advance_clock(self) -> None:
         """Moves the clock on by a step."""

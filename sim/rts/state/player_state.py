@@ -1,7 +1,5 @@
 """What one player owns, has ordered, remembers and has scored."""
 
-from typing import Any
-
 from msgspec import Struct
 
 from sim.rts.geometry import Tile
@@ -61,13 +59,6 @@ class PlayerState:
         self._rules = rules
         self._supplier = rules.races[race].supplier
         self._supply_provided = 0.0  # supply comes in halves, so these sums are exact
-
-    def __getattr__(self, name: str) -> Any:  # OLD NAMES
-        return (
-            getattr(self.counters, name)
-            if hasattr(self.counters, name)
-            else getattr(self.score, name.removesuffix("_score"))
-        )
 
     def validate_room(self) -> None:
         """Raises UnitLimitError at the limit. Orders are refused sooner, so only setting up can raise it."""

@@ -34,9 +34,6 @@ class UnitTable(FieldViews):
         self._free_slots: list[int] = []
         self._last_id = list(range(-SLOTS, 0))
 
-    def __getitem__(self, name: str) -> object:  # OLD NAMES
-        return self.records[name]
-
     def slot_of(self, unit_id: int) -> int | None:
         """The slot of a unit, or None if it no longer exists."""
         slot = unit_id & SLOT_MASK

@@ -138,4 +138,4 @@ def test_a_player_with_no_buildings_is_out_whatever_units_it_has():
     game.players[0].attack(spawn(game, 0, "zergling", (18, 30), (18, 31)), colony)
     run_until(game, lambda: game.players[0].game_over)
     assert game.survivors == [0]
-    assert game.state.players[0].destroy_score == 120
+    assert game.state.players[0].score.destroy == 120
