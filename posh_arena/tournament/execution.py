@@ -33,13 +33,11 @@ def play_schedule(
     on_row: Callable[[Row], None] = lambda _: None,
     stop: Event | None = None,
     notify: Say = lambda _: None,
-    say: Say | None = None,
 ) -> list[Row]:
     """Play a schedule, and return its rows in order: all of them, unless `stop` was set.
 
     With a folder as `out`, it resumes from the rows there, which `on_row` gets too, and writes the reports.
     """
-    notify = say or notify
     with ExitStack() as stack:
         rows: list[Row] = []
         store = None if out is None else stack.enter_context(closing(ResultStore(out, create=True)))
