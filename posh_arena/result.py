@@ -38,7 +38,12 @@ class MatchResult(Struct, frozen=True):
 
     def as_dict(self) -> dict[str, Any]:
         """Return the object that `posh play --json` prints."""
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        plain = json_object(self)
         for player in plain["players"]:
             player |= player.pop("details") | player
         return plain
+
+
+def json_object(value: object) -> dict[str, Any]:
+    """Return a struct or a mapping as its JSON would read back: with lists for tuples, and None for NaN."""
+    return msgspec.json.decode(msgspec.json.encode(value), type=dict[str, Any])

@@ -1,6 +1,6 @@
 """The arguments and options that several subcommands share, so that they are spelt and explained alike."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,11 +14,16 @@ def _parse_limit(text: str) -> int:
         raise typer.BadParameter(str(error)) from None
 
 
-def validate_output_name(name: str | None) -> str | None:
+def _validate_output_name(name: str | None) -> str | None:
     """Refuse a name that looks like an option: `--replay --json` must not write a file called `--json`."""
     if name is not None and name.startswith("--"):
         raise typer.BadParameter(f"it needs a name, and {name} looks like another option.")
     return name
+
+
+def output_option(*flags: str, help: str, metavar: str = "FILE") -> Any:
+    """Return an option that names a file or a folder to write."""
+    return typer.Option(*flags, metavar=metavar, callback=_validate_output_name, help=help)
 
 
 def single_value(given: list[str] | None, flag: str) -> str | None:

@@ -13,7 +13,7 @@ from posh_cli.options import (
     RaceOption,
     RulesOption,
     WorldOption,
-    validate_output_name,
+    output_option,
 )
 
 Command = Callable[..., None]
@@ -51,9 +51,7 @@ def count_option(flag: str, help: str, minimum: int = 1) -> object:
 
 def out_option(help: str) -> object:
     """Return the annotation of `--out`."""
-    return Annotated[
-        str | None, typer.Option("--out", metavar="DIR", callback=validate_output_name, help=help)
-    ]
+    return Annotated[str | None, output_option("--out", metavar="DIR", help=help)]
 
 
 def _validate_positive(value: float | None) -> float | None:

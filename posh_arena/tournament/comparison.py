@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
 
+from posh_arena.result import json_object
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.standings import Measure, measure_of
@@ -42,8 +42,7 @@ class Comparison(Struct, frozen=True):
 
     def as_dict(self) -> dict[str, Any]:
         """Return the object that `posh compare --json` prints."""
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
-        return plain
+        return json_object(self)
 
 
 def pairs_of(schedule: Schedule, rows: Iterable[Row]) -> list[Pair]:

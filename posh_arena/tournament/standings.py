@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean, stdev
 from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from posh_arena.result import PlayerOutcome
+from posh_arena.result import PlayerOutcome, json_object
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.statistics import Interval, mean_interval, rate_interval
@@ -55,8 +54,7 @@ class TournamentResult(Struct, frozen=True):
 
     def as_dict(self) -> dict[str, Any]:
         """Return the object that `posh tournament --json` prints."""
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
-        return plain
+        return json_object(self)
 
 
 def measure_of(schedule: Schedule) -> Measure:

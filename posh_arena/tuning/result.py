@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from posh import Plan, parse_plan
+from posh_arena.result import json_object
 from posh_arena.tournament.comparison import Verdict, verdict_of
 from posh_arena.tournament.statistics import Interval, difference_interval
 from posh_arena.tuning.fitness import MatchFitness
@@ -46,8 +47,7 @@ class TuningResult(Struct, frozen=True):
     def as_dict(self) -> dict[str, Any]:
         """Return the object that `posh tune --json` prints."""
         fields = {name: value for name, value in msgspec.structs.asdict(self).items() if name != "plan"}
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(fields))
-        return plain
+        return json_object(fields)
 
 
 def tuning_result(

@@ -11,6 +11,7 @@ import typer
 
 from posh_arena.match.build import build_match
 from posh_arena.match.config import DEFAULT_SEED, MatchConfig
+from posh_arena.match.model import Match
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner
 from posh_arena.recording import RecordingError, recording_to
@@ -24,8 +25,8 @@ from posh_cli.options import (
     RulesOption,
     SeedOption,
     WorldOption,
+    output_option,
     single_value,
-    validate_output_name,
 )
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import print_error, reporting_errors
@@ -46,13 +47,7 @@ def play(
     seed: SeedOption = DEFAULT_SEED,
     limit: LimitOption = None,
     replay: Annotated[
-        str | None,
-        typer.Option(
-            "--replay",
-            metavar="FILE",
-            callback=validate_output_name,
-            help="Record the match, for posh why and posh replay.",
-        ),
+        str | None, output_option("--replay", help="Record the match, for posh why and posh replay.")
     ] = None,
     profile: Annotated[
         bool, typer.Option("--profile", help="Show the time spent in each primitive.")
@@ -77,18 +72,29 @@ def play(
     # What a user's code prints must not spoil the JSON.
     with reporting_errors(), redirect_stdout(sys.stderr if as_json else sys.stdout):
         match = build_match(config, print_diagnostics)
-        if watch:
-            open_editor([], None, [], (match, 0))
-        result, unsaved = None, None
-        with Runner(match, notify) as runner:
-            timings = Profile(runner) if profile else None
-            try:
-                with nullcontext() if replay is None else recording_to(runner, replay):
-                    result = runner.finish() if as_json else play_with_progress(runner)
-            except RecordingError as error:
-                if result is None:
-                    raise
-                unsaved = str(error)  # a full disk must not cost the result too
+    if watch:
+        open_editor([], None, [], (match, 0))
+    play_and_report(match, replay, as_json, profile=profile)
+
+
+def play_and_report(
+    match: Match, replay: str | None, as_json: bool, *, profile: bool = False, earlier_hash: str = ""
+) -> None:
+    """Play a match and print its report. It exits with 1 after a fault, or if the recording was not saved.
+
+    `earlier_hash` is the state hash that the match had in a tournament, which it should have again.
+    """
+    result, unsaved = None, None
+    output = sys.stderr if as_json else sys.stdout
+    with reporting_errors(), redirect_stdout(output), Runner(match, notify) as runner:
+        timings = Profile(runner) if profile else None
+        try:
+            with nullcontext() if replay is None else recording_to(runner, replay):
+                result = runner.finish() if as_json else play_with_progress(runner)
+        except RecordingError as error:
+            if result is None:
+                raise
+            unsaved = str(error)  # a full disk must not cost the result too
     if as_json:
         print_diagnostics(runner.warnings)
         typer.echo(
@@ -99,7 +105,9 @@ def play(
         if timings:
             print_profile(timings.costs, result)
         if replay is not None and not unsaved:
-            typer.echo(f"Recorded. To see what the plan did: posh why {shlex.quote(replay)}", err=True)
+            notify(f"Recorded. To see what the plan did: posh why {shlex.quote(replay)}")
+    if earlier_hash not in ("", result.state_hash):
+        notify("It ended differently in the tournament: some code has changed, or uses unseeded randomness.")
     print_faults(match, result)
     if unsaved:
         print_error(unsaved)

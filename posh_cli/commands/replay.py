@@ -5,13 +5,13 @@ import sys
 from contextlib import redirect_stdout
 from typing import Annotated, Any
 
-import msgspec
 import typer
 
 from posh_arena.recording import Recording, read_recording
 from posh_arena.recording.verify import Verification, match_of, verify
+from posh_arena.result import json_object
 from posh_arena.timefmt import format_time
-from posh_cli.options import JsonOption, LibraryOption, ReplayArgument, validate_output_name
+from posh_cli.options import JsonOption, LibraryOption, ReplayArgument, output_option
 from posh_cli.output.diagnostics import visible
 from posh_cli.output.errors import print_warning, reporting_errors
 from posh_cli.output.match import print_recording
@@ -21,10 +21,7 @@ from posh_cli.output.terminal import notify
 def replay(
     file: ReplayArgument,
     check: Annotated[bool, typer.Option("--verify", help="Play the match again, and compare.")] = False,
-    gif: Annotated[
-        str | None,
-        typer.Option("--gif", metavar="FILE", callback=validate_output_name, help="Draw it as an animation."),
-    ] = None,
+    gif: Annotated[str | None, output_option("--gif", help="Draw it as an animation.")] = None,
     libraries: LibraryOption = None,
     world: Annotated[
         str | None, typer.Option("--world", metavar="FILE", help="The world's .py file, if it had one.")
@@ -94,5 +91,4 @@ def _summary(recording: Recording, found: Verification | None) -> dict[str, Any]
         "verification": found,
     }
     with recording.reading():
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(summary))
-    return plain
+        return json_object(summary)

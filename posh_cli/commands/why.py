@@ -5,13 +5,13 @@ import re
 from contextlib import suppress
 from typing import Annotated
 
-import msgspec
 import typer
 from msgspec.structs import replace
 
 from posh_arena.explain.results import TickTrace
 from posh_arena.explain.why import Why
 from posh_arena.recording import Recording, RecordingError, read_recording
+from posh_arena.result import json_object
 from posh_arena.timefmt import format_time, parse_moment
 from posh_cli.options import JsonOption, ReplayArgument
 from posh_cli.output import why as output
@@ -81,8 +81,8 @@ def why(
             )
         if as_json:
             whose = {"plan": plan, "player": number} | ({"unit": unit, "units": units} if units else {})
-            # msgspec writes null for NaN, and json writes only ASCII, which suits any terminal.
-            typer.echo(json.dumps(whose | msgspec.json.decode(msgspec.json.encode(found))))
+            # json writes only ASCII, which suits any terminal.
+            typer.echo(json.dumps(whose | json_object(found)))
         else:
             output.print_lines(lines)
 

@@ -1,17 +1,23 @@
 """`posh tournament`: play many matches, and print a table of how they went."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
 
-from posh_arena.tournament.config import make_config, read_config
+from posh_arena.match.model import world_of
+from posh_arena.tournament.config import TournamentConfig, make_config, read_config
+from posh_arena.tournament.rematch import load_stored_match
 from posh_arena.tournament.report.tables import tables
 from posh_arena.tournament.standings import summarise
-from posh_cli.commands.tournament.rematch import play_again, watch_again
+from posh_cli.commands.edit import open_editor
+from posh_cli.commands.play import play_and_report
 from posh_cli.commands.tournament.run import play_tournament
-from posh_cli.options import JsonOption, validate_output_name
-from posh_cli.output.errors import print_error, reporting_errors
+from posh_cli.options import JsonOption, output_option
+from posh_cli.output.errors import print_error, print_warning, reporting_errors
+from posh_cli.output.terminal import notify
 from posh_cli.output.tournament import print_tables
 from posh_cli.series_options import SERIES_OPTIONS, OpponentsOption, with_options
 
@@ -28,13 +34,7 @@ def tournament(
         int | None, typer.Option("--match", min=1, metavar="N", help="Only play this match of --out again.")
     ] = None,
     replay: Annotated[
-        str | None,
-        typer.Option(
-            "--replay",
-            metavar="FILE",
-            callback=validate_output_name,
-            help="With --match, write its recording.",
-        ),
+        str | None, output_option("--replay", help="With --match, write its recording.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="With --match, play it in the debugger.")] = False,
     as_json: JsonOption = False,
@@ -59,9 +59,7 @@ def tournament(
                 f"it needs --out DIR, to play one match again. For a count, write --matches {number}.",
                 param_hint="--match",
             )
-        if watch:
-            watch_again(config, number)
-        play_again(config, number, replay, as_json)
+        _play_again(config, number, replay, watch=watch, as_json=as_json)
         return
     if not plans:
         raise typer.BadParameter("name at least one plan, or a file of settings.", param_hint="PLAN")
@@ -73,3 +71,19 @@ def tournament(
         typer.echo(json.dumps(result.as_dict()))
     else:
         print_tables(tables(result))
+
+
+def _play_again(
+    config: TournamentConfig, number: int, replay: str | None, *, watch: bool, as_json: bool
+) -> None:
+    """Play one of a stored tournament's matches as `posh play` would."""
+    with reporting_errors(), redirect_stdout(sys.stderr):
+        match, row = load_stored_match(config, number, notify)
+        repeats = world_of(match).deterministic
+    if not repeats:
+        print_warning("this world does not repeat from a seed, so the match may differ from the tournament's")
+    if watch:
+        open_editor([], None, [], (match, row.side if row else 0))
+    if row and not row.state_hash:
+        notify(f"In the tournament, {row.reason}. It now runs in this process, with no timeout.")
+    play_and_report(match, replay, as_json, earlier_hash=row.state_hash if row and repeats else "")

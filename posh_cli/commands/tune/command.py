@@ -9,7 +9,7 @@ import typer
 
 from posh_arena.tournament.config import make_config
 from posh_arena.tuning.task import SearchOptions, list_tunables
-from posh_cli.options import JsonOption, PlanArgument, validate_output_name
+from posh_cli.options import JsonOption, PlanArgument, output_option
 from posh_cli.output.errors import reporting_errors
 from posh_cli.output.tune import print_tunables, print_tuning
 from posh_cli.series_options import SERIES_OPTIONS, OpponentsOption, count_option, out_option, with_options
@@ -58,14 +58,7 @@ def tune(
     *,
     vs: OpponentsOption = None,
     output: Annotated[
-        str | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE",
-            callback=validate_output_name,
-            help="Where to write the tuned plan.",
-        ),
+        str | None, output_option("--output", "-o", help="Where to write the tuned plan.")
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="Only show what can be tuned.")] = False,
     options: dict[str, Any],
