@@ -1,6 +1,6 @@
 """Parameters: a behaviour declares them, and a plan's header sets them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from posh.diagnostics import PlanError, Report, has_errors
@@ -13,6 +13,13 @@ __all__ = ["parameter"]
 
 # The attributes that a plan's values replace are kept in the behaviour, since several agents may share one.
 _HIDDEN = "_posh_hidden_values"
+
+
+def validate_parameters(plan: Plan, declared: Mapping[str, Parameter]) -> None:
+    """Raise PlanError unless every parameter that the plan sets is declared, and fits."""
+    check_parameters(plan, declared, report := Report(plan.source))
+    if has_errors(report.diagnostics):
+        raise PlanError(report.diagnostics)
 
 
 class ParameterSetter:
@@ -30,10 +37,7 @@ class ParameterSetter:
     def check(self, plan: Plan) -> None:
         """Raise PlanError unless all that the plan sets can be set."""
         if plan.parameters:
-            report = Report(plan.source)
-            check_parameters(plan, {name: one for name, (_, one) in self._declared.items()}, report)
-            if has_errors(report.diagnostics):
-                raise PlanError(report.diagnostics)
+            validate_parameters(plan, {name: one for name, (_, one) in self._declared.items()})
 
     def apply(self, plan: Plan) -> None:
         """Set a plan's values, and undo the last plan's. Names that no behaviour has are ignored."""

@@ -1,16 +1,16 @@
 """Tests a plan tick by tick, with no world: you script its senses, and it records its actions."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Literal
 
 from posh.diagnostics import did_you_mean
 from posh.engine import Agent, Outcome, PrimitiveError, Tick
-from posh.library import Behaviour, Library
+from posh.engine.agent import Behaviours, Pace
+from posh.library import Library
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.library import callables_of
-from posh.plan.model import ActionPattern, Condition, Drive, Name, Plan, conditions_of
+from posh.plan.model import ActionPattern, Drive, Name, Plan, conditions_in
 from posh.plan.reader import load_plan
 from posh.plan.structure import definition_in, definitions_of
 
@@ -32,10 +32,10 @@ class Rehearsal:
         senses: Mapping[str, object] | None = None,
         results: Mapping[str, object] | None = None,
         *,
-        behaviours: Behaviour | Library | Iterable[Behaviour | Library] = (),
+        behaviours: Behaviours = (),
         step_ms: float = 100,
         seed: int = 0,
-        pace: Literal["step", "chain"] | None = None,
+        pace: Pace | None = None,
     ) -> None:
         plan = plan if isinstance(plan, Plan) else load_plan(plan)
         self.now_ms = 0.0
@@ -137,7 +137,7 @@ class _UnscriptedError(Exception):
 def _names_in(plan: Plan) -> tuple[set[str], set[str], set[str]]:
     """Return the names that must be senses, those that must be actions, and those that could be either."""
     definitions = definitions_of(plan)
-    tested = {condition.sense.text for condition in _conditions(plan)}
+    tested = {condition.sense.text for condition in conditions_in(plan)}
     called = {drive.target.text for drive in plan.collection.drives} if plan.collection else set()
     bare = set()
     for definition in plan.definitions:
@@ -147,17 +147,3 @@ def _names_in(plan: Plan) -> tuple[set[str], set[str], set[str]]:
         else:
             called |= {element.target.text for element in definition.elements}
     return tested, called - definitions.keys(), bare
-
-
-def _conditions(plan: Plan) -> Iterator[Condition]:
-    if plan.collection:
-        yield from conditions_of(plan.collection.goal)
-        for drive in plan.collection.drives:
-            yield from conditions_of(drive.trigger)
-    for definition in plan.definitions:
-        if isinstance(definition, ActionPattern):
-            yield from (step for step in definition.steps if isinstance(step, Condition))
-        else:
-            yield from conditions_of(definition.goal)
-            for element in definition.elements:
-                yield from conditions_of(element.trigger)

@@ -4,7 +4,7 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterable
-from functools import wraps
+from itertools import chain
 from random import Random
 from typing import Any, Literal, cast
 
@@ -13,7 +13,7 @@ from posh.engine.compiler import compile_plan
 from posh.engine.events import Observer, Outcome, Tick
 from posh.engine.hot_swap import transfer_state
 from posh.engine.latches import LatchTracker
-from posh.engine.runtime import Callables, DriveState, Log, PrimitiveError, Runtime
+from posh.engine.runtime import DriveState, Log, PrimitiveError, Runtime
 from posh.library import Behaviour, Latch, Library, LibraryError
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.library import behaviours_in, callables_of, held_by, providers_in
@@ -60,27 +60,24 @@ class Agent:
             raise ValueError(f"pace must be 'step' or 'chain', not {pace!r}")
         providers = providers_in(behaviours)
         offered = callables_of(providers)
+        senses, actions = offered["sense"], offered["action"]
         self._behaviours = behaviours_in(providers)
         self._parameters = ParameterSetter(providers)
-        self._vocabulary = self._names(Vocabulary(frozenset(offered["sense"]), frozenset(offered["action"])))
-        self._callables: Callables = {
-            "sense": BUILT_IN_SENSES | offered["sense"],
-            "action": BUILT_IN_ACTIONS | offered["action"],
-        }
-        if not self._is_fork:
-            self._set_references()
-        calls = *offered["sense"].values(), *offered["action"].values()
-        owners = {
-            id(owner): owner for call in calls if (owner := getattr(call, "__self__", None)) is not None
-        }
-        latches = [latch for owner in owners.values() for latch in held_by(owner, Latch, in_containers=True)]
+        self._vocabulary = self._names(Vocabulary(frozenset(senses), frozenset(actions)))
+        self._callables = {"sense": BUILT_IN_SENSES | senses, "action": BUILT_IN_ACTIONS | actions}
+        holders = () if self._is_fork else self._behaviours
+        self._references = {id(one): held_by(one, AgentReference) for one in holders}
+        for reference in chain.from_iterable(self._references.values()):
+            reference.agent = self
+        owners = [getattr(call, "__self__", None) for call in (*senses.values(), *actions.values())]
+        distinct = {id(owner): owner for owner in owners if owner is not None}.values()
+        latches = [latch for owner in distinct for latch in held_by(owner, Latch, in_containers=True)]
         self._latches = LatchTracker(latches) if latches else None
-        self._on_warning = on_warning
+        self._on_warning, self._pace = on_warning, pace
         self._warned: set[tuple[str, str]] = set()
-        self._pace = pace
         self._random = Random(seed)
         self._ticks = 0
-        self._last_ms = 0.0
+        self.last_tick_ms = 0.0  # as last given to a plan on a real-time clock
         # A change only ever sets `_next`, and the next tick takes it up. So a primitive, an observer or
         # another thread can ask for one at any moment.
         self._current = self._next = self._bind(plan, tuple(observers))
@@ -100,11 +97,6 @@ class Agent:
     def warnings(self) -> list[Diagnostic]:
         """The warnings about the plan that the next tick will run."""
         return list(self._next[0].program.warnings)
-
-    @property
-    def last_tick_ms(self) -> float:
-        """The time that the last tick on a real-time clock was given, or 0."""
-        return self._last_ms
 
     def swap(self, plan: Plan) -> None:
         """Run another plan from the next tick. If this raises PlanError, the old plan goes on."""
@@ -134,7 +126,7 @@ class Agent:
         elif now_ms is None:
             raise TypeError("this plan runs on a real-time clock, so tick needs the time in milliseconds")
         else:
-            now = self._last_ms = now_ms
+            now = self.last_tick_ms = now_ms
         self._ticks += 1
 
         log: Log = runtime.blank_log.copy() if observers else None
@@ -171,7 +163,7 @@ class Agent:
             raise ValueError(f"hz must be above 0, not {hz!r}")
         due = time.monotonic()
         # The clock goes on from the last tick, so that timers which are running stay true.
-        started, base_ms = due, self._last_ms
+        started, base_ms = due, self.last_tick_ms
         while True:
             outcome = self.tick(base_ms + math.floor((time.monotonic() - started) * 1000))
             if outcome is not _FOLLOWED:
@@ -200,7 +192,8 @@ class Agent:
             if any(provider is own for own in self._behaviours):
                 name = type(provider).__qualname__
                 raise LibraryError(f"this {name} is the agent's own, which a copy would change; make another")
-        fork = _Fork(self, providers, None if strict else self._vocabulary, observers)
+        vocabulary = None if strict else self._vocabulary
+        fork = _Fork(self.plan, providers, vocabulary, pace=self.pace, observers=observers)
         if resume:
             fork.resume(self._current[0], self._random.getstate(), self._ticks)
         return fork
@@ -210,31 +203,6 @@ class Agent:
         if fault := self._current[0].blame(error):
             fault.__cause__ = error
         return fault
-
-    def _set_references(self) -> None:
-        """Point the behaviours' references at this agent: now, and whenever it calls their primitives."""
-        held = {id(one): found for one in self._behaviours if (found := held_by(one, AgentReference))}
-        if not held:
-            return
-        for reference in (one for found in held.values() for one in found):
-            reference.agent = self
-
-        def claiming(primitive: Callable[[], object]) -> Callable[[], object]:
-            if not (references := held.get(id(getattr(primitive, "__self__", None)))):
-                return primitive
-
-            @wraps(primitive)
-            def call() -> object:
-                for reference in references:  # another agent may share the behaviour
-                    reference.agent = self
-                return primitive()
-
-            return call
-
-        self._callables = {
-            kind: {name: claiming(one) for name, one in named.items()}
-            for kind, named in self._callables.items()
-        }
 
     def _returned_none(self, name: Name) -> None:
         message = f"the action {quoted(name.text)} returned None, which counts as failure"
@@ -263,10 +231,8 @@ class Agent:
         if not self._is_fork:  # a fork's behaviours need not have the original's parameters
             self._parameters.check(plan)
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
-        runtime = Runtime(
-            program, self._primitive, self._random, self._returned_none, chained=pace == "chain"
-        )
-        return runtime, observers
+        chained = pace == "chain"
+        return Runtime(program, self._primitive, self._random, self._returned_none, chained), observers
 
     def _names(self, offered: Vocabulary) -> Vocabulary:
         """Return the names that a plan may use. A subclass that adds any must bind them in `_primitive`."""
@@ -274,7 +240,16 @@ class Agent:
 
     def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
         """Return the function that a plan's name is bound to. A subclass may wrap it."""
-        return self._callables[kind][name]
+        primitive = self._callables[kind][name]
+        if not (references := self._references.get(id(getattr(primitive, "__self__", None)))):
+            return primitive
+
+        def call() -> object:
+            for reference in references:  # another agent may share the behaviour
+                reference.agent = self
+            return primitive()
+
+        return call
 
     def _close_runtimes(self) -> None:
         for runtime, _ in self._current, self._next:
@@ -293,15 +268,11 @@ class _Fork(Agent):
     _is_fork = True
 
     def __init__(
-        self,
-        original: Agent,
-        behaviours: Behaviours,
-        vocabulary: Vocabulary | None,
-        observers: Iterable[Observer],
+        self, plan: Plan, behaviours: Behaviours, vocabulary: Vocabulary | None, **options: Any
     ) -> None:
         self._given_vocabulary = vocabulary
         # Warnings are dropped: the original warns of an action that returns None, if it ever calls it.
-        super().__init__(original.plan, behaviours, pace=original.pace, observers=observers, on_warning=bool)
+        super().__init__(plan, behaviours, on_warning=bool, **options)
 
     def resume(self, runtime: Runtime, random_state: Any, ticks: int) -> None:
         """Carry on from another agent's state."""

@@ -251,11 +251,9 @@ _Item = tuple[ActionPattern, Name | Condition]
 def _splice(used: list[Definition], scope: Scope) -> dict[ActionPattern, list[_Item]]:
     """Return the steps of each pattern, with the patterns inside it written out."""
     nesting = nesting_of(scope.definitions)
-    inner_first = TopologicalSorter(
-        {outer: nesting[outer] for outer in used if isinstance(outer, ActionPattern)}
-    )
+    graph = {outer: nesting[outer] for outer in used if isinstance(outer, ActionPattern)}
     spliced: dict[ActionPattern, list[_Item]] = {}
-    for pattern in inner_first.static_order():
+    for pattern in TopologicalSorter(graph).static_order():  # inner patterns first
         spliced[pattern] = []
         for step in pattern.steps:
             inner = definition_in(pattern, step, scope.definitions)

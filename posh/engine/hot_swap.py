@@ -41,12 +41,9 @@ def transfer_state(old: Runtime, new: Runtime) -> None:
 def _changed(old: Plan, new: Plan) -> set[str]:
     """Return the names of definitions that were added, removed or altered, and of all that lead to one."""
     before, after = definitions_of(old), definitions_of(new)
-    changed = before.keys() ^ after.keys()
-    changed |= {
-        name
-        for name in before.keys() & after.keys()
-        if _definition_key(before[name]) != _definition_key(after[name])
-    }
+    old_keys = {(name, _definition_key(one)) for name, one in before.items()}
+    new_keys = {(name, _definition_key(one)) for name, one in after.items()}
+    changed = {name for name, _ in old_keys ^ new_keys}
     users: defaultdict[str, list[str]] = defaultdict(list)
     for definitions in before, after:
         for name, definition in definitions.items():

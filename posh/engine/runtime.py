@@ -1,9 +1,10 @@
 """Runs a compiled plan for one agent."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
+from traceback import walk_tb
 from types import FunctionType
 from typing import Any
 
@@ -13,10 +14,11 @@ from posh.library.errors import unprefixed
 from posh.library.primitive import Kind
 from posh.plan.model import Name
 
-Callables = Mapping[Kind, Mapping[str, Callable[[], object]]]
+Bind = Callable[[Kind, str], Callable[[], object]]  # gives the function for a primitive's name
 Log = list[Any] | None
 
 
+@dataclass(eq=False, repr=False)
 class PrimitiveError(Exception):
     """The error raised by a tick in which a primitive raised, or returned a value that cannot be tested.
 
@@ -24,18 +26,13 @@ class PrimitiveError(Exception):
     `__cause__` is the original exception, with the primitive's own traceback.
     """
 
-    def __init__(
-        self, kind: str, name: str, file: str, line: int, column: int, problem: str, raised: bool = True
-    ) -> None:
-        # With every argument kept, the error survives the pickling that brings it back from a worker.
-        super().__init__(kind, name, file, line, column, problem, raised)
-        self.kind = kind
-        self.name = name
-        self.file = file
-        self.line = line
-        self.column = column
-        self.problem = problem
-        self.raised = raised  # false if it returned a value that cannot be tested
+    kind: str
+    name: str
+    file: str
+    line: int
+    column: int
+    problem: str
+    raised: bool = True  # false if it returned a value that cannot be tested
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: the {self.kind} '{self.name}' {self.problem}"
@@ -54,31 +51,11 @@ class DriveState:
 class Runtime:
     """A program bound to one agent's primitives, with the state of each of its drives."""
 
-    __slots__ = (
-        "_globals",
-        "_random",
-        "_steps",
-        "blank_log",
-        "chained",
-        "choose",
-        "drives",
-        "program",
-        "real_time",
-    )
-
     def __init__(
-        self,
-        program: Program,
-        primitive: Callable[[Kind, str], Callable[[], object]],
-        random: Random,
-        returned_none: Callable[[Name], None],
-        *,
-        chained: bool,
+        self, program: Program, bind: Bind, random: Random, on_none: Callable[[Name], None], chained: bool
     ) -> None:
+        self.program, self.chained, self._random = program, chained, random
         self._globals: dict[str, Any] = {}
-        self._random = random
-        self.program = program
-        self.chained = chained
         self.real_time = program.collection.real_time
         self.blank_log: list[Any] = [BLANK] * len(program.schema.slots)
         self.drives = [DriveState(root) for root in program.roots]
@@ -88,9 +65,9 @@ class Runtime:
             "LOST": Outcome.LOST,
             "shuffle": random.shuffle,
             "forget": _forget,
-            "returned_none": returned_none,
+            "returned_none": on_none,
             **program.constants,
-            **{variable: primitive(kind, name) for (kind, name), variable in program.primitives.items()},
+            **{variable: bind(kind, name) for (kind, name), variable in program.primitives.items()},
             **{f"d{number}": state for number, state in enumerate(self.drives)},
         }
         for code in program.functions:
@@ -148,21 +125,13 @@ class Runtime:
 
         The primitive is found from the compiled line in the trace, so that ticks need not track it.
         """
-        site, frames = None, error.__traceback__
-        while frames:
-            if frames.tb_frame.f_globals is self._globals:
-                site = self.program.sites.get(frames.tb_lineno)
-                if site:
-                    break
-            frames = frames.tb_next
-        if site is None:
+        lines = (line for frame, line in walk_tb(error.__traceback__) if frame.f_globals is self._globals)
+        if not (site := next(filter(None, map(self.program.sites.get, lines)), None)):
             return None
         what = unprefixed(f"{type(error).__name__}: {error}").removesuffix(": ")
         problem = f"raised {what}" if site.calls else f"returned a value that cannot be tested ({what})"
-        span = site.name.span
-        return PrimitiveError(
-            site.kind, site.name.text, self.program.plan.file, span.line, span.column, problem, site.calls
-        )
+        place = self.program.plan.file, site.name.span.line, site.name.span.column
+        return PrimitiveError(site.kind, site.name.text, *place, problem, site.calls)
 
 
 def _forget(drive: DriveState, keys: Iterable[tuple[str, int]]) -> None:

@@ -35,9 +35,7 @@ def catalogue_of(providers: Provider | Iterable[Provider]) -> Catalogue:
     actions = {name: Primitive(name, "action", function, None) for name, function in BUILT_IN_ACTIONS.items()}
     parameters: dict[str, Parameter] = {}
     for provider, offered in offers(providers):
-        parameters |= parameters_of(owner_of(provider))
+        parameters |= parameters_of(owner := owner_of(provider))
         for kind, name, function in offered:
-            (senses if kind == "sense" else actions)[name] = Primitive(
-                name, kind, function, owner_of(provider)
-            )
+            (senses if kind == "sense" else actions)[name] = Primitive(name, kind, function, owner)
     return Catalogue(senses, actions, parameters)

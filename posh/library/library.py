@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType, MappingProxyType
-from typing import TypeGuard, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from posh.library.behaviour import Behaviour, marked_methods
 from posh.library.errors import LibraryError
@@ -61,7 +61,7 @@ def _validated(functions: Functions | None, kind: Kind) -> Functions:
 Provider = Behaviour | type[Behaviour] | Library
 
 
-def owner_of(provider: Provider) -> type:
+def owner_of(provider: object) -> type[Any]:
     """Return the provider if it is a class, or else its class."""
     return provider if isinstance(provider, type) else type(provider)
 
@@ -91,7 +91,7 @@ def offers(providers: Provider | Iterable[Provider]) -> list[tuple[Provider, lis
     owners: dict[str, Provider] = {}
     for provider in providers_in(providers):
         if not _is_provider(provider):
-            what = provider.__qualname__ if isinstance(provider, type) else type(provider).__qualname__
+            what = owner_of(provider).__qualname__
             raise LibraryError(f"expected a Behaviour or a Library, and {what} is neither")
         offered = _offered_by(provider)
         names = dict.fromkeys((name for _, name, _ in offered), provider)
@@ -138,16 +138,14 @@ def _with_contents(values: Iterable[object]) -> list[object]:
 
 
 def _is_provider(thing: object) -> TypeGuard[Provider]:
-    return isinstance(thing, (Behaviour, Library)) or (
-        isinstance(thing, type) and issubclass(thing, Behaviour)
-    )
+    return isinstance(thing, Library) or issubclass(owner_of(thing), Behaviour)
 
 
 def _offered_by(provider: Provider) -> list[Offer]:
     if isinstance(provider, Library):
         tables: dict[Kind, Functions] = {"sense": provider.senses, "action": provider.actions}
         return [(kind, name, function) for kind, table in tables.items() for name, function in table.items()]
-    owner = provider if isinstance(provider, type) else type(provider)
+    owner = owner_of(provider)
     found = {(kind, name): function for name, (kind, function) in marked_methods(owner).items()}
     found |= {(kind, name): getattr(owner, name) for kind, name in owner.__listed_primitives__(provider)}
     own_attributes = vars(owner)

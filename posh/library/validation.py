@@ -24,19 +24,15 @@ def validate_callable(function: object, what: str, *, given: int) -> None:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return  # some built-in functions have no signature
-    needed = [
-        p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-    ]
+    required = (one for one in parameters if one.default is one.empty)
+    needed = [one.name for one in required if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
     if len(needed) > given:
         raise LibraryError(f"{what} needs the argument '{needed[given]}', but a plan passes none")
 
 
 def validate_self(owner: type, name: str, what: str) -> None:
     """Raise LibraryError if a method has no `self`, or if a static one has. A decorator cannot tell this."""
-    attribute = None
-    for base in owner.__mro__:
-        if (attribute := vars(base).get(name)) is not None:
-            break
+    attribute = next((vars(base)[name] for base in owner.__mro__ if name in vars(base)), None)
     function = attribute.__func__ if isinstance(attribute, (staticmethod, classmethod)) else attribute
     while isinstance(function, FunctionType):
         code = function.__code__

@@ -1,7 +1,6 @@
 """The lifecycle that the behaviours of every built-in world share."""
 
 from collections.abc import Callable
-from math import lcm
 from typing import Any, ClassVar, TypeVar, cast
 
 from posh.library.behaviour import Behaviour, refusal_listener
@@ -56,8 +55,6 @@ class BehaviourSet:
         self.instances = {} if instances is None else instances
         self._base, self._arguments = base, arguments
         self._updates: list[tuple[int, Callable[[], object]]] = []
-        self._count, self._cycle = 0, 1
-        self._due: dict[int, list[Callable[[], object]]] = {}  # by the step's place in the cycle
 
     def get(self, kind: type[_Kind]) -> _Kind:
         """Return the one instance of `kind`, made if need be. Raises LibraryError if it cannot be made."""
@@ -80,25 +77,16 @@ class BehaviourSet:
 
     def schedule(self, update: Callable[[], object], steps: int = 1) -> None:
         """Call `update` every `steps` steps, after those scheduled before it. A repeat is ignored."""
-        if (steps, update) in self._updates:
-            return
-        self._updates.append((steps, update))
-        self._count, self._cycle, self._due = len(self._updates), lcm(self._cycle, steps), {}
+        if (steps, update) not in self._updates:
+            self._updates.append((steps, update))
 
     def update(self, step: int = 0) -> None:
         """Call the updates that are due at this step of the match, counted from 0."""
-        known, phase, count = self._due, step % self._cycle, self._count
-        if phase not in known:
-            known[phase] = [update for steps, update in self._updates if phase % steps == 0]
-        for update in known[phase]:
-            update()
-        while count < self._count:  # an update has made a behaviour, which must not miss this step
-            steps, update = self._updates[count]
-            count += 1
-            if step % steps == 0:
+        for steps, update in self._updates:  # which includes any that an update adds
+            if not step % steps:
                 update()
 
     def clear(self) -> None:
         """Forget every behaviour, which breaks the reference cycles between them."""
         self.instances.clear()
-        self._updates, self._count, self._due = [], 0, {}
+        self._updates.clear()

@@ -43,7 +43,6 @@ class InstrumentedAgent(Agent):
         self,
         plan: Plan,
         library: MergedLibrary,
-        *,
         take_reason: Callable[[], str],
         built_in_world: bool,
         seed: int,
@@ -85,16 +84,19 @@ class InstrumentedAgent(Agent):
             function = _checked_for_methods(function, partial(self._warn_of_method, kind, name))
         if kind == "sense":
             return function
+        take_reason = self._take_reason
         if origin == "built-in":  # `idle` cannot fail, and is three quarters of a tank's actions
-            return _without_reason(function, self._take_reason)
-        return _with_reason(function, self._take_reason, on_none=partial(self._warn_of_none, name))
+
+            def call() -> object:
+                take_reason()
+                return function()
+
+            return call
+        return _with_reason(function, take_reason, lambda: self._returned_none(self._first_use(kind, name)))
 
     def _warn_of_method(self, kind: Kind, name: str) -> None:
         message = f"the {kind} {quoted(name)} returned a method or function, which always counts as true"
         self._warn_once(self._first_use(kind, name), "returned-method", message, "call it, by adding ()")
-
-    def _warn_of_none(self, name: str) -> None:
-        self._returned_none(self._first_use("action", name))
 
 
 def _checked_for_methods(primitive: Function, on_method: Function) -> Function:
@@ -134,14 +136,6 @@ def _with_reason(action: Function, take_reason: Callable[[], str], on_none: Func
         if value is None:  # the engine warns of None, but will not see this one
             on_none()
         return FailedAction(value, reason)
-
-    return call
-
-
-def _without_reason(action: Function, take_reason: Callable[[], str]) -> Function:
-    def call() -> object:
-        take_reason()
-        return action()
 
     return call
 

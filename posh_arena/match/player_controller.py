@@ -6,11 +6,11 @@ from operator import index
 
 from posh import Behaviour, Library, Plan, PlanError, compat, parse_plan
 from posh.compat.host import BehaviourHost
-from posh.diagnostics import Diagnostic, Report, has_errors
+from posh.diagnostics import Diagnostic
 from posh.engine.compiler import compile_plan
 from posh.library.library import MergedLibrary
 from posh.library.loading.tracebacks import user_function
-from posh.plan.checks.parameters import check_parameters
+from posh.parameters import validate_parameters
 from posh.plan.resolver import Vocabulary
 from posh.world import NONE, SetupError, World
 from posh_arena.libraries import load_libraries
@@ -41,9 +41,8 @@ class PlayerController:
         self._units: list[int] = []
         contender, rules = match.contenders[player], match.setup.rules
         self._plan = parse_cached(contender.text, contender.file)
-        self._user_providers = (
-            load_libraries(type(world), contender.libraries, rules).own if contender.libraries else []
-        )
+        libraries = contender.libraries
+        self._user_providers = load_libraries(type(world), libraries, rules).own if libraries else []
         self._world_kinds = world.library_for(rules)
         self._activity = "a behaviour"
         self._started = False
@@ -164,14 +163,9 @@ class PlayerController:
             ]
             if number in self._hosts:
                 self._hosts[number].prepare()
-            agent = InstrumentedAgent(
-                self._plan,
-                MergedLibrary(base, own),
-                take_reason=partial(self._world.take_reason, self._player),
-                built_in_world=is_built_in(type(self._world)),
-                seed=seed,
-                on_warning=self._warn,
-            )
+            library, take_reason = MergedLibrary(base, own), partial(self._world.take_reason, self._player)
+            built_in = is_built_in(type(self._world))
+            agent = InstrumentedAgent(self._plan, library, take_reason, built_in, seed, self._warn)
         except (Exception, SystemExit) as error:
             if isinstance(error, PlanError) and not self._started:
                 raise
@@ -208,16 +202,12 @@ class PlayerController:
         libraries = self._match.contenders[self._player].libraries
         known = load_libraries(type(self._world), libraries, self._match.setup.rules).catalogue
         compile_plan(plan, Vocabulary(frozenset(known.senses), frozenset(known.actions)), False)
-        report = Report(plan.source)
-        check_parameters(plan, known.parameters or {}, report)
-        if has_errors(report.diagnostics):
-            raise PlanError(report.diagnostics)
+        validate_parameters(plan, known.parameters or {})
 
     def _call_action(self, number: int, name: str) -> tuple[bool, str]:
         if number not in self.agents:
             return False, f"the player has no unit {number} now"
-        agent = self.agents[number]
-        action = agent.action(name)
+        action = self.agents[number].action(name)
         try:
             result = action()
             return bool(result), result.reason if isinstance(result, FailedAction) else ""

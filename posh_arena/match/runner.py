@@ -4,11 +4,11 @@ import inspect
 import logging
 from collections import deque
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from functools import partial
 from math import isfinite
 from time import process_time
-from typing import Self
 
 import msgspec
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ _LOG = logging.getLogger("posh")
 _MAX_STEPS_AT_ONE_TIME = 100_000
 
 
-class Runner:
+class Runner(AbstractContextManager["Runner"]):
     """Plays one match. Use it in a `with` statement, or call `close`, to release its world.
 
     A fault in a user's own world raises SetupError. `events`, `warnings` and `applied` grow as it plays.
@@ -63,9 +63,6 @@ class Runner:
             self.close()
             raise
         self._cpu_seconds = process_time() - started
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -179,9 +176,8 @@ class Runner:
                 self._end(None)
 
     def _validate_intervention(self, one: Intervention) -> None:
-        if one.player not in range(len(self.controllers)) or (
-            one.agent and not self.controllers[one.player].per_unit
-        ):
+        players = self.controllers
+        if one.player not in range(len(players)) or (one.agent and not players[one.player].per_unit):
             raise SetupError(f"there is no agent {one.agent} of player {one.player} to intervene in")
         if not isfinite(one.seconds):
             raise SetupError(f"an intervention needs a time, not {one.seconds}")

@@ -36,9 +36,8 @@ class LoadedLibraries:
         origins: dict[Found, SourceBundle] = {}
         for code in libraries:
             modules = loader.load(code)
-            found = [
-                one for module in modules for one in _found_in(module, loader.module_names - world_modules)
-            ]
+            own_modules = loader.module_names - world_modules
+            found = [one for module in modules for one in _found_in(module, own_modules)]
             if not found:
                 advice = "it needs a subclass of Behaviour with methods marked @sense or @action"
                 raise LibraryError(f"the library '{code.name}' has no behaviours; {advice}")
@@ -49,8 +48,7 @@ class LoadedLibraries:
 
         added: dict[str, tuple[Found, list[Primitive]]] = {}
         for one in self.own:
-            _validate_not_subclass(one, base, origins[one])
-            for primitive in _primitives(one, origins[one]):
+            for primitive in _primitives(one, base, origins[one]):
                 owner, listed = added.setdefault(primitive.name, (one, []))
                 if owner is not one:
                     both = f"{_place(listed[0], origins[owner])} and {_place(primitive, origins[one])}"
@@ -65,55 +63,34 @@ class LoadedLibraries:
             {one.name: one for one in kept + theirs if one.kind == "action"},
             {name: one for kind in (*base, *self.own) for name, one in parameters_of(owner_of(kind)).items()},
         )
-        taken = {primitive.name: primitive for primitive in below if primitive.owner}
-        self.warnings = [
-            _replaces(primitive, taken[primitive.name], origins[added[primitive.name][0]])
-            for primitive in theirs
-            if primitive.name in taken and not is_override(primitive.function)
-        ]
-        known = {primitive.name for primitive in below}
-        self.warnings += [
-            _replaces_nothing(primitive, below, origins[added[primitive.name][0]])
-            for primitive in theirs
-            if base and is_override(primitive.function)
-            if primitive.name not in known and not _overrides_inherited(primitive)
-        ]
+        warnings = (_override_warning(one, below, origins[added[one.name][0]]) for one in theirs if base)
+        self.warnings = sorted(filter(None, warnings), key=lambda one: one.code == "replaces-nothing")
 
 
 def _found_in(module: ModuleType, own_modules: set[str]) -> list[Found]:
-    return [
-        thing
-        for name, thing in vars(module).items()
-        if not name.startswith("_")
-        if isinstance(thing, Library)
-        or (
-            isinstance(thing, type)
-            and issubclass(thing, Behaviour)
-            and thing.__module__ in own_modules
-            and not inspect.isabstract(thing)
-        )
-    ]
+    def is_own_class(thing: object) -> bool:
+        is_behaviour = isinstance(thing, type) and issubclass(thing, Behaviour)
+        return is_behaviour and thing.__module__ in own_modules and not inspect.isabstract(thing)
+
+    public = (thing for name, thing in vars(module).items() if not name.startswith("_"))
+    return [thing for thing in public if isinstance(thing, Library) or is_own_class(thing)]
 
 
-def _primitives(found: Found, code: SourceBundle) -> list[Primitive]:
+def _primitives(found: Found, base: Sequence[type[Behaviour]], code: SourceBundle) -> list[Primitive]:
+    """Return a user's class's or library's primitives. Raises LibraryError if it cannot be used."""
     try:
+        if theirs := next((one for one in base if issubclass(owner_of(found), one)), None):
+            raise LibraryError(
+                f"{owner_of(found).__name__} subclasses the world's {theirs.__name__}, which would then run"
+                f" twice; subclass {theirs.__mro__[1].__name__}, and mark the primitives that you replace"
+                " with override=True"
+            )
         primitives = [primitive for primitive in catalogue_of(found) if primitive.owner]
         validate_hooks(owner_of(found))
         return primitives
-    except LibraryError as error:
-        raise LibraryError(f"cannot load '{code.name}': {error}") from error
     except (Exception, SystemExit) as error:  # a jyPOSH behaviour names its primitives in its constructor
-        raise LibraryError(f"cannot load '{code.name}': {describe(error)}") from error
-
-
-def _validate_not_subclass(found: Found, base: Sequence[type[Behaviour]], code: SourceBundle) -> None:
-    for theirs in base:
-        if isinstance(found, type) and issubclass(found, theirs):
-            raise LibraryError(
-                f"cannot load '{code.name}': {found.__name__} subclasses the world's {theirs.__name__}, which"
-                f" would then run twice; subclass {theirs.__mro__[1].__name__}, and mark the primitives that"
-                " you replace with override=True"
-            )
+        problem = error if isinstance(error, LibraryError) else describe(error)
+        raise LibraryError(f"cannot load '{code.name}': {problem}") from error
 
 
 def _place(primitive: Primitive, code: SourceBundle) -> str:
@@ -122,25 +99,20 @@ def _place(primitive: Primitive, code: SourceBundle) -> str:
     return f"'{code.name}' ({owner}, at {where})"
 
 
-def _replaces(primitive: Primitive, replaced: Primitive, code: SourceBundle) -> Diagnostic:
-    message = f"the {primitive.kind} '{primitive.name}' replaces the world's {replaced.kind} of that name"
-    fix = f"mark it @{primitive.kind}(override=True) if you mean that, or else rename it"
-    return _warning(primitive, code, "replaces-primitive", message, fix)
-
-
-def _overrides_inherited(primitive: Primitive) -> bool:
-    """Return whether it overrides a method of one of the user's own base classes."""
-    bases = primitive.owner.__mro__ if primitive.owner else ()
-    return sum(primitive.name in vars(base) for base in bases) > 1
-
-
-def _replaces_nothing(primitive: Primitive, below: Catalogue, code: SourceBundle) -> Diagnostic:
-    message = f"the {primitive.kind} '{primitive.name}' is marked override=True, but replaces nothing"
-    fix = did_you_mean(primitive.name, below.offered(primitive.kind)) or "fix the name, or remove the mark"
-    return _warning(primitive, code, "replaces-nothing", message, fix)
-
-
-def _warning(primitive: Primitive, code: SourceBundle, label: str, message: str, fix: str) -> Diagnostic:
+def _override_warning(primitive: Primitive, below: Catalogue, code: SourceBundle) -> Diagnostic | None:
+    """Return a warning if a primitive replaces the world's unmarked, or is marked and replaces nothing."""
+    kind, name, marked = primitive.kind, primitive.name, is_override(primitive.function)
+    same_name = [one for one in (below.actions.get(name), below.senses.get(name)) if one]
+    inherited = primitive.owner and sum(name in vars(base) for base in primitive.owner.__mro__) > 1
+    if not marked and (replaced := next((one for one in same_name if one.owner), None)):
+        label, problem = "replaces-primitive", f"replaces the world's {replaced.kind} of that name"
+        fix = f"mark it @{kind}(override=True) if you mean that, or else rename it"
+    elif marked and not same_name and not inherited:
+        label, problem = "replaces-nothing", "is marked override=True, but replaces nothing"
+        fix = did_you_mean(name, below.offered(kind)) or "fix the name, or remove the mark"
+    else:
+        return None
+    message = f"the {kind} '{name}' {problem}"
     file, line = primitive.location or (code.name, 1)
     text = linecache.getline(file, line).rstrip()
     indent = len(text) - len(text.lstrip())
