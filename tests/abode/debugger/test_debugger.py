@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QUrl
+from PySide6.QtCore import QPoint, QPointF, QUrl
 
 from abode.debugger.timeline.tracks import LANE_HEIGHT
 from abode.diagram.scene import Label
@@ -123,6 +123,21 @@ def test_edits_while_it_runs_and_breakpoints(user, debugging):
     assert (user.selected, debugging.playback.seconds) == ("rise", 5)
     user.press("Ctrl+H")
     assert "54×" in debugging.words_on("rise")
+
+
+def test_a_click_on_a_rows_number_toggles_its_breakpoint(user, debugging):
+    user.open(TIMID)
+    user.push("Debug")
+    canvas, counts = user.page.canvas, []
+    for _ in range(2):
+        corner = user.card("get-pool").rect.topLeft()
+        user.click(
+            canvas.viewport().mapTo(
+                user.window, (corner - canvas.to_scene(QPointF())).toPoint() + QPoint(20, 12)
+            )
+        )
+        counts.append([one.subject for one in debugging.playback.breakpoints])
+    assert counts == [["get-pool"], []]
 
 
 def test_a_fault_shows_on_its_node_and_saving_the_library_plays_on(user, debugging):
