@@ -12,12 +12,11 @@ from posh_arena.recording import RecordingError
 
 
 class MatchCommand(NamedTuple):
-    """An item of the Match menu. One that `needs_run` is disabled until there is a match."""
+    """An item of the Match menu."""
 
     text: str
     keys: str
     run: Callable[[Debugger], object]
-    needs_run: bool = True
 
 
 def _play(debugger: Debugger) -> None:
@@ -85,9 +84,11 @@ def _save_recording(debugger: Debugger) -> None:
             page.notified.emit(f"Saved {path}.")
 
 
+# These are enabled before there is a match.
+WITHOUT_A_MATCH = {"play", "faster", "slower", "breakpoint", "breakpoints", "heat", "take_over"}
 SECTIONS = (
     {
-        "play": MatchCommand("&Play", "F5", _play, needs_run=False),
+        "play": MatchCommand("&Play", "F5", _play),
         "resume": MatchCommand("&Resume from here", "F7", _resume),
         "pause": MatchCommand("Pa&use or continue", "F4", _toggle_pause),
     },
@@ -96,20 +97,18 @@ SECTIONS = (
         "back": MatchCommand("Step &back", "Ctrl+,", lambda one: one.target.playback.step(-1)),
         "later": MatchCommand("&Next firing", "Ctrl+G", partial(_go_to_firing, 1)),
         "earlier": MatchCommand("Pre&vious firing", "Ctrl+Shift+G", partial(_go_to_firing, -1)),
-        "faster": MatchCommand("F&aster", "Shift+F4", partial(_change_speed, 1), needs_run=False),
-        "slower": MatchCommand("S&lower", "Ctrl+Shift+F4", partial(_change_speed, -1), needs_run=False),
+        "faster": MatchCommand("F&aster", "Shift+F4", partial(_change_speed, 1)),
+        "slower": MatchCommand("S&lower", "Ctrl+Shift+F4", partial(_change_speed, -1)),
     },
     {
         "breakpoint": MatchCommand(
-            "Pause &when this fires", "F9", lambda one: one.target.toggle_breakpoint(), needs_run=False
+            "Pause &when this fires", "F9", lambda one: one.target.toggle_breakpoint()
         ),
-        "breakpoints": MatchCommand(
-            "Add a brea&kpoint…", "Shift+F9", partial(_focus_input, "breakpoints"), needs_run=False
-        ),
+        "breakpoints": MatchCommand("Add a brea&kpoint…", "Shift+F9", partial(_focus_input, "breakpoints")),
     },
     {
-        "heat": MatchCommand("S&hade by firings", "Ctrl+H", _toggle_heat, needs_run=False),
-        "take_over": MatchCommand("&Take over", "Ctrl+T", _toggle_take_over, needs_run=False),
+        "heat": MatchCommand("S&hade by firings", "Ctrl+H", _toggle_heat),
+        "take_over": MatchCommand("&Take over", "Ctrl+T", _toggle_take_over),
         "console": MatchCommand("&Call an action…", "Ctrl+L", partial(_focus_input, "console")),
         "save": MatchCommand("&Save the recording…", "", _save_recording),
     },

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from abode import dialogs
-from abode.debugger.commands import SECTIONS, MatchCommand
+from abode.debugger.commands import SECTIONS, WITHOUT_A_MATCH, MatchCommand
 from abode.debugger.manager import DebuggerManager
 from abode.page.panes import Mode
 from abode.page.workspace import Workspace
@@ -16,6 +16,7 @@ from abode.style.widgets import add_action
 from posh_arena.timefmt import format_time
 
 _MODES: tuple[Mode, ...] = get_args(Mode)
+_NO_FOCUS = Qt.FocusPolicy.NoFocus
 
 
 class DebugController(DebuggerManager):
@@ -40,9 +41,7 @@ class DebugController(DebuggerManager):
         widgets.row(self.modes, *self._mode_buttons.values(), spacing=2)
         widgets.row(self.buttons, self.resume, self.play)
         for name, button in ("resume", self.resume), ("play", self.play):
-            widgets.set_properties(
-                button, objectName="primary", focusPolicy=Qt.FocusPolicy.NoFocus, small=True
-            )
+            widgets.set_properties(button, objectName="primary", focusPolicy=_NO_FOCUS, small=True)
             button.clicked.connect(self.actions[name].trigger)
         self.changed.connect(self.refresh)
 
@@ -55,10 +54,8 @@ class DebugController(DebuggerManager):
             self.actions[mode].setEnabled(page is not None)
             for control in button, self.actions[mode]:
                 control.setChecked(bool(page and page.mode == mode))
-        for section in SECTIONS:
-            for name, command in section.items():
-                if name != "resume":
-                    self.actions[name].setEnabled(bool(run if command.needs_run else page))
+        for name in (name for section in SECTIONS for name in section if name != "resume"):
+            self.actions[name].setEnabled(bool(page if name in WITHOUT_A_MATCH else run))
         self.actions["opponent"].setEnabled(bool(run and len(run.players) > 1))
         in_past = bool(playback and run and not (playback.is_live or playback.session.starting))
         when = format_time(playback.tick_seconds) if playback and in_past else "here"
@@ -69,15 +66,11 @@ class DebugController(DebuggerManager):
 
     def _mode_button(self, mode: Mode) -> QToolButton:
         button = widgets.button(mode.title(), partial(self.set_mode, mode), flat=True)
-        return widgets.set_properties(
-            button, checkable=True, focusPolicy=Qt.FocusPolicy.NoFocus, objectName="mode"
-        )
+        return widgets.set_properties(button, checkable=True, focusPolicy=_NO_FOCUS, objectName="mode")
 
     def _ask_for_recording(self) -> None:
-        workspace = self.workspace
-        for path in dialogs.files_to_open(
-            workspace, "Open a recording", workspace.folder, dialogs.RECORDINGS
-        ):
+        folder = self.workspace.folder
+        for path in dialogs.files_to_open(self.workspace, "Open a recording", folder, dialogs.RECORDINGS):
             self.open_recording(path)
 
     def _run(self, command: MatchCommand) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.panels.compare import ComparePanel
 from abode.debugger.panels.header import TickHeader
-from abode.debugger.panels.match_options import MatchOptions
+from abode.debugger.panels.match_options import MatchOptionsForm
 from abode.debugger.panels.match_panel import MatchPanel
 from abode.debugger.panels.tick_overlay import BreakpointGutter, TickOverlay
 from abode.debugger.timeline.transport import Transport
@@ -29,18 +29,16 @@ class Debugger(QObject):
         super().__init__(target.page)
         self.target, page = target, target.page
         self.overlay, self.header = TickOverlay(target), TickHeader(target)
-        self.options, self.panel = MatchOptions(page), MatchPanel(target, actions)
+        self.options, self.panel = MatchOptionsForm(page), MatchPanel(target, actions)
         self.transport, self.compare = Transport(target, actions), ComparePanel(target, self.options)
         self._analysed: object = None  # the state of the playback at the last analysis
         self._analysis_due = self._tick_due = 0.0
         sides: dict[Mode, QWidget] = {"debug": self.panel, "compare": self.compare}
         page.panes.add_debug_widgets(self.header.notice, self.header, sides, self.transport)
         gutter = BreakpointGutter(target)
-        for signal in (
-            *(self.panel.changed, self.transport.changed, self.header.error_dismissed),
-            *(gutter.toggled, page.view_state.selection_changed),
-        ):
+        for signal in self.panel.changed, self.transport.changed, self.header.error_dismissed, gutter.toggled:
             signal.connect(self.refresh)
+        page.view_state.selection_changed.connect(self.refresh)
         self.header.unit_chosen.connect(self.panel.show_unit)
         self.header.console_requested.connect(lambda: self.transport.open(self.transport.console))
         self.panel.why.time_chosen.connect(self.transport.timeline.seek)
@@ -120,6 +118,7 @@ class Debugger(QObject):
 
     def _apply_theme(self) -> None:
         theme = self.target.page.canvas.theme
-        self.panel.why.theme = self.compare.chart.theme = theme
+        self.compare.chart.theme = theme
+        self.panel.why.set_theme(theme)
         self.transport.timeline.set_theme(theme)
         self.refresh()

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton
 
 from abode.mapview.painting.palette import BAR, CARD, EDGE, INK, SOFT
+from abode.style import widgets
 
 _SHEET = f"""
 QFrame {{ background: {BAR}; }}
@@ -26,24 +26,16 @@ class ButtonBar(QFrame):
         super().__init__()
         self.setStyleSheet(_SHEET)
         self.buttons: dict[str, QToolButton] = {}
-        self.note = QLabel(indent=8, textFormat=Qt.TextFormat.PlainText)
+        self.note = widgets.set_properties(widgets.label(), indent=8)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(6, 3, 6, 3)
-        self._row.setSpacing(2)
+        self._row = widgets.row(self, margins=(6, 3), spacing=2)
         self._row.addWidget(self.note, 1)
 
-    def add(
-        self, name: str, label: str, tip: str, act: Callable[[], object], *, right: bool = False
-    ) -> QToolButton:
-        """Add a button that calls `act`, keep it in `buttons` under `name`, and return it."""
-        button = self.buttons[name] = QToolButton()
-        button.setText(label.replace("&", "&&"))
-        button.setToolTip(tip)
+    def add(self, name: str, label: str, tip: str, act: Callable[[], object], *, right: bool = False) -> None:
+        """Add a button that calls `act`, and keep it in `buttons` under `name`."""
+        button = self.buttons[name] = widgets.button(widgets.escape_mnemonics(label), act, tip=tip)
         button.setAccessibleName(tip or label)
-        button.clicked.connect(lambda: act())
         self._row.insertWidget(-1 if right else self._row.indexOf(self.note), button)
-        return button
 
     def clear(self) -> None:
         while self.buttons:

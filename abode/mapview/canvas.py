@@ -2,26 +2,19 @@
 
 from time import monotonic
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QHelpEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QNativeGestureEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6 import QtGui
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from abode.mapview.model.camera import Camera
 from abode.mapview.model.interpolation import AnimatedEntity
 from abode.mapview.overlays import describe, minimap_camera, paint_minimap, paint_selection_card
-from abode.mapview.painting.palette import BACKGROUND, CRITICAL, SELECTED, SOFT, pen, qcolour
+from abode.mapview.painting import palette
+from abode.mapview.painting.palette import pen, qcolour, set_style, set_text_style
 from abode.mapview.readouts import tooltip_of
 from abode.mapview.scene import MapScene
-from abode.style.theme import font
+from abode.style.widgets import single_shot
 
 Button, Key = Qt.MouseButton, Qt.Key
 ZOOM_STEP = 1.5
@@ -34,7 +27,7 @@ _MARKER_SECONDS = 0.5
 class MapCanvas(QWidget):
     """Paints a `MapScene`, and handles zooming, panning, selecting and right-click orders."""
 
-    ordered = Signal(object)
+    ordered = Signal(int, object)  # the player, and an order
     selection_changed = Signal()
     zoomed = Signal()
 
@@ -48,11 +41,9 @@ class MapCanvas(QWidget):
         self._selected: list[int] = []
         self._pressed = self._pointer = QPointF()
         self._drag = ""  # "click" until the pointer has moved, and then "pan" or "box"; or "minimap"
-        self._order_marker = QPointF(), SELECTED, -_MARKER_SECONDS  # the last order's place, colour and time
-        self._marker_timer = QTimer(self, singleShot=True, interval=30)
-        self._marker_timer.timeout.connect(self.update)
-        self._zoom_timer = QTimer(self, singleShot=True, interval=150)
-        self._zoom_timer.timeout.connect(self._end_zoom)
+        self._marker = QPointF(), "", -_MARKER_SECONDS  # the last order's place, its `do` and its time
+        self._marker_timer = single_shot(self, 30, self.update)
+        self._zoom_timer = single_shot(self, 150, self._end_zoom)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -87,18 +78,16 @@ class MapCanvas(QWidget):
         self.zoomed.emit()
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paintEvent(self, event: QtGui.QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.scene is None or self.scene.frame is None:
-                painter.fillRect(self.rect(), BACKGROUND)
-                painter.setFont(font("text"))
-                painter.setPen(qcolour(SOFT))
+                painter.fillRect(self.rect(), palette.BACKGROUND)
+                set_text_style(painter, "text", palette.SOFT)
                 middle = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(20, 0, -20, 0), middle, self.message)
                 return
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             selected = self.selected
             if self.following and selected:
                 total = sum((QPointF(one.x, one.y) for one in selected), QPointF())
@@ -110,27 +99,25 @@ class MapCanvas(QWidget):
             if selected:
                 paint_selection_card(painter, self.scene, selected)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QtGui.QResizeEvent) -> None:
         self.camera.window = QRectF(self.rect())
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+        if isinstance(event, QtGui.QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             entity = self._entity_at(QPointF(event.pos()))
             lines = describe(self.scene, [entity]) if self.scene and entity else []
             QToolTip.showText(event.globalPos(), tooltip_of(lines), self)
             return True
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QtGui.QNativeGestureEvent) and event.gestureType() == pinch:
             self.zoom_by(1 + event.value(), event.position())
             return True
         return super().event(event)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
+    def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
         self.zoom_by(ZOOM_STEP ** (event.angleDelta().y() / 200), event.position())
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def keyPressEvent(self, event: QtGui.QKeyEvent) -> None:
         key = Key(event.key())
         if key in _PANS:
             self._pan(QPointF(*_PANS[key]) * _PAN_PX)
@@ -141,7 +128,7 @@ class MapCanvas(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         self._pressed = self._pointer = at = event.position()
         minimap = self._minimap_at(at)
         if event.button() == Button.RightButton and self.controlled_player is not None:
@@ -153,7 +140,7 @@ class MapCanvas(QWidget):
         else:
             self._drag = "click" if event.button() == Button.LeftButton else "pan"
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
         at = event.position()
         if self._drag == "click":
             if (at - self._pressed).manhattanLength() < QApplication.startDragDistance():
@@ -167,7 +154,7 @@ class MapCanvas(QWidget):
         self._pointer = at
         self.update()
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
         drag, self._drag = self._drag, ""
         kept = self.selected if _shift_held(event) else []
         if drag == "click":
@@ -175,15 +162,13 @@ class MapCanvas(QWidget):
             added = [entity] if entity and entity not in kept else []
             self.select([one for one in kept if one is not entity] + added)
         elif drag == "box":
-            box = QRectF(
-                self.camera.tile_at(self._pressed), self.camera.tile_at(event.position())
-            ).normalized()
+            box = QRectF(*map(self.camera.tile_at, (self._pressed, event.position()))).normalized()
             inside = [one for one in self._own() if box.contains(one.x, one.y)]
             self.select(kept + ([one for one in inside if one.look.shape != "box"] or inside))
         self.unsetCursor()
         self.update()
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+    def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         """Select all of a kind in view if it is on one of the controlled player's, and otherwise zoom in."""
         at = event.position()
         entity, shown = self._entity_at(at), self.camera.shown
@@ -219,30 +204,25 @@ class MapCanvas(QWidget):
     def _order(self, tile: QPointF, on: AnimatedEntity | None, shift: bool) -> None:
         if self.scene is None or self.controlled_player is None:
             return
-        ground = self.camera.ground
-        at = [
-            round(min(max(a, 0), most - 0.1), 2)
-            for a, most in ((tile.x(), ground.right()), (tile.y(), ground.bottom()))
-        ]
+        ends = (tile.x(), self.camera.ground.right()), (tile.y(), self.camera.ground.bottom())
+        at = [round(min(max(place, 0), edge - 0.1), 2) for place, edge in ends]
         if on and on.seen_by >> self.controlled_player & 1 == 0:
             on = None  # the user sees it, but the player does not, so it cannot be a target
         for order in self.scene.controls.click(self.controlled, at, on, shift):
-            self._order_marker = QPointF(*at), CRITICAL if "attack" in order["do"] else SELECTED, monotonic()
-            self.ordered.emit(order)
+            self._marker = QPointF(*at), order["do"], monotonic()
+            self.ordered.emit(self.controlled_player, order)
         self.update()
 
     def _paint_gestures(self, painter: QPainter) -> None:
         if self._drag == "box":
-            painter.setPen(pen(SELECTED))
-            painter.setBrush(qcolour(SELECTED, 0.1))
+            set_style(painter, pen(palette.SELECTED), qcolour(palette.SELECTED, 0.1))
             painter.drawRect(QRectF(self._pressed, self._pointer).normalized())
-        tile, colour, when = self._order_marker
+        tile, do, when = self._marker
         if (left := 1 - (monotonic() - when) / _MARKER_SECONDS) > 0:
-            painter.setPen(pen(colour, 2, left * 2))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            set_style(painter, pen(palette.CRITICAL if "attack" in do else palette.SELECTED, 2, left * 2))
             painter.drawEllipse(self.camera.transform.map(tile), 3 + 13 * left, 3 + 13 * left)
             self._marker_timer.start()
 
 
-def _shift_held(event: QMouseEvent) -> bool:
+def _shift_held(event: QtGui.QMouseEvent) -> bool:
     return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

@@ -8,22 +8,12 @@ from PySide6.QtGui import QPainter
 
 from abode.mapview.model.camera import Camera
 from abode.mapview.model.interpolation import AnimatedEntity
+from abode.mapview.painting import palette
 from abode.mapview.painting.entities import sprite_of
-from abode.mapview.painting.palette import (
-    BACKGROUND,
-    CARD,
-    EDGE,
-    INK,
-    PLAIN,
-    SOFT,
-    health_colour,
-    owner_colours,
-    pen,
-    qcolour,
-)
+from abode.mapview.painting.palette import owner_colours, pen, qcolour, set_style, set_text_style
 from abode.mapview.painting.sprites import name_of
 from abode.mapview.scene import MapScene
-from abode.style.theme import Face, font, width_of
+from abode.style.theme import Face, width_of
 from posh.world import NONE
 
 _GAP, _LINE, _PORTRAIT = 8, 17, 44
@@ -63,18 +53,12 @@ def paint_minimap(painter: QPainter, scene: MapScene, camera: Camera, minimap: C
     for entity in (*scene.remembered, *scene.entities.values()):
         width, height = max(round(entity.look.width * scale), 2), max(round(entity.look.height * scale), 2)
         x, y = round(left + entity.x * scale - width / 2), round(top + entity.y * scale - height / 2)
-        colour = (
-            scene.colours.get(entity.look.kind, PLAIN)
-            if entity.owner == NONE
-            else owner_colours(entity.owner).bright
-        )
+        colour = owner_colours(entity.owner, scene.colours.get(entity.look.kind, palette.PLAIN)).bright
         painter.fillRect(x, y, width, height, "white" if entity.target != NONE else colour)
-    painter.setBrush(qcolour(INK, 0.07))
-    painter.setPen(pen(INK, 1))
+    set_style(painter, pen(palette.INK, 1), qcolour(palette.INK, 0.07))
     painter.drawRect(transform.mapRect(camera.shown & camera.ground))
     painter.setClipping(False)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(pen(SOFT, 1, 0.7))
+    set_style(painter, pen(palette.SOFT, 1, 0.7))
     painter.drawRect(frame.adjusted(-0.5, -0.5, 0.5, 0.5))
     painter.restore()
 
@@ -105,8 +89,7 @@ def paint_selection_card(painter: QPainter, scene: MapScene, selected: Sequence[
     height = max(len(lines) * _LINE, _PORTRAIT + _GAP) + 2 * _GAP
     card = QRectF(_GAP + 0.5, _GAP + 0.5, round(width), height)
 
-    painter.setPen(pen(EDGE))
-    painter.setBrush(qcolour(CARD, 0.94))
+    set_style(painter, pen(palette.EDGE), qcolour(palette.CARD, 0.94))
     painter.drawRoundedRect(card, 7, 7)
     scale = _PORTRAIT / max(entity.look.width, entity.look.height, 0.01)
     sprite = sprite_of(entity.look, entity.owner, scene.colours, scale, painter.device().devicePixelRatioF())
@@ -117,9 +100,8 @@ def paint_selection_card(painter: QPainter, scene: MapScene, selected: Sequence[
     if entity.owner != NONE:
         health = min(max(sum(one.health for one in selected) / len(selected), 0), 1)
         left, top = card.left() + _GAP, card.top() + _GAP + _PORTRAIT + 3
-        painter.fillRect(QRectF(left, top, _PORTRAIT, 4), BACKGROUND)
-        painter.fillRect(QRectF(left, top, _PORTRAIT * health, 4), health_colour(health))
+        painter.fillRect(QRectF(left, top, _PORTRAIT, 4), palette.BACKGROUND)
+        painter.fillRect(QRectF(left, top, _PORTRAIT * health, 4), palette.health_colour(health))
     for number, (line, face) in enumerate(zip(lines, faces, strict=True)):
-        painter.setFont(font(face))
-        painter.setPen(qcolour(SOFT if number else INK))
+        set_text_style(painter, face, palette.SOFT if number else palette.INK)
         painter.drawText(card.topLeft() + QPointF(_PORTRAIT + 2 * _GAP, _GAP + 13 + number * _LINE), line)

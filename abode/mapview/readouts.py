@@ -8,28 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from abode.mapview.painting.palette import (
-    BACKGROUND,
-    BAR,
-    CARD,
-    EDGE,
-    GAS,
-    GOOD,
-    HURT,
-    INK,
-    MINERALS,
-    SOFT,
-    owner_colours,
-    pen,
-    qcolour,
-)
+from abode.mapview.painting import palette
+from abode.mapview.painting.palette import owner_colours, pen, qcolour, set_style, set_text_style
 from abode.style.theme import Face, font, width_of
 
 _ROW, _GAP = 22, 10
-_CELL_WIDTH, _CELL_HEIGHT, _HEADING = 250, 28, 38
+_CELL_WIDTH, _PITCH, _HEADING = 250, 28, 38
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
-Reading = tuple[str, str, str]  # a value, its name and its colour
+Readings = list[tuple[str, str, str]]  # each is a value, its name and its colour
 
 
 def format_value(value: object) -> str:
@@ -48,26 +35,23 @@ def tooltip_of(lines: Iterable[str]) -> str:
     return text and f"<p style='white-space: pre'>{text}</p>"
 
 
-def readings_of(figures: Mapping[str, float]) -> list[Reading]:
+def readings_of(figures: Mapping[str, float]) -> Readings:
     """Return what a score line shows: money and supply if the world has them, or else every figure."""
     if not figures.keys() >= {"minerals", "gas", "supply_used", "supply_total"}:
-        return [(format_value(value), name.replace("_", " "), INK) for name, value in figures.items()]
+        return [(format_value(value), name.replace("_", " "), palette.INK) for name, value in figures.items()]
     used, total = figures["supply_used"], figures["supply_total"]
+    supply = f"{format_value(used)}/{format_value(total)}"
+    others = [key for key in ("workers", "army_supply") if key in figures]
     return [
-        (format_value(figures["minerals"]), "minerals", MINERALS),
-        (format_value(figures["gas"]), "gas", GAS),
-        (f"{format_value(used)}/{format_value(total)}", "supply", HURT if used >= total else INK),
-        *(
-            (format_value(figures[key]), key.removesuffix("_supply"), INK)
-            for key in ("workers", "army_supply")
-            if key in figures
-        ),
+        (format_value(figures["minerals"]), "minerals", palette.MINERALS),
+        (format_value(figures["gas"]), "gas", palette.GAS),
+        (supply, "supply", palette.HURT if used >= total else palette.INK),
+        *((format_value(figures[key]), key.removesuffix("_supply"), palette.INK) for key in others),
     ]
 
 
 def _write(painter: QPainter, box: QRectF, text: str, face: Face, colour: str) -> None:
-    painter.setFont(font(face))
-    painter.setPen(qcolour(colour))
+    set_text_style(painter, face, colour)
     if width_of(text, face) > box.width():
         text = QFontMetricsF(font(face)).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
     painter.drawText(box, _LEFT, text)
@@ -78,11 +62,11 @@ class Scoreboard(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: Sequence[tuple[str, Sequence[Reading]]] = []
+        self.lines: Sequence[tuple[str, Readings]] = []
         self._widths: dict[str, float] = {}  # they only grow, so that the columns keep still
         self.setFixedHeight(0)
 
-    def show_lines(self, lines: Sequence[tuple[str, Sequence[Reading]]]) -> None:
+    def show_lines(self, lines: Sequence[tuple[str, Readings]]) -> None:
         """Show each player's name and readings."""
         if lines != self.lines:
             self.lines = lines
@@ -95,28 +79,23 @@ class Scoreboard(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), BAR)
+            painter.fillRect(self.rect(), palette.BAR)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            names = min(
-                max((width_of(name, "name") for name, _ in self.lines), default=0) + 1, self.width() * 0.25
-            )
+            longest = max((width_of(name, "name") for name, _ in self.lines), default=0)
+            names = min(longest + 1, self.width() * 0.25)
             for _, readings in self.lines:
                 for value, what, _ in readings:
                     self._widths[what] = max(self._widths.get(what, 0), width_of(value, "name") + 1)
             for player, (name, readings) in enumerate(self.lines):
                 top, colours = 4 + player * _ROW, owner_colours(player)
-                painter.setPen(pen(colours.outline, 1.2))
-                painter.setBrush(qcolour(colours.body))
+                set_style(painter, pen(colours.outline, 1.2), qcolour(colours.body))
                 painter.drawEllipse(QPointF(_GAP + 7, top + _ROW / 2), 7.5, 7.5)
-                painter.setFont(font("badge"))
-                painter.setPen(qcolour(colours.marks))
+                set_text_style(painter, "badge", colours.marks)
                 painter.drawText(QRectF(_GAP, top, 14, _ROW), Qt.AlignmentFlag.AlignCenter, str(player + 1))
-                _write(painter, QRectF(_GAP + 21, top, names, _ROW), name, "name", INK)
+                _write(painter, QRectF(_GAP + 21, top, names, _ROW), name, "name", palette.INK)
                 self._paint_readings(painter, readings, 2 * _GAP + 25 + names, top)
 
-    def _paint_readings(
-        self, painter: QPainter, readings: Sequence[Reading], left: float, top: float
-    ) -> None:
+    def _paint_readings(self, painter: QPainter, readings: Readings, left: float, top: float) -> None:
         for value, what, colour in readings:
             left += self._widths[what]
             label = width_of(what, "small") + 1
@@ -124,7 +103,7 @@ class Scoreboard(QWidget):
                 return
             width = width_of(value, "name") + 1
             _write(painter, QRectF(left - width, top, width, _ROW), value, "name", colour)
-            _write(painter, QRectF(left + 3, top, label, _ROW), what, "small", SOFT)
+            _write(painter, QRectF(left + 3, top, label, _ROW), what, "small", palette.SOFT)
             left += label + 3 + _GAP
 
 
@@ -150,25 +129,23 @@ class SenseTable(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), BACKGROUND)
+            painter.fillRect(self.rect(), palette.BACKGROUND)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            heading = "What the senses last returned"
+            heading = "What the senses last returned" if self.values else "The plan has read no sense yet."
             line = QRectF(_GAP, 0, self.width() - 2 * _GAP, _HEADING)
-            _write(painter, line, heading if self.values else "The plan has read no sense yet.", "text", SOFT)
+            _write(painter, line, heading, "text", palette.SOFT)
             columns, rows = self._grid()
             width = (self.width() - _GAP - 4) / columns
             for number, (name, value) in enumerate(self.values.items()):
                 column, row = divmod(number, rows)
-                cell = QRectF(
-                    _GAP + column * width, _HEADING + row * _CELL_HEIGHT, width - 6, _CELL_HEIGHT - 4
-                )
-                painter.setPen(pen(SOFT if name in self._changed else EDGE))
-                painter.setBrush(qcolour(CARD))
+                cell = QRectF(_GAP + column * width, _HEADING + row * _PITCH, width - 6, _PITCH - 4)
+                edge = palette.SOFT if name in self._changed else palette.EDGE
+                set_style(painter, pen(edge), qcolour(palette.CARD))
                 painter.drawRoundedRect(cell, 5, 5)
                 cell.adjust(8, 0, -8, 0)
                 taken = min(width_of(value, "code_bold") + 1, cell.width() / 2)
-                _write(painter, cell.adjusted(0, 0, -taken - 6, 0), name, "code", SOFT)
-                colour = {"✓": GOOD, "✕": SOFT}.get(value[:1], INK)
+                _write(painter, cell.adjusted(0, 0, -taken - 6, 0), name, "code", palette.SOFT)
+                colour = {"✓": palette.GOOD, "✕": palette.SOFT}.get(value[:1], palette.INK)
                 _write(painter, cell.adjusted(cell.width() - taken, 0, 0.5, 0), value, "code_bold", colour)
 
     def _grid(self) -> tuple[int, int]:
@@ -176,4 +153,4 @@ class SenseTable(QWidget):
         return columns, -(-len(self.values) // columns)
 
     def _fit(self) -> None:
-        self.setMinimumHeight(_HEADING + self._grid()[1] * _CELL_HEIGHT + _GAP)
+        self.setMinimumHeight(_HEADING + self._grid()[1] * _PITCH + _GAP)

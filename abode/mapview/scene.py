@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from abode.mapview.model.camera import Camera
-from abode.mapview.model.fog import FogMemory, in_sight, sight_of
+from abode.mapview.model.fog import ExploredMap, in_sight, sight_of
 from abode.mapview.model.interpolation import AnimatedEntity, InterpolatedFrame, Interpolator
 from abode.mapview.model.manual_orders import CONTROLS
 from abode.mapview.painting.entities import EntityPainter, extent
@@ -56,31 +56,28 @@ class MapScene:
         self.remembered: list[AnimatedEntity] = []
         self.fog_image: QImage | None = None
         self.caught_up = True  # false while the player's memory is still being read
-        self._fog_player: int | None = None
         self._interpolator = Interpolator(recording)
-        self._memories: dict[int, FogMemory] = {}
+        self._memories: dict[int, ExploredMap] = {}
         self._grounds: dict[str, _CachedGround] = {}
 
     def seek(self, seconds: float, fog_player: int | None) -> None:
         """Go to a game time, seen through a player's fog or not. Raise RecordingError for damaged frames."""
         self.frame, self.remembered, self.fog_image, self.caught_up = None, [], None, True
-        self._fog_player = fog_player
+        self.terrain_painter.fog_player = fog_player
         if not self.recording.frame_times:
             return
         frame = self._interpolator.at(seconds)
         if (player := fog_player) is not None:
-            sight = self.terrain_painter.sight(frame.before, player)
+            sight = self.terrain_painter.sight(frame.before)
             frame = frame.filtered(lambda entity: in_sight(entity, player, sight))
             rays = [ray for ray in frame.rays if ray.owner == player]
             areas = [area for area in frame.areas if in_sight(area, player, sight)]
             frame = replace(frame, rays=rays, areas=areas)
             before, after = sight_of(frame.before, player), sight_of(frame.after, player)
             if before is not None and after is not None:
-                memory = self._memories.setdefault(player, FogMemory(self.recording, player))
+                memory = self._memories.setdefault(player, ExploredMap(self.recording, player))
                 self.caught_up = memory.catch_up(seconds)
-                self.remembered = [
-                    one for one in memory.known(seconds).values() if one.id not in frame.entities
-                ]
+                self.remembered = [one for one in memory.known(seconds) if one.id not in frame.entities]
                 alpha = memory.darkness(seconds, before, after, frame.fraction)
                 self.fog_image = image_of(alpha << np.uint32(24))
         self.frame = self.terrain_painter.arrange(frame)
@@ -90,32 +87,30 @@ class MapScene:
         if (frame := self.frame) is None:
             return
         ratio, window = painter.device().devicePixelRatioF(), camera.window
-        key = self.terrain_painter.cache_key(frame.before, self._fog_player), ratio
+        key = self.terrain_painter.cache_key(frame.before), ratio
         cached = self._grounds.get(purpose)
-        if cached and cached.key != key:
-            cached = None
+        cached = cached if cached and cached.key == key else None
         stretch = camera.scale / cached.scale if cached else 1
         sharp_enough = stretch == 1 or (camera.zooming and stretch < _MAX_STRETCH)
         if not (cached and sharp_enough and cached.tiles.contains(camera.shown)):
             spare = _SPARE_PX if cached and camera.zoom > 1 else 1
             area = window.adjusted(-spare, -spare, spare, spare)
             tiles = QRectF(camera.tile_at(area.topLeft()), camera.tile_at(area.bottomRight()))
-            cached = self._grounds[purpose] = _CachedGround(
-                key, camera.scale, tiles, blank(area.width(), area.height(), ratio)
-            )
+            picture = blank(area.width(), area.height(), ratio)
+            cached = self._grounds[purpose] = _CachedGround(key, camera.scale, tiles, picture)
             cached.picture.fill(BACKGROUND)
             with QPainter(cached.picture) as inner:
                 inner.setRenderHint(QPainter.RenderHint.Antialiasing)
                 inner.translate(-area.topLeft())
                 inner.setTransform(camera.transform, True)
-                self.terrain_painter.paint_ground(inner, frame.before, tiles, self._fog_player)
+                self.terrain_painter.paint_ground(inner, frame.before, tiles)
         place = camera.transform.mapRect(cached.tiles)
         if cached.scale == camera.scale:
             painter.drawPixmap(place.topLeft().toPoint(), cached.picture)
         else:
             painter.drawPixmap(place, cached.picture, QRectF(cached.picture.rect()))
         painter.setTransform(camera.transform)
-        self.terrain_painter.paint_cover(painter, frame, self._fog_player)
+        self.terrain_painter.paint_cover(painter, frame)
         if self.fog_image is not None:
             painter.drawImage(camera.ground, self.fog_image)
         painter.resetTransform()

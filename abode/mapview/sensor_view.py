@@ -8,9 +8,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from abode.mapview.model.interpolation import entities_of
+from abode.mapview.painting import palette
 from abode.mapview.painting.entities import MAX_RAY_LABELS, RADAR, ray_pen
-from abode.mapview.painting.palette import BACKGROUND, BAR, EDGE, GOOD, INK, SOFT, owner_colours, pen, qcolour
-from abode.style.theme import font, width_of
+from abode.mapview.painting.palette import owner_colours, pen, qcolour, set_style, set_text_style
+from abode.style.theme import width_of
 from posh.world import Ray, Snapshot
 
 _MIN_REACH = 8.0  # tiles
@@ -60,20 +61,18 @@ class SensorView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), BACKGROUND)
+            painter.fillRect(self.rect(), palette.BACKGROUND)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(QRectF(self.rect()).center())
             radius = max(min(self.width(), self.height()) / 2 - _MARGIN_PX, 10)
-            painter.setPen(pen(EDGE))
-            painter.setBrush(qcolour(BAR))
+            set_style(painter, pen(palette.EDGE), qcolour(palette.BAR))
             for ring in range(_RINGS, 0, -1):
                 painter.drawEllipse(QPointF(), radius * ring / _RINGS, radius * ring / _RINGS)
             for ray in self.rays:
                 self._paint_ray(painter, ray, radius)
             if self.rays:
                 colours = owner_colours(self.rays[0].owner)
-                painter.setPen(pen(colours.outline))
-                painter.setBrush(qcolour(colours.body))
+                set_style(painter, pen(colours.outline), qcolour(colours.body))
                 painter.drawPolygon([QPointF(0, -8), QPointF(6, 6), QPointF(0, 3), QPointF(-6, 6)])
 
     def _paint_ray(self, painter: QPainter, ray: Ray, radius: float) -> None:
@@ -97,9 +96,7 @@ class SensorView(QWidget):
         box.moveCenter(way * (out + clear))
         half = self.width() / 2
         box.translate(max(-half - box.left(), 0) + min(half - box.right(), 0), 0)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(qcolour(BACKGROUND, 0.8))
+        set_style(painter, None, qcolour(palette.BACKGROUND, 0.8))
         painter.drawRoundedRect(box, 4, 4)
-        painter.setFont(font("small"))
-        painter.setPen(qcolour(GOOD if radar else INK if own else SOFT))
+        set_text_style(painter, "small", palette.GOOD if radar else palette.INK if own else palette.SOFT)
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)

@@ -54,20 +54,16 @@ class BreakpointsPanel(QWidget):
         widgets.column(self, top, self.error, self.list, margins=(10, 4), spacing=4)
         self.error.hide()
         self.input.returnPressed.connect(self._add)
-        self.kind.currentIndexChanged.connect(
-            lambda: self.input.setPlaceholderText(_KINDS[self.kind.currentData()][1])
-        )
+        hints = [hint for _, hint in _KINDS.values()]
+        self.kind.currentIndexChanged.connect(lambda at: self.input.setPlaceholderText(hints[at]))
 
-    def toggle(self, one: Breakpoint) -> None:
-        """Add a breakpoint, or remove it if it is there."""
+    def _toggle(self, one: Breakpoint) -> None:
         self._playback.toggle_breakpoint(one)
         self.changed.emit()
 
     def refresh(self) -> None:
-        lines = [
-            f"●  {one}" if one.player == self._target.player else f"●  {one}, for the opponent"
-            for one in self._playback.breakpoints
-        ]
+        ours, breakpoints = self._target.player, self._playback.breakpoints
+        lines = [f"●  {one}" if one.player == ours else f"●  {one}, for the opponent" for one in breakpoints]
         self._remove.setEnabled(bool(lines))
         _set_lines(self.list, lines, len(lines) - 1)
 
@@ -92,11 +88,11 @@ class BreakpointsPanel(QWidget):
         if not error:
             self.input.clear()
             if one not in self._playback.breakpoints:
-                self.toggle(one)
+                self._toggle(one)
 
     def _remove_current(self) -> None:
         if self.list.currentRow() >= 0:
-            self.toggle(self._playback.breakpoints[self.list.currentRow()])
+            self._toggle(self._playback.breakpoints[self.list.currentRow()])
 
 
 class ConsolePanel(QWidget):
@@ -125,9 +121,8 @@ class ConsolePanel(QWidget):
         if name and (error or playback.run is None):
             playback.session.log_lines(error or "There is no match yet. Press F5.")
         elif name and playback.run:
-            playback.intervene(
-                Call(player=self._target.player, agent=playback.run.agent(self._target.player), action=name)
-            )
+            player = self._target.player
+            playback.intervene(Call(player=player, agent=playback.run.agent(player), action=name))
             self.input.clear()
         self.refresh()
 

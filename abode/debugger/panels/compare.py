@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QSpinBox, QTreeWidget, 
 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.panels.compare_chart import DifferenceChart
-from abode.debugger.panels.match_options import MatchOptions
+from abode.debugger.panels.match_options import MatchOptionsForm
 from abode.style import widgets
 from posh_arena.live.comparison import LiveComparison
 from posh_arena.live.protocol import Compare
@@ -33,7 +33,7 @@ class ComparePanel(QWidget):
 
     match_chosen = Signal(object, int)  # and the player whose plan is the one compared
 
-    def __init__(self, target: DebugTarget, options: MatchOptions) -> None:
+    def __init__(self, target: DebugTarget, options: MatchOptionsForm) -> None:
         super().__init__()
         self._target, self._page, self._options = target, target.page, options
         self.live: LiveComparison | None = None
@@ -92,10 +92,10 @@ class ComparePanel(QWidget):
         if result and live:
             # A verdict tested after every match would often be a false one, so it waits for them all.
             complete = len(live.rows) == self.progress.maximum()
-            count = f"{result.matches} of {self.progress.maximum() // 2}"
-            verdict = (
-                _VERDICTS[result.verdict] if complete else f"{'Playing' if running else 'Stopped'}: {count}"
+            progress = (
+                f"{'Playing' if running else 'Stopped'}: {result.matches} of {self.progress.maximum() // 2}"
             )
+            verdict = _VERDICTS[result.verdict] if complete else progress
             lines = [self._summary(result)]
             if text != self._compared_text:
                 lines.append("The plan has been edited since.")

@@ -25,11 +25,9 @@ class DifferenceChart(QWidget):
         self.setAccessibleName("The difference, as matches came in")
         self.setFixedHeight(210)
 
-    def show_history(
-        self, history: Sequence[Comparison], total: int, format_value: Callable[[float], str]
-    ) -> None:
+    def show_history(self, history: list[Comparison], total: int, formatter: Callable[[float], str]) -> None:
         """Plot the comparisons so far, out of `total` matches for each plan."""
-        self._history, self._total, self._format = history, total, format_value
+        self._history, self._total, self._format = history, total, formatter
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

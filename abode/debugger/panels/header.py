@@ -49,9 +49,7 @@ class TickHeader(QWidget):
         """Show a tick's path, whether the plan has been edited since the run, and any error."""
         target = self._target
         playback, run, errors = target.playback, target.run, target.errors
-        absent = (
-            "is not in the match at this time" if run and run.has_units(target.player) else "No match yet"
-        )
+        absent = "is not in the match at this time" if self._units else "No match yet"
         self.trail.setText(f"This tick:  {tick.trail() or 'no drive was ready'}" if tick else absent)
         edited = run and run.last_text(target.player) != target.page.document.text
         self.edited.setVisible(bool(edited) and not (errors or playback.is_live or playback.session.starting))

@@ -1,12 +1,11 @@
-"""`MatchOptions`, the fields that say what the next match or comparison plays."""
+"""`MatchOptionsForm`, the fields that say what the next match or comparison plays."""
 
 from contextlib import suppress
-from itertools import pairwise
 from math import inf
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSpinBox, QWidget
 
 from abode import dialogs
 from abode.page.page import Page
@@ -14,17 +13,18 @@ from abode.style import widgets
 from plans import shipped
 from posh.plan.reader import read_plan
 from posh.world import InputFile, SetupError, World
-from posh_arena.match.config import DEFAULT_SEED, MatchConfig, PlanText
+from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Match
 from posh_arena.registry import DEFAULT_WORLD, installed_world
 from posh_arena.timefmt import format_time, parse_limit
 
 _BROWSE, _DEFAULT = "A file…", "default"
 _NARROW_PX = 72
+_STRETCHES = 4, 3, 0  # of the three columns
 _MAX_ERROR_LINES = 3  # playing the match puts them all in the console
 
 
-class MatchOptions(QWidget):
+class MatchOptionsForm(QWidget):
     """The opponent, map, seed, rules, race and time limit, each shown only if the world takes it.
 
     The first of each list is the world's default, or what the match that was opened had.
@@ -34,28 +34,24 @@ class MatchOptions(QWidget):
         super().__init__()
         self._page, self._libraries = page, page.view_state.libraries
         self._base: Match | None = None
-        self._base_seed: int | None = None  # kept apart, as it may be too large for its box
         self._player, self._players, self._has_maps = 0, 2, True
         self._world: str | None = None
         self.opponent, self.map = _list_box("Opponent"), _list_box("Map", editable=True)
         self.rules, self.race = _list_box("Rules"), _list_box("Race", editable=True)
-        self.seed = widgets.set_properties(
-            QSpinBox(), accessibleName="Seed", maximum=2**31 - 1, value=DEFAULT_SEED
-        )
+        self.seed = widgets.set_properties(QSpinBox(maximum=2**31 - 1, value=1), accessibleName="Seed")
         tip = "The game time at which it is a draw: 30:00, or in seconds 1800."
         self.limit = widgets.set_properties(QLineEdit(), accessibleName="Time limit", toolTip=tip)
         self.error = widgets.label(name="error", wraps=True)
         fields = self.opponent, self.map, self.seed, self.rules, self.race, self.limit
         names = "against", "map", "seed", "rules", "race", "limit"
-        self._labels = {one: widgets.label(name, "hint") for one, name in zip(fields, names, strict=True)}
-        self._rows: list[list[QWidget]] = []
-        self._grid = QGridLayout(self)
-        self._grid.setHorizontalSpacing(6)
-        self._grid.setVerticalSpacing(2)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._cells = [_labelled(field, name) for field, name in zip(fields, names, strict=True)]
+        self._rows = QHBoxLayout(), QHBoxLayout()
+        column = widgets.column(self, self.error, spacing=2)
+        for number, row in enumerate(self._rows):
+            row.setSpacing(6)
+            column.insertLayout(number, row)
         self.seed.setFixedWidth(_NARROW_PX)
         self.limit.setFixedWidth(_NARROW_PX)
-        self.seed.valueChanged.connect(self._forget_base_seed)
         self.limit.editingFinished.connect(self._show_error)
         self.opponent.activated.connect(lambda: self._browse(self.opponent, "an opponent", dialogs.PLANS))
         self.map.activated.connect(lambda: self._browse(self.map, "a map", "All files (*)"))
@@ -84,7 +80,7 @@ class MatchOptions(QWidget):
             self.opponent.currentData(),
             world=self.world,
             map=_changed_text(self.map),
-            seed=self.seed.value() if self._base_seed is None else self._base_seed,
+            seed=None if base and self.seed.value() == self._fitted(base.setup.seed) else self.seed.value(),
             limit_seconds=limit,
             libraries=self._libraries.files,
             rules=None if isinstance(rules, InputFile) else rules,
@@ -96,8 +92,7 @@ class MatchOptions(QWidget):
     def start_from(self, match: Match, player: int) -> None:
         """Set every field to what a match had, for one of its players."""
         self._base, self._player, self._world = match, player, self.world
-        self.seed.setValue(min(max(match.setup.seed, 0), self.seed.maximum()))
-        self._base_seed = match.setup.seed
+        self.seed.setValue(self._fitted(match.setup.seed))
         self._fill()
 
     def set_player_count(self, players: int) -> None:
@@ -145,49 +140,25 @@ class MatchOptions(QWidget):
             box.addItem(_BROWSE)
         race = (*base.setup.races, None, None)[self._player] if base else None
         self.race.addItem(race or "the plan's")
-        self.limit.setPlaceholderText(
-            format_time(base.limit_seconds) if base and base.limit_seconds < inf else _DEFAULT
-        )
+        limit = base.limit_seconds if base else inf
+        self.limit.setPlaceholderText(format_time(limit) if limit < inf else _DEFAULT)
         self._libraries.set_rules(rules)
         self._on_libraries_changed()
 
     def _lay_out(self) -> None:
-        """Put the fields that the world takes in one row, or in two if there are several lists."""
+        """Show the fields that the world takes, all in one row if either row would have no list."""
         inventory = self._libraries.inventory
-        taken = {
-            self.opponent: self._players > 1,
-            self.map: self._has_maps,
-            self.rules: inventory.accepts_rules or self.rules.currentData() is not None,
-            self.race: inventory.accepts_races or _changed_text(self.race) is not None,
-        }
-        lists: list[QWidget] = [box for box, shown in taken.items() if shown]
-        half = (len(lists) + 1) // 2
-        rows = [[*lists[:half], self.seed], [*lists[half:], self.limit]]
-        if len(lists) < 2:
-            rows = [[*lists, self.seed, self.limit]]
-        if rows == self._rows:
-            return
-        self._rows, columns = rows, 2 * len(rows[0])
-        for field, label in self._labels.items():
-            for part in label, field:
-                self._grid.removeWidget(part)
-                part.hide()
-        for number, row in enumerate(rows):
-            for at, field in enumerate(row):
-                # A short second row stretches its list, so that the limit stays under the seed.
-                column = columns - 2 if field is row[-1] else 2 * at
-                span = columns - 2 * len(row) + 1 if at == len(row) - 2 else 1
-                self._grid.addWidget(self._labels[field], number, column)
-                self._grid.addWidget(field, number, column + 1, 1, span)
-                self._labels[field].show()
-                field.show()
-        self._grid.addWidget(self.error, 2, 0, 1, columns)
-        # The first row's lists take the spare width. With none, an empty column at the end does.
-        stretches = [{6: 1}, {1: 1}, {1: 4, 3: 3}][half]
-        for column in range(7):
-            self._grid.setColumnStretch(column, stretches.get(column, 0))
-        for before, after in pairwise(field for row in rows for field in row):
-            self.setTabOrder(before, after)
+        has_rules = inventory.accepts_rules or self.rules.currentData() is not None
+        has_race = inventory.accepts_races or _changed_text(self.race) is not None
+        shown = self._players > 1, self._has_maps, True, has_rules, has_race, True
+        two_rows = any(shown[:2]) and (has_rules or has_race)
+        for number, (cell, visible) in enumerate(zip(self._cells, shown, strict=True)):
+            self._rows[two_rows and number > 2].addWidget(cell, _STRETCHES[number % 3])
+            cell.setVisible(visible)
+
+    def _fitted(self, seed: int) -> int:
+        """Return a seed as its box shows it. While that is unchanged, the real one is inherited."""
+        return min(max(seed, 0), self.seed.maximum())
 
     def _typed_limit(self) -> int | None:
         return parse_limit(self.limit.text()) if self.limit.text().strip() else None
@@ -201,9 +172,6 @@ class MatchOptions(QWidget):
         self.error.setText("\n".join(error.splitlines()[:_MAX_ERROR_LINES]))
         self.error.setVisible(bool(error))
 
-    def _forget_base_seed(self) -> None:
-        self._base_seed = None
-
     def _on_rules_chosen(self) -> None:
         self._browse(self.rules, "a rules file", "Rules (*.toml);;All files (*)")
         self._libraries.set_rules(self.rules.currentData())
@@ -214,6 +182,14 @@ class MatchOptions(QWidget):
             for path in paths[:1]:
                 box.insertItem(1, str(path) if box.isEditable() else path.name, str(path))
             box.setCurrentIndex(1 if paths else 0)
+
+
+def _labelled(field: QWidget, name: str) -> QWidget:
+    cell, label = QWidget(), widgets.label(name, "hint")
+    # The labels of a column are equally wide, so that the two rows line up.
+    label.setMinimumWidth(46 if name in ("against", "rules") else 30)
+    widgets.row(cell, label).addWidget(field, 1)
+    return cell
 
 
 def _list_box(name: str, *, editable: bool = False) -> QComboBox:

@@ -1,7 +1,6 @@
 """The panel beside the plan in Debug mode: the match options, the map and Why."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
@@ -10,8 +9,9 @@ from PySide6.QtWidgets import QSplitter, QToolButton, QWidget
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.panels.why import WhyPanel
 from abode.mapview import MapView
+from abode.mapview.model.interpolation import AnimatedEntity
 from abode.style import widgets
-from posh.world import Entity
+from posh.world import NONE
 from posh_arena.match.model import Order
 
 _SWITCHES = {"heat": "Shade by firings", "take_over": "Take over", "opponent": "Opponent's plan"}
@@ -47,7 +47,7 @@ class MatchPanel(QWidget):
         widgets.column(widgets.panel(self), top).addWidget(split, 1)
         self.map.setMinimumSize(240, 160)
         self.map.set_player(target.player)
-        self.map.ordered.connect(self._on_ordered)
+        self.map.ordered.connect(lambda who, order: target.playback.intervene(Order(player=who, order=order)))
         self.map.selected.connect(self._on_entity_selected)
         self.map.sight_changed.connect(self.changed)
 
@@ -63,8 +63,8 @@ class MatchPanel(QWidget):
         playback, player = self._target.playback, self._target.player
         run, seconds = playback.run, playback.seconds
         if run and self.map.sight == "blind" and self.map.player in run.players:
-            read = sorted(run.tally(self.map.player).read.items())
-            self.map.set_senses({name: last[1] for name, series in read if (last := series.at(seconds))})
+            read = run.tally(self.map.player).read.items()
+            self.map.senses.show_values({name: last[1] for name, one in read if (last := one.at(seconds))})
         self.map.show_time(seconds)
         if run and run.has_units(player) and playback.session.chosen_unit(player) is None:
             self.show_unit(run.agent(player))
@@ -75,13 +75,10 @@ class MatchPanel(QWidget):
         self.changed.emit()
         self.map.select_entity(unit)
 
-    def _on_entity_selected(self, entity: Entity | None) -> None:
-        run, owner = self._target.playback.run, entity.owner if entity else None
-        if run and entity and owner is not None and run.has_units(owner) and entity.id in run.agents[owner]:
+    def _on_entity_selected(self, entity: AnimatedEntity | None) -> None:
+        run, owner = self._target.playback.run, entity.owner if entity else NONE
+        if run and entity and owner != NONE and run.has_units(owner) and entity.id in run.agents[owner]:
             self._target.playback.session.choose_unit(owner, entity.id)
             self.changed.emit()
             if owner != self._target.player and not self.map.taking_over:
                 self.opponent_requested.emit()
-
-    def _on_ordered(self, player: int, order: dict[str, Any]) -> None:
-        self._target.playback.intervene(Order(player=player, order=order))

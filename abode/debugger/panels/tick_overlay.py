@@ -27,6 +27,8 @@ from posh_arena.timefmt import format_time
 _GLOW_SECONDS = 1.2  # of real time
 _GUTTER = 30
 
+Shapes = list[Shape]
+
 
 def elided(text: str, face: Face, room: float) -> str:
     """Return the text, cut short with an ellipsis if it is wider than `room`."""
@@ -75,7 +77,7 @@ class TickOverlay:
         for address in self._fault_addresses[:1]:
             self._target.view_state.reveal(address)
 
-    def shapes(self, card: Card) -> list[Shape]:
+    def shapes(self, card: Card) -> Shapes:
         """Return the shapes to paint in place of a card's own."""
         row, shapes = card.row, list(card.shapes)
         name, reached = self._target.element_name(row), self._reached(row)
@@ -84,10 +86,8 @@ class TickOverlay:
                 return [*self._pattern_step(card, shapes, reached)]
             spots = [spot.rect for spot in card.spots if spot.part == "clause"]
             for clause, rect in zip(row.clauses, spots, strict=True):
-                step = (
-                    self.tick.clauses.get((name or row.name, self._clause_text(clause))) if reached else None
-                )
-                shapes = [*_clause_chip(shapes, rect, clause, step)]
+                step = self.tick.clauses.get((name or row.name, self._clause_text(clause)))
+                shapes = [*_clause_chip(shapes, rect, clause, step if reached else None)]
         if name and self.tick:
             # A drive's or a tree node's first shape is its background.
             under = int(isinstance(shapes[0], Box) and shapes[0].rect == card.rect)
@@ -116,11 +116,8 @@ class TickOverlay:
                 yield Label(tag.left() + 10, tag.center().y(), words, "name", "error")
 
     def _clause_text(self, clause: ClauseChip) -> str:
-        return (
-            ""
-            if clause.muted
-            else clause_text(self._target.view_state.index.tests_of(clause.owner)[clause.position][0])
-        )
+        tests_of = self._target.view_state.index.tests_of
+        return "" if clause.muted else clause_text(tests_of(clause.owner)[clause.position][0])
 
     def _reached(self, row: DiagramRow) -> bool:
         """Return whether all above a row fired. A shared competence is drawn under each of its callers."""
@@ -131,18 +128,17 @@ class TickOverlay:
             above = above.parent
         return True
 
-    def _glow(self, card: Card, name: str, reached: bool) -> list[Shape]:
+    def _glow(self, card: Card, name: str, reached: bool) -> Shapes:
         assert self.tick
         times, now, rect = self._fired.get(name, []), self.tick.trace.seconds, card.rect
-        glow: list[Shape] = []
+        glow: Shapes = []
         if self.heat:
             share = log1p(len(times)) / log1p(self._max_firings)
             bar = QRectF(rect.left(), rect.top(), rect.width() * share, rect.height())
             glow.append(Box(bar, "drive", None, 5, alpha=0.08 + 0.2 * share))
         elif before := bisect_right(times, now):
-            age = (now - times[before - 1]) / (
-                _GLOW_SECONDS * max(self._playback.speed * self._playback.playing, 2)
-            )
+            speed = max(self._playback.speed, 2) if self._playback.playing else 2
+            age = (now - times[before - 1]) / (_GLOW_SECONDS * speed)
             if age < 1 and (reached or age):
                 glow.append(Box(rect, "good", None, 5, alpha=0.13 * (1 - age) ** 2))
         if reached and self.tick.fired(name):
@@ -177,7 +173,7 @@ class TickOverlay:
             words, ink = f"↳ {when}{then.trail(name)}", "soft" if when else "good"
         yield Label(room.left(), room.center().y(), elided(words, "small", room.width()), "small", ink)
 
-    def _pattern_step(self, card: Card, shapes: list[Shape], reached: bool) -> Iterator[Shape]:
+    def _pattern_step(self, card: Card, shapes: Shapes, reached: bool) -> Iterator[Shape]:
         row, step = card.row, None
         pattern = row.item.parent.node if row.item.parent else None
         if self.tick and reached and isinstance(pattern, ActionPattern):
@@ -223,9 +219,7 @@ def _result_badge(x: float, y: float, *, worked: bool) -> Iterator[Shape]:
     yield Label(x - width_of(sign, "badge") / 2, y + 1, sign, "badge", "on_accent")
 
 
-def _clause_chip(
-    shapes: list[Shape], rect: QRectF, clause: ClauseChip, step: TraceStep | None
-) -> Iterator[Shape]:
+def _clause_chip(shapes: Shapes, rect: QRectF, clause: ClauseChip, step: TraceStep | None) -> Iterator[Shape]:
     """Restyle a clause: filled and ticked if it held, crossed if it failed, and dashed if unread."""
     drawn, radius = False, rect.height() / 2
     for shape in shapes:

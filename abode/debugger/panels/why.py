@@ -8,7 +8,7 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QTextBrowser
 
 from abode.debugger.model.tick_state import TickState
-from abode.style.theme import LIGHT
+from abode.style.theme import Theme
 from posh_arena.explain import sentences
 from posh_arena.explain.why import Why
 from posh_arena.live.run import Run
@@ -16,6 +16,7 @@ from posh_arena.recording import RecordingError
 from posh_arena.timefmt import format_time
 
 _TIME_MARK = re.compile(r"\0([0-9][0-9.e+-]*)\0")
+_NOT_RUN = "it was not in the plan that ran"
 _MAX_SHARES, _MAX_LISTED = 4, 8
 
 
@@ -45,10 +46,14 @@ class WhyPanel(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Why")
-        self.theme = LIGHT
         self.obstacle: str | None = None
         self._whole_match = self._shown = ""
         self.anchorClicked.connect(self._on_link_clicked)
+
+    def set_theme(self, theme: Theme) -> None:
+        colours = f"a {{ color: {theme['accent'].name()} }} .soft {{ color: {theme['soft'].name()} }}"
+        self.document().setDefaultStyleSheet(f"p {{ margin: 0 0 5px 0 }} {colours}")
+        self._shown = ""
 
     def analyse(self, run: Run | None, player: int, element: str | None) -> None:
         """Work out the part about the whole match, which is slow. `show_tick` displays it."""
@@ -56,9 +61,8 @@ class WhyPanel(QTextBrowser):
         if run and run.ticks(player):
             lead = "<b>Whole match:</b>" if run.over else "<b>So far:</b>"
             why = run.why(player)
-            self._whole_match = (
-                f"<p>{lead} {self._explain_element(why, element) if element else self._explain_plan(why)}</p>"
-            )
+            text = self._explain_element(why, element) if element else self._explain_plan(why)
+            self._whole_match = f"<p>{lead} {text}</p>"
 
     def show_tick(self, tick: TickState | None, element: str | None) -> None:
         """Explain an element, or else the plan, in one tick, above the last analysis."""
@@ -67,26 +71,18 @@ class WhyPanel(QTextBrowser):
             now = "<b>Now:</b> this unit is not in the match."
         elif tick and element:
             verdict = tick.verdicts.get(element)
-            message = (
-                sentences.verdict_text(verdict, tick.trace) if verdict else "it was not in the plan that ran"
-            )
-            message += f" → {tick.trail(element)}" if tick.fired(element) else "."
-            now = f"<b>Now:</b> {escape(message)}"
+            why = sentences.verdict_text(verdict, tick.trace) if verdict else _NOT_RUN
+            why += f" → {tick.trail(element)}" if tick.fired(element) else "."
+            now = f"<b>Now:</b> {escape(why)}"
         elif tick:
             now = f"<b>Now:</b> {escape(tick.trail() or 'no drive was ready.')}"
         title = escape(f"WHY · {element or 'the plan'}".upper())
-        heading = f'<p style="color:{self._soft_colour}; font-size:11px"><b>{title}</b></p>'
+        heading = f'<p class="soft" style="font-size:11px"><b>{title}</b></p>'
         html = f"{heading}<p>{now}</p>{self._whole_match}"
         if html != self._shown:
             self._shown, place = html, self.verticalScrollBar().value()
-            link = self.theme["accent"].name()
-            self.document().setDefaultStyleSheet(f"p {{ margin: 0 0 5px 0 }} a {{ color: {link} }}")
             self.setHtml(html)
             self.verticalScrollBar().setValue(place)
-
-    @property
-    def _soft_colour(self) -> str:
-        return self.theme["soft"].name()
 
     def _explain_element(self, why: Why, element: str) -> str:
         try:
@@ -95,11 +91,11 @@ class WhyPanel(QTextBrowser):
             return "it has not been in a plan that ran."
         self.obstacle = result.obstacle.clause.sense if result.obstacle else None
         headline = sentences.headline(result, _mark_time).removeprefix(f"{element} ")
+        top = result.shares[:_MAX_SHARES]
         shares = "; ".join(
-            f"{sentences.cause_text(one.cause)}, {sentences.percent(one.share)}"
-            for one in result.shares[:_MAX_SHARES]
+            f"{sentences.cause_text(one.cause)}, {sentences.percent(one.share)}" for one in top
         )
-        return f'{_with_links(headline)}</p><p style="color:{self._soft_colour}">Its ticks: {escape(shares)}.'
+        return f'{_with_links(headline)}</p><p class="soft">Its ticks: {escape(shares)}.'
 
     def _explain_plan(self, why: Why) -> str:
         result = why.overview()

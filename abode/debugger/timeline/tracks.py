@@ -1,9 +1,9 @@
 """The timeline's tracks: the axis, the firing lanes and the plots. A drag on any of them scrubs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,20 +29,20 @@ class TimeScale:
     """The stretch of game time that the tracks show, and its mapping to pixels."""
 
     start: float = 0.0
-    end: float = 60.0
+    span: float = 60.0
     pixels: float = 100.0
     playhead: float = 0.0
     edge: float = 0.0  # how far the match has been played
 
     def x(self, seconds: float) -> float:
-        return NAMES_WIDTH + (seconds - self.start) / (self.end - self.start) * self.pixels
+        return NAMES_WIDTH + (seconds - self.start) / self.span * self.pixels
 
     def seconds(self, x: float) -> float:
-        return self.start + (x - NAMES_WIDTH) / self.pixels * (self.end - self.start)
+        return self.start + (x - NAMES_WIDTH) / self.pixels * self.span
 
     def places(self, times: Sequence[float]) -> NDArray[np.float64]:
         """Return the x of each time."""
-        return np.asarray(times, np.float64) * (self.pixels / (self.end - self.start)) + self.x(0)
+        return np.asarray(times, np.float64) * (self.pixels / self.span) + self.x(0)
 
 
 class Track(QWidget):
@@ -80,7 +80,7 @@ class Track(QWidget):
                 self.draw(painter, self.theme)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
-            if self.scale.start <= self.scale.playhead <= self.scale.end:
+            if 0 <= self.scale.playhead - self.scale.start <= self.scale.span:
                 x = self.scale.x(self.scale.playhead)
                 painter.fillRect(QRectF(x - 1, 0, 2, self.height()), self.theme["ink"])
 
@@ -102,20 +102,19 @@ class Track(QWidget):
             event.ignore()
 
 
-@dataclass(frozen=True, slots=True)
-class EventMarker:
+class EventMarker(NamedTuple):
     """An event of the match, or one of the user's changes, on the axis."""
 
     seconds: float
     text: str
-    kind: Literal["ours", "theirs", "change"]
-    player: int = 0
+    player: int | None = None  # whose event it is, or None for a change
 
 
 class AxisTrack(Track):
     """The time axis, with our events above the line, the opponent's below, and changes on it."""
 
     markers: Sequence[EventMarker] = ()
+    player = 0
     line_height = 36
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
@@ -125,18 +124,18 @@ class AxisTrack(Track):
             Label(10, 25, "events", "small", "soft"),
             Line(((NAMES_WIDTH, 25), (NAMES_WIDTH + scale.pixels, 25)), "border", 1),
         ]
-        for seconds in range(-(-int(scale.start) // stride) * stride, int(scale.end) + 1, stride):
+        for seconds in range(
+            -(-int(scale.start) // stride) * stride, int(scale.start + scale.span) + 1, stride
+        ):
             if NAMES_WIDTH <= (x := scale.x(seconds)) < NAMES_WIDTH + scale.pixels - 36:
-                shapes += [
-                    Line(((x, 2), (x, 14)), "wire", 1),
-                    Label(x + 4, 8, format_time(seconds), "small", "soft"),
-                ]
+                shapes.append(Line(((x, 2), (x, 14)), "wire", 1))
+                shapes.append(Label(x + 4, 8, format_time(seconds), "small", "soft"))
         for marker in self.markers:
             x = scale.x(marker.seconds)
-            if marker.kind == "change" and x >= NAMES_WIDTH:
+            if marker.player is None and x >= NAMES_WIDTH:
                 shapes.append(Polygon(((x, 18), (x + 6, 25), (x, 32), (x - 6, 25)), "pattern", "card"))
-            elif x >= NAMES_WIDTH:
-                y = 17 if marker.kind == "ours" else 33
+            elif marker.player is not None and x >= NAMES_WIDTH:
+                y = 17 if marker.player == self.player else 33
                 colour = ("drive", "accent")[marker.player]  # as on the map
                 shapes.append(Polygon(((x - 4, y), (x + 4, y), (x, 25)), colour))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -144,44 +143,33 @@ class AxisTrack(Track):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            near = [one for one in self.markers if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6]
-            lines = (
-                f"<nobr><b>{format_time(one.seconds)}</b> {escape(one.text)}</nobr>" for one in near[:12]
-            )
+            near = [one for one in self.markers if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6][:12]
+            lines = (f"<nobr><b>{format_time(one.seconds)}</b> {escape(one.text)}</nobr>" for one in near)
             QToolTip.showText(event.globalPos(), "<br>".join(lines), self)
             return True
         return super().event(event)
 
 
-@dataclass(frozen=True, slots=True)
-class FiringLane:
-    """The times at which a drive or an element fired, in this run and in the earlier one."""
-
-    name: str
-    times: Sequence[float]
-    earlier: Sequence[float] | None
-
-
 class LaneTrack(Track):
     """A lane of firings for each drive. An earlier run's firings are a thin row beneath."""
 
-    lanes: Sequence[FiringLane] = ()
+    names: Sequence[str] = ()
+    fired: Mapping[str, Sequence[float]] = {}
+    fired_earlier: Mapping[str, Sequence[float]] | None = None
     chosen: str | None = None
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
         played = min(max(self.scale.x(self.scale.edge) - NAMES_WIDTH, 0), self.scale.pixels)
-        for number, lane in enumerate(self.lanes):
-            top, chosen = number * LANE_HEIGHT, lane.name == self.chosen
+        for number, name in enumerate(self.names):
+            top, chosen = number * LANE_HEIGHT, name == self.chosen
             if chosen:
                 painter.fillRect(QRectF(0, top, self.width(), LANE_HEIGHT), theme["tint"])
             painter.fillRect(QRectF(NAMES_WIDTH, top + 2, played, LANE_HEIGHT - 4), theme["rule"])
-            name = elided(lane.name, "small", NAMES_WIDTH - 18)
-            paint_shapes(
-                painter, [Label(10, top + LANE_HEIGHT / 2, name, "small", "ink" if chosen else "soft")], theme
-            )
-            bottom = top + LANE_HEIGHT - (2 if lane.earlier is None else 6)
-            self._ticks(painter, lane.times, top + 2, bottom, "drive")
-            self._ticks(painter, lane.earlier or (), bottom + 1, bottom + 4, "soft")
+            label, ink = elided(name, "small", NAMES_WIDTH - 18), "ink" if chosen else "soft"
+            paint_shapes(painter, [Label(10, top + LANE_HEIGHT / 2, label, "small", ink)], theme)
+            bottom = top + LANE_HEIGHT - (2 if self.fired_earlier is None else 6)
+            self._ticks(painter, self.fired.get(name, ()), top + 2, bottom, "drive")
+            self._ticks(painter, (self.fired_earlier or {}).get(name, ()), bottom + 1, bottom + 4, "soft")
 
     def _ticks(self, painter: QPainter, times: Sequence[float], top: int, bottom: int, colour: str) -> None:
         places = np.unique(self.scale.places(times) // 2 * 2)
@@ -190,8 +178,7 @@ class LaneTrack(Track):
         painter.drawLines([QLineF(x + 1, top, x + 1, bottom) for x in places.tolist()])
 
 
-@dataclass(frozen=True, slots=True)
-class SensePlot:
+class SensePlot(NamedTuple):
     """A sense's values in this run and in the earlier one, with the plan's thresholds for it."""
 
     sense: str
@@ -213,9 +200,8 @@ class PlotTrack(Track):
             self._plot(painter, plot, number * PLOT_HEIGHT)
 
     def _plot(self, painter: QPainter, plot: SensePlot, top: int) -> None:
-        curves = [
-            (*self._curve(one), ink) for one, ink in ((plot.earlier, "wire"), (plot.series, "accent")) if one
-        ]
+        inks = (plot.earlier, "wire"), (plot.series, "accent")
+        curves = [(*self._curve(one), ink) for one, ink in inks if one]
         ends = [float(end) for _, values, _ in curves if len(values) for end in (values.min(), values.max())]
         levels = [0.0, *ends, *(level for level, _ in plot.thresholds)]
         low, high, right = min(levels), max(levels), NAMES_WIDTH + self.scale.pixels
@@ -248,9 +234,7 @@ class PlotTrack(Track):
     def _curve(self, series: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Return the points to plot: only the extremes of each few pixels, so that no spike is lost."""
         values = np.array([one if isinstance(one, int | float) else np.nan for one in series.values], float)
-        places = np.clip(
-            self.scale.places(series.times), NAMES_WIDTH - 6, NAMES_WIDTH + self.scale.pixels + 6
-        )
+        places = self.scale.places(series.times).clip(NAMES_WIDTH - 6, NAMES_WIDTH + self.scale.pixels + 6)
         places, values = places[np.isfinite(values)], values[np.isfinite(values)]
         if len(values) < self.scale.pixels / 2:
             return places, values

@@ -7,19 +7,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from abode.debugger.model.target import DebugTarget, name_error
-from abode.debugger.panels.bottom_panels import (
-    BreakpointsPanel,
-    ConsolePanel,
-    NameField,
-    RunsPanel,
-    outcome_of,
-)
+from abode.debugger.panels import bottom_panels
+from abode.debugger.panels.bottom_panels import NameField, outcome_of
 from abode.debugger.panels.match_panel import action_button
 from abode.debugger.timeline.view import Timeline
 from abode.style import widgets
 from posh_arena.live.playback import SPEEDS
 from posh_arena.timefmt import format_moment, format_time
 
+_TABS = "Timeline", "Breakpoints", "Console", "Runs"
 _SIGNS = {"earlier": "◀◀", "back": "❙◀", "pause": "▶", "forward": "▶❙", "later": "▶▶"}
 
 
@@ -31,23 +27,19 @@ class Transport(QWidget):
     def __init__(self, target: DebugTarget, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._target, self._playback = target, target.playback
-        self.timeline, self.runs = Timeline(target), RunsPanel(target)
-        self.breakpoints, self.console = BreakpointsPanel(target), ConsolePanel(target)
-        self.tabs = widgets.set_properties(
-            QTabBar(), objectName="panel_tabs", drawBase=False, expanding=False
-        )
-        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.tabs.setUsesScrollButtons(False)
+        self.timeline, self.runs = Timeline(target), bottom_panels.RunsPanel(target)
+        self.breakpoints = bottom_panels.BreakpointsPanel(target)
+        self.console = bottom_panels.ConsolePanel(target)
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        widgets.set_properties(self.tabs, focusPolicy=Qt.FocusPolicy.NoFocus, objectName="panel_tabs")
         self._panels = QStackedWidget()
         for panel in self.timeline, self.breakpoints, self.console, self.runs:
             self._panels.addWidget(panel)
-        for title in "Timeline", "Breakpoints", "Console", "Runs":
-            self.tabs.addTab(title)
+            self.tabs.addTab("")
         self.buttons = {name: action_button(actions[name], sign) for name, sign in _SIGNS.items()}
         self.buttons["pause"].setFixedWidth(48)
-        self.speed = widgets.set_properties(
-            QComboBox(), accessibleName="Speed", focusPolicy=Qt.FocusPolicy.NoFocus
-        )
+        self.speed = QComboBox()
+        widgets.set_properties(self.speed, accessibleName="Speed", focusPolicy=Qt.FocusPolicy.NoFocus)
         self.speed.addItems([f"{one:g}×" for one in SPEEDS])
         self.clock, self.state = widgets.label(name="clock"), widgets.label(name="hint")
         self.clock.setFixedWidth(76)
@@ -76,9 +68,8 @@ class Transport(QWidget):
         playback, run = self._playback, self._playback.run
         self.buttons["pause"].setText("❚❚" if playback.playing else "▶")
         self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
-        self.clock.setText(
-            format_time(playback.seconds) if playback.playing else format_moment(playback.tick_seconds)
-        )
+        now = format_time(playback.seconds) if playback.playing else format_moment(playback.tick_seconds)
+        self.clock.setText(now)
         parts = [playback.session.waiting]
         if run and not parts[0]:
             parts = ["live" if playback.is_live else f"of {format_time(run.recording.seconds)}"]
@@ -95,11 +86,8 @@ class Transport(QWidget):
             panel.refresh()
         for button in self.buttons.values():
             button.setEnabled(self._playback.run is not None)
-        counts = {
-            1: ("Breakpoints", len(self._playback.breakpoints)),
-            3: ("Runs", len(self._playback.session.runs)),
-        }
-        for index, (title, count) in counts.items():
+        counts = 0, len(self._playback.breakpoints), 0, len(self._playback.session.runs)
+        for index, (title, count) in enumerate(zip(_TABS, counts, strict=True)):
             if self.tabs.tabText(index) != (text := f"{title}  {count}" if count else title):
                 self.tabs.setTabText(index, text)
 

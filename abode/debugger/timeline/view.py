@@ -1,22 +1,14 @@
 """`Timeline`, which fills the tracks from a run and moves the playhead."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from abode.debugger.model.target import DebugTarget
-from abode.debugger.timeline.tracks import (
-    LANE_HEIGHT,
-    NAMES_WIDTH,
-    PLOT_HEIGHT,
-    AxisTrack,
-    EventMarker,
-    FiringLane,
-    LaneTrack,
-    PlotTrack,
-    SensePlot,
-    TimeScale,
-)
+from abode.debugger.timeline import tracks
+from abode.debugger.timeline.tracks import LANE_HEIGHT, EventMarker
 from abode.style import widgets
 from abode.style.theme import Theme
 from posh.plan.model import Condition, conditions_in
@@ -46,16 +38,16 @@ class Timeline(QWidget):
         super().__init__()
         self._target, self._playback = target, target.playback
         self.obstacle: str | None = None
-        self.scale = TimeScale()
-        self.axis = AxisTrack(self.scale, "Clock and events")
-        self.lanes, self.plots = LaneTrack(self.scale, "Drives"), PlotTrack(self.scale, "Plots")
+        self.scale = tracks.TimeScale()
+        self.axis = tracks.AxisTrack(self.scale, "Clock and events")
+        self.lanes, self.plots = tracks.LaneTrack(self.scale, "Drives"), tracks.PlotTrack(self.scale, "Plots")
         self._tracks = self.axis, self.lanes, self.plots
         self._full_span, self._zoomed = 60.0, False
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(self.lanes)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setMinimumHeight(2 * LANE_HEIGHT)
-        self.axis.setFixedHeight(AxisTrack.line_height)
+        self.axis.setFixedHeight(tracks.AxisTrack.line_height)
         widgets.set_properties(self, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Timeline")
         widgets.column(self, self.axis, self._scroll, self.plots)
         for track in self._tracks:
@@ -73,8 +65,8 @@ class Timeline(QWidget):
         """Move the playhead, and scroll if it has left the view."""
         scale = self.scale
         before, scale.playhead = scale.playhead, self._playback.seconds
-        if not scale.start <= scale.playhead <= scale.end:
-            self._show_span(scale.playhead - (scale.end - scale.start) / 5, scale.end - scale.start)
+        if not 0 <= scale.playhead - scale.start <= scale.span:
+            self._show_span(scale.playhead - scale.span / 5, scale.span)
             self.refresh()
         for track in self._tracks:
             for seconds in before, scale.playhead:
@@ -83,45 +75,36 @@ class Timeline(QWidget):
 
     def refresh(self) -> None:
         """Fill the tracks again from the run, the plan and the selection."""
-        run, plan = self._target.run, self._target.view_state.index.plan
-        earlier = run.earlier if run else None
+        run = self._target.run
         self._fit(run)
-        drives = (
-            self._target.element_name(row)
-            for row in self._target.view_state.rows.values()
-            if row.kind == "drive"
-        )
-        names, chosen = list(filter(None, drives)), self._target.element_name(self._target.view_state.row)
-        names += [chosen] if chosen and chosen not in names else []
-        now, then = (one.tally(self._target.player).fired if one else None for one in (run, earlier))
-        self.lanes.lanes = [
-            FiringLane(name, now.get(name, ()) if now else (), None if then is None else then.get(name, ()))
-            for name in names
-        ]
-        self.lanes.setMinimumHeight(LANE_HEIGHT * len(names))
-        if chosen != self.lanes.chosen and chosen:
-            self.lanes.resize(self.lanes.width(), max(self.lanes.height(), LANE_HEIGHT * len(names)))
-            self._scroll.ensureVisible(
-                0, names.index(chosen) * LANE_HEIGHT + LANE_HEIGHT // 2, 0, LANE_HEIGHT
-            )
-        self.lanes.chosen = chosen
-        self.axis.markers = self._markers(run) if run else ()
-        pinned = [name for player, name in self._playback.plotted if player == self._target.player]
-        tests = list(conditions_in(plan)) if plan else []
-        self.plots.plots = [
-            SensePlot(
-                sense,
-                run.series(self._target.player, sense),
-                earlier.series(self._target.player, sense) if earlier else None,
-                self._thresholds(sense, tests),
-                sense in pinned,
-            )
-            for sense in dict.fromkeys(filter(None, [*pinned, self._key_sense()]))
-            if run
-        ]
-        self.plots.setFixedHeight(PLOT_HEIGHT * len(self.plots.plots))
+        self._fill_lanes(run)
+        self.axis.markers, self.axis.player = self._markers(run) if run else (), self._target.player
+        self.plots.plots = list(self._plots(run)) if run else []
+        self.plots.setFixedHeight(tracks.PLOT_HEIGHT * len(self.plots.plots))
         for track in self._tracks:
             track.redraw()
+
+    def _fill_lanes(self, run: Run | None) -> None:
+        target, lanes = self._target, self.lanes
+        drives = [row for row in target.view_state.rows.values() if row.kind == "drive"]
+        chosen = target.element_name(target.view_state.row)
+        names = list(dict.fromkeys(filter(None, [*map(target.element_name, drives), chosen])))
+        lanes.names, lanes.fired = names, run.tally(target.player).fired if run else {}
+        lanes.fired_earlier = run.earlier.tally(target.player).fired if run and run.earlier else None
+        lanes.setMinimumHeight(LANE_HEIGHT * len(names))
+        if chosen and chosen != lanes.chosen:
+            lanes.resize(lanes.width(), max(lanes.height(), LANE_HEIGHT * len(names)))
+            self._scroll.ensureVisible(0, int((names.index(chosen) + 0.5) * LANE_HEIGHT), 0, LANE_HEIGHT)
+        lanes.chosen = chosen
+
+    def _plots(self, run: Run) -> Iterator[tracks.SensePlot]:
+        player, plan = self._target.player, self._target.view_state.index.plan
+        pinned = [name for owner, name in self._playback.plotted if owner == player]
+        tests = list(conditions_in(plan)) if plan else []
+        for sense in dict.fromkeys(filter(None, [*pinned, self._key_sense()])):
+            thresholds = self._thresholds(sense, tests)
+            earlier = run.earlier.series(player, sense) if run.earlier else None
+            yield tracks.SensePlot(sense, run.series(player, sense), earlier, thresholds, sense in pinned)
 
     def toggle_plot(self, sense: str) -> None:
         """Keep a sense's plot, or remove it. Beyond MAX_PLOTS, the oldest is removed."""
@@ -153,43 +136,30 @@ class Timeline(QWidget):
         return []
 
     def _markers(self, run: Run) -> list[EventMarker]:
-        players = run.recording.header.players
-        markers = [
-            EventMarker(
-                one.seconds,
-                f"{players[one.player].name}: {one.text}",
-                "ours" if one.player == self._target.player else "theirs",
-                one.player,
-            )
-            for one in run.recording.events
-            if one.player in run.players
-        ]
-        changes = run.recording.interventions
-        return markers + [
-            EventMarker(one.intervention.seconds, f"You {describe(one)}", "change") for one in changes
-        ]
+        recording, markers = run.recording, []
+        for event in (one for one in recording.events if one.player in run.players):
+            text = f"{recording.header.players[event.player].name}: {event.text}"
+            markers.append(EventMarker(event.seconds, text, event.player))
+        changes = recording.interventions
+        return markers + [EventMarker(one.intervention.seconds, f"You {describe(one)}") for one in changes]
 
     def _fit(self, run: Run | None) -> None:
         """Fit the scale to the run. It grows in jumps, so that what has been drawn mostly stands still."""
         self.scale.edge = edge = run.recording.seconds if run else 0.0
-        self.scale.pixels = max(self.width() - NAMES_WIDTH - 16, 10)
+        self.scale.pixels = max(self.width() - tracks.NAMES_WIDTH - 16, 10)
         whole = max(edge, 1.0) if run and run.over else 60.0
         while whole < edge:
             whole *= 1.5
         self._full_span = max(whole, run.earlier.recording.seconds if run and run.earlier else 0)
-        self._show_span(
-            self.scale.start, self.scale.end - self.scale.start if self._zoomed else self._full_span
-        )
+        self._show_span(self.scale.start, self.scale.span if self._zoomed else self._full_span)
 
     def _show_span(self, start: float, span: float) -> None:
         span = min(max(span, _MIN_SPAN_SECONDS), self._full_span)
         self.scale.start = min(max(start, 0), self._full_span - span)
-        self.scale.end, self._zoomed = self.scale.start + span, span < self._full_span
+        self.scale.span, self._zoomed = span, span < self._full_span
 
     def _zoom(self, factor: float, about: float) -> None:
-        self._show_span(
-            about - (about - self.scale.start) / factor, (self.scale.end - self.scale.start) / factor
-        )
+        self._show_span(about - (about - self.scale.start) / factor, self.scale.span / factor)
         self.refresh()
 
     def _scrub(self, seconds: float) -> None:
@@ -197,7 +167,7 @@ class Timeline(QWidget):
         self.seek(seconds)
 
     def _on_lane_clicked(self, line: int) -> None:
-        wanted = [lane.name for lane in self.lanes.lanes[line : line + 1]]
+        wanted = self.lanes.names[line : line + 1]
         for row in self._target.view_state.rows.values():
             if self._target.element_name(row) in wanted:
                 self._target.view_state.select(row)

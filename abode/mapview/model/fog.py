@@ -1,6 +1,7 @@
 """Fog of war: what one player sees, and what it remembers having seen."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +36,7 @@ def _tile_in_sight(entity: AnimatedEntity | Area, sight: Mask) -> bool:
     return 0 <= row < sight.shape[0] and 0 <= column < sight.shape[1] and bool(sight[row, column])
 
 
-class FogMemory:
+class ExploredMap:
     """The ground that a player has explored, and the buildings and resources as it last saw them."""
 
     def __init__(self, recording: Recording, player: int) -> None:
@@ -54,9 +55,9 @@ class FogMemory:
             self._frames_read += 1
         return self._frames_read >= needed
 
-    def known(self, seconds: float) -> dict[int, AnimatedEntity]:
-        """Return the buildings and resources that the player remembered at a time, by id."""
-        return self._known[bisect_right(self._times, seconds) - 1]
+    def known(self, seconds: float) -> Iterable[AnimatedEntity]:
+        """Return the buildings and resources that the player remembered at a time."""
+        return self._known[bisect_right(self._times, seconds) - 1].values()
 
     def darkness(self, seconds: float, before: Mask, after: Mask, fraction: float) -> NDArray[np.uint32]:
         """Return how dark each tile is, of 255, at `fraction` of the way between two frames' sight."""
@@ -75,9 +76,8 @@ class FogMemory:
         self._first_seen[sight & (self._first_seen > when)] = when
         rows, fixed = snapshot.rows, np.array([look.shape == "box" for look in snapshot.looks], np.bool_)
         theirs = fixed[rows[:, _LOOK]] & (rows[:, _OWNER] != self._player)
-        candidates = entities_of(
-            snapshot, rows[theirs & (rows[:, _SEEN_BY] >> self._player & 1 == 1)].tolist()
-        )
+        theirs &= rows[:, _SEEN_BY] >> self._player & 1 == 1
+        candidates = entities_of(snapshot, rows[theirs].tolist())
         seen = {number: one for number, one in candidates.items() if in_sight(one, self._player, sight)}
         known = self._known[-1]
         now = {one.id: one for one in known.values() if one.id in seen or not _tile_in_sight(one, sight)}

@@ -1,11 +1,11 @@
 """Interpolates a recording's entities between its frames."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import atan2, degrees, hypot
 
-from posh.world import NONE, WHOLE, Area, Entity, Look, Ray, Snapshot
+from posh.world import NONE, WHOLE, Area, Look, Ray, Snapshot
 from posh_arena.recording import Recording
 
 _FACING = {"facing north": 0.0, "facing east": 90.0, "facing south": 180.0, "facing west": 270.0}
@@ -34,35 +34,16 @@ class AnimatedEntity:
     start: tuple[float, float, float] = (0.0, 0.0, 0.0)  # x, y and heading
     step: tuple[float, float, float] = (0.0, 0.0, 0.0)
 
-    def to_entity(self) -> Entity:
-        look, seen = self.look, self.seen_by
-        return Entity(
-            *(self.id, look.kind, None if self.owner == NONE else self.owner),
-            *(self.x, self.y, look.width, look.height),
-            shape=look.shape,
-            health=self.health,
-            state=self.state,
-            target=None if self.target == NONE else self.target,
-            progress=self.progress,
-            seen_by=None
-            if seen == NONE
-            else tuple(one for one in range(seen.bit_length()) if seen >> one & 1),
-            heading=(self.heading - 90) % 360 if self.has_heading else None,
-        )
-
 
 def entities_of(snapshot: Snapshot, rows: list[list[int]] | None = None) -> dict[int, AnimatedEntity]:
     """Return the entities of a snapshot, or of some of its rows, by id."""
-    entities = {
-        number: AnimatedEntity(
-            *(number, snapshot.looks[look], owner, x / WHOLE, y / WHOLE),
-            *(health / WHOLE, snapshot.states[state], target),
-            *(None if progress == NONE else progress / WHOLE, seen_by),
+    entities = {}
+    for row in snapshot.rows.tolist() if rows is None else rows:
+        number, look, owner, x, y, health, state, target, progress, seen_by = row
+        entities[number] = AnimatedEntity(
+            *(number, snapshot.looks[look], owner, x / WHOLE, y / WHOLE, health / WHOLE),
+            *(snapshot.states[state], target, None if progress == NONE else progress / WHOLE, seen_by),
         )
-        for number, look, owner, x, y, health, state, target, progress, seen_by in (
-            snapshot.rows.tolist() if rows is None else rows
-        )
-    }
     if snapshot.headings is not None:
         for number, heading in zip(snapshot.rows[:, 0].tolist(), snapshot.headings.tolist(), strict=True):
             if heading != NONE and number in entities:
@@ -81,7 +62,7 @@ class InterpolatedFrame:
     entities: dict[int, AnimatedEntity]  # by id, in the order of painting
     destroyed: list[AnimatedEntity]  # just before `before`
     rays: list[Ray]
-    areas: list[Area]
+    areas: Sequence[Area]
 
     def filtered(self, keep: Callable[[AnimatedEntity], bool]) -> "InterpolatedFrame":
         """Return a copy with only the entities that `keep` accepts."""
@@ -115,12 +96,10 @@ class Interpolator:
             (x, y, heading), (across, down, turn) = entity.start, entity.step
             entity.x, entity.y = x + across * fraction, y + down * fraction
             entity.heading = heading + turn * (fraction if entity.has_heading else turned)
-        before, after = self._snapshots[first], self._snapshots[second]
+        ends = self._snapshots[first], self._snapshots[second]
         rays = [_move_with(ray, by) for ray, by in self._rays]
         destroyed = self._destroyed if gap else []
-        return InterpolatedFrame(
-            seconds, fraction, before, after, self._entities, destroyed, rays, list(before.areas)
-        )
+        return InterpolatedFrame(seconds, fraction, *ends, self._entities, destroyed, rays, ends[0].areas)
 
     def _load(self, first: int, second: int) -> None:
         recording, earlier = self._recording, max(first - 1, 0)
@@ -169,9 +148,8 @@ def _move_with(ray: Ray, by: AnimatedEntity | None) -> Ray:
 
 def _jumped(entity: AnimatedEntity, to: AnimatedEntity, seconds: float) -> bool:
     """Return whether an entity was put in a new place, as a fighter is when it respawns."""
-    return entity.has_heading and hypot(to.x - entity.x, to.y - entity.y) > max(
-        _JUMP_TILES, _JUMP_SPEED * seconds
-    )
+    furthest = max(_JUMP_TILES, _JUMP_SPEED * seconds)
+    return entity.has_heading and hypot(to.x - entity.x, to.y - entity.y) > furthest
 
 
 def _bearing(entity: AnimatedEntity, to: AnimatedEntity, otherwise: float) -> float:

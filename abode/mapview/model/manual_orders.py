@@ -8,7 +8,7 @@ from abode.mapview.model.interpolation import AnimatedEntity
 from posh.world import NONE, View
 from posh.world.view import ControlScheme, Trait
 
-ManualOrder = dict[str, Any]
+ManualOrders = list[dict[str, Any]]
 Entities = Sequence[AnimatedEntity]
 
 _UNDECLARED_UNIT: tuple[Trait, ...] = ("mobile", "attacks_ground", "attacks_air")
@@ -27,13 +27,11 @@ class SelectControls:
         """Return those who take an order, given the player's selected entities and all that it owns."""
         return selected
 
-    def press(self, do: str, units: Entities) -> list[ManualOrder]:
+    def press(self, do: str, units: Entities) -> ManualOrders:
         """Return the orders that a button gives. With none, it is disabled."""
         return _order(units, do)
 
-    def click(
-        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
-    ) -> list[ManualOrder]:
+    def click(self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool) -> ManualOrders:
         """Return the orders that a right click gives, at a place in tiles and perhaps on an entity."""
         if on and _is_enemy(on, units):
             return _order(units, "attack", target=on.id)
@@ -45,14 +43,12 @@ class RtsControls(SelectControls):
 
     hint = "Right-click orders. Shift attack-moves."
 
-    def press(self, do: str, units: Entities) -> list[ManualOrder]:
+    def press(self, do: str, units: Entities) -> ManualOrders:
         if trait := _BUTTON_TRAITS.get(do):
             return _order(self._having(trait, units), do)
         return _order([one for one in units if _is_unit(one)], do)
 
-    def click(
-        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
-    ) -> list[ManualOrder]:
+    def click(self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool) -> ManualOrders:
         """Those who can do something to what was clicked do so, and the rest go there."""
         do, able = self._action_on(on, units) if on and not shift else ("", ())
         actors = [one for one in able if one is not on]
@@ -90,12 +86,10 @@ class AvatarControls(SelectControls):
     def controlled(self, selected: Entities, own: Entities) -> Entities:
         return own
 
-    def press(self, do: str, units: Entities) -> list[ManualOrder]:
+    def press(self, do: str, units: Entities) -> ManualOrders:
         return [{"do": do}]
 
-    def click(
-        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
-    ) -> list[ManualOrder]:
+    def click(self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool) -> ManualOrders:
         return [{"do": "attack"} if on and _is_enemy(on, units) else {"do": "move", "at": at}]
 
 
@@ -104,9 +98,7 @@ class GridControls(AvatarControls):
 
     hint = ""
 
-    def click(
-        self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool
-    ) -> list[ManualOrder]:
+    def click(self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool) -> ManualOrders:
         """Make one move towards the square: a turn, or else a step."""
         if not units:
             return []
@@ -134,5 +126,5 @@ def _is_enemy(entity: AnimatedEntity, units: Entities) -> bool:
     return bool(units) and entity.owner not in (NONE, units[0].owner)
 
 
-def _order(units: Entities, do: str, **rest: object) -> list[ManualOrder]:
+def _order(units: Entities, do: str, **rest: object) -> ManualOrders:
     return [{"do": do, "units": sorted(one.id for one in units), **rest}] if units else []

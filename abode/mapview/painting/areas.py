@@ -6,8 +6,8 @@ from random import Random
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 
-from abode.mapview.painting.palette import INK, owner_colours, pen, qcolour
-from abode.style.theme import font, width_of
+from abode.mapview.painting.palette import INK, owner_colours, pen, qcolour, set_style, set_text_style
+from abode.style.theme import width_of
 from posh.world import Area
 
 _MIN_RADIUS_PX = 6
@@ -18,8 +18,7 @@ _BOLTS = 5
 def paint_area(painter: QPainter, area: Area, centre: QPointF, radius: float, seconds: float) -> None:
     """Paint an area at a centre and radius in pixels. The game time `seconds` animates it."""
     colour, radius = owner_colours(area.owner).bright, max(radius, _MIN_RADIUS_PX)
-    painter.setPen(pen(colour, 1.2, 0.8))
-    painter.setBrush(qcolour(colour, 0.3 if area.label == "storm" else 0.1))
+    set_style(painter, pen(colour, 1.2, 0.8), qcolour(colour, 0.3 if area.label == "storm" else 0.1))
     painter.drawEllipse(centre, radius, radius)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if area.label == "storm":
@@ -29,8 +28,7 @@ def paint_area(painter: QPainter, area: Area, centre: QPointF, radius: float, se
         painter.setPen(pen(colour, 1.2, 0.7 * (1 - spread)))
         painter.drawEllipse(centre, radius * spread, radius * spread)
     if (width := width_of(area.label, "small")) < 2 * radius:
-        painter.setFont(font("small"))
-        painter.setPen(qcolour(colour))
+        set_text_style(painter, "small", colour)
         painter.drawText(centre - QPointF(width / 2, radius + 4), area.label)
 
 

@@ -9,28 +9,20 @@ from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
 from abode.mapview.model.camera import Camera
 from abode.mapview.model.interpolation import AnimatedEntity, InterpolatedFrame
-from abode.mapview.painting import sprites
+from abode.mapview.painting import palette, sprites
 from abode.mapview.painting.areas import paint_area
 from abode.mapview.painting.glyphs import ITEM_GLYPHS, UNIT_GLYPHS
-from abode.mapview.painting.palette import (
-    BACKGROUND,
-    GOOD,
-    INK,
-    PLAIN,
-    SELECTED,
-    health_colour,
-    owner_colours,
-    pen,
-    qcolour,
-)
+from abode.mapview.painting.palette import owner_colours, pen, qcolour, set_style
 from abode.style.theme import font
 from posh.world import NONE, Look, Ray
+
+Entities = Iterable[AnimatedEntity]
 
 RADAR = "radar"  # a ray with this label goes through walls
 MAX_RAY_LABELS = 4  # more would hide the map
 _SHOTS_A_SECOND = 2.2
 _UNHURT = 0.99
-_MAX_SPRITE_PX = 1024  # a larger sprite is stretched
+_MAX_PX = 1024  # a larger sprite is stretched
 _FLASH = "#fff3b0"
 
 
@@ -61,42 +53,38 @@ def extent(look: Look, scale: float) -> tuple[float, float]:
 def sprite_of(look: Look, owner: int, colours: Mapping[str, str], scale: float, ratio: float) -> _Sprite:
     """Return the sprite of a kind and an owner, at `scale` pixels to a tile and a device pixel ratio."""
     width, height = extent(look, scale)
-    palette = owner_colours(owner, colours.get(look.kind, PLAIN))
+    own = owner_colours(owner, colours.get(look.kind, palette.PLAIN))
     if _has_glyph(look):
         width = height = width * sprites.GLYPH_SIDE / 20
         # Larger than needed, to stay sharp when turned, and in few sizes, so that zooming draws few.
-        pixels = min(round(2 ** (ceil(2 * log2(width * ratio * 1.4)) / 2)), _MAX_SPRITE_PX)
-        pixmap, turns = sprites.glyph_sprite(look.kind, palette, pixels), UNIT_GLYPHS[look.kind].turns
+        pixels = min(round(2 ** (ceil(2 * log2(width * ratio * 1.4)) / 2)), _MAX_PX)
+        pixmap, turns = sprites.glyph_sprite(look.kind, own, pixels), UNIT_GLYPHS[look.kind].turns
     else:
         width, height, turns = round(width), round(height), False
-        pixmap = sprites.plate_sprite(
-            look, palette, min(width, _MAX_SPRITE_PX), min(height, _MAX_SPRITE_PX), ratio
-        )
+        pixmap = sprites.plate_sprite(look, own, min(width, _MAX_PX), min(height, _MAX_PX), ratio)
     return _Sprite(pixmap, QRectF(pixmap.rect()), QRectF(-width / 2, -height / 2, width, height), turns)
 
 
 def ray_pen(ray: Ray, width: float, alpha: float) -> QPen:
-    made = pen(GOOD if ray.label == RADAR else owner_colours(ray.owner).bright, width, alpha)
+    made = pen(palette.GOOD if ray.label == RADAR else owner_colours(ray.owner).bright, width, alpha)
     if ray.label == RADAR:
         made.setDashPattern([2, 5])
     return made
 
 
 class EntityPainter:
-    """Paints the entities, rays and areas of one picture. The kinds in `cloaked` are drawn faint."""
+    """Paints the entities, rays and areas of one picture. `faint` names the kinds that are cloaked."""
 
     def __init__(
-        self, painter: QPainter, camera: Camera, colours: Mapping[str, str], cloaked: Collection[str]
+        self, painter: QPainter, camera: Camera, colours: Mapping[str, str], faint: set[str]
     ) -> None:
-        self._painter, self._colours, self._cloaked = painter, colours, cloaked
+        self._painter, self._colours, self._faint = painter, colours, faint
         transform = camera.transform
         self._scale, self._left, self._top = camera.scale, transform.dx(), transform.dy()
         self._bounds = camera.window.width(), camera.window.height()
         self._sprites: dict[tuple[Look, int], tuple[_Sprite, float]] = {}
 
-    def paint(
-        self, frame: InterpolatedFrame, remembered: Iterable[AnimatedEntity], selected: Collection[int]
-    ) -> None:
+    def paint(self, frame: InterpolatedFrame, remembered: Entities, selected: Collection[int]) -> None:
         """Paint a frame over what is remembered in the fog, and ring the ids in `selected`."""
         painter = self._painter
         self._paint_rays(frame)
@@ -106,7 +94,7 @@ class EntityPainter:
         painter.setOpacity(1)
         placed = self._place(frame.entities.values())
         for entity, sprite, x, y in placed:
-            if entity.look.kind in self._cloaked or entity.state == "cloaked":
+            if entity.look.kind in self._faint or entity.state == "cloaked":
                 painter.setOpacity(0.55)
                 self._paint_entity(entity, sprite, x, y)
                 painter.setOpacity(1)
@@ -116,33 +104,30 @@ class EntityPainter:
                 self._paint_construction(sprite, sprite.box.translated(x, y), entity.progress)
         self._paint_shots(frame)
         for area in frame.areas:
-            centre = QPointF(area.x * self._scale + self._left, area.y * self._scale + self._top)
-            paint_area(painter, area, centre, area.radius * self._scale, frame.seconds)
+            paint_area(painter, area, self._pixel(area.x, area.y), area.radius * self._scale, frame.seconds)
         for entity, sprite, x, y in self._place(frame.destroyed):
             self._paint_explosion(entity, QPointF(x, y), sprite.box.width() / 2, frame.fraction)
         for entity, sprite, x, y in placed:
+            box = sprite.box.translated(x, y)
             if entity.id in selected:  # over the rest, or a crowd would hide it
-                self._paint_ring(entity, sprite.box.translated(x, y))
+                self._paint_ring(entity, box)
             if entity.progress is not None:
-                self._paint_bar(sprite.box.translated(x, y), entity.progress, INK)
+                self._paint_bar(box, entity.progress, palette.INK)
             elif entity.health < _UNHURT:
-                self._paint_bar(sprite.box.translated(x, y), entity.health, health_colour(entity.health))
+                self._paint_bar(box, entity.health, palette.health_colour(entity.health))
             if entity.look.shape == "box" and entity.state.startswith("making"):
-                self._paint_spinner(sprite.box.translated(x, y), frame.seconds)
+                self._paint_spinner(box, frame.seconds)
 
-    def _place(
-        self, entities: Iterable[AnimatedEntity]
-    ) -> list[tuple[AnimatedEntity, _Sprite, float, float]]:
+    def _pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(x * self._scale + self._left, y * self._scale + self._top)
+
+    def _place(self, entities: Entities) -> list[tuple[AnimatedEntity, _Sprite, float, float]]:
         """Return the entities in the window, each with its sprite and its centre in pixels."""
         found, scale, (width, height) = [], self._scale, self._bounds
         ratio = self._painter.device().devicePixelRatioF()
         for entity in entities:
-            x, y, key = (
-                entity.x * scale + self._left,
-                entity.y * scale + self._top,
-                (entity.look, entity.owner),
-            )
-            if (known := self._sprites.get(key)) is None:
+            x, y = entity.x * scale + self._left, entity.y * scale + self._top
+            if (known := self._sprites.get(key := (entity.look, entity.owner))) is None:
                 sprite = sprite_of(*key, self._colours, scale, ratio)
                 known = self._sprites[key] = sprite, max(sprite.box.width(), sprite.box.height())
             sprite, reach = known
@@ -157,8 +142,7 @@ class EntityPainter:
         painter = self._painter
         if entity.look.shape == "diamond" and entity.owner != NONE and entity.look.kind in UNIT_GLYPHS:
             side = sprite.box.width()
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(qcolour("black", 0.28))
+            set_style(painter, None, qcolour("black", 0.28))
             painter.drawEllipse(QPointF(x + side * 0.12, y + side * 0.42), side * 0.28, side * 0.16)
         if sprite.turns:
             painter.setTransform(QTransform.fromTranslate(x, y).rotate(entity.heading))
@@ -173,8 +157,7 @@ class EntityPainter:
         """Paint an arrowhead that shows the heading of an entity whose sprite does not turn."""
         painter, colours, size = self._painter, owner_colours(entity.owner), max(radius * 0.4, 3)
         painter.setTransform(QTransform.fromTranslate(x, y).rotate(entity.heading).translate(0, -radius))
-        painter.setPen(pen(colours.outline))
-        painter.setBrush(qcolour(colours.body))
+        set_style(painter, pen(colours.outline), qcolour(colours.body))
         painter.drawPolygon([QPointF(-size, size * 0.3), QPointF(0, -size), QPointF(size, size * 0.3)])
         painter.resetTransform()
 
@@ -183,10 +166,7 @@ class EntityPainter:
         labelled = sum(bool(ray.label) for ray in frame.rays) <= MAX_RAY_LABELS
         painter.setFont(font("small"))
         for ray in frame.rays:
-            start, end = (
-                QPointF(x * self._scale + self._left, y * self._scale + self._top)
-                for x, y in ((ray.x1, ray.y1), (ray.x2, ray.y2))
-            )
+            start, end = self._pixel(ray.x1, ray.y1), self._pixel(ray.x2, ray.y2)
             painter.setPen(ray_pen(ray, 1, 0.6))
             painter.drawLine(start, end)
             painter.setPen(pen(owner_colours(ray.owner).bright, 3.5))
@@ -201,18 +181,16 @@ class EntityPainter:
         painter.setOpacity(0.3)
         painter.drawPixmap(box, sprite.pixmap, sprite.source)
         painter.setOpacity(1)
-        dashes = pen(INK, 1, 0.6)
+        dashes = pen(palette.INK, 1, 0.6)
         dashes.setDashPattern([2, 3])
-        painter.setPen(dashes)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
+        set_style(painter, dashes)
         painter.drawRect(box.adjusted(0.5, 0.5, -0.5, -0.5))
         painter.setClipRect(box.adjusted(0, box.height() * (1 - progress), 0, 0))
         painter.drawPixmap(box, sprite.pixmap, sprite.source)
         painter.restore()
 
     def _paint_ring(self, entity: AnimatedEntity, box: QRectF) -> None:
-        self._painter.setPen(pen(SELECTED, 1.5))
-        self._painter.setBrush(Qt.BrushStyle.NoBrush)
+        set_style(self._painter, pen(palette.SELECTED, 1.5))
         if entity.look.shape == "box":
             self._painter.drawRoundedRect(box.adjusted(-3, -3, 3, 3), 4, 4)
         else:
@@ -222,17 +200,16 @@ class EntityPainter:
         width, height = round(max(box.width() * 0.75, 8)), 2 if self._scale < 16 else 3
         left, top = round(box.center().x() - width / 2), round(box.top()) - height + 1
         rim = self._scale >= 16  # on small units it would hide them
-        self._painter.fillRect(left - rim, top - rim, width + 2 * rim, height + 2 * rim, BACKGROUND)
+        self._painter.fillRect(left - rim, top - rim, width + 2 * rim, height + 2 * rim, palette.BACKGROUND)
         self._painter.fillRect(left, top, max(round(width * min(full, 1)), 1), height, colour)
 
     def _paint_spinner(self, box: QRectF, seconds: float) -> None:
         """Paint a small wheel that turns while a building is making something."""
         painter, radius = self._painter, min(max(box.height() * 0.11, 2.5), 7)
         centre = box.topRight() + QPointF(-radius, radius)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(qcolour(BACKGROUND))
+        set_style(painter, None, qcolour(palette.BACKGROUND))
         painter.drawEllipse(centre, radius + 1, radius + 1)
-        painter.setPen(pen(INK, radius * 0.35))
+        painter.setPen(pen(palette.INK, radius * 0.35))
         wheel = QRectF(-0.6 * radius, -0.6 * radius, 1.2 * radius, 1.2 * radius).translated(centre)
         painter.drawArc(wheel, round(-seconds * 180 % 360 * 16), 250 * 16)
 
@@ -243,10 +220,8 @@ class EntityPainter:
         for entity in entities.values():
             if (victim := entities.get(entity.target)) is None:
                 continue
-            start, end = (
-                QPointF(one.x * scale + self._left, one.y * scale + self._top) for one in (entity, victim)
-            )
-            path = QLineF(start, end)
+            end = self._pixel(victim.x, victim.y)
+            path = QLineF(self._pixel(entity.x, entity.y), end)
             paths.setdefault(entity.owner, []).append(path)
             flown = (frame.seconds * _SHOTS_A_SECOND + entity.id * 0.37) % 1
             if flown < 0.75:
@@ -255,9 +230,8 @@ class EntityPainter:
             else:  # it has landed
                 size = max(scale * 0.8 * (flown - 0.65), 1.5)
                 across, down = size * cos(entity.id), size * sin(entity.id)
-                bolts += (
-                    QLineF(end - way, end + way) for way in (QPointF(across, down), QPointF(down, -across))
-                )
+                ways = QPointF(across, down), QPointF(down, -across)
+                bolts += (QLineF(end - way, end + way) for way in ways)
         for owner, lines in paths.items():
             painter.setPen(pen(owner_colours(owner).bright, 1, 0.4))
             painter.drawLines(lines)
@@ -268,8 +242,8 @@ class EntityPainter:
 
     def _paint_explosion(self, entity: AnimatedEntity, centre: QPointF, radius: float, age: float) -> None:
         painter, reach = self._painter, radius * (0.6 + age)
-        painter.setPen(pen(owner_colours(entity.owner).bright, 1.5, 1 - age))
-        painter.setBrush(qcolour(_FLASH, 0.7 * (1 - age) ** 2))
+        outline = pen(owner_colours(entity.owner).bright, 1.5, 1 - age)
+        set_style(painter, outline, qcolour(_FLASH, 0.7 * (1 - age) ** 2))
         painter.drawEllipse(centre, reach * 0.7, reach * 0.7)
         ways = (QPointF(cos(entity.id + n * tau / 7), sin(entity.id + n * tau / 7)) for n in range(7))
         painter.drawLines([QLineF(centre + way * reach * 0.9, centre + way * reach * 1.2) for way in ways])

@@ -1,10 +1,12 @@
 """The map's colours. It is dark in every theme, since the terrain's own colours are."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
+from abode.style.theme import Face, font
 from posh_arena.recording.render import PLAYER_COLOURS
 
 BACKGROUND, BAR, CARD, EDGE = "#0b0d11", "#14171d", "#1d212a", "#333947"
@@ -29,6 +31,7 @@ _PLAYER_COLOURS = (
 )
 
 
+@lru_cache(maxsize=256)
 def owner_colours(owner: int, colour: str = PLAIN) -> EntityColours:
     """Return a player's colours or, for what nobody owns, shades of `colour`."""
     if owner >= 0:
@@ -47,6 +50,17 @@ def qcolour(colour: str | QColor, alpha: float = 1.0) -> QColor:
 
 def pen(colour: str | QColor, width: float = 1.0, alpha: float = 1.0) -> QPen:
     return QPen(qcolour(colour, alpha), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+
+
+def set_style(painter: QPainter, outline: QPen | None, fill: QColor | None = None) -> None:
+    """Set the pen and the brush for the next shapes. None means no outline, or no fill."""
+    painter.setPen(outline or Qt.PenStyle.NoPen)
+    painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else fill)
+
+
+def set_text_style(painter: QPainter, face: Face, colour: str) -> None:
+    painter.setFont(font(face))
+    painter.setPen(qcolour(colour))
 
 
 def health_colour(health: float) -> str:

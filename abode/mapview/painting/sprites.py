@@ -113,9 +113,8 @@ def _outline(shape: str, x: float, y: float) -> str:
 
 def _minerals(colour: str) -> str:
     lit, dark = qcolour(colour).lighter(115).name(), qcolour(colour).darker(160).name()
-    crystal = svg_path("M-2 0L-2.6-6L0-9L2.6-6L2 0Z", dark, "#0c2a33", 0.5) + svg_path(
-        "M-1.8-.2L-2.3-6L0-8.6V-.2Z", lit
-    )
+    crystal = svg_path("M-2 0L-2.6-6L0-9L2.6-6L2 0Z", dark, "#0c2a33", 0.5)
+    crystal += svg_path("M-1.8-.2L-2.3-6L0-8.6V-.2Z", lit)
     return "".join(
         f'<g transform="translate({x} 4.3) rotate({tilt}) scale({size})">{crystal}</g>'
         for x, size, tilt in _CRYSTALS

@@ -4,28 +4,12 @@ from collections.abc import Hashable
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QBrush,
-    QColor,
-    QImage,
-    QLinearGradient,
-    QPainter,
-    QPainterPath,
-    QPolygonF,
-    QTransform,
-)
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPainterPath, QPolygonF, QTransform
 
 from abode.mapview.model.fog import Mask
 from abode.mapview.model.interpolation import InterpolatedFrame
-from abode.mapview.painting.images import (
-    Letters,
-    image_of,
-    letters_of,
-    loops_around,
-    path_around,
-    where,
-)
-from abode.mapview.painting.palette import pen, qcolour
+from abode.mapview.painting.images import Letters, image_of, letters_of, loops_around, path_around, where
+from abode.mapview.painting.palette import pen, qcolour, set_style
 from abode.mapview.terrain.plain import TerrainPainter
 from posh.world import Snapshot
 from posh_arena.recording import Recording
@@ -33,6 +17,7 @@ from posh_arena.recording import Recording
 # The letters of this style. They are the RTS's, which the map does not import.
 WALL, LOW, HIGH, LOW_RAMP, HIGH_RAMP, LOW_CREEP, HIGH_CREEP = LETTERS = "#.^-=,*"
 _WITHOUT_CREEP = str.maketrans(LOW_CREEP + HIGH_CREEP, LOW + HIGH)
+_LEVEL = LOW + HIGH + LOW_CREEP + HIGH_CREEP
 _MOTTLE_PX = 4  # to a tile
 _STEP = 0.42  # between a ramp's lines, in tiles
 _ROUGH = 0.09
@@ -52,19 +37,15 @@ class BattlefieldPainter(TerrainPainter):
         self._mottle = QImage()
         self._creep_mask = self._traced_creep = np.zeros((1, 1), np.bool_)
 
-    def cache_key(self, snapshot: Snapshot, fog_player: int | None) -> Hashable:
+    def cache_key(self, snapshot: Snapshot) -> Hashable:
         if snapshot.terrain != self._terrain:
-            self._terrain, self._without_creep = (
-                snapshot.terrain,
-                "".join(snapshot.terrain).translate(_WITHOUT_CREEP),
-            )
+            self._terrain = snapshot.terrain
+            self._without_creep = "".join(snapshot.terrain).translate(_WITHOUT_CREEP)
             self._creep_mask = where(letters_of(snapshot.terrain), LOW_CREEP + HIGH_CREEP)
         return self._without_creep
 
-    def paint_ground(
-        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, fog_player: int | None
-    ) -> None:
-        if self.cache_key(snapshot, fog_player) != self._traced_terrain:
+    def paint_ground(self, painter: QPainter, snapshot: Snapshot, shown: QRectF) -> None:
+        if self.cache_key(snapshot) != self._traced_terrain:
             self._trace_outlines(letters_of(snapshot.terrain))
         whole = QRectF(0, 0, self._creep_mask.shape[1], self._creep_mask.shape[0])
         low, high = qcolour(self.colours[LOW]).lighter(112), qcolour(self.colours[HIGH]).lighter(108)
@@ -79,18 +60,16 @@ class BattlefieldPainter(TerrainPainter):
             painter.fillPath(land, top)
         if painter.transform().m11() >= _DETAIL_PX:
             painter.setPen(pen(high.lighter(125), 0.05, 0.35))
-            for spot in _scatter(
-                where(letters_of(snapshot.terrain), LOW + HIGH + LOW_CREEP + HIGH_CREEP), shown, 0.07
-            ):
+            for spot in _scatter(where(letters_of(snapshot.terrain), _LEVEL), shown, 0.07):
                 painter.drawLines([QLineF(spot + QPointF(x, 0), spot + QPointF(2 * x, y)) for x, y in _TUFT])
         for outline, climb in self._ramps:
             self._paint_ramp(painter, outline, climb, low, high)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(whole, self._mottle)
 
-    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame, fog_player: int | None) -> None:
-        self.cache_key(frame.before, fog_player)
-        sight = None if fog_player is None else self.sight(frame.before, fog_player)
+    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame) -> None:
+        self.cache_key(frame.before)
+        sight = self.sight(frame.before)
         covered = self._creep_mask if sight is None else self._creep_mask & sight  # creep would betray a base
         if not np.array_equal(covered, self._traced_creep):
             self._traced_creep, self._creep = covered, path_around(covered, 5, 0.04)
@@ -99,8 +78,7 @@ class BattlefieldPainter(TerrainPainter):
         painter.strokePath(self._creep, pen(qcolour(self.colours[HIGH_CREEP]).lighter(135), 0, 0.8))
         if painter.transform().m11() >= _DETAIL_PX:
             shown = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(qcolour(qcolour(self.colours[HIGH_CREEP]).lighter(130), 0.22))
+            set_style(painter, None, qcolour(qcolour(self.colours[HIGH_CREEP]).lighter(130), 0.22))
             for spot in _scatter(covered, shown, 0.13):
                 size = 0.14 + spot.x() * 7 % 0.22
                 painter.drawEllipse(spot, size, size * 0.75)
@@ -109,32 +87,31 @@ class BattlefieldPainter(TerrainPainter):
         self._traced_terrain = self._without_creep
         self._low = path_around(~where(letters, WALL), 2, _ROUGH)
         self._high = path_around(where(letters, HIGH + HIGH_CREEP + HIGH_RAMP), 2, _ROUGH)
-        feet, heads = (np.argwhere(where(letters, one))[:, ::-1] + 0.5 for one in (LOW_RAMP, HIGH_RAMP))
+        feet, heads = (_centres(where(letters, one)) for one in (LOW_RAMP, HIGH_RAMP))
         self._ramps = []
         for outline in loops_around(where(letters, LOW_RAMP + HIGH_RAMP), 0):
             box = outline.boundingRect()
-            foot, head = (
-                [at for at in (QPointF(x, y) for x, y in tiles.tolist()) if box.contains(at)]
-                for tiles in (feet, heads)
-            )
+            foot, head = ([at for at in tiles if box.contains(at)] for tiles in (feet, heads))
             if foot and head:
                 ends = (sum(some, QPointF()) / len(some) for some in (foot, head))
                 self._ramps.append((outline, QLineF(*ends)))
         self._mottle = _mottle(*letters.shape)
 
-    def _paint_ramp(
-        self, painter: QPainter, outline: QPolygonF, climb: QLineF, low: QColor, high: QColor
-    ) -> None:
+    def _paint_ramp(self, painter: QPainter, outline: QPolygonF, climb: QLineF, *levels: QColor) -> None:
         slope = QLinearGradient(climb.pointAt(-0.5), climb.pointAt(1.5))
         foot, head = (qcolour(self.colours[letter]).lighter(115) for letter in (LOW_RAMP, HIGH_RAMP))
-        slope.setStops([(0, low), (0.3, foot), (0.7, head), (1, high)])
+        slope.setStops([(0, levels[0]), (0.3, foot), (0.7, head), (1, levels[1])])
         steps = QLinearGradient(climb.p1(), climb.pointAt(_STEP / max(climb.length(), _STEP)))
         steps.setSpread(QLinearGradient.Spread.RepeatSpread)
         steps.setStops([(0, qcolour("black", 0.38)), (0.4, qcolour("black", 0)), (1, qcolour("white", 0.1))])
         painter.setPen(Qt.PenStyle.NoPen)
         for gradient in (slope, steps):
-            painter.setBrush(QBrush(gradient))
+            painter.setBrush(gradient)
             painter.drawPolygon(outline)
+
+
+def _centres(mask: Mask) -> list[QPointF]:
+    return [QPointF(x + 0.5, y + 0.5) for y, x in np.argwhere(mask).tolist()]
 
 
 def _scatter(mask: Mask, shown: QRectF, share: float) -> list[QPointF]:

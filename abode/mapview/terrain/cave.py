@@ -43,11 +43,13 @@ class CavePainter(TerrainPainter):
     def has_fog(self, snapshot: Snapshot) -> bool:
         return True
 
-    def sight(self, snapshot: Snapshot, player: int) -> Mask | None:
+    def sight(self, snapshot: Snapshot) -> Mask | None:
         """Return the squares that the adventurer has stood on, as it knows no others."""
+        if self.fog_player is None:
+            return None
         seen = where(letters_of(snapshot.terrain), SEEN + WAY_OUT)
         for entity in entities_of(snapshot).values():
-            if entity.owner == player and 0 <= entity.y < len(seen) and 0 <= entity.x < len(seen[0]):
+            if entity.owner == self.fog_player and 0 <= entity.y < len(seen) and 0 <= entity.x < len(seen[0]):
                 seen[int(entity.y), int(entity.x)] = True
         return seen
 
@@ -55,22 +57,18 @@ class CavePainter(TerrainPainter):
         """Shrink gold that shares a square into that square's corner."""
         entities = dict(frame.entities)
         for gold in (one for one in frame.entities.values() if one.look.kind == "gold"):
-            if any(
-                one is not gold and dist((one.x, one.y), (gold.x, gold.y)) < 0.4 for one in entities.values()
-            ):
+            if sum(dist((one.x, one.y), (gold.x, gold.y)) < 0.4 for one in entities.values()) > 1:
                 entities[gold.id] = replace(gold, x=gold.x + 0.29, y=gold.y + 0.3, look=_SMALL_GOLD)
         return replace(frame, entities=entities)
 
-    def cache_key(self, snapshot: Snapshot, fog_player: int | None) -> Hashable:
-        return snapshot.terrain, fog_player, "fell" in snapshot.states
+    def cache_key(self, snapshot: Snapshot) -> Hashable:
+        return snapshot.terrain, self.fog_player, "fell" in snapshot.states
 
-    def paint_ground(
-        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, fog_player: int | None
-    ) -> None:
+    def paint_ground(self, painter: QPainter, snapshot: Snapshot, shown: QRectF) -> None:
         colours, scale = self.colours.copy(), painter.transform().m11()
         colours[SEEN] = qcolour(colours[SEEN]).darker(135).name()  # or the signs on it would not stand out
         colours[WAY_OUT] = qcolour(colours[WAY_OUT]).darker(135).name()
-        sight = None if fog_player is None else self.sight(snapshot, fog_player)
+        sight = self.sight(snapshot)
         if sight is not None:
             colours[DARK] = colours[PIT] = "#191817"
         if scale < _DETAIL_PX:
@@ -78,9 +76,8 @@ class CavePainter(TerrainPainter):
             return
         width, height = size_of(snapshot.terrain)
         terrain = [row.ljust(width) for row in snapshot.terrain or ("",)]
-        lairs = {
-            (int(one.x), int(one.y)) for one in entities_of(snapshot).values() if "wumpus" in one.look.kind
-        }
+        monsters = (one for one in entities_of(snapshot).values() if "wumpus" in one.look.kind)
+        lairs = {(int(one.x), int(one.y)) for one in monsters}
         pixels = min(round(scale * painter.device().devicePixelRatioF()), 512)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for x, y in product(*tiles_in(shown, width, height)):
@@ -96,11 +93,9 @@ class CavePainter(TerrainPainter):
             square = _square(colours[DARK if letter == PIT else letter], art, pixels)
             painter.drawPixmap(QRectF(x, y, 1, 1), square, QRectF(square.rect()))
 
-    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame, fog_player: int | None) -> None:
+    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame) -> None:
         """Paint the arrow while it flies."""
-        before, after = (
-            [one.get("arrows_shot") for one in end.figures] for end in (frame.before, frame.after)
-        )
+        before, after = ([one.get("arrows_shot") for one in at.figures] for at in (frame.before, frame.after))
         archer = next((one for one in frame.entities.values() if one.owner == 0), None)
         if archer and before != after and frame.fraction:
             way = QPointF(sin(radians(archer.heading)), -cos(radians(archer.heading)))

@@ -1,7 +1,7 @@
 """The "plain" terrain style, whose painter is the base of the others."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from math import ceil, floor
 
 import numpy as np
@@ -19,42 +19,38 @@ _GRID_PX = 12  # smaller tiles get no lines
 
 
 class TerrainPainter:
-    """Paints each tile in its letter's colour, or in grey if the world gives it none.
-
-    Painters work in tiles. `fog_player` is the player whose fog is shown, or None.
-    """
+    """Paints each tile in its letter's colour, or in grey if it has none. All its measures are in tiles."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
+        self.fog_player: int | None = None  # whose fog is shown
         self.colours = defaultdict(lambda: PLAIN, recording.header.colours)
 
     def has_fog(self, snapshot: Snapshot) -> bool:
         """Return whether a player sees less than everything."""
         return snapshot.sight is not None or bool((snapshot.rows[:, COLUMNS.index("seen_by")] != NONE).any())
 
-    def sight(self, snapshot: Snapshot, player: int) -> Mask | None:
-        """Return the tiles that a player sees, or None for all."""
-        return sight_of(snapshot, player)
+    def sight(self, snapshot: Snapshot) -> Mask | None:
+        """Return the tiles that `fog_player` sees, or None for all."""
+        return None if self.fog_player is None else sight_of(snapshot, self.fog_player)
 
     def arrange(self, frame: InterpolatedFrame) -> InterpolatedFrame:
         """Return the frame as it is to be painted, with any entity moved that would hide another."""
         return frame
 
-    def cache_key(self, snapshot: Snapshot, fog_player: int | None) -> Hashable:
+    def cache_key(self, snapshot: Snapshot) -> Hashable:
         """Return a value that changes whenever the ground must be painted again."""
         return snapshot.terrain
 
-    def paint_ground(
-        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, fog_player: int | None
-    ) -> None:
+    def paint_ground(self, painter: QPainter, snapshot: Snapshot, shown: QRectF) -> None:
         """Paint the part of the ground that is `shown`. The picture is cached."""
         self.paint_tiles(painter, snapshot, shown, self.colours)
 
-    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame, fog_player: int | None) -> None:
+    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame) -> None:
         """Paint what lies on the ground and changes too often to be cached with it."""
 
     def paint_tiles(
-        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, colours: Mapping[str, str]
+        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, colours: dict[str, str]
     ) -> None:
         """Paint the tiles that are `shown` in flat colours, with a grid if they are large enough."""
         letters = letters_of(snapshot.terrain)
@@ -77,7 +73,5 @@ class TerrainPainter:
 
 def tiles_in(shown: QRectF, width: int, height: int) -> tuple[range, range]:
     """Return the columns and the rows that are in view."""
-    return (
-        range(max(floor(shown.left()), 0), min(ceil(shown.right()), width)),
-        range(max(floor(shown.top()), 0), min(ceil(shown.bottom()), height)),
-    )
+    columns = range(max(floor(shown.left()), 0), min(ceil(shown.right()), width))
+    return columns, range(max(floor(shown.top()), 0), min(ceil(shown.bottom()), height))

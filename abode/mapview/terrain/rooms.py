@@ -20,9 +20,7 @@ _TRAIL_FRAMES, _TRAIL_SHADES = 160, 8
 class RoomsPainter(TerrainPainter):
     """Paints floors, raised walls and spawn pads."""
 
-    def paint_ground(
-        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, fog_player: int | None
-    ) -> None:
+    def paint_ground(self, painter: QPainter, snapshot: Snapshot, shown: QRectF) -> None:
         self.paint_tiles(painter, snapshot, shown, {**self.colours, SPAWN: self.colours["."]})
         if painter.transform().m11() < _DETAIL_PX:
             return
@@ -58,7 +56,7 @@ class MazePainter(RoomsPainter):
         }
         return frame
 
-    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame, fog_player: int | None) -> None:
+    def paint_cover(self, painter: QPainter, frame: InterpolatedFrame) -> None:
         """Paint the trail, which fades with age."""
         places = [place for some in self._trail.values() for place in some]
         places += (QPointF(one.x, one.y) for one in frame.entities.values() if one.owner == 0)

@@ -63,9 +63,10 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
     user.until(lambda: "Now: fired → attack" in debugging.why)
     assert 150 <= debugging.playback.seconds < 240
     assert "▶ fired" in debugging.words_on("attack-enemy")
-    lane = debugging.view.transport.timeline.lanes.lanes[0]
-    assert not lane.earlier
-    assert lane.earlier is not None
+    lanes = debugging.view.transport.timeline.lanes
+    assert lanes.names[0] == "attack-enemy"
+    assert lanes.fired_earlier
+    assert not lanes.fired_earlier.get("attack-enemy")
 
     user.press("F9")
     entities = debugging.playback.run.recording.frame_at(debugging.playback.seconds).entities

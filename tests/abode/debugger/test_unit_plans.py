@@ -1,3 +1,5 @@
+from PySide6.QtCore import QPointF
+
 from posh_arena.match.model import Call
 from tests.support.worlds import NEST
 
@@ -19,7 +21,9 @@ def play(user, debugging, plan=PLAN, world=NEST):
 
 def click_ant(user, debugging, number):
     view = debugging.view.panel.map
-    user.click(view.canvas.mapTo(user.window, view.point_of(number + 0.5, 0.5)))
+    user.click(
+        view.canvas.mapTo(user.window, view.canvas.camera.transform.map(QPointF(number + 0.5, 0.5)).toPoint())
+    )
 
 
 def test_the_plan_of_the_unit_that_is_clicked_lights_up(user, debugging):

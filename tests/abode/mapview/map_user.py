@@ -69,8 +69,11 @@ class MapUser:
         QApplication.processEvents()
         return self.view.grab().toImage()
 
+    def point_of(self, x, y):
+        return self.canvas.camera.transform.map(QPointF(x, y)).toPoint()
+
     def colour_at(self, x, y):
-        return self.picture().pixelColor(self.canvas.mapTo(self.view, self.view.point_of(x, y)))
+        return self.picture().pixelColor(self.canvas.mapTo(self.view, self.point_of(x, y)))
 
     def take_over(self, player=0):
         self.view.set_player(player)
@@ -79,10 +82,10 @@ class MapUser:
         return self
 
     def click(self, x, y, button=LEFT, keys=PLAIN):
-        self.qtbot.mouseClick(self.canvas, button, keys, self.view.point_of(x, y))
+        self.qtbot.mouseClick(self.canvas, button, keys, self.point_of(x, y))
 
     def drag(self, start, end, button=LEFT):
-        start, end = self.view.point_of(*start), self.view.point_of(*end)
+        start, end = self.point_of(*start), self.point_of(*end)
         self.qtbot.mousePress(self.canvas, button, PLAIN, start)
         self.qtbot.mouseMove(self.canvas, (start + end) / 2)
         self.qtbot.mouseMove(self.canvas, end)
@@ -90,7 +93,7 @@ class MapUser:
         self.qtbot.mouseRelease(self.canvas, button, PLAIN, end)
 
     def scroll(self, x, y, notches):
-        at, turn = QPointF(self.view.point_of(x, y)), QPoint(0, 120 * notches)
+        at, turn = QPointF(self.point_of(x, y)), QPoint(0, 120 * notches)
         event = QWheelEvent(
             at, at, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
         )

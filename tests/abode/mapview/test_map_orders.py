@@ -40,7 +40,7 @@ def test_selecting(commander, qtbot):
     assert commander.card[:2] == ["5 selected", "2 × Marine"]
     commander.click(8, 16, keys=SHIFT)
     assert commander.selected == {1, 2, 4, 5}
-    qtbot.mouseDClick(commander.canvas, LEFT, PLAIN, commander.view.point_of(4, 16))
+    qtbot.mouseDClick(commander.canvas, LEFT, PLAIN, commander.point_of(4, 16))
     assert commander.selected == {1, 2}
     commander.press("+")
     commander.drag((16, 16), (18, 16), MIDDLE)

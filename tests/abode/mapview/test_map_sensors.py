@@ -18,7 +18,7 @@ def test_a_given_heading_turns_the_short_way_whichever_way_it_moves(watch):
     user = watch(recording_of(*frames))
     user.view.show_time(0.5)
     user.click(10, 10.5)
-    assert user.selections[-1].heading == pytest.approx(10)
+    assert user.selections[-1].heading % 360 == pytest.approx(100), "10 from east, on a compass"
 
 
 def test_a_kind_with_no_figure_shows_which_way_it_faces(watch):

@@ -127,21 +127,21 @@ def test_the_sides_differ_in_grey_too(watch):
 
 def test_zoom_pan_minimap_and_fit(watch, qtbot):
     user = watch(walk())
-    camera, fitted = user.canvas.camera, user.view.point_of(12, 12)
+    camera, fitted = user.canvas.camera, user.point_of(12, 12)
     assert minimap_camera(camera) is None
     user.scroll(12, 12, 4)
     assert camera.zoom > 2
-    assert (user.view.point_of(12, 12) - fitted).manhattanLength() <= 1
-    held = user.view.point_of(14, 13)
+    assert (user.point_of(12, 12) - fitted).manhattanLength() <= 1
+    held = user.point_of(14, 13)
     user.drag((12, 12), (14, 13))
-    assert (user.view.point_of(12, 12) - held).manhattanLength() <= 1
+    assert (user.point_of(12, 12) - held).manhattanLength() <= 1
     small = minimap_camera(camera)
     qtbot.mouseClick(user.canvas, LEFT, PLAIN, small.transform.map(camera.ground.center() * 1.25).toPoint())
     assert camera.centre.toTuple() == pytest.approx((20, 20), abs=0.3)
     qtbot.keyClick(user.canvas, Qt.Key.Key_Left)
     assert camera.centre.x() < 19
     user.press("Fit")
-    assert user.view.point_of(12, 12) == fitted
+    assert user.point_of(12, 12) == fitted
 
 
 def test_follow_keeps_the_selection_in_the_middle(watch):
@@ -197,7 +197,7 @@ def test_blind_mode_shows_the_senses_and_nothing_of_the_world(watch):
     pictures = []
     for recording in (walk(), recording_of(frame(0, figures=({"gold": 1}, {})))):
         user = watch(recording)
-        user.view.set_senses({"has_pool": True, "minerals": 50, "risk": 0.004, "target": None})
+        user.view.senses.show_values({"has_pool": True, "minerals": 50, "risk": 0.004, "target": None})
         user.press("Blind")
         pictures.append(user.picture())
     assert pictures[0] == pictures[1]
@@ -207,7 +207,7 @@ def test_blind_mode_shows_the_senses_and_nothing_of_the_world(watch):
         "risk": "0.004",
         "target": "nil",
     }
-    user.view.set_senses({f"sense_{number}": number for number in range(200)})
+    user.view.senses.show_values({f"sense_{number}": number for number in range(200)})
     assert user.picture() != pictures[0]
     assert user.view.senses.height() > user.view.height(), "they should scroll"
 
