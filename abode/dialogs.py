@@ -19,20 +19,14 @@ def choose(parent: QWidget, question: str, detail: str, choices: Sequence[str]) 
     """
     box = QMessageBox(QMessageBox.Icon.Warning, "ABODE", f"{question}\n\n{detail}".strip(), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    roles = [
-        QMessageBox.ButtonRole.AcceptRole,
-        *[QMessageBox.ButtonRole.DestructiveRole] * (len(choices) - 2),
-    ]
-    roles.append(QMessageBox.ButtonRole.RejectRole)
+    kind = QMessageBox.ButtonRole
+    roles = [kind.AcceptRole, *[kind.DestructiveRole] * (len(choices) - 2), kind.RejectRole]
     buttons = [box.addButton(choice, role) for choice, role in zip(choices, roles, strict=False)]
     box.setDefaultButton(buttons[-1 if choices[0] in _DESTRUCTIVE else 0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()
-    return next(
-        (choice for choice, one in zip(choices, buttons, strict=True) if one is box.clickedButton()),
-        choices[-1],
-    )
+    return dict[object, str](zip(buttons, choices, strict=True)).get(box.clickedButton(), choices[-1])
 
 
 def files_to_open(parent: QWidget, title: str, folder: Path, filters: str) -> list[Path]:

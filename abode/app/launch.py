@@ -45,9 +45,8 @@ def run_editor(
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
-        window.workspace.notice.notify(
-            f"ABODE had an internal error ({kind.__name__}: {error}). Your text is intact; save it."
-        )
+        message = f"ABODE had an internal error ({kind.__name__}: {error}). Your text is intact; save it."
+        window.workspace.notice.notify(message)
 
     sys.excepthook = report
     # Python cannot raise KeyboardInterrupt inside Qt's event loop. Autosave restores any unsaved work.
@@ -84,9 +83,7 @@ def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focu
     from abode.diagram.export import ExportError, export
     from abode.diagram.folds import MAX_DEPTH, Folds
     from abode.diagram.index import ItemIndex
-    from abode.diagram.perspectives import colours, lay_out
     from abode.diagram.rows import unfold
-    from abode.style.theme import LIGHT
     from posh.diagnostics import did_you_mean
 
     if QGuiApplication.instance() is None:
@@ -94,15 +91,13 @@ def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focu
     require_fonts()
     index = ItemIndex(plan)
     if focus is not None and focus not in index.definitions:
-        hint = did_you_mean(focus, index.definitions)
-        raise DrawingError(
-            f"the plan has no competence or pattern called '{focus}'" + (f"; {hint}" if hint else "")
-        )
+        problem = f"the plan has no competence or pattern called '{focus}'"
+        raise DrawingError("; ".join(filter(None, [problem, did_you_mean(focus, index.definitions)])))
     roots = unfold(index, Folds(MAX_DEPTH if depth is None else depth), index.definitions.get(focus or ""))
     if not roots:
         raise DrawingError("the plan is empty, so there is nothing to draw")
     try:
-        export(lay_out(drawing, roots), colours(drawing, LIGHT), output, Path(plan.file).stem)
+        export(drawing, roots, output, Path(plan.file).stem)
     except ExportError as error:
         raise DrawingError(str(error)) from None
 

@@ -75,9 +75,8 @@ class Menus(QObject):
                 button.setVisible(page.mode == "design")
             history, item = page.document.history, page.view_state.item
             for command, steps in (commands.UNDO, history.done), (commands.REDO, history.undone):
-                self.actions[command].setText(
-                    f"{command.text} {escape_mnemonics(steps[-1].label)}" if steps else command.text
-                )
+                label = f" {escape_mnemonics(steps[-1].label)}" if steps else ""
+                self.actions[command].setText(command.text + label)
             self.actions[commands.MUTE].setText("Un&mute" if item and item.muted else "&Mute")
             self.world_button.setText(world_title(page))
 
@@ -98,10 +97,9 @@ class Menus(QObject):
     def _build_tools(self) -> QWidget:
         buttons = {}
         for name, command in commands.PERSPECTIVES.items():
-            buttons[name] = widgets.set_properties(
-                QToolButton(), focusPolicy=Qt.FocusPolicy.NoFocus, flat=True
-            )
-            buttons[name].setDefaultAction(self.actions[command])
+            button = widgets.set_properties(QToolButton(), focusPolicy=Qt.FocusPolicy.NoFocus, flat=True)
+            button.setDefaultAction(self.actions[command])
+            buttons[name] = button
         self._design_only = buttons["print"], buttons["beside"]  # the debugger's buttons need their room
         self.world_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.world_button.setMenu(self.world_menu)
@@ -144,9 +142,7 @@ class Menus(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for section in commands.CONTEXT_MENU:
             menu.addSeparator()
-            menu.addActions(
-                [self.actions[command] for command in section if self.actions[command].isEnabled()]
-            )
+            menu.addActions([self.actions[one] for one in section if self.actions[one].isEnabled()])
         if self._workspace.page and self._workspace.page.mode == "debug":
             menu.addSeparator()
             menu.addActions(self.context_actions)

@@ -14,6 +14,8 @@ from abode.style import widgets
 from abode.style.theme import width_of
 from posh.plan.edits import COLLECTION
 
+_OWN_EVENTS = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick, QEvent.Type.KeyPress)
+
 
 class InlineEditor(QFrame):
     """A field box that floats over the selected card. Enter and Tab lead on to further fields."""
@@ -34,16 +36,15 @@ class InlineEditor(QFrame):
     def begin(self, wanted: Sequence[Field], undo_group: object = None, text: str = "") -> None:
         """Start editing the first of some fields of the selected item. Enter leads to the rest."""
         self.end()
-        view_state = self._editor.view_state
-        if not wanted or view_state.document.current_plan() is None:
+        state = self._editor.view_state
+        if not wanted or state.document.current_plan() is None:
             return
         field, self._rest = wanted[0], wanted[1:]
-        address = view_state.address or COLLECTION
+        address = state.address or COLLECTION
         self.box = box = FieldBox(self._editor, field)
         box.undo_group = undo_group
-        view_state.document.hold_checks(
-            undo_group is not None
-        )  # a drive with no trigger yet shadows all below it
+        # Until a new drive has its trigger, it would be reported as shadowing all those below it.
+        state.document.hold_checks(undo_group is not None)
         box.load(address if field.part == "clause" else owner_of(address))
         if self._rest:
             box.caption.setText(f"{field.caption}  ·  Enter for “{self._rest[0].caption}”")
@@ -94,11 +95,7 @@ class InlineEditor(QFrame):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
             self._place()
-        elif event.type() in (
-            QEvent.Type.MouseButtonPress,
-            QEvent.Type.MouseButtonDblClick,
-            QEvent.Type.KeyPress,
-        ):
+        elif event.type() in _OWN_EVENTS:
             return True  # keep them from the diagram behind
         return super().event(event)
 
@@ -125,11 +122,8 @@ class InlineEditor(QFrame):
         field, area = self.box.field, self._canvas.viewport().rect().adjusted(4, 4, -4, -4)
         spot = self._canvas.rect_of(field.part) or QRect(area.center().x() - 150, 60, 0, 0)
         wanted = max(width_of(self.box.input.text, "code"), width_of(self.box.caption.text(), "small")) + 60
-        width = min(
-            max(int(wanted), spot.width(), 420 if field.part in ("trigger", "note") else 260),
-            720,
-            area.width(),
-        )
+        least = 420 if field.part in ("trigger", "note") else 260
+        width = min(max(int(wanted), spot.width(), least), 720, area.width())
         height = max(self.heightForWidth(width), self.sizeHint().height()) + 2
         # The text lies over what it replaces, with the caption above.
         x, y = spot.left() - 10, spot.top() - self.box.caption.sizeHint().height() - 13

@@ -15,45 +15,33 @@ class KeyNavigation(QObject):
 
     def __init__(self, canvas: DiagramCanvas) -> None:
         super().__init__(canvas)
-        self._view_state = canvas.view_state
+        self._state = canvas.view_state
         canvas.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if (
-            not isinstance(event, QKeyEvent)
-            or event.type() != QEvent.Type.KeyPress
-            or not self._view_state.rows
-        ):
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress or not self._state.rows:
             return False
         if event.modifiers() & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier):
             return False
-        view_state, key = self._view_state, event.key()
-        shift, row = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), view_state.row
-        far = len(view_state.rows)
-        distances: dict[int, int] = {
-            _Key.Key_Up: -1,
-            _Key.Key_PageUp: -_PAGE_ROWS,
-            _Key.Key_Home: -far,
-            _Key.Key_Down: 1,
-            _Key.Key_PageDown: _PAGE_ROWS,
-            _Key.Key_End: far,
-        }
+        state, key = self._state, event.key()
+        shift, row = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), state.row
+        far = len(state.rows)
+        up: dict[int, int] = {_Key.Key_Up: -1, _Key.Key_PageUp: -_PAGE_ROWS, _Key.Key_Home: -far}
+        distances = up | {_Key.Key_Down: 1, _Key.Key_PageDown: _PAGE_ROWS, _Key.Key_End: far}
         if key in distances:
             self._move_by(row, distances[key], extending=shift)
-        elif key == _Key.Key_Escape and view_state.focus:
-            view_state.set_focus(None)
+        elif key == _Key.Key_Escape and state.focus:
+            state.set_focus(None)
         elif key == _Key.Key_Escape:
-            view_state.select(
-                row if view_state.also_selected or (row and view_state.address != row.item.address) else None
-            )
+            state.select(row if state.also_selected or (row and state.address != row.item.address) else None)
         elif row and key in (_Key.Key_Left, _Key.Key_Right):
             self._move_sideways(row, right=key == _Key.Key_Right, deeply=shift)
         elif row and key == _Key.Key_Space:
-            view_state.set_open(row, not row.children, deeply=shift)
+            state.set_open(row, not row.children, deeply=shift)
         elif row and row.kind != "step" and event.text() in ("[", "]"):
             stops = [None, *(clause.address for clause in row.clauses)]
-            here = stops.index(view_state.address) if view_state.address in stops else 0
-            view_state.select(row, stops[(here + (1 if event.text() == "]" else -1)) % len(stops)])
+            here = stops.index(state.address) if state.address in stops else 0
+            state.select(row, stops[(here + (1 if event.text() == "]" else -1)) % len(stops)])
         else:
             return False
         return True
@@ -64,17 +52,17 @@ class KeyNavigation(QObject):
         if row and row.parent and extending:
             rows = row.parent.children
         else:
-            rows = [one for one in self._view_state.rows.values() if one.kind != "step" or one is row]
+            rows = [one for one in self._state.rows.values() if one.kind != "step" or one is row]
         here = rows.index(row) if row in rows else -1
-        go = self._view_state.extend_to if extending else self._view_state.select
+        go = self._state.extend_to if extending else self._state.select
         go(rows[min(max(here + by, 0), len(rows) - 1)])
 
     def _move_sideways(self, row: DiagramRow, *, right: bool, deeply: bool) -> None:
-        view_state = self._view_state
+        state = self._state
         if row.foldable and (bool(row.children) != right or deeply):
-            view_state.set_open(row, right, deeply=deeply)
+            state.set_open(row, right, deeply=deeply)
         elif row.kind == "step" and row.parent:
             line = [row.parent, *row.parent.children]
-            view_state.select(line[min(line.index(row) + (1 if right else -1), len(line) - 1)])
+            state.select(line[min(line.index(row) + (1 if right else -1), len(line) - 1)])
         elif following := (row.children[0] if row.children else None) if right else row.parent:
-            view_state.select(following)
+            state.select(following)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from abode.canvas.view import DiagramCanvas
 from abode.diagram.index import name_of, target_of
 from abode.diagram.rows import DiagramRow
-from abode.diagram.scene import Box, Card, Hotspot, Label, Shape
+from abode.diagram.scene import Box, Card, Hotspot, Label
 from abode.editing import fields
 from abode.editing.completion import describe
-from abode.editing.drops import Drop, LibraryName, drop_at
+from abode.editing.drops import Dragged, Drop, LibraryName, drop_at
 from abode.editing.editor import Editor, describe_problem
 from abode.style.theme import width_of
 from posh.plan.edits import Address, Place
@@ -31,24 +31,21 @@ class MouseHandler(QObject):
         super().__init__(canvas)
         self._canvas = canvas
         self._editor = editor
-        self._view_state = editor.view_state
+        self._state = editor.view_state
         self._pressed_at: QPoint | None = None
         self._held: Address | None = None  # the item under a pressed button; with none, a drag pans
-        self._dragged: tuple[LibraryName | Address, QPoint] | None = None
+        self._dragged: tuple[Dragged, QPoint] | None = None
         self._drop: Drop | None = None
         self._scroll = QTimer(self, interval=30)
         self._scroll.timeout.connect(self._scroll_at_edge)
         canvas.viewport().installEventFilter(self)
         canvas.installEventFilter(self)
 
-    def drag(self, dragged: LibraryName | Address, point: QPoint) -> None:
+    def drag(self, dragged: Dragged, point: QPoint) -> None:
         """Show what a drop at this point of the viewport would do."""
         canvas, where = self._canvas, self._canvas.to_scene(point)
-        inside = (
-            canvas.isVisible()
-            and canvas.viewport().rect().contains(point)
-            and not self._view_state.document.broken
-        )
+        is_over = canvas.isVisible() and canvas.viewport().rect().contains(point)
+        inside = is_over and not self._state.document.broken
         self._dragged = (dragged, point)
         self._drop = drop_at(self._editor, canvas.scene, where, dragged) if inside else None
         name = dragged.text if isinstance(dragged, LibraryName) else dragged.name
@@ -56,10 +53,7 @@ class MouseHandler(QObject):
         width = width_of(text, "small") + 16
         right = canvas.to_scene(canvas.viewport().rect().topRight()).x()
         tag = QRectF(min(where.x() + 14, right - width - 4), where.y() + 14, width, 22)
-        ghost: list[Shape] = [
-            Box(tag, "accent", None, 5),
-            Label(tag.left() + 8, tag.center().y(), text, "small", "on_accent"),
-        ]
+        ghost = Box(tag, "accent", None, 5), Label(tag.x() + 8, tag.center().y(), text, "small", "on_accent")
         canvas.extras = [*([self._drop.shape] if self._drop else []), *ghost] if inside else []
         canvas.refresh()
         if not self._scroll.isActive():
@@ -107,15 +101,15 @@ class MouseHandler(QObject):
         if card is None:
             return ""
         row, paragraphs = card.row, [card.row.note]
-        paragraphs += map(describe_problem, self._view_state.marks.about(row.item.address))
+        paragraphs += map(describe_problem, self._state.marks.about(row.item.address))
         about = spot.clause.name if spot and spot.clause else ""
         if row.kind == "step" or (spot and spot.part == "target"):
             about = target_of(row.item)
         if about and row.target and row.target.definition and not (spot and spot.clause):
             paragraphs.insert(0, ", ".join(map(name_of, row.target.definition.children[:12])))
-        elif entry := self._view_state.libraries.by_name.get(about):
+        elif entry := self._state.libraries.by_name.get(about):
             paragraphs.insert(0, f"{about}: {describe(entry)}")
-        if self._view_state.marks.severity_beneath(row):
+        if self._state.marks.severity_beneath(row):
             paragraphs.append("There is a problem in the rows that are collapsed here.")
         return "".join(f"<p>{'<br>'.join(escape(text).splitlines())}</p>" for text in paragraphs if text)
 
@@ -135,19 +129,19 @@ class MouseHandler(QObject):
             self._pressed_at = None
             self._press_button(row, spot, shift)
         elif shift:
-            self._view_state.extend_to(row)
+            self._state.extend_to(row)
         else:
-            self._view_state.select(row, spot.clause if spot else None)
+            self._state.select(row, spot.clause if spot else None)
             movable = (spot and spot.clause) or row.kind in ("drive", "element", "step")
-            self._held = self._view_state.address if movable else None
+            self._held = self._state.address if movable else None
 
     def _press_button(self, row: DiagramRow, spot: Hotspot, shift: bool) -> None:
         if spot.part == "fold":
             folding = row if row.foldable else row.parent or row
-            self._view_state.select(folding)
-            self._view_state.set_open(folding, not folding.children, deeply=shift)
+            self._state.select(folding)
+            self._state.set_open(folding, not folding.children, deeply=shift)
             return
-        self._view_state.select(row)
+        self._state.select(row)
         if spot.part == "uses":
             self.uses_requested.emit(self._editor.subject())
         elif row.kind == "collection":
@@ -161,7 +155,7 @@ class MouseHandler(QObject):
             self._press(event)
         if card is None or event.button() != Qt.MouseButton.LeftButton or (spot and spot.part in _BUTTONS):
             return
-        self._view_state.select(card.row)
+        self._state.select(card.row)
         part = "name" if spot is None else "trigger" if spot.part == "clause" else spot.part
         self._editor.ask(fields.field_at(card.row.kind, part) or fields.FIELDS[card.row.kind][0])
 
@@ -169,10 +163,8 @@ class MouseHandler(QObject):
         point = event.position().toPoint()
         if self._pressed_at is None or event.buttons() == Qt.MouseButton.NoButton:
             _, spot = self._under(point)
-            on_button = spot and spot.part in _BUTTONS
-            self._canvas.viewport().setCursor(
-                Qt.CursorShape.PointingHandCursor if on_button else Qt.CursorShape.ArrowCursor
-            )
+            on_button, cursor = spot and spot.part in _BUTTONS, Qt.CursorShape
+            self._canvas.viewport().setCursor(cursor.PointingHandCursor if on_button else cursor.ArrowCursor)
         elif self._held is None:
             self._canvas.pan(self._pressed_at - point)
             self._pressed_at = point
@@ -193,12 +185,8 @@ class MouseHandler(QObject):
         view, where = self._canvas.viewport(), event.globalPos()
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             card, spot = self._under(view.mapFromGlobal(where))
-            if not (
-                card
-                and self._view_state.also_selected
-                and card.row.item.address in self._view_state.selected_addresses
-            ):
-                self._view_state.select(card.row if card else None, spot.clause if spot else None)
+            if not (card and self._state.also_selected and card.row.item.address in self._state.selection):
+                self._state.select(card.row if card else None, spot.clause if spot else None)
         elif rect := self._canvas.rect_of("name"):
             where = view.mapToGlobal(rect.bottomLeft())
         self._pressed_at = None

@@ -19,9 +19,9 @@ class DiagramCanvas(QAbstractScrollArea):
 
     moved = Signal()  # the diagram has scrolled, zoomed or been resized
 
-    def __init__(self, view_state: ViewState) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self.view_state = view_state
+        self.view_state = state
         self.drawing: Drawing = "logic"
         self.theme = LIGHT
         self.zoom = 1.0
@@ -38,9 +38,9 @@ class DiagramCanvas(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for bar in self.horizontalScrollBar(), self.verticalScrollBar():
             bar.setSingleStep(32)
-        view_state.rows_changed.connect(self.invalidate)
-        view_state.selection_changed.connect(self.show_selection)
-        view_state.marks_changed.connect(self.refresh)
+        state.rows_changed.connect(self.invalidate)
+        state.selection_changed.connect(self.show_selection)
+        state.marks_changed.connect(self.refresh)
 
     @property
     def scene(self) -> Scene:
@@ -131,10 +131,8 @@ class DiagramCanvas(QAbstractScrollArea):
 
     def _fit_bars(self) -> None:
         scene, view = self.scene, self.viewport()
-        for bar, size, room in (
-            (self.horizontalScrollBar(), scene.width, view.width()),
-            (self.verticalScrollBar(), scene.height, view.height()),
-        ):
+        across = self.horizontalScrollBar(), scene.width, view.width()
+        for bar, size, room in across, (self.verticalScrollBar(), scene.height, view.height()):
             bar.setPageStep(room)
             bar.setRange(0, max(0, round(size * self.zoom) - room))
             bar.setEnabled(bar.maximum() > 0)
@@ -156,30 +154,24 @@ class DiagramCanvas(QAbstractScrollArea):
             super().wheelEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        view_state, scene, theme = self.view_state, self.scene, colours(self.drawing, self.theme)
+        state, scene, theme = self.view_state, self.scene, colours(self.drawing, self.theme)
         overlay = Overlay(
-            selected=view_state.row.path if view_state.row else None,
-            clause=view_state.address,
-            also_selected=[row.path for row in view_state.also_selected],
-            marks=view_state.marks,
+            selected=state.row.path if state.row else None,
+            clause=state.address,
+            also_selected=[row.path for row in state.also_selected],
+            marks=state.marks,
             search_text=self.search_text,
-            stale=view_state.document.broken,
+            stale=state.document.broken,
             extras=self.extras,
             match_overlay=self.match_overlay,
         )
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), theme["canvas"])
             if not scene.cards:
-                why = (
-                    "once the source has no errors"
-                    if view_state.document.broken
-                    else "once the plan has a drive"
-                )
+                once = "the source has no errors" if state.document.broken else "the plan has a drive"
                 painter.setPen(theme["soft"])
-                painter.drawText(
-                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, f"The diagram appears {why}."
-                )
+                message = f"The diagram appears once {once}."
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, message)
             painter.setTransform(self.transform)
-            paint_scene(
-                painter, scene, theme, self.transform.inverted()[0].mapRect(QRectF(event.rect())), overlay
-            )
+            area = self.transform.inverted()[0].mapRect(QRectF(event.rect()))
+            paint_scene(painter, scene, theme, area, overlay)

@@ -1,7 +1,7 @@
 """Exports diagrams as SVG, PDF and PNG files. It needs no display."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -9,8 +9,10 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainte
 from PySide6.QtSvg import QSvgGenerator
 
 from abode.diagram.paint import Overlay, paint_scene
+from abode.diagram.perspectives import Drawing, colours, lay_out
+from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Scene
-from abode.style.theme import Theme, font
+from abode.style.theme import LIGHT, Theme, font
 from posh.fileio import write_atomically
 
 _PNG_SCALE = 2.0
@@ -24,14 +26,14 @@ class ExportError(Exception):
     """A diagram could not be exported. The message says why."""
 
 
-def export(scene: Scene, theme: Theme, path: Path, title: str) -> None:
-    """Write a scene to a file, in the format that its suffix names. Raises ExportError."""
+def export(drawing: Drawing, roots: Sequence[DiagramRow], path: Path, title: str) -> None:
+    """Draw rows into a file, in the format that its suffix names. Raises ExportError."""
     write = _FORMATS.get(path.suffix.lower())
     if write is None:
         raise ExportError(f"cannot tell a format from '{path.name}'; end the name in .svg, .pdf or .png")
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    write(scene, theme, buffer, title)
+    write(lay_out(drawing, roots), colours(drawing, LIGHT), buffer, title)
     try:
         write_atomically(path, bytes(buffer.data().data()))
     except OSError as error:
@@ -61,10 +63,8 @@ def _svg(scene: Scene, theme: Theme, buffer: QBuffer, title: str) -> None:
     _paint(generator, scene, theme)
     # Qt names one font. A reader who lacks it should get one of the same kind, not a serif.
     drawing = bytes(buffer.data().data()).decode()
-    for face, generic in ((font("code"), "monospace"), (font("text"), "sans-serif")):
-        drawing = drawing.replace(
-            f'font-family="{face.family()}"', f"font-family=\"'{face.family()}', {generic}\""
-        )
+    for family, generic in (font("code").family(), "monospace"), (font("text").family(), "sans-serif"):
+        drawing = drawing.replace(f'font-family="{family}"', f"font-family=\"'{family}', {generic}\"")
     buffer.close()
     buffer.setData(drawing.encode())
 

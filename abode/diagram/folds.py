@@ -26,16 +26,13 @@ class Folds:
     @classmethod
     def restored(cls, state: FoldState) -> "Folds":
         """The folds that a stored state describes."""
-        overrides = {tuple(path): True for path in state.opened} | {
-            tuple(path): False for path in state.closed
-        }
-        return cls(state.depth, overrides)
+        opened = {tuple(path): True for path in state.opened}
+        return cls(state.depth, opened | {tuple(path): False for path in state.closed})
 
     def state(self) -> FoldState:
         """The form in which the folds are stored."""
-        opened, closed = (
-            [list(p) for p, is_open in self.overrides.items() if is_open is way] for way in (True, False)
-        )
+        opened = [list(path) for path, is_open in self.overrides.items() if is_open]
+        closed = [list(path) for path, is_open in self.overrides.items() if not is_open]
         return FoldState(self.depth, opened, closed)
 
     def follow_rename(self, old: Address, new: Address) -> None:

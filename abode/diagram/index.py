@@ -64,15 +64,13 @@ class ItemIndex:
     def __init__(self, plan: Plan | None, numbers: frozenset[str] = frozenset()) -> None:
         """`numbers` are the senses that a library says give numbers."""
         self.plan = plan
-        self._numbers = numbers | {
-            one.sense.text for one in (conditions_in(plan) if plan else ()) if _compares_number(one)
-        }
+        tests = conditions_in(plan) if plan else ()
+        self._numbers = numbers | {one.sense.text for one in tests if _compares_number(one)}
         self.tops = outline(plan) if plan else ()
         definitions = [item for item in self.tops if item.kind != "collection"]
         # A live definition replaces a muted one of the same name.
-        self.definitions = {
-            name_of(item): item for item in sorted(definitions, key=lambda one: not one.muted)
-        }
+        definitions.sort(key=lambda one: not one.muted)
+        self.definitions = {name_of(item): item for item in definitions}
         self.uses: Counter[Address] = Counter()
         self.callers: dict[Address, list[Address]] = {}
         for top in self.tops:
@@ -108,9 +106,8 @@ class ItemIndex:
         if self.plan and not _COMMENT.search(self.plan.text, node.span.start, node.span.end):
             guard = node.trigger if isinstance(node, (Drive, Element)) else node.goal
             return [(test, False) for test in conditions_of(guard)]
-        return [
-            (one.node, one.muted and not item.muted) for one in (item.guard.children if item.guard else ())
-        ]
+        clauses = item.guard.children if item.guard else ()
+        return [(one.node, one.muted and not item.muted) for one in clauses]
 
     def guard_text(self, item: Item) -> str:
         """An item's trigger or goal, as it would be typed."""

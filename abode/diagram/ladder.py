@@ -63,9 +63,8 @@ def _heading_width(row: DiagramRow) -> float:
     """The width of a heading without its goal or steps."""
     if row.kind == "collection":
         return parts.name_width(row, "title") + width_of(_goal_prefix(row), "small") + 10
-    words = width_of(row.usage, "small") + (
-        0 if row.kind == "pattern" else width_of(_goal_prefix(row), "small") + 8
-    )
+    goal = 0 if row.kind == "pattern" else width_of(_goal_prefix(row), "small") + 8
+    words = width_of(row.usage, "small") + goal
     fold = parts.FOLD_ROOM if row.foldable else 0
     start = fold + parts.badge_width(row.kind) + parts.name_width(row, "name")
     return 4 * _PADDING + start + words + parts.button_width(_add_label(row))
@@ -77,18 +76,14 @@ def _width_needed(row: DiagramRow, *, whole: bool) -> float:
     def span(widths: list[float]) -> float:
         return sum(widths) + CHIP_GAP * len(widths) if whole else max(widths, default=0)
 
-    inner = max(
-        (_width_needed(one, whole=whole) + _INDENT + 6 for r in row.children for one in r.children), default=0
-    )
+    opened = (one for child in row.children for one in child.children)
+    inner = max((_width_needed(one, whole=whole) + _INDENT + 6 for one in opened), default=0)
     if row.kind == "pattern":
         return max(inner, _heading_width(row) + span([parts.step_width(step) for step in row.children]))
     heading, *triggers = (span(list(map(parts.chip_width, one.clauses))) for one in (row, *row.children))
     columns, trigger = _columns(row.children), max([_MIN_TRIGGER_WIDTH, *triggers])
-    rungs = (
-        columns.fixed + trigger
-        if whole
-        else max(columns.fixed + _MIN_TRIGGER_WIDTH, columns.rank + trigger + _PADDING)
-    )
+    stacked = max(columns.fixed + _MIN_TRIGGER_WIDTH, columns.rank + trigger + _PADDING)
+    rungs = columns.fixed + trigger if whole else stacked
     return max(inner, _heading_width(row) + heading, rungs)
 
 
@@ -145,9 +140,8 @@ def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], s
     if row.kind == "drive":
         card.shapes.extend([Box(rect, "card", "border", 5, dashed=row.muted), parts.stripe(rect, "drive")])
     else:
-        card.shapes.append(
-            Line(((rect.left() + 4, rect.top() + 0.5), (rect.right() - 1, rect.top() + 0.5)), "rule", 1)
-        )
+        top = rect.top() + 0.5
+        card.shapes.append(Line(((rect.left() + 4, top), (rect.right() - 1, top)), "rule", 1))
     parts.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
     parts.name(card, x, y, _face(row))
     if stacked:
@@ -187,9 +181,8 @@ class _Ladder:
         self.scene.backdrop.append(Box(frame, "card", "border", 6, dashed=row.muted))
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG + 2))
         y = top + _RUNG / 2 + 1
-        x = parts.badge(
-            card, parts.fold(card, left + 10, y) if row.foldable else left + _PADDING, y, row.kind
-        )
+        x = parts.fold(card, left + 10, y) if row.foldable else left + _PADDING
+        x = parts.badge(card, x, y, row.kind)
         if row.foldable:
             parts.add_hotspot(card, "fold", left, x - 3, y)
         x = parts.name(card, x, y, "name")
@@ -248,12 +241,7 @@ class _Ladder:
             rect.setHeight(rect.height() + _LINE)
         if row.room and row.foldable and not row.children:
             rect.setHeight(rect.height() + _TRAIL)
-            card.inside = QRectF(
-                rect.left() + columns.rank,
-                rect.bottom() - _TRAIL - 3,
-                rect.width() - columns.rank - _PADDING,
-                _TRAIL,
-            )
+            card.inside = rect.adjusted(columns.rank, rect.height() - _TRAIL - 3, -_PADDING, -3)
         card.fill = partial(_draw_rung, columns=columns, places=places, stacked=stacked)
         return card
 

@@ -58,10 +58,8 @@ def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, ove
     for path in () if overlay.stale else (overlay.selected, *overlay.also_selected):
         if path in scene.cards:
             paint_shapes(painter, _selection(scene.cards[path], overlay.clause), theme, pen_width=2)
-    paint_shapes(
-        painter, overlay.match_overlay.above(scene) if overlay.match_overlay else (), theme, pen_width=1.5
-    )
-    paint_shapes(painter, overlay.extras, theme, pen_width=1.5)
+    above = overlay.match_overlay.above(scene) if overlay.match_overlay else ()
+    paint_shapes(painter, (*above, *overlay.extras), theme, pen_width=1.5)
     painter.setOpacity(1)
 
 
@@ -85,9 +83,8 @@ def paint_shapes(painter: QPainter, shapes: Iterable[Shape], theme: Theme, pen_w
                 translucent.setAlphaF(shape.alpha)
                 painter.setBrush(translucent)
             inset = 0.5 if shape.stroke and pen_width == 1 else 0  # onto whole pixels
-            painter.drawRoundedRect(
-                shape.rect.adjusted(inset, inset, -inset, -inset), shape.radius, shape.radius
-            )
+            rect = shape.rect.adjusted(inset, inset, -inset, -inset)
+            painter.drawRoundedRect(rect, shape.radius, shape.radius)
         elif isinstance(shape, Line):
             use(None, shape.stroke, shape.width)
             painter.drawPolyline(_points(shape.points))
@@ -107,14 +104,10 @@ def _reaches(shape: Shape, top: float, bottom: float) -> bool:
     return min(heights) <= bottom and max(heights) >= top
 
 
-def _with_matches(shapes: Iterable[Shape], search_text: str) -> Iterable[Shape]:
+def _with_matches(shapes: Iterable[Shape], query: str) -> Iterable[Shape]:
     for shape in shapes:
-        if (
-            search_text
-            and isinstance(shape, Label)
-            and (at := shape.text.lower().find(search_text.lower())) >= 0
-        ):
-            left, right = (width_of(shape.text[:end], shape.face) for end in (at, at + len(search_text)))
+        if query and isinstance(shape, Label) and (at := shape.text.lower().find(query.lower())) >= 0:
+            left, right = (width_of(shape.text[:end], shape.face) for end in (at, at + len(query)))
             yield Box(QRectF(shape.x + left - 1, shape.y - 8, right - left + 2, 16), "found", None, 2)
         yield shape
 

@@ -73,11 +73,10 @@ class _Tree:
         return max(card.rect.bottom(), y - _GAP)
 
     def _annotation(self, row: DiagramRow) -> str:
-        kind = (
-            {"collection": "", "pattern": "action pattern"}.get(row.kind, row.kind) if self._printed else ""
-        )
+        kind = {"collection": "", "pattern": "action pattern"}.get(row.kind, row.kind)
         limit = "" if row.kind == "collection" else row.limit
-        return " · ".join(filter(None, [limit, "" if row.usage == "used once" else row.usage, kind]))
+        usage = "" if row.usage == "used once" else row.usage
+        return " · ".join(filter(None, [limit, usage, kind if self._printed else ""]))
 
     def _prefix_width(self, row: DiagramRow) -> float:
         if row.kind in ("competence", "pattern"):
@@ -85,12 +84,8 @@ class _Tree:
         return width_of(row.rank, "small") + 7 if row.rank else 0
 
     def _width(self, row: DiagramRow) -> float:
-        first = (
-            self._prefix_width(row)
-            + parts.name_width(row, _face(row))
-            + width_of(self._annotation(row), "small")
-            + row.room
-        )
+        name = self._prefix_width(row) + parts.name_width(row, _face(row))
+        first = name + width_of(self._annotation(row), "small") + row.room
         kind = width_of(row.limit, "small") if row.kind == "collection" else 0
         return max(first, kind, _clause_places(row)[1]) + 2 * _PADDING
 
@@ -141,16 +136,10 @@ class _Tree:
             parts.text(card, left, y, _clause_prefix(card.row), "small", "soft")
         for index, (clause, (x, line)) in enumerate(zip(card.row.clauses, places, strict=True)):
             middle = y + line * _LINE
-            start = (
-                parts.text(
-                    card, left + x, middle, "and" if index else _clause_prefix(card.row), "small", "soft"
-                )
-                + 6
-            )
-            end = parts.words(card, start, middle, clause)
-            card.spots.append(
-                Hotspot("clause", QRectF(start, middle - _LINE / 2, end - start, _LINE), clause.address)
-            )
+            word = "and" if index else _clause_prefix(card.row)
+            start = parts.text(card, left + x, middle, word, "small", "soft") + 6
+            area = QRectF(start, middle - _LINE / 2, parts.words(card, start, middle, clause) - start, _LINE)
+            card.spots.append(Hotspot("clause", area, clause.address))
 
     def _target(self, card: Card) -> float:
         row, rect = card.row, card.rect
@@ -197,6 +186,5 @@ class _Tree:
         middle = ((bend, start), (bend, end)) if start != end else ()
         self.scene.backdrop.append(Line(((left, start), *middle, (right - 1, end)), "wire", 1))
         if arrow:
-            self.scene.backdrop.append(
-                Polygon(((right - 6, end - 3), (right, end), (right - 6, end + 3)), "wire")
-            )
+            head = (right - 6, end - 3), (right, end), (right - 6, end + 3)
+            self.scene.backdrop.append(Polygon(head, "wire"))

@@ -64,9 +64,8 @@ class Autosave(QObject):
     def restore(self, work: RecoveredWork) -> None:
         """Apply recovered work as an edit, so that undo leads back to the file."""
         self._path, self._lock = work.path, work.lock
-        self._file.conflict = self._file.on_disk and work.record.saved_digest != _digest(
-            self._file.saved_text
-        )
+        file = self._file
+        file.conflict = file.on_disk and work.record.saved_digest != _digest(file.saved_text)
         self._document.replace_text("recovery", work.record.text)
 
     def discard(self) -> None:

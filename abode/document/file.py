@@ -85,12 +85,10 @@ class DocumentFile(QObject):
             raise SaveError(f"Could not save {path}: {error.strerror}.") from None
         except ValueError as error:
             raise SaveError(f"Could not save {path}: {error}.") from None
-        recoded = (
-            f" as UTF-8, since {self.encoding} cannot hold its text" if encoding != self.encoding else ""
-        )
+        note = "" if encoding == self.encoding else f" as UTF-8, since {self.encoding} cannot hold its text"
         self.path, self.title, self.encoding = path, path.name, encoding
         self._mark_saved(text)
-        self.notified.emit(f"Saved {path.name}{recoded}.")
+        self.notified.emit(f"Saved {path.name}{note}.")
 
     def check_disk(self) -> None:
         """Load an outside change, or set `conflict` if there are unsaved edits that it would replace."""

@@ -35,12 +35,8 @@ class History:
     ) -> None:
         """Add the change from `old` to `new`, merged with the last step if they share an undo group."""
         before, after = selection
-        if (
-            undo_group is not None
-            and self.done
-            and not self.undone
-            and self.done[-1].undo_group is undo_group
-        ):
+        last_group = self.done[-1].undo_group if self.done and not self.undone else None
+        if undo_group is not None and undo_group is last_group:
             last = self.done.pop()
             label, old, before = last.label, apply(old, last.backward), last.before
         self.undone.clear()

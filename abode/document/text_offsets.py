@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 
+from PySide6.QtGui import QTextCursor, QTextDocument
+
 # Qt would start a paragraph at each of these, so a substitute is shown and the text keeps them.
 _SUBSTITUTES = str.maketrans({"\r": "\n", "\u2029": "\u00b6", "\ufdd0": "\ufffd", "\ufdd1": "\ufffd"})
 
@@ -10,6 +12,20 @@ _SUBSTITUTES = str.maketrans({"\r": "\n", "\u2029": "\u00b6", "\ufdd0": "\ufffd"
 def utf16_length(text: str) -> int:
     """The length in UTF-16 code units, which is how Qt counts positions."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def index_at(text: str, position: int) -> int:
+    """The index in a text of one of Qt's positions."""
+    before = text.encode("utf-16-le", "surrogatepass")[: 2 * position]
+    return len(before.decode("utf-16-le", "surrogatepass"))
+
+
+def selection_in(document: QTextDocument, start: int, end: int) -> QTextCursor:
+    """A cursor that selects between two of Qt's positions, or as far as the document goes."""
+    cursor, last = QTextCursor(document), document.characterCount() - 1
+    cursor.setPosition(min(start, last))
+    cursor.setPosition(min(end, last), QTextCursor.MoveMode.KeepAnchor)
+    return cursor
 
 
 def difference(old: str, new: str) -> tuple[int, int, str]:
@@ -35,8 +51,7 @@ class ShownText:
 
     def offset_of(self, position: int) -> int:
         """The offset in the text for one of Qt's positions."""
-        before = self.shown.encode("utf-16-le", "surrogatepass")[: 2 * position]
-        return self._offset(len(before.decode("utf-16-le", "surrogatepass")))
+        return self._offset(index_at(self.shown, position))
 
     def text_showing(self, shown: str) -> str:
         """The text, changed only where `shown` differs. New lines end as the first one does."""

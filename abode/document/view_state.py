@@ -1,5 +1,8 @@
 """The state that all the views of one document share: rows, selection, folds and focus."""
 
+from itertools import takewhile
+from operator import eq
+
 from PySide6.QtCore import QObject, Signal
 
 from abode.diagram.folds import MAX_DEPTH, Folds, RowPath, key_of
@@ -51,15 +54,12 @@ class ViewState(QObject):
         return self.locate(self.address)
 
     @property
-    def selected_addresses(self) -> list[Address]:
+    def selection(self) -> list[Address]:
         """Everything selected, in the plan's order."""
         if not (self.also_selected and self.row and self.row.parent):
             return [self.address] if self.address else []
-        return [
-            row.item.address
-            for row in self.row.parent.children
-            if row is self.row or row in self.also_selected
-        ]
+        rows = [self.row, *self.also_selected]
+        return [row.item.address for row in self.row.parent.children if row in rows]
 
     def locate(self, address: Address | None) -> Item | None:
         """The item at an address in the document's plan, if there is one."""
@@ -73,9 +73,8 @@ class ViewState(QObject):
     def extend_to(self, row: DiagramRow) -> None:
         """Select the range of siblings from where the selection began to this row."""
         start = self.also_selected[0] if self.also_selected else self.row
-        if not (
-            start and row.parent and start.parent is row.parent and row.kind in ("drive", "element", "step")
-        ):
+        can_range = row.kind in ("drive", "element", "step")
+        if not (can_range and start and row.parent and start.parent is row.parent):
             self.select(row)
             return
         siblings = row.parent.children
@@ -111,9 +110,8 @@ class ViewState(QObject):
         self.folds.overrides[row.path] = is_open
         if deeply and is_open:
             opened = unfold(self.index, Folds(MAX_DEPTH), row.target.definition)[0]
-            self.folds.overrides |= {
-                row.path + one.path: True for one in opened.walk() if one.foldable and one.children
-            }
+            expanded = (one for one in opened.walk() if one.foldable and one.children)
+            self.folds.overrides |= {row.path + one.path: True for one in expanded}
         elif deeply:
             self.folds.overrides |= {one.path: False for one in row.walk() if one.foldable}
         self._refold()
@@ -173,10 +171,8 @@ class ViewState(QObject):
         last = self.row.path if self.row else ()
 
         def closeness(row: DiagramRow) -> tuple[int, int]:
-            shared = next((n for n, (a, b) in enumerate(zip(last, row.path, strict=False)) if a != b), None)
-            return min(len(last), len(row.path)) if shared is None else shared, -abs(
-                len(row.path) - len(last)
-            )
+            shared = sum(takewhile(bool, map(eq, last, row.path)))
+            return shared, -abs(len(row.path) - len(last))
 
         key = key_of(address)
         showing = (row for path, row in self.rows.items() if path[-1] == key and row.item.address == address)

@@ -36,7 +36,7 @@ def describe(entry: PrimitiveInfo) -> str:
 
 
 def complete(
-    view_state: ViewState, completes: NameKinds, text: str, cursor: int, *, asked: bool
+    state: ViewState, completes: NameKinds, text: str, cursor: int, *, asked: bool
 ) -> Completion | None:
     """Suggest names for the word at `cursor`. An empty word gets none, unless the user `asked`."""
     start = cursor - len(re.split(r"[^\w-]", text[:cursor])[-1])
@@ -46,8 +46,8 @@ def complete(
     if (before and before[-1].lower() not in ("and", "not")) or not (word or asked):
         return None
     prefix = word.lower()
-    known = [one for one in _known(view_state, completes) if prefix in one.text.lower()]
-    other_races = view_state.libraries.inventory.of_other_races(view_state.index.name_counts)
+    known = [one for one in _known(state, completes) if prefix in one.text.lower()]
+    other_races = state.libraries.inventory.of_other_races(state.index.name_counts)
 
     def rank(one: Suggestion) -> tuple[bool, bool, bool, int, str]:
         name = one.text
@@ -63,15 +63,15 @@ def complete(
     return Completion(start, end, known, confident and prefix not in _KEYWORDS) if known else None
 
 
-def _known(view_state: ViewState, completes: NameKinds) -> Iterator[Suggestion]:
+def _known(state: ViewState, completes: NameKinds) -> Iterator[Suggestion]:
     kinds = {"senses": ["sense"], "targets": ["action"]}.get(completes, ["sense", "action"])
-    defined = view_state.index.definitions
-    entries = view_state.libraries.inventory.entries
+    defined = state.index.definitions
+    entries = state.libraries.inventory.entries
     yield from (Suggestion(entry.name, describe(entry)) for entry in entries if entry.kind in kinds)
     if completes in ("targets", "steps"):
         for name, item in defined.items():
             if not item.muted:
                 yield Suggestion(name, f"A {item.kind} of this plan.")
     if not any(entry.group for entry in entries):
-        used = view_state.index.name_counts.keys() - defined.keys() - view_state.libraries.by_name.keys()
+        used = state.index.name_counts.keys() - defined.keys() - state.libraries.by_name.keys()
         yield from (Suggestion(name, "Used in this plan.") for name in used)

@@ -20,6 +20,9 @@ class LibraryName(NamedTuple):
     is_sense: bool
 
 
+Dragged = LibraryName | Address
+
+
 class Drop(NamedTuple):
     """A possible drop: its description, the shape that marks its place, and the edit to perform."""
 
@@ -28,7 +31,7 @@ class Drop(NamedTuple):
     perform: Callable[[], object]
 
 
-def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName | Address) -> Drop | None:
+def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: Dragged) -> Drop | None:
     """The drop of a library name or a plan's item at a point of the scene, if one is possible there."""
     nearby = (scene.card_at(point + QPointF(0, dy)) for dy in (0, -5, 5))  # rows have gaps between them
     card = next(filter(None, nearby), None)
@@ -38,9 +41,8 @@ def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName |
         return _move(editor, card, point, dragged)
     row = card.row
     if dragged.is_sense:
-        place, shape = (
-            _beside_step(card, point) if row.kind == "step" else (Place(row.item.address), _around(card))
-        )
+        whole = Place(row.item.address), _around(card)
+        place, shape = _beside_step(card, point) if row.kind == "step" else whole
         words = {"pattern": "test as a step", "step": "test as a step", "drive": "add to the trigger"}
         what = words.get("drive" if row.kind == "element" else row.kind, "add to the goal")
         return Drop(what, shape, lambda: editor.add_test(place, dragged.text))
@@ -51,25 +53,16 @@ def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName |
     return Drop(f"new {made}", shape, lambda: editor.add_call(place, dragged.text))
 
 
-def _onto_nothing(
-    editor: Editor, scene: Scene, point: QPointF, dragged: LibraryName | Address
-) -> Drop | None:
+def _onto_nothing(editor: Editor, scene: Scene, point: QPointF, dragged: Dragged) -> Drop | None:
     cards = [card for card in scene.cards.values() if card.row.path[0] == "collection:"]
     if not cards or point.y() < (bottom := max(card.rect.bottom() for card in cards)):
         return None
     rect = next((card.rect for card in cards if card.row.kind == "drive"), cards[0].rect)
     line = _bar(rect, bottom + 2)
-    if isinstance(dragged, LibraryName):
-        return (
-            None
-            if dragged.is_sense
-            else Drop("new drive", line, lambda: editor.add_call(Place(COLLECTION), dragged.text))
-        )
-    return (
-        _moving(editor, dragged, Place(COLLECTION), line, "move to the end")
-        if dragged.kind == "drive"
-        else None
-    )
+    end = Place(COLLECTION)
+    if isinstance(dragged, Address):
+        return _moving(editor, dragged, end, line, "move to the end") if dragged.kind == "drive" else None
+    return None if dragged.is_sense else Drop("new drive", line, lambda: editor.add_call(end, dragged.text))
 
 
 def _move(editor: Editor, card: Card, point: QPointF, address: Address) -> Drop | None:

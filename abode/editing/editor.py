@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
@@ -49,9 +51,9 @@ class Editor(QObject):
     refused = Signal(str)  # why an edit was not made
     input_requested = Signal(object, object, str)  # fields to fill in, their undo group, the first text
 
-    def __init__(self, view_state: ViewState) -> None:
-        super().__init__(view_state)
-        self.view_state = view_state
+    def __init__(self, state: ViewState) -> None:
+        super().__init__(state)
+        self.view_state = state
 
     def perform(self, label: str, change: Change, undo_group: object = None) -> None:
         """Apply a change as an undo step called `label`. Raises EditError, and then nothing changes."""
@@ -71,14 +73,14 @@ class Editor(QObject):
 
     def write(self, field: Field, address: Address, text: str, undo_group: object = None) -> None:
         """Set a field of an item from typed text. Raises EditError if the text is not valid."""
-        view_state, was = self.view_state, self.view_state.address
+        state, was = self.view_state, self.view_state.address
 
         def change(plan: Plan) -> Edit:
             edit = field.write(plan, address, text if field.multiline else text.strip())
             now = edit.selected
             if now and now != address and now.kind == address.kind:
-                view_state.folds.follow_rename(address, now)
-                view_state.focus = now if view_state.focus == address else view_state.focus
+                state.folds.follow_rename(address, now)
+                state.focus = now if state.focus == address else state.focus
             if owner_of(was or COLLECTION) != owner_of(address) or was is None:
                 return replace(edit, selected=None)  # the user has selected something else
             return replace(edit, selected=owner_of(now)) if now and address.kind != "clause" else edit
@@ -93,10 +95,8 @@ class Editor(QObject):
         """Add an item, and lead the user through its fields. It is all one undo step."""
         undo_group = object()
         if self.attempt(label, change, undo_group) and self.view_state.address:
-            self.ask(
-                *(one for one in fields.NEW_ITEM_FIELDS[self.view_state.address.kind] if one not in skip),
-                undo_group=undo_group,
-            )
+            wanted = fields.NEW_ITEM_FIELDS[self.view_state.address.kind]
+            self.ask(*(one for one in wanted if one not in skip), undo_group=undo_group)
 
     def add_drive(self, place: Place | None = None, target: str = "") -> None:
         """Add a drive: by default after the one that holds the selection, or else last."""
@@ -135,24 +135,19 @@ class Editor(QObject):
 
         self.add(f"new {kind}", change, skip=[fields.DOES] if target else [])
 
-    def add_competence(self) -> None:
-        self.add(
-            "new competence",
-            lambda plan: edits.add_competence(plan, edits.fresh_name(plan, "new-competence")),
-        )
-
-    def add_pattern(self) -> None:
-        self.add("new pattern", lambda plan: edits.add_pattern(plan, edits.fresh_name(plan, "new-pattern")))
+    def add_definition(self, kind: Literal["competence", "pattern"]) -> None:
+        add = edits.add_competence if kind == "competence" else edits.add_pattern
+        self.add(f"new {kind}", lambda plan: add(plan, edits.fresh_name(plan, f"new-{kind}")))
 
     def add_test(self, place: Place, sense: str) -> None:
         """Add a test of a sense. For a number, the field opens for the user to type the threshold."""
         entry, owner = self.view_state.libraries.by_name.get(sense), owner_of(place.anchor)
         if owner.kind in ("pattern", "step"):
             added = self.attempt(
-                "new step", lambda plan: edits.add_step(plan, place, sense), undo_group := object()
+                "new step", lambda plan: edits.add_step(plan, place, sense), group := object()
             )
             if added and entry and entry.is_number:
-                self.ask(fields.STEP, undo_group=undo_group, text=f"{sense} >= ")
+                self.ask(fields.STEP, undo_group=group, text=f"{sense} >= ")
             return
         item, field = self.view_state.locate(owner), fields.field_at(owner.kind, "trigger")
         if entry and entry.is_number and item and field:
@@ -194,7 +189,7 @@ class Editor(QObject):
         It goes from the bottom up unless `top_first`, so that later items of the same name keep their
         addresses.
         """
-        chosen, others = self.view_state.selected_addresses, len(self.view_state.also_selected)
+        chosen, others = self.view_state.selection, len(self.view_state.also_selected)
         if self.attempt(label, for_each(edit, chosen if top_first else chosen[::-1])) and others and keep:
             self._select_run(chosen)
 
@@ -204,6 +199,15 @@ class Editor(QObject):
         for row in parent.children if parent else ():
             if row.item.address == chosen[-1]:
                 self.view_state.extend_to(row)
+
+    def delete(self, label: str = "delete") -> None:
+        self.on_selection(label, edits.delete, keep=False)
+
+    def duplicate(self) -> None:
+        self.on_selection("duplicate", edits.duplicate)
+
+    def join_below(self) -> None:
+        self.on_selection("change of priority", partial(edits.join_group, below=True))
 
     def toggle_mute(self) -> None:
         muting = not (self.view_state.item and self.view_state.item.muted)
@@ -220,11 +224,8 @@ class Editor(QObject):
         """Mute or unmute the trigger or goal of the selected row."""
         item = self.view_state.row.item if self.view_state.row else None
         if item and (guard := item.guard):
-            toggle = edits.unmute if guard.muted else edits.mute
-            self.attempt(
-                "unmute" if guard.muted else "mute",
-                lambda plan: replace(toggle(plan, guard.address), selected=item.address),
-            )
+            label, toggle = ("unmute", edits.unmute) if guard.muted else ("mute", edits.mute)
+            self.attempt(label, lambda plan: replace(toggle(plan, guard.address), selected=item.address))
 
     def move(self, *, up: bool) -> None:
         self.on_selection("move", edits.move_up if up else edits.move_down, top_first=up)
@@ -243,8 +244,9 @@ class Editor(QObject):
         item = self.view_state.item
         return "" if item is None or item.kind == "collection" else target_of(item) or name_of(item)
 
-    def rename_everywhere(self, old: str) -> None:
-        """Ask for a new name, and replace every use of `old` with it."""
+    def rename_everywhere(self) -> None:
+        """Ask for a new name for the selection's `subject`, and replace every use of it."""
+        old, definitions = self.subject(), self.view_state.index.definitions
 
         def write(plan: Plan, address: Address, new: str) -> Edit:
             edit = edits.rename(plan, old, new)
@@ -252,14 +254,12 @@ class Editor(QObject):
                 self.view_state.folds.follow_rename(renamed.address, replace(renamed.address, name=new))
             return replace(edit, selected=address) if edits.locate(edit.plan, address) else edit
 
-        completes: fields.NameKinds | None = (
-            None if old in self.view_state.index.definitions else "primitives"
-        )
+        completes: fields.NameKinds | None = None if old in definitions else "primitives"
         self.ask(fields.prompt(f"Rename {old} everywhere", old, write, completes))
 
     def extract(self) -> None:
         """Ask for a name, and move the selected rows into a new competence."""
-        chosen = [owner_of(address) for address in self.view_state.selected_addresses]
+        chosen = [owner_of(address) for address in self.view_state.selection]
         asked = fields.prompt(
             "Name of the new competence", "", lambda p, _, name: edits.extract_competence(p, chosen, name)
         )
@@ -269,9 +269,7 @@ class Editor(QObject):
         """The text of each selected item, with the definitions that it needs."""
         plan = self.view_state.document.plan
         try:
-            return (
-                [edits.copy(plan, address) for address in self.view_state.selected_addresses] if plan else []
-            )
+            return [edits.copy(plan, address) for address in self.view_state.selection] if plan else []
         except EditError as error:
             self.refused.emit(as_sentence(error))
             return []

@@ -4,18 +4,18 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit, QWidget
 
-from abode.document.text_offsets import utf16_length
+from abode.document.text_offsets import index_at, selection_in, utf16_length
 from abode.editing.completion import Completion, complete
 from abode.editing.editor import Editor, as_sentence
 from abode.editing.fields import Field
 from abode.style import widgets
 from abode.style.theme import width_of
+from abode.style.widgets import ENTER
 from posh.plan.edits import Address, EditError
 from posh.plan.model import Plan
 
 _VISIBLE_SUGGESTIONS = 7
 _MAX_LINES = 12
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class SuggestionPopup(QFrame):
@@ -80,10 +80,6 @@ class FieldText(QPlainTextEdit):
     def text(self) -> str:
         return self.document().toRawText().replace("\u2029", "\n")
 
-    @property
-    def is_suggesting(self) -> bool:
-        return self.suggestions is not None and self.suggestions.isVisible()
-
     def place_cursor(self, index: int) -> None:
         cursor = self.textCursor()
         cursor.setPosition(utf16_length(self.text[:index]))
@@ -98,10 +94,9 @@ class FieldText(QPlainTextEdit):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys, history = QKeySequence.StandardKey, self.document()
-            exhausted = (event.matches(keys.Undo) and not history.isUndoAvailable()) or (
-                event.matches(keys.Redo) and not history.isRedoAvailable()
-            )
-            if exhausted or event.text() in ("\x0b", "\x04", "\x05"):
+            no_undo = event.matches(keys.Undo) and not history.isUndoAvailable()
+            no_redo = event.matches(keys.Redo) and not history.isRedoAvailable()
+            if no_undo or no_redo or event.text() in widgets.WINDOW_KEYS:
                 event.ignore()  # leave these keys to the window's shortcuts
                 return True
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._handle(event):
@@ -118,13 +113,13 @@ class FieldText(QPlainTextEdit):
 
     def _handle(self, event: QKeyEvent) -> bool:
         key, modifiers = event.key(), event.modifiers()
-        offered = self.suggestions.list if self.suggestions and self.is_suggesting else None
+        offered = self.suggestions.list if self.suggestions and self.suggestions.isVisible() else None
         if offered is not None and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             row = offered.currentRow() + 1 if key == Qt.Key.Key_Down else max(offered.currentRow(), 0) - 1
             offered.setCurrentRow(row % offered.count())
-        elif offered is not None and key in (*_ENTER, Qt.Key.Key_Tab) and offered.currentRow() >= 0:
+        elif offered is not None and key in (*ENTER, Qt.Key.Key_Tab) and offered.currentRow() >= 0:
             self._accept()
-            if key in _ENTER and self._field.completes == "targets":  # the field holds only one name
+            if key in ENTER and self._field.completes == "targets":  # the field holds only one name
                 self.entered.emit(0)
         elif offered is not None and key == Qt.Key.Key_Escape:
             self.hide_suggestions()
@@ -132,20 +127,19 @@ class FieldText(QPlainTextEdit):
             self.escaped.emit()
         elif key == Qt.Key.Key_Space and modifiers & Qt.KeyboardModifier.ControlModifier:
             self._suggest(asked=True)
-        elif key in _ENTER and self._field.multiline and modifiers & Qt.KeyboardModifier.ShiftModifier:
+        elif key in ENTER and self._field.multiline and modifiers & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")
-        elif key in (*_ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+        elif key in (*ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
             self.hide_suggestions()
-            self.entered.emit(0 if key in _ENTER else 1 if key == Qt.Key.Key_Tab else -1)
+            self.entered.emit(0 if key in ENTER else 1 if key == Qt.Key.Key_Tab else -1)
         else:
             return False
         return True
 
     def _suggest(self, *, asked: bool) -> None:
-        completes, view_state = self._field.completes, self._editor.view_state
-        before = self.text.encode("utf-16-le", "surrogatepass")[: 2 * self.textCursor().position()]
-        cursor = len(before.decode("utf-16-le", "surrogatepass"))
-        completion = complete(view_state, completes, self.text, cursor, asked=asked) if completes else None
+        completes, state = self._field.completes, self._editor.view_state
+        cursor = index_at(self.text, self.textCursor().position())
+        completion = complete(state, completes, self.text, cursor, asked=asked) if completes else None
         if completion is None:
             self.hide_suggestions()
             return
@@ -157,19 +151,15 @@ class FieldText(QPlainTextEdit):
     def _accept(self) -> None:
         if self.suggestions:
             start, end, offered, _ = self.suggestions.completion
-            cursor = self.textCursor()
-            cursor.setPosition(utf16_length(self.text[:start]))
-            cursor.setPosition(utf16_length(self.text[:end]), QTextCursor.MoveMode.KeepAnchor)
+            cursor = selection_in(self.document(), *(utf16_length(self.text[:at]) for at in (start, end)))
             cursor.insertText(offered[self.suggestions.list.currentRow()].text)
             self.setTextCursor(cursor)
             self.hide_suggestions()
 
     def _fit(self) -> None:
         lines = max(round(self.document().size().height()), 3 if self._field.multiline else 1)
-        policy = Qt.ScrollBarPolicy
-        self.setVerticalScrollBarPolicy(
-            policy.ScrollBarAsNeeded if lines > _MAX_LINES else policy.ScrollBarAlwaysOff
-        )
+        bar, tall = Qt.ScrollBarPolicy, lines > _MAX_LINES
+        self.setVerticalScrollBarPolicy(bar.ScrollBarAsNeeded if tall else bar.ScrollBarAlwaysOff)
         self.setFixedHeight(min(lines, _MAX_LINES) * (self.fontMetrics().lineSpacing() + 1) + 15)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
@@ -238,9 +228,8 @@ class FieldBox(QWidget):
             self._show_error(as_sentence(error))
             self._editor.refused.emit(f"“{self.field.caption}” was not changed. {as_sentence(error)}")
             if error.column:
-                self.input.place_cursor(
-                    len(self.input.text) - len(self.input.text.lstrip()) + error.column - 1
-                )
+                indent = len(self.input.text) - len(self.input.text.lstrip())
+                self.input.place_cursor(indent + error.column - 1)
             return False
         finally:
             self._update_draft()

@@ -88,16 +88,11 @@ DOES = Field("Does", lambda index, item: target_of(item), _or_new(edits.set_targ
 PERIOD = Field("At most every", _period, edits.set_period, "limit", "no limit; or 0.5 s, 2 min")
 TIME_OUT = Field("Time-out (kept for other tools)", _period, edits.set_period, "limit", "none")
 TRIES = Field("Tries", _tries, _set_tries, "limit", "no limit")
-NOTE = Field(
-    "Note", lambda index, item: item.note, edits.set_note, "note", "Why is this here?", multiline=True
-)
+NOTE = Field("Note", lambda _, item: item.note, edits.set_note, "note", "Why is this here?", multiline=True)
 STEP = Field("Step", _clause, _or_new(edits.set_clause), "name", "an action, or a test", "steps")
 CLAUSE = Field("Test", _clause, edits.set_clause, "clause", "", "senses")
-DOCUMENTATION = (
-    _documentation(0, "Title"),
-    _documentation(1, "Author"),
-    _documentation(2, "About this plan"),
-)
+DOCUMENTATION = _documentation(0, "Title"), _documentation(1, "Author"), _documentation(2, "About this plan")
+OF_ITEMS = NAME, STEP, TRIGGER, GOAL, DOES, PERIOD, TRIES, NOTE, TIME_OUT  # in the inspector's order
 
 FIELDS: dict[Kind, tuple[Field, ...]] = {
     "collection": (NAME, GOAL, NOTE),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from PySide6.QtWidgets import QApplication
 
@@ -13,7 +13,8 @@ from abode.editing import clipboard, fields
 from abode.page import file_actions
 from abode.page.page import Page
 from abode.page.views import Perspective
-from posh.plan import edits
+
+OnPage = Callable[[Page], object]
 
 _ZOOM_STEP = 1.2
 
@@ -26,8 +27,8 @@ class PageCommand(NamedTuple):
 
     text: str
     keys: str
-    run: Callable[[Page], object]
-    applies: Callable[[Page], object] = lambda page: True
+    run: OnPage
+    applies: OnPage = lambda page: True
     on_diagram: bool = False
     is_checked: Callable[[Page], bool] | None = None
 
@@ -40,26 +41,21 @@ def _has_diagram(page: Page) -> bool:
     return page.views.shows_diagram and bool(page.view_state.roots)
 
 
-def _selection_is(*kinds: str) -> Callable[[Page], bool]:
-    return lambda page: (
-        _editable(page) and page.view_state.address is not None and page.view_state.address.kind in kinds
-    )
+def _selection_is(*kinds: str) -> OnPage:
+    return lambda page: _editable(page) and (item := page.view_state.address) and item.kind in kinds
 
 
-_on_drive_or_element = _selection_is("drive", "element")
-_on_ordered_item = _selection_is("drive", "element", "step", "clause")
-_on_any_item = _selection_is("drive", "element", "step", "clause", "competence", "pattern")
+_on_member = _selection_is("drive", "element")
+_movable = _selection_is("drive", "element", "step", "clause")
+_on_item = _selection_is("drive", "element", "step", "clause", "competence", "pattern")
 
 
 def _field(page: Page, part: Part) -> fields.Field | None:
     address = page.view_state.address
     if address is None or not _editable(page):
         return None
-    return (
-        fields.CLAUSE
-        if (address.kind, part) == ("clause", "name")
-        else fields.field_at(owner_of(address).kind, part)
-    )
+    is_clause = (address.kind, part) == ("clause", "name")
+    return fields.CLAUSE if is_clause else fields.field_at(owner_of(address).kind, part)
 
 
 def _field_command(text: str, keys: str, part: Part) -> PageCommand:
@@ -70,10 +66,12 @@ def _field_command(text: str, keys: str, part: Part) -> PageCommand:
     return PageCommand(text, keys, run, partial(_field, part=part), on_diagram=True)
 
 
-def _diagram_command(
-    text: str, keys: str, run: Callable[[Page], object], applies: Callable[[Page], object] = _on_any_item
-) -> PageCommand:
+def _on_diagram(text: str, keys: str, run: OnPage, applies: OnPage = _on_item) -> PageCommand:
     return PageCommand(text, keys, run, applies, on_diagram=True)
+
+
+def _can_add_inside(page: Page) -> object:
+    return _editable(page) and page.editor.insertion_place()
 
 
 def _copy(page: Page) -> bool:
@@ -84,11 +82,7 @@ def _copy(page: Page) -> bool:
 
 def _cut(page: Page) -> None:
     if _copy(page):
-        page.editor.on_selection("cut", edits.delete, keep=False)
-
-
-def _paste(page: Page) -> None:
-    page.editor.paste(clipboard.pieces())
+        page.editor.delete("cut")
 
 
 def _undo(page: Page) -> None:
@@ -117,39 +111,36 @@ def _subject(page: Page) -> str:
     return in_library.text if in_library else page.editor.subject()
 
 
-def _search_library(page: Page) -> None:
-    page.library.show()
-    page.library.search.selectAll()
-    page.library.search.setFocus()
+def _can_move_left(page: Page) -> object:
+    row = page.view_state.row
+    return _selection_is("step", "clause")(page) or (_on_member(page) and row and row.tied)
 
 
-def _inspect(page: Page) -> None:
-    page.inspector.show()
-    page.inspector.take_focus()
+def _has_guard(page: Page) -> object:
+    row = page.view_state.row
+    return _editable(page) and row and row.item.guard and row.clauses
 
 
-def _write_missing(page: Page) -> None:
-    if missing := page.inspector.missing_primitive():
-        page.inspector.stub_requested.emit(*missing)
+def _add_definition(kind: Literal["competence", "pattern"]) -> OnPage:
+    return lambda page: page.editor.add_definition(kind)
 
 
-def _can_move_left(page: Page) -> bool:
-    return _selection_is("step", "clause")(page) or (
-        _on_drive_or_element(page) and bool(page.view_state.row and page.view_state.row.tied)
-    )
+def _zoom_by(factor: float) -> OnPage:
+    return lambda page: page.canvas.set_zoom(page.canvas.zoom * factor)
 
 
-def _open_to(depth: int) -> Callable[[Page], None]:
+def _open_to(depth: int) -> OnPage:
     return lambda page: page.view_state.open_to(depth)
 
 
 def _perspective(name: Perspective, keys: str) -> PageCommand:
-    return PageCommand(
-        f"&{name.title()}",
-        keys,
-        lambda page: page.views.set_perspective(name),
-        is_checked=lambda page: page.views.perspective == name,
-    )
+    command = PageCommand(f"&{name.title()}", keys, lambda page: page.views.set_perspective(name))
+    return command._replace(is_checked=lambda page: page.views.perspective == name)
+
+
+def _export(ending: str) -> PageCommand:
+    run = partial(file_actions.export_diagram, ending=ending)
+    return PageCommand(f"Export as {ending.upper()}…", "", run, lambda page: page.view_state.roots)
 
 
 def _toggle_source_beside(page: Page) -> None:
@@ -158,7 +149,7 @@ def _toggle_source_beside(page: Page) -> None:
 
 UNDO = PageCommand("&Undo", "Ctrl+Z", _undo, lambda page: page.document.history.done)
 REDO = PageCommand("&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.document.history.undone)
-MUTE = _diagram_command("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
+MUTE = _on_diagram("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
 
 Section = tuple[PageCommand, ...]
 
@@ -168,14 +159,9 @@ SAVE: Section = (
 )
 ADD: Section = (
     PageCommand("Add &drive", "Ctrl+D", lambda page: page.editor.add_drive(), _editable),
-    PageCommand(
-        "Add &element or step",
-        "Ctrl+E",
-        lambda page: page.editor.add_inside(),
-        lambda page: _editable(page) and page.editor.insertion_place(),
-    ),
-    PageCommand("New &competence", "Ctrl+Shift+C", lambda page: page.editor.add_competence(), _editable),
-    PageCommand("New action &pattern", "Ctrl+Shift+P", lambda page: page.editor.add_pattern(), _editable),
+    PageCommand("Add &element or step", "Ctrl+E", lambda page: page.editor.add_inside(), _can_add_inside),
+    PageCommand("New &competence", "Ctrl+Shift+C", _add_definition("competence"), _editable),
+    PageCommand("New action &pattern", "Ctrl+Shift+P", _add_definition("pattern"), _editable),
 )
 FIELDS: Section = (
     _field_command("Edit &name", "Return, Enter, F2", "name"),
@@ -185,44 +171,32 @@ FIELDS: Section = (
     _field_command("Edit note", "N", "note"),
 )
 CLIPBOARD: Section = (
-    _diagram_command("Cu&t", "Ctrl+X", _cut),
-    _diagram_command("&Copy", "Ctrl+C", _copy),
-    _diagram_command("&Paste", "Ctrl+V", _paste, _editable),
-    _diagram_command(
-        "D&uplicate", "Ctrl+Shift+D", lambda page: page.editor.on_selection("duplicate", edits.duplicate)
-    ),
-    _diagram_command(
-        "&Delete", "Del, Backspace", lambda page: page.editor.on_selection("delete", edits.delete, keep=False)
-    ),
+    _on_diagram("Cu&t", "Ctrl+X", _cut),
+    _on_diagram("&Copy", "Ctrl+C", _copy),
+    _on_diagram("&Paste", "Ctrl+V", lambda page: page.editor.paste(clipboard.pieces()), _editable),
+    _on_diagram("D&uplicate", "Ctrl+Shift+D", lambda page: page.editor.duplicate()),
+    _on_diagram("&Delete", "Del, Backspace", lambda page: page.editor.delete()),
     MUTE,
-    _diagram_command(
+    _on_diagram(
         "Mute or unmute its tri&gger or goal",
         "Shift+M",
         lambda page: page.editor.toggle_guard_mute(),
-        lambda page: (
-            _editable(page)
-            and page.view_state.row
-            and page.view_state.row.item.guard
-            and page.view_state.row.clauses
-        ),
+        _has_guard,
     ),
 )
 MOVE: Section = (
-    _diagram_command("Move &up", "Alt+Up", lambda page: page.editor.move(up=True), _on_ordered_item),
-    _diagram_command("Move do&wn", "Alt+Down", lambda page: page.editor.move(up=False), _on_ordered_item),
-    _diagram_command(
+    _on_diagram("Move &up", "Alt+Up", lambda page: page.editor.move(up=True), _movable),
+    _on_diagram("Move do&wn", "Alt+Down", lambda page: page.editor.move(up=False), _movable),
+    _on_diagram(
         "&Join the priority above, or move right",
         "Alt+Right",
         lambda page: page.editor.move_sideways(right=True),
-        _on_ordered_item,
+        _movable,
     ),
-    _diagram_command(
-        "Join the priority &below",
-        "Alt+Shift+Right",
-        lambda page: page.editor.on_selection("change of priority", partial(edits.join_group, below=True)),
-        _on_drive_or_element,
+    _on_diagram(
+        "Join the priority &below", "Alt+Shift+Right", lambda page: page.editor.join_below(), _on_member
     ),
-    _diagram_command(
+    _on_diagram(
         "&Leave its priority group, or move left",
         "Alt+Left",
         lambda page: page.editor.move_sideways(right=False),
@@ -230,16 +204,9 @@ MOVE: Section = (
     ),
 )
 REFACTOR: Section = (
-    PageCommand(
-        "&Rename everywhere…",
-        "Shift+F2",
-        lambda page: page.editor.rename_everywhere(page.editor.subject()),
-        _on_any_item,
-    ),
+    PageCommand("&Rename everywhere…", "Shift+F2", lambda page: page.editor.rename_everywhere(), _on_item),
     PageCommand("Find u&ses", "Shift+F12", lambda page: page.problems.show_uses(_subject(page)), _subject),
-    PageCommand(
-        "E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _on_drive_or_element
-    ),
+    PageCommand("E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _on_member),
     PageCommand(
         "Open the primitive's source",
         "F12",
@@ -249,14 +216,14 @@ REFACTOR: Section = (
     PageCommand(
         "Write the missing primitive…",
         "Ctrl+Shift+M",
-        _write_missing,
+        lambda page: page.inspector.request_stub(),
         lambda page: page.inspector.missing_primitive(),
     ),
 )
 FIND: Section = (
     PageCommand("&Find…", "Ctrl+F", lambda page: page.views.find_bar.begin()),
-    PageCommand("Search the &library", "Ctrl+K", _search_library),
-    PageCommand("Go to the &inspector", "Ctrl+I", _inspect),
+    PageCommand("Search the &library", "Ctrl+K", lambda page: page.library.take_focus()),
+    PageCommand("Go to the &inspector", "Ctrl+I", lambda page: page.inspector.take_focus()),
     PageCommand("Go to the next pr&oblem", "F8", lambda page: page.problems.go_to_next_problem()),
     PageCommand("Go to the diagram", "F6", lambda page: page.views.take_focus()),
 )
@@ -272,10 +239,7 @@ PERSPECTIVES = {
 FOLD: Section = (
     PageCommand("&Expand all", "Ctrl+]", _open_to(MAX_DEPTH), _has_diagram),
     PageCommand("&Collapse all", "Ctrl+[", _open_to(0), _has_diagram),
-    *(
-        PageCommand(f"Expand to depth &{depth}", f"Alt+{depth}", _open_to(depth), _has_diagram)
-        for depth in (1, 2, 3)
-    ),
+    *(PageCommand(f"Expand to depth &{n}", f"Alt+{n}", _open_to(n), _has_diagram) for n in (1, 2, 3)),
 )
 FOCUS: Section = (
     PageCommand(
@@ -292,25 +256,10 @@ FOCUS: Section = (
     ),
 )
 ZOOM: Section = (
-    PageCommand(
-        "Zoom &in",
-        "Ctrl++, Ctrl+=",
-        lambda page: page.canvas.set_zoom(page.canvas.zoom * _ZOOM_STEP),
-        _has_diagram,
-    ),
-    PageCommand(
-        "Zoom o&ut", "Ctrl+-", lambda page: page.canvas.set_zoom(page.canvas.zoom / _ZOOM_STEP), _has_diagram
-    ),
+    PageCommand("Zoom &in", "Ctrl++, Ctrl+=", _zoom_by(_ZOOM_STEP), _has_diagram),
+    PageCommand("Zoom o&ut", "Ctrl+-", _zoom_by(1 / _ZOOM_STEP), _has_diagram),
     PageCommand("&Actual size", "Ctrl+0", lambda page: page.canvas.set_zoom(1), _has_diagram),
     PageCommand("Fi&t", "Ctrl+9", lambda page: page.canvas.fit(), _has_diagram),
 )
-EXPORT: Section = tuple(
-    PageCommand(
-        f"Export as {ending.upper()}…",
-        "",
-        partial(file_actions.export_diagram, ending=ending),
-        lambda page: page.view_state.roots,
-    )
-    for ending in ("svg", "pdf", "png")
-)
+EXPORT: Section = (_export("svg"), _export("pdf"), _export("png"))
 CONTEXT_MENU = (FIELDS, ADD[:2], CLIPBOARD, MOVE, REFACTOR, FOCUS)

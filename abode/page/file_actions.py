@@ -4,12 +4,10 @@ from pathlib import Path
 
 from abode import dialogs
 from abode.diagram.export import ExportError, export
-from abode.diagram.perspectives import colours, lay_out
 from abode.document.file import SaveError
 from abode.library.stubs import StubError, write_stub
 from abode.page.page import Page
 from abode.panels.code_view import CodeView
-from abode.style.theme import LIGHT
 from posh.library.primitive import Kind
 from posh.plan.model import conditions_in
 
@@ -20,16 +18,11 @@ def save(page: Page, *, elsewhere: bool = False) -> bool:
     path = None if elsewhere else file.path
     if path:
         file.check_disk()
-        question = f"{file.title} has changed on disk since it was opened."
-        if (
-            file.conflict
-            and dialogs.choose(page, question, "Saving replaces those changes.", ["Replace", "Cancel"])
-            == "Cancel"
-        ):
+        question = f"{file.title} has changed on disk since it was opened.", "Saving replaces those changes."
+        if file.conflict and dialogs.choose(page, *question, ["Replace", "Cancel"]) == "Cancel":
             return False
-    while path := path or dialogs.file_to_write(
-        page, "Save the plan", page.file.folder / file.title, dialogs.PLANS
-    ):
+    suggestion = file.folder / file.title
+    while path := path or dialogs.file_to_write(page, "Save the plan", suggestion, dialogs.PLANS):
         try:
             file.save(path)
         except SaveError as error:
@@ -42,9 +35,7 @@ def save(page: Page, *, elsewhere: bool = False) -> bool:
             page.save_folds()
             page.notice.set_message("")
             if not all_valid:
-                page.notified.emit(
-                    f"Saved {path.name}, but without the text in the field that is marked red."
-                )
+                page.notified.emit(f"Saved {path.name}, but without the invalid text that is marked red.")
             return True
     return False
 
@@ -56,27 +47,18 @@ def confirm_close(page: Page) -> bool:
         return False
     if not page.file.modified:
         return True
-    question = f"Save the changes to {page.file.title}?"
-    answer = dialogs.choose(
-        page, question, "They will be lost if you discard them.", ["Save", "Discard", "Cancel"]
-    )
+    question = f"Save the changes to {page.file.title}?", "They will be lost if you discard them."
+    answer = dialogs.choose(page, *question, ["Save", "Discard", "Cancel"])
     return answer == "Discard" or (answer == "Save" and save(page))
 
 
 def export_diagram(page: Page, ending: str) -> None:
     """Ask for a file, and export the diagram to it as it is folded and focused on screen."""
     suggestion = (page.file.folder / page.file.title).with_suffix(f".{ending}")
-    if path := dialogs.file_to_write(
-        page, "Export the diagram", suggestion, f"{ending.upper()} (*.{ending})"
-    ):
-        drawing = page.canvas.drawing
+    filters = f"{ending.upper()} (*.{ending})"
+    if path := dialogs.file_to_write(page, "Export the diagram", suggestion, filters):
         try:
-            export(
-                lay_out(drawing, page.view_state.export_roots()),
-                colours(drawing, LIGHT),
-                path,
-                suggestion.stem,
-            )
+            export(page.canvas.drawing, page.view_state.export_roots(), path, suggestion.stem)
         except ExportError as error:
             page.notice.notify(f"Could not export: {error}.")
         else:
@@ -114,12 +96,9 @@ def write_missing_primitive(page: Page, name: str, kind: Kind) -> None:
     libraries, plan = page.view_state.libraries, page.document.plan
     own = [file for file in libraries.own_files() if str(file) != libraries.world_file]
     suggestion = own[0] if own else page.file.folder / "my_library.py"
-    title = f"Choose a library for {name}"
-    file = (
-        own[0]
-        if len(own) == 1
-        else dialogs.file_to_write(page, title, suggestion, dialogs.PYTHON, appends=True)
-    )
+    file: Path | None = suggestion
+    if len(own) != 1:
+        file = dialogs.file_to_write(page, f"Library for {name}", suggestion, dialogs.PYTHON, appends=True)
     if file is None or plan is None:
         return
     tests = [one.value.value for one in conditions_in(plan) if one.sense.text == name and one.value]

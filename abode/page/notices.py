@@ -32,25 +32,25 @@ class DiskNotice(Notice):
 class ViewNotice(Notice):
     """Says that the plan is empty, or that the diagram is out of date or shows only one definition."""
 
-    def __init__(self, view_state: ViewState, views: PlanViews, go_to_error: Callable[[], object]) -> None:
+    def __init__(self, state: ViewState, views: PlanViews, go_to_error: Callable[[], object]) -> None:
         super().__init__()
-        self._view_state, self._views, self._go_to_error = view_state, views, go_to_error
-        view_state.rows_changed.connect(self._refresh)
+        self._state, self._views, self._go_to_error = state, views, go_to_error
+        state.rows_changed.connect(self._refresh)
         views.switched.connect(self._refresh)
 
     def _refresh(self) -> None:
-        document, focus = self._view_state.document, self._view_state.focus
+        document, focus = self._state.document, self._state.focus
         if not document.text.strip():
             self.set_message("There is nothing here yet.", ("&Start a plan", self._start_plan))
         elif document.broken and document.plan and self._views.shows_diagram:
             message = "The source has errors. This is the last diagram that could be read."
             self.set_message(message, ("Go to the e&rror", self._go_to_error))
         elif focus and self._views.shows_diagram:
-            back = ("Show the whole plan (Esc)", lambda: self._view_state.set_focus(None))
+            back = ("Show the whole plan (Esc)", lambda: self._state.set_focus(None))
             self.set_message(f"Showing only the {focus.kind} {focus.name}.", back)
         else:
             self.set_message("")
 
     def _start_plan(self) -> None:
-        self._view_state.document.replace_text("new plan", new_plan(DEFAULT_WORLD).text)
+        self._state.document.replace_text("new plan", new_plan(DEFAULT_WORLD).text)
         self._views.set_perspective("logic")

@@ -37,15 +37,15 @@ class Page(QWidget):
         self.file = DocumentFile(document, contents)
         self.autosave = Autosave(document, self.file, store)
         folds = store.folds_of(contents.path) if contents.path else None
-        self.view_state = view_state = ViewState(document, Folds.restored(folds) if folds else Folds())
-        self.editor = Editor(view_state)
-        self.library = LibraryPanel(view_state)
+        self.view_state = state = ViewState(document, Folds.restored(folds) if folds else Folds())
+        self.editor = Editor(state)
+        self.library = LibraryPanel(state)
         self.inspector = Inspector(self.editor)
-        self.problems = ProblemsPanel(view_state)
+        self.problems = ProblemsPanel(state)
         self.views = views = PlanViews(self.editor)
         self.canvas = views.canvas
         self.notice = Notice()
-        view_notice = ViewNotice(view_state, views, self.problems.go_to_next_problem)
+        view_notice = ViewNotice(state, views, self.problems.go_to_next_problem)
         self.panes = Panes(
             [self.notice, DiskNotice(self.file), view_notice, views.find_bar],
             views,
@@ -88,11 +88,11 @@ class Page(QWidget):
         self.autosave.discard()
 
     def _connect(self) -> None:
-        view_state, views, library = self.view_state, self.views, self.library
+        state, views, library = self.view_state, self.views, self.library
         for signal in (
             self.file.changed,
-            view_state.selection_changed,
-            view_state.libraries.changed,
+            state.selection_changed,
+            state.libraries.changed,
             self.canvas.moved,
             views.switched,
         ):
@@ -100,7 +100,7 @@ class Page(QWidget):
         self.file.notified.connect(self.notified)
         self.editor.refused.connect(self.notified)
         self.autosave.failed.connect(self.notice.notify)
-        view_state.folds_changed.connect(self.save_folds)
+        state.folds_changed.connect(self.save_folds)
         views.about_to_switch.connect(self.commit)
         views.mouse.uses_requested.connect(self.problems.show_uses)
         self.inspector.done.connect(views.take_focus)

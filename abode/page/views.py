@@ -36,17 +36,17 @@ class PlanViews(QSplitter):
         self.perspective: Perspective = "logic"
         self.source_beside = False
         self._editor = editor
-        self._view_state = view_state = editor.view_state
+        self._state = state = editor.view_state
         self._following_source = False
-        self.canvas = DiagramCanvas(view_state)
+        self.canvas = DiagramCanvas(state)
         self.mouse = MouseHandler(self.canvas, editor)
         self.inline_editor = InlineEditor(self.canvas, editor)
-        self.source = SourceView(view_state.document)
+        self.source = SourceView(state.document)
         self.find_bar = FindBar()
         self._keys = KeyNavigation(self.canvas)
         widgets.fill_splitter(self, (self.canvas, 600, True), (self.source, 400, True))
         editor.input_requested.connect(self._begin_input)
-        view_state.selection_changed.connect(self._mark_source)
+        state.selection_changed.connect(self._mark_source)
         self.source.cursor_moved.connect(self._follow_source)
         self.find_bar.searched.connect(self._search)
         self.find_bar.closed.connect(self.take_focus)
@@ -69,7 +69,7 @@ class PlanViews(QSplitter):
 
     def show_first_perspective(self) -> None:
         """Show the Logic perspective, or the source if it has errors."""
-        self.set_perspective("source" if self._view_state.document.broken else "logic")
+        self.set_perspective("source" if self._state.document.broken else "logic")
 
     def take_focus(self) -> None:
         (self.canvas if self.shows_diagram else self.source).setFocus()
@@ -83,12 +83,12 @@ class PlanViews(QSplitter):
             self.source.insertPlainText(name.text)
 
     def go_to(self, address: Address) -> None:
-        self._view_state.reveal(address)
+        self._state.reveal(address)
         self.take_focus()
 
     def go_to_problem(self, problem: Diagnostic) -> None:
         """Select the item that a problem is about, or show its place in the source if it has none."""
-        plan = self._view_state.document.current_plan()
+        plan = self._state.document.current_plan()
         address = address_at(plan, offset_of(plan, problem.line, problem.column)) if plan else None
         if address:
             self.go_to(address)
@@ -103,27 +103,27 @@ class PlanViews(QSplitter):
         self.inline_editor.begin(fields, undo_group, text)
 
     def _mark_source(self) -> None:
-        item = self._view_state.item
+        item = self._state.item
         move_cursor = not self.source.hasFocus() and not self._following_source
         self.source.mark(item.node.span if item else None, move_cursor=move_cursor)
 
     def _follow_source(self, offset: int) -> None:
-        document = self._view_state.document
+        document = self._state.document
         address = address_at(document.plan, offset) if document.plan and document.is_current else None
-        if address and owner_of(address) != self._view_state.address:
+        if address and owner_of(address) != self._state.address:
             self._following_source = True
-            self._view_state.reveal(owner_of(address))
+            self._state.reveal(owner_of(address))
             self._following_source = False
 
     def _search(self, text: str, step: int) -> None:
         self.canvas.search_text = text
         self.canvas.refresh()
         if self.shows_diagram and text:
-            found, here = self._view_state.search(text), self._view_state.address
+            found, here = self._state.search(text), self._state.address
             total = len(found)
             number = (found.index(here) + step) % total + 1 if here in found else min(total, 1)
             if found:
-                self._view_state.reveal(found[number - 1])
+                self._state.reveal(found[number - 1])
         else:
             number, total = self.source.search(text, step)
         self.find_bar.count.setText(f"{number} of {total}" if total else "No match" if text else "")

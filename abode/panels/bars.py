@@ -1,7 +1,5 @@
 """The bars that appear above the diagram: notices and the find bar."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
@@ -20,7 +18,7 @@ class Notice(QWidget):
         self._layout.addWidget(self.label, 1)
         self.hide()
 
-    def set_message(self, message: str, *choices: tuple[str, Callable[[], object]]) -> None:
+    def set_message(self, message: str, *choices: tuple[str, widgets.Callback]) -> None:
         """Show a message with a button for each choice. An empty message hides the bar."""
         if message != self.label.text():
             self.label.setText(message)
@@ -45,16 +43,14 @@ class FindBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.input = widgets.set_properties(
-            QLineEdit(), placeholderText="Find a name, a trigger or a note", accessibleName="Find"
-        )
+        self.input = QLineEdit(placeholderText="Find a name, a trigger or a note")
+        self.input.setAccessibleName("Find")
         self.count = widgets.label(name="hint")
         previous = widgets.button("Previous", lambda: self.step(-1), flat=True, tip="Shift+Enter")
         following = widgets.button("Next", lambda: self.step(1), flat=True, tip="Enter")
         close = widgets.button("Close", self.dismiss, flat=True, tip="Esc")
-        widgets.row(
-            widgets.panel(self, "bar"), self.input, self.count, previous, following, close, margins=(14, 5)
-        )
+        widgets.panel(self, "bar")
+        widgets.row(self, self.input, self.count, previous, following, close, margins=(14, 5))
         self.input.textChanged.connect(lambda: self.step(0))
         self.hide()
 
@@ -77,7 +73,7 @@ class FindBar(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.dismiss()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in widgets.ENTER:
             self.step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
             super().keyPressEvent(event)

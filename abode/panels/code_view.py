@@ -22,9 +22,8 @@ class CodeView(QDialog):
         self.text = QPlainTextEdit(code, readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         widgets.as_code(self.text)
         mark = QTextEdit.ExtraSelection()
-        mark.cursor = QTextCursor(
-            self.text.document().findBlockByNumber(min(line, self.text.blockCount()) - 1)
-        )
+        block = self.text.document().findBlockByNumber(min(line, self.text.blockCount()) - 1)
+        mark.cursor = QTextCursor(block)
         mark.format.setBackground(theme["tint"])
         mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
         self.text.setExtraSelections([mark])
@@ -32,9 +31,8 @@ class CodeView(QDialog):
         footer, place = QWidget(), f"{file}:{line}"
         copy = widgets.button("&Copy the location", lambda: QApplication.clipboard().setText(place))
         # The folder and not the file: on some systems, opening a .py file runs it.
-        folder = widgets.button(
-            "Open its &folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file.absolute().parent))
-        )
+        url = QUrl.fromLocalFile(file.absolute().parent)
+        folder = widgets.button("Open its &folder", lambda: QDesktopServices.openUrl(url))
         widgets.row(footer, widgets.label(place, "hint"), None, copy, folder, margins=(10, 8))
         widgets.column(self, self.text, footer)
         self.resize(900, 560)

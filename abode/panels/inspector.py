@@ -42,36 +42,24 @@ class Inspector(QScrollArea):
     def __init__(self, editor: Editor) -> None:
         super().__init__(widgetResizable=True)
         self._editor = editor
-        self._view_state = view_state = editor.view_state
+        self._state = state = editor.view_state
         self.heading = widgets.label(name="heading")
         self.about = widgets.label(name="hint", wraps=True)
         self.problems = widgets.label(name="error", wraps=True)
-        self.kind = widgets.set_properties(
-            _ComboBox(), accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus
-        )
+        self.kind = _ComboBox()
+        widgets.set_properties(self.kind, accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.stub_button = widgets.button("", self._request_stub)
+        self.stub_button = widgets.button("", self.request_stub)
         self._clock = QWidget()
         widgets.column(self._clock, widgets.label("Clock", "hint"), self.kind, spacing=3)
         for kind, words in _KINDS.items():
             self.kind.addItem(words, kind)
-        order: tuple[fields.Field, ...] = (
-            fields.NAME,
-            fields.STEP,
-            fields.TRIGGER,
-            fields.GOAL,
-            fields.DOES,
-            fields.PERIOD,
-            fields.TRIES,
-        )
-        order += (fields.NOTE, fields.TIME_OUT, *fields.DOCUMENTATION)
-        self.boxes = {field: FieldBox(editor, field) for field in order}
+        self.boxes = {field: FieldBox(editor, field) for field in (*fields.OF_ITEMS, *fields.DOCUMENTATION)}
         body = widgets.panel(QWidget())
         boxes, first_of_plan = list(self.boxes.values()), -len(fields.DOCUMENTATION)
-        parts = [self.heading, *boxes[:first_of_plan], self._clock, *boxes[first_of_plan:]]
-        widgets.column(
-            body, *parts, self.about, self.problems, self.stub_button, None, margins=(12, 14), spacing=10
-        )
+        parts = self.heading, *boxes[:first_of_plan], self._clock, *boxes[first_of_plan:]
+        details = self.about, self.problems, self.stub_button
+        widgets.column(body, *parts, *details, None, margins=(12, 14), spacing=10)
         self.setWidget(body)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -80,8 +68,8 @@ class Inspector(QScrollArea):
             box.input.entered.connect(partial(self._on_entered, box))
             box.input.escaped.connect(partial(self._on_escaped, box))
         self.kind.activated.connect(self._set_kind)
-        view_state.selection_changed.connect(self._show)
-        view_state.marks_changed.connect(self._show_details)
+        state.selection_changed.connect(self._show)
+        state.marks_changed.connect(self._show_details)
         self._show()
 
     def commit(self) -> bool:
@@ -89,22 +77,23 @@ class Inspector(QScrollArea):
         return all([box.commit() for box in self.boxes.values()])  # noqa: C419 (every box must commit)
 
     def take_focus(self) -> None:
+        self.show()
         if first := next((box for box in self.boxes.values() if not box.isHidden()), None):
             first.input.setFocus()
 
     def missing_primitive(self) -> tuple[str, Kind] | None:
         """The name and kind of the first primitive in the selection that no library has."""
-        view_state, item = self._view_state, self._view_state.item
-        known = view_state.libraries.by_name.keys() | view_state.index.definitions.keys()
+        state, item = self._state, self._state.item
+        known = state.libraries.by_name.keys() | state.index.definitions.keys()
         for one in (item, *(item.guard.children if item.guard else ())) if item else ():
             if target_of(one) and target_of(one) not in known:
                 return target_of(one), "sense" if isinstance(one.node, Condition) else "action"
         return None
 
     def _show(self) -> None:
-        view_state = self._view_state
-        address = owner_of(view_state.address or COLLECTION)
-        item = view_state.locate(address)
+        state = self._state
+        address = owner_of(state.address or COLLECTION)
+        item = state.locate(address)
         wanted = fields.FIELDS[address.kind] if item else ()
         wanted += fields.DOCUMENTATION if item and address == COLLECTION else ()
         for field, box in self.boxes.items():
@@ -113,30 +102,27 @@ class Inspector(QScrollArea):
             elif field not in wanted and box.is_pending and box.address:
                 box.load(box.address)
             box.setVisible(field in wanted)
-            box.setEnabled(not view_state.document.broken)
+            box.setEnabled(not state.document.broken)
         self._clock.setVisible(bool(item) and address == COLLECTION)
-        self._clock.setEnabled(not view_state.document.broken)
+        self._clock.setEnabled(not state.document.broken)
         if item and isinstance(item.node, Collection):
             self.kind.setCurrentIndex(self.kind.findData(item.node.kind.text))
         self.heading.setText(self._title(item).upper())
         self._show_details()
 
     def _title(self, item: Item | None) -> str:
-        row = self._view_state.row
+        row = self._state.row
         if item is None or item.kind == "collection" or row is None:
             return "Plan" if item else ""
         rank = f"priority {row.rank}{', shared' if row.tied else ''}" if row.rank else ""
         return " · ".join(filter(None, [item.kind, rank, row.usage, "muted" if item.muted else ""]))
 
     def _show_details(self) -> None:
-        view_state, item = self._view_state, self._view_state.item
-        entry = (
-            view_state.libraries.by_name.get(target_of(item))
-            if item and not view_state.index.leads_to(item)
-            else None
-        )
+        state, item = self._state, self._state.item
+        name = target_of(item) if item and not state.index.leads_to(item) else ""
+        entry = state.libraries.by_name.get(name)
         about = [f"{entry.name}: {describe(entry)}" if entry else ""]
-        problems = view_state.marks.about(owner_of(view_state.address)) if view_state.address else []
+        problems = state.marks.about(owner_of(state.address)) if state.address else []
         messages = [describe_problem(problem) for problem in problems[:5]]
         for label, lines in (self.about, about), (self.problems, messages):
             label.setText("\n\n".join(filter(None, lines)))
@@ -145,7 +131,7 @@ class Inspector(QScrollArea):
         self.stub_button.setVisible(missing is not None)
         self.stub_button.setText(f"Write the missing {missing[1]}…" if missing else "")
 
-    def _request_stub(self) -> None:
+    def request_stub(self) -> None:
         if missing := self.missing_primitive():
             self.stub_requested.emit(*missing)
 
@@ -162,8 +148,6 @@ class Inspector(QScrollArea):
         self.done.emit()
 
     def _set_kind(self) -> None:
-        kind = self.kind.currentData()
-        self._editor.attempt(
-            "change of clock", lambda plan: replace(edits.set_kind(plan, kind), selected=None)
-        )
+        change = partial(edits.set_kind, kind=self.kind.currentData())
+        self._editor.attempt("change of clock", lambda plan: replace(change(plan), selected=None))
         self._show()

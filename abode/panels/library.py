@@ -2,13 +2,7 @@
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QLineEdit,
-    QMenu,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTreeWidgetItem, QWidget
 
 from abode.document.view_state import ViewState
 from abode.editing.completion import describe
@@ -17,11 +11,11 @@ from abode.library.introspection import LibraryInfo, PrimitiveInfo
 from abode.panels.library_tree import LibraryTree, NameItem
 from abode.style import widgets
 from abode.style.theme import Theme
+from abode.style.widgets import ENTER
 
 _MAX_ENTRIES_EXPANDED = 40  # a library with more primitives starts with its groups closed
 _IN_PLAN = ("Competences of this plan", "Patterns of this plan")
 _USED = ("Senses in use", "Actions in use")
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class LibraryPanel(QWidget):
@@ -34,17 +28,17 @@ class LibraryPanel(QWidget):
     source_requested = Signal(str)
     dismissed = Signal()
 
-    def __init__(self, view_state: ViewState) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
         self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
         self.tree = LibraryTree()
         self.about = widgets.label(name="hint", wraps=True)
         self.source = widgets.button("Open its source", self._request_source, tip="F12")
-        self._view_state = view_state
+        self._state = state
         self._inventory: LibraryInfo | None = None
         self._plan_names: object = None
         self._other_races: set[str] = set()
-        self._groups: dict[str, QTreeWidgetItem] = {}
+        self._groups: list[tuple[QTreeWidgetItem, list[NameItem]]] = []
         self._opened: dict[str, bool] = dict.fromkeys(_USED, True)
         self._held: tuple[LibraryName, QPoint] | None = None
         self._dragging = self._filtering = False
@@ -61,12 +55,12 @@ class LibraryPanel(QWidget):
             watched.installEventFilter(self)
         self.search.textChanged.connect(self._filter)
         self.tree.currentItemChanged.connect(self._describe)
-        self.tree.itemClicked.connect(self._toggle)
+        self.tree.itemClicked.connect(lambda line: line.setExpanded(not line.isExpanded()))
         self.tree.itemDoubleClicked.connect(self._choose)
         self.tree.itemExpanded.connect(self._remember_fold)
         self.tree.itemCollapsed.connect(self._remember_fold)
-        view_state.libraries.changed.connect(self._fill)
-        view_state.marks_changed.connect(self._fill)
+        state.libraries.changed.connect(self._fill)
+        state.marks_changed.connect(self._fill)
         self._fill()
 
     @property
@@ -77,19 +71,21 @@ class LibraryPanel(QWidget):
 
     def lines(self) -> list[NameItem]:
         """Every name's item, whether the search hides it or not."""
-        children = (
-            group.child(index) for group in self._groups.values() for index in range(group.childCount())
-        )
-        return [line for line in children if isinstance(line, NameItem)]
+        return [line for _, lines in self._groups for line in lines]
+
+    def take_focus(self) -> None:
+        self.show()
+        self.search.selectAll()
+        self.search.setFocus()
 
     def set_theme(self, theme: Theme) -> None:
         self.tree.theme = theme
         self.tree.viewport().update()
 
     def _fill(self) -> None:
-        view_state, inventory = self._view_state, self._view_state.libraries.inventory
-        counts = view_state.index.name_counts
-        names = (counts.keys() & view_state.libraries.by_name.keys(), list(view_state.index.definitions))
+        state, inventory = self._state, self._state.libraries.inventory
+        counts = state.index.name_counts
+        names = (counts.keys() & state.libraries.by_name.keys(), list(state.index.definitions))
         if inventory is not self._inventory or names != self._plan_names:
             self._inventory, self._plan_names = inventory, names
             self._rebuild(inventory, names[0])
@@ -99,26 +95,22 @@ class LibraryPanel(QWidget):
 
     def _rebuild(self, inventory: LibraryInfo, used: set[str]) -> None:
         listed: dict[str, list[NameItem]] = {title: [] for title in (*_USED, *_IN_PLAN)}
-        for name, item in sorted(self._view_state.index.definitions.items()):
-            listed[_IN_PLAN[item.kind == "pattern"]].append(
-                NameItem(LibraryName(name, False), f"A {item.kind} of this plan.")
-            )
+        for name, item in sorted(self._state.index.definitions.items()):
+            listed[_IN_PLAN[item.kind == "pattern"]].append(NameItem(name, f"A {item.kind} of this plan."))
         self._other_races = inventory.of_other_races(used)
         for entry in sorted(inventory.entries, key=self._rank):
             title = f"{entry.kind.title()}s · {entry.group or 'built in'}"
             if entry.race and entry.name in self._other_races:
                 title = f"{entry.race.title()} {entry.kind}s"
             for heading in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
-                listed.setdefault(heading, []).append(
-                    NameItem(LibraryName(entry.name, entry.kind == "sense"), describe(entry))
-                )
+                line = NameItem(entry.name, describe(entry), is_sense=entry.kind == "sense")
+                listed.setdefault(heading, []).append(line)
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.clear()
-        self._groups = {
-            title: QTreeWidgetItem(self.tree, [title]) for title, lines in listed.items() if lines
-        }
-        for title, group in self._groups.items():
-            group.addChildren(list[QTreeWidgetItem](sorted(listed[title], key=lambda line: line.name)))
+        self._groups = [(QTreeWidgetItem(self.tree, [key]), lines) for key, lines in listed.items() if lines]
+        for group, lines in self._groups:
+            lines.sort(key=lambda line: line.name)
+            group.addChildren(list[QTreeWidgetItem](lines))
         self._filter()
         self.tree.doItemsLayout()
         self.tree.verticalScrollBar().setValue(scrolled)
@@ -130,15 +122,11 @@ class LibraryPanel(QWidget):
     def _filter(self) -> None:
         """Hide what does not match the search, and highlight the best match for Enter to take."""
         terms = self.search.text().lower().split()
-        small = len(self._view_state.libraries.inventory.entries) < _MAX_ENTRIES_EXPANDED
+        small = len(self._state.libraries.inventory.entries) < _MAX_ENTRIES_EXPANDED
         found: list[NameItem] = []
         self._filtering = True
-        for title, group in self._groups.items():
-            lines = [
-                line
-                for index in range(group.childCount())
-                if isinstance(line := group.child(index), NameItem)
-            ]
+        for group, lines in self._groups:
+            title = group.text(0)
             shown = [line for line in lines if all(word in line.words for word in terms)]
             shown = [] if terms and title in _USED else shown
             wanted = set(map(id, shown))
@@ -164,11 +152,8 @@ class LibraryPanel(QWidget):
         if not self._filtering and not self.search.text().strip():
             self._opened[group.text(0)] = group.isExpanded()
 
-    def _toggle(self, line: QTreeWidgetItem) -> None:
-        line.setExpanded(not line.isExpanded())
-
     def _describe(self) -> None:
-        line, libraries = self.tree.currentItem(), self._view_state.libraries
+        line, libraries = self.tree.currentItem(), self._state.libraries
         entry = libraries.by_name.get(self.current.text) if self.current else None
         if isinstance(line, NameItem):
             self.about.setText(f"{line.name.text}\n{line.about}")
@@ -204,7 +189,7 @@ class LibraryPanel(QWidget):
         return False
 
     def _key(self, watched: QObject, event: QKeyEvent) -> bool:
-        if event.key() in _ENTER:
+        if event.key() in ENTER:
             self._choose()
         elif event.key() == Qt.Key.Key_Escape and self._dragging:
             self._end_drag(cancelled=True)
@@ -224,10 +209,8 @@ class LibraryPanel(QWidget):
             line = self.tree.itemAt(point)
             self._held = (line.name, point) if isinstance(line, NameItem) else None
         elif event.type() == QEvent.Type.MouseMove and self._held:
-            if (
-                self._dragging
-                or (point - self._held[1]).manhattanLength() >= QApplication.startDragDistance()
-            ):
+            distance = (point - self._held[1]).manhattanLength()
+            if self._dragging or distance >= QApplication.startDragDistance():
                 self._dragging = True
                 self.tree.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
                 self.dragged.emit(self._held[0], self.tree.viewport().mapToGlobal(point))

@@ -3,15 +3,15 @@
 import re
 from html import escape
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
 
-from abode.diagram import scene
 from abode.diagram.paint import paint_shapes
-from abode.diagram.scene import Box, Label, Shape
+from abode.diagram.scene import Box, Label, Line, Shape
 from abode.editing.drops import LibraryName
 from abode.style.theme import LIGHT, Face, width_of
+from abode.style.widgets import ModelIndex
 
 _LINE = 16
 _PADDING = 3
@@ -22,12 +22,12 @@ _COUNT_ROOM = 24
 class NameItem(QTreeWidgetItem):
     """The tree item of a primitive or a definition. `words` is the text that a search looks in."""
 
-    def __init__(self, name: LibraryName, about: str) -> None:
-        super().__init__([name.text])
-        self.name, self.about = name, about
+    def __init__(self, text: str, about: str, *, is_sense: bool = False) -> None:
+        super().__init__([text])
+        self.name, self.about = LibraryName(text, is_sense), about
         self.uses = 0
-        self.words = f"{name.text} {name.text.replace('_', ' ')} {about}".lower()
-        self.setToolTip(0, f"<p><b>{escape(name.text)}</b><br>{escape(about)}</p>")
+        self.words = f"{text} {text.replace('_', ' ')} {about}".lower()
+        self.setToolTip(0, f"<p><b>{escape(text)}</b><br>{escape(about)}</p>")
 
 
 def wrapped(text: str, face: Face, room: float) -> list[str]:
@@ -77,30 +77,24 @@ class _ItemDelegate(QStyledItemDelegate):
         super().__init__(tree)
         self._tree = tree
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: ModelIndex) -> QSize:
         item = self._tree.itemFromIndex(index)
-        return QSize(
-            1, _LINE * len(self._tree.lines_of(item)) + _PADDING * (2 if isinstance(item, NameItem) else 4)
-        )
+        padding = _PADDING * (2 if isinstance(item, NameItem) else 4)
+        return QSize(1, _LINE * len(self._tree.lines_of(item)) + padding)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: ModelIndex) -> None:
         item, rect = self._tree.itemFromIndex(index), QRectF(option.rect)
         lines, is_name = self._tree.lines_of(item), isinstance(item, NameItem)
-        chosen, hovered = (
-            option.state & f for f in (QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_MouseOver)
-        )
+        chosen = option.state & QStyle.StateFlag.State_Selected
+        hovered = option.state & QStyle.StateFlag.State_MouseOver
         y = rect.center().y() - _LINE * (len(lines) - 1) / 2
         shapes: list[Shape] = [Box(rect, "tint" if chosen else "rule" if hovered else "card")]
         face: Face = "code" if is_name else "name"
-        shapes += [
-            Label(_LEFT, y + _LINE * n, line, face, "ink" if is_name else "soft")
-            for n, line in enumerate(lines)
-        ]
+        for number, line in enumerate(lines):
+            shapes.append(Label(_LEFT, y + _LINE * number, line, face, "ink" if is_name else "soft"))
         if not isinstance(item, NameItem):
             points = ((4, -2), (8, 2), (12, -2)) if item.isExpanded() else ((6, -4), (10, 0), (6, 4))
-            shapes.append(scene.Line(tuple((x, y + dy) for x, dy in points), "soft", 1.5))
+            shapes.append(Line(tuple((x, y + dy) for x, dy in points), "soft", 1.5))
         elif item.uses:
             count = str(item.uses)
             shapes.append(Label(rect.right() - 4 - width_of(count, "small"), y, count, "small", "soft"))

@@ -1,12 +1,11 @@
 """The lists under the diagram: the plan's problems, and the uses of a name."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from abode.diagram.index import owner_of
 from abode.diagram.paint import paint_shapes, problem_icon
@@ -18,29 +17,6 @@ from posh.diagnostics import Diagnostic, Severity
 from posh.plan.edits import Address, find_uses
 
 
-class _LinkList(widgets.PickList):
-    """A list in which picking an item may call a function."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        widgets.set_properties(self, wordWrap=True, iconSize=QSize(16, 16))
-        self._targets: list[Callable[[], object] | None] = []
-        self.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.picked.connect(self._follow)
-
-    def empty(self) -> None:
-        self.clear()
-        self._targets.clear()
-
-    def add(self, text: str, go: Callable[[], object] | None = None, icon: QIcon | None = None) -> None:
-        self.addItem(QListWidgetItem(icon or QIcon(), text))
-        self._targets.append(go)
-
-    def _follow(self, row: int) -> None:
-        if go := self._targets[row]:
-            go()
-
-
 class ProblemsPanel(QWidget):
     """A panel with a tab for the plan's diagnostics, and one for the uses of a name."""
 
@@ -48,29 +24,25 @@ class ProblemsPanel(QWidget):
     use_chosen = Signal(object)
     file_chosen = Signal(object, int)
 
-    def __init__(self, view_state: ViewState) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self.tabs = widgets.set_properties(
-            QTabBar(),
-            objectName="panel_tabs",
-            drawBase=False,
-            expanding=False,
-            focusPolicy=Qt.FocusPolicy.NoFocus,
-        )
-        self.problems, self.uses = _LinkList("Problems"), _LinkList("Uses")
-        self._view_state = view_state
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        widgets.set_properties(self.tabs, objectName="panel_tabs", focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.problems, self.uses = widgets.PickList("Problems"), widgets.PickList("Uses")
+        self._state = state
         self._search_text = ""
         self._icons: dict[Severity, QIcon] = {}
         pages = QStackedWidget()
         for page in self.problems, self.uses:
-            pages.addWidget(page)
+            page.setTextElideMode(Qt.TextElideMode.ElideNone)
+            pages.addWidget(widgets.set_properties(page, wordWrap=True, iconSize=QSize(16, 16)))
             self.tabs.addTab(page.accessibleName())
         self.tabs.setTabVisible(1, False)
         self.tabs.currentChanged.connect(pages.setCurrentIndex)
         widgets.column(widgets.panel(self), self.tabs, pages, margins=(8, 4), spacing=2)
         self.setMinimumHeight(64)
-        view_state.marks_changed.connect(self._fill)
-        view_state.libraries.changed.connect(self._fill)
+        state.marks_changed.connect(self._fill)
+        state.libraries.changed.connect(self._fill)
         self.set_theme(LIGHT)
 
     def set_theme(self, theme: Theme) -> None:
@@ -101,42 +73,33 @@ class ProblemsPanel(QWidget):
         self.problems.pick()
 
     def _fill(self) -> None:
-        libraries, document, listed = self._view_state.libraries, self._view_state.document, self.problems
-        listed.empty()
+        libraries, document, listed = self._state.libraries, self._state.document, self.problems
+        listed.clear()
         if libraries.failure:
             names = ", ".join(Path(name).name for name in (libraries.world_file, *libraries.files) if name)
-            listed.add(
-                f"Could not load {names}, so names are not checked: {libraries.failure}",
-                None,
-                self._icons["error"],
-            )
+            message = f"Could not load {names}, so names are not checked: {libraries.failure}"
+            listed.add(message).setIcon(self._icons["error"])
         for problem in sorted(document.problems, key=lambda one: one.severity):
             self._add(problem, f"line {problem.line}", partial(self.problem_chosen.emit, problem))
         for problem in libraries.inventory.warnings:
-            file = Path(problem.file)
-            self._add(
-                problem,
-                f"{file.name}, line {problem.line}",
-                partial(self.file_chosen.emit, file, problem.line),
-            )
+            file, line = Path(problem.file), problem.line
+            self._add(problem, f"{file.name}, line {line}", partial(self.file_chosen.emit, file, line))
         self.tabs.setTabText(0, f"Problems  {listed.count()}" if listed.count() else "Problems")
         if not listed.count():
             checked = libraries.world_name or libraries.world_file or libraries.files
-            listed.add(
-                "None found." if checked else "None found. Pick a world to have the names checked too."
-            )
+            listed.add("None found." if checked else "None found. Pick a world to check the names too.")
         self._fill_uses()
 
-    def _add(self, problem: Diagnostic, where: str, go: Callable[[], object]) -> None:
-        message = describe_problem(problem, in_source=self._view_state.document.broken)
-        self.problems.add(f"{message}   {where}", go, self._icons[problem.severity])
+    def _add(self, problem: Diagnostic, where: str, go: widgets.Callback) -> None:
+        message = describe_problem(problem, in_source=self._state.document.broken)
+        self.problems.add(f"{message}   {where}", go).setIcon(self._icons[problem.severity])
 
     def _fill_uses(self) -> None:
-        plan = self._view_state.document.plan
+        plan = self._state.document.plan
         if not (plan and self._search_text):
             return
         uses = find_uses(plan, self._search_text)
-        self.uses.empty()
+        self.uses.clear()
         self.tabs.setTabText(1, widgets.escape_mnemonics(f"Uses of {self._search_text}  {len(uses)}"))
         for use in uses:
             words = f"{_place(use.address)}{', muted' if use.muted else ''}   line {use.span.line}"

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from abode.document.document import Document
-from abode.document.text_offsets import ShownText, difference, utf16_length
+from abode.document.text_offsets import ShownText, difference, selection_in, utf16_length
 from abode.style import widgets
 from abode.style.theme import LIGHT, Theme, font, width_of
 from posh.diagnostics import Diagnostic
@@ -173,9 +173,7 @@ class SourceView(QPlainTextEdit):
         old, self._shown = self._shown.shown, ShownText(self._document.text)
         start, end, new = difference(old, self._shown.shown)
         self._updating = True
-        cursor = QTextCursor(self.document())
-        cursor.setPosition(utf16_length(old[:start]))
-        cursor.setPosition(utf16_length(old[:end]), QTextCursor.MoveMode.KeepAnchor)
+        cursor = selection_in(self.document(), utf16_length(old[:start]), utf16_length(old[:end]))
         cursor.insertText(new)
         if not old or self.hasFocus():
             self.setTextCursor(cursor if old else QTextCursor(self.document()))
@@ -195,20 +193,14 @@ class SourceView(QPlainTextEdit):
             self.cursor_moved.emit(self._shown.offset_of(self.textCursor().position()))
 
     def _cursor_over(self, start: int, end: int) -> QTextCursor:
-        cursor, last = QTextCursor(self.document()), self.document().characterCount() - 1
-        cursor.setPosition(min(self._shown.position_of(start), last))
-        cursor.setPosition(min(self._shown.position_of(end), last), QTextCursor.MoveMode.KeepAnchor)
-        return cursor
+        return selection_in(self.document(), self._shown.position_of(start), self._shown.position_of(end))
 
     def _cursor_at(self, line: int, column: int, length: int) -> QTextCursor:
         block = self.document().findBlockByNumber(min(line, self.blockCount()) - 1)
-        text, cursor = block.text(), QTextCursor(block)
+        text = block.text()
         start = max(min(column - 1, len(text) - min(length, 1)), 0)
-        cursor.setPosition(block.position() + utf16_length(text[:start]))
-        cursor.setPosition(
-            block.position() + utf16_length(text[: start + length]), QTextCursor.MoveMode.KeepAnchor
-        )
-        return cursor
+        first, last = (block.position() + utf16_length(text[:at]) for at in (start, start + length))
+        return selection_in(self.document(), first, last)
 
     def _update_highlights(self) -> None:
         if not self.isVisible():
@@ -240,11 +232,7 @@ class SourceView(QPlainTextEdit):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys = QKeySequence.StandardKey
-            if (
-                event.matches(keys.Undo)
-                or event.matches(keys.Redo)
-                or event.text() in ("\x0b", "\x04", "\x05")
-            ):
+            if event.matches(keys.Undo) or event.matches(keys.Redo) or event.text() in widgets.WINDOW_KEYS:
                 event.ignore()  # leave these keys to the window's shortcuts
                 return True
         if event.type() == QEvent.Type.Show:
@@ -264,7 +252,7 @@ class SourceView(QPlainTextEdit):
         return "".join(f"<p>{escape(one.message)}<br>{escape(one.fix or '')}</p>" for one in here)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in widgets.ENTER:
             super().keyPressEvent(event)
             return
         cursor = self.textCursor()

@@ -1,6 +1,6 @@
 """Colours and fonts. Diagrams name them by role, so one layout can be painted in any theme."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
@@ -74,17 +74,10 @@ def _metrics(face: Face) -> QFontMetricsF:
     return QFontMetricsF(font(face))
 
 
-_widths: dict[tuple[str, Face], float] = {}
-
-
+@lru_cache(maxsize=100_000)
 def width_of(text: str, face: Face) -> float:
     """The width of some text, in pixels."""
-    width = _widths.get((text, face))
-    if width is None:
-        if len(_widths) > 100_000:
-            _widths.clear()
-        width = _widths[text, face] = _metrics(face).horizontalAdvance(text)
-    return width
+    return _metrics(face).horizontalAdvance(text)
 
 
 @cache

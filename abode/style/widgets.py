@@ -1,15 +1,16 @@
 """Small widgets, layouts and other Qt helpers that the whole editor shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLabel,
     QListWidget,
+    QListWidgetItem,
     QMenu,
     QSplitter,
     QToolButton,
@@ -20,6 +21,13 @@ from PySide6.QtWidgets import (
 from abode.style.theme import font
 
 Widget = TypeVar("Widget", bound=QWidget)
+Callback = Callable[[], object]
+ModelIndex = QModelIndex | QPersistentModelIndex
+Margins = tuple[int, int]  # at the sides, and at the top and bottom
+
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+WINDOW_KEYS = ("\x0b", "\x04", "\x05")  # Ctrl+K, Ctrl+D and Ctrl+E, which a text widget must not take
+_ON_PICK = Qt.ItemDataRole.UserRole
 
 
 def set_properties(widget: Widget, **properties: object) -> Widget:
@@ -47,13 +55,22 @@ class PickList(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.itemClicked.connect(self.pick)
 
+    def add(self, text: str, on_pick: Callback | None = None) -> QListWidgetItem:
+        """Add an item, which calls `on_pick` when it is picked."""
+        item = QListWidgetItem(text, self)
+        item.setData(_ON_PICK, on_pick)
+        return item
+
     def pick(self) -> None:
-        """Emit `picked` for the current row, if there is one."""
+        """Pick the current item, if there is one."""
         if self.currentRow() >= 0:
+            on_pick = self.currentItem().data(_ON_PICK)
             self.picked.emit(self.currentRow())
+            if on_pick:
+                on_pick()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.pick()
         else:
             super().keyPressEvent(event)
@@ -66,7 +83,7 @@ def label(text: str = "", name: str = "", *, wraps: bool = False) -> QLabel:
     return made
 
 
-def button(text: str, pressed: Callable[[], object], *, flat: bool = False, tip: str = "") -> QToolButton:
+def button(text: str, pressed: Callback, *, flat: bool = False, tip: str = "") -> QToolButton:
     """Create a tool button that calls `pressed`."""
     made = set_properties(QToolButton(), text=text, toolTip=tip, flat=flat)
     made.clicked.connect(lambda: pressed())
@@ -80,23 +97,17 @@ def panel(widget: QWidget, name: str = "panel") -> QWidget:
     return widget
 
 
-def row(
-    parent: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 6
-) -> QBoxLayout:
-    """Lay out widgets from left to right in `parent`. None stands for stretch."""
-    return _fill(QHBoxLayout(parent), parts, margins, spacing)
+def row(owner: QWidget, *parts: QWidget | None, margins: Margins = (0, 0), spacing: int = 6) -> QBoxLayout:
+    """Lay out widgets from left to right in `owner`. None stands for stretch."""
+    return _fill(QHBoxLayout(owner), parts, margins, spacing)
 
 
-def column(
-    parent: QWidget, *parts: QWidget | None, margins: tuple[int, int] = (0, 0), spacing: int = 0
-) -> QBoxLayout:
-    """Lay out widgets from top to bottom in `parent`. None stands for stretch."""
-    return _fill(QVBoxLayout(parent), parts, margins, spacing)
+def column(owner: QWidget, *parts: QWidget | None, margins: Margins = (0, 0), spacing: int = 0) -> QBoxLayout:
+    """Lay out widgets from top to bottom in `owner`. None stands for stretch."""
+    return _fill(QVBoxLayout(owner), parts, margins, spacing)
 
 
-def _fill(
-    layout: QBoxLayout, parts: tuple[QWidget | None, ...], margins: tuple[int, int], spacing: int
-) -> QBoxLayout:
+def _fill(layout: QBoxLayout, parts: Iterable[QWidget | None], margins: Margins, spacing: int) -> QBoxLayout:
     layout.setContentsMargins(*margins, *margins)
     layout.setSpacing(spacing)
     for part in parts:
@@ -116,9 +127,7 @@ def fill_splitter(splitter: QSplitter, *parts: tuple[QWidget, int, bool]) -> Non
     splitter.setSizes([size for _, size, _ in parts])
 
 
-def add_action(
-    menu: QMenu, text: str, act: Callable[[], object], keys: str = "", checked: bool | None = None
-) -> QAction:
+def add_action(menu: QMenu, text: str, act: Callback, keys: str = "", checked: bool | None = None) -> QAction:
     """Add an item to a menu. `keys` are separated by ", ", and `checked` makes it one that can be ticked."""
     action = menu.addAction(text)
     action.setShortcuts([QKeySequence(key) for key in keys.split(", ") if key])
@@ -128,7 +137,7 @@ def add_action(
     return action
 
 
-def single_shot(parent: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
+def single_shot(parent: QObject, milliseconds: int, then: Callback) -> QTimer:
     """Create a timer that calls `then` once after each time that it is started."""
     timer = QTimer(parent, singleShot=True, interval=milliseconds)
     timer.timeout.connect(then)
