@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
 
 from msgspec import structs
 
@@ -29,7 +28,6 @@ from posh_arena.match.config import (
 from posh_arena.match.faults import user_errors
 from posh_arena.match.model import LoadedContender, Match
 from posh_arena.match.plan_cache import load_cached, parse_cached
-from posh_arena.match.runner import Runner
 from posh_arena.registry import (
     DEFAULT_WORLD,
     find_map,
@@ -218,12 +216,3 @@ def _with_opponent_advice(found: Diagnostic) -> Diagnostic:
 
 def _with_library_advice(found: Diagnostic) -> Diagnostic:
     return found if found.suggestion else replace(found, fix=f"{found.fix}, and --library FILE adds your own")
-
-
-def arrange(plan: Any, vs: Any, **options: Any) -> tuple[Match, list[Diagnostic]]:
-    warnings: list[Diagnostic] = []
-    return build_match(MatchConfig(plan, vs, **options), warnings.extend), warnings
-
-
-def start(match: Match, say: Callable[[str], None]) -> Runner:
-    return Runner(match, say)

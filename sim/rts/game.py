@@ -54,10 +54,6 @@ class RtsGame:
                 self._add_starting_units(player)
         self.refresh_vision()
 
-    @property
-    def sides(self) -> list[PlayerState]:
-        return self.state.players
-
     def step(self) -> None:
         """Advances the game by three frames."""
         state, phases = self.state, self.phases

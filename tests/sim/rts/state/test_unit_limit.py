@@ -107,5 +107,5 @@ def test_a_slot_that_is_reused_for_ever_still_gives_ids_that_fit():
     game, player = with_base()
     first = spawn(game, 0, "drone", (20, 10))
     kill(game, first)
-    game.state._last_id[first % SLOTS] += 2**31 - SLOTS
+    game.state.units._last_id[first % SLOTS] += 2**31 - SLOTS
     assert player.unit(spawn(game, 0, "drone", (20, 10))).kind == "drone"

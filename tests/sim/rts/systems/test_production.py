@@ -19,7 +19,7 @@ def test_an_egg_takes_supply_at_once_and_hatches_a_pair_of_zerglings():
     assert [egg.making for egg in player.units("egg")] == ["zergling"]
     assert run_until(game, lambda: player.finished("zergling") == 2) == 420 + 33
     assert (player.supply_used, player.army_supply, player.underway("zergling")) == (1, 1, 0)
-    assert game.state.players[0].build_score == 50
+    assert game.state.players[0].score.build == 50
 
 
 def test_larvae_come_every_342_frames_up_to_three():
