@@ -10,7 +10,7 @@ def test_the_public_names_flags_and_json_keys_are_the_pinned_ones():
 
 
 def pages():
-    return {page: page.read_text("utf-8") for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+    return {page: page.read_text("utf-8") for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"))}
 
 
 def test_the_manual_imports_only_what_is_exported():
@@ -36,4 +36,4 @@ def test_every_link_in_the_manual_leads_somewhere_and_the_readme_lists_every_pag
                 broken.append(f"{page.name}: {file}#{anchor}")
     assert broken == []
     unlisted = [page.name for page in texts if f"(docs/{page.name})" not in texts[ROOT / "README.md"]]
-    assert unlisted == ["README.md"]
+    assert sorted(unlisted) == ["CONTRIBUTING.md", "README.md"]
