@@ -109,6 +109,7 @@ class Report:
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    """Whether any of the diagnostics is an error rather than a warning."""
     return any(found.severity == "error" for found in diagnostics)
 
 

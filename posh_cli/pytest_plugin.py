@@ -50,5 +50,6 @@ def _uses_posh(project: Path) -> bool:
 
 
 def pytest_load_initial_conftests() -> None:
+    """Install the finder before pytest imports any of the user's files."""
     if _SharedPackageFinder not in sys.meta_path:
         sys.meta_path.insert(0, _SharedPackageFinder)

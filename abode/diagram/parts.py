@@ -37,6 +37,7 @@ def add_hotspot(card: Card, part: Part, left: float, right: float, y: float) -> 
 
 
 def name_width(row: DiagramRow, face: Face) -> float:
+    """The width that `name` draws."""
     note = _NOTE_ROOM if row.note else 0
     muted = width_of("muted", "small") + 6 if row.muted else 0
     return width_of(row.name, face) + note + muted + MARKER_ROOM
@@ -65,6 +66,7 @@ def _runs(negated: bool, sense: str, test: str) -> list[tuple[str, Face, str]]:
 
 
 def words_width(clause: ClauseChip) -> float:
+    """The width that `words` draws."""
     return _runs_width(clause.negated, clause.sense, clause.test) + clause.room
 
 
@@ -84,6 +86,7 @@ def words(card: Card, x: float, y: float, clause: ClauseChip) -> float:
 
 
 def chip_width(clause: ClauseChip) -> float:
+    """The width that `chip` draws."""
     return words_width(clause) + 2 * _CHIP_PADDING
 
 
@@ -108,6 +111,7 @@ def flow(widths: Sequence[float], room: float, gap: float) -> list[tuple[float, 
 
 
 def badge_width(kind: str) -> float:
+    """The width that `badge` draws."""
     return _BADGES[kind][1] + 6 if kind in _BADGES else 0
 
 
@@ -124,6 +128,7 @@ def _annotation(target: Target) -> str:
 
 
 def target_width(target: Target) -> float:
+    """The width that `target` draws."""
     if target.definition is None:
         return width_of(target.name, "code") + 2 * _CHIP_PADDING
     aside = width_of(_annotation(target), "small") + 6 if _annotation(target) else 0
@@ -160,6 +165,7 @@ def fold(card: Card, x: float, y: float, *, is_open: bool | None = None) -> floa
 
 
 def step_width(row: DiagramRow) -> float:
+    """The width of the card that `step` fills."""
     muted = width_of("muted", "small") + 6 if row.muted else 0
     if row.clauses:
         return chip_width(row.clauses[0]) + muted
@@ -191,6 +197,7 @@ def step(card: Card, *, outlined: bool = False) -> None:
 
 
 def button_width(words: str) -> float:
+    """The width that `button` draws."""
     return width_of(words, "small") + 16
 
 

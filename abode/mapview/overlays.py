@@ -44,6 +44,7 @@ def minimap_camera(camera: Camera) -> Camera | None:
 
 
 def paint_minimap(painter: QPainter, scene: MapScene, camera: Camera, minimap: Camera) -> None:
+    """Paint the whole map in small, with the part that the camera shows outlined."""
     painter.save()
     frame = minimap.window.adjusted(_GAP - 2, _GAP - 2, 2 - _GAP, 2 - _GAP)
     painter.setClipRect(frame)
@@ -83,6 +84,7 @@ def describe(scene: MapScene, selected: Sequence[AnimatedEntity]) -> list[str]:
 
 
 def paint_selection_card(painter: QPainter, scene: MapScene, selected: Sequence[AnimatedEntity]) -> None:
+    """Paint the card that describes the selected entities."""
     lines, entity = describe(scene, selected), selected[0]
     faces: list[Face] = ["small" if number else "name" for number in range(len(lines))]
     width = max(*map(width_of, lines, faces), 130) + _PORTRAIT + 3 * _GAP + 4

@@ -148,6 +148,7 @@ def needs_text(clause: ClauseValue, value: Reading = None) -> str:
 
 
 def value_text(value: Reading) -> str:
+    """A sense's reading, as it is shown to the user."""
     return value.text if isinstance(value, Described) else constant_text(value)
 
 

@@ -64,6 +64,7 @@ def check_frames(frames: Frames) -> None:
 
 
 def check_area(area: Area) -> None:
+    """Raise ValueError if an area's owner, place or radius is impossible."""
     if area.owner < 0:
         raise ValueError(f"an area's owner must be a player's number, not {area.owner}")
     if not (abs(area.x) <= _MAX_TILES and abs(area.y) <= _MAX_TILES and 0 <= area.radius <= _MAX_TILES):
@@ -71,6 +72,7 @@ def check_area(area: Area) -> None:
 
 
 def check_result(result: MatchResult, players: int) -> None:
+    """Raise ValueError if a result does not fit a match of this many players."""
     if len(result.players) != players or result.winner not in (None, *range(players)):
         raise ValueError("its result is of other players")
     for seconds in result.game_seconds, result.cpu_seconds:

@@ -22,10 +22,12 @@ def along(start: Point, direction: Point, length: float) -> Point:
 
 
 def dot(a: Point, b: Point) -> float:
+    """The dot product of two vectors."""
     return a[0] * b[0] + a[1] * b[1]
 
 
 def cross(a: Point, b: Point) -> float:
+    """The cross product of two vectors in the plane."""
     return a[0] * b[1] - a[1] * b[0]
 
 
@@ -38,4 +40,5 @@ def turned(facing: Point, wanted: Point, max_turn: Point) -> Point:
 
 
 def tile_centre(at: Point) -> Point:
+    """The centre of the tile that a point is in."""
     return int(at[0]) + 0.5, int(at[1]) + 0.5

@@ -12,19 +12,23 @@ PIT_CHANCE = 0.2
 
 
 def ahead(square: Square, heading: Square) -> Square:
+    """The next square along a heading."""
     return square[0] + heading[0], square[1] + heading[1]
 
 
 def neighbours(square: Square) -> list[Square]:
+    """The four squares that share a side with this one, whether or not they are in the cave."""
     x, y = square
     return [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)]
 
 
 def left_of(heading: Square) -> Square:
+    """The heading after a quarter turn to the left."""
     return -heading[1], heading[0]
 
 
 def right_of(heading: Square) -> Square:
+    """The heading after a quarter turn to the right."""
     return heading[1], -heading[0]
 
 

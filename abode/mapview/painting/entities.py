@@ -66,6 +66,7 @@ def sprite_of(look: Look, owner: int, colours: Mapping[str, str], scale: float, 
 
 
 def ray_pen(ray: Ray, width: float, alpha: float) -> QPen:
+    """The pen for a sensor's ray: its owner's colour, or dashed for the radar."""
     made = pen(palette.GOOD if ray.label == RADAR else owner_colours(ray.owner).bright, width, alpha)
     if ray.label == RADAR:
         made.setDashPattern([2, 5])

@@ -49,6 +49,7 @@ def qcolour(colour: str | QColor, alpha: float = 1.0) -> QColor:
 
 
 def pen(colour: str | QColor, width: float = 1.0, alpha: float = 1.0) -> QPen:
+    """A pen with round caps and joins."""
     return QPen(qcolour(colour, alpha), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
 
 
@@ -59,9 +60,11 @@ def set_style(painter: QPainter, outline: QPen | None, fill: QColor | None = Non
 
 
 def set_text_style(painter: QPainter, face: Face, colour: str) -> None:
+    """Set the painter's font and colour for text."""
     painter.setFont(font(face))
     painter.setPen(qcolour(colour))
 
 
 def health_colour(health: float) -> str:
+    """The colour of a health bar that is this full, from 0 to 1."""
     return GOOD if health > 0.6 else HURT if health > 0.3 else CRITICAL

@@ -138,6 +138,7 @@ def insert_definitions(tx: Transaction, new: Sequence[tuple[Kind, Fragment]]) ->
 
 
 def insert_definition(tx: Transaction, kind: Kind, fragment: Fragment) -> None:
+    """Insert one competence or pattern among the plan's definitions."""
     insert_definitions(tx, [(kind, fragment)])
 
 

@@ -12,6 +12,7 @@ TOUCHING = 2 * PX
 
 @helper
 def length(dx: int, dy: int) -> int:
+    """The length of a vector, rounded down."""
     return int(math.sqrt(dx * dx + dy * dy))
 
 
@@ -90,6 +91,7 @@ def line_is_clear(ground: Array, unit: Record, x: int, y: int, through: int, wal
 
 @helper
 def random_byte(game: Record) -> int:
+    """The game's next random number from 0 to 255."""
     game.random = (game.random * 48271) % 2147483647  # Park and Miller's minimal standard
     return int((game.random >> 12) & 255)
 

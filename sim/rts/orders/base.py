@@ -14,6 +14,7 @@ UnitGroup = UnitRef | Iterable[UnitRef]
 
 
 def id_of(unit: UnitRef) -> int:
+    """The id of a unit that is given either as a `Unit` or as its id."""
     return unit.id if isinstance(unit, Unit) else unit
 
 
