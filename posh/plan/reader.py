@@ -2,18 +2,20 @@
 
 import os
 from dataclasses import replace
+from itertools import pairwise, takewhile
 from pathlib import Path
 
-from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
+from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order, quoted, source_fix
 from posh.fileio import Encoding, decode
 from posh.plan.model import Plan
 from posh.plan.structure import check_structure
-from posh.plan.syntax.ast_builder import AstBuilder
-from posh.plan.syntax.error_recovery.messages import recover
+from posh.plan.syntax.ast_builder import TOP_LEVEL_KEYWORDS, build_plan
+from posh.plan.syntax.brackets import BracketCheck
+from posh.plan.syntax.forms import MISSHAPEN
 from posh.plan.syntax.header import read_header
-from posh.plan.syntax.lexer import scan, split_plan, tokens_to_repair
+from posh.plan.syntax.lexer import Token, scan, unclosed_quote
 from posh.plan.syntax.other_formats import python_error, recording_error, report_other_format, report_yaposh
-from posh.plan.syntax.parser import Form, parse
+from posh.plan.syntax.sexpr import read_form, span_of, surplus
 from posh.source import Source
 
 # Over a hundred times the largest real plan that we know of.
@@ -70,7 +72,7 @@ def read_file(path: str | os.PathLike[str]) -> tuple[str, Encoding]:
 
 
 def read_plan(text: str, file: str) -> tuple[Plan | None, list[Diagnostic]]:
-    """A text's plan, or None if the grammar rejects it, and all of its diagnostics.
+    """A text's plan, or None if a form is misshapen, and all of its diagnostics.
 
     A plan that comes with errors is partial: it can be checked further, but must not run.
     """
@@ -90,39 +92,52 @@ def _read(report: Report) -> Plan | None:
     if scanned is None:
         return None
     tokens, comments = scanned
-    opening = next(
-        (token.start_pos or 0 for token in tokens if token.type == "OPEN"), len(report.source.text)
-    )
-    header = read_header([comment for comment in comments if comment.span.start < opening], report)
+    opening = next((index for index, token in enumerate(tokens) if token.kind == "OPEN"), len(tokens))
+    start = tokens[opening].start if opening < len(tokens) else len(report.source.text)
+    header = read_header([comment for comment in comments if comment.span.start < start], report)
     if any(found.code == "newer-format" for found in report.diagnostics):
         return None  # its syntax may be anything
-
-    split = split_plan(tokens)
-    tree = parse(split.plan) if split else None
-    if split and tree:
-        model_report = Report(report.source)
-        split.report_stray_text(model_report)
-        plan = _build_model(tree, model_report)
-        # yaPOSH's arguments can parse as senses that are full of mistakes.
-        if has_errors(model_report.diagnostics) and report_yaposh(tokens, report):
-            return None
-        report.diagnostics += model_report.diagnostics
-        warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
-        plan = replace(plan, world=header.world, version=header.version, parameters=header.parameters)
-        return replace(plan, comments=comments, warnings=warnings)
-
-    if report_yaposh(tokens, report):
+    if opening == len(tokens):
+        span = span_of(report.source, tokens[0]) if tokens else report.source.span(0, 0)
+        cause = "no bracket opens one" if tokens else "it is empty, or all comments"
+        fix = source_fix("the smallest plan is ((RDC life (drives ((rest idle)))))")
+        report.error(span, "no-plan", f"there is no plan here: {cause}", fix)
         return None
-    if (damaged := tokens_to_repair(tokens, report)) and (recovered := recover(damaged, report)):
-        model_report = Report(report.source)
-        _build_model(recovered.tree, model_report)
-        report.diagnostics += [
-            found for found in model_report.diagnostics if not recovered.may_have_caused(found)
-        ]
-    return None
+
+    before, tokens = tokens[:opening], tokens[opening:]
+    root, after = read_form(tokens)
+    forms = Report(report.source)
+    plan = build_plan(root, forms)
+    misshapen = any(found.code in MISSHAPEN or found.code == "unknown-keyword" for found in forms.diagnostics)
+    lone_quote = any(token.kind == "LONE_QUOTE" and token.start < root.end for token in tokens)
+    damaged = misshapen or lone_quote or not root.closer or _ends_early(after)
+    if (damaged or has_errors(forms.diagnostics)) and report_yaposh(tokens, report):
+        return None
+    if damaged and (quote := unclosed_quote(tokens, report.source.text)):
+        span = span_of(report.source, quote)
+        report.error(span, "unclosed-string", "this string is not closed", "add the missing '\"'")
+        return None
+    _report_stray_text(before, "before its opening", report)
+    if damaged:
+        stray = after if surplus(after) <= 0 else list(takewhile(")".__ne__, reversed(after)))
+        BracketCheck(report).run(tokens[: len(tokens) - len(stray)])
+        return None
+    _report_stray_text(after, "after its closing", report)
+    check_structure(plan, forms)
+    report.diagnostics += forms.diagnostics
+    warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
+    plan = replace(plan, world=header.world, version=header.version, parameters=header.parameters)
+    return replace(plan, comments=comments, warnings=warnings)
 
 
-def _build_model(tree: Form, report: Report) -> Plan:
-    plan = AstBuilder(report).plan(tree)
-    check_structure(plan, report)
-    return plan
+def _ends_early(after: list[Token]) -> bool:
+    """Whether the tokens after the plan's closing bracket are more of the plan."""
+    keywords = [keyword.lower() for keyword in TOP_LEVEL_KEYWORDS]
+    return surplus(after) > 0 and any(a == "(" and b.lower() in keywords for a, b in pairwise(after))
+
+
+def _report_stray_text(tokens: list[Token], where: str, report: Report) -> None:
+    if tokens:
+        message = f"text outside the plan, {where} bracket, is ignored: {quoted(' '.join(tokens[:12]))}"
+        span = span_of(report.source, tokens[0], tokens[-1])
+        report.warning(span, "stray-text", message, "remove it, or make it a comment with ';'")

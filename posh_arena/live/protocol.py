@@ -16,7 +16,7 @@ Samples = dict[SenseKey, list[tuple[float, Reading]]]
 
 
 class WarmUp(Struct, frozen=True):
-    """A command to load the grammar and an installed world, so that the first match starts quickly."""
+    """A command to load an installed world, so that the first match starts quickly."""
 
     world: str | None
 

@@ -14,7 +14,7 @@ from posh_arena.registry import installed_world
 from posh_arena.tournament.execution import play_schedule
 from posh_arena.tournament.schedule import build_edit_comparison
 from posh_arena.workers.child import Connection
-from posh_arena.workers.matches import load_grammar, prepare_world
+from posh_arena.workers.matches import prepare_world
 from posh_arena.workers.pool import open_pool
 
 
@@ -55,7 +55,6 @@ class _CommandHandler:
     def _execute(self, command: protocol.WorkerCommand) -> None:
         match command:
             case protocol.WarmUp(world):
-                load_grammar()
                 if world:
                     installed_world(world).prepare(self._notify)
                 gc.freeze()  # numba's objects would make every collection slow

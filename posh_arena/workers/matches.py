@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from posh import PlanError, parse_plan
+from posh import PlanError
 from posh.world import SetupError
 from posh_arena.match.faults import Fault, fault_prefix, user_errors
 from posh_arena.match.model import Match, world_of
@@ -15,7 +15,6 @@ from posh_arena.result import MatchResult, PlayerResult
 from posh_arena.workers.child import Connection
 from posh_arena.workers.watchdog import SETTING_UP, UNKNOWN, WORLD, Activity, Watchdog, WorkerDeath
 
-_ANY_PLAN = "((SDC life (drives ((rest (trigger ()) wait)))))"
 _prepared: set[tuple[str, str | None]] = set()
 _preparing = threading.Lock()
 
@@ -31,15 +30,9 @@ def prepare_world(match: Match, notify: Callable[[str], None] = lambda _: None) 
             _prepared.add(key)
 
 
-def load_grammar() -> None:
-    """Load the plan grammar, which must not count against the first match's timeout."""
-    parse_plan(_ANY_PLAN)
-
-
 def serve(connection: Connection) -> None:
     """Answer each (match, timeout) with the match's result, or with the error that kept it from starting."""
     gc.set_threshold(100_000)  # a match makes many objects, and few cycles
-    load_grammar()
     while True:
         match, connection.watchdog.timeout = connection.receive()
         reply: MatchResult | Exception

@@ -24,7 +24,7 @@ from posh.plan.model import (
     Plan,
     Text,
 )
-from posh.plan.syntax.parser import end_of, parser, start_of
+from posh.plan.syntax.lexer import tokenise
 from posh.source import LINE_END
 
 _PLAIN = str.maketrans({"\u2212": "-", "\u2018": "'", "\u2019": "'"})
@@ -111,16 +111,16 @@ class _LayoutBuilder:
             return
         opened = start
         strings: list[LayoutItem] = []
-        for token in parser().lex(self._text[start:end]):
-            at = start + start_of(token)
-            if token.type == "OPEN":
+        for token in tokenise(self._text[start:end]):
+            at = start + token.start
+            if token.kind == "OPEN":
                 opened, strings = at, []
-            elif token.type == "STRING":
+            elif token.kind == "STRING":
                 strings.append(Word(f'"{token[1:-1]}"', at, breaks=True))
-            elif token.type == "CLOSE":
+            elif token.kind == "CLOSE":
                 strings += [Word('""', opened, breaks=True) for _ in range(3 - len(strings))]
                 items = [Word("documentation", opened), *strings]
-                yield Brackets("hang", items, opened, start + end_of(token), breaks=True)
+                yield Brackets("hang", items, opened, start + token.end, breaks=True)
 
     def _pattern(self, pattern: ActionPattern) -> Brackets:
         steps: list[LayoutItem] = [

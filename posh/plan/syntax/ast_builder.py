@@ -1,14 +1,17 @@
-"""Builds the plan model from the parse tree."""
+"""Builds the plan model from S-expressions, with a function for each form that reports what is wrong with it.
 
-from collections.abc import Callable
+A keyword is one only where its position makes it so: `c` and `goal` are fair names.
+"""
 
-from lark import Token
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
-from posh.diagnostics import Report, quoted, source_fix
+from posh.diagnostics import Report, nearest_name, quoted, source_fix
 from posh.plan.model import (
     ActionPattern,
     Collection,
     Competence,
+    Condition,
     Definition,
     Documentation,
     Drive,
@@ -22,150 +25,156 @@ from posh.plan.model import (
     Text,
 )
 from posh.plan.syntax.conditions import read_guard, read_sense
+from posh.plan.syntax.forms import FormReader, MisshapenError
 from posh.plan.syntax.literals import read_label, read_name, read_number, read_text
-from posh.plan.syntax.parser import Form, Part, find, forms_in, inside, span_of, tokens_in
-from posh.plan.syntax.periods import read_period
-from posh.source import Span
+from posh.plan.syntax.periods import UNITS, read_period
+from posh.plan.syntax.sexpr import Form, forms_in, head_of, span_of
+
+TOP_LEVEL_KEYWORDS = ("AP", "C", "RDC", "SRDC", "SDC", "DC", "documentation")
+_LABEL = ("WORD", "NUMBER", "NIL")
+_BODIES = ("elements", "drives")
 
 
-class AstBuilder:
-    """Builds the model with one method for each rule of the grammar, and reports what the grammar lets by."""
+def build_plan(form: Form, report: Report) -> Plan:
+    """The plan in the outermost form, without its header and comments, or any form that is misshapen."""
+    items = FormReader(form, "plan", report)
+    parts: tuple[Definition | Collection | Documentation, ...] = ()
+    with suppress(MisshapenError):
+        parts = items.each("definition", _top_level)
+    documentation = [part for part in parts if isinstance(part, Documentation)]
+    collections = [part for part in parts if isinstance(part, Collection)]
+    for repeat in documentation[1:]:
+        message = f"the plan already has documentation, on line {documentation[0].span.line}"
+        report.warning(repeat.span, "bad-documentation", message, "merge the two")
+    for extra in collections[1:]:
+        message = f"the plan already has a drive collection, on line {collections[0].span.line}"
+        report.error(extra.kind.span, "duplicate-collection", message, "move these drives into that one")
+    if not collections:
+        message = "the plan has no drive collection, so it cannot run"
+        fix = source_fix("add (RDC life (drives ...))")
+        report.warning(report.source.span(form.start, form.start + 1), "no-collection", message, fix)
+    return Plan(
+        items.span,
+        report.source.text,
+        report.source.file,
+        documentation[0] if documentation else None,
+        tuple(part for part in parts if isinstance(part, Definition)),
+        collections[0] if collections else None,
+    )
 
-    def __init__(self, report: Report) -> None:
-        self._report = report
 
-    def plan(self, form: Form) -> Plan:
-        """The plan of a whole parse tree, without its header and comments."""
-        report = self._report
-        definitions: list[Definition] = []
-        documentation: list[Documentation] = []
-        collections: list[Collection] = []
-        for part in forms_in(form):
-            if part.data == "documentation":
-                documentation.append(self._documentation(part))
-            elif part.data == "collection":
-                collections.append(self._collection(part))
-            else:
-                definitions.append(self._pattern(part) if part.data == "pattern" else self._competence(part))
-        for repeat in documentation[1:]:
-            message = f"the plan already has documentation, on line {documentation[0].span.line}"
-            report.warning(repeat.span, "bad-documentation", message, "merge the two")
-        for extra in collections[1:]:
-            message = f"the plan already has a drive collection, on line {collections[0].span.line}"
-            report.error(extra.kind.span, "duplicate-collection", message, "move these drives into that one")
-        if not collections:
-            message = "the plan has no drive collection, so it cannot run"
-            fix = source_fix("add (RDC life (drives ...))")
-            report.warning(self._span(form.children[0]), "no-collection", message, fix)
-        return Plan(
-            self._span(form),
-            report.source.text,
-            report.source.file,
-            documentation[0] if documentation else None,
-            tuple(definitions),
-            collections[0] if collections else None,
-        )
+def _top_level(items: FormReader) -> Definition | Collection | Documentation:
+    keyword = items.keyword(*TOP_LEVEL_KEYWORDS)
+    if keyword.endswith("DC"):
+        return _collection(items, Name(span_of(items.report.source, items.form.items[0]), keyword))
+    if keyword == "documentation":
+        return _documentation(items)
+    return _pattern(items) if keyword == "AP" else _competence(items)
 
-    def _documentation(self, form: Form) -> Documentation:
-        texts = [read_text(token, self._report) for token in tokens_in(form)[1:]]
-        if len(texts) != 3:
-            message = f"documentation takes 3 strings, and this has {len(texts)}"
-            fix = source_fix('write (documentation "title" "author" "notes")')
-            self._report.warning(self._span(form), "bad-documentation", message, fix)
-        title, author, notes, *_ = [*texts, None, None, None]
-        return Documentation(self._span(form), title, author, notes)
 
-    def _pattern(self, form: Form) -> ActionPattern:
-        name, body = read_name(tokens_in(form)[1], self._report), forms_in(form)[-1]
-        steps = [
-            read_name(part, self._report) if isinstance(part, Token) else read_sense(part, self._report)
-            for part in inside(body)
-        ]
-        if not steps:
-            message = f"the action pattern {quoted(name.text)} has no steps"
-            self._report.error(self._span(body), "empty-pattern", message, "add an action, such as idle")
-        return ActionPattern(
-            self._span(form),
-            name,
-            self._time(form),
-            tuple(step for step in steps if step),
-            self._note(form),
-            self._span(body),
-        )
+def _documentation(items: FormReader) -> Documentation:
+    items.call_it("documentation")
+    texts = list(iter(lambda: _note(items), None))
+    if len(texts) != 3 and not items.rest:
+        message = f"documentation takes 3 strings, and this has {len(texts)}"
+        fix = source_fix('write (documentation "title" "author" "notes")')
+        items.report.warning(items.span, "bad-documentation", message, fix)
+    title, author, notes, *_ = [*texts, None, None, None]
+    return Documentation(items.span, title, author, notes)
 
-    def _competence(self, form: Form) -> Competence:
-        body = find(form, "elements")
-        competence = Competence(
-            self._span(form),
-            read_name(tokens_in(form)[1], self._report),
-            self._time(form),
-            self._guard(form, "goal"),
-            self._groups(body, self._element) if body else (),
-            self._note(form),
-            self._span(body) if body else None,
-        )
-        if not competence.elements:
-            message = f"the competence {quoted(competence.name.text)} has no elements, so it fails when run"
-            self._report.warning(competence.name.span, "empty-competence", message, "add one, or remove it")
-        return competence
 
-    def _collection(self, form: Form) -> Collection:
-        kind, label, *_ = tokens_in(form)
-        body = forms_in(form)[-1]
-        collection = Collection(
-            self._span(form),
-            Name(self._span(kind), kind.type),
-            read_label(label, self._report),
-            self._guard(form, "goal"),
-            self._groups(body, self._drive),
-            self._span(body),
-        )
-        if not collection.drives:
-            message = "the drive collection has no drives, so it can never act"
-            fix = source_fix("add one, such as ((rest idle))")
-            self._report.warning(collection.body, "empty-collection", message, fix)
-        return collection
+def _pattern(items: FormReader) -> ActionPattern:
+    items.call_it("action pattern")
+    name = read_name(items.name("a name", "WORD"), items.report)
+    kinds = [part.kind for part in items.next.items] if isinstance(items.next, Form) else []
+    is_followed = [part.kind for part in items.rest[-2:]] == ["FORM", "FORM"]
+    timeout = _time(items, kinds == ["WORD", "NUMBER"] or (is_followed and head_of(items.next) in UNITS))
+    body = items.inner("list of steps") or items.fail("a list of steps")
+    if not body.rest:
+        message = f"the action pattern {quoted(name.text)} has no steps"
+        items.report.error(body.span, "empty-pattern", message, "add an action, such as idle")
+    return ActionPattern(items.span, name, timeout, tuple(_steps(body)), _note(items), body.span)
 
-    def _groups(self, body: Form, read: Callable[[Form], Member]) -> tuple[Group[Member], ...]:
-        # A group may be empty: that is what commenting out its one member leaves.
-        return tuple(Group(self._span(group), tuple(map(read, forms_in(group)))) for group in forms_in(body))
 
-    def _element(self, form: Form) -> Element:
-        label, target = self._label_and_target(form)
-        count = self._token(form, "NUMBER")
-        retries = read_number(count, self._report) if count else None
-        if retries and retries.value != int(retries.value):
-            message = f"retries must be a whole number, not {count}"
-            self._report.error(retries.span, "bad-retries", message, "round it, or leave it out for no limit")
-        trigger = self._guard(form, "trigger")
-        return Element(self._span(form), label, trigger, target, retries, self._note(form))
+def _steps(items: FormReader) -> Iterator[Name | Condition]:
+    for part in items.form.items:
+        if isinstance(part, Form):
+            yield from filter(None, [read_sense(part, items.report)])
+        elif part.kind == "WORD":
+            yield read_name(part, items.report)
+        else:
+            items.unexpected(part)
 
-    def _drive(self, form: Form) -> Drive:
-        label, target = self._label_and_target(form)
-        trigger = self._guard(form, "trigger")
-        return Drive(self._span(form), label, trigger, target, self._time(form), self._note(form))
 
-    def _label_and_target(self, form: Form) -> tuple[Name, Name]:
-        label, *rest = tokens_in(form)
-        target = next(token for token in rest if token.type != "NIL")
-        return read_label(label, self._report), read_name(target, self._report)
+def _competence(items: FormReader) -> Competence:
+    items.call_it("competence")
+    name = read_name(items.name("a name", "WORD"), items.report)
+    timeout = _time(items, not forms_in(items.next) and head_of(items.next) not in ("goal", "elements"))
+    goal, body = _goal(items), items.inner("list of elements")
+    groups = _groups(body, "element", _element) if body else ()
+    if not any(group.members for group in groups):
+        message = f"the competence {quoted(name.text)} has no elements, so it fails when run"
+        items.report.warning(name.span, "empty-competence", message, "add one, or remove it")
+    return Competence(items.span, name, timeout, goal, groups, _note(items), body.span if body else None)
 
-    def _guard(self, form: Form, rule: str) -> Guard | None:
-        guard = find(form, rule)
-        return read_guard(guard, self._report) if guard else None
 
-    def _time(self, form: Form) -> Period | None:
-        time = find(form, "time")
-        return read_period(time, self._report, of_drive=form.data == "drive") if time else None
+def _collection(items: FormReader, kind: Name) -> Collection:
+    items.call_it("drive collection")
+    label = read_label(items.name("a name", *_LABEL), items.report)
+    goal, body = _goal(items), items.inner("list of drives") or items.fail("a list of drives")
+    groups = _groups(body, "drive", _drive)
+    if not any(group.members for group in groups):
+        message = "the drive collection has no drives, so it can never act"
+        fix = source_fix("add one, such as ((rest idle))")
+        items.report.warning(body.span, "empty-collection", message, fix)
+    return Collection(items.span, kind, label, goal, groups, body.span)
 
-    def _note(self, form: Form) -> Text | None:
-        note = self._token(form, "STRING")
-        return read_text(note, self._report) if note else None
 
-    @staticmethod
-    def _token(form: Form, terminal: str) -> Token | None:
-        """The first such token after the form's keyword or label."""
-        return next((token for token in tokens_in(form)[1:] if token.type == terminal), None)
+def _groups(items: FormReader, noun: str, read: Callable[[FormReader], Member]) -> tuple[Group[Member], ...]:
+    items.keyword(f"{noun}s")
+    # A group may be empty: that is what commenting out its one member leaves.
+    return items.each("priority group", lambda group: Group(group.span, group.each(noun, read)))
 
-    def _span(self, part: Part) -> Span:
-        return span_of(self._report.source, part)
+
+def _element(items: FormReader) -> Element:
+    label, trigger, target = _choice(items)
+    count = None if items.token("NIL") else items.token("NUMBER")
+    retries = read_number(count, items.report) if count else None
+    if retries and retries.value != int(retries.value):
+        message = f"retries must be a whole number, not {count}"
+        items.report.error(retries.span, "bad-retries", message, "round it, or leave it out for no limit")
+    return Element(items.span, label, trigger, target, retries, _note(items))
+
+
+def _drive(items: FormReader) -> Drive:
+    label, trigger, target = _choice(items)
+    period = _time(items, not forms_in(items.next), of_drive=True)
+    return Drive(items.span, label, trigger, target, period, _note(items))
+
+
+def _choice(items: FormReader) -> tuple[Name, Guard | None, Name]:
+    """The label, trigger and target with which a drive or an element starts."""
+    label = read_label(items.name("a label", *_LABEL), items.report)
+    trigger = _guard(items, "trigger", bool(forms_in(items.next)) or head_of(items.next) == "trigger")
+    return label, trigger, read_name(items.token("WORD") or items.fail("a target"), items.report)
+
+
+def _goal(items: FormReader) -> Guard | None:
+    head, after = head_of(items.next), head_of(items.rest[-2]) if len(items.rest) > 1 else ""
+    is_meant = head == "goal" or after in _BODIES or (head not in _BODIES and nearest_name(head, ["goal"]))
+    return _guard(items, "goal", bool(is_meant))
+
+
+def _guard(items: FormReader, keyword: str, fits: bool) -> Guard | None:
+    guard = None if items.token("NIL") else items.inner(keyword, fits)
+    return read_guard(guard, keyword) if guard else None
+
+
+def _time(items: FormReader, fits: bool, *, of_drive: bool = False) -> Period | None:
+    time = None if items.token("NIL") else items.inner("period", fits)
+    return read_period(time, of_drive=of_drive) if time else None
+
+
+def _note(items: FormReader) -> Text | None:
+    note = items.token("STRING")
+    return read_text(note, items.report) if note else None

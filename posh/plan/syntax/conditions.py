@@ -3,47 +3,52 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from lark import Token
-
 from posh.diagnostics import Report, quoted, source_fix
 from posh.plan.model import Condition, Guard
+from posh.plan.syntax.forms import FormReader
+from posh.plan.syntax.lexer import Token
 from posh.plan.syntax.literals import is_name, is_predicate, is_sign, read_name, read_predicate, read_value
-from posh.plan.syntax.parser import Form, Part, forms_in, inside, span_of, tokens_in
+from posh.plan.syntax.sexpr import Form, Part, forms_in, span_of
 from posh.source import Span
 
 _SHAPE = source_fix("write (sense), (sense value) or (sense value predicate)")
 
 
-def read_guard(form: Form, report: Report) -> Guard:
+def read_guard(items: FormReader, keyword: str) -> Guard:
     """Read a `(trigger ...)` or a `(goal ...)`."""
-    parts = inside(form)[1:]
-    keyword = str(form.data)
+    items.keyword(keyword)
+    parts, report = items.form.items[1:], items.report
     if len(parts) == 1 and not isinstance(parts[0], Token):
-        conditions = list(_read_list(inside(parts[0]), report))
-    elif len(parts) == 1 and isinstance(parts[0], Token) and parts[0].type == "NIL":
+        parts[0].title = "the list of senses"
+        conditions = list(_read_list(parts[0].items, report))
+    elif len(parts) == 1 and parts[0].kind == "NIL":
         conditions = []
     else:
         message = f"the senses of this {keyword} are not in one list"
         fix = f"write ({keyword} ((first ...) (second ...)))"
         if not parts:
             message, fix = f"this {keyword} has no list of senses", f"write ({keyword} ())"
-        report.warning(span_of(report.source, form), "missing-brackets", message, source_fix(fix))
-        conditions = list(_read_list(parts, report))
-    return Guard(span_of(report.source, form), tuple(conditions))
+        report.warning(items.span, "missing-brackets", message, source_fix(fix))
+        conditions = list(_read_list(parts, report, may_nest=True))
+    return Guard(items.span, tuple(conditions))
 
 
 def read_sense(form: Form, report: Report) -> Condition | None:
     """Read a condition in brackets, or return None after reporting that it is malformed."""
-    return _read_test(tokens_in(form), span_of(report.source, form), report)
+    items = FormReader(form, "sense", report)
+    tokens = [part for part in form.items if isinstance(part, Token)]
+    for inner in forms_in(form):
+        items.unexpected(inner)
+    return None if forms_in(form) else _read_test(tokens, items.span, report)
 
 
-def _read_list(parts: list[Part], report: Report) -> Iterator[Condition]:
+def _read_list(parts: list[Part], report: Report, may_nest: bool = False) -> Iterator[Condition]:
     for _, neighbours in groupby(parts, key=lambda part: isinstance(part, Token)):
         run = list(neighbours)
         yield from _read_loose([part for part in run if isinstance(part, Token)], report)
-        for form in (part for part in run if not isinstance(part, Token)):
-            if forms_in(form):
-                yield from _read_list(inside(form), report)
+        for form in (part for part in run if isinstance(part, Form)):
+            if may_nest and forms_in(form):
+                yield from _read_list(form.items, report)
             elif condition := read_sense(form, report):
                 yield condition
 
@@ -68,7 +73,7 @@ def _loose_length(ahead: list[Token]) -> int:
     """How many of these tokens make up the first sense."""
     if len(ahead) > 2 and (is_sign(ahead[1]) or is_sign(ahead[2])):
         return 3
-    if len(ahead) > 1 and (ahead[1].type == "NIL" or not is_name(ahead[1])):
+    if len(ahead) > 1 and (ahead[1].kind == "NIL" or not is_name(ahead[1])):
         return 3 if len(ahead) > 2 and is_predicate(ahead[2]) else 2
     return 1
 
@@ -87,7 +92,7 @@ def _read_test(tokens: list[Token], span: Span, report: Report) -> Condition | N
     elif len(tokens) == 2 and is_sign(tokens[1]):
         message = f"{quoted(tokens[1])} has no value to compare {quoted(tokens[0])} with"
         report.error(span_of(report.source, tokens[1]), "bad-sense", message, _SHAPE)
-    elif tokens[0].type == "NIL":
+    elif tokens[0].kind == "NIL":
         report.error(span, "bad-sense", "nil stands where the name of a sense should be", _SHAPE)
     else:
         return Condition(

@@ -4,11 +4,10 @@ import math
 import re
 import unicodedata
 
-from lark import Token
-
 from posh.diagnostics import Report, quoted, suggest
 from posh.plan.model import COMPARISONS, Constant, Name, Number, Predicate, Text, Value
-from posh.plan.syntax.parser import span_of
+from posh.plan.syntax.lexer import Token
+from posh.plan.syntax.sexpr import span_of
 from posh.source import Span
 
 _PREDICATES = {symbol: symbol for symbol in COMPARISONS} | {
@@ -93,9 +92,9 @@ def read_text(token: Token, report: Report) -> Text:
 
 def read_value(token: Token, report: Report) -> Value:
     span = span_of(report.source, token)
-    if token.type == "NUMBER":
+    if token.kind == "NUMBER":
         return Value(span, read_number(token, report).value)
-    if token.type == "STRING":
+    if token.kind == "STRING":
         return Value(span, token[1:-1])
     if token.lower() in CONSTANTS:
         return Value(span, CONSTANTS[token.lower()])

@@ -2,10 +2,9 @@
 
 import re
 
-from lark import Token
-
 from posh.diagnostics import Diagnostic, Report
-from posh.plan.syntax.parser import span_of
+from posh.plan.syntax.lexer import Token
+from posh.plan.syntax.sexpr import span_of
 
 # How each format starts, after any white space and `//` comments. The first match wins.
 _SIGNATURES = {
@@ -53,12 +52,12 @@ def report_yaposh(tokens: list[Token], report: Report) -> bool:
     """Report the first use of yaPOSH's additions, and return whether there is one. Only for a failed text."""
     for first, second, third, fourth in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
         declares = first.lower() == "vars" and third.startswith(("$", ")"))
-        number = third.type == "NUMBER" and (third.endswith(",") or fourth.type == "CLOSE")
+        number = third.kind == "NUMBER" and (third.endswith(",") or fourth.kind == "CLOSE")
         argument = number or third.startswith(("$", '"'))
-        passes = first.type == "WORD" and first.end_pos == second.start_pos and argument
-        if second.type == "OPEN" and (declares or passes):
+        passes = first.kind == "WORD" and first.end == second.start and argument
+        if second.kind == "OPEN" and (declares or passes):
             feature = "parameters"
-        elif first.type == "OPEN" and second == "AD" and third.type == "WORD":
+        elif first.kind == "OPEN" and second == "AD" and third.kind == "WORD":
             feature = "adopt (AD) definitions"
         else:
             continue

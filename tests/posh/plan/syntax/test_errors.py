@@ -192,7 +192,7 @@ def test_a_lost_bracket_is_found_among_a_thousand_drives():
 
 
 def test_a_text_too_damaged_to_repair_is_reported_where_it_first_goes_wrong(monkeypatch):
-    monkeypatch.setattr("posh.plan.syntax.error_recovery.search._MAX_EFFORT", 10)
+    monkeypatch.setattr("posh.plan.syntax.brackets._MAX_EFFORT", 10)
     [found] = problems(TALL.replace("(second ", "((second "))
     assert (found.line, found.code) == (9, "unexpected-text")
 

@@ -1,1 +1,0 @@
-"""Error recovery: finds and reports the likeliest mistakes in a text that does not parse."""
