@@ -32,6 +32,7 @@ def is_name(text: str) -> bool:
 
 
 def is_predicate(token: Token) -> bool:
+    """Whether the token is one of the spellings of a comparison."""
     return token.lower() in _PREDICATES
 
 
@@ -51,6 +52,7 @@ def _composed(text: str) -> str:
 
 
 def read_name(token: Token, report: Report) -> Name:
+    """Read a name, and report it if it is malformed."""
     name = Name(span_of(report.source, token), _composed(token))
     if not is_name(name.text):
         stray = next((char for char in name.text if not _continues_name(char)), None)
@@ -68,6 +70,7 @@ def read_label(token: Token, report: Report) -> Name:
 
 
 def read_number(token: Token, report: Report) -> Number:
+    """Read a number, and report it if it is malformed."""
     return number_at(span_of(report.source, token), token, report)
 
 
@@ -87,10 +90,12 @@ def number_at(span: Span, token: str, report: Report) -> Number:
 
 
 def read_text(token: Token, report: Report) -> Text:
+    """Read a string, without its quotes."""
     return Text(span_of(report.source, token), token[1:-1])
 
 
 def read_value(token: Token, report: Report) -> Value:
+    """Read the number, string or word that a sense is compared with."""
     span = span_of(report.source, token)
     if token.kind == "NUMBER":
         return Value(span, read_number(token, report).value)
@@ -106,6 +111,7 @@ def read_value(token: Token, report: Report) -> Value:
 
 
 def read_predicate(token: Token, report: Report) -> Predicate:
+    """Read a comparison, and report it if it is unknown."""
     span = span_of(report.source, token)
     if not is_predicate(token):
         fix = suggest(_MISTAKEN_PREDICATES.get(token)) or "use one of ==, !=, <, >, <= and >="
