@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+import re
 import stat
 from contextlib import suppress
 from pathlib import Path
@@ -77,13 +78,21 @@ _KEEP_CONTROLS = "posh.keep_controls"
 codecs.register_error(_KEEP_CONTROLS, _keep_controls)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file at `path` with `data`. Raises OSError, and then the old file is unchanged."""
-    # Replace the file that a symbolic link points to, not the link.
-    target = Path(os.path.realpath(path))
+def storable_text(text: str) -> str:
+    """Return text that JSON and recordings can hold, which a file's name need not be: U+FFFD fills in."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def write_atomically(path: Path, data: bytes, *, follow_links: bool = True) -> None:
+    """Replace the file at `path` with `data`. Raises OSError, and then the old file is unchanged.
+
+    If `path` is a symbolic link, the file that it points to is replaced. Where the user did not choose the
+    name, `follow_links=False` replaces the link instead. The other names of a hard link keep the old data.
+    """
+    target = Path(os.path.realpath(path)) if follow_links else path.absolute()
     temporary = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        old = _existing_file(target)
+        old = None if target.is_symlink() and not follow_links else _existing_file(target)
         with temporary.open("xb") as file:
             if old is not None:
                 _copy_permissions(old, temporary)

@@ -11,11 +11,14 @@ from pathlib import Path
 from plans import shipped
 from posh import Behaviour
 from posh.diagnostics import did_you_mean
+from posh.fileio import storable_text
 from posh.library.loading.loader import Loader
+from posh.library.loading.packages import name_clash
 from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import describe
 from posh.world import InputFile, SetupError, World
 from posh_arena.match.faults import user_errors
+from posh_arena.match.working_folder import WorkingFolder
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
@@ -51,11 +54,6 @@ def _similar_plan(path: Path) -> Path | str | None:
     return path.stem if str(path) == f"{path.stem}.lap" and path.stem in shipped() else None
 
 
-def storable_name(file: str | os.PathLike[str]) -> str:
-    """Return a file's name without any bytes that are not text, which JSON and recordings cannot hold."""
-    return os.fspath(file).encode(errors="surrogateescape").decode(errors="replace")
-
-
 def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
     """Read a user's file, such as rules or a map. Raises SetupError, which calls it `what`, if it cannot."""
     try:
@@ -67,7 +65,7 @@ def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
         raise SetupError(
             f"cannot read the {what} '{file}': it is over the limit of {MAX_INPUT_BYTES:,} bytes"
         )
-    return InputFile(storable_name(file), data)
+    return InputFile(storable_text(os.fspath(file)), data)
 
 
 def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | InputFile | None:
@@ -132,6 +130,8 @@ def installed_world(name: str) -> type[World]:
     A plan's header may name only these, since opening a plan must not run a file.
     """
     if name in _WORLDS:
+        if clash := name_clash():
+            raise SetupError(clash)
         return _import_world(_WORLDS[name])
     targets = _entry_point_worlds().get(name)
     if not targets:
@@ -145,8 +145,11 @@ def installed_world(name: str) -> type[World]:
             f"the world '{name}' is offered by both {' and '.join(targets)}", hint="uninstall one"
         )
     try:
-        world = _import_world(targets[0])
-    except (Exception, SystemExit) as error:
+        with WorkingFolder().entered():
+            world = _import_world(targets[0])
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise SetupError(f"cannot load the world '{name}' from {targets[0]}: {describe(error)}") from error
     return _validate_world(world, name)
 

@@ -1,10 +1,13 @@
 """The arguments and options that several subcommands share, so that they are spelt and explained alike."""
 
+import os
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from posh_arena.timefmt import parse_limit
+from posh_cli.output.terminal import stdout_for_json
 
 
 def _parse_limit(text: str) -> int:
@@ -14,16 +17,27 @@ def _parse_limit(text: str) -> int:
         raise typer.BadParameter(str(error)) from None
 
 
-def _validate_output_name(name: str | None) -> str | None:
-    """Refuse a name that looks like an option: `--replay --json` must not write a file called `--json`."""
-    if name is not None and name.startswith("--"):
+def _reserve_stdout(context: typer.Context, as_json: bool) -> bool:
+    if as_json:
+        context.find_root().with_resource(stdout_for_json())
+    return as_json
+
+
+def validate_output_name(name: str | None) -> str | None:
+    """Return the name of a file to write. Raises BadParameter if writing it cannot be what the user means."""
+    if name is None:
+        return None
+    if name.startswith("--"):  # `--replay --json` must not write a file called `--json`
         raise typer.BadParameter(f"it needs a name, and {name} looks like another option.")
+    suffix, target = Path(name).suffix.lower(), os.path.realpath(name)
+    if suffix and os.path.isfile(target) and Path(target).suffix.lower() != suffix:  # noqa: PTH113
+        raise typer.BadParameter(f"'{name}' is a link to '{target}', which is another kind of file.")
     return name
 
 
 def output_option(*flags: str, help: str, metavar: str = "FILE") -> Any:
     """Return an option that names a file or a folder to write."""
-    return typer.Option(*flags, metavar=metavar, callback=_validate_output_name, help=help)
+    return typer.Option(*flags, metavar=metavar, callback=validate_output_name, help=help)
 
 
 def single_value(given: list[str] | None, flag: str) -> str | None:
@@ -70,4 +84,6 @@ LimitOption = Annotated[
         help="The game time at which it is a draw: 30:00, or in seconds 1800.",
     ),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+JsonOption = Annotated[
+    bool, typer.Option("--json", callback=_reserve_stdout, help="Print the result as one JSON object.")
+]

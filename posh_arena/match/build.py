@@ -13,6 +13,7 @@ from msgspec import structs
 from plans import shipped
 from posh import Plan, PlanError
 from posh.diagnostics import Diagnostic, has_errors
+from posh.fileio import storable_text
 from posh.world import Setup, SetupError
 from posh_arena.checking import diagnose
 from posh_arena.libraries import PathLike, load_libraries, paths_of, read_libraries
@@ -35,7 +36,6 @@ from posh_arena.registry import (
     find_rules,
     installed_world,
     load_world,
-    storable_name,
     validate_race,
     world_code,
 )
@@ -140,7 +140,7 @@ class MatchBuilder:
             limit = config.limit_seconds or (
                 config.base.limit_seconds if config.base else self.world.limit_for(setup)
             )
-        return Match(self._name, setup, limit, tuple(contenders), self._code)
+        return Match(storable_text(self._name), setup, limit, tuple(contenders), self._code)
 
     def mirror(self, loaded: LoadedContender) -> LoadedContender:
         """Return a contender as its own opponent: with its libraries, but not its given name or race."""
@@ -168,7 +168,7 @@ class MatchBuilder:
             advise = _with_opponent_advice if is_opponent and self._has_libraries else _with_library_advice
             found = [advise(one) if one.code == "unknown-name" else one for one in found]
         self._diagnostics += loaded.warnings + found
-        file = storable_name(plan.file)
+        file = storable_text(plan.file)
         return LoadedContender(contender.name or Path(file).stem, file, plan.text, sources, race)
 
     def _default_plan(self, name: str | None) -> PathLike:

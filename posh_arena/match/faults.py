@@ -1,19 +1,22 @@
 """Faults: the reports of exceptions in a user's primitives, behaviours and worlds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from posh import PlanError, PrimitiveError
+from posh.fileio import storable_text
 from posh.library import LibraryError
 from posh.library.loading.tracebacks import describe, format_traceback, summary, user_frames
 from posh.world import SetupError, World
+from posh_arena.match.working_folder import WorkingFolder
 from posh_arena.timefmt import format_time
 
 
 class Fault(Struct, frozen=True):
-    """The failure of a player's own code. `file`, `line` and `column` place a primitive in the plan."""
+    """The failure of a player's code or a world's. `file`, `line` and `column` place a primitive's call."""
 
     message: str
     seconds: float
@@ -22,6 +25,22 @@ class Fault(Struct, frozen=True):
     file: str | None = None
     line: int | None = None
     column: int | None = None
+
+    def __post_init__(self) -> None:
+        for field in "message", "trace", "file":
+            if text := getattr(self, field):
+                force_setattr(self, field, storable_text(text))
+
+
+class WorldError(SetupError):
+    """A user's world has raised, or given a wrong answer. It is no player's fault.
+
+    A plain SetupError from a world is different: that is its refusal of a set-up.
+    """
+
+    def __init__(self, message: str, fault: Fault | None = None) -> None:
+        super().__init__(storable_text(message))
+        self.fault = fault or Fault(message, 0.0, "")
 
 
 def fault_prefix(seconds: float, unit: int | None) -> str:
@@ -49,16 +68,31 @@ def is_built_in(world: type[World]) -> bool:
 
 
 @contextmanager
-def user_errors(world: type[World] | None = None) -> Iterator[None]:
-    """Turn an error in a user's library or `world` into a SetupError, but not one in a built-in world."""
+def user_errors(world: type[World] | None = None, now_ms: Callable[[], float] = float) -> Iterator[None]:
+    """Run users' code, and come back from any folder that it changes to.
+
+    An error in a library becomes a SetupError, and one in a `world` that is not built in becomes a
+    WorldError, whose fault is timed by `now_ms`.
+    """
     try:
-        yield
-    except (SetupError, PlanError):
+        with WorkingFolder().entered():
+            yield
+    except (SetupError, PlanError, KeyboardInterrupt):
         raise
     except LibraryError as error:
         raise SetupError(str(error)) from error
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         if world is None or is_built_in(world):
             raise
-        problem = describe(error) if user_frames(error) else summary(error)
-        raise SetupError(f"in the world {world.__name__}: {problem}") from error
+        raise world_error(error, world, now_ms() / 1000) from error
+
+
+def world_error(error: BaseException, world: type[World], seconds: float) -> WorldError:
+    """Return the WorldError for an exception that a world raised."""
+    is_theirs = bool(user_frames(error))
+    fault = Fault(
+        f"{fault_prefix(seconds, None)} the world {world.__name__} raised {summary(error)}",
+        seconds,
+        format_traceback(error) if is_theirs else "",
+    )
+    return WorldError(f"in the world {world.__name__}: {(describe if is_theirs else summary)(error)}", fault)

@@ -3,23 +3,26 @@
 import inspect
 import logging
 from collections import deque
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from copy import deepcopy
 from functools import partial
 from math import isfinite
 from time import process_time
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from posh.diagnostics import Diagnostic
+from posh.fileio import storable_text
 from posh.library.loading.tracebacks import describe
 from posh.library.validation import accepts
 from posh.world import NONE, Ending, Event, SetupError, World
-from posh_arena.match.faults import user_errors
+from posh_arena.match.faults import Fault, WorldError, fault_prefix, user_errors, world_error
 from posh_arena.match.model import Applied, Intervention, Match, world_of
 from posh_arena.match.player_controller import PlayerController
+from posh_arena.match.working_folder import WorkingFolder
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
 
 _LOG = logging.getLogger("posh")
@@ -29,7 +32,7 @@ _MAX_STEPS_AT_ONE_TIME = 100_000
 class Runner(AbstractContextManager["Runner"]):
     """Plays one match. Use it in a `with` statement, or call `close`, to release its world.
 
-    A fault in a user's own world raises SetupError. `events`, `warnings` and `applied` grow as it plays.
+    A fault in a user's own world raises WorldError. `events`, `warnings` and `applied` grow as it plays.
     Each of `step_hooks` is called with `now_ms` before a step and its interventions. Each of `turn_hooks` is
     called with `player, now_ms` before that player's turn, and with `NONE, now_ms` once the turns are over.
     """
@@ -44,21 +47,26 @@ class Runner(AbstractContextManager["Runner"]):
         self.step_hooks: list[Callable[[int], object]] = []
         self.turn_hooks: list[Callable[[int, int], object]] = []
         self.controllers: list[PlayerController] = []
+        self.close_fault: Fault | None = None  # what the world's `close` raised, which costs no result
         self._closed = False
+        self._folder = WorkingFolder()
+        self.step_ms = 0  # when the latest step began, since a world that has failed cannot be asked
         self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
-        kind = world_of(match)
-        with user_errors(kind):
+        with self._folder.entered():
+            self._kind = kind = world_of(match)
+        with self.user_code():
             kind.prepare(notify)
             started = process_time()
             self.world = kind(match.setup)
         try:
-            with user_errors(kind):
-                players, warn = range(kind.players), partial(_add_once, self.warnings)
-                self.controllers = [PlayerController(match, self.world, one, warn) for one in players]
-            for one in match.interventions:
-                self._validate_intervention(one)
-            if any(controller.fault for controller in self.controllers):
-                self._end(None)
+            with self.user_code():
+                warn = partial(_add_once, self.warnings)
+                for player in range(kind.players):
+                    self.controllers.append(PlayerController(match, self.world, player, warn))
+                for one in match.interventions:
+                    self._validate_intervention(one)
+                if any(controller.fault for controller in self.controllers):
+                    self._end(None)
         except BaseException:
             self.close()
             raise
@@ -68,26 +76,36 @@ class Runner(AbstractContextManager["Runner"]):
         self.close()
 
     def close(self) -> None:
-        """Close the world, once however often this is called. Take the result and the last frame first."""
+        """Close the agents, which halts their running actions, and then the world.
+
+        It is done once, however often this is called. Take the result and the last frame first.
+        """
         if not self._closed:
             self._closed = True
             self.step_hooks.clear()
             self.turn_hooks.clear()
-            for controller in self.controllers:
-                controller.close()
-            _close_world(self.world)
+            with self._folder.entered(), ExitStack() as closing:
+                closing.callback(self._close_world)
+                for controller in reversed(self.controllers):
+                    closing.callback(controller.close)
+
+    @contextmanager
+    def user_code(self) -> Iterator[None]:
+        """Call the world in this block. It runs in the match's working folder, and may raise WorldError."""
+        with self._folder.entered(), user_errors(self._kind, lambda: self.step_ms):
+            yield
 
     def play_until(self, seconds: float) -> list[Event]:
         """Play on to a game time, or to the end if that comes first, and return the key events on the way."""
         started = process_time()
         limit_ms = self.match.limit_seconds * 1000
-        with user_errors(type(self.world)):
+        with self.user_code():
             if self.ending is None:
                 # 130.032 * 1000 is a little over 130032, which would play one step too many.
                 self._play(min(round(seconds * 1000, 6), limit_ms))
             if self.ending is None and self.world.now_ms >= limit_ms:
                 self._end(Ending(None, "the time limit was reached"))
-            events = self.world.take_events()
+            events = [replace(one, text=_storable(one.text)) for one in self.world.take_events()]
         self.events += events
         self._cpu_seconds += process_time() - started
         return events
@@ -98,7 +116,7 @@ class Runner(AbstractContextManager["Runner"]):
         Raises SetupError if the match is over, or has no such player or agent.
         """
         self._validate_intervention(intervention)
-        with user_errors(type(self.world)):
+        with self.user_code():
             now = self.world.now_ms
             if self.ending is None:
                 for hook in self.step_hooks:
@@ -117,15 +135,15 @@ class Runner(AbstractContextManager["Runner"]):
         self.play_until(self.match.limit_seconds)
         assert self.ending is not None
         world = self.world
-        with user_errors(type(self.world)):
+        with self.user_code():
             return MatchResult(
                 winner=self.ending.winner,
-                reason=self.ending.reason,
+                reason=_storable(self.ending.reason),
                 game_seconds=world.now_ms / 1000,
                 state_hash=world.state_hash(),
                 cpu_seconds=round(self._cpu_seconds, 4),
                 world=self.match.world,
-                map=world.map_name,
+                map=_storable(world.map_name),
                 seed=self.match.setup.seed,
                 players=tuple(self._result(player, self.ending) for player in range(world.players)),
                 events=tuple(self.events),
@@ -136,6 +154,7 @@ class Runner(AbstractContextManager["Runner"]):
         turns = [(player, controller.take_turn) for player, controller in enumerate(self.controllers)]
         before, stalled, due = None, 0, self._due
         while (now := world.now_ms) < stop_ms:
+            self.step_ms = now
             before, stalled = now, stalled + 1 if now == before else 0
             if stalled > _MAX_STEPS_AT_ONE_TIME:
                 raise self._world_error(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")
@@ -200,15 +219,26 @@ class Runner(AbstractContextManager["Runner"]):
             outcome = "won" if ending.winner == player else "lost"
         parts = world.score(player), world.figures(player), world.details(player)
         try:
-            score, figures, details = msgspec.to_builtins(parts, enc_hook=_to_plain_data)
+            score, figures, details = _storable(msgspec.to_builtins(parts, enc_hook=_to_plain_data))
             msgspec.convert([score, *figures.values()], list[float | bool])
         except (TypeError, AttributeError, msgspec.ValidationError) as error:
             problem = f"must give numbers as its score and figures, and plain data as its details ({error})"
             raise self._world_error(problem) from None
         return PlayerResult(self.match.contenders[player].name, outcome, score, figures, details, fault)
 
-    def _world_error(self, problem: str) -> SetupError:
-        return SetupError(f"the world '{self.match.world}' {problem}")
+    def _world_error(self, problem: str) -> WorldError:
+        message, seconds = f"the world '{self.match.world}' {problem}", self.step_ms / 1000
+        return WorldError(message, Fault(f"{fault_prefix(seconds, None)} {message}", seconds, ""))
+
+    def _close_world(self) -> None:
+        try:
+            if close := _close_method(self.world):
+                close(self.world)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            self.close_fault = world_error(error, self._kind, self.step_ms / 1000).fault
+            _LOG.warning("the world %s could not close: %s", self._kind.__name__, describe(error))
 
 
 def _add_once(warnings: list[Diagnostic], warning: Diagnostic) -> None:
@@ -216,17 +246,19 @@ def _add_once(warnings: list[Diagnostic], warning: Diagnostic) -> None:
         warnings.append(warning)
 
 
-def _close_world(world: World) -> None:
-    """Call the world's `close`. A failure is only logged, since it must not cost the match its result."""
-    # A world may use the name for something else, such as an attribute or `close(door)`. Skip those.
-    for base in type(world).__mro__:
-        close = vars(base).get("close")
-        if inspect.isfunction(close) and accepts(inspect.signature(close).bind, world):
-            try:
-                close(world)
-            except Exception as error:
-                _LOG.warning("the world %s could not close: %s", type(world).__name__, describe(error))
-            return
+def _close_method(world: World) -> Callable[[World], object] | None:
+    """Return the world's `close`, passing over other uses of the name, such as `close(door)`."""
+    methods = filter(inspect.isfunction, (vars(base).get("close") for base in type(world).__mro__))
+    return next((close for close in methods if accepts(inspect.signature(close).bind, world)), None)
+
+
+def _storable(value: Any) -> Any:
+    """Return a world's plain data with all of its text storable, since that may quote a file's name."""
+    if isinstance(value, dict):
+        return {_storable(key): _storable(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_storable, value))
+    return storable_text(value) if isinstance(value, str) else value
 
 
 def _to_plain_data(value: object) -> object:

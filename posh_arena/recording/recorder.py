@@ -17,7 +17,6 @@ from posh.fileio import write_atomically
 from posh.library.primitive import Kind
 from posh.world import Event
 from posh_arena.libraries import PathLike
-from posh_arena.match.faults import user_errors
 from posh_arena.match.instrumentation import FailedAction, Function, InstrumentedAgent
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
@@ -100,7 +99,7 @@ class Recorder:
         self._ticks[self._ticks.index(run)] = replace(run, raised=True)
 
     def _catch_up(self) -> None:
-        with user_errors(type(self._runner.world)):
+        with self._runner.user_code():
             now, ended = self._runner.world.now_ms, self._runner.ending is not None
             if now != self._sampled_ms or ended != self._has_ending:
                 self._sample(now)

@@ -1,6 +1,5 @@
 """`posh check`: report what is wrong with plans."""
 
-import json
 from typing import Annotated
 
 import typer
@@ -10,6 +9,7 @@ from posh_arena.checking import PlanChecker
 from posh_cli.options import JsonOption, LibraryOption, RaceOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import diagnostic_json, print_diagnostics
 from posh_cli.output.errors import reporting_errors
+from posh_cli.output.terminal import print_json
 
 _NAMES_NOT_CHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
 
@@ -37,7 +37,7 @@ def check(
                 caveat = "" if names_checked or has_errors(found) else _NAMES_NOT_CHECKED
                 typer.echo(f"{typer.format_filename(plan)}: {_summary(found)}{caveat}")
     if as_json:
-        typer.echo(json.dumps({"diagnostics": [diagnostic_json(found) for found in everything]}))
+        print_json({"diagnostics": [diagnostic_json(found) for found in everything]})
     if has_errors(everything):
         raise typer.Exit(1)
 

@@ -11,7 +11,7 @@ from abode.app.qt_check import QtUnavailableError
 from posh import load_plan
 from posh.world import SetupError
 from posh_arena.registry import find_plan
-from posh_cli.options import PlanArgument
+from posh_cli.options import PlanArgument, validate_output_name
 from posh_cli.output.errors import reporting_errors
 
 
@@ -26,6 +26,7 @@ class PerspectiveChoice(StrEnum):
 def _validate_suffix(name: str) -> str:
     if Path(name).suffix.lower() not in (".svg", ".pdf", ".png"):
         raise typer.BadParameter("the name must end in .svg, .pdf or .png.")
+    validate_output_name(name)
     return name
 
 

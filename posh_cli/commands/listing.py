@@ -1,6 +1,5 @@
 """`posh list`: list the plans, maps, worlds or primitives."""
 
-import json
 from enum import StrEnum
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +13,7 @@ from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
 from posh_cli.options import JsonOption, LibraryOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import reporting_errors
+from posh_cli.output.terminal import print_json
 
 
 class ListSubject(StrEnum):
@@ -38,7 +38,7 @@ def list_command(
     with reporting_errors():
         rows = _rows(subject, world, library or [], rules)
     if as_json:
-        typer.echo(json.dumps({subject.value: rows}))
+        print_json({subject.value: rows})
     elif not rows:
         typer.echo(f"This world has no {subject}.", err=True)
     elif subject == ListSubject.primitives:

@@ -59,7 +59,7 @@ def _write(folder: Path) -> None:
             with (folder / name).open("xb") as file:
                 written.append(folder / name)
                 file.write((_STARTER / f"{name}.template").read_bytes())
-    except OSError:
+    except BaseException:
         for path in written:
             with suppress(OSError):
                 path.unlink()

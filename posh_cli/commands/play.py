@@ -1,9 +1,7 @@
 """`posh play`: play one match and report it."""
 
-import json
 import shlex
-import sys
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Annotated
 
@@ -15,6 +13,7 @@ from posh_arena.match.model import Match
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner
 from posh_arena.recording import RecordingError, recording_to
+from posh_arena.timefmt import format_time
 from posh_cli.commands.edit import open_editor
 from posh_cli.options import (
     JsonOption,
@@ -31,7 +30,7 @@ from posh_cli.options import (
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import print_error, reporting_errors
 from posh_cli.output.match import play_with_progress, print_faults, print_profile, print_result
-from posh_cli.output.terminal import notify
+from posh_cli.output.terminal import notify, print_json
 
 
 def play(
@@ -69,8 +68,7 @@ def play(
         rules=rules,
         race=race,
     )
-    # What a user's code prints must not spoil the JSON.
-    with reporting_errors(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with reporting_errors():
         match = build_match(config, print_diagnostics)
     if watch:
         open_editor([], None, [], (match, 0))
@@ -85,8 +83,7 @@ def play_and_report(
     `earlier_hash` is the state hash that the match had in a tournament, which it should have again.
     """
     result, unsaved = None, None
-    output = sys.stderr if as_json else sys.stdout
-    with reporting_errors(), redirect_stdout(output), Runner(match, notify) as runner:
+    with reporting_errors(), Runner(match, notify) as runner:
         timings = Profile(runner) if profile else None
         try:
             with nullcontext() if replay is None else recording_to(runner, replay):
@@ -95,11 +92,13 @@ def play_and_report(
             if result is None:
                 raise
             unsaved = str(error)  # a full disk must not cost the result too
+        except KeyboardInterrupt:
+            kept = "" if replay is None else f" The recording so far is in {shlex.quote(replay)}."
+            notify(f"Stopped at {format_time(runner.step_ms / 1000)}.{kept}")
+            raise
     if as_json:
         print_diagnostics(runner.warnings)
-        typer.echo(
-            json.dumps(result.as_dict() | ({"profile": list(map(asdict, timings.costs))} if timings else {}))
-        )
+        print_json(result.as_dict() | ({"profile": list(map(asdict, timings.costs))} if timings else {}))
     else:
         print_result(result)
         if timings:
@@ -111,5 +110,5 @@ def play_and_report(
     print_faults(match, result)
     if unsaved:
         print_error(unsaved)
-    if unsaved or any(player.fault for player in result.players):
+    if unsaved or runner.close_fault or any(player.fault for player in result.players):
         raise typer.Exit(1)

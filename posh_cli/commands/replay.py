@@ -1,6 +1,5 @@
 """`posh replay`: summarise a recording, check it against a fresh match, or draw it."""
 
-import json
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated, Any
@@ -12,10 +11,10 @@ from posh_arena.recording.verify import Verification, match_of, verify
 from posh_arena.result import json_object
 from posh_arena.timefmt import format_time
 from posh_cli.options import JsonOption, LibraryOption, ReplayArgument, output_option
-from posh_cli.output.diagnostics import visible
 from posh_cli.output.errors import print_warning, reporting_errors
 from posh_cli.output.match import print_recording
-from posh_cli.output.terminal import notify
+from posh_cli.output.terminal import notify, print_json
+from posh_cli.output.text import visible
 
 
 def replay(
@@ -39,7 +38,7 @@ def replay(
             typer.echo(f"Drew {write_gif(recording, gif)} frames in {gif}.", err=True)
         found = _verify(recording, libraries or [], world) if check else None
         if as_json:
-            typer.echo(json.dumps(_summary(recording, found)))
+            print_json(_summary(recording, found))
         elif found:
             typer.echo(visible(_verdict(recording, found)))
         elif gif is None:

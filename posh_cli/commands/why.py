@@ -1,6 +1,5 @@
 """`posh why`: explain what a plan did in a recorded match."""
 
-import json
 import re
 from contextlib import suppress
 from typing import Annotated
@@ -16,6 +15,7 @@ from posh_arena.timefmt import format_time, parse_moment
 from posh_cli.options import JsonOption, ReplayArgument
 from posh_cli.output import why as output
 from posh_cli.output.errors import reporting_errors
+from posh_cli.output.terminal import print_json
 
 
 def _parse_moment(text: str) -> float:
@@ -82,7 +82,7 @@ def why(
         if as_json:
             whose = {"plan": plan, "player": number} | ({"unit": unit, "units": units} if units else {})
             # json writes only ASCII, which suits any terminal.
-            typer.echo(json.dumps(whose | json_object(found)))
+            print_json(whose | json_object(found))
         else:
             output.print_lines(lines)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import typer
 
 from posh.diagnostics import Diagnostic
+from posh_cli.output.text import visible, visible_lines
 
 _COLOURS = {"error": typer.colors.RED, "warning": typer.colors.YELLOW}
 _WIDTH = 160
@@ -41,17 +42,6 @@ def _excerpt(found: Diagnostic) -> tuple[str, str]:
     rest = visible(line[at:stop]) + ("..." if stop < len(line) else "")
     marked = _width(visible(line[at : min(at + found.length, stop)]))
     return (before + rest).rstrip(), " " * _width(before) + "^" + "~" * (marked - 1)
-
-
-def visible(text: str) -> str:
-    """Return text that is safe for a terminal: with spaces for tabs, and no control characters."""
-    spaced = text.replace("\t", "    ")
-    return "".join(char if char.isprintable() else " " if char.isspace() else "?" for char in spaced)
-
-
-def visible_lines(text: str) -> str:
-    """Return `visible` text that keeps its line breaks."""
-    return "\n".join(map(visible, text.splitlines()))
 
 
 def _width(text: str) -> int:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from itertools import count
 from numbers import Real
 
-import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -15,15 +14,16 @@ from posh.diagnostics import Diagnostic
 from posh.source import Source
 from posh.world import Event
 from posh_arena.explain.sentences import units_text
-from posh_arena.match.faults import user_errors
 from posh_arena.match.model import Applied, Call, Match, Swap
 from posh_arena.match.profiling import Cost
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recording
 from posh_arena.result import MatchResult
 from posh_arena.timefmt import format_time
-from posh_cli.output.diagnostics import print_diagnostics, visible, visible_lines
+from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import print_error
+from posh_cli.output.terminal import notify
+from posh_cli.output.text import visible, visible_lines
 
 _STYLES = ("dark_orange", "dodger_blue1")
 _MAX_PROGRESS_LINES = 30  # in a match that runs to its limit
@@ -47,7 +47,7 @@ def play_with_progress(runner: Runner) -> MatchResult:
         if runner.ending is not None:
             break
         if slices % _SLICES == 0:
-            with user_errors(type(world)):
+            with runner.user_code():
                 scores = " to ".join(_number(world.score(player)) for player in range(len(names)))
             err.print(Text(f"{format_time(seconds):>6}  ... score {scores}", style="dim"))
     return runner.finish()
@@ -133,7 +133,7 @@ def print_faults(match: Match, result: MatchResult) -> None:
         else:
             print_error(fault.message)
         if fault.trace:
-            typer.echo(fault.trace, err=True)
+            notify(fault.trace)
 
 
 def _title(names: list[Text], map_name: str, seed: int) -> Text:

@@ -2,14 +2,24 @@
 
 import errno
 import io
+import json
 import os
 import sys
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from contextvars import ContextVar
+from typing import IO, Any
 
 import typer
 
+from posh_cli.output.text import visible_lines
+from posh_cli.signals import signals_as_interrupts
+
 _DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+# What a write raises once nobody reads: to a pipe, or else to a pipe on Windows or a closed terminal.
+_NO_READER = errno.EPIPE, errno.EINVAL if sys.platform == "win32" else errno.EIO
+_STDOUT, _STDERR = 1, 2
+_json_output: ContextVar[IO[str] | None] = ContextVar("json_output", default=None)
 
 
 def make_app(**options: Any) -> typer.Typer:
@@ -19,7 +29,28 @@ def make_app(**options: Any) -> typer.Typer:
 
 def notify(message: str) -> None:
     """Print a line on stderr, where it does not spoil a result."""
-    typer.echo(message, err=True)
+    typer.echo(visible_lines(message), err=True)
+
+
+def print_json(result: object) -> None:
+    """Print the result of a command that was given `--json`."""
+    typer.echo(json.dumps(result), _json_output.get())
+
+
+@contextmanager
+def stdout_for_json() -> Iterator[None]:
+    """Keep stdout for `print_json`, and send to stderr whatever else is printed."""
+    output: IO[str] = sys.stdout
+    if output is not None and output is sys.__stdout__ and sys.stderr is not None:
+        # A user's C code, child process or exit handler writes to the descriptor, so it is never given back.
+        output = os.fdopen(os.dup(_STDOUT), "w", encoding="ascii", closefd=False)
+        os.dup2(_STDERR, _STDOUT)
+    token = _json_output.set(output)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_output.reset(token)
 
 
 def run(app: typer.Typer, name: str) -> None:
@@ -27,19 +58,20 @@ def run(app: typer.Typer, name: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        try:
-            app(prog_name=name)
-        finally:
-            if sys.stdout is not None:
-                sys.stdout.flush()
+        with signals_as_interrupts():
+            try:
+                app(prog_name=name)
+            finally:
+                for stream in filter(None, (sys.stdout, sys.stderr)):
+                    stream.flush()
     except OSError as error:
         if error.errno in _DISK_FULL:
             with suppress(OSError):
-                typer.echo(f"{name}: error: cannot write {_target(error)}: {error.strerror}", err=True)
-        elif not isinstance(error, BrokenPipeError):
+                notify(f"{name}: error: cannot write {_target(error)}: {error.strerror}")
+        elif error.errno not in _NO_READER or error.filename is not None:
             raise
-        # Python flushes once more as it ends, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        for descriptor in _STDOUT, _STDERR:  # Python flushes once more as it ends, and would complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         raise SystemExit(1) from None
 
 

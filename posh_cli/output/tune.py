@@ -1,13 +1,12 @@
 """Prints the results of `posh tune`."""
 
-import json
-
 import typer
 
 from posh_arena.tournament.report.tables import TextTable, counted, interval_text, number, percent, signed
 from posh_arena.tuning.result import TuningResult
 from posh_arena.tuning.space import plan_number
 from posh_arena.tuning.tunables import Tunable
+from posh_cli.output.terminal import print_json
 from posh_cli.output.tournament import print_tables
 
 _MEASURES = {"win_rate": "Win rate", "score": "Mean score", "fitness": "Mean fitness"}
@@ -33,7 +32,7 @@ def print_tunables(selected: list[Tunable], others: list[Tunable], as_json: bool
 
     if as_json:
         rows = [tunable.as_dict() | {"tuned": tunable in selected} for tunable in selected + others]
-        typer.echo(json.dumps({"tunable": rows}))
+        print_json({"tunable": rows})
     elif not selected + others:
         typer.echo("This plan has no threshold, period or parameter to tune.", err=True)
     else:
@@ -47,7 +46,7 @@ def print_tunables(selected: list[Tunable], others: list[Tunable], as_json: bool
 def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
     """Print the verdict, the gain, and the changes that were written to `output`."""
     if as_json:
-        typer.echo(json.dumps(result.as_dict()))
+        print_json(result.as_dict())
         return
     formatter = percent if result.measure == "win_rate" else number
     unchanged = "No gain: the search found nothing better than the plan as it is."

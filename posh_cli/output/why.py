@@ -9,7 +9,7 @@ from posh_arena.explain import sentences
 from posh_arena.explain.results import ActionRecord, Explanation, Overview, TickTrace, TraceStep
 from posh_arena.explain.why import Why
 from posh_arena.timefmt import format_moment, format_time
-from posh_cli.output.diagnostics import visible
+from posh_cli.output.text import visible
 
 _MAX_REASONS = 3
 

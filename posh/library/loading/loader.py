@@ -34,7 +34,9 @@ class Loader:
         importer = _Importer(code, self.modules)
         try:
             return [importer.module(name) for name in code.entries]
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             raise LibraryError(f"cannot load '{code.name}': {describe(error)}{_hint(error, code)}") from error
 
 

@@ -88,7 +88,9 @@ def _primitives(found: Found, base: Sequence[type[Behaviour]], code: SourceBundl
         primitives = [primitive for primitive in catalogue_of(found) if primitive.owner]
         validate_hooks(owner_of(found))
         return primitives
-    except (Exception, SystemExit) as error:  # a jyPOSH behaviour names its primitives in its constructor
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # a jyPOSH behaviour names its primitives in its constructor
         problem = error if isinstance(error, LibraryError) else describe(error)
         raise LibraryError(f"cannot load '{code.name}': {problem}") from error
 

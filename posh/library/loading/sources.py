@@ -14,8 +14,8 @@ from pathlib import Path
 
 from posh.diagnostics import did_you_mean
 from posh.library.errors import LibraryError
+from posh.library.loading.packages import OUR_PACKAGES
 
-OUR_PACKAGES = frozenset({"posh", "sim", "behaviours", "plans", "posh_arena", "posh_cli", "abode"})
 # A user's file with one of these names is theirs only by a relative import.
 RESERVED = OUR_PACKAGES | sys.stdlib_module_names
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_tb
 
 from posh.library.errors import unprefixed
-from posh.library.loading.sources import OUR_PACKAGES
+from posh.library.loading.packages import OUR_PACKAGES, TOOLKIT_ROOT
 
-_TOOLKIT_FOLDERS = [Path(__file__).parents[3] / package for package in OUR_PACKAGES]
+_TOOLKIT_FOLDERS = [TOOLKIT_ROOT / package for package in OUR_PACKAGES]
 
 
 def describe(error: BaseException) -> str:
@@ -22,8 +22,10 @@ def describe(error: BaseException) -> str:
 
 
 def summary(error: BaseException) -> str:
-    """Return the last line of the trace, such as `KeyError: 'seen'`."""
-    return unprefixed(list(TracebackException(type(error), error, None).format_exception_only())[-1].strip())
+    """Return an error's class and message, such as `KeyError: 'seen'`, even if its `__str__` raises."""
+    alone = TracebackException(type(error), error, None)
+    alone.__notes__ = None
+    return unprefixed(list(alone.format_exception_only())[-1].strip())
 
 
 def user_frames(error: BaseException) -> list[FrameSummary]:

@@ -1,6 +1,5 @@
 """`posh tournament`: play many matches, and print a table of how they went."""
 
-import json
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated, Any
@@ -17,7 +16,7 @@ from posh_cli.commands.play import play_and_report
 from posh_cli.commands.tournament.run import play_tournament
 from posh_cli.options import JsonOption, output_option
 from posh_cli.output.errors import print_error, print_warning, reporting_errors
-from posh_cli.output.terminal import notify
+from posh_cli.output.terminal import notify, print_json
 from posh_cli.output.tournament import print_tables
 from posh_cli.series_options import SERIES_OPTIONS, OpponentsOption, with_options
 
@@ -68,7 +67,7 @@ def tournament(
         raise typer.Exit(1)
     result = summarise(*play_tournament(config, round_robin=True))
     if as_json:
-        typer.echo(json.dumps(result.as_dict()))
+        print_json(result.as_dict())
     else:
         print_tables(tables(result))
 

@@ -1,6 +1,5 @@
 """`posh compare`: say whether one plan is better than another."""
 
-import json
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +8,7 @@ from posh_arena.tournament.comparison import compare_rows
 from posh_arena.tournament.config import make_config
 from posh_cli.commands.tournament.run import play_tournament
 from posh_cli.options import JsonOption
+from posh_cli.output.terminal import print_json
 from posh_cli.output.tournament import print_comparison
 from posh_cli.series_options import SERIES_OPTIONS, OpponentsOption, with_options
 
@@ -25,6 +25,6 @@ def compare(
     """Say whether A is better than B, from matches on the same seeds and sides."""
     comparison = compare_rows(*play_tournament(make_config([a, b], vs or (), options), round_robin=False))
     if as_json:
-        typer.echo(json.dumps(comparison.as_dict()))
+        print_json(comparison.as_dict())
     else:
         print_comparison(comparison)
