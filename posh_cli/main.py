@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 from typer.main import get_command
 
 from posh_cli.output.terminal import make_app, run
+from posh_cli.output.text import visible_lines
 
 # Each subcommand's module in posh_cli.commands, its function, and its line in `posh --help`.
 COMMANDS = {
@@ -56,6 +57,13 @@ class _LazyGroup(TyperGroup):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.commands = _LazyCommands()  # type: ignore[assignment]
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except typer.BadParameter as error:
+            error.message = visible_lines(error.message)  # it may quote an argument
+            raise
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Commands"):

@@ -3,8 +3,8 @@
 import inspect
 import logging
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
 from functools import partial
 from math import isfinite
@@ -28,6 +28,8 @@ from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
 _LOG = logging.getLogger("posh")
 _MAX_STEPS_AT_ONE_TIME = 100_000
 
+TurnHook = Callable[[int, int], object]
+
 
 class Runner(AbstractContextManager["Runner"]):
     """Plays one match. Use it in a `with` statement, or call `close`, to release its world.
@@ -37,18 +39,27 @@ class Runner(AbstractContextManager["Runner"]):
     called with `player, now_ms` before that player's turn, and with `NONE, now_ms` once the turns are over.
     """
 
-    def __init__(self, match: Match, notify: Callable[[str], None] = lambda _: None) -> None:
-        """Set the match up, telling `notify` of any long wait. Raises SetupError or PlanError."""
+    def __init__(
+        self,
+        match: Match,
+        notify: Callable[[str], None] = lambda _: None,
+        turn_hooks: Sequence[TurnHook] = (),
+    ) -> None:
+        """Set the match up, telling `notify` of any long wait. Raises SetupError or PlanError.
+
+        The `turn_hooks` that are given here also hear when a player's agents are made, finished and closed.
+        """
         self.match = match
         self.ending: Ending | None = None
         self.events: list[Event] = []
         self.warnings: list[Diagnostic] = []
         self.applied: list[Applied] = []
         self.step_hooks: list[Callable[[int], object]] = []
-        self.turn_hooks: list[Callable[[int, int], object]] = []
+        self.turn_hooks = list(turn_hooks)
         self.controllers: list[PlayerController] = []
         self.close_fault: Fault | None = None  # what the world's `close` raised, which costs no result
         self._closed = False
+        self._lifecycle_hooks = tuple(turn_hooks)
         self._folder = WorkingFolder()
         self.step_ms = 0  # when the latest step began, since a world that has failed cannot be asked
         self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
@@ -61,7 +72,7 @@ class Runner(AbstractContextManager["Runner"]):
         try:
             with self.user_code():
                 warn = partial(_add_once, self.warnings)
-                for player in range(kind.players):
+                for player in self._in_turn(kind.players):
                     self.controllers.append(PlayerController(match, self.world, player, warn))
                 for one in match.interventions:
                     self._validate_intervention(one)
@@ -84,10 +95,12 @@ class Runner(AbstractContextManager["Runner"]):
             self._closed = True
             self.step_hooks.clear()
             self.turn_hooks.clear()
-            with self._folder.entered(), ExitStack() as closing:
-                closing.callback(self._close_world)
-                for controller in reversed(self.controllers):
-                    closing.callback(controller.close)
+            with self._folder.entered():
+                try:
+                    for player in self._in_turn(len(self.controllers)):
+                        self.controllers[player].close()
+                finally:
+                    self._close_world()
 
     @contextmanager
     def user_code(self) -> Iterator[None]:
@@ -178,6 +191,14 @@ class Runner(AbstractContextManager["Runner"]):
                 return self._end(self._validated(ending))
         return None
 
+    def _in_turn(self, players: int) -> Iterator[int]:
+        """Yield each player, and tell the hooks whose code is about to run."""
+        for player in (*range(players), NONE):
+            for hook in self._lifecycle_hooks:
+                hook(player, self.step_ms)
+            if player != NONE:
+                yield player
+
     def _validated(self, ending: object) -> Ending:
         if not isinstance(ending, Ending):
             raise self._world_error(f"must return None or Ending(winner, reason), not {ending!r}")
@@ -203,8 +224,8 @@ class Runner(AbstractContextManager["Runner"]):
 
     def _end(self, ending: Ending | None) -> None:
         """End the match. A fault overrides the world's ending, and the other player wins by it."""
-        for controller in self.controllers:
-            controller.finish()
+        for player in self._in_turn(len(self.controllers)):
+            self.controllers[player].finish()
         survivors = [player for player, one in enumerate(self.controllers) if not one.fault]
         if faults := [one.fault for one in self.controllers if one.fault]:
             ending = Ending(survivors[0] if survivors else None, faults[0].message)

@@ -10,6 +10,7 @@ from posh_cli.options import JsonOption, LibraryOption, RaceOption, RulesOption,
 from posh_cli.output.diagnostics import diagnostic_json, print_diagnostics
 from posh_cli.output.errors import reporting_errors
 from posh_cli.output.terminal import print_json
+from posh_cli.output.text import visible
 
 _NAMES_NOT_CHECKED = " (names not checked: it names no world, so give one, as in --world rts)"
 
@@ -35,7 +36,7 @@ def check(
             if not as_json:
                 print_diagnostics(found)
                 caveat = "" if names_checked or has_errors(found) else _NAMES_NOT_CHECKED
-                typer.echo(f"{typer.format_filename(plan)}: {_summary(found)}{caveat}")
+                typer.echo(f"{visible(plan)}: {_summary(found)}{caveat}")
     if as_json:
         print_json({"diagnostics": [diagnostic_json(found) for found in everything]})
     if has_errors(everything):

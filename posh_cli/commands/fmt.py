@@ -11,6 +11,7 @@ from posh.plan.format.formatter import format_plan
 from posh.world import SetupError
 from posh_arena.registry import find_plan
 from posh_cli.output.errors import reporting_errors
+from posh_cli.output.text import visible
 
 
 def fmt(
@@ -29,7 +30,7 @@ def fmt(
             failed = True  # one broken plan does not hold up the others
             continue
         verdict = "unchanged" if not changed else "would be reformatted" if only_check else "reformatted"
-        typer.echo(f"{typer.format_filename(plan)}: {verdict}")
+        typer.echo(f"{visible(plan)}: {verdict}")
         failed = failed or (changed and only_check)
     if failed:
         raise typer.Exit(1)

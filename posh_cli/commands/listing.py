@@ -14,6 +14,7 @@ from posh_cli.options import JsonOption, LibraryOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import reporting_errors
 from posh_cli.output.terminal import print_json
+from posh_cli.output.text import visible
 
 
 class ListSubject(StrEnum):
@@ -44,7 +45,9 @@ def list_command(
     elif subject == ListSubject.primitives:
         _print_primitives(rows)
     else:
-        _print_columns([[row[key] for key in ("name", "world", "description") if key in row] for row in rows])
+        _print_columns(
+            [[visible(row[key]) for key in ("name", "world", "description") if key in row] for row in rows]
+        )
 
 
 def _rows(
@@ -70,13 +73,15 @@ def _print_primitives(rows: list[dict[str, Any]]) -> None:
             place = (
                 typer.style(f"{_relative_name(row['file'])}:{row['line']}", dim=True) if row["file"] else ""
             )
-            cells.append([f"  {row['name']}", kind, f"{summary(row['description'])}  {place}".strip()])
+            cells.append(
+                [f"  {row['name']}", kind, f"{visible(summary(row['description']))}  {place}".strip()]
+            )
         _print_columns(cells)
 
 
 def _relative_name(file: str) -> str:
     path, here = Path(file), Path.cwd()
-    return typer.format_filename(path.relative_to(here) if path.is_relative_to(here) else path)
+    return visible(str(path.relative_to(here) if path.is_relative_to(here) else path))
 
 
 def _print_columns(rows: list[list[str]]) -> None:

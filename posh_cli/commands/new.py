@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from posh_cli.output.errors import print_error
+from posh_cli.output.text import visible
 
 _STARTER = Path(__file__).with_name("starter")
 _FILES = {
@@ -40,7 +41,7 @@ def new(
         print_error(f"cannot write to '{folder}': {cause}")
         raise typer.Exit(1) from None
     for name, purpose in _FILES.items():
-        typer.echo(f"{typer.format_filename(folder / name):<{len(str(folder)) + 14}}{purpose}")
+        typer.echo(f"{visible(str(folder / name)):<{len(str(folder)) + 14}}{purpose}")
     plan, library, whole = (_quoted(folder / name) for name in ("bot.lap", "bot.py", ""))
     python = _quoted(Path(sys.executable))
     posh = "posh" if shutil.which("posh") else _quoted(Path(sys.argv[0]))  # ./run leaves it off the PATH
@@ -67,4 +68,4 @@ def _write(folder: Path) -> None:
 
 
 def _quoted(path: Path) -> str:
-    return shlex.quote(typer.format_filename(path))
+    return shlex.quote(visible(str(path)))

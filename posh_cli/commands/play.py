@@ -82,18 +82,19 @@ def play_and_report(
 
     `earlier_hash` is the state hash that the match had in a tournament, which it should have again.
     """
-    result, unsaved = None, None
+    result, unsaved, kept = None, None, ""
     with reporting_errors(), Runner(match, notify) as runner:
         timings = Profile(runner) if profile else None
         try:
             with nullcontext() if replay is None else recording_to(runner, replay):
+                kept = f" The recording so far is in {shlex.quote(replay)}." if replay else ""
                 result = runner.finish() if as_json else play_with_progress(runner)
+                kept = ""  # an interruption of the saving keeps nothing
         except RecordingError as error:
             if result is None:
                 raise
             unsaved = str(error)  # a full disk must not cost the result too
         except KeyboardInterrupt:
-            kept = "" if replay is None else f" The recording so far is in {shlex.quote(replay)}."
             notify(f"Stopped at {format_time(runner.step_ms / 1000)}.{kept}")
             raise
     if as_json:

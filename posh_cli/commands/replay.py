@@ -35,7 +35,7 @@ def replay(
         if gif is not None:
             from posh_arena.recording.animation import write_gif  # slow to import
 
-            typer.echo(f"Drew {write_gif(recording, gif)} frames in {gif}.", err=True)
+            notify(f"Drew {write_gif(recording, gif)} frames in {gif}.")
         found = _verify(recording, libraries or [], world) if check else None
         if as_json:
             print_json(_summary(recording, found))

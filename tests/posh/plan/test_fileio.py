@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from posh import PlanError, load_plan, parse_plan
-from posh.fileio import decode, encode
+from posh.fileio import decode, encode, write_atomically
 
 TEXT = '; café\r\n((documentation "naïve €" "" "")\n(DC life (drives ((d idle)))))\r'
 
@@ -107,3 +107,15 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     with pytest.raises(OSError, match=r"No space.*plan\.lap"):
         parse_plan(TEXT).save(path)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@posix_only
+@pytest.mark.parametrize("target", ["precious", "missing", "."])
+def test_a_generated_file_replaces_a_link_and_not_its_target(tmp_path, target):
+    (tmp_path / "precious").write_text("kept")
+    (tmp_path / "report").symlink_to(target)
+    write_atomically(tmp_path / "report", b"new", follow_links=False)
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {
+        "precious": "kept",
+        "report": "new",
+    }

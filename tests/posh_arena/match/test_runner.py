@@ -11,6 +11,7 @@ from posh import parse_plan
 from posh.world import NONE, SetupError
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
+from posh_arena.match.faults import WorldError
 from posh_arena.match.model import Call
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner
@@ -114,3 +115,45 @@ def test_a_closed_match_is_freed_without_the_garbage_collector(write):
         assert game() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("error", ["OSError('flooded')", "SystemExit(0)", "GeneratorExit"])
+@pytest.mark.parametrize("method", ["__init__", "step", "frame", "score", "figures", "take_events"])
+def test_whatever_a_world_raises_is_its_own_fault(room, method, error):
+    with pytest.raises(WorldError) as caught:
+        record(room(f"def {method}(self, *_): raise {error}"), "m.replay")
+    fault = caught.value.fault
+    assert f"the world Room raised {error.partition('(')[0]}" in fault.message
+    assert f"in {method}" in fault.trace
+
+
+def test_a_worlds_refusal_of_a_setup_is_no_fault(room):
+    with pytest.raises(SetupError, match="too small") as caught:
+        Runner(
+            room(
+                "def __init__(self, setup): from posh_arena import SetupError; raise SetupError('too small')"
+            )
+        )
+    assert not isinstance(caught.value, WorldError)
+
+
+def test_a_failure_to_close_is_a_fault_of_the_world(room):
+    with Runner(room("def close(self): raise SystemExit(0)")) as runner:
+        assert runner.finish().winner == 0
+    assert runner.close_fault.message == "at 0:01 the world Room raised SystemExit: 0"
+
+
+def test_a_worlds_words_can_always_be_stored(room):
+    words = r"map_name = 'caf\udce9'; details = lambda self, player: {'file': [self.map_name]}"
+    with Runner(room(words)) as runner:
+        result = runner.finish().as_dict()
+    assert (result["map"], result["players"][0]["file"]) == ("caf\ufffd", ["caf\ufffd"])
+
+
+def test_the_first_turn_hooks_hear_whose_agents_are_made_finished_and_closed(room):
+    turns = []
+    with Runner(
+        replace(room(), limit_seconds=1), turn_hooks=[lambda player, _: turns.append(player)]
+    ) as runner:
+        runner.finish()
+    assert turns == [0, 1, NONE] * 4
