@@ -12,17 +12,20 @@ _SAVING_SECONDS = 5.0
 
 
 class _Interrupter:
-    """A signal handler that raises KeyboardInterrupt."""
+    """A signal handler that raises KeyboardInterrupt. If users' code swallows that, a later one kills."""
 
     def __init__(self) -> None:
         self.number: int = signal.SIGINT
-        self._quiet_until = 0.0
+        self._first_at: float | None = None
 
     def __call__(self, number: int, _: object) -> None:
-        # A closing terminal and `timeout` each signal twice, and the second must not cut the saving short.
-        if monotonic() >= self._quiet_until:
-            self.number, self._quiet_until = number, monotonic() + _SAVING_SECONDS
+        if self._first_at is None:
+            self.number, self._first_at = number, monotonic()
             raise KeyboardInterrupt
+        # A closing terminal and `timeout` each signal twice at once, which must not cut the saving short.
+        if monotonic() > self._first_at + _SAVING_SECONDS:
+            restore_signals()
+            signal.raise_signal(number)
 
 
 @contextmanager
