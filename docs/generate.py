@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from posh.library import Primitive, catalogue_of
+from posh_arena.faults import is_built_in
 from posh_arena.listing import by_behaviour, parameter_row, primitive_row, summary
-from posh_arena.match.faults import is_built_in
 from posh_arena.registry import find_world, world_names
 
 PAGE = Path(__file__).with_name("primitives.md")

@@ -9,8 +9,8 @@ from posh.library import Catalogue
 from posh.plan.checks import check_draft, check_plan, read_draft
 from posh.plan.syntax.header import world_span
 from posh.world import InputFile, SetupError, World
+from posh_arena.faults import user_errors
 from posh_arena.libraries import catalogue_for
-from posh_arena.match.faults import user_errors
 from posh_arena.registry import (
     DEFAULT_WORLD,
     find_plan,

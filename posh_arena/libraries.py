@@ -8,7 +8,7 @@ from posh.library import Catalogue
 from posh.library.loading.overrides import LoadedLibraries
 from posh.library.loading.sources import SourceBundle, read_sources
 from posh.world import InputFile, SetupError, World
-from posh_arena.match.faults import user_errors
+from posh_arena.faults import user_errors
 from posh_arena.registry import loader_of
 
 PathLike = str | os.PathLike[str]

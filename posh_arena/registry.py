@@ -17,8 +17,8 @@ from posh.library.loading.packages import name_clash
 from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import describe
 from posh.world import InputFile, SetupError, World
-from posh_arena.match.faults import user_errors
-from posh_arena.match.working_folder import WorkingFolder
+from posh_arena.faults import user_errors
+from posh_arena.working_folder import WorkingFolder
 
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"

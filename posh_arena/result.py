@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from posh.world import Event
-from posh_arena.match.faults import Fault
+from posh_arena.faults import Fault
 
 PlayerOutcome = Literal["won", "lost", "draw", "fault"]
 

@@ -15,8 +15,8 @@ from posh.library.loading.loader import is_importable
 from posh.library.parameter import Parameter
 from posh.library.primitive import Kind, Primitive
 from posh.world import InputFile, SetupError, World
+from posh_arena.faults import user_errors
 from posh_arena.libraries import catalogue_for
-from posh_arena.match.faults import user_errors
 from posh_arena.registry import accepts_races, accepts_rules, find_rules, find_world
 from posh_arena.workers.child import Connection
 

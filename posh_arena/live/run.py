@@ -6,10 +6,10 @@ from functools import cache, partial
 from math import inf
 
 from posh_arena.explain.why import Why
+from posh_arena.faults import Fault
 from posh_arena.live.breakpoints import Breakpoint, first_hit
 from posh_arena.live.firing_index import FiringIndex, Series
 from posh_arena.live.protocol import BreakpointHit, Progress, SenseKey
-from posh_arena.match.faults import Fault
 from posh_arena.match.model import Match, Swap
 from posh_arena.recording import Recording
 from posh_arena.recording.values import Reading

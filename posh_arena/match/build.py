@@ -16,6 +16,7 @@ from posh.diagnostics import Diagnostic, has_errors
 from posh.fileio import storable_text
 from posh.world import Setup, SetupError
 from posh_arena.checking import diagnose
+from posh_arena.faults import user_errors
 from posh_arena.libraries import PathLike, load_libraries, paths_of, read_libraries
 from posh_arena.match.config import (
     DEFAULT_SEED,
@@ -26,7 +27,6 @@ from posh_arena.match.config import (
     PlanText,
     as_contender,
 )
-from posh_arena.match.faults import user_errors
 from posh_arena.match.model import LoadedContender, Match
 from posh_arena.match.plan_cache import load_cached, parse_cached
 from posh_arena.registry import (

@@ -13,8 +13,8 @@ from posh.library.loading.tracebacks import user_function
 from posh.parameters import validate_parameters
 from posh.plan.resolver import Vocabulary
 from posh.world import NONE, SetupError, World
+from posh_arena.faults import Fault, fault_of, is_built_in
 from posh_arena.libraries import load_libraries
-from posh_arena.match.faults import Fault, fault_of, is_built_in
 from posh_arena.match.instrumentation import FailedAction, Function, InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match, Swap
 from posh_arena.match.plan_cache import parse_cached

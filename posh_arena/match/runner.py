@@ -19,11 +19,11 @@ from posh.fileio import storable_text
 from posh.library.loading.tracebacks import describe
 from posh.library.validation import accepts
 from posh.world import NONE, Ending, Event, SetupError, World
-from posh_arena.match.faults import Fault, WorldError, fault_prefix, user_errors, world_error
+from posh_arena.faults import Fault, WorldError, fault_prefix, user_errors, world_error
 from posh_arena.match.model import Applied, Intervention, Match, world_of
 from posh_arena.match.player_controller import PlayerController
-from posh_arena.match.working_folder import WorkingFolder
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
+from posh_arena.working_folder import WorkingFolder
 
 _LOG = logging.getLogger("posh")
 _MAX_STEPS_AT_ONE_TIME = 100_000

@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from posh.fileio import storable_text
 from posh.library.loading.packages import TOOLKIT_ROOT
-from posh_arena.match.working_folder import current_folder
+from posh_arena.working_folder import current_folder
 
 _PATH_FIELDS = frozenset({"file", "name", "world", "map", "plan"})
 _TEXT_FIELDS = frozenset({"message", "trace", "reason", "problem"})

@@ -6,8 +6,8 @@ from threading import Event
 
 from msgspec.structs import replace
 
+from posh_arena.faults import user_errors
 from posh_arena.libraries import PathLike
-from posh_arena.match.faults import user_errors
 from posh_arena.match.model import world_of
 from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.report.export import write_reports

@@ -17,8 +17,8 @@ from posh.library.loading.loader import Loader
 from posh.library.loading.sources import read_sources
 from posh.library.loading.tracebacks import format_traceback, summary
 from posh.world import SetupError
+from posh_arena.faults import user_errors
 from posh_arena.libraries import PathLike
-from posh_arena.match.faults import user_errors
 from posh_arena.result import MatchResult
 from posh_arena.tournament.rows import Row, storable_text
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from posh import PlanError
 from posh.world import SetupError
-from posh_arena.match.faults import Fault, fault_prefix, user_errors
+from posh_arena.faults import Fault, fault_prefix, user_errors
 from posh_arena.match.model import Match, world_of
 from posh_arena.match.runner import Runner
 from posh_arena.result import MatchResult, PlayerResult

@@ -20,8 +20,8 @@ from posh.plan.model import ActionPattern
 from posh_arena.explain.outline import clause_text
 from posh_arena.explain.results import TraceStep
 from posh_arena.explain.sentences import value_text
+from posh_arena.faults import Fault
 from posh_arena.live.breakpoints import Breakpoint
-from posh_arena.match.faults import Fault
 from posh_arena.timefmt import format_time
 
 _GLOW_SECONDS = 1.2  # of real time

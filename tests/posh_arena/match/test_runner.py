@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from posh import parse_plan
 from posh.world import NONE, SetupError
+from posh_arena.faults import WorldError
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
-from posh_arena.match.faults import WorldError
 from posh_arena.match.model import Call
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner

@@ -11,8 +11,8 @@ from posh.fileio import storable_text
 from posh.library import LibraryError
 from posh.library.loading.tracebacks import describe, format_traceback, summary, user_frames
 from posh.world import SetupError, World
-from posh_arena.match.working_folder import WorkingFolder
 from posh_arena.timefmt import format_time
+from posh_arena.working_folder import WorkingFolder
 
 
 class Fault(Struct, frozen=True):
