@@ -1,5 +1,6 @@
 """Modal dialogs: questions with a few answers, and file choosers."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -54,4 +55,8 @@ def file_to_write(
     dialog.selectFile(suggestion.name)
     names = dialog.selectedFiles() if dialog.exec() else []
     dialog.deleteLater()
-    return Path(names[0]) if names else None
+    path = Path(names[0]) if names else None
+    if path and path.is_symlink():
+        question = f"{path.name} is a link to {os.path.realpath(path)}.", "That is the file that will change."
+        return None if choose(parent, *question, ["Replace", "Cancel"]) == "Cancel" else path
+    return path

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -31,6 +30,7 @@ def run_editor(
     require_display()
     from PySide6.QtWidgets import QApplication
 
+    from abode.app.termination import on_termination
     from abode.app.window import Window
     from abode.settings import SettingsStore
     from plans import shipped
@@ -49,8 +49,7 @@ def run_editor(
         window.workspace.notice.notify(message)
 
     sys.excepthook = report
-    # Python cannot raise KeyboardInterrupt inside Qt's event loop. Autosave restores any unsaved work.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    on_termination(application, window.workspace.autosave_now)
     for path in paths.values():
         window.store.add_recent(window.store.settings.recent_libraries, path)
     tune_garbage_collector()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QTextBrowser, QToolButton, QWidget
 
 from abode.app.world_menu import fill_world_menu, world_title
@@ -16,7 +16,7 @@ from abode.page.commands import PageCommand, Section
 from abode.page.page import Page
 from abode.page.workspace import Workspace
 from abode.settings import Appearance
-from abode.style import widgets
+from abode.style import keys, widgets
 from abode.style.widgets import add_action, escape_mnemonics
 from plans import shipped
 
@@ -25,7 +25,6 @@ _KEYS_WITHOUT_A_MENU = {
     "Right, Left, Space": "Expand or collapse; with Shift, everything beneath",
     "], [": "Select the next or the previous test of a trigger",
     "Tab, Shift+Tab": "While typing, go to the next or the previous field",
-    "Ctrl+Space": "While typing, list every name",
     "Space, Left, Right, Page Up, Page Down": "On the timeline, pause, step, or move ten seconds",
     "Esc": "Cancel typing or dragging, leave a focused definition, or clear the selection",
 }
@@ -76,14 +75,14 @@ class Menus(QObject):
             history, item = page.document.history, page.view_state.item
             for command, steps in (commands.UNDO, history.done), (commands.REDO, history.undone):
                 label = f" {escape_mnemonics(steps[-1].label)}" if steps else ""
-                self.actions[command].setText(command.text + label)
-            self.actions[commands.MUTE].setText("Un&mute" if item and item.muted else "&Mute")
+                self._set_text(command, command.text + label)
+            self._set_text(commands.MUTE, "Un&mute" if item and item.muted else "&Mute")
             self.world_button.setText(world_title(page))
 
     def _fill_view(self, view: QMenu) -> None:
         workspace = self._workspace
         for command in commands.PERSPECTIVES.values():
-            self._add(view, command).setToolTip(command.keys)
+            self._add(view, command).setToolTip(keys.shown(command.keys))
         self._fill(view, [commands.FOLD, commands.FOCUS, commands.ZOOM])
         view.addSeparator()
         panels = view.addMenu("Pa&nels")
@@ -117,15 +116,26 @@ class Menus(QObject):
                 self._add(menu, command)
 
     def _add(self, menu: QMenu, command: PageCommand) -> QAction:
-        action = add_action(menu, command.text, partial(self._run, command), command.keys)
+        action = add_action(menu, "", partial(self._run, command), "" if command.on_diagram else command.keys)
         action.setCheckable(command.is_checked is not None)
-        if command.on_diagram:
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.actions[command] = action
+        self._set_text(command, command.text)
         return action
 
+    def _set_text(self, command: PageCommand, text: str) -> None:
+        """Word a command. The diagram has the shortcuts of its own commands, so the menu only shows them."""
+        action = self.actions[command]
+        action.setIconText("")
+        action.setText(text)
+        if command.on_diagram:
+            action.setIconText(action.iconText())
+            action.setText(f"{text}\t{keys.shown(command.keys).partition(', ')[0]}")
+
     def _attach(self, page: Page) -> None:
-        page.canvas.addActions([action for command, action in self.actions.items() if command.on_diagram])
+        shortcuts = keys.FocusedShortcuts(page.canvas)
+        for command in self.actions:
+            if command.on_diagram:
+                shortcuts.add(command.keys, partial(self._run, command))
         page.views.mouse.menu_requested.connect(self._show_context_menu)
 
     def _run(self, command: PageCommand) -> None:
@@ -150,10 +160,17 @@ class Menus(QObject):
 
     def _show_keys(self) -> None:
         actions = [action for action in self._window.findChildren(QAction) if action.shortcuts()]
-        keys = {", ".join(key.toString() for key in one.shortcuts()): one.iconText() for one in actions}
+        native = QKeySequence.SequenceFormat.NativeText
+        listed = _KEYS_WITHOUT_A_MENU | {keys.shown(keys.COMPLETE): "While typing, list every name"}
+        listed |= {
+            keys.shown(one.keys): self.actions[one].iconText() for one in self.actions if one.on_diagram
+        }
+        listed |= {
+            ", ".join(key.toString(native) for key in one.shortcuts()): one.iconText() for one in actions
+        }
         rows = "".join(
             f"<tr><td><b>{escape(key)}</b></td><td>{escape(effect)}</td></tr>"
-            for key, effect in (_KEYS_WITHOUT_A_MENU | keys).items()
+            for key, effect in listed.items()
         )
         dialog, text = QDialog(self._window), QTextBrowser()
         dialog.setWindowTitle("Keys")

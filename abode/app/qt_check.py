@@ -54,7 +54,9 @@ def require_display() -> None:
             "`posh draw PLAN -o plan.svg` draws a plan with no display."
         )
     try:
-        probe = subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, timeout=_PROBE_SECONDS)
+        # Without -P, a token.py in the working folder would be run in place of Python's own.
+        command = [sys.executable, "-P", "-c", _PROBE]
+        probe = subprocess.run(command, capture_output=True, timeout=_PROBE_SECONDS)
     except subprocess.TimeoutExpired:
         raise QtUnavailableError(f"the display '{display}' does not answer.") from None
     if probe.returncode == 0:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -71,7 +71,8 @@ class Window(QMainWindow):
         page = self.workspace.page
         self._bar.setVisible(page is not None)
         mark = " •" if page and page.file.modified else ""
-        self.setWindowTitle(f"{page.file.title}{mark} - ABODE" if page else "ABODE")
+        title = f"{page.file.title}{mark} - ABODE" if page else "ABODE"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))  # alone, it is Qt's placeholder
         self._zoom.setText(f"{page.canvas.zoom:.0%}  " if page and page.views.shows_diagram else "")
         self.menus.refresh()
         self.debugging.refresh()
@@ -81,13 +82,6 @@ class Window(QMainWindow):
         apply_theme(self, theme)
         for page in self.workspace.pages:
             page.set_theme(theme)
-
-    def changeEvent(self, event: QEvent) -> None:
-        # Some file systems never notify a watcher, so look again whenever the user returns.
-        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            for page in self.workspace.pages:
-                page.file.check_disk()
-        super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -30,7 +30,6 @@ class DiagramCanvas(QAbstractScrollArea):
         self.match_overlay: MatchOverlay | None = None
         self._scene: Scene | None = None
         self.setObjectName("canvas")
-        self.setAccessibleName("Diagram")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         # The ladder fills the width, so a bar that came and went would make it reflow.
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -127,7 +126,6 @@ class DiagramCanvas(QAbstractScrollArea):
             # A row that is wider than the window is in view wherever it is scrolled to.
             spans = wanted.width() > view.width() and wanted.intersects(view.adjusted(0, dy, 0, dy))
             self.pan(QPoint(0 if spans else dx, dy))
-            self.setAccessibleDescription(f"{card.row.kind} {card.row.name}")
 
     def _fit_bars(self) -> None:
         scene, view = self.scene, self.viewport()

@@ -56,9 +56,9 @@ class Autosave(QObject):
         self._path = store.new_autosave_file()
         self._lock = _lock_for(self._path)
         self._failing = False
-        self._write_soon = single_shot(self, _AUTOSAVE_WITHIN_MS, self._write)
+        self._write_soon = single_shot(self, _AUTOSAVE_WITHIN_MS, self.write)
         file.changed.connect(self._schedule)
-        file.synced.connect(self._write)
+        file.synced.connect(self.write)
         document.drafts_changed.connect(self._schedule)
 
     def restore(self, work: RecoveredWork) -> None:
@@ -79,7 +79,8 @@ class Autosave(QObject):
         if not self._write_soon.isActive():  # not restarted, or steady typing would put it off for ever
             self._write_soon.start()
 
-    def _write(self) -> None:
+    def write(self) -> None:
+        """Bring the copy up to date now."""
         file, text = self._file, self._document.text_with_drafts()
         if not file.modified and text == file.saved_text:
             self.discard()

@@ -1,18 +1,15 @@
 """A document's file: reading it, saving it, and noticing when another program changes it."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
+from PySide6.QtCore import QObject, Signal
 
 from abode.document.document import Document
-from abode.style.widgets import single_shot
+from abode.watcher import FileWatcher
 from posh.diagnostics import PlanError
 from posh.fileio import Encoding, decode, encode, write_atomically
 from posh.plan.reader import read_file
-
-_CHECK_DELAY_MS = 150  # other editors save in several steps
 
 
 class SaveError(Exception):
@@ -53,12 +50,9 @@ class DocumentFile(QObject):
         self.conflict = False  # the file changed outside while there were edits here
         self.missing = False  # the file was there, and is not now
         self._document = document
-        self._check_soon = single_shot(self, _CHECK_DELAY_MS, self.check_disk)
-        self._watcher = QFileSystemWatcher(self)
-        self._watcher.fileChanged.connect(self._schedule_check)
-        self._watcher.directoryChanged.connect(self._schedule_check)
+        self._watcher = FileWatcher(self, lambda: [self.path] if self.path else [])
+        self._watcher.changed.connect(self.check_disk)
         document.text_changed.connect(self.changed)
-        self._watch()
 
     @property
     def modified(self) -> bool:
@@ -92,7 +86,6 @@ class DocumentFile(QObject):
 
     def check_disk(self) -> None:
         """Load an outside change, or set `conflict` if there are unsaved edits that it would replace."""
-        self._watch()
         if self.path is None:
             return
         theirs = self._read()
@@ -121,8 +114,7 @@ class DocumentFile(QObject):
         self._mark_saved(theirs.text if theirs else self.saved_text)
 
     def stop_watching(self) -> None:
-        self._check_soon.stop()
-        self._watcher.blockSignals(True)
+        self._watcher.stop()
 
     def _read(self) -> FileContents | None:
         try:
@@ -132,23 +124,8 @@ class DocumentFile(QObject):
 
     def _mark_saved(self, text: str) -> None:
         self.saved_text, self.on_disk, self.conflict, self.missing = text, True, False, False
-        self._watch()
         self.synced.emit()
         self.changed.emit()
-
-    def _watch(self) -> None:
-        """Watch the folder as well as the file, since a file that is replaced drops out of the watcher."""
-        places = (self.path, self.path.parent) if self.path else ()
-        wanted = set(filter(os.path.exists, map(str, places)))  # Path.exists raises in an unreadable folder
-        watched = {*self._watcher.files(), *self._watcher.directories()}
-        for path in watched - wanted:
-            self._watcher.removePath(path)
-        for path in wanted - watched:
-            self._watcher.addPath(path)
-
-    def _schedule_check(self) -> None:
-        if not self._check_soon.isActive():
-            self._check_soon.start()
 
 
 def _round_trips(text: str, encoding: Encoding) -> bool:

@@ -9,6 +9,7 @@ from abode.editing.completion import Completion, complete
 from abode.editing.editor import Editor, as_sentence
 from abode.editing.fields import Field
 from abode.style import widgets
+from abode.style.keys import COMPLETE, sequences
 from abode.style.theme import width_of
 from abode.style.widgets import ENTER
 from posh.plan.edits import Address, EditError
@@ -114,7 +115,9 @@ class FieldText(QPlainTextEdit):
     def _handle(self, event: QKeyEvent) -> bool:
         key, modifiers = event.key(), event.modifiers()
         offered = self.suggestions.list if self.suggestions and self.suggestions.isVisible() else None
-        if offered is not None and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+        if QKeySequence(event.keyCombination()) in sequences(COMPLETE):
+            self._suggest(asked=True)
+        elif offered is not None and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             row = offered.currentRow() + 1 if key == Qt.Key.Key_Down else max(offered.currentRow(), 0) - 1
             offered.setCurrentRow(row % offered.count())
         elif offered is not None and key in (*ENTER, Qt.Key.Key_Tab) and offered.currentRow() >= 0:
@@ -125,8 +128,6 @@ class FieldText(QPlainTextEdit):
             self.hide_suggestions()
         elif key == Qt.Key.Key_Escape:
             self.escaped.emit()
-        elif key == Qt.Key.Key_Space and modifiers & Qt.KeyboardModifier.ControlModifier:
-            self._suggest(asked=True)
         elif key in ENTER and self._field.multiline and modifiers & Qt.KeyboardModifier.ShiftModifier:
             self.insertPlainText("\n")
         elif key in (*ENTER, Qt.Key.Key_Tab, Qt.Key.Key_Backtab):

@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from abode.library import introspection
 from abode.library.introspection import LibraryInfo, PrimitiveInfo, installed_inventory
-from abode.style.widgets import single_shot
+from abode.watcher import FileWatcher
 from posh.diagnostics import Diagnostic, Report, in_order
 from posh.library import Catalogue
+from posh.library.errors import LibraryError
+from posh.library.loading.sources import read_sources
 from posh.plan.model import Plan
 from posh.plan.syntax.header import world_span
 from posh.world import InputFile, SetupError, World
@@ -63,9 +65,9 @@ class LibraryLoader(QObject):
         self._worker: WorkerProcess | None = None
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._collect)
-        self._reload_soon = single_shot(self, 200, self.reload)
-        self._watcher = QFileSystemWatcher(self)
-        self._watcher.fileChanged.connect(self._source_changed)
+        self._modules: set[Path] = set()  # the files of the user's code, with those that it imports
+        self._watcher = FileWatcher(self, self._watched)
+        self._watcher.changed.connect(self.reload)
         self._show(self.inventory, checks_names=False)
 
     @property
@@ -110,8 +112,10 @@ class LibraryLoader(QObject):
 
     def reload(self) -> None:
         """Load the library again. `changed` is emitted now, and again when a worker has finished."""
-        self.stop()
+        self._stop_worker()
         self.failure = ""
+        self._find_modules()
+        self._watcher.reset()
         if not (self.files or self.world_file or self.rules):
             self._show(installed_inventory(self._world), checks_names=self._world is not None)
             return
@@ -126,8 +130,8 @@ class LibraryLoader(QObject):
         self.changed.emit()
 
     def stop(self) -> None:
-        """Abandon any loading."""
-        self._reload_soon.stop()
+        """Abandon any loading, and stop watching the files."""
+        self._watcher.stop()
         self._stop_worker()
 
     def diagnose(self, plan: Plan) -> list[Diagnostic]:
@@ -143,8 +147,17 @@ class LibraryLoader(QObject):
             found = in_order([*report.diagnostics, *found])
         return found
 
-    def _source_changed(self) -> None:
-        self._reload_soon.start()
+    def _find_modules(self) -> None:
+        """Add to `_modules`. A file stays there when it goes missing, so that its return is noticed."""
+        if not (self.files or self.world_file):
+            self._modules = set()
+        for name in filter(None, (*self.files, self.world_file)):
+            with suppress(LibraryError):
+                self._modules |= {Path(module.file) for module in read_sources(name).modules}
+
+    def _watched(self) -> list[Path]:
+        rules = [Path(self.rules)] if isinstance(self.rules, str) else []
+        return [*self.own_files(), *self._modules, *rules]
 
     def _collect(self) -> None:
         if not (self._worker and (replies := self._worker.receive())):
@@ -170,16 +183,13 @@ class LibraryLoader(QObject):
         self.inventory = inventory
         self.by_name = {one.name: one for one in inventory.entries}
         self._catalogue = inventory.catalogue() if checks_names else None
-        if watched := self._watcher.files():
-            self._watcher.removePaths(watched)
-        for file in self.own_files():
-            self._watcher.addPath(str(file))
-        if isinstance(self.rules, str):
-            self._watcher.addPath(self.rules)
         self.changed.emit()
 
     def own_files(self) -> list[Path]:
         """Return the user's Python files, as far as they are known without running them."""
-        paths = [Path(name) for name in (*self.files, self.world_file) if name]
-        found = [file for path in paths for file in (sorted(path.glob("*.py")) if path.is_dir() else [path])]
-        return [file for file in found if file.is_file()]
+        found: list[Path] = []
+        for path in map(Path, filter(None, (*self.files, self.world_file))):
+            with suppress(OSError):
+                inside = [*sorted(path.glob("*.py")), *sorted(path.glob("*/__init__.py"))]
+                found += filter(Path.is_file, [path, *inside])
+        return found

@@ -6,6 +6,7 @@ from typing import Literal
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
+from abode.canvas.accessibility import AccessibleDiagram
 from abode.canvas.inline_editor import InlineEditor
 from abode.canvas.key_navigation import KeyNavigation
 from abode.canvas.mouse import MouseHandler
@@ -39,6 +40,7 @@ class PlanViews(QSplitter):
         self._state = state = editor.view_state
         self._following_source = False
         self.canvas = DiagramCanvas(state)
+        self._accessible = AccessibleDiagram(self.canvas)
         self.mouse = MouseHandler(self.canvas, editor)
         self.inline_editor = InlineEditor(self.canvas, editor)
         self.source = SourceView(state.document)

@@ -1,5 +1,6 @@
 """The set of open plans: opening, switching between and closing their pages."""
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from html import escape
@@ -75,6 +76,11 @@ class Workspace(QWidget):
             page.views.show_first_perspective()
             page.notice.notify("This is unsaved work, recovered from an editor that did not close properly.")
 
+    def autosave_now(self) -> None:
+        """Keep all unsaved work for the next start, with whatever is half typed."""
+        for page in self.pages:
+            page.autosave.write()
+
     def new_plan(self) -> Page:
         taken = {page.file.title for page in self.pages}
         titles = chain(["untitled.lap"], (f"untitled-{number}.lap" for number in count(2)))
@@ -94,7 +100,7 @@ class Workspace(QWidget):
             self.recording_chosen.emit(path)
             return None
         try:
-            if or_create and not path.exists() and path.parent.is_dir():
+            if or_create and not os.path.lexists(path) and path.parent.is_dir():
                 self.notified.emit(f"{path.name} is a new plan. Saving creates the file.")
                 return self.add(FileContents(self._empty_plan(), path.name, path))
             contents = FileContents.read(path)

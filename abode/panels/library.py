@@ -9,7 +9,7 @@ from abode.editing.completion import describe
 from abode.editing.drops import LibraryName
 from abode.library.introspection import LibraryInfo, PrimitiveInfo
 from abode.panels.library_tree import LibraryTree, NameItem
-from abode.style import widgets
+from abode.style import keys, widgets
 from abode.style.theme import Theme
 from abode.style.widgets import ENTER
 
@@ -30,7 +30,8 @@ class LibraryPanel(QWidget):
 
     def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self.search = QLineEdit(placeholderText="Search the library  Ctrl+K", clearButtonEnabled=True)
+        self.search = QLineEdit(clearButtonEnabled=True)
+        self.search.setPlaceholderText(f"Search the library  {keys.shown('Ctrl+K')}")
         self.tree = LibraryTree()
         self.about = widgets.label(name="hint", wraps=True)
         self.source = widgets.button("Open its source", self._request_source, tip="F12")

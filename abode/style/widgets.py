@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QHBoxLayout,
     QLabel,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from abode.style.keys import sequences
 from abode.style.theme import font
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -130,10 +132,11 @@ def fill_splitter(splitter: QSplitter, *parts: tuple[QWidget, int, bool]) -> Non
 def add_action(menu: QMenu, text: str, act: Callback, keys: str = "", checked: bool | None = None) -> QAction:
     """Add an item to a menu. `keys` are separated by ", ", and `checked` makes it one that can be ticked."""
     action = menu.addAction(text)
-    action.setShortcuts([QKeySequence(key) for key in keys.split(", ") if key])
+    action.setShortcuts(sequences(keys))
     action.setCheckable(checked is not None)
     action.setChecked(bool(checked))
-    action.triggered.connect(lambda: act())
+    # A menu closes before its own item acts. If one is open, this is a shortcut that fired behind it.
+    action.triggered.connect(lambda: QApplication.activePopupWidget() or act())
     return action
 
 
@@ -145,5 +148,5 @@ def single_shot(parent: QObject, milliseconds: int, then: Callback) -> QTimer:
 
 
 def escape_mnemonics(text: str) -> str:
-    """Escape text for a menu, a tab or a button, where `&` would mark a shortcut."""
-    return text.replace("&", "&&")
+    """Escape text for a menu, a tab or a button, where `&` or a tab character would mark a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")

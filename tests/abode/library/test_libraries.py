@@ -200,3 +200,20 @@ def test_rules_add_primitives_and_wrong_ones_are_reported(user):
     user.until(lambda: libraries.rules_error, seconds=60)
     assert ("rules.toml" in libraries.rules_error, libraries.failure) == (True, "")
     assert libraries.inventory.accepts_rules
+
+
+def test_a_library_folder_is_followed_as_its_files_go_and_come(user):
+    folder = user.folder / "mine"
+    folder.mkdir()
+    (folder / "mood.py").write_text(MINE)
+    user.open(SAMPLE)
+    libraries = user.page.view_state.libraries
+    libraries.use([str(folder)], None)
+    libraries._stop_worker()  # only the last load is worth waiting for
+    folder.rename(user.folder / "away")
+    user.until(lambda: libraries.loading)
+    libraries._stop_worker()
+    (user.folder / "away").rename(folder)
+    user.until(lambda: libraries.loading)
+    (folder / "more.py").write_text(MINE.replace("is_bold", "is_calm").replace("Mood", "More"))
+    user.until(lambda: {"is_bold", "is_calm"} <= libraries.by_name.keys(), seconds=60)

@@ -58,3 +58,12 @@ def test_closing_an_edited_plan_warns_of_refused_text_too(editing):
     editing.will_answer("Cancel")
     assert not editing.window.close()
     assert "not valid" in editing.asked[-1]
+
+
+def test_a_link_is_not_written_through_unasked(editing):
+    (editing.folder / "plan.svg").symlink_to(editing.folder / "elsewhere")
+    editing.will_answer(editing.folder / "plan.svg", "Cancel")
+    editing.menu("File", "Export as SVG")
+    assert "is a link to" in editing.asked[-1]
+    assert editing.window.workspace.open(editing.folder / "plan.svg", or_create=True) is None
+    assert not (editing.folder / "elsewhere").exists()
