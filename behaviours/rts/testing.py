@@ -1,6 +1,7 @@
 """`Situation`, a small RTS game that is set up by hand, for testing a primitive."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Real
 
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.world import RtsWorld
@@ -10,10 +11,11 @@ from posh.library.library import callables_of
 from posh.library.primitive import Kind
 from posh.library.validation import validate_hooks
 from posh.world import Setup
-from sim.rts.geometry import Point, Tile, tile_of
+from sim.rts.geometry import TILE_PX, Point, Tile, area_of, tile_of
 from sim.rts.unit import Unit
 
 _SPAWN_TILES = 5  # in front of the base
+_MAX_AMOUNT = 1_000_000_000
 
 
 class Situation:
@@ -49,7 +51,7 @@ class Situation:
         self.set_money(minerals, gas)
         for enemy, counts in ((False, units), (True, enemies)):
             for name, count in (counts or {}).items():
-                for _ in range(count):
+                for _ in range(_whole(count, f"the number of '{name}'")):
                     self.add(name, enemy=enemy)
 
     def sense(self, name: str) -> object:
@@ -71,15 +73,15 @@ class Situation:
             self._world.step()
 
     def set_money(self, minerals: int, gas: int = 0) -> None:
-        """Set the minerals and the gas that the player has."""
+        """Set the minerals and the gas that the player has. Raises ValueError for an impossible amount."""
         bank = self._world.game.state.bank
-        bank.minerals[0], bank.gas[0] = minerals, gas
+        bank.minerals[0], bank.gas[0] = _whole(minerals, "minerals"), _whole(gas, "gas")
 
-    def add(self, name: str, at: Point | None = None, *, enemy: bool = False) -> Unit | None:
+    def add(self, name: str, at: tuple[float, float] | None = None, *, enemy: bool = False) -> Unit | None:
         """Add a unit or a finished building at no cost, and return it; or grant an upgrade, and return None.
 
         `at` is a place in pixels, which is otherwise chosen to suit. With `enemy`, it is the other player's.
-        Raises ValueError if the name is unknown, or if there is no room.
+        Raises ValueError if the name is unknown, if the place is off the map, or if there is no room.
         """
         game, number = self._world.game, int(enemy)
         rules = game.state.rules
@@ -91,15 +93,16 @@ class Situation:
             known = [other for other, one in rules.units.items() if one.made_by and not one.mode_of]
             known += rules.upgrades
             raise ValueError(f"cannot add '{name}'; {did_you_mean(name, known) or 'try ' + ', '.join(known)}")
+        point = None if at is None else self._on_map(at)
         if kind.role == "building":
-            tile = tile_of(at) if at else self._site_for(name, number)
+            tile = tile_of(point) if point else self._site_for(name, number)
             if tile is None or not game.has_room(name, tile):
                 raise ValueError(f"there is no room for the {name}")
+            if not game.state.map.buildable[area_of(tile, kind.tiles)].all():
+                raise ValueError(f"the {name} cannot stand on a ramp")
             unit_id = game.place(number, name, tile)
         else:
-            terrain = self._world.peer(MapAnalysis, 0)
-            spawn_point = terrain.in_front_of(self.player.start, _SPAWN_TILES + 2 * enemy)
-            unit_id = game.spawn(number, name, at or spawn_point)
+            unit_id = game.spawn(number, name, point or self._spawn_point(enemy))
         game.refresh_vision()
         return game.players[number].unit(unit_id)
 
@@ -111,6 +114,24 @@ class Situation:
             raise ValueError(f"the {unit.kind} is not a living unit or building")
         game.destroy(slot)
         game.refresh_vision()
+
+    def _on_map(self, at: tuple[float, float]) -> Point:
+        width, height = self.player.map.width * TILE_PX, self.player.map.height * TILE_PX
+        try:
+            x, y = at
+            inside = 0 <= x < width and 0 <= y < height
+        except (TypeError, ValueError):
+            raise ValueError(f"at takes a place in pixels, such as (600, 400), not {at!r}") from None
+        if not inside:
+            raise ValueError(f"{at} is off the map, which is {width} by {height} pixels")
+        return int(x), int(y)
+
+    def _spawn_point(self, enemy: bool) -> Point:
+        """A place in front of the player's base. The enemy's is further out, as far as the player sees."""
+        terrain, player = self._world.peer(MapAnalysis, 0), self.player
+        distances = range(_SPAWN_TILES + 2 * enemy, 0, -1)
+        points = [terrain.in_front_of(player.start, tiles) for tiles in distances]
+        return next(filter(player.sees, points), points[0]) if enemy else points[0]
 
     def _site_for(self, name: str, number: int) -> Tile | None:
         from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not
@@ -129,6 +150,12 @@ class Situation:
             hint = did_you_mean(name, self._primitives[kind])
             raise ValueError(f"there is no {kind} called '{name}'" + (f"; {hint}" if hint else ""))
         return self._primitives[kind][name]()
+
+
+def _whole(number: float, what: str) -> int:
+    if not (isinstance(number, Real) and 0 <= number <= _MAX_AMOUNT and number == int(number)):
+        raise ValueError(f"{what} must be a whole number from 0 to {_MAX_AMOUNT:,}, not {number!r}")
+    return int(number)
 
 
 def _classes(library: type[Behaviour] | Iterable[type[Behaviour]]) -> list[type[Behaviour]]:
