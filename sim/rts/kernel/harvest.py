@@ -14,6 +14,7 @@ from sim.rts.kernel.layout import (
     NOBODY,
     NOTHING,
     RETURNING,
+    SATURATED,
     SLOTS,
     STAY,
     TILE,
@@ -22,7 +23,7 @@ from sim.rts.kernel.layout import (
 )
 
 PATCH_SEARCH_RANGE = 8 * TILE
-JITTER_FRAMES = 12  # frames
+JITTER_FRAMES = 12
 FOREVER = 1 << 30
 
 
@@ -98,12 +99,12 @@ def _take_load(game: Record, unit: Record, source: Record, yields: int) -> None:
 @helper
 def _unload(game: Record, unit: Record, bank: Record) -> None:
     if unit.cargo == GAS:
-        bank.gas += unit.load
-        bank.gas_gathered += unit.load
+        bank.gas = min(bank.gas + unit.load, SATURATED)
+        bank.gas_gathered = min(bank.gas_gathered + unit.load, SATURATED)
         unit.ready_at = game.frame + game.gas_turn_frames
     else:
-        bank.minerals += unit.load
-        bank.minerals_gathered += unit.load
+        bank.minerals = min(bank.minerals + unit.load, SATURATED)
+        bank.minerals_gathered = min(bank.minerals_gathered + unit.load, SATURATED)
         unit.ready_at = game.frame + _mining_pause(game)
     unit.cargo, unit.load, unit.phase, unit.wandered = NOTHING, 0, GOING, 0
 

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import config, event
 
 from sim.rts.kernel.cache import CACHE
+from sim.rts.kernel.interpreter import interpreted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
@@ -18,6 +20,10 @@ Result = TypeVar("Result")
 # Arrays of records, and single records. numba gives them attributes that no type checker can see.
 Array = Any
 Record = Any
+
+# Casts that let a loop vectorise. They never change a value, and numpy's own scalars would overflow later.
+_CASTS: Any = (int, int, int) if config.DISABLE_JIT else (np.int32, np.uint32, np.uint16)
+int32, uint32, uint16 = _CASTS
 
 # No kernel allocates, so numba's reference counting is turned off. The option has no public name, but with
 # counting on, a step of a battle takes about a tenth longer.
@@ -43,7 +49,10 @@ class Kernel(Generic[Arguments, Result]):
         return partial(self._code or self._compile(arguments), *arguments)
 
     def _compile(self, arguments: tuple[object, ...]) -> Callable[..., Result]:
-        self._code = _machine_code(self._function, tuple(map(numba.typeof, arguments)))
+        if config.DISABLE_JIT:
+            self._code = interpreted(self._function)
+        else:
+            self._code = _machine_code(self._function, tuple(map(numba.typeof, arguments)))
         return self._code
 
 

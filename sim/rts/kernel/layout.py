@@ -31,6 +31,8 @@ GROUND, AIR = range(2)
 NO_SPLASH, SPLASH_ALL, SPLASH_ENEMIES, SPLASH_AIR, SPLASH_LINE = range(5)
 DIED, EXHAUSTED, BUILT, ENTERED, SHOWN, HIDDEN = range(6)  # events for the Python side
 
+# Sums that the rules do not bound, such as overkill or many levels of an upgrade, stop here.
+SATURATED = 1 << 30
 NEVER_TARGETED = -1000
 UNREACHED = 65535
 FIELDS = 48  # flow fields kept at once

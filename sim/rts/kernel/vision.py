@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import push_event
-from sim.rts.kernel.jit import Array, Record, helper, kernel
+from sim.rts.kernel.jit import Array, Record, helper, int32, kernel, uint32
 from sim.rts.kernel.layout import HIDDEN, NEUTRAL, NOBODY, PLAYERS, SHOWN, TILE
 
 VISION_FRAMES = 4 * STEP_FRAMES  # between updates of `sight`
@@ -30,8 +30,8 @@ def _draw_circle(unit: Record, radius: int, bits: Array) -> None:
     for word in range(max((x - reach) // TILE // WORD, 0), min((x + reach) // TILE // WORD + 1, len(bits))):
         rows, across = bits[word, top : (y + reach) // TILE + 1], x - word * WORD * TILE
         for row in range(len(rows)):
-            dy = float(np.int32((top + row) * TILE + TILE // 2 - y))
-            half = np.int32(math.sqrt(max(float(reach) * reach - dy * dy, 0.0)))
+            dy = float(int32((top + row) * TILE + TILE // 2 - y))
+            half = int32(math.sqrt(max(float(reach) * reach - dy * dy, 0.0)))
             left, right = max((across - half) // TILE, 0), max((across + half) // TILE, 0)
             rows[row] |= (1 << min(right, WORD)) - (1 << min(left, WORD))
 
@@ -41,12 +41,12 @@ def _reveal(bits: Array, high: Array, sight: Array, until: int) -> None:
     """Puts the drawn tiles in view, and clears their bits. High ground is not seen from below."""
     for row in range(bits.shape[2]):
         for word in range(bits.shape[1]):
-            lit = np.uint32(bits[HIGH, word, row] | (bits[LOW, word, row] & ~high[word, row]))
+            lit = uint32(bits[HIGH, word, row] | (bits[LOW, word, row] & ~high[word, row]))
             bits[LOW, word, row] = bits[HIGH, word, row] = 0
             if lit:
                 seen = sight[row, word * WORD : (word + 1) * WORD]
                 for column in range(len(seen)):
-                    seen[column] = max(seen[column], np.int32(until if np.uint32(lit & _BITS[column]) else 0))
+                    seen[column] = max(seen[column], int32(until if uint32(lit & _BITS[column]) else 0))
 
 
 @helper

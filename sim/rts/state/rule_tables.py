@@ -112,13 +112,14 @@ def game_record(rules: Rules, stats: Records, seed: int) -> Records:
 def apply_upgrade(name: str, rules: Rules, stats: Records, weapons: Records) -> None:
     """Adds one level of an upgrade to one player's rows of the tables."""
     upgrade = rules.upgrades[name]
-    stats["shield_armour"] += upgrade.extra_shield_armour * HP
+    _increase(stats, "shield_armour", upgrade.extra_shield_armour * HP)
     for number, (kind_name, kind) in enumerate(rules.units.items()):
-        row, arms = stats[number], weapons[number]
-        row["armour"] += HP * (kind.armour_upgrade == name)
+        row, arms = stats[number : number + 1], weapons[number]
+        if kind.armour_upgrade == name:
+            _increase(row, "armour", HP)
         for layer, weapon in ((layout.GROUND, kind.ground_weapon), (layout.AIR, kind.air_weapon)):
             if weapon is not None and rules.weapons[weapon].upgrade == name:
-                arms["damage"][layer] += rules.weapons[weapon].bonus * HP
+                _increase(arms[layer : layer + 1], "damage", rules.weapons[weapon].bonus * HP)
         if (kind.mode_of or kind_name) not in upgrade.applies_to:
             continue
         if upgrade.speed is not None and kind.speed:
@@ -127,7 +128,11 @@ def apply_upgrade(name: str, rules: Rules, stats: Records, weapons: Records) -> 
             row["sight"], row["detection"] = upgrade.sight_px * PX, upgrade.sight_px * PX * kind.detects
         if upgrade.cooldown_frames is not None:
             arms["cooldown"] = upgrade.cooldown_frames
-        row["armour"] += upgrade.extra_armour * HP
-        row["energy"] += upgrade.extra_energy * HP
-        arms["range"] += upgrade.extra_range_px * PX
-        arms["range"][layout.AIR] += upgrade.extra_air_range_px * PX
+        _increase(row, "armour", upgrade.extra_armour * HP)
+        _increase(row, "energy", upgrade.extra_energy * HP)
+        _increase(arms, "range", upgrade.extra_range_px * PX)
+        _increase(arms[layout.AIR :], "range", upgrade.extra_air_range_px * PX)
+
+
+def _increase(records: Records, field: str, amount: int) -> None:
+    records[field] = np.minimum(records[field] + amount, layout.SATURATED)

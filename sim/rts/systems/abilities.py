@@ -5,7 +5,7 @@ from math import dist
 import numpy as np
 
 from sim.rts.geometry import TILE_PX, Point
-from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX
+from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX, SATURATED
 from sim.rts.state.game_state import AreaEffect, GameState
 from sim.rts.state.player_state import PlayerState
 from sim.rts.state.timers import TimerKind
@@ -81,7 +81,7 @@ def storm_strike(state: GameState, player: int, at: Point, ticks: int, frame: in
         if not units.stormed_at[slot] or frame >= units.stormed_at[slot] + storm.frames:
             absorbed = min(units.shields[slot], storm.hp * HP)
             units.shields[slot] -= absorbed
-            units.hp[slot] -= storm.hp * HP - absorbed
+            units.hp[slot] = max(units.hp[slot] - (storm.hp * HP - absorbed), -SATURATED)
             units.stormed_at[slot], units.struck_by[slot] = frame, player
     if ticks > 1:
         state.timers.add(frame + max(storm.frames, 1), TimerKind.STORM, player, at, ticks - 1)

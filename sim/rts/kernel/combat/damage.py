@@ -2,7 +2,7 @@
 
 from sim.rts.kernel.common import MAX_STEP, cells_around, length, mul_div
 from sim.rts.kernel.jit import Array, Record, helper
-from sim.rts.kernel.layout import HP, NOBODY, PLAYERS, SPLASH_AIR, SPLASH_ALL, SPLASH_LINE
+from sim.rts.kernel.layout import HP, NOBODY, PLAYERS, SATURATED, SPLASH_AIR, SPLASH_ALL, SPLASH_LINE
 
 MIN_DAMAGE = HP // 2
 BOUNCE_DIVISOR = 3
@@ -20,7 +20,7 @@ def apply_damage(attacker: Record, victim: Record, stats: Array, weapon: Record,
             absorbed = min(left, victim.shields)
             victim.shields -= absorbed
         through = max(left - absorbed - theirs.armour, 0) * weapon.percent[theirs.size] // 100
-        victim.hp -= through if absorbed else max(through, MIN_DAMAGE)
+        victim.hp = max(victim.hp - (through if absorbed else max(through, MIN_DAMAGE)), -SATURATED)
 
 
 @helper

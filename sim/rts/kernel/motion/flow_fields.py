@@ -1,8 +1,6 @@
 """Flow fields: for each tile, the cost of walking from it to a goal."""
 
-import numpy as np
-
-from sim.rts.kernel.jit import Array, helper, kernel
+from sim.rts.kernel.jit import Array, helper, kernel, uint16
 from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
 
 STRAIGHT, DIAGONAL = 5, 7  # the costs of a move; their ratio is close to the square root of two
@@ -30,14 +28,14 @@ def flood_bounds(field: Array, goal_x: int, goal_y: int, spread: int) -> tuple[i
 @helper
 def _queue_frontier(field: Array, queue: Array, goal_x: int, goal_y: int, cost: int) -> int:
     """Queues the tiles that have a cost but have not passed it on, and returns their number."""
-    counts, waiting, lowest = queue[BUCKETS], 0, np.uint16(cost)
+    counts, waiting, lowest = queue[BUCKETS], 0, uint16(cost)
     counts[:BUCKETS].fill(0)
     left, right, top, bottom = flood_bounds(field, goal_x, goal_y, cost)
     for row in range(top, bottom):
         for first in range(left, right, _CHUNK):
             costs, any_waiting = field[row, first : first + _CHUNK], False
             for column in range(len(costs)):  # with no branch, so that it vectorises
-                any_waiting |= (costs[column] >= lowest) & (costs[column] != np.uint16(UNREACHED))
+                any_waiting |= (costs[column] >= lowest) & (costs[column] != uint16(UNREACHED))
             for column in range(len(costs) if any_waiting else 0):
                 known = costs[column]
                 if cost <= known < UNREACHED:

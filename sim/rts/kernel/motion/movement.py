@@ -3,11 +3,9 @@
 Every unit decides from the positions of the last step, and then all move, so slot order favours nobody.
 """
 
-import numpy as np
-
 from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import cells_around, edge_distance, length, mul_div
-from sim.rts.kernel.jit import Array, Record, helper, kernel
+from sim.rts.kernel.jit import Array, Record, helper, kernel, uint32
 from sim.rts.kernel.layout import (
     FREE,
     GATHER,
@@ -53,7 +51,7 @@ def _find_neighbours(game: Record, slot: int, stride: int, bodies: Array, cells:
         for row in range(top, bottom):
             for near in cells[owner, row, left:right]:
                 while near != NOBODY:
-                    other = bodies[np.uint32(near)]
+                    other = bodies[uint32(near)]
                     reach = body.radius + other.radius + stride
                     close = (other.x - body.x) ** 2 + (other.y - body.y) ** 2 < reach * reach
                     found[count] = near  # kept only if it is counted, which saves a branch

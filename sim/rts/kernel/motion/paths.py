@@ -1,9 +1,7 @@
 """Pathfinding: a cache of flow fields, shared by all units with the same goal, and waypoints from them."""
 
-import numpy as np
-
 from sim.rts.kernel.common import length, line_is_clear
-from sim.rts.kernel.jit import Array, Record, helper, kernel
+from sim.rts.kernel.jit import Array, Record, helper, kernel, uint16
 from sim.rts.kernel.layout import (
     ATTACK,
     FREE,
@@ -47,11 +45,11 @@ def _trim_field(field: Array, entry: Record) -> None:
     """Clears the invalid costs. Only what was flooded is visited, so the time does not grow with the map."""
     spread = entry.spread if entry.used_at else STRAIGHT * max(field.shape)  # at first it holds anything
     left, right, top, bottom = flood_bounds(field, entry.goal_x, entry.goal_y, spread)
-    valid_below = np.uint16(entry.valid_below)
+    valid_below = uint16(entry.valid_below)
     for row in range(top, bottom):
         costs = field[row, left:right]
         for column in range(len(costs)):
-            costs[column] = costs[column] if costs[column] < valid_below else np.uint16(UNREACHED)
+            costs[column] = costs[column] if costs[column] < valid_below else uint16(UNREACHED)
     entry.spread = max(min(entry.spread, entry.valid_below - DIAGONAL), 0)
     entry.valid_below, entry.complete = UNREACHED, 0
 
