@@ -30,6 +30,7 @@ class Diagnostic:
     suggestion: str | None = None  # the nearest known name, if that is what `fix` offers
     source_only_fix: bool = False  # `fix` gives .lap text or a command, so is no help in a diagram
     infix_message: str | None = None  # `message` with `n > 5` for `(n 5 >)`, if it quotes a condition
+    used: str = ""  # the key of the used file that it is in; empty in the plan's own text
 
     def __str__(self) -> str:
         advice = f"; {self.fix}" if self.fix else ""
@@ -67,7 +68,7 @@ def suggest(name: str | None) -> Fix | None:
 
 
 class Report:
-    """Collects the diagnostics of one text, up to MAX_DIAGNOSTICS of each severity."""
+    """Collects the diagnostics of a text and the files that it uses, up to MAX_DIAGNOSTICS of each severity."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -101,10 +102,11 @@ class Report:
             code, fix, infix_message = "too-many-problems", None, None
             message = f"there are more than {MAX_DIAGNOSTICS} {severity}s, and the rest are not shown"
         fix = fix if isinstance(fix, Fix) else Fix(fix)
-        line = self.source.line(span.line)
+        source = self.source.of(span)
+        line = source.line(span.line)
         length = max(1, min(span.end - span.start, len(line) - span.column + 1))
-        place = self.source.file, span.line, span.column
-        details = fix.suggestion, fix.source_only, infix_message
+        place = source.file, span.line, span.column
+        details = fix.suggestion, fix.source_only, infix_message, span.file
         self.diagnostics.append(Diagnostic(*place, severity, code, message, fix.text, line, length, *details))
 
 
@@ -114,8 +116,8 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """The diagnostics, sorted by line and column."""
-    return sorted(diagnostics, key=lambda found: (found.line, found.column))
+    """The diagnostics, sorted by line and column: the plan's own, and then those of each used file."""
+    return sorted(diagnostics, key=lambda found: (found.used, found.line, found.column))
 
 
 def quoted(text: str) -> str:

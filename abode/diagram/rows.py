@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from abode.diagram.folds import MAX_DEPTH, Folds, RowPath, key_of
 from abode.diagram.index import ItemIndex, name_of, target_of
 from posh.plan.edits import Address, Item, Kind, show_period, show_value
-from posh.plan.model import Collection, Condition, Constant, Drive, Element
+from posh.plan.model import Collection, Condition, Drive, Element, Scalar
 
 # Shared definitions can double the rows at each level. Past this many, repeats are expanded only by hand.
 _MAX_ROWS_WITH_REPEATS = 1500
@@ -113,7 +113,7 @@ def reserve_debug_room(roots: Sequence[DiagramRow]) -> None:
 
 
 @lru_cache(maxsize=20_000, typed=True)
-def _comparison(symbol: str, value: Constant) -> str:
+def _comparison(symbol: str, value: Scalar) -> str:
     """A comparison as a chip shows it: on one line, as in `≥ 70`."""
     text = f"{_SIGNS.get(symbol, symbol)} {' '.join(show_value(value).splitlines())}"
     return "".join(filter(str.isprintable, text))

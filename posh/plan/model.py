@@ -1,12 +1,12 @@
 """The plan model: an immutable syntax tree of a plan's text.
 
 Every node has a span, so an edit can be a patch to the text. Nodes compare and hash by identity: two
-triggers that read alike are still two places in the plan.
+triggers that read alike are still two places in the plan. One model serves both versions of the language.
 """
 
 import operator
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -15,7 +15,7 @@ from posh.diagnostics import Diagnostic
 from posh.fileio import Encoding, encode, write_atomically
 from posh.source import Source, Span
 
-Constant = bool | int | float | str | None
+Scalar = bool | int | float | str | None
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -43,9 +43,19 @@ class Comment(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Name(Node):
-    """A name or a label."""
+    """A name or a label. As a sense, step or target it may be a `Call`."""
 
     text: str
+
+    @property
+    def arguments(self) -> "tuple[Argument, ...]":
+        """The arguments of a call. A bare name has none."""
+        return ()
+
+    @property
+    def name_span(self) -> Span:
+        """The span of the name alone, without any arguments."""
+        return self.span
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -57,9 +67,40 @@ class Text(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Value(Node):
-    """The constant that a condition compares a sense with."""
+    """A value written in the plan: a number, a word, a string, true, false or nil."""
 
-    value: Constant
+    value: Scalar
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Variable(Node):
+    """The `$name` of a constant or a parameter. The span includes the `$`, and `name` does not."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Argument(Node):
+    """One argument of a call: `6`, `$n` or `n=6`."""
+
+    keyword: Name | None
+    value: Value | Variable
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Call(Name):
+    """A name with brackets: `make(zergling, 6)` or `b()`. `text` is the name, and `span` covers it all."""
+
+    given: tuple[Argument, ...]
+    head: Span = field(repr=False)
+
+    @property
+    def arguments(self) -> tuple[Argument, ...]:
+        return self.given
+
+    @property
+    def name_span(self) -> Span:
+        return self.head
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -78,10 +119,10 @@ class Predicate(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Condition(Node):
-    """A test of one sense: `hungry`, `(hungry)`, `(colour red)` or `(minerals 50 >=)`."""
+    """A test of one sense: `hungry`, `(hungry)`, `(colour red)`, `(gas $n >=)` or `(a b() >)`."""
 
     sense: Name
-    value: Value | None = None
+    value: Value | Variable | Call | None = None
     predicate: Predicate | None = None
 
     @property
@@ -89,21 +130,39 @@ class Condition(Node):
         """The comparison, which is `==` if none was written."""
         return self.predicate.symbol if self.predicate else "=="
 
-    def holds(self, reading: object) -> bool:
-        """Whether the test passes when the sense gives `reading`."""
+    @property
+    def senses(self) -> tuple[Name, ...]:
+        """Its sense, and then any sense that it is compared with."""
+        return (self.sense, self.value) if isinstance(self.value, Call) else (self.sense,)
+
+    def holds(self, reading: object, other: object = None) -> bool:
+        """Whether the test passes when the sense gives `reading`, and a sense or variable gives `other`."""
         if self.value is None:
             return bool(reading)
         try:
-            return bool(COMPARISONS[self.symbol](reading, self.value.value))
+            operand = self.value.value if isinstance(self.value, Value) else other
+            return bool(COMPARISONS[self.symbol](reading, operand))
         except TypeError:
             return False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Compound(Node):
+    """A condition of conditions: `(or C...)`, `(and C...)`, or `(not C)` with exactly one."""
+
+    operator: Literal["or", "and", "not"]
+    operands: "tuple[Condition | Compound, ...]"
+
+
+Expression = Condition | Compound
+Step = Name | Expression
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Guard(Node):
     """A trigger or a goal: conditions that must all hold."""
 
-    conditions: tuple[Condition, ...]
+    conditions: tuple[Expression, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -134,7 +193,10 @@ class Element(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Drive(Node):
-    """One choice of the drive collection: when its trigger holds and its period is over, it fires."""
+    """One choice of the drive collection: when its trigger holds and its period is over, it fires.
+
+    `once` is that word, if it is written.
+    """
 
     noun: ClassVar[Literal["drive"]] = "drive"
     label: Name
@@ -142,6 +204,7 @@ class Drive(Node):
     target: Name
     period: Period | None
     note: Text | None
+    once: Name | None = None
 
 
 Member = TypeVar("Member", Element, Drive)
@@ -155,15 +218,31 @@ class Group(Node, Generic[Member]):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Var(Node):
+    """One parameter of a definition: `$kind` or `$n=12`. A default may name a constant."""
+
+    variable: Variable
+    default: Value | Variable | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Vars(Node):
+    """A definition's `vars(...)`."""
+
+    members: tuple[Var, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class ActionPattern(Node):
     """A fixed sequence of steps. `body` is the span of their list. A bare name may be a sense."""
 
     noun: ClassVar[Literal["pattern"]] = "pattern"
     name: Name
     timeout: Period | None
-    steps: tuple[Name | Condition, ...]
+    steps: tuple[Step, ...]
     note: Text | None
     body: Span = field(repr=False)
+    vars: Vars | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -177,6 +256,7 @@ class Competence(Node):
     groups: tuple[Group[Element], ...]
     note: Text | None
     body: Span | None = field(repr=False)
+    vars: Vars | None = None
 
     @property
     def elements(self) -> tuple[Element, ...]:
@@ -184,6 +264,22 @@ class Competence(Node):
 
 
 Definition = ActionPattern | Competence
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Constant(Node):
+    """A `(const $name VALUE)`."""
+
+    noun: ClassVar[Literal["constant"]] = "constant"
+    variable: Variable
+    value: Value
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Use(Node):
+    """A `(use NAME)` of a shipped file, or a `(use "PATH")`."""
+
+    file: Name | Text
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -223,13 +319,16 @@ class Setting(Node):
     numbers: tuple[Number, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Plan(Node):
     """A whole plan, as `load_plan` and `parse_plan` return it.
 
     `text` is the source exactly, and `span` covers its outer brackets. `file` is the name that diagnostics
     use; `path` and `encoding` say where and how it was stored. `world`, `version` and `parameters` come from
     the header, and `warnings` from the reader.
+
+    `definitions`, `constants` and `uses` are those of this file. `used` has the files that it uses, however
+    indirectly, and `imported` has the definitions and constants that it gets from them.
     """
 
     text: str = field(repr=False)
@@ -244,11 +343,20 @@ class Plan(Node):
     path: Path | None = field(default=None, repr=False)
     encoding: Encoding = "utf-8"
     parameters: tuple[Setting, ...] = field(default=(), repr=False)
+    constants: tuple[Constant, ...] = field(default=(), repr=False)
+    uses: tuple[Use, ...] = field(default=(), repr=False)
+    used: tuple[Source, ...] = field(default=(), repr=False)
+    imported: tuple[Definition | Constant, ...] = field(default=(), repr=False)
 
     @property
     def source(self) -> Source:
         """The text and the file's name, as a `Source`, which gives the line and column of an offset."""
-        return Source(self.text, self.file)
+        return Source(self.text, self.file, used=self.used)
+
+    @property
+    def used_texts(self) -> dict[str, str]:
+        """The text of each used file by its key. As `files`, it lets `parse_plan` do without the disk."""
+        return {source.key: source.text for source in self.used}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the text to `path`, in the encoding that it was read in.
@@ -263,15 +371,66 @@ def name_in(step: Condition | Name) -> Name:
     return step.sense if isinstance(step, Condition) else step
 
 
-def conditions_of(guard: Guard | None) -> tuple[Condition, ...]:
+def conditions_of(guard: Guard | None) -> tuple[Expression, ...]:
     """A guard's conditions, or none if there is no guard."""
     return guard.conditions if guard else ()
 
 
+def vars_of(definition: Definition) -> tuple[Var, ...]:
+    """A definition's parameters."""
+    return definition.vars.members if definition.vars else ()
+
+
+def walk(steps: Iterable[Step]) -> Iterator[Step]:
+    """These steps or conditions, and all the conditions within them, in the order of the text."""
+    for step in steps:
+        yield step
+        if isinstance(step, Compound):
+            yield from walk(step.operands)
+
+
+def leaves(steps: Iterable[Step]) -> Iterator[Condition]:
+    """The simple conditions among or within these steps or conditions, in the order of the text."""
+    return (step for step in walk(steps) if isinstance(step, Condition))
+
+
+def steps_in(owner: Definition | Collection) -> Iterator[Step]:
+    """A pattern's steps, or else the owner's goal, triggers and targets, in the order of the text."""
+    if isinstance(owner, ActionPattern):
+        yield from owner.steps
+        return
+    yield from conditions_of(owner.goal)
+    for group in owner.groups:
+        for member in group.members:
+            yield from conditions_of(member.trigger)
+            yield member.target
+
+
+def calls_in(steps: Iterable[Step]) -> Iterator[Name]:
+    """Every sense, action and definition that these name, with brackets or without."""
+    for step in walk(steps):
+        if not isinstance(step, Compound):
+            yield from step.senses if isinstance(step, Condition) else (step,)
+
+
+def operands_in(steps: Iterable[Step]) -> Iterator[Value | Variable]:
+    """Every value and variable that these pass as an argument or compare a sense with."""
+    for step in walk(steps):
+        if not isinstance(step, Compound):
+            yield from (argument.value for call in calls_in([step]) for argument in call.arguments)
+        if isinstance(step, Condition) and isinstance(step.value, Value | Variable):
+            yield step.value
+
+
+def owners_in(plan: Plan) -> tuple[Definition | Collection, ...]:
+    """A plan's own definitions, and then its drive collection."""
+    return (*plan.definitions, plan.collection) if plan.collection else plan.definitions
+
+
 def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
     """Every goal and trigger of a plan, each after its keyword."""
-    for owner in (*plan.definitions, plan.collection):
-        if owner is None or isinstance(owner, ActionPattern):
+    for owner in owners_in(plan):
+        if isinstance(owner, ActionPattern):
             continue
         if owner.goal:
             yield "goal", owner.goal
@@ -280,9 +439,9 @@ def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
 
 
 def conditions_in(plan: Plan) -> Iterator[Condition]:
-    """Every condition of a plan, in its guards and its patterns."""
+    """Every simple condition of a plan, in its guards and its patterns."""
     for _, guard in guards_of(plan):
-        yield from guard.conditions
+        yield from leaves(guard.conditions)
     for definition in plan.definitions:
         if isinstance(definition, ActionPattern):
-            yield from (step for step in definition.steps if isinstance(step, Condition))
+            yield from leaves(definition.steps)

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from posh.engine.events import EventKind
-from posh.plan.model import Constant
+from posh.plan.model import Scalar
 from posh_arena.explain.outline import Cause
 from posh_arena.recording.values import Reading
 
@@ -27,7 +27,7 @@ class ClauseValue(Struct, frozen=True):
     text: str
     sense: str
     predicate: str | None
-    needs: Constant
+    needs: Scalar
 
 
 class ClauseRecord(Struct, frozen=True):

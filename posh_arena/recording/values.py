@@ -7,7 +7,7 @@ from decimal import Decimal
 from numbers import Integral, Real
 
 from posh.library.errors import unprefixed
-from posh.plan.model import Constant
+from posh.plan.model import Scalar
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")  # which would differ from run to run
 _BRIEF = reprlib.Repr()
@@ -25,7 +25,7 @@ class Described:
         return self.truth
 
 
-Reading = Constant | Described
+Reading = Scalar | Described
 
 
 def is_storable(value: object) -> bool:
@@ -36,7 +36,7 @@ def is_storable(value: object) -> bool:
     return kind is bool or kind is float or value is None or (kind is str and str(value).isascii())
 
 
-def to_storable(value: object) -> Constant | tuple[str, bool]:
+def to_storable(value: object) -> Scalar | tuple[str, bool]:
     """Return a value as a plain constant, or else as its description and its truth."""
     try:
         if getattr(value, "ndim", None) == 0:  # one of numpy's numbers

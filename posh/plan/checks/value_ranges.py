@@ -13,7 +13,7 @@ from typing import Literal, Union, get_args, get_origin
 
 from posh.library import Catalogue
 from posh.library.builtins import BUILT_IN_SENSES
-from posh.plan.model import Condition, Constant, Guard, Plan, conditions_of
+from posh.plan.model import Condition, Guard, Plan, Scalar, conditions_of
 from posh.plan.model import conditions_in as conditions_in
 
 # For each sense that a guard narrows, the classes of its values that pass.
@@ -40,7 +40,7 @@ class _OrderedValues:
 class ValueClasses:
     """The classes of one sense's values. `possible` are those that its annotation allows."""
 
-    def __init__(self, constants: Iterable[Constant], returns: object) -> None:
+    def __init__(self, constants: Iterable[Scalar], returns: object) -> None:
         options = list(_options(returns))
         known = {*constants, *(option for option in options if isinstance(option, (int, str)))}
         numbers = sorted({0, 1, *(value for value in known if isinstance(value, (int, float)))})
@@ -115,7 +115,7 @@ class ValueRanges:
     """The value classes of every sense that one plan tests."""
 
     def __init__(self, plan: Plan, catalogue: Catalogue | None) -> None:
-        constants: dict[str, set[Constant]] = defaultdict(set)
+        constants: dict[str, set[Scalar]] = defaultdict(set)
         for condition in conditions_in(plan):
             constants[condition.sense.text].add(condition.value.value if condition.value else None)
         senses = catalogue.senses if catalogue else {}

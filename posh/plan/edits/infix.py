@@ -8,7 +8,7 @@ from decimal import Decimal
 from posh.diagnostics import quoted
 from posh.plan.edits.core.transaction import EditError
 from posh.plan.edits.validation import validate_name, validate_string
-from posh.plan.model import COMPARISONS, Condition, Constant, Guard, Name, Period, conditions_of, name_in
+from posh.plan.model import COMPARISONS, Condition, Guard, Name, Period, Scalar, conditions_of, name_in
 from posh.plan.syntax.literals import CONSTANTS, NUMBER, is_name
 
 _TOKEN = re.compile(r'"[^"]*"|`[^`]*`|[<>=!≥≤≠]+|&&|\|\||[^\s<>=!≥≤≠"`()&|]+|\S')
@@ -32,7 +32,7 @@ class InfixClause:
 
     sense: str
     symbol: str | None = None
-    value: Constant = None
+    value: Scalar = None
     written: str = ""
 
     @property
@@ -45,7 +45,7 @@ class InfixClause:
         """The clause as .lap text."""
         return f"({self.sense} {self.written} {self.sign})" if self.symbol else f"({self.sense})"
 
-    def has_value(self, value: Constant) -> bool:
+    def has_value(self, value: Scalar) -> bool:
         """Whether it compares with this value. Here true is not 1, nor false 0."""
         return self.value == value and isinstance(self.value, bool) == isinstance(value, bool)
 
@@ -116,7 +116,7 @@ def _clause(words: list[tuple[str, int]]) -> InfixClause:
     return InfixClause(sense, _SIGNS[sign], *_value(*words.pop()))
 
 
-def _value(word: str, column: int) -> tuple[Constant, str]:
+def _value(word: str, column: int) -> tuple[Scalar, str]:
     if not word or word.lower() in _RESERVED:
         raise EditError("the value to compare with is missing", column)
     if word == '"':
@@ -164,7 +164,7 @@ def show_clause(clause: Condition | Name) -> str:
     return f"{name} {clause.symbol} {show_value(value)}"
 
 
-def show_value(value: Constant) -> str:
+def show_value(value: Scalar) -> str:
     """A condition's value as it is typed."""
     if isinstance(value, str):
         return value if _is_plain(value) else f'"{value}"'

@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from posh.diagnostics import Report, quoted, suggest
-from posh.plan.model import COMPARISONS, Constant, Name, Number, Predicate, Text, Value
+from posh.plan.model import COMPARISONS, Name, Number, Predicate, Scalar, Text, Value
 from posh.plan.syntax.lexer import Token
 from posh.plan.syntax.sexpr import span_of
 from posh.source import Span
@@ -19,7 +19,7 @@ _PREDICATES = {symbol: symbol for symbol in COMPARISONS} | {
     "!": "!=",
 }
 _MISTAKEN_PREDICATES = {"=>": ">=", "=<": "<=", "<>": "!=", "/=": "!=", "≥": ">=", "≤": "<=", "≠": "!="}
-CONSTANTS: dict[str, Constant] = {"true": True, "false": False, "nil": None}
+CONSTANTS: dict[str, Scalar] = {"true": True, "false": False, "nil": None}
 _APOSTROPHES = "'\u2018\u2019"
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")

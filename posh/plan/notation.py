@@ -1,0 +1,67 @@
+"""Writes values, calls and conditions in one standard spelling, whatever their layout in the plan."""
+
+import re
+from collections.abc import Hashable
+
+from posh.plan.model import Call, Compound, Condition, Name, Scalar, Step, Value, Variable
+
+_WORD = re.compile(r"(?!(?i:true|false|nil)\Z)[^\W\d_][\w-]*")
+
+
+def spell_value(value: Scalar) -> str:
+    """A value as a plan would give it: `6`, `0.5`, `zergling`, `"two words"`, `true` or `nil`."""
+    if isinstance(value, str):
+        return value if _WORD.fullmatch(value) else f'"{value}"'
+    return "nil" if value is None else repr(value).lower()
+
+
+def spell(node: Step | Value | Variable) -> str:
+    """A node in the plan's own notation: `make(drone, n=$n)`, or `(or (a) (b 2 >))`."""
+    match node:
+        case Value():
+            return spell_value(node.value)
+        case Variable():
+            return f"${node.name}"
+        case Name() if node.arguments:
+            given = (
+                (f"{one.keyword.text}=" if one.keyword else "") + spell(one.value) for one in node.arguments
+            )
+            return f"{node.text}({', '.join(given)})"
+        case Name():
+            return node.text
+        case Compound():
+            return f"({' '.join([node.operator, *map(spell, node.operands)])})"
+        case Condition():
+            test = f" {_operand(node.value)} {node.symbol}" if node.value else ""
+            return f"({spell(node.sense)}{test})"
+
+
+def spell_infix(node: Step) -> str:
+    """A node as one would say it: `a or (b > 2 and not c)`."""
+    if isinstance(node, Compound):
+        parts = [
+            f"({spell_infix(one)})"
+            if isinstance(one, Compound) and one.operator != "not"
+            else spell_infix(one)
+            for one in node.operands
+        ]
+        return f"not {''.join(parts)}" if node.operator == "not" else f" {node.operator} ".join(parts)
+    if isinstance(node, Name):
+        return spell(node)
+    return f"{spell(node.sense)} {node.symbol} {_operand(node.value)}" if node.value else spell(node.sense)
+
+
+def _operand(node: Value | Variable | Call) -> str:
+    # Without its brackets, a sense would read as a word.
+    return f"{node.text}()" if isinstance(node, Call) and not node.arguments else spell(node)
+
+
+def step_key(step: Step) -> Hashable:
+    """A key that is equal for two steps or conditions that do the same, however they are spelt."""
+    if isinstance(step, Compound):
+        return step.operator, *map(step_key, step.operands)
+    if isinstance(step, Name):
+        return spell(step)
+    if isinstance(step.value, Value):
+        return (spell(step.sense),), step.symbol, (step.value.value,)
+    return (spell(step.sense),), step.symbol, step.value and spell(step.value)

@@ -1,0 +1,50 @@
+"""Where the files that a plan uses come from, and the keys that they go by.
+
+A key is a file's path from the plan's own folder, with forward slashes, such as `parts/defence.lap`. That of
+a shipped file is `shipped:NAME`. Keys come from the plans' texts alone, so they are the same on any machine.
+"""
+
+import os
+import posixpath
+from pathlib import Path
+from typing import Protocol
+
+from posh.plan.model import Name, Use
+
+_SHIPPED = "shipped:"
+# Found by its path: importing `plans` could run a user's own plans.py.
+SHIPPED_FOLDER = Path(__file__).parents[2] / "plans"
+
+
+class Files(Protocol):
+    """The texts of used files by key. A dict is one, and so is a `ChainMap` of a dict and a `Folder`."""
+
+    def __getitem__(self, key: str, /) -> str:
+        """Return a file's text. Raises KeyError if there is none, and PlanError if it cannot be read."""
+
+
+def shipped_plans() -> dict[str, Path]:
+    """Return the file of each shipped plan that can be played, by its name."""
+    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("*.lap"))}
+
+
+def shipped_files() -> dict[str, Path]:
+    """Return each file that `(use NAME)` can name: the shipped parts, which have no drives, and the plans."""
+    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("parts/*.lap"))} | shipped_plans()
+
+
+def key_of(use: Use) -> str:
+    """Return the key of the file that a `use` names."""
+    if isinstance(use.file, Name):
+        return _SHIPPED + use.file.text
+    return posixpath.normpath(
+        posixpath.join(posixpath.dirname(use.span.file), use.file.text.replace("\\", "/"))
+    )
+
+
+def path_of(key: str, plan_file: str | os.PathLike[str]) -> Path:
+    """Return where a used file is on the disk, given the file of the plan that has it under this key."""
+    if key.startswith(_SHIPPED):
+        name = key.removeprefix(_SHIPPED)
+        return shipped_files().get(name, SHIPPED_FOLDER / "parts" / f"{name}.lap")
+    return Path(os.path.normpath(Path(plan_file).parent / key))
