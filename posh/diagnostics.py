@@ -1,7 +1,7 @@
 """Diagnostics: the problems found in a plan, each with its place, its message and a fix."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
@@ -68,12 +68,13 @@ def suggest(name: str | None) -> Fix | None:
 
 
 class Report:
-    """Collects the diagnostics of a text and the files that it uses, up to MAX_DIAGNOSTICS of each severity."""
+    """Collects the diagnostics of a text and its used files, up to MAX_DIAGNOSTICS of each severity."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
         self.diagnostics: list[Diagnostic] = []
         self._counts: Counter[Severity] = Counter()
+        self._seen: set[tuple[Span, str, str]] = set()
 
     def error(self, span: Span, code: str, message: str, fix: str | Fix | None = None) -> None:
         self.add("error", span, code, message, fix)
@@ -94,9 +95,10 @@ class Report:
         fix: str | Fix | None = None,
         infix_message: str | None = None,
     ) -> None:
-        """Record a diagnostic. The first one past the limit is replaced by a note of that."""
-        if self.is_full(severity):
+        """Record a diagnostic, unless it is a repeat. The first one past the limit becomes a note of that."""
+        if self.is_full(severity) or (span, code, message) in self._seen:
             return
+        self._seen.add((span, code, message))
         self._counts[severity] += 1
         if self.is_full(severity):
             code, fix, infix_message = "too-many-problems", None, None
@@ -124,6 +126,12 @@ def quoted(text: str) -> str:
     """The text in quotes for a message: shortened, on one line, and with unprintable characters escaped."""
     short = text if len(text) <= 60 else f"{text[:57]}..."
     return "'" + "".join(char if char.isprintable() else ascii(char)[1:-1] for char in short) + "'"
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """One or more items for a message: "a", "a and b" or "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def nearest_name(word: str, known: Iterable[str]) -> str | None:

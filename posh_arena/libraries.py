@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue
@@ -49,4 +50,8 @@ def load_libraries(
 ) -> LoadedLibraries:
     """Run libraries' sources, and add their primitives to the world's. Raises SetupError."""
     with user_errors(world):
-        return LoadedLibraries(world.library_for(rules) if world else (), libraries, loader_of(world))
+        loaded = LoadedLibraries(world.library_for(rules) if world else (), libraries, loader_of(world))
+        if world:
+            name_sets = {name: tuple(members) for name, members in world.name_sets(rules).items()}
+            loaded.catalogue = replace(loaded.catalogue, name_sets=name_sets)
+        return loaded

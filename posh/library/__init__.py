@@ -6,6 +6,7 @@ from posh.library.errors import LibraryError
 from posh.library.latch import Latch
 from posh.library.library import Library
 from posh.library.primitive import Primitive
+from posh.library.signature import Names
 
 __all__ = [
     "Behaviour",
@@ -13,6 +14,7 @@ __all__ = [
     "Latch",
     "Library",
     "LibraryError",
+    "Names",
     "Primitive",
     "action",
     "catalogue_of",

@@ -1,7 +1,7 @@
 """The catalogue of the primitives that some behaviours offer."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.library import Provider, offers, owner_of
@@ -11,11 +11,15 @@ from posh.library.primitive import Kind, Primitive
 
 @dataclass(frozen=True, slots=True)
 class Catalogue:
-    """A listing of senses and actions by name, built-in ones included, and of parameters if known."""
+    """A listing of senses and actions by name, built-in ones included, and of parameters if known.
+
+    `name_sets` has the sets of names that the world supplies for arguments.
+    """
 
     senses: Mapping[str, Primitive]
     actions: Mapping[str, Primitive]
     parameters: Mapping[str, Parameter] | None = None
+    name_sets: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __iter__(self) -> Iterator[Primitive]:
         yield from self.senses.values()

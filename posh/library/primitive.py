@@ -3,8 +3,10 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from types import MethodType
 from typing import Literal
+
+from posh.library.signature import Signature, signature_of, unwrapped
 
 Kind = Literal["sense", "action"]
 # Who offers a primitive: the engine, the world, or a library that the user added.
@@ -34,6 +36,15 @@ class Primitive:
             return getattr(self._unwrapped, "__annotations__", {}).get("return")
 
     @property
+    def signature(self) -> Signature:
+        """The arguments that a plan may give it."""
+        attribute = inspect.getattr_static(self.owner, self.name, None)
+        is_method = attribute is self.function and hasattr(attribute, "__get__")
+        if is_method or (isinstance(attribute, classmethod) and attribute.__func__ is self.function):
+            return signature_of(MethodType(self.function, self.owner))
+        return signature_of(self.function)
+
+    @property
     def location(self) -> tuple[str, int] | None:
         """The file and line of its source, if it is written in Python."""
         code = getattr(self._unwrapped, "__code__", None)
@@ -41,8 +52,4 @@ class Primitive:
 
     @property
     def _unwrapped(self) -> Callable[..., object]:
-        function = self.function
-        while isinstance(function, partial):
-            function = function.func
-        unwrapped: Callable[..., object] = inspect.unwrap(function)
-        return unwrapped
+        return unwrapped(self.function)

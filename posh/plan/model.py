@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from posh.diagnostics import Diagnostic
 from posh.fileio import Encoding, encode, write_atomically
@@ -32,6 +32,9 @@ class Node:
     """A part of a plan, with its place in the text."""
 
     span: Span = field(repr=False)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -351,7 +354,7 @@ class Plan(Node):
     @property
     def source(self) -> Source:
         """The text and the file's name, as a `Source`, which gives the line and column of an offset."""
-        return Source(self.text, self.file, used=self.used)
+        return Source(self.text, self.file, self.span.file, self.used)
 
     @property
     def used_texts(self) -> dict[str, str]:

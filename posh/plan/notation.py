@@ -3,7 +3,21 @@
 import re
 from collections.abc import Hashable
 
-from posh.plan.model import Call, Compound, Condition, Name, Scalar, Step, Value, Variable
+from posh.plan.model import (
+    Call,
+    Competence,
+    Compound,
+    Condition,
+    Definition,
+    Guard,
+    Name,
+    Scalar,
+    Step,
+    Value,
+    Variable,
+    conditions_of,
+    vars_of,
+)
 
 _WORD = re.compile(r"(?!(?i:true|false|nil)\Z)[^\W\d_][\w-]*")
 
@@ -65,3 +79,19 @@ def step_key(step: Step) -> Hashable:
     if isinstance(step.value, Value):
         return (spell(step.sense),), step.symbol, (step.value.value,)
     return (spell(step.sense),), step.symbol, step.value and spell(step.value)
+
+
+def guard_key(guard: Guard | None) -> Hashable:
+    """A key that is equal for two triggers or goals that make the same tests in the same order."""
+    return tuple(map(step_key, conditions_of(guard)))
+
+
+def definition_key(definition: Definition) -> Hashable:
+    """A key for all that bears on how a definition runs, so not its layout, labels, notes or time-out."""
+    parameters = tuple((var.variable.name, var.default and spell(var.default)) for var in vars_of(definition))
+    if isinstance(definition, Competence):
+        elements = tuple(
+            (guard_key(one.trigger), spell(one.target), one.limit) for one in definition.elements
+        )
+        return "competence", parameters, guard_key(definition.goal), elements
+    return "pattern", parameters, tuple(map(step_key, definition.steps))

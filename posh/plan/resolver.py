@@ -1,25 +1,83 @@
-"""Resolves the names in a plan against its definitions and a library, and reports the unknown ones."""
+"""Resolves the names in a plan against its definitions and a library, and reports those that do not fit."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from posh.diagnostics import Fix, Report, Severity, nearest_name, quoted, source_fix, suggest
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
-from posh.plan.model import ActionPattern, Competence, Condition, Definition, Guard, Name, Plan, conditions_of
-from posh.plan.structure import definition_in, definitions_of, reachable
+from posh.library.catalogue import Catalogue
+from posh.library.primitive import Kind
+from posh.library.signature import NO_ARGUMENTS, Signature, convert, signature_of
+from posh.plan.arguments import NameSets, check_call
+from posh.plan.expansion import expand
+from posh.plan.model import (
+    ActionPattern,
+    Collection,
+    Definition,
+    Name,
+    Plan,
+    Step,
+    Value,
+    calls_in,
+    owners_in,
+    steps_in,
+)
+from posh.plan.structure import definition_in, definitions_of, owners_in_play, reachable
 
 Meaning = Definition | Literal["sense", "action"]
+Owner = Definition | Collection
+Functions = Mapping[str, Callable[..., object]]
 
 _LIST_NAMES = source_fix("'posh list primitives' shows the names that there are")
 
 
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
-    """The names that a library offers, without the built-in ones."""
+    """The names that a library offers, without the built-in ones.
+
+    `signatures` has those of the primitives that take arguments, and `name_sets` has the world's.
+    """
 
     senses: frozenset[str]
     actions: frozenset[str]
+    signatures: frozenset[tuple[Kind, str, Signature]] = frozenset()
+    name_sets: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+
+def vocabulary_of(senses: Functions, actions: Functions, name_sets: NameSets | None = None) -> Vocabulary:
+    """Return the vocabulary of some functions or bound methods, given by name."""
+    tables: dict[Kind, Functions] = {"sense": senses, "action": actions}
+    offered = [
+        (kind, name, signature_of(one)) for kind, table in tables.items() for name, one in table.items()
+    ]
+    return _vocabulary(offered, name_sets or {})
+
+
+def vocabulary_from(catalogue: Catalogue) -> Vocabulary:
+    """Return the vocabulary of a catalogue."""
+    return _vocabulary(
+        [(one.kind, one.name, one.signature) for one in catalogue if one.owner], catalogue.name_sets
+    )
+
+
+def _vocabulary(offered: list[tuple[Kind, str, Signature]], name_sets: NameSets) -> Vocabulary:
+    return Vocabulary(
+        frozenset(name for kind, name, _ in offered if kind == "sense"),
+        frozenset(name for kind, name, _ in offered if kind == "action"),
+        frozenset(entry for entry in offered if entry[2].parameters),
+        tuple((name, tuple(members)) for name, members in name_sets.items()),
+    )
+
+
+def arguments_for(
+    function: Callable[..., object], call: Name
+) -> tuple[tuple[object, ...], dict[str, object]]:
+    """Return the arguments and keywords to call a primitive with, for a checked call in an expanded plan."""
+    given = [(one.keyword, one.value.value) for one in call.arguments if isinstance(one.value, Value)]
+    keywords = {keyword.text: value for keyword, value in given if keyword}
+    return convert(function, [value for keyword, value in given if not keyword], keywords)
 
 
 class Scope:
@@ -35,31 +93,52 @@ class Scope:
         """What the target of a drive or an element means, or None if it is unknown."""
         return self.definitions.get(name.text) or ("action" if name.text in self.actions else None)
 
-    def step(self, pattern: ActionPattern, step: Name | Condition) -> Meaning | None:
+    def step(self, pattern: ActionPattern, step: Step) -> Meaning | None:
         """What a step of a pattern means, or None if it is unknown."""
-        if isinstance(step, Condition):
-            return "sense" if step.sense.text in self.senses else None
+        if not isinstance(step, Name):
+            return "sense" if all(sense.text in self.senses for sense in calls_in([step])) else None
         if definition := definition_in(pattern, step, self.definitions):
             return definition
         name = step.text
         # A library's action beats a built-in sense; otherwise the sense comes first.
-        prefer_action = name == pattern.name.text or name not in self._offered.senses
+        prefer_action = name == pattern.name.text.partition("(")[0] or name not in self._offered.senses
         if name in self.actions and prefer_action:
             return "action"
         return "sense" if name in self.senses else None
 
+    def primitives(self, owner: Owner) -> Iterator[tuple[Kind, Name]]:
+        """Each call of a known primitive in a definition or the collection, after its kind."""
+        for step in steps_in(owner):
+            if not isinstance(step, Name):
+                yield from (("sense", sense) for sense in calls_in([step]) if sense.text in self.senses)
+                continue
+            meaning = self.step(owner, step) if isinstance(owner, ActionPattern) else self.target(step)
+            if isinstance(meaning, str):
+                yield meaning, step
+
 
 def check_names(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
-    """Report unknown and misused names: as errors where a drive can reach them, or else as warnings."""
+    """Report unknown and misused names and arguments: as errors if a drive reaches them, or as warnings."""
     checker = _NameChecker(Scope(plan, vocabulary), report)
-    in_use = reachable(plan)
-    for definition in plan.definitions:
-        checker.definition(definition, "error" if definition in in_use else "warning")
-    if plan.collection:
-        checker.guard(plan.collection.goal, "error")
-        for drive in plan.collection.drives:
-            checker.guard(drive.trigger, "error")
-            checker.target(drive.target, "error")
+    for owner, severity in _with_severity(plan, owners_in_play(plan)):
+        checker.owner(owner, severity)
+    if plan.version > 1 or vocabulary.signatures:
+        _check_arguments(expand(plan).plan, vocabulary, report)
+
+
+def _with_severity(plan: Plan, owners: Iterable[Owner]) -> list[tuple[Owner, Severity]]:
+    in_use = {plan.collection, *reachable(plan)}
+    return [(owner, "error" if owner in in_use else "warning") for owner in owners]
+
+
+def _check_arguments(expanded: Plan, vocabulary: Vocabulary, report: Report) -> None:
+    scope, name_sets = Scope(expanded, vocabulary), dict(vocabulary.name_sets)
+    signatures = {(kind, name): signature for kind, name, signature in vocabulary.signatures}
+    # Errors come first, since a place that several calls lead to is reported only once.
+    for owner, severity in sorted(_with_severity(expanded, owners_in(expanded)), key=lambda pair: pair[1]):
+        for kind, call in scope.primitives(owner):
+            if not report.is_full(severity):
+                check_call(call, signatures.get((kind, call.text), NO_ARGUMENTS), report, severity, name_sets)
 
 
 class _NameChecker:
@@ -70,33 +149,35 @@ class _NameChecker:
         self._report = report
         self._targets = scope.actions.union(scope.definitions)
 
-    def definition(self, definition: Definition, severity: Severity) -> None:
-        self._check_hiding(definition)
-        if isinstance(definition, Competence):
-            self.guard(definition.goal, severity)
-            for element in definition.elements:
-                self.guard(element.trigger, severity)
-                self.target(element.target, severity)
+    def owner(self, owner: Owner, severity: Severity) -> None:
+        if not isinstance(owner, Collection):
+            self._check_hiding(owner)
+        for step in steps_in(owner):
+            if not isinstance(step, Name):
+                for sense in calls_in([step]):
+                    self._sense(sense, severity)
+            elif isinstance(owner, ActionPattern):
+                self._step(owner, step, severity)
+            else:
+                self._target(step, severity)
+
+    def _step(self, pattern: ActionPattern, step: Name, severity: Severity) -> None:
+        if self._scope.step(pattern, step) or self._report.is_full(severity):
             return
-        scope = self._scope
-        for step in definition.steps:
-            if isinstance(step, Condition):
-                self._sense(step.sense, severity)
-            elif scope.step(definition, step) is None and not self._report.is_full(severity):
-                known = scope.senses | (self._targets - {definition.name.text})
-                self._unknown(step, "action or sense", known, severity)
+        if step.text == pattern.name.text and step.arguments:
+            message = f"the pattern {quoted(step.text)} calls itself without end, as there is no such action"
+            self._report.add(severity, step.name_span, "pattern-cycle", message, "use a competence to repeat")
+        else:
+            known = self._scope.senses | (self._targets - {pattern.name.text})
+            self._unknown(step, "action or sense", known, severity)
 
-    def guard(self, guard: Guard | None, severity: Severity) -> None:
-        for condition in conditions_of(guard):
-            self._sense(condition.sense, severity)
-
-    def target(self, name: Name, severity: Severity) -> None:
+    def _target(self, name: Name, severity: Severity) -> None:
         scope = self._scope
         if scope.target(name):
             return
         if name.text in scope.senses:
             message = f"{quoted(name.text)} is a sense, where an action, pattern or competence is needed"
-            self._report.add(severity, name.span, "not-an-action", message, "test it in the trigger")
+            self._report.add(severity, name.name_span, "not-an-action", message, "test it in the trigger")
         else:
             self._unknown(name, "action, pattern or competence", self._targets, severity)
 
@@ -107,7 +188,7 @@ class _NameChecker:
             what = "an action" if isinstance(meaning, str) else f"a {meaning.noun}"
             message = f"{quoted(name.text)} is {what}, where a sense is needed"
             fix = _suggestion(name.text, self._scope.senses) or "make it a target, and test a sense here"
-            self._report.add(severity, name.span, "not-a-sense", message, fix)
+            self._report.add(severity, name.name_span, "not-a-sense", message, fix)
         else:
             self._unknown(name, "sense", self._scope.senses, severity)
 
@@ -116,7 +197,7 @@ class _NameChecker:
             unused = ", in a definition that no drive reaches" if severity == "warning" else ""
             message = f"unknown {wanted} {quoted(name.text)}{unused}"
             fix = _suggestion(name.text, known) or _LIST_NAMES
-            self._report.add(severity, name.span, "unknown-name", message, fix)
+            self._report.add(severity, name.name_span, "unknown-name", message, fix)
 
     def _check_hiding(self, definition: Definition) -> None:
         name, scope = definition.name, self._scope

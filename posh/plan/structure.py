@@ -1,10 +1,10 @@
 """How a plan's definitions refer to each other, and the checks of that which need no library."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from posh.diagnostics import Report, quoted
-from posh.plan.model import ActionPattern, Competence, Definition, Name, Plan
+from posh.plan.model import ActionPattern, Collection, Competence, Constant, Definition, Name, Plan, owners_in
 
 # Splicing can double a pattern's length with every line, so a small file could fill the memory.
 MAX_SPLICED_STEPS = 100_000
@@ -13,8 +13,20 @@ Definitions = Mapping[str, Definition]
 
 
 def definitions_of(plan: Plan) -> dict[str, Definition]:
-    """A plan's definitions by name. Of two with one name, the first is kept."""
-    return {definition.name.text: definition for definition in reversed(plan.definitions)}
+    """A plan's definitions by name, those of used files too. Of two with one name, the first is kept."""
+    found = [*plan.definitions, *(one for one in plan.imported if not isinstance(one, Constant))]
+    return {definition.name.text: definition for definition in reversed(found)}
+
+
+def constants_of(plan: Plan) -> dict[str, Constant]:
+    """A plan's constants by name, without the `$`, as `definitions_of` gives its definitions."""
+    found = [*plan.constants, *(one for one in plan.imported if isinstance(one, Constant))]
+    return {constant.variable.name: constant for constant in reversed(found)}
+
+
+def declared_name(node: Definition | Constant) -> str:
+    """The name of a definition, or that of a constant with its `$`."""
+    return f"${node.variable.name}" if isinstance(node, Constant) else node.name.text
 
 
 def definition_in(pattern: ActionPattern, step: object, definitions: Definitions) -> Definition | None:
@@ -24,21 +36,40 @@ def definition_in(pattern: ActionPattern, step: object, definitions: Definitions
     return None
 
 
-def references(definition: Definition, definitions: Definitions) -> Iterator[Definition]:
-    """The definitions that this one has as targets or steps."""
-    if isinstance(definition, Competence):
-        found = [definitions.get(element.target.text) for element in definition.elements]
+def calls_of(owner: Definition | Collection, definitions: Definitions) -> Iterator[tuple[Name, Definition]]:
+    """Each of an owner's targets or steps that names a definition, with that definition."""
+    if isinstance(owner, ActionPattern):
+        found = [
+            (one, definition_in(owner, one, definitions)) for one in owner.steps if isinstance(one, Name)
+        ]
     else:
-        found = [definition_in(definition, step, definitions) for step in definition.steps]
-    return (other for other in found if other)
+        targets = (member.target for group in owner.groups for member in group.members)
+        found = [(target, definitions.get(target.text)) for target in targets]
+    return ((name, definition) for name, definition in found if definition)
+
+
+def references(owner: Definition | Collection, definitions: Definitions) -> Iterator[Definition]:
+    """The definitions that an owner has as targets or steps."""
+    return (definition for _, definition in calls_of(owner, definitions))
 
 
 def reachable(plan: Plan) -> set[Definition]:
     """The definitions that some drive can reach."""
-    definitions = definitions_of(plan)
-    drives = plan.collection.drives if plan.collection else ()
-    found = {definitions[drive.target.text] for drive in drives if drive.target.text in definitions}
-    waiting = list(found)
+    return _reached_from([plan.collection] if plan.collection else [], definitions_of(plan))
+
+
+def owners_in_play(plan: Plan) -> list[Definition | Collection]:
+    """A plan's own definitions and collection, and then the definitions of used files that they reach."""
+    reached = _reached_from(owners_in(plan), definitions_of(plan)) if plan.imported else set()
+    return [
+        *owners_in(plan),
+        *(one for one in plan.imported if not isinstance(one, Constant) and one in reached),
+    ]
+
+
+def _reached_from(owners: Iterable[Definition | Collection], definitions: Definitions) -> set[Definition]:
+    found: set[Definition] = set()
+    waiting = list(owners)
     while waiting:
         fresh = set(references(waiting.pop(), definitions)) - found
         found |= fresh
@@ -55,14 +86,20 @@ def nesting_of(definitions: Definitions) -> dict[ActionPattern, list[ActionPatte
     }
 
 
+def check_duplicates(plan: Plan, report: Report) -> None:
+    """Report the definitions and constants that one file has twice."""
+    firsts: dict[str, Definition | Constant] = {}
+    declared: tuple[Definition | Constant, ...] = (*plan.constants, *plan.definitions)
+    for node in declared:
+        if (first := firsts.setdefault(declared_name(node), node)) is not node:
+            message = f"{quoted(declared_name(node))} is already defined, on line {first.span.line}"
+            name = node.variable if isinstance(node, Constant) else node.name
+            report.error(name.span, "duplicate-definition", message, "rename or remove one")
+
+
 def check_structure(plan: Plan, report: Report) -> None:
-    """Report duplicate definitions, patterns that contain each other, and steps after a competence."""
+    """Report patterns that contain each other or grow too long, and steps after a competence."""
     definitions = definitions_of(plan)
-    for definition in plan.definitions:
-        first = definitions[definition.name.text]
-        if first is not definition:
-            message = f"{quoted(first.name.text)} is already defined, on line {first.span.line}"
-            report.error(definition.name.span, "duplicate-definition", message, "rename or remove one")
     nesting = nesting_of(definitions)
     try:
         order = list(TopologicalSorter(nesting).static_order())
@@ -81,7 +118,7 @@ def cycles(edges: list[tuple[Definition, Definition]]) -> Iterator[list[Definiti
 
     graph: networkx.DiGraph[Definition] = networkx.DiGraph(edges)
     for members in networkx.strongly_connected_components(graph):
-        first, *others = sorted(members, key=lambda definition: definition.span.start)
+        first, *others = sorted(members, key=lambda one: (one.span.file, one.span.start))
         if others or graph.has_edge(first, first):
             yield [first, *others]
 

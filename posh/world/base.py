@@ -52,6 +52,11 @@ class WorldSpec:
         return cls.library
 
     @classmethod
+    def name_sets(cls, rules: InputFile | None) -> Mapping[str, Sequence[str]]:
+        """Return the members of each set of `Names` that the library's arguments are annotated with."""
+        return {}
+
+    @classmethod
     def check(cls, plan: Plan, rules: InputFile | None = None, race: str | None = None) -> list[Diagnostic]:
         """Return the world's own diagnostics for a plan. Unknown names are reported without it."""
         return []

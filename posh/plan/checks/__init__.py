@@ -13,7 +13,7 @@ from posh.plan.checks.priority import check_priorities
 from posh.plan.checks.value_ranges import ValueRanges
 from posh.plan.model import Plan
 from posh.plan.reader import read_file, read_plan
-from posh.plan.resolver import Vocabulary, check_names
+from posh.plan.resolver import check_names, vocabulary_from
 
 __all__ = ["check_plan"]
 
@@ -58,7 +58,7 @@ def check_draft(plan: Plan, found: list[Diagnostic], catalogue: Catalogue | None
 def _check_names(plan: Plan, catalogue: Catalogue | None) -> Report:
     report = Report(plan.source)
     if catalogue is not None:
-        check_names(plan, Vocabulary(catalogue.offered("sense"), catalogue.offered("action")), report)
+        check_names(plan, vocabulary_from(catalogue), report)
         if catalogue.parameters is not None:
             check_parameters(plan, catalogue.parameters, report)
     return report

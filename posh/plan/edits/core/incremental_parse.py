@@ -19,7 +19,7 @@ from posh.plan.edits.text.lines import line_after, line_before
 from posh.plan.edits.text.patches import Patch
 from posh.plan.model import Collection, Competence, Drive, Group, Node, Plan
 from posh.plan.reader import MAX_CHARACTERS, read_plan
-from posh.plan.structure import check_structure
+from posh.plan.structure import check_duplicates, check_structure
 from posh.source import Source, Span
 
 _LINE = re.compile(r"[^\r\n]+")
@@ -52,6 +52,7 @@ def _read_changes(old: Plan, patches: Sequence[Patch], source: Source) -> Plan |
         return None
     whole = replace(whole, text=text, comments=tuple(sorted((*plan.comments, *comments), key=_start)))
     report = Report(source)
+    check_duplicates(whole, report)
     check_structure(whole, report)
     return None if report.diagnostics else whole
 
