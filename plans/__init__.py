@@ -1,8 +1,5 @@
-"""The shipped plans: the .lap files in this folder."""
+"""The shipped plans: the .lap files in this folder. Those in `parts` are for plans to use, not to play."""
 
-from pathlib import Path
+from posh.plan.used_files import shipped_plans as shipped
 
-
-def shipped() -> dict[str, Path]:
-    """Return the file of each shipped plan, by its name."""
-    return {file.stem: file for file in sorted(Path(__file__).parent.glob("*.lap"))}
+__all__ = ["shipped"]

@@ -1,7 +1,8 @@
 """Diagnostics: the problems found in a plan, each with its place, its message and a fix."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
@@ -31,6 +32,11 @@ class Diagnostic:
     source_only_fix: bool = False  # `fix` gives .lap text or a command, so is no help in a diagram
     infix_message: str | None = None  # `message` with `n > 5` for `(n 5 >)`, if it quotes a condition
     used: str = ""  # the key of the used file that it is in; empty in the plan's own text
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        """Where it is among a plan's files, in an order that puts the plan's own first."""
+        return self.used, self.line, self.column
 
     def __str__(self) -> str:
         advice = f"; {self.fix}" if self.fix else ""
@@ -75,12 +81,20 @@ class Report:
         self.diagnostics: list[Diagnostic] = []
         self._counts: Counter[Severity] = Counter()
         self._seen: set[tuple[Span, str, str]] = set()
+        self._call: str | None = None
 
     def error(self, span: Span, code: str, message: str, fix: str | Fix | None = None) -> None:
         self.add("error", span, code, message, fix)
 
     def warning(self, span: Span, code: str, message: str, fix: str | Fix | None = None) -> None:
         self.add("warning", span, code, message, fix)
+
+    @contextmanager
+    def in_call(self, call: str | None) -> Iterator[None]:
+        """Name this call of a definition, if any, in the block's diagnostics. A place is reported once."""
+        self._call = call
+        yield
+        self._call = None
 
     def is_full(self, severity: Severity) -> bool:
         """Whether further diagnostics of this severity would be dropped."""
@@ -96,9 +110,13 @@ class Report:
         infix_message: str | None = None,
     ) -> None:
         """Record a diagnostic, unless it is a repeat. The first one past the limit becomes a note of that."""
-        if self.is_full(severity) or (span, code, message) in self._seen:
+        key = span, code, "" if self._call else message
+        if self.is_full(severity) or key in self._seen:
             return
-        self._seen.add((span, code, message))
+        self._seen.add(key)
+        if self._call:
+            opening = f"in the call {quoted(self._call)}, "
+            message, infix_message = opening + message, infix_message and opening + infix_message
         self._counts[severity] += 1
         if self.is_full(severity):
             code, fix, infix_message = "too-many-problems", None, None
@@ -119,7 +137,7 @@ def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """The diagnostics, sorted by line and column: the plan's own, and then those of each used file."""
-    return sorted(diagnostics, key=lambda found: (found.used, found.line, found.column))
+    return sorted(diagnostics, key=lambda found: found.place)
 
 
 def quoted(text: str) -> str:

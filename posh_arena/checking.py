@@ -33,20 +33,16 @@ def diagnose(
 ) -> list[Diagnostic]:
     """Return all of a plan's diagnostics, in file order. Names are checked only if there is a catalogue."""
     general = check_plan(plan, catalogue)
-    unknown = {(found.line, found.column) for found in general if found.code == "unknown-name"}
+    unknown = {found.place for found in general if found.code == "unknown-name"}
     # A world that knows why a name is missing explains it better than "unknown" does, but a user's library
     # may have supplied it.
     own = [
         found
         for found in (world.check(plan, rules, race) if world else [])
-        if found.code != "not-simulated" or (found.line, found.column) in unknown
+        if found.code != "not-simulated" or found.place in unknown
     ]
-    explained = {(found.line, found.column) for found in own}
-    general = [
-        found
-        for found in general
-        if found.code != "unknown-name" or (found.line, found.column) not in explained
-    ]
+    explained = {found.place for found in own}
+    general = [found for found in general if found.code != "unknown-name" or found.place not in explained]
     return in_order([*general, *own])
 
 

@@ -4,11 +4,13 @@ import inspect
 import math
 from typing import Any
 
-from plans import shipped
 from posh import load_plan
 from posh.library import Catalogue, Primitive
 from posh.library.parameter import Parameter
+from posh.library.signature import Formal
+from posh.plan.arguments import NameSets
 from posh.plan.syntax.header import opening_words
+from posh.plan.used_files import shipped_plans
 from posh.world import SetupError
 from posh_arena.registry import DEFAULT_WORLD, find_world, world_names
 
@@ -20,7 +22,7 @@ def plan_rows(world: str | None) -> list[ListRow]:
     if world is not None:
         find_world(world)  # a misspelt world is an error, not an empty list
     rows = []
-    for name, path in shipped().items():
+    for name, path in shipped_plans().items():
         plan = load_plan(path)
         notes = plan.documentation.notes if plan.documentation else None
         home, description = plan.world or DEFAULT_WORLD, summary(notes.text if notes else opening_words(plan))
@@ -65,7 +67,9 @@ def by_behaviour(catalogue: Catalogue) -> dict[type | None, list[Primitive]]:
 
 def primitive_rows(catalogue: Catalogue) -> list[ListRow]:
     """Return each behaviour's senses, then its actions, then its parameters."""
-    rows = [primitive_row(primitive) for group in by_behaviour(catalogue).values() for primitive in group]
+    rows = [
+        primitive_row(one, catalogue.name_sets) for group in by_behaviour(catalogue).values() for one in group
+    ]
     rows += [parameter_row(name, one) for name, one in (catalogue.parameters or {}).items()]
     return sorted(rows, key=lambda row: (row["behaviour"] is None, row["behaviour"] or ""))
 
@@ -80,6 +84,8 @@ def parameter_row(name: str, parameter: Parameter) -> ListRow:
     return {
         "name": name,
         "kind": "parameter",
+        "signature": "",
+        "arguments": [],
         "returns": None,
         "behaviour": name.rpartition(".")[0],
         "description": f"{summary(parameter.description)} {', '.join(filter(None, facts))}.".lstrip(),
@@ -91,20 +97,36 @@ def parameter_row(name: str, parameter: Parameter) -> ListRow:
     }
 
 
-def primitive_row(primitive: Primitive) -> ListRow:
-    """Return a sense's or an action's row."""
+def primitive_row(primitive: Primitive, name_sets: NameSets | None = None) -> ListRow:
+    """Return a sense's or an action's row. The members of `name_sets` are among its arguments' choices."""
     file, line = primitive.location or (None, None)
-    returns = primitive.returns
+    returns, signature = primitive.returns, primitive.signature
     if returns is not None and not isinstance(returns, str):
         returns = inspect.formatannotation(returns)
     return {
         "name": primitive.name,
         "kind": primitive.kind,
+        "signature": str(signature),
+        "arguments": [_argument_row(formal, name_sets or {}) for formal in signature.parameters],
         "returns": returns,
         "behaviour": primitive.owner.__name__ if primitive.owner else None,
         "description": primitive.description,
         "file": file,
         "line": line,
+    }
+
+
+def _argument_row(formal: Formal, name_sets: NameSets) -> ListRow:
+    return {
+        "name": formal.name,
+        "passing": formal.passing,
+        "default": formal.default,
+        "types": formal.types,
+        "name_sets": formal.name_sets,
+        "choices": [
+            *formal.choices,
+            *(member for name in formal.name_sets for member in name_sets.get(name, ())),
+        ],
     }
 
 

@@ -15,12 +15,16 @@ Origin = Literal["built-in", "world", "library"]
 
 @dataclass(frozen=True, slots=True)
 class Primitive:
-    """A sense or an action, described without calling it. `owner` is its class, or None if built in."""
+    """A sense or an action, described without calling it. `owner` is its class, or None if built in.
+
+    `described` is for a function that stands in for a primitive of another process: that one's signature.
+    """
 
     name: str
     kind: Kind
     function: Callable[..., object]
     owner: type | None
+    described: Signature | None = None
 
     @property
     def description(self) -> str:
@@ -38,6 +42,8 @@ class Primitive:
     @property
     def signature(self) -> Signature:
         """The arguments that a plan may give it."""
+        if self.described is not None:
+            return self.described
         attribute = inspect.getattr_static(self.owner, self.name, None)
         is_method = attribute is self.function and hasattr(attribute, "__get__")
         if is_method or (isinstance(attribute, classmethod) and attribute.__func__ is self.function):

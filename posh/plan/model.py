@@ -305,6 +305,9 @@ class Collection(Node):
         return "R" in self.kind.text
 
 
+Owner = Definition | Collection
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Documentation(Node):
     """A plan's `(documentation "title" "author" "notes")`."""
@@ -397,7 +400,7 @@ def leaves(steps: Iterable[Step]) -> Iterator[Condition]:
     return (step for step in walk(steps) if isinstance(step, Condition))
 
 
-def steps_in(owner: Definition | Collection) -> Iterator[Step]:
+def steps_in(owner: Owner) -> Iterator[Step]:
     """A pattern's steps, or else the owner's goal, triggers and targets, in the order of the text."""
     if isinstance(owner, ActionPattern):
         yield from owner.steps
@@ -425,26 +428,21 @@ def operands_in(steps: Iterable[Step]) -> Iterator[Value | Variable]:
             yield step.value
 
 
-def owners_in(plan: Plan) -> tuple[Definition | Collection, ...]:
+def owners_in(plan: Plan) -> tuple[Owner, ...]:
     """A plan's own definitions, and then its drive collection."""
     return (*plan.definitions, plan.collection) if plan.collection else plan.definitions
 
 
-def guards_of(plan: Plan) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
-    """Every goal and trigger of a plan, each after its keyword."""
-    for owner in owners_in(plan):
-        if isinstance(owner, ActionPattern):
-            continue
-        if owner.goal:
-            yield "goal", owner.goal
-        for group in owner.groups:
-            yield from (("trigger", member.trigger) for member in group.members if member.trigger)
+def guards_of(owner: Owner) -> Iterator[tuple[Literal["goal", "trigger"], Guard]]:
+    """The goal and the triggers of a definition or the collection, each after its keyword."""
+    if isinstance(owner, ActionPattern):
+        return
+    if owner.goal:
+        yield "goal", owner.goal
+    for group in owner.groups:
+        yield from (("trigger", member.trigger) for member in group.members if member.trigger)
 
 
 def conditions_in(plan: Plan) -> Iterator[Condition]:
-    """Every simple condition of a plan, in its guards and its patterns."""
-    for _, guard in guards_of(plan):
-        yield from leaves(guard.conditions)
-    for definition in plan.definitions:
-        if isinstance(definition, ActionPattern):
-            yield from leaves(definition.steps)
+    """Every simple condition of a plan's own text, in its guards and its patterns."""
+    return leaves(step for owner in owners_in(plan) for step in steps_in(owner))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from posh.diagnostics import Fix
 from posh.plan.model import Plan
 
 _MARK = r"[;#]++~?"
@@ -31,3 +32,13 @@ def muted_names(plan: Plan) -> dict[str, MutedName]:
             name = unicodedata.normalize("NFC", opening[2])
             found[name] = MutedName(_NOUNS[opening[1].lower()], comment.span.line)
     return found
+
+
+def unmuting_fixes(plan: Plan) -> dict[str, Fix]:
+    """The fix for each name that is unknown only because it is muted."""
+    return {
+        name: Fix(
+            f"the {muted.noun} of that name on line {muted.line} is muted (commented out), so unmute it"
+        )
+        for name, muted in muted_names(plan).items()
+    }

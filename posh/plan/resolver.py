@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from posh.diagnostics import Fix, Report, Severity, nearest_name, quoted, source_fix, suggest
@@ -17,6 +17,7 @@ from posh.plan.model import (
     Collection,
     Definition,
     Name,
+    Owner,
     Plan,
     Step,
     Value,
@@ -24,10 +25,10 @@ from posh.plan.model import (
     owners_in,
     steps_in,
 )
+from posh.plan.muted import unmuting_fixes
 from posh.plan.structure import definition_in, definitions_of, owners_in_play, reachable
 
 Meaning = Definition | Literal["sense", "action"]
-Owner = Definition | Collection
 Functions = Mapping[str, Callable[..., object]]
 
 _LIST_NAMES = source_fix("'posh list primitives' shows the names that there are")
@@ -119,7 +120,7 @@ class Scope:
 
 def check_names(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
     """Report unknown and misused names and arguments: as errors if a drive reaches them, or as warnings."""
-    checker = _NameChecker(Scope(plan, vocabulary), report)
+    checker = _NameChecker(plan, Scope(plan, vocabulary), report)
     for owner, severity in _with_severity(plan, owners_in_play(plan)):
         checker.owner(owner, severity)
     if plan.version > 1 or vocabulary.signatures:
@@ -144,8 +145,8 @@ def _check_arguments(expanded: Plan, vocabulary: Vocabulary, report: Report) -> 
 class _NameChecker:
     """Reports the names that a scope cannot resolve."""
 
-    def __init__(self, scope: Scope, report: Report) -> None:
-        self._scope = scope
+    def __init__(self, plan: Plan, scope: Scope, report: Report) -> None:
+        self._plan, self._scope = plan, scope
         self._report = report
         self._targets = scope.actions.union(scope.definitions)
 
@@ -196,8 +197,12 @@ class _NameChecker:
         if not self._report.is_full(severity):
             unused = ", in a definition that no drive reaches" if severity == "warning" else ""
             message = f"unknown {wanted} {quoted(name.text)}{unused}"
-            fix = _suggestion(name.text, known) or _LIST_NAMES
+            fix = self._muted.get(name.text) or _suggestion(name.text, known) or _LIST_NAMES
             self._report.add(severity, name.name_span, "unknown-name", message, fix)
+
+    @cached_property
+    def _muted(self) -> dict[str, Fix]:
+        return unmuting_fixes(self._plan)
 
     def _check_hiding(self, definition: Definition) -> None:
         name, scope = definition.name, self._scope

@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from posh.diagnostics import Report, quoted
-from posh.plan.model import ActionPattern, Collection, Competence, Constant, Definition, Name, Plan, owners_in
+from posh.plan.model import (
+    ActionPattern,
+    Competence,
+    Constant,
+    Definition,
+    Name,
+    Owner,
+    Plan,
+    owners_in,
+)
 
 # Splicing can double a pattern's length with every line, so a small file could fill the memory.
 MAX_SPLICED_STEPS = 100_000
@@ -36,7 +45,7 @@ def definition_in(pattern: ActionPattern, step: object, definitions: Definitions
     return None
 
 
-def calls_of(owner: Definition | Collection, definitions: Definitions) -> Iterator[tuple[Name, Definition]]:
+def calls_of(owner: Owner, definitions: Definitions) -> Iterator[tuple[Name, Definition]]:
     """Each of an owner's targets or steps that names a definition, with that definition."""
     if isinstance(owner, ActionPattern):
         found = [
@@ -48,7 +57,7 @@ def calls_of(owner: Definition | Collection, definitions: Definitions) -> Iterat
     return ((name, definition) for name, definition in found if definition)
 
 
-def references(owner: Definition | Collection, definitions: Definitions) -> Iterator[Definition]:
+def references(owner: Owner, definitions: Definitions) -> Iterator[Definition]:
     """The definitions that an owner has as targets or steps."""
     return (definition for _, definition in calls_of(owner, definitions))
 
@@ -58,7 +67,7 @@ def reachable(plan: Plan) -> set[Definition]:
     return _reached_from([plan.collection] if plan.collection else [], definitions_of(plan))
 
 
-def owners_in_play(plan: Plan) -> list[Definition | Collection]:
+def owners_in_play(plan: Plan) -> list[Owner]:
     """A plan's own definitions and collection, and then the definitions of used files that they reach."""
     reached = _reached_from(owners_in(plan), definitions_of(plan)) if plan.imported else set()
     return [
@@ -67,7 +76,7 @@ def owners_in_play(plan: Plan) -> list[Definition | Collection]:
     ]
 
 
-def _reached_from(owners: Iterable[Definition | Collection], definitions: Definitions) -> set[Definition]:
+def _reached_from(owners: Iterable[Owner], definitions: Definitions) -> set[Definition]:
     found: set[Definition] = set()
     waiting = list(owners)
     while waiting:

@@ -1,15 +1,17 @@
 """The checks of constants, parameters and calls of definitions, which need no library."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
-from posh.diagnostics import Report, has_errors, nearest_name, quoted, source_fix, suggest
+from posh.diagnostics import Fix, Report, has_errors, nearest_name, quoted, source_fix, suggest
 from posh.plan.arguments import check_call, definition_signature
 from posh.plan.expansion import MAX_EXPANDED_CHARACTERS, MAX_INSTANCES, expand
-from posh.plan.model import Collection, Definition, Plan, Variable, operands_in, steps_in, vars_of
+from posh.plan.model import Collection, Definition, Owner, Plan, Variable, operands_in, steps_in, vars_of
+from posh.plan.muted import unmuting_fixes
 from posh.plan.structure import calls_of, check_structure, constants_of, definitions_of, owners_in_play
 
 
-def variables_in(owner: Definition | Collection) -> Iterator[tuple[Variable, bool]]:
+def variables_in(owner: Owner) -> Iterator[tuple[Variable, bool]]:
     """Each use of a `$name` in a definition or the collection, and whether it means one of its parameters."""
     own = () if isinstance(owner, Collection) else vars_of(owner)
     names = {var.variable.name for var in own}
@@ -20,11 +22,14 @@ def variables_in(owner: Definition | Collection) -> Iterator[tuple[Variable, boo
 def check_variables(plan: Plan, report: Report) -> None:
     """Report unknown `$name`s, repeated parameters, calls that do not fit, and too large an expansion."""
     constants, definitions = constants_of(plan), definitions_of(plan)
+    muted = cache(lambda: unmuting_fixes(plan))
     for owner in owners_in_play(plan):
         parameters = [] if isinstance(owner, Collection) else _check_parameters(owner, report)
         for variable, is_parameter in variables_in(owner):
             if not is_parameter and variable.name not in constants and not report.is_full("error"):
-                _report_unknown(variable, [*constants, *parameters], report)
+                name = f"${variable.name}"
+                fix = muted().get(name) or _fix_for(variable.name, [*constants, *parameters])
+                report.error(variable.span, "unknown-constant", f"unknown constant {quoted(name)}", fix)
         for call, definition in calls_of(owner, definitions):
             check_call(call, definition_signature(definition), report, "error")
     if has_errors(report.diagnostics):
@@ -52,14 +57,10 @@ def _check_parameters(definition: Definition, report: Report) -> Iterable[str]:
     return names
 
 
-def _report_unknown(variable: Variable, known: list[str], report: Report) -> None:
-    name = f"${variable.name}"
-    message = f"unknown constant {quoted(name)}"
-    if variable.name in known:
-        fix = source_fix("a default may be a value or a constant, but not another parameter")
-    else:
-        nearest = nearest_name(variable.name, known)
-        fix = suggest(nearest and f"${nearest}") or source_fix(
-            f"add (const {name} VALUE), or list it in vars(...)"
-        )
-    report.error(variable.span, "unknown-constant", message, fix)
+def _fix_for(unknown: str, known: list[str]) -> Fix:
+    if unknown in known:
+        return Fix("a default may be a value or a constant, but not another parameter")
+    nearest = nearest_name(unknown, known)
+    return suggest(nearest and f"${nearest}") or source_fix(
+        f"add (const ${unknown} VALUE), or list it in vars(...)"
+    )

@@ -73,9 +73,9 @@ def _print_primitives(rows: list[dict[str, Any]]) -> None:
             place = (
                 typer.style(f"{_relative_name(row['file'])}:{row['line']}", dim=True) if row["file"] else ""
             )
-            cells.append(
-                [f"  {row['name']}", kind, f"{visible(summary(row['description']))}  {place}".strip()]
-            )
+            call = row["signature"] and row["name"] + row["signature"]
+            about = [visible(call), visible(summary(row["description"])), place]
+            cells.append([f"  {row['name']}", kind, "  ".join(filter(None, about))])
         _print_columns(cells)
 
 

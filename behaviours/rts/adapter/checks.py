@@ -14,7 +14,8 @@ from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from posh import Plan
 from posh.diagnostics import Diagnostic, Report
 from posh.library import Catalogue
-from posh.plan.model import ActionPattern, Condition, Definition, Guard, Name, conditions_of
+from posh.plan.model import Name, calls_in, steps_in
+from posh.plan.structure import calls_of, definitions_of, reachable
 from sim.rts.rules.model import Rules
 
 DEFAULT_RACE = "zerg"
@@ -103,29 +104,11 @@ def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Nam
 
 
 def _reachable_names(plan: Plan, *, actions_only: bool = False) -> list[Name]:
-    """Return the uses of primitives that a drive can reach, in the order of the file."""
-    definitions = {definition.name.text: definition for definition in plan.definitions}
-    collection = plan.collection
+    """Return the uses of primitives that a drive can reach, in the order of the files."""
+    definitions = definitions_of(plan)
     found: list[Name] = []
-    drives = collection.drives if collection else ()
-    guards: list[Guard | None] = [collection.goal if collection else None, *(one.trigger for one in drives)]
-    waiting: list[tuple[Name | Condition, Definition | None]] = [(drive.target, None) for drive in drives]
-    visited: set[str] = set()
-    while waiting:
-        name, inside = waiting.pop()
-        if isinstance(name, Condition):
-            found += [] if actions_only else [name.sense]
-            continue
-        definition = definitions.get(name.text)
-        if definition is None or (definition is inside and isinstance(inside, ActionPattern)):
-            found.append(name)
-        elif name.text not in visited:
-            visited.add(name.text)
-            if isinstance(definition, ActionPattern):
-                waiting += [(step, definition) for step in definition.steps]
-            else:
-                waiting += [(element.target, definition) for element in definition.elements]
-                guards += [definition.goal, *(element.trigger for element in definition.elements)]
-    if not actions_only:
-        found += [condition.sense for guard in guards for condition in conditions_of(guard)]
-    return sorted(found, key=lambda name: name.span.start)
+    for owner in (plan.collection, *reachable(plan)) if plan.collection else ():
+        others = {call for call, _ in calls_of(owner, definitions)}
+        steps = (step for step in steps_in(owner) if isinstance(step, Name) or not actions_only)
+        found += (name for name in calls_in(steps) if name not in others)
+    return sorted(found, key=lambda name: (name.span.file, name.span.start))

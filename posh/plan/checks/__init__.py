@@ -7,13 +7,17 @@ from posh.diagnostics import Diagnostic, PlanError, Report, in_order
 from posh.library import Catalogue, catalogue_of
 from posh.library.library import Provider
 from posh.plan.checks.flow import check_flow
-from posh.plan.checks.guards import check_guards
+from posh.plan.checks.guards import check_guards, check_repeats
 from posh.plan.checks.parameters import check_parameter_placement, check_parameters
 from posh.plan.checks.priority import check_priorities
-from posh.plan.checks.value_ranges import ValueRanges
-from posh.plan.model import Plan
+from posh.plan.checks.senses import Senses
+from posh.plan.checks.unused import check_unused
+from posh.plan.expansion import expand
+from posh.plan.model import Collection, Plan, owners_in
 from posh.plan.reader import read_file, read_plan
 from posh.plan.resolver import check_names, vocabulary_from
+from posh.plan.structure import definitions_of, owners_in_play
+from posh.plan.used_files import key_of
 
 __all__ = ["check_plan"]
 
@@ -30,9 +34,11 @@ def check_plan(
         raise TypeError(f"expected a plan from load_plan or parse_plan, not {type(plan).__name__}")
     if catalogue is not None and not isinstance(catalogue, Catalogue):
         catalogue = catalogue_of(catalogue)
-    report, ranges = _check_names(plan, catalogue), ValueRanges(plan, catalogue)
-    check_guards(plan, ranges, report)
-    check_priorities(plan, ranges, report)
+    report = _check_names(plan, catalogue)
+    for owner in owners_in_play(plan):
+        check_repeats(owner, report)
+    _check_logic(plan, catalogue, report)
+    check_unused(plan, report)
     check_flow(plan, report)
     check_parameter_placement(plan, report)
     return in_order([*plan.warnings, *report.diagnostics])
@@ -49,10 +55,28 @@ def read_draft(path: str | os.PathLike[str]) -> tuple[Plan | None, list[Diagnost
 
 def check_draft(plan: Plan, found: list[Diagnostic], catalogue: Catalogue | None) -> list[Diagnostic]:
     """Add unknown names to the diagnostics `found` in a partial plan. Its structure is not checked."""
+    errors = [known for known in found if known.severity == "error"]
+    if any(error.used for error in errors) or not plan.used_texts.keys() >= set(map(key_of, plan.uses)):
+        return found  # whatever a faulty or missing file defines would be reported as unknown
     # A malformed name is also an unknown one, so report it only once.
-    faulted = {(known.line, known.column) for known in found if known.severity == "error"}
+    faulted = {error.place for error in errors}
     names = _check_names(plan, catalogue).diagnostics
-    return in_order([*found, *(new for new in names if (new.line, new.column) not in faulted)])
+    return in_order([*found, *(new for new in names if new.place not in faulted)])
+
+
+def _check_logic(plan: Plan, catalogue: Catalogue | None, report: Report) -> None:
+    """Check the conditions of each distinct call, since they depend on its arguments."""
+    expansion = expand(plan)
+    senses, definitions = Senses(expansion.plan, catalogue), definitions_of(expansion.plan)
+    for owner in owners_in(expansion.plan):
+        call = (
+            None
+            if isinstance(owner, Collection) or not expansion.instances[owner].values
+            else owner.name.text
+        )
+        with report.in_call(call):
+            check_guards(owner, senses, report)
+            check_priorities(owner, definitions, senses, report)
 
 
 def _check_names(plan: Plan, catalogue: Catalogue | None) -> Report:

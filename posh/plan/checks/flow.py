@@ -10,6 +10,7 @@ from posh.plan.structure import (
     definition_in,
     definitions_of,
     names_of,
+    owners_in_play,
     reachable,
     references,
 )
@@ -19,10 +20,11 @@ def check_flow(plan: Plan, report: Report) -> None:
     """Report unused definitions, cycles with no action, and periods that do not suit the clock."""
     definitions = definitions_of(plan)
     users: dict[Definition, list[Definition]] = defaultdict(list)
-    for definition in plan.definitions:
+    in_play = [owner for owner in owners_in_play(plan) if not isinstance(owner, Collection)]
+    for definition in in_play:
         for used in references(definition, definitions):
             users[used].append(definition)
-    _check_cycles(definitions, users, report)
+    _check_cycles({one.name.text: one for one in in_play}, users, report)
     if plan.collection:
         _check_use(plan, users, report)
         _check_clock(plan.collection, report)

@@ -1,96 +1,98 @@
 """Finds the drives and elements that never run, because one with a higher priority always does."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from posh.diagnostics import Report, quoted, source_fix
-from posh.plan.checks.guards import condition_key
-from posh.plan.checks.value_ranges import Constraints, ValueRanges
-from posh.plan.model import Collection, Competence, Drive, Element, Guard, Plan, conditions_of
+from posh.diagnostics import Report, listed, quoted, source_fix
+from posh.plan.checks.logic import Formula, Subject, all_of
+from posh.plan.checks.senses import Senses
+from posh.plan.model import ActionPattern, Collection, Competence, Drive, Element, Guard, Owner, conditions_of
+from posh.plan.notation import spell, step_key
+from posh.plan.structure import Definitions
 
-# Blockers are indexed by their rarest sense. Looking at only so many for each keeps the check linear when a
-# generated plan has thousands of triggers on the same few senses.
+# Of the blockers that test several senses, only so many are looked at: the nearest, and the nearest for each
+# sense. That keeps the check linear when a generated plan has thousands of triggers on the same few senses.
 _MAX_BLOCKERS = 64
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Blocker:
-    """A goal, or a drive or element that is chosen whenever its trigger holds."""
+    """A goal, or a drive or element that is chosen whenever its trigger holds. `passed` is its opposite."""
 
     node: Drive | Element | Guard
-    constraints: Constraints
+    passed: Formula
 
 
 class _Blockers:
     """The blockers met so far in going down one list of drives or elements."""
 
-    def __init__(self, ranges: ValueRanges, uses: Counter[str]) -> None:
-        self._ranges = ranges
-        self._uses = uses
+    def __init__(self, senses: Senses, uses: Counter[Subject]) -> None:
+        self._satisfiable, self._uses = senses.satisfiable, uses
         self._blocking_all: list[_Blocker] = []  # once set, nothing below these can run
-        self._unblocked: Constraints = {}  # the values that get past the blockers that test one sense
-        self._one_sense: dict[str, list[_Blocker]] = defaultdict(list)
-        self._many_senses: dict[str, list[_Blocker]] = defaultdict(list)
+        self._unblocked: dict[Subject, int] = {}  # the values that get past the blockers' masks
+        self._masking: dict[Subject, list[_Blocker]] = defaultdict(list)
+        self._choosing: list[_Blocker] = []
+        self._by_rarest: dict[Subject, list[_Blocker]] = defaultdict(list)
 
     def add(self, blocker: _Blocker) -> None:
         if self._blocking_all:
             return
-        if not blocker.constraints:
+        if not self._satisfiable(blocker.passed):
             self._blocking_all = [blocker]
-        elif len(blocker.constraints) > 1:
-            self._many_senses[min(blocker.constraints, key=self._uses.__getitem__)].append(blocker)
-        else:
-            [(sense, passing)] = blocker.constraints.items()
-            self._one_sense[sense].append(blocker)
-            self._unblocked[sense] = self._unblocked.get(sense, self._ranges.possible(sense)) & ~passing
-            if not self._unblocked[sense]:
-                self._blocking_all = self._one_sense[sense]
+            return
+        for subject, mask in blocker.passed.masks.items():
+            self._masking[subject].append(blocker)
+            self._unblocked[subject] = self._unblocked.get(subject, -1) & mask
+            if not self._unblocked[subject]:
+                self._blocking_all = self._masking[subject]
+        if blocker.passed.choices:
+            self._choosing.append(blocker)
+            self._by_rarest[min(blocker.passed.subjects, key=self._uses.__getitem__)].append(blocker)
 
-    def blocking(self, constraints: Constraints) -> list[_Blocker]:
-        """Blockers of which one holds whenever these constraints are met. Empty if there are none."""
-        for sense, passing in constraints.items():
-            if not passing & self._unblocked.get(sense, -1):
-                overlapping = [
-                    blocker for blocker in self._one_sense[sense] if blocker.constraints[sense] & passing
-                ]
-                return [blocker for blocker in overlapping if _implies(constraints, blocker.constraints)][
-                    :1
-                ] or overlapping
-        for sense in constraints:
-            for blocker in self._many_senses[sense][-_MAX_BLOCKERS:]:
-                if _implies(constraints, blocker.constraints):
-                    return [blocker]
-        return self._blocking_all
+    def blocking(self, trigger: Formula) -> list[_Blocker]:
+        """Blockers of which one holds whenever this trigger does. Empty if there are none."""
+        subjects = trigger.subjects
+        near = [one for subject in subjects for one in self._by_rarest[subject][-_MAX_BLOCKERS:]]
+        near = list(dict.fromkeys([*near, *self._choosing[-_MAX_BLOCKERS:]]))
+        choices = Formula(choices=tuple(choice for one in near for choice in one.passed.choices))
+        subjects |= choices.subjects
+        subjects |= {sense: None for pair in subjects if isinstance(pair, tuple) for sense in pair}
+        masks = Formula({one: self._unblocked[one] for one in subjects if one in self._unblocked})
+        if self._satisfiable(trigger, masks, choices):
+            return self._blocking_all
+        found = {*near, *(blocker for subject in masks.masks for blocker in self._masking[subject])}
+        return self._fewest(trigger, sorted(found, key=lambda blocker: blocker.node.span.start))
 
+    def _fewest(self, trigger: Formula, blockers: list[_Blocker]) -> list[_Blocker]:
+        """Of blockers that together block a trigger, those that are needed for it."""
+        if alone := next((one for one in blockers if not self._satisfiable(trigger, one.passed)), None):
+            return [alone]
+        for spare in blockers[-_MAX_BLOCKERS:][::-1]:
+            others = [one for one in blockers if one is not spare]
+            if not self._satisfiable(trigger, all_of(one.passed for one in others)):
+                blockers = others
+        return blockers
 
-def _implies(given: Constraints, wanted: Constraints) -> bool:
-    return all(not given.get(sense, -1) & ~passing for sense, passing in wanted.items())
-
-
-def check_priorities(plan: Plan, ranges: ValueRanges, report: Report) -> None:
-    """Report starved drives, shadowed elements, duplicates of either, and goals that always hold."""
-    for definition in plan.definitions:
-        if isinstance(definition, Competence):
-            # Equal elements are tried in written order, so each outranks the next.
-            _check_ranks(definition, [[element] for element in definition.elements], ranges, report)
-    if plan.collection:
-        _check_ranks(plan.collection, [group.members for group in plan.collection.groups], ranges, report)
+    def is_always_ready(self, blocker: _Blocker) -> bool:
+        return self._blocking_all == [blocker]
 
 
-def _check_ranks(
-    owner: Competence | Collection,
-    ranks: Sequence[Sequence[Drive | Element]],
-    ranges: ValueRanges,
-    report: Report,
-) -> None:
-    triggers = {member: ranges.constraints(member.trigger) for rank in ranks for member in rank}
-    above = _Blockers(
-        ranges, Counter(sense for constraints in triggers.values() for sense in constraints or ())
-    )
-    if owner.goal and owner.goal.conditions and (goal := ranges.constraints(owner.goal)) is not None:
-        if goal:
-            above.add(_Blocker(owner.goal, goal))
+def check_priorities(owner: Owner, definitions: Definitions, senses: Senses, report: Report) -> None:
+    """Report an expanded owner's starved drives, shadowed elements, duplicates, and ever-true goal."""
+    if isinstance(owner, ActionPattern):
+        return
+    ranks: Sequence[Sequence[Drive | Element]]
+    if isinstance(owner, Competence):
+        ranks = [[element] for element in owner.elements]  # equal elements are tried in written order
+    else:
+        ranks = [group.members for group in owner.groups]
+    triggers = {member: senses.formula(conditions_of(member.trigger)) for rank in ranks for member in rank}
+    above = _Blockers(senses, Counter(subject for one in triggers.values() for subject in one.subjects))
+    if owner.goal and owner.goal.conditions:
+        unmet = senses.formula(owner.goal.conditions, holds=False)
+        if senses.satisfiable(unmet):
+            above.add(_Blocker(owner.goal, unmet))
         elif triggers:
             message = f"this goal always holds, so no {next(iter(triggers)).noun} under it ever runs"
             fix = source_fix("a goal says when to stop; write (goal ()) to go on for ever")
@@ -99,17 +101,31 @@ def _check_ranks(
     for rank in ranks:
         unlimited = []
         for member in rank:
-            if (constraints := triggers[member]) is None or report.is_full("warning"):
+            if report.is_full("warning") or not senses.satisfiable(triggers[member]):
                 continue
             original = seen.setdefault(_identity(member), member)
             if original is not member:
                 _report_duplicate(member, original, report)
-            elif blockers := above.blocking(constraints):
-                _report_blocked(member, blockers, report)
-            elif _is_unlimited(member, owner):
-                unlimited.append(_Blocker(member, constraints))
+            elif blockers := above.blocking(triggers[member]):
+                _report_blocked(member, blockers, above.is_always_ready(blockers[0]), report)
+            elif not _finishes(member, definitions, senses, report) and _is_unlimited(member, owner):
+                unlimited.append(_Blocker(member, senses.formula(conditions_of(member.trigger), holds=False)))
         for blocker in unlimited:
             above.add(blocker)
+
+
+def _finishes(member: Drive | Element, definitions: Definitions, senses: Senses, report: Report) -> bool:
+    """Whether `once` can end a drive. Reports it if it is written but cannot."""
+    if isinstance(member, Element) or not member.once:
+        return False
+    root = definitions.get(member.target.text)
+    if not isinstance(root, Competence):
+        return True
+    if conditions_of(root.goal) and senses.satisfiable(senses.formula(conditions_of(root.goal))):
+        return True
+    message = f"'once' never ends this drive, as {quoted(root.name.text)} has no goal that can hold"
+    report.warning(member.once.span, "endless-once", message, "give the competence a goal, or remove 'once'")
+    return False
 
 
 def _is_unlimited(member: Drive | Element, owner: Competence | Collection) -> bool:
@@ -120,11 +136,11 @@ def _is_unlimited(member: Drive | Element, owner: Competence | Collection) -> bo
 
 
 def _identity(member: Drive | Element) -> object:
-    """A key that is equal for duplicates. Elements with retry limits add up, so are never duplicates."""
-    if isinstance(member, Element) and member.limit:
+    """A key that is equal for duplicates. Retry limits and `once` add up, so those are never duplicates."""
+    if member.limit if isinstance(member, Element) else member.once:
         return member
     period = member.period.length if isinstance(member, Drive) and member.period else 0
-    return frozenset(map(condition_key, conditions_of(member.trigger))), member.target.text, period
+    return frozenset(map(step_key, conditions_of(member.trigger))), spell(member.target), period
 
 
 def _report_duplicate(member: Drive | Element, original: Drive | Element, report: Report) -> None:
@@ -133,8 +149,8 @@ def _report_duplicate(member: Drive | Element, original: Drive | Element, report
     report.warning(member.label.span, f"duplicate-{member.noun}", message, fix)
 
 
-def _report_blocked(member: Drive | Element, blockers: list[_Blocker], report: Report) -> None:
-    first, cited = blockers[0].node, _citation(blocker.node for blocker in blockers)
+def _report_blocked(member: Drive | Element, blockers: list[_Blocker], always: bool, report: Report) -> None:
+    first, cited = blockers[0].node, _citation([blocker.node for blocker in blockers])
     rest = "a period" if isinstance(member, Drive) else "a retry limit"
     if len(blockers) > 1:
         cause = f"whenever its trigger holds, one of {cited} comes first"
@@ -142,19 +158,16 @@ def _report_blocked(member: Drive | Element, blockers: list[_Blocker], report: R
     elif isinstance(first, Guard):
         cause, fix = f"whenever its trigger holds, so does {cited}", "change its trigger, or the goal"
     else:
-        when = "whenever this one is" if blockers[0].constraints else "at all times"
-        cause = f"{cited} comes first, and is ready {when}"
+        cause = f"{cited} comes first, and is ready {'at all times' if always else 'whenever this one is'}"
         fix = f"move it above {quoted(first.label.text)}, or give that a narrower trigger or {rest}"
     code = "starved-drive" if isinstance(member, Drive) else "shadowed-element"
     message = f"the {member.noun} {quoted(member.label.text)} never runs: {cause}"
     report.warning(member.label.span, code, message, fix)
 
 
-def _citation(nodes: Iterable[Drive | Element | Guard]) -> str:
-    *others, last = [
+def _citation(nodes: Sequence[Drive | Element | Guard]) -> str:
+    cited = [
         f"{'the goal' if isinstance(node, Guard) else quoted(node.label.text)} (line {node.span.line})"
-        for node in nodes
+        for node in nodes[:4]
     ]
-    if len(others) > 3:
-        others, last = others[:3], f"{len(others) - 2} more"
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(cited if len(nodes) <= 4 else [*cited[:3], f"{len(nodes) - 3} more"])

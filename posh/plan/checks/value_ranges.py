@@ -6,18 +6,14 @@ so "implies" and "contradicts" are exact, and cost one `&`.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin
 
-from posh.library import Catalogue
-from posh.library.builtins import BUILT_IN_SENSES
-from posh.plan.model import Condition, Guard, Plan, Scalar, conditions_of
-from posh.plan.model import conditions_in as conditions_in
+from posh.plan.model import Condition, Scalar, Value
 
-# For each sense that a guard narrows, the classes of its values that pass.
-Constraints = dict[str, int]
+# A number, and 1 or -1 for just above or below it.
+Bound = tuple[float, int]
 
 _NONE, _OTHER_TRUE, _OTHER_FALSE = 1, 2, 4
 _TYPES = {kind.__name__: kind for kind in (bool, int, float, str)}
@@ -29,6 +25,7 @@ class _OrderedValues:
 
     def __init__(self, values: list[float] | list[str], start: int) -> None:
         self.bits: dict[object, int] = {value: start + 2 * index + 1 for index, value in enumerate(values)}
+        self.start = start
         self.end = start + 2 * len(values) + 1
         self.all = (1 << self.end) - (1 << start)
 
@@ -44,6 +41,8 @@ class ValueClasses:
         options = list(_options(returns))
         known = {*constants, *(option for option in options if isinstance(option, (int, str)))}
         numbers = sorted({0, 1, *(value for value in known if isinstance(value, (int, float)))})
+        self._sorted = numbers
+        self.is_float = float in options
         self._numbers = _OrderedValues(numbers, _OTHER_FALSE.bit_length())
         self._texts = _OrderedValues(
             sorted({"", *(v for v in known if isinstance(v, str))}), self._numbers.end
@@ -56,8 +55,8 @@ class ValueClasses:
         self.description = " or ".join(_WORDS.get(o) or _spelling(o) for o in options) if typed else None
 
     def passing(self, condition: Condition) -> int:
-        """The possible classes for which a condition holds."""
-        if condition.value is None:
+        """The possible classes for which a condition holds, if it compares with a value or with nothing."""
+        if not isinstance(condition.value, Value):
             return self.possible & ~(_NONE | _OTHER_FALSE | self._numbers.at(0) | self._texts.at(""))
         value, symbol = condition.value.value, condition.symbol
         equal = self._exactly(value)
@@ -69,6 +68,17 @@ class ValueClasses:
         below = equal - 1
         side = {"<": below, "<=": below | equal, ">": ~(below | equal), ">=": ~below}[symbol]
         return self.possible & ordered.all & side
+
+    def bounds(self, classes: int) -> tuple[Bound, Bound] | None:
+        """The least and the greatest value in those classes that are possible, if they hold only numbers."""
+        classes &= self.possible
+        if not classes or classes & ~self._numbers.all:
+            return None
+        # Counted from here, the constants are at odd places, and the gaps at even ones.
+        first, last = (bits.bit_length() - self._numbers.start - 1 for bits in (classes & -classes, classes))
+        low = self._sorted[(first - 1) // 2] if first else -math.inf
+        high = self._sorted[last // 2] if last // 2 < len(self._sorted) else math.inf
+        return (low, 1 - first % 2), (high, last % 2 - 1)
 
     def _exactly(self, value: object) -> int:
         return (
@@ -109,39 +119,3 @@ def _options(returns: object) -> Iterator[object]:
 
 def _spelling(value: object) -> str:
     return "nil" if value is None else repr(value)
-
-
-class ValueRanges:
-    """The value classes of every sense that one plan tests."""
-
-    def __init__(self, plan: Plan, catalogue: Catalogue | None) -> None:
-        constants: dict[str, set[Scalar]] = defaultdict(set)
-        for condition in conditions_in(plan):
-            constants[condition.sense.text].add(condition.value.value if condition.value else None)
-        senses = catalogue.senses if catalogue else {}
-        self.built_in = {name for name in BUILT_IN_SENSES if name not in senses or not senses[name].owner}
-        self.classes: dict[str, ValueClasses] = {}
-        for name, values in constants.items():
-            if name in self.built_in:
-                returns: object = Literal[True] if BUILT_IN_SENSES[name]() else Literal[False]
-            else:
-                returns = senses[name].returns if name in senses else None
-            self.classes[name] = ValueClasses(values, returns)
-
-    def passing(self, condition: Condition) -> int:
-        """The possible classes of its sense for which a condition holds."""
-        return self.classes[condition.sense.text].passing(condition)
-
-    def possible(self, sense: str) -> int:
-        """The classes that a sense's annotation allows."""
-        return self.classes[sense].possible
-
-    def constraints(self, guard: Guard | None) -> Constraints | None:
-        """The constraints under which all of a guard's conditions hold, or None if they never can."""
-        found: Constraints = {}
-        for condition in conditions_of(guard):
-            sense = condition.sense.text
-            found[sense] = found.get(sense, -1) & self.passing(condition)
-        if not all(found.values()):
-            return None
-        return {sense: passing for sense, passing in found.items() if passing != self.possible(sense)}
