@@ -48,7 +48,7 @@ def page() -> str:
 def _tables(group: list[Primitive]) -> list[str]:
     senses, actions = [], []
     for row in map(primitive_row, group):
-        name, text = f"`{row['name']}`", " ".join(row["description"].split())
+        name, text = f"`{row['name']}{row['signature']}`", " ".join(row["description"].split())
         if row["kind"] == "sense":
             senses.append([name, _TYPES.get(row["returns"], row["returns"] or ""), text])
         else:

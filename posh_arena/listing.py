@@ -2,13 +2,12 @@
 
 import inspect
 import math
+from dataclasses import asdict
 from typing import Any
 
 from posh import load_plan
 from posh.library import Catalogue, Primitive
 from posh.library.parameter import Parameter
-from posh.library.signature import Formal
-from posh.plan.arguments import NameSets
 from posh.plan.syntax.header import opening_words
 from posh.plan.used_files import shipped_plans
 from posh.world import SetupError
@@ -67,9 +66,7 @@ def by_behaviour(catalogue: Catalogue) -> dict[type | None, list[Primitive]]:
 
 def primitive_rows(catalogue: Catalogue) -> list[ListRow]:
     """Return each behaviour's senses, then its actions, then its parameters."""
-    rows = [
-        primitive_row(one, catalogue.name_sets) for group in by_behaviour(catalogue).values() for one in group
-    ]
+    rows = [primitive_row(one) for group in by_behaviour(catalogue).values() for one in group]
     rows += [parameter_row(name, one) for name, one in (catalogue.parameters or {}).items()]
     return sorted(rows, key=lambda row: (row["behaviour"] is None, row["behaviour"] or ""))
 
@@ -97,8 +94,8 @@ def parameter_row(name: str, parameter: Parameter) -> ListRow:
     }
 
 
-def primitive_row(primitive: Primitive, name_sets: NameSets | None = None) -> ListRow:
-    """Return a sense's or an action's row. The members of `name_sets` are among its arguments' choices."""
+def primitive_row(primitive: Primitive) -> ListRow:
+    """Return a sense's or an action's row."""
     file, line = primitive.location or (None, None)
     returns, signature = primitive.returns, primitive.signature
     if returns is not None and not isinstance(returns, str):
@@ -107,26 +104,12 @@ def primitive_row(primitive: Primitive, name_sets: NameSets | None = None) -> Li
         "name": primitive.name,
         "kind": primitive.kind,
         "signature": str(signature),
-        "arguments": [_argument_row(formal, name_sets or {}) for formal in signature.parameters],
+        "arguments": [asdict(formal) for formal in signature.parameters],
         "returns": returns,
         "behaviour": primitive.owner.__name__ if primitive.owner else None,
         "description": primitive.description,
         "file": file,
         "line": line,
-    }
-
-
-def _argument_row(formal: Formal, name_sets: NameSets) -> ListRow:
-    return {
-        "name": formal.name,
-        "passing": formal.passing,
-        "default": formal.default,
-        "types": formal.types,
-        "name_sets": formal.name_sets,
-        "choices": [
-            *formal.choices,
-            *(member for name in formal.name_sets for member in name_sets.get(name, ())),
-        ],
     }
 
 

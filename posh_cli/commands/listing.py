@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from posh.plan.arguments import NameSets
 from posh_arena.libraries import catalogue_for
 from posh_arena.listing import map_rows, plan_rows, primitive_rows, summary, world_rows
 from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
@@ -37,33 +38,32 @@ def list_command(
     if (library or rules) and subject != ListSubject.primitives:
         raise typer.BadParameter(f"--library and --rules add primitives, not {subject}.")
     with reporting_errors():
-        rows = _rows(subject, world, library or [], rules)
+        listing = _listing(subject, world, library or [], rules)
+    rows = listing[subject]
     if as_json:
-        print_json({subject.value: rows})
+        print_json(listing)
     elif not rows:
         typer.echo(f"This world has no {subject}.", err=True)
     elif subject == ListSubject.primitives:
-        _print_primitives(rows)
+        _print_primitives(rows, listing["name_sets"])
     else:
         _print_columns(
             [[visible(row[key]) for key in ("name", "world", "description") if key in row] for row in rows]
         )
 
 
-def _rows(
+def _listing(
     subject: ListSubject, world: str | None, libraries: list[str], rules: str | None
-) -> list[dict[str, Any]]:
+) -> dict[str, Any]:
     if subject != ListSubject.primitives:
-        return {ListSubject.plans: plan_rows, ListSubject.maps: map_rows, ListSubject.worlds: world_rows}[
-            subject
-        ](world)
+        return {subject: {"plans": plan_rows, "maps": map_rows, "worlds": world_rows}[subject](world)}
     kind = find_world(DEFAULT_WORLD if world is None else world)
     catalogue, warnings = catalogue_for(kind, libraries, find_rules(kind, rules))
     print_diagnostics(warnings)
-    return primitive_rows(catalogue)
+    return {subject: primitive_rows(catalogue), "name_sets": catalogue.name_sets}
 
 
-def _print_primitives(rows: list[dict[str, Any]]) -> None:
+def _print_primitives(rows: list[dict[str, Any]], name_sets: NameSets) -> None:
     """Print a line for each, so that grep finds a name with all that is known of it."""
     for index, (behaviour, members) in enumerate(groupby(rows, key=lambda row: row["behaviour"])):
         typer.secho(("\n" if index else "") + (behaviour or "Built in"), bold=True)
@@ -77,6 +77,8 @@ def _print_primitives(rows: list[dict[str, Any]]) -> None:
             about = [visible(call), visible(summary(row["description"])), place]
             cells.append([f"  {row['name']}", kind, "  ".join(filter(None, about))])
         _print_columns(cells)
+    for name, members in name_sets.items():
+        typer.echo(f"\n{typer.style(f'Names for {name}:', bold=True)} {visible(', '.join(members))}")
 
 
 def _relative_name(file: str) -> str:

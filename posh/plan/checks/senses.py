@@ -26,7 +26,7 @@ _ORDERS = {
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
-def subject_of(condition: Condition) -> Subject:
+def _subject_of(condition: Condition) -> Subject:
     """Return what a condition tests: the call of its sense, or else the pair of things that it compares."""
     sense = spell(condition.sense)
     if condition.value is None or isinstance(condition.value, Value):
@@ -40,13 +40,11 @@ class Senses:
 
     def __init__(self, plan: Plan, catalogue: Catalogue | None) -> None:
         constants: dict[tuple[str, str], set[Scalar]] = defaultdict(set)
-        pairs: set[tuple[str, str]] = set()
-        for condition in conditions_in(plan):
+        conditions = list(conditions_in(plan))
+        for condition in conditions:
             for sense in condition.senses:
                 value = condition.value.value if isinstance(condition.value, Value) else None
                 constants[sense.text, spell(sense)].add(value)
-            if isinstance(subject := subject_of(condition), tuple):
-                pairs.add(subject)
         senses = catalogue.senses if catalogue else {}
         self.built_in = {name for name in BUILT_IN_SENSES if name not in senses or not senses[name].owner}
         returns = {name: senses[name].returns for name in senses.keys() & {name for name, _ in constants}}
@@ -56,6 +54,8 @@ class Senses:
         self.classes = {
             call: ValueClasses(values, returns.get(name)) for (name, call), values in constants.items()
         }
+        self._tests = {condition: self._test(condition) for condition in conditions}
+        pairs = {subject for subject, _ in self._tests.values() if isinstance(subject, tuple)}
         self._has_pairs = bool(pairs)
         self._possible: dict[Subject, int] = {call: one.possible for call, one in self.classes.items()}
         self._possible |= {pair: self._orders(pair, {}) for pair in pairs}
@@ -72,15 +72,17 @@ class Senses:
                     [self._formula(one, holds) for one in condition.operands]
                 )
             return self.formula(condition.operands, holds=holds == (condition.operator == "and"))
-        subject, symbol = subject_of(condition), condition.symbol
-        if isinstance(subject, str):
-            passing = self.classes[subject].passing(condition)
-        else:
-            passing = _ORDERS[
-                symbol if subject[0] == spell(condition.sense) else _MIRRORED.get(symbol, symbol)
-            ]
+        subject, passing = self._tests[condition]
         mask = self._possible[subject] & (passing if holds else ~passing)
         return NEVER if not mask else ALWAYS if mask == self._possible[subject] else Formula({subject: mask})
+
+    def _test(self, condition: Condition) -> tuple[Subject, int]:
+        """Return a condition's subject, and those of its values for which it holds."""
+        subject, symbol = _subject_of(condition), condition.symbol
+        if isinstance(subject, str):
+            return subject, self.classes[subject].passing(condition)
+        in_order = subject[0] == spell(condition.sense)
+        return subject, _ORDERS[symbol if in_order else _MIRRORED.get(symbol, symbol)]
 
     def verdict(self, condition: Condition) -> bool | None:
         """Return whether a condition always holds or never does, or None if that depends on its senses."""
