@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from posh_arena.timefmt import parse_limit
+from posh_cli.output.errors import print_error
 from posh_cli.output.terminal import stdout_for_json
 
 
@@ -24,14 +25,16 @@ def _reserve_stdout(context: typer.Context, as_json: bool) -> bool:
 
 
 def validate_output_name(name: str | None) -> str | None:
-    """Return the name of a file to write. Raises BadParameter if writing it cannot be what the user means."""
+    """Return the name of a file to write. It stops the command if the user cannot mean to write that."""
     if name is None:
         return None
     if name.startswith("--"):  # `--replay --json` must not write a file called `--json`
         raise typer.BadParameter(f"it needs a name, and {name} looks like another option.")
-    suffix, target = Path(name).suffix.lower(), os.path.realpath(name)
-    if suffix and os.path.isfile(target) and Path(target).suffix.lower() != suffix:  # noqa: PTH113
-        raise typer.BadParameter(f"'{name}' is a link to '{target}', which is another kind of file.")
+    suffix = Path(name).suffix.lower()
+    target = Path(os.path.realpath(name) if os.path.islink(name) else name)  # noqa: PTH114 (it never raises)
+    if suffix not in ("", target.suffix.lower()) and not os.path.isdir(target):  # noqa: PTH112
+        print_error(f"cannot write '{name}': it is a link to '{target}', which is another kind of file")
+        raise typer.Exit(1)
     return name
 
 

@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 
 from posh_arena import SetupError, play, read_recording
 from posh_cli.output import terminal
@@ -156,7 +155,7 @@ def test_a_link_to_another_kind_of_file_is_not_written_through(library, posh, ar
     library()
     Path(arguments.split()[-1]).symlink_to("p.lap")
     done = posh(*arguments.split())
-    assert (done.exit_code, Path("p.lap").read_text()) == (typer.BadParameter.exit_code, PLAN)
+    assert (done.exit_code, Path("p.lap").read_text()) == (1, PLAN)
 
 
 @posix_only
@@ -165,6 +164,13 @@ def test_a_recording_is_not_written_over_a_linked_file(library, posh, link):
     library()
     link("p.lap", "latest")
     assert (posh(*PLAY, "--replay", "latest").exit_code, Path("p.lap").read_text()) == (1, PLAN)
+
+
+@posix_only
+def test_a_dangling_link_makes_no_file_of_another_kind(library, posh):
+    library()
+    Path("m.replay").symlink_to("startup.py")
+    assert (posh(*PLAY, "--replay", "m.replay").exit_code, Path("startup.py").exists()) == (1, False)
 
 
 @posix_only
