@@ -8,7 +8,6 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
-from plans import shipped
 from posh import Behaviour
 from posh.diagnostics import did_you_mean
 from posh.fileio import storable_text
@@ -16,6 +15,7 @@ from posh.library.loading.loader import Loader
 from posh.library.loading.packages import name_clash
 from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import describe
+from posh.plan.used_files import shipped_plans
 from posh.world import InputFile, SetupError, World
 from posh_arena.faults import user_errors
 from posh_arena.working_folder import WorkingFolder
@@ -30,7 +30,7 @@ _LOADER_ATTRIBUTE = "_posh_loader"
 
 def find_plan(name: str | os.PathLike[str]) -> Path:
     """Return a file's path, or else a shipped plan's. Raises SetupError, with a hint, for any other name."""
-    path, plans = Path(name), shipped()
+    path, plans = Path(name), shipped_plans()
     if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it takes any string without raising)
         return path
     if str(name) in plans:
@@ -51,7 +51,7 @@ def _similar_plan(path: Path) -> Path | str | None:
             return file
         if path.is_dir() and len(inside := list(path.glob("*.lap"))) == 1:
             return inside[0]
-    return path.stem if str(path) == f"{path.stem}.lap" and path.stem in shipped() else None
+    return path.stem if str(path) == f"{path.stem}.lap" and path.stem in shipped_plans() else None
 
 
 def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:

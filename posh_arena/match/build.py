@@ -10,10 +10,10 @@ from pathlib import Path
 
 from msgspec import structs
 
-from plans import shipped
 from posh import Plan, PlanError
 from posh.diagnostics import Diagnostic, has_errors
 from posh.fileio import storable_text
+from posh.plan.used_files import shipped_plans
 from posh.world import Setup, SetupError
 from posh_arena.checking import diagnose
 from posh_arena.faults import user_errors
@@ -144,9 +144,8 @@ class MatchBuilder:
 
     def mirror(self, loaded: LoadedContender) -> LoadedContender:
         """Return a contender as its own opponent: with its libraries, but not its given name or race."""
-        plan = resolve_plan(PlanText(loaded.text, loaded.file))
         with user_errors(self.world):
-            race = self.world.race_of(plan, self._rules)
+            race = self.world.race_of(loaded.plan(), self._rules)
         return structs.replace(loaded, name=Path(loaded.file).stem, race=race)
 
     def _load(self, given: ContenderLike, *, is_opponent: bool) -> LoadedContender:
@@ -162,14 +161,15 @@ class MatchBuilder:
                 raise SetupError(problem)
             if race is None and not has_errors(found):
                 race = world.race_of(plan, self._rules)
-        if is_opponent and plan.path in shipped().values():
+        if is_opponent and plan.path in shipped_plans().values():
             found = [one for one in found if one.severity == "error"]
         if not sources:
             advise = _with_opponent_advice if is_opponent and self._has_libraries else _with_library_advice
             found = [advise(one) if one.code == "unknown-name" else one for one in found]
         self._diagnostics += loaded.warnings + found
         file = storable_text(plan.file)
-        return LoadedContender(contender.name or Path(file).stem, file, plan.text, sources, race)
+        name = storable_text(contender.name or Path(file).stem)
+        return LoadedContender(name, file, plan.text, sources, race, plan.used_texts)
 
     def _default_plan(self, name: str | None) -> PathLike:
         if name is None:
@@ -183,7 +183,7 @@ def resolve_plan(plan: PlanLike) -> Plan:
     if isinstance(plan, Plan):
         return plan
     if isinstance(plan, PlanText):
-        return parse_cached(plan.text, plan.file)
+        return parse_cached(plan.text, plan.file, plan.used)
     if not isinstance(plan, str | os.PathLike):
         raise SetupError(f"a plan must be a Plan, a path or a shipped plan's name, not {plan!r}")
     return load_cached(find_plan(plan))

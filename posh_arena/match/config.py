@@ -1,7 +1,7 @@
 """What a user asks to play: `MatchConfig`, and the ways of giving it a plan."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TypedDict
 
@@ -14,10 +14,15 @@ DEFAULT_SEED = 1
 
 @dataclass(frozen=True)
 class PlanText:
-    """The text of a plan that need not be saved, such as the editor's. `file` names it in messages."""
+    """The text of a plan that need not be saved, such as the editor's. `file` names it in messages.
+
+    `used` has the texts of the files that it uses, as `Plan.used_texts`. Without it, they are read from
+    beside `file`.
+    """
 
     text: str
     file: str = "plan.lap"
+    used: Mapping[str, str] | None = None
 
 
 PlanLike = Plan | PlanText | PathLike

@@ -4,19 +4,26 @@ from typing import Any
 
 from msgspec import Struct
 
+from posh import Plan
 from posh.library.loading.sources import SourceBundle
 from posh.world import Setup, World
+from posh_arena.match.plan_cache import parse_cached
 from posh_arena.registry import installed_world, load_world
 
 
 class LoadedContender(Struct, frozen=True):
-    """A contender with its plan's text and its libraries' sources, so that no file is needed to play it."""
+    """A contender with the texts of its plan, used files and libraries, so that it plays with no file."""
 
     name: str
     file: str  # only for messages
     text: str
     libraries: tuple[SourceBundle, ...] = ()
     race: str | None = None
+    used: dict[str, str] = {}  # as `Plan.used_texts`
+
+    def plan(self) -> Plan:
+        """Return its plan, without reading any file. Raises PlanError."""
+        return parse_cached(self.text, self.file, self.used)
 
 
 class _Timed(Struct, frozen=True, kw_only=True, tag_field="do"):
@@ -35,6 +42,11 @@ class Swap(_Timed, frozen=True, tag="swap"):
 
     text: str
     file: str = "<plan>"  # only for messages
+    used: dict[str, str] = {}  # as `Plan.used_texts`
+
+    def plan(self) -> Plan:
+        """Return the new plan, without reading any file. Raises PlanError."""
+        return parse_cached(self.text, self.file, self.used)
 
 
 class Call(_Timed, frozen=True, tag="call"):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from operator import index
 
-from posh import Behaviour, Library, Plan, PlanError, compat, parse_plan
+from posh import Behaviour, Library, Plan, PlanError, compat
 from posh.compat.host import BehaviourHost
 from posh.diagnostics import Diagnostic
 from posh.engine.compiler import compile_plan
@@ -17,7 +17,6 @@ from posh_arena.faults import Fault, fault_of, is_built_in
 from posh_arena.libraries import load_libraries
 from posh_arena.match.instrumentation import FailedAction, Function, InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match, Swap
-from posh_arena.match.plan_cache import parse_cached
 
 _UNIT_IDS = range(2**31)  # what a frame's rows can hold
 
@@ -40,7 +39,7 @@ class PlayerController:
         self._agent_hooks: list[Callable[[int, InstrumentedAgent], object]] = []
         self._units: list[int] = []
         contender, rules = match.contenders[player], match.setup.rules
-        self._plan = parse_cached(contender.text, contender.file)
+        self._plan = contender.plan()
         libraries = contender.libraries
         self._user_providers = load_libraries(type(world), libraries, rules).own if libraries else []
         self._world_kinds = world.library_for(rules)
@@ -85,7 +84,7 @@ class PlayerController:
             return False, self.fault.message
         try:
             if isinstance(intervention, Swap):
-                self._swap(parse_plan(intervention.text, intervention.file))
+                self._swap(intervention.plan())
                 return True, ""
             if isinstance(intervention, Call):
                 return self._call_action(intervention.agent, intervention.action)

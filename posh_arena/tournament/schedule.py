@@ -9,9 +9,9 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from plans import shipped
 from posh import parse_plan
 from posh.library.loading.sources import SourceBundle
+from posh.plan.used_files import shipped_plans
 from posh.world import InputFile, Setup, SetupError
 from posh_arena.match.build import MatchBuilder, WarningHandler, build_match
 from posh_arena.match.config import MatchConfig
@@ -172,7 +172,7 @@ def _with_distinct_names(contenders: list[LoadedContender], tested: int) -> list
     for at, contender in enumerate(contenders):
         name, file = contender.name, Path(contender.file)
         clashes = any(one.name == name and one.file != contender.file for one in contenders)
-        if clashes and name == file.stem and file not in shipped().values():
+        if clashes and name == file.stem and file not in shipped_plans().values():
             name = Path(file.parent.name, name).as_posix()
         if at >= tested and contender in contenders[:tested] and contender not in contenders[tested:at]:
             name = named[contenders.index(contender)].name

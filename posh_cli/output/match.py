@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from posh.diagnostics import Diagnostic
-from posh.source import Source
+from posh.fileio import storable_text
 from posh.world import Event
 from posh_arena.explain.sentences import units_text
 from posh_arena.match.model import Applied, Call, Match, Swap
@@ -123,10 +123,9 @@ def print_faults(match: Match, result: MatchResult) -> None:
         if not (fault := player.fault):
             continue
         if fault.primitive and fault.line and fault.column:
-            place, text = (
-                (contender.file, fault.line, fault.column),
-                Source(contender.text, contender.file).line(fault.line),
-            )
+            plan = contender.plan()
+            source = next((one for one in plan.used if storable_text(one.file) == fault.file), plan.source)
+            place, text = (source.file, fault.line, fault.column), source.line(fault.line)
             print_diagnostics(
                 [Diagnostic(*place, "error", "fault", fault.message, None, text, len(fault.primitive))]
             )
