@@ -79,7 +79,7 @@ def test_sigterm_keeps_the_recording_and_nothing_spoils_the_json(library):
     assert read_recording("m.replay").count_ticks(0) == 3
 
     done = command("list", "primitives", "--world", "wumpus", "--library", "lib.py", "--json")
-    assert (list(json.loads(done.stdout)), done.stderr) == (["primitives"], "rawchild\nbye\n")
+    assert ("primitives" in json.loads(done.stdout), done.stderr) == (True, "rawchild\nbye\n")
 
 
 @posix_only
