@@ -92,7 +92,7 @@ class PlanChecker:
         catalogue, rules = context or (None, None)
         if has_errors(found):
             return check_draft(plan, found, catalogue)
-        with user_errors():
+        with user_errors(world):
             return diagnose(plan, world, catalogue, rules, self._race)
 
     @cached_property

@@ -11,6 +11,7 @@ from posh.library.parameter import Parameter
 from posh.plan.syntax.header import opening_words
 from posh.plan.used_files import shipped_plans
 from posh.world import SetupError
+from posh_arena.faults import user_errors
 from posh_arena.registry import DEFAULT_WORLD, find_world, world_names
 
 ListRow = dict[str, Any]
@@ -32,7 +33,9 @@ def plan_rows(world: str | None) -> list[ListRow]:
 
 def map_rows(world: str | None) -> list[ListRow]:
     """Return the maps of a world, or else of the default one. Raises SetupError for an unknown world."""
-    return [{"name": name} for name in find_world(DEFAULT_WORLD if world is None else world).maps()]
+    kind = find_world(DEFAULT_WORLD if world is None else world)
+    with user_errors(kind):
+        return [{"name": name} for name in kind.maps()]
 
 
 def world_rows(only: str | None) -> list[ListRow]:

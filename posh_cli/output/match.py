@@ -35,7 +35,9 @@ def play_with_progress(runner: Runner) -> MatchResult:
     out, err = Console(highlight=False, soft_wrap=True), Console(stderr=True, highlight=False, soft_wrap=True)
     match, world = runner.match, runner.world
     names = _names(contender.name for contender in match.contenders)
-    out.print(_title(names, world.map_name, match.setup.seed))
+    with runner.user_code():
+        map_name = str(world.map_name or "")
+    out.print(_title(names, map_name, match.setup.seed))
     slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _MAX_PROGRESS_LINES) / _SLICES
     warned = 0
     for slices in count(1):
@@ -66,7 +68,7 @@ def print_result(result: MatchResult) -> None:
     table.add_row("score", *(_number(player.score) for player in result.players), style="bold")
     for figure in dict.fromkeys(name for player in result.players for name in player.figures):
         table.add_row(
-            Text(visible(figure).replace("_", " ")),
+            Text(visible(str(figure)).replace("_", " ")),
             *(_number(player.figures.get(figure)) for player in result.players),
         )
     out.print(table)
@@ -145,7 +147,7 @@ def _event_line(event: Event, names: list[Text]) -> Text:
     if len(names) > 1:
         name = names[event.player] if event.player in range(len(names)) else who
         who = name + Text(" " * (max(map(len, names)) - len(name) + 2))
-    return Text.assemble(f"{format_time(event.seconds):>6}  ", who, visible(event.text))
+    return Text.assemble(f"{format_time(event.seconds):>6}  ", who, visible(str(event.text)))
 
 
 def _as_event(applied: Applied, recording: Recording) -> Event:
@@ -175,7 +177,7 @@ def _verdict(result: MatchResult, names: list[Text]) -> Text:
         who = Text("Both lose" if "lost" in outcomes else "A draw")
     else:
         who = names[0] + Text(" loses" if "lost" in outcomes else " finishes")
-    return who + Text(f"{when}: {visible(result.reason)}.")
+    return who + Text(f"{when}: {visible(str(result.reason))}.")
 
 
 def _number(value: object) -> str:

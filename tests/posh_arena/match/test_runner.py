@@ -157,3 +157,18 @@ def test_the_first_turn_hooks_hear_whose_agents_are_made_finished_and_closed(roo
     ) as runner:
         runner.finish()
     assert turns == [0, 1, NONE] * 4
+
+
+@pytest.mark.parametrize(
+    ("hook", "command"),
+    [
+        ("maps = classmethod(fail)", "list maps"),
+        ("check = classmethod(fail)", "check p.lap"),
+        ("map_name = property(fail)", "play p.lap"),
+    ],
+)
+def test_no_command_ends_in_a_bare_traceback_from_a_world(write, posh, hook, command):
+    write("room.py", f"{WORLD}    def fail(*_): 1 / 0\n    {hook}\n")
+    write("p.lap", "((RDC life (drives ((go idle)))))")
+    done = posh(*command.split(), "--world", "room.py")
+    assert (done.exit_code, "error: in the world Room" in done.stderr) == (1, True)
