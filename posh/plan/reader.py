@@ -3,20 +3,14 @@
 import os
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise, takewhile
 from pathlib import Path
 
-from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order, quoted, source_fix
+from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
 from posh.fileio import Encoding, decode
 from posh.plan.linker import MAX_USED_FILES, link
 from posh.plan.model import Plan
-from posh.plan.syntax.ast_builder import TOP_LEVEL_KEYWORDS, build_plan
-from posh.plan.syntax.brackets import BracketCheck
-from posh.plan.syntax.forms import MISSHAPEN
-from posh.plan.syntax.header import read_header
-from posh.plan.syntax.lexer import Token, scan, unclosed_quote
-from posh.plan.syntax.other_formats import python_error, recording_error, report_other_format, report_yaposh
-from posh.plan.syntax.sexpr import read_form, span_of, surplus
+from posh.plan.syntax.other_formats import python_error, recording_error
+from posh.plan.syntax.parser import parse
 from posh.plan.used_files import Files, path_of
 from posh.source import Source
 
@@ -118,7 +112,7 @@ def read_syntax(text: str, file: str, key: str = "") -> tuple[Plan | None, list[
     if len(text) > MAX_CHARACTERS:
         return None, [Diagnostic(file, 1, 1, "error", "too-large", _TOO_LARGE)]
     report = Report(Source(text, file, key))
-    plan = _read(report)
+    plan = parse(report)
     # The brackets of a call such as `main()` are a valid plan, with nothing in it.
     failed = (
         plan is None
@@ -132,58 +126,3 @@ def read_syntax(text: str, file: str, key: str = "") -> tuple[Plan | None, list[
 
 # The editor reads a plan again after every edit, and its used files are mostly as they were.
 _read_used = lru_cache(maxsize=MAX_USED_FILES)(read_syntax)
-
-
-def _read(report: Report) -> Plan | None:
-    scanned = None if report_other_format(report) else scan(report)
-    if scanned is None:
-        return None
-    tokens, comments = scanned
-    opening = next((index for index, token in enumerate(tokens) if token.kind == "OPEN"), len(tokens))
-    start = tokens[opening].start if opening < len(tokens) else len(report.source.text)
-    header = read_header([comment for comment in comments if comment.span.start < start], report)
-    if any(found.code == "newer-format" for found in report.diagnostics):
-        return None  # its syntax may be anything
-    if opening == len(tokens):
-        span = span_of(report.source, tokens[0]) if tokens else report.source.span(0, 0)
-        cause = "no bracket opens one" if tokens else "it is empty, or all comments"
-        fix = source_fix("the smallest plan is ((RDC life (drives ((rest idle)))))")
-        report.error(span, "no-plan", f"there is no plan here: {cause}", fix)
-        return None
-
-    before, tokens = tokens[:opening], tokens[opening:]
-    root, after = read_form(tokens)
-    forms = Report(report.source)
-    plan = build_plan(root, forms)
-    misshapen = any(found.code in MISSHAPEN or found.code == "unknown-keyword" for found in forms.diagnostics)
-    lone_quote = any(token.kind == "LONE_QUOTE" and token.start < root.end for token in tokens)
-    damaged = misshapen or lone_quote or not root.closer or _ends_early(after)
-    if (damaged or has_errors(forms.diagnostics)) and report_yaposh(tokens, report):
-        return None
-    if damaged and (quote := unclosed_quote(tokens, report.source.text)):
-        span = span_of(report.source, quote)
-        report.error(span, "unclosed-string", "this string is not closed", "add the missing '\"'")
-        return None
-    _report_stray_text(before, "before its opening", report)
-    if damaged:
-        stray = after if surplus(after) <= 0 else list(takewhile(")".__ne__, reversed(after)))
-        BracketCheck(report).run(tokens[: len(tokens) - len(stray)])
-        return None
-    _report_stray_text(after, "after its closing", report)
-    report.diagnostics += forms.diagnostics
-    warnings = tuple(found for found in in_order(report.diagnostics) if found.severity == "warning")
-    plan = replace(plan, world=header.world, version=header.version, parameters=header.parameters)
-    return replace(plan, comments=comments, warnings=warnings)
-
-
-def _ends_early(after: list[Token]) -> bool:
-    """Whether the tokens after the plan's closing bracket are more of the plan."""
-    keywords = [keyword.lower() for keyword in TOP_LEVEL_KEYWORDS]
-    return surplus(after) > 0 and any(a == "(" and b.lower() in keywords for a, b in pairwise(after))
-
-
-def _report_stray_text(tokens: list[Token], where: str, report: Report) -> None:
-    if tokens:
-        message = f"text outside the plan, {where} bracket, is ignored: {quoted(' '.join(tokens[:12]))}"
-        span = span_of(report.source, tokens[0], tokens[-1])
-        report.warning(span, "stray-text", message, "remove it, or make it a comment with ';'")

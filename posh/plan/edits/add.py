@@ -13,7 +13,6 @@ from posh.plan.edits.text.lines import indent_step
 from posh.plan.edits.validation import validate_name, validate_string
 from posh.plan.model import Plan
 from posh.plan.reader import parse_plan
-from posh.plan.syntax.header import NEWEST_VERSION
 
 TIME_OUT = "(minutes 1)"
 _MAX_MEMBER_WIDTH = 100
@@ -21,7 +20,7 @@ _MAX_MEMBER_WIDTH = 100
 
 def new_plan(world: str | None = None, title: str = "") -> Plan:
     """A plan with no drives yet. It loads, with a warning that it can never act."""
-    header = [f"; lap: {NEWEST_VERSION}", *([f"; world: {validate_name(world)}"] if world else [])]
+    header = ["; lap: 1", *([f"; world: {validate_name(world)}"] if world else [])]
     documentation = f'  (documentation "{validate_string(title)}" "" "")'
     collection = ["  (RDC life (goal ())", "    (drives", "    )", "  )"]
     return parse_plan("\n".join([*header, "(", documentation, "", *collection, ")", ""]))

@@ -8,11 +8,11 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 
-from posh.diagnostics import Diagnostic, Report, in_order, source_fix
+from posh.diagnostics import Diagnostic, in_order, source_fix
 from posh.plan.syntax.ast_builder import build_plan
-from posh.plan.syntax.forms import MISSHAPEN
+from posh.plan.syntax.forms import MISSHAPEN, SyntaxReport
 from posh.plan.syntax.lexer import Token
-from posh.plan.syntax.sexpr import Form, forms_in, read_form, span_of, surplus, without_forms
+from posh.plan.syntax.sexpr import Form, forms_in, read_form, span_of, surplus
 
 _WINDOW = 32  # the tokens on each side of an error that a trial reads
 _PROGRESS = 6  # the tokens past an error that a correction must make readable
@@ -30,10 +30,25 @@ def _apply(tokens: list[Token], at: int, brackets: str) -> list[Token]:
     return [*tokens[:at], *added, *tokens[at + (not brackets) :]]
 
 
+def _without_forms(tokens: list[Token]) -> list[Token]:
+    """The tokens that are left when every whole form is taken out."""
+    kept: list[Token] = []
+    opened: list[int] = []
+    for token in tokens:
+        if token == ")" and opened:
+            del kept[opened.pop() :]
+            if kept and kept[-1].lower() == "vars":
+                kept.pop()
+        else:
+            opened += [len(kept)] if token == "(" else []
+            kept.append(token)
+    return kept
+
+
 class BracketCheck:
     """Reports the wrong brackets of one text, and then what is wrong with each form."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: SyntaxReport) -> None:
         self._report, self._source = report, report.source
         self._settled: set[_Place] = set()  # the errors that no bracket explains
         self._place, self._indent = cache(self._place_of), cache(self._indent_of)
@@ -41,12 +56,13 @@ class BracketCheck:
     def run(self, tokens: list[Token]) -> None:
         """Check a plan's tokens, which start with its opening bracket."""
         found, effort = self._read(tokens)[1], 0
-        suspect = surplus(tokens) or self._misfits(tokens)
+        as_written, balanced, misfits = found, not surplus(tokens), self._misfits(tokens)
+        suspect = misfits or not balanced
         while suspect and (error := self._first_error(found)):
             at = bisect_left(tokens, error, key=lambda token: self._place(token.start))
             start, stop = max(at - _WINDOW, 0), at + _WINDOW
             # Whole forms further off are left out, so that a trial is short however long the plan is.
-            before, after = without_forms(tokens[:start]), without_forms(tokens[stop:])
+            before, after = _without_forms(tokens[:start]), _without_forms(tokens[stop:])
             excerpt, shift = [*before, *tokens[start:stop], *after], start - len(before)
             if (effort := effort + len(excerpt) * 2 * _WINDOW + len(tokens)) > _MAX_EFFORT:
                 break
@@ -58,13 +74,17 @@ class BracketCheck:
                 self._describe(excerpt, *fix)
                 tokens = _apply(tokens, fix[0] + shift, fix[1])
                 found = self._read(tokens)[1]
+        if balanced and (surplus(tokens) or self._misfits(tokens) >= misfits):
+            found, self._report.diagnostics = as_written, []  # the layout does not bear the fixes out
         # Nothing can be trusted after a misshapen form if the brackets still do not balance.
-        last = next((one for one in found if one.code in MISSHAPEN and surplus(tokens)), None)
+        last = next(
+            (one for one in found if one.code in MISSHAPEN and not balanced and surplus(tokens)), None
+        )
         kept = found[: found.index(last) + 1] if last else found
         self._report.diagnostics += [one for one in kept if one.code not in _EMPTY]
 
     def _read(self, tokens: list[Token]) -> tuple[Form, list[Diagnostic]]:
-        report, span = Report(self._source), self._source.span
+        report, span = SyntaxReport(self._source, self._report.version), self._source.span
         root, after = read_form(tokens)
         build_plan(root, report)
         if root.closer is None:
@@ -142,7 +162,7 @@ class BracketCheck:
     def _closers_due(self, tokens: list[Token], at: int) -> int:
         """How many forms the indentation closes before the line that starts at an index."""
         indent = self._indent(tokens[at].start) + (tokens[at] == ")") if at < len(tokens) else 0
-        return sum(one == "(" and self._indent(one.start) >= indent for one in without_forms(tokens[:at]))
+        return sum(one == "(" and self._indent(one.start) >= indent for one in _without_forms(tokens[:at]))
 
     def _starts_line(self, tokens: list[Token], at: int) -> bool:
         return self._place(tokens[at].start)[0] != self._place(tokens[at - 1].end)[0]

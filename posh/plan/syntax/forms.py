@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NoReturn, TypeVar, cast
+from typing import NamedTuple, NoReturn, TypeVar, cast
 
 from posh.diagnostics import Report, nearest_name, quoted, source_fix, suggest
 from posh.plan.syntax.lexer import Token
-from posh.plan.syntax.sexpr import Form, Part, span_of
-from posh.source import Span
+from posh.plan.syntax.sexpr import Form, Part
+from posh.source import Source, Span
 
 # The codes of a form that has the wrong shape, as it has when a bracket is wrong.
-MISSHAPEN = frozenset({"missing-item", "unexpected-text", "unclosed-bracket", "extra-bracket"})
+MISSHAPEN = frozenset({"missing-item", "unexpected-text", "unclosed-bracket", "extra-bracket", "bad-call"})
 ATOMS = ("WORD", "NUMBER", "NIL", "STRING", "LONE_QUOTE")
 
 # How each form is written, by the noun that messages use for it.
@@ -31,9 +31,43 @@ _SHAPES = {
     "trigger": "(trigger ((SENSE ...) ...))",
     "sense": "(NAME [VALUE [PREDICATE]])",
     "period": "(UNIT NUMBER)",
+    "constant": "(const $NAME VALUE)",
+    "use": '(use NAME) or (use "PATH")',
 }
 
 _Read = TypeVar("_Read")
+
+
+class NewForm(NamedTuple):
+    """A use of something that version 1 lacks, and what a message calls it."""
+
+    name: str
+    span: Span
+
+
+class SyntaxReport(Report):
+    """A report that knows which version of the language is being read, and which new forms it has met."""
+
+    def __init__(self, source: Source, version: int) -> None:
+        super().__init__(source)
+        self.version = version
+        self.new_forms: list[NewForm] = []
+
+    def span(self, first: Part, last: Part | None = None) -> Span:
+        return self.source.span(first.start, (last or first).end)
+
+    def written(self, first: Part, last: Part | None = None) -> str:
+        """The start of the text from `first` to `last`, on one line."""
+        return " ".join(self.source.text[first.start : min((last or first).end, first.start + 400)].split())
+
+    def new_form(self, name: str, first: Part, last: Part | None = None) -> None:
+        self.new_forms.append(NewForm(name, self.span(first, last)))
+
+    def warn_of_old_meaning(self, first: Part, last: Part, meaning: str) -> None:
+        """Warn that text which looks like version 2 means something else in this plan of version 1."""
+        message = f"{quoted(self.written(first, last))} is {meaning} in version 1 of the language"
+        fix = source_fix("for version 2, start the file with the line '; lap: 2'")
+        self.warning(self.span(first, last), "needs-version-2", message, fix)
 
 
 class MisshapenError(Exception):
@@ -43,7 +77,7 @@ class MisshapenError(Exception):
 class FormReader:
     """A cursor over a form's items."""
 
-    def __init__(self, form: Form, noun: str, report: Report) -> None:
+    def __init__(self, form: Form, noun: str, report: SyntaxReport) -> None:
         self.form, self.report = form, report
         self.rest = form.items[::-1]  # the next item is the last
         self.call_it(noun)
@@ -54,7 +88,7 @@ class FormReader:
 
     @property
     def span(self) -> Span:
-        return self.report.source.span(self.form.start, self.form.end)
+        return self.report.span(self.form)
 
     @property
     def next(self) -> Part | None:
@@ -81,7 +115,7 @@ class FormReader:
         word = self.next if isinstance(self.next, Token) else ""
         meant = next((keyword for keyword in keywords if keyword.lower() == word.lower()), None)
         if not meant and isinstance(word, Token) and (meant := nearest_name(word, keywords)):
-            span = span_of(self.report.source, word)
+            span = self.report.span(word)
             self.report.error(span, "unknown-keyword", f"unknown keyword {quoted(word)}", suggest(meant))
         if not meant:
             self.fail("a keyword" if len(keywords) > 1 else f"the keyword {quoted(keywords[0])}")
@@ -109,22 +143,19 @@ class FormReader:
 
     def unexpected(self, first: Part, last: Part | None = None) -> None:
         """Report that the items from `first` to `last` have no place in this form."""
-        span = span_of(self.report.source, first, last)
-        self._error(span, "unexpected-text", f"{self._written(span)} does not belong in {self.form.title}")
+        message = f"{quoted(self.report.written(first, last))} does not belong in {self.form.title}"
+        self._error(self.report.span(first, last), "unexpected-text", message)
 
     def fail(self, wanted: str) -> NoReturn:
         """Report that the next item is not what is wanted, and raise MisshapenError."""
         title, source = self.form.title, self.report.source
         if self.rest:
-            span = span_of(source, self.rest[-1])
-            self._error(span, "unexpected-text", f"{title} needs {wanted} here, not {self._written(span)}")
+            message = f"{title} needs {wanted} here, not {quoted(self.report.written(self.rest[-1]))}"
+            self._error(self.report.span(self.rest[-1]), "unexpected-text", message)
         else:
             at = self.form.items[-1].end if self.form.items else self.form.start + 1
             self._error(source.span(at, at), "missing-item", f"{title} lacks {wanted}")
         raise MisshapenError
-
-    def _written(self, span: Span) -> str:
-        return quoted(" ".join(self.report.source.text[span.start : min(span.end, span.start + 400)].split()))
 
     def _error(self, span: Span, code: str, message: str) -> None:
         self.report.error(span, code, message, source_fix(f"write the {self._noun} as {_SHAPES[self._noun]}"))

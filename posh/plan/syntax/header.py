@@ -1,4 +1,4 @@
-"""Reads a plan's header: `; lap: 1`, `; world: NAME` and `; parameter: ...` in the comments above it."""
+"""Reads a plan's header: `; lap: 2`, `; world: NAME` and `; parameter: ...` in the comments above it."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from posh.plan.syntax.literals import is_name
 from posh.plan.syntax.parameters import parameter_lines, read_parameters, span_in
 from posh.source import Span
 
-NEWEST_VERSION = 1
+NEWEST_VERSION = 2
 
 # One word only, so that an old file's "; world: a field of sheep" stays the prose that it is.
 _SETTING = re.compile(r"[;#]+\s*(lap|world)\s*:\s*([^\s;#]+)\s*(?:[;#].*)?", re.IGNORECASE)
@@ -28,6 +28,7 @@ class PlanHeader:
     version: int
     world: str | None
     parameters: tuple[Setting, ...]
+    names_version: bool
 
 
 def opening_words(plan: Plan) -> str:
@@ -87,4 +88,5 @@ def read_header(comments: Sequence[Comment], report: Report) -> PlanHeader:
         elif settings.setdefault(key, value) != value:
             message = f"the header already gives the {key} as {quoted(settings[key])}, so this is ignored"
             report.warning(span, "bad-header", message)
-    return PlanHeader(int(settings.get("lap", 1)), settings.get("world"), read_parameters(comments, report))
+    parameters = read_parameters(comments, report)
+    return PlanHeader(int(settings.get("lap", 1)), settings.get("world"), parameters, "lap" in settings)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from posh.diagnostics import Report
 from posh.plan.model import Comment
 
-# The language nests 8 deep. The rest is room for unclosed brackets, which add up.
+# A plan nests 8 deep, and its conditions up to 32 more. The rest is room for unclosed brackets, which add up.
 MAX_DEPTH = 200
 # Room for some 15,000 drives, and few enough to read in seconds.
 MAX_TOKENS = 400_000
@@ -63,7 +63,7 @@ def scan(report: Report) -> tuple[list[Token], tuple[Comment, ...]] | None:
         if token.kind == "OPEN":
             depth += 1
             if depth > MAX_DEPTH and not closed:
-                message = f"brackets are nested more than {MAX_DEPTH} deep here, and a plan needs only 8"
+                message = f"brackets are nested more than {MAX_DEPTH} deep here, which no plan needs"
                 report.error(source.span(token.start, token.end), "too-deep", message)
                 return None
         elif token.kind == "CLOSE" and depth:

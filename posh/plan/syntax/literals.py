@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from posh.diagnostics import Report, quoted, suggest
-from posh.plan.model import COMPARISONS, Name, Number, Predicate, Scalar, Text, Value
+from posh.plan.model import COMPARISONS, Name, Number, Predicate, Scalar, Text, Value, Variable
 from posh.plan.syntax.lexer import Token
 from posh.plan.syntax.sexpr import span_of
 from posh.source import Span
@@ -58,8 +58,22 @@ def read_name(token: Token, report: Report) -> Name:
         stray = next((char for char in name.text if not _continues_name(char)), None)
         cause = f"it has {quoted(stray)} in it" if stray else "it does not start with a letter"
         fix = "a name is a letter, then letters, digits, '_' or '-'"
+        if all(map(is_name, name.text.split("."))):
+            fix += "; if this is a yaPOSH plan, convert it with 'posh import'"
         report.error(name.span, "bad-name", f"{quoted(token)} is not a name: {cause}", fix)
     return name
+
+
+def read_variable(token: Token, report: Report) -> Variable:
+    """Read the `$name` of a constant or a parameter."""
+    span, name = span_of(report.source, token), _composed(token.removeprefix("$"))
+    if not is_name(name):
+        fix = "write '$' and a letter, then letters, digits, '_' or '-'"
+        report.error(span, "bad-name", f"{quoted(token)} is not the name of a constant or a parameter", fix)
+    elif not token.startswith("$"):
+        message = "the name of a constant or a parameter starts with '$'"
+        report.error(span, "bad-name", message, f"write {quoted(f'${name}')}")
+    return Variable(span, name)
 
 
 def read_label(token: Token, report: Report) -> Name:

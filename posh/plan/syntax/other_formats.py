@@ -3,7 +3,9 @@
 import re
 
 from posh.diagnostics import Diagnostic, Report
+from posh.plan.syntax.forms import NewForm
 from posh.plan.syntax.lexer import Token
+from posh.plan.syntax.literals import is_name
 from posh.plan.syntax.sexpr import span_of
 
 # How each format starts, after any white space and `//` comments. The first match wins.
@@ -48,20 +50,33 @@ def report_other_format(report: Report) -> bool:
     return False
 
 
-def report_yaposh(tokens: list[Token], report: Report) -> bool:
-    """Report the first use of yaPOSH's additions, and return whether there is one. Only for a failed text."""
-    for first, second, third, fourth in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
-        declares = first.lower() == "vars" and third.startswith(("$", ")"))
-        number = third.kind == "NUMBER" and (third.endswith(",") or fourth.kind == "CLOSE")
-        argument = number or third.startswith(("$", '"'))
-        passes = first.kind == "WORD" and first.end == second.start and argument
-        if second.kind == "OPEN" and (declares or passes):
-            feature = "parameters"
-        elif first.kind == "OPEN" and second == "AD" and third.kind == "WORD":
+def report_yaposh(tokens: list[Token], new_form: NewForm | None, report: Report) -> bool:
+    """Report an error if a text that failed to parse seems to be yaPOSH, and return whether it does."""
+    for first, second, third in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if first == "(" and second == "AD" and third.kind == "WORD":
             feature = "adopt (AD) definitions"
+        elif second.kind == "WORD" and second.count(".") > 1 and all(map(is_name, second.split("."))):
+            feature = "dotted names"
         else:
             continue
         message = f"this is a yaPOSH plan with {feature}, which the .lap format does not have"
-        report.error(span_of(report.source, first), "unsupported-format", message)
+        report.error(
+            span_of(report.source, second), "unsupported-format", message, "convert it with 'posh import'"
+        )
+        return True
+    if new_form and is_yaposh(report.source.text):
+        message = f"{new_form.name} needs version 2 of the language, unless this is a yaPOSH plan"
+        fix = "start the file with the line '; lap: 2', or convert it with 'posh import'"
+        report.error(new_form.span, "unsupported-format", message, fix)
         return True
     return False
+
+
+def is_yaposh(text: str) -> bool:
+    return (
+        ("$" in text
+        and "const" not in text
+        and "$n >" not in text
+        and "$a)" not in text)
+        or bool(re.search(r'(jump|say)\(["\d]', text))
+    )

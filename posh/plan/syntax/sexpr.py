@@ -40,19 +40,6 @@ def read_form(tokens: list[Token]) -> tuple[Form, list[Token]]:
     return opened[0], []
 
 
-def without_forms(tokens: list[Token]) -> list[Token]:
-    """The tokens that are left when every whole form is taken out."""
-    kept: list[Token] = []
-    opened: list[int] = []
-    for token in tokens:
-        if token == ")" and opened:
-            del kept[opened.pop() :]
-        else:
-            opened += [len(kept)] if token == "(" else []
-            kept.append(token)
-    return kept
-
-
 def surplus(tokens: list[Token]) -> int:
     """How many more brackets these tokens close than open."""
     return sum((token == ")") - (token == "(") for token in tokens)

@@ -173,8 +173,8 @@ def test_the_world_comes_from_the_header(header, world):
 
 
 def test_a_newer_format_is_refused_before_its_syntax_is_judged():
-    with pytest.raises(PlanError, match=r"1:8: error: this plan is in \.lap format 2") as caught:
-        parse_plan("; lap: 2\n{ new: syntax ( }")
+    with pytest.raises(PlanError, match=r"1:8: error: this plan is in \.lap format 3") as caught:
+        parse_plan("; lap: 3\n{ new: syntax ( }")
     assert len(caught.value.diagnostics) == 1
 
 
