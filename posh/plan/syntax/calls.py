@@ -26,6 +26,7 @@ class CallToken(Token):
 
 
 def call_token(name: Token, form: Form, report: SyntaxReport) -> CallToken:
+    """The call that a name and a form make."""
     token = CallToken(report.written(name, form), "CALL", name.start, form.end)
     token.name, token.form = name, form
     return token
@@ -70,6 +71,7 @@ def read_callable(token: Token, report: SyntaxReport) -> Name:
 
 
 def read_call(token: CallToken, report: SyntaxReport) -> Call:
+    """Read a call, and report any mistake in how its arguments are written."""
     name = read_name(token.name, report)
     report.new_form("a call with arguments" if token.form.items else "a call", token)
     if token.name.end != token.form.start:

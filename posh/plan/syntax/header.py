@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from posh.diagnostics import Report, nearest_name, quoted
 from posh.plan.model import Comment, Plan, Setting
 from posh.plan.syntax.literals import is_name
-from posh.plan.syntax.parameters import parameter_lines, read_parameters, span_in
+from posh.plan.syntax.parameters import is_parameter, parameter_lines, read_parameters, span_in
 from posh.source import Span
 
 NEWEST_VERSION = 2
@@ -29,6 +29,12 @@ class PlanHeader:
     world: str | None
     parameters: tuple[Setting, ...]
     names_version: bool
+
+
+def is_setting(comment: str) -> bool:
+    """Whether a comment above a plan would set its version or a parameter."""
+    setting = _SETTING.fullmatch(comment)
+    return setting[1].lower() == "lap" if setting else is_parameter(comment)
 
 
 def opening_words(plan: Plan) -> str:

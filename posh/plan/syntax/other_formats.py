@@ -1,12 +1,16 @@
 """Recognises files that people take for .lap plans, so that the error can name their format."""
 
 import re
+from itertools import takewhile
 
-from posh.diagnostics import Diagnostic, Report
+from posh.diagnostics import Diagnostic, PlanError, Report
 from posh.plan.syntax.forms import NewForm
-from posh.plan.syntax.lexer import Token
+from posh.plan.syntax.header import is_setting
+from posh.plan.syntax.lexer import Token, tokenise
 from posh.plan.syntax.literals import is_name
 from posh.plan.syntax.sexpr import span_of
+from posh.plan.syntax.yaposh import parse_yaposh
+from posh.source import Source
 
 # How each format starts, after any white space and `//` comments. The first match wins.
 _SIGNATURES = {
@@ -73,10 +77,9 @@ def report_yaposh(tokens: list[Token], new_form: NewForm | None, report: Report)
 
 
 def is_yaposh(text: str) -> bool:
-    return (
-        ("$" in text
-        and "const" not in text
-        and "$n >" not in text
-        and "$a)" not in text)
-        or bool(re.search(r'(jump|say)\(["\d]', text))
-    )
+    """Whether yaPOSH's grammar accepts a text that names no version. So it does many plans of version 1."""
+    above = takewhile(lambda token: token.kind == "COMMENT", tokenise(text))
+    try:
+        return not any(map(is_setting, above)) and bool(parse_yaposh(Report(Source(text, ""))))
+    except PlanError:
+        return False

@@ -20,6 +20,11 @@ _SHAPE = "write '; parameter: Behaviour.name = 1.5'"
 _Line = tuple[Comment, re.Match[str]]
 
 
+def is_parameter(comment: str) -> bool:
+    """Whether a comment starts a parameter's setting."""
+    return bool(_FIRST.fullmatch(comment))
+
+
 def parameter_lines(comments: Iterable[Comment]) -> list[list[_Line]]:
     """The comment lines of each parameter: its own, and those just below it that hold only numbers."""
     found: list[list[_Line]] = []
