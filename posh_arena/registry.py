@@ -54,8 +54,10 @@ def _similar_plan(path: Path) -> Path | str | None:
     return path.stem if str(path) == f"{path.stem}.lap" and path.stem in shipped_plans() else None
 
 
-def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
+def read_input_file(file: str | os.PathLike[str] | InputFile, what: str) -> InputFile:
     """Read a user's file, such as rules or a map. Raises SetupError, which calls it `what`, if it cannot."""
+    if isinstance(file, InputFile):  # read already, by the process whose pipe it is
+        return file
     try:
         with Path(file).open("rb") as stream:
             data = stream.read(MAX_INPUT_BYTES + 1)
@@ -68,14 +70,16 @@ def read_input_file(file: str | os.PathLike[str], what: str) -> InputFile:
     return InputFile(storable_text(os.fspath(file)), data)
 
 
-def find_map(world: type[World], name: str | os.PathLike[str] | None) -> str | InputFile | None:
+def find_map(world: type[World], name: str | os.PathLike[str] | InputFile | None) -> str | InputFile | None:
     """Return a map's file, or else its name for the world to judge. Raises SetupError if it has no maps."""
     if name is None:
         return None
-    name, maps = os.fspath(name), world.maps()
+    maps = world.maps()
     if not maps:
         raise SetupError("this world has no maps to choose from, so leave out --map")
-    path = Path(name)
+    if isinstance(name, InputFile):
+        return name
+    path = Path(name := os.fspath(name))
     is_file = os.path.isfile(name) or len(path.parts) > 1 or path.suffix[1:].isalpha()  # noqa: PTH113
     return read_input_file(name, "map") if is_file and name not in maps else name
 

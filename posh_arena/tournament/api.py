@@ -11,8 +11,9 @@ from posh_arena.match.config import ContenderLike
 from posh_arena.tournament.comparison import Comparison, compare_rows
 from posh_arena.tournament.config import Contenders, TournamentOptions, make_config
 from posh_arena.tournament.execution import play_schedule, pool_for
+from posh_arena.tournament.loading import load_schedule
 from posh_arena.tournament.rows import Row
-from posh_arena.tournament.schedule import Schedule, build_schedule
+from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.standings import TournamentResult, summarise
 
 _LOG = logging.getLogger("posh")
@@ -53,9 +54,9 @@ def _run(
         known = ", ".join(RunOptions.__annotations__)
         raise TypeError(f"there is no option '{unknown[0]}'; there are {known}")
     config = make_config(plans, vs, options)
-    schedule = build_schedule(config, log_warnings, round_robin=round_robin)
     done, progress = count(1), options.get("progress") or (lambda *_: None)
     with pool_for(config, _LOG.info) as pool:
+        schedule = load_schedule(config, pool, log_warnings, round_robin=round_robin)
         return schedule, play_schedule(
             schedule,
             pool,
@@ -63,4 +64,5 @@ def _run(
             on_row=lambda _: progress(next(done), schedule.total),
             stop=options.get("stop"),
             notify=_LOG.info,
+            warn=_LOG.warning,
         )

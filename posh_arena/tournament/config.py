@@ -14,7 +14,6 @@ from posh_arena.libraries import PathLike, paths_of
 from posh_arena.match.config import Contender, ContenderLike, MatchConfig, MatchOptions, as_contenders
 from posh_arena.registry import read_input_file
 from posh_arena.timefmt import parse_limit
-from sim.config import FileError, convert, read_tables
 
 MAX_MATCHES = 1_000_000
 Contenders = ContenderLike | Iterable[ContenderLike]
@@ -47,6 +46,14 @@ class TournamentConfig:
     scheduler: str | None = None
     timeout: float | None = None
     out: PathLike | None = None
+
+    @property
+    def python_names(self) -> list[str]:
+        """The world's file and the libraries that playing this runs, as they were named."""
+        world = [os.fspath(self.match.world)] if self.match.world else []
+        given = self.match.libraries, *(one.libraries for one in self.plans + self.opponents)
+        libraries = [os.fspath(name) for names in given for name in paths_of(names)]
+        return list(dict.fromkeys([name for name in world if name.lower().endswith(".py")] + libraries))
 
 
 def make_config(plans: Contenders, vs: Contenders, options: Mapping[str, Any]) -> TournamentConfig:
@@ -96,6 +103,8 @@ def read_config(
 
     Raises SetupError, naming the key, for a mistake in the file.
     """
+    from sim.config import FileError, convert, read_tables  # a script's own sim.py may hide it
+
     document, folder = read_input_file(file, "settings"), Path(file).parent
     try:
         tables = read_tables(document.file, document.data)

@@ -9,18 +9,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from posh_arena.result import PlayerOutcome, json_object
-from posh_arena.tournament.rows import Row
+from posh_arena.tournament.rows import Blame, Row, forfeit_score
 from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.statistics import Interval, mean_interval, rate_interval
 
 Measure = Literal["win_rate", "score"]
 _REVERSED: dict[PlayerOutcome, PlayerOutcome] = {"won": "lost", "lost": "won"}
+_REVERSED_BLAME: dict[Blame | None, Blame] = {"plan": "opponent", "opponent": "plan"}
 
 
 class Standing(Struct, frozen=True):
     """One plan's totals, against one opponent or all.
 
-    Rates and scores leave faults out, and are None if too few matches remain.
+    `wins`, `losses`, `draws` and `faults` add up to `matches`. Of the faults, the win rate counts `forfeits`
+    as losses and `opponent_forfeits` as wins, and leaves out the rest. A figure is None with too few matches.
     """
 
     plan: str
@@ -40,6 +42,8 @@ class Standing(Struct, frozen=True):
     opponent_score_deviation: float | None
     score_difference: float | None
     score_difference_interval: Interval | None
+    forfeits: int = 0
+    opponent_forfeits: int = 0
 
 
 class TournamentResult(Struct, frozen=True):
@@ -68,7 +72,7 @@ def summarise(schedule: Schedule, rows: Iterable[Row]) -> TournamentResult:
     measure = measure_of(schedule)
     by_pairing: dict[tuple[int, int | None], list[Row]] = {pairing: [] for pairing in schedule.pairings}
     by_plan: list[list[Row]] = [[] for _ in range(schedule.tested)]
-    for row in ordered:
+    for row in with_forfeit_scores(ordered, measure):
         fixture = schedule.fixture(row.number)
         by_pairing[fixture.plan, fixture.opponent].append(row)
         by_plan[fixture.plan].append(row)
@@ -83,10 +87,19 @@ def summarise(schedule: Schedule, rows: Iterable[Row]) -> TournamentResult:
     return TournamentResult(schedule.world, measure, len(ordered), pairings, tuple(ranking), tuple(ordered))
 
 
+def with_forfeit_scores(rows: Sequence[Row], measure: Measure) -> Sequence[Row]:
+    """Return the rows with the worst of scores for each forfeit, if scores are what ranks the plans."""
+    scores = [row.score for row in rows if row.score is not None]
+    if measure != "score" or not scores:
+        return rows
+    worst = forfeit_score(scores)
+    return [replace(row, score=worst) if row.is_forfeit else row for row in rows]
+
+
 def standing(plan: str, opponent: str | None, rows: Sequence[Row], measure: Measure) -> Standing:
     """Return the totals of some rows of one plan."""
     outcomes = Counter(row.outcome for row in rows)
-    wins = _by_seed(rows, lambda row: float(row.outcome == "won"))
+    wins = _by_seed(rows, lambda row: float(row.counted_as == "won"))
     scores = _by_seed(rows, lambda row: row.score)
     theirs = _by_seed(rows, lambda row: row.opponent_score)
     margins = _by_seed(rows, margin)
@@ -108,6 +121,8 @@ def standing(plan: str, opponent: str | None, rows: Sequence[Row], measure: Meas
         opponent_score_deviation=_deviation(theirs),
         score_difference=_mean(margins),
         score_difference_interval=mean_interval(margins),
+        forfeits=sum(row.is_forfeit for row in rows),
+        opponent_forfeits=sum(row.blame == "opponent" for row in rows),
     )
 
 
@@ -119,21 +134,23 @@ def margin(row: Row) -> float | None:
 def _for_opponent(row: Row) -> Row:
     """Return the row with its outcome and scores as the opponent saw them."""
     outcome = row.outcome if row.winner is None else _REVERSED[row.outcome]  # both players may lose
-    return replace(row, outcome=outcome, score=row.opponent_score, opponent_score=row.score)
+    blame = _REVERSED_BLAME.get(row.blame, row.blame)
+    return replace(row, outcome=outcome, blame=blame, score=row.opponent_score, opponent_score=row.score)
 
 
 def _rank_key(one: Standing, measure: Measure) -> tuple[float, ...]:
-    if one.mean_score is None or one.win_rate is None:
+    if one.win_rate is None:
         return ()
     if measure == "score":
-        return one.mean_score, one.win_rate
-    return one.win_rate, -one.losses / (one.matches - one.faults), one.score_difference or 0.0
+        return one.mean_score or 0.0, one.win_rate, -one.forfeits
+    counted = one.matches - one.faults + one.forfeits + one.opponent_forfeits
+    return one.win_rate, -(one.losses + one.forfeits) / counted, -one.forfeits, one.score_difference or 0.0
 
 
 def _by_seed(rows: Iterable[Row], value: Callable[[Row], float | None]) -> list[list[float]]:
     groups = defaultdict(list)
     for row in rows:
-        if row.outcome != "fault" and (found := value(row)) is not None:
+        if row.counted_as and (found := value(row)) is not None:
             groups[row.seed].append(found)
     return list(groups.values())
 

@@ -36,9 +36,10 @@ def tune_plan(plan: PlanLike, vs: Contenders = (), **options: Unpack[TuneOptions
     if unknown := sorted(options.keys() - TuneOptions.__optional_keys__):
         raise TypeError(f"tune_plan has no option '{unknown[0]}'")
     config = make_config([plan], vs, options)
-    task = build_task(config, options, log_warnings)
     progress = options.get("progress") or (lambda *_: None)
     listener = TuningListener(_LOG.info, progress, lambda message, _: _LOG.warning(message))
     file = None if config.out is None else Path(config.out, FILE)
-    with pool_for(config, _LOG.info) as pool, closing(TuningJournal(file, task.fingerprint())) as journal:
-        return Tuner(task, pool, journal, listener).run()
+    with pool_for(config, _LOG.info) as pool:
+        task = build_task(config, options, pool, log_warnings)
+        with closing(TuningJournal(file, task.fingerprint(pool))) as journal:
+            return Tuner(task, pool, journal, listener).run()

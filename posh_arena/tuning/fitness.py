@@ -3,7 +3,7 @@
 import inspect
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Real
@@ -11,16 +11,19 @@ from statistics import fmean
 from typing import NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from posh.diagnostics import did_you_mean
+from posh.fileio import storable_text
 from posh.library.loading.loader import Loader
-from posh.library.loading.sources import read_sources
+from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import format_traceback, summary
 from posh.world import SetupError
 from posh_arena.faults import user_errors
 from posh_arena.libraries import PathLike
 from posh_arena.result import MatchResult
-from posh_arena.tournament.rows import Row, storable_text
+from posh_arena.tournament.rows import Row, forfeit_score
+from posh_arena.working_folder import WorkingFolder
 
 FitnessCallable = Callable[[MatchResult, int], float]
 _DEFAULT_NAME = "fitness"
@@ -30,14 +33,26 @@ _POINTS = {"won": 1, "draw": 0, "lost": -1}
 class MatchFitness(Struct, frozen=True, omit_defaults=True):
     """A candidate's fitness in one match, as the journal stores it.
 
-    A match with a `fault` has no value, and counts against the candidate unless it was the opponent's.
+    A `fault` is the candidate's loss, unless it is `excused` as the opponent's or the world's. The match
+    then has a value only if it is `awarded` to the candidate.
     """
 
     value: float = field(default=0.0, name="worth")
     margin: float = 0.0  # how near a win it was, which breaks ties between equal values
     fault: str = ""
     trace: str = ""
-    opponent_at_fault: bool = field(default=False, name="excused")
+    excused: bool = False
+    awarded: bool = False
+
+    @property
+    def is_forfeit(self) -> bool:
+        """Whether the candidate lost by a fault of its own."""
+        return bool(self.fault) and not self.excused
+
+    @property
+    def has_value(self) -> bool:
+        """Whether `value` and `margin` mean anything."""
+        return self.awarded or not self.fault
 
 
 class CandidateFitness(NamedTuple):
@@ -48,15 +63,31 @@ class CandidateFitness(NamedTuple):
     margin: float
 
 
-def candidate_fitness(matches: list[MatchFitness]) -> CandidateFitness:
-    """Return the mean of a candidate's matches. Its value is -inf if all ended in a fault."""
-    valid = [one for one in matches if not one.fault]
-    reliability = -sum(bool(one.fault) and not one.opponent_at_fault for one in matches) / len(matches)
-    if not valid:
-        return CandidateFitness(reliability, -math.inf, 0.0)
-    return CandidateFitness(
-        reliability, fmean(one.value for one in valid), fmean(one.margin for one in valid)
-    )
+def counted_values(
+    candidates: Sequence[Sequence[MatchFitness]], *, of_rates: bool
+) -> list[list[float | None]]:
+    """Return what each candidate's matches count as: a forfeit is a loss, and None counts for nothing."""
+    values = [one.value for matches in candidates for one in matches if one.has_value]
+    loss = 0.0 if of_rates else forfeit_score(values) if values else None
+    return [
+        [one.value if one.has_value else loss if one.is_forfeit else None for one in matches]
+        for matches in candidates
+    ]
+
+
+def candidate_fitnesses(
+    candidates: Sequence[Sequence[MatchFitness]], *, of_rates: bool
+) -> list[CandidateFitness]:
+    """Return the mean of each candidate's matches. Its value is -inf if none has a value of its own."""
+    found = []
+    for matches, values in zip(candidates, counted_values(candidates, of_rates=of_rates), strict=True):
+        reliability = -fmean(one.is_forfeit for one in matches)
+        if margins := [one.margin for one in matches if one.has_value]:
+            mean = fmean(value for value in values if value is not None)
+            found.append(CandidateFitness(reliability, mean, fmean(margins)))
+        else:
+            found.append(CandidateFitness(reliability, -math.inf, 0.0))
+    return found
 
 
 @dataclass(frozen=True)
@@ -68,13 +99,22 @@ class FitnessFunction:
 
     function: FitnessCallable | None = None
     identity: str = ""
+    code: SourceBundle | None = None  # if it is from a file
 
     def evaluate(self, row: Row, result: MatchResult) -> MatchFitness:
         """Return the candidate's fitness in a match. If the function raises, that is a fault."""
+        if row.blame == "opponent":
+            fault = MatchFitness(
+                fault=f"the opponent {row.opponent}: {row.reason}", trace=row.trace, excused=True
+            )
+            if self.function and not result.state_hash:  # its worker died, so there are no figures to value
+                return fault
+            won = (
+                _call(self.function, result, row.side) if self.function else MatchFitness(1.0, _POINTS["won"])
+            )
+            return fault if won.fault else replace(fault, value=won.value, margin=won.margin, awarded=True)
         if row.outcome == "fault":
-            theirs = not result.players[row.side].fault and any(one.fault for one in result.players)
-            whose = f"the opponent {row.opponent}: " if theirs else ""
-            return MatchFitness(fault=whose + row.reason, trace=row.trace, opponent_at_fault=theirs)
+            return MatchFitness(fault=row.reason, trace=row.trace, excused=not row.is_forfeit)
         if self.function:
             return _call(self.function, result, row.side)
         ours, other = row.score or 0.0, row.opponent_score
@@ -86,11 +126,14 @@ class FitnessFunction:
 
 def _call(function: FitnessCallable, result: MatchResult, player: int) -> MatchFitness:
     try:
-        value: object = function(result, player)
+        with WorkingFolder().entered():
+            value: object = function(result, player)
         value = value.item() if hasattr(value, "item") else value  # numpy's
         if isinstance(value, Real) and math.isfinite(value):
             return MatchFitness(float(value))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         return MatchFitness(
             fault=storable_text(f"the fitness function raised {summary(error)}"),
             trace=storable_text(format_traceback(error)),
@@ -126,7 +169,7 @@ def _load_from_file(given: str) -> FitnessFunction:
             did_you_mean(name, functions) or f"write def {name}(result, player), or name one as {file}:NAME"
         )
         raise SetupError(f"'{file}' has no function called '{name}'", hint=hint)
-    return FitnessFunction(functions[name], f"{code.digest}:{name}")
+    return FitnessFunction(functions[name], f"{code.digest}:{name}", code)
 
 
 def _identity(function: object) -> str:

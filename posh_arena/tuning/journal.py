@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from posh_arena.tournament.database import Fingerprint, ResultsDatabase
+from posh_arena.tournament.storage.database import Fingerprint, ResultsDatabase
 from posh_arena.tuning.fitness import MatchFitness
 
 FILE = "tuning.sqlite"
@@ -28,17 +28,23 @@ class TuningJournal(ResultsDatabase):
 
     def __init__(self, file: Path | None, fingerprint: Fingerprint) -> None:
         super().__init__(file, file)
+        self._current, self._absolute = fingerprint, file and file.absolute()
         try:
             with self._user_errors():
                 # Cheap worlds play faster than a disk can sync. This survives a kill, but not a power cut.
                 self._db.execute("PRAGMA synchronous = OFF")
             with self._transaction():
-                advice = "undo that to resume, or delete that file to start afresh"
-                self.resumed = self._validate_resume(fingerprint, advice)
-                self._write_run(fingerprint)
+                self.resumed = self._validate_resume(fingerprint)
+                if not (self.resumed and self.is_format_1):
+                    self._write_run(fingerprint)
         except BaseException:
             self.close()
             raise
+
+    def upgrade(self) -> None:
+        """Take up a journal of format 1, whose results have been found to hold."""
+        with self._transaction():
+            self._write_run(self._current)
 
     def get(self, key: str) -> MatchFitness | None:
         """Return a match's fitness, or None if it has not been played."""
@@ -53,6 +59,9 @@ class TuningJournal(ResultsDatabase):
     def discard(self) -> None:
         """Close the journal and delete its file."""
         self.close()
-        if self.file:
+        if self._absolute:
             with suppress(OSError):
-                self.file.unlink()
+                self._absolute.unlink()
+
+    def _advice(self) -> str:
+        return "undo that to resume, or delete that file to start afresh"

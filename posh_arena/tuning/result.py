@@ -12,7 +12,7 @@ from posh import Plan, parse_plan
 from posh_arena.result import json_object
 from posh_arena.tournament.comparison import Verdict, verdict_of
 from posh_arena.tournament.statistics import Interval, difference_interval
-from posh_arena.tuning.fitness import MatchFitness
+from posh_arena.tuning.fitness import MatchFitness, counted_values
 from posh_arena.tuning.space import Values
 from posh_arena.tuning.task import TuningMeasure, TuningTask
 
@@ -29,7 +29,7 @@ class TunedValue(Struct, frozen=True):
 class TuningResult(Struct, frozen=True):
     """The tuned plan, its changes, and how it did against the untuned one on unseen seeds.
 
-    The means leave out any pair of matches with a fault. `interval` is that of the `gain`.
+    A plan's own fault is its loss, and a pair with the world's is left out. `interval` is that of the `gain`.
     """
 
     plan: Plan
@@ -59,11 +59,14 @@ def tuning_result(
         for tunable, own in task.space.changes(values)
     )
     valid, by_seed = [], defaultdict(list)
-    for number, (old, new) in enumerate(zip(before, after, strict=True), 1):
-        if not (old.fault or new.fault):
-            valid.append((old.value, new.value))
-            by_seed[task.schedule.fixture(number).seed].append(new.value - old.value)
-    interval = difference_interval(list(by_seed.values()), of_rates=task.measure == "win_rate")
+    of_rates = task.measure == "win_rate"
+    for number, (old, new) in enumerate(
+        zip(*counted_values([before, after], of_rates=of_rates), strict=True), 1
+    ):
+        if old is not None and new is not None:
+            valid.append((old, new))
+            by_seed[task.schedule.fixture(number).seed].append((new, old))
+    interval = difference_interval(list(by_seed.values()), of_rates=of_rates)
     if valid and not changes:
         interval = 0.0, 0.0
     original = task.space.plan

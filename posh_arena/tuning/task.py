@@ -6,18 +6,22 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypedDict
 
 from posh import Plan
+from posh.diagnostics import Diagnostic
 from posh.world import SetupError
 from posh_arena.libraries import PathLike, load_libraries
 from posh_arena.match.build import WarningHandler, resolve_plan
 from posh_arena.match.model import world_of
 from posh_arena.tournament.config import MAX_MATCHES, TournamentConfig
-from posh_arena.tournament.database import Fingerprint
-from posh_arena.tournament.fingerprint import digests_of, fingerprint
+from posh_arena.tournament.loading import for_worker
 from posh_arena.tournament.schedule import DEFAULT_MATCHES, Schedule, build_schedule
+from posh_arena.tournament.storage.database import Fingerprint
+from posh_arena.tournament.storage.fingerprint import digests_of, fingerprint
 from posh_arena.tuning.fitness import FitnessCallable, FitnessFunction, load_fitness
 from posh_arena.tuning.selection import Bounds, select_tunables
 from posh_arena.tuning.space import SearchSpace
 from posh_arena.tuning.tunables import Tunable, find_tunables
+from posh_arena.workers.base import Pool
+from posh_arena.workers.code_digests import imports_digest
 
 TuningMeasure = Literal["win_rate", "score", "fitness"]
 _DEFAULT_GENERATIONS = 20
@@ -57,24 +61,28 @@ class TuningTask:
         """What the search maximises."""
         return "fitness" if self.fitness.function else "score" if self.schedule.solo else "win_rate"
 
-    def fingerprint(self) -> Fingerprint:
+    def fingerprint(self, pool: Pool) -> Fingerprint:
         """Return what must stay the same to resume. More generations or a longer test may be asked for."""
         parts: dict[str, object] = {
             "what is tuned, or its bounds": [(one.name, one.low, one.high) for one in self.space.tunables],
             "the fitness function": self.fitness.identity,
+            "a module that the fitness function imports": imports_digest(filter(None, [self.fitness.code])),
             "the population": self.population,
             "the spread": self.spread,
             "the number of matches": self.schedule.matches,
         }
-        return fingerprint(self.schedule) | digests_of(parts)
+        return pool.call(fingerprint, self.schedule) | digests_of(parts)
 
 
-def build_task(config: TournamentConfig, options: SearchOptions, report: WarningHandler) -> TuningTask:
+def build_task(
+    config: TournamentConfig, options: SearchOptions, pool: Pool, report: WarningHandler
+) -> TuningTask:
     """Return the task of tuning `config`'s one plan, and pass the warnings about the plans to `report`.
 
     Raises SetupError or PlanError.
     """
-    plan, schedule, tunables = _load(config, report)
+    plan, schedule, tunables, warnings = pool.call(_load, for_worker(config))
+    report(warnings)
     space = SearchSpace(plan, _selected(tunables, options))
     if not (size := len(space.start)):
         advice = f"; name one to tune it, such as --only {tunables[0].name}" if tunables else ""
@@ -97,19 +105,20 @@ def build_task(config: TournamentConfig, options: SearchOptions, report: Warning
 
 def list_tunables(config: TournamentConfig, options: SearchOptions) -> tuple[list[Tunable], list[Tunable]]:
     """Return what would be tuned, and what else could be. Raises SetupError or PlanError."""
-    *_, tunables = _load(config, None)
+    _, _, tunables, _ = _load(config)
     selected = _selected(tunables, options)
     names = {one.name for one in selected}
     return selected, [one for one in tunables if one.name not in names]
 
 
-def _load(config: TournamentConfig, report: WarningHandler | None) -> tuple[Plan, Schedule, list[Tunable]]:
+def _load(config: TournamentConfig) -> tuple[Plan, Schedule, list[Tunable], list[Diagnostic]]:
+    warnings: list[Diagnostic] = []
     plan = resolve_plan(config.plans[0].plan)
     matches = _validated_count(config.matches, "matches", _DEFAULT_CANDIDATE_MATCHES, 1, 10_000)
     contender = replace(config.plans[0], plan=plan)
-    schedule = build_schedule(replace(config, plans=(contender,), matches=matches), report)
+    schedule = build_schedule(replace(config, plans=(contender,), matches=matches), warnings.extend)
     loaded = load_libraries(world_of(schedule.match(1)), schedule.contenders[0].libraries, schedule.rules)
-    return plan, schedule, find_tunables(plan, loaded.catalogue)
+    return plan, schedule, find_tunables(plan, loaded.catalogue), warnings
 
 
 def _selected(tunables: list[Tunable], options: SearchOptions) -> list[Tunable]:

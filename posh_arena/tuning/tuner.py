@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from posh.world import SetupError
 from posh_arena.tournament.config import MAX_MATCHES
-from posh_arena.tournament.execution import validate_maps
+from posh_arena.tournament.loading import validate_maps
 from posh_arena.tournament.report.tables import counted, number, percent
 from posh_arena.tuning.evaluation import Evaluator, MatchRange
-from posh_arena.tuning.fitness import CandidateFitness, MatchFitness, candidate_fitness
+from posh_arena.tuning.fitness import CandidateFitness, MatchFitness, candidate_fitnesses
 from posh_arena.tuning.journal import TuningJournal
 from posh_arena.tuning.result import TuningResult, tuning_result
 from posh_arena.tuning.search import CmaSearch
@@ -38,7 +38,7 @@ class Tuner:
     def __init__(
         self, task: TuningTask, pool: Pool, journal: TuningJournal, listener: TuningListener
     ) -> None:
-        self._task, self._journal, self._listener = task, journal, listener
+        self._task, self._pool, self._journal, self._listener = task, pool, journal, listener
         self._evaluator = Evaluator(task, pool, journal, self._on_match)
         self._matches, self._opponents = task.schedule.matches, len(task.schedule.pairings)
         self._faults = 0
@@ -50,7 +50,7 @@ class Tuner:
         task, notify = self._task, self._listener.notify
         if self._journal.resumed:
             notify(f"Resuming, with the {self._journal.resumed:,} matches in {self._journal.file}.")
-        validate_maps(task.schedule, notify)
+        validate_maps(task.schedule, self._pool)
         best = self._final(self._search())
         if self._faults:
             faults = counted(self._faults, "match", "matches")
@@ -98,21 +98,23 @@ class Tuner:
 
     def _evaluate(self, points: Sequence[Point], matches: MatchRange) -> list[CandidateFitness]:
         played = self._evaluator.evaluate([*map(self._task.space.values, points)], matches)
-        return [*map(candidate_fitness, played)]
+        return self._fitnesses(played)
 
     def _evaluate_first(self, points: Sequence[Point], matches: MatchRange) -> list[CandidateFitness]:
         """Evaluate the first generation and the untuned plan. Stop now if every match faults."""
         space = self._task.space
-        own, *others = played = self._evaluator.evaluate(
-            [space.original, *map(space.values, points)], matches
-        )
+        played = self._evaluator.evaluate([space.original, *map(space.values, points)], matches)
         if all(match.fault for candidate in played for match in candidate):
             self._journal.discard()
             raise SetupError(
-                f"every match so far ended in a fault, so there is nothing to go by: {own[0].fault}"
+                f"every match so far ended in a fault, so there is nothing to go by: {played[0][0].fault}"
             )
-        self._listener.notify(f"The plan as it is: {self._format(candidate_fitness(own).value)}.")
-        return [*map(candidate_fitness, others)]
+        own, *others = self._fitnesses(played)
+        self._listener.notify(f"The plan as it is: {self._format(own.value)}.")
+        return others
+
+    def _fitnesses(self, played: list[list[MatchFitness]]) -> list[CandidateFitness]:
+        return candidate_fitnesses(played, of_rates=self._task.measure == "win_rate")
 
     def _is_plateau(self, fitnesses: list[CandidateFitness]) -> bool:
         """Return whether no candidate is better than another, apart from faults, though one could be."""
@@ -129,7 +131,7 @@ class Tuner:
         played = self._evaluator.evaluate(
             [original, *finalists], MatchRange(self._task.schedule.seed + MAX_MATCHES, 0, length)
         )
-        own, *fitnesses = map(candidate_fitness, played)
+        own, *fitnesses = self._fitnesses(played)
         fitness, best = _best(fitnesses, finalists)
         return best if fitness[:2] > own[:2] else original
 

@@ -16,6 +16,7 @@ from posh_arena.workers.watchdog import Shutdown, Watchdog
 
 READY = b"posh worker ready\n"  # messages follow it, since Python's own start-up may print
 GRACE_SECONDS = 1.0  # for a worker to close its world
+_KILL_WAIT_SECONDS = 10 * GRACE_SECONDS
 
 
 class Connection:
@@ -27,9 +28,9 @@ class Connection:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
+        self._descriptor = self._writer.fileno()
         if sys.platform != "win32":
-            # A fork that kept the pipe open would hide this process's death.
-            os.register_at_fork(after_in_child=self._writer.close)
+            os.register_at_fork(after_in_child=self._detach)
             # A background process group is otherwise stopped if it touches the terminal.
             signal.signal(signal.SIGTTIN, signal.SIG_IGN)
             signal.signal(signal.SIGTTOU, signal.SIG_IGN)
@@ -50,12 +51,26 @@ class Connection:
         """Send the parent a message, unless it has ended."""
         self._write(pickle.dumps(message))
 
+    def check_pipe(self, *_: object) -> None:
+        """If a user's code has closed the pipe, wait to be killed, while the notes say whose code it was."""
+        try:
+            os.get_inheritable(self._descriptor)
+        except OSError:
+            time.sleep(_KILL_WAIT_SECONDS)
+            self.exit()
+
     def exit(self) -> NoReturn:
         """End the process at once, with no wait for any thread that a user's code started."""
         if self._is_closed:  # otherwise the parent has yet to read the notes
             with suppress(OSError):
                 self._notes.unlink()
+            end_process_group(os.getpid())
         os._exit(1)
+
+    def _detach(self) -> None:
+        """Keep a fork of this process from answering or taking notes in its place."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self._descriptor)
+        self.watchdog.detach()
 
     def _write(self, data: bytes) -> None:
         with suppress(OSError):
@@ -72,6 +87,13 @@ class Connection:
         self.watchdog.shut_down()
         time.sleep(GRACE_SECONDS)
         self.exit()
+
+
+def end_process_group(worker: int) -> None:
+    """Kill the processes that a worker's code started, which would keep the command's output open."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(worker, signal.SIGKILL)
 
 
 def main() -> None:

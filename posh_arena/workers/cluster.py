@@ -9,16 +9,14 @@ from contextlib import contextmanager, suppress
 from threading import Event, Lock, Timer
 from time import monotonic
 
-from distributed import Client
+from distributed import Client, KilledWorker
 
 from posh import PlanError
 from posh.world import SetupError
 from posh_arena.match.model import Match
-from posh_arena.recording.fingerprints import world_fingerprint
 from posh_arena.result import MatchResult
-from posh_arena.workers.base import Pool, Say, Submit
-from posh_arena.workers.local import MatchWorkers
-from posh_arena.workers.matches import prepare_world
+from posh_arena.workers.base import MatchLostError, Pool, Say, Submit
+from posh_arena.workers.match_workers import JobOptions, MatchWorkers
 
 _CONNECT_SECONDS = 5
 _RECOUNT_SECONDS = 2
@@ -30,7 +28,8 @@ class ClusterPool(Pool):
     """A pool on a Dask cluster. If a machine is lost, Dask plays its matches elsewhere, with no fault."""
 
     def __init__(self, address: str, timeout: float, notify: Say) -> None:
-        self._address, self._timeout, self._notify = address, timeout, notify
+        super().__init__(timeout, notify)
+        self._address = address
         self._threads: int | None = None
         self._recount_at = 0.0
         # Dask takes an empty address as a request for a new cluster.
@@ -48,6 +47,7 @@ class ClusterPool(Pool):
                 self._client.run(_close_idle, on_error="ignore")
         self._client.close()
         _LOG.removeFilter(self._is_worth_logging)
+        super().close()
 
     def _is_worth_logging(self, record: logging.LogRecord) -> bool:
         """Dask logs a lost connection with its traceback, and `_reporting_errors` already reports that."""
@@ -59,7 +59,7 @@ class ClusterPool(Pool):
             with self._reporting_errors():
                 threads = sum(self._client.nthreads().values())
             if not threads and self._threads != 0:
-                self._notify(f"Waiting for a worker to join {self._address}.")
+                self._options.notify(f"Waiting for a worker to join {self._address}.")
             self._threads, self._recount_at = threads, monotonic() + _RECOUNT_SECONDS
         return 2 * (self._threads or 1)
 
@@ -68,10 +68,9 @@ class ClusterPool(Pool):
         executor = self._client.get_executor(pure=False)
 
         def submit(match: Match) -> Future[MatchResult]:
+            digest = self.prepare(match)
             with self._reporting_errors():
-                future: Future[MatchResult] = executor.submit(
-                    _play, match, self._timeout, world_fingerprint(match)
-                )
+                future: Future[MatchResult] = executor.submit(_play, match, self._options.timeout, digest)
             return future
 
         try:
@@ -91,6 +90,8 @@ class ClusterPool(Pool):
             yield
         except PlanError:
             raise
+        except KilledWorker:
+            raise MatchLostError("the cluster lost every worker that played the match") from None
         except SetupError as error:
             raise SetupError(f"on the cluster: {error}") from None
         except Exception as error:  # Dask has many kinds, and passes on whatever another machine raised
@@ -108,12 +109,11 @@ _lock = Lock()
 _idle_timer: Timer | None = None
 
 
-def _play(match: Match, timeout: float, fingerprint: str) -> MatchResult:
-    if fingerprint != world_fingerprint(match):
-        raise SetupError("a worker has another version of the world, so its results could not be compared")
-    prepare_world(match)
+def _play(match: Match, timeout: float, digest: str) -> MatchResult:
+    options = JobOptions(timeout, Event())
     try:
-        return _workers.play(match, timeout, Event())
+        _workers.prepare(options, match)
+        return _workers.play(options, match, digest)
     finally:
         _close_idle_later()
 

@@ -11,17 +11,19 @@ import sys
 import threading
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
 from posh.world import SetupError
 from posh_arena.workers import child
-from posh_arena.workers.watchdog import WorkerDeath, create_notes, read_notes
+from posh_arena.workers.watchdog import WorkerDeath, create_notes, is_overdue, read_notes
 
 _BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[1:]; from {child.__name__} import main; main()"
 _MAX_OUTPUT_LINES = 500  # a primitive may print without end
 _MAX_LINE_BYTES = 2000
+_CHECK_SECONDS = 0.5
+_MAX_OVERDUE_CHECKS = 4
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class WorkerProcess:
         """
         self._inbox: SimpleQueue[object] = SimpleQueue()
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._has_hung_up = threading.Event()
         self._output: deque[OutputLine] = deque(maxlen=_MAX_OUTPUT_LINES)
         try:
             self._notes = create_notes()
@@ -61,6 +64,7 @@ class WorkerProcess:
         for target, pipe in zip(targets, (process.stdin, process.stdout, process.stderr), strict=True):
             if pipe:
                 threading.Thread(target=target, args=(pipe,), daemon=True).start()
+        threading.Thread(target=self._report_death, daemon=True).start()
 
     @property
     def alive(self) -> bool:
@@ -92,6 +96,7 @@ class WorkerProcess:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(seconds)
         self._process.kill()
+        child.end_process_group(self.pid)
         return self._process.wait()
 
     def _write_messages(self, pipe: IO[bytes]) -> None:
@@ -107,8 +112,20 @@ class WorkerProcess:
                     break
             while True:
                 self._inbox.put(pickle.load(pipe))
-        # If it lives on, a user's code has closed or corrupted its pipe.
-        self._inbox.put(read_notes(self._notes, self._kill_after(child.GRACE_SECONDS)))
+        self._has_hung_up.set()
+
+    def _report_death(self) -> None:
+        """Wait for the worker to end, and end one whose own timer cannot: it is stopped, or was cancelled."""
+        overdue = 0
+        # The pipe alone will not do, since a process that the worker started may hold it open.
+        while not self._has_hung_up.wait(_CHECK_SECONDS) and self.alive and overdue < _MAX_OVERDUE_CHECKS:
+            overdue = overdue + 1 if is_overdue(self._notes) else 0
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(child.GRACE_SECONDS)
+        broke_pipe = self.alive and self._has_hung_up.is_set()
+        death = read_notes(self._notes, self._kill_after(0), was_overdue=overdue == _MAX_OVERDUE_CHECKS)
+        self._has_hung_up.wait(child.GRACE_SECONDS)  # for its last messages
+        self._inbox.put(replace(death, broke_pipe=broke_pipe))
 
     def _read_output(self, pipe: IO[bytes]) -> None:
         with pipe:

@@ -2,7 +2,15 @@
 
 import typer
 
-from posh_arena.tournament.report.tables import TextTable, counted, interval_text, number, percent, signed
+from posh_arena.tournament.report.tables import (
+    TextTable,
+    counted,
+    fault_rule,
+    interval_text,
+    number,
+    percent,
+    signed,
+)
 from posh_arena.tuning.result import TuningResult
 from posh_arena.tuning.space import plan_number
 from posh_arena.tuning.tunables import Tunable
@@ -58,7 +66,7 @@ def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
     typer.echo(f"Gain: {signed(result.gain, formatter)} (95% interval {interval}).")
     if result.faults_before or result.faults_after:
         faults = f"{result.faults_before:,} before, {result.faults_after:,} after"
-        typer.echo(f"Matches with a fault: {faults}. The means leave them out for both plans.")
+        typer.echo(f"Matches with a fault: {faults}. {fault_rule(result.measure)}")
     name = typer.format_filename(output)
     if result.changes:
         rows = [

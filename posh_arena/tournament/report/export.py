@@ -2,8 +2,9 @@
 
 import csv
 import io
+import shlex
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,14 +12,20 @@ from jinja2 import Environment, StrictUndefined
 from msgspec.structs import asdict
 
 from posh.fileio import write_atomically
-from posh.world import SetupError
 from posh_arena.libraries import PathLike
+from posh_arena.match.sharing import Sharing
 from posh_arena.timefmt import format_time
 from posh_arena.tournament.report.plots import ReportPlot, interval_plot, score_plot
-from posh_arena.tournament.report.tables import counted, number, tables
+from posh_arena.tournament.report.tables import counted, fault_rule, number, tables
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
-from posh_arena.tournament.standings import Standing, TournamentResult, standing
+from posh_arena.tournament.standings import (
+    Standing,
+    TournamentResult,
+    standing,
+    summarise,
+    with_forfeit_scores,
+)
 
 REPORT = "report.html"
 REPORTS = "matches.csv", "pairings.csv", REPORT
@@ -26,8 +33,13 @@ _MAX_LISTED = 5000  # matches in the page
 _STARTS_FORMULA = ("=", "+", "-", "@")
 
 
-def write_reports(folder: PathLike, schedule: Schedule, result: TournamentResult) -> None:
-    """Write or replace the files named in `REPORTS`. Raises SetupError if one cannot be written."""
+def write_reports(folder: PathLike, schedule: Schedule, rows: list[Row], warn: Callable[[str], None]) -> bool:
+    """Write or replace the files named in `REPORTS`, never through a link, and return whether all were.
+
+    `warn` is told of each that cannot be written, as when a spreadsheet has it open on Windows.
+    """
+    schedule, rows = Sharing(schedule).apply((schedule, rows))
+    result, is_whole = summarise(schedule, rows), True
     columns = [name for name in Row.__struct_fields__ if name != "trace"]
     pairings = [_flatten(one) for one in result.pairings]
     contents = (
@@ -37,9 +49,14 @@ def write_reports(folder: PathLike, schedule: Schedule, result: TournamentResult
     )
     for name, data in zip(REPORTS, contents, strict=True):
         try:
-            write_atomically(Path(folder, name), data)
+            write_atomically(Path(folder, name), data, follow_links=False)
         except OSError as error:
-            raise SetupError(f"cannot write '{Path(folder, name)}': {error.strerror}") from None
+            is_whole = False
+            warn(
+                f"cannot write '{Path(folder, name)}': {error.strerror}. Close any program that has it open, "
+                f"and run: posh tournament --out {shlex.quote(str(folder))} --report"
+            )
+    return is_whole
 
 
 def _flatten(one: Standing) -> dict[str, object]:
@@ -77,6 +94,7 @@ def _page(schedule: Schedule, result: TournamentResult) -> str:
         tables=tables(result),
         plots=_plots(schedule, result),
         faults=[row for row in result.results if row.outcome == "fault"],
+        fault_rule=fault_rule(result.measure),
         max_listed=_MAX_LISTED,
     )
 
@@ -88,7 +106,7 @@ def _plots(schedule: Schedule, result: TournamentResult) -> list[ReportPlot]:
     measure = result.measure
     by_pairing: dict[str, list[Row]] = {label(one): [] for one in result.pairings}
     by_map: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for row in result.results:
+    for row in with_forfeit_scores(result.results, measure):
         by_pairing[label(row)].append(row)
         by_map[label(row)][row.map].append(row)
     title = "Mean score" if measure == "score" else "Win rate"

@@ -46,6 +46,13 @@ def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
+def fault_rule(measure: str) -> str:
+    """Return the sentence that says how faults are counted."""
+    if measure != "win_rate":
+        return "A plan's own fault scores less than any other match, and the world's is left out."
+    return "A plan's own fault counts as its loss and its opponent's win, and the world's is left out."
+
+
 def tables(result: TournamentResult) -> list[TextTable]:
     """Return wins and scores by opponent, then the ranking. With one player, there is only the ranking."""
     ranks = [([str(place), one.plan], one) for place, one in enumerate(result.ranking, 1)]
@@ -88,10 +95,16 @@ def _wins(one: Standing) -> list[tuple[str, str]]:
     counts = {"matches": one.matches, "wins": one.wins, "losses": one.losses, "draws": one.draws}
     return [
         *((heading, f"{count:,}") for heading, count in counts.items()),
-        ("faults", f"{one.faults:,}"),
+        ("faults", _faults(one)),
         ("win rate", percent(one.win_rate)),
         ("95% interval", interval_text(one.win_rate_interval, percent)),
     ]
+
+
+def _faults(one: Standing) -> str:
+    kinds = {"own": one.forfeits, "theirs": one.opponent_forfeits}
+    whose = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
+    return f"{one.faults:,} ({whose})" if whose else f"{one.faults:,}"
 
 
 def _scores(one: Standing) -> list[tuple[str, str]]:

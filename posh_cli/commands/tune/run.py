@@ -24,21 +24,18 @@ def run_search(config: TournamentConfig, options: SearchOptions, output: str) ->
     """Tune a plan, write the result to `output`, and return it. It exits on an error or Ctrl-C."""
     # What a user's code prints must not spoil the results.
     with reporting_errors(), redirect_stdout(sys.stderr):
-        task = build_task(config, options, print_diagnostics)
-        _validate_output(output, task)
         display = ProgressDisplay("Tuning", config)
         listener = TuningListener(display.notify, display.update, display.show_fault)
         file = Path(f"{output}.tuning") if config.out is None else Path(config.out, FILE)
         try:
-            with (
-                display.bar,
-                pool_for(config, display.notify) as pool,
-                closing(TuningJournal(file, task.fingerprint())) as journal,
-            ):
-                result = Tuner(task, pool, journal, listener).run()
-                _save(result, output)
-                if config.out is None:
-                    journal.discard()
+            with pool_for(config, display.notify) as pool:
+                task = build_task(config, options, pool, print_diagnostics)
+                _validate_output(output, task)
+                with display.bar, closing(TuningJournal(file, task.fingerprint(pool))) as journal:
+                    result = Tuner(task, pool, journal, listener).run()
+                    _save(result, output)
+                    if config.out is None:
+                        journal.discard()
         except KeyboardInterrupt:
             played = counted(display.done, "match", "matches")
             display.notify(f"Stopped after {played}. The same command resumes.")

@@ -34,6 +34,20 @@ class Trouble(Behaviour):
                 raise KeyboardInterrupt
         return self.race.move(self.lane, 2)
 
+    def is_behind(self):
+        return (self.race.metres[0] - 2 * self.lane < self.race.metres[1]) != self.lane
+
+    @action
+    def quitter(self):
+        assert self.race.seconds < 9 or not self.is_behind()
+        return self.race.move(self.lane, 2)
+
+    @action
+    def end_host(self):
+        if self.race.seed == 2 and self.lane == 0:
+            os.kill(os.getppid(), signal.SIGKILL)
+        return self.race.move(self.lane, 2)
+
     @action
     def queue(self):
         while self.race.seed == 3 and Path("gate").exists():
@@ -48,7 +62,7 @@ def folder(tmp_path, monkeypatch):
     """The current folder, with the samples in it, and plans that make trouble."""
     shutil.copytree(SAMPLES, tmp_path, dirs_exist_ok=True)
     (tmp_path / "trouble.py").write_text(TROUBLE)
-    for action in "stumble", "queue":
+    for action in "stumble", "queue", "quitter", "end_host":
         (tmp_path / f"{action}.lap").write_text(f"((SDC life (drives ((go (trigger ()) {action})))))")
     monkeypatch.chdir(tmp_path)
     return tmp_path

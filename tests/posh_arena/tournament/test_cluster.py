@@ -110,6 +110,14 @@ def test_a_cluster_tunes_to_the_same_plan(dask, posh_json):
     assert Path("t.lap").read_text() == text
 
 
+def test_a_match_that_costs_every_worker_it_is_sent_to_is_one_fault(dask, posh_json, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    dask("scheduler --port 0 --scheduler-file scheduler.json")
+    dask(f"worker {until(address)} --nthreads 1")
+    found = posh_json(f"{QUEUE.replace('queue', 'end_host')} --matches 4 --scheduler {address()}")
+    assert [row["blame"] for row in found["results"]] == [None, None, "neither", None]
+
+
 def test_an_address_that_is_none_is_explained(posh):
     assert "address is empty" in posh("tournament wumpus_explorer --scheduler", "", status=1).stderr
     said = posh("tournament wumpus_explorer --scheduler tcp://127.0.0.1:port", status=1).stderr

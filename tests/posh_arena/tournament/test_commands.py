@@ -31,7 +31,7 @@ def test_a_round_robin_is_ranked_and_the_same_whatever_the_jobs(posh_json):
         ("runner", 0.5),
         ("walker", 0),
     ]
-    assert found["pairings"][2]["interval"] == pytest.approx([0.61, 1], abs=0.001)
+    assert found["pairings"][2]["interval"] == pytest.approx([0.368, 1], abs=0.001)
 
 
 def test_with_one_player_the_measure_is_the_score(posh_json):
@@ -43,7 +43,8 @@ def test_with_one_player_the_measure_is_the_score(posh_json):
         (fmean(scores), stdev(scores))
     )
     half = 2.201 * stdev(scores) / 12**0.5
-    assert pairing["interval"] == pytest.approx([fmean(scores) - half, fmean(scores) + half], abs=0.1)
+    low, high = pairing["interval"]
+    assert (fmean(scores) - low, high - fmean(scores)) == pytest.approx((half, half), rel=0.3)
 
 
 def test_in_the_rts_the_second_side_is_the_match_with_the_plans_swapped(posh_json):
@@ -56,24 +57,24 @@ def test_in_the_rts_the_second_side_is_the_match_with_the_plans_swapped(posh_jso
 
 def test_the_table_has_a_line_for_each_opponent_and_for_all(posh):
     text = posh(f"tournament runner.lap --vs walker.lap --vs runner.lap --matches 4 {RACE}").stdout
-    assert re.search(r"walker +4 +4 +0 +0 +0 +100% +51% to 100%", text)
+    assert re.search(r"walker +4 +4 +0 +0 +0 +100% +22% to 100%", text)
     assert re.search(r"\(all\) +8 +6 +2 +0 +0 +75%", text)
     assert re.search(r"opponent +mean +s.d. +their mean +s.d. +difference +95% interval", text)
 
 
 def test_compare(posh, posh_json):
-    line = f"--matches 12 --out kept {RACE}"
+    line = f"--matches 20 --out kept {RACE}"
     found = posh_json(f"compare walker.lap runner.lap {line}")
-    assert (found["measure"], found["matches"], found["verdict"]) == ("win_rate", 12, "worse")
+    assert (found["measure"], found["matches"], found["verdict"]) == ("win_rate", 20, "worse")
     assert (found["a"], found["b"], found["difference"]) == (0, 0.5, -0.5)
     assert found["interval"][0] < -0.5 < found["interval"][1] < 0
     assert [(pair["a"]["seed"], pair["b"]["seed"]) for pair in found["parted"]] == [
-        (n, n) for n in range(1, 7)
+        (n, n) for n in range(1, 11)
     ]
     assert all(pair["a"]["side"] == pair["b"]["side"] for pair in found["parted"])
     text = posh(f"compare walker.lap runner.lap {line}").stdout
     assert "walker is worse than runner." in text
-    assert "Their results differ on 6 seeds" in text
+    assert "Their results differ on 10 seeds" in text
 
 
 def test_a_plan_is_no_better_than_itself(posh):
@@ -119,6 +120,9 @@ def test_a_wrong_map_shows_before_any_result_is_kept(posh):
         ("tournament passive --matches 0", 2, "--matches"),
         ("tournament passive --timeout 0", 2, "above 0"),
         ("tournament passive --replay a", 2, "needs --match"),
+        ("tournament --out nowhere", 1, "no results in 'nowhere'"),
+        ("tournament --out kept --matches 3", 2, "at least one plan"),
+        ("tournament passive --report", 2, "--out DIR alone"),
         ("tournament --match 1", 2, "needs --out"),
         ("tournament --match 1 --out nowhere", 1, "no results in 'nowhere'"),
         ("tournament pasive", 1, "did you mean 'passive'"),

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from threading import Event, Thread
 
@@ -14,7 +15,7 @@ import pytest
 from posh_arena import compare_plans, run_tournament
 from posh_arena.tournament.config import make_config
 from posh_arena.tournament.schedule import build_schedule
-from posh_arena.tournament.store import ResultStore
+from posh_arena.tournament.storage.store import ResultStore
 from posh_arena.workers.pool import open_pool
 from tests.posh_arena.tournament.processes import POSH, QUEUE, at_the_gate, has_ended, until
 
@@ -27,7 +28,13 @@ def test_a_primitive_that_raises_hangs_or_kills_costs_that_match_alone():
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
     (pairing,) = found["pairings"]
-    assert [pairing[key] for key in ("matches", "wins", "losses", "faults", "win_rate")] == [12, 7, 0, 5, 1]
+    assert [pairing[key] for key in ("matches", "wins", "losses", "faults", "win_rate")] == [
+        12,
+        7,
+        0,
+        5,
+        7 / 12,
+    ]
     faults = [row for row in found["results"] if row["outcome"] == "fault"]
     assert [(row["number"], row["at_fault"]) for row in faults] == [(n, "stumble") for n in (2, 4, 6, 8, 10)]
     causes = "ValueError: a stone", "hung for 2 s, in stumble (trouble.py", "status 7", "signal 9", "Keyboard"
@@ -56,10 +63,52 @@ def test_a_worker_keeps_nothing_of_its_last_match():
     assert [row.score for row in found.results] == [1] * 4
 
 
-def test_an_opponents_fault_is_no_win_and_a_comparison_leaves_the_pair_out():
-    found = compare_plans("runner.lap", "stumble.lap", matches=2, jobs=1, **TROUBLE)
-    assert (found.matches, found.faults, found.verdict) == (2, 2, "not yet known")
-    assert (found.a, found.interval) == (None, None)
+def test_a_plan_that_raises_when_it_is_about_to_lose_gains_nothing(posh):
+    line = "tournament quitter.lap runner.lap --world race.py --library trouble.py --matches 8 --out kept"
+    assert "4 (4 own)" in posh(line, "--jobs", "1").stdout
+    ranking = json.loads(posh("tournament --out kept --json").stdout)["ranking"]
+    keys = "plan", "win_rate", "faults", "forfeits", "opponent_forfeits"
+    assert [[one[key] for key in keys] for one in ranking] == [
+        ["runner", 0.5, 4, 0, 4],
+        ["quitter", 0.5, 4, 4, 0],
+    ]
+
+
+def test_a_comparison_counts_a_fault_as_its_plans_loss_even_against_itself():
+    found = compare_plans("runner.lap", "quitter.lap", matches=4, jobs=1, **TROUBLE)
+    assert (found.a, found.b, found.faults, found.left_out, found.forfeits) == (0.5, 0.5, 4, 0, (0, 2))
+
+
+def test_with_one_player_a_fault_scores_less_than_any_match():
+    Path("solo.py").write_text(
+        Path("race.py")
+        .read_text()
+        .replace("players = 2", "players = 1")
+        .replace("return self.m", "return -self.m")
+    )
+    Path("trouble.py").write_text(
+        Path("trouble.py").read_text().replace("self.is_behind()", "self.race.seed > 2")
+    )
+    options = TROUBLE | {"world": "solo.py", "matches": 4, "jobs": 1}
+    found = run_tournament(["quitter.lap", "runner.lap"], **options)
+    scores = [row.score for row in found.results if row.score is not None]
+    assert [one.plan for one in found.ranking] == ["runner", "quitter"]
+    assert found.ranking[1].mean_score == pytest.approx((scores[0] + scores[2] + 2 * (min(scores) - 1)) / 4)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_world_that_cannot_start_on_one_seed_is_no_plans_fault(seed):
+    code = Path("race.py").read_text()
+    Path("race.py").write_text(code.replace("setup.seed, 0", "setup.seed, 0 // (setup.seed - 2)"))
+    found = run_tournament("runner.lap", "walker.lap", world="race.py", matches=6, seed=seed, jobs=1)
+    assert [row.blame for row in found.results if row.seed == 2] == ["neither"] * 2
+    assert (found.pairings[0].wins, found.pairings[0].faults, found.pairings[0].win_rate) == (4, 2, 1)
+
+
+def test_code_that_exits_as_it_is_imported_is_an_error_and_not_the_commands_end(posh):
+    Path("trouble.py").write_text("import os\nos._exit(0)\n")
+    said = posh(QUEUE, status=1).stderr
+    assert "loading the libraries and the world ended its worker with exit status 0" in said
 
 
 @pytest.mark.parametrize(
@@ -80,16 +129,18 @@ def test_a_world_that_goes_wrong_costs_that_match_alone(line, cause):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_it_resumes_and_leaves_no_worker(posh, ending):
     Path("gate").touch()
     line = f"{QUEUE} --jobs 1 --out kept --json"
-    with psutil.Popen([*POSH, *line.split()], stderr=subprocess.PIPE, text=True) as command:
+    # A shell has its background jobs ignore SIGINT, and their children inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with psutil.Popen([*POSH, *line.split()], stderr=subprocess.PIPE, text=True, preexec_fn=heed) as command:
         try:
             until(at_the_gate)
             until(lambda: stored() == 4)
             children = command.children(recursive=True)
-            for process in [command, *children] if ending == "SIGINT" else [command]:  # as a terminal does
+            for process in [command] if ending == "SIGKILL" else [command, *children]:  # as a shutdown does
                 process.send_signal(getattr(signal, ending))
             said = command.communicate(timeout=120)[1]
         finally:
@@ -97,8 +148,8 @@ def test_it_resumes_and_leaves_no_worker(posh, ending):
                 command.kill()
     until(lambda: all(map(has_ended, children)))
     assert "Traceback" not in said
-    if ending == "SIGINT":
-        assert command.returncode == 130
+    if ending != "SIGKILL":
+        assert command.returncode == 128 + getattr(signal, ending)
         assert "The same command resumes." in said
     Path("gate").unlink()
     resumed = posh(line)

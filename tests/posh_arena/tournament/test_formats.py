@@ -1,8 +1,7 @@
-"""Config files and stored results. The samples are of format 1, which must always open."""
+"""Config files and stored results. results.sqlite is of format 1, which must always open."""
 
 import json
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -11,9 +10,11 @@ import pytest
 from posh_arena import Contender
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
+from posh_arena.match.sharing import Sharing
 from posh_arena.tournament.config import TournamentConfig, make_config, read_config
 from posh_arena.tournament.schedule import build_schedule
-from posh_arena.tournament.store import ResultStore
+from posh_arena.tournament.storage.store import ResultStore
+from tests.support.databases import sql
 
 
 def stored_match(folder, number):
@@ -25,11 +26,6 @@ def stored_match(folder, number):
 def kept():
     Path("results").mkdir()
     return Path(shutil.move("results.sqlite", "results"))
-
-
-def sql(file, statement):
-    with closing(sqlite3.connect(file)) as db, db:
-        return db.execute(statement).fetchall()
 
 
 def test_paths_in_settings_count_from_the_file(folder, monkeypatch):
@@ -91,7 +87,7 @@ def test_a_schedule_is_written_in_the_samples_format(kept, posh):
             {*venue} - {"interventions"},
             venue["setup"],
             {*side},
-            {*side["entrant"]} - {"race"},
+            {*side["entrant"]} - {"race", "used"},
         )
 
     released = stored()
@@ -104,8 +100,8 @@ def test_stored_races_and_rules_come_back():
     options = {"rules": "rules.toml", "maps": ["heartland", "crossroads"]}
     schedule = build_schedule(make_config("zergling_rush", "terran_rush", options))
     with closing(ResultStore("new", create=True)) as store:
-        store.begin(schedule)
-        assert store.schedule() == schedule
+        store.begin(schedule, {})
+        assert store.schedule() == Sharing(schedule).apply(schedule)
 
 
 def test_a_world_that_does_not_repeat_is_warned_of(posh):
@@ -165,9 +161,13 @@ def test_nor_are_results_of_other_rules(posh):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda file: sql(file, "PRAGMA user_version = 2"), "needs a newer posh"),
+        (lambda file: sql(file, "PRAGMA user_version = 3"), "needs a newer posh"),
         (lambda file: sql(file, "PRAGMA application_id = 0"), "not a tournament's results"),
         (lambda file: sql(file, "UPDATE tournament SET schedule = '{}'"), "is damaged"),
+        (
+            lambda file: sql(file, "UPDATE tournament SET schedule = json_set(schedule, '$.tested', 9)"),
+            "is damaged",
+        ),
         (lambda file: file.write_bytes(file.read_bytes()[:5000]), "is damaged"),
         (lambda file: file.write_text("some notes of mine"), "is damaged"),
     ],
@@ -177,4 +177,5 @@ def test_a_damaged_database_is_explained_and_left_alone(kept, posh, damage, mess
     before = kept.read_bytes()
     assert message in posh("tournament league.toml", status=1).stderr
     assert message in posh("tournament league.toml --match 1", status=1).stderr
+    assert message in posh("tournament --out results", status=1).stderr
     assert kept.read_bytes() == before

@@ -1,16 +1,18 @@
-"""The intervals against published tables, and by simulation."""
+"""The intervals against published tables, and their coverage by exact sums and by simulation."""
 
 from random import Random
 
 import pytest
 
-from posh_arena.tournament.comparison import compare_rows
-from posh_arena.tournament.config import make_config
-from posh_arena.tournament.rows import Row
-from posh_arena.tournament.schedule import build_schedule
-from posh_arena.tournament.statistics import mean_interval, rate_interval, student_t
-
-TRIALS = 1500
+from benchmarks.intervals import SCORES, difference_coverage, rate_coverage, score_coverage
+from posh_arena.tournament.comparison import verdict_of
+from posh_arena.tournament.statistics import (
+    MIN_SEEDS_FOR_VERDICT,
+    difference_interval,
+    mean_interval,
+    rate_interval,
+    student_t,
+)
 
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (2, 4.303), (5, 2.571), (24, 2.064), (10**6, 1.960)])
@@ -20,8 +22,15 @@ def test_students_t(freedom, t):
 
 def test_wilsons_interval():
     assert rate_interval([[1]] * 32 + [[0]] * 18) == pytest.approx((0.5014, 0.7586), abs=1e-4)
-    assert rate_interval([[1, 1]] * 5) == pytest.approx((0.7225, 1), abs=1e-4)
     assert rate_interval([]) is None
+
+
+@pytest.mark.parametrize("matches_a_seed", [1, 2, 20])
+def test_a_sweep_counts_each_seed_once(matches_a_seed):
+    won, lost = ([[value] * matches_a_seed] * 25 for value in (1, 0))
+    assert rate_interval(won) == pytest.approx((0.8668, 1), abs=1e-4)
+    assert rate_interval(lost) == pytest.approx((0, 0.1332), abs=1e-4)
+    assert rate_interval([*won[1:], [0, *won[0][1:]]])[0] < 0.8668
 
 
 def test_a_match_that_only_repeats_another_on_its_seed_narrows_nothing():
@@ -31,67 +40,51 @@ def test_a_match_that_only_repeats_another_on_its_seed_narrows_nothing():
     assert mean_interval(twice) == pytest.approx(mean_interval(once))
 
 
-@pytest.mark.parametrize("shared", [0, 0.5, 1])
-def test_intervals_hold_the_truth_95_times_in_100(shared):
-    chance, held = Random(1), [0, 0]
-    for _ in range(TRIALS):
-        luck = [(chance.random(), chance.random()) for _ in range(25)]
-        luck = [(first, first if chance.random() < shared else second) for first, second in luck]
-        low, high = rate_interval([[one < 0.64 for one in seed] for seed in luck])
-        held[0] += low <= 0.64 <= high
-        low, high = mean_interval(luck)
-        held[1] += low <= 0.5 <= high
-    assert all(0.93 < count / TRIALS < 0.975 for count in held), held
+@pytest.mark.parametrize("seeds", [1, 3, 6, 9, 25])
+def test_a_win_rate_is_covered_at_every_true_rate_whether_or_not_sides_agree(seeds):
+    assert 0.9 <= rate_coverage(seeds, step=4) < 0.96
 
 
-def verdicts(solo, matches, seed_luck, edge=0.0, trials=TRIALS):
-    """Each plan does as well as its luck: the seed's, which both share, and its own."""
-    plans, world = (["wumpus_explorer"] * 2, None) if solo else (["runner.lap"] * 2, "race.py")
-    schedule = build_schedule(make_config(plans, (), {"world": world, "matches": matches}), round_robin=False)
-    fixtures = [(number, schedule.fixture(number)) for number in range(1, schedule.total + 1)]
-    chance, found = Random(2), []
-    for _ in range(trials):
-        luck = [chance.gauss(0, seed_luck) for _ in range(matches + 1)]
-        suits = [(chance.gauss(edge, 0.7), chance.gauss(0, 0.7)) for _ in range(matches + 1)]
-        rows = []
-        for number, fixture in fixtures:
-            form = luck[fixture.seed] + suits[fixture.seed][fixture.plan] + chance.gauss(0, 0.7)
-            outcome, score = ("won", 1000 + form) if form > 0 else ("lost", form)
-            rows.append(
-                Row(
-                    number,
-                    "",
-                    None,
-                    "",
-                    fixture.seed,
-                    fixture.player,
-                    outcome,
-                    None,
-                    score,
-                    0,
-                    0,
-                    "",
-                    "",
-                    None,
-                    "",
-                )
-            )
-        found.append(compare_rows(schedule, rows).verdict)
-    return found
+@pytest.mark.parametrize("seeds", [2, 4, 6, 9])
+def test_a_difference_is_covered_and_equal_plans_seldom_get_a_verdict(seeds):
+    held, verdicts = difference_coverage(seeds, steps=6)
+    assert held >= 0.95
+    assert verdicts <= 0.05
 
 
-@pytest.mark.parametrize(("solo", "seed_luck"), [(False, 0), (False, 1), (True, 1)])
-def test_equally_good_plans_are_called_different_about_5_times_in_100(solo, seed_luck):
-    different = 1 - verdicts(solo, 50, seed_luck).count("not yet known") / TRIALS
-    print(different)
-    assert 0.03 < different < 0.065
+def test_seeds_that_do_not_differ_prove_little():
+    same = [[(1, 1), (0, 0)]] * 25
+    assert difference_interval(same, of_rates=True) == pytest.approx((-0.1372, 0.1372), abs=1e-4)
+    scores = [[(100, 100)]] * 24 + [[(300, 300)]]
+    assert difference_interval(scores, of_rates=False) == pytest.approx((-27.4, 27.4), abs=0.1)
+    assert mean_interval([[100]] * 25) == pytest.approx((86.3, 113.7), abs=0.1)
 
 
-@pytest.mark.parametrize("matches", [2, 4, 8, 16])
-def test_few_matches_give_no_more_false_verdicts(matches):
-    assert verdicts(False, matches, 0).count("not yet known") / TRIALS > 0.94
+@pytest.mark.parametrize("of_rates", [True, False])
+@pytest.mark.parametrize("alike", [0, 20, 2000])
+def test_a_verdict_needs_six_seeds_that_differ(of_rates, alike):
+    def verdict(seeds):
+        return verdict_of(
+            difference_interval([[(1, 0)] * 2] * seeds + [[(0, 0)] * 2] * alike, of_rates=of_rates)
+        )
+
+    assert {verdict(seeds) for seeds in range(MIN_SEEDS_FOR_VERDICT)} == {"not yet known"}
+    assert verdict(MIN_SEEDS_FOR_VERDICT + (alike > 20)) == "better"
+
+
+@pytest.mark.parametrize("name", SCORES)
+def test_scores_are_covered_though_they_are_lopsided(name):
+    held, verdicts = score_coverage(SCORES[name], 8, trials=400)
+    assert held >= 0.9
+    assert verdicts <= 0.05
 
 
 def test_a_real_difference_is_found():
-    assert verdicts(False, 50, 1, edge=1.5, trials=100).count("better") > 90
-    assert verdicts(True, 50, 1, edge=-1.5, trials=100).count("worse") > 90
+    chance = Random(1)
+
+    def found(pair, of_rates):
+        runs = ([[pair(), pair()] for _ in range(25)] for _ in range(100))
+        return [verdict_of(difference_interval(run, of_rates=of_rates)) for run in runs]
+
+    assert found(lambda: (chance.random() < 0.9, chance.random() < 0.5), True).count("better") > 90
+    assert found(lambda: (chance.gauss(0, 1), chance.gauss(1, 1)), False).count("worse") > 90

@@ -29,6 +29,12 @@ class InProcessPool(Pool):
     def close(self):
         pass
 
+    def call(self, function, *arguments):
+        return function(*arguments)
+
+    def prepare(self, match):
+        return ""
+
     def _width(self):
         return 1
 

@@ -11,6 +11,7 @@ import pytest
 from posh_arena.tuning.fitness import MatchFitness, load_fitness
 from posh_arena.tuning.journal import TuningJournal
 from tests.posh_arena.tournament.processes import POSH, at_the_gate, has_ended, until
+from tests.support.databases import sql
 
 LIST = "tune archer.lap --world archery.py --list"
 TUNE = "tune archer.lap --world archery.py --generations 3 --matches 2 --test-matches 4 --population 4"
@@ -152,6 +153,28 @@ def test_the_first_format_still_opens_and_a_damaged_record_is_explained(posh, po
     journal.close()
     Path("t.lap.tuning").write_text("not a database" * 100)
     assert "is damaged" in posh(f"{TUNE} -o t.lap", status=1).stderr
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_a_journal_of_the_first_format_resumes_if_its_matches_go_the_same(posh, pool, is_changed):
+    Path("kept").mkdir()
+    file = Path("search-1.sqlite").rename("kept/tuning.sqlite")
+    if is_changed:
+        sql(file, "UPDATE marks SET mark = '{}'")
+    done = posh(f"{TUNE} -o t.lap --out kept --generations 2", status=int(is_changed))
+    assert ("What has changed: the engine" in done.stderr) == is_changed
+    assert sql(file, "PRAGMA user_version") == [(1 if is_changed else 2,)]
+    assert len(pool.played) == 10  # the first generation
+
+
+def test_a_fitness_file_moves_no_file_and_its_folder_is_not_stored(posh, pool, write, folder):
+    write("data/t.lap", "mine")
+    body = "    os.chdir('data')\n    return 1 / (result.seed % 2)\n"
+    write("fit.py", f"import os\nos.chdir('data')\ndef fitness(result, player):\n{body}")
+    posh(f"{TUNE} -o t.lap --out kept --fitness fit.py --matches 3")
+    assert (Path("t.lap").exists(), Path("data/t.lap").read_text()) == (True, "mine")
+    stored = Path("kept/tuning.sqlite").read_bytes()
+    assert (b"fit.py" in stored, str(folder).encode() in stored) == (True, False)
 
 
 def test_a_scripts_function_is_known_by_what_it_reads():

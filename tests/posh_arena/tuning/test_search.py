@@ -10,6 +10,7 @@ from plans import shipped
 from posh import load_plan, parse_plan
 from posh_arena import SetupError, compare_plans
 from posh_arena.tuning.api import tune_plan
+from posh_arena.tuning.fitness import MatchFitness, candidate_fitnesses
 from posh_arena.tuning.search import CmaSearch
 
 SMALL = {"world": "archery.py", "matches": 1, "test_matches": 6}
@@ -84,10 +85,32 @@ def test_a_search_with_nothing_but_faults_stops_and_leaves_no_record(pool):
     assert not list(Path("kept").iterdir())
 
 
-def test_an_opponent_that_faults_gives_no_win(pool):
+def test_an_opponent_that_always_faults_gives_nothing_to_go_by(pool):
     clumsy = edited("; lap: 1", "; parameter: Archer.grip = 0")
     with pytest.raises(SetupError, match=r"the opponent edited: .*the bow slipped"):
         tune_plan("archer.lap", clumsy, only="shoot", **SMALL | {"world": "contest.py"})
+
+
+@pytest.mark.parametrize(("of_rates", "loss"), [(True, 0), (False, -1)])
+def test_only_a_candidates_own_fault_is_its_loss(of_rates, loss):
+    won, own, worlds = MatchFitness(1), MatchFitness(fault="own"), MatchFitness(fault="world", excused=True)
+    theirs = MatchFitness(1, fault="opponent", excused=True, awarded=True)
+    quitter, honest = candidate_fitnesses(
+        [[won, own, worlds], [theirs, MatchFitness(0), worlds]], of_rates=of_rates
+    )
+    assert (quitter.value, honest.value, honest.reliability) == ((1 + loss) / 2, 0.5, 0)
+    assert honest > quitter
+
+
+def test_the_last_test_counts_a_fault_as_a_loss(pool):
+    def fitness(result, player):
+        assert result.seed > 100 or result.players[player].figures["drawn"] != 70 or result.seed == 1
+        return result.players[player].score
+
+    result = tune_plan(
+        "archer.lap", only="shoot", fitness=fitness, generations=2, **SMALL | {"test_matches": 12}
+    )
+    assert (result.faults_before, result.faults_after, result.verdict) == (11, 0, "better")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -14,11 +14,14 @@ from msgspec.structs import replace
 
 from posh import PlanError
 from posh_arena import SetupError
+from posh_arena.libraries import read_libraries
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.workers import process
+from posh_arena.workers.base import Pool
 from posh_arena.workers.pool import open_pool
 from tests.posh_arena.live.stairs import LIBRARY, PLAN, WORLD
+from tests.posh_arena.tournament.processes import has_ended
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and POSIX signals")
 DANCING = PLAN.replace("jump", "dance")
@@ -62,6 +65,43 @@ def test_a_death_is_noticed_while_a_fork_of_the_worker_lives(match_that):
     is_late = Path("late").exists()
     Path("done").touch()
     assert ("exit status 3" in result.reason, is_late) == (True, False)
+
+
+@posix_only
+def test_what_a_worker_started_ends_with_it(match_that):
+    start = "__import__('subprocess').Popen(['sleep', '120'], close_fds=False)"
+    play(match_that(f"print({start}.pid, file=open('pid', 'w'), flush=True)"))
+    pid = int(Path("pid").read_text())
+    until(lambda: not psutil.pid_exists(pid) or has_ended(psutil.Process(pid)))
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (f"os.kill(os.getpid(), {getattr(signal, 'SIGSTOP', 0):d})", "hung for 1 s"),
+        ("os.closerange(0, 256)", "closed or wrote to its worker's pipe"),
+    ],
+)
+def test_a_worker_that_can_neither_answer_nor_end_is_its_plans_fault(match_that, monkeypatch, line, cause):
+    monkeypatch.setattr(process, "_CHECK_SECONDS", 0.05)
+    with open_pool(1, timeout=1) as pool:
+        ((_, result),) = pool.play([match_that(line)])
+    assert result.reason == f"at 0:20 the turn of plan {cause}"
+
+
+@pytest.mark.parametrize("ending", ["os._exit(0)", "raise KeyboardInterrupt"])
+def test_a_death_in_a_constructor_is_its_plans(match_that, write, ending):
+    match = match_that("pass")
+    library = write("own.py", LIBRARY.format("pass") + f"\n    def __init__(self):\n        {ending}\n")
+    contender = replace(match.contenders[0], libraries=read_libraries(library))
+    assert play(replace(match, contenders=(contender,))).reason.startswith("at 0:00 the turn of plan")
+
+
+def test_a_worker_with_other_code_plays_nothing(match_that, monkeypatch):
+    monkeypatch.setattr(Pool, "prepare", lambda *_: "another digest")
+    with pytest.raises(SetupError, match="another version of posh"):
+        play(match_that("pass"))
 
 
 def test_a_worker_imports_nothing_from_the_working_folder(match_that, write, monkeypatch):

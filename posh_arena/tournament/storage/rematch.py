@@ -9,11 +9,12 @@ from posh.library.loading.sources import SourceBundle
 from posh.world import SetupError
 from posh_arena.libraries import read_libraries
 from posh_arena.match.model import Match
+from posh_arena.match.sharing import Sharing
 from posh_arena.registry import read_input_file, world_code
 from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Schedule
-from posh_arena.tournament.store import ResultStore
+from posh_arena.tournament.storage.store import ResultStore
 from posh_arena.workers.base import Say
 
 
@@ -40,7 +41,8 @@ def load_stored_match(config: TournamentConfig, number: int, notify: Say) -> tup
         if same := next((one for one in offered if one.digest == code.digest), None):
             return same
         for one in offered:
-            if one.name == code.name or one.modules[0].file == code.modules[0].file:
+            names = one, Sharing(offered).apply(one)  # format 1 has paths as they were
+            if any(it.name == code.name or it.modules[0].file == code.modules[0].file for it in names):
                 notify(f"'{one.name}' has changed since the tournament, so the match may go differently.")
                 return one
         missing.append(f"{flag} {shlex.quote(code.name)}")

@@ -4,17 +4,25 @@ from hashlib import sha256
 
 from posh.world import InputFile
 from posh_arena.recording.fingerprints import world_fingerprint
-from posh_arena.tournament.database import Fingerprint
 from posh_arena.tournament.schedule import Schedule
+from posh_arena.tournament.storage.database import ENGINE, Fingerprint
+from posh_arena.workers.code_digests import engine_digest, imports_digest, world_files_digest
 
 
 def fingerprint(schedule: Schedule) -> Fingerprint:
-    """Return a digest of each part of a schedule. Moving a file changes none.
+    """Return a digest of each part of a schedule. Moving a file changes none. It runs a world's file.
 
     The keys are stored, and are also the words that a message calls the parts by.
     """
+    first, world_code = schedule.match(1), schedule.world_code
+    libraries = [code for one in schedule.contenders for code in one.libraries]
     parts: dict[str, object] = {
-        "the world or its simulator": world_fingerprint(schedule.match(1)),
+        ENGINE: engine_digest(),
+        "the world or its simulator": world_fingerprint(first),
+        "the world's other source files": world_code and world_files_digest(first),
+        "a module that the world or a library imports": imports_digest(
+            filter(None, [world_code, *libraries])
+        ),
         "the rules": _content(schedule.rules),
         "the maps": [_content(one.map) for one in schedule.maps],
         "the time limit": sorted({float(one.limit_seconds) for one in schedule.maps}),

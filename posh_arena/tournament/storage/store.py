@@ -1,6 +1,8 @@
 """`ResultStore`: a tournament's schedule and rows, in results.sqlite."""
 
 import os
+import shlex
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -12,13 +14,18 @@ from posh.library.loading.sources import SourceBundle
 from posh.world import Setup, SetupError
 from posh_arena.libraries import PathLike
 from posh_arena.match.model import LoadedContender
-from posh_arena.tournament.database import ResultsDatabase
-from posh_arena.tournament.fingerprint import fingerprint
+from posh_arena.match.sharing import Sharing
+from posh_arena.tournament.config import MAX_MATCHES
 from posh_arena.tournament.report.export import REPORTS
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import Pairing, Schedule, ScheduledMap
+from posh_arena.tournament.storage.database import Fingerprint, ResultsDatabase
 
 FILE = "results.sqlite"
+# Format 1 has only the name of the plan at fault, which does not tell a plan from itself as its opponent.
+_FORMAT_1_BLAME = """CASE WHEN outcome != 'fault' THEN NULL
+    WHEN at_fault IS NULL OR plan IS opponent THEN 'neither'
+    WHEN at_fault = plan THEN 'plan' ELSE 'opponent' END"""
 
 
 class ResultStore(ResultsDatabase):
@@ -31,8 +38,9 @@ class ResultStore(ResultsDatabase):
         number INTEGER PRIMARY KEY, plan TEXT NOT NULL, opponent TEXT, map TEXT NOT NULL,
         seed INTEGER NOT NULL, side INTEGER NOT NULL, outcome TEXT NOT NULL, winner INTEGER,
         score REAL, opponent_score REAL, game_seconds REAL NOT NULL, state_hash TEXT NOT NULL,
-        reason TEXT NOT NULL, at_fault TEXT, trace TEXT NOT NULL)""",
+        reason TEXT NOT NULL, at_fault TEXT, trace TEXT NOT NULL, blame TEXT)""",
     )
+    UPGRADE = "ALTER TABLE matches ADD COLUMN blame TEXT", f"UPDATE matches SET blame = {_FORMAT_1_BLAME}"
     RUN, RESULTS = "tournament", "matches"
     FOREIGN = "is not a tournament's results"
     DAMAGED = "is damaged, or holds no tournament: {error}"
@@ -44,21 +52,24 @@ class ResultStore(ResultsDatabase):
                 raise SetupError(f"there are no results in '{folder}': it has no {FILE}")
         # Reports are replaced at every run, so those with no results beside them may be the user's.
         reports = [name for name in REPORTS if os.path.lexists(Path(folder, name))]
-        if reports and not os.path.lexists(file):
+        if create and reports and not os.path.lexists(file):
             raise SetupError(
                 f"'{folder}' holds no tournament, but has files that one would replace: "
                 f"{', '.join(reports)}\nhelp: give another --out, or move them"
             )
-        super().__init__(file, Path(folder))
+        super().__init__(file, Path(folder), create=create)
 
-    def begin(self, schedule: Schedule) -> None:
-        """Start a tournament, or resume it. Raises SetupError if the file holds results of another."""
-        current, files = fingerprint(schedule), ", ".join([FILE, *REPORTS])
-        advice = f"give another --out, or start afresh by deleting these files there: {files}"
+    def validate_resume(self, fingerprint: Fingerprint) -> None:
+        """Raise SetupError if the file holds the results of another tournament."""
         with self._transaction():
-            if self._validate_resume(current, advice):
+            self._validate_resume(fingerprint)
+
+    def begin(self, schedule: Schedule, fingerprint: Fingerprint) -> None:
+        """Start a tournament, or resume it. Raises SetupError if the file holds results of another."""
+        with self._transaction():
+            if self._validate_resume(fingerprint):
                 schedule = replace(schedule, matches=max(schedule.matches, self.schedule().matches))
-            self._write_run(current, _encode(schedule))
+            self._write_run(fingerprint, _encode(Sharing(schedule).apply(schedule)))
 
     def add(self, row: Row) -> None:
         """Save a row, unless its match has one already."""
@@ -74,13 +85,20 @@ class ResultStore(ResultsDatabase):
         """Return the stored rows whose numbers are from `first` to `last`, in order."""
         columns = Row.__struct_fields__
         with self._user_errors():
-            query = f"SELECT {', '.join(columns)} FROM matches WHERE number BETWEEN ? AND ? ORDER BY number"
+            selected = [*columns[:-1], _FORMAT_1_BLAME if self.is_format_1 else "blame"]
+            query = f"SELECT {', '.join(selected)} FROM matches WHERE number BETWEEN ? AND ? ORDER BY number"
             found = self._db.execute(query, (first, last))
             return [msgspec.convert(dict(zip(columns, values, strict=True)), Row) for values in found]
 
+    def _advice(self) -> str:
+        return (
+            f"posh tournament --out {shlex.quote(str(self._location))} prints them. To play this one, give "
+            f"another --out, or start afresh by deleting these files there: {', '.join([FILE, *REPORTS])}"
+        )
+
 
 class _StoredMap(Struct):
-    """A map in format 1, which repeats the world and rules in each, as a match with no contenders."""
+    """A map as it is stored, which repeats the world and rules in each, as a match with no contenders."""
 
     world: str
     setup: Setup
@@ -90,21 +108,28 @@ class _StoredMap(Struct):
 
 
 class _StoredContender(Struct):
-    """A contender in format 1, which keeps its race beside it."""
+    """A contender as it is stored, which keeps its race beside it."""
 
     contender: LoadedContender = field(name="entrant")
     race: str | None
 
 
 class _StoredSchedule(Struct):
-    """A schedule in format 1."""
+    """A schedule as it is stored."""
 
     maps: Annotated[list[_StoredMap], Meta(min_length=1)] = field(name="venues")
     contenders: list[_StoredContender] = field(name="sides")
     tested: int
     pairings: tuple[Pairing, ...]
-    matches: int
+    matches: Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
     seed: int
+
+    def __post_init__(self) -> None:
+        known = range(len(self.contenders))
+        plans = known[: max(0, self.tested)]
+        fit = [plan in plans and (other is None or other in known) for plan, other in self.pairings]
+        if not (fit and all(fit) and self.tested == len(plans)):
+            raise ValueError("its pairings are not of its plans")
 
 
 def _encode(schedule: Schedule) -> str:
@@ -127,3 +152,13 @@ def _decode(text: str) -> Schedule:
         tuple(replace(one.contender, race=one.race) for one in contenders),
         *shared,
     )
+
+
+def read_results(folder: PathLike) -> tuple[Schedule, list[Row]]:
+    """Return a stored tournament's schedule and rows. It runs no code, and needs no world.
+
+    Raises SetupError if there is none, or it is damaged.
+    """
+    with closing(ResultStore(folder)) as store:
+        schedule = store.schedule()
+        return schedule, store.rows(1, schedule.total)
