@@ -31,6 +31,7 @@ def fingerprint(schedule: Schedule) -> Fingerprint:
     }
     for one in schedule.contenders:
         parts[f"the plan '{one.name}'"] = one.text
+        parts[f"a file that '{one.name}' uses"] = sorted(one.used.items())
         parts[f"the libraries of '{one.name}'"] = [code.digest for code in one.libraries]
         parts[f"the race of '{one.name}'"] = one.race
     return digests_of(parts)
