@@ -54,7 +54,7 @@ def test_fmt_leaves_a_broken_plan_alone_and_goes_on(posh):
 def test_fmt_does_not_rewrite_a_shipped_plan_by_name(posh, monkeypatch):
     path = Path("installed.lap")
     path.write_bytes(UNTIDY.encode())
-    monkeypatch.setattr("posh_arena.registry.shipped", lambda: {"ours": path})
+    monkeypatch.setattr("posh_arena.registry.shipped_plans", lambda: {"ours": path})
     result = posh("fmt", "ours")
     assert (result.exit_code, path.read_bytes()) == (1, UNTIDY.encode())
     assert "shipped plan" in result.stderr

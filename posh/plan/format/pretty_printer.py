@@ -43,6 +43,8 @@ class Brackets:
     end: int
     breaks: bool = False
     spaced: bool = field(default=False, kw_only=True)  # a blank line between its lists
+    opening: str = field(default="(", kw_only=True)  # or more, as in `make(` and `(or `
+    is_close: bool = field(default=False, kw_only=True)  # no blank line parts it from a neighbour that is too
 
 
 LayoutItem = Word | CommentLine | Brackets
@@ -66,7 +68,7 @@ def _flat(item: LayoutItem) -> str | None:
         if (part := _flat(inner)) is None:
             return None
         parts.append(part)
-    return f"({' '.join(parts)})"
+    return f"{item.opening}{' '.join(parts)})"
 
 
 class _Printer:
@@ -93,10 +95,11 @@ class _Printer:
 
     def _write_broken(self, brackets: Brackets, tail: int) -> None:
         style, margin = brackets.style, len(self.lines[-1])
-        indent = margin + (_INDENT if style in ("block", "hang") else 1)
-        self.lines[-1] += "("
+        indent = margin + (_INDENT if style in ("block", "hang") else len(brackets.opening))
+        starts_with_comment = brackets.items and isinstance(brackets.items[0], CommentLine)
+        self.lines[-1] += brackets.opening.rstrip() if starts_with_comment else brackets.opening
         previous: LayoutItem | None = None
-        gap_due = False
+        gap_due = was_close = False
         for item in brackets.items:
             closers = tail + 1 if item is brackets.items[-1] and style != "block" else 0
             after_comment = isinstance(previous, CommentLine)
@@ -104,6 +107,8 @@ class _Printer:
                 self.lines[-1] += f" {item.text}"
                 previous = item
                 continue
+            is_close = isinstance(item, Brackets) and item.is_close
+            gap_due = gap_due and not (was_close and is_close)
             asked = isinstance(previous, CommentLine) and previous.blank_after
             asked = asked or (isinstance(item, CommentLine) and item.blank_before and previous is not None)
             if (
@@ -119,6 +124,7 @@ class _Printer:
             else:
                 self.write(item, closers)
             previous, gap_due = item, brackets.spaced and isinstance(item, Brackets)
+            was_close = is_close
         if style == "block" or isinstance(previous, CommentLine):
             self._start_line(margin)
         self.lines[-1] += ")"

@@ -7,7 +7,7 @@ from typing import Literal
 from posh.plan.model import (
     ActionPattern,
     Competence,
-    Condition,
+    Compound,
     Definition,
     Drive,
     Element,
@@ -15,9 +15,12 @@ from posh.plan.model import (
     Name,
     Node,
     Plan,
+    Step,
     conditions_of,
+    vars_of,
 )
-from posh.plan.structure import definition_in, definitions_of, reachable
+from posh.plan.notation import spell, spell_infix
+from posh.plan.structure import constants_of, definition_in, definitions_of, reachable
 from posh.plan.syntax.periods import is_rate
 
 Role = Literal["label", "definition", "action", "condition", "aside"]
@@ -36,23 +39,27 @@ class Branch:
 
 
 def trees_of(plan: Plan) -> list[Branch]:
-    """The drive collection's tree, then one for each definition that is not in it."""
+    """The drive collection's tree, then one for each definition that is not in it, then the constants."""
     return list(_TreeBuilder(plan).trees())
 
 
 def rows_of(branch: Branch, lead: str = "", margin: str = "") -> Iterator[list[Piece]]:
     """A tree's lines, each starting with its guides."""
-    yield [("aside", lead), *branch.pieces]
+    yield [("aside", lead), *((role, _printable(text)) for role, text in branch.pieces)]
     for child in branch.children:
         fork, rest = ("└─ ", "   ") if child is branch.children[-1] else ("├─ ", "│  ")
         yield from rows_of(child, margin + fork, margin + rest)
+
+
+def _printable(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)
 
 
 class _TreeBuilder:
     """Builds a plan's trees, and keeps track of the definitions that are already expanded."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self._plan, self._source = plan, plan.source
         self._definitions = definitions_of(plan)
         self._expanded: set[Definition] = set()
 
@@ -64,12 +71,26 @@ class _TreeBuilder:
             drives = [self._member(rank, drive, 1) for rank, group in ranked for drive in group.members]
             yield Branch([*head, *self._guard("until", collection.goal)], drives)
         in_use = reachable(self._plan)
-        for definition in sorted(self._plan.definitions, key=lambda each: each not in in_use):
+        imported = (one for one in self._plan.imported if isinstance(one, Definition) and one in in_use)
+        for definition in sorted((*self._plan.definitions, *imported), key=lambda each: each not in in_use):
             if definition not in self._expanded:
                 tree = self._expand(definition, 0)
                 if self._plan.collection and definition not in in_use:
                     tree.pieces.append(("aside", "  (unused)"))
                 yield tree
+        if constants := constants_of(self._plan).values():
+            rows = [
+                Branch(
+                    [
+                        ("label", spell(one.variable)),
+                        ("aside", " = "),
+                        ("action", spell(one.value)),
+                        *self._file(one),
+                    ]
+                )
+                for one in sorted(constants, key=lambda one: (one.span.file, one.span.start))
+            ]
+            yield Branch([("definition", "constants")], rows)
 
     def _member(self, rank: int, member: Drive | Element, depth: int) -> Branch:
         pieces: list[Piece] = [("aside", f"{rank} "), ("label", member.label.text)]
@@ -82,13 +103,21 @@ class _TreeBuilder:
             )
         elif isinstance(member, Element) and member.limit:
             pieces.append(("aside", f"  {member.limit} {'try' if member.limit == 1 else 'tries'}"))
-        definition = self._definitions.get(member.target.text)
-        if definition:
-            return Branch(pieces, [self._expand(definition, depth)])
-        return Branch([*pieces, ("aside", "  → "), ("action", member.target.text)])
+        if isinstance(member, Drive) and member.once:
+            pieces.append(("aside", "  once"))
+        if definition := self._definitions.get(member.target.text):
+            return Branch(pieces, [self._expand(definition, depth, member.target)])
+        return Branch([*pieces, ("aside", "  → "), ("action", spell(member.target))])
 
-    def _expand(self, definition: Definition, depth: int) -> Branch:
-        branch = Branch([("definition", definition.name.text), ("aside", f" [{definition.noun}]")])
+    def _expand(self, definition: Definition, depth: int, call: Name | None = None) -> Branch:
+        parameters = ", ".join(
+            spell(var.variable) + (f"={spell(var.default)}" if var.default else "")
+            for var in vars_of(definition)
+        )
+        kind = f"{definition.noun} with {parameters}" if parameters else definition.noun
+        branch = Branch(
+            [("definition", spell(call or definition.name)), ("aside", f" [{kind}]"), *self._file(definition)]
+        )
         if definition in self._expanded or depth > _MAX_DEPTH:
             branch.pieces.append(
                 ("aside", "  (see above)" if definition in self._expanded else "  (see below)")
@@ -103,22 +132,22 @@ class _TreeBuilder:
             branch.children = [self._step(definition, step, depth + 1) for step in definition.steps]
         return branch
 
-    def _step(self, pattern: ActionPattern, step: Name | Condition, depth: int) -> Branch:
-        if isinstance(step, Condition):
-            return Branch([("aside", "check "), ("condition", self._test(step))])
+    def _step(self, pattern: ActionPattern, step: Step, depth: int) -> Branch:
+        if not isinstance(step, Name):
+            return Branch([("aside", "check "), ("condition", spell_infix(step))])
         inner = definition_in(pattern, step, self._definitions)
-        return self._expand(inner, depth) if inner else Branch([("action", step.text)])
+        return self._expand(inner, depth, step) if inner else Branch([("action", spell(step))])
 
     def _guard(self, word: str, guard: Guard | None) -> list[Piece]:
         pieces: list[Piece] = []
-        for condition in conditions_of(guard):
-            pieces += [("aside", " and " if pieces else f"  {word} "), ("condition", self._test(condition))]
+        conditions = conditions_of(guard)
+        for condition in conditions:
+            text = spell_infix(condition)
+            if len(conditions) > 1 and isinstance(condition, Compound) and condition.operator == "or":
+                text = f"({text})"
+            pieces += [("aside", " and " if pieces else f"  {word} "), ("condition", text)]
         return pieces
 
-    def _test(self, condition: Condition) -> str:
-        name = condition.sense.text
-        return f"{name} {condition.symbol} {self._written(condition.value)}" if condition.value else name
-
-    def _written(self, node: Node) -> str:
-        text = self._plan.text[node.span.start : node.span.end]
-        return "".join(char if char.isprintable() else " " for char in text)
+    def _file(self, node: Node) -> list[Piece]:
+        """The used file that a node comes from, if it is not the plan's own."""
+        return [("aside", f"  from {self._source.of(node.span).file}")] if node.span.file else []

@@ -13,7 +13,9 @@ from posh.diagnostics import has_errors
 from posh.plan.checks import read_draft
 from posh.plan.edits import EditError, mute, outline, unmute
 from posh.plan.format.formatter import format_plan
-from posh.plan.model import ActionPattern, Drive, Name, conditions_of
+from posh.plan.model import ActionPattern, Drive, conditions_of
+from posh.plan.notation import definition_key, spell
+from posh.plan.reader import read_syntax
 from tests.support.corpus import CORPUS, manifest, needs_corpus
 
 LONG = "a-name-so-long-that-three-of-them-overflow-a-line"
@@ -23,22 +25,27 @@ def formatted(text):
     return format_plan(parse_plan(text))
 
 
+def syntax_of(text):
+    plan, found = read_syntax(text, "test.lap")
+    assert not has_errors(found), (text, found)
+    return plan
+
+
 def meaning(plan):
     """All that the engine reads."""
 
-    def test(node):
-        if isinstance(node, Name):
-            return node.text
-        return node.sense.text, node.value and (node.symbol, repr(node.value.value))
-
     def member(one):
-        last = (one.period.length if one.period else 0) if isinstance(one, Drive) else one.limit
-        return one.label.text, [*map(test, conditions_of(one.trigger))], one.target.text, last
+        last = (
+            ((one.period.length if one.period else 0), bool(one.once))
+            if isinstance(one, Drive)
+            else one.limit
+        )
+        return one.label.text, [*map(spell, conditions_of(one.trigger))], spell(one.target), last
 
     def body(form):
         if isinstance(form, ActionPattern):
-            return [*map(test, form.steps)]
-        return [*map(test, conditions_of(form.goal))], [
+            return [*map(spell, form.steps)]
+        return [*map(spell, conditions_of(form.goal))], [
             [*map(member, group.members)] for group in form.groups
         ]
 
@@ -47,19 +54,27 @@ def meaning(plan):
         plan.collection.label.text,
         body(plan.collection),
     )
-    return plan.world, plan.version, [(each.name.text, body(each)) for each in plan.definitions], drives
+    definitions = [(each.name.text, body(each), definition_key(each)) for each in plan.definitions]
+    constants = [(spell(each.variable), spell(each.value)) for each in plan.constants]
+    return plan.world, plan.version, definitions, drives, constants, [each.file.text for each in plan.uses]
 
 
 def assert_faithful(plan):
     text = format_plan(plan)
-    after = parse_plan(text)
+    after = syntax_of(text)
     assert meaning(after) == meaning(plan)
     kept = [comment.text for comment in after.comments if not comment.text.startswith("; NOTE")]
-    assert kept == [comment.text for comment in plan.comments]
+    marks = "#" if plan.version == 1 else ""
+    assert [one.lstrip(";") for one in kept] == [one.text.lstrip(";" + marks) for one in plan.comments]
     assert text.count("NOTE") == plan.text.count("NOTE")
     assert format_plan(after) == text
-    # The Java ABODE reads by position.
     assert not [found for found in after.warnings if found.code == "missing-brackets"]
+    if plan.version == 1:
+        assert_the_java_abode_reads(after)
+
+
+def assert_the_java_abode_reads(after):
+    assert all(comment.text.startswith(";") for comment in after.comments)
     assert all(each.timeout and not each.note for each in after.definitions)
     for form in (*after.definitions, after.collection):
         if form and not isinstance(form, ActionPattern):
@@ -68,7 +83,7 @@ def assert_faithful(plan):
 
 
 @st.composite
-def words(draw):
+def words(draw, version=1):
     """A plan in every optional form, as a list of tokens."""
 
     def one(*options):
@@ -77,7 +92,20 @@ def words(draw):
     def some(make, least=0):
         return " ".join(make() for _ in range(draw(st.integers(least, 3))))
 
-    def test():
+    def new(*options):
+        return options if version == 2 else ()
+
+    def call(name):
+        arguments = "", "$k", "a,1 ,", '"a,~b" , n = $k', "'red , $n=\u22121", f"{LONG}, {LONG}, x={LONG}"
+        return one(name, *new(*(f"{name}[{each}]" for each in arguments)))
+
+    def test(depth=0):
+        if version == 2 and depth < 3 and one(0, 1):
+            others = f"({call('p')} {call('q')} gt)", f"({call('p')} $k)", call("q")
+            operator, operands = one("OR", "and", "not"), test(depth + 1)
+            return one(
+                *others, *[f"({operator} {operands} {test(depth + 1) if operator != 'not' else ''})"] * 3
+            )
         return one("p", "(q)", "(p 1.50 >=)", "(q nil)", "(p 'red)", '(q "a~;~b")', f"({LONG} \u22121 eq)")
 
     def guard(word):
@@ -88,26 +116,31 @@ def words(draw):
 
     def groups(*ends):
         def member():
-            label, target = one("c", "2nd", LONG), one("a", "go", LONG)
+            label, target = one("c", "2nd", LONG), call(one("a", "go", LONG))
             return f"({label} {guard('Trigger')} {target} {one('', 'nil', *ends)} {note()})"
 
         return some(lambda: f"({some(member)})")
 
     time = "", "nil", "(Minutes 1.0)"
+    parameters = "", *new("vars[$k]", "VARS ( $k , $n = 1.50 )", "vars[]")
     forms = [
+        *new("(CONST $k \u201cred\u201d)", "(const $n 1)", '(Use "a~b.lap")', "(use basics)"),
         one(
             "",
             '(documentation "a|b" \u201cme\u201d "")',
             "(documentation)",
             '(documentation "" "" "" "NOTE")',
         ),
-        f"(ap go {one(*time)} ({some(lambda: one('a', LONG, test()), 1)}) {note()})",
-        f"(c job {one(*time)} {guard('GOAL')} (elements {groups('-1', '3')}) {note()})",
+        f"(ap go {one(*parameters)} {one(*time)} ({some(lambda: one(call('a'), LONG, test()), 1)}) {note()})",
+        f"(c job {one(*time)} {one(*parameters)} {guard('GOAL')} (elements {groups('-1', '3')}) {note()})",
         one("", "(C bare)", '(documentation "again" "" "")'),
-        f"({one('dc', 'SRDC')} life {guard('goal')} (drives {groups('(Hz 2)')}))",
+        f"({one('dc', 'SRDC')} life {guard('goal')} "
+        f"(drives {groups('(Hz 2)', *new('ONCE', 'once (hz 2)', '(hz 2) once'))}))",
     ]
     text = f"{one('', 'stray')} ({' '.join(draw(st.permutations(forms)))}) {one('', 'stray')}"
-    return [word.replace("~", " ").replace("|", "\n") for word in re.findall(r"[()]|[^\s()]+", text)]
+    # A call is written name[...] above, so that no gap is put before its bracket.
+    found = re.findall(r"[()\]]|[^\s()\[\]]+\[?", text)
+    return [word.translate(str.maketrans("~|[]", " \n()")) for word in found]
 
 
 SPACES = [" ", "\n", "\r\n", "\t", "\n\n\n"]
@@ -118,10 +151,16 @@ def joined(tokens, gaps):
     return "".join(gap + token for token, gap in zip([*tokens, ""], cycle(gaps)))
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=80, deadline=None)
 @given(words(), st.lists(st.sampled_from(SPACES * 3 + COMMENTS), min_size=1, max_size=23))
 def test_any_plan_keeps_its_comments_and_meaning_and_then_stays_as_it_is(tokens, gaps):
     assert_faithful(parse_plan(joined(tokens, gaps)))
+
+
+@settings(max_examples=80, deadline=None)
+@given(words(2), st.lists(st.sampled_from(SPACES * 3 + COMMENTS), min_size=1, max_size=23))
+def test_so_does_any_plan_of_version_2(tokens, gaps):
+    assert_faithful(syntax_of("; lap: 2\n" + joined(tokens, gaps)))
 
 
 @settings(max_examples=30, deadline=None)
@@ -140,6 +179,8 @@ def test_the_layout():
     assert formatted(text).splitlines() == [
         "; world: rts",
         "(",
+        '  (documentation "" "" "")',
+        "",
         "  ; Two steps.",
         "  (AP go (minutes 1) (a (b 1 >)))",
         "",
@@ -158,6 +199,44 @@ def test_the_layout():
         "  )",
         ") ; done",
     ]
+
+
+def test_the_layout_of_version_2():
+    text = f"""; lap: 2
+((USE basics) (const $n 6) # six
+(const $m 1) (ap go vars ($a,$b = 1,) (make(a , $n=$n) f(1, ; one
+2)) "Two steps.") (rdc life nil (drives ((x (trigger (OR {LONG} (not ({LONG} b() >)))) go(1) once (hz 2)))
+((y nil idle)))))"""
+    assert format_plan(syntax_of(text)).splitlines()[1:] == [
+        "(",
+        "  (use basics)",
+        "  (const $n 6) # six",
+        "  (const $m 1)",
+        "",
+        "  (AP go vars($a, $b=1)",
+        "    (make(a, n=$n)",
+        "     f(1, ; one",
+        "       2))",
+        '    "Two steps.")',
+        "",
+        "  (RDC life",
+        "    (drives",
+        "      ((x",
+        f"         (trigger ((or ({LONG})",
+        f"                       (not ({LONG} b() >)))))",
+        "         go(1) (hz 2) once))",
+        "      ((y idle))",
+        "    )",
+        "  )",
+        ")",
+    ]
+
+
+def test_the_java_abode_gets_semicolons_whole_retries_and_the_documentation_before_any_note():
+    text = '# top\n(## note\n(C job (elements ((e a 2.0)))) (documentation "a" "b" "c"))'
+    lines = formatted(text).splitlines()
+    assert lines[:3] == ["; top", "(", '  (documentation "a" "b" "c") ;; note']
+    assert "      ((e (trigger ()) a 2))" in lines
 
 
 @pytest.mark.parametrize("name", shipped())
