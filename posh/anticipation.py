@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from posh.engine import Agent, Observer, Outcome
-from posh.engine.agent import AgentReference, Behaviours
+from posh.engine.agent import Behaviours
+from posh.engine.binding import AgentReference
 from posh.library import LibraryError
 from posh.library.behaviour import refusal_listener
 
@@ -40,7 +41,8 @@ class Imagination(AgentReference):
             raise TypeError(f"expected an Agent, not {type(agent).__name__}")
         if not (isinstance(depth, int) and depth >= 1):
             raise ValueError(f"depth must be a whole number from 1, not {depth!r}")
-        self.agent, self._depth = agent, depth
+        self.agent: Agent | None = agent
+        self._depth = depth
 
     @property
     def available(self) -> bool:
@@ -61,8 +63,9 @@ class Imagination(AgentReference):
         """Run the agent's plan against imagined `behaviours`, for at most `ticks` ticks, `step_ms` apart.
 
         After each tick `step` moves the imagined world on, and returns true to stop. `resume`, `strict` and
-        `observers` are as for `Agent.fork`. Returns how many ticks ran and why they ended. Raises ValueError
-        for a wrong number, LibraryError if there is no agent, and whatever `fork` and `tick` raise.
+        `observers` are as for `Agent.fork`. An imagined action that is still running at the end is halted.
+        Returns how many ticks ran and why they ended. Raises ValueError for a wrong number, LibraryError if
+        there is no agent, and whatever `fork` and `tick` raise.
         """
         if not (isinstance(ticks, int) and ticks >= 0):
             raise ValueError(f"ticks must be a whole number from 0, not {ticks!r}")
@@ -81,7 +84,8 @@ class Imagination(AgentReference):
         token = _copies.set((*copies, copy))
         listener = refusal_listener.set(None)  # an imagined refusal is no reason for the real action
         try:
-            return _run(copy, step, ticks, original.last_tick_ms, step_ms)
+            with copy:
+                return _run(copy, step, ticks, original.last_tick_ms, step_ms)
         finally:
             refusal_listener.reset(listener)
             _copies.reset(token)

@@ -2,13 +2,12 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from threading import Event, Thread, current_thread
 
 import posh
 from posh.compat.behaviour import Behaviour
-from posh.compat.host import BehaviourHost
-from posh.library import LibraryError
+from posh.compat.host import Attributes, BehaviourHost
 from posh.library.loading.overrides import LoadedLibraries
 from posh.library.loading.sources import read_sources
 
@@ -27,7 +26,7 @@ class Agent(BehaviourHost):
         self,
         library: str | os.PathLike[str] | Iterable[type[posh.Behaviour] | posh.Library],
         plan: posh.Plan | str | os.PathLike[str],
-        attributes: Mapping[str, object] | None = None,
+        attributes: Attributes | None = None,
         world: object = None,
         *,
         seed: int = 0,
@@ -39,11 +38,7 @@ class Agent(BehaviourHost):
         if isinstance(library, (str, os.PathLike)):
             library = LoadedLibraries((), [read_sources(library)]).own
         made = [self._create(one) for one in library]
-        for key, value in (attributes or {}).items():
-            name, _, attribute = key.partition(".")
-            if not attribute or not isinstance(behaviour := self._by_name.get(name), Behaviour):
-                raise LibraryError(f"'{key}' must be Behaviour.attribute, for a behaviour of the library")
-            behaviour.assignAttributes({attribute: value})
+        self.assignAttributes(attributes or {})
         self.engine = posh.Agent(
             plan if isinstance(plan, posh.Plan) else posh.load_plan(plan), made, seed=seed
         )
@@ -90,6 +85,19 @@ class Agent(BehaviourHost):
     def loopStatus(self) -> tuple[bool, bool]:
         """Return whether the thread is running, and whether it is paused."""
         return bool(self._thread and self._thread.is_alive()), self._paused
+
+    def exitPrepare(self) -> None:
+        """Halt any running action, and call every behaviour's `exitPrepare`."""
+        try:
+            self.engine.close()
+        finally:
+            super().exitPrepare()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name not in ("_stopped", "_thread")}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _stopped=Event(), _thread=None)  # a copy has no loop until it starts one
 
     def _loop(self) -> int:
         code = 0

@@ -8,13 +8,14 @@ from typing import Any
 import posh
 from posh.library import LibraryError
 from posh.library.primitive import Kind
-from posh.library.validation import construct, validate_callable
+from posh.library.signature import python_signature
+from posh.library.validation import accepts, construct, validate_callable
 
 Inspector = tuple[str, Callable[[], object], Callable[[Any], object] | None]
 
 
 class Behaviour(posh.Behaviour):
-    """The base class for a behaviour ported from jyPOSH, which is made as `cls(agent)`.
+    """The base class for a behaviour from jyPOSH, which is made as `cls(agent)` or `cls(agent, profiler)`.
 
     `actions` and `senses` name its methods, and `caller=self` adds those called `a_*` and `s_*`.
     Raises LibraryError for a name that is not a method which a plan could call.
@@ -48,6 +49,10 @@ class Behaviour(posh.Behaviour):
 
     def getSenses(self) -> list[str]:
         return [name for kind, name in self.listed_primitives if kind == "sense"]
+
+    def setRNG(self, rng: Random) -> None:
+        """Draw random numbers from `rng`."""
+        self.random = rng
 
     def assignAttributes(self, attributes: Mapping[str, object]) -> None:
         """Set attributes by name. Raises LibraryError if one would replace a method."""
@@ -93,8 +98,11 @@ class Behaviour(posh.Behaviour):
         raise LibraryError(f"{cls.__name__} must call Behaviour.__init__(self, agent, actions, senses)")
 
 
-def create_behaviour(kind: type[Behaviour], agent: object) -> Behaviour:
-    """Return `kind(agent)`. Raises LibraryError if its constructor does not take an agent."""
+def create_behaviour(kind: type[Behaviour], agent: Any) -> Behaviour:
+    """Return `kind(agent)`, with its profiler too if need be. Raises LibraryError if neither will do."""
+    bind = python_signature(kind).bind
+    if not accepts(bind, agent) and accepts(bind, agent, None):
+        return construct(kind, agent, agent.profiler)
     return construct(kind, agent, advice="write 'def __init__(self, agent):'")
 
 
@@ -129,5 +137,5 @@ def _validated_names(
     for name in names:
         if not isinstance(name, str) or not hasattr(cls, name):
             raise LibraryError(f"{cls.__name__} lists the {kind} {name!r}, but has no method of that name")
-        validate_callable(getattr(cls, name), f"the {kind} {cls.__name__}.{name}", given=1)
+        validate_callable(getattr(cls, name), f"the {kind} {cls.__name__}.{name}", kind)
     return [(kind, name) for name in dict.fromkeys(names)]

@@ -1,20 +1,25 @@
 """The object that a jyPOSH behaviour knows as `self.agent`."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
 import posh
 from posh.compat.behaviour import Behaviour, create_behaviour
+from posh.compat.profiler import Profiler
 from posh.library import LibraryError
+
+Attributes = Mapping[str, object] | Mapping[tuple[str, str], object]
 
 
 class BehaviourHost:
     """Makes an agent's jyPOSH behaviours, and calls their hooks. Each is `host.ClassName` to the others."""
 
     def __init__(self, world: object = None, seed: int = 0, others: Iterable[posh.Behaviour] = ()) -> None:
+        self.id = f"A{seed:02}"
         self.random = Random(seed)
+        self.profiler = Profiler(self.id)
         self.log = logging.getLogger("posh.compat")
         self._world = world
         self._behaviours: list[Behaviour] = []
@@ -36,6 +41,20 @@ class BehaviourHost:
 
     def getBehaviours(self) -> list[Behaviour]:
         return list(self._behaviours)
+
+    def setRNG(self, rng: Random) -> None:
+        """Make the agent and all its behaviours draw random numbers from `rng`."""
+        self.random = rng
+        for behaviour in self._behaviours:
+            behaviour.setRNG(rng)
+
+    def assignAttributes(self, attributes: Attributes) -> None:
+        """Set attributes, each named as `"Hunger.level"` or `("Hunger", "level")`. Raises LibraryError."""
+        for key, value in attributes.items():
+            name, attribute = key.partition(".")[::2] if isinstance(key, str) else key
+            if not attribute or not isinstance(behaviour := self._by_name.get(name), Behaviour):
+                raise LibraryError(f"{key!r} must be Behaviour.attribute, for a behaviour of the library")
+            behaviour.assignAttributes({attribute: value})
 
     def make(self, kind: type[Behaviour]) -> Behaviour:
         """Make a behaviour, and keep it. Raises LibraryError if its constructor does not take an agent."""

@@ -3,23 +3,28 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
-from typing import Any, Literal, cast
+from typing import Literal, NoReturn, Self, cast
 
-from posh.diagnostics import Diagnostic, Report, quoted
+from posh.diagnostics import Diagnostic
+from posh.engine.binding import Binder, LenientBinder
 from posh.engine.compiler import compile_plan
+from posh.engine.drives import DriveState, Log
+from posh.engine.errors import PrimitiveError
 from posh.engine.events import Observer, Outcome, Tick
-from posh.engine.hot_swap import transfer_state
+from posh.engine.hot_swap import fork_state, swap_state
 from posh.engine.latches import LatchTracker
-from posh.engine.runtime import DriveState, Log, PrimitiveError, Runtime
+from posh.engine.program import Features
+from posh.engine.runtime import Runtime
+from posh.engine.warnings import ResultWarnings
 from posh.library import Behaviour, Latch, Library, LibraryError
-from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
-from posh.library.library import behaviours_in, callables_of, held_by, providers_in
-from posh.library.primitive import Kind
+from posh.library.copying import Memo, deepcopy_with
+from posh.library.library import Provider, providers_in
+from posh.library.running import Caller
 from posh.parameters import ParameterSetter
-from posh.plan.model import Name, Plan
+from posh.plan.model import Plan
+from posh.plan.notation import spell
 from posh.plan.resolver import Vocabulary
 
 Behaviours = Behaviour | Library | Iterable[Behaviour | Library]
@@ -29,19 +34,13 @@ _LOG = logging.getLogger("posh")
 _FOLLOWED = Outcome.FOLLOWED  # looking a member up in its enum is slow enough to show in a tick
 
 
-class AgentReference:
-    """An attribute through which a behaviour can reach its agent. The agent finds it, and sets `agent`."""
-
-    agent: "Agent | None" = None
-
-
 class Agent:
     """Runs a plan against some behaviours. Raises PlanError if the plan needs names that they lack.
 
     `seed` orders drives of equal priority. `pace` is "step" or "chain", and by default follows from the
     kind of the drive collection. Each of the `observers` is called with the record of every tick.
-    `on_warning` is told, once for each, of an action that returns None. By default that is logged.
-    Raises LibraryError if two behaviours offer the same name.
+    `on_warning` is told, once for each, of an action with a result such as None. By default that is logged.
+    Raises LibraryError if two behaviours offer the same name. A `with` statement calls `close` at its end.
     """
 
     _is_fork = False
@@ -59,22 +58,15 @@ class Agent:
         if pace not in (None, "step", "chain"):
             raise ValueError(f"pace must be 'step' or 'chain', not {pace!r}")
         providers = providers_in(behaviours)
-        offered = callables_of(providers)
-        senses, actions = offered["sense"], offered["action"]
-        self._behaviours = behaviours_in(providers)
-        self._parameters = ParameterSetter(providers)
-        self._vocabulary = self._names(Vocabulary(frozenset(senses), frozenset(actions)))
-        self._callables = {"sense": BUILT_IN_SENSES | senses, "action": BUILT_IN_ACTIONS | actions}
-        holders = () if self._is_fork else self._behaviours
-        self._references = {id(one): held_by(one, AgentReference) for one in holders}
-        for reference in chain.from_iterable(self._references.values()):
-            reference.agent = self
-        owners = [getattr(call, "__self__", None) for call in (*senses.values(), *actions.values())]
-        distinct = {id(owner): owner for owner in owners if owner is not None}.values()
-        latches = [latch for owner in distinct for latch in held_by(owner, Latch, in_containers=True)]
-        self._latches = LatchTracker(latches) if latches else None
-        self._on_warning, self._pace = on_warning, pace
-        self._warned: set[tuple[str, str]] = set()
+        self._binder = binder = self._make_binder(providers, ResultWarnings(plan, on_warning))
+        self._parameters = ParameterSetter(binder.behaviours)
+        if not self._is_fork:
+            binder.introduce(self)
+        held = binder.held((Latch, Caller))
+        self._callers = [one for one in held if isinstance(one, Caller)]
+        latches = [one for one in held if isinstance(one, Latch)]
+        self._latches = LatchTracker(latches) if latches or binder.latched_senses else None
+        self._pace = pace
         self._random = Random(seed)
         self._ticks = 0
         self.last_tick_ms = 0.0  # as last given to a plan on a real-time clock
@@ -97,6 +89,11 @@ class Agent:
     def warnings(self) -> list[Diagnostic]:
         """The warnings about the plan that the next tick will run."""
         return list(self._next[0].program.warnings)
+
+    @property
+    def running(self) -> list[str]:
+        """The actions that are running, with their arguments, from the top drive down."""
+        return [spell(drive.running.call) for drive in self._current[0].drives.states if drive.running]
 
     def swap(self, plan: Plan) -> None:
         """Run another plan from the next tick. If this raises PlanError, the old plan goes on."""
@@ -134,9 +131,10 @@ class Agent:
         try:
             drive = runtime.choose(now, log)
             if isinstance(drive, DriveState):
-                runtime.fire(drive, log)
                 if self._latches:
-                    self._latches.on_fired(runtime, drive)
+                    self._latches.fire(runtime, drive, log, now)
+                else:
+                    runtime.fire(drive, log)
                 outcome = _FOLLOWED
             else:
                 outcome = drive
@@ -146,6 +144,8 @@ class Agent:
                 raise fault from error
             raise
         finally:
+            if self._callers:
+                runtime.drives.name_caller(None)
             if log is not None:
                 record = Tick()
                 record.now, record.outcome = now, outcome
@@ -157,21 +157,47 @@ class Agent:
     def run(self, hz: float = 20) -> Outcome:
         """Tick `hz` times a second by the wall clock until the plan is won or lost, and return which.
 
-        Raises ValueError unless `hz` is above 0, and PrimitiveError as `tick` does.
+        However it ends, no action is left running. Raises ValueError unless `hz` is above 0, and
+        PrimitiveError as `tick` does.
         """
         if not hz > 0:
             raise ValueError(f"hz must be above 0, not {hz!r}")
         due = time.monotonic()
         # The clock goes on from the last tick, so that timers which are running stay true.
         started, base_ms = due, self.last_tick_ms
-        while True:
-            outcome = self.tick(base_ms + math.floor((time.monotonic() - started) * 1000))
-            if outcome is not _FOLLOWED:
-                return outcome
-            # After a slow tick, carry on from now: a burst of ticks to catch up would help nobody.
-            now = time.monotonic()
-            due = max(due + 1 / hz, now)
-            time.sleep(due - now)
+        try:
+            while (
+                outcome := self.tick(base_ms + math.floor((time.monotonic() - started) * 1000))
+            ) is _FOLLOWED:
+                # After a slow tick, carry on from now: a burst of ticks to catch up would help nobody.
+                now = time.monotonic()
+                due = max(due + 1 / hz, now)
+                time.sleep(due - now)
+            return outcome
+        finally:
+            self._current[0].drives.halt_all("closed")
+
+    def close(self) -> None:
+        """Halt every running action. A later tick would start them again.
+
+        Raises PrimitiveError, once all are halted, if one raises.
+        """
+        self._current[0].drives.halt_all("closed")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __deepcopy__(self, memo: Memo) -> Self:
+        return deepcopy_with(self, [*self._binder.functions(), *self._current[1], *self._next[1]], memo)
+
+    def __copy__(self) -> NoReturn:
+        raise TypeError(
+            "a shallow copy of an agent would share its state; use copy.deepcopy((agent, behaviours)),"
+            " or agent.fork(other_behaviours, resume=True)"
+        )
 
     def fork(
         self,
@@ -183,19 +209,22 @@ class Agent:
     ) -> "Agent":
         """Return an agent with the same plan and pace, which runs against other `behaviours`.
 
-        With `resume`, it starts with this one's places, retry counts, timers and random order. A primitive
-        that `behaviours` lack raises PlanError if `strict`, and otherwise is false or fails.
+        With `resume`, it starts with this one's places, retry counts, timers and random order, and starts
+        any running action afresh. A primitive that `behaviours` lack raises PlanError if `strict`, and
+        otherwise is false or fails.
         Raises LibraryError if one of the behaviours is this agent's own.
         """
         providers = cast(list[Behaviour | Library], providers_in(behaviours))
         for provider in providers:
-            if any(provider is own for own in self._behaviours):
+            if any(provider is own for own in self._binder.behaviours):
                 name = type(provider).__qualname__
                 raise LibraryError(f"this {name} is the agent's own, which a copy would change; make another")
-        vocabulary = None if strict else self._vocabulary
-        fork = _Fork(self.plan, providers, vocabulary, pace=self.pace, observers=observers)
+        vocabulary = None if strict else self._binder.vocabulary
+        fork: Agent = _Fork(self.plan, providers, vocabulary, self.pace, observers)
         if resume:
-            fork.resume(self._current[0], self._random.getstate(), self._ticks)
+            fork_state(self._current[0], fork._current[0])
+            fork._random.setstate(self._random.getstate())
+            fork._ticks = self._ticks
         return fork
 
     def blame(self, error: BaseException) -> PrimitiveError | None:
@@ -204,22 +233,9 @@ class Agent:
             fault.__cause__ = error
         return fault
 
-    def _returned_none(self, name: Name) -> None:
-        message = f"the action {quoted(name.text)} returned None, which counts as failure"
-        self._warn_once(name, "returned-none", message, "make it return True or False")
-
-    def _first_use(self, kind: Kind, name: str) -> Name:
-        """Return the first place where the running plan calls a primitive."""
-        sites = self._current[0].program.sites.values()
-        return next(site.name for site in sites if (site.kind, site.name.text) == (kind, name))
-
-    def _warn_once(self, name: Name, code: str, message: str, fix: str) -> None:
-        if (code, name.text) in self._warned:
-            return
-        self._warned.add((code, name.text))
-        report = Report(self._current[0].program.plan.source)
-        report.warning(name.span, code, message, fix)
-        self._on_warning(report.diagnostics[0])
+    def _make_binder(self, providers: Sequence[Provider], warnings: ResultWarnings) -> Binder:
+        """Return what binds the plan's calls to primitives. A subclass may have a binder of its own."""
+        return Binder(providers, warnings)
 
     def _bind(self, plan: Plan, observers: tuple[Observer, ...]) -> tuple[Runtime, tuple[Observer, ...]]:
         if not isinstance(plan, Plan):
@@ -227,37 +243,19 @@ class Agent:
         for observer in observers:
             if not callable(observer):
                 raise TypeError(f"an observer must be callable, and {observer!r} is not")
-        program = compile_plan(plan, self._vocabulary, bool(observers))
+        features = Features(bool(observers), len(self._callers), self._binder.latched_senses)
+        program = compile_plan(plan, self._binder.vocabulary, features)
         if not self._is_fork:  # a fork's behaviours need not have the original's parameters
             self._parameters.check(plan)
         pace = self._pace or ("step" if program.collection.kind.text.startswith("S") else "chain")
-        chained = pace == "chain"
-        return Runtime(program, self._primitive, self._random, self._returned_none, chained), observers
-
-    def _names(self, offered: Vocabulary) -> Vocabulary:
-        """Return the names that a plan may use. A subclass that adds any must bind them in `_primitive`."""
-        return offered
-
-    def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
-        """Return the function that a plan's name is bound to. A subclass may wrap it."""
-        primitive = self._callables[kind][name]
-        if not (references := self._references.get(id(getattr(primitive, "__self__", None)))):
-            return primitive
-
-        def call() -> object:
-            for reference in references:  # another agent may share the behaviour
-                reference.agent = self
-            return primitive()
-
-        return call
-
-    def _close_runtimes(self) -> None:
-        for runtime, _ in self._current, self._next:
-            runtime.close()
+        return Runtime(program, self._binder, self._callers, self._random, pace == "chain"), observers
 
     def _apply_change(self) -> None:
         wanted = self._next
-        transfer_state(self._current[0], wanted[0])
+        numbers = swap_state(self._current[0], wanted[0])
+        if self._latches:
+            self._latches.move(wanted[0], numbers)
+        self._binder.warnings.plan = wanted[0].program.plan
         self._parameters.apply(wanted[0].program.plan)
         self._current = wanted
 
@@ -268,21 +266,18 @@ class _Fork(Agent):
     _is_fork = True
 
     def __init__(
-        self, plan: Plan, behaviours: Behaviours, vocabulary: Vocabulary | None, **options: Any
+        self,
+        plan: Plan,
+        behaviours: Behaviours,
+        vocabulary: Vocabulary | None,
+        pace: Pace,
+        observers: Iterable[Observer],
     ) -> None:
-        self._given_vocabulary = vocabulary
+        self._vocabulary = vocabulary
         # Warnings are dropped: the original warns of an action that returns None, if it ever calls it.
-        super().__init__(plan, behaviours, on_warning=bool, **options)
+        super().__init__(plan, behaviours, pace=pace, observers=observers, on_warning=bool)
 
-    def resume(self, runtime: Runtime, random_state: Any, ticks: int) -> None:
-        """Carry on from another agent's state."""
-        transfer_state(runtime, self._current[0])
-        self._random.setstate(random_state)
-        self._ticks = ticks
-
-    def _names(self, offered: Vocabulary) -> Vocabulary:
-        # With the original's names, the fork shares its compiled program.
-        return self._given_vocabulary or offered
-
-    def _primitive(self, kind: Kind, name: str) -> Callable[[], object]:
-        return self._callables[kind].get(name, bool)  # which gives False
+    def _make_binder(self, providers: Sequence[Provider], warnings: ResultWarnings) -> Binder:
+        if self._vocabulary is None:
+            return Binder(providers, warnings)
+        return LenientBinder(providers, warnings, self._vocabulary)

@@ -10,38 +10,57 @@ from typing import NamedTuple
 
 from posh.engine.events import EventKind
 from posh.library.primitive import Kind
-from posh.plan.model import COMPARISONS, Condition, Name, Node
+from posh.plan.model import COMPARISONS, Call, Compound, Condition, Expression, Name, Node, Value
+from posh.plan.notation import spell
 
 # Every tick copies all the slots, even if its first drive fires.
 _MAX_SLOTS = 128
+_SLOTTED = "sensed", "compared", "waiting", "spent"
+
+
+class Line(NamedTuple):
+    """A line of generated code. If it is `halting`, it is needed only once an action has run on."""
+
+    code: str
+    halting: bool
 
 
 class CallSite(NamedTuple):
     """A generated line that calls a primitive or, unless `calls`, tests its answer."""
 
     kind: Kind
-    name: Name
+    call: Name
     calls: bool
+
+
+class ActionSite(NamedTuple):
+    """A place where a plan calls an action. `started` and `running` are its codes in the observers' log."""
+
+    call: Name
+    element: int
+    started: int
+    running: int
 
 
 class CodeWriter:
     """Collects the generated lines of one plan, with the constants and primitives that they refer to."""
 
     def __init__(self, *, observed: bool) -> None:
-        self.lines: list[str] = []
+        self.lines: list[Line] = []
         self.constants: dict[str, object] = {}
-        self.primitives: dict[tuple[Kind, str], str] = {}
+        self.primitives: dict[str, tuple[Kind, Name]] = {}
         self.sites: dict[int, CallSite] = {}
         self.slots: list[tuple[EventKind, Node]] = []
         self.codes: list[tuple[EventKind, Node]] = []
         # Set while writing lines that run at most once, in order, before anything else in a tick.
         self.in_order = False
-        self._observed = observed
+        self.observed = observed
+        self._variables: dict[tuple[Kind, str], str] = {}
         self._depth = 0
 
-    def line(self, code: str, site: CallSite | None = None) -> None:
+    def line(self, code: str, site: CallSite | None = None, *, halting: bool = False) -> None:
         """Write a line at the current indentation."""
-        self.lines.append("    " * self._depth + code)
+        self.lines.append(Line("    " * self._depth + code, halting))
         if site:
             self.sites[len(self.lines)] = site
 
@@ -61,9 +80,9 @@ class CodeWriter:
 
     def log_event(self, kind: EventKind, node: Node, value: str = "None") -> None:
         """Write the logging of an event. For an agent with no observers, nothing is written."""
-        if not self._observed:
+        if not self.observed:
             return
-        if self.in_order and kind in ("sensed", "waiting") and len(self.slots) < _MAX_SLOTS:
+        if self.in_order and kind in _SLOTTED and len(self.slots) < _MAX_SLOTS:
             self.line(f"log[{len(self.slots)}] = {value}")
             self.slots.append((kind, node))
         else:
@@ -74,27 +93,69 @@ class CodeWriter:
         self.codes.append((kind, node))
         return len(self.codes) - 1
 
-    def call(self, kind: Kind, name: Name, node: Node) -> None:
-        """Write a call of a primitive, which leaves its answer in `value`."""
-        function = self.primitives.setdefault((kind, name.text), f"p{len(self.primitives)}")
-        self.line(f"value = {function}()", CallSite(kind, name, calls=True))
-        if kind == "action":
-            self.line(f"if value is None: returned_none({self.constant(name)})")
-        self.log_event("sensed" if kind == "sense" else "acted", node, "value")
+    def read(self, sense: Name, node: Node, variable: str = "value", event: EventKind = "sensed") -> None:
+        """Write a call of a sense, which leaves its answer in `variable`."""
+        self.line(f"{variable} = {self._function('sense', sense)}()", CallSite("sense", sense, calls=True))
+        self.log_event(event, node, variable)
 
-    def require_truth(self, kind: Kind, name: Name, otherwise: str) -> None:
+    def act(self, action: Name, if_running: str, element: int = 0) -> None:
+        """Write a firing of an action, which leaves its result in `value` or else runs `if_running`."""
+        codes = self.code("started", action), self.code("running", action)
+        site, blamed = (
+            self.constant(ActionSite(action, element, *codes)),
+            CallSite("action", action, calls=True),
+        )
+        unusual = "is not True and type(value) not in PLAIN"
+        self.line(f"if drive.running: value = advance(drive, {site}, log)", blamed)
+        call = f"{self._function('action', action)}()"
+        self.line(f"elif (value := {call}) {unusual}: value = begin(drive, {site}, value, log)", blamed)
+        self.line(f"if value {unusual} and runs_on({site}, value): {if_running}")
+        self.log_event("acted", action, "value")
+
+    def require_truth(self, kind: Kind, call: Name, otherwise: str) -> None:
         """Write a test of `value`, which runs the statement `otherwise` if it is false."""
-        self.line(f"if not value: {otherwise}", CallSite(kind, name, calls=False))
+        self.line(f"if not value: {otherwise}", CallSite(kind, call, calls=False))
 
-    def require(self, condition: Condition, otherwise: str) -> None:
+    def require(self, condition: Expression, otherwise: str) -> None:
         """Write a test of a condition, which runs the statement `otherwise` if it is false."""
-        self.call("sense", condition.sense, condition)
-        if condition.value is None:
-            self.require_truth("sense", condition.sense, otherwise)
+        if isinstance(condition, Condition):
+            self._test(condition, f"if not {{}}: {otherwise}", otherwise)
+        else:
+            self._evaluate(condition)
+            self.line(f"if not holds: {otherwise}")
+
+    def _evaluate(self, condition: Expression) -> None:
+        """Write the reading of a condition, from the left and no further than needed, into `holds`."""
+        if not isinstance(condition, Compound):
+            self._test(condition, "holds = True if {} else False", "holds = False")
             return
+        first, *others = condition.operands
+        self._evaluate(first)
+        if condition.operator == "not":
+            self.line("holds = not holds")
+        for operand in others:
+            with self.block("if holds" if condition.operator == "and" else "if not holds"):
+                self._evaluate(operand)
+
+    def _test(self, condition: Condition, statement: str, if_unordered: str) -> None:
+        """Write the reading of a simple condition, and then `statement` with the test in place of `{}`."""
+        self.read(condition.sense, condition)
+        tests = CallSite("sense", condition.sense, calls=False)
+        if condition.value is None:
+            self.line(statement.format("value"), tests)
+            return
+        if isinstance(condition.value, Call):
+            self.read(condition.value, condition, other := "other", "compared")
+        else:
+            assert isinstance(condition.value, Value)  # the expansion leaves no variables
+            other = self.constant(condition.value.value)
         symbol = next(known for known in COMPARISONS if known == condition.symbol)
         with self.block("try"):
-            test = f"if not value {symbol} {self.constant(condition.value.value)}: {otherwise}"
-            self.line(test, CallSite("sense", condition.sense, calls=False))
+            self.line(statement.format(f"value {symbol} {other}"), tests)
         # Unlike types have no order. The call is outside the `try`, so its own TypeError is still a fault.
-        self.line(f"except TypeError: {otherwise}")
+        self.line(f"except TypeError: {if_unordered}")
+
+    def _function(self, kind: Kind, call: Name) -> str:
+        variable = self._variables.setdefault((kind, spell(call)), f"p{len(self._variables)}")
+        self.primitives.setdefault(variable, (kind, call))
+        return variable

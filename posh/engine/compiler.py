@@ -1,68 +1,36 @@
 """Turns a plan into a program: a function that chooses a drive, and a table of the steps that drives take."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from graphlib import TopologicalSorter
-from types import CodeType
-from typing import NamedTuple
 
-from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
-from posh.engine.codegen import CallSite, CodeWriter
+from posh.diagnostics import PlanError, Report, has_errors, in_order
+from posh.engine.codegen import CodeWriter
 from posh.engine.events import LogSchema
-from posh.library.primitive import Kind
+from posh.engine.program import ACHIEVED, FAILED, ROOT, Features, Program, ProgramDrive, ProgramStep
+from posh.plan.expansion import expand
 from posh.plan.model import (
     ActionPattern,
     Collection,
     Competence,
-    Condition,
     Definition,
     Drive,
+    Element,
+    Guard,
     Name,
     Plan,
+    Step,
+    calls_in,
     conditions_of,
 )
 from posh.plan.resolver import Scope, Vocabulary, check_names
 from posh.plan.structure import definition_in, nesting_of, reachable
 
-# As a drive's pointer, or as the result of a step: at, or back to, the drive's root.
-ROOT = -1
-
-
-class ProgramStep(NamedTuple):
-    """One place that a drive's pointer can be at.
-
-    A competence has no `following`: its function answers with the next pointer. The function of any other
-    step answers whether to go on to `following`. `entered` is a pattern's code in the observers' log.
-    """
-
-    function: str
-    following: int | None
-    definition: Definition | None
-    place: int
-    entered: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Program:
-    """A compiled plan, which all of its agents share. `roots` has the first step of each drive."""
-
-    plan: Plan
-    collection: Collection
-    warnings: tuple[Diagnostic, ...]
-    functions: tuple[CodeType, ...]
-    constants: Mapping[str, object]
-    primitives: Mapping[tuple[Kind, str], str]
-    sites: Mapping[int, CallSite]
-    steps: tuple[ProgramStep, ...]
-    roots: tuple[int, ...]
-    schema: LogSchema
-    equals: Mapping[int, str]  # by a drive's number, the function that tries it among its equals
+_PLAIN = Features()
 
 
 @lru_cache(maxsize=32)
-def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
-    """Compile a plan, with logging if `observed`. Raises PlanError if a drive can reach an unknown name."""
+def compile_plan(plan: Plan, vocabulary: Vocabulary, features: Features = _PLAIN) -> Program:
+    """Compile a plan. Raises PlanError if a drive can reach an unknown name or a wrong argument."""
     report = Report(plan.source)
     check_names(plan, vocabulary, report)
     warnings = [found for found in plan.warnings if found.code != "no-collection"]
@@ -70,39 +38,51 @@ def compile_plan(plan: Plan, vocabulary: Vocabulary, observed: bool) -> Program:
         message = "the plan has no drive collection, so an agent cannot run it"
         report.error(plan.span, "no-collection", message, "add (RDC life (drives ...))")
     diagnostics = in_order([*warnings, *report.diagnostics])
-    if plan.collection is None or has_errors(diagnostics):
+    if has_errors(diagnostics):
         raise PlanError(diagnostics)
 
-    writer = CodeWriter(observed=observed)
-    compiler = _Compiler(plan, Scope(plan, vocabulary), writer)
-    roots = compiler.collection(plan.collection)
-    module = compile("\n".join(writer.lines), f"<compiled {plan.file!r}>", "exec")
+    expanded = expand(plan).plan
+    collection = expanded.collection
+    assert collection
+    writer = CodeWriter(observed=features.observed)
+    compiler = _Compiler(expanded, Scope(expanded, vocabulary), writer, features)
+    drives = compiler.collection(collection)
+    halted = tuple(writer.code("halted", node) for node in (*collection.drives, collection))
+    done = {
+        number: writer.code("done", drive) for number, drive in enumerate(collection.drives) if drive.once
+    }
     return Program(
-        plan,
-        plan.collection,
-        tuple(diagnostics),
-        tuple(code for code in module.co_consts if isinstance(code, CodeType)),
-        writer.constants,
-        writer.primitives,
-        writer.sites,
-        tuple(compiler.steps),
-        roots,
-        LogSchema(plan, tuple(writer.slots), tuple(writer.codes)),
-        compiler.equals,
+        plan=plan,
+        expanded=expanded,
+        collection=collection,
+        warnings=tuple(diagnostics),
+        lines=tuple(writer.lines),
+        constants=writer.constants,
+        primitives=writer.primitives,
+        sites=writer.sites,
+        steps=tuple(compiler.steps),
+        drives=drives,
+        schema=LogSchema(plan, tuple(writer.slots), tuple(writer.codes)),
+        halted=halted,
+        done=done,
+        equals=compiler.equals,
+        latched=compiler.latched,
+        recipe=(compile_plan, (plan, vocabulary, features)),
     )
 
 
 class _Compiler:
-    """Writes the functions of one plan, and lays out its steps.
+    """Writes the functions of one expanded plan, and lays out its steps.
 
     Each `while True` that it writes runs once: it is there so that `break` can mean "try the next".
     """
 
-    def __init__(self, plan: Plan, scope: Scope, writer: CodeWriter) -> None:
-        self._scope = scope
-        self._out = writer
+    def __init__(self, plan: Plan, scope: Scope, writer: CodeWriter, features: Features) -> None:
+        self._scope, self._out, self._features = scope, writer, features
         self._functions = 0
         self.equals: dict[int, str] = {}
+        self.latched: dict[int, str] = {}
+        self._has_once = any(drive.once for drive in plan.collection.drives) if plan.collection else False
         in_use = reachable(plan)
         used = [definition for definition in plan.definitions if definition in in_use]
         spliced = _splice(used, scope)
@@ -114,138 +94,184 @@ class _Compiler:
             self._starts[definition] = count
             count += len(spliced[definition]) if isinstance(definition, ActionPattern) else 1
 
-        self._items: dict[Name | Condition, str] = {}
+        self._items: dict[_Item, str] = {}
         self.steps: list[ProgramStep] = []
         for definition in used:
             if isinstance(definition, Competence):
-                self.steps.append(ProgramStep(self._competence(definition), None, definition, 0))
+                targets = tuple(element.target for element in definition.elements)
+                self.steps.append(ProgramStep(self._competence(definition), None, definition, 0, targets))
             else:
                 self._pattern(definition, spliced[definition])
 
-    def collection(self, collection: Collection) -> tuple[int, ...]:
-        """Write `choose`, which gives a ready drive's state, WON or LOST. Returns the drives' roots."""
+    def collection(self, collection: Collection) -> tuple[ProgramDrive, ...]:
+        """Write `choose`, which gives a ready drive's state, WON or LOST. Returns the drives."""
         out = self._out
         numbers = {drive: number for number, drive in enumerate(collection.drives)}
-        # Equals are tried in any order, so each needs a function of its own.
-        self.equals = equals = {
-            numbers[drive]: self._equal_drive(drive, numbers[drive])
-            for group in collection.groups
-            for drive in group.members
-            if len(group.members) > 1
-        }
+        priorities = {drive: at for at, group in enumerate(collection.groups) for drive in group.members}
+        for drive, number in numbers.items():
+            # Equals are tried in any order, so each needs a function of its own.
+            if len(collection.groups[priorities[drive]].members) > 1:
+                self.equals[number] = self._name()
+                with out.block(f"def {self.equals[number]}(now, log)"):
+                    self._drive(drive, number)
+            senses = {sense.text for sense in calls_in(conditions_of(drive.trigger))}
+            if senses & self._features.latched:
+                self.latched[number] = self._readiness(drive, number)
         with out.block("def choose(now, log)"):
             out.in_order = True
-            self._goal(collection, "return WON")
-            for group in collection.groups:
+            out.line("if drives.replaced: drives.halt_replaced(log)", halting=True)
+            if conditions_of(collection.goal):
+                with out.block("while True"):
+                    self._goal(collection)
+                    out.line("drives.halt_all('won', log)", halting=True)
+                    out.line("return WON")
+            for priority, group in enumerate(collection.groups):
+                if callers := self._features.callers:
+                    out.line("".join(f"c{one}.priority = " for one in range(callers)) + str(priority))
                 if len(group.members) == 1:
                     self._drive(group.members[0], numbers[group.members[0]])
                 elif group.members:
                     out.in_order = False
-                    out.line(f"order = [{', '.join(equals[numbers[drive]] for drive in group.members)}]")
+                    out.line(f"order = [{', '.join(self.equals[numbers[one]] for one in group.members)}]")
                     out.line("shuffle(order)")
                     with out.block("for attempt in order"):
                         out.line("if drive := attempt(now, log): return drive")
             out.line("return LOST")
             out.in_order = False
-        return tuple(self._root(drive) for drive in collection.drives)
+        return tuple(ProgramDrive(priorities[one], self._root(one), bool(one.once)) for one in numbers)
 
     def _name(self) -> str:
         self._functions += 1
         return f"f{self._functions}"
 
-    def _goal(self, owner: Collection | Competence, then: str) -> None:
-        if conditions_of(owner.goal):
-            with self._out.block("while True"):
-                for condition in conditions_of(owner.goal):
-                    self._out.require(condition, "break")
-                self._out.log_event("achieved", owner)
-                self._out.line(then)
+    def _require(self, guard: Guard | None, otherwise: str = "break") -> None:
+        for condition in conditions_of(guard):
+            self._out.require(condition, otherwise)
 
-    def _equal_drive(self, drive: Drive, number: int) -> str:
-        name = self._name()
-        with self._out.block(f"def {name}(now, log)"):
-            self._drive(drive, number)
-        return name
+    def _goal(self, owner: Collection | Competence) -> None:
+        self._require(owner.goal)
+        self._out.log_event("achieved", owner)
 
     def _drive(self, drive: Drive, number: int) -> None:
         out, state = self._out, f"d{number}"
+        out.line("triggered = False", halting=True)
         with out.block("while True"):
-            for condition in conditions_of(drive.trigger):
-                out.require(condition, "break")
-            if drive.period and drive.period.length:
-                period = out.constant(min(drive.period.length, 2**63))  # to fit a float
+            if drive.once:
+                with out.block(f"if {state}.done"):
+                    out.log_event("spent", drive)
+                    out.line("break")
+            self._require(drive.trigger)
+            out.line("triggered = True", halting=True)
+            if period := self._period(drive):
                 with out.block(f"if now - {state}.last_fired < {period}"):
                     out.log_event("waiting", drive, f"{period} - (now - {state}.last_fired)")
                     out.line("break")
+            out.line(f"drives.pre_empt({state}, log)", halting=True)
+            if period:
                 out.line(f"{state}.last_fired = now")
             out.log_event("fired", drive)
             out.line(f"return {state}")
+        out.line(f"if {state}.running and not triggered: drives.halt({state}, 'trigger', log)", halting=True)
+
+    def _readiness(self, drive: Drive, number: int) -> str:
+        """Write a function that tells whether a drive is ready, and neither logs nor fires it."""
+        out, name = self._out, self._name()
+        out.observed = False
+        with out.block(f"def {name}(now)"):
+            out.line(f"if d{number}.done: return False")
+            self._require(drive.trigger, "return False")
+            out.line(f"return now - d{number}.last_fired >= {self._period(drive) or 0}")
+        out.observed = self._features.observed
+        return name
+
+    def _period(self, drive: Drive) -> str | None:
+        length = drive.period.length if drive.period else 0
+        return self._out.constant(min(length, 2**63)) if length else None  # to fit a float
 
     def _root(self, drive: Drive) -> int:
         if definition := self._scope.definitions.get(drive.target.text):
             return self._starts[definition]
         name = self._name()
         with self._out.block(f"def {name}(drive, log)"):
-            self._out.call("action", drive.target, drive.target)
-        self.steps.append(ProgramStep(name, ROOT, None, 0))
+            self._out.act(drive.target, "return False")
+            if drive.once:
+                self._out.require_truth("action", drive.target, "return False")
+                self._out.line("return True")
+        self.steps.append(ProgramStep(name, ROOT, None, 0, (drive.target,)))
         return len(self.steps) - 1
 
     def _competence(self, competence: Competence) -> str:
         out, name = self._out, self._name()
-        keys = {
-            element: (competence.name.text, number)
-            for number, element in enumerate(competence.elements)
-            if element.limit
-        }
-        forget = f"forget(drive, {out.constant(tuple(keys.values()))}); " if keys else ""
+        keys = tuple((competence.name.text, at) for at, one in enumerate(competence.elements) if one.limit)
+        forget = f"forget(drive, {out.constant(keys)}); " if keys else ""
         with out.block(f"def {name}(drive, log)"):
             out.log_event("entered", competence)
-            self._goal(competence, f"{forget}return {ROOT}")
-            for element in competence.elements:
+            if conditions_of(competence.goal):
                 with out.block("while True"):
-                    for condition in conditions_of(element.trigger):
-                        out.require(condition, "break")
-                    if element.limit:
-                        key = out.constant(keys[element])
-                        out.line(f"tries = drive.tries.get({key}, 0)")
-                        with out.block(f"if tries >= {out.constant(element.limit)}"):
-                            out.log_event("spent", element)
-                            out.line("break")
-                        out.line(f"drive.tries[{key}] = tries + 1")
-                    out.log_event("chosen", element)
-                    child = self._scope.definitions.get(element.target.text)
-                    if child is None:
-                        out.call("action", element.target, element.target)
-                    out.line(f"return {self._starts[child] if child else ROOT}")
+                    self._goal(competence)
+                    out.line("if drive.running: drives.halt(drive, 'goal', log)", halting=True)
+                    out.line(f"{forget}return {ACHIEVED}")
+            for number, element in enumerate(competence.elements):
+                with out.block("while True"):
+                    self._element(element, (competence.name.text, number))
+            out.line("if drive.running: drives.halt(drive, 'element', log)", halting=True)
             out.log_event("failed", competence)
-            out.line(f"{forget}return {ROOT}")
+            out.line(f"{forget}return {FAILED}")
         return name
+
+    def _element(self, element: Element, key: tuple[str, int]) -> None:
+        out, number = self._out, key[1]
+        self._require(element.trigger)
+        if element.limit:
+            counted = out.constant(key)
+            with out.block(f"if not drive.running or drive.running.element != {number}"):
+                out.line(f"tries = drive.tries.get({counted}, 0)")
+                with out.block(f"if tries >= {out.constant(element.limit)}"):
+                    out.log_event("spent", element)
+                    out.line("break")
+                out.line(f"drive.tries[{counted}] = tries + 1")
+        other_runs = f"drive.running and drive.running.element != {number}"
+        out.line(f"if {other_runs}: drives.halt(drive, 'element', log)", halting=True)
+        out.log_event("chosen", element)
+        if child := self._scope.definitions.get(element.target.text):
+            out.line(f"return {self._starts[child]}")
+            return
+        out.act(element.target, f"return {FAILED}", number)
+        if self._has_once:  # nothing else tests an element's result, so it need not have a truth value
+            with out.block("if drive.once"):
+                out.require_truth("action", element.target, f"return {FAILED}")
+        out.line(f"return {ROOT}")
 
     def _pattern(self, pattern: ActionPattern, items: list["_Item"]) -> None:
         entered = self._out.code("entered", pattern)
-        for place, (written_in, step) in enumerate(items):
+        for place, item in enumerate(items):
+            written_in, step = item
             following = len(self.steps) + 1
             if place == len(items) - 1:
                 closing = definition_in(written_in, step, self._scope.definitions)
                 following = self._starts[closing] if closing else ROOT
-            if step not in self._items:
-                self._items[step] = self._item(written_in, step)
-            self.steps.append(ProgramStep(self._items[step], following, pattern, place, entered))
+            if item not in self._items:
+                self._items[item] = self._item(written_in, step)
+            targets = (step,) if isinstance(step, Name) else ()
+            self.steps.append(ProgramStep(self._items[item], following, pattern, place, targets, entered))
 
-    def _item(self, pattern: ActionPattern, step: Name | Condition) -> str:
-        out, name, meaning = self._out, self._name(), self._scope.step(pattern, step)
+    def _item(self, pattern: ActionPattern, step: Step) -> str:
+        out, name = self._out, self._name()
         with out.block(f"def {name}(drive, log)"):
-            if isinstance(step, Condition):
+            if not isinstance(step, Name):
                 out.require(step, "return False")
-            elif isinstance(meaning, str):
-                out.call(meaning, step, step)
-                out.require_truth(meaning, step, "return False")
+            elif (meaning := self._scope.step(pattern, step)) == "sense":
+                out.read(step, step)
+                out.require_truth("sense", step, "return False")
+            elif meaning == "action":
+                out.act(step, "return False")
+                out.require_truth("action", step, "return False")
             out.line("return True")
         return name
 
 
 # A step, with the pattern that it is written in.
-_Item = tuple[ActionPattern, Name | Condition]
+_Item = tuple[ActionPattern, Step]
 
 
 def _splice(used: list[Definition], scope: Scope) -> dict[ActionPattern, list[_Item]]:

@@ -7,7 +7,23 @@ from typing import Any, Literal, NamedTuple
 
 from posh.plan.model import Node, Plan
 
-EventKind = Literal["sensed", "waiting", "fired", "entered", "achieved", "spent", "chosen", "failed", "acted"]
+EventKind = Literal[
+    "sensed",
+    "compared",
+    "waiting",
+    "fired",
+    "entered",
+    "achieved",
+    "spent",
+    "chosen",
+    "failed",
+    "started",
+    "running",
+    "acted",
+    "halted",
+    "done",
+]
+HaltCause = Literal["pre-empted", "trigger", "element", "goal", "won", "swap", "fault", "closed"]
 
 
 class Outcome(StrEnum):
@@ -22,24 +38,37 @@ class Outcome(StrEnum):
 
 
 class Event(NamedTuple):
-    """One thing that happened at one node of the plan.
+    """One thing that happened at one node of the plan, with its parameters and constants filled in.
 
-    | kind     | node                            | value                            |
-    |----------|---------------------------------|----------------------------------|
-    | sensed   | Condition, or Name in a pattern | what the sense returned          |
-    | waiting  | Drive                           | clock units left of its period   |
-    | fired    | Drive                           |                                  |
-    | entered  | Competence or ActionPattern     | the place in a pattern, from 0   |
-    | achieved | Competence or Collection        |                                  |
-    | spent    | Element                         |                                  |
-    | chosen   | Element                         |                                  |
-    | failed   | Competence                      |                                  |
-    | acted    | Name                            | what the action returned         |
+    | kind     | node                             | value                                  |
+    |----------|----------------------------------|----------------------------------------|
+    | sensed   | Condition, or Name in a pattern  | what the sense returned                |
+    | compared | Condition                        | what the sense on its right returned   |
+    | waiting  | Drive                            | clock units left of its period         |
+    | fired    | Drive                            |                                        |
+    | entered  | Competence or ActionPattern      | the place in a pattern, from 0         |
+    | achieved | Competence or Collection         |                                        |
+    | spent    | Element, or a Drive that is done |                                        |
+    | chosen   | Element                          |                                        |
+    | failed   | Competence                       |                                        |
+    | started  | Name of an action that runs on   | what it waits for, or ""               |
+    | running  | Name, at each later such firing  | what it waits for, or ""               |
+    | acted    | Name of an action that has ended | what the action returned               |
+    | halted   | Drive, or Collection after a swap| a Halt                                 |
+    | done     | Drive that is marked `once`      |                                        |
     """
 
     kind: EventKind
     node: Node
     value: object = None
+
+
+class Halt(NamedTuple):
+    """The value of a `halted` event: the action with its arguments, the cause, and the drive's label."""
+
+    action: str
+    cause: HaltCause
+    drive: str
 
 
 # In a slot of a log: the event did not happen. It is known by identity, and is of a type that serialisers
@@ -77,7 +106,7 @@ class Tick:
 
     @property
     def plan(self) -> Plan:
-        """The plan that ran, whose nodes the events refer to."""
+        """The plan that ran. The events' nodes are its own or, in version 2, those of its expansion."""
         return self.schema.plan
 
     @property

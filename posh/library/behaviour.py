@@ -1,18 +1,24 @@
 """Behaviour, and the decorators that offer its methods to plans."""
 
-from collections.abc import Callable, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from functools import partial
-from types import FunctionType
-from typing import TypeVar, overload
+from itertools import chain
+from types import BuiltinMethodType, FunctionType, MethodType
+from typing import NamedTuple, TypeVar, overload
 
+from posh.diagnostics import did_you_mean
 from posh.library.errors import LibraryError
 from posh.library.primitive import Kind
-from posh.library.validation import validate_callable
+from posh.library.signature import python_signature
+from posh.library.validation import accepts, validate_callable
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
 _MARK = "_posh_kind"
 _OVERRIDE = "_posh_override"
+_OPTIONS = "_posh_options"
+OnHalt = str | Callable[..., object] | None
 
 # Whoever calls an action may set this for the length of the call, to be told the reasons that it refuses.
 refusal_listener: ContextVar[Callable[[str], None] | None] = ContextVar("refusal_listener", default=None)
@@ -37,7 +43,7 @@ def sense(*, override: bool = False) -> Callable[[_Method], _Method]: ...
 def sense(method: Callable[..., object] | None = None, /, *, override: bool = False) -> Callable[..., object]:
     """Mark a method as a sense, and return it. `override` says that it is meant to replace the world's.
 
-    Raises LibraryError if the method needs arguments, is async or a generator, or is already an action.
+    Raises LibraryError if the method is async or a generator, or is already an action.
     """
     mark = partial(_mark, kind="sense", override=override)
     return mark if method is None else mark(method)
@@ -46,16 +52,87 @@ def sense(method: Callable[..., object] | None = None, /, *, override: bool = Fa
 @overload
 def action(method: _Method, /) -> _Method: ...
 @overload
-def action(*, override: bool = False) -> Callable[[_Method], _Method]: ...
 def action(
-    method: Callable[..., object] | None = None, /, *, override: bool = False
+    *, override: bool = False, concurrent: bool = False, on_halt: OnHalt = None
+) -> Callable[[_Method], _Method]: ...
+def action(
+    method: Callable[..., object] | None = None,
+    /,
+    *,
+    override: bool = False,
+    concurrent: bool = False,
+    on_halt: OnHalt = None,
 ) -> Callable[..., object]:
-    """Mark a method as an action, and return it. `override` and the errors are as for `sense`.
+    """Mark a method as an action, and return it. `override` is as for `sense`.
 
-    A false result, None included, is a failure, and ends the pattern that the action is in.
+    A false result, None included, is a failure, and ends the pattern that the action is in. To take time, an
+    action is a generator, or returns RUNNING or a RunningAction. If it is `concurrent`, it runs on while
+    other drives fire. `on_halt` is a method's name or a function, which is called when it is halted.
+    Raises LibraryError if the method is async or already a sense, or if `on_halt` is neither of those.
     """
-    mark = partial(_mark, kind="action", override=override)
+    if not (on_halt is None or isinstance(on_halt, str) or callable(on_halt)):
+        raise LibraryError(f"on_halt must be the name of a method, or a function, not {on_halt!r}")
+
+    def mark(method: Callable[..., object]) -> Callable[..., object]:
+        if isinstance(method, MethodType | BuiltinMethodType):  # for a Library; these cannot hold a mark
+            method = partial(method)
+        method = _mark(method, "action", override)
+        setattr(_function_of(method), _OPTIONS, (bool(concurrent), on_halt))
+        return method
+
     return mark if method is None else mark(method)
+
+
+class ActionOptions(NamedTuple):
+    """Whether an action runs on while other drives fire, and what to call when it is halted."""
+
+    concurrent: bool = False
+    on_halt: Callable[[], object] | None = None
+
+
+def options_of(name: str, actions: Mapping[str, Callable[..., object]]) -> ActionOptions:
+    """Return the options of one of `actions`, with `on_halt` bound. Raises LibraryError if it is wrong.
+
+    A name is that of a method of the action's own object or, for a plain function, of another of `actions`.
+    """
+    function = actions.get(name)
+    while isinstance(function, partial) and not hasattr(function, _OPTIONS):
+        function = function.func
+    owner = getattr(function, "__self__", None)
+    # An override needs no mark, and then keeps the options of the method that it overrides.
+    overridden = (_function_of(vars(base).get(name)) for base in type(owner).__mro__)
+    marked = (getattr(one, _OPTIONS, None) for one in chain([function], overridden))
+    concurrent, on_halt = next(filter(None, marked), (False, None))
+    if on_halt is None:
+        return ActionOptions(concurrent)
+    handler = on_halt
+    if isinstance(on_halt, str):
+        known = actions if owner is None else dir(owner)
+        handler = actions.get(on_halt) if owner is None else getattr(owner, on_halt, None)
+        if not callable(handler):
+            what = "action" if owner is None else f"method of {type(owner).__name__}"
+            hint = did_you_mean(on_halt, known) or "name one, or give the function itself"
+            raise LibraryError(
+                f"the action '{name}' has on_halt='{on_halt}', but no {what} has that name; {hint}"
+            )
+    elif owner is not None and not _takes_nothing(on_halt):
+        handler = MethodType(on_halt, owner)  # written as `on_halt=stop`, in the class's body
+    if (
+        not _takes_nothing(handler)
+        or inspect.iscoroutinefunction(handler)
+        or inspect.isgeneratorfunction(handler)
+    ):
+        raise LibraryError(
+            f"the on_halt of the action '{name}' must be a plain function that needs no arguments"
+        )
+    return ActionOptions(concurrent, handler)
+
+
+def _takes_nothing(function: Callable[..., object]) -> bool:
+    try:
+        return accepts(python_signature(function).bind)
+    except ValueError:
+        return True  # some built-in functions have no signature
 
 
 def is_override(function: object) -> bool:
@@ -66,7 +143,7 @@ def is_override(function: object) -> bool:
 def _mark(method: Callable[..., object], kind: Kind, override: bool) -> Callable[..., object]:
     function = _function_of(method)
     what = f"the {kind} {getattr(function, '__qualname__', repr(function))}"
-    validate_callable(function, what, given=1)
+    validate_callable(function, what, kind)
     if getattr(function, _MARK, kind) != kind:
         raise LibraryError(f"{what} cannot be both a sense and an action")
     setattr(function, _MARK, kind)

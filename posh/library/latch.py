@@ -1,6 +1,9 @@
 """Latches (Rohlfshagen and Bryson), which keep an agent from dithering between two needs."""
 
 from collections.abc import Callable
+from typing import Self
+
+from posh.library.copying import Memo, deepcopy_with
 
 
 class Latch:
@@ -50,3 +53,14 @@ class Latch:
         """Release the latch if its level is above `middle`. An agent calls it when a higher drive fires."""
         if self.middle is not None and self.level() > self.middle:
             self._active = False
+
+    def __deepcopy__(self, memo: Memo) -> Self:
+        return deepcopy_with(self, [self.level], memo)
+
+
+class LatchedBehaviour:
+    """A behaviour that is itself a latch, as jyPOSH's are. A drive whose trigger reads it is latched."""
+
+    def signal_interrupt(self) -> object:
+        """Hear that a higher drive has taken over from a latched drive that was still ready."""
+        raise NotImplementedError

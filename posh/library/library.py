@@ -2,28 +2,32 @@
 
 import gc
 from collections.abc import Callable, Iterable, Mapping
-from types import FunctionType, MappingProxyType
-from typing import Any, TypeGuard, TypeVar
+from types import FunctionType
+from typing import Any, Self, TypeGuard, TypeVar
 
 from posh.library.behaviour import Behaviour, marked_methods
+from posh.library.copying import Memo, deepcopy_with
 from posh.library.errors import LibraryError
 from posh.library.primitive import Kind, Origin
 from posh.library.validation import validate_callable, validate_self
 
 _Held = TypeVar("_Held")
-Functions = Mapping[str, Callable[[], object]]
+Functions = Mapping[str, Callable[..., object]]
 Offer = tuple[Kind, str, Callable[..., object]]
 
 
 class Library:
     """A set of plain functions as primitives: `Library(senses={"hungry": f}, actions={"eat": g})`.
 
-    Raises LibraryError unless each name is a string, and each function can be called with no arguments.
+    Raises LibraryError unless each name is a string, and each function could serve as its primitive.
     """
 
     def __init__(self, senses: Functions | None = None, actions: Functions | None = None) -> None:
         self.senses = _validated(senses, "sense")
         self.actions = _validated(actions, "action")
+
+    def __deepcopy__(self, memo: Memo) -> Self:
+        return deepcopy_with(self, [*self.senses.values(), *self.actions.values()], memo)
 
 
 class MergedLibrary(Library):
@@ -54,8 +58,8 @@ def _validated(functions: Functions | None, kind: Kind) -> Functions:
     for name, function in (functions or {}).items():
         if not isinstance(name, str):
             raise LibraryError(f"the name of a {kind} must be a string, not {name!r}")
-        validate_callable(function, f"the {kind} '{name}'", given=0)
-    return MappingProxyType(dict(functions or {}))
+        validate_callable(function, f"the {kind} '{name}'", kind)
+    return dict(functions or {})
 
 
 Provider = Behaviour | type[Behaviour] | Library
@@ -103,9 +107,9 @@ def offers(providers: Provider | Iterable[Provider]) -> list[tuple[Provider, lis
     return found
 
 
-def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[str, Callable[[], object]]]:
+def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[str, Callable[..., object]]]:
     """Return the providers' primitives by kind and name, with methods bound. Raises LibraryError."""
-    found: dict[Kind, dict[str, Callable[[], object]]] = {"sense": {}, "action": {}}
+    found: dict[Kind, dict[str, Callable[..., object]]] = {"sense": {}, "action": {}}
     for provider, offered in offers(providers):
         if isinstance(provider, type):
             name = provider.__qualname__
@@ -119,7 +123,9 @@ def callables_of(providers: Provider | Iterable[Provider]) -> dict[Kind, dict[st
     return found
 
 
-def held_by(owner: object, kind: type[_Held], *, in_containers: bool = False) -> list[_Held]:
+def held_by(
+    owner: object, kind: type[_Held] | tuple[type[_Held], ...], *, in_containers: bool = False
+) -> list[_Held]:
     """Return the instances of `kind` among an object's attributes, or in lists, tuples or dicts too."""
     # Once `vars` has been called on an object, CPython 3.11 and 3.12 read its attributes more slowly. So look
     # first through `get_referents`, which gives the attributes' values, or else the dict that holds them.

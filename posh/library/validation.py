@@ -9,25 +9,22 @@ from types import FunctionType
 from typing import TypeVar
 
 from posh.library.errors import LibraryError
+from posh.library.primitive import Kind
 
 _Kind = TypeVar("_Kind")
 
 
-def validate_callable(function: object, what: str, *, given: int) -> None:
-    """Raise LibraryError unless the engine could call this, with `given` arguments, and get a result."""
+def validate_callable(function: object, what: str, kind: Kind) -> None:
+    """Raise LibraryError unless the engine could call this as a sense or an action, and get a result."""
     if not callable(function):
         raise LibraryError(f"{what} must be a function, not {type(function).__name__}")
-    deferred = inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction
-    if any(test(function) for test in deferred):
+    is_async = inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
+    if kind == "sense" and (is_async or inspect.isgeneratorfunction(function)):
         raise LibraryError(f"{what} must return its result, so it cannot be async or a generator")
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return  # some built-in functions have no signature
-    required = (one for one in parameters if one.default is one.empty)
-    needed = [one.name for one in required if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)]
-    if len(needed) > given:
-        raise LibraryError(f"{what} needs the argument '{needed[given]}', but a plan passes none")
+    if is_async:
+        raise LibraryError(
+            f"{what} cannot be async; to take time, make it a generator that yields as it waits"
+        )
 
 
 def validate_self(owner: type, name: str, what: str) -> None:

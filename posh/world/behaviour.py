@@ -35,7 +35,7 @@ class WorldBehaviour(Behaviour):
         """Do what goes on without the plan. It is called before the tick, every `update_steps` steps."""
 
     def refuse(self, reason: str) -> bool:
-        """Give the `reason` why the running action did nothing, and return False for it to return."""
+        """Give the `reason` why the current action did nothing, and return False for it to return."""
         if listener := refusal_listener.get():
             listener(reason)
         if hasattr(self.player, "refusal"):  # a view that shows its last refusal shows this one too

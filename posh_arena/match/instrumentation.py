@@ -1,23 +1,29 @@
 """The agent of a match, which gives a failed action its reason and lets tools wrap primitives."""
 
-from collections.abc import Callable
-from functools import partial
-from types import BuiltinFunctionType, FunctionType, MethodType
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from copy import copy
+from functools import cached_property, partial
 
 from msgspec import Struct
 
 from posh import Agent, Plan
-from posh.diagnostics import Diagnostic, did_you_mean, quoted
+from posh.diagnostics import Diagnostic
+from posh.engine.action_call import ONGOING, ActionCall
+from posh.engine.binding import Binder, Function
+from posh.engine.warnings import UNFINISHED, ResultWarnings
 from posh.library.behaviour import refusal_listener
-from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
-from posh.library.library import MergedLibrary
+from posh.library.library import MergedLibrary, Provider
 from posh.library.primitive import Kind
-from posh.world import SetupError
+from posh.library.running import Running
+from posh.plan.arguments import NameSets
+from posh.plan.model import Name
+from posh.plan.notation import spell
+from posh_arena.match.calls import read_call
 
-Function = Callable[[], object]
+__all__ = ["FailedAction", "Function", "InstrumentedAgent", "Wrapper"]
+
 Wrapper = Callable[[Kind, str, Function], Function]
-
-_METHOD_TYPES = frozenset({BuiltinFunctionType, FunctionType, MethodType, partial})
 
 
 class FailedAction(Struct):
@@ -34,10 +40,13 @@ class FailedAction(Struct):
 
 
 class InstrumentedAgent(Agent):
-    """An agent whose actions return a FailedAction if they fail with a reason.
+    """An agent whose actions say why they fail or wait, and whose primitives can be called by hand.
 
     `take_reason` gives the simulator's last refusal. `built_in_world` is false if a user wrote the world.
+    `name_sets` are the world's, which arguments are checked against.
     """
+
+    _binder: "_InstrumentedBinder"
 
     def __init__(
         self,
@@ -47,70 +56,133 @@ class InstrumentedAgent(Agent):
         built_in_world: bool,
         seed: int,
         on_warning: Callable[[Diagnostic], object],
+        name_sets: NameSets | None = None,
     ) -> None:
-        self._library, self._take_reason, self._built_in_world = library, take_reason, built_in_world
-        self._wrappers: list[tuple[Wrapper, bool]] = []
+        self._name_sets = name_sets
+        self._take_reason, self._built_in_world = take_reason, built_in_world
+        self._calls: dict[str, ActionCall] = {}  # those made by hand that are still running
         super().__init__(plan, library, seed=seed, on_warning=on_warning)
 
     def wrap(self, wrapper: Wrapper, *, users_only: bool = False) -> None:
-        """From the next tick, call what `wrapper` makes of each primitive, or of each that a user wrote."""
-        self._wrappers.append((wrapper, users_only))
+        """From the next tick, call what `wrapper` makes of each primitive, or of each that a user wrote.
+
+        It is also given each firing of a generator or a RunningAction, after the call that returned that.
+        """
+        self._binder.wrappers.append((wrapper, users_only))
         self.swap(self.plan)
 
-    def action(self, name: str) -> Function:
-        """Return an action to call outside the plan. Raises SetupError if there is none of that name."""
-        if name not in (known := BUILT_IN_ACTIONS.keys() | self._library.actions.keys()):
-            hint = did_you_mean(name, known)
-            raise SetupError(f"there is no action called '{name}'" + (f"; {hint}" if hint else ""))
-        return _with_reason(super()._primitive("action", name), self._take_reason, on_none=bool)
+    def sense(self, text: str) -> Function | None:
+        """Return a sense, such as `count(drone)`, to read outside the plan, or None if there is none.
 
-    def sense(self, name: str) -> Function | None:
-        """Return a sense to read outside the plan, or None if there is none of that name."""
-        known = name in self._library.senses or name in BUILT_IN_SENSES
-        return super()._primitive("sense", name) if known else None
+        Raises SetupError if the arguments are wrong.
+        """
+        if text.partition("(")[0].strip() not in self._by_hand.callables["sense"]:
+            return None
+        return self._by_hand.function("sense", read_call(text, "sense", self._binder.vocabulary))
+
+    def action(self, text: str) -> Function:
+        """Return an action, such as `make(drone, 2)`, to call outside the plan. Raises SetupError.
+
+        If it runs on, `carry_on` fires it again until it ends. The same call made again halts the first.
+        """
+        return partial(self._call_by_hand, read_call(text, "action", self._binder.vocabulary))
+
+    def carry_on(self) -> None:
+        """Fire once more each action that was called outside the plan and is still running."""
+        for text, call in list(self._calls.items()):
+            if not isinstance(call.advance(), Running):
+                del self._calls[text]
 
     def close(self) -> None:
+        """Halt every running action, including those that were called outside the plan."""
+        calls, self._calls = self._calls.values(), {}
+        with ExitStack() as halts:
+            for call in calls:
+                halts.callback(call.halt)
+            super().close()
+
+    def release(self) -> None:
         """Break its reference cycles, so that they do not keep the world alive. It cannot tick again."""
-        self._wrappers.clear()
-        self._close_runtimes()
+        self._binder.wrappers.clear()
+        for runtime, _ in self._current, self._next:
+            runtime.close()
 
-    def _primitive(self, kind: Kind, name: str) -> Function:
-        function, origin = super()._primitive(kind, name), self._library.origin(kind, name)
+    def _make_binder(self, providers: Sequence[Provider], warnings: ResultWarnings) -> Binder:
+        (library,) = providers
+        assert isinstance(library, MergedLibrary)
+        return _InstrumentedBinder(
+            library, warnings, self._take_reason, self._built_in_world, self._name_sets
+        )
+
+    @cached_property
+    def _by_hand(self) -> Binder:
+        """The binder for calls from outside the plan, which tools do not see and which get no warnings."""
+        binder = copy(self._binder)
+        binder.wrappers, binder.warnings = [], ResultWarnings(self.plan, None)
+        return binder
+
+    def _call_by_hand(self, name: Name) -> object:
+        if earlier := self._calls.pop(spell(name), None):
+            earlier.halt()
+        if not isinstance(result := self._by_hand.function("action", name)(), ONGOING):
+            return result
+        call = self._calls[spell(name)] = ActionCall(name, self._by_hand)
+        if not isinstance(result := call.begin(result), Running):
+            del self._calls[spell(name)]
+        return result
+
+
+class _InstrumentedBinder(Binder):
+    """Wraps each primitive in the tools' `wrappers`, and each action so that it gives its reasons."""
+
+    plain_results = Binder.plain_results | {FailedAction}
+
+    def __init__(
+        self,
+        library: MergedLibrary,
+        warnings: ResultWarnings,
+        take_reason: Callable[[], str],
+        built_in_world: bool,
+        name_sets: NameSets | None,
+    ) -> None:
+        super().__init__([library], warnings, name_sets)
+        self.wrappers: list[tuple[Wrapper, bool]] = []
+        self._library, self._take_reason, self._built_in_world = library, take_reason, built_in_world
+
+    def wrap(self, kind: Kind, call: Name, function: Function) -> Function:
+        function, origin = super().wrap(kind, call, function), self._library.origin(kind, call.text)
         is_users = origin == "library" or (origin == "world" and not self._built_in_world)
-        for wrapper, users_only in self._wrappers:
+        for wrapper, users_only in self.wrappers:
             if is_users or not users_only:
-                function = wrapper(kind, name, function)
-        if origin == "library":  # the check costs a call, so a world's primitives are spared it
-            function = _checked_for_methods(function, partial(self._warn_of_method, kind, name))
-        if kind == "sense":
-            return function
+                function = wrapper(kind, call.text, function)
+        warn = partial(self.warnings.check, kind, call)
+        if kind == "sense":  # the check costs a call, so a world's senses are spared it
+            return _checked(function, warn) if origin == "library" else function
         take_reason = self._take_reason
-        if origin == "built-in":  # `idle` cannot fail, and is three quarters of a tank's actions
+        if origin != "built-in":
+            return _with_reason(function, take_reason, warn)
 
-            def call() -> object:
-                take_reason()
-                return function()
+        def idle() -> object:  # it cannot fail, and is three quarters of a tank's actions
+            take_reason()
+            return function()
 
-            return call
-        return _with_reason(function, take_reason, lambda: self._returned_none(self._first_use(kind, name)))
-
-    def _warn_of_method(self, kind: Kind, name: str) -> None:
-        message = f"the {kind} {quoted(name)} returned a method or function, which always counts as true"
-        self._warn_once(self._first_use(kind, name), "returned-method", message, "call it, by adding ()")
+        return idle
 
 
-def _checked_for_methods(primitive: Function, on_method: Function) -> Function:
+def _checked(sense: Function, warn: Callable[[object], object]) -> Function:
     def call() -> object:
-        value = primitive()
-        if type(value) in _METHOD_TYPES:
-            on_method()
+        value = sense()
+        if type(value) in UNFINISHED:
+            warn(value)
         return value
 
     return call
 
 
-def _with_reason(action: Function, take_reason: Callable[[], str], on_none: Function) -> Function:
-    """Wrap an action, so that a failure carries the later of the simulator's refusal and `refuse`'s reason.
+def _with_reason(
+    action: Function, take_reason: Callable[[], str], warn: Callable[[object], object]
+) -> Function:
+    """Wrap an action, so a failure or a wait carries the later of the simulator's and `refuse`'s reasons.
 
     It is done even when nobody records, since a behaviour could tell that a refusal had been taken.
     """
@@ -131,10 +203,14 @@ def _with_reason(action: Function, take_reason: Callable[[], str], on_none: Func
         finally:
             stop_listening(token)
         reason = take_reason() or refused
-        if not reason or not (value is False or _is_false(value)):
+        if not reason:
             return value
-        if value is None:  # the engine warns of None, but will not see this one
-            on_none()
+        if value is not False:
+            if isinstance(value, Running):
+                return value if value.reason else value.waiting_for(reason)
+            if not _is_false(value):
+                return value
+            warn(value)  # the engine warns of None, but will not see this one
         return FailedAction(value, reason)
 
     return call

@@ -11,7 +11,7 @@ from posh.engine.compiler import compile_plan
 from posh.library.library import MergedLibrary
 from posh.library.loading.tracebacks import user_function
 from posh.parameters import validate_parameters
-from posh.plan.resolver import Vocabulary
+from posh.plan.resolver import vocabulary_from
 from posh.world import NONE, SetupError, World
 from posh_arena.faults import Fault, fault_of, is_built_in
 from posh_arena.libraries import load_libraries
@@ -43,7 +43,9 @@ class PlayerController:
         libraries = contender.libraries
         self._user_providers = load_libraries(type(world), libraries, rules).own if libraries else []
         self._world_kinds = world.library_for(rules)
+        self._name_sets = world.name_sets(rules)
         self._activity = "a behaviour"
+        self._has_calls = False
         self._started = False
         if not self.per_unit:
             self._create_agent(0)
@@ -72,7 +74,7 @@ class PlayerController:
             if self._hosts:
                 self._hosts[0].check()
             agent.tick(now_ms)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             self._record_fault(error, 0)
             return False
         return True
@@ -98,14 +100,15 @@ class PlayerController:
         return worked, "" if worked else reason
 
     def finish(self) -> None:
-        """Tell any jyPOSH behaviours that the match is over."""
-        for number in list(self._hosts):
-            self._finish_host(number)
+        """Halt the running actions, and tell any jyPOSH behaviours that the match is over."""
+        for number in self.agents | self._hosts:
+            self._finish_agent(number)
 
     def close(self) -> None:
-        """Drop the agents and hooks, so that no reference cycle keeps the world alive."""
-        for agent in self.agents.values():
-            agent.close()
+        """Halt what is still running, and drop the agents and hooks, whose cycles keep the world alive."""
+        for number, agent in self.agents.items():
+            self._attempt(agent.close, number)
+            agent.release()
         self.agent, self.agents, self._agent_hooks, self.unit_hooks = None, {}, [], []
         self._upkeep = partial(self._world.upkeep, self._player)
 
@@ -119,7 +122,7 @@ class PlayerController:
                 if hosts:
                     hosts[unit].check()
                 agents[unit].tick(now_ms)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             self._record_fault(error, unit)
         for hook in hooks:
             hook(NONE)
@@ -139,8 +142,8 @@ class PlayerController:
             raise self._unit_list_error(units)
         self._units = units
         for unit in [unit for unit in self.agents if unit not in present]:
-            self.agents.pop(unit).close()
-            self._finish_host(unit)
+            self._finish_agent(unit)
+            self.agents.pop(unit).release()
         for unit in units:
             if unit not in self.agents and not self.fault:
                 self._create_agent(unit)
@@ -164,8 +167,10 @@ class PlayerController:
                 self._hosts[number].prepare()
             library, take_reason = MergedLibrary(base, own), partial(self._world.take_reason, self._player)
             built_in = is_built_in(type(self._world))
-            agent = InstrumentedAgent(self._plan, library, take_reason, built_in, seed, self._warn)
-        except (Exception, SystemExit) as error:
+            agent = InstrumentedAgent(
+                self._plan, library, take_reason, built_in, seed, self._warn, self._name_sets
+            )
+        except BaseException as error:
             if isinstance(error, PlanError) and not self._started:
                 raise
             self._record_fault(error, number)
@@ -176,11 +181,16 @@ class PlayerController:
         for hook in self._agent_hooks:
             hook(number, agent)
 
-    def _finish_host(self, number: int) -> None:
+    def _finish_agent(self, number: int) -> None:
+        if agent := self.agents.get(number):
+            self._attempt(agent.close, number)
+        if host := self._hosts.pop(number, None):
+            self._attempt(host.exitPrepare, number)
+
+    def _attempt(self, function: Function, number: int) -> None:
         try:
-            if host := self._hosts.pop(number, None):
-                host.exitPrepare()
-        except (Exception, SystemExit) as error:
+            function()
+        except BaseException as error:
             self._record_fault(error, number)
 
     def _swap(self, plan: Plan) -> None:
@@ -200,20 +210,30 @@ class PlayerController:
         """Raise the PlanError that an agent would, when there is none yet to ask."""
         libraries = self._match.contenders[self._player].libraries
         known = load_libraries(type(self._world), libraries, self._match.setup.rules).catalogue
-        compile_plan(plan, Vocabulary(frozenset(known.senses), frozenset(known.actions)), False)
+        compile_plan(plan, vocabulary_from(known))
         validate_parameters(plan, known.parameters or {})
 
     def _call_action(self, number: int, name: str) -> tuple[bool, str]:
         if number not in self.agents:
             return False, f"the player has no unit {number} now"
         action = self.agents[number].action(name)
+        if not self._has_calls:  # so that other matches pay nothing for it
+            self._has_calls = True
+            self._upkeep = partial(self._carry_on_calls, self._upkeep)
         try:
             result = action()
             return bool(result), result.reason if isinstance(result, FailedAction) else ""
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             unit = number if self.per_unit else None
             self.fault = fault_of(error, self._world, f"the action '{name}'", unit)
             return False, self.fault.message
+
+    def _carry_on_calls(self, upkeep: Function) -> None:
+        upkeep()
+        for agent in self.agents.values():
+            agent.carry_on()
 
     def _create_behaviour(
         self, kind: type[Behaviour], number: int, base: list[Behaviour], seed: int
@@ -230,7 +250,10 @@ class PlayerController:
         return self._world.behaviour(kind, self._player)
 
     def _record_fault(self, error: BaseException, number: int | None) -> None:
-        if isinstance(error, SystemExit) and number in self.agents:
+        """Make an error the player's fault, unless it has one already. Ctrl-C is raised again."""
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        if not isinstance(error, Exception) and number in self.agents:
             error = self.agents[number].blame(error) or error
         unit = number if self.per_unit else None
         self.fault = self.fault or fault_of(error, self._world, user_function(error) or self._activity, unit)

@@ -1,10 +1,12 @@
-"""The profiler, which times each of a match's primitives."""
+"""The profiler, which times each of a match's primitives, whatever their arguments."""
 
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
+from types import GeneratorType
 from typing import Literal
 
+from posh import RunningAction
 from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.runner import Runner
 
@@ -44,12 +46,14 @@ class Profile:
         cost = self._costs.setdefault((player, kind, name), Cost(player, kind, name))
 
         def call() -> object:
-            started = perf_counter()
+            started, result = perf_counter(), None
             try:
-                return function()
+                result = function()
+                return result
             finally:
                 took = perf_counter() - started
-                cost.calls += 1
+                # Making a running action and its first tick are one firing.
+                cost.calls += kind != "action" or not isinstance(result, GeneratorType | RunningAction)
                 cost.seconds += took
                 cost.longest_seconds = max(cost.longest_seconds, took)
 

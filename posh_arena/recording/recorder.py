@@ -12,6 +12,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from posh.engine import Tick
+from posh.engine.action_call import ONGOING
 from posh.engine.events import BLANK, LogSchema
 from posh.fileio import write_atomically
 from posh.library.primitive import Kind
@@ -194,7 +195,7 @@ class _TickWriter:
 
         def call() -> object:
             value = function()
-            if not is_storable(value):
+            if not is_storable(value) and not (kind == "action" and isinstance(value, ONGOING)):
                 copies.append((value, to_storable(value)))
             return value
 

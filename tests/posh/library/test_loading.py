@@ -162,7 +162,7 @@ def test_the_opponent_does_not_get_the_library(write):
         ("from POSH import Behaviour", "import from posh.compat"),
         ("x = 1", "has no behaviours"),
         ("x\0", "save it as UTF-8"),
-        (library().replace("(self)", "(self, kind)"), "needs the argument 'kind'"),
+        (library().replace("def ", "async def "), "cannot be async"),
         ("from behaviours.rts import *\nclass Mine(Economy): ...", "subclass RtsBehaviour"),
     ],
 )

@@ -1,0 +1,35 @@
+"""The error for a fault in a primitive."""
+
+from dataclasses import dataclass
+
+from posh.library.loading.tracebacks import summary
+from posh.library.primitive import Kind
+from posh.plan.model import Name, Plan
+
+
+@dataclass(eq=False, repr=False)
+class PrimitiveError(Exception):
+    """The error raised when a primitive raises, even while being halted, or returns an untestable value.
+
+    `kind` and `name` identify the primitive, and `file`, `line` and `column` give its place in the plan or in
+    a file that the plan uses. `__cause__` is the original exception, with the primitive's own traceback.
+    """
+
+    kind: str
+    name: str
+    file: str
+    line: int
+    column: int
+    problem: str
+    raised: bool = True  # false if it returned a value that cannot be tested
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: the {self.kind} '{self.name}' {self.problem}"
+
+
+def primitive_error(
+    plan: Plan, kind: Kind, call: Name, cause: BaseException, problem: str, *, raised: bool = True
+) -> PrimitiveError:
+    """Return the error for one of a plan's calls. `problem` has `{}` where the `cause` is to be shown."""
+    place = plan.source.of(call.span).file, call.span.line, call.span.column
+    return PrimitiveError(kind, call.text, *place, problem.format(summary(cause)), raised)
