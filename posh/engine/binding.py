@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from posh.engine.warnings import ResultWarnings
-from posh.library.behaviour import ActionOptions, options_of
+from posh.library.behaviour import ActionOptions, has_on_halt, options_of
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.latch import LatchedBehaviour
 from posh.library.library import Provider, behaviours_in, callables_of, held_by
@@ -82,7 +82,7 @@ class Binder:
     def bind(self, kind: Kind, call: Name) -> Function:
         """Return a call's primitive with its arguments, and no wrappers."""
         primitive = self.callables[kind][call.text]
-        if kind == "action":
+        if kind == "action" and has_on_halt(primitive):
             self.options(call.text)  # a wrong `on_halt` is refused before there is anything to halt
         if not call.arguments:
             return primitive
@@ -91,8 +91,9 @@ class Binder:
 
     def wrap(self, kind: Kind, call: Name, function: Function) -> Function:
         """Return what to call in place of a bound primitive, or of the `tick` of its running action."""
-        owner = self._references and self.owner(kind, call.text)
-        agent = self._agent
+        if not self._references:
+            return function
+        owner, agent = self.owner(kind, call.text), self._agent
         if not (references := next((held for one, held in self._references if one is owner), None)):
             return function
 

@@ -128,6 +128,11 @@ def options_of(name: str, actions: Mapping[str, Callable[..., object]]) -> Actio
     return ActionOptions(concurrent, handler)
 
 
+def has_on_halt(function: object) -> bool:
+    """Return whether an action is itself marked with an `on_halt`."""
+    return getattr(function, _OPTIONS, (False, None))[1] is not None
+
+
 def _takes_nothing(function: Callable[..., object]) -> bool:
     try:
         return accepts(python_signature(function).bind)
