@@ -61,6 +61,7 @@ class InstrumentedAgent(Agent):
         self._name_sets = name_sets
         self._take_reason, self._built_in_world = take_reason, built_in_world
         self._calls: dict[str, ActionCall] = {}  # those made by hand that are still running
+        self._just_called: set[str] = set()  # those that have had their firing for this turn
         super().__init__(plan, library, seed=seed, on_warning=on_warning)
 
     def wrap(self, wrapper: Wrapper, *, users_only: bool = False) -> None:
@@ -88,9 +89,10 @@ class InstrumentedAgent(Agent):
         return partial(self._call_by_hand, read_call(text, "action", self._binder.vocabulary))
 
     def carry_on(self) -> None:
-        """Fire once more each action that was called outside the plan and is still running."""
+        """Fire each action that was called outside the plan and is still running, once in each turn."""
+        called, self._just_called = self._just_called, set()
         for text, call in list(self._calls.items()):
-            if not isinstance(call.advance(), Running):
+            if text not in called and not isinstance(call.advance(), Running):
                 del self._calls[text]
 
     def close(self) -> None:
@@ -126,6 +128,7 @@ class InstrumentedAgent(Agent):
             earlier.halt()
         if not isinstance(result := self._by_hand.function("action", name)(), ONGOING):
             return result
+        self._just_called.add(spell(name))
         call = self._calls[spell(name)] = ActionCall(name, self._by_hand)
         if not isinstance(result := call.begin(result), Running):
             del self._calls[spell(name)]

@@ -1,6 +1,7 @@
 import pytest
 
-from posh import Behaviour, Latch, PrimitiveError, action, parse_plan, sense
+from posh import RUNNING, Behaviour, Latch, PlanError, PrimitiveError, action, parse_plan, sense
+from posh.parameters import parameter
 from posh.testing import Rehearsal
 
 PLAN = parse_plan(
@@ -78,3 +79,47 @@ def test_a_latched_drive_keeps_its_turn_among_equals():
 def test_thresholds_must_be_in_order():
     with pytest.raises(ValueError, match="lower <= middle <= upper"):
         Latch(int, 1, 5, middle=7)
+
+
+OPENING = parse_plan("""; lap: 2
+((AP opening (make(pool) make(zergling, 6)))
+ (RDC life (drives
+   ((defend (trigger ((count(enemy) count(zergling) >))) fight))
+   ((open opening once))
+   ((rest idle)))))""")
+
+
+def test_a_script_is_for_a_name_or_for_one_call_and_a_function_may_take_the_arguments():
+    bot = Rehearsal(OPENING, {"count": lambda kind: len(kind)}, {"make(zergling,6)": [False, True]})
+    assert bot.run(3) == [["make(pool)", "make(zergling, 6)"]] * 2 + [["idle"]]
+    bot.set({"count(enemy)": lambda: 9})
+    assert bot.tick() == ["fight"]
+    with pytest.raises(ValueError, match=r"did you mean 'count\(enemy\)'"):
+        bot.set({"count(enemi)": 1})
+    with pytest.raises(AssertionError, match=r"read 'count\(zergling\)', which has no value"):
+        Rehearsal(OPENING, {"count(enemy)": 1}).tick()
+
+
+@pytest.mark.parametrize(("concurrent", "halted"), [((), ["make(pool)"]), (["make"], [])])
+def test_a_stub_may_run_on_and_be_halted(concurrent, halted):
+    bot = Rehearsal(
+        OPENING, {"count": 0, "count(enemy)": [0, 0, 1]}, {"make": RUNNING}, concurrent=concurrent
+    )
+    assert (bot.run(3), bot.halted) == ([["make(pool)"], ["make(pool)"], ["fight"]], halted)
+    bot.close()
+    assert (bot.halted, bot.running) == (["make(pool)"], [])
+
+
+def test_a_plans_parameters_reach_real_behaviours_and_are_ignored_for_stubbed_ones():
+    class Saver(Behaviour):
+        reserve = parameter(100)
+
+        @sense
+        def can_spare(self):
+            return self.reserve < 80
+
+    text = "; parameter: Saver.reserve = 60\n((RDC life (drives ((grow (trigger (can_spare)) spend)))))"
+    assert Rehearsal(parse_plan(text), {"can_spare": True}).tick() == ["spend"]
+    assert Rehearsal(parse_plan(text), behaviours=[Saver()]).tick() == ["spend"]
+    with pytest.raises(PlanError, match="reserve"):
+        Rehearsal(parse_plan(text.replace("reserve", "reserv")), behaviours=[Saver()])
