@@ -4,8 +4,9 @@ Straight-line code runs about as fast as an `if` chain written by hand, which no
 does. No text from a plan ever enters it: names, values and nodes are all reached through numbered globals.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from posh.engine.events import EventKind
@@ -95,7 +96,7 @@ class CodeWriter:
 
     def read(self, sense: Name, node: Node, variable: str = "value", event: EventKind = "sensed") -> None:
         """Write a call of a sense, which leaves its answer in `variable`."""
-        self.line(f"{variable} = {self._function('sense', sense)}()", CallSite("sense", sense, calls=True))
+        self.line(f"{variable} = {self._call('sense', sense)}", CallSite("sense", sense, calls=True))
         self.log_event(event, node, variable)
 
     def act(self, action: Name, if_running: str, element: int = 0) -> None:
@@ -107,7 +108,7 @@ class CodeWriter:
         )
         unusual = "is not True and type(value) not in PLAIN"
         self.line(f"if drive.running: value = advance(drive, {site}, log)", blamed)
-        call = f"{self._function('action', action)}()"
+        call = self._call("action", action)
         self.line(f"elif (value := {call}) {unusual}: value = begin(drive, {site}, value, log)", blamed)
         self.line(f"if value {unusual} and runs_on({site}, value): {if_running}")
         self.log_event("acted", action, "value")
@@ -155,7 +156,26 @@ class CodeWriter:
         # Unlike types have no order. The call is outside the `try`, so its own TypeError is still a fault.
         self.line(f"except TypeError: {if_unordered}")
 
-    def _function(self, kind: Kind, call: Name) -> str:
+    def _call(self, kind: Kind, call: Name) -> str:
         variable = self._variables.setdefault((kind, spell(call)), f"p{len(self._variables)}")
         self.primitives.setdefault(variable, (kind, call))
-        return variable
+        return f"{variable}({', '.join(_argument_variables(variable, call))})"
+
+
+def globals_for(variable: str, call: Name, function: Callable[[], object]) -> dict[str, object]:
+    """Return the globals with which the generated code makes a call, given a function that makes it."""
+    names = _argument_variables(variable, call)
+    if not names:
+        return {variable: function}
+    if type(function) is partial and not function.keywords and len(function.args) == len(names):
+        return {variable: function.func, **dict(zip(names, function.args, strict=True))}
+    return {variable: lambda *_: function(), **dict.fromkeys(names)}
+
+
+def _argument_variables(variable: str, call: Name) -> list[str]:
+    """Return the globals that hold a call's arguments: passing them is twice as quick as a `partial`.
+
+    A keyword is a plan's text, so a call that has one keeps its `partial`.
+    """
+    count = 0 if any(argument.keyword for argument in call.arguments) else len(call.arguments)
+    return [f"{variable}_{position}" for position in range(count)]

@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from posh.engine.binding import Binder
+from posh.engine.codegen import globals_for
 from posh.engine.drives import Drives, DriveState, Log
 from posh.engine.errors import PrimitiveError, primitive_error
 from posh.engine.events import BLANK, Outcome
@@ -131,10 +132,11 @@ class Runtime:
             "advance": drives.advance,
             "runs_on": drives.runs_on,
             **program.constants,
-            **{variable: binder.function(*call) for variable, call in program.primitives.items()},
             **{f"d{state.number}": state for state in drives.states},
             **{f"c{number}": caller for number, caller in enumerate(drives.callers)},
         }
+        for variable, (kind, call) in program.primitives.items():
+            self._globals |= globals_for(variable, call, binder.function(kind, call))
         self._define_functions()
 
     def _define_functions(self) -> None:

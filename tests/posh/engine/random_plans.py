@@ -29,7 +29,7 @@ class RandomPlan:
             )
             for name in ("c0", "c1")
         }
-        self.patterns = {"p0": self._steps(["p1"]) + [self._call(True, ["c0", "act"])], "p1": self._steps([])}
+        self.patterns = {"p0": [*self._steps(["p1"]), self._call(True, ["c0", "act"])], "p1": self._steps([])}
         self.goal = [("and", [self._condition(False) for _ in range(3)])]
         self.groups = [
             [

@@ -24,7 +24,7 @@ class Job(RunningAction):
 
 
 class World:
-    """Answers by one stream of random numbers, so that any difference in the calls spreads to all later ones."""
+    """Answers by one stream of random numbers, so a difference in one call spreads to all later ones."""
 
     def __init__(self, seed, fault_rate=0):
         self.random, self.fault_rate = Random(seed), fault_rate

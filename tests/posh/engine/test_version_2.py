@@ -81,7 +81,7 @@ def test_observers_get_each_branch_and_both_sides_of_a_comparison():
 def test_a_fault_on_the_right_of_a_comparison_is_placed_in_the_used_file():
     files = {"part.lap": "; lap: 2\n((C job\n  (elements ((e (trigger ((not (true q() >)))) idle)))))"}
     plan = parse_plan(version_2(["(d job)"], '(use "part.lap")'), "main.lap", files)
-    with pytest.raises(PrimitiveError, match=r"^part\.lap:3:37: the sense 'q' raised TypeError"):
+    with pytest.raises(PrimitiveError, match=r"^part\.lap:3:38: the sense 'q' raised TypeError"):
         Agent(plan, Library({"q": lambda: None + 1})).tick(0)
 
 
