@@ -11,7 +11,7 @@ from posh.engine import Agent, Outcome, PrimitiveError, Tick
 from posh.engine.agent import Behaviours, Pace
 from posh.engine.binding import Binder, Function
 from posh.engine.events import Halt
-from posh.engine.warnings import ResultWarnings
+from posh.engine.result_warnings import ResultWarnings
 from posh.library import Library
 from posh.library.behaviour import ActionOptions
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from posh.engine.warnings import ResultWarnings
+from posh.engine.result_warnings import ResultWarnings
 from posh.library.behaviour import ActionOptions, has_on_halt, options_of
 from posh.library.builtins import BUILT_IN_ACTIONS, BUILT_IN_SENSES
 from posh.library.latch import LatchedBehaviour

@@ -11,7 +11,7 @@ from posh import Agent, Plan
 from posh.diagnostics import Diagnostic
 from posh.engine.action_call import ONGOING, ActionCall
 from posh.engine.binding import Binder, Function
-from posh.engine.warnings import UNFINISHED, ResultWarnings
+from posh.engine.result_warnings import UNFINISHED, ResultWarnings
 from posh.library.behaviour import refusal_listener
 from posh.library.library import MergedLibrary, Provider
 from posh.library.primitive import Kind

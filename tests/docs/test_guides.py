@@ -19,7 +19,7 @@ def python(*arguments):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("page", ["writing-primitives.md", "worlds.md"])
+@pytest.mark.parametrize("page", ["writing-primitives.md", "jyposh.md", "worlds.md"])
 def test_every_command_of_a_guide_succeeds_with_no_warning(page, write, posh):
     for text in blocks(page, "python|lisp"):
         write(text.split()[1], text)
