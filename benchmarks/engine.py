@@ -1,7 +1,7 @@
 """The cost of a tick: the engine beside py_trees and a hand-written `if` chain.
 
 There is a version 1 plan of 21 drives, and a version 2 plan with arguments and `or`. Run it with
-`.venv/bin/python -m benchmarks.engine`. The implementations of a plan call the same senses and actions on the
+`.venv/bin/python benchmarks/engine.py`. The implementations of a plan call the same senses and actions on the
 same seeded history, and are first shown to call the same actions at the same ticks.
 """
 
@@ -15,8 +15,8 @@ from math import inf
 from py_trees.behaviour import Behaviour as TreeNode
 from py_trees.common import Status
 from py_trees.composites import Selector, Sequence
+from town import PLAN, PLAN_2, TICKS, Ticker, Town, TownState, history, if_chain, if_chain_2
 
-from benchmarks.town import PLAN, PLAN_2, TICKS, Ticker, Town, TownState, history, if_chain, if_chain_2
 from posh import Agent
 from posh.engine import Tick
 from posh.plan.model import (

@@ -16,8 +16,8 @@ from posh.engine.events import Observer, Outcome, Tick
 from posh.engine.hot_swap import fork_state, swap_state
 from posh.engine.latches import LatchTracker
 from posh.engine.program import Features
-from posh.engine.runtime import Runtime
 from posh.engine.result_warnings import ResultWarnings
+from posh.engine.runtime import Runtime
 from posh.library import Behaviour, Latch, Library, LibraryError
 from posh.library.copying import Memo, deepcopy_with
 from posh.library.library import Provider, providers_in

@@ -9,6 +9,8 @@ from posh.diagnostics import Diagnostic, Report, quoted
 from posh.library.primitive import Kind
 from posh.plan.model import Name, Plan
 
+RESULT_WARNINGS = "returned-none", "returned-method", "returned-enum", "returned-awaitable"
+
 _FUNCTIONS = frozenset({BuiltinFunctionType, FunctionType, MethodType, partial})
 # The results that `check` warns of in a sense.
 UNFINISHED = _FUNCTIONS | {CoroutineType, AsyncGeneratorType}

@@ -12,6 +12,7 @@ from msgspec import structs
 
 from posh import Plan, PlanError
 from posh.diagnostics import Diagnostic, has_errors
+from posh.engine.result_warnings import RESULT_WARNINGS
 from posh.fileio import storable_text
 from posh.plan.used_files import shipped_plans
 from posh.world import Setup, SetupError
@@ -41,7 +42,7 @@ from posh_arena.registry import (
 )
 
 WarningHandler = Callable[[list[Diagnostic]], None]
-_LIBRARY_WARNINGS = "replaces-primitive", "replaces-nothing", "returned-none", "returned-method"
+_LIBRARY_WARNINGS = "replaces-primitive", "replaces-nothing", *RESULT_WARNINGS
 
 
 def build_match(config: MatchConfig, report: WarningHandler | None = None) -> Match:

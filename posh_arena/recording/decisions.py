@@ -36,6 +36,9 @@ _SUBJECTS: dict[EventKind, tuple[type, ...]] = {
     "chosen": (Element,),
     "failed": (Competence,),
     "acted": (Name,),
+    "started": (Name,),
+    "running": (Name,),
+    "halted": (Drive, Collection),
 }
 
 

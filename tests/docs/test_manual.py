@@ -16,6 +16,12 @@ def test_the_python_examples_run():
     assert names["ticks"][0].outcome == "followed"
 
 
+def test_the_examples_of_running_actions_run():
+    names = {}
+    exec("\n".join(examples("running-actions.md", "python")), names)
+    assert names["bank"].waiting[0].priority == 0
+
+
 def test_the_example_plan_does_what_the_text_says():
     [text] = examples("language.md", "lisp")
     senses = {"hunger": 9, "see_jar": True, "asleep": False, "danger": False}
