@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -126,9 +127,11 @@ class _Linker:
         if written in shipped_files():
             return source_fix(f"for the shipped file, leave out the quotes: (use {written})")
         path = path_of(key, self._plan.file)
-        if nearest := nearest_name(path.name, (file.name for file in path.parent.glob("*.lap"))):
-            return suggest(written.removesuffix(path.name) + nearest) or ""
-        return f"the path counts from the folder of this file, so it means {path}"
+        nearest = None
+        with suppress(OSError):
+            nearest = nearest_name(path.name, (file.name for file in path.parent.glob("*.lap")))
+        fix = suggest(nearest and written.removesuffix(path.name) + nearest)
+        return fix or f"the path counts from the folder of this file, so it means {quoted(str(path))}"
 
     def _name(self, key: str) -> str:
         return quoted(key or PurePath(self._plan.file).name)

@@ -140,7 +140,9 @@ def _check_contradiction(role: str, conditions: Sequence[Expression], senses: Se
         message.append(" contradicts itself")
     else:
         earlier, subjects = list(zip(conditions[:index], formulas, strict=False)), formula.subjects.keys()
-        related = [(other, its) for other, its in earlier if subjects & its.subjects.keys()] or earlier
+        related = [(other, its) for other, its in earlier if subjects & its.subjects.keys()]
+        if senses.satisfiable(formula, *(its for _, its in related)):
+            related = earlier
         alone = next((other for other, its in related if not senses.satisfiable(formula, its)), None)
         for at, other in enumerate([alone] if alone else [other for other, _ in related[:3]]):
             message += [" with " if at else " contradicts ", other]

@@ -32,6 +32,7 @@ class _Blockers:
         self._blocking_all: list[_Blocker] = []  # once set, nothing below these can run
         self._unblocked: dict[Subject, int] = {}  # the values that get past the blockers' masks
         self._masking: dict[Subject, list[_Blocker]] = defaultdict(list)
+        self._pairs: dict[Subject, None] = {}  # those of the subjects that compare two senses
         self._choosing: list[_Blocker] = []
         self._by_rarest: dict[Subject, list[_Blocker]] = defaultdict(list)
 
@@ -43,6 +44,8 @@ class _Blockers:
             return
         for subject, mask in blocker.passed.masks.items():
             self._masking[subject].append(blocker)
+            if isinstance(subject, tuple) and len(self._pairs) < _MAX_BLOCKERS:
+                self._pairs[subject] = None
             self._unblocked[subject] = self._unblocked.get(subject, -1) & mask
             if not self._unblocked[subject]:
                 self._blocking_all = self._masking[subject]
@@ -56,7 +59,7 @@ class _Blockers:
         near = [one for subject in subjects for one in self._by_rarest[subject][-_MAX_BLOCKERS:]]
         near = list(dict.fromkeys([*near, *self._choosing[-_MAX_BLOCKERS:]]))
         choices = Formula(choices=tuple(choice for one in near for choice in one.passed.choices))
-        subjects |= choices.subjects
+        subjects |= choices.subjects | self._pairs
         subjects |= {sense: None for pair in subjects if isinstance(pair, tuple) for sense in pair}
         masks = Formula({one: self._unblocked[one] for one in subjects if one in self._unblocked})
         if self._satisfiable(trigger, masks, choices):
