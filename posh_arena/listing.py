@@ -3,13 +3,14 @@
 import inspect
 import math
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from posh import load_plan
 from posh.library import Catalogue, Primitive
 from posh.library.parameter import Parameter
 from posh.plan.syntax.header import opening_words
-from posh.plan.used_files import shipped_plans
+from posh.plan.used_files import shipped_parts, shipped_plans
 from posh.world import SetupError
 from posh_arena.faults import user_errors
 from posh_arena.registry import DEFAULT_WORLD, find_world, world_names
@@ -19,10 +20,19 @@ ListRow = dict[str, Any]
 
 def plan_rows(world: str | None) -> list[ListRow]:
     """Return the shipped plans, or only one world's. Raises SetupError for an unknown world."""
+    return _shipped_rows(shipped_plans(), world)
+
+
+def part_rows(world: str | None) -> list[ListRow]:
+    """Return the shipped parts, as `plan_rows` does the plans."""
+    return _shipped_rows(shipped_parts(), world)
+
+
+def _shipped_rows(files: dict[str, Path], world: str | None) -> list[ListRow]:
     if world is not None:
         find_world(world)  # a misspelt world is an error, not an empty list
     rows = []
-    for name, path in shipped_plans().items():
+    for name, path in files.items():
         plan = load_plan(path)
         notes = plan.documentation.notes if plan.documentation else None
         home, description = plan.world or DEFAULT_WORLD, summary(notes.text if notes else opening_words(plan))

@@ -82,8 +82,9 @@ class Signature:
 
     def at(self, position: int) -> Formal | None:
         """Return the parameter that takes the argument at this position, counted from 0."""
-        listed = [one for one in self.parameters if one.passing in ("position", "either")]
-        return listed[position] if position < len(listed) else self._passed("more positions")
+        if position < len(self.parameters) and self.parameters[position].passing in ("position", "either"):
+            return self.parameters[position]
+        return self._passed("more positions")
 
     def named(self, keyword: str) -> Formal | None:
         """Return the parameter that takes the argument with this keyword."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from posh.diagnostics import Fix, Report, Severity, listed, nearest_name, quoted, source_fix, suggest
 from posh.library.signature import Formal, Signature
-from posh.plan.model import Argument, Definition, Name, Value, vars_of
+from posh.plan.model import Argument, Call, Definition, Name, Value, vars_of
 from posh.plan.notation import spell, spell_value
 
 NameSets = Mapping[str, Sequence[str]]
@@ -64,7 +64,11 @@ def check_call(
     missing = [quoted(one.name) for one in signature.parameters if one.required and one.name not in given]
     if missing and all_taken:
         message = f"{name} needs the {'arguments' if missing[1:] else 'argument'} {listed(missing)}"
-        report.add(severity, call.span, "missing-argument", message, usage)
+        # In a pattern, `make (drone)` reads as an action and a sense.
+        fix = (
+            usage if isinstance(call, Call) else source_fix(f"{usage.text}, with no space before the bracket")
+        )
+        report.add(severity, call.span, "missing-argument", message, fix)
 
 
 def _report_too_many(

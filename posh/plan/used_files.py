@@ -28,9 +28,14 @@ def shipped_plans() -> dict[str, Path]:
     return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("*.lap"))}
 
 
+def shipped_parts() -> dict[str, Path]:
+    """Return each shipped file that has no drives and is only for plans to use, by its name."""
+    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("parts/*.lap"))}
+
+
 def shipped_files() -> dict[str, Path]:
-    """Return each file that `(use NAME)` can name: the shipped parts, which have no drives, and the plans."""
-    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("parts/*.lap"))} | shipped_plans()
+    """Return each file that `(use NAME)` can name: the shipped parts and plans."""
+    return shipped_parts() | shipped_plans()
 
 
 def key_of(use: Use) -> str:
@@ -47,4 +52,4 @@ def path_of(key: str, plan_file: str | os.PathLike[str]) -> Path:
     if key.startswith(_SHIPPED):
         name = key.removeprefix(_SHIPPED)
         return shipped_files().get(name, SHIPPED_FOLDER / "parts" / f"{name}.lap")
-    return Path(os.path.normpath(Path(plan_file).parent / key))
+    return Path(plan_file).parent / key

@@ -1,4 +1,4 @@
-"""`posh list`: list the plans, maps, worlds or primitives."""
+"""`posh list`: list the plans, parts, maps, worlds or primitives."""
 
 from enum import StrEnum
 from itertools import groupby
@@ -9,7 +9,7 @@ import typer
 
 from posh.plan.arguments import NameSets
 from posh_arena.libraries import catalogue_for
-from posh_arena.listing import map_rows, plan_rows, primitive_rows, summary, world_rows
+from posh_arena.listing import map_rows, part_rows, plan_rows, primitive_rows, summary, world_rows
 from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
 from posh_cli.options import JsonOption, LibraryOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import print_diagnostics
@@ -22,9 +22,13 @@ class ListSubject(StrEnum):
     """What `posh list` can list."""
 
     plans = "plans"
+    parts = "parts"
     maps = "maps"
     worlds = "worlds"
     primitives = "primitives"
+
+
+_ROWS = {"plans": plan_rows, "parts": part_rows, "maps": map_rows, "worlds": world_rows}
 
 
 def list_command(
@@ -34,7 +38,7 @@ def list_command(
     rules: RulesOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the shipped plans, the installed worlds, or the maps or primitives of a world (by default rts)."""
+    """List the shipped plans or parts, the worlds, or a world's maps or primitives (by default rts)."""
     if (library or rules) and subject != ListSubject.primitives:
         raise typer.BadParameter(f"--library and --rules add primitives, not {subject}.")
     with reporting_errors():
@@ -56,7 +60,7 @@ def _listing(
     subject: ListSubject, world: str | None, libraries: list[str], rules: str | None
 ) -> dict[str, Any]:
     if subject != ListSubject.primitives:
-        return {subject: {"plans": plan_rows, "maps": map_rows, "worlds": world_rows}[subject](world)}
+        return {subject: _ROWS[subject](world)}
     kind = find_world(DEFAULT_WORLD if world is None else world)
     catalogue, warnings = catalogue_for(kind, libraries, find_rules(kind, rules))
     print_diagnostics(warnings)

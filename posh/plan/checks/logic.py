@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 Subject = str | tuple[str, str]
 Masks = Mapping[Subject, int]
 
-# The search can take exponential time, so it gives up after looking at so many formulas, for one question
-# or in all. Giving up means "satisfiable", which causes no warning.
+# The search can take exponential time, so it gives up after looking at so many formulas for one question, and
+# much sooner once the plan has had its share. Giving up means "satisfiable", which causes no warning.
 _EFFORT_PER_QUESTION = 10_000
 _EFFORT_PER_PLAN = 200_000
+_LEAST_EFFORT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,9 @@ class Solver:
 
     def satisfiable(self, *formulas: Formula) -> bool:
         """Return False only if the formulas certainly cannot all hold."""
-        self._limit = min(self._effort + _EFFORT_PER_QUESTION, _EFFORT_PER_PLAN)
+        self._limit = self._effort + (
+            _EFFORT_PER_QUESTION if self._effort < _EFFORT_PER_PLAN else _LEAST_EFFORT
+        )
         return self._search({}, all_of(formulas), [])
 
     def _search(self, known: Masks, assumed: Formula, choices: list[Choice]) -> bool:
