@@ -147,7 +147,9 @@ def history() -> list[TownState]:
     limits = {"gold": 400, "iron": 250, "room": 12, "army": 90, "workers": 40, "towns": 4, "threat": 100}
     while len(states) < TICKS:
         last = states[-1]
-        figures = {name: random.randint(1, top) for name, top in limits.items() if random.random() < 0.05}
+        figures: dict[str, Any] = {
+            name: random.randint(1, top) for name, top in limits.items() if random.random() < 0.05
+        }
         flags = tuple(flag != (random.random() < 0.02) for flag in last.flags)
         states.append(replace(last, flags=flags, **figures))
     names = "barracks", "stable", "attacking", "damaged", "found"

@@ -57,6 +57,8 @@ class Rehearsal:
         """The time of the next tick."""
         self.actions: list[str] = []
         """Every firing of an action so far, with its arguments."""
+        self.running: list[str] = []
+        """The actions that are running now, from the top drive down."""
         self.halted: list[str] = []
         """Every running action that has been halted so far."""
         self.drive: str | None = None
@@ -93,11 +95,6 @@ class Rehearsal:
             observers=[self._on_tick],
         )
 
-    @property
-    def running(self) -> list[str]:
-        """The actions that are running now, from the top drive down."""
-        return self._agent.running
-
     def set(
         self, senses: Mapping[str, object] | None = None, results: Mapping[str, object] | None = None
     ) -> None:
@@ -130,6 +127,7 @@ class Rehearsal:
                 f"{place}: the plan read '{error.__cause__}', which has no value yet"
             ) from None
         finally:
+            self.running = self._agent.running_actions
             self._ticks += 1
             self.now_ms += self._step_ms
         return self.actions[before:]
@@ -145,7 +143,7 @@ class Rehearsal:
 
     def close(self) -> None:
         """Halt every running action, as the end of a match does."""
-        self.halted += self.running
+        self.halted, self.running = self.halted + self.running, []
         self._agent.close()
 
     def _key(self, kind: Kind, name: str) -> str:

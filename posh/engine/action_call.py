@@ -69,6 +69,8 @@ class ActionCall:
         try:
             answer = step()
             while isinstance(answer, GeneratorType | RunningAction):  # it may hand over to another
+                if answer is self._action:
+                    raise TypeError("its tick returned the running action itself; return RUNNING to go on")
                 action = (
                     answer if isinstance(answer, RunningAction) else GeneratorAction(answer, self.call.text)
                 )

@@ -91,7 +91,7 @@ class Agent:
         return list(self._next[0].program.warnings)
 
     @property
-    def running(self) -> list[str]:
+    def running_actions(self) -> list[str]:
         """The actions that are running, with their arguments, from the top drive down."""
         return [spell(drive.running.call) for drive in self._current[0].drives.states if drive.running]
 

@@ -1,6 +1,6 @@
 """Binds the calls in a plan to an agent's primitives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -67,7 +67,9 @@ class Binder:
 
     def held(self, kinds: tuple[type, ...]) -> list[object]:
         """Return the instances of these classes that the primitives' owners hold, each once."""
-        found = (one for owner in self._owners for one in held_by(owner, kinds, in_containers=True))
+        found: Iterable[object] = (
+            one for owner in self._owners for one in held_by(owner, kinds, in_containers=True)
+        )
         return list({id(one): one for one in found}.values())
 
     def functions(self) -> list[object]:

@@ -1,9 +1,9 @@
 """The state of an agent's drives, and the rules by which their actions run on and are halted."""
 
 import logging
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -105,20 +105,21 @@ class Drives:
 
     def halt_all(self, cause: HaltCause, log: Log = None) -> None:
         """Halt every running action, from the top, even if one raises. Raises PrimitiveError if any does."""
-        with ExitStack() as halts:
-            for drive in reversed(self.running()):
-                halts.callback(self.halt, drive, cause, log)
-            self.halt_replaced(log)
+        call_all(
+            [
+                partial(self.halt_replaced, log),
+                *(partial(self.halt, one, cause, log) for one in self.running()),
+            ]
+        )
 
     def halt_replaced(self, log: Log) -> None:
         """Halt the actions of the drives that a swap changed or removed."""
         replaced, self.replaced = self.replaced, []
-        with ExitStack() as halts:
+        if log is not None:
             for old in replaced:
-                if log is not None:
-                    for drive in old.running():
-                        log += self.program.halted[-1], old.record(drive, "swap")
-                halts.callback(old.halt_all, "swap")
+                for drive in old.running():
+                    log += self.program.halted[-1], old.record(drive, "swap")
+        call_all([partial(old.halt_all, "swap") for old in replaced])
 
     def abort(self, drive: DriveState, log: Log) -> None:
         """Halt the action of a drive whose firing has raised. That error is the one to report."""
@@ -140,6 +141,21 @@ class Drives:
         """Return what observers are told when a drive's action is halted."""
         assert drive.running
         return Halt(spell(drive.running.call), cause, self.program.collection.drives[drive.number].label.text)
+
+
+def call_all(functions: Iterable[Callable[[], object]]) -> None:
+    """Call every function, and then raise the first error if there was one. Any others are logged."""
+    errors: list[BaseException] = []
+    for function in functions:
+        try:
+            function()
+        except BaseException as error:
+            errors.append(error)
+    errors.sort(key=lambda error: not isinstance(error, KeyboardInterrupt))  # Ctrl-C must not be lost
+    for other in errors[1:]:
+        _LOG.warning("%s", other)
+    if errors:
+        raise errors[0]
 
 
 def _noted(drive: DriveState, call: ActionCall, result: object, log: Log, code: int) -> object:

@@ -1,8 +1,9 @@
 """The error for a fault in a primitive."""
 
 from dataclasses import dataclass
+from traceback import TracebackException
 
-from posh.library.loading.tracebacks import summary
+from posh.library.errors import unprefixed
 from posh.library.primitive import Kind
 from posh.plan.model import Name, Plan
 
@@ -32,4 +33,6 @@ def primitive_error(
 ) -> PrimitiveError:
     """Return the error for one of a plan's calls. `problem` has `{}` where the `cause` is to be shown."""
     place = plan.source.of(call.span).file, call.span.line, call.span.column
-    return PrimitiveError(kind, call.text, *place, problem.format(summary(cause)), raised)
+    text = TracebackException(type(cause), cause, None)  # which survives a `__str__` that itself raises
+    what = unprefixed(f"{type(cause).__name__}: {text}").removesuffix(": ")
+    return PrimitiveError(kind, call.text, *place, problem.format(what), raised)

@@ -1,7 +1,6 @@
 """The agent of a match, which gives a failed action its reason and lets tools wrap primitives."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from copy import copy
 from functools import cached_property, partial
 
@@ -11,6 +10,7 @@ from posh import Agent, Plan
 from posh.diagnostics import Diagnostic
 from posh.engine.action_call import ONGOING, ActionCall
 from posh.engine.binding import Binder, Function
+from posh.engine.drives import call_all
 from posh.engine.result_warnings import UNFINISHED, ResultWarnings
 from posh.library.behaviour import refusal_listener
 from posh.library.library import MergedLibrary, Provider
@@ -98,10 +98,7 @@ class InstrumentedAgent(Agent):
     def close(self) -> None:
         """Halt every running action, including those that were called outside the plan."""
         calls, self._calls = self._calls.values(), {}
-        with ExitStack() as halts:
-            for call in calls:
-                halts.callback(call.halt)
-            super().close()
+        call_all([super().close, *(call.halt for call in calls)])
 
     def release(self) -> None:
         """Break its reference cycles, so that they do not keep the world alive. It cannot tick again."""

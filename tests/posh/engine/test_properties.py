@@ -132,7 +132,7 @@ def test_every_action_that_starts_finishes_or_is_halted_exactly_once():
                 agent.swap(random.choice(plans))
             with suppress(PrimitiveError):
                 agent.close() if random.random() < 0.03 else agent.tick(now)
-            assert len(agent.running) == len(world.running), seed
+            assert len(agent.running_actions) == len(world.running), seed
         with suppress(PrimitiveError):
             agent.close()
         assert (world.running, world.violations) == ({}, []), seed

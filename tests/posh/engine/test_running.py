@@ -182,7 +182,7 @@ def test_a_concurrent_action_runs_on_between_other_drives_until_its_trigger_is_f
 def test_two_drives_run_the_same_action_at_once_each_with_its_own_state():
     rig = Rig("beside", ["(one JOB (seconds 0.3))", "(two JOB)"])
     assert rig.ticks(2) == ["w1", "w1"]
-    assert rig.agent.running == ["beside", "beside"]
+    assert rig.agent.running_actions == ["beside", "beside"]
     assert rig.ticks(5) == ["w2", "w2", "w3", "w1", "w3"]
 
 
@@ -222,7 +222,7 @@ def test_close_halts_it_once_and_never_after_it_has_finished(job):
         with rig.agent:
             rig.ticks(ticks)
         rig.agent.close()
-        assert (rig.told(), rig.agent.running) == (story, [])
+        assert (rig.told(), rig.agent.running_actions) == (story, [])
 
 
 def test_run_leaves_nothing_running(job):
@@ -243,7 +243,7 @@ def test_an_action_that_closes_its_own_agent_is_halted_when_its_firing_ends():
 
     agent = Agent(parse_plan(plan_text(["(d leave)"])), Library(actions={"leave": leave}))
     agent.tick(0)
-    assert (story, agent.running) == (["closed", "halt"], [])
+    assert (story, agent.running_actions) == (["closed", "halt"], [])
 
 
 @pytest.mark.parametrize(
@@ -292,6 +292,15 @@ def test_a_fault_in_a_halt_names_the_action_and_the_agent_can_go_on(job):
     assert (rig.told(), rig.ticks(1)) == ("halt", ["a"])
 
 
+def test_a_tick_that_returns_its_own_object_is_a_fault_and_not_a_hang():
+    class Again(RunningAction):
+        def tick(self):
+            return self
+
+    with pytest.raises(PrimitiveError, match="return RUNNING to go on"):
+        Agent(parse_plan(plan_text(["(d again)"])), Library(actions={"again": Again})).tick(0)
+
+
 def test_every_action_is_halted_though_one_halt_raises():
     halted = []
     actions = {
@@ -303,7 +312,7 @@ def test_every_action_is_halted_though_one_halt_raises():
     agent.tick(0), agent.tick(1)
     with pytest.raises(PrimitiveError, match="'first' raised ZeroDivisionError"):
         agent.close()
-    assert (halted, agent.running) == (["second"], [])
+    assert (halted, agent.running_actions) == (["second"], [])
 
 
 def test_observers_are_told_what_it_waits_for_and_how_it_ended():

@@ -165,4 +165,4 @@ def test_a_projection_starts_a_running_action_afresh_and_halts_its_own():
     agent.tick(0), agent.tick(1)
     Imagination(agent).project(library(imagined), ticks=1, resume=True)
     assert Imagination(agent).project([], ticks=3, strict=False).end == "ran out"
-    assert (real, imagined, agent.running) == ([4], [4, "halt"], ["climb(4)"])
+    assert (real, imagined, agent.running_actions) == ([4], [4, "halt"], ["climb(4)"])
