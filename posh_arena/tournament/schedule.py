@@ -1,5 +1,6 @@
 """`Schedule`: a tournament as a value, from which any of its matches follows by number."""
 
+from collections import ChainMap
 from collections.abc import Sequence
 from itertools import combinations, count, product
 from numbers import Integral
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from posh import parse_plan
 from posh.library.loading.sources import SourceBundle
+from posh.plan.reader import Folder
 from posh.plan.used_files import shipped_plans
 from posh.world import InputFile, Setup, SetupError
 from posh_arena.match.build import MatchBuilder, WarningHandler, build_match
@@ -138,8 +140,10 @@ def build_edit_comparison(config: MatchConfig, saved: str, matches: int) -> Sche
     match = build_match(config)
     opponents = list(match.contenders)
     edited = opponents.pop(config.player)
-    parse_plan(saved, f"the saved {Path(edited.file).name}")
-    versions = replace(edited, name="edited"), replace(edited, name="saved", text=saved)
+    # The files that it uses are the saved ones too, unless they are not on the disk, as in a recording.
+    files = ChainMap[str, str](Folder(edited.file), edited.used)  # type: ignore[arg-type]
+    used = parse_plan(saved, f"the saved {Path(edited.file).name}", files).used_texts
+    versions = replace(edited, name="edited"), replace(edited, name="saved", text=saved, used=used)
     opponent = len(versions) if opponents else None
     return _schedule([match], [*versions, *opponents], 2, [(0, opponent), (1, opponent)], matches)
 

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from posh_arena.workers.watchdog import Shutdown, Watchdog
 
-READY = b"posh worker ready\n"  # messages follow it, since Python's own start-up may print
+MARKER = b"posh worker message\n"  # before each, since Python's start-up or a user's code may write as well
 GRACE_SECONDS = 1.0  # for a worker to close its world
 _KILL_WAIT_SECONDS = 10 * GRACE_SECONDS
 
@@ -38,7 +38,6 @@ class Connection:
         self.watchdog = Watchdog(self._notes, timeout)
         self._inbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._is_closed = False
-        self._write(READY)
         threading.Thread(target=self._read_messages, daemon=True).start()
 
     def receive(self) -> Any:
@@ -49,7 +48,10 @@ class Connection:
 
     def send(self, message: object) -> None:
         """Send the parent a message, unless it has ended."""
-        self._write(pickle.dumps(message))
+        data = MARKER + pickle.dumps(message)
+        with suppress(OSError):
+            self._writer.write(data)
+            self._writer.flush()
 
     def check_pipe(self, *_: object) -> None:
         """If a user's code has closed the pipe, wait to be killed, while the notes say whose code it was."""
@@ -71,11 +73,6 @@ class Connection:
         """Keep a fork of this process from answering or taking notes in its place."""
         os.dup2(os.open(os.devnull, os.O_WRONLY), self._descriptor)
         self.watchdog.detach()
-
-    def _write(self, data: bytes) -> None:
-        with suppress(OSError):
-            self._writer.write(data)
-            self._writer.flush()
 
     def _read_messages(self) -> None:
         """The pipe closes when the parent ends, however it ends."""

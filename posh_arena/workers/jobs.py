@@ -85,8 +85,6 @@ def play_job(connection: Connection, match: Match, digest: str) -> MatchResult:
             "a worker has another version of posh or of the world than the run began with, "
             "so its results could not be compared"
         )
-    # A user's world may be a tangle of cycles that hold large arrays, and Python would let dozens pile up.
-    gc.collect()
     watchdog = connection.watchdog
     runner, failed_in = None, None
 
@@ -98,6 +96,8 @@ def play_job(connection: Connection, match: Match, digest: str) -> MatchResult:
         watchdog.note_turn(player, now_ms)
 
     watchdog.begin_setup()
+    # A user's world may be a tangle of cycles that hold large arrays, and Python would let dozens pile up.
+    gc.collect()
     try:
         with Runner(match, turn_hooks=[on_turn]) as runner:
             for controller in runner.controllers:

@@ -108,10 +108,8 @@ class WorkerProcess:
     def _read_messages(self, pipe: IO[bytes]) -> None:
         with suppress(Exception), pipe:  # a pickle that is cut short may raise anything
             for line in pipe:
-                if line.endswith(child.READY):
-                    break
-            while True:
-                self._inbox.put(pickle.load(pipe))
+                if line.endswith(child.MARKER):
+                    self._inbox.put(pickle.load(pipe))
         self._has_hung_up.set()
 
     def _report_death(self) -> None:

@@ -128,7 +128,7 @@ class WorkerDeath:
         if self.hung_seconds is not None:
             return f"hung for {self.hung_seconds:g} s"
         if self.broke_pipe:
-            return "closed or wrote to its worker's pipe"
+            return "closed its worker's pipe"
         if self.status < 0:
             return f"lost its worker to signal {-self.status} ({signal.strsignal(-self.status)})"
         return f"ended its worker with exit status {self.status}"
@@ -149,7 +149,7 @@ def read_notes(notes: Path, status: int, *, was_overdue: bool = False) -> Worker
     except (OSError, ValueError, struct.error):
         return WorkerDeath(status, Activity())
     dump = data[_PAGE.size :].decode(errors="replace").replace("\r\n", "\n")
-    hung_seconds = timeout if dump.startswith("Timeout") or was_overdue else None
+    hung_seconds = timeout if "Timeout (" in dump or was_overdue else None
     return WorkerDeath(status, activity, hung_seconds, tuple(_FRAME.findall(dump)))
 
 

@@ -89,3 +89,11 @@ def test_an_edit_is_compared_with_its_saved_text_against_the_same_opponent():
     assert (first.setup, first.setup.seed, first.setup.map) == (second.setup, 5, "hilly")
     with pytest.raises(PlanError, match=r"the saved plan\.lap"):
         build_edit_comparison(config, "((", 4)
+
+
+def test_an_edit_is_compared_with_the_saved_plan_and_the_saved_files_that_it_uses(write):
+    part = write("pace.lap", "; lap: 2\n((AP pace (walk)))").read_text()
+    text = '; lap: 2\n((use "pace.lap") (RDC life (drives ((go pace)))))'
+    edit = PlanText(text, "user.lap", {"pace.lap": part.replace("walk", "run")})
+    edited, saved, _ = build_edit_comparison(MatchConfig(edit, world="race.py"), text, 2).contenders
+    assert (edited.used, saved.used) == (edit.used, {"pace.lap": part})

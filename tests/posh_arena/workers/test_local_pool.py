@@ -80,7 +80,7 @@ def test_what_a_worker_started_ends_with_it(match_that):
     ("line", "cause"),
     [
         (f"os.kill(os.getpid(), {getattr(signal, 'SIGSTOP', 0):d})", "hung for 1 s"),
-        ("os.closerange(0, 256)", "closed or wrote to its worker's pipe"),
+        ("os.closerange(0, 256)", "closed its worker's pipe"),
     ],
 )
 def test_a_worker_that_can_neither_answer_nor_end_is_its_plans_fault(match_that, monkeypatch, line, cause):
@@ -116,7 +116,11 @@ def test_a_worker_imports_nothing_from_the_working_folder(match_that, write, mon
 def test_output_never_mixes_with_messages(match_that, write, monkeypatch):
     site = write("site/sitecustomize.py", "import os; os.write(1, b'hello')").parent
     monkeypatch.setenv("PYTHONPATH", str(site))
-    assert play(match_that("os.write(1, b'noise'); assert not os.read(0, 1)")).players[0].outcome == "won"
+    pipe = "os.write(4, b'garbage')"  # the first descriptors to be opened are the worker's pipes
+    assert (
+        play(match_that(f"os.write(1, b'noise'); {pipe}; assert not os.read(0, 1)")).players[0].outcome
+        == "won"
+    )
 
 
 def test_a_match_that_cannot_start_raises_its_own_error(match_that):
