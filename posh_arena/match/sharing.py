@@ -12,10 +12,12 @@ from msgspec import Struct, structs
 
 from posh.fileio import storable_text
 from posh.library.loading.packages import TOOLKIT_ROOT
+from posh.library.loading.sources import SourceBundle
 from posh_arena.working_folder import current_folder
 
 _PATH_FIELDS = frozenset({"file", "name", "world", "map", "plan"})
 _TEXT_FIELDS = frozenset({"message", "trace", "reason", "problem"})
+_PACKAGE = "code"  # in place of a library's folder, which may be the home folder
 _SEPARATOR = r"[\\/]+"  # the repr of a Windows path doubles them
 _Value = TypeVar("_Value")
 
@@ -71,7 +73,9 @@ class Sharing:
         if isinstance(value, str):
             if field in _PATH_FIELDS:
                 return self.path(value)
-            return self.text(value) if field in _TEXT_FIELDS else value
+            return self.text(value) if field in _TEXT_FIELDS else storable_text(value)
+        if isinstance(value, SourceBundle):
+            value = value.rehomed(_PACKAGE)
         if type(value) in (tuple, list):
             return type(value)(self._copy(item, field) for item in value)
         if fields := _fields_of(value):

@@ -202,3 +202,9 @@ def test_a_script_beside_its_own_plans_py_and_sim_py(write):
     """
     clash, played = subprocess.check_output([sys.executable, write("go.py", script)], text=True).splitlines()
     assert ("sim.py' hides the package 'sim'" in clash, played) == (True, "wumpus")
+
+
+def test_a_cancelled_primitive_is_a_fault(library, posh):
+    library(probe="raise asyncio.CancelledError")
+    fault = json.loads(posh(*PLAY, "--json").stdout)["players"][0]["fault"]
+    assert (fault["primitive"], "CancelledError" in fault["message"]) == ("probe", True)

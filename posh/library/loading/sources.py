@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from hashlib import sha256
 from importlib.util import find_spec
@@ -46,6 +46,14 @@ class SourceBundle:
         """A hash of the content, which is the same wherever the files are kept."""
         parts = sorted((module.name.removeprefix(self.home), module.data) for module in self.modules)
         return sha256(repr(parts).encode()).hexdigest()
+
+    def rehomed(self, home: str) -> "SourceBundle":
+        """Return the bundle as it would be read from a folder of another name. Its digest is the same."""
+        if not self.home:
+            return self
+        names = {module.name: home + module.name.removeprefix(self.home) for module in self.modules}
+        modules = tuple(replace(module, name=names[module.name]) for module in self.modules)
+        return SourceBundle(self.name, tuple(names[entry] for entry in self.entries), modules, home)
 
 
 def read_sources(name: str | os.PathLike[str]) -> SourceBundle:

@@ -35,7 +35,7 @@ def home(write, tmp_path, monkeypatch):
 @pytest.mark.parametrize("folder", ["alice/bot", "alice", "alice/bot/runs", "."])
 def test_a_match_and_its_fault_hold_no_folder(home, write, tmp_path, monkeypatch, folder):
     plan = write("alice/bot/p.lap", "; world: wumpus\n((RDC life (drives ((d (trigger ((probe))) idle)))))")
-    library = write("alice/bot/lib.py", LIBRARY)
+    library = write("alice/lib.py", LIBRARY)
     (tmp_path / folder).mkdir(exist_ok=True)
     monkeypatch.chdir(tmp_path / folder)
     match = build_match(MatchConfig(plan, libraries=library))
