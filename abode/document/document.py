@@ -10,8 +10,7 @@ from abode.document.history import History
 from abode.document.text_offsets import difference
 from abode.style.widgets import single_shot
 from posh.diagnostics import Diagnostic, has_errors
-from posh.plan.edits import Address, Edit, EditError, Patch
-from posh.plan.edits.core.incremental_parse import reparse
+from posh.plan.edits import Address, Edit, EditError
 from posh.plan.model import Plan
 from posh.plan.reader import read_plan
 
@@ -137,10 +136,7 @@ class Document(QObject):
 
     def _parse(self, selected: Address | None = None) -> None:
         self._parse_soon.stop()
-        if self.plan is None:
-            plan, found = read_plan(self.text, "plan")
-        else:
-            plan, found = reparse(self.plan, [Patch(*difference(self.plan.text, self.text))], self.text)
+        plan, found = read_plan(self.text, "plan")
         self.broken = plan is None or has_errors(found)
         if self.broken:
             self.problems = found

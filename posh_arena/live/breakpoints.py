@@ -7,9 +7,12 @@ from typing import Literal
 
 from posh import Plan
 from posh.engine import Event
-from posh.plan.edits.infix import InfixClause, parse_guard
-from posh.plan.model import COMPARISONS, Drive, Element, Name
+from posh.plan.edits.infix import parse_guard
+from posh.plan.model import Compound, Drive, Element, Expression, Name, calls_in
+from posh.plan.notation import spell
 from posh_arena.explain.outline import outline_of as outline_of
+
+Read = Callable[[str], object]
 
 
 @dataclass(frozen=True)
@@ -24,9 +27,14 @@ class Breakpoint:
     player: int = 0
 
     @cached_property
-    def clauses(self) -> tuple[InfixClause, ...]:
+    def clauses(self) -> tuple[Expression, ...]:
         """The clauses of a condition. Raises EditError if it cannot be read."""
         return parse_guard(self.subject) if self.kind == "holds" else ()
+
+    @property
+    def senses(self) -> list[str]:
+        """The senses that a condition reads, each with its arguments."""
+        return [spell(call) for call in calls_in(self.clauses)]
 
     def __str__(self) -> str:
         return f"{self.subject or 'an action'} {self.kind}"
@@ -65,11 +73,18 @@ def first_hit(
     return None
 
 
-def _all_hold(clauses: Iterable[InfixClause], read: Callable[[str], object]) -> bool:
+def _all_hold(conditions: Iterable[Expression], read: Read) -> bool:
+    return all(_holds(one, read) for one in conditions)
+
+
+def _holds(condition: Expression, read: Read) -> bool | None:
+    """Return whether a condition holds, or None if that depends on a sense that has no reading."""
+    if isinstance(condition, Compound):
+        truths = {_holds(one, read) for one in condition.operands}
+        decisive = condition.operator == "or"
+        truth = decisive if decisive in truths else None if None in truths else not decisive
+        return not truth if condition.operator == "not" and truth is not None else truth
     try:
-        return all(
-            COMPARISONS[one.symbol](read(one.sense), one.value) if one.symbol else read(one.sense)
-            for one in clauses
-        )
-    except (KeyError, TypeError):
-        return False
+        return condition.holds(*(read(spell(sense)) for sense in condition.senses))
+    except KeyError:
+        return None

@@ -203,7 +203,7 @@ class Playback:
         changed, run = self.session.poll(), self.run
         if run is None:
             return changed
-        asked = {(one.player, test.sense) for one in self.breakpoints for test in one.clauses}
+        asked = {(one.player, sense) for one in self.breakpoints for sense in one.senses}
         senses = ((player, run.agent(player), name) for player, name in (*asked, *self.plotted))
         self.session.probe(frozenset(senses))
         if self.playing:

@@ -77,7 +77,7 @@ class BreakpointsPanel(QWidget):
         one = Breakpoint(self.kind.currentData(), self.input.text().strip(), self._target.player)
         what = {"holds": "sense", "fires": "drive or element", "fails": "action"}[one.kind]
         try:
-            names = [test.sense for test in one.clauses] if one.kind == "holds" else [one.subject]
+            names = one.senses if one.kind == "holds" else [one.subject]
             error = next(filter(None, (name_error(name, what, self._names()) for name in names if name)), "")
         except EditError as wrong:
             error = str(wrong)

@@ -1,15 +1,18 @@
-"""Edits of one field: a label, a target, a period, a note, or a setting of the whole plan."""
+"""Edits of one field: a label, a target, a period, `once`, a note, or a setting of the whole plan."""
 
 import re
 from dataclasses import replace
 
 from posh.diagnostics import quoted
-from posh.plan.edits.add import retries_token
+from posh.plan.edits.add import retries_token, typed_target
 from posh.plan.edits.core.addresses import COLLECTION, DEFINITIONS, LISTED, MEMBERS, Address
 from posh.plan.edits.core.items import outline
 from posh.plan.edits.core.slots import own_slot, rank_slot
-from posh.plan.edits.core.transaction import Edit, EditError, Transaction
-from posh.plan.edits.infix import UNITS, parse_period, show_period
+from posh.plan.edits.core.transaction import Edit, Transaction
+from posh.plan.edits.errors import EditError
+from posh.plan.edits.infix.periods import UNITS, parse_period, show_period
+from posh.plan.edits.infix.validation import validate_name, validate_prose, validate_string
+from posh.plan.edits.infix.writer import Writer
 from posh.plan.edits.insert import ensure_collection, nil_spans_after
 from posh.plan.edits.references import rename
 from posh.plan.edits.text.lines import (
@@ -18,34 +21,38 @@ from posh.plan.edits.text.lines import (
     indent_step,
     indentation,
     line_before,
+    space_between,
     starts_line,
     tokens,
     with_plain_breaks,
 )
-from posh.plan.edits.validation import validate_name, validate_prose, validate_string
 from posh.plan.model import Node, Plan
+from posh.plan.structure import declared_name
 
 KINDS = ("DC", "RDC", "SDC", "SRDC")
 _WORLD = re.compile(r"[;#]+\s*world\s*:\s*([^\s;#]+)\s*([;#].*)?", re.IGNORECASE)
 
 
 def set_label(plan: Plan, address: Address, label: str) -> Edit:
-    """Set the label of a drive, an element or the collection. A definition is renamed everywhere."""
+    """Set the label of a drive, an element or the collection. A definition or a constant is renamed."""
     tx = Transaction(plan)
-    item = tx.find(address, "collection", *MEMBERS, *DEFINITIONS)
-    if item.kind in DEFINITIONS:
-        return rename(plan, address.name, label)
+    item = tx.find(address, "collection", "constant", *MEMBERS, *DEFINITIONS)
+    if item.kind in ("constant", *DEFINITIONS):
+        return rename(plan, declared_name(item.node), label)
     if label != item.node.label.text:
         tx.replace_node(item.node.label, validate_name(label))
     return tx.commit_at(item.entry.start, item.kind)
 
 
 def set_target(plan: Plan, address: Address, target: str) -> Edit:
-    """Set the target of a drive or an element."""
-    tx, target = Transaction(plan), validate_name(target)
-    old = tx.find(address, *MEMBERS).node.target
-    if target != old.text:
-        tx.replace_node(old, target)
+    """Set the target of a drive or an element, from a name or a call such as `make(zergling, 6)`."""
+    tx = Transaction(plan)
+    tx.find(address, *MEMBERS)
+    new = typed_target(tx, target, address)
+    old = tx.find(address).node.target
+    if "\n" in with_plain_breaks(tx.text[old.span.start : old.span.end]):
+        tx.find_live(address)  # the marks of a muted item would be among its arguments
+    tx.apply(Writer(tx.plan).changes(old, new))
     return tx.commit(address)
 
 
@@ -53,7 +60,8 @@ def set_period(plan: Plan, address: Address, text: str) -> Edit:
     """Set a drive's period or a definition's time-out. A blank time-out is 0, as the Java ABODE needs one."""
     tx = Transaction(plan)
     item = tx.find_live(address, "drive", *DEFINITIONS)
-    old, after = (item.node.period, item.node.target) if item.group else (item.node.timeout, item.node.name)
+    node = item.node
+    old, after = (node.period, node.target) if item.group else (node.timeout, node.vars or node.name)
     if text.strip() == show_period(old):
         return tx.commit(address)
     new = parse_period(text)
@@ -76,22 +84,38 @@ def set_retries(plan: Plan, address: Address, retries: int | None) -> Edit:
     return tx.commit(address)
 
 
+def set_once(plan: Plan, address: Address, once: bool) -> Edit:
+    """Say whether a drive stops for good when its root has finished."""
+    tx = Transaction(plan)
+    old = tx.find_live(address, "drive").node.once
+    if old and not once:
+        remove_node(tx, old)
+    elif once and not old:
+        tx.raise_version()
+        drive = tx.find(address).node
+        at = (drive.period or drive.target).span.end
+        at = max([at, *(end for _, end in nil_spans_after(tx.text, at))])
+        tx.replace(at, at, " once" + space_between("once", tx.text[at : at + 1]))
+    return tx.commit(address)
+
+
 def _set_optional(tx: Transaction, old: Node | None, after: Node, new: str) -> None:
     if old and new:
         tx.replace_node(old, new)
     elif old:
-        _remove(tx, old)
+        remove_node(tx, old)
     elif nils := nil_spans_after(tx.text, after.span.end):
         tx.replace(*nils[0], new)
     else:
-        tx.replace(after.span.end, after.span.end, f" {new}")
+        tx.replace(at := after.span.end, at, f" {new}" + space_between(new, tx.text[at : at + 1]))
 
 
-def _remove(tx: Transaction, node: Node) -> None:
+def remove_node(tx: Transaction, node: Node) -> None:
     """Remove a node with the white space before it, unless that ends a comment."""
     before = tx.text[: node.span.start].rstrip()
     commented = starts_line(tx.text, node.span.start) and re.search("[;#]", line_before(before, len(before)))
-    tx.replace(node.span.start if commented else len(before), node.span.end, "")
+    start, end = node.span.start if commented else len(before), node.span.end
+    tx.replace(start, end, space_between(tx.text[start - 1], tx.text[end]))
 
 
 def set_note(plan: Plan, address: Address, text: str) -> Edit:
@@ -106,7 +130,7 @@ def set_note(plan: Plan, address: Address, text: str) -> Edit:
         return tx.commit(address)
     item = tx.split_muted_group(address, even_alone=item.head is not item.group)
     if string := getattr(item.node, "note", None):
-        _remove(tx, tx.find_live(address).node.note or string)
+        remove_node(tx, tx.find_live(address).node.note or string)
         item = tx.find(address)
     slot = rank_slot(item) if item.head is item.group else own_slot(item)
     notes = "".join(f"; {line}".rstrip() + tx.newline for line in lines)

@@ -3,12 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from posh.plan.edits.core.addresses import COLLECTION, DEFINITIONS, GUARDED, MEMBERS, Address, Kind, Place
+from posh.plan.edits.core.addresses import (
+    COLLECTION,
+    DEFINITIONS,
+    GUARDED,
+    MEMBERS,
+    TOP_LEVEL,
+    Address,
+    Kind,
+    Place,
+)
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.slots import Slot, is_spaced, own_slot, rank_slot, trailer_end
-from posh.plan.edits.core.transaction import EditError, Transaction, describe
+from posh.plan.edits.core.transaction import Transaction, describe
+from posh.plan.edits.errors import EditError
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.edits.text.lines import form_end, indent_step, indentation, line_after, starts_line, tokens
+from posh.plan.edits.text.lines import (
+    form_end,
+    indent_step,
+    indentation,
+    line_after,
+    on_one_line,
+    starts_line,
+    tokens,
+)
 from posh.plan.model import Node
 
 _HOLDS: dict[Kind, Kind] = {
@@ -37,7 +55,7 @@ class InsertionPoint:
 
 def compatible_kinds(kind: Kind) -> tuple[Kind, ...]:
     """The kinds that can stand where this one does."""
-    return next((kinds for kinds in (MEMBERS, (*DEFINITIONS, "collection")) if kind in kinds), (kind,))
+    return next((kinds for kinds in (MEMBERS, TOP_LEVEL) if kind in kinds), (kind,))
 
 
 def resolve(tx: Transaction, place: Place, kind: Kind) -> InsertionPoint:
@@ -122,23 +140,29 @@ def _insert_first(tx: Transaction, point: InsertionPoint, fragment: Fragment) ->
 
 
 def insert_definitions(tx: Transaction, new: Sequence[tuple[Kind, Fragment]]) -> None:
-    """Insert top-level forms: patterns, then competences, then the collection, as the Java ABODE does."""
-    for kind in ("pattern", "competence", "collection"):
+    """Insert top-level forms, each after the last of its kind, or else in the order of TOP_LEVEL."""
+    for kind in TOP_LEVEL:
         fragments = [fragment for its_kind, fragment in new if its_kind == kind]
         if fragments and not outline(tx.reread()):
             _insert_first(tx, InsertionPoint("collection", None, None), fragments.pop(0))
-        if not fragments:
-            continue
-        items = outline(tx.reread())
-        alike = [item for item in items if item.kind == kind]
-        later = [] if alike else [item for item in items if kind == "pattern" or item.kind == "collection"]
-        slot = own_slot(later[0] if later else (alike or items)[-1])
-        fragments.insert(len(fragments) if later else 0, tx.fragment_at(slot))
-        tx.rewrite(slot, fragments, is_spaced(tx.text, slot, bool(later)))
+        if fragments and all(item.kind != kind for item in outline(tx.reread())):
+            items = outline(tx.plan)
+            later = next((item for item in items if item.kind in TOP_LEVEL[TOP_LEVEL.index(kind) :]), None)
+            slot, first = own_slot(neighbour := later or items[-1]), fragments.pop(0)
+            # A blank line sets the uses and the constants apart.
+            is_section = not {kind, neighbour.kind}.isdisjoint(("use", "constant")) and starts_line(
+                tx.text, slot.start
+            )
+            pair = [first, tx.fragment_at(slot)] if later else [tx.fragment_at(slot), first]
+            tx.rewrite(slot, pair, is_section or is_spaced(tx.text, slot, bool(later)))
+        if fragments:
+            slot = own_slot([item for item in outline(tx.reread()) if item.kind == kind][-1])
+            spaced = kind in DEFINITIONS and is_spaced(tx.text, slot, before=False)
+            tx.rewrite(slot, [tx.fragment_at(slot), *fragments], spaced)
 
 
 def insert_definition(tx: Transaction, kind: Kind, fragment: Fragment) -> None:
-    """Insert one competence or pattern among the plan's definitions."""
+    """Insert one top-level form."""
     insert_definitions(tx, [(kind, fragment)])
 
 
@@ -159,7 +183,8 @@ def ensure_list_of_clauses(tx: Transaction, guard: Address) -> None:
     owner = tx.find_live(guard.parent or guard, *GUARDED)
     node, text = owner.node, tx.text
     if owner.guard is None:
-        at = (getattr(node, "timeout", None) or getattr(node, "label", None) or node.name).span.end
+        heads = (node.name, node.vars, node.timeout) if owner.kind == "competence" else (node.label,)
+        at = max(head.span.end for head in heads if head)
         nils = nil_spans_after(text, at)
         if owner.kind == "competence" and not node.timeout and nils:
             at = nils.pop(0)[1]
@@ -174,8 +199,9 @@ def ensure_list_of_clauses(tx: Transaction, guard: Address) -> None:
         return
     comments = owner.entry.layer.comments_in(old.span.start, old.span.end)
     kept = "".join(comment.text + tx.newline + indentation(text, old.span.start) for comment in comments)
-    clauses = (" ".join(token[0] for token in tokens(text, c.span.start, c.span.end)) for c in old.conditions)
-    tx.replace_node(old, f"({guard.kind} ({kept}{' '.join('(' + c.strip('( )') + ')' for c in clauses)}))")
+    clauses = (on_one_line(text[one.span.start : one.span.end]) for one in old.conditions)
+    listed = " ".join(one if one.startswith("(") else f"({one})" for one in clauses)
+    tx.replace_node(old, f"({guard.kind} ({kept}{listed}))")
 
 
 def nil_spans_after(text: str, at: int) -> list[tuple[int, int]]:
@@ -192,14 +218,13 @@ def ungrouped_fragment(tx: Transaction, item: Item, kind: Kind) -> Fragment:
     """An item's text, without its group's brackets but with their comments, as an item of `kind`."""
     slot = own_slot(item)
     fragment = tx.fragment_at(slot)
-    last = getattr(item.node, "period", None) or getattr(item.node, "retries", None)
-    if last and kind != item.kind:
-        # A drive has a period where an element has retries, and neither means anything to the other.
+    # A drive has `once` and a period where an element has retries, and none means anything to the other.
+    extras = [getattr(item.node, name, None) for name in ("once", "period", "retries") if kind != item.kind]
+    for last in sorted(filter(None, extras), key=lambda node: -node.span.start):
         start, end = last.span.start - slot.start, last.span.end - slot.start
         kept = fragment.body[:start].rstrip(" \t")
-        fragment = replace(
-            fragment, body=(fragment.body[:start] if kept[-1] in "\r\n~" else kept) + fragment.body[end:]
-        )
+        kept = fragment.body[:start] if kept[-1] in "\r\n~" else kept
+        fragment = replace(fragment, body=kept + fragment.body[end:])
     if item.kind == "clause" and not fragment.unmuted().body.startswith("("):
         bracketed = replace(fragment.unmuted(), body=f"({fragment.unmuted().body})")
         fragment = bracketed.muted() if fragment.mark else bracketed

@@ -2,22 +2,27 @@
 
 A collection or a competence may be left empty: the plan loads, with a warning. A pattern may not, so the
 built-in action `idle` takes the place of its last step. Whatever led to a removed definition is left as it
-is, and shows as an unknown name.
+is, and the checks report it. A plan with an unknown constant does not load, so one that is in use must stay.
 """
 
 import re
 from dataclasses import replace
 
+from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import GUARDS, LISTED, Address
 from posh.plan.edits.core.commented_out import INSTEAD
+from posh.plan.edits.core.imports import offered_by
 from posh.plan.edits.core.items import Item, outline
 from posh.plan.edits.core.slots import Slot, own_slot, whole_slot
-from posh.plan.edits.core.transaction import Edit, EditError, Transaction, describe, siblings
+from posh.plan.edits.core.transaction import Edit, Transaction, describe, siblings
+from posh.plan.edits.errors import EditError
 from posh.plan.edits.guards import set_guard
 from posh.plan.edits.insert import ensure_list_of_clauses
+from posh.plan.edits.references import find_uses
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import margin
-from posh.plan.model import Plan
+from posh.plan.model import Condition, Plan, Value
+from posh.plan.structure import constants_of
 from posh.source import Span
 
 _PLACEHOLDER = re.compile(re.escape(INSTEAD) + r"\s+idle(?![^\s();#])")
@@ -32,6 +37,7 @@ def delete(plan: Plan, address: Address) -> Edit:
             return replace(set_guard(plan, address, ""), selected=address.parent)
         tx.replace(item.entry.start, _live_guard(item).start, "")
         return tx.commit(address.parent)
+    _validate_not_needed(plan, item)
     item = detachable(tx, address)
     if is_last_step(item) and address.name == "idle":
         raise EditError("a pattern needs at least one step; delete the pattern instead")
@@ -40,6 +46,19 @@ def delete(plan: Plan, address: Address) -> Edit:
     tx.reread()
     rest = tx.find(address.parent).children if address.parent else outline(tx.plan)
     return tx.commit(rest[min(index, len(rest) - 1)].address if rest else address.parent)
+
+
+def _validate_not_needed(plan: Plan, item: Item) -> None:
+    """Raise EditError if the plan uses a constant that it has only by this item, a constant or a use."""
+    if item.kind not in ("constant", "use") or item.muted:
+        return
+    others = offered_by(plan, [use for use in plan.uses if use is not item.node])
+    kept = {*constants_of(others), *(one.variable.name for one in plan.constants if one is not item.node)}
+    for name in sorted(constants_of(plan).keys() - kept):
+        if use := next((use for use in find_uses(plan, f"${name}") if not use.muted), None):
+            raise EditError(
+                f"line {use.span.line} needs the constant {quoted(f'${name}')}; change that first"
+            )
 
 
 def detachable(tx: Transaction, address: Address, even_alone: bool = False) -> Item:
@@ -66,6 +85,7 @@ def mute(plan: Plan, address: Address) -> Edit:
     item = tx.find(address, *LISTED, *GUARDS)
     if item.muted:
         return tx.commit(address)
+    _validate_not_needed(plan, item)
     if item.kind in GUARDS:
         if not item.node.conditions:
             raise EditError(f"this {item.kind} has no clauses to mute")
@@ -86,7 +106,10 @@ def mute(plan: Plan, address: Address) -> Edit:
 
 def _leaves_lone_word(item: Item) -> bool:
     rest = [other.node for other in siblings(item) if other is not item and not other.muted]
-    return len(rest) == 1 and bool(rest[0].value) and not isinstance(rest[0].value.value, int | float)
+    if len(rest) != 1 or (isinstance(rest[0], Condition) and rest[0].value is None):
+        return False
+    value = getattr(rest[0], "value", None)
+    return not (isinstance(value, Value) and isinstance(value.value, int | float))
 
 
 def _mute_with_placeholder(tx: Transaction, slot: Slot, placeholder: str) -> None:

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from posh.plan.edits.core.addresses import DEFINITIONS, MEMBERS, Address, Place
 from posh.plan.edits.core.items import Item, outline
+from posh.plan.edits.core.scope import validate_same_scope
 from posh.plan.edits.core.slots import Slot, own_slot, rank_slot, whole_slot
-from posh.plan.edits.core.transaction import Edit, EditError, Transaction, siblings
+from posh.plan.edits.core.transaction import Edit, Transaction, siblings
+from posh.plan.edits.errors import EditError
 from posh.plan.edits.insert import InsertionPoint, compatible_kinds, insert, resolve, ungrouped_fragment
 from posh.plan.edits.references import fresh_name
 from posh.plan.edits.remove import detachable, placeholders_for
@@ -14,7 +16,10 @@ from posh.plan.model import Plan
 
 
 def move(plan: Plan, address: Address, place: Place) -> Edit:
-    """Move an item to any place. A drive may become an element, without its period, or the reverse."""
+    """Move an item to any place. A drive may become an element, without its period or `once`, or the reverse.
+
+    A `$name` in it must mean the same there.
+    """
     tx = Transaction(plan)
     item = detachable(tx, address)
     if place.anchor == address and (item.group_size == 1 or place.where not in ("before", "after")):
@@ -27,6 +32,8 @@ def move(plan: Plan, address: Address, place: Place) -> Edit:
     grouped = item.kind in MEMBERS and item.group_size == 1 and not point.joining and point.kind == item.kind
     item = detachable(tx, address, even_alone=not grouped)
     point = resolve(tx, place, item.kind)
+    if point.parent:
+        validate_same_scope(item, point.parent)
     source, target = whole_slot(item), point.slot
     fragment = (
         tx.fragment_at(source).with_standard_mark() if grouped else ungrouped_fragment(tx, item, point.kind)
@@ -117,7 +124,12 @@ def duplicate(plan: Plan, address: Address) -> Edit:
     item = detachable(tx, address)
     slot = whole_slot(item)
     fragment = tx.fragment_at(slot)
-    if item.kind in (*MEMBERS, *DEFINITIONS):
+    if item.kind == "use":
+        raise EditError("a plan needs to use a file only once")
+    if item.kind == "constant":
+        span = item.node.variable.span
+        fragment = _renamed(fragment, slot, span.start, span.end, fresh_name(plan, f"${address.name}"))
+    elif item.kind in (*MEMBERS, *DEFINITIONS):
         name = item.node.label if item.group else item.node.name
         fragment = _renamed(fragment, slot, name.span.start, name.span.end, fresh_name(plan, name.text))
     elif item.kind == "clause":

@@ -3,14 +3,33 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["collection", "drive", "competence", "element", "pattern", "step", "trigger", "goal", "clause"]
+Kind = Literal[
+    "use",
+    "constant",
+    "pattern",
+    "step",
+    "competence",
+    "element",
+    "collection",
+    "drive",
+    "trigger",
+    "goal",
+    "clause",
+]
 Where = Literal["before", "after", "join-before", "join-after", "first", "last"]
 
 MEMBERS: tuple[Kind, ...] = ("drive", "element")
 DEFINITIONS: tuple[Kind, ...] = ("competence", "pattern")
+TOP_LEVEL: tuple[Kind, ...] = (
+    "use",
+    "constant",
+    "pattern",
+    "competence",
+    "collection",
+)  # in their usual order
 GUARDS: tuple[Kind, ...] = ("trigger", "goal")
 GUARDED: tuple[Kind, ...] = ("collection", "competence", *MEMBERS)
-LISTED: tuple[Kind, ...] = (*MEMBERS, *DEFINITIONS, "step", "clause")
+LISTED: tuple[Kind, ...] = (*MEMBERS, *DEFINITIONS, "use", "constant", "step", "clause")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +37,8 @@ class Address:
     """The identity of an item: its name within its parent. `nth` counts siblings of one name, muted too.
 
     It stays good while other items come, go and move, and while its own item is muted. A step or a clause
-    is named after its action or sense. `str(address)` is unique in a plan, and fit to store.
+    is named after its action, its sense, or its `or`, `and` or `not`. A constant's name has no `$`, and a
+    use is named after its file. `str(address)` is unique in a plan, and fit to store.
     """
 
     kind: Kind
@@ -32,6 +52,11 @@ class Address:
         if self.kind in ("trigger", "goal"):
             return self
         return Address("trigger" if self.kind in ("drive", "element") else "goal", parent=self)
+
+    @property
+    def root(self) -> "Address":
+        """The address of the top-level item that this one is in, or is."""
+        return self.parent.root if self.parent else self
 
     def __str__(self) -> str:
         own = self.kind + (f":{self.name}" if self.name else "") + (f"#{self.nth + 1}" if self.nth else "")

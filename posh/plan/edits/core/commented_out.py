@@ -9,15 +9,30 @@ muting only where the comment could not be prose.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from posh.diagnostics import has_errors
-from posh.plan.edits.core.incremental_parse import shifted
 from posh.plan.edits.text.fragments import MARK
 from posh.plan.edits.text.lines import BLANK, form_end, line_after, starts_line
-from posh.plan.model import ActionPattern, Comment, Competence, Condition, Group, Node, Plan
-from posh.plan.reader import read_plan
+from posh.plan.model import (
+    Comment,
+    Compound,
+    Condition,
+    Drive,
+    Element,
+    Group,
+    Guard,
+    Name,
+    Node,
+    Plan,
+    Use,
+    Value,
+    leaves,
+    owners_in,
+)
+from posh.plan.reader import read_syntax
+from posh.plan.used_files import shipped_files
 from posh.source import Span
 
 INSTEAD = " \\ instead:"
@@ -36,6 +51,7 @@ WRAPPERS: dict[Shape, tuple[str, str]] = {
     "trigger": ("((C x (elements ((x", "x)))))"),
     "goal": ("((C x", "))"),
 }
+_FORM_LINE = 3  # in a wrapper, after the header and the opening
 _PLAIN_MARK = re.compile(r"([;#]+ ?)\s*\(")
 _BARE = re.compile(r"[^;#\\()\r\n]*[^\s;#\\()]")
 _TAIL = re.compile(rf"{BLANK}*(?:\\(?: instead:)?{BLANK}*|[;#].*)?")
@@ -47,6 +63,7 @@ class TextLayer:
 
     text: str
     comments: tuple[Comment, ...]
+    version: int
     base: int = 0
 
     def between(self, start: int, end: int) -> str:
@@ -71,8 +88,8 @@ class MutedForm:
     layer: TextLayer
 
 
-def _start(comment: Comment) -> int:
-    return comment.span.start
+def _start(node: Node) -> int:
+    return node.span.start
 
 
 def muted_forms_in(layer: TextLayer, start: int, end: int, shape: Shape) -> Iterator[MutedForm]:
@@ -99,28 +116,63 @@ def _read_muted_form(
             break
         clear += gap + comment.text.replace(sign, " " * len(sign), int(comment.text.startswith(sign)))
         at = comment.span.end
-    opening = len(clear) - len(clear.lstrip())
-    if clear.startswith("(", opening):
-        end = form_end(clear, opening)
-    else:
-        end = bare.end() if (bare := _BARE.match(clear)) else None
+    end = _end_of_first_form(clear)
     if not end or not _TAIL.fullmatch(line_after(clear, end)):
         return None
     before, after = WRAPPERS[shape]
-    text = f"{before}\n{clear[:end]}\n{after}"
-    plan, diagnostics = read_plan(text, "")
-    node = only_form(plan, shape) if plan and not has_errors(diagnostics) else None
+    plan = read_wrapped(f"{before}\n{clear[:end]}\n{after}", layer.version)
+    node = plan and only_form(plan, shape)
     if plan is None or node is None or (mark != MARK and _could_be_prose(node)):
         return None
-    origin = Span(first.start - len(before) - 1, 0, first.line - 2, first.column - 1)
-    inner = TextLayer(text, shifted(plan.comments, origin), origin.start)
-    return MutedForm(first.start, first.start + end, mark, shifted(node, origin), inner)
+    origin = Span(
+        first.start - plan.span.start - len(before) - 1,
+        0,
+        first.line - _FORM_LINE,
+        first.column - 1,
+        first.file,
+    )
+    inner = TextLayer(plan.text, _shifted(plan.comments, origin), layer.version, origin.start)
+    return MutedForm(first.start, first.start + end, mark, _shifted(node, origin), inner)
+
+
+def _end_of_first_form(text: str) -> int | None:
+    """Where a list ends, or else the words and calls that start the first line."""
+    opening = len(text) - len(text.lstrip())
+    if text.startswith("(", opening):
+        return form_end(text, opening)
+    end: int | None = 0
+    while end is not None and (bare := _BARE.match(text, end)):
+        end = form_end(text, bare.end()) if text.startswith("(", bare.end()) else bare.end()
+    return end
+
+
+def read_wrapped(text: str, version: int) -> Plan | None:
+    """The syntax of a piece that has been made into a plan with no header, or None if it has errors."""
+    plan, diagnostics = read_syntax(f"; lap: {version}\n{text}", "")
+    return None if has_errors(diagnostics) else plan
+
+
+def _shifted(part: Any, origin: Span) -> Any:
+    """A copy of nodes, moved by the origin's start and line, and on the form's first line by its column."""
+    if isinstance(part, Span):
+        column = part.column + (origin.column if part.line == _FORM_LINE else 0)
+        return Span(
+            part.start + origin.start, part.end + origin.start, part.line + origin.line, column, origin.file
+        )
+    if isinstance(part, Node):
+        return type(part)(*(_shifted(getattr(part, key.name), origin) for key in fields(part)))
+    return tuple(_shifted(each, origin) for each in part) if isinstance(part, tuple) else part
+
+
+def top_level_forms(plan: Plan) -> list[Any]:
+    """A plan's own uses, constants, definitions and collection, in file order."""
+    return sorted((*plan.uses, *plan.constants, *owners_in(plan)), key=_start)
 
 
 def only_form(plan: Plan, shape: Shape) -> Any:
     """The node that one of WRAPPERS was put round, or None unless there is exactly one."""
-    owner: Any = plan.collection if shape in ("drives", "drive") else next(iter(plan.definitions), None)
-    if owner is None or len(plan.definitions) + bool(plan.collection) > 1:
+    owner, *others = top_level_forms(plan) or [None]
+    if owner is None or others or (owner is plan.collection) != (shape in ("drives", "drive")):
         return None
     found: tuple[Node | None, ...]
     if shape == "definition":
@@ -142,6 +194,10 @@ def _could_be_prose(node: Any) -> bool:
     """Whether a comment may be prose: `; (see above)` fits the grammar of an element and of a clause."""
     if isinstance(node, Group):
         return not node.members
+    if isinstance(node, Compound):
+        return all(type(leaf.sense) is Name and leaf.span == leaf.sense.span for leaf in leaves([node]))
     if isinstance(node, Condition):
-        return bool(node.value and isinstance(node.value.value, str) and not node.predicate)
-    return not isinstance(node, ActionPattern | Competence) and getattr(node, "trigger", None) is None
+        return isinstance(node.value, Value) and isinstance(node.value.value, str) and not node.predicate
+    if isinstance(node, Use):
+        return isinstance(node.file, Name) and node.file.text not in shipped_files()
+    return node.trigger is None if isinstance(node, Drive | Element) else isinstance(node, Guard | Name)

@@ -8,10 +8,23 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from posh.plan.edits.core.addresses import Address, Kind
-from posh.plan.edits.core.commented_out import MutedForm, Shape, TextLayer, muted_forms_in
+from posh.plan.edits.core.commented_out import MutedForm, Shape, TextLayer, muted_forms_in, top_level_forms
 from posh.plan.edits.text.fragments import MARK
 from posh.plan.edits.text.lines import BLANK, BREAK, with_plain_breaks
-from posh.plan.model import ActionPattern, Collection, Comment, Competence, Node, Plan, name_in
+from posh.plan.model import (
+    ActionPattern,
+    Collection,
+    Comment,
+    Competence,
+    Compound,
+    Condition,
+    Constant,
+    Name,
+    Node,
+    Plan,
+    Step,
+    Use,
+)
 
 _ONE_BREAK = re.compile(f"{BLANK}*{BREAK}{BLANK}*")
 
@@ -75,8 +88,18 @@ class Item:
 
     @property
     def node(self) -> Any:
-        """A Collection, Drive, Competence, Element, ActionPattern, Guard, Condition, or a step's Name."""
+        """Its node in the model, such as a Drive, a Guard or a Constant. An `or` is one clause or step."""
         return self.entry.node
+
+    @property
+    def root(self) -> "Item":
+        """The top-level item that it is in, or is."""
+        return self.parent.root if self.parent else self
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """What it runs or tests, apart from its parts: its target, or the step or clause that it is."""
+        return (self.node.target,) if self.group else (self.node,) if self.kind in ("step", "clause") else ()
 
     @property
     def muted_itself(self) -> bool:
@@ -139,7 +162,7 @@ class Item:
     def _steps_or_clauses(self, kind: Kind, entries: list[ListEntry]) -> tuple["Item", ...]:
         seen: Counter[tuple[Kind, str]] = Counter()
         return tuple(
-            Item(_next_address(seen, kind, name_in(entry.node).text, self.address), self, rank, entry)
+            Item(_next_address(seen, kind, _name_of(entry.node), self.address), self, rank, entry)
             for rank, entry in enumerate(entries)
         )
 
@@ -159,6 +182,18 @@ class Item:
     def parts(self) -> tuple["Item", ...]:
         """Its trigger or goal, if it has one, and then its children."""
         return (self.guard, *self.children) if self.guard else self.children
+
+
+def _name_of(node: Any) -> str:
+    """The name in the address of a step, a clause, a use, a constant or a definition."""
+    match node:
+        case Compound(operator=name) | Condition(sense=Name(text=name)) | Name(text=name):
+            return name
+        case Use():
+            return node.file.text
+        case Constant():
+            return node.variable.name
+    return str(node.name.text)
 
 
 def _next_address(seen: Counter[tuple[Kind, str]], kind: Kind, name: str, parent: Address | None) -> Address:
@@ -181,12 +216,9 @@ def _entries(layer: TextLayer, start: int, end: int, live: Sequence[Node], shape
 
 @lru_cache(maxsize=8)
 def outline(plan: Plan) -> tuple[Item, ...]:
-    """The definitions, muted ones too, and the collection, in file order."""
-    forms = [form for form in (*plan.definitions, plan.collection) if form]
-    forms.sort(key=lambda form: form.span.start)
-    entries = _entries(
-        TextLayer(plan.text, plan.comments), plan.span.start, plan.span.end, forms, "definition"
-    )
+    """The uses, constants and definitions, muted ones too, and the collection, in file order."""
+    layer = TextLayer(plan.text, plan.comments, plan.version)
+    entries = _entries(layer, plan.span.start, plan.span.end, top_level_forms(plan), "definition")
     seen: Counter[tuple[Kind, str]] = Counter()
     # A live definition is always number 0, so that a name is enough to make its address.
     addresses = {}
@@ -194,7 +226,8 @@ def outline(plan: Plan) -> tuple[Item, ...]:
         if isinstance(entry.node, Collection):
             addresses[entry.start] = Address("collection")
         else:
-            addresses[entry.start] = _next_address(seen, entry.node.noun, entry.node.name.text, None)
+            kind: Kind = "use" if isinstance(entry.node, Use) else entry.node.noun
+            addresses[entry.start] = _next_address(seen, kind, _name_of(entry.node), None)
     return tuple(Item(addresses[entry.start], None, rank, entry) for rank, entry in enumerate(entries))
 
 

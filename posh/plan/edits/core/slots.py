@@ -7,7 +7,15 @@ from typing import Literal
 
 from posh.plan.edits.core.items import Item, ListEntry
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.edits.text.lines import BLANK, BREAK, line_after, line_before, margin, starts_line
+from posh.plan.edits.text.lines import (
+    BLANK,
+    BREAK,
+    line_after,
+    line_before,
+    margin,
+    space_between,
+    starts_line,
+)
 
 Layout = Literal["definition", "group", "member", "inline"]
 
@@ -101,7 +109,7 @@ def rewrite(
                 fragments[index - 1].trailer + newline * (2 if spaced else 1) + edge + fragment.notes_at(edge)
             )
         body = fragment.at(edge).body
-        done += _space_between(done, body)
+        done += space_between(done, body)
         starts.append(len(done))
         done += body
     last = fragments[-1]
@@ -112,7 +120,7 @@ def rewrite(
         live = rest.lstrip(" \t")
         under = edge.removesuffix(" ") if closer else edge
         return f"{done}{rest[: len(rest) - len(live)]}\\{newline}{under}{live}", starts
-    return done + _space_between(done, rest) + rest, starts
+    return done + space_between(done, rest) + rest, starts
 
 
 def is_spaced(text: str, slot: Slot, before: bool) -> bool:
@@ -124,10 +132,6 @@ def is_spaced(text: str, slot: Slot, before: bool) -> bool:
     if before:
         return below if _LIST_START.search(earlier) else above
     return above if rest.lstrip().startswith(")") else below
-
-
-def _space_between(left: str, right: str) -> str:
-    return " " if re.fullmatch(r"[^\s();]{2}", left[-1:] + right[:1]) else ""
 
 
 def _cut(text: str, slot: Slot) -> str:
@@ -150,7 +154,7 @@ def _cut(text: str, slot: Slot) -> str:
     if not following or following[0] == ")":
         return before.rstrip(" \t") + after
     after = after.lstrip(" \t")
-    return before + _space_between(before, after) + after
+    return before + space_between(before, after) + after
 
 
 def _without_line(before: str, after: str) -> str:

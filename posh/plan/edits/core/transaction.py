@@ -1,27 +1,24 @@
-"""Transactions, which collect the patches of one edit, and the result and the error of an edit."""
+"""Transactions, which collect the patches of one edit, and the result of an edit."""
 
+import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from posh.diagnostics import quoted
 from posh.fileio import encode
 from posh.plan.edits.core.addresses import Address, Kind
-from posh.plan.edits.core.incremental_parse import reparse
 from posh.plan.edits.core.items import Item, items_at, locate
 from posh.plan.edits.core.slots import Slot, fragment_at, own_slot, rank_slot, rewrite
+from posh.plan.edits.core.versions import first_difference, upgrade_patches
+from posh.plan.edits.errors import EditError, first_error
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import common_prefix_length, newline_of
-from posh.plan.edits.text.patches import Patch, apply
+from posh.plan.edits.text.patches import Patch, apply, last_first, replacement
 from posh.plan.model import Node, Plan
-
-
-class EditError(Exception):
-    """An edit cannot be made. `str(error)` tells the user why, and `column`, from 1, is in the typed text."""
-
-    def __init__(self, message: str, column: int | None = None) -> None:
-        super().__init__(message)
-        self.column = column
+from posh.plan.reader import Folder, link_plan, read_syntax
+from posh.plan.used_files import path_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,26 +27,51 @@ class Edit:
 
     Each patch applies to the text that the one before it left. There are none if nothing changed.
     `selected` is where the affected item now is; after a deletion, its neighbour or else its parent.
+    `raised_version` says that the edit needed version 2 of the language, and changed the header to that.
     """
 
     patches: tuple[Patch, ...]
     plan: Plan
     selected: Address | None
+    raised_version: bool = False
+
+
+class KnownFiles:
+    """The files that a plan in `file` may use: the known `texts`, by full path, or else the disk's."""
+
+    def __init__(self, file: str, texts: dict[Path, str]) -> None:
+        self.file, self.texts = file, texts
+
+    def path(self, key: str) -> Path:
+        """The full path of the file that has this key."""
+        return full_path(path_of(key, self.file))
+
+    def __getitem__(self, key: str) -> str:
+        known = self.texts.get(self.path(key))
+        return Folder(self.file)[key] if known is None else known
+
+
+def full_path(path: str | os.PathLike[str]) -> Path:
+    """A path made absolute without following links, since the path of a `use` does not follow them."""
+    return Path(os.path.normpath(Path(path).absolute()))
 
 
 class Transaction:
     """Collects the patches of one edit. Its methods raise EditError if the edit cannot be made.
 
     `plan` has the spans of the last `reread`, so change the text from its end backwards, or call that again.
+    Until `link` or `commit`, only the syntax has to be right.
     """
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.text = plan.text
         self.newline = newline_of(plan.text)
-        self._original = plan
+        self.files = KnownFiles(
+            plan.file, {full_path(path_of(one.key, plan.file)): one.text for one in plan.used}
+        )
+        self._original = self._linked = plan
         self._patches: list[Patch] = []
-        self._read = 0
 
     def replace(self, start: int, end: int, text: str) -> None:
         """Put `text` in the place of `[start:end]`."""
@@ -59,7 +81,13 @@ class Transaction:
             self.text = apply(self.text, self._patches[-1:])
 
     def replace_node(self, node: Node, text: str) -> None:
-        self.replace(node.span.start, node.span.end, text)
+        """Put `text` in a node's place."""
+        self.apply([replacement(self.text, node.span, text)])
+
+    def apply(self, patches: Iterable[Patch]) -> None:
+        """Make patches that do not overlap, and that all have the offsets of the text as it now is."""
+        for patch in last_first(patches):
+            self.replace(patch.start, patch.end, patch.text)
 
     def rewrite(self, slot: Slot, fragments: Sequence[Fragment], spaced: bool = False) -> list[int]:
         """Put these fragments in the slot, and return the offset at which each one's form starts."""
@@ -78,13 +106,38 @@ class Transaction:
     def reread(self) -> Plan:
         """Parse the text as it now is, and return its plan."""
         if self.text != self.plan.text:
-            plan, diagnostics = reparse(self.plan, self._patches[self._read :], self.text)
-            errors = [found.message for found in diagnostics if found.severity == "error"]
-            if plan is None or errors:
-                raise EditError(f"that would break the plan: {errors[0]}")
-            self.plan = replace(plan, path=self.plan.path, encoding=self.plan.encoding)
-        self._read = len(self._patches)
+            old = self.plan
+            plan, diagnostics = read_syntax(self.text, old.file, old.span.file)
+            if (error := first_error(diagnostics)) or plan is None:
+                raise EditError(f"that would break the plan: {error}")
+            self.plan = replace(
+                plan, path=old.path, encoding=old.encoding, used=old.used, imported=old.imported
+            )
         return self.plan
+
+    def link(self) -> Plan:
+        """The same as `reread`, but it also follows the plan's uses, and checks that its parts fit."""
+        if self.reread() is not self._linked:
+            plan, diagnostics = link_plan(self.plan, self.files)
+            if error := first_error(diagnostics):
+                raise EditError(f"that would break the plan: {error}")
+            self.plan = self._linked = plan
+        return self.plan
+
+    def move_to(self, file: str) -> None:
+        """Make this the plan of another file, from whose folder its uses then count."""
+        self.plan, self.files.file = replace(self.plan, file=file, path=Path(file)), file
+
+    def raise_version(self) -> None:
+        """Put the plan into version 2 of the language, unless it is. All that it says keeps its meaning."""
+        old = self.reread()
+        if old.version > 1:
+            return
+        self.apply(upgrade_patches(old, self.newline))
+        if line := first_difference(old, self.text):
+            cause = f"line {line} would not mean what it does"
+            raise EditError(f"that needs version 2, in which {cause}; change that line first")
+        self.reread()
 
     def find(self, address: Address, *kinds: Kind) -> Item:
         """The item at an address. It must not be inside a muted one, and must be of any `kinds` given."""
@@ -117,14 +170,18 @@ class Transaction:
 
     def commit(self, selected: Address | None) -> Edit:
         """Finish the edit, and select this address."""
-        if self.text == self._original.text:
+        if (self.text, self.plan.file) == (self._original.text, self._original.file):
             return Edit((), self._original, selected)
-        return Edit(tuple(self._patches), self.reread(), selected)
+        plan = self.link()
+        return Edit(tuple(self._patches), plan, selected, plan.version > self._original.version)
 
     def commit_at(self, offset: int, *kinds: Kind) -> Edit:
         """Finish the edit, and select the item of one of these kinds that is at `offset`."""
-        found = (item.address for item in items_at(self.reread(), offset) if item.kind in kinds)
-        return self.commit(next(found, None))
+        return self.commit(self.address_at(offset, *kinds))
+
+    def address_at(self, offset: int, *kinds: Kind) -> Address | None:
+        """The address of the item of one of these kinds that is at `offset`."""
+        return next((item.address for item in items_at(self.reread(), offset) if item.kind in kinds), None)
 
     def _validate_encoding(self, text: str) -> None:
         try:
@@ -144,4 +201,5 @@ def siblings(item: Item) -> tuple[Item, ...]:
 
 def describe(address: Address) -> str:
     """An address as a message names it, such as "drive 'rest'"."""
-    return f"{address.kind} {quoted(address.name)}" if address.name else address.kind
+    name = f"${address.name}" if address.kind == "constant" else address.name
+    return f"{address.kind} {quoted(name)}" if name else address.kind

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from posh.plan.edits.text.lines import BLANK, BREAK, COMMENT, STRING, common_prefix_length
+from posh.plan.edits.text.lines import BLANK, BREAK, COMMENT, STRING, comments_between, common_prefix_length
 
 MARK = ";~ "  # what each line of a muted item starts with
 _LINE_STARTS = re.compile(f"{STRING}|{COMMENT}|({BREAK})([ \\t]*+)(?![\\r\\n])")
@@ -43,6 +43,13 @@ class Fragment:
     def with_standard_mark(self) -> "Fragment":
         """A copy that is muted with MARK, if at all. Other marks count only at the start of a line."""
         return self if self.mark in ("", MARK) else self.unmuted().muted()
+
+    def with_comments_of(self, other: "Fragment", newline: str) -> "Fragment":
+        """A copy whose notes end with the comments above, inside and after another fragment."""
+        text = f"{other.notes}{other.body}{other.trailer}"
+        return replace(
+            self, notes=self.notes + "".join(one + newline for one in comments_between(text, 0, len(text)))
+        )
 
     def at(self, margin: str) -> "Fragment":
         """A copy indented to suit another margin. The lines of a string stay as they are."""

@@ -20,6 +20,11 @@ def tokens(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     return (token for token in _TOKEN.finditer(text, start, end) if token[0][0] not in ";#")
 
 
+def comments_between(text: str, start: int, end: int) -> list[str]:
+    """The comments in `text[start:end]`."""
+    return [token[0] for token in _TOKEN.finditer(text, start, end) if token[0][0] in ";#"]
+
+
 def form_end(text: str, start: int) -> int | None:
     """The offset just after the bracket that closes the one at `start`, or None if none does."""
     depth = 0
@@ -28,6 +33,16 @@ def form_end(text: str, start: int) -> int | None:
         if depth <= 0:
             return token.end()
     return None
+
+
+def on_one_line(text: str) -> str:
+    """The text without its comments, and with single spaces between its tokens wherever it has any gap."""
+    return re.sub(rf"({STRING})|(?:\s|{COMMENT})+", lambda found: found[1] or " ", text)
+
+
+def space_between(left: str, right: str) -> str:
+    """The space that must go between two texts, or "". Without it words would join, or make a call."""
+    return " " if re.fullmatch(r"[^\s();,=][^\s);,]", left[-1:] + right[:1]) else ""
 
 
 def line_before(text: str, at: int) -> str:

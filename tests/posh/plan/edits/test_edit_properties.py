@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import fields
 from pathlib import Path
 from random import Random
 from unicodedata import normalize
@@ -16,20 +15,32 @@ from posh import PlanError, load_plan, parse_plan
 from posh.plan import edits
 from posh.plan.edits import EditError
 from posh.plan.edits.core.items import walk
-from posh.plan.model import Node
 from tests.posh.plan.edits.random_edits import items_of, muted_items, random_edit, random_plan
 from tests.support.corpus import CORPUS
 
 FILES = sorted(Path(plans.__file__).parent.rglob("*.lap")) + sorted(CORPUS.glob("*/*.lap"))
 REARRANGING = ("move", "move_up", "move_down", "join_group", "leave_group")
-ADDING = ("add_drive", "add_element", "add_step", "add_clause", "add_competence", "add_pattern", "duplicate")
+# These follow a name to wherever it is used.
+FOLLOWING = ("set_label", "make_constant", "remove_constant", "set_parameters")
+ADDING = (
+    "add_drive",
+    "add_element",
+    "add_step",
+    "add_clause",
+    "add_competence",
+    "add_pattern",
+    "add_constant",
+    "duplicate",
+)
 # What the generated edits may fairly be refused for. Breaking the text is not among them.
 REFUSALS = (
     "cannot be done|can go|is muted|something muted|no clauses|at least one step|same one|already|into itself"
     "|no step can follow|contain each other|which has no|has no collection"
+    "|needs the (constant|parameter|argument)|no constant or parameter|no such parameter|only once"
+    "|has no value for|takes no arguments|takes at most|has no parameter|no parameter or constant"
 )
 
-seeded = settings(max_examples=80, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 
 
 def loaded(path):
@@ -44,7 +55,11 @@ def meaning(item):
     if item.kind in ("step", "clause"):
         return edits.show_clause(item.node)
     if item.group:
-        return item.node.label.text, item.node.target.text, edits.show_guard(item.guard and item.guard.node)
+        return (
+            item.node.label.text,
+            edits.show_call(item.node.target),
+            edits.show_guard(item.guard and item.guard.node),
+        )
     return item.address.name
 
 
@@ -63,28 +78,20 @@ def text_of(plan, item):
     return plan.text[item.entry.start : item.entry.end]
 
 
-def in_full(part):
-    """All that was read, spans and warnings too, since an edit reads only what it changed."""
-    if isinstance(part, Node):
-        return [
-            in_full(getattr(part, key.name)) for key in fields(part) if key.name not in ("path", "encoding")
-        ]
-    return list(map(in_full, part)) if isinstance(part, tuple) else part
-
-
 def check(before, name, item, edit):
     after = edit.plan
     assert edits.apply(before.text, edit.patches) == after.text
-    assert in_full(after) == in_full(parse_plan(after.text, after.file))
+    assert parse_plan(after.text, after.file, after.used_texts).version == after.version
+    assert edit.raised_version == (after.version > before.version)
     selected = edit.selected and edits.locate(after, edit.selected)
     if item is None and name not in ADDING:
         assert (
             list(map(meaning, items_of(before))) == list(map(meaning, items_of(after)))
             or not before.collection
         )
-    elif name != "delete" and edit.selected != (item and item.address.guard):
+    elif name not in ("delete", "remove_constant") and edit.selected != (item and item.address.guard):
         assert selected
-    if name not in ("delete", "set_note", "set_guard") and (
+    if name not in ("delete", "remove_constant", "set_note", "set_guard") and (
         name != "paste" or item.kind not in ("trigger", "goal")
     ):
         assert not numbered_comments(before) - numbered_comments(after)
@@ -103,8 +110,24 @@ def check(before, name, item, edit):
             name == "mute",
         )
     # Stepping up or down is a swap, so the neighbour moves too and may be indented afresh.
-    if name not in ("set_label", "paste", "extract_competence", "move_up", "move_down"):
+    if edit.raised_version:
+        check_the_rest_means_the_same(before, after, item, name)
+    elif name not in (*FOLLOWING, "paste", "extract_competence", "move_up", "move_down"):
         check_the_rest_is_untouched(before, after, item, selected)
+
+
+def check_the_rest_means_the_same(before, after, item, name):
+    """Raising the version loses no clause or step, muted or live, but those that the edit is about."""
+    touched = set(walk([item])) if item else set()
+    old, new = (
+        Counter(
+            (meaning(one), one.muted)
+            for one in walk(edits.outline(plan))
+            if one.steps and not one.group and one not in touched
+        )
+        for plan in (before, after)
+    )
+    assert name == "make_constant" or not old - new
 
 
 def check_the_rest_is_untouched(before, after, item, selected):
@@ -127,13 +150,14 @@ def check_the_rest_is_untouched(before, after, item, selected):
             assert any(text == text_of(before, other) and other.note in note for text, note in now), other
 
 
-def edit_and_undo(plan, random, count):
+def edit_and_undo(plan, random, count, version):
     original, undoing = plan.text, []
     for _ in range(count):
-        name, item, arguments = random_edit(random, plan)
+        name, item, arguments = random_edit(random, plan, version)
         try:
             edit = getattr(edits, name)(plan, *arguments)
             check(plan, name, item, edit)
+            assert version > 1 or not edit.raised_version
         except EditError as error:
             assert re.search(REFUSALS, str(error)), f"{name}{arguments}\n{plan.text}"
             continue
@@ -153,7 +177,7 @@ def mute_and_unmute(plan, items):
     for item in items:
         if (
             item.muted
-            or item.kind == "collection"
+            or item.kind in ("collection", "constant", "use")
             or (item.kind in ("trigger", "goal") and not item.node.conditions)
         ):
             continue
@@ -165,16 +189,17 @@ def mute_and_unmute(plan, items):
 
 @seeded
 @given(st.integers(0, 2**32))
-def test_edits_of_generated_plans(seed):
+@pytest.mark.parametrize(("version", "edited_in"), [(1, 1), (1, 2), (2, 2)])
+def test_edits_of_generated_plans(version, edited_in, seed):
     random = Random(seed)
-    plan = edit_and_undo(parse_plan(random_plan(random)), random, 10)
+    plan = edit_and_undo(parse_plan(random_plan(random, version)), random, 10, edited_in)
     mute_and_unmute(plan, random.sample(items_of(plan), min(4, len(items_of(plan)))))
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_edits_of_real_plans(path):
     plan, random = loaded(path), Random(path.name)
-    edit_and_undo(plan, random, 6)
+    edit_and_undo(plan, random, 6, 2)
     mute_and_unmute(plan, random.sample(items_of(plan), min(3, len(items_of(plan)))))
     for item in items_of(plan):
         if item.guard and not item.guard.muted:

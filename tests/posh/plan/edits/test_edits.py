@@ -335,7 +335,7 @@ def test_the_clipboards_first_format_and_plain_source_can_be_pasted():
         (edits.extract_competence, ([DRINK, REST], "k"), "periods"),
         (edits.paste, ("Dear Sir (or Madam)",), "not a piece"),
         (edits.paste, ("(dear sir)",), "not a piece"),
-        (edits.paste, ("; lap piece 2: drive\n(a b)",), "newer version"),
+        (edits.paste, ("; lap piece 3: drive\n(a b)",), "newer version"),
         (edits.paste, ("; lap piece 1: drive\n(a meal)",), "here that is a pattern"),
     ],
 )

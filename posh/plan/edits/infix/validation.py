@@ -3,7 +3,7 @@
 import unicodedata
 
 from posh.diagnostics import quoted
-from posh.plan.edits.core.transaction import EditError
+from posh.plan.edits.errors import EditError
 from posh.plan.edits.text.lines import with_plain_breaks
 from posh.plan.syntax.literals import is_name
 
