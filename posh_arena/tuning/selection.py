@@ -19,7 +19,9 @@ def select_tunables(tunables: list[Tunable], only: Iterable[str], bounds: Bounds
     picked = {one.name for name in names or bounds for one in _matching(name, tunables)}
     selected = {one.name: one for one in tunables if one.name in picked or (one.by_default and not names)}
     # A tunable's own name outweighs its group's, whichever is given first.
-    for name, ends in sorted(bounds.items(), key=lambda given: given[0] in selected):
+    for name, ends in sorted(
+        bounds.items(), key=lambda given: given[0] in selected or f"${given[0]}" in selected
+    ):
         matching = [tunable for tunable in _matching(name, tunables) if tunable.name in selected]
         if not matching:
             raise SetupError(f"'{name}' is given bounds, but is not among those to tune")
@@ -35,8 +37,12 @@ def select_tunables(tunables: list[Tunable], only: Iterable[str], bounds: Bounds
 def _matching(name: str, tunables: list[Tunable]) -> list[Tunable]:
     name = unicodedata.normalize("NFC", name)
     found = [tunable for tunable in tunables if name == tunable.name or name in tunable.groups]
-    if name == "thresholds":
+    if name in ("thresholds", "arguments", "constants", "defaults"):
         found = [tunable for tunable in found if tunable.by_default]
+    if not name:
+        raise SetupError(
+            "a name to tune is empty", hint="in a shell, write a constant as drones or as '$drones'"
+        )
     if not found:
         hint = did_you_mean(name, {other for one in tunables for other in (one.name, *one.groups)})
         raise SetupError(f"'{name}' names nothing that can be tuned", hint=hint or "--list shows what can be")
@@ -58,5 +64,5 @@ def _with_bounds(tunable: Tunable, low: float, high: float) -> Tunable:
         if low >= high:
             hint = f"for fractions, write {tunable.values[0]}.0 in the plan"
             problem = f"{given} hold fewer than two whole numbers"
-            raise SetupError(problem, hint=None if tunable.kind == "parameter" else hint)
+            raise SetupError(problem, hint=hint if tunable.may_be_fraction else None)
     return replace(tunable, low=low, high=high)

@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from posh import Plan
+from posh import Plan, parse_plan
+from posh.plan.edits import set_constant
 from posh.plan.format.pretty_printer import WIDTH
 from posh_arena.tuning.tunables import Tunable
 
@@ -18,7 +19,7 @@ _SIGNIFICANT_DIGITS = 4  # of the range; more would only make the plan harder to
 class _SearchAxis:
     """The mapping between one number and a position from 0 to 1.
 
-    A threshold or a period goes by ratios, since 2 is as far from 4 as 50 is from 100.
+    Any but a parameter goes by ratios, since 2 is as far from 4 as 50 is from 100.
     """
 
     def __init__(self, tunable: Tunable, value: float) -> None:
@@ -74,16 +75,28 @@ class SearchSpace:
 
     def text(self, values: Values) -> str:
         """Return the plan's text with these numbers. One that has not changed keeps its spelling."""
+        changes = list(self.changes(values))
+        text = self._patched(changes)
+        for tunable, (value, *_) in changes:
+            if tunable.kind == "constant" and not tunable.spans:
+                plan = parse_plan(text, self.plan.file, self.plan.used_texts)
+                text = set_constant(plan, tunable.name, plan_number(value)).plan.text
+        return text
+
+    def _patched(self, changes: list[tuple[Tunable, Values]]) -> str:
+        """Return the text with the numbers that it has changed, and a header line for each new parameter."""
         text, patches, added = self.plan.text, [], []
-        for tunable, own in self.changes(values):
-            if not tunable.spans:
+        for tunable, own in changes:
+            if tunable.spans:
+                places = zip(tunable.spans, tunable.values, own, strict=True)
+                patches += [
+                    (span.start, span.end, plan_number(new)) for span, old, new in places if new != old
+                ]
+            elif tunable.kind == "parameter":
                 line = f"; parameter: {tunable.name} = {' '.join(map(plan_number, own))}"
                 added += textwrap.wrap(
                     line, WIDTH, subsequent_indent=";   ", break_on_hyphens=False, break_long_words=False
                 )
-                continue
-            places = zip(tunable.spans, tunable.values, own, strict=True)
-            patches += [(span.start, span.end, plan_number(new)) for span, old, new in places if new != old]
         if added:
             newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
             at = len(text[: self.plan.span.start].rstrip(" \t"))

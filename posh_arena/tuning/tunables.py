@@ -9,10 +9,14 @@ from typing import Any, Literal, get_args
 from posh import Plan
 from posh.library import Catalogue
 from posh.library.parameter import Parameter
-from posh.plan.model import ActionPattern, Competence, Condition, Drive, conditions_of
-from posh.plan.structure import reachable
+from posh.library.signature import Formal
+from posh.plan.model import Drive, Value, vars_of
+from posh.plan.structure import constants_of
 from posh.plan.syntax.periods import is_rate
 from posh.source import Span
+from posh_arena.tuning.usage import Usage, ValueFlow
+
+TunableKind = Literal["threshold", "argument", "constant", "default", "period", "parameter"]
 
 _REACH = 4  # a range that nobody gave goes up to this many times the value
 _MIN_WHOLE_RANGE = 10
@@ -22,11 +26,11 @@ _MIN_WHOLE_RANGE = 10
 class Tunable:
     """A number in a plan that can be tuned, or a parameter's row of them.
 
-    It has no `spans` if it is a parameter that the plan does not set.
+    It has no `spans` if the plan does not set it, as it need not set a parameter or a used file's constant.
     """
 
     name: str
-    kind: Literal["threshold", "period", "parameter"]
+    kind: TunableKind
     groups: frozenset[str]  # the other names that select it
     values: tuple[float, ...]
     spans: tuple[Span, ...]
@@ -36,6 +40,7 @@ class Tunable:
     allowed: tuple[float, float] = -math.inf, math.inf  # what no bounds may go beyond
     by_default: bool = True  # whether it is tuned without being named
     is_row: bool = False
+    may_be_fraction: bool = False  # whether it is whole only because it is written without a point
 
     @property
     def line(self) -> int | None:
@@ -53,9 +58,9 @@ class Tunable:
 
 
 def find_tunables(plan: Plan, catalogue: Catalogue) -> list[Tunable]:
-    """Return a plan's tunables in the order of its text, then the parameters that it does not set."""
+    """Return a plan's tunables in the order of its text, then those that it does not set."""
     found = sorted(
-        [*_parameters(plan, catalogue), *_in_body(plan, catalogue)],
+        [*_in_body(plan, catalogue), *_parameters(plan, catalogue)],
         key=lambda tunable: tunable.spans[0].start if tunable.spans else math.inf,
     )
     counts, seen = Counter(tunable.name for tunable in found), Counter[str]()
@@ -71,39 +76,79 @@ def find_tunables(plan: Plan, catalogue: Catalogue) -> list[Tunable]:
 
 
 def _in_body(plan: Plan, catalogue: Catalogue) -> Iterator[Tunable]:
-    in_use = reachable(plan)
-    for form in (*(one for one in plan.definitions if one in in_use), plan.collection):
-        if form is None:
-            continue
-        if isinstance(form, ActionPattern):
-            tests = [step for step in form.steps if isinstance(step, Condition)]
-            yield from _thresholds(tests, form.name.text, form.name.text, catalogue)
-            continue
-        title = (form.name if isinstance(form, Competence) else form.label).text
-        yield from _thresholds(list(conditions_of(form.goal)), title, title, catalogue)
-        for member in form.elements if isinstance(form, Competence) else form.drives:
-            yield from _thresholds(list(conditions_of(member.trigger)), member.label.text, title, catalogue)
-            if isinstance(member, Drive):
-                yield from _period(member, title)
+    flow = ValueFlow(plan, catalogue)
+    for value, name, kind, groups in _named_values(plan, flow):
+        if tunable := _number(value, name, kind, flow.usages(value), catalogue):
+            yield replace(tunable, groups=frozenset({*groups, f"{kind}s"}))
+    if plan.collection:
+        for drive in plan.collection.drives:
+            yield from _period(drive, plan.collection.label.text)
 
 
-def _thresholds(tests: list[Condition], owner: str, form: str, catalogue: Catalogue) -> Iterator[Tunable]:
-    for test in tests:
-        value, name = test.value.value if test.value else None, test.sense.text
-        if test.value is None or isinstance(value, bool | str | None) or test.symbol in ("==", "!="):
-            continue
-        sense = catalogue.senses[name]
-        kinds = _type_names(sense.returns)
-        if kinds == {"bool"}:
-            continue
-        # `(has_pool 0 >)` is a test of truth in older plans, and only an annotation can say that it is not.
-        by_default = value not in (0, 1) or isinstance(value, float) or bool(kinds & {"int", "float"})
-        low, high = _default_range(value)
-        groups = frozenset({owner, form, name, "thresholds"})
-        spans, whole = (test.value.span,), isinstance(value, int)
-        yield Tunable(
-            f"{owner}.{name}", "threshold", groups, (value,), spans, whole, low, high, by_default=by_default
-        )
+def _named_values(plan: Plan, flow: ValueFlow) -> Iterator[tuple[Value, str, TunableKind, set[str]]]:
+    """Yield each value that the plan itself can change, with its name, its kind and what else selects it."""
+    for name, constant in sorted(constants_of(plan).items()):
+        users = {
+            word for site in flow.sites_of(constant.value) for word in (site.owner, site.form, site.callee)
+        }
+        yield constant.value, f"${name}", "constant", {name, *users}
+    for definition in plan.definitions:
+        title = definition.name.text
+        for var in vars_of(definition):
+            if isinstance(var.default, Value):
+                users = {word for site in flow.sites_of(var.default) for word in (site.owner, site.callee)}
+                yield var.default, f"{title}.{var.variable.name}", "default", {title, *users}
+    for value, (owner, form, callee, argument) in flow.sites.items():
+        if not value.span.file:
+            name = ".".join(filter(None, (owner, callee, argument)))
+            yield value, name, "argument" if argument else "threshold", {owner, form, callee}
+
+
+def _number(
+    node: Value, name: str, kind: TunableKind, usages: list[Usage], catalogue: Catalogue
+) -> Tunable | None:
+    """Return the tunable for a value with these usages, or None unless it is an amount of something."""
+    value, formals = node.value, [usage.formal for usage in usages if usage.formal]
+    types = [_types_of(usage, catalogue) for usage in usages]
+    # A number that must be one of a few, or is only tested for equality, names something.
+    amounts = [
+        kinds
+        for usage, kinds in zip(usages, types, strict=True)
+        if usage.symbol not in ("==", "!=") and kinds != {"bool"}
+    ]
+    if isinstance(value, bool | str | None) or not amounts or any(_is_choice(one) for one in formals):
+        return None
+    must_be_whole = any("int" in one.types and "float" not in one.types for one in formals)
+    value = int(value) if must_be_whole else value
+    # `(has_pool 0 >)` is a test of truth in older plans, and only an annotation can say that it is not.
+    is_amount = (
+        value not in (0, 1) or isinstance(value, float) or any(kinds & {"int", "float"} for kinds in amounts)
+    )
+    low, high = _positive_range(value) if formals and value > 0 else _default_range(value)
+    spans = () if node.span.file else (node.span,)
+    by_default = is_amount and len(amounts) == len(usages)
+    return Tunable(
+        name,
+        kind,
+        frozenset(),
+        (value,),
+        spans,
+        isinstance(value, int),
+        low,
+        high,
+        by_default=by_default,
+        may_be_fraction=not must_be_whole,
+    )
+
+
+def _types_of(usage: Usage, catalogue: Catalogue) -> set[str]:
+    return (
+        set(usage.formal.types) if usage.formal else _type_names(catalogue.senses[usage.site.callee].returns)
+    )
+
+
+def _is_choice(formal: Formal) -> bool:
+    return bool(formal.choices) and not {"int", "float"}.intersection(formal.types)
 
 
 def _type_names(returns: object) -> set[str]:
@@ -125,16 +170,30 @@ def _default_range(value: float) -> tuple[float, float]:
     return -reach if value < 0 else 0, reach
 
 
+def _positive_range(value: float) -> tuple[float, float]:
+    """Return a range that stays above 0, where a period or an argument is likely to make no sense."""
+    return min(value, 1) if isinstance(value, int) else value / 10, _default_range(value)[1]
+
+
 def _period(drive: Drive, form: str) -> Iterator[Tunable]:
     if drive.period is None:
         return
     label, amount = drive.label.text, drive.period.amount
     whole = isinstance(amount.value, int)
-    low, high = min(amount.value, 1) if whole else amount.value / 10, _default_range(amount.value)[1]
+    low, high = _positive_range(amount.value)
     allowed = math.ulp(0) if is_rate(drive.period) else 0, math.inf
     groups = frozenset({label, form, "periods"})
     yield Tunable(
-        f"{label}.period", "period", groups, (amount.value,), (amount.span,), whole, low, high, allowed
+        f"{label}.period",
+        "period",
+        groups,
+        (amount.value,),
+        (amount.span,),
+        whole,
+        low,
+        high,
+        allowed,
+        may_be_fraction=True,
     )
 
 

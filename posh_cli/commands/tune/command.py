@@ -22,7 +22,7 @@ _OPTIONS = {
         typer.Option(
             "--only",
             metavar="NAME",
-            help="A name from --list, or a drive, element or sense. May be repeated.",
+            help="A name from --list, or a drive, element, sense or action. May be repeated.",
         ),
     ],
     "bounds": Annotated[
@@ -64,7 +64,7 @@ def tune(
     options: dict[str, Any],
     as_json: JsonOption = False,
 ) -> None:
-    """Search a plan's thresholds, periods and parameters, and write the best plan found."""
+    """Search a plan's numbers, such as its thresholds and constants, and write the best plan found."""
     if output is None and not listing:
         aside = " --out is only a folder to keep the search in." if "out" in options else ""
         raise typer.BadParameter(
