@@ -37,8 +37,15 @@ def _uses_posh(project: Path) -> bool:
     """Return whether the run has imported posh, or a file in or just below `project` will import us."""
     if "posh" in sys.modules:
         return True
+    packages = (
+        init.parent.relative_to(_ROOT)
+        for name in _COMMON_NAMES
+        for init in _ROOT.glob(f"{name}/*/__init__.py")
+    )
     ours = [
-        f"{name}.{one.parent.name}" for name in _COMMON_NAMES for one in _ROOT.glob(f"{name}/*/__init__.py")
+        ".".join(one.parts)
+        for one in packages
+        if not (project / one).exists() and not (project / one).with_suffix(".py").exists()
     ]
     names = "|".join(map(re.escape, ["posh", "posh_arena", *ours]))
     statement = re.compile(rf"^\s*(from|import) +({names})\b".encode(), re.MULTILINE)

@@ -49,3 +49,11 @@ def test_the_plugin_leaves_another_projects_sim_alone(write):
     assert python(script).split() == ["1", "False"]
     write("tests/test_it.py", "from sim.rts.player import Player")
     assert python(script).split() == ["1", "True"]
+
+
+def test_the_plugin_leaves_alone_a_project_that_has_its_own_sim_maze(write):
+    write("sim/__init__.py", "")
+    write("sim/maze.py", "")
+    write("test_it.py", "import sim.maze")
+    start = "from posh_cli.pytest_plugin import pytest_load_initial_conftests as start; start()\n"
+    assert python(f"{start}import sim; print(len(sim.__path__))").split() == ["1"]
