@@ -29,7 +29,7 @@ def tune_plan(plan: PlanLike, vs: Contenders = (), **options: Unpack[TuneOptions
 
     The options are those of `posh tune`. `bounds` maps names to `(low, high)`, and `fitness` may be the
     function itself. With a folder as `out`, the same call resumes. `progress` is told how many matches are
-    done, and of how many. To keep the tuned plan, use `result.plan.save`.
+    done, and of how many. To keep the tuned plan, use `result.save`.
 
     Raises PlanError for an error in a plan, and SetupError for one in anything else.
     """

@@ -1,5 +1,6 @@
 """`TuningResult`: what a search found, and what that gains on seeds that it never saw."""
 
+import os
 from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
@@ -9,6 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from posh import Plan, parse_plan
+from posh.plan.edits import EditError, rebase_uses
+from posh.world import SetupError
 from posh_arena.result import json_object
 from posh_arena.tournament.comparison import Verdict, verdict_of
 from posh_arena.tournament.statistics import Interval, difference_interval
@@ -21,7 +24,7 @@ class TunedValue(Struct, frozen=True):
     """A tunable that the search changed."""
 
     name: str
-    line: int | None  # in the old plan; None for a parameter that it did not set
+    line: int | None  # in the old plan; None if it did not set the number
     before: float | list[float]
     after: float | list[float]
 
@@ -44,10 +47,25 @@ class TuningResult(Struct, frozen=True):
     faults_before: int
     faults_after: int
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the tuned plan to `path`, with the paths of its uses changed to count from there.
+
+        Raises OSError if it cannot be written, and SetupError if the plan could not use its files from there.
+        """
+        relocated(self.plan, path).save(path)
+
     def as_dict(self) -> dict[str, Any]:
         """Return the object that `posh tune --json` prints."""
         fields = {name: value for name, value in msgspec.structs.asdict(self).items() if name != "plan"}
         return json_object(fields)
+
+
+def relocated(plan: Plan, path: str | os.PathLike[str]) -> Plan:
+    """Return the plan as it must be to use the same files from `path`. Raises SetupError if it cannot."""
+    try:
+        return rebase_uses(plan, path).plan
+    except EditError as error:
+        raise SetupError(f"cannot write '{os.fspath(path)}': {error}") from None
 
 
 def tuning_result(
@@ -70,8 +88,9 @@ def tuning_result(
     if valid and not changes:
         interval = 0.0, 0.0
     original = task.space.plan
+    tuned = parse_plan(task.space.text(values), original.file, original.used_texts)
     return TuningResult(
-        plan=replace(parse_plan(task.space.text(values), original.file), encoding=original.encoding),
+        plan=replace(tuned, encoding=original.encoding),
         measure=task.measure,
         before=fmean(old for old, _ in valid) if valid else None,
         after=fmean(new for _, new in valid) if valid else None,

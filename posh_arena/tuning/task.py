@@ -86,7 +86,7 @@ def build_task(
     space = SearchSpace(plan, _selected(tunables, options))
     if not (size := len(space.start)):
         advice = f"; name one to tune it, such as --only {tunables[0].name}" if tunables else ""
-        raise SetupError(f"'{plan.file}' has no threshold, period or parameter to tune{advice}")
+        raise SetupError(f"'{plan.file}' has no number to tune{advice}")
     generations = _validated_count(
         options.get("generations"), "generations", _DEFAULT_GENERATIONS, 1, 100_000
     )

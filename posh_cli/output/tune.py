@@ -15,6 +15,7 @@ from posh_arena.tuning.result import TuningResult
 from posh_arena.tuning.space import plan_number
 from posh_arena.tuning.tunables import Tunable
 from posh_cli.output.terminal import print_json
+from posh_cli.output.text import visible
 from posh_cli.output.tournament import print_tables
 
 _MEASURES = {"win_rate": "Win rate", "score": "Mean score", "fitness": "Mean fitness"}
@@ -42,7 +43,7 @@ def print_tunables(selected: list[Tunable], others: list[Tunable], as_json: bool
         rows = [tunable.as_dict() | {"tuned": tunable in selected} for tunable in selected + others]
         print_json({"tunable": rows})
     elif not selected + others:
-        typer.echo("This plan has no threshold, period or parameter to tune.", err=True)
+        typer.echo("This plan has no number to tune.", err=True)
     else:
         header = ["name", "kind", "line", "value", "bounds"]
         groups = ("Tuned", selected), ("Tuned only if named", others)
@@ -67,7 +68,7 @@ def print_tuning(result: TuningResult, output: str, as_json: bool) -> None:
     if result.faults_before or result.faults_after:
         faults = f"{result.faults_before:,} before, {result.faults_after:,} after"
         typer.echo(f"Matches with a fault: {faults}. {fault_rule(result.measure)}")
-    name = typer.format_filename(output)
+    name = visible(typer.format_filename(output))
     if result.changes:
         rows = [
             [one.name, str(one.line or ""), _format_value(one.before), _format_value(one.after)]

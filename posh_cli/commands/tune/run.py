@@ -12,7 +12,7 @@ from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.execution import pool_for
 from posh_arena.tournament.report.tables import counted
 from posh_arena.tuning.journal import FILE, TuningJournal
-from posh_arena.tuning.result import TuningResult
+from posh_arena.tuning.result import TuningResult, relocated
 from posh_arena.tuning.task import SearchOptions, TuningTask, build_task
 from posh_arena.tuning.tuner import Tuner, TuningListener
 from posh_cli.output.diagnostics import print_diagnostics
@@ -61,11 +61,12 @@ def _validate_output(output: str, task: TuningTask) -> None:
             raise SetupError(f"'{output}' exists and is not a .lap file, so it will not be written over")
     except OSError as error:
         raise SetupError(f"cannot write '{output}': {error.strerror}") from None
+    relocated(task.space.plan, output)
 
 
 def _save(result: TuningResult, output: str) -> None:
     try:
-        result.plan.save(output)
+        result.save(output)
     except (OSError, UnicodeEncodeError) as error:
         cause = getattr(error, "strerror", error)
         raise SetupError(f"cannot write '{output}': {cause}. The same command resumes.") from None
