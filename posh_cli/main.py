@@ -27,7 +27,7 @@ COMMANDS = {
     "fmt": ("fmt", "fmt", "Rewrite plans in the canonical layout."),
     "show": ("show", "show", "Print a plan as a tree, highest priority first."),
     "draw": ("draw", "draw", "Draw a plan as SVG, PDF or PNG."),
-    "list": ("listing", "list_command", "List the plans, maps, worlds or primitives."),
+    "list": ("listing", "list_command", "List the plans, parts, maps, worlds or primitives."),
 }
 
 

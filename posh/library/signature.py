@@ -9,8 +9,7 @@ from functools import lru_cache, partial
 from types import FunctionType, MethodType, NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, NewType, Union, get_args, get_origin, get_type_hints
 
-from posh.plan.model import Scalar
-from posh.plan.notation import spell_value
+from posh.values import Scalar, spell_value
 
 Passing = Literal["position", "either", "keyword", "more positions", "more keywords"]
 

@@ -14,8 +14,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 from posh.diagnostics import Diagnostic
 from posh.fileio import Encoding, encode, write_atomically
 from posh.source import Source, Span
-
-Scalar = bool | int | float | str | None
+from posh.values import Scalar as Scalar
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,

@@ -1,6 +1,5 @@
 """Writes values, calls and conditions in one standard spelling, whatever their layout in the plan."""
 
-import re
 from collections.abc import Hashable
 
 from posh.plan.model import (
@@ -11,22 +10,13 @@ from posh.plan.model import (
     Definition,
     Guard,
     Name,
-    Scalar,
     Step,
     Value,
     Variable,
     conditions_of,
     vars_of,
 )
-
-_WORD = re.compile(r"(?!(?i:true|false|nil)\Z)[^\W\d_][\w-]*")
-
-
-def spell_value(value: Scalar) -> str:
-    """A value as a plan would give it: `6`, `0.5`, `zergling`, `"two words"`, `true` or `nil`."""
-    if isinstance(value, str):
-        return value if _WORD.fullmatch(value) else f'"{value}"'
-    return "nil" if value is None else repr(value).lower()
+from posh.values import spell_value as spell_value
 
 
 def spell(node: Step | Value | Variable) -> str:
