@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from behaviours.duel.memory import Contact
 from plans import shipped
 from posh import load_plan, parse_plan
+from posh.library import catalogue_of
 from posh_arena import SetupError, play
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
@@ -124,11 +125,11 @@ def test_a_users_behaviours_are_imagined_too(tmp_path):
 def test_every_primitive_works_at_any_moment():
     runner = start(seed=4, map="3x2")
     agent = runner.controllers[0].agent
-    from_library = {kind: sorted(named) for kind, named in agent._callables.items()}
+    catalogue = catalogue_of(runner.world.library)
     for step in range(150):
-        for name in from_library["sense"]:
+        for name in sorted(catalogue.senses):
             agent.sense(name)()
-        for name in from_library["action"]:
+        for name in sorted(catalogue.actions):
             result = agent.action(name)()
             assert result is True or result.reason, name
         runner.play_until(step * 0.3)
