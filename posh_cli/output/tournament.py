@@ -8,6 +8,7 @@ from rich.text import Text
 from posh_arena.tournament.comparison import Comparison, Pair
 from posh_arena.tournament.report.tables import TextTable, counted, interval_text, number, percent, signed
 from posh_arena.tournament.rows import Row
+from posh_arena.tournament.statistics import MIN_SEEDS_FOR_VERDICT
 from posh_cli.output.text import visible
 
 _MAX_PAIRS_SHOWN = 12
@@ -45,6 +46,8 @@ def print_comparison(comparison: Comparison) -> None:
     )
     interval = interval_text(comparison.interval, lambda end: signed(end, formatter))
     out.print(Text(f"Difference: {signed(comparison.difference, formatter)} (95% interval {interval})."))
+    if 0 < len({pair.a.seed for pair in comparison.parted}) < MIN_SEEDS_FOR_VERDICT:
+        out.print(f"A verdict needs at least {MIN_SEEDS_FOR_VERDICT} seeds that differ: raise --matches.")
     for name, forfeits in zip((a, b), comparison.forfeits, strict=True):
         if forfeits:
             out.print(Text(f"{name} lost {counted(forfeits, 'match', 'matches')} by a fault of its own."))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import typer
 
+from posh.plan.used_files import path_of
 from posh.world import SetupError
 from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.execution import pool_for
@@ -53,7 +54,10 @@ def _validate_output(output: str, task: TuningTask) -> None:
             raise SetupError(f"cannot write '{output}': there is no folder '{path.parent}'")
         if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
             raise SetupError(f"cannot write '{output}': it or its folder is read-only")
-        if path.exists() and any(path.samefile(one.file) for one in task.schedule.contenders):
+        contenders = task.schedule.contenders
+        plans = [Path(one.file) for one in contenders]
+        plans += [path_of(key, one.file) for one in contenders for key in one.used]
+        if path.exists() and any(plan.exists() and path.samefile(plan) for plan in plans):
             raise SetupError(
                 f"'{output}' is one of the plans that are to play; write the tuned one elsewhere"
             )

@@ -75,6 +75,7 @@ def test_compare(posh, posh_json):
     text = posh(f"compare walker.lap runner.lap {line}").stdout
     assert "walker is worse than runner." in text
     assert "Their results differ on 10 seeds" in text
+    assert "at least 6 seeds that differ" in posh(f"compare walker.lap runner.lap {line} --matches 8").stdout
 
 
 def test_a_plan_is_no_better_than_itself(posh):

@@ -13,7 +13,6 @@ from posh_arena.tournament.config import make_config
 from posh_arena.tournament.report import export
 from posh_arena.tournament.schedule import build_schedule
 from posh_arena.tournament.storage.fingerprint import fingerprint
-from posh_arena.tournament.storage.store import read_results
 from posh_arena.workers import code_digests
 from tests.support.databases import sql
 
@@ -115,14 +114,14 @@ def test_the_fingerprint_covers_the_data_that_a_worlds_file_lists(monkeypatch, w
     assert changes(monkeypatch, "track.csv") == ["the world's other source files"]
 
 
-def test_a_file_that_a_plan_uses_is_stored_and_must_not_change(posh, write):
+def test_a_file_that_a_plan_uses_is_played_as_it_was_and_must_not_change(posh, write):
     write("parts/pace.lap", "; lap: 2\n((AP pace (run)))")
     write("user.lap", '; lap: 2\n((use "parts/pace.lap") (RDC life (drives ((go pace)))))')
     line = "tournament user.lap --vs walker.lap --world race.py --matches 1 --jobs 1 --out kept"
     posh(line)
     write("parts/pace.lap", "; lap: 2\n((AP pace (walk)))")
     assert "What has changed: a file that 'user' uses." in posh(line, status=1).stderr
-    assert "(run)" in read_results("kept")[0].match(1).contenders[0].used["parts/pace.lap"]
+    assert "user wins" in posh("tournament --out kept --match 1 --world race.py").stdout
 
 
 def test_moving_a_library_changes_no_digest(write):

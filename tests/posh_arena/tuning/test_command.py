@@ -71,6 +71,16 @@ def test_a_mistake_shows_before_any_match(posh, pool, options, status, words):
     assert (pool.played, set(Path().iterdir())) == ([], before)
 
 
+def test_the_output_is_neither_a_used_file_nor_journalled_through_a_link(posh, pool, write):
+    write("part.lap", "; lap: 2\n((AP shot (pull)))")
+    write("user.lap", '; lap: 2\n((use "part.lap") (RDC life (drives ((go (trigger ((draw 9 <))) shot)))))')
+    line = TUNE.replace("archer.lap", "user.lap")
+    assert "one of the plans" in posh(f"{line} -o part.lap", status=1).stderr
+    Path("t.lap.tuning").symlink_to("outside")
+    assert "is a link" in posh(f"{line} -o t.lap", status=1).stderr
+    assert not Path("outside").exists()
+
+
 def test_a_plan_with_no_numbers_is_told_so(posh):
     Path("bare.lap").write_text("((SDC life (drives ((go (trigger ()) pull)))))")
     assert "such as --only Archer.aim" in posh("tune bare.lap --world archery.py -o t.lap", status=1).stderr
