@@ -15,7 +15,7 @@ from posh.library.loading.loader import Loader
 from posh.library.loading.packages import name_clash
 from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import describe
-from posh.plan.used_files import shipped_plans
+from posh.plan.used_files import shipped_files, shipped_plans
 from posh.world import InputFile, SetupError, World
 from posh_arena.faults import user_errors
 from posh_arena.working_folder import WorkingFolder
@@ -29,12 +29,12 @@ _LOADER_ATTRIBUTE = "_posh_loader"
 
 
 def find_plan(name: str | os.PathLike[str]) -> Path:
-    """Return a file's path, or else a shipped plan's. Raises SetupError, with a hint, for any other name."""
+    """Return a file's path, or else a shipped file's. Raises SetupError, with a hint, for any other name."""
     path, plans = Path(name), shipped_plans()
     if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it takes any string without raising)
         return path
-    if str(name) in plans:
-        return plans[str(name)]
+    if file := shipped_files().get(str(name)):
+        return file
     if similar := _similar_plan(path):
         hint = f"did you mean '{similar}'?"
     elif str(name) == path.stem:

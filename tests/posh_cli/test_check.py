@@ -158,3 +158,27 @@ print(sorted({"numba", "PySide6"} & sys.modules.keys()))
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert result.stdout.splitlines() == ["zerg_standard: ok", "[]"]
+
+
+def test_a_used_files_problems_are_shown_in_that_file_the_worlds_own_too(check, tmp_path):
+    part = "; lap: 2\n(\n(AP army (spawn_drone train_marine (or (is_rich) (fail)))))"
+    (tmp_path / "part.lap").write_text(part, encoding="utf-8")
+    drives = "(RDC life (drives ((a army (hz 1))) ((b keep-drones))))"
+    main = f'; lap: 2\n((use "part.lap") (use zerg_basics) {drives})'
+    assert check("--world", "rts", main=main).stderr.splitlines()[:3] == [
+        "part.lap:3:23: error: 'train_marine' is a Terran action, and this plan plays Zerg [mixed-races]",
+        "    (AP army (spawn_drone train_marine (or (is_rich) (fail)))))",
+        "                          ^~~~~~~~~~~~",
+    ]
+    found = json.loads(check("--world", "rts", "--json", main=main).stdout)["diagnostics"]
+    assert [(one["file"], one["line"], one["code"]) for one in found] == [
+        ("part.lap", 3, "mixed-races"),
+        ("part.lap", 3, "unknown-name"),
+    ]
+
+
+def test_the_shipped_parts_are_listed_and_sound(check):
+    parts = json.loads(CliRunner().invoke(app, ["list", "parts", "--json"]).stdout)["parts"]
+    names = [part["name"] for part in parts]
+    assert "zerg_basics" in set(names) - set(shipped())
+    assert check(*names).stdout == "".join(f"{name}: ok\n" for name in names)
