@@ -77,7 +77,7 @@ class SettingsStore:
 
     def save_settings(self) -> None:
         with suppress(OSError):
-            _write(self._settings_file, self.settings)
+            _write(self._settings_file, self.settings, follow_links=True)  # people link these to a repository
 
     def add_recent(self, recent: list[str], path: Path) -> None:
         """Put a path first in one of the settings' lists of recent files, and save the settings."""
@@ -134,9 +134,9 @@ def _read(file: Path, kind: type[Stored]) -> Stored | None:
     return found if found.version <= VERSION else None
 
 
-def _write(file: Path, value: _Stored) -> None:
+def _write(file: Path, value: _Stored, *, follow_links: bool = False) -> None:
     with suppress(OSError, ValueError, msgspec.MsgspecError):
         if msgspec.json.decode(file.read_bytes(), type=_Stored).version > VERSION:
             return  # a newer release wrote it, so leave it alone
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(file, msgspec.json.format(msgspec.json.encode(value)))
+    write_atomically(file, msgspec.json.format(msgspec.json.encode(value)), follow_links=follow_links)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QTextBrowser, QToolButton, QWidget
 
 from abode.app.world_menu import fill_world_menu, world_title
-from abode.page import commands
+from abode.page import commands, sharing
 from abode.page.commands import PageCommand, Section
 from abode.page.page import Page
 from abode.page.workspace import Workspace
@@ -19,6 +19,7 @@ from abode.settings import Appearance
 from abode.style import keys, widgets
 from abode.style.widgets import add_action, escape_mnemonics
 from plans import shipped
+from posh.plan.used_files import shipped_files
 
 _KEYS_WITHOUT_A_MENU = {
     "Up, Down, Home, End": "Select a row; with Shift, a range of rows",
@@ -50,7 +51,10 @@ class Menus(QObject):
         self._fill(file, [commands.SAVE, commands.EXPORT, (close,)])
         add_action(file, "&Quit", window.close, "Ctrl+Q")
         self._fill(bar.addMenu("&Edit"), [(commands.UNDO, commands.REDO), commands.CLIPBOARD, commands.FIND])
-        self._fill(bar.addMenu("&Plan"), [commands.ADD, commands.FIELDS, commands.MOVE, commands.REFACTOR])
+        plan = bar.addMenu("&Plan")
+        self._fill(plan, [(*commands.ADD, commands.USE_FILE)])
+        _fill_when_shown(plan.addMenu("Use a s&hipped file"), self._fill_shipped_files)
+        self._fill(plan, [commands.FIELDS, commands.MOVE, commands.REFACTOR])
         self.match_menu = bar.addMenu("&Match")
         self.world_menu = _fill_when_shown(bar.addMenu("&World"), self._fill_worlds)
         self._fill_view(bar.addMenu("&View"))
@@ -144,6 +148,8 @@ class Menus(QObject):
             page.commit()
         if page and command.applies(page):
             command.run(page)
+        elif page and command.on_diagram:
+            page.editor.refuses(page.view_state.address)
         self.refresh()
 
     def _show_context_menu(self, point: QPoint) -> None:
@@ -189,6 +195,11 @@ class Menus(QObject):
     def _fill_shipped(self, menu: QMenu) -> None:
         for name, path in shipped().items():
             add_action(menu, name, partial(self._workspace.open_copy, path))
+
+    def _fill_shipped_files(self, menu: QMenu) -> None:
+        if page := self._workspace.page:
+            for name in shipped_files():
+                add_action(menu, name, partial(sharing.use, page, name))
 
     def _fill_appearances(self, menu: QMenu) -> None:
         for name in get_args(Appearance):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAccessible, QAccessibleEvent, QAccessibleInterface, Q
 from PySide6.QtWidgets import QAccessibleWidget
 
 from abode.canvas.view import DiagramCanvas
+from abode.diagram.index import file_title
 from abode.diagram.rows import DiagramRow
 from abode.document.view_state import ViewState
 from abode.editing.editor import describe_problem
@@ -16,10 +17,14 @@ def spoken_name(state: ViewState, row: DiagramRow) -> str:
     if row.kind == "step":
         words = [f"step {state.index.clause_text(row.item.node)}"]
     else:
-        words = [f"{row.kind} {row.name}", row.rank and f"priority {row.rank}"]
+        words = [f"{row.kind} {row.name}", row.detail, row.rank and f"priority {row.rank}"]
         words.append(guard and f"{'when' if row.target else 'until'} {guard}")
-        words += [f"does {row.target.name}" if row.target else "", row.limit]
-    words += ["muted" if row.muted else "", state.marks.severity_of(row) or ""]
+        words += [f"does {row.target.text}" if row.target else "", row.limit, "once" * row.once]
+    words += [
+        row.file and f"from {file_title(row.file)}",
+        "muted" if row.muted else "",
+        state.marks.severity_of(row) or "",
+    ]
     return ", ".join(filter(None, words))
 
 

@@ -33,7 +33,7 @@ class InlineEditor(QFrame):
         editor.view_state.selection_changed.connect(self._on_selection_changed)
         canvas.moved.connect(self._place)
 
-    def begin(self, wanted: Sequence[Field], undo_group: object = None, text: str = "") -> None:
+    def begin(self, wanted: Sequence[Field], undo_group: object = None) -> None:
         """Start editing the first of some fields of the selected item. Enter leads to the rest."""
         self.end()
         state = self._editor.view_state
@@ -54,10 +54,11 @@ class InlineEditor(QFrame):
         self._canvas.show_selection()
         self.show()
         box.show()
-        if text:
-            box.input.setPlainText(text)
-        box.input.place_cursor(len(box.input.text))
-        if not text and field.part not in ("trigger", "note"):
+        if field.start:
+            box.input.setPlainText(field.start)
+        awaits_arguments = field.start.endswith("()")
+        box.input.place_cursor(len(box.input.text) - awaits_arguments)
+        if not (field.start and field.completes) and field.part not in ("trigger", "note"):
             box.input.selectAll()
         box.input.entered.connect(self._on_entered)
         box.input.escaped.connect(self.end)
@@ -65,6 +66,8 @@ class InlineEditor(QFrame):
         box.input.textChanged.connect(self._place)
         self._place()
         box.input.setFocus()
+        if awaits_arguments:
+            box.input.suggest()
 
     def finish(self) -> bool:
         """Commit what was typed, and close. If it is not valid, stay open and return False."""

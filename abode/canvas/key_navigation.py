@@ -39,7 +39,7 @@ class KeyNavigation(QObject):
         elif row and key == _Key.Key_Space:
             state.set_open(row, not row.children, deeply=shift)
         elif row and row.kind != "step" and event.text() in ("[", "]"):
-            stops = [None, *(clause.address for clause in row.clauses)]
+            stops = [None, *dict.fromkeys(clause.address for clause in row.clauses)]
             here = stops.index(state.address) if state.address in stops else 0
             state.select(row, stops[(here + (1 if event.text() == "]" else -1)) % len(stops)])
         else:

@@ -7,18 +7,19 @@ from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from abode.canvas.view import DiagramCanvas
-from abode.diagram.index import name_of, target_of
+from abode.diagram.index import call_of, file_title, name_of, target_of
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Hotspot, Label
 from abode.editing import fields
-from abode.editing.completion import describe
+from abode.editing.completion import describe, describe_item
 from abode.editing.drops import Dragged, Drop, LibraryName, drop_at
 from abode.editing.editor import Editor, describe_problem
 from abode.style.theme import width_of
 from posh.plan.edits import Address, Place
+from posh.plan.model import Step, Variable, operands_in
 
 _SCROLL_ZONE = 24
-_BUTTONS = ("fold", "add", "uses")
+_BUTTONS = ("fold", "add", "uses", "file")
 
 
 class MouseHandler(QObject):
@@ -26,6 +27,7 @@ class MouseHandler(QObject):
 
     menu_requested = Signal(QPoint)
     uses_requested = Signal(str)
+    file_requested = Signal()  # the used file of the selection should open
 
     def __init__(self, canvas: DiagramCanvas, editor: Editor) -> None:
         super().__init__(canvas)
@@ -102,13 +104,20 @@ class MouseHandler(QObject):
             return ""
         row, paragraphs = card.row, [card.row.note]
         paragraphs += map(describe_problem, self._state.marks.about(row.item.address))
-        about = spot.clause.name if spot and spot.clause else ""
-        if row.kind == "step" or (spot and spot.part == "target"):
-            about = target_of(row.item)
+        if spot and spot.part == "file":
+            return f"<p>Open {escape(file_title(row.file or (row.target.file if row.target else '')))}</p>"
+        chip = next((one for one, rect in card.tests if rect.contains(self._canvas.to_scene(point))), None)
+        about = chip.node.sense.text if chip else ""
+        steps: list[Step] = [chip.node] if chip else []
+        if row.target and (row.kind == "step" or (spot and spot.part == "target")):
+            about, steps = target_of(row.item), list(filter(None, [call_of(row.item)]))
+        for name in (f"${one.name}" for one in operands_in(steps) if isinstance(one, Variable)):
+            if constant := self._state.index.constants.get(name):
+                paragraphs.append(f"{name}: {describe_item(constant)}")
         if about and row.target and row.target.definition and not (spot and spot.clause):
             paragraphs.insert(0, ", ".join(map(name_of, row.target.definition.children[:12])))
         elif entry := self._state.libraries.by_name.get(about):
-            paragraphs.insert(0, f"{about}: {describe(entry)}")
+            paragraphs.insert(0, f"{about}{entry.signature}: {describe(entry)}")
         if self._state.marks.severity_beneath(row):
             paragraphs.append("There is a problem in the rows that are collapsed here.")
         return "".join(f"<p>{'<br>'.join(escape(text).splitlines())}</p>" for text in paragraphs if text)
@@ -133,7 +142,7 @@ class MouseHandler(QObject):
         else:
             self._state.select(row, spot.clause if spot else None)
             movable = (spot and spot.clause) or row.kind in ("drive", "element", "step")
-            self._held = self._state.address if movable else None
+            self._held = self._state.address if movable and not row.file else None
 
     def _press_button(self, row: DiagramRow, spot: Hotspot, shift: bool) -> None:
         if spot.part == "fold":
@@ -144,6 +153,8 @@ class MouseHandler(QObject):
         self._state.select(row)
         if spot.part == "uses":
             self.uses_requested.emit(self._editor.subject())
+        elif spot.part == "file":
+            self.file_requested.emit()
         elif row.kind == "collection":
             self._editor.add_drive(Place(row.item.address))
         else:
@@ -156,8 +167,14 @@ class MouseHandler(QObject):
         if card is None or event.button() != Qt.MouseButton.LeftButton or (spot and spot.part in _BUTTONS):
             return
         self._state.select(card.row)
+        if card.row.file or card.row.kind == "use":
+            self.file_requested.emit()
+            return
         part = "name" if spot is None else "trigger" if spot.part == "clause" else spot.part
-        self._editor.ask(fields.field_at(card.row.kind, part) or fields.FIELDS[card.row.kind][0])
+        self._editor.ask(
+            fields.field_at(card.row.kind, "limit" if part == "once" else part)
+            or fields.FIELDS[card.row.kind][0]
+        )
 
     def _move(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import parts
+from abode.diagram import clauses, parts
+from abode.diagram.index import file_title
 from abode.diagram.parts import CHIP_GAP, CHIP_HEIGHT, flow
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Scene
@@ -41,11 +42,16 @@ def _face(row: DiagramRow) -> Face:
     return "name" if row.kind == "drive" else "text"
 
 
+def _limit_width(row: DiagramRow) -> float:
+    period = width_of(row.limit, "small")
+    return period + parts.tag_width("once") + (6 if period else 0) if row.once else period
+
+
 def _columns(rows: Sequence[DiagramRow]) -> _Columns:
     return _Columns(
         rank=max([width_of("00", "small"), *(width_of(row.rank, "small") for row in rows)]) + 20,
         name=max((parts.name_width(row, _face(row)) for row in rows), default=0) + 6,
-        limit=max([28, *(width_of(row.limit, "small") for row in rows)]) + 20 + (rows[0].room if rows else 0),
+        limit=max([28, *map(_limit_width, rows)]) + 20 + (rows[0].room if rows else 0),
         target=max((parts.target_width(row.target) for row in rows if row.target), default=0),
     )
 
@@ -59,6 +65,13 @@ def _goal_prefix(row: DiagramRow) -> str:
     return " · ".join(filter(None, [row.limit, "until" if row.clauses else "no goal"]))
 
 
+def _corner_width(row: DiagramRow) -> float:
+    """The width of a definition's add button, or of the name of its file, which takes that place."""
+    return (
+        parts.tag_width(f"from {file_title(row.file)}") if row.file else parts.button_width(_add_label(row))
+    )
+
+
 def _heading_width(row: DiagramRow) -> float:
     """The width of a heading without its goal or steps."""
     if row.kind == "collection":
@@ -67,7 +80,7 @@ def _heading_width(row: DiagramRow) -> float:
     words = width_of(row.usage, "small") + goal
     fold = parts.FOLD_ROOM if row.foldable else 0
     start = fold + parts.badge_width(row.kind) + parts.name_width(row, "name")
-    return 4 * _PADDING + start + words + parts.button_width(_add_label(row))
+    return 4 * _PADDING + start + words + _corner_width(row)
 
 
 def _width_needed(row: DiagramRow, *, whole: bool) -> float:
@@ -79,8 +92,8 @@ def _width_needed(row: DiagramRow, *, whole: bool) -> float:
     opened = (one for child in row.children for one in child.children)
     inner = max((_width_needed(one, whole=whole) + _INDENT + 6 for one in opened), default=0)
     if row.kind == "pattern":
-        return max(inner, _heading_width(row) + span([parts.step_width(step) for step in row.children]))
-    heading, *triggers = (span(list(map(parts.chip_width, one.clauses))) for one in (row, *row.children))
+        return max(inner, _heading_width(row) + span([clauses.step_width(step) for step in row.children]))
+    heading, *triggers = (span(list(map(clauses.chip_width, one.clauses))) for one in (row, *row.children))
     columns, trigger = _columns(row.children), max([_MIN_TRIGGER_WIDTH, *triggers])
     stacked = max(columns.fixed + _MIN_TRIGGER_WIDTH, columns.rank + trigger + _PADDING)
     rungs = columns.fixed + trigger if whole else stacked
@@ -90,7 +103,7 @@ def _width_needed(row: DiagramRow, *, whole: bool) -> float:
 def _should_stack(rows: Sequence[DiagramRow], columns: _Columns, width: float) -> bool:
     """Whether triggers should go beneath the names, where in a narrow window they take fewer lines."""
     beside, beneath = width - columns.fixed, width - columns.rank - _PADDING
-    triggers = [[parts.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
+    triggers = [[clauses.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
     if any(max(chips) > beside + 0.01 for chips in triggers):
         return True
 
@@ -120,7 +133,7 @@ def lay_out_ladder(roots: Sequence[DiagramRow], width: float | None, *, buttons:
 
 def _make_room(card: Card, room: float) -> list[tuple[float, int]]:
     """Let a card grow to hold its trigger or goal, and say where each clause goes."""
-    places = flow([parts.chip_width(clause) for clause in card.row.clauses], room, CHIP_GAP)
+    places = flow([clauses.chip_width(clause) for clause in card.row.clauses], room, CHIP_GAP)
     if places and places[-1][1]:
         card.rect.setHeight(card.rect.height() + _LINE * places[-1][1])
     return places
@@ -130,7 +143,7 @@ def _draw_chips(card: Card, left: float, right: float, y: float, places: list[tu
     area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.bottom() - y + CHIP_HEIGHT / 2 - 4)
     card.spots.insert(0, Hotspot("trigger", area))
     for clause, (offset, line) in zip(card.row.clauses, places, strict=True):
-        parts.chip(card, left + offset, y + line * _LINE, clause)
+        clauses.chip(card, left + offset, y + line * _LINE, clause)
 
 
 def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], stacked: bool) -> None:
@@ -152,6 +165,8 @@ def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], s
         parts.text(card, x + columns.name + 8, y, "always", "small", "soft")
     parts.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
     parts.add_hotspot(card, "limit", does - columns.limit + 4, does - 6, y)
+    if row.once:
+        parts.tag(card, does - 12 - _limit_width(row), y, "once", "once")
     parts.target(card, does, y)
 
 
@@ -178,7 +193,9 @@ class _Ladder:
 
     def definition(self, row: DiagramRow, left: float, top: float, right: float) -> float:
         frame = QRectF(left, top, right - left, 0)  # it grows once its contents are known
-        self.scene.backdrop.append(Box(frame, "card", "border", 6, dashed=row.muted))
+        self.scene.backdrop.append(
+            Box(frame, "borrowed" if row.file else "card", "border", 6, dashed=row.muted)
+        )
         card = self.scene.add(row, QRectF(left, top, right - left, _RUNG + 2))
         y = top + _RUNG / 2 + 1
         x = parts.fold(card, left + 10, y) if row.foldable else left + _PADDING
@@ -188,13 +205,15 @@ class _Ladder:
         x = parts.name(card, x, y, "name")
         end = right - _PADDING - width_of(row.usage, "small")
         parts.add_hotspot(card, "uses", end - 3, parts.text(card, end, y, row.usage, "small", "soft") + 3, y)
-        end -= parts.button_width(_add_label(row)) + _PADDING
+        end -= _corner_width(row) + _PADDING
+        if row.file:
+            parts.tag(card, end, y, f"from {file_title(row.file)}", "file")
         if row.kind == "pattern":
             bottom = self._steps(card, x, end - _PADDING, right)
         else:
             self._goal(card, x, end - _PADDING)
             bottom = self._rungs(row.children, left, card.rect.bottom(), right)
-            if self._buttons and not row.muted:
+            if self._buttons and not (row.muted or row.file):
                 parts.button(card, end, y, _add_label(row))
         frame.setBottom(bottom)
         self.scene.backdrop.append(parts.stripe(frame, row.kind))
@@ -208,15 +227,18 @@ class _Ladder:
 
     def _steps(self, card: Card, left: float, end: float, right: float) -> float:
         steps, y = card.row.children, card.rect.center().y()
-        widths = [parts.step_width(step) for step in steps]
+        widths = [clauses.step_width(step) for step in steps]
         x = left
         for step, width, (offset, line) in zip(steps, widths, flow(widths, end - left, -2), strict=True):
             rect = QRectF(left + offset, y + line * _LINE - CHIP_HEIGHT / 2, width, CHIP_HEIGHT)
-            parts.step(self.scene.add(step, rect))
+            clauses.step(self.scene.add(step, rect))
             card.rect.setBottom(rect.bottom() + 5)
             x = rect.right() + 8
-        if self._buttons and not card.row.muted:
+        if self._buttons and not (card.row.muted or card.row.file):
             parts.button(card, x, card.rect.bottom() - 15, _add_label(card.row))
+        if card.row.room:
+            card.inside = QRectF(left, card.rect.bottom() - 2, right - _PADDING - left, _TRAIL)
+            card.rect.setBottom(card.inside.bottom() + 3)
         bottom = card.rect.bottom()
         for step in steps:
             bottom = self._inside(step, card.rect.left(), card.rect.bottom(), bottom, right)

@@ -135,5 +135,7 @@ def problem_icon(centre: Point, severity: str, *, solid: bool) -> Iterable[Shape
 
 
 def _selection(card: Card, clause: Address | None) -> Iterable[Shape]:
-    chosen = next((spot.rect for spot in card.spots if clause and spot.clause == clause), None)
-    yield Box(chosen, None, "accent", chosen.height() / 2) if chosen else Box(card.rect, None, "accent", 6)
+    chosen = [spot.rect for spot in card.spots if clause and spot.clause == clause]
+    return [Box(rect, None, "accent", rect.height() / 2) for rect in chosen] or [
+        Box(card.rect, None, "accent", 6)
+    ]

@@ -1,27 +1,26 @@
 """Maps a plan's diagnostics to the diagram's items."""
 
-import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from abode.diagram.index import ItemIndex, owner_of
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Hotspot
 from posh.diagnostics import Diagnostic, Severity
-from posh.plan.edits import Address, address_at, locate
+from posh.plan.edits import Address
 from posh.plan.model import Drive, Element, Plan
+from posh.source import LINE_END
 
 
 def offset_of(plan: Plan, line: int, column: int) -> int:
     """The offset in a plan's text of a line and a column, both counted from 1."""
-    return _offset(_line_starts(plan.text), line, column)
-
-
-def _line_starts(text: str) -> list[int]:
-    return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", text))]
-
-
-def _offset(starts: list[int], line: int, column: int) -> int:
+    starts = _line_starts(plan.text)
     return starts[min(line, len(starts)) - 1] + column - 1
+
+
+@lru_cache(maxsize=4)
+def _line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in LINE_END.finditer(text))]
 
 
 class ProblemMarks:
@@ -34,14 +33,16 @@ class ProblemMarks:
         self._beneath: dict[Address, Severity] = {}
 
     @classmethod
-    def of(cls, plan: Plan, index: ItemIndex, problems: Iterable[Diagnostic]) -> "ProblemMarks":
-        """The marks for a plan's diagnostics."""
-        marks, starts = cls(), _line_starts(plan.text)
+    def of(cls, index: ItemIndex, problems: Iterable[Diagnostic]) -> "ProblemMarks":
+        """The marks for the diagnostics of a plan and of the files that it uses."""
+        marks = cls()
         for problem in sorted(problems, key=lambda one: one.severity):  # errors first, so that they win
-            offset = _offset(starts, problem.line, problem.column)
-            if address := address_at(plan, offset):
-                item = locate(plan, address)
-                if item and isinstance(item.node, (Drive, Element)) and item.node.target.span.start == offset:
+            plan = index.plan_of(problem.used)
+            offset = offset_of(plan, problem.line, problem.column) if plan else 0
+            if address := index.address_at(offset, problem.used):
+                item = index.locate(address)
+                call = item.node.target.span if item and isinstance(item.node, (Drive, Element)) else None
+                if call and call.start <= offset < call.end:
                     marks._of_target.setdefault(address, problem.severity)
                 marks._add(address, problem, index)
         return marks
@@ -49,7 +50,7 @@ class ProblemMarks:
     def _add(self, address: Address, problem: Diagnostic, index: ItemIndex) -> None:
         self._of_row.setdefault(owner_of(address), []).append(problem)
         self._of_clause.setdefault(address, problem.severity)
-        while address.parent:
+        while address.parent and address.parent.kind != "use":
             address = address.parent
         waiting = [address]
         while waiting:

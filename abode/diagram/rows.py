@@ -3,45 +3,36 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from abode.diagram.chips import ClauseChip, chips_of, one_line
 from abode.diagram.folds import MAX_DEPTH, Folds, RowPath, key_of
-from abode.diagram.index import ItemIndex, name_of, target_of
-from posh.plan.edits import Address, Item, Kind, show_period, show_value
-from posh.plan.model import Collection, Condition, Drive, Element, Scalar
+from abode.diagram.index import DECLARATIONS, DEFINITIONS, ItemIndex, call_of, file_of, name_of
+from posh.plan.edits import Address, Item, Kind, show_clause, show_operand, show_parameters, show_period
+from posh.plan.model import Collection, Constant, Drive, Element, Expression
 
 # Shared definitions can double the rows at each level. Past this many, repeats are expanded only by hand.
 _MAX_ROWS_WITH_REPEATS = 1500
-GAUGE_ROOM = 138  # for the debugger to show a row's state and count
-_MARK_ROOM, _VALUE_ROOM = 13, 56
-_SIGNS = {">=": "≥", "<=": "≤", "!=": "≠", "==": "="}
-
-
-class ClauseChip(NamedTuple):
-    """The test at `position` in the trigger or goal of `owner`, or the step that `owner` is."""
-
-    negated: bool
-    sense: str
-    test: str
-    muted: bool
-    owner: Item
-    position: int
-    room: float = 0  # for the debugger to show its value
-
-    @property
-    def address(self) -> Address:
-        return (self.owner.guard.children[self.position] if self.owner.guard else self.owner).address
 
 
 class Target(NamedTuple):
     """The action or definition that a row calls."""
 
     name: str
+    arguments: str = ""  # in their brackets
     kind: Literal["action", "competence", "pattern"] = "action"
     definition: Item | None = None
     uses: int = 0
     recursive: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.name + self.arguments
+
+    @property
+    def file(self) -> str:
+        """The key of the used file that defines it, if one does."""
+        return file_of(self.definition.address) if self.definition else ""
 
 
 @dataclass(slots=True, eq=False)
@@ -57,6 +48,7 @@ class DiagramRow:
     clauses: tuple[ClauseChip, ...] = ()
     limit: str = ""  # a period or retries; for the collection, its kind
     usage: str = ""
+    detail: str = ""  # a definition's parameters in their brackets, or a constant's value
     target: Target | None = None
     silenced: bool = False  # muted, or reached through a muted row
     unreachable: bool = False  # a definition that no drive reaches
@@ -66,6 +58,15 @@ class DiagramRow:
     @property
     def kind(self) -> Kind:
         return self.item.kind
+
+    @property
+    def file(self) -> str:
+        """The key of the used file that it is in, or nothing if it is the plan's own."""
+        return file_of(self.item.address)
+
+    @property
+    def once(self) -> bool:
+        return self.kind == "drive" and self.item.node.once is not None
 
     @property
     def group(self) -> int:
@@ -95,28 +96,14 @@ class DiagramRow:
 
 
 def unfold(index: ItemIndex, folds: Folds, focus: Item | None = None) -> list[DiagramRow]:
-    """Build the root rows: the collection and what it does not reach, or only the definition in focus."""
+    """Build the root rows: those of the index, or only the definition in focus."""
     builder = _RowBuilder(index, folds)
     roots = [builder.heading(item, None, ()) for item in ([focus] if focus else index.roots)]
     for root in roots:
-        root.unreachable = focus is None and root.kind != "collection"
+        root.unreachable = focus is None and root.kind in DEFINITIONS
         if root.unreachable and not folds.overrides.get(root.path, True):
             root.children = []
     return roots
-
-
-def reserve_debug_room(roots: Sequence[DiagramRow]) -> None:
-    """Reserve a fixed room in each row for the debugger, so that nothing moves as a match runs."""
-    for row in (row for root in roots for row in root.walk()):
-        row.room = GAUGE_ROOM if row.kind in ("drive", "element") else 0
-        row.clauses = tuple(one._replace(room=_VALUE_ROOM if one.test else _MARK_ROOM) for one in row.clauses)
-
-
-@lru_cache(maxsize=20_000, typed=True)
-def _comparison(symbol: str, value: Scalar) -> str:
-    """A comparison as a chip shows it: on one line, as in `≥ 70`."""
-    text = f"{_SIGNS.get(symbol, symbol)} {' '.join(show_value(value).splitlines())}"
-    return "".join(filter(str.isprintable, text))
 
 
 def _limit(item: Item) -> str:
@@ -142,7 +129,11 @@ class _RowBuilder:
     def heading(self, item: Item, parent: DiagramRow | None, above: Sequence[Address]) -> DiagramRow:
         """The row of a collection or a definition. `above` are the definitions that it is within."""
         row = self._row(item, parent)
-        if item.kind != "collection":
+        if item.kind in DECLARATIONS:
+            row.name = one_line(row.name)
+            row.detail = one_line(show_operand(item.node.value)) if isinstance(item.node, Constant) else ""
+        elif item.kind in DEFINITIONS:
+            row.detail = one_line(f"({show_parameters(item.node)})") if item.node.vars else ""
             uses = self._index.uses[item.address]
             row.usage = {0: "not used", 1: "used once"}.get(uses, f"used {uses} times")
             above = (*above, item.address)
@@ -163,28 +154,23 @@ class _RowBuilder:
         path = (*(parent.path if parent else ()), key_of(item.address))
         row = DiagramRow(item, path, parent, name_of(item), limit=_limit(item))
         row.silenced = item.muted or bool(parent and parent.silenced)
-        row.clauses = tuple(
-            self._chip(test, muted, item, position)
-            for position, (test, muted) in enumerate(self._index.tests_of(item))
-        )
+        row.clauses = chips_of(self._index, item)
         return row
-
-    def _chip(self, test: Condition, muted: bool, owner: Item, position: int) -> ClauseChip:
-        negated = self._index.is_negation(test)
-        comparison = _comparison(test.symbol, test.value.value) if test.value and not negated else ""
-        return ClauseChip(negated, test.sense.text, comparison, muted, owner, position)
 
     def _member(self, item: Item, parent: DiagramRow, above: Sequence[Address]) -> DiagramRow:
         row = self._row(item, parent)
-        if isinstance(item.node, Condition):
+        if isinstance(item.node, Expression) or (call := call_of(item)) is None:
             return row
+        arguments = one_line(show_clause(call)[len(call.text) :]) if call.arguments else ""
         definition = self._index.leads_to(item)
         if definition is None:
-            row.target = Target(target_of(item))
+            row.target = Target(call.text, arguments)
             return row
         address = definition.address
         kind: Literal["competence", "pattern"] = "competence" if address.kind == "competence" else "pattern"
-        row.target = Target(address.name, kind, definition, self._index.uses[address], address in above)
+        row.target = Target(
+            call.text, arguments, kind, definition, self._index.uses[address], address in above
+        )
         affordable = address not in self._shown or self._count < _MAX_ROWS_WITH_REPEATS
         by_depth = len(above) < self._folds.depth and affordable and address not in above
         if len(above) < MAX_DEPTH and self._folds.overrides.get(row.path, by_depth):

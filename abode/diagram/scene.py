@@ -6,13 +6,16 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
+from abode.diagram.chips import ClauseChip
 from abode.diagram.folds import RowPath
 from abode.diagram.rows import DiagramRow
 from abode.style.theme import Face
 from posh.plan.edits import Address
 
 Point = tuple[float, float]
-Part = Literal["name", "trigger", "clause", "limit", "target", "fold", "uses", "note", "add"]
+Part = Literal[
+    "name", "trigger", "clause", "limit", "target", "fold", "uses", "note", "add", "detail", "file", "once"
+]
 
 
 class Box(NamedTuple):
@@ -69,15 +72,17 @@ class Card:
     Most rows of a large plan are off screen, so a layout may set `fill` to draw the card on demand.
     """
 
-    __slots__ = ("_shapes", "_spots", "fill", "inside", "marker", "rect", "row")
+    __slots__ = ("_shapes", "_spots", "_tests", "fill", "gauge", "inside", "marker", "rect", "row")
 
     def __init__(self, row: DiagramRow, rect: QRectF) -> None:
         self.row, self.rect = row, rect
         self.marker: Point = (0, 0)
-        self.inside: QRectF | None = None  # room for the debugger to show what a folded row hides
+        self.inside: QRectF | None = None  # for the debugger to say what a folded row or a pattern is at
+        self.gauge: QRectF | None = None  # for the debugger to show a step's state
         self.fill: Callable[[Card], None] | None = None
         self._shapes: list[Shape] = []
         self._spots: list[Hotspot] = []
+        self._tests: list[tuple[ClauseChip, QRectF]] = []
 
     @property
     def shapes(self) -> list[Shape]:
@@ -88,6 +93,12 @@ class Card:
     def spots(self) -> list[Hotspot]:
         self._finish()
         return self._spots
+
+    @property
+    def tests(self) -> list[tuple[ClauseChip, QRectF]]:
+        """Each of the row's chips, with its place."""
+        self._finish()
+        return self._tests
 
     def _finish(self) -> None:
         if fill := self.fill:

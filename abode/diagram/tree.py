@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import parts
+from abode.diagram import clauses, parts
+from abode.diagram.index import file_title
 from abode.diagram.rows import DiagramRow, Target
 from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Polygon, Scene
 from abode.style.theme import Face, width_of
@@ -44,12 +45,23 @@ def _clause_prefix(row: DiagramRow) -> str:
     return "until" if row.clauses else "no goal"
 
 
+def _lead(row: DiagramRow, index: int) -> str:
+    """The word before a chip, unless it brings its own."""
+    return _clause_prefix(row) if index == 0 else "" if row.clauses[index].before else "and"
+
+
 def _clause_places(row: DiagramRow) -> tuple[list[tuple[float, int]], float]:
-    """Where each clause goes, with the `and` before it, and the width of them all."""
-    lead, joint = width_of(_clause_prefix(row), "small") + 6, width_of("and", "small") + 6
-    widths = [(joint if index else lead) + parts.words_width(one) for index, one in enumerate(row.clauses)]
+    """Where each chip goes, with the word before it, and the width of them all."""
+    leads = [_lead(row, index) for index in range(max(len(row.clauses), 1))]
+    rooms = [width_of(lead, "small") + 6 if lead else 0 for lead in leads]
+    widths = [room + clauses.chip_width(one, 0) for room, one in zip(rooms, row.clauses, strict=False)]
     places = parts.flow(widths, _WRAP, 6)
-    return places, max((x + width for (x, _), width in zip(places, widths, strict=True)), default=lead)
+    return places, max((x + width for (x, _), width in zip(places, widths, strict=True)), default=rooms[0])
+
+
+def _tag(row: DiagramRow) -> str:
+    """What a node's tag says: `once`, or the file of a used definition."""
+    return "once" if row.once else file_title(row.file) if row.usage else ""
 
 
 class _Tree:
@@ -62,7 +74,7 @@ class _Tree:
     def heading(self, row: DiagramRow, left: float, top: float, parent: Card | None = None) -> float:
         card = self._node(row, left, top, self._width(row), folds=parent is not None or row.foldable)
         if row.kind == "pattern":
-            return max(card.rect.bottom(), self._steps(row.children, card.rect.right(), top))
+            return max(card.rect.bottom(), self._steps(card, top))
         x, y, cards = card.rect.right() + _WIRE, top, []
         width = max(map(self._width, row.children), default=0)
         for member in row.children:
@@ -85,7 +97,9 @@ class _Tree:
 
     def _width(self, row: DiagramRow) -> float:
         name = self._prefix_width(row) + parts.name_width(row, _face(row))
-        first = name + width_of(self._annotation(row), "small") + row.room
+        tag = parts.tag_width(_tag(row)) + 8 if _tag(row) else 0
+        room = 0 if row.kind == "pattern" else row.room
+        first = name + tag + width_of(self._annotation(row), "small") + room
         kind = width_of(row.limit, "small") if row.kind == "collection" else 0
         return max(first, kind, _clause_places(row)[1]) + 2 * _PADDING
 
@@ -109,11 +123,12 @@ class _Tree:
             x = parts.badge(card, x, y, row.kind)
         elif row.rank:
             x = parts.text(card, x, y, row.rank, "small", "soft") + 7
-        parts.name(card, x, y, _face(row))
+        after_name = parts.name(card, x, y, _face(row))
         x = rect.right() - _PADDING - width_of(self._annotation(row), "small")
         parts.text(card, x, y, self._annotation(row), "small", "soft")
         if row.kind != "collection":
             parts.add_hotspot(card, "uses" if row.usage else "limit", x - 4 - row.room, rect.right(), y)
+            parts.tag(card, after_name, y, _tag(row), "once" if row.once else "file")
         else:
             y += _LINE
             parts.text(card, left + _PADDING, y, row.limit, "small", "soft")
@@ -123,7 +138,9 @@ class _Tree:
 
     def _frame(self, card: Card, rect: QRectF, kind: str) -> None:
         radius = 0 if self._printed and kind in ("drive", "element") else 6
-        card.shapes.append(Box(rect, "card", "border", radius, dashed=card.row.muted))
+        card.shapes.append(
+            Box(rect, "borrowed" if card.row.file else "card", "border", radius, dashed=card.row.muted)
+        )
         if not self._printed:
             card.shapes.append(parts.stripe(rect, kind))
 
@@ -136,10 +153,9 @@ class _Tree:
             parts.text(card, left, y, _clause_prefix(card.row), "small", "soft")
         for index, (clause, (x, line)) in enumerate(zip(card.row.clauses, places, strict=True)):
             middle = y + line * _LINE
-            word = "and" if index else _clause_prefix(card.row)
-            start = parts.text(card, left + x, middle, word, "small", "soft") + 6
-            area = QRectF(start, middle - _LINE / 2, parts.words(card, start, middle, clause) - start, _LINE)
-            card.spots.append(Hotspot("clause", area, clause.address))
+            word = _lead(card.row, index)
+            start = parts.text(card, left + x, middle, word, "small", "soft") + (6 if word else 0)
+            clauses.chip(card, start, middle, clause, height=_LINE)
 
     def _target(self, card: Card) -> float:
         row, rect = card.row, card.rect
@@ -162,14 +178,17 @@ class _Tree:
             x += 9
         parts.target(card, x, top + _NODE / 2, outlined=self._printed)
 
-    def _steps(self, steps: Sequence[DiagramRow], x: float, top: float) -> float:
-        cards = []
-        for step in steps:
+    def _steps(self, pattern: Card, top: float) -> float:
+        cards, x = [], pattern.rect.right()
+        for step in pattern.row.children:
             self._wire(x, top, x + 16, top, arrow=False)
-            rect = QRectF(x + 10, top + _NODE / 2 - 11, parts.step_width(step), 22)
+            rect = QRectF(x + 10, top + _NODE / 2 - 11, clauses.step_width(step), 22)
             cards.append(card := self.scene.add(step, rect))
-            parts.step(card, outlined=self._printed)
+            clauses.step(card, outlined=self._printed)
             x = rect.right()
+        if pattern.row.room:
+            pattern.inside = QRectF(x + 8, top, _TRAIL, _NODE)
+            x = pattern.inside.right()
         self.scene.width = max(self.scene.width, x + _MARGIN)
         bottom = top + _NODE
         # From the right, so that no connector crosses what an earlier step has open.

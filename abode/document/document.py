@@ -1,13 +1,15 @@
 """The model of one open plan: its text, its parsed plan, its diagnostics and its undo history."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from abode.document.history import History
+from abode.document.history import Companion, History
 from abode.document.text_offsets import difference
+from abode.document.used_files import UsedFiles
 from abode.style.widgets import single_shot
 from posh.diagnostics import Diagnostic, has_errors
 from posh.plan.edits import Address, Edit, EditError
@@ -24,17 +26,28 @@ _TYPING_PAUSE_SECONDS = 1.5
 class Document(QObject):
     """A plan's text as it is edited.
 
-    `plan` is the last parse that had no errors, and `broken` says that the text has some now. Parsing and
-    checking follow an edit after a short delay.
+    `plan` is the last parse that had no errors, and `broken` says that the text, or a file that it uses, has
+    some now. Parsing and checking follow an edit after a short delay.
     """
 
     text_changed = Signal()
     plan_changed = Signal(object)  # with the address to select, if there is one
     checked = Signal()
     drafts_changed = Signal()
+    used_changed = Signal()  # a used file has changed, and the plan has been read again
+    version_raised = Signal()  # an edit has needed a newer version of the language
 
-    def __init__(self, text: str, parent: QObject | None = None) -> None:
+    def __init__(
+        self,
+        text: str,
+        parent: QObject | None = None,
+        file: Path = Path("plan"),
+        used: Mapping[str, str] | None = None,
+    ) -> None:
+        """The paths of used files count from `file`. `used` has texts that stand in for those files."""
         super().__init__(parent)
+        self.used = UsedFiles(self, file, used or {})
+        self.used.changed.connect(self._on_used_changed)
         self.text = text
         self.plan: Plan | None = None
         self.broken = False
@@ -51,7 +64,7 @@ class Document(QObject):
     @property
     def is_current(self) -> bool:
         """Whether the plan's spans are those of the text."""
-        return self.plan is not None and self.plan.text == self.text
+        return self.plan is not None and self.plan.text == self.text and not self.broken
 
     def current_plan(self) -> Plan | None:
         """Parse any typing that is waiting, and return the plan, or None if the text has errors."""
@@ -79,12 +92,18 @@ class Document(QObject):
 
     def apply(self, label: str, edit: Edit, before: Address | None, undo_group: object = None) -> None:
         """Apply an edit as an undo step called `label`. `before` is the selection that undo restores."""
-        if edit.plan.text != self.text:
-            self.history.record(label, self.text, edit.plan.text, (before, edit.selected), undo_group)
-            self.text, self.plan = edit.plan.text, edit.plan
+        old, new = self.plan, edit.plan
+        if new.text != self.text:
+            self.history.record(label, self.text, new.text, (before, edit.selected), undo_group)
+            self.text, self.plan = new.text, new
             self.text_changed.emit()
-        self.plan_changed.emit(edit.selected)
-        self._check_soon.start()
+        if old and old.used_texts != new.used_texts:
+            self._parse(edit.selected)  # the edit read the disk, and a tab may have a newer text
+        else:
+            self.plan_changed.emit(edit.selected)
+            self._check_soon.start()
+        if old and new.version > old.version:
+            self.version_raised.emit()
 
     def type_text(self, text: str) -> None:
         """Take the text after a keystroke. Keystrokes in one place, with no pause, are one undo step."""
@@ -106,10 +125,15 @@ class Document(QObject):
 
     def undo(self) -> None:
         if self.history.done:
+            group = self.history.done[-1].undo_group
             self._set_text(*self.history.undo(self.text))
+            if isinstance(group, Companion):
+                group.undo()
 
     def redo(self) -> None:
         if self.history.undone:
+            if isinstance(group := self.history.undone[-1].undo_group, Companion):
+                group.redo()
             self._set_text(*self.history.redo(self.text))
 
     def check(self) -> None:
@@ -129,6 +153,10 @@ class Document(QObject):
         if not self._checks_held:
             self.check()
 
+    def _on_used_changed(self) -> None:
+        self._parse()
+        self.used_changed.emit()
+
     def _set_text(self, text: str, selected: Address | None) -> None:
         self.text = text
         self.text_changed.emit()
@@ -136,7 +164,8 @@ class Document(QObject):
 
     def _parse(self, selected: Address | None = None) -> None:
         self._parse_soon.stop()
-        plan, found = read_plan(self.text, "plan")
+        self.used.forget()
+        plan, found = read_plan(self.text, str(self.used.plan_file), self.used)
         self.broken = plan is None or has_errors(found)
         if self.broken:
             self.problems = found

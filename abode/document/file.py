@@ -1,5 +1,8 @@
 """A document's file: reading it, saving it, and noticing when another program changes it."""
 
+import os
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +12,7 @@ from abode.document.document import Document
 from abode.watcher import FileWatcher
 from posh.diagnostics import PlanError
 from posh.fileio import Encoding, decode, encode, write_atomically
+from posh.plan.edits import Edit, EditError, rebase_uses
 from posh.plan.reader import read_file
 
 
@@ -25,6 +29,7 @@ class FileContents:
     path: Path | None = None
     encoding: Encoding = "utf-8"
     on_disk: bool = False
+    used: Mapping[str, str] | None = None  # a recording's texts of the files that the plan uses
 
     @classmethod
     def read(cls, path: Path) -> "FileContents":
@@ -66,23 +71,27 @@ class DocumentFile(QObject):
 
     def is_at(self, path: Path) -> bool:
         """Whether `path` leads to this file, by any route."""
-        return self.path is not None and self.path.resolve() == path.resolve()
+        return self.path is not None and os.path.realpath(self.path) == os.path.realpath(path)
 
     def save(self, path: Path) -> None:
-        """Write the text to `path`, in UTF-8 if its own encoding cannot hold it. Raises SaveError."""
-        text, encoding = self._document.text, self.encoding
-        if not _round_trips(text, encoding):
-            encoding = "utf-8"
-        try:
-            write_atomically(path, encode(text, encoding))
-        except OSError as error:
-            raise SaveError(f"Could not save {path}: {error.strerror}.") from None
-        except ValueError as error:
-            raise SaveError(f"Could not save {path}: {error}.") from None
+        """Write the text to `path`, with the paths of its used files counted from there. Raises SaveError."""
+        document, moved = self._document, path != self._document.used.plan_file
+        rebased = self._rebased(path) if moved else None
+        text = rebased.plan.text if rebased else document.text
+        encoding = write_text(path, text, self.encoding)
         note = "" if encoding == self.encoding else f" as UTF-8, since {self.encoding} cannot hold its text"
         self.path, self.title, self.encoding = path, path.name, encoding
+        if moved:
+            document.used.plan_file = path
+            document.replace_text("change of folder", text)
         self._mark_saved(text)
         self.notified.emit(f"Saved {path.name}{note}.")
+
+    def _rebased(self, path: Path) -> Edit | None:
+        plan = self._document.current_plan()
+        with suppress(EditError):  # the paths stay as they are, and any that fail are listed as problems
+            return rebase_uses(plan, path) if plan and not self._document.used.stand_ins else None
+        return None
 
     def check_disk(self) -> None:
         """Load an outside change, or set `conflict` if there are unsaved edits that it would replace."""
@@ -113,8 +122,14 @@ class DocumentFile(QObject):
         theirs = self._read()
         self._mark_saved(theirs.text if theirs else self.saved_text)
 
+    def mark_unsaved(self) -> None:
+        """Treat the text that the document began with as work to be saved."""
+        self.saved_text = ""
+        self.changed.emit()
+
     def stop_watching(self) -> None:
         self._watcher.stop()
+        self._document.used.watcher.stop()
 
     def _read(self) -> FileContents | None:
         try:
@@ -126,6 +141,18 @@ class DocumentFile(QObject):
         self.saved_text, self.on_disk, self.conflict, self.missing = text, True, False, False
         self.synced.emit()
         self.changed.emit()
+
+
+def write_text(path: Path, text: str, encoding: Encoding) -> Encoding:
+    """Write a plan's text, in UTF-8 if `encoding` cannot hold it, and return which. Raises SaveError."""
+    encoding = encoding if _round_trips(text, encoding) else "utf-8"
+    try:
+        write_atomically(path, encode(text, encoding))
+    except OSError as error:
+        raise SaveError(f"Could not save {path}: {error.strerror}.") from None
+    except ValueError as error:
+        raise SaveError(f"Could not save {path}: {error}.") from None
+    return encoding
 
 
 def _round_trips(text: str, encoding: Encoding) -> bool:

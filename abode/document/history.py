@@ -1,5 +1,6 @@
 """One document's undo stack. A step is a change to the text, whichever view made it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from abode.document.text_offsets import difference
@@ -16,6 +17,14 @@ class UndoStep:
     before: Address | None  # what was selected
     after: Address | None
     undo_group: object  # consecutive steps of one group, other than None, are undone together
+
+
+@dataclass(frozen=True, slots=True)
+class Companion:
+    """An undo group that also changed another file, and can take that change back and make it again."""
+
+    undo: Callable[[], object]
+    redo: Callable[[], object]
 
 
 class History:

@@ -5,14 +5,17 @@ from operator import eq
 
 from PySide6.QtCore import QObject, Signal
 
+from abode.diagram.debug_room import reserve_debug_room
 from abode.diagram.folds import MAX_DEPTH, Folds, RowPath, key_of
-from abode.diagram.index import ItemIndex, name_of, owner_of, target_of
+from abode.diagram.index import DEFINITIONS, ItemIndex, call_of, file_of, name_of, owner_of
 from abode.diagram.problems import ProblemMarks
-from abode.diagram.rows import DiagramRow, reserve_debug_room, unfold
+from abode.diagram.rows import DiagramRow, unfold
 from abode.document.document import Document
 from abode.library.loader import LibraryLoader
 from posh.diagnostics import Diagnostic
-from posh.plan.edits import Address, Item, locate
+from posh.library.signature import NO_ARGUMENTS, Signature
+from posh.plan.arguments import definition_signature
+from posh.plan.edits import Address, Item
 from posh.plan.model import Plan
 
 
@@ -54,6 +57,11 @@ class ViewState(QObject):
         return self.locate(self.address)
 
     @property
+    def file(self) -> str:
+        """The key of the used file that the selection is in, or nothing if it is in the plan itself."""
+        return file_of(self.address)
+
+    @property
     def selection(self) -> list[Address]:
         """Everything selected, in the plan's order."""
         if not (self.also_selected and self.row and self.row.parent):
@@ -62,8 +70,14 @@ class ViewState(QObject):
         return [row.item.address for row in self.row.parent.children if row in rows]
 
     def locate(self, address: Address | None) -> Item | None:
-        """The item at an address in the document's plan, if there is one."""
-        return locate(self.document.plan, address) if self.document.plan and address else None
+        """The item at an address in the plan or a file that it uses, if there is one."""
+        return self.index.locate(address) if address else None
+
+    def signature_of(self, name: str) -> Signature:
+        """What a definition or a primitive takes."""
+        if definition := self.index.definitions.get(name):
+            return definition_signature(definition.node)
+        return entry.signature if (entry := self.libraries.by_name.get(name)) else NO_ARGUMENTS
 
     def select(self, row: DiagramRow | None, clause: Address | None = None) -> None:
         """Select a row, or one clause in it, or with None nothing."""
@@ -118,7 +132,7 @@ class ViewState(QObject):
 
     def open_to(self, depth: int) -> None:
         """Forget all folds, and expand every row to a depth."""
-        unused = (root for root in self.index.roots if root.kind != "collection")
+        unused = (root for root in self.index.roots if root.kind in DEFINITIONS)
         self.folds = Folds(depth, {(key_of(root.address),): False for root in unused if depth == 0})
         self._refold()
 
@@ -143,9 +157,11 @@ class ViewState(QObject):
         """The items that mention some text, whether they are folded away or not."""
 
         def words(item: Item) -> str:
-            return f"{name_of(item)}\n{target_of(item)}\n{self.index.guard_text(item)}\n{item.note}".lower()
+            does = self.index.clause_text(call) if (call := call_of(item)) else ""
+            return f"{name_of(item)}\n{does}\n{self.index.guard_text(item)}\n{item.note}".lower()
 
-        return [item.address for item in self.index.everything() if text and text.lower() in words(item)]
+        shown = (one for one in self.index.everything() if not file_of(one.address) or self.index.route(one))
+        return [item.address for item in shown if text and text.lower() in words(item)]
 
     def _expand_to(self, item: Item, caller: DiagramRow | None) -> RowPath:
         """Open the folds on a route to an item, through `caller` if possible. Returns its row's path."""
@@ -157,8 +173,8 @@ class ViewState(QObject):
         else:
             within = self.index.route(item, focus) if (focus := self.locate(self.focus)) else None
             self.focus = self.focus if within else None
-            path, route = (), within or self.index.route(item) or [item]
-        if len(path) + len(route) > 2 * MAX_DEPTH - 2:
+            path, route = (), within or self.index.route(item) or []
+        if not route or len(path) + len(route) > 2 * MAX_DEPTH - 2:
             path, route = (), [item.parent, item] if item.parent else [item]
             self.focus = route[0].address
         for step in route:
@@ -225,5 +241,5 @@ class ViewState(QObject):
 
     def _on_checked(self) -> None:
         if self.document.plan and not self.document.broken:
-            self.marks = ProblemMarks.of(self.document.plan, self.index, self.document.problems)
+            self.marks = ProblemMarks.of(self.index, self.document.problems)
         self.marks_changed.emit()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
+from abode.diagram.index import DECLARATIONS
 from abode.diagram.scene import Box, Card, Scene, Shape
 from abode.editing.editor import Editor
 from posh.plan import edits
@@ -37,6 +38,8 @@ def drop_at(editor: Editor, scene: Scene, point: QPointF, dragged: Dragged) -> D
     card = next(filter(None, nearby), None)
     if card is None or (card is scene.footer and not card.rect.contains(point)):
         return _onto_nothing(editor, scene, point, dragged)
+    if card.row.file or card.row.kind in DECLARATIONS:
+        return None
     if isinstance(dragged, Address):
         return _move(editor, card, point, dragged)
     row = card.row

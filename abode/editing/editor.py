@@ -1,13 +1,22 @@
 """The operations that change a plan, applied to the selection."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from abode.diagram.index import name_of, owner_of, target_of
+from abode.diagram.index import (
+    DECLARATIONS,
+    DEFINITIONS,
+    file_of,
+    file_title,
+    name_of,
+    owner_of,
+    target_of,
+    within_file,
+)
 from abode.document.view_state import ViewState
 from abode.editing import fields
 from abode.editing.fields import Field
@@ -49,7 +58,7 @@ class Editor(QObject):
     """Applies edits to a document as undo steps, and asks for the fields that new items need."""
 
     refused = Signal(str)  # why an edit was not made
-    input_requested = Signal(object, object, str)  # fields to fill in, their undo group, the first text
+    input_requested = Signal(object, object)  # fields to fill in, and their undo group
 
     def __init__(self, state: ViewState) -> None:
         super().__init__(state)
@@ -71,11 +80,29 @@ class Editor(QObject):
             return False
         return True
 
-    def write(self, field: Field, address: Address, text: str, undo_group: object = None) -> None:
-        """Set a field of an item from typed text. Raises EditError if the text is not valid."""
+    def refuses(self, address: Address | None) -> bool:
+        """Whether an item is in a used file, and so cannot be edited here. If it is, the user is told."""
+        if key := file_of(address):
+            self.refused.emit(f"This is part of {file_title(key)}. Press F12 to open that file and edit it.")
+        return bool(key)
+
+    def write(
+        self,
+        field: Field,
+        address: Address,
+        text: str,
+        undo_group: object = None,
+        constants: Mapping[str, str] | None = None,
+    ) -> None:
+        """Set a field of an item from typed text, after adding any new `constants` that it needs.
+
+        Raises EditError if the text is not valid.
+        """
         state, was = self.view_state, self.view_state.address
 
         def change(plan: Plan) -> Edit:
+            for name, value in (constants or {}).items():
+                plan = edits.add_constant(plan, name, value).plan
             edit = field.write(plan, address, text if field.multiline else text.strip())
             now = edit.selected
             if now and now != address and now.kind == address.kind:
@@ -87,16 +114,19 @@ class Editor(QObject):
 
         self.perform(field.label, change, undo_group)
 
-    def ask(self, *wanted: Field, undo_group: object = None, text: str = "") -> None:
-        """Have the user fill in some fields of the selected item, starting from `text` if it is given."""
-        self.input_requested.emit(wanted, undo_group, text)
+    def ask(self, *wanted: Field, undo_group: object = None) -> None:
+        """Have the user fill in some fields of the selected item."""
+        if not self.refuses(self.view_state.address):
+            self.input_requested.emit(wanted, undo_group)
 
-    def add(self, label: str, change: Change, skip: Sequence[Field] = ()) -> None:
+    def add(
+        self, label: str, change: Change, skip: Sequence[Field] = (), first: Sequence[Field] = ()
+    ) -> None:
         """Add an item, and lead the user through its fields. It is all one undo step."""
         undo_group = object()
         if self.attempt(label, change, undo_group) and self.view_state.address:
             wanted = fields.NEW_ITEM_FIELDS[self.view_state.address.kind]
-            self.ask(*(one for one in wanted if one not in skip), undo_group=undo_group)
+            self.ask(*first, *(one for one in wanted if one not in skip), undo_group=undo_group)
 
     def add_drive(self, place: Place | None = None, target: str = "") -> None:
         """Add a drive: by default after the one that holds the selection, or else last."""
@@ -111,6 +141,8 @@ class Editor(QObject):
         place = place or self.insertion_place()
         if place is None:
             self.refused.emit("Select a competence or a pattern to add to.")
+        elif self.refuses(place.anchor):
+            return
         elif place.anchor.kind in ("pattern", "step"):
             self.add("new step", lambda plan: edits.add_step(plan, place, target or "idle"))
         else:
@@ -124,48 +156,62 @@ class Editor(QObject):
         if row.kind in ("element", "step"):
             return Place(row.item.address, "after")
         container = row.target.definition if row.target else row.item
-        return Place(container.address) if container and container.kind != "collection" else None
+        return Place(container.address) if container and container.kind in DEFINITIONS else None
 
     def _add_member(self, kind: str, place: Place, target: str) -> None:
+        unfinished = self._unfinished(target)
+        does = target if target and not unfinished else "idle"
+
         def change(plan: Plan) -> Edit:
             label = edits.fresh_name(plan, f"do-{target.replace('_', '-')}" if target else f"new-{kind}")
             if kind == "drive":
-                return edits.add_drive(plan, label, target or "idle", place=place)
-            return edits.add_element(plan, place, label, target or "idle")
+                return edits.add_drive(plan, label, does, place=place)
+            return edits.add_element(plan, place, label, does)
 
-        self.add(f"new {kind}", change, skip=[fields.DOES] if target else [])
+        first = [fields.DOES.starting(unfinished)] if unfinished else []
+        self.add(f"new {kind}", change, [fields.DOES] if target else [], first)
+
+    def _unfinished(self, name: str) -> str:
+        """How a use of a name starts if it needs arguments or a threshold, and otherwise nothing."""
+        if any(one.required for one in self.view_state.signature_of(name).parameters):
+            return f"{name}()"
+        entry = self.view_state.libraries.by_name.get(name)
+        return f"{name} >= " if entry and entry.kind == "sense" and entry.is_number else ""
 
     def add_definition(self, kind: Literal["competence", "pattern"]) -> None:
         add = edits.add_competence if kind == "competence" else edits.add_pattern
         self.add(f"new {kind}", lambda plan: add(plan, edits.fresh_name(plan, f"new-{kind}")))
 
     def add_test(self, place: Place, sense: str) -> None:
-        """Add a test of a sense. For a number, the field opens for the user to type the threshold."""
-        entry, owner = self.view_state.libraries.by_name.get(sense), owner_of(place.anchor)
+        """Add a test of a sense. If it needs arguments or a threshold, the field opens for them."""
+        state, owner, unfinished = self.view_state, owner_of(place.anchor), self._unfinished(sense)
+        item, field = state.locate(owner), fields.field_at(owner.kind, "trigger")
         if owner.kind in ("pattern", "step"):
-            added = self.attempt(
-                "new step", lambda plan: edits.add_step(plan, place, sense), group := object()
-            )
-            if added and entry and entry.is_number:
-                self.ask(fields.STEP, undo_group=group, text=f"{sense} >= ")
-            return
-        item, field = self.view_state.locate(owner), fields.field_at(owner.kind, "trigger")
-        if entry and entry.is_number and item and field:
-            self.view_state.reveal(owner)
-            so_far = field.read(self.view_state.index, item)
-            self.ask(field, text=" and ".join(filter(None, [so_far, f"{sense} >= "])))
+            self.add_call(place, sense)
+        elif unfinished and item and field:
+            state.reveal(owner)
+            so_far = state.index.guard_text(item, among_others=True)
+            self.ask(field.starting(" and ".join(filter(None, [so_far, unfinished]))))
         else:
             self.attempt("new test", lambda plan: edits.add_clause(plan, place, sense))
 
     def set_target(self, address: Address, name: str) -> None:
-        """Make a drive or an element call `name`."""
-        self.attempt(fields.DOES.label, lambda plan: edits.set_target(plan, address, name))
+        """Make a drive or an element call `name`. If it needs arguments, the field opens for them."""
+        if unfinished := self._unfinished(name):
+            self.view_state.reveal(address)
+            self.ask(fields.DOES.starting(unfinished))
+        else:
+            self.attempt(fields.DOES.label, lambda plan: edits.set_target(plan, address, name))
 
     def insert_name(self, name: str, *, is_sense: bool) -> None:
         """Put a name from the library into the selected item."""
-        address = owner_of(self.view_state.address or COLLECTION)
+        selected = self.view_state.address
+        selected = None if selected and selected.kind in DECLARATIONS else selected
+        address = owner_of(selected or COLLECTION)
         place = Place(address, "after" if address.kind == "step" else "last")
-        if is_sense and self.view_state.address is None:
+        if self.refuses(address):
+            return
+        if is_sense and selected is None:
             self.refused.emit("Select the drive or element that should test it.")
         elif is_sense:
             self.add_test(place, name)
@@ -176,12 +222,18 @@ class Editor(QObject):
 
     def add_call(self, place: Place, name: str) -> None:
         """Add a drive, an element or a step that calls `name`."""
-        if place.anchor.kind in ("pattern", "step"):
-            self.attempt("new step", lambda plan: edits.add_step(plan, place, name))
-        elif place.anchor.kind in ("collection", "drive"):
+        if place.anchor.kind in ("collection", "drive"):
             self.add_drive(place, name)
-        else:
+        elif place.anchor.kind not in ("pattern", "step"):
             self.add_inside(place, name)
+        elif unfinished := self._unfinished(name):
+            self.view_state.reveal(place.anchor)
+            step = fields.prompt(
+                "New step", "", lambda plan, _, text: edits.add_step(plan, place, text), "steps"
+            )
+            self.ask(step.starting(unfinished))
+        else:
+            self.attempt("new step", lambda plan: edits.add_step(plan, place, name))
 
     def on_selection(self, label: str, edit: ItemEdit, *, top_first: bool = False, keep: bool = True) -> None:
         """Apply an edit to every selected item, as one undo step, and `keep` them selected.
@@ -227,6 +279,10 @@ class Editor(QObject):
             label, toggle = ("unmute", edits.unmute) if guard.muted else ("mute", edits.mute)
             self.attempt(label, lambda plan: replace(toggle(plan, guard.address), selected=item.address))
 
+    def toggle_once(self) -> None:
+        once = not (self.view_state.row and self.view_state.row.once)
+        self.on_selection("change of “once”", lambda plan, address: edits.set_once(plan, address, once))
+
     def move(self, *, up: bool) -> None:
         self.on_selection("move", edits.move_up if up else edits.move_down, top_first=up)
 
@@ -248,6 +304,9 @@ class Editor(QObject):
         """Ask for a new name for the selection's `subject`, and replace every use of it."""
         old, definitions = self.subject(), self.view_state.index.definitions
 
+        if old in definitions and self.refuses(definitions[old].address):
+            return
+
         def write(plan: Plan, address: Address, new: str) -> Edit:
             edit = edits.rename(plan, old, new)
             if renamed := self.view_state.index.definitions.get(old):
@@ -267,9 +326,9 @@ class Editor(QObject):
 
     def copy(self) -> list[str]:
         """The text of each selected item, with the definitions that it needs."""
-        plan = self.view_state.document.plan
+        plan = self.view_state.index.plan_of(self.view_state.file)
         try:
-            return [edits.copy(plan, address) for address in self.view_state.selection] if plan else []
+            return [edits.copy(plan, within_file(one)) for one in self.view_state.selection] if plan else []
         except EditError as error:
             self.refused.emit(as_sentence(error))
             return []
@@ -283,7 +342,8 @@ class Editor(QObject):
                 done = edits.paste(done.plan, piece, done.selected)
             return done
 
-        self.attempt("paste", change)
+        if not self.refuses(self.view_state.address):
+            self.attempt("paste", change)
 
     def set_world(self, world: str | None) -> None:
         """Name a world in the plan's header, or with None leave the editor to guess it."""

@@ -1,60 +1,24 @@
 """The widgets for typing one field, with wrapping, name completion and an error message."""
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+import re
+
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
-from PySide6.QtWidgets import QFrame, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from abode.document.text_offsets import index_at, selection_in, utf16_length
-from abode.editing.completion import Completion, complete
+from abode.editing.completion import complete
 from abode.editing.editor import Editor, as_sentence
 from abode.editing.fields import Field
+from abode.editing.suggestion_popup import SuggestionPopup
 from abode.style import widgets
 from abode.style.keys import COMPLETE, sequences
-from abode.style.theme import width_of
 from abode.style.widgets import ENTER
-from posh.plan.edits import Address, EditError
+from posh.plan.edits import Address, EditError, variables_at
 from posh.plan.model import Plan
 
-_VISIBLE_SUGGESTIONS = 7
+_VARIABLE = re.compile(r'"[^"]*"|\$([\w-]+)')
 _MAX_LINES = 12
-
-
-class SuggestionPopup(QFrame):
-    """The completion list. It floats in the window, and never takes the focus from the field."""
-
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setObjectName("completions")
-        self.list = widgets.as_code(QListWidget())
-        self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._detail = widgets.label(name="hint", wraps=True)
-        self._detail.setMargin(4)
-        self.completion = Completion(0, 0, [], False)
-        widgets.column(self, self.list, self._detail, margins=(3, 3))
-        self.list.currentRowChanged.connect(self._describe)
-
-    def show_completion(self, completion: Completion, field: QWidget) -> None:
-        """Show suggestions below a field, or above it if there is no room."""
-        self.completion = completion
-        self.list.clear()
-        self.list.addItems([one.text for one in completion.suggestions])
-        self.show()
-        self.list.setFixedHeight(self.list.sizeHintForRow(0) * min(self.list.count(), _VISIBLE_SUGGESTIONS))
-        widest = max(width_of(one.text, "code") for one in completion.suggestions)
-        self.setFixedWidth(max(min(field.width(), 420), int(widest) + 36))
-        self.list.setCurrentRow(0 if completion.confident else -1)
-        self._describe(0)
-        window, corner = self.window(), field.mapTo(self.window(), QPoint(0, field.height() + 2))
-        fits_below = corner.y() + self.height() + 40 <= window.height()
-        y = corner.y() if fits_below else corner.y() - field.height() - self.height() - 4
-        self.move(max(0, min(corner.x(), window.width() - self.width() - 4)), y)
-        self.raise_()
-
-    def _describe(self, row: int) -> None:
-        if 0 <= row < len(self.completion.suggestions):
-            self._detail.setText(self.completion.suggestions[row].detail)
-            self.setFixedHeight(self.list.height() + self._detail.heightForWidth(self.width() - 8) + 8)
 
 
 class FieldText(QPlainTextEdit):
@@ -69,6 +33,7 @@ class FieldText(QPlainTextEdit):
         self.suggestions: SuggestionPopup | None = None
         self._editor = editor
         self._field = field
+        self.address: Address | None = None  # of the item that it is for
         self.setProperty("field", True)
         if field.completes:
             widgets.as_code(self)
@@ -105,24 +70,29 @@ class FieldText(QPlainTextEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        before = self.text
+        before, cursor = self.text, self.textCursor()
+        closed = before.count("(") <= before.count(")") and not cursor.hasSelection()
+        if event.text() == ")" == self.document().characterAt(cursor.position()) and closed:
+            self.moveCursor(QTextCursor.MoveOperation.Right)  # completion has put that bracket in
+            self.hide_suggestions()
+            return
         super().keyPressEvent(event)
         if self.text != before:
-            self._suggest(asked=False)
+            self.suggest()
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End):
             self.hide_suggestions()
 
     def _handle(self, event: QKeyEvent) -> bool:
         key, modifiers = event.key(), event.modifiers()
-        offered = self.suggestions.list if self.suggestions and self.suggestions.isVisible() else None
+        offered = self.suggestions.list if self.suggestions and self.suggestions.list.isVisible() else None
         if QKeySequence(event.keyCombination()) in sequences(COMPLETE):
-            self._suggest(asked=True)
+            self.suggest(asked=True)
         elif offered is not None and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             row = offered.currentRow() + 1 if key == Qt.Key.Key_Down else max(offered.currentRow(), 0) - 1
             offered.setCurrentRow(row % offered.count())
         elif offered is not None and key in (*ENTER, Qt.Key.Key_Tab) and offered.currentRow() >= 0:
             self._accept()
-            if key in ENTER and self._field.completes == "targets":  # the field holds only one name
+            if key in ENTER and self._field.completes == "targets" and "(" not in self.text:  # it is complete
                 self.entered.emit(0)
         elif offered is not None and key == Qt.Key.Key_Escape:
             self.hide_suggestions()
@@ -137,10 +107,13 @@ class FieldText(QPlainTextEdit):
             return False
         return True
 
-    def _suggest(self, *, asked: bool) -> None:
+    def suggest(self, *, asked: bool = False) -> None:
+        """Show what fits at the cursor, and if the user `asked`, even before a letter is typed."""
         completes, state = self._field.completes, self._editor.view_state
         cursor = index_at(self.text, self.textCursor().position())
-        completion = complete(state, completes, self.text, cursor, asked=asked) if completes else None
+        completion = (
+            complete(state, completes, self.address, self.text, cursor, asked=asked) if completes else None
+        )
         if completion is None:
             self.hide_suggestions()
             return
@@ -151,11 +124,18 @@ class FieldText(QPlainTextEdit):
 
     def _accept(self) -> None:
         if self.suggestions:
-            start, end, offered, _ = self.suggestions.completion
+            start, end, offered, *_ = self.suggestions.completion
+            chosen = offered[self.suggestions.list.currentRow()].text
             cursor = selection_in(self.document(), *(utf16_length(self.text[:at]) for at in (start, end)))
-            cursor.insertText(offered[self.suggestions.list.currentRow()].text)
+            cursor.insertText(chosen)
             self.setTextCursor(cursor)
             self.hide_suggestions()
+            name = chosen.removesuffix("()")
+            if name != chosen and self._editor.view_state.signature_of(name).parameters:
+                self.moveCursor(QTextCursor.MoveOperation.Left)
+                self.suggest()
+            elif chosen.endswith("="):
+                self.suggest()
 
     def _fit(self) -> None:
         lines = max(round(self.document().size().height()), 3 if self._field.multiline else 1)
@@ -182,7 +162,10 @@ class FieldText(QPlainTextEdit):
 
 
 class FieldBox(QWidget):
-    """A field's caption, text area and error. It writes to the item that it loaded, not the selection."""
+    """A field's caption, text area and error. It writes to the item that it loaded, not the selection.
+
+    If its text has a `$name` that the plan lacks, it asks for a value and adds that constant too.
+    """
 
     def __init__(self, editor: Editor, field: Field) -> None:
         super().__init__()
@@ -194,8 +177,13 @@ class FieldBox(QWidget):
         self.error_label = widgets.label(name="error", wraps=True)
         self._editor = editor
         self._loaded = ""
-        widgets.column(self, self.caption, self.input, self.error_label, spacing=3)
+        self.new_value = widgets.as_code(QLineEdit())
+        self._asked_for = ""  # the constant that `new_value` is for
+        self._constants: dict[str, str] = {}
+        widgets.column(self, self.caption, self.input, self.error_label, self.new_value, spacing=3)
         self.error_label.hide()
+        self.new_value.hide()
+        self.new_value.returnPressed.connect(self._on_value_entered)
         self.input.textChanged.connect(self._clear_error)
         self.input.textChanged.connect(self._update_draft)
 
@@ -213,7 +201,8 @@ class FieldBox(QWidget):
             self.input.setPlainText(text)
             self.input.moveCursor(QTextCursor.MoveOperation.End)
         self.input.document().clearUndoRedoStacks()
-        self.address, self._loaded = address, self.input.text
+        self.address = self.input.address = address
+        self._loaded, self._constants = self.input.text, {}
         self._clear_error()
         self._update_draft()
 
@@ -222,8 +211,11 @@ class FieldBox(QWidget):
         if not self.is_pending or self.address is None:
             return True
         loaded, self._loaded = self._loaded, self.input.text
+        unknown = self._unknown_constants(self.address)
+        constants = {name: value for name, value in self._constants.items() if name in unknown}
         try:
-            self._editor.write(self.field, self.address, self.input.text, self.undo_group)
+            self._editor.write(self.field, self.address, self.input.text, self.undo_group, constants)
+            self._clear_error()
         except EditError as error:
             self._loaded = loaded
             self._show_error(as_sentence(error))
@@ -231,10 +223,41 @@ class FieldBox(QWidget):
             if error.column:
                 indent = len(self.input.text) - len(self.input.text.lstrip())
                 self.input.place_cursor(indent + error.column - 1)
+            if unknown:
+                self._ask_for(next((name for name in unknown if name not in constants), unknown[-1]))
             return False
         finally:
             self._update_draft()
         return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:  # from `new_value`
+            self.input.setFocus()
+            self.input.escaped.emit()
+
+    def _unknown_constants(self, address: Address) -> list[str]:
+        plan = self._editor.view_state.document.plan
+        if not (plan and self.field.completes and "$" in self.input.text):
+            return []
+        known = {name.removeprefix("$") for name in variables_at(plan, address)}
+        return [name for name in _VARIABLE.findall(self.input.text) if name and name not in known]
+
+    def _ask_for(self, name: str) -> None:
+        if name != self._asked_for:
+            self._asked_for = name
+            self.new_value.clear()
+        self.new_value.setPlaceholderText(f"A value adds ${name}")
+        self.new_value.setAccessibleName(f"Value of the new constant {name}")
+        self.new_value.show()
+        if self.input.hasFocus():
+            self.new_value.setFocus()
+
+    def _on_value_entered(self) -> None:
+        if value := self.new_value.text().strip():
+            self._constants[self._asked_for] = value
+        self.input.setFocus()
+        if value:
+            self.input.entered.emit(0)
 
     def _update_draft(self) -> None:
         field, address, text = self.field, self.address, self.input.text
@@ -248,6 +271,7 @@ class FieldBox(QWidget):
     def _clear_error(self) -> None:
         if self.error_label.text():
             self._show_error("")
+            self.new_value.hide()
 
     def _show_error(self, why: str) -> None:
         self.error_label.setText(why)

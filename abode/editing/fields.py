@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from abode.diagram.index import ItemIndex, name_of, target_of
+from abode.diagram.index import ItemIndex, name_of
 from abode.diagram.scene import Part
 from posh.plan import edits
 from posh.plan.edits import Address, Edit, EditError, Item, Kind
@@ -28,6 +28,11 @@ class Field:
     placeholder: str = ""
     completes: NameKinds | None = None
     multiline: bool = False  # it may have several lines
+    start: str = field(default="", compare=False)  # what to begin typing with, in place of its value
+
+    def starting(self, text: str) -> "Field":
+        """The same field, opened with `text` already typed."""
+        return replace(self, start=text)
 
     @property
     def label(self) -> str:
@@ -37,6 +42,10 @@ class Field:
 
 def _clause(index: ItemIndex, item: Item) -> str:
     return index.clause_text(item.node)
+
+
+def _target(index: ItemIndex, item: Item) -> str:
+    return index.clause_text(item.node.target)
 
 
 def _period(index: ItemIndex, item: Item) -> str:
@@ -81,10 +90,26 @@ def _documentation(part: int, caption: str) -> Field:
     return Field(caption, read, write, multiline=part == 2)
 
 
-NAME = Field("Name", lambda index, item: name_of(item), edits.set_label)
+def _rename(plan: Plan, address: Address, text: str) -> Edit:
+    if address.kind == "constant":
+        return edits.rename_constant(plan, address.name, text)
+    return edits.set_label(plan, address, text)
+
+
+def _set_value(plan: Plan, address: Address, text: str) -> Edit:
+    return edits.set_constant(plan, address.name, text)
+
+
+def _parameters(index: ItemIndex, item: Item) -> str:
+    return edits.show_parameters(item.node)
+
+
+NAME = Field("Name", lambda index, item: name_of(item), _rename)
+VALUE = Field("Value", lambda index, item: edits.show_operand(item.node.value), _set_value, "detail")
+PARAMETERS = Field("Parameters", _parameters, edits.set_parameters, "detail", "none; or $kind, $n=12")
 TRIGGER = Field("When", ItemIndex.guard_text, edits.set_guard, "trigger", "always", "senses")
 GOAL = Field("Until", ItemIndex.guard_text, edits.set_guard, "trigger", "no goal", "senses")
-DOES = Field("Does", lambda index, item: target_of(item), _or_new(edits.set_target), "target", "", "targets")
+DOES = Field("Does", _target, _or_new(edits.set_target), "target", "", "targets")
 PERIOD = Field("At most every", _period, edits.set_period, "limit", "no limit; or 0.5 s, 2 min")
 TIME_OUT = Field("Time-out (kept for other tools)", _period, edits.set_period, "limit", "none")
 TRIES = Field("Tries", _tries, _set_tries, "limit", "no limit")
@@ -92,16 +117,30 @@ NOTE = Field("Note", lambda _, item: item.note, edits.set_note, "note", "Why is 
 STEP = Field("Step", _clause, _or_new(edits.set_clause), "name", "an action, or a test", "steps")
 CLAUSE = Field("Test", _clause, edits.set_clause, "clause", "", "senses")
 DOCUMENTATION = _documentation(0, "Title"), _documentation(1, "Author"), _documentation(2, "About this plan")
-OF_ITEMS = NAME, STEP, TRIGGER, GOAL, DOES, PERIOD, TRIES, NOTE, TIME_OUT  # in the inspector's order
+OF_ITEMS = (
+    NAME,
+    PARAMETERS,
+    VALUE,
+    STEP,
+    TRIGGER,
+    GOAL,
+    DOES,
+    PERIOD,
+    TRIES,
+    NOTE,
+    TIME_OUT,
+)  # in the inspector's order
 
 FIELDS: dict[Kind, tuple[Field, ...]] = {
     "collection": (NAME, GOAL, NOTE),
     "drive": (NAME, TRIGGER, DOES, PERIOD, NOTE),
     "element": (NAME, TRIGGER, DOES, TRIES, NOTE),
-    "competence": (NAME, GOAL, NOTE, TIME_OUT),
-    "pattern": (NAME, NOTE, TIME_OUT),
+    "competence": (NAME, PARAMETERS, GOAL, NOTE, TIME_OUT),
+    "pattern": (NAME, PARAMETERS, NOTE, TIME_OUT),
     "step": (STEP,),
     "clause": (CLAUSE,),
+    "constant": (NAME, VALUE, NOTE),
+    "use": (NOTE,),
 }
 
 # The fields that Enter steps through when an item has just been added.
@@ -116,7 +155,7 @@ NEW_ITEM_FIELDS: dict[Kind, tuple[Field, ...]] = {
 
 def field_at(kind: Kind, part: Part) -> Field | None:
     """The field that is edited at a part of a card, if there is one."""
-    return next((field for field in FIELDS.get(kind, ()) if field.part == part), None)
+    return next((one for one in FIELDS.get(kind, ()) if one.part == part), None)
 
 
 def prompt(caption: str, text: str, write: Write, completes: NameKinds | None = None) -> Field:

@@ -14,6 +14,7 @@ from posh.library import Catalogue
 from posh.library.loading.loader import is_importable
 from posh.library.parameter import Parameter
 from posh.library.primitive import Kind, Primitive
+from posh.library.signature import NO_ARGUMENTS, Signature
 from posh.world import InputFile, SetupError, World
 from posh_arena.faults import user_errors
 from posh_arena.libraries import catalogue_for
@@ -38,6 +39,7 @@ class PrimitiveInfo:
     types: tuple[str, ...] = ()
     values: tuple[bool | int | str | None, ...] = ()
     race: str | None = None  # the only one that it suits
+    signature: Signature = NO_ARGUMENTS
 
     @property
     def is_number(self) -> bool:
@@ -60,6 +62,7 @@ class LibraryInfo:
     rules_error: str = ""  # if the rules were refused, the rest is as without them
     accepts_rules: bool = False
     accepts_races: bool = False
+    name_sets: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def of_other_races(self, used: Collection[str]) -> set[str]:
         """Return the names that do not suit the race of most of the actions that a plan has `used`."""
@@ -74,13 +77,13 @@ class LibraryInfo:
     def catalogue(self) -> Catalogue:
         """Return a catalogue of stand-ins, which the checks cannot tell from the primitives themselves."""
         stand_ins = [
-            Primitive(one.name, one.kind, _stand_in(one), Behaviour if one.group else None)
+            Primitive(one.name, one.kind, _stand_in(one), Behaviour if one.group else None, one.signature)
             for one in self.entries
         ]
         senses, actions = (
             {one.name: one for one in stand_ins if one.kind == kind} for kind in ("sense", "action")
         )
-        return Catalogue(senses, actions, self.parameters)
+        return Catalogue(senses, actions, self.parameters, self.name_sets)
 
 
 @cache
@@ -129,6 +132,7 @@ def _library_info(
         rules=rules,
         accepts_rules=world is not None and accepts_rules(world),
         accepts_races=world is not None and accepts_races(world),
+        name_sets={name: tuple(map(str, names)) for name, names in catalogue.name_sets.items()},
     )
 
 
@@ -157,7 +161,7 @@ def _describe(primitive: Primitive, race: str | None) -> PrimitiveInfo:
             types.append(next((n for n, kind in _TYPES.items() if option is kind or option == n), "object"))
     group = primitive.owner.__name__ if primitive.owner else ""
     about = primitive.name, primitive.kind, group, str(primitive.description), primitive.location
-    return PrimitiveInfo(*about, tuple(types), tuple(values), race)
+    return PrimitiveInfo(*about, tuple(types), tuple(values), race, primitive.signature)
 
 
 def _stand_in(info: PrimitiveInfo) -> Callable[[], object]:

@@ -99,6 +99,11 @@ class LibraryLoader(QObject):
         self.files, self.world_file = tuple(dict.fromkeys(files)), world_file
         self.reload()
 
+    def copy_from(self, other: "LibraryLoader") -> None:
+        """Load what another document has loaded, for a file that the other uses."""
+        self.insisted, self.rules = other.world_name, other.rules
+        self.use(other.files, other.world_file)
+
     def set_rules(self, rules: str | InputFile | None) -> None:
         """Load the library with these rules, which may add primitives. See `rules_error`."""
         if rules != self.rules:

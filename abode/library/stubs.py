@@ -5,6 +5,7 @@ import io
 import keyword
 import re
 import tokenize
+from collections.abc import Sequence
 from pathlib import Path
 
 from posh.fileio import write_atomically
@@ -15,13 +16,17 @@ class StubError(Exception):
     """A stub cannot be written. The message says why."""
 
 
-def write_stub(file: Path, name: str, kind: Kind, returns: str, base: tuple[str, str]) -> int:
+def write_stub(
+    file: Path, name: str, kind: Kind, returns: str, base: tuple[str, str], parameters: Sequence[str] = ()
+) -> int:
     """Add a method to the file's last behaviour, or to a new one, and return its line.
 
-    `base` is the module and name of a new behaviour's base class. Raises StubError, with the file unchanged.
+    `base` is the module and name of a new behaviour's base class, and `parameters` are like `n: int = 0`.
+    Raises StubError, with the file unchanged.
     """
-    if not name.isidentifier() or keyword.iskeyword(name):
-        raise StubError(f"'{name}' cannot be the name of a Python method. Rename it first, with _ for -.")
+    for word, role in (name, "method"), *((one.partition(":")[0], "parameter") for one in parameters):
+        if not word.isidentifier() or keyword.iskeyword(word):
+            raise StubError(f"'{word}' cannot be the name of a Python {role}. Rename it first, with _ for -.")
     try:
         data = file.read_bytes() if file.exists() else b'"""Senses and actions of my own."""\n'
         encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
@@ -30,7 +35,7 @@ def write_stub(file: Path, name: str, kind: Kind, returns: str, base: tuple[str,
         lines = io.StringIO(source, newline="").readlines()
         if lines and not lines[-1].endswith(("\n", "\r")):
             lines[-1] += ending
-        line = _insert(lines, ast.parse(source), name, kind, returns, base, ending)
+        line = _insert(lines, ast.parse(source), name, kind, parameters, returns, base, ending)
         ast.parse("".join(lines))
         write_atomically(file, "".join(lines).encode(encoding))
     except SyntaxError as error:
@@ -45,6 +50,7 @@ def _insert(
     module: ast.Module,
     name: str,
     kind: Kind,
+    parameters: Sequence[str],
     returns: str,
     base: tuple[str, str],
     ending: str,
@@ -68,7 +74,7 @@ def _insert(
     placeholder = {"bool": "False", "str": '""'}.get(returns, "0")
     method = [
         f"@{kind}",
-        f"def {name}(self) -> {returns}:",
+        f"def {name}({', '.join(['self', *parameters])}) -> {returns}:",
         f'{indent}"""{purpose}"""',
         f"{indent}return {placeholder}",
     ]

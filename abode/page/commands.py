@@ -10,8 +10,9 @@ from abode.diagram.folds import MAX_DEPTH
 from abode.diagram.index import owner_of
 from abode.diagram.scene import Part
 from abode.editing import clipboard, fields
-from abode.page import file_actions
+from abode.page import file_actions, sharing
 from abode.page.page import Page
+from abode.page.used_tabs import file_at_selection
 from abode.page.views import Perspective
 
 OnPage = Callable[[Page], object]
@@ -42,17 +43,24 @@ def _has_diagram(page: Page) -> bool:
 
 
 def _selection_is(*kinds: str) -> OnPage:
-    return lambda page: _editable(page) and (item := page.view_state.address) and item.kind in kinds
+    """A test of whether the selection is the plan's own, and of one of some kinds."""
+
+    def test(page: Page) -> object:
+        state = page.view_state
+        return _editable(page) and state.address and state.address.kind in kinds and not state.file
+
+    return test
 
 
 _on_member = _selection_is("drive", "element")
 _movable = _selection_is("drive", "element", "step", "clause")
-_on_item = _selection_is("drive", "element", "step", "clause", "competence", "pattern")
+_on_named = _selection_is("drive", "element", "step", "clause", "competence", "pattern")
+_on_item = _selection_is("drive", "element", "step", "clause", "competence", "pattern", "constant", "use")
 
 
 def _field(page: Page, part: Part) -> fields.Field | None:
     address = page.view_state.address
-    if address is None or not _editable(page):
+    if address is None or page.view_state.file or not _editable(page):
         return None
     is_clause = (address.kind, part) == ("clause", "name")
     return fields.CLAUSE if is_clause else fields.field_at(owner_of(address).kind, part)
@@ -107,8 +115,22 @@ def _focus(page: Page) -> None:
 
 def _subject(page: Page) -> str:
     """The name that is highlighted in the library if that has the focus, or else selected in the plan."""
-    in_library = page.library.isAncestorOf(QApplication.focusWidget() or page) and page.library.current
-    return in_library.text if in_library else page.editor.subject()
+    return page.library.current.text if _in_library(page) and page.library.current else page.editor.subject()
+
+
+def _in_library(page: Page) -> bool:
+    return page.library.isAncestorOf(QApplication.focusWidget() or page)
+
+
+def _used_file(page: Page) -> str:
+    return "" if _in_library(page) else file_at_selection(page)[0]
+
+
+def _open_origin(page: Page) -> None:
+    if _used_file(page):
+        page.file_requested.emit()
+    else:
+        file_actions.show_source_of(page, _subject(page))
 
 
 def _can_move_left(page: Page) -> object:
@@ -118,7 +140,7 @@ def _can_move_left(page: Page) -> object:
 
 def _has_guard(page: Page) -> object:
     row = page.view_state.row
-    return _editable(page) and row and row.item.guard and row.clauses
+    return _editable(page) and row and row.item.guard and row.clauses and not row.file
 
 
 def _add_definition(kind: Literal["competence", "pattern"]) -> OnPage:
@@ -150,6 +172,7 @@ def _toggle_source_beside(page: Page) -> None:
 UNDO = PageCommand("&Undo", "Ctrl+Z", _undo, lambda page: page.document.history.done)
 REDO = PageCommand("&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.document.history.undone)
 MUTE = _on_diagram("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
+USE_FILE = PageCommand("Use a &file…", "Ctrl+Shift+O", sharing.use_file, _editable)
 
 Section = tuple[PageCommand, ...]
 
@@ -168,13 +191,17 @@ FIELDS: Section = (
     _field_command("Edit &trigger or goal", "T", "trigger"),
     _field_command("Edit what it d&oes", "D", "target"),
     _field_command("Edit per&iod or tries", "P", "limit"),
+    _field_command("Edit par&ameters or value", "V", "detail"),
     _field_command("Edit note", "N", "note"),
+    _on_diagram("Only once", "O", lambda page: page.editor.toggle_once(), _selection_is("drive"))._replace(
+        is_checked=lambda page: bool(page.view_state.row and page.view_state.row.once)
+    ),
 )
 CLIPBOARD: Section = (
     _on_diagram("Cu&t", "Ctrl+X", _cut),
-    _on_diagram("&Copy", "Ctrl+C", _copy),
+    _on_diagram("&Copy", "Ctrl+C", _copy, lambda page: _on_item(page) or page.view_state.file),
     _on_diagram("&Paste", "Ctrl+V", lambda page: page.editor.paste(clipboard.pieces()), _editable),
-    _on_diagram("D&uplicate", "Ctrl+Shift+D", lambda page: page.editor.duplicate()),
+    _on_diagram("D&uplicate", "Ctrl+Shift+D", lambda page: page.editor.duplicate(), _on_named),
     _on_diagram("&Delete", "Del, Backspace", lambda page: page.editor.delete()),
     MUTE,
     _on_diagram(
@@ -204,14 +231,26 @@ MOVE: Section = (
     ),
 )
 REFACTOR: Section = (
-    PageCommand("&Rename everywhere…", "Shift+F2", lambda page: page.editor.rename_everywhere(), _on_item),
+    PageCommand("&Rename everywhere…", "Shift+F2", lambda page: page.editor.rename_everywhere(), _on_named),
     PageCommand("Find u&ses", "Shift+F12", lambda page: page.problems.show_uses(_subject(page)), _subject),
     PageCommand("E&xtract a competence…", "Ctrl+Shift+X", lambda page: page.editor.extract(), _on_member),
     PageCommand(
-        "Open the primitive's source",
+        "&Make this number a constant…",
+        "Ctrl+Shift+K",
+        sharing.make_constant,
+        lambda page: _editable(page) and sharing.literals_at_selection(page),
+    ),
+    PageCommand(
+        "Mo&ve to a shared file…",
+        "Ctrl+Shift+E",
+        sharing.move_to_shared_file,
+        lambda page: _editable(page) and sharing.definition_at_selection(page),
+    ),
+    PageCommand(
+        "Open its file or source",
         "F12",
-        lambda page: file_actions.show_source_of(page, _subject(page)),
-        lambda page: _subject(page) in page.view_state.libraries.by_name,
+        _open_origin,
+        lambda page: _used_file(page) or _subject(page) in page.view_state.libraries.by_name,
     ),
     PageCommand(
         "Write the missing primitive…",
@@ -224,6 +263,7 @@ FIND: Section = (
     PageCommand("&Find…", "Ctrl+F", lambda page: page.views.find_bar.begin()),
     PageCommand("Search the &library", "Ctrl+K", lambda page: page.library.take_focus()),
     PageCommand("Go to the &inspector", "Ctrl+I", lambda page: page.inspector.take_focus()),
+    PageCommand("Go to the co&nstants", "Ctrl+J", lambda page: page.problems.show_constants()),
     PageCommand("Go to the next pr&oblem", "F8", lambda page: page.problems.go_to_next_problem()),
     PageCommand("Go to the diagram", "F6", lambda page: page.views.take_focus()),
 )

@@ -5,11 +5,11 @@ from pathlib import Path
 from abode import dialogs
 from abode.diagram.export import ExportError, export
 from abode.document.file import SaveError
+from abode.library import stub_signature
 from abode.library.stubs import StubError, write_stub
 from abode.page.page import Page
 from abode.panels.code_view import CodeView
 from posh.library.primitive import Kind
-from posh.plan.model import conditions_in
 
 
 def save(page: Page, *, elsewhere: bool = False) -> bool:
@@ -101,13 +101,9 @@ def write_missing_primitive(page: Page, name: str, kind: Kind) -> None:
         file = dialogs.file_to_write(page, f"Library for {name}", suggestion, dialogs.PYTHON, appends=True)
     if file is None or plan is None:
         return
-    tests = [one.value.value for one in conditions_in(plan) if one.sense.text == name and one.value]
-    # A test against 0 alone is how the language says "not".
-    ordered = any(one.sense.text == name and one.symbol not in ("==", "!=") for one in conditions_in(plan))
-    number = ordered or any(isinstance(value, (int, float)) and value != 0 for value in tests)
-    returns = "str" if any(isinstance(value, str) for value in tests) else "float" if number else "bool"
+    returns, parameters = stub_signature.return_type(plan, name), stub_signature.parameters(plan, name)
     try:
-        line = write_stub(file, name, kind, returns, libraries.inventory.base)
+        line = write_stub(file, name, kind, returns, libraries.inventory.base, parameters)
     except StubError as error:
         page.notice.notify(str(error))
         return

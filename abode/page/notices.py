@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from abode.diagram.index import file_title
+from abode.document.document import Document
 from abode.document.file import DocumentFile
 from abode.document.view_state import ViewState
 from abode.page.views import PlanViews
@@ -29,11 +31,38 @@ class DiskNotice(Notice):
             self.set_message("")
 
 
-class ViewNotice(Notice):
-    """Says that the plan is empty, or that the diagram is out of date or shows only one definition."""
+class VersionNotice(Notice):
+    """Says that an edit has made the plan one of version 2, until that is undone or acknowledged."""
 
-    def __init__(self, state: ViewState, views: PlanViews, go_to_error: Callable[[], object]) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
+        self._document = document
+        document.version_raised.connect(self._announce)
+        document.plan_changed.connect(self._withdraw)
+
+    def _announce(self) -> None:
+        self.notify(
+            "That needs version 2 of the plan language, so the header now says “lap: 2”. Older tools, such as"
+            " jyPOSH and the Java ABODE, will no longer read this file. Undo takes the header back too."
+        )
+
+    def _withdraw(self) -> None:
+        if self._document.plan and self._document.plan.version == 1:
+            self.set_message("")
+
+
+class ViewNotice(Notice):
+    """Says that the plan is empty or yaPOSH's, or that the diagram is stale or shows only one definition."""
+
+    def __init__(
+        self,
+        state: ViewState,
+        views: PlanViews,
+        go_to_error: Callable[[], object],
+        convert: Callable[[], object],
+    ) -> None:
+        super().__init__()
+        self._convert = convert
         self._state, self._views, self._go_to_error = state, views, go_to_error
         state.rows_changed.connect(self._refresh)
         views.switched.connect(self._refresh)
@@ -43,7 +72,8 @@ class ViewNotice(Notice):
         if not document.text.strip():
             self.set_message("There is nothing here yet.", ("&Start a plan", self._start_plan))
         elif document.broken and document.plan and self._views.shows_diagram:
-            message = "The source has errors. This is the last diagram that could be read."
+            where = file_title(next(one.used for one in document.problems if one.severity == "error"))
+            message = f"{where or 'The source'} has errors. This is the last diagram that could be read."
             self.set_message(message, ("Go to the e&rror", self._go_to_error))
         elif focus and self._views.shows_diagram:
             back = ("Show the whole plan (Esc)", lambda: self._state.set_focus(None))

@@ -1,5 +1,8 @@
 """One tab of the editor: a document with its views and panels."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -9,7 +12,7 @@ from abode.document.document import Document
 from abode.document.file import DocumentFile, FileContents
 from abode.document.view_state import ViewState
 from abode.editing.editor import Editor
-from abode.page.notices import DiskNotice, ViewNotice
+from abode.page.notices import DiskNotice, VersionNotice, ViewNotice
 from abode.page.panes import Mode, Panes
 from abode.page.views import PlanViews
 from abode.panels.bars import Notice
@@ -28,12 +31,16 @@ class Page(QWidget):
     notified = Signal(str)  # a message for the status bar
     theme_changed = Signal()
     released = Signal()
+    conversion_requested = Signal()
+    file_requested = Signal()  # the used file of the selection should open
 
     def __init__(self, contents: FileContents, store: SettingsStore) -> None:
         super().__init__()
         self.store = store
         self.mode: Mode = "design"
-        self.document = document = Document(contents.text, self)
+        file = contents.path or Path.cwd() / contents.title
+        self.find_page: Callable[[Path], Page | None] = lambda path: None  # the tab that has a file open
+        self.document = document = Document(contents.text, self, file, contents.used)
         self.file = DocumentFile(document, contents)
         self.autosave = Autosave(document, self.file, store)
         folds = store.folds_of(contents.path) if contents.path else None
@@ -41,13 +48,15 @@ class Page(QWidget):
         self.editor = Editor(state)
         self.library = LibraryPanel(state)
         self.inspector = Inspector(self.editor)
-        self.problems = ProblemsPanel(state)
+        self.problems = ProblemsPanel(self.editor)
         self.views = views = PlanViews(self.editor)
         self.canvas = views.canvas
         self.notice = Notice()
-        view_notice = ViewNotice(state, views, self.problems.go_to_next_problem)
+        view_notice = ViewNotice(
+            state, views, self.problems.go_to_next_problem, self.conversion_requested.emit
+        )
         self.panes = Panes(
-            [self.notice, DiskNotice(self.file), view_notice, views.find_bar],
+            [self.notice, DiskNotice(self.file), VersionNotice(document), view_notice, views.find_bar],
             views,
             {"library": self.library, "inspector": self.inspector, "problems": self.problems},
         )
@@ -103,6 +112,9 @@ class Page(QWidget):
         state.folds_changed.connect(self.save_folds)
         views.about_to_switch.connect(self.commit)
         views.mouse.uses_requested.connect(self.problems.show_uses)
+        views.mouse.file_requested.connect(self.file_requested)
+        self.inspector.file_requested.connect(self.file_requested)
+        self.problems.room_wanted.connect(self.panes.make_room_below)
         self.inspector.done.connect(views.take_focus)
         library.dragged.connect(views.mouse.drag_from_library)
         library.dropped.connect(views.mouse.end_drag)

@@ -10,7 +10,7 @@ from abode.style import widgets
 
 Mode = Literal["design", "debug", "compare"]
 
-_LIBRARY_WIDTH, _INSPECTOR_WIDTH, _PROBLEMS_HEIGHT = 264, 260, 96
+_LIBRARY_WIDTH, _INSPECTOR_WIDTH, _PROBLEMS_HEIGHT, _TABLE_HEIGHT = 264, 260, 96, 190
 
 
 class Panes(QSplitter):
@@ -31,6 +31,12 @@ class Panes(QSplitter):
             (panels["inspector"], _INSPECTOR_WIDTH, False),
         )
         widgets.fill_splitter(self, (self._columns, 400, True), (panels["problems"], _PROBLEMS_HEIGHT, False))
+
+    def make_room_below(self) -> None:
+        """Make the bottom panel tall enough for a table."""
+        above, below, *rest = self.sizes()
+        more = max(_TABLE_HEIGHT - below, 0)
+        self.setSizes([above - more, below + more, *rest])
 
     def add_debug_widgets(
         self, notice: QWidget, header: QWidget, sides: Mapping[Mode, QWidget], footer: QWidget

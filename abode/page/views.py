@@ -31,6 +31,7 @@ class PlanViews(QSplitter):
 
     about_to_switch = Signal()
     switched = Signal()
+    problem_elsewhere = Signal(object)  # the user wants to see a problem that is in a used file
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -90,6 +91,9 @@ class PlanViews(QSplitter):
 
     def go_to_problem(self, problem: Diagnostic) -> None:
         """Select the item that a problem is about, or show its place in the source if it has none."""
+        if problem.used:
+            self.problem_elsewhere.emit(problem)
+            return
         plan = self._state.document.current_plan()
         address = address_at(plan, offset_of(plan, problem.line, problem.column)) if plan else None
         if address:
@@ -99,15 +103,15 @@ class PlanViews(QSplitter):
         if address is None or not self.shows_diagram:
             self.source.go_to(problem.line, problem.column)
 
-    def _begin_input(self, fields: Sequence[Field], undo_group: object, text: str) -> None:
+    def _begin_input(self, fields: Sequence[Field], undo_group: object) -> None:
         if not self.shows_diagram:
             self.set_perspective(self.canvas.drawing, beside=True)
-        self.inline_editor.begin(fields, undo_group, text)
+        self.inline_editor.begin(fields, undo_group)
 
     def _mark_source(self) -> None:
         item = self._state.item
         move_cursor = not self.source.hasFocus() and not self._following_source
-        self.source.mark(item.node.span if item else None, move_cursor=move_cursor)
+        self.source.mark(item.node.span if item and not self._state.file else None, move_cursor=move_cursor)
 
     def _follow_source(self, offset: int) -> None:
         document = self._state.document

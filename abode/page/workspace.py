@@ -15,6 +15,7 @@ from abode.document.autosave import recover_work
 from abode.document.file import FileContents
 from abode.page import file_actions
 from abode.page.page import Page
+from abode.page.used_tabs import UsedTabs
 from abode.panels.bars import Notice
 from abode.panels.welcome import WelcomeView
 from abode.settings import SettingsStore
@@ -42,6 +43,7 @@ class Workspace(QWidget):
         super().__init__()
         self.store, self.world, self.libraries = store, world, libraries
         self.pages: list[Page] = []
+        self._used_tabs = UsedTabs(self.pages, self.add, self.open, self.show_page)
         self.tabs = widgets.set_properties(
             QTabBar(), drawBase=False, expanding=False, movable=True, focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -93,7 +95,7 @@ class Workspace(QWidget):
     def open(self, path: Path, *, or_create: bool = False) -> Page | None:
         """Show the page of a plan's file. Returns None for a recording, or after reporting a failure."""
         path = path.absolute()
-        if page := next((page for page in self.pages if page.file.is_at(path)), None):
+        if page := self._used_tabs.page_at(path):
             self.show_page(page)
             return page
         if is_recording(path):
@@ -132,6 +134,7 @@ class Workspace(QWidget):
         page.library.source_requested.connect(partial(file_actions.show_source_of, page))
         page.problems.file_chosen.connect(partial(file_actions.show_code, page))
         page.inspector.stub_requested.connect(partial(file_actions.write_missing_primitive, page))
+        self._used_tabs.attach(page)
         self.page_added.emit(page)
         self.pages.append(page)
         self._stack.addWidget(page)
@@ -171,6 +174,7 @@ class Workspace(QWidget):
             self._stack.removeWidget(page)
             self.tabs.removeTab(index)
             page.deleteLater()
+            self._used_tabs.refresh()
             self.show_current()
 
     def confirm_close(self, page: Page) -> bool:

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QWidget
 
-from abode.diagram.index import owner_of, target_of
+from abode.diagram.index import file_title, owner_of, target_of
 from abode.editing import fields
 from abode.editing.completion import describe
 from abode.editing.editor import Editor, describe_problem
@@ -16,7 +16,7 @@ from abode.style import widgets
 from posh.library.primitive import Kind
 from posh.plan import edits
 from posh.plan.edits import COLLECTION, Item
-from posh.plan.model import Collection, Condition
+from posh.plan.model import Collection, Expression
 
 _KINDS = {
     "RDC": "Real time (RDC)",
@@ -38,6 +38,7 @@ class Inspector(QScrollArea):
 
     done = Signal()  # the focus should go back to the diagram
     stub_requested = Signal(str, str)  # a name and its kind
+    file_requested = Signal()  # the used file of the selection should open
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(widgetResizable=True)
@@ -50,6 +51,8 @@ class Inspector(QScrollArea):
         widgets.set_properties(self.kind, accessibleName="Clock", focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.stub_button = widgets.button("", self.request_stub)
+        self.open_button = widgets.button("", self.file_requested.emit, tip="F12")
+        self.once = QCheckBox("Once: stop when it has finished")
         self._clock = QWidget()
         widgets.column(self._clock, widgets.label("Clock", "hint"), self.kind, spacing=3)
         for kind, words in _KINDS.items():
@@ -57,7 +60,8 @@ class Inspector(QScrollArea):
         self.boxes = {field: FieldBox(editor, field) for field in (*fields.OF_ITEMS, *fields.DOCUMENTATION)}
         body = widgets.panel(QWidget())
         boxes, first_of_plan = list(self.boxes.values()), -len(fields.DOCUMENTATION)
-        parts = self.heading, *boxes[:first_of_plan], self._clock, *boxes[first_of_plan:]
+        parts = [self.heading, self.open_button, *boxes[:first_of_plan], self._clock, *boxes[first_of_plan:]]
+        parts.insert(parts.index(self.boxes[fields.PERIOD]) + 1, self.once)
         details = self.about, self.problems, self.stub_button
         widgets.column(body, *parts, *details, None, margins=(12, 14), spacing=10)
         self.setWidget(body)
@@ -68,6 +72,7 @@ class Inspector(QScrollArea):
             box.input.entered.connect(partial(self._on_entered, box))
             box.input.escaped.connect(partial(self._on_escaped, box))
         self.kind.activated.connect(self._set_kind)
+        self.once.clicked.connect(self._toggle_once)
         state.selection_changed.connect(self._show)
         state.marks_changed.connect(self._show_details)
         self._show()
@@ -85,9 +90,10 @@ class Inspector(QScrollArea):
         """The name and kind of the first primitive in the selection that no library has."""
         state, item = self._state, self._state.item
         known = state.libraries.by_name.keys() | state.index.definitions.keys()
-        for one in (item, *(item.guard.children if item.guard else ())) if item else ():
-            if target_of(one) and target_of(one) not in known:
-                return target_of(one), "sense" if isinstance(one.node, Condition) else "action"
+        for number, call in enumerate(state.index.calls_of(item) if item else ()):
+            acts = number == 0 and item and target_of(item) and not isinstance(item.node, Expression)
+            if call.text not in known:
+                return call.text, "action" if acts else "sense"
         return None
 
     def _show(self) -> None:
@@ -102,7 +108,13 @@ class Inspector(QScrollArea):
             elif field not in wanted and box.is_pending and box.address:
                 box.load(box.address)
             box.setVisible(field in wanted)
-            box.setEnabled(not state.document.broken)
+            box.setEnabled(not (state.document.broken or state.file))
+        self.once.setVisible(bool(item) and address.kind == "drive")
+        self.once.setEnabled(not state.document.broken)
+        self.once.setChecked(bool(state.row and state.row.once))
+        file = state.file or (state.row.name if state.row and state.row.kind == "use" else "")
+        self.open_button.setText(widgets.escape_mnemonics(f"Open {file_title(file)} to edit"))
+        self.open_button.setVisible(bool(file))
         self._clock.setVisible(bool(item) and address == COLLECTION)
         self._clock.setEnabled(not state.document.broken)
         if item and isinstance(item.node, Collection):
@@ -121,7 +133,7 @@ class Inspector(QScrollArea):
         state, item = self._state, self._state.item
         name = target_of(item) if item and not state.index.leads_to(item) else ""
         entry = state.libraries.by_name.get(name)
-        about = [f"{entry.name}: {describe(entry)}" if entry else ""]
+        about = [f"{entry.name}{entry.signature}: {describe(entry)}" if entry else ""]
         problems = state.marks.about(owner_of(state.address)) if state.address else []
         messages = [describe_problem(problem) for problem in problems[:5]]
         for label, lines in (self.about, about), (self.problems, messages):
@@ -146,6 +158,10 @@ class Inspector(QScrollArea):
         if box.address:
             box.load(box.address)
         self.done.emit()
+
+    def _toggle_once(self) -> None:
+        self._state.select(self._state.row)  # the drive, and not a test of it
+        self._editor.toggle_once()
 
     def _set_kind(self) -> None:
         change = partial(edits.set_kind, kind=self.kind.currentData())

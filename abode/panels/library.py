@@ -4,8 +4,9 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTreeWidgetItem, QWidget
 
+from abode.diagram.index import file_of, file_title
 from abode.document.view_state import ViewState
-from abode.editing.completion import describe
+from abode.editing.completion import describe, describe_item
 from abode.editing.drops import LibraryName
 from abode.library.introspection import LibraryInfo, PrimitiveInfo
 from abode.panels.library_tree import LibraryTree, NameItem
@@ -86,7 +87,10 @@ class LibraryPanel(QWidget):
     def _fill(self) -> None:
         state, inventory = self._state, self._state.libraries.inventory
         counts = state.index.name_counts
-        names = (counts.keys() & state.libraries.by_name.keys(), list(state.index.definitions))
+        defined = [
+            (one.address, one.note, state.signature_of(name)) for name, one in state.index.definitions.items()
+        ]
+        names = (counts.keys() & state.libraries.by_name.keys(), defined)
         if inventory is not self._inventory or names != self._plan_names:
             self._inventory, self._plan_names = inventory, names
             self._rebuild(inventory, names[0])
@@ -97,14 +101,16 @@ class LibraryPanel(QWidget):
     def _rebuild(self, inventory: LibraryInfo, used: set[str]) -> None:
         listed: dict[str, list[NameItem]] = {title: [] for title in (*_USED, *_IN_PLAN)}
         for name, item in sorted(self._state.index.definitions.items()):
-            listed[_IN_PLAN[item.kind == "pattern"]].append(NameItem(name, f"A {item.kind} of this plan."))
+            file = file_title(file_of(item.address))
+            lines = listed.setdefault(f"From {file}" if file else _IN_PLAN[item.kind == "pattern"], [])
+            lines.append(NameItem(name, describe_item(item), self._state.signature_of(name)))
         self._other_races = inventory.of_other_races(used)
         for entry in sorted(inventory.entries, key=self._rank):
             title = f"{entry.kind.title()}s · {entry.group or 'built in'}"
             if entry.race and entry.name in self._other_races:
                 title = f"{entry.race.title()} {entry.kind}s"
             for heading in [title, _USED[entry.kind == "action"]] if entry.name in used else [title]:
-                line = NameItem(entry.name, describe(entry), is_sense=entry.kind == "sense")
+                line = NameItem(entry.name, describe(entry), entry.signature, is_sense=entry.kind == "sense")
                 listed.setdefault(heading, []).append(line)
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.clear()
@@ -157,7 +163,7 @@ class LibraryPanel(QWidget):
         line, libraries = self.tree.currentItem(), self._state.libraries
         entry = libraries.by_name.get(self.current.text) if self.current else None
         if isinstance(line, NameItem):
-            self.about.setText(f"{line.name.text}\n{line.about}")
+            self.about.setText(f"{line.title}\n{line.about}")
         elif self.search.text().strip():
             self.about.setText("Nothing in the library matches.")
         elif any(entry.group for entry in libraries.inventory.entries):

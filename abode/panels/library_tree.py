@@ -1,6 +1,7 @@
 """The tree widget of the library panel, which wraps long names instead of cutting them."""
 
 import re
+from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -12,6 +13,7 @@ from abode.diagram.scene import Box, Label, Line, Shape
 from abode.editing.drops import LibraryName
 from abode.style.theme import LIGHT, Face, width_of
 from abode.style.widgets import ModelIndex
+from posh.library.signature import Signature
 
 _LINE = 16
 _PADDING = 3
@@ -22,20 +24,22 @@ _COUNT_ROOM = 24
 class NameItem(QTreeWidgetItem):
     """The tree item of a primitive or a definition. `words` is the text that a search looks in."""
 
-    def __init__(self, text: str, about: str, *, is_sense: bool = False) -> None:
-        super().__init__([text])
+    def __init__(self, text: str, about: str, signature: Signature, *, is_sense: bool = False) -> None:
+        brief = (replace(one, types=(), choices=(), name_sets=()) for one in signature.parameters)
+        super().__init__([f"{text}{Signature(tuple(brief))}"])
+        self.title = f"{text}{signature}"
         self.name, self.about = LibraryName(text, is_sense), about
         self.uses = 0
         self.words = f"{text} {text.replace('_', ' ')} {about}".lower()
-        self.setToolTip(0, f"<p><b>{escape(text)}</b><br>{escape(about)}</p>")
+        self.setToolTip(0, f"<p><b>{escape(self.title)}</b><br>{escape(about)}</p>")
 
 
 def wrapped(text: str, face: Face, room: float) -> list[str]:
-    """Break text into lines that fit `room`: after a `_`, a `-` or a space if possible."""
+    """Break text into lines that fit `room`: after a `_`, a `-`, a bracket or a space if possible."""
     if width_of(text, face) <= room:
         return [text]
     lines = [""]
-    for word in re.split(r"(?<=[-_ ])", text):
+    for word in re.split(r"(?<=[-_ (])", text):
         for piece in [word] if width_of(f"  {word}", face) <= room else word:
             if lines[-1].strip() and width_of(lines[-1] + piece, face) > room:
                 lines.append("  ")

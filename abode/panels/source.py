@@ -1,71 +1,31 @@
 """The Source perspective: the plan's text, highlighted, with its problems underlined."""
 
-import re
 from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
-    QFont,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
     QPainter,
     QPaintEvent,
     QResizeEvent,
-    QSyntaxHighlighter,
     QTextCharFormat,
     QTextCursor,
-    QTextDocument,
     QTextFormat,
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from abode.document.document import Document
 from abode.document.text_offsets import ShownText, difference, selection_in, utf16_length
+from abode.panels.highlighter import Highlighter
 from abode.style import widgets
 from abode.style.theme import LIGHT, Theme, font, width_of
 from posh.diagnostics import Diagnostic
 from posh.source import Span
 
-_TOKEN = re.compile(
-    r'(?P<comment>[;#].*)|(?P<action_ink>"[^"]*"?)|(?P<wire>[()])'
-    r"|(?<=\()(?:(?P<competence>C)|(?P<pattern>AP)|(?P<warning>S?R?DC)"
-    r"|(?P<soft>documentation|elements|drives|goal|trigger))(?![^\s()])"
-    r'|(?P<accent>[-+]?\.?\d[^\s()";#]*|[<>=!]+(?![^\s()]))|[^\s()";#]+',
-    re.IGNORECASE,
-)
-_IN_STRING = 1
 _MAX_FOUND = 2000
-_MAX_LINE = 20_000  # the rest of a longer line stays plain
-
-
-class _Highlighter(QSyntaxHighlighter):
-    """The syntax highlighter for `.lap` text."""
-
-    def __init__(self, document: QTextDocument) -> None:
-        super().__init__(document)
-        self._formats: dict[str, QTextCharFormat] = {}
-
-    def set_theme(self, theme: Theme) -> None:
-        for role in _TOKEN.groupindex:
-            self._formats[role] = made = QTextCharFormat()
-            made.setForeground(theme["soft" if role == "wire" else role])
-            if role in ("competence", "pattern", "warning"):
-                made.setFontWeight(QFont.Weight.Bold)
-        self.rehighlight()
-
-    def highlightBlock(self, text: str) -> None:
-        carried = int(self.previousBlockState() == _IN_STRING)
-        line, state = f'"{text}' if carried else text, 0
-        plain = line.isascii() or utf16_length(line) == len(line)
-        for token in _TOKEN.finditer(line, 0, _MAX_LINE):
-            if token.lastgroup in self._formats:
-                start, end = token.span() if plain else (utf16_length(line[:at]) for at in token.span())
-                start = max(start - carried, 0)
-                self.setFormat(start, end - carried - start, self._formats[token.lastgroup])
-            state = int(token.lastgroup == "action_ink" and token[0].count('"') == 1)
-        self.setCurrentBlockState(state)
 
 
 class _Gutter(QWidget):
@@ -108,7 +68,7 @@ class SourceView(QPlainTextEdit):
         self._search_text = ""
         self._underlined: list[tuple[QTextCursor, Diagnostic]] = []
         self._gutter = _Gutter(self)
-        self._highlighter = _Highlighter(self.document())
+        self._highlighter = Highlighter(self.document())
         widgets.as_code(self)
         self.setAccessibleName("Source")
         self.setUndoRedoEnabled(False)
@@ -209,7 +169,8 @@ class SourceView(QPlainTextEdit):
         if self._marked and self._document.is_current:
             layers.append((self._cursor_over(self._marked.start, self._marked.end), self._shade("tint")))
         layers += [(match, self._shade("found")) for match in self._matches()]
-        problems = sorted(self._document.problems, key=lambda problem: problem.severity == "error")
+        own = (problem for problem in self._document.problems if not problem.used)
+        problems = sorted(own, key=lambda problem: problem.severity == "error")
         self._underlined = [(self._cursor_at(one.line, one.column, one.length), one) for one in problems]
         self.problem_lines = {problem.line: problem.severity for problem in problems}
         for cursor, problem in self._underlined:

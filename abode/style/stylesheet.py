@@ -38,7 +38,9 @@ QLineEdit, QPlainTextEdit[field="true"] {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 6px 7px;
     selection-background-color: $accent; selection-color: $on_accent; }
 QPlainTextEdit[field="true"] { padding: 2px 3px; }
+QLineEdit#cell { padding: 0 2px; border-radius: 3px; }
 QLineEdit:focus, QPlainTextEdit[field="true"]:focus { border-color: $accent; }
+QPlainTextEdit[field="true"]:disabled { color: $soft; background: $canvas; }
 QPlainTextEdit[refused="true"], QPlainTextEdit[refused="true"]:focus { border-color: $error; }
 QPushButton, QToolButton {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 5px 11px; }
@@ -72,6 +74,7 @@ QTabBar QToolButton { padding: 0; }
 QTabBar QToolButton[flat="true"] { padding: 0 3px; }
 QLabel#heading { color: $soft; font-size: 11px; font-weight: 700; }
 QLabel#hint { color: $soft; font-size: 12px; }
+QLabel#signature { color: $action_ink; background: $tint; border-radius: 4px; padding: 4px 5px; }
 QLabel#brand { font-size: 30px; font-weight: 700; }
 QLabel#error { color: $error; background: $error_tint; border-radius: 5px; padding: 5px 7px;
     font-size: 12px; }

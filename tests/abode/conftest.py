@@ -63,3 +63,14 @@ def editing(user):
 
     user.open(SAMPLE)
     return user
+
+
+@pytest.fixture
+def hive(user, monkeypatch):
+    """A user who has the world `hive` installed, and its `parts/defence.lap` on disk."""
+    from tests.abode.hive import DEFENCE, Hive
+
+    monkeypatch.setattr("abode.library.loader.installed_world", lambda name: Hive)
+    (user.folder / "parts").mkdir()
+    (user.folder / "parts" / "defence.lap").write_text(DEFENCE)
+    return user

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QListView, QMenu, QWidget
 
 from abode.app.window import Window
 from abode.settings import SettingsStore
@@ -225,6 +225,7 @@ class User:
         answer = self._answers.pop(0)
         if isinstance(dialog, QFileDialog):
             self.asked.append(dialog.windowTitle())
+            dialog.findChild(QListView, "listView").clearSelection()
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(answer))
             dialog.accept()
         else:

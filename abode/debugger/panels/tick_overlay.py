@@ -9,9 +9,11 @@ from PySide6.QtGui import QMouseEvent
 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.model.tick_state import FAILED, HELD, TickState, tick_state_at
+from abode.diagram.chips import ClauseChip
+from abode.diagram.debug_room import GAUGE_ROOM
 from abode.diagram.index import owner_of
 from abode.diagram.problems import offset_of
-from abode.diagram.rows import GAUGE_ROOM, ClauseChip, DiagramRow
+from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
 from abode.style.theme import Face, width_of
 from posh import parse_plan
@@ -116,8 +118,7 @@ class TickOverlay:
                 yield Label(tag.left() + 10, tag.center().y(), words, "name", "error")
 
     def _clause_text(self, clause: ClauseChip) -> str:
-        tests_of = self._target.view_state.index.tests_of
-        return "" if clause.muted else clause_text(tests_of(clause.owner)[clause.position][0])
+        return "" if clause.muted else clause_text(clause.node)
 
     def _reached(self, row: DiagramRow) -> bool:
         """Return whether all above a row fired. A shared competence is drawn under each of its callers."""
@@ -180,7 +181,9 @@ class TickOverlay:
             place = next((at for at, one in enumerate(pattern.steps) if one is row.item.node), -1)
             step = self.tick.steps.get((pattern.name.text, place))
         if row.clauses:
-            yield from _clause_chip(shapes, card.rect, row.clauses[0], step if step and step.clause else None)
+            yield from _clause_chip(
+                shapes, card.tests[0][1], row.clauses[0], step if step and step.clause else None
+            )
             return
         for shape in shapes:
             lit = step and isinstance(shape, Polygon)

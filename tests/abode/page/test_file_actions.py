@@ -54,7 +54,7 @@ def test_closing_asks_and_counts_what_is_half_typed(editing):
 
 def test_closing_an_edited_plan_warns_of_refused_text_too(editing):
     editing.press("End", "Del", "End", "T")
-    editing.type(" or gas_count > 3")
+    editing.type(" or or gas_count > 3")
     editing.will_answer("Cancel")
     assert not editing.window.close()
     assert "not valid" in editing.asked[-1]
