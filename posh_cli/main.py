@@ -23,6 +23,7 @@ COMMANDS = {
     "tune": ("tune.command", "tune", "Search for a plan's best numbers."),
     "edit": ("edit", "edit", "Open ABODE, the plan editor."),
     "new": ("new", "new", "Write a small bot to start from."),
+    "import": ("import_plan", "import_plan", "Convert a yaPOSH plan."),
     "check": ("check", "check", "Report the errors and warnings in plans, without running them."),
     "fmt": ("fmt", "fmt", "Rewrite plans in the canonical layout."),
     "show": ("show", "show", "Print a plan as a tree, highest priority first."),

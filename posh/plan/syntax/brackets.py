@@ -68,7 +68,7 @@ class BracketCheck:
                 break
             end = self._place(tokens[stop].start) if stop < len(tokens) else _END
             reach, fix = self._best_fix(excerpt, range(at - shift + 2, len(before) - 1, -1), end)
-            if reach != end and reach < self._place(tokens[min(at + _PROGRESS, len(tokens) - 1)].end):
+            if reach != end and reach <= self._place(tokens[min(at + _PROGRESS, len(tokens)) - 1].end):
                 self._settled.add(error)
             else:
                 self._describe(excerpt, *fix)
@@ -81,6 +81,7 @@ class BracketCheck:
             (one for one in found if one.code in MISSHAPEN and not balanced and surplus(tokens)), None
         )
         kept = found[: found.index(last) + 1] if last else found
+        kept += [one for one in found[len(kept) :] if one.code == "unclosed-bracket"]
         self._report.diagnostics += [one for one in kept if one.code not in _EMPTY]
 
     def _read(self, tokens: list[Token]) -> tuple[Form, list[Diagnostic]]:

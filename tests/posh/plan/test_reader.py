@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from posh import PlanError, load_plan, parse_plan
+from posh import Agent, Library, PlanError, load_plan, parse_plan
 from posh.plan.model import Name
 from tests.support.scripted_agent import ScriptedAgent, codes, plan_text
 
@@ -205,3 +205,26 @@ def test_a_plan_gives_its_source():
     plan = parse_plan("; top\r\n((RDC life (drives ((rest idle)))))", "mine.lap")
     assert (plan.source.file, plan.source.line(1)) == ("mine.lap", "; top")
     assert plan.source.span(plan.span.start, plan.span.end) == plan.span
+
+
+def test_format_2_opens_and_runs():
+    plan, done = load_plan(SAMPLE.with_name("format-2.lap")), []
+    assert (plan.version, plan.world, plan.warnings) == (2, "garden", ())
+
+    def action(name):
+        return lambda *given, **named: done.append((name, *given, *named.items())) or True
+
+    readings = {"heatwave": False, "raining": False, "moisture": 0.1, "weeds": 3, "flowers": 2}
+    senses = {name: partial(lambda value, *_: value, value) for name, value in readings.items()}
+    agent = Agent(
+        plan, Library(senses, {name: action(name) for name in ("unlock", "take", "fill", "pour", "weed")})
+    )
+    for now in 0, 100, 200:
+        agent.tick(now)
+    assert done == [
+        ("unlock", "gate"),
+        ("take", "big can"),
+        ("fill", "yard"),
+        ("pour", "roses", ("litres", 5)),
+        ("weed", "beans"),
+    ]

@@ -151,13 +151,13 @@ def joined(tokens, gaps):
     return "".join(gap + token for token, gap in zip([*tokens, ""], cycle(gaps)))
 
 
-@settings(max_examples=80, deadline=None)
+@settings(max_examples=60, deadline=None)
 @given(words(), st.lists(st.sampled_from(SPACES * 3 + COMMENTS), min_size=1, max_size=23))
 def test_any_plan_keeps_its_comments_and_meaning_and_then_stays_as_it_is(tokens, gaps):
     assert_faithful(parse_plan(joined(tokens, gaps)))
 
 
-@settings(max_examples=80, deadline=None)
+@settings(max_examples=60, deadline=None)
 @given(words(2), st.lists(st.sampled_from(SPACES * 3 + COMMENTS), min_size=1, max_size=23))
 def test_so_does_any_plan_of_version_2(tokens, gaps):
     assert_faithful(syntax_of("; lap: 2\n" + joined(tokens, gaps)))

@@ -172,6 +172,15 @@ def test_lines_are_counted_whatever_ends_them(line_end):
     assert (found.line, found.column, found.source_line.strip()) == (23, 23, "(rest id$le)")
 
 
+@pytest.mark.parametrize("length", range(1, len(TALL) - 2, 37))
+def test_a_plan_that_is_cut_short_has_few_errors_and_all_at_its_end(length):
+    text = TALL[:length].rstrip()
+    errors = [found for found in problems(text) if found.severity == "error"]
+    assert 1 <= len(errors) <= 3
+    assert "unclosed-bracket" in [found.code for found in errors]
+    assert min(found.line for found in errors) >= text.count("\n")
+
+
 def test_deep_nesting_is_refused():
     assert codes("(" * 100_000 + ")" * 100_000) == [("error", "too-deep")]
 
@@ -193,8 +202,8 @@ def test_a_lost_bracket_is_found_among_a_thousand_drives():
 
 def test_a_text_too_damaged_to_repair_is_reported_where_it_first_goes_wrong(monkeypatch):
     monkeypatch.setattr("posh.plan.syntax.brackets._MAX_EFFORT", 10)
-    [found] = problems(TALL.replace("(second ", "((second "))
-    assert (found.line, found.code) == (9, "unexpected-text")
+    found = problems(TALL.replace("(second ", "((second "))
+    assert [(one.line, one.code) for one in found] == [(9, "unexpected-text"), (27, "unclosed-bracket")]
 
 
 def test_patterns_that_double_at_every_line_are_refused():
