@@ -9,7 +9,7 @@ from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
 from posh.fileio import Encoding, decode
 from posh.plan.linker import MAX_USED_FILES, link
 from posh.plan.model import Plan
-from posh.plan.syntax.other_formats import python_error, recording_error
+from posh.plan.syntax.other_formats import other_format_error, recording_error
 from posh.plan.syntax.parser import parse
 from posh.plan.used_files import Files, path_of
 from posh.source import Source
@@ -119,8 +119,8 @@ def read_syntax(text: str, file: str, key: str = "") -> tuple[Plan | None, list[
         or has_errors(report.diagnostics)
         or not (plan.collection or plan.definitions or plan.constants or plan.uses)
     )
-    if failed and (python := python_error(text, file)):
-        return None, [python]
+    if failed and (other := other_format_error(text, file)):
+        return None, [other]
     return plan, in_order(report.diagnostics)
 
 

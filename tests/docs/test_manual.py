@@ -1,9 +1,11 @@
 """The manual's examples work."""
 
 import re
+from functools import partial
 
+from posh import Agent, Library, parse_plan
+from posh.plan.format.text_tree import rows_of, trees_of
 from tests.support.paths import DOCS
-from tests.support.scripted_agent import ScriptedAgent
 
 
 def examples(page, language):
@@ -24,6 +26,13 @@ def test_the_examples_of_running_actions_run():
 
 def test_the_example_plan_does_what_the_text_says():
     [text] = examples("language.md", "lisp")
-    senses = {"hunger": 9, "see_jar": True, "asleep": False, "danger": False}
-    stage = ScriptedAgent(text, senses, "open_jar take_cookie eat wander run_away")
-    assert (stage.tick(), stage.agent.warnings) == ("open_jar take_cookie eat", [])
+    done, plan = [], parse_plan(text)
+    readings = {"hunger": 9, "see": True, "asleep": False, "fire": False, "threat": 1, "strength": 2}
+    senses = {name: partial(lambda value, *_: value, value) for name, value in readings.items()}
+    names = "open", "take", "eat", "wander", "run_away", "stretch"
+    actions = {name: partial(lambda name, *_, **__: done.append(name) or True, name) for name in names}
+    agent = Agent(plan, Library(senses, actions))
+    agent.tick(0), agent.tick(100)
+    assert (done, agent.warnings) == (["stretch", "open", "take", "eat"], [])
+    rows = ("".join(words for _, words in row) for tree in trees_of(plan) for row in rows_of(tree))
+    assert all(row in (DOCS / "language.md").read_text(encoding="utf-8") for row in rows)

@@ -21,8 +21,15 @@ _SIGNATURES = {
     "an Instinct plan": r"(PLAN\s+)?(R\s+C\b|R\s+I\s+\d|A\s+[DCEPLA]\s+\d)|(PELEM|RSENSE|RACTION)\s+\S+=",
 }
 _PREAMBLE = r"(?:[\s\ufeff]++|//[^\r\n]*+)*+"
-_PYTHON_PREAMBLE = r"(?:[\s\ufeff]++|#[^\r\n]*+)*+"
+_HASH_PREAMBLE = r"(?:[\s\ufeff]++|#[^\r\n]*+)*+"
 _PYTHON = r"from [\w.]+ import [\w(*]|import [\w.]+(?: as \w+|, [\w.]+)*\r?\n|(?:class|def) \w+[(:]"
+# Each format's name, its suffix, how it starts after any `#` comments, and what to do.
+_FAILED_SIGNATURES = [
+    ("Python", ".py", _PYTHON, "name a .lap plan, and give this file with --library"),
+    ("XML or HTML", ".xml", r"<[A-Za-z!]", "name a .lap plan"),
+    ("JSON", ".json", r'\{\s*+"|\[\s*+\{', "name a .lap plan"),
+    ("TOML", ".toml", r"\[\[?[\w.]++\]|\w++ = [\d\"\[]", "name a .lap plan"),
+]
 
 
 def recording_error(data: bytes, file: str) -> Diagnostic | None:
@@ -33,13 +40,16 @@ def recording_error(data: bytes, file: str) -> Diagnostic | None:
     return Diagnostic(file, 1, 1, "error", "unsupported-format", message, fix, source_only_fix=True)
 
 
-def python_error(text: str, file: str) -> Diagnostic | None:
-    """The error for Python source, or None. Only for a text that failed, as a plan may start with words."""
-    start = r"[^(;]" if file.lower().endswith(".py") else _PYTHON
-    if not re.match(f"{_PYTHON_PREAMBLE}(?:{start})", text):
-        return None
-    message, fix = "this is Python, not a plan", "name a .lap plan, and give this file with --library"
-    return Diagnostic(file, 1, 1, "error", "unsupported-format", message, fix)
+def other_format_error(text: str, file: str) -> Diagnostic | None:
+    """The error for Python, XML, JSON or TOML, or None.
+
+    Only for a text that failed to parse, since a plan may start with stray words.
+    """
+    for name, suffix, signature, fix in _FAILED_SIGNATURES:
+        start = r"[^(;]" if file.lower().endswith(suffix) else signature
+        if re.match(f"{_HASH_PREAMBLE}(?:{start})", text):
+            return Diagnostic(file, 1, 1, "error", "unsupported-format", f"this is {name}, not a plan", fix)
+    return None
 
 
 def report_other_format(report: Report) -> bool:
