@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from behaviours.scenario.base import UnitBehaviour
+from behaviours.minigames.base import UnitBehaviour
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.gather import Worker  # noqa: F401
+    from sim.rts.minigames.gather import Worker  # noqa: F401
 
 
 class WorkerBehaviour(UnitBehaviour["Worker"]):

@@ -11,7 +11,7 @@ from posh import action, sense
 from sim.rts.geometry import FRAME_MS
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.gather import MineralPatch
+    from sim.rts.minigames.gather import MineralPatch
 
 CLAIM = "claim"
 _EXPIRY_SECONDS = 30  # after which a claim that has not been heard again is forgotten

@@ -1,4 +1,4 @@
-"""`GatherWorld`, which joins the gather scenario to its library of primitives."""
+"""`GatherWorld`, which joins the gather minigame to its library of primitives."""
 
 from __future__ import annotations
 
@@ -8,22 +8,22 @@ from behaviours.colours import BATTLEFIELD_COLOURS
 from behaviours.gather.base import WorkerBehaviour
 from behaviours.gather.claims import Claims
 from behaviours.gather.hauling import Hauling
-from behaviours.scenario.base_world import SCENARIO_FOLDERS, ScenarioWorld
+from behaviours.minigames.base_world import MINIGAME_FOLDERS, MinigameWorld
 from posh.world import Ending
-from sim.rts.scenarios.settings import WANDERER, WORKER, GatherSettings, Scenario
+from sim.rts.minigames.settings import WANDERER, WORKER, GatherSettings, MinigameConfig
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.gather import GatherGame, Worker
+    from sim.rts.minigames.gather import GatherGame, Worker
 
 _MILESTONE = 2000  # minerals
 
 
-class GatherWorld(ScenarioWorld["GatherGame"]):
+class GatherWorld(MinigameWorld["GatherGame"]):
     """Twenty workers, each with its own plan, gather what they can in ten minutes."""
 
     library = (Claims, Hauling)
     built_in = True
-    source_folders = ("behaviours/gather", *SCENARIO_FOLDERS)
+    source_folders = ("behaviours/gather", *MINIGAME_FOLDERS)
     default_plan = "gather_claims"
     default_limit_seconds = 10 * 60
     colours: ClassVar[dict[str, str]] = BATTLEFIELD_COLOURS | {WANDERER: "#e8e2d0"}
@@ -32,13 +32,13 @@ class GatherWorld(ScenarioWorld["GatherGame"]):
     base = WorkerBehaviour
     verbs = ("move", "attack_move", "gather", "stop")
 
-    def _new_game(self, scenario: Scenario[Any], seed: int) -> GatherGame:
-        from sim.rts.scenarios.gather import GatherGame
+    def _new_game(self, config: MinigameConfig[Any], seed: int) -> GatherGame:
+        from sim.rts.minigames.gather import GatherGame
 
-        return GatherGame(scenario, seed)
+        return GatherGame(config, seed)
 
     def _view(self, unit: int) -> Worker:
-        from sim.rts.scenarios.gather import Worker
+        from sim.rts.minigames.gather import Worker
 
         return Worker(self.game, unit)
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from math import hypot
 from typing import TYPE_CHECKING
 
-from behaviours.scenario.base import UnitBehaviour
+from behaviours.minigames.base import UnitBehaviour
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import SeenUnit
-    from sim.rts.scenarios.tanks import Tank  # noqa: F401
+    from sim.rts.minigames.base import SeenUnit
+    from sim.rts.minigames.tanks import Tank  # noqa: F401
 
 Place = tuple[float, float]
 

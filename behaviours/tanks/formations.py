@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from behaviours.tanks.base import Place
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import SeenUnit
+    from sim.rts.minigames.base import SeenUnit
 
 Formation = Callable[[int], list[int]]  # from the number of tanks to that in each rank, front first
 

@@ -10,7 +10,7 @@ from posh import action, sense
 from sim.rts.geometry import STEP_MS
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import SeenUnit
+    from sim.rts.minigames.base import SeenUnit
 
 SHOT = "shot"
 

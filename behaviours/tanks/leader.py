@@ -13,7 +13,7 @@ from behaviours.tanks.squad import MERGE, PLACES, SQUAD, Squad, SquadReport
 from posh import action, sense
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import SeenUnit
+    from sim.rts.minigames.base import SeenUnit
 
 _ADVANCE_TILES = 4  # how far ahead of a squad its formation is laid out
 _GROUP_TILES = 20  # enemies so near the nearest can join a fight before it is over

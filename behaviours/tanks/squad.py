@@ -9,7 +9,7 @@ from behaviours.tanks.base import FAR, Place, TankBehaviour, nearest
 from posh import action, sense
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.base import SeenUnit
+    from sim.rts.minigames.base import SeenUnit
 
 HERE, PLACES, MERGE, SQUAD = "here", "places", "merge", "squad"
 _EXPIRY_SECONDS = 5  # after which a tank or a squad that has not been heard again is forgotten

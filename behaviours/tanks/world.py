@@ -1,30 +1,30 @@
-"""`TanksWorld`, which joins the tanks scenario to its library of primitives."""
+"""`TanksWorld`, which joins the tanks minigame to its library of primitives."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from behaviours.colours import BATTLEFIELD_COLOURS
-from behaviours.scenario.base_world import SCENARIO_FOLDERS, ScenarioWorld
+from behaviours.minigames.base_world import MINIGAME_FOLDERS, MinigameWorld
 from behaviours.tanks.base import TankBehaviour
 from behaviours.tanks.driving import Driving
 from behaviours.tanks.gunnery import Gunnery
 from behaviours.tanks.leader import SquadLeader
 from behaviours.tanks.squad import Squad
 from posh.world import Ending, Setup
-from sim.rts.scenarios.settings import BASE, TANK, Scenario, TanksSettings
+from sim.rts.minigames.settings import BASE, TANK, MinigameConfig, TanksSettings
 
 if TYPE_CHECKING:
-    from sim.rts.scenarios.tanks import Tank, TanksGame
+    from sim.rts.minigames.tanks import Tank, TanksGame
 
 
-class TanksWorld(ScenarioWorld["TanksGame"]):
+class TanksWorld(MinigameWorld["TanksGame"]):
     """Fifty tanks a side, each with its own plan, fight to destroy the other side's bases."""
 
     players = 2
     library = (Squad, SquadLeader, Gunnery, Driving)
     built_in = True
-    source_folders = ("behaviours/tanks", *SCENARIO_FOLDERS)
+    source_folders = ("behaviours/tanks", *MINIGAME_FOLDERS)
     default_plan = "tanks_squads"
     default_opponent = "tanks_attack_move"
     default_limit_seconds = 15 * 60
@@ -38,13 +38,13 @@ class TanksWorld(ScenarioWorld["TanksGame"]):
         super().__init__(setup)
         self._at_start = self._forces(0)
 
-    def _new_game(self, scenario: Scenario[Any], seed: int) -> TanksGame:
-        from sim.rts.scenarios.tanks import TanksGame
+    def _new_game(self, config: MinigameConfig[Any], seed: int) -> TanksGame:
+        from sim.rts.minigames.tanks import TanksGame
 
-        return TanksGame(scenario, seed)
+        return TanksGame(config, seed)
 
     def _view(self, unit: int) -> Tank:
-        from sim.rts.scenarios.tanks import Tank
+        from sim.rts.minigames.tanks import Tank
 
         return Tank(self.game, unit)
 

@@ -16,11 +16,11 @@ def _legacy_view(header: RecordingHeader) -> View:
     # Each import loads a world's library, so only the one that is needed is made.
     keys = header.colours.keys()
     if keys >= {*"#.^-=,*", "mineral_field"}:
+        from behaviours.minigames.view import minigame_view
         from behaviours.rts.adapter.view import rts_view
-        from behaviours.scenario.view import scenario_view
         from sim.rts.rules import standard_rules
 
-        view = (rts_view if "vespene_geyser" in keys else scenario_view)(standard_rules())
+        view = (rts_view if "vespene_geyser" in keys else minigame_view)(standard_rules())
         return view if header.world == "rts" else replace(view, speed=View().speed)
     if keys >= {"#", "maze_exit"}:
         from behaviours.maze.view import VIEW

@@ -12,8 +12,8 @@ ROOT = Path(__file__).parents[2]
 RTS_SIMULATOR = ["sim/rts/game.py", "sim/rts/kernel/harvest.py", "sim/rts/rules/terran.toml"]
 COVERED = {
     "rts": [*RTS_SIMULATOR, "sim/rts/maps/heartland.toml", "behaviours/rts/macro/economy.py"],
-    "gather": [*RTS_SIMULATOR, "sim/rts/scenarios/gather.toml", "behaviours/gather/claims.py"],
-    "tanks": [*RTS_SIMULATOR, "sim/rts/scenarios/tanks.toml", "behaviours/scenario/base.py"],
+    "gather": [*RTS_SIMULATOR, "sim/rts/minigames/gather.toml", "behaviours/gather/claims.py"],
+    "tanks": [*RTS_SIMULATOR, "sim/rts/minigames/tanks.toml", "behaviours/minigames/base.py"],
     "maze": ["sim/maze/game.py", "behaviours/maze/navigation.py"],
     "duel": ["sim/duel/rules.py", "sim/config.py", "behaviours/duel/forecast.py"],
     "wumpus": ["sim/wumpus/cave.py", "behaviours/wumpus/knowledge.py"],

@@ -14,8 +14,8 @@ from posh_arena.tournament.config import read_config
 from sim.config import FileError, read_tables
 from sim.duel.rules import read_rules
 from sim.rts.maps import read_map
+from sim.rts.minigames.settings import GatherSettings, load
 from sim.rts.rules import changed_rules
-from sim.rts.scenarios.settings import GatherSettings, load
 from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.usefixtures("empty_folder")

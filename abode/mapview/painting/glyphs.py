@@ -86,7 +86,7 @@ UNIT_GLYPHS = {
     ),
 }
 
-# The maze, the duel and the scenarios
+# The maze, the duel and the minigames
 ITEM_GLYPHS = {
     "health": UnitGlyph("M0-9H3V-3H9V3H3V9H0Z", turns=False, size=1.1, min_px=11),
     "armour": UnitGlyph("M0-9L8-6Q8 5 0 9.5Z", "", "M0-5V5", turns=False, size=1.2, min_px=12),

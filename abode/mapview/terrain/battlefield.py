@@ -26,7 +26,7 @@ _TUFT = ((-0.09, -0.17), (0.0, -0.27), (0.09, -0.2))
 
 
 class BattlefieldPainter(TerrainPainter):
-    """Paints the terrain of the RTS and its scenarios."""
+    """Paints the terrain of the RTS and its minigames."""
 
     def __init__(self, recording: Recording) -> None:
         super().__init__(recording)

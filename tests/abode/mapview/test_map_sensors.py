@@ -92,7 +92,7 @@ def test_a_duel_takes_the_orders_that_its_map_gives(watch):
     assert watch(recording_of(met, world=world)).take_over().order(9, 5) == [{"do": "attack"}]
 
 
-def test_a_scenario_is_offered_only_its_own_orders(watch):
+def test_a_minigame_is_offered_only_its_own_orders(watch):
     kind = installed_world("gather")
     things = unit(1, "scv", 0, 5, 5), building(2, "command_center", 0, 15, 15, health=0.5)
     user = watch(recording_of(frame(0, *things), world=kind)).take_over()

@@ -6,9 +6,9 @@ import weakref
 import pytest
 
 from posh_arena import play
-from sim.rts.scenarios.gather import GatherGame
-from sim.rts.scenarios.settings import GatherSettings, TanksSettings, load
-from sim.rts.scenarios.tanks import TanksGame
+from sim.rts.minigames.gather import GatherGame
+from sim.rts.minigames.settings import GatherSettings, TanksSettings, load
+from sim.rts.minigames.tanks import TanksGame
 from sim.rts.state.game_state import GameState
 from tests.support.small_map import at, grant, run, spawn, town
 

@@ -1,4 +1,4 @@
-"""The `scenario_game` fixture: a scenario world that a test works by hand."""
+"""The `minigame` fixture: a minigame world that a test works by hand."""
 
 import pytest
 
@@ -9,11 +9,11 @@ from posh_arena.registry import installed_world
 from sim.rts.geometry import TILE_PX
 
 
-class ManualScenario:
+class ManualMinigame:
     """A world on open ground with no plan running, whose units' primitives are called by hand."""
 
-    def __init__(self, name, seed=1, more="", **scenario):
-        text = "\n".join(f"{key} = {value}" for key, value in ({"rock_percent": 0} | scenario).items())
+    def __init__(self, name, seed=1, more="", **config):
+        text = "\n".join(f"{key} = {value}" for key, value in ({"rock_percent": 0} | config).items())
         rules = InputFile("rules.toml", f"[scenario]\n{text}\n{more}".encode())
         self.world = world = installed_world(name)(Setup(seed, None, rules))
         self.game = world.game
@@ -51,5 +51,5 @@ class ManualScenario:
 
 
 @pytest.fixture
-def scenario_game():
-    return ManualScenario
+def minigame():
+    return ManualMinigame

@@ -26,13 +26,11 @@ def sample(world):
 
 @pytest.mark.parametrize("world", WORLDS)
 @pytest.mark.parametrize(("rock", "width", "height"), [(15, 64, 64), (40, 49, 41)])
-def test_terrain_is_seeded_and_all_of_it_can_be_walked_to(scenario_game, world, rock, width, height):
+def test_terrain_is_seeded_and_all_of_it_can_be_walked_to(minigame, world, rock, width, height):
     maps = set()
     for seed in (1, 2, 3, 1):
         small = {"fields": 3} if world == "gather" else {}
-        game = scenario_game(
-            world, seed, rock_percent=rock, width_tiles=width, height_tiles=height, **small
-        ).game
+        game = minigame(world, seed, rock_percent=rock, width_tiles=width, height_tiles=height, **small).game
         free = game.state.tiles.ground == -1
         assert np.array_equal(connected(free, *np.argwhere(free)[0], diagonals=False), free)
         assert not game.state.map.walkable[1:-1, 1:-1].all()
@@ -83,8 +81,8 @@ def test_checking_a_plan_loads_nothing_slow():
 
 
 @pytest.mark.parametrize("world", WORLDS)
-def test_a_manual_order_outranks_the_plan_until_it_is_done(scenario_game, world):
-    game = scenario_game(world, **{"wanderers": 0} if world == "gather" else {"tanks": 1})
+def test_a_manual_order_outranks_the_plan_until_it_is_done(minigame, world):
+    game = minigame(world, **{"wanderers": 0} if world == "gather" else {"tanks": 1})
     unit = game.world.units(0)[0]
     view = game.view(unit)
     game.put(unit, 48, 3)

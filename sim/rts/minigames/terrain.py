@@ -1,4 +1,4 @@
-"""The generator of the scenarios' rocky fields, and searches of their tiles."""
+"""The generator of the minigames' rocky fields, and searches of their tiles."""
 
 from collections.abc import Sequence
 from random import Random
@@ -8,7 +8,7 @@ import numpy as np
 from sim.rts.geometry import Tile, area_of
 from sim.rts.maps.masks import connected, fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, LOW, WALL, Base, GameMap, Mask
-from sim.rts.scenarios.settings import ScenarioSettings
+from sim.rts.minigames.settings import MinigameSettings
 
 CLEARING = 3  # tiles of open ground round a base
 _ROCK_RADII = 1.2, 3.6
@@ -16,7 +16,7 @@ _LANE = 3
 
 
 def open_ground(
-    settings: ScenarioSettings, random: Random, sites: Sequence[Tile], *, mirrored: bool = False
+    settings: MinigameSettings, random: Random, sites: Sequence[Tile], *, mirrored: bool = False
 ) -> Mask:
     """Random ground between rocks, all joined to the bases at `sites`. `mirrored` makes it symmetric."""
     height, width = settings.height_tiles, settings.width_tiles

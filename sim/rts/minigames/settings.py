@@ -1,4 +1,4 @@
-"""A scenario's settings and rules: its TOML file, with any changes from a user's file merged in."""
+"""A minigame's settings and rules: its TOML file, with any changes from a user's file merged in."""
 
 import tomllib
 from collections.abc import Iterator
@@ -18,11 +18,11 @@ _FieldSize = Annotated[int, Meta(ge=32, le=256)]
 _UnitCount = Annotated[int, Meta(gt=0, le=200)]
 
 
-class ScenarioSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """The keys of the [scenario] table that every scenario has."""
+class MinigameSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """The keys of the [scenario] table that every minigame has."""
 
     name: ClassVar[str]
-    roles: ClassVar[dict[str, str]]  # the role that each of the scenario's kinds must keep
+    roles: ClassVar[dict[str, str]]  # the role that each of the minigame's kinds must keep
 
     width_tiles: _FieldSize
     height_tiles: _FieldSize
@@ -30,8 +30,8 @@ class ScenarioSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     radio_range_tiles: Annotated[float, Meta(ge=0)]
 
 
-class GatherSettings(ScenarioSettings, frozen=True, kw_only=True):
-    """The [scenario] table of the gather scenario."""
+class GatherSettings(MinigameSettings, frozen=True, kw_only=True):
+    """The [scenario] table of the gather minigame."""
 
     name = "gather"
     roles: ClassVar[dict[str, str]] = {BASE: "building", WORKER: "worker", WANDERER: "unit"}
@@ -43,8 +43,8 @@ class GatherSettings(ScenarioSettings, frozen=True, kw_only=True):
     wanderers: Annotated[int, Meta(ge=0, le=500)]
 
 
-class TanksSettings(ScenarioSettings, frozen=True, kw_only=True):
-    """The [scenario] table of the tanks scenario."""
+class TanksSettings(MinigameSettings, frozen=True, kw_only=True):
+    """The [scenario] table of the tanks minigame."""
 
     name = "tanks"
     roles: ClassVar[dict[str, str]] = {BASE: "building", TANK: "unit"}
@@ -53,11 +53,11 @@ class TanksSettings(ScenarioSettings, frozen=True, kw_only=True):
     bases: Annotated[int, Meta(gt=0, le=16)]
 
 
-Shape = TypeVar("Shape", bound=ScenarioSettings)
+Shape = TypeVar("Shape", bound=MinigameSettings)
 
 
-class Scenario(Struct, Generic[Shape], frozen=True):
-    """A scenario's settings, and the rules that it is played by."""
+class MinigameConfig(Struct, Generic[Shape], frozen=True):
+    """A minigame's settings, and the rules that it is played by."""
 
     file: str  # the file that an error names
     settings: Shape
@@ -70,14 +70,14 @@ class Scenario(Struct, Generic[Shape], frozen=True):
         return FileError(self.file, (f"scenario.{key}", cause))
 
 
-def load(shape: type[Shape], file: str | None = None, data: bytes = b"") -> Scenario[Shape]:
-    """The scenario whose settings are of type `shape`. Raises FileError for a mistake in the user's file."""
+def load(shape: type[Shape], file: str | None = None, data: bytes = b"") -> MinigameConfig[Shape]:
+    """The minigame whose settings are of type `shape`. Raises FileError for a mistake in the user's file."""
     file = file or f"{shape.name}.toml"
     table, rules = _read(shape.name, file, data)
     settings = convert(file, table, shape, "scenario")
     if problems := list(_kind_problems(shape, rules)):
         raise FileError(file, *problems)
-    return Scenario(file, settings, rules)
+    return MinigameConfig(file, settings, rules)
 
 
 @lru_cache(maxsize=8)
@@ -93,7 +93,7 @@ def _read(name: str, file: str, data: bytes) -> tuple[object, Rules]:
     return tables.pop("scenario"), rules_with(file, tables)
 
 
-def _kind_problems(shape: type[ScenarioSettings], rules: Rules) -> Iterator[KeyProblem]:
+def _kind_problems(shape: type[MinigameSettings], rules: Rules) -> Iterator[KeyProblem]:
     for name, role in shape.roles.items():
         kind = rules.units[name]
         if kind.role != role:

@@ -1,4 +1,4 @@
-"""The base classes of the scenarios' games and of their units' views. Places are in tiles."""
+"""The base classes of the minigames' games and of their units' views. Places are in tiles."""
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
@@ -34,7 +34,7 @@ class SeenUnit(Struct, frozen=True, gc=False):
         return self.x, self.y
 
 
-class ScenarioGame(RtsGame):
+class Minigame(RtsGame):
     """A game with no fog, in which units are given their orders one by one."""
 
     def __init__(self, game_map: GameMap, seed: int, rules: Rules) -> None:
@@ -90,7 +90,7 @@ class ScenarioGame(RtsGame):
 class UnitView:
     """One unit's view and orders. An order returns whether it was accepted."""
 
-    def __init__(self, game: ScenarioGame, unit_id: int) -> None:
+    def __init__(self, game: Minigame, unit_id: int) -> None:
         self.id = unit_id
         self._game, self._state, self._units = game, game.state, game.state.units
         self._slot = unit_id & SLOT_MASK

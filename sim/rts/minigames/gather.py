@@ -1,4 +1,4 @@
-"""The gather scenario: workers mine as much as they can, among rocks and wanderers."""
+"""The gather minigame: workers mine as much as they can, among rocks and wanderers."""
 
 from random import Random
 
@@ -9,9 +9,9 @@ from sim.rts.geometry import FRAME_MS, STEP_FRAMES, STEP_MS, TILE_PX, Tile, area
 from sim.rts.kernel.layout import GATHER, IDLE, NEUTRAL, REPAIR, RETURNING, SLOT_MASK, STAY, TILE, WAITING
 from sim.rts.maps.masks import fitting
 from sim.rts.maps.model import DEPOT_TILES, PATCH_TILES, Base, Mask
-from sim.rts.scenarios.base import ScenarioGame, SeenUnit, UnitView
-from sim.rts.scenarios.settings import BASE, WANDERER, WORKER, GatherSettings, Scenario
-from sim.rts.scenarios.terrain import CLEARING, map_of, nearest_tiles, open_ground, random_tile
+from sim.rts.minigames.base import Minigame, SeenUnit, UnitView
+from sim.rts.minigames.settings import BASE, WANDERER, WORKER, GatherSettings, MinigameConfig
+from sim.rts.minigames.terrain import CLEARING, map_of, nearest_tiles, open_ground, random_tile
 
 GATHERERS, WANDERERS = 0, 1  # the wanderers are the second player, so that workers must go round them
 _WANDER_TILES = 6
@@ -27,22 +27,22 @@ class MineralPatch(Struct, frozen=True):
     trip_seconds: float  # there and back with one load, if nothing is in the way and nobody else is mining
 
 
-class GatherGame(ScenarioGame):
-    """A game of the gather scenario."""
+class GatherGame(Minigame):
+    """A game of the gather minigame."""
 
-    def __init__(self, scenario: Scenario[GatherSettings], seed: int) -> None:
+    def __init__(self, config: MinigameConfig[GatherSettings], seed: int) -> None:
         """Raises FileError if the field cannot hold all that the settings ask for."""
-        settings, self._random = scenario.settings, Random(f"gather {seed}")
+        settings, self._random = config.settings, Random(f"gather {seed}")
         x, y = (
             self._random.randrange(n // 4, 3 * n // 4) for n in (settings.width_tiles, settings.height_tiles)
         )
         site = x - 2, y - 1
         ground = open_ground(settings, self._random, [site])
-        tiles = _patch_tiles(scenario, self._random, ground, site)
+        tiles = _patch_tiles(config, self._random, ground, site)
         home = Base(site, tiles, start=True, mineral_amount=settings.patch_minerals)
-        super().__init__(map_of(ground, [home, Base(site, (), start=True)]), seed, scenario.rules)
+        super().__init__(map_of(ground, [home, Base(site, (), start=True)]), seed, config.rules)
         self.place(GATHERERS, BASE, site)
-        self._add_units(scenario, site)
+        self._add_units(config, site)
         self.refresh_vision()
         self.patches = self._measure_patches(site)
         """The patches that have minerals left, by id."""
@@ -103,18 +103,18 @@ class GatherGame(ScenarioGame):
                 if 0 <= x < state.map.width and 0 <= y < state.map.height and state.map.walkable[y, x]:
                     self.players[WANDERERS].move(state.units.id[slot], centre_of((x, y)))
 
-    def _add_units(self, scenario: Scenario[GatherSettings], site: Tile) -> None:
+    def _add_units(self, config: MinigameConfig[GatherSettings], site: Tile) -> None:
         free = self.players[GATHERERS].open_ground()
         middle = (at / TILE_PX for at in centre_of(site, DEPOT_TILES))
-        tiles = nearest_tiles(free, next(middle), next(middle), scenario.settings.workers)
-        if len(tiles) < scenario.settings.workers:
-            raise scenario.no_room_error("workers")
+        tiles = nearest_tiles(free, next(middle), next(middle), config.settings.workers)
+        if len(tiles) < config.settings.workers:
+            raise config.no_room_error("workers")
         for x, y in tiles:
             self.spawn(GATHERERS, WORKER, centre_of((x, y)))
             free[y, x] = False
-        for _ in range(scenario.settings.wanderers):
+        for _ in range(config.settings.wanderers):
             if (tile := random_tile(free, self._random)) is None:
-                raise scenario.no_room_error("wanderers")
+                raise config.no_room_error("wanderers")
             self.spawn(WANDERERS, WANDERER, centre_of(tile))
             free[tile[::-1]] = False
 
@@ -138,17 +138,17 @@ class GatherGame(ScenarioGame):
 
 
 def _patch_tiles(
-    scenario: Scenario[GatherSettings], random: Random, ground: Mask, site: Tile
+    config: MinigameConfig[GatherSettings], random: Random, ground: Mask, site: Tile
 ) -> tuple[Tile, ...]:
     """The top left tiles of the patches. Each has open ground all round, so that it cuts nothing off."""
     free, tiles = ground.copy(), []
     free[area_of(site, DEPOT_TILES, CLEARING)] = False
-    for _ in range(scenario.settings.fields):
+    for _ in range(config.settings.fields):
         middle = random_tile(free, random) or site
-        for _ in range(scenario.settings.patches_per_field):
+        for _ in range(config.settings.patches_per_field):
             room = fitting(free, (PATCH_TILES[0] + 2, PATCH_TILES[1] + 2))
             if not (corners := nearest_tiles(room, *middle, 3)):
-                raise scenario.no_room_error("fields")
+                raise config.no_room_error("fields")
             x, y = random.choice(corners)
             tiles.append((x + 1, y + 1))
             free[area_of(tiles[-1], PATCH_TILES)] = False
@@ -156,7 +156,7 @@ def _patch_tiles(
 
 
 class Worker(UnitView):
-    """One worker's view and orders in the gather scenario."""
+    """One worker's view and orders in the gather minigame."""
 
     _game: GatherGame
 

@@ -1,4 +1,4 @@
-"""The tanks scenario: two players' tanks fight until one player has no base."""
+"""The tanks minigame: two players' tanks fight until one player has no base."""
 
 from math import dist, hypot
 from random import Random
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES, TILE_PX, Tile, area_of, centre_of
 from sim.rts.kernel.layout import ATTACK, HP, PLAYERS, TILE
 from sim.rts.maps.model import DEPOT_TILES, Base
+from sim.rts.minigames.base import Minigame, Place, SeenUnit, UnitView
+from sim.rts.minigames.settings import BASE, TANK, MinigameConfig, TanksSettings
+from sim.rts.minigames.terrain import CLEARING, map_of, nearest_tiles, open_ground
 from sim.rts.rules.model import SIZES, Rules
-from sim.rts.scenarios.base import Place, ScenarioGame, SeenUnit, UnitView
-from sim.rts.scenarios.settings import BASE, TANK, Scenario, TanksSettings
-from sim.rts.scenarios.terrain import CLEARING, map_of, nearest_tiles, open_ground
 
 _HOME_SHARE = 0.35  # of the field's width, in which a player's bases stand
 _BASE_GAPS = range(16, 5, -2)  # tiles, tried in turn
@@ -20,22 +20,22 @@ _TRIES = 200
 NO_ENEMY_TILES = 999.0  # tiles: the distance to the nearest enemy when there is none
 
 
-class TanksGame(ScenarioGame):
-    """A game of the tanks scenario. Its field is the same when turned half way round."""
+class TanksGame(Minigame):
+    """A game of the tanks minigame. Its field is the same when turned half way round."""
 
-    def __init__(self, scenario: Scenario[TanksSettings], seed: int) -> None:
+    def __init__(self, config: MinigameConfig[TanksSettings], seed: int) -> None:
         """Raises FileError if the field cannot hold all that the settings ask for."""
-        settings, random = scenario.settings, Random(f"tanks {seed}")
+        settings, random = config.settings, Random(f"tanks {seed}")
         width, height = settings.width_tiles, settings.height_tiles
 
         def rotated(tile: Tile, size: tuple[int, int]) -> Tile:
             return width - tile[0] - size[0], height - tile[1] - size[1]
 
-        west = _base_sites(scenario, random)
+        west = _base_sites(config, random)
         east = [rotated(site, DEPOT_TILES) for site in west]
         ground = open_ground(settings, random, west + east, mirrored=True)
         game_map = map_of(ground, [Base(sites[0], (), start=True) for sites in (west, east)])
-        super().__init__(game_map, seed, scenario.rules)
+        super().__init__(game_map, seed, config.rules)
         ground[:, width // 2 :] = False
         for site in west:
             ground[area_of(site, DEPOT_TILES)] = False
@@ -43,7 +43,7 @@ class TanksGame(ScenarioGame):
         for number in range(settings.tanks):
             x, y = centre_of(west[number % len(west)], DEPOT_TILES)
             if not (tiles := nearest_tiles(ground, x / TILE_PX, y / TILE_PX, 1)):
-                raise scenario.no_room_error("tanks")
+                raise config.no_room_error("tanks")
             posts += tiles
             ground[tiles[0][::-1]] = False
         for player in self.state.players:
@@ -53,10 +53,10 @@ class TanksGame(ScenarioGame):
             for post in posts:
                 self.spawn(player.number, TANK, centre_of(post if is_west else rotated(post, (1, 1))))
         self.refresh_vision()
-        self.shot_damage = _shot_damage(scenario.rules)
+        self.shot_damage = _shot_damage(config.rules)
         self.wasted_shots = [0] * PLAYERS
         """For each player, the shots at tanks that other shots of the same step had already destroyed."""
-        self._box = np.array(scenario.rules.units[TANK].box_px) / TILE_PX
+        self._box = np.array(config.rules.units[TANK].box_px) / TILE_PX
         self._gaps: list[tuple[NDArray[np.float64], dict[int, tuple[int, float]]]] = []
 
     def step(self) -> None:
@@ -96,9 +96,9 @@ def _shot_damage(rules: Rules) -> float:
     return weapon.hits * max((weapon.damage - kind.armour) * percent / 100, 0.5)
 
 
-def _base_sites(scenario: Scenario[TanksSettings], random: Random) -> list[Tile]:
+def _base_sites(config: MinigameConfig[TanksSettings], random: Random) -> list[Tile]:
     """The sites of the western player's bases, as far apart as there is room for."""
-    settings, edge = scenario.settings, CLEARING + 1
+    settings, edge = config.settings, CLEARING + 1
     right, bottom = int(settings.width_tiles * _HOME_SHARE) - 2, settings.height_tiles - edge - DEPOT_TILES[1]
     for gap in _BASE_GAPS:
         sites: list[Tile] = []
@@ -108,11 +108,11 @@ def _base_sites(scenario: Scenario[TanksSettings], random: Random) -> list[Tile]
                 sites.append(site)
                 if len(sites) == settings.bases:
                     return sites
-    raise scenario.no_room_error("bases")
+    raise config.no_room_error("bases")
 
 
 class Tank(UnitView):
-    """One tank's view and orders in the tanks scenario."""
+    """One tank's view and orders in the tanks minigame."""
 
     _game: TanksGame
 

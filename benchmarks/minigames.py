@@ -1,6 +1,6 @@
 """The shipped plans of gather and tanks against their baselines, and with a part taken out.
 
-python benchmarks/scenarios.py [gather] [tanks] [--seeds N]
+python benchmarks/minigames.py [gather] [tanks] [--seeds N]
 """
 
 import argparse

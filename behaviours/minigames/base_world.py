@@ -1,4 +1,4 @@
-"""`ScenarioWorld`, the base class of the worlds that are scenarios of the RTS simulator.
+"""`MinigameWorld`, the base class of the worlds that are minigames of the RTS simulator.
 
 The simulator and the RTS's adapter are imported only to play, so that checking a plan is quick.
 """
@@ -11,37 +11,37 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
-from behaviours.scenario.base import UnitBehaviour, UnitContext
-from behaviours.scenario.view import scenario_view
+from behaviours.minigames.base import UnitBehaviour, UnitContext
+from behaviours.minigames.view import minigame_view
 from posh import Behaviour
 from posh.messages import Network
 from posh.world import COLUMNS, NONE, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES
-from sim.rts.scenarios.settings import Scenario, ScenarioSettings, load
+from sim.rts.minigames.settings import MinigameConfig, MinigameSettings, load
 
 if TYPE_CHECKING:
     from behaviours.rts.adapter.frames import FrameBuilder
-    from sim.rts.scenarios.base import ScenarioGame, UnitView
+    from sim.rts.minigames.base import Minigame, UnitView
 
-GameT = TypeVar("GameT", bound="ScenarioGame")
+GameT = TypeVar("GameT", bound="Minigame")
 
-SCENARIO_FOLDERS = ("behaviours/scenario", "behaviours/rts/adapter", "sim/rts")
+MINIGAME_FOLDERS = ("behaviours/minigames", "behaviours/rts/adapter", "sim/rts")
 
 
-class ScenarioWorld(BuiltInWorld, Generic[GameT]):
+class MinigameWorld(BuiltInWorld, Generic[GameT]):
     """A world in which each unit of one kind runs the plan."""
 
-    settings: ClassVar[type[ScenarioSettings]]
+    settings: ClassVar[type[MinigameSettings]]
     agent_kind: ClassVar[str]  # the kind of unit that runs the plan
     base: ClassVar[type[UnitBehaviour[Any]]]  # the base class of those units' behaviours
     verbs: ClassVar[tuple[str, ...]]  # the RTS's manual orders that it takes
 
     def __init__(self, setup: Setup) -> None:
-        scenario = self._scenario(setup.rules)
+        config = self._config(setup.rules)
         with as_setup_error():
-            self.game = self._new_game(scenario, setup.seed)
+            self.game = self._new_game(config, setup.seed)
         self.map_name = self.game.state.map.name
-        self._networks = [Network(scenario.settings.radio_range_tiles) for _ in range(self.players)]
+        self._networks = [Network(config.settings.radio_range_tiles) for _ in range(self.players)]
         self._contexts: list[dict[int, UnitContext]] = [{} for _ in range(self.players)]
         self._dead: list[UnitContext] = []
         for player, network in enumerate(self._networks):
@@ -51,24 +51,24 @@ class ScenarioWorld(BuiltInWorld, Generic[GameT]):
                 self._contexts[player][unit] = UnitContext(view, radio)
 
     @abstractmethod
-    def _new_game(self, scenario: Scenario[Any], seed: int) -> GameT: ...
+    def _new_game(self, config: MinigameConfig[Any], seed: int) -> GameT: ...
 
     @abstractmethod
     def _view(self, unit: int) -> UnitView: ...
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
-        return scenario_view(cls._scenario(rules).rules)
+        return minigame_view(cls._config(rules).rules)
 
     @classmethod
-    def _scenario(cls, rules: InputFile | None) -> Scenario[Any]:
+    def _config(cls, rules: InputFile | None) -> MinigameConfig[Any]:
         with as_setup_error():
             return load(cls.settings) if rules is None else load(cls.settings, rules.file, rules.data)
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
         if rules is not None:
-            cls._scenario(rules)  # so that a mistake shows before anything slow is loaded
+            cls._config(rules)  # so that a mistake shows before anything slow is loaded
         return cls.library
 
     @classmethod

@@ -31,8 +31,8 @@ def test_the_match_ends_when_the_last_load_is_home():
         assert [one.text for one in result.events].count("mines out its first patch") == 1
 
 
-def test_later_claims_give_way_once_they_are_heard(scenario_game):
-    game = scenario_game("gather", workers=12, wanderers=0)
+def test_later_claims_give_way_once_they_are_heard(minigame):
+    game = minigame("gather", workers=12, wanderers=0)
     workers = game.world.units(0)
     for worker in workers:
         assert game.act(worker, "claim_best_patch", "announce_claim")
@@ -46,8 +46,8 @@ def test_later_claims_give_way_once_they_are_heard(scenario_game):
     assert game.sense(workers[-1], "claim_use_percent") == 100
 
 
-def test_a_claim_is_heard_only_within_range(scenario_game):
-    game = scenario_game("gather", workers=3, wanderers=0, radio_range_tiles=5)
+def test_a_claim_is_heard_only_within_range(minigame):
+    game = minigame("gather", workers=3, wanderers=0, radio_range_tiles=5)
     workers = game.world.units(0)
     for worker, x in zip(workers, (10, 14, 16), strict=True):
         game.put(worker, x, 1.5)
@@ -57,8 +57,8 @@ def test_a_claim_is_heard_only_within_range(scenario_game):
     assert [list(one) for one in heard] == [[], [workers[0]], []]
 
 
-def test_wanderers_move_belong_to_nobody_and_are_walked_round(scenario_game):
-    game = scenario_game("gather", workers=1, wanderers=300)
+def test_wanderers_move_belong_to_nobody_and_are_walked_round(minigame):
+    game = minigame("gather", workers=1, wanderers=300)
     (worker,) = game.world.units(0)
     view, nearest = game.view(worker), []
     before = view.wanderers()
@@ -74,8 +74,8 @@ def test_wanderers_move_belong_to_nobody_and_are_walked_round(scenario_game):
     assert {one.owner for one in game.world.frame().entities if one.kind == "wanderer"} == {None}
 
 
-def test_a_worker_that_steps_aside_still_brings_its_load_home(scenario_game):
-    game = scenario_game("gather", workers=2, wanderers=0)
+def test_a_worker_that_steps_aside_still_brings_its_load_home(minigame):
+    game = minigame("gather", workers=2, wanderers=0)
     worker = game.world.units(0)[0]
     assert not game.act(worker, "deliver")
     assert game.world.take_reason(0) == "it is carrying nothing"

@@ -1,13 +1,13 @@
-"""How the debugger shows the scenarios that are built on the RTS's simulator."""
+"""How the debugger shows the minigames that are built on the RTS's simulator."""
 
 from posh.world import View
 from sim.rts.rules.model import Rules
 
-_REFUSED = {"repairer", "infantry", "deployable"}  # the traits behind orders that no scenario takes
+_REFUSED = {"repairer", "infantry", "deployable"}  # the traits behind orders that no minigame takes
 
 
-def scenario_view(rules: Rules) -> View:
-    """Return the view of a scenario that is played by these rules."""
+def minigame_view(rules: Rules) -> View:
+    """Return the view of a minigame that is played by these rules."""
     from behaviours.rts.adapter.view import rts_view  # loads the RTS's library, which a check does not need
 
     traits = {

@@ -10,7 +10,7 @@ from behaviours.tanks import formations
 from plans import shipped
 from posh import parse_plan
 from posh_arena import play
-from sim.rts.scenarios.base import SeenUnit
+from sim.rts.minigames.base import SeenUnit
 
 SAMPLE = Path(__file__).parent / "samples" / "tanks_v1.toml"
 
@@ -43,10 +43,8 @@ def test_the_sample_rules_change_the_forces():
 
 
 @pytest.mark.parametrize(("seed", "width", "height"), [(1, 96, 64), (2, 96, 64), (3, 71, 45)])
-def test_each_side_is_the_half_turn_of_the_other(scenario_game, seed, width, height):
-    frame = scenario_game(
-        "tanks", seed, rock_percent=20, width_tiles=width, height_tiles=height
-    ).world.frame()
+def test_each_side_is_the_half_turn_of_the_other(minigame, seed, width, height):
+    frame = minigame("tanks", seed, rock_percent=20, width_tiles=width, height_tiles=height).world.frame()
     assert frame.terrain == tuple(row[::-1] for row in frame.terrain[::-1])
     first = {(one.kind, one.x, one.y) for one in frame.entities if one.owner == 0}
     assert first == {(one.kind, width - one.x, height - one.y) for one in frame.entities if one.owner == 1}
@@ -63,8 +61,8 @@ def test_a_formation_has_room_for_each_tank_and_is_centred(shape, count):
     assert [sum(axis) / count for axis in zip(*places, strict=True)] == pytest.approx([30, 20])
 
 
-def test_a_squad_forms_a_line_across_its_way_to_the_enemy(scenario_game):
-    game = scenario_game("tanks", tanks=5, bases=1)
+def test_a_squad_forms_a_line_across_its_way_to_the_enemy(minigame):
+    game = minigame("tanks", tanks=5, bases=1)
     squad = game.world.units(0)
     for number, (tank, enemy) in enumerate(zip(squad, game.world.units(1), strict=True)):
         game.put(tank, 40 + 1.5 * number, 10.5)
@@ -83,8 +81,8 @@ def test_a_squad_forms_a_line_across_its_way_to_the_enemy(scenario_game):
     assert [game.view(tank).place[1] for tank in squad] == pytest.approx([14.5] * 5, abs=0.5)
 
 
-def test_squads_merge_by_radio_and_replace_a_lost_leader(scenario_game):
-    game = scenario_game("tanks", tanks=5, bases=2)
+def test_squads_merge_by_radio_and_replace_a_lost_leader(minigame):
+    game = minigame("tanks", tanks=5, bases=2)
     tanks = game.world.units(0)
     for tank in tanks:
         game.act(tank, "report")
@@ -106,8 +104,8 @@ def test_squads_merge_by_radio_and_replace_a_lost_leader(scenario_game):
     assert all(game.sense(tank, "leads_squad") for tank in tanks[1:])
 
 
-def test_the_weakest_is_picked_until_enough_shots_are_called(scenario_game):
-    game = scenario_game("tanks", tanks=3, bases=1)
+def test_the_weakest_is_picked_until_enough_shots_are_called(minigame):
+    game = minigame("tanks", tanks=3, bases=1)
     tanks, enemies = game.world.units(0), game.world.units(1)
     for number, (tank, enemy, hp) in enumerate(zip(tanks, enemies, (150, 50, 100), strict=True)):
         game.put(tank, 45, 30 + 1.5 * number)
@@ -126,8 +124,8 @@ def test_the_weakest_is_picked_until_enough_shots_are_called(scenario_game):
     assert game.view(tanks[0]).target == enemies[0]
 
 
-def test_a_squad_gets_past_a_base_that_is_in_its_way(scenario_game):
-    game = scenario_game("tanks", tanks=1, bases=1)
+def test_a_squad_gets_past_a_base_that_is_in_its_way(minigame):
+    game = minigame("tanks", tanks=1, bases=1)
     (tank,), (enemy,) = game.world.units(0), game.world.units(1)
     (base,) = game.view(tank).bases()
     ahead = 1 if base.x < 48 else -1
@@ -148,7 +146,7 @@ def test_a_squad_is_not_stuck_among_long_walls(tmp_path, seed):
     assert result.winner == 0
 
 
-def test_it_is_a_draw_when_nobody_has_a_tank(scenario_game):
-    game = scenario_game("tanks", tanks=1)
+def test_it_is_a_draw_when_nobody_has_a_tank(minigame):
+    game = minigame("tanks", tanks=1)
     ending = destroy(game, *game.world.units(0), *game.world.units(1))
     assert (ending.winner, ending.reason) == (None, "neither side has a tank left")

@@ -1,4 +1,4 @@
-"""The base class of the behaviours of one unit in a scenario."""
+"""The base class of the behaviours of one unit in a minigame."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from posh.world.behaviour import BehaviourSet, WorldBehaviour
 
 if TYPE_CHECKING:
     from posh.messages import Radio
-    from sim.rts.scenarios.base import UnitView
+    from sim.rts.minigames.base import UnitView
 
 ViewT = TypeVar("ViewT", bound="UnitView")
 Peer = TypeVar("Peer", bound="UnitBehaviour[Any]")

@@ -1,0 +1,1 @@
+"""The base classes of the minigame worlds, gather and tanks, where each unit has an agent and a radio."""
