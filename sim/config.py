@@ -65,10 +65,11 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"; did you mean '{near[0]}'?" if near else ""
 
 
-def read_tables(file: str, data: bytes, *, only_names: bool = False) -> dict[str, Any]:
+def read_tables(file: str, data: bytes, *, only_names: bool = False, newest: int = 1) -> dict[str, Any]:
     """Parses the contents of a file. Raises FileError if they are not TOML, or are past a limit.
 
-    Keys come in lower case, and so does all text if it is `only_names`. A missing `version` is 1.
+    Keys come in lower case, and so does all text if it is `only_names`. A missing `version` is 1, and
+    one above `newest` is refused.
     """
     if len(data) > MAX_BYTES:
         raise FileError(file, ("", f"it is larger than the limit of {MAX_BYTES:,} bytes"))
@@ -92,8 +93,8 @@ def read_tables(file: str, data: bytes, *, only_names: bool = False) -> dict[str
 
     tables: dict[str, Any] = normalise(_parse(file, _decode(data)), "", 0)
     version = tables.setdefault("version", 1)
-    if type(version) is int and version > 1:
-        cause = f"this is format {version}, and this posh reads up to 1; upgrade it"
+    if type(version) is int and version > newest:
+        cause = f"this is format {version}, and this posh reads up to {newest}; upgrade it"
         raise FileError(file, ("version", cause))
     return tables
 

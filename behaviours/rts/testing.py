@@ -99,7 +99,7 @@ class Situation:
             if tile is None or not game.has_room(name, tile):
                 raise ValueError(f"there is no room for the {name}")
             if not game.state.map.buildable[area_of(tile, kind.tiles)].all():
-                raise ValueError(f"the {name} cannot stand on a ramp")
+                raise ValueError(f"the {name} cannot stand on a ramp or on rough ground")
             unit_id = game.place(number, name, tile)
         else:
             unit_id = game.spawn(number, name, point or self._spawn_point(enemy))

@@ -11,7 +11,7 @@ TerrainStyle = Literal["plain", "battlefield", "maze", "rooms", "cave"]
 ControlScheme = Literal["select", "rts", "avatar", "grid"]
 Trait = Literal[
     "mobile", "attacks_ground", "attacks_air", "cloaked", "deployable", "deployed",
-    "worker", "resource", "repairer", "repairable", "infantry", "bunker",
+    "worker", "resource", "obstacle", "repairer", "repairable", "infantry", "bunker",
 ]  # fmt: skip
 
 

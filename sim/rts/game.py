@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from sim.rts.geometry import Point, Tile
+from sim.rts.geometry import Point, Tile, area_of
 from sim.rts.kernel import layout
 from sim.rts.kernel.jit import notify_on_compile
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
@@ -49,6 +49,8 @@ class RtsGame:
         self.phases = StepPhases(state)
         for base in game_map.bases:
             self._add_resources(base)
+        for blocker in game_map.blockers:
+            self._add_neutral(blocker.kind, blocker.tile, blocker.amount)
         if not bare:
             for player in state.players:
                 self._add_starting_units(player)
@@ -160,15 +162,18 @@ class RtsGame:
             units.shelter[slot], units.inside[slot] = units.id[bunker], 1
 
     def _add_resources(self, base: Base) -> None:
-        for kind, tiles, amount in (
-            ("mineral_field", base.minerals, base.mineral_amount),
-            ("vespene_geyser", base.geysers, base.gas_amount),
-        ):
+        rules = self.state.rules
+        for kind, tiles in (("mineral_field", base.minerals), ("vespene_geyser", base.geysers)):
             for tile in tiles:
-                slot = self.state.add_fixed(kind, NEUTRAL, tile, amount=amount)
-                (resource,) = self.state.views.visible((slot,))
-                for player in self.state.players:
-                    player.memory.remember(resource)
+                self._add_neutral(kind, tile, base.amount_at(tile))
+                near = area_of(tile, rules.units[kind].tiles, rules.economy.depot_gap_tiles)
+                self.state.tiles.near_resources[near] = True
+
+    def _add_neutral(self, kind: str, tile: Tile, amount: int) -> None:
+        """Adds a resource or an obstacle, which both players know of from the start."""
+        (thing,) = self.state.views.visible((self.state.add_fixed(kind, NEUTRAL, tile, amount=amount),))
+        for player in self.state.players:
+            player.memory.remember(thing)
 
     def _add_starting_units(self, player: PlayerState) -> None:
         """Adds the depot, and the first units in a row beside it."""

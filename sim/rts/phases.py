@@ -38,9 +38,11 @@ class StepPhases:
             kite.bind(*common, weapons, cells, ground, found),
         )
         self.move = move.bind(*common, cells, ground, bodies, found)
-        self.fight = fight.bind(*common, weapons, cells, tiles.high, sight, banks, events)
+        self.fight = fight.bind(*common, weapons, cells, tiles.levels, sight, banks, events)
         self.unit_vision = (vision.update_seen_by.bind(*common, sight, detection, events, False),)
         self.full_vision = (
-            vision.update_sight.bind(*common, sight, detection, *vision.make_bitmaps(tiles.high)),
+            vision.update_sight.bind(
+                *common, sight, detection, tiles.levels, *vision.make_bitmaps(tiles.levels)
+            ),
             vision.update_seen_by.bind(*common, sight, detection, events, True),
         )

@@ -209,11 +209,15 @@ class Player(MilitaryOrders, EconomicOrders):
 
     def resources(self) -> list[Unit]:
         """Mineral patches and free geysers, each as last seen."""
-        return [
-            self.unit(known.id) or known
-            for known in self._own_state.memory.remembered.values()
-            if known.owner is None
-        ]
+        return self._neutral("minerals", "geyser")
+
+    def obstacles(self) -> list[Unit]:
+        """The rocks and critters that block the ground, each as last seen. They can be attacked."""
+        return self._neutral("obstacle")
+
+    def _neutral(self, *roles: str) -> list[Unit]:
+        kinds, known = self.rules.units, self._own_state.memory.remembered.values()
+        return [self.unit(one.id) or one for one in known if kinds[one.kind].role in roles]
 
     def seen_to_die(self, skip: int = 0) -> list[int]:
         """The ids of the enemies that died in sight, in order, less the first `skip`."""
@@ -242,7 +246,10 @@ class Player(MilitaryOrders, EconomicOrders):
         return min(frame, self._state.frame) * FRAME_MS / 1000 if frame else -1.0
 
     def walking_tiles(self, point: Point) -> NDArray[np.float64]:
-        """For each tile, as [row, column], how far it is from a place on foot, ignoring buildings."""
+        """For each tile, as [row, column], how far it is from a place on foot.
+
+        Buildings are ignored, and the map's blockers count as walls. With no way, it is infinite.
+        """
         return tiles_to(self.map, tile_of(self._state.tiles.nearest_open(point, walls_only=True)))
 
     def open_ground(self) -> Mask:

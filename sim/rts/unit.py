@@ -10,7 +10,7 @@ class Unit(Struct, frozen=True, gc=False):
 
     id: int
     kind: str
-    owner: int | None  # None for a resource
+    owner: int | None  # None for a resource or an obstacle
     x: int  # of its centre, in pixels
     y: int
     hp: int

@@ -59,7 +59,7 @@ class RtsControls(SelectControls):
     def _action_on(self, target: AnimatedEntity, units: Entities) -> tuple[str, Entities]:
         """Return what a click on the target means, and those of the units that can do it."""
         traits, finished = self._traits_of(target), target.progress is None
-        if _is_enemy(target, units):
+        if _is_enemy(target, units) or "obstacle" in traits:
             armed = self._having("attacks_air" if target.look.shape == "diamond" else "attacks_ground", units)
             return "attack", [one for one in armed if one.progress is None]
         if "resource" in traits and finished:

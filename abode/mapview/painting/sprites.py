@@ -52,8 +52,8 @@ def glyph_sprite(kind: str, colours: EntityColours, pixels: int) -> QPixmap:
 def plate_sprite(look: Look, colours: EntityColours, width: int, height: int, ratio: float) -> QPixmap:
     """Return a picture of a kind with no unit glyph: a building, a resource or a user's own kind."""
     building = BUILDING_GLYPHS.get(look.kind) if look.shape == "box" else None
-    if look.kind in ("mineral_field", "vespene_geyser"):
-        art = (_minerals if look.kind == "mineral_field" else _geyser)(colours.body)
+    if scenery := _SCENERY.get(look.kind):
+        art = scenery(colours.body)
         made = render_svg(f'<g transform="scale({width / 20} {height / 10})">{art}</g>', width, height, ratio)
         made.setDevicePixelRatio(ratio)
         return made
@@ -129,3 +129,19 @@ def _geyser(colour: str) -> str:
         (2.5, qcolour(colour).lighter(120).name()),
     )
     return mound + "".join(f'<ellipse cy="-.4" rx="{r}" ry="{r / 2}" fill="{fill}"/>' for r, fill in rings)
+
+
+def _rocks(colour: str) -> str:
+    lit, dark = qcolour(colour).name(), qcolour(colour).darker(150).name()
+    stone = svg_path("M-5 2L-4-1.2L0-2.5L4.5-1L5 2L0 2.6Z", dark, "#1d1c18", 0.35)
+    stone += svg_path("M-3.7-1.1L0-2.2L4-.9L.5 .6Z", lit)
+    places = (-4, -2.2), (4.4, -1.6), (-4.5, 1.9), (3.6, 2.2)
+    return "".join(f'<g transform="translate({x} {y})">{stone}</g>' for x, y in places)
+
+
+def _critter(colour: str) -> str:
+    legs = svg_path("M-4 1V4M3 1V4", "none", qcolour(colour).darker(150).name(), 2)
+    return f'{legs}<g fill="{colour}"><ellipse rx="7" ry="2.6"/><ellipse cx="6" cy="-2" rx="3" ry="1.5"/></g>'
+
+
+_SCENERY = {"mineral_field": _minerals, "vespene_geyser": _geyser, "rocks": _rocks, "critter": _critter}

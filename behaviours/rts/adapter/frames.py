@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from behaviours.colours import HIGH_CREEP, LOW_CREEP
+from behaviours.colours import CREEP
 from posh.world import COLUMNS, NONE, WHOLE, Area, Look, Snapshot
 from sim.rts.geometry import TILE_PX
 from sim.rts.kernel.layout import SLOTS
@@ -65,7 +65,7 @@ class FrameBuilder:
         creep, game_map, terrain = self._state.tiles.creep, self._state.map, list(self._terrain)
         for tile in (creep != self._creep).ravel().nonzero()[0].tolist():
             row, column = divmod(tile, game_map.width)
-            covered = HIGH_CREEP if game_map.high[row, column] else LOW_CREEP
+            covered = CREEP[game_map.levels[row, column]]
             letter = covered if creep[row, column] else game_map.terrain[row][column]
             terrain[row] = terrain[row][:column] + letter + terrain[row][column + 1 :]
         self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)

@@ -30,6 +30,7 @@ def _traits_of(kind: Kind) -> tuple[Trait, ...]:
         "deployed": kind.deploys_as and kind.mode_of,
         "worker": kind.role == "worker",
         "resource": kind.role == "minerals" or kind.refinery,
+        "obstacle": kind.role == "obstacle",
         "repairer": "repair" in kind.abilities,
         "repairable": kind.repairable,
         "infantry": kind.infantry,

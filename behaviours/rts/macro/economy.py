@@ -197,7 +197,7 @@ class Economy(RtsBehaviour):
     def _distant_patches(self) -> list[Unit]:
         """Return the nearest field that is left, for when the player's own bases are mined out."""
         left = {thing.id: thing for thing in self.player.resources()}
-        for base in self.peer(MapAnalysis).bases:
+        for base in self.peer(MapAnalysis).bases_on_foot:
             if field := [left[one] for one in self._fields[base.site] if one in left]:
                 return field
         return []

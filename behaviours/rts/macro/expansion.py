@@ -151,7 +151,7 @@ class Expansion(RtsBehaviour):
             hostile.append(enemy_start.centre)
         free = [
             base
-            for base in self.peer(MapAnalysis).bases
+            for base in self.peer(MapAnalysis).bases_on_foot
             if player.can_place(player.race.depot, base.site)
             and all(dist(base.centre, place) > _ENEMY_BASE_PX for place in hostile)
         ]

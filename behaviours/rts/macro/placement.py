@@ -118,8 +118,8 @@ class Placement(RtsBehaviour):
 
     def _sites_at(self, base: Base, size: tuple[int, int]) -> Mask:
         if base.site not in self._base_areas:
-            high = self.player.map.high
-            level = high == high[base.site[1], base.site[0]]
+            levels = self.player.map.levels
+            level = levels == levels[base.site[1], base.site[0]]
             self._base_areas[base.site] = level & (self.player.walking_tiles(base.centre) <= _BASE_TILES)
         if (base.site, size) not in self._base_sites:
             self._base_sites[base.site, size] = fitting(self._base_areas[base.site], size)

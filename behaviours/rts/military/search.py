@@ -26,6 +26,8 @@ class MapSearch(RtsBehaviour):
         self._rows = np.array([base.site[1] + 1 for base in game_map.bases] + rows.tolist())
         is_base = np.arange(len(self._rows)) < len(game_map.bases)
         self._head_start = np.where(is_base, _BASE_HEAD_START_SECONDS, 0)
+        walk = self.player.walking_tiles(self.player.start.centre)
+        self._cut_off = np.isinf(walk[self._rows, self._columns])
         self._tried_at = np.full(len(self._rows), -1.0)
         self._places: dict[int, int] = {}  # the place that each group is going to
 
@@ -52,6 +54,8 @@ class MapSearch(RtsBehaviour):
         seen = np.maximum(self.player.last_seen()[self._rows, self._columns], self._tried_at)
         walk = np.hypot(self._columns - leader.x / TILE_PX, self._rows - leader.y / TILE_PX)
         cost = seen + walk * _SECONDS_PER_TILE - np.where(now - seen > _GIVE_UP_SECONDS, self._head_start, 0)
+        if not self.player.rules.units[leader.kind].flies:
+            cost[self._cut_off] = np.inf
         place = int(np.argmin(cost))
         self._tried_at[place] = now
         return place

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import dist
+from math import dist, inf
 from typing import TYPE_CHECKING
 
 from sim.rts.geometry import Point, Tile, centre_of, tile_of
@@ -20,6 +20,18 @@ class DistanceField:
         self.tiles = player.walking_tiles(goal)
         self._goal = goal
         self._next: dict[Tile, Tile] = {}
+
+    def reaches(self, point: Point) -> bool:
+        """Return whether there is a way on foot between a point and the goal."""
+        return bool(self.tiles[tile_of(point)[::-1]] < inf)
+
+    def nearest_reached(self, point: Point) -> Point:
+        """Return the point itself if there is a way to it, or else the nearest to which there is one."""
+        if self.reaches(point):
+            return point
+        rows, columns = (self.tiles < inf).nonzero()
+        places = map(centre_of, zip(columns.tolist(), rows.tolist(), strict=True))
+        return min(places, key=lambda at: (dist(at, point), self.tiles[tile_of(at)[::-1]]))
 
     def follow(self, start: Point, tiles: int) -> Point:
         """Return the place so many tiles along the shortest way. Ties go to the tile nearest the goal."""

@@ -24,16 +24,23 @@ class MapAnalysis(RtsBehaviour):
     def start(self) -> None:
         player = self.player
         self._to_home = DistanceField(player, player.start.centre)
-        self._to_middle = DistanceField(player, player.map.centre)
         walk = self._to_home.tiles
+        self._middle = self._to_home.nearest_reached(player.map.centre)
+        self._to_middle = DistanceField(player, self._middle)
         self.bases = sorted(player.map.bases, key=lambda base: walk[tile_of(base.centre)[::-1]])
         """All the bases, nearest first: the main, then its natural."""
+        self.bases_on_foot = [base for base in self.bases if self.can_walk_to(base.centre)]
+        """The same, less islands and those behind blockers."""
         self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
         self._held: dict[bool, list[Base]] = {False: [], True: []}
         self._bases_at: dict[Point, int | None] = {}
         self._held_layout = -1
         self._natural_gate: Point | None = None
         self._fronts: dict[tuple[Point, int], Point] = {}
+
+    def can_walk_to(self, point: Point) -> bool:
+        """Return whether there is a way on foot from home to a point, at the start of the match."""
+        return self._to_home.reaches(point)
 
     def own_bases(self, *, finished: bool) -> list[Base]:
         """Return the bases with one of the player's depots on them, nearest to home first."""
@@ -99,4 +106,4 @@ class MapAnalysis(RtsBehaviour):
 
     @cached_property
     def _chokes(self) -> list[Choke]:
-        return self._regions.chokes_between(self.player.start.centre, self.player.map.centre)
+        return self._regions.chokes_between(self.player.start.centre, self._middle)

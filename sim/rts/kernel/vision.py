@@ -18,7 +18,7 @@ VISION_FRAMES = 4 * STEP_FRAMES  # between updates of `sight`
 WORD = 32
 _BITS = 1 << np.arange(WORD, dtype=np.uint32)
 SIGHT, DETECTION = range(2)
-LOW, HIGH = range(2)  # where it is seen from
+LOW, HIGH, TOP = LEVELS = range(3)  # where it is seen from
 
 
 @helper
@@ -37,12 +37,14 @@ def _draw_circle(unit: Record, radius: int, bits: Array) -> None:
 
 
 @helper
-def _reveal(bits: Array, high: Array, sight: Array, until: int) -> None:
-    """Puts the drawn tiles in view, and clears their bits. High ground is not seen from below."""
+def _reveal(bits: Array, above: Array, sight: Array, until: int) -> None:
+    """Puts the drawn tiles in view, and clears their bits. No ground is seen from below."""
     for row in range(bits.shape[2]):
         for word in range(bits.shape[1]):
-            lit = uint32(bits[HIGH, word, row] | (bits[LOW, word, row] & ~high[word, row]))
-            bits[LOW, word, row] = bits[HIGH, word, row] = 0
+            from_below = bits[LOW, word, row] & ~above[LOW, word, row]
+            from_below |= bits[HIGH, word, row] & ~above[HIGH, word, row]
+            lit = uint32(bits[TOP, word, row] | from_below)
+            bits[LOW, word, row] = bits[HIGH, word, row] = bits[TOP, word, row] = 0
             if lit:
                 seen = sight[row, word * WORD : (word + 1) * WORD]
                 for column in range(len(seen)):
@@ -59,17 +61,24 @@ def _in_view(unit: Record, stats: Record, sight: Array, frame: int) -> bool:
     return False
 
 
-def make_bitmaps(high: Array) -> tuple[Array, Array]:
-    """The blank bits that `update_sight` draws on, and the high ground as bits, by word and row."""
-    rows, columns = high.shape
-    tiles = np.pad(high, ((0, 0), (0, -columns % WORD))).reshape(rows, -1, WORD)
-    words = np.ascontiguousarray((tiles @ _BITS.astype(np.int64)).T)
-    return np.zeros((PLAYERS, 2, 2, *words.shape), np.int64), words
+def make_bitmaps(levels: Array) -> tuple[Array, Array]:
+    """The blank bits that `update_sight` draws on, and the ground above each level, by word and row."""
+    rows, columns = levels.shape
+    tiles = np.pad(levels, ((0, 0), (0, -columns % WORD))).reshape(rows, -1, WORD)
+    above = np.ascontiguousarray([((tiles > level) @ _BITS.astype(np.int64)).T for level in (LOW, HIGH)])
+    return np.zeros((PLAYERS, 2, len(LEVELS), *above.shape[1:]), np.int64), above
 
 
 @kernel
 def update_sight(
-    games: Array, units: Array, stats: Array, sight: Array, detection: Array, bits: Array, high: Array
+    games: Array,
+    units: Array,
+    stats: Array,
+    sight: Array,
+    detection: Array,
+    levels: Array,
+    bits: Array,
+    above: Array,
 ) -> None:
     """Puts the tiles round each unit in view until the next multiple of `VISION_FRAMES`."""
     game = games[0]
@@ -77,15 +86,14 @@ def update_sight(
         unit = units[slot]
         if unit.id != NOBODY and unit.owner != NEUTRAL:
             mine = stats[unit.owner, unit.kind]
-            column = unit.x // TILE
-            level = HIGH if mine.flies else high[column // WORD, unit.y // TILE] >> column % WORD & 1
+            level = TOP if mine.flies else levels[unit.y // TILE, unit.x // TILE]
             _draw_circle(unit, mine.sight, bits[unit.owner, SIGHT, level])
             if mine.detection and unit.complete and not unit.unpowered:
                 _draw_circle(unit, mine.detection, bits[unit.owner, DETECTION, level])
     until = game.frame - game.frame % VISION_FRAMES + VISION_FRAMES
     for player in range(PLAYERS):
-        _reveal(bits[player, SIGHT], high, sight[player], until)
-        _reveal(bits[player, DETECTION], high, detection[player], until)
+        _reveal(bits[player, SIGHT], above, sight[player], until)
+        _reveal(bits[player, DETECTION], above, detection[player], until)
 
 
 @kernel

@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
 
-from sim.config import FileError, convert, read_tables
+from sim.config import FileError, read_tables
+from sim.rts.maps.format import VERSION, map_from, walled
 from sim.rts.maps.generator import generate
 from sim.rts.maps.model import GameMap
 from sim.rts.maps.validation import problems_of
@@ -44,15 +45,15 @@ _generated = lru_cache(maxsize=8)(generate)
 
 @cache
 def _shipped(name: str) -> GameMap:
-    return convert(name, tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")), GameMap)
+    return walled(map_from(name, tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))))
 
 
 @lru_cache(maxsize=8)
 def read_map(file: str, data: bytes, depot_gap: int = 3) -> GameMap:
     """The map in a file's contents. Raises FileError for a mistake in it."""
-    tables = read_tables(file, data)
+    tables = read_tables(file, data, newest=VERSION)
     tables.setdefault("name", Path(file).stem)
-    game_map = convert(file, tables, GameMap)
+    game_map = map_from(file, tables)
     if problems := problems_of(game_map, depot_gap):
         raise FileError(file, *problems[:20])
-    return game_map
+    return walled(game_map)

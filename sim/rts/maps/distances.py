@@ -10,8 +10,11 @@ from sim.rts.maps.model import GameMap
 
 
 def tiles_to(game_map: GameMap, goal: Tile) -> NDArray[np.float64]:
-    """For each tile, as [row, column], its walk from `goal` in tiles, or infinity if there is no way."""
-    ground = np.where(game_map.walkable, np.int16(FREE), np.int16(WALL))
+    """For each tile, as [row, column], its walk from `goal` in tiles, or infinity if there is no way.
+
+    Blockers count as walls, and buildings and resources do not.
+    """
+    ground = np.where(game_map.passable, np.int16(FREE), np.int16(WALL))
     field = np.empty(ground.shape, np.uint16)
     flood(ground, field, np.empty((BUCKETS + 1, ground.size), np.int32), *map(int, goal))
     tiles: NDArray[np.float64] = field / STRAIGHT

@@ -1,30 +1,58 @@
-"""The map: its terrain and its bases. Both players know all of it from the start."""
+"""The map: its terrain, bases and blockers. Both players know all of it from the start."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Literal
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Struct
 from numpy.typing import NDArray
 
-from sim.rts.geometry import TILE_PX, Point, Tile, centre_of
+from sim.rts.geometry import TILE_PX, Point, Tile, area_of, centre_of
 
 Mask = NDArray[np.bool_]
 
-WALL, LOW, HIGH, LOW_RAMP, HIGH_RAMP = "#", ".", "^", "-", "="
-LETTERS = WALL + LOW + HIGH + LOW_RAMP + HIGH_RAMP
+BlockerKind = Literal["mineral_field", "rocks", "critter"]
+
+# Each of these has a letter for each level, from the lowest. Rough ground can be walked on but not built on.
+GROUND, RAMP, ROUGH = ".^@", "-=+", "012"
+WALL, LOW, HIGH, LOW_RAMP, HIGH_RAMP = "#", GROUND[0], GROUND[1], RAMP[0], RAMP[1]
+LETTERS = WALL + GROUND + RAMP + ROUGH
 DEPOT_TILES, PATCH_TILES, GEYSER_TILES = (4, 3), (2, 1), (4, 2)
+BLOCKER_TILES: dict[BlockerKind, tuple[int, int]] = {
+    "mineral_field": PATCH_TILES,
+    "rocks": (2, 2),
+    "critter": (1, 1),
+}
 
 
-class Base(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+class Blocker(Struct, frozen=True):
+    """A neutral thing that is in the way until it is mined out or destroyed. `tile` is its top left."""
+
+    kind: BlockerKind
+    tile: Tile
+    amount: int = 0  # of minerals
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height, in tiles."""
+        return BLOCKER_TILES[self.kind]
+
+
+class Base(Struct, frozen=True, dict=True):
     """A place to mine: a depot's site and its resources. Each is given by its top left tile."""
 
     site: Tile
     minerals: tuple[Tile, ...]
     geysers: tuple[Tile, ...] = ()
     start: bool = False
-    mineral_amount: Annotated[int, Meta(gt=0, le=1_000_000)] = 1500
-    gas_amount: Annotated[int, Meta(ge=0, le=1_000_000)] = 5000
+    mineral_amount: int = 1500
+    gas_amount: int = 5000
+    island: bool = False  # there need be no way to it on foot
+    amounts: tuple[tuple[Tile, int], ...] = ()  # of the patches and geysers that have their own
+
+    def amount_at(self, tile: Tile) -> int:
+        """What one of the base's patches or geysers holds at first."""
+        return dict(self.amounts).get(tile, self.gas_amount if tile in self.geysers else self.mineral_amount)
 
     @cached_property
     def centre(self) -> Point:
@@ -32,13 +60,14 @@ class Base(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         return centre_of(self.site, DEPOT_TILES)
 
 
-class GameMap(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
-    """A map, as in its TOML file. Its masks are indexed [row, column], and cannot be changed."""
+class GameMap(Struct, frozen=True, dict=True):
+    """A map. Its masks are indexed [row, column], and cannot be changed."""
 
-    version: Literal[1]
+    version: int  # of the file's format
     name: str
-    terrain: tuple[str, ...]  # a row of tiles to a string; the outermost tiles are walls
+    terrain: tuple[str, ...]  # a row of tiles to a string; in a game, the outermost tiles are walls
     bases: tuple[Base, ...]
+    blockers: tuple[Blocker, ...] = ()
 
     @cached_property
     def width(self) -> int:
@@ -58,24 +87,47 @@ class GameMap(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         """The bases at which a player can start."""
         return tuple(base for base in self.bases if base.start)
 
+    @property
+    def has_open_edge(self) -> bool:
+        """Whether any of the outermost tiles is not a wall."""
+        rows = self.terrain
+        return bool("".join([rows[0], rows[-1], *(row[:1] + row[-1:] for row in rows)]).strip(WALL))
+
     @cached_property
     def walkable(self) -> Mask:
         """The tiles that are not walls."""
-        return self._where(LOW + HIGH + LOW_RAMP + HIGH_RAMP)
+        return self._where(GROUND + RAMP + ROUGH)
+
+    @cached_property
+    def passable(self) -> Mask:
+        """The tiles that are neither walls nor under a blocker at the start."""
+        mask = self.walkable.copy()
+        for blocker in self.blockers:
+            mask[area_of(blocker.tile, blocker.size)] = False
+        mask.flags.writeable = False
+        return mask
 
     @cached_property
     def buildable(self) -> Mask:
-        """The tiles that are neither walls nor ramps."""
-        return self._where(LOW + HIGH)
+        """The tiles that are not walls, ramps or rough."""
+        return self._where(GROUND)
 
     @cached_property
     def high(self) -> Mask:
-        """The high ground, and the high halves of ramps."""
-        return self._where(HIGH + HIGH_RAMP)
+        """The tiles that are above the lowest level."""
+        return self._where(GROUND[1:] + RAMP[1:] + ROUGH[1:])
+
+    @cached_property
+    def levels(self) -> NDArray[np.int32]:
+        """Each tile's level: 0, 1 or 2. A wall's is 0."""
+        levels = self.high.astype(np.int32) + self._where(GROUND[2] + RAMP[2] + ROUGH[2])
+        levels.flags.writeable = False
+        return levels
 
     @cached_property
     def ramps(self) -> Mask:
-        return self._where(LOW_RAMP + HIGH_RAMP)
+        """The tiles of ramps."""
+        return self._where(RAMP)
 
     def _where(self, letters: str) -> Mask:
         tiles = np.frombuffer("".join(self.terrain).encode(), np.uint8).reshape(self.height, self.width)

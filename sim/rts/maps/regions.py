@@ -87,7 +87,7 @@ class Regions:
 @lru_cache(maxsize=8)
 def regions_of(game_map: GameMap) -> Regions:
     """A map's regions, worked out once."""
-    return Regions(game_map.walkable)
+    return Regions(game_map.passable)
 
 
 def _centre(mask: Mask) -> Point:

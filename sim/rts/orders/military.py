@@ -25,12 +25,14 @@ class MilitaryOrders(BaseOrders):
         return self._send(units, to, layout.ATTACK_MOVE, layout.SKIRMISH * skirmish | layout.RAID * raid)
 
     def attack(self, units: UnitGroup, target: UnitRef) -> bool:
-        """Has units fight an enemy until it is dead or out of sight. Returns whether it was accepted."""
+        """Has units fight an enemy or an obstacle while it is in sight. Returns whether it was accepted."""
         state, table = self._state, self._state.units
         slots, victim = self._own_slots(units), self._visible_slot(target)
         if not slots:
             return False
-        if victim is None or table.owner[victim] != 1 - self._own_state.number:
+        if victim is None or not (
+            table.owner[victim] == 1 - self._own_state.number or table.kind_of(victim).role == "obstacle"
+        ):
             return self._refuse("the target is not an enemy in sight")
         for slot in slots:
             kind = table.kind_of(slot)

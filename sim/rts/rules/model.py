@@ -36,7 +36,7 @@ class Price(_RulesTable, frozen=True, kw_only=True):
 class Kind(Price, frozen=True, kw_only=True):
     """A type of unit, building or resource."""
 
-    role: Literal["unit", "worker", "building", "interim", "minerals", "geyser"]
+    role: Literal["unit", "worker", "building", "interim", "minerals", "geyser", "obstacle"]
     race: str | None = None
     made_by: str | None = None
     how: Literal["train", "morph", "merge", "construct", "warp", "addon"] = "train"

@@ -8,6 +8,7 @@ from sim.rts.rules.model import Kind, Rules
 
 # Maps leave room for these sizes.
 _FIXED_TILES = {"depot": (4, 3), "refinery": (4, 2), "geyser": (4, 2), "minerals": (2, 1)}
+_OBSTACLE_TILES = {"rocks": (2, 2), "critter": (1, 1)}
 _MAX_SPEED_WITH_STIM = 7.0
 
 
@@ -23,6 +24,9 @@ def find_problems(rules: Rules) -> Iterator[KeyProblem]:
     for name, kind in rules.units.items():
         if kind.role == "worker" and name not in workers:
             yield f"units.{name}.role", "a race has one kind of worker; name this as races.RACE.worker"
+    for name, tiles in _OBSTACLE_TILES.items():
+        if (rules.units[name].role, rules.units[name].tiles) != ("obstacle", tiles):
+            yield f"units.{name}", f"maps place this as an obstacle, with tiles = {list(tiles)}"
     for name, race in rules.races.items():
         for key in ("depot", "worker", "refinery"):
             kind = rules.units[getattr(race, key)]
@@ -72,7 +76,7 @@ def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
 
 
 def _body_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
-    resource = kind.role in ("minerals", "geyser")
+    resource = kind.role in ("minerals", "geyser", "obstacle")
     if resource or kind.role == "building":
         if not all(kind.tiles):
             yield "tiles", "a building or a resource needs a width and a height"

@@ -98,9 +98,7 @@ class GameState:
         slot = self._add(name, owner, centre_of(tile, size), complete=complete)
         units.amount[slot] = amount
         self.tiles.occupy(area_of(tile, size), slot)
-        if owner == NEUTRAL:
-            self.tiles.near_resources[area_of(tile, size, self.rules.economy.depot_gap_tiles)] = True
-        else:
+        if owner != NEUTRAL:
             self.players[owner].memory.known_occupied[area_of(tile, size)] = True
         for other in units.standing_on(tile, size):
             units.set_position(other, self.tiles.nearest_open(units.position_of(other)))

@@ -15,12 +15,12 @@ class TileLayers:
         self._map = game_map
         self._game = game
         self.ground = np.where(game_map.walkable, FREE, WALL).astype(np.int16)  # or the occupant's slot
-        self.high = game_map.high.astype(np.int32)
+        self.levels = game_map.levels.copy()
         self.sight = np.zeros((PLAYERS, *self.ground.shape), np.int32)  # the frame until which it is in view
         self.detection = np.zeros_like(self.sight)
         self.power = np.zeros_like(self.sight)  # how many of the player's pylons reach each tile
         self.creep = np.zeros(self.ground.shape, bool)
-        self.near_resources = np.zeros(self.ground.shape, bool)
+        self.near_resources = np.zeros(self.ground.shape, bool)  # those of bases
 
     def occupy(self, area: Slices, occupant: int) -> None:
         """Sets the ground of an area to a slot or to FREE, and marks it as changed for the flow fields."""

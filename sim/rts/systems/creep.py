@@ -61,11 +61,11 @@ class CreepSystem:
                 return
 
     def _cells_reached(self, slot: int) -> list[Cell]:
-        state, high = self._state, self._state.tiles.high
+        state, levels = self._state, self._state.tiles.levels
         x, y = state.units.position_of(slot)
         reach_x, reach_y = state.rules.creep.reach_px
         area = area_of(tile_of((x, y)), (1, 1), max(reach_x, reach_y) // TILE_PX + 1)
-        level = high[area] == high[y // TILE_PX, x // TILE_PX]
+        level = levels[area] == levels[y // TILE_PX, x // TILE_PX]
         rows, columns = np.nonzero(state.map.buildable[area] & level)
         rows, columns = rows + area[0].start, columns + area[1].start
         dx, dy = columns * TILE_PX + TILE_PX // 2 - x, rows * TILE_PX + TILE_PX // 2 - y

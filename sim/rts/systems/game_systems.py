@@ -39,6 +39,9 @@ class GameSystems:
     def destroy(self, slot: int) -> None:
         """Kills a unit or a building, with all that follows: scores, refunds, larvae, add-ons and geysers."""
         state, units = self._state, self._state.units
+        if units.owner[slot] == NEUTRAL:
+            state.remove(slot)
+            return
         self._record_death(slot)
         self.production.cancel_all(slot)
         self.larvae.release(slot)

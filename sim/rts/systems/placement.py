@@ -24,7 +24,7 @@ def known_sites(state: GameState, player: PlayerState, kind: Kind) -> Mask:
     if kind.needs_creep or _needs_bare_ground(state, kind):
         usable &= _known_creep(state, player, np.s_[:, :]) == kind.needs_creep
     if kind.depot:
-        usable &= ~state.tiles.near_resources
+        usable &= ~_near_resources(state, player)
     sites = fitting(usable, kind.tiles)
     return sites & powered_sites(state, player.number, kind.tiles) if kind.needs_power else sites
 
@@ -42,10 +42,10 @@ def known_problem(state: GameState, player: PlayerState, kind: Kind, tile: Tile)
         return "there is no free geyser at the site"
     area = area_of(tile, kind.tiles)
     if not _everywhere(state.map.buildable[area]):
-        return "the site is on a wall or a ramp"
+        return "the site is on a wall or a ramp, or on rough ground"
     if _anywhere(player.memory.known_occupied[area]):
         return "the site is taken"
-    if kind.depot and _anywhere(state.tiles.near_resources[area]):
+    if kind.depot and _anywhere(_near_resources(state, player)[area]):
         return "the site is too near to minerals or gas"
     creep = state.tiles.creep[area]
     if _anywhere(creep):
@@ -84,6 +84,17 @@ def addon_site(state: GameState, parent: Kind, tile: Tile, addon: Kind) -> Tile:
         tile[0] + (parent.tiles[0] if right > 0 else -addon.tiles[0]),
         tile[1] + (parent.tiles[1] - addon.tiles[1] if down > 0 else 0),
     )
+
+
+def _near_resources(state: GameState, player: PlayerState) -> Mask:
+    """The tiles too near a resource for a depot. A blocking patch counts until it is seen to be gone."""
+    near = state.tiles.near_resources
+    if patches := {centre_of(one.tile, one.size): one for one in state.map.blockers if one.amount}:
+        near = near.copy()
+        for thing in player.memory.remembered.values():
+            if thing.owner is None and (patch := patches.get(thing.position)):
+                near[area_of(patch.tile, patch.size, state.rules.economy.depot_gap_tiles)] = True
+    return near
 
 
 def _ground_problem(state: GameState, player: PlayerState, kind: Kind, tile: Tile, creep: Mask) -> str | None:

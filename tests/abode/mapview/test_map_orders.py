@@ -180,5 +180,6 @@ def test_a_world_chooses_its_buttons_and_hint(watch):
 
 
 def test_the_battlefield_style_has_the_letters_of_the_rts():
-    ground = model.WALL + model.LOW + model.HIGH + model.LOW_RAMP + model.HIGH_RAMP
-    assert ground + frames.LOW_CREEP + frames.HIGH_CREEP == battlefield.LETTERS
+    for letters in "WALL", "GROUND", "RAMP", "ROUGH":
+        assert getattr(battlefield, letters) == getattr(model, letters)
+    assert battlefield.CREEP == frames.CREEP

@@ -34,7 +34,7 @@ def bounce(
         best, best_distance = NOBODY, 1 << 40
         for row in range(top, bottom):
             for column in range(left, right):
-                slot = cells[victim.owner, row, column]
+                slot = cells[1 - unit.owner, row, column]
                 while slot != NOBODY:
                     other = units[slot]
                     dx, dy = other.x - victim.x, other.y - victim.y

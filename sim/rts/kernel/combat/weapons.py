@@ -29,12 +29,15 @@ def _recover(game: Record, unit: Record, mine: Record) -> None:
 
 
 @helper
-def _open_fire(
-    game: Record, unit: Record, victim: Record, weapon: Record, cloaked: int, sight: Array, bank: Record
-) -> None:
+def _open_fire(game: Record, unit: Record, victim: Record, weapon: Record) -> None:
     cooldown = weapon.cooldown // 2 if unit.stim else weapon.cooldown
     unit.cooldown += max(cooldown, game.min_cooldown) + random_byte(game) % 4 - 1
     unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
+
+
+@helper
+def _give_away(game: Record, unit: Record, victim: Record, cloaked: int, sight: Array, bank: Record) -> None:
+    """Shows the victim's owner where an attack comes from."""
     row, column = unit.y // TILE, unit.x // TILE
     if (cloaked or unit.cloaked) and not unit.seen_by >> victim.owner & 1:
         bank.ambushed_at, bank.ambush_x, bank.ambush_y = game.frame, unit.x, unit.y
@@ -42,9 +45,9 @@ def _open_fire(
 
 
 @helper
-def _misses(game: Record, unit: Record, victim: Record, stats: Array, high: Array) -> bool:
+def _misses(game: Record, unit: Record, victim: Record, stats: Array, levels: Array) -> bool:
     on_foot = not (stats[victim.owner, victim.kind].flies or stats[unit.owner, unit.kind].flies)
-    uphill = on_foot and high[victim.y // TILE, victim.x // TILE] > high[unit.y // TILE, unit.x // TILE]
+    uphill = on_foot and levels[victim.y // TILE, victim.x // TILE] > levels[unit.y // TILE, unit.x // TILE]
     return bool(random_byte(game) < (game.uphill_miss if uphill else game.miss))
 
 
@@ -55,7 +58,7 @@ def fight(
     stats: Array,
     weapons: Array,
     cells: Array,
-    high: Array,
+    levels: Array,
     sight: Array,
     banks: Array,
     events: Array,
@@ -82,7 +85,9 @@ def fight(
             if weapon.damage and (
                 stood_in_range or can_reach(game, unit, weapon, edge_distance(unit, mine, victim, theirs))
             ):
-                _open_fire(game, unit, victim, weapon, mine.cloaked, sight[victim.owner], banks[victim.owner])
+                _open_fire(game, unit, victim, weapon)
+                if victim.owner != NEUTRAL:
+                    _give_away(game, unit, victim, mine.cloaked, sight[victim.owner], banks[victim.owner])
         unit.rooted = max(unit.rooted - STEP_FRAMES, 0)
         if unit.windup <= 0:
             continue
@@ -96,7 +101,7 @@ def fight(
             if victim.hp <= 0:
                 continue  # it is not wasted on what another has just killed
             unit.hp, unit.struck_by = 0, unit.owner
-        if weapon.never_misses or not _misses(game, unit, victim, stats, high):
+        if weapon.never_misses or not _misses(game, unit, victim, stats, levels):
             apply_damage(unit, victim, stats, weapon, weapon.damage)
             if weapon.bounces:
                 bounce(game, unit, victim, units, stats, weapon, cells)
