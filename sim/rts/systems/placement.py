@@ -42,7 +42,8 @@ def known_problem(state: GameState, player: PlayerState, kind: Kind, tile: Tile)
         return "there is no free geyser at the site"
     area = area_of(tile, kind.tiles)
     if not _everywhere(state.map.buildable[area]):
-        return "the site is on a wall or a ramp, or on rough ground"
+        level = _everywhere(state.map.walkable[area] & ~state.map.ramps[area])
+        return "the site is on rough ground" if level else "the site is on a wall or a ramp"
     if _anywhere(player.memory.known_occupied[area]):
         return "the site is taken"
     if kind.depot and _anywhere(_near_resources(state, player)[area]):
