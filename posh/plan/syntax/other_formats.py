@@ -45,6 +45,8 @@ def other_format_error(text: str, file: str) -> Diagnostic | None:
 
     Only for a text that failed to parse, since a plan may start with stray words.
     """
+    if _signature_in(text):
+        return None  # it has been named more exactly
     for name, suffix, signature, fix in _FAILED_SIGNATURES:
         start = r"[^(;]" if file.lower().endswith(suffix) else signature
         if re.match(f"{_HASH_PREAMBLE}(?:{start})", text):
@@ -54,14 +56,21 @@ def other_format_error(text: str, file: str) -> Diagnostic | None:
 
 def report_other_format(report: Report) -> bool:
     """Report an error if the text starts as another format does, and return whether it does."""
-    text = report.source.text
+    if not (found := _signature_in(report.source.text)):
+        return False
+    name, start = found
+    message = f"this is {name}, and posh reads only the .lap format"
+    report.error(report.source.span(start, start + 1), "unsupported-format", message)
+    return True
+
+
+def _signature_in(text: str) -> tuple[str, int] | None:
+    """The name of the format whose signature starts the text, and where that is."""
     start = preamble.end() if (preamble := re.match(_PREAMBLE, text)) else 0
-    for name, signature in _SIGNATURES.items():
-        if re.compile(signature, re.DOTALL).match(text, start):
-            message = f"this is {name}, and posh reads only the .lap format"
-            report.error(report.source.span(start, start + 1), "unsupported-format", message)
-            return True
-    return False
+    names = (
+        name for name, signature in _SIGNATURES.items() if re.compile(signature, re.DOTALL).match(text, start)
+    )
+    return next(((name, start) for name in names), None)
 
 
 def report_yaposh(tokens: list[Token], new_form: NewForm | None, report: Report) -> bool:
