@@ -163,7 +163,8 @@ def check_places(game: "RtsGame") -> None:
         if any(kind.tiles):
             area = state.units.footprint_of(slot)
             assert (state.tiles.ground[area] == slot).all(), f"{name} does not hold its ground"
-            assert state.map.buildable[area].all(), f"{name} is on a wall or a ramp"
+            ground = state.map.buildable if kind.race else state.map.walkable
+            assert ground[area].all(), f"{name} is on a wall or a ramp"
         elif not kind.flies and state.units.shelter[slot] == NOBODY:
             assert state.tiles.ground[y // 32, x // 32] == FREE, f"{name} is inside something"
 
