@@ -25,14 +25,19 @@ SENSES = ("mineral_count", "gas_count", "drone_count", "larvae_count", "force_si
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
 
 
-def generated(drives: int, elements_each: int) -> str:
-    """Each drive leads to a competence of its own, and each trigger has three tests."""
+def generated(drives: int, elements_each: int, version: int = 1) -> str:
+    """Each drive leads to a competence of its own, and each trigger has three tests.
+
+    In version 2, the tests are joined by `or`, and one of them uses a constant.
+    """
 
     def trigger(n: int) -> str:
         tests = " ".join(f"({SENSES[(n + k) % len(SENSES)]} {2000 - n} >=)" for k in range(3))
+        if version > 1:
+            tests = f"(or {tests.replace(str(2000 - n), '$enough', 1)})"
         return f"(trigger ({tests}))"
 
-    lines = ["; world: rts", "("]
+    lines = [f"; lap: {version}", "; world: rts", "(", *["  (const $enough 2000)"] * (version > 1)]
     for d in range(drives):
         lines.append(f"  (C job-{d} (goal ((game_over)))\n    (elements")
         lines += [f"      ((step-{d}-{e} {trigger(e)} spawn_drone))" for e in range(elements_each)]
@@ -99,6 +104,7 @@ def main() -> None:
         made = {
             folder / "21 drives and 42 elements.lap": (21, 2),
             folder / "50 drives and 1,000 elements.lap": (50, 20),
+            folder / "the same in version 2.lap": (50, 20, 2),
         }
         for path, size in made.items():
             path.write_text(generated(*size))

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QTextBrowser, QToolButton, QWidget
 
 from abode.app.world_menu import fill_world_menu, world_title
-from abode.page import commands, sharing
+from abode.page import commands, conversion, sharing
 from abode.page.commands import PageCommand, Section
 from abode.page.page import Page
 from abode.page.workspace import Workspace
@@ -47,6 +47,7 @@ class Menus(QObject):
         add_action(file, "&Open…", workspace.ask_to_open, "Ctrl+O")
         _fill_when_shown(file.addMenu("Open &recent"), self._fill_recent)
         _fill_when_shown(file.addMenu("Open a s&hipped plan"), self._fill_shipped)
+        add_action(file, "&Import from yaPOSH…", partial(conversion.import_yaposh, workspace))
         close = PageCommand("&Close", "Ctrl+W", workspace.close_page)
         self._fill(file, [commands.SAVE, commands.EXPORT, (close,)])
         add_action(file, "&Quit", window.close, "Ctrl+Q")
@@ -140,6 +141,7 @@ class Menus(QObject):
         for command in self.actions:
             if command.on_diagram:
                 shortcuts.add(command.keys, partial(self._run, command))
+        page.conversion_requested.connect(partial(conversion.convert, self._workspace, page))
         page.views.mouse.menu_requested.connect(self._show_context_menu)
 
     def _run(self, command: PageCommand) -> None:

@@ -26,6 +26,7 @@ class ClauseChip(NamedTuple):
     inverted: bool = False
     before: tuple[str, ...] = ()  # the words and brackets on either side
     after: tuple[str, ...] = ()
+    depth: int = 0  # how many brackets are open before it
     room: float = 0  # for the debugger to show its value
 
     @property
@@ -44,26 +45,29 @@ def chips_of(index: ItemIndex, item: Item) -> tuple[ClauseChip, ...]:
     # Chips side by side must all hold. That goes without saying until there are other words among them.
     says_and = any(isinstance(test, Compound) and not _fits_a_chip(index, test) for test, _ in tests)
     chips: list[ClauseChip] = []
+    depth = 0
     for position, (test, muted) in enumerate(tests):
         words = ["and"] if position and says_and else []
         for piece in _pieces(index, test, among_others=len(tests) > 1):
             if piece == ")":
                 chips[-1] = chips[-1]._replace(after=(*chips[-1].after, ")"))
+                depth -= 1
             elif isinstance(piece, str):
                 words.append(piece)
             else:
-                node, inverted = piece
-                negated = index.is_negation(node)
-                shown = show_operand(node.value) if node.value and not negated else ""
-                test_text = shown and one_line(f"{_SIGNS.get(node.symbol, node.symbol)} {shown}")
-                texts = one_line(show_clause(node.sense)), test_text
-                chips.append(
-                    ClauseChip(
-                        node, item, position, muted, *texts, negated or inverted, inverted, tuple(words)
-                    )
-                )
-                words = []
+                chip = _chip(index, *piece, item, position, muted=muted)
+                chips.append(chip._replace(before=tuple(words), depth=depth) if words else chip)
+                words, depth = [], depth + words.count("(")
     return tuple(chips)
+
+
+def _chip(
+    index: ItemIndex, node: Condition, inverted: bool, owner: Item, position: int, *, muted: bool
+) -> ClauseChip:
+    negated, sense = index.is_negation(node), one_line(show_clause(node.sense))
+    sign = _SIGNS.get(node.symbol, node.symbol)
+    test = one_line(f"{sign} {show_operand(node.value)}") if node.value and not negated else ""
+    return ClauseChip(node, owner, position, muted, sense, test, negated or inverted, inverted)
 
 
 def _fits_a_chip(index: ItemIndex, test: Compound) -> bool:

@@ -120,6 +120,7 @@ class ItemIndex:
     `definitions` and `constants` include those that the plan gets from the files that it uses. Their
     addresses begin with the file's, so no edit of the plan can find them. `roots` are the collection, just
     enough of the plan's own definitions to reach all those that it does not, and its uses and constants.
+    `tops` are all the plan's own items, and the used definitions that those reach.
     """
 
     def __init__(self, plan: Plan | None, numbers: frozenset[str] = frozenset()) -> None:
@@ -132,29 +133,29 @@ class ItemIndex:
         self.offered = {item.address: item for _, items in self._used.values() for item in items}
         in_force = {(node.span.file, node.span.start) for node in (plan.imported if plan else ())}
         imported = [one for at, one in self.offered.items() if (file_of(at), one.node.span.start) in in_force]
-        self.tops = (*own, *imported)
+        known = (*own, *imported)
         # What is live replaces what is muted.
-        definitions = sorted(
-            (one for one in self.tops if one.kind in DEFINITIONS), key=lambda one: not one.muted
-        )
+        definitions = sorted((one for one in known if one.kind in DEFINITIONS), key=lambda one: not one.muted)
         self.definitions = {name_of(item): item for item in definitions}
-        self.constants = {name_of(one): one for one in self.tops if one.kind == "constant" and not one.muted}
-        self.uses: Counter[Address] = Counter()
-        self.callers: dict[Address, list[Address]] = {}
-        for top in self.tops:
-            for child in top.children:
-                if called := self.leads_to(child):
-                    self.uses[called.address] += not child.muted
-                    self.callers.setdefault(called.address, []).append(top.address)
+        self.constants = {name_of(one): one for one in known if one.kind == "constant" and not one.muted}
+        called = {one.address for top in own for child in top.children if (one := self.leads_to(child))}
         self.roots: list[Item] = []
         self._reached_by: dict[Address, Item | None] = {}
-        for item in sorted(own, key=lambda one: (one.kind != "collection", one.address in self.callers)):
+        for item in sorted(own, key=lambda one: (one.kind != "collection", one.address in called)):
             if item.address not in self._reached_by and item.kind not in DECLARATIONS:
                 self.roots.append(item)
                 self._explore(item, self._reached_by)
         declarations = [item for kind in DECLARATIONS for item in own if item.kind == kind]
         self.roots += declarations
         self._reached_by |= {item.address: None for item in declarations}
+        self.tops = (*own, *(item for item in imported if item.address in self._reached_by))
+        self.uses: Counter[Address] = Counter()
+        self.callers: dict[Address, list[Address]] = {}
+        for top in self.tops:
+            for child in top.children:
+                if callee := self.leads_to(child):
+                    self.uses[callee.address] += not child.muted
+                    self.callers.setdefault(callee.address, []).append(top.address)
 
     def plan_of(self, key: str) -> Plan | None:
         """A used file as it reads by itself, or with no key the plan."""

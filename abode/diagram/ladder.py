@@ -133,7 +133,8 @@ def lay_out_ladder(roots: Sequence[DiagramRow], width: float | None, *, buttons:
 
 def _make_room(card: Card, room: float) -> list[tuple[float, int]]:
     """Let a card grow to hold its trigger or goal, and say where each clause goes."""
-    places = flow([clauses.chip_width(clause) for clause in card.row.clauses], room, CHIP_GAP)
+    chips = card.row.clauses
+    places = flow([clauses.chip_width(one) for one in chips], room, CHIP_GAP, [one.depth for one in chips])
     if places and places[-1][1]:
         card.rect.setHeight(card.rect.height() + _LINE * places[-1][1])
     return places

@@ -20,9 +20,10 @@ CHIP_GAP = 5
 MARKER_ROOM = 23
 CHIP_PADDING = 8
 _NOTE_ROOM = 16
+_INDENT = 16
 FOLD_ROOM = 18
 _BUBBLE = ((0, -4.5), (10, -4.5), (10, 2.5), (5, 2.5), (2, 5.5), (2, 2.5), (0, 2.5), (0, -4.5))
-_VARIABLE = re.compile(r'"[^"]*"|(\$[\w-]+)')
+VARIABLE = re.compile(r'"[^"]*"|(\$[\w-]+)')  # its group is empty for a string
 _BADGES = {"competence": ("C", 17), "pattern": ("AP", 22)}
 
 
@@ -36,7 +37,7 @@ def text(card: Card, x: float, y: float, words: str, face: Face, ink: str = "ink
 def code(card: Card, x: float, y: float, words: str, face: Face = "code", ink: str = "ink") -> float:
     """Draw a line of code, with any `$name` in a colour of its own."""
     done = 0
-    for found in _VARIABLE.finditer(words) if "$" in words else ():
+    for found in VARIABLE.finditer(words) if "$" in words else ():
         if found[1]:
             x = text(
                 card, text(card, x, y, words[done : found.start()], face, ink), y, found[1], face, "pattern"
@@ -76,12 +77,17 @@ def name(card: Card, x: float, y: float, face: Face) -> float:
     return end + MARKER_ROOM
 
 
-def flow(widths: Sequence[float], room: float, gap: float) -> list[tuple[float, int]]:
-    """Wrap things of some widths like words in a paragraph. Returns the offset and the line of each."""
+def flow(
+    widths: Sequence[float], room: float, gap: float, depths: Sequence[int] = ()
+) -> list[tuple[float, int]]:
+    """Wrap things of some widths like words in a paragraph. Returns the offset and the line of each.
+
+    One that starts a line is indented by its depth, as far as there is room.
+    """
     places, x, line = list[tuple[float, int]](), 0.0, 0
-    for width in widths:
+    for number, width in enumerate(widths):
         if x and x + width > room + 0.01:
-            x, line = 0.0, line + 1
+            x, line = max(min(depths[number] * _INDENT, room - width), 0) if depths else 0, line + 1
         places.append((x, line))
         x += width + gap
     return places

@@ -55,7 +55,7 @@ def _clause_places(row: DiagramRow) -> tuple[list[tuple[float, int]], float]:
     leads = [_lead(row, index) for index in range(max(len(row.clauses), 1))]
     rooms = [width_of(lead, "small") + 6 if lead else 0 for lead in leads]
     widths = [room + clauses.chip_width(one, 0) for room, one in zip(rooms, row.clauses, strict=False)]
-    places = parts.flow(widths, _WRAP, 6)
+    places = parts.flow(widths, _WRAP, 6, [one.depth for one in row.clauses])
     return places, max((x + width for (x, _), width in zip(places, widths, strict=True)), default=rooms[0])
 
 

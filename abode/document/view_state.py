@@ -160,8 +160,7 @@ class ViewState(QObject):
             does = self.index.clause_text(call) if (call := call_of(item)) else ""
             return f"{name_of(item)}\n{does}\n{self.index.guard_text(item)}\n{item.note}".lower()
 
-        shown = (one for one in self.index.everything() if not file_of(one.address) or self.index.route(one))
-        return [item.address for item in shown if text and text.lower() in words(item)]
+        return [item.address for item in self.index.everything() if text and text.lower() in words(item)]
 
     def _expand_to(self, item: Item, caller: DiagramRow | None) -> RowPath:
         """Open the folds on a route to an item, through `caller` if possible. Returns its row's path."""

@@ -1,20 +1,23 @@
 """Completion of the name or the argument that is being typed in a field."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from html import escape
 from typing import Literal, NamedTuple
 
-from abode.diagram.index import file_of, file_title
+from abode.diagram.index import DEFINITIONS, file_of, file_title
 from abode.document.view_state import ViewState
 from abode.editing.fields import NameKinds
 from abode.library.introspection import PrimitiveInfo
 from posh.library.signature import Formal, Signature
 from posh.plan.edits import Address, Item, Typing, show_operand, typing_at, variables_at
-from posh.plan.model import Variable, calls_in, steps_in
+from posh.plan.model import Variable, calls_in, steps_in, vars_of
 from posh.plan.notation import spell_value
 from posh.plan.syntax.literals import is_name
 
 _MAX_SUGGESTIONS = 60
+_OPEN_CALL = re.compile(r"\w\([^()]*\Z")
 _KEYWORDS = ("and", "or", "not", "new")
 _GRAMMARS: dict[NameKinds, Literal["guard", "target", "step"]] = {"senses": "guard", "targets": "target"}
 
@@ -58,8 +61,8 @@ def complete(
 ) -> Completion | None:
     """Suggest what fits at `cursor`. Outside a call, an empty word gets nothing unless the user `asked`."""
     typing = typing_at(text, cursor, _GRAMMARS.get(completes, "step"))
-    word, within_call = typing.prefix, text.count("(", 0, cursor) > text.count(")", 0, cursor)
-    signature = state.signature_of(typing.call if within_call and typing.kind != "operand" else "")
+    word, within_call = typing.prefix, bool(_OPEN_CALL.search(text, 0, cursor))
+    signature = state.signature_of(typing.call if within_call else "")
     formal = signature.named(typing.keyword) if typing.keyword else signature.at(typing.position)
     if typing.kind == "variable":
         offered = _variables(state, address)
@@ -97,10 +100,12 @@ def _ranked(state: ViewState, word: str, offered: list[Suggestion], *, keep_orde
 
 
 def _hint(name: str, signature: Signature, formal: Formal | None) -> str:
-    words = (
-        f"<b>{escape(str(one))}</b>" if one == formal else escape(str(one)) for one in signature.parameters
-    )
-    return f"{escape(name)}({', '.join(words)})" if signature.parameters else ""
+    """A signature as HTML. It leaves out the choices, since the list below it has them."""
+    words = []
+    for one in signature.parameters:
+        text = escape(str(replace(one, choices=(), types=()) if one.choices else one))
+        words.append(f"<b><u>{text}</u></b>" if one == formal else text)
+    return f"{escape(name)}({', '.join(words)})" if words else ""
 
 
 def _as_call(state: ViewState, name: Suggestion) -> Suggestion:
@@ -137,9 +142,11 @@ def _readings(state: ViewState, sense: str) -> list[Suggestion]:
 
 def _variables(state: ViewState, address: Address | None, formal: Formal | None = None) -> list[Suggestion]:
     """The parameters and constants in scope at an item, less any constant that `formal` would refuse."""
-    plan, found = state.document.plan, []
+    plan, found, top = state.document.plan, [], state.locate(address and address.root)
+    members = vars_of(top.node) if top and top.kind in DEFINITIONS else ()
+    parameters = {f"${one.variable.name}" for one in members}
     for name in variables_at(plan, address) if plan and address else ():
-        constant = state.index.constants.get(name := f"${name.removeprefix('$')}")
+        constant = None if name in parameters else state.index.constants.get(name)
         if constant is None:
             found.append(Suggestion(name, "A parameter of this definition."))
         elif formal is None or formal.accepts(constant.node.value.value, state.libraries.inventory.name_sets):

@@ -1,11 +1,10 @@
 """The widgets for typing one field, with wrapping, name completion and an error message."""
 
-import re
-
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from abode.diagram.parts import VARIABLE
 from abode.document.text_offsets import index_at, selection_in, utf16_length
 from abode.editing.completion import complete
 from abode.editing.editor import Editor, as_sentence
@@ -17,7 +16,6 @@ from abode.style.widgets import ENTER
 from posh.plan.edits import Address, EditError, variables_at
 from posh.plan.model import Plan
 
-_VARIABLE = re.compile(r'"[^"]*"|\$([\w-]+)')
 _MAX_LINES = 12
 
 
@@ -239,14 +237,14 @@ class FieldBox(QWidget):
         plan = self._editor.view_state.document.plan
         if not (plan and self.field.completes and "$" in self.input.text):
             return []
-        known = {name.removeprefix("$") for name in variables_at(plan, address)}
-        return [name for name in _VARIABLE.findall(self.input.text) if name and name not in known]
+        known = {"", *variables_at(plan, address)}
+        return [name for name in VARIABLE.findall(self.input.text) if name not in known]
 
     def _ask_for(self, name: str) -> None:
         if name != self._asked_for:
             self._asked_for = name
             self.new_value.clear()
-        self.new_value.setPlaceholderText(f"A value adds ${name}")
+        self.new_value.setPlaceholderText(f"Type a value to add {name}")
         self.new_value.setAccessibleName(f"Value of the new constant {name}")
         self.new_value.show()
         if self.input.hasFocus():

@@ -97,6 +97,7 @@ class LibraryLoader(QObject):
     def use(self, files: Sequence[str], world_file: str | None) -> None:
         """Load these libraries, and the world in `world_file` if there is one."""
         self.files, self.world_file = tuple(dict.fromkeys(files)), world_file
+        self._modules = set()
         self.reload()
 
     def copy_from(self, other: "LibraryLoader") -> None:
@@ -154,8 +155,6 @@ class LibraryLoader(QObject):
 
     def _find_modules(self) -> None:
         """Add to `_modules`. A file stays there when it goes missing, so that its return is noticed."""
-        if not (self.files or self.world_file):
-            self._modules = set()
         for name in filter(None, (*self.files, self.world_file)):
             with suppress(LibraryError):
                 self._modules |= {Path(module.file) for module in read_sources(name).modules}

@@ -34,6 +34,8 @@ def save(page: Page, *, elsewhere: bool = False) -> bool:
             page.store.add_recent(page.store.settings.recent_plans, path)
             page.save_folds()
             page.notice.set_message("")
+            if elsewhere and page.document.broken and page.document.plan and page.document.plan.uses:
+                page.notice.notify("The plan has errors, so the paths of its used files may need mending.")
             if not all_valid:
                 page.notified.emit(f"Saved {path.name}, but without the invalid text that is marked red.")
             return True

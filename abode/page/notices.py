@@ -9,6 +9,7 @@ from abode.document.view_state import ViewState
 from abode.page.views import PlanViews
 from abode.panels.bars import Notice
 from posh.plan.edits import new_plan
+from posh.plan.yaposh import is_yaposh
 from posh_arena.registry import DEFAULT_WORLD
 
 
@@ -71,6 +72,9 @@ class ViewNotice(Notice):
         document, focus = self._state.document, self._state.focus
         if not document.text.strip():
             self.set_message("There is nothing here yet.", ("&Start a plan", self._start_plan))
+        elif document.plan is None and self._is_yaposh():
+            message = "This looks like a yaPOSH plan, whose language differs from ours."
+            self.set_message(message, ("&Convert a copy", self._convert))
         elif document.broken and document.plan and self._views.shows_diagram:
             where = file_title(next(one.used for one in document.problems if one.severity == "error"))
             message = f"{where or 'The source'} has errors. This is the last diagram that could be read."
@@ -80,6 +84,11 @@ class ViewNotice(Notice):
             self.set_message(f"Showing only the {focus.kind} {focus.name}.", back)
         else:
             self.set_message("")
+
+    def _is_yaposh(self) -> bool:
+        document = self._state.document
+        foreign = any(one.code in ("unsupported-format", "bad-name") for one in document.problems)
+        return foreign and is_yaposh(document.text)
 
     def _start_plan(self) -> None:
         self._state.document.replace_text("new plan", new_plan(DEFAULT_WORLD).text)

@@ -74,7 +74,7 @@ QTabBar QToolButton { padding: 0; }
 QTabBar QToolButton[flat="true"] { padding: 0 3px; }
 QLabel#heading { color: $soft; font-size: 11px; font-weight: 700; }
 QLabel#hint { color: $soft; font-size: 12px; }
-QLabel#signature { color: $action_ink; background: $tint; border-radius: 4px; padding: 4px 5px; }
+QLabel#signature { color: $soft; border-bottom: 1px solid $rule; padding: 4px 0; }
 QLabel#brand { font-size: 30px; font-weight: 700; }
 QLabel#error { color: $error; background: $error_tint; border-radius: 5px; padding: 5px 7px;
     font-size: 12px; }

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 _COLOURS = {
     "canvas": ("#f4f5f8", "#16181d", "#ffffff"),
     "card": ("#ffffff", "#20232a", "#ffffff"),
-    "borrowed": ("#f9f7f0", "#25241f", "#ffffff"),
+    "borrowed": ("#f9f7f0", "#1b1d23", "#ffffff"),
     "border": ("#d9dde5", "#383d49", "#000000"),
     "rule": ("#eceef3", "#2b2f38", "#000000"),
     "wire": ("#a9b0bf", "#5d6577", "#000000"),

@@ -40,7 +40,7 @@ def test_a_call_is_completed_argument_by_argument(hive):
     hive.press("D")
     hive.type("ma\n")
     popup = field(hive).input.suggestions
-    assert popup.hint.text().startswith("make(<b>item</b>, n: int = 1")
+    assert popup.hint.text().startswith("make(<b><u>item</u></b>, n: int = 1, at=nil)")
     hive.type("ze\n, 6)\n")
     assert "make(zergling, 6)" in hive.text
     assert hive.card("strike").row.target.text == "make(zergling, 6)"
