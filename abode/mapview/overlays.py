@@ -40,6 +40,8 @@ def minimap_camera(camera: Camera) -> Camera | None:
     width, height = size.width() + 2 * _GAP, size.height() + 2 * _GAP
     minimap.ground = camera.ground
     minimap.window = QRectF(window.right() - width - _GAP, window.bottom() - height - _GAP, width, height)
+    if minimap.window.adjusted(-side / 3, -side / 3, _GAP, _GAP).contains(camera.anchor):
+        minimap.window.moveTop(window.top() + _GAP)  # or it would hide what was zoomed in on
     return minimap
 
 
@@ -54,7 +56,7 @@ def paint_minimap(painter: QPainter, scene: MapScene, camera: Camera, minimap: C
     for entity in (*scene.remembered, *scene.entities.values()):
         width, height = max(round(entity.look.width * scale), 2), max(round(entity.look.height * scale), 2)
         x, y = round(left + entity.x * scale - width / 2), round(top + entity.y * scale - height / 2)
-        colour = owner_colours(entity.owner, scene.colours.get(entity.look.kind, palette.PLAIN)).bright
+        colour = owner_colours(entity.owner, scene.colours[entity.look.kind]).bright
         painter.fillRect(x, y, width, height, "white" if entity.target != NONE else colour)
     set_style(painter, pen(palette.INK, 1), qcolour(palette.INK, 0.07))
     painter.drawRect(transform.mapRect(camera.shown & camera.ground))

@@ -48,8 +48,9 @@ class MapScene:
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self.colours, view = recording.header.colours, recording.view
+        view = recording.view
         self.terrain_painter = _TERRAIN_PAINTERS[view.terrain](recording)
+        self.colours = self.terrain_painter.colours
         self.controls = CONTROLS[view.controls](view)
         self._cloaked = {kind for kind, traits in view.traits.items() if "cloaked" in traits}
         self.frame: InterpolatedFrame | None = None

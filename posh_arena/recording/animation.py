@@ -7,9 +7,10 @@ from PIL import Image
 
 from posh.fileio import write_atomically
 from posh_arena.libraries import PathLike
+from posh_arena.recording.colours import PLAYER_COLOURS, WorldColours
 from posh_arena.recording.format import RecordingError
 from posh_arena.recording.reader import Recording
-from posh_arena.recording.render import PLAYER_COLOURS, draw
+from posh_arena.recording.render import draw
 
 _MAX_PICTURES = 200
 _SIDE_PX = 640
@@ -28,6 +29,9 @@ def write_gif(recording: Recording, path: PathLike) -> int:
     target = Path(path)
     if target.suffix.lower() != ".gif":
         raise RecordingError(f"the name of the picture must end in .gif, and '{path}' does not")
+    for name, colour in WorldColours(recording.header.colours).unreadable.items():
+        problem = f"it gives {name!r} the colour {colour!r}, which is not a CSS colour"
+        raise RecordingError(f"the world '{recording.header.world}' cannot be drawn: {problem}")
     times = recording.frame_times
     count = min(len(times), _MAX_PICTURES)
     chosen = [times[round(at * (len(times) - 1) / max(count - 1, 1))] for at in range(count)] or [0]

@@ -6,10 +6,9 @@ from math import cos, radians, sin
 from PIL import Image, ImageColor, ImageDraw
 
 from posh.world import Entity, Frame
+from posh_arena.recording.colours import PLAYER_COLOURS, WorldColours
 from posh_arena.timefmt import format_time
 
-PLAYER_COLOURS = ("#ff8c3a", "#5a9cff")
-_PLAIN = "#808080"
 _OUTLINE = "#101010"
 _SHOT = "#fff3b0"
 _RAY_ALPHA, _AREA_ALPHA = "a0", "30"
@@ -22,10 +21,11 @@ def draw(
     frame: Frame, colours: Mapping[str, str], scale: int = 8, window: Viewport | None = None
 ) -> Image.Image:
     """Draw the whole map, or a window on it, at `scale` pixels to a tile."""
-    width, height = len(frame.terrain[0]), len(frame.terrain)
+    palette = WorldColours(colours)
+    width, height = max(map(len, frame.terrain)), len(frame.terrain)
     left, top, right, bottom = window or (0, 0, width, height)
-    letters = "".join(frame.terrain)
-    shades = {letter: bytes(ImageColor.getrgb(colours.get(letter, _PLAIN))) for letter in set(letters)}
+    letters = "".join(row.ljust(width) for row in frame.terrain)
+    shades = {letter: bytes(ImageColor.getrgb(palette[letter])) for letter in set(letters)}
     ground = Image.frombytes("RGB", (width, height), b"".join(map(shades.__getitem__, letters)))
     size = ((right - left) * scale, (bottom - top) * scale)
     image = ground.crop((left, top, right, bottom)).resize(size, Image.Resampling.NEAREST)
@@ -41,9 +41,7 @@ def draw(
         glaze.line(ends, PLAYER_COLOURS[ray.owner % 2] + _RAY_ALPHA)
     pen = ImageDraw.Draw(image)
     for entity in sorted(frame.entities, key=lambda one: ("box", "disc", "diamond").index(one.shape)):
-        colour = (
-            colours.get(entity.kind, _PLAIN) if entity.owner is None else PLAYER_COLOURS[entity.owner % 2]
-        )
+        colour = palette[entity.kind] if entity.owner is None else PLAYER_COLOURS[entity.owner % 2]
         _draw_entity(pen, entity, colour, ((entity.x - left) * scale, (entity.y - top) * scale), scale)
     places = {one.id: ((one.x - left) * scale, (one.y - top) * scale) for one in frame.entities}
     for entity in frame.entities:

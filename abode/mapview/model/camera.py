@@ -16,6 +16,7 @@ class Camera:
         self.ground = QRectF(0, 0, 1, 1)  # in tiles
         self.zoom = 1.0
         self.zooming = False
+        self.anchor = QPointF()  # the pixel that was last zoomed in on
         self._centre = QPointF()
 
     @property
@@ -35,8 +36,9 @@ class Camera:
 
         def kept(at: float, pixels: float, tiles: float) -> float:
             beyond = min(_BEYOND_PX, pixels * 0.32) * min(self.zoom - 1, 1)
-            half = (pixels / 2 - _MARGIN_PX - beyond) / self.scale
-            return tiles / 2 if 2 * half >= tiles else min(max(at, half), tiles - half)
+            # The second allows wherever a zoom about a point on the map's edge leads.
+            half = min((pixels / 2 - _MARGIN_PX - beyond) / self.scale, tiles / 2 / self.zoom)
+            return min(max(at, half), tiles - half)
 
         return QPointF(
             kept(self._centre.x(), self.window.width(), self.ground.width()),
@@ -66,5 +68,6 @@ class Camera:
     def zoom_by(self, factor: float, about: QPointF) -> None:
         """Zoom within the limits, and keep what is under the pixel `about` in its place."""
         held = self.tile_at(about)
+        self.anchor = about if factor > 1 else self.anchor
         self.zoom = min(max(self.zoom * factor, 1.0), self.max_zoom)
         self._centre = held - (about - self.window.center()) / self.scale

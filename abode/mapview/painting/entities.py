@@ -53,7 +53,7 @@ def extent(look: Look, scale: float) -> tuple[float, float]:
 def sprite_of(look: Look, owner: int, colours: Mapping[str, str], scale: float, ratio: float) -> _Sprite:
     """Return the sprite of a kind and an owner, at `scale` pixels to a tile and a device pixel ratio."""
     width, height = extent(look, scale)
-    own = owner_colours(owner, colours.get(look.kind, palette.PLAIN))
+    own = owner_colours(owner, colours[look.kind])
     if _has_glyph(look):
         width = height = width * sprites.GLYPH_SIDE / 20
         # Larger than needed, to stay sharp when turned, and in few sizes, so that zooming draws few.

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from abode.style.theme import Face, font
-from posh_arena.recording.render import PLAYER_COLOURS
+from posh_arena.recording import colours
 
-BACKGROUND, BAR, CARD, EDGE = "#0b0d11", "#14171d", "#1d212a", "#333947"
+BACKGROUND, BAR, CARD, EDGE = colours.BACKGROUND, "#14171d", "#1d212a", "#333947"
 INK, SOFT, SELECTED = "#eef0f5", "#9ba3b5", "#8dffb0"
 GOOD, HURT, CRITICAL = "#6fe07a", "#ffd24a", "#ff5f56"
 MINERALS, GAS, PLAIN = "#6fdcf2", "#59c96b", "#808080"
@@ -26,8 +26,8 @@ class EntityColours(NamedTuple):
 
 # One side is light with a dark edge and the other dark with a light edge, so they differ without colour too.
 _PLAYER_COLOURS = (
-    EntityColours("#ff9d47", "#1c0e03", "#4a2203", PLAYER_COLOURS[0]),
-    EntityColours("#1c4fc4", "#d9e9ff", "#d9e9ff", PLAYER_COLOURS[1]),
+    EntityColours("#ff9d47", "#1c0e03", "#4a2203", colours.PLAYER_COLOURS[0]),
+    EntityColours("#1c4fc4", "#d9e9ff", "#d9e9ff", colours.PLAYER_COLOURS[1]),
 )
 
 
@@ -42,8 +42,8 @@ def owner_colours(owner: int, colour: str = PLAIN) -> EntityColours:
 
 
 def qcolour(colour: str | QColor, alpha: float = 1.0) -> QColor:
-    """Return a colour with an opacity. One that Qt does not know, as a world may give, is grey."""
-    made = QColor(colour) if QColor(colour).isValid() else QColor(PLAIN)
+    """Return a colour with an opacity."""
+    made = QColor(colour)
     made.setAlphaF(min(max(alpha, 0.0), 1.0))
     return made
 

@@ -65,9 +65,9 @@ class CavePainter(TerrainPainter):
         return snapshot.terrain, self.fog_player, "fell" in snapshot.states
 
     def paint_ground(self, painter: QPainter, snapshot: Snapshot, shown: QRectF) -> None:
-        colours, scale = self.colours.copy(), painter.transform().m11()
-        colours[SEEN] = qcolour(colours[SEEN]).darker(135).name()  # or the signs on it would not stand out
-        colours[WAY_OUT] = qcolour(colours[WAY_OUT]).darker(135).name()
+        # Darker, or the signs on them would not stand out.
+        colours = {letter: qcolour(self.colours[letter]).darker(135).name() for letter in (SEEN, WAY_OUT)}
+        scale = painter.transform().m11()
         sight = self.sight(snapshot)
         if sight is not None:
             colours[DARK] = colours[PIT] = "#191817"
@@ -90,7 +90,8 @@ class CavePainter(TerrainPainter):
                     art += _BREEZE
                 if (x, y) in lairs or not lairs.isdisjoint(near):
                     art += _STENCH
-            square = _square(colours[DARK if letter == PIT else letter], art, pixels)
+            ground = DARK if letter == PIT else letter
+            square = _square(colours.get(ground) or self.colours[ground], art, pixels)
             painter.drawPixmap(QRectF(x, y, 1, 1), square, QRectF(square.rect()))
 
     def paint_cover(self, painter: QPainter, frame: InterpolatedFrame) -> None:

@@ -1,6 +1,5 @@
 """The "plain" terrain style, whose painter is the base of the others."""
 
-from collections import defaultdict
 from collections.abc import Hashable
 from math import ceil, floor
 
@@ -11,20 +10,21 @@ from PySide6.QtGui import QPainter
 from abode.mapview.model.fog import Mask, sight_of
 from abode.mapview.model.interpolation import InterpolatedFrame
 from abode.mapview.painting.images import image_of, letters_of
-from abode.mapview.painting.palette import PLAIN, pen, qcolour
+from abode.mapview.painting.palette import pen, qcolour
 from posh.world import COLUMNS, NONE, Snapshot
 from posh_arena.recording import Recording
+from posh_arena.recording.colours import WorldColours
 
 _GRID_PX = 12  # smaller tiles get no lines
 
 
 class TerrainPainter:
-    """Paints each tile in its letter's colour, or in grey if it has none. All its measures are in tiles."""
+    """Paints each tile in its letter's colour. All its measures are in tiles."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.fog_player: int | None = None  # whose fog is shown
-        self.colours = defaultdict(lambda: PLAIN, recording.header.colours)
+        self.colours = WorldColours(recording.header.colours)
 
     def has_fog(self, snapshot: Snapshot) -> bool:
         """Return whether a player sees less than everything."""
@@ -44,24 +44,23 @@ class TerrainPainter:
 
     def paint_ground(self, painter: QPainter, snapshot: Snapshot, shown: QRectF) -> None:
         """Paint the part of the ground that is `shown`. The picture is cached."""
-        self.paint_tiles(painter, snapshot, shown, self.colours)
+        self.paint_tiles(painter, snapshot, shown, {})
 
     def paint_cover(self, painter: QPainter, frame: InterpolatedFrame) -> None:
         """Paint what lies on the ground and changes too often to be cached with it."""
 
     def paint_tiles(
-        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, colours: dict[str, str]
+        self, painter: QPainter, snapshot: Snapshot, shown: QRectF, changes: dict[str, str]
     ) -> None:
-        """Paint the tiles that are `shown` in flat colours, with a grid if they are large enough."""
+        """Paint the tiles that are `shown` in flat colours, with `changes` to the world's own."""
         letters = letters_of(snapshot.terrain)
         columns, rows = tiles_in(shown, letters.shape[1], letters.shape[0])
         if not (columns and rows):
             return
         letters = letters[rows.start : rows.stop, columns.start : columns.stop]
-        argb = np.full(letters.shape, qcolour(PLAIN).rgb(), np.uint32)
-        for letter, colour in colours.items():
-            if len(letter) == 1:
-                argb[letters == ord(letter)] = qcolour(colour).rgb()
+        argb = np.empty(letters.shape, np.uint32)
+        for letter in map(chr, np.unique(letters).tolist()):
+            argb[letters == ord(letter)] = qcolour(changes.get(letter) or self.colours[letter]).rgb()
         small = painter.transform().m11() < 1
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, small)
         painter.drawImage(QRectF(columns.start, rows.start, len(columns), len(rows)), image_of(argb))

@@ -21,7 +21,7 @@ class RoomsPainter(TerrainPainter):
     """Paints floors, raised walls and spawn pads."""
 
     def paint_ground(self, painter: QPainter, snapshot: Snapshot, shown: QRectF) -> None:
-        self.paint_tiles(painter, snapshot, shown, {**self.colours, SPAWN: self.colours["."]})
+        self.paint_tiles(painter, snapshot, shown, {SPAWN: self.colours["."]})
         if painter.transform().m11() < _DETAIL_PX:
             return
         whole = QRectF(0, 0, *size_of(snapshot.terrain))

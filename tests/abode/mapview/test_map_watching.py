@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 
 from abode.mapview.overlays import minimap_camera
 from abode.mapview.painting import sprites
@@ -17,6 +17,7 @@ from posh.world import Look, View
 from posh.world.view import TerrainStyle
 from posh_arena import play, read_recording
 from posh_arena.recording import format as fmt
+from posh_arena.recording.render import draw
 from sim.rts.rules import standard_rules
 from tests.abode.mapview.map_user import FIELD, LEFT, PLAIN, building, chunk, frame, recording_of, unit
 
@@ -151,6 +152,33 @@ def test_follow_keeps_the_selection_in_the_middle(watch):
     user.view.show_time(0.5)
     user.picture()
     assert user.canvas.camera.centre.toTuple() == (14, 10)
+
+
+@pytest.mark.parametrize("corner", [(1, 1), (31, 1), (1, 31), (31, 31), (16, 30)])
+@pytest.mark.parametrize("size", [(640, 700), (1100, 400)])
+def test_what_is_zoomed_in_on_stays_under_the_pointer_and_clear_of_the_minimap(watch, corner, size):
+    user = watch(walk())
+    user.view.resize(*size)
+    user.picture()
+    camera, pointer = user.canvas.camera, QPointF(user.point_of(*corner))
+    held = camera.tile_at(pointer)
+    for _ in range(12):
+        user.canvas.zoom_by(1.25, pointer)
+        assert camera.transform.map(held).toTuple() == pytest.approx(pointer.toTuple())
+        assert not minimap_camera(camera).window.contains(pointer)
+
+
+@pytest.mark.parametrize(
+    "colours", [{}, {"#": "#ff000080", ".": "#0f08", "X": "rgb(9, 9, 200)", "~": "teal"}]
+)
+def test_the_map_and_a_gif_give_each_terrain_the_same_colour_of_its_own(watch, colours):
+    shown = frame(0, terrain=("#.X~", "#"))
+    user = watch(recording_of(shown, colours=colours, view=View()))
+    picture, places = draw(shown, colours, 60), [(x + 0.5, 0.7) for x in range(4)]
+    drawn = [picture.getpixel((60 * x, 60 * y)) for x, y in places]
+    assert [user.colour_at(*place).toTuple()[:3] for place in places] == drawn
+    assert len(set(drawn)) == 4
+    assert not colours or drawn[0] == (133, 6, 8)
 
 
 def test_only_another_run_of_the_same_match_keeps_the_zoom_and_selection(watch):
