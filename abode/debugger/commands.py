@@ -22,8 +22,7 @@ class MatchCommand(NamedTuple):
 def _play(debugger: Debugger) -> None:
     target = debugger.target
     if (text := target.runnable_text()) is not None and (config := debugger.options.config(text)):
-        target.offer_plan()
-        target.playback.play(config)
+        target.play(config, config.player)
 
 
 def _resume(debugger: Debugger) -> None:

@@ -31,6 +31,7 @@ class Debugger(QObject):
         self.overlay, self.header = TickOverlay(target), TickHeader(target)
         self.options, self.panel = MatchOptionsForm(page), MatchPanel(target, actions)
         self.transport, self.compare = Transport(target, actions), ComparePanel(target, self.options)
+        self._player = target.player
         self._analysed: object = None  # the state of the playback at the last analysis
         self._analysis_due = self._tick_due = 0.0
         sides: dict[Mode, QWidget] = {"debug": self.panel, "compare": self.compare}
@@ -46,6 +47,7 @@ class Debugger(QObject):
         self.transport.timeline.moved.connect(self.follow_playback)
         page.view_state.libraries.changed.connect(self._on_libraries_changed)
         page.document.checked.connect(self._on_plan_checked)
+        page.file.changed.connect(self.compare.refresh)
         page.theme_changed.connect(self._apply_theme)
         target.offer_plan()
         self._apply_theme()
@@ -60,10 +62,6 @@ class Debugger(QObject):
         self.compare.refresh()
         self.refresh()
 
-    def set_player(self, player: int) -> None:
-        self.target.player = player
-        self.panel.map.set_player(player)
-
     def refresh(self) -> None:
         """Update every panel at once, as is needed after anything that the user does."""
         self._analysed, self._analysis_due, self._tick_due = None, 0.0, 0.0
@@ -75,6 +73,9 @@ class Debugger(QObject):
         if target.page.mode != "debug" or run is not playback.run:
             return
         recording = run.recording if run else None
+        if self._player != target.player:
+            self._player = target.player
+            self.panel.map.set_player(target.player)
         if recording is not self.panel.map.recording:
             self._analysis_due = 0.0
             self.panel.map.set_recording(recording)

@@ -47,15 +47,18 @@ class DebuggerManager(QObject):
         """Put the current page in a mode."""
         page = self.workspace.page
         if page and page.mode != mode:
-            (self.current or self._attach(page, Playback(), 0)).set_mode(mode)
+            (self.current or self._attach(page, Playback())).set_mode(mode)
         self.changed.emit()
 
     def watch(self, match: Match, player: int = 0, origin: Page | None = None) -> Debugger:
         """Play a match as one of its players. `origin` is the page to use, if it has that player's plan."""
         contender = match.contenders[player]
         page = origin if origin and origin.document.text == contender.text else self._page_for(contender)
-        debugger = self._join_match(page, match, player, None)
-        debugger.target.playback.play(match)
+        _use_code_of(page, match, player)
+        debugger = self._show_match(
+            self._debuggers.get(page) or self._attach(page, Playback()), match, player
+        )
+        debugger.target.play(match, player)
         return debugger
 
     def open_recording(self, path: Path) -> None:
@@ -69,7 +72,7 @@ class DebuggerManager(QObject):
         except RecordingError as error:
             self.workspace.notice.notify(f"Could not open the recording: {error}.")
             return
-        self._open_player(playback, playback.run, 0)
+        self._open_player(playback, playback.run, 0, path.parent)
         playback.go()
 
     def show_opponent(self) -> None:
@@ -87,9 +90,9 @@ class DebuggerManager(QObject):
     def _sharing(self, playback: Playback) -> list[Debugger]:
         return [one for one in self._debuggers.values() if one.target.playback is playback]
 
-    def _attach(self, page: Page, playback: Playback, player: int) -> Debugger:
-        self._debuggers[page] = debugger = Debugger(DebugTarget(page, playback, player), self.actions)
-        debugger.compare.match_chosen.connect(partial(self.watch, origin=page))
+    def _attach(self, page: Page, playback: Playback, *, is_opponent: bool = False) -> Debugger:
+        self._debuggers[page] = debugger = Debugger(DebugTarget(page, playback, is_opponent), self.actions)
+        debugger.compare.match_chosen.connect(partial(self._watch_compared, debugger))
         debugger.panel.opponent_requested.connect(self.show_opponent, Qt.ConnectionType.QueuedConnection)
         debugger.transport.changed.connect(self.changed)
         debugger.transport.timeline.moved.connect(self.changed)
@@ -109,40 +112,34 @@ class DebuggerManager(QObject):
         if not self._debuggers:
             self._timer.stop()
 
-    def _join_match(self, page: Page, match: Match, player: int, playback: Playback | None) -> Debugger:
-        """Make a page debug one player of a match, with that player's world and libraries."""
-        libraries = page.view_state.libraries
-        files = tuple(code.name for code in match.contenders[player].libraries)
-        world_file = match.world_code.name if match.world_code else None
-        libraries.insisted = None if world_file else match.world
-        if (files, world_file) != (libraries.files, libraries.world_file):
-            libraries.use(files, world_file)
-        debugger = self._debuggers.get(page) or self._attach(page, playback or Playback(), player)
-        if debugger.target.player != player:
-            debugger.target.playback.change_sides()
-            for one in self._sharing(debugger.target.playback):
-                one.set_player(1 - one.target.player)
-        debugger.target.offer_plan()
-        return self._show_match(debugger, match)
+    def _watch_compared(self, debugger: Debugger, match: Match, player: int) -> None:
+        """Play one of a comparison's matches. The page's options stay, for the next comparison."""
+        if debugger.target.page.document.text == match.contenders[player].text:
+            self.set_mode("debug")
+            debugger.target.play(match, player)
+        else:
+            self.watch(match, player)
 
-    def _open_player(self, playback: Playback, run: Run, player: int) -> Debugger:
-        """Open a page for one player of a run that is in a playback."""
+    def _open_player(self, playback: Playback, run: Run, player: int, folder: Path = Path()) -> Debugger:
+        """Open a page for one player of a run that is in a playback. Its file may be in `folder`."""
         header, recorded = run.recording.header, run.recording.header.players[player]
-        page = self._page_for(LoadedContender(recorded.name, recorded.file, run.last_text(player)))
-        if run.match:
-            return self._join_match(page, run.match, player, playback)
-        # A recording names its code, but only what the user has named is ever run.
-        libraries = page.view_state.libraries
-        libraries.insisted = None if header.world_is_file else header.world
-        if libraries.files and not recorded.libraries:
-            libraries.use((), libraries.world_file)
-        contenders = tuple(LoadedContender(one.name, one.file, one.text) for one in header.players)
-        match = Match(header.world, header.setup, header.limit_seconds, contenders)
-        return self._show_match(self._attach(page, playback, player), match)
+        file = run.match.contenders[player].file if run.match else str(folder / recorded.file)
+        page = self._page_for(LoadedContender(recorded.name, file, run.last_text(player)))
+        if match := run.match:
+            _use_code_of(page, match, player)
+        else:
+            # A recording names its code, but only what the user has named is ever run.
+            libraries = page.view_state.libraries
+            libraries.insisted = None if header.world_is_file else header.world
+            if libraries.files and not recorded.libraries:
+                libraries.use((), libraries.world_file)
+            contenders = tuple(LoadedContender(one.name, one.file, one.text) for one in header.players)
+            match = Match(header.world, header.setup, header.limit_seconds, contenders)
+        return self._show_match(self._attach(page, playback, is_opponent=player != run.player), match, player)
 
-    def _show_match(self, debugger: Debugger, match: Match) -> Debugger:
+    def _show_match(self, debugger: Debugger, match: Match, player: int) -> Debugger:
         debugger.target.page.document.check()
-        debugger.options.start_from(match, debugger.target.player)
+        debugger.options.start_from(match, player)
         debugger.set_mode("debug")
         self.changed.emit()
         return debugger
@@ -165,8 +162,18 @@ class DebuggerManager(QObject):
                 self.changed.emit()
 
 
+def _use_code_of(page: Page, match: Match, player: int) -> None:
+    """Give a page the world of a match, and one player's libraries."""
+    libraries = page.view_state.libraries
+    files = tuple(code.name for code in match.contenders[player].libraries)
+    world_file = match.world_code.name if match.world_code else None
+    libraries.insisted = None if world_file else match.world
+    if (files, world_file) != (libraries.files, libraries.world_file):
+        libraries.use(files, world_file)
+
+
 def _has_text(path: Path, text: str) -> bool:
     try:
-        return path not in shipped().values() and FileContents.read(path).text == text
+        return path.is_file() and path not in shipped().values() and FileContents.read(path).text == text
     except (PlanError, OSError, ValueError):
         return False

@@ -16,6 +16,7 @@ class LiveComparison:
     """
 
     def __init__(self, command: Compare) -> None:
+        self.command = command
         self.schedule: Schedule | None = None
         self.rows: list[Row] = []
         self.waiting, self.problem = "Starting…", ""

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from functools import partial
+from math import inf
 from time import monotonic
 
 from posh.engine import Tick
@@ -16,6 +17,8 @@ from posh_arena.live.protocol import BreakpointHit, Progress, Reply, SenseKey, S
 from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match
 from posh_arena.recording import Recorder
+from posh_arena.recording.decisions import next_moment
+from posh_arena.recording.values import Reading
 from posh_arena.workers.matches import start_watched
 from posh_arena.workers.process import OutputLine
 from posh_arena.workers.watchdog import Watchdog
@@ -39,6 +42,8 @@ class LiveMatch:
         self._breakpoints: Sequence[Breakpoint] = ()
         self._watched: Sequence[int] = ()
         self._hit: BreakpointHit | None = None
+        self._moments = -inf, -inf  # of this step, and of the one before
+        self._runner.turn_hooks.append(self._before_turn)
         try:
             self._recorder = Recorder(self._runner)
             for player, controller in enumerate(self._runner.controllers):
@@ -144,10 +149,18 @@ class LiveMatch:
         if self._hit or not self._breakpoints or self._watched[player] != agent:
             return
         if own := [one for one in self._breakpoints if one.player == player]:
-            probe, key = self._probe, (player, agent)
-            now, before = (probe.now[key], probe.before[key]) if probe else ({}, {})
-            if found := first_hit(own, tick.plan, tick.events, now.__getitem__, before.__getitem__):
-                self._hit = BreakpointHit(found, self._now)
+            now, before = (partial(self._probed, player, agent, one) for one in self._moments)
+            if found := first_hit(own, tick.plan, tick.events, now, before):
+                self._hit = BreakpointHit(found, self._moments[0])
+
+    def _before_turn(self, player: int, now_ms: float) -> None:
+        if player == 0:
+            self._moments = next_moment(now_ms / 1000, self._moments[0]), self._moments[0]
+
+    def _probed(self, player: int, agent: int, moment: float, sense: str) -> Reading:
+        if self._probe is None:
+            raise KeyError(sense)
+        return self._probe.series[player, agent, sense].value_at(moment)
 
     def _with_note(self, kind: Kind, name: str, function: Function) -> Function:
         """Wrap a user's primitive, so that the notes name it if it hangs or crashes."""

@@ -31,13 +31,15 @@ _T = TypeVar("_T")
 class Playback:
     """A playhead that moves over the runs of a debug session. Call `update` at every frame.
 
-    `seconds` is its place in `run`, and `hit` is the breakpoint at which it paused, if any.
+    `seconds` is its moment in `run`, and `hit` is the breakpoint at which it paused, if any. `player` is the
+    one that the user's own plan plays in that run.
     """
 
     def __init__(self) -> None:
         self.session = DebugSession(self._on_hit, self._show_end)
         self.run: Run | None = None
         self.seconds = 0.0
+        self.player = 0
         self.playing = False
         self.speed = self._default_speed = _SPEED_BEFORE_A_RUN
         self.hit: BreakpointHit | None = None
@@ -49,6 +51,7 @@ class Playback:
         self._latest_code: dict[int, tuple[Sequence[str], str | None]] = {}
         self._queued: list[Intervention] = []  # for the run that is starting
         self._following = False  # the playhead is behind the worker only by its lead
+        self._stepping_to: int | None = None  # a step that the worker has been asked to play
         self._checked_until = -inf  # the game time up to which breakpoints have been tested
         self._next_hit: BreakpointHit | None = None
 
@@ -62,14 +65,17 @@ class Playback:
 
     @property
     def tick_seconds(self) -> float:
-        """The time of the tick under the playhead."""
+        """The moment of the tick under the playhead."""
         number = self.run.step_at(self.seconds) if self.run else -1
         return self.run.times[number] if self.run and number >= 0 else 0.0
 
-    def play(self, source: MatchConfig | Match) -> None:
-        """Start a new match, and play it from the beginning."""
+    def play(self, source: MatchConfig | Match, player: int = 0) -> None:
+        """Start a new match, in which the user's own plan is `player`'s, and play it from the beginning."""
         self._latest_code.clear()
-        self._start(source, 0.0, "", None, playing=True)
+        if self.run is None and player != self.player:
+            self._change_sides()
+        self.playing, self._queued = False, []
+        self.session.start(source, 0.0, "", None, player, partial(self._on_run_started, True))
 
     def open(self, recording: Recording, libraries: Sequence[str] = (), world: str | None = None) -> None:
         """Show a recording. Only the code that is named here is run if it is resumed."""
@@ -99,6 +105,8 @@ class Playback:
         default = min(SPEEDS, key=lambda speed: abs(speed - run.recording.view.speed))
         if self.speed == self._default_speed:  # the user has not chosen another
             self.speed = default
+        if run.player != self.player:
+            self._change_sides()
         self.run, self._default_speed = run, default
         self.seek(self.seconds)
 
@@ -112,20 +120,11 @@ class Playback:
         """Take back the plan that was offered for a player."""
         self._plans.pop(player, None)
 
-    def change_sides(self) -> None:
-        """Exchange the two players' plans, breakpoints and plots, and drop the runs so far."""
-        self._plans = {1 - player: plan for player, plan in self._plans.items()}
-        self._offered_texts[0], self._offered_texts[1] = self._offered_texts[1], self._offered_texts[0]
-        self.breakpoints[:] = [Breakpoint(one.kind, one.subject, 1 - one.player) for one in self.breakpoints]
-        self.plotted[:] = [(1 - player, sense) for player, sense in self.plotted]
-        self.session.clear_runs()
-        self.run = None
-
     def resume(self) -> None:
         """Start a new run with the offered plans, from the tick under the playhead."""
-        seconds = self.tick_seconds
+        seconds = self._tick_time
         if match := self._match_until(seconds):
-            self._start(match, seconds, f", from {format_time(seconds)}", self.run, playing=True)
+            self._replay(match, seconds, f", from {format_time(seconds)}", playing=True)
 
     def intervene(self, intervention: Intervention) -> None:
         """Apply an intervention at the playhead. If that is in the past, the match resumes from there."""
@@ -153,7 +152,7 @@ class Playback:
         new_digests = [one.digest for one in (*codes, world_bundle) if one]
         if new_digests == [one.digest for one in (*old, run.match.world_code) if one]:
             return False
-        seconds = run.recording.seconds if live else self.tick_seconds
+        seconds = run.recording.seconds if live else self._tick_time
         match = self._match_until(inf if live else seconds)
         if match is None:
             return False
@@ -162,26 +161,26 @@ class Playback:
             for at, one in enumerate(match.contenders)
         )
         match = replace(match, contenders=contenders, world_code=world_bundle)
-        self._start(match, seconds, f", reloaded at {format_time(seconds)}", run, playing=self.playing)
+        self._replay(match, seconds, f", reloaded at {format_time(seconds)}", playing=self.playing)
         return True
 
     def pause(self) -> None:
         if self.playing and self.is_live and self.run:
-            self.seconds = self._checked_until = self.run.recording.seconds
+            self.seconds = self._checked_until = self.run.end
         self.playing = False
 
     def go(self) -> None:
         """Play on from the playhead, or from the start if it is at the end."""
         if self.run and self._at_end(self.run):
             self.seek(0.0)
-        self.playing, self.hit = self.run is not None, None
+        self.playing, self.hit, self._stepping_to = self.run is not None, None, None
 
     def seek(self, seconds: float) -> None:
         """Move the playhead to a game time, and pause."""
-        end = self.run.recording.seconds if self.run else 0.0
+        end = self.run.end if self.run else 0.0
         self.seconds = self._checked_until = min(max(seconds, 0.0), end)
         self.playing = self._following = False
-        self.hit = self._next_hit = None
+        self.hit = self._next_hit = self._stepping_to = None
 
     def step(self, by: int) -> None:
         """Move by some steps and pause. Stepping past the end of a live run plays one more."""
@@ -193,6 +192,7 @@ class Playback:
         elif self.is_live:
             self.playing, self.hit, self._following = False, None, True
             if not self.session.busy:
+                self._stepping_to = len(times)
                 self._swap_plans()
                 self.session.send(Advance(run.recording.seconds + 1e-4))
         else:
@@ -205,14 +205,17 @@ class Playback:
             return changed
         asked = {(one.player, sense) for one in self.breakpoints for sense in one.senses}
         senses = ((player, run.agent(player), name) for player, name in (*asked, *self.plotted))
-        self.session.probe(frozenset(senses))
+        if run is self.session.live:
+            self.session.probe(frozenset(senses))
         if self.playing:
             self._move(run, elapsed)
             return True
         if self._following and changed:  # what was asked for before the pause has come
-            self.seconds = run.recording.seconds
+            self.seconds = run.end
             self.seconds = self._checked_until = self.seconds if run.over else self.tick_seconds
-            if self._next_hit:
+            if self._stepping_to is not None and self._stepping_to < len(run.times) - 1:
+                self.seek(run.times[self._stepping_to])  # all the steps of one game time are played together
+            elif self._next_hit:
                 self._stop_at(self._next_hit)
         return changed
 
@@ -221,7 +224,7 @@ class Playback:
         self.session.close()
 
     def _move(self, run: Run, elapsed: float) -> None:
-        edge = run.recording.seconds
+        edge = run.end
         self.seconds = min(self.seconds + elapsed * self.speed, edge)
         hit = self._next_hit if self._next_hit and self._next_hit.seconds <= self.seconds else None
         hit = run.hit_within(self.breakpoints, self._checked_until, self.seconds) or hit
@@ -244,7 +247,7 @@ class Playback:
                 self.session.send(Advance(until, tuple(self.breakpoints), agents))
 
     def _at_end(self, run: Run) -> bool:
-        return self.seconds >= run.recording.seconds and (run.over or run is not self.session.live)
+        return self.seconds >= run.end and (run.over or run is not self.session.live)
 
     def _stop_at(self, hit: BreakpointHit) -> None:
         self.seek(hit.seconds)
@@ -266,11 +269,26 @@ class Playback:
             if player in self.run.players and self.run.last_text(player) in self._offered_texts[player]:
                 self.session.run_plan(player, text, file)
 
-    def _start(
-        self, source: MatchConfig | Match, until: float, suffix: str, earlier: Run | None, *, playing: bool
-    ) -> None:
+    def _change_sides(self) -> None:
+        """Exchange the two players' plans, code, breakpoints and plots."""
+        self.player = 1 - self.player
+        self._plans = {1 - player: plan for player, plan in self._plans.items()}
+        self._latest_code = {1 - player: code for player, code in self._latest_code.items()}
+        self._offered_texts[0], self._offered_texts[1] = self._offered_texts[1], self._offered_texts[0]
+        self.breakpoints[:] = [Breakpoint(one.kind, one.subject, 1 - one.player) for one in self.breakpoints]
+        self.plotted[:] = [(1 - player, sense) for player, sense in self.plotted]
+
+    @property
+    def _tick_time(self) -> float:
+        """The game time of the tick under the playhead: the moment of the first tick at that time."""
+        steps = self.run.steps_at_once(self.seconds) if self.run else None
+        return self.run.times[steps[0]] if self.run and steps else 0.0
+
+    def _replay(self, match: Match, until: float, suffix: str, *, playing: bool) -> None:
         self.playing, self._queued = False, []
-        self.session.start(source, until, suffix, earlier, partial(self._on_run_started, playing))
+        self.session.start(
+            match, until, suffix, self.run, self.player, partial(self._on_run_started, playing)
+        )
 
     def _on_run_started(self, playing: bool, run: Run) -> None:
         self._show_end(run)

@@ -6,23 +6,24 @@ and the one that is recorded is not disturbed.
 
 from collections import defaultdict
 from functools import partial
+from math import inf
 
+from posh_arena.live.firing_index import Series
 from posh_arena.live.protocol import Samples, SenseKey
 from posh_arena.match.instrumentation import Function
 from posh_arena.match.runner import Runner
-from posh_arena.recording.values import Described, Reading, to_storable
+from posh_arena.recording.decisions import next_moment
+from posh_arena.recording.values import Described, to_storable
 
 
 class SenseProbe:
-    """A second copy of a match, in which some senses are read at every tick.
-
-    `now` and `before` have each (player, agent)'s readings at the last tick and at the one before it.
-    """
+    """A second copy of a match, in which some senses are read at every tick. `series` has their readings."""
 
     def __init__(self, runner: Runner, senses: frozenset[SenseKey]) -> None:
         self.runner = runner
-        self.now: defaultdict[tuple[int, int], dict[str, Reading]] = defaultdict(dict)
-        self.before = self.now.copy()
+        self.series: defaultdict[SenseKey, Series] = defaultdict(Series)
+        self._moment = -inf
+        runner.turn_hooks.append(self._before_turn)
         self._samples: Samples = defaultdict(list)
         for player, controller in enumerate(runner.controllers):
             own = sorted(one for one in senses if one[0] == player)
@@ -33,13 +34,15 @@ class SenseProbe:
         samples, self._samples = dict(self._samples), defaultdict(list)
         return samples
 
+    def _before_turn(self, player: int, now_ms: float) -> None:
+        if player == 0:
+            self._moment = next_moment(now_ms / 1000, self._moment)
+
     def _with_sampling(self, senses: list[SenseKey], upkeep: Function) -> Function:
         return partial(self._sample, upkeep, senses)
 
     def _sample(self, upkeep: Function, senses: list[SenseKey]) -> None:
         upkeep()
-        for key in {one[:2] for one in senses}:
-            self.before[key], self.now[key] = self.now[key], {}
         for player, number, name in senses:
             agent = self.runner.controllers[player].agents.get(number)
             if not (sense := agent and agent.sense(name)):
@@ -49,5 +52,5 @@ class SenseProbe:
             except Exception:  # the plan may guard it with a test that we know nothing of
                 continue
             reading = Described(*value) if isinstance(value, tuple) else value
-            self.now[player, number][name] = reading
-            self._samples[player, number, name].append((self.runner.world.now_ms / 1000, reading))
+            self.series[player, number, name].add(self._moment, reading)
+            self._samples[player, number, name].append((self._moment, reading))

@@ -74,7 +74,7 @@ class Progress(Struct, frozen=True):
 
 
 class BreakpointHit(Struct, frozen=True):
-    """A breakpoint that was hit, and the game time of its tick."""
+    """A breakpoint that was hit, and the moment of its tick."""
 
     breakpoint: Breakpoint
     seconds: float

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
-from math import inf
+from math import inf, nextafter
 
 from posh_arena.explain.why import Why
 from posh_arena.faults import Fault
@@ -18,8 +18,9 @@ from posh_arena.recording.values import Reading
 class Run:
     """One playing of a match in the debugger, live or from a recording.
 
-    `match` is None for a recording until it is resumed. `earlier` is the run that it branched from. `times`
-    has the game second of each step in which any agent ticked. A question about a player is answered for one
+    `match` is None for a recording until it is resumed. `earlier` is the run that it branched from. `player`
+    is the one that the user's own plan played. `times` has the moment of each step in which any agent
+    ticked (see `next_moment`). A question about a player is answered for one
     of its agents: the one in `chosen`, or else its first.
     """
 
@@ -29,10 +30,11 @@ class Run:
         match: Match | None,
         title: str,
         earlier: "Run | None",
+        player: int,
         chosen: Mapping[int, int],
     ) -> None:
         self.recording, self.match, self.title, self.earlier = recording, match, title, earlier
-        self.players = range(len(recording.header.players))
+        self.player, self.players = player, range(len(recording.header.players))
         self.times: list[float] = []
         self.agents: list[list[int]] = []  # by player
         self.sampled: dict[SenseKey, Series] = {}
@@ -49,6 +51,11 @@ class Run:
     def over(self) -> bool:
         return self.recording.ended or bool(self.death)
 
+    @property
+    def end(self) -> float:
+        """The last moment that has been played."""
+        return max([self.recording.seconds, *self.times[-1:]])
+
     def add(self, progress: Progress) -> None:
         """Take in new records and samples from the worker."""
         for record in progress.records:
@@ -59,8 +66,7 @@ class Run:
             for seconds, value in samples:
                 if not series.times or seconds > series.times[-1]:  # a new probe starts from the beginning
                     self.samples += 1
-                    series.times.append(seconds)
-                    series.values.append(value)
+                    series.add(seconds, value)
 
     def has_units(self, player: int) -> bool:
         """Return whether each of the player's units has an agent of its own."""
@@ -75,8 +81,8 @@ class Run:
         return next(iter(agents), 0)
 
     def ticks(self, player: int) -> Sequence[float]:
-        """Return the game times of the shown agent's ticks."""
-        return self.recording.tick_times(player, self.agent(player))
+        """Return the moments of the shown agent's ticks."""
+        return self.recording.ticks_of(player, self.agent(player)).moments
 
     def why(self, player: int) -> Why:
         """Return the explanations of the shown agent."""
@@ -111,6 +117,15 @@ class Run:
         """Return the number of the agent's last tick at or before a time, or -1."""
         return bisect_right(self.ticks(player), seconds) - 1
 
+    def steps_at_once(self, moment: float) -> range:
+        """Return the places in `times` of all the steps at the game time of the step at a moment."""
+        first = last = self.step_at(moment)
+        while first > 0 and self.times[first] == nextafter(self.times[first - 1], inf):
+            first -= 1
+        while 0 <= last < len(self.times) - 1 and self.times[last + 1] == nextafter(self.times[last], inf):
+            last += 1
+        return range(max(first, 0), last + 1)
+
     def is_gone(self, seconds: float, player: int) -> bool:
         """Return whether the agent's unit had left by a time."""
         ticks = self.ticks(player)
@@ -127,26 +142,24 @@ class Run:
     def hit_within(
         self, breakpoints: Sequence[Breakpoint], after: float, until: float
     ) -> BreakpointHit | None:
-        """Return the first hit of a breakpoint in the recorded ticks between two game times."""
+        """Return the first hit of a breakpoint in the recorded ticks between two moments."""
         hits = []
         for player in {one.player for one in breakpoints} & {*self.players}:
             own, times = [one for one in breakpoints if one.player == player], self.ticks(player)
             for number in range(self.tick_at(after, player) + 1, self.tick_at(until, player) + 1):
                 tick = self.recording.decision(number, player, self.agent(player))
-                now = partial(self._reading, player, tick.seconds)
+                now = partial(self._reading, player, times[number])
                 before = partial(self._reading, player, times[number - 1] if number else -1.0)
                 if found := first_hit(own, tick.plan, tick.events, now, before):
-                    hits.append(BreakpointHit(found, tick.seconds))
+                    hits.append(BreakpointHit(found, times[number]))
                     break
         return min(hits, key=lambda one: one.seconds, default=None)
 
     def _index(self) -> None:
         keys, last = self.recording.agents, self.times[-1] if self.times else -inf
         self.agents = [[agent for owner, agent in keys if owner == player] for player in self.players]
-        ticks = (self.recording.tick_times(*key) for key in keys)
+        ticks = (self.recording.ticks_of(*key).moments for key in keys)
         self.times += sorted(set().union(*(one[bisect_right(one, last) :] for one in ticks)))
 
     def _reading(self, player: int, seconds: float, sense: str) -> Reading:
-        if found := self.series(player, sense).at(seconds):
-            return found[1]
-        raise KeyError(sense)
+        return self.series(player, sense).value_at(seconds)

@@ -10,7 +10,7 @@ from posh_arena.live.protocol import BreakpointHit, Reply, SenseKey, Start, Work
 from posh_arena.live.run import Run
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Applied, Call, Intervention, Match, Order, Swap
-from posh_arena.recording import Recording
+from posh_arena.recording import Recording, RecordingError
 from posh_arena.timefmt import format_time
 from posh_arena.workers.matches import death_fault, players_at_fault
 from posh_arena.workers.process import OutputLine
@@ -36,7 +36,7 @@ class DebugSession:
         self.log: deque[str] = deque(maxlen=_MAX_LOG_LINES)
         self.logged = 0  # lines in all, with those that were dropped
         self._on_hit, self._on_death = on_hit, on_death
-        self._starts: deque[tuple[str, Run | None, Callable[[Run], None]]] = deque()
+        self._starts: deque[tuple[str, Run | None, int, Callable[[Run], None]]] = deque()
         self._started = False  # whether `live` is the run of the first of `_starts`
         self._count = self._applied = 0
         self._texts: list[str] = []
@@ -81,22 +81,30 @@ class DebugSession:
         until: float,
         suffix: str,
         earlier: Run | None,
+        player: int,
         then: Callable[[Run], None],
     ) -> None:
         """Start a run whose title ends in `suffix`, and call `then` with it once it has reached `until`."""
         self.error = ""
+        if self.worker and self.worker.is_stuck:
+            self.close()
         if self.send(Start(source, until)):
-            self._starts.append((suffix, earlier, then))
+            self._starts.append((suffix, earlier, player, then))
             self.waiting = f"Playing again to {format_time(until)}…" if until else "Starting…"
 
     def add_run(
-        self, recording: Recording, match: Match | None, suffix: str, earlier: Run | None = None
+        self,
+        recording: Recording,
+        match: Match | None,
+        suffix: str,
+        earlier: Run | None = None,
+        player: int = 0,
     ) -> Run:
         """Add a run and return it. Past MAX_RUNS, the oldest is dropped."""
         self._count += 1
         if any(run.recording.header.world != recording.header.world for run in self.runs[-1:]):
             self._chosen.clear()
-        self.runs.append(Run(recording, match, f"Run {self._count}{suffix}", earlier, self._chosen))
+        self.runs.append(Run(recording, match, f"Run {self._count}{suffix}", earlier, player, self._chosen))
         for dropped in self.runs[:-MAX_RUNS]:
             self.runs.remove(dropped)
             for run in self.runs:
@@ -137,17 +145,17 @@ class DebugSession:
     def clear_error(self) -> None:
         self.error = ""
 
-    def clear_runs(self) -> None:
-        """Forget every run, and the units that were chosen."""
-        self.runs.clear()
-        self._chosen.clear()
-
     def poll(self) -> bool:
         """Take in the worker's replies, and return whether there were any."""
         any_replies = False
         for command, reply in self.worker.replies() if self.worker else ():
             any_replies = True
-            self._on_reply(command, reply)
+            try:
+                self._on_reply(command, reply)
+            except RecordingError as error:
+                self.report_error(f"The match stopped: {error}.")
+                self.close()
+                break
         return any_replies
 
     def close(self) -> None:
@@ -161,8 +169,8 @@ class DebugSession:
     def _on_reply(self, command: WorkerCommand | None, reply: Reply) -> None:
         match reply:
             case protocol.Started(played, header):
-                suffix, earlier, _ = self._starts[0]
-                self.live = self.add_run(Recording(header, "the match"), played, suffix, earlier)
+                suffix, earlier, player, _ = self._starts[0]
+                self.live = self.add_run(Recording(header, "the match"), played, suffix, earlier, player)
                 self._started = True
                 self._texts = [one.text for one in played.contenders]
                 for one in played.interventions:
@@ -180,7 +188,7 @@ class DebugSession:
             case OutputLine(line):
                 self.log_lines(line)
             case protocol.Done(error):
-                then = self._starts.popleft()[2] if isinstance(command, Start) else None
+                then = self._starts.popleft()[-1] if isinstance(command, Start) else None
                 self._started = False
                 self.waiting = self.waiting if self._starts else ""
                 if error:
@@ -215,6 +223,8 @@ class DebugSession:
             if run and run.match and not run.over:
                 run.death = dict.fromkeys(players_at_fault(run.match, death.activity), fault)
                 self._on_death(run)
+        elif run and not run.over:
+            self.report_error(f"While it was paused, the match {death.cause}. Resume it to play on.")
         self.close()
 
 

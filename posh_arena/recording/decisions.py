@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf, nextafter
 from typing import Any
 
 import msgspec
@@ -90,6 +91,14 @@ class LogDecoder:
         return tuple(sites), [one if type(one) in _PLAIN else _described(one) for one in values]
 
 
+def next_moment(seconds: float, last: float) -> float:
+    """Return the moment of a tick at a game time, given the moment of the tick before it.
+
+    A moment is a game time that tells ticks apart: where several share a time, each takes the next float.
+    """
+    return seconds if seconds > last else nextafter(last, inf)
+
+
 class AgentTicks:
     """All the ticks of one agent, in batches. `times` has the game second of each."""
 
@@ -97,6 +106,15 @@ class AgentTicks:
         self.times: list[float] = []
         self.batches: list[Ticks] = []
         self._starts: list[int] = []
+        self._moments: list[float] = []
+
+    @property
+    def moments(self) -> list[float]:
+        """The moment of each tick. No two are equal."""
+        moments = self._moments
+        for seconds in self.times[len(moments) :]:
+            moments.append(next_moment(seconds, moments[-1] if moments else -inf))
+        return moments
 
     def add(self, batch: Ticks) -> None:
         self.batches.append(batch)

@@ -14,7 +14,9 @@ _WORD_BITS = 32
 
 
 def check_header(header: RecordingHeader) -> None:
-    """Check the players and the time limit. A `View` checks itself as it is decoded."""
+    """Check the world, the players and the time limit. A `View` checks itself as it is decoded."""
+    if header.world.lower().endswith(".py") and not header.world_is_file:  # or playing it would run the file
+        raise ValueError(f"it gives the file '{header.world}' as an installed world")
     if len(header.players) not in (1, 2):
         raise ValueError(f"it has {len(header.players)} players")
     if not header.limit_seconds > 0:

@@ -13,6 +13,8 @@ from posh.plan.model import Drive, Element
 from posh_arena.live.breakpoints import Breakpoint, outline_of
 from posh_arena.live.playback import Playback
 from posh_arena.live.run import Run
+from posh_arena.match.config import MatchConfig
+from posh_arena.match.model import Match
 
 
 @dataclass(slots=True)
@@ -21,7 +23,12 @@ class DebugTarget:
 
     page: Page
     playback: Playback
-    player: int
+    is_opponent: bool  # whether the page was opened as that of the other player
+
+    @property
+    def player(self) -> int:
+        """The player that the page's plan is in the run in view."""
+        return self.playback.player ^ self.is_opponent
 
     @property
     def view_state(self) -> ViewState:
@@ -71,6 +78,11 @@ class DebugTarget:
     def offer_plan(self) -> None:
         """Give the playback the plan as it stands, which a live match takes as a hot swap."""
         self.playback.offer(self.player, self.page.document.text, self.page.file.title)
+
+    def play(self, source: MatchConfig | Match, player: int) -> None:
+        """Start a new match, in which the page's plan is `player`'s."""
+        self.offer_plan()
+        self.playback.play(source, player ^ self.is_opponent)
 
     def runnable_text(self) -> str | None:
         """Return the plan as it stands. If it has errors, point them out and return None."""

@@ -149,7 +149,8 @@ class RunsPanel(widgets.PickList):
 
     def _line(self, run: Run) -> str:
         header, result = run.recording.header, run.recording.result
-        player, changes = min(self._target.player, len(header.players) - 1), len(run.recording.interventions)
+        player = min(run.player ^ self._target.is_opponent, len(header.players) - 1)
+        changes = len(run.recording.interventions)
         parts = [
             run.title,
             " against ".join(one.name for one in header.players),

@@ -38,9 +38,10 @@ class ComparePanel(QWidget):
         self._target, self._page, self._options = target, target.page, options
         self.live: LiveComparison | None = None
         self.result: Comparison | None = None
+        self._shown: LiveComparison | None = None  # whose results are shown, until another has some
         self._history: list[Comparison] = []
         self._pairs: list[Pair] = []
-        self._compared_text = ""
+        self._started_text = self._compared_text = ""  # the edited plans of `live` and of `_shown`
         self.matches = widgets.set_properties(QSpinBox(), minimum=2, maximum=2000, value=DEFAULT_MATCHES)
         self.matches.setAccessibleName("Matches for each plan")
         self.button = widgets.set_properties(QPushButton("Compare"), objectName="primary")
@@ -62,15 +63,15 @@ class ComparePanel(QWidget):
         self.table.itemActivated.connect(self._on_row_activated)
 
     def start(self) -> None:
-        """Start a comparison, unless the plan or the options have an error."""
+        """Start a comparison, unless there is no edit, or the plan or the options have an error."""
         if (text := self._target.runnable_text()) is None or not (config := self._options.config(text)):
             return
-        self.stop()
-        self._compared_text, self._history, self._pairs, self.result = text, [], [], None
-        self.table.clear()
-        self.live = LiveComparison(Compare(config, self._page.file.saved_text, self.matches.value()))
-        self.progress.setRange(0, 2 * self.matches.value())
-        self._timer.start()
+        if text != self._page.file.saved_text:
+            self.stop()
+            self.live = LiveComparison(Compare(config, self._page.file.saved_text, self.matches.value()))
+            self._started_text = text
+            self.progress.setRange(0, 2 * self.matches.value())
+            self._timer.start()
         self.refresh()
 
     def stop(self) -> None:
@@ -89,20 +90,22 @@ class ComparePanel(QWidget):
             part.setVisible(result is not None)
         verdict = "Is the edit better?"
         lines = ["This plays the edited plan and its saved version on the same seeds."]
-        if result and live:
+        if result and (shown := self._shown):
             # A verdict tested after every match would often be a false one, so it waits for them all.
-            complete = len(live.rows) == self.progress.maximum()
-            progress = (
-                f"{'Playing' if running else 'Stopped'}: {result.matches} of {self.progress.maximum() // 2}"
-            )
-            verdict = _VERDICTS[result.verdict] if complete else progress
+            total = shown.command.matches
+            progress = f"{'Playing' if shown.running else 'Stopped'}: {result.matches} of {total}"
+            verdict = _VERDICTS[result.verdict] if result.matches >= total else progress
             lines = [self._summary(result)]
             if text != self._compared_text:
                 lines.append("The plan has been edited since.")
-        elif live and running:
+            if self._page.file.saved_text != shown.command.saved:
+                lines.append("It has been saved since, so “saved” is the version before.")
+        if live and running and live is not self._shown:
             verdict = live.waiting or "Playing…"
         if live and live.problem:
             verdict, lines = "The comparison stopped.", [live.problem]
+            if result and live is not self._shown:
+                lines.append("Below are the results of the one before.")
         if not (running or edited or result):
             lines.append("There are no unsaved edits yet, so there is nothing to compare.")
         self.verdict.setText(verdict)
@@ -131,7 +134,11 @@ class ComparePanel(QWidget):
         live = self.live
         if not (live and live.update()):
             return
-        if live.schedule and len(pairs := pairs_of(live.schedule, live.rows)) > len(self._pairs):
+        pairs = pairs_of(live.schedule, live.rows) if live.schedule else []
+        if pairs and live is not self._shown:
+            self._shown, self._compared_text, self._history, self._pairs = live, self._started_text, [], []
+            self.table.clear()
+        if live.schedule and len(pairs) > len(self._pairs):
             self.result = compare_rows(live.schedule, live.rows)
             self._history.append(self.result)
             self.chart.show_history(self._history, live.schedule.matches, self._format)
@@ -154,6 +161,6 @@ class ComparePanel(QWidget):
         return item
 
     def _on_row_activated(self, item: QTreeWidgetItem, column: int) -> None:
-        if self.live and (schedule := self.live.schedule):
+        if self._shown and (schedule := self._shown.schedule):
             number = item.data(column, Qt.ItemDataRole.UserRole)
             self.match_chosen.emit(schedule.match(number), schedule.fixture(number).player)

@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from secrets import token_hex
 from urllib.parse import quote, unquote
 
 from PySide6.QtCore import QUrl, Signal
@@ -15,14 +16,15 @@ from posh_arena.live.run import Run
 from posh_arena.recording import RecordingError
 from posh_arena.timefmt import format_time
 
-_TIME_MARK = re.compile(r"\0([0-9][0-9.e+-]*)\0")
+_MARK = token_hex(8)  # which no text from a recording can imitate
+_TIME_MARK = re.compile(f"{_MARK}(.*?){_MARK}")
 _NOT_RUN = "it was not in the plan that ran"
 _MAX_SHARES, _MAX_LISTED = 4, 8
 
 
 def _mark_time(seconds: float) -> str:
     """Wrap a time in marks that survive escaping, so that `_with_links` can make it a link."""
-    return f"\0{seconds!r}\0"
+    return f"{_MARK}{seconds!r}{_MARK}"
 
 
 def _with_links(sentence: str) -> str:

@@ -73,6 +73,9 @@ class Transport(QWidget):
         parts = [playback.session.waiting]
         if run and not parts[0]:
             parts = ["live" if playback.is_live else f"of {format_time(run.recording.seconds)}"]
+            if not playback.playing and len(steps := run.steps_at_once(playback.seconds)) > 1:
+                place = run.step_at(playback.seconds) - steps[0] + 1
+                parts.append(f"tick {place} of {len(steps)} at this time")
             parts.append(outcome_of(run, self._target.player))
             parts.append(run.recording.result.reason if run.recording.result else "")
             parts.append(run.title if len(playback.session.runs) > 1 else "")

@@ -65,7 +65,7 @@ class Timeline(QWidget):
         """Move the playhead, and scroll if it has left the view."""
         scale = self.scale
         before, scale.playhead = scale.playhead, self._playback.seconds
-        if not 0 <= scale.playhead - scale.start <= scale.span:
+        if scale.playhead != before and not 0 <= scale.playhead - scale.start <= scale.span:
             self._show_span(scale.playhead - scale.span / 5, scale.span)
             self.refresh()
         for track in self._tracks:
@@ -145,7 +145,7 @@ class Timeline(QWidget):
 
     def _fit(self, run: Run | None) -> None:
         """Fit the scale to the run. It grows in jumps, so that what has been drawn mostly stands still."""
-        self.scale.edge = edge = run.recording.seconds if run else 0.0
+        self.scale.edge = edge = run.end if run else 0.0
         self.scale.pixels = max(self.width() - tracks.NAMES_WIDTH - 16, 10)
         whole = max(edge, 1.0) if run and run.over else 60.0
         while whole < edge:
@@ -159,6 +159,7 @@ class Timeline(QWidget):
         self.scale.span, self._zoomed = span, span < self._full_span
 
     def _zoom(self, factor: float, about: float) -> None:
+        factor = min(factor, self.scale.span / _MIN_SPAN_SECONDS)
         self._show_span(about - (about - self.scale.start) / factor, self.scale.span / factor)
         self.refresh()
 

@@ -207,7 +207,7 @@ def test_compare_gives_a_verdict_opens_a_row_and_cancels(user, debugging):
 
     panel.matches.setValue(2000)
     user.click(panel.button)
-    user.until(lambda: panel.table.topLevelItemCount() > 2, 60)
+    user.until(lambda: panel.table.topLevelItemCount() > 6, 60)
     workers = [panel.live.worker.pid, *descendants(panel.live.worker.pid)]
     user.push("Cancel")
     assert panel.verdict.text().startswith("Stopped")

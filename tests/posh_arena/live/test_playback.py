@@ -1,3 +1,5 @@
+import os
+import signal
 from dataclasses import replace
 
 import pytest
@@ -124,6 +126,56 @@ def test_stepping_goes_both_ways_and_on_past_what_has_been_played(playback, conf
     playback.step(1)
     wait(playback, lambda: not playback.session.busy)
     assert (playback.seconds, playback.is_live, playback.playing) == (5, True, False)
+
+
+def twice_a_second(tmp_path):
+    """Makes the clock move at every other step, while the height grows at each."""
+    slow = "self.steps = getattr(self, 'steps', 0) + 1; self.now_ms = self.steps // 2 * 1000"
+    (tmp_path / "stairs.py").write_text(WORLD.replace("self.now_ms += 1000", slow))
+    return PlanText(PLAN.replace("10 >=", "0 >="))
+
+
+def test_stepping_reaches_each_of_the_ticks_that_share_a_time(playback, config, tmp_path):
+    play_to(playback, replace(config, plan=twice_a_second(tmp_path)), 1)
+    reached = []
+    for by in [1] * 5 + [-1] * 7:
+        playback.step(by)
+        wait(playback, lambda: not playback.session.busy)
+        reached.append(playback.run.tick_at(playback.seconds, 0))
+    assert reached == [3, 4, 5, 6, 7, 6, 5, 4, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize(("condition", "tick"), [("height = 5", 4), ("height = 6", 5)])
+def test_a_breakpoint_stops_on_either_of_two_ticks_at_one_time(playback, config, tmp_path, condition, tick):
+    playback.breakpoints = [Breakpoint("holds", condition)]
+    playback.play(replace(config, plan=twice_a_second(tmp_path)))
+    for _ in "live", "in the past":
+        wait(playback, lambda: playback.hit)
+        assert playback.run.tick_at(playback.seconds, 0) == tick
+        playback.seek(0)
+        playback.go()
+
+
+def test_a_worker_that_is_killed_while_paused_or_is_stopped_is_replaced(config, monkeypatch):
+    playback = Playback()
+    try:
+        playback.speed = 64.0
+        play_to(playback, config, 4)
+        playback.update(0)  # which ends the probe
+        wait(playback, lambda: not playback.session.busy)
+        os.kill(playback.session.worker.pid, signal.SIGTERM)
+        wait(playback, lambda: "While it was paused" in playback.session.error)
+        playback.resume()
+        stuck = playback.session.worker
+        if hasattr(signal, "SIGSTOP"):
+            os.kill(stuck.pid, signal.SIGSTOP)
+            with monkeypatch.context() as patch:
+                patch.setattr(client.WorkerClient, "is_stuck", True)
+                playback.resume()
+            assert not stuck.alive
+        assert finish(playback).players[0].score == 50
+    finally:
+        playback.close()
 
 
 def test_calls_in_the_past_resume_from_there_and_keep_the_earlier_run(playback, config):
