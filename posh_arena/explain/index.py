@@ -1,93 +1,99 @@
 """An index of a recording's ticks, grouped by the path that each took through its plan."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from posh.plan.model import Condition, Name
-from posh_arena.explain.outline import Cause, Outline
-from posh_arena.explain.results import ActionRecord, FailureReason
-from posh_arena.explain.tick_trace import clause_of
+from posh.plan.notation import spell
+from posh_arena.explain.guards import Branch
+from posh_arena.explain.history import AgentHistory
+from posh_arena.explain.outline import outline_of
+from posh_arena.explain.paths import ACTING, Happened, Shape, TickPath, last_truth, shape_of
+from posh_arena.explain.results import Result
 from posh_arena.recording import Recording
 from posh_arena.recording.decisions import LogDecoder
 from posh_arena.recording.format import Ticks
 
-_NUMBERS = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _MAX_CACHED_LOGS = 4096
 
-
-@dataclass(slots=True)
-class TickPath:
-    """All the ticks that took one path through a plan. There are few paths, so each is analysed only once.
-
-    The three lists have an item for each tick. With several agents, they are not in order of time.
-    """
-
-    sites: tuple[int, ...]
-    causes: dict[str, Cause]
-    last_action: str | None  # if one ended the tick, as a failed action does
-    first: float = inf
-    last: float = -inf
-    times: list[float] = field(default_factory=list)
-    agents: list[int] = field(default_factory=list)
-    values: list[list[Any]] = field(default_factory=list)
+Places = list[tuple[TickPath, int]]  # paths, each with a place in it
 
 
 class PlanTicks:
-    """The ticks that ran under one plan, by their paths."""
+    """The ticks that ran under one plan, by their paths.
+
+    `branches`, `senses` and `actions` have the places at which each was read or called. The last two have a
+    key for every call that the plan can make, such as `count(drone)`.
+    """
 
     def __init__(self, decoder: LogDecoder) -> None:
-        self.decoder, self.outline = decoder, Outline(decoder.plan)
-        self.paths: dict[tuple[tuple[int, ...], bool], TickPath] = {}
-        self.actions = {
-            site: node.text for site, (kind, node) in enumerate(decoder.sites) if kind == "acted"
-            if isinstance(node, Name)
-        }  # fmt: skip
-        self._cache: dict[bytes, tuple[TickPath, list[Any]]] = {}
+        self.decoder, self.outline = decoder, outline_of(decoder.plan)
+        self.paths: dict[Hashable, TickPath] = {}
+        self.branches: defaultdict[Branch, Places] = defaultdict(list)
+        self.senses: dict[str, Places] = {}
+        self.actions: dict[str, Places] = {}
+        self._places: list[Places | None] = []  # by site
+        for kind, node in decoder.sites:
+            if kind in ("sensed", "compared") and isinstance(node, Condition | Name):
+                sense = node.senses[-1 if kind == "compared" else 0] if isinstance(node, Condition) else node
+                self._places.append(self.senses.setdefault(spell(sense), []))
+            elif kind in ACTING and isinstance(node, Name):
+                self._places.append(self.actions.setdefault(spell(node), []))
+            else:
+                self._places.append(None)
+        self._shapes: dict[tuple[tuple[int, ...], bool], tuple[Happened, Shape]] = {}
+        self._cache: dict[Hashable, tuple[TickPath, list[Any]]] = {}
 
-    def read(self, log: Any, raised: bool) -> tuple[TickPath, list[Any]]:
+    def read(self, log: Any, done: frozenset[str], raised: bool) -> tuple[TickPath, list[Any]]:
         """Return a tick's path and values. Most ticks are just like a recent one, and share its values."""
-        data = bytes(log)
-        if not raised and (known := self._cache.get(data)):
-            return known
-        sites, values = self.decoder.read(log)
-        found = self.paths.get((sites, raised)) or self._add_path(sites, raised), values
-        if len(self._cache) >= _MAX_CACHED_LOGS:
-            self._cache.clear()
-        if not raised:
-            self._cache[data] = found
-        return found
+        key = bytes(log), done, raised
+        if (known := self._cache.get(key)) is None:
+            if len(self._cache) >= _MAX_CACHED_LOGS:
+                self._cache.clear()
+            sites, values = self.decoder.read(log)
+            known = self._cache[key] = self._path(sites, values, done, raised), values
+        return known
 
-    def sites_of(self, kind: str, primitive: str) -> set[int]:
-        """Return the sites at which a primitive is "sensed" or "acted", as `kind` says."""
-        return {site for site, name in self.primitives(kind).items() if name == primitive}
+    def _path(
+        self, sites: tuple[int, ...], values: list[Any], done: frozenset[str], raised: bool
+    ) -> TickPath:
+        if (known := self._shapes.get((sites, raised))) is None:
+            happened: Happened = [self.decoder.sites[site] for site in sites]
+            known = self._shapes[sites, raised] = happened, shape_of(happened, raised=raised)
+        happened, (entries, last) = known
+        truth = None if last is None else last_truth(happened, values, last)
+        key = sites, raised, done, truth, *[values[place] for place in entries]
+        if (path := self.paths.get(key)) is None:
+            entered = {place: values[place] for place in entries}
+            path = self.paths[key] = TickPath(self.outline, happened, entered, truth, done, raised)
+            for place, read in path.reads.items():
+                self.branches[read.branch].append((path, place))
+            for place, site in enumerate(sites):
+                if (places := self._places[site]) is not None:
+                    places.append((path, place))
+        return path
 
-    def primitives(self, kind: str) -> dict[int, str]:
-        """Return the primitive's name for each site of this kind."""
-        return {
-            site: clause_of(node).sense
-            for site, (happened, node) in enumerate(self.decoder.sites)
-            if happened == kind and isinstance(node, Condition | Name)
-        }
 
-    def places(self, wanted: set[int]) -> Iterator[tuple[TickPath, int]]:
-        """Yield each path that has one of these sites, with the site's place in it."""
-        for path in self.paths.values():
-            yield from ((path, place) for place, site in enumerate(path.sites) if site in wanted)
+class Setback(NamedTuple):
+    """A way in which a drive's firing did not succeed: it failed, went on running, or was halted.
 
-    def _add_path(self, sites: tuple[int, ...], raised: bool) -> TickPath:
-        causes = self.outline.causes([self.decoder.sites[site] for site in sites], raised=raised)
-        named = {name: causes[member] for member, name in self.outline.names.items()}
-        self.paths[sites, raised] = TickPath(sites, named, self.actions.get(sites[-1]) if sites else None)
-        return self.paths[sites, raised]
+    `subject` is the action, if `is_action`, and otherwise a pattern's test or a competence. `reason` is why
+    it failed, what it waited for, or the cause of the halt.
+    """
+
+    result: Result
+    drive: str
+    subject: str
+    is_action: bool
+    reason: str
 
 
 @dataclass(slots=True)
-class _FailureCount:
-    """How often an action failed for one reason, and the first and last times."""
+class Tally:
+    """How often something happened, and the first and last times."""
 
     count: int = 0
     first: float = inf
@@ -100,62 +106,88 @@ class TickIndex:
     def __init__(self, recording: Recording, player: int, agent: int | None) -> None:
         self._recording, self._player, self._agent = recording, player, agent
         self._by_plan: dict[int, PlanTicks] = {}
+        self._histories: defaultdict[int, AgentHistory] = defaultdict(AgentHistory)
+        self._setbacks: defaultdict[tuple[Result, str, str, bool, str], Tally] = defaultdict(Tally)
         self._batches_read = 0
-        self._failures = defaultdict[tuple[str, str], _FailureCount](_FailureCount)  # by action and reason
+
+    @property
+    def version(self) -> int:
+        """A number that changes whenever the recording gains ticks, by which to cache an answer."""
+        self._catch_up()
+        return self._batches_read
 
     def by_plan(self) -> list[PlanTicks]:
         """Return the ticks of each plan, with the plan that ran last at the end."""
-        recording, player, agent = self._recording, self._player, self._agent
-        batches: Sequence[Ticks] = (
-            recording.batches_of(player) if agent is None else recording.ticks_of(player, agent).batches
-        )
-        with recording.reading():
-            for batch in batches[self._batches_read :]:
-                self._read(batch)
-                self._batches_read += 1
+        self._catch_up()
         return list(self._by_plan.values())
 
     def paths(self) -> Iterator[TickPath]:
         """Iterate over the paths of all the plans."""
         return (path for ticks in self.by_plan() for path in ticks.paths.values())
 
-    def actions(self) -> list[ActionRecord]:
-        """Return each action that was called, with those that failed most first."""
-        calls: Counter[str] = Counter()
-        for ticks in self.by_plan():
-            for path, place in ticks.places(set(ticks.actions)):
-                calls[ticks.actions[path.sites[place]]] += len(path.times)
-        by_pattern: defaultdict[str, dict[str, FailureReason]] = defaultdict(dict)
-        for (action, reason), one in self._failures.items():
-            known, pattern = by_pattern[action], _NUMBERS.sub("0", reason)
-            other = known.get(pattern) or FailureReason(reason, 0, one.first, one.last)
-            latest = reason if one.last >= other.last else other.reason
-            first, last = min(one.first, other.first), max(one.last, other.last)
-            known[pattern] = FailureReason(latest, other.count + one.count, first, last)
-        found = []
-        for name, count in calls.items():
-            reasons = sorted(by_pattern[name].values(), key=lambda one: -one.count)
-            found.append(ActionRecord(name, count, sum(one.count for one in reasons), tuple(reasons)))
-        return sorted(found, key=lambda one: (-one.failed, -one.calls))
+    def histories(self) -> defaultdict[int, AgentHistory]:
+        """Return each agent's history, by its number."""
+        self._catch_up()
+        return self._histories
+
+    def setbacks(self) -> dict[Setback, Tally]:
+        """Return how often each setback came."""
+        self._catch_up()
+        return {Setback(*key): tally for key, tally in self._setbacks.items()}
+
+    def _catch_up(self) -> None:
+        recording, player, agent = self._recording, self._player, self._agent
+        batches: Sequence[Ticks] = (
+            recording.batches_of(player) if agent is None else recording.ticks_of(player, agent).batches
+        )
+        if self._batches_read < len(batches):
+            with recording.reading():
+                for batch in batches[self._batches_read :]:
+                    self._read(batch)
+                    self._batches_read += 1
 
     def _read(self, batch: Ticks) -> None:
         ticks = self._by_plan.pop(batch.plan, None) or PlanTicks(self._recording.decoder(batch.plan))
         self._by_plan[batch.plan] = ticks
+        history = self._histories[batch.agent]
+        history.change_plan(ticks.outline)
         cut_off = len(batch.logs) - 1 if batch.raised else -1
         for place, (ms, log) in enumerate(zip(batch.times_ms, batch.logs, strict=True)):
-            path, values = ticks.read(log, place == cut_off)
+            path, values = ticks.read(log, history.done, place == cut_off)
             seconds = ms / 1000
+            history.add(path, values, seconds)
             path.times.append(seconds)
             path.agents.append(batch.agent)
             path.values.append(values)
             _widen(path, seconds)
-            if path.last_action and not values[-1]:
-                failures = self._failures[path.last_action, batch.reasons.get(place, "")]
-                failures.count += 1
-                _widen(failures, seconds)
+            for halt in path.halts:
+                self._count(
+                    seconds, "halted", values[halt].drive, values[halt].action, True, values[halt].cause
+                )
+            if (result := path.result) in ("failed", "running") and result:
+                acted = path.action is not None
+                reason = (
+                    str(values[path.action or 0]) if result == "running" else batch.reasons.get(place, "")
+                )
+                self._count(seconds, result, path.fired[0].name, path.subject, acted, reason)
+
+    def _count(self, seconds: float, *setback: Any) -> None:
+        tally = self._setbacks[setback]
+        tally.count += 1
+        _widen(tally, seconds)
 
 
-def _widen(span: TickPath | _FailureCount, seconds: float) -> None:
+def count_ticks(paths: Sequence[TickPath]) -> int:
+    """Return the number of ticks that took these paths."""
+    return sum(len(path.times) for path in paths)
+
+
+def span_of(paths: Sequence[TickPath]) -> tuple[float, float]:
+    """Return the times of the first and the last tick that took these paths."""
+    return min(path.first for path in paths), max(path.last for path in paths)
+
+
+def _widen(span: TickPath | Tally, seconds: float) -> None:
     if seconds < span.first:
         span.first = seconds
     if seconds > span.last:

@@ -1,19 +1,23 @@
 """Writes explanations as sentences. A `time` argument formats a moment, so a viewer can make it a link."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from posh_arena.explain.outline import Cause, constant_text
 from posh_arena.explain.results import (
+    Cause,
     ClauseRecord,
     ClauseValue,
+    ElementCount,
     ElementVerdict,
     Explanation,
+    HoldUp,
     MissedReading,
+    Progress,
     TickTrace,
     TimedReading,
     TraceStep,
 )
-from posh_arena.recording.values import Described, Reading
+from posh_arena.explain.values import constant_text, value_text
+from posh_arena.recording.values import Reading
 from posh_arena.timefmt import format_time
 
 TimeFormat = Callable[[float], str]
@@ -26,6 +30,17 @@ _NEEDS = {
     "==": "exactly ",
     "!=": "anything but ",
 }
+_OPPOSITES = {">=": "<", ">": "<=", "<=": ">", "<": ">=", "==": "!=", "!=": "=="}
+_HALTS = {
+    "pre-empted": "another drive fired",
+    "trigger": "its drive's trigger was false",
+    "element": "its element was no longer the choice",
+    "goal": "its competence's goal held",
+    "won": "the plan's goal held",
+    "swap": "a swap changed its drive",
+    "fault": "a primitive raised",
+}
+_MAX_NAMED = 4
 _CAUSES = {
     "fired": "fired",
     "elsewhere": "fired, but did not get this far",
@@ -35,12 +50,82 @@ _CAUSES = {
     "blocked": "blocked by {}",
     "outranked": "outranked by {}",
     "goal": "not needed, as the goal of {} held",
+    "done": "done, as it runs only once",
     "unused": "not reached, as no drive leads to it",
 }
 
 
 def headline(found: Explanation, time: TimeFormat = format_time) -> str:
-    """Return one sentence on how often an element fired, or on why it never did."""
+    """Return how often an element fired, or why it never did and what held it back."""
+    text, holder = _firings_text(found, time), found.held_back_by
+    if holder and not found.element.fired:
+        return f"{text} It was held back by {holder.drive}, {_stuck_text(holder)}."
+    return text
+
+
+def hold_up_text(holder: HoldUp, time: TimeFormat = format_time) -> str:
+    """Return a sentence on how a drive held back those below it."""
+    when = f"on {percent(holder.share)} of ticks, from {time(holder.first)} to {time(holder.last)}"
+    return f"{holder.drive} held back {names_text(holder.below)} {when}, {_stuck_text(holder)}."
+
+
+def _stuck_text(holder: HoldUp) -> str:
+    if holder.result == "running":
+        return f"while {holder.subject} was running{_waiting_text(holder.reason)}"
+    if holder.result == "failed":
+        return f"while {holder.subject} kept failing" + (f" ({holder.reason})" if holder.reason else "")
+    return "by firing again and again"
+
+
+def _waiting_text(waits_for: str) -> str:
+    return f" (waiting: {waits_for})" if waits_for else ""
+
+
+def names_text(names: Sequence[str]) -> str:
+    """Return a list such as "a, b and c". A long one ends in how many more there are."""
+    shown = (
+        [*names[: _MAX_NAMED - 1], f"{len(names) - _MAX_NAMED + 1:,} more"]
+        if len(names) > _MAX_NAMED
+        else names
+    )
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def results_text(element: ElementCount) -> str:
+    """Return how an element's firings ended, as in "3 succeeded, 40 failed", unless all succeeded."""
+    counts = {"succeeded": element.succeeded, "failed": element.failed}
+    counts |= {"left it running": element.running, "halted": element.halted}
+    notable = element.failed or element.running or element.halted
+    return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count and notable)
+
+
+def progress_text(progress: Progress, seconds: float) -> str:
+    """Return what a drive is in the middle of at a time, such as "step 2 of 5, dig, running for 3 s"."""
+    step = f"step {progress.step} of {progress.steps}, " if progress.pattern else ""
+    length = duration_text(seconds - progress.since)
+    state = {
+        "running": f"running for {length}{_waiting_text(progress.waits_for)}",
+        "halted": f"halted, and will start again; on this step for {length}",
+        "next": f"is next; on this step for {length}",
+    }[progress.state]
+    return f"{step}{progress.action}, {state}"
+
+
+def duration_text(seconds: float) -> str:
+    """Return a length of time, such as "2.5 s" or "1:30"."""
+    return (
+        f"{round(seconds, 1 if seconds < 10 else None):g} s"
+        if seconds < 59.5
+        else format_time(round(seconds))
+    )
+
+
+def halt_text(cause: object) -> str:
+    """Return the cause of a halt in words."""
+    return _HALTS.get(str(cause), str(cause))
+
+
+def _firings_text(found: Explanation, time: TimeFormat) -> str:
     element = found.element
     if element.first is not None and element.last is not None:
         if element.fired == 1:
@@ -52,7 +137,8 @@ def headline(found: Explanation, time: TimeFormat = format_time) -> str:
         above = "" if obstacle.element == element.name else f", because {obstacle.element} never did"
         why = shortfall(obstacle, time)
         if missed := found.missed:
-            reading = f"{obstacle.clause.sense} was {value_text(missed.value)} {moment_text(missed, time)}"
+            value = reading_text(obstacle.clause, missed.value)
+            reading = f"{obstacle.clause.sense} was {value} {moment_text(missed, time)}"
             why = f"{reading}, which would do, but {missed.by} outranked it. Otherwise {why}"
         return f"{element.name} never fired{above}: {why}."
     # What stopped it when its trigger held says more than what stopped it most often.
@@ -73,13 +159,17 @@ def headline(found: Explanation, time: TimeFormat = format_time) -> str:
 def shortfall(record: ClauseRecord, time: TimeFormat = format_time) -> str:
     """Return how a clause that never held fell short."""
     clause = record.clause
+    if record.branches:
+        never = [shortfall(one, time) for one in record.branches if one.read and not one.held]
+        return f"{clause.text} never held" + (f", as {'; and '.join(never)}" if never else " as a whole")
     if closest := record.closest:
-        came = f"came closest {moment_text(closest, time)}, with {value_text(closest.value)}"
-        return f"{clause.sense} {came}, and needs {needs_text(clause)}"
-    if clause.predicate is None or record.last_failed is None:
-        return f"{clause.sense} was never true when it was read"
-    last = f"was last read {moment_text(record.last_failed, time)}, as {value_text(record.last_failed.value)}"
-    return f"{clause.sense} {last}, and needs {needs_text(clause, record.last_failed.value)}"
+        value = reading_text(clause, closest.value, closest.other)
+        came = f"came closest {moment_text(closest, time)}, with {value}"
+        return f"{clause.sense} {came}, and needs {needs_text(clause, closest.value, closest.other, 'was')}"
+    if clause.predicate is None or (last := record.last_failed) is None:
+        return f"{clause.sense} was never {'false' if clause.negated else 'true'} when it was read"
+    read = f"was last read {moment_text(last, time)}, as {reading_text(clause, last.value, last.other)}"
+    return f"{clause.sense} {read}, and needs {needs_text(clause, last.value, last.other, 'was')}"
 
 
 def moment_text(moment: TimedReading | MissedReading, time: TimeFormat = format_time) -> str:
@@ -93,15 +183,38 @@ def units_text(count: int) -> str:
 
 
 def verdict_text(verdict: ElementVerdict, trace: TickTrace) -> str:
-    """Return why an element did or did not fire in a tick, with the reading that blocked it."""
-    cause, step = verdict.cause, verdict.step
-    if step is None:
-        return cause_text(cause)
-    above = f"not reached: {cause.via} was " if cause.via else ""
-    if step.clause is None:
-        return f"{above}waiting out its period, with {period_text(step.value, trace)} left"
-    reading = f"{step.name} is {value_text(step.value)}"
-    return f"{above}blocked: {reading}, and needs {needs_text(step.clause, step.value)}"
+    """Return why an element did or did not fire in a tick, and what became of its action."""
+    cause, step, name = verdict.cause, verdict.step, verdict.element
+    progress = next((one for one in trace.progress if name == one.drive or name in one.through), None)
+    if cause.status == "elsewhere" and verdict.result:
+        text = "chosen in an earlier tick"
+    elif cause.status == "outranked" and (cause.via or name) in trace.held_back and cause.by == trace.drive:
+        text = f"{cause_text(cause)}, which holds it back while {stuck_now_text(trace)}"
+    elif step is None:
+        text = cause_text(cause)
+    else:
+        above = f"not reached: {cause.via} was " if cause.via else ""
+        reads = [
+            one
+            for one in trace.steps
+            if step.within and (one.element, one.within) == (step.element, step.within)
+        ]
+        failed = "; and ".join(step_text(one, trace) for one in reads or [step] if not one.held)
+        waiting = f"waiting out its period, with {period_text(step.value, trace)} left"
+        text = above + (f"blocked: {failed}" if step.clause else waiting)
+    if progress:
+        return f"{text}; {progress_text(progress, trace.seconds)}"
+    if verdict.result == "halted":
+        return f"{text}; its action was halted"
+    return f"{text}; {stuck_now_text(trace)}" if verdict.result == "failed" else text
+
+
+def stuck_now_text(trace: TickTrace) -> str:
+    """Return how a tick's firing ended, if that was by failing or by running on."""
+    if trace.result == "failed":
+        return f"{trace.subject} fails" + (f" ({trace.reason})" if trace.reason else "")
+    waits = (one.waits_for for one in trace.progress if one.drive == trace.drive)
+    return f"{trace.subject} is running{_waiting_text(next(waits, ''))}"
 
 
 def cause_text(cause: Cause) -> str:
@@ -115,11 +228,18 @@ def cause_text(cause: Cause) -> str:
 def step_text(step: TraceStep, trace: TickTrace) -> str:
     """Return what happened in one step of a tick."""
     match step.kind:
-        case "sensed":
-            needs = (
-                f", and needs {needs_text(step.clause, step.value)}" if step.clause and not step.held else ""
-            )
-            return f"{step.name} is {value_text(step.value)}{needs}"
+        case "sensed" if clause := step.clause:
+            reading = f"{step.name} is {reading_text(clause, step.value, step.other)}"
+            if step.held is False:
+                return f"{reading}, and needs {needs_text(clause, step.value, step.other, 'is')}"
+            if clause.other and step.held:
+                return f"{reading}, and {clause.other} is {value_text(step.other, step.value)}"
+            return reading
+        case "started" | "running":
+            verb = "starts" if step.kind == "started" else "runs on"
+            return f"{step.name} {verb}{_waiting_text(str(step.value))}"
+        case "halted":
+            return f"{step.name} is halted, as {halt_text(step.value)}"
         case "acted":
             reason = f": {trace.reason}" if trace.reason else ""
             return f"{step.name} succeeds" if step.held else f"{step.name} fails{reason}"
@@ -130,32 +250,41 @@ def step_text(step: TraceStep, trace: TickTrace) -> str:
     return {
         "fired": "fires",
         "chosen": "is chosen",
-        "spent": "is out of retries",
+        "spent": "is out of retries" if "/" in step.name else "is done, as it runs only once",
+        "done": "has finished, and will not run again",
         "achieved": f"the goal of {step.name} holds",
         "failed": f"{step.name} fails, as none of its elements is ready",
     }[step.kind]
 
 
-def needs_text(clause: ClauseValue, value: Reading = None) -> str:
-    """Return what a clause needs, such as "more than 5", in the terms of the `value` that was read."""
+def reading_text(clause: ClauseValue, value: Reading, other: Reading = None, digits: int = 12) -> str:
+    """Return a clause's reading, with enough digits to tell it from what it was compared with."""
+    return value_text(value, other if clause.other else clause.needs, digits)
+
+
+def needs_text(clause: ClauseValue, value: Reading = None, other: Reading = None, verb: str = "") -> str:
+    """Return what a clause needs, such as "more than 5", in the terms of the `value` that was read.
+
+    With a `verb` such as "was", it also says what the sense on the right gave, which is `other`.
+    """
     if clause.predicate is None:
-        return "to be true"
-    if clause.predicate == "==" and isinstance(value, bool) and clause.needs in (0, 1):
+        return f"to be {constant_text(not clause.negated)}"
+    predicate = _OPPOSITES[clause.predicate] if clause.negated else clause.predicate
+    if clause.other:
+        gave = f", which {verb} {value_text(other, value)}" if verb else ""
+        return f"{_NEEDS[predicate] or 'at least '}{clause.other}{gave}"
+    if predicate == "==" and isinstance(value, bool) and clause.needs in (0, 1):
         return f"to be {constant_text(bool(clause.needs))}"
-    if clause.predicate == "==" and type(clause.needs) not in (int, float):
+    if predicate == "==" and type(clause.needs) not in (int, float):
         return f"to be {constant_text(clause.needs)}"
-    return _NEEDS[clause.predicate] + constant_text(clause.needs)
-
-
-def value_text(value: Reading) -> str:
-    """A sense's reading, as it is shown to the user."""
-    return value.text if isinstance(value, Described) else constant_text(value)
+    return _NEEDS[predicate] + constant_text(clause.needs)
 
 
 def period_text(left: Reading, trace: TickTrace) -> str:
     """Return the rest of a period, in seconds or in ticks as the plan counts it."""
     amount = left if isinstance(left, int | float) else 0
-    return f"{amount / 1000:.3g} s" if trace.real_time else f"{amount:g} tick{'' if amount == 1 else 's'}"
+    seconds = f"{amount / 1000:.3g}" if amount < 100_000 else f"{amount / 1000:,.0f}"
+    return f"{seconds} s" if trace.real_time else f"{amount:g} tick{'' if amount == 1 else 's'}"
 
 
 def percent(share: float) -> str:

@@ -1,7 +1,7 @@
 """`Playback`, the debugger's playhead. The worker is kept just ahead of it, so that an edit acts at once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from math import inf
 from typing import TypeVar
@@ -12,7 +12,7 @@ from posh.world import SetupError
 from posh_arena.libraries import read_libraries
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.protocol import Advance, BreakpointHit
-from posh_arena.live.run import Run
+from posh_arena.live.run import PlanTexts, Run
 from posh_arena.live.session import DebugSession
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Intervention, Match, Swap
@@ -45,8 +45,8 @@ class Playback:
         self.hit: BreakpointHit | None = None
         self.breakpoints: list[Breakpoint] = []
         self.plotted: list[tuple[int, str]] = []  # senses, by player
-        self._plans: dict[int, tuple[str, str]] = {}
-        self._offered_texts: defaultdict[int, set[str]] = defaultdict(set)  # by player
+        self._plans: dict[int, Swap] = {}
+        self._offered_texts: defaultdict[int, set[PlanTexts]] = defaultdict(set)  # by player
         self._allowed_code: tuple[Sequence[str], str | None] = (), None
         self._latest_code: dict[int, tuple[Sequence[str], str | None]] = {}
         self._queued: list[Intervention] = []  # for the run that is starting
@@ -81,10 +81,10 @@ class Playback:
         """Show a recording. Only the code that is named here is run if it is resumed."""
         self.allow_code(libraries, world if recording.header.world_is_file else None)
         for player, one in enumerate(recording.header.players):
-            self._offered_texts[player].add(one.text)
+            self._offered_texts[player].add(PlanTexts.of(one))
         for swap in (one.intervention for one in recording.interventions):
             if isinstance(swap, Swap):
-                self._offered_texts[swap.player].add(swap.text)
+                self._offered_texts[swap.player].add(PlanTexts.of(swap))
         self.show(self.session.add_run(recording, None, ", recorded"))
         self.seek(0.0)
 
@@ -110,10 +110,10 @@ class Playback:
         self.run, self._default_speed = run, default
         self.seek(self.seconds)
 
-    def offer(self, player: int, text: str, file: str) -> None:
+    def offer(self, player: int, text: str, file: str, used: Mapping[str, str] | None = None) -> None:
         """Set the plan that a player should run: from the next tick if the match is live, or once it is."""
-        self._plans[player] = text, file
-        self._offered_texts[player].add(text)
+        self._plans[player] = swap = Swap(text=text, file=file, used=dict(used or {}))
+        self._offered_texts[player].add(PlanTexts.of(swap))
         self._swap_plans()
 
     def withdraw(self, player: int) -> None:
@@ -264,10 +264,10 @@ class Playback:
     def _swap_plans(self) -> None:
         if not (self.run and self.is_live):
             return
-        for player, (text, file) in self._plans.items():
+        for player, swap in self._plans.items():
             # An offer for the last opponent must not replace the next one.
-            if player in self.run.players and self.run.last_text(player) in self._offered_texts[player]:
-                self.session.run_plan(player, text, file)
+            if player in self.run.players and self.run.last_plan(player) in self._offered_texts[player]:
+                self.session.run_plan(replace(swap, player=player))
 
     def _change_sides(self) -> None:
         """Exchange the two players' plans, code, breakpoints and plots."""

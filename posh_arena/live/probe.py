@@ -10,7 +10,7 @@ from math import inf
 
 from posh_arena.live.firing_index import Series
 from posh_arena.live.protocol import Samples, SenseKey
-from posh_arena.match.instrumentation import Function
+from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.runner import Runner
 from posh_arena.recording.decisions import next_moment
 from posh_arena.recording.values import Described, to_storable
@@ -23,6 +23,7 @@ class SenseProbe:
         self.runner = runner
         self.series: defaultdict[SenseKey, Series] = defaultdict(Series)
         self._moment = -inf
+        self._senses: dict[tuple[InstrumentedAgent, str], Function | None] = {}
         runner.turn_hooks.append(self._before_turn)
         self._samples: Samples = defaultdict(list)
         for player, controller in enumerate(runner.controllers):
@@ -45,9 +46,14 @@ class SenseProbe:
         upkeep()
         for player, number, name in senses:
             agent = self.runner.controllers[player].agents.get(number)
-            if not (sense := agent and agent.sense(name)):
+            if agent is None:
                 continue
             try:
+                if (key := (agent, name)) not in self._senses:
+                    self._senses[key] = None  # which stays, if its arguments are wrong
+                    self._senses[key] = agent.sense(name)
+                if (sense := self._senses[key]) is None:
+                    continue
                 value = to_storable(sense())
             except Exception:  # the plan may guard it with a test that we know nothing of
                 continue

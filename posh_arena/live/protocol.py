@@ -11,7 +11,7 @@ from posh_arena.tournament.schedule import Schedule
 from posh_arena.workers.process import OutputLine
 from posh_arena.workers.watchdog import WorkerDeath
 
-SenseKey = tuple[int, int, str]  # a player, its agent, and a sense's name
+SenseKey = tuple[int, int, str]  # a player, its agent, and a sense with its arguments
 Samples = dict[SenseKey, list[tuple[float, Reading]]]
 
 

@@ -4,15 +4,29 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from math import inf, nextafter
+from typing import NamedTuple
 
 from posh_arena.explain.why import Why
 from posh_arena.faults import Fault
 from posh_arena.live.breakpoints import Breakpoint, first_hit
 from posh_arena.live.firing_index import FiringIndex, Series
 from posh_arena.live.protocol import BreakpointHit, Progress, SenseKey
-from posh_arena.match.model import Match, Swap
+from posh_arena.match.model import LoadedContender, Match, Swap
 from posh_arena.recording import Recording
+from posh_arena.recording.format import RecordedContender
 from posh_arena.recording.values import Reading
+
+
+class PlanTexts(NamedTuple):
+    """A plan's text with those of the files that it uses, which together tell one version from another."""
+
+    text: str
+    used: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, holder: Swap | LoadedContender | RecordedContender) -> "PlanTexts":
+        """Return the texts that a swap or a contender holds."""
+        return cls(holder.text, tuple(sorted(holder.used.items())))
 
 
 class Run:
@@ -43,7 +57,7 @@ class Run:
         self._chosen = chosen
         self._whys, self._firing_indexes = (
             cache(partial(Why, recording)),
-            cache(partial(FiringIndex, recording)),
+            cache(lambda player, agent: FiringIndex()),
         )
         self._index()
 
@@ -91,7 +105,7 @@ class Run:
     def tally(self, player: int) -> FiringIndex:
         """Return the shown agent's firings and readings so far."""
         index = self._firing_indexes(player, self.agent(player))
-        index.catch_up()
+        index.catch_up(self.why(player).history(self.agent(player)), self.ticks(player))
         return index
 
     def series(self, player: int, sense: str) -> Series:
@@ -133,11 +147,11 @@ class Run:
         # A fault cuts the last step short, so a unit that is still there may have missed it.
         return self.has_units(player) and missed > (self.over and seconds >= self.times[-1])
 
-    def last_text(self, player: int) -> str:
-        """Return the text of the last plan that a player ran."""
+    def last_plan(self, player: int) -> PlanTexts:
+        """Return the texts of the last plan that a player ran."""
         swaps = (one.intervention for one in reversed(self.recording.interventions) if one.worked)
-        texts = (one.text for one in swaps if isinstance(one, Swap) and one.player == player)
-        return next(texts, self.recording.header.players[player].text)
+        own = (one for one in swaps if isinstance(one, Swap) and one.player == player)
+        return PlanTexts.of(next(own, None) or self.recording.header.players[player])
 
     def hit_within(
         self, breakpoints: Sequence[Breakpoint], after: float, until: float

@@ -7,7 +7,7 @@ from posh.world import SetupError
 from posh_arena.live import protocol
 from posh_arena.live.client import WorkerClient
 from posh_arena.live.protocol import BreakpointHit, Reply, SenseKey, Start, WorkerCommand
-from posh_arena.live.run import Run
+from posh_arena.live.run import PlanTexts, Run
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Applied, Call, Intervention, Match, Order, Swap
 from posh_arena.recording import Recording, RecordingError
@@ -39,7 +39,7 @@ class DebugSession:
         self._starts: deque[tuple[str, Run | None, int, Callable[[Run], None]]] = deque()
         self._started = False  # whether `live` is the run of the first of `_starts`
         self._count = self._applied = 0
-        self._texts: list[str] = []
+        self._texts: list[PlanTexts] = []
         self._probed: frozenset[SenseKey] = frozenset()
 
     @property
@@ -115,11 +115,11 @@ class DebugSession:
         """Apply an intervention to the live run."""
         self.send(protocol.Intervene(intervention))
 
-    def run_plan(self, player: int, text: str, file: str) -> None:
-        """Hot swap a player's plan, unless this text was the last one sent, even if it was refused."""
-        if player < len(self._texts) and self._texts[player] != text:
-            self._texts[player] = text
-            self.intervene(Swap(player=player, text=text, file=file))
+    def run_plan(self, swap: Swap) -> None:
+        """Hot swap a player's plan, unless these texts were the last ones sent, even if they were refused."""
+        if swap.player < len(self._texts) and self._texts[swap.player] != PlanTexts.of(swap):
+            self._texts[swap.player] = PlanTexts.of(swap)
+            self.intervene(swap)
 
     def probe(self, senses: frozenset[SenseKey]) -> None:
         """Have these senses read at every tick of the live run."""
@@ -172,10 +172,10 @@ class DebugSession:
                 suffix, earlier, player, _ = self._starts[0]
                 self.live = self.add_run(Recording(header, "the match"), played, suffix, earlier, player)
                 self._started = True
-                self._texts = [one.text for one in played.contenders]
+                self._texts = [PlanTexts.of(one) for one in played.contenders]
                 for one in played.interventions:
                     if isinstance(one, Swap):
-                        self._texts[one.player] = one.text
+                        self._texts[one.player] = PlanTexts.of(one)
                 self._applied, self._probed = len(played.interventions), frozenset()
             case protocol.Progress() if self.live:
                 was_over = self.live.over

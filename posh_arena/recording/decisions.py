@@ -10,7 +10,8 @@ import msgspec
 
 from posh import Outcome, Plan, parse_plan
 from posh.engine import Event
-from posh.engine.events import EventKind
+from posh.engine.events import EventKind, Halt
+from posh.plan.expansion import expand
 from posh.plan.model import (
     ActionPattern,
     Collection,
@@ -20,7 +21,8 @@ from posh.plan.model import (
     Element,
     Name,
     Node,
-    conditions_of,
+    steps_in,
+    walk,
 )
 from posh_arena.recording.format import RecordedPlan, Ticks
 from posh_arena.recording.values import Described
@@ -29,17 +31,19 @@ _decode = msgspec.msgpack.Decoder(list).decode
 _PLAIN = frozenset({bool, int, float, str, type(None)})
 _SUBJECTS: dict[EventKind, tuple[type, ...]] = {
     "sensed": (Condition, Name),
+    "compared": (Condition,),
     "waiting": (Drive,),
     "fired": (Drive,),
     "entered": (Competence, ActionPattern),
     "achieved": (Competence, Collection),
-    "spent": (Element,),
+    "spent": (Element, Drive),
     "chosen": (Element,),
     "failed": (Competence,),
-    "acted": (Name,),
     "started": (Name,),
     "running": (Name,),
+    "acted": (Name,),
     "halted": (Drive, Collection),
+    "done": (Drive,),
 }
 
 
@@ -66,18 +70,19 @@ class LogDecoder:
     """
 
     def __init__(self, recorded: RecordedPlan) -> None:
-        self.plan = parse_plan(recorded.text, recorded.file)
+        self.plan = parse_plan(recorded.text, recorded.file, recorded.used)
         self.key = msgspec.msgpack.encode(recorded)  # as bytes, which are quick to compare
-        nodes = {(node.span.start, node.span.end): node for node in _nodes(self.plan)}
-        if self.plan.collection is None or not all(
-            isinstance(nodes.get((start, end)), _SUBJECTS[kind])
-            for kind, start, end in recorded.slots + recorded.codes
-        ):
-            raise ValueError(f"the ticks do not fit the plan {recorded.file}")
-        self.sites: list[tuple[EventKind, Node]] = [
-            (kind, nodes[start, end]) for kind, start, end in recorded.slots + recorded.codes
-        ]
+        nodes = {(home, node.span.start, node.span.end): node for home, node in event_nodes(self.plan)}
+        self.sites: list[tuple[EventKind, Node]] = []
+        for site in recorded.slots + recorded.codes:
+            node = nodes.get((site.definition, site.start, site.end))
+            if node is None or not isinstance(node, _SUBJECTS[site.kind]):
+                raise ValueError(f"the ticks do not fit the plan {recorded.file}")
+            self.sites.append((site.kind, node))
+        if self.plan.collection is None:
+            raise ValueError(f"the plan {recorded.file} has no drives")
         self._slots, self._codes = len(recorded.slots), range(len(recorded.codes))
+        self._halts = {number for number, (kind, _) in enumerate(self.sites) if kind == "halted"}
 
     def read(self, log: msgspec.Raw) -> tuple[tuple[int, ...], list[Any]]:
         """Return the numbers of a tick's sites, in order, and their values."""
@@ -88,7 +93,11 @@ class LogDecoder:
         sites += [slots + code for code in items[slots::2] if type(code) is int and code in self._codes]
         if len(sites) != len(values):
             raise ValueError("a tick does not fit its plan")
-        return tuple(sites), [one if type(one) in _PLAIN else _described(one) for one in values]
+        readings = [one if type(one) in _PLAIN else _described(one) for one in values]
+        if not self._halts.isdisjoint(sites):
+            for place in (place for place, site in enumerate(sites) if site in self._halts):
+                readings[place] = Halt(*msgspec.convert(values[place], tuple[str, str, str]))  # type: ignore[arg-type]
+        return tuple(sites), readings
 
 
 def next_moment(seconds: float, last: float) -> float:
@@ -136,7 +145,7 @@ def decision_of(decoder: LogDecoder, batch: Ticks, place: int, number: int) -> D
         outcome = None
     elif any(event.kind == "fired" for event in events):
         outcome = Outcome.FOLLOWED
-    elif events and events[-1].kind == "achieved":
+    elif any(event.kind == "achieved" for event in events):
         outcome = Outcome.WON
     failed = events and events[-1].kind == "acted" and not events[-1].value
     reason = batch.reasons.get(place, "") if failed else ""
@@ -150,14 +159,17 @@ def _described(value: Any) -> Described:
     return Described(repr(value), bool(value))
 
 
-def _nodes(plan: Plan) -> Iterator[Node]:
-    """Yield every node that an event can be about. No two have the same span."""
-    for owner in (*plan.definitions, *filter(None, [plan.collection])):
-        yield owner
-        if isinstance(owner, ActionPattern):
-            yield from owner.steps
-            continue
-        yield from conditions_of(owner.goal)
-        for group in owner.groups:
-            for member in group.members:
-                yield from (member, member.target, *conditions_of(member.trigger))
+def event_nodes(plan: Plan) -> Iterator[tuple[str, Node]]:
+    """Yield every node that an event can be about, after the `definition` that an `EventSite` has for it.
+
+    Within one definition no two have the same span, and in a version 1 plan no two at all.
+    """
+    expanded = expand(plan).plan
+    for owner in (*expanded.definitions, *filter(None, [expanded.collection])):
+        home = "" if isinstance(owner, Collection) or plan.version < 2 else owner.name.text
+        members = (
+            ()
+            if isinstance(owner, ActionPattern)
+            else (one for group in owner.groups for one in group.members)
+        )
+        yield from ((home, node) for node in (owner, *members, *walk(steps_in(owner))))

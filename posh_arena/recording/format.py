@@ -16,7 +16,7 @@ from posh.world import Area, Event, Look, Setup, SetupError, View
 from posh_arena.match.model import Applied
 from posh_arena.result import MatchResult
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks only fields that have defaults
 MAGIC = b"POSH recording\n"
 # Unpacked, with the frames' arrays restored. A damaged file must not be able to fill the memory.
 MAX_RECORD_BYTES = 250_000_000
@@ -37,12 +37,13 @@ class Fingerprint(Struct, frozen=True):
 
 
 class RecordedContender(Struct, frozen=True):
-    """A contender as a recording stores it: its plan's text, and its libraries' fingerprints."""
+    """A contender as a recording stores it: its plan's texts, and its libraries' fingerprints."""
 
     name: str
     file: str
     text: str
     libraries: tuple[Fingerprint, ...]
+    used: dict[str, str] = {}  # as `Plan.used_texts`
 
 
 class RecordingHeader(Struct, frozen=True, tag="header"):
@@ -60,7 +61,13 @@ class RecordingHeader(Struct, frozen=True, tag="header"):
     deterministic: bool = True  # if not, the match cannot be verified or resumed
 
 
-EventSite = tuple[EventKind, int, int]  # what happened, and the span of the node in the plan's text
+class EventSite(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """A kind of event, and the span of its node. In a version 2 plan, it also needs a `definition`."""
+
+    kind: EventKind
+    start: int
+    end: int
+    definition: str = ""  # its name in the plan's expansion, or nothing for the collection
 
 
 class RecordedPlan(Struct, frozen=True):
@@ -70,6 +77,7 @@ class RecordedPlan(Struct, frozen=True):
     text: str
     slots: tuple[EventSite, ...]
     codes: tuple[EventSite, ...]
+    used: dict[str, str] = {}  # as `Plan.used_texts`
 
 
 class Ticks(Struct, frozen=True):
@@ -152,7 +160,7 @@ class TooLargeError(RecordingError):
     """A recording is over one of the limits on its size."""
 
 
-class Allowance:
+class SizeLimit:
     """Keeps the unpacked size of one recording within the limits. Writers and readers count alike."""
 
     def __init__(self) -> None:
@@ -176,7 +184,7 @@ def arrays_of(frames: Frames) -> list[ArrayDeltas]:
     return [one for one in (frames.rows, frames.sight, frames.headings, rays) if one]
 
 
-def pack(record: Record, limit: Allowance | None = None) -> bytes:
+def pack(record: Record, limit: SizeLimit | None = None) -> bytes:
     """Encode and compress a record. Raises RecordingError if it is not plain data or is too large."""
     try:
         plain = ENCODER.encode(record)
@@ -184,20 +192,20 @@ def pack(record: Record, limit: Allowance | None = None) -> bytes:
         raise RecordingError(
             f"the match cannot be recorded, as it holds more than plain data: {error}"
         ) from None
-    (limit or Allowance()).spend(len(plain), record)
+    (limit or SizeLimit()).spend(len(plain), record)
     return zlib.compress(plain, _ZLIB_LEVEL)
 
 
-def unpack(data: bytes, limit: Allowance | None = None) -> Record:
+def unpack(data: bytes, limit: SizeLimit | None = None) -> Record:
     """Decompress and decode a record. Raises ValueError if it is damaged or too large."""
     unpacker = zlib.decompressobj()
     try:
         plain = unpacker.decompress(data, MAX_RECORD_BYTES + 1)
-        Allowance().spend(len(plain), None)
+        SizeLimit().spend(len(plain), None)
         if not unpacker.eof or unpacker.unused_data:
             raise ValueError("a record has the wrong length")
         record = _DECODER.decode(plain)
-        (limit or Allowance()).spend(len(plain), record)
+        (limit or SizeLimit()).spend(len(plain), record)
         return record
     except zlib.error:
         raise ValueError("a record fails its checksum") from None
@@ -211,7 +219,7 @@ def join(records: Iterable[bytes]) -> bytes:
 
 
 def split(data: bytes, name: str) -> Iterator[bytes]:
-    """Yield a file's whole records, still packed. Raises RecordingError if it is of another format."""
+    """Yield a file's whole records, still packed. Raises RecordingError if its format is unknown."""
     if not data:
         raise RecordingError(f"'{name}' is empty")
     if not MAGIC.startswith(data[: len(MAGIC)]):
@@ -219,7 +227,7 @@ def split(data: bytes, name: str) -> Iterator[bytes]:
             raise RecordingError(f"'{name}' is damaged: it seems to have been copied or saved as text")
         raise RecordingError(f"'{name}' is not a recording; make one with posh play --replay FILE")
     at = len(MAGIC) + _NUMBER.size
-    if len(data) >= at and (version := _NUMBER.unpack_from(data, len(MAGIC))[0]) != FORMAT:
+    if len(data) >= at and not 1 <= (version := _NUMBER.unpack_from(data, len(MAGIC))[0]) <= FORMAT:
         advice = "upgrade posh-bod to open it" if version > FORMAT else "it is damaged"
         raise RecordingError(f"'{name}' is a recording of format {version}, and this is {FORMAT}; {advice}")
     while (start := at + _NUMBER.size) <= len(data):

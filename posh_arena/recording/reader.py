@@ -20,7 +20,7 @@ from posh_arena.recording import validation
 from posh_arena.recording.decisions import AgentTicks, Decision, LogDecoder, decision_of
 from posh_arena.recording.format import Chunk, Frames, RecordedPlan, RecordingError, RecordingHeader, Ticks
 from posh_arena.recording.legacy_views import with_view
-from posh_arena.recording.recorder import validate_target, write_records
+from posh_arena.recording.writing import validate_target, write_records
 from posh_arena.result import MatchResult
 from posh_arena.timefmt import format_time
 
@@ -55,7 +55,7 @@ class Recording:
             validation.check_header(header)
         self.header = header
         self._records = [first]
-        self._size_limit = fmt.Allowance()
+        self._size_limit = fmt.SizeLimit()
         self._plans: list[RecordedPlan] = []
         self._decoders: dict[int, LogDecoder] = {}
         self._agents: list[dict[int, AgentTicks]] = [{} for _ in header.players]

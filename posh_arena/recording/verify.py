@@ -83,7 +83,7 @@ def match_of(
     ]
     contenders = tuple(
         LoadedContender(
-            one.name, one.file, one.text, tuple(found[library] for library in one.libraries), race
+            one.name, one.file, one.text, tuple(found[library] for library in one.libraries), race, one.used
         )
         for one, race in zip(header.players, chain(header.setup.races, repeat(None)), strict=False)
     )
@@ -165,7 +165,10 @@ def _normalised(recording: Recording, tick: _RawTick) -> tuple[float, bytes]:
     """Return a tick in a form that does not depend on how the engine lays out its log."""
     with recording.reading():
         sites, values = tick.decoder.read(tick.log)
-        names = [(kind, node.span.start) for kind, node in map(tick.decoder.sites.__getitem__, sites)]
+        names = [
+            (kind, node.span.start, node.span.file)
+            for kind, node in map(tick.decoder.sites.__getitem__, sites)
+        ]
         return tick.ms, msgspec.msgpack.encode((names, values))
 
 

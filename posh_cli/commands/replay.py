@@ -78,6 +78,7 @@ def _summary(recording: Recording, found: Verification | None) -> dict[str, Any]
             {
                 "plan": one.name,
                 "text": one.text,
+                "used": one.used,
                 "libraries": one.libraries,
                 "ticks": recording.count_ticks(at),
                 "units": recording.units(at),

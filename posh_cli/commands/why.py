@@ -39,6 +39,10 @@ def why(
             help="Show the tick at this time (4:30, or 270), step by step.",
         ),
     ] = None,
+    tick: Annotated[
+        int | None,
+        typer.Option("--tick", min=0, metavar="N", help="Show the tick of this number, counted from 0."),
+    ] = None,
     player: Annotated[
         str | None,
         typer.Option("--player", metavar="PLAYER", help="1, 2 or a plan's name. By default, the first."),
@@ -50,6 +54,8 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Explain a recorded match: what fired, what never did, and what kept failing."""
+    if at is not None and tick is not None:
+        raise typer.BadParameter("--at and --tick each choose a tick, so give only one.")
     with reporting_errors():
         recording = read_recording(file)
         number = _find_player(recording, player, unit)
@@ -60,17 +66,21 @@ def why(
         explainer = Why(recording, number, unit)
         name = None if element is None else _find_element(recording, explainer, number, element)
         found: object
-        if at is not None:
-            found = trace = _tick_trace(recording, explainer, name, at)
-            if unit is not None and at < int(trace.seconds):
-                raise RecordingError(
-                    f"unit {unit} first ticks at {format_time(trace.seconds)}, after that time"
-                )
+        if at is not None or tick is not None:
+            if at is None and units and unit is None:
+                raise RecordingError("each unit counts its own ticks, so add --unit ID")
+            trace = (
+                explainer.tick(tick or 0) if at is None else _trace_at(recording, explainer, name, at, unit)
+            )
             if trace.unit is not None:
                 unit = trace.unit
                 typer.echo(f"This is unit {unit}. To see another, add --unit ID.", err=True)
-            last = bool(units) and trace.number == len(recording.tick_times(number, unit or 0)) - 1
-            lines = output.trace_lines(_title(plan, unit), trace, alone=name is not None, last=last)
+            found = trace = _narrowed(trace, name)
+            last = len(recording.tick_times(number, unit or 0)) - 1 if units else None
+            if name is None and tick is None:
+                lines = output.moment_lines(_title(plan, unit), trace, Why(recording, number, unit), last)
+            else:
+                lines = output.trace_lines(_title(plan, unit), trace, alone=name is not None, last=last)
         elif name is not None:
             found = explanation = explainer.explain(name)
             lines = output.element_lines(explanation)
@@ -91,16 +101,25 @@ def _title(plan: str, unit: int | None) -> str:
     return plan if unit is None else f"unit {unit} of {plan}"
 
 
-def _tick_trace(recording: Recording, explainer: Why, name: str | None, at: float) -> TickTrace:
-    """Return the trace of the tick at a time. With an element's `name`, it has only that one's verdict."""
+def _trace_at(
+    recording: Recording, explainer: Why, name: str | None, at: float, unit: int | None
+) -> TickTrace:
+    """Return the trace of the tick at a time: of those there, the one that says most about an element."""
     if at > recording.seconds:
         raise RecordingError(f"the recording ends at {format_time(recording.seconds)}, before that time")
     # Reports give whole seconds, and a second has several ticks.
     trace = explainer.at(explainer.telling_moment(name, at) if name and isinstance(at, int) else at, name)
+    if unit is not None and at < int(trace.seconds):
+        raise RecordingError(f"unit {unit} first ticks at {format_time(trace.seconds)}, after that time")
+    return trace
+
+
+def _narrowed(trace: TickTrace, name: str | None) -> TickTrace:
+    """Return a trace with only one element's verdict, if one is named."""
     if name is None:
         return trace
     if not (verdicts := tuple(one for one in trace.verdicts if one.element == name)):
-        raise RecordingError(f"the plan that ran at {format_time(at)} has no '{name}'")
+        raise RecordingError(f"the plan that ran at {format_time(trace.seconds)} has no '{name}'")
     return replace(trace, verdicts=verdicts)
 
 

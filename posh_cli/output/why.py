@@ -1,17 +1,28 @@
 """Lays out the explanations that `posh why` prints."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 import typer
 
 from posh_arena.explain import sentences
-from posh_arena.explain.results import ActionRecord, Explanation, Overview, TickTrace, TraceStep
+from posh_arena.explain.results import (
+    ActionRecord,
+    Cause,
+    ClauseRecord,
+    Explanation,
+    Overview,
+    ReasonCount,
+    TickTrace,
+    TraceStep,
+)
+from posh_arena.explain.values import value_text
 from posh_arena.explain.why import Why
 from posh_arena.timefmt import format_moment, format_time
 from posh_cli.output.text import visible
 
 _MAX_REASONS = 3
+_MAX_TICKS = 6  # that share a time
 
 
 def print_lines(lines: Iterable[str]) -> None:
@@ -34,11 +45,16 @@ def overview_lines(plan: str, overview: Overview, why: Why, units: int) -> Itera
                 f"{one.fired:,}" if one.fired else "never",
                 _span(one.first, one.last),
                 f"in {sentences.units_text(one.unit_count)}" if one.unit_count else "",
+                sentences.results_text(one),
             )
             for one in overview.elements
         ],
         right={1},
     )
+    if overview.hold_ups:
+        yield ""
+        yield "What held back the drives below it"
+        yield from (f"  {sentences.hold_up_text(one)}" for one in overview.hold_ups)
     if never := [one for one in overview.elements if not one.fired]:
         yield ""
         yield "What never fired"
@@ -47,15 +63,25 @@ def overview_lines(plan: str, overview: Overview, why: Why, units: int) -> Itera
     failing = [one for one in overview.actions if one.failed]
     yield "Actions that failed" if failing else "No action failed."
     for action in failing:
-        yield from _action_lines(action)
+        yield f"  {action.name} failed {action.failed:,} of {action.calls:,} times"
+        yield from _reason_lines(action.reasons, lambda reason: reason or "no reason was given")
+    if lasting := [one for one in overview.actions if one.running]:
+        yield ""
+        yield "Actions that took time"
+    for action in sorted(lasting, key=lambda one: -one.running):
+        yield from _lasting_lines(action)
 
 
 def element_lines(found: Explanation) -> Iterator[str]:
     """Yield the explanation of one drive or element."""
     yield sentences.headline(found)
+    if results := sentences.results_text(found.element):
+        yield f"  Of those: {results}."
+    if found.held_back_by:
+        yield f"  {sentences.hold_up_text(found.held_back_by)}"
     yield ""
     yield f"Of {found.ticks:,} ticks"
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (sentences.percent(one.share), sentences.cause_text(one.cause), _span(one.first, one.last))
         for one in found.shares
     ]
@@ -63,51 +89,95 @@ def element_lines(found: Explanation) -> Iterator[str]:
     if found.clauses:
         yield ""
         yield "Its trigger"
-    clauses = []
+    rows = []
     for one in found.clauses:
-        held = f"held in {one.held:,} of {one.read:,} readings" if one.read else "never read"
-        miss = one.closest
-        near = miss and f"nearest miss {sentences.value_text(miss.value)}, {sentences.moment_text(miss)}"
-        clauses.append((one.clause.text, held, near or ""))
-    yield from _columns(clauses)
+        rows += [_clause_row(one, ""), *(_clause_row(branch, "  ") for branch in one.branches)]
+    yield from _columns(rows)
 
 
-def trace_lines(plan: str, trace: TickTrace, *, alone: bool, last: bool = False) -> Iterator[str]:
-    """Yield one tick's steps. `alone` is for only one element's verdict, and `last` for a unit's last."""
+def moment_lines(plan: str, trace: TickTrace, why: Why, last: int | None) -> Iterator[str]:
+    """Yield the steps of a tick, after those of the earlier ones that share its time."""
+    first = max(trace.same_time[0], trace.number - _MAX_TICKS + 1)
+    if first > trace.same_time[0]:
+        yield f"Ticks {trace.same_time[0]:,} to {first - 1:,} have this time too. To see one, give --tick N."
+        yield ""
+    for number in range(first, trace.number):
+        yield from trace_lines(plan, why.tick(number), alone=False, last=last)
+        yield ""
+    yield from trace_lines(plan, trace, alone=False, last=last)
+
+
+def trace_lines(plan: str, trace: TickTrace, *, alone: bool, last: int | None) -> Iterator[str]:
+    """Yield one tick's steps. `alone` is for only one element's verdict, and `last` is a unit's last tick."""
     when = format_moment(trace.seconds)
     if alone:
         yield f"{trace.verdicts[0].element} at {when}: {sentences.verdict_text(trace.verdicts[0], trace)}."
         yield ""
-    yield f"{plan} at {when}, tick {trace.number:,}{', its last' if last else ''}"
+    yield f"{plan} at {when}, tick {trace.number:,}{', its last' if trace.number == last else ''}"
     rows = []
     for name, steps in groupby(trace.steps, _subject):
-        for at, step in enumerate(steps):
-            mark = {True: "yes", False: "no", None: ""}[step.held if step.kind == "sensed" else None]
-            rows.append(("" if at else name, mark, sentences.step_text(step, trace)))
+        own = [row for step in steps for row in _step_rows(step, trace)]
+        rows += [("" if at else name, *row) for at, row in enumerate(own)]
     yield from _columns(rows)
     if trace.outcome is None:
         yield "  Then a primitive raised, which ended the match."
     elif trace.outcome == "lost":
         yield "  No drive was ready."
-    elif not alone and (passed := [one for one in trace.verdicts if one.cause.status == "outranked"]):
-        drive = next(step.name for step in trace.steps if step.kind == "fired")
-        if names := [one.element for one in passed if one.cause.by == drive and not one.cause.via]:
+    elif not alone:
+        passed = Cause("outranked", trace.drive or "")
+        if names := [one.element for one in trace.verdicts if one.cause == passed]:
             yield f"  Outranked, and not read: {', '.join(names)}."
+        if trace.held_back:
+            stuck = sentences.stuck_now_text(trace)
+            yield f"  {trace.drive} has no period, so it holds them back while {stuck}."
+    if trace.progress and not alone:
+        yield ""
+        yield "Under way"
+        yield from _columns(
+            [
+                (one.drive, one.pattern or "", sentences.progress_text(one, trace.seconds))
+                for one in trace.progress
+            ]
+        )
+
+
+def _step_rows(step: TraceStep, trace: TickTrace) -> Iterator[tuple[str, str]]:
+    """Yield the mark and the words of a step, and of each branch that it left unread."""
+    mark = {True: "yes", False: "no", None: ""}[step.held if step.kind == "sensed" else None]
+    yield mark, sentences.step_text(step, trace)
+    yield from (("-", f"{text} was not read") for text in step.skipped)
 
 
 def _subject(step: TraceStep) -> str:
     if step.goal:
         return f"goal of {step.goal}"
-    return step.element or (step.name if step.kind in ("fired", "chosen", "waiting", "spent") else "")
+    named = step.kind in ("fired", "chosen", "waiting", "spent", "done")
+    return step.element or step.drive or (step.name if named else "")
 
 
-def _action_lines(action: ActionRecord) -> Iterator[str]:
-    yield f"  {action.name} failed {action.failed:,} of {action.calls:,} times"
+def _clause_row(record: ClauseRecord, indent: str) -> tuple[str, str, str]:
+    clause, near = record.clause, ""
+    if miss := record.closest:
+        against = f" against {value_text(miss.other, miss.value)}" if clause.other else ""
+        value = sentences.reading_text(clause, miss.value, miss.other)
+        near = f"nearest miss {value}{against}, {sentences.moment_text(miss)}"
+    held = f"held in {record.held:,} of {record.read:,} readings" if record.read else "never read"
+    return indent + clause.text, held, near
+
+
+def _lasting_lines(action: ActionRecord) -> Iterator[str]:
+    calls = "once" if action.calls == 1 else f"{action.calls:,} times"
+    firings = f"{action.running:,} firing{'' if action.running == 1 else 's'}"
+    yield f"  {action.name} was called {calls}, and ran on after {firings}"
+    yield from _reason_lines([one for one in action.waits if one.reason], "waiting: {}".format)
+    yield from _reason_lines(action.halts, lambda cause: f"halted, as {sentences.halt_text(cause)}")
+
+
+def _reason_lines(reasons: Sequence[ReasonCount], words: Callable[[str], str]) -> Iterator[str]:
     rows = [
-        (f"{one.count:,}", one.reason or "no reason was given", _span(one.first, one.last))
-        for one in action.reasons[:_MAX_REASONS]
+        (f"{one.count:,}", words(one.reason), _span(one.first, one.last)) for one in reasons[:_MAX_REASONS]
     ]
-    if rest := action.reasons[_MAX_REASONS:]:
+    if rest := reasons[_MAX_REASONS:]:
         rows.append((f"{sum(one.count for one in rest):,}", "other reasons, which --json lists", ""))
     yield from (f"  {line}" for line in _columns(rows, right={0}))
 
@@ -125,4 +195,4 @@ def _columns(rows: Sequence[tuple[str, ...]], right: Iterable[int] = ()) -> Iter
         cells = (
             cell.rjust(widths[at]) if at in right else cell.ljust(widths[at]) for at, cell in enumerate(row)
         )
-        yield "  " + "  ".join(cells)
+        yield "  " + "  ".join(cell for cell in cells if cell)

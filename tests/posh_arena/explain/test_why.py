@@ -3,7 +3,7 @@ import json
 import pytest
 
 from posh_arena import Why, read_recording
-from posh_arena.explain.outline import Cause
+from posh_arena.explain.results import Cause
 from posh_arena.recording.values import Described
 
 pytestmark = pytest.mark.usefixtures("kitchen")
