@@ -14,7 +14,7 @@ from abode.page.page import Page
 from abode.page.panes import Mode
 from abode.page.workspace import Workspace
 from plans import shipped
-from posh import PlanError
+from posh import PlanError, parse_plan
 from posh_arena.live.playback import Playback
 from posh_arena.live.run import Run
 from posh_arena.match.model import LoadedContender, Match
@@ -53,7 +53,7 @@ class DebuggerManager(QObject):
     def watch(self, match: Match, player: int = 0, origin: Page | None = None) -> Debugger:
         """Play a match as one of its players. `origin` is the page to use, if it has that player's plan."""
         contender = match.contenders[player]
-        page = origin if origin and origin.document.text == contender.text else self._page_for(contender)
+        page = origin if origin and _has_plan(origin, contender) else self._page_for(contender)
         _use_code_of(page, match, player)
         debugger = self._show_match(
             self._debuggers.get(page) or self._attach(page, Playback()), match, player
@@ -114,7 +114,7 @@ class DebuggerManager(QObject):
 
     def _watch_compared(self, debugger: Debugger, match: Match, player: int) -> None:
         """Play one of a comparison's matches. The page's options stay, for the next comparison."""
-        if debugger.target.page.document.text == match.contenders[player].text:
+        if _has_plan(debugger.target.page, match.contenders[player]):
             self.set_mode("debug")
             debugger.target.play(match, player)
         else:
@@ -124,7 +124,8 @@ class DebuggerManager(QObject):
         """Open a page for one player of a run that is in a playback. Its file may be in `folder`."""
         header, recorded = run.recording.header, run.recording.header.players[player]
         file = run.match.contenders[player].file if run.match else str(folder / recorded.file)
-        page = self._page_for(LoadedContender(recorded.name, file, run.last_text(player)))
+        text, used = run.last_plan(player)
+        page = self._page_for(LoadedContender(recorded.name, file, text, used=dict(used)))
         if match := run.match:
             _use_code_of(page, match, player)
         else:
@@ -133,7 +134,7 @@ class DebuggerManager(QObject):
             libraries.insisted = None if header.world_is_file else header.world
             if libraries.files and not recorded.libraries:
                 libraries.use((), libraries.world_file)
-            contenders = tuple(LoadedContender(one.name, one.file, one.text) for one in header.players)
+            contenders = tuple(LoadedContender(one.name, one.file, one.text, used=one.used) for one in header.players)
             match = Match(header.world, header.setup, header.limit_seconds, contenders)
         return self._show_match(self._attach(page, playback, is_opponent=player != run.player), match, player)
 
@@ -145,11 +146,12 @@ class DebuggerManager(QObject):
         return debugger
 
     def _page_for(self, contender: LoadedContender) -> Page:
-        """Open the contender's own file if that still has its text, or else a copy."""
+        """Open the contender's own file if that and those it uses are unchanged, or else a copy."""
         workspace, path = self.workspace, Path(contender.file)
-        usable = _has_text(path, contender.text) and not any(one.file.is_at(path) for one in workspace.pages)
+        usable = _is_stored(path, contender) and not any(one.file.is_at(path) for one in workspace.pages)
         page = workspace.open(path) if usable else None
-        return page or workspace.add(FileContents(contender.text, f"{Path(contender.name).name}.lap"))
+        title = f"{Path(contender.name).name}.lap"
+        return page or workspace.add(FileContents(contender.text, title, used=contender.used))
 
     def _on_frame(self) -> None:
         now = monotonic()
@@ -172,8 +174,15 @@ def _use_code_of(page: Page, match: Match, player: int) -> None:
         libraries.use(files, world_file)
 
 
-def _has_text(path: Path, text: str) -> bool:
+def _has_plan(page: Page, contender: LoadedContender) -> bool:
+    plan = page.document.plan
+    return page.document.text == contender.text and (plan.used_texts if plan else {}) == contender.used
+
+
+def _is_stored(path: Path, contender: LoadedContender) -> bool:
     try:
-        return path.is_file() and path not in shipped().values() and FileContents.read(path).text == text
+        if not path.is_file() or path in shipped().values() or FileContents.read(path).text != contender.text:
+            return False
+        return not contender.used or parse_plan(contender.text, str(path)).used_texts == contender.used
     except (PlanError, OSError, ValueError):
         return False

@@ -32,6 +32,8 @@ _COLOURS = {
     "warning_tint": ("#fdf2d7", "#43371d", "#ffffff"),
     "good": ("#17773b", "#6fd695", "#000000"),
     "good_tint": ("#dcf3e3", "#1f3d2b", "#ffffff"),
+    "running": ("#8a3fd1", "#c79bff", "#000000"),
+    "running_tint": ("#f0e4fc", "#3a2b52", "#ffffff"),
     "found": ("#ffe566", "#6e5c0e", "#ffffff"),
     "comment": ("#5f7d62", "#86a389", "#000000"),
 }

@@ -1,6 +1,7 @@
 """`DebugTarget`, what every part of one page's debugger is looking at."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from abode.diagram.index import owner_of
 from abode.diagram.rows import DiagramRow
@@ -10,11 +11,15 @@ from posh.diagnostics import Diagnostic, did_you_mean
 from posh.library.primitive import Kind
 from posh.plan.edits import address_at
 from posh.plan.model import Drive, Element
-from posh_arena.live.breakpoints import Breakpoint, outline_of
+from posh_arena.live.breakpoints import Breakpoint
+from posh_arena.explain.outline import Outline, outline_of
+from abode.debugger.model.row_subject import RowSubject, RowSubjects
 from posh_arena.live.playback import Playback
-from posh_arena.live.run import Run
+from posh_arena.live.run import PlanTexts, Run
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Match
+
+_subjects_of = lru_cache(maxsize=8)(RowSubjects)
 
 
 @dataclass(slots=True)
@@ -53,19 +58,36 @@ class DebugTarget:
             row = row.parent
         return self.element_name(row)
 
+    @property
+    def outline(self) -> Outline | None:
+        """The names of the drives and elements of the plan as it is drawn, if it has any."""
+        plan = self.view_state.index.plan
+        return outline_of(plan) if plan and plan.collection else None
+
+    @property
+    def plan_texts(self) -> PlanTexts:
+        """The texts of the plan as it stands, and of the files that it uses."""
+        document = self.page.document
+        return PlanTexts(document.text, tuple(sorted(document.plan.used_texts.items())) if document.plan else ())
+
+    def subject(self, row: DiagramRow | None) -> RowSubject | None:
+        """Return what a row stands for in a recording, unless it is muted."""
+        return _subjects_of(outline).of(row) if row and (outline := self.outline) else None
+
     def element_name(self, row: DiagramRow | None) -> str | None:
         """Return what a recording calls a row, if it is a drive or an element that is not muted."""
-        plan, node = self.view_state.index.plan, row.item.node if row else None
-        if plan and plan.collection and isinstance(node, Drive | Element):
-            return outline_of(plan).names.get(node)
-        return None
+        subject = self.subject(row) if row and row.kind in ("drive", "element") else None
+        return subject.member.name if subject and subject.member else None
 
     def reveal(self, element: str) -> None:
-        """Select a drive or an element by its name in a recording, and scroll to it."""
-        plan = self.page.document.plan
-        member = outline_of(plan).members.get(element) if plan and plan.collection else None
-        if plan and member and (address := address_at(plan, member.label.span.start)):
-            self.view_state.reveal(owner_of(address))
+        """Select a drive or an element by its name in a recording, under the call that it is in."""
+        view_state, outline = self.view_state, self.outline
+        member = outline.members.get(element) if outline else None
+        if not (outline and member):
+            return
+        span = member.node.label.span
+        if address := view_state.index.address_at(span.start, span.file):
+            view_state.reveal(owner_of(address))
 
     def toggle_breakpoint(self) -> None:
         """Set or remove the breakpoint on the selected drive or element."""
@@ -77,14 +99,15 @@ class DebugTarget:
 
     def offer_plan(self) -> None:
         """Give the playback the plan as it stands, which a live match takes as a hot swap."""
-        self.playback.offer(self.player, self.page.document.text, self.page.file.title)
+        texts = self.plan_texts
+        self.playback.offer(self.player, texts.text, self.page.file.title, dict(texts.used))
 
     def play(self, source: MatchConfig | Match, player: int) -> None:
         """Start a new match, in which the page's plan is `player`'s."""
         self.offer_plan()
         self.playback.play(source, player ^ self.is_opponent)
 
-    def runnable_text(self) -> str | None:
+    def runnable_plan(self) -> PlanTexts | None:
         """Return the plan as it stands. If it has errors, point them out and return None."""
         page = self.page
         page.commit()
@@ -95,12 +118,6 @@ class DebugTarget:
             page.problems.show()
             page.problems.go_to_next_problem()
             return None
-        return page.document.text
+        return self.plan_texts
 
 
-def name_error(name: str, what: str, known: list[str]) -> str:
-    """Return the message for a name that the user typed and that is not known, or else an empty string."""
-    if name in known:
-        return ""
-    hint = did_you_mean(name, known)
-    return f"There is no {what} called '{name}'" + (f"; {hint}" if hint else ".")

@@ -5,18 +5,22 @@ from collections.abc import Callable
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
 
-from abode.debugger.model.target import DebugTarget, name_error
+from abode.debugger.model.target import DebugTarget
+from abode.debugger.model.typed_calls import sentence_of, typed_call, typed_condition
+from posh.world import SetupError
+from posh_arena.explain.names import find_element
 from abode.style import widgets
 from posh.plan.edits import EditError
-from posh_arena.live.breakpoints import Breakpoint, outline_of
+from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.run import Run
 from posh_arena.match.model import Call
 from posh_arena.timefmt import format_time
 
 _KINDS = {
-    "holds": ("a condition holds", "such as  drone_count >= 12 and not has_lair"),
+    "holds": ("a condition holds", "such as  count(drone) >= 12 or not has_lair"),
     "fires": ("an element fires", "a drive, or competence/element"),
-    "fails": ("an action fails", "an action, or nothing for any"),
+    "fails": ("an action fails", "an action or one call of it, or nothing for any"),
+    "is halted": ("an action is halted", "an action or one call of it, or nothing for any"),
 }
 
 
@@ -68,27 +72,31 @@ class BreakpointsPanel(QWidget):
         _set_lines(self.list, lines, len(lines) - 1)
 
     def _names(self) -> list[str]:
-        kind, plan = self.kind.currentData(), self._target.view_state.index.plan
+        kind, outline = self.kind.currentData(), self._target.outline
         if kind == "fires":
-            return list(outline_of(plan).members) if plan and plan.collection else []
+            return list(outline.members) if outline else []
         return self._target.primitive_names("sense" if kind == "holds" else "action")
 
     def _add(self) -> None:
-        one = Breakpoint(self.kind.currentData(), self.input.text().strip(), self._target.player)
-        what = {"holds": "sense", "fires": "drive or element", "fails": "action"}[one.kind]
+        kind, text = self.kind.currentData(), self.input.text().strip()
         try:
-            names = one.senses if one.kind == "holds" else [one.subject]
-            error = next(filter(None, (name_error(name, what, self._names()) for name in names if name)), "")
-        except EditError as wrong:
-            error = str(wrong)
-        if not one.subject and one.kind != "fails":
-            error = f"Type {'a condition' if one.kind == 'holds' else 'a name'} first."
-        self.error.setText(error)
-        self.error.setVisible(bool(error))
-        if not error:
-            self.input.clear()
-            if one not in self._playback.breakpoints:
-                self._toggle(one)
+            one = Breakpoint(kind, self._subject(kind, text), self._target.player)
+        except SetupError as error:
+            self.error.setText(sentence_of(error))
+            self.error.show()
+            return
+        self.error.hide()
+        self.input.clear()
+        if one not in self._playback.breakpoints:
+            self._toggle(one)
+
+    def _subject(self, kind: str, text: str) -> str:
+        """Return a breakpoint's subject for what was typed, or raise SetupError."""
+        if kind not in ("holds", "fires"):  # a bare name stands for all the action's calls
+            return text if not text or text in self._names() else typed_call(self._target, text, "action")
+        if not text:
+            raise SetupError(f"type {'a condition' if kind == 'holds' else 'a name'} first")
+        return typed_condition(self._target, text) if kind == "holds" else find_element(text, self._names(), "the plan")
 
     def _remove_current(self) -> None:
         if self.list.currentRow() >= 0:
@@ -104,7 +112,7 @@ class ConsolePanel(QWidget):
         self._lines_shown = 0
         self.log = widgets.as_code(QPlainTextEdit(readOnly=True, maximumBlockCount=2000))
         self.log.setAccessibleName("Log")
-        hint = "Type an action's name, and press Enter to call it now"
+        hint = "Type an action, with any arguments, and press Enter to call it now"
         self.input = NameField("Console", hint, lambda: target.primitive_names("action"))
         widgets.column(self, self.log, self.input, margins=(10, 4), spacing=4)
         self.input.returnPressed.connect(self._call)
@@ -116,14 +124,17 @@ class ConsolePanel(QWidget):
             self.log.appendPlainText("\n".join(list(session.log)[-new_lines:]))
 
     def _call(self) -> None:
-        name, playback = self.input.text().strip(), self._playback
-        error = name_error(name, "action", self._target.primitive_names("action"))
-        if name and (error or playback.run is None):
-            playback.session.log_lines(error or "There is no match yet. Press F5.")
-        elif name and playback.run:
-            player = self._target.player
-            playback.intervene(Call(player=player, agent=playback.run.agent(player), action=name))
+        playback, player = self._playback, self._target.player
+        if not self.input.text().strip():
+            return
+        try:
+            call = typed_call(self._target, self.input.text(), "action")
+            if playback.run is None:
+                raise SetupError("there is no match yet. Press F5")
+            playback.intervene(Call(player=player, agent=playback.run.agent(player), action=call))
             self.input.clear()
+        except SetupError as error:
+            playback.session.log_lines(sentence_of(error))
         self.refresh()
 
 

@@ -50,8 +50,8 @@ class TickHeader(QWidget):
         target = self._target
         playback, run, errors = target.playback, target.run, target.errors
         absent = "is not in the match at this time" if self._units else "No match yet"
-        self.trail.setText(f"This tick:  {tick.trail() or 'no drive was ready'}" if tick else absent)
-        edited = run and run.last_text(target.player) != target.page.document.text
+        self.trail.setText(f"This tick:  {tick.summary()}" if tick else absent)
+        edited = run and run.last_plan(target.player) != target.plan_texts
         self.edited.setVisible(bool(edited) and not (errors or playback.is_live or playback.session.starting))
         if run and errors:
             where = f"Line {errors[0].line}: {errors[0].message}."

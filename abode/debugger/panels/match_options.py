@@ -13,6 +13,7 @@ from abode.style import widgets
 from plans import shipped
 from posh.plan.reader import read_plan
 from posh.world import InputFile, SetupError, World
+from posh_arena.live.run import PlanTexts
 from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Match
 from posh_arena.registry import DEFAULT_WORLD, installed_world
@@ -64,8 +65,8 @@ class MatchOptionsForm(QWidget):
         """The name or the file of the world in which the plan would be played."""
         return self._libraries.world_file or self._libraries.world_name or DEFAULT_WORLD
 
-    def config(self, text: str) -> MatchConfig | None:
-        """Return the config for playing a plan's text. If the limit is not a time, say so and return None."""
+    def config(self, plan: PlanTexts) -> MatchConfig | None:
+        """Return the config for playing a plan. If the limit is not a time, say so and return None."""
         try:
             limit = self._typed_limit()
         except ValueError:
@@ -76,7 +77,7 @@ class MatchOptionsForm(QWidget):
         if base and rules is None:  # or the base's rules would be inherited
             base = replace(base, setup=replace(base.setup, rules=None))
         return MatchConfig(
-            PlanText(text, self._page.file.title),
+            PlanText(plan.text, self._page.file.title, dict(plan.used)),
             self.opponent.currentData(),
             world=self.world,
             map=_changed_text(self.map),

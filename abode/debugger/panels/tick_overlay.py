@@ -4,40 +4,31 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from math import log1p
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
+from abode.debugger.model.row_subject import RowSubject
 from abode.debugger.model.target import DebugTarget
-from abode.debugger.model.tick_state import FAILED, HELD, TickState, tick_state_at
-from abode.diagram.chips import ClauseChip
-from abode.diagram.debug_room import GAUGE_ROOM
+from abode.debugger.model.tick_state import INKS, RowState, StepKey, TickState, tick_state_at
+from abode.debugger.panels.chips import clause_chip, elided, result_badge
 from abode.diagram.index import owner_of
-from abode.diagram.problems import offset_of
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
-from abode.style.theme import Face, width_of
-from posh import parse_plan
-from posh.plan.edits import Address, address_at, find_uses
-from posh.plan.model import ActionPattern
-from posh_arena.explain.outline import clause_text
-from posh_arena.explain.results import TraceStep
-from posh_arena.explain.sentences import value_text
+from abode.style.theme import width_of
+from posh.plan.edits import Address
+from posh.plan.model import ActionPattern, Definition, calls_in, steps_in
+from posh.plan.structure import definitions_of
+from posh_arena.explain.results import Progress
+from posh_arena.explain.sentences import progress_text, stuck_now_text
 from posh_arena.faults import Fault
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.timefmt import format_time
 
 _GLOW_SECONDS = 1.2  # of real time
 _GUTTER = 30
+_UNREACHED = RowState("· not reached")
 
 Shapes = list[Shape]
-
-
-def elided(text: str, face: Face, room: float) -> str:
-    """Return the text, cut short with an ellipsis if it is wider than `room`."""
-    if width_of(text, face) <= room:
-        return text
-    fits = bisect_right(range(len(text)), room, key=lambda end: width_of(f"{text[:end]}…", face))
-    return f"{text[: max(fits - 1, 0)]}…"
 
 
 class TickOverlay:
@@ -68,33 +59,30 @@ class TickOverlay:
         self._fault = fault
         if fault and (unit := run.culprit(player)) is not None:
             self._playback.session.choose_unit(player, unit)
-        found: list[Address | None] = []
-        if fault and fault.primitive:
-            plan = parse_plan(run.last_text(player))
-            if fault.line and fault.column:
-                found = [address_at(plan, offset_of(plan, fault.line, fault.column))]
-            else:  # a worker that hung could only say which primitive it was in
-                found = [use.address for use in find_uses(plan, fault.primitive) if not use.muted]
-        self._fault_addresses = [owner_of(one) for one in found if one]
+        self._fault_addresses = self._addresses_of(fault) if fault else []
         for address in self._fault_addresses[:1]:
             self._target.view_state.reveal(address)
 
     def shapes(self, card: Card) -> Shapes:
         """Return the shapes to paint in place of a card's own."""
-        row, shapes = card.row, list(card.shapes)
-        name, reached = self._target.element_name(row), self._reached(row)
-        if self.tick and not row.silenced:
-            if row.kind == "step":
-                return [*self._pattern_step(card, shapes, reached)]
-            spots = [spot.rect for spot in card.spots if spot.part == "clause"]
-            for clause, rect in zip(row.clauses, spots, strict=True):
-                step = self.tick.clauses.get((name or row.name, self._clause_text(clause)))
-                shapes = [*_clause_chip(shapes, rect, clause, step if reached else None)]
-        if name and self.tick:
-            # A drive's or a tree node's first shape is its background.
-            under = int(isinstance(shapes[0], Box) and shapes[0].rect == card.rect)
-            shapes[under:under] = self._glow(card, name, reached)
-            shapes += [*self._status(card, name, reached), *self._folded_summary(card, name)]
+        row, shapes, subject = card.row, list(card.shapes), self._target.subject(card.row)
+        name = subject.member.name if subject and subject.member else None
+        if (tick := self.tick) and subject:
+            drive, reached = self._drive_above(row, tick)
+            in_this_tick = reached and (drive == tick.trace.drive or row.kind in ("collection", "drive"))
+            for chip, rect in card.tests:
+                branch = subject.branch(chip) if in_this_tick else None
+                shapes = [*clause_chip(shapes, rect, chip, branch and tick.read(subject.key, branch))]
+            if name:
+                state = tick.state(name) if reached and (in_this_tick or self._leads(drive, name)) else _UNREACHED
+                # A drive's or a tree node's first shape is its background.
+                under = int(isinstance(shapes[0], Box) and shapes[0].rect == card.rect)
+                shapes[under:under] = self._glow(card, name, state)
+                shapes += [*self._status(card, name, state), *self._folded_summary(card, name, state)]
+            elif isinstance(subject.key, tuple) and reached:
+                shapes = [*self._pattern_step(card, shapes, drive, subject.key)]
+            elif card.inside and reached:
+                shapes += self._pattern_progress(card.inside, drive, subject)
         if name and Breakpoint("fires", name, self._target.player) in self._playback.breakpoints:
             rank = next((one for one in shapes if isinstance(one, Label) and one.text == row.rank), None)
             if rank:
@@ -117,79 +105,113 @@ class TickOverlay:
                 yield Box(tag, "error_tint", "error", 5)
                 yield Label(tag.left() + 10, tag.center().y(), words, "name", "error")
 
-    def _clause_text(self, clause: ClauseChip) -> str:
-        return "" if clause.muted else clause_text(clause.node)
+    def _addresses_of(self, fault: Fault) -> list[Address]:
+        """Return the rows of the call that raised, or of all a primitive's calls if only its name is known."""
+        index = self._target.view_state.index
+        owners = [*filter(None, [index.plan.collection]), *definitions_of(index.plan).values()] if index.plan else []
+        spans = [call.span for owner in owners for call in calls_in(steps_in(owner)) if call.text == fault.primitive]
+        exact = [span for span in spans if (span.line, span.column) == (fault.line, fault.column)]
+        found = (index.address_at(span.start, span.file) for span in exact or spans)
+        return [owner_of(one) for one in found if one]
 
-    def _reached(self, row: DiagramRow) -> bool:
-        """Return whether all above a row fired. A shared competence is drawn under each of its callers."""
-        above = row.parent
-        while above and self.tick:
-            if (name := self._target.element_name(above)) and not self.tick.fired(name):
-                return False
+    def _drive_above(self, row: DiagramRow, tick: TickState) -> tuple[str, bool]:
+        """Return the drive that a row is under, and whether that and each element on the way is active.
+
+        A shared definition is drawn under each of its callers. One shown by itself is under the tick's drive.
+        """
+        drive, reached, above = tick.trace.drive or "", True, row.parent
+        while above:
+            if name := self._target.element_name(above):
+                reached &= tick.is_active(name)
+                drive = name if above.kind == "drive" else drive
             above = above.parent
-        return True
+        return drive, reached
 
-    def _glow(self, card: Card, name: str, reached: bool) -> Shapes:
+    def _leads(self, drive: str, element: str) -> bool:
+        """Return whether an element led to what a drive that did not fire has under way, or has just halted."""
         assert self.tick
-        times, now, rect = self._fired.get(name, []), self.tick.trace.seconds, card.rect
+        progress, verdict = self.tick.progress.get(drive), self.tick.verdicts.get(element)
+        return element in progress.through if progress else bool(verdict and verdict.result == "halted")
+
+    def _glow(self, card: Card, name: str, state: RowState) -> Shapes:
+        assert self.tick
+        times, now, rect = self._fired.get(name, []), self._playback.tick_seconds, card.rect
         glow: Shapes = []
         if self.heat:
             share = log1p(len(times)) / log1p(self._max_firings)
             bar = QRectF(rect.left(), rect.top(), rect.width() * share, rect.height())
             glow.append(Box(bar, "drive", None, 5, alpha=0.08 + 0.2 * share))
-        elif before := bisect_right(times, now):
+        elif state.result:
+            glow.append(Box(rect, INKS[state.result], None, 5, alpha=0.11))
+        elif then := self._last_firing(name):
             speed = max(self._playback.speed, 2) if self._playback.playing else 2
-            age = (now - times[before - 1]) / (_GLOW_SECONDS * speed)
-            if age < 1 and (reached or age):
-                glow.append(Box(rect, "good", None, 5, alpha=0.13 * (1 - age) ** 2))
-        if reached and self.tick.fired(name):
-            glow += [Box(rect.adjusted(-by, -by, by, by), None, "good", 5) for by in (0, 1)]
+            if 0 < (age := (now - then.trace.seconds) / (_GLOW_SECONDS * speed)) < 1:
+                glow.append(Box(rect, INKS[then.trace.result or "succeeded"], None, 5, alpha=0.11 * (1 - age) ** 2))
+        if state.result:
+            fires = self.tick.verdicts[name].cause.status in ("fired", "elsewhere")
+            edges = (0, 1) if fires else (0,)
+            glow += [Box(rect.adjusted(-by, -by, by, by), None, INKS[state.result], 5, not fires) for by in edges]
         return glow
 
-    def _status(self, card: Card, name: str, reached: bool) -> Iterator[Shape]:
-        assert self.tick
+    def _last_firing(self, name: str) -> TickState | None:
+        run, times = self._target.run, self._fired.get(name, [])
+        before = bisect_right(times, self._playback.tick_seconds)
+        return tick_state_at(run, self._target.player, times[before - 1]) if run and before else None
+
+    def _status(self, card: Card, name: str, state: RowState) -> Iterator[Shape]:
         if spot := card.spot("limit"):
             x, y, times = spot.rect.left() + 4, spot.rect.center().y(), self._fired.get(name, [])
-            state = self.tick.state(name) if reached else "· not reached"
-            fired = reached and self.tick.fired(name)
-            yield Label(x, y, state, "name" if fired else "small", "good" if fired else "soft")
-            count = len(times) if self.heat else bisect_right(times, self.tick.trace.seconds)
+            count = len(times) if self.heat else bisect_right(times, self._playback.tick_seconds)
             words = f"{count}×" if count < 10_000 else f"{count // 1000}k×"
-            right = x + GAUGE_ROOM - 10
-            last, plate = self.tick.trace.steps[-1:], card.spot("target")
-            if fired and plate and not card.row.foldable and last[0].kind == "acted":
-                yield from _result_badge(plate.rect.right(), plate.rect.top() + 3, worked=bool(last[0].held))
-            yield Label(right - width_of(words, "small"), y, words, "small", "ink" if count else "soft")
+            left = x + card.row.room - 10 - width_of(words, "small")
+            if state.result:
+                yield Label(x, y, elided(state.words, "name", left - x - 4), "name", INKS[state.result])
+            else:
+                yield Label(x, y, elided(state.words, "small", left - x - 4), "small", "soft")
+            if state.result and not card.row.foldable and (plate := card.spot("target")):
+                yield from result_badge(plate.rect.right(), plate.rect.top() + 3, state.result)
+            yield Label(left, y, words, "small", "ink" if count else "soft")
 
-    def _folded_summary(self, card: Card, name: str) -> Iterator[Shape]:
-        """Yield the line that says what a folded row did when it last fired."""
-        run, times, room = self._playback.run, self._fired.get(name, []), card.inside
-        assert run and self.tick
-        if room is None:
+    def _folded_summary(self, card: Card, name: str, state: RowState) -> Iterator[Shape]:
+        """Yield the line that says what a folded row has under way, or else what it did when it last fired."""
+        assert self.tick
+        if (room := card.inside) is None:
+            return
+        if state is not _UNREACHED and (progress := self.tick.progress_of(name)):
+            yield self._progress_line(room, progress)
             return
         words, ink = "↳ nothing yet", "wire"
-        before = bisect_right(times, self.tick.trace.seconds)
-        if before and (then := tick_state_at(run, self._target.player, times[before - 1])):
+        if then := self._last_firing(name):
             when = "" if then is self.tick else f"{format_time(then.trace.seconds)}   "
-            words, ink = f"↳ {when}{then.trail(name)}", "soft" if when else "good"
+            words, ink = f"↳ {when}{then.trail(name)}", "soft" if when else INKS[then.trace.result or "succeeded"]
         yield Label(room.left(), room.center().y(), elided(words, "small", room.width()), "small", ink)
 
-    def _pattern_step(self, card: Card, shapes: Shapes, reached: bool) -> Iterator[Shape]:
-        row, step = card.row, None
-        pattern = row.item.parent.node if row.item.parent else None
-        if self.tick and reached and isinstance(pattern, ActionPattern):
-            place = next((at for at, one in enumerate(pattern.steps) if one is row.item.node), -1)
-            step = self.tick.steps.get((pattern.name.text, place))
-        if row.clauses:
-            yield from _clause_chip(
-                shapes, card.tests[0][1], row.clauses[0], step if step and step.clause else None
-            )
+    def _pattern_progress(self, room: QRectF, drive: str, subject: RowSubject) -> Iterator[Shape]:
+        """Yield the line under an open pattern that says which step it is on, or at which it failed."""
+        assert self.tick
+        trace, progress = self.tick.trace, self.tick.progress.get(drive)
+        if progress and progress.pattern == subject.key:
+            yield self._progress_line(room, progress)
+        elif trace.result == "failed" and drive == trace.drive and self.tick.last_pattern == subject.key:
+            words = elided(f"↳ {stuck_now_text(trace)}, so it starts again", "small", room.width())
+            yield Label(room.left(), room.center().y(), words, "small", INKS["failed"])
+
+    def _progress_line(self, room: QRectF, progress: Progress) -> Label:
+        assert self.tick
+        words = elided(f"↳ {progress_text(progress, self.tick.trace.seconds)}", "small", room.width())
+        ink = "soft" if progress.state == "next" else INKS[progress.state]
+        return Label(room.left(), room.center().y(), words, "small", ink)
+
+    def _pattern_step(self, card: Card, shapes: Shapes, drive: str, step: StepKey) -> Iterator[Shape]:
+        assert self.tick
+        if (result := self.tick.step_result(drive, step)) is None:
+            yield from shapes
             return
+        ink = INKS[result]
         for shape in shapes:
-            lit = step and isinstance(shape, Polygon)
-            yield Polygon(shape.points, "good_tint", "good") if lit and isinstance(shape, Polygon) else shape
-        if step and step.held is not None:
-            yield from _result_badge(*card.marker, worked=step.held)
+            yield Polygon(shape.points, f"{ink}_tint", ink) if isinstance(shape, Polygon) else shape
+        if not card.tests:
+            yield from result_badge(*card.marker, result)
 
 
 class BreakpointGutter(QObject):
@@ -216,36 +238,3 @@ class BreakpointGutter(QObject):
         return False
 
 
-def _result_badge(x: float, y: float, *, worked: bool) -> Iterator[Shape]:
-    sign = HELD if worked else FAILED
-    yield Box(QRectF(x - 7, y - 6, 14, 14), "good" if worked else "error", None, 7)
-    yield Label(x - width_of(sign, "badge") / 2, y + 1, sign, "badge", "on_accent")
-
-
-def _clause_chip(shapes: Shapes, rect: QRectF, clause: ClauseChip, step: TraceStep | None) -> Iterator[Shape]:
-    """Restyle a clause: filled and ticked if it held, crossed if it failed, and dashed if unread."""
-    drawn, radius = False, rect.height() / 2
-    for shape in shapes:
-        if isinstance(shape, Box) and shape.rect == rect and shape.fill == "chip":
-            continue
-        if not (isinstance(shape, Label) and rect.contains(QPointF(shape.x + 1, shape.y))):
-            yield shape
-            continue
-        if not drawn:
-            drawn, pad = True, 4 * (shape.x - rect.left() < 4)  # in a tree, a clause has no margin
-            plate = rect.adjusted(-pad, 0, pad, 0)
-            if step is None:
-                yield Box(plate, None, "wire", radius, dashed=True)
-                words = "unread" if clause.test else "?"
-                yield Label(plate.right() - 8 - width_of(words, "small"), shape.y, words, "small", "wire")
-            else:
-                yield Box(plate, "good_tint" if step.held else "card", "card" if step.held else "ink", radius)
-                end, ink = plate.right() - 16 + pad / 2, "good" if step.held else "ink"
-                yield Label(end, shape.y, HELD if step.held else FAILED, "small", ink)
-                if clause.test:
-                    value = f"{step.value:.4g}" if isinstance(step.value, float) else value_text(step.value)
-                    room = clause.room - 16
-                    words = f"is {value}" if width_of(f"is {value}", "small") <= room else value
-                    words = elided(words, "small", room)
-                    yield Label(end - 4 - width_of(words, "small"), shape.y, words, "small", ink)
-        yield shape if step and not step.held else shape._replace(ink="good" if step else "soft")

@@ -74,10 +74,11 @@ class WhyPanel(QTextBrowser):
         elif tick and element:
             verdict = tick.verdicts.get(element)
             why = sentences.verdict_text(verdict, tick.trace) if verdict else _NOT_RUN
-            why += f" → {tick.trail(element)}" if tick.fired(element) else "."
+            succeeded = verdict and verdict.cause.status == "fired" and tick.state(element).result == "succeeded"
+            why += f" → {tick.trail(element)}" if succeeded else "."
             now = f"<b>Now:</b> {escape(why)}"
         elif tick:
-            now = f"<b>Now:</b> {escape(tick.trail() or 'no drive was ready.')}"
+            now = f"<b>Now:</b> {escape(tick.summary())}"
         title = escape(f"WHY · {element or 'the plan'}".upper())
         heading = f'<p class="soft" style="font-size:11px"><b>{title}</b></p>'
         html = f"{heading}<p>{now}</p>{self._whole_match}"
@@ -97,12 +98,17 @@ class WhyPanel(QTextBrowser):
         shares = "; ".join(
             f"{sentences.cause_text(one.cause)}, {sentences.percent(one.share)}" for one in top
         )
+        if ended := sentences.results_text(result.element):
+            headline += f" Of those: {ended}."
+        if result.held_back_by and result.element.fired:
+            headline += f" {sentences.hold_up_text(result.held_back_by, _mark_time)}"
         return f'{_with_links(headline)}</p><p class="soft">Its ticks: {escape(shares)}.'
 
     def _explain_plan(self, why: Why) -> str:
         result = why.overview()
         never = [one.name for one in result.elements if not one.fired]
         lines = [f"never fired: {_element_links(never)}." if never else "every drive and element fired."]
+        lines += [_with_links(sentences.hold_up_text(one, _mark_time)) for one in result.hold_ups[:2]]
         for action in [one for one in result.actions if one.failed][:3]:
             main = action.reasons[0]
             count = f"{action.name} failed {action.failed:,} of {action.calls:,} times"

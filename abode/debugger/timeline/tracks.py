@@ -1,4 +1,4 @@
-"""The timeline's tracks: the axis, the firing lanes and the plots. A drag on any of them scrubs."""
+"""The timeline's tracks: their base, the axis and the plots. A drag on any of them scrubs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from abode.debugger.panels.tick_overlay import elided
+from abode.debugger.panels.chips import elided
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Box, Label, Line, Polygon, Shape
 from abode.style.theme import LIGHT, Theme, width_of
@@ -150,34 +150,6 @@ class AxisTrack(Track):
         return super().event(event)
 
 
-class LaneTrack(Track):
-    """A lane of firings for each drive. An earlier run's firings are a thin row beneath."""
-
-    names: Sequence[str] = ()
-    fired: Mapping[str, Sequence[float]] = {}
-    fired_earlier: Mapping[str, Sequence[float]] | None = None
-    chosen: str | None = None
-
-    def draw(self, painter: QPainter, theme: Theme) -> None:
-        played = min(max(self.scale.x(self.scale.edge) - NAMES_WIDTH, 0), self.scale.pixels)
-        for number, name in enumerate(self.names):
-            top, chosen = number * LANE_HEIGHT, name == self.chosen
-            if chosen:
-                painter.fillRect(QRectF(0, top, self.width(), LANE_HEIGHT), theme["tint"])
-            painter.fillRect(QRectF(NAMES_WIDTH, top + 2, played, LANE_HEIGHT - 4), theme["rule"])
-            label, ink = elided(name, "small", NAMES_WIDTH - 18), "ink" if chosen else "soft"
-            paint_shapes(painter, [Label(10, top + LANE_HEIGHT / 2, label, "small", ink)], theme)
-            bottom = top + LANE_HEIGHT - (2 if self.fired_earlier is None else 6)
-            self._ticks(painter, self.fired.get(name, ()), top + 2, bottom, "drive")
-            self._ticks(painter, (self.fired_earlier or {}).get(name, ()), bottom + 1, bottom + 4, "soft")
-
-    def _ticks(self, painter: QPainter, times: Sequence[float], top: int, bottom: int, colour: str) -> None:
-        places = np.unique(self.scale.places(times) // 2 * 2)
-        places = places[(places >= NAMES_WIDTH) & (places <= NAMES_WIDTH + self.scale.pixels)]
-        painter.setPen(QPen(self.theme[colour], 2, c=Qt.PenCapStyle.FlatCap))
-        painter.drawLines([QLineF(x + 1, top, x + 1, bottom) for x in places.tolist()])
-
-
 class SensePlot(NamedTuple):
     """A sense's values in this run and in the earlier one, with the plan's thresholds for it."""
 
@@ -186,6 +158,7 @@ class SensePlot(NamedTuple):
     earlier: Series | None
     thresholds: Sequence[tuple[float, str]]
     pinned: bool
+    against: tuple[str, Series] | None = None  # a sense that it is compared with
 
 
 class PlotTrack(Track):
@@ -200,7 +173,7 @@ class PlotTrack(Track):
             self._plot(painter, plot, number * PLOT_HEIGHT)
 
     def _plot(self, painter: QPainter, plot: SensePlot, top: int) -> None:
-        inks = (plot.earlier, "wire"), (plot.series, "accent")
+        inks = (plot.earlier, "wire"), (plot.against and plot.against[1], "ink"), (plot.series, "accent")
         curves = [(*self._curve(one), ink) for one, ink in inks if one]
         ends = [float(end) for _, values, _ in curves if len(values) for end in (values.min(), values.max())]
         levels = [0.0, *ends, *(level for level, _ in plot.thresholds)]
@@ -221,6 +194,8 @@ class PlotTrack(Track):
             points = list(map(QPointF, places.tolist(), (floor - values * pitch).tolist()))
             painter.drawLines([*map(QLineF, points, points[1:])])  # far quicker than one wide polyline
         shapes, x = [], NAMES_WIDTH + 4.0
+        if plot.against:
+            shapes.append(Label(x + 4, top + 9, f"― {plot.against[0]}", "small", "ink"))
         for level, words in plot.thresholds:
             y, width = floor - level * pitch, width_of(words, "small") + 8
             painter.setPen(QPen(self.theme["soft"], 1, Qt.PenStyle.DashLine))

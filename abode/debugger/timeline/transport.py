@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
-from abode.debugger.model.target import DebugTarget, name_error
+from abode.debugger.model.target import DebugTarget
+from abode.debugger.model.typed_calls import sentence_of, typed_call
+from posh.world import SetupError
 from abode.debugger.panels import bottom_panels
 from abode.debugger.panels.bottom_panels import NameField, outcome_of
 from abode.debugger.panels.match_panel import action_button
@@ -102,9 +104,10 @@ class Transport(QWidget):
         self.changed.emit()
 
     def _plot(self) -> None:
-        name = self.plot.text().strip()
-        if error := name_error(name, "sense", self._target.primitive_names("sense")):
-            self._target.page.notified.emit(error)
+        try:
+            name = typed_call(self._target, self.plot.text(), "sense")
+        except SetupError as error:
+            self._target.page.notified.emit(sentence_of(error))
             return
         self.plot.clear()
         self.open(self.timeline)

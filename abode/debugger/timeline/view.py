@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.timeline import tracks
 from abode.debugger.timeline.tracks import LANE_HEIGHT, EventMarker
+from abode.debugger.timeline.lanes import LaneKey, LaneTrack
 from abode.style import widgets
 from abode.style.theme import Theme
-from posh.plan.model import Condition, conditions_in
+from abode.diagram.rows import ClauseChip
+from posh_arena.explain.results import ClauseValue
 from posh_arena.explain.sentences import needs_text
-from posh_arena.explain.tick_trace import clause_of
 from posh_arena.live.run import Run
 from posh_arena.live.session import describe
 
@@ -22,11 +23,11 @@ _MIN_SPAN_SECONDS = 2.0
 _MAX_THRESHOLDS = 3
 
 
-def _has_threshold(test: Condition) -> bool:
-    value = test.value.value if test.value else None
+def _has_threshold(test: ClauseValue) -> bool:
+    value = test.needs
     if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > 1e300:
         return False
-    return value != 0 or test.symbol not in ("==", "!=")
+    return value != 0 or test.predicate not in ("==", "!=")
 
 
 class Timeline(QWidget):
@@ -40,8 +41,9 @@ class Timeline(QWidget):
         self.obstacle: str | None = None
         self.scale = tracks.TimeScale()
         self.axis = tracks.AxisTrack(self.scale, "Clock and events")
-        self.lanes, self.plots = tracks.LaneTrack(self.scale, "Drives"), tracks.PlotTrack(self.scale, "Plots")
-        self._tracks = self.axis, self.lanes, self.plots
+        self.lanes, self.plots = LaneTrack(self.scale, "Drives"), tracks.PlotTrack(self.scale, "Plots")
+        self._key = LaneKey(self.scale, "Key to the lanes")
+        self._tracks = self.axis, self.lanes, self._key, self.plots
         self._full_span, self._zoomed = 60.0, False
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(self.lanes)
@@ -49,7 +51,7 @@ class Timeline(QWidget):
         self._scroll.setMinimumHeight(2 * LANE_HEIGHT)
         self.axis.setFixedHeight(tracks.AxisTrack.line_height)
         widgets.set_properties(self, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Timeline")
-        widgets.column(self, self.axis, self._scroll, self.plots)
+        widgets.column(self, self.axis, self._scroll, self._key, self.plots)
         for track in self._tracks:
             track.scrubbed.connect(self._scrub)
             track.zoomed.connect(self._zoom)
@@ -89,7 +91,7 @@ class Timeline(QWidget):
         drives = [row for row in target.view_state.rows.values() if row.kind == "drive"]
         chosen = target.element_name(target.view_state.row)
         names = list(dict.fromkeys(filter(None, [*map(target.element_name, drives), chosen])))
-        lanes.names, lanes.fired = names, run.tally(target.player).fired if run else {}
+        lanes.names, lanes.lanes = names, run.tally(target.player).lanes() if run else {}
         lanes.fired_earlier = run.earlier.tally(target.player).fired if run and run.earlier else None
         lanes.setMinimumHeight(LANE_HEIGHT * len(names))
         if chosen and chosen != lanes.chosen:
@@ -98,13 +100,14 @@ class Timeline(QWidget):
         lanes.chosen = chosen
 
     def _plots(self, run: Run) -> Iterator[tracks.SensePlot]:
-        player, plan = self._target.player, self._target.view_state.index.plan
+        player, selected = self._target.player, self._selected_tests()
         pinned = [name for owner, name in self._playback.plotted if owner == player]
-        tests = list(conditions_in(plan)) if plan else []
-        for sense in dict.fromkeys(filter(None, [*pinned, self._key_sense()])):
-            thresholds = self._thresholds(sense, tests)
+        for sense in dict.fromkeys(filter(None, [*pinned, self._key_sense(selected)])):
             earlier = run.earlier.series(player, sense) if run.earlier else None
-            yield tracks.SensePlot(sense, run.series(player, sense), earlier, thresholds, sense in pinned)
+            other = next((one.other for one in selected.values() if one.sense == sense and one.other), None)
+            against = (other, run.series(player, other)) if other else None
+            thresholds = [] if other else self._thresholds(sense, selected)
+            yield tracks.SensePlot(sense, run.series(player, sense), earlier, thresholds, sense in pinned, against)
 
     def toggle_plot(self, sense: str) -> None:
         """Keep a sense's plot, or remove it. Beyond MAX_PLOTS, the oldest is removed."""
@@ -117,20 +120,27 @@ class Timeline(QWidget):
         self._playback.seek(seconds)
         self.moved.emit()
 
-    def _key_sense(self) -> str | None:
-        """Return the sense to plot unasked: the clicked clause's, the obstacle, or the first compared one."""
-        view_state = self._target.view_state
-        clauses = view_state.row.clauses if view_state.row else ()
-        clicked = [one.sense for one in clauses if view_state.address == one.address]
-        compared = [one.sense for one in clauses if one.test]
-        return next(filter(None, [*clicked, self.obstacle, *compared]), None)
-
-    def _thresholds(self, sense: str, everywhere: list[Condition]) -> list[tuple[float, str]]:
-        """Return a sense's thresholds in the selection, or else its first few in the plan."""
+    def _selected_tests(self) -> dict[ClauseChip, ClauseValue]:
+        """Return the test of each of the selected row's chips, with its arguments and constants filled in."""
         row = self._target.view_state.row
-        own = [test for test, _ in self._target.view_state.index.tests_of(row.item)] if row else []
-        for tests in own, everywhere:
-            clauses = [clause_of(one) for one in tests if one.sense.text == sense and _has_threshold(one)]
+        subject = self._target.subject(row)
+        return {chip: one.value for chip in row.clauses if (one := subject.branch(chip))} if row and subject else {}
+
+    def _key_sense(self, selected: dict[ClauseChip, ClauseValue]) -> str | None:
+        """Return the sense to plot unasked: the clicked clause's, the obstacle, or the first compared one."""
+        address = self._target.view_state.address
+        clicked = [one for chip, one in selected.items() if chip.address == address]
+        clicked.sort(key=lambda one: one.predicate is None)
+        compared = [one.sense for chip, one in selected.items() if chip.test]
+        return next(filter(None, [*(one.sense for one in clicked), self.obstacle, *compared]), None)
+
+    def _thresholds(self, sense: str, selected: dict[ClauseChip, ClauseValue]) -> list[tuple[float, str]]:
+        """Return a sense's thresholds in the selection, or else its first few in the plan."""
+        outline = self._target.outline
+        owners = (outline.collection, *outline.competences.values()) if outline else ()
+        everywhere = (branch.value for owner in owners for branch, _ in owner.branches.values())
+        for tests in selected.values(), everywhere:
+            clauses = [one for one in tests if one.sense == sense and _has_threshold(one)]
             if result := {float(one.needs or 0): f"needs {needs_text(one)}" for one in clauses}:
                 return sorted(list(result.items())[:_MAX_THRESHOLDS])
         return []

@@ -188,7 +188,7 @@ def test_every_cut_and_every_changed_byte_is_refused(cook):
     [
         (b"", "is empty"),
         (b"((RDC life))", "is not a recording"),
-        (fmt.MAGIC + b"\2\0\0\0", "format 2, and this is 1; upgrade"),
+        (fmt.MAGIC + b"\3\0\0\0", "format 3, and this is 2; upgrade"),
         (fmt.join([zlib.compress(msgspec.msgpack.encode({"type": "header"}))]), "is damaged"),
         (None, "No such file"),
     ],
