@@ -134,7 +134,9 @@ class DebuggerManager(QObject):
             libraries.insisted = None if header.world_is_file else header.world
             if libraries.files and not recorded.libraries:
                 libraries.use((), libraries.world_file)
-            contenders = tuple(LoadedContender(one.name, one.file, one.text, used=one.used) for one in header.players)
+            contenders = tuple(
+                LoadedContender(one.name, one.file, one.text, used=one.used) for one in header.players
+            )
             match = Match(header.world, header.setup, header.limit_seconds, contenders)
         return self._show_match(self._attach(page, playback, is_opponent=player != run.player), match, player)
 

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from posh_arena.explain.guards import Branch, Clause
@@ -11,6 +12,7 @@ from posh_arena.explain.paths import TickPath
 from posh_arena.explain.results import Cause, ClauseRecord, ClauseValue, MissedReading, TimedReading
 from posh_arena.recording.values import Described
 
+_WHEN = attrgetter("seconds")
 _HUGE = 2**1000
 _SIGNS = {">": -1, ">=": -1, "<": 1, "<=": 1}
 
@@ -43,7 +45,7 @@ class ClauseFinder:
 
     def missed(self, obstacle: ClauseRecord) -> MissedReading | None:
         """Return the first passing value that another element read while this one was outranked."""
-        return min(self._missed_readings(obstacle), key=lambda one: one.seconds, default=None)
+        return min(self._missed_readings(obstacle), key=_WHEN, default=None)
 
     def _clause_record(self, element: str, versions: dict[PlanTicks, Clause]) -> ClauseRecord:
         latest = next(iter(versions.values()))
@@ -62,19 +64,26 @@ class ClauseFinder:
         )
 
     def _branch_record(self, element: str, versions: dict[PlanTicks, Branch]) -> ClauseRecord:
-        read, failed = 0, list[_Sample]()
+        read = held = 0
+        firsts, lasts = list[_Sample](), list[_Sample]()  # of the failed readings
         for ticks, branch in versions.items():
             for path, place in ticks.branches[branch]:
                 read += len(path.times)
-                if path.reads[place].passed is False:
-                    failed += _samples(path, place, path.reads[place].other)
-        failed.sort(key=lambda one: one.seconds)
+                if path.reads[place].passed is not False:
+                    held += len(path.times)
+                    continue
+                other = path.reads[place].other
+                firsts += (_sample(path, tick, place, other) for tick in path.distinct_ticks())
+                lasts.append(_sample(path, path.last_tick, place, other))
         value = next(iter(versions.values())).value
         closest, last = (
             one and TimedReading(one.seconds, one.value, self._unit(one), one.other)
-            for one in (_closest(value, failed), failed[-1] if failed else None)
+            for one in (
+                _closest(value, sorted(firsts, key=_WHEN)),
+                max(reversed(lasts), key=_WHEN, default=None),
+            )
         )
-        return ClauseRecord(element, value, read, read - len(failed), closest, last)
+        return ClauseRecord(element, value, read, held, closest, last)
 
     def _missed_readings(self, obstacle: ClauseRecord) -> Iterator[MissedReading]:
         if obstacle.branches or obstacle.clause.other:  # no one reading would have passed it
@@ -98,13 +107,13 @@ class ClauseFinder:
             firsts: defaultdict[TickPath, dict[Any, _Sample]] = defaultdict(dict)
             for path, place in ticks.senses.get(sense, ()):
                 known = firsts[path]
-                for seconds, values, agent in zip(path.times, path.values, path.agents, strict=True):
-                    if (value := values[place]) not in known or seconds < known[value].seconds:
-                        known[value] = _Sample(seconds, value, agent)
+                for sample in (_sample(path, tick, place) for tick in path.distinct_ticks()):
+                    if sample.value not in known or sample.seconds < known[sample.value].seconds:
+                        known[sample.value] = sample
             self._firsts[ticks, sense] = {
                 path: sorted(
                     (one for one in known.values() if not isinstance(one.value, Described)),
-                    key=lambda one: one.seconds,
+                    key=_WHEN,
                 )
                 for path, known in firsts.items()
             }
@@ -114,9 +123,11 @@ class ClauseFinder:
         return sample.agent if self._names_units() else None
 
 
-def _samples(path: TickPath, place: int, other: int | None) -> Iterator[_Sample]:
-    for seconds, values, agent in zip(path.times, path.values, path.agents, strict=True):
-        yield _Sample(seconds, values[place], agent, None if other is None else values[other])
+def _sample(path: TickPath, tick: int, place: int, other: int | None = None) -> _Sample:
+    values = path.values[tick]
+    return _Sample(
+        path.times[tick], values[place], path.agents[tick], None if other is None else values[other]
+    )
 
 
 def _closest(clause: ClauseValue, failed: list[_Sample]) -> _Sample | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from posh.plan.model import Call, Compound, Condition, Name, Step, Value
-from posh.plan.notation import spell
+from posh.plan.notation import spell, spell_infix
 from posh_arena.explain.results import ClauseValue
 from posh_arena.explain.values import constant_text
 from posh_arena.recording.values import Reading
@@ -66,7 +66,7 @@ def clause_text(node: Step) -> str:
     if isinstance(node, Condition):
         if isinstance(node.value, Value):
             return f"{spell(node.sense)} {node.symbol} {constant_text(node.value.value)}"
-        return spell(node.sense) + (f" {node.symbol} {spell(node.value)}" if node.value else "")
+        return spell_infix(node)
     parts = [
         f"({clause_text(one)})" if isinstance(one, Compound) and one.operator != "not" else clause_text(one)
         for one in node.operands

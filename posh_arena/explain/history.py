@@ -61,7 +61,7 @@ class AgentHistory:
 
     def add(self, path: TickPath, values: list[Any], seconds: float) -> None:
         """Take in the next tick."""
-        if path.halts or self._progress or path.step or path.finishes or path.result == "running":
+        if path.halts or self._progress or path.step or path.finishes or path.result in (None, "running"):
             for place in path.halts:
                 self._halt(values[place], path.members[place].name if place in path.members else None)
             if path.fired:
@@ -119,6 +119,9 @@ class AgentHistory:
             progress = Progress(
                 drive, through, *_place_of(path, steps[0]), steps[0].text, "next", seconds, ""
             )
+        elif path.result is None and not path.raised:  # it has only moved on to another definition
+            following = step.text if step else path.fired[-1].node.target.text
+            progress = Progress(drive, through, None, None, None, following, "next", seconds, "")
         if progress != before:
             self._set(drive, progress)
 

@@ -156,10 +156,7 @@ class TickIndex:
             path, values = ticks.read(log, history.done, place == cut_off)
             seconds = ms / 1000
             history.add(path, values, seconds)
-            path.times.append(seconds)
-            path.agents.append(batch.agent)
-            path.values.append(values)
-            _widen(path, seconds)
+            path.add(seconds, batch.agent, values)
             for halt in path.halts:
                 self._count(
                     seconds, "halted", values[halt].drive, values[halt].action, True, values[halt].cause
@@ -174,7 +171,7 @@ class TickIndex:
     def _count(self, seconds: float, *setback: Any) -> None:
         tally = self._setbacks[setback]
         tally.count += 1
-        _widen(tally, seconds)
+        tally.first, tally.last = min(tally.first, seconds), max(tally.last, seconds)
 
 
 def count_ticks(paths: Sequence[TickPath]) -> int:
@@ -185,10 +182,3 @@ def count_ticks(paths: Sequence[TickPath]) -> int:
 def span_of(paths: Sequence[TickPath]) -> tuple[float, float]:
     """Return the times of the first and the last tick that took these paths."""
     return min(path.first for path in paths), max(path.last for path in paths)
-
-
-def _widen(span: TickPath | Tally, seconds: float) -> None:
-    if seconds < span.first:
-        span.first = seconds
-    if seconds > span.last:
-        span.last = seconds

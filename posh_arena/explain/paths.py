@@ -1,7 +1,7 @@
 """`TickPath`: what happened in a tick, worked out from the order of its events and not from their values."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
@@ -91,15 +91,33 @@ class TickPath:
         self.action: int | None = None
         self.step: PatternStep | None = None
         self.finishes = False  # whether the drive is then done
-        self._truth, self._raised = truth, raised
+        self._truth, self.raised = truth, raised
         self._causes: dict[Member, Cause] = {}
         self._rest: dict[Owner, Cause] = {}  # the cause of an owner's other members
         self._walk(entered)
         self.causes = self._all_causes(done)
-        self.first, self.last = inf, -inf
+        self.first, self.last, self.last_tick = inf, -inf, 0
+        self._distinct: dict[int, int] = {}
         self.times: list[float] = []
         self.agents: list[int] = []
         self.values: list[list[Any]] = []
+
+    def add(self, seconds: float, agent: int, values: list[Any]) -> None:
+        """Count a tick that took this path."""
+        tick = len(self.times)
+        self.times.append(seconds)
+        self.agents.append(agent)
+        self.values.append(values)
+        if seconds < self.times[self._distinct.setdefault(id(values), tick)]:
+            self._distinct[id(values)] = tick
+        if seconds < self.first:
+            self.first = seconds
+        if seconds >= self.last:
+            self.last, self.last_tick = seconds, tick
+
+    def distinct_ticks(self) -> Iterable[int]:
+        """Return the index of the earliest tick with each list of values. Many ticks share one."""
+        return self._distinct.values()
 
     def _walk(self, entered: dict[int, int]) -> None:
         outline, owner = self.outline, self.outline.collection
@@ -133,7 +151,7 @@ class TickPath:
                 self._ends("failed", owner.name)
             elif kind in ACTING and isinstance(node, Name):
                 self._ends("running" if kind != "acted" else _result_of(self._truth), spell(node), place)
-        if self._raised:
+        if self.raised:
             self._ends(None, "")
 
     def _ends(self, result: Result | None, subject: str, action: int | None = None) -> None:
@@ -152,7 +170,7 @@ class TickPath:
             passed = self._leads_to(
                 branch.if_passed, branch.if_failed, after, member.node if member else owner.node
             )
-        elif step or self._raised:
+        elif step or self.raised:
             passed = None if self._truth is None else self._truth != branch.value.negated
         else:
             passed = False

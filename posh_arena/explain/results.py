@@ -200,7 +200,7 @@ class Progress(Struct, frozen=True):
     """What a drive is in the middle of: an action that is running, or the step at which a pattern stands.
 
     `through` has the elements that led there. `step` counts from 1 to `steps`, and `since` is when the drive
-    came to it. A step that is not running has been "halted", or is the "next" at the step pace.
+    came to it. What is not running has been "halted" or, at the step pace, is "next".
     """
 
     drive: str

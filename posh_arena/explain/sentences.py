@@ -59,7 +59,7 @@ def headline(found: Explanation, time: TimeFormat = format_time) -> str:
     """Return how often an element fired, or why it never did and what held it back."""
     text, holder = _firings_text(found, time), found.held_back_by
     if holder and not found.element.fired:
-        return f"{text} It was held back by {holder.drive}, {_stuck_text(holder)}."
+        return f"{text} {holder.drive} held it back {_stuck_text(holder)}."
     return text
 
 
@@ -100,15 +100,19 @@ def results_text(element: ElementCount) -> str:
 
 
 def progress_text(progress: Progress, seconds: float) -> str:
-    """Return what a drive is in the middle of at a time, such as "step 2 of 5, dig, running for 3 s"."""
-    step = f"step {progress.step} of {progress.steps}, " if progress.pattern else ""
-    length = duration_text(seconds - progress.since)
+    """Return what a drive is in the middle of at a time, as in "step 2 of 5 for 3 s: dig is running"."""
+    length, waiting = duration_text(seconds - progress.since), _waiting_text(progress.waits_for)
     state = {
-        "running": f"running for {length}{_waiting_text(progress.waits_for)}",
-        "halted": f"halted, and will start again; on this step for {length}",
-        "next": f"is next; on this step for {length}",
-    }[progress.state]
-    return f"{step}{progress.action}, {state}"
+        "running": f"is running{waiting}",
+        "halted": "was halted, and will start again",
+        "next": "is next",
+    }
+    if progress.pattern:
+        step = f"step {progress.step} of {progress.steps} for {length}"
+        return f"{step}: {progress.action} {state[progress.state]}"
+    if progress.state == "running":
+        return f"{progress.action} has been running for {length}{waiting}"
+    return f"{progress.action} {state[progress.state]}"
 
 
 def duration_text(seconds: float) -> str:

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from posh.plan.model import Drive
+from posh.plan.model import Drive, Name
+from posh.plan.notation import spell
 from posh_arena.explain.index import Setback, Tally, TickIndex, count_ticks, span_of
 from posh_arena.explain.outline import Member
 from posh_arena.explain.paths import TickPath
@@ -21,10 +22,10 @@ _NEARLY_ALL = 0.9  # a period that leaves so few ticks to the others is as good 
 def action_records(index: TickIndex) -> tuple[ActionRecord, ...]:
     """Return each action that was called, with those that failed most first."""
     calls: Counter[str] = Counter()
-    for ticks in index.by_plan():
-        for name, places in ticks.actions.items():
-            for path, place in places:
-                calls[name] += len(path.times) if path.happened[place][0] != "running" else 0
+    for path in index.paths():
+        for kind, node in path.happened:
+            if kind in ("started", "acted") and isinstance(node, Name):
+                calls[spell(node)] += len(path.times)
     # A call that ran on was counted both as it started and as it finished.
     runs = (run for history in index.histories().values() for run in history.runs)
     calls.subtract(run.action for run in runs if run.result in ("succeeded", "failed"))
@@ -83,7 +84,7 @@ def hold_ups(index: TickIndex) -> tuple[HoldUp, ...]:
             found.append(
                 HoldUp(drive, below, ticks, ticks / total, *span_of([*held]), "succeeded", subject, "")
             )
-    return tuple(sorted(found, key=lambda one: -one.ticks))
+    return tuple(sorted((one for one in found if one.ticks > 1), key=lambda one: -one.ticks))
 
 
 def _main(setbacks: list[tuple[Setback, Tally]]) -> tuple[Result, str, str]:

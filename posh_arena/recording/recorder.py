@@ -38,10 +38,11 @@ class Recorder:
 
         self._runner, self._sharing = runner, Sharing(runner.match)
         self._ticks = TickRecorder(runner.world.now_ms, self._sharing.path)
-        self._sampler = Sampler(runner.world)
+        with runner.user_code():
+            self._sampler, header = Sampler(runner.world), _header(runner)
         self._sampled_ms = self._frame_due_ms = -inf
         self._has_ending = False
-        self._records = [fmt.pack(self._sharing.apply(_header(runner)))]
+        self._records = [fmt.pack(self._sharing.apply(header))]
         self._size_limit: fmt.SizeLimit | None = fmt.SizeLimit()  # None once it has run out
         self._chunk_count = self._step_count = self._plan_count = self._event_count = self._applied_count = 0
         for player, controller in enumerate(runner.controllers):

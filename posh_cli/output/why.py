@@ -77,7 +77,7 @@ def element_lines(found: Explanation) -> Iterator[str]:
     yield sentences.headline(found)
     if results := sentences.results_text(found.element):
         yield f"  Of those: {results}."
-    if found.held_back_by:
+    if found.held_back_by and found.element.fired:
         yield f"  {sentences.hold_up_text(found.held_back_by)}"
     yield ""
     yield f"Of {found.ticks:,} ticks"

@@ -47,17 +47,23 @@ class RowSubjects:
         if row.kind in ("competence", "pattern"):
             definition = above.definition if above else self._first_calls.get((row.file, start))
             owner = outline.competences.get(definition) if definition else None
-            return definition and RowSubject(definition.name.text, owner.goal if owner else Guard(()), definition)
+            return definition and RowSubject(
+                definition.name.text, owner.goal if owner else Guard(()), definition
+            )
         if above and isinstance(above.definition, ActionPattern):
             return self._step(above.definition, start)
         if above and (member := self._members.get((above.definition or outline.collection.node, start))):
-            return RowSubject(member.name, member.trigger, outline.definitions.get(member.node.target.text), member)
+            return RowSubject(
+                member.name, member.trigger, outline.definitions.get(member.node.target.text), member
+            )
         return None
 
     def _step(self, pattern: ActionPattern, start: int) -> RowSubject | None:
         for index, step in enumerate(pattern.steps):
             if step.span.start == start:
-                called = definition_in(pattern, step, self.outline.definitions) if isinstance(step, Name) else None
+                called = (
+                    definition_in(pattern, step, self.outline.definitions) if isinstance(step, Name) else None
+                )
                 return RowSubject((pattern.name.text, index), Guard([step]), called)
         return None
 

@@ -3,17 +3,15 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from abode.debugger.model.row_subject import RowSubject, RowSubjects
 from abode.diagram.index import owner_of
 from abode.diagram.rows import DiagramRow
 from abode.document.view_state import ViewState
 from abode.page.page import Page
-from posh.diagnostics import Diagnostic, did_you_mean
+from posh.diagnostics import Diagnostic
 from posh.library.primitive import Kind
-from posh.plan.edits import address_at
-from posh.plan.model import Drive, Element
-from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.explain.outline import Outline, outline_of
-from abode.debugger.model.row_subject import RowSubject, RowSubjects
+from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.playback import Playback
 from posh_arena.live.run import PlanTexts, Run
 from posh_arena.match.config import MatchConfig
@@ -68,7 +66,9 @@ class DebugTarget:
     def plan_texts(self) -> PlanTexts:
         """The texts of the plan as it stands, and of the files that it uses."""
         document = self.page.document
-        return PlanTexts(document.text, tuple(sorted(document.plan.used_texts.items())) if document.plan else ())
+        return PlanTexts(
+            document.text, tuple(sorted(document.plan.used_texts.items())) if document.plan else ()
+        )
 
     def subject(self, row: DiagramRow | None) -> RowSubject | None:
         """Return what a row stands for in a recording, unless it is muted."""
@@ -119,5 +119,3 @@ class DebugTarget:
             page.problems.go_to_next_problem()
             return None
         return self.plan_texts
-
-

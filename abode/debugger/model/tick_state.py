@@ -51,7 +51,9 @@ class TickState:
                 at = self._steps_of(step.name)[step.value] if isinstance(step.value, int) else None
             key = at and (at.written_in, at.index)
             if step.clause:
-                self._reads[key or step.element or step.goal or "", step.within or "", step.clause.text] = step
+                self._reads[key or step.element or step.goal or "", step.within or "", step.clause.text] = (
+                    step
+                )
             if key and step.kind != "halted":
                 self._steps[key] = "succeeded"
         self.last_pattern = at.pattern if at else None  # the one in which the tick ended
@@ -59,7 +61,7 @@ class TickState:
             self._steps[at.written_in, at.index] = trace.result
 
     def read(self, owner: str | StepKey, branch: Branch) -> TraceStep | None:
-        """Return the reading of a branch of an element's trigger, an owner's goal or a step, if it was read."""
+        """Return the reading of a branch of a trigger, a goal or a step, if it was read."""
         clause = branch.clause
         return self._reads.get((owner, clause.text if len(clause.branches) > 1 else "", branch.value.text))
 
@@ -75,9 +77,11 @@ class TickState:
         return self.progress.get(element) or next(through, None)
 
     def step_result(self, drive: str, step: StepKey) -> Result | None:
-        """Return how a pattern's step stands for a drive. Those before the one that it is on have succeeded."""
+        """Return how a pattern's step stands for a drive. Those before its current one have succeeded."""
         if (progress := self.progress.get(drive)) and progress.pattern and progress.step:
-            *passed, current = ((one.written_in, one.index) for one in self._steps_of(progress.pattern)[: progress.step])
+            *passed, current = (
+                (one.written_in, one.index) for one in self._steps_of(progress.pattern)[: progress.step]
+            )
             if step == current:
                 return None if progress.state == "next" else progress.state
             if step in passed:
@@ -91,11 +95,14 @@ class TickState:
             return RowState("+ not yet run")
         cause, result = verdict.cause, verdict.result
         if result == "running" and (progress := self.progress_of(element)):
-            return RowState(f"{RUNNING} running {sentences.duration_text(trace.seconds - progress.since)}", result)
+            return RowState(
+                f"{RUNNING} running {sentences.duration_text(trace.seconds - progress.since)}", result
+            )
         if result in ("failed", "halted") and result:
             return RowState(f"{SIGNS[result]} {result}", result)
         if cause.status == "fired" or result:
-            return RowState("▶ fired" if cause.status == "fired" else f"{HELD} finished", "succeeded")
+            earlier = "▶ under way" if self.progress_of(element) else f"{HELD} finished"
+            return RowState("▶ fired" if cause.status == "fired" else earlier, "succeeded")
         if cause.via:
             return RowState("· not reached")
         if element in trace.held_back:

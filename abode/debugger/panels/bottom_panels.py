@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QPlainTextEdit, 
 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.model.typed_calls import sentence_of, typed_call, typed_condition
+from abode.style import widgets
 from posh.world import SetupError
 from posh_arena.explain.names import find_element
-from abode.style import widgets
-from posh.plan.edits import EditError
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.run import Run
 from posh_arena.match.model import Call
@@ -96,7 +95,11 @@ class BreakpointsPanel(QWidget):
             return text if not text or text in self._names() else typed_call(self._target, text, "action")
         if not text:
             raise SetupError(f"type {'a condition' if kind == 'holds' else 'a name'} first")
-        return typed_condition(self._target, text) if kind == "holds" else find_element(text, self._names(), "the plan")
+        return (
+            typed_condition(self._target, text)
+            if kind == "holds"
+            else find_element(text, self._names(), "the plan")
+        )
 
     def _remove_current(self) -> None:
         if self.list.currentRow() >= 0:

@@ -32,8 +32,10 @@ def result_badge(x: float, y: float, result: Result) -> Iterator[Shape]:
     yield Label(x - width_of(sign, "badge") / 2, y + 1, sign, "badge", "on_accent")
 
 
-def clause_chip(shapes: list[Shape], rect: QRectF, chip: ClauseChip, step: TraceStep | None) -> Iterator[Shape]:
-    """Restyle a chip among a card's shapes: filled and ticked if it held, crossed if not, and dashed if unread."""
+def clause_chip(
+    shapes: list[Shape], rect: QRectF, chip: ClauseChip, step: TraceStep | None
+) -> Iterator[Shape]:
+    """Restyle a chip among a card's shapes: ticked if it held, crossed if not, and dashed if unread."""
     # A chip shows the truth of its own words, whatever `not` stands round it.
     held = step and step.clause and step.held is not None and step.held ^ step.clause.negated ^ chip.inverted
     drawn = False
@@ -65,6 +67,10 @@ def _reading(plate: QRectF, pad: float, chip: ClauseChip, step: TraceStep, *, he
     value, room = reading_text(clause, step.value, step.other, _DIGITS), chip.room - 16
     forms = [f"is {value}", value]
     if chip.compares_names:
-        forms[0] = f"{value} vs {value_text(step.other if clause.other else clause.needs, step.value, _DIGITS)}"
-    words = next((one for one in forms if width_of(one, "small") <= room), None) or elided(value, "small", room)
+        forms[0] = (
+            f"{value} vs {value_text(step.other if clause.other else clause.needs, step.value, _DIGITS)}"
+        )
+    words = next((one for one in forms if width_of(one, "small") <= room), None) or elided(
+        value, "small", room
+    )
     yield Label(end - 4 - width_of(words, "small"), y, words, "small", ink)

@@ -16,7 +16,7 @@ from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
 from abode.style.theme import width_of
 from posh.plan.edits import Address
-from posh.plan.model import ActionPattern, Definition, calls_in, steps_in
+from posh.plan.model import calls_in, steps_in
 from posh.plan.structure import definitions_of
 from posh_arena.explain.results import Progress
 from posh_arena.explain.sentences import progress_text, stuck_now_text
@@ -74,7 +74,9 @@ class TickOverlay:
                 branch = subject.branch(chip) if in_this_tick else None
                 shapes = [*clause_chip(shapes, rect, chip, branch and tick.read(subject.key, branch))]
             if name:
-                state = tick.state(name) if reached and (in_this_tick or self._leads(drive, name)) else _UNREACHED
+                state = (
+                    tick.state(name) if reached and (in_this_tick or self._leads(drive, name)) else _UNREACHED
+                )
                 # A drive's or a tree node's first shape is its background.
                 under = int(isinstance(shapes[0], Box) and shapes[0].rect == card.rect)
                 shapes[under:under] = self._glow(card, name, state)
@@ -106,10 +108,19 @@ class TickOverlay:
                 yield Label(tag.left() + 10, tag.center().y(), words, "name", "error")
 
     def _addresses_of(self, fault: Fault) -> list[Address]:
-        """Return the rows of the call that raised, or of all a primitive's calls if only its name is known."""
+        """Return the row of the call that raised, or all a primitive's rows if only its name is known."""
         index = self._target.view_state.index
-        owners = [*filter(None, [index.plan.collection]), *definitions_of(index.plan).values()] if index.plan else []
-        spans = [call.span for owner in owners for call in calls_in(steps_in(owner)) if call.text == fault.primitive]
+        owners = (
+            [*filter(None, [index.plan.collection]), *definitions_of(index.plan).values()]
+            if index.plan
+            else []
+        )
+        spans = [
+            call.span
+            for owner in owners
+            for call in calls_in(steps_in(owner))
+            if call.text == fault.primitive
+        ]
         exact = [span for span in spans if (span.line, span.column) == (fault.line, fault.column)]
         found = (index.address_at(span.start, span.file) for span in exact or spans)
         return [owner_of(one) for one in found if one]
@@ -128,7 +139,7 @@ class TickOverlay:
         return drive, reached
 
     def _leads(self, drive: str, element: str) -> bool:
-        """Return whether an element led to what a drive that did not fire has under way, or has just halted."""
+        """Return whether an element led to what a drive has under way, or to what was just halted."""
         assert self.tick
         progress, verdict = self.tick.progress.get(drive), self.tick.verdicts.get(element)
         return element in progress.through if progress else bool(verdict and verdict.result == "halted")
@@ -146,11 +157,15 @@ class TickOverlay:
         elif then := self._last_firing(name):
             speed = max(self._playback.speed, 2) if self._playback.playing else 2
             if 0 < (age := (now - then.trace.seconds) / (_GLOW_SECONDS * speed)) < 1:
-                glow.append(Box(rect, INKS[then.trace.result or "succeeded"], None, 5, alpha=0.11 * (1 - age) ** 2))
+                glow.append(
+                    Box(rect, INKS[then.trace.result or "succeeded"], None, 5, alpha=0.11 * (1 - age) ** 2)
+                )
         if state.result:
             fires = self.tick.verdicts[name].cause.status in ("fired", "elsewhere")
             edges = (0, 1) if fires else (0,)
-            glow += [Box(rect.adjusted(-by, -by, by, by), None, INKS[state.result], 5, not fires) for by in edges]
+            glow += [
+                Box(rect.adjusted(-by, -by, by, by), None, INKS[state.result], 5, not fires) for by in edges
+            ]
         return glow
 
     def _last_firing(self, name: str) -> TickState | None:
@@ -173,7 +188,7 @@ class TickOverlay:
             yield Label(left, y, words, "small", "ink" if count else "soft")
 
     def _folded_summary(self, card: Card, name: str, state: RowState) -> Iterator[Shape]:
-        """Yield the line that says what a folded row has under way, or else what it did when it last fired."""
+        """Yield the line that says what a folded row has under way, or else what it last did."""
         assert self.tick
         if (room := card.inside) is None:
             return
@@ -183,7 +198,10 @@ class TickOverlay:
         words, ink = "↳ nothing yet", "wire"
         if then := self._last_firing(name):
             when = "" if then is self.tick else f"{format_time(then.trace.seconds)}   "
-            words, ink = f"↳ {when}{then.trail(name)}", "soft" if when else INKS[then.trace.result or "succeeded"]
+            words, ink = (
+                f"↳ {when}{then.trail(name)}",
+                "soft" if when else INKS[then.trace.result or "succeeded"],
+            )
         yield Label(room.left(), room.center().y(), elided(words, "small", room.width()), "small", ink)
 
     def _pattern_progress(self, room: QRectF, drive: str, subject: RowSubject) -> Iterator[Shape]:
@@ -236,5 +254,3 @@ class BreakpointGutter(QObject):
                 self.toggled.emit()
                 return True
         return False
-
-

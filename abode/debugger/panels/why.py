@@ -74,7 +74,9 @@ class WhyPanel(QTextBrowser):
         elif tick and element:
             verdict = tick.verdicts.get(element)
             why = sentences.verdict_text(verdict, tick.trace) if verdict else _NOT_RUN
-            succeeded = verdict and verdict.cause.status == "fired" and tick.state(element).result == "succeeded"
+            succeeded = (
+                verdict and verdict.cause.status == "fired" and tick.state(element).result == "succeeded"
+            )
             why += f" → {tick.trail(element)}" if succeeded else "."
             now = f"<b>Now:</b> {escape(why)}"
         elif tick:

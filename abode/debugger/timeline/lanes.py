@@ -20,7 +20,7 @@ _KEY_HEIGHT = 18
 
 
 class _Mark(NamedTuple):
-    """How a result is drawn: between which shares of a lane's height, how wide, and how far apart at least."""
+    """How a result is drawn: between which shares of a lane's height, how wide, and how closely."""
 
     top: float
     bottom: float
@@ -76,7 +76,9 @@ class LaneTrack(Track):
         for result in "succeeded", "failed", "halted":
             self._marks(painter, lane.ended.get(result, ()), _MARKS[result], INKS[result], top, height)
 
-    def _marks(self, painter: QPainter, times: Sequence[float], mark: _Mark, ink: str, top: int, height: int) -> None:
+    def _marks(
+        self, painter: QPainter, times: Sequence[float], mark: _Mark, ink: str, top: int, height: int
+    ) -> None:
         if not times:
             return
         places = np.unique((self.scale.places(times) - NAMES_WIDTH) // mark.pitch * mark.pitch)

@@ -1,6 +1,6 @@
 """The timeline's tracks: their base, the axis and the plots. A drag on any of them scrubs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple

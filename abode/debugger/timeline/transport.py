@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, Q
 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.model.typed_calls import sentence_of, typed_call
-from posh.world import SetupError
 from abode.debugger.panels import bottom_panels
 from abode.debugger.panels.bottom_panels import NameField, outcome_of
 from abode.debugger.panels.match_panel import action_button
 from abode.debugger.timeline.view import Timeline
 from abode.style import widgets
+from posh.world import SetupError
 from posh_arena.live.playback import SPEEDS
 from posh_arena.timefmt import format_moment, format_time
 

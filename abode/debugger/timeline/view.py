@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.timeline import tracks
-from abode.debugger.timeline.tracks import LANE_HEIGHT, EventMarker
 from abode.debugger.timeline.lanes import LaneKey, LaneTrack
+from abode.debugger.timeline.tracks import LANE_HEIGHT, EventMarker
+from abode.diagram.rows import ClauseChip
 from abode.style import widgets
 from abode.style.theme import Theme
-from abode.diagram.rows import ClauseChip
 from posh_arena.explain.results import ClauseValue
 from posh_arena.explain.sentences import needs_text
 from posh_arena.live.run import Run
@@ -107,7 +107,9 @@ class Timeline(QWidget):
             other = next((one.other for one in selected.values() if one.sense == sense and one.other), None)
             against = (other, run.series(player, other)) if other else None
             thresholds = [] if other else self._thresholds(sense, selected)
-            yield tracks.SensePlot(sense, run.series(player, sense), earlier, thresholds, sense in pinned, against)
+            yield tracks.SensePlot(
+                sense, run.series(player, sense), earlier, thresholds, sense in pinned, against
+            )
 
     def toggle_plot(self, sense: str) -> None:
         """Keep a sense's plot, or remove it. Beyond MAX_PLOTS, the oldest is removed."""
@@ -124,7 +126,11 @@ class Timeline(QWidget):
         """Return the test of each of the selected row's chips, with its arguments and constants filled in."""
         row = self._target.view_state.row
         subject = self._target.subject(row)
-        return {chip: one.value for chip in row.clauses if (one := subject.branch(chip))} if row and subject else {}
+        return (
+            {chip: one.value for chip in row.clauses if (one := subject.branch(chip))}
+            if row and subject
+            else {}
+        )
 
     def _key_sense(self, selected: dict[ClauseChip, ClauseValue]) -> str | None:
         """Return the sense to plot unasked: the clicked clause's, the obstacle, or the first compared one."""
