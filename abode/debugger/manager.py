@@ -69,6 +69,9 @@ class DebuggerManager(QObject):
             assert playback.run
             for player in playback.run.players:
                 playback.run.tally(player)  # so that damage shows now, and not while painting
+                with playback.run.recording.reading():  # or the page would seek a missing used file on disk
+                    text, used = playback.run.last_plan(player)
+                    parse_plan(text, files=dict(used))
         except RecordingError as error:
             self.workspace.notice.notify(f"Could not open the recording: {error}.")
             return

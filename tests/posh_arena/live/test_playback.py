@@ -13,6 +13,7 @@ from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Call
 from posh_arena.recording.verify import match_of, verify
 from tests.posh_arena.live.stairs import LIBRARY, PLAN, WORLD, wait
+from tests.support import colony
 
 DANCING = PLAN.replace("jump", "dance")
 
@@ -176,6 +177,48 @@ def test_a_worker_that_is_killed_while_paused_or_is_stopped_is_replaced(config, 
         assert finish(playback).players[0].score == 50
     finally:
         playback.close()
+
+
+@pytest.fixture
+def town(tmp_path):
+    colony.write_colony(tmp_path)
+    return MatchConfig(PlanText(colony.PLAN, used={"parts/keep.lap": colony.PART}), world=str(tmp_path / "colony.py"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "subject", "seconds"),
+    [
+        ("holds", "count(soldier) >= 1 or (raided and clock > 9)", 10),
+        ("holds", "count(worker) > enemies() and not raided", 26),
+        ("fires", "keep(soldier, 3)/more", 28),
+        ("fails", "buy", 24),
+        ("fails", "buy(soldier)", 28),
+        ("is halted", "make", 8),
+    ],
+)
+def test_breakpoints_take_calls(playback, town, kind, subject, seconds):
+    playback.breakpoints = [Breakpoint(kind, subject)]
+    playback.play(town)
+    for _ in "live", "in the past":
+        wait(playback, lambda: playback.hit)
+        assert playback.seconds == seconds
+        playback.seek(0)
+        playback.go()
+
+
+def test_an_edit_to_a_used_file_is_a_swap_that_rewinding_repeats(playback, town):
+    playback.breakpoints, playback.plotted = [Breakpoint("fires", "staff")], [(0, "count(barracks)")]
+    playback.offer(0, colony.PLAN, "town", town.plan.used)
+    playback.play(town)
+    wait(playback, lambda: playback.hit)
+    playback.breakpoints = []
+    playback.offer(0, colony.PLAN, "town", {"parts/keep.lap": colony.PART.replace("$n=3", "$n=5")})
+    first = finish(playback)
+    assert (first.players[0].score, playback.run.series(0, "count(barracks)").values[19:21]) == (10, [0, 1])
+    playback.seek(40)
+    playback.resume()
+    assert finish(playback).state_hash == first.state_hash
+    assert [one.intervention.seconds for one in playback.run.recording.interventions] == [25]
 
 
 def test_calls_in_the_past_resume_from_there_and_keep_the_earlier_run(playback, config):
