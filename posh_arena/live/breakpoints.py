@@ -16,8 +16,6 @@ from posh_arena.explain.outline import outline_of
 
 Read = Callable[[str], object]
 
-Read = Callable[[str], object]
-
 
 @dataclass(frozen=True)
 class Breakpoint:

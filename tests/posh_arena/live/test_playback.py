@@ -189,7 +189,7 @@ def town(tmp_path):
     ("kind", "subject", "seconds"),
     [
         ("holds", "count(soldier) >= 1 or (raided and clock > 9)", 10),
-        ("holds", "count(worker) > enemies() and not raided", 26),
+        ("holds", "count(worker) > enemies() and not raided", 28),
         ("fires", "keep(soldier, 3)/more", 28),
         ("fails", "buy", 24),
         ("fails", "buy(soldier)", 28),
