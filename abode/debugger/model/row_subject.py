@@ -1,11 +1,13 @@
 """Finds what a row of the diagram stands for in a recording, where each call of a definition is by itself."""
 
+from collections import deque
 from typing import NamedTuple
 
 from abode.debugger.model.tick_state import StepKey
-from abode.diagram.rows import ClauseChip, DiagramRow
+from abode.diagram.chips import ClauseChip
+from abode.diagram.rows import DiagramRow
 from posh.plan.model import ActionPattern, Definition, Name, Node
-from posh.plan.structure import definition_in
+from posh.plan.structure import definition_in, references
 from posh_arena.explain.guards import Branch, Guard
 from posh_arena.explain.outline import Member, Outline
 
@@ -57,6 +59,19 @@ class RowSubjects:
                 member.name, member.trigger, outline.definitions.get(member.node.target.text), member
             )
         return None
+
+    def route_to(self, owner: Node) -> list[Definition]:
+        """Return the fewest definitions through which a drive leads to a competence, ending with that."""
+        definitions = self.outline.definitions
+        targets = (definitions.get(one.node.target.text) for one in self.outline.collection.members.values())
+        routes: dict[Node, list[Definition]] = {one: [one] for one in targets if one}
+        waiting = deque(route[-1] for route in routes.values())
+        while waiting and owner not in routes:
+            for called in references(caller := waiting.popleft(), definitions):
+                if called not in routes:
+                    routes[called] = [*routes[caller], called]
+                    waiting.append(called)
+        return routes.get(owner, [])
 
     def _step(self, pattern: ActionPattern, start: int) -> RowSubject | None:
         for index, step in enumerate(pattern.steps):

@@ -85,8 +85,22 @@ class DebugTarget:
         member = outline.members.get(element) if outline else None
         if not (outline and member):
             return
+        heading = next((row for row in view_state.roots if row.kind == "collection"), None)
+        for definition in _subjects_of(outline).route_to(member.owner.node):
+            rows = heading.children if heading else ()
+            caller = next(
+                (row for row in rows if (one := self.subject(row)) and one.definition is definition), None
+            )
+            if caller and not caller.children:
+                view_state.set_open(caller, True)
+                caller = view_state.rows.get(caller.path)
+            heading = caller.children[0] if caller and caller.children else None
         span = member.node.label.span
-        if address := view_state.index.address_at(span.start, span.file):
+        if row := next(
+            (row for row in (heading.children if heading else ()) if self.element_name(row) == element), None
+        ):
+            view_state.select(row)
+        elif address := view_state.index.address_at(span.start, span.file):  # the collection is not in view
             view_state.reveal(owner_of(address))
 
     def toggle_breakpoint(self) -> None:
@@ -100,7 +114,7 @@ class DebugTarget:
     def offer_plan(self) -> None:
         """Give the playback the plan as it stands, which a live match takes as a hot swap."""
         texts = self.plan_texts
-        self.playback.offer(self.player, texts.text, self.page.file.title, dict(texts.used))
+        self.playback.offer(self.player, texts.text, str(self.page.document.used.plan_file), dict(texts.used))
 
     def play(self, source: MatchConfig | Match, player: int) -> None:
         """Start a new match, in which the page's plan is `player`'s."""

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from posh.plan.model import ActionPattern
 from posh_arena.explain import sentences
 from posh_arena.explain.guards import Branch
-from posh_arena.explain.outline import PatternStep, outline_of
+from posh_arena.explain.outline import PatternStep
 from posh_arena.explain.results import Progress, Result, TraceStep
+from posh_arena.explain.why import Why
 from posh_arena.live.run import Run
 
 HELD, FAILED, RUNNING, HALTED = "✓", "✕", "●", "■"
@@ -37,12 +38,12 @@ class RowState(NamedTuple):
 class TickState:
     """One tick of one agent, indexed by names, since those still apply after the plan is edited."""
 
-    def __init__(self, run: Run, player: int, agent: int, number: int) -> None:
-        self.trace = trace = run.why(player).tick(number)
-        self.plan = run.recording.decision(number, player, agent).plan
+    def __init__(self, why: Why, agent: int, number: int) -> None:
+        self.trace = trace = why.tick(number)
+        self._outline = why.history(agent).paths[number].outline
+        self.plan = self._outline.plan
         self.verdicts = {one.element: one for one in trace.verdicts}
         self.progress = {one.drive: one for one in trace.progress}
-        self._outline = outline_of(self.plan)
         self._reads: dict[tuple[str | StepKey, str, str], TraceStep] = {}
         self._steps: dict[StepKey, Result] = {}
         at: PatternStep | None = None
@@ -155,4 +156,4 @@ def tick_state_at(run: Run, player: int, seconds: float) -> TickState | None:
     number = run.tick_at(seconds, player)
     if number < 0 or run.is_gone(seconds, player):
         return None
-    return _cached_state(run, player, run.agent(player), number)
+    return _cached_state(run.why(player), run.agent(player), number)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from PySide6.QtCore import QPointF, QRectF
 
 from abode.debugger.model.tick_state import FAILED, HELD, INKS, SIGNS
-from abode.diagram.rows import ClauseChip
+from abode.diagram.chips import ClauseChip
+from abode.diagram.debug_room import shows_both_sides
 from abode.diagram.scene import Box, Label, Shape
 from abode.style.theme import Face, width_of
 from posh_arena.explain.results import Result, TraceStep
@@ -66,7 +67,7 @@ def _reading(plate: QRectF, pad: float, chip: ClauseChip, step: TraceStep, *, he
         return
     value, room = reading_text(clause, step.value, step.other, _DIGITS), chip.room - 16
     forms = [f"is {value}", value]
-    if chip.compares_names:
+    if shows_both_sides(chip):
         forms[0] = (
             f"{value} vs {value_text(step.other if clause.other else clause.needs, step.value, _DIGITS)}"
         )

@@ -9,6 +9,7 @@ from abode.debugger.panels.match_options import MatchOptionsForm
 from abode.style import widgets
 from posh_arena.live.comparison import LiveComparison
 from posh_arena.live.protocol import Compare
+from posh_arena.live.run import PlanTexts
 from posh_arena.timefmt import format_time
 from posh_arena.tournament.comparison import Comparison, Pair, compare_rows, pairs_of
 from posh_arena.tournament.rows import Row
@@ -24,8 +25,14 @@ _VERDICTS = {
 
 
 def _result_text(row: Row) -> str:
-    score = "" if row.score is None else f", score {row.score:,g}"
-    return f"{row.outcome} at {format_time(row.game_seconds)}{score}"
+    when = format_time(row.game_seconds)
+    if row.blame:
+        return (
+            f"{row.counted_as} at {when}, by a fault"
+            if row.counted_as
+            else f"left out, for a fault at {when}"
+        )
+    return f"{row.outcome} at {when}" + ("" if row.score is None else f", score {row.score:,g}")
 
 
 class ComparePanel(QWidget):
@@ -41,7 +48,7 @@ class ComparePanel(QWidget):
         self._shown: LiveComparison | None = None  # whose results are shown, until another has some
         self._history: list[Comparison] = []
         self._pairs: list[Pair] = []
-        self._started_text = self._compared_text = ""  # the edited plans of `live` and of `_shown`
+        self._started_plan = self._compared_plan = PlanTexts("")  # the edited plans of `live` and of `_shown`
         self.matches = widgets.set_properties(QSpinBox(), minimum=2, maximum=2000, value=DEFAULT_MATCHES)
         self.matches.setAccessibleName("Matches for each plan")
         self.button = widgets.set_properties(QPushButton("Compare"), objectName="primary")
@@ -64,12 +71,12 @@ class ComparePanel(QWidget):
 
     def start(self) -> None:
         """Start a comparison, unless there is no edit, or the plan or the options have an error."""
-        if (text := self._target.runnable_text()) is None or not (config := self._options.config(text)):
+        if not ((plan := self._target.runnable_plan()) and (config := self._options.config(plan))):
             return
-        if text != self._page.file.saved_text:
+        if self._is_edited():
             self.stop()
             self.live = LiveComparison(Compare(config, self._page.file.saved_text, self.matches.value()))
-            self._started_text = text
+            self._started_plan = plan
             self.progress.setRange(0, 2 * self.matches.value())
             self._timer.start()
         self.refresh()
@@ -81,8 +88,8 @@ class ComparePanel(QWidget):
 
     def refresh(self) -> None:
         """Update the button, the progress bar and the verdict."""
-        live, result, text = self.live, self.result, self._page.document.text
-        running, edited = bool(live and live.running), text != self._page.file.saved_text
+        live, result = self.live, self.result
+        running, edited = bool(live and live.running), self._is_edited()
         self.button.setText("Cancel" if running else "Compare")
         self.button.setEnabled(running or edited)
         self.progress.setValue(len(live.rows) if live else 0)
@@ -96,7 +103,7 @@ class ComparePanel(QWidget):
             progress = f"{'Playing' if shown.running else 'Stopped'}: {result.matches} of {total}"
             verdict = _VERDICTS[result.verdict] if result.matches >= total else progress
             lines = [self._summary(result)]
-            if text != self._compared_text:
+            if self._target.plan_texts != self._compared_plan:
                 lines.append("The plan has been edited since.")
             if self._page.file.saved_text != shown.command.saved:
                 lines.append("It has been saved since, so “saved” is the version before.")
@@ -111,6 +118,12 @@ class ComparePanel(QWidget):
         self.verdict.setText(verdict)
         self.detail.setText(" ".join(filter(None, lines)))
 
+    def _is_edited(self) -> bool:
+        """Return whether the plan, or the tab of a file that it uses, has unsaved edits."""
+        used, (text, texts) = self._page.document.used, self._target.plan_texts
+        in_tabs = (used.unsaved(used.path_of(key)) for key, _ in texts)
+        return text != self._page.file.saved_text or any(one is not None for one in in_tabs)
+
     def _format(self, value: float | None, sign: str = "+") -> str:
         style = ",.1f" if self.result and self.result.measure == "score" else ".0%"
         return "unknown" if value is None else format(value, sign + style)
@@ -121,7 +134,12 @@ class ComparePanel(QWidget):
         words += f" Difference {self._format(result.difference)}"
         if result.interval:
             words += " (95% interval {} to {})".format(*map(self._format, result.interval))
-        return f"{words}. Pairs left out for a fault: {result.faults}." if result.faults else f"{words}."
+        words += "."
+        for name, count in zip(("edited", "saved"), result.forfeits, strict=True):
+            words += f" Matches that the {name} plan lost by a fault of its own: {count}." if count else ""
+        return words + (
+            f" Pairs left out for a fault of the world: {result.left_out}." if result.left_out else ""
+        )
 
     def _on_button_clicked(self) -> None:
         if self.live and self.live.running:
@@ -136,7 +154,7 @@ class ComparePanel(QWidget):
             return
         pairs = pairs_of(live.schedule, live.rows) if live.schedule else []
         if pairs and live is not self._shown:
-            self._shown, self._compared_text, self._history, self._pairs = live, self._started_text, [], []
+            self._shown, self._compared_plan, self._history, self._pairs = live, self._started_plan, [], []
             self.table.clear()
         if live.schedule and len(pairs) > len(self._pairs):
             self.result = compare_rows(live.schedule, live.rows)

@@ -77,7 +77,7 @@ class MatchOptionsForm(QWidget):
         if base and rules is None:  # or the base's rules would be inherited
             base = replace(base, setup=replace(base.setup, rules=None))
         return MatchConfig(
-            PlanText(plan.text, self._page.file.title, dict(plan.used)),
+            PlanText(plan.text, str(self._page.document.used.plan_file), dict(plan.used)),
             self.opponent.currentData(),
             world=self.world,
             map=_changed_text(self.map),

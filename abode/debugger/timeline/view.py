@@ -10,7 +10,7 @@ from abode.debugger.model.target import DebugTarget
 from abode.debugger.timeline import tracks
 from abode.debugger.timeline.lanes import LaneKey, LaneTrack
 from abode.debugger.timeline.tracks import LANE_HEIGHT, EventMarker
-from abode.diagram.rows import ClauseChip
+from abode.diagram.chips import ClauseChip
 from abode.style import widgets
 from abode.style.theme import Theme
 from posh_arena.explain.results import ClauseValue

@@ -182,7 +182,9 @@ def test_a_worker_that_is_killed_while_paused_or_is_stopped_is_replaced(config, 
 @pytest.fixture
 def town(tmp_path):
     colony.write_colony(tmp_path)
-    return MatchConfig(PlanText(colony.PLAN, used={"parts/keep.lap": colony.PART}), world=str(tmp_path / "colony.py"))
+    return MatchConfig(
+        PlanText(colony.PLAN, used={"parts/keep.lap": colony.PART}), world=str(tmp_path / "colony.py")
+    )
 
 
 @pytest.mark.parametrize(
