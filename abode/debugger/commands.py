@@ -21,12 +21,12 @@ class MatchCommand(NamedTuple):
 
 def _play(debugger: Debugger) -> None:
     target = debugger.target
-    if (plan := target.runnable_plan()) and (config := debugger.options.config(plan)):
+    if (text := target.runnable_text()) is not None and (config := debugger.options.config(text)):
         target.play(config, config.player)
 
 
 def _resume(debugger: Debugger) -> None:
-    if debugger.target.runnable_plan():
+    if debugger.target.runnable_text() is not None:
         debugger.target.playback.resume()
 
 

@@ -121,7 +121,7 @@ class DebugTarget:
         self.offer_plan()
         self.playback.play(source, player ^ self.is_opponent)
 
-    def runnable_plan(self) -> PlanTexts | None:
+    def runnable_text(self) -> str | None:
         """Return the plan as it stands. If it has errors, point them out and return None."""
         page = self.page
         page.commit()
@@ -132,4 +132,4 @@ class DebugTarget:
             page.problems.show()
             page.problems.go_to_next_problem()
             return None
-        return self.plan_texts
+        return page.document.text

@@ -71,12 +71,12 @@ class ComparePanel(QWidget):
 
     def start(self) -> None:
         """Start a comparison, unless there is no edit, or the plan or the options have an error."""
-        if not ((plan := self._target.runnable_plan()) and (config := self._options.config(plan))):
+        if (text := self._target.runnable_text()) is None or not (config := self._options.config(text)):
             return
         if self._is_edited():
             self.stop()
             self.live = LiveComparison(Compare(config, self._page.file.saved_text, self.matches.value()))
-            self._started_plan = plan
+            self._started_plan = self._target.plan_texts
             self.progress.setRange(0, 2 * self.matches.value())
             self._timer.start()
         self.refresh()

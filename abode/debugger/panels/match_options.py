@@ -13,7 +13,6 @@ from abode.style import widgets
 from plans import shipped
 from posh.plan.reader import read_plan
 from posh.world import InputFile, SetupError, World
-from posh_arena.live.run import PlanTexts
 from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Match
 from posh_arena.registry import DEFAULT_WORLD, installed_world
@@ -65,19 +64,19 @@ class MatchOptionsForm(QWidget):
         """The name or the file of the world in which the plan would be played."""
         return self._libraries.world_file or self._libraries.world_name or DEFAULT_WORLD
 
-    def config(self, plan: PlanTexts) -> MatchConfig | None:
-        """Return the config for playing a plan. If the limit is not a time, say so and return None."""
+    def config(self, text: str) -> MatchConfig | None:
+        """Return the config for playing a plan's text. If the limit is not a time, say so and return None."""
         try:
             limit = self._typed_limit()
         except ValueError:
             self._show_error()
             self.limit.setFocus()
             return None
-        base, rules = self._base, self.rules.currentData()
+        base, rules, document = self._base, self.rules.currentData(), self._page.document
         if base and rules is None:  # or the base's rules would be inherited
             base = replace(base, setup=replace(base.setup, rules=None))
         return MatchConfig(
-            PlanText(plan.text, str(self._page.document.used.plan_file), dict(plan.used)),
+            PlanText(text, str(document.used.plan_file), document.plan.used_texts if document.plan else {}),
             self.opponent.currentData(),
             world=self.world,
             map=_changed_text(self.map),
