@@ -69,21 +69,20 @@ def hold_ups(index: TickIndex) -> tuple[HoldUp, ...]:
             setbacks[setback.drive].append((setback, tally))
     found = []
     for drive, own in by_drive.items():
-        held = {path: below for path in own if (below := held_back_in(path))}
+        held = {path: names for path in own if (names := held_back_in(path))}
         below = tuple(dict.fromkeys(name for names in held.values() for name in names))
-        stuck = [path for path in held if path.result in ("failed", "running")]
-        share = count_ticks(stuck) / total
-        if has_period(own[-1].fired[0]) and count_ticks(own) / total < _NEARLY_ALL:
+        if not held or (has_period(own[-1].fired[0]) and count_ticks(own) / total < _NEARLY_ALL):
             continue
+        counted = [path for path in held if path.result in ("failed", "running")]
+        share = count_ticks(counted) / total
         if share >= _STUCK_SHARE or share * (end - start) >= _STUCK_SECONDS:
-            found.append(
-                HoldUp(drive, below, count_ticks(stuck), share, *span_of(stuck), *_main(setbacks[drive]))
-            )
-        elif (ticks := count_ticks([*held])) / total >= _STARVING_SHARE and not by_drive.keys() >= {*below}:
-            subject = max(held, key=lambda path: len(path.times)).subject
-            found.append(
-                HoldUp(drive, below, ticks, ticks / total, *span_of([*held]), "succeeded", subject, "")
-            )
+            result, subject, reason = _main(setbacks[drive])
+        elif count_ticks(counted := [*held]) / total >= _STARVING_SHARE and not by_drive.keys() >= {*below}:
+            result, subject, reason = "succeeded", max(held, key=lambda path: len(path.times)).subject, ""
+        else:
+            continue
+        ticks, (first, last) = count_ticks(counted), span_of(counted)
+        found.append(HoldUp(drive, below, ticks, ticks / total, first, last, result, subject, reason))
     return tuple(sorted((one for one in found if one.ticks > 1), key=lambda one: -one.ticks))
 
 

@@ -64,9 +64,9 @@ def _step(path: TickPath, values: list[Any], place: int) -> TraceStep:
         branch, clause = read.branch, read.branch.clause
         following = branch.if_passed if read.passed else branch.if_failed
         return TraceStep(
-            *(kind, branch.value.sense, line, value, read.member and read.member.name, branch.value),
+            *(kind, branch.value.sense, line, value, read.member.name if read.member else None, branch.value),
             held=read.passed,
-            goal=read.goal and read.goal.name,
+            goal=read.goal.name if read.goal else None,
             other=None if read.other is None else values[read.other],
             within=clause.text if len(clause.branches) > 1 else None,
             skipped=() if read.passed is None else _skipped(branch, following),

@@ -34,7 +34,9 @@ class RowSubjects:
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
-        self._members = {(one.owner.node, one.node.span.start): one for one in outline.members.values()}
+        self._members: dict[tuple[Node, int], Member] = {
+            (one.owner.node, one.node.span.start): one for one in outline.members.values()
+        }
         # A definition that is shown by itself, and not under a caller, stands for its first call.
         self._first_calls = {_place(one): one for one in reversed(outline.definitions.values())}
 
@@ -48,10 +50,10 @@ class RowSubjects:
             return RowSubject(outline.collection.name, outline.collection.goal)
         if row.kind in ("competence", "pattern"):
             definition = above.definition if above else self._first_calls.get((row.file, start))
-            owner = outline.competences.get(definition) if definition else None
-            return definition and RowSubject(
-                definition.name.text, owner.goal if owner else Guard(()), definition
-            )
+            if definition is None:
+                return None
+            owner = outline.competences.get(definition)
+            return RowSubject(definition.name.text, owner.goal if owner else Guard(()), definition)
         if above and isinstance(above.definition, ActionPattern):
             return self._step(above.definition, start)
         if above and (member := self._members.get((above.definition or outline.collection.node, start))):

@@ -72,7 +72,9 @@ class TickOverlay:
             in_this_tick = reached and (drive == tick.trace.drive or row.kind in ("collection", "drive"))
             for chip, rect in card.tests:
                 branch = subject.branch(chip) if in_this_tick else None
-                shapes = [*clause_chip(shapes, rect, chip, branch and tick.read(subject.key, branch))]
+                shapes = [
+                    *clause_chip(shapes, rect, chip, tick.read(subject.key, branch) if branch else None)
+                ]
             if name:
                 state = (
                     tick.state(name) if reached and (in_this_tick or self._leads(drive, name)) else _UNREACHED
