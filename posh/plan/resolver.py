@@ -25,7 +25,7 @@ from posh.plan.model import (
     owners_in,
     steps_in,
 )
-from posh.plan.muted import unmuting_fixes
+from posh.plan.muted import MutedNames
 from posh.plan.structure import definition_in, definitions_of, owners_in_play, reachable
 
 Meaning = Definition | Literal["sense", "action"]
@@ -197,12 +197,13 @@ class _NameChecker:
         if not self._report.is_full(severity):
             unused = ", in a definition that no drive reaches" if severity == "warning" else ""
             message = f"unknown {wanted} {quoted(name.text)}{unused}"
-            fix = self._muted.get(name.text) or _suggestion(name.text, known) or _LIST_NAMES
+            fix = _suggestion(name.text, known) or self._muted.use_fix or _LIST_NAMES
+            message, fix = self._muted.problem(name.text) or (message, fix)
             self._report.add(severity, name.name_span, "unknown-name", message, fix)
 
     @cached_property
-    def _muted(self) -> dict[str, Fix]:
-        return unmuting_fixes(self._plan)
+    def _muted(self) -> MutedNames:
+        return MutedNames(self._plan)
 
     def _check_hiding(self, definition: Definition) -> None:
         name, scope = definition.name, self._scope

@@ -7,7 +7,7 @@ from posh.diagnostics import Fix, Report, has_errors, nearest_name, quoted, sour
 from posh.plan.arguments import check_call, definition_signature
 from posh.plan.expansion import MAX_EXPANDED_CHARACTERS, MAX_INSTANCES, expand
 from posh.plan.model import Collection, Definition, Owner, Plan, Variable, operands_in, steps_in, vars_of
-from posh.plan.muted import unmuting_fixes
+from posh.plan.muted import MutedNames
 from posh.plan.structure import calls_of, check_structure, constants_of, definitions_of, owners_in_play
 
 
@@ -22,14 +22,15 @@ def variables_in(owner: Owner) -> Iterator[tuple[Variable, bool]]:
 def check_variables(plan: Plan, report: Report) -> None:
     """Report unknown `$name`s, repeated parameters, calls that do not fit, and too large an expansion."""
     constants, definitions = constants_of(plan), definitions_of(plan)
-    muted = cache(lambda: unmuting_fixes(plan))
+    muted = cache(lambda: MutedNames(plan))
     for owner in owners_in_play(plan):
         parameters = [] if isinstance(owner, Collection) else _check_parameters(owner, report)
         for variable, is_parameter in variables_in(owner):
             if not is_parameter and variable.name not in constants and not report.is_full("error"):
                 name = f"${variable.name}"
-                fix = muted().get(name) or _fix_for(variable.name, [*constants, *parameters])
-                report.error(variable.span, "unknown-constant", f"unknown constant {quoted(name)}", fix)
+                fix = _fix_for(variable.name, [*constants, *parameters], muted().use_fix)
+                message, fix = muted().problem(name) or (f"unknown constant {quoted(name)}", fix)
+                report.error(variable.span, "unknown-constant", message, fix)
         for call, definition in calls_of(owner, definitions):
             check_call(call, definition_signature(definition), report, "error")
     if has_errors(report.diagnostics):
@@ -57,10 +58,12 @@ def _check_parameters(definition: Definition, report: Report) -> Iterable[str]:
     return names
 
 
-def _fix_for(unknown: str, known: list[str]) -> Fix:
+def _fix_for(unknown: str, known: list[str], use_fix: Fix | None) -> Fix:
     if unknown in known:
         return Fix("a default may be a value or a constant, but not another parameter")
     nearest = nearest_name(unknown, known)
-    return suggest(nearest and f"${nearest}") or source_fix(
-        f"add (const ${unknown} VALUE), or list it in vars(...)"
+    return (
+        suggest(nearest and f"${nearest}")
+        or use_fix
+        or source_fix(f"add (const ${unknown} VALUE), or list it in vars(...)")
     )

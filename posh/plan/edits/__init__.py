@@ -50,7 +50,7 @@ from posh.plan.edits.infix.printer import (
     show_parameters,
     show_value,
 )
-from posh.plan.edits.references import Use, find_uses, fresh_name, rename
+from posh.plan.edits.references import Reference, find_uses, fresh_name, rename
 from posh.plan.edits.remove import delete, mute, unmute
 from posh.plan.edits.reorder import duplicate, join_group, leave_group, move, move_down, move_up
 from posh.plan.edits.sharing.clipboard import copy

@@ -12,7 +12,7 @@ from posh.diagnostics import quoted
 from posh.plan.edits.core.addresses import DEFINITIONS, Address
 from posh.plan.edits.core.imports import file_with
 from posh.plan.edits.core.items import Item, outline, walk
-from posh.plan.edits.core.scope import parameters_of, variables_in
+from posh.plan.edits.core.scope import parameters_of, variables_within
 from posh.plan.edits.core.transaction import Edit, Transaction
 from posh.plan.edits.errors import EditError
 from posh.plan.edits.infix.parser import parse_variable
@@ -25,7 +25,7 @@ from posh.source import Span
 
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class Reference:
     """One use of a name: the address of the item that has it, and the span of the name."""
 
     address: Address
@@ -49,7 +49,7 @@ def call_in(item: Item) -> Name | None:
 def names_needed(item: Item) -> set[str]:
     """The names in an item and its parts that may refer to definitions or constants."""
     calls = {call.text for part in walk([item]) if (call := call_in(part))}
-    return calls | {f"${one.name}" for _, one, is_parameter in variables_in(item) if not is_parameter}
+    return calls | {f"${one.name}" for _, one, is_parameter in variables_within(item) if not is_parameter}
 
 
 def mentions(plan: Plan, name: str, items: Sequence[Item] | None = None) -> Iterator[tuple[Item, Name]]:
@@ -61,11 +61,11 @@ def mentions(plan: Plan, name: str, items: Sequence[Item] | None = None) -> Iter
             yield from mentions(plan, name, item.parts)
 
 
-def find_uses(plan: Plan, name: str) -> tuple[Use, ...]:
+def find_uses(plan: Plan, name: str) -> tuple[Reference, ...]:
     """The uses of the `$constant` or the definition of this name, or else of the primitive, in file order."""
     name = unicodedata.normalize("NFC", name)
     if name.startswith("$"):
-        variables = (found for item in outline(plan) for found in variables_in(item))
+        variables = (found for item in outline(plan) for found in variables_within(item))
         places = [
             (item, one.span)
             for item, one, is_parameter in variables
@@ -76,7 +76,7 @@ def find_uses(plan: Plan, name: str) -> tuple[Use, ...]:
         places = [
             (item, used.name_span) for item, used in mentions(plan, name) if call_in(item) or not defined
         ]
-    uses = (Use(item.address, span, item.muted) for item, span in places)
+    uses = (Reference(item.address, span, item.muted) for item, span in places)
     return tuple(sorted(uses, key=lambda use: use.span.start))
 
 
@@ -128,7 +128,7 @@ def rename(plan: Plan, old: str, new: str) -> Edit:
     return tx.commit_at(uses[0].span.start, uses[0].address.kind)
 
 
-def _validate_new_name(plan: Plan, declared: Item, new: str, uses: Sequence[Use]) -> None:
+def _validate_new_name(plan: Plan, declared: Item, new: str, uses: Sequence[Reference]) -> None:
     validate_unused(plan, new, declared)
     if declared.kind == "constant":
         validate_not_hidden(plan, new, (use.address for use in uses if use.address.parent))

@@ -21,7 +21,7 @@ from posh.plan.edits.insert import ensure_list_of_clauses
 from posh.plan.edits.references import find_uses
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import margin
-from posh.plan.model import Condition, Plan, Value
+from posh.plan.model import Call, Condition, Plan, Value
 from posh.plan.structure import constants_of
 from posh.source import Span
 
@@ -106,10 +106,8 @@ def mute(plan: Plan, address: Address) -> Edit:
 
 def _leaves_lone_word(item: Item) -> bool:
     rest = [other.node for other in siblings(item) if other is not item and not other.muted]
-    if len(rest) != 1 or (isinstance(rest[0], Condition) and rest[0].value is None):
-        return False
-    value = getattr(rest[0], "value", None)
-    return not (isinstance(value, Value) and isinstance(value.value, int | float))
+    value = rest[0].value if len(rest) == 1 and isinstance(rest[0], Condition) else None
+    return isinstance(value, Call) or (isinstance(value, Value) and not isinstance(value.value, int | float))
 
 
 def _mute_with_placeholder(tx: Transaction, slot: Slot, placeholder: str) -> None:

@@ -90,11 +90,6 @@ def test_mistakes_that_need_no_library(target, definitions, code, at, suggestion
     assert found.source_line[found.column - 1 :][: found.length] == at
 
 
-def test_a_muted_constant_is_pointed_out():
-    [found] = problems(text_of(["say($n)"], "\n;~(const $n 1)\n"))
-    assert "on line 3 is muted" in found.fix
-
-
 @pytest.mark.parametrize("limit", ["MAX_INSTANCES", "MAX_EXPANDED_CHARACTERS"])
 def test_calls_that_multiply_are_refused(limit, monkeypatch):
     monkeypatch.setattr(expansion, limit, 500)

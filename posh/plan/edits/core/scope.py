@@ -21,7 +21,7 @@ from posh.plan.model import (
     operands_in,
     vars_of,
 )
-from posh.plan.muted import muted_names
+from posh.plan.muted import MutedNames
 from posh.plan.structure import constants_of, definitions_of
 from posh.source import Source
 
@@ -46,7 +46,7 @@ def operands_of(item: Item) -> list[Value | Variable]:
     return list(operands_in(item.steps))
 
 
-def variables_in(item: Item) -> Iterator[tuple[Item, Variable, bool]]:
+def variables_within(item: Item) -> Iterator[tuple[Item, Variable, bool]]:
     """Each `$name` within an item: the part that has it, its node, and whether it is a parameter."""
     parameters = parameters_of(item)
     for part in walk([item]):
@@ -57,7 +57,7 @@ def variables_in(item: Item) -> Iterator[tuple[Item, Variable, bool]]:
 
 def parameters_used(items: Sequence[Item]) -> list[str]:
     """The parameters that these items use, in their definition's order."""
-    used = {one.name for item in items for _, one, is_parameter in variables_in(item) if is_parameter}
+    used = {one.name for item in items for _, one, is_parameter in variables_within(item) if is_parameter}
     return [name for name in parameters_of(items[0]) if name in used]
 
 
@@ -69,7 +69,7 @@ def validate_same_scope(item: Item, destination: Item) -> None:
         if destination.root.kind == "collection"
         else f"in {quoted(destination.root.address.name)}"
     )
-    for _, variable, is_parameter in variables_in(item):
+    for _, variable, is_parameter in variables_within(item):
         name = quoted(f"${variable.name}")
         if is_parameter and variable.name not in there:
             owner = quoted(item.root.address.name)
@@ -84,7 +84,7 @@ def validate_variables(plan: Plan, operands: Sequence[Value | Variable], known: 
     """Raise EditError, with its column, for a typed `$name` that is not among those `known`."""
     for variable in operands:
         if isinstance(variable, Variable) and (name := f"${variable.name}") not in known:
-            if name in muted_names(plan):
+            if MutedNames(plan).problem(name):
                 raise EditError(
                     f"the constant {quoted(name)} is muted; unmute it first", variable.span.column
                 )

@@ -114,6 +114,7 @@ class Writer:
         """Put a text in a span's place. Any comments that were there go at its end."""
         line_end = newline_of(self._text) + margin(self._text, span.start)
         comments = "".join(f" {one}{line_end}" for one in comments_between(self._text, span.start, span.end))
+        comments = comments if new or not self._text[span.start - 1].isspace() else comments.lstrip()
         body, closer = (new[:-1], ")") if new.endswith(")") else (new, "")
         return replacement(self._text, span, body + comments + closer)
 

@@ -22,6 +22,7 @@ from posh.plan.edits.sharing.dependencies import dependencies_of
 from posh.plan.edits.sharing.uses import with_full_paths
 from posh.plan.edits.text.lines import COMMENT, form_end, indent_step, tokens
 from posh.plan.model import Plan
+from posh.plan.reader import read_syntax
 from posh.plan.syntax.header import NEWEST_VERSION
 
 _HEADER = re.compile(r"\s*; lap piece ([0-9]{1,9}): (\w+)[^\S\n]*\n")
@@ -66,18 +67,26 @@ class Piece:
         return [item for item in outline(self.plan) if item is self.item or item is not self.item.root]
 
 
-def copy(plan: Plan, address: Address) -> str:
-    """The clipboard text for an item and all that it depends on. A muted one is copied unmuted."""
-    tx = Transaction(plan)
+def copy(plan: Plan, address: Address, used: str = "") -> str:
+    """The clipboard text for an item and all that it depends on. A muted one is copied unmuted.
+
+    For an item of a file that the plan uses, `used` is that file's key, and the address is within the file.
+    """
+    tx = own = Transaction(plan)
+    if used:
+        tx = Transaction(read_syntax(plan.used_texts[used], str(own.files.path(used)))[0] or plan)
+        tx.raise_version()
     item = tx.find(address, *LISTED, *GUARDS)
     if item.kind not in GUARDS:
         item = detachable(tx, address, even_alone=True)
-    step = indent_step(plan.text)
-    items = *dependencies_of(tx.plan, item), item
-    fragments = [with_full_paths(tx, each, ungrouped_fragment(tx, each, each.kind)) for each in items]
-    plain = [fragment.unmuted().restyled(step, "  ", "\n") for fragment in fragments]
-    forms = "\n\n".join(fragment.notes_at("") + fragment.body + fragment.trailer for fragment in plain)
-    return f"; lap piece {plan.version}: {item.kind}\n{forms}\n"
+    forms = [_plain_text(own, each) for each in dependencies_of(own.plan, item)]
+    return f"; lap piece {plan.version}: {item.kind}\n" + "\n\n".join([*forms, _plain_text(tx, item)]) + "\n"
+
+
+def _plain_text(tx: Transaction, item: Item) -> str:
+    fragment = with_full_paths(tx, item, ungrouped_fragment(tx, item, item.kind))
+    plain = fragment.unmuted().restyled(indent_step(tx.text), "  ", "\n")
+    return plain.notes_at("") + plain.body + plain.trailer
 
 
 def read_piece(text: str, version: int) -> Piece:

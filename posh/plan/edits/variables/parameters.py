@@ -7,7 +7,7 @@ from posh.diagnostics import quoted
 from posh.plan.arguments import definition_signature, pair_arguments
 from posh.plan.edits.core.addresses import COLLECTION, DEFINITIONS, Address
 from posh.plan.edits.core.items import Item
-from posh.plan.edits.core.scope import validate_variables, variables_at, variables_in
+from posh.plan.edits.core.scope import validate_variables, variables_at, variables_within
 from posh.plan.edits.core.transaction import Edit, Transaction
 from posh.plan.edits.errors import EditError
 from posh.plan.edits.fields import remove_node
@@ -55,7 +55,7 @@ def _origins(old: Sequence[Var], new: Sequence[Var]) -> dict[str, Var]:
 def _body_changes(item: Item, origins: Mapping[str, Var]) -> list[Patch]:
     names = {was.variable.name: name for name, was in origins.items()}
     patches = []
-    for part, variable, is_parameter in variables_in(item):
+    for part, variable, is_parameter in variables_within(item):
         name, span = quoted(f"${variable.name}"), variable.span
         if not is_parameter:
             if part.parent and variable.name in origins:

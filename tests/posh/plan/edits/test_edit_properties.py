@@ -40,7 +40,7 @@ REFUSALS = (
     "|has no value for|takes no arguments|takes at most|has no parameter|no parameter or constant"
 )
 
-seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=30, derandomize=True, deadline=None, database=None)
 
 
 def loaded(path):

@@ -123,6 +123,18 @@ def test_a_pasted_use_may_change_no_meaning(mine, text, why):
         edits.paste(saved("a/old.lap", text), edits.copy(mine, GROW))
 
 
+def test_a_piece_of_a_used_file_comes_with_the_plans_own_constant(mine):
+    piece = edits.copy(mine, Address("step", "free", parent=Address("pattern", "supply")), "parts/basics.lap")
+    assert piece == "; lap piece 2: step\n(const $spare 6)\n\n(free $spare <)\n"
+
+
+def test_the_clipboards_second_format_can_be_pasted():
+    stored = "; lap piece 2: drive\n(use zerg_basics)\n\n(const $few 9)\n\n(workers keep-drones($few) once)\n"
+    plan = edits.paste(parse_plan(OLD), stored).plan
+    assert names(plan) == ["zerg_basics", "few"]
+    assert "((workers keep-drones($few) once))" in plan.text
+
+
 def test_uses_are_added_and_removed(mine):
     old = saved("b/old.lap", OLD)
     edit = edits.add_use(old, Path("a/parts/basics.lap").absolute())
