@@ -326,9 +326,10 @@ class Editor(QObject):
 
     def copy(self) -> list[str]:
         """The text of each selected item, with the definitions that it needs."""
-        plan = self.view_state.index.plan_of(self.view_state.file)
+        state = self.view_state
+        plan = state.index.plan
         try:
-            return [edits.copy(plan, within_file(one)) for one in self.view_state.selection] if plan else []
+            return [edits.copy(plan, within_file(one), state.file) for one in state.selection] if plan else []
         except EditError as error:
             self.refused.emit(as_sentence(error))
             return []
