@@ -19,17 +19,8 @@ from town import PLAN, PLAN_2, TICKS, Ticker, Town, TownState, history, if_chain
 
 from posh import Agent
 from posh.engine import Tick
-from posh.plan.model import (
-    COMPARISONS,
-    ActionPattern,
-    Condition,
-    Drive,
-    Element,
-    Name,
-    Value,
-    conditions_of,
-    leaves,
-)
+from posh.plan.model import COMPARISONS, ActionPattern, Condition, Drive, Element, Name, Value
+from posh.plan.traversal import conditions_of, leaves
 
 TICK_MS, ROUNDS = 126, 7
 

@@ -20,11 +20,12 @@ from posh.library.primitive import Kind
 from posh.library.signature import python_signature
 from posh.library.validation import accepts
 from posh.plan.expansion import expand
-from posh.plan.model import ActionPattern, Drive, Name, Plan, calls_in, owners_in, steps_in
+from posh.plan.model import ActionPattern, Drive, Name, Plan
 from posh.plan.notation import spell
 from posh.plan.reader import load_plan
 from posh.plan.resolver import arguments_for
 from posh.plan.structure import definition_in, definitions_of
+from posh.plan.traversal import calls_in, owners_in, steps_in
 
 __all__ = ["Rehearsal"]
 

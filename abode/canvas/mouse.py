@@ -16,7 +16,8 @@ from abode.editing.drops import Dragged, Drop, LibraryName, drop_at
 from abode.editing.editor import Editor, describe_problem
 from abode.style.theme import width_of
 from posh.plan.edits import Address, Place
-from posh.plan.model import Step, Variable, operands_in
+from posh.plan.model import Step, Variable
+from posh.plan.traversal import operands_in
 
 _SCROLL_ZONE = 24
 _BUTTONS = ("fold", "add", "uses", "file")

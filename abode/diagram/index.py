@@ -23,13 +23,9 @@ from posh.plan.model import (
     Use,
     Value,
     Variable,
-    calls_in,
-    conditions_in,
-    conditions_of,
-    operands_in,
-    vars_of,
 )
 from posh.plan.reader import read_syntax
+from posh.plan.traversal import calls_in, conditions_in, conditions_of, operands_in, vars_of
 
 DEFINITIONS = ("competence", "pattern")
 DECLARATIONS = ("use", "constant")

@@ -12,9 +12,10 @@ from abode.editing.fields import NameKinds
 from abode.library.introspection import PrimitiveInfo
 from posh.library.signature import Formal, Signature
 from posh.plan.edits import Address, Item, Typing, show_operand, typing_at, variables_at
-from posh.plan.model import Variable, calls_in, steps_in, vars_of
-from posh.plan.notation import spell_value
+from posh.plan.model import Variable
 from posh.plan.syntax.literals import is_name
+from posh.plan.traversal import calls_in, steps_in, vars_of
+from posh.values import spell_value
 
 _MAX_SUGGESTIONS = 60
 _OPEN_CALL = re.compile(r"\w\([^()]*\Z")

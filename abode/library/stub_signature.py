@@ -5,17 +5,8 @@ from collections import defaultdict
 from itertools import count
 
 from posh.plan.expansion import expand
-from posh.plan.model import (
-    Argument,
-    Name,
-    Plan,
-    Value,
-    Variable,
-    calls_in,
-    conditions_in,
-    owners_in,
-    steps_in,
-)
+from posh.plan.model import Argument, Name, Plan, Value, Variable
+from posh.plan.traversal import calls_in, conditions_in, owners_in, steps_in
 
 _NAMES = {"str": "name", "int": "number", "float": "number", "bool": "flag"}
 _DEFAULTS = {"str": '""', "int": "0", "float": "0.0", "bool": "False"}

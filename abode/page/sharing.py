@@ -18,7 +18,8 @@ from abode.style.widgets import add_action, escape_mnemonics
 from posh import PlanError, parse_plan
 from posh.plan import edits
 from posh.plan.edits import Address, Edit, EditError, Item
-from posh.plan.model import Condition, Plan, Step, Value, operands_in, walk
+from posh.plan.model import Condition, Plan, Step, Value
+from posh.plan.traversal import operands_in, walk
 from posh.plan.used_files import shipped_files
 
 

@@ -19,11 +19,10 @@ from posh.plan.model import (
     Name,
     Plan,
     Step,
-    calls_in,
-    conditions_of,
 )
 from posh.plan.resolver import Scope, Vocabulary, check_names
 from posh.plan.structure import definition_in, nesting_of, reachable
+from posh.plan.traversal import calls_in, conditions_of
 
 _PLAIN = Features()
 

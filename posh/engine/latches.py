@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from posh.engine.drives import DriveState, Log
 from posh.engine.runtime import Runtime
 from posh.library.latch import Latch, LatchedBehaviour
-from posh.plan.model import calls_in, conditions_of
+from posh.plan.traversal import calls_in, conditions_of
 
 
 class LatchTracker:

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from posh.diagnostics import Fix, Report, Severity, listed, nearest_name, quoted, source_fix, suggest
 from posh.library.signature import Formal, Signature
-from posh.plan.model import Argument, Call, Definition, Name, Value, vars_of
-from posh.plan.notation import spell, spell_value
+from posh.plan.model import Argument, Call, Definition, Name, Value
+from posh.plan.notation import spell
+from posh.plan.traversal import vars_of
+from posh.values import spell_value
 
 NameSets = Mapping[str, Sequence[str]]
 

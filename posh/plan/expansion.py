@@ -27,10 +27,10 @@ from posh.plan.model import (
     Step,
     Value,
     Variable,
-    vars_of,
 )
 from posh.plan.notation import spell
 from posh.plan.structure import constants_of, definition_in, definitions_of
+from posh.plan.traversal import vars_of
 
 # Calls that pass their parameters on in other orders can multiply with every line of a small file.
 MAX_INSTANCES = 10_000

@@ -13,10 +13,9 @@ from posh.plan.model import (
     Step,
     Value,
     Variable,
-    conditions_of,
-    vars_of,
 )
-from posh.values import spell_value as spell_value
+from posh.plan.traversal import conditions_of, vars_of
+from posh.values import spell_value
 
 
 def spell(node: Step | Value | Variable) -> str:

@@ -12,21 +12,10 @@ from posh.library.primitive import Kind
 from posh.library.signature import NO_ARGUMENTS, Signature, convert, signature_of
 from posh.plan.arguments import NameSets, check_call
 from posh.plan.expansion import expand
-from posh.plan.model import (
-    ActionPattern,
-    Collection,
-    Definition,
-    Name,
-    Owner,
-    Plan,
-    Step,
-    Value,
-    calls_in,
-    owners_in,
-    steps_in,
-)
+from posh.plan.model import ActionPattern, Collection, Definition, Name, Owner, Plan, Step, Value
 from posh.plan.muted import MutedNames
 from posh.plan.structure import definition_in, definitions_of, owners_in_play, reachable
+from posh.plan.traversal import calls_in, owners_in, steps_in
 
 Meaning = Definition | Literal["sense", "action"]
 Functions = Mapping[str, Callable[..., object]]

@@ -4,16 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from posh.diagnostics import Report, quoted
-from posh.plan.model import (
-    ActionPattern,
-    Competence,
-    Constant,
-    Definition,
-    Name,
-    Owner,
-    Plan,
-    owners_in,
-)
+from posh.plan.model import ActionPattern, Competence, Constant, Definition, Name, Owner, Plan
+from posh.plan.traversal import owners_in
 
 # Splicing can double a pattern's length with every line, so a small file could fill the memory.
 MAX_SPLICED_STEPS = 100_000

@@ -6,9 +6,10 @@ from functools import cache
 from posh.diagnostics import Fix, Report, has_errors, nearest_name, quoted, source_fix, suggest
 from posh.plan.arguments import check_call, definition_signature
 from posh.plan.expansion import MAX_EXPANDED_CHARACTERS, MAX_INSTANCES, expand
-from posh.plan.model import Collection, Definition, Owner, Plan, Variable, operands_in, steps_in, vars_of
+from posh.plan.model import Collection, Definition, Owner, Plan, Variable
 from posh.plan.muted import MutedNames
 from posh.plan.structure import calls_of, check_structure, constants_of, definitions_of, owners_in_play
+from posh.plan.traversal import operands_in, steps_in, vars_of
 
 
 def variables_in(owner: Owner) -> Iterator[tuple[Variable, bool]]:

@@ -7,19 +7,10 @@ from functools import lru_cache
 
 from posh import Plan
 from posh.plan.expansion import expand
-from posh.plan.model import (
-    ActionPattern,
-    Collection,
-    Competence,
-    Definition,
-    Drive,
-    Element,
-    Node,
-    Step,
-    conditions_of,
-)
+from posh.plan.model import ActionPattern, Collection, Competence, Definition, Drive, Element, Node, Step
 from posh.plan.notation import spell
 from posh.plan.structure import definition_in, definitions_of, references
+from posh.plan.traversal import conditions_of
 from posh_arena.explain.guards import Branch, Guard, clause_text
 
 

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from posh.engine.events import EventKind
-from posh.plan.model import Scalar
+from posh.values import Scalar
 from posh_arena.recording.values import Reading
 
 Status = Literal[

@@ -9,8 +9,9 @@ from posh import Plan
 from posh.engine import Event
 from posh.engine.events import Halt
 from posh.plan.edits.infix import parse_guard
-from posh.plan.model import Compound, Expression, Name, calls_in
+from posh.plan.model import Compound, Expression, Name
 from posh.plan.notation import spell
+from posh.plan.traversal import calls_in
 from posh_arena.explain.names import is_call_of
 from posh_arena.explain.outline import outline_of
 

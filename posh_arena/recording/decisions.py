@@ -12,18 +12,8 @@ from posh import Outcome, Plan, parse_plan
 from posh.engine import Event
 from posh.engine.events import EventKind, Halt
 from posh.plan.expansion import expand
-from posh.plan.model import (
-    ActionPattern,
-    Collection,
-    Competence,
-    Condition,
-    Drive,
-    Element,
-    Name,
-    Node,
-    steps_in,
-    walk,
-)
+from posh.plan.model import ActionPattern, Collection, Competence, Condition, Drive, Element, Name, Node
+from posh.plan.traversal import steps_in, walk
 from posh_arena.recording.format import RecordedPlan, Ticks
 from posh_arena.recording.values import Described
 

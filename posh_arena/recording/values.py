@@ -7,7 +7,7 @@ from decimal import Decimal
 from numbers import Integral, Real
 
 from posh.library.errors import unprefixed
-from posh.plan.model import Scalar
+from posh.values import Scalar
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")  # which would differ from run to run
 _BRIEF = reprlib.Repr()

@@ -10,9 +10,10 @@ from posh import Plan
 from posh.library import Catalogue
 from posh.library.parameter import Parameter
 from posh.library.signature import Formal
-from posh.plan.model import Drive, Value, vars_of
+from posh.plan.model import Drive, Value
 from posh.plan.structure import constants_of
 from posh.plan.syntax.periods import is_rate
+from posh.plan.traversal import vars_of
 from posh.source import Span
 from posh_arena.tuning.usage import Usage, ValueFlow
 

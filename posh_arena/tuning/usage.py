@@ -8,21 +8,10 @@ from posh import Plan
 from posh.library import Catalogue
 from posh.library.signature import Formal
 from posh.plan.arguments import definition_signature, pair_arguments
-from posh.plan.model import (
-    ActionPattern,
-    Collection,
-    Definition,
-    Step,
-    Value,
-    Var,
-    Variable,
-    calls_in,
-    conditions_of,
-    leaves,
-    vars_of,
-)
+from posh.plan.model import ActionPattern, Collection, Definition, Step, Value, Var, Variable
 from posh.plan.resolver import Scope, vocabulary_from
 from posh.plan.structure import calls_of, constants_of, reachable
+from posh.plan.traversal import calls_in, conditions_of, leaves, vars_of
 
 
 class Site(NamedTuple):

@@ -81,8 +81,8 @@ def _print_primitives(rows: list[dict[str, Any]], name_sets: NameSets) -> None:
             about = [visible(call), visible(summary(row["description"])), place]
             cells.append([f"  {row['name']}", kind, "  ".join(filter(None, about))])
         _print_columns(cells)
-    for name, members in name_sets.items():
-        typer.echo(f"\n{typer.style(f'Names for {name}:', bold=True)} {visible(', '.join(members))}")
+    for name, names in name_sets.items():
+        typer.echo(f"\n{typer.style(f'Names for {name}:', bold=True)} {visible(', '.join(names))}")
 
 
 def _relative_name(file: str) -> str:

@@ -7,10 +7,10 @@ from posh.diagnostics import did_you_mean
 from posh.library.primitive import Kind
 from posh.plan.edits import EditError
 from posh.plan.edits.infix import parse_guard
-from posh.plan.model import calls_in
 from posh.plan.notation import spell
 from posh.plan.resolver import vocabulary_from
 from posh.plan.structure import constants_of
+from posh.plan.traversal import calls_in
 from posh.world import SetupError
 from posh_arena.match.calls import read_call
 

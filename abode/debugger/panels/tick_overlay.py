@@ -16,8 +16,8 @@ from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
 from abode.style.theme import width_of
 from posh.plan.edits import Address
-from posh.plan.model import calls_in, steps_in
 from posh.plan.structure import definitions_of
+from posh.plan.traversal import calls_in, steps_in
 from posh_arena.explain.results import Progress
 from posh_arena.explain.sentences import progress_text, stuck_now_text
 from posh_arena.faults import Fault

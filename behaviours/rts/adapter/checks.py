@@ -14,8 +14,9 @@ from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from posh import Plan
 from posh.diagnostics import Diagnostic, Report
 from posh.library import Catalogue
-from posh.plan.model import Name, calls_in, steps_in
+from posh.plan.model import Name
 from posh.plan.structure import calls_of, definitions_of, reachable
+from posh.plan.traversal import calls_in, steps_in
 from sim.rts.rules.model import Rules
 
 DEFAULT_RACE = "zerg"

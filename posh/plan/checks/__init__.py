@@ -13,10 +13,11 @@ from posh.plan.checks.priority import check_priorities
 from posh.plan.checks.senses import Senses
 from posh.plan.checks.unused import check_unused
 from posh.plan.expansion import expand
-from posh.plan.model import Collection, Plan, owners_in
+from posh.plan.model import Collection, Plan
 from posh.plan.reader import read_file, read_plan
 from posh.plan.resolver import check_names, vocabulary_from
 from posh.plan.structure import definitions_of, owners_in_play
+from posh.plan.traversal import owners_in
 from posh.plan.used_files import key_of
 
 __all__ = ["check_plan"]

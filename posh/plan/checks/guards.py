@@ -5,21 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from posh.diagnostics import Fix, Report, quoted, source_fix
 from posh.plan.checks.senses import Senses
-from posh.plan.model import (
-    ActionPattern,
-    Call,
-    Compound,
-    Condition,
-    Expression,
-    Owner,
-    Value,
-    guards_of,
-    leaves,
-    operands_in,
-    steps_in,
-    walk,
-)
+from posh.plan.model import ActionPattern, Call, Compound, Condition, Expression, Owner, Value
 from posh.plan.notation import spell, spell_infix, step_key
+from posh.plan.traversal import guards_of, leaves, operands_in, steps_in, walk
 
 _Message = Sequence[str | Expression]
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from posh.diagnostics import Report, listed, quoted, source_fix
 from posh.plan.checks.logic import Formula, Subject, all_of
 from posh.plan.checks.senses import Senses
-from posh.plan.model import ActionPattern, Collection, Competence, Drive, Element, Guard, Owner, conditions_of
+from posh.plan.model import ActionPattern, Collection, Competence, Drive, Element, Guard, Owner
 from posh.plan.notation import spell, step_key
 from posh.plan.structure import Definitions
+from posh.plan.traversal import conditions_of
 
 # Of the blockers that test several senses, only so many are looked at: the nearest, and the nearest for each
 # sense. That keeps the check linear when a generated plan has thousands of triggers on the same few senses.

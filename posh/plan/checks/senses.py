@@ -8,8 +8,10 @@ from posh.library import Catalogue
 from posh.library.builtins import BUILT_IN_SENSES
 from posh.plan.checks.logic import ALWAYS, NEVER, Formula, Masks, Solver, Subject, all_of, any_of
 from posh.plan.checks.value_ranges import ValueClasses
-from posh.plan.model import Compound, Condition, Expression, Plan, Scalar, Value, conditions_in
+from posh.plan.model import Compound, Condition, Expression, Plan, Value
 from posh.plan.notation import spell
+from posh.plan.traversal import conditions_in
+from posh.values import Scalar
 
 # How one value stands to another. Some have no order: nil equals nil, but is not "at most" nil.
 _BELOW, _LEVEL, _ABOVE, _SAME_UNORDERED, _UNLIKE = 1, 2, 4, 8, 16

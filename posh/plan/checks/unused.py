@@ -1,8 +1,9 @@
 """Finds the constants and parameters that nothing uses."""
 
 from posh.diagnostics import Report, nearest_name, quoted, suggest
-from posh.plan.model import Constant, Plan, vars_of
+from posh.plan.model import Constant, Plan
 from posh.plan.structure import owners_in_play
+from posh.plan.traversal import vars_of
 from posh.plan.variables import variables_in
 
 

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin
 
-from posh.plan.model import Condition, Scalar, Value
+from posh.plan.model import Condition, Value
+from posh.values import Scalar
 
 # A number, and 1 or -1 for just above or below it.
 Bound = tuple[float, int]

@@ -24,8 +24,9 @@ from posh.plan.edits.insert import (
 )
 from posh.plan.edits.references import validate_unused
 from posh.plan.edits.text.fragments import Fragment
-from posh.plan.model import Compound, Expression, Plan, conditions_of
+from posh.plan.model import Compound, Expression, Plan
 from posh.plan.reader import parse_plan
+from posh.plan.traversal import conditions_of
 
 
 def extract_competence(plan: Plan, addresses: Sequence[Address], name: str) -> Edit:

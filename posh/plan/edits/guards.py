@@ -15,7 +15,8 @@ from posh.plan.edits.infix.writer import Writer, means
 from posh.plan.edits.insert import ensure_list_of_clauses, insert, resolve
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.patches import apply, last_first
-from posh.plan.model import Compound, Condition, Expression, Plan, Step, conditions_of, leaves
+from posh.plan.model import Compound, Condition, Expression, Plan, Step
+from posh.plan.traversal import conditions_of, leaves
 
 
 def set_guard(plan: Plan, address: Address, text: str) -> Edit:

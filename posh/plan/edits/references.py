@@ -18,9 +18,10 @@ from posh.plan.edits.errors import EditError
 from posh.plan.edits.infix.parser import parse_variable
 from posh.plan.edits.infix.validation import validate_name
 from posh.plan.edits.text.patches import Patch
-from posh.plan.model import Name, Plan, calls_in
+from posh.plan.model import Name, Plan
 from posh.plan.structure import declared_name
 from posh.plan.syntax.calls import OPERATORS
+from posh.plan.traversal import calls_in
 from posh.source import Span
 
 

@@ -32,10 +32,9 @@ from posh.plan.model import (
     Text,
     Use,
     Var,
-    conditions_of,
-    owners_in,
 )
 from posh.plan.syntax.lexer import tokenise
+from posh.plan.traversal import conditions_of, owners_in
 from posh.source import LINE_END, Span
 
 _PLAIN = str.maketrans({"\u2212": "-", "\u2018": "'", "\u2019": "'"})

@@ -16,12 +16,11 @@ from posh.plan.model import (
     Node,
     Plan,
     Step,
-    conditions_of,
-    vars_of,
 )
 from posh.plan.notation import spell, spell_infix
 from posh.plan.structure import constants_of, definition_in, definitions_of, reachable
 from posh.plan.syntax.periods import is_rate
+from posh.plan.traversal import conditions_of, vars_of
 
 Role = Literal["label", "definition", "action", "condition", "aside"]
 Piece = tuple[Role, str]

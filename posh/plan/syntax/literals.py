@@ -5,10 +5,11 @@ import re
 import unicodedata
 
 from posh.diagnostics import Report, quoted, suggest
-from posh.plan.model import COMPARISONS, Name, Number, Predicate, Scalar, Text, Value, Variable
+from posh.plan.model import COMPARISONS, Name, Number, Predicate, Text, Value, Variable
 from posh.plan.syntax.lexer import Token
 from posh.plan.syntax.sexpr import span_of
 from posh.source import Span
+from posh.values import Scalar
 
 _PREDICATES = {symbol: symbol for symbol in COMPARISONS} | {
     "=": "==",

@@ -6,9 +6,9 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 
-from posh.plan.notation import spell_value
 from posh.plan.syntax.calls import OPERATORS
 from posh.plan.syntax.lexer import Token
+from posh.values import spell_value
 
 _POGAMUT = "cz.cuni.amis.pogamut.sposh.executor"
 BUILT_IN = {f"{_POGAMUT}.Succeed": "succeed", f"{_POGAMUT}.Fail": "fail", f"{_POGAMUT}.DoNothing": "idle"}

@@ -5,8 +5,8 @@ import pytest
 from posh import parse_plan
 from posh.plan import expansion
 from posh.plan.expansion import expand
-from posh.plan.model import steps_in
 from posh.plan.notation import spell
+from posh.plan.traversal import steps_in
 from tests.support.scripted_agent import plan_text, problems
 
 KEEP = "(C keep vars($kind, $n=$most) (goal ((count($kind) $n >=))) (elements ((more make($kind)))))"

@@ -28,10 +28,9 @@ from posh.plan.model import (
     Plan,
     Use,
     Value,
-    leaves,
-    owners_in,
 )
 from posh.plan.reader import read_syntax
+from posh.plan.traversal import leaves, owners_in
 from posh.plan.used_files import shipped_files
 from posh.source import Span
 

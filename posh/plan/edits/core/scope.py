@@ -10,19 +10,10 @@ from posh.plan.edits.core.items import Item, locate, walk
 from posh.plan.edits.core.transaction import Transaction
 from posh.plan.edits.core.versions import is_new_form, operators_among
 from posh.plan.edits.errors import EditError, first_error
-from posh.plan.model import (
-    Compound,
-    Condition,
-    Name,
-    Plan,
-    Step,
-    Value,
-    Variable,
-    operands_in,
-    vars_of,
-)
+from posh.plan.model import Compound, Condition, Name, Plan, Step, Value, Variable
 from posh.plan.muted import MutedNames
 from posh.plan.structure import constants_of, definitions_of
+from posh.plan.traversal import operands_in, vars_of
 from posh.source import Source
 
 

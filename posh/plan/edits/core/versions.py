@@ -9,10 +9,11 @@ from posh.plan.edits.core.items import Item, outline, walk
 from posh.plan.edits.errors import EditError
 from posh.plan.edits.text.lines import tokens
 from posh.plan.edits.text.patches import Patch
-from posh.plan.model import Call, Compound, Condition, Name, Plan, Step, Value, calls_in
+from posh.plan.model import Call, Compound, Condition, Name, Plan, Step, Value
 from posh.plan.notation import step_key
 from posh.plan.reader import read_syntax
 from posh.plan.syntax.calls import OPERATORS
+from posh.plan.traversal import calls_in
 
 _VERSION = re.compile(r"[;#]+\s*lap\s*:\s*(1)\s*(?:[;#].*)?", re.IGNORECASE)
 

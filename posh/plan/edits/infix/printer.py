@@ -1,22 +1,10 @@
 """Shows the model's nodes as they are typed. The parser reads each text back with the same meaning."""
 
 from posh.plan.edits.infix.lexer import OPERATORS
-from posh.plan.model import (
-    Call,
-    Compound,
-    Condition,
-    Definition,
-    Guard,
-    Name,
-    Scalar,
-    Step,
-    Value,
-    Var,
-    Variable,
-    conditions_of,
-    vars_of,
-)
-from posh.plan.notation import spell, spell_value
+from posh.plan.model import Call, Compound, Condition, Definition, Guard, Name, Step, Value, Var, Variable
+from posh.plan.notation import spell
+from posh.plan.traversal import conditions_of, vars_of
+from posh.values import Scalar, spell_value
 
 
 def show_guard(guard: Guard | None) -> str:

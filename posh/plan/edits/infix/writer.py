@@ -6,8 +6,9 @@ from dataclasses import replace
 from posh.plan.edits.infix.printer import show_clause, show_literally, show_operand
 from posh.plan.edits.text.lines import comments_between, margin, newline_of
 from posh.plan.edits.text.patches import Patch, replacement
-from posh.plan.model import Call, Compound, Condition, Name, Plan, Step, Value, Variable, leaves
+from posh.plan.model import Call, Compound, Condition, Name, Plan, Step, Value, Variable
 from posh.plan.notation import spell
+from posh.plan.traversal import leaves
 from posh.source import Span
 
 

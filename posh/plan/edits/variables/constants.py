@@ -13,9 +13,10 @@ from posh.plan.edits.references import find_uses, rename, validate_not_defined
 from posh.plan.edits.remove import delete
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.patches import Patch
-from posh.plan.model import Plan, leaves
+from posh.plan.model import Plan
 from posh.plan.notation import spell
 from posh.plan.structure import constants_of
+from posh.plan.traversal import leaves
 
 
 def add_constant(plan: Plan, name: str, value: str) -> Edit:

@@ -14,10 +14,11 @@ from posh.plan.edits.infix.printer import show_operand
 from posh.plan.edits.references import fresh_name, validate_not_hidden, validate_unused
 from posh.plan.edits.text.patches import replacement
 from posh.plan.edits.variables.constants import insert_constant
-from posh.plan.model import Name, Plan, Value, calls_in, leaves, vars_of
+from posh.plan.model import Name, Plan, Value
 from posh.plan.notation import spell
 from posh.plan.structure import constants_of
 from posh.plan.syntax.literals import is_name
+from posh.plan.traversal import calls_in, leaves, vars_of
 
 
 class _Literal(NamedTuple):

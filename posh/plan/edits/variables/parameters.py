@@ -16,7 +16,8 @@ from posh.plan.edits.infix.printer import show_parameter, show_parameters
 from posh.plan.edits.infix.writer import Writer
 from posh.plan.edits.references import call_in, mentions
 from posh.plan.edits.text.patches import Patch
-from posh.plan.model import Argument, Call, Definition, Name, Plan, Var, vars_of
+from posh.plan.model import Argument, Call, Definition, Name, Plan, Var
+from posh.plan.traversal import vars_of
 
 
 def set_parameters(plan: Plan, address: Address, text: str) -> Edit:

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from posh import Library, parse_plan
 from posh.plan.checks import check_plan
-from posh.plan.model import Compound, conditions_of
+from posh.plan.model import Compound
+from posh.plan.traversal import conditions_of
 from tests.posh.plan.checks.helpers import Typed, ranked
 from tests.support.scripted_agent import plan_text
 

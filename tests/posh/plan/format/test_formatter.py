@@ -13,9 +13,10 @@ from posh.diagnostics import has_errors
 from posh.plan.checks import read_draft
 from posh.plan.edits import EditError, mute, outline, unmute
 from posh.plan.format.formatter import format_plan
-from posh.plan.model import ActionPattern, Drive, conditions_of
+from posh.plan.model import ActionPattern, Drive
 from posh.plan.notation import definition_key, spell
 from posh.plan.reader import read_syntax
+from posh.plan.traversal import conditions_of
 from tests.support.corpus import CORPUS, manifest, needs_corpus
 
 LONG = "a-name-so-long-that-three-of-them-overflow-a-line"

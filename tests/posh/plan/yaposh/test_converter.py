@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from posh import PlanError, parse_plan
 from posh.plan.expansion import expand
-from posh.plan.model import calls_in, steps_in
 from posh.plan.notation import spell
 from posh.plan.reader import read_file
+from posh.plan.traversal import calls_in, steps_in
 from posh.plan.yaposh import convert, is_yaposh
 from tests.support.corpus import CORPUS, needs_corpus
 from tests.support.scripted_agent import problems
