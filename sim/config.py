@@ -4,6 +4,7 @@ import codecs
 import re
 import tomllib
 from collections.abc import Iterable
+from datetime import time
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
@@ -33,10 +34,11 @@ _LONG_KEY = re.compile(
     rf"""(?:^|[{{,])[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}""",
     re.MULTILINE,
 )
+_QUOTES = "put text and times in quotes"
 _SYNTAX_HINTS = {
     r'=.*"[^"]*\\|^"[^"]*\\': _BACKSLASH,
     r"=\s*-?\d+,\d": "write a decimal point, not a comma, and thousands with no separator",
-    r"=\s*\[?\s*(?:\d+:\d|(?!true|false|inf|nan)[^\W\d])": "put text and times in quotes",
+    r"=\s*\[?\s*(?:\d+:\d|(?!true|false|inf|nan)[^\W\d])": _QUOTES,
 }
 _TYPE_WORDS = {
     "int": "a whole number",
@@ -87,6 +89,8 @@ def read_tables(file: str, data: bytes, *, only_names: bool = False, newest: int
             return table
         if isinstance(value, list):
             return [normalise(entry, f"{key}[{index}]", depth + 1) for index, entry in enumerate(value)]
+        if isinstance(value, time):  # from Python 3.15, `limit = 20:00` is valid TOML, for 8 p.m.
+            raise FileError(file, (key, f"this reads as a time of day; {_QUOTES}"))
         if isinstance(value, str) and _CONTROL.search(value):
             raise FileError(file, (key, f"{value[:80]!r} has a control character; {_BACKSLASH}"))
         return value.lower() if only_names and isinstance(value, str) else value

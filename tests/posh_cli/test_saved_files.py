@@ -68,6 +68,7 @@ def test_text_in_quotes_is_left_as_it_is():
         ("speed = 0,5\n", "write a decimal point, not a comma"),
         ("matches = 1,000", "thousands with no separator"),
         ("limit = 20:00\n", "put text and times in quotes"),
+        ("limit = 00:20:00\n", "limit: this reads as a time of day; put text and times in quotes"),
         ("race = zerg\n", "put text and times in quotes"),
         ('out = "C:\\Users\\ada"\n', "write a path with / or in single quotes"),
         ('plans = ["bots\\new.lap"]\n', r"plans\[0\]: .* write a path with /"),
