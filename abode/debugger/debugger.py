@@ -42,7 +42,7 @@ class Debugger(QObject):
         page.view_state.selection_changed.connect(self.refresh)
         self.header.unit_chosen.connect(self.panel.show_unit)
         self.header.console_requested.connect(lambda: self.transport.open(self.transport.console))
-        self.panel.why.time_chosen.connect(self.transport.timeline.seek)
+        self.panel.why.time_chosen.connect(self.transport.timeline.go_to_time)
         self.panel.why.element_chosen.connect(lambda name: target.reveal(name))
         self.transport.timeline.moved.connect(self.follow_playback)
         page.view_state.libraries.changed.connect(self._on_libraries_changed)
@@ -58,7 +58,8 @@ class Debugger(QObject):
         page.canvas.match_overlay = self.overlay if mode == "debug" else None
         page.set_mode(mode)
         if mode == "debug":
-            self.target.playback.session.warm(world if world in world_names() else None)
+            in_file = (run := self.target.run) and run.recording.header.world_is_file
+            self.target.playback.session.warm(world if world in world_names() and not in_file else None)
         self.compare.refresh()
         self.refresh()
 

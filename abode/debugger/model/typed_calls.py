@@ -19,6 +19,8 @@ _CONSTANT = re.compile(r'"[^"]*"|\$([\w-]+)')
 
 def typed_call(target: DebugTarget, text: str, kind: Kind) -> str:
     """Return a call such as `count(drone)` in its standard spelling. Raises SetupError if it is wrong."""
+    if kind == "sense" and target.run and text in target.run.tally(target.player).read:
+        return text  # a recording's readings are there even if its library is not
     vocabulary = vocabulary_from(target.view_state.libraries.inventory.catalogue())
     return spell(read_call(_with_constants(target, text.strip()), kind, vocabulary))
 

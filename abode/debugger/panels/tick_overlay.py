@@ -85,8 +85,8 @@ class TickOverlay:
                 shapes += [*self._status(card, name, state), *self._folded_summary(card, name, state)]
             elif isinstance(subject.key, tuple) and reached:
                 shapes = [*self._pattern_step(card, shapes, drive, subject.key)]
-            elif card.inside and reached:
-                shapes += self._pattern_progress(card.inside, drive, subject)
+            elif card.inside:
+                shapes.append(self._pattern_line(card.inside, drive if reached else None, subject))
         if name and Breakpoint("fires", name, self._target.player) in self._playback.breakpoints:
             rank = next((one for one in shapes if isinstance(one, Label) and one.text == row.rank), None)
             if rank:
@@ -206,15 +206,16 @@ class TickOverlay:
             )
         yield Label(room.left(), room.center().y(), elided(words, "small", room.width()), "small", ink)
 
-    def _pattern_progress(self, room: QRectF, drive: str, subject: RowSubject) -> Iterator[Shape]:
-        """Yield the line under an open pattern that says which step it is on, or at which it failed."""
+    def _pattern_line(self, room: QRectF, drive: str | None, subject: RowSubject) -> Label:
+        """Return the line under an open pattern that says which step it is on, or at which it failed."""
         assert self.tick
-        trace, progress = self.tick.trace, self.tick.progress.get(drive)
+        trace, progress = self.tick.trace, self.tick.progress.get(drive or "")
         if progress and progress.pattern == subject.key:
-            yield self._progress_line(room, progress)
-        elif trace.result == "failed" and drive == trace.drive and self.tick.last_pattern == subject.key:
-            words = elided(f"↳ {stuck_now_text(trace)}, so it starts again", "small", room.width())
-            yield Label(room.left(), room.center().y(), words, "small", INKS["failed"])
+            return self._progress_line(room, progress)
+        words, ink = "" if progress or (drive and drive == trace.drive) else "↳ not under way", "wire"
+        if trace.result == "failed" and drive == trace.drive and self.tick.last_pattern == subject.key:
+            words, ink = f"↳ {stuck_now_text(trace)}, so it starts again", INKS["failed"]
+        return Label(room.left(), room.center().y(), elided(words, "small", room.width()), "small", ink)
 
     def _progress_line(self, room: QRectF, progress: Progress) -> Label:
         assert self.tick

@@ -102,9 +102,11 @@ class WhyPanel(QTextBrowser):
         )
         if ended := sentences.results_text(result.element):
             headline += f" Of those: {ended}."
+        lines = [headline]
         if result.held_back_by and result.element.fired:
-            headline += f" {sentences.hold_up_text(result.held_back_by, _mark_time)}"
-        return f'{_with_links(headline)}</p><p class="soft">Its ticks: {escape(shares)}.'
+            lines.append(sentences.hold_up_text(result.held_back_by, _mark_time))
+        text = "</p><p>".join(map(_with_links, lines))
+        return f'{text}</p><p class="soft">Its ticks: {escape(shares)}.'
 
     def _explain_plan(self, why: Why) -> str:
         result = why.overview()

@@ -4,19 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
 from abode.debugger.model.tick_state import INKS
 from abode.debugger.panels.chips import elided
-from abode.debugger.timeline.tracks import LANE_HEIGHT, NAMES_WIDTH, TimeScale, Track
+from abode.debugger.timeline.tracks import LANE_HEIGHT, NAMES_WIDTH, Track
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Label
-from abode.style.theme import Theme, width_of
+from abode.style.theme import LIGHT, Theme
 from posh_arena.explain.results import Result
 from posh_arena.live.firing_index import Lane
 
-_KEY_HEIGHT = 18
+_KEY_WIDTH = 90  # of each of its columns
 
 
 class _Mark(NamedTuple):
@@ -30,9 +31,9 @@ class _Mark(NamedTuple):
 
 # They differ in shape as well as in colour, and failures never join up into a solid bar.
 _MARKS: dict[Result, _Mark] = {
-    "running": _Mark(0.25, 0.75, 2, 2),
     "succeeded": _Mark(0, 1, 2, 2),
-    "failed": _Mark(0.6, 1, 2, 4),
+    "failed": _Mark(0.5, 1, 2, 4),
+    "running": _Mark(0.25, 0.75, 2, 2),
     "halted": _Mark(-0.1, 0.5, 4, 5),
 }
 
@@ -88,19 +89,25 @@ class LaneTrack(Track):
         painter.drawRects([_rect(mark, x, mark.width, top, height) for x in places.tolist()])
 
 
-class LaneKey(Track):
-    """The key to the lanes' marks."""
+class LaneKey(QWidget):
+    """The key to the lanes' marks, in two rows."""
 
-    def __init__(self, scale: TimeScale, name: str) -> None:
-        super().__init__(scale, name)
-        self.setFixedHeight(_KEY_HEIGHT)
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme = LIGHT
+        self.setFixedHeight(2 * LANE_HEIGHT)
 
-    def draw(self, painter: QPainter, theme: Theme) -> None:
-        x = float(NAMES_WIDTH)
-        for result in "succeeded", "failed", "running", "halted":
-            mark = _MARKS[result]
-            for offset in range(0, 14 if result in ("failed", "running") else 1, mark.pitch):
-                painter.fillRect(_rect(mark, x + offset, mark.width, 4, 10), theme[INKS[result]])
-            x += offset + mark.width + 6
-            paint_shapes(painter, [Label(x, _KEY_HEIGHT / 2, result, "small", "soft")], theme)
-            x += round(width_of(result, "small")) + 18
+    def sizeHint(self) -> QSize:
+        return QSize(2 * _KEY_WIDTH, 2 * LANE_HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for number, (result, mark) in enumerate(_MARKS.items()):
+                x, top = number // 2 * _KEY_WIDTH, number % 2 * LANE_HEIGHT
+                for offset in range(0, 11, mark.pitch) if result in ("failed", "running") else (5,):
+                    painter.fillRect(
+                        _rect(mark, x + offset, mark.width, top + 2, 10), self.theme[INKS[result]]
+                    )
+                paint_shapes(
+                    painter, [Label(x + 17, top + LANE_HEIGHT / 2, result, "small", "soft")], self.theme
+                )

@@ -50,7 +50,7 @@ class Transport(QWidget):
         self.plot = NameField("Plot a sense", "Plot a sense", lambda: target.primitive_names("sense"))
         self.plot.setFixedWidth(190)
         bar = QWidget()
-        parts = *self.buttons.values(), self.speed, self.clock, self.state, self.plot
+        parts = *self.buttons.values(), self.speed, self.clock, self.state, self.timeline.key, self.plot
         layout = widgets.row(bar, self.tabs, *parts, margins=(8, 4), spacing=4)
         layout.insertSpacing(1, 16)
         layout.setStretchFactor(self.state, 1)

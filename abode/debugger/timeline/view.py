@@ -42,16 +42,17 @@ class Timeline(QWidget):
         self.scale = tracks.TimeScale()
         self.axis = tracks.AxisTrack(self.scale, "Clock and events")
         self.lanes, self.plots = LaneTrack(self.scale, "Drives"), tracks.PlotTrack(self.scale, "Plots")
-        self._key = LaneKey(self.scale, "Key to the lanes")
-        self._tracks = self.axis, self.lanes, self._key, self.plots
+        self.key = LaneKey()  # which the transport places
+        self._tracks = self.axis, self.lanes, self.plots
         self._full_span, self._zoomed = 60.0, False
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(self.lanes)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setMinimumHeight(2 * LANE_HEIGHT)
+        self._scroll_soon = widgets.single_shot(self, 20, self._show_chosen_lane)
         self.axis.setFixedHeight(tracks.AxisTrack.line_height)
         widgets.set_properties(self, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Timeline")
-        widgets.column(self, self.axis, self._scroll, self._key, self.plots)
+        widgets.column(self, self.axis, self._scroll, self.plots)
         for track in self._tracks:
             track.scrubbed.connect(self._scrub)
             track.zoomed.connect(self._zoom)
@@ -59,6 +60,8 @@ class Timeline(QWidget):
         self.plots.picked.connect(self._on_plot_clicked)
 
     def set_theme(self, theme: Theme) -> None:
+        self.key.theme = theme
+        self.key.update()
         for track in self._tracks:
             track.theme = theme
             track.redraw()
@@ -95,9 +98,13 @@ class Timeline(QWidget):
         lanes.fired_earlier = run.earlier.tally(target.player).fired if run and run.earlier else None
         lanes.setMinimumHeight(LANE_HEIGHT * len(names))
         if chosen and chosen != lanes.chosen:
-            lanes.resize(lanes.width(), max(lanes.height(), LANE_HEIGHT * len(names)))
-            self._scroll.ensureVisible(0, int((names.index(chosen) + 0.5) * LANE_HEIGHT), 0, LANE_HEIGHT)
+            self._scroll_soon.start()  # once the plots have taken their room
         lanes.chosen = chosen
+
+    def _show_chosen_lane(self) -> None:
+        if self.lanes.chosen in self.lanes.names:
+            middle = int((self.lanes.names.index(self.lanes.chosen) + 0.5) * LANE_HEIGHT)
+            self._scroll.ensureVisible(0, middle, 0, LANE_HEIGHT)
 
     def _plots(self, run: Run) -> Iterator[tracks.SensePlot]:
         player, selected = self._target.player, self._selected_tests()
@@ -121,6 +128,13 @@ class Timeline(QWidget):
     def seek(self, seconds: float) -> None:
         self._playback.seek(seconds)
         self.moved.emit()
+
+    def go_to_time(self, seconds: float) -> None:
+        """Go to a game time. Of several ticks there, go to one in which the selection fired, if it did."""
+        run, name = self._target.run, self._target.selected_element
+        moments = [run.times[step] for step in run.steps_at_once(seconds)] if run else []
+        fired = {*run.tally(self._target.player).fired.get(name, ())} if run and name else set()
+        self.seek(next((one for one in moments if one in fired and one >= seconds), seconds))
 
     def _selected_tests(self) -> dict[ClauseChip, ClauseValue]:
         """Return the test of each of the selected row's chips, with its arguments and constants filled in."""

@@ -6,7 +6,8 @@ import pytest
 
 from abode.diagram.scene import Label
 from posh_arena import play
-from tests.support.colony import PART, write_colony
+from tests.posh_arena.recording.test_sharing_recordings import rewrite
+from tests.support.colony import PART, WORLD, write_colony
 
 
 @pytest.fixture
@@ -53,6 +54,32 @@ def test_rows_and_lanes_tell_the_results_apart_and_name_what_holds_them_back(use
     for keys in "Alt+1", "Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+1":
         user.press(keys)
         user.window.grab()
+
+
+def test_a_forged_recording_stays_text_and_runs_nothing(user, debugging, monkeypatch):
+    monkeypatch.chdir(user.folder)
+    write_colony(user.folder)
+    nasty = "<b>&amp;\x001e999\x00<img src=x>"
+    (user.folder / "colony.py").write_text(WORLD.replace('f"needs ', f'{nasty!r} + f"needs '))
+    play("town.lap", world="colony.py", replay="t.replay")
+    (user.folder / "colony.py").write_text("open('ran', 'w')")
+
+    def forge(record):
+        for player in record.get("players", ()):
+            player |= {"name": nasty, "file": nasty, "libraries": [{"name": "colony.py", "digest": ""}]}
+        return record
+
+    rewrite("t.replay", forge)
+    user.window.workspace.open(user.folder / "t.replay")
+    debugging.view.transport.timeline.seek(24)
+    debugging.view.refresh()
+    assert debugging.why.count("<b>&amp;") >= 2
+    user.window.grab()
+    for keys in "F7", "F5":
+        debugging.playback.session.clear_error()
+        user.press(keys)
+        user.until(lambda: debugging.playback.session.error)
+    assert not (user.folder / "ran").exists()
 
 
 def test_each_call_of_a_used_competence_has_its_own_rows(user, debugging, recorded):
