@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from math import dist, hypot
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from behaviours.tanks import formations
 from behaviours.tanks.base import FAR, Place, TankBehaviour, middle_of, nearest
@@ -19,6 +19,7 @@ _ADVANCE_TILES = 4  # how far ahead of a squad its formation is laid out
 _GROUP_TILES = 20  # enemies so near the nearest can join a fight before it is over
 _DETOUR_TILES = 5
 _MAX_ODDS = 1000
+_FORMATIONS = {"column": formations.column, "line": formations.line, "wedge": formations.wedge}
 
 
 class SquadLeader(TankBehaviour):
@@ -74,32 +75,42 @@ class SquadLeader(TankBehaviour):
         return True
 
     @action
+    def form(self, shape: Literal["column", "line", "wedge"]) -> bool:
+        """Choose a formation. A column passes between rocks, and a line's guns come into range together."""
+        self._formation = _FORMATIONS[shape]
+        return True
+
+    @action
     def form_column(self) -> bool:
         """Choose a narrow formation, which passes between rocks."""
-        self._formation = formations.column
-        return True
+        return self.form("column")
 
     @action
     def form_line(self) -> bool:
         """Choose a wide formation, whose guns all come into range together."""
-        self._formation = formations.line
-        return True
+        return self.form("line")
 
     @action
     def form_wedge(self) -> bool:
         """Choose a formation that widens behind one tank."""
-        self._formation = formations.wedge
-        return True
+        return self.form("wedge")
+
+    @action
+    def head_for(self, goal: Literal["enemy", "base", "meeting"]) -> bool:
+        """Choose the squad's goal: the nearest enemy tank or base, or the middle of its side's squads."""
+        if goal == "meeting":
+            return self.head_for_meeting()
+        return self.head_for_enemy() if goal == "enemy" else self.head_for_base()
 
     @action
     def head_for_enemy(self) -> bool:
         """Choose the enemy tank that is the shortest drive from the squad as its goal."""
-        return self._head_for(self.player.enemies(), "the enemy has no tanks")
+        return self._head_for_nearest(self.player.enemies(), "the enemy has no tanks")
 
     @action
     def head_for_base(self) -> bool:
         """Choose the enemy base that is the shortest drive from the squad as its goal."""
-        return self._head_for(self.player.enemy_bases(), "the enemy has no bases")
+        return self._head_for_nearest(self.player.enemy_bases(), "the enemy has no bases")
 
     @action
     def head_for_meeting(self) -> bool:
@@ -138,7 +149,7 @@ class SquadLeader(TankBehaviour):
         self._squad.assign_post(places[self.player.id])
         return True
 
-    def _head_for(self, units: Sequence[SeenUnit], reason: str) -> bool:
+    def _head_for_nearest(self, units: Sequence[SeenUnit], reason: str) -> bool:
         if not units:
             return self.refuse(reason)
         # In a straight line, a squad that went round a rock would find another goal nearer, and turn back.

@@ -37,6 +37,15 @@ def test_calling_shots_is_what_stops_overkill():
     assert calling <= 1 and silent >= 10
 
 
+def test_the_names_without_arguments_do_the_same():
+    text = shipped()["tanks_squads"].read_text(encoding="utf-8")
+    for shape, goal in ("wedge", "base"), ("column", "meeting"), ("line", "enemy"), ("column", "enemy"):
+        text = text.replace(f"advance({shape}, {goal})", name := f"{shape}-{goal}")
+        text = text.replace("(C lead", f"(AP {name} (form_{shape} head_for_{goal} send_posts)) (C lead")
+    assert "advance(" not in text
+    assert play(parse_plan(text), rules=SAMPLE).state_hash == play("tanks_squads", rules=SAMPLE).state_hash
+
+
 def test_the_sample_rules_change_the_forces():
     figures = play("tanks_squads", rules=SAMPLE).players[0].figures
     assert (figures["tanks_destroyed"], figures["bases_destroyed"]) == (12, 2)
