@@ -138,12 +138,15 @@ class Tank(UnitView):
 
     @property
     def enemy_tiles(self) -> float:
-        """The distance from its edge to that of the nearest enemy tank, or 999 if there is none."""
-        return self._game.gaps(self._owner)[1][self._slot][1]
+        """The distance from its edge to that of the nearest enemy tank, or 999 if either is gone."""
+        row = self._game.gaps(self._owner)[1].get(self._slot)  # a dead tank's halt handlers may ask
+        return row[1] if row else NO_ENEMY_TILES
 
     def enemies_within(self, tiles: float) -> list[SeenUnit]:
         """The enemy's tanks within a distance, edge to edge, nearest first."""
         table, rows = self._game.gaps(self._owner)
+        if self._slot not in rows:
+            return []
         gaps, enemies = table[rows[self._slot][0]], self.enemies()
         return [enemies[at] for at in gaps.argsort(kind="stable")[: np.count_nonzero(gaps <= tiles)].tolist()]
 

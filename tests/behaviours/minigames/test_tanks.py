@@ -46,6 +46,13 @@ def test_the_names_without_arguments_do_the_same():
     assert play(parse_plan(text), rules=SAMPLE).state_hash == play("tanks_squads", rules=SAMPLE).state_hash
 
 
+def test_a_dead_tanks_view_still_answers_its_halt_handlers(minigame):
+    game = minigame("tanks", tanks=2)
+    view = game.view(unit := game.world.units(0)[0])
+    destroy(game, unit)
+    assert (view.enemy_tiles, view.enemies_within(999), view.stop()) == (999, [], False)
+
+
 def test_the_sample_rules_change_the_forces():
     figures = play("tanks_squads", rules=SAMPLE).players[0].figures
     assert (figures["tanks_destroyed"], figures["bases_destroyed"]) == (12, 2)
