@@ -10,8 +10,8 @@ from posh import PlanError, PrimitiveError
 from posh.fileio import storable_text
 from posh.library import LibraryError
 from posh.library.loading.tracebacks import describe, format_traceback, summary, user_frames
+from posh.timefmt import format_time
 from posh.world import SetupError, World
-from posh_arena.timefmt import format_time
 from posh_arena.working_folder import WorkingFolder
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from posh_arena.timefmt import parse_limit
+from posh.timefmt import parse_limit
 from posh_cli.output.errors import print_error
 from posh_cli.output.terminal import stdout_for_json
 

@@ -13,7 +13,7 @@ from abode.page.panes import Mode
 from abode.page.workspace import Workspace
 from abode.style import widgets
 from abode.style.widgets import add_action
-from posh_arena.timefmt import format_time
+from posh.timefmt import format_time
 
 _MODES: tuple[Mode, ...] = get_args(Mode)
 _NO_FOCUS = Qt.FocusPolicy.NoFocus

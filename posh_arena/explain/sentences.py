@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from posh.timefmt import format_time
 from posh_arena.explain.results import (
     Cause,
     ClauseRecord,
@@ -18,7 +19,6 @@ from posh_arena.explain.results import (
 )
 from posh_arena.explain.values import constant_text, value_text
 from posh_arena.recording.values import Reading
-from posh_arena.timefmt import format_time
 
 TimeFormat = Callable[[float], str]
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from posh.timefmt import format_moment, format_time
 from posh.world import SetupError
 from posh_arena.libraries import read_libraries
 from posh_arena.live.breakpoints import Breakpoint
@@ -19,7 +20,6 @@ from posh_arena.match.model import Intervention, Match, Swap
 from posh_arena.recording import Recording
 from posh_arena.recording.verify import match_of
 from posh_arena.registry import world_code
-from posh_arena.timefmt import format_moment, format_time
 
 SPEEDS = (0.25, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0, 512.0)
 _SPEED_BEFORE_A_RUN = 8.0

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 
+from posh.timefmt import format_time
 from posh.world import SetupError
 from posh_arena.live import protocol
 from posh_arena.live.client import WorkerClient
@@ -11,7 +12,6 @@ from posh_arena.live.run import PlanTexts, Run
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Applied, Call, Intervention, Match, Order, Swap
 from posh_arena.recording import Recording, RecordingError
-from posh_arena.timefmt import format_time
 from posh_arena.workers.matches import death_fault, players_at_fault
 from posh_arena.workers.process import OutputLine
 from posh_arena.workers.watchdog import WorkerDeath

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from posh import PlanError
+from posh.timefmt import format_time
 from posh.world import Event, Frame, Snapshot, View
 from posh_arena.libraries import PathLike
 from posh_arena.match.model import Applied
@@ -22,7 +23,6 @@ from posh_arena.recording.format import Chunk, Frames, RecordedPlan, RecordingEr
 from posh_arena.recording.legacy_views import with_view
 from posh_arena.recording.writing import validate_target, write_records
 from posh_arena.result import MatchResult
-from posh_arena.timefmt import format_time
 
 if TYPE_CHECKING:
     from posh_arena.recording.frames import Unpacked

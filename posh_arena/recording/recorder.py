@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from posh.timefmt import format_time
 from posh.world import Event
 from posh_arena.libraries import PathLike
 from posh_arena.match.instrumentation import InstrumentedAgent
@@ -20,7 +21,6 @@ from posh_arena.recording.format import Chunk, End, RecordingError, RecordingHea
 from posh_arena.recording.ticks import TickRecorder, TickWriter
 from posh_arena.recording.writing import validate_target, write_records
 from posh_arena.result import MatchResult
-from posh_arena.timefmt import format_time
 
 # These bound the work of a seek, which unpacks one chunk.
 _CHUNK_FRAMES = 64

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from posh.library.loading.sources import SourceBundle
+from posh.timefmt import format_time
 from posh.world import COLUMNS, SetupError
 from posh_arena.libraries import PathLike, read_libraries
 from posh_arena.match.model import LoadedContender, Match
@@ -22,7 +23,6 @@ from posh_arena.recording.format import Fingerprint
 from posh_arena.recording.reader import Recording
 from posh_arena.recording.recorder import Recorder
 from posh_arena.registry import installed_world, world_code
-from posh_arena.timefmt import format_time
 
 _LOOK, _STATE = map(COLUMNS.index, ("look", "state"))
 

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from posh.timefmt import parse_limit
 from posh.world import SetupError
 from posh_arena.libraries import PathLike, paths_of
 from posh_arena.match.config import Contender, ContenderLike, MatchConfig, MatchOptions, as_contenders
 from posh_arena.registry import read_input_file
-from posh_arena.timefmt import parse_limit
 
 MAX_MATCHES = 1_000_000
 Contenders = ContenderLike | Iterable[ContenderLike]

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from posh.timefmt import format_time
 from posh_arena.match.build import build_match
 from posh_arena.match.config import DEFAULT_SEED, MatchConfig
 from posh_arena.match.model import Match
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner
 from posh_arena.recording import RecordingError, recording_to
-from posh_arena.timefmt import format_time
 from posh_cli.commands.edit import open_editor
 from posh_cli.options import (
     JsonOption,

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
+from posh.timefmt import format_time
 from posh_arena.recording import Recording, read_recording
 from posh_arena.recording.verify import Verification, match_of, verify
 from posh_arena.result import json_object
-from posh_arena.timefmt import format_time
 from posh_cli.options import JsonOption, LibraryOption, ReplayArgument, output_option
 from posh_cli.output.errors import print_warning, reporting_errors
 from posh_cli.output.match import print_recording

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
+from posh.timefmt import format_time, parse_moment
 from posh_arena.explain.results import TickTrace
 from posh_arena.explain.why import Why
 from posh_arena.recording import Recording, RecordingError, read_recording
 from posh_arena.result import json_object
-from posh_arena.timefmt import format_time, parse_moment
 from posh_cli.options import JsonOption, ReplayArgument
 from posh_cli.output import why as output
 from posh_cli.output.errors import reporting_errors

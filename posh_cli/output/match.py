@@ -12,6 +12,7 @@ from rich.text import Text
 
 from posh.diagnostics import Diagnostic
 from posh.fileio import storable_text
+from posh.timefmt import format_time
 from posh.world import Event
 from posh_arena.explain.sentences import units_text
 from posh_arena.match.model import Applied, Call, Match, Swap
@@ -19,7 +20,6 @@ from posh_arena.match.profiling import Cost
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recording
 from posh_arena.result import MatchResult
-from posh_arena.timefmt import format_time
 from posh_cli.output.diagnostics import print_diagnostics
 from posh_cli.output.errors import print_error
 from posh_cli.output.terminal import notify

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import typer
 
+from posh.timefmt import format_moment, format_time
 from posh_arena.explain import sentences
 from posh_arena.explain.results import (
     ActionRecord,
@@ -18,7 +19,6 @@ from posh_arena.explain.results import (
 )
 from posh_arena.explain.values import value_text
 from posh_arena.explain.why import Why
-from posh_arena.timefmt import format_moment, format_time
 from posh_cli.output.text import visible
 
 _MAX_REASONS = 3

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QPlainTextEdit, 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.model.typed_calls import sentence_of, typed_call, typed_condition
 from abode.style import widgets
+from posh.timefmt import format_time
 from posh.world import SetupError
 from posh_arena.explain.names import find_element
 from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.live.run import Run
 from posh_arena.match.model import Call
-from posh_arena.timefmt import format_time
 
 _KINDS = {
     "holds": ("a condition holds", "such as  count(drone) >= 12 or not has_lair"),

@@ -7,10 +7,10 @@ from abode.debugger.model.target import DebugTarget
 from abode.debugger.panels.compare_chart import DifferenceChart
 from abode.debugger.panels.match_options import MatchOptionsForm
 from abode.style import widgets
+from posh.timefmt import format_time
 from posh_arena.live.comparison import LiveComparison
 from posh_arena.live.protocol import Compare
 from posh_arena.live.run import PlanTexts
-from posh_arena.timefmt import format_time
 from posh_arena.tournament.comparison import Comparison, Pair, compare_rows, pairs_of
 from posh_arena.tournament.rows import Row
 from posh_arena.tournament.schedule import DEFAULT_MATCHES

@@ -12,11 +12,11 @@ from abode.page.page import Page
 from abode.style import widgets
 from plans import shipped
 from posh.plan.reader import read_plan
+from posh.timefmt import format_time, parse_limit
 from posh.world import InputFile, SetupError, World
 from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Match
 from posh_arena.registry import DEFAULT_WORLD, installed_world
-from posh_arena.timefmt import format_time, parse_limit
 
 _BROWSE, _DEFAULT = "A file…", "default"
 _NARROW_PX = 72

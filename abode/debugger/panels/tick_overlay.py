@@ -18,11 +18,11 @@ from abode.style.theme import width_of
 from posh.plan.edits import Address
 from posh.plan.structure import definitions_of
 from posh.plan.traversal import calls_in, steps_in
+from posh.timefmt import format_time
 from posh_arena.explain.results import Progress
 from posh_arena.explain.sentences import progress_text, stuck_now_text
 from posh_arena.faults import Fault
 from posh_arena.live.breakpoints import Breakpoint
-from posh_arena.timefmt import format_time
 
 _GLOW_SECONDS = 1.2  # of real time
 _GUTTER = 30

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QTextBrowser
 
 from abode.debugger.model.tick_state import TickState
 from abode.style.theme import Theme
+from posh.timefmt import format_time
 from posh_arena.explain import sentences
 from posh_arena.explain.why import Why
 from posh_arena.live.run import Run
 from posh_arena.recording import RecordingError
-from posh_arena.timefmt import format_time
 
 _MARK = token_hex(8)  # which no text from a recording can imitate
 _TIME_MARK = re.compile(f"{_MARK}(.*?){_MARK}")

@@ -15,8 +15,8 @@ from abode.debugger.panels.chips import elided
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Box, Label, Line, Polygon, Shape
 from abode.style.theme import LIGHT, Theme, width_of
+from posh.timefmt import format_time
 from posh_arena.live.firing_index import Series
-from posh_arena.timefmt import format_time
 
 NAMES_WIDTH = 170
 LANE_HEIGHT = 14

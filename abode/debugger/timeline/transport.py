@@ -13,9 +13,9 @@ from abode.debugger.panels.bottom_panels import NameField, outcome_of
 from abode.debugger.panels.match_panel import action_button
 from abode.debugger.timeline.view import Timeline
 from abode.style import widgets
+from posh.timefmt import format_moment, format_time
 from posh.world import SetupError
 from posh_arena.live.playback import SPEEDS
-from posh_arena.timefmt import format_moment, format_time
 
 _TABS = "Timeline", "Breakpoints", "Console", "Runs"
 _SIGNS = {"earlier": "◀◀", "back": "❙◀", "pause": "▶", "forward": "▶❙", "later": "▶▶"}

@@ -12,9 +12,9 @@ from jinja2 import Environment, StrictUndefined
 from msgspec.structs import asdict
 
 from posh.fileio import write_atomically
+from posh.timefmt import format_time
 from posh_arena.libraries import PathLike
 from posh_arena.match.sharing import Sharing
-from posh_arena.timefmt import format_time
 from posh_arena.tournament.report.plots import ReportPlot, interval_plot, score_plot
 from posh_arena.tournament.report.tables import counted, fault_rule, number, tables
 from posh_arena.tournament.rows import Row

@@ -9,10 +9,10 @@ import pytest
 
 from plans import shipped
 from posh import PlanError, parse_plan
+from posh.timefmt import format_time, parse_time
 from posh_arena import SetupError, play
 from posh_arena.recording.colours import PLAYER_COLOURS
 from posh_arena.recording.render import draw
-from posh_arena.timefmt import format_time, parse_time
 from tests.sim.rts.watch import begin, watch
 from tests.support.corpus import CORPUS, needs_corpus
 
