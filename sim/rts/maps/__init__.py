@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from sim.config import FileError, read_tables
+from sim.rts.maps import flat
 from sim.rts.maps.format import VERSION, map_from, walled
 from sim.rts.maps.generator import generate
 from sim.rts.maps.model import GameMap
@@ -22,7 +23,7 @@ class UnknownMapError(ValueError):
 
 def map_names() -> list[str]:
     """The names that `find_map` knows."""
-    return [*sorted(file.stem for file in _FOLDER.glob("*.toml")), "random2", "random4"]
+    return [*sorted(file.stem for file in _FOLDER.glob("*.toml")), flat.NAME, "random2", "random4"]
 
 
 def find_map(name: str, seed: int = 0) -> GameMap:
@@ -37,7 +38,7 @@ def find_map(name: str, seed: int = 0) -> GameMap:
         near = get_close_matches(name.lower(), names, 1)
         hint = f" Did you mean '{near[0]}'?" if near else ""
         raise UnknownMapError(f"there is no map called '{name}'.{hint} The maps are {', '.join(names)}.")
-    return _shipped(name)
+    return flat.flat_map() if name == flat.NAME else _shipped(name)
 
 
 _generated = lru_cache(maxsize=8)(generate)
