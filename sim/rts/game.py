@@ -1,7 +1,7 @@
 """One RTS game: setting it up and stepping it."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from random import Random
 
 import numpy as np
@@ -38,12 +38,20 @@ class RtsGame:
         rules: Rules | None = None,
         *,
         bare: bool = False,
+        starts: Sequence[Base] = (),
+        baseless: Container[int] = (),
     ) -> None:
-        """A `bare` game has only the map's resources, for setting up a situation with `place` and `spawn`."""
+        """A `bare` game has only the map's resources, for setting up a situation with `place` and `spawn`.
+
+        `starts` are the players' bases, which the seed otherwise draws. A player in `baseless` starts with
+        nothing, and loses only when it has no units either.
+        """
         rules = rules or standard_rules()
         random = Random(f"game {seed}")
-        starts = random.sample(game_map.starts, layout.PLAYERS)
-        self.state = state = GameState(rules, game_map, races, starts, random.randrange(1, 2**31 - 1))
+        drawn = random.sample(game_map.starts, layout.PLAYERS)
+        self.state = state = GameState(
+            rules, game_map, races, starts or drawn, random.randrange(1, 2**31 - 1)
+        )
         self.systems = GameSystems(state)
         self.players = [Player(state, self.systems, player, seed) for player in state.players]
         self.phases = StepPhases(state)
@@ -51,8 +59,9 @@ class RtsGame:
             self._add_resources(base)
         for blocker in game_map.blockers:
             self._add_neutral(blocker.kind, blocker.tile, blocker.amount)
-        if not bare:
-            for player in state.players:
+        for player in state.players:
+            player.baseless = player.number in baseless
+            if not (bare or player.baseless):
                 self._add_starting_units(player)
         self.refresh_vision()
 
@@ -76,8 +85,8 @@ class RtsGame:
 
     @property
     def survivors(self) -> list[int]:
-        """The players who still have a building."""
-        return [player.number for player in self.state.players if player.buildings]
+        """The players who have not lost."""
+        return [player.number for player in self.state.players if player.is_alive]
 
     def spawn(self, player: int, kind: str, point: Point) -> int:
         """Adds a unit at no cost, and returns its id. Raises UnitLimitError if the player has no room."""

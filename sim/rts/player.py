@@ -62,8 +62,13 @@ class Player(MilitaryOrders, EconomicOrders):
 
     @property
     def game_over(self) -> bool:
-        """Whether either player has lost its last building."""
+        """Whether either player has lost."""
         return self.counters.game_over
+
+    @property
+    def enemy_is_baseless(self) -> bool:
+        """Whether a scenario gave the enemy no start, so that it must lose its units too."""
+        return self._state.players[1 - self.number].baseless
 
     @property
     def minerals(self) -> int:

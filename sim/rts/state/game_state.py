@@ -171,9 +171,9 @@ class GameState:
             return
         kind = units.kinds[number]
         self.players[owner].count_unit(slot, units.kind_names[number], kind, units.complete[slot], sign)
-        if kind.role == "building":
+        if kind.role == "building" or self.players[owner].baseless:
             first, second = self.players
             for player in self.players:
-                player.set_game_over(not (first.buildings and second.buildings))
-        elif kind.role == "worker":
+                player.set_game_over(not (first.is_alive and second.is_alive))
+        if kind.role == "worker":
             self.game.maybe_idle[0] |= 1 << owner

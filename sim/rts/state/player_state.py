@@ -55,10 +55,19 @@ class PlayerState:
         self.pending_builds: dict[int, PendingBuild] = {}  # by the worker's slot
         self.free_makers: dict[str, int] = {}  # a cache of `Player.free`
         self.buildings = 0
+        self.baseless = False  # it was given no start, so its units keep it in the game too
         self.room = MAX_UNITS  # less what it has, and what it has ordered
         self._rules = rules
         self._supplier = rules.races[race].supplier
         self._supply_provided = 0.0  # supply comes in halves, so these sums are exact
+
+    @property
+    def is_alive(self) -> bool:
+        """Whether it has a building or, if it is `baseless`, anything that can move or will hatch."""
+        if self.buildings or not self.baseless:
+            return self.buildings > 0
+        larvae = self._rules.races[self.race].larvae
+        return any(slots for name, slots in self.slots.items() if not (larvae and name == larvae.kind))
 
     def validate_room(self) -> None:
         """Raises UnitLimitError at the limit. Orders are refused sooner, so only setting up can raise it."""
