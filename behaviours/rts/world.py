@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.colours import RTS_COLOURS
+from behaviours.rts.abilities.casting import AbilityUse
 from behaviours.rts.adapter import checks, warmup
 from behaviours.rts.adapter.custom_rules import additions
 from behaviours.rts.adapter.events import EventReporter
@@ -25,7 +26,6 @@ from behaviours.rts.macro.expansion import Expansion
 from behaviours.rts.macro.production import Production
 from behaviours.rts.macro.repairs import Repairs
 from behaviours.rts.macro.research import Research
-from behaviours.rts.military.abilities import AbilityUse
 from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence

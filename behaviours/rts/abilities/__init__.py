@@ -1,0 +1,1 @@
+"""The automatic use of what units can do besides moving and shooting."""
