@@ -1,7 +1,7 @@
-"""Orders to gather, build, repair, train and research."""
+"""Orders to gather, build, repair, train, research and cancel."""
 
 from itertools import combinations
-from math import dist
+from math import dist, inf
 
 from sim.rts.geometry import TILE_PX, Tile, centre_of
 from sim.rts.kernel import layout
@@ -11,6 +11,7 @@ from sim.rts.rules.model import Kind
 from sim.rts.rules.naming import unknown_name_message
 from sim.rts.state.player_state import PendingBuild
 from sim.rts.systems import costs, placement
+from sim.rts.systems.jobs import ProductionJob
 
 _BUILDING_SLACK_PX = 12
 _MERGING_PX = 4 * TILE_PX
@@ -128,6 +129,57 @@ class EconomicOrders(BaseOrders):
         if not makers:
             return self._refuse(f"needs a free {thing.researched_at}")
         self._systems.production.enqueue(self._own_state, makers[0], upgrade)
+        return True
+
+    def cancel(self, what: str | UnitRef) -> bool:
+        """Cancels an order, and returns whether there was one to cancel.
+
+        `what` is the name of a kind or an upgrade, for the latest order of it; or an
+        unfinished building; or a maker, for the last thing in its queue. A building gives back three quarters
+        of its price, and its drone. Anything else gives back all, but an egg's larva is lost.
+        """
+        state, player, queues = self._state, self._own_state, self._systems.jobs.by_maker
+        if isinstance(what, str):
+            return self._cancel_named(what)
+        slot = self._own_slot(what)
+        if slot is None:
+            return False
+        if slot in queues:
+            return self._cancel_job(slot, queues[slot][-1])
+        if slot in player.pending_builds:
+            state.set_order(slot)
+        elif not state.units.complete[slot]:
+            self._systems.cancel_building(slot)
+        else:
+            return self._refuse(f"the {state.units.name_of(slot)} has nothing to cancel")
+        return True
+
+    def _cancel_named(self, name: str) -> bool:
+        state, units, player = self._state, self._state.units, self._own_state
+        if name not in state.rules.units and name not in state.rules.upgrades:
+            return self._refuse(unknown_name_message("kind or upgrade", name, state.rules))
+        walking = [worker for worker, build in player.pending_builds.items() if build.kind == name]
+        if walking:
+            state.set_order(walking[-1])
+            return True
+        jobs = [
+            (job.due or inf, job.number, maker, job)
+            for maker, queue in self._systems.jobs.by_maker.items()
+            for job in queue
+            if job.name == name and units.owner[maker] == player.number
+        ]
+        if jobs:
+            return self._cancel_job(*max(jobs)[2:])
+        unfinished = [slot for slot in player.slots.get(name, ()) if not units.complete[slot]]
+        if not unfinished:
+            return self._refuse(f"no {name} is under way")
+        self._systems.cancel_building(unfinished[-1])
+        return True
+
+    def _cancel_job(self, maker: int, job: ProductionJob) -> bool:
+        if isinstance(job.price, Kind) and job.price.how == "merge":
+            return self._refuse("a merge cannot be cancelled")
+        self._systems.production.cancel(maker, job)
         return True
 
     def _free_makers(self, kinds: list[str], chosen: UnitRef | None, max_queued: int) -> list[int]:

@@ -168,6 +168,7 @@ class EconomyRules(_RulesTable, frozen=True, kw_only=True):
     gas_frames: Positive
     depot_gap_tiles: Tiles
     lost_research_refund_percent: Percent
+    building_refund_percent: Percent
     mining_turn_frames: Count
     gas_turn_frames: Count
     most_wanders: Count

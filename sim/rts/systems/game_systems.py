@@ -6,7 +6,7 @@ from functools import partial
 from sim.rts.kernel.layout import NEUTRAL
 from sim.rts.state.game_state import GameEvent, GameState
 from sim.rts.state.timers import TimerKind
-from sim.rts.systems import abilities
+from sim.rts.systems import abilities, costs
 from sim.rts.systems.construction import ConstructionSystem
 from sim.rts.systems.creep import CreepSystem
 from sim.rts.systems.jobs import JobQueues
@@ -38,11 +38,25 @@ class GameSystems:
 
     def destroy(self, slot: int) -> None:
         """Kills a unit or a building, with all that follows: scores, refunds, larvae, add-ons and geysers."""
+        if self._state.units.owner[slot] == NEUTRAL:
+            self._state.remove(slot)
+        else:
+            self._record_death(slot)
+            self._remove(slot)
+
+    def cancel_building(self, slot: int) -> None:
+        """Takes away an unfinished building, and refunds part of its price. A drone comes back out of it."""
         state, units = self._state, self._state.units
-        if units.owner[slot] == NEUTRAL:
-            state.remove(slot)
-            return
-        self._record_death(slot)
+        kind, owner, place = units.kind_of(slot), state.owner_of(slot), units.position_of(slot)
+        costs.pay(state, owner, kind, -state.rules.economy.building_refund_percent)
+        if units.seen_by[slot] >> 1 - owner.number & 1:
+            state.players[1 - owner.number].memory.seen_to_die.append(units.id[slot])
+        self._remove(slot)
+        if kind.how == "morph" and kind.made_by:
+            state.add_unit(kind.made_by, owner.number, place)
+
+    def _remove(self, slot: int) -> None:
+        state, units = self._state, self._state.units
         self.production.cancel_all(slot)
         self.larvae.release(slot)
         self.construction.deactivate(slot)

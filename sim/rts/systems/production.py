@@ -38,6 +38,25 @@ class ProductionSystem:
         player.count_job(name, job.room, +1)
         self.start_job(maker, job.number, state.frame)
 
+    def cancel(self, maker: int, job: ProductionJob) -> None:
+        """Ends one job and refunds it. A shell is again the unit that it was, but a larva's egg dies."""
+        state, player, price = self._state, self._state.owner_of(maker), job.price
+        queue = self._jobs.by_maker[maker]
+        was_first = job is queue[0]
+        queue.remove(job)
+        _count_out(player, job)
+        building = isinstance(price, Kind) and price.role == "building"
+        costs.pay(state, player, price, -state.rules.economy.building_refund_percent if building else -100)
+        if not queue:
+            del self._jobs.by_maker[maker], state.making[maker]
+        elif was_first:
+            self.start_job(maker, queue[0].number, state.frame)
+        if isinstance(price, Kind) and price.interim and price.made_by:
+            if state.rules.units[price.made_by].role == "interim":
+                state.remove(maker)
+            else:
+                state.change_kind(maker, price.made_by)
+
     def cancel_all(self, maker: int) -> None:
         """Ends a dying maker's jobs. Units not yet started are refunded in full, and research in part."""
         state, player = self._state, self._state.owner_of(maker)
