@@ -125,9 +125,12 @@ class Report:
         source = self.source.of(span)
         line = source.line(span.line)
         length = max(1, min(span.end - span.start, len(line) - span.column + 1))
-        place = source.file, span.line, span.column
-        details = fix.suggestion, fix.source_only, infix_message, span.file
-        self.diagnostics.append(Diagnostic(*place, severity, code, message, fix.text, line, length, *details))
+        self.diagnostics.append(
+            Diagnostic(
+                source.file, span.line, span.column, severity, code, message, fix.text, line, length,
+                fix.suggestion, fix.source_only, infix_message, span.file,
+            )
+        )  # fmt: skip
 
 
 def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:

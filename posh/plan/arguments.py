@@ -23,9 +23,11 @@ _MAX_CHOICES_SHOWN = 12
 
 def definition_signature(definition: Definition) -> Signature:
     """Return the signature of a pattern or a competence. Its parameters take any value."""
-    members = vars_of(definition)
     return Signature(
-        tuple(Formal(one.variable.name, default=one.default and spell(one.default)) for one in members)
+        tuple(
+            Formal(one.variable.name, default=spell(one.default) if one.default else None)
+            for one in vars_of(definition)
+        )
     )
 
 

@@ -5,7 +5,7 @@ own. The checks, the engine, `why` and the diagram all read that one, so they ca
 """
 
 from collections import deque
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
@@ -90,7 +90,7 @@ class _Expander:
         self._definitions = definitions_of(plan)
         self._signatures = {one: definition_signature(one) for one in self._definitions.values()}
         self._constants: _Scope = {name: constant.value for name, constant in constants_of(plan).items()}
-        self._names: dict[Hashable, str] = {}
+        self._names: dict[tuple[object, ...], str] = {}
         self._waiting: deque[tuple[str, Instance]] = deque()
         self._instances: dict[Definition, Instance] = {}
         self._origins: dict[Node, Node] = {}

@@ -103,8 +103,8 @@ class Analysis:
                 del owner.choices[at:]
 
     def _find_inherited(self, definitions: list[Definition]) -> None:
-        waiting: list[tuple[Definition, str]] = [
-            (owner, value)
+        waiting = [
+            (owner, str(value))
             for owner in definitions
             for call in calls_in(owner)
             for _, value in call.arguments
