@@ -123,6 +123,7 @@ class RtsGame:
         digest = hashlib.sha256()
         for array in units.records[units.living()], state.bank.records, state.stats, tiles.sight, tiles.creep:
             digest.update(array.tobytes())
+        digest.update(state.effects.in_force().tobytes())
         scores = [(player.score.build, player.score.destroy) for player in state.players]
         digest.update(
             repr((state.frame, state.game.random[0], sorted(state.making.items()), scores)).encode()
@@ -203,4 +204,5 @@ def load_kernels(game_map: GameMap, on_compile: Callable[[], None]) -> None:
         state, numbers = RtsGame(game_map).state, np.empty((1, 1), np.int32)
         sees_any.bind(state.tiles.sight[0], np.empty(0, np.intp), 0)
         fill_render_rows.bind(*state.kernel_arrays, numbers[0], numbers, numbers[0])
+        state.effects.caught("storm", 0, (0, 0))
         tiles_to(game_map, game_map.starts[0].site)

@@ -6,6 +6,7 @@ from sim.rts.kernel import layout, vision
 from sim.rts.kernel.combat.kiting import kite
 from sim.rts.kernel.combat.targeting import choose_targets
 from sim.rts.kernel.combat.weapons import fight
+from sim.rts.kernel.effects import apply_effects
 from sim.rts.kernel.grid import index_units
 from sim.rts.kernel.harvest import harvest
 from sim.rts.kernel.motion.movement import move
@@ -31,6 +32,7 @@ class StepPhases:
         common = state.kernel_arrays
         self.decide = (
             index_units.bind(state.game.records, state.units.records, cells),
+            apply_effects.bind(*state.effects.kernel_arguments),
             choose_targets.bind(*common, weapons, cells, ground),
             harvest.bind(*common, cells, banks, events),
             support.bind(*common, cells, ground, banks, events),

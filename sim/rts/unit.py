@@ -28,6 +28,7 @@ class Unit(Struct, frozen=True, gc=False):
     cloaked: bool = False  # by its ability
     powered: bool = True
     shelter: int | None = None  # the id of the bunker that it is in
+    effects: tuple[str, ...] = ()  # the abilities that it is under, which are also told of an enemy
 
     @property
     def position(self) -> Point:

@@ -52,19 +52,19 @@ class AbilityUse(RtsBehaviour):
             self._scan()
 
     def _has(self, ability: str) -> bool:
-        requires, finished = getattr(self.player.rules.abilities, ability).requires, self._counters.finished
+        requires, finished = self.player.rules.abilities[ability].requires, self._counters.finished
         return (not requires or finished[requires] > 0) and any(map(finished.get, self._kinds_with[ability]))
 
     def _ready(self, ability: str) -> list[Unit]:
         if not self._has(ability):
             return []
-        energy, able = getattr(self.player.rules.abilities, ability).energy, self._kinds_with[ability]
+        energy, able = self.player.rules.abilities[ability].energy, self._kinds_with[ability]
         return [one for one in self.player.units(*able) if one.completed and one.energy >= energy]
 
     def _stim(self, fighters: list[Unit]) -> None:
         if not (self._has("stim") and any(map(self.player.targets, self._kinds_with["stim"]))):
             return
-        kinds, cost = self.player.rules.units, self.player.rules.abilities.stim.hp
+        kinds, cost = self.player.rules.units, self.player.rules.abilities["stim"].hp
         fit = [one for one in self._ready("stim") if one.target and not one.stimmed and one.hp > 3 * cost]
         soldiers = (one for one in fighters if kinds[one.kind].role != "worker")
         if targets := fit and within(fit, list(soldiers), _STIM_PX):
@@ -80,7 +80,7 @@ class AbilityUse(RtsBehaviour):
         casters = self._ready("storm")
         if not casters:
             return
-        player, storm = self.player, self.player.rules.abilities.storm
+        player, storm = self.player, self.player.rules.abilities["storm"]
         strengths = self.peer(OpponentModel).strengths
         enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
         in_range = within(enemies, casters, storm.range_px)

@@ -9,13 +9,13 @@ import numpy as np
 from behaviours.colours import CREEP
 from posh.world import COLUMNS, NONE, WHOLE, Area, Look, Snapshot
 from sim.rts.geometry import TILE_PX
-from sim.rts.kernel.layout import SLOTS
+from sim.rts.kernel.layout import ON_GROUND, SLOTS, TILE
 from sim.rts.kernel.render_rows import DOING, PROGRESS, fill_render_rows
 from sim.rts.rules.model import Kind
 from sim.rts.state.unit_views import ORDER_NAMES
 
 if TYPE_CHECKING:
-    from sim.rts.state.game_state import AreaEffect, GameState
+    from sim.rts.state.game_state import GameState
 
 
 class FrameBuilder:
@@ -49,7 +49,7 @@ class FrameBuilder:
         if state.tiles.creep.tobytes() != self._creep_bytes:
             self._update_creep()
         rows, sight = self._rows[: state.game.top[0]].copy(), state.tiles.sight > state.frame
-        areas = tuple([_area(effect) for effect in state.area_effects if effect.until > state.frame])
+        areas = _areas(state) if state.game.effects[0] else ()
         return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight, areas=areas)
 
     def _progress(self, slot: int) -> int:
@@ -71,9 +71,15 @@ class FrameBuilder:
         self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)
 
 
-def _area(effect: AreaEffect) -> Area:
-    x, y = effect.at
-    return Area(effect.player, x / TILE_PX, y / TILE_PX, effect.radius_px / TILE_PX, effect.name)
+def _areas(state: GameState) -> tuple[Area, ...]:
+    areas = []
+    for number, owner, form, _, x, y, *_ in state.effects.in_force().tolist():
+        name = state.effects.names[number]
+        if form == ON_GROUND:
+            areas.append(
+                Area(owner, x / TILE, y / TILE, state.rules.abilities[name].radius_px / TILE_PX, name)
+            )
+    return tuple(areas)
 
 
 def _look(name: str, kind: Kind) -> Look:

@@ -30,6 +30,9 @@ NOTHING, MINERALS, GAS = range(3)
 GROUND, AIR = range(2)
 NO_SPLASH, SPLASH_ALL, SPLASH_ENEMIES, SPLASH_AIR, SPLASH_LINE = range(5)
 DIED, EXHAUSTED, BUILT, ENTERED, SHOWN, HIDDEN = range(6)  # events for the Python side
+# The bits of a unit's status, in the order of the rules' STATUSES.
+CLOAKED, DISABLED, DISARMED, INVULNERABLE, COVERED, BLIND, EXPOSED, SPIED = (1 << bit for bit in range(8))
+ON_UNIT, AROUND_UNIT, ON_GROUND, MARKER = range(4)  # where an effect is; a marker only shows a cast
 
 # Sums that the rules do not bound, such as overkill or many levels of an upgrade, stop here.
 SATURATED = 1 << 30
@@ -52,7 +55,7 @@ UNIT = _record(
     # Most units have none of these, which are adjacent so that one comparison can tell.
     "energy", "cloaked", "unpowered",
     "shelter",  # id of the bunker that it is in
-    "stim",  # frames left
+    "effects",  # a bit for each ability that is in force on it
     "cargo",
     "amount",  # of a resource
     "seen_by",  # a bit for each player
@@ -72,7 +75,11 @@ UNIT = _record(
     "cooldown", "windup", "striking",
     "rooted",  # frames left
     "struck_by",  # the player who last hurt it
-    "stormed_at",
+    # Effects. Their kernel writes the first four, and `effects` and `cloaked`, afresh in each step.
+    "status", "extra_speed", "extra_cooldown",  # the last two are percentages
+    "upkeep",  # the energy that it loses in each frame
+    "barrier",  # the damage that is absorbed before its shields
+    "spared_until",  # the frame before which no area on the ground strikes it again
     # Support
     "patient", "owed_minerals", "owed_gas",
     # Gathering
@@ -88,6 +95,7 @@ STATS = _record(
     "worker", "depot", "yields", "priority", "armed",
     "shields", "shield_armour", "energy", "detection", "cloaked", "burrowed", "burns",
     "heals", "healable",
+    "aura",  # one more than the number of its passive ability, or 0
     "repair_rate", "repair_minerals", "repair_gas",  # for each frame of repair; the prices are in 1/65536
 )
 
@@ -99,6 +107,21 @@ WEAPON = np.dtype(
     )]
     + [("percent", np.int32, 3), ("rings", np.int32, 3)],
     align=True,
+)
+
+ABILITY = np.dtype(
+    [(name, np.int32) for name in (
+        "bit", "radius", "interval", "status", "status_spreads", "extra_speed", "extra_cooldown", "upkeep",
+        "absorbs", "damage", "damage_per_energy", "wastes", "meets_armour",
+        "drains_energy", "drains_shields", "gives_shields",
+    )]
+    + [("percent", np.int32, 3)],
+    align=True,
+)
+EFFECT = _record(
+    "ability", "owner", "form",
+    "bearer",  # id of the unit that it is on or around
+    "x", "y", "due", "ticks_left", "until",  # `due` is the frame of its next tick
 )
 
 BANK = _record(
@@ -118,13 +141,14 @@ GAME = np.dtype(
     + [(name, np.int32) for name in (
         "frame", "top", "events",  # `top` is one more than the highest slot ever used
         "maybe_idle",  # a bit for each player, clear only if it has no idle worker
+        "effects",  # how many are in force
         "ground_version",
         # A box round all changes to the ground since the last routing. Right and bottom are exclusive.
         "changed_left", "changed_right", "changed_top", "changed_bottom",
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
         "max_wanders", "miss", "uphill_miss", "min_cooldown", "bounce", "bunker_range",
-        "shield_regeneration", "energy_regeneration", "burning", "cloak_drain",
+        "shield_regeneration", "energy_regeneration", "burning",
         "heal_rate", "heal_per_energy", "heal_range",
     )],
     align=True,

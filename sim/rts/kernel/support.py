@@ -3,7 +3,19 @@
 from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, line_is_clear, push_event, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
-from sim.rts.kernel.layout import ATTACK_MOVE, BUILT, ENTER, ENTERED, HP, IDLE, NOBODY, REPAIR, STAY, TILE
+from sim.rts.kernel.layout import (
+    ATTACK_MOVE,
+    BUILT,
+    DISABLED,
+    ENTER,
+    ENTERED,
+    HP,
+    IDLE,
+    NOBODY,
+    REPAIR,
+    STAY,
+    TILE,
+)
 
 MEDIC_RANGE = 7 * TILE  # how far a medic looks for work
 PRICE_SCALE = 1 << 16  # the prices of repairs are in parts of this
@@ -96,7 +108,7 @@ def support(
             if done:
                 unit.order, unit.target = IDLE, NOBODY
         else:
-            if unit.inside or not (unit.order == IDLE or unit.order == ATTACK_MOVE):
+            if unit.inside or unit.status & DISABLED or not (unit.order == IDLE or unit.order == ATTACK_MOVE):
                 unit.patient = NOBODY
             elif (game.frame // STEP_FRAMES + slot) % 4 == 0:
                 unit.patient = _find_patient(game, unit, units, stats, cells, ground)

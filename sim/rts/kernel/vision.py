@@ -10,9 +10,21 @@ import numpy as np
 from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import push_event
 from sim.rts.kernel.jit import Array, Record, helper, int32, kernel, uint32
-from sim.rts.kernel.layout import HIDDEN, NEUTRAL, NOBODY, PLAYERS, SHOWN, TILE
+from sim.rts.kernel.layout import (
+    BLIND,
+    DISABLED,
+    EXPOSED,
+    HIDDEN,
+    NEUTRAL,
+    NOBODY,
+    PLAYERS,
+    SHOWN,
+    SPIED,
+    TILE,
+)
 
 VISION_FRAMES = 4 * STEP_FRAMES  # between updates of `sight`
+BLIND_SIGHT = 2 * TILE
 
 # Circles of sight overlap a great deal, so they are first drawn as bits, with a word for 32 tiles of a row.
 WORD = 32
@@ -87,9 +99,12 @@ def update_sight(
         if unit.id != NOBODY and unit.owner != NEUTRAL:
             mine = stats[unit.owner, unit.kind]
             level = TOP if mine.flies else levels[unit.y // TILE, unit.x // TILE]
-            _draw_circle(unit, mine.sight, bits[unit.owner, SIGHT, level])
-            if mine.detection and unit.complete and not unit.unpowered:
-                _draw_circle(unit, mine.detection, bits[unit.owner, DETECTION, level])
+            radius = min(mine.sight, BLIND_SIGHT) if unit.status & BLIND else mine.sight
+            working = unit.complete and not (unit.unpowered or unit.status & (BLIND | DISABLED))
+            for other in range(2 if unit.status & SPIED else 1):
+                _draw_circle(unit, radius, bits[unit.owner ^ other, SIGHT, level])
+                if mine.detection and working:
+                    _draw_circle(unit, mine.detection, bits[unit.owner ^ other, DETECTION, level])
     until = game.frame - game.frame % VISION_FRAMES + VISION_FRAMES
     for player in range(PLAYERS):
         _reveal(bits[player, SIGHT], above, sight[player], until)
@@ -110,7 +125,7 @@ def update_seen_by(
         if not mine.fixed:
             enemy, row, column = 1 - unit.owner, unit.y // TILE, unit.x // TILE
             seen = (sight[enemy, row, column] > game.frame) & (unit.inside == 0)
-            if mine.cloaked | unit.cloaked:
+            if mine.cloaked | unit.cloaked and not unit.status & EXPOSED:
                 seen &= detection[enemy, row, column] > game.frame
             unit.seen_by = 1 << unit.owner | seen << enemy
             continue

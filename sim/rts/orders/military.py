@@ -2,11 +2,11 @@
 
 from math import isqrt
 
+from sim.config import suggest
 from sim.rts.geometry import Point
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import NOBODY
 from sim.rts.orders.base import BaseOrders, UnitGroup, UnitRef
-from sim.rts.systems import abilities
 
 
 class MilitaryOrders(BaseOrders):
@@ -75,22 +75,35 @@ class MilitaryOrders(BaseOrders):
         """Makes deployed units mobile again. Returns whether the order was accepted."""
         return self._change_mode(units, deploying=False)
 
-    def use(self, units: UnitGroup, ability: str, at: Point | None = None) -> bool:
-        """Uses `stim` or `cloak`, or aims `scan` or `storm` at a point. Returns whether it was accepted."""
-        slots = self._own_slots(units)
+    def use(
+        self, units: UnitGroup, ability: str, at: Point | None = None, target: UnitRef | None = None
+    ) -> bool:
+        """Uses an ability: on its users, `at` a point or on a `target`. Returns whether it was accepted.
+
+        The point or the target must be in range already.
+        """
+        slots, known = self._own_slots(units), self._state.rules.abilities
         if not slots:
             return False
-        if ability not in abilities.ORDERED:
-            return self._refuse(f"the abilities are {', '.join(abilities.ORDERED)}, not '{ability}'")
-        if (at is None) == (ability in abilities.AIMED):
+        if ability not in known:
+            return self._refuse(f"there is no ability called '{ability}'{suggest(str(ability), known)}")
+        aim, victim = known[ability].aim, None
+        if aim in ("passive", "work"):
+            return self._refuse(f"{ability} is not used by this order")
+        if (at is None) == (aim in ("place", "anywhere")):
             return self._refuse(f"{ability} {'needs a' if at is None else 'takes no'} place")
+        if (target is None) == (aim == "unit"):
+            return self._refuse(f"{ability} {'needs a' if target is None else 'takes no'} target")
+        if target is not None:
+            if (victim := self._visible_slot(target)) is None:
+                return self._refuse("the target is not in sight")
+            at = self._state.units.position_of(victim)
         if at is not None and (at := self._on_map(at)) is None:
             return False
         for slot in slots:
-            if problem := abilities.refusal(self._state, self._own_state, slot, ability, at):
+            if problem := self._systems.abilities.refusal(slot, ability, at, victim):
                 return self._refuse(problem)
-        for slot in slots:
-            abilities.use(self._state, self._own_state, slot, ability, at)
+        self._systems.abilities.use(slots, ability, at, victim)
         return True
 
     def _change_mode(self, units: UnitGroup, *, deploying: bool) -> bool:
@@ -100,6 +113,8 @@ class MilitaryOrders(BaseOrders):
             kind = table.kind_of(slot)
             if not kind.deploys_as or deploying == bool(kind.mode_of):
                 return self._refuse(f"the {table.name_of(slot)} cannot {'' if deploying else 'un'}deploy")
+            if table.status[slot] & layout.DISABLED:
+                return self._refuse(f"the {table.name_of(slot)} is disabled")
             if kind.deploy_requires and not self._own_state.counters.finished[kind.deploy_requires]:
                 return self._refuse(f"needs {kind.deploy_requires}")
         for slot in slots:

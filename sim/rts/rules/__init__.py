@@ -9,13 +9,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from sim.config import FileError, MissingKeyError, convert, read_tables, suggest
-from sim.rts.rules.model import Kind, Race, Rules, Upgrade, Weapon
+from sim.rts.rules.model import Ability, AbilityTable, Kind, Race, Rules, Upgrade, Weapon
 from sim.rts.rules.naming import NameTable
 from sim.rts.rules.validation import find_problems
 
 Tables = dict[str, Any]
 
-_ENTRY_TYPES: dict[str, type[Any]] = {"races": Race, "units": Kind, "weapons": Weapon, "upgrades": Upgrade}
+_ENTRY_TYPES: dict[str, type[Any]] = {
+    "races": Race,
+    "units": Kind,
+    "weapons": Weapon,
+    "upgrades": Upgrade,
+    "abilities": Ability,
+}
 
 
 @cache
@@ -63,9 +69,8 @@ def _build_rules(file: str, tables: Tables) -> Rules:
         # Each entry is checked by itself, because msgspec's messages leave out the keys of a dictionary.
         tables[section] = {name: _build_entry(file, section, name, entries, shape) for name in entries}
     rules = convert(file, tables, Rules)
-    return replace(
-        rules, units=NameTable(rules, rules.units.items()), upgrades=NameTable(rules, rules.upgrades.items())
-    )
+    units, upgrades = NameTable(rules, rules.units.items()), NameTable(rules, rules.upgrades.items())
+    return replace(rules, units=units, upgrades=upgrades, abilities=AbilityTable(rules.abilities))
 
 
 def _build_entry(file: str, section: str, name: str, entries: Tables, shape: type[Any]) -> object:

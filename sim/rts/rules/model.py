@@ -17,6 +17,13 @@ Chance = Annotated[int, Meta(ge=0, le=256)]
 Percent = Annotated[int, Meta(ge=0, le=1000)]
 
 SIZES = ("small", "medium", "large")
+STATUSES = ("cloaked", "disabled", "disarmed", "invulnerable", "covered", "blind", "exposed", "spied")
+BODIES = ("organic", "mechanical", "robotic")
+# What an ability's `only` and `spares` may name, besides kinds.
+CLASSES = (
+    *("own", "enemy", "ground", "air", "unit", "worker", "building", "interim"),
+    *("burrowed", "caster", "shielded", *BODIES),
+)
 SPLASHES = (None, "all", "enemies", "air", "line")
 
 
@@ -73,7 +80,8 @@ class Kind(Price, frozen=True, kw_only=True):
     burns: bool = False
     infantry: bool = False
     holds: Annotated[int, Meta(ge=0, le=16)] = 0  # infantry, who fire from inside
-    abilities: tuple[Literal["stim", "heal", "repair", "cloak", "scan", "storm"], ...] = ()
+    body: tuple[Literal["organic", "mechanical", "robotic"], ...] = ()  # which decides what spells affect it
+    abilities: tuple[str, ...] = ()
     ground_weapon: str | None = None
     air_weapon: str | None = None
     deploys_as: str | None = None
@@ -92,6 +100,12 @@ class Kind(Price, frozen=True, kw_only=True):
     @property
     def armed(self) -> bool:
         return self.ground_weapon is not None or self.air_weapon is not None
+
+    def classes(self, name: str, *, enemy: bool) -> set[str]:
+        """The CLASSES that it is in, to a caster whose `enemy` it is or is not, and its `name`."""
+        has = {"burrowed": self.burrowed, "caster": self.energy, "shielded": self.shields}
+        sides = "enemy" if enemy else "own", "air" if self.flies else "ground"
+        return {self.mode_of or name, self.role, *sides, *self.body, *filter(has.__getitem__, has)}
 
 
 class Weapon(_RulesTable, frozen=True, kw_only=True):
@@ -199,39 +213,94 @@ class CreepRules(_RulesTable, frozen=True, kw_only=True):
     frames_per_tile: Positive
 
 
-class AbilityRules(_RulesTable, frozen=True, kw_only=True):
-    """The cost and strength of one ability. Each ability uses only some of the fields."""
+class Ability(_RulesTable, frozen=True, kw_only=True):
+    """A spell or another ability: what it costs, whom it affects, and what it does to them."""
 
+    aim: Literal["self", "unit", "place", "anywhere", "passive", "work"]
     requires: str | None = None
     energy: Count = 0
-    hp: Count = 0
-    frames: Count = 0
+    rate_in_256: Count = 0  # the energy that it takes in each frame, if it is endless and on its caster
+    delay_frames: Count = 0  # for which its caster stands still before it lands
     range_px: Pixels = 0
     radius_px: Pixels = 0
-    rate_in_256: Count = 0
-    ticks: Count = 0
-    percent: Percent = 0
+    lingers: bool = False  # on the ground, and not on those that it catches
+    only: tuple[str, ...] = ()  # what it affects is in all of these CLASSES
+    spares: tuple[str, ...] = ()  # and in none of these
+    frames: Count = 0  # of each tick
+    ticks: Count = 1
+    endless: bool = False
+    # While it lasts
+    status: tuple[
+        Literal["cloaked", "disabled", "disarmed", "invulnerable", "covered", "blind", "exposed", "spied"],
+        ...,
+    ] = ()
+    extra_speed_percent: Annotated[int, Meta(ge=-100, le=1000)] = 0
+    extra_cooldown_percent: Annotated[int, Meta(ge=-100, le=1000)] = 0
+    absorbs: Count = 0
+    reveals: bool = False
+    # At each tick
+    hp: Count = 0  # the damage, or the cost of one that is used on its caster
+    hp_per_energy: Annotated[int, Meta(ge=0, le=16)] = 0  # more damage, for the victim's energy
+    damage_type: str | None = None  # with none, neither size nor armour counts
+    wastes: bool = False  # the damage passes shields by, and never kills
+    kills: bool = False
+    drains: tuple[Literal["energy", "shields"], ...] = ()
+    gives_shields: Count = 0
+    # When it lands
+    gives_energy: Count = 0  # to its caster
+    cures: tuple[str, ...] = ()
+    summons: str | None = None
+    life_frames: Count = 0  # of what it summons; 0 is no limit
+    recalls: bool = False
+    percent: Percent = 0  # of the price, for a full bar of repair
+
+    @property
+    def duration(self) -> int:
+        """The frames for which it lasts, unless it is endless."""
+        return self.ticks * max(self.frames, int(self.strikes))
+
+    @property
+    def damage(self) -> int:
+        """The hit points that it takes from its victims at each tick."""
+        return 0 if self.aim in ("self", "work") else self.hp
+
+    @property
+    def strikes(self) -> bool:
+        """Whether it does anything at a tick."""
+        return bool(self.damage or self.hp_per_energy or self.kills or self.drains or self.gives_shields)
+
+    @property
+    def changes_status(self) -> bool:
+        """Whether it changes how a unit moves, fights, sees or is seen."""
+        return bool(self.status or self.extra_speed_percent or self.extra_cooldown_percent)
+
+    @property
+    def lasts(self) -> bool:
+        """Whether a unit can be under it for a time."""
+        return self.changes_status or bool(self.absorbs) or (self.ticks > 1 and not self.lingers)
+
+    def affects(self, classes: set[str]) -> bool:
+        """Whether it affects a unit that is in some `classes`, as `Kind.classes` gives them."""
+        return classes.issuperset(self.only) and classes.isdisjoint(self.spares)
 
 
-class AbilityTable(_RulesTable, frozen=True, kw_only=True):
-    """The [abilities] table."""
+class AbilityTable(dict[str, Ability]):
+    """The abilities by name. Each is also an attribute, as in `rules.abilities.storm`."""
 
-    stim: AbilityRules
-    heal: AbilityRules
-    repair: AbilityRules
-    cloak: AbilityRules
-    scan: AbilityRules
-    storm: AbilityRules
+    def __getattr__(self, name: str) -> Ability:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
 
 
 class Rules(_RulesTable, frozen=True, kw_only=True):
     """A whole set of rules. Looking up an unknown name in `units` or `upgrades` raises KeyError."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     economy: EconomyRules
     combat: CombatRules
     creep: CreepRules
-    abilities: AbilityTable
+    abilities: dict[str, Ability]
     races: dict[str, Race]
     units: dict[str, Kind]
     weapons: dict[str, Weapon]

@@ -4,12 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 
 from sim.config import KeyProblem, suggest
-from sim.rts.rules.model import Kind, Rules
+from sim.rts.rules.model import CLASSES, Kind, Rules
 
 # Maps leave room for these sizes.
 _FIXED_TILES = {"depot": (4, 3), "refinery": (4, 2), "geyser": (4, 2), "minerals": (2, 1)}
 _OBSTACLE_TILES = {"rocks": (2, 2), "critter": (1, 1)}
-_MAX_SPEED_WITH_STIM = 7.0
 
 
 def find_problems(rules: Rules) -> Iterator[KeyProblem]:
@@ -47,7 +46,9 @@ def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
     references: dict[str, dict[str, Collection[str]]] = {
         "units": dict.fromkeys(("made_by", "shell", "stands_in_for", "deploys_as", "mode_of"), units)
         | {"race": rules.races, "requires": things, "armour_upgrade": upgrades, "deploy_requires": upgrades}
-        | {"ground_weapon": rules.weapons, "air_weapon": rules.weapons},
+        | {"ground_weapon": rules.weapons, "air_weapon": rules.weapons, "abilities": rules.abilities},
+        "abilities": {"requires": upgrades, "damage_type": rules.combat.damage_types, "summons": units}
+        | {"only": (*CLASSES, *units), "spares": (*CLASSES, *units), "cures": rules.abilities},
         "weapons": {"upgrade": upgrades, "damage_type": rules.combat.damage_types},
         "upgrades": {"researched_at": units, "applies_to": units, "requires": things},
         "races": dict.fromkeys(("depot", "worker", "refinery", "supplier", "start_units"), units),
@@ -67,8 +68,6 @@ def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
     uses += [
         (f"races.{name}.larvae", race.larvae.kind, units) for name, race in rules.races.items() if race.larvae
     ]
-    for name in rules.abilities.__struct_fields__:
-        uses.append((f"abilities.{name}.requires", getattr(rules.abilities, name).requires, upgrades))
     for key, value, known in uses:
         for one in value if isinstance(value, tuple | dict) else () if value is None else (value,):
             if one not in known:
@@ -105,8 +104,6 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
         yield "race", "this key is needed"
     elif kind.makes_larvae and not (kind.race and rules.races[kind.race].larvae):
         yield "makes_larvae", "its race has no larvae"
-    if "stim" in kind.abilities and kind.speed > _MAX_SPEED_WITH_STIM:
-        yield "speed", f"with stim it can be at most {_MAX_SPEED_WITH_STIM}"
     if kind.role in ("unit", "worker") and not (kind.speed or kind.mode_of):
         yield "speed", "a unit must be able to move"
     if (

@@ -11,6 +11,7 @@ from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules.model import Rules
 from sim.rts.rules.naming import NameTable
 from sim.rts.state import rule_tables
+from sim.rts.state.effect_table import EffectTable
 from sim.rts.state.player_memory import PlayerMemory
 from sim.rts.state.player_state import PlayerState
 from sim.rts.state.records import FieldViews
@@ -27,16 +28,6 @@ class GameEvent(Struct, frozen=True):
     player: int
     what: str  # completed or lost
     name: str
-
-
-class AreaEffect(Struct, frozen=True):
-    """A scan or a storm. It is kept only to be drawn."""
-
-    player: int
-    name: str
-    at: Point
-    radius_px: int
-    until: int  # the frame
 
 
 class GameState:
@@ -62,6 +53,7 @@ class GameState:
         self.units = UnitTable(rules, self.game.top)
         self.kernel_arrays = self.game.records, self.units.records, self.stats
         """The first three arguments of most kernels."""
+        self.effects = EffectTable(rules, self.kernel_arrays)
         self.tiles = TileLayers(game_map, self.game)
         self.timers = Timers()
         self.players = [
@@ -73,9 +65,8 @@ class GameState:
 
         self.making: dict[int, str] = {}  # by slot, the kind or upgrade that it is working on
         self.finish_frames: dict[int, int] = {}  # by slot, for buildings that need no worker to finish
-        self.views = UnitViews(self.units, self.making)
+        self.views = UnitViews(self.units, self.making, self.effects.bits)
         self.log: list[GameEvent] = []
-        self.area_effects: list[AreaEffect] = []  # some may be over
 
     def advance_clock(self) -> None:
         """Moves the clock on by a step."""

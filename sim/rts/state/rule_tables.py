@@ -19,9 +19,10 @@ def stats_table(rules: Rules) -> Records:
 
 def _stats(kind: Kind, rules: Rules) -> dict[str, int]:
     frames = max(kind.frames, 1)
-    repair_share = rules.abilities.repair.percent * 65536 // (100 * frames)
+    repair_share = rules.abilities["repair"].percent * 65536 // (100 * frames)
     detection = rules.combat.building_detection_px if kind.role == "building" else kind.sight_px
     fixed = kind.tiles != (0, 0)
+    auras = [name for name in kind.abilities if rules.abilities[name].aim == "passive"]
     half_w, half_h = (n * TILE // 2 for n in kind.tiles) if fixed else (n * PX // 2 for n in kind.box_px)
     return {
         "hp": kind.hp * HP,
@@ -48,6 +49,7 @@ def _stats(kind: Kind, rules: Rules) -> dict[str, int]:
         "burns": kind.burns,
         "heals": "heal" in kind.abilities,
         "healable": kind.healable,
+        "aura": list(rules.abilities).index(auras[0]) + 1 if auras else 0,
         "repair_rate": -(-kind.hp * HP // frames),
         "repair_minerals": min(kind.minerals * repair_share, 1 << 28),
         "repair_gas": min(kind.gas * repair_share, 1 << 28),
@@ -102,10 +104,10 @@ def game_record(rules: Rules, stats: Records, seed: int) -> Records:
     game["shield_regeneration"] = rules.combat.shield_regeneration_in_256
     game["energy_regeneration"] = rules.combat.energy_regeneration_in_256
     game["burning"] = rules.combat.burning_in_256
-    game["cloak_drain"] = rules.abilities.cloak.rate_in_256
-    game["heal_rate"] = rules.abilities.heal.rate_in_256
-    game["heal_per_energy"] = max(rules.abilities.heal.hp, 1)
-    game["heal_range"] = rules.abilities.heal.range_px * PX
+    heal = rules.abilities["heal"]
+    game["heal_rate"] = heal.rate_in_256
+    game["heal_per_energy"] = max(heal.hp, 1)
+    game["heal_range"] = heal.range_px * PX
     return game
 
 

@@ -14,7 +14,8 @@ class TimerKind(IntEnum):
     SPAWN_LARVA = auto()  # the hatchery's id
     SPREAD_CREEP = auto()  # the source's id, and the cells still to cover
     RECEDE_CREEP = auto()  # the cells still to clear
-    STORM = auto()  # the player, the place, and the strikes left
+    CAST = auto()  # the ability, the player, the caster's id, the place, and the target's id
+    EXPIRE = auto()  # the id of a summoned unit
 
 
 Timer = tuple[int, int, TimerKind, tuple[Any, ...]]  # the frame, a number that breaks ties, kind, arguments

@@ -1,12 +1,12 @@
 """The systems of one game, joined together."""
 
 from collections.abc import Callable
-from functools import partial
 
 from sim.rts.kernel.layout import NEUTRAL
 from sim.rts.state.game_state import GameEvent, GameState
 from sim.rts.state.timers import TimerKind
-from sim.rts.systems import abilities, costs
+from sim.rts.systems import costs
+from sim.rts.systems.abilities import AbilitySystem
 from sim.rts.systems.construction import ConstructionSystem
 from sim.rts.systems.creep import CreepSystem
 from sim.rts.systems.jobs import JobQueues
@@ -25,6 +25,7 @@ class GameSystems:
         self.jobs, self.larvae, creep = JobQueues(state), LarvaSystem(state), CreepSystem(state)
         self.construction = ConstructionSystem(state, self.jobs, self.larvae, creep)
         self.production = ProductionSystem(state, self.jobs, self.larvae, self.construction)
+        self.abilities = AbilitySystem(state)
         self.timer_handlers: dict[TimerKind, Callable[..., None]] = {
             TimerKind.FINISH_BUILDING: self.construction.finish,
             TimerKind.START_JOB: self.production.start_job,
@@ -32,7 +33,8 @@ class GameSystems:
             TimerKind.SPAWN_LARVA: self.larvae.spawn,
             TimerKind.SPREAD_CREEP: creep.spread,
             TimerKind.RECEDE_CREEP: creep.recede,
-            TimerKind.STORM: partial(abilities.storm_strike, state),
+            TimerKind.CAST: self.abilities.land,
+            TimerKind.EXPIRE: self.abilities.expire,
         }
         """Each takes a timer's arguments, and then its frame."""
 

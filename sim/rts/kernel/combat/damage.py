@@ -2,7 +2,16 @@
 
 from sim.rts.kernel.common import MAX_STEP, cells_around, length, mul_div
 from sim.rts.kernel.jit import Array, Record, helper
-from sim.rts.kernel.layout import HP, NOBODY, PLAYERS, SATURATED, SPLASH_AIR, SPLASH_ALL, SPLASH_LINE
+from sim.rts.kernel.layout import (
+    HP,
+    INVULNERABLE,
+    NOBODY,
+    PLAYERS,
+    SATURATED,
+    SPLASH_AIR,
+    SPLASH_ALL,
+    SPLASH_LINE,
+)
 
 MIN_DAMAGE = HP // 2
 BOUNCE_DIVISOR = 3
@@ -12,9 +21,14 @@ BOUNCE_DIVISOR = 3
 def apply_damage(attacker: Record, victim: Record, stats: Array, weapon: Record, damage: int) -> None:
     """Deals each of a weapon's hits to a victim: to its shields first, then through its armour."""
     theirs = stats[victim.owner, victim.kind]
+    if victim.status & INVULNERABLE:
+        return
     victim.struck_by = attacker.owner
     for _ in range(weapon.hits):
         left, absorbed = max(damage, MIN_DAMAGE), 0
+        if victim.barrier:
+            stopped = min(left, victim.barrier)
+            victim.barrier, left = victim.barrier - stopped, left - stopped
         if victim.shields >= HP:
             left = left - theirs.shield_armour if left > theirs.shield_armour else MIN_DAMAGE
             absorbed = min(left, victim.shields)

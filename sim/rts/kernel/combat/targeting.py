@@ -7,8 +7,10 @@ from sim.rts.kernel.layout import (
     ATTACK,
     ATTACK_MOVE,
     CELL,
+    DISABLED,
     GATHER,
     IDLE,
+    INVULNERABLE,
     NEUTRAL,
     NEVER_TARGETED,
     NOBODY,
@@ -81,7 +83,7 @@ def _best_target(
                 slot = other.next_in_cell
                 theirs = stats[other.owner, other.kind]
                 weapon = arms[theirs.flies]
-                if not (weapon.damage and other.seen_by >> unit.owner & 1):
+                if not (weapon.damage and other.seen_by >> unit.owner & 1) or other.status & INVULNERABLE:
                     continue
                 distance = edge_distance(unit, mine, other, theirs)
                 if theirs.priority == NEVER_TARGETED or distance > reach:
@@ -113,13 +115,13 @@ def choose_targets(
         mine = stats[unit.owner, unit.kind]
         target = slot_of(units, unit.target)
         blind = target == NOBODY or unit.unpowered or not units[target].seen_by >> unit.owner & 1
-        lost = unit.target != NOBODY and blind
+        lost = unit.target != NOBODY and (blind or units[target].status & INVULNERABLE != 0)
         if lost:
             unit.target = NOBODY
             if unit.order == ATTACK:
                 unit.order = IDLE
         free_to_fight = (unit.order == ATTACK_MOVE) | (unit.order == IDLE) & (mine.worker == 0)
-        able = mine.armed & unit.complete & (unit.unpowered == 0)
+        able = mine.armed & unit.complete & (unit.unpowered == 0) & (unit.status & DISABLED == 0)
         if free_to_fight & able & (lost | ((turn + slot) % SEARCH_STEPS == 0)):
             chosen = _best_target(game, unit, units, stats, weapons, cells, ground, spans[unit.owner])
             if chosen != unit.target or lost:

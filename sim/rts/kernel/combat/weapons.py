@@ -4,7 +4,7 @@ from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.combat.damage import apply_damage, bounce, splash
 from sim.rts.kernel.common import can_reach, edge_distance, push_event, random_byte, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
-from sim.rts.kernel.layout import DIED, GATHER, NEUTRAL, NOBODY, TILE
+from sim.rts.kernel.layout import COVERED, DIED, GATHER, NEUTRAL, NOBODY, TILE
 
 REVEAL_FRAMES = 48  # how long an attacker is shown to its victim
 
@@ -19,18 +19,15 @@ def _recover(game: Record, unit: Record, mine: Record) -> None:
     unit.hp = min(unit.hp + gain * STEP_FRAMES, mine.hp)
     unit.shields = min(unit.shields + shield_gain * STEP_FRAMES, mine.shields)
     if mine.energy and unit.complete:
-        unit.energy += (-game.cloak_drain if unit.cloaked else game.energy_regeneration) * STEP_FRAMES
-        if unit.energy <= 0:
-            unit.cloaked = 0
+        unit.energy += (game.energy_regeneration - unit.upkeep) * STEP_FRAMES
         unit.energy = min(max(unit.energy, 0), mine.energy)
-    unit.stim = max(unit.stim - STEP_FRAMES, 0)
     # A cooldown that ends within this step keeps its remainder, so 8 frames is not rounded up to 9.
     unit.cooldown = unit.cooldown - STEP_FRAMES if unit.cooldown > 0 else 0
 
 
 @helper
 def _open_fire(game: Record, unit: Record, victim: Record, weapon: Record) -> None:
-    cooldown = weapon.cooldown // 2 if unit.stim else weapon.cooldown
+    cooldown = weapon.cooldown * (100 + unit.extra_cooldown) // 100
     unit.cooldown += max(cooldown, game.min_cooldown) + random_byte(game) % 4 - 1
     unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
 
@@ -101,7 +98,12 @@ def fight(
             if victim.hp <= 0:
                 continue  # it is not wasted on what another has just killed
             unit.hp, unit.struck_by = 0, unit.owner
-        if weapon.never_misses or not _misses(game, unit, victim, stats, levels):
+        if victim.status & COVERED and not weapon.never_misses:  # it falls short, so only splash tells
+            if weapon.splash and not stats[victim.owner, victim.kind].burrowed:
+                apply_damage(unit, victim, stats, weapon, weapon.damage // 2)
+            if weapon.splash:
+                splash(game, unit, victim, units, stats, weapon, cells)
+        elif weapon.never_misses or not _misses(game, unit, victim, stats, levels):
             apply_damage(unit, victim, stats, weapon, weapon.damage)
             if weapon.bounces:
                 bounce(game, unit, victim, units, stats, weapon, cells)

@@ -4,9 +4,10 @@ Every unit decides from the positions of the last step, and then all move, so sl
 """
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import cells_around, edge_distance, length, mul_div
+from sim.rts.kernel.common import MAX_STEP, cells_around, edge_distance, length, mul_div
 from sim.rts.kernel.jit import Array, Record, helper, kernel, uint32
 from sim.rts.kernel.layout import (
+    DISABLED,
     FREE,
     GATHER,
     IDLE,
@@ -39,7 +40,7 @@ def _collides(unit: Record, stats: Record) -> bool:
 
 @helper
 def _stride(unit: Record, stats: Record) -> int:
-    return int(stats.speed * STEP_FRAMES * (3 if unit.stim else 2) // 2)
+    return int(min(stats.speed * STEP_FRAMES * max(100 + unit.extra_speed, 0) // 100, MAX_STEP))
 
 
 @helper
@@ -211,7 +212,7 @@ def move(
         unit = units[slot]
         mine = stats[unit.owner, unit.kind]
         may_move = (unit.intent != STAY) | (bodies[slot].radius != _NOT_SOLID)
-        if not (may_move & (unit.id != NOBODY) & (mine.speed != 0)):
+        if not (may_move & (unit.id != NOBODY) & (mine.speed != 0)) or unit.status & DISABLED:
             continue
         dx = dy = 0
         if unit.intent != STAY:

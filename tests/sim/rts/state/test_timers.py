@@ -7,7 +7,7 @@ from tests.support.small_map import kill, run, with_base
 def test_timers_come_due_by_frame_and_then_in_the_order_that_they_were_set():
     timers = Timers()
     timers.add(9, TimerKind.FINISH_JOB, "late")
-    timers.add(5, TimerKind.STORM, "first")
+    timers.add(5, TimerKind.CAST, "first")
     timers.add(5, TimerKind.FINISH_BUILDING, "second")
     assert timers.pop_due(4) is None
     assert [timer[3] for timer in iter(lambda: timers.pop_due(6), None)] == [("first",), ("second",)]
