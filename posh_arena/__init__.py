@@ -9,6 +9,7 @@ __all__ = [
     "Area",
     "Comparison",
     "Contender",
+    "CopyError",
     "Ending",
     "Entity",
     "Event",
@@ -18,6 +19,7 @@ __all__ = [
     "Ray",
     "Recording",
     "RecordingError",
+    "RunningMatch",
     "Setup",
     "SetupError",
     "Snapshot",
@@ -30,5 +32,6 @@ __all__ = [
     "play",
     "read_recording",
     "run_tournament",
+    "start_match",
     "tune_plan",
 ]

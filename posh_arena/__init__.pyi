@@ -1,10 +1,13 @@
 from .api import play as play
+from .api import start_match as start_match
 from .explain.why import Why as Why
 from .match.config import Contender as Contender
 from .recording import Recording as Recording
 from .recording import RecordingError as RecordingError
 from .recording import read_recording as read_recording
 from .result import MatchResult as MatchResult
+from .running_match import CopyError as CopyError
+from .running_match import RunningMatch as RunningMatch
 from .tournament.api import compare_plans as compare_plans
 from .tournament.api import run_tournament as run_tournament
 from .tournament.comparison import Comparison as Comparison

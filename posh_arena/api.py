@@ -1,7 +1,6 @@
-"""`play`: one match from Python, in one call."""
+"""`play` and `start_match`: one match from Python, in one call or a step at a time."""
 
 from collections.abc import Iterable
-from contextlib import nullcontext
 
 from posh.diagnostics import Diagnostic
 from posh.world import SetupError
@@ -9,8 +8,8 @@ from posh_arena.libraries import PathLike
 from posh_arena.match.build import build_match, log_warnings
 from posh_arena.match.config import DEFAULT_SEED, ContenderLike, MatchConfig
 from posh_arena.match.runner import Runner
-from posh_arena.recording import recording_to
 from posh_arena.result import MatchResult
+from posh_arena.running_match import RunningMatch
 
 
 def play(
@@ -34,6 +33,23 @@ def play(
     Raises PlanError for an error in a plan, and SetupError for one in anything else. A primitive that raises
     does not raise here: see `fault` in the player's result.
     """
+    return start_match(**locals()).finish()
+
+
+def start_match(
+    plan: ContenderLike | None = None,
+    vs: ContenderLike | None = None,
+    *,
+    world: PathLike | None = None,
+    map: PathLike | None = None,
+    seed: int = DEFAULT_SEED,
+    limit_seconds: float | None = None,
+    libraries: PathLike | Iterable[PathLike] = (),
+    rules: PathLike | None = None,
+    race: str | None = None,
+    replay: PathLike | None = None,
+) -> RunningMatch:
+    """Set a match up as `play` does, and return it at 0:00, to be stepped, copied and finished."""
     if seed is None:  # a caller may expect a random seed, and would get the default one
         raise SetupError("the seed must be a whole number, not None")
     config = MatchConfig(
@@ -48,10 +64,6 @@ def play(
         race=race,
     )
     warnings: list[Diagnostic] = []
-    with (
-        Runner(build_match(config, warnings.extend)) as runner,
-        nullcontext() if replay is None else recording_to(runner, replay),
-    ):
-        result = runner.finish()
-    log_warnings(warnings + runner.warnings)
-    return result
+    match = RunningMatch(Runner(build_match(config, warnings.extend)), replay)
+    log_warnings(warnings)
+    return match

@@ -19,7 +19,7 @@ from posh.engine.program import Features
 from posh.engine.result_warnings import ResultWarnings
 from posh.engine.runtime import Runtime
 from posh.library import Behaviour, Latch, Library, LibraryError
-from posh.library.copying import Memo, deepcopy_with
+from posh.library.copying import DeepCopyable
 from posh.library.library import Provider, providers_in
 from posh.library.running import Caller
 from posh.parameters import ParameterSetter
@@ -34,7 +34,7 @@ _LOG = logging.getLogger("posh")
 _FOLLOWED = Outcome.FOLLOWED  # looking a member up in its enum is slow enough to show in a tick
 
 
-class Agent:
+class Agent(DeepCopyable):
     """Runs a plan against some behaviours. Raises PlanError if the plan needs names that they lack.
 
     `seed` orders drives of equal priority. `pace` is "step" or "chain", and by default follows from the
@@ -189,9 +189,6 @@ class Agent:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def __deepcopy__(self, memo: Memo) -> Self:
-        return deepcopy_with(self, [*self._binder.functions(), *self._current[1], *self._next[1]], memo)
 
     def __copy__(self) -> NoReturn:
         raise TypeError(

@@ -72,11 +72,6 @@ class Binder:
         )
         return list({id(one): one for one in found}.values())
 
-    def functions(self) -> list[object]:
-        """Return all the user's functions that it holds."""
-        primitives = (one for table in self.callables.values() for one in table.values())
-        return [*primitives, *(one.on_halt for one in self._options.values()), self.warnings.on_warning]
-
     def function(self, kind: Kind, call: Name) -> Function:
         """Return the function that makes a call, with its arguments bound."""
         return self.wrap(kind, call, self.bind(kind, call))

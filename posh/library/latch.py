@@ -1,12 +1,11 @@
 """Latches (Rohlfshagen and Bryson), which keep an agent from dithering between two needs."""
 
 from collections.abc import Callable
-from typing import Self
 
-from posh.library.copying import Memo, deepcopy_with
+from posh.library.copying import DeepCopyable
 
 
-class Latch:
+class Latch(DeepCopyable):
     """A need with two thresholds: it starts when `level()` falls under `lower`, and lasts until `upper`.
 
     A strict latch holds through any interruption. With `middle` it is flexible: an interruption releases it
@@ -53,9 +52,6 @@ class Latch:
         """Release the latch if its level is above `middle`. An agent calls it when a higher drive fires."""
         if self.middle is not None and self.level() > self.middle:
             self._active = False
-
-    def __deepcopy__(self, memo: Memo) -> Self:
-        return deepcopy_with(self, [self.level], memo)
 
 
 class LatchedBehaviour:

@@ -3,10 +3,10 @@
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from types import FunctionType
-from typing import Any, Self, TypeGuard, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from posh.library.behaviour import Behaviour, marked_methods
-from posh.library.copying import Memo, deepcopy_with
+from posh.library.copying import DeepCopyable
 from posh.library.errors import LibraryError
 from posh.library.primitive import Kind, Origin
 from posh.library.validation import validate_callable, validate_self
@@ -16,7 +16,7 @@ Functions = Mapping[str, Callable[..., object]]
 Offer = tuple[Kind, str, Callable[..., object]]
 
 
-class Library:
+class Library(DeepCopyable):
     """A set of plain functions as primitives: `Library(senses={"hungry": f}, actions={"eat": g})`.
 
     Raises LibraryError unless each name is a string, and each function could serve as its primitive.
@@ -25,9 +25,6 @@ class Library:
     def __init__(self, senses: Functions | None = None, actions: Functions | None = None) -> None:
         self.senses = _validated(senses, "sense")
         self.actions = _validated(actions, "action")
-
-    def __deepcopy__(self, memo: Memo) -> Self:
-        return deepcopy_with(self, [*self.senses.values(), *self.actions.values()], memo)
 
 
 class MergedLibrary(Library):

@@ -5,6 +5,8 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import NoReturn
 
+from posh.library.copying import CopyError
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Running:
@@ -63,9 +65,10 @@ class GeneratorAction(RunningAction):
         self._generator.close()
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError(
+        raise CopyError(
             f"the action '{self._name}' is a generator in mid-run, which Python cannot copy or pickle;"
-            " wait until it ends, or make it return a posh.RunningAction"
+            " wait until it ends, or make it return a posh.RunningAction",
+            holder="",
         )
 
 

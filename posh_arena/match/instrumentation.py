@@ -72,6 +72,11 @@ class InstrumentedAgent(Agent):
         self._binder.wrappers.append((wrapper, users_only))
         self.swap(self.plan)
 
+    def unwrap(self, wrapper: Wrapper) -> None:
+        """From the next tick, do without a wrapper."""
+        self._binder.wrappers = [one for one in self._binder.wrappers if one[0] != wrapper]
+        self.swap(self.plan)
+
     def sense(self, text: str) -> Function | None:
         """Return a sense, such as `count(drone)`, to read outside the plan, or None if there is none.
 

@@ -41,7 +41,8 @@ class PlayerController:
         contender, rules = match.contenders[player], match.setup.rules
         self._plan = contender.plan()
         libraries = contender.libraries
-        self._user_providers = load_libraries(type(world), libraries, rules).own if libraries else []
+        loaded = load_libraries(type(world), libraries, rules) if libraries else None
+        self._user_providers, self.modules = (loaded.own, loaded.modules) if loaded else ([], [])
         self._world_kinds = world.library_for(rules)
         self._name_sets = world.name_sets(rules)
         self._activity = "a behaviour"
@@ -59,6 +60,10 @@ class PlayerController:
         self._agent_hooks.append(callback)
         for number, agent in self.agents.items():
             callback(number, agent)
+
+    def clear_agent_hooks(self) -> None:
+        """Stop calling all that `for_each_agent` was given."""
+        self._agent_hooks.clear()
 
     def wrap_upkeep(self, wrapper: Callable[[Function], Function]) -> None:
         """From the next turn, call what `wrapper` makes of the player's upkeep, which precedes its ticks."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
 from functools import partial
-from math import isfinite
+from math import inf, isfinite
 from time import process_time
 from typing import Any
 
@@ -16,12 +16,15 @@ from msgspec.structs import replace
 
 from posh.diagnostics import Diagnostic
 from posh.fileio import storable_text
+from posh.library.copying import deep_copy
+from posh.library.copying.variables import ModuleVariables
 from posh.library.loading.tracebacks import describe
 from posh.library.validation import accepts
 from posh.world import NONE, Ending, Event, SetupError, World
 from posh_arena.faults import Fault, WorldError, fault_prefix, user_errors, world_error
 from posh_arena.match.model import Applied, Intervention, Match, world_of
 from posh_arena.match.player_controller import PlayerController
+from posh_arena.registry import loader_of
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
 from posh_arena.working_folder import WorkingFolder
 
@@ -58,7 +61,8 @@ class Runner(AbstractContextManager["Runner"]):
         self.turn_hooks = list(turn_hooks)
         self.controllers: list[PlayerController] = []
         self.close_fault: Fault | None = None  # what the world's `close` raised, which costs no result
-        self._closed = False
+        self._closed = self.is_copy = False
+        self._variables = ModuleVariables()
         self._lifecycle_hooks = tuple(turn_hooks)
         self._folder = WorkingFolder()
         self.step_ms = 0  # when the latest step began, since a world that has failed cannot be asked
@@ -81,7 +85,26 @@ class Runner(AbstractContextManager["Runner"]):
         except BaseException:
             self.close()
             raise
+        loader = loader_of(kind)
+        self._variables.add(loader.modules.values() if loader else ())
+        self._variables.add(module for one in self.controllers for module in one.modules)
         self._cpu_seconds = process_time() - started
+
+    @property
+    def now_ms(self) -> int:
+        """The game time."""
+        with self.user_code():
+            return self.world.now_ms
+
+    def copy(self, memo: dict[int, Any] | None = None) -> "Runner":
+        """Return an independent runner at the same moment, with copies of its hooks. Raises CopyError.
+
+        `memo` is as for `copy.deepcopy`, and afterwards has the copy of each object under its `id`.
+        """
+        with self._folder.entered(), self._variables.entered():
+            other = deep_copy(self, memo)
+        other.is_copy = True
+        return other
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -95,7 +118,7 @@ class Runner(AbstractContextManager["Runner"]):
             self._closed = True
             self.step_hooks.clear()
             self.turn_hooks.clear()
-            with self._folder.entered():
+            with self._folder.entered(), self._variables.entered():
                 try:
                     for player in self._in_turn(len(self.controllers)):
                         self.controllers[player].close()
@@ -105,17 +128,17 @@ class Runner(AbstractContextManager["Runner"]):
     @contextmanager
     def user_code(self) -> Iterator[None]:
         """Call the world in this block. It runs in the match's working folder, and may raise WorldError."""
-        with self._folder.entered(), user_errors(self._kind, lambda: self.step_ms):
+        with self._folder.entered(), self._variables.entered(), user_errors(self._kind, lambda: self.step_ms):
             yield
 
-    def play_until(self, seconds: float) -> list[Event]:
-        """Play on to a game time, or to the end if that comes first, and return the key events on the way."""
+    def play_until(self, seconds: float, steps: float = inf) -> list[Event]:
+        """Play on to a game time, for at most `steps`, or to the end, and return the key events since."""
         started = process_time()
         limit_ms = self.match.limit_seconds * 1000
         with self.user_code():
             if self.ending is None:
                 # 130.032 * 1000 is a little over 130032, which would play one step too many.
-                self._play(min(round(seconds * 1000, 6), limit_ms))
+                self._play(min(round(seconds * 1000, 6), limit_ms), steps)
             if self.ending is None and self.world.now_ms >= limit_ms:
                 self._end(Ending(None, "the time limit was reached"))
             events = [replace(one, text=_storable(one.text)) for one in self.world.take_events()]
@@ -162,12 +185,12 @@ class Runner(AbstractContextManager["Runner"]):
                 events=tuple(self.events),
             )
 
-    def _play(self, stop_ms: float) -> None:
+    def _play(self, stop_ms: float, steps: float) -> None:
         world, step_hooks, turn_hooks = self.world, self.step_hooks, self.turn_hooks
         turns = [(player, controller.take_turn) for player, controller in enumerate(self.controllers)]
         before, stalled, due = None, 0, self._due
-        while (now := world.now_ms) < stop_ms:
-            self.step_ms = now
+        while (now := world.now_ms) < stop_ms and steps > 0:
+            self.step_ms, steps = now, steps - 1
             before, stalled = now, stalled + 1 if now == before else 0
             if stalled > _MAX_STEPS_AT_ONE_TIME:
                 raise self._world_error(f"has not moved now_ms on in {_MAX_STEPS_AT_ONE_TIME:,} steps")

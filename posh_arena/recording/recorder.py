@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -45,6 +46,7 @@ class Recorder:
         self._records = [fmt.pack(self._sharing.apply(header))]
         self._size_limit: fmt.SizeLimit | None = fmt.SizeLimit()  # None once it has run out
         self._chunk_count = self._step_count = self._plan_count = self._event_count = self._applied_count = 0
+        self._writers: dict[tuple[int, int], TickWriter] = {}  # by player and agent
         for player, controller in enumerate(runner.controllers):
             controller.for_each_agent(partial(self._watch, player))
         runner.step_hooks.append(self._before_step)
@@ -67,8 +69,23 @@ class Recorder:
         self._end_chunk()
         return self._take_records(End(self._chunk_count, None, problem))
 
+    def copy(self) -> "tuple[Runner, Recorder]":
+        """Return a copy of the runner, and its recorder, which has the records so far. Raises CopyError."""
+        self._end_chunk()  # packed records cost nothing to copy
+        memo: dict[int, Any] = {}
+        return self._runner.copy(memo), memo[id(self)]
+
+    def detach(self) -> None:
+        """Stop recording, and let the match go on without. No other tool may be watching its agents."""
+        self._runner.step_hooks.remove(self._before_step)
+        for player, controller in enumerate(self._runner.controllers):
+            controller.clear_agent_hooks()
+            for number, agent in controller.agents.items():
+                agent.unwrap(self._writers[player, number].copying)
+                agent.remove_observer(self._writers[player, number].on_tick)
+
     def _watch(self, player: int, number: int, agent: InstrumentedAgent) -> None:
-        writer = TickWriter(self._ticks, player, number)
+        writer = self._writers[player, number] = TickWriter(self._ticks, player, number)
         agent.wrap(writer.copying, users_only=True)
         agent.add_observer(writer.on_tick)
 
@@ -135,13 +152,16 @@ def record(match: Match, path: PathLike, notify: Callable[[str], None] = lambda 
 
 
 @contextmanager
-def recording_to(runner: Runner, path: PathLike) -> Iterator[None]:
-    """Record the match that the block plays. Whatever stops it, what was played is written."""
+def recording_to(runner: Runner, path: PathLike, recorder: Recorder | None = None) -> Iterator[Recorder]:
+    """Record the match that the block plays. Whatever stops it, what was played is written.
+
+    `recorder` is one that has recorded it so far.
+    """
     validate_target(path)
     path = Path(path).absolute()  # the block may change the working folder
-    recorder = Recorder(runner)
+    recorder = recorder or Recorder(runner)
     try:
-        yield
+        yield recorder
         records = recorder.finish(runner.finish())
     except BaseException as error:
         problem = str(error) if isinstance(error, Exception) else "it was interrupted"

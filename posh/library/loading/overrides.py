@@ -42,6 +42,7 @@ class LoadedLibraries:
                 advice = "it needs a subclass of Behaviour with methods marked @sense or @action"
                 raise LibraryError(f"the library '{code.name}' has no behaviours; {advice}")
             origins |= {one: code for one in found if one not in origins}
+        self.modules = list(loader.modules.values())
         # A class that others inherit from is left out, since its primitives would clash with theirs.
         bases = {above for one in origins if isinstance(one, type) for above in one.__mro__[1:]}
         self.own = [one for one in origins if one not in bases]
