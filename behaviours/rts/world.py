@@ -18,6 +18,7 @@ from behaviours.rts.adapter.events import EventReporter
 from behaviours.rts.adapter.manual_orders import give_order
 from behaviours.rts.adapter.view import rts_view
 from behaviours.rts.adapter.warmup import DEFAULT_MAP
+from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import Peer, RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.construction import Construction
@@ -51,7 +52,7 @@ class RtsWorld(BuiltInWorld):
     players = 2
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
-        *(OpponentModel, Intelligence, Economy, Production, Construction, Expansion, Research),
+        *(Allocator, OpponentModel, Intelligence, Economy, Production, Construction, Expansion, Research),
         *(Harassment, Combat, AbilityUse, WorkerDefence, Repairs),
     )
     built_in = True

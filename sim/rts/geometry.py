@@ -1,5 +1,10 @@
 """The game's units of space and time, and conversions between pixels and tiles."""
 
+from __future__ import annotations
+
+from math import dist
+from typing import NamedTuple
+
 TILE_PX = 32
 FRAME_MS = 42
 STEP_FRAMES = 3
@@ -8,6 +13,61 @@ STEP_MS = FRAME_MS * STEP_FRAMES
 Tile = tuple[int, int]  # column and row
 Point = tuple[int, int]  # pixels from the map's top left corner
 Slices = tuple[slice, slice]  # the rows and columns of an area, for indexing an array of tiles
+
+
+class Position(NamedTuple):
+    """A place in pixels. It is a tuple that an order will not take for a tile."""
+
+    x: int
+    y: int
+
+    __str__ = tuple.__repr__
+
+    @property
+    def tile(self) -> TilePosition:
+        """The tile that holds it."""
+        return TilePosition(*tile_of(self))
+
+    def distance_to(self, other: Point) -> float:
+        """Return the straight distance to another place, in pixels."""
+        return dist(self, in_pixels(other))
+
+    def towards(self, other: Point, pixels: float) -> Position:
+        """Return the place so many pixels along the line to another, or away from it if they are negative."""
+        share = pixels / (self.distance_to(other) or 1)
+        return Position(*(round(own + (far - own) * share) for own, far in zip(self, other, strict=True)))
+
+
+class TilePosition(NamedTuple):
+    """A tile. It is a tuple that an order will not take for a place in pixels."""
+
+    column: int
+    row: int
+
+    __str__ = tuple.__repr__
+
+    @property
+    def centre(self) -> Position:
+        """Its middle, in pixels."""
+        return Position(*centre_of(self))
+
+
+NOT_PIXELS = "{} is a tile, and a place in pixels is needed; use its .centre"
+NOT_A_TILE = "{} is a place in pixels, and a tile is needed; use its .tile"
+
+
+def in_pixels(point: Point) -> Point:
+    """Return a place that a user gave. Raises TypeError if it is a `TilePosition`."""
+    if type(point) is TilePosition:
+        raise TypeError(NOT_PIXELS.format(point))
+    return point
+
+
+def in_tiles(tile: Tile) -> Tile:
+    """Return a tile that a user gave. Raises TypeError if it is a `Position`."""
+    if type(tile) is Position:
+        raise TypeError(NOT_A_TILE.format(tile))
+    return tile
 
 
 def centre_of(tile: Tile, size: tuple[int, int] = (1, 1)) -> Point:

@@ -7,7 +7,18 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, tile_of, top_left_of
+from sim.rts.geometry import (
+    FRAME_MS,
+    TILE_PX,
+    Point,
+    Position,
+    Tile,
+    TilePosition,
+    in_pixels,
+    in_tiles,
+    tile_of,
+    top_left_of,
+)
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
 from sim.rts.kernel.queries import find_enemies
 from sim.rts.maps.distances import tiles_to
@@ -22,7 +33,7 @@ from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.state.unit_views import ORDER_NAMES
 from sim.rts.systems import costs, placement
 from sim.rts.systems.game_systems import GameSystems
-from sim.rts.unit import Unit
+from sim.rts.unit import Unit, Units, UnitTuple
 
 
 class Player(MilitaryOrders, EconomicOrders):
@@ -128,9 +139,9 @@ class Player(MilitaryOrders, EconomicOrders):
             free[kind] = len(self._free_makers(self._state.substitutes[kind], None, 1))
         return free[kind]
 
-    def buildings(self) -> tuple[Unit, ...]:
+    def buildings(self) -> UnitTuple:
         """The player's buildings, finished or not."""
-        return tuple(self.units(*self._building_kinds))
+        return UnitTuple(self.units(*self._building_kinds))
 
     def addon_of(self, building: UnitRef) -> Unit | None:
         """The add-on of one of the player's buildings, given as a `Unit` or an id, or None."""
@@ -140,7 +151,7 @@ class Player(MilitaryOrders, EconomicOrders):
         addon = self._systems.construction.addon_of(slot)
         return None if addon is None else self._state.views.own((addon,))[0]
 
-    def units(self, *kinds: str) -> list[Unit]:
+    def units(self, *kinds: str) -> Units:
         """The player's units and buildings of some kinds, or of all, finished or not."""
         slots = self._own_state.slots
         if len(kinds) == 1:
@@ -148,15 +159,15 @@ class Player(MilitaryOrders, EconomicOrders):
         groups = filter(None, map(slots.__getitem__, kinds or slots))  # most kinds have none
         return self._state.views.own(chain.from_iterable(groups))
 
-    def oldest(self, kind: str, count: int) -> list[Unit]:
+    def oldest(self, kind: str, count: int) -> Units:
         """The first `count` of `units(kind)`, without the cost of listing the rest."""
         return self._state.views.own(islice(self._own_state.slots[kind], count))
 
-    def idle(self, *kinds: str) -> list[Unit]:
+    def idle(self, *kinds: str) -> Units:
         """The player's units of some kinds, or of all, that have no order and are not fighting."""
         state, slots = self._state, self._own_state.slots
         if not state.game.maybe_idle[0] >> self.number & 1 and kinds == (self.race.worker,):
-            return []  # the usual answer to what is asked several times a second
+            return Units()  # the usual answer to what is asked several times a second
         order, target = state.units.order, state.units.target
         return state.views.own(
             slot
@@ -165,7 +176,7 @@ class Player(MilitaryOrders, EconomicOrders):
             if order[slot] == IDLE and target[slot] == NOBODY
         )
 
-    def damaged(self, *kinds: str) -> list[Unit]:
+    def damaged(self, *kinds: str) -> Units:
         """The player's units of some kinds, or of all, that lack hit points, as unfinished buildings do."""
         slots, hp, hurt = self._own_state.slots, self._state.units.hp, []
         for kind in kinds or slots:
@@ -187,6 +198,13 @@ class Player(MilitaryOrders, EconomicOrders):
             return [one for slot in slots if orders[slot] == wanted and (one := target[slot]) != NOBODY]
         return [one for slot in slots if (one := target[slot]) != NOBODY]
 
+    def cooldown(self, unit: UnitRef) -> float | None:
+        """The seconds until a unit's weapon is ready, or None unless it is the player's own and alive."""
+        slot = self._state.units.slot_of(id_of(unit))
+        if slot is None or self._state.units.owner[slot] != self.number:
+            return None
+        return max(self._state.units.cooldown[slot], 0) * FRAME_MS / 1000
+
     def in_sight(self, ids: Iterable[int]) -> list[int]:
         """Those of `ids` that exist, and are the player's own or in its sight."""
         living, seen_by, mine = self._state.units.id, self._state.units.seen_by, 1 << self.number
@@ -201,42 +219,42 @@ class Player(MilitaryOrders, EconomicOrders):
         describe = state.views.own if units.owner[slot] == self.number else state.views.visible
         return describe((slot,))[0]
 
-    def enemies(self) -> list[Unit]:
+    def enemies(self) -> Units:
         """The enemy's units and buildings that are in sight."""
         count = self._find_enemies()
-        return self._state.views.visible(self._slots_found[:count]) if count else []
+        return self._state.views.visible(self._slots_found[:count]) if count else Units()
 
-    def enemy_buildings(self) -> list[Unit]:
+    def enemy_buildings(self) -> Units:
         """The enemy's buildings, each as last seen. One that died unseen stays until its place is seen."""
         known = self._own_state.memory.enemy_buildings
         seen = [one & SLOT_MASK for one in self.in_sight(known)]
-        return list((known | {one.id: one for one in self._state.views.visible(seen)}).values())
+        return Units((known | {one.id: one for one in self._state.views.visible(seen)}).values())
 
-    def resources(self) -> list[Unit]:
+    def resources(self) -> Units:
         """Mineral patches and free geysers, each as last seen."""
         return self._neutral("minerals", "geyser")
 
-    def obstacles(self) -> list[Unit]:
+    def obstacles(self) -> Units:
         """The rocks and critters that block the ground, each as last seen. They can be attacked."""
         return self._neutral("obstacle")
 
-    def _neutral(self, *roles: str) -> list[Unit]:
+    def _neutral(self, *roles: str) -> Units:
         kinds, known = self.rules.units, self._own_state.memory.remembered.values()
-        return [self.unit(one.id) or one for one in known if kinds[one.kind].role in roles]
+        return Units(self.unit(one.id) or one for one in known if kinds[one.kind].role in roles)
 
     def seen_to_die(self, skip: int = 0) -> list[int]:
         """The ids of the enemies that died in sight, in order, less the first `skip`."""
         return self._own_state.memory.seen_to_die[skip:]
 
-    def last_ambush(self) -> tuple[float, Point] | None:
+    def last_ambush(self) -> tuple[float, Position] | None:
         """The game time and the place of the last attack on the player by something undetected, or None."""
         bank, number = self._state.bank, self.number
-        place = bank.ambush_x[number] // PX, bank.ambush_y[number] // PX
+        place = Position(bank.ambush_x[number] // PX, bank.ambush_y[number] // PX)
         return (bank.ambushed_at[number] * FRAME_MS / 1000, place) if bank.ambushed_at[number] else None
 
     def sees(self, point: Point) -> bool:
         """Whether a point, in pixels, is in the player's sight now."""
-        column, row = tile_of(point)
+        column, row = tile_of(in_pixels(point))
         on_map = 0 <= column < self.map.width and 0 <= row < self.map.height
         return on_map and bool(self._state.tiles.sight.item(self.number, row, column) > self._state.frame)
 
@@ -255,19 +273,20 @@ class Player(MilitaryOrders, EconomicOrders):
 
         Buildings are ignored, and the map's blockers count as walls. With no way, it is infinite.
         """
-        return tiles_to(self.map, tile_of(self._state.tiles.nearest_open(point, walls_only=True)))
+        return tiles_to(self.map, tile_of(self._state.tiles.nearest_open(in_pixels(point), walls_only=True)))
 
     def open_ground(self) -> Mask:
         """The tiles, as [row, column], that can be walked on, as far as is known."""
         return self.map.walkable & ~self._own_state.memory.known_occupied
 
-    def tile_under(self, building: Unit) -> Tile:
+    def tile_under(self, building: Unit) -> TilePosition:
         """The top left tile of a building or a resource."""
-        return top_left_of(building.position, self.rules.units[building.kind].tiles)
+        return TilePosition(*top_left_of(building.position, self.rules.units[building.kind].tiles))
 
-    def addon_site(self, parent: str, tile: Tile, addon: str) -> Tile:
+    def addon_site(self, parent: str, tile: Tile, addon: str) -> TilePosition:
         """The top left tile of an `addon`, for a building of kind `parent` with its top left on `tile`."""
-        return placement.addon_site(self._state, self.rules.units[parent], tile, self.rules.units[addon])
+        kinds = self.rules.units
+        return TilePosition(*placement.addon_site(self._state, kinds[parent], in_tiles(tile), kinds[addon]))
 
     def sites_for(self, kind: str) -> Mask:
         """The top left tiles, as [row, column], of the legal sites for a building, as far as is known."""
@@ -275,4 +294,5 @@ class Player(MilitaryOrders, EconomicOrders):
 
     def can_place(self, kind: str, tile: Tile) -> bool:
         """Whether a site, given by its top left tile, is legal as far as is known."""
-        return placement.known_problem(self._state, self._own_state, self.rules.units[kind], tile) is None
+        building = self.rules.units[kind]
+        return placement.known_problem(self._state, self._own_state, building, in_tiles(tile)) is None

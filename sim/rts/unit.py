@@ -1,8 +1,15 @@
-"""The `Unit` value that a player is given."""
+"""The `Unit` values that a player is given, and lists of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import dist
 
 from msgspec import Struct
 
-from sim.rts.geometry import Point
+from sim.rts.geometry import Point, Position, in_pixels
+
+_new_tuple = tuple.__new__  # twice as fast as calling a NamedTuple
 
 
 class Unit(Struct, frozen=True, gc=False):
@@ -31,6 +38,48 @@ class Unit(Struct, frozen=True, gc=False):
     effects: tuple[str, ...] = ()  # the abilities that it is under, which are also told of an enemy
 
     @property
-    def position(self) -> Point:
+    def position(self) -> Position:
         """Its centre, in pixels."""
-        return self.x, self.y
+        return _new_tuple(Position, (self.x, self.y))
+
+
+class UnitQueries:
+    """Spatial queries on a sequence of units. A place is a point in pixels, or a unit."""
+
+    __slots__ = ()
+
+    def nearest(self: Iterable[Unit], place: Point | Unit) -> Unit | None:
+        """Return the unit nearest to a place, or None if there are none."""
+        point = _point_of(place)
+        return min(self, key=lambda unit: dist((unit.x, unit.y), point), default=None)
+
+    def within(self: Iterable[Unit], pixels: float, place: Point | Unit) -> Units:
+        """Return the units whose centres are no further than `pixels` from a place."""
+        point = _point_of(place)
+        return Units([unit for unit in self if dist((unit.x, unit.y), point) <= pixels])
+
+    def of_kind(self: Iterable[Unit], *kinds: str) -> Units:
+        """Return the units of some kinds."""
+        return Units([unit for unit in self if unit.kind in kinds])
+
+    @property
+    def centre(self: Iterable[Unit]) -> Position | None:
+        """The mean of the units' positions, or None if there are none."""
+        xs, ys = [unit.x for unit in self], [unit.y for unit in self]
+        return Position(sum(xs) // len(xs), sum(ys) // len(ys)) if xs else None
+
+
+class Units(list[Unit], UnitQueries):
+    """A list of units, with spatial queries."""
+
+    __slots__ = ()
+
+
+class UnitTuple(tuple[Unit, ...], UnitQueries):
+    """A tuple of units, with spatial queries."""
+
+    __slots__ = ()
+
+
+def _point_of(place: Point | Unit) -> Point:
+    return (place.x, place.y) if isinstance(place, Unit) else in_pixels(place)

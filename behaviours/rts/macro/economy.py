@@ -3,7 +3,7 @@
 from collections import Counter
 from math import dist
 
-from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.allocator import DefaultOwner
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point
@@ -15,16 +15,16 @@ _MINERS_PER_PATCH = 2
 _MIN_MINERS = 3  # automatic staffing of gas leaves this many on minerals
 _WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
 _BALANCE_SECONDS = 5
+_WORK = ("gather", "build", "repair")
 
 
-class Economy(RtsBehaviour):
+class Economy(DefaultOwner):
     """Money, and the workers who gather it."""
 
     update_steps = 2
 
     def start(self) -> None:
-        self.claimed: set[int] = set()
-        """The ids of workers that another behaviour is using. They are left alone, even when idle."""
+        super().start()
         self.set_aside = 0
         """Minerals kept for an expansion, beyond what ordered buildings will cost."""
         self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
@@ -40,6 +40,15 @@ class Economy(RtsBehaviour):
             base.site: [patch.id for patch in patches if dist(patch.position, base.centre) < _FIELD_PX]
             for base in self.player.map.bases
         }
+
+    @property
+    def claimed(self) -> set[int]:
+        """The ids of workers that another behaviour is using. They are left alone, even when idle."""
+        return self._allocator.claimed_workers
+
+    @claimed.setter
+    def claimed(self, ids: set[int]) -> None:
+        self._allocator.claimed_workers = ids
 
     def update(self) -> None:
         player = self.player
@@ -128,6 +137,12 @@ class Economy(RtsBehaviour):
             ),
             default=None,
         )
+
+    def take_up(self, units: list[Unit]) -> None:
+        """Send the workers who were given back to mine, unless they are at work already."""
+        workers = [one for one in units if one.kind == self._worker and one.order not in _WORK]
+        if workers and self.player.stop(workers):
+            self._send_mining(workers)
 
     def _gas_workers(self, workers: list[Unit]) -> dict[int, list[Unit]]:
         """Return the workers of each finished refinery, by its id."""

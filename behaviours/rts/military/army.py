@@ -2,7 +2,7 @@
 
 from math import dist, inf, sqrt
 
-from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.allocator import DefaultOwner
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
@@ -12,7 +12,7 @@ _SAME_GOAL_PX = 2 * TILE_PX
 _SKIRMISH_RANGE_PX = 96
 
 
-class Army(RtsBehaviour):
+class Army(DefaultOwner):
     """The list of the player's soldiers, through which other behaviours move them."""
 
     def start(self) -> None:
@@ -27,8 +27,7 @@ class Army(RtsBehaviour):
             for weapon in (kind.ground_weapon, kind.air_weapon)
             if weapon and rules.weapons[weapon].range_px >= _SKIRMISH_RANGE_PX
         }
-        self.detached: set[int] = set()
-        """The ids of soldiers that another behaviour commands. The army's stance does not move them."""
+        super().start()
         self.goals: dict[int, Point] = {}
         """Where each soldier should be, even one that is deployed and so was not told."""
         self.resting = True
@@ -36,6 +35,15 @@ class Army(RtsBehaviour):
         self._sent: dict[int, _MoveOrder] = {}
         self._soldiers: list[Unit] = []
         self._listed_at = -1.0
+
+    @property
+    def detached(self) -> set[int]:
+        """The ids of soldiers that another behaviour commands. No squad moves them."""
+        return self._allocator.claimed_soldiers
+
+    @detached.setter
+    def detached(self, ids: set[int]) -> None:
+        self._allocator.claimed_soldiers = ids
 
     def soldiers(self) -> list[Unit]:
         """Return all the soldiers, as they were when first asked for in this step."""
@@ -90,6 +98,11 @@ class Army(RtsBehaviour):
             ):
                 for unit in group:
                     sent_to[unit.id] = order
+
+    def take_up(self, units: list[Unit]) -> None:
+        """Forget where these were sent, since they may have been given other orders."""
+        for unit in units:
+            self._sent.pop(unit.id, None)
 
 
 def _reorder_within_px(sent: _MoveOrder | None, wanted: _MoveOrder) -> float:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import dist, inf
 from typing import TYPE_CHECKING
 
+from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.economy import Economy
@@ -87,13 +88,12 @@ class Intelligence(RtsBehaviour):
         """Send a worker to find the enemy's main. It looks round a while, or until hurt, and comes home."""
         if self._scout is not None and self.player.unit(self._scout):
             return self.refuse("a worker is already scouting")
-        economy = self.peer(Economy)
-        worker = economy.free_worker(self.player.map.centre)
+        worker = self.peer(Economy).free_worker(self.player.map.centre)
         if worker is None:
             return self.refuse("there is no free worker")
         if not self._send(worker, self._next_start(worker)):
             return False
-        economy.claimed.add(worker.id)
+        self.peer(Allocator).claim(worker, self)
         self._scout, self._has_scouted = worker.id, True
         self._scout_health, self._leave_at = worker.hp + worker.shields, inf
         return True
@@ -115,9 +115,7 @@ class Intelligence(RtsBehaviour):
             else:  # back and forth, to see all of the base and what is begun meanwhile
                 self._send(scout, self.peer(MapAnalysis).in_front_of(start, 7 if now % 8 < 4 else 1))
             return
-        if scout:
-            self.player.stop(scout)
-        self.peer(Economy).claimed.discard(scout_id)
+        self.peer(Allocator).release(self.peer(Allocator).claimed_by(self))
         self._scout = None
 
     def _guide_overlords(self) -> None:

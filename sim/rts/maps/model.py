@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import force_setattr
 from numpy.typing import NDArray
 
-from sim.rts.geometry import TILE_PX, Point, Tile, area_of, centre_of
+from sim.rts.geometry import TILE_PX, Position, Tile, TilePosition, area_of, centre_of
 
 Mask = NDArray[np.bool_]
 
@@ -50,14 +51,26 @@ class Base(Struct, frozen=True, dict=True):
     island: bool = False  # there need be no way to it on foot
     amounts: tuple[tuple[Tile, int], ...] = ()  # of the patches and geysers that have their own
 
+    def __post_init__(self) -> None:
+        force_setattr(self, "site", TilePosition(*self.site))
+        for name in ("minerals", "geysers"):
+            force_setattr(self, name, tuple(TilePosition(*tile) for tile in getattr(self, name)))
+
     def amount_at(self, tile: Tile) -> int:
         """What one of the base's patches or geysers holds at first."""
         return dict(self.amounts).get(tile, self.gas_amount if tile in self.geysers else self.mineral_amount)
 
     @cached_property
-    def centre(self) -> Point:
+    def centre(self) -> Position:
         """The middle of a depot built here, in pixels."""
-        return centre_of(self.site, DEPOT_TILES)
+        return Position(*centre_of(self.site, DEPOT_TILES))
+
+    @cached_property
+    def mineral_line(self) -> Position:
+        """Where its workers are: between the depot and the middle of the patches, in pixels."""
+        patches = [centre_of(tile, PATCH_TILES) for tile in self.minerals] or [self.centre]
+        middle = sum(x for x, _ in patches) // len(patches), sum(y for _, y in patches) // len(patches)
+        return self.centre.towards(middle, 0.7 * self.centre.distance_to(middle))
 
 
 class GameMap(Struct, frozen=True, dict=True):
@@ -78,9 +91,9 @@ class GameMap(Struct, frozen=True, dict=True):
         return len(self.terrain)
 
     @cached_property
-    def centre(self) -> Point:
+    def centre(self) -> Position:
         """The middle of the map, in pixels."""
-        return self.width * TILE_PX // 2, self.height * TILE_PX // 2
+        return Position(self.width * TILE_PX // 2, self.height * TILE_PX // 2)
 
     @cached_property
     def starts(self) -> tuple[Base, ...]:

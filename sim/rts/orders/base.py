@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sim.rts.geometry import TILE_PX, Point
+from sim.rts.geometry import NOT_PIXELS, TILE_PX, Point, TilePosition
 from sim.rts.kernel.layout import SLOT_MASK
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PlayerState
@@ -50,6 +50,9 @@ class BaseOrders:
         return slot if slot is not None and units.seen_by[slot] >> self._own_state.number & 1 else None
 
     def _on_map(self, point: Point) -> Point | None:
+        if type(point) is TilePosition:
+            self._refuse(NOT_PIXELS.format(point))
+            return None
         if (
             0 <= point[0] < self._state.map.width * TILE_PX
             and 0 <= point[1] < self._state.map.height * TILE_PX

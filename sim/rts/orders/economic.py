@@ -3,7 +3,7 @@
 from itertools import combinations
 from math import dist, inf
 
-from sim.rts.geometry import TILE_PX, Tile, centre_of
+from sim.rts.geometry import NOT_A_TILE, TILE_PX, Position, Tile, centre_of
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import HP, NOBODY
 from sim.rts.orders.base import BaseOrders, UnitGroup, UnitRef, id_of
@@ -54,6 +54,8 @@ class EconomicOrders(BaseOrders):
             return self._refuse(unknown_name_message("kind", kind, state.rules))
         if building.role != "building" or building.made_by != name or not is_worker:
             return self._refuse(f"the {name} cannot build '{kind}'")
+        if type(tile) is Position:
+            return self._refuse(NOT_A_TILE.format(tile))
         if self._on_map((tile[0] * TILE_PX, tile[1] * TILE_PX)) is None:
             return self._refuse("the site is off the map")
         tile = int(tile[0]), int(tile[1])

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX, UNIT
 from sim.rts.state.records import offset_of, unit_struct
 from sim.rts.state.unit_table import UnitTable
-from sim.rts.unit import Unit
+from sim.rts.unit import Unit, Units
 
 ORDER_NAMES = ("idle", "move", "attack_move", "attack", "build", "gather", "repair", "enter")
 _CARGO_NAMES = (None, "minerals", "gas")
@@ -46,10 +46,10 @@ class UnitViews:
         self._making = making
         self._effects, self._stim = _EffectNames(bits), bits.get("stim", 0)
 
-    def own(self, slots: Iterable[int]) -> list[Unit]:
+    def own(self, slots: Iterable[int]) -> Units:
         """The units in some slots, as their owner knows them."""
         records, names, deployed, making = self._bytes, self._names, self._deployed, self._making
-        units = []
+        units = Units()
         # fmt: off
         for slot in slots:
             unit_id, kind, owner, x, y, hp, shields, complete, order, target, rare = _read_own(
@@ -73,10 +73,10 @@ class UnitViews:
         # fmt: on
         return units
 
-    def visible(self, slots: Iterable[int]) -> list[Unit]:
+    def visible(self, slots: Iterable[int]) -> Units:
         """The units in some slots, as anybody who sees them knows them."""
         records, names, deployed = self._bytes, self._names, self._deployed
-        units = []
+        units = Units()
         # fmt: off
         for slot in slots:
             unit_id, kind, owner, x, y, hp, shields, complete, effects, amount = _read_visible(
