@@ -96,5 +96,5 @@ def test_a_cooldown_is_known_only_of_own_units():
     for _ in range(40):
         cooldowns.append(player.cooldown(player.units("ultralisk")[0]))
         situation.wait(0.1)
-    assert cooldowns[0] == 0 and 0.4 < max(cooldowns) < 0.7
+    assert cooldowns[0] == 0 and 0.5 < max(cooldowns) < 0.75  # 15 frames, give or take two
     assert player.cooldown(player.enemies()[0]) is None
