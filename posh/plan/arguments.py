@@ -1,6 +1,6 @@
 """Matches a call's arguments to the parameters of a primitive or a definition, and reports any misfit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from posh.diagnostics import Fix, Report, Severity, listed, nearest_name, quoted, source_fix, suggest
 from posh.library.signature import Formal, Signature
@@ -40,9 +40,19 @@ def pair_arguments(call: Name, signature: Signature) -> list[tuple[Argument, For
 
 
 def check_call(
-    call: Name, signature: Signature, report: Report, severity: Severity, name_sets: NameSets | None = None
+    call: Name,
+    signature: Signature,
+    report: Report,
+    severity: Severity,
+    name_sets: NameSets | None = None,
+    *,
+    variables: Container[str] = (),
+    version: int = 2,
 ) -> None:
-    """Report arguments that are too many, unknown, repeated, missing or of the wrong type."""
+    """Report arguments that are too many, unknown, repeated, missing or of the wrong type.
+
+    `variables` are the names that a word may have been meant for, and `version` is the plan's.
+    """
     name = quoted(call.text)
     usage = source_fix(f"it is called as {call.text}{signature}")
     given: set[str] = set()
@@ -63,15 +73,16 @@ def check_call(
             message = f"{name} is given {quoted(key)} twice"
             report.add(severity, argument.span, "duplicate-argument", message, "remove one")
         elif isinstance(value := argument.value, Value) and not formal.accepts(value.value, name_sets or {}):
-            _report_value(call, argument, value, formal, report, severity, name_sets or {})
+            _report_value(call, argument, value, formal, report, severity, name_sets or {}, variables)
         given.add(key)
     missing = [quoted(one.name) for one in signature.parameters if one.required and one.name not in given]
     if missing and all_taken:
         message = f"{name} needs the {'arguments' if missing[1:] else 'argument'} {listed(missing)}"
-        # In a pattern, `make (drone)` reads as an action and a sense.
-        fix = (
-            usage if isinstance(call, Call) else source_fix(f"{usage.text}, with no space before the bracket")
-        )
+        fix = usage
+        if version == 1:
+            fix = source_fix(f"{usage.text}, in a file that starts with the line '; lap: 2'")
+        elif not isinstance(call, Call):  # in a pattern, `make (drone)` reads as an action and a sense
+            fix = source_fix(f"{usage.text}, with no space before the bracket")
         report.add(severity, call.span, "missing-argument", message, fix)
 
 
@@ -98,6 +109,7 @@ def _report_value(
     report: Report,
     severity: Severity,
     name_sets: NameSets,
+    variables: Container[str],
 ) -> None:
     """Report a value where it is written, which for a constant or a parameter is away from the call."""
     in_place = value.span.file == argument.span.file and value.span.end == argument.span.end
@@ -111,12 +123,15 @@ def _report_value(
     message = f"{callee} takes {listed(wanted, 'or')} as its {quoted(formal.name)}, not {shown}"
     known = [one for one in formal.choices if isinstance(one, str)]
     known += [member for name in formal.name_sets for member in name_sets.get(name, ())]
+    variable = suggest(f"${word}") if word in variables else None
     if not (known and isinstance(word, str)):
-        report.add(severity, value.span, "argument-type", message, "give it such a value")
+        advice = variable or f"give it {listed(wanted, 'or')}"
+        report.add(severity, value.span, "argument-type", message, advice)
         return
     fix: str | Fix = "give it one of those"
     if formal.name_sets:
         message = f"unknown {listed(formal.name_sets, 'or')} {shown}, given to {callee}"
         few = len(known) <= _MAX_CHOICES_SHOWN
         fix = f"use {listed(known, 'or')}" if few else source_fix("'posh list primitives' shows the names")
-    report.add(severity, value.span, "unknown-value", message, suggest(nearest_name(word, known)) or fix)
+    fix = variable or suggest(nearest_name(word, known)) or fix
+    report.add(severity, value.span, "unknown-value", message, fix)

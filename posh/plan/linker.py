@@ -129,7 +129,8 @@ class _Linker:
         path = path_of(key, self._plan.file)
         nearest = None
         with suppress(OSError):
-            nearest = nearest_name(path.name, (file.name for file in path.parent.glob("*.lap")))
+            nearest = nearest_name(path.name, names := [file.name for file in path.parent.glob("*.lap")])
+            nearest = f"{path.name}.lap" if f"{path.name}.lap" in names else nearest
         fix = suggest(nearest and written.removesuffix(path.name) + nearest)
         return fix or f"the path counts from the folder of this file, so it means {quoted(str(path))}"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 from posh.diagnostics import Fix, Report, Severity, nearest_name, quoted, source_fix, suggest
@@ -14,7 +14,7 @@ from posh.plan.arguments import NameSets, check_call
 from posh.plan.expansion import expand
 from posh.plan.model import ActionPattern, Collection, Definition, Name, Owner, Plan, Step, Value
 from posh.plan.muted import MutedNames
-from posh.plan.structure import definition_in, definitions_of, owners_in_play, reachable
+from posh.plan.structure import definition_in, definitions_of, owners_in_play, reachable, variable_names
 from posh.plan.traversal import calls_in, owners_in, steps_in
 
 Meaning = Definition | Literal["sense", "action"]
@@ -113,7 +113,7 @@ def check_names(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
     for owner, severity in _with_severity(plan, owners_in_play(plan)):
         checker.owner(owner, severity)
     if plan.version > 1 or vocabulary.signatures:
-        _check_arguments(expand(plan).plan, vocabulary, report)
+        _check_arguments(plan, vocabulary, report)
 
 
 def _with_severity(plan: Plan, owners: Iterable[Owner]) -> list[tuple[Owner, Severity]]:
@@ -121,14 +121,16 @@ def _with_severity(plan: Plan, owners: Iterable[Owner]) -> list[tuple[Owner, Sev
     return [(owner, "error" if owner in in_use else "warning") for owner in owners]
 
 
-def _check_arguments(expanded: Plan, vocabulary: Vocabulary, report: Report) -> None:
+def _check_arguments(plan: Plan, vocabulary: Vocabulary, report: Report) -> None:
+    expanded = expand(plan).plan
+    check = partial(check_call, variables=variable_names(plan), version=plan.version)
     scope, name_sets = Scope(expanded, vocabulary), dict(vocabulary.name_sets)
     signatures = {(kind, name): signature for kind, name, signature in vocabulary.signatures}
     # Errors come first, since a place that several calls lead to is reported only once.
     for owner, severity in sorted(_with_severity(expanded, owners_in(expanded)), key=lambda pair: pair[1]):
         for kind, call in scope.primitives(owner):
             if not report.is_full(severity):
-                check_call(call, signatures.get((kind, call.text), NO_ARGUMENTS), report, severity, name_sets)
+                check(call, signatures.get((kind, call.text), NO_ARGUMENTS), report, severity, name_sets)
 
 
 class _NameChecker:

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from posh.diagnostics import Report, quoted
 from posh.plan.model import ActionPattern, Competence, Constant, Definition, Name, Owner, Plan
-from posh.plan.traversal import owners_in
+from posh.plan.traversal import owners_in, vars_of
 
 # Splicing can double a pattern's length with every line, so a small file could fill the memory.
 MAX_SPLICED_STEPS = 100_000
@@ -23,6 +23,12 @@ def constants_of(plan: Plan) -> dict[str, Constant]:
     """A plan's constants by name, without the `$`, as `definitions_of` gives its definitions."""
     found = [*plan.constants, *(one for one in plan.imported if isinstance(one, Constant))]
     return {constant.variable.name: constant for constant in reversed(found)}
+
+
+def variable_names(plan: Plan) -> frozenset[str]:
+    """The names of a plan's constants and of all its definitions' parameters, without the `$`."""
+    parameters = (var.variable.name for one in definitions_of(plan).values() for var in vars_of(one))
+    return frozenset([*constants_of(plan), *parameters])
 
 
 def declared_name(node: Definition | Constant) -> str:

@@ -9,6 +9,7 @@ from posh.plan.expansion import MAX_EXPANDED_CHARACTERS, MAX_INSTANCES, expand
 from posh.plan.model import Collection, Definition, Owner, Plan, Variable
 from posh.plan.muted import MutedNames
 from posh.plan.structure import calls_of, check_structure, constants_of, definitions_of, owners_in_play
+from posh.plan.syntax.literals import is_name
 from posh.plan.traversal import operands_in, steps_in, vars_of
 
 
@@ -27,7 +28,9 @@ def check_variables(plan: Plan, report: Report) -> None:
     for owner in owners_in_play(plan):
         parameters = [] if isinstance(owner, Collection) else _check_parameters(owner, report)
         for variable, is_parameter in variables_in(owner):
-            if not is_parameter and variable.name not in constants and not report.is_full("error"):
+            # A malformed name has been reported already.
+            is_unknown = not is_parameter and variable.name not in constants and is_name(variable.name)
+            if is_unknown and not report.is_full("error"):
                 name = f"${variable.name}"
                 fix = _fix_for(variable.name, [*constants, *parameters], muted().use_fix)
                 message, fix = muted().problem(name) or (f"unknown constant {quoted(name)}", fix)

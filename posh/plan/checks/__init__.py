@@ -16,8 +16,8 @@ from posh.plan.expansion import expand
 from posh.plan.model import Collection, Plan
 from posh.plan.reader import read_file, read_plan
 from posh.plan.resolver import check_names, vocabulary_from
-from posh.plan.structure import definitions_of, owners_in_play
-from posh.plan.traversal import owners_in
+from posh.plan.structure import definitions_of, owners_in_play, variable_names
+from posh.plan.traversal import conditions_in, owners_in
 from posh.plan.used_files import key_of
 
 __all__ = ["check_plan"]
@@ -69,6 +69,7 @@ def _check_logic(plan: Plan, catalogue: Catalogue | None, report: Report) -> Non
     """Check the conditions of each distinct call, since they depend on its arguments."""
     expansion = expand(plan)
     senses, definitions = Senses(expansion.plan, catalogue), definitions_of(expansion.plan)
+    spellings = _spellings(plan, catalogue)
     for owner in owners_in(expansion.plan):
         call = (
             None
@@ -76,8 +77,16 @@ def _check_logic(plan: Plan, catalogue: Catalogue | None, report: Report) -> Non
             else owner.name.text
         )
         with report.in_call(call):
-            check_guards(owner, senses, report)
+            check_guards(owner, senses, spellings, report)
             check_priorities(owner, definitions, senses, report)
+
+
+def _spellings(plan: Plan, catalogue: Catalogue | None) -> dict[str, str]:
+    """Return how the right of a comparison names each sense, constant and parameter that is known."""
+    if plan.version == 1:
+        return {}
+    senses = catalogue.senses if catalogue else [one.sense.text for one in conditions_in(plan)]
+    return {name: f"{name}()" for name in senses} | {name: f"${name}" for name in variable_names(plan)}
 
 
 def _check_names(plan: Plan, catalogue: Catalogue | None) -> Report:

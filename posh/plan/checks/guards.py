@@ -1,7 +1,7 @@
 """Checks of one trigger, goal or condition at a time."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from posh.diagnostics import Fix, Report, quoted, source_fix
 from posh.plan.checks.senses import Senses
@@ -27,10 +27,19 @@ def check_repeats(owner: Owner, report: Report) -> None:
             seen.add(key)
 
 
-def check_guards(owner: Owner, senses: Senses, report: Report) -> None:
-    """Report an expanded owner's conditions that always or never hold, or that contradict each other."""
+def check_guards(owner: Owner, senses: Senses, spellings: Mapping[str, str], report: Report) -> None:
+    """Report an expanded owner's conditions that always or never hold, or that contradict each other.
+
+    `spellings` says how to write each sense, constant and parameter where a bare word would be text.
+    """
     for condition in leaves(steps_in(owner)):
-        if (verdict := senses.verdict(condition)) is not None:
+        verdict = senses.verdict(condition)
+        word = condition.value.value if isinstance(condition.value, Value) else None
+        is_suspect = verdict is not None or condition.symbol not in ("==", "!=")
+        if is_suspect and isinstance(word, str) and word in spellings:
+            message = f" compares with the word {quoted(word)}, and not with the value of that name"
+            _warn(report, "bad-comparison", [condition, message], f"write {quoted(spellings[word])}")
+        elif verdict is not None:
             _report_decided(condition, verdict, senses, report)
         else:
             _check_float_equality(condition, senses, report)

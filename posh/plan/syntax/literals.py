@@ -59,7 +59,9 @@ def read_name(token: Token, report: Report) -> Name:
         stray = next((char for char in name.text if not _continues_name(char)), None)
         cause = f"it has {quoted(stray)} in it" if stray else "it does not start with a letter"
         fix = "a name is a letter, then letters, digits, '_' or '-'"
-        if all(map(is_name, name.text.split("."))):
+        if name.text.startswith("$"):
+            fix = "a constant or a parameter holds only a value, so name the action or definition itself"
+        elif all(map(is_name, name.text.split("."))):
             fix += "; if this is a yaPOSH plan, convert it with 'posh import'"
         report.error(name.span, "bad-name", f"{quoted(token)} is not a name: {cause}", fix)
     return name
@@ -70,6 +72,8 @@ def read_variable(token: Token, report: Report) -> Variable:
     span, name = span_of(report.source, token), _composed(token.removeprefix("$"))
     if not is_name(name):
         fix = "write '$' and a letter, then letters, digits, '_' or '-'"
+        if any(sign in name for sign in "+*/"):
+            fix = "a plan has no arithmetic, so work it out in a sense or an action"
         report.error(span, "bad-name", f"{quoted(token)} is not the name of a constant or a parameter", fix)
     elif not token.startswith("$"):
         message = "the name of a constant or a parameter starts with '$'"

@@ -94,6 +94,8 @@ def test_a_missing_file_is_one_error_with_a_suggestion(write):
     write("parts/defence.lap", part("(const $n 1)"))
     [found] = errors(main('(use "parts/defense.lap")', "(AP go (walk($n)))"))
     assert (found.code, found.line, found.suggestion) == ("missing-file", 2, "parts/defence.lap")
+    write("ai.lap", part("(const $n 1)"))
+    assert errors(main('(use "ai")'))[0].suggestion == "ai.lap"
     assert errors(main("(use zerg_standrd)"))[0].suggestion == "zerg_standard"
     assert "leave out the quotes" in errors(main('(use "zerg_standard")'))[0].fix
     for odd in "x" * 5000, "a/" * 3000, "a\0b":

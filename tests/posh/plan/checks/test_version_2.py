@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from posh import Library, parse_plan
+from posh import Library, PlanError, parse_plan
 from posh.plan.checks import check_plan
 from posh.plan.model import Compound
 from posh.plan.traversal import conditions_of
@@ -180,3 +180,39 @@ def test_what_is_said_never_to_run_never_does(triggers, typed):
         fired.add(next((drive.span.line for drive in ready), None))
     found = check_plan(plan, Library(senses={"x": number, "y": number}) if typed else None)
     assert not fired & {one.line for one in found if one.code in ("starved-drive", "contradictory-trigger")}
+
+
+@pytest.mark.parametrize(
+    ("trigger", "catalogue", "fix"),
+    [
+        ("(anything count >)", Typed, "write 'count()'"),
+        ("(count level =)", Typed, "write 'level()'"),
+        ("(anything most <)", Typed, "write '$most'"),
+        ("(ours theirs >) (theirs 3 >)", None, "write 'theirs()'"),
+        ("(anything count =)", Typed, None),
+        ("(anything m >)", Typed, None),
+    ],
+)
+def test_a_word_where_a_sense_or_a_constant_was_meant(trigger, catalogue, fix):
+    plan = plan_of([f"(d (trigger ({trigger} (flag $most !=))) a)"], "(const $most true)")
+    assert [found.fix for found in check_plan(plan, catalogue)] == ([fix] if fix else [])
+
+
+def lift(height: int): ...
+
+
+def test_an_argument_that_lacks_its_dollar():
+    plan = plan_of(["(d p(1))"], "(AP p vars($top) (lift(top) lift($top)))")
+    assert [found.suggestion for found in check_plan(plan, Library(actions={"lift": lift}))] == ["$top"]
+
+
+def test_version_1_is_told_that_arguments_need_the_header():
+    [found] = check_plan(parse_plan(plan_text(["(d lift)"], "")), Library(actions={"lift": lift}))
+    assert (found.code, "'; lap: 2'" in found.fix) == ("missing-argument", True)
+
+
+@pytest.mark.parametrize(("step", "fix"), [("lift($n+1)", "no arithmetic"), ("$n", "only a value")])
+def test_a_parameter_is_no_sum_and_no_action(step, fix):
+    with pytest.raises(PlanError) as caught:
+        plan_of(["(d p(1))"], f"(AP p vars($n) ({step}))")
+    assert [fix in found.fix for found in caught.value.diagnostics] == [True]
