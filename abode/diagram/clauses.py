@@ -11,6 +11,7 @@ from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Hotspot, Line, Polygon
 from abode.style.theme import Face, width_of
 
+_FRAME = 4  # on each side of a bare test, for the frame that the debugger draws
 _POINT = 7  # of a step's chevron
 
 
@@ -32,7 +33,8 @@ def _joint_width(word: str) -> float:
 
 def chip_width(clause: ClauseChip, padding: float = CHIP_PADDING) -> float:
     """The width of a test with its words and brackets."""
-    width = _runs_width(clause.negated, clause.sense, clause.test) + clause.room + 2 * padding
+    width = _runs_width(clause.negated, clause.sense, clause.test) + clause.room
+    width += 2 * (padding or _FRAME * bool(clause.room))
     return (
         width + sum(map(_joint_width, clause.before + clause.after))
         if clause.before or clause.after
@@ -47,6 +49,8 @@ def chip(card: Card, x: float, y: float, clause: ClauseChip, *, height: float | 
         x += _joint_width(word)
     padding, tall = (0, height) if height else (CHIP_PADDING, CHIP_HEIGHT)
     length = _runs_width(clause.negated, clause.sense, clause.test)
+    margin = 0 if padding else _FRAME * bool(clause.room)
+    x += margin
     rect = QRectF(x, y - tall / 2, length + clause.room + 2 * padding, tall)
     if padding:
         card.shapes.append(Box(rect, "chip", None, tall / 2))
@@ -58,7 +62,7 @@ def chip(card: Card, x: float, y: float, clause: ClauseChip, *, height: float | 
     card.tests.append((clause, rect))
     if card.row.kind != "step":
         card.spots.append(Hotspot("clause", rect, clause.address))
-    x = rect.right()
+    x = rect.right() + margin
     for word in clause.after:
         x = parts.text(card, x + 2, y, word, "name", "soft")
     return x

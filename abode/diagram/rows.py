@@ -135,7 +135,8 @@ class _RowBuilder:
         elif item.kind in DEFINITIONS:
             row.detail = one_line(f"({show_parameters(item.node)})") if item.node.vars else ""
             uses = self._index.uses[item.address]
-            row.usage = {0: "not used", 1: "used once"}.get(uses, f"used {uses} times")
+            unused = "not used" if self._index.plan and self._index.plan.collection else "for other plans"
+            row.usage = {0: unused, 1: "used once"}.get(uses, f"used {uses} times")
             above = (*above, item.address)
             self._shown.add(item.address)
         sizes = Counter(child.rank for child in item.children)

@@ -16,6 +16,7 @@ _LINE = 17
 _NODE = 2 * _LINE + 4
 _GAP = 4
 _WIRE = 36
+_STUB = 12  # of wire, before the arguments of a call
 _PADDING = 11
 _TRAIL = 440  # for the debugger to show what a folded row hides
 _WRAP = 430  # a trigger goes on to another line beyond this
@@ -135,6 +136,9 @@ class _Tree:
         self._clauses(card, places, y + _LINE)
         if row.target and not row.children:
             self._draw_target(card, row.target)
+        elif row.target and row.target.arguments:
+            start, y = rect.right() + _STUB + 4, top + _NODE / 2
+            parts.add_hotspot(card, "target", start, parts.code(card, start, y, row.target.arguments), y)
 
     def _frame(self, card: Card, rect: QRectF, kind: str) -> None:
         radius = 0 if self._printed and kind in ("drive", "element") else 6
@@ -160,8 +164,13 @@ class _Tree:
     def _target(self, card: Card) -> float:
         row, rect = card.row, card.rect
         assert row.target
-        x, top = rect.right() + _WIRE - 8, rect.top()
-        self._wire(rect.right(), top, x, top)
+        start, top = rect.right(), rect.top()
+        if row.children and row.target.arguments:
+            # The open definition shows its parameters, so what this call gives them is written in the wire.
+            self._wire(start, top, start + _STUB, top, arrow=False)
+            start += _STUB + width_of(row.target.arguments, "code") + 7
+        x = start + _WIRE - 8
+        self._wire(start, top, x, top)
         if row.children:
             return self.heading(row.children[0], x, top, card)
         end = x + parts.target_width(row.target) + 20

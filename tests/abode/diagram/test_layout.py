@@ -17,7 +17,8 @@ def assert_legible(scene):
         labels = [shape for shape in card.shapes if isinstance(shape, Label)]
         wanted = {card.row.name, *(clause.sense for clause in card.row.clauses)}
         wanted |= {card.row.target.name} if card.row.target and not card.row.children else set()
-        assert wanted <= {label.text for label in labels}
+        drawn = "".join(label.text for label in labels)  # a `$name` is a label of its own
+        assert [words for words in wanted if words not in drawn] == []
         boxes += [(QRectF(one.x, one.y - 6, width_of(one.text, one.face), 12), one.text) for one in labels]
     boxes.sort(key=lambda box: box[0].top())
     for index, (box, text) in enumerate(boxes):
@@ -93,3 +94,14 @@ def test_equal_priorities_are_bracketed(user):
         ]
         assert bracket.points[0][1] < user.card("first").rect.bottom() < bracket.points[-1][1]
         assert user.card("first").row.rank == user.card("second").row.rank == "1"
+
+
+def test_a_tree_shows_the_arguments_of_each_open_call(user):
+    definitions = "(AP fetch vars($item) (get($item)))"
+    user.open(f"; lap: 2\n({definitions} (RDC life (drives ((a fetch(bolt)) (b fetch(item=nut))))))")
+    user.press("Ctrl+]", "Ctrl+2")
+    assert_legible(user.page.canvas.scene)
+    for name, arguments in ("a", "(bolt)"), ("b", "(item=nut)"):
+        assert arguments in [shape.text for shape in user.card(name).shapes if isinstance(shape, Label)]
+    user.open(f"; lap: 2\n({definitions})", "part.lap")
+    assert user.card("fetch").row.usage == "for other plans"
