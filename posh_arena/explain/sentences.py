@@ -94,9 +94,12 @@ def names_text(names: Sequence[str]) -> str:
 def results_text(element: ElementCount) -> str:
     """Return how an element's firings ended, as in "3 succeeded, 40 failed", unless all succeeded."""
     counts = {"succeeded": element.succeeded, "failed": element.failed}
-    counts |= {"left it running": element.running, "halted": element.halted}
+    counts |= {"left an action running": element.running}
     notable = element.failed or element.running or element.halted
-    return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count and notable)
+    text = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count and notable)
+    # A halt comes between firings, so it is not one of them.
+    halts = "once" if element.halted == 1 else f"{element.halted:,} times"
+    return f"{text} (halted {halts})" if element.halted else text
 
 
 def progress_text(progress: Progress, seconds: float) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 import typer
 
@@ -116,7 +117,7 @@ def trace_lines(plan: str, trace: TickTrace, *, alone: bool, last: int | None) -
     yield f"{plan} at {when}, tick {trace.number:,}{', its last' if trace.number == last else ''}"
     rows = []
     for name, steps in groupby(trace.steps, _subject):
-        own = [row for step in steps for row in _step_rows(step, trace)]
+        own = [row for _, run in groupby(steps, attrgetter("within")) for row in _rows([*run], trace)]
         rows += [("" if at else name, *row) for at, row in enumerate(own)]
     yield from _columns(rows)
     if trace.outcome is None:
@@ -141,11 +142,20 @@ def trace_lines(plan: str, trace: TickTrace, *, alone: bool, last: int | None) -
         )
 
 
-def _step_rows(step: TraceStep, trace: TickTrace) -> Iterator[tuple[str, str]]:
-    """Yield the mark and the words of a step, and of each branch that it left unread."""
-    mark = {True: "yes", False: "no", None: ""}[step.held if step.kind == "sensed" else None]
-    yield mark, sentences.step_text(step, trace)
-    yield from (("-", f"{text} was not read") for text in step.skipped)
+def _rows(steps: Sequence[TraceStep], trace: TickTrace) -> Iterator[tuple[str, str]]:
+    """Yield the marks and words of some steps. Those that are one clause's branches go under that clause."""
+    rows = []
+    for step in steps:
+        rows.append((_mark(step), sentences.step_text(step, trace)))
+        rows += [("-", f"{text} was not read") for text in step.skipped]
+    if clause := steps[0].within:
+        yield _mark(steps[-1]), clause  # reading stops at the branch that decides it
+        rows = [("", f"{mark:<3}  {words}") for mark, words in rows]
+    yield from rows
+
+
+def _mark(step: TraceStep) -> str:
+    return {True: "yes", False: "no", None: ""}[step.held if step.kind == "sensed" else None]
 
 
 def _subject(step: TraceStep) -> str:

@@ -43,7 +43,12 @@ def explained(folder, drives, definitions="", kind="RDC"):
 
 
 def test_each_branch_of_an_or_shows_its_value_or_that_it_was_not_read(why, ask):
-    assert "yes  raided is true\n           -    enemies >= 9 was not read" in ask("--at", "8")
+    assert ask("--at", "8").splitlines()[1:4] == [
+        "  defend   yes  raided or enemies >= 9",
+        "                yes  raided is true",
+        "                -    enemies >= 9 was not read",
+    ]
+    assert ask("--at", "5").splitlines()[1].split(None, 2) == ["defend", "no", "raided or enemies >= 9"]
     assert "raided is false, and needs to be true; and enemies is 2, and needs 9" in ask(
         "defend", "--at", "5"
     )
