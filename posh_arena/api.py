@@ -24,11 +24,13 @@ def play(
     rules: PathLike | None = None,
     race: str | None = None,
     replay: PathLike | None = None,
+    scenario: PathLike | None = None,
 ) -> MatchResult:
     """Play one match of `plan` against `vs`, and return its result.
 
     A plan is a `Plan`, a path, a shipped plan's name or a `Contender`. `libraries` and `race` are for the
-    first plan, and `replay` is a file to record the match in. What is left out is the world's default.
+    first plan, and `replay` is a file to record the match in. `scenario` is a scenario's file or name.
+    What is left out is as the scenario says, or else the world's default.
 
     Raises PlanError for an error in a plan, and SetupError for one in anything else. A primitive that raises
     does not raise here: see `fault` in the player's result.
@@ -48,8 +50,9 @@ def start_match(
     rules: PathLike | None = None,
     race: str | None = None,
     replay: PathLike | None = None,
+    scenario: PathLike | None = None,
 ) -> RunningMatch:
-    """Set a match up as `play` does, and return it at 0:00, to be stepped, copied and finished."""
+    """Set a match up as `play` does, and return it at its start, to be stepped, copied and finished."""
     if seed is None:  # a caller may expect a random seed, and would get the default one
         raise SetupError("the seed must be a whole number, not None")
     config = MatchConfig(
@@ -62,6 +65,7 @@ def start_match(
         libraries=libraries,
         rules=rules,
         race=race,
+        scenario=scenario,
     )
     warnings: list[Diagnostic] = []
     match = RunningMatch(Runner(build_match(config, warnings.extend)), replay)

@@ -48,6 +48,20 @@ def map_rows(world: str | None) -> list[ListRow]:
         return [{"name": name} for name in kind.maps()]
 
 
+def scenario_rows(world: str | None) -> list[ListRow]:
+    """Return a world's shipped scenarios, as `map_rows` does its maps. Each one's first line describes it."""
+    kind = find_world(DEFAULT_WORLD if world is None else world)
+    with user_errors(kind):
+        return [
+            {
+                "name": name,
+                "description": file.read_text("utf-8").partition("\n")[0].lstrip("# "),
+                "file": str(file),
+            }
+            for name, file in kind.scenarios().items()
+        ]
+
+
 def world_rows(only: str | None) -> list[ListRow]:
     """Return the installed worlds, or `only` one. Raises SetupError if that one cannot load."""
     rows: list[ListRow] = []

@@ -67,6 +67,12 @@ LibraryOption = Annotated[
 RulesOption = Annotated[
     str | None, typer.Option("--rules", metavar="FILE", help="Changes to the world's rules.")
 ]
+ScenarioOption = Annotated[
+    str | None,
+    typer.Option(
+        "--scenario", metavar="FILE", help="Start from a scenario: a .toml file, or a shipped one's name."
+    ),
+]
 RaceOption = Annotated[
     str | None,
     typer.Option("--race", metavar="RACE", help="The plan's race. By default, its actions decide."),

@@ -12,6 +12,7 @@ from posh_cli.options import (
     LimitOption,
     RaceOption,
     RulesOption,
+    ScenarioOption,
     WorldOption,
     output_option,
 )
@@ -75,6 +76,7 @@ SERIES_OPTIONS = {
         ),
     ],
     "rules": RulesOption,
+    "scenario": ScenarioOption,
     "race": RaceOption,
     "seed": count_option("--seed", "The first seed; 1 by default.", minimum=0),
     "limit_seconds": LimitOption,

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
@@ -32,11 +33,16 @@ from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.military.worker_defence import WorkerDefence
 from behaviours.rts.primitives.factories import race_of_method
+from behaviours.rts.scenario.format import Scenario
+from behaviours.rts.scenario.outline import outline_of, shipped_scenarios
+from behaviours.rts.scenario.reader import read_scenario
+from behaviours.rts.scenario.script import Script
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, Primitive, catalogue_of
 from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
 from posh.world.behaviour import BehaviourSet
+from posh.world.scenario import ScenarioOutline
 from sim.config import FileError, suggest
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES
 from sim.rts.rules import changed_rules, standard_rules
@@ -44,6 +50,8 @@ from sim.rts.rules.model import Rules
 
 if TYPE_CHECKING:
     from sim.rts.player import Player
+
+_WITHOUT_PLAN = OpponentModel, AbilityUse  # all of the library that is updated for a side with no plan
 
 
 class RtsWorld(BuiltInWorld):
@@ -69,6 +77,7 @@ class RtsWorld(BuiltInWorld):
         from sim.rts.state.player_state import UnitLimitError
 
         rules = _rules(setup.rules)
+        scenario = _scenario(setup.scenario, setup.rules) if setup.scenario else None
         try:
             if isinstance(setup.map, InputFile):
                 game_map = read_map(setup.map.file, setup.map.data, rules.economy.depot_gap_tiles)
@@ -78,16 +87,32 @@ class RtsWorld(BuiltInWorld):
                     cause = f"the bases of {game_map.name} have no room for so wide a gap"
                     raise FileError(setup.rules.file, ("economy.depot_gap_tiles", cause))
         except (UnknownMapError, FileError) as error:
+            if (
+                isinstance(error, UnknownMapError)
+                and setup.scenario
+                and scenario
+                and scenario.map == setup.map
+            ):
+                raise SetupError(f"{setup.scenario.file}: map: {error}") from None
             raise SetupError(str(error)) from None
         races = [_known_race(race, rules) or checks.DEFAULT_RACE for race in (*setup.races, None, None)[:2]]
         self.map_name = game_map.name
+        starts = game_map.starts[:2] if scenario and scenario.has_fixed_starts else ()
+        baseless = [
+            number for number, side in enumerate(scenario.players if scenario else ()) if not side.start
+        ]
         try:
-            self.game = RtsGame(game_map, setup.seed, races, rules)
+            self.game = RtsGame(game_map, setup.seed, races, rules, starts=starts, baseless=baseless)
         except UnitLimitError as error:
             raise SetupError(f"the rules give too many start_units: {error}") from None
         self._reporter = EventReporter(self.game)
         self._frame_builder = FrameBuilder(self.game.state)
         self._behaviours = [_behaviours_of(player) for player in self.game.players]
+        self._planless = setup.planless
+        self.script: Script | None = None
+        if setup.scenario and scenario:
+            with as_setup_error():
+                self.begin_script(setup.seed).load(setup.scenario.file, scenario)
 
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
@@ -119,7 +144,22 @@ class RtsWorld(BuiltInWorld):
 
         return map_names()
 
+    @classmethod
+    def scenarios(cls) -> Mapping[str, Path]:
+        return shipped_scenarios()
+
+    @classmethod
+    def outline(cls, scenario: InputFile, rules: InputFile | None) -> ScenarioOutline:
+        return outline_of(_scenario(scenario, rules), cls.default_limit_seconds)
+
+    def begin_script(self, seed: int) -> Script:
+        """Give the match a script, through which units are added and ordered, and return it."""
+        self.script = Script(self.game, self._behaviours, seed, self._planless)
+        return self.script
+
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:
+        if player in self._planless and kind in self.library and kind not in _WITHOUT_PLAN:
+            return self._behaviours[player].get(kind)
         return self._behaviours[player].add(kind)
 
     def peer(self, kind: type[Peer], player: int) -> Peer:
@@ -131,12 +171,15 @@ class RtsWorld(BuiltInWorld):
 
     def step(self) -> Ending | None:
         self.game.step()
+        if self.script and not self.game.players[0].game_over:
+            self.script.update()
         if not self.game.players[0].counters.game_over:
             return None
         survivors = self.game.survivors
+        baseless = any(one.baseless for one in self.game.state.players if one.number not in survivors)
         if not survivors:
-            return Ending(None, "both players lost their last building")
-        return Ending(survivors[0], "the loser has no buildings left")
+            return Ending(None, f"both players lost {'everything' if baseless else 'their last building'}")
+        return Ending(survivors[0], f"the loser has {'nothing' if baseless else 'no buildings'} left")
 
     @property
     def now_ms(self) -> int:
@@ -171,7 +214,10 @@ class RtsWorld(BuiltInWorld):
         return {"race": state.race, "completed": dict(completed), "first_completed": first}
 
     def take_events(self) -> list[Event]:
-        return self._reporter.take()
+        events = self._reporter.take()
+        return (
+            sorted(events + self.script.take_events(), key=lambda one: one.seconds) if self.script else events
+        )
 
     def state_hash(self) -> str:
         return self.game.state_hash()
@@ -209,6 +255,12 @@ def _behaviours_of(player: Player) -> BehaviourSet:
 def _rules(changes: InputFile | None) -> Rules:
     with as_setup_error():
         return standard_rules() if changes is None else changed_rules(changes.file, changes.data)
+
+
+@lru_cache(maxsize=8)
+def _scenario(source: InputFile, changes: InputFile | None) -> Scenario:
+    with as_setup_error():
+        return read_scenario(source.file, source.data, _rules(changes))
 
 
 def _known_race(race: str | None, rules: Rules) -> str | None:

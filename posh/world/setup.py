@@ -40,3 +40,5 @@ class Setup(Struct, frozen=True):
     map: str | InputFile | None = None  # a name, a file, or the world's usual one
     rules: InputFile | None = None  # changes to the world's own
     races: tuple[str | None, ...] = ()
+    scenario: InputFile | None = None
+    planless: tuple[int, ...] = ()  # the players who only follow the scenario's orders

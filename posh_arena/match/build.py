@@ -15,7 +15,8 @@ from posh.diagnostics import Diagnostic, has_errors
 from posh.engine.result_warnings import RESULT_WARNINGS
 from posh.fileio import storable_text
 from posh.plan.used_files import shipped_plans
-from posh.world import Setup, SetupError
+from posh.timefmt import format_time
+from posh.world import InputFile, Setup, SetupError
 from posh_arena.checking import diagnose
 from posh_arena.faults import user_errors
 from posh_arena.libraries import PathLike, load_libraries, paths_of, read_libraries
@@ -28,8 +29,9 @@ from posh_arena.match.config import (
     PlanText,
     as_contender,
 )
-from posh_arena.match.model import LoadedContender, Match
+from posh_arena.match.model import LoadedContender, Match, setup_for
 from posh_arena.match.plan_cache import load_cached, parse_cached
+from posh_arena.match.scenarios import FoundScenario, find_scenario
 from posh_arena.registry import (
     DEFAULT_WORLD,
     find_map,
@@ -42,6 +44,7 @@ from posh_arena.registry import (
 )
 
 WarningHandler = Callable[[list[Diagnostic]], None]
+_PLANLESS = "scripted"  # the name of a side with no plan
 _LIBRARY_WARNINGS = "replaces-primitive", "replaces-nothing", *RESULT_WARNINGS
 
 
@@ -97,6 +100,10 @@ class MatchBuilder:
             self._name = (named or DEFAULT_WORLD) if config.world is None else os.fspath(config.world)
         self.world = load_world(self._code) if self._code else installed_world(self._name)
         self._rules = find_rules(self.world, config.rules) or self._inherited.rules
+        named_scenario = self._inherited.scenario if config.scenario is None else config.scenario
+        self.scenario: FoundScenario | None = None
+        if named_scenario is not None:
+            self.scenario = find_scenario(self.world, named_scenario, self._rules)
 
     def validate_opponent(self, is_named: bool) -> None:
         """Raise SetupError if an opponent is named in a world with one player."""
@@ -104,22 +111,27 @@ class MatchBuilder:
             raise SetupError(f"the world '{self._name}' has one player, so there is no opponent to name")
 
     def load_contender(self, given: ContenderLike | None, race: str | None = None) -> LoadedContender:
-        """Load a plan, or else the world's default one, with the config's libraries and race.
+        """Load a plan, or else the scenario's or the world's, with the config's libraries and race.
 
         `race` applies if neither the contender nor the config gives one.
         """
-        own = as_contender(self._default_plan(self.world.default_plan) if given is None else given)
+        player = self._config.player
+        if given is None:
+            given = self._scenario_plan(player) or self._default_plan(self.world.default_plan)
+        own = as_contender(given)
         libraries = [*self._libraries, *paths_of(own.libraries)]
         self._has_libraries |= bool(libraries)
         race = next((one for one in (own.race, self._config.race) if one is not None), race)
-        return self._load(replace(own, libraries=libraries, race=race), is_opponent=False)
+        return self._load(replace(own, libraries=libraries, race=race), player)
 
     def load_opponent(self, given: ContenderLike) -> LoadedContender:
         """Load a plan with only its own libraries and race."""
-        return self._load(given, is_opponent=True)
+        return self._load(given, 1 - self._config.player)
 
     def default_opponent(self) -> LoadedContender | None:
-        """Load the world's default opponent, or return None if it has none."""
+        """Load the scenario's second side or the world's default opponent, or return None with neither."""
+        if side := self._scenario_plan(1):
+            return self.load_opponent(side)
         name = self.world.default_opponent
         return self.load_opponent(self._default_plan(name)) if name else None
 
@@ -133,14 +145,15 @@ class MatchBuilder:
 
     def match(self, contenders: Sequence[LoadedContender], map: PathLike | None) -> Match:
         """Return the match between these contenders, in order, on `map` or else the default one."""
-        config = self._config
+        config, scenario = self._config, self.scenario
         seed = self._inherited.seed if config.seed is None else int(config.seed)
         with user_errors(self.world):
-            place = self._inherited.map if map is None else find_map(self.world, map)
-            setup = Setup(seed, place, self._rules, tuple(one.race for one in contenders))
-            limit = config.limit_seconds or (
-                config.base.limit_seconds if config.base else self.world.limit_for(setup)
-            )
+            place = self._default_map() if map is None else find_map(self.world, map)
+            setup = setup_for(contenders, seed, place, self._rules, scenario.source if scenario else None)
+            usual = config.base or (scenario.outline if scenario else None)
+            limit = config.limit_seconds or (usual and usual.limit_seconds) or self.world.limit_for(setup)
+        if scenario and limit <= (start := scenario.outline.start_seconds):
+            raise SetupError(f"the time limit must be after the scenario's start, at {format_time(start)}")
         return Match(storable_text(self._name), setup, limit, tuple(contenders), self._code)
 
     def mirror(self, loaded: LoadedContender) -> LoadedContender:
@@ -149,9 +162,11 @@ class MatchBuilder:
             race = self.world.race_of(loaded.plan(), self._rules)
         return structs.replace(loaded, name=Path(loaded.file).stem, race=race)
 
-    def _load(self, given: ContenderLike, *, is_opponent: bool) -> LoadedContender:
-        contender, world = as_contender(given), self.world
-        plan, race = resolve_plan(contender.plan), contender.race
+    def _load(self, given: ContenderLike, player: int) -> LoadedContender:
+        contender, world, is_opponent = as_contender(given), self.world, player != self._config.player
+        plan, scenario = resolve_plan(contender.plan), self.scenario
+        needed = scenario.outline.sides[player].race if scenario else None
+        race = needed if contender.race is None else contender.race
         with user_errors(world):
             sources = read_libraries(contender.libraries)
             loaded = load_libraries(world, sources, self._rules)
@@ -160,6 +175,13 @@ class MatchBuilder:
             if has_errors(found) and not self._code and plan.world not in (None, self._name):
                 problem = f"'{plan.file}' is a plan for the world '{plan.world}', not for '{self._name}'"
                 raise SetupError(problem)
+            if scenario and needed:
+                own = contender.race
+                if own is None and any(one.code == "mixed-races" for one in found):
+                    own = world.race_of(plan, self._rules)
+                if own and own.lower() != needed:
+                    problem = f"this side is {needed}, and '{Path(plan.file).name}' plays {own}"
+                    raise SetupError(f"{scenario.source.file}: players[{player}].race: {problem}")
             if race is None and not has_errors(found):
                 race = world.race_of(plan, self._rules)
         if is_opponent and plan.path in shipped_plans().values():
@@ -170,7 +192,27 @@ class MatchBuilder:
         self._diagnostics += loaded.warnings + found
         file = storable_text(plan.file)
         name = storable_text(contender.name or Path(file).stem)
-        return LoadedContender(name, file, plan.text, sources, race, plan.used_texts)
+        planless = scenario is not None and plan.text == scenario.outline.idle_plan
+        return LoadedContender(name, file, plan.text, sources, race, plan.used_texts, planless)
+
+    def _scenario_plan(self, player: int) -> Plan | None:
+        """Return the plan that the scenario gives a player, which may be one that does nothing."""
+        if (scenario := self.scenario) is None:
+            return None
+        if (name := scenario.outline.sides[player].plan) is None:
+            return resolve_plan(PlanText(scenario.outline.idle_plan, f"{_PLANLESS}.lap"))
+        with scenario.blaming(f"players[{player}].plan"):
+            path = find_plan(scenario.beside(name, ".lap"))
+            if not os.path.isfile(path):  # noqa: PTH113
+                raise SetupError(f"there is no file '{path}'")
+            return resolve_plan(path)
+
+    def _default_map(self) -> str | InputFile | None:
+        scenario = self.scenario
+        if self._config.base or scenario is None or scenario.outline.map is None:
+            return self._inherited.map
+        with scenario.blaming("map"):
+            return find_map(self.world, scenario.beside(scenario.outline.map, ".toml"))
 
     def _default_plan(self, name: str | None) -> PathLike:
         if name is None:
@@ -200,7 +242,10 @@ def log_warnings(warnings: Iterable[Diagnostic]) -> None:
 def _rematch_contenders(builder: MatchBuilder, config: MatchConfig, base: Match) -> list[LoadedContender]:
     """Return `base`'s contenders, with those that the config names in their places."""
     races = (*base.setup.races, None, None)
-    contenders = [structs.replace(one, race=races[at]) for at, one in enumerate(base.contenders)]
+    contenders = [
+        structs.replace(one, race=races[at], planless=at in base.setup.planless)
+        for at, one in enumerate(base.contenders)
+    ]
     if config.plan is not None:
         old = contenders[config.player]
         new = builder.load_contender(builder.first, old.race)

@@ -49,7 +49,8 @@ ContenderLike = PlanLike | Contender
 class MatchConfig:
     """What a user asks to play, by the names and paths that they gave. `build_match` makes it a `Match`.
 
-    `libraries` and `race` are for `plan`, not for its opponent `vs`. What is left out is the world's default.
+    `libraries` and `race` are for `plan`, not for its opponent `vs`. What is left out is as the `scenario`
+    says, or else the world's default.
 
     With `base`, that match is played again, and what is left out is as it was there. `plan` is then a new
     version of the contender who was `player`, and `vs` replaces the other.
@@ -67,6 +68,7 @@ class MatchConfig:
     race: str | None = None
     base: Match | None = None
     player: int = 0
+    scenario: PathLike | None = None
 
 
 class MatchOptions(TypedDict, total=False):
@@ -78,6 +80,7 @@ class MatchOptions(TypedDict, total=False):
     libraries: PathLike | Iterable[PathLike]
     rules: PathLike | None
     race: str | None
+    scenario: PathLike | None
 
 
 def as_contender(given: ContenderLike) -> Contender:

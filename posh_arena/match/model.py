@@ -1,12 +1,13 @@
 """`Match` and its parts: plain values that give the same result in any process."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from posh import Plan
 from posh.library.loading.sources import SourceBundle
-from posh.world import Setup, World
+from posh.world import InputFile, Setup, World
 from posh_arena.match.plan_cache import parse_cached
 from posh_arena.registry import installed_world, load_world
 
@@ -20,6 +21,7 @@ class LoadedContender(Struct, frozen=True):
     libraries: tuple[SourceBundle, ...] = ()
     race: str | None = None
     used: dict[str, str] = {}  # as `Plan.used_texts`
+    planless: bool = False  # it only follows a scenario's orders, and `text` does nothing
 
     def plan(self) -> Plan:
         """Return its plan, without reading any file. Raises PlanError."""
@@ -81,6 +83,18 @@ class Match(Struct, frozen=True):
     contenders: tuple[LoadedContender, ...]
     world_code: SourceBundle | None = None  # of a world that is not installed
     interventions: tuple[Intervention, ...] = ()
+
+
+def setup_for(
+    contenders: Sequence[LoadedContender],
+    seed: int,
+    map: str | InputFile | None,
+    rules: InputFile | None,
+    scenario: InputFile | None,
+) -> Setup:
+    """Return the set-up of a match between these contenders, in order."""
+    planless = tuple(player for player, one in enumerate(contenders) if one.planless)
+    return Setup(seed, map, rules, tuple(one.race for one in contenders), scenario, planless)
 
 
 def world_of(match: Match) -> type[World]:

@@ -199,6 +199,8 @@ class PlayerController:
             self._record_fault(error, number)
 
     def _swap(self, plan: Plan) -> None:
+        if self._player in self._match.setup.planless:
+            raise SetupError("this side only follows the scenario's orders, so it has no plan to replace")
         if not self.agents:
             self._check_plan(plan)
         try:

@@ -88,6 +88,7 @@ class _ConfigFile(Struct, frozen=True, forbid_unknown_fields=True):
     world: _Name | None = None
     maps: _Names = ()
     rules: _Name | None = None
+    scenario: _Name | None = None
     limit: str | int | None = None
     matches: Annotated[int, Meta(ge=1, le=MAX_MATCHES)] | None = None
     seed: Annotated[int, Meta(ge=0)] | None = None
@@ -110,6 +111,8 @@ def read_config(
         tables = read_tables(document.file, document.data)
         if "vs" in tables:
             raise FileError(document.file, ("vs", "there is no such key; did you mean 'opponents'?"))
+        if "players" in tables:
+            raise FileError(document.file, ("players", "this is a scenario, so name it with --scenario"))
         found = convert(document.file, tables, _ConfigFile)
     except FileError as error:
         raise SetupError(str(error)) from None
@@ -139,6 +142,7 @@ def read_config(
         "libraries": resolve_all(found.libraries, ".py"),
         "maps": resolve_all(found.maps, ".toml"),
         "rules": found.rules and os.fspath(folder / found.rules),
+        "scenario": found.scenario and resolve(found.scenario, ".toml"),
         "limit_seconds": limit,
         "out": found.out and os.fspath(folder / found.out),
     }

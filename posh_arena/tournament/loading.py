@@ -49,6 +49,7 @@ def for_worker(config: TournamentConfig) -> TournamentConfig:
             world=match.world and os.fspath(match.world),
             libraries=_names(match.libraries),
             rules=match.rules and _read_if_stream(match.rules, "rules"),
+            scenario=match.scenario and _read_if_stream(match.scenario, "scenario"),
         ),
         maps=tuple(_read_if_stream(one, "map") for one in config.maps),
         out=None,

@@ -14,10 +14,10 @@ from posh import parse_plan
 from posh.library.loading.sources import SourceBundle
 from posh.plan.reader import Folder
 from posh.plan.used_files import shipped_plans
-from posh.world import InputFile, Setup, SetupError
+from posh.world import InputFile, SetupError
 from posh_arena.match.build import MatchBuilder, WarningHandler, build_match
 from posh_arena.match.config import MatchConfig
-from posh_arena.match.model import LoadedContender, Match
+from posh_arena.match.model import LoadedContender, Match, setup_for
 from posh_arena.tournament.config import MAX_MATCHES, TournamentConfig
 
 DEFAULT_MATCHES = 50
@@ -59,6 +59,8 @@ class Schedule(Struct, frozen=True):
     pairings: tuple[Pairing, ...]
     matches: int  # for each pairing
     seed: int
+    scenario: InputFile | None = None
+    player: int = 0  # the side of the scenario that the plans under test take
 
     @property
     def total(self) -> int:
@@ -71,9 +73,14 @@ class Schedule(Struct, frozen=True):
         return self.pairings[0][1] is None
 
     @property
+    def swaps_sides(self) -> bool:
+        """Whether each seed is played from both sides. A scenario's are unlike, so plans keep theirs."""
+        return not (self.solo or self.scenario)
+
+    @property
     def unplayed_maps(self) -> list[str]:
         """The names of the maps that there are too few seeds to reach."""
-        seeds = self.matches if self.solo else (self.matches + 1) // 2
+        seeds = (self.matches + 1) // 2 if self.swaps_sides else self.matches
         return [one.name for one in self.maps[seeds:]]
 
     def name(self, contender: int) -> str:
@@ -83,7 +90,7 @@ class Schedule(Struct, frozen=True):
     def fixture(self, number: int) -> Fixture:
         """Return who plays a match, where and on which seed. Numbers start at 1."""
         repeat, pairing = divmod(number - 1, len(self.pairings))
-        offset, player = divmod(repeat, 1 if self.solo else 2)
+        offset, player = divmod(repeat, 2) if self.swaps_sides else (repeat, self.player)
         return Fixture(*self.pairings[pairing], offset % len(self.maps), self.seed + offset, player)
 
     def match(self, number: int) -> Match:
@@ -95,7 +102,7 @@ class Schedule(Struct, frozen=True):
         if fixture.player:
             contenders.reverse()
         place = self.maps[fixture.map]
-        setup = Setup(fixture.seed, place.map, self.rules, tuple(one.race for one in contenders))
+        setup = setup_for(contenders, fixture.seed, place.map, self.rules, self.scenario)
         return Match(self.world, setup, place.limit_seconds, tuple(contenders), self.world_code)
 
 
@@ -105,22 +112,23 @@ def build_schedule(
     """Return the schedule that `config` asks for, and pass the warnings about its plans to `report`.
 
     With no opponents, the plans play each other. A lone plan, or any if `round_robin` is false, meets the
-    world's default opponent, or else the last plan. Raises SetupError or PlanError.
+    world's default opponent, or else the last plan. In a scenario they take its first side, and meet its
+    second. Raises SetupError or PlanError.
     """
     matches, seed = DEFAULT_MATCHES if config.matches is None else config.matches, config.match.seed
-    if not config.plans:
+    if not config.plans and config.match.scenario is None:
         raise SetupError("name at least one plan")
     if not (isinstance(matches, Integral) and 1 <= matches <= MAX_MATCHES):
         raise SetupError(f"the number of matches must be from 1 to {MAX_MATCHES:,}")
     if seed is not None and not (isinstance(seed, Integral) and 0 <= seed <= _MAX_SEED):
         raise SetupError(f"the seed must be from 0 to {_MAX_SEED}")
 
-    builder = MatchBuilder(config.match, config.plans[0])
+    builder = MatchBuilder(config.match, next(iter(config.plans), None))
     builder.validate_opponent(bool(config.opponents))
     tested = [builder.load_contender(one) for one in (builder.first, *config.plans[1:])]
     opponents = [builder.load_opponent(one) for one in config.opponents]
     solo = builder.world.players == 1
-    if not (solo or opponents or (round_robin and len(tested) > 1)):
+    if not (solo or opponents or (round_robin and len(tested) > 1 and not builder.scenario)):
         opponents.append(builder.default_opponent() or tested[-1])
     builder.report_diagnostics(report)
 
@@ -145,7 +153,8 @@ def build_edit_comparison(config: MatchConfig, saved: str, matches: int) -> Sche
     used = parse_plan(saved, f"the saved {Path(edited.file).name}", files).used_texts
     versions = replace(edited, name="edited"), replace(edited, name="saved", text=saved, used=used)
     opponent = len(versions) if opponents else None
-    return _schedule([match], [*versions, *opponents], 2, [(0, opponent), (1, opponent)], matches)
+    schedule = _schedule([match], [*versions, *opponents], 2, [(0, opponent), (1, opponent)], matches)
+    return replace(schedule, player=config.player) if schedule.scenario else schedule
 
 
 def _schedule(
@@ -167,6 +176,7 @@ def _schedule(
         pairings=tuple(pairings),
         matches=matches,
         seed=first.setup.seed,
+        scenario=first.setup.scenario,
     )
 
 

@@ -1,4 +1,4 @@
-"""`posh list`: list the plans, parts, maps, worlds or primitives."""
+"""`posh list`: list the plans, parts, maps, scenarios, worlds or primitives."""
 
 from enum import StrEnum
 from itertools import groupby
@@ -9,7 +9,15 @@ import typer
 
 from posh.plan.arguments import NameSets
 from posh_arena.libraries import catalogue_for
-from posh_arena.listing import map_rows, part_rows, plan_rows, primitive_rows, summary, world_rows
+from posh_arena.listing import (
+    map_rows,
+    part_rows,
+    plan_rows,
+    primitive_rows,
+    scenario_rows,
+    summary,
+    world_rows,
+)
 from posh_arena.registry import DEFAULT_WORLD, find_rules, find_world
 from posh_cli.options import JsonOption, LibraryOption, RulesOption, WorldOption
 from posh_cli.output.diagnostics import print_diagnostics
@@ -24,11 +32,18 @@ class ListSubject(StrEnum):
     plans = "plans"
     parts = "parts"
     maps = "maps"
+    scenarios = "scenarios"
     worlds = "worlds"
     primitives = "primitives"
 
 
-_ROWS = {"plans": plan_rows, "parts": part_rows, "maps": map_rows, "worlds": world_rows}
+_ROWS = {
+    "plans": plan_rows,
+    "parts": part_rows,
+    "maps": map_rows,
+    "scenarios": scenario_rows,
+    "worlds": world_rows,
+}
 
 
 def list_command(
@@ -38,7 +53,7 @@ def list_command(
     rules: RulesOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the shipped plans or parts, the worlds, or a world's maps or primitives (by default rts)."""
+    """List shipped plans or parts, the worlds, or a world's maps, scenarios or primitives."""
     if (library or rules) and subject != ListSubject.primitives:
         raise typer.BadParameter(f"--library and --rules add primitives, not {subject}.")
     with reporting_errors():

@@ -22,6 +22,7 @@ from posh_cli.options import (
     MapOption,
     RaceOption,
     RulesOption,
+    ScenarioOption,
     SeedOption,
     WorldOption,
     output_option,
@@ -42,6 +43,7 @@ def play(
     libraries: LibraryOption = None,
     maps: MapOption = None,
     rules: RulesOption = None,
+    scenario: ScenarioOption = None,
     race: RaceOption = None,
     seed: SeedOption = DEFAULT_SEED,
     limit: LimitOption = None,
@@ -67,6 +69,7 @@ def play(
         libraries=libraries or (),
         rules=rules,
         race=race,
+        scenario=scenario,
     )
     with reporting_errors():
         match = build_match(config, print_diagnostics)

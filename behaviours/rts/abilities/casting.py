@@ -113,7 +113,8 @@ class AbilityUse(RtsBehaviour):
     def _deploy(self, visible: list[Unit]) -> None:
         """Deploy units with an enemy in range or at their post, and undeploy those that must move."""
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
-        units = army.not_detached(player.units(*self._deployers))
+        by_hand = army.detached - army.auto_deploy
+        units = [one for one in player.units(*self._deployers) if one.id not in by_hand]
         targets = [one for one in visible if not kinds[one.kind].flies]
         targets = within(targets, units, self._furthest)
         places = [(one.x, one.y) for one in targets]

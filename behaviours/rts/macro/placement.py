@@ -72,8 +72,7 @@ class Placement(RtsBehaviour):
     def _first_site(self, name: str, choices: list[tuple[Base, Point]]) -> Tile | None:
         player = self.player
         kind = player.rules.units[name]
-        # With a free tile all round every building, no set of them can ever close a way.
-        clear = ~grown(self._taken()) & ~self._keep_clear
+        clear = self._clear()
         legal = player.sites_for(name) & fitting(clear, kind.tiles)
         if not legal.any():
             return None
@@ -93,6 +92,18 @@ class Placement(RtsBehaviour):
                     if name not in self._addons or clear[self._addon_area(name, tile)].all():
                         return tile
         return None
+
+    def tidy_sites(self, name: str, among: Mask) -> Mask:
+        """Return those of some sites, by their top left tiles, that are in nobody's way."""
+        clear = self._clear()
+        sites = among & fitting(clear, self.player.rules.units[name].tiles)
+        for row, column in np.argwhere(sites).tolist() if name in self._addons else ():
+            sites[row, column] = clear[self._addon_area(name, (column, row))].all()
+        return sites
+
+    def _clear(self) -> Mask:
+        # With a free tile all round every building, no set of them can ever close a way.
+        return ~grown(self._taken()) & ~self._keep_clear
 
     def _taken(self) -> Mask:
         """Return the tiles that are blocked, or soon will be by ordered buildings and add-ons."""

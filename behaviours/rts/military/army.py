@@ -28,6 +28,8 @@ class Army(DefaultOwner):
             if weapon and rules.weapons[weapon].range_px >= _SKIRMISH_RANGE_PX
         }
         super().start()
+        self.auto_deploy: set[int] = set()
+        """Those of `detached` that still siege and burrow by themselves."""
         self.goals: dict[int, Point] = {}
         """Where each soldier should be, even one that is deployed and so was not told."""
         self.resting = True

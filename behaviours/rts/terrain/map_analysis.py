@@ -31,6 +31,8 @@ class MapAnalysis(RtsBehaviour):
         """All the bases, nearest first: the main, then its natural."""
         self.bases_on_foot = [base for base in self.bases if self.can_walk_to(base.centre)]
         """The same, less islands and those behind blockers."""
+        self.camp: Point | None = None
+        """Where a scenario put a side with no start. It is what the side defends while it has no base."""
         self._depot_kinds = [name for name, kind in player.rules.units.items() if kind.depot]
         self._held: dict[bool, list[Base]] = {False: [], True: []}
         self._bases_at: dict[Point, int | None] = {}
@@ -75,6 +77,8 @@ class MapAnalysis(RtsBehaviour):
 
     def approach_to(self, base: Base) -> Point:
         """Return where a base is best defended. At the natural, that also covers the way to the main."""
+        if self.camp and not self.own_bases(finished=False):
+            return self.camp
         if base not in self.bases[1:2]:
             return self.in_front_of(base, _APPROACH_TILES)
         if self._natural_gate is None:

@@ -24,6 +24,7 @@ def fingerprint(schedule: Schedule) -> Fingerprint:
             filter(None, [world_code, *libraries])
         ),
         "the rules": _content(schedule.rules),
+        "the scenario": _content(schedule.scenario),
         "the maps": [_content(one.map) for one in schedule.maps],
         "the time limit": sorted({float(one.limit_seconds) for one in schedule.maps}),
         "the seed": schedule.seed,

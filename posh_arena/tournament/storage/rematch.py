@@ -2,6 +2,7 @@
 
 import shlex
 from contextlib import closing
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -66,11 +67,13 @@ def _ignored_flags(config: TournamentConfig, schedule: Schedule) -> list[str]:
     """Return the flags that disagree with the schedule. Its own command, with `--match` added, has none."""
     asked = config.match
     rules = asked.rules and read_input_file(asked.rules, "rules").data
+    scenario = schedule.scenario.file if schedule.scenario else ""
     same = {
         "--seed": asked.seed in (None, schedule.seed),
         "--limit": asked.limit_seconds in (None, schedule.maps[0].limit_seconds),
         "--map": {one.name for one in schedule.maps}.issuperset(config.maps),
         "--rules": rules in (None, schedule.rules and schedule.rules.data),
+        "--scenario": asked.scenario is None or Path(asked.scenario).stem == Path(scenario).stem,
         "--race": asked.race in (None, *(one.race for one in schedule.contenders)),
     }
     return [flag for flag, agrees in same.items() if not agrees]

@@ -4,14 +4,14 @@ import os
 import shlex
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import astuple, replace
 
 from posh.library.loading.sources import SourceBundle
-from posh.world import Setup, SetupError
+from posh.world import InputFile, Setup, SetupError
 from posh_arena.libraries import PathLike
 from posh_arena.match.model import LoadedContender
 from posh_arena.match.sharing import Sharing
@@ -123,6 +123,8 @@ class _StoredSchedule(Struct):
     pairings: tuple[Pairing, ...]
     matches: Annotated[int, Meta(ge=1, le=MAX_MATCHES)]
     seed: int
+    scenario: InputFile | None = None
+    player: Literal[0, 1] = 0
 
     def __post_init__(self) -> None:
         known = range(len(self.contenders))

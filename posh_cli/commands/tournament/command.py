@@ -46,7 +46,7 @@ def tournament(
 ) -> None:
     """Play plans against opponents, or against each other, and rank them.
 
-    With no plans, print the results that are stored in --out.
+    With no plans and no scenario, print the results that are stored in --out.
     """
     if report and (plans or number is not None or "out" not in options):
         raise typer.BadParameter(
@@ -75,7 +75,7 @@ def tournament(
             )
         _play_again(config, number, replay, watch=watch, as_json=as_json)
         return
-    if config.plans:
+    if config.plans or config.match.scenario is not None:
         result = summarise(*play_tournament(config, round_robin=True))
     elif files:
         print_error(f"{files[0]}: plans: name at least one plan")

@@ -56,6 +56,7 @@ class PlayerState:
         self.free_makers: dict[str, int] = {}  # a cache of `Player.free`
         self.buildings = 0
         self.baseless = False  # it was given no start, so its units keep it in the game too
+        self.awaits_units = False  # a scenario has more to give it
         self.room = MAX_UNITS  # less what it has, and what it has ordered
         self._rules = rules
         self._supplier = rules.races[race].supplier
@@ -63,11 +64,16 @@ class PlayerState:
 
     @property
     def is_alive(self) -> bool:
-        """Whether it has a building or, if it is `baseless`, anything that can move or will hatch."""
+        """Whether it has a building or, if it is `baseless`, any unit now or to come."""
         if self.buildings or not self.baseless:
             return self.buildings > 0
-        larvae = self._rules.races[self.race].larvae
-        return any(slots for name, slots in self.slots.items() if not (larvae and name == larvae.kind))
+        larvae, kinds = self._rules.races[self.race].larvae, self._rules.units
+        return self.awaits_units or any(
+            slots
+            and kinds[name].role in ("unit", "worker", "interim")
+            and not (larvae and name == larvae.kind)
+            for name, slots in self.slots.items()
+        )
 
     def validate_room(self) -> None:
         """Raises UnitLimitError at the limit. Orders are refused sooner, so only setting up can raise it."""

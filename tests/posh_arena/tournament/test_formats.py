@@ -83,11 +83,11 @@ def test_a_schedule_is_written_in_the_samples_format(kept, posh):
     def shape(schedule):
         venue, side = schedule["venues"][1], schedule["sides"][1]
         return (
-            {*schedule},
+            {*schedule} - {"scenario", "player"},
             {*venue} - {"interventions"},
-            venue["setup"],
+            {key: venue["setup"][key] for key in {*venue["setup"]} - {"scenario", "planless"}},
             {*side},
-            {*side["entrant"]} - {"race", "used"},
+            {*side["entrant"]} - {"race", "used", "planless"},
         )
 
     released = stored()

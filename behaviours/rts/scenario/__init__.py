@@ -1,0 +1,1 @@
+"""Scenarios: matches that start from a situation, with orders at set times."""
