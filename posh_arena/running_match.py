@@ -6,10 +6,13 @@ from math import inf, isnan
 from numbers import Integral, Real
 from typing import Self
 
+from posh.fileio import storable_text
 from posh.library.copying import CopyError as CopyError
 from posh.world import SetupError
 from posh_arena.libraries import PathLike
-from posh_arena.match.build import log_warnings
+from posh_arena.match.build import log_warnings, resolve_plan
+from posh_arena.match.config import PlanLike
+from posh_arena.match.model import Swap
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder, recording_to
 from posh_arena.result import MatchResult
@@ -68,6 +71,28 @@ class RunningMatch:
         assert self._result
         return self._result
 
+    def figures(self, player: int = 0) -> dict[str, float]:
+        """Return the world's figures for a player as they stand, and its `score`."""
+        self._validate_player(player)
+        if self._result:
+            ended = self._result.players[player]
+            return {**ended.figures, "score": ended.score}
+        self._validate_open()
+        with self._runner.user_code():
+            return {**self._runner.world.figures(player), "score": self._runner.world.score(player)}
+
+    def swap(self, plan: PlanLike, player: int = 0) -> None:
+        """Give a player another plan from the next step. If this raises, the old plan goes on.
+
+        Raises PlanError for a plan that cannot be read, and SetupError for one that the player cannot run.
+        """
+        self._validate_player(player)
+        self._validate_open()
+        new = resolve_plan(plan)
+        swap = Swap(new.text, storable_text(new.file), new.used_texts, player=player)
+        if not (applied := self._runner.intervene(swap)).worked:
+            raise SetupError(applied.reason)
+
     def copy(self, *, replay: PathLike | None = None) -> "RunningMatch":
         """Return an independent match at the same moment. Raises CopyError, and then this one can go on.
 
@@ -105,6 +130,11 @@ class RunningMatch:
     def __repr__(self) -> str:
         names = " against ".join(one.name for one in self._runner.match.contenders)
         return f"<RunningMatch of {names}, {'ended ' if self._result else ''}at {self._seconds:g} s>"
+
+    def _validate_player(self, player: int) -> None:
+        players = range(len(self._runner.match.contenders))
+        if not isinstance(player, Integral) or player not in players:
+            raise SetupError(f"the player must be {' or '.join(map(str, players))}, not {player!r}")
 
     def _validate_open(self) -> None:
         if not self._abandon.alive:

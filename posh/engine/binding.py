@@ -65,7 +65,7 @@ class Binder:
                 for reference in references:
                     reference.agent = agent
 
-    def held(self, kinds: tuple[type, ...]) -> list[object]:
+    def held(self, kinds: tuple[type[object], ...]) -> list[object]:
         """Return the instances of these classes that the primitives' owners hold, each once."""
         found: Iterable[object] = (
             one for owner in self._owners for one in held_by(owner, kinds, in_containers=True)

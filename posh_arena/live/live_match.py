@@ -6,16 +6,19 @@ from contextlib import redirect_stdout
 from functools import partial
 from math import inf
 from time import monotonic
+from typing import Any
 
 from posh.engine import Tick
 from posh.library.loading.tracebacks import summary
 from posh.library.primitive import Kind
 from posh.world import SetupError
 from posh_arena.live.breakpoints import Breakpoint, first_hit
+from posh_arena.live.checkpoints import Checkpoints
 from posh_arena.live.probe import SenseProbe
 from posh_arena.live.protocol import BreakpointHit, Progress, Reply, SenseKey, Started
 from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match
+from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder
 from posh_arena.recording.decisions import next_moment
 from posh_arena.recording.values import Reading
@@ -32,9 +35,15 @@ _ONE_STEP = 1e-4
 class LiveMatch:
     """A match that is played a little at a time, and sends its recording to the debugger as it grows."""
 
-    def __init__(self, match: Match, watchdog: Watchdog, send: Callable[[Reply], None]) -> None:
+    def __init__(
+        self,
+        match: Match,
+        watchdog: Watchdog,
+        send: Callable[[Reply], None],
+        checkpoints: Checkpoints["LiveMatch"],
+    ) -> None:
         """Set the match up. Raises SetupError or PlanError if it cannot start."""
-        self._watchdog, self._send = watchdog, send
+        self._watchdog, self._send, self._checkpoints = watchdog, send, checkpoints
         self._runner = start_watched(match, watchdog, SETUP_SECONDS)
         self._probe: SenseProbe | None = None
         self._over = False
@@ -48,12 +57,19 @@ class LiveMatch:
             self._recorder = Recorder(self._runner)
             for player, controller in enumerate(self._runner.controllers):
                 controller.for_each_agent(partial(self._instrument, player))
-            header, *rest = self._recorder.take()
+            self._records = self._recorder.take()  # all that have been sent
         except BaseException:
             self.close()
             raise
-        send(Started(match, header))
-        send(Progress(rest, {}))
+        self._announce()
+
+    def resume(self, match: Match) -> "LiveMatch":
+        """Return a copy of this checkpoint that goes on as `match`, and send its recording so far."""
+        self._watchdog.begin_setup(SETUP_SECONDS)
+        runner, resumed = self._copy()
+        runner.continue_as(match)
+        resumed._announce()  # noqa: SLF001
+        return resumed
 
     def advance(
         self, until: float, breakpoints: Sequence[Breakpoint] = (), agents: Sequence[int] = ()
@@ -94,6 +110,17 @@ class LiveMatch:
         self._close_probe()
         self._runner.close()
 
+    def _announce(self) -> None:
+        self._warned = 0
+        self._send(Started(self._runner.match, self._records[0]))
+        self._send(Progress(self._records[1:], {}))
+
+    def _copy(self) -> tuple[Runner, "LiveMatch"]:
+        """Return a copy with no probe, and its runner. The runner's hooks lead to all the rest."""
+        memo: dict[int, Any] = {id(one): one for one in (self._watchdog, self._send, self._checkpoints)}
+        memo[id(self._probe)] = None
+        return self._runner.copy(memo), memo[id(self)]
+
     def _close_probe(self) -> None:
         if self._probe:
             with redirect_stdout(io.StringIO()):
@@ -122,9 +149,14 @@ class LiveMatch:
             stop = self._now + (_ONE_STEP if self._breakpoints else stride)
             if self._probe:  # first, since a breakpoint is tested on its readings
                 self._play_probe(stop)
+            started = monotonic()
             self._runner.play_until(stop)
-            if monotonic() > due and self._runner.ending is None:
+            wants_copy = self._checkpoints.note_work(monotonic() - started) and self._runner.is_self_contained
+            if (wants_copy or monotonic() > due) and self._runner.ending is None:
                 self._report()
+                if wants_copy:
+                    self._watchdog.restart(SETUP_SECONDS)
+                    self._checkpoints.add(self._copy)
                 due = monotonic() + _REPORT_SECONDS
 
     def _play_probe(self, stop: float) -> None:
@@ -136,6 +168,7 @@ class LiveMatch:
         runner, ended = self._runner, self._runner.ending is not None
         records = self._recorder.finish(runner.finish()) if ended else self._recorder.take()
         self._over = ended
+        self._records += records
         for warning in runner.warnings[self._warned :]:
             self._send(OutputLine(f"Warning: {warning.message}"))
         self._warned = len(runner.warnings)

@@ -7,6 +7,7 @@ from posh import PlanError
 from posh.library.loading.tracebacks import summary
 from posh.world import SetupError
 from posh_arena.live import protocol
+from posh_arena.live.checkpoints import Checkpoints
 from posh_arena.live.live_match import SETUP_SECONDS, LiveMatch
 from posh_arena.match.build import build_match
 from posh_arena.match.model import Match
@@ -32,6 +33,7 @@ class _CommandHandler:
     def __init__(self, connection: Connection) -> None:
         self._send, self._watchdog = connection.send, connection.watchdog
         self._live: LiveMatch | None = None
+        self._checkpoints: Checkpoints[LiveMatch] = Checkpoints()
 
     def answer(self, command: protocol.WorkerCommand) -> None:
         """Carry out a command, and reply `Done`."""
@@ -62,8 +64,11 @@ class _CommandHandler:
                 self._watchdog.begin_setup(SETUP_SECONDS)
                 wanted = source if isinstance(source, Match) else build_match(source)
                 self._watchdog.cancel()
-                prepare_world(wanted, self._notify)
-                started = LiveMatch(wanted, self._watchdog, self._send)
+                if checkpoint := self._checkpoints.latest(wanted, until):
+                    started = checkpoint.resume(wanted)
+                else:
+                    prepare_world(wanted, self._notify)
+                    started = LiveMatch(wanted, self._watchdog, self._send, self._checkpoints)
                 self.close()
                 self._live = started
                 self._live.advance(until)

@@ -21,7 +21,7 @@ from posh.library.copying.variables import ModuleVariables
 from posh.library.loading.tracebacks import describe
 from posh.library.validation import accepts
 from posh.world import NONE, Ending, Event, SetupError, World
-from posh_arena.faults import Fault, WorldError, fault_prefix, user_errors, world_error
+from posh_arena.faults import Fault, WorldError, fault_prefix, is_built_in, user_errors, world_error
 from posh_arena.match.model import Applied, Intervention, Match, world_of
 from posh_arena.match.player_controller import PlayerController
 from posh_arena.registry import loader_of
@@ -66,7 +66,7 @@ class Runner(AbstractContextManager["Runner"]):
         self._lifecycle_hooks = tuple(turn_hooks)
         self._folder = WorkingFolder()
         self.step_ms = 0  # when the latest step began, since a world that has failed cannot be asked
-        self._due = deque(sorted(match.interventions, key=lambda one: one.seconds))
+        self._due = deque(_in_order(match))
         with self._folder.entered():
             self._kind = kind = world_of(match)
         with self.user_code():
@@ -105,6 +105,27 @@ class Runner(AbstractContextManager["Runner"]):
             other = deep_copy(self, memo)
         other.is_copy = True
         return other
+
+    @property
+    def is_self_contained(self) -> bool:
+        """Whether the world repeats from its seed, and holds nothing outside itself that it must close."""
+        has_close = _close_method(self.world) not in (None, World.close)
+        return bool(self.world.deterministic) and (is_built_in(self._kind) or not has_close)
+
+    def can_continue_as(self, match: Match) -> bool:
+        """Return whether all that has been played is also the start of another match."""
+        done, wanted = [one.intervention for one in self.applied], _in_order(match)
+        return (
+            replace(match, interventions=()) == replace(self.match, interventions=())
+            and wanted[: len(done)] == done
+            and all(one.seconds > self.step_ms / 1000 for one in wanted[len(done) :])
+        )
+
+    def continue_as(self, match: Match) -> None:
+        """Take on the later interventions of a match that `can_continue_as` allows. Raises SetupError."""
+        for one in match.interventions:
+            self._validate_intervention(one)
+        self.match, self._due = match, deque(_in_order(match)[len(self.applied) :])
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -283,6 +304,10 @@ class Runner(AbstractContextManager["Runner"]):
         except BaseException as error:
             self.close_fault = world_error(error, self._kind, self.step_ms / 1000).fault
             _LOG.warning("the world %s could not close: %s", self._kind.__name__, describe(error))
+
+
+def _in_order(match: Match) -> list[Intervention]:
+    return sorted(match.interventions, key=lambda one: one.seconds)
 
 
 def _add_once(warnings: list[Diagnostic], warning: Diagnostic) -> None:

@@ -41,10 +41,15 @@ def deep_copy(original: _Copied, memo: Memo | None = None) -> _Copied:
     `memo` is as for `copy.deepcopy`: what it has under an object's `id` takes the place of that object.
     Classes, modules and the toolkit's own frozen values are shared.
     """
+    collecting = gc.isenabled()
+    gc.disable()  # a copy makes no garbage, and a full collection among numba's objects takes 100 ms
     try:
         return _Copier({} if memo is None else memo).copy(original)  # type: ignore[no-any-return]
     except RecursionError:
         raise CopyError("cannot copy objects that are nested so deeply, as in a long linked list") from None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class DeepCopyable:
@@ -91,9 +96,11 @@ class _Copier:
         return self.memo.setdefault(id(value), tuple(map(self.copy, value)))  # a part may lead back to it
 
     def copy_set(self, value: set[Any] | frozenset[Any]) -> Any:
-        if _ATOMS.issuperset(map(type, value)):
-            return value.copy()
-        return self.memo.setdefault(id(value), type(value)(map(self.copy, value)))
+        """Copy a set. Python promises no order, but one of its two ways of filling a set often keeps it."""
+        if not _ATOMS.issuperset(map(type, value)):
+            return self.memo.setdefault(id(value), type(value)(map(self.copy, value)))
+        result = value.copy()
+        return result if sys.getsizeof(result) == sys.getsizeof(value) else set(iter(value))
 
     def copy_dict(self, value: dict[Any, Any]) -> dict[Any, Any]:
         if _ATOMS.issuperset(map(type, value.values())) and _ATOMS.issuperset(map(type, value)):

@@ -1,5 +1,6 @@
 """`ModuleVariables`, which gives each copy of a match its own variables in a user's modules and classes."""
 
+import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum
@@ -30,6 +31,7 @@ class ModuleVariables:
     def __init__(self) -> None:
         self._code = _Code(self)
         self.saved: dict[_Namespace, dict[str, Any]] = {}  # while another's values are in the code
+        self._random: Any = None  # a copy's state of the `random` module; the original uses the program's
 
     def add(self, modules: Iterable[ModuleType]) -> None:
         """Look after these modules too."""
@@ -39,18 +41,23 @@ class ModuleVariables:
     def entered(self) -> Iterator[None]:
         """Run the block with these values in the modules."""
         running = self._code.running
+        borrows_random = self._random is not None and self not in running
         running.append(self)
         try:
+            if borrows_random:
+                self._exchange_random()
             self.move_in()
             yield
         finally:
+            if borrows_random:
+                self._exchange_random()
             running.pop()
             if running:
                 running[-1].move_in()
 
     def __deepcopy__(self, memo: Memo) -> "ModuleVariables":
         result = memo[id(self)] = ModuleVariables()
-        result._code = self._code
+        result._code, result._random = self._code, random.getstate() if self._code.modules else None
         for namespace, values in (self._read() if self._code.resident is self else self.saved).items():
             copies = result.saved[namespace] = {}
             for name, value in values.items():
@@ -75,6 +82,10 @@ class ModuleVariables:
                 if name not in present or present[name] is not value:
                     setattr(namespace, name, value)
         code.resident, self.saved = self, {}
+
+    def _exchange_random(self) -> None:
+        state, self._random = self._random, random.getstate()
+        random.setstate(state)
 
     def _read(self) -> dict[_Namespace, dict[str, Any]]:
         names = {module.__name__ for module in self._code.modules}
