@@ -12,9 +12,9 @@ from posh import Behaviour
 from posh.diagnostics import did_you_mean
 from posh.fileio import storable_text
 from posh.library.loading.loader import Loader
-from posh.library.loading.packages import name_clash
 from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import describe
+from posh.library.packages import name_clash
 from posh.plan.used_files import shipped_files, shipped_plans
 from posh.world import InputFile, SetupError, World
 from posh_arena.faults import user_errors

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from msgspec import Struct, structs
 
 from posh.fileio import storable_text
-from posh.library.loading.packages import TOOLKIT_ROOT
 from posh.library.loading.sources import SourceBundle
+from posh.library.packages import TOOLKIT_ROOT
 from posh_arena.working_folder import current_folder
 
 _PATH_FIELDS = frozenset({"file", "name", "world", "map", "plan"})

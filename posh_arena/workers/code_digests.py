@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from sysconfig import get_path
 
-from posh.library.loading.packages import OUR_PACKAGES, TOOLKIT_ROOT
 from posh.library.loading.sources import SourceBundle
+from posh.library.packages import OUR_PACKAGES, TOOLKIT_ROOT
 from posh_arena.match.model import Match, world_of
 
 # What reads and runs a plan, plays a match, and values its result. Editing and formatting decide nothing.

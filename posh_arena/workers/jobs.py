@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from posh import PlanError
-from posh.library.loading.packages import OUR_PACKAGES
 from posh.library.loading.tracebacks import format_traceback, summary
+from posh.library.packages import OUR_PACKAGES
 from posh.world import SetupError
 from posh_arena.faults import user_errors
 from posh_arena.match.model import Match, world_of

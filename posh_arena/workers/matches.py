@@ -6,8 +6,8 @@ from sysconfig import get_path
 
 from msgspec.structs import astuple
 
-from posh.library.loading.packages import OUR_PACKAGES, TOOLKIT_ROOT
 from posh.library.loading.tracebacks import format_traceback, summary
+from posh.library.packages import OUR_PACKAGES, TOOLKIT_ROOT
 from posh.world import SetupError
 from posh_arena.faults import Fault, WorldError, fault_prefix, user_errors
 from posh_arena.match.model import Match, world_of

@@ -36,3 +36,9 @@ def test_the_example_plan_does_what_the_text_says():
     assert (done, agent.warnings) == (["stretch", "open", "take", "eat"], [])
     rows = ("".join(words for _, words in row) for tree in trees_of(plan) for row in rows_of(tree))
     assert all(row in (DOCS / "language.md").read_text(encoding="utf-8") for row in rows)
+
+
+def test_the_example_of_a_copy_runs():
+    names = {}
+    exec("\n".join(examples("stepping.md", "python")), names)
+    assert names["match"].result.state_hash != names["other"].result.state_hash

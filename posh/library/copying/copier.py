@@ -19,7 +19,7 @@ from typing import Any, Self, TypeVar
 
 from posh.library.copying import arrays
 from posh.library.copying.errors import CopyError, describe
-from posh.library.loading.packages import OUR_PACKAGES
+from posh.library.packages import OUR_PACKAGES
 
 _Copied = TypeVar("_Copied")
 Memo = dict[int, Any]
@@ -195,7 +195,8 @@ class _Copier:
             raise CopyError(describe(value)) from error
         if isinstance(recipe, str):
             return value
-        make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
+        make, arguments, *rest = recipe
+        state, items, pairs = (*rest, None, None, None)[:3]
         arguments = tuple(map(self.copy, arguments))
         if id(value) in self.memo:  # an argument led back to it
             return self.memo[id(value)]

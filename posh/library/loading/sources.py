@@ -14,7 +14,7 @@ from pathlib import Path
 
 from posh.diagnostics import did_you_mean
 from posh.library.errors import LibraryError
-from posh.library.loading.packages import OUR_PACKAGES
+from posh.library.packages import OUR_PACKAGES
 
 # A user's file with one of these names is theirs only by a relative import.
 RESERVED = OUR_PACKAGES | sys.stdlib_module_names

@@ -5,7 +5,7 @@ from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, extract_tb, walk_tb
 
 from posh.library.errors import unprefixed
-from posh.library.loading.packages import OUR_PACKAGES, TOOLKIT_ROOT
+from posh.library.packages import OUR_PACKAGES, TOOLKIT_ROOT
 
 _TOOLKIT_FOLDERS = [TOOLKIT_ROOT / package for package in OUR_PACKAGES]
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 OUR_PACKAGES = frozenset({"posh", "sim", "behaviours", "plans", "posh_arena", "posh_cli", "abode"})
-TOOLKIT_ROOT = Path(__file__).parents[3]
+TOOLKIT_ROOT = Path(__file__).parents[2]
 
 
 def name_clash() -> str | None:
