@@ -30,9 +30,11 @@ ItemEdit = Callable[[Plan, Address], Edit]
 
 
 def as_sentence(error: Exception | str) -> str:
-    """An error's message with a capital letter and a full stop. A quoted name keeps its case."""
+    """An error's message with a capital letter and a full stop. A name keeps its case."""
     text = str(error)
-    return (text[:1].upper() + text[1:]).removesuffix(".") + ("" if text.endswith("?") else ".")
+    if not text.startswith("yaPOSH"):
+        text = text[:1].upper() + text[1:]
+    return text.removesuffix(".") + ("" if text.endswith("?") else ".")
 
 
 def describe_problem(problem: Diagnostic, *, in_source: bool = False) -> str:

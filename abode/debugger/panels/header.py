@@ -1,10 +1,11 @@
 """The bar above the plan in Debug mode, and the notice that goes with it."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.model.tick_state import TickState
+from abode.diagram.index import file_title
 from abode.panels.bars import Notice
 from abode.style import widgets
 
@@ -28,8 +29,8 @@ class TickHeader(QWidget):
         tip = "Each unit runs its own copy of the plan. Choose one here, or click it on the map."
         widgets.set_properties(self.unit, accessibleName="Unit", toolTip=tip, visible=False)
         self.unit.activated.connect(lambda at: self.unit_chosen.emit(self._units[at]))
-        self.trail, self.edited = widgets.label(), widgets.label("Edited: resume (F7) to play it", "pending")
-        self.trail.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.trail = widgets.ElidedLabel()
+        self.edited = widgets.label("Edited: resume (F7) to play it", "pending")
         layout = widgets.row(widgets.panel(self, "bar"), self.unit, self.trail, self.edited, margins=(18, 6))
         layout.setStretchFactor(self.trail, 1)
 
@@ -54,7 +55,8 @@ class TickHeader(QWidget):
         edited = run and run.last_plan(target.player) != target.plan_texts
         self.edited.setVisible(bool(edited) and not (errors or playback.is_live or playback.session.starting))
         if run and errors:
-            where = f"Line {errors[0].line}: {errors[0].message}."
+            file = f" of {file_title(errors[0].used)}" if errors[0].used else ""
+            where = f"Line {errors[0].line}{file}: {errors[0].message}."
             self.notice.set_message(f"The match keeps the last good plan. {where}")
         else:
             choices = ("Console", self.console_requested.emit), ("OK", self._dismiss_error)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.model.typed_calls import sentence_of, typed_call
@@ -43,10 +43,9 @@ class Transport(QWidget):
         self.speed = QComboBox()
         widgets.set_properties(self.speed, accessibleName="Speed", focusPolicy=Qt.FocusPolicy.NoFocus)
         self.speed.addItems([f"{one:g}×" for one in SPEEDS])
-        self.clock, self.state = widgets.label(name="clock"), widgets.label(name="hint")
+        self.clock, self.state = widgets.label(name="clock"), widgets.ElidedLabel("hint")
         self.clock.setFixedWidth(76)
         self.clock.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.state.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.plot = NameField("Plot a sense", "Plot a sense", lambda: target.primitive_names("sense"))
         self.plot.setFixedWidth(190)
         bar = QWidget()

@@ -114,6 +114,8 @@ def test_calls_are_checked_and_an_edit_to_a_used_file_reaches_the_match(user, de
     assert (playback.seconds, str(playback.hit.breakpoint)) == (28, "count(worker) >= 4 holds")
 
     part, swaps = user.folder / "parts" / "keep.lap", playback.run.recording.interventions
+    part.write_text(PART.replace("$n=3", "$n=$three"))
+    user.until(lambda: " of keep.lap: unknown constant" in debugging.view.header.notice.label.text())
     part.write_text(PART.replace("$n=3", "$n=4"))
     user.until(lambda: len(swaps) == 1)
     user.window.workspace.open(part).document.replace_text("edit", PART.replace("$n=3", "$n=5"))
