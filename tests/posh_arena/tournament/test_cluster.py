@@ -97,11 +97,19 @@ def test_a_cluster_gives_the_same_results_though_a_worker_is_killed(dask, posh_j
     assert "Traceback" not in said
 
 
-def test_a_cluster_tunes_to_the_same_plan(dask, posh_json):
+def test_a_cluster_tunes_to_the_same_plan_with_a_used_file(dask, posh_json):
     dask("scheduler --port 0 --scheduler-file scheduler.json")
     there = until(address)
     dask(f"worker {there} --nthreads 1")
     shutil.copytree(Path(__file__).parents[1] / "tuning" / "samples", ".", dirs_exist_ok=True)
+    Path("bow.lap").write_text("((AP bend (pull)))")  # which the worker's folder lacks
+    archer = (
+        Path("archer.lap")
+        .read_bytes()
+        .replace(b"lap: 1", b"lap: 2")
+        .replace(b"true))) pull", b"true))) bend")
+    )
+    Path("archer.lap").write_bytes(archer.replace(b"(SDC", b'(use "bow.lap") (SDC'))
     line = "tune archer.lap --world archery.py --generations 2 --matches 1 --test-matches 2 --population 4"
     here, text = posh_json(f"{line} -o t.lap --jobs 1"), Path("t.lap").read_text()
     Path("t.lap").unlink()
