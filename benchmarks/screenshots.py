@@ -34,6 +34,22 @@ def shoot(widget: QWidget, file: Path) -> None:
     print(f"{file}: {file.stat().st_size // 1024} kB")
 
 
+def take_arguments(window: Window, folder: Path) -> None:
+    page = window.workspace.open_copy(shipped()["tanks_squads"])
+    press(window, "Ctrl+J")
+    for name in "command", "finish", "rally":
+        page.view_state.select(
+            row := next(one for one in page.view_state.roots[0].walk() if one.name == name)
+        )
+        page.view_state.set_open(row, name != "rally")
+    page.canvas.setFocus()
+    press(window, "D")
+    assert page.views.inline_editor.box
+    QTest.keyClicks(page.views.inline_editor.box.input, "advance(column, ")
+    shoot(window, folder / "editor-arguments.png")
+    press(window, "Esc", "Esc", "Ctrl+W")
+
+
 def take(window: Window, folder: Path) -> None:
     window.workspace.open_copy(shipped()["zergling_rush"])
     page = window.workspace.open_copy(shipped()["zerg_standard"])
@@ -45,8 +61,12 @@ def take(window: Window, folder: Path) -> None:
     QTest.keyClicks(page.views.inline_editor.box.input, " and not is_ret")
     shoot(window, folder / "editor.png")
 
+    press(window, "Esc", "Esc")
+    take_arguments(window, folder)
+    window.workspace.show_page(page)
+
     window.set_appearance("dark")
-    press(window, "Esc", "Esc", "Ctrl+Tab", "Ctrl+2", "Down", "Down")
+    press(window, "Ctrl+Tab", "Ctrl+2", "Down", "Down")
     assert window.workspace.page
     for panel in "library", "inspector", "problems":
         window.workspace.toggle_panel(panel, window.workspace.page)
