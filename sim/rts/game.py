@@ -21,7 +21,7 @@ from sim.rts.rules import standard_rules
 from sim.rts.rules.model import Rules
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PlayerState
-from sim.rts.systems import placement
+from sim.rts.systems import cargo, placement
 from sim.rts.systems.game_systems import GameSystems
 
 _ROW_SPACING_PX = 24
@@ -81,6 +81,8 @@ class RtsGame:
         for player in state.players:
             if player.pending_builds:
                 self.systems.construction.start_pending_builds(player)
+        if state.arrivals:
+            self.systems.act_on_arrivals()
         self._update_vision(full=state.frame % VISION_FRAMES == 0)
 
     @property
@@ -89,8 +91,10 @@ class RtsGame:
         return [player.number for player in self.state.players if player.is_alive]
 
     def spawn(self, player: int, kind: str, point: Point) -> int:
-        """Adds a unit at no cost, and returns its id. Raises UnitLimitError if the player has no room."""
-        return self.state.units.id[self.state.add_unit(kind, player, point)]
+        """Adds a fully armed unit at no cost, and returns its id. With no room, raises UnitLimitError."""
+        slot = self.state.add_unit(kind, player, point)
+        cargo.arm(self.state, slot)
+        return self.state.units.id[slot]
 
     def has_room(self, kind: str, tile: Tile) -> bool:
         """Whether there is room to `place` a building. Creep and fog play no part."""
@@ -106,8 +110,12 @@ class RtsGame:
         return state.units.id[slot]
 
     def grant(self, player: int, upgrade: str) -> None:
-        """Gives a player the next level of an upgrade at no cost."""
-        self.systems.production.grant_upgrade(self.state.players[player], upgrade)
+        """Gives a player the next level of an upgrade at no cost, with any munitions that it allows."""
+        owner, gained = self.state.players[player], self.state.rules.upgrades[upgrade]
+        self.systems.production.grant_upgrade(owner, upgrade)
+        for kind in gained.applies_to if gained.extra_ammo else ():
+            for slot in owner.slots[kind]:
+                cargo.arm(self.state, slot)
 
     def destroy(self, slot: int) -> None:
         """Kills the unit or the building in a slot."""
@@ -159,17 +167,9 @@ class RtsGame:
             elif what == layout.BUILT:
                 self.systems.construction.finish(units.id[slot], units.name_of(slot), state.frame)
             elif what == layout.ENTERED:
-                self._enter_bunker(slot)
+                cargo.board(state, slot)
             else:  # it has come into the player's sight, or gone out of it
                 state.players[player].memory.remember(state.views.visible((slot,))[0])
-
-    def _enter_bunker(self, slot: int) -> None:
-        units = self.state.units
-        bunker = units.slot_of(units.target[slot])
-        self.state.set_order(slot)
-        if bunker is not None and len(units.sheltered_by(bunker)) < units.kind_of(bunker).holds:
-            units.set_position(slot, units.position_of(bunker))
-            units.shelter[slot], units.inside[slot] = units.id[bunker], 1
 
     def _add_resources(self, base: Base) -> None:
         rules = self.state.rules

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sim.rts.kernel import layout, vision
+from sim.rts.kernel.cargo import carry
 from sim.rts.kernel.combat.kiting import kite
 from sim.rts.kernel.combat.targeting import choose_targets
 from sim.rts.kernel.combat.weapons import fight
@@ -36,6 +37,7 @@ class StepPhases:
             choose_targets.bind(*common, weapons, cells, ground),
             harvest.bind(*common, cells, banks, events),
             support.bind(*common, cells, ground, banks, events),
+            carry.bind(*common, weapons, cells, ground, events),
             route.bind(*common, ground, self.fields, self.field_index, queue),
             kite.bind(*common, weapons, cells, ground, found),
         )

@@ -24,7 +24,9 @@ from sim.rts.kernel.queries import find_enemies
 from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap, Mask
 from sim.rts.orders.base import UnitRef, id_of
+from sim.rts.orders.cargo import CargoOrders
 from sim.rts.orders.economic import EconomicOrders
+from sim.rts.orders.forms import FormOrders
 from sim.rts.orders.military import MilitaryOrders
 from sim.rts.rules.model import Price, Race, Rules
 from sim.rts.state.counters import Counters
@@ -36,7 +38,7 @@ from sim.rts.systems.game_systems import GameSystems
 from sim.rts.unit import Unit, Units, UnitTuple
 
 
-class Player(MilitaryOrders, EconomicOrders):
+class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
     """One player's view of the RTS, and its orders. It shows only what the player could know.
 
     Everything that it returns is a copy, or is the same for both players. Supply is as shown on screen. A
@@ -59,7 +61,9 @@ class Player(MilitaryOrders, EconomicOrders):
         """How many of a kind there are, or the level of an upgrade. A morphing building is its old kind."""
         self.underway: Callable[[str], int] = player.counters.underway.__getitem__
         """How many orders for a kind or an upgrade are paid for and not finished."""
-        self._building_kinds = [name for name, kind in self.rules.units.items() if kind.role == "building"]
+        self._building_kinds = [
+            name for name, kind in self.rules.units.items() if kind.role == "building" and not kind.mode_of
+        ]
         self._found = np.empty(SLOTS + 1, np.int32)
         self._slots_found = self._found.data
         self._find_enemies = find_enemies.bind(

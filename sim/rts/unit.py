@@ -26,7 +26,7 @@ class Unit(Struct, frozen=True, gc=False):
     deployed: bool = False  # sieged or burrowed
     amount: int = 0  # left in a resource, or under one of the player's own refineries
     # The rest is filled in only for the player's own units.
-    order: str | None = None  # idle, move, attack_move, attack, build, gather, repair or enter
+    order: str | None = None  # such as idle, move, attack_move, attack, build, gather, repair, enter or ride
     target: int | None = None  # the id of what it is fighting, gathering or repairing
     carrying: str | None = None  # minerals or gas
     making: str | None = None  # the kind or the upgrade that it is working on
@@ -34,8 +34,10 @@ class Unit(Struct, frozen=True, gc=False):
     stimmed: bool = False
     cloaked: bool = False  # by its ability
     powered: bool = True
-    shelter: int | None = None  # the id of the bunker that it is in
+    shelter: int | None = None  # the id of the bunker or the transport that it is in
     effects: tuple[str, ...] = ()  # the abilities that it is under, which are also told of an enemy
+    ammo: int = 0  # its scarabs, interceptors or mines
+    lifted: bool = False  # a building that is in the air, which is also told of an enemy
 
     @property
     def position(self) -> Position:

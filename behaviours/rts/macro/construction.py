@@ -30,7 +30,7 @@ _PRIMITIVES = {
         "build_factory build_armory build_starport build_science_facility build_pylon build_gateway "
         "build_forge build_photon_cannon build_cybernetics_core build_citadel=citadel_of_adun "
         "build_templar_archive=templar_archives build_robotics_facility build_observatory build_stargate "
-        "build_fleet_beacon"
+        "build_robotics_support_bay build_fleet_beacon"
     ),
     MORPH_BUILDING: (
         "upgrade_to_lair upgrade_to_hive upgrade_to_greater_spire upgrade_to_sunken=sunken_colony "
@@ -44,7 +44,7 @@ _PRIMITIVES = {
         "science_facility_count comsat_count=comsat_station machine_shop_count control_tower_count "
         "pylon_count gateway_count forge_count photon_cannon_count cybernetics_core_count "
         "citadel_count=citadel_of_adun templar_archive_count=templar_archives robotics_facility_count "
-        "observatory_count stargate_count fleet_beacon_count"
+        "robotics_support_bay_count observatory_count stargate_count fleet_beacon_count"
     ),
     senses.COMPLETED_COUNT: (
         "spore_count=spore_colony completed_evo_chamber_count=evolution_chamber "
@@ -56,6 +56,7 @@ _PRIMITIVES = {
         "completed_gateway_count completed_forge_count completed_photon_cannon_count "
         "completed_cybernetics_core_count completed_citadel_count=citadel_of_adun "
         "completed_templar_archive_count=templar_archives completed_robotics_facility_count "
+        "completed_robotics_support_bay_count "
         "completed_observatory_count completed_stargate_count completed_fleet_beacon_count"
     ),
     senses.FREE_COUNT: (

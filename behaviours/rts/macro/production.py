@@ -32,14 +32,15 @@ _PRIMITIVES = {
     TRAIN: (
         "train_marine train_firebat train_medic train_vulture train_siege_tank train_goliath train_wraith "
         "train_SCV=scv train_zealot train_dragoon train_dark_templar train_templar=high_templar "
-        "train_corsair train_probe train_observer"
+        "train_corsair train_probe train_observer train_dropship train_shuttle train_reaver train_carrier"
     ),
     MERGE: "train_archon",
     senses.UNIT_COUNT: (
         "larvae_count=larva zergling_count hydralisk_count lurker_count mutalisk_count scourge_count "
         "guardian_count ultralisk_count marine_count firebat_count medic_count vulture_count "
         "siege_tank_count goliath_count wraith_count zealot_count dragoon_count dark_templar_count "
-        "templar_count=high_templar corsair_count archon_count"
+        "templar_count=high_templar corsair_count archon_count "
+        "dropship_count shuttle_count reaver_count carrier_count"
     ),
     senses.TOTAL_COUNT: "observer_count",
 }

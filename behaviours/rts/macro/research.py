@@ -42,6 +42,9 @@ _PRIMITIVES = {
         "research_siege_mode=tank_siege_mode research_wraith_cloak=cloaking_field "
         "upgrade_zealot_speed=leg_enhancements upgrade_dragoon_range=singularity_charge "
         "upgrade_templar_energy=khaydarin_amulet upgrade_observer_speed=gravitic_boosters "
+        "research_burrow=burrowing research_overlord_transport=ventral_sacs research_spider_mines "
+        "upgrade_shuttle_speed=gravitic_drive upgrade_scarab_damage=scarab_damage "
+        "upgrade_reaver_capacity=reaver_capacity upgrade_carrier_capacity=carrier_capacity "
         "upgrade_observer_sight=sensor_array research_psionic_storm"
     ),
     senses.RESEARCH_BEGUN: (
@@ -56,6 +59,8 @@ _PRIMITIVES = {
         "has_goliath_range=charon_boosters has_wraith_energy=apollo_reactor has_stimpack=stim_packs "
         "has_siege_mode=tank_siege_mode has_wraith_cloak=cloaking_field has_zealot_speed=leg_enhancements "
         "has_dragoon_range=singularity_charge has_templar_energy=khaydarin_amulet "
+        "has_burrow=burrowing has_overlord_transport=ventral_sacs has_spider_mines has_scarab_damage "
+        "has_shuttle_speed=gravitic_drive has_reaver_capacity has_carrier_capacity "
         "has_observer_speed=gravitic_boosters has_observer_sight=sensor_array has_psionic_storm"
     ),
     senses.UPGRADING: (

@@ -11,11 +11,6 @@ _NAMES = {
     ),
     "devourers": ("spawn_devourer"),
     "nydus canals": ("build_nydus_canal_start build_nydus_canal_end"),
-    "burrowing, except for lurkers": ("research_burrow has_burrow"),
-    "transports": (
-        "research_overlord_transport has_overlord_transport train_dropship train_shuttle "
-        "upgrade_shuttle_speed has_shuttle_speed"
-    ),
     "ghosts or nuclear missiles": (
         "addon_nuke_silo addon_covert_ops train_ghost upgrade_ghost_sight upgrade_ghost_energy "
         "research_ghost_cloak research_lockdown nuke_silo_count completed_nuke_silo_count "
@@ -31,21 +26,14 @@ _NAMES = {
         "has_sci_vessel_energy has_emp has_irradiate"
     ),
     "valkyries": ("train_valkyrie"),
-    "spider mines": ("research_spider_mines has_spider_mines"),
     "medics' spells other than healing": ("research_restoration research_flare has_restoration has_flare"),
     "arbiters": (
         "build_arbiter_tribunal train_arbiter upgrade_arbiter_energy research_recall "
         "research_stasis_field arbiter_tribunal_count completed_arbiter_tribunal_count has_arbiter_energy "
         "has_recall has_stasis_field"
     ),
-    "carriers": ("train_carrier upgrade_carrier_capacity has_carrier_capacity"),
     "scouts, the Protoss aircraft": (
         "train_scout upgrade_scout_sight upgrade_scout_speed has_scout_sight has_scout_speed"
-    ),
-    "reavers": (
-        "build_robotics_support_bay train_reaver upgrade_reaver_capacity upgrade_scarab_damage "
-        "robotics_support_bay_count completed_robotics_support_bay_count has_reaver_capacity "
-        "has_scarab_damage"
     ),
     "dark archons": (
         "train_dark_archon upgrade_dark_archon_energy research_maelstrom research_mind_control "

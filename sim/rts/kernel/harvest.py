@@ -121,7 +121,8 @@ def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array
             continue
 
         if unit.phase == RETURNING:
-            if slot_of(units, unit.depot) == NOBODY:
+            depot = slot_of(units, unit.depot)
+            if depot == NOBODY or not stats[unit.owner, units[depot].kind].depot:  # it may have lifted off
                 unit.depot = _nearest_depot(unit, units, stats, cells)
             if unit.depot == NOBODY:
                 unit.ready_at = game.frame + 8 * STEP_FRAMES  # waits, with its load, for a depot

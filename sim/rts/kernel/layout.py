@@ -22,7 +22,8 @@ NEUTRAL = 2
 FREE, WALL = -1, -2
 
 # Orders. From GATHER on they are work, whose target is not an enemy.
-IDLE, MOVE, ATTACK_MOVE, ATTACK, BUILD, GATHER, REPAIR, ENTER = range(8)
+IDLE, MOVE, ATTACK_MOVE, ATTACK, BUILD, UNLOAD, LAY, LAND, GATHER, REPAIR, ENTER, RIDE = range(12)
+MINE, MISSILE, FIGHTER = range(1, 4)  # munitions: one is laid, one is launched once, and one comes back
 SKIRMISH, RAID = 1, 2  # bits of the style of an attack-move
 STAY, TO_POINT, TO_UNIT, DODGE = range(4)  # what a unit means to do in this step
 GOING, WAITING, WORKING, RETURNING = range(4)  # the phases of gathering
@@ -54,7 +55,8 @@ UNIT = _record(
     "slack",  # how near to the goal counts as there
     # Most units have none of these, which are adjacent so that one comparison can tell.
     "energy", "cloaked", "unpowered",
-    "shelter",  # id of the bunker that it is in
+    "shelter",  # id of the bunker, the transport or the parent that it is in
+    "ammo",  # how many munitions it has, those that are out included
     "effects",  # a bit for each ability that is in force on it
     "cargo",
     "amount",  # of a resource
@@ -80,6 +82,7 @@ UNIT = _record(
     "upkeep",  # the energy that it loses in each frame
     "barrier",  # the damage that is absorbed before its shields
     "spared_until",  # the frame before which no area on the ground strikes it again
+    "parent",  # id of the unit whose munition it is
     # Support
     "patient", "owed_minerals", "owed_gas",
     # Gathering
@@ -95,6 +98,8 @@ STATS = _record(
     "worker", "depot", "yields", "priority", "armed",
     "shields", "shield_armour", "energy", "detection", "cloaked", "burrowed", "burns",
     "heals", "healable",
+    "munition", "launches", "ammo", "hovers",  # `launches` and `munition` are MINE, MISSILE, FIGHTER or 0
+    "other_form",  # the kind that it is when it has sieged, burrowed or lifted off, or the other way round
     "aura",  # one more than the number of its passive ability, or 0
     "repair_rate", "repair_minerals", "repair_gas",  # for each frame of repair; the prices are in 1/65536
 )

@@ -1,4 +1,4 @@
-"""Support: healing, repair, construction by a worker, and walking into a bunker."""
+"""Support: healing, repair, and construction by a worker."""
 
 from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, line_is_clear, push_event, slot_of
@@ -7,12 +7,11 @@ from sim.rts.kernel.layout import (
     ATTACK_MOVE,
     BUILT,
     DISABLED,
-    ENTER,
-    ENTERED,
     HP,
     IDLE,
     NOBODY,
     REPAIR,
+    RIDE,
     STAY,
     TILE,
 )
@@ -86,21 +85,19 @@ def _construct(game: Record, other: Record, theirs: Record) -> bool:
 def support(
     games: Array, units: Array, stats: Array, cells: Array, ground: Array, banks: Array, events: Array
 ) -> None:
-    """Carries out a step of each order to repair or enter, and of each medic's healing."""
+    """Carries out a step of each order to repair, and of each medic's healing."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
-        if not ((unit.order >= REPAIR) | stats[unit.owner, unit.kind].heals) or unit.id == NOBODY:
+        if not ((unit.order == REPAIR) | stats[unit.owner, unit.kind].heals) or unit.id == NOBODY:
             continue
-        if unit.order in (REPAIR, ENTER):
+        if unit.order == REPAIR:
             found = slot_of(units, unit.target)
             other = units[found]
             theirs = stats[other.owner, other.kind]
-            unit.intent, done = STAY, found == NOBODY
+            unit.intent, done = STAY, found == NOBODY or other.order == RIDE
             unit.engaged = not done and approach(unit, units, stats, found, 4 * TOUCHING)
-            if unit.engaged and unit.order == ENTER:
-                push_event(game, events, ENTERED, slot, unit.owner)
-            elif unit.engaged and other.complete:
+            if unit.engaged and other.complete:
                 done = not _repair(unit, other, theirs, banks[unit.owner])
             elif unit.engaged and _construct(game, other, theirs):
                 push_event(game, events, BUILT, found, unit.owner)

@@ -18,6 +18,7 @@ from sim.rts.kernel.layout import (
     NEUTRAL,
     NOBODY,
     PLAYERS,
+    RIDE,
     SHOWN,
     SPIED,
     TILE,
@@ -96,7 +97,7 @@ def update_sight(
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
-        if unit.id != NOBODY and unit.owner != NEUTRAL:
+        if unit.id != NOBODY and unit.owner != NEUTRAL and unit.order != RIDE:
             mine = stats[unit.owner, unit.kind]
             level = TOP if mine.flies else levels[unit.y // TILE, unit.x // TILE]
             radius = min(mine.sight, BLIND_SIGHT) if unit.status & BLIND else mine.sight

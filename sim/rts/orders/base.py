@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sim.rts.geometry import NOT_PIXELS, TILE_PX, Point, TilePosition
-from sim.rts.kernel.layout import SLOT_MASK
+from sim.rts.kernel.layout import RIDE, SLOT_MASK
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PlayerState
 from sim.rts.systems.game_systems import GameSystems
@@ -27,18 +27,27 @@ class BaseOrders:
         self._own_state = player
         self.refusal = ""
 
-    def _own_slots(self, units: UnitGroup) -> list[int]:
-        """The slots of a group. Unless all are the player's own and alive, it refuses and returns none."""
-        living, owner, slots = self._state.units.id, self._state.units.owner, {}
+    def _own_slots(self, units: UnitGroup, *, riders: bool = False) -> list[int]:
+        """The slots of a group. Unless all are the player's own and alive, it refuses and returns none.
+
+        Munitions are left out, and so, without `riders`, are units in transports.
+        """
+        table, slots, problem = self._state.units, {}, "there are no units to order"
+        living, owner, order, kind, kinds = table.id, table.owner, table.order, table.kind, table.kinds
         for unit in units if hasattr(units, "__iter__") else (units,):
             unit_id = unit.id if isinstance(unit, Unit) else unit
             slot = unit_id & SLOT_MASK
             if unit_id < 0 or living[slot] != unit_id or owner[slot] != self._own_state.number:
                 self._refuse(f"unit {unit_id} is not one of the player's living units")
                 return []
-            slots[slot] = True
+            if kinds[kind[slot]].role == "munition":
+                problem = f"the {table.name_of(slot)} takes no orders"
+            elif order[slot] == RIDE and not riders:
+                problem = f"the {table.name_of(slot)} is in a transport"
+            else:
+                slots[slot] = True
         if not slots:
-            self._refuse("there are no units to order")
+            self._refuse(problem)
         return list(slots)
 
     def _own_slot(self, unit: UnitRef) -> int | None:

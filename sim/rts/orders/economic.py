@@ -10,7 +10,7 @@ from sim.rts.orders.base import BaseOrders, UnitGroup, UnitRef, id_of
 from sim.rts.rules.model import Kind
 from sim.rts.rules.naming import unknown_name_message
 from sim.rts.state.player_state import PendingBuild
-from sim.rts.systems import costs, placement
+from sim.rts.systems import cargo, costs, placement
 from sim.rts.systems.jobs import ProductionJob
 
 _BUILDING_SLACK_PX = 12
@@ -28,6 +28,8 @@ class EconomicOrders(BaseOrders):
             return False
         if any(table.kind_of(slot).role != "worker" for slot in slots):
             return self._refuse("only workers gather")
+        if any(table.kind_of(slot).mode_of for slot in slots):
+            return self._refuse("a burrowed worker must come up first")
         if found is None:
             return self._refuse("there is no such resource in sight")
         refinery = table.kind_of(found).refinery and table.owner[found] == self._own_state.number
@@ -54,6 +56,8 @@ class EconomicOrders(BaseOrders):
             return self._refuse(unknown_name_message("kind", kind, state.rules))
         if building.role != "building" or building.made_by != name or not is_worker:
             return self._refuse(f"the {name} cannot build '{kind}'")
+        if state.units.kind_of(slots[0]).mode_of:
+            return self._refuse("a burrowed worker must come up first")
         if type(tile) is Position:
             return self._refuse(NOT_A_TILE.format(tile))
         if self._on_map((tile[0] * TILE_PX, tile[1] * TILE_PX)) is None:
@@ -101,14 +105,15 @@ class EconomicOrders(BaseOrders):
         if thing.how == "merge":
             return self._merge(kind, thing.made_by, maker)
         kinds = state.substitutes[thing.made_by] if thing.how == "train" else [thing.made_by]
+        if thing.role == "munition":  # any kind that has it makes its own
+            kinds = [name for name, one in state.rules.units.items() if one.munition == kind]
         max_queued = state.rules.economy.queue if thing.how == "train" else 1
         makers = [
             slot for slot in self._free_makers(kinds, maker, max_queued) if self._can_make(slot, kind, thing)
         ]
         if not makers:
-            return self._refuse(
-                f"needs a free {thing.made_by}" + (" with room" if thing.how == "addon" else "")
-            )
+            cramped = thing.how == "addon" or thing.role == "munition"
+            return self._refuse(f"needs a free {thing.made_by}" + (" with room" if cramped else ""))
         # A full hatchery has stopped making larvae, so its own are taken first.
         systems, queues = self._systems, self._systems.jobs.by_maker
         best = min(makers, key=lambda slot: (len(queues.get(slot, ())), -systems.larvae.count_with(slot)))
@@ -195,7 +200,8 @@ class EconomicOrders(BaseOrders):
                     table.complete[slot]
                     and not (table.unpowered[slot] or table.kinds[table.kind[slot]].mode_of)
                     and (chosen is None or table.id[slot] == id_of(chosen))
-                    and not self._is_adding_on(slot)
+                    and table.order[slot] != layout.RIDE
+                    and not self._systems.construction.is_adding_on(slot)
                 ):
                     makers.append(slot)
         return makers
@@ -204,13 +210,12 @@ class EconomicOrders(BaseOrders):
         kind = self._state.rules.units.get(self._state.making.get(slot, ""))
         return kind is not None and kind.how == "train"
 
-    def _is_adding_on(self, slot: int) -> bool:
-        addon = self._systems.construction.addon_of(slot)
-        return addon is not None and not self._state.units.complete[addon]
-
     def _can_make(self, maker: int, name: str, kind: Kind) -> bool:
-        """Whether a maker has room for an add-on, or has the add-on that a unit requires of it."""
+        """Whether a maker has room for an add-on or a munition, or has the add-on that a unit needs."""
         state, construction = self._state, self._systems.construction
+        if kind.role == "munition":
+            ordered = state.units.ammo[maker] + len(self._systems.jobs.by_maker.get(maker, ()))
+            return ordered < cargo.most_ammo(state, maker)
         addon = construction.addon_of(maker)
         if kind.how == "addon":
             site = construction.addon_site(maker, name)
@@ -229,6 +234,7 @@ class EconomicOrders(BaseOrders):
             pair
             for pair in combinations(self._own_state.slots[made_by], 2)
             if dist(*map(state.units.position_of, pair)) <= _MERGING_PX
+            and not any(state.units.inside[slot] for slot in pair)
             and (chosen is None or id_of(chosen) in [state.units.id[slot] for slot in pair])
         ]
         if not pairs:

@@ -50,31 +50,6 @@ class MilitaryOrders(BaseOrders):
             self._state.set_order(slot)
         return bool(slots)
 
-    def enter(self, units: UnitGroup, bunker: UnitRef) -> bool:
-        """Sends infantry into a bunker until their next order. Returns whether it was accepted."""
-        state, table = self._state, self._state.units
-        slots, shelter = self._own_slots(units), self._own_slot(bunker)
-        if not slots or shelter is None:
-            return False
-        if not (table.kind_of(shelter).holds and table.complete[shelter]):
-            return self._refuse(f"the {table.name_of(shelter)} is not a finished bunker")
-        if not all(table.kind_of(slot).infantry for slot in slots):
-            return self._refuse("only infantry enter a bunker")
-        if len(table.sheltered_by(shelter)) >= table.kind_of(shelter).holds:
-            return self._refuse("the bunker is full")
-        for slot in slots:
-            if table.shelter[slot] != table.id[shelter]:
-                state.set_order(slot, layout.ENTER, table.id[shelter])
-        return True
-
-    def deploy(self, units: UnitGroup) -> bool:
-        """Sieges tanks or burrows lurkers, which takes a moment. Returns whether it was accepted."""
-        return self._change_mode(units, deploying=True)
-
-    def undeploy(self, units: UnitGroup) -> bool:
-        """Makes deployed units mobile again. Returns whether the order was accepted."""
-        return self._change_mode(units, deploying=False)
-
     def use(
         self, units: UnitGroup, ability: str, at: Point | None = None, target: UnitRef | None = None
     ) -> bool:
@@ -106,28 +81,9 @@ class MilitaryOrders(BaseOrders):
         self._systems.abilities.use(slots, ability, at, victim)
         return True
 
-    def _change_mode(self, units: UnitGroup, *, deploying: bool) -> bool:
-        state, table = self._state, self._state.units
-        slots = self._own_slots(units)
-        for slot in slots:
-            kind = table.kind_of(slot)
-            if not kind.deploys_as or deploying == bool(kind.mode_of):
-                return self._refuse(f"the {table.name_of(slot)} cannot {'' if deploying else 'un'}deploy")
-            if table.status[slot] & layout.DISABLED:
-                return self._refuse(f"the {table.name_of(slot)} is disabled")
-            if kind.deploy_requires and not self._own_state.counters.finished[kind.deploy_requires]:
-                return self._refuse(f"needs {kind.deploy_requires}")
-        for slot in slots:
-            kind = table.kind_of(slot)
-            state.set_order(slot)
-            state.change_kind(slot, kind.mode_of or kind.deploys_as or "")
-            table.windup[slot], table.rooted[slot] = 0, kind.deploy_frames
-            table.cooldown[slot] = max(table.cooldown[slot], kind.deploy_frames)
-        return bool(slots)
-
     def _send(self, units: UnitGroup, to: Point, order: int, style: int) -> bool:
         state, table = self._state, self._state.units
-        slots = self._own_slots(units)
+        slots = self._own_slots(units, riders=True)
         if not slots or (place := self._on_map(to)) is None:
             return False
         kinds = [table.kinds[table.kind[slot]] for slot in slots]

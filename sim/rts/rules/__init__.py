@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sim.config import FileError, MissingKeyError, convert, read_tables, suggest
+from sim.rts.rules.forms import derived_forms
 from sim.rts.rules.model import Ability, AbilityTable, Kind, Race, Rules, Upgrade, Weapon
 from sim.rts.rules.naming import NameTable
 from sim.rts.rules.validation import find_problems
@@ -69,7 +70,8 @@ def _build_rules(file: str, tables: Tables) -> Rules:
         # Each entry is checked by itself, because msgspec's messages leave out the keys of a dictionary.
         tables[section] = {name: _build_entry(file, section, name, entries, shape) for name in entries}
     rules = convert(file, tables, Rules)
-    units, upgrades = NameTable(rules, rules.units.items()), NameTable(rules, rules.upgrades.items())
+    units = NameTable(rules, (rules.units | derived_forms(rules)).items())
+    upgrades = NameTable(rules, rules.upgrades.items())
     return replace(rules, units=units, upgrades=upgrades, abilities=AbilityTable(rules.abilities))
 
 

@@ -21,7 +21,7 @@ STATUSES = ("cloaked", "disabled", "disarmed", "invulnerable", "covered", "blind
 BODIES = ("organic", "mechanical", "robotic")
 # What an ability's `only` and `spares` may name, besides kinds.
 CLASSES = (
-    *("own", "enemy", "ground", "air", "unit", "worker", "building", "interim"),
+    *("own", "enemy", "ground", "air", "unit", "worker", "building", "interim", "munition"),
     *("burrowed", "caster", "shielded", *BODIES),
 )
 SPLASHES = (None, "all", "enemies", "air", "line")
@@ -43,7 +43,7 @@ class Price(_RulesTable, frozen=True, kw_only=True):
 class Kind(Price, frozen=True, kw_only=True):
     """A type of unit, building or resource."""
 
-    role: Literal["unit", "worker", "building", "interim", "minerals", "geyser", "obstacle"]
+    role: Literal["unit", "worker", "building", "interim", "munition", "minerals", "geyser", "obstacle"]
     race: str | None = None
     made_by: str | None = None
     how: Literal["train", "morph", "merge", "construct", "warp", "addon"] = "train"
@@ -80,6 +80,14 @@ class Kind(Price, frozen=True, kw_only=True):
     burns: bool = False
     infantry: bool = False
     holds: Annotated[int, Meta(ge=0, le=16)] = 0  # infantry, who fire from inside
+    carries: Annotated[int, Meta(ge=0, le=64)] = 0  # the places in a transport
+    carries_requires: str | None = None
+    cargo_size: Few | None = None  # the places that it takes in one; by default 1, 2 or 4, by its size
+    munition: str | None = None  # the kind that it launches at its weapon's targets, or lays
+    ammo: Annotated[int, Meta(ge=0, le=32)] = 0  # how many of them it can have
+    hovers: bool = False  # and so sets off no mine
+    burrows: bool = False
+    lifts: bool = False
     body: tuple[Literal["organic", "mechanical", "robotic"], ...] = ()  # which decides what spells affect it
     abilities: tuple[str, ...] = ()
     ground_weapon: str | None = None
@@ -100,6 +108,18 @@ class Kind(Price, frozen=True, kw_only=True):
     @property
     def armed(self) -> bool:
         return self.ground_weapon is not None or self.air_weapon is not None
+
+    @property
+    def places(self) -> int:
+        """The places that it takes in a transport, or 0 if it cannot go in one."""
+        if self.role not in ("unit", "worker") or self.flies or self.carries or not self.speed:
+            return 0
+        return self.cargo_size or 1 << SIZES.index(self.size)
+
+    @property
+    def lifted(self) -> bool:
+        """Whether it is a building that has lifted off."""
+        return self.role == "building" and self.flies
 
     def classes(self, name: str, *, enemy: bool) -> set[str]:
         """The CLASSES that it is in, to a caster whose `enemy` it is or is not, and its `name`."""
@@ -143,6 +163,7 @@ class Upgrade(Price, frozen=True, kw_only=True):
     extra_range_px: Pixels = 0
     extra_air_range_px: Pixels = 0
     extra_energy: Count = 0
+    extra_ammo: Annotated[int, Meta(ge=0, le=32)] = 0
     extra_armour: Count = 0
     extra_shield_armour: Count = 0  # for everything with shields
 
@@ -211,6 +232,28 @@ class CreepRules(_RulesTable, frozen=True, kw_only=True):
 
     reach_px: tuple[Annotated[int, Meta(ge=64, le=1024)], Annotated[int, Meta(ge=64, le=1024)]]
     frames_per_tile: Positive
+
+
+class TransportRules(_RulesTable, frozen=True, kw_only=True):
+    """The [transports] table: the frames between passengers, and until one that is put down can fire."""
+
+    unload_frames: Count
+    ready_frames: Count
+
+
+class BurrowingRules(_RulesTable, frozen=True, kw_only=True):
+    """The [burrowing] table, for every kind that `burrows`."""
+
+    requires: str | None = None
+    frames: Count
+    sight_px: Pixels
+
+
+class LiftingRules(_RulesTable, frozen=True, kw_only=True):
+    """The [lifting] table, for every building that `lifts`."""
+
+    frames: Count
+    speed: Annotated[float, Meta(ge=0.1, le=10.5)]
 
 
 class Ability(_RulesTable, frozen=True, kw_only=True):
@@ -300,6 +343,9 @@ class Rules(_RulesTable, frozen=True, kw_only=True):
     economy: EconomyRules
     combat: CombatRules
     creep: CreepRules
+    transports: TransportRules
+    burrowing: BurrowingRules
+    lifting: LiftingRules
     abilities: dict[str, Ability]
     races: dict[str, Race]
     units: dict[str, Kind]

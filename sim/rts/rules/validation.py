@@ -3,7 +3,10 @@
 import re
 from collections.abc import Collection, Iterator
 
+from msgspec.structs import replace
+
 from sim.config import KeyProblem, suggest
+from sim.rts.rules.forms import is_derived
 from sim.rts.rules.model import CLASSES, Kind, Rules
 
 # Maps leave room for these sizes.
@@ -13,11 +16,17 @@ _OBSTACLE_TILES = {"rocks": (2, 2), "critter": (1, 1)}
 
 def find_problems(rules: Rules) -> Iterator[KeyProblem]:
     """Yields what would stop a game running on the rules. If any name is unknown, only those."""
+    written = {name: kind for name, kind in rules.units.items() if not is_derived(kind)}
+    rules = replace(rules, units=written)
     if unknown := list(_unknown_names(rules)):
         yield from unknown
         return
     for name, kind in rules.units.items():
-        for key, cause in (*_body_problems(rules, kind), *_making_problems(rules, kind)):
+        for key, cause in (
+            *_body_problems(rules, kind),
+            *_making_problems(rules, kind),
+            *_munition_problems(rules, kind),
+        ):
             yield f"units.{name}.{key}", cause
     workers = {race.worker for race in rules.races.values()} | {kind.made_by for kind in rules.units.values()}
     for name, kind in rules.units.items():
@@ -44,7 +53,10 @@ def find_problems(rules: Rules) -> Iterator[KeyProblem]:
 def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
     units, upgrades, things = rules.units, rules.upgrades, {*rules.units, *rules.upgrades}
     references: dict[str, dict[str, Collection[str]]] = {
-        "units": dict.fromkeys(("made_by", "shell", "stands_in_for", "deploys_as", "mode_of"), units)
+        "units": dict.fromkeys(
+            ("made_by", "shell", "stands_in_for", "deploys_as", "mode_of", "munition"), units
+        )
+        | {"carries_requires": upgrades}
         | {"race": rules.races, "requires": things, "armour_upgrade": upgrades, "deploy_requires": upgrades}
         | {"ground_weapon": rules.weapons, "air_weapon": rules.weapons, "abilities": rules.abilities},
         "abilities": {"requires": upgrades, "damage_type": rules.combat.damage_types, "summons": units}
@@ -68,6 +80,7 @@ def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
     uses += [
         (f"races.{name}.larvae", race.larvae.kind, units) for name, race in rules.races.items() if race.larvae
     ]
+    uses.append(("burrowing.requires", rules.burrowing.requires, upgrades))
     for key, value, known in uses:
         for one in value if isinstance(value, tuple | dict) else () if value is None else (value,):
             if one not in known:
@@ -104,7 +117,7 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
         yield "race", "this key is needed"
     elif kind.makes_larvae and not (kind.race and rules.races[kind.race].larvae):
         yield "makes_larvae", "its race has no larvae"
-    if kind.role in ("unit", "worker") and not (kind.speed or kind.mode_of):
+    if kind.role in ("unit", "worker", "munition") and not (kind.speed or kind.mode_of):
         yield "speed", "a unit must be able to move"
     if (
         kind.deploys_as
@@ -117,6 +130,25 @@ def _body_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
         )
 
 
+def _munition_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
+    if kind.role == "munition":
+        weapons = [rules.weapons[name] for name in (kind.ground_weapon, kind.air_weapon) if name]
+        if not weapons:
+            yield "ground_weapon", "a munition needs a weapon"
+        if kind.made_by is None and (kind.flies or not (kind.burrows and kind.ground_weapon)):
+            yield "made_by", "without this key it is a mine, which burrows and has a ground weapon"
+        if kind.made_by and not (kind.flies or all(weapon.suicide for weapon in weapons)):
+            yield "flies", "a munition that is launched must fly, or have a weapon with suicide = true"
+        if kind.munition or kind.carries or kind.supply:
+            yield "role", "a munition carries nothing, and takes no supply"
+    if kind.munition:
+        munition = rules.units[kind.munition]
+        if munition.role != "munition":
+            yield "munition", f"'{kind.munition}' is not a munition"
+        elif munition.made_by and not kind.armed:
+            yield "munition", "it needs a weapon, whose range and cooldown are those of its launches"
+
+
 def _making_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
     if kind.made_by is None:
         return
@@ -124,7 +156,7 @@ def _making_problems(rules: Rules, kind: Kind) -> Iterator[KeyProblem]:
     if kind.role == "building":
         ways = {"worker": ("morph", "construct", "warp"), "building": ("morph", "addon")}.get(maker.role, ())
     else:
-        ways = ("train",) if maker.role == "building" else ("morph", "merge")
+        ways = ("train",) if maker.role == "building" or kind.role == "munition" else ("morph", "merge")
     if kind.how not in ways:
         yield "how", f"'{kind.made_by}' can make this by {' or '.join(ways) or 'no means'}, not by {kind.how}"
     elif kind.role != "building" and kind.how != "train":

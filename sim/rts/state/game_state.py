@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES, TILE_PX, Point, Tile, area_of, centre_of
-from sim.rts.kernel.layout import BANK, FREE, IDLE, NEUTRAL, NOBODY, PLAYERS
+from sim.rts.kernel.layout import BANK, FREE, IDLE, NEUTRAL, NOBODY, PLAYERS, PX, RIDE
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules.model import Rules
 from sim.rts.rules.naming import NameTable
@@ -65,6 +65,7 @@ class GameState:
 
         self.making: dict[int, str] = {}  # by slot, the kind or upgrade that it is working on
         self.finish_frames: dict[int, int] = {}  # by slot, for buildings that need no worker to finish
+        self.arrivals: dict[int, int] = {}  # by slot, the order that it carries out at its goal
         self.views = UnitViews(self.units, self.making, self.effects.bits)
         self.log: list[GameEvent] = []
 
@@ -85,15 +86,27 @@ class GameState:
 
     def add_fixed(self, name: str, owner: int, tile: Tile, *, complete: bool = True, amount: int = 0) -> int:
         """Adds a building or a resource, moving aside whatever stands there, and returns its slot."""
-        units, size = self.units, self.rules.units[name].tiles
-        slot = self._add(name, owner, centre_of(tile, size), complete=complete)
-        units.amount[slot] = amount
+        slot = self._add(name, owner, centre_of(tile, self.rules.units[name].tiles), complete=complete)
+        self.units.amount[slot] = amount
+        self.take_ground(slot)
+        return slot
+
+    def take_ground(self, slot: int) -> None:
+        """Has a building or a resource take up its tiles, moving aside whatever stands there."""
+        units = self.units
+        tile, size, owner = units.top_left_of(slot), units.kind_of(slot).tiles, units.owner[slot]
         self.tiles.occupy(area_of(tile, size), slot)
         if owner != NEUTRAL:
             self.players[owner].memory.known_occupied[area_of(tile, size)] = True
         for other in units.standing_on(tile, size):
             units.set_position(other, self.tiles.nearest_open(units.position_of(other)))
-        return slot
+
+    def leave_ground(self, slot: int) -> None:
+        """Frees the tiles of a building or a resource."""
+        footprint = self.units.footprint_of(slot)
+        self.tiles.occupy(footprint, FREE)
+        for player in self.players:
+            player.memory.on_removed(slot, footprint)
 
     def change_kind(self, slot: int, name: str) -> None:
         """Turns a unit or a building into a finished one of another kind, or of the same."""
@@ -104,11 +117,9 @@ class GameState:
     def remove(self, slot: int) -> None:
         """Takes a thing out of the game, with none of the consequences of a death."""
         self._count(slot, -1)
+        self.arrivals.pop(slot, None)
         if any(self.units.kind_of(slot).tiles):
-            footprint = self.units.footprint_of(slot)
-            self.tiles.occupy(footprint, FREE)
-            for player in self.players:
-                player.memory.on_removed(slot, footprint)
+            self.leave_ground(slot)
         self.units.release(slot)
 
     def set_order(
@@ -120,8 +131,13 @@ class GameState:
         goal: Point | None = None,
         slack_px: int = 0,
     ) -> None:
-        """Replaces whatever a unit is doing. One that is in a bunker comes out."""
+        """Replaces whatever a unit is doing. One in a bunker comes out; a rider only notes the goal."""
         units = self.units
+        if units.order[slot] == RIDE:
+            if goal:
+                units.goal_x[slot], units.goal_y[slot] = goal[0] * PX, goal[1] * PX
+            return
+        self.arrivals.pop(slot, None)
         units.write_order(slot, order, target, style, goal, slack_px)
         player = self.players[units.owner[slot]]
         if order == IDLE:
@@ -132,6 +148,11 @@ class GameState:
             units.shelter[slot] = NOBODY
             units.set_position(slot, self.tiles.nearest_open(units.position_of(slot)))
 
+    def send_to_act(self, slot: int, order: int, goal: Point) -> None:
+        """Gives an order to go somewhere and then UNLOAD, LAY or LAND."""
+        self.set_order(slot, order, goal=goal)
+        self.arrivals[slot] = order
+
     def record_completion(self, player: PlayerState, name: str, frame: int) -> None:
         """Scores and logs a unit, a building or an upgrade that has been completed."""
         score = player.score
@@ -139,7 +160,8 @@ class GameState:
         score.first_completed.setdefault(name, frame)
         if kind := self.rules.units.get(name):
             score.build += kind.build_score
-        self.log.append(GameEvent(frame, player.number, "completed", name))
+        if kind is None or kind.role != "munition":
+            self.log.append(GameEvent(frame, player.number, "completed", name))
 
     def exit_point(self, building: int, across_px: int = 0) -> Point:
         """A place just outside a building, on the side that faces the map's centre."""

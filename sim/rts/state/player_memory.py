@@ -27,6 +27,9 @@ class PlayerMemory:
 
     def remember(self, thing: Unit) -> None:
         """Records a resource or an enemy building as it is now."""
+        if left := self._ghosts.pop(thing.id, None):  # it lifted off unseen, and has landed
+            self._ghost_tiles = None
+            self._forget(thing.id, left)
         self.remembered[thing.id] = thing
         if thing.owner is not None:
             self.enemy_buildings[thing.id] = thing
@@ -37,7 +40,7 @@ class PlayerMemory:
         thing_id = self._units.id[slot]
         if self._units.seen_by[slot] >> self._player & 1:
             self._forget(thing_id, footprint)
-        elif thing_id in self.remembered:
+        elif thing_id in self.remembered and thing_id not in self._ghosts:
             self._ghosts[thing_id], self._ghost_tiles = footprint, None
 
     def forget_seen_ghosts(self, frame: int) -> None:

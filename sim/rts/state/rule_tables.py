@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import HP, PX, TILE
+from sim.rts.rules.forms import other_forms
 from sim.rts.rules.model import SIZES, SPLASHES, Kind, Rules
 from sim.rts.state.records import Records
 
@@ -14,6 +15,8 @@ def stats_table(rules: Rules) -> Records:
     kinds = [_stats(kind, rules) for kind in rules.units.values()]
     for field in kinds[0]:
         table[field] = [stats[field] for stats in kinds]
+    names = list(rules.units)
+    table["other_form"] = [names.index(form or name) for name, form in other_forms(rules).items()]
     return table
 
 
@@ -49,11 +52,27 @@ def _stats(kind: Kind, rules: Rules) -> dict[str, int]:
         "burns": kind.burns,
         "heals": "heal" in kind.abilities,
         "healable": kind.healable,
+        "munition": _munition_type(kind, rules),
+        "launches": _munition_type(rules.units[kind.munition], rules) if kind.munition else 0,
+        "ammo": kind.ammo,
+        "hovers": kind.hovers,
         "aura": list(rules.abilities).index(auras[0]) + 1 if auras else 0,
         "repair_rate": -(-kind.hp * HP // frames),
         "repair_minerals": min(kind.minerals * repair_share, 1 << 28),
         "repair_gas": min(kind.gas * repair_share, 1 << 28),
     }
+
+
+def _munition_type(kind: Kind, rules: Rules) -> int:
+    if kind.role != "munition":
+        return 0
+    if kind.made_by is None:
+        return layout.MINE
+    return (
+        layout.MISSILE
+        if rules.weapons[kind.ground_weapon or kind.air_weapon or ""].suicide
+        else layout.FIGHTER
+    )
 
 
 def weapons_table(rules: Rules) -> Records:
@@ -131,6 +150,7 @@ def apply_upgrade(name: str, rules: Rules, stats: Records, weapons: Records) -> 
         if upgrade.cooldown_frames is not None:
             arms["cooldown"] = upgrade.cooldown_frames
         _increase(row, "armour", upgrade.extra_armour * HP)
+        _increase(row, "ammo", upgrade.extra_ammo)
         _increase(row, "energy", upgrade.extra_energy * HP)
         _increase(arms, "range", upgrade.extra_range_px * PX)
         _increase(arms[layout.AIR :], "range", upgrade.extra_air_range_px * PX)

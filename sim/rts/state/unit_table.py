@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.rts.geometry import Point, Slices, Tile, area_of, top_left_of
 from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, PX, SLOT_MASK, SLOTS, TILE, UNIT
+from sim.rts.rules.forms import other_forms
 from sim.rts.rules.model import Kind, Rules
 from sim.rts.state.records import FieldViews, offset_of, unit_struct
 
@@ -19,7 +20,17 @@ assert "x" not in _ORDER.format, "the fields of an order must be adjacent, since
 class UnitTable(FieldViews):
     """The unit records. Each field of `layout.UNIT` is an attribute, indexed by slot: `units.hp[slot]`."""
 
-    __slots__ = ("_free_slots", "_last_id", "_numbers", "_rules", "_top", "bytes", "kind_names", "kinds")
+    __slots__ = (
+        "_forms",
+        "_free_slots",
+        "_last_id",
+        "_numbers",
+        "_rules",
+        "_top",
+        "bytes",
+        "kind_names",
+        "kinds",
+    )
 
     def __init__(self, rules: Rules, top: memoryview) -> None:
         """`top` is the field of the game's record that tells the kernels how many slots have been used."""
@@ -29,6 +40,7 @@ class UnitTable(FieldViews):
         self.kinds = list(rules.units.values())  # by a kind's number
         self.kind_names = [kind.mode_of or name for name, kind in rules.units.items()]
         self._numbers = {name: number for number, name in enumerate(rules.units)}
+        self._forms = list(other_forms(rules).values())
         self._rules = rules
         self._top = top
         self._free_slots: list[int] = []
@@ -49,6 +61,13 @@ class UnitTable(FieldViews):
     def position_of(self, slot: int) -> Point:
         return self.x[slot] // PX, self.y[slot] // PX
 
+    def goal_of(self, slot: int) -> Point:
+        return self.goal_x[slot] // PX, self.goal_y[slot] // PX
+
+    def other_form(self, slot: int) -> str | None:
+        """The kind that a unit becomes by sieging, burrowing or lifting off, or by undoing that."""
+        return self._forms[self.kind[slot]]
+
     def top_left_of(self, slot: int) -> Tile:
         """The top left tile of a building or a resource."""
         return top_left_of(self.position_of(slot), self.kind_of(slot).tiles)
@@ -68,15 +87,13 @@ class UnitTable(FieldViews):
         within = (
             (units["id"] != NOBODY) & (columns >= 0) & (columns < size[0]) & (rows >= 0) & (rows < size[1])
         )
-        slots = np.flatnonzero(within).tolist()
+        slots = np.flatnonzero(within & (units["shelter"] == NOBODY)).tolist()
         return [slot for slot in slots if not (self.kind_of(slot).flies or any(self.kind_of(slot).tiles))]
 
-    def sheltered_by(self, bunker: int) -> list[int]:
-        """The slots of the units inside a bunker."""
-        if not self.kind_of(bunker).holds:
-            return []
+    def referring_to(self, slot: int, field: str) -> list[int]:
+        """The slots of the units that have a unit's id as their `shelter`, or in some other field."""
         units = self.records[: self._top[0]]
-        return np.flatnonzero((units["shelter"] == self.id[bunker]) & (units["id"] != NOBODY)).tolist()
+        return np.flatnonzero((units[field] == self.id[slot]) & (units["id"] != NOBODY)).tolist()
 
     def allocate(self, name: str, owner: int, point: Point, *, complete: bool) -> int:
         """Fills the lowest free slot with a new unit at full health, and returns the slot."""
@@ -94,7 +111,9 @@ class UnitTable(FieldViews):
         kind = self.kind_of(slot)
         self.hp[slot], self.shields[slot] = kind.hp * HP, kind.shields * HP
         self.energy[slot] = min(self._rules.combat.start_energy, kind.energy) * HP
-        self.shelter[slot] = self.patient[slot] = self.struck_by[slot] = NOBODY
+        if kind.munition and not self._rules.units[kind.munition].made_by:
+            self.ammo[slot] = kind.ammo  # mines come with their layer
+        self.shelter[slot] = self.patient[slot] = self.struck_by[slot] = self.parent[slot] = NOBODY
         self.target[slot] = self.unreachable[slot] = self.striking[slot] = self.depot[slot] = NOBODY
         self.seen_by[slot] = 0 if owner == NEUTRAL else 1 << owner
         return slot

@@ -1,7 +1,7 @@
-"""Construction: starting buildings, finishing them, and switching on their creep, larvae and power."""
+"""Construction: starting, finishing, lifting and landing buildings, with their creep, larvae and power."""
 
-from sim.rts.geometry import STEP_FRAMES, TILE_PX, Tile, centre_of
-from sim.rts.kernel.layout import BUILD, HP, REPAIR
+from sim.rts.geometry import STEP_FRAMES, TILE_PX, Tile, centre_of, top_left_of
+from sim.rts.kernel.layout import BUILD, HP, LAND, REPAIR
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.state.timers import TimerKind
@@ -86,6 +86,50 @@ class ConstructionSystem:
 
     def attach_addon(self, parent: int, addon: int) -> None:
         self._addons[self._state.units.id[parent]] = self._state.units.id[addon]
+
+    def is_adding_on(self, parent: int) -> bool:
+        addon = self.addon_of(parent)
+        return addon is not None and not self._state.units.complete[addon]
+
+    def lift(self, slot: int) -> None:
+        """Lifts a building off. Its add-on stops working until a building lands beside it."""
+        state, units = self._state, self._state.units
+        if (addon := self.addon_of(slot)) is not None:
+            del self._addons[units.id[slot]]
+            units.unpowered[addon] = 1
+            self._jobs.on_power_changed(addon)
+        state.set_order(slot)
+        state.leave_ground(slot)
+        state.change_kind(slot, units.other_form(slot) or "")
+        units.rooted[slot] = state.rules.lifting.frames
+
+    def land(self, slot: int) -> None:
+        """Goes on with the landing of a building that is over its site. With the site taken, it lapses."""
+        state, units, player = self._state, self._state.units, self._state.owner_of(slot)
+        name, centre = units.name_of(slot), units.goal_of(slot)
+        kind = state.rules.units[name]
+        tile = top_left_of(centre, kind.tiles)
+        units.ready_at[slot] = units.ready_at[slot] or state.frame + state.rules.lifting.frames
+        if state.frame < units.ready_at[slot]:
+            state.send_to_act(slot, LAND, centre)
+        elif placement.is_free(state, player, kind, tile):
+            units.set_position(slot, centre)
+            state.change_kind(slot, name)
+            state.take_ground(slot)
+            enemy = state.players[1 - player.number]
+            if units.seen_by[slot] >> enemy.number & 1:
+                enemy.memory.remember(state.views.visible((slot,))[0])
+            self._take_over_addon(slot)
+
+    def _take_over_addon(self, parent: int) -> None:
+        state, units = self._state, self._state.units
+        for name, kind in state.rules.units.items():
+            suits = kind.how == "addon" and kind.made_by == units.name_of(parent)
+            for addon in state.owner_of(parent).slots[name] if suits else ():
+                if units.unpowered[addon] and units.top_left_of(addon) == self.addon_site(parent, name):
+                    self.attach_addon(parent, addon)
+                    units.unpowered[addon] = 0
+                    self._jobs.on_power_changed(addon)
 
     def deactivate(self, slot: int) -> None:
         """Switches off the creep and the power of a building that is about to be removed."""

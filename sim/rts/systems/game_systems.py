@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from sim.rts.kernel.layout import NEUTRAL
+from sim.rts.kernel.layout import DISABLED, LAND, LAY, NEUTRAL
 from sim.rts.state.game_state import GameEvent, GameState
 from sim.rts.state.timers import TimerKind
-from sim.rts.systems import costs
+from sim.rts.systems import cargo, costs
 from sim.rts.systems.abilities import AbilitySystem
 from sim.rts.systems.construction import ConstructionSystem
 from sim.rts.systems.creep import CreepSystem
@@ -39,12 +39,28 @@ class GameSystems:
         """Each takes a timer's arguments, and then its frame."""
 
     def destroy(self, slot: int) -> None:
-        """Kills a unit or a building, with all that follows: scores, refunds, larvae, add-ons and geysers."""
+        """Kills a unit or a building, with all that follows: scores, refunds, cargo, add-ons and so on."""
         if self._state.units.owner[slot] == NEUTRAL:
             self._state.remove(slot)
         else:
             self._record_death(slot)
             self._remove(slot)
+
+    def act_on_arrivals(self) -> None:
+        """Has the units that have reached their goals unload, lay a mine or land."""
+        state, units = self._state, self._state.units
+        for slot, order in list(state.arrivals.items()):
+            if units.order[slot] == order:
+                continue
+            del state.arrivals[slot]
+            if units.status[slot] & DISABLED:
+                continue
+            if order == LAND:
+                self.construction.land(slot)
+            elif order == LAY:
+                cargo.lay_mine(state, slot, units.goal_of(slot))
+            else:
+                cargo.unload_next(state, slot)
 
     def cancel_building(self, slot: int) -> None:
         """Takes away an unfinished building, and refunds part of its price. A drone comes back out of it."""
@@ -62,8 +78,11 @@ class GameSystems:
         self.production.cancel_all(slot)
         self.larvae.release(slot)
         self.construction.deactivate(slot)
-        sheltered, addon = units.sheltered_by(slot), self.construction.addon_of(slot)
+        (doomed, sheltered), addon = cargo.release(state, slot), self.construction.addon_of(slot)
         geyser = (units.top_left_of(slot), units.amount[slot]) if units.kind_of(slot).refinery else None
+        for inside in doomed:
+            units.struck_by[inside] = units.struck_by[slot]
+            self.destroy(inside)
         state.remove(slot)
         if geyser:
             state.add_fixed("vespene_geyser", NEUTRAL, geyser[0], amount=geyser[1])
@@ -79,7 +98,7 @@ class GameSystems:
         by_enemy = units.struck_by[slot] == enemy.number
         if by_enemy:
             enemy.score.destroy += kind.destroy_score
-        if kind.role != "interim" or slot in state.making:  # a larva is no loss, but an egg is
+        if kind.role not in ("interim", "munition") or slot in state.making:  # an egg is a loss, not a larva
             state.log.append(GameEvent(state.frame, owner.number, "lost", units.name_of(slot)))
             owner.score.lost += 1
             enemy.score.killed += by_enemy

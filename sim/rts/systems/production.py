@@ -5,7 +5,7 @@ from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PlayerState
 from sim.rts.state.rule_tables import apply_upgrade
 from sim.rts.state.timers import TimerKind
-from sim.rts.systems import costs
+from sim.rts.systems import cargo, costs
 from sim.rts.systems.construction import ConstructionSystem
 from sim.rts.systems.jobs import JobQueues, ProductionJob
 from sim.rts.systems.larvae import LarvaSystem
@@ -104,6 +104,9 @@ class ProductionSystem:
             state.record_completion(player, job.name, frame)
         elif kind.role == "building":
             self._construction.finish(state.units.id[maker], job.name, frame)
+        elif kind.role == "munition":
+            cargo.add_munition(state, maker, job.name)
+            state.record_completion(player, job.name, frame)
         else:
             place = state.units.position_of(maker) if kind.interim else state.exit_point(maker)
             if kind.interim:

@@ -11,6 +11,7 @@ from sim.rts.kernel.layout import (
     GATHER,
     IDLE,
     INVULNERABLE,
+    MISSILE,
     NEUTRAL,
     NEVER_TARGETED,
     NOBODY,
@@ -44,6 +45,14 @@ def _target_cost(unit: Record, other: Record, theirs: Record, distance: int, in_
         + CURRENT_TARGET_BONUS * (other.id == unit.target)
     )
     return int(distance + health - bonus - (WORKER_BONUS if unit.style & RAID and theirs.worker else 0))
+
+
+@helper
+def _has_way(unit: Record, mine: Record, other: Record, ground: Array) -> bool:
+    """Whether a unit's shot can get to a target. A scarab runs along the ground, so a cliff stops it."""
+    return bool(
+        mine.launches != MISSILE or mine.flies or line_is_clear(ground, unit, other.x, other.y, NOBODY, 1)
+    )
 
 
 @helper
@@ -90,7 +99,7 @@ def _best_target(
                     continue
                 if unit.style & RAID and theirs.priority < 0 and unit.order == ATTACK_MOVE:
                     continue
-                in_range = can_reach(game, unit, weapon, distance)
+                in_range = can_reach(game, unit, weapon, distance) and _has_way(unit, mine, other, ground)
                 cost = _target_cost(unit, other, theirs, distance, in_range)
                 if cost >= best_cost or not (in_range or (mobile and other.id != unit.unreachable)):
                     continue
@@ -113,6 +122,8 @@ def choose_targets(
         if (unit.id == NOBODY) | (unit.owner == NEUTRAL) | (unit.order >= GATHER):
             continue
         mine = stats[unit.owner, unit.kind]
+        if mine.munition:  # the cargo kernel aims it
+            continue
         target = slot_of(units, unit.target)
         blind = target == NOBODY or unit.unpowered or not units[target].seen_by >> unit.owner & 1
         lost = unit.target != NOBODY and (blind or units[target].status & INVULNERABLE != 0)
@@ -137,7 +148,8 @@ def choose_targets(
             other = units[target]
             theirs = stats[other.owner, other.kind]
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
-            unit.engaged |= can_reach(game, unit, weapon, edge_distance(unit, mine, other, theirs))
+            distance = edge_distance(unit, mine, other, theirs)
+            unit.engaged |= can_reach(game, unit, weapon, distance) and _has_way(unit, mine, other, ground)
             unit.intent = STAY if unit.engaged else TO_UNIT
             unit.towards = target
         if fixed or unit.rooted > 0:

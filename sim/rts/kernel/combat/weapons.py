@@ -4,7 +4,7 @@ from sim.rts.geometry import STEP_FRAMES
 from sim.rts.kernel.combat.damage import apply_damage, bounce, splash
 from sim.rts.kernel.common import can_reach, edge_distance, push_event, random_byte, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
-from sim.rts.kernel.layout import COVERED, DIED, GATHER, NEUTRAL, NOBODY, TILE
+from sim.rts.kernel.layout import COVERED, DIED, GATHER, MINE, NEUTRAL, NOBODY, TILE
 
 REVEAL_FRAMES = 48  # how long an attacker is shown to its victim
 
@@ -79,7 +79,8 @@ def fight(
             theirs = stats[victim.owner, victim.kind]
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
             stood_in_range = unit.engaged and mine.speed and not unit.inside
-            if weapon.damage and (
+            fires = weapon.damage and mine.launches <= MINE  # the cargo kernel launches other munitions
+            if fires and (
                 stood_in_range or can_reach(game, unit, weapon, edge_distance(unit, mine, victim, theirs))
             ):
                 _open_fire(game, unit, victim, weapon)

@@ -34,7 +34,7 @@ SINES = (0, 587, 962, 989)
 @helper
 def _collides(unit: Record, stats: Record) -> bool:
     """Whether a unit is solid. Gathering workers pass through other units, as in the real game."""
-    apart = stats.flies | stats.fixed | stats.burrowed | unit.inside | (unit.order == GATHER)
+    apart = stats.flies | stats.fixed | stats.burrowed | stats.munition | unit.inside | (unit.order == GATHER)
     return bool(((stats.speed | stats.armed) != 0) & (apart == 0))
 
 

@@ -4,6 +4,7 @@ from sim.rts.kernel.common import length, line_is_clear
 from sim.rts.kernel.jit import Array, Record, helper, kernel, uint16
 from sim.rts.kernel.layout import (
     ATTACK,
+    ENTER,
     FREE,
     GATHER,
     IDLE,
@@ -156,7 +157,10 @@ def route(
                 _field_for(game, unit, ground, fields, index, queue, goal_x // TILE, goal_y // TILE)
             ]
             if field[unit.y // TILE, unit.x // TILE] == UNREACHED:
-                _give_up(unit)
+                if unit.order == ENTER and stats[unit.owner, units[unit.towards].kind].flies:
+                    unit.intent = STAY  # it waits to be fetched
+                else:
+                    _give_up(unit)
                 continue
             _set_waypoint(unit, ground, field, goal_x, goal_y, inside)
         unit.way_steps = WAYPOINT_STEPS
