@@ -35,6 +35,7 @@ from posh_arena.match.runner import Runner
 from sim.rts.geometry import area_of
 from sim.rts.maps import map_names
 from sim.rts.rules import standard_rules
+from sim.rts.rules.forms import is_derived
 
 if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is imported
     from sim.rts.game import RtsGame
@@ -102,7 +103,8 @@ def random_plan(random: Random, race: str) -> str:
 def hasty_rules() -> InputFile:
     """Rules with which a few minutes reach the top of the tech tree, and a dry geyser gives no gas."""
     lines = ["[economy]", "start_minerals = 4000", "load = 40", "depleted_gas_load = 0"]
-    for section, things in ("units", RULES.units), ("upgrades", RULES.upgrades):
+    written = {name: kind for name, kind in RULES.units.items() if not is_derived(kind)}
+    for section, things in ("units", written), ("upgrades", RULES.upgrades):
         for name, price in things.items():
             lines += [f"[{section}.{name}]", f"frames = {-(-price.frames // 8)}", f"gas = {price.gas // 5}"]
     return InputFile("hasty.toml", "\n".join(lines).encode())

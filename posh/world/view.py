@@ -12,6 +12,7 @@ ControlScheme = Literal["select", "rts", "avatar", "grid"]
 Trait = Literal[
     "mobile", "attacks_ground", "attacks_air", "cloaked", "deployable", "deployed",
     "worker", "resource", "obstacle", "repairer", "repairable", "infantry", "bunker",
+    "transport", "passenger", "mine_layer", "munition", "burrowed", "liftable", "lifted",
 ]  # fmt: skip
 
 

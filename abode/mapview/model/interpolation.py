@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import atan2, degrees, hypot
 
 from posh.world import NONE, WHOLE, Area, Look, Ray, Snapshot
@@ -12,6 +12,7 @@ _FACING = {"facing north": 0.0, "facing east": 90.0, "facing south": 180.0, "fac
 _TURN_RATE = 2.5  # a guessed turn takes the time between frames divided by this
 _MIN_MOVE_TILES = 0.1  # less is jostling, and does not turn a unit
 _JUMP_TILES, _JUMP_SPEED = 2.5, 15  # a move beyond both is a jump, and is not animated
+_RIDING = "ride"
 _LAYERS = {"box": 0, "disc": 1, "diamond": 2}
 
 
@@ -63,11 +64,13 @@ class InterpolatedFrame:
     destroyed: list[AnimatedEntity]  # just before `before`
     rays: list[Ray]
     areas: Sequence[Area]
+    riders: list[AnimatedEntity] = field(default_factory=list)  # not in `entities`; each is inside its target
 
     def filtered(self, keep: Callable[[AnimatedEntity], bool]) -> "InterpolatedFrame":
         """Return a copy with only the entities that `keep` accepts."""
         entities = {number: entity for number, entity in self.entities.items() if keep(entity)}
-        return replace(self, entities=entities, destroyed=list(filter(keep, self.destroyed)))
+        destroyed, riders = list(filter(keep, self.destroyed)), list(filter(keep, self.riders))
+        return replace(self, entities=entities, destroyed=destroyed, riders=riders)
 
 
 class Interpolator:
@@ -80,6 +83,7 @@ class Interpolator:
         self._entities: dict[int, AnimatedEntity] = {}
         self._moving: list[AnimatedEntity] = []
         self._destroyed: list[AnimatedEntity] = []
+        self._riders: list[AnimatedEntity] = []
         self._rays: list[tuple[Ray, AnimatedEntity | None]] = []  # each with what it starts from
 
     def at(self, seconds: float) -> InterpolatedFrame:
@@ -99,7 +103,9 @@ class Interpolator:
         ends = self._snapshots[first], self._snapshots[second]
         rays = [_move_with(ray, by) for ray, by in self._rays]
         destroyed = self._destroyed if gap else []
-        return InterpolatedFrame(seconds, fraction, *ends, self._entities, destroyed, rays, ends[0].areas)
+        return InterpolatedFrame(
+            seconds, fraction, *ends, self._entities, destroyed, rays, ends[0].areas, self._riders
+        )
 
     def _load(self, first: int, second: int) -> None:
         recording, earlier = self._recording, max(first - 1, 0)
@@ -129,11 +135,13 @@ class Interpolator:
             entity.heading = heading
             entity.start = entity.x, entity.y, heading
             entity.step = across, down, (wanted - heading + 180) % 360 - 180
-        hit = {entity.target for entity in past.values()}
+        hit = {entity.target for entity in past.values() if entity.state != _RIDING}
         gone = (*(past[number] for number in past.keys() - now.keys()), *respawned)
         self._destroyed = [one for one in gone if one.owner != NONE and (one.id in hit or one.health < 1)]
         order = sorted(now.values(), key=lambda one: (one.owner != NONE, _LAYERS[one.look.shape], one.y))
-        self._entities = {entity.id: entity for entity in order}
+        self._riders = [entity for entity in order if entity.state == _RIDING and entity.target in now]
+        inside = {entity.id for entity in self._riders}
+        self._entities = {entity.id: entity for entity in order if entity.id not in inside}
         self._moving = [entity for entity in order if any(entity.step)]
         rays = self._snapshots[first].rays
         carriers = {(one.owner, one.x, one.y): one for one in order} if rays else {}

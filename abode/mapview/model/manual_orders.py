@@ -12,7 +12,13 @@ ManualOrders = list[dict[str, Any]]
 Entities = Sequence[AnimatedEntity]
 
 _UNDECLARED_UNIT: tuple[Trait, ...] = ("mobile", "attacks_ground", "attacks_air")
-_BUTTON_TRAITS: dict[str, Trait] = {"deploy": "deployable", "undeploy": "deployed"}
+_BUTTON_TRAITS: dict[str, Trait] = {
+    "deploy": "deployable",
+    "undeploy": "deployed",
+    "lift": "liftable",
+    "land": "lifted",
+    "lay_mine": "mine_layer",
+}
 
 
 class SelectControls:
@@ -46,7 +52,9 @@ class RtsControls(SelectControls):
     def press(self, do: str, units: Entities) -> ManualOrders:
         if trait := _BUTTON_TRAITS.get(do):
             return _order(self._having(trait, units), do)
-        return _order([one for one in units if _is_unit(one)], do)
+        if do == "unload":
+            return _order([*self._having("transport", units), *self._having("bunker", units)], do)
+        return _order([one for one in units if _is_unit(one) and "munition" not in self._traits_of(one)], do)
 
     def click(self, units: Entities, at: list[float], on: AnimatedEntity | None, shift: bool) -> ManualOrders:
         """Those who can do something to what was clicked do so, and the rest go there."""
@@ -66,6 +74,8 @@ class RtsControls(SelectControls):
             return "gather", self._having("worker", units)
         if "bunker" in traits and finished and (infantry := self._having("infantry", units)):
             return "enter", infantry
+        if "transport" in traits and (passengers := self._having("passenger", units)):
+            return "enter", passengers
         if target.owner != NONE and (not finished or ("repairable" in traits and target.health < 1)):
             return "repair", self._having("repairer", units)
         return "", ()

@@ -51,7 +51,7 @@ def glyph_sprite(kind: str, colours: EntityColours, pixels: int) -> QPixmap:
 @lru_cache(maxsize=256)
 def plate_sprite(look: Look, colours: EntityColours, width: int, height: int, ratio: float) -> QPixmap:
     """Return a picture of a kind with no unit glyph: a building, a resource or a user's own kind."""
-    building = BUILDING_GLYPHS.get(look.kind) if look.shape == "box" else None
+    building = BUILDING_GLYPHS.get(look.kind) if look.shape != "disc" else None
     if scenery := _SCENERY.get(look.kind):
         art = scenery(colours.body)
         made = render_svg(f'<g transform="scale({width / 20} {height / 10})">{art}</g>', width, height, ratio)

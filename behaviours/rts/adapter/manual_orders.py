@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
 _OrderKind = Literal[
     "move", "attack_move", "attack", "gather", "repair", "enter", "stop", "deploy", "undeploy",
-    "use", "build", "train", "research",
+    "use", "build", "train", "research", "cancel", "unload", "lay_mine", "lift", "land",
 ]  # fmt: skip
 
 
@@ -59,6 +59,21 @@ def give_order(player: Player, data: Mapping[str, Any]) -> bool:
         case "build":
             x, y = order.require("at")
             return player.build(order.require("units")[0], order.require("name"), (int(x // 1), int(y // 1)))
+        case "unload" | "lay_mine":
+            return bool(give(order.units, order.at and order.point()))
+        case "cancel":
+            return player.cancel(order.name or order.require("units")[0])
+        case "land":
+            return sum(_land(player, building, order.at) for building in order.require("units")) > 0
         case "train" | "research":
             return bool(give(order.require("name"), *order.units[:1]))
     return bool(give(order.units))
+
+
+def _land(player: Player, building: int, at: tuple[float, float] | None) -> bool:
+    """Land a building with its top left at a place, or else on the tiles that are most nearly under it."""
+    if at is None and (found := player.unit(building)):
+        width, height = player.rules.units[found.kind].tiles
+        at = found.x / TILE_PX - width / 2 + 0.5, found.y / TILE_PX - height / 2 + 0.5
+    x, y = at or (0, 0)
+    return player.land(building, (int(x // 1), int(y // 1)))

@@ -1,7 +1,7 @@
 """The kernel that writes every unit as a row of numbers, for frames and recordings."""
 
 from sim.rts.kernel.jit import Array, kernel
-from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, TILE
+from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, RIDE, TILE
 
 SUBTILES = 16  # places are kept to a sixteenth of a tile, since finer ones would only fill a recording
 ID, KIND, OWNER, X, Y, HEALTH, DOING, TARGET, PROGRESS, SEEN_BY = range(10)
@@ -15,7 +15,7 @@ def fill_render_rows(
 
     `always` has, for each kind, a number above all orders' to stand in for them, or else NOBODY. Its last
     number is for whatever has cloaked itself. The slots of unfinished buildings go into `unfinished`, and
-    their count is returned.
+    their count is returned. The target of a unit that rides is what it rides in.
     """
     count = 0
     for slot in range(games[0].top):
@@ -28,6 +28,8 @@ def fill_render_rows(
         row[HEALTH] = (unit.hp + unit.shields) // ((mine.hp + mine.shields) // HP)
         row[DOING] = max(unit.order, always[len(always) - 1 if unit.cloaked else unit.kind])
         row[TARGET] = unit.striking if unit.cooldown > 0 else NOBODY
+        if unit.order == RIDE:
+            row[DOING], row[TARGET] = RIDE, unit.shelter
         unfinished[count] = slot
         count += (unit.id != NOBODY) & (unit.complete == 0)
     return count

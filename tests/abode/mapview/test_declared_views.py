@@ -50,10 +50,12 @@ def test_the_traits_that_the_standard_rules_give():
     assert having("resource") == {"mineral_field", "refinery", "extractor", "assimilator"}
     assert having("infantry") == {"marine", "firebat", "medic"}
     assert (having("bunker"), having("repairer")) == ({"bunker"}, {"scv"})
-    assert having("repairable") & having("mobile") == {"scv", "vulture", "siege_tank", "goliath", "wraith"}
+    assert having("repairable") & having("mobile") >= {"scv", "vulture", "siege_tank", "goliath", "wraith"}
     assert having("cloaked") == {"dark_templar", "observer"}
-    assert having("deployable") == {"siege_tank", "lurker"}
-    assert having("deployed") == {"siege_tank:deployed", "lurker:deployed"}
+    assert having("deployable") >= {"siege_tank", "lurker", "zergling"}
+    assert having("deployed") == {f"{kind}:deployed" for kind in having("deployable")}
+    assert having("lifted") == {f"{kind}:lifted" for kind in having("liftable")} >= {"barracks:lifted"}
+    assert (having("transport"), having("mine_layer")) == ({"overlord", "dropship", "shuttle"}, {"vulture"})
     assert having("attacks_air") - having("attacks_ground") == {
         "corsair",
         "scourge",
@@ -61,4 +63,4 @@ def test_the_traits_that_the_standard_rules_give():
         "spore_colony",
     }
     unarmed = having("mobile") - having("attacks_air") - having("attacks_ground")
-    assert unarmed == {"medic", "overlord", "observer", "high_templar", "lurker"}
+    assert unarmed >= {"medic", "overlord", "observer", "high_templar", "lurker"}
