@@ -58,6 +58,9 @@ def parse_step(text: str) -> Step:
 def parse_target(text: str) -> Name:
     """The target of a drive or an element: a name, with any arguments."""
     if "(" not in text:
+        if len(words := text.replace(",", " ").split()) > 1:
+            call = quoted(f"{words[0]}({', '.join(words[1:])})")
+            raise EditError(f"a name is one word, and any arguments go in brackets, as in {call}")
         return Name(_span(0, len(text)), validate_name(text))
     parser = _Parser(text)
     target = parser.call(validate_name(text.partition("(")[0]))

@@ -320,6 +320,7 @@ def test_the_clipboards_first_format_and_plain_source_can_be_pasted():
     ("edit", "arguments", "why"),
     [
         (edits.set_label, (REST, "lie down"), "cannot have a space"),
+        (edits.set_target, (REST, "make zergling 6"), "as in 'make.zergling, 6.'"),
         (edits.set_target, (REST, "NIL"), "cannot be a name"),
         (edits.set_note, (REST, "((a (trigger ()) b))"), "read back as a muted item"),
         (edits.set_note, (REST, "a\0"), r"U\+0000"),
