@@ -1,0 +1,108 @@
+"""The automatic building of scarabs and interceptors, and laying of mines."""
+
+from math import cos, dist, sin, tau
+
+from behaviours.rts.abilities.loans import Loans
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.terrain.spatial import within
+from sim.rts.geometry import TILE_PX, Point, tile_of
+from sim.rts.unit import Unit
+
+_QUARRY_PX = 8 * TILE_PX  # an enemy this near is likely to come over a mine
+_TOO_LATE_PX = 3 * TILE_PX  # and one this near would shoot it before it is buried
+_BLAST_PX = 4 * TILE_PX  # friends and buildings are kept this far from a mine
+_SPACING_PX = 5 * TILE_PX // 2  # nearer than this, one mine's blast destroys the next
+_FIELD_TILES = (7, 10)  # how far ahead of a resting vulture it lays
+_FIELD_SECONDS = 3  # between looks for places
+
+
+class Munitions(RtsBehaviour):
+    """Keeps reavers and carriers armed, and has vultures lay mines, without the plan."""
+
+    update_steps = 4
+
+    def start(self) -> None:
+        kinds = self.player.rules.units
+        owners = {name: kind.munition for name, kind in kinds.items() if kind.munition and not kind.mode_of}
+        self._builds = {name: munition for name, munition in owners.items() if kinds[munition].made_by}
+        self._lays = {name: munition for name, munition in owners.items() if not kinds[munition].made_by}
+        self._walkers = [name for name, kind in kinds.items() if kind.places and not kind.munition]
+        self._next_field = 0.0
+
+    def update(self) -> None:
+        player, finished = self.player, self._counters.finished
+        for name, munition in self._builds.items():
+            for unit in player.units(name) if finished[name] else ():
+                if unit.ammo < player.most_ammo(unit):
+                    player.train(munition, unit)
+        for name, mine in self._lays.items():
+            if finished[name] and all(map(player.finished, player.rules.units[mine].requires)):
+                self._lay(name, mine)
+
+    def _lay(self, kind: str, mine: str) -> None:
+        player, loans, kinds = self.player, self.peer(Loans), self.player.rules.units
+        opponent = self.peer(OpponentModel)
+        away = loans.lent_to(self)
+        for unit in away:
+            if unit.order != "lay" or (within([unit], opponent.visible, _QUARRY_PX) and player.stop(unit)):
+                loans.give_back(unit)
+        layers = [one for one in player.units(kind) if one.ammo and loans.is_free(one) and not one.shelter]
+        if not layers:
+            return
+        taken: list[Point] = [one.position for one in player.units(mine)]
+        taken += [player.destination(one) or one.position for one in away]
+        quarry = [one for one in opponent.visible if kinds[one.kind].places and not kinds[one.kind].hovers]
+        if near := within(layers, quarry, _QUARRY_PX):
+            friends = player.units(*self._walkers)
+            unsafe = within(near, quarry, _TOO_LATE_PX) + within(near, friends, _BLAST_PX)
+            for unit in near:
+                if (
+                    unit not in unsafe
+                    and _is_clear(unit.position, taken, _SPACING_PX)
+                    and player.lay_mine(unit)
+                ):
+                    taken.append(unit.position)
+        elif self._counters.seconds >= self._next_field:
+            self._next_field = self._counters.seconds + _FIELD_SECONDS
+            resting = [one for one in layers if one.order == "idle" and one.target is None and one.ammo > 1]
+            self._lay_field(resting, taken)
+
+    def _lay_field(self, layers: list[Unit], taken: list[Point]) -> None:
+        """Send resting vultures to mine the way in to their post. Each keeps its last mine for a fight."""
+        player = self.player
+        buildings = [one.position for one in player.buildings()] if layers else []
+        if not buildings:
+            return
+        from_home, open_ground = player.walking_tiles(player.start.centre), player.open_ground()
+        keep_clear = buildings + [base.centre for base in player.map.bases]
+        for unit in layers:
+            here = from_home[tile_of(unit.position)[::-1]]
+            for tiles, spot in _rings_round(unit.position):
+                column, row = tile_of(spot)
+                if (
+                    0 <= column < player.map.width
+                    and 0 <= row < player.map.height
+                    and open_ground[row, column]
+                    and 0.7 * tiles <= from_home[row, column] - here <= 1.5 * tiles
+                    and _is_clear(spot, taken, _SPACING_PX)
+                    and _is_clear(spot, keep_clear, _BLAST_PX)
+                    and player.lay_mine(unit, spot)
+                ):
+                    self.peer(Loans).borrow(unit, self)
+                    taken.append(spot)
+                    break
+
+
+def _rings_round(centre: Point) -> list[tuple[int, Point]]:
+    """Return places round a point, each with its distance in tiles."""
+    ways = [(cos(tau * n / 24), sin(tau * n / 24)) for n in range(24)]
+    return [
+        (tiles, (centre[0] + round(x * tiles * TILE_PX), centre[1] + round(y * tiles * TILE_PX)))
+        for tiles in _FIELD_TILES
+        for x, y in ways
+    ]
+
+
+def _is_clear(place: Point, others: list[Point], pixels: int) -> bool:
+    return all(dist(place, other) >= pixels for other in others)
