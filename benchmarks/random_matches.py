@@ -14,17 +14,16 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from functools import cache
 from math import dist
 from random import Random
-from typing import TYPE_CHECKING, Any, cast
-from unittest.mock import patch
+from typing import TYPE_CHECKING, cast
 
 from msgspec.structs import replace
 
 from behaviours.rts.primitives.factories import thing_of
 from behaviours.rts.world import RtsWorld
+from benchmarks.random_orders import give_random_order, reinforce
 from posh import parse_plan
 from posh.library import catalogue_of
 from posh.world import InputFile
@@ -32,7 +31,6 @@ from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
-from sim.rts.geometry import area_of
 from sim.rts.maps import map_names
 from sim.rts.rules import standard_rules
 from sim.rts.rules.forms import is_derived
@@ -42,7 +40,9 @@ if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is importe
 
 RULES, CATALOGUE = standard_rules(), catalogue_of(RtsWorld.library)
 MADE = {name: thing_of(one.function) or "" for name, one in CATALOGUE.actions.items()}
-CHECK_SECONDS = 15
+CHECK_SECONDS = 5
+REINFORCE_SECONDS, RANDOM_ORDERS = 30, 40  # in the matches with odd seeds; the orders are for each check
+FAR_SIGHTED = {"comsat_station", "queen"}  # a scan or a parasite can show any place
 HANG_SECONDS = 600  # of the wall clock, for one match and any compiling
 
 
@@ -122,80 +122,6 @@ def random_match(seed: int) -> Match:
     return replace(match, setup=replace(match.setup, rules=hasty_rules() if hasty else None))
 
 
-@contextmanager
-def ledger() -> Iterator[list[int]]:
-    """Collects the amounts that are spent, or lost with their carriers, while it is open."""
-    from sim.rts.state.game_state import GameState
-    from sim.rts.systems import costs
-
-    gone, pay, remove = list[int](), costs.pay, GameState.remove
-
-    def note_and_remove(state: GameState, slot: int) -> None:
-        gone.append(state.units.load[slot])
-        remove(state, slot)
-
-    def pay_and_note(state: GameState, player: Any, price: Any, percent: int = 100) -> None:
-        gone.append(int(price.minerals * percent / 100) + int(price.gas * percent / 100))
-        pay(state, player, price, percent)
-
-    with patch.object(costs, "pay", pay_and_note), patch.object(GameState, "remove", note_and_remove):
-        yield gone
-
-
-def wealth(game: "RtsGame") -> int:
-    """All the minerals and gas in the ground, carried, banked or spent on repairs."""
-    banks, units = game.state.bank.records, game.state.units.records[game.state.units.living()]
-    assert min(banks["minerals"].min(), banks["gas"].min()) >= 0, "a bank is overdrawn"
-    held = sum(banks[name].sum() for name in ("minerals", "gas", "minerals_on_repairs", "gas_on_repairs"))
-    return int(held + units["amount"].sum() + units["load"].sum())
-
-
-def check_places(game: "RtsGame") -> None:
-    """Asserts that everything is on the map, and that nothing is inside anything else."""
-    from sim.rts.kernel.layout import FREE, NOBODY
-
-    state = game.state
-    for slot in state.units.living():
-        name, kind, (x, y) = (
-            state.units.name_of(slot),
-            state.units.kind_of(slot),
-            state.units.position_of(slot),
-        )
-        assert 0 <= x < state.map.width * 32 and 0 <= y < state.map.height * 32, f"{name} is off the map"
-        if any(kind.tiles):
-            area = state.units.footprint_of(slot)
-            assert (state.tiles.ground[area] == slot).all(), f"{name} does not hold its ground"
-            ground = state.map.buildable if kind.race else state.map.walkable
-            assert ground[area].all(), f"{name} is on a wall or a ramp"
-        elif not kind.flies and state.units.shelter[slot] == NOBODY:
-            assert state.tiles.ground[y // 32, x // 32] == FREE, f"{name} is inside something"
-
-
-def check_counters(game: "RtsGame") -> None:
-    """Asserts that the players' counters agree with their units."""
-    for player in game.players:
-        units, kinds = player.units(), player.rules.units
-        finished = Counter(one.kind for one in units if one.completed)
-        started = Counter(one.making or one.kind for one in units if one.making or not one.completed)
-        for kind in kinds:
-            assert player.finished(kind) == finished[kind], f"the finished {kind}s are miscounted"
-            assert player.underway(kind) >= started[kind], f"the unfinished {kind}s are miscounted"
-        held = sum(kind.supply * kind.batch * started[name] for name, kind in kinds.items())
-        living = sum(kind.supply * finished[name] for name, kind in kinds.items())
-        assert living <= player.supply_used <= living + held, "the supply is miscounted"
-
-
-def check_memories(game: "RtsGame") -> None:
-    """Asserts that each player's open ground agrees with what it remembers."""
-    state = game.state
-    for own, player in zip(game.state.players, game.players, strict=True):
-        known = state.map.walkable.copy()
-        for one in *own.memory.remembered.values(), *player.units():
-            if any((kind := state.rules.units[one.kind]).tiles):
-                known[area_of(player.tile_under(one), kind.tiles)] = False
-        assert (known == player.open_ground()).all(), "the open ground is not what the player remembers"
-
-
 def play_and_check_fog(runner: Runner, game: "RtsGame", seconds: float) -> None:
     """Plays on, and asserts that each enemy shown is near where the player's own units have lately been."""
     eyes: list[set[tuple[tuple[int, int], int]]] = [set(), set()]
@@ -206,33 +132,40 @@ def play_and_check_fog(runner: Runner, game: "RtsGame", seconds: float) -> None:
     if runner.ending and runner.ending.winner is not None:
         return  # the loser's last eyes may have gone before they were noted
     for player, enemy in (game.players, game.players[::-1]):
-        shown, completed = (
-            {one.id for one in player.enemies()},
-            game.state.players[player.number].score.completed,
-        )
+        shown = {one.id for one in player.enemies()}
+        completed = game.state.players[player.number].score.completed
         armed = [one.position for one in enemy.units() if one.deployed or RULES.units[one.kind].armed]
         for one in enemy.units():
             assert (player.unit(one.id) is not None) == (one.id in shown), f"views of {one.kind} disagree"
-            if one.id in shown and "comsat_station" not in completed:  # a scan can show any place
+            if one.id in shown and not FAR_SIGHTED.intersection(completed):
                 # Half a hatchery, a tile, an upgrade, and the range of an attacker, who gives its tile away.
                 slack = 80 + 48 + 64 + 192 * any(dist(one.position, place) < 46 for place in armed)
                 near = (dist(one.position, place) <= sight + slack for place, sight in eyes[player.number])
                 assert any(near), f"{one.kind} is shown in the fog"
 
 
-def play_checked(match: Match) -> Counter[str]:
-    """Plays a match, asserting the invariants. Returns what was made, and `killed` and `game seconds`."""
-    runner = Runner(match)
+def play_checked(match: Match, *, meddle: bool = False) -> Counter[str]:
+    """Plays a match, asserting the invariants. Returns what was made, and `killed` and `game seconds`.
+
+    To `meddle` is to give both sides random units and orders, beyond what their plans would.
+    """
+    from benchmarks.invariants import CHECKS, ledger, wealth
+
+    runner, random = Runner(match), Random(match.setup.seed)
     game = cast(RtsWorld, runner.world).game
     total, seconds = wealth(game), 0
     with ledger() as gone:
         while runner.ending is None:
             seconds += CHECK_SECONDS
+            for player in game.players if meddle else ():
+                if seconds % REINFORCE_SECONDS == CHECK_SECONDS:
+                    reinforce(random, game, player)
+                for _ in range(RANDOM_ORDERS):
+                    give_random_order(random, player)
             play_and_check_fog(runner, game, seconds)
             assert wealth(game) + sum(gone) == total, "resources are not conserved"
-            check_places(game)
-            check_counters(game)
-            check_memories(game)
+            for check in CHECKS:
+                check(game)
     result = runner.finish()
     done = Counter({"game seconds": round(result.game_seconds), "won": int(result.winner is not None)})
     for player in result.players:
@@ -261,7 +194,7 @@ def attempt(seed: int, bounds_checks: bool) -> tuple[Counter[str], str]:
         prove_bounds_checks()
     started = time.process_time()
     try:
-        done, problem = play_checked(random_match(seed)), ""
+        done, problem = play_checked(random_match(seed), meddle=seed % 2 == 1), ""
     except Exception:
         done, problem = Counter(), traceback.format_exc()
     done["processor ms"] = round(1000 * (time.process_time() - started))

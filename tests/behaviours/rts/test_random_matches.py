@@ -21,7 +21,7 @@ def test_the_plans_use_every_action():
 
 @pytest.mark.parametrize("seed", [1, 5, 6])
 def test_random_plans_climb_the_tech_tree_and_break_nothing(seed):
-    assert len(play_checked(short(seed, 90))) > 20
+    assert len(play_checked(short(seed, 90), meddle=seed == 5)) > 20
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,8 @@ def test_random_plans_climb_the_tech_tree_and_break_nothing(seed):
         (lambda game: game.state.tiles.ground.fill(0), "hold its ground|inside something"),
         (lambda game: setattr(game.state.players[0].counters, "supply_used", 0), "supply is miscounted"),
         (lambda game: game.state.units.records["seen_by"].fill(3), "shown in the fog"),
+        (lambda game: game.state.units.records["ammo"].fill(1), "too many munitions"),
+        (lambda game: game.state.units.records["barrier"].fill(1), "outlived its effect"),
     ],
 )
 def test_a_broken_invariant_is_noticed(monkeypatch, spoil, message):
