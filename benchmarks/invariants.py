@@ -96,9 +96,7 @@ def check_cargo(game: RtsGame) -> None:
             assert holder is not None and units.owner[holder] == units.owner[slot], (
                 f"{name} has lost its holder"
             )
-            assert units.inside[slot] and units.seen_by[slot] == 1 << units.owner[slot], (
-                f"{name} shows"
-            )
+            assert units.inside[slot] and units.seen_by[slot] == 1 << units.owner[slot], f"{name} shows"
             assert (units.order[slot] == RIDE) != bool(units.kind_of(holder).holds), (
                 f"{name} has the wrong order"
             )
@@ -124,9 +122,7 @@ def check_effects(game: RtsGame) -> None:
     for field in "hp", "shields", "energy":
         assert ((records[field] >= 0) & (records[field] <= stats[field])).all(), f"{field} is out of bounds"
     in_force = effects.in_force()
-    assert ((in_force["until"] >= state.frame) | (in_force["ticks_left"] > 0)).all(), (
-        "an effect is overdue"
-    )
+    assert ((in_force["until"] >= state.frame) | (in_force["ticks_left"] > 0)).all(), "an effect is overdue"
     marked = records["effects"] != 0
     for field in "status", "extra_speed", "extra_cooldown", "upkeep", "cloaked":
         assert not records[field][~marked].any(), f"{field} is set with no effect"

@@ -9,7 +9,7 @@ from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.rules.model import Kind
-from sim.rts.unit import Unit
+from sim.rts.unit import Unit, Units
 
 _SLOW = 2.0  # pixels each frame: half the pace of an army
 _WORTH_A_RIDE_PX = 12 * TILE_PX
@@ -88,13 +88,22 @@ class Ferrying(RtsBehaviour):
         elif boarding or ferry.order == "unload":
             return
         if not aboard:
-            self.peer(Loans).give_back(ferry)
+            self._wait_behind(ferry, slow, enemies)
             return
         goal = player.destination(aboard[0]) or ferry.position
         if in_contact or dist(ferry.position, goal) < _THERE_PX:
             player.unload(ferry)
         else:
             player.move(ferry, self._with_escort(goal))
+
+    def _wait_behind(self, ferry: Unit, slow: list[Unit], enemies: list[Unit]) -> None:
+        """Keep an empty transport behind those that it brought while they fight, and then give it back."""
+        fighting = Units(within(within(slow, [ferry], _CLEAR_PX), enemies, _CLEAR_PX))
+        charge = fighting.nearest(ferry)
+        if charge and (enemy := Units(enemies).nearest(charge)):
+            self.player.move(ferry, charge.position.towards(enemy.position, -_THERE_PX))
+        else:
+            self.peer(Loans).give_back(ferry)
 
     def _with_escort(self, goal: Point) -> Point:
         """Return where the middle one is of those who are walking to a goal, so as not to get there alone."""

@@ -7,10 +7,12 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point, tile_of
-from sim.rts.unit import Unit
+from sim.rts.unit import Unit, Units
 
 _QUARRY_PX = 8 * TILE_PX  # an enemy this near is likely to come over a mine
 _TOO_LATE_PX = 3 * TILE_PX  # and one this near would shoot it before it is buried
+_AT_FEET_PX = 3 * TILE_PX
+_DASH_PX = 4 * TILE_PX  # the furthest that it goes under fire
 _BLAST_PX = 4 * TILE_PX  # friends and buildings are kept this far from a mine
 _SPACING_PX = 5 * TILE_PX // 2  # nearer than this, one mine's blast destroys the next
 _FIELD_TILES = (7, 10)  # how far ahead of a resting vulture it lays
@@ -28,6 +30,7 @@ class Munitions(RtsBehaviour):
         self._builds = {name: munition for name, munition in owners.items() if kinds[munition].made_by}
         self._lays = {name: munition for name, munition in owners.items() if not kinds[munition].made_by}
         self._walkers = [name for name, kind in kinds.items() if kind.places and not kind.munition]
+        self._was_at: dict[int, Point] = {}  # of the layers in a fight, at the last update
         self._next_field = 0.0
 
     def update(self) -> None:
@@ -43,30 +46,53 @@ class Munitions(RtsBehaviour):
     def _lay(self, kind: str, mine: str) -> None:
         player, loans, kinds = self.player, self.peer(Loans), self.player.rules.units
         opponent = self.peer(OpponentModel)
-        away = loans.lent_to(self)
+        away, self._was_at, was_at = loans.lent_to(self), {}, self._was_at
         for unit in away:
-            if unit.order != "lay" or (within([unit], opponent.visible, _QUARRY_PX) and player.stop(unit)):
+            goal = player.destination(unit) or unit.position
+            caught = dist(unit.position, goal) > _DASH_PX and within([unit], opponent.visible, _QUARRY_PX)
+            if unit.order != "lay" or (caught and player.stop(unit)):
                 loans.give_back(unit)
         layers = [one for one in player.units(kind) if one.ammo and loans.is_free(one) and not one.shelter]
         if not layers:
             return
         taken: list[Point] = [one.position for one in player.units(mine)]
         taken += [player.destination(one) or one.position for one in away]
-        quarry = [one for one in opponent.visible if kinds[one.kind].places and not kinds[one.kind].hovers]
+        quarry = Units(
+            one for one in opponent.visible if kinds[one.kind].places and not kinds[one.kind].hovers
+        )
         if near := within(layers, quarry, _QUARRY_PX):
-            friends = player.units(*self._walkers)
-            unsafe = within(near, quarry, _TOO_LATE_PX) + within(near, friends, _BLAST_PX)
+            self._was_at = {one.id: one.position for one in near}
+            friends: list[Point] = [one.position for one in player.units(*self._walkers)]
             for unit in near:
-                if (
-                    unit not in unsafe
-                    and _is_clear(unit.position, taken, _SPACING_PX)
-                    and player.lay_mine(unit)
-                ):
-                    taken.append(unit.position)
+                spot = self._spot_in_fight(unit, quarry, was_at.get(unit.id))
+                if spot and _is_clear(spot, taken, _SPACING_PX) and _is_clear(spot, friends, _BLAST_PX):
+                    if spot == unit.position:
+                        player.lay_mine(unit)
+                    elif player.lay_mine(unit, spot):
+                        loans.borrow(unit, self)
+                    taken.append(spot)
         elif self._counters.seconds >= self._next_field:
             self._next_field = self._counters.seconds + _FIELD_SECONDS
             resting = [one for one in layers if one.order == "idle" and one.target is None and one.ammo > 1]
             self._lay_field(resting, taken)
+
+    def _spot_in_fight(self, unit: Unit, quarry: Units, was_at: Point | None) -> Point | None:
+        """Return where a mine would hurt the enemy more than its layer, if anywhere.
+
+        That is in the path of a pursuer, or at the feet of a unit that shoots and is not small.
+        """
+        enemy = quarry.nearest(unit)
+        assert enemy is not None
+        gap = dist(unit.position, enemy.position)
+        if was_at and gap > _TOO_LATE_PX and gap - dist(was_at, enemy.position) > TILE_PX:
+            return unit.position
+        ranged = self.peer(OpponentModel).strengths.range_px[enemy.kind] > _AT_FEET_PX
+        worth_a_dash = (
+            ranged and self.player.rules.units[enemy.kind].size != "small" and unit.target is not None
+        )
+        if worth_a_dash and _AT_FEET_PX < gap <= _AT_FEET_PX + _DASH_PX:
+            return enemy.position.towards(unit.position, _AT_FEET_PX)
+        return None
 
     def _lay_field(self, layers: list[Unit], taken: list[Point]) -> None:
         """Send resting vultures to mine the way in to their post. Each keeps its last mine for a fight."""
