@@ -80,6 +80,9 @@ def describe(scene: MapScene, selected: Sequence[AnimatedEntity]) -> list[str]:
     if entity.state:
         built = "" if entity.progress is None else f", {entity.progress:.0%} done"
         lines.append(name_of(_STATE_LABELS.get(entity.state, entity.state)) + built)
+    areas = scene.frame.areas if scene.frame else ()
+    if borne := [name_of(area.label).lower() for area in areas if area.bearer == entity.id]:
+        lines.append(f"With {', '.join(borne)}")
     if victim := scene.entities.get(entity.target):
         lines.append(f"Firing at {name_of(victim.look.kind)} #{victim.id}")
     return [*lines, f"At {entity.x:.1f}, {entity.y:.1f}"]

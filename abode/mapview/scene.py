@@ -72,7 +72,7 @@ class MapScene:
             sight = self.terrain_painter.sight(frame.before)
             frame = frame.filtered(lambda entity: in_sight(entity, player, sight))
             rays = [ray for ray in frame.rays if ray.owner == player]
-            areas = [area for area in frame.areas if in_sight(area, player, sight)]
+            areas = [area for area in frame.areas if area.bearer is not None or in_sight(area, player, sight)]
             frame = replace(frame, rays=rays, areas=areas)
             before, after = sight_of(frame.before, player), sight_of(frame.after, player)
             if before is not None and after is not None:

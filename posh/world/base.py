@@ -184,7 +184,7 @@ class World(WorldSpec, Rendering, Reporting):
         # Stored recordings and results are verified by this hash, so its text can never change: it is the
         # frame's repr without the optional fields that are unused.
         text = repr((self.frame(), scores))
-        for unused in ", heading=None", ", rays=()", ", areas=()":
+        for unused in ", heading=None", ", rays=()", ", areas=()", ", bearer=None":
             text = text.replace(unused, "")
         return sha256(text.encode()).hexdigest()[:16]
 

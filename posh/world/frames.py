@@ -55,6 +55,7 @@ class Area(Struct, frozen=True):
     y: float
     radius: float
     label: str = ""
+    bearer: int | None = None  # the id of the entity that it moves with, and is hidden with
 
 
 class Frame(Struct, frozen=True):

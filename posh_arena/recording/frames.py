@@ -199,7 +199,9 @@ def _packed_rays(shots: list[Snapshot]) -> PackedRays | None:
 def _plain_area(area: Area) -> Area:
     if not isinstance(area, Area):
         raise TypeError(f"each of its areas must be an Area, not {type(area).__name__}")
-    plain = Area(index(area.owner), float(area.x), float(area.y), float(area.radius), str(area.label))
+    x, y, radius = map(float, (area.x, area.y, area.radius))
+    bearer = None if area.bearer is None else index(area.bearer)
+    plain = Area(index(area.owner), x, y, radius, str(area.label), bearer)
     check_area(plain)
     return plain
 

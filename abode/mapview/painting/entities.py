@@ -105,7 +105,8 @@ class EntityPainter:
                 self._paint_construction(sprite, sprite.box.translated(x, y), entity.progress)
         self._paint_shots(frame)
         for area in frame.areas:
-            paint_area(painter, area, self._pixel(area.x, area.y), area.radius * self._scale, frame.seconds)
+            if at := area if area.bearer is None else frame.entities.get(area.bearer):
+                paint_area(painter, area, self._pixel(at.x, at.y), area.radius * self._scale, frame.seconds)
         for entity, sprite, x, y in self._place(frame.destroyed):
             self._paint_explosion(entity, QPointF(x, y), sprite.box.width() / 2, frame.fraction)
         for entity, sprite, x, y in placed:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from behaviours.colours import CREEP
-from posh.world import COLUMNS, NONE, WHOLE, Area, Look, Snapshot
+from behaviours.rts.adapter.areas import AreaBuilder
+from posh.world import COLUMNS, NONE, WHOLE, Look, Snapshot
 from sim.rts.geometry import TILE_PX
-from sim.rts.kernel.layout import ON_GROUND, SLOTS, TILE
+from sim.rts.kernel.layout import SLOTS
 from sim.rts.kernel.render_rows import DOING, PROGRESS, fill_render_rows
 from sim.rts.rules.model import Kind
 from sim.rts.state.unit_views import ORDER_NAMES
@@ -22,7 +23,7 @@ class FrameBuilder:
     """Builds snapshots of one game, and keeps what does not change between them."""
 
     def __init__(self, state: GameState) -> None:
-        self._state = state
+        self._state, self._areas = state, AreaBuilder(state)
         self._looks = tuple(map(_look, state.units.kind_names, state.units.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
         self._states = (*ORDER_NAMES, "", "deployed", "cloaked", "under construction", *made)
@@ -49,7 +50,7 @@ class FrameBuilder:
         if state.tiles.creep.tobytes() != self._creep_bytes:
             self._update_creep()
         rows, sight = self._rows[: state.game.top[0]].copy(), state.tiles.sight > state.frame
-        areas = _areas(state) if state.game.effects[0] else ()
+        areas = self._areas.take()
         return Snapshot(self._terrain, rows, self._looks, self._states, figures, sight, areas=areas)
 
     def _progress(self, slot: int) -> int:
@@ -69,17 +70,6 @@ class FrameBuilder:
             letter = covered if creep[row, column] else game_map.terrain[row][column]
             terrain[row] = terrain[row][:column] + letter + terrain[row][column + 1 :]
         self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)
-
-
-def _areas(state: GameState) -> tuple[Area, ...]:
-    areas = []
-    for number, owner, form, _, x, y, *_ in state.effects.in_force().tolist():
-        name = state.effects.names[number]
-        if form == ON_GROUND:
-            areas.append(
-                Area(owner, x / TILE, y / TILE, state.rules.abilities[name].radius_px / TILE_PX, name)
-            )
-    return tuple(areas)
 
 
 def _look(name: str, kind: Kind) -> Look:
