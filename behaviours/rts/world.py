@@ -12,7 +12,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.colours import RTS_COLOURS
+from behaviours.rts.abilities.burrowing import Burrowing
 from behaviours.rts.abilities.casting import AbilityUse
+from behaviours.rts.abilities.ferrying import Ferrying
+from behaviours.rts.abilities.munitions import Munitions
+from behaviours.rts.abilities.salvage import Salvage
 from behaviours.rts.adapter import checks, warmup
 from behaviours.rts.adapter.custom_rules import additions
 from behaviours.rts.adapter.events import EventReporter
@@ -51,7 +55,8 @@ from sim.rts.rules.model import Rules
 if TYPE_CHECKING:
     from sim.rts.player import Player
 
-_WITHOUT_PLAN = OpponentModel, AbilityUse  # all of the library that is updated for a side with no plan
+_ABILITIES = AbilityUse, Munitions, Burrowing, Salvage, Ferrying
+_WITHOUT_PLAN = OpponentModel, *_ABILITIES  # all of the library that is updated for a side with no plan
 
 
 class RtsWorld(BuiltInWorld):
@@ -61,7 +66,7 @@ class RtsWorld(BuiltInWorld):
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
         *(Allocator, OpponentModel, Intelligence, Economy, Production, Construction, Expansion, Research),
-        *(Harassment, Combat, AbilityUse, WorkerDefence, Repairs),
+        *(Harassment, Combat, *_ABILITIES, WorkerDefence, Repairs),
     )
     built_in = True
     source_folders = ("behaviours/rts", "sim/rts")

@@ -7,6 +7,7 @@ from math import dist, sqrt
 
 from msgspec import Struct
 
+from behaviours.rts.abilities.loans import Loans
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.military.army import Army
 from behaviours.rts.scenario.format import PRODUCTION, Order
@@ -144,10 +145,18 @@ class Commander:
         player, goals = self._player, self._stage.behaviours.get(Army).goals
         groups: dict[tuple[Order, Point], list[Unit]] = defaultdict(list)
         spread = _ARRIVED_PX + 16 * sqrt(len(self._duties))
-        enemies = self._stage.game.players[1 - player.number].units()
+        kinds, lent = player.rules.units, self._stage.behaviours.get(Loans).borrowers
+        enemies = [
+            one
+            for one in self._stage.game.players[1 - player.number].units()
+            if one.order != "ride" and kinds[one.kind].role != "munition"
+        ]
         for unit_id, duty in list(self._duties.items()):
             if (unit := player.unit(unit_id)) is None:
                 del self._duties[unit_id]
+                continue
+            if unit_id in lent:
+                duty.sent = False
                 continue
             do, idle = duty.order.do, unit.order == "idle"
             duty.sent &= not unit.deployed
@@ -187,7 +196,7 @@ class Commander:
         modes = kinds[unit.kind], kinds[kinds[unit.kind].deploys_as or unit.kind]
         hits = any(kind.ground_weapon for kind in modes), any(kind.air_weapon for kind in modes)
         return min(
-            (one for one in enemies if hits[kinds[one.kind].flies] or not any(hits)),
+            (one for one in enemies if hits[kinds[one.kind].flies or one.lifted] or not any(hits)),
             key=lambda one: (kinds[one.kind].priority is None, dist(one.position, unit.position)),
             default=None,
         )
