@@ -177,8 +177,8 @@ class Playback:
 
     def seek(self, seconds: float) -> None:
         """Move the playhead to a game time, and pause."""
-        end = self.run.end if self.run else 0.0
-        self.seconds = self._checked_until = min(max(seconds, 0.0), end)
+        start, end = (self.run.start, self.run.end) if self.run else (0.0, 0.0)
+        self.seconds = self._checked_until = min(max(seconds, start), end)
         self.playing = self._following = False
         self.hit = self._next_hit = self._stepping_to = None
 
@@ -225,7 +225,7 @@ class Playback:
 
     def _move(self, run: Run, elapsed: float) -> None:
         edge = run.end
-        self.seconds = min(self.seconds + elapsed * self.speed, edge)
+        self.seconds = min(max(self.seconds, run.start) + elapsed * self.speed, edge)
         hit = self._next_hit if self._next_hit and self._next_hit.seconds <= self.seconds else None
         hit = run.hit_within(self.breakpoints, self._checked_until, self.seconds) or hit
         # The tick at the very edge has not been played yet.

@@ -66,6 +66,11 @@ class Run:
         return self.recording.ended or bool(self.death)
 
     @property
+    def start(self) -> float:
+        """The first moment, which is after 0:00 if a scenario sets the clock."""
+        return next(iter(self.recording.frame_times), 0.0)
+
+    @property
     def end(self) -> float:
         """The last moment that has been played."""
         return max([self.recording.seconds, *self.times[-1:]])

@@ -25,7 +25,7 @@ _MAX_ERROR_LINES = 3  # playing the match puts them all in the console
 
 
 class MatchOptionsForm(QWidget):
-    """The opponent, map, seed, rules, race and time limit, each shown only if the world takes it.
+    """The opponent, map, seed, rules, race, time limit and scenario, each shown if the world takes it.
 
     The first of each list is the world's default, or what the match that was opened had.
     """
@@ -35,17 +35,19 @@ class MatchOptionsForm(QWidget):
         self._page, self._libraries = page, page.view_state.libraries
         self._base: Match | None = None
         self._player, self._players, self._has_maps = 0, 2, True
+        self._has_scenarios, self._usual_opponent = False, ""
         self._world: str | None = None
         self.opponent, self.map = _list_box("Opponent"), _list_box("Map", editable=True)
         self.rules, self.race = _list_box("Rules"), _list_box("Race", editable=True)
+        self.scenario = _list_box("Scenario")
         self.seed = widgets.set_properties(QSpinBox(maximum=2**31 - 1, value=1), accessibleName="Seed")
         tip = "The game time at which it is a draw: 30:00, or in seconds 1800."
         self.limit = widgets.set_properties(QLineEdit(), accessibleName="Time limit", toolTip=tip)
         self.error = widgets.label(name="error", wraps=True)
-        fields = self.opponent, self.map, self.seed, self.rules, self.race, self.limit
-        names = "against", "map", "seed", "rules", "race", "limit"
+        fields = self.opponent, self.map, self.seed, self.rules, self.race, self.limit, self.scenario
+        names = "against", "map", "seed", "rules", "race", "limit", "scenario"
         self._cells = [_labelled(field, name) for field, name in zip(fields, names, strict=True)]
-        self._rows = QHBoxLayout(), QHBoxLayout()
+        self._rows = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         column = widgets.column(self, self.error, spacing=2)
         for number, row in enumerate(self._rows):
             row.setSpacing(6)
@@ -56,6 +58,7 @@ class MatchOptionsForm(QWidget):
         self.opponent.activated.connect(lambda: self._browse(self.opponent, "an opponent", dialogs.PLANS))
         self.map.activated.connect(lambda: self._browse(self.map, "a map", "All files (*)"))
         self.rules.activated.connect(self._on_rules_chosen)
+        self.scenario.activated.connect(self._on_scenario_chosen)
         self._libraries.changed.connect(self._on_libraries_changed)
         self._on_libraries_changed()
 
@@ -87,6 +90,7 @@ class MatchOptionsForm(QWidget):
             race=_changed_text(self.race),
             base=base,
             player=self._player,
+            scenario=self.scenario.currentData(),
         )
 
     def start_from(self, match: Match, player: int) -> None:
@@ -122,10 +126,11 @@ class MatchOptionsForm(QWidget):
         base, maps = self._base, world.maps() if world else []
         self._players = len(base.contenders) if base else world.players if world else 2
         self._has_maps = bool(maps) or world is None
-        for box in self.opponent, self.map, self.rules, self.race, self.limit:
+        for box in self.opponent, self.map, self.rules, self.race, self.limit, self.scenario:
             box.clear()
         default = (world.default_opponent or "itself") if world else _DEFAULT
-        self.opponent.addItem(base.contenders[self._player - 1].name if base else default, None)
+        self._usual_opponent = base.contenders[self._player - 1].name if base else default
+        self.opponent.addItem(self._usual_opponent, None)
         for name, path in _plans_for(self.world).items() if self._players > 1 else ():
             if base or name != default:
                 self.opponent.addItem(name, path)
@@ -136,7 +141,13 @@ class MatchOptionsForm(QWidget):
         if rules:
             self.rules.addItem(Path(rules.file).name, rules)
         self.rules.addItem(_DEFAULT, None)
-        for box in self.opponent, self.map, self.rules:
+        played, scenarios = base.setup.scenario if base else None, world.scenarios() if world else {}
+        self.scenario.addItem(Path(played.file).stem if played else "none", None)
+        for name in scenarios:
+            self.scenario.addItem(name, name)
+        self._has_scenarios = bool(played or (scenarios and not base))
+        self.scenario.setEnabled(not base)  # the sides of a match that was opened are for its own scenario
+        for box in self.opponent, self.map, self.rules, self.scenario:
             box.addItem(_BROWSE)
         race = (*base.setup.races, None, None)[self._player] if base else None
         self.race.addItem(race or "the plan's")
@@ -150,10 +161,10 @@ class MatchOptionsForm(QWidget):
         inventory = self._libraries.inventory
         has_rules = inventory.accepts_rules or self.rules.currentData() is not None
         has_race = inventory.accepts_races or _changed_text(self.race) is not None
-        shown = self._players > 1, self._has_maps, True, has_rules, has_race, True
+        shown = self._players > 1, self._has_maps, True, has_rules, has_race, True, self._has_scenarios
         two_rows = any(shown[:2]) and (has_rules or has_race)
         for number, (cell, visible) in enumerate(zip(self._cells, shown, strict=True)):
-            self._rows[two_rows and number > 2].addWidget(cell, _STRETCHES[number % 3])
+            self._rows[number // 3 if two_rows else 0].addWidget(cell, _STRETCHES[number % 3])
             cell.setVisible(visible)
 
     def _fitted(self, seed: int) -> int:
@@ -172,6 +183,12 @@ class MatchOptionsForm(QWidget):
         self.error.setText("\n".join(error.splitlines()[:_MAX_ERROR_LINES]))
         self.error.setVisible(bool(error))
 
+    def _on_scenario_chosen(self) -> None:
+        self._browse(self.scenario, "a scenario", "Scenarios (*.toml);;All files (*)")
+        self.opponent.setItemText(
+            0, "the scenario's" if self.scenario.currentData() else self._usual_opponent
+        )
+
     def _on_rules_chosen(self) -> None:
         self._browse(self.rules, "a rules file", "Rules (*.toml);;All files (*)")
         self._libraries.set_rules(self.rules.currentData())
@@ -187,7 +204,7 @@ class MatchOptionsForm(QWidget):
 def _labelled(field: QWidget, name: str) -> QWidget:
     cell, label = QWidget(), widgets.label(name, "hint")
     # The labels of a column are equally wide, so that the two rows line up.
-    label.setMinimumWidth(46 if name in ("against", "rules") else 30)
+    label.setMinimumWidth(52 if name in ("against", "rules", "scenario") else 30)
     widgets.row(cell, label).addWidget(field, 1)
     return cell
 

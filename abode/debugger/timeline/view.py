@@ -44,7 +44,7 @@ class Timeline(QWidget):
         self.lanes, self.plots = LaneTrack(self.scale, "Drives"), tracks.PlotTrack(self.scale, "Plots")
         self.key = LaneKey()  # which the transport places
         self._tracks = self.axis, self.lanes, self.plots
-        self._full_span, self._zoomed = 60.0, False
+        self._origin, self._full_span, self._zoomed = 0.0, 60.0, False
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setWidget(self.lanes)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -177,15 +177,16 @@ class Timeline(QWidget):
         """Fit the scale to the run. It grows in jumps, so that what has been drawn mostly stands still."""
         self.scale.edge = edge = run.end if run else 0.0
         self.scale.pixels = max(self.width() - tracks.NAMES_WIDTH - 16, 10)
-        whole = max(edge, 1.0) if run and run.over else 60.0
-        while whole < edge:
+        self._origin = origin = run.start if run else 0.0
+        whole = max(edge - origin, 1.0) if run and run.over else 60.0
+        while whole < edge - origin:
             whole *= 1.5
-        self._full_span = max(whole, run.earlier.recording.seconds if run and run.earlier else 0)
+        self._full_span = max(whole, run.earlier.recording.seconds - origin if run and run.earlier else 0)
         self._show_span(self.scale.start, self.scale.span if self._zoomed else self._full_span)
 
     def _show_span(self, start: float, span: float) -> None:
         span = min(max(span, _MIN_SPAN_SECONDS), self._full_span)
-        self.scale.start = min(max(start, 0), self._full_span - span)
+        self.scale.start = min(max(start, self._origin), self._origin + self._full_span - span)
         self.scale.span, self._zoomed = span, span < self._full_span
 
     def _zoom(self, factor: float, about: float) -> None:
