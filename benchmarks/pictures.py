@@ -16,11 +16,12 @@ from posh_arena.recording.render import draw
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("plan")
+    parser.add_argument("plan", nargs="?")
     parser.add_argument("opponent", nargs="?")
     parser.add_argument("--world")
     parser.add_argument("--library", action="append", default=[])
     parser.add_argument("--map")
+    parser.add_argument("--scenario")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--at", nargs="+", type=parse_time, required=True, metavar="M:SS")
     parser.add_argument("--window", nargs=4, type=int, metavar="TILE", help="left, top, right and bottom")
@@ -34,6 +35,7 @@ def main() -> None:
         options.opponent,
         world=options.world,
         map=options.map,
+        scenario=options.scenario,
         seed=options.seed,
         libraries=options.library,
     )

@@ -17,7 +17,7 @@ _INTRODUCTION = """\
 The senses and actions that plans can name, by world and behaviour. `posh list primitives --world WORLD`
 prints the same with source locations, and takes `--library` to add your own.
 
-`posh list plans`, `parts` (for a plan to `use`), `maps` and `worlds` show what else there is.
+`posh list plans`, `parts` (for a plan to `use`), `maps`, `scenarios` and `worlds` show what else there is.
 With `--json`, each prints one object with a list under that word.
 """
 _TYPES = {"bool": "true or false", "int": "whole number", "float": "number", "str": "text"}

@@ -16,6 +16,7 @@ from posh.diagnostics import Diagnostic
 from posh.library import Behaviour, Primitive
 from posh.plan.model import Plan
 from posh.world.frames import Frame, Snapshot
+from posh.world.scenario import ScenarioOutline
 from posh.world.setup import InputFile, Setup, SetupError
 from posh.world.view import View
 
@@ -75,6 +76,16 @@ class WorldSpec:
     def maps(cls) -> list[str]:
         """Return the names of the world's maps. A world that lists none is never asked for a map."""
         return []
+
+    @classmethod
+    def scenarios(cls) -> Mapping[str, Path]:
+        """Return the file of each scenario that comes with the world, by its name."""
+        return {}
+
+    @classmethod
+    def outline(cls, scenario: InputFile, rules: InputFile | None) -> ScenarioOutline:
+        """Check a scenario, and return what it says of its match. Override it to accept scenarios at all."""
+        raise SetupError("this world has no scenarios, so leave out --scenario")
 
     @classmethod
     def limit_for(cls, setup: Setup) -> float:

@@ -8,6 +8,7 @@ class ScenarioSide(Struct, frozen=True):
 
     plan: str | None = None
     race: str | None = None
+    ignored_warnings: tuple[str, ...] = ()  # the codes of checks that assume the usual start
 
 
 class ScenarioOutline(Struct, frozen=True):

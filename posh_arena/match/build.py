@@ -186,6 +186,8 @@ class MatchBuilder:
                 race = world.race_of(plan, self._rules)
         if is_opponent and plan.path in shipped_plans().values():
             found = [one for one in found if one.severity == "error"]
+        if scenario:
+            found = [one for one in found if one.code not in scenario.outline.sides[player].ignored_warnings]
         if not sources:
             advise = _with_opponent_advice if is_opponent and self._has_libraries else _with_library_advice
             found = [advise(one) if one.code == "unknown-name" else one for one in found]

@@ -87,6 +87,8 @@ def play_and_report(
     """
     result, unsaved, kept = None, None, ""
     with reporting_errors(), Runner(match, notify) as runner:
+        with runner.user_code():
+            start_seconds = runner.world.now_ms / 1000
         timings = Profile(runner) if profile else None
         try:
             with nullcontext() if replay is None else recording_to(runner, replay):
@@ -104,7 +106,7 @@ def play_and_report(
         print_diagnostics(runner.warnings)
         print_json(result.as_dict() | ({"profile": list(map(asdict, timings.costs))} if timings else {}))
     else:
-        print_result(result)
+        print_result(result, start_seconds)
         if timings:
             print_profile(timings.costs, result)
         if replay is not None and not unsaved:

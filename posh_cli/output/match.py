@@ -36,11 +36,11 @@ def play_with_progress(runner: Runner) -> MatchResult:
     match, world = runner.match, runner.world
     names = _names(contender.name for contender in match.contenders)
     with runner.user_code():
-        map_name = str(world.map_name or "")
+        map_name, start = str(world.map_name or ""), world.now_ms / 1000
     out.print(_title(names, map_name, match.setup.seed))
-    slice_seconds = 60 * math.ceil(match.limit_seconds / 60 / _MAX_PROGRESS_LINES) / _SLICES
+    slice_seconds = 60 * math.ceil(max(match.limit_seconds - start, 1) / 60 / _MAX_PROGRESS_LINES) / _SLICES
     warned = 0
-    for slices in count(1):
+    for slices in count(int(start // slice_seconds) + 1):
         seconds = slices * slice_seconds
         for event in runner.play_until(seconds):
             out.print(_event_line(event, names))
@@ -55,7 +55,7 @@ def play_with_progress(runner: Runner) -> MatchResult:
     return runner.finish()
 
 
-def print_result(result: MatchResult) -> None:
+def print_result(result: MatchResult, start_seconds: float) -> None:
     """Print who won, and a table of each player's score and figures."""
     out = Console(highlight=False)
     names = _names(player.plan for player in result.players)
@@ -72,7 +72,7 @@ def print_result(result: MatchResult) -> None:
             *(_number(player.figures.get(figure)) for player in result.players),
         )
     out.print(table)
-    speed = result.game_seconds / max(result.cpu_seconds, 0.001)
+    speed = (result.game_seconds - start_seconds) / max(result.cpu_seconds, 0.001)
     out.print(f"\nPlayed in {result.cpu_seconds:.2f} s, {speed:,.0f} times real time.", style="dim")
 
 
@@ -85,7 +85,7 @@ def print_recording(recording: Recording) -> None:
     for event in sorted(events, key=lambda one: one.seconds):
         out.print(_event_line(event, names))
     if recording.result:
-        print_result(recording.result)
+        print_result(recording.result, next(iter(recording.frame_times), 0))
         for fault in filter(None, (player.fault for player in recording.result.players)):
             out.print(Text(visible_lines(f"\nThe fault: {fault.message}\n{fault.trace}")))
     else:

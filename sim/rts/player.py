@@ -81,11 +81,6 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
         return self.counters.game_over
 
     @property
-    def enemy_is_baseless(self) -> bool:
-        """Whether a scenario gave the enemy no start, so that it must lose its units too."""
-        return self._state.players[1 - self.number].baseless
-
-    @property
     def minerals(self) -> int:
         """The minerals in the bank."""
         return self.counters.minerals[0]

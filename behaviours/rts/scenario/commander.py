@@ -50,6 +50,9 @@ class Commander:
         if order.do in _STANDING:
             goal = None if order.at is None else self._stage.point(order.at)
             self._duties |= {unit.id: _Duty(order, goal or unit.position) for unit in units}
+            for unit in units if order.do != "hold" else ():
+                if unit.deployed and not self._player.rules.units[unit.kind].deploys_as:
+                    self._player.undeploy(unit)  # it is only hiding, so the library would leave it there
             self._keep_duties()
             return None
         accepted = [self._give_once(order, unit) for unit in units]
@@ -58,6 +61,8 @@ class Commander:
 
     def update(self) -> str | None:
         """Carry on the standing orders and the production. Return what production waits for, if anything."""
+        if not (self._duties or self._queue):
+            return None
         if self._duties:
             self._keep_duties()
         while self._queue and self._produce(self._queue[0]):
@@ -72,6 +77,8 @@ class Commander:
             units = player.units(kinds[order.kind].mode_of or order.kind)
         elif order.do == "use":
             units = player.units()
+        elif order.do == "unload":
+            units = [one for one in player.units() if kinds[one.kind].holds or player.passengers(one)]
         elif order.do == "gather":
             units = player.units(player.race.worker)
         else:
@@ -113,6 +120,9 @@ class Commander:
                 return unit.deployed or player.deploy(unit)
             case "undeploy":
                 return not unit.deployed or player.undeploy(unit)
+            case "unload" | "lay_mine":
+                give_at = player.unload if order.do == "unload" else player.lay_mine
+                return give_at(unit, None if order.at is None else self._stage.point(order.at))
             case "enter" | "gather":
                 patches = (one for one in player.resources() if one.kind == "mineral_field")
                 targets = player.units(order.target) if order.target else patches

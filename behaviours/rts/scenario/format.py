@@ -25,6 +25,8 @@ ORDER_KEYS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "attack": (("target",), ("kind", "count")),
     "stop": ((), ("kind", "count")),
     "enter": (("target",), ("kind", "count")),
+    "unload": ((), ("at", "kind", "count")),
+    "lay_mine": ((), ("at", "kind", "count")),
     "deploy": ((), ("kind", "count")),
     "undeploy": ((), ("kind", "count")),
     "use": (("ability",), ("at", "target", "kind", "count")),

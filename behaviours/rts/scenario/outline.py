@@ -29,5 +29,8 @@ def outline_of(scenario: Scenario, default_seconds: float) -> ScenarioOutline:
     """Return a scenario's outline. With no limit of its own, it lasts for `default_seconds`."""
     start = scenario.seconds(None)
     limit = start + default_seconds if scenario.limit is None else scenario.seconds(scenario.limit)
-    sides = tuple(ScenarioSide(side.plan, side.race) for side in scenario.players)
+    sides = tuple(
+        ScenarioSide(side.plan, side.race, ("missing-building",) if side.units or side.upgrades else ())
+        for side in scenario.players
+    )
     return ScenarioOutline(sides, _IDLE_PLAN, scenario.map, start, limit)

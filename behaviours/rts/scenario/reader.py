@@ -167,7 +167,7 @@ def _place_problem(at: Where | None) -> str | None:
 def _kind_problem(name: str, race: str | None, rules: Rules) -> str | None:
     if name not in rules.units:
         return unknown_name_message("kind", name, rules)
-    if rules.units[name].role not in _ROLES:
+    if rules.units[name].role not in _ROLES or rules.units[name].lifted:
         return f"the {name} is not a unit or a building that a player can be given"
     return _race_problem(name, race, rules)
 

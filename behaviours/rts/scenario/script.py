@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from behaviours.rts.intel.enemy_start import EnemyStart
+from behaviours.rts.primitives.factories import in_words
 from behaviours.rts.scenario.commander import Commander
 from behaviours.rts.scenario.format import Group, Order, Scenario
 from behaviours.rts.scenario.stage import Stage
@@ -130,7 +131,7 @@ class Script:
             return f"cannot be given {cue.key}: {error}"
         finally:
             self._after_arrivals()
-        return f"is given {cue.entry.count} {cue.entry.kind}"
+        return f"is given {in_words(cue.entry.kind)} (x{cue.entry.count})"
 
     def _after_arrivals(self) -> None:
         awaiting = {cue.player for cue in self._cues if isinstance(cue.entry, Group)}

@@ -56,7 +56,7 @@ class Stage:
         if not (kind.flies or self.player.map.walkable[point[1] // TILE_PX, point[0] // TILE_PX]):
             raise ValueError("the place is in a wall")
         if (base := self._base(group.at)) and kind.role != "worker":
-            point = self.in_front_of(base)
+            point = self._post_at(base)
         for place in scatter(self.game, kind, group.count, point, group.scatter, self._random):
             self.set_health(self.game.spawn(self.number, group.kind, place), group)
 
@@ -114,7 +114,7 @@ class Stage:
         if base and kind.depot and self.game.has_room(name, base.site):
             return base.site
         if base and (kind.ground_weapon or kind.holds):
-            point = self.behaviours.get(MapAnalysis).approach_to(base)
+            point = self._post_at(base)
         free = fitting(player.map.buildable & (self.game.state.tiles.ground == FREE), kind.tiles)
         free &= player.walking_tiles(point) * TILE_PX <= _MAX_SHIFT_PX
         choices = [(free, _MAX_SHIFT_PX)]
@@ -136,6 +136,11 @@ class Stage:
     def _base(self, at: Where) -> Base | None:
         places = self.behaviours.get(Places)
         return places.base(cast(Place, at), self._enemy_start) if isinstance(at, str) else None
+
+    def _post_at(self, base: Base) -> Point:
+        """Return where soldiers and defences stand at a base."""
+        terrain = self.behaviours.get(MapAnalysis)
+        return terrain.approach_to(base) if terrain.own_bases(finished=False) else self.in_front_of(base)
 
     def _add_near(self, name: str, at: Where) -> int:
         """Add a building, with power of its own if no pylon gives it any. A lair replaces a hatchery."""
