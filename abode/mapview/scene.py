@@ -52,7 +52,6 @@ class MapScene:
         self.terrain_painter = _TERRAIN_PAINTERS[view.terrain](recording)
         self.colours = self.terrain_painter.colours
         self.controls = CONTROLS[view.controls](view)
-        self._cloaked = {kind for kind, traits in view.traits.items() if "cloaked" in traits}
         self.frame: InterpolatedFrame | None = None
         self.remembered: list[AnimatedEntity] = []
         self.fog_image: QImage | None = None
@@ -120,7 +119,7 @@ class MapScene:
         """Paint the ground and the entities, with a ring round those whose ids are `selected`."""
         if self.frame:
             self.paint_ground(painter, camera, "map")
-            entity_painter = EntityPainter(painter, camera, self.colours, self._cloaked)
+            entity_painter = EntityPainter(painter, camera, self.colours, self.recording.view.traits)
             entity_painter.paint(self.frame, self.remembered, selected)
 
     def entity_at(self, tile: QPointF, scale: float) -> AnimatedEntity | None:

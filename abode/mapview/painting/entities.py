@@ -1,9 +1,11 @@
 """Paints the units and buildings, with their health, shots and deaths."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from math import ceil, cos, hypot, log2, sin, tau
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap, QTransform
 
@@ -11,10 +13,11 @@ from abode.mapview.model.camera import Camera
 from abode.mapview.model.interpolation import AnimatedEntity, InterpolatedFrame
 from abode.mapview.painting import palette, sprites
 from abode.mapview.painting.areas import paint_area
-from abode.mapview.painting.glyphs import ITEM_GLYPHS, UNIT_GLYPHS
+from abode.mapview.painting.glyphs import DEPLOYED_GLYPHS, ITEM_GLYPHS, UNIT_GLYPHS
 from abode.mapview.painting.palette import owner_colours, pen, qcolour, set_style
 from abode.style.theme import font
 from posh.world import NONE, Look, Ray
+from posh.world.view import Trait
 
 Entities = Iterable[AnimatedEntity]
 
@@ -23,6 +26,8 @@ MAX_RAY_LABELS = 4  # more would hide the map
 _SHOTS_A_SECOND = 2.2
 _UNHURT = 0.99
 _MAX_PX = 1024  # a larger sprite is stretched
+_LIFT_TILES = 0.7  # how far above its shadow a lifted building is drawn
+_EARTH = "#241a10"
 _FLASH = "#fff3b0"
 
 
@@ -74,12 +79,18 @@ def ray_pen(ray: Ray, width: float, alpha: float) -> QPen:
 
 
 class EntityPainter:
-    """Paints the entities, rays and areas of one picture. `faint` names the kinds that are cloaked."""
+    """Paints the entities, rays and areas of one picture. `traits` are those of the world's view."""
 
     def __init__(
-        self, painter: QPainter, camera: Camera, colours: Mapping[str, str], faint: set[str]
+        self,
+        painter: QPainter,
+        camera: Camera,
+        colours: Mapping[str, str],
+        traits: Mapping[str, tuple[Trait, ...]],
     ) -> None:
-        self._painter, self._colours, self._faint = painter, colours, faint
+        self._painter, self._colours = painter, colours
+        self._faint = {kind for kind, has in traits.items() if "cloaked" in has}
+        self._burrowed = {kind.partition(":")[0] for kind, has in traits.items() if "burrowed" in has}
         transform = camera.transform
         self._scale, self._left, self._top = camera.scale, transform.dx(), transform.dy()
         self._bounds = camera.window.width(), camera.window.height()
@@ -99,6 +110,8 @@ class EntityPainter:
                 painter.setOpacity(0.55)
                 self._paint_entity(entity, sprite, x, y)
                 painter.setOpacity(1)
+            elif entity.state == "deployed" and entity.look.kind in self._burrowed:
+                self._paint_burrowed(entity, sprite, x, y)
             elif entity.progress is None:
                 self._paint_entity(entity, sprite, x, y)
             else:
@@ -109,8 +122,11 @@ class EntityPainter:
                 paint_area(painter, area, self._pixel(at.x, at.y), area.radius * self._scale, frame.seconds)
         for entity, sprite, x, y in self._place(frame.destroyed):
             self._paint_explosion(entity, QPointF(x, y), sprite.box.width() / 2, frame.fraction)
+        aboard = Counter(rider.target for rider in frame.riders)
         for entity, sprite, x, y in placed:
             box = sprite.box.translated(x, y)
+            if entity.id in aboard:
+                self._paint_cargo(box, aboard[entity.id])
             if entity.id in selected:  # over the rest, or a crowd would hide it
                 self._paint_ring(entity, box)
             if entity.progress is not None:
@@ -129,7 +145,12 @@ class EntityPainter:
         ratio = self._painter.device().devicePixelRatioF()
         for entity in entities:
             x, y = entity.x * scale + self._left, entity.y * scale + self._top
-            if (known := self._sprites.get(key := (entity.look, entity.owner))) is None:
+            look = entity.look
+            if entity.state == "deployed" and look.kind in DEPLOYED_GLYPHS:
+                look = replace(look, kind=DEPLOYED_GLYPHS[look.kind])
+            elif entity.state == "lifted":
+                y -= _LIFT_TILES * scale
+            if (known := self._sprites.get(key := (look, entity.owner))) is None:
                 sprite = sprite_of(*key, self._colours, scale, ratio)
                 known = self._sprites[key] = sprite, max(sprite.box.width(), sprite.box.height())
             sprite, reach = known
@@ -146,6 +167,10 @@ class EntityPainter:
             side = sprite.box.width()
             set_style(painter, None, qcolour("black", 0.28))
             painter.drawEllipse(QPointF(x + side * 0.12, y + side * 0.42), side * 0.28, side * 0.16)
+        elif entity.state == "lifted":
+            set_style(painter, None, qcolour("black", 0.35))
+            lift = _LIFT_TILES * self._scale
+            painter.drawRoundedRect(sprite.box.translated(x + lift / 2, y + lift), lift / 2, lift / 2)
         if sprite.turns:
             painter.setTransform(QTransform.fromTranslate(x, y).rotate(entity.heading))
             painter.drawPixmap(sprite.box, sprite.pixmap, sprite.source)
@@ -154,6 +179,24 @@ class EntityPainter:
             painter.drawPixmap(sprite.box.translated(x, y), sprite.pixmap, sprite.source)
             if entity.has_heading:
                 self._paint_heading(entity, x, y, max(sprite.box.width(), sprite.box.height()) / 2)
+
+    def _paint_burrowed(self, entity: AnimatedEntity, sprite: _Sprite, x: float, y: float) -> None:
+        """Paint a unit dimly, in a hole."""
+        painter, side = self._painter, sprite.box.width()
+        set_style(painter, pen(owner_colours(entity.owner).body, 1, 0.5), qcolour(_EARTH, 0.85))
+        painter.drawEllipse(QPointF(x, y), side * 0.5, side * 0.4)
+        painter.setOpacity(0.6)
+        self._paint_entity(entity, sprite, x, y)
+        painter.setOpacity(1)
+
+    def _paint_cargo(self, box: QRectF, count: int) -> None:
+        """Paint a dot under an entity for each that is inside it, in rows of five."""
+        gap = min(max(self._scale / 4, 3), 7)
+        self._painter.setPen(pen(palette.INK, gap * 0.65))
+        for number in range(count):
+            row, column = divmod(number, 5)
+            across = column - (min(count - 5 * row, 5) - 1) / 2
+            self._painter.drawPoint(QPointF(box.center().x() + across * gap, box.bottom() + row * gap))
 
     def _paint_heading(self, entity: AnimatedEntity, x: float, y: float, radius: float) -> None:
         """Paint an arrowhead that shows the heading of an entity whose sprite does not turn."""

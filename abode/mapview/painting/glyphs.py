@@ -44,6 +44,8 @@ UNIT_GLYPHS = {
     ),
     "goliath": UnitGlyph("M0-4H3L4-1H5V-9H9V4H4.5L3.5 8H0Z", "", "M0 0H1.5V3H0"),
     "wraith": UnitGlyph("M0-10L2-2L8 1V-5H10V6L2.5 5L0 9Z", "", "M0-3V2"),
+    "dropship": UnitGlyph("M0-9H3L4.5-5V-1H9V7H6V5H4.5L3.5 8H0Z", "", "M0-5H2M0 0H2V5H0", size=1.15),
+    "spider_mine": UnitGlyph(_o(0, 0, 5), "M0 0L7.5 6M0 0V-9", _o(0, 0, 1.2), turns=False, size=1.2),
     # Protoss: pointed
     "probe": UnitGlyph("M0-9L7 0L0 6Z", "M3 3L5.5 8", _o(0, -1, 1.4), size=1.1),
     "zealot": UnitGlyph("M0-2L8 1L4 8.5H0Z", "M6.5 1L4.5-9", "M0 2L2 4L0 6", size=1.45),
@@ -54,6 +56,11 @@ UNIT_GLYPHS = {
     "merging_templars": UnitGlyph(_o(3.5, 0, 5.5), "", _o(3.5, 0, 1.5), turns=False),
     "observer": UnitGlyph("M0-6Q6-6 10 0Q6 6 0 6Z", "", _o(0, 0, 2.6), turns=False, size=1.0),
     "corsair": UnitGlyph("M0-6L3-2L6.5-9.5Q13 2 3 8.5L0 5Z", "", "M0-1V2"),
+    "shuttle": UnitGlyph("M0-4L3-5L5-10Q12 0 7 7L0 9Z", "", "M0 0L3 2.5L0 5.5", size=1.2),
+    "reaver": UnitGlyph("M0-9L4.5-7.5L6.5-1L5.5 6L0 10Z", "", "M0-4H4M0 0H4.8M0 4H4", size=1.5),
+    "scarab": UnitGlyph(_o(0, 0, 7), "", _o(0, 0, 2), turns=False, size=2.0),
+    "carrier": UnitGlyph("M0-10L2.5-7L3-3L5-8Q9 0 5 7L3 5L0 10Z", "", "M0-4V5M4.8-2V3", size=1.3),
+    "interceptor": UnitGlyph("M0-9L3-1L9 5L3 4L0 8Z", size=1.1),
     # Zerg: curved
     "larva": UnitGlyph(_o(0, 0, 3.5, 8), "", "M0-2.5H2M0 2.5H2", size=0.9),
     "egg": UnitGlyph(_EGG, "", "M0 1L2-1L4.5 1", turns=False, size=0.85),
@@ -85,6 +92,8 @@ UNIT_GLYPHS = {
         "M0-6H3L4.5-.8H0ZM.6 .8H7.4L9.4 6.5H.6Z", "", "M0-4H1.5M3 3H6", turns=False, size=0.6, min_px=15
     ),
 }
+
+DEPLOYED_GLYPHS = {"siege_tank": "siege_tank_sieged", "lurker": "lurker_burrowed"}
 
 # The maze, the duel and the minigames
 ITEM_GLYPHS = {
@@ -135,6 +144,7 @@ BUILDING_GLYPHS = {
     "citadel_of_adun": BuildingGlyph("protoss", "Citadel", "M-8 7V-6L-4 0L0-8L4 0L8-6V7Z"),
     "templar_archives": BuildingGlyph("protoss", "Archives", "M3-9L-5 1H5L-3 9"),
     "robotics_facility": BuildingGlyph("protoss", "Robotics", "M-7-3H7V8H-7ZM0-3V-8M-3 2V3M3 2V3"),
+    "robotics_support_bay": BuildingGlyph("protoss", "Support bay", "M-9 5Q-9-6 0-6Q9-6 9 5ZM-3-5V5M3-5V5"),
     "observatory": BuildingGlyph("protoss", "Observatory", "M-9 0Q0-11 9 0Q0 11-9 0ZM0-1V1"),
     "stargate": BuildingGlyph("protoss", "Stargate", "M-4-8Q-12 0-4 8M4-8Q12 0 4 8M0-4V4"),
     "fleet_beacon": BuildingGlyph("protoss", "Beacon", "M0 8V0M-4-3Q0-6 4-3M-8-6Q0-12 8-6"),

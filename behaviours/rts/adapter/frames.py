@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from behaviours.colours import CREEP
+from behaviours.rts.adapter.view import fixed_state
 from behaviours.rts.adapter.areas import AreaBuilder
 from posh.world import COLUMNS, NONE, WHOLE, Look, Snapshot
 from sim.rts.geometry import TILE_PX
@@ -26,11 +27,10 @@ class FrameBuilder:
         self._state, self._areas = state, AreaBuilder(state)
         self._looks = tuple(map(_look, state.units.kind_names, state.units.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
-        self._states = (*ORDER_NAMES, "", "deployed", "cloaked", "under construction", *made)
+        self._states = (*ORDER_NAMES, "", "deployed", "lifted", "cloaked", "under construction", *made)
         self._state_numbers = {name: number for number, name in enumerate(self._states)}
         # For each kind, the state that it always shows, or NONE if it shows its order.
-        always = ["deployed" if kind.mode_of else None if kind.speed else "" for kind in state.units.kinds]
-        always.append("cloaked")
+        always = [*map(fixed_state, state.units.kinds), "cloaked"]
         numbers = np.array([NONE if name is None else self._state_numbers[name] for name in always], np.int32)
         # The kernel's columns and scales are those of a snapshot.
         self._rows, unfinished = np.empty((SLOTS, len(COLUMNS)), np.int32), np.empty(SLOTS, np.int32)
