@@ -62,7 +62,7 @@ class MapCanvas(QWidget):
         if self.scene is None or self.controlled_player is None:
             return []
         selected = [one for one in self.selected if one.owner == self.controlled_player]
-        return list(self.scene.controls.controlled(selected, self._own()))
+        return list(self.scene.controls.controlled(selected, self.own()))
 
     def select(self, entities: list[AnimatedEntity]) -> None:
         if (ids := list(dict.fromkeys(one.id for one in entities))) != self._selected:
@@ -163,7 +163,7 @@ class MapCanvas(QWidget):
             self.select([one for one in kept if one is not entity] + added)
         elif drag == "box":
             box = QRectF(*map(self.camera.tile_at, (self._pressed, event.position()))).normalized()
-            inside = [one for one in self._own() if box.contains(one.x, one.y)]
+            inside = [one for one in self.own() if box.contains(one.x, one.y)]
             self.select(kept + ([one for one in inside if one.look.shape != "box"] or inside))
         self.unsetCursor()
         self.update()
@@ -175,7 +175,7 @@ class MapCanvas(QWidget):
         if event.button() != Button.LeftButton or self._minimap_at(at):
             self.mousePressEvent(event)
         elif entity and entity.owner == self.controlled_player:
-            alike = (one for one in self._own() if one.look == entity.look)
+            alike = (one for one in self.own() if one.look == entity.look)
             self.select([one for one in alike if shown.contains(one.x, one.y)])
         else:
             self.zoom_by(ZOOM_STEP**2, at)
@@ -184,7 +184,8 @@ class MapCanvas(QWidget):
         self.camera.zooming = False
         self.update()
 
-    def _own(self) -> list[AnimatedEntity]:
+    def own(self) -> list[AnimatedEntity]:
+        """Return the entities of the player who is taken over."""
         entities = self.scene.entities.values() if self.scene else ()
         return [one for one in entities if one.owner == self.controlled_player]
 

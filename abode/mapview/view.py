@@ -173,9 +173,10 @@ class MapView(QWidget):
             buttons[name].setEnabled(self.sight != "blind" and canvas.camera.zoom > 1)
         self.order_bar.setVisible(self.taking_over and scene is not None)
         if self.taking_over and scene:
-            units = canvas.controlled
+            units, own = canvas.controlled, canvas.own()
             for label, do in scene.recording.view.buttons.items():
                 self.order_bar.buttons[label].setEnabled(bool(scene.controls.press(do, units)))
+                self.order_bar.buttons[label].setVisible(bool(scene.controls.press(do, own)))
 
     def set_sight(self, sight: Sight, player: int | None = None) -> None:
         """Choose what is shown and, if one is given, for which player."""

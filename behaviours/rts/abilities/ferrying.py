@@ -16,7 +16,6 @@ _WORTH_A_RIDE_PX = 12 * TILE_PX
 _THERE_PX = 4 * TILE_PX
 _CONTACT_PX = 9 * TILE_PX  # passengers are put down this near to an enemy
 _CLEAR_PX = 12 * TILE_PX  # and are picked up no nearer than this
-_FETCH_PX = 40 * TILE_PX
 
 
 class Ferrying(RtsBehaviour):
@@ -63,6 +62,7 @@ class Ferrying(RtsBehaviour):
         """Have a unit board a transport that is loading beside it, or the nearest empty one of its squad."""
         player, loans, squad_of = self.player, self.peer(Loans), self.peer(Allocator).squad_of
         places = player.rules.units[unit.kind].places
+        journey = dist(unit.position, player.destination(unit) or unit.position)
         coming = player.targets(unit.kind, "enter")
         sharing = [
             one
@@ -71,7 +71,7 @@ class Ferrying(RtsBehaviour):
         ]
         spare = [
             one
-            for one in within(player.units(*self._ferries) if self._ferries else [], [unit], _FETCH_PX)
+            for one in within(player.units(*self._ferries) if self._ferries else [], [unit], 2 * journey)
             if loans.is_free(one) and squad_of.get(one.id) == squad_of.get(unit.id)
             if player.room_in(one) == player.capacity(one.kind)
         ]

@@ -1,9 +1,10 @@
 """The automatic building of scarabs and interceptors, and laying of mines."""
 
-from math import cos, dist, sin, tau
+from math import cos, dist, inf, sin, tau
 
 from behaviours.rts.abilities.loans import Loans
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point, tile_of
@@ -15,7 +16,7 @@ _AT_FEET_PX = 3 * TILE_PX
 _DASH_PX = 4 * TILE_PX  # the furthest that it goes under fire
 _BLAST_PX = 4 * TILE_PX  # friends and buildings are kept this far from a mine
 _SPACING_PX = 5 * TILE_PX // 2  # nearer than this, one mine's blast destroys the next
-_FIELD_TILES = (7, 10)  # how far ahead of a resting vulture it lays
+_FIELD_TILES = (6, 9, 12)  # how far ahead of a resting vulture it lays
 _FIELD_SECONDS = 3  # between looks for places
 
 
@@ -100,17 +101,18 @@ class Munitions(RtsBehaviour):
         buildings = [one.position for one in player.buildings()] if layers else []
         if not buildings:
             return
-        from_home, open_ground = player.walking_tiles(player.start.centre), player.open_ground()
+        enemy_start = self.peer(EnemyStart).candidates[0]
+        to_enemy, open_ground = player.walking_tiles(enemy_start.centre), player.open_ground()
         keep_clear = buildings + [base.centre for base in player.map.bases]
         for unit in layers:
-            here = from_home[tile_of(unit.position)[::-1]]
+            here = to_enemy[tile_of(unit.position)[::-1]]
             for tiles, spot in _rings_round(unit.position):
                 column, row = tile_of(spot)
                 if (
                     0 <= column < player.map.width
                     and 0 <= row < player.map.height
                     and open_ground[row, column]
-                    and 0.7 * tiles <= from_home[row, column] - here <= 1.5 * tiles
+                    and here - 1.5 * tiles <= to_enemy[row, column] <= here - 0.4 * tiles < inf
                     and _is_clear(spot, taken, _SPACING_PX)
                     and _is_clear(spot, keep_clear, _BLAST_PX)
                     and player.lay_mine(unit, spot)

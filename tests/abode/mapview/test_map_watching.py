@@ -110,7 +110,8 @@ def test_height_ramps_and_creep_look_different(watch):
 
 def test_every_kind_has_a_shape_of_its_own(application):
     kinds = standard_rules().units
-    assert {name for name, kind in kinds.items() if kind.race and not any(kind.tiles)} <= UNIT_GLYPHS.keys()
+    shaped = {name for name, kind in kinds.items() if kind.race and not (any(kind.tiles) or kind.mode_of)}
+    assert shaped <= UNIT_GLYPHS.keys()
     assert {name for name, kind in kinds.items() if kind.role == "building"} == BUILDING_GLYPHS.keys()
     drawn = [sprites.glyph_sprite(name, owner_colours(0), 16) for name in UNIT_GLYPHS]
     drawn += [
