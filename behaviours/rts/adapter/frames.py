@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from behaviours.colours import CREEP
-from behaviours.rts.adapter.view import fixed_state
 from behaviours.rts.adapter.areas import AreaBuilder
+from behaviours.rts.adapter.view import fixed_state
 from posh.world import COLUMNS, NONE, WHOLE, Look, Snapshot
 from sim.rts.geometry import TILE_PX
 from sim.rts.kernel.layout import SLOTS

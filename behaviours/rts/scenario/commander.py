@@ -41,6 +41,12 @@ class Commander:
             batch = self._player.rules.units[order.kind].batch if order.kind else 1
             self._queue += [order] * -(-(order.count or 1) // batch)
             return None
+        if order.do == "cancel":
+            cancelled = [
+                self._player.cancel(order.kind or order.upgrade or "") for _ in range(order.count or 1)
+            ]
+            refusal = self._take_refusal()
+            return None if any(cancelled) else refusal
         units = self._select(order)
         if not units:
             return f"it has no {order.kind or 'units'} to order"
@@ -88,6 +94,12 @@ class Commander:
                 supplier = player.race.supplier
                 soldiers = [one for one in units if kinds[one.kind].role == "unit" and one.kind != supplier]
                 units = soldiers if soldiers or has_depot else units
+        if order.do == "unload":
+            units = [one for one in (units if order.kind else player.units()) if player.passengers(one)]
+        elif order.do == "lay_mine":
+            units = [one for one in units if one.ammo and not kinds[kinds[one.kind].munition or ""].made_by]
+        elif order.do in ("lift", "land"):
+            units = [one for one in units if one.lifted == (order.do == "land")]
         if order.do == "use":  # whose `count` is of those that are able
             return [one for one in units if order.ability in kinds[one.kind].abilities]
         units.sort(
@@ -123,6 +135,12 @@ class Commander:
             case "unload" | "lay_mine":
                 give_at = player.unload if order.do == "unload" else player.lay_mine
                 return give_at(unit, None if order.at is None else self._stage.point(order.at))
+            case "lift":
+                return player.lift(unit)
+            case "land":
+                player.refusal = "there is no room"
+                site = self._stage.site_near(unit.kind, order.at or "main")
+                return site is not None and player.land(unit, site)
             case "enter" | "gather":
                 patches = (one for one in player.resources() if one.kind == "mineral_field")
                 targets = player.units(order.target) if order.target else patches

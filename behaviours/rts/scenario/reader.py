@@ -55,6 +55,8 @@ def order_problems(order: Order, race: str | None, rules: Rules) -> Iterator[Key
     for key in given:
         if key not in needed + optional:
             yield key, f"the order '{order.do}' takes only {', '.join(('time', *needed, *optional))}"
+    if order.do == "cancel" and (order.kind is None) == (order.upgrade is None):
+        yield "kind", "the order 'cancel' needs either this key or upgrade"
     yield from _keyed("at", _place_problem(order.at))
     if order.kind is not None:
         problem = _kind_problem(order.kind, race, rules)
@@ -167,7 +169,9 @@ def _place_problem(at: Where | None) -> str | None:
 def _kind_problem(name: str, race: str | None, rules: Rules) -> str | None:
     if name not in rules.units:
         return unknown_name_message("kind", name, rules)
-    if rules.units[name].role not in _ROLES or rules.units[name].lifted:
+    kind = rules.units[name]
+    is_mine = kind.role == "munition" and not kind.made_by
+    if not (kind.role in _ROLES or is_mine) or kind.lifted:
         return f"the {name} is not a unit or a building that a player can be given"
     return _race_problem(name, race, rules)
 
@@ -190,6 +194,10 @@ def _role_problem(order: Order, kind: Kind, rules: Rules) -> str | None:
         return f"the {order.kind} is not trained" + (', so write do = "build"' if is_built else "")
     if order.do in ("attack_move", "move", "hold") and kind.role == "building":
         return f"the {order.kind} is a building, which fights without an order"
+    if kind.role == "munition":
+        return f"the {order.kind} takes no orders"
+    if order.do in ("lift", "land") and not kind.lifts:
+        return f"the {order.kind} cannot lift off"
     if order.do == "gather" and kind.role != "worker":
         return "only workers gather"
     return None

@@ -3,7 +3,7 @@
 from math import dist
 
 from behaviours.rts import Situation
-from posh_arena import play
+from posh_arena import play, start_match
 
 
 def until(situation, done, seconds):
@@ -97,3 +97,30 @@ def test_a_scripted_shuttle_carries_its_reaver_to_the_enemy(tmp_path):
     """)
     result = play(scenario=tmp_path / "drop.toml", seed=1)
     assert result.winner == 0 and result.game_seconds < 35  # it would take 55 s to crawl into range
+
+
+def test_a_scenario_can_drop_marines_on_a_minefield_and_move_a_barracks(tmp_path):
+    (tmp_path / "drop.toml").write_text("""
+        map = "flat"
+        limit = "0:20"
+        [[players]]
+        start = false
+        units = [
+          { kind = "marine", count = 3, at = [50, 64] }, { kind = "dropship", at = [50, 62] },
+          { kind = "barracks", at = [40, 40] },
+        ]
+        orders = [
+          { do = "enter", kind = "marine", target = "dropship" }, { do = "lift", kind = "barracks" },
+          { time = 3, do = "unload", at = [70, 64] },
+          { time = 3, do = "land", kind = "barracks", at = [44, 40] },
+        ]
+        [[players]]
+        start = false
+        units = [{ kind = "spider_mine", count = 6, at = [70, 64], scatter = 90 }, { kind = "scv" }]
+    """)
+    match = start_match(scenario=tmp_path / "drop.toml", seed=1)
+    player = match._runner.world.game.players[0]
+    (before,) = player.units("barracks")
+    assert match.finish().players[1].figures["killed"] >= 2
+    (after,) = player.units("barracks")
+    assert (after.lifted, after.x - before.x) == (False, 128)
