@@ -1,0 +1,58 @@
+"""Primitives that take any unit, building or upgrade by its name: the words of a build order."""
+
+from typing import Literal
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.macro.builders import Builders
+from behaviours.rts.macro.economy import Economy
+from behaviours.rts.macro.make import Make, WorkersTo
+from behaviours.rts.macro.tech_tree import TechTree
+from behaviours.rts.primitives.names import Item
+from behaviours.rts.terrain.places import Place
+from posh import RunningAction, action, sense
+
+
+class BuildOrder(RtsBehaviour):
+    """Making and counting anything, by its name. Supply is as on screen."""
+
+    def start(self) -> None:
+        self._tech = self.peer(TechTree)
+
+    @sense
+    def count(self, item: Item | Literal["larva"]) -> int:
+        """How many there are, with those ordered or under way; of an upgrade, its level. A lair is a hatchery too."""
+        return self._tech.count(item)
+
+    @sense
+    def finished(self, item: Item | Literal["larva"]) -> int:
+        """How many are finished; of an upgrade, its finished level. A lair is a hatchery too."""
+        return self._tech.finished(item)
+
+    @sense
+    def can_afford(self, item: Item) -> bool:
+        """There are the minerals and gas for one, beside what is promised, or kept by the drives above."""
+        return self.player.price(item) is not None and not any(self.peer(Economy).budget.shortage(item))
+
+    @action(concurrent=True)
+    def make(self, item: Item, n: int = 1, at: Place | None = None) -> RunningAction:
+        """Order `n` of a unit, building or upgrade, and first any supply, tech or gas that is missing.
+
+        It waits for what it needs, and meanwhile keeps its price from the drives below. `n` counts units, so
+        six zerglings take three larvae. A depot with no place goes to the next free base.
+        """
+        return Make(self, item, n, at)
+
+    @action(concurrent=True)
+    def workers_to(self, supply: int) -> RunningAction:
+        """Make workers until so much supply is used, as on screen. It waits as `make` does."""
+        return WorkersTo(self, supply)
+
+    @action
+    def cancel(self, item: Item) -> bool:
+        """Cancel the latest order for an item. An unfinished building refunds 75%, and gives back its drone."""
+        builders = self.peer(Builders)
+        for job in reversed(builders.jobs):
+            if job.kind == item and job.state == "ordered":
+                builders.drop(job)
+                return True
+        return self.player.cancel(item)

@@ -1,0 +1,231 @@
+"""The workers who are on their way to start buildings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import dist, inf
+from typing import TYPE_CHECKING, Literal
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.macro.clearing import Clearing
+from behaviours.rts.macro.economy import Economy
+from behaviours.rts.terrain.map_analysis import MapAnalysis
+from behaviours.rts.terrain.places import Place
+from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, centre_of, tile_of
+from sim.rts.unit import Unit
+
+if TYPE_CHECKING:
+    from behaviours.rts.macro.placement import Placement
+
+AT_SITE_PX = 3 * TILE_PX
+_STRAIGHT_PX = 16 * TILE_PX  # a walk shorter than this is taken to be a straight line
+_MAX_FAILURES = 4
+_SLACK_SECONDS = 20  # on top of twice the time that a walk should take
+
+
+@dataclass(eq=False)
+class BuildJob:
+    """One building, from the choice of its site until a worker has started it.
+
+    While it is `planned`, its worker may already be walking. Once it is `ordered`, its price is promised and
+    it goes on by itself. `near` is where to look for another site, if this one fails and is not `fixed`.
+    """
+
+    kind: str
+    tile: Tile
+    near: Place | Point | None = None
+    fixed: bool = False
+    state: Literal["planned", "ordered", "started", "failed"] = "planned"
+    worker: int | None = None
+    told_to_build: bool = False  # the simulator has the order
+    walks_first: bool = False  # the simulator gets the order only once the worker is there
+    failures: int = 0
+    deadline: float = inf  # for its worker's arrival
+
+
+class Builders(RtsBehaviour):
+    """Sees each building job through. One that fails is tried at another site, and the first is avoided."""
+
+    update_steps = 1
+
+    def start(self) -> None:
+        self.jobs: list[BuildJob] = []
+        self._ordered: list[str] = []  # the kinds of the ordered jobs that the simulator does not know of
+
+    @cached_property
+    def placement(self) -> Placement:
+        """The behaviour that chooses sites."""
+        from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not
+
+        return self.peer(Placement)
+
+    def ordered(self, kind: str) -> int:
+        """Return how many buildings of a kind are ordered, and not yet started."""
+        return self._counters.walking_to_build.count(kind) + self._ordered.count(kind)
+
+    def plan(self, kind: str, near: Place | Point | None = None, tile: Tile | None = None) -> BuildJob | None:
+        """Return a new job that holds a site, or None if there is no site."""
+        if (site := tile or self.placement.site_for(kind, near)) is None:
+            self.peer(Clearing).free_geyser_for(kind)
+            return None
+        job = BuildJob(kind, site, near, fixed=tile is not None)
+        self.jobs.append(job)
+        self._take_stock()
+        return job
+
+    def send_worker(self, job: BuildJob) -> bool:
+        """Have a worker walk to a job's site, unless it has one. Return whether it has one now."""
+        if job.worker is None and self._hire(job):
+            self._walk(job)
+        return job.worker is not None
+
+    def recall_worker(self, job: BuildJob) -> None:
+        """Send a job's worker, if it has one, back to work."""
+        if job.worker is not None:
+            worker = self.player.unit(job.worker)
+            if worker and worker.order in ("move", "build"):
+                self.player.stop(worker)
+            self.peer(Economy).claimed.discard(job.worker)
+            job.worker, job.told_to_build, job.deadline = None, False, inf
+
+    def order(self, job: BuildJob) -> bool:
+        """Promise a job's price, and have it built. Return False if there is no worker, or it is refused."""
+        if job.worker is None and not self._hire(job):
+            return self.refuse("there is no free worker")
+        if job.walks_first:
+            self._walk(job)
+        elif not self.tell_to_build(job):
+            return False
+        job.state = "ordered"
+        self._take_stock()
+        return True
+
+    def tell_to_build(self, job: BuildJob) -> bool:
+        """Give the simulator the order for a job that has a worker, and return whether it was accepted."""
+        assert job.worker is not None
+        job.told_to_build = self.player.build(job.worker, job.kind, job.tile)
+        if job.told_to_build:
+            job.walks_first = False
+            self._take_stock()
+        return job.told_to_build
+
+    def drop(self, job: BuildJob, state: Literal["started", "failed"] = "failed") -> None:
+        """End a job, and give back its worker, its site and its price."""
+        if job in self.jobs:
+            self.recall_worker(job)
+            job.state = state
+            self.jobs.remove(job)
+            self._take_stock()
+
+    def centre(self, job: BuildJob) -> Point:
+        """Return the middle of a job's site."""
+        return centre_of(job.tile, self.player.rules.units[job.kind].tiles)
+
+    def walk_seconds(self, start: Point, end: Point) -> float:
+        """Return about how long a worker takes from one place to another."""
+        player, pixels = self.player, dist(start, end)
+        if pixels > _STRAIGHT_PX:
+            tiles = player.walking_tiles(end)[tile_of(start)[::-1]]
+            pixels = float(tiles) * TILE_PX if tiles < inf else pixels
+        return pixels / max(player.rules.units[player.race.worker].speed, 0.1) * FRAME_MS / 1000
+
+    def lead_seconds(self, site: Point) -> float:
+        """Return how long before it is needed at a site a worker should leave the nearest mineral line."""
+        bases = self.peer(MapAnalysis).own_bases(finished=True) or [self.player.start]
+        return self.walk_seconds(min((base.centre for base in bases), key=lambda at: dist(at, site)), site)
+
+    def update(self) -> None:
+        for job in self.jobs and list(self.jobs):
+            if job.worker is not None:
+                self._follow(job, self.player.unit(job.worker))
+
+    def _follow(self, job: BuildJob, worker: Unit | None) -> None:
+        player = self.player
+        late = self._counters.seconds > job.deadline
+        if job.told_to_build and job.worker not in player.errands():
+            job.told_to_build = False
+            if any(player.tile_under(one) == job.tile for one in player.units(job.kind)):
+                return self.drop(job, "started")
+            self._take_stock()
+            if worker and worker.order == "idle" and not player.lacks(job.kind):
+                return self._try_again(job, worker)
+        if worker is None:
+            self.placement.memory.note_loss(job.kind, job.tile)
+            self.drop(job)
+        elif job.told_to_build:
+            if late:
+                self._try_again(job, worker)
+        elif worker.order == "idle" or not job.walks_first or late:
+            self._go_on(job, worker, late=late)
+        return None
+
+    def _go_on(self, job: BuildJob, worker: Unit, *, late: bool) -> None:
+        """Carry on a job of which the simulator has no order."""
+        player, there = self.player, dist(worker.position, self.centre(job)) <= AT_SITE_PX
+        if (late and not there) or not self.placement.is_usable(job.kind, job.tile):
+            self._try_again(job, worker)
+        elif job.state == "ordered" and self._is_hopeless(job):
+            self.drop(job)
+        elif job.state == "ordered" and (there or not job.walks_first) and self._can_pay(job):
+            job.deadline = self._deadline_for(job, worker)
+            self.tell_to_build(job)
+        elif worker.order == "idle" and not there:
+            player.move(worker, self.centre(job))
+
+    def _try_again(self, job: BuildJob, worker: Unit) -> None:
+        """Clear a site that matters of the enemy workers on it, or else move the job to another."""
+        job.failures += 1
+        self.player.stop(worker)
+        job.told_to_build = False
+        matters = job.fixed or job.near == "ramp" or self.player.rules.units[job.kind].depot
+        if matters and job.failures == 1 and self.peer(Clearing).clear_site(job.kind, job.tile):
+            job.deadline = inf
+        else:
+            self.placement.memory.note_failure(job.kind, job.tile)
+            self.placement.planned = [(one.kind, one.tile) for one in self.jobs if one is not job]
+            tile = None if job.fixed else self.placement.site_for(job.kind, job.near)
+            if tile is None or job.failures > _MAX_FAILURES:
+                return self.drop(job)
+            job.tile = tile
+            self._walk(job)
+        return self._take_stock()
+
+    def _can_pay(self, job: BuildJob) -> bool:
+        price, counters = self.player.rules.units[job.kind], self._counters
+        return (
+            self.player.minerals - counters.owed_minerals >= price.minerals
+            and (not price.gas or self.player.gas - counters.owed_gas >= price.gas)
+            and not self.peer(Clearing).is_clearing(job.tile)
+        )
+
+    def _is_hopeless(self, job: BuildJob) -> bool:
+        """Return whether nobody is left to mine a job's price, or it lacks something other than money."""
+        player, price = self.player, self.player.rules.units[job.kind]
+        if player.minerals < price.minerals:
+            return player.finished(player.race.worker) < 2
+        return player.gas >= price.gas and player.lacks(job.kind) is not None
+
+    def _hire(self, job: BuildJob) -> bool:
+        economy = self.peer(Economy)
+        if worker := economy.free_worker(self.centre(job)):
+            economy.claimed.add(worker.id)
+            job.worker, job.deadline = worker.id, self._deadline_for(job, worker)
+        return worker is not None
+
+    def _walk(self, job: BuildJob) -> None:
+        if job.worker is not None and (worker := self.player.unit(job.worker)):
+            self.player.move(worker, self.centre(job))
+            job.deadline = self._deadline_for(job, worker)
+
+    def _deadline_for(self, job: BuildJob, worker: Unit) -> float:
+        walk = self.walk_seconds(worker.position, self.centre(job))
+        return self._counters.seconds + 2 * walk + _SLACK_SECONDS
+
+    def _take_stock(self) -> None:
+        """Tell the budget what is promised, and the placement which sites are held."""
+        kinds, budget = self.player.rules.units, self.peer(Economy).budget
+        self._ordered = [job.kind for job in self.jobs if job.state == "ordered" and not job.told_to_build]
+        budget.promised_minerals = sum(kinds[name].minerals for name in self._ordered)
+        budget.promised_gas = sum(kinds[name].gas for name in self._ordered)
+        self.placement.planned = [(job.kind, job.tile) for job in self.jobs]

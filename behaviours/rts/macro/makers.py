@@ -1,0 +1,116 @@
+"""The choice of the larva, unit or building that is to make something."""
+
+from __future__ import annotations
+
+from math import dist, inf
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.macro.builders import Builders
+from behaviours.rts.macro.tech_tree import TechTree
+from behaviours.rts.primitives.factories import in_words
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit
+
+_AT_PLACE_PX = 18 * TILE_PX
+_USED_UP = {"morph": 1, "merge": 2}  # how many makers each way of making uses up
+
+
+class Makers(RtsBehaviour):
+    """Gives orders to makers that are free, so that no money lies in a queue."""
+
+    def order(self, name: str, near: Point | None = None, within: float = 0, kept: int = 0) -> bool:
+        """Order an item that needs no worker, at the maker nearest to a place. Return whether it did.
+
+        A building will do if it is free `within` so many seconds. The first `kept` makers are left to others.
+        """
+        player, tech = self.player, self.peer(TechTree)
+        maker, kind = tech.maker_of(name), player.rules.units.get(name)
+        if player.rules.units[maker].role != "building":
+            if player.finished(maker) <= kept:
+                return False
+            if near is None:
+                return player.train(name)
+        able = self._able(name, near)
+        queues = within if kind and kind.how == "train" else 0
+        free = [one for one in able if not one.making or player.seconds_left(one) < queues]
+        if len(free) <= kept:
+            return False
+        free.sort(key=lambda one: (one.making is not None, dist(one.position, near) if near else 0))
+        return any(player.train(name, one) if kind else player.research(name, one) for one in free)
+
+    def free(self, maker: str) -> int:
+        """Return how many larvae, units or buildings of a kind could start something at once."""
+        is_building = self.player.rules.units[maker].role == "building"
+        return self.player.free(maker) if is_building else self.player.finished(maker)
+
+    def needed_first(self, name: str, near: Point | None) -> tuple[str, Point | None] | None:
+        """Return a building that an item's makers lack, and where: power, or one to morph at the place."""
+        player, tech, builders = self.player, self.peer(TechTree), self.peer(Builders)
+        maker = tech.maker_of(name)
+        if near and self._morphs_in_place(name) and tech.is_built(maker):
+            places = [one.position for one in player.units(maker) if not one.making]
+            places += [builders.centre(job) for job in builders.jobs if job.kind == maker and job.state == "ordered"]
+            if not any(dist(place, near) < _AT_PLACE_PX for place in places):
+                site = builders.placement.site_for(maker, near)  # creep may not reach so far
+                if not places or (site and dist((site[0] * TILE_PX, site[1] * TILE_PX), near) < _AT_PLACE_PX - 2 * TILE_PX):
+                    return maker, None
+        elif player.rules.units[maker].needs_power and tech.pylon and not player.free(maker):
+            buildings = player.units(maker)
+            dark = buildings and all(one.completed and not one.powered for one in buildings)
+            if dark and tech.count(tech.pylon) == tech.finished(tech.pylon):
+                return tech.pylon, buildings[0].position
+        return None
+
+    def describe(self, name: str) -> str:
+        """Return what an item waits for when no maker is free."""
+        tech, kind = self.peer(TechTree), self.player.rules.units.get(name)
+        maker = tech.maker_of(name)
+        if kind and kind.how == "merge":
+            return f"two of the {in_words(maker)} side by side"
+        return "a larva" if tech.is_larva(maker) else f"a free {in_words(maker)}"
+
+    def capacity(self, name: str) -> int:
+        """Return how many orders for an item could be started together, at best."""
+        tech, race = self.peer(TechTree), self.player.race
+        if race.larvae and tech.is_larva(tech.maker_of(name)):
+            return max(race.larvae.most * tech.finished(race.depot), 1)
+        return 1 if tech.is_built(name) else max(tech.finished(tech.maker_of(name)), 1)
+
+    def supply_needed(self, name: str) -> float:
+        """Return the free supply that one order of an item takes."""
+        kinds = self.player.rules.units
+        if not ((kind := kinds.get(name)) and kind.made_by):
+            return 0
+        return kind.supply * kind.batch - _USED_UP.get(kind.how, 0) * kinds[kind.made_by].supply
+
+    def in_production(self, name: str) -> int:
+        """Return how many orders for a kind have begun, and so take supply."""
+        player, tech = self.player, self.peer(TechTree)
+        if player.rules.units[name].how != "train" or not player.underway(name):
+            return player.underway(name)
+        return sum(one.making == name for one in player.units(*tech.with_stand_ins(tech.maker_of(name))))
+
+    def seconds_until_finished(self, name: str) -> float:
+        """Return how long until the first building of a kind is finished, or infinity if none is begun."""
+        player = self.player
+        if name not in player.rules.units or not player.underway(name):
+            return inf
+        sites = player.units(name, self.peer(TechTree).maker_of(name))
+        begun = (one for one in sites if (one.making == name if one.completed else one.kind == name))
+        return min(map(player.seconds_left, begun), default=inf)
+
+    def _able(self, name: str, near: Point | None) -> list[Unit]:
+        """Return the finished makers of an item. A colony that is wanted at a place must be at that place."""
+        player, tech = self.player, self.peer(TechTree)
+        makers = player.units(*tech.with_stand_ins(tech.maker_of(name)))
+        if near and self._morphs_in_place(name):
+            builders = self.peer(Builders)
+            coming = [builders.centre(job) for job in builders.jobs if job.kind == tech.maker_of(name)]
+            makers = [one for one in makers if not one.making]
+            if any(dist(place, near) < _AT_PLACE_PX for place in (*coming, *(one.position for one in makers))):
+                makers = [one for one in makers if dist(one.position, near) < _AT_PLACE_PX]
+        return [one for one in makers if one.completed and one.powered]
+
+    def _morphs_in_place(self, name: str) -> bool:
+        kind = self.player.rules.units.get(name)
+        return bool(kind and kind.role == "building" and kind.how == "morph" and not kind.depot)

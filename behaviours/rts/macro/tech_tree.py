@@ -1,0 +1,108 @@
+"""Counts of what a player has or has ordered, and what it lacks before it can make something."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.macro.builders import Builders
+from sim.rts.rules.model import Kind
+
+
+class TechTree(RtsBehaviour):
+    """The rules' tech tree, as it stands for one player."""
+
+    def start(self) -> None:
+        kinds = self._kinds = self.player.rules.units
+        self._stand_ins: dict[str, list[str]] = {}  # a lair is a hatchery too
+        self._replacements: dict[str, list[str]] = {}  # a sunken colony is no longer a creep colony
+        self._addons: dict[str, list[str]] = {}
+        for name, kind in kinds.items():
+            for other in dict.fromkeys(kind.stands_in_for):
+                self._stand_ins.setdefault(other, []).append(name)
+            if kind.made_by and kind.role == "building" and kinds[kind.made_by].role == "building":
+                table = self._addons if kind.how == "addon" else self._replacements
+                table.setdefault(kind.made_by, []).append(name)
+        own = (name for name, kind in kinds.items() if kind.race == self.player.race_name)
+        self.pylon = next((name for name in own if kinds[name].gives_power), None)
+
+    def finished(self, name: str) -> int:
+        """Return how many of a kind are finished, with those that stand in for it, or an upgrade's level."""
+        finished = self._counters.finished
+        count = finished[name]
+        for other in self._stand_ins.get(name, ()):
+            count += finished[other]
+        return count
+
+    def count(self, name: str) -> int:
+        """Return `finished`, with what is ordered or under way, less what is turning into something else."""
+        kind, underway = self._kinds.get(name), self._counters.underway
+        if kind is None:
+            return self._counters.finished[name] + underway[name]
+        count = self.finished(name) + underway[name] * kind.batch
+        if kind.role == "building":
+            count += self.peer(Builders).ordered(name)
+            for other in self._replacements.get(name, ()):
+                count -= underway[other] * (name not in self._kinds[other].stands_in_for)
+        return count
+
+    def maker_of(self, name: str) -> str:
+        """Return the kind that makes or researches an item."""
+        kind = self._kinds.get(name)
+        return (kind.made_by or "") if kind else self.player.rules.upgrades[name].researched_at
+
+    def with_stand_ins(self, name: str) -> list[str]:
+        """Return a kind, and the kinds that stand in for it."""
+        return [name, *self._stand_ins.get(name, ())]
+
+    def is_built(self, name: str) -> bool:
+        """Return whether an item is a building that a worker has to start."""
+        kind = self._kinds.get(name)
+        return bool(kind and kind.role == "building" and self._kinds[self.maker_of(name)].role == "worker")
+
+    def unfinished(self, name: str) -> list[str]:
+        """Return what an item requires, its maker included, of which none is finished."""
+        price = self.player.price(name)
+        needed = (*(price.requires if price else ()), self.maker_of(name))
+        return [one for one in needed if not self.finished(one) and not self.is_larva(one)]
+
+    def is_larva(self, name: str) -> bool:
+        """Return whether a name is that of the race's larvae."""
+        return self.player.race.larvae is not None and name == self.player.race.larvae.kind
+
+    def missing(self, name: str, orders: int = 1, path: tuple[str, ...] = ()) -> Iterator[str]:
+        """Yield what must still be ordered before so many orders of an item, and could be ordered first.
+
+        With a circle, as when there is neither a worker nor a depot, it yields a name that is in `path`.
+        """
+        for needed in self._not_ordered(name, orders):
+            deeper = [] if needed in (name, *path) else list(self.missing(needed, 1, (*path, name)))
+            yield from deeper or [needed]
+
+    def _not_ordered(self, name: str, orders: int) -> Iterator[str]:
+        player, kind, maker = self.player, self._kinds.get(name), self.maker_of(name)
+        price = player.price(name)
+        if price is None:
+            return
+        yield from (needed for needed in price.requires if not self.count(needed))
+        if self.is_larva(maker):
+            if not self.count(player.race.depot) and not self.finished(maker):
+                yield player.race.depot
+        elif self._lacks_makers(maker, kind, orders):
+            yield maker
+        if kind and kind.needs_power and self.pylon and not self.count(self.pylon):
+            yield self.pylon
+        if price.gas > player.gas and not self.count(player.race.refinery):
+            yield player.race.refinery
+
+    def _lacks_makers(self, maker: str, kind: Kind | None, orders: int) -> bool:
+        count = self.count(maker)
+        if kind is None or kind.how in ("train", "construct", "warp") or self._kinds[maker].role == "worker":
+            return not count
+        if kind.how == "addon":
+            return count - sum(map(self.count, self._addons[maker])) < orders
+        if kind.role == "building":  # only the kind itself will do, and not one that is already morphing
+            morphs = (one for one in self._replacements[maker] if maker in self._kinds[one].stands_in_for)
+            count -= sum(map(self._counters.underway.__getitem__, morphs))
+            count -= self.finished(maker) - self._counters.finished[maker]
+        return count < orders * (2 if kind.how == "merge" else 1)
