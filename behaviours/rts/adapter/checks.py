@@ -14,7 +14,9 @@ from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from posh import Plan
 from posh.diagnostics import Diagnostic, Report
 from posh.library import Catalogue
-from posh.plan.model import Name
+from posh.plan.expansion import expand
+from posh.plan.model import Name, Value
+from posh.plan.notation import spell
 from posh.plan.structure import calls_of, definitions_of, reachable
 from posh.plan.traversal import calls_in, steps_in
 from sim.rts.rules.model import Rules
@@ -24,13 +26,13 @@ DEFAULT_RACE = "zerg"
 
 def race_of(plan: Plan, catalogue: Catalogue, rules: Rules) -> str:
     """Return the race of most of the actions that the plan can reach."""
-    races = Counter(race for _, race in _races(plan, catalogue, rules))
+    races = Counter(race for _, race in _races(expand(plan).plan, catalogue, rules))
     return races.most_common(1)[0][0] if races else DEFAULT_RACE
 
 
 def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> list[Diagnostic]:
     """Return the diagnostics for a plan that plays as `race`, or as its own race if that is None."""
-    report = Report(plan.source)
+    report, plan = Report(plan.source), expand(plan).plan
     for name in _reachable_names(plan):
         if name.text in UNSUPPORTED:
             message = f"'{name.text}' is known, but the simulator does not have {UNSUPPORTED[name.text]}"
@@ -39,7 +41,7 @@ def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> l
     playing = race or race_of(plan, catalogue, rules)
     foreign = [(name, other) for name, other in _races(plan, catalogue, rules) if other != playing]
     for name, other in foreign:
-        message = f"'{name.text}' is a {other.title()} action, and this plan plays {playing.title()}"
+        message = f"'{spell(name)}' is a {other.title()} action, and this plan plays {playing.title()}"
         fix = f"use only {playing.title()} actions" if race is None else f"play it as {other}, or remove this"
         report.add("error" if race is None else "warning", name.span, "mixed-races", message, fix)
     if not foreign:
@@ -54,10 +56,14 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
     start = rules.races[race]
     general = {ANY_DEPOT: start.depot, ANY_REFINERY: start.refinery}
     made: dict[str, Name] = {}
+    automatic: set[str] = set()
     for name in names:
         if name.text in catalogue.actions and (product := thing_of(catalogue.actions[name.text].function)):
             made.setdefault(general.get(product, product), name)
-    available = {*made, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
+    # `make` orders whatever its item needs.
+    for item in filter(None, (_item_of(name, rules) for name in names)):
+        automatic.update(_all_needs(rules, race, item))
+    available = {*made, *automatic, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
     builders = {
         general.get(subject, subject): primitive.name
         for primitive in reversed(list(catalogue.actions.values()))
@@ -86,6 +92,25 @@ def _needs(rules: Rules, race: str, product: str, available: set[str]) -> list[s
     return list(nx.dfs_postorder_nodes(tree, product))
 
 
+def _all_needs(rules: Rules, race: str, item: str) -> set[str]:
+    """Return an item and all its prerequisites."""
+    found, waiting = set(), [item, rules.races[race].supplier]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.add(name)
+            waiting += _direct_needs(rules, race, name)
+    return found
+
+
+def _item_of(call: Name, rules: Rules) -> str | None:
+    """Return the item of a call of `make`, if it is one of the rules'."""
+    for place, argument in enumerate(call.arguments if call.text == "make" else ()):
+        if (argument.keyword.text == "item" if argument.keyword else place == 0) and isinstance(argument.value, Value):
+            item = str(argument.value.value)
+            return item if item in rules.units or item in rules.upgrades else None
+    return None
+
+
 def _direct_needs(rules: Rules, race: str, product: str) -> list[str]:
     kind = rules.units.get(product)
     price = kind or rules.upgrades[product]
@@ -101,6 +126,8 @@ def _direct_needs(rules: Rules, race: str, product: str) -> list[str]:
 def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Name, str]]:
     for name in _reachable_names(plan, actions_only=True):
         if (action := catalogue.actions.get(name.text)) and (race := race_of_method(action.function, rules)):
+            yield name, race
+        elif (item := _item_of(name, rules)) and (race := rules.race_of(item)):
             yield name, race
 
 

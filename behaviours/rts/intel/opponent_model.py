@@ -4,6 +4,7 @@ from math import dist
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.strength import StrengthModel
+from behaviours.rts.primitives.names import UnitKind
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import SpatialIndex
 from posh import sense
@@ -39,6 +40,7 @@ class OpponentModel(RtsBehaviour):
         self.intruders: list[Unit] = []
         """The enemies near the player's buildings: fighters first, and of those the nearest."""
         self.own_defences: list[Unit] = []
+        self._sightings: dict[int, tuple[str, float]] = {}  # the kind of each enemy, and when it was last seen
         self._race: str | None = None
         self._kinds_seen: set[str] = set()
         self._rush_buildings: set[int] = set()
@@ -67,6 +69,7 @@ class OpponentModel(RtsBehaviour):
         if everything:
             self._race = kinds[everything[0].kind].race
             self._kinds_seen.update([one.kind for one in everything])
+            self._sightings.update({one.id: (one.kind, now) for one in everything})
             for one in self.visible:
                 if one.kind in self._soldier_kinds:
                     soldiers[one.id] = one, now
@@ -77,8 +80,18 @@ class OpponentModel(RtsBehaviour):
             self._deaths_read += len(dead)
             for unit_id in dead:
                 soldiers.pop(unit_id, None)
+                self._sightings.pop(unit_id, None)
             self._count_soldiers(now)
         self._find_intruders()
+
+    @sense
+    def enemy_count(self, kind: UnitKind) -> int:
+        """The enemy's known buildings of a kind, or its units seen in the last four minutes and not seen to die."""
+        kinds = self.player.rules.units
+        if kinds[kind].role == "building":
+            return sum(one.kind == kind or kind in kinds[one.kind].stands_in_for for one in self.buildings)
+        since = self._counters.seconds - _MEMORY_SECONDS
+        return sum(name == kind and seen >= since for name, seen in self._sightings.values())
 
     @sense
     def is_enemy_zerg(self) -> bool:

@@ -64,9 +64,11 @@ class Builders(RtsBehaviour):
         """Return how many buildings of a kind are ordered, and not yet started."""
         return self._counters.walking_to_build.count(kind) + self._ordered.count(kind)
 
-    def plan(self, kind: str, near: Place | Point | None = None, tile: Tile | None = None) -> BuildJob | None:
-        """Return a new job that holds a site, or None if there is no site."""
-        if (site := tile or self.placement.site_for(kind, near)) is None:
+    def plan(
+        self, kind: str, near: Place | Point | None = None, tile: Tile | None = None, *, early: bool = False
+    ) -> BuildJob | None:
+        """Return a new job that holds a site, or None if there is none. If `early`, its power may be to come."""
+        if (site := tile or self.placement.site_for(kind, near, early=early)) is None:
             self.peer(Clearing).free_geyser_for(kind)
             return None
         job = BuildJob(kind, site, near, fixed=tile is not None)

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.macro.builders import Builders
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.production import TRAIN
 from behaviours.rts.primitives import senses
 from behaviours.rts.primitives.factories import ANY_REFINERY, PrimitiveFactory, makes, with_primitives
+from behaviours.rts.terrain.places import PLACES, Place
 from posh import action, sense
-from sim.rts.geometry import Tile, centre_of
+from posh.diagnostics import did_you_mean
+from sim.rts.geometry import TILE_PX, Point, Tile
 
 
 def _build(name: str) -> Callable[[RtsBehaviour], bool]:
@@ -81,27 +84,37 @@ _PRIMITIVES = {
 class Construction(RtsBehaviour):
     """Buildings. One exists from the moment that its worker starts it, not from the order."""
 
-    def build(self, kind: str, tile: Tile | None = None) -> bool:
+    def build(self, kind: str, tile: Tile | None = None, *, near: Place | Point | None = None) -> bool:
         """Send a worker to start a building, with its top left at `tile`, or else on a site that suits it.
 
-        Returns whether the order was accepted. Raises KeyError if the rules have no such `kind`. While a
-        worker is on its way, another order for the same kind is refused: a plan cannot yet see the building,
-        so it will ask again, and would otherwise get two.
+        That site is `near` a named place or a point in pixels, if one is given. Returns whether the order was
+        accepted. Raises KeyError if the rules have no such `kind`, and ValueError for an unknown place. While
+        a worker is on its way, another order for the same kind is refused: a plan cannot yet see the
+        building, so it will ask again, and would otherwise get two.
         """
-        player, economy = self.player, self.peer(Economy)
-        if kind in self._counters.walking_to_build:
+        builders = self.peer(Builders)
+        if builders.ordered(kind):
             return self.refuse(f"a worker is already on its way to build the {kind}")
-        if not economy.can_spend(kind):
+        near = self._checked(near)
+        if not self.peer(Economy).can_spend(kind):
             return False
-        from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not
-
-        tile = tile or self.peer(Placement).site_for(kind)
-        if tile is None:
+        job = builders.plan(kind, near or ("main" if self.player.rules.units[kind].depot else None), tile)
+        if job is None:
             return self.refuse(f"there is no site for the {kind}")
-        worker = economy.free_worker(centre_of(tile, player.rules.units[kind].tiles))
-        if worker is None:
-            return self.refuse("there is no free worker")
-        return player.build(worker, kind, tile)
+        if not (accepted := builders.order(job)):
+            builders.drop(job)
+        return accepted
+
+    def _checked(self, near: Place | Point | None) -> Place | Point | None:
+        if isinstance(near, str) and near not in PLACES:
+            hint = did_you_mean(near, PLACES) or f"the places are {', '.join(PLACES)}"
+            raise ValueError(f"there is no place called '{near}'; {hint}")
+        if near is None or isinstance(near, str):
+            return near
+        game_map = self.player.map
+        if not (0 <= near[0] < game_map.width * TILE_PX and 0 <= near[1] < game_map.height * TILE_PX):
+            raise ValueError(f"{near} is off the map")
+        return int(near[0]), int(near[1])
 
     def count(self, kind: str) -> int:
         """Return how many of a kind there are, finished or not. Raise KeyError for an unknown kind."""

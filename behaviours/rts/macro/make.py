@@ -20,7 +20,7 @@ from sim.rts.geometry import Point
 
 _HOME_PLACES = (None, "main", "ramp", "natural", "choke")
 _RECALL_SECONDS = 15  # a worker who would wait this long at a site goes back to work
-_MAX_PYLONS = 2  # that are built to give one building a site, at its place and then anywhere
+_MAX_SITE_GIVERS = 2  # pylons that are built to give one building a site, at its place and then anywhere
 _NO_SITE_SECONDS = 120
 _MAX_QUEUE_SECONDS = 3
 _SUPPLY_MARGIN = 1 / 6  # of the supply in use: how much to have free again, after running out
@@ -38,7 +38,7 @@ class Make(Saver):
         self._job: BuildJob | None = None  # for the building that it is saving for
         self._lead_seconds = 0.0
         self._awaited: list[BuildJob] = []  # ordered, and not yet started
-        self._pylons = 0
+        self._site_givers = 0
         self._no_site_since = inf
         self._ticked = self._player.seconds
         self._interval = 0.0
@@ -118,52 +118,49 @@ class Make(Saver):
 
     def _build(self, name: str, near: Place | Point | None = None) -> Running | bool:
         """Order a building. Its worker leaves in time to arrive with the money."""
-        builders, near = self._builders, near or self._place_for(name)
-        if self._job and self._job.kind == self._tech.pylon != name and self._no_site_since < inf:
-            return self._without_site(name, near)
-        if self._job and (self._job.kind != name or self._job.state != "planned"):
-            self._drop_job()
-        if self._job is None:
-            self._job = builders.plan(name, near)
-            if self._job is None:
+        builders, near, job = self._builders, near or self._place_for(name), self._job
+        if not (job and job.kind == name and job.state == "planned"):
+            if (job := builders.plan(name, near, early=True)) is None:
                 return self._without_site(name, near)
-            self._lead_seconds = builders.lead_seconds(builders.centre(self._job))
-        job = self._job
-        if reason := self._obstacle(name):
-            seconds = self._seconds_until_ready(name)
+            self._drop_job()
+            self._job, self._lead_seconds = job, builders.lead_seconds(builders.centre(job))
+            self._no_site_since = inf
+        unpowered = builders.placement.awaits_power(name, job.tile)
+        if reason := self._obstacle(name) or (unpowered and "power"):
+            seconds = self._seconds_until_ready(name, unpowered=unpowered)
             if seconds <= self._lead_seconds + self._interval / 2:
                 builders.send_worker(job)
             elif seconds > self._lead_seconds + _RECALL_SECONDS:
                 builders.recall_worker(job)
             return self._wait(name, reason)
+        if self._owner.peer(Clearing).is_clearing(job.tile):
+            return self._wait(name, "workers to clear its site")
         if not builders.order(job):
             self._drop_job()
-            return self._wait(name, "a worker and a site")
+            return self._wait(name, "a free worker and a site")
         self._job = None
-        self._pylons += name == self._tech.pylon and self._no_site_since < inf
-        self._no_site_since = inf
         if name == self._item:
-            self._left, self._pylons = self._left - 1, 0
+            self._left, self._site_givers = self._left - 1, 0
             if self._at in _HOME_PLACES or self._player.rules.units[name].depot:
                 self._awaited.append(job)
         return True
 
     def _without_site(self, name: str, near: Place | Point | None) -> Running | bool:
-        """Order what would give a building a site, or wait for it."""
-        player, tech, kind = self._player, self._tech, self._player.rules.units[name]
-        self._no_site_since = min(self._no_site_since, player.seconds)
+        """Order the pylon or the base that would give a building a site, or else wait for one."""
+        player, kind = self._player, self._player.rules.units[name]
         if kind.refinery and self._owner.peer(Clearing).free_geyser_for(name):
-            self._no_site_since = inf
             return self._wait(name, "workers to take back the geyser")
-        giver = tech.pylon if kind.needs_power else player.race.depot if kind.refinery else None
-        if giver and self._builders.placement.is_coming(giver, near):
+        giver = self._tech.pylon if kind.needs_power else player.race.depot if kind.refinery else None
+        if giver and self._builders.ordered(giver):
             self._drop_job()
-            self._no_site_since = inf
             return self._wait(name, f"the {in_words(giver)} that will give it a site")
-        if giver == tech.pylon and self._pylons >= _MAX_PYLONS and near:
-            self._at, self._pylons = None, 0
-        elif giver and self._pylons < _MAX_PYLONS and not (kind.refinery and self._has_no_geyser_left()):
-            return self._build(giver, near)
+        if giver and self._site_givers >= _MAX_SITE_GIVERS and self._at:
+            self._at, self._site_givers = None, 0
+        elif giver and self._site_givers < _MAX_SITE_GIVERS and not (kind.refinery and self._has_no_geyser_left()):
+            result = self._build(giver, near)
+            self._site_givers += result is True
+            return result
+        self._no_site_since = min(self._no_site_since, player.seconds)
         if player.seconds > self._no_site_since + _NO_SITE_SECONDS:
             return self._owner.refuse(f"there is no site for the {in_words(name)}")
         return RUNNING.waiting_for(f"a site for the {in_words(name)}")
@@ -197,9 +194,11 @@ class Make(Saver):
             return " and ".join(amounts)
         return None
 
-    def _seconds_until_ready(self, name: str) -> float:
+    def _seconds_until_ready(self, name: str, *, unpowered: bool) -> float:
         makers, seconds = self._owner.peer(Makers), [0.0]
         seconds += map(makers.seconds_until_finished, self._tech.unfinished(name))
+        if unpowered and self._tech.pylon:
+            seconds.append(makers.seconds_until_finished(self._tech.pylon))
         if any(shortage := self._budget.shortage(name, self)):
             rates = zip(shortage, self._economy.income(), strict=True)
             seconds += (amount / rate if rate else inf for amount, rate in rates if amount)

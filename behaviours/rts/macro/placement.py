@@ -5,15 +5,26 @@ from math import dist
 import numpy as np
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
+from behaviours.rts.macro.site_memory import SiteMemory
 from behaviours.rts.terrain.map_analysis import MapAnalysis
-from sim.rts.geometry import TILE_PX, Point, Tile, area_of
+from behaviours.rts.terrain.places import Place, Places
+from sim.rts.geometry import TILE_PX, Point, Tile, area_of, centre_of, tile_of
 from sim.rts.maps.masks import fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
+from sim.rts.rules.model import Kind
 
 _RAMP_CLEARANCE = 3
 _BASE_TILES = 26  # how far from a base, on foot, its buildings may be
+_PLACE_TILES = 14  # the same, for any other place
+_DEFENCE_TILES = 9  # the same, for a cannon, which would otherwise go to any pylon of the base
 _PYLON_SPACING = 5
+_SURE_POWER_PX = 6 * TILE_PX, 3 * TILE_PX  # across and down from a pylon: well inside its field
+_ENEMY_BASE_PX = 12 * TILE_PX
 _RETRY_SECONDS = 2  # after finding no site; a plan may ask at every tick, and a search is slow
+
+# Where to look: the middle of an area, its radius on foot in tiles, and the point in it to be nearest to.
+_Choice = tuple[Point, int, Point]
 
 
 class Placement(RtsBehaviour):
@@ -29,29 +40,127 @@ class Placement(RtsBehaviour):
             for size, tiles in ((PATCH_TILES, base.minerals), (GEYSER_TILES, base.geysers)):
                 for tile in tiles:
                     self._keep_clear[_bounding_area(base.site, DEPOT_TILES, tile, size)] = True
-        self._base_areas: dict[Tile, Mask] = {}
-        self._base_sites: dict[tuple[Tile, tuple[int, int]], Mask] = {}
-        self._no_site_until: dict[str, float] = {}
+        self._pylons = [name for name, kind in kinds.items() if kind.gives_power]
+        self._areas: dict[tuple[Point, int], Mask] = {}
+        self._area_sites: dict[tuple[Point, int, tuple[int, int]], Mask] = {}
+        self._no_site: dict[tuple[str, Place | Point | None, bool], tuple[float, int]] = {}
+        self.memory = SiteMemory(player)
+        self.planned: list[tuple[str, Tile]] = []
+        """The kind and the site of each building job."""
 
-    def site_for(self, kind: str) -> Tile | None:
-        """Return the top left tile of a site that suits the building's purpose, or None if there is none."""
-        if self.player.seconds < self._no_site_until.get(kind, 0):
+    def site_for(self, kind: str, near: Place | Point | None = None, *, early: bool = False) -> Tile | None:
+        """Return the top left tile of a site that suits the building's purpose, or None if there is none.
+
+        With no place to be `near`, a depot goes to the next free base. With `early`, an unfinished pylon will do.
+        """
+        until, layout = self._no_site.get(key := (kind, near, early), (0, 0))
+        if self.player.seconds < until and layout == self._counters.layout:
             return None
-        refinery = self.player.rules.units[kind].refinery
-        site = self._geyser_site(kind) if refinery else self._first_site(kind, self._choices(kind))
+        site = self._search(kind, near, early=early)
         if site is None:
-            self._no_site_until[kind] = self.player.seconds + _RETRY_SECONDS
+            self._no_site[key] = self.player.seconds + _RETRY_SECONDS, self._counters.layout
         return site
 
-    def _choices(self, name: str) -> list[tuple[Base, Point]]:
-        """Return the bases to try, best first, each with the place to be near."""
+    def point_of(self, near: Place | Point) -> Point:
+        """Return a place in pixels."""
+        if isinstance(near, str):
+            return self.peer(Places).point(near, self.peer(EnemyStart).candidates[0])
+        return near
+
+    def is_usable(self, kind: str, tile: Tile) -> bool:
+        """Return whether a site is legal, or will be when its pylon is finished."""
+        return self.player.can_place(kind, tile) or self.awaits_power(kind, tile)
+
+    def awaits_power(self, name: str, tile: Tile) -> bool:
+        """Return whether a site is not yet legal, and is in the field of an unfinished pylon."""
+        kind = self.player.rules.units[name]
+        if not kind.needs_power or self.player.can_place(name, tile):
+            return False
+        (x, y), (across, down) = centre_of(tile, kind.tiles), _SURE_POWER_PX
+        coming = (one for one in self.player.units(*self._pylons) if not one.completed)
+        return any(abs(one.x - x) <= across and abs(one.y - y) <= down for one in coming)
+
+    def free_bases(self) -> list[Base]:
+        """Return the bases that could be taken now, nearest first."""
+        player = self.player
+        if player.seconds < self.memory.no_expansion_until:
+            return []
+        hostile = [building.position for building in player.enemy_buildings()]
+        if enemy_start := self.peer(EnemyStart).base:
+            hostile.append(enemy_start.centre)
+        avoided, planned = self.memory.avoided(), [tile for _, tile in self.planned]
+        return [
+            base
+            for base in self.peer(MapAnalysis).bases_on_foot
+            if base.centre not in avoided
+            and base.site not in planned
+            and all(dist(base.centre, place) > _ENEMY_BASE_PX for place in hostile)
+            and player.can_place(player.race.depot, base.site)
+        ]
+
+    def _search(self, name: str, near: Place | Point | None, *, early: bool) -> Tile | None:
+        player, kind = self.player, self.player.rules.units[name]
+        base = self._base_of(near)
+        if kind.refinery:
+            return self._geyser_site(name, near, base)
+        if kind.depot and (near is None or (base and not self._is_own(base))):
+            if free := self.free_bases():
+                return (base if base in free else free[0]).site
+            if not kind.makes_larvae:  # a second hatchery in a base is of use, and a second nexus is not
+                return None
+            near = base = None
+        choices = self._choices(name) if near is None else [self._choice_at(name, near, base)]
+        site = self._first_site(name, choices, player.sites_for(name))
+        if site is None and early and kind.needs_power:
+            site = self._first_site(name, choices, self._powered_soon(kind))
+        if site is None and near is not None and not kind.needs_power and not self._awaits_creep(kind, near):
+            at_home = [(centre, tiles, choices[0][2]) for centre, tiles, _ in self._choices(name)]
+            at_home.sort(key=lambda choice: dist(choice[0], choice[2]))
+            site = self._first_site(name, at_home, player.sites_for(name))
+        return site
+
+    def _base_of(self, near: Place | Point | None) -> Base | None:
+        if isinstance(near, str):
+            return self.peer(Places).base(near, self.peer(EnemyStart).candidates[0])
+        bases = self.player.map.bases if near else ()
+        return next((base for base in bases if near and dist(base.centre, near) < 3 * TILE_PX), None)
+
+    def _is_own(self, base: Base) -> bool:
+        held = self.peer(MapAnalysis).own_bases(finished=False)
+        return base in held or any(tile == base.site for _, tile in self.planned)
+
+    def _awaits_creep(self, kind: Kind, near: Place | Point) -> bool:
+        """Return whether a hatchery is on its way near a place."""
+        if not kind.needs_creep:
+            return False
+        player, depot = self.player, self.player.race.depot
+        coming = [one.position for one in player.units(depot) if not one.completed]
+        coming += [centre_of(tile, DEPOT_TILES) for name, tile in self.planned if name == depot]
+        return any(dist(place, self.point_of(near)) < (_PLACE_TILES + 6) * TILE_PX for place in coming)
+
+    def _is_defence(self, name: str) -> bool:
+        kind = self.player.rules.units[name]
+        return bool(kind.ground_weapon or kind.holds or name == "creep_colony")
+
+    def _choice_at(self, name: str, near: Place | Point, base: Base | None) -> _Choice:
+        """Return where to look for a building that has a place. At a base, defences go where it is entered."""
+        kind, terrain, point = self.player.rules.units[name], self.peer(MapAnalysis), self.point_of(near)
+        is_ours = base and isinstance(near, str) and not near.startswith("enemy_")
+        if base and is_ours and (self._is_defence(name) or (kind.gives_power and near != "main")):
+            point = terrain.approach_to(base)
+        if kind.needs_power and self._is_defence(name):
+            return point, _DEFENCE_TILES, point
+        return (base.centre, _BASE_TILES, point) if base else (point, _PLACE_TILES, point)
+
+    def _choices(self, name: str) -> list[_Choice]:
+        """Return where to look for a building that has no place, best first."""
         player, terrain = self.player, self.peer(MapAnalysis)
         kind = player.rules.units[name]
         # With no depot left there may still be money and a worker, and so a way back.
         bases = terrain.own_bases(finished=kind.needs_creep) or [player.start]
         front = terrain.front(finished=kind.needs_creep)
-        in_front = [(base, terrain.approach_to(base)) for base in (front, *bases)]
-        if kind.ground_weapon or kind.holds or name == "creep_colony":
+        in_front = [(base.centre, _BASE_TILES, terrain.approach_to(base)) for base in (front, *bases)]
+        if self._is_defence(name):
             return in_front
         others = [one.position for one in player.units(name)]
 
@@ -62,27 +171,42 @@ class Placement(RtsBehaviour):
             bases.sort(key=number_at)
         elif kind.gives_power and others and not number_at(front):
             return in_front
-        return [(base, base.centre) for base in bases]
+        return [(base.centre, _BASE_TILES, base.centre) for base in bases]
 
-    def _geyser_site(self, kind: str) -> Tile | None:
+    def _geyser_site(self, kind: str, near: Place | Point | None, base: Base | None) -> Tile | None:
         bases = self.peer(MapAnalysis).own_bases(finished=False)
-        geysers = (tile for base in bases for tile in base.geysers)
+        if near is not None:
+            point = self.point_of(near)
+            bases = sorted([*bases, *filter(None, [base])], key=lambda one: dist(one.centre, point))
+        planned = [tile for _, tile in self.planned]
+        geysers = (tile for one in bases for tile in one.geysers if tile not in planned)
         return next((tile for tile in geysers if self.player.can_place(kind, tile)), None)
 
-    def _first_site(self, name: str, choices: list[tuple[Base, Point]]) -> Tile | None:
+    def _powered_soon(self, kind: Kind) -> Mask:
+        """Return the top left tiles of the sites that unfinished pylons will make legal."""
+        player, (width, height) = self.player, kind.tiles
+        rows, columns = np.indices(self._keep_clear.shape, sparse=True)
+        powered = np.zeros_like(self._keep_clear)
+        for pylon in player.units(*self._pylons):
+            if not pylon.completed:
+                across = np.abs((columns + width / 2) * TILE_PX - pylon.x) <= _SURE_POWER_PX[0]
+                powered |= across & (np.abs((rows + height / 2) * TILE_PX - pylon.y) <= _SURE_POWER_PX[1])
+        return powered & fitting(player.map.buildable & player.open_ground(), kind.tiles)
+
+    def _first_site(self, name: str, choices: list[_Choice], legal: Mask) -> Tile | None:
         player = self.player
         kind = player.rules.units[name]
-        clear = self._clear()
-        legal = player.sites_for(name) & fitting(clear, kind.tiles)
         if not legal.any():
             return None
+        clear = self._clear()
+        legal = legal & fitting(clear & ~self._occupied(), kind.tiles)
         preferences = [legal]
         if kind.gives_power:
             preferences.insert(0, legal & ~grown(self._covered_by(name), _PYLON_SPACING))
-        for base, anchor in choices:
+        for centre, tiles, anchor in choices:
             for sites in preferences:
-                at_base = sites & self._sites_at(base, kind.tiles)
-                rows, columns = np.divmod(np.flatnonzero(at_base), sites.shape[1])
+                in_area = sites & self._sites_at(centre, tiles, kind.tiles)
+                rows, columns = np.divmod(np.flatnonzero(in_area), sites.shape[1])
                 if not len(rows):
                     continue
                 centres = (columns + kind.tiles[0] / 2 + 1j * (rows + kind.tiles[1] / 2)) * TILE_PX
@@ -105,12 +229,23 @@ class Placement(RtsBehaviour):
         # With a free tile all round every building, no set of them can ever close a way.
         return ~grown(self._taken()) & ~self._keep_clear
 
+    def _occupied(self) -> Mask:
+        """Return the tiles where an enemy stands, and those round the sites at which a job has failed."""
+        mask, kinds = np.zeros_like(self._keep_clear), self.player.rules.units
+        for enemy in self.player.enemies():
+            if not kinds[enemy.kind].flies:
+                mask[tile_of(enemy.position)[::-1]] = True
+        for place in self.memory.avoided():
+            mask[area_of(tile_of(place), (0, 0), 2)] = True
+        return mask
+
     def _taken(self) -> Mask:
         """Return the tiles that are blocked, or soon will be by ordered buildings and add-ons."""
         player = self.player
         taken = ~player.open_ground()
         placed = [(one.kind, player.tile_under(one)) for one in player.units(*filter(None, self._addons))]
-        for name, tile in [*placed, *((pending.kind, pending.tile) for pending in player.errands().values())]:
+        ordered = ((pending.kind, pending.tile) for pending in player.errands().values())
+        for name, tile in (*placed, *ordered, *self.planned):
             taken[area_of(tile, player.rules.units[name].tiles)] = True
             if name in self._addons:
                 taken[self._addon_area(name, tile)] = True
@@ -127,14 +262,15 @@ class Placement(RtsBehaviour):
             mask[self.player.tile_under(building)[::-1]] = True
         return mask
 
-    def _sites_at(self, base: Base, size: tuple[int, int]) -> Mask:
-        if base.site not in self._base_areas:
+    def _sites_at(self, centre: Point, tiles: int, size: tuple[int, int]) -> Mask:
+        """Return where a building fits on the level of a place, and within so many tiles of it on foot."""
+        if (centre, tiles) not in self._areas:
             levels = self.player.map.levels
-            level = levels == levels[base.site[1], base.site[0]]
-            self._base_areas[base.site] = level & (self.player.walking_tiles(base.centre) <= _BASE_TILES)
-        if (base.site, size) not in self._base_sites:
-            self._base_sites[base.site, size] = fitting(self._base_areas[base.site], size)
-        return self._base_sites[base.site, size]
+            level = levels == levels[tile_of(centre)[::-1]]
+            self._areas[centre, tiles] = level & (self.player.walking_tiles(centre) <= tiles)
+        if (centre, tiles, size) not in self._area_sites:
+            self._area_sites[centre, tiles, size] = fitting(self._areas[centre, tiles], size)
+        return self._area_sites[centre, tiles, size]
 
 
 def _bounding_area(a: Tile, a_size: tuple[int, int], b: Tile, b_size: tuple[int, int]) -> tuple[slice, slice]:
