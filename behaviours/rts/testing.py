@@ -1,14 +1,15 @@
 """`Situation`, a small RTS game that is set up by hand, for testing a primitive."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.world import RtsWorld
-from posh import Behaviour
+from posh import Behaviour, RunningAction
 from posh.diagnostics import did_you_mean
 from posh.library.library import callables_of
 from posh.library.primitive import Kind
+from posh.library.running import Running
 from posh.library.validation import validate_hooks
 from posh.world import Setup
 from sim.rts.geometry import TILE_PX, Point, Tile, area_of, tile_of
@@ -48,28 +49,37 @@ class Situation:
         own = [world.behaviour(kind, 0) for kind in kinds]
         ours, theirs = callables_of(built_in), callables_of(own)
         self._primitives = {kind: ours[kind] | theirs[kind] for kind in ours}
+        self._running: list[RunningAction] = []
         self.set_money(minerals, gas)
         for enemy, counts in ((False, units), (True, enemies)):
             for name, count in (counts or {}).items():
                 for _ in range(_whole(count, f"the number of '{name}'")):
                     self.add(name, enemy=enemy)
 
-    def sense(self, name: str) -> object:
+    def sense(self, name: str, *arguments: object, **keywords: object) -> object:
         """Return the value of the sense with this name. Raise ValueError if there is none."""
-        return self._call("sense", name)
+        return self._find("sense", name)(*arguments, **keywords)
 
-    def act(self, name: str) -> object:
+    def act(self, name: str, *arguments: object, **keywords: object) -> object:
         """Call an action, and return its result; `player.refusal` says why it failed.
 
+        One that returns a `RunningAction`, as `make` does, is started, and `wait` carries it on until it ends.
         Raises ValueError if there is no action with this name.
         """
-        return self._call("action", name)
+        result = self._find("action", name)(*arguments, **keywords)
+        if not isinstance(result, RunningAction):
+            return result
+        result.start()
+        if isinstance(first := result.tick(), Running):
+            self._running.append(result)
+        return first
 
     def wait(self, seconds: float) -> None:
         """Run the game for some seconds, with the `update` of the player's behaviours but no plan."""
         until = self._world.now_ms + seconds * 1000
         while self._world.now_ms < until:
             self._world.upkeep(0)
+            self._running = [action for action in self._running if isinstance(action.tick(), Running)]
             self._world.step()
 
     def set_money(self, minerals: int, gas: int = 0) -> None:
@@ -141,15 +151,15 @@ class Situation:
         if kind.race != player.rules.race_of(player.race.worker):
             raise ValueError(f"for the {name}, pass {'enemy_race' if number else 'race'}={kind.race!r}")
         if kind.how != "addon":
-            return self._world.peer(Placement, number).site_for(name)
+            return self._world.peer(Placement, number).site_for(name, "main" if kind.depot else None)
         parents = [one for one in player.units(kind.made_by or "") if not player.addon_of(one)]
         return next((player.addon_site(one.kind, player.tile_under(one), name) for one in parents), None)
 
-    def _call(self, kind: Kind, name: str) -> object:
+    def _find(self, kind: Kind, name: str) -> Callable[..., object]:
         if name not in self._primitives[kind]:
             hint = did_you_mean(name, self._primitives[kind])
             raise ValueError(f"there is no {kind} called '{name}'" + (f"; {hint}" if hint else ""))
-        return self._primitives[kind][name]()
+        return self._primitives[kind][name]
 
 
 def _whole(number: float, what: str) -> int:
