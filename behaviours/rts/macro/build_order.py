@@ -7,9 +7,11 @@ from behaviours.rts.macro.builders import Builders
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.make import Make, WorkersTo
 from behaviours.rts.macro.tech_tree import TechTree
+from behaviours.rts.primitives.factories import in_words
 from behaviours.rts.primitives.names import Item
 from behaviours.rts.terrain.places import Place
-from posh import RunningAction, action, sense
+from posh import RUNNING, RunningAction, action, sense
+from posh.library.running import Running
 
 
 class BuildOrder(RtsBehaviour):
@@ -46,6 +48,13 @@ class BuildOrder(RtsBehaviour):
     def workers_to(self, supply: int) -> RunningAction:
         """Make workers until so much supply is used, as on screen. It waits as `make` does."""
         return WorkersTo(self, supply)
+
+    @action(concurrent=True)
+    def wait_for(self, item: Item) -> Running | bool:
+        """Wait until none of an item is ordered or under way, so that the next step comes when it is finished."""
+        if self._tech.count(item) > self._tech.finished(item):
+            return RUNNING.waiting_for(f"the {in_words(item)} to be finished")
+        return True
 
     @action
     def cancel(self, item: Item) -> bool:

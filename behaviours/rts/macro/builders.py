@@ -7,6 +7,7 @@ from functools import cached_property
 from math import dist, inf
 from typing import TYPE_CHECKING, Literal
 
+from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.clearing import Clearing
 from behaviours.rts.macro.economy import Economy
@@ -86,9 +87,10 @@ class Builders(RtsBehaviour):
         """Send a job's worker, if it has one, back to work."""
         if job.worker is not None:
             worker = self.player.unit(job.worker)
-            if worker and worker.order in ("move", "build"):
+            if worker and worker.order == "build":
                 self.player.stop(worker)
             self.peer(Economy).claimed.discard(job.worker)
+            self.peer(Allocator).update()
             job.worker, job.told_to_build, job.deadline = None, False, inf
 
     def order(self, job: BuildJob) -> bool:
@@ -209,9 +211,8 @@ class Builders(RtsBehaviour):
         return player.gas >= price.gas and player.lacks(job.kind) is not None
 
     def _hire(self, job: BuildJob) -> bool:
-        economy = self.peer(Economy)
-        if worker := economy.free_worker(self.centre(job)):
-            economy.claimed.add(worker.id)
+        if worker := self.peer(Economy).free_worker(self.centre(job)):
+            self.peer(Allocator).claim(worker, self)
             job.worker, job.deadline = worker.id, self._deadline_for(job, worker)
         return worker is not None
 

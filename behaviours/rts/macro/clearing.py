@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from math import dist
 
+from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.terrain.map_analysis import MapAnalysis
@@ -66,7 +67,7 @@ class Clearing(RtsBehaviour):
             workers = []
             for _ in range(min(wanted, player.finished(player.race.worker) // 2)):
                 if worker := economy.free_worker(place):
-                    economy.claimed.add(worker.id)
+                    self.peer(Allocator).claim(worker, self)
                     workers.append(worker.id)
             if workers:
                 until = self._counters.seconds + (_BUILDING_SECONDS if is_building else _WORKER_SECONDS)
@@ -79,10 +80,7 @@ class Clearing(RtsBehaviour):
             workers = list(filter(None, map(player.unit, party.workers)))
             gone = dist(target.position, party.place) > _SITE_PX if target else player.sees(party.place)
             if gone or not workers or self._counters.seconds > party.until:
-                if workers:
-                    player.stop(workers)
-                for worker in party.workers:
-                    self.peer(Economy).claimed.discard(worker)
+                self.peer(Economy).claimed.difference_update(party.workers)
                 del self._parties[tile]
             elif unordered := [one for one in workers if one.order != ("attack" if target else "move")]:
                 _ = player.attack(unordered, target) if target else player.move(unordered, party.place)

@@ -1,9 +1,10 @@
 """Primitives for minerals and gas, and the automatic assignment of workers to them."""
 
 from collections import Counter
-from math import dist
+from math import dist, inf
 
 from behaviours.rts.allocator import DefaultOwner
+from behaviours.rts.macro.budget import Budget
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point
@@ -15,6 +16,7 @@ _MINERS_PER_PATCH = 2
 _MIN_MINERS = 3  # automatic staffing of gas leaves this many on minerals
 _WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
 _BALANCE_SECONDS = 5
+_LOADS_PER_SECOND = 0.133, 0.08, 0.215  # of a patch's first miner, of any other, and of a gas worker
 _WORK = ("gather", "build", "repair")
 
 
@@ -25,10 +27,11 @@ class Economy(DefaultOwner):
 
     def start(self) -> None:
         super().start()
-        self.set_aside = 0
-        """Minerals kept for an expansion, beyond what ordered buildings will cost."""
+        self.budget = Budget(self.player)
+        self._caller = self.budget.caller  # where the agent finds it
+        self.gas_target: float = inf
+        """How many workers are to gather gas, if the refineries have room."""
         self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
-        self._wants_gas = True
         self._known_patches: list[Unit] = []  # at working bases, when last balanced
         self._known_refineries: tuple[int, list[Unit]] = -1, []
         self._on_gas = 0
@@ -68,8 +71,8 @@ class Economy(DefaultOwner):
 
     @sense
     def mineral_count(self) -> int:
-        """Minerals in the bank, less those promised to buildings not yet started. It may be negative."""
-        return self._counters.minerals[0] - self._counters.owed_minerals - self.set_aside
+        """Minerals in the bank, less those promised to buildings or kept by a `make` above. It may be negative."""
+        return self.budget.spare()[0]
 
     @sense
     def gas_count(self) -> int:
@@ -89,24 +92,31 @@ class Economy(DefaultOwner):
         """
         counters, worker = self._counters, self._worker
         room = _MINERS_PER_PATCH * self._patches - counters.finished[worker] - counters.underway[worker]
-        if self._wants_gas:
-            refineries = counters.finished[self._refinery] + counters.underway[self._refinery]
-            return room + WORKERS_PER_REFINERY * refineries
-        return room
+        refineries = counters.finished[self._refinery] + counters.underway[self._refinery]
+        return room + int(min(WORKERS_PER_REFINERY * refineries, self.gas_target))
 
     @action
     def start_collecting_gas(self) -> bool:
         """Keep three workers on every finished extractor or refinery. Fails with none, or too few workers."""
         if not self._counters.finished[self._refinery]:
             return self.refuse(f"needs a finished {self._refinery}")
-        self._wants_gas = True
+        self.gas_target = inf
         return self._staff_gas(0) or self.refuse("there are too few workers")
 
     @action
     def stop_collecting_gas(self) -> bool:
         """Send the gas workers to minerals, and leave extractors empty until `start_collecting_gas`."""
-        self._wants_gas = False
-        self._leave_gas()
+        return self.gas_workers(0)
+
+    @action
+    def gas_workers(self, n: int) -> bool:
+        """From now on, keep `n` workers on gas in all, at up to three to a refinery, and send the rest to mine."""
+        if n < 0:
+            return self.refuse("the number of gas workers cannot be negative")
+        if n != self.gas_target:
+            self.gas_target = n
+            self._leave_gas(keep=n)
+            self._staff_gas(_MIN_MINERS)
         return True
 
     def can_spend(self, name: str) -> bool:
@@ -114,16 +124,24 @@ class Economy(DefaultOwner):
         player = self.player
         if problem := player.lacks(name):
             return self.refuse(problem)
-        minerals, gas = self._counters.owed_minerals + self.set_aside, self._counters.owed_gas
-        if not (minerals or gas):
-            return True
-        price = player.price(name)
-        assert price is not None
-        if price.minerals and player.minerals - minerals < price.minerals:
-            return self.refuse(f"needs {price.minerals} minerals, and {minerals} are promised to buildings")
-        if price.gas and player.gas - gas < price.gas:
-            return self.refuse(f"needs {price.gas} gas, and {gas} is promised to buildings")
+        minerals, gas = self.budget.shortage(name)
+        if minerals or gas:
+            lacking = f"{minerals} more minerals" if minerals else f"{gas} more gas"
+            return self.refuse(f"needs {lacking}, as some is promised to buildings or kept by a drive above")
+        if self.budget.savers:
+            kind = player.rules.units.get(name)
+            maker = (kind.made_by or "") if kind else player.rules.upgrades[name].researched_at
+            is_building = player.rules.units[maker].role == "building"
+            if 0 < self.budget.kept_makers(maker) >= (player.free if is_building else player.finished)(maker):
+                return self.refuse(f"the next free {maker} is kept by a drive above")
         return True
+
+    def income(self) -> tuple[float, float]:
+        """Return about how many minerals, and how much gas, the workers now bring in a second."""
+        miners = len(self.player.targets(self._worker, "gather")) - self._on_gas
+        first = max(min(miners, len(self._known_patches)), 0)
+        load, (alone, sharing, on_gas) = self.player.rules.economy.load, _LOADS_PER_SECOND
+        return load * (first * alone + max(min(miners - first, 2 * first), 0) * sharing), load * self._on_gas * on_gas
 
     def free_worker(self, near: Point) -> Unit | None:
         """Return the worker who can best be spared for a job at a place, if there is one."""
@@ -155,11 +173,12 @@ class Economy(DefaultOwner):
             self._known_refineries = self._counters.layout, [one for one in found if one.completed]
         return self._known_refineries[1]
 
-    def _leave_gas(self) -> None:
-        for group in self._gas_workers(self._own_workers()).values():
-            if group and self.player.stop(group):
-                self._send_mining(group)
-        self._on_gas = 0
+    def _leave_gas(self, keep: int = 0) -> None:
+        on_gas = [one for group in self._gas_workers(self._own_workers()).values() for one in group]
+        leaving = sorted(on_gas, key=lambda one: one.carrying is None)[keep:]
+        if leaving and self.player.stop(leaving):
+            self._send_mining(leaving)
+        self._on_gas = len(on_gas) - len(leaving)
 
     def _own_workers(self) -> list[Unit]:
         return [one for one in self.player.units(self._worker) if one.id not in self.claimed]
@@ -167,7 +186,7 @@ class Economy(DefaultOwner):
     def _staff_gas(self, keep_mining: int) -> bool:
         """Top up the refineries, leaving `keep_mining` workers on minerals. Return whether all are full."""
         player = self.player
-        if not (self._wants_gas and self._counters.finished[self._refinery]):
+        if not (self.gas_target and self._counters.finished[self._refinery]):
             self._on_gas = 0
             return False
         targets = player.targets(self._worker)
@@ -177,7 +196,8 @@ class Economy(DefaultOwner):
         if keep_mining and broke and self._on_gas == len(targets):
             self._leave_gas()  # or there could never be another worker
             return False
-        if self._on_gas == WORKERS_PER_REFINERY * len(refineries):
+        wanted = min(WORKERS_PER_REFINERY * len(refineries), self.gas_target)
+        if self._on_gas == wanted:
             return True
         workers = player.units(self._worker)
         groups = self._gas_workers(workers)
@@ -185,13 +205,13 @@ class Economy(DefaultOwner):
         spare = [one for one in unclaimed if one.order in ("gather", "idle") and one.target not in groups]
         for refinery in refineries:
             group = groups[refinery.id]
-            while len(group) < WORKERS_PER_REFINERY and len(spare) > keep_mining:
+            while len(group) < WORKERS_PER_REFINERY and len(spare) > keep_mining and self._on_gas < wanted:
                 worker = min(spare, key=lambda one: dist(one.position, refinery.position))
                 spare.remove(worker)
                 if player.gather(worker, refinery):
                     group.append(worker)
-        self._on_gas = sum(map(len, groups.values()))
-        return self._on_gas >= WORKERS_PER_REFINERY * len(groups)
+                    self._on_gas += 1
+        return self._on_gas >= wanted
 
     def _send_mining(self, workers: list[Unit], patches: list[Unit] | None = None) -> None:
         player = self.player

@@ -38,11 +38,6 @@ class Makers(RtsBehaviour):
         free.sort(key=lambda one: (one.making is not None, dist(one.position, near) if near else 0))
         return any(player.train(name, one) if kind else player.research(name, one) for one in free)
 
-    def free(self, maker: str) -> int:
-        """Return how many larvae, units or buildings of a kind could start something at once."""
-        is_building = self.player.rules.units[maker].role == "building"
-        return self.player.free(maker) if is_building else self.player.finished(maker)
-
     def needed_first(self, name: str, near: Point | None) -> tuple[str, Point | None] | None:
         """Return a building that an item's makers lack, and where: power, or one to morph at the place."""
         player, tech, builders = self.player, self.peer(TechTree), self.peer(Builders)
