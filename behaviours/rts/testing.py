@@ -63,7 +63,7 @@ class Situation:
     def act(self, name: str, *arguments: object, **keywords: object) -> object:
         """Call an action, and return its result; `player.refusal` says why it failed.
 
-        One that returns a `RunningAction`, as `make` does, is started, and `wait` carries it on until it ends.
+        One that returns a `RunningAction`, as `make` does, is started, and `wait` carries it on.
         Raises ValueError if there is no action with this name.
         """
         result = self._find("action", name)(*arguments, **keywords)

@@ -63,7 +63,13 @@ def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, 
     # `make` orders whatever its item needs.
     for item in filter(None, (_item_of(name, rules) for name in names)):
         automatic.update(_all_needs(rules, race, item))
-    available = {*made, *automatic, start.depot, *start.start_units, *([start.larvae.kind] if start.larvae else [])}
+    available = {
+        *made,
+        *automatic,
+        start.depot,
+        *start.start_units,
+        *([start.larvae.kind] if start.larvae else []),
+    }
     builders = {
         general.get(subject, subject): primitive.name
         for primitive in reversed(list(catalogue.actions.values()))
@@ -105,7 +111,9 @@ def _all_needs(rules: Rules, race: str, item: str) -> set[str]:
 def _item_of(call: Name, rules: Rules) -> str | None:
     """Return the item of a call of `make`, if it is one of the rules'."""
     for place, argument in enumerate(call.arguments if call.text == "make" else ()):
-        if (argument.keyword.text == "item" if argument.keyword else place == 0) and isinstance(argument.value, Value):
+        if (argument.keyword.text == "item" if argument.keyword else place == 0) and isinstance(
+            argument.value, Value
+        ):
             item = str(argument.value.value)
             return item if item in rules.units or item in rules.upgrades else None
     return None
@@ -125,9 +133,9 @@ def _direct_needs(rules: Rules, race: str, product: str) -> list[str]:
 
 def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Name, str]]:
     for name in _reachable_names(plan, actions_only=True):
-        if (action := catalogue.actions.get(name.text)) and (race := race_of_method(action.function, rules)):
-            yield name, race
-        elif (item := _item_of(name, rules)) and (race := rules.race_of(item)):
+        if (
+            (action := catalogue.actions.get(name.text)) and (race := race_of_method(action.function, rules))
+        ) or ((item := _item_of(name, rules)) and (race := rules.race_of(item))):
             yield name, race
 
 

@@ -40,7 +40,9 @@ class OpponentModel(RtsBehaviour):
         self.intruders: list[Unit] = []
         """The enemies near the player's buildings: fighters first, and of those the nearest."""
         self.own_defences: list[Unit] = []
-        self._sightings: dict[int, tuple[str, float]] = {}  # the kind of each enemy, and when it was last seen
+        self._sightings: dict[
+            int, tuple[str, float]
+        ] = {}  # the kind of each enemy, and when it was last seen
         self._race: str | None = None
         self._kinds_seen: set[str] = set()
         self._rush_buildings: set[int] = set()
@@ -86,7 +88,7 @@ class OpponentModel(RtsBehaviour):
 
     @sense
     def enemy_count(self, kind: UnitKind) -> int:
-        """The enemy's known buildings of a kind, or its units seen in the last four minutes and not seen to die."""
+        """Known enemy buildings of a kind, or units seen in the last four minutes and not seen to die."""
         kinds = self.player.rules.units
         if kinds[kind].role == "building":
             return sum(one.kind == kind or kind in kinds[one.kind].stands_in_for for one in self.buildings)

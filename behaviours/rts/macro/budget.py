@@ -28,7 +28,7 @@ class Budget:
         self._player, self._counters = player, player.counters
 
     def spare(self, saver: Saver | None = None) -> tuple[int, int]:
-        """Return the minerals and gas that a saver, or else the calling drive, may spend. Either may be < 0."""
+        """Return the minerals and gas that a saver, or else the calling drive, may spend."""
         counters = self._counters
         minerals = counters.minerals[0] - counters.owed_minerals - self.promised_minerals
         gas = counters.gas[0] - counters.owed_gas - self.promised_gas

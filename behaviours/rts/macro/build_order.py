@@ -22,7 +22,7 @@ class BuildOrder(RtsBehaviour):
 
     @sense
     def count(self, item: Item | Literal["larva"]) -> int:
-        """How many there are, with those ordered or under way; of an upgrade, its level. A lair is a hatchery too."""
+        """How many there are, with those ordered or under way, or an upgrade's level."""
         return self._tech.count(item)
 
     @sense
@@ -51,14 +51,14 @@ class BuildOrder(RtsBehaviour):
 
     @action(concurrent=True)
     def wait_for(self, item: Item) -> Running | bool:
-        """Wait until none of an item is ordered or under way, so that the next step comes when it is finished."""
+        """Wait until all of an item that is ordered or under way is finished."""
         if self._tech.count(item) > self._tech.finished(item):
             return RUNNING.waiting_for(f"the {in_words(item)} to be finished")
         return True
 
     @action
     def cancel(self, item: Item) -> bool:
-        """Cancel the latest order for an item. An unfinished building refunds 75%, and gives back its drone."""
+        """Cancel the latest order for an item. An unfinished building gives back 75%, and its drone."""
         builders = self.peer(Builders)
         for job in reversed(builders.jobs):
             if job.kind == item and job.state == "ordered":

@@ -68,7 +68,7 @@ class Builders(RtsBehaviour):
     def plan(
         self, kind: str, near: Place | Point | None = None, tile: Tile | None = None, *, early: bool = False
     ) -> BuildJob | None:
-        """Return a new job that holds a site, or None if there is none. If `early`, its power may be to come."""
+        """Return a new job that holds a site, or None if there is none. See `Placement.site_for`."""
         if (site := tile or self.placement.site_for(kind, near, early=early)) is None:
             self.peer(Clearing).free_geyser_for(kind)
             return None

@@ -71,7 +71,7 @@ class Economy(DefaultOwner):
 
     @sense
     def mineral_count(self) -> int:
-        """Minerals in the bank, less those promised to buildings or kept by a `make` above. It may be negative."""
+        """Minerals in the bank, less those promised to buildings or kept by a `make` above. Can be < 0."""
         return self.budget.spare()[0]
 
     @sense
@@ -110,7 +110,7 @@ class Economy(DefaultOwner):
 
     @action
     def gas_workers(self, n: int) -> bool:
-        """From now on, keep `n` workers on gas in all, at up to three to a refinery, and send the rest to mine."""
+        """From now on, keep `n` workers on gas in all, at up to three to a refinery."""
         if n < 0:
             return self.refuse("the number of gas workers cannot be negative")
         if n != self.gas_target:
@@ -141,7 +141,9 @@ class Economy(DefaultOwner):
         miners = len(self.player.targets(self._worker, "gather")) - self._on_gas
         first = max(min(miners, len(self._known_patches)), 0)
         load, (alone, sharing, on_gas) = self.player.rules.economy.load, _LOADS_PER_SECOND
-        return load * (first * alone + max(min(miners - first, 2 * first), 0) * sharing), load * self._on_gas * on_gas
+        return load * (
+            first * alone + max(min(miners - first, 2 * first), 0) * sharing
+        ), load * self._on_gas * on_gas
 
     def free_worker(self, near: Point) -> Unit | None:
         """Return the worker who can best be spared for a job at a place, if there is one."""

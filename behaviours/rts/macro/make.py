@@ -76,7 +76,9 @@ class Make(Saver):
         """Order the item or something that it lacks. Return True if it did, and False if it never can."""
         player, tech, item = self._player, self._tech, self._item
         if (race := player.rules.race_of(item)) != player.race_name:
-            return self._owner.refuse(f"{item} is of the {str(race).title()}, not the {player.race_name.title()}")
+            return self._owner.refuse(
+                f"{item} is of the {str(race).title()}, not the {player.race_name.title()}"
+            )
         if not tech.count(player.race.worker) and not tech.count(player.race.depot) and tech.is_built(item):
             return self._owner.refuse("there is no worker, and nothing that could make one")
         missing = list(tech.missing(item, self._orders_left()))
@@ -156,7 +158,11 @@ class Make(Saver):
             return self._wait(name, f"the {in_words(giver)} that will give it a site")
         if giver and self._site_givers >= _MAX_SITE_GIVERS and self._at:
             self._at, self._site_givers = None, 0
-        elif giver and self._site_givers < _MAX_SITE_GIVERS and not (kind.refinery and self._has_no_geyser_left()):
+        elif (
+            giver
+            and self._site_givers < _MAX_SITE_GIVERS
+            and not (kind.refinery and self._has_no_geyser_left())
+        ):
             result = self._build(giver, near)
             self._site_givers += result is True
             return result
@@ -211,7 +217,9 @@ class Make(Saver):
             if orders > 1:
                 orders = min(orders, self._owner.peer(Makers).capacity(name))
             self.minerals, self.gas = orders * price.minerals, orders * price.gas
-        return RUNNING.waiting_for(reason if name == self._item else f"{reason}, for the {in_words(name)} first")
+        return RUNNING.waiting_for(
+            reason if name == self._item else f"{reason}, for the {in_words(name)} first"
+        )
 
     def _drop_job(self) -> None:
         if self._job:

@@ -44,10 +44,14 @@ class Makers(RtsBehaviour):
         maker = tech.maker_of(name)
         if near and self._morphs_in_place(name) and tech.is_built(maker):
             places = [one.position for one in player.units(maker) if not one.making]
-            places += [builders.centre(job) for job in builders.jobs if job.kind == maker and job.state == "ordered"]
+            places += [
+                builders.centre(job) for job in builders.jobs if job.kind == maker and job.state == "ordered"
+            ]
             if not any(dist(place, near) < _AT_PLACE_PX for place in places):
                 site = builders.placement.site_for(maker, near)  # creep may not reach so far
-                if not places or (site and dist((site[0] * TILE_PX, site[1] * TILE_PX), near) < _AT_PLACE_PX - 2 * TILE_PX):
+                if not places or (
+                    site and dist((site[0] * TILE_PX, site[1] * TILE_PX), near) < _AT_PLACE_PX - 2 * TILE_PX
+                ):
                     return maker, None
         elif player.rules.units[maker].needs_power and tech.pylon and not player.free(maker):
             buildings = player.units(maker)
@@ -102,7 +106,9 @@ class Makers(RtsBehaviour):
             builders = self.peer(Builders)
             coming = [builders.centre(job) for job in builders.jobs if job.kind == tech.maker_of(name)]
             makers = [one for one in makers if not one.making]
-            if any(dist(place, near) < _AT_PLACE_PX for place in (*coming, *(one.position for one in makers))):
+            if any(
+                dist(place, near) < _AT_PLACE_PX for place in (*coming, *(one.position for one in makers))
+            ):
                 makers = [one for one in makers if dist(one.position, near) < _AT_PLACE_PX]
         return [one for one in makers if one.completed and one.powered]
 

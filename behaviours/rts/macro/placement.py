@@ -51,7 +51,8 @@ class Placement(RtsBehaviour):
     def site_for(self, kind: str, near: Place | Point | None = None, *, early: bool = False) -> Tile | None:
         """Return the top left tile of a site that suits the building's purpose, or None if there is none.
 
-        With no place to be `near`, a depot goes to the next free base. With `early`, an unfinished pylon will do.
+        With no place to be `near`, a depot goes to the next free base. With `early`, a site will do
+        that an unfinished pylon will power.
         """
         until, layout = self._no_site.get(key := (kind, near, early), (0, 0))
         if self.player.seconds < until and layout == self._counters.layout:
@@ -143,7 +144,7 @@ class Placement(RtsBehaviour):
         return bool(kind.ground_weapon or kind.holds or name == "creep_colony")
 
     def _choice_at(self, name: str, near: Place | Point, base: Base | None) -> _Choice:
-        """Return where to look for a building that has a place. At a base, defences go where it is entered."""
+        """Return where to look for a building that has a place. A base's defences go at its front."""
         kind, terrain, point = self.player.rules.units[name], self.peer(MapAnalysis), self.point_of(near)
         is_ours = base and isinstance(near, str) and not near.startswith("enemy_")
         if base and is_ours and (self._is_defence(name) or (kind.gives_power and near != "main")):

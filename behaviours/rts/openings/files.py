@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from posh.diagnostics import Report, quoted
 
 _COMMENT = r"//[^\r\n]*|/\*.*?\*/|#[^\r\n]*"
-_QUOTES = "\"\u201c\u201d\u201e"
+_QUOTES = '"\u201c\u201d\u201e'
 _STRING = rf"""[{_QUOTES}](?:[^{_QUOTES}\\\r\n]|\\.)*+[{_QUOTES}]|['\u2018][^'\u2019\r\n]*+['\u2019]"""
 _JSON = re.compile(rf"(?P<skip>{_COMMENT})|(?P<string>{_STRING})|[][{{}}:]|[^][{{}}:,;\s\ufeff]+", re.DOTALL)
 _IS_JSON = re.compile(rf"[\[{{](?:\s|{_COMMENT})*+[{_QUOTES}'\u2018]", re.DOTALL)
@@ -86,7 +86,9 @@ def _json_sections(report: Report) -> list[Section]:
             level.lines.append(Line(token.start() + 1, word))
         elif level.bracket == "[" and level.lines:
             message = f"{quoted(word)} is in a list of steps, and is not in quotes"
-            report.error(source.span(*token.span()), "bad-opening", message, "put each step in a pair of quotes")
+            report.error(
+                source.span(*token.span()), "bad-opening", message, "put each step in a pair of quotes"
+            )
         elif key.lower() == "race":
             level.race = word.lower()
         key = ""

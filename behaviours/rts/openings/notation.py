@@ -12,7 +12,9 @@ from posh.diagnostics import nearest_name
 Verb = Literal["make", "cancel", "wait", "scout", "attack", "gas", "gas_until", "trick", "ignore", "mark"]
 
 _REMARK = re.compile(r"\([^()]*\)?|\[[^][]*\]?")
-_CLAUSE_END = re.compile(r"[,;&>\u2192]|\+(?!\d)|\.(?=\s)|\b(?:and|then)\b|(?<=[^\W\d])\s+[-\u2013\u2014]+\s", re.I)
+_CLAUSE_END = re.compile(
+    r"[,;&>\u2192]|\+(?!\d)|\.(?=\s)|\b(?:and|then)\b|(?<=[^\W\d])\s+[-\u2013\u2014]+\s", re.I
+)
 _TOKEN = re.compile(
     r"(?P<time>\d{1,2}:\d\d)(?!\d)"
     r"|(?P<level>\+\d)(?!\d)"
@@ -24,25 +26,53 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_NAME = 6  # in words
-_FILLERS = frozenset(
-    "a an the your my another more one extra new next first second third fourth fifth 1st 2nd 3rd 4th 5th "
-    "build make train morph research start get take add place warp upgrade to of go asap now level lvl "
-    "when once after as soon is are it has immediately finishes finished finish done completes complete "
-    "completed pops ready".split()
+_FINISHED = frozenset(words_in("finishes finished finish done completes complete completed pops ready"))
+_WHEN = frozenset(("when", "once", "after"))
+_FILLERS = (
+    _FINISHED
+    | _WHEN
+    | frozenset(
+        words_in(
+            "a an the your my another more one extra new next first second third fourth fifth 1st 2nd 3rd 4th "
+            "5th build make train morph research start get take add place warp upgrade to of go asap now level "
+            "lvl as soon is are it has immediately"
+        )
+    )
 )
-_FINISHING = frozenset("when once after finishes finished done completes complete completed pops ready".split())
-_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8, "ten": 10, "twelve": 12, "double": 2}
+_NUMBERS = {
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+    "six": 6,
+    "eight": 8,
+    "ten": 10,
+    "twelve": 12,
+    "double": 2,
+}
 _PREPOSITIONS = ("at", "in", "on", "near", "by", "inside", "@")
 _BEFORE_AN_ITEM = ("proxy", "macro", "natural", "nat", "main", "wall", "ramp", "center")
 _WORKERS = r"(?:(?:all )?(?:the |your )?(?:drone|scv|probe|worker)s? )"
 _COMMANDS: list[tuple[str, Verb, int | None]] = [
     (rf"(?:go |send )?(?:a |an |one )?{_WORKERS}?(?:to )?scout(?:ing)?(?: .*)?", "scout", None),
     (r"(?:go )?(?:gas until|mine|gather) (\d+)(?: gas)?", "gas_until", None),
-    (rf"(?:pull|take|remove) (?:\d )?{_WORKERS}?(?:off|from|out of) (?:of )?gas (?:at|after) (\d+)(?: gas)?", "gas_until", None),
+    (
+        rf"(?:pull|take|remove) (?:\d )?{_WORKERS}?(?:off|from|out of) (?:of )?gas (?:at|after) (\d+)(?: gas)?",
+        "gas_until",
+        None,
+    ),
     (rf"(?:pull|take|remove) ([12]) {_WORKERS}?(?:off|from|out of) (?:of )?gas", "gas", -1),
-    (rf"(?:go )?stop (?:mining )?gas|(?:pull |take |remove )?(?:3 )?{_WORKERS}?(?:off|from|out of) (?:of )?gas", "gas", 0),
+    (
+        rf"(?:go )?stop (?:mining )?gas|(?:pull |take |remove )?(?:3 )?{_WORKERS}?(?:off|from|out of) (?:of )?gas",
+        "gas",
+        0,
+    ),
     (rf"(?:put |send |leave |keep )?(\d+) {_WORKERS}?(?:back )?(?:on|in|to|into|onto) gas", "gas", None),
-    (rf"(?:go )?(?:start|resume) (?:mining )?gas|(?:put |send )?{_WORKERS}?(?:back )?(?:on|to|onto) gas", "gas", None),
+    (
+        rf"(?:go )?(?:start|resume) (?:mining )?gas|(?:put |send )?{_WORKERS}?(?:back )?(?:on|to|onto) gas",
+        "gas",
+        None,
+    ),
     (r"(?:go |do )?(?:the )?(?:extractor|gas) trick(?: (?:drone|zergling|ling)s?)?", "trick", None),
     (r"go aggressive|(?:go )?attack(?: with .*)?|push|move out|all in", "attack", None),
     (
@@ -56,7 +86,7 @@ _COMMANDS: list[tuple[str, Verb, int | None]] = [
 
 @dataclass
 class Phrase:
-    """One instruction as it is written. Which of its `meanings` is meant depends on the rest of the opening."""
+    """One instruction as it is written. The rest of the opening decides among its `meanings`."""
 
     start: int
     end: int
@@ -104,9 +134,11 @@ class LineReader:
             try:
                 self._read_clause(clause, phrases)
             except UnknownWordError as error:
-                # After an item, a dash may bring in a remark. One word, or a near miss, is more likely a slip.
+                # After an item, a dash may bring in a remark. One word alone is more likely a slip.
                 made = any(phrase.verb == "make" for phrase in phrases)
-                if not (dashed and made and len(words_in(clause.text)) > 1) or re.match(r"\W*\d", clause.text):
+                if not (dashed and made and len(words_in(clause.text)) > 1) or re.match(
+                    r"\W*\d", clause.text
+                ):
                     raise error from None
                 phrases.append(Phrase(clause.start, line.start + len(text), "ignore"))
                 break
@@ -134,15 +166,21 @@ class LineReader:
 
     def _read_clause(self, clause: Line, phrases: list[Phrase]) -> None:
         tokens = [token for token in _TOKEN.finditer(clause.text) if not token["time"]]
-        words = ["".join(words_in(token[0])) if token["letters"] or token["word"] else token[0] for token in tokens]
-        pending, at, awaits = Phrase(0, 0), 0, not _FINISHING.isdisjoint(words)
+        words = [
+            "".join(words_in(token[0])) if token["letters"] or token["word"] else token[0] for token in tokens
+        ]
+        pending, at, awaits = Phrase(0, 0), 0, not (_FINISHED | _WHEN).isdisjoint(words)
         while at < len(tokens):
             token, word, rest = tokens[at], words[at], words[at + 1 :]
             start, end = clause.start + token.start(), clause.start + token.end()
             pending.start = pending.start or start
             tail = " ".join(words_in(clause.text[token.start() :]))
-            is_bare_number = token["number"] and not pending.supply and not token["total"] and int(token["number"]) > 3
-            if not (is_bare_number or token["level"] or pending.says) and (token["letters"] or token["number"]):
+            is_bare_number = (
+                token["number"] and not pending.supply and not token["total"] and int(token["number"]) > 3
+            )
+            if not (is_bare_number or token["level"] or pending.says) and (
+                token["letters"] or token["number"]
+            ):
                 if command := _command(tail, Line(start, clause.text[token.start() :])):
                     command.supply, command.says = pending.supply or pending.number, tail
                     if command.verb == "gas" and command.count == 0 and pending.verb == "gas_until":
@@ -151,7 +189,9 @@ class LineReader:
                     return
             at += 1
             if token["number"]:
-                at += _read_number(token, rest, pending, is_after_at=words[at - 2 : at - 1] in (["@"], ["at"]))
+                at += _read_number(
+                    token, rest, pending, is_after_at=words[at - 2 : at - 1] in (["@"], ["at"])
+                )
                 if pending.verb == "mark":  # as in "pool at 9"
                     pending.verb = "make"
                     if phrases and not rest[1:] and pending.start != clause.start + tokens[0].start():
@@ -171,7 +211,11 @@ class LineReader:
             elif token["mark"]:
                 pending.supply, pending.number = pending.supply or pending.number, None
             elif word in ("pair", "pairs", "set", "sets"):
-                pending.count, pending.number, pending.in_pairs = pending.count or pending.number or 1, None, True
+                pending.count, pending.number, pending.in_pairs = (
+                    pending.count or pending.number or 1,
+                    None,
+                    True,
+                )
             elif word in _PREPOSITIONS or word == "@":
                 skipped = next((n for n, one in enumerate(rest) if one not in ("the", "your", "my")), 0)
                 length, place = _place_at(rest, skipped)
@@ -187,7 +231,11 @@ class LineReader:
             elif word == "cancel":
                 pending.verb = "cancel"
             elif word in _NUMBERS:
-                pending.supply, pending.number, pending.count = pending.supply or pending.number, None, _NUMBERS[word]
+                pending.supply, pending.number, pending.count = (
+                    pending.supply or pending.number,
+                    None,
+                    _NUMBERS[word],
+                )
             elif length := self._name_length(words, at - 1):
                 if awaits and pending.verb == "make" and _is_awaited(words, at - 1, length):
                     pending.verb, pending.count = "wait", 100
@@ -208,7 +256,9 @@ class LineReader:
             elif word not in _FILLERS:
                 raise self._unknown(words, tokens, at - 1, clause.start)
         if (supply := pending.supply or pending.number) is not None:
-            phrases.append(Phrase(pending.start, clause.start + len(clause.text.rstrip()), "mark", supply=supply))
+            phrases.append(
+                Phrase(pending.start, clause.start + len(clause.text.rstrip()), "mark", supply=supply)
+            )
         elif pending.verb == "gas_until":
             phrases.append(Phrase(pending.start, clause.start + len(clause.text.rstrip()), "mark"))
 
@@ -220,14 +270,16 @@ class LineReader:
         return phrase
 
     def _name_length(self, words: list[str], start: int) -> int:
-        """Return the number of words in the longest name that starts here, or 0. A hyphen may be among them."""
+        """Return the number of words in the longest name that starts here, or 0."""
         for length in range(min(_LONGEST_NAME, len(words) - start), 0, -1):
             name = words[start : start + length]
             if name[-1].isalnum() and name[0].isalnum() and self._lexicon.look_up(name)[0]:
                 return length
         return 0
 
-    def _unknown(self, words: list[str], tokens: list[re.Match[str]], at: int, offset: int) -> UnknownWordError:
+    def _unknown(
+        self, words: list[str], tokens: list[re.Match[str]], at: int, offset: int
+    ) -> UnknownWordError:
         """Return the error for a word, with the nearest name to it, or to it and the word on either side."""
         known = [*self._lexicon.spellings, "scout", "cancel", "proxy", "natural"]
         spans = [(at - 1, at + 1), (at, at + 2), (at, at + 1)]
@@ -250,7 +302,9 @@ def _read_number(token: re.Match[str], rest: list[str], pending: Phrase, *, is_a
             pending.verb, pending.count = "gas_until", number
         return 1
     names_supply = unit in ("psi", "food", "pop") or (
-        unit == "supply" and any(map(str.isalpha, rest[1:])) and not "".join(rest[1:2]).startswith(("depot", "at"))
+        unit == "supply"
+        and any(map(str.isalpha, rest[1:]))
+        and not "".join(rest[1:2]).startswith(("depot", "at"))
     )
     if pending.supply or pending.number or pending.verb == "gas_until":
         pending.supply, pending.number = pending.supply or pending.number, None
@@ -267,7 +321,7 @@ def _is_awaited(words: list[str], start: int, length: int) -> bool:
     """Return whether an item is one to wait for, as the pool is in "when the pool is done"."""
     before = [word for word in words[:start] if word not in ("the", "your", "my")][-1:]
     after = [word for word in words[start + length :] if word not in ("is", "are", "has")][:1]
-    return before in (["when"], ["once"], ["after"]) or bool(after and after[0] in _FINISHING - {"when", "once", "after"})
+    return not (_WHEN.isdisjoint(before) and _FINISHED.isdisjoint(after))
 
 
 def _place_at(words: list[str], start: int) -> tuple[int, Place | None]:

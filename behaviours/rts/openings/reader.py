@@ -9,7 +9,17 @@ from behaviours.rts.openings.files import Line, Section, sections_in
 from behaviours.rts.openings.notation import LineReader, Phrase, UnknownWordError
 from behaviours.rts.openings.words import Lexicon, words_in
 from behaviours.rts.terrain.places import Place
-from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order, listed, nearest_name, quoted, suggest
+from posh.diagnostics import (
+    Diagnostic,
+    PlanError,
+    Report,
+    has_errors,
+    in_order,
+    listed,
+    nearest_name,
+    quoted,
+    suggest,
+)
 from posh.source import Source, Span
 from sim.rts.rules.model import Rules
 
@@ -72,9 +82,13 @@ def _raise_errors(report: Report, message: str | None = None, fix: str | None = 
 
 
 def _chosen(sections: list[Section], name: str | None, report: Report) -> Section:
-    _raise_errors(report, None if sections else "there is no opening here", "write steps such as '9 overlord'")
+    _raise_errors(
+        report, None if sections else "there is no opening here", "write steps such as '9 overlord'"
+    )
     names = [section.name for section in sections if section.name]
-    shown = listed([*map(quoted, names[:20]), *[f"{len(names) - 20} more"] * (len(names) > 20)] or ["unnamed"])
+    shown = listed(
+        [*map(quoted, names[:20]), *[f"{len(names) - 20} more"] * (len(names) > 20)] or ["unnamed"]
+    )
     if len(sections) == 1 and not (name and names and sections[0].is_list):
         return sections[0]
     if name is None:
@@ -103,22 +117,30 @@ def _phrases_of(section: Section, reader: LineReader, report: Report) -> list[Ph
     while not section.is_list and len(lines) > 1 and _starts_with_title(lines, readings, source):
         section.name = section.name or lines[0].text.strip(" \t*_")
         span = source.span(lines[0].start, lines[0].start + len(lines[0].text))
-        report.warning(span, "opening-note", f"{quoted(lines[0].text.strip())} is taken as a title, not a step")
+        report.warning(
+            span, "opening-note", f"{quoted(lines[0].text.strip())} is taken as a title, not a step"
+        )
         lines, readings = lines[1:], readings[1:]
     phrases: list[Phrase] = []
     for reading in readings:
         if isinstance(reading, UnknownWordError):
             span = source.span(reading.start, reading.end)
-            fix = suggest(reading.nearest) or "put a remark in brackets, or see docs/openings.md for the words"
+            fix = (
+                suggest(reading.nearest) or "put a remark in brackets, or see docs/openings.md for the words"
+            )
             report.error(span, "unknown-word", f"{reading.message} {quoted(source.excerpt(span))}", fix)
         else:
             phrases += reading
     is_empty = not any(phrase.verb == "make" for phrase in phrases)
-    _raise_errors(report, "the opening makes nothing" if is_empty else None, "write steps such as '9 overlord'")
+    _raise_errors(
+        report, "the opening makes nothing" if is_empty else None, "write steps such as '9 overlord'"
+    )
     return phrases
 
 
-def _starts_with_title(lines: list[Line], readings: list[list[Phrase] | UnknownWordError], source: Source) -> bool:
+def _starts_with_title(
+    lines: list[Line], readings: list[list[Phrase] | UnknownWordError], source: Source
+) -> bool:
     """Return whether the first line is a title or a table's header, such as "12 Hatch" above "9 overlord"."""
     first, text = readings[0], lines[0].text
     later = [phrase for reading in readings[1:] if isinstance(reading, list) for phrase in reading]
@@ -136,8 +158,13 @@ def _starts_with_title(lines: list[Line], readings: list[list[Phrase] | UnknownW
     number = items[0].number or 0
     if number and len(items) > 1 and not any(item.number or item.supply for item in items[1:]):
         return True  # as in "9 pool speed"
-    is_repeated = any(phrase.meanings == items[0].meanings and number == (phrase.supply or phrase.number) for phrase in later)
-    return (number > supplies[0] + 1 > 5) or (stands_apart and (is_repeated or 0 < number < 4) and not items[0].plural)
+    is_repeated = any(
+        phrase.meanings == items[0].meanings and number == (phrase.supply or phrase.number)
+        for phrase in later
+    )
+    return (number > supplies[0] + 1 > 5) or (
+        stands_apart and (is_repeated or 0 < number < 4) and not items[0].plural
+    )
 
 
 def _race_of(phrases: list[Phrase], section: Section, rules: Rules, report: Report) -> str:
@@ -160,7 +187,9 @@ def _race_of(phrases: list[Phrase], section: Section, rules: Rules, report: Repo
 class _StepWriter:
     """Writes an opening's steps, keeping count of the supply, the gas and what has been made."""
 
-    def __init__(self, opening: Opening, rules: Rules, report: Report, *, is_list: bool, phrases: list[Phrase]) -> None:
+    def __init__(
+        self, opening: Opening, rules: Rules, report: Report, *, is_list: bool, phrases: list[Phrase]
+    ) -> None:
         self._opening, self._rules, self._report, self._phrases = opening, rules, report, phrases
         self._race = rules.races[opening.race]
         self._counts_orders = is_list or not any(one.supply or (one.number or 0) > 3 for one in phrases)
@@ -175,8 +204,17 @@ class _StepWriter:
     def write(self) -> None:
         for place, phrase in enumerate(self._phrases):
             self._phrase = phrase
-            if max(phrase.supply or 0, phrase.number or 0, 0 if phrase.verb in ("gas_until", "wait") else phrase.count or 0) > _MAX_NUMBER:
-                self._report.error(self._span(), "bad-opening", f"a supply or a count may be {_MAX_NUMBER} at most")
+            if (
+                max(
+                    phrase.supply or 0,
+                    phrase.number or 0,
+                    0 if phrase.verb in ("gas_until", "wait") else phrase.count or 0,
+                )
+                > _MAX_NUMBER
+            ):
+                self._report.error(
+                    self._span(), "bad-opening", f"a supply or a count may be {_MAX_NUMBER} at most"
+                )
             elif phrase.verb == "make":
                 self._write_item(phrase)
             else:
@@ -204,13 +242,19 @@ class _StepWriter:
             self._make(item, 1, phrase)
 
     def _is_count(self, number: int, phrase: Phrase, item: str) -> bool:
-        """Return whether a bare number is a count, as in "6 lings", and not the supply, as in "9 overlord"."""
+        """Return whether a bare number is a count, as in "6 lings", or the supply, as in "9 overlord"."""
         kind = self._rules.units.get(item)
         if kind is None:
             return number < 4
-        if number <= max(_COUNT_SHARE * self._supply, 3) and (kind.role != "building" or number <= 4 or phrase.plural):
+        if number <= max(_COUNT_SHARE * self._supply, 3) and (
+            kind.role != "building" or number <= 4 or phrase.plural
+        ):
             return True
-        if not phrase.plural or (kind.role == "building" and number > 6) or (kind.supply_provided and number > 6):
+        if (
+            not phrase.plural
+            or (kind.role == "building" and number > 6)
+            or (kind.supply_provided and number > 6)
+        ):
             return False
         if kind.batch > 1 and number % kind.batch and number >= self._supply:
             return False
@@ -260,7 +304,11 @@ class _StepWriter:
                 used = count * (2 if kind.how == "merge" else 1)
                 self._supply -= used * maker.supply
                 made[kind.made_by or ""] -= used
-        if item == self._race.refinery and self._on_gas and self._on_gas == _GAS_WORKERS * (made[item] - count):
+        if (
+            item == self._race.refinery
+            and self._on_gas
+            and self._on_gas == _GAS_WORKERS * (made[item] - count)
+        ):
             self._set_gas(None)
         if self._gas_left is not None and price.gas:
             self._gas_left -= price.gas * ceil(count / (kind.batch if kind else 1))
@@ -268,7 +316,7 @@ class _StepWriter:
                 self._set_gas(0)
 
     def _place(self, item: str, phrase: Phrase) -> Place | None:
-        """Return where an item goes. The first new depot takes the natural, and a further hatchery stays at home."""
+        """Return where an item goes. The first new depot takes the natural; later hatcheries stay home."""
         kind, place = self._rules.units.get(item), phrase.place
         if kind is None or kind.role != "building":
             return None
@@ -293,7 +341,9 @@ class _StepWriter:
             if self._on_gas == 0:
                 self._set_gas(None)
             last = next((step for step in reversed(opening.steps) if step.action == "make"), None)
-            price = last and (self._rules.units.get(str(last.subject)) or self._rules.upgrades[str(last.subject)])
+            price = last and (
+                self._rules.units.get(str(last.subject)) or self._rules.upgrades[str(last.subject)]
+            )
             self._gas_left = phrase.count
             if price and "until" not in phrase.says and price.gas >= (phrase.count or 0):
                 self._set_gas(0)  # the step before has just spent that gas
@@ -328,7 +378,13 @@ class _StepWriter:
             return
         for other in (self._meaning(one) for one in following if one.verb == "make"):
             kind, upgrade = self._rules.units.get(other), self._rules.upgrades.get(other)
-            if item in ((*kind.requires, kind.made_by) if kind else (*upgrade.requires, upgrade.researched_at) if upgrade else ()):
+            if item in (
+                (*kind.requires, kind.made_by)
+                if kind
+                else (*upgrade.requires, upgrade.researched_at)
+                if upgrade
+                else ()
+            ):
                 return
         self._add("wait_for", item)
 
@@ -340,7 +396,9 @@ class _StepWriter:
 
     def _set_gas(self, workers: int | None) -> None:
         """Set the number of gas workers, or with None fill every refinery."""
-        self._on_gas = _GAS_WORKERS * max(self._opening.made[self._race.refinery], 1) if workers is None else workers
+        self._on_gas = (
+            _GAS_WORKERS * max(self._opening.made[self._race.refinery], 1) if workers is None else workers
+        )
         self._gas_left = None
         self._add("gas_workers", self._on_gas)
 
@@ -352,4 +410,6 @@ class _StepWriter:
 
     def _note(self, what: str) -> None:
         span = self._span()
-        self._report.warning(span, "opening-note", f"{quoted(self._report.source.excerpt(span).strip())} {what}")
+        self._report.warning(
+            span, "opening-note", f"{quoted(self._report.source.excerpt(span).strip())} {what}"
+        )

@@ -136,7 +136,7 @@ def words_in(text: str) -> list[str]:
 
 
 class Lexicon:
-    """Looks up what words may mean under some rules. Spaces, case and a race's name in front do not matter."""
+    """Looks up what words may mean under some rules. Spaces, case and a race in front do not matter."""
 
     def __init__(self, rules: Rules) -> None:
         self._meanings: dict[str, list[str]] = {}

@@ -10,7 +10,9 @@ from behaviours.rts.primitives.factories import in_words
 from sim.rts.rules.model import Rules
 
 _WIDTH = 110
-_RUSH_WORKERS = 16  # an opening that makes soldiers, on one base and with no more workers than this, is a rush
+_RUSH_WORKERS = (
+    16  # an opening that makes soldiers, on one base and with no more workers than this, is a rush
+)
 _USUAL_ATTACK = 30  # supply
 
 
@@ -65,11 +67,25 @@ def plan_of(opening: Opening, rules: Rules) -> str:
     race, basics = rules.races[opening.race], _BASICS[opening.race]
     soldiers = _soldiers_of(opening, rules, basics.soldier)
     force = sum(rules.units[name].supply * max(opening.made[name], 0) for name in soldiers)
-    is_rush = opening.attacks or (force and opening.made[race.worker] <= _RUSH_WORKERS and not opening.made[race.depot])
-    attack_at = max(int(force), 3) if is_rush else max(min(int(force), _USUAL_ATTACK), 12) if force >= 10 else _USUAL_ATTACK
-    title = "".join(char for char in opening.name if char.isprintable() and char not in '"\\') or "Imported opening"
+    is_rush = opening.attacks or (
+        force and opening.made[race.worker] <= _RUSH_WORKERS and not opening.made[race.depot]
+    )
+    attack_at = (
+        max(int(force), 3)
+        if is_rush
+        else max(min(int(force), _USUAL_ATTACK), 12)
+        if force >= 10
+        else _USUAL_ATTACK
+    )
+    title = (
+        "".join(char for char in opening.name if char.isprintable() and char not in '"\\')
+        or "Imported opening"
+    )
     army = " and ".join(in_words(name) for name in soldiers)
-    constants = {"attack_at": (attack_at, "supply of soldiers, at which the army sets out"), "workers": (44, "")}
+    constants = {
+        "attack_at": (attack_at, "supply of soldiers, at which the army sets out"),
+        "workers": (44, ""),
+    }
     drives = [
         *_reactions(opening, rules, basics),
         "",
@@ -86,7 +102,10 @@ def plan_of(opening: Opening, rules: Rules) -> str:
         "(",
         f'  (documentation "{title[:80]}" "" "The opening, and then more bases and an army of {army}.")',
         "",
-        *(f"  (const ${name} {value})" + f"  ; {note}" * bool(note) for name, (value, note) in constants.items()),
+        *(
+            f"  (const ${name} {value})" + f"  ; {note}" * bool(note)
+            for name, (value, note) in constants.items()
+        ),
         "",
         pattern_of(opening, "  "),
         "",
@@ -103,7 +122,9 @@ def plan_of(opening: Opening, rules: Rules) -> str:
 def _soldiers_of(opening: Opening, rules: Rules, basic: str) -> list[str]:
     """Return the kinds for the army, dearest in gas first. The last needs no gas."""
     kinds = rules.units
-    made = [name for name in opening.made if name in kinds and kinds[name].role == "unit" and kinds[name].supply]
+    made = [
+        name for name in opening.made if name in kinds and kinds[name].role == "unit" and kinds[name].supply
+    ]
     aims = [unit for item, unit in _AIMS.items() if opening.made[item]][-1:]
     fighters = [name for name in made if kinds[name].armed and name != basic]
     ranked = sorted(dict.fromkeys([*made, *([] if fighters else aims)]), key=lambda name: -kinds[name].gas)
@@ -127,14 +148,23 @@ def _reactions(opening: Opening, rules: Rules, basics: _Basics) -> list[str]:
     ready = ["(not (is_attacking))", "(not (is_retreating))", "(found_enemy_base)"]
     return [
         "; These come before the opening: scouting, the army's stance, and defence.",
-        *[_drive("scout", [f"(shown_supply_used {opening.scout_at} >=)"], "scout_drone", "once")] * bool(opening.scout_at),
+        *[_drive("scout", [f"(shown_supply_used {opening.scout_at} >=)"], "scout_drone", "once")]
+        * bool(opening.scout_at),
         _drive(
             "find-enemy",
             ["(not (found_enemy_base))", "(or (game_minutes 3 >=) (shown_force_size 1 >=))"],
             "scout_drone",
             "(seconds 30)",
         ),
-        _drive("attack", [*ready, "(shown_force_size $attack_at >=)", "(or (army_advantage 100 >=) (shown_supply_used 180 >=))"], "attack"),
+        _drive(
+            "attack",
+            [
+                *ready,
+                "(shown_force_size $attack_at >=)",
+                "(or (army_advantage 100 >=) (shown_supply_used 180 >=))",
+            ],
+            "attack",
+        ),
         _drive("fall-back", ["(is_attacking)", "(losing_fight)", "(shown_supply_used 170 <)"], "defend"),
         _drive("call-workers", ["(threat_at_bases 1.5 >=)"], "defend_with_workers"),
         _drive(
@@ -166,11 +196,21 @@ def _economy(opening: Opening, rules: Rules, soldiers: list[str]) -> list[str]:
         _drive("workers", room, f"make({worker})"),
         _drive(
             "expand",
-            ["(worker_room 2 <)", "(expansion_count 3 <)", "(shown_force_size 10 >=)", "(threat_at_bases 0 =)"],
+            [
+                "(worker_room 2 <)",
+                "(expansion_count 3 <)",
+                "(shown_force_size 10 >=)",
+                "(threat_at_bases 0 =)",
+            ],
             f"make({race.depot})",
             "(seconds 2)",
         ),
-        _drive("more-gas", ["(not (has_extractor_saturation))", f"(count({worker}) 14 >=)", "(gas_count 200 <)"], f"make({race.refinery})", "(seconds 2)")
+        _drive(
+            "more-gas",
+            ["(not (has_extractor_saturation))", f"(count({worker}) 14 >=)", "(gas_count 200 <)"],
+            f"make({race.refinery})",
+            "(seconds 2)",
+        )
         if uses_gas
         else None,
     ]
@@ -183,7 +223,11 @@ def _army(rules: Rules, soldiers: list[str]) -> list[str]:
     buildings = [maker for maker in makers if rules.units[maker].role == "building"]
     for name in buildings or [race.depot]:
         kind = rules.units[name]
-        spare = ["(mineral_count 350 >=)", *[f"(gas_count {2 * kind.gas} >=)"] * bool(kind.gas), f"(count({name}) 8 <)"]
+        spare = [
+            "(mineral_count 350 >=)",
+            *[f"(gas_count {2 * kind.gas} >=)"] * bool(kind.gas),
+            f"(count({name}) 8 <)",
+        ]
         target = f"make({name}, at=main)" if kind.depot else f"make({name})"
         drives.append(_drive(f"another-{name.replace('_', '-')}", spare, target, "(seconds 3)"))
     for name in soldiers[:-1]:
