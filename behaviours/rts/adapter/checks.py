@@ -133,9 +133,8 @@ def _direct_needs(rules: Rules, race: str, product: str) -> list[str]:
 
 def _races(plan: Plan, catalogue: Catalogue, rules: Rules) -> Iterator[tuple[Name, str]]:
     for name in _reachable_names(plan, actions_only=True):
-        if (
-            (action := catalogue.actions.get(name.text)) and (race := race_of_method(action.function, rules))
-        ) or ((item := _item_of(name, rules)) and (race := rules.race_of(item))):
+        action, item = catalogue.actions.get(name.text), _item_of(name, rules)
+        if race := rules.race_of(item) if item else action and race_of_method(action.function, rules):
             yield name, race
 
 

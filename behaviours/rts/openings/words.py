@@ -135,6 +135,15 @@ def words_in(text: str) -> list[str]:
     return [_SPELLINGS.get(word, word) for word in words]
 
 
+def place_at(words: list[str], start: int) -> tuple[int, Place | None]:
+    """Return the number of words in the longest name of a place that starts here, and that place."""
+    for length in (4, 3, 2, 1):
+        name = " ".join(word for word in words[start : start + length] if word != "the")
+        if start + length <= len(words) and name in PLACE_WORDS:
+            return length, PLACE_WORDS[name]
+    return 0, None
+
+
 class Lexicon:
     """Looks up what words may mean under some rules. Spaces, case and a race in front do not matter."""
 
@@ -160,7 +169,7 @@ class Lexicon:
 
     def look_up(self, words: list[str]) -> tuple[list[str], bool]:
         """Return the items that some words may mean, and whether the words are a plural."""
-        key = "".join(words)
+        key = "".join(filter(str.isalnum, words))
         for form in _singulars(key):
             if form in self._meanings:
                 return self._meanings[form], form != key

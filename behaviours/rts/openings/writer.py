@@ -5,7 +5,7 @@ import textwrap
 from itertools import groupby
 from typing import NamedTuple
 
-from behaviours.rts.openings.reader import Opening, Step
+from behaviours.rts.openings.steps import Opening, Step
 from behaviours.rts.primitives.factories import in_words
 from sim.rts.rules.model import Rules
 
