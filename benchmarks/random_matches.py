@@ -25,7 +25,7 @@ from behaviours.rts.primitives.factories import thing_of
 from behaviours.rts.world import RtsWorld
 from benchmarks.random_orders import give_random_order, reinforce
 from posh import parse_plan
-from posh.library import catalogue_of
+from posh.library import Primitive, catalogue_of
 from posh.world import InputFile
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
@@ -40,6 +40,7 @@ if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is importe
 
 RULES, CATALOGUE = standard_rules(), catalogue_of(RtsWorld.library)
 MADE = {name: thing_of(one.function) or "" for name, one in CATALOGUE.actions.items()}
+NAME_SETS = RtsWorld.name_sets(None)
 CHECK_SECONDS = 5
 REINFORCE_SECONDS, RANDOM_ORDERS = 30, 40  # in the matches with odd seeds; the orders are for each check
 FAR_SIGHTED = {"comsat_station", "queen"}  # a scan or a parasite can show any place
@@ -52,10 +53,23 @@ def actions_of(race: str) -> list[str]:
     return [name for name, thing in MADE.items() if thing not in known or RULES.race_of(thing) == race]
 
 
+def random_call(random: Random, primitive: Primitive, race: str) -> str:
+    """A call of a primitive, with a value of the right sort for each argument, or for some optional ones."""
+    arguments = []
+    for formal in primitive.signature.parameters:
+        names = [name for one in formal.name_sets for name in NAME_SETS[one] if RULES.race_of(name) == race]
+        others = [1, 2, 3, 12] if "int" in formal.types else ["army", "raiders"] * ("str" in formal.types)
+        values = [*names, *formal.choices, *others]
+        if values and (formal.default is None or random.random() < 0.5):
+            arguments.append(f"{formal.name}={random.choice(values)}")
+    return f"{primitive.name}({', '.join(arguments)})" if arguments else primitive.name
+
+
 def random_plan(random: Random, race: str) -> str:
     """A plan with an economy, a climb of the tech tree and an attack, among drives that act at random."""
     actions, start = actions_of(race), RULES.races[race]
     maker = {MADE[name]: name for name in actions}
+    actions = [random_call(random, CATALOGUE.actions[name], race) for name in (*actions, *["make"] * 8)]
     counts = {
         thing_of(one.function): name
         for name, one in CATALOGUE.senses.items()
@@ -65,7 +79,8 @@ def random_plan(random: Random, race: str) -> str:
     }
 
     def trigger() -> str:
-        senses = random.sample(list(CATALOGUE.senses), random.choice([0, 0, 1, 1, 2]))
+        chosen = random.sample(list(CATALOGUE.senses.values()), random.choice([0, 0, 1, 1, 2]))
+        senses = [random_call(random, one, race) for one in chosen]
         tests = "", " 0 =", " 2 <", " 10 <=", " 50 <", " 1 !=", " 3 >="
         return f"(trigger ({' '.join(f'({name}{random.choice(tests)})' for name in senses)}))"
 
@@ -96,7 +111,7 @@ def random_plan(random: Random, race: str) -> str:
         guarded = drive(target, trigger(), random.randint(15, 120))
         drives.insert(random.randint(2, len(drives)), guarded)
     collection = f"({random.choice(['RDC', 'SRDC'])} life (drives\n" + "\n".join(drives) + "))"
-    return "; world: rts\n(" + "\n".join([*definitions, collection]) + ")\n"
+    return "; lap: 2\n; world: rts\n(" + "\n".join([*definitions, collection]) + ")\n"
 
 
 @cache

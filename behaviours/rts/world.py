@@ -26,6 +26,9 @@ from behaviours.rts.adapter.warmup import DEFAULT_MAP
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import Peer, RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.macro.build_order import BuildOrder
+from behaviours.rts.macro.builders import Builders
+from behaviours.rts.macro.clearing import Clearing
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.expansion import Expansion
@@ -37,6 +40,7 @@ from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.military.worker_defence import WorkerDefence
 from behaviours.rts.primitives.factories import race_of_method
+from behaviours.rts.primitives.names import items_of, kinds_of
 from behaviours.rts.scenario.format import Scenario
 from behaviours.rts.scenario.outline import outline_of, shipped_scenarios
 from behaviours.rts.scenario.reader import read_scenario
@@ -65,7 +69,8 @@ class RtsWorld(BuiltInWorld):
     players = 2
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
-        *(Allocator, OpponentModel, Intelligence, Economy, Production, Construction, Expansion, Research),
+        *(Allocator, OpponentModel, Intelligence, Builders, Clearing, Economy),
+        *(BuildOrder, Production, Construction, Expansion, Research),
         *(Harassment, Combat, *_ABILITIES, WorkerDefence, Repairs),
     )
     built_in = True
@@ -126,6 +131,10 @@ class RtsWorld(BuiltInWorld):
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
         return cls.library if rules is None else (*cls.library, _additions(rules))
+
+    @classmethod
+    def name_sets(cls, rules: InputFile | None) -> Mapping[str, Sequence[str]]:
+        return {"item": items_of(_rules(rules)), "kind": kinds_of(_rules(rules))}
 
     @classmethod
     def check(cls, plan: Plan, rules: InputFile | None = None, race: str | None = None) -> list[Diagnostic]:

@@ -160,7 +160,7 @@ class Builders(RtsBehaviour):
         elif job.told_to_build:
             if late:
                 self._try_again(job, worker)
-        elif worker.order == "idle" or not job.walks_first or late:
+        else:
             self._go_on(job, worker, late=late)
         return None
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sim.rts.player import Player
 
 _FIRST_SECONDS = 60  # for which a place is avoided; each further failure there makes it four times as long
-_PAUSE_SECONDS = 15  # with no worker sent to any new base, for each one that has died on such a trip
+_PAUSE_SECONDS = 15  # with no worker sent to any new base, for each earlier death on such a trip
 _MAX_PAUSE_SECONDS = 60
 _SAME_PLACE_PX = 2 * TILE_PX
 
@@ -37,8 +37,8 @@ class SiteMemory:
         if not player.rules.units[kind].refinery:  # which has no other site to go to
             self.note_failure(kind, tile)
         if player.rules.units[kind].depot and any(base.site == tile for base in player.map.bases):
-            self._lost_expanding += 1
             pause = min(_PAUSE_SECONDS * self._lost_expanding, _MAX_PAUSE_SECONDS)
+            self._lost_expanding += 1
             self.no_expansion_until = player.seconds + pause
 
     def avoided(self) -> list[Point]:

@@ -41,7 +41,9 @@ def test_every_primitive_is_described_and_every_sense_gives_what_it_says():
     assert all(primitive.description for primitive in CATALOGUE)
     for name, primitive in CATALOGUE.senses.items():
         if primitive.owner:
-            assert type(situation.sense(name)) is primitive.returns, name
+            required = [one for one in primitive.signature.parameters if one.default is None]
+            words = [one.choices[0] if one.choices else "drone" for one in required]
+            assert type(situation.sense(name, *words)) is primitive.returns, name
 
 
 @pytest.mark.parametrize(
