@@ -1,6 +1,7 @@
 """`posh import`: convert a file in another format to a plan."""
 
 import os
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -16,14 +17,15 @@ from posh_cli.options import output_option
 from posh_cli.output.errors import reporting_errors
 from posh_cli.output.text import visible
 
+# With two brackets, unlike an opening that starts with a remark.
+_STARTS_AS_A_PLAN = re.compile(r"(?:[\s\ufeff]|(?:;|#|//)[^\r\n]*+|/\*.*?\*/)*+\([^()]*+(?:\(|\Z)", re.DOTALL)
+
 
 class Format(StrEnum):
     """What `--from` may name."""
 
+    OPENING = "opening"
     YAPOSH = "yaposh"
-
-
-_CONVERTERS = {Format.YAPOSH: yaposh.convert}
 
 
 def import_plan(
@@ -35,13 +37,22 @@ def import_plan(
         Format | None,
         typer.Option("--from", case_sensitive=False, help="The file's format, if it is not plain to see."),
     ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="The opening to take, from a file of several."),
+    ] = None,
 ) -> None:
-    """Convert a yaPOSH plan, keeping its comments, and list by line where it will run differently."""
+    """Write a plan from an opening or a yaPOSH plan, and list by line what was guessed or will differ."""
     with reporting_errors():
         text, _ = read_file(file)
         if os.path.exists(output) and file.samefile(output):  # noqa: PTH110 (it never raises)
             raise SetupError(f"'{output}' is the file to convert, which would be lost; give -o another name")
-        converted, differences = _CONVERTERS[kind or _format_of(text, file)](text, str(file))
+        if (kind or _format_of(text, file)) is Format.OPENING:
+            converted, differences = _plan_from_opening(text, file, name)
+        elif name is not None:
+            raise typer.BadParameter("it chooses an opening, and this is a yaPOSH plan", param_hint="--name")
+        else:
+            converted, differences = yaposh.convert(text, str(file))
         try:
             write_atomically(Path(output), converted.encode())
         except OSError as error:
@@ -57,7 +68,16 @@ def _format_of(text: str, file: Path) -> Format:
         plan, found = read_syntax(text, str(file))
         if plan and plan.collection and not has_errors(found):
             raise SetupError(f"'{file}' is already a .lap plan, and is not yaPOSH, so it needs no converting")
-    return Format.YAPOSH
+    return Format.YAPOSH if _STARTS_AS_A_PLAN.match(text) else Format.OPENING
+
+
+def _plan_from_opening(text: str, file: Path, name: str | None) -> tuple[str, list[Diagnostic]]:
+    from behaviours.rts.openings.reader import read_opening  # no other command should wait for the RTS
+    from behaviours.rts.openings.writer import plan_of
+    from sim.rts.rules import standard_rules
+
+    opening = read_opening(text, str(file), standard_rules(), name)
+    return plan_of(opening, standard_rules()), opening.notes
 
 
 def _difference_lines(differences: list[Diagnostic]) -> list[str]:

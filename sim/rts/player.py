@@ -204,6 +204,18 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
             return None
         return max(self._state.units.cooldown[slot], 0) * FRAME_MS / 1000
 
+    def seconds_left(self, unit: UnitRef) -> float:
+        """The seconds of work until one of the player's buildings is finished, or a maker's queue is empty."""
+        state, slot = self._state, self._state.units.slot_of(id_of(unit))
+        if slot is None or state.units.owner[slot] != self.number:
+            return 0
+        if state.units.complete[slot]:
+            jobs = self._systems.jobs.by_maker.get(slot, ())
+            frames = sum(job.frames_left if job.due is None else job.due - state.frame for job in jobs)
+        else:
+            frames = state.units.work_left[slot] or state.finish_frames.get(slot, 0) - state.frame
+        return max(frames, 0) * FRAME_MS / 1000
+
     def in_sight(self, ids: Iterable[int]) -> list[int]:
         """Those of `ids` that exist, and are the player's own or in its sight."""
         living, seen_by, mine = self._state.units.id, self._state.units.seen_by, 1 << self.number
