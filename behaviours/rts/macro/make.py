@@ -85,7 +85,7 @@ class Make(Saver):
         if item in missing:
             return self._owner.refuse(f"what the {in_words(item)} needs cannot be made without one")
         name = next((one for one in missing if not tech.unfinished(one)), missing[0]) if missing else item
-        return self._build(name) if tech.is_built(name) else self._train(name)
+        return self._build(name, self._place_for(name)) if tech.is_built(name) else self._train(name)
 
     def _train(self, name: str) -> Running | bool:
         """Order what needs no worker: a unit, an upgrade, an add-on or a morph."""
@@ -100,8 +100,8 @@ class Make(Saver):
             if blocked:
                 return self._wait(name, f"the {in_words(supplier)} that will give it supply")
         place = self._point() if name == self._item else None
-        if (first := makers.needed_first(name, place)) is not None:
-            return self._build(first[0], first[1])
+        if (first := makers.needed_first(name, self._at if place else None)) is not None:
+            return self._build(*first)
         self._drop_job()
         if reason := self._obstacle(name):
             return self._wait(name, reason)
@@ -120,7 +120,7 @@ class Make(Saver):
 
     def _build(self, name: str, near: Place | Point | None = None) -> Running | bool:
         """Order a building. Its worker leaves in time to arrive with the money."""
-        builders, near, job = self._builders, near or self._place_for(name), self._job
+        builders, job = self._builders, self._job
         if not (job and job.kind == name and job.state == "planned"):
             if (job := builders.plan(name, near, early=True)) is None:
                 return self._without_site(name, near)

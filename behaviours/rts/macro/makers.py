@@ -8,6 +8,7 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.builders import Builders
 from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.primitives.factories import in_words
+from behaviours.rts.terrain.places import Place
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
@@ -38,21 +39,21 @@ class Makers(RtsBehaviour):
         free.sort(key=lambda one: (one.making is not None, dist(one.position, near) if near else 0))
         return any(player.train(name, one) if kind else player.research(name, one) for one in free)
 
-    def needed_first(self, name: str, near: Point | None) -> tuple[str, Point | None] | None:
+    def needed_first(self, name: str, at: Place | Point | None) -> tuple[str, Place | Point | None] | None:
         """Return a building that an item's makers lack, and where: power, or one to morph at the place."""
         player, tech, builders = self.player, self.peer(TechTree), self.peer(Builders)
-        maker = tech.maker_of(name)
+        maker, near = tech.maker_of(name), at and builders.placement.point_of(at)
         if near and self._morphs_in_place(name) and tech.is_built(maker):
             places = [one.position for one in player.units(maker) if not one.making]
             places += [
                 builders.centre(job) for job in builders.jobs if job.kind == maker and job.state == "ordered"
             ]
             if not any(dist(place, near) < _AT_PLACE_PX for place in places):
-                site = builders.placement.site_for(maker, near)  # creep may not reach so far
+                site = builders.placement.site_for(maker, at)  # creep may not reach so far
                 if not places or (
                     site and dist((site[0] * TILE_PX, site[1] * TILE_PX), near) < _AT_PLACE_PX - 2 * TILE_PX
                 ):
-                    return maker, None
+                    return maker, at
         elif player.rules.units[maker].needs_power and tech.pylon and not player.free(maker):
             buildings = player.units(maker)
             dark = buildings and all(one.completed and not one.powered for one in buildings)

@@ -15,7 +15,7 @@ def short(seed, seconds):
 
 
 def test_the_plans_use_every_action():
-    words = " ".join(random_plan(Random(0), race) for race in RULES.races).split()
+    words = " ".join(random_plan(Random(0), race) for race in RULES.races).replace("(", " ").split()
     assert set(MADE) <= set(words)
 
 
