@@ -205,7 +205,7 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
         return max(self._state.units.cooldown[slot], 0) * FRAME_MS / 1000
 
     def seconds_left(self, unit: UnitRef) -> float:
-        """The seconds of work until one of the player's buildings is finished, or a maker's queue is empty."""
+        """The seconds until one of the player's buildings is finished, or a maker's queue is empty."""
         state, slot = self._state, self._state.units.slot_of(id_of(unit))
         if slot is None or state.units.owner[slot] != self.number:
             return 0

@@ -98,7 +98,9 @@ class Opening:
         player, economy = self.player, self.world.peer(Economy, 0)
         kind = player.rules.units[name]
         site = self.world.peer(MapAnalysis, 0).bases[1].site if at_natural else None
-        while not (site := site or self.world.peer(Placement, 0).site_for(name, "main" if kind.depot else None)):
+        while not (
+            site := site or self.world.peer(Placement, 0).site_for(name, "main" if kind.depot else None)
+        ):
             self._step()
         centre = centre_of(site, kind.tiles)
         walk = player.walking_tiles(centre)[player.start.site[::-1]] * 32 / 4.92 if at_natural else 45
