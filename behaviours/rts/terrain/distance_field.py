@@ -8,16 +8,21 @@ from typing import TYPE_CHECKING
 from sim.rts.geometry import Point, Tile, centre_of, tile_of
 
 if TYPE_CHECKING:
+    from sim.rts.maps.model import Mask
     from sim.rts.player import Player
 
 _NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 class DistanceField:
-    """Each tile's walking distance from a goal, held in `tiles` as [row, column]."""
+    """Each tile's walking distance from a goal round any to `avoid`, held in `tiles` as [row, column]."""
 
-    def __init__(self, player: Player, goal: Point) -> None:
-        self.tiles = player.walking_tiles(goal)
+    def __init__(self, player: Player, goal: Point, avoid: Mask | None = None) -> None:
+        from sim.rts.maps.distances import tiles_to  # loads numpy, which checking a plan must not
+
+        self.tiles = (
+            player.walking_tiles(goal) if avoid is None else tiles_to(player.map, tile_of(goal), avoid)
+        )
         self._goal = goal
         self._next: dict[Tile, Tile] = {}
 

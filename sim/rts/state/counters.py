@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sim.rts.geometry import Point
 from sim.rts.rules.model import Rules
 from sim.rts.rules.naming import NameTable
 
@@ -20,6 +21,7 @@ class Counters:
         self.supply_used = self.supply_total = self.supply_expected = self.army_supply = 0.0
         self.owed_minerals = self.owed_gas = 0
         self.walking_to_build: list[str] = []  # the kind of each pending build
+        self.worker_deaths: list[Point] = []  # where each was killed, in order
         self.layout = 0  # goes up whenever a building is begun, finished, morphed or lost
         self.seconds = 0.0
         self.game_over = True

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from sim.rts.geometry import Tile
+from sim.rts.geometry import Point, Tile
 from sim.rts.maps.model import Base
 from sim.rts.rules.model import Kind, Rules
 from sim.rts.rules.naming import NameTable
@@ -129,6 +129,9 @@ class PlayerState:
     def drop_pending_build(self, worker: int) -> None:
         del self.pending_builds[worker]
         self._update_pending_builds()
+
+    def note_worker_killed(self, place: Point) -> None:
+        self.counters.worker_deaths.append(place)
 
     def set_time(self, seconds: float) -> None:
         self.counters.seconds = seconds

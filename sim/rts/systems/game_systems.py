@@ -102,5 +102,7 @@ class GameSystems:
             state.log.append(GameEvent(state.frame, owner.number, "lost", units.name_of(slot)))
             owner.score.lost += 1
             enemy.score.killed += by_enemy
+        if by_enemy and kind.role == "worker":
+            owner.note_worker_killed(units.position_of(slot))
         if units.seen_by[slot] >> enemy.number & 1:
             enemy.memory.seen_to_die.append(units.id[slot])
