@@ -132,6 +132,7 @@ class RtsGame:
         for array in units.records[units.living()], state.bank.records, state.stats, tiles.sight, tiles.creep:
             digest.update(array.tobytes())
         digest.update(state.effects.in_force().tobytes())
+        digest.update(state.shots[: state.game.shots[0]].tobytes())
         scores = [(player.score.build, player.score.destroy) for player in state.players]
         digest.update(
             repr((state.frame, state.game.random[0], sorted(state.making.items()), scores)).encode()

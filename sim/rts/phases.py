@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.rts.kernel import layout, vision
 from sim.rts.kernel.cargo import carry
-from sim.rts.kernel.combat.kiting import kite
+from sim.rts.kernel.combat.skirmish import skirmish
 from sim.rts.kernel.combat.targeting import choose_targets
 from sim.rts.kernel.combat.weapons import fight
 from sim.rts.kernel.effects import apply_effects
@@ -35,14 +35,14 @@ class StepPhases:
             index_units.bind(state.game.records, state.units.records, cells),
             apply_effects.bind(*state.effects.kernel_arguments),
             choose_targets.bind(*common, weapons, cells, ground),
+            skirmish.bind(*common, weapons, cells, ground, found),
             harvest.bind(*common, cells, banks, events),
             support.bind(*common, cells, ground, banks, events),
             carry.bind(*common, weapons, cells, ground, events),
             route.bind(*common, ground, self.fields, self.field_index, queue),
-            kite.bind(*common, weapons, cells, ground, found),
         )
         self.move = move.bind(*common, cells, ground, bodies, found)
-        self.fight = fight.bind(*common, weapons, cells, tiles.levels, sight, banks, events)
+        self.fight = fight.bind(*common, weapons, cells, tiles.levels, sight, banks, events, state.shots)
         self.unit_vision = (vision.update_seen_by.bind(*common, sight, detection, events, False),)
         self.full_vision = (
             vision.update_sight.bind(

@@ -58,14 +58,20 @@ def slot_of(units: Array, unit_id: int) -> int:
 
 
 @helper
-def cells_around(cells: Array, unit: Record, reach: int) -> tuple[int, int, int, int]:
+def cells_near(cells: Array, x: int, y: int, reach: int) -> tuple[int, int, int, int]:
     """The left, right, top and bottom of the grid cells within reach; right and bottom are exclusive."""
     return (
-        max((unit.x - reach) // CELL, 0),
-        min((unit.x + reach) // CELL + 1, cells.shape[2]),
-        max((unit.y - reach) // CELL, 0),
-        min((unit.y + reach) // CELL + 1, cells.shape[1]),
+        max((x - reach) // CELL, 0),
+        min((x + reach) // CELL + 1, cells.shape[2]),
+        max((y - reach) // CELL, 0),
+        min((y + reach) // CELL + 1, cells.shape[1]),
     )
+
+
+@helper
+def cells_around(cells: Array, unit: Record, reach: int) -> tuple[int, int, int, int]:
+    """The grid cells within reach of a unit, as `cells_near` gives them."""
+    return cells_near(cells, unit.x + 0, unit.y + 0, reach)  # as wide as other numbers, to compile it once
 
 
 @helper

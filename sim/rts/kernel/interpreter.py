@@ -25,7 +25,7 @@ class _View:
         return _wrap(self._data[key])
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._data[key] = value
+        self._data[key] = value._data if isinstance(value, _View) else value  # noqa: SLF001
 
     def __getattr__(self, name: str) -> Any:
         data = self._data

@@ -39,6 +39,7 @@ ON_UNIT, AROUND_UNIT, ON_GROUND, MARKER = range(4)  # where an effect is; a mark
 SATURATED = 1 << 30
 NEVER_TARGETED = -1000
 UNREACHED = 65535
+SHOTS = 2048  # in flight at once
 FIELDS = 48  # flow fields kept at once
 BUCKETS = 8  # of the flow fields' queue: more than the highest cost of one move
 
@@ -68,6 +69,7 @@ UNIT = _record(
     # Movement
     "intent", "towards",  # `towards` is the slot that TO_UNIT means
     "vx", "vy", "next_x", "next_y",
+    "heading", "pace",  # the way that it faces, and its speed if it has to accelerate
     "way_x", "way_y", "way_steps",  # a point on the route that it can walk straight to, and for how long
     "detour",  # the side on which it is passing something: -1, 0 or 1
     "blocked_steps", "lingering",  # steps spent behind friends, and steps circling near the goal
@@ -76,6 +78,8 @@ UNIT = _record(
     # Weapons
     "cooldown", "windup", "striking",
     "rooted",  # frames left
+    "poised",  # has stood and fought since its last attack, so its next wind-up is the short one
+    "incoming",  # the damage that it can expect from attacks that have begun
     "struck_by",  # the player who last hurt it
     # Effects. Their kernel writes the first four, and `effects` and `cloaked`, afresh in each step.
     "status", "extra_speed", "extra_cooldown",  # the last two are percentages
@@ -93,6 +97,7 @@ UNIT = _record(
 # One for each owner and kind, upgrades included.
 STATS = _record(
     "hp", "armour", "regeneration", "size", "speed", "sight", "flies",
+    "acceleration", "turn", "turret",
     "half_w", "half_h", "radius",
     "fixed",  # takes up tiles
     "worker", "depot", "yields", "priority", "armed",
@@ -107,7 +112,8 @@ STATS = _record(
 # One for each owner, kind and layer of target. No damage means no weapon.
 WEAPON = np.dtype(
     [(name, np.int32) for name in (
-        "damage", "hits", "cooldown", "windup", "recovery", "range", "min_range",
+        "damage", "hits", "cooldown", "windup", "repeat_windup", "recovery", "range", "min_range",
+        "shot_speed",
         "never_misses", "suicide", "bounces", "splash",
     )]
     + [("percent", np.int32, 3), ("rings", np.int32, 3)],
@@ -129,6 +135,13 @@ EFFECT = _record(
     "x", "y", "due", "ticks_left", "until",  # `due` is the frame of its next tick
 )
 
+# An attack between leaving its weapon and landing. It outlasts both its attacker and its target.
+SHOT = _record(
+    "id", "kind", "owner", "x", "y",  # the attacker's
+    "target", "layer", "target_x", "target_y",
+    "flight",  # frames left
+)
+
 BANK = _record(
     "minerals", "gas", "minerals_gathered", "gas_gathered", "minerals_on_repairs", "gas_on_repairs",
     "ambushed_at", "ambush_x", "ambush_y",  # the last attack on the player by something undetected
@@ -145,6 +158,7 @@ GAME = np.dtype(
     [("random", np.int64)]
     + [(name, np.int32) for name in (
         "frame", "top", "events",  # `top` is one more than the highest slot ever used
+        "shots",  # in flight
         "maybe_idle",  # a bit for each player, clear only if it has no idle worker
         "effects",  # how many are in force
         "ground_version",
@@ -153,6 +167,8 @@ GAME = np.dtype(
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
         "max_wanders", "miss", "uphill_miss", "min_cooldown", "bounce", "bunker_range",
+        "detour_percent",
+        "order_frames", "foresight_frames", "retreat_percent", "retreat_frames", "closing_percent",
         "shield_regeneration", "energy_regeneration", "burning",
         "heal_rate", "heal_per_energy", "heal_range",
     )],

@@ -63,6 +63,9 @@ class Kind(Price, frozen=True, kw_only=True):
     tiles: tuple[Tiles, Tiles] = (0, 0)  # the ground that it takes up
     box_px: tuple[Box, Box] = (0, 0)  # for what takes up no ground
     speed: Speed = 0  # pixels each frame
+    acceleration_in_256: Count = 0  # pixels each frame, gained in a frame; with 0 it starts at full speed
+    turn_in_256: Chance = 0  # of a circle, each frame; with 0 it turns at once
+    turret: bool = False  # it fires in any direction without turning
     sight_px: Pixels = 0
     flies: bool = False
     detects: bool = False
@@ -139,6 +142,8 @@ class Weapon(_RulesTable, frozen=True, kw_only=True):
     upgrade: str | None = None
     bonus: Count = 0  # to each hit, for each level of the upgrade
     windup_frames: Positive = 1
+    repeat_windup_frames: Positive | None = None  # if it has not moved since its last attack
+    shot_speed: Pixels = 0  # pixels each frame; with 0 it hits at once
     recovery_frames: Count = 0  # after the wind-up, before it can move
     least_range_px: Pixels = 0
     never_misses: bool = False
@@ -217,6 +222,7 @@ class CombatRules(_RulesTable, frozen=True, kw_only=True):
     miss_in_256: Chance
     uphill_miss_in_256: Chance
     least_cooldown_frames: Positive
+    detour_percent: Annotated[int, Meta(gt=0, le=100)]
     bounce_px: Pixels
     shield_regeneration_in_256: Count
     energy_regeneration_in_256: Count
@@ -225,6 +231,16 @@ class CombatRules(_RulesTable, frozen=True, kw_only=True):
     building_detection_px: Pixels
     bunker_range_px: Pixels
     damage_types: dict[str, tuple[Percent, Percent, Percent]]
+
+
+class SkirmishRules(_RulesTable, frozen=True, kw_only=True):
+    """The [skirmish] table: how well units that skirmish are handled."""
+
+    order_frames: Count
+    foresight_frames: Annotated[int, Meta(ge=0, le=1000)]
+    retreat_percent: Percent
+    retreat_frames: Count
+    closing_percent: Percent
 
 
 class CreepRules(_RulesTable, frozen=True, kw_only=True):
@@ -342,6 +358,7 @@ class Rules(_RulesTable, frozen=True, kw_only=True):
     version: Literal[1, 2]
     economy: EconomyRules
     combat: CombatRules
+    skirmish: SkirmishRules
     creep: CreepRules
     transports: TransportRules
     burrowing: BurrowingRules

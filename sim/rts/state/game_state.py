@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES, TILE_PX, Point, Tile, area_of, centre_of
-from sim.rts.kernel.layout import BANK, FREE, IDLE, NEUTRAL, NOBODY, PLAYERS, PX, RIDE
+from sim.rts.kernel.layout import BANK, FREE, IDLE, NEUTRAL, NOBODY, PLAYERS, PX, RIDE, SHOT, SHOTS
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.rules.model import Rules
 from sim.rts.rules.naming import NameTable
@@ -51,6 +51,8 @@ class GameState:
         self.game = FieldViews(rule_tables.game_record(rules, self.stats, seed))
         self.bank = FieldViews(np.zeros(PLAYERS, BANK))
         self.units = UnitTable(rules, self.game.top)
+        self.shots = np.zeros(SHOTS, SHOT)
+        """The first `game.shots` of these are in flight."""
         self.kernel_arrays = self.game.records, self.units.records, self.stats
         """The first three arguments of most kernels."""
         self.effects = EffectTable(rules, self.kernel_arrays)

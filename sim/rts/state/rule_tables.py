@@ -1,6 +1,9 @@
 """The rules, as the integer tables that the kernels read."""
 
+from math import inf
+
 import numpy as np
+from msgspec.structs import asdict
 
 from sim.rts.kernel import layout
 from sim.rts.kernel.layout import HP, PX, TILE
@@ -33,6 +36,9 @@ def _stats(kind: Kind, rules: Rules) -> dict[str, int]:
         "regeneration": kind.regeneration_in_256,
         "size": SIZES.index(kind.size),
         "speed": round(kind.speed * PX),
+        "acceleration": kind.acceleration_in_256,
+        "turn": kind.turn_in_256,
+        "turret": kind.turret,
         "sight": kind.sight_px * PX,
         "flies": kind.flies,
         "half_w": half_w,
@@ -86,6 +92,8 @@ def weapons_table(rules: Rules) -> Records:
                 entry["damage"] = weapon.damage * HP
                 entry["cooldown"] = weapon.cooldown_frames
                 entry["windup"] = weapon.windup_frames
+                entry["repeat_windup"] = min(weapon.repeat_windup_frames or inf, weapon.windup_frames)
+                entry["shot_speed"] = weapon.shot_speed * PX
                 entry["range"] = weapon.range_px * PX
                 entry["min_range"] = weapon.least_range_px * PX
                 entry["hits"] = weapon.hits
@@ -118,6 +126,9 @@ def game_record(rules: Rules, stats: Records, seed: int) -> Records:
     game["miss"] = rules.combat.miss_in_256
     game["uphill_miss"] = rules.combat.uphill_miss_in_256
     game["min_cooldown"] = rules.combat.least_cooldown_frames
+    game["detour_percent"] = rules.combat.detour_percent
+    for field, value in asdict(rules.skirmish).items():
+        game[field] = value
     game["bounce"] = rules.combat.bounce_px * PX
     game["bunker_range"] = rules.combat.bunker_range_px * PX
     game["shield_regeneration"] = rules.combat.shield_regeneration_in_256
@@ -145,6 +156,7 @@ def apply_upgrade(name: str, rules: Rules, stats: Records, weapons: Records) -> 
             continue
         if upgrade.speed is not None and kind.speed:
             row["speed"] = round(upgrade.speed * PX)
+            row["acceleration"], row["turn"] = 2 * kind.acceleration_in_256, 2 * kind.turn_in_256
         if upgrade.sight_px is not None:
             row["sight"], row["detection"] = upgrade.sight_px * PX, upgrade.sight_px * PX * kind.detects
         if upgrade.cooldown_frames is not None:

@@ -1,1 +1,1 @@
-"""The kernels of combat: targeting, weapons, damage and kiting."""
+"""The kernels of combat: targeting, skirmishing, weapons, shots and damage."""

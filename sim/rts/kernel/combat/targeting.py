@@ -1,7 +1,7 @@
 """Targeting: whom each unit fights, and so whether it stands, chases or carries on."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import can_reach, cells_around, edge_distance, line_is_clear, slot_of
+from sim.rts.kernel.common import TOUCHING, can_reach, cells_around, edge_distance, line_is_clear, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     ATTACK,
@@ -17,6 +17,7 @@ from sim.rts.kernel.layout import (
     NOBODY,
     PX,
     RAID,
+    SKIRMISH,
     STAY,
     TILE,
     TO_POINT,
@@ -31,20 +32,23 @@ ACQUISITION_RANGE = 8 * TILE  # beyond every building's range, so that a unit al
 # A target's cost is its distance, less these.
 PRIORITY_BONUS = 20 * PX
 IN_RANGE_BONUS = 4 * TILE
-WOUNDED_BONUS = 2 * TILE  # for one that is all but dead
+THREAT_BONUS = 4 * TILE  # for a soldier that can hit back
 WORKER_BONUS = 8 * TILE  # on a raid
 CURRENT_TARGET_BONUS = TILE // 2  # keeps a unit from dithering between two equal targets
 
 
 @helper
-def _target_cost(unit: Record, other: Record, theirs: Record, distance: int, in_range: bool) -> int:
-    health = WOUNDED_BONUS * (other.hp + other.shields) // (theirs.hp + theirs.shields)
-    bonus = (
-        PRIORITY_BONUS * theirs.priority
-        + IN_RANGE_BONUS * in_range
-        + CURRENT_TARGET_BONUS * (other.id == unit.target)
-    )
-    return int(distance + health - bonus - (WORKER_BONUS if unit.style & RAID and theirs.worker else 0))
+def _target_cost(
+    unit: Record, other: Record, theirs: Record, distance: int, in_range: bool, armed: bool
+) -> int:
+    """As in the real game, a unit prefers near enemies, `armed` against it, and keeps one in range."""
+    kept = other.id == unit.target
+    bonus = PRIORITY_BONUS * theirs.priority + IN_RANGE_BONUS * in_range + CURRENT_TARGET_BONUS * kept
+    if theirs.worker:
+        bonus += WORKER_BONUS if unit.style & RAID else 0
+    elif armed and not unit.style:
+        bonus += THREAT_BONUS
+    return int((0 if kept and in_range and not unit.style & SKIRMISH else distance) - bonus)
 
 
 @helper
@@ -100,7 +104,8 @@ def _best_target(
                 if unit.style & RAID and theirs.priority < 0 and unit.order == ATTACK_MOVE:
                     continue
                 in_range = can_reach(game, unit, weapon, distance) and _has_way(unit, mine, other, ground)
-                cost = _target_cost(unit, other, theirs, distance, in_range)
+                armed = weapons[other.owner, other.kind, mine.flies].damage > 0
+                cost = _target_cost(unit, other, theirs, distance, in_range, armed)
                 if cost >= best_cost or not (in_range or (mobile and other.id != unit.unreachable)):
                     continue
                 # A chase round a cliff would lead a unit away until it lost interest, and back, for ever.
@@ -133,7 +138,8 @@ def choose_targets(
                 unit.order = IDLE
         free_to_fight = (unit.order == ATTACK_MOVE) | (unit.order == IDLE) & (mine.worker == 0)
         able = mine.armed & unit.complete & (unit.unpowered == 0) & (unit.status & DISABLED == 0)
-        if free_to_fight & able & (lost | ((turn + slot) % SEARCH_STEPS == 0)):
+        looking = (turn + slot) % SEARCH_STEPS == 0
+        if free_to_fight & able & (lost | looking):
             chosen = _best_target(game, unit, units, stats, weapons, cells, ground, spans[unit.owner])
             if chosen != unit.target or lost:
                 unit.way_steps = 0
@@ -143,14 +149,17 @@ def choose_targets(
         unit.engaged = fixed
         target = slot_of(units, unit.target)
         if target == NOBODY:
-            unit.intent = STAY if unit.order == IDLE else TO_POINT
+            unit.intent, unit.poised = STAY if unit.order == IDLE else TO_POINT, 0
         else:
             other = units[target]
             theirs = stats[other.owner, other.kind]
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
             distance = edge_distance(unit, mine, other, theirs)
-            unit.engaged |= can_reach(game, unit, weapon, distance) and _has_way(unit, mine, other, ground)
+            # As in the real game, a walker overshoots, since it finds itself in range only when it looks.
+            alert = looking or unit.intent == STAY or unit.style & SKIRMISH or weapon.suicide
+            if (alert or distance <= 2 * TOUCHING) and can_reach(game, unit, weapon, distance):
+                unit.engaged |= _has_way(unit, mine, other, ground)
             unit.intent = STAY if unit.engaged else TO_UNIT
             unit.towards = target
-        if fixed or unit.rooted > 0:
+        if fixed or unit.rooted >= STEP_FRAMES:
             unit.intent = STAY

@@ -1,10 +1,12 @@
 """Weapons fire, regeneration and deaths. Nothing dies until every hit of the step has landed."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.combat.damage import apply_damage, bounce, splash
+from sim.rts.kernel.combat.damage import expected_damage
+from sim.rts.kernel.combat.shots import fly_shots, launch
 from sim.rts.kernel.common import can_reach, edge_distance, push_event, random_byte, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
-from sim.rts.kernel.layout import COVERED, DIED, GATHER, MINE, NEUTRAL, NOBODY, TILE
+from sim.rts.kernel.layout import DIED, DISABLED, DISARMED, GATHER, MINE, NEUTRAL, NOBODY, SKIRMISH, TILE
+from sim.rts.kernel.motion.turning import frames_to_aim, heading_of
 
 REVEAL_FRAMES = 48  # how long an attacker is shown to its victim
 
@@ -26,10 +28,15 @@ def _recover(game: Record, unit: Record, mine: Record) -> None:
 
 
 @helper
-def _open_fire(game: Record, unit: Record, victim: Record, weapon: Record) -> None:
+def _open_fire(game: Record, unit: Record, mine: Record, victim: Record, weapon: Record, turn: int) -> None:
+    """Begins an attack, which first takes `turn` frames to face the victim."""
     cooldown = weapon.cooldown * (100 + unit.extra_cooldown) // 100
-    unit.cooldown += max(cooldown, game.min_cooldown) + random_byte(game) % 4 - 1
-    unit.windup, unit.rooted, unit.striking = weapon.windup, weapon.windup + weapon.recovery, victim.id
+    unit.cooldown = (turn or unit.cooldown) + max(cooldown, game.min_cooldown) + random_byte(game) % 4 - 1
+    unit.windup = turn + (weapon.repeat_windup if unit.poised else weapon.windup)
+    unit.rooted = unit.windup + weapon.recovery + (game.order_frames if unit.style & SKIRMISH else 0)
+    unit.striking, unit.poised = victim.id, 1
+    if not mine.turret:
+        unit.heading = heading_of(victim.x - unit.x, victim.y - unit.y)
 
 
 @helper
@@ -59,13 +66,16 @@ def fight(
     sight: Array,
     banks: Array,
     events: Array,
+    shots: Array,
 ) -> None:
     """Regenerates, fires weapons and lands hits, and queues a DIED event for each unit that is killed."""
     game = games[0]
     for slot in range(game.top):
         unit = units[slot]
+        unit.incoming = 0
         if (unit.id != NOBODY) & (unit.owner != NEUTRAL) & (unit.hp > 0):
             _recover(game, unit, stats[unit.owner, unit.kind])
+    fly_shots(game, units, stats, weapons, cells, shots)
 
     for slot in range(game.top):
         unit = units[slot]
@@ -74,16 +84,19 @@ def fight(
             continue
         mine = stats[unit.owner, unit.kind]
         target = slot_of(units, unit.target)
-        if target != NOBODY and unit.order < GATHER and unit.cooldown <= 0 and unit.windup <= 0:
+        stands = unit.engaged or mine.munition  # an interceptor fires as it flies
+        if target != NOBODY and unit.order < GATHER and unit.windup <= 0 and stands:
             victim = units[target]
             theirs = stats[victim.owner, victim.kind]
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
+            turn = frames_to_aim(unit, mine, victim, unit.heading)
             stood_in_range = unit.engaged and mine.speed and not unit.inside
             fires = weapon.damage and mine.launches <= MINE  # the cargo kernel launches other munitions
-            if fires and (
+            ready = fires and unit.cooldown <= turn and not unit.status & (DISABLED | DISARMED)
+            if ready and (
                 stood_in_range or can_reach(game, unit, weapon, edge_distance(unit, mine, victim, theirs))
             ):
-                _open_fire(game, unit, victim, weapon)
+                _open_fire(game, unit, mine, victim, weapon, turn)
                 if victim.owner != NEUTRAL:
                     _give_away(game, unit, victim, mine.cloaked, sight[victim.owner], banks[victim.owner])
         unit.rooted = max(unit.rooted - STEP_FRAMES, 0)
@@ -91,25 +104,20 @@ def fight(
             continue
         unit.windup -= STEP_FRAMES
         target = slot_of(units, unit.striking)
-        if unit.windup > 0 or target == NOBODY or units[target].inside:
+        if target == NOBODY or units[target].inside:
             continue
         victim = units[target]
-        weapon = weapons[unit.owner, unit.kind, stats[victim.owner, victim.kind].flies]
+        theirs = stats[victim.owner, victim.kind]
+        weapon = weapons[unit.owner, unit.kind, theirs.flies]
+        if unit.windup > 0:
+            victim.incoming += expected_damage(victim, theirs, weapon)
+            continue
         if weapon.suicide:
             if victim.hp <= 0:
                 continue  # it is not wasted on what another has just killed
             unit.hp, unit.struck_by = 0, unit.owner
-        if victim.status & COVERED and not weapon.never_misses:  # it falls short, so only splash tells
-            if weapon.splash and not stats[victim.owner, victim.kind].burrowed:
-                apply_damage(unit, victim, stats, weapon, weapon.damage // 2)
-            if weapon.splash:
-                splash(game, unit, victim, units, stats, weapon, cells)
-        elif weapon.never_misses or not _misses(game, unit, victim, stats, levels):
-            apply_damage(unit, victim, stats, weapon, weapon.damage)
-            if weapon.bounces:
-                bounce(game, unit, victim, units, stats, weapon, cells)
-            if weapon.splash:
-                splash(game, unit, victim, units, stats, weapon, cells)
+        if weapon.never_misses or not _misses(game, unit, victim, stats, levels):
+            launch(game, unit, victim, units, stats, weapons, cells, shots)
 
     for slot in range(game.top):
         unit = units[slot]

@@ -1,1 +1,1 @@
-"""The kernels of motion: flow fields, paths and steering."""
+"""The kernels of motion: flow fields, paths, turning and steering."""

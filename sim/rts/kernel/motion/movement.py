@@ -19,16 +19,13 @@ from sim.rts.kernel.layout import (
     TO_POINT,
     TO_UNIT,
 )
+from sim.rts.kernel.motion.turning import SWERVES, set_off, swerved
 
 WALL_MARGIN = 10 * PX  # under half a worker's box, so that it can touch what it mines
 MAX_PUSH = 6 * PX
 PATIENCE = 20  # each step behind friends uses up 2, and each clear one gives back 1
 LINGER_STEPS = 16  # steps near a goal that something else occupies, before that counts as arriving
 _NOT_SOLID = -1  # as a body's radius
-
-# Turns of 0, 35, 70 and 105 degrees, in 1/1024.
-COSINES = (1024, 839, 350, -265)
-SINES = (0, 587, 962, 989)
 
 
 @helper
@@ -97,9 +94,12 @@ def _lose_patience(unit: Record) -> None:
 
 @helper
 def _steer(
-    unit: Record, units: Array, stats: Array, ground: Array, neighbours: Array, dx: int, dy: int
+    unit: Record, units: Array, stats: Array, ground: Array, neighbours: Array, dx: int, dy: int, percent: int
 ) -> tuple[int, int]:
-    """The wanted move if it is clear, or else the smallest turn from it that is, or no move."""
+    """The wanted move if it is clear, or else the smallest turn from it that is, or no move.
+
+    Going round a fighter is done at `percent` of full speed.
+    """
     slot = _find_obstacle(unit, units, stats, neighbours, dx, dy)
     if slot == NOBODY:
         unit.detour = 0
@@ -109,16 +109,16 @@ def _steer(
     firm = other.owner != unit.owner or other.engaged
     # Keeping to one side takes a unit right round a ring of fighters, to the open place at the back.
     side = unit.detour or (1 if (other.x - unit.x) * dy > (other.y - unit.y) * dx else -1)
-    turns = 3 if firm else 1
+    turns = SWERVES if firm else 1
     for attempt in range(2 * turns):
         turn, sign = attempt % turns + 1, side if attempt < turns else -side
-        turned_x = mul_div(dx * COSINES[turn] - dy * SINES[turn] * sign, 1, 1024)
-        turned_y = mul_div(dy * COSINES[turn] + dx * SINES[turn] * sign, 1, 1024)
+        turned_x, turned_y = swerved(dx, dy, turn, sign)
         open_ground = ground[(unit.y + turned_y) // TILE, (unit.x + turned_x) // TILE] == FREE
         if open_ground and _find_obstacle(unit, units, stats, neighbours, turned_x, turned_y) == NOBODY:
             unit.detour = sign if firm else 0
             if firm:
                 _lose_patience(unit)
+                return mul_div(turned_x, percent, 100), mul_div(turned_y, percent, 100)
             return turned_x, turned_y
     _lose_patience(unit)
     dx, dy = mul_div(dx, 1, 3), mul_div(dy, 1, 3)
@@ -207,6 +207,7 @@ def move(
         body.x, body.y, body.next_in_cell = unit.x, unit.y, unit.next_in_cell
         body.radius = mine.radius if _collides(unit, mine) else _NOT_SOLID
         unit.next_x, unit.next_y = unit.x, unit.y
+        unit.pace = max(unit.pace - mine.acceleration * STEP_FRAMES * (unit.intent == STAY), 0)
 
     for slot in range(game.top):
         unit = units[slot]
@@ -217,7 +218,12 @@ def move(
         dx = dy = 0
         if unit.intent != STAY:
             distance = max(length(unit.way_x - unit.x, unit.way_y - unit.y), 1)
-            stride = min(_stride(unit, mine), distance)
+            stride = _stride(unit, mine)
+            if (
+                unit.order != GATHER and distance > 1
+            ):  # the pauses of a trip are fitted to include turning and acceleration
+                stride = set_off(unit, mine, stride // STEP_FRAMES)
+            stride = min(stride, distance)
             if unit.intent == TO_UNIT and not mine.flies:
                 other = units[unit.towards]
                 theirs = stats[other.owner, other.kind]
@@ -232,7 +238,7 @@ def move(
             stride = _stride(unit, mine) if unit.intent != STAY else 0
             neighbours = found[: _find_neighbours(game, slot, stride, bodies, cells, found)]
             if dx or dy:
-                dx, dy = _steer(unit, units, stats, ground, neighbours, dx, dy)
+                dx, dy = _steer(unit, units, stats, ground, neighbours, dx, dy, game.detour_percent)
             push_x, push_y = _separation(slot, units, bodies, neighbours)
             dx, dy = dx + push_x, dy + push_y
         if mine.flies:

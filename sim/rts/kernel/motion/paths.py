@@ -4,6 +4,7 @@ from sim.rts.kernel.common import length, line_is_clear
 from sim.rts.kernel.jit import Array, Record, helper, kernel, uint16
 from sim.rts.kernel.layout import (
     ATTACK,
+    DODGE,
     ENTER,
     FREE,
     GATHER,
@@ -132,7 +133,7 @@ def route(
         _invalidate_fields(game, fields, index)
     for slot in range(game.top):
         unit = units[slot]
-        if (unit.id == NOBODY) | (unit.intent == STAY):
+        if (unit.id == NOBODY) | (unit.intent == STAY) | (unit.intent == DODGE):
             continue
         mine = stats[unit.owner, unit.kind]
         if unit.intent == TO_POINT:

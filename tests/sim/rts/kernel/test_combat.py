@@ -54,7 +54,7 @@ def test_range_is_between_edges(upgrade, range_px):
     hydralisk, drone = spawn(game, 0, "hydralisk", (20, 30)), spawn(game, 1, "drone", (26, 30))
     first_blow(game, drone)
     between = at(26, 30)[0] - game.players[0].unit(hydralisk).x - (21 + 23) / 2
-    assert range_px - 3 * 3.66 <= between <= range_px + 1
+    assert range_px - 12 * 3.66 <= between <= range_px + 1  # it looks only every 12 frames
 
 
 def test_a_glaive_bounces_to_two_others():

@@ -26,8 +26,10 @@ def test_units_move_at_their_speed(kind, upgrade, speed):
         game.grant(0, upgrade)
     unit = spawn(game, 0, kind, (3, 30))
     game.players[0].move(unit, at(38, 30))
-    run(game, 120)
-    assert game.players[0].unit(unit).x - at(3, 30)[0] == pytest.approx(120 * speed, rel=0.01)
+    run(game, 18)  # to get up to speed
+    start = game.players[0].unit(unit).x
+    run(game, 108)
+    assert game.players[0].unit(unit).x - start == pytest.approx(108 * speed, rel=0.01)
 
 
 @pytest.mark.parametrize(("kind", "crosses_at"), [("zergling", RAMP_ROWS), ("mutalisk", [3])])
@@ -104,7 +106,7 @@ def test_zerglings_surround_a_building():
     hatchery = game.place(1, "hatchery", (24, 29))
     centre = game.players[1].unit(hatchery).position
     game.players[0].attack_move(crowd(game, 0, "zergling", 10, 27, 5, 8), centre)
-    run(game, 165)
+    run(game, 195)
     biting = [
         unit
         for unit in game.players[0].units()
