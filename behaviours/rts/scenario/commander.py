@@ -79,6 +79,7 @@ class Commander:
     def _select(self, order: Order) -> list[Unit]:
         """Return who an order is for. With a `count`, units that have no standing order go first."""
         player, kinds = self._player, self._player.rules.units
+        units: list[Unit]
         if order.kind:
             units = player.units(kinds[order.kind].mode_of or order.kind)
         elif order.do == "use":

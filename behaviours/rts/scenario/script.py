@@ -55,7 +55,8 @@ class Script:
             stage.set_money(side.minerals, side.gas)
             for upgrade in side.upgrades:
                 self._game.grant(stage.number, upgrade)
-            for table, entries in ("units", side.units), ("orders", side.orders):
+            tables: dict[str, Sequence[Group | Order]] = {"units": side.units, "orders": side.orders}
+            for table, entries in tables.items():
                 for index, entry in enumerate(entries):
                     key = f"players[{stage.number}].{table}[{index}]"
                     cues.append(_Cue(scenario.seconds(entry.time), stage.number, key, entry))
