@@ -23,7 +23,6 @@ from msgspec.structs import replace
 
 from behaviours.rts.primitives.factories import thing_of
 from behaviours.rts.world import RtsWorld
-from benchmarks.random_orders import give_random_order, reinforce
 from posh import parse_plan
 from posh.library import Primitive, catalogue_of
 from posh.world import InputFile
@@ -34,6 +33,7 @@ from posh_arena.match.runner import Runner
 from sim.rts.maps import map_names
 from sim.rts.rules import standard_rules
 from sim.rts.rules.forms import is_derived
+from tests.support.random_orders import give_random_order, reinforce
 
 if TYPE_CHECKING:  # numba reads its switch for bounds checks when it is imported
     from sim.rts.game import RtsGame
@@ -164,7 +164,7 @@ def play_checked(match: Match, *, meddle: bool = False) -> Counter[str]:
 
     To `meddle` is to give both sides random units and orders, beyond what their plans would.
     """
-    from benchmarks.invariants import CHECKS, ledger, wealth
+    from tests.support.invariants import CHECKS, ledger, wealth
 
     runner, random = Runner(match), Random(match.setup.seed)
     game = cast(RtsWorld, runner.world).game
@@ -183,9 +183,9 @@ def play_checked(match: Match, *, meddle: bool = False) -> Counter[str]:
                 check(game)
     result = runner.finish()
     done = Counter({"game seconds": round(result.game_seconds), "won": int(result.winner is not None)})
-    for player in result.players:
-        assert player.fault is None, f"{player.fault.message}\n{player.fault.trace}"
-        done.update(player.details["completed"], killed=int(player.figures["killed"]))
+    for side in result.players:
+        assert side.fault is None, f"{side.fault.message}\n{side.fault.trace}"
+        done.update(side.details["completed"], killed=int(side.figures["killed"]))
     return done
 
 

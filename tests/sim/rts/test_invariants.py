@@ -10,9 +10,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sim.rts.game import RtsGame
-from sim.rts.kernel.layout import FREE, NOBODY
 from sim.rts.state.game_state import GameState
 from sim.rts.systems import costs
+from tests.support.invariants import check_cargo, check_effects, check_places
+from tests.support.random_orders import give_random_order
 from tests.support.small_map import SMALL_MAP, at
 
 SMALL_PATCHES = msgspec.structs.replace(
@@ -40,8 +41,10 @@ def melee(seed):
             game.place(player.number, kind, (left + 6 * (place % 2), top + 4 * (place // 2)))
         for upgrade in ("stim_packs", "tank_siege_mode", "psionic_storm", "lurker_aspect", "cloaking_field"):
             game.grant(player.number, upgrade)
-        kinds = [name for name in own_kinds(player) if player.rules.units[name].speed]
-        for kind in kinds * 3 + [player.race.worker] * 3:
+        for upgrade in ("burrowing", "spider_mines", "ventral_sacs"):
+            game.grant(player.number, upgrade)
+        kinds = [name for name in own_kinds(player) if player.rules.units[name].role in ("unit", "worker")]
+        for kind in kinds * 2 + [player.race.worker] * 3:
             game.spawn(player.number, kind, at(random.randrange(1, 63), random.randrange(1, 39)))
     game.refresh_vision()
     for player in game.players:
@@ -58,7 +61,11 @@ def melee(seed):
 
 
 def own_kinds(player):
-    return [name for name, kind in player.rules.units.items() if kind.race == player.race_name]
+    return [
+        name
+        for name, kind in player.rules.units.items()
+        if kind.race == player.race_name and not kind.mode_of
+    ]
 
 
 def give_any_order(random, game, player):
@@ -84,6 +91,7 @@ def give_any_order(random, game, player):
         lambda: player.enter(group, random.choice(player.units("bunker") or own)),
         lambda: random.choice([player.deploy, player.undeploy])(group),
         lambda: player.use(group, *random.choice([("stim",), ("cloak",), ("scan", point), ("storm", point)])),
+        *[lambda: give_random_order(random, player)] * 4,
     ]
     random.choice(orders)()
 
@@ -120,18 +128,10 @@ def test_resources_are_conserved(seed):
 
 
 @brawls
-def test_nothing_stands_inside_a_wall_or_a_building(seed):
+def test_nothing_stands_inside_a_wall_or_a_building_and_cargo_and_effects_are_in_order(seed):
     for game in melee(seed):
-        state = game.state
-        for slot in state.units.living():
-            kind, (x, y) = state.units.kind_of(slot), state.units.position_of(slot)
-            if any(kind.tiles):
-                assert (state.tiles.ground[state.units.footprint_of(slot)] == slot).all()
-                assert state.map.buildable[state.units.footprint_of(slot)].all()
-            elif kind.flies:
-                assert 0 <= x < 64 * 32 and 0 <= y < 40 * 32
-            elif state.units.shelter[slot] == NOBODY:
-                assert state.tiles.ground[y // 32, x // 32] == FREE
+        for check in (check_places, check_cargo, check_effects) if game.state.frame % 6 == 0 else ():
+            check(game)
 
 
 @brawls
