@@ -9,6 +9,8 @@ from behaviours.rts.macro.research import Research
 from behaviours.rts.military.army import Army
 from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.scouting import Intelligence
+from behaviours.rts.prediction.model import FightPrediction
+from behaviours.rts.prediction.predictor import FightPredictor
 from behaviours.rts.testing import Situation
 from sim.rts.geometry import Position, TilePosition
 from sim.rts.unit import Unit, Units
@@ -19,6 +21,8 @@ __all__ = [
     "Combat",
     "Construction",
     "Economy",
+    "FightPrediction",
+    "FightPredictor",
     "Intelligence",
     "Position",
     "Production",

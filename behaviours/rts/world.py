@@ -39,6 +39,7 @@ from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.military.worker_defence import WorkerDefence
+from behaviours.rts.prediction.senses import Predictions
 from behaviours.rts.primitives.factories import race_of_method
 from behaviours.rts.primitives.names import items_of, kinds_of
 from behaviours.rts.scenario.format import Scenario
@@ -70,7 +71,7 @@ class RtsWorld(BuiltInWorld):
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
         *(Allocator, OpponentModel, Intelligence, Builders, Clearing, Economy),
-        *(BuildOrder, Production, Construction, Expansion, Research),
+        *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
         *(Harassment, Combat, *_ABILITIES, WorkerDefence, Repairs),
     )
     built_in = True

@@ -1,0 +1,1 @@
+"""Predicting a fight, by playing it in a spare game that holds only what one player knows."""
