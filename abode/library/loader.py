@@ -68,6 +68,9 @@ class LibraryLoader(QObject):
         self._modules: set[Path] = set()  # the files of the user's code, with those that it imports
         self._watcher = FileWatcher(self, self._watched)
         self._watcher.changed.connect(self.reload)
+        # A new file is loaded only if it proves to be one of `_modules`, which the first watcher then sees.
+        self._folder_watcher = FileWatcher(self, lambda: {module.parent for module in self._modules})
+        self._folder_watcher.changed.connect(self._find_modules)
         self._show(self.inventory, checks_names=False)
 
     @property
@@ -138,6 +141,7 @@ class LibraryLoader(QObject):
     def stop(self) -> None:
         """Abandon any loading, and stop watching the files."""
         self._watcher.stop()
+        self._folder_watcher.stop()
         self._stop_worker()
 
     def diagnose(self, plan: Plan) -> list[Diagnostic]:

@@ -63,6 +63,27 @@ def test_a_library_is_read_in_another_process_and_again_when_it_changes(user):
     assert "@sense" in user.window.findChild(CodeView).text.textCursor().block().text()
 
 
+def test_a_library_loads_when_a_file_comes_back_joins_a_package_or_is_written_after_its_import(user):
+    def sense_called(name):
+        return MINE.replace("is_bold", name).replace("Mood", name.title())
+
+    package = user.folder / "own" / "moods"
+    package.mkdir(parents=True)
+    (package / "__init__.py").write_text("from . import later\n")
+    user.window.workspace.libraries = [str(package.parent)]
+    user.open(SAMPLE)
+    libraries = user.page.view_state.libraries
+    user.until(lambda: libraries.failure)
+    (package / "later.py").write_text(sense_called("late"))
+    user.until(lambda: "late" in libraries.by_name)
+    (package / "new.py").write_text(sense_called("fresh"))
+    user.until(lambda: "fresh" in libraries.by_name)
+    moved = package.parent.rename(user.folder / "away")
+    user.until(lambda: libraries.failure)
+    moved.rename(package.parent)
+    user.until(lambda: "fresh" in libraries.by_name)
+
+
 @pytest.mark.parametrize(
     ("code", "said"),
     [
