@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from math import inf
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -22,6 +21,7 @@ from posh_arena.recording.format import Chunk, End, RecordingError, RecordingHea
 from posh_arena.recording.ticks import TickRecorder, TickWriter
 from posh_arena.recording.writing import validate_target, write_records
 from posh_arena.result import MatchResult
+from posh_arena.working_folder import current_folder
 
 # These bound the work of a seek, which unpacks one chunk.
 _CHUNK_FRAMES = 64
@@ -158,16 +158,16 @@ def recording_to(runner: Runner, path: PathLike, recorder: Recorder | None = Non
     `recorder` is one that has recorded it so far.
     """
     validate_target(path)
-    path = Path(path).absolute()  # the block may change the working folder
+    folder = current_folder()  # the block may change it
     recorder = recorder or Recorder(runner)
     try:
         yield recorder
         records = recorder.finish(runner.finish())
     except BaseException as error:
         problem = str(error) if isinstance(error, Exception) else "it was interrupted"
-        write_records(path, recorder.abandon(problem or type(error).__name__))
+        write_records(path, recorder.abandon(problem or type(error).__name__), folder)
         raise
-    write_records(path, records)
+    write_records(path, records, folder)
 
 
 def _coerced_events(events: Iterable[Event]) -> tuple[Event, ...]:

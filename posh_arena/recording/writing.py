@@ -33,9 +33,9 @@ def validate_target(path: PathLike) -> None:
     raise RecordingError(f"cannot write the recording '{path}': {problem}")
 
 
-def write_records(path: PathLike, records: list[bytes]) -> None:
-    """Write the records to a file atomically. Raises RecordingError if that fails."""
+def write_records(path: PathLike, records: list[bytes], folder: Path | None = None) -> None:
+    """Write the records atomically, to a path that counts from `folder`. Raises RecordingError."""
     try:
-        write_atomically(Path(path), fmt.join(records))
+        write_atomically(Path(folder or "", path), fmt.join(records))
     except OSError as error:
         raise RecordingError(f"cannot write the recording '{path}': {error.strerror}") from None
