@@ -7,13 +7,14 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from math import sqrt
 from random import Random
+from statistics import fmean
 from unittest.mock import patch
 
 from behaviours.duel.anticipation.imagined_enemy import ImaginedEnemy
 from behaviours.duel.memory import Contact, FighterMemory
 from posh_arena import play
+from posh_arena.tournament.statistics import rate_interval
 from sim.duel.player import DuelPlayer
 
 
@@ -37,25 +38,25 @@ PAIRINGS: dict[str, tuple[str, str, AbstractContextManager[None]]] = {
 }
 
 
-def wilson(wins: float, matches: int) -> str:
-    share, z2 = wins / matches, 1.96**2 / matches
-    middle, half = (share + z2 / 2) / (1 + z2), sqrt(z2 * share * (1 - share) + z2**2 / 4) / (1 + z2)
-    return f"{share:.1%} ({middle - half:.1%} to {middle + half:.1%})"
+def rate(wins: list[float]) -> str:
+    """Each match has a seed of its own."""
+    low, high = rate_interval([[win] for win in wins]) or (0, 1)
+    return f"{fmean(wins):.1%} ({low:.1%} to {high:.1%})"
 
 
 def measure(plan: str, opponent: str, seeds: range, level: str) -> str:
     """Sides alternate, but not in a mirror, whose figure is the first player's."""
     total: Counter[str] = Counter()
-    wins = cpu_seconds = 0.0
+    wins, cpu_seconds = [], 0.0
     for seed in seeds:
         side = seed % 2 if plan != opponent else 0
         result = play(*((opponent, plan) if side else (plan, opponent)), map=level, seed=seed)
-        wins += 0.5 if result.winner is None else result.winner == side
+        wins.append(0.5 if result.winner is None else float(result.winner == side))
         cpu_seconds += result.cpu_seconds
         total.update(result.players[side].figures)
     true = total["predictions_true"] / max(1, total["predictions_judged"])
     return (
-        f"wins {wilson(wins, len(seeds))}, {true:.0%} of {total['predictions_judged']} predictions true,"
+        f"wins {rate(wins)}, {true:.0%} of {total['predictions_judged']} predictions true,"
         f" {cpu_seconds / len(seeds):.2f} s a match"
     )
 
