@@ -80,7 +80,7 @@ class Munitions(RtsBehaviour):
     def _spot_in_fight(self, unit: Unit, quarry: Units, was_at: Point | None) -> Point | None:
         """Return where a mine would hurt the enemy more than its layer, if anywhere.
 
-        That is in the path of a pursuer, or at the feet of a unit that shoots and is not small.
+        That is in the path of a pursuer, or at the feet of a large unit that shoots.
         """
         enemy = quarry.nearest(unit)
         assert enemy is not None
@@ -89,7 +89,7 @@ class Munitions(RtsBehaviour):
             return unit.position
         ranged = self.peer(OpponentModel).strengths.range_px[enemy.kind] > _AT_FEET_PX
         worth_a_dash = (
-            ranged and self.player.rules.units[enemy.kind].size != "small" and unit.target is not None
+            ranged and self.player.rules.units[enemy.kind].size == "large" and unit.target is not None
         )
         if worth_a_dash and _AT_FEET_PX < gap <= _AT_FEET_PX + _DASH_PX:
             return enemy.position.towards(unit.position, _AT_FEET_PX)
