@@ -27,7 +27,7 @@ class StepPhases:
         self.fields = np.empty((layout.FIELDS, rows, columns), np.uint16)
         self.field_index = np.zeros(layout.FIELDS, layout.FIELD)
         cells = np.full((layout.NEUTRAL + 1, rows // 2 + 1, columns // 2 + 1), layout.NOBODY, np.int32)
-        queue = np.empty((layout.BUCKETS + 1, rows * columns), np.int32)
+        self.queue = queue = np.empty((layout.BUCKETS + 1, rows * columns), np.int32)
         bodies, found = np.empty(layout.SLOTS, layout.BODY), np.empty(layout.SLOTS, np.int32)
 
         common = state.kernel_arrays

@@ -52,7 +52,8 @@ class Arena:
         self.game = game = RtsGame(replace(game_map, bases=starts, blockers=()), 0, races, rules, bare=True)
         self._forms = other_forms(rules)
         # These are most of its memory. Only a count, or the index of the fields, says what is in use in them.
-        large = game.phases.fields, game.phases.events, game.state.effects.records, game.state.units.records
+        phases, state = game.phases, game.state
+        large = phases.fields, phases.queue, phases.events, state.effects.records, state.units.records
         self._empty = RestorePoint(game, skip=large)
         self._no_unit = game.state.units.records[:1].copy()
 

@@ -16,6 +16,9 @@ from sim.rts.rules.model import Rules
 from sim.rts.unit import Unit, UnitTuple
 
 _ORDER_STEPS = 8  # between a side's orders
+# By default a fight stops once its living units have taken this many steps in all, which takes about 3 ms.
+_UNIT_STEPS = 3200
+_DEFAULT_SECONDS = 10, 30  # the least and the most that this allows
 
 
 def play_fight(player: Player, sides: Sequence[Sequence[Unit]], options: FightOptions) -> FightPrediction:
@@ -84,12 +87,16 @@ def _play(arena: Arena, entered: Sequence[Mapping[int, int]], options: FightOpti
     game.refresh_vision()
     ours.begin(theirs)
     theirs.begin(ours)
-    step, log, losses = game.step, state.log, -1
-    for number in range(1, int(options.seconds * 1000 / (FRAME_MS * STEP_FRAMES)) + 1):
+    limits = _DEFAULT_SECONDS if options.seconds is None else (options.seconds, options.seconds)
+    least, most = (int(seconds * 1000 / (FRAME_MS * STEP_FRAMES)) for seconds in limits)
+    step, log, losses, units, work = game.step, state.log, -1, state.game.top[0], 0
+    for number in range(1, most + 1):
         if len(log) != losses:
             losses = len(log)
             if ours.is_beaten or theirs.is_beaten:
                 break
+        if (work := work + units - losses) > _UNIT_STEPS and number > least:
+            break
         step()
         if not number % _ORDER_STEPS:
             ours.update(theirs)

@@ -12,7 +12,7 @@ Attacker = Literal["both", "ours", "theirs"]
 class FightOptions(Struct, frozen=True):
     """How a fight is to be played. `FightPredictor.predict` says what each option means."""
 
-    seconds: float
+    seconds: float | None
     attacker: Attacker
     skirmish: bool
     lined_up: bool

@@ -24,7 +24,7 @@ class FightPredictor(RtsBehaviour):
         ours: Force,
         theirs: Force,
         *,
-        seconds: float = 20,
+        seconds: float | None = None,
         attacker: Attacker = "both",
         skirmish: bool = True,
         lined_up: bool = False,
@@ -34,13 +34,13 @@ class FightPredictor(RtsBehaviour):
         """Return how a fight would go. Each side is some units, or numbers of kinds: `{"zergling": 12}`.
 
         Units start where they are, unless `lined_up` or a side of numbers puts all on open ground. It lasts
-        at most `seconds`. A side that is not the `attacker` waits, and ranged units `skirmish`. The enemy has
-        only the upgrades that its units show, and `their_upgrades`. Raises ValueError for a wrong argument,
-        and KeyError for an unknown name.
+        at most `seconds`: by default 10 to 30, by its size. A side that is not the `attacker` waits, and
+        ranged units `skirmish`. The enemy has only the upgrades that its units show, and `their_upgrades`.
+        Raises ValueError or TypeError for a wrong argument, and KeyError for an unknown name.
         """
         from behaviours.rts.prediction.fight import play_fight  # loads numpy, which checking a plan must not
 
-        if not 0 <= seconds <= MAX_SECONDS:
+        if seconds is not None and not 0 <= seconds <= MAX_SECONDS:
             raise ValueError(f"seconds must be from 0 to {MAX_SECONDS}, not {seconds!r}")
         if attacker not in get_args(Attacker):
             raise ValueError(f"attacker must be 'both', 'ours' or 'theirs', not {attacker!r}")
