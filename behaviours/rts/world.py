@@ -25,6 +25,7 @@ from behaviours.rts.adapter.view import rts_view
 from behaviours.rts.adapter.warmup import DEFAULT_MAP
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import Peer, RtsBehaviour
+from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.build_order import BuildOrder
 from behaviours.rts.macro.builders import Builders
@@ -38,7 +39,6 @@ from behaviours.rts.macro.research import Research
 from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
-from behaviours.rts.military.worker_defence import WorkerDefence
 from behaviours.rts.prediction.senses import Predictions
 from behaviours.rts.primitives.factories import race_of_method
 from behaviours.rts.primitives.names import items_of, kinds_of
@@ -46,6 +46,8 @@ from behaviours.rts.scenario.format import Scenario
 from behaviours.rts.scenario.outline import outline_of, shipped_scenarios
 from behaviours.rts.scenario.reader import read_scenario
 from behaviours.rts.scenario.script import Script
+from behaviours.rts.workers.defence import WorkerDefence
+from behaviours.rts.workers.mining import Mining
 from posh import Behaviour, Plan
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, Primitive, catalogue_of
@@ -70,9 +72,10 @@ class RtsWorld(BuiltInWorld):
     players = 2
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
-        *(Allocator, OpponentModel, Intelligence, Builders, Clearing, Economy),
+        *(Allocator, OpponentModel, DangerMap, Intelligence),
+        *(WorkerDefence, Builders, Clearing, Mining, Economy),
         *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
-        *(Harassment, Combat, *_ABILITIES, WorkerDefence, Repairs),
+        *(Harassment, Combat, *_ABILITIES, Repairs),
     )
     built_in = True
     source_folders = ("behaviours/rts", "sim/rts")

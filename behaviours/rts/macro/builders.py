@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Literal
 
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.macro.clearing import Clearing
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place
+from behaviours.rts.workers.routes import Routes
 from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, centre_of, tile_of
 from sim.rts.unit import Unit
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 AT_SITE_PX = 3 * TILE_PX
 _STRAIGHT_PX = 16 * TILE_PX  # a walk shorter than this is taken to be a straight line
 _MAX_FAILURES = 4
+_LOOK_SECONDS = 0.5
 _SLACK_SECONDS = 20  # on top of twice the time that a walk should take
 
 
@@ -43,6 +46,7 @@ class BuildJob:
     walks_first: bool = False  # the simulator gets the order only once the worker is there
     failures: int = 0
     deadline: float = inf  # for its worker's arrival
+    next_look: float = 0.0  # for danger on its worker's way
 
 
 class Builders(RtsBehaviour):
@@ -97,6 +101,7 @@ class Builders(RtsBehaviour):
         """Promise a job's price, and have it built. Return False if there is no worker, or it is refused."""
         if job.worker is None and not self._hire(job):
             return self.refuse("there is no free worker")
+        job.walks_first |= not self._has_clear_way(job)
         if job.walks_first:
             self._walk(job)
         elif not self.tell_to_build(job):
@@ -157,6 +162,8 @@ class Builders(RtsBehaviour):
         if worker is None:
             self.placement.memory.note_loss(job.kind, job.tile)
             self.drop(job)
+        elif self._counters.seconds >= job.next_look and self._turns_aside(job, worker):
+            pass
         elif job.told_to_build:
             if late:
                 self._try_again(job, worker)
@@ -166,7 +173,7 @@ class Builders(RtsBehaviour):
 
     def _go_on(self, job: BuildJob, worker: Unit, *, late: bool) -> None:
         """Carry on a job of which the simulator has no order."""
-        player, there = self.player, dist(worker.position, self.centre(job)) <= AT_SITE_PX
+        there = dist(worker.position, self.centre(job)) <= AT_SITE_PX
         if (late and not there) or not self.placement.is_usable(job.kind, job.tile):
             self._try_again(job, worker)
         elif job.state == "ordered" and self._is_hopeless(job):
@@ -175,7 +182,35 @@ class Builders(RtsBehaviour):
             job.deadline = self._deadline_for(job, worker)
             self.tell_to_build(job)
         elif worker.order == "idle" and not there:
-            player.move(worker, self.centre(job))
+            self._step(job, worker)
+
+    def _has_clear_way(self, job: BuildJob) -> bool:
+        worker, goal = job.worker is not None and self.player.unit(job.worker), self.centre(job)
+        return not worker or self._next_stop(job, worker) == goal
+
+    def _next_stop(self, job: BuildJob, worker: Unit) -> Point | None:
+        """Return where a job's worker can safely go next. It braves soldiers for a site close by."""
+        goal, danger = self.centre(job), self.peer(DangerMap)
+        is_close = dist(worker.position, goal) < _STRAIGHT_PX and not self.player.rules.units[job.kind].depot
+        if is_close and all(one.mobile for one in danger.near(goal, _STRAIGHT_PX)):
+            return goal
+        return self.peer(Routes).next_stop(worker.position, goal, daring=True)
+
+    def _turns_aside(self, job: BuildJob, worker: Unit) -> bool:
+        """Take a worker round any new danger, or move its job. Return whether either was done."""
+        job.next_look = self._counters.seconds + _LOOK_SECONDS
+        stop = self._next_stop(job, worker) if self.peer(DangerMap).threats else self.centre(job)
+        if stop is None:
+            self._try_again(job, worker)
+        elif stop != self.centre(job):
+            self.player.move(worker, stop)
+            job.told_to_build, job.walks_first = False, True
+            self._take_stock()
+        return stop != self.centre(job)
+
+    def _step(self, job: BuildJob, worker: Unit) -> None:
+        if stop := self._next_stop(job, worker):
+            self.player.move(worker, stop)
 
     def _try_again(self, job: BuildJob, worker: Unit) -> None:
         """Clear a site that matters of the enemy workers on it, or else move the job to another."""
@@ -218,7 +253,7 @@ class Builders(RtsBehaviour):
 
     def _walk(self, job: BuildJob) -> None:
         if job.worker is not None and (worker := self.player.unit(job.worker)):
-            self.player.move(worker, self.centre(job))
+            self._step(job, worker)
             job.deadline = self._deadline_for(job, worker)
 
     def _deadline_for(self, job: BuildJob, worker: Unit) -> float:

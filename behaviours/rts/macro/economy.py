@@ -1,21 +1,19 @@
-"""Primitives for minerals and gas, and the automatic assignment of workers to them."""
+"""Primitives for minerals and gas, and the automatic staffing of refineries."""
 
-from collections import Counter
 from math import dist, inf
 
 from behaviours.rts.allocator import DefaultOwner
+from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.macro.budget import Budget
-from behaviours.rts.terrain.map_analysis import MapAnalysis
+from behaviours.rts.workers.mining import Mining
+from behaviours.rts.workers.routes import Routes
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
 WORKERS_PER_REFINERY = 3
-_FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
 _MINERS_PER_PATCH = 2
 _MIN_MINERS = 3  # automatic staffing of gas leaves this many on minerals
-_WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
-_BALANCE_SECONDS = 5
 _LOADS_PER_SECOND = 0.133, 0.08, 0.215  # of a patch's first miner, of any other, and of a gas worker
 _WORK = ("gather", "build", "repair")
 
@@ -32,17 +30,10 @@ class Economy(DefaultOwner):
         self.gas_target: float = inf
         """How many workers are to gather gas, if the refineries have room."""
         self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
-        self._known_patches: list[Unit] = []  # at working bases, when last balanced
         self._known_refineries: tuple[int, list[Unit]] = -1, []
         self._on_gas = 0
-        self._patches = len(self.player.start.minerals)
-        self._next_gas_check = self._next_balance = 0.0
-        patches = [thing for thing in self.player.resources() if thing.kind == "mineral_field"]
-        self._patch = {patch.id: patch for patch in patches}  # only for their places, which never change
-        self._fields = {
-            base.site: [patch.id for patch in patches if dist(patch.position, base.centre) < _FIELD_PX]
-            for base in self.player.map.bases
-        }
+        self._next_gas_check = 0.0
+        self._mining = self.peer(Mining)
 
     @property
     def claimed(self) -> set[int]:
@@ -56,15 +47,9 @@ class Economy(DefaultOwner):
     def update(self) -> None:
         player = self.player
         now = self._counters.seconds
-        if now >= self._next_balance:
-            self._next_balance = now + _BALANCE_SECONDS
-            own_bases = self.peer(MapAnalysis).own_bases
-            left = {base.site: player.in_sight(self._fields[base.site]) for base in own_bases(finished=False)}
-            self._balance([left[base.site] for base in own_bases(finished=True)])
-            self._patches = sum(map(len, left.values()))
         idle = player.idle(self._worker)
         if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
-            self._send_mining(idle)
+            self._mining.send(idle)
         if now >= self._next_gas_check:
             self._next_gas_check = now + 1
             self._staff_gas(_MIN_MINERS)
@@ -91,7 +76,11 @@ class Economy(DefaultOwner):
         Unfinished bases, and workers in production, count. Below 0, it is time to expand.
         """
         counters, worker = self._counters, self._worker
-        room = _MINERS_PER_PATCH * self._patches - counters.finished[worker] - counters.underway[worker]
+        room = (
+            _MINERS_PER_PATCH * self._mining.patch_count
+            - counters.finished[worker]
+            - counters.underway[worker]
+        )
         refineries = counters.finished[self._refinery] + counters.underway[self._refinery]
         return room + int(min(WORKERS_PER_REFINERY * refineries, self.gas_target))
 
@@ -139,7 +128,7 @@ class Economy(DefaultOwner):
     def income(self) -> tuple[float, float]:
         """Return about how many minerals, and how much gas, the workers now bring in a second."""
         miners = len(self.player.targets(self._worker, "gather")) - self._on_gas
-        first = max(min(miners, len(self._known_patches)), 0)
+        first = max(min(miners, self._mining.working_patches), 0)
         load, (alone, sharing, on_gas) = self.player.rules.economy.load, _LOADS_PER_SECOND
         return load * (
             first * alone + max(min(miners - first, 2 * first), 0) * sharing
@@ -147,11 +136,12 @@ class Economy(DefaultOwner):
 
     def free_worker(self, near: Point) -> Unit | None:
         """Return the worker who can best be spared for a job at a place, if there is one."""
-        workers = self.player.units(self._worker)
+        workers, danger = self.player.units(self._worker), self.peer(DangerMap)
         on_gas = {worker.id for group in self._gas_workers(workers).values() for worker in group}
         return min(
             (one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed),
             key=lambda one: (
+                bool(danger.threats and danger.at(one.position)),
                 one.id in on_gas,
                 dist(one.position, near) + (4 * TILE_PX if one.carrying else 0),
             ),
@@ -162,7 +152,7 @@ class Economy(DefaultOwner):
         """Send the workers who were given back to mine, unless they are at work already."""
         workers = [one for one in units if one.kind == self._worker and one.order not in _WORK]
         if workers and self.player.stop(workers):
-            self._send_mining(workers)
+            self._mining.send(workers)
 
     def _gas_workers(self, workers: list[Unit]) -> dict[int, list[Unit]]:
         """Return the workers of each finished refinery, by its id."""
@@ -179,7 +169,7 @@ class Economy(DefaultOwner):
         on_gas = [one for group in self._gas_workers(self._own_workers()).values() for one in group]
         leaving = sorted(on_gas, key=lambda one: one.carrying is None)[keep:]
         if leaving and self.player.stop(leaving):
-            self._send_mining(leaving)
+            self._mining.send(leaving)
         self._on_gas = len(on_gas) - len(leaving)
 
     def _own_workers(self) -> list[Unit]:
@@ -192,7 +182,7 @@ class Economy(DefaultOwner):
             self._on_gas = 0
             return False
         targets = player.targets(self._worker)
-        refineries = self._refineries()
+        refineries = list(filter(self._mining.is_safe, self._refineries()))
         self._on_gas = sum([targets.count(one.id) for one in refineries])
         broke = player.minerals < player.rules.units[self._worker].minerals
         if keep_mining and broke and self._on_gas == len(targets):
@@ -210,77 +200,9 @@ class Economy(DefaultOwner):
             while len(group) < WORKERS_PER_REFINERY and len(spare) > keep_mining and self._on_gas < wanted:
                 worker = min(spare, key=lambda one: dist(one.position, refinery.position))
                 spare.remove(worker)
-                if player.gather(worker, refinery):
+                if self.peer(Routes).is_clear(worker.position, refinery.position) and player.gather(
+                    worker, refinery
+                ):
                     group.append(worker)
                     self._on_gas += 1
         return self._on_gas >= wanted
-
-    def _send_mining(self, workers: list[Unit], patches: list[Unit] | None = None) -> None:
-        player = self.player
-        patches = patches or self._known_patches or self._distant_patches()
-        miners = Counter(player.targets(self._worker))
-        for worker in workers if patches else ():
-            here = worker.position
-            costs = [
-                miners.get(one.id, 0) * _WALK_PER_MINER_PX + dist((one.x, one.y), here) for one in patches
-            ]
-            patch = patches[costs.index(min(costs))]
-            miners[patch.id] += 1
-            if player.unit(patch.id):
-                player.gather(worker, patch)
-            else:
-                player.move(worker, patch.position)
-
-    def _distant_patches(self) -> list[Unit]:
-        """Return the nearest field that is left, for when the player's own bases are mined out."""
-        left = {thing.id: thing for thing in self.player.resources()}
-        for base in self.peer(MapAnalysis).bases_on_foot:
-            if field := [left[one] for one in self._fields[base.site] if one in left]:
-                return field
-        return []
-
-    def _balance(self, left: list[list[int]]) -> None:
-        """Move miners from the most crowded field to the least, while that makes them more even.
-
-        `left` has the ids of the patches at each working base.
-        """
-        fields = [[self._patch[one] for one in ids] for ids in left if ids]
-        self._known_patches = [patch for field in fields for patch in field]
-        if not fields or self._is_balanced(fields):
-            return
-        workers = self._own_workers()
-        groups = []
-        for field in fields:
-            ids = {patch.id for patch in field}
-            groups.append([worker for worker in workers if worker.target in ids])
-        if move := _uneven([len(group) / len(field) for group, field in zip(groups, fields, strict=True)]):
-            fullest, emptiest = move
-            room = len(fields[fullest]) + len(fields[emptiest])
-            fair = (len(groups[fullest]) + len(groups[emptiest])) * len(fields[fullest]) // room
-            spare = sorted(groups[fullest], key=lambda one: one.carrying is not None)
-            self._send_mining(spare[: len(spare) - max(fair, len(fields[fullest]))], fields[emptiest])
-        # Workers who have been walking to another's field come back when there is a patch at home.
-        at_home = {worker.id for group in groups for worker in group}
-        on_gas = self._gas_workers(workers)
-        gathering = [one for one in workers if one.order == "gather"]
-        if strays := [one for one in gathering if one.id not in at_home and one.target not in on_gas]:
-            self._send_mining(strays)
-
-    def _is_balanced(self, fields: list[list[Unit]]) -> bool:
-        """Return whether no miner need move. That is usual, and is found without describing each worker."""
-        player = self.player
-        if any(one.order == "gather" for one in filter(None, map(player.unit, self.claimed))):
-            return False
-        miners = Counter(player.targets(self._worker, "gather"))
-        groups = [sum([miners.get(patch.id, 0) for patch in field]) for field in fields]
-        elsewhere = set(miners).difference([patch.id for patch in self._known_patches])
-        refineries = [one.id for one in self._refineries()]
-        crowding = [group / len(field) for group, field in zip(groups, fields, strict=True)]
-        return elsewhere.issubset(refineries) and not _uneven(crowding)
-
-
-def _uneven(crowding: list[float]) -> tuple[int, int] | None:
-    """Return the fullest field and the emptiest, if miners should go from one to the other."""
-    most, least = max(crowding), min(crowding)
-    # Up to one worker a patch mines at the full rate, so a walk would gain nothing.
-    return (crowding.index(most), crowding.index(least)) if most > 1.3 and most - least > 0.7 else None

@@ -5,10 +5,12 @@ from math import dist
 import numpy as np
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.site_memory import SiteMemory
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place, Places
+from behaviours.rts.workers.routes import Routes
 from sim.rts.geometry import TILE_PX, Point, Tile, area_of, centre_of, tile_of
 from sim.rts.maps.masks import fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
@@ -21,6 +23,7 @@ _DEFENCE_TILES = 9  # the same, for a cannon, which would otherwise go to any py
 _PYLON_SPACING = 5
 _SURE_POWER_PX = 6 * TILE_PX, 3 * TILE_PX  # across and down from a pylon: well inside its field
 _ENEMY_BASE_PX = 12 * TILE_PX
+_WORKING_PX = 2 * TILE_PX  # round a depot's centre
 _RETRY_SECONDS = 2  # after finding no site; a plan may ask at every tick, and a search is slow
 
 # Where to look: the middle of an area, its radius on foot in tiles, and the point in it to be nearest to.
@@ -90,13 +93,19 @@ class Placement(RtsBehaviour):
         if enemy_start := self.peer(EnemyStart).base:
             hostile.append(enemy_start.centre)
         avoided, planned = self.memory.avoided(), [tile for _, tile in self.planned]
-        return [
+        free = [
             base
             for base in self.peer(MapAnalysis).bases_on_foot
             if base.centre not in avoided
             and base.site not in planned
             and all(dist(base.centre, place) > _ENEMY_BASE_PX for place in hostile)
             and player.can_place(player.race.depot, base.site)
+        ]
+        danger = self.peer(DangerMap)
+        return [
+            base
+            for base in free
+            if not danger.near(base.centre, _WORKING_PX) and not danger.at(base.mineral_line)
         ]
 
     def _search(self, name: str, near: Place | Point | None, *, early: bool) -> Tile | None:
@@ -181,7 +190,9 @@ class Placement(RtsBehaviour):
             bases = sorted([*bases, *filter(None, [base])], key=lambda one: dist(one.centre, point))
         planned = [tile for _, tile in self.planned]
         geysers = (tile for one in bases for tile in one.geysers if tile not in planned)
-        return next((tile for tile in geysers if self.player.can_place(kind, tile)), None)
+        danger = self.peer(DangerMap)
+        safe = (tile for tile in geysers if not danger.at(centre_of(tile, GEYSER_TILES)))
+        return next((tile for tile in safe if self.player.can_place(kind, tile)), None)
 
     def _powered_soon(self, kind: Kind) -> Mask:
         """Return the top left tiles of the sites that unfinished pylons will make legal."""
@@ -201,6 +212,8 @@ class Placement(RtsBehaviour):
             return None
         clear = self._clear()
         legal = legal & fitting(clear & ~self._occupied(), kind.tiles)
+        if self.peer(DangerMap).threats:
+            legal &= fitting(~self.peer(Routes).covered(fixed_only=self._is_defence(name)), kind.tiles)
         preferences = [legal]
         if kind.gives_power:
             preferences.insert(0, legal & ~grown(self._covered_by(name), _PYLON_SPACING))

@@ -2,14 +2,15 @@
 
 from math import dist
 
+from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.macro.economy import Economy
-from behaviours.rts.terrain.spatial import within
+from behaviours.rts.workers.routes import Routes
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit
 
-_DANGER_PX = 8 * TILE_PX
+_ROOM_PX = 2 * TILE_PX  # round a job's centre, where its worker may stand
 _CALL_PX = 24 * TILE_PX
 _BUNKER_REPAIRERS = 3
 
@@ -27,12 +28,14 @@ class Repairs(RtsBehaviour):
         player = self.player
         if not self._kinds:
             return
+        if self.peer(DangerMap).threats:
+            self._call_off()
         jobs = [(one, count) for one in player.damaged(*self._kinds) if (count := self._workers_for(one))]
         at_work = player.targets(player.race.worker, "repair") if jobs else []
         for job, needed in jobs:
             for _ in range(needed - at_work.count(job.id)):
                 worker = self.peer(Economy).free_worker(job.position)
-                if worker and (not job.completed or dist(worker.position, job.position) < _CALL_PX):
+                if worker and self._can_reach(worker, job):
                     player.repair(worker, job)
 
     def _workers_for(self, one: Unit) -> int:
@@ -47,6 +50,27 @@ class Repairs(RtsBehaviour):
         return int(at_rest and one.hp < 0.7 * kind.hp and self._is_safe(one))
 
     def _is_safe(self, job: Unit) -> bool:
-        visible, kinds = self.peer(OpponentModel).visible, self.player.rules.units
-        soldiers = [one for one in visible if kinds[one.kind].role == "unit" and kinds[one.kind].armed]
-        return not within([job], soldiers, _DANGER_PX)
+        return not self.peer(DangerMap).near(job.position, _ROOM_PX)
+
+    def _can_reach(self, worker: Unit, job: Unit) -> bool:
+        """Return whether a worker can safely get to a job. A bunker under fire is worth the risk."""
+        if job.completed and dist(worker.position, job.position) >= _CALL_PX:
+            return False
+        return self._is_bunker(job) or self.peer(Routes).is_clear(worker.position, job.position)
+
+    def _is_bunker(self, job: Unit) -> bool:
+        return job.completed and bool(self.player.rules.units[job.kind].holds)
+
+    def _call_off(self) -> None:
+        """Stop the work that has become dangerous. Soldiers drive a builder off only once it is hurt."""
+        player, danger = self.player, self.peer(DangerMap)
+        if not player.targets(player.race.worker, "repair"):
+            return
+        for worker in self.peer(Allocator).available(player.race.worker):
+            job = (
+                player.unit(worker.target) if worker.order == "repair" and worker.target is not None else None
+            )
+            if job and not self._is_bunker(job) and (threats := danger.at(job.position)):
+                is_hurt = worker.hp < player.rules.units[worker.kind].hp / 2
+                if job.completed or is_hurt or not all(one.mobile for one in threats):
+                    player.stop(worker)

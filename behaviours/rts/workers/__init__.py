@@ -1,0 +1,1 @@
+"""What workers do by themselves: mine where it is safe, flee, and fight back."""

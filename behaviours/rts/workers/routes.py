@@ -1,0 +1,130 @@
+"""Workers' routes, which keep out of danger."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import dist, inf
+from typing import TYPE_CHECKING
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.danger import DangerMap, Threat
+from behaviours.rts.terrain.distance_field import DistanceField
+from sim.rts.geometry import TILE_PX, Point, centre_of
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Mask
+
+_STRAIGHT_PX = 10 * TILE_PX  # a walk shorter than this is taken to be a straight line
+_SAMPLE_TILES = 2
+_LEG_TILES = 5  # of a way round, short enough that the simulator's own route cuts no corner
+_CHASE_PX = 5 * TILE_PX  # beyond their reach, the soldiers that a fleeing worker simply runs past
+_DARING_SHARES = 0.85, 0.7, 0.5  # of a fixed threat's reach, tried in turn when there is no safe way
+_FIELDS_KEPT = 12
+
+
+class Routes(RtsBehaviour):
+    """Says whether the shortest way to a place is safe, and finds a way round if it is not."""
+
+    def start(self) -> None:
+        self._danger = self.peer(DangerMap)
+        self._fields: dict[tuple[Point, tuple[tuple[Point, float], ...]], DistanceField] = {}
+
+    def is_clear(self, start: Point, goal: Point) -> bool:
+        """Return whether no threat covers the shortest way between two places."""
+        return not self._crosses(start, goal, self._danger.threats)
+
+    def next_stop(self, start: Point, goal: Point, *, daring: bool = False) -> Point | None:
+        """Return where to walk next: the goal if the way is safe, or a place on a way round, or None.
+
+        A worker who is `daring` will skirt what cannot chase it, if there is no other way.
+        """
+        danger = self._danger
+        if not danger.threats:
+            return goal
+        if danger.at(goal):
+            return None
+        threats = danger.threats
+        if any(one.mobile for one in danger.at(start)):
+            chasing = [one for one in danger.near(start, _CHASE_PX) if one.mobile]
+            threats = [one for one in threats if one not in chasing]
+        if not self._crosses(start, goal, threats):
+            return goal
+        for share in (1, *_DARING_SHARES) if daring else (1,):
+            circles = tuple((one.place, one.reach * (1 if one.mobile else share)) for one in threats)
+            field = self._field(goal, circles)
+            if field.reaches(start):
+                return field.follow(start, _LEG_TILES)
+            inside = any(dist(place, start) < reach + TILE_PX for place, reach in circles)
+            if inside and (way_out := self._nearest(start, field.tiles < inf, circles)):
+                return way_out
+        return None
+
+    def way_out(self, start: Point) -> Point | None:
+        """Return the nearest safe place, if there is one close by."""
+        circles = tuple((one.place, one.reach + TILE_PX) for one in self._danger.near(start, _STRAIGHT_PX))
+        return self._nearest(start, self.player.open_ground() & ~self._covered(circles), circles)
+
+    def covered(self, *, fixed_only: bool = False) -> Mask:
+        """Return the tiles, as [row, column], that a threat covers."""
+        threats = [one for one in self._danger.threats if not (fixed_only and one.mobile)]
+        return self._covered([(one.place, one.reach) for one in threats])
+
+    def _crosses(self, start: Point, goal: Point, threats: list[Threat]) -> bool:
+        """Return whether the shortest way enters a threat, or goes deeper into one that it starts in."""
+        if not threats:
+            return False
+        way = self._way(start, goal)
+        length = len(way) * 1.5 * _SAMPLE_TILES * TILE_PX
+        for threat in threats:
+            place, from_start = threat.place, dist(threat.place, start)
+            if from_start + dist(place, goal) < length + 2 * threat.reach:
+                limit = min(threat.reach, from_start - TILE_PX / 2)
+                if any(dist(place, point) < limit for point in way):
+                    return True
+        return False
+
+    def _way(self, start: Point, goal: Point) -> list[Point]:
+        """Return places along the shortest way, a few tiles apart."""
+        way, here = [], start
+        if dist(start, goal) > _STRAIGHT_PX:
+            bases = (base.centre for base in self.player.map.bases)
+            field = self._field(next((at for at in bases if dist(at, goal) < _STRAIGHT_PX), goal), ())
+            while (
+                dist(here, goal) > _STRAIGHT_PX / 2 and (ahead := field.follow(here, _SAMPLE_TILES)) != here
+            ):
+                way.append(here := ahead)
+        steps = int(dist(here, goal) / (_SAMPLE_TILES * TILE_PX)) + 1
+        (x, y), across, down = here, goal[0] - here[0], goal[1] - here[1]
+        return way + [(x + across * n // steps, y + down * n // steps) for n in range(1, steps + 1)]
+
+    def _field(self, goal: Point, circles: tuple[tuple[Point, float], ...]) -> DistanceField:
+        key = goal, circles
+        field = self._fields.pop(key, None)
+        if field is None:
+            field = DistanceField(self.player, goal, self._covered(circles) if circles else None)
+        self._fields[key] = field  # the one used longest ago comes first
+        if len(self._fields) > _FIELDS_KEPT:
+            del self._fields[next(iter(self._fields))]
+        return field
+
+    def _covered(self, circles: Sequence[tuple[Point, float]]) -> Mask:
+        import numpy as np  # which checking a plan must not load
+
+        mask = np.zeros_like(self.player.map.walkable)
+        xs, ys = ((np.arange(size) + 0.5) * TILE_PX for size in mask.shape[::-1])
+        for (x, y), reach in circles:
+            rows, columns = (
+                slice(max(int(at - reach) // TILE_PX, 0), int(at + reach) // TILE_PX + 1) for at in (y, x)
+            )
+            mask[rows, columns] |= (xs[columns] - x) ** 2 + (ys[rows, None] - y) ** 2 < reach**2
+        return mask
+
+    def _nearest(self, start: Point, among: Mask, circles: Sequence[tuple[Point, float]]) -> Point | None:
+        """Return the nearest of some tiles on foot, unless that is further than the way out of any circle."""
+        import numpy as np
+
+        walk = np.where(among, self.player.walking_tiles(start), inf)
+        row, column = divmod(int(walk.argmin()), walk.shape[1])
+        depth = max((reach - dist(place, start) for place, reach in circles), default=0)
+        is_near = walk[row, column] * TILE_PX < 1.5 * depth + 4 * TILE_PX
+        return centre_of((column, row)) if is_near else None
