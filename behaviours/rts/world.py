@@ -18,7 +18,7 @@ from behaviours.rts.abilities.ferrying import Ferrying
 from behaviours.rts.abilities.munitions import Munitions
 from behaviours.rts.abilities.salvage import Salvage
 from behaviours.rts.adapter import checks, warmup
-from behaviours.rts.adapter.custom_rules import additions
+from behaviours.rts.adapter.custom_rules import Library, library_with
 from behaviours.rts.adapter.events import EventReporter
 from behaviours.rts.adapter.manual_orders import give_order
 from behaviours.rts.adapter.view import rts_view
@@ -134,7 +134,7 @@ class RtsWorld(BuiltInWorld):
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
-        return cls.library if rules is None else (*cls.library, _additions(rules))
+        return cls.library if rules is None else _library_with(tuple(cls.library), rules)
 
     @classmethod
     def name_sets(cls, rules: InputFile | None) -> Mapping[str, Sequence[str]]:
@@ -289,14 +289,8 @@ def _known_race(race: str | None, rules: Rules) -> str | None:
 
 
 @lru_cache(maxsize=8)
-def _additions(changes: InputFile) -> type[RtsBehaviour]:
-    added = additions(_rules(changes), standard_rules())
-    ours = {primitive.name for primitive in _catalogue(None)}
-    for primitive in catalogue_of(added):
-        if primitive.owner and primitive.name in ours:
-            problem = f"what it adds would be called '{primitive.name}', which is taken"
-            raise SetupError(f"{changes.file}: {problem}")
-    return added
+def _library_with(library: Library, changes: InputFile) -> Library:
+    return library_with(library, _rules(changes), changes.file)
 
 
 @lru_cache(maxsize=8)

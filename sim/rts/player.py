@@ -19,7 +19,7 @@ from sim.rts.geometry import (
     tile_of,
     top_left_of,
 )
-from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
+from sim.rts.kernel.layout import HP, IDLE, NOBODY, ON_GROUND, PX, SLOT_MASK, SLOTS
 from sim.rts.kernel.queries import find_enemies
 from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap, Mask
@@ -35,7 +35,7 @@ from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.state.unit_views import ORDER_NAMES
 from sim.rts.systems import costs, placement
 from sim.rts.systems.game_systems import GameSystems
-from sim.rts.unit import Unit, Units, UnitTuple
+from sim.rts.unit import AreaEffect, Unit, Units, UnitTuple
 
 
 class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
@@ -262,6 +262,15 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
         bank, number = self._state.bank, self.number
         place = Position(bank.ambush_x[number] // PX, bank.ambush_y[number] // PX)
         return (bank.ambushed_at[number] * FRAME_MS / 1000, place) if bank.ambushed_at[number] else None
+
+    def area_effects(self) -> list[AreaEffect]:
+        """The storms, swarms and the like that lie on the ground: the player's own, and those in sight."""
+        effects, found = self._state.effects, []
+        for number, owner, form, _, x, y, *_ in effects.in_force().tolist():
+            name, at = effects.names[number], Position(x // PX, y // PX)
+            if form == ON_GROUND and (owner == self.number or self.sees(at)):
+                found.append(AreaEffect(name, owner, at, self.rules.abilities[name].radius_px))
+        return found
 
     def sees(self, point: Point) -> bool:
         """Whether a point, in pixels, is in the player's sight now."""

@@ -45,6 +45,15 @@ class Unit(Struct, frozen=True, gc=False):
         return _new_tuple(Position, (self.x, self.y))
 
 
+class AreaEffect(Struct, frozen=True):
+    """An ability that lingers on the ground. It covers a square, to `radius_px` from its centre."""
+
+    name: str
+    owner: int
+    at: Position
+    radius_px: int
+
+
 class UnitQueries:
     """Spatial queries on a sequence of units. A place is a point in pixels, or a unit."""
 

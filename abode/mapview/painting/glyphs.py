@@ -46,6 +46,14 @@ UNIT_GLYPHS = {
     "wraith": UnitGlyph("M0-10L2-2L8 1V-5H10V6L2.5 5L0 9Z", "", "M0-3V2"),
     "dropship": UnitGlyph("M0-9H3L4.5-5V-1H9V7H6V5H4.5L3.5 8H0Z", "", "M0-5H2M0 0H2V5H0", size=1.15),
     "spider_mine": UnitGlyph(_o(0, 0, 5), "M0 0L7.5 6M0 0V-9", _o(0, 0, 1.2), turns=False, size=1.2),
+    "ghost": UnitGlyph("M0-1L6.5 2L5 8H0Z", "M0 0V-10", "M0 2.5L2.5 5.5", size=1.5),
+    "valkyrie": UnitGlyph("M0-8H2.5L3.5-2H5.5V-6H9.5V5H4L3 9H0Z", "", "M7.5-3V2M0-4V0", size=1.05),
+    "science_vessel": UnitGlyph(
+        _o(0, 0, 6.5) + _o(7, 4, 2.8) + _o(0, -7.5, 2.4), "", _o(0, 0, 3), turns=False, size=0.85
+    ),
+    "battlecruiser": UnitGlyph(
+        "M0-10H6V-6H2.2V0L9.5 2V7H4.5V9.5H0Z", "", "M0-8H3.5M0 2V7M5 4.5H7.5", size=1.0
+    ),
     # Protoss: pointed
     "probe": UnitGlyph("M0-9L7 0L0 6Z", "M3 3L5.5 8", _o(0, -1, 1.4), size=1.1),
     "zealot": UnitGlyph("M0-2L8 1L4 8.5H0Z", "M6.5 1L4.5-9", "M0 2L2 4L0 6", size=1.45),
@@ -61,6 +69,12 @@ UNIT_GLYPHS = {
     "scarab": UnitGlyph(_o(0, 0, 7), "", _o(0, 0, 2), turns=False, size=2.0),
     "carrier": UnitGlyph("M0-10L2.5-7L3-3L5-8Q9 0 5 7L3 5L0 10Z", "", "M0-4V5M4.8-2V3", size=1.3),
     "interceptor": UnitGlyph("M0-9L3-1L9 5L3 4L0 8Z", size=1.1),
+    "dark_archon": UnitGlyph(
+        "M0-6L5-10L5-3L10 0L5 3L5 10L0 6Z", "", "M0-2.8L2.8 0L0 2.8", turns=False, size=1.4
+    ),
+    "merging_dark_templars": UnitGlyph(_o(3.5, 0, 5.5), "", "M3.5-2V2", turns=False),
+    "scout": UnitGlyph("M0-10L2.5-1L9.5 4L8 8L2.5 5L0 9Z", "", "M0-4V1M5 3.5L7 5"),
+    "arbiter": UnitGlyph("M0-7L3-3Q8-3 8.5-9.5Q13 5 3 6L0 10Z", "", _o(0, 1, 2.2), size=1.15),
     # Zerg: curved
     "larva": UnitGlyph(_o(0, 0, 3.5, 8), "", "M0-2.5H2M0 2.5H2", size=0.9),
     "egg": UnitGlyph(_EGG, "", "M0 1L2-1L4.5 1", turns=False, size=0.85),
@@ -76,6 +90,10 @@ UNIT_GLYPHS = {
     "scourge": UnitGlyph("M0-6L10-2L3 1L0 8Z"),
     "guardian": UnitGlyph("M0-5Q8-7 9 1Q5 6 0 8Z", "M6-4L5-9M6 3L9 7", "M0-1H4M0 3H2.5", size=1.15),
     "ultralisk": UnitGlyph(_o(0, 3, 6.5, 7), "M4-1Q11-5 3-9.5", "M0 0L3.5 2M0 4L3.5 6", size=1.6),
+    "devourer": UnitGlyph("M0-4Q4-4 3-9.5Q10-5 7 2Q5 7 0 10Z", "", "M0 0H4M0 4H2.5", size=1.15),
+    "queen": UnitGlyph("M0-8Q3-8 3-4L10-5Q7 0 9 5Q4 3 0 9Z", "", "M2.5-1L6.5-2.5M2 2L6 2.5", size=1.05),
+    "broodling": UnitGlyph(_o(0, 1, 4.5, 6), "M3-2L7-7M3 4L7 7", size=1.1),
+    "defiler": UnitGlyph(_o(0, -2, 4, 7.5), "M3-5L8-7M3-2H8.5M3 1L8 3M1 5L3 9.5", "M0-5V1", size=1.5),
     # The Wumpus world
     "adventurer": UnitGlyph(
         _o(0, 2, 8.5, 4) + "M0 4H4V9H0ZM0-10L3.4-5.5H0Z",
@@ -134,6 +152,8 @@ BUILDING_GLYPHS = {
     "starport": BuildingGlyph("terran", "Starport", "M0-8L9 7L0 3L-9 7Z"),
     "control_tower": BuildingGlyph("terran", "Tower", "M-7-7H7L4-1H-4ZM0-1V8"),
     "science_facility": BuildingGlyph("terran", "Science", "M-4-8H4M-2.5-8V-2L-8 8H8L2.5-2V-8"),
+    "covert_ops": BuildingGlyph("terran", "Covert", _o(0, 0, 5.5) + "M0-9V-2M0 9V2M9 0H2M-9 0H-2"),
+    "physics_lab": BuildingGlyph("terran", "Physics", _o(0, 0, 9, 4.5) + _o(0, 0, 1)),
     "nexus": BuildingGlyph("protoss", "Nexus", "M0-8L9 7H-9ZM0 1V2"),
     "pylon": BuildingGlyph("protoss", "Pylon", "M0-9L5 0L0 9L-5 0Z"),
     "assimilator": BuildingGlyph("protoss", "Assimilator", "M0-9Q12 7 0 8Q-12 7 0-9Z"),
@@ -148,6 +168,8 @@ BUILDING_GLYPHS = {
     "observatory": BuildingGlyph("protoss", "Observatory", "M-9 0Q0-11 9 0Q0 11-9 0ZM0-1V1"),
     "stargate": BuildingGlyph("protoss", "Stargate", "M-4-8Q-12 0-4 8M4-8Q12 0 4 8M0-4V4"),
     "fleet_beacon": BuildingGlyph("protoss", "Beacon", "M0 8V0M-4-3Q0-6 4-3M-8-6Q0-12 8-6"),
+    "shield_battery": BuildingGlyph("protoss", "Battery", "M0-8L7-6Q7 5 0 9Q-7 5-7-6ZM0-3V3M-3 0H3"),
+    "arbiter_tribunal": BuildingGlyph("protoss", "Tribunal", "M-8-7Q-8 5 0 5Q8 5 8-7M0-3V9"),
     "hatchery": BuildingGlyph("zerg", "Hatchery", _HIVE + "M0-3V-9M2.6 1.5L8 5M-2.6 1.5L-8 5"),
     "lair": BuildingGlyph(
         "zerg", "Lair", _o(0, 0, 4.5) + "M3.5-3.5L8-8M-3.5-3.5L-8-8M3.5 3.5L8 8M-3.5 3.5L-8 8"
@@ -163,6 +185,7 @@ BUILDING_GLYPHS = {
     "greater_spire": BuildingGlyph("zerg", "Gr. spire", "M-4 8L0-9L4 8ZM-5 0L-9-5M5 0L9-5"),
     "queens_nest": BuildingGlyph("zerg", "Nest", "M-9 0Q0 15 9 0Z" + _o(0, -5, 2.5)),
     "ultralisk_cavern": BuildingGlyph("zerg", "Cavern", "M-2 8Q-13 2-4-8M2 8Q13 2 4-8"),
+    "defiler_mound": BuildingGlyph("zerg", "Mound", "M-9 7Q0-9 9 7ZM-5-4V-7M0-5V-9M5-4V-7"),
     "creep_colony": BuildingGlyph("zerg", "Colony", _o(0, 0, 4)),
     "sunken_colony": BuildingGlyph("zerg", "Sunken", "M-8-5L-4 6L0-8L4 6L8-5"),
     "spore_colony": BuildingGlyph("zerg", "Spore", _o(0, -5, 2) + _o(-5, 4, 2) + _o(5, 4, 2)),

@@ -1,20 +1,22 @@
-"""The automatic use of abilities: stim, siege, burrow, cloak, storm and scan."""
+"""The automatic use of the abilities in the rules. Which ones suit a moment follows from their entries."""
 
+from collections import defaultdict
 from math import dist
 
+from behaviours.rts.abilities.deploying import Deployment
+from behaviours.rts.abilities.spells import Spells
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.terrain.spatial import distances, within
+from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
-_SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
-_LINGER_SECONDS = 3  # deployed with nothing to shoot, before packing up
-_STIM_PX = 7 * TILE_PX
+_BOOST_PX = 7 * TILE_PX
 _CLOAK_PX = 9 * TILE_PX
-_MIN_STORM_STRENGTH = 20  # the least strength, net of friends', that a storm is spent on
+_CLOAK_RESERVE = 15  # energy beyond its cost, without which it would not last
 _SCAN_SUPPORT_PX = 9 * TILE_PX  # a scan is wasted unless something is this near to use it
+_SCAN_GAP_SECONDS = 4
 
 
 class AbilityUse(RtsBehaviour):
@@ -24,124 +26,82 @@ class AbilityUse(RtsBehaviour):
 
     def start(self) -> None:
         rules = self.player.rules
-        race = rules.race_of(self.player.race.worker)
-        own = {name: kind for name, kind in rules.units.items() if kind.race == race}
-        self._kinds_with = {
-            ability: [name for name, kind in own.items() if ability in kind.abilities]
-            for ability in ("stim", "cloak", "storm", "scan")
-        }
-        self._casters = self._kinds_with["stim"] + self._kinds_with["cloak"] + self._kinds_with["storm"]
-        self._deployers = [name for name, kind in own.items() if kind.deploys_as and not kind.mode_of]
-        self._reaches = {name: self._reach(name) for name in self._deployers}
-        self._furthest = max(map(max, self._reaches.values()), default=0)
-        self._had_target_at: dict[int, float] = {}
-        self._storms: list[tuple[float, Point]] = []
+        self._users: dict[str, list[str]] = defaultdict(list)  # the kinds with each ability that is ordered
+        for kind_name, kind in rules.units.items():
+            for name in () if kind.mode_of else kind.abilities:
+                if rules.abilities[name].aim not in ("passive", "work"):
+                    self._users[name].append(kind_name)
+        self._scans = [name for name in self._users if rules.abilities[name].reveals]
+        self._casters = list({kind: None for kinds in self._users.values() for kind in kinds})
         self._scan_ends = 0.0
 
     def update(self) -> None:
         opponent = self.peer(OpponentModel)
-        if any(map(self.player.finished, self._deployers)):
-            self._deploy(opponent.visible)
-        if opponent.visible and any(map(self.player.finished, self._casters)):
-            strength = opponent.strengths.of_kind
-            if fighters := [one for one in opponent.visible if strength[one.kind]]:
-                self._stim(fighters)
-                self._cloak(fighters)
-                self._storm()
-        if self._kinds_with["scan"]:
-            self._scan()
+        self.peer(Deployment).deploy(opponent.visible)
+        aimed: dict[str, list[str]] = defaultdict(list)
+        if any(map(self.player.finished, self._casters)):
+            for name in filter(self._has, self._users):
+                ability = self.player.rules.abilities[name]
+                if ability.aim == "self" and opponent.visible:
+                    (self._cloak if "cloaked" in ability.status else self._boost)(name)
+                elif ability.aim != "self" and not ability.reveals:
+                    for kind in self._users[name]:
+                        aimed[kind].append(name)
+        self.peer(Spells).cast(aimed)
+        if (ambush := self.player.last_ambush()) and self._counters.seconds - ambush[0] <= 1:
+            for name in filter(self._has, self._scans):
+                self._scan(name, ambush[1])
 
-    def _has(self, ability: str) -> bool:
-        requires, finished = self.player.rules.abilities[ability].requires, self._counters.finished
-        return (not requires or finished[requires] > 0) and any(map(finished.get, self._kinds_with[ability]))
+    def _has(self, name: str) -> bool:
+        requires, finished = self.player.rules.abilities[name].requires, self._counters.finished
+        return (not requires or finished[requires] > 0) and any(map(finished.get, self._users[name]))
 
-    def _ready(self, ability: str) -> list[Unit]:
-        if not self._has(ability):
-            return []
-        energy, able = self.player.rules.abilities[ability].energy, self._kinds_with[ability]
-        return [one for one in self.player.units(*able) if one.completed and one.energy >= energy]
+    def _ready(self, name: str, reserve: int = 0) -> list[Unit]:
+        """Return the units that have the energy for an ability, are not under it, and are not disabled."""
+        abilities = self.player.rules.abilities
+        return [
+            one
+            for one in self.player.units(*self._users[name])
+            if one.completed
+            and one.powered
+            and one.energy >= abilities[name].energy + reserve
+            and not (
+                one.effects and any(it == name or "disabled" in abilities[it].status for it in one.effects)
+            )
+        ]
 
-    def _stim(self, fighters: list[Unit]) -> None:
-        if not (self._has("stim") and any(map(self.player.targets, self._kinds_with["stim"]))):
+    def _enemy_fighters(self) -> list[Unit]:
+        opponent = self.peer(OpponentModel)
+        return [one for one in opponent.visible if opponent.strengths.of_kind[one.kind]]
+
+    def _boost(self, name: str) -> None:
+        """Use an ability such as stim on those who are fighting soldiers, and can spare its cost."""
+        if not any(map(self.player.targets, self._users[name])):
             return
-        kinds, cost = self.player.rules.units, self.player.rules.abilities["stim"].hp
-        fit = [one for one in self._ready("stim") if one.target and not one.stimmed and one.hp > 3 * cost]
-        soldiers = (one for one in fighters if kinds[one.kind].role != "worker")
-        if targets := fit and within(fit, list(soldiers), _STIM_PX):
-            self.player.use(targets, "stim")
+        kinds, cost = self.player.rules.units, self.player.rules.abilities[name].hp
+        fit = [one for one in self._ready(name) if one.target is not None and one.hp > 3 * cost]
+        soldiers = (one for one in self._enemy_fighters() if kinds[one.kind].role != "worker")
+        if users := fit and within(fit, list(soldiers), _BOOST_PX):
+            self.player.use(users, name)
 
-    def _cloak(self, fighters: list[Unit]) -> None:
-        hits_air = self.peer(OpponentModel).strengths.hits_air
-        shown = [one for one in self._ready("cloak") if not one.cloaked and one.energy >= 40]
-        if threatened := shown and within(shown, [one for one in fighters if hits_air[one.kind]], _CLOAK_PX):
-            self.player.use(threatened, "cloak")
+    def _cloak(self, name: str) -> None:
+        """Cloak those near an enemy that could hit them."""
+        ability, can_hit = self.player.rules.abilities[name], self.peer(OpponentModel).strengths.can_hit
+        shown = [
+            one for one in self._ready(name, _CLOAK_RESERVE * bool(ability.rate_in_256)) if not one.cloaked
+        ]
+        for unit in shown and within(shown, fighters := self._enemy_fighters(), _CLOAK_PX):
+            if unit.shelter is None and any(
+                can_hit(one.kind, unit) for one in within(fighters, [unit], _CLOAK_PX)
+            ):
+                self.player.use(unit, name)
 
-    def _storm(self) -> None:
-        casters = self._ready("storm")
-        if not casters:
-            return
-        player, storm = self.player, self.player.rules.abilities["storm"]
-        strengths = self.peer(OpponentModel).strengths
-        enemies = [one for one in player.enemies() if player.rules.units[one.kind].role in ("unit", "worker")]
-        in_range = within(enemies, casters, storm.range_px)
-        self._storms = [(ends, at) for ends, at in self._storms if ends > self._counters.seconds]
-        for caster in casters:
-            spots = [
-                one
-                for one in in_range
-                if dist(one.position, caster.position) <= storm.range_px
-                and all(dist(one.position, at) > 2 * storm.radius_px for _, at in self._storms)
-            ]
-            if spots:
-                caught = [*enemies, *self.peer(Army).soldiers()]
-                strength = [strengths.of(one) * (-1.5 if one.owner == player.number else 1) for one in caught]
-                gains = (distances(spots, caught) <= storm.radius_px + 12) @ strength
-                best = spots[int(gains.argmax())].position
-                if gains.max() >= _MIN_STORM_STRENGTH and player.use(caster, "storm", best):
-                    self._storms.append((self._counters.seconds + 2.5, best))
-
-    def _scan(self) -> None:
+    def _scan(self, name: str, place: Point) -> None:
+        """Reveal a hidden attacker, if any soldier is near enough to answer it."""
         player, now = self.player, self._counters.seconds
-        ambush = player.last_ambush()
-        if ambush is None or now - ambush[0] > 1 or now < self._scan_ends:
+        if now < self._scan_ends:
             return
-        able = any(dist(unit.position, ambush[1]) < _SCAN_SUPPORT_PX for unit in self.peer(Army).soldiers())
-        scanner = max(self._ready("scan"), key=lambda one: one.energy, default=None)
-        if able and scanner and player.use(scanner, "scan", ambush[1]):
-            self._scan_ends = now + 4
-
-    def _deploy(self, visible: list[Unit]) -> None:
-        """Deploy units with an enemy in range or at their post, and undeploy those that must move."""
-        player, army, kinds = self.player, self.peer(Army), self.player.rules.units
-        by_hand = army.detached - army.auto_deploy
-        units = [one for one in player.units(*self._deployers) if one.id not in by_hand]
-        targets = [one for one in visible if not kinds[one.kind].flies]
-        targets = within(targets, units, self._furthest)
-        places = [(one.x, one.y) for one in targets]
-        for unit in units:
-            min_px, max_px = self._reaches[unit.kind]
-            here = unit.x, unit.y
-            ranges = [px for place in places if (px := dist(here, place)) <= max_px or px < min_px]
-            settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
-            if ranges and max(ranges) >= min_px:
-                self._had_target_at[unit.id] = self._counters.seconds
-                wanted = unit.deployed or unit.order != "move"
-            elif ranges:
-                wanted = False
-            elif unit.deployed:
-                lately = self._counters.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
-                firing = unit.target is not None
-                wanted = settled or lately or firing
-            else:
-                wanted = settled and unit.order == "idle"
-            if wanted != unit.deployed:
-                (player.deploy if wanted else player.undeploy)(unit)
-        army.invalidate_soldiers()
-
-    def _reach(self, kind: str) -> tuple[int, int]:
-        """Return the least and the most distance between centres at which a deployed kind surely hits."""
-        rules = self.player.rules
-        weapon = rules.weapons.get(rules.units[rules.units[kind].deploys_as or kind].ground_weapon or "")
-        if weapon is None:
-            return 0, 0
-        return weapon.least_range_px and weapon.least_range_px + 3 * TILE_PX, weapon.range_px + TILE_PX // 2
+        able = any(dist(unit.position, place) < _SCAN_SUPPORT_PX for unit in self.peer(Army).soldiers())
+        scanner = max(self._ready(name), key=lambda one: one.energy, default=None)
+        if able and scanner and player.use(scanner, name, place):
+            self._scan_ends = now + _SCAN_GAP_SECONDS

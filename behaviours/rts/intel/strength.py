@@ -10,7 +10,7 @@ from sim.rts.unit import Unit
 _RANGE_THAT_DOUBLES_PX = 400
 _SPLASH_FACTOR = 1.8
 _ARMOUR_FACTOR = 0.12
-_CASTER_STRENGTH = {"heal": 6.0, "storm": 16.0}
+_HEALER_STRENGTH, _CASTER_STRENGTH = 6.0, 16.0
 _BUNKER_SLOT_STRENGTH = 9.0  # for each place in a bunker
 
 
@@ -65,7 +65,14 @@ class StrengthModel:
 
 def _hits(kind: Kind, *, air: bool) -> bool:
     weapon = kind.air_weapon if air else kind.ground_weapon
-    return bool(weapon or kind.holds or any(ability in _CASTER_STRENGTH for ability in kind.abilities))
+    return bool(weapon or kind.holds or _caster_strength(kind))
+
+
+def _caster_strength(kind: Kind) -> float:
+    """Return the strength of a unit that has abilities in place of a weapon."""
+    if kind.armed or kind.role != "unit" or not kind.abilities:
+        return 0
+    return _HEALER_STRENGTH if "heal" in kind.abilities else _CASTER_STRENGTH
 
 
 def _range(rules: Rules, kind: Kind) -> int:
@@ -77,8 +84,7 @@ def _strength(rules: Rules, kind: Kind) -> float:
     armed = rules.units[kind.deploys_as] if kind.deploys_as else kind
     name = armed.ground_weapon or armed.air_weapon
     if name is None:
-        as_caster = sum(_CASTER_STRENGTH.get(ability, 0) for ability in kind.abilities)
-        return kind.holds * _BUNKER_SLOT_STRENGTH + as_caster
+        return kind.holds * _BUNKER_SLOT_STRENGTH + _caster_strength(kind)
     weapon = rules.weapons[name]
     share = sum(rules.combat.damage_types[weapon.damage_type]) / 300
     rate = weapon.damage * weapon.hits * share / (100 if weapon.suicide else weapon.cooldown_frames)

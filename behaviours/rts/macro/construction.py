@@ -33,34 +33,39 @@ _PRIMITIVES = {
         "build_factory build_armory build_starport build_science_facility build_pylon build_gateway "
         "build_forge build_photon_cannon build_cybernetics_core build_citadel=citadel_of_adun "
         "build_templar_archive=templar_archives build_robotics_facility build_observatory build_stargate "
-        "build_robotics_support_bay build_fleet_beacon"
+        "build_robotics_support_bay build_fleet_beacon build_defiler_mound build_shield_battery "
+        "build_arbiter_tribunal"
     ),
     MORPH_BUILDING: (
         "upgrade_to_lair upgrade_to_hive upgrade_to_greater_spire upgrade_to_sunken=sunken_colony "
         "upgrade_to_spore=spore_colony"
     ),
-    ADD_ON: "addon_comsat=comsat_station addon_machine_shop addon_control_tower",
+    ADD_ON: (
+        "addon_comsat=comsat_station addon_machine_shop addon_control_tower addon_covert_ops "
+        "addon_physics_lab"
+    ),
     senses.TOTAL_COUNT: (
         "sunken_count=sunken_colony evo_chamber_count=evolution_chamber supply_depot_count barracks_count "
         "academy_count engineering_bay_count bunker_count missile_turret_count "
-        "missle_turret_count=missile_turret factory_count armory_count starport_count "
-        "science_facility_count comsat_count=comsat_station machine_shop_count control_tower_count "
-        "pylon_count gateway_count forge_count photon_cannon_count cybernetics_core_count "
-        "citadel_count=citadel_of_adun templar_archive_count=templar_archives robotics_facility_count "
-        "robotics_support_bay_count observatory_count stargate_count fleet_beacon_count"
+        "missle_turret_count=missile_turret factory_count armory_count starport_count science_facility_count "
+        "comsat_count=comsat_station machine_shop_count control_tower_count pylon_count gateway_count "
+        "forge_count photon_cannon_count cybernetics_core_count citadel_count=citadel_of_adun "
+        "templar_archive_count=templar_archives robotics_facility_count robotics_support_bay_count "
+        "observatory_count stargate_count fleet_beacon_count covert_ops_count physics_lab_count "
+        "shield_battery_count arbiter_tribunal_count"
     ),
     senses.COMPLETED_COUNT: (
-        "spore_count=spore_colony completed_evo_chamber_count=evolution_chamber "
-        "completed_supply_depot_count completed_barracks_count completed_academy_count "
-        "completed_engineering_bay_count completed_bunker_count completed_missile_turret_count "
-        "completed_missle_turret_count=missile_turret completed_factory_count completed_armory_count "
-        "completed_starport_count completed_science_facility_count completed_comsat_count=comsat_station "
-        "completed_machine_shop_count completed_control_tower_count completed_pylon_count "
-        "completed_gateway_count completed_forge_count completed_photon_cannon_count "
-        "completed_cybernetics_core_count completed_citadel_count=citadel_of_adun "
-        "completed_templar_archive_count=templar_archives completed_robotics_facility_count "
-        "completed_robotics_support_bay_count "
-        "completed_observatory_count completed_stargate_count completed_fleet_beacon_count"
+        "spore_count=spore_colony completed_evo_chamber_count=evolution_chamber completed_supply_depot_count "
+        "completed_barracks_count completed_academy_count completed_engineering_bay_count "
+        "completed_bunker_count completed_missile_turret_count completed_missle_turret_count=missile_turret "
+        "completed_factory_count completed_armory_count completed_starport_count "
+        "completed_science_facility_count completed_comsat_count=comsat_station completed_machine_shop_count "
+        "completed_control_tower_count completed_pylon_count completed_gateway_count completed_forge_count "
+        "completed_photon_cannon_count completed_cybernetics_core_count "
+        "completed_citadel_count=citadel_of_adun completed_templar_archive_count=templar_archives "
+        "completed_robotics_facility_count completed_robotics_support_bay_count completed_observatory_count "
+        "completed_stargate_count completed_fleet_beacon_count completed_covert_ops_count "
+        "completed_physics_lab_count completed_shield_battery_count completed_arbiter_tribunal_count"
     ),
     senses.FREE_COUNT: (
         "free_command_center_count free_barracks_count free_factory_count free_starport_count "
@@ -69,13 +74,13 @@ _PRIMITIVES = {
     ),
     senses.HAS: (
         "has_spawning_pool has_hydralisk_den has_spire has_queens_nest has_ultralisk_cavern has_lair "
-        "has_hive has_greater_spire"
+        "has_hive has_greater_spire has_defiler_mound"
     ),
     senses.HAS_FREE: "have_free_academy have_free_bay=engineering_bay",
     senses.HAS_COMPLETED: (
         "has_completed_spawning_pool has_completed_hydralisk_den has_completed_spire "
         "has_completed_queens_nest has_completed_ultralisk_cavern has_completed_lair has_completed_hive "
-        "has_completed_greater_spire"
+        "has_completed_greater_spire has_completed_defiler_mound"
     ),
 }
 

@@ -23,24 +23,28 @@ TRAIN = PrimitiveFactory(action, _train, "train_{}", "Train {a}, at the building
 SPAWN = PrimitiveFactory(action, _train, "spawn_{}", "Morph one larva into {a}.")
 SPAWN_PAIR = SPAWN._replace(description="Morph one larva into a {} pair.")
 MORPH_UNIT = SPAWN._replace(description="Morph {a} from the unit that it grows out of.")
-MERGE = TRAIN._replace(description="Merge two high templar who are side by side into {a}.")
+MERGE = TRAIN._replace(description="Merge two templar who are side by side into {a}.")
 
 _PRIMITIVES = {
     SPAWN_PAIR: "spawn_zerglings=zergling spawn_scourge",
-    SPAWN: "spawn_drone spawn_overlord spawn_hydralisk spawn_mutalisk spawn_ultralisk",
-    MORPH_UNIT: "spawn_lurker spawn_guardian",
+    SPAWN: (
+        "spawn_drone spawn_overlord spawn_hydralisk spawn_mutalisk spawn_ultralisk spawn_queen spawn_defiler"
+    ),
+    MORPH_UNIT: "spawn_lurker spawn_guardian spawn_devourer",
     TRAIN: (
         "train_marine train_firebat train_medic train_vulture train_siege_tank train_goliath train_wraith "
         "train_SCV=scv train_zealot train_dragoon train_dark_templar train_templar=high_templar "
-        "train_corsair train_probe train_observer train_dropship train_shuttle train_reaver train_carrier"
+        "train_corsair train_probe train_observer train_dropship train_shuttle train_reaver train_carrier "
+        "train_ghost train_valkyrie train_science_vessel train_battlecruiser train_scout train_arbiter"
     ),
-    MERGE: "train_archon",
+    MERGE: "train_archon train_dark_archon",
     senses.UNIT_COUNT: (
         "larvae_count=larva zergling_count hydralisk_count lurker_count mutalisk_count scourge_count "
         "guardian_count ultralisk_count marine_count firebat_count medic_count vulture_count "
         "siege_tank_count goliath_count wraith_count zealot_count dragoon_count dark_templar_count "
-        "templar_count=high_templar corsair_count archon_count "
-        "dropship_count shuttle_count reaver_count carrier_count"
+        "templar_count=high_templar corsair_count archon_count dropship_count shuttle_count reaver_count "
+        "carrier_count queen_count defiler_count devourer_count ghost_count valkyrie_count "
+        "science_vessel_count battlecruiser_count scout_count arbiter_count dark_archon_count"
     ),
     senses.TOTAL_COUNT: "observer_count",
 }

@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar, Generic, TypeVar
 from msgspec import Meta, Struct
 
 from sim.config import FileError, KeyProblem, convert, read_tables, suggest
-from sim.rts.rules import merge, rules_with
+from sim.rts.rules import VERSION, merge, rules_with
 from sim.rts.rules.model import Positive, Rules
 
 BASE, WORKER, WANDERER, TANK = "command_center", "scv", "wanderer", "siege_tank"
@@ -83,7 +83,7 @@ def load(shape: type[Shape], file: str | None = None, data: bytes = b"") -> Mini
 @lru_cache(maxsize=8)
 def _read(name: str, file: str, data: bytes) -> tuple[object, Rules]:
     tables = tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
-    changes = read_tables(file, data, only_names=True) if data else {}
+    changes = read_tables(file, data, only_names=True, newest=VERSION) if data else {}
     for key in changes:
         if key in tables["scenario"]:
             raise FileError(file, (key, "this key belongs under [scenario]"))

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 
 from sim.config import FileError, MissingKeyError, convert, read_tables, suggest
 from sim.rts.rules.forms import derived_forms
+from sim.rts.rules.migration import Tables, from_version_1
 from sim.rts.rules.model import Ability, AbilityTable, Kind, Race, Rules, Upgrade, Weapon
 from sim.rts.rules.naming import NameTable
 from sim.rts.rules.validation import find_problems
 
-Tables = dict[str, Any]
+VERSION = 2
 
 _ENTRY_TYPES: dict[str, type[Any]] = {
     "races": Race,
@@ -34,12 +35,14 @@ def standard_rules() -> Rules:
 @lru_cache(maxsize=8)
 def changed_rules(file: str, data: bytes) -> Rules:
     """The shipped rules with the contents of a user's file merged in. Raises FileError for a mistake."""
-    return rules_with(file, read_tables(file, data, only_names=True))
+    return rules_with(file, read_tables(file, data, only_names=True, newest=VERSION))
 
 
 def rules_with(file: str, changes: Tables) -> Rules:
     """The shipped rules with tables merged in. Raises FileError, naming `file`, for a mistake."""
     tables = deepcopy(_standard_tables())
+    if changes.get("version", 1) == 1:
+        tables, changes = from_version_1(tables, changes)
     merge(tables, changes)
     rules = _build_rules(file, tables)
     if problems := list(find_problems(rules)):

@@ -1,8 +1,11 @@
 """The schema of the RTS rules. Their values are in the TOML files beside this one."""
 
+from math import inf
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from sim.rts.geometry import TILE_PX
 
 # The upper bounds are far above the real game's, and keep every figure within the kernels' integers.
 Count = Annotated[int, Meta(ge=0, le=100_000)]
@@ -337,6 +340,14 @@ class Ability(_RulesTable, frozen=True, kw_only=True):
     def lasts(self) -> bool:
         """Whether a unit can be under it for a time."""
         return self.changes_status or bool(self.absorbs) or (self.ticks > 1 and not self.lingers)
+
+    def reach_px(self, caster: Kind, target: Kind) -> float:
+        """The furthest that it can be cast, between centres. At a unit, its range is between their edges."""
+        if self.aim != "unit":
+            return inf if self.aim == "anywhere" else self.range_px
+        return (
+            self.range_px + sum(min(kind.box_px) + TILE_PX * min(kind.tiles) for kind in (caster, target)) / 2
+        )
 
     def affects(self, classes: set[str]) -> bool:
         """Whether it affects a unit that is in some `classes`, as `Kind.classes` gives them."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from sim.config import KeyProblem, suggest
+from sim.rts.rules.ability_checks import ability_problems
 from sim.rts.rules.forms import is_derived
 from sim.rts.rules.model import CLASSES, Kind, Rules
 
@@ -21,6 +22,7 @@ def find_problems(rules: Rules) -> Iterator[KeyProblem]:
     if unknown := list(_unknown_names(rules)):
         yield from unknown
         return
+    yield from ability_problems(rules)
     for name, kind in rules.units.items():
         for key, cause in (
             *_body_problems(rules, kind),

@@ -30,9 +30,10 @@ class AbilitySystem:
     def refusal(self, slot: int, name: str, at: Point | None, target: int | None) -> str | None:
         """Why a unit cannot use an ability now, or None if it can."""
         state, units = self._state, self._state.units
-        ability = state.rules.abilities[name]
-        if name not in units.kind_of(slot).abilities or not units.complete[slot]:
-            return f"the {units.name_of(slot)} cannot {name}"
+        ability, kind = state.rules.abilities[name], units.kind_of(slot)
+        aimed_at = kind if target is None else units.kind_of(target)
+        if name not in kind.abilities or not units.complete[slot]:
+            return f"the {units.name_of(slot)} cannot use {name}"
         if ability.requires and not state.owner_of(slot).counters.finished[ability.requires]:
             return f"needs {ability.requires}"
         if units.status[slot] & DISABLED or units.unpowered[slot]:
@@ -48,7 +49,7 @@ class AbilitySystem:
             return f"the {units.name_of(slot)} must come out first"
         elif target is not None and not self._can_target(slot, name, target):
             return f"{name} cannot be used on the {units.name_of(target)}"
-        elif ability.aim != "anywhere" and at and dist(units.position_of(slot), at) > ability.range_px:
+        elif at and dist(units.position_of(slot), at) > ability.reach_px(kind, aimed_at):
             return f"the {'place' if target is None else 'target'} is out of range"
         return None
 

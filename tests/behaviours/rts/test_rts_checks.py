@@ -31,7 +31,7 @@ def problems(plan, race=None):
 def test_every_name_of_the_bod_bots_is_offered_or_explained():
     text = VOCABULARY.read_text(encoding="utf-8").split("## 1.")[1].split("## 5.")[0]
     names = re.findall(r"^\| (\w+) \| ([AS]) \|", text, re.MULTILINE)
-    assert len(names) == 362
+    assert len(names) == 362 and len(UNSUPPORTED) <= 11
     for name, kind in names:
         assert (name in (CATALOGUE.actions if kind == "A" else CATALOGUE.senses)) != (name in UNSUPPORTED), (
             name
@@ -77,11 +77,11 @@ def test_a_unit_whose_buildings_are_never_built_is_warned_of_with_the_whole_chai
 
 
 def test_a_mechanic_that_is_not_simulated_is_named_unless_the_user_supplies_it(tmp_path):
-    with pytest.raises(PlanError, match="'spawn_queen' is known, but the simulator does not have queens"):
-        play(doing("spawn_queen"))
-    library = tmp_path / "queens.py"
+    with pytest.raises(PlanError, match="'addon_nuke_silo' is known, but the simulator does not have nuc"):
+        play(doing("addon_nuke_silo"))
+    library = tmp_path / "silos.py"
     library.write_text(
         "from posh import Behaviour, action\n"
-        "class Queens(Behaviour):\n    @action\n    def spawn_queen(self):\n        return True\n"
+        "class Silos(Behaviour):\n    @action\n    def addon_nuke_silo(self):\n        return True\n"
     )
-    assert play(doing("spawn_queen"), libraries=[str(library)], limit_seconds=1).winner is None
+    assert play(doing("addon_nuke_silo"), libraries=[str(library)], limit_seconds=1).winner is None

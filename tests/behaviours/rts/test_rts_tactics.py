@@ -43,7 +43,7 @@ def test_every_action_that_makes_something_does(name, thing):
             and needed not in ("larva", "creep_colony" * (needed != maker))
         ):
             situation.add(needed)
-    if thing == "archon":
+    if thing.endswith("archon"):
         situation.add(maker)
     before = situation.player.finished(thing)
     assert situation.act(name), situation.player.refusal

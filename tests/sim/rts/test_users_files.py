@@ -80,7 +80,7 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, save):
         ("[economy]\nload = -1", "economy.load: expected a whole number >= 1"),
         ("[econmy]\nload = 1", "econmy: there is no such key; did you mean 'economy'?"),
         ("units = 3", "units: expected a table"),
-        ("version = 2", "version: this is format 2"),
+        ("version = 3", "version: this is format 3"),
         ("[units", "it is not valid TOML"),
     ],
 )

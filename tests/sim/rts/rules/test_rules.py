@@ -24,10 +24,11 @@ def test_the_standard_rules_are_consistent():
 def test_units_have_the_real_games_figures():
     real = rows("units.csv")
     columns = "minerals gas build_frames supply_used_x2 hp armor sight_px speed_px_per_frame destroy_score"
+    columns += " shields energy"
     for name, kind in RULES.units.items():
         if kind.race and name in real:
             ours = [kind.minerals, kind.gas, kind.frames, 2 * kind.supply, kind.hp, kind.armour]
-            ours += [kind.sight_px, kind.speed, kind.destroy_score]
+            ours += [kind.sight_px, kind.speed, kind.destroy_score, kind.shields, kind.energy]
             theirs = [float(real[name][column]) for column in columns.split()]
-            theirs[-2] = min(theirs[-2], 10.5)  # nothing goes further than a tile in a step
+            theirs[7] = min(theirs[7], 10.5)  # nothing goes further than a tile in a step
             assert ours == theirs, name

@@ -1,0 +1,63 @@
+"""The automatic sieging of tanks and burrowing of lurkers."""
+
+from math import dist
+
+from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.military.army import Army
+from behaviours.rts.terrain.spatial import within
+from sim.rts.geometry import TILE_PX
+from sim.rts.unit import Unit
+
+_SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
+_LINGER_SECONDS = 3  # deployed with nothing to shoot, before packing up
+
+
+class Deployment(RtsBehaviour):
+    """Deploys the units that fight best, or only, when deployed."""
+
+    def start(self) -> None:
+        rules = self.player.rules
+        race = rules.race_of(self.player.race.worker)
+        own = {name: kind for name, kind in rules.units.items() if kind.race == race}
+        self._deployers = [name for name, kind in own.items() if kind.deploys_as and not kind.mode_of]
+        self._reaches = {name: self._reach(name) for name in self._deployers}
+        self._furthest = max(map(max, self._reaches.values()), default=0)
+        self._had_target_at: dict[int, float] = {}
+
+    def deploy(self, visible: list[Unit]) -> None:
+        """Deploy units with an enemy in range or at their post, and undeploy those that must move."""
+        if not any(map(self.player.finished, self._deployers)):
+            return
+        player, army, kinds = self.player, self.peer(Army), self.player.rules.units
+        by_hand = army.detached - army.auto_deploy
+        units = [one for one in player.units(*self._deployers) if one.id not in by_hand]
+        targets = [one for one in visible if not kinds[one.kind].flies]
+        targets = within(targets, units, self._furthest)
+        places = [(one.x, one.y) for one in targets]
+        for unit in units:
+            min_px, max_px = self._reaches[unit.kind]
+            here = unit.x, unit.y
+            ranges = [px for place in places if (px := dist(here, place)) <= max_px or px < min_px]
+            settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
+            if ranges and max(ranges) >= min_px:
+                self._had_target_at[unit.id] = self._counters.seconds
+                wanted = unit.deployed or unit.order != "move"
+            elif ranges:
+                wanted = False
+            elif unit.deployed:
+                lately = self._counters.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
+                firing = unit.target is not None
+                wanted = settled or lately or firing
+            else:
+                wanted = settled and unit.order == "idle"
+            if wanted != unit.deployed:
+                (player.deploy if wanted else player.undeploy)(unit)
+        army.invalidate_soldiers()
+
+    def _reach(self, kind: str) -> tuple[int, int]:
+        """Return the least and the most distance between centres at which a deployed kind surely hits."""
+        rules = self.player.rules
+        weapon = rules.weapons.get(rules.units[rules.units[kind].deploys_as or kind].ground_weapon or "")
+        if weapon is None:
+            return 0, 0
+        return weapon.least_range_px and weapon.least_range_px + 3 * TILE_PX, weapon.range_px + TILE_PX // 2
