@@ -18,7 +18,7 @@ _TOKEN = re.compile(
     r"(?P<time>\d{1,2}:\d\d)(?!\d)"
     r"|(?P<level>\+\d)(?!\d)"
     r"|(?P<word>\d(?:st|nd|rd|th)\b|u[-_ ]?238|(?!x\d|x\s+\d)[^\W\d_]+(?:['\u2019]s)?)"
-    r"|(?P<times>\d{1,9})\s*(?:x(?![^\W\d_])|[\u00d7*])|[x\u00d7*]\s*(?P<after>\d{1,9})"
+    r"|(?P<times>\d{1,9})(?:x|\s*(?:x\b|[\u00d7*]))|[x\u00d7*]\s*(?P<after>\d{1,9})"
     r"|(?P<percent>\d{1,9})\s*%"
     r"|(?P<number>\d{1,9})(?:\s*/\s*(?P<total>\d{1,9})|(?P<range>[-\u2013~]\d+))?"
     rf"|(?P<at>@)|(?P<mark>[{_DASHES}:|\t=.)])",

@@ -82,7 +82,8 @@ def _phrases_of(section: Section, lexicon: Lexicon, report: Report) -> list[Phra
         except UnknownWordError as error:
             readings.append(error)
     while not section.is_list and len(lines) > 1 and _starts_with_title(lines, readings, source):
-        section.name = section.name or lines[0].text.strip(" \t*_")
+        is_header = bool(re.search(r"\w\s*[|\t]\s*\w", lines[0].text))
+        section.name = section.name or ("" if is_header else lines[0].text.strip(" \t*_"))
         span = source.span(lines[0].start, lines[0].start + len(lines[0].text))
         report.warning(
             span, "opening-note", f"{quoted(lines[0].text.strip())} is taken as a title, not a step"

@@ -44,6 +44,7 @@ class Opening:
     steps: list[Step] = field(default_factory=list)
     made: Counter[str] = field(default_factory=Counter)  # the workers include those at the start
     scout_at: int | None = None  # supply
+    gas_limit: int | None = None  # at which to stop gathering, if no step spends it
     attacks: bool = False
     notes: list[Diagnostic] = field(default_factory=list)
 
@@ -60,6 +61,7 @@ class StepWriter:
         opening.made.update(self._race.start_units)
         self._supply = sum(rules.units[name].supply * count for name, count in self._race.start_units.items())
         self._geysers = sum(phrase.count or 1 for phrase in phrases if self._race.refinery in phrase.meanings)
+        self._start_supply = self._last_mark = self._supply
         self._bases = 1
         self._gas_left: int | None = None  # to spend, before the workers leave it
         self._on_gas: int | None = None  # as last set
@@ -112,6 +114,8 @@ class StepWriter:
         kind = self._rules.units.get(item)
         if kind is None:
             return number < 4
+        if number == self._supply and not phrase.plural:
+            return False
         if number <= max(_COUNT_SHARE * self._supply, 3) and (
             kind.role != "building" or number <= 4 or phrase.plural
         ):
@@ -177,6 +181,7 @@ class StepWriter:
         ):
             self._set_gas(None)
         if self._gas_left is not None and price.gas:
+            self._opening.gas_limit = None
             self._gas_left -= price.gas * ceil(count / (kind.batch if kind else 1))
             if self._gas_left <= 0:
                 self._set_gas(0)
@@ -210,7 +215,7 @@ class StepWriter:
             price = last and (
                 self._rules.units.get(str(last.subject)) or self._rules.upgrades[str(last.subject)]
             )
-            self._gas_left = phrase.count
+            self._gas_left = opening.gas_limit = phrase.count
             if price and "until" not in phrase.words and price.gas >= (phrase.count or 0):
                 self._set_gas(0)  # the step before has just spent that gas
         elif phrase.verb == "trick" and self._rules.units[race.refinery].how == "morph":
@@ -255,17 +260,20 @@ class StepWriter:
         self._add("wait_for", item)
 
     def _workers_to(self, supply: int | None) -> None:
-        if supply and supply > self._supply:
+        """Keep a supply that is already reached, unless it is the last one again: a worker may be lost."""
+        if supply and (supply > self._supply or (supply > self._start_supply and supply != self._last_mark)):
             self._add("workers_to", supply)
-            self._opening.made[self._race.worker] += int(supply - self._supply)
-            self._supply = supply
+            self._opening.made[self._race.worker] += max(int(supply - self._supply), 0)
+            self._supply, self._last_mark = max(supply, self._supply), supply
 
     def _set_gas(self, workers: int | None) -> None:
         """Set the number of gas workers, or with None fill every refinery."""
         self._on_gas = (
             _GAS_WORKERS * max(self._opening.made[self._race.refinery], 1) if workers is None else workers
         )
-        self._gas_left = None
+        self._gas_left = self._opening.gas_limit = None
+        if self._opening.steps and self._opening.steps[-1].action == "gas_workers":
+            self._opening.steps.pop()
         self._add("gas_workers", self._on_gas)
 
     def _add(self, action: str, subject: str | int, count: int = 1, place: Place | None = None) -> None:

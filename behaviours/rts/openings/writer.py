@@ -1,12 +1,11 @@
 """Writes an opening as a pattern, or as a whole plan that plays it and then goes on."""
 
 import re
-import textwrap
-from itertools import groupby
 from typing import NamedTuple
 
-from behaviours.rts.openings.steps import Opening, Step
+from behaviours.rts.openings.steps import Opening
 from behaviours.rts.primitives.factories import in_words
+from posh.diagnostics import listed
 from sim.rts.rules.model import Rules
 
 _WIDTH = 110
@@ -43,17 +42,24 @@ _AIMS = {
 
 def pattern_of(opening: Opening, indent: str = "") -> str:
     """Return the text of an opening's pattern, with each `workers_to` at the start of a line."""
-    rows: list[list[Step]] = []
+    rows: list[list[str]] = []
     for step in opening.steps:
         if not rows or step.action == "workers_to":
             rows.append([])
-        rows[-1].append(step)
-    lines = []
-    for row in rows:
-        glued = " ".join(str(step).replace(" ", "\0") for step in row)
-        lines += textwrap.wrap(glued, _WIDTH - len(indent) - 5, break_long_words=False)
-    body = f"\n{indent}   ".join(lines).replace("\0", " ")
+        rows[-1].append(str(step))
+    body = f"\n{indent}   ".join(line for row in rows for line in _wrapped(row, _WIDTH - len(indent) - 5))
     return f"{indent}(AP {name_of(opening)}\n{indent}  ({body}))"
+
+
+def _wrapped(parts: list[str], width: int) -> list[str]:
+    """Return lines that hold as many whole parts as fit."""
+    lines = parts[:1]
+    for part in parts[1:]:
+        if len(lines[-1]) + len(part) < width:
+            lines[-1] += f" {part}"
+        else:
+            lines.append(part)
+    return lines
 
 
 def name_of(opening: Opening) -> str:
@@ -81,13 +87,16 @@ def plan_of(opening: Opening, rules: Rules) -> str:
         "".join(char for char in opening.name if char.isprintable() and char not in '"\\')
         or "Imported opening"
     )
-    army = " and ".join(in_words(name) for name in soldiers)
+    army = listed([in_words(name) for name in soldiers])
+    stops_gas = bool(opening.gas_limit) and not any(rules.units[name].gas for name in soldiers)
     constants = {
         "attack_at": (attack_at, "supply of soldiers, at which the army sets out"),
-        "workers": (44, ""),
+        "workers": (44, "the most that are made"),
     }
     drives = [
         *_reactions(opening, rules, basics),
+        *[_drive("enough-gas", [f"(gas_count {opening.gas_limit} >=)"], "gas_workers(0)", "once")]
+        * stops_gas,
         "",
         "; With no period, the opening holds back every drive below it until it is over.",
         f"((opening {name_of(opening)} once))",
@@ -100,7 +109,7 @@ def plan_of(opening: Opening, rules: Rules) -> str:
         "; lap: 2",
         "; world: rts",
         "(",
-        f'  (documentation "{title[:80]}" "" "The opening, and then more bases and an army of {army}.")',
+        f'  (documentation "{title[:80]}" "" "The opening, and then more bases and soldiers: {army}.")',
         "",
         *(
             f"  (const ${name} {value})" + f"  ; {note}" * bool(note)
@@ -137,8 +146,7 @@ def _drive(label: str, conditions: list[str], target: str, timing: str = "(secon
     line = f"(({label} {' '.join(parts)}))"
     if len(line) <= _WIDTH - 6:
         return line
-    rows = groupby(enumerate(conditions), key=lambda pair: pair[0] // 3 if len(trigger) > _WIDTH - 8 else 0)
-    wrapped = "\n            ".join(" ".join(condition for _, condition in row) for _, row in rows)
+    wrapped = "\n            ".join(_wrapped(conditions, _WIDTH - 20))
     return f"(({label}\n  (trigger ({wrapped}))\n  {parts[-1]}))"
 
 
