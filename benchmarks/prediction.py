@@ -38,7 +38,7 @@ UPGRADES = {
     "terran": ["stim_packs", "u_238_shells", "tank_siege_mode"],
     "protoss": ["singularity_charge", "leg_enhancements"],
 }
-DETECTORS = {"zerg": "overlord", "terran": "dropship", "protoss": "observer"}
+DETECTORS = {"zerg": "overlord", "terran": "science_vessel", "protoss": "observer"}
 TIMED = [
     *(("marine", "zergling"), ("mutalisk", "marine"), ("dragoon", "hydralisk"), ("hydralisk", "marine")),
     *(("zealot", "zealot"), ("dragoon", "dragoon"), ("vulture", "zealot"), ("siege_tank", "dragoon")),

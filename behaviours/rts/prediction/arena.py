@@ -42,6 +42,11 @@ def borrowed_arena(game_map: GameMap, rules: Rules, seed: int) -> Iterator["Aren
     _spare.append(arena)
 
 
+def random_state(seed: int) -> int:
+    """Return the first state of the kernels' generator for a seed."""
+    return 1 + (seed + 1) * _SEED_SPREAD % _RANDOM_STATES
+
+
 class Arena:
     """A game with a map's terrain and nothing on it. It is stepped as any game is, by all the rules."""
 
@@ -62,7 +67,7 @@ class Arena:
         state = self.game.state
         state.units.records[: state.game.top[0]] = self._no_unit
         self._empty.restore()
-        state.game.random[0] = 1 + (seed + 1) * _SEED_SPREAD % _RANDOM_STATES
+        state.game.random[0] = random_state(seed)
 
     def block(self, open_ground: Mask) -> None:
         """Put something in the way on all the walkable tiles that are not open."""

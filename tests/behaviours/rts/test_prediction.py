@@ -14,6 +14,8 @@ from tests.support.paths import DOCS
 def field(ours, theirs, gap=200):
     """Returns a game with two columns of units in sight of each other, and the first player's predictor."""
     game = RtsGame(find_map("flat"), races=("terran", "zerg"), baseless=(0, 1))
+    for slot in game.state.units.living():  # a unit's slot decides in which steps it looks for a target
+        game.destroy(slot)
     for player, counts in enumerate((ours, theirs)):
         kinds = [kind for kind, count in counts.items() for _ in range(count)]
         for place, kind in enumerate(kinds):
@@ -31,21 +33,23 @@ def predict():
     return field({}, {})[1].predict
 
 
-@pytest.mark.parametrize(("marines", "zerglings", "winner"), [(10, 6, 0), (3, 12, 1)])
-def test_a_prediction_is_near_to_the_fight_that_follows(marines, zerglings, winner):
+@pytest.mark.parametrize(("marines", "zerglings", "winner"), [(10, 6, 0), (10, 9, 0), (3, 12, 1)])
+def test_a_prediction_is_the_fight_that_follows_given_the_same_luck(marines, zerglings, winner):
     game, predictor = field({"marine": marines}, {"zergling": zerglings})
     before = game.state_hash(), game.players[0].random.getstate()
     prediction = ask(game, predictor, skirmish=False)
     assert (game.state_hash(), game.players[0].random.getstate()) == before
-    ids = {unit.id for unit in game.players[winner].units()}
+    game.state.game.random[0] = arena.random_state(0)
     for player in game.players:
         player.attack_move(player.units(), game.players[1 - player.number].units().centre)
-    for _ in range(160):
+    while len(game.survivors) == 2:
         game.step()
     left = (prediction.ours, prediction.theirs)[winner]
     assert ([prediction.winner], prediction.finished) == (game.survivors, True) == ([winner], True)
-    assert abs(len(left) - len(game.players[winner].units())) <= 1
-    assert {unit.id for unit in left} <= ids
+    real = game.players[winner].units()
+    assert [(one.id, one.hp, one.position) for one in left] == [
+        (one.id, one.hp, one.position) for one in real
+    ]
 
 
 def test_nothing_is_left_over_from_an_earlier_fight(predict):
