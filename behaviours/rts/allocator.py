@@ -86,6 +86,12 @@ class Allocator(RtsBehaviour):
             if unit.completed and not (self.is_claimed(unit) or unit.id in self.squad_of)
         )
 
+    def oldest_available(self, kind: str, count: int) -> list[Unit]:
+        """Return the first `count` of `available(kind)`, without the cost of listing the rest."""
+        taken, squad_of = self.claimed_soldiers, self.squad_of
+        oldest = self.player.oldest(kind, count + len(taken) + len(squad_of))
+        return [unit for unit in oldest if unit.id not in taken and unit.id not in squad_of][:count]
+
     def is_claimed(self, unit: Unit) -> bool:
         """Return whether any behaviour has claimed a unit."""
         return unit.id in self.claimed_workers or unit.id in self.claimed_soldiers

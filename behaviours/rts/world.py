@@ -37,8 +37,8 @@ from behaviours.rts.macro.production import Production
 from behaviours.rts.macro.repairs import Repairs
 from behaviours.rts.macro.research import Research
 from behaviours.rts.military.combat import Combat
-from behaviours.rts.military.harassment import Harassment
 from behaviours.rts.military.scouting import Intelligence
+from behaviours.rts.military.squads import Squads
 from behaviours.rts.prediction.senses import Predictions
 from behaviours.rts.primitives.factories import race_of_method
 from behaviours.rts.primitives.names import items_of, kinds_of
@@ -75,7 +75,7 @@ class RtsWorld(BuiltInWorld):
         *(Allocator, OpponentModel, DangerMap, Intelligence),
         *(WorkerDefence, Builders, Clearing, Mining, Economy),
         *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
-        *(Harassment, Combat, *_ABILITIES, Repairs),
+        *(Squads, Combat, *_ABILITIES, Repairs),
     )
     built_in = True
     source_folders = ("behaviours/rts", "sim/rts")

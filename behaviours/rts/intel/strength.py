@@ -38,6 +38,10 @@ class StrengthModel:
         """Return whether a kind has a weapon for the target's layer, air or ground."""
         return (self.hits_air if self._kinds[target.kind].flies else self.hits_ground)[kind]
 
+    def can_hit_any(self, kind: str, targets: Iterable[Unit]) -> bool:
+        """Return whether a kind can hit at least one of some targets."""
+        return any(self.can_hit(kind, target) for target in targets)
+
     def odds(self, ours: Iterable[Unit], theirs: Iterable[Unit]) -> int:
         """Return our strength as a percentage of theirs, up to 999.
 

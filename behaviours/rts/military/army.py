@@ -2,7 +2,8 @@
 
 from math import dist, inf, sqrt
 
-from behaviours.rts.allocator import DefaultOwner
+from behaviours.rts.allocator import Allocator
+from behaviours.rts.base import RtsBehaviour
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
@@ -12,7 +13,7 @@ _SAME_GOAL_PX = 2 * TILE_PX
 _SKIRMISH_RANGE_PX = 96
 
 
-class Army(DefaultOwner):
+class Army(RtsBehaviour):
     """The list of the player's soldiers, through which other behaviours move them."""
 
     def start(self) -> None:
@@ -27,13 +28,11 @@ class Army(DefaultOwner):
             for weapon in (kind.ground_weapon, kind.air_weapon)
             if weapon and rules.weapons[weapon].range_px >= _SKIRMISH_RANGE_PX
         }
-        super().start()
+        self._allocator = self.peer(Allocator)
         self.auto_deploy: set[int] = set()
         """Those of `detached` that still siege and burrow by themselves."""
-        self.goals: dict[int, Point] = {}
-        """Where each soldier should be, even one that is deployed and so was not told."""
-        self.resting = True
-        """The army is at its post, so tanks and lurkers there may dig in."""
+        self.posts: dict[int, Point | None] = {}
+        """Where each soldier is to wait, or None if it is on the move. Tanks and lurkers dig in at a post."""
         self._sent: dict[int, _MoveOrder] = {}
         self._soldiers: list[Unit] = []
         self._listed_at = -1.0
@@ -59,10 +58,6 @@ class Army(DefaultOwner):
         detached = self.detached
         return [unit for unit in units if unit.id not in detached] if detached else list(units)
 
-    def oldest_not_detached(self, kind: str, count: int) -> list[Unit]:
-        """Return the oldest `count` units of a kind that no other behaviour has detached."""
-        return self.not_detached(self.player.oldest(kind, count + len(self.detached)))[:count]
-
     def invalidate_soldiers(self) -> None:
         """Have `soldiers` list them again, after orders have changed some."""
         self._listed_at = -1.0
@@ -76,11 +71,11 @@ class Army(DefaultOwner):
             return
         spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
         wanted: dict[bool, list[Unit]] = {False: [], True: []}
-        order, goals, sent_to = (goal, fighting, raid), self.goals, self._sent
+        order, posts, sent_to = (goal, fighting, raid), self.posts, self._sent
         last_sent: _MoveOrder | None = order
         reorder_px = 0.0
         for unit in units:
-            goals[unit.id] = goal
+            posts[unit.id] = None
             if unit.deployed:
                 sent_to.pop(unit.id, None)
                 continue
@@ -101,7 +96,19 @@ class Army(DefaultOwner):
                 for unit in group:
                     sent_to[unit.id] = order
 
-    def take_up(self, units: list[Unit]) -> None:
+    def station(self, units: list[Unit], post: Point) -> None:
+        """Send units to wait at a post."""
+        self.send(units, post)
+        for unit in units:
+            self.posts[unit.id] = post
+
+    def focus(self, units: list[Unit], target: Unit) -> None:
+        """Have units attack one target."""
+        fresh = [unit for unit in units if unit.order != "attack" or unit.target != target.id]
+        if fresh and self.player.attack(fresh, target):
+            self.forget_orders(fresh)
+
+    def forget_orders(self, units: list[Unit]) -> None:
         """Forget where these were sent, since they may have been given other orders."""
         for unit in units:
             self._sent.pop(unit.id, None)

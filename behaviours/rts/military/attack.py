@@ -1,113 +1,218 @@
-"""Moving an attacking army to the enemy as one group."""
+"""`Advance`: taking a squad to a place as one group, and destroying what is there."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from itertools import accumulate
-from math import dist, inf
-from operator import sub
+from math import dist, inf, sqrt
 
-from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.enemy_start import EnemyStart
-from behaviours.rts.intel.opponent_model import OpponentModel
-from behaviours.rts.military.army import Army
+from behaviours.rts.military.column import Column
+from behaviours.rts.military.defence import Hold
+from behaviours.rts.military.tactic import Tactic, nearest_first, without
 from behaviours.rts.terrain.distance_field import DistanceField
+from behaviours.rts.terrain.map_analysis import MapAnalysis
+from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
-from sim.rts.unit import Unit
+from sim.rts.unit import Unit, Units
 
-_BODY_TILES = 22  # the length of the main body
-_LEAD_TILES = 12  # how far ahead of it the army aims
-_FRONT_SHARE = 0.8  # of the strongest stretch, that makes one nearer the front the main body
-_REAR_SHARE = 0.85  # of the body's strength, that is ahead of the unit whose pace it keeps
+_LEAD_TILES = 12  # how far ahead of its rear the squad aims
 _ASSAULT_PX = 12 * TILE_PX
+_AT_HOME_PX = 45 * TILE_PX
+_CONTACT_PX = 9 * TILE_PX
+_SUPPORT_PX = 24 * TILE_PX  # units this near to a fight join it
+_WORTH_A_FIGHT = 0.15  # of the body's strength; anything less is dealt with in passing
+_STAGING_PX = 17 * TILE_PX  # from a known enemy, where the squad gathers
+_GATHER_SECONDS, _REGATHER_SECONDS = 8, 25
+_STALE_SECONDS = 45  # after which a soldier's last place says little
+_REINFORCEMENT_SHARE, _REINFORCEMENT_SECONDS = 0.25, 20
+_BLOCKED_SECONDS = 6
+_BLOCKER_PX = 7 * TILE_PX
 
 
-class Attack(RtsBehaviour):
-    """Leads the army to the enemy's buildings.
+class Advance(Tactic):
+    """Leads a squad to a place. From the enemy's main, it goes on until no enemy building is left.
 
-    All aim at a point a little ahead of the main body, so the quick wait there and stragglers catch up.
+    All aim at a point a little ahead of the main body's rear, so the quick wait there for the slow.
     """
 
     def start(self) -> None:
         self.centre: Point | None = None
-        """The centre of the main body, while there is one."""
-        self._objective = self.player.start.centre
+        """A point in the main body, while there is one."""
+        self.home = Hold(self.army, None)
+        """What reinforcements do until there are enough of them to set out."""
+        self._objective: Point = self.player.start.centre
         self._distances = DistanceField(self.player, self._objective)
         self._seen_enemy_start = False
-        self._flyers = {name for name, kind in self.player.rules.units.items() if kind.flies}
-        self._followers = {
-            name
-            for name, kind in self.player.rules.units.items()
-            if not (kind.armed or kind.deploys_as or "heal" in kind.abilities)
-        }
+        self._marching: set[int] = set()
+        self._body_strength = 0.0
+        self._waiting_since = inf
+        self._gathering: tuple[float, Point] = -inf, self._objective  # since when, and where
+        self._progress = -inf, inf  # when the rear last gained ground, and the tiles that it had left
+        self._kinds = kinds = self.player.rules.units
+        hits_ground, hits_air = self.strengths.hits_ground, self.strengths.hits_air
+        self._followers = {name for name in kinds if not (hits_ground[name] or hits_air[name])}
+        self._followers |= {name for name, kind in kinds.items() if kind.energy and not kind.armed}
+        self._followers -= {name for name, kind in kinds.items() if "heal" in kind.abilities}
 
-    def advance(self, units: list[Unit]) -> None:
-        """Send the units on towards the objective, or to search the map if there is none."""
-        army, flyers = self.peer(Army), self._flyers
-        if not self._choose_objective():
-            from behaviours.rts.military.search import (
-                MapSearch,  # loads numpy, which checking a plan must not
-            )
+    def command(self, units: list[Unit]) -> None:
+        units = self._less_defenders(self._less_reinforcements(units))
+        if not units:
+            return
+        if not self._choose_objective(units):
+            from behaviours.rts.military.search import MapSearch  # loads numpy, unlike checking a plan
 
+            self._body_strength = 0
             for group, place in self.peer(MapSearch).assign(units):
-                army.send(group, place)
+                self.army.send(group, place)
             return
-        pace_setter = self._pace_setter(units)
-        if pace_setter is None:
-            self.centre = units[0].position
-            army.send(units, self._objective)
+        kinds = self._kinds
+        soldiers = [unit for unit in units if unit.kind not in self._followers] or units
+        walkers = [unit for unit in soldiers if not kinds[unit.kind].flies]
+        column = Column(walkers, self._tiles_left, self.strengths.of_kind)
+        if not column.body:
+            column = Column(without(soldiers, walkers), self._tiles_left, self.strengths.of_kind)
+        if not column.body:
+            self.army.send(units, self._objective)
             return
-        self.centre = pace_setter.position
-        waypoint = self._distances.follow(pace_setter.position, _LEAD_TILES)
-        orders: dict[Point, list[Unit]] = defaultdict(list)
-        followers, objective = self._followers, self._objective
-        for unit in units:
-            if unit.kind in followers and unit is not pace_setter:
-                orders[self.centre].append(unit)
-            elif dist((unit.x, unit.y), objective) < _ASSAULT_PX and unit.kind not in flyers:
-                orders[objective].append(unit)
-            else:
-                orders[waypoint].append(unit)
-        for goal, group in orders.items():
-            army.send(group, goal)
+        self.centre, self._body_strength = column.rear.position, column.strength
+        followers = without(units, soldiers)
+        self.army.send(followers, column.rear.position)
+        self._march(self._less_fighters(soldiers, column), column)
 
-    def _pace_setter(self, units: list[Unit]) -> Unit | None:
-        """Return a ground unit towards the rear of the strongest stretch of the column."""
-        strength = self.peer(OpponentModel).strengths.of_kind
-        field, flyers = self._distances.tiles.data, self._flyers
-        ranked = [
-            (tiles, one.id, strength[one.kind], one)
-            for one in units
-            if one.kind not in flyers and (tiles := field[one.y // TILE_PX, one.x // TILE_PX]) < inf
-        ]
-        if not ranked:
+    def _less_reinforcements(self, units: list[Unit]) -> list[Unit]:
+        """Keep newcomers at home until they make a group, and return the rest."""
+        marching, now = self._marching, self.player.seconds
+        waiting = [unit for unit in units if unit.id not in marching]
+        if not waiting:
+            self._waiting_since = inf
+            return units
+        self._waiting_since = min(self._waiting_since, now)
+        is_near = not self.centre or dist(self.centre, self.home.post()) < _SUPPORT_PX
+        is_group = sum(map(self.strengths.of, waiting)) >= _REINFORCEMENT_SHARE * self._body_strength
+        overdue = now - self._waiting_since >= _REINFORCEMENT_SECONDS
+        if is_near or is_group or overdue or len(waiting) == len(units):
+            marching.update(unit.id for unit in waiting)
+            self._waiting_since = inf
+            return units
+        self.home.command(waiting)
+        return without(units, waiting)
+
+    def _less_defenders(self, units: list[Unit]) -> list[Unit]:
+        """Send the army's units that are still near home against any intruders, and return the rest."""
+        strength, kinds = self.strengths.of_kind, self._kinds
+        intruders = [one for one in self.opponent.intruders if strength[one.kind]]
+        soldiers = [one for one in intruders if kinds[one.kind].role == "unit"]
+        if not (soldiers and self.home.guards_all_bases):
+            return units
+        near = within(units, soldiers, _AT_HOME_PX)
+        return without(units, without(near, self.home.answer(near, intruders)))
+
+    def _less_fighters(self, units: list[Unit], column: Column) -> list[Unit]:
+        """Throw everyone at hand into a fight that the main body has met, and return the rest."""
+        fighters = [one for one in self.opponent.fighters if self._kinds[one.kind].role != "worker"]
+        met = within(fighters, column.body, _CONTACT_PX)
+        if not met or not any(unit.target for unit in column.body):
+            return units
+        force = within(fighters, met, _CONTACT_PX / 2)
+        if sum(map(self.strengths.of, force)) < _WORTH_A_FIGHT * column.strength:
+            return units
+        at_hand = within(units, met, _SUPPORT_PX)
+        self._gathering = self.player.seconds - _GATHER_SECONDS, self._gathering[1]
+        middle = column.body[len(column.body) // 2].position
+        return without(units, without(at_hand, self.engage(at_hand, nearest_first(met, middle))))
+
+    def _march(self, units: list[Unit], column: Column) -> None:
+        army, objective = self.army, self._objective
+        if not self._is_attack_on_base() and dist(column.rear.position, objective) < _ASSAULT_PX:
+            army.station(units, objective)
+        elif place := self._gathering_place(column):
+            army.send(units, place)
+        elif self._is_blocked(column) and self._clear_the_way(units, column):
+            return
+        else:
+            there = [unit for unit in units if dist((unit.x, unit.y), objective) < _ASSAULT_PX]
+            there = [unit for unit in there if not self._kinds[unit.kind].flies]
+            army.send(there, objective)
+            army.send(without(units, there), self._ahead_of(self._pace_setter(column), _LEAD_TILES))
+
+    def _pace_setter(self, column: Column) -> Unit:
+        """Return the body's rear, or the middle one of its slowest kind if that is further back."""
+        speeds = {kind: self._kinds[kind].speed for kind in {unit.kind for unit in column.body}}
+        least = min(speeds.values())
+        slowest = [unit for unit in column.body if speeds[unit.kind] == least]
+        slow = slowest[len(slowest) // 2]
+        return max(column.rear, slow, key=self._tiles_left) if slow.order != "idle" else column.rear
+
+    def _gathering_place(self, column: Column) -> Point | None:
+        """Return where the front waits for the rear, if they are far apart and a fight lies just ahead."""
+        (since, place), now = self._gathering, self.player.seconds
+        length = self._tiles_left(column.rear) - self._tiles_left(column.front)
+        if length < 3 + 0.6 * sqrt(len(column.body)):
             return None
-        ranked.sort()
-        left, before = [entry[0] for entry in ranked], [0.0, *accumulate([entry[2] for entry in ranked])]
-        # The front is favoured, or an army would turn back for each fresh batch of reinforcements.
-        first, end = 0, bisect_right(left, left[0] + _BODY_TILES)
-        if before[end] < _FRONT_SHARE * before[-1]:
-            ends = [bisect_right(left, tiles + _BODY_TILES) for tiles in left]
-            bodies = list(map(sub, map(before.__getitem__, ends), before))
-            enough = _FRONT_SHARE * max(bodies)
-            while bodies[first] < enough:
-                first += 1
-            end = ends[first]
-        rear = before[first] + _REAR_SHARE * (before[end] - before[first])
-        return ranked[min(bisect_right(before, rear), end) - 1][-1]
+        if now < since + _REGATHER_SECONDS:
+            return place if now < since + _GATHER_SECONDS else None
+        recent = self.opponent.seen_within(_STALE_SECONDS)
+        ahead = Units([*recent, *self.opponent.defences]).within(_STAGING_PX, column.front)
+        strong = sum(map(self.strengths.of, ahead)) >= _WORTH_A_FIGHT * column.strength
+        if strong or 0 <= self._tiles_left(column.front) - _STAGING_PX / TILE_PX < 8:
+            self._gathering = now, column.front.position
+            return column.front.position
+        return None
 
-    def _choose_objective(self) -> bool:
-        """Aim at the nearest known enemy building, or else the enemy's start. Return False with neither."""
-        places = [(one.x, one.y) for one in self.peer(OpponentModel).buildings]
-        start = self.peer(EnemyStart).base
-        self._seen_enemy_start |= start is None or self.player.sees(start.centre)
-        if not places and start and not self._seen_enemy_start:
-            places = [start.centre]
+    def _is_blocked(self, column: Column) -> bool:
+        """Return whether the body has neither gained ground nor had a soldier to fight for some time."""
+        now, left = self.player.seconds, self._tiles_left(column.front)
+        targets = {unit.target for unit in column.body}
+        if abs(left - self._progress[1]) > 3 or any(one.id in targets for one in self.opponent.fighters):
+            self._progress = now, left
+        return now - self._progress[0] > _BLOCKED_SECONDS
+
+    def _clear_the_way(self, units: list[Unit], column: Column) -> bool:
+        """Attack the building or obstacle nearest to the way ahead, or close in until one is seen."""
+        if any(unit.target for unit in column.body if unit.order != "attack"):
+            return False
+        front = column.front
+        if self._kinds[front.kind].flies:
+            return False
+        ahead = self._ahead_of(front, 2)
+        things = Units([*self.opponent.buildings, *self.player.obstacles()]).within(_BLOCKER_PX, ahead)
+        seen = set(self.player.in_sight([one.id for one in things]))
+        blocker = Units(one for one in things if one.id in seen).nearest(ahead)
+        able = [unit for unit in units if blocker and self._kinds[unit.kind].ground_weapon]
+        able = Units(able).within(_SUPPORT_PX, front)
+        if blocker:
+            self.army.focus([unit for unit in able if not unit.deployed], blocker)
+        self.army.send(without(units, able), self._ahead_of(front, 4))
+        return True
+
+    def _tiles_left(self, unit: Unit) -> float:
+        if self._kinds[unit.kind].flies:
+            return dist((unit.x, unit.y), self._objective) / TILE_PX
+        return float(self._distances.tiles.data[unit.y // TILE_PX, unit.x // TILE_PX])
+
+    def _ahead_of(self, unit: Unit, tiles: int) -> Point:
+        if self._kinds[unit.kind].flies:
+            return unit.position.towards(self._objective, min(tiles, self._tiles_left(unit)) * TILE_PX)
+        return self._distances.follow(unit.position, tiles)
+
+    def _is_attack_on_base(self) -> bool:
+        return self.place == "enemy_main" or self._objective != self.point_of(self.place or "main")
+
+    def _choose_objective(self, units: list[Unit]) -> bool:
+        """Aim at the nearest enemy building that counts, or else at the place. Return False with neither."""
+        point, buildings = self.point_of(self.place or "main"), Units(self.opponent.buildings)
+        if self.place == "enemy_main":
+            self._seen_enemy_start |= self.peer(EnemyStart).base is not None and self.player.sees(point)
+            places: list[Point] = [one.position for one in self._in_reach(buildings, units)]
+            if not (places or self._seen_enemy_start):
+                places = [point]
+        else:
+            places = [one.position for one in buildings.within(_ASSAULT_PX, point)] or [point]
         if places and self._objective not in places:
-            self._objective = min(places, key=lambda at: dist(at, self.centre or self.player.start.centre))
+            self._objective = min(places, key=lambda at: dist(at, self.centre or units[0].position))
             self._distances = DistanceField(self.player, self._objective)
         return bool(places)
 
-    def halt(self) -> None:
-        """Forget the attack's objective and progress."""
-        self.centre = None
-        self._objective = self.player.start.centre
+    def _in_reach(self, buildings: list[Unit], units: list[Unit]) -> list[Unit]:
+        """Return the buildings that can be walked to. With none, or a squad that flies, return them all."""
+        on_foot = self.peer(MapAnalysis).can_walk_to
+        if all(self._kinds[unit.kind].flies for unit in units):
+            return buildings
+        return [one for one in buildings if on_foot(one.position)] or buildings

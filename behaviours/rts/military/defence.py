@@ -1,88 +1,171 @@
-"""The defence of the player's bases."""
+"""`Hold`: waiting at a post, and defending it or the player's bases."""
 
 from math import dist
-from typing import Literal
 
-from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import OpponentModel
-from behaviours.rts.military.army import Army
+from behaviours.rts.military.tactic import Tactic, nearest_first, without
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
-from sim.rts.geometry import TILE_PX, Point
-from sim.rts.unit import Unit
+from sim.rts.geometry import TILE_PX, Point, Position
+from sim.rts.unit import Unit, Units
 
-Post = Literal["base", "ramp", "choke"]
-
-_BEHIND_CHOKE_TILES = 4
-_SAME_RAID_PX = 12 * TILE_PX
+_RETREAT_SECONDS = 12.6
+_POST_PX = 10 * TILE_PX  # a unit this near is at its post
+_GUARDED_PX = 16 * TILE_PX  # how far from its post a squad other than the army answers intruders
+_SAME_FORCE_PX = 12 * TILE_PX
+_AT_HAND_PX = 14 * TILE_PX  # defenders this near to an enemy can join in before the fight is decided
+_CORNERED_PX = 6 * TILE_PX  # with enemies this near to the refuge, there is nowhere left to go
+_COVER_PX = 25 * TILE_PX  # how far defenders will fall back to a static defence
 _OVERKILL = 3  # a small raid draws this many times its strength, and no more
+_ODDS_TO_ENGAGE, _ODDS_TO_STAY = 85, 45
+_ODDS_TO_LEAVE_COVER = 130
 
 
-class Defence(RtsBehaviour):
-    """Keeps the army at its post, fills bunkers, and sends soldiers against intruders."""
+class Hold(Tactic):
+    """Keeps a squad at a place or, with none, by the defences of the most exposed base.
+
+    Against a strong enemy its units fight together or fall back together.
+    """
 
     def start(self) -> None:
-        self.post: Post = "base"
+        self.guards_all_bases = False
+        """It answers intruders at every base, as the army does, and not only those near its post."""
+        self.retreat_ends = 0.0
+        self._engaged: set[int] = set()  # the enemies that it is fighting
         self._bunker_kinds = [name for name, kind in self.player.rules.units.items() if kind.holds]
 
-    def place(self) -> Point:
-        """Return where the post is."""
+    def retreat(self) -> None:
+        """Run for the post for some seconds, without stopping to fight."""
+        self.retreat_ends = self.player.seconds + _RETREAT_SECONDS
+
+    def post(self) -> Point:
+        """Return where the squad waits."""
         terrain = self.peer(MapAnalysis)
-        if self.post == "base":
+        if self.place is None:
             return terrain.approach_to(terrain.front(finished=False))
-        return terrain.behind_choke(0 if self.post == "ramp" else 1, _BEHIND_CHOKE_TILES)
+        point = self.point_of(self.place)
+        base = next((base for base in terrain.bases if base.centre == point), None)
+        return terrain.in_front_of(base, 4) if base else point  # which leaves the depot's site free
 
-    def defend(self, units: list[Unit]) -> None:
-        """Send each unit into a bunker, against an intruder, or to the post."""
-        units, army = self.answer_intruders(self._man_bunkers(units)), self.peer(Army)
+    def command(self, units: list[Unit]) -> None:
+        post = self.post()
+        if self.player.seconds < self.retreat_ends:
+            away = [unit for unit in units if dist((unit.x, unit.y), post) >= _POST_PX]
+            self.army.send(away, post, fighting=False)
+            units = without(units, away)
+        units = self.answer(self._man_bunkers(units, post), self._threats(units, post))
         # Those left in an enemy's base would go on fighting there, so they leave without fighting.
-        strays = within(units, self.peer(OpponentModel).buildings, _SAME_RAID_PX)
-        post = self.place()
-        army.send(strays, post, fighting=False)
-        army.send([unit for unit in units if unit not in strays] if strays else units, post)
+        strays = within(units, self.opponent.buildings, _SAME_FORCE_PX)
+        strays = [unit for unit in strays if dist(unit.position, post) >= 2 * _POST_PX]
+        self.army.send(strays, post, fighting=False)
+        self.army.station(without(units, strays), post)
 
-    def answer_intruders(self, units: list[Unit]) -> list[Unit]:
-        """Send enough against each group of intruders, deepest first, and return those who are not needed."""
-        opponent = self.peer(OpponentModel)
-        strengths, intruders = opponent.strengths, opponent.intruders
-        if self.post == "ramp":
-            kinds, in_main = self.player.rules.units, self.peer(MapAnalysis).in_main
-            intruders = [one for one in intruders if in_main(one.position) or kinds[one.kind].flies]
-        while intruders and units:
-            place = intruders[0].position
-            raid = [one for one in intruders if dist(one.position, place) <= _SAME_RAID_PX]
-            intruders = [one for one in intruders if dist(one.position, place) > _SAME_RAID_PX]
-            needed, sent = max(_OVERKILL * sum(map(strengths.of, raid)), 1), dict[Point, list[Unit]]()
-            targets = {
-                kind: next((one.position for one in raid if strengths.can_hit(kind, one)), None)
-                for kind in {unit.kind for unit in units}
-            }
-            rest = []
-            for unit in sorted(units, key=lambda unit: dist((unit.x, unit.y), place)):
-                if needed > 0 and (target := targets[unit.kind]):
-                    sent.setdefault(target, []).append(unit)
-                    needed -= strengths.of_kind[unit.kind]
-                else:
-                    rest.append(unit)
-            for target, group in sent.items():
-                self.peer(Army).send(group, target)
-            units = rest
+    def answer(self, units: list[Unit], threats: list[Unit]) -> list[Unit]:
+        """Meet each force that the threats belong to, in their order, and return the units not needed."""
+        engaged, self._engaged = self._engaged, set()
+        while threats and units:
+            first = threats[0]
+            force = Units(self.opponent.fighters).within(_SAME_FORCE_PX, first)
+            near = Units(threats).within(_SAME_FORCE_PX, first)
+            force, threats = [*near, *without(force, near)], without(threats, near)
+            if needed := self._enough_against(force, units):
+                units = without(units, needed)
+                self._meet(needed, force, any(one.id in engaged for one in force))
         return units
 
-    def _man_bunkers(self, units: list[Unit]) -> list[Unit]:
+    def _threats(self, units: list[Unit], post: Point) -> list[Unit]:
+        """Return the intruders that are the squad's affair, and then the enemies who have reached its post."""
+        opponent, kinds = self.opponent, self.player.rules.units
+        if not opponent.visible:
+            return []
+        intruders = opponent.intruders
+        if not self.guards_all_bases:
+            intruders = Units(intruders).within(_GUARDED_PX, post)
+        if self.place == "ramp":
+            in_main = self.peer(MapAnalysis).in_main
+            intruders = [one for one in intruders if in_main(one.position) or kinds[one.kind].flies]
+        posted, reach = Units(units).within(_POST_PX, post), self.strengths.range_px
+        attackers = [
+            one
+            for one in Units(opponent.fighters).within(_GUARDED_PX, post)
+            if kinds[one.kind].role == "unit" and posted.within(reach[one.kind] + 2 * TILE_PX, one)
+        ]
+        return [*intruders, *nearest_first(without(attackers, intruders), post)]
+
+    def _enough_against(self, force: list[Unit], units: list[Unit]) -> list[Unit]:
+        """Return the nearest units that can hit a force, up to a few times its strength."""
+        strengths, chosen = self.strengths, []
+        needed = max(_OVERKILL * sum(map(strengths.of, force)), 1)
+        able = {kind for kind in {unit.kind for unit in units} if strengths.can_hit_any(kind, force)}
+        for unit in nearest_first(units, force[0].position):
+            if unit.kind in able:
+                chosen.append(unit)
+                needed -= strengths.of_kind[unit.kind]
+                if needed <= 0:
+                    break
+        return chosen
+
+    def _meet(self, units: list[Unit], force: list[Unit], engaged: bool) -> None:
+        """Attack a force, or gather at a refuge while that would only lose the units."""
+        refuge = self._refuge(units, force, engaged)
+        if refuge is None:
+            self._engaged.update(one.id for one in force)
+            self.engage(units, force)
+            return
+        exposed = [unit for unit in within(units, force, _AT_HAND_PX) if dist(unit.position, refuge) > 96]
+        self.army.send([unit for unit in exposed if not unit.deployed], refuge, fighting=False)
+        self.army.station(without(units, exposed), refuge)
+
+    def _refuge(self, units: list[Unit], force: list[Unit], engaged: bool) -> Point | None:
+        """Return where to wait for a force, or None if it is best fought at once."""
+        strengths, defences = self.strengths, self.opponent.own_defences
+        useful = [one for one in defences if strengths.can_hit_any(one.kind, force)]
+        covering = [one for one in useful if within([one], force, strengths.range_px[one.kind] + TILE_PX)]
+        at_hand = within(units, force, _AT_HAND_PX)
+        cover = None if covering else Units(useful).within(_COVER_PX, force[0]).nearest(force[0])
+        wanted = _ODDS_TO_STAY if engaged else _ODDS_TO_LEAVE_COVER if cover else _ODDS_TO_ENGAGE
+        if strengths.odds([*(at_hand or units), *covering], force) >= wanted:
+            return None
+        late = without(units, at_hand)
+        if covering and len(late) <= len(at_hand):
+            return None  # the odds will never be better than while the defences stand
+        if cover:
+            refuge: Point = cover.position.towards(force[0].position, -TILE_PX)
+        elif at_hand and strengths.odds(units, force) >= wanted:
+            refuge = nearest_first(late, force[0].position)[len(late) // 2].position
+        else:
+            refuge = self._last_stand(force[0].position)
+        if Units(force).within(_CORNERED_PX, refuge) or self._is_caught(at_hand, force):
+            return None
+        return refuge
+
+    def _last_stand(self, enemy: Position) -> Point:
+        """Return the top of the ramp, or once the enemy is past that the workers, who can help."""
+        in_main = self.peer(MapAnalysis).in_main(enemy)
+        return self.player.start.mineral_line if in_main else self.point_of("ramp")
+
+    def _is_caught(self, units: list[Unit], force: list[Unit]) -> bool:
+        """Return whether most of the units are under fire from enemies that they cannot outrun."""
+        kinds, reach = self.player.rules.units, self.strengths.range_px
+        pace = sum(kinds[unit.kind].speed for unit in units) / max(len(units), 1)
+        faster = [one for one in force if kinds[one.kind].speed > pace]
+        furthest = max((reach[one.kind] for one in faster), default=0)
+        return 2 * len(within(units, faster, furthest + 2 * TILE_PX)) > len(units)
+
+    def _man_bunkers(self, units: list[Unit], post: Point) -> list[Unit]:
         """Fill the bunkers, and return those who stay outside."""
         player, kinds = self.player, self.player.rules.units
         if not any(map(player.finished, self._bunker_kinds)):
             return units
-        bunkers = [one for one in player.units(*self._bunker_kinds) if one.completed]
-        outside = [unit for unit in units if unit.shelter is None and unit.order != "enter"]
+        bunkers = Units(one for one in player.units(*self._bunker_kinds) if one.completed)
+        bunkers = bunkers if self.guards_all_bases else bunkers.within(_GUARDED_PX, post)
+        manned = {bunker.id for bunker in bunkers}
+        outside = [unit for unit in units if unit.shelter not in manned and unit.target not in manned]
         for bunker in bunkers:
             coming = len([unit for unit in units if unit.shelter == bunker.id or unit.target == bunker.id])
             if coming >= kinds[bunker.kind].holds:
                 continue
             able = [unit for unit in outside if kinds[unit.kind].infantry and kinds[unit.kind].air_weapon]
-            able.sort(key=lambda unit: dist(unit.position, bunker.position))
-            garrison = able[: kinds[bunker.kind].holds - coming]
+            garrison = nearest_first(able, bunker.position)[: kinds[bunker.kind].holds - coming]
             if garrison and player.enter(garrison, bunker):
-                outside = [unit for unit in outside if unit not in garrison]
+                outside = without(outside, garrison)
         return outside

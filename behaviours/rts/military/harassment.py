@@ -1,123 +1,105 @@
-"""Primitives for raids on the enemy's workers."""
+"""`Harass`: raids on the enemy's workers."""
 
 from __future__ import annotations
 
-from math import dist
+from math import dist, inf
 from typing import TYPE_CHECKING
 
-from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.enemy_start import EnemyStart
-from behaviours.rts.intel.opponent_model import OpponentModel
-from behaviours.rts.military.army import Army
-from behaviours.rts.military.defence import Defence
+from behaviours.rts.military.flight import next_waypoint
+from behaviours.rts.military.tactic import Tactic, without
+from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
-from posh import action, sense
-from sim.rts.geometry import TILE_PX, Point, centre_of
-from sim.rts.unit import Unit
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit, Units
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Base
 
-_RAIDERS = ("mutalisk", "wraith", "dark_templar", "vulture")
-_FALLBACK_RAIDERS = ("zergling", "zealot", "marine")  # used when there are no raiders
 _DANGER_PX = 9 * TILE_PX
-_MIN_ODDS = 90
-_FLIGHT_SECONDS = 8
+_BASE_PX = 12 * TILE_PX
+_MIN_ODDS = 110
+_FLIGHT_SECONDS = 6
 _FRESH_SECONDS = 5
-_STRAGGLER_PX = 8 * TILE_PX
+_PACK_PX = 8 * TILE_PX
+_WORKERS_RETURN_SECONDS = 20  # after this, a mineral line that was empty is worth another look
 
 
-class Harassment(RtsBehaviour):
-    """Raids on the enemy's workers, apart from the army."""
+class Harass(Tactic):
+    """Hunts the workers at a place or, with none, at each enemy base in turn. It flees from defenders."""
 
     def start(self) -> None:
-        self._kinds: tuple[str, ...] = ()
-        self._raiders: set[int] = set()
+        self.can_flee = True
+        """It has a way out, as soldiers who were dropped have not."""
         self._fleeing_until = 0.0
-        self._seen_start = False
-        self._left_at: dict[Base, float] = {}  # when each base was last fled from, or found empty
+        self._left_at: dict[Point, float] = {}  # when each target was last fled from, or found empty
+        self._emptied_at = -inf
 
-    @sense
-    def is_harassing(self) -> bool:
-        """Raiders are out after the enemy's workers."""
-        return bool(self._kinds)
+    def bases(self) -> list[Base]:
+        """Return the bases where the enemy is known to have a depot, or else where it may have one."""
+        player, kinds = self.player, self.player.rules.units
+        depots = Units(one for one in self.opponent.buildings if kinds[one.kind].depot)
+        start = self.peer(EnemyStart).candidates[0]
+        unseen = start if player.last_seen_at(start.centre) < 0 else None
+        if held := [one for one in player.map.bases if one == unseen or depots.within(_BASE_PX, one.centre)]:
+            return held
+        ours = self.peer(MapAnalysis).own_bases(finished=False)
+        stale = [one for one in player.map.bases if one not in ours and not self._was_seen_lately(one)]
+        return sorted(stale, key=lambda one: dist(one.centre, start.centre))[:1]
 
-    @action
-    def harass_workers(self) -> bool:
-        """Send all mutalisks, wraiths, dark templar and vultures, and any made later, after enemy workers.
-
-        With none of those, zerglings, zealots or marines go. They fly from stronger defenders and try
-        another base, until they are all dead, no base is known, or the plan calls `stop_harassing`.
-        """
-        if self._kinds:
-            return self.refuse("raiders are already out")
-        if self.peer(EnemyStart).base is None:
-            return self.refuse("the enemy's base has not been found")
-        present = (kinds for kinds in (_RAIDERS, _FALLBACK_RAIDERS) if any(map(self.player.finished, kinds)))
-        self._kinds = next(present, ())
-        self.update()
-        return bool(self._kinds) or self.refuse("there is nobody to send, or no base to raid")
-
-    @action
-    def stop_harassing(self) -> bool:
-        """Have the raiders rejoin the army."""
-        if not self._kinds:
-            return self.refuse("no raiders are out")
-        self._set_raiders([])
-        return True
-
-    def update(self) -> None:
-        if not self._kinds:
-            return
-        army, opponent, now = self.peer(Army), self.peer(OpponentModel), self.player.seconds
-        army.detached -= self._raiders
-        free = army.not_detached(army.soldiers()) if self._bases() else []
-        raiders = [unit for unit in free if unit.kind in self._kinds]
-        self._set_raiders(raiders)
-        if not raiders:
-            return
-        base = self._target()
-        line = _mineral_line(base)
-        leader = min(raiders, key=lambda unit: dist(unit.position, line))
-        pack = within(raiders, [leader], _STRAGGLER_PX)
-        recent = [one for one, seen in opponent.soldiers.values() if now - seen < _FRESH_SECONDS]
-        nearby = [*recent, *opponent.defences]
-        hidden = self.player.rules.units[leader.kind].cloaked or leader.cloaked
-        detectors = [one for one in opponent.visible if self.player.rules.units[one.kind].detects]
-        exposed = not hidden or within(detectors, pack, _DANGER_PX)
-        outmatched = exposed and opponent.strengths.odds(pack, within(nearby, pack, _DANGER_PX)) < _MIN_ODDS
-        if now >= self._fleeing_until and outmatched:
-            self._fleeing_until, self._left_at[base] = now + _FLIGHT_SECONDS, now
+    def command(self, units: list[Unit]) -> None:
+        army, now, (centre, line) = self.army, self.player.seconds, self.target()
+        leader = min(units, key=lambda unit: dist(unit.position, line))
+        pack = Units(units).within(_PACK_PX, leader)
+        if self.can_flee and now >= self._fleeing_until and self._is_outmatched(pack):
+            self._fleeing_until, self._left_at[centre] = now + _FLIGHT_SECONDS, now
         if now < self._fleeing_until:
-            army.send(raiders, self.peer(Defence).place(), fighting=False)
-        elif dist(leader.position, line) < 3 * TILE_PX and leader.target is None:
-            self._left_at[base] = now
-            army.send(raiders, base.centre)  # with no workers to hunt, buildings will do
+            army.send(units, self.point_of("ramp"), fighting=False)
+        elif dist(leader.position, line) < 3 * TILE_PX and not self._sees_workers(line):
+            self._left_at[centre] = self._emptied_at = now
+            army.send(units, centre)  # with no workers to hunt, buildings will do
+        elif dist(leader.position, line) < _BASE_PX:
+            is_empty = now - self._emptied_at < _WORKERS_RETURN_SECONDS and not self._sees_workers(line)
+            army.send(units, centre if is_empty else line, raid=not is_empty)
         else:
-            army.send(raiders, line, raid=now - self._left_at.get(base, -99) > 20 or len(self._bases()) > 1)
+            self._approach(units, leader, line)
 
-    def _set_raiders(self, raiders: list[Unit]) -> None:
-        army = self.peer(Army)
-        army.detached -= self._raiders
-        self._raiders = {unit.id for unit in raiders}
-        army.detached |= self._raiders
-        if not raiders:
-            self._kinds = ()
+    def route(self, flyer: Unit, goal: Point) -> Point:
+        """Return where a flyer should head, to reach a goal round the enemy's bases and anti-air."""
+        opponent, kinds, hits_air = self.opponent, self.player.rules.units, self.strengths.hits_air
+        known = [*opponent.buildings, *opponent.seen_within(6 * _FRESH_SECONDS)]
+        dangers: list[Point] = [one.position for one in known if hits_air[one.kind] or kinds[one.kind].depot]
+        size = self.player.map.width * TILE_PX, self.player.map.height * TILE_PX
+        return next_waypoint(flyer.position, goal, dangers, size)
 
-    def _bases(self) -> list[Base]:
+    def _approach(self, units: list[Unit], leader: Unit, line: Point) -> None:
         kinds = self.player.rules.units
-        depots = [one.position for one in self.peer(OpponentModel).buildings if kinds[one.kind].depot]
-        start = self.peer(EnemyStart).base
-        self._seen_start |= start is not None and self.player.sees(start.centre)
-        unseen = None if self._seen_start else start
-        return [base for base in self.player.map.bases if base.centre in depots or base == unseen]
+        flyers = [unit for unit in units if kinds[unit.kind].flies]
+        if flyers:
+            self.army.send(flyers, self.route(Units(flyers).nearest(leader) or leader, line), raid=True)
+        self.army.send(without(units, flyers), line, raid=True)
 
-    def _target(self) -> Base:
-        return min(self._bases(), key=lambda base: (self._left_at.get(base, -1), not base.start))
+    def target(self) -> tuple[Point, Point]:
+        """Return the middle of what is to be raided, and where its workers are."""
+        if self.place is None and (bases := self.bases()):
+            base = min(bases, key=lambda base: (self._left_at.get(base.centre, -1), not base.start))
+            return base.centre, base.mineral_line
+        point = self.point_of(self.place or "enemy_main")
+        return point, next((one.mineral_line for one in self.player.map.bases if one.centre == point), point)
 
+    def _is_outmatched(self, pack: Units) -> bool:
+        opponent, kinds = self.opponent, self.player.rules.units
+        known = [*opponent.seen_within(_FRESH_SECONDS), *opponent.defences]
+        detectors = [one for one in (*opponent.visible, *opponent.defences) if kinds[one.kind].detects]
+        hidden = all(kinds[unit.kind].cloaked or unit.cloaked for unit in pack)
+        if hidden and not within(detectors, pack, _DANGER_PX):
+            return False
+        return self.strengths.odds(pack, within(known, pack, _DANGER_PX)) < _MIN_ODDS
 
-def _mineral_line(base: Base) -> Point:
-    from sim.rts.maps.model import PATCH_TILES  # loads numpy, which checking a plan must not
+    def _sees_workers(self, line: Point) -> bool:
+        kinds = self.player.rules.units
+        return any(kinds[one.kind].role == "worker" for one in Units(self.opponent.fighters).within(_PACK_PX, line))
 
-    x, y = centre_of(base.minerals[len(base.minerals) // 2], PATCH_TILES)
-    return (2 * x + base.centre[0]) // 3, (2 * y + base.centre[1]) // 3
+    def _was_seen_lately(self, base: Base) -> bool:
+        seen = self.player.last_seen_at(base.centre)
+        return seen >= 0 and self.player.seconds - seen < 120

@@ -9,7 +9,6 @@ from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.economy import Economy
-from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh import action, sense
 from sim.rts.geometry import TILE_PX, Point
@@ -124,7 +123,7 @@ class Intelligence(RtsBehaviour):
         if not self._counters.finished["overlord"]:
             return
         home, starts = player.start.centre, self._starts.candidates
-        for rank, overlord in enumerate(self.peer(Army).oldest_not_detached("overlord", OVERLORD_SCOUTS)):
+        for rank, overlord in enumerate(self.peer(Allocator).oldest_available("overlord", OVERLORD_SCOUTS)):
             if overlord.hp < _HURT_HP:
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)

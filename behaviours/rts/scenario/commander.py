@@ -116,7 +116,7 @@ class Commander:
             taken -= ids
         for unit_id in ids:
             self._duties.pop(unit_id, None)
-            army.goals.pop(unit_id, None)
+            army.posts.pop(unit_id, None)
         if order.do in ("release", "gather"):
             return
         if self._has_plan or order.do in ("deploy", "undeploy"):
@@ -171,7 +171,7 @@ class Commander:
         return refusal if left == wanted else None
 
     def _keep_duties(self) -> None:
-        player, goals = self._player, self._stage.behaviours.get(Army).goals
+        player, posts = self._player, self._stage.behaviours.get(Army).posts
         groups: dict[tuple[Order, Point], list[Unit]] = defaultdict(list)
         spread = _ARRIVED_PX + 16 * sqrt(len(self._duties))
         kinds, lent = player.rules.units, self._stage.behaviours.get(Loans).borrowers
@@ -198,9 +198,9 @@ class Commander:
                 duty.sent = False
             elif do == "move" and arrived:
                 del self._duties[unit_id]
-                goals.pop(unit_id, None)
+                posts.pop(unit_id, None)
                 continue
-            goals[unit_id] = duty.goal
+            posts[unit_id] = duty.goal
             if not (duty.sent or unit.deployed):
                 duty.sent = True
                 groups[duty.order, duty.goal].append(unit)

@@ -81,9 +81,10 @@ def _primitives(found: Found, base: Sequence[type[Behaviour]], code: SourceBundl
     """Return a user's class's or library's primitives. Raises LibraryError if it cannot be used."""
     try:
         if theirs := next((one for one in base if issubclass(owner_of(found), one)), None):
+            root = next((one for one in theirs.__mro__[1:] if "world_name" in vars(one)), theirs.__mro__[1])
             raise LibraryError(
                 f"{owner_of(found).__name__} subclasses the world's {theirs.__name__}, which would then run"
-                f" twice; subclass {theirs.__mro__[1].__name__}, and mark the primitives that you replace"
+                f" twice; subclass {root.__name__}, and mark the primitives that you replace"
                 " with override=True"
             )
         primitives = [primitive for primitive in catalogue_of(found) if primitive.owner]

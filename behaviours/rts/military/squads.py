@@ -1,0 +1,190 @@
+"""Primitives that form squads and give them orders."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from behaviours.rts.allocator import ARMY, DefaultOwner
+from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.military.army import Army
+from behaviours.rts.military.attack import Advance
+from behaviours.rts.military.defence import Hold
+from behaviours.rts.military.harassment import Harass
+from behaviours.rts.military.scouting import OVERLORD_SCOUTS
+from behaviours.rts.military.tactic import Tactic, nearest_first
+from behaviours.rts.primitives.names import UnitKind
+from behaviours.rts.terrain.places import Place
+from posh import action, sense
+from sim.rts.unit import Unit, Units
+
+_HOME_PLACES = (None, "main", "ramp", "natural", "choke", "third")
+
+
+@dataclass(slots=True)
+class Squad:
+    """A named group of units: what it is to do, how many of each kind it should have, and those it has."""
+
+    tactic: Tactic
+    quotas: dict[str, int] = field(default_factory=dict)
+    units: list[Unit] = field(default_factory=list)
+
+
+class Squads(DefaultOwner):
+    """Squads. Any word names one, and `army` is every soldier that is in no other."""
+
+    def start(self) -> None:
+        super().start()
+        self._army = self.peer(Army)
+        self._squads: dict[str, Squad] = {}
+        self.squad(ARMY)
+
+    @sense
+    def squad_size(self, squad: str) -> int:
+        """How many units a squad has."""
+        return len(self.members(squad))
+
+    @action
+    def assign(self, squad: str, kind: UnitKind, n: int) -> bool:
+        """Keep `n` units of a kind in a squad, refilling it from the army or the workers. 0 gives them back.
+
+        Squads are filled in the order in which they were first named. A new one waits at the army's post.
+        """
+        rules = self.player.rules
+        if squad == ARMY:
+            return self.refuse("the army is every soldier that is in no other squad, so none can be assigned")
+        if rules.units[kind].role not in ("unit", "worker"):
+            return self.refuse(f"the {kind} is not a unit that can be in a squad")
+        if rules.race_of(kind) != rules.race_of(self.player.race.worker):
+            return self.refuse(f"the {kind} is not a {self.player.race_name} unit")
+        if n < 0:
+            return self.refuse(f"a squad cannot have {n} units")
+        if self.squad(squad).quotas.get(kind) != n:
+            self.squad(squad).quotas[kind] = n
+            self.update()
+        return True
+
+    @action
+    def send(self, squad: str, place: Place) -> bool:
+        """Send a squad, and all who join it, to fight its way to a place and destroy what is there.
+
+        From `enemy_main` it goes on to every other enemy building. Elsewhere it stays.
+        """
+        return self.order(squad, Advance, place)
+
+    @action
+    def hold(self, squad: str, place: Place) -> bool:
+        """Have a squad wait at a place and defend it. One that was attacking first runs for home.
+
+        At a place of its own side the army also answers intruders at any base, or at `ramp` in the main.
+        """
+        return self.order(squad, Hold, place)
+
+    @action
+    def harass(self, squad: str, place: Place) -> bool:
+        """Send a squad after the workers at a place. It flees from stronger defenders, and comes back."""
+        return self.order(squad, Harass, place)
+
+    def squad(self, name: str) -> Squad:
+        """Return the squad with a name, which is formed if need be."""
+        if name not in self._squads:
+            self._squads[name] = Squad(self._tactic(name, Hold, None))
+        return self._squads[name]
+
+    def members(self, squad: str) -> Units:
+        """Return the units of a squad, as they are now. A name that was never used has none."""
+        self._fill()
+        return Units(self._squads[squad].units if squad in self._squads else ())
+
+    def order(self, name: str, kind: type[Tactic], place: Place | None) -> bool:
+        """Give a squad a tactic, unless it has that one already, and return True."""
+        squad = self.squad(name)
+        before = squad.tactic
+        if type(before) is kind and before.place == place:
+            return True
+        squad.tactic = tactic = self._tactic(name, kind, place)
+        if isinstance(tactic, Hold) and place in _HOME_PLACES:
+            if isinstance(before, Hold):
+                tactic.retreat_ends = before.retreat_ends
+            elif before.place not in _HOME_PLACES[1:]:
+                tactic.retreat()
+        elif isinstance(tactic, Advance) and isinstance(before, Hold) and before.place in _HOME_PLACES:
+            tactic.home.place = before.place
+        self.update()
+        return True
+
+    def retreat(self, name: str) -> bool:
+        """Have a squad run for its post at home, and return True."""
+        squad = self.squad(name)
+        before = squad.tactic
+        home = before.home if isinstance(before, Advance) else before
+        place = home.place if isinstance(home, Hold) and home.place in _HOME_PLACES else None
+        squad.tactic = hold = Hold(self._army, place)
+        hold.guards_all_bases = name == ARMY
+        hold.retreat()
+        self.update()
+        return True
+
+    def update(self) -> None:
+        self._fill()
+        for squad in self._squads.values():
+            if units := squad.units:
+                squad.tactic.command(units)
+        self._bring_detectors()
+
+    def take_up(self, units: list[Unit]) -> None:
+        """Have the soldiers who were given back do what their squads are doing."""
+        if any(self.player.rules.units[unit.kind].role == "unit" for unit in units):
+            self._army.forget_orders(units)
+            self.update()
+
+    def _tactic(self, name: str, kind: type[Tactic], place: Place | None) -> Tactic:
+        tactic = kind(self._army, place)
+        if isinstance(tactic, Hold):
+            tactic.guards_all_bases = name == ARMY and place in _HOME_PLACES
+        elif isinstance(tactic, Advance):
+            tactic.home.guards_all_bases = name == ARMY
+        return tactic
+
+    def _fill(self) -> None:
+        """Bring each squad's units up to date, and make their numbers those of its quotas."""
+        allocator, soldiers = self._allocator, self._army.not_detached(self._army.soldiers())
+        if len(self._squads) > 1:
+            before, squad_of = dict(allocator.squad_of), allocator.squad_of
+            squad_of.clear()
+            workers = allocator.claimed_by(self)
+            for name, squad in self._squads.items():
+                squad.units = []
+                for kind, quota in squad.quotas.items():
+                    squad.units += self._recruit(name, kind, quota, before, workers)
+                squad_of.update(dict.fromkeys([unit.id for unit in squad.units], name))
+            allocator.claim([unit for unit in self._all() if unit.kind == self.player.race.worker], self)
+            allocator.release([worker for worker in workers if worker.id not in squad_of])
+            soldiers = [unit for unit in soldiers if unit.id not in squad_of]
+        self._squads[ARMY].units = soldiers
+
+    def _all(self) -> list[Unit]:
+        return [unit for squad in self._squads.values() for unit in squad.units]
+
+    def _recruit(self, name: str, kind: str, quota: int, before: dict[int, str], ours: Units) -> list[Unit]:
+        """Return a squad's units of a kind: those that it had, and then the nearest that are free."""
+        if not (quota and self._counters.finished[kind]):
+            return []
+        free = [*ours.of_kind(kind), *self._allocator.available(kind)]
+        free = [unit for unit in free if unit.id not in self._allocator.squad_of]
+        kept = Units(unit for unit in free if before.get(unit.id) == name)
+        if len(kept) >= quota:
+            return kept[:quota]
+        fresh = [unit for unit in free if unit.id not in before and unit.order not in ("build", "repair")]
+        return [*kept, *nearest_first(fresh, kept.centre or self.player.start.centre)][:quota]
+
+    def _bring_detectors(self) -> None:
+        """Against cloak, send one spare overlord to the army's post and two after the army."""
+        has_spare = self._counters.finished["overlord"] > OVERLORD_SCOUTS
+        if has_spare and self.peer(OpponentModel).enemy_has_cloak():
+            tactic = self._squads[ARMY].tactic
+            home = tactic.home if isinstance(tactic, Advance) else tactic
+            post = home.post() if isinstance(home, Hold) else tactic.point_of("ramp")
+            front = tactic.centre if isinstance(tactic, Advance) else None
+            spare = self._allocator.oldest_available("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
+            self._army.send(spare[:1], post, fighting=False)
+            self._army.send(spare[1:], front or post, fighting=False)

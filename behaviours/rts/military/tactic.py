@@ -1,0 +1,59 @@
+"""The base class of what a squad can be told to do."""
+
+from collections import defaultdict
+from math import dist
+
+from behaviours.rts.intel.enemy_start import EnemyStart
+from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.military.army import Army
+from behaviours.rts.terrain.places import Place, Places
+from sim.rts.geometry import Point
+from sim.rts.unit import Unit
+
+
+class Tactic:
+    """A squad's order, with its progress. `command` is called about once a second."""
+
+    def __init__(self, army: Army, place: Place | None) -> None:
+        self.army, self.place = army, place
+        self.player, self.peer = army.player, army.peer
+        self.opponent = army.peer(OpponentModel)
+        self.strengths = self.opponent.strengths
+        self.start()
+
+    def start(self) -> None:
+        """Set up the tactic's own state."""
+
+    def command(self, units: list[Unit]) -> None:
+        """Give the squad's units their orders."""
+        raise NotImplementedError
+
+    def point_of(self, place: Place) -> Point:
+        """Return where a place is. Until the enemy is found, its places are those of the likeliest start."""
+        return self.peer(Places).point(place, self.peer(EnemyStart).candidates[0])
+
+    def engage(self, units: list[Unit], enemies: list[Unit]) -> list[Unit]:
+        """Send units against the first of the enemies that each can hit. Return those that can hit none."""
+        can_hit = self.strengths.can_hit
+        targets = {
+            kind: next((one.position for one in enemies if can_hit(kind, one)), None)
+            for kind in {unit.kind for unit in units}
+        }
+        groups: dict[Point | None, list[Unit]] = defaultdict(list)
+        for unit in units:
+            groups[targets[unit.kind]].append(unit)
+        for target, group in groups.items():
+            if target:
+                self.army.send(group, target)
+        return groups[None]
+
+
+def nearest_first(units: list[Unit], point: Point) -> list[Unit]:
+    """Return units in order of their distance from a point."""
+    return sorted(units, key=lambda unit: dist((unit.x, unit.y), point))
+
+
+def without(units: list[Unit], others: list[Unit]) -> list[Unit]:
+    """Return the units that are not among the others."""
+    ids = {other.id for other in others}
+    return [unit for unit in units if unit.id not in ids] if ids else units
