@@ -21,7 +21,8 @@ class Position(NamedTuple):
     x: int
     y: int
 
-    __str__ = tuple.__repr__
+    def __str__(self) -> str:
+        return str(tuple(self))
 
     @property
     def tile(self) -> TilePosition:
@@ -44,7 +45,8 @@ class TilePosition(NamedTuple):
     column: int
     row: int
 
-    __str__ = tuple.__repr__
+    def __str__(self) -> str:
+        return str(tuple(self))
 
     @property
     def centre(self) -> Position:
