@@ -1,18 +1,21 @@
 """The opponent model: the enemy's race, army and opening, and where it threatens the player."""
 
-from math import dist
+from math import dist, fsum
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.strength import StrengthModel
 from behaviours.rts.primitives.names import UnitKind
 from behaviours.rts.terrain.map_analysis import MapAnalysis
+from behaviours.rts.terrain.places import Place, Places
 from behaviours.rts.terrain.spatial import SpatialIndex
 from posh import sense
-from sim.rts.geometry import FRAME_MS, TILE_PX
-from sim.rts.unit import Unit
+from sim.rts.geometry import FRAME_MS, TILE_PX, Point
+from sim.rts.unit import Unit, Units
 
 _MEMORY_SECONDS = 240  # a unit not seen for this long may well be dead, or have morphed
 _INTRUSION_PX = 7 * TILE_PX
+_PLACE_PX = 12 * TILE_PX
 _UNGUARDED_PX = 4 * TILE_PX  # added when there are no defences to wait beside
 _AIR_SIGNS = ("spire", "greater_spire", "starport", "stargate")
 _CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "control_tower")
@@ -33,6 +36,8 @@ class OpponentModel(RtsBehaviour):
         self.strengths = StrengthModel(self.player.rules)
         self.visible: list[Unit] = []
         """The enemies in sight, less larvae and eggs."""
+        self.fighters: list[Unit] = []
+        """Those of them that can do harm: soldiers, workers and finished defences."""
         self.buildings: list[Unit] = []
         self.defences: list[Unit] = []
         self.soldiers: dict[int, tuple[Unit, float]] = {}
@@ -50,7 +55,7 @@ class OpponentModel(RtsBehaviour):
         self._oldest_sighting = 0.0  # no soldier was last seen before this
         self._early_pool = self._rushing = False
         self._force = self._air_force = self._threat = 0.0
-        self._threats = [0.0, 0.0, 0.0]
+        self._intruders_at: dict[Point, list[Unit]] = {}  # those that can do harm, by the nearest base held
         kinds, strength = self.player.rules.units, self.strengths.of_kind
         self._soldier_kinds = {name for name in kinds if kinds[name].role == "unit" and strength[name] > 0}
         self._intrusion_px = {
@@ -66,6 +71,7 @@ class OpponentModel(RtsBehaviour):
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
         strength, soldiers = self.strengths.of_kind, self.soldiers
+        self.fighters = [one for one in self.visible if strength[one.kind] and one.completed]
         self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
         counted = len(soldiers)
         if everything:
@@ -153,22 +159,49 @@ class OpponentModel(RtsBehaviour):
     @sense
     def threat_at_main(self) -> float:
         """The supply, as on screen, of the enemy fighters and workers in sight by the main's buildings."""
-        return self._threats[0]
+        return self._threat_at_bases(0, 1)
 
     @sense
     def threat_at_natural(self) -> float:
         """The same as `threat_at_main`, for the natural expansion."""
-        return self._threats[1]
+        return self._threat_at_bases(1, 2)
 
     @sense
     def threat_at_outposts(self) -> float:
         """The same as `threat_at_main`, for all further bases together."""
-        return self._threats[2]
+        return self._threat_at_bases(2)
 
     @sense
     def threat_at_bases(self) -> float:
         """The same as `threat_at_main`, for all bases together."""
         return self._threat
+
+    @sense
+    def threat_at(self, place: Place) -> float:
+        """The supply of the enemies in sight within 12 tiles of a place, or by the buildings of a base there.
+
+        At the enemy's own places, its workers do not count.
+        """
+        if not self.fighters:
+            return 0.0
+        kinds, enemy = self.player.rules.units, self.peer(EnemyStart).candidates[0]
+        point = self.peer(Places).point(place, enemy)
+        near = {one.id: one for one in Units(self.fighters).within(_PLACE_PX, point)}
+        near |= {one.id: one for one in self._intruders_at.get(point, ())}
+        ignored = "worker" if place.startswith("enemy_") else None
+        return fsum(kinds[one.kind].supply for one in near.values() if kinds[one.kind].role != ignored)
+
+    def seen_within(self, seconds: float) -> list[Unit]:
+        """Return the enemy soldiers who were seen in the last so many seconds, as they were then."""
+        since = self._counters.seconds - seconds
+        return [one for one, seen in self.soldiers.values() if seen >= since]
+
+    def _threat_at_bases(self, first: int, end: int | None = None) -> float:
+        """Return the supply of the intruders at some of the bases, which are numbered from the main."""
+        if not self._intruders_at:
+            return 0.0
+        kinds, bases = self.player.rules.units, self.peer(MapAnalysis).bases[first:end]
+        return fsum(kinds[one.kind].supply for at in bases for one in self._intruders_at.get(at.centre, ()))
 
     def _count_soldiers(self, now: float) -> None:
         kinds, force, air_force = self.player.rules.units, 0.0, 0.0
@@ -203,7 +236,7 @@ class OpponentModel(RtsBehaviour):
         self._rushing |= len(self._rush_buildings) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
 
     def _find_intruders(self) -> None:
-        self.intruders, self._threats, self._threat = [], [0.0, 0.0, 0.0], 0.0
+        self.intruders, self._intruders_at, self._threat = [], {}, 0.0
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
@@ -221,11 +254,10 @@ class OpponentModel(RtsBehaviour):
         if not near:
             return
         self.intruders = [entry[-1] for entry in sorted(near)]
-        bases = self.peer(MapAnalysis).bases
-        held = self.peer(MapAnalysis).own_bases(finished=False) or bases[:1]
-        centres, ranks = [base.centre for base in held], [min(bases.index(base), 2) for base in held]
+        terrain = self.peer(MapAnalysis)
+        centres = [base.centre for base in terrain.own_bases(finished=False) or terrain.bases[:1]]
         for one in self.intruders:
             if strengths.of_kind[one.kind]:
                 distances = [dist(centre, (one.x, one.y)) for centre in centres]
-                self._threats[ranks[distances.index(min(distances))]] += kinds[one.kind].supply
-        self._threat = sum(self._threats)
+                self._intruders_at.setdefault(centres[distances.index(min(distances))], []).append(one)
+                self._threat += kinds[one.kind].supply

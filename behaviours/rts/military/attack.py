@@ -22,7 +22,7 @@ _STAGING_PX = 17 * TILE_PX  # from a known enemy, where the squad gathers
 _GATHER_SECONDS, _REGATHER_SECONDS = 8, 25
 _STALE_SECONDS = 45  # after which a soldier's last place says little
 _REINFORCEMENT_SHARE, _REINFORCEMENT_SECONDS = 0.25, 20
-_BLOCKED_SECONDS = 6
+_BLOCKED_SECONDS = 4
 _BLOCKER_PX = 7 * TILE_PX
 
 
@@ -160,7 +160,8 @@ class Advance(Tactic):
         """Return whether the body has neither gained ground nor had a soldier to fight for some time."""
         now, left = self.player.seconds, self._tiles_left(column.front)
         targets = {unit.target for unit in column.body}
-        if abs(left - self._progress[1]) > 3 or any(one.id in targets for one in self.opponent.fighters):
+        is_fighting = any(one.id in targets for one in self.opponent.fighters)
+        if is_fighting or abs(left - self._progress[1]) > 5 or now < self._gathering[0] + _GATHER_SECONDS:
             self._progress = now, left
         return now - self._progress[0] > _BLOCKED_SECONDS
 
@@ -175,11 +176,15 @@ class Advance(Tactic):
         things = Units([*self.opponent.buildings, *self.player.obstacles()]).within(_BLOCKER_PX, ahead)
         seen = set(self.player.in_sight([one.id for one in things]))
         blocker = Units(one for one in things if one.id in seen).nearest(ahead)
-        able = [unit for unit in units if blocker and self._kinds[unit.kind].ground_weapon]
-        able = Units(able).within(_SUPPORT_PX, front)
-        if blocker:
-            self.army.focus([unit for unit in able if not unit.deployed], blocker)
-        self.army.send(without(units, able), self._ahead_of(front, 4))
+        if blocker is None:
+            self.army.send(without(units, [front]), front.position)
+            self.army.forget_orders([front])
+            return self.player.move(front, ahead)  # alone, since a crowd counts as there while it is far off
+        able = Units(unit for unit in units if self._kinds[unit.kind].ground_weapon).within(
+            _SUPPORT_PX, front
+        )
+        self.army.focus([unit for unit in able if not unit.deployed], blocker)
+        self.army.send(without(units, able), front.position)
         return True
 
     def _tiles_left(self, unit: Unit) -> float:

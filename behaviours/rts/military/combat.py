@@ -161,8 +161,10 @@ class Combat(RtsBehaviour):
 
     def update(self) -> None:
         self._fight = self._advantage = None
-        if self._raiders and not (self._squads.squad(_RAIDERS).units and self._raiders.bases()):
-            self.stop_harassing()
+        if raiders := self._raiders:
+            bases = raiders.known_bases() if self.is_attacking() else raiders.bases()  # the army searches too
+            if not (bases and self._squads.squad(_RAIDERS).units):
+                self.stop_harassing()
 
     def _current_fight(self) -> _Fight:
         if self._fight is None:

@@ -73,7 +73,7 @@ class Hold(Tactic):
         return units
 
     def _threats(self, units: list[Unit], post: Point) -> list[Unit]:
-        """Return the intruders that are the squad's affair, and then the enemies who have reached its post."""
+        """Return the intruders that are the squad's affair, and then the enemies who are at its post."""
         opponent, kinds = self.opponent, self.player.rules.units
         if not opponent.visible:
             return []

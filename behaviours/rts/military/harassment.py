@@ -35,16 +35,20 @@ class Harass(Tactic):
         self._left_at: dict[Point, float] = {}  # when each target was last fled from, or found empty
         self._emptied_at = -inf
 
-    def bases(self) -> list[Base]:
-        """Return the bases where the enemy is known to have a depot, or else where it may have one."""
+    def known_bases(self) -> list[Base]:
+        """Return the bases where an enemy depot has been seen, and the enemy's start until that is seen."""
         player, kinds = self.player, self.player.rules.units
         depots = Units(one for one in self.opponent.buildings if kinds[one.kind].depot)
         start = self.peer(EnemyStart).candidates[0]
         unseen = start if player.last_seen_at(start.centre) < 0 else None
-        if held := [one for one in player.map.bases if one == unseen or depots.within(_BASE_PX, one.centre)]:
-            return held
-        ours = self.peer(MapAnalysis).own_bases(finished=False)
-        stale = [one for one in player.map.bases if one not in ours and not self._was_seen_lately(one)]
+        return [one for one in player.map.bases if one == unseen or depots.within(_BASE_PX, one.centre)]
+
+    def bases(self) -> list[Base]:
+        """Return the known bases or, with none, the likeliest of those that have not been seen lately."""
+        if known := self.known_bases():
+            return known
+        start, ours = self.peer(EnemyStart).candidates[0], self.peer(MapAnalysis).own_bases(finished=False)
+        stale = [one for one in self.player.map.bases if one not in ours and not self._was_seen_lately(one)]
         return sorted(stale, key=lambda one: dist(one.centre, start.centre))[:1]
 
     def command(self, units: list[Unit]) -> None:
@@ -97,8 +101,8 @@ class Harass(Tactic):
         return self.strengths.odds(pack, within(known, pack, _DANGER_PX)) < _MIN_ODDS
 
     def _sees_workers(self, line: Point) -> bool:
-        kinds = self.player.rules.units
-        return any(kinds[one.kind].role == "worker" for one in Units(self.opponent.fighters).within(_PACK_PX, line))
+        kinds, near = self.player.rules.units, Units(self.opponent.fighters).within(_PACK_PX, line)
+        return any(kinds[one.kind].role == "worker" for one in near)
 
     def _was_seen_lately(self, base: Base) -> bool:
         seen = self.player.last_seen_at(base.centre)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from math import ceil
 
 from behaviours.rts.allocator import ARMY, DefaultOwner
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.military.attack import Advance
 from behaviours.rts.military.defence import Hold
+from behaviours.rts.military.drop import Drop
 from behaviours.rts.military.harassment import Harass
 from behaviours.rts.military.scouting import OVERLORD_SCOUTS
 from behaviours.rts.military.tactic import Tactic, nearest_first
@@ -26,6 +28,7 @@ class Squad:
 
     tactic: Tactic
     quotas: dict[str, int] = field(default_factory=dict)
+    borrowed: dict[str, int] = field(default_factory=dict)  # the quota of transports for a drop
     units: list[Unit] = field(default_factory=list)
 
 
@@ -84,6 +87,24 @@ class Squads(DefaultOwner):
         """Send a squad after the workers at a place. It flees from stronger defenders, and comes back."""
         return self.order(squad, Harass, place)
 
+    @action
+    def drop(self, squad: str, place: Place) -> bool:
+        """Fly a squad to a place in transports, round known defences. At an enemy base it hunts the workers.
+
+        A squad with no transports assigned takes as many from the army as it needs. Fails if there are none.
+        """
+        player, kinds, group = self.player, self.player.rules.units, self.squad(squad)
+        carriers = [name for name in kinds if kinds[name].carries and player.finished(name)]
+        carriers = [name for name in carriers if player.capacity(name)]
+        units = self.members(squad)
+        if not units.of_kind(*carriers):
+            free = next((name for name in carriers if self._allocator.available(name)), None)
+            if free is None or squad == ARMY:
+                return self.refuse("there is no transport to carry the squad")
+            places = sum(kinds[unit.kind].places for unit in units)
+            group.borrowed = {free: max(ceil(places / player.capacity(free)), 1)}
+        return self.order(squad, Drop, place)
+
     def squad(self, name: str) -> Squad:
         """Return the squad with a name, which is formed if need be."""
         if name not in self._squads:
@@ -102,6 +123,8 @@ class Squads(DefaultOwner):
         if type(before) is kind and before.place == place:
             return True
         squad.tactic = tactic = self._tactic(name, kind, place)
+        if kind is not Drop:
+            squad.borrowed = {}
         if isinstance(tactic, Hold) and place in _HOME_PLACES:
             if isinstance(before, Hold):
                 tactic.retreat_ends = before.retreat_ends
@@ -119,7 +142,7 @@ class Squads(DefaultOwner):
         home = before.home if isinstance(before, Advance) else before
         place = home.place if isinstance(home, Hold) and home.place in _HOME_PLACES else None
         squad.tactic = hold = Hold(self._army, place)
-        hold.guards_all_bases = name == ARMY
+        squad.borrowed, hold.guards_all_bases = {}, name == ARMY
         hold.retreat()
         self.update()
         return True
@@ -154,7 +177,7 @@ class Squads(DefaultOwner):
             workers = allocator.claimed_by(self)
             for name, squad in self._squads.items():
                 squad.units = []
-                for kind, quota in squad.quotas.items():
+                for kind, quota in (squad.quotas | squad.borrowed).items():
                     squad.units += self._recruit(name, kind, quota, before, workers)
                 squad_of.update(dict.fromkeys([unit.id for unit in squad.units], name))
             allocator.claim([unit for unit in self._all() if unit.kind == self.player.race.worker], self)

@@ -27,7 +27,8 @@ def test_a_unit_has_one_owner():
     situation.remove(first)
     assert allocator.claimed_by(mine) == [second]
     allocator.release(second)
-    assert (allocator.claimed_by(mine), allocator.available("zergling")) == ([], [second])
+    assert allocator.claimed_by(mine) == []
+    assert [one.id for one in allocator.available("zergling")] == [second.id]
 
 
 def test_the_old_sets_are_the_allocators():
