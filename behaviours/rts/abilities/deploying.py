@@ -5,10 +5,12 @@ from math import dist
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import within
-from sim.rts.geometry import TILE_PX
+from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
 _SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
+_WARNING_PX = 5 * TILE_PX  # beyond its range, at which a unit deploys for an enemy who is coming
+_CLOSING_PX = 12
 _LINGER_SECONDS = 3  # deployed with nothing to shoot, before packing up
 
 
@@ -22,24 +24,32 @@ class Deployment(RtsBehaviour):
         self._deployers = [name for name, kind in own.items() if kind.deploys_as and not kind.mode_of]
         self._reaches = {name: self._reach(name) for name in self._deployers}
         self._furthest = max(map(max, self._reaches.values()), default=0)
+        self._places: dict[int, Point] = {}  # of the enemies nearby, at the last call
         self._had_target_at: dict[int, float] = {}
 
     def deploy(self, visible: list[Unit]) -> None:
-        """Deploy units with an enemy in range or at their post, and undeploy those that must move."""
+        """Deploy units with an enemy in range or coming, or at their post. Undeploy those that must move."""
         if not any(map(self.player.finished, self._deployers)):
             return
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
         by_hand = army.detached - army.auto_deploy
         units = [one for one in player.units(*self._deployers) if one.id not in by_hand]
-        targets = [one for one in visible if not kinds[one.kind].flies]
-        targets = within(targets, units, self._furthest)
-        places = [(one.x, one.y) for one in targets]
+        targets = [one for one in visible if not (kinds[one.kind].flies or one.lifted)]
+        targets = within(targets, units, self._furthest + _WARNING_PX)
+        before, self._places = self._places, {one.id: (one.x, one.y) for one in targets}
+        places = list(self._places.values())
+        soldiers = [one for one in targets if kinds[one.kind].role == "unit" and one.id in before]
         for unit in units:
             min_px, max_px = self._reaches[unit.kind]
             here = unit.x, unit.y
             ranges = [px for place in places if (px := dist(here, place)) <= max_px or px < min_px]
-            settled = army.resting and dist(here, army.goals.get(unit.id, here)) < _SETTLED_PX
-            if ranges and max(ranges) >= min_px:
+            post = army.posts.get(unit.id, here)
+            settled = post is not None and dist(here, post) < _SETTLED_PX
+            is_charged = not ranges and any(
+                dist(here, one.position) < min(max_px + _WARNING_PX, dist(here, before[one.id]) - _CLOSING_PX)
+                for one in soldiers
+            )
+            if is_charged or (ranges and max(ranges) >= min_px):
                 self._had_target_at[unit.id] = self._counters.seconds
                 wanted = unit.deployed or unit.order != "move"
             elif ranges:

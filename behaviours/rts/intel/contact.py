@@ -23,8 +23,7 @@ class Contact(NamedTuple):
 
 def contact_of(units: Sequence[Unit], opponent: OpponentModel) -> Contact | None:
     """Return the fight that some of the units are in, or None if they are near no enemy that fights."""
-    since = opponent.player.seconds - _FRESH_SECONDS
-    nearby = [one for one, seen in opponent.soldiers.values() if seen >= since] + opponent.defences
+    nearby = opponent.seen_within(_FRESH_SECONDS) + opponent.defences
     if not (met := within(nearby, units, _CONTACT_PX)):
         return None
     helping = within(opponent.own_defences, met, _CONTACT_PX)

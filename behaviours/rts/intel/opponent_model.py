@@ -57,6 +57,7 @@ class OpponentModel(RtsBehaviour):
         self._force = self._air_force = self._threat = 0.0
         self._intruders_at: dict[Point, list[Unit]] = {}  # those that can do harm, by the nearest base held
         kinds, strength = self.player.rules.units, self.strengths.of_kind
+        self._fighter_kinds = {name for name in kinds if strength[name] and kinds[name].role != "munition"}
         self._soldier_kinds = {name for name in kinds if kinds[name].role == "unit" and strength[name] > 0}
         self._intrusion_px = {
             name: max(_INTRUSION_PX, pixels + 2 * TILE_PX) for name, pixels in self.strengths.range_px.items()
@@ -71,7 +72,7 @@ class OpponentModel(RtsBehaviour):
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
         strength, soldiers = self.strengths.of_kind, self.soldiers
-        self.fighters = [one for one in self.visible if strength[one.kind] and one.completed]
+        self.fighters = [one for one in self.visible if one.kind in self._fighter_kinds and one.completed]
         self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
         counted = len(soldiers)
         if everything:

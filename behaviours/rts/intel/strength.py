@@ -32,11 +32,12 @@ class StrengthModel:
     def of(self, unit: Unit) -> float:
         """Return a unit's strength at its present health."""
         health = (unit.hp + unit.shields) / self._health[unit.kind]
-        return self.of_kind[unit.kind] * sqrt(max(health, 0)) if unit.completed else 0
+        can_fight = unit.completed and "stasis" not in unit.effects
+        return self.of_kind[unit.kind] * sqrt(max(health, 0)) if can_fight else 0
 
     def can_hit(self, kind: str, target: Unit) -> bool:
         """Return whether a kind has a weapon for the target's layer, air or ground."""
-        return (self.hits_air if self._kinds[target.kind].flies else self.hits_ground)[kind]
+        return (self.hits_air if self._kinds[target.kind].flies or target.lifted else self.hits_ground)[kind]
 
     def can_hit_any(self, kind: str, targets: Iterable[Unit]) -> bool:
         """Return whether a kind can hit at least one of some targets."""

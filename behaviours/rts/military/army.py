@@ -10,7 +10,6 @@ from sim.rts.unit import Unit
 _MoveOrder = tuple[Point, bool, bool]  # the goal, whether to fight on the way, and whether it is a raid
 
 _SAME_GOAL_PX = 2 * TILE_PX
-_SKIRMISH_RANGE_PX = 96
 
 
 class Army(RtsBehaviour):
@@ -22,12 +21,6 @@ class Army(RtsBehaviour):
         own = {name: kind for name, kind in rules.units.items() if kind.race == race}
         supplier = self.player.race.supplier
         self._kinds = [name for name, kind in own.items() if kind.role == "unit" and name != supplier]
-        self._skirmishers = {
-            name
-            for name, kind in own.items()
-            for weapon in (kind.ground_weapon, kind.air_weapon)
-            if weapon and rules.weapons[weapon].range_px >= _SKIRMISH_RANGE_PX
-        }
         self._allocator = self.peer(Allocator)
         self.auto_deploy: set[int] = set()
         """Those of `detached` that still siege and burrow by themselves."""
@@ -70,7 +63,7 @@ class Army(RtsBehaviour):
         if not units:
             return
         spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
-        wanted: dict[bool, list[Unit]] = {False: [], True: []}
+        wanted = []
         order, posts, sent_to = (goal, fighting, raid), self.posts, self._sent
         last_sent: _MoveOrder | None = order
         reorder_px = 0.0
@@ -86,15 +79,13 @@ class Army(RtsBehaviour):
                 or (unit.order == "idle" and dist((unit.x, unit.y), goal) > spread)
                 or unit.shelter is not None
             ):
-                wanted[fighting and unit.kind in self._skirmishers].append(unit)
-        for skirmish, group in wanted.items():
-            if group and (
-                self.player.attack_move(group, goal, skirmish=skirmish, raid=raid)
-                if fighting
-                else self.player.move(group, goal)
-            ):
-                for unit in group:
-                    sent_to[unit.id] = order
+                wanted.append(unit)
+        if wanted and (
+            self.player.attack_move(wanted, goal, skirmish=True, raid=raid)
+            if fighting
+            else self.player.move(wanted, goal)
+        ):
+            sent_to.update(dict.fromkeys([unit.id for unit in wanted], order))
 
     def station(self, units: list[Unit], post: Point) -> None:
         """Send units to wait at a post."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from behaviours.rts.allocator import ARMY, Allocator
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.contact import contact_of
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
@@ -11,13 +12,8 @@ from behaviours.rts.military.attack import Advance
 from behaviours.rts.military.defence import Hold
 from behaviours.rts.military.harassment import Harass
 from behaviours.rts.military.squads import Squads
-from behaviours.rts.terrain.spatial import within
 from posh import action, sense
-from sim.rts.geometry import TILE_PX
 
-_CONTACT_PX = 10 * TILE_PX
-_SUPPORT_PX = 16 * TILE_PX
-_FRESH_SECONDS = 6  # an enemy seen this lately is taken to be still there
 _LOSING_ODDS = 70
 _NO_FIGHT = 999
 _RAIDERS = "harass_workers"  # the squad, which a plan is unlikely to name
@@ -173,11 +169,7 @@ class Combat(RtsBehaviour):
 
     def _evaluate_fight(self) -> _Fight:
         opponent, units = self.peer(OpponentModel), self._main.units
-        nearby = opponent.seen_within(_FRESH_SECONDS) + opponent.defences
-        met = within(nearby, units, _CONTACT_PX)
-        if not met:
+        if (contact := contact_of(units, opponent)) is None:
             return _Fight()
-        ours = within(units, met, _SUPPORT_PX)
-        theirs = within(nearby, met, _CONTACT_PX / 2)
-        helping = within(opponent.own_defences, met, _CONTACT_PX)
-        return _Fight(opponent.strengths.odds(ours + helping, theirs), 3 * len(ours) >= len(units))
+        odds = opponent.strengths.odds(contact.soldiers + contact.defences, contact.theirs)
+        return _Fight(odds, 3 * len(contact.soldiers) >= len(units))
