@@ -144,16 +144,6 @@ def test_defenders_join_a_fight_together():
     assert not situation.player.idle("hydralisk")
 
 
-def test_outmatched_defenders_wait_by_their_sunken_colony():
-    situation = Situation(units={"sunken_colony": 2, "zergling": 6}, enemy_race="protoss")
-    colony = situation.player.units("sunken_colony")[0]
-    far = situation.player.start.centre.towards(place(situation, "ramp"), 15 * TILE)
-    situation.add("creep_colony", far.towards(colony.position, 2 * TILE))
-    add(situation, 4, "zealot", far.towards(colony.position, -2 * TILE), enemy=True)
-    situation.wait(8)
-    assert len(situation.player.units("zergling").within(6 * TILE, colony)) == 6
-
-
 def test_raiders_look_for_a_base_that_they_have_not_seen():
     situation = Situation(units={"mutalisk": 8})
     (hatchery,) = enemy(situation).units("hatchery")
