@@ -1,32 +1,36 @@
 """`Situation`, a small RTS game that is set up by hand, for testing a primitive."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 
-from behaviours.rts.terrain.map_analysis import MapAnalysis
+from behaviours.rts.base import Peer
+from behaviours.rts.scenario.format import MAX_AMOUNT, Group, Order
+from behaviours.rts.scenario.reader import health_problems, order_problems
 from behaviours.rts.world import RtsWorld
-from posh import Behaviour, RunningAction
+from posh import Agent, Behaviour, Plan, RunningAction, load_plan
 from posh.diagnostics import did_you_mean
-from posh.library.library import callables_of
+from posh.library.library import MergedLibrary, callables_of
 from posh.library.primitive import Kind
 from posh.library.running import Running
 from posh.library.validation import validate_hooks
+from posh.plan.used_files import shipped_plans
 from posh.world import Setup
-from sim.rts.geometry import TILE_PX, Point, Tile, area_of, tile_of
+from sim.config import KeyProblem, convert
+from sim.rts.geometry import TILE_PX, Point, Tile, tile_of
 from sim.rts.unit import Unit
 
 _SPAWN_TILES = 5  # in front of the base
-_MAX_AMOUNT = 1_000_000_000
 
 
 class Situation:
-    """The start of an RTS match with no plan running, for testing primitives.
+    """The start of an RTS match that is set up by hand, for testing primitives and plans.
 
     The player has `minerals` and `gas`. `units` and `enemies` count units, finished buildings and upgrades by
     name. The player has them beside its usual start, at its base. The enemy's units stand in front of that
     base, in sight; its buildings are at its own. `library` adds behaviours of your own: a class, or several.
-    Nothing happens until `wait`. Raises ValueError for what cannot be added, and SetupError for an unknown
-    map or race.
+    Nothing happens until `wait` or `run`. Raises ValueError for what cannot be added, and SetupError for an
+    unknown map or race.
     """
 
     def __init__(
@@ -43,12 +47,15 @@ class Situation:
         seed: int = 1,
     ) -> None:
         kinds = _classes(library)
-        self._world = world = RtsWorld(Setup(seed, map, None, (race, enemy_race)))
+        self._world = world = RtsWorld(Setup(seed, map, None, (race, enemy_race), planless=(1,)))
+        self._script, self._seed = world.begin_script(seed), seed
         self.player = world.game.players[0]
         built_in = [world.behaviour(kind, 0) for kind in world.library]
         own = [world.behaviour(kind, 0) for kind in kinds]
         ours, theirs = callables_of(built_in), callables_of(own)
         self._primitives = {kind: ours[kind] | theirs[kind] for kind in ours}
+        self._library = MergedLibrary(built_in, own)
+        self._agent: Agent | None = None
         self._running: list[RunningAction] = []
         self.set_money(minerals, gas)
         for enemy, counts in ((False, units), (True, enemies)):
@@ -76,21 +83,61 @@ class Situation:
 
     def wait(self, seconds: float) -> None:
         """Run the game for some seconds, with the `update` of the player's behaviours but no plan."""
-        until = self._world.now_ms + seconds * 1000
-        while self._world.now_ms < until:
-            self._world.upkeep(0)
-            self._running = [action for action in self._running if isinstance(action.tick(), Running)]
-            self._world.step()
+        self._advance(seconds, None)
+
+    def run(self, plan: Plan | str | os.PathLike[str], seconds: float) -> None:
+        """Like `wait`, with a plan playing: a `Plan`, a path or a shipped plan's name. Raises PlanError.
+
+        A later call carries the plan on, or hot swaps it if it is given another.
+        """
+        if not isinstance(plan, Plan):
+            plan = load_plan(plan if os.path.isfile(plan) else shipped_plans().get(str(plan), plan))  # noqa: PTH113
+        if self._agent is None:
+            self._agent = Agent(plan, self._library, seed=self._seed)
+        elif plan.text != self._agent.plan.text:
+            self._agent.swap(plan)
+        self._advance(seconds, self._agent)
+
+    def peer(self, kind: type[Peer]) -> Peer:
+        """Return the player's instance of a behaviour, to look at its state or to call its methods."""
+        return self._world.peer(kind, 0)
+
+    def order(
+        self, do: str, at: tuple[float, float] | str | None = None, *, enemy: bool = False, **keys: object
+    ) -> None:
+        """Give one of a scenario's orders, with its keys. With `enemy`, it is for the other player.
+
+        `at` is a place in pixels, or a place's name as that player would say it. From its first order, the
+        enemy uses its units' abilities. Raises ValueError if the order is wrong or cannot be carried out.
+        """
+        if "time" in keys:
+            raise ValueError("an order is given at once, so it takes no time; call wait first")
+        tiles = at if at is None or isinstance(at, str) else [px / TILE_PX for px in self._on_map(at)]
+        order = convert("", {"do": do, "at": tiles, **keys}, Order)
+        _raise_first(order_problems(order, None, self.player.rules))
+        for kind in self._world.library if enemy else ():
+            self._world.behaviour(kind, 1)
+        if problem := self._script.commanders[enemy].give(order):
+            raise ValueError(f"cannot {do}: {problem}")
 
     def set_money(self, minerals: int, gas: int = 0) -> None:
         """Set the minerals and the gas that the player has. Raises ValueError for an impossible amount."""
-        bank = self._world.game.state.bank
-        bank.minerals[0], bank.gas[0] = _whole(minerals, "minerals"), _whole(gas, "gas")
+        self._script.stages[0].set_money(_whole(minerals, "minerals"), _whole(gas, "gas"))
 
-    def add(self, name: str, at: tuple[float, float] | None = None, *, enemy: bool = False) -> Unit | None:
+    def add(
+        self,
+        name: str,
+        at: tuple[float, float] | None = None,
+        *,
+        enemy: bool = False,
+        hp: int | None = None,
+        shields: int | None = None,
+        energy: int | None = None,
+    ) -> Unit | None:
         """Add a unit or a finished building at no cost, and return it; or grant an upgrade, and return None.
 
         `at` is a place in pixels, which is otherwise chosen to suit. With `enemy`, it is the other player's.
+        `hp`, `shields` and `energy` are otherwise those of a new one.
         Raises ValueError if the name is unknown, if the place is off the map, or if there is no room.
         """
         game, number = self._world.game, int(enemy)
@@ -104,15 +151,14 @@ class Situation:
             known += rules.upgrades
             raise ValueError(f"cannot add '{name}'; {did_you_mean(name, known) or 'try ' + ', '.join(known)}")
         point = None if at is None else self._on_map(at)
+        stage = self._script.stages[number]
+        health = convert("", {"kind": name, "hp": hp, "shields": shields, "energy": energy}, Group)
+        _raise_first(health_problems(health, kind))
         if kind.role == "building":
-            tile = tile_of(point) if point else self._site_for(name, number)
-            if tile is None or not game.has_room(name, tile):
-                raise ValueError(f"there is no room for the {name}")
-            if not game.state.map.buildable[area_of(tile, kind.tiles)].all():
-                raise ValueError(f"the {name} cannot stand on a ramp or on rough ground")
-            unit_id = game.place(number, name, tile)
+            unit_id = stage.add_building(name, tile_of(point) if point else self._site_for(name, number))
         else:
             unit_id = game.spawn(number, name, point or self._spawn_point(enemy))
+        stage.set_health(unit_id, health)
         game.refresh_vision()
         return game.players[number].unit(unit_id)
 
@@ -124,6 +170,17 @@ class Situation:
             raise ValueError(f"the {unit.kind} is not a living unit or building")
         game.destroy(slot)
         game.refresh_vision()
+
+    def _advance(self, seconds: float, agent: Agent | None) -> None:
+        world = self._world
+        until = world.now_ms + seconds * 1000
+        while world.now_ms < until:
+            world.upkeep(0)
+            self._running = [action for action in self._running if isinstance(action.tick(), Running)]
+            if agent:
+                agent.tick(world.now_ms)
+            world.upkeep(1)
+            world.step()
 
     def _on_map(self, at: tuple[float, float]) -> Point:
         width, height = self.player.map.width * TILE_PX, self.player.map.height * TILE_PX
@@ -138,9 +195,9 @@ class Situation:
 
     def _spawn_point(self, enemy: bool) -> Point:
         """A place in front of the player's base. The enemy's is further out, as far as the player sees."""
-        terrain, player = self._world.peer(MapAnalysis, 0), self.player
+        stage, player = self._script.stages[0], self.player
         distances = range(_SPAWN_TILES + 2 * enemy, 0, -1)
-        points = [terrain.in_front_of(player.start, tiles) for tiles in distances]
+        points = [stage.in_front_of(player.start, tiles) for tiles in distances]
         return next(filter(player.sees, points), points[0]) if enemy else points[0]
 
     def _site_for(self, name: str, number: int) -> Tile | None:
@@ -152,8 +209,7 @@ class Situation:
             raise ValueError(f"for the {name}, pass {'enemy_race' if number else 'race'}={kind.race!r}")
         if kind.how != "addon":
             return self._world.peer(Placement, number).site_for(name, "main" if kind.depot else None)
-        parents = [one for one in player.units(kind.made_by or "") if not player.addon_of(one)]
-        return next((player.addon_site(one.kind, player.tile_under(one), name) for one in parents), None)
+        return self._script.stages[number].addon_site(name, player.start.centre)
 
     def _find(self, kind: Kind, name: str) -> Callable[..., object]:
         if name not in self._primitives[kind]:
@@ -162,9 +218,14 @@ class Situation:
         return self._primitives[kind][name]
 
 
+def _raise_first(problems: Iterable[KeyProblem]) -> None:
+    for key, cause in problems:
+        raise ValueError(f"{key}: {cause}")
+
+
 def _whole(number: float, what: str) -> int:
-    if not (isinstance(number, Real) and 0 <= number <= _MAX_AMOUNT and number == int(number)):
-        raise ValueError(f"{what} must be a whole number from 0 to {_MAX_AMOUNT:,}, not {number!r}")
+    if not (isinstance(number, Real) and 0 <= number <= MAX_AMOUNT and number == int(number)):
+        raise ValueError(f"{what} must be a whole number from 0 to {MAX_AMOUNT:,}, not {number!r}")
     return int(number)
 
 

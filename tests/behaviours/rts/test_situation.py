@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from behaviours.rts import Situation
+from behaviours.rts import Army, Situation
 
 
 @pytest.mark.parametrize("race", ["zerg", "terran", "protoss"])
@@ -34,6 +34,37 @@ def test_a_place_may_have_fractions(kind):
 def test_an_impossible_place_is_refused(kind, at, cause):
     with pytest.raises(ValueError, match=cause):
         Situation().add(kind, at)
+
+
+def test_a_unit_may_be_hurt():
+    situation = Situation(race="protoss")
+    zealot = situation.add("zealot", hp=10, shields=0)
+    assert (zealot.hp, zealot.shields) == (10, 0)
+    assert situation.peer(Army).soldiers() == [zealot]
+    with pytest.raises(ValueError, match="hp: the zealot has at most 100"):
+        situation.add("zealot", hp=101)
+
+
+def test_the_enemy_follows_orders_and_uses_its_abilities():
+    situation = Situation(enemies={"marine": 4, "stim_packs": 1}, enemy_race="terran")
+    situation.add("zergling")
+    situation.order("attack_move", "enemy_main", enemy=True)
+    situation.wait(2)
+    assert all(one.hp <= 30 for one in situation.player.enemies())
+    situation.wait(8)
+    assert situation.player.damaged("hatchery")
+    with pytest.raises(ValueError, match="did you mean 'attack_move'"):
+        situation.order("attack-move", (100, 100))
+    with pytest.raises(ValueError, match="it has no vulture"):
+        situation.order("stop", kind="vulture", enemy=True)
+
+
+def test_a_plan_runs_and_carries_on():
+    situation = Situation(minerals=500, units={"spawning_pool": 1})
+    situation.run("zergling_rush", 15)
+    situation.run("zergling_rush", 15)
+    assert situation.player.minerals < 500
+    assert situation.player.supply_used > 4
 
 
 def test_a_unit_may_stand_on_a_ramp_but_a_building_may_not():
