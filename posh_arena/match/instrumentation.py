@@ -93,6 +93,12 @@ class InstrumentedAgent(Agent):
         """
         return partial(self._call_by_hand, read_call(text, "action", self._binder.vocabulary))
 
+    def skip_openings(self) -> None:
+        """Before the first tick, mark as done each drive that runs once and has no trigger."""
+        runtime = self._current[0]
+        for drive, state in zip(runtime.program.collection.drives, runtime.drives.states, strict=True):
+            state.done = state.once and not (drive.trigger and drive.trigger.conditions)
+
     def carry_on(self) -> None:
         """Fire each action that was called outside the plan and is still running, once in each turn."""
         called, self._just_called = self._just_called, set()

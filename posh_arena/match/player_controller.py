@@ -182,6 +182,8 @@ class PlayerController:
             return
         finally:
             self._activity = "a behaviour"
+        if self._match.setup.scenario and not self._started and self._world.now_ms > 0:
+            agent.skip_openings()  # the scenario's clock says that they are over
         self.agents[number] = agent
         for hook in self._agent_hooks:
             hook(number, agent)

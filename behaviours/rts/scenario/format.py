@@ -107,4 +107,6 @@ class Scenario(_Table, frozen=True):
     @property
     def has_fixed_starts(self) -> bool:
         """Whether the players take the map's first two starts, as they must if any place is in tiles."""
-        return any(isinstance(one.at, tuple) for side in self.players for one in (*side.units, *side.orders))
+        places: list[Where | None] = [group.at for side in self.players for group in side.units]
+        places += [order.at for side in self.players for order in side.orders]
+        return any(isinstance(at, tuple) for at in places)

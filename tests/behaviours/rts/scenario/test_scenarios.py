@@ -176,6 +176,17 @@ def test_a_plan_takes_over_a_base_in_the_middle_of_a_game(write, plan, units):
     assert player.finished(player.race.worker) > 4
 
 
+@pytest.mark.parametrize(("clock", "drones"), [(0, 3), (570, 1)])
+def test_an_opening_is_over_if_the_clock_is_set(write, tmp_path, clock, drones):
+    (tmp_path / "mine.lap").write_text(
+        """; lap: 2
+        ((RDC life (goal ((game_over))) (drives
+          ((opening make(drone, 2) once)) ((answer (trigger ((life))) make(drone) once)))))"""
+    )
+    _, zerg, _ = run(write('plan = "mine.lap"\nminerals = 500', top=f"clock = {clock}"), clock + 3)
+    assert zerg.underway("drone") == drones
+
+
 def test_a_plan_with_no_base_stands_its_ground_and_finds_an_enemy_with_none(write):
     file = write(
         side('{ kind = "marine", count = 8, at = [50, 100] }'), side('{ kind = "zergling", at = [60, 20] }')
