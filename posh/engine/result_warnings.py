@@ -8,6 +8,7 @@ from types import AsyncGeneratorType, BuiltinFunctionType, CoroutineType, Functi
 from posh.diagnostics import Diagnostic, Report, quoted
 from posh.library.primitive import Kind
 from posh.plan.model import Name, Plan
+from posh.plan.traversal import conditions_in
 
 RESULT_WARNINGS = "returned-none", "returned-method", "returned-enum", "returned-awaitable"
 
@@ -22,9 +23,10 @@ class ResultWarnings:
     def __init__(self, plan: Plan, on_warning: Callable[[Diagnostic], object] | None) -> None:
         self.plan, self.on_warning = plan, on_warning
         self._given: set[tuple[str, str]] = set()
+        self._enum_senses: set[str] = set()  # whose uses have been looked at
 
     def check(self, kind: Kind, call: Name, value: object) -> None:
-        """Warn if an action's result, or a sense's that is UNFINISHED, will not count as it seems to."""
+        """Warn if an action's result, or a sense's Enum or UNFINISHED one, will not count as it seems to."""
         if value is None:
             self._warn(
                 kind, call, "returned-none", "None, which counts as failure", "make it return True or False"
@@ -32,6 +34,8 @@ class ResultWarnings:
         elif type(value) in _FUNCTIONS:
             what = "a method or function, which always counts as true"
             self._warn(kind, call, "returned-method", what, "call it, by adding ()")
+        elif isinstance(value, Enum) and kind == "sense":
+            self._check_enum_sense(call, value)
         elif isinstance(value, Enum) and not _has_own_truth(value):
             counts = "success" if value else "failure"
             what = f"{type(value).__name__}.{value.name}, which counts as {counts} whatever its name means"
@@ -42,6 +46,18 @@ class ResultWarnings:
             self._warn(kind, call, "returned-awaitable", what, fix)
             if isinstance(value, CoroutineType):
                 value.close()  # or Python would add a warning of its own, with no place in the plan
+
+    def _check_enum_sense(self, call: Name, member: Enum) -> None:
+        """A sense may return an enum to be compared, so warn only where its truth is tested."""
+        if call.text in self._enum_senses:
+            return
+        self._enum_senses.add(call.text)
+        if isinstance(member, int | float | Flag) or _has_own_truth(member) or not member:
+            return
+        for condition in conditions_in(self.plan):
+            if condition.value is None and condition.sense.text == call.text:
+                what = f"{type(member).__name__}.{member.name}, which counts as true whatever its name means"
+                self._warn("sense", condition.sense, "returned-enum", what, "make it return True or False")
 
     def _warn(self, kind: Kind, call: Name, code: str, what: str, fix: str) -> None:
         if self.on_warning is not None and (code, call.text) not in self._given:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from enum import Enum
 from functools import cached_property, partial
 
 from msgspec import Struct
@@ -183,7 +184,7 @@ class _InstrumentedBinder(Binder):
 def _checked(sense: Function, warn: Callable[[object], object]) -> Function:
     def call() -> object:
         value = sense()
-        if type(value) in UNFINISHED:
+        if type(value) in UNFINISHED or isinstance(value, Enum):
             warn(value)
         return value
 

@@ -146,6 +146,18 @@ def test_a_script_is_warned_of_its_library_and_a_recording_shows_no_private_name
     assert "_posh_user" not in text
 
 
+@pytest.mark.parametrize(("test", "codes"), [("(seen)", ["returned-enum"]), ('(seen "FAILURE" =)', [])])
+def test_a_sense_that_returns_an_enum_is_warned_of_unless_it_is_compared(caplog, test, codes):
+    Path("eyes.py").write_text(
+        "from enum import Enum\nfrom posh import Behaviour, sense\n"
+        "Status = Enum('Status', {'FAILURE': 'FAILURE'}, type=str)\n"
+        "class Eyes(Behaviour):\n    @sense\n    def seen(self):\n        return Status.FAILURE\n"
+    )
+    Path("eyes.lap").write_text(f"((RDC life (drives ((look (trigger ({test})) turn_left)) ((rest idle)))))")
+    play("eyes.lap", world="wumpus", libraries="eyes.py", limit_seconds=3)
+    assert [record.msg.code for record in caplog.records] == codes
+
+
 def test_the_hint_for_verifying_can_be_pasted():
     Path("my lib.py").write_text(LIBRARY)
     play("mybot/bot.lap", "passive", libraries="my lib.py", limit_seconds=1, replay="m.replay")
