@@ -5,6 +5,7 @@ from itertools import repeat
 from math import dist
 from typing import NamedTuple
 
+from behaviours.rts.abilities.spells import Spells
 from sim.rts.game import RtsGame
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, SLOT_MASK
@@ -23,6 +24,7 @@ class _Traits(NamedTuple):
     skirmishes: bool
     deployed_px: tuple[int, int] | None  # the least and the most distance at which it hits once deployed
     boosts: tuple[str, ...]  # its abilities, such as stim, that speed up its own fire
+    spells: tuple[str, ...]  # its abilities that are aimed at what is near
 
 
 class Side:
@@ -41,6 +43,8 @@ class Side:
         fighters = [one for one in self._ids if self._traits[one].fights and units.complete[one & SLOT_MASK]]
         self._fighters = fighters or self._ids
         self._boosters = {one: name for one, its in self._traits.items() for name in its.boosts}
+        self._casters = [one for one, its in self._traits.items() if its.spells]
+        self._spells: Spells | None = None
         self._had_target_at = {one: 0 for one, its in self._traits.items() if its.deployed_px}
 
     @property
@@ -57,7 +61,7 @@ class Side:
         self._deploy(enemy)
 
     def update(self, enemy: "Side") -> None:
-        """Send on those who have nothing to do, and use the abilities that are part of firing."""
+        """Send on those who have nothing to do, and use abilities."""
         units = self._state.units
         living, orders, targets = units.id, units.order, units.target
         self._ids = [one for one in self._ids if living[one & SLOT_MASK] == one]
@@ -65,6 +69,8 @@ class Side:
             self._deploy(enemy)
         if self._boosters:
             self._boost()
+        if self._casters:
+            self._cast()
         idle: dict[tuple[bool, bool], list[int]] = {}
         for one in self._ids if self._advances else ():
             if orders[slot := one & SLOT_MASK] == IDLE and targets[slot] == NOBODY and self._can_move(slot):
@@ -105,6 +111,19 @@ class Side:
         for name, group in ready.items():
             self._player.use(group, name)
 
+    def _cast(self) -> None:
+        """Have the library aim the spells. That is slow, so it is asked only while there is the energy."""
+        units, abilities = self._state.units, self._state.rules.abilities
+        usable = {
+            units.name_of(slot): list(spells)
+            for one in self._casters
+            for slot, spells in [(one & SLOT_MASK, self._traits[one].spells)]
+            if units.id[slot] == one and any(units.energy[slot] >= abilities[it].energy * HP for it in spells)
+        }
+        if usable:
+            self._spells = self._spells or Spells(self._player, {})
+            self._spells.cast(usable)
+
     def _deploy(self, enemy: "Side") -> None:
         """Deploy those with an enemy in range, and undeploy those who have long had none."""
         units, frame, places = self._state.units, self._state.frame, None
@@ -135,12 +154,11 @@ def _traits(rules: Rules, kind: Kind, finished: Callable[[str], int]) -> _Traits
     reach = None
     if can_deploy and (weapon := rules.weapons.get(deployed.ground_weapon or "")):
         reach = weapon.least_range_px and weapon.least_range_px + 3 * TILE_PX, weapon.range_px + TILE_PX // 2
+    listed = ((name, rules.abilities[name]) for name in kind.abilities)
+    known = {name: one for name, one in listed if not one.requires or finished(one.requires)}
     boosts = tuple(
-        name
-        for name in kind.abilities
-        if (one := rules.abilities[name]).aim == "self"
-        and one.extra_cooldown_percent < 0
-        and (not one.requires or finished(one.requires))
+        name for name, one in known.items() if one.aim == "self" and one.extra_cooldown_percent < 0
     )
+    spells = tuple(name for name, one in known.items() if one.aim in ("unit", "place"))
     fights = (any(hits) or kind.holds > 0) and kind.role != "munition"
-    return _Traits(hits, fights, max(ranges, default=0) >= _SKIRMISH_RANGE_PX, reach, boosts)
+    return _Traits(hits, fights, max(ranges, default=0) >= _SKIRMISH_RANGE_PX, reach, boosts, spells)

@@ -86,6 +86,14 @@ def test_the_player_s_own_upgrades_are_used(upgrade):
     assert ask(game, predictor, skirmish=False).seconds < plain.seconds
 
 
+def test_a_caster_uses_the_energy_that_it_has():
+    game, predictor = field({"high_templar": 1, "zealot": 1}, {"hydralisk": 6})
+    game.grant(0, "psionic_storm")
+    spent = ask(game, predictor)
+    game.state.units.energy[0] = 200 * HP
+    assert ask(game, predictor).margin > spent.margin + 20
+
+
 def test_a_bunker_fights_with_those_inside_it():
     game, predictor = field({"marine": 4}, {"zergling": 5})
     player, bunker = game.players[0], game.place(0, "bunker", (55, 60))
