@@ -25,7 +25,12 @@ class Files(Protocol):
 
 def shipped_plans() -> dict[str, Path]:
     """Return the file of each shipped plan that can be played, by its name."""
-    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("*.lap"))}
+    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("*.lap"))} | gauntlet_plans()
+
+
+def gauntlet_plans() -> dict[str, Path]:
+    """Return those of the shipped plans that have one idea each, and together are the standard field."""
+    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("gauntlet/*.lap"))}
 
 
 def shipped_parts() -> dict[str, Path]:

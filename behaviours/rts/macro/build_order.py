@@ -12,6 +12,12 @@ from behaviours.rts.primitives.names import Item
 from behaviours.rts.terrain.places import Place
 from posh import RUNNING, RunningAction, action, sense
 from posh.library.running import Running
+from sim.rts.geometry import FRAME_MS
+
+_MONEY_PER_SUPPLY = 70  # with the suppliers' own price, and a share for buildings
+_SUPPLIER_DELAY_SECONDS = 5  # for a larva, or a worker's walk
+_MOST_FROM_BANK = 1000
+_MOST_SUPPLY_MARGIN = 32
 
 
 class BuildOrder(RtsBehaviour):
@@ -34,6 +40,20 @@ class BuildOrder(RtsBehaviour):
     def can_afford(self, item: Item) -> bool:
         """There are the minerals and gas for one, beside what is promised, or kept by the drives above."""
         return self.player.price(item) is not None and not any(self.peer(Economy).budget.shortage(item))
+
+    @sense
+    def needs_supply(self) -> bool:
+        """Supply would run out before an overlord, depot or pylon that was ordered now could be finished.
+
+        It supposes that the income, and some of the bank, is spent on units.
+        """
+        player, counters = self.player, self._counters
+        free = counters.supply_expected - counters.supply_used
+        if free > _MOST_SUPPLY_MARGIN or counters.supply_expected >= player.rules.economy.supply_cap:
+            return False
+        seconds = player.rules.units[player.race.supplier].frames * FRAME_MS / 1000 + _SUPPLIER_DELAY_SECONDS
+        spent = sum(self.peer(Economy).income()) * seconds + min(player.minerals, _MOST_FROM_BANK) / 2
+        return free < max(spent / _MONEY_PER_SUPPLY - 1.5, 1)
 
     @action(concurrent=True)
     def make(self, item: Item, n: int = 1, at: Place | None = None) -> RunningAction:
