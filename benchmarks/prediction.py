@@ -56,17 +56,11 @@ def random_side(random: Random, worth: float, x: int) -> tuple[str, list[str]]:
     units = ", ".join(f'{{ kind = "{kind}", count = {count}, at = [{x}, 64] }}' for kind, count in groups)
     upgrades = [name for name in UPGRADES[race] if random.random() < 0.5]
     orders = ", ".join(
-        f'{{ time = 0, do = "attack_move", kind = "{kind}", at = [{128 - x}, 64], skirmish = {skirmish} }}'
-        for kind, _ in dict(groups).items()
-        for skirmish in [str(is_ranged(kind)).lower()]
+        f'{{ time = 0, do = "attack_move", kind = "{kind}", at = [{128 - x}, 64], skirmish = true }}'
+        for kind in dict(groups)
     )
     lines = f'race = "{race}"', "start = false", f"upgrades = {upgrades}", f"units = [{units}]"
     return "\n".join(["[[players]]", *lines, f"orders = [{orders}]"]), upgrades
-
-
-def is_ranged(kind: str) -> bool:
-    weapon = RULES.units[kind].ground_weapon
-    return weapon is not None and RULES.weapons[weapon].range_px >= 96
 
 
 def fighters(units: list[Unit] | tuple[Unit, ...]) -> list[Unit]:

@@ -35,7 +35,7 @@ class FightPredictor(RtsBehaviour):
 
         Units start where they are, unless `lined_up` or a side of numbers puts all on open ground. It lasts
         at most `seconds`: by default 10 to 30, by its size. A side that is not the `attacker` waits, and
-        ranged units `skirmish`. The enemy has only the upgrades that its units show, and `their_upgrades`.
+        all units `skirmish`. The enemy has only the upgrades that its units show, and `their_upgrades`.
         Raises ValueError or TypeError for a wrong argument, and KeyError for an unknown name.
         """
         from behaviours.rts.prediction.fight import play_fight  # loads numpy, which checking a plan must not

@@ -11,7 +11,8 @@ from sim.rts.geometry import TILE_PX, Point
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, SLOT_MASK
 from sim.rts.rules.model import Kind, Rules
 
-_SKIRMISH_RANGE_PX = 96
+_WARNING_PX = 5 * TILE_PX  # beyond its range, at which a unit deploys for an enemy who is coming
+_CLOSING_PX = 24
 _BOOST_COSTS = 3  # a unit boosts itself only while it has this many times the cost in hit points
 _LINGER_FRAMES = 72  # for which a deployed unit with no target stays so
 
@@ -21,7 +22,6 @@ class _Traits(NamedTuple):
 
     hits: tuple[bool, bool]  # the ground, and the air
     fights: bool
-    skirmishes: bool
     deployed_px: tuple[int, int] | None  # the least and the most distance at which it hits once deployed
     boosts: tuple[str, ...]  # its abilities, such as stim, that speed up its own fire
     spells: tuple[str, ...]  # its abilities that are aimed at what is near
@@ -45,6 +45,7 @@ class Side:
         self._boosters = {one: name for one, its in self._traits.items() for name in its.boosts}
         self._casters = [one for one, its in self._traits.items() if its.spells]
         self._spells: Spells | None = None
+        self._enemy_places: list[Point] = []  # on the ground, at the last orders
         self._had_target_at = {one: 0 for one, its in self._traits.items() if its.deployed_px}
 
     @property
@@ -90,12 +91,8 @@ class Side:
         return bool(self._state.units.kind_of(slot).speed) and not self._state.units.inside[slot]
 
     def _send(self, ids: list[int], goal: Point) -> None:
-        groups: dict[bool, list[int]] = {}
-        for one in ids:
-            if self._can_move(one & SLOT_MASK):
-                groups.setdefault(self._skirmish and self._traits[one].skirmishes, []).append(one)
-        for skirmish, group in groups.items():
-            self._player.attack_move(group, goal, skirmish=skirmish)
+        if group := [one for one in ids if self._can_move(one & SLOT_MASK)]:
+            self._player.attack_move(group, goal, skirmish=self._skirmish)
 
     def _boost(self) -> None:
         state, units, ready = self._state, self._state.units, dict[str, list[int]]()
@@ -125,8 +122,10 @@ class Side:
             self._spells.cast(usable)
 
     def _deploy(self, enemy: "Side") -> None:
-        """Deploy those with an enemy in range, and undeploy those who have long had none."""
-        units, frame, places = self._state.units, self._state.frame, None
+        """Deploy those with an enemy in range or coming, and undeploy those who have long had none."""
+        units, frame = self._state.units, self._state.frame
+        before, places = self._enemy_places, enemy.places((True, False))
+        self._enemy_places = places
         for one, last in self._had_target_at.items():
             if units.id[slot := one & SLOT_MASK] != one:
                 continue
@@ -134,10 +133,14 @@ class Side:
             if deployed and units.target[slot] != NOBODY:
                 self._had_target_at[one] = frame
                 continue
-            places = enemy.places((True, False)) if places is None else places
             (least, most), here = self._traits[one].deployed_px or (0, 0), units.position_of(slot)
             near = [px for px in map(dist, places, repeat(here)) if px <= most]
-            if near and max(near) >= least:
+            if near:
+                has_target = max(near) >= least
+            else:
+                now, then = (min(map(dist, them, repeat(here)), default=0) for them in (places, before))
+                has_target = 0 < now < min(most + _WARNING_PX, then - _CLOSING_PX)
+            if has_target:
                 self._had_target_at[one], wanted = frame, True
             else:
                 wanted = not near and (not self._advances or (deployed and frame - last < _LINGER_FRAMES))
@@ -150,7 +153,6 @@ def _traits(rules: Rules, kind: Kind, finished: Callable[[str], int]) -> _Traits
     can_deploy = kind.deploys_as and (not kind.deploy_requires or finished(kind.deploy_requires))
     deployed = rules.units[kind.deploys_as] if kind.deploys_as and can_deploy else kind
     hits = bool(kind.ground_weapon or deployed.ground_weapon), bool(kind.air_weapon or deployed.air_weapon)
-    ranges = [rules.weapons[name].range_px for name in (kind.ground_weapon, kind.air_weapon) if name]
     reach = None
     if can_deploy and (weapon := rules.weapons.get(deployed.ground_weapon or "")):
         reach = weapon.least_range_px and weapon.least_range_px + 3 * TILE_PX, weapon.range_px + TILE_PX // 2
@@ -161,4 +163,4 @@ def _traits(rules: Rules, kind: Kind, finished: Callable[[str], int]) -> _Traits
     )
     spells = tuple(name for name, one in known.items() if one.aim in ("unit", "place"))
     fights = (any(hits) or kind.holds > 0) and kind.role != "munition"
-    return _Traits(hits, fights, max(ranges, default=0) >= _SKIRMISH_RANGE_PX, reach, boosts, spells)
+    return _Traits(hits, fights, reach, boosts, spells)
