@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Tile
 from sim.rts.unit import Unit
@@ -11,6 +12,7 @@ from sim.rts.unit import Unit
 _MEMORY_SECONDS = 4  # longer than any weapon's cooldown but the devourer's
 _DANGER_PX = 10 * TILE_PX
 _QUIET_SECONDS = 5
+_FAIR_ODDS = 100  # with worse, lifting only puts off a defeat until the building has burnt down
 
 
 class _Damage(Struct, frozen=True):
@@ -29,7 +31,8 @@ class Salvage(RtsBehaviour):
     def start(self) -> None:
         kinds = self.player.rules.units
         shells = {kind.interim for kind in kinds.values() if kind.how == "morph"}
-        self._kinds = [name for name, kind in kinds.items() if kind.role == "building" or name in shells]
+        own = {name: kind for name, kind in kinds.items() if kind.race == self.player.race_name}
+        self._kinds = [name for name, kind in own.items() if any(kind.tiles) or name in shells]
         self._damage: dict[int, _Damage] = {}
         self._lifted: dict[
             int, tuple[Tile, float]
@@ -39,12 +42,13 @@ class Salvage(RtsBehaviour):
         if self._lifted:
             self._land()
         player, now = self.player, self._counters.seconds
-        ambush = player.last_ambush()
-        if not (self.peer(OpponentModel).intruders or (ambush and now - ambush[0] < _MEMORY_SECONDS)):
+        opponent, ambush = self.peer(OpponentModel), player.last_ambush()
+        raided = opponent.intruders and opponent.strengths.of_kind[opponent.intruders[0].kind]
+        if not (raided or (ambush and now - ambush[0] < _MEMORY_SECONDS)):
             self._damage.clear()
             return
         before, self._damage = self._damage, {}
-        for one in player.damaged(*filter(self._has_any, self._kinds)):
+        for one in player.damaged(*self._kinds):
             health, last = one.hp + one.shields, before.get(one.id)
             if last is None or (health >= last.health and now - last.hurt_at > _MEMORY_SECONDS):
                 self._damage[one.id] = _Damage(health)
@@ -55,21 +59,19 @@ class Salvage(RtsBehaviour):
                 if not self._lift(one) and health <= 2 * damage.worst:
                     self._cancel(one)
 
-    def _has_any(self, kind: str) -> bool:
-        return bool(self._counters.finished[kind] or self._counters.underway[kind])
-
     def _cancel(self, doomed: Unit) -> None:
         if doomed.making or (not doomed.completed and len(self.player.buildings()) > 1):
             self.player.cancel(doomed)
 
     def _lift(self, building: Unit) -> bool:
-        """Lift a burning building if its attackers cannot follow, and there is anyone to save it."""
+        """Lift a burning building if its attackers cannot follow, and it may yet be saved."""
         player, opponent = self.player, self.peer(OpponentModel)
         kind = player.rules.units[building.kind]
         if not (kind.lifts and building.completed and 3 * building.hp <= kind.hp) or building.lifted:
             return False
         anti_air = [one for one in opponent.visible if opponent.strengths.hits_air[one.kind]]
-        hopeless = not (self._counters.army_supply and player.finished(player.race.worker))
+        odds = opponent.strengths.odds(self.peer(Army).soldiers(), opponent.intruders)
+        hopeless = odds < _FAIR_ODDS or not player.finished(player.race.worker)
         if hopeless or within([building], anti_air, _DANGER_PX):
             return False
         if (addon := player.addon_of(building)) and not addon.completed:

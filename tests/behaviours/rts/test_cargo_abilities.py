@@ -69,7 +69,7 @@ def test_a_doomed_building_is_cancelled_at_the_last_moment():
 
 
 def test_a_burning_barracks_lifts_away_from_zealots_and_lands_when_they_are_gone():
-    situation = Situation(race="terran", enemy_race="protoss", units={"marine": 1})
+    situation = Situation(race="terran", enemy_race="protoss", units={"marine": 8})
     player, base = situation.player, situation.player.map.bases[2]
     barracks = situation.add("barracks", base.centre)
     wound(situation, barracks, 400)
