@@ -130,6 +130,8 @@ class UnitTable(FieldViews):
         if gain := self.kind_of(slot).hp - before.hp:
             self.hp[slot] = max(self.hp[slot] + gain * HP, HP)
         self.shields[slot] += max(self.kind_of(slot).shields - before.shields, 0) * HP
+        if not self.kind_of(slot).energy:
+            self.energy[slot] = 0
 
     def set_position(self, slot: int, point: Point) -> None:
         """Moves a unit at once, and drops its waypoint."""
