@@ -200,7 +200,7 @@ class Commander:
                 del self._duties[unit_id]
                 posts.pop(unit_id, None)
                 continue
-            posts[unit_id] = duty.goal
+            posts[unit_id] = duty.goal if do == "hold" else None  # or a tank would dig in by what it hunts
             if not (duty.sent or unit.deployed):
                 duty.sent = True
                 groups[duty.order, duty.goal].append(unit)

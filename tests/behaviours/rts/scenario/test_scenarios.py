@@ -113,6 +113,16 @@ def test_scripted_tanks_unsiege_to_move_and_siege_to_fight(write, plan):
     assert tank.x > 50 * 32
 
 
+def test_a_hunting_tank_does_not_stay_sieged_beside_what_it_cannot_see(write):
+    tank = side(
+        '{ kind = "siege_tank_sieged", at = [60, 64] }',
+        '{ do = "attack_move", at = [60, 64] }',
+        'start = false\nupgrades = ["tank_siege_mode"]',
+    )
+    _, terran, _ = run(write(tank, side('{ kind = "zergling_burrowed", at = [63, 64], scatter = 0 }')), 10)
+    assert not terran.units()[0].deployed
+
+
 def test_a_side_with_no_plan_does_nothing_until_it_is_told(write):
     orders = (
         """{ time = 10, do = "gather" }, { time = 10, do = "build", kind = "supply_depot", at = "ramp" }"""
