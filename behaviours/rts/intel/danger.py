@@ -18,7 +18,8 @@ _MOBILE_MARGIN_PX = 4 * TILE_PX
 _UNSEEN_REACH_PX = 8 * TILE_PX  # of an attacker that was not seen
 _DEATH_REACH_PX = 4 * TILE_PX
 _SAME_PLACE_PX = 3 * TILE_PX
-_MOBILE_SECONDS, _DUG_IN_SECONDS, _CLOAKED_SECONDS, _DEATH_SECONDS = 30, 150, 10, 45
+_MOBILE_SECONDS, _DUG_IN_SECONDS, _DEATH_SECONDS = 30, 150, 45
+_WALK_PX_A_SECOND = 4 * TILE_PX
 _MAX_SECONDS = 600
 _SETTLE_SECONDS = 4  # for which the place of a death is feared even though it is in sight
 
@@ -126,13 +127,15 @@ class DangerMap(RtsBehaviour):
         walks = opponent.is_enemy_protoss() or opponent.is_enemy_terran()
         seconds: float = _DUG_IN_SECONDS
         for old in [one for one in self._marks if one.hidden]:
-            if (apart := dist(old.threat.place, place)) < _SAME_PLACE_PX:
+            apart = dist(old.threat.place, place)
+            could_walk = _WALK_PX_A_SECOND * (now - old.met) if old.threat.mobile else 0
+            if apart < _SAME_PLACE_PX + could_walk:  # it may be the same attacker
                 self._marks.remove(old)
                 if apart == 0:
                     seconds = max(seconds, _renewed(old, now))
                 walks |= not opponent.is_enemy_zerg() and (apart > 0 or old.threat.mobile)
         threat = Threat(place, _UNSEEN_REACH_PX, mobile=walks)
-        self._marks.append(_Memory(threat, now, _CLOAKED_SECONDS if walks else seconds, hidden=True))
+        self._marks.append(_Memory(threat, now, _MOBILE_SECONDS if walks else seconds, hidden=True))
 
     def _note_death(self, place: Point, now: float) -> None:
         opponent = self.peer(OpponentModel)

@@ -15,6 +15,7 @@ from sim.rts.unit import Unit
 
 _DEPOT_RADIUS_PX = 9 * TILE_PX  # workers fight soldiers no further than this from a depot
 _PROXY_RADIUS_PX = 18 * TILE_PX  # and buildings no further than this
+_MOB_RADIUS_PX = 4 * TILE_PX  # a mob of workers is let this near, where all can meet it at once
 _CALL_PX = 12 * TILE_PX
 _BITE_PX = 3 * TILE_PX
 _GRUDGE_SECONDS = 4  # for which a worker that has bitten is chased
@@ -76,7 +77,7 @@ class WorkerDefence(RtsBehaviour):
         player = self.player
         enemy = min(enemies, key=lambda one: dist(one.position, worker.position))
         if len(enemies) > 1:
-            player.attack_move(worker, enemy.position)
+            player.attack_move(worker, enemy.position, skirmish=True)
         elif not player.unit(enemy.id):
             player.move(worker, enemy.position)
         elif (worker.order, worker.target) != ("attack", enemy.id):
@@ -106,10 +107,11 @@ class WorkerDefence(RtsBehaviour):
             for one in workers
             if one.id in self._fighting or (one.id not in claimed and one.order in ("gather", "idle", "move"))
         ]
-        free = [one for one in free if not one.deployed]
-        at_depot = [one for one, distance in near if distance < _DEPOT_RADIUS_PX and one in armed]
+        free = [one for one in free if not one.deployed and one.shelter is None]
+        at_depot = [one for one, distance in near if (distance < _DEPOT_RADIUS_PX or self._has_blind_spot(one)) and one in armed]
         intruders = [one for one in at_depot if kinds[one.kind].role == "unit" and not kinds[one.kind].flies]
-        intruders += self._hostile_workers(armed, at_depot, workers, proxies)
+        close = [one for one, distance in near if distance < _MOB_RADIUS_PX]
+        intruders += self._hostile_workers(armed, close, workers, proxies)
         fights = []
         for group in groups_of(intruders):
             if chosen := self._against_units(group, within(armed, group, GUARD_PX), free):
@@ -127,7 +129,7 @@ class WorkerDefence(RtsBehaviour):
         return fights
 
     def _hostile_workers(
-        self, enemies: list[Unit], at_depot: list[Unit], own: list[Unit], proxies: list[Unit]
+        self, enemies: list[Unit], close: list[Unit], own: list[Unit], proxies: list[Unit]
     ) -> list[Unit]:
         """Return the enemy workers that bite, build, or come in force. A scout is left alone."""
         kinds, now = self.player.rules.units, self._counters.seconds
@@ -138,11 +140,11 @@ class WorkerDefence(RtsBehaviour):
         self._bit_at.update((one.id, now) for one in within(theirs, bitten, _BITE_PX + TILE_PX))
         sites = [one for one in proxies if not one.completed]
         builders = within(theirs, sites, _BITE_PX)
-        is_mob = len(theirs) >= _MOB or len(theirs) < len(at_depot)
+        is_mob = len(theirs) >= _MOB or len(theirs) < len(enemies)
         return [
             one
             for one in theirs
-            if (one in at_depot and is_mob)
+            if (is_mob and one in close)
             or now - self._bit_at.get(one.id, -inf) < _GRUDGE_SECONDS
             or one in builders
         ]
@@ -158,7 +160,7 @@ class WorkerDefence(RtsBehaviour):
         guards = within(self._danger.guards(), group, GUARD_PX)
         guarding = sum(strengths.of(one) for one in guards if strengths.hits_ground[one.kind])
         only_workers = all(kinds[one.kind].role == "worker" for one in enemies)
-        near = self._in_order(free, first, _CALL_PX + (_CALL_PX if only_workers else 0))
+        near = self._in_order(free, first, _CALL_PX * (2 if only_workers or first.deployed else 1))
         fit = list(filter(self._is_fit, near))
         is_cornered = not self.peer(Mining).has_other_base(first.position)
         if is_cornered and guarding + sum(map(strengths.of, fit)) < theirs:
@@ -168,7 +170,9 @@ class WorkerDefence(RtsBehaviour):
         is_light = all(strengths.of_kind[one.kind] <= light for one in enemies)
         is_bold = self._counters.seconds < self._bold_until
         if is_cornered:
-            needed = 0 if only_workers else 0.6 if is_light else 0.8 if is_bold else 1.1
+            needed = 0 if only_workers else 0.6 if is_light else 1.2 if is_bold else 1.5
+        elif all(map(self._has_blind_spot, enemies)):
+            needed = 1.5
         elif is_light:
             needed = 1 if is_bold or only_workers else 1.3
         else:
@@ -189,9 +193,15 @@ class WorkerDefence(RtsBehaviour):
         kind, is_ranged = kinds[enemy.kind], self._opponent.strengths.range_px[enemy.kind] > 2 * TILE_PX
         return (
             kind.flies
-            or enemy.deployed
-            or (is_ranged and kind.speed > 1.1 * kinds[self.player.race.worker].speed)
+            or (enemy.deployed and not self._has_blind_spot(enemy))
+            or (is_ranged and not enemy.deployed and kind.speed > 1.1 * kinds[self.player.race.worker].speed)
         )
+
+    def _has_blind_spot(self, enemy: Unit) -> bool:
+        """Return whether an enemy is dug in with a weapon that cannot hit what stands next to it."""
+        rules = self.player.rules
+        weapon = rules.units[rules.units[enemy.kind].deploys_as or enemy.kind].ground_weapon
+        return bool(enemy.deployed and weapon and rules.weapons[weapon].least_range_px)
 
     def _workers_against(self, building: Unit) -> int:
         """Return how many workers it is worth sending against one of the enemy's buildings."""

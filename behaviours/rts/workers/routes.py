@@ -57,7 +57,7 @@ class Routes(RtsBehaviour):
             inside = any(dist(place, start) < reach + TILE_PX for place, reach in circles)
             if inside and (way_out := self._nearest(start, field.tiles < inf, circles)):
                 return way_out
-        return None
+        return goal if danger.at(start) and not self.way_out(start) else None  # to stay would be no safer
 
     def way_out(self, start: Point) -> Point | None:
         """Return the nearest safe place, if there is one close by."""
