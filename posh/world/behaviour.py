@@ -55,6 +55,7 @@ class BehaviourSet:
         self.instances = {} if instances is None else instances
         self._base, self._arguments = base, arguments
         self._updates: list[tuple[int, Callable[[], object]]] = []
+        self._last_step = -1
 
     def get(self, kind: type[_Kind]) -> _Kind:
         """Return the one instance of `kind`, made if need be. Raises LibraryError if it cannot be made."""
@@ -81,9 +82,10 @@ class BehaviourSet:
             self._updates.append((steps, update))
 
     def update(self, step: int = 0) -> None:
-        """Call the updates that are due at this step of the match, counted from 0."""
+        """Call the updates that are due at this step, counted from 0, or were due at one that was skipped."""
+        passed, self._last_step = max(step - self._last_step, 1), step
         for steps, update in self._updates:  # which includes any that an update adds
-            if not step % steps:
+            if step % steps < passed:
                 update()
 
     def clear(self) -> None:

@@ -108,7 +108,11 @@ class WorkerDefence(RtsBehaviour):
             if one.id in self._fighting or (one.id not in claimed and one.order in ("gather", "idle", "move"))
         ]
         free = [one for one in free if not one.deployed and one.shelter is None]
-        at_depot = [one for one, distance in near if (distance < _DEPOT_RADIUS_PX or self._has_blind_spot(one)) and one in armed]
+        at_depot = [
+            one
+            for one, distance in near
+            if (distance < _DEPOT_RADIUS_PX or self._has_blind_spot(one)) and one in armed
+        ]
         intruders = [one for one in at_depot if kinds[one.kind].role == "unit" and not kinds[one.kind].flies]
         close = [one for one, distance in near if distance < _MOB_RADIUS_PX]
         intruders += self._hostile_workers(armed, close, workers, proxies)

@@ -198,7 +198,11 @@ class Mining(RtsBehaviour):
 
     def _free_workers(self) -> list[Unit]:
         claimed = self.peer(Allocator).claimed_workers
-        return [one for one in self.player.units(self._worker) if one.id not in claimed and not one.deployed and one.shelter is None]
+        return [
+            one
+            for one in self.player.units(self._worker)
+            if one.id not in claimed and not one.deployed and one.shelter is None
+        ]
 
     def _rescue(self) -> None:
         """Find other work for those who are in danger, or are heading into it."""
