@@ -12,6 +12,7 @@ from sim.rts.geometry import TILE_PX, area_of
 from sim.rts.kernel.layout import DISABLED, FREE, INVULNERABLE, NOBODY, RIDE
 from sim.rts.state.game_state import GameState
 from sim.rts.systems import cargo, costs
+from sim.rts.unit import Unit
 
 
 @contextmanager
@@ -131,6 +132,19 @@ def check_effects(game: RtsGame) -> None:
     assert set(records["id"][records["barrier"] > 0]) <= bearers, "a barrier has outlived its effect"
     frozen = records[records["status"] & (DISABLED | INVULNERABLE) == DISABLED | INVULNERABLE]
     assert not frozen["windup"].any(), "a unit fires from stasis"
+    borne = {(one["bearer"], effects.names[one["ability"]]) for one in in_force}
+    for player in game.players:
+        for unit in (one for one in player.units() if one.effects):
+            for name in unit.effects:
+                assert (unit.id, name) in borne or _is_in_an_area(game, unit, name), f"{name} has no source"
+
+
+def _is_in_an_area(game: RtsGame, unit: Unit, name: str) -> bool:
+    """Whether a unit is near an area on the ground. An aura passes, as it outlasts its bearer by a step."""
+    ability = game.state.rules.abilities[name]
+    areas = [one.at for player in game.players for one in player.area_effects() if one.name == name]
+    reach = 1.5 * ability.radius_px + 4 * TILE_PX  # a square's corner, half a building, and a step
+    return ability.aim == "passive" or any(dist(unit.position, at) <= reach for at in areas)
 
 
 CHECKS = check_places, check_counters, check_memories, check_cargo, check_effects

@@ -121,9 +121,10 @@ class Aiming(RtsBehaviour):
         return max(ability.energy, 1) * (_ENERGY_PRICE + (_SPARE_ENERGY_PRICE - _ENERGY_PRICE) * spare)
 
     def _meal(self, caster: Unit, name: str, battle: Battle, *, walks: bool) -> Cast | None:
-        """Return a cheap unit to consume, if the caster has a fight ahead and room for the energy."""
+        """Return a cheap unit to consume, if a fight is near and the caster cannot afford all its spells."""
         valuation, ability = self.valuation, self.player.rules.abilities[name]
-        if caster.energy + ability.gives_energy > valuation.kind_of(caster).energy:
+        spells = map(self.player.rules.abilities.__getitem__, valuation.kind_of(caster).abilities)
+        if caster.energy >= max(spell.energy for spell in spells):
             return None
         food = Units(
             one
@@ -135,7 +136,7 @@ class Aiming(RtsBehaviour):
             and self.peer(Loans).is_free(one)
         )
         nearest = food.nearest(caster) if valuation.fighters(battle.enemies) else None
-        return nearest and Cast(0, name, nearest, [nearest])  # any real spell comes first
+        return Cast(0, name, nearest, [nearest]) if nearest else None  # any real spell comes first
 
     def _reinforcements(self, caster: Unit, name: str, battle: Battle) -> Cast | None:
         """Return the best group to recall to a caster at a fight: far off, not fighting, and bound for it."""

@@ -9,7 +9,7 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import within
-from sim.rts.geometry import TILE_PX, Point
+from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit
 
 _BOOST_PX = 7 * TILE_PX
@@ -31,30 +31,26 @@ class AbilityUse(RtsBehaviour):
             for name in () if kind.mode_of else kind.abilities:
                 if rules.abilities[name].aim not in ("passive", "work"):
                     self._users[name].append(kind_name)
-        self._scans = [name for name in self._users if rules.abilities[name].reveals]
         self._casters = list({kind: None for kinds in self._users.values() for kind in kinds})
         self._scan_ends = 0.0
 
     def update(self) -> None:
-        opponent = self.peer(OpponentModel)
+        player, opponent, finished = self.player, self.peer(OpponentModel), self._counters.finished
         self.peer(Deployment).deploy(opponent.visible)
         aimed: dict[str, list[str]] = defaultdict(list)
-        if any(map(self.player.finished, self._casters)):
-            for name in filter(self._has, self._users):
-                ability = self.player.rules.abilities[name]
-                if ability.aim == "self" and opponent.visible:
-                    (self._cloak if "cloaked" in ability.status else self._boost)(name)
-                elif ability.aim != "self" and not ability.reveals:
-                    for kind in self._users[name]:
-                        aimed[kind].append(name)
+        present = filter(finished.__getitem__, self._casters)
+        for name in {name: None for kind in present for name in player.rules.units[kind].abilities}:
+            ability = player.rules.abilities[name]
+            if name not in self._users or (ability.requires and not finished[ability.requires]):
+                continue
+            if ability.reveals:
+                self._scan(name)
+            elif ability.aim != "self":
+                for kind in self._users[name]:
+                    aimed[kind].append(name)
+            elif opponent.visible:
+                (self._cloak if "cloaked" in ability.status else self._boost)(name)
         self.peer(Spells).cast(aimed)
-        if (ambush := self.player.last_ambush()) and self._counters.seconds - ambush[0] <= 1:
-            for name in filter(self._has, self._scans):
-                self._scan(name, ambush[1])
-
-    def _has(self, name: str) -> bool:
-        requires, finished = self.player.rules.abilities[name].requires, self._counters.finished
-        return (not requires or finished[requires] > 0) and any(map(finished.get, self._users[name]))
 
     def _ready(self, name: str, reserve: int = 0) -> list[Unit]:
         """Return the units that have the energy for an ability, are not under it, and are not disabled."""
@@ -96,10 +92,11 @@ class AbilityUse(RtsBehaviour):
             ):
                 self.player.use(unit, name)
 
-    def _scan(self, name: str, place: Point) -> None:
+    def _scan(self, name: str) -> None:
         """Reveal a hidden attacker, if any soldier is near enough to answer it."""
         player, now = self.player, self._counters.seconds
-        if now < self._scan_ends:
+        when, place = player.last_ambush() or (0, None)
+        if place is None or now - when > 1 or now < self._scan_ends:
             return
         able = any(dist(unit.position, place) < _SCAN_SUPPORT_PX for unit in self.peer(Army).soldiers())
         scanner = max(self._ready(name), key=lambda one: one.energy, default=None)

@@ -98,7 +98,7 @@ class Valuation:
         """Return whether an ability of the player's would affect a unit."""
         key = unit.kind, unit.deployed or unit.lifted, unit.owner != self._player
         if key not in self._classes:
-            self._classes[key] = self.kind_of(unit).classes(unit.kind, enemy=key[2])
+            self._classes[key] = self.kind_of(unit).classes(unit.kind) | {"enemy" if key[2] else "own"}
         return (
             unit.shelter is None
             and ability.affects(self._classes[key])

@@ -23,6 +23,9 @@ class StrengthModel:
     def __init__(self, rules: Rules) -> None:
         self._kinds = rules.units
         self.of_kind = {name: _strength(rules, kind) for name, kind in rules.units.items()}
+        self._freezes = {
+            name for name, one in rules.abilities.items() if {"disabled", "invulnerable"} <= {*one.status}
+        }
         self._health = {name: kind.hp + kind.shields for name, kind in rules.units.items()}
         self._deployed = {name: rules.units[kind.deploys_as or name] for name, kind in rules.units.items()}
         self.hits_ground = {name: _hits(kind, air=False) for name, kind in self._deployed.items()}
@@ -32,7 +35,7 @@ class StrengthModel:
     def of(self, unit: Unit) -> float:
         """Return a unit's strength at its present health."""
         health = (unit.hp + unit.shields) / self._health[unit.kind]
-        can_fight = unit.completed and "stasis" not in unit.effects
+        can_fight = unit.completed and self._freezes.isdisjoint(unit.effects)
         return self.of_kind[unit.kind] * sqrt(max(health, 0)) if can_fight else 0
 
     def can_hit(self, kind: str, target: Unit) -> bool:

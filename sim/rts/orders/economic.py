@@ -200,7 +200,7 @@ class EconomicOrders(BaseOrders):
                     table.complete[slot]
                     and not (table.unpowered[slot] or table.kinds[table.kind[slot]].mode_of)
                     and (chosen is None or table.id[slot] == id_of(chosen))
-                    and table.order[slot] != layout.RIDE
+                    and not (table.order[slot] == layout.RIDE or table.status[slot] & layout.DISABLED)
                     and not self._systems.construction.is_adding_on(slot)
                 ):
                     makers.append(slot)
@@ -234,7 +234,9 @@ class EconomicOrders(BaseOrders):
             pair
             for pair in combinations(self._own_state.slots[made_by], 2)
             if dist(*map(state.units.position_of, pair)) <= _MERGING_PX
-            and not any(state.units.inside[slot] for slot in pair)
+            and not any(
+                state.units.inside[slot] or state.units.status[slot] & layout.DISABLED for slot in pair
+            )
             and (chosen is None or id_of(chosen) in [state.units.id[slot] for slot in pair])
         ]
         if not pairs:

@@ -34,6 +34,8 @@ class MilitaryOrders(BaseOrders):
             table.owner[victim] == 1 - self._own_state.number or table.kind_of(victim).role == "obstacle"
         ):
             return self._refuse("the target is not an enemy in sight")
+        if table.status[victim] & layout.INVULNERABLE:
+            return self._refuse(f"the {table.name_of(victim)} cannot be hurt now")
         for slot in slots:
             kind = table.kind_of(slot)
             weapon = kind.air_weapon if table.kind_of(victim).flies else kind.ground_weapon

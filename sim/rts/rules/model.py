@@ -127,11 +127,11 @@ class Kind(Price, frozen=True, kw_only=True):
         """Whether it is a building that has lifted off."""
         return self.role == "building" and self.flies
 
-    def classes(self, name: str, *, enemy: bool) -> set[str]:
-        """The CLASSES that it is in, to a caster whose `enemy` it is or is not, and its `name`."""
+    def classes(self, name: str) -> set[str]:
+        """Its `name`, and the CLASSES that it is in, whoever owns it."""
         has = {"burrowed": self.burrowed, "caster": self.energy, "shielded": self.shields}
-        sides = "enemy" if enemy else "own", "air" if self.flies else "ground"
-        return {self.mode_of or name, self.role, *sides, *self.body, *filter(has.__getitem__, has)}
+        layer = "air" if self.flies else "ground"
+        return {self.mode_of or name, self.role, layer, *self.body, *filter(has.__getitem__, has)}
 
 
 class Weapon(_RulesTable, frozen=True, kw_only=True):
@@ -350,7 +350,7 @@ class Ability(_RulesTable, frozen=True, kw_only=True):
         )
 
     def affects(self, classes: set[str]) -> bool:
-        """Whether it affects a unit that is in some `classes`, as `Kind.classes` gives them."""
+        """Whether it affects a unit that is in some `classes`: its kind's, and own or enemy."""
         return classes.issuperset(self.only) and classes.isdisjoint(self.spares)
 
 

@@ -1,5 +1,7 @@
 """The rules' abilities, as the integer tables that the effects kernel reads."""
 
+from collections import defaultdict
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,7 +27,7 @@ def abilities_table(rules: Rules) -> Records:
     return table
 
 
-def _fields(ability: Ability, rules: Rules) -> dict[str, object]:
+def _fields(ability: Ability, rules: Rules) -> dict[str, int | tuple[int, ...]]:
     upkeep = ability.rate_in_256 + rules.combat.energy_regeneration_in_256
     return {
         "radius": ability.radius_px * PX,
@@ -36,7 +38,7 @@ def _fields(ability: Ability, rules: Rules) -> dict[str, object]:
         "extra_cooldown": ability.extra_cooldown_percent,
         "upkeep": upkeep if ability.aim == "self" and ability.endless else 0,
         "absorbs": ability.absorbs * HP,
-        "damage": layout.SATURATED if ability.kills else round(ability.damage * HP),
+        "damage": layout.SATURATED if ability.kills else ability.damage * HP,
         "damage_per_energy": ability.hp_per_energy,
         "wastes": ability.wastes,
         "meets_armour": ability.damage_type is not None,
@@ -49,8 +51,16 @@ def _fields(ability: Ability, rules: Rules) -> dict[str, object]:
 
 def affects_table(rules: Rules) -> NDArray[np.bool_]:
     """Whether an ability affects a unit, as [ability, whether it is the caster's enemy, kind]."""
-    classes = [
-        [kind.classes(name, enemy=enemy) for name, kind in rules.units.items()] for enemy in (False, True)
-    ]
-    table = [[list(map(ability.affects, side)) for side in classes] for ability in rules.abilities.values()]
-    return np.array(table, np.bool_)
+    members: dict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros((2, len(rules.units)), np.bool_))
+    members["own"][0] = members["enemy"][1] = True
+    named = {name for ability in rules.abilities.values() for name in (*ability.only, *ability.spares)}
+    for number, (name, kind) in enumerate(rules.units.items()):
+        for one in named & kind.classes(name):
+            members[one][:, number] = True
+    table = np.ones((len(rules.abilities), 2, len(rules.units)), np.bool_)
+    for affected, ability in zip(table, rules.abilities.values(), strict=True):
+        for one in ability.only:
+            affected &= members[one]
+        for one in ability.spares:
+            affected &= ~members[one]
+    return table

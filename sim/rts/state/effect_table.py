@@ -4,6 +4,7 @@ import numpy as np
 
 from sim.rts.geometry import Point
 from sim.rts.kernel.effects import apply_effects, find_caught
+from sim.rts.kernel.jit import Array
 from sim.rts.kernel.layout import EFFECT, MARKER, NOBODY, PX, SATURATED, SLOTS
 from sim.rts.rules.model import Rules
 from sim.rts.state import ability_tables
@@ -27,7 +28,7 @@ class EffectTable:
         self._scratch = np.zeros(1, EFFECT)
 
     @property
-    def kernel_arguments(self) -> tuple[Records, ...]:
+    def kernel_arguments(self) -> tuple[Array, ...]:
         """The arguments of `apply_effects`."""
         return *self._common, self.records, *self._tables, self._scratch
 
@@ -62,4 +63,4 @@ class EffectTable:
         """The slots of the units that an ability would affect if a player cast it at a place."""
         self._scratch[0] = self.numbers[name], owner, MARKER, NOBODY, at[0] * PX, at[1] * PX, 0, 0, 0
         found = np.empty(SLOTS + 1, np.int32)
-        return found[: find_caught(*self._common, self._scratch, *self._tables, found)].tolist()
+        return list(found.data[: find_caught(*self._common, self._scratch, *self._tables, found)])

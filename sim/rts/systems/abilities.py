@@ -94,6 +94,8 @@ class AbilitySystem:
             state.effects.add(name, owner, MARKER, frame, NOBODY, at)
         for slot in caught:
             self._affect(slot, name, owner, caster, frame - 1)
+            if ability.recalls:
+                self._recall(slot, at, units.position_of(caster))
         state.effects.refresh()
 
     def expire(self, unit_id: int, _frame: int) -> None:
@@ -140,10 +142,16 @@ class AbilitySystem:
         units.energy[caster] = min(units.energy[caster] + ability.gives_energy * HP, most)
         if ability.summons:
             self._summon(ability, ability.summons, owner, at)
-        if ability.recalls:
-            state.set_order(slot)
-            there = units.position_of(caster)
-            units.set_position(slot, there if units.kind_of(slot).flies else state.tiles.nearest_open(there))
+
+    def _recall(self, slot: int, start: Point, end: Point) -> None:
+        """Moves a unit from near one place to near another, so that a group keeps its formation."""
+        state, (x, y) = self._state, self._state.units.position_of(slot)
+        x = min(max(x - start[0] + end[0], TILE_PX), (state.map.width - 1) * TILE_PX - 1)
+        y = min(max(y - start[1] + end[1], TILE_PX), (state.map.height - 1) * TILE_PX - 1)
+        state.set_order(slot)
+        state.units.set_position(
+            slot, (x, y) if state.units.kind_of(slot).flies else state.tiles.nearest_open((x, y))
+        )
 
     def _summon(self, ability: Ability, kind: str, owner: int, at: Point) -> None:
         state = self._state

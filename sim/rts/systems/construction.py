@@ -1,7 +1,7 @@
 """Construction: starting, finishing, lifting and landing buildings, with their creep, larvae and power."""
 
 from sim.rts.geometry import STEP_FRAMES, TILE_PX, Tile, centre_of, top_left_of
-from sim.rts.kernel.layout import BUILD, HP, LAND, REPAIR
+from sim.rts.kernel.layout import BUILD, DISABLED, HP, LAND, REPAIR
 from sim.rts.state.game_state import GameState
 from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.state.timers import TimerKind
@@ -144,6 +144,7 @@ class ConstructionSystem:
         (x, y), (site_x, site_y) = state.units.position_of(worker), centre_of(build.tile, kind.tiles)
         return (
             max(abs(x - site_x), abs(y - site_y)) <= _WORKING_DISTANCE_PX + state.rules.economy.warp_reach_px
+            and not state.units.status[worker] & DISABLED
             and not costs.shortfall(state, player, build.kind)
             and placement.is_free(state, player, kind, build.tile)
         )

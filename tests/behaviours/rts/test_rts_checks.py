@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from behaviours.rts.primitives.factories import thing_of
 from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from behaviours.rts.world import RtsWorld
 from posh import PlanError, parse_plan
@@ -31,11 +32,21 @@ def problems(plan, race=None):
 def test_every_name_of_the_bod_bots_is_offered_or_explained():
     text = VOCABULARY.read_text(encoding="utf-8").split("## 1.")[1].split("## 5.")[0]
     names = re.findall(r"^\| (\w+) \| ([AS]) \|", text, re.MULTILINE)
-    assert len(names) == 362 and len(UNSUPPORTED) <= 11
+    assert len(names) == 362 and sum(name not in UNSUPPORTED for name, _ in names) >= 351
     for name, kind in names:
         assert (name in (CATALOGUE.actions if kind == "A" else CATALOGUE.senses)) != (name in UNSUPPORTED), (
             name
         )
+
+
+@pytest.mark.skipif(not VOCABULARY.exists(), reason="the vocabulary of the BOD bots is not here")
+def test_each_name_is_about_what_the_vocabulary_says():
+    meaning = r"Starts|Orders one|Sends a worker to build|Number of|Finished level of"
+    row = rf"^\| (\w+) \| [AS] \| v\d \| (?:(?:{meaning}) (\w+)|(\w+) has finished)"
+    rows = re.findall(row, VOCABULARY.read_text(encoding="utf-8"), re.MULTILINE)
+    offered = {primitive.name: thing_of(primitive.function) for primitive in CATALOGUE}
+    said = {name: made or researched for name, made, researched in rows if name not in UNSUPPORTED}
+    assert len(said) > 240 and {name: offered[name] for name in said} == said
 
 
 @pytest.mark.parametrize(

@@ -136,6 +136,7 @@ def test_stasis_holds_a_unit_harmless_and_unharmed_and_then_it_goes_on():
     cast(game, arbiter, "stasis", at(18, 30))
     zealot = spawn(game, 0, "zealot", (17, 30))
     assert game.players[1].move(tank, at(18, 36)) and not game.players[1].deploy(tank)
+    assert not game.players[0].attack(zealot, tank)
     run(game, 1020)
     assert (hp(game, tank), game.players[1].unit(tank).position) == (150, at(18, 30))
     assert (game.players[0].unit(zealot).shields, game.players[0].unit(zealot).target) == (60, None)
@@ -156,7 +157,7 @@ def test_recall_brings_only_the_players_own_units():
     own, enemy = spawn(game, 0, "probe", (55, 10), (56, 10)), spawn(game, 1, "drone", (55, 11))
     cast(game, arbiter, "recall", at(55, 10))
     run(game, 30)
-    assert all(dist(game.players[0].unit(one).position, at(10, 30)) < 40 for one in own)
+    assert all(dist(game.players[0].unit(one).position, at(10, 30)) < 60 for one in own)
     assert game.players[1].unit(enemy).position == at(55, 11)
 
 
@@ -287,3 +288,17 @@ def test_a_new_spell_is_only_data():
     run(game, 30)
     assert (hp(game, enemy), game.players[1].unit(enemy).position) == (53, at(14, 31))
     assert game.players[0].unit(own).effects == ()
+
+
+def test_what_is_in_stasis_cannot_morph_merge_or_build():
+    game, arbiter = with_caster("arbiter", "stasis", player=1)
+    game.place(0, "greater_spire", (2, 36))
+    game.state.bank.minerals[0] = game.state.bank.gas[0] = 500
+    spawn(game, 0, "overlord", (30, 10), (30, 10), (30, 10))
+    spawn(game, 0, "high_templar", (18, 30), (18, 30))
+    _, probe = spawn(game, 0, "mutalisk", (18, 30)), spawn(game, 0, "probe", (18, 30))
+    player = game.players[0]
+    assert player.build(probe, "pylon", (22, 30))
+    cast(game, arbiter, "stasis", at(18, 30), player=1)
+    assert not (player.train("guardian") or player.train("archon") or player.underway("pylon"))
+    assert player.refusal == "needs two of the high_templar side by side"
