@@ -24,7 +24,7 @@ FREE, WALL = -1, -2
 # Orders. From GATHER on they are work, whose target is not an enemy.
 IDLE, MOVE, ATTACK_MOVE, ATTACK, BUILD, UNLOAD, LAY, LAND, GATHER, REPAIR, ENTER, RIDE = range(12)
 MINE, MISSILE, FIGHTER = range(1, 4)  # munitions: one is laid, one is launched once, and one comes back
-SKIRMISH, RAID = 1, 2  # bits of the style of an attack-move
+SKIRMISH, RAID, HOLD = 1, 2, 4  # bits of the style of a move, which outlasts its arrival
 STAY, TO_POINT, TO_UNIT, DODGE = range(4)  # what a unit means to do in this step
 GOING, WAITING, WORKING, RETURNING = range(4)  # the phases of gathering
 NOTHING, MINERALS, GAS = range(3)

@@ -19,10 +19,17 @@ class MilitaryOrders(BaseOrders):
     def attack_move(self, units: UnitGroup, to: Point, *, skirmish: bool = False, raid: bool = False) -> bool:
         """Sends units to a point, fighting on the way. Returns whether the order was accepted.
 
-        Units that `skirmish` back away from danger between shots. On a `raid` they prefer workers, and pass
-        buildings by.
+        Units that `skirmish` focus their fire, and manoeuvre between shots. On a `raid` they prefer workers,
+        and pass buildings by.
         """
         return self._send(units, to, layout.ATTACK_MOVE, layout.SKIRMISH * skirmish | layout.RAID * raid)
+
+    def hold_position(self, units: UnitGroup, at: Point, *, skirmish: bool = False) -> bool:
+        """Sends units to a point as `move` does, to guard it. Returns whether the order was accepted.
+
+        Once there, they go at most two tiles from it to get an enemy in range, and come back afterwards.
+        """
+        return self._send(units, at, layout.MOVE, layout.HOLD | layout.SKIRMISH * skirmish)
 
     def attack(self, units: UnitGroup, target: UnitRef) -> bool:
         """Has units fight an enemy or an obstacle while it is in sight. Returns whether it was accepted."""

@@ -11,7 +11,7 @@ from sim.rts.kernel.combat.damage import expected_damage
 from sim.rts.kernel.combat.focus import damage_rate, focus, life_left
 from sim.rts.kernel.common import cells_around, edge_distance, length, line_is_clear, mul_div, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
-from sim.rts.kernel.layout import DODGE, MINE, NOBODY, PX, SKIRMISH, STAY, TILE, TO_UNIT, WALL
+from sim.rts.kernel.layout import DODGE, HOLD, MINE, NOBODY, PX, SKIRMISH, STAY, TILE, TO_UNIT, WALL
 from sim.rts.kernel.motion.turning import SWERVES, frames_to_aim, heading_of, swerved
 
 Vector = tuple[int, int]
@@ -101,7 +101,8 @@ def _way_to_kite(
 ) -> tuple[Vector, int]:
     """The direction away from the outranged enemies who could catch a unit at its next shot, or (0, 0).
 
-    With it comes the widest ring of half damage among the enemies who have the unit in range.
+    A flyer also avoids what it cannot hit, and buildings that it is not attacking.
+    With the direction comes the widest ring of half damage among the enemies who have the unit in range.
     """
     mine, way, splash = stats[unit.owner, unit.kind], (0, 0), 0
     for slot in enemies:
@@ -115,7 +116,8 @@ def _way_to_kite(
         if depth > 0 and threat.splash and not threat.min_range:
             splash = max(splash, threat.rings[1])
         depth += theirs.speed * (unit.cooldown + weapon.windup + weapon.recovery + game.foresight_frames)
-        if depth > 0 and (threat.range < weapon.range or (mine.flies and not weapon.damage)):
+        in_the_way = mine.flies and (not weapon.damage or (theirs.fixed and other.id != unit.target))
+        if depth > 0 and (threat.range < weapon.range or in_the_way):
             way = _pushed(way, unit, other, depth // PX * min(damage_rate(threat), PX) + 1)
     return way, splash
 
@@ -212,7 +214,7 @@ def skirmish(
                 _run(unit, mine, ground, way)
             elif target.vx * (unit.x - target.x) + target.vy * (unit.y - target.y) > 0:
                 unit.intent = STAY  # the target is coming into range by itself
-        elif threat.damage and threat.range > weapon.range:
+        elif threat.damage and threat.range > weapon.range and not unit.style & HOLD:
             near = weapon.range * game.closing_percent // 100
             near = threat.min_range - LEAST_RANGE_MARGIN if threat.min_range else near
             if edge_distance(unit, mine, target, theirs) > max(near, weapon.min_range + TILE // 2):

@@ -1,7 +1,15 @@
 """Targeting: whom each unit fights, and so whether it stands, chases or carries on."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import TOUCHING, can_reach, cells_around, edge_distance, line_is_clear, slot_of
+from sim.rts.kernel.common import (
+    TOUCHING,
+    can_reach,
+    cells_around,
+    edge_distance,
+    length,
+    line_is_clear,
+    slot_of,
+)
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     ATTACK,
@@ -9,6 +17,7 @@ from sim.rts.kernel.layout import (
     CELL,
     DISABLED,
     GATHER,
+    HOLD,
     IDLE,
     INVULNERABLE,
     MISSILE,
@@ -28,6 +37,7 @@ CellSpan = tuple[int, int, int, int]  # as `cells_around` gives
 
 SEARCH_STEPS = 4  # steps between one unit's searches
 ACQUISITION_RANGE = 8 * TILE  # beyond every building's range, so that a unit always answers its fire
+HOLD_LEASH = 2 * TILE  # how far a unit that holds a position goes from it to fight
 
 # A target's cost is its distance, less these.
 PRIORITY_BONUS = 20 * PX
@@ -46,9 +56,18 @@ def _target_cost(
     bonus = PRIORITY_BONUS * theirs.priority + IN_RANGE_BONUS * in_range + CURRENT_TARGET_BONUS * kept
     if theirs.worker:
         bonus += WORKER_BONUS if unit.style & RAID else 0
-    elif armed and not unit.style:
+    elif armed and not unit.style & (SKIRMISH | RAID):
         bonus += THREAT_BONUS
     return int((0 if kept and in_range and not unit.style & SKIRMISH else distance) - bonus)
+
+
+@helper
+def _may_chase(unit: Record, mine: Record, other: Record, theirs: Record, weapon: Record) -> bool:
+    """Whether a unit may walk to a target that is out of its range."""
+    if not mine.speed or unit.inside or other.id == unit.unreachable:
+        return False
+    leash = HOLD_LEASH + unit.slack + weapon.range + mine.radius + theirs.radius
+    return not unit.style & HOLD or length(other.x - unit.goal_x, other.y - unit.goal_y) <= leash
 
 
 @helper
@@ -106,7 +125,7 @@ def _best_target(
                 in_range = can_reach(game, unit, weapon, distance) and _has_way(unit, mine, other, ground)
                 armed = weapons[other.owner, other.kind, mine.flies].damage > 0
                 cost = _target_cost(unit, other, theirs, distance, in_range, armed)
-                if cost >= best_cost or not (in_range or (mobile and other.id != unit.unreachable)):
+                if cost >= best_cost or not (in_range or _may_chase(unit, mine, other, theirs, weapon)):
                     continue
                 # A chase round a cliff would lead a unit away until it lost interest, and back, for ever.
                 if in_range or mine.flies or line_is_clear(ground, unit, other.x, other.y, NOBODY, 1):
@@ -143,6 +162,8 @@ def choose_targets(
             chosen = _best_target(game, unit, units, stats, weapons, cells, ground, spans[unit.owner])
             if chosen != unit.target or lost:
                 unit.way_steps = 0
+                if chosen == NOBODY and unit.style & HOLD:  # it goes back to its post
+                    unit.order, unit.lingering = ATTACK_MOVE, 0
             unit.target = chosen
 
         fixed = not mine.speed or unit.inside
@@ -156,7 +177,8 @@ def choose_targets(
             weapon = weapons[unit.owner, unit.kind, theirs.flies]
             distance = edge_distance(unit, mine, other, theirs)
             # As in the real game, a walker overshoots, since it finds itself in range only when it looks.
-            alert = looking or unit.intent == STAY or unit.style & SKIRMISH or weapon.suicide
+            steered = unit.style & SKIRMISH or unit.order == ATTACK or weapon.suicide
+            alert = looking or steered or unit.intent == STAY
             if (alert or distance <= 2 * TOUCHING) and can_reach(game, unit, weapon, distance):
                 unit.engaged |= _has_way(unit, mine, other, ground)
             unit.intent = STAY if unit.engaged else TO_UNIT
