@@ -33,6 +33,7 @@ from behaviours.rts.macro.clearing import Clearing
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.expansion import Expansion
+from behaviours.rts.macro.gate import Gate
 from behaviours.rts.macro.production import Production
 from behaviours.rts.macro.repairs import Repairs
 from behaviours.rts.macro.research import Research
@@ -73,7 +74,7 @@ class RtsWorld(BuiltInWorld):
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
         *(Allocator, OpponentModel, DangerMap, Intelligence),
-        *(WorkerDefence, Builders, Clearing, Mining, Economy),
+        *(WorkerDefence, Builders, Gate, Clearing, Mining, Economy),
         *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
         *(Squads, Combat, *_ABILITIES, Repairs),
     )

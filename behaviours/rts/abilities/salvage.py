@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.macro.wall import Wall
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Tile
@@ -72,7 +73,7 @@ class Salvage(RtsBehaviour):
         anti_air = [one for one in opponent.visible if opponent.strengths.hits_air[one.kind]]
         odds = opponent.strengths.odds(self.peer(Army).soldiers(), opponent.intruders)
         hopeless = odds < _FAIR_ODDS or not player.finished(player.race.worker)
-        if hopeless or within([building], anti_air, _DANGER_PX):
+        if hopeless or self.peer(Wall).is_piece(building) or within([building], anti_air, _DANGER_PX):
             return False
         if (addon := player.addon_of(building)) and not addon.completed:
             player.cancel(addon)

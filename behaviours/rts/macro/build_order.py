@@ -1,14 +1,12 @@
 """Primitives that take any unit, building or upgrade by its name: the words of a build order."""
 
-from typing import Literal
-
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.builders import Builders
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.make import Make, WorkersTo
 from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.primitives.factories import in_words
-from behaviours.rts.primitives.names import Item
+from behaviours.rts.primitives.names import Item, UnitKind
 from behaviours.rts.terrain.places import Place
 from posh import RUNNING, RunningAction, action, sense
 from posh.library.running import Running
@@ -27,12 +25,12 @@ class BuildOrder(RtsBehaviour):
         self._tech = self.peer(TechTree)
 
     @sense
-    def count(self, item: Item | Literal["larva"]) -> int:
+    def count(self, item: Item | UnitKind) -> int:
         """How many there are, with those ordered or under way, or an upgrade's level."""
         return self._tech.count(item)
 
     @sense
-    def finished(self, item: Item | Literal["larva"]) -> int:
+    def finished(self, item: Item | UnitKind) -> int:
         """How many are finished; of an upgrade, its finished level. A lair is a hatchery too."""
         return self._tech.finished(item)
 

@@ -12,6 +12,7 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.macro.clearing import Clearing
 from behaviours.rts.macro.economy import Economy
+from behaviours.rts.macro.wall import Wall
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place
 from behaviours.rts.workers.routes import Routes
@@ -162,6 +163,10 @@ class Builders(RtsBehaviour):
         if worker is None:
             self.placement.memory.note_loss(job.kind, job.tile)
             self.drop(job)
+        elif self.peer(Wall).separates(worker.position, self.centre(job)):  # until the gate opens
+            job.told_to_build, job.walks_first, job.deadline = False, True, inf
+            player.stop(worker)
+            self._take_stock()
         elif self._counters.seconds >= job.next_look and self._turns_aside(job, worker):
             pass
         elif job.told_to_build:
@@ -186,6 +191,8 @@ class Builders(RtsBehaviour):
 
     def _has_clear_way(self, job: BuildJob) -> bool:
         worker, goal = job.worker is not None and self.player.unit(job.worker), self.centre(job)
+        if worker and self.peer(Wall).separates(worker.position, goal):
+            return False
         return not worker or self._next_stop(job, worker) == goal
 
     def _next_stop(self, job: BuildJob, worker: Unit) -> Point | None:

@@ -1,4 +1,4 @@
-"""Workers who remove what stands in the way of a building."""
+"""The removal of what stands in the way: an enemy on a building site, or a piece of a wall."""
 
 from __future__ import annotations
 
@@ -19,11 +19,11 @@ _SITE_PX = 4 * TILE_PX  # an enemy worker that has been driven further than this
 
 @dataclass
 class _Party:
-    """The workers who are attacking one thing."""
+    """The units that are attacking one thing."""
 
     target: int
     place: Point
-    workers: list[int]
+    members: list[int]
     until: float
 
 
@@ -45,7 +45,11 @@ class Clearing(RtsBehaviour):
         centre = centre_of(tile, kinds[kind].tiles)
         near = [one for one in self.player.enemies() if dist(one.position, centre) < _SITE_PX]
         near = [one for one in near if not kinds[one.kind].flies]
-        return len(near) == 1 and kinds[near[0].kind].role == "worker" and self.attack(near[0], tile, centre)
+        return (
+            len(near) == 1
+            and kinds[near[0].kind].role == "worker"
+            and self._send_workers(near[0], tile, centre)
+        )
 
     def free_geyser_for(self, kind: str) -> bool:
         """If `kind` is a refinery, attack one of the enemy's at the player's bases. Return whether any is."""
@@ -54,11 +58,20 @@ class Clearing(RtsBehaviour):
             own = {tile for base in self.peer(MapAnalysis).own_bases(finished=True) for tile in base.geysers}
             for building in player.enemy_buildings():
                 if (tile := player.tile_under(building)) in own:
-                    self.attack(building, tile, building.position)
+                    self._send_workers(building, tile, building.position)
                     return True
         return False
 
-    def attack(self, target: Unit, tile: Tile, place: Point) -> bool:
+    def demolish(self, building: Unit, soldiers: list[Unit]) -> None:
+        """Destroy one of the player's own buildings, with these soldiers, or else with workers."""
+        tile = self.player.tile_under(building)
+        if recruits := [one.id for one in self.peer(Allocator).claim(soldiers, self)]:
+            until = self._counters.seconds + _BUILDING_SECONDS
+            party = self._parties.setdefault(tile, _Party(building.id, building.position, [], until))
+            party.members += [one for one in recruits if one not in party.members]
+        self._send_workers(building, tile, building.position)
+
+    def _send_workers(self, target: Unit, tile: Tile, place: Point) -> bool:
         """Send workers against what is on a site, unless some are there. Return whether any are now."""
         if tile not in self._parties:
             player, economy = self.player, self.peer(Economy)
@@ -77,10 +90,14 @@ class Clearing(RtsBehaviour):
     def update(self) -> None:
         for tile, party in list(self._parties.items()) if self._parties else ():
             player, target = self.player, self.player.unit(party.target)
-            workers = list(filter(None, map(player.unit, party.workers)))
+            members = list(filter(None, map(player.unit, party.members)))
             gone = dist(target.position, party.place) > _SITE_PX if target else player.sees(party.place)
-            if gone or not workers or self._counters.seconds > party.until:
-                self.peer(Economy).claimed.difference_update(party.workers)
+            if gone or not members or self._counters.seconds > party.until:
+                self.peer(Allocator).release(members)
                 del self._parties[tile]
-            elif unordered := [one for one in workers if one.order != ("attack" if target else "move")]:
-                _ = player.attack(unordered, target) if target else player.move(unordered, party.place)
+                continue
+            for unit in members:
+                if target is None:
+                    player.move(unit, party.place)
+                elif unit.order != "attack":
+                    (player.demolish if target.owner == player.number else player.attack)(unit, target)

@@ -21,7 +21,7 @@ from sim.rts.geometry import Point
 _HOME_PLACES = (None, "main", "ramp", "natural", "choke")
 _RECALL_SECONDS = 15  # a worker who would wait this long at a site goes back to work
 _MAX_SITE_GIVERS = 2  # pylons that are built to give one building a site, at its place and then anywhere
-_NO_SITE_SECONDS = 120
+_NO_SITE_SECONDS = 180
 _MAX_QUEUE_SECONDS = 3
 _SUPPLY_MARGIN = 1 / 6  # of the supply in use: how much to have free again, after running out
 

@@ -6,13 +6,15 @@ from math import dist, inf
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.builders import Builders
+from behaviours.rts.macro.gate import Gate
 from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.primitives.factories import in_words
 from behaviours.rts.terrain.places import Place
-from sim.rts.geometry import TILE_PX, Point
+from sim.rts.geometry import TILE_PX, Point, centre_of
 from sim.rts.unit import Unit
 
-_AT_PLACE_PX = 18 * TILE_PX
+_AT_PLACE_PX = 14 * TILE_PX
+_AS_NEAR_PX = 6 * TILE_PX  # a colony that is no more than this further off is as good as the nearest
 _USED_UP = {"morph": 1, "merge": 2}  # how many makers each way of making uses up
 
 
@@ -44,15 +46,9 @@ class Makers(RtsBehaviour):
         player, tech, builders = self.player, self.peer(TechTree), self.peer(Builders)
         maker, near = tech.maker_of(name), at and builders.placement.point_of(at)
         if near and self._morphs_in_place(name) and tech.is_built(maker):
-            places = [one.position for one in player.units(maker) if not one.making]
-            places += [
-                builders.centre(job) for job in builders.jobs if job.kind == maker and job.state == "ordered"
-            ]
-            if not any(dist(place, near) < _AT_PLACE_PX for place in places):
-                site = builders.placement.site_for(maker, at)  # creep may not reach so far
-                if not places or (
-                    site and dist((site[0] * TILE_PX, site[1] * TILE_PX), near) < _AT_PLACE_PX - 2 * TILE_PX
-                ):
+            if (nearest := self._nearest_to_morph(maker, near)) > _AT_PLACE_PX:
+                site = builders.placement.site_for(maker, at)  # creep may not reach so far, or not yet
+                if site is None or dist(centre_of(site), near) + _AS_NEAR_PX < nearest:
                     return maker, at
         elif player.rules.units[maker].needs_power and tech.pylon and not player.free(maker):
             buildings = player.units(maker)
@@ -102,16 +98,21 @@ class Makers(RtsBehaviour):
     def _able(self, name: str, near: Point | None) -> list[Unit]:
         """Return the finished makers of an item. A colony that is wanted at a place must be at that place."""
         player, tech = self.player, self.peer(TechTree)
-        makers = player.units(*tech.with_stand_ins(tech.maker_of(name)))
+        makers: list[Unit] = player.units(*tech.with_stand_ins(tech.maker_of(name)))
+        leaving = self.peer(Gate).about_to_lift
         if near and self._morphs_in_place(name):
-            builders = self.peer(Builders)
-            coming = [builders.centre(job) for job in builders.jobs if job.kind == tech.maker_of(name)]
-            makers = [one for one in makers if not one.making]
-            if any(
-                dist(place, near) < _AT_PLACE_PX for place in (*coming, *(one.position for one in makers))
-            ):
-                makers = [one for one in makers if dist(one.position, near) < _AT_PLACE_PX]
-        return [one for one in makers if one.completed and one.powered]
+            limit = self._nearest_to_morph(tech.maker_of(name), near) + _AS_NEAR_PX
+            makers = [one for one in makers if dist(one.position, near) <= limit]
+        return [one for one in makers if one.completed and one.powered and one.id != leaving]
+
+    def _nearest_to_morph(self, kind: str, place: Point) -> float:
+        """Return the distance from a place to the nearest building of a kind that is free, or ordered."""
+        builders = self.peer(Builders)
+        places: list[Point] = [one.position for one in self.player.units(kind) if not one.making]
+        places += [
+            builders.centre(job) for job in builders.jobs if (job.kind, job.state) == (kind, "ordered")
+        ]
+        return min((dist(one, place) for one in places), default=inf)
 
     def _morphs_in_place(self, name: str) -> bool:
         kind = self.player.rules.units.get(name)

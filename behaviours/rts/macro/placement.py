@@ -8,6 +8,8 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.site_memory import SiteMemory
+from behaviours.rts.macro.wall import Wall
+from behaviours.rts.macro.wall_sites import WallSearch
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place, Places
 from behaviours.rts.workers.routes import Routes
@@ -15,13 +17,15 @@ from sim.rts.geometry import TILE_PX, Point, Tile, area_of, centre_of, tile_of
 from sim.rts.maps.masks import fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
 from sim.rts.rules.model import Kind
+from sim.rts.systems.power import field_areas, sites_in
 
 _RAMP_CLEARANCE = 3
 _BASE_TILES = 26  # how far from a base, on foot, its buildings may be
 _PLACE_TILES = 14  # the same, for any other place
 _DEFENCE_TILES = 9  # the same, for a cannon, which would otherwise go to any pylon of the base
 _PYLON_SPACING = 5
-_SURE_POWER_PX = 6 * TILE_PX, 3 * TILE_PX  # across and down from a pylon: well inside its field
+_CREEP_SECONDS = 75  # in which a new hatchery has made room for some colonies
+_WALL_SIZES = (4, 3), (3, 2)  # of the buildings that a wall is usually made of, beside those for supply
 _ENEMY_BASE_PX = 12 * TILE_PX
 _WORKING_PX = 2 * TILE_PX  # round a depot's centre
 _RETRY_SECONDS = 2  # after finding no site; a plan may ask at every tick, and a search is slow
@@ -37,16 +41,18 @@ class Placement(RtsBehaviour):
         player = self.player
         kinds = player.rules.units
         self._addons = {kind.made_by: name for name, kind in kinds.items() if kind.how == "addon"}
-        self._keep_clear = grown(player.map.ramps, _RAMP_CLEARANCE)
+        self._mining = np.zeros_like(player.map.ramps)
         for base in player.map.bases:
-            self._keep_clear[area_of(base.site, DEPOT_TILES, 1)] = True
+            self._mining[area_of(base.site, DEPOT_TILES, 1)] = True
             for size, tiles in ((PATCH_TILES, base.minerals), (GEYSER_TILES, base.geysers)):
                 for tile in tiles:
-                    self._keep_clear[_bounding_area(base.site, DEPOT_TILES, tile, size)] = True
+                    self._mining[_bounding_area(base.site, DEPOT_TILES, tile, size)] = True
+        self._keep_clear = self._mining | grown(player.map.ramps, _RAMP_CLEARANCE)
         self._pylons = [name for name, kind in kinds.items() if kind.gives_power]
         self._areas: dict[tuple[Point, int], Mask] = {}
         self._area_sites: dict[tuple[Point, int, tuple[int, int]], Mask] = {}
         self._no_site: dict[tuple[str, Place | Point | None, bool], tuple[float, int]] = {}
+        self._creep_due: dict[Point, float] = {}
         self.memory = SiteMemory(player)
         self.planned: list[tuple[str, Tile]] = []
         """The kind and the site of each building job."""
@@ -80,9 +86,7 @@ class Placement(RtsBehaviour):
         kind = self.player.rules.units[name]
         if not kind.needs_power or self.player.can_place(name, tile):
             return False
-        (x, y), (across, down) = centre_of(tile, kind.tiles), _SURE_POWER_PX
-        coming = (one for one in self.player.units(*self._pylons) if not one.completed)
-        return any(abs(one.x - x) <= across and abs(one.y - y) <= down for one in coming)
+        return bool(self._powered_soon(kind)[tile[::-1]])
 
     def free_bases(self) -> list[Base]:
         """Return the bases that could be taken now, nearest first."""
@@ -120,6 +124,10 @@ class Placement(RtsBehaviour):
                 return None
             near = base = None
         choices = self._choices(name) if near is None else [self._choice_at(name, near, base)]
+        if near == "ramp" and not self._is_defence(name) and not kind.air_weapon:
+            soon = self._powered_soon(kind) if early and kind.needs_power else False
+            if site := self._wall_site(name, player.sites_for(name) | soon):
+                return site
         site = self._first_site(name, choices, player.sites_for(name))
         if site is None and early and kind.needs_power:
             site = self._first_site(name, choices, self._powered_soon(kind))
@@ -127,6 +135,37 @@ class Placement(RtsBehaviour):
             at_home = [(centre, tiles, choices[0][2]) for centre, tiles, _ in self._choices(name)]
             at_home.sort(key=lambda choice: dist(choice[0], choice[2]))
             site = self._first_site(name, at_home, player.sites_for(name))
+        return site
+
+    def _wall_site(self, name: str, legal: Mask) -> Tile | None:
+        """Return the site at the main's ramp that does most to close it, or None if none does anything."""
+        player, kinds, game_map = self.player, self.player.rules.units, self.player.map
+        kind, choke = kinds[name], tile_of(self.peer(MapAnalysis).behind_choke(0, 0))
+        from_home, taken = player.walking_tiles(player.start.centre), self._taken()
+        on_top = game_map.levels == game_map.levels[player.start.site[::-1]]
+        usable = (
+            game_map.buildable
+            & on_top
+            & ~self._mining
+            & (from_home < from_home[choke[::-1]] + _PLACE_TILES / 2)
+        )
+        blocked = ~player.open_ground()
+        for other, tile in self.planned:
+            blocked[area_of(tile, kinds[other].tiles)] = True
+        # A wall with a building that can lift has a door, so room is left for one.
+        own = [one for one in kinds.values() if one.race == kind.race and one.lifts and not one.depot]
+        is_first = not any(blocked[tile[::-1]] for tile in self.peer(Wall).sites)
+        door = own[0].tiles if own and is_first and not kind.lifts else None
+        free = legal & fitting(~self._occupied(), kind.tiles)
+
+        def suits(tile: Tile) -> bool:
+            has_room = name not in self._addons or (usable & ~taken)[self._addon_area(name, tile)].all()
+            return bool(free[tile[::-1]] and has_room)
+
+        search = WallSearch(choke, ~game_map.passable, blocked, usable & ~taken)
+        site = search.best_site(kind.tiles, suits, (kinds[player.race.supplier].tiles, *_WALL_SIZES), door)
+        if site and site not in self.peer(Wall).sites:
+            self.peer(Wall).sites.append(site)
         return site
 
     def _base_of(self, near: Place | Point | None) -> Base | None:
@@ -140,13 +179,16 @@ class Placement(RtsBehaviour):
         return base in held or any(tile == base.site for _, tile in self.planned)
 
     def _awaits_creep(self, kind: Kind, near: Place | Point) -> bool:
-        """Return whether a hatchery is on its way near a place."""
+        """Return whether a hatchery near a place is on its way, or may still be spreading its creep."""
         if not kind.needs_creep:
             return False
-        player, depot = self.player, self.player.race.depot
-        coming = [one.position for one in player.units(depot) if not one.completed]
-        coming += [centre_of(tile, DEPOT_TILES) for name, tile in self.planned if name == depot]
-        return any(dist(place, self.point_of(near)) < (_PLACE_TILES + 6) * TILE_PX for place in coming)
+        player, depot, point = self.player, self.player.race.depot, self.point_of(near)
+        hatcheries: list[tuple[Point, bool]] = [(one.position, one.completed) for one in player.units(depot)]
+        hatcheries += [(centre_of(tile, DEPOT_TILES), False) for name, tile in self.planned if name == depot]
+        finished = [done for place, done in hatcheries if dist(place, point) < _PLACE_TILES * TILE_PX]
+        if finished and (not all(finished) or point not in self._creep_due):
+            self._creep_due[point] = player.seconds + _CREEP_SECONDS
+        return player.seconds < self._creep_due.get(point, 0)
 
     def _is_defence(self, name: str) -> bool:
         kind = self.player.rules.units[name]
@@ -169,7 +211,9 @@ class Placement(RtsBehaviour):
         # With no depot left there may still be money and a worker, and so a way back.
         bases = terrain.own_bases(finished=kind.needs_creep) or [player.start]
         front = terrain.front(finished=kind.needs_creep)
-        in_front = [(base.centre, _BASE_TILES, terrain.approach_to(base)) for base in (front, *bases)]
+        in_front: list[_Choice] = [
+            (base.centre, _BASE_TILES, terrain.approach_to(base)) for base in (front, *bases)
+        ]
         if self._is_defence(name):
             return in_front
         others = [one.position for one in player.units(name)]
@@ -196,14 +240,11 @@ class Placement(RtsBehaviour):
 
     def _powered_soon(self, kind: Kind) -> Mask:
         """Return the top left tiles of the sites that unfinished pylons will make legal."""
-        player, (width, height) = self.player, kind.tiles
-        rows, columns = np.indices(self._keep_clear.shape, sparse=True)
-        powered = np.zeros_like(self._keep_clear)
+        player, field = self.player, np.zeros_like(self._keep_clear)
         for pylon in player.units(*self._pylons):
-            if not pylon.completed:
-                across = np.abs((columns + width / 2) * TILE_PX - pylon.x) <= _SURE_POWER_PX[0]
-                powered |= across & (np.abs((rows + height / 2) * TILE_PX - pylon.y) <= _SURE_POWER_PX[1])
-        return powered & fitting(player.map.buildable & player.open_ground(), kind.tiles)
+            for area in () if pylon.completed else field_areas(player.rules, pylon.position):
+                field[area] = True
+        return sites_in(field, kind.tiles) & fitting(player.map.buildable & player.open_ground(), kind.tiles)
 
     def _first_site(self, name: str, choices: list[_Choice], legal: Mask) -> Tile | None:
         player = self.player

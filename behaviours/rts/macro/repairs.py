@@ -6,13 +6,14 @@ from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.macro.economy import Economy
+from behaviours.rts.macro.wall import Wall
 from behaviours.rts.workers.routes import Routes
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit
 
 _ROOM_PX = 2 * TILE_PX  # round a job's centre, where its worker may stand
 _CALL_PX = 24 * TILE_PX
-_BUNKER_REPAIRERS = 3
+_FRONT_LINE_REPAIRERS = 3
 
 
 class Repairs(RtsBehaviour):
@@ -44,8 +45,8 @@ class Repairs(RtsBehaviour):
             return int(kind.how == "construct" and self._is_safe(one))
         if one.hp == kind.hp or self.player.minerals < 5 or (kind.gas and self.player.gas < 2):
             return 0
-        if kind.holds:
-            return _BUNKER_REPAIRERS
+        if self._is_front_line(one):
+            return _FRONT_LINE_REPAIRERS
         at_rest = kind.role == "building" or (one.order == "idle" and one.target is None)
         return int(at_rest and one.hp < 0.7 * kind.hp and self._is_safe(one))
 
@@ -56,10 +57,13 @@ class Repairs(RtsBehaviour):
         """Return whether a worker can safely get to a job. A bunker under fire is worth the risk."""
         if job.completed and dist(worker.position, job.position) >= _CALL_PX:
             return False
-        return self._is_bunker(job) or self.peer(Routes).is_clear(worker.position, job.position)
+        return self._is_front_line(job) or self.peer(Routes).is_clear(worker.position, job.position)
 
-    def _is_bunker(self, job: Unit) -> bool:
-        return job.completed and bool(self.player.rules.units[job.kind].holds)
+    def _is_front_line(self, job: Unit) -> bool:
+        """Return whether a building is repaired even under fire: a bunker, or a piece of a closed wall."""
+        return job.completed and bool(
+            self.player.rules.units[job.kind].holds or self.peer(Wall).is_piece(job)
+        )
 
     def _call_off(self) -> None:
         """Stop the work that has become dangerous. Soldiers drive a builder off only once it is hurt."""
@@ -70,7 +74,7 @@ class Repairs(RtsBehaviour):
             job = (
                 player.unit(worker.target) if worker.order == "repair" and worker.target is not None else None
             )
-            if job and not self._is_bunker(job) and (threats := danger.at(job.position)):
+            if job and not self._is_front_line(job) and (threats := danger.at(job.position)):
                 is_hurt = worker.hp < player.rules.units[worker.kind].hp / 2
                 if job.completed or is_hurt or not all(one.mobile for one in threats):
                     player.stop(worker)

@@ -3,6 +3,7 @@
 from math import dist, inf, sqrt
 
 from behaviours.rts.intel.enemy_start import EnemyStart
+from behaviours.rts.macro.gate import Gate
 from behaviours.rts.military.column import Column
 from behaviours.rts.military.defence import Hold
 from behaviours.rts.military.tactic import Tactic, nearest_first, without
@@ -120,11 +121,12 @@ class Advance(Tactic):
 
     def _march(self, units: list[Unit], column: Column) -> None:
         army, objective = self.army, self._objective
+        is_walled_in = self.peer(Gate).holds_up(units, objective)
         if not self._is_attack_on_base() and dist(column.rear.position, objective) < _ASSAULT_PX:
             army.station(units, objective)
         elif place := self._gathering_place(column):
             army.send(units, place)
-        elif self._is_blocked(column) and self._clear_the_way(units, column):
+        elif not is_walled_in and self._is_blocked(column) and self._clear_the_way(units, column):
             return
         else:
             there = [unit for unit in units if dist((unit.x, unit.y), objective) < _ASSAULT_PX]

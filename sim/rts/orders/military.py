@@ -33,7 +33,7 @@ class MilitaryOrders(BaseOrders):
 
     def attack(self, units: UnitGroup, target: UnitRef) -> bool:
         """Has units fight an enemy or an obstacle while it is in sight. Returns whether it was accepted."""
-        state, table = self._state, self._state.units
+        table = self._state.units
         slots, victim = self._own_slots(units), self._visible_slot(target)
         if not slots:
             return False
@@ -43,6 +43,19 @@ class MilitaryOrders(BaseOrders):
             return self._refuse("the target is not an enemy in sight")
         if table.status[victim] & layout.INVULNERABLE:
             return self._refuse(f"the {table.name_of(victim)} cannot be hurt now")
+        return self._order_attack(slots, victim)
+
+    def demolish(self, units: UnitGroup, building: UnitRef) -> bool:
+        """Has units attack one of the player's own buildings. Returns whether the order was accepted."""
+        slots, victim = self._own_slots(units), self._own_slot(building)
+        if not slots or victim is None:
+            return False
+        if self._state.units.kind_of(victim).role != "building" or victim in slots:
+            return self._refuse("only a building can be demolished, and not by itself")
+        return self._order_attack(slots, victim)
+
+    def _order_attack(self, slots: list[int], victim: int) -> bool:
+        state, table = self._state, self._state.units
         for slot in slots:
             kind = table.kind_of(slot)
             weapon = kind.air_weapon if table.kind_of(victim).flies else kind.ground_weapon

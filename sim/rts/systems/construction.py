@@ -7,6 +7,7 @@ from sim.rts.state.player_state import PendingBuild, PlayerState
 from sim.rts.state.timers import TimerKind
 from sim.rts.systems import costs, placement, power
 from sim.rts.systems.creep import CreepSystem
+from sim.rts.systems.exits import on_home_side
 from sim.rts.systems.jobs import JobQueues
 from sim.rts.systems.larvae import LarvaSystem
 
@@ -42,7 +43,10 @@ class ConstructionSystem:
             how = state.rules.units[build.kind].how
             if how == "morph":
                 state.remove(worker)
+            stood_at = state.units.position_of(worker)
             building = self.start(player, build.kind, build.tile)
+            if how != "morph" and (moved_to := state.units.position_of(worker)) != stood_at:
+                state.units.set_position(worker, on_home_side(state, building, moved_to, nearest=True))
             if how == "construct":
                 state.set_order(worker, REPAIR, state.units.id[building])
 

@@ -7,6 +7,7 @@ from sim.rts.state.rule_tables import apply_upgrade
 from sim.rts.state.timers import TimerKind
 from sim.rts.systems import cargo, costs
 from sim.rts.systems.construction import ConstructionSystem
+from sim.rts.systems.exits import on_home_side
 from sim.rts.systems.jobs import JobQueues, ProductionJob
 from sim.rts.systems.larvae import LarvaSystem
 
@@ -108,9 +109,11 @@ class ProductionSystem:
             cargo.add_munition(state, maker, job.name)
             state.record_completion(player, job.name, frame)
         else:
-            place = state.units.position_of(maker) if kind.interim else state.exit_point(maker)
             if kind.interim:
+                place = state.units.position_of(maker)
                 state.remove(maker)
+            else:
+                place = on_home_side(state, maker, state.exit_point(maker))
             for _ in range(kind.batch):
                 state.add_unit(job.name, player.number, place)
                 state.record_completion(player, job.name, frame)
