@@ -57,3 +57,28 @@ def test_an_area_is_drawn_unless_it_is_the_other_sides_and_in_the_fog(watch):
     user.press("Fog 1")
     empty.press("Fog 1")
     assert drawn() == [True, False, True]
+
+
+def test_an_effect_goes_with_its_bearer():
+    game = bare()
+    marine = spawn(game, 0, "marine", (20, 30))
+    grant(game, "stim_packs")
+    assert game.players[0].use(marine, "stim") and game.players[0].move(marine, at(30, 30))
+    run(game, 30)
+    shot = frame_of(game)
+    (area,), (entity,) = shot.areas, [one for one in shot.entities if one.id == marine]
+    assert (area.label, area.bearer) == ("stim", marine) and abs(area.x - entity.x) < 0.1
+
+
+def test_an_effect_is_hidden_with_its_bearer_even_from_its_caster(watch):
+    fog, host = ((FIELD[0],) * 32,) * 2, unit(7, "wraith", 1, 9, 9, "diamond", seen_by=(1,))
+    user, empty = (
+        watch(recording_of(Frame(0, FIELD, (host,), ({}, {}), fog, areas=some)))
+        for some in ((Area(0, 9, 9, 3, "plague", 7),), ())
+    )
+    assert user.colour_at(11, 9) != empty.colour_at(11, 9)
+    user.click(9, 9)
+    assert "With plague" in user.card
+    user.press("Fog 1")
+    empty.press("Fog 1")
+    assert user.colour_at(11, 9) == empty.colour_at(11, 9)

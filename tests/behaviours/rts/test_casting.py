@@ -120,3 +120,18 @@ def test_a_users_own_spell_is_used(fight):
         "hydralisk@58 shaman@58", "zealot*4@64", rules=ROOT / "tests/sim/rts/samples/rules-2.toml"
     )
     assert "frost" in dict(casts)
+
+
+def test_a_copy_with_spells_in_force_ends_as_the_original_does(tmp_path):
+    file = tmp_path / "spells.toml"
+    file.write_text(
+        "map = 'flat'\nlimit = '0:10'\n"
+        "[[players]]\nrace = 'terran'\nstart = false\nupgrades = ['irradiate', 'yamato_gun']\n"
+        "units = [{kind = 'science_vessel', energy = 200, at = [56, 64]},"
+        " {kind = 'battlecruiser', energy = 200, at = [56, 64]}]\n"
+        "[[players]]\nrace = 'zerg'\nstart = false\nunits = [{kind = 'guardian', count = 5, at = [64, 64]}]"
+    )
+    match = start_match(scenario=file, seed=1)
+    match.step(8)
+    assert len(match._runner.world.game.state.effects.in_force())
+    assert match.copy().finish().state_hash == match.finish().state_hash
