@@ -20,13 +20,15 @@ from abode.diagram.index import (
 from abode.document.view_state import ViewState
 from abode.editing import fields
 from abode.editing.fields import Field
-from posh.diagnostics import Diagnostic
+from posh.diagnostics import Diagnostic, PlanError
 from posh.plan import edits
 from posh.plan.edits import COLLECTION, Address, Edit, EditError, Place
 from posh.plan.model import Plan
 
 Change = Callable[[Plan], Edit]
 ItemEdit = Callable[[Plan, Address], Edit]
+
+_MAX_NOTES = 3
 
 
 def as_sentence(error: Exception | str) -> str:
@@ -60,6 +62,7 @@ class Editor(QObject):
     """Applies edits to a document as undo steps, and asks for the fields that new items need."""
 
     refused = Signal(str)  # why an edit was not made
+    remarked = Signal(str)  # what was guessed or left out in one that was
     input_requested = Signal(object, object)  # fields to fill in, and their undo group
 
     def __init__(self, state: ViewState) -> None:
@@ -337,16 +340,30 @@ class Editor(QObject):
             return []
 
     def paste(self, pieces: Sequence[str]) -> None:
-        """Insert copied pieces at the selection, as one undo step."""
+        """Insert copied pieces at the selection, as one undo step. A world's notation becomes a pattern."""
+        notes: list[Diagnostic] = []
 
         def change(plan: Plan) -> Edit:
             done = Edit((), plan, self.view_state.address)
             for piece in pieces:
-                done = edits.paste(done.plan, piece, done.selected)
+                try:
+                    done = edits.paste(done.plan, piece, done.selected)
+                except EditError:
+                    if not (converted := self._pattern_from(piece)):
+                        raise
+                    done = edits.paste(done.plan, f"; lap piece 2: pattern\n{converted[0]}", done.selected)
+                    notes.extend(converted[1])
             return done
 
-        if not self.refuses(self.view_state.address):
-            self.attempt("paste", change)
+        if not self.refuses(self.view_state.address) and self.attempt("paste", change) and notes:
+            self.remarked.emit(" ".join(as_sentence(note.message) for note in notes[:_MAX_NOTES]))
+
+    def _pattern_from(self, text: str) -> tuple[str, list[Diagnostic]] | None:
+        try:
+            return self.view_state.libraries.pattern_from(text)
+        except PlanError as error:
+            first = error.diagnostics[0]
+            raise EditError(f"line {first.line} of what was pasted: {describe_problem(first)}") from None
 
     def set_world(self, world: str | None) -> None:
         """Name a world in the plan's header, or with None leave the editor to guess it."""

@@ -17,7 +17,7 @@ from posh.plan.model import Plan
 from posh.plan.syntax.header import world_span
 from posh.world import InputFile, SetupError, World
 from posh_arena.checking import diagnose
-from posh_arena.registry import installed_world, world_names
+from posh_arena.registry import DEFAULT_WORLD, installed_world, world_names
 from posh_arena.workers.process import WorkerProcess
 from posh_arena.workers.watchdog import WorkerDeath
 
@@ -156,6 +156,13 @@ class LibraryLoader(QObject):
             report.error(world_span(plan), "unknown-world", message, "pick one from the World menu")
             found = in_order([*report.diagnostics, *found])
         return found
+
+    def pattern_from(self, text: str) -> tuple[str, list[Diagnostic]] | None:
+        """Ask the world, or with none the default one, for a pattern. Raises PlanError as it does."""
+        if self.world_file or self._world_error:
+            return None
+        world = self._world or installed_world(DEFAULT_WORLD)
+        return world.pattern_from(text, None if self.loading else self.inventory.rules)
 
     def _find_modules(self) -> None:
         """Add to `_modules`. A file stays there when it goes missing, so that its return is noticed."""

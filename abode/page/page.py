@@ -108,6 +108,7 @@ class Page(QWidget):
             signal.connect(self.changed)
         self.file.notified.connect(self.notified)
         self.editor.refused.connect(self.notified)
+        self.editor.remarked.connect(self.notice.notify)
         self.autosave.failed.connect(self.notice.notify)
         state.folds_changed.connect(self.save_folds)
         views.about_to_switch.connect(self.commit)

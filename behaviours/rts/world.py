@@ -154,6 +154,12 @@ class RtsWorld(BuiltInWorld):
         return race_of_method(primitive.function, _rules(rules))
 
     @classmethod
+    def pattern_from(cls, text: str, rules: InputFile | None = None) -> tuple[str, list[Diagnostic]] | None:
+        from behaviours.rts.openings.pasting import pattern_from  # only the editor needs it
+
+        return pattern_from(text, _rules(rules))
+
+    @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
         warmup.load(DEFAULT_MAP, say)
 

@@ -73,6 +73,14 @@ class WorldSpec:
         return None
 
     @classmethod
+    def pattern_from(cls, text: str, rules: InputFile | None = None) -> tuple[str, list[Diagnostic]] | None:
+        """Return a pattern of version 2, and notes, for pasted text in the game's own notation, or else None.
+
+        Raises PlanError if the text is in that notation and has a fault.
+        """
+        return None
+
+    @classmethod
     def maps(cls) -> list[str]:
         """Return the names of the world's maps. A world that lists none is never asked for a map."""
         return []

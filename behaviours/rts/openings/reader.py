@@ -116,10 +116,11 @@ def _starts_with_title(
         return False
     numbers = [source.span(line.start, line.start).line for line in lines[:3]]
     stands_apart = len(numbers) == 3 and numbers[1] - numbers[0] > numbers[2] - numbers[1]
-    if isinstance(first, UnknownWordError):
-        is_slip = first.nearest or re.match(r"\W*\d", text)
-        return bool(_TITLE.search(text) or not is_slip or (stands_apart and not first.nearest))
     supplies = [supply for phrase in later if (supply := phrase.supply or phrase.number)]
+    if isinstance(first, UnknownWordError):
+        if _TITLE.search(text) or re.match(r"\W*\d", text):
+            return bool(_TITLE.search(text) or (stands_apart and not first.nearest))
+        return stands_apart or not first.nearest or (len(supplies) > 1 and len(words_in(text)) > 2)
     items = [phrase for phrase in first if phrase.verb == "make"]
     if not (items and supplies) or items[0].supply or "," in text:
         return False

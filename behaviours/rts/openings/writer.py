@@ -109,7 +109,8 @@ def plan_of(opening: Opening, rules: Rules) -> str:
         "; lap: 2",
         "; world: rts",
         "(",
-        f'  (documentation "{title[:80]}" "" "The opening, and then more bases and soldiers: {army}.")',
+        f'  (documentation "{title[:70]}" ""',
+        f'    "The opening, and then bases and an army: {army}.")',
         "",
         *(
             f"  (const ${name} {value})" + f"  ; {note}" * bool(note)

@@ -11,7 +11,7 @@ from posh import action, parse_plan
 from posh.world import InputFile
 from posh_arena import start_match
 from posh_cli.main import app
-from tests.behaviours.rts.macro.typed_openings import start
+from tests.behaviours.rts.openings.typed_openings import start
 
 
 def plan(drives, definitions=""):

@@ -1,6 +1,6 @@
 """The calibration's openings as a player would type them, played through `posh import`'s plans.
 
-`python -m tests.behaviours.rts.macro.typed_openings` prints how each compares with its target.
+`python -m tests.behaviours.rts.openings.typed_openings` prints how each compares with its target.
 """
 
 from behaviours.rts.openings.reader import read_opening
