@@ -63,7 +63,7 @@ class OpponentModel(RtsBehaviour):
             name: max(_INTRUSION_PX, pixels + 2 * TILE_PX) for name, pixels in self.strengths.range_px.items()
         }
         self._furthest_px = max(self._intrusion_px.values())
-        self._armed_buildings = [name for name in kinds if kinds[name].role == "building" and strength[name]]
+        self.armed_buildings = [name for name in kinds if kinds[name].role == "building" and strength[name]]
         self._own_buildings, self._indexed_layout = SpatialIndex(()), -1
 
     def update(self) -> None:
@@ -244,7 +244,7 @@ class OpponentModel(RtsBehaviour):
         if self._indexed_layout != self._counters.layout:
             self._own_buildings = SpatialIndex(self.player.buildings())
             self._indexed_layout = self._counters.layout
-        defences = self.player.units(*self._armed_buildings) if self._armed_buildings else []
+        defences = self.player.units(*self.armed_buildings) if self.armed_buildings else []
         self.own_defences = [one for one in defences if one.completed]
         extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
         near = [

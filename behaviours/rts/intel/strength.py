@@ -1,7 +1,7 @@
 """An estimate of fighting strength, for judging odds."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import sqrt
 
 from sim.rts.rules.model import Kind, Rules
@@ -46,12 +46,16 @@ class StrengthModel:
         """Return whether a kind can hit at least one of some targets."""
         return any(self.can_hit(kind, target) for target in targets)
 
-    def odds(self, ours: Iterable[Unit], theirs: Iterable[Unit]) -> int:
+    def odds(
+        self, ours: Iterable[Unit], theirs: Iterable[Unit], coming: Mapping[str, int] | None = None
+    ) -> int:
         """Return our strength as a percentage of theirs, up to 999.
 
-        Each unit counts only as far as it can hit the other group.
+        Each unit counts only as far as it can hit the other group. `coming` has more of ours, by kind.
         """
         mine, other = self._totals(ours), self._totals(theirs)
+        for kind, count in (coming or {}).items():
+            mine[kind] += count * self.of_kind[kind]
         against_us = self._against(other, mine)
         return min(int(100 * self._against(mine, other) / against_us), 999) if against_us else 999
 

@@ -36,9 +36,10 @@ class Combat(RtsBehaviour):
         self._squads = self.peer(Squads)
         self._main = self._squads.squad(ARMY)
         self._raiders: Harass | None = None
-        # These two are worked out only when a sense asks, and then kept until the next update.
+        # These are worked out only when a sense asks, and then kept until the next update.
         self._fight: _Fight | None = None
         self._advantage: int | None = None
+        self._defence: int | None = None
 
     @sense
     def force_size(self) -> int:
@@ -89,6 +90,24 @@ class Combat(RtsBehaviour):
             known = [*(one for one, _ in opponent.soldiers.values()), *opponent.defences]
             self._advantage = opponent.strengths.odds(self.peer(Army).soldiers(), known)
         return self._advantage
+
+    @sense
+    def defence_advantage(self) -> int:
+        """The strength of the army and defences, as a percentage of the enemy's known soldiers, up to 999.
+
+        Those that are under way count too, so it tells whether to make more.
+        """
+        if self._defence is None:
+            opponent, underway = self.peer(OpponentModel), self._counters.underway
+            coming = {
+                name: underway[name] * kind.batch
+                for name, kind in self.player.rules.units.items()
+                if underway[name] and kind.role in ("unit", "building")
+            }
+            ours = [*self.peer(Army).soldiers(), *self.player.units(*opponent.armed_buildings)]
+            theirs = [one for one, _ in opponent.soldiers.values()]
+            self._defence = opponent.strengths.odds(ours, theirs, coming)
+        return self._defence
 
     @action
     def attack(self) -> bool:
@@ -156,7 +175,7 @@ class Combat(RtsBehaviour):
         return True
 
     def update(self) -> None:
-        self._fight = self._advantage = None
+        self._fight = self._advantage = self._defence = None
         if raiders := self._raiders:
             bases = raiders.known_bases() if self.is_attacking() else raiders.bases()  # the army searches too
             if not (bases and self._squads.squad(_RAIDERS).units):
