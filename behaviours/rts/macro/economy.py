@@ -200,9 +200,9 @@ class Economy(DefaultOwner):
             while len(group) < WORKERS_PER_REFINERY and len(spare) > keep_mining and self._on_gas < wanted:
                 worker = min(spare, key=lambda one: dist(one.position, refinery.position))
                 spare.remove(worker)
-                if self.peer(Routes).is_clear(worker.position, refinery.position) and player.gather(
-                    worker, refinery
-                ):
+                if not self.peer(Routes).is_clear(worker.position, refinery.position):
+                    break
+                if player.gather(worker, refinery):
                     group.append(worker)
                     self._on_gas += 1
         return self._on_gas >= wanted

@@ -59,7 +59,7 @@ class WorkerDefence(RtsBehaviour):
         return called_up or self.refuse("no more workers are needed, or could win")
 
     def update(self) -> None:
-        if not (self._opponent.intruders or self._fighting):
+        if not (self._fighting or self._has_intruders()):
             if self._health:
                 self._health, self._bit_at = {}, {}
             return
@@ -72,6 +72,11 @@ class WorkerDefence(RtsBehaviour):
         for enemies, workers in fights:
             for worker in allocator.claim(workers, self):
                 self._attack(worker, enemies)
+
+    def _has_intruders(self) -> bool:
+        """Return whether anything is by the player's buildings that workers could ever fight."""
+        kinds = self.player.rules.units
+        return any(not kinds[one.kind].flies for one in self._opponent.intruders)
 
     def _attack(self, worker: Unit, enemies: list[Unit]) -> None:
         player = self.player

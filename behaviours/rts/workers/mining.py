@@ -15,6 +15,7 @@ _FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
 _WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
 _BALANCE_SECONDS = 5
 _CALM_SECONDS = 4  # for which a patch must have been safe before workers go back to it
+_WAIT_SECONDS = 2.5
 _LOOK_AHEAD_PX = 10 * TILE_PX
 _DOOR_PX = 2 * TILE_PX  # from a depot's centre to where a worker unloads
 
@@ -40,8 +41,9 @@ class Mining(RtsBehaviour):
         self._safe: _Fields = {}
         self._distant: _Fields | None = None  # found when it is needed
         self._unsafe_until: dict[int, float] = {}  # for patches and refineries
+        self._judged: dict[int, bool] = {}  # whether each is safe, since the last update
         self._bound_for: dict[int, Point] = {}  # the base of each worker who is walking there by stages
-        self._waiting: set[int] = set()  # those with nowhere to go, until the next update
+        self._waiting: dict[int, float] = {}  # until when each worker with nowhere to go is left alone
         self._next_balance = 0.0
 
     @property
@@ -51,7 +53,8 @@ class Mining(RtsBehaviour):
 
     def update(self) -> None:
         now, was_troubled = self._counters.seconds, bool(self._unsafe_until)
-        self._waiting.clear()
+        if self._waiting:
+            self._waiting = {key: until for key, until in self._waiting.items() if until > now}
         if is_due := now >= self._next_balance:
             self._next_balance = now + _BALANCE_SECONDS
             self._count_patches()
@@ -64,6 +67,11 @@ class Mining(RtsBehaviour):
 
     def is_safe(self, source: Unit) -> bool:
         """Return whether a patch or a refinery is out of danger, as is the way from it to its depot."""
+        if source.id not in self._judged:
+            self._judged[source.id] = self._judge(source)
+        return self._judged[source.id]
+
+    def _judge(self, source: Unit) -> bool:
         danger, now = self._danger, self._counters.seconds
         if danger.threats and danger.near(place := source.position, _FIELD_PX):
             depot = self._depot_near(place) or place
@@ -126,7 +134,7 @@ class Mining(RtsBehaviour):
         """Have a worker with no safe patch run to the guards, or out of reach, and wait there."""
         player, danger, here = self.player, self._danger, worker.position
         threats = danger.at(here)
-        self._waiting.add(worker.id)
+        self._waiting[worker.id] = self._counters.seconds + (0 if threats else _WAIT_SECONDS)
         if chasers := [one for one in threats if one.mobile]:
             guards = [one.position for one in danger.guards() if not danger.near(one.position, TILE_PX)]
             if (
@@ -171,7 +179,7 @@ class Mining(RtsBehaviour):
 
     def _find_safe_patches(self, now: float) -> None:
         self._unsafe_until = {key: until for key, until in self._unsafe_until.items() if until > now}
-        self._safe, self._distant = {}, None
+        self._safe, self._distant, self._judged = {}, None, {}
         for centre, patches in self._own.items():
             is_calm = not (self._unsafe_until or self._danger.near(centre, _FIELD_PX))
             if safe := patches if is_calm else list(filter(self.is_safe, patches)):
@@ -208,7 +216,7 @@ class Mining(RtsBehaviour):
         """Find other work for those who are in danger, or are heading into it."""
         danger, workers = self._danger, self._free_workers()
         squares = {(one.x >> 8, one.y >> 8): (one.x, one.y) for one in workers}
-        troubled = {square for square, place in squares.items() if danger.near(place, 2 * _LOOK_AHEAD_PX)}
+        troubled = {square for square, place in squares.items() if danger.near(place, 1.5 * _LOOK_AHEAD_PX)}
         if troubled:
             near = [one for one in workers if (one.x >> 8, one.y >> 8) in troubled]
             self.send([one for one in near if self._must_turn(one)])

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import repeat
 from math import dist, inf
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap, Threat
 from behaviours.rts.terrain.distance_field import DistanceField
-from sim.rts.geometry import TILE_PX, Point, centre_of
+from sim.rts.geometry import TILE_PX, Point, Tile, centre_of, tile_of
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Mask
@@ -19,7 +20,7 @@ _SAMPLE_TILES = 2
 _LEG_TILES = 5  # of a way round, short enough that the simulator's own route cuts no corner
 _CHASE_PX = 5 * TILE_PX  # beyond their reach, the soldiers that a fleeing worker simply runs past
 _DARING_SHARES = 0.85, 0.7, 0.5  # of a fixed threat's reach, tried in turn when there is no safe way
-_FIELDS_KEPT = 12
+_FIELDS_KEPT, _WAYS_KEPT = 12, 200
 
 
 class Routes(RtsBehaviour):
@@ -27,6 +28,8 @@ class Routes(RtsBehaviour):
 
     def start(self) -> None:
         self._danger = self.peer(DangerMap)
+        self._bases = [base.centre for base in self.player.map.bases]
+        self._ways: dict[tuple[Tile, Point], tuple[Point, ...]] = {}
         self._fields: dict[tuple[Point, tuple[tuple[Point, float], ...]], DistanceField] = {}
 
     def is_clear(self, start: Point, goal: Point) -> bool:
@@ -51,13 +54,19 @@ class Routes(RtsBehaviour):
             return goal
         for share in (1, *_DARING_SHARES) if daring else (1,):
             circles = tuple((one.place, one.reach * (1 if one.mobile else share)) for one in threats)
-            field = self._field(goal, circles)
+            field = self._field(self._hub(goal, circles), circles)
             if field.reaches(start):
                 return field.follow(start, _LEG_TILES)
             inside = any(dist(place, start) < reach + TILE_PX for place, reach in circles)
             if inside and (way_out := self._nearest(start, field.tiles < inf, circles)):
                 return way_out
         return goal if danger.at(start) and not self.way_out(start) else None  # to stay would be no safer
+
+    def _hub(self, goal: Point, circles: Sequence[tuple[Point, float]]) -> Point:
+        """Return the centre of a goal's base if that is as safe, so that all who go there share one field."""
+        centre = next((at for at in self._bases if dist(at, goal) < _STRAIGHT_PX), goal)
+        is_safe = all(dist(place, centre) > reach + _STRAIGHT_PX for place, reach in circles)
+        return centre if is_safe else goal
 
     def way_out(self, start: Point) -> Point | None:
         """Return the nearest safe place, if there is one close by."""
@@ -74,28 +83,39 @@ class Routes(RtsBehaviour):
         if not threats:
             return False
         way = self._way(start, goal)
-        length = len(way) * 1.5 * _SAMPLE_TILES * TILE_PX
+        xs, ys = zip(*way, strict=True)
+        left, right, top, bottom = min(xs), max(xs), min(ys), max(ys)
         for threat in threats:
-            place, from_start = threat.place, dist(threat.place, start)
-            if from_start + dist(place, goal) < length + 2 * threat.reach:
-                limit = min(threat.reach, from_start - TILE_PX / 2)
-                if any(dist(place, point) < limit for point in way):
+            (x, y), reach = threat.place, threat.reach
+            if left - reach < x < right + reach and top - reach < y < bottom + reach:
+                limit = min(reach, dist((x, y), start) - TILE_PX / 2)
+                if min(map(dist, way, repeat((x, y)))) < limit:
                     return True
         return False
 
-    def _way(self, start: Point, goal: Point) -> list[Point]:
+    def _way(self, start: Point, goal: Point) -> tuple[Point, ...]:
         """Return places along the shortest way, a few tiles apart."""
-        way, here = [], start
+        way: tuple[Point, ...] = ()
         if dist(start, goal) > _STRAIGHT_PX:
-            bases = (base.centre for base in self.player.map.bases)
-            field = self._field(next((at for at in bases if dist(at, goal) < _STRAIGHT_PX), goal), ())
-            while (
-                dist(here, goal) > _STRAIGHT_PX / 2 and (ahead := field.follow(here, _SAMPLE_TILES)) != here
-            ):
-                way.append(here := ahead)
+            bases = (at for at in self._bases if dist(at, goal) < _STRAIGHT_PX)
+            way = self._way_to(tile_of(start), next(bases, goal))
+            while way and dist(way[-1], goal) < _STRAIGHT_PX / 2:
+                way = way[:-1]
+        x, y = here = way[-1] if way else start
         steps = int(dist(here, goal) / (_SAMPLE_TILES * TILE_PX)) + 1
-        (x, y), across, down = here, goal[0] - here[0], goal[1] - here[1]
-        return way + [(x + across * n // steps, y + down * n // steps) for n in range(1, steps + 1)]
+        across, down = goal[0] - x, goal[1] - y
+        return way + tuple([(x + across * n // steps, y + down * n // steps) for n in range(1, steps + 1)])
+
+    def _way_to(self, tile: Tile, end: Point) -> tuple[Point, ...]:
+        """Return the same over the bare terrain. It never changes, so it is kept."""
+        if (tile, end) not in self._ways:
+            if len(self._ways) > _WAYS_KEPT:
+                self._ways.clear()
+            way, here, field = [], centre_of(tile), self._field(end, ())
+            while dist(here, end) > _STRAIGHT_PX / 2 and (ahead := field.follow(here, _SAMPLE_TILES)) != here:
+                way.append(here := ahead)
+            self._ways[tile, end] = tuple(way)
+        return self._ways[tile, end]
 
     def _field(self, goal: Point, circles: tuple[tuple[Point, float], ...]) -> DistanceField:
         key = goal, circles

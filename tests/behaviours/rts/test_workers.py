@@ -16,7 +16,7 @@ PAPERS_PLAN = SHARED / "posh/corpus/abode-star/mutalisk-zergling - abode.lap"
 
 
 class Base(Situation):
-    """A player with some workers at work, and perhaps a second base, against an enemy that the test orders."""
+    """A player with workers, and perhaps a second base, against an enemy that the test orders."""
 
     def __init__(self, race, enemy_race, workers=12, natural=False, **options):
         super().__init__(race=race, enemy_race=enemy_race, **options)
