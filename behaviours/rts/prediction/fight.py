@@ -17,8 +17,8 @@ from sim.rts.unit import Unit, UnitTuple
 
 _ORDER_STEPS = 8  # between a side's orders
 # By default a fight stops once its living units have taken this many steps in all, which takes about 3 ms.
-_UNIT_STEPS = 3200
-_DEFAULT_SECONDS = 10, 30  # the least and the most that this allows
+_UNIT_STEPS = 2500
+_DEFAULT_SECONDS = 8, 30  # the least and the most that this allows
 
 
 def play_fight(player: Player, sides: Sequence[Sequence[Unit]], options: FightOptions) -> FightPrediction:

@@ -28,13 +28,13 @@ class FightPredictor(RtsBehaviour):
         attacker: Attacker = "both",
         skirmish: bool = True,
         lined_up: bool = False,
-        their_upgrades: Iterable[str] | Mapping[str, int] = (),
+        their_upgrades: Iterable[str] | Mapping[str, int] | None = None,
         seed: int = 0,
     ) -> FightPrediction:
         """Return how a fight would go. Each side is some units, or numbers of kinds: `{"zergling": 12}`.
 
         Units start where they are, unless `lined_up` or a side of numbers puts all on open ground. It lasts
-        at most `seconds`: by default 10 to 30, by its size. A side that is not the `attacker` waits, and
+        at most `seconds`: by default 8 to 30, by its size. A side that is not the `attacker` waits, and
         all units `skirmish`. The enemy has only the upgrades that its units show, and `their_upgrades`.
         Raises ValueError or TypeError for a wrong argument, and KeyError for an unknown name.
         """
@@ -50,7 +50,9 @@ class FightPredictor(RtsBehaviour):
             if unit.id >= 0 and self.player.rules.units[unit.kind].holds:
                 listed = {one.id for one in sides[0]}
                 sides[0].extend(one for one in self.player.passengers(unit) if one.id not in listed)
-        options = FightOptions(seconds, attacker, skirmish, lined_up, self._levels(their_upgrades), seed)
+        options = FightOptions(
+            seconds, attacker, skirmish, lined_up, self._levels(their_upgrades or ()), seed
+        )
         return play_fight(self.player, sides, options)
 
     def _units(self, force: Force, owner: int) -> list[Unit]:

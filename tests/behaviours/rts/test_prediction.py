@@ -37,7 +37,7 @@ def predict():
 def test_a_prediction_is_the_fight_that_follows_given_the_same_luck(marines, zerglings, winner):
     game, predictor = field({"marine": marines}, {"zergling": zerglings})
     before = game.state_hash(), game.players[0].random.getstate()
-    prediction = ask(game, predictor, skirmish=False)
+    prediction = ask(game, predictor, skirmish=False, seconds=60, their_upgrades=None)
     assert (game.state_hash(), game.players[0].random.getstate()) == before
     game.state.game.random[0] = arena.random_state(0)
     for player in game.players:
