@@ -15,7 +15,7 @@ from posh.library.loading.loader import Loader
 from posh.library.loading.sources import SourceBundle, read_sources
 from posh.library.loading.tracebacks import describe
 from posh.library.packages import name_clash
-from posh.plan.used_files import shipped_files, shipped_plans
+from posh.plan.used_files import GAUNTLET, gauntlet_plans, shipped_files, shipped_plans
 from posh.world import InputFile, SetupError, World
 from posh_arena.faults import user_errors
 from posh_arena.working_folder import WorkingFolder
@@ -35,7 +35,9 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
         return path
     if file := shipped_files().get(str(name)):
         return file
-    if similar := _similar_plan(path):
+    if str(name) == GAUNTLET:
+        hint = f"it is a field for tournament, compare and tune; its plans are {', '.join(gauntlet_plans())}"
+    elif similar := _similar_plan(path):
         hint = f"did you mean '{similar}'?"
     elif str(name) == path.stem:
         hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"

@@ -13,6 +13,7 @@ from posh.plan.model import Name, Use
 
 _SHIPPED = "shipped:"
 # Found by its path: importing `plans` could run a user's own plans.py.
+GAUNTLET = "gauntlet"
 SHIPPED_FOLDER = Path(__file__).parents[2] / "plans"
 
 
@@ -30,7 +31,7 @@ def shipped_plans() -> dict[str, Path]:
 
 def gauntlet_plans() -> dict[str, Path]:
     """Return those of the shipped plans that have one idea each, and together are the standard field."""
-    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob("gauntlet/*.lap"))}
+    return {file.stem: file for file in sorted(SHIPPED_FOLDER.glob(f"{GAUNTLET}/*.lap"))}
 
 
 def shipped_parts() -> dict[str, Path]:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from posh.plan.used_files import GAUNTLET, gauntlet_plans
 from posh.timefmt import parse_limit
 from posh.world import SetupError
 from posh_arena.libraries import PathLike, paths_of
@@ -61,7 +62,16 @@ def make_config(plans: Contenders, vs: Contenders, options: Mapping[str, Any]) -
     own = {name: options[name] for name in TournamentOptions.__annotations__ if name in options}
     shared = {name: own.pop(name) for name in MatchOptions.__annotations__ if name in own}
     maps = tuple(paths_of(own.pop("maps", ())))
-    return TournamentConfig(as_contenders(plans), as_contenders(vs), MatchConfig(**shared), maps, **own)
+    return TournamentConfig(_field(plans), _field(vs), MatchConfig(**shared), maps, **own)
+
+
+def _field(given: Contenders) -> tuple[Contender, ...]:
+    """Return contenders, with `gauntlet` standing for all of its plans unless a file has that name."""
+    field: list[Contender] = []
+    for one in as_contenders(given):
+        is_gauntlet = one.plan == GAUNTLET and not Path(GAUNTLET).is_file()
+        field += map(Contender, gauntlet_plans()) if is_gauntlet else [one]
+    return tuple(field)
 
 
 _Name = Annotated[str, Meta(min_length=1)]

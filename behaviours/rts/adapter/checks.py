@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from behaviours.rts.allocator import ARMY
 from behaviours.rts.primitives.factories import (
     ANY_DEPOT,
     ANY_REFINERY,
@@ -12,7 +13,7 @@ from behaviours.rts.primitives.factories import (
 )
 from behaviours.rts.primitives.unsupported import UNSUPPORTED
 from posh import Plan
-from posh.diagnostics import Diagnostic, Report
+from posh.diagnostics import Diagnostic, Report, did_you_mean
 from posh.library import Catalogue
 from posh.plan.expansion import expand
 from posh.plan.model import Name, Value
@@ -22,6 +23,7 @@ from posh.plan.traversal import calls_in, steps_in
 from sim.rts.rules.model import Rules
 
 DEFAULT_RACE = "zerg"
+_SQUAD_PRIMITIVES = "assign", "send", "hold", "harass", "drop", "squad_size"
 
 
 def race_of(plan: Plan, catalogue: Catalogue, rules: Rules) -> str:
@@ -38,6 +40,7 @@ def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> l
             message = f"'{name.text}' is known, but the simulator does not have {UNSUPPORTED[name.text]}"
             fix = "remove it, or offer it in a library of your own"
             report.error(name.span, "not-simulated", message, fix)
+    _check_squads(plan, catalogue, report)
     playing = race or race_of(plan, catalogue, rules)
     foreign = [(name, other) for name, other in _races(plan, catalogue, rules) if other != playing]
     for name, other in foreign:
@@ -47,6 +50,18 @@ def check(plan: Plan, catalogue: Catalogue, rules: Rules, race: str | None) -> l
     if not foreign:
         _check_tech_tree(plan, catalogue, rules, playing, report)
     return report.diagnostics
+
+
+def _check_squads(plan: Plan, catalogue: Catalogue, report: Report) -> None:
+    names = _reachable_names(plan)
+    if any(name.text not in catalogue.actions and name.text not in catalogue.senses for name in names):
+        return  # an action from a user's library might assign to any squad
+    calls = [(name, _first_word(name, "squad")) for name in names if name.text in _SQUAD_PRIMITIVES]
+    known = dict.fromkeys([ARMY, *(squad for name, squad in calls if squad and name.text == "assign")])
+    for name, squad in calls:
+        if squad and squad not in known:
+            fix = did_you_mean(squad, known) or "call assign for it somewhere"
+            report.warning(name.span, "empty-squad", f"no unit is ever assigned to the squad '{squad}'", fix)
 
 
 def _check_tech_tree(plan: Plan, catalogue: Catalogue, rules: Rules, race: str, report: Report) -> None:
@@ -110,12 +125,16 @@ def _all_needs(rules: Rules, race: str, item: str) -> set[str]:
 
 def _item_of(call: Name, rules: Rules) -> str | None:
     """Return the item of a call of `make`, if it is one of the rules'."""
-    for place, argument in enumerate(call.arguments if call.text == "make" else ()):
-        if (argument.keyword.text == "item" if argument.keyword else place == 0) and isinstance(
-            argument.value, Value
-        ):
-            item = str(argument.value.value)
-            return item if item in rules.units or item in rules.upgrades else None
+    item = _first_word(call, "item") if call.text == "make" else None
+    return item if item in rules.units or item in rules.upgrades else None
+
+
+def _first_word(call: Name, keyword: str) -> str | None:
+    """Return what a call gives for its first parameter, whose name is `keyword`."""
+    for place, argument in enumerate(call.arguments):
+        is_first = argument.keyword.text == keyword if argument.keyword else place == 0
+        if is_first and isinstance(argument.value, Value):
+            return str(argument.value.value)
     return None
 
 

@@ -1,15 +1,18 @@
 """The player's soldiers, and the move orders that they have been given."""
 
 from math import dist, inf, sqrt
+from typing import Literal
 
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
-_MoveOrder = tuple[Point, bool, bool]  # the goal, whether to fight on the way, and whether it is a raid
+_Mode = Literal["move", "attack_move", "raid", "hold_position"]
+_MoveOrder = tuple[Point, _Mode]
 
 _SAME_GOAL_PX = 2 * TILE_PX
+_NEAR_POST_PX = 12 * TILE_PX
 
 
 class Army(RtsBehaviour):
@@ -60,11 +63,33 @@ class Army(RtsBehaviour):
 
         With `fighting` they attack on the way. A `raid` prefers workers, and passes buildings by.
         """
+        self._order(units, goal, "move" if not fighting else "raid" if raid else "attack_move")
+
+    def station(self, units: list[Unit], post: Point) -> None:
+        """Send units to wait at a post. They fight on the way, but once there they do not give chase."""
+        near, far = [], []
+        for unit in units:
+            (near if dist((unit.x, unit.y), post) < _NEAR_POST_PX else far).append(unit)
+        self._order(far, post, "attack_move")
+        self._order(near, post, "hold_position")
+        self.posts.update(dict.fromkeys([unit.id for unit in units], post))
+
+    def focus(self, units: list[Unit], target: Unit) -> None:
+        """Have units attack one target."""
+        fresh = [unit for unit in units if unit.order != "attack" or unit.target != target.id]
+        if fresh and self.player.attack(fresh, target):
+            self.forget_orders(fresh)
+
+    def forget_orders(self, units: list[Unit]) -> None:
+        """Forget where these were sent, since they may have been given other orders."""
+        for unit in units:
+            self._sent.pop(unit.id, None)
+
+    def _order(self, units: list[Unit], goal: Point, mode: _Mode) -> None:
         if not units:
             return
         spread = _SAME_GOAL_PX + TILE_PX + 16 * sqrt(len(units))
-        wanted = []
-        order, posts, sent_to = (goal, fighting, raid), self.posts, self._sent
+        wanted, order, posts, sent_to = [], (goal, mode), self.posts, self._sent
         last_sent: _MoveOrder | None = order
         reorder_px = 0.0
         for unit in units:
@@ -80,34 +105,20 @@ class Army(RtsBehaviour):
                 or unit.shelter is not None
             ):
                 wanted.append(unit)
-        if wanted and (
-            self.player.attack_move(wanted, goal, skirmish=True, raid=raid)
-            if fighting
-            else self.player.move(wanted, goal)
-        ):
+        if wanted and self._give(wanted, goal, mode):
             sent_to.update(dict.fromkeys([unit.id for unit in wanted], order))
 
-    def station(self, units: list[Unit], post: Point) -> None:
-        """Send units to wait at a post."""
-        self.send(units, post)
-        for unit in units:
-            self.posts[unit.id] = post
-
-    def focus(self, units: list[Unit], target: Unit) -> None:
-        """Have units attack one target."""
-        fresh = [unit for unit in units if unit.order != "attack" or unit.target != target.id]
-        if fresh and self.player.attack(fresh, target):
-            self.forget_orders(fresh)
-
-    def forget_orders(self, units: list[Unit]) -> None:
-        """Forget where these were sent, since they may have been given other orders."""
-        for unit in units:
-            self._sent.pop(unit.id, None)
+    def _give(self, units: list[Unit], goal: Point, mode: _Mode) -> bool:
+        if mode == "move":
+            return self.player.move(units, goal)
+        if mode == "hold_position":
+            return self.player.hold_position(units, goal, skirmish=True)
+        return self.player.attack_move(units, goal, skirmish=True, raid=mode == "raid")
 
 
 def _reorder_within_px(sent: _MoveOrder | None, wanted: _MoveOrder) -> float:
     """Return how near its goal a unit must be for a change of order to be worth a new route."""
-    if sent is None or sent[1] != wanted[1] or sent[2] != wanted[2]:
+    if sent is None or sent[1] != wanted[1]:
         return inf
     moved = dist(sent[0], wanted[0])
     return 0 if moved <= _SAME_GOAL_PX else 4 * moved

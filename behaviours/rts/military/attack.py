@@ -123,7 +123,8 @@ class Advance(Tactic):
         army, objective = self.army, self._objective
         is_walled_in = self.peer(Gate).holds_up(units, objective)
         if not self._is_attack_on_base() and dist(column.rear.position, objective) < _ASSAULT_PX:
-            army.station(units, objective)
+            army.send(units, objective)
+            army.posts.update(dict.fromkeys([unit.id for unit in units], objective))
         elif place := self._gathering_place(column):
             army.send(units, place)
         elif not is_walled_in and self._is_blocked(column) and self._clear_the_way(units, column):
@@ -218,8 +219,10 @@ class Advance(Tactic):
         return bool(places)
 
     def _in_reach(self, buildings: list[Unit], units: list[Unit]) -> list[Unit]:
-        """Return the buildings that can be walked to. With none, or a squad that flies, return them all."""
-        on_foot = self.peer(MapAnalysis).can_walk_to
-        if all(self._kinds[unit.kind].flies for unit in units):
+        """Return the buildings that the squad can get at and hit or, if there are none, all of them."""
+        on_foot, kinds = self.peer(MapAnalysis).can_walk_to, {unit.kind for unit in units}
+        if any(one.lifted for one in buildings) and not any(self.strengths.hits_air[kind] for kind in kinds):
+            buildings = [one for one in buildings if not one.lifted] or buildings
+        if all(self._kinds[kind].flies for kind in kinds):
             return buildings
         return [one for one in buildings if on_foot(one.position)] or buildings

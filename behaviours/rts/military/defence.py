@@ -111,8 +111,10 @@ class Hold(Tactic):
             self._engaged.update(one.id for one in force)
             self.engage(units, force)
             return
-        exposed = [unit for unit in within(units, force, _AT_HAND_PX) if dist(unit.position, refuge) > 96]
-        self.army.send([unit for unit in exposed if not unit.deployed], refuge, fighting=False)
+        exposed = [
+            unit for unit in within(units, force, _AT_HAND_PX) if dist(unit.position, refuge) > _POST_PX
+        ]
+        self.army.send(exposed, refuge, fighting=False)
         self.army.station(without(units, exposed), refuge)
 
     def _refuge(self, units: list[Unit], force: list[Unit], engaged: bool) -> Point | None:

@@ -10,8 +10,9 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.terrain.map_analysis import MapAnalysis
+from behaviours.rts.terrain.places import PLACES, Place, Places
 from posh import action, sense
-from sim.rts.geometry import TILE_PX, Point
+from sim.rts.geometry import TILE_PX, Point, Position
 from sim.rts.unit import Unit
 
 if TYPE_CHECKING:
@@ -40,6 +41,14 @@ class Intelligence(RtsBehaviour):
     def enemy_start(self) -> Base | None:
         """Where the enemy started, once that is known by sight or by elimination."""
         return self._starts.base
+
+    def place(self, name: Place, enemy_start: Base | None = None) -> Position:
+        """Return a named place, such as `ramp`. The enemy's are those of `enemy_start`, or the likeliest."""
+        return Position(*self.peer(Places).point(_known(name), enemy_start or self._starts.candidates[0]))
+
+    def base(self, name: Place, enemy_start: Base | None = None) -> Base | None:
+        """Return the base at a named place, such as `enemy_natural`, or None if there is none."""
+        return self.peer(Places).base(_known(name), enemy_start or self._starts.candidates[0])
 
     def update(self) -> None:
         self._starts.narrow_down()
@@ -148,3 +157,9 @@ class Intelligence(RtsBehaviour):
             return True
         self._goals[scout.id] = goal
         return self.player.move(scout, goal)
+
+
+def _known(name: Place) -> Place:
+    if name not in PLACES:
+        raise ValueError(f"there is no place called {name!r}; the places are {', '.join(PLACES)}")
+    return name

@@ -14,7 +14,7 @@ class Yours(RtsBehaviour):
 
 
 def peers(situation, *kinds):
-    return [situation._world.peer(kind, 0) for kind in kinds]
+    return [situation.peer(kind) for kind in kinds]
 
 
 def test_a_unit_has_one_owner():

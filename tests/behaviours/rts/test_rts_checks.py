@@ -96,3 +96,11 @@ def test_a_mechanic_that_is_not_simulated_is_named_unless_the_user_supplies_it(t
         "class Silos(Behaviour):\n    @action\n    def addon_nuke_silo(self):\n        return True\n"
     )
     assert play(doing("addon_nuke_silo"), libraries=[str(library)], limit_seconds=1).winner is None
+
+
+def test_a_squad_that_nothing_is_assigned_to_is_pointed_out():
+    steps = "assign(raiders, zergling, 4) send(army, centre) hold(raiders, ramp) harass(raider, enemy_main)"
+    plan = parse_plan(f"; lap: 2\n((AP all ({steps})) (RDC life (drives ((go all)))))")
+    assert [(one.code, one.fix) for one in RtsWorld.check(plan)] == [
+        ("empty-squad", "did you mean 'raiders'?")
+    ]

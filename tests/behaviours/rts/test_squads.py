@@ -4,22 +4,20 @@ from math import dist
 
 import pytest
 
-from behaviours.rts import Situation
-from behaviours.rts.intel.enemy_start import EnemyStart
+from behaviours.rts import Intelligence, Situation
 from behaviours.rts.military.squads import Squads
-from behaviours.rts.terrain.places import PLACES, Places
+from behaviours.rts.terrain.places import PLACES
 from sim.rts.unit import Units
 
 TILE = 32
 
 
 def place(situation, name):
-    world = situation._world
-    return world.peer(Places, 0).point(name, world.peer(EnemyStart, 0).candidates[0])
+    return situation.peer(Intelligence).place(name)
 
 
 def members(situation, squad):
-    return situation._world.peer(Squads, 0).members(squad)
+    return situation.peer(Squads).members(squad)
 
 
 def enemy(situation):
@@ -142,6 +140,27 @@ def test_defenders_join_a_fight_together():
         situation.wait(0.5)
     situation.wait(2)
     assert not situation.player.idle("hydralisk")
+
+
+@pytest.mark.parametrize(("zealots", "waits"), [(4, True), (1, False)])
+def test_outmatched_defenders_wait_by_their_sunken_colony(zealots, waits):
+    situation = Situation(units={"sunken_colony": 1, "zergling": 6}, enemy_race="protoss", map="flat")
+    (colony,) = situation.player.units("sunken_colony")
+    outpost = situation.add("hatchery", colony.position.towards(situation.player.map.centre, 12 * TILE))
+    add(situation, zealots, "zealot", outpost.position.towards(colony.position, -3 * TILE), enemy=True)
+    situation.wait(6)
+    assert len(situation.player.units("zergling").within(4 * TILE, colony)) == 6 * waits
+
+
+def test_a_behaviour_can_ask_for_places_and_bases():
+    situation = Situation()
+    intelligence, game_map = situation.peer(Intelligence), situation.player.map
+    natural = intelligence.base("enemy_natural")
+    assert natural in game_map.bases and natural.centre == intelligence.place("enemy_natural")
+    assert 2 * TILE < natural.centre.distance_to(natural.mineral_line) < 7 * TILE
+    assert intelligence.place("enemy_ramp", situation.player.start) == intelligence.place("ramp")
+    with pytest.raises(ValueError, match="the places are main, ramp"):
+        intelligence.place("home")
 
 
 def test_raiders_look_for_a_base_that_they_have_not_seen():
