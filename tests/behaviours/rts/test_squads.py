@@ -149,7 +149,8 @@ def test_outmatched_defenders_wait_by_their_sunken_colony(zealots, waits):
     outpost = situation.add("hatchery", colony.position.towards(situation.player.map.centre, 12 * TILE))
     add(situation, zealots, "zealot", outpost.position.towards(colony.position, -3 * TILE), enemy=True)
     situation.wait(6)
-    assert len(situation.player.units("zergling").within(4 * TILE, colony)) == 6 * waits
+    assert (len(situation.player.units("zergling").within(4 * TILE, colony)) == 6) == waits
+    assert len(situation.player.seen_to_die()) == (not waits)
 
 
 def test_a_behaviour_can_ask_for_places_and_bases():
