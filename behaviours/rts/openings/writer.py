@@ -197,10 +197,11 @@ def _economy(opening: Opening, rules: Rules, soldiers: list[str]) -> list[str]:
         first = max(opening.made[worker], 9)
         room.append(f"(or (count({worker}) {first} <) (and (shown_force_size 8 >=) (army_advantage 80 >=)))")
     stopped_gas = any(step.action == "gas_workers" for step in opening.steps)
-    supply = "(or (shown_supply_expected 4 <) (and (shown_supply_used 40 >=) (shown_supply_expected 12 <)))"
+    tight = ["(shown_supply_used 185 <)", "(shown_supply_expected 12 <)"]
+    tight.append("(or (shown_supply_used 40 >=) (shown_supply_expected 4 <))")
     drives = [
         "; Afterwards. Each `make` keeps its price from the drives below it.",
-        _drive("supply", ["(shown_supply_used 185 <)", supply], f"make({race.supplier})"),
+        _drive("supply", tight, f"make({race.supplier})"),
         _drive("back-to-gas", [], "gas_workers(9)", "once") if stopped_gas and uses_gas else None,
         _drive("workers", room, f"make({worker})"),
         _drive(
