@@ -67,7 +67,8 @@ class Army(RtsBehaviour):
 
     def station(self, units: list[Unit], post: Point) -> None:
         """Send units to wait at a post. They fight on the way, but once there they do not give chase."""
-        near, far = [], []
+        near: list[Unit] = []
+        far: list[Unit] = []
         for unit in units:
             (near if dist((unit.x, unit.y), post) < _NEAR_POST_PX else far).append(unit)
         self._order(far, post, "attack_move")

@@ -219,10 +219,8 @@ class Advance(Tactic):
         return bool(places)
 
     def _in_reach(self, buildings: list[Unit], units: list[Unit]) -> list[Unit]:
-        """Return the buildings that the squad can get at and hit or, if there are none, all of them."""
-        on_foot, kinds = self.peer(MapAnalysis).can_walk_to, {unit.kind for unit in units}
-        if any(one.lifted for one in buildings) and not any(self.strengths.hits_air[kind] for kind in kinds):
-            buildings = [one for one in buildings if not one.lifted] or buildings
-        if all(self._kinds[kind].flies for kind in kinds):
+        """Return the buildings that can be walked to. With none, or a squad that flies, return them all."""
+        on_foot = self.peer(MapAnalysis).can_walk_to
+        if all(self._kinds[unit.kind].flies for unit in units):
             return buildings
         return [one for one in buildings if on_foot(one.position)] or buildings

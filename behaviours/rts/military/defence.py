@@ -64,9 +64,9 @@ class Hold(Tactic):
         engaged, self._engaged = self._engaged, set()
         while threats and units:
             first = threats[0]
-            force = Units(self.opponent.fighters).within(_SAME_FORCE_PX, first)
+            others = Units(self.opponent.fighters).within(_SAME_FORCE_PX, first)
             near = Units(threats).within(_SAME_FORCE_PX, first)
-            force, threats = [*near, *without(force, near)], without(threats, near)
+            force, threats = [*near, *without(others, near)], without(threats, near)
             if needed := self._enough_against(force, units):
                 units = without(units, needed)
                 self._meet(needed, force, any(one.id in engaged for one in force))

@@ -63,7 +63,7 @@ class Drop(Tactic):
 
     def _load(self, transports: list[Unit], waiting: list[Unit]) -> None:
         player, kinds, now = self.player, self.player.rules.units, self.player.seconds
-        post, boarding = self._home.post(), []
+        post, boarding = self._home.post(), list[Unit]()
         for transport in transports:
             room = player.room_in(transport)
             is_home = dist(transport.position, post) < _LANDED_PX or transport.id not in self._flown
