@@ -40,11 +40,12 @@ def draw(
         ends = [((x - left) * scale, (y - top) * scale) for x, y in ((ray.x1, ray.y1), (ray.x2, ray.y2))]
         glaze.line(ends, PLAYER_COLOURS[ray.owner % 2] + _RAY_ALPHA)
     pen = ImageDraw.Draw(image)
-    for entity in sorted(frame.entities, key=lambda one: ("box", "disc", "diamond").index(one.shape)):
+    shown = [one for one in frame.entities if one.state != "ride"]
+    for entity in sorted(shown, key=lambda one: ("box", "disc", "diamond").index(one.shape)):
         colour = palette[entity.kind] if entity.owner is None else PLAYER_COLOURS[entity.owner % 2]
         _draw_entity(pen, entity, colour, ((entity.x - left) * scale, (entity.y - top) * scale), scale)
-    places = {one.id: ((one.x - left) * scale, (one.y - top) * scale) for one in frame.entities}
-    for entity in frame.entities:
+    places = {one.id: ((one.x - left) * scale, (one.y - top) * scale) for one in shown}
+    for entity in shown:
         if entity.target is not None and entity.target in places:
             pen.line((places[entity.id], places[entity.target]), _SHOT)
     pen.text((4, 2), format_time(frame.seconds), fill="white", stroke_width=2, stroke_fill="black")

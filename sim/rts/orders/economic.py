@@ -54,7 +54,7 @@ class EconomicOrders(BaseOrders):
         name, is_worker = state.units.name_of(slots[0]), state.units.kind_of(slots[0]).role == "worker"
         if building is None:
             return self._refuse(unknown_name_message("kind", kind, state.rules))
-        if building.role != "building" or building.made_by != name or not is_worker:
+        if building.role != "building" or building.lifted or building.made_by != name or not is_worker:
             return self._refuse(f"the {name} cannot build '{kind}'")
         if state.units.kind_of(slots[0]).mode_of:
             return self._refuse("a burrowed worker must come up first")

@@ -1,5 +1,9 @@
 from math import dist
 
+import pytest
+
+from sim.config import FileError
+from sim.rts.rules import rules_with
 from tests.support.small_map import at, bare, grant, hp, kill, run, run_until, spawn, steady, town, wound
 
 
@@ -175,3 +179,34 @@ def test_the_enemy_remembers_a_building_only_where_it_last_saw_it_and_a_lifted_o
     wound(game, depot.id, 0)
     run(game, 3)
     assert player.game_over and enemy.open_ground()[8, 25]
+
+
+def test_a_derived_form_cannot_be_made():
+    game, player = town("terran")
+    assert not player.build(spawn(game, 0, "scv", (16, 12)), "barracks_lifted", (20, 12))
+    assert not any(map(player.train, ("barracks_lifted", "zergling_burrowed", "spider_mine")))
+
+
+def test_a_version_1_kind_may_inherit_a_flag_that_does_not_suit_it():
+    units = {"wasp": {"like": "zergling", "flies": True}, "fort": {"like": "barracks", "holds": 6}}
+    kinds = rules_with("old.toml", {"version": 1, "units": units | {"brute": {"like": "zergling"}}}).units
+    assert [name in kinds for name in ("wasp_burrowed", "fort_lifted", "brute_burrowed")] == [
+        False,
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "message"),
+    [
+        ("reaver", {"munition": "zealot"}, "units.reaver.munition: 'zealot' is not a munition"),
+        ("dropship", {"munition": "scarab"}, "units.dropship.munition: it needs a weapon"),
+        ("interceptor", {"flies": False}, "units.interceptor.flies: a munition that is launched must fly"),
+        ("spider_mine", {"burrows": False}, "units.spider_mine.made_by: without this key it is a mine"),
+        ("overlord", {"carries_requires": "ventral_sac"}, "did you mean 'ventral_sacs'"),
+    ],
+)
+def test_a_mistake_about_cargo_is_named(kind, change, message):
+    with pytest.raises(FileError, match=message):
+        rules_with("mine.toml", {"version": 2, "units": {kind: change}})
