@@ -194,7 +194,8 @@ class DangerMap(RtsBehaviour):
         enemies = [one for one in opponent.intruders if one.id in self._enemies and not one.deployed]
         if not enemies:
             return set()
-        guards, strengths, held = within(self.guards(), enemies, GUARD_PX), opponent.strengths, set()
+        guards, strengths = within(self.guards(), enemies, GUARD_PX), opponent.strengths
+        held: set[int] = set()
         for group in groups_of(enemies):
             lone_flyer = len(group) == 1 and self._is_slow_flyer(group[0])
             there = within(guards, group, GUARD_PX)

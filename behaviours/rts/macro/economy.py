@@ -48,8 +48,8 @@ class Economy(DefaultOwner):
         player = self.player
         now = self._counters.seconds
         idle = player.idle(self._worker)
-        if idle and (idle := [worker for worker in idle if worker.id not in self.claimed]):
-            self._mining.send(idle)
+        if idle and (free := [worker for worker in idle if worker.id not in self.claimed]):
+            self._mining.send(free)
         if now >= self._next_gas_check:
             self._next_gas_check = now + 1
             self._staff_gas(_MIN_MINERS)

@@ -15,7 +15,7 @@ _FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
 _WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
 _BALANCE_SECONDS = 5
 _CALM_SECONDS = 4  # for which a patch must have been safe before workers go back to it
-_WAIT_SECONDS = 2.5
+_WAIT_SECONDS = 2.5  # between searches for a worker with nowhere to go; half that in danger
 _LOOK_AHEAD_PX = 10 * TILE_PX
 _DOOR_PX = 2 * TILE_PX  # from a depot's centre to where a worker unloads
 
@@ -134,7 +134,7 @@ class Mining(RtsBehaviour):
         """Have a worker with no safe patch run to the guards, or out of reach, and wait there."""
         player, danger, here = self.player, self._danger, worker.position
         threats = danger.at(here)
-        self._waiting[worker.id] = self._counters.seconds + (0 if threats else _WAIT_SECONDS)
+        self._waiting[worker.id] = self._counters.seconds + _WAIT_SECONDS / (2 if threats else 1)
         if chasers := [one for one in threats if one.mobile]:
             guards = [one.position for one in danger.guards() if not danger.near(one.position, TILE_PX)]
             if (
@@ -219,7 +219,7 @@ class Mining(RtsBehaviour):
         troubled = {square for square, place in squares.items() if danger.near(place, 1.5 * _LOOK_AHEAD_PX)}
         if troubled:
             near = [one for one in workers if (one.x >> 8, one.y >> 8) in troubled]
-            self.send([one for one in near if self._must_turn(one)])
+            self.send([one for one in near if one.id not in self._waiting and self._must_turn(one)])
 
     def _must_turn(self, worker: Unit) -> bool:
         here = worker.position

@@ -20,6 +20,8 @@ _SAMPLE_TILES = 2
 _LEG_TILES = 5  # of a way round, short enough that the simulator's own route cuts no corner
 _CHASE_PX = 5 * TILE_PX  # beyond their reach, the soldiers that a fleeing worker simply runs past
 _DARING_SHARES = 0.85, 0.7, 0.5  # of a fixed threat's reach, tried in turn when there is no safe way
+_SQUARE_PX, _GOAL_SQUARE_PX = 2 * TILE_PX, 4 * TILE_PX
+_DIRECT = -1, -1
 _FIELDS_KEPT, _WAYS_KEPT = 12, 200
 
 
@@ -28,6 +30,8 @@ class Routes(RtsBehaviour):
 
     def start(self) -> None:
         self._danger = self.peer(DangerMap)
+        self._answered_for: list[Threat] = []
+        self._answers: dict[tuple[int, ...], Point | None] = {}
         self._bases = [base.centre for base in self.player.map.bases]
         self._ways: dict[tuple[Tile, Point], tuple[Point, ...]] = {}
         self._fields: dict[tuple[Point, tuple[tuple[Point, float], ...]], DistanceField] = {}
@@ -46,6 +50,21 @@ class Routes(RtsBehaviour):
             return goal
         if danger.at(goal):
             return None
+        known = self._known()
+        key = (*_square(start), goal[0] // _GOAL_SQUARE_PX, goal[1] // _GOAL_SQUARE_PX, daring)
+        if key not in known:
+            stop = self._find_stop(start, goal, daring=daring)
+            known[key] = _DIRECT if stop == goal else stop
+        return goal if known[key] == _DIRECT else known[key]
+
+    def _known(self) -> dict[tuple[int, ...], Point | None]:
+        """Return the answers that were found for the present threats. Workers in a crowd share them."""
+        if self._answered_for != self._danger.threats:
+            self._answered_for, self._answers = self._danger.threats, {}
+        return self._answers
+
+    def _find_stop(self, start: Point, goal: Point, *, daring: bool) -> Point | None:
+        danger = self._danger
         threats = danger.threats
         if any(one.mobile for one in danger.at(start)):
             chasing = [one for one in danger.near(start, _CHASE_PX) if one.mobile]
@@ -70,8 +89,11 @@ class Routes(RtsBehaviour):
 
     def way_out(self, start: Point) -> Point | None:
         """Return the nearest safe place, if there is one close by."""
-        circles = tuple((one.place, one.reach + TILE_PX) for one in self._danger.near(start, _STRAIGHT_PX))
-        return self._nearest(start, self.player.open_ground() & ~self._covered(circles), circles)
+        known, key = self._known(), _square(start)
+        if key not in known:
+            circles = [(one.place, one.reach + TILE_PX) for one in self._danger.near(start, _STRAIGHT_PX)]
+            known[key] = self._nearest(start, self.player.open_ground() & ~self._covered(circles), circles)
+        return known[key]
 
     def covered(self, *, fixed_only: bool = False) -> Mask:
         """Return the tiles, as [row, column], that a threat covers."""
@@ -148,3 +170,7 @@ class Routes(RtsBehaviour):
         depth = max((reach - dist(place, start) for place, reach in circles), default=0)
         is_near = walk[row, column] * TILE_PX < 1.5 * depth + 4 * TILE_PX
         return centre_of((column, row)) if is_near else None
+
+
+def _square(place: Point) -> tuple[int, int]:
+    return place[0] // _SQUARE_PX, place[1] // _SQUARE_PX
