@@ -156,7 +156,7 @@ def timings() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--fights", type=int, default=400)
-    parser.add_argument("--seeds", type=int, default=5, help="for each pairing of the standard plans")
+    parser.add_argument("--seeds", type=int, default=2, help="for each pairing of the standard plans")
     arguments = parser.parse_args()
     timings()
     with tempfile.TemporaryDirectory() as folder:
