@@ -9,25 +9,25 @@ from posh.diagnostics import listed
 from sim.rts.rules.model import Rules
 
 _WIDTH = 110
-_RUSH_WORKERS = (
-    16  # an opening that makes soldiers, on one base and with no more workers than this, is a rush
-)
-_USUAL_ATTACK = 30  # supply
+_RUSH_WORKERS = 16  # an opening with soldiers, one base and no more workers than this is a rush
+_USUAL_ATTACK, _LEAST_ATTACK = 30, 12  # supply
+_TECH_WORKERS = 20  # at which an opening that has no tech of its own goes on to some
 
 
 class _Basics(NamedTuple):
-    """What a race falls back on: a soldier that needs no gas, and a building that detects."""
+    """What a race falls back on: a soldier that needs no gas, one that does, and a building that detects."""
 
     soldier: str
+    second: str
     detector: str
 
 
 _BASICS = {
-    "zerg": _Basics("zergling", "spore_colony"),
-    "terran": _Basics("marine", "missile_turret"),
-    "protoss": _Basics("zealot", "photon_cannon"),
+    "zerg": _Basics("zergling", "hydralisk", "spore_colony"),
+    "terran": _Basics("marine", "siege_tank", "missile_turret"),
+    "protoss": _Basics("zealot", "dragoon", "photon_cannon"),
 }
-# What an opening that makes no soldiers is heading for, by its buildings. The later ones say more.
+# What an opening that makes no such soldiers is heading for, by its tech. The later ones say more.
 _AIMS = {
     "hydralisk_den": "hydralisk",
     "lurker_aspect": "lurker",
@@ -48,7 +48,18 @@ def pattern_of(opening: Opening, indent: str = "") -> str:
             rows.append([])
         rows[-1].append(str(step))
     body = f"\n{indent}   ".join(line for row in rows for line in _wrapped(row, _WIDTH - len(indent) - 5))
-    return f"{indent}(AP {name_of(opening)}\n{indent}  ({body}))"
+    return f"{indent}(AP {_name_of(opening)}\n{indent}  ({body}))"
+
+
+def plan_of(opening: Opening, rules: Rules) -> str:
+    """Return the text of a plan that plays an opening once, and then makes more of the same army."""
+    return _PlanWriter(opening, rules).text()
+
+
+def _name_of(opening: Opening) -> str:
+    """Return a name for an opening's pattern that the language allows, and that no primitive has."""
+    words = [word[:20] for word in re.findall(r"[a-z0-9]+", opening.name.lower())[:4] if word != "opening"]
+    return "-".join(["opening", *words]) if words else "build-order"
 
 
 def _wrapped(parts: list[str], width: int) -> list[str]:
@@ -62,188 +73,161 @@ def _wrapped(parts: list[str], width: int) -> list[str]:
     return lines
 
 
-def name_of(opening: Opening) -> str:
-    """Return a name for an opening's pattern that the language allows, and that no primitive has."""
-    words = re.findall(r"[a-z0-9]+", opening.name.lower())[:6]
-    return "-".join(["opening", *(word for word in words if word != "opening")] if words else ["build-order"])
+class _PlanWriter:
+    """Writes the drives above an opening, and those that take over from it."""
 
-
-def plan_of(opening: Opening, rules: Rules) -> str:
-    """Return the text of a plan that plays an opening once, and then makes more of the same army."""
-    race, basics = rules.races[opening.race], _BASICS[opening.race]
-    soldiers = _soldiers_of(opening, rules, basics.soldier)
-    force = sum(rules.units[name].supply * max(opening.made[name], 0) for name in soldiers)
-    is_rush = opening.attacks or (
-        force and opening.made[race.worker] <= _RUSH_WORKERS and not opening.made[race.depot]
-    )
-    attack_at = (
-        max(int(force), 3)
-        if is_rush
-        else max(min(int(force), _USUAL_ATTACK), 12)
-        if force >= 10
-        else _USUAL_ATTACK
-    )
-    title = (
-        "".join(char for char in opening.name if char.isprintable() and char not in '"\\')
-        or "Imported opening"
-    )
-    army = listed([in_words(name) for name in soldiers])
-    stops_gas = bool(opening.gas_limit) and not any(rules.units[name].gas for name in soldiers)
-    constants = {
-        "attack_at": (attack_at, "supply of soldiers, at which the army sets out"),
-        "workers": (44, "the most that are made"),
-    }
-    drives = [
-        *_reactions(opening, rules, basics),
-        *[_drive("enough-gas", [f"(gas_count {opening.gas_limit} >=)"], "gas_workers(0)", "once")]
-        * stops_gas,
-        "",
-        "; With no period, the opening holds back every drive below it until it is over.",
-        f"((opening {name_of(opening)} once))",
-        "",
-        *_economy(opening, rules, soldiers),
-        "",
-        *_army(rules, soldiers),
-    ]
-    lines = [
-        "; lap: 2",
-        "; world: rts",
-        "(",
-        f'  (documentation "{title[:70]}" ""',
-        f'    "The opening, and then bases and an army: {army}.")',
-        "",
-        *(
-            f"  (const ${name} {value})" + f"  ; {note}" * bool(note)
-            for name, (value, note) in constants.items()
-        ),
-        "",
-        pattern_of(opening, "  "),
-        "",
-        "  (RDC life (goal ((game_over)))",
-        "    (drives",
-        *(f"      {line}" if line else "" for drive in drives for line in drive.split("\n")),
-        "    )",
-        "  )",
-        ")",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _soldiers_of(opening: Opening, rules: Rules, basic: str) -> list[str]:
-    """Return the kinds for the army, dearest in gas first. The last needs no gas."""
-    kinds = rules.units
-    made = [
-        name for name in opening.made if name in kinds and kinds[name].role == "unit" and kinds[name].supply
-    ]
-    aims = [unit for item, unit in _AIMS.items() if opening.made[item]][-1:]
-    fighters = [name for name in made if kinds[name].armed and name != basic]
-    ranked = sorted(dict.fromkeys([*made, *([] if fighters else aims)]), key=lambda name: -kinds[name].gas)
-    return [*(name for name in ranked if name != basic), basic]
-
-
-def _drive(label: str, conditions: list[str], target: str, timing: str = "(seconds 1)") -> str:
-    trigger = f"(trigger ({' '.join(conditions)}))" if conditions else ""
-    parts = [part for part in (trigger, f"{target} {timing}".strip()) if part]
-    line = f"(({label} {' '.join(parts)}))"
-    if len(line) <= _WIDTH - 6:
-        return line
-    wrapped = "\n            ".join(_wrapped(conditions, _WIDTH - 20))
-    return f"(({label}\n  (trigger ({wrapped}))\n  {parts[-1]}))"
-
-
-def _reactions(opening: Opening, rules: Rules, basics: _Basics) -> list[str]:
-    """Return the drives that may interrupt the opening."""
-    soldier = rules.units[basics.soldier]
-    ready = ["(not (is_attacking))", "(not (is_retreating))", "(found_enemy_base)"]
-    return [
-        "; These come before the opening: scouting, the army's stance, and defence.",
-        *[_drive("scout", [f"(shown_supply_used {opening.scout_at} >=)"], "scout_drone", "once")]
-        * bool(opening.scout_at),
-        _drive(
-            "find-enemy",
-            ["(not (found_enemy_base))", "(or (game_minutes 3 >=) (shown_force_size 1 >=))"],
-            "scout_drone",
-            "(seconds 30)",
-        ),
-        _drive(
-            "attack",
-            [
-                *ready,
-                "(shown_force_size $attack_at >=)",
-                "(or (army_advantage 100 >=) (shown_supply_used 180 >=))",
-            ],
-            "attack",
-        ),
-        _drive("fall-back", ["(is_attacking)", "(losing_fight)", "(shown_supply_used 170 <)"], "defend"),
-        _drive("call-workers", ["(threat_at_bases 1.5 >=)"], "defend_with_workers"),
-        _drive(
-            "emergency",
-            ["(threat_at_bases 2 >=)", f"(finished({(*soldier.requires, soldier.made_by)[0]}) 1 >=)"],
-            f"make({basics.soldier})",
-        ),
-        _drive(
-            "detection",
-            ["(enemy_has_cloak)", f"(count({basics.detector}) 1 <)"],
-            f"make({basics.detector})",
-        ),
-    ]
-
-
-def _economy(opening: Opening, rules: Rules, soldiers: list[str]) -> list[str]:
-    race = rules.races[opening.race]
-    worker, uses_gas = race.worker, any(rules.units[name].gas for name in soldiers)
-    room = [f"(count({worker}) $workers <)", "(worker_room 0 >)"]
-    if race.larvae:  # workers and soldiers come from the same larvae
-        first = max(opening.made[worker], 9)
-        room.append(f"(or (count({worker}) {first} <) (and (shown_force_size 8 >=) (army_advantage 80 >=)))")
-    stopped_gas = any(step.action == "gas_workers" for step in opening.steps)
-    tight = ["(shown_supply_used 185 <)", "(shown_supply_expected 12 <)"]
-    tight.append("(or (shown_supply_used 40 >=) (shown_supply_expected 4 <))")
-    drives = [
-        "; Afterwards. Each `make` keeps its price from the drives below it.",
-        _drive("supply", tight, f"make({race.supplier})"),
-        _drive("back-to-gas", [], "gas_workers(9)", "once") if stopped_gas and uses_gas else None,
-        _drive("workers", room, f"make({worker})"),
-        _drive(
-            "expand",
-            [
-                "(worker_room 2 <)",
-                "(expansion_count 3 <)",
-                "(shown_force_size 10 >=)",
-                "(threat_at_bases 0 =)",
-            ],
-            f"make({race.depot})",
-            "(seconds 2)",
-        ),
-        _drive(
-            "more-gas",
-            ["(not (has_extractor_saturation))", f"(count({worker}) 14 >=)", "(gas_count 200 <)"],
-            f"make({race.refinery})",
-            "(seconds 2)",
-        )
-        if uses_gas
-        else None,
-    ]
-    return [drive for drive in drives if drive]
-
-
-def _army(rules: Rules, soldiers: list[str]) -> list[str]:
-    race, drives = rules.races[rules.race_of(soldiers[0]) or ""], []
-    makers = dict.fromkeys(rules.units[name].made_by or "" for name in soldiers)
-    buildings = [maker for maker in makers if rules.units[maker].role == "building"]
-    for name in buildings or [race.depot]:
-        kind = rules.units[name]
-        spare = [
-            "(mineral_count 350 >=)",
-            *[f"(gas_count {2 * kind.gas} >=)"] * bool(kind.gas),
-            f"(count({name}) 8 <)",
+    def __init__(self, opening: Opening, rules: Rules) -> None:
+        self._opening, self._kinds, made = opening, rules.units, opening.made
+        self._race, self._basics = rules.races[opening.race], _BASICS[opening.race]
+        kinds, basic = rules.units, self._basics.soldier
+        soldiers = [
+            name for name in made if name in kinds and kinds[name].role == "unit" and kinds[name].supply
         ]
-        target = f"make({name}, at=main)" if kind.depot else f"make({name})"
-        drives.append(_drive(f"another-{name.replace('_', '-')}", spare, target, "(seconds 3)"))
-    for name in soldiers[:-1]:
-        kind = rules.units[name]
-        conditions = [f"(gas_count {kind.gas} >=)"] * bool(kind.gas)
-        if not (kind.ground_weapon or kind.deploys_as):  # an army of these alone could not win
-            conditions.append(f"(count({name}) 4 <)")
-        drives.append(_drive(name.replace("_", "-"), conditions, f"make({name})"))
-    return [*drives, _drive(soldiers[-1], [], f"make({soldiers[-1]})", "")]
+        self._force = int(sum(kinds[name].supply * max(made[name], 0) for name in soldiers))
+        is_small = made[self._race.worker] <= _RUSH_WORKERS and not made[self._race.depot]
+        self._is_rush = opening.attacks or (self._force > 0 and is_small)
+        others = [name for name in soldiers if name != basic]
+        if not any(kinds[name].armed for name in others):
+            others += [unit for item, unit in _AIMS.items() if made[item]][-1:]
+        self._adds_tech = not any(kinds[name].gas for name in others)
+        others += [self._basics.second] * self._adds_tech
+        self._others = sorted(dict.fromkeys(others), key=lambda name: -kinds[name].gas)
+        self._lines: list[str] = []
+
+    def text(self) -> str:
+        opening, force = self._opening, self._force
+        title = "".join(char for char in opening.name if char.isprintable() and char not in '"\\')[:70]
+        army = listed([in_words(name) for name in (*self._others[:3], self._basics.soldier)])
+        attack_at = (
+            max(force, 3)
+            if self._is_rush
+            else force
+            if _LEAST_ATTACK <= force < _USUAL_ATTACK
+            else _USUAL_ATTACK
+        )
+        self._write_reactions()
+        self._write_opening()
+        self._write_economy()
+        self._write_army()
+        lines = [
+            "; lap: 2",
+            "; world: rts",
+            "(",
+            f'  (documentation "{title or "Imported opening"}" ""',
+            f'    "The opening, and then bases and an army: {army}.")',
+            "",
+            f"  (const $attack_at {attack_at})  ; the supply of soldiers at which the army sets out",
+            "  (const $workers 44)  ; the most that are made",
+            "",
+            pattern_of(opening, "  "),
+            "",
+            "  (RDC life (goal ((game_over)))",
+            "    (drives",
+            *(f"      {line}" if line else "" for line in self._lines),
+            "    )",
+            "  )",
+            ")",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def _drive(self, label: str, conditions: list[str], target: str, timing: str = "(seconds 1)") -> None:
+        label, ending = label.replace("_", "-"), f"{target} {timing}".strip() + "))"
+        trigger = f"(trigger ({' '.join(conditions)})) " if conditions else ""
+        if len(line := f"(({label} {trigger}{ending}") <= _WIDTH - 6:
+            self._lines.append(line)
+        else:
+            wrapped = "\n            ".join(_wrapped(conditions, _WIDTH - 20))
+            self._lines += f"(({label}\n  (trigger ({wrapped}))\n  {ending}".split("\n")
+
+    def _write_reactions(self) -> None:
+        opening, basics, soldier = self._opening, self._basics, self._kinds[self._basics.soldier]
+        self._lines.append("; These may interrupt the opening: scouting, the army's stance, and defence.")
+        if opening.scout_at:
+            self._drive("scout", [f"(shown_supply_used {opening.scout_at} >=)"], "scout_drone", "once")
+        lost = ["(not (found_enemy_base))", "(or (game_minutes 3 >=) (shown_force_size 1 >=))"]
+        self._drive("find-enemy", lost, "scout_drone", "(seconds 30)")
+        ready = ["(not (is_attacking))", "(not (is_retreating))", "(found_enemy_base)"]
+        strong = [
+            "(shown_force_size $attack_at >=)",
+            "(or (army_advantage 100 >=) (shown_supply_used 180 >=))",
+        ]
+        self._drive("attack", [*ready, *strong], "attack")
+        self._drive("fall-back", ["(is_attacking)", "(losing_fight)", "(shown_supply_used 170 <)"], "defend")
+        can_train = f"(finished({(*soldier.requires, soldier.made_by)[0]}) 1 >=)"
+        self._drive("emergency", ["(threat_at_bases 2 >=)", can_train], f"make({basics.soldier})")
+        self._drive(
+            "detection", ["(enemy_has_cloak)", f"(count({basics.detector}) 1 <)"], f"make({basics.detector})"
+        )
+
+    def _write_opening(self) -> None:
+        opening = self._opening
+        if opening.gas_limit and self._adds_tech:
+            self._drive("enough-gas", [f"(gas_count {opening.gas_limit} >=)"], "gas_workers(0)", "once")
+        if marks := [int(step.subject) for step in opening.steps if step.action == "workers_to"]:
+            dearest = max(self._kinds[name].minerals for name in opening.made if name in self._kinds)
+            self._lines.append(
+                "; While a step waits, as for gas, minerals that pile up go into the workers to come."
+            )
+            spare = [f"(mineral_count {max(dearest, 200) + 50} >=)", f"(shown_supply_used {max(marks)} <)"]
+            self._drive("meanwhile", [*spare, "(shown_supply_available 1 >=)"], f"make({self._race.worker})")
+        self._lines += ["", "; With no period, the opening holds back every drive below it until it is over."]
+        self._drive("opening", [], _name_of(opening), "once")
+
+    def _write_economy(self) -> None:
+        opening, race, worker = self._opening, self._race, self._race.worker
+        self._lines += ["", "; Afterwards. Each `make` keeps its price from the drives below it."]
+        tight = ["(shown_supply_expected 12 <)", "(or (shown_supply_used 40 >=) (shown_supply_expected 4 <))"]
+        self._drive("supply", ["(shown_supply_used 185 <)", *tight], f"make({race.supplier})")
+        wants_gas = f"(count({worker}) {_TECH_WORKERS if self._adds_tech else 14} >=)"
+        if self._adds_tech and opening.made[race.refinery] and opening.made[worker] < _TECH_WORKERS:
+            self._drive("off-gas", [], "gas_workers(0)", "once")
+        self._drive("too-much-gas", ["(gas_count 600 >=)"], "gas_workers(0)", "(seconds 10)")
+        self._drive(
+            "back-to-gas",
+            [*[wants_gas] * self._adds_tech, "(gas_count 300 <)"],
+            "gas_workers(12)",
+            "(seconds 10)",
+        )
+        room = [f"(count({worker}) $workers <)", "(worker_room 0 >)"]
+        if race.larvae:  # workers and soldiers come from the same larvae
+            first = max(opening.made[worker], 9 if self._is_rush else _TECH_WORKERS)
+            room.append(
+                f"(or (count({worker}) {first} <) (and (shown_force_size 8 >=) (army_advantage 80 >=)))"
+            )
+        self._drive("workers", room, f"make({worker})")
+        full = [
+            "(worker_room 2 <)",
+            "(expansion_count 3 <)",
+            "(shown_force_size 10 >=)",
+            "(threat_at_bases 0 =)",
+        ]
+        self._drive("expand", full, f"make({race.depot})", "(seconds 2)")
+        short = ["(not (has_extractor_saturation))", wants_gas, "(gas_count 200 <)"]
+        self._drive("more-gas", short, f"make({race.refinery})", "(seconds 2)")
+
+    def _write_army(self) -> None:
+        kinds, basic = self._kinds, self._basics.soldier
+        self._lines.append("")
+        makers = dict.fromkeys(kinds[name].made_by or "" for name in (*self._others, basic))
+        for name in [maker for maker in makers if kinds[maker].role == "building"] or [self._race.depot]:
+            kind = kinds[name]
+            gas = [f"(gas_count {kind.gas + 150} >=)"] * bool(kind.gas)
+            target = f"make({name}, at=main)" if kind.depot else f"make({name})"
+            spare = ["(mineral_count 350 >=)", *gas, f"(count({name}) {3 if gas else 12} <)"]
+            self._drive(f"another-{name}", spare, target, "(seconds 3)")
+        for name in self._others:
+            kind = kinds[name]
+            conditions = [f"(gas_count {kind.gas} >=)"] * bool(kind.gas)
+            if self._adds_tech and name == self._basics.second:
+                conditions.append(f"(count({self._race.worker}) {_TECH_WORKERS} >=)")
+            elif not (kind.ground_weapon or kind.deploys_as or kind.munition):  # these alone could not win
+                conditions.append(f"(count({name}) 4 <)")
+            for addon in (
+                one
+                for one in kind.requires
+                if one in kinds and (kinds[one].how, kinds[one].made_by) == ("addon", kind.made_by)
+            ):
+                lacking = [f"(count({addon}) finished({kind.made_by}) <)", "(gas_count 50 >=)"]
+                self._drive(f"{addon}-for-{name}", lacking, f"make({addon})", "(seconds 2)")
+            self._drive(name, conditions, f"make({name})")
+        self._drive(basic, [], f"make({basic})", "")
