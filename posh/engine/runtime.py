@@ -35,6 +35,7 @@ class Runtime:
     def close(self) -> None:
         """Break the cycle of the functions and their globals, which would keep a whole game in memory."""
         self._globals.clear()
+        vars(self).pop("choose", None)  # in a copy that has not ticked, it is a method of this
 
     __del__ = close
 

@@ -10,10 +10,12 @@ import io
 import sys
 import types
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from contextvars import ContextVar
 from enum import Enum
+from functools import lru_cache
+from itertools import chain
 from struct import Struct
 from typing import Any, Self, TypeVar
 
@@ -68,15 +70,21 @@ class _Copier:
         self.memo = memo
         self._originals = memo.setdefault(id(memo), [])  # kept alive, so that no id is used twice
         self._methods: dict[type, _Method] = dict(_METHODS)
+        self._shared = set(_ATOMS)  # these two grow as classes are met
+        self._tuples: set[type] = {tuple}
 
     def copy(self, value: Any) -> Any:
         kind = type(value)
-        if kind in _ATOMS:
+        if kind in self._shared:
             return value
         result = self.memo.get(id(value), _MISSING)
         if result is _MISSING:
             if not (method := self._methods.get(kind)):
                 method = self._methods[kind] = _method_for(kind)
+                if method is _Copier.share:
+                    self._shared.add(kind)
+                elif method is _Copier.copy_tuple:
+                    self._tuples.add(kind)
             self._originals.append(value)
             result = self.memo[id(value)] = method(self, value)
         return result
@@ -84,29 +92,41 @@ class _Copier:
     def share(self, value: Any) -> Any:
         return value
 
+    def _is_constant(self, items: Collection[Any]) -> bool:
+        """Return whether items are all shared, or all tuples of such. Most data is, and this runs in C."""
+        kinds = set(map(type, items))
+        return kinds <= self._shared or (
+            kinds <= self._tuples and self._shared.issuperset(map(type, chain.from_iterable(items)))
+        )
+
     def copy_list(self, value: list[Any]) -> list[Any]:
         result = self.memo[id(value)] = value.copy()
-        if not _ATOMS.issuperset(map(type, value)):
+        if value and not self._is_constant(value):
             result[:] = map(self.copy, value)
         return result
 
     def copy_tuple(self, value: tuple[Any, ...]) -> Any:
-        if _ATOMS.issuperset(map(type, value)):
+        if self._is_constant(value):
             return value
-        return self.memo.setdefault(id(value), tuple(map(self.copy, value)))  # a part may lead back to it
+        result = tuple.__new__(type(value), map(self.copy, value))
+        return self.memo.setdefault(id(value), result)  # a part may lead back to it
 
     def copy_set(self, value: set[Any] | frozenset[Any]) -> Any:
         """Copy a set. Python promises no order, but one of its two ways of filling a set often keeps it."""
-        if not _ATOMS.issuperset(map(type, value)):
+        if not self._is_constant(value):
             return self.memo.setdefault(id(value), type(value)(map(self.copy, value)))
         result = value.copy()
         return result if sys.getsizeof(result) == sys.getsizeof(value) else set(iter(value))
 
     def copy_dict(self, value: dict[Any, Any]) -> dict[Any, Any]:
-        if _ATOMS.issuperset(map(type, value.values())) and _ATOMS.issuperset(map(type, value)):
+        if not value:
+            return {}
+        has_constant_keys = self._is_constant(value)
+        if has_constant_keys and self._is_constant(value.values()):
             return value.copy()
         result: dict[Any, Any] = self.memo.setdefault(id(value), {})
-        result.update(zip(map(self.copy, value), map(self.copy, value.values()), strict=True))
+        keys = value if has_constant_keys else map(self.copy, value)
+        result.update(zip(keys, map(self.copy, value.values()), strict=True))
         return result
 
     def copy_dict_view(self, value: Any) -> Any:
@@ -246,6 +266,7 @@ _METHODS: dict[type, _Method] = {
 }
 
 
+@lru_cache(maxsize=512)  # choosing is a tenth of a copy's time
 def _method_for(kind: type) -> _Method:
     package, frozen = kind.__module__.partition(".")[0], _is_frozen(kind)
     if issubclass(kind, _SHARED) or package == "numba" or (frozen and package in OUR_PACKAGES):
@@ -259,6 +280,8 @@ def _method_for(kind: type) -> _Method:
             return _Copier.share
     if getattr(kind, "__deepcopy__", None) not in (None, DeepCopyable.__deepcopy__):
         return _Copier.copy_by_own_method
+    if issubclass(kind, tuple) and hasattr(kind, "_fields") and not kind.__dictoffset__:
+        return _Copier.copy_tuple
     if issubclass(kind, io.IOBase):
         return _Copier.copy_file
     if hasattr(kind, "__struct_fields__") and not frozen:

@@ -1,6 +1,8 @@
 import copy
+import gc
 import inspect
 import random
+import weakref
 
 import pytest
 from msgspec.structs import replace
@@ -72,6 +74,19 @@ def test_copies_and_their_copies_end_as_a_match_that_was_never_copied(options, s
     while None in [one.step(8) for one in (third, match, second)]:
         pass
     assert [comparable(one.result) for one in (match, second, third)] == [comparable(play(**options))] * 3
+
+
+def test_a_copy_that_is_dropped_is_freed_without_the_garbage_collector():
+    match = start_match()
+    match.step(8)
+    gc.disable()
+    try:
+        other = match.copy()
+        state = weakref.ref(other._runner.world.game.state)
+        del other
+        assert state() is None
+    finally:
+        gc.enable()
 
 
 def test_a_match_moves_by_steps_or_by_seconds(stairs):
