@@ -10,7 +10,7 @@ from posh_arena.match.runner import Runner
 
 _Saved = TypeVar("_Saved")
 
-MAX_CHECKPOINTS = 16  # one of the RTS takes about 7 MB
+MAX_CHECKPOINTS = 16  # one of the RTS takes about 9 MB
 LEAST_WORK_SECONDS = 0.1  # of playing, between two checkpoints
 _WORK_PER_COPY = 10  # playing takes at least this many times as long as copying
 _SLOW_COPY_SECONDS = 0.5  # a match that takes longer to copy may well not fit in memory many times over
