@@ -74,7 +74,7 @@ class _Copier:
         self._tuples: set[type] = {tuple}
 
     def copy(self, value: Any) -> Any:
-        kind = type(value)
+        kind: type = type(value)
         if kind in self._shared:
             return value
         result = self.memo.get(id(value), _MISSING)
