@@ -6,7 +6,7 @@ from numbers import Real
 
 from behaviours.rts.base import Peer
 from behaviours.rts.scenario.format import MAX_AMOUNT, Group, Order
-from behaviours.rts.scenario.reader import health_problems, order_problems
+from behaviours.rts.scenario.reader import can_be_given, health_problems, order_problems
 from behaviours.rts.world import RtsWorld
 from posh import Agent, Behaviour, Plan, RunningAction, load_plan
 from posh.diagnostics import did_you_mean
@@ -146,8 +146,8 @@ class Situation:
             game.grant(number, name)
             return None
         kind = rules.units.get(name)
-        if kind is None or kind.role not in ("unit", "worker", "building"):
-            known = [other for other, one in rules.units.items() if one.made_by and not one.mode_of]
+        if kind is None or not can_be_given(kind):
+            known = [other for other, one in rules.units.items() if can_be_given(one) and not one.mode_of]
             known += rules.upgrades
             raise ValueError(f"cannot add '{name}'; {did_you_mean(name, known) or 'try ' + ', '.join(known)}")
         point = None if at is None else self._on_map(at)

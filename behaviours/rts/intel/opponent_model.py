@@ -18,7 +18,7 @@ _INTRUSION_PX = 7 * TILE_PX
 _PLACE_PX = 12 * TILE_PX
 _UNGUARDED_PX = 4 * TILE_PX  # added when there are no defences to wait beside
 _AIR_SIGNS = ("spire", "greater_spire", "starport", "stargate")
-_CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "control_tower")
+_CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "control_tower", "spider_mine")
 _RUSH_BUILDINGS = ("barracks", "gateway")
 
 # A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.

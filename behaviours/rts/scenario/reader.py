@@ -80,6 +80,12 @@ def order_problems(order: Order, race: str | None, rules: Rules) -> Iterator[Key
                 yield key, f"{order.ability} {'does not take' if key in given else 'needs'} this key"
 
 
+def can_be_given(kind: Kind) -> bool:
+    """Return whether a kind can be put on the map for a player: a unit, a mine, or a building that stands."""
+    is_mine = kind.role == "munition" and not kind.made_by
+    return (kind.role in _ROLES or is_mine) and not kind.lifted
+
+
 def health_problems(group: Group, kind: Kind) -> Iterator[KeyProblem]:
     """Yield each of a group's hit points, shields and energy that is more than its kind can have."""
     for key in "hp", "shields", "energy":
@@ -169,9 +175,7 @@ def _place_problem(at: Where | None) -> str | None:
 def _kind_problem(name: str, race: str | None, rules: Rules) -> str | None:
     if name not in rules.units:
         return unknown_name_message("kind", name, rules)
-    kind = rules.units[name]
-    is_mine = kind.role == "munition" and not kind.made_by
-    if not (kind.role in _ROLES or is_mine) or kind.lifted:
+    if not can_be_given(rules.units[name]):
         return f"the {name} is not a unit or a building that a player can be given"
     return _race_problem(name, race, rules)
 
