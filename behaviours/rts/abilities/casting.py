@@ -6,9 +6,12 @@ from math import dist
 from behaviours.rts.abilities.deploying import Deployment
 from behaviours.rts.abilities.spells import Spells
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
+from behaviours.rts.terrain.places import Place, Places
 from behaviours.rts.terrain.spatial import within
+from posh import action
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit
 
@@ -20,7 +23,7 @@ _SCAN_GAP_SECONDS = 4
 
 
 class AbilityUse(RtsBehaviour):
-    """Uses the abilities of the player's units when they would help, without the plan."""
+    """Abilities. Units use them when they would help, without the plan, which may also scan to scout."""
 
     update_steps = 4
 
@@ -51,6 +54,18 @@ class AbilityUse(RtsBehaviour):
             elif opponent.visible:
                 (self._cloak if "cloaked" in ability.status else self._boost)(name)
         self.peer(Spells).cast(aimed)
+
+    @action
+    def scan(self, place: Place, keep: int = 0) -> bool:
+        """Sweep a place with a comsat station, if that leaves the energy for `keep` more sweeps."""
+        player = self.player
+        for name in self._users:
+            if (ability := player.rules.abilities[name]).reveals:
+                scanners = self._ready(name)
+                if sum(int(one.energy // max(ability.energy, 1)) for one in scanners) > max(keep, 0):
+                    point = self.peer(Places).point(place, self.peer(EnemyStart).candidates[0])
+                    return player.use(max(scanners, key=lambda one: one.energy), name, point)
+        return self.refuse("no comsat station has energy to spare")
 
     def _ready(self, name: str, reserve: int = 0) -> list[Unit]:
         """Return the units that have the energy for an ability, are not under it, and are not disabled."""

@@ -4,6 +4,7 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.builders import Builders
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.make import Make, WorkersTo
+from behaviours.rts.macro.makers import Makers
 from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.primitives.factories import in_words
 from behaviours.rts.primitives.names import Item, UnitKind
@@ -38,6 +39,17 @@ class BuildOrder(RtsBehaviour):
     def can_afford(self, item: Item) -> bool:
         """There are the minerals and gas for one, beside what is promised, or kept by the drives above."""
         return self.player.price(item) is not None and not any(self.peer(Economy).budget.shortage(item))
+
+    @sense
+    def can_start(self, item: Item) -> bool:
+        """Only money or supply could make it wait: its tech is finished, and a larva or a building is free.
+
+        It is false of an upgrade that is under way, or that has no further level.
+        """
+        player = self.player
+        if item in player.rules.upgrades and (player.underway(item) or player.price(item) is None):
+            return False
+        return self.peer(Makers).has_free(item) and not self._tech.unfinished(item)
 
     @sense
     def needs_supply(self) -> bool:

@@ -38,8 +38,28 @@ class Makers(RtsBehaviour):
         free = [one for one in able if not one.making or player.seconds_left(one) < queues]
         if len(free) <= kept:
             return False
-        free.sort(key=lambda one: (one.making is not None, dist(one.position, near) if near else 0))
+        if len(free) > 1:  # a building with an add-on is left for what only it can make
+            free.sort(key=lambda one: player.addon_of(one) is not None)
+            free.sort(key=lambda one: (one.making is not None, dist(one.position, near) if near else 0))
         return any(player.train(name, one) if kind else player.research(name, one) for one in free)
+
+    def has_free(self, name: str) -> bool:
+        """Return whether a larva, a unit or a building with the right add-on is free to start an item."""
+        player, maker = self.player, self.peer(TechTree).maker_of(name)
+        kinds = player.rules.units
+        if not (player.free(maker) if kinds[maker].role == "building" else player.finished(maker)):
+            return False
+        if (kind := kinds.get(name)) is None:
+            return True
+        addons = {
+            one
+            for one in kind.requires
+            if one in kinds and (kinds[one].how, kinds[one].made_by) == ("addon", maker)
+        }
+        if not addons and kind.how != "addon":
+            return True
+        fitted = [player.addon_of(one) for one in self._able(name, None) if not one.making]
+        return any(one.kind in addons and one.completed if one else not addons for one in fitted)
 
     def needed_first(self, name: str, at: Place | Point | None) -> tuple[str, Place | Point | None] | None:
         """Return a building that an item's makers lack, and where: power, or one to morph at the place."""

@@ -198,7 +198,8 @@ class Placement(RtsBehaviour):
         """Return where to look for a building that has a place. A base's defences go at its front."""
         kind, terrain, point = self.player.rules.units[name], self.peer(MapAnalysis), self.point_of(near)
         is_ours = base and isinstance(near, str) and not near.startswith("enemy_")
-        if base and is_ours and (self._is_defence(name) or (kind.gives_power and near != "main")):
+        serves_front = (kind.gives_power or kind.detects) and near != "main"  # a pylon or a turret
+        if base and is_ours and (self._is_defence(name) or serves_front):
             point = terrain.approach_to(base)
         if kind.needs_power and self._is_defence(name):
             return point, _DEFENCE_TILES, point

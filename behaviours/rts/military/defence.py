@@ -1,12 +1,18 @@
 """`Hold`: waiting at a post, and defending it or the player's bases."""
 
+from __future__ import annotations
+
 from math import dist
+from typing import TYPE_CHECKING
 
 from behaviours.rts.military.tactic import Tactic, nearest_first, without
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point, Position
 from sim.rts.unit import Unit, Units
+
+if TYPE_CHECKING:
+    from sim.rts.maps.model import Base
 
 _RETREAT_SECONDS = 12.6
 _POST_PX = 10 * TILE_PX  # a unit this near is at its post
@@ -41,7 +47,8 @@ class Hold(Tactic):
         """Return where the squad waits."""
         terrain = self.peer(MapAnalysis)
         if self.place is None:
-            return terrain.approach_to(terrain.front(finished=False))
+            front = self._front()
+            return terrain.standing_room(terrain.approach_to(front), behind=front.centre)
         point = self.point_of(self.place)
         base = next((base for base in terrain.bases if base.centre == point), None)
         return terrain.in_front_of(base, 4) if base else point  # which leaves the depot's site free
@@ -71,6 +78,19 @@ class Hold(Tactic):
                 units = without(units, needed)
                 self._meet(needed, force, any(one.id in engaged for one in force))
         return units
+
+    def _front(self) -> Base:
+        """Return the most exposed base that is held, or the natural if defences already stand before it."""
+        terrain = self.peer(MapAnalysis)
+        front = terrain.front(finished=False)
+        if front is terrain.bases[0] and (
+            kinds := list(filter(self.player.finished, self.opponent.armed_buildings))
+        ):
+            defences = Units(one for one in self.player.units(*kinds) if one.completed)
+            for natural in terrain.bases[1:2]:
+                if defences.within(_POST_PX / 2, terrain.approach_to(natural)):
+                    return natural
+        return front
 
     def _threats(self, units: list[Unit], post: Point) -> list[Unit]:
         """Return the intruders that are the squad's affair, and then the enemies who are at its post."""
@@ -154,12 +174,17 @@ class Hold(Tactic):
         return 2 * len(within(units, faster, furthest + 2 * TILE_PX)) > len(units)
 
     def _man_bunkers(self, units: list[Unit], post: Point) -> list[Unit]:
-        """Fill the bunkers, and return those who stay outside."""
+        """Fill the bunkers that are by the post or under threat, and return those who stay outside."""
         player, kinds = self.player, self.player.rules.units
         if not any(map(player.finished, self._bunker_kinds)):
             return units
         bunkers = Units(one for one in player.units(*self._bunker_kinds) if one.completed)
-        bunkers = bunkers if self.guards_all_bases else bunkers.within(_GUARDED_PX, post)
+        intruders = Units(self.opponent.intruders if self.guards_all_bases else ())
+        bunkers = Units(
+            one
+            for one in bunkers
+            if dist(one.position, post) < _GUARDED_PX or intruders.within(_POST_PX, one)
+        )
         manned = {bunker.id for bunker in bunkers}
         outside = [unit for unit in units if unit.shelter not in manned and unit.target not in manned]
         for bunker in bunkers:

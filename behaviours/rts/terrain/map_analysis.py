@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.terrain.distance_field import DistanceField
-from sim.rts.geometry import TILE_PX, Point, tile_of
+from sim.rts.geometry import TILE_PX, Point, centre_of, tile_of
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Base
     from sim.rts.maps.regions import Choke, Regions
 
 _APPROACH_TILES = 4
+_ROOM_TILES = 5
 _GATE_PX = 12 * TILE_PX  # from the natural towards the way past it
 
 
@@ -37,6 +38,7 @@ class MapAnalysis(RtsBehaviour):
         self._held: dict[bool, list[Base]] = {False: [], True: []}
         self._bases_at: dict[Point, int | None] = {}
         self._held_layout = -1
+        self._room: tuple[object, Point] = None, (0, 0)  # the last question to standing_room, and its answer
         self._natural_gate: Point | None = None
         self._fronts: dict[tuple[Point, int], Point] = {}
 
@@ -89,6 +91,23 @@ class MapAnalysis(RtsBehaviour):
             gate = round((natural + way * share).real), round((natural + way * share).imag)
             self._natural_gate = gate if share else self.in_front_of(base, _APPROACH_TILES)
         return self._natural_gate
+
+    def standing_room(self, point: Point, behind: Point) -> Point:
+        """Return open ground by a point, on the side of `behind`. A crowd would line a building there."""
+        key = point, behind, self._counters.layout
+        if self._room[0] != key:
+            ground, (column, row) = self.player.open_ground(), tile_of(point)
+            steps = range(-_ROOM_TILES, _ROOM_TILES + 1)
+            tiles = [(column + dx, row + dy) for dx in steps for dy in steps]
+            roomy = [
+                (x, y) for x, y in tiles if min(x, y) > 0 and ground[y - 1 : y + 2, x - 1 : x + 2].sum() == 9
+            ]
+            places = [point] if (column, row) in roomy else map(centre_of, roomy)
+            self._room = (
+                key,
+                min(places, key=lambda at: dist(at, point) + dist(at, behind) / 2, default=point),
+            )
+        return self._room[1]
 
     def behind_choke(self, number: int, tiles: int) -> Point:
         """Return a place on the home side of a choke point: 0 is the main's, and 1 the natural's."""

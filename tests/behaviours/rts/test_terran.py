@@ -1,0 +1,78 @@
+"""The Terran plans, and the parts of the library that they lean on."""
+
+from math import dist
+
+from behaviours.rts import Situation
+from behaviours.rts.terrain.map_analysis import MapAnalysis
+from posh_arena import start_match
+
+
+def terran(**options):
+    return Situation(race="terran", **options)
+
+
+def natural_gate(situation):
+    terrain = situation.peer(MapAnalysis)
+    return terrain.approach_to(terrain.bases[1])
+
+
+def ten_minutes(*, skips):
+    """Return the seconds for which `terran_standard` is short of supply, and the minerals that it gathers."""
+    with start_match("terran_standard", vs="passive") as match:
+        controller, world = match._runner.controllers[0], match._runner.world
+        turn, player, blocked = controller.take_turn, world.game.players[0], 0
+        controller.take_turn = lambda now: (skips and now // 126 % 2 == 0) or turn(now)
+        while match.seconds < 600 and not match.step(8):
+            blocked += player.supply_used >= player.supply_total
+        return blocked, world.figures(0)["minerals_gathered"]
+
+
+def test_terran_standard_keeps_ahead_of_its_supply_and_plays_much_the_same_at_every_second_step():
+    (blocked, gathered), (_, with_skips) = ten_minutes(skips=False), ten_minutes(skips=True)
+    assert blocked <= 45
+    assert with_skips > 0.9 * gathered
+
+
+def test_can_start_asks_for_tech_and_a_free_maker_with_the_right_add_on():
+    situation = terran(minerals=900, gas=900, units={"factory": 2, "machine_shop": 1, "supply_depot": 2})
+
+    def startable():
+        items = "siege_tank", "vulture", "goliath", "machine_shop", "spider_mines", "marine"
+        return [item for item in items if situation.sense("can_start", item)]
+
+    assert startable() == ["siege_tank", "vulture", "machine_shop", "spider_mines"]
+    situation.act("make", "vulture")  # at the factory with no shop
+    situation.act("make", "spider_mines")
+    assert startable() == ["siege_tank", "vulture"]
+    situation.act("make", "siege_tank")
+    assert startable() == []
+
+
+def test_a_scan_shows_a_place_unless_its_energy_is_to_be_kept():
+    situation = terran()
+    assert not situation.act("scan", "enemy_main")
+    situation.add("comsat_station", energy=110)
+    assert not situation.act("scan", "enemy_main", keep=2)
+    assert situation.act("scan", "enemy_main", keep=1)
+    situation.wait(2)
+    assert situation.sense("enemy_count", "hatchery") == 1
+
+
+def test_marines_leave_a_bunker_in_the_main_for_one_at_the_natural_and_wait_beside_that():
+    situation = terran(minerals=100, units={"bunker": 1, "marine": 16, "barracks": 1, "scv": 2})
+    situation.wait(10)
+    situation.act("make", "bunker", at="natural")
+    situation.wait(60)
+    player = situation.player
+    front = player.units("bunker").nearest(natural_gate(situation))
+    assert (
+        sum(one.shelter is not None for one in player.units("marine")) == len(player.passengers(front)) == 4
+    )
+    assert all(dist(one.position, front.position) < 6 * 32 for one in player.units("marine"))
+
+
+def test_a_turret_at_the_natural_stands_at_its_front():
+    situation = terran(minerals=75, units={"engineering_bay": 1})
+    situation.act("make", "missile_turret", at="natural")
+    situation.wait(30)
+    assert dist(situation.player.units("missile_turret")[0].position, natural_gate(situation)) < 3 * 32
