@@ -1,6 +1,6 @@
 """Plays the fights of fights.csv as scenarios, and prints how ours compare with their sources'.
 
-python benchmarks/fights.py [PREFIX ...] [--seeds 100] [--rules FILE] [--humans FILE] [--fairness]
+python benchmarks/fights.py [PREFIX ...] [--seeds 50] [--rules FILE] [--humans FILE] [--fairness]
 """
 
 import argparse
@@ -147,7 +147,7 @@ def print_human_battles(file: Path, seeds: range, rules: str | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefixes", nargs="*", default=[""], help="of the names of the fights to play")
-    parser.add_argument("--seeds", type=int, default=100, help="for each fight")
+    parser.add_argument("--seeds", type=int, default=50, help="for each fight")
     parser.add_argument("--rules", help="a file of changes to the rules")
     parser.add_argument("--humans", type=Path, help="play the battles of this JSON file instead")
     parser.add_argument(

@@ -167,7 +167,7 @@ GAME = np.dtype(
         "widest", "widest_mover",  # the largest half-width of anything, and the largest radius on the ground
         "load", "depleted_gas_load", "mining_frames", "gas_frames", "mining_turn_frames", "gas_turn_frames",
         "max_wanders", "miss", "uphill_miss", "min_cooldown", "bounce", "bunker_range",
-        "detour_percent",
+        "detour_percent", "retarget_frames",
         "order_frames", "foresight_frames", "retreat_percent", "retreat_frames", "closing_percent",
         "shield_regeneration", "energy_regeneration", "burning",
         "heal_rate", "heal_per_energy", "heal_range",

@@ -225,6 +225,7 @@ class CombatRules(_RulesTable, frozen=True, kw_only=True):
     miss_in_256: Chance
     uphill_miss_in_256: Chance
     least_cooldown_frames: Positive
+    retarget_frames: Count
     detour_percent: Annotated[int, Meta(gt=0, le=100)]
     bounce_px: Pixels
     shield_regeneration_in_256: Count

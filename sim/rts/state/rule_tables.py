@@ -126,6 +126,7 @@ def game_record(rules: Rules, stats: Records, seed: int) -> Records:
     game["miss"] = rules.combat.miss_in_256
     game["uphill_miss"] = rules.combat.uphill_miss_in_256
     game["min_cooldown"] = rules.combat.least_cooldown_frames
+    game["retarget_frames"] = rules.combat.retarget_frames
     game["detour_percent"] = rules.combat.detour_percent
     for field, value in asdict(rules.skirmish).items():
         game[field] = value

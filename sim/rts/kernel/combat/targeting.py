@@ -1,15 +1,7 @@
 """Targeting: whom each unit fights, and so whether it stands, chases or carries on."""
 
 from sim.rts.geometry import STEP_FRAMES
-from sim.rts.kernel.common import (
-    TOUCHING,
-    can_reach,
-    cells_around,
-    edge_distance,
-    length,
-    line_is_clear,
-    slot_of,
-)
+from sim.rts.kernel.common import can_reach, cells_around, edge_distance, length, line_is_clear, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
     ATTACK,
@@ -155,6 +147,8 @@ def choose_targets(
             unit.target = NOBODY
             if unit.order == ATTACK:
                 unit.order = IDLE
+            else:
+                unit.cooldown = max(unit.cooldown, game.retarget_frames)
         free_to_fight = (unit.order == ATTACK_MOVE) | (unit.order == IDLE) & (mine.worker == 0)
         able = mine.armed & unit.complete & (unit.unpowered == 0) & (unit.status & DISABLED == 0)
         looking = (turn + slot) % SEARCH_STEPS == 0
@@ -178,8 +172,7 @@ def choose_targets(
             distance = edge_distance(unit, mine, other, theirs)
             # As in the real game, a walker overshoots, since it finds itself in range only when it looks.
             steered = unit.style & SKIRMISH or unit.order == ATTACK or weapon.suicide
-            alert = looking or steered or unit.intent == STAY
-            if (alert or distance <= 2 * TOUCHING) and can_reach(game, unit, weapon, distance):
+            if (looking or steered or unit.intent == STAY) and can_reach(game, unit, weapon, distance):
                 unit.engaged |= _has_way(unit, mine, other, ground)
             unit.intent = STAY if unit.engaged else TO_UNIT
             unit.towards = target

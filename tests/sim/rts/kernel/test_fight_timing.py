@@ -107,3 +107,16 @@ def test_shots_beyond_the_most_in_flight_land_at_once():
     run(game, 300)
     assert game.state.game.shots[0] == SHOTS - 1
     assert hp(game, nexus) < 99999
+
+
+@pytest.mark.parametrize(("ordered", "frames"), [(False, 9), (True, 3)])
+def test_a_unit_that_picks_its_own_targets_is_slow_to_turn_to_the_next(ordered, frames):
+    game = bare(rules=steady())
+    tank = spawn(game, 0, "siege_tank", (20, 30))
+    first, second = spawn(game, 1, "drone", (22, 30), (24, 30))
+    frames_to_hit(game, first)
+    kill(game, first)
+    if ordered:
+        game.players[0].attack(tank, second)
+    game.state.units.cooldown[game.state.units.slot_of(tank)] = 0
+    assert frames_to_hit(game, second) == frames

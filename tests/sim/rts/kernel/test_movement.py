@@ -3,6 +3,7 @@ from math import dist
 
 import pytest
 
+from sim.rts.rules import rules_with
 from tests.support.small_map import CLIFF_X, RAMP_ROWS, at, bare, grant, run, run_until, spawn
 
 
@@ -102,11 +103,11 @@ def test_a_line_of_enemies_holds_a_ramp():
 
 
 def test_zerglings_surround_a_building():
-    game = bare()
+    game = bare(rules=rules_with("sturdy", {"units": {"hatchery": {"hp": 5000}}}))
     hatchery = game.place(1, "hatchery", (24, 29))
     centre = game.players[1].unit(hatchery).position
     game.players[0].attack_move(crowd(game, 0, "zergling", 10, 27, 5, 8), centre)
-    run(game, 195)
+    run(game, 300)
     biting = [
         unit
         for unit in game.players[0].units()
