@@ -14,6 +14,7 @@ from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.colours import RTS_COLOURS
 from behaviours.rts.abilities.burrowing import Burrowing
 from behaviours.rts.abilities.casting import AbilityUse
+from behaviours.rts.abilities.dodging import Dodging
 from behaviours.rts.abilities.ferrying import Ferrying
 from behaviours.rts.abilities.munitions import Munitions
 from behaviours.rts.abilities.salvage import Salvage
@@ -25,6 +26,7 @@ from behaviours.rts.adapter.view import rts_view
 from behaviours.rts.adapter.warmup import DEFAULT_MAP
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import Peer, RtsBehaviour
+from behaviours.rts.intel.ambushes import Ambushes
 from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.build_order import BuildOrder
@@ -73,10 +75,10 @@ class RtsWorld(BuiltInWorld):
     players = 2
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
-        *(Allocator, OpponentModel, DangerMap, Intelligence),
+        *(Allocator, OpponentModel, Ambushes, DangerMap, Intelligence),
         *(WorkerDefence, Builders, Gate, Clearing, Mining, Economy),
         *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
-        *(Squads, Combat, *_ABILITIES, Repairs),
+        *(Squads, Combat, *_ABILITIES, Dodging, Repairs),
     )
     built_in = True
     source_folders = ("behaviours/rts", "sim/rts")

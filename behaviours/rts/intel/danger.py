@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from math import dist, inf
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.ambushes import is_burrowed
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
@@ -118,7 +119,7 @@ class DangerMap(RtsBehaviour):
         old = self._enemies.get(unit.id)
         if old and dist(old.threat.place, (unit.x, unit.y)) < _SAME_PLACE_PX:
             seconds = max(seconds, _renewed(old, now))
-        burrowed = unit.deployed and self.player.rules.units[unit.kind].burrows
+        burrowed = is_burrowed(unit, self.player.rules)
         self._enemies[unit.id] = _Memory(self._threat_of(unit), now, seconds, hidden=burrowed)
 
     def _note_ambush(self, place: Point, now: float) -> None:

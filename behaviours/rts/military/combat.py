@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from behaviours.rts.allocator import ARMY, Allocator
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.ambushes import Ambushes
 from behaviours.rts.intel.contact import contact_of
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
@@ -12,10 +13,14 @@ from behaviours.rts.military.attack import Advance
 from behaviours.rts.military.defence import Hold
 from behaviours.rts.military.harassment import Harass
 from behaviours.rts.military.squads import Squads
+from behaviours.rts.military.tactic import without
 from posh import action, sense
+from sim.rts.geometry import TILE_PX
+from sim.rts.unit import Unit
 
 _LOSING_ODDS = 70
 _NO_FIGHT = 999
+_AMBUSH_SUPPORT_PX = 16 * TILE_PX
 _RAIDERS = "harass_workers"  # the squad, which a plan is unlikely to name
 _RAIDER_KINDS = ("mutalisk", "wraith", "dark_templar", "vulture")
 _FALLBACK_RAIDER_KINDS = ("zergling", "zealot", "marine")  # used when there are none of those
@@ -72,7 +77,7 @@ class Combat(RtsBehaviour):
     def fight_odds(self) -> int:
         """The army's strength as a percentage of the enemy's, where they are in contact.
 
-        999 with no fight.
+        999 with no fight. An attacker that cannot be detected counts for about five zealots.
         """
         return self._current_fight().odds
 
@@ -188,7 +193,13 @@ class Combat(RtsBehaviour):
 
     def _evaluate_fight(self) -> _Fight:
         opponent, units = self.peer(OpponentModel), self._main.units
-        if (contact := contact_of(units, opponent)) is None:
-            return _Fight()
-        odds = opponent.strengths.odds(contact.soldiers + contact.defences, contact.theirs)
-        return _Fight(odds, 3 * len(contact.soldiers) >= len(units))
+        ambushes, odds, soldiers = self.peer(Ambushes), _NO_FIGHT, list[Unit]()
+        if contact := contact_of(units, opponent):
+            odds = opponent.strengths.odds(contact.soldiers + contact.defences, contact.theirs)
+            soldiers = contact.soldiers
+        if hidden := ambushes.strength_against(units):
+            soldiers = soldiers + without(ambushes.near(units, _AMBUSH_SUPPORT_PX), soldiers)
+            ours = sum(map(opponent.strengths.of, soldiers))
+            seen = 0 if odds == _NO_FIGHT else 100 * ours / max(odds, 1)
+            odds = min(int(100 * ours / (seen + hidden)), odds)
+        return _Fight(odds, 3 * len(soldiers) >= len(units) > 0)

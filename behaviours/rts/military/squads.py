@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from math import ceil
 
 from behaviours.rts.allocator import ARMY, DefaultOwner
-from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.military.attack import Advance
 from behaviours.rts.military.defence import Hold
+from behaviours.rts.military.detection import Detection
 from behaviours.rts.military.drop import Drop
 from behaviours.rts.military.harassment import Harass
-from behaviours.rts.military.scouting import OVERLORD_SCOUTS
 from behaviours.rts.military.tactic import Tactic, nearest_first
 from behaviours.rts.primitives.names import UnitKind
 from behaviours.rts.terrain.places import Place
@@ -149,10 +148,11 @@ class Squads(DefaultOwner):
 
     def update(self) -> None:
         self._fill()
-        for squad in self._squads.values():
-            if units := squad.units:
+        detection = self.peer(Detection)
+        for name, squad in self._squads.items():
+            units = detection.less_detectors(squad.units, squad.tactic) if name == ARMY else squad.units
+            if units := detection.less_ambushed(units, squad.tactic):
                 squad.tactic.command(units)
-        self._bring_detectors()
 
     def take_up(self, units: list[Unit]) -> None:
         """Have the soldiers who were given back do what their squads are doing."""
@@ -199,15 +199,3 @@ class Squads(DefaultOwner):
             return kept[:quota]
         fresh = [unit for unit in free if unit.id not in before and unit.order not in ("build", "repair")]
         return [*kept, *nearest_first(fresh, kept.centre or self.player.start.centre)][:quota]
-
-    def _bring_detectors(self) -> None:
-        """Against cloak, send one spare overlord to the army's post and two after the army."""
-        has_spare = self._counters.finished["overlord"] > OVERLORD_SCOUTS
-        if has_spare and self.peer(OpponentModel).enemy_has_cloak():
-            tactic = self._squads[ARMY].tactic
-            home = tactic.home if isinstance(tactic, Advance) else tactic
-            post = home.post() if isinstance(home, Hold) else tactic.point_of("ramp")
-            front = tactic.centre if isinstance(tactic, Advance) else None
-            spare = self._allocator.oldest_available("overlord", OVERLORD_SCOUTS + 3)[OVERLORD_SCOUTS:]
-            self._army.send(spare[:1], post, fighting=False)
-            self._army.send(spare[1:], front or post, fighting=False)
