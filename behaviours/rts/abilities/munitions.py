@@ -1,5 +1,6 @@
 """The automatic building of scarabs and interceptors, and laying of mines."""
 
+from collections.abc import Iterable
 from math import cos, dist, inf, sin, tau
 
 from behaviours.rts.abilities.loans import Loans
@@ -132,5 +133,5 @@ def _rings_round(centre: Point) -> list[tuple[int, Point]]:
     ]
 
 
-def _is_clear(place: Point, others: list[Point], pixels: int) -> bool:
+def _is_clear(place: Point, others: Iterable[Point], pixels: int) -> bool:
     return all(dist(place, other) >= pixels for other in others)

@@ -55,14 +55,18 @@ def find_problems(rules: Rules) -> Iterator[KeyProblem]:
 def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
     units, upgrades, things = rules.units, rules.upgrades, {*rules.units, *rules.upgrades}
     references: dict[str, dict[str, Collection[str]]] = {
-        "units": dict.fromkeys(
-            ("made_by", "shell", "stands_in_for", "deploys_as", "mode_of", "munition"), units
-        )
-        | {"carries_requires": upgrades}
+        "units": dict.fromkeys(("made_by", "shell", "stands_in_for", "deploys_as", "mode_of"), units)
+        | {"munition": units, "carries_requires": upgrades}
         | {"race": rules.races, "requires": things, "armour_upgrade": upgrades, "deploy_requires": upgrades}
         | {"ground_weapon": rules.weapons, "air_weapon": rules.weapons, "abilities": rules.abilities},
-        "abilities": {"requires": upgrades, "damage_type": rules.combat.damage_types, "summons": units}
-        | {"only": (*CLASSES, *units), "spares": (*CLASSES, *units), "cures": rules.abilities},
+        "abilities": {
+            "requires": upgrades,
+            "damage_type": rules.combat.damage_types,
+            "summons": units,
+            "only": (*CLASSES, *units),
+            "spares": (*CLASSES, *units),
+            "cures": rules.abilities,
+        },
         "weapons": {"upgrade": upgrades, "damage_type": rules.combat.damage_types},
         "upgrades": {"researched_at": units, "applies_to": units, "requires": things},
         "races": dict.fromkeys(("depot", "worker", "refinery", "supplier", "start_units"), units),
