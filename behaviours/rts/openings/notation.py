@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     rf"|(?P<at>@)|(?P<mark>[{_DASHES}:|\t=.)])",
     re.IGNORECASE,
 )
-_LONGEST_NAME = 6  # in words
+_LONGEST_NAME, _LONGEST_COMMAND = 6, 24  # in words
 _ARTICLES = ("the", "your", "my")
 _FINISHED = frozenset(words_in("finishes finished finish done completes complete completed pops ready"))
 _WHEN = frozenset(("when", "once", "after"))
@@ -134,7 +134,7 @@ class _Clause:
         """Read the rest of the clause as a command, if it is one."""
         token, phrase = self._tokens[self._at], self._next
         is_amount = token["number"] and not token["total"] and (phrase.supply or int(token["number"]) <= 3)
-        if phrase.level or not (token["word"] or is_amount):
+        if phrase.level or not (token["word"] or is_amount) or len(self._tokens) - self._at > _LONGEST_COMMAND:
             return False
         command = command_in(Line(self._clause.start + token.start(), self._clause.text[token.start() :]))
         if command:

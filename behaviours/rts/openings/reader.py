@@ -23,7 +23,7 @@ from posh.source import Source
 from sim.rts.rules.model import Rules
 
 MAX_LINES = 1000
-MAX_LINE_LENGTH = 4000
+MAX_CHARACTERS = 20_000
 _TITLE = re.compile(r"\b(?:[ztp]v[ztpx]|vs|build order|opening|opener|standard|rush)\b", re.IGNORECASE)
 
 
@@ -72,8 +72,8 @@ def _chosen(sections: list[Section], name: str | None, report: Report) -> Sectio
 
 def _phrases_of(section: Section, lexicon: Lexicon, report: Report) -> list[Phrase]:
     source, lines = report.source, section.lines
-    if len(lines) > MAX_LINES or any(len(line.text) > MAX_LINE_LENGTH for line in lines):
-        limit = f"{MAX_LINES:,} lines of {MAX_LINE_LENGTH:,} characters"
+    if len(lines) > MAX_LINES or sum(len(line.text) for line in lines) > MAX_CHARACTERS:
+        limit = f"{MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters"
         _raise_errors(report, f"this is too long for an opening, which may have {limit}")
     readings: list[list[Phrase] | UnknownWordError] = []
     for line in lines:
