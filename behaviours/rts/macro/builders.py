@@ -108,6 +108,8 @@ class Builders(RtsBehaviour):
         elif not self.tell_to_build(job):
             return False
         job.state = "ordered"
+        for rival in [one for one in self.jobs if one.tile == job.tile and one.state == "planned"]:
+            self.drop(rival)
         self._take_stock()
         return True
 
@@ -229,7 +231,7 @@ class Builders(RtsBehaviour):
             job.deadline = inf
         else:
             self.placement.memory.note_failure(job.kind, job.tile)
-            self.placement.planned = [(one.kind, one.tile) for one in self.jobs if one is not job]
+            self._hold_sites([one for one in self.jobs if one is not job])
             tile = None if job.fixed else self.placement.site_for(job.kind, job.near)
             if tile is None or job.failures > _MAX_FAILURES:
                 return self.drop(job)
@@ -273,4 +275,8 @@ class Builders(RtsBehaviour):
         self._ordered = [job.kind for job in self.jobs if job.state == "ordered" and not job.told_to_build]
         budget.promised_minerals = sum(kinds[name].minerals for name in self._ordered)
         budget.promised_gas = sum(kinds[name].gas for name in self._ordered)
-        self.placement.planned = [(job.kind, job.tile) for job in self.jobs]
+        self._hold_sites(self.jobs)
+
+    def _hold_sites(self, jobs: list[BuildJob]) -> None:
+        self.placement.planned = [(job.kind, job.tile) for job in jobs]
+        self.placement.ordered = [job.tile for job in jobs if job.state == "ordered"]

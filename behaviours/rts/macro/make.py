@@ -36,7 +36,7 @@ class Make(Saver):
         kind = self._player.rules.units.get(item)
         self._left = ceil(count / (kind.batch if kind else 1))  # orders
         self._job: BuildJob | None = None  # for the building that it is saving for
-        self._lead_seconds = 0.0
+        self._lead_seconds = self._next_estimate = 0.0
         self._awaited: list[BuildJob] = []  # ordered, and not yet started
         self._site_givers = 0
         self._no_site_since = inf
@@ -126,14 +126,16 @@ class Make(Saver):
                 return self._without_site(name, near)
             self._drop_job()
             self._job, self._lead_seconds = job, builders.lead_seconds(builders.centre(job))
-            self._no_site_since = inf
+            self._no_site_since, self._next_estimate = inf, 0
         unpowered = builders.placement.awaits_power(name, job.tile)
         if reason := self._obstacle(name) or (unpowered and "power"):
-            seconds = self._seconds_until_ready(name, unpowered=unpowered)
-            if seconds <= self._lead_seconds + self._interval / 2:
-                builders.send_worker(job)
-            elif seconds > self._lead_seconds + _RECALL_SECONDS:
-                builders.recall_worker(job)
+            if self._player.seconds >= self._next_estimate:
+                early = self._seconds_until_ready(name, unpowered=unpowered) - self._lead_seconds
+                if early <= self._interval / 2:
+                    builders.send_worker(job)
+                elif early > _RECALL_SECONDS:
+                    builders.recall_worker(job)
+                self._next_estimate = self._player.seconds + (1 if job.worker else min(early / 3, 1))
             return self._wait(name, reason)
         if self._owner.peer(Clearing).is_clearing(job.tile):
             return self._wait(name, "workers to clear its site")

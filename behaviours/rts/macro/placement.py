@@ -56,6 +56,8 @@ class Placement(RtsBehaviour):
         self.memory = SiteMemory(player)
         self.planned: list[tuple[str, Tile]] = []
         """The kind and the site of each building job."""
+        self.ordered: list[Tile] = []
+        """The sites of those that are ordered. A base or a geyser goes to whoever can pay first."""
 
     def site_for(self, kind: str, near: Place | Point | None = None, *, early: bool = False) -> Tile | None:
         """Return the top left tile of a site that suits the building's purpose, or None if there is none.
@@ -96,12 +98,12 @@ class Placement(RtsBehaviour):
         hostile = [building.position for building in player.enemy_buildings()]
         if enemy_start := self.peer(EnemyStart).base:
             hostile.append(enemy_start.centre)
-        avoided, planned = self.memory.avoided(), [tile for _, tile in self.planned]
+        avoided = self.memory.avoided()
         free = [
             base
             for base in self.peer(MapAnalysis).bases_on_foot
             if base.centre not in avoided
-            and base.site not in planned
+            and base.site not in self.ordered
             and all(dist(base.centre, place) > _ENEMY_BASE_PX for place in hostile)
             and player.can_place(player.race.depot, base.site)
         ]
@@ -176,7 +178,7 @@ class Placement(RtsBehaviour):
 
     def _is_own(self, base: Base) -> bool:
         held = self.peer(MapAnalysis).own_bases(finished=False)
-        return base in held or any(tile == base.site for _, tile in self.planned)
+        return base in held or base.site in self.ordered
 
     def _awaits_creep(self, kind: Kind, near: Place | Point) -> bool:
         """Return whether a hatchery near a place is on its way, or may still be spreading its creep."""
@@ -233,8 +235,7 @@ class Placement(RtsBehaviour):
         if near is not None:
             point = self.point_of(near)
             bases = sorted([*bases, *filter(None, [base])], key=lambda one: dist(one.centre, point))
-        planned = [tile for _, tile in self.planned]
-        geysers = (tile for one in bases for tile in one.geysers if tile not in planned)
+        geysers = (tile for one in bases for tile in one.geysers if tile not in self.ordered)
         danger = self.peer(DangerMap)
         safe = (tile for tile in geysers if not danger.at(centre_of(tile, GEYSER_TILES)))
         return next((tile for tile in safe if self.player.can_place(kind, tile)), None)

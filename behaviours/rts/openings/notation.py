@@ -134,7 +134,11 @@ class _Clause:
         """Read the rest of the clause as a command, if it is one."""
         token, phrase = self._tokens[self._at], self._next
         is_amount = token["number"] and not token["total"] and (phrase.supply or int(token["number"]) <= 3)
-        if phrase.level or not (token["word"] or is_amount) or len(self._tokens) - self._at > _LONGEST_COMMAND:
+        if (
+            phrase.level
+            or not (token["word"] or is_amount)
+            or len(self._tokens) - self._at > _LONGEST_COMMAND
+        ):
             return False
         command = command_in(Line(self._clause.start + token.start(), self._clause.text[token.start() :]))
         if command:

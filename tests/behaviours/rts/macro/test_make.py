@@ -45,6 +45,15 @@ def test_what_is_missing_is_ordered_once(race, item, also):
     assert {name: situation.sense("count", name) for name in (item, *also)} == {item: 1, **also}
 
 
+def test_two_makes_that_both_need_gas_share_one_geyser():
+    situation = Situation(units={"spawning_pool": 1})
+    situation.act("make", "lair")
+    situation.act("make", "metabolic_boost")
+    situation.set_money(400)
+    situation.wait(30)
+    assert [situation.sense("count", name) for name in ("extractor", "hatchery")] == [1, 1]
+
+
 def test_workers_to_orders_the_supply_that_it_runs_out_of():
     situation = Situation(minerals=1000, race="terran", units={"scv": 5})
     situation.act("workers_to", 12)
