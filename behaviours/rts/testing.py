@@ -201,7 +201,9 @@ class Situation:
         return next(filter(player.sees, points), points[0]) if enemy else points[0]
 
     def _site_for(self, name: str, number: int) -> Tile | None:
-        from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not
+        from behaviours.rts.macro.building.placement import (
+            Placement,  # loads numpy, which checking a plan must not
+        )
 
         player = self._world.game.players[number]
         kind = player.rules.units[name]

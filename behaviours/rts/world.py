@@ -30,12 +30,12 @@ from behaviours.rts.intel.ambushes import Ambushes
 from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.build_order import BuildOrder
-from behaviours.rts.macro.builders import Builders
-from behaviours.rts.macro.clearing import Clearing
+from behaviours.rts.macro.building.builders import Builders
+from behaviours.rts.macro.building.clearing import Clearing
+from behaviours.rts.macro.building.gate import Gate
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.expansion import Expansion
-from behaviours.rts.macro.gate import Gate
 from behaviours.rts.macro.production import Production
 from behaviours.rts.macro.repairs import Repairs
 from behaviours.rts.macro.research import Research

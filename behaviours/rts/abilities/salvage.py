@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
-from behaviours.rts.macro.wall import Wall
+from behaviours.rts.macro.building.wall import Wall
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Tile
@@ -84,7 +84,9 @@ class Salvage(RtsBehaviour):
         return lifted
 
     def _land(self) -> None:
-        from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not
+        from behaviours.rts.macro.building.placement import (
+            Placement,  # loads numpy, which checking a plan must not
+        )
 
         player, opponent, now = self.player, self.peer(OpponentModel), self._counters.seconds
         threats = [one for one in opponent.visible if opponent.strengths.hits_ground[one.kind]]

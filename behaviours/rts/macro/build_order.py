@@ -1,7 +1,7 @@
 """Primitives that take any unit, building or upgrade by its name: the words of a build order."""
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.macro.builders import Builders
+from behaviours.rts.macro.building.builders import Builders
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.make import Make, WorkersTo
 from behaviours.rts.macro.makers import Makers

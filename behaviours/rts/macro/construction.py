@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.macro.builders import Builders
+from behaviours.rts.macro.building.builders import Builders
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.production import TRAIN
 from behaviours.rts.primitives import senses

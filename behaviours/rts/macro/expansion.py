@@ -3,7 +3,7 @@
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.macro.builders import AT_SITE_PX, Builders, BuildJob
+from behaviours.rts.macro.building.builders import AT_SITE_PX, Builders, BuildJob
 from behaviours.rts.macro.construction import Construction
 from behaviours.rts.macro.economy import WORKERS_PER_REFINERY, Economy
 from behaviours.rts.primitives.factories import ANY_DEPOT, makes

@@ -6,8 +6,8 @@ from math import ceil, inf
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.budget import Saver
-from behaviours.rts.macro.builders import Builders, BuildJob
-from behaviours.rts.macro.clearing import Clearing
+from behaviours.rts.macro.building.builders import Builders, BuildJob
+from behaviours.rts.macro.building.clearing import Clearing
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.makers import Makers
 from behaviours.rts.macro.tech_tree import TechTree

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import dist, inf
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.macro.builders import Builders
-from behaviours.rts.macro.gate import Gate
+from behaviours.rts.macro.building.builders import Builders
+from behaviours.rts.macro.building.gate import Gate
 from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.primitives.factories import in_words
 from behaviours.rts.terrain.places import Place

@@ -5,8 +5,8 @@ from math import dist
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
+from behaviours.rts.macro.building.wall import Wall
 from behaviours.rts.macro.economy import Economy
-from behaviours.rts.macro.wall import Wall
 from behaviours.rts.workers.routes import Routes
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit

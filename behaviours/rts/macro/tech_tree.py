@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.macro.builders import Builders
+from behaviours.rts.macro.building.builders import Builders
 from sim.rts.rules.model import Kind
 
 

@@ -3,7 +3,7 @@
 from math import dist, inf, sqrt
 
 from behaviours.rts.intel.enemy_start import EnemyStart
-from behaviours.rts.macro.gate import Gate
+from behaviours.rts.macro.building.gate import Gate
 from behaviours.rts.military.column import Column
 from behaviours.rts.military.defence import Hold
 from behaviours.rts.military.tactic import Tactic, nearest_first, without

@@ -98,7 +98,7 @@ class Stage:
         """
         import numpy as np  # which checking a plan must not load
 
-        from behaviours.rts.macro.placement import Placement
+        from behaviours.rts.macro.building.placement import Placement
         from sim.rts.kernel.layout import FREE
         from sim.rts.maps.masks import fitting
 

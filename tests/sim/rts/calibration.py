@@ -9,7 +9,7 @@ from functools import cache
 from math import dist, inf
 
 from behaviours.rts import Economy
-from behaviours.rts.macro.placement import Placement
+from behaviours.rts.macro.building.placement import Placement
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.world import RtsWorld
 from posh.world import Setup

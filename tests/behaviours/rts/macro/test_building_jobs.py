@@ -3,7 +3,7 @@
 import pytest
 
 from behaviours.rts import Situation
-from behaviours.rts.macro.wall import Wall
+from behaviours.rts.macro.building.wall import Wall
 from sim.rts.geometry import centre_of
 from tests.behaviours.rts.macro.test_make import place
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Literal
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
-from behaviours.rts.macro.clearing import Clearing
+from behaviours.rts.macro.building.clearing import Clearing
+from behaviours.rts.macro.building.wall import Wall
 from behaviours.rts.macro.economy import Economy
-from behaviours.rts.macro.wall import Wall
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place
 from behaviours.rts.workers.routes import Routes
@@ -20,7 +20,7 @@ from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, centre_of, tile_of
 from sim.rts.unit import Unit
 
 if TYPE_CHECKING:
-    from behaviours.rts.macro.placement import Placement
+    from behaviours.rts.macro.building.placement import Placement
 
 AT_SITE_PX = 3 * TILE_PX
 _STRAIGHT_PX = 16 * TILE_PX  # a walk shorter than this is taken to be a straight line
@@ -62,7 +62,9 @@ class Builders(RtsBehaviour):
     @cached_property
     def placement(self) -> Placement:
         """The behaviour that chooses sites."""
-        from behaviours.rts.macro.placement import Placement  # loads numpy, which checking a plan must not
+        from behaviours.rts.macro.building.placement import (
+            Placement,  # loads numpy, which checking a plan must not
+        )
 
         return self.peer(Placement)
 

@@ -7,9 +7,9 @@ import numpy as np
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.enemy_start import EnemyStart
-from behaviours.rts.macro.site_memory import SiteMemory
-from behaviours.rts.macro.wall import Wall
-from behaviours.rts.macro.wall_sites import WallSearch
+from behaviours.rts.macro.building.site_memory import SiteMemory
+from behaviours.rts.macro.building.wall import Wall
+from behaviours.rts.macro.building.wall_sites import WallSearch
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place, Places
 from behaviours.rts.workers.routes import Routes

@@ -4,9 +4,9 @@ from math import dist, inf
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
-from behaviours.rts.macro.builders import Builders
-from behaviours.rts.macro.clearing import Clearing
-from behaviours.rts.macro.wall import Wall
+from behaviours.rts.macro.building.builders import Builders
+from behaviours.rts.macro.building.clearing import Clearing
+from behaviours.rts.macro.building.wall import Wall
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from sim.rts.geometry import TILE_PX, Point, Tile
 from sim.rts.unit import Unit
