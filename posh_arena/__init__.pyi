@@ -5,6 +5,8 @@ from .match.config import Contender as Contender
 from .recording import Recording as Recording
 from .recording import RecordingError as RecordingError
 from .recording import read_recording as read_recording
+from .recording.own_loop import LoopRecorder as LoopRecorder
+from .recording.own_loop import record as record
 from .result import MatchResult as MatchResult
 from .running_match import CopyError as CopyError
 from .running_match import RunningMatch as RunningMatch

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from posh.timefmt import format_time
 from posh.world import Event
 from posh_arena.faults import Fault
 
@@ -35,6 +36,11 @@ class MatchResult(Struct, frozen=True):
     seed: int
     players: tuple[PlayerResult, ...]
     events: tuple[Event, ...]
+
+    def __repr__(self) -> str:
+        players = "; ".join(f"{one.plan} {one.outcome}, score {one.score:g}" for one in self.players)
+        when = f"at {format_time(self.game_seconds)} of seed {self.seed}"
+        return f"<MatchResult {when} ({self.reason}): {players}>"
 
     def as_dict(self) -> dict[str, Any]:
         """Return the object that `posh play --json` prints."""

@@ -1,6 +1,7 @@
 """How the debugger shows the minigames that are built on the RTS's simulator."""
 
 from posh.world import View
+from sim.rts.geometry import TILE_PX
 from sim.rts.rules.model import Rules
 
 _REFUSED = {"repairer", "infantry", "deployable"}  # the traits behind orders that no minigame takes
@@ -14,4 +15,6 @@ def minigame_view(rules: Rules) -> View:
         kind: tuple(trait for trait in traits if trait not in _REFUSED)
         for kind, traits in rts_view(rules).traits.items()
     }
-    return View(terrain="battlefield", controls="rts", buttons={"Stop": "stop"}, traits=traits)
+    return View(
+        terrain="battlefield", controls="rts", buttons={"Stop": "stop"}, traits=traits, tile_size=TILE_PX
+    )

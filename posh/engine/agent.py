@@ -8,7 +8,7 @@ from random import Random
 from typing import Literal, NoReturn, Self, cast
 
 from posh.diagnostics import Diagnostic
-from posh.engine.binding import Binder, LenientBinder
+from posh.engine.binding import Binder, LenientBinder, Wrapper
 from posh.engine.compiler import compile_plan
 from posh.engine.drives import DriveState, Log
 from posh.engine.errors import PrimitiveError
@@ -21,6 +21,7 @@ from posh.engine.runtime import Runtime
 from posh.library import Behaviour, Latch, Library, LibraryError
 from posh.library.copying import DeepCopyable
 from posh.library.library import Provider, providers_in
+from posh.library.marks import Mark, collected_marks
 from posh.library.running import Caller
 from posh.parameters import ParameterSetter
 from posh.plan.model import Plan
@@ -109,6 +110,19 @@ class Agent(DeepCopyable):
             raise ValueError(f"{observer!r} is not observing this agent")
         self._next = self._bind(self.plan, tuple(other for other in self._next[1] if other != observer))
 
+    def wrap(self, wrapper: Wrapper, *, users_only: bool = False) -> None:
+        """From the next tick, call what `wrapper` makes of each primitive, or of each that a user wrote.
+
+        It is also given each firing of a generator or a RunningAction, after the call that returned that.
+        """
+        self._binder.wrappers.append((wrapper, users_only))
+        self.swap(self.plan)
+
+    def unwrap(self, wrapper: Wrapper) -> None:
+        """From the next tick, do without a wrapper."""
+        self._binder.wrappers = [one for one in self._binder.wrappers if one[0] != wrapper]
+        self.swap(self.plan)
+
     def tick(self, now_ms: float | None = None) -> Outcome:
         """Let the most urgent ready drive act, and return the outcome.
 
@@ -126,7 +140,11 @@ class Agent(DeepCopyable):
             now = self.last_tick_ms = now_ms
         self._ticks += 1
 
-        log: Log = runtime.blank_log.copy() if observers else None
+        log: Log = None
+        if observers:
+            log = runtime.blank_log.copy()
+            marks: list[Mark] = []
+            collecting = collected_marks.set(marks)
         outcome: Outcome | None = None
         try:
             drive = runtime.choose(now, log)
@@ -147,8 +165,10 @@ class Agent(DeepCopyable):
             if self._callers:
                 runtime.drives.name_caller(None)
             if log is not None:
+                collected_marks.reset(collecting)
                 record = Tick()
-                record.now, record.outcome = now, outcome
+                record.now, record.now_ms, record.outcome = now, now_ms, outcome
+                record.marks = marks
                 # The garbage collector stops visiting a tuple of plain values, so keeping many is cheap.
                 record.schema, record.log = runtime.program.schema, tuple(log)
                 for observer in observers:
@@ -189,6 +209,13 @@ class Agent(DeepCopyable):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __repr__(self) -> str:
+        if not hasattr(self, "_next"):  # its constructor has raised
+            return super().__repr__()
+        running = f", running {', '.join(actions)}" if (actions := self.running_actions) else ""
+        ticks = f"{self._ticks:,} tick{'' if self._ticks == 1 else 's'}"
+        return f"<Agent of {self.plan.file!r} after {ticks}{running}>"
 
     def __copy__(self) -> NoReturn:
         raise TypeError(

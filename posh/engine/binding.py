@@ -15,6 +15,7 @@ from posh.plan.model import Name
 from posh.plan.resolver import Vocabulary, arguments_for, vocabulary_of
 
 Function = Callable[[], object]
+Wrapper = Callable[[Kind, str, Function], Function]
 
 
 class AgentReference:
@@ -26,6 +27,7 @@ class AgentReference:
 class Binder:
     """Gives the function for each call of a primitive. A subclass may replace or wrap those functions.
 
+    `wrappers` are those of tools, each with whether it is only for the primitives that a user wrote.
     Raises LibraryError if two providers offer the same name.
     """
 
@@ -37,6 +39,7 @@ class Binder:
     ) -> None:
         offered = callables_of(providers)
         self.warnings = warnings
+        self.wrappers: list[tuple[Wrapper, bool]] = []
         self.behaviours = behaviours_in(providers)
         self.vocabulary = vocabulary_of(offered["sense"], offered["action"], name_sets)
         self.callables: dict[Kind, dict[str, Callable[..., object]]] = {
@@ -88,6 +91,17 @@ class Binder:
 
     def wrap(self, kind: Kind, call: Name, function: Function) -> Function:
         """Return what to call in place of a bound primitive, or of the `tick` of its running action."""
+        function = self._with_agent(kind, call, function)
+        for wrapper, users_only in self.wrappers:
+            if not users_only or self.is_users(kind, call.text):
+                function = wrapper(kind, call.text, function)
+        return function
+
+    def is_users(self, kind: Kind, name: str) -> bool:
+        """Return whether a user wrote a primitive."""
+        return True
+
+    def _with_agent(self, kind: Kind, call: Name, function: Function) -> Function:
         if not self._references:
             return function
         owner, agent = self.owner(kind, call.text), self._agent

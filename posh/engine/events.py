@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
-from posh.plan.model import Node, Plan
+from posh.library.marks import Mark
+from posh.plan.model import ActionPattern, Collection, Competence, Condition, Drive, Element, Name, Node, Plan
+from posh.plan.notation import spell
 
 EventKind = Literal[
     "sensed",
@@ -62,6 +64,10 @@ class Event(NamedTuple):
     node: Node
     value: object = None
 
+    def __repr__(self) -> str:
+        value = "" if self.value is None else f": {self.value!r}"
+        return f"<Event {self.kind} {_name_of(self.node)}{value}>"
+
 
 class Halt(NamedTuple):
     """The value of a `halted` event: the action with its arguments, the cause, and the drive's label."""
@@ -96,9 +102,11 @@ class Tick:
     """
 
     # The agent fills these in: a call to `__init__` would add a tenth to the cost of a tick.
-    __slots__ = ("log", "now", "outcome", "schema")
+    __slots__ = ("log", "marks", "now", "now_ms", "outcome", "schema")
 
     now: float
+    now_ms: float | None  # as it was given, even to a plan that counts ticks
+    marks: list[Mark]  # the notes and drawings that its primitives left
     outcome: Outcome | None
     # The log as it was written, and how to read it: for recorders, which cannot afford `events`.
     log: Sequence[Any]
@@ -117,6 +125,27 @@ class Tick:
         pairs = zip(self.log[len(slots) :: 2], self.log[len(slots) + 1 :: 2], strict=True)
         events = [Event(kind, node, value) for (kind, node), value in head if value is not BLANK]
         return events + [Event(codes[code][0], codes[code][1], value) for code, value in pairs]
+
+    def __repr__(self) -> str:
+        steps = []
+        for kind, node, value in self.events:
+            if kind in ("fired", "chosen"):
+                steps.append(_name_of(node))
+            elif kind in ("acted", "started", "running"):
+                result = "is running" if kind != "acted" else f"gave {value!r}"
+                steps.append(f"{_name_of(node)} {result}")
+        outcome = self.outcome or "raised"
+        return f"<Tick at {self.now}, {outcome}{': ' if steps else ''}{' > '.join(steps)}>"
+
+
+def _name_of(node: Node) -> str:
+    if isinstance(node, Drive | Element):
+        return node.label.text
+    if isinstance(node, Condition):
+        return spell(node.sense)
+    if isinstance(node, Collection | Competence | ActionPattern):
+        return node.name.text
+    return spell(node) if isinstance(node, Name) else type(node).__name__
 
 
 Observer = Callable[[Tick], object]

@@ -24,6 +24,13 @@ OnHalt = str | Callable[..., object] | None
 refusal_listener: ContextVar[Callable[[str], None] | None] = ContextVar("refusal_listener", default=None)
 
 
+def refuse(reason: str) -> bool:
+    """Give the `reason` why the current action did nothing, and return False for it to return."""
+    if listener := refusal_listener.get():
+        listener(reason)
+    return False
+
+
 class Behaviour:
     """The base class for a group of senses and actions, with the state that they share.
 

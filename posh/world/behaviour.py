@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar, cast
 
-from posh.library.behaviour import Behaviour, refusal_listener
+from posh.library.behaviour import Behaviour, refuse
 from posh.library.validation import construct
 
 _Kind = TypeVar("_Kind", bound="WorldBehaviour")
@@ -36,8 +36,7 @@ class WorldBehaviour(Behaviour):
 
     def refuse(self, reason: str) -> bool:
         """Give the `reason` why the current action did nothing, and return False for it to return."""
-        if listener := refusal_listener.get():
-            listener(reason)
+        refuse(reason)
         if hasattr(self.player, "refusal"):  # a view that shows its last refusal shows this one too
             self.player.refusal = reason
         return False

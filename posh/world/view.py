@@ -31,6 +31,7 @@ class View(Struct, frozen=True, kw_only=True):
     hint: str = ""
     buttons: dict[str, str] = {}
     traits: dict[str, tuple[Trait, ...]] = {}
+    tile_size: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0  # in the units that primitives draw in
 
     def __post_init__(self) -> None:
         # Checked now, since a recording that stored a wrong value could not be read.

@@ -8,6 +8,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from posh.engine.events import EventKind
+from posh.timefmt import format_moment
 from posh.values import Scalar
 from posh_arena.recording.values import Reading
 
@@ -142,6 +143,13 @@ class Explanation(Struct, frozen=True):
     missed: MissedReading | None
     held_back_by: HoldUp | None
 
+    def __repr__(self) -> str:
+        shares = ", ".join(
+            f"{one.share:.0%} {one.cause.status}{f' ({one.cause.by})' if one.cause.by else ''}"
+            for one in self.shares
+        )
+        return f"<Explanation of {self.element.name} over {self.ticks:,} ticks: {shares}>"
+
 
 class ReasonCount(Struct, frozen=True):
     """One reason for an action's setbacks. Those that differ only in their numbers count as the last one."""
@@ -176,6 +184,13 @@ class Overview(Struct, frozen=True):
     elements: tuple[ElementCount, ...]
     actions: tuple[ActionRecord, ...]
     hold_ups: tuple[HoldUp, ...]
+
+    def __repr__(self) -> str:
+        fired = ", ".join(f"{one.name} {one.fired:,}" for one in self.elements if one.fired)
+        never = ", ".join(one.name for one in self.elements if not one.fired)
+        failed = ", ".join(f"{one.name} {one.failed:,}" for one in self.actions if one.failed)
+        parts = ("fired", fired), ("never fired", never), ("failed", failed)
+        return f"<Overview of {self.ticks:,} ticks{''.join(f'; {a}: {b}' for a, b in parts if b)}>"
 
 
 class TraceStep(Struct, frozen=True):
@@ -247,3 +262,10 @@ class TickTrace(Struct, frozen=True, omit_defaults=True):
     held_back: tuple[str, ...]
     same_time: tuple[int, int]  # the numbers of the first and the last tick at this game time
     unit: int | None = None
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        what = f"{self.drive} fired" if self.drive else self.outcome or "a primitive raised"
+        result = f", {self.subject} {self.result}" if self.result else ""
+        reason = f" ({self.reason})" if self.reason else ""
+        return f"<TickTrace of tick {self.number:,} at {format_moment(self.seconds)}: {what}{result}{reason}>"

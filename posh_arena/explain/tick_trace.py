@@ -35,6 +35,7 @@ def trace_tick(decision: Decision, history: AgentHistory, same_time: range) -> T
         progress=tuple(progress[name] for name in path.causes if name in progress),
         held_back=tuple(held_back_in(path)) if is_stuck else (),
         same_time=(same_time[0], same_time[-1]),
+        notes=decision.notes,
     )
 
 

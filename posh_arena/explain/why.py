@@ -62,6 +62,12 @@ class Why:
         self._cached_totals: _Totals | None = None
         self._clauses = ClauseFinder(self._index, lambda: self._sums_units)
 
+    def __repr__(self) -> str:
+        unit = "" if self._agent is None else f"unit {self._agent} of "
+        return (
+            f"<Why for {unit}{self._recording.header.players[self._player].name} in {self._recording.name}>"
+        )
+
     def overview(self) -> results.Overview:
         """Return the counts of every drive, element and action, and the drives that held others back."""
         paths, totals = list(self._index.paths()), self._totals

@@ -1,4 +1,4 @@
-"""The agent of a match, which gives a failed action its reason and lets tools wrap primitives."""
+"""The agent of a match, which gives a failed action its reason and lets primitives be called by hand."""
 
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -10,7 +10,7 @@ from msgspec import Struct
 from posh import Agent, Plan
 from posh.diagnostics import Diagnostic
 from posh.engine.action_call import ONGOING, ActionCall
-from posh.engine.binding import Binder, Function
+from posh.engine.binding import Binder, Function, Wrapper
 from posh.engine.drives import call_all
 from posh.engine.result_warnings import UNFINISHED, ResultWarnings
 from posh.library.behaviour import refusal_listener
@@ -23,8 +23,6 @@ from posh.plan.notation import spell
 from posh_arena.match.calls import read_call
 
 __all__ = ["FailedAction", "Function", "InstrumentedAgent", "Wrapper"]
-
-Wrapper = Callable[[Kind, str, Function], Function]
 
 
 class FailedAction(Struct):
@@ -64,19 +62,6 @@ class InstrumentedAgent(Agent):
         self._calls: dict[str, ActionCall] = {}  # those made by hand that are still running
         self._just_called: set[str] = set()  # those that have had their firing for this turn
         super().__init__(plan, library, seed=seed, on_warning=on_warning)
-
-    def wrap(self, wrapper: Wrapper, *, users_only: bool = False) -> None:
-        """From the next tick, call what `wrapper` makes of each primitive, or of each that a user wrote.
-
-        It is also given each firing of a generator or a RunningAction, after the call that returned that.
-        """
-        self._binder.wrappers.append((wrapper, users_only))
-        self.swap(self.plan)
-
-    def unwrap(self, wrapper: Wrapper) -> None:
-        """From the next tick, do without a wrapper."""
-        self._binder.wrappers = [one for one in self._binder.wrappers if one[0] != wrapper]
-        self.swap(self.plan)
 
     def sense(self, text: str) -> Function | None:
         """Return a sense, such as `count(drone)`, to read outside the plan, or None if there is none.
@@ -145,7 +130,7 @@ class InstrumentedAgent(Agent):
 
 
 class _InstrumentedBinder(Binder):
-    """Wraps each primitive in the tools' `wrappers`, and each action so that it gives its reasons."""
+    """Wraps each action so that it gives its reasons."""
 
     plain_results = Binder.plain_results | {FailedAction}
 
@@ -158,15 +143,14 @@ class _InstrumentedBinder(Binder):
         name_sets: NameSets | None,
     ) -> None:
         super().__init__([library], warnings, name_sets)
-        self.wrappers: list[tuple[Wrapper, bool]] = []
         self._library, self._take_reason, self._built_in_world = library, take_reason, built_in_world
+
+    def is_users(self, kind: Kind, name: str) -> bool:
+        origin = self._library.origin(kind, name)
+        return origin == "library" or (origin == "world" and not self._built_in_world)
 
     def wrap(self, kind: Kind, call: Name, function: Function) -> Function:
         function, origin = super().wrap(kind, call, function), self._library.origin(kind, call.text)
-        is_users = origin == "library" or (origin == "world" and not self._built_in_world)
-        for wrapper, users_only in self.wrappers:
-            if is_users or not users_only:
-                function = wrapper(kind, call.text, function)
         warn = partial(self.warnings.check, kind, call)
         if kind == "sense":  # the check costs a call, so a world's senses are spared it
             return _checked(function, warn) if origin == "library" else function

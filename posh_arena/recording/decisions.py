@@ -42,7 +42,7 @@ class Decision:
     """One recorded tick: its game time, the plan that ran, and the events that an observer saw.
 
     `number` counts the agent's ticks from 0. `outcome` is None if a primitive raised. `reason` says why the
-    tick's last action failed, if it did.
+    tick's last action failed, if it did, and `notes` are those that its primitives left.
     """
 
     number: int
@@ -51,6 +51,7 @@ class Decision:
     events: list[Event]
     outcome: Outcome | None
     reason: str
+    notes: tuple[str, ...] = ()
 
 
 class LogDecoder:
@@ -139,7 +140,8 @@ def decision_of(decoder: LogDecoder, batch: Ticks, place: int, number: int) -> D
         outcome = Outcome.WON
     failed = events and events[-1].kind == "acted" and not events[-1].value
     reason = batch.reasons.get(place, "") if failed else ""
-    return Decision(number, batch.times_ms[place] / 1000, decoder.plan, events, outcome, reason)
+    notes = tuple(mark.text for mark in batch.marks.get(place, ()) if mark.kind == "note")
+    return Decision(number, batch.times_ms[place] / 1000, decoder.plan, events, outcome, reason, notes)
 
 
 def _described(value: Any) -> Described:

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 from msgspec import Raw, Struct
 
 from posh.engine.events import EventKind
+from posh.library.marks import Mark
 from posh.world import Area, Event, Look, Setup, SetupError, View
 from posh_arena.match.model import Applied
 from posh_arena.result import MatchResult
@@ -46,21 +47,6 @@ class RecordedContender(Struct, frozen=True):
     used: dict[str, str] = {}  # as `Plan.used_texts`
 
 
-class RecordingHeader(Struct, frozen=True, tag="header"):
-    """The first record: the match as it started, and how to show it."""
-
-    world: str
-    world_digest: str
-    world_is_file: bool
-    setup: Setup
-    limit_seconds: float
-    players: tuple[RecordedContender, ...]
-    map: str
-    colours: dict[str, str]
-    view: View | None = None  # the first release stored none
-    deterministic: bool = True  # if not, the match cannot be verified or resumed
-
-
 class EventSite(Struct, frozen=True, array_like=True, omit_defaults=True):
     """A kind of event, and the span of its node. In a version 2 plan, it also needs a `definition`."""
 
@@ -80,6 +66,31 @@ class RecordedPlan(Struct, frozen=True):
     used: dict[str, str] = {}  # as `Plan.used_texts`
 
 
+class OwnLoop(Struct, frozen=True):
+    """The header's account of a program's own loop, whose file grows as it runs and so may have no end."""
+
+    token: str  # tells this run from another in the same file
+    reloads: bool
+    dropped_chunks: int = 0
+    earlier_plans: tuple[RecordedPlan, ...] = ()  # those of the dropped chunks
+
+
+class RecordingHeader(Struct, frozen=True, tag="header"):
+    """The first record: the match as it started, and how to show it."""
+
+    world: str
+    world_digest: str
+    world_is_file: bool
+    setup: Setup
+    limit_seconds: float
+    players: tuple[RecordedContender, ...]
+    map: str
+    colours: dict[str, str]
+    view: View | None = None  # the first release stored none
+    deterministic: bool = True  # if not, the match cannot be verified or resumed
+    own_loop: OwnLoop | None = None  # if there is one, the world has no name
+
+
 class Ticks(Struct, frozen=True):
     """A batch of consecutive ticks of one agent under one plan, given by its number in the recording."""
 
@@ -90,6 +101,7 @@ class Ticks(Struct, frozen=True):
     logs: list[Raw]
     reasons: dict[int, str]  # by a tick's place in these lists
     raised: bool = False  # the last tick was cut off by a fault
+    marks: dict[int, list[Mark]] = {}  # by a tick's place
 
 
 class ArrayDeltas(Struct, frozen=True):
@@ -164,7 +176,7 @@ class SizeLimit:
     """Keeps the unpacked size of one recording within the limits. Writers and readers count alike."""
 
     def __init__(self) -> None:
-        self._used = 0
+        self.used = 0
 
     def spend(self, size: int, record: Record | None) -> None:
         """Count a record that decompresses to `size` bytes. Raises TooLargeError past a limit."""
@@ -173,8 +185,8 @@ class SizeLimit:
         if size > MAX_RECORD_BYTES:
             raise TooLargeError(f"one record may unpack to at most {MAX_RECORD_BYTES:,} bytes")
         if isinstance(record, Chunk):  # so there is always room to end
-            self._used += size
-            if self._used > MAX_BYTES:
+            self.used += size
+            if self.used > MAX_BYTES:
                 raise TooLargeError(f"a recording may unpack to at most {MAX_BYTES:,} bytes")
 
 
@@ -215,7 +227,23 @@ def unpack(data: bytes, limit: SizeLimit | None = None) -> Record:
 
 def join(records: Iterable[bytes]) -> bytes:
     """Return the bytes of a file that holds these packed records."""
-    return b"".join([MAGIC, _NUMBER.pack(FORMAT), *(_NUMBER.pack(len(one)) + one for one in records)])
+    return b"".join([MAGIC, _NUMBER.pack(FORMAT), *map(with_length, records)])
+
+
+def with_length(record: bytes) -> bytes:
+    """Return a packed record as it is in a file."""
+    return _NUMBER.pack(len(record)) + record
+
+
+def read_records(file: BinaryIO, most: int) -> list[bytes]:
+    """Return the next few records of a file, still packed, as far as they are whole."""
+    records: list[bytes] = []
+    while len(records) < most and len(head := file.read(_NUMBER.size)) == _NUMBER.size:
+        (size,) = _NUMBER.unpack(head)
+        if size > MAX_RECORD_BYTES or len(record := file.read(size)) < size:
+            break
+        records.append(record)
+    return records
 
 
 def split(data: bytes, name: str) -> Iterator[bytes]:

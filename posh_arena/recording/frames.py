@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Raw
 from numpy.typing import NDArray
 
-from posh.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Area, Entity, Frame, Look, Ray, Shape, Snapshot, World
+from posh.world import COLUMNS, IN_SIGHT, NONE, WHOLE, Area, Entity, Frame, Look, Ray, Shape, Snapshot
 from posh_arena.recording.format import ENCODER, ArrayDeltas, Frames, PackedRays, RecordingError
 from posh_arena.recording.validation import check_area
 
@@ -20,10 +20,10 @@ _INT = np.dtype("<i4")
 
 
 class Sampler:
-    """Collects a world's frames, and packs them. One that is not plain data raises RecordingError."""
+    """Collects frames, and packs them. One that is not plain data raises RecordingError about `subject`."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, subject: str) -> None:
+        self._subject = subject
         self._looks: dict[Look, int] = {}
         self._states: dict[str, int] = {}
         self._taken: list[tuple[float, Snapshot, Raw]] = []
@@ -31,12 +31,10 @@ class Sampler:
     def __len__(self) -> int:
         return len(self._taken)
 
-    def sample(self, now_ms: float) -> None:
-        """Take the world's present frame."""
-        shot = self._world.snapshot()
-        frame = None if shot else self._world.frame()
+    def sample(self, now_ms: float, frame: Frame | Snapshot) -> None:
+        """Add a frame."""
         try:
-            shot = shot or self._as_numbers(frame)
+            shot = frame if isinstance(frame, Snapshot) else self._as_numbers(frame)
             if shot.rows.shape[1:] != (len(COLUMNS),):
                 raise ValueError(f"a snapshot's rows must have {len(COLUMNS)} columns")
             if shot.headings is not None and shot.headings.shape != shot.rows.shape[:1]:
@@ -49,17 +47,16 @@ class Sampler:
     def take(self) -> Frames | None:
         """Return the frames since the last call, packed, or None if there are none."""
         taken, self._taken = self._taken, []
+        self._looks, self._states = {}, {}  # or states that are never the same would fill the memory
         try:
             return _packed(*map(list, zip(*taken, strict=True))) if taken else None
         except (TypeError, ValueError, IndexError, OverflowError) as error:
             raise self._recording_error(error) from None
 
     def _recording_error(self, error: Exception) -> RecordingError:
-        return RecordingError(
-            f"the frame of the world {type(self._world).__name__} cannot be recorded: {error}"
-        )
+        return RecordingError(f"{self._subject} cannot be recorded: {error}")
 
-    def _as_numbers(self, frame: Frame | None) -> Snapshot:
+    def _as_numbers(self, frame: Frame) -> Snapshot:
         if not isinstance(frame, Frame):
             raise TypeError(f"frame() must return a Frame, not {type(frame).__name__}")
         rows = np.array([self._row(one) for one in frame.entities], np.int32).reshape(-1, len(COLUMNS))

@@ -1,17 +1,20 @@
 """Reads a recording, from a file or as its match is played. It needs no simulator and runs no code."""
 
 import os
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from posh import PlanError
+from posh.library.marks import MarkKind
 from posh.timefmt import format_time
 from posh.world import Event, Frame, Snapshot, View
 from posh_arena.libraries import PathLike
@@ -27,8 +30,26 @@ from posh_arena.result import MatchResult
 if TYPE_CHECKING:
     from posh_arena.recording.frames import Unpacked
 
+_NUMBERS = re.compile(r"-?\d[\d.,]*(e[-+]?\d+)?")
 _MAX_UNPACKED = 4
 _MAX_LISTED_SPANS = 12
+
+
+class TimedMark(msgspec.Struct, frozen=True, gc=False):
+    """A note or a drawing, with the time of its tick and whose that was. The rest is as in a `Mark`."""
+
+    seconds: float
+    player: int
+    agent: int
+    kind: MarkKind
+    text: str
+    numbers: tuple[float, ...]
+    colour: str
+
+    @property
+    def topic(self) -> str:
+        """Its text without the numbers, by which marks that say the same thing are known."""
+        return _NUMBERS.sub("", self.text)
 
 
 class Recording:
@@ -44,6 +65,8 @@ class Recording:
         self.seconds = 0.0
         self.events: list[Event] = []
         self.interventions: list[Applied] = []
+        self.notes: list[TimedMark] = []
+        self.drawings: list[TimedMark] = []
         self.frame_times: list[float] = []
         self.result: MatchResult | None = None
         self.problem = ""
@@ -54,9 +77,9 @@ class Recording:
                 raise ValueError("it has no header")
             validation.check_header(header)
         self.header = header
-        self._records = [first]
+        self.records = [first]
         self._size_limit = fmt.SizeLimit()
-        self._plans: list[RecordedPlan] = []
+        self._plans: list[RecordedPlan] = list(header.own_loop.earlier_plans if header.own_loop else ())
         self._decoders: dict[int, LogDecoder] = {}
         self._agents: list[dict[int, AgentTicks]] = [{} for _ in header.players]
         self._batches: list[list[Ticks]] = [[] for _ in header.players]
@@ -70,7 +93,7 @@ class Recording:
             record = fmt.unpack(data, self._size_limit)
             if self.ended or isinstance(record, RecordingHeader):
                 raise ValueError("another recording follows it")
-            if (record.number if isinstance(record, Chunk) else record.chunks) != len(self._records) - 1:
+            if (record.number if isinstance(record, Chunk) else record.chunks) != self._chunk_count:
                 raise ValueError("a record is missing or out of order")
             if isinstance(record, Chunk):
                 self._add(record)
@@ -78,13 +101,29 @@ class Recording:
                 if record.result:
                     validation.check_result(record.result, len(self.header.players))
                 self.result, self.problem, self.ended = record.result, record.problem, True
-        self._records.append(data)
+        self.records.append(data)
 
     def save(self, path: PathLike) -> None:
         """Write it to a file atomically. A match that is still going is saved as far as it has got."""
         validate_target(path)
-        end = [] if self.ended else [fmt.pack(fmt.End(len(self._records) - 1, None, "it was still going"))]
-        write_records(path, self._records + end)
+        end = [] if self.ended else [fmt.pack(fmt.End(self._chunk_count, None, "it was still going"))]
+        write_records(path, self.records + end)
+
+    def __repr__(self) -> str:
+        names = " against ".join(one.name for one in self.header.players)
+        ticks = sum(map(self.count_ticks, range(len(self.header.players))))
+        holds = f"{ticks:,} ticks and {len(self.frame_times):,} frames"
+        return f"<Recording of {names}: {holds}, to {format_time(self.seconds)}>"
+
+    @property
+    def start_seconds(self) -> float:
+        """The time of its first frame or tick, which a scenario or a program may put after 0:00."""
+        ticks = (batches[0].times_ms[0] / 1000 for batches in self._batches if batches)
+        return min([*self.frame_times[:1], *ticks], default=0.0)
+
+    @property
+    def _chunk_count(self) -> int:
+        return len(self.records) - 1 + (self.header.own_loop.dropped_chunks if self.header.own_loop else 0)
 
     @cached_property
     def view(self) -> View:
@@ -199,13 +238,22 @@ class Recording:
         for batch in chunk.ticks:
             self._agents[batch.player].setdefault(batch.agent, AgentTicks()).add(batch)
             self._batches[batch.player].append(batch)
+        marks = [
+            TimedMark(batch.times_ms[place] / 1000, batch.player, batch.agent, *mark)
+            for batch in chunk.ticks
+            for place, left in batch.marks.items()
+            if 0 <= place < len(batch.times_ms)  # Ctrl-C may have dropped the tick
+            for mark in left
+        ]
+        for mark in sorted(marks, key=attrgetter("seconds")):
+            (self.notes if mark.kind == "note" else self.drawings).append(mark)
         if chunk.frames:
             self._frames.append(chunk.frames)
             self._frame_starts.append(len(self.frame_times))
             self.frame_times += [ms / 1000 for ms in chunk.frames.times_ms]
         self.events += chunk.events
         self.interventions += chunk.interventions
-        self.seconds = chunk.until_ms / 1000
+        self.seconds = max(self.seconds, chunk.until_ms / 1000)
 
 
 def _spans(numbers: list[int]) -> str:
@@ -222,7 +270,8 @@ def _spans(numbers: list[int]) -> str:
 def read_recording(path: PathLike) -> Recording:
     """Read the recording in a file.
 
-    Raises RecordingError if it is missing, cut short, damaged, too large or of a newer format.
+    Raises RecordingError if it is missing, cut short, damaged, too large or of a newer format. One from
+    `record` is read as far as it goes, since its program may still be running, or have been killed.
     """
     try:
         with Path(path).open("rb") as file:
@@ -241,7 +290,7 @@ def read_recording(path: PathLike) -> Recording:
             recording = Recording(record, f"'{path}'")
         else:
             recording.append(record)
-    if recording is None or not recording.ended:
+    if recording is None or not (recording.ended or recording.header.own_loop):
         where = (
             f"at {format_time(recording.seconds)} of the match" if recording else "before the match starts"
         )

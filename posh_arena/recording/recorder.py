@@ -1,6 +1,6 @@
-"""The recorder, which turns a match into a recording as it is played."""
+"""`Recorder`, which turns a match into a recording as it is played."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from math import inf
@@ -8,24 +8,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from posh.timefmt import format_time
+from posh.library.marks import Mark, collected_marks
 from posh.world import Event
 from posh_arena.libraries import PathLike
-from posh_arena.match.instrumentation import InstrumentedAgent
-from posh_arena.match.model import Match
+from posh_arena.match.instrumentation import Function, InstrumentedAgent
+from posh_arena.match.model import Applied, Match
 from posh_arena.match.runner import Runner
 from posh_arena.match.sharing import Sharing
 from posh_arena.recording import format as fmt
+from posh_arena.recording.chunks import CHUNK_FRAMES, CHUNK_STEPS, ChunkWriter, coerced_events
 from posh_arena.recording.fingerprints import world_fingerprint
-from posh_arena.recording.format import Chunk, End, RecordingError, RecordingHeader
-from posh_arena.recording.ticks import TickRecorder, TickWriter
+from posh_arena.recording.format import RecordingError, RecordingHeader
+from posh_arena.recording.ticks import TickWriter
 from posh_arena.recording.writing import validate_target, write_records
 from posh_arena.result import MatchResult
 from posh_arena.working_folder import current_folder
-
-# These bound the work of a seek, which unpacks one chunk.
-_CHUNK_FRAMES = 64
-_CHUNK_STEPS = 2048
 
 
 class Recorder:
@@ -35,31 +32,34 @@ class Recorder:
     """
 
     def __init__(self, runner: Runner) -> None:
-        from posh_arena.recording.frames import Sampler  # loads numpy
-
-        self._runner, self._sharing = runner, Sharing(runner.match)
-        self._ticks = TickRecorder(runner.world.now_ms, self._sharing.path)
+        self._runner = runner
         with runner.user_code():
-            self._sampler, header = Sampler(runner.world), _header(runner)
+            header, now_ms = _header(runner), runner.world.now_ms
+        subject = f"the frame of the world {type(runner.world).__name__}"
+        self._chunks = ChunkWriter(header, Sharing(runner.match), now_ms, subject)
+        self._ticks = self._chunks.ticks
         self._sampled_ms = self._frame_due_ms = -inf
         self._has_ending = False
-        self._records = [fmt.pack(self._sharing.apply(header))]
-        self._size_limit: fmt.SizeLimit | None = fmt.SizeLimit()  # None once it has run out
-        self._chunk_count = self._step_count = self._plan_count = self._event_count = self._applied_count = 0
+        self._step_count = self._event_count = self._applied_count = 0
+        self._events: list[Event] = []  # with `_applied`, those that are not yet in a chunk
+        self._applied: list[Applied] = []
         self._writers: dict[tuple[int, int], TickWriter] = {}  # by player and agent
         for player, controller in enumerate(runner.controllers):
-            controller.for_each_agent(partial(self._watch, player))
+            upkeep_marks: list[Mark] = []
+            controller.wrap_upkeep(partial(_collecting, upkeep_marks))
+            controller.for_each_agent(partial(self._watch, player, upkeep_marks))
         runner.step_hooks.append(self._before_step)
 
     def take(self) -> list[bytes]:
         """Return the records of all that has happened since the last call, with a frame of this moment."""
         self._catch_up()
-        return self._take_records()
+        return self._chunks.take()
 
     def finish(self, result: MatchResult) -> list[bytes]:
         """Return the last records, which end with the result."""
         self._catch_up()
-        return self._take_records(End(self._chunk_count, _coerced(result)))
+        self._chunks.end(_coerced(result))
+        return self._chunks.take()
 
     def abandon(self, problem: str) -> list[bytes]:
         """Return the last records of a match that cannot be finished. The world is not called again."""
@@ -67,7 +67,8 @@ class Recorder:
             keep_raised=any(controller.fault for controller in self._runner.controllers)
         )
         self._end_chunk()
-        return self._take_records(End(self._chunk_count, None, problem))
+        self._chunks.end(None, problem)
+        return self._chunks.take()
 
     def copy(self) -> "tuple[Runner, Recorder]":
         """Return a copy of the runner, and its recorder, which has the records so far. Raises CopyError."""
@@ -84,8 +85,8 @@ class Recorder:
                 agent.unwrap(self._writers[player, number].copying)
                 agent.remove_observer(self._writers[player, number].on_tick)
 
-    def _watch(self, player: int, number: int, agent: InstrumentedAgent) -> None:
-        writer = self._writers[player, number] = TickWriter(self._ticks, player, number)
+    def _watch(self, player: int, upkeep_marks: list[Mark], number: int, agent: InstrumentedAgent) -> None:
+        writer = self._writers[player, number] = TickWriter(self._ticks, player, number, upkeep_marks)
         agent.wrap(writer.copying, users_only=True)
         agent.add_observer(writer.on_tick)
 
@@ -97,10 +98,6 @@ class Recorder:
             self._has_ending = ended
         self._end_chunk()
 
-    def _take_records(self, *end: End) -> list[bytes]:
-        records, self._records = [*self._records, *map(fmt.pack, self._sharing.apply(end))], []
-        return records
-
     def _before_step(self, now_ms: int) -> None:
         self._ticks.now_ms = now_ms
         self._step_count += 1
@@ -108,41 +105,42 @@ class Recorder:
             # Frames keep to a grid, so that a match which pauses has all those of one which does not.
             gap = max(self._runner.world.frame_seconds() * 1000, 1)
             self._frame_due_ms = (now_ms // gap + 1) * gap
-            if len(self._sampler) >= _CHUNK_FRAMES:
+            if self._chunks.frame_count >= CHUNK_FRAMES:
                 self._end_chunk()
             if now_ms != self._sampled_ms:
                 self._sample(now_ms)
-        elif self._step_count >= _CHUNK_STEPS:
+        elif self._step_count >= CHUNK_STEPS:
             self._end_chunk()
 
     def _sample(self, now_ms: float) -> None:
-        self._sampler.sample(now_ms)
+        world = self._runner.world
+        self._chunks.add_frame(now_ms, world.snapshot() or world.frame())
         self._ticks.now_ms = self._sampled_ms = now_ms
 
     def _end_chunk(self) -> None:
-        """Pack what has been gathered into a chunk, if there is anything."""
-        runner, ticks, frames = self._runner, self._ticks, self._sampler.take()
-        events, applied = runner.events[self._event_count :], runner.applied[self._applied_count :]
-        if self._size_limit is None or not (frames or ticks.batches or events or applied):
-            return
-        chunk = Chunk(
-            *(self._chunk_count, ticks.now_ms, ticks.plans[self._plan_count :], ticks.batches, frames),
-            events=list(_coerced_events(events)),
-            interventions=self._sharing.apply(applied),
-        )
-        try:
-            record = fmt.pack(chunk, self._size_limit)
-        except fmt.TooLargeError as error:
-            self._size_limit = None
-            when = format_time(ticks.now_ms / 1000)
-            raise RecordingError(
-                f"the recording is full at {when}: {error}; record a shorter match"
-            ) from None
-        counts = len(ticks.plans), len(runner.events), len(runner.applied)
+        events, applied = self._runner.events, self._runner.applied
+        new_events, new_applied = events[self._event_count :], applied[self._applied_count :]
+        counts = len(events), len(applied)
         # With no call in these three lines, Ctrl-C cannot come between them.
-        self._records += [record]
-        self._plan_count, self._event_count, self._applied_count = counts
-        self._chunk_count, self._step_count, ticks.batches = self._chunk_count + 1, 0, []
+        self._events += new_events
+        self._applied += new_applied
+        self._event_count, self._applied_count = counts
+        self._chunks.end_chunk(self._events, self._applied)
+        self._step_count = 0
+
+
+def _collecting(marks: list[Mark], upkeep: Function) -> Function:
+    """Wrap a player's upkeep, so that `marks` has what its behaviours left in this turn's updates."""
+
+    def call() -> None:
+        marks.clear()
+        token = collected_marks.set(marks)
+        try:
+            upkeep()
+        finally:
+            collected_marks.reset(token)
+
+    return call
 
 
 def record(match: Match, path: PathLike, notify: Callable[[str], None] = lambda _: None) -> MatchResult:
@@ -170,10 +168,6 @@ def recording_to(runner: Runner, path: PathLike, recorder: Recorder | None = Non
     write_records(path, records, folder)
 
 
-def _coerced_events(events: Iterable[Event]) -> tuple[Event, ...]:
-    return tuple(Event(float(one.seconds), int(one.player or 0), str(one.text)) for one in events)
-
-
 def _coerced(result: MatchResult) -> MatchResult:
     """Coerce a result to its declared types: a user's world may give True for a number."""
     players = tuple(
@@ -187,7 +181,7 @@ def _coerced(result: MatchResult) -> MatchResult:
     )
     winner = None if result.winner is None else int(result.winner)
     words = {"reason": str(result.reason), "map": str(result.map), "state_hash": str(result.state_hash)}
-    return replace(result, winner=winner, players=players, events=_coerced_events(result.events), **words)
+    return replace(result, winner=winner, players=players, events=coerced_events(result.events), **words)
 
 
 def _header(runner: Runner) -> RecordingHeader:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from posh.engine import Tick
 from posh.engine.action_call import ONGOING
 from posh.engine.events import BLANK, Halt, LogSchema
+from posh.library.marks import Mark
 from posh.library.primitive import Kind
 from posh_arena.match.instrumentation import FailedAction, Function
 from posh_arena.recording.decisions import event_nodes
@@ -44,7 +45,8 @@ class TickRecorder:
 
     def mark_raised(self, batch: Ticks) -> None:
         """Record that a primitive raised in the last tick of a batch."""
-        self.batches[self.batches.index(batch)] = replace(batch, raised=True)
+        at = next(at for at in reversed(range(len(self.batches))) if self.batches[at] is batch)
+        self.batches[at] = replace(batch, raised=True)
 
     def drop_unfinished(self, *, keep_raised: bool) -> None:
         """Drop what Ctrl-C left of a tick, or of storing one. `keep_raised` spares one that raised."""
@@ -57,18 +59,21 @@ class TickRecorder:
 
 
 class TickWriter:
-    """Adds one agent's ticks to a `TickRecorder`. Give the agent `on_tick` as an observer."""
+    """Adds one agent's ticks to a `TickRecorder`. Give the agent `on_tick` as an observer.
+
+    Any marks that are in the list `earlier` at a tick are moved into that tick.
+    """
 
     _batch: Ticks
 
-    def __init__(self, recorder: TickRecorder, player: int, agent: int) -> None:
-        self._recorder, self._key = recorder, (player, agent)
+    def __init__(self, recorder: TickRecorder, player: int, agent: int, earlier: list[Mark]) -> None:
+        self._recorder, self._key, self._earlier = recorder, (player, agent), earlier
         self._schema: LogSchema | None = None
         self._batches: list[Ticks] | None = None  # the recorder's list that has `_batch`
         self._copies: list[tuple[object, object]] = []
 
-    def on_tick(self, tick: Tick) -> None:
-        """Store a tick."""
+    def on_tick(self, tick: Tick, reason: str = "") -> None:
+        """Store a tick. `reason` is why its last action refused, unless its log says so."""
         recorder, schema, log = self._recorder, tick.schema, tick.log
         if schema is not self._schema or recorder.batches is not self._batches:
             self._batch = recorder.open_batch(*self._key, schema)
@@ -76,6 +81,7 @@ class TickWriter:
         batch = self._batch
         if log and type(failure := log[-1]) is FailedAction:
             log, reason = (*log[:-1], failure.value), str(failure.reason)
+        if reason:
             batch.reasons[len(batch.logs)] = reason if is_storable(reason) else str(to_storable(reason))
         if copies := self._copies:
             log = [copies.pop(0)[1] if copies and one is copies[0][0] else one for one in log]
@@ -88,8 +94,16 @@ class TickWriter:
             )
         batch.times_ms.append(recorder.now_ms)
         batch.logs.append(Raw(data))
+        if tick.marks or self._earlier:
+            batch.marks[len(batch.logs) - 1] = [*self._earlier, *tick.marks]
+            self._earlier.clear()
         if tick.outcome is None:
             recorder.mark_raised(batch)
+            self._schema = None  # only a batch's last tick can have raised
+
+    def skip_tick(self) -> None:
+        """Forget the values that were copied for a tick which is not to be stored."""
+        self._copies.clear()
 
     def copying(self, kind: Kind, name: str, function: Function) -> Function:
         """Wrap a user's primitive to copy its value, since the tick's action may then change that."""

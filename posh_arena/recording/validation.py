@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import prod
 
+from posh.library.marks import MAX_COORDINATE
 from posh.world import COLUMNS, Area
 from posh_arena.recording.format import Chunk, Frames, RecordingHeader, arrays_of
 from posh_arena.result import MatchResult
 
-_MAX_MS = 1e15  # a float holds every whole number up to here
+MAX_MS = 1e15  # a float holds every whole number up to here
 _MAX_TILES = 1e6  # across one entity
 _WORD_BITS = 32
+_NUMBERS = {"note": 0, "point": 2, "line": 4, "circle": 3}
 
 
 def check_header(header: RecordingHeader) -> None:
@@ -32,6 +34,9 @@ def check_chunk(chunk: Chunk, players: int, plans: int) -> None:
         if batch.player not in range(players) or batch.plan not in range(plans):
             raise ValueError("some ticks are of no player or of no plan")
         _check_times(batch.times_ms)
+        for kind, _, numbers, _ in (mark for marks in batch.marks.values() for mark in marks):
+            if len(numbers) != _NUMBERS[kind] or not all(abs(one) <= MAX_COORDINATE for one in numbers):
+                raise ValueError(f"a {kind} has the wrong numbers")
     for event in chunk.events:
         _check_times([event.seconds * 1000])
     for applied in chunk.interventions:
@@ -82,7 +87,7 @@ def check_result(result: MatchResult, players: int) -> None:
 
 
 def _check_times(times_ms: Sequence[float]) -> None:
-    if not times_ms or not -_MAX_MS <= times_ms[0] <= times_ms[-1] <= _MAX_MS:
+    if not times_ms or not -MAX_MS <= times_ms[0] <= times_ms[-1] <= MAX_MS:
         raise ValueError("a time is missing or impossible")
     if not all(before <= after for before, after in pairwise(times_ms)):
         raise ValueError("its times are out of order")

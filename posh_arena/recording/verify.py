@@ -59,6 +59,8 @@ def match_of(
     world is not deterministic.
     """
     header, changes = recording.header, list[str]()
+    if header.own_loop:
+        raise SetupError("the recording is of a program's own loop, so there is no match to play again")
     if not header.deterministic:
         raise SetupError(
             f"the recording cannot be verified, because the world '{header.world}' does not repeat a match "

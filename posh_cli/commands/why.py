@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -62,7 +63,9 @@ def why(
         plan, units = recording.header.players[number].name, recording.units(number)
         if not recording.count_ticks(number):
             ended = recording.result.reason if recording.result else recording.problem
-            raise RecordingError(f"{plan} never ticked, so there is nothing to explain: {ended}")
+            raise RecordingError(
+                f"{plan} never ticked, so there is nothing to explain{ended and ': '}{ended}"
+            )
         explainer = Why(recording, number, unit)
         name = None if element is None else _find_element(recording, explainer, number, element)
         found: object
@@ -89,6 +92,8 @@ def why(
             lines = output.overview_lines(
                 _title(plan, unit), overview, explainer, len(units) if unit is None else 0
             )
+            notes = (one for one in recording.notes if one.player == number and unit in (None, one.agent))
+            lines = chain(lines, output.note_lines(notes))
         if as_json:
             whose = {"plan": plan, "player": number} | ({"unit": unit, "units": units} if units else {})
             # json writes only ASCII, which suits any terminal.

@@ -80,7 +80,8 @@ def print_recording(recording: Recording) -> None:
     """Print the report that a recorded match gave when it was played, with its interventions."""
     out, header = Console(highlight=False, soft_wrap=True), recording.header
     names = _names(player.name for player in header.players)
-    out.print(_title(names, header.map, header.setup.seed))
+    own_loop = names[0] + Text(", in a program's own loop\n")
+    out.print(own_loop if header.own_loop else _title(names, header.map, header.setup.seed))
     events = [*recording.events, *(_as_event(one, recording) for one in recording.interventions)]
     for event in sorted(events, key=lambda one: one.seconds):
         out.print(_event_line(event, names))
@@ -88,6 +89,10 @@ def print_recording(recording: Recording) -> None:
         print_result(recording.result, next(iter(recording.frame_times), 0))
         for fault in filter(None, (player.fault for player in recording.result.players)):
             out.print(Text(visible_lines(f"\nThe fault: {fault.message}\n{fault.trace}")))
+    elif header.own_loop:
+        span = f"from {format_time(recording.start_seconds)} to {format_time(recording.seconds)}"
+        stopped = recording.problem if recording.ended else "the program is still running, or was killed"
+        out.print(Text(f"\nThe recording runs {span}{stopped and ': '}{visible_lines(stopped)}"))
     else:
         problem = visible_lines(recording.problem)
         out.print(Text(f"\nThe match stopped at {format_time(recording.seconds)}, with no result: {problem}"))

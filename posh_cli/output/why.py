@@ -1,5 +1,6 @@
 """Lays out the explanations that `posh why` prints."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
@@ -20,9 +21,11 @@ from posh_arena.explain.results import (
 )
 from posh_arena.explain.values import value_text
 from posh_arena.explain.why import Why
+from posh_arena.recording.reader import TimedMark
 from posh_cli.output.text import visible
 
 _MAX_REASONS = 3
+_MAX_NOTES = 8
 _MAX_TICKS = 6  # that share a time
 
 
@@ -73,6 +76,21 @@ def overview_lines(plan: str, overview: Overview, why: Why, units: int) -> Itera
         yield from _lasting_lines(action)
 
 
+def note_lines(notes: Iterable[TimedMark]) -> Iterator[str]:
+    """Yield the commonest notes, if there are any. Those that differ only in their numbers count as one."""
+    alike: defaultdict[str, list[TimedMark]] = defaultdict(list)
+    for one in notes:
+        alike[one.topic].append(one)
+    common = sorted(alike.values(), key=len, reverse=True)
+    rows = [
+        (f"{len(one):,}", one[-1].text, _span(one[0].seconds, one[-1].seconds)) for one in common[:_MAX_NOTES]
+    ]
+    if rest := common[_MAX_NOTES:]:
+        rows.append((f"{sum(map(len, rest)):,}", "other notes, which --at shows in their ticks", ""))
+    if rows:
+        yield from ("", "Notes", *_columns(rows, right={0}))
+
+
 def element_lines(found: Explanation) -> Iterator[str]:
     """Yield the explanation of one drive or element."""
     yield sentences.headline(found)
@@ -120,8 +138,9 @@ def trace_lines(plan: str, trace: TickTrace, *, alone: bool, last: int | None) -
         own = [row for _, run in groupby(steps, attrgetter("within")) for row in _rows([*run], trace)]
         rows += [("" if at else name, *row) for at, row in enumerate(own)]
     yield from _columns(rows)
+    yield from (f"  Note: {text}" for text in trace.notes)
     if trace.outcome is None:
-        yield "  Then a primitive raised, which ended the match."
+        yield "  Then a primitive raised."
     elif trace.outcome == "lost":
         yield "  No drive was ready."
     elif not alone:

@@ -2,6 +2,7 @@
 
 from posh.world import View
 from posh.world.view import Trait
+from sim.rts.geometry import TILE_PX
 from sim.rts.rules.forms import other_forms
 from sim.rts.rules.model import Kind, Rules
 
@@ -10,6 +11,7 @@ def rts_view(rules: Rules) -> View:
     """Return the view of a match that is played by these rules."""
     forms = other_forms(rules)
     return View(
+        tile_size=TILE_PX,
         terrain="battlefield",
         speed=8.0,  # a match opens with minutes in which little happens
         controls="rts",

@@ -1,7 +1,5 @@
 """Recordings made from frames, and a person at the map."""
 
-from types import SimpleNamespace
-
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
@@ -34,9 +32,9 @@ def frame(seconds, *entities, terrain=FIELD, figures=(MONEY, MONEY), fog=None):
 
 def chunk(number, *frames):
     coming = iter(frames)
-    sampler = Sampler(SimpleNamespace(snapshot=lambda: None, frame=lambda: next(coming)))
+    sampler = Sampler("the frame")
     for one in frames:
-        sampler.sample(one.seconds * 1000)
+        sampler.sample(one.seconds * 1000, next(coming))
     return fmt.Chunk(number, frames[-1].seconds * 1000, [], [], sampler.take(), [], [])
 
 

@@ -19,9 +19,9 @@ def frame(heading=None, rays=(), areas=()):
 
 
 def recorded(*frames):
-    sampler = Sampler(SimpleNamespace(snapshot=lambda: None, frame=iter(frames).__next__))
-    for _ in frames:
-        sampler.sample(0)
+    sampler = Sampler("the frame")
+    for one in frames:
+        sampler.sample(0, one)
     run = Unpacked(sampler.take())
     return [run.snapshot(place).frame(0) for place in range(len(frames))]
 
