@@ -6,20 +6,23 @@ from math import dist
 from behaviours.rts.abilities.deploying import Deployment
 from behaviours.rts.abilities.spells import Spells
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.places import Place, Places
 from behaviours.rts.terrain.spatial import within
 from posh import action
-from sim.rts.geometry import TILE_PX
-from sim.rts.unit import Unit
+from sim.rts.geometry import TILE_PX, Point
+from sim.rts.unit import Unit, Units
 
 _BOOST_PX = 7 * TILE_PX
 _CLOAK_PX = 9 * TILE_PX
 _CLOAK_RESERVE = 15  # energy beyond its cost, without which it would not last
 _SCAN_SUPPORT_PX = 9 * TILE_PX  # a scan is wasted unless something is this near to use it
 _SCAN_GAP_SECONDS = 4
+_SCAN_LEAD_PX = TILE_PX
+_TANKS_WORTH_A_SCAN = 2
 
 
 class AbilityUse(RtsBehaviour):
@@ -108,12 +111,37 @@ class AbilityUse(RtsBehaviour):
                 self.player.use(unit, name)
 
     def _scan(self, name: str) -> None:
-        """Reveal a hidden attacker, if any soldier is near enough to answer it."""
+        """Reveal a hidden attacker that a soldier could answer, or what has dug in within a tank's range."""
         player, now = self.player, self._counters.seconds
-        when, place = player.last_ambush() or (0, None)
-        if place is None or now - when > 1 or now < self._scan_ends:
+        if now < self._scan_ends or (place := self._ambush() or self._unseen_target(name)) is None:
             return
-        able = any(dist(unit.position, place) < _SCAN_SUPPORT_PX for unit in self.peer(Army).soldiers())
         scanner = max(self._ready(name), key=lambda one: one.energy, default=None)
-        if able and scanner and player.use(scanner, name, place):
+        if scanner and player.use(scanner, name, place):
             self._scan_ends = now + _SCAN_GAP_SECONDS
+
+    def _ambush(self) -> Point | None:
+        when, place = self.player.last_ambush() or (0, None)
+        if place is None or self._counters.seconds - when > 1:
+            return None
+        return place if Units(self.peer(Army).soldiers()).within(_SCAN_SUPPORT_PX, place) else None
+
+    def _unseen_target(self, name: str) -> Point | None:
+        """Return the place of an enemy that has dug in, and that tanks could shell if it were seen."""
+        player, dug_in = self.player, self.peer(DangerMap).dug_in()
+        if not dug_in:
+            return None
+        opponent = self.peer(OpponentModel)
+        ranges, kinds = opponent.strengths.range_px, player.rules.units
+        soldiers = self.peer(Army).soldiers()
+        blind = [
+            one for one in soldiers if ranges[one.kind] > kinds[one.kind].sight_px and one.target is None
+        ]
+        seen = {one.id for one in opponent.visible}
+        swept = [one for one in player.area_effects() if one.name == name and one.owner == player.number]
+        for threat in dug_in if len(blind) >= _TANKS_WORTH_A_SCAN else ():
+            is_shown = any(dist(one.at, threat.place) < one.radius_px for one in swept)
+            if not (is_shown or (threat.unit and threat.unit.id in seen)) and any(
+                dist(one.position, threat.place) < ranges[one.kind] + _SCAN_LEAD_PX for one in blind
+            ):
+                return threat.place
+        return None

@@ -93,6 +93,10 @@ class DangerMap(RtsBehaviour):
         """Return the threats that cover anything within so many pixels of a point."""
         return [threat for threat in self.threats if dist(threat.place, point) < threat.reach + pixels]
 
+    def dug_in(self) -> list[Threat]:
+        """Return the threats that are static defences, sieged tanks, or burrowed and perhaps never seen."""
+        return [one for one in self.threats if not one.mobile and (one.unit or one.reach == _UNSEEN_REACH_PX)]
+
     def guards(self) -> list[Unit]:
         """Return the player's finished soldiers and defences."""
         return [one for one in self.player.units(*self._guard_kinds) if one.completed]

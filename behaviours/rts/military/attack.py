@@ -6,6 +6,7 @@ from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.building.gate import Gate
 from behaviours.rts.military.column import Column
 from behaviours.rts.military.defence import Hold
+from behaviours.rts.military.siege import Siege
 from behaviours.rts.military.tactic import Tactic, nearest_first, without
 from behaviours.rts.terrain.distance_field import DistanceField
 from behaviours.rts.terrain.map_analysis import MapAnalysis
@@ -38,6 +39,7 @@ class Advance(Tactic):
         """A point in the main body, while there is one."""
         self.home = Hold(self.army, None)
         """What reinforcements do until there are enough of them to set out."""
+        self._siege = Siege(self.army, self.place)
         self._objective: Point = self.player.start.centre
         self._distances = DistanceField(self.player, self._objective)
         self._seen_enemy_start = False
@@ -75,7 +77,9 @@ class Advance(Tactic):
         self.centre, self._body_strength = column.rear.position, column.strength
         followers = without(units, soldiers)
         self.army.send(followers, column.rear.position)
-        self._march(self._less_fighters(soldiers, column), column)
+        if len(free := self._siege.less_besiegers(column.body, soldiers)) < len(soldiers):
+            self._progress = self.player.seconds, self._progress[1]  # a siege is not a blocked way
+        self._march(self._less_fighters(free, column), column)
 
     def _less_reinforcements(self, units: list[Unit]) -> list[Unit]:
         """Keep newcomers at home until they make a group, and return the rest."""

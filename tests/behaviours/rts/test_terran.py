@@ -2,9 +2,12 @@
 
 from math import dist
 
+import pytest
+
 from behaviours.rts import Situation
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh_arena import start_match
+from tests.behaviours.rts.test_squads import add, enemy, place
 
 
 def terran(**options):
@@ -71,8 +74,29 @@ def test_marines_leave_a_bunker_in_the_main_for_one_at_the_natural_and_wait_besi
     assert all(dist(one.position, front.position) < 6 * 32 for one in player.units("marine"))
 
 
-def test_a_turret_at_the_natural_stands_at_its_front():
+def test_a_turret_at_the_natural_stands_just_behind_its_front():
     situation = terran(minerals=75, units={"engineering_bay": 1})
     situation.act("make", "missile_turret", at="natural")
     situation.wait(30)
-    assert dist(situation.player.units("missile_turret")[0].position, natural_gate(situation)) < 3 * 32
+    assert dist(situation.player.units("missile_turret")[0].position, natural_gate(situation)) < 6 * 32
+
+
+@pytest.mark.parametrize(
+    ("race", "kind", "most"), [("zerg", "sunken_colony", 2), ("terran", "siege_tank", 12)]
+)
+def test_tanks_shell_what_has_dug_in_while_their_escort_waits(race, kind, most):
+    situation = terran(enemy_race=race, units={"tank_siege_mode": 1})
+    situation.add("comsat_station", energy=200)
+    centre = place(situation, "centre")
+    x, y = centre.towards(place(situation, "enemy_natural"), 24 * 32)
+    for across, down in ((0, 0), (70, 0), (0, 70), (70, 70)):
+        situation.add(kind, (x + across, y + down), enemy=True)
+    if race == "terran":
+        situation.add("tank_siege_mode", enemy=True)
+        enemy(situation).deploy(enemy(situation).units(kind))
+    add(situation, 6, "siege_tank", centre)
+    add(situation, 16, "marine", (centre.x, centre.y + 100))
+    situation.act("send", "army", "enemy_natural")
+    situation.wait(45)
+    assert not enemy(situation).units(kind)
+    assert situation.player.army_supply >= 28 - most

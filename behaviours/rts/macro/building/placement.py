@@ -13,7 +13,7 @@ from behaviours.rts.macro.building.wall_sites import WallSearch
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place, Places
 from behaviours.rts.workers.routes import Routes
-from sim.rts.geometry import TILE_PX, Point, Tile, area_of, centre_of, tile_of
+from sim.rts.geometry import TILE_PX, Point, Position, Tile, area_of, centre_of, tile_of
 from sim.rts.maps.masks import fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
 from sim.rts.rules.model import Kind
@@ -23,6 +23,7 @@ _RAMP_CLEARANCE = 3
 _BASE_TILES = 26  # how far from a base, on foot, its buildings may be
 _PLACE_TILES = 14  # the same, for any other place
 _DEFENCE_TILES = 9  # the same, for a cannon, which would otherwise go to any pylon of the base
+_TURRET_SETBACK_PX = 4 * TILE_PX
 _PYLON_SPACING = 5
 _CREEP_SECONDS = 75  # in which a new hatchery has made room for some colonies
 _WALL_SIZES = (4, 3), (3, 2)  # of the buildings that a wall is usually made of, beside those for supply
@@ -203,6 +204,8 @@ class Placement(RtsBehaviour):
         serves_front = (kind.gives_power or kind.detects) and near != "main"  # a pylon or a turret
         if base and is_ours and (self._is_defence(name) or serves_front):
             point = terrain.approach_to(base)
+            if not (kind.gives_power or self._is_defence(name)):  # in the front line, it would block the army
+                point = Position(*point).towards(base.centre, _TURRET_SETBACK_PX)
         if kind.needs_power and self._is_defence(name):
             return point, _DEFENCE_TILES, point
         return (base.centre, _BASE_TILES, point) if base else (point, _PLACE_TILES, point)
