@@ -8,6 +8,9 @@ from .recording import read_recording as read_recording
 from .recording.own_loop import LoopRecorder as LoopRecorder
 from .recording.own_loop import record as record
 from .result import MatchResult as MatchResult
+from .review.api import review_match as review_match
+from .review.results import Finding as Finding
+from .review.results import Review as Review
 from .running_match import CopyError as CopyError
 from .running_match import RunningMatch as RunningMatch
 from .tournament.api import compare_plans as compare_plans
@@ -26,5 +29,6 @@ from .world import Ray as Ray
 from .world import Setup as Setup
 from .world import SetupError as SetupError
 from .world import Snapshot as Snapshot
+from .world import Symptom as Symptom
 from .world import View as View
 from .world import World as World

@@ -16,6 +16,7 @@ from posh_cli.output.text import visible_lines
 # Each subcommand's module in posh_cli.commands, its function, and its line in `posh --help`.
 COMMANDS = {
     "play": ("play", "play", "Play one match."),
+    "review": ("review", "review", "Say why a recorded match was won or lost."),
     "why": ("why", "why", "Explain what a plan did in a recorded match."),
     "replay": ("replay", "replay", "Summarise a recording."),
     "tournament": ("tournament.command", "tournament", "Play many matches, and rank the plans."),

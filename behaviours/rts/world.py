@@ -10,6 +10,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from msgspec import to_builtins
+
 from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.colours import RTS_COLOURS
 from behaviours.rts.abilities.burrowing import Burrowing
@@ -45,6 +47,7 @@ from behaviours.rts.military.squads import Squads
 from behaviours.rts.prediction.senses import Predictions
 from behaviours.rts.primitives.factories import race_of_method
 from behaviours.rts.primitives.names import items_of, kinds_of
+from behaviours.rts.review import items
 from behaviours.rts.scenario.format import Scenario
 from behaviours.rts.scenario.outline import outline_of, shipped_scenarios
 from behaviours.rts.scenario.reader import read_scenario
@@ -134,6 +137,10 @@ class RtsWorld(BuiltInWorld):
     @classmethod
     def view_for(cls, rules: InputFile | None) -> View:
         return rts_view(_rules(rules))
+
+    @classmethod
+    def review_data(cls, rules: InputFile | None) -> dict[str, Any]:
+        return _review_data(rules)
 
     @classmethod
     def library_for(cls, rules: InputFile | None) -> Sequence[type[Behaviour]]:
@@ -305,3 +312,8 @@ def _library_with(library: Library, changes: InputFile) -> Library:
 @lru_cache(maxsize=8)
 def _catalogue(changes: InputFile | None) -> Catalogue:
     return catalogue_of(RtsWorld.library_for(changes))
+
+
+@lru_cache(maxsize=8)
+def _review_data(changes: InputFile | None) -> dict[str, Any]:
+    return dict(to_builtins(items.items_of(_rules(changes), _catalogue(changes))))

@@ -15,6 +15,7 @@ from posh.world.frames import Look as Look
 from posh.world.frames import Ray as Ray
 from posh.world.frames import Shape as Shape
 from posh.world.frames import Snapshot as Snapshot
+from posh.world.review import Symptom as Symptom
 from posh.world.setup import InputFile as InputFile
 from posh.world.setup import Setup as Setup
 from posh.world.setup import SetupError as SetupError

@@ -16,6 +16,7 @@ from posh.diagnostics import Diagnostic
 from posh.library import Behaviour, Primitive
 from posh.plan.model import Plan
 from posh.world.frames import Frame, Snapshot
+from posh.world.review import Symptom
 from posh.world.scenario import ScenarioOutline
 from posh.world.setup import InputFile, Setup, SetupError
 from posh.world.view import View
@@ -149,6 +150,15 @@ class Reporting:
     def take_events(self) -> list[Event]:
         """Return the key events since the last call."""
         return []
+
+    def symptoms(self, player: int) -> Sequence[Symptom]:
+        """Return what went wrong for a player, once the match has ended, for its review."""
+        return ()
+
+    @classmethod
+    def review_data(cls, rules: InputFile | None) -> dict[str, Any]:
+        """Return what a recording must store for the shipped reviewer that is named by the key `reviewer`."""
+        return {}
 
 
 class World(WorldSpec, Rendering, Reporting):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from posh.timefmt import format_time
-from posh.world import Event, Frame, Snapshot
+from posh.world import Event, Frame, Snapshot, Symptom
 from posh_arena.match.model import Applied
 from posh_arena.match.sharing import Sharing
 from posh_arena.recording import format as fmt
@@ -74,9 +74,14 @@ class ChunkWriter:
         self.count, self._plan_count, ticks.batches = self.count + 1, plan_count, []
         del events[:], applied[:]
 
-    def end(self, result: MatchResult | None, problem: str = "") -> None:
+    def end(
+        self,
+        result: MatchResult | None,
+        problem: str = "",
+        symptoms: dict[int, tuple[Symptom, ...]] | None = None,
+    ) -> None:
         """Add the last record."""
-        self.records.append(fmt.pack(self._sharing.apply(End(self.count, result, problem))))
+        self.records.append(fmt.pack(self._sharing.apply(End(self.count, result, problem, symptoms or {}))))
 
     def take(self) -> list[bytes]:
         """Return the records since the last call."""

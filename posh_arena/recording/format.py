@@ -13,7 +13,7 @@ from msgspec import Raw, Struct
 
 from posh.engine.events import EventKind
 from posh.library.marks import Mark
-from posh.world import Area, Event, Look, Setup, SetupError, View
+from posh.world import Area, Event, Look, Setup, SetupError, Symptom, View
 from posh_arena.match.model import Applied
 from posh_arena.result import MatchResult
 
@@ -88,6 +88,7 @@ class RecordingHeader(Struct, frozen=True, tag="header"):
     colours: dict[str, str]
     view: View | None = None  # the first release stored none
     deterministic: bool = True  # if not, the match cannot be verified or resumed
+    review: dict[str, Any] | None = None  # the world's `review_data`; the first release stored none
     own_loop: OwnLoop | None = None  # if there is one, the world has no name
 
 
@@ -153,6 +154,7 @@ class End(Struct, frozen=True, tag="end"):
     chunks: int
     result: MatchResult | None
     problem: str = ""
+    symptoms: dict[int, tuple[Symptom, ...]] = {}  # the world's own, by player
 
 
 Record = RecordingHeader | Chunk | End

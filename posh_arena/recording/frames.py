@@ -95,10 +95,10 @@ class Unpacked:
 
     def __init__(self, frames: Frames) -> None:
         self._frames = frames
-        self._rows = _from_deltas(frames.rows)
-        self._sight = _from_deltas(frames.sight) if frames.sight else None
-        self._headings = _from_deltas(frames.headings) if frames.headings else None
-        self._rays = _from_deltas(frames.rays.rows) if frames.rays else None
+        self._rows = from_deltas(frames.rows)
+        self._sight = from_deltas(frames.sight) if frames.sight else None
+        self._headings = from_deltas(frames.headings) if frames.headings else None
+        self._rays = from_deltas(frames.rays.rows) if frames.rays else None
 
     def snapshot(self, place: int) -> Snapshot:
         """Return the frame at a place in the chunk."""
@@ -226,7 +226,8 @@ def _to_deltas(array: NDArray[np.int32]) -> ArrayDeltas:
     return ArrayDeltas(array.shape, np.packbits(changed).tobytes(), planes.tobytes())
 
 
-def _from_deltas(changes: ArrayDeltas) -> NDArray[np.int32]:
+def from_deltas(changes: ArrayDeltas) -> NDArray[np.int32]:
+    """Restore an array. Raises ValueError if its parts do not agree."""
     size = prod(changes.shape)
     if not 0 <= size <= 8 * len(changes.changed):
         raise ValueError("an array has the wrong size")

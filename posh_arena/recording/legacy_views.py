@@ -1,4 +1,6 @@
-"""The views of recordings made by the first release, whose headers store none."""
+"""The views and the review data of recordings made by the first release, whose headers store none."""
+
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -9,6 +11,15 @@ from posh_arena.recording.format import RecordingHeader
 def with_view(header: RecordingHeader) -> RecordingHeader:
     """Return the header, and give it the view that the first release showed it with if it has none."""
     return header if header.view else replace(header, view=_legacy_view(header))
+
+
+def review_data_of(header: RecordingHeader) -> dict[str, Any]:
+    """Return the world's `review_data`. For an old match of the RTS, it is that of the present rules."""
+    if header.review is None and header.colours.keys() >= {*"#.^-=,*", "mineral_field", "vespene_geyser"}:
+        from behaviours.rts.world import RtsWorld
+
+        return RtsWorld.review_data(header.setup.rules)
+    return header.review or {}
 
 
 def _legacy_view(header: RecordingHeader) -> View:

@@ -9,14 +9,15 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from posh import PlanError
 from posh.library.marks import MarkKind
 from posh.timefmt import format_time
-from posh.world import Event, Frame, Snapshot, View
+from posh.world import Event, Frame, Snapshot, Symptom, View
+from posh.world.review import FrameBlock
 from posh_arena.libraries import PathLike
 from posh_arena.match.model import Applied
 from posh_arena.recording import format as fmt
@@ -70,6 +71,7 @@ class Recording:
         self.frame_times: list[float] = []
         self.result: MatchResult | None = None
         self.problem = ""
+        self.symptoms: dict[int, tuple[Symptom, ...]] = {}
         self.ended = False
         with self.reading():
             header = fmt.unpack(first)
@@ -100,6 +102,8 @@ class Recording:
             else:
                 if record.result:
                     validation.check_result(record.result, len(self.header.players))
+                validation.check_symptoms(record.symptoms)
+                self.symptoms = record.symptoms
                 self.result, self.problem, self.ended = record.result, record.problem, True
         self.records.append(data)
 
@@ -179,6 +183,26 @@ class Recording:
             if len(self._unpacked) > _MAX_UNPACKED:
                 del self._unpacked[next(iter(self._unpacked))]
             return self.frame_times[number], frames.snapshot(number - self._frame_starts[at])
+
+    def figures_of(self, numbers: Sequence[int]) -> list[tuple[dict[str, Any], ...]]:
+        """Return the figures of some frames, given by their places in `frame_times`, in order."""
+        with self.reading():
+            decode = msgspec.msgpack.Decoder(tuple[dict[str, Any], ...]).decode
+            return [
+                decode(frames.figures[one]) for frames, places in self._by_chunk(numbers) for one in places
+            ]
+
+    def blocks_of(self, numbers: Sequence[int]) -> Iterator[FrameBlock]:
+        """Yield the rows of some frames, as `figures_of` takes them, a chunk's at a time."""
+        from posh_arena.recording.frames import from_deltas  # loads numpy
+
+        for frames, places in self._by_chunk(numbers):
+            validation.check_frames(frames)
+            yield FrameBlock(from_deltas(frames.rows)[places], frames.looks, frames.states)
+
+    def _by_chunk(self, numbers: Sequence[int]) -> Iterator[tuple[Frames, list[int]]]:
+        for at, group in groupby(numbers, lambda number: bisect_right(self._frame_starts, number) - 1):
+            yield self._frames[at], [number - self._frame_starts[at] for number in group]
 
     def tick_times(self, player: int = 0, agent: int = 0) -> Sequence[float]:
         """Return the game time of each of an agent's ticks. An unknown agent has none."""

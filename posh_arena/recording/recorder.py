@@ -1,21 +1,23 @@
 """`Recorder`, which turns a match into a recording as it is played."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from posh.library.marks import Mark, collected_marks
-from posh.world import Event
+from posh.world import Event, Symptom
 from posh_arena.libraries import PathLike
 from posh_arena.match.instrumentation import Function, InstrumentedAgent
 from posh_arena.match.model import Applied, Match
 from posh_arena.match.runner import Runner
 from posh_arena.match.sharing import Sharing
 from posh_arena.recording import format as fmt
+from posh_arena.recording import validation
 from posh_arena.recording.chunks import CHUNK_FRAMES, CHUNK_STEPS, ChunkWriter, coerced_events
 from posh_arena.recording.fingerprints import world_fingerprint
 from posh_arena.recording.format import RecordingError, RecordingHeader
@@ -25,14 +27,22 @@ from posh_arena.result import MatchResult
 from posh_arena.working_folder import current_folder
 
 
+class Sparse(NamedTuple):
+    """The players whose ticks to record, and the gap between frames, which then have no fog."""
+
+    players: Collection[int]
+    frame_seconds: float
+
+
 class Recorder:
     """Records the match of a runner that has not yet played. `take` gives the records so far, as bytes.
 
-    They are the same whether they go to a file or down a pipe to `Recording.append`.
+    They are the same whether they go to a file or down a pipe to `Recording.append`. With `sparse`, it
+    records only what a review needs.
     """
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+    def __init__(self, runner: Runner, sparse: Sparse | None = None) -> None:
+        self._runner, self._sparse = runner, sparse
         with runner.user_code():
             header, now_ms = _header(runner), runner.world.now_ms
         subject = f"the frame of the world {type(runner.world).__name__}"
@@ -45,6 +55,8 @@ class Recorder:
         self._applied: list[Applied] = []
         self._writers: dict[tuple[int, int], TickWriter] = {}  # by player and agent
         for player, controller in enumerate(runner.controllers):
+            if sparse and player not in sparse.players:
+                continue
             upkeep_marks: list[Mark] = []
             controller.wrap_upkeep(partial(_collecting, upkeep_marks))
             controller.for_each_agent(partial(self._watch, player, upkeep_marks))
@@ -58,7 +70,7 @@ class Recorder:
     def finish(self, result: MatchResult) -> list[bytes]:
         """Return the last records, which end with the result."""
         self._catch_up()
-        self._chunks.end(_coerced(result))
+        self._chunks.end(_coerced(result), symptoms=_symptoms(self._runner))
         return self._chunks.take()
 
     def abandon(self, problem: str) -> list[bytes]:
@@ -103,7 +115,8 @@ class Recorder:
         self._step_count += 1
         if now_ms >= self._frame_due_ms:
             # Frames keep to a grid, so that a match which pauses has all those of one which does not.
-            gap = max(self._runner.world.frame_seconds() * 1000, 1)
+            seconds = self._sparse.frame_seconds if self._sparse else self._runner.world.frame_seconds()
+            gap = max(seconds * 1000, 1)
             self._frame_due_ms = (now_ms // gap + 1) * gap
             if self._chunks.frame_count >= CHUNK_FRAMES:
                 self._end_chunk()
@@ -114,7 +127,10 @@ class Recorder:
 
     def _sample(self, now_ms: float) -> None:
         world = self._runner.world
-        self._chunks.add_frame(now_ms, world.snapshot() or world.frame())
+        shot = world.snapshot()
+        if shot and self._sparse:
+            shot = replace(shot, sight=None, areas=())
+        self._chunks.add_frame(now_ms, shot or world.frame())
         self._ticks.now_ms = self._sampled_ms = now_ms
 
     def _end_chunk(self) -> None:
@@ -184,6 +200,17 @@ def _coerced(result: MatchResult) -> MatchResult:
     return replace(result, winner=winner, players=players, events=coerced_events(result.events), **words)
 
 
+def _symptoms(runner: Runner) -> dict[int, tuple[Symptom, ...]]:
+    with runner.user_code():
+        found = {player: [*runner.world.symptoms(player)] for player in range(len(runner.controllers))}
+    try:
+        symptoms = msgspec.msgpack.decode(fmt.ENCODER.encode(found), type=dict[int, tuple[Symptom, ...]])
+        validation.check_symptoms(symptoms)
+    except (TypeError, ValueError, OverflowError, msgspec.ValidationError) as error:
+        raise RecordingError(f"the world's symptoms cannot be recorded: {error}") from None
+    return symptoms
+
+
 def _header(runner: Runner) -> RecordingHeader:
     match, world = runner.match, runner.world
     if not -(2**63) <= match.setup.seed < 2**64:
@@ -205,4 +232,5 @@ def _header(runner: Runner) -> RecordingHeader:
         *(match.world, digest, is_file, match.setup, match.limit_seconds, contenders, map_name, colours),
         view=world.view_for(match.setup.rules),
         deterministic=bool(world.deterministic),
+        review=world.review_data(match.setup.rules),
     )

@@ -1,11 +1,11 @@
 """Checks of a record's values, beyond their types. Each raises ValueError, with the cause."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from math import prod
+from math import isfinite, prod
 
 from posh.library.marks import MAX_COORDINATE
-from posh.world import COLUMNS, Area
+from posh.world import COLUMNS, Area, Symptom
 from posh_arena.recording.format import Chunk, Frames, RecordingHeader, arrays_of
 from posh_arena.result import MatchResult
 
@@ -84,6 +84,15 @@ def check_result(result: MatchResult, players: int) -> None:
         raise ValueError("its result is of other players")
     for seconds in result.game_seconds, result.cpu_seconds:
         _check_times([seconds * 1000])
+
+
+def check_symptoms(symptoms: Mapping[int, Sequence[Symptom]]) -> None:
+    """Raise ValueError if a symptom's times or cost are impossible."""
+    for one in (one for some in symptoms.values() for one in some):
+        for start, end in ((one.start, one.end), *one.during):
+            _check_times([start * 1000, end * 1000])
+        if not all(map(isfinite, (one.cost, *(one.at or ())))):
+            raise ValueError(f"the cost and the place of '{one.code}' must be numbers")
 
 
 def _check_times(times_ms: Sequence[float]) -> None:

@@ -102,7 +102,12 @@ def _named_values(plan: Plan, flow: ValueFlow) -> Iterator[tuple[Value, str, Tun
     for value, (owner, form, callee, argument) in flow.sites.items():
         if not value.span.file:
             name = ".".join(filter(None, (owner, callee, argument)))
-            yield value, name, "argument" if argument else "threshold", {owner, form, callee}
+            yield (
+                value,
+                name,
+                "argument" if argument else "threshold",
+                {owner, form, callee, f"{owner}.{callee}"},
+            )
 
 
 def _number(

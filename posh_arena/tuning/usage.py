@@ -1,17 +1,17 @@
 """Follows a plan's values, through constants and parameters, to the senses and actions that they are for."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from posh import Plan
 from posh.library import Catalogue
 from posh.library.signature import Formal
 from posh.plan.arguments import definition_signature, pair_arguments
-from posh.plan.model import ActionPattern, Collection, Definition, Step, Value, Var, Variable
+from posh.plan.model import Collection, Definition, Value, Var, Variable
 from posh.plan.resolver import Scope, vocabulary_from
 from posh.plan.structure import calls_of, constants_of, reachable
-from posh.plan.traversal import calls_in, conditions_of, leaves, vars_of
+from posh.plan.traversal import calls_in, leaves, vars_of
+from posh_arena.review.numbers import owned_steps
 
 
 class Site(NamedTuple):
@@ -81,7 +81,7 @@ class ValueFlow:
             self.sites[operand] = site
             return operand
 
-        for owner, step in _owned_steps(form, title):
+        for owner, step in owned_steps(form):
             for test in leaves([step]):
                 if isinstance(test.value, Value | Variable):
                     site = Site(owner, title, test.sense.text)
@@ -105,14 +105,3 @@ class ValueFlow:
                     )
                     if default:
                         self._passed[default].append((var, at._replace(argument=name)))
-
-
-def _owned_steps(form: Definition | Collection, title: str) -> Iterator[tuple[str, Step]]:
-    """Yield a form's steps, conditions and targets, each after the name of what it belongs to."""
-    if isinstance(form, ActionPattern):
-        yield from ((title, step) for step in form.steps)
-        return
-    yield from ((title, test) for test in conditions_of(form.goal))
-    for group in form.groups:
-        for member in group.members:
-            yield from ((member.label.text, step) for step in (*conditions_of(member.trigger), member.target))

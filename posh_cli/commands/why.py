@@ -17,6 +17,7 @@ from posh_cli.options import JsonOption, ReplayArgument
 from posh_cli.output import why as output
 from posh_cli.output.errors import reporting_errors
 from posh_cli.output.terminal import print_json
+from posh_cli.players import PlayerOption, find_player
 
 
 def _parse_moment(text: str) -> float:
@@ -44,10 +45,7 @@ def why(
         int | None,
         typer.Option("--tick", min=0, metavar="N", help="Show the tick of this number, counted from 0."),
     ] = None,
-    player: Annotated[
-        str | None,
-        typer.Option("--player", metavar="PLAYER", help="1, 2 or a plan's name. By default, the first."),
-    ] = None,
+    player: PlayerOption = None,
     unit: Annotated[
         int | None,
         typer.Option("--unit", metavar="ID", help="One unit, where each runs the plan. By default, all."),
@@ -59,7 +57,7 @@ def why(
         raise typer.BadParameter("--at and --tick each choose a tick, so give only one.")
     with reporting_errors():
         recording = read_recording(file)
-        number = _find_player(recording, player, unit)
+        number = find_player(recording, player, unit)
         plan, units = recording.header.players[number].name, recording.units(number)
         if not recording.count_ticks(number):
             ended = recording.result.reason if recording.result else recording.problem
@@ -126,19 +124,6 @@ def _narrowed(trace: TickTrace, name: str | None) -> TickTrace:
     if not (verdicts := tuple(one for one in trace.verdicts if one.element == name)):
         raise RecordingError(f"the plan that ran at {format_time(trace.seconds)} has no '{name}'")
     return replace(trace, verdicts=verdicts)
-
-
-def _find_player(recording: Recording, choice: str | None, unit: int | None) -> int:
-    """Return the player that `choice` names, or else the unit's owner, or else the first."""
-    names = [one.name for one in recording.header.players]
-    numbers = [str(number + 1) for number in range(len(names))]
-    if choice is None:
-        return next((player for player in range(len(names)) if unit in recording.units(player)), 0)
-    for known in numbers, names:
-        if choice in known:
-            return known.index(choice)
-    listed = " and ".join(f"{number} ({name})" for number, name in zip(numbers, names, strict=True))
-    raise RecordingError(f"there is no player '{choice}'; the match has {listed}")
 
 
 def _find_element(recording: Recording, explainer: Why, player: int, element: str) -> str:

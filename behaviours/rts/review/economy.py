@@ -1,0 +1,248 @@
+"""Symptoms of a poor economy: supply blocks, unspent money, idle production, and too few workers or bases.
+
+Each counts only the time that no other explains, so that a supply block is not also reported as idleness.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from behaviours.rts.primitives.factories import in_words, with_article
+from behaviours.rts.review.clustering import counted, listed
+from behaviours.rts.review.side import Mask, Series, Side
+from posh.timefmt import format_time
+from posh.world.review import Purchase, Symptom
+
+_WINNER_ALLOWANCE = 1.5  # a winner's symptom must last this much longer to be reported
+_SPOILING_SECONDS = 120  # money that lies for so long is counted as lost
+_WORKERS_PER_PATCH, _MOST_PER_PATCH, _WORKERS_PER_REFINERY = 2, 2.75, 3
+_ENOUGH_WORKERS, _SECONDS_PER_WORKER, _WORKER_INCOME = 45, 17, 0.7
+_OPENING_SECONDS = 120  # in which everything waits for money
+_PAUSE_SECONDS = 15  # a break that does not end a stretch
+_GAS_ACTIONS = "gas_workers", "start_collecting_gas"
+_MONEY_SENSES = {"minerals": ("mineral_count", "can_afford"), "gas": ("gas_count", "can_afford")}
+_SENSES = _MONEY_SENSES | {"larvae": ("larvae_count",)}
+
+
+def economy_symptoms(side: Side, enemy: Side) -> Iterator[Symptom]:
+    """Yield what went wrong with a side's economy."""
+    idle = _idle_makers(side)
+    yield from _supply_blocked(side)
+    yield from _idle_production(side, idle)
+    yield from _unspent_minerals(side, idle)
+    yield from _unspent_gas(side)
+    yield from _few_workers(side, enemy)
+    yield from _few_bases(side)
+
+
+def purchases(side: Side) -> Iterator[Purchase]:
+    """Yield what the plan can buy, and when it lacked only the money for the first of each."""
+    for name in side.planned(side.own_items):
+        item, bought = side.items[name], tuple(one.seconds for one in side.starts if one.item == name)
+        lacking = {}
+        if not (item.is_defence or item.supplier or item.role in ("worker", "munition")):
+            is_new = (side.times < side.first_start(name)) & (item.depot or not side.finished(name)[0])
+            wanted = is_new & side.can_make(name) & side.matters & (side.times > _OPENING_SECONDS)
+            short = {"minerals": side.minerals < item.minerals + 50, "gas": side.gas < item.gas}
+            lacking = {money: side.intervals(wanted & mask) for money, mask in short.items()}
+        price = {"minerals": item.minerals, "gas": item.gas}
+        price["larvae"] = int(side.items[item.made_by or name].role == "interim")
+        yield Purchase(in_words(name), item.actions, price, bought, lacking, _SENSES)
+
+
+def _lasts(side: Side, mask: Mask, seconds: float, share: float) -> bool:
+    """Return whether something was so for long enough to report, in seconds and as a share of the match."""
+    least = max(seconds, share * side.seconds(side.matters))
+    return side.seconds(mask) >= least * (_WINNER_ALLOWANCE if side.won else 1)
+
+
+def _supply_blocked(side: Side) -> Iterator[Symptom]:
+    suppliers = side.kinds(lambda one: one.supplier)
+    hurts = side.blocked & side.matters & (side.minerals >= 100)
+    if not suppliers or not _lasts(side, hurts, 30, 0.08):
+        return
+    start, end = side.longest(side.blocked & side.matters)
+    lead = side.items[suppliers[0]].seconds
+    coming = np.interp(side.times + lead, side.times, side.blocked) > 0
+    late = (side.blocked | coming) & side.matters & (side.underway(*suppliers) == 0)
+    shot = sum(one.kind in suppliers and one.seconds < side.decided for one in side.losses)
+    yield Symptom(
+        *("supply-blocked", start, end),
+        f"Supply-blocked for {format_time(side.seconds(side.blocked))} in all, longest from "
+        f"{format_time(start)} to {format_time(end)}."
+        + (f" The enemy destroyed {counted(shot, suppliers[0])}." if shot > 1 else ""),
+        side.integral(side.income, side.blocked & side.matters & (side.minerals >= 50)),
+        needs=side.actions_for(suppliers),
+        advice=f"{with_article(in_words(suppliers[0])).capitalize()} takes {lead:.0f} seconds, so order it "
+        "before supply runs out: the sense `needs_supply` says when, and counts those on their way.",
+        title="supply-blocked",
+        during=side.intervals(late if late.any() else hurts),
+    )
+
+
+def _soldiers(side: Side) -> list[str]:
+    """Return the soldiers that the plan makes or, if it makes none, those that it could."""
+    every = side.kinds(lambda one: one.is_soldier and side.items[one.made_by or ""].role != "unit")
+    return side.planned(every) or every
+
+
+def _idle_makers(side: Side) -> dict[str, Series]:
+    """Return how many of each kind of maker stood idle, when there were the means for a soldier."""
+    idle: dict[str, Series] = {}
+    for name in _soldiers(side):
+        item = side.items[name]
+        maker = item.made_by or ""
+        count = side.idle(maker)
+        if side.items[maker].role == "interim":  # larvae keep, and are wasted only at a full hatchery
+            count = np.floor(count / 2.5)
+        means = (side.minerals >= item.minerals + 100) & (side.gas >= item.gas) & side.can_make(name)
+        means &= (side.total - side.used >= item.supply) & ~side.blocked & ~side.full & side.matters
+        idle[maker] = np.maximum(idle.get(maker, 0), count * means)
+    return idle
+
+
+def _idle_production(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
+    makers = sorted((one for one in idle if idle[one].any()), key=lambda one: -idle[one].sum())
+    if not makers:
+        return
+    count = np.sum([idle[one] for one in makers], axis=0)
+    if not _lasts(side, mask := count > 0, 45, 0.15):
+        return
+    start, end = side.longest(mask, _PAUSE_SECONDS)
+    soldiers = [one for maker in makers for one in _soldiers(side) if side.items[one].made_by == maker]
+    first = side.items[soldiers[0]]
+    rate = np.minimum(count * (first.minerals + first.gas) / max(first.seconds, 1), side.income)
+    what = listed(counted(2, one).removeprefix("2 ") for one in makers[:2])
+    yield Symptom(
+        *("idle-production", start, end),
+        f"{what[0].upper()}{what[1:]} stood idle for {format_time(side.seconds(mask))}, with the money and "
+        f"the supply for a soldier, longest from {format_time(start)} to {format_time(end)}.",
+        side.integral(rate, mask),
+        needs=side.actions_for(soldiers),
+        advice="Let a drive near the bottom make soldiers whenever it can.",
+        title="idle production",
+        during=side.intervals(mask),
+    )
+
+
+def _spoilt(side: Side, bank: Series, mask: Mask) -> float:
+    return min(side.integral(bank, mask) / _SPOILING_SECONDS, float(bank[mask].max()))
+
+
+def _pile_text(side: Side, money: str, bank: Series, mask: Mask) -> str:
+    peak = int(np.argmax(bank * mask))
+    return (
+        f"Unspent {money} stood at {bank[mask].mean():,.0f} on average for "
+        f"{format_time(side.seconds(mask))}, and reached {bank[peak]:,.0f} at "
+        f"{format_time(side.times[peak])}."
+    )
+
+
+def _unspent_minerals(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
+    piled = (side.minerals > np.maximum(500, 30 * side.mineral_income)) & side.matters & ~side.full
+    if not _lasts(side, mask := piled & ~side.blocked, 40, 0.08):
+        return
+    soldiers = _soldiers(side)
+    makers = [*dict.fromkeys(side.items[one].made_by or "" for one in soldiers)]
+    if any(side.items[one].role == "interim" for one in makers):
+        makers = side.kinds(lambda one: one.makes_larvae and not one.stands_in_for)
+    was_idle = np.any([side.times < 0, *(one > 0 for one in idle.values())], axis=0)
+    usable = [one for one in soldiers if side.can_make(one)[mask].mean() > 0.5]
+    if was_idle[mask].mean() > 0.5:
+        cause, wanted, advice = "Production stood idle meanwhile.", soldiers, "Spend it on soldiers."
+    elif not usable:
+        wanted = [*side.missing(soldiers[:1], side.longest(mask)[0]), *soldiers]
+        cause, advice = "The buildings for soldiers were missing.", "Build them sooner."
+    elif all(side.items[one].gas > np.median(side.gas[mask]) for one in usable):
+        wanted = side.kinds(lambda one: one.refinery)
+        cause = "Every soldier that the plan could make needed gas, and there was none."
+        advice = "Mine more gas, or add a soldier that costs only minerals."
+    else:
+        cause, wanted = "Production was busy, so there was too little of it.", [*makers, *soldiers]
+        advice = f"Add {with_article(in_words(makers[0]))} whenever minerals pass about 300."
+    yield Symptom(
+        *("unspent-minerals", *side.longest(mask, _PAUSE_SECONDS)),
+        f"{_pile_text(side, 'minerals', side.minerals, mask)} {cause}",
+        _spoilt(side, side.minerals, mask),
+        needs=side.actions_for(wanted) + _GAS_ACTIONS * any(side.items[one].refinery for one in wanted),
+        advice=advice,
+        title="unspent minerals",
+        during=side.intervals(mask),
+    )
+
+
+def _unspent_gas(side: Side) -> Iterator[Symptom]:
+    # Gas that lies beside as many minerals is not the fault of the gas.
+    mask = (side.gas > 400) & side.matters & ~side.full & ~(side.blocked & (side.minerals > side.gas))
+    if not _lasts(side, mask, 60, 0.1):
+        return
+    start, end = side.longest(mask, _PAUSE_SECONDS)
+    users = side.planned(side.kinds(lambda one: one.gas and one.role != "munition"))
+    units = sorted(
+        (one for one in users if side.items[one].role == "unit"), key=side.first_start, reverse=True
+    )
+    unbought = [one for one in users if one not in units and side.first_start(one) > end]
+    advice = "Mine less of it, with `gas_workers(n)` or `stop_collecting_gas`, or "
+    advice += "put what needs gas above what needs only minerals." if units else "add units that need gas."
+    yield Symptom(
+        *("unspent-gas", start, end),
+        _pile_text(side, "gas", side.gas, mask)
+        + ("" if units else " No unit that the plan makes needs gas."),
+        _spoilt(side, side.gas, mask),
+        needs=side.actions_for([*units, *side.missing(units, end), *unbought]),
+        follows=_GAS_ACTIONS + side.actions_for(side.kinds(lambda one: one.refinery)),
+        advice=advice,
+        title="unspent gas",
+        during=side.intervals(mask),
+    )
+
+
+def _places_for_workers(side: Side, per_patch: float) -> Series:
+    refineries = side.finished(*side.kinds(lambda one: one.refinery))
+    return np.asarray(per_patch * side.timeline.patches[:, side.player] + _WORKERS_PER_REFINERY * refineries)
+
+
+def _few_workers(side: Side, enemy: Side) -> Iterator[Symptom]:
+    workers = side.kinds(lambda one: one.role == "worker")
+    room = _places_for_workers(side, _WORKERS_PER_PATCH)
+    possible = side.workers[0] + (side.times - side.times[0]) / _SECONDS_PER_WORKER
+    killed = np.searchsorted([one.seconds for one in side.losses if one.kind in workers], side.times, "right")
+    wanted = np.minimum(np.minimum(room, _ENOUGH_WORKERS), possible - killed)
+    stalled = (side.underway(*workers) == 0) & side.matters & ~side.full
+    mask = stalled & (side.workers < 0.75 * wanted) & ~(side.blocked & (side.minerals >= 100))
+    if not _lasts(side, mask, 60, 0.15):
+        return
+    start, end = side.longest(mask, 2 * _PAUSE_SECONDS)
+    last = side.frame(end) - 1
+    yield Symptom(
+        *("few-workers", start, end),
+        f"Too few workers for {format_time(side.seconds(mask))}, and none in production. At "
+        f"{format_time(end)} there were {side.workers[last]:.0f}, with work for {room[last]:.0f}; the enemy "
+        f"had {enemy.workers[last]:.0f}.",
+        side.integral((wanted - side.workers) * _WORKER_INCOME, mask),
+        needs=side.actions_for(workers),
+        advice="Go on making workers while `worker_room` is above 0, ahead of the soldiers.",
+        title="too few workers",
+        during=side.intervals(mask),
+    )
+
+
+def _few_bases(side: Side) -> Iterator[Symptom]:
+    depots = side.kinds(lambda one: one.depot and not one.stands_in_for)
+    spare = side.workers - _places_for_workers(side, _MOST_PER_PATCH)
+    mask = (spare >= 4) & side.matters & ~side.full & (side.finished(*depots) > 0)
+    if not _lasts(side, mask, 90, 0.15):
+        return
+    start, end = side.longest(mask, _PAUSE_SECONDS)
+    last = side.frame(end) - 1
+    patches = side.timeline.patches[last, side.player]
+    yield Symptom(
+        *("few-bases", start, end),
+        f"There were more workers than the bases had work for, for {format_time(side.seconds(mask))}. At "
+        f"{format_time(end)}, {side.workers[last]:.0f} shared {counted(patches, 'mineral field')}.",
+        side.integral(spare * _WORKER_INCOME, mask),
+        needs=side.actions_for(depots),
+        advice="Take another base when `worker_room` falls below 0.",
+        title="too few bases",
+        during=side.intervals(mask),
+    )

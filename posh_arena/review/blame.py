@@ -1,0 +1,234 @@
+"""Ties a symptom to the plan: what held back the actions that it needed, or called those it followed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import NamedTuple
+
+from posh.plan.model import Drive
+from posh.plan.notation import spell
+from posh.timefmt import format_time
+from posh.world.review import Interval, Purchase, Symptom
+from posh_arena.explain.guards import Clause
+from posh_arena.explain.outline import Member
+from posh_arena.explain.paths import TickPath
+from posh_arena.explain.results import Cause
+from posh_arena.review.clauses import arguments_of, change_to, clauses_text, numbers_in
+from posh_arena.review.conduct import Conduct, Sample, Tick, forms_of
+from posh_arena.review.spending import price_tested, spenders_of, spending_text
+
+_MAX_SENTENCES, _MAX_OBSTACLES = 3, 5
+_OUTRANKED_SHARE = 0.85  # any drive is outranked now and then
+_SECOND_CAUSE_SHARE = 0.3
+_LONG_PERIOD_MS = 3000
+_SAME_ORDER_SECONDS = 15  # calls that come closer together than this repeat one order
+# How little each kind of obstacle tells. "short" is a trigger's test for the price of what it buys.
+_RANKS = dict.fromkeys(("outranked", "waiting", "spent", "blocked", "goal"), 0)
+_RANKS |= {"short": 1, "failed": 1, "running": 1, "busy": 2, "succeeded": 3, "done": 4}
+
+
+class Blame(NamedTuple):
+    """A sentence on one part of the plan, what to do about it, and the names that it is about."""
+
+    sentence: str
+    advice: str = ""
+    elements: tuple[str, ...] = ()
+    clauses: tuple[str, ...] = ()
+    numbers: tuple[str, ...] = ()
+    outranked_by: str = ""
+
+
+class Obstacle(NamedTuple):
+    """One of the kinds of `_RANKS`, at a drive or element. `by` is a clause, an element or an action."""
+
+    kind: str
+    holder: str
+    by: str = ""
+
+
+def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
+    """Return what the plan had to do with a symptom, with the most telling first."""
+    found = [*_led_to(conduct, symptom)]
+    callers = conduct.callers(symptom.needs)
+    if symptom.needs and not callers and conduct.agents:
+        return [*found, Blame(f"Nothing in the plan calls `{symptom.needs[0]}`, or does the like.")]
+    during = symptom.during or ((symptom.start, symptom.end),)
+    sample, met = conduct.sample(during), dict[Obstacle, tuple[str, list[Tick]]]()
+    for name in callers:
+        for obstacle, ticks in _obstacles(conduct, name, sample, symptom.needs):
+            met.setdefault(obstacle, (name, ticks))
+    order = sorted(met, key=lambda one: _RANKS[one.kind])  # and otherwise in the order of the needs
+    telling = [one for one in order if one.kind != "done"][:_MAX_OBSTACLES] or order[:1]
+    for place, obstacle in enumerate(telling):
+        blame = describe(conduct, obstacle, *met[obstacle], during)
+        is_said = place < _MAX_SENTENCES and not (place and _RANKS[obstacle.kind] > 1)
+        found.append(blame if is_said else Blame("", "", blame.elements))
+    return found
+
+
+def _obstacles(
+    conduct: Conduct, name: str, sample: Sample, needs: Sequence[str]
+) -> Iterator[tuple[Obstacle, list[Tick]]]:
+    """Yield the one or two things that most often kept an element from its action."""
+    groups: defaultdict[Obstacle, list[Tick]] = defaultdict(list)
+    kinds: Counter[str] = Counter()
+    for path, ticks in sample.items():
+        if obstacle := obstacle_in(conduct, path, name, needs):
+            groups[obstacle] += ticks
+            kinds[obstacle.kind] += len(ticks)
+
+    def is_noise(obstacle: Obstacle) -> bool:
+        if obstacle.kind == "outranked":
+            return kinds["outranked"] < _OUTRANKED_SHARE * kinds.total()
+        if obstacle.kind != "waiting":
+            return False
+        drive = groups[obstacle][0][1].outline.members[obstacle.holder].node
+        # Its period is at fault if it is long, and if firing would have been of use.
+        is_long = isinstance(drive, Drive) and drive.period and drive.period.length >= _LONG_PERIOD_MS
+        other = sum(
+            len(ticks)
+            for one, ticks in groups.items()
+            if one.kind not in ("waiting", "outranked", "succeeded", "running")
+            if one.holder != obstacle.holder or one.kind in ("failed", "goal")
+        )
+        return not is_long or other > 2 * (kinds["succeeded"] + kinds["running"]) + 2
+
+    real = sorted((one for one in groups if not is_noise(one)), key=lambda one: -len(groups[one]))
+    total = sum(len(groups[one]) for one in real)
+    for place, obstacle in enumerate(real[:2]):
+        if not place or (len(groups[obstacle]) >= _SECOND_CAUSE_SHARE * total and _RANKS[obstacle.kind] < 2):
+            yield obstacle, groups[obstacle]
+
+
+def obstacle_in(conduct: Conduct, path: TickPath, name: str, needs: Sequence[str]) -> Obstacle | None:
+    """Return what became of an element in the ticks of a path, or None if that is not known."""
+    cause = path.causes.get(name) or Cause("unused")
+    if cause.status == "fired":
+        if conduct.called(path).keys().isdisjoint(needs):
+            return Obstacle("busy", name, path.subject) if path.subject else None
+        return Obstacle(path.result or "succeeded", name, path.subject if path.result != "succeeded" else "")
+    if cause.status not in _RANKS:
+        return None
+    obstacle = Obstacle(cause.status, cause.via or name, cause.by)
+    if cause.status == "blocked" and _shortage(conduct, name, _clauses_of(path, obstacle)[0]):
+        return obstacle._replace(kind="short")
+    return obstacle
+
+
+def _shortage(conduct: Conduct, name: str, clause: Clause) -> tuple[str, Purchase] | None:
+    """Return the resource that a clause tests for the price of what an element buys, and the purchase."""
+    tested = ((price_tested(clause, one), one) for one in conduct.purchases_of(name))
+    return next(((resource, purchase) for resource, purchase in tested if resource), None)
+
+
+def _clauses_of(path: TickPath, obstacle: Obstacle) -> list[Clause]:
+    if obstacle.kind == "goal":
+        owners = path.outline.collection, *path.outline.competences.values()
+        return next(one for one in owners if one.name == obstacle.by).goal.clauses
+    return [one for one in path.outline.members[obstacle.holder].trigger.clauses if one.text == obstacle.by]
+
+
+def describe(
+    conduct: Conduct, obstacle: Obstacle, name: str, ticks: list[Tick], during: Sequence[Interval]
+) -> Blame:
+    """Put in words what kept the element `name` from its action, in some ticks of some intervals."""
+    kind, holder, by = obstacle
+    path = Counter(tick[1] for tick in ticks).most_common(1)[0][0]
+    node = path.outline.members[holder].node
+    chain = (holder, name, *_callers_above(path, path.outline.members[name]))
+    if kind in ("blocked", "short", "goal"):
+        ticks = [tick for tick in ticks if tick[1].outline is path.outline]
+        clauses = _clauses_of(path, obstacle)
+        text, numbers = clauses_text(clauses, ticks), numbers_in(clauses, ticks)
+        blame = Blame("", "", chain, tuple(one.text for one in clauses), numbers)
+        if kind == "goal":
+            sentence = f"`{name}` was not reached, because the goal of `{by}` held: {text}."
+            return blame._replace(sentence=sentence, advice=change_to(clauses, ticks, by, hold=False))
+        if kind == "short" and (shortage := _shortage(conduct, name, clauses[0])):
+            spenders = spenders_of(conduct, shortage[0], during, shortage[1])
+            advice = (
+                f"Hold `{spenders[0][0]}` back while `{holder}` waits for {shortage[0]}." if spenders else ""
+            )
+            sentence = f"`{holder}` lacked {shortage[0]} for `{by}`{spending_text(spenders)}."
+            return Blame(sentence, advice, (*chain, *(drive for drive, _ in spenders)), blame.clauses)
+        advice = change_to(clauses, ticks, holder, hold=True)
+        if not advice and not conduct.ever_held(clauses[0]):
+            text, advice = (
+                f"{text}, which never held",
+                f"Make `{by}` come true, or take it out of `{holder}`.",
+            )
+        return blame._replace(sentence=f"`{holder}` was held back by {text}.", advice=advice)
+    if kind == "outranked":
+        sentence = f"`{holder}` was outranked nearly all the time, most often by `{by}`."
+        advice = f"Move `{holder}` above `{by}`, or let `{by}` fire less often."
+        return Blame(sentence, advice, (*chain, by), outranked_by=by)
+    if kind == "waiting" and isinstance(node, Drive) and node.period:
+        sentence = (
+            f"`{holder}` had to wait for its period, `{node.period.unit.text} {node.period.amount.value:g}`."
+        )
+        return Blame(
+            sentence, f"Shorten the period of `{holder}`.", chain, (), (f"{holder.partition('#')[0]}.period",)
+        )
+    if kind == "spent":
+        return Blame(f"`{holder}` had used up its retries.", f"Give `{holder}` more retries.", chain)
+    if kind == "done":
+        return Blame(f"Only `{holder}` sees to that, and it runs once and had finished.", "", chain)
+    if kind == "succeeded":
+        return Blame(f"`{holder}` did fire, but that was not enough.", "", chain)
+    return Blame(f"`{holder}` fired, but {outcome_text(conduct, path, ticks)}.", "", chain)
+
+
+def outcome_text(conduct: Conduct, path: TickPath, ticks: list[Tick]) -> str:
+    """Return how the firings of a path ended, as in: `make(drone)` waited for a larva."""
+    reason = conduct.reason(path, (min(tick[0] for tick in ticks), max(tick[0] for tick in ticks)))
+    if path.result == "running":
+        return f"`{path.subject}` " + (f"waited for {reason}" if reason else "went on running")
+    if path.result == "failed":
+        return f"`{path.subject}` failed" + (f": {reason}" if reason else "")
+    return f"`{path.subject}` came first"
+
+
+def _callers_above(path: TickPath, member: Member) -> list[str]:
+    """Return the drives and elements that led to an element, or else that could have."""
+    found = [member]
+    for one in found:
+        found += [caller for caller in path.outline.callers.get(one.owner, ()) if caller not in found]
+    fired, via = [one.name for one in path.fired if one in found], path.causes[member.name].via
+    return fired or ([via] if via else [one.name for one in found[1:]])
+
+
+def _led_to(conduct: Conduct, symptom: Symptom) -> Iterator[Blame]:
+    """Yield the order that stood at a symptom's start, or else the first that came during it."""
+    if not (actions := symptom.follows):
+        return
+    calling = (
+        tick
+        for path, ticks in conduct.sample([(-inf, symptom.end)]).items()
+        if path.result != "failed" and not conduct.called(path).keys().isdisjoint(actions)
+        for tick in ticks
+    )
+    ticks = sorted(calling, key=lambda tick: tick[0])
+    if not (ticks := [tick for tick in ticks if tick[0] <= symptom.start] or ticks[:1]):
+        return
+    seconds, path, values = ticks.pop()
+    while ticks and ticks[-1][1].fired == path.fired and seconds - ticks[-1][0] < _SAME_ORDER_SECONDS:
+        seconds, path, values = ticks.pop()
+    call = next(call for form, call in conduct.called(path).items() if form in actions)
+    tick: list[Tick] = [(seconds, path, values)]
+    owners = {one: member.name for member in reversed(path.fired) for one in member.trigger.clauses}
+    clauses = [one for one in owners if change_to([one], tick, "", hold=False)]
+    # A pattern's later steps come in ticks that show only the drive.
+    names = [one.name for one in reversed(path.fired)]
+    names += [
+        one
+        for one in conduct.callers(forms_of(call)[-1:])
+        if path.causes.get(one) == Cause("elsewhere", "", names[-1])
+    ]
+    when = f", on {clauses_text(clauses, tick)}" if clauses else ""
+    yield Blame(
+        f"`{names[0]}` called `{spell(call)}` at {format_time(seconds)}{when}.",
+        change_to(clauses, tick, owners[clauses[0]], hold=False) if clauses else "",
+        tuple(names),
+        tuple(one.text for one in clauses),
+        numbers_in(clauses, tick) + arguments_of([call], path),
+    )

@@ -1,0 +1,46 @@
+"""Tells which clauses only test for a price, and which drives spent a resource."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from posh.world.review import Interval, Purchase
+from posh_arena.explain.guards import Clause
+from posh_arena.review.conduct import Conduct
+
+_PRICE_MARGIN = 1.5  # a trigger that asks for more than this many prices waits for what is left over
+_MAX_SPENDERS = 2
+
+
+def price_tested(clause: Clause, purchase: Purchase) -> str | None:
+    """Return the resource of which a clause asks for about a purchase's price, if it does."""
+    test = clause.value
+    if test.predicate in (None, ">", ">=") and not test.negated:
+        for resource, price in purchase.price.items():
+            is_price = not isinstance(test.needs, int | float) or test.needs <= _PRICE_MARGIN * price
+            if price and is_price and test.sense.partition("(")[0] in purchase.senses[resource]:
+                return resource
+    return None
+
+
+def spenders_of(
+    conduct: Conduct, resource: str, during: Sequence[Interval], but: Purchase
+) -> list[tuple[str, float]]:
+    """Return the drives that spent most of a resource in some intervals, and how much, on other things."""
+    sample, spent = conduct.sample(during), defaultdict[str, float](float)
+    for purchase in conduct.purchases:
+        count = sum(start <= seconds <= end for seconds in purchase.bought for start, end in during)
+        if purchase is but or not count or not purchase.price[resource]:
+            continue
+        buyers: Counter[str] = Counter()
+        for path, ticks in sample.items():
+            if path.result != "failed" and not conduct.called(path).keys().isdisjoint(purchase.actions):
+                buyers[path.fired[0].name] += len(ticks)
+        for drive, firings in buyers.items():
+            spent[drive] += purchase.price[resource] * count * firings / buyers.total()
+    return sorted(spent.items(), key=lambda pair: -pair[1])[:_MAX_SPENDERS]
+
+
+def spending_text(spenders: list[tuple[str, float]]) -> str:
+    """Return a clause such as `, while eco spent 900`, or nothing if there are no spenders."""
+    parts = " and ".join(f"`{drive}` spent {amount:,.0f}" for drive, amount in spenders)
+    return f", while {parts}" if parts else ""

@@ -1,0 +1,194 @@
+"""Finds starved drives: those that a higher drive left no ticks, and those that others left no money."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from posh.plan.model import Drive
+from posh.timefmt import format_time
+from posh.world.review import Interval, Purchase, Symptom, WorldReview
+from posh_arena.explain.outline import Member
+from posh_arena.explain.paths import TickPath
+from posh_arena.explain.setbacks import has_period, held_back_in
+from posh_arena.review.blame import Blame, Obstacle, describe, obstacle_in, outcome_text
+from posh_arena.review.clauses import clauses_text, numbers_in
+from posh_arena.review.conduct import Conduct, Tick
+from posh_arena.review.spending import spenders_of, spending_text
+
+_CODE, _TITLE = "starved-drive", "a starved drive"
+_LEAST_TICKS = 10
+# Of each pair, whichever is shorter: the seconds, or the share of an agent's life.
+_STRETCH_SECONDS, _STRETCH_SHARE = 20, 0.25
+_STARVED_SECONDS, _STARVED_SHARE = 60, 0.3
+_STUCK_STEP_SECONDS = 100  # of a drive that runs once, which is meant to hold the others back for a while
+_LEAST_COST_SHARE = 0.2
+_MAX_NAMED = 4
+_WAIT_SECONDS, _PAUSE_SECONDS = 90, 20  # for money; and a break that does not end the wait
+
+Found = tuple[Symptom, list[Blame]]
+Stretches = list[list[Tick]]
+
+
+def starved_of_ticks(conduct: Conduct, world: WorldReview, harm: Counter[str]) -> Iterator[Found]:
+    """Yield a symptom for each drive that kept those below it from being read, for long stretches.
+
+    `harm` has the cost of the other symptoms that each drive caused in that way.
+    """
+    below = {path: _victims(path) for path in conduct.index.paths()}
+    starved: defaultdict[str, defaultdict[str, Stretches]] = defaultdict(lambda: defaultdict(list))
+    lives = 0.0
+    for every in conduct.agents:
+        ticks = [tick for tick in every if tick[0] <= world.decided] or every[:1]
+        lives += (life := ticks[-1][0] - ticks[0][0])
+        for drive, stretch in _stretches(ticks, below, min(_STRETCH_SECONDS, _STRETCH_SHARE * life)):
+            hog = Counter(tick[1].fired[0].name for tick in stretch).most_common(1)[0][0]
+            starved[hog][drive].append(stretch)
+    fired = {path.fired[0].name for path in below if path.fired}
+    for hog, victims in starved.items():
+        own = max(victims.values(), key=_seconds)
+        ticks = [tick for stretch in own for tick in stretch if tick[1].fired[0].name == hog]
+        path, seconds = Counter(tick[1] for tick in ticks).most_common(1)[0][0], _seconds(own)
+        if seconds < min(_STARVED_SECONDS * len(conduct.agents), _STARVED_SHARE * lives):
+            continue
+        # A drive that gets on with its work is meant to outrank the others, so long as their turn comes.
+        if _runs_once(path.fired[0]):
+            is_fault = _longest_step(ticks) >= _STUCK_STEP_SECONDS
+        else:
+            takes_all = seconds > lives / 2 and (not path.fired[0].trigger.clauses or not fired >= {*victims})
+            is_fault = takes_all or path.result in ("failed", "running")
+        if is_fault or harm[hog]:
+            share = max(len(victims) / len(path.outline.collection.members), _LEAST_COST_SHARE)
+            cost = share * world.cost_per_second * seconds / len(conduct.agents)
+            yield _hogging(conduct, path, [*victims], own, ticks, max(cost, 1.1 * harm[hog]))
+
+
+def _victims(path: TickPath) -> list[str]:
+    """Return the drives that a tick did not read, but for those whose target a drive that it read shares."""
+    names, drives = held_back_in(path), path.outline.collection.members.values()
+    served = {
+        one.node.target.text for one in drives if one.name not in names and not one.node.target.arguments
+    }
+    return [name for name in names if path.outline.members[name].node.target.text not in served]
+
+
+def _runs_once(drive: Member) -> bool:
+    return isinstance(drive.node, Drive) and bool(drive.node.once)
+
+
+def _longest_step(ticks: list[Tick]) -> float:
+    runs = ([*run] for _, run in groupby(ticks, lambda tick: (tick[1].step, tick[1].subject)))
+    return max(run[-1][0] - run[0][0] for run in runs)
+
+
+def _stretches(
+    ticks: list[Tick], below: dict[TickPath, list[str]], least: float
+) -> Iterator[tuple[str, list[Tick]]]:
+    """Yield each drive with each long run of ticks in which it was outranked."""
+    since: dict[str, int] = {}
+    last: list[str] | None = None
+    for number, names in enumerate([*(below[tick[1]] for tick in ticks), []]):
+        if names == last:
+            continue
+        now, last = {name: since.get(name, number) for name in names}, names
+        for name, first in since.items():
+            if (
+                name not in now
+                and number - first >= _LEAST_TICKS
+                and ticks[number - 1][0] - ticks[first][0] >= least
+            ):
+                yield name, ticks[first:number]
+        since = now
+
+
+def _seconds(stretches: Stretches) -> float:
+    return sum(one[-1][0] - one[0][0] for one in stretches)
+
+
+def _hogging(
+    conduct: Conduct, path: TickPath, victims: list[str], own: Stretches, ticks: list[Tick], cost: float
+) -> Found:
+    hog, longest = path.fired[0], max(own, key=len)
+    start, end, seconds = longest[0][0], longest[-1][0], _seconds(own) / len(conduct.agents)
+    names = ", ".join(f"`{one}`" for one in victims[:_MAX_NAMED])
+    names += f" and {len(victims) - _MAX_NAMED} more" if len(victims) > _MAX_NAMED else ""
+    clauses = hog.trigger.clauses
+    message = (
+        f"{names} got no turn for {format_time(seconds)} in all, longest from {format_time(start)} to "
+        f"{format_time(end)}. `{hog.name}` took {len(ticks) / sum(map(len, own)):.0%} of those ticks"
+        + (f", on {clauses_text(clauses, ticks)}." if clauses else ", as it has no trigger.")
+    )
+    if path.result in ("failed", "running") and path.subject:
+        message += f" In most, {outcome_text(conduct, path, ticks)}."
+    period = "a longer period" if has_period(hog) else "a period"
+    advice = f"Give `{hog.name}` {period} or a narrower trigger, or move it down."
+    numbers = numbers_in(clauses, ticks) + (f"{hog.node.label.text}.period",) * has_period(hog)
+    during = _joined(sorted((one[0][0], one[-1][0]) for one in own), 0)
+    return (
+        Symptom(_CODE, start, end, message, cost, advice=advice, title=_TITLE, during=during),
+        [Blame("", "", (hog.name, *victims), tuple(one.text for one in clauses), numbers)],
+    )
+
+
+def starved_of_money(conduct: Conduct, *, won: bool) -> Iterator[Found]:
+    """Yield a symptom for the element that waited longest for its price, while others spent the money."""
+    least = _WAIT_SECONDS * (2 if won else 1)
+    waits = [
+        (_length(during), during, name, resource, purchase, met)
+        for purchase in conduct.purchases
+        for resource, intervals in purchase.lacking.items()
+        if _length(intervals) >= least / 2
+        for name in conduct.callers(purchase.actions)
+        if (met := _waiting_ticks(conduct, name, purchase, resource))
+        if (during := _joined(sorted((one[0], one[0]) for ticks in met.values() for one in ticks)))
+    ]
+    if not waits or (longest := max(waits, key=lambda one: one[0]))[0] < least:
+        return
+    seconds, during, name, resource, purchase, met = longest
+    obstacle = max(met, key=lambda one: len(met[one]))
+    spenders = [one for one in spenders_of(conduct, resource, during, purchase) if one[0] != obstacle.holder]
+    message = (
+        f"`{obstacle.holder}` waited {format_time(seconds)}, from {format_time(during[0][0])}, for the "
+        f"{resource} for its {purchase.name}{spending_text(spenders) or ', as too little came in'}."
+    )
+    advice = f"Gather more {resource}."
+    if spenders:
+        advice = f"Hold `{spenders[0][0]}` back until that is ordered, or order it from a higher drive."
+    blame = describe(conduct, obstacle, name, met[obstacle], during)
+    cost = max(sum(purchase.price.values()), 200) * min(seconds / 90, 4)
+    start, end = max(during, key=lambda one: one[1] - one[0])
+    yield (
+        Symptom(_CODE, start, end, message, cost, advice=advice, title=_TITLE, during=during),
+        [Blame("", "", (*blame.elements, *(drive for drive, _ in spenders)), blame.clauses)],
+    )
+
+
+def _waiting_ticks(
+    conduct: Conduct, name: str, purchase: Purchase, resource: str
+) -> dict[Obstacle, list[Tick]]:
+    """Return the ticks in which an element wanted a purchase and lacked its price, by what stopped it."""
+    found: defaultdict[Obstacle, list[Tick]] = defaultdict(list)
+    sample = conduct.sample(purchase.lacking[resource])
+    reached = {one.name for path in sample for one in path.fired}
+    for path, ticks in sample.items():
+        obstacle = obstacle_in(conduct, path, name, purchase.actions)
+        if obstacle is None or obstacle.kind not in ("short", "failed", "running"):
+            continue
+        tests_other = obstacle.kind == "short" and not obstacle.by.startswith(purchase.senses[resource])
+        # If a drive above it did get through, and chose otherwise, then the element was not waiting.
+        if not tests_other and (obstacle.holder == name or obstacle.holder not in reached):
+            found[obstacle] += ticks
+    return found
+
+
+def _length(intervals: Sequence[Interval]) -> float:
+    return sum(end - start for start, end in intervals)
+
+
+def _joined(intervals: Sequence[Interval], gap: float = _PAUSE_SECONDS) -> tuple[Interval, ...]:
+    found: list[Interval] = []
+    for start, end in intervals:
+        if found and start - found[-1][1] <= gap:
+            found[-1] = found[-1][0], max(end, found[-1][1])
+        else:
+            found.append((start, end))
+    return tuple(found)
