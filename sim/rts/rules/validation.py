@@ -55,10 +55,15 @@ def find_problems(rules: Rules) -> Iterator[KeyProblem]:
 def _unknown_names(rules: Rules) -> Iterator[KeyProblem]:
     units, upgrades, things = rules.units, rules.upgrades, {*rules.units, *rules.upgrades}
     references: dict[str, dict[str, Collection[str]]] = {
-        "units": dict.fromkeys(("made_by", "shell", "stands_in_for", "deploys_as", "mode_of"), units)
-        | {"munition": units, "carries_requires": upgrades}
-        | {"race": rules.races, "requires": things, "armour_upgrade": upgrades, "deploy_requires": upgrades}
-        | {"ground_weapon": rules.weapons, "air_weapon": rules.weapons, "abilities": rules.abilities},
+        "units": {
+            **dict.fromkeys(("made_by", "shell", "stands_in_for", "deploys_as", "mode_of"), units),
+            **dict.fromkeys(("armour_upgrade", "deploy_requires", "carries_requires"), upgrades),
+            **dict.fromkeys(("ground_weapon", "air_weapon"), rules.weapons),
+            "munition": units,
+            "race": rules.races,
+            "requires": things,
+            "abilities": rules.abilities,
+        },
         "abilities": {
             "requires": upgrades,
             "damage_type": rules.combat.damage_types,
