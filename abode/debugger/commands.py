@@ -26,7 +26,7 @@ def _play(debugger: Debugger) -> None:
 
 
 def _resume(debugger: Debugger) -> None:
-    if debugger.target.runnable_text() is not None:
+    if debugger.target.is_own_loop or debugger.target.runnable_text() is not None:
         debugger.target.playback.resume()
 
 
@@ -85,6 +85,8 @@ def _save_recording(debugger: Debugger) -> None:
 
 # These are enabled before there is a match.
 WITHOUT_A_MATCH = {"play", "faster", "slower", "breakpoint", "breakpoints", "heat", "take_over"}
+# These need a match of ours, and are hidden for a program's own loop.
+NOT_IN_OWN_LOOP = {"play", "take_over", "console", "compare", "opponent"}
 SECTIONS = (
     {
         "play": MatchCommand("&Play", "F5", _play),

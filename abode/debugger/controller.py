@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from abode import dialogs
-from abode.debugger.commands import SECTIONS, WITHOUT_A_MATCH, MatchCommand
+from abode.debugger.commands import NOT_IN_OWN_LOOP, SECTIONS, WITHOUT_A_MATCH, MatchCommand
 from abode.debugger.manager import DebuggerManager
 from abode.page.panes import Mode
 from abode.page.workspace import Workspace
@@ -59,9 +59,17 @@ class DebugController(DebuggerManager):
         self.actions["opponent"].setEnabled(bool(run and len(run.players) > 1))
         in_past = bool(playback and run and not (playback.is_live or playback.session.starting))
         when = format_time(playback.tick_seconds) if playback and in_past else "here"
-        self.resume.setText(f"Resume from {when}")
-        self.resume.setVisible(bool(page and page.mode == "debug"))
+        own_loop = bool(debugger and debugger.target.is_own_loop)
+        if playback and own_loop:
+            in_past = playback.is_growing and not playback.is_following
+        for name in NOT_IN_OWN_LOOP:
+            self.actions[name].setVisible(not own_loop)
+        self.play.setVisible(not own_loop)
+        self._mode_buttons["compare"].setVisible(not own_loop)
+        self.resume.setText("Follow the program" if own_loop else f"Resume from {when}")
+        self.resume.setVisible(bool(page and page.mode == "debug" and (in_past or not own_loop)))
         self.resume.setEnabled(in_past)
+        self.actions["resume"].setText("&Follow the program" if own_loop else "&Resume from here")
         self.actions["resume"].setEnabled(in_past)
 
     def _mode_button(self, mode: Mode) -> QToolButton:

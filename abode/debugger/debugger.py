@@ -57,7 +57,8 @@ class Debugger(QObject):
         (self.compare if mode == "compare" else self.panel).options_slot.insertWidget(0, self.options, 1)
         page.canvas.match_overlay = self.overlay if mode == "debug" else None
         page.set_mode(mode)
-        if mode == "debug":
+        self.options.setVisible(not self.target.is_own_loop)
+        if mode == "debug" and not self.target.is_own_loop:
             in_file = (run := self.target.run) and run.recording.header.world_is_file
             self.target.playback.session.warm(world if world in world_names() and not in_file else None)
         self.compare.refresh()

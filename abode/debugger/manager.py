@@ -1,6 +1,7 @@
 """`DebuggerManager`, which gives pages their debuggers, opens matches in them and runs their clock."""
 
 from functools import partial
+from os.path import isfile
 from pathlib import Path
 from time import monotonic
 
@@ -18,7 +19,7 @@ from posh import PlanError, parse_plan
 from posh_arena.live.playback import Playback
 from posh_arena.live.run import Run
 from posh_arena.match.model import LoadedContender, Match
-from posh_arena.recording import RecordingError, read_recording
+from posh_arena.recording import Recording, RecordingError, read_recording
 
 _FRAME_MS = 25
 _MAX_FRAME_SECONDS = 0.25  # so that the match does not leap after a stall
@@ -65,7 +66,10 @@ class DebuggerManager(QObject):
         """Play a recording in a new page, or report why it cannot be read."""
         playback = Playback()
         try:
-            playback.open(read_recording(path), self.workspace.libraries, self.workspace.world)
+            if (recording := read_recording(path)).header.own_loop:
+                self._follow(path, recording)
+                return
+            playback.open(recording, self.workspace.libraries, self.workspace.world)
             assert playback.run
             for player in playback.run.players:
                 playback.run.tally(player)  # so that damage shows now, and not while painting
@@ -89,6 +93,29 @@ class DebuggerManager(QObject):
         if run.has_units(other.target.player):
             other.panel.map.copy_camera(ours.panel.map)
             other.panel.show_unit(run.agent(other.target.player))
+
+    def _follow(self, path: Path, recording: Recording) -> None:
+        """Follow a program's own loop, in the page of its plan's file if that can be found."""
+        first, run = recording.header.players[0], Run(recording, None, "", None, 0, {})
+        run.tally(0)  # so that damage shows now, and not while painting
+        text, used = run.last_plan(0)
+        with recording.reading():
+            parse_plan(text, files=dict(used))
+        # The name counts from the program's working folder. A file of that name may have been edited since.
+        files = [folder / first.file for folder in (*path.absolute().parents, Path.cwd())]
+        plans = (LoadedContender(first.name, str(file), text, used=dict(used)) for file in files)
+        file = next((Path(one.file) for one in plans if _is_stored(Path(one.file), one)), None)
+        if file is None and not recording.ended:
+            file = next((one for one in (files[0], files[-1]) if one.suffix == ".lap" and isfile(one)), None)  # noqa: PTH113
+        page = self.workspace.open(file) if file else None
+        if page is None or (page in self._debuggers and self._debuggers[page].target.is_opponent):
+            page = self.workspace.add(FileContents(text, f"{Path(first.name).name}.lap", used=dict(used)))
+        debugger = self._debuggers.get(page) or self._attach(page, Playback())
+        debugger.target.playback.follow(path, recording)
+        debugger.target.playback.go()
+        page.document.check()
+        debugger.set_mode("debug")
+        self.changed.emit()
 
     def _sharing(self, playback: Playback) -> list[Debugger]:
         return [one for one in self._debuggers.values() if one.target.playback is playback]

@@ -86,6 +86,8 @@ class MapCanvas(QWidget):
                 set_text_style(painter, "text", palette.SOFT)
                 middle = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.rect().adjusted(20, 0, -20, 0), middle, self.message)
+                if self.scene:
+                    self.scene.paint(painter, self.camera, ())
                 return
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             selected = self.selected

@@ -12,6 +12,7 @@ from abode.mapview.model.camera import Camera
 from abode.mapview.model.fog import ExploredMap, in_sight, sight_of
 from abode.mapview.model.interpolation import AnimatedEntity, InterpolatedFrame, Interpolator
 from abode.mapview.model.manual_orders import CONTROLS
+from abode.mapview.painting.drawings import DrawingBounds, drawings_at, paint_drawings
 from abode.mapview.painting.entities import EntityPainter, extent
 from abode.mapview.painting.images import blank, image_of
 from abode.mapview.painting.palette import BACKGROUND
@@ -21,6 +22,7 @@ from abode.mapview.terrain.plain import TerrainPainter
 from abode.mapview.terrain.rooms import MazePainter, RoomsPainter
 from posh.world.view import TerrainStyle
 from posh_arena.recording import Recording
+from posh_arena.recording.reader import TimedMark
 
 _TERRAIN_PAINTERS: dict[TerrainStyle, type[TerrainPainter]] = {
     "plain": TerrainPainter,
@@ -54,6 +56,8 @@ class MapScene:
         self.controls = CONTROLS[view.controls](view)
         self.frame: InterpolatedFrame | None = None
         self.remembered: list[AnimatedEntity] = []
+        self.drawings: list[TimedMark] = []
+        self._bounds = DrawingBounds(recording.drawings)
         self.fog_image: QImage | None = None
         self.caught_up = True  # false while the player's memory is still being read
         self._interpolator = Interpolator(recording)
@@ -64,6 +68,8 @@ class MapScene:
         """Go to a game time, seen through a player's fog or not. Raise RecordingError for damaged frames."""
         self.frame, self.remembered, self.fog_image, self.caught_up = None, [], None, True
         self.terrain_painter.fog_player = fog_player
+        drawn = drawings_at(self.recording.drawings, seconds)
+        self.drawings = [one for one in drawn if fog_player in (None, one.player)]
         if not self.recording.frame_times:
             return
         frame = self._interpolator.at(seconds)
@@ -121,6 +127,10 @@ class MapScene:
             self.paint_ground(painter, camera, "map")
             entity_painter = EntityPainter(painter, camera, self.colours, self.recording.view.traits)
             entity_painter.paint(self.frame, self.remembered, selected)
+            tile = 1 / self.recording.view.tile_size
+            paint_drawings(painter, self.drawings, camera.transform.scale(tile, tile))
+        elif self.drawings:
+            paint_drawings(painter, self.drawings, self._bounds.transform_to(camera.window))
 
     def entity_at(self, tile: QPointF, scale: float) -> AnimatedEntity | None:
         """Return the entity under a point: a unit rather than a building, and then the nearest."""

@@ -18,6 +18,7 @@ from abode.style import widgets
 from posh_arena.recording import Recording, RecordingError
 
 Sight = Literal["everything", "fog", "blind"]
+_NO_FRAMES = "The program has given no frames. To see its game here, call recorder.frame(frame)."
 _NARROW_PX = 430  # any narrower, and the Follow and zoom buttons are hidden
 
 
@@ -135,6 +136,8 @@ class MapView(QWidget):
         canvas, scene, player = self.canvas, self.canvas.scene, self._valid_player
         canvas.controlled_player = player if self.taking_over else None
         canvas.message = "Waiting for the match to start…" if scene else "No match is open."
+        if scene and scene.recording.header.own_loop:
+            canvas.message = "" if scene.recording.drawings else _NO_FRAMES
         if scene:
             try:
                 scene.seek(self.seconds, player if self.sight == "fog" else None)
@@ -161,14 +164,15 @@ class MapView(QWidget):
         chosen = f"fog {self._valid_player}" if self.sight == "fog" else self.sight
         for name in ("everything", "fog 0", "fog 1", "blind"):
             buttons[name].setChecked(name == chosen)
-        has_fog = not scene or not scene.frame or scene.terrain_painter.has_fog(scene.frame.before)
+        has_fog = not scene or bool(scene.frame and scene.terrain_painter.has_fog(scene.frame.before))
         for name in ("fog 0", "fog 1"):
             buttons[name].setEnabled(has_fog)
         buttons["fog 0"].setText("Fog 1" if len(self._players) > 1 else "Fog")
         buttons["fog 1"].setVisible(len(self._players) > 1)
         buttons["follow"].setChecked(canvas.following)
         buttons["follow"].setEnabled(self.sight != "blind" and (canvas.following or bool(canvas.selected)))
-        buttons["in"].setEnabled(self.sight != "blind" and canvas.camera.zoom < canvas.camera.max_zoom - 0.01)
+        zoomable = self.sight != "blind" and bool(not scene or scene.frame)
+        buttons["in"].setEnabled(zoomable and canvas.camera.zoom < canvas.camera.max_zoom - 0.01)
         for name in ("out", "fit"):
             buttons[name].setEnabled(self.sight != "blind" and canvas.camera.zoom > 1)
         self.order_bar.setVisible(self.taking_over and scene is not None)

@@ -139,11 +139,11 @@ class Tick:
 
 
 def _name_of(node: Node) -> str:
-    if isinstance(node, Drive | Element):
+    if isinstance(node, Collection | Drive | Element):
         return node.label.text
     if isinstance(node, Condition):
         return spell(node.sense)
-    if isinstance(node, Collection | Competence | ActionPattern):
+    if isinstance(node, Competence | ActionPattern):
         return node.name.text
     return spell(node) if isinstance(node, Name) else type(node).__name__
 

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from posh.timefmt import format_moment, format_time
 from posh.world import SetupError
-from posh_arena.libraries import read_libraries
+from posh_arena.libraries import PathLike, read_libraries
 from posh_arena.live.breakpoints import Breakpoint
+from posh_arena.live.followed_file import FollowedFile
 from posh_arena.live.protocol import Advance, BreakpointHit
 from posh_arena.live.run import PlanTexts, Run
 from posh_arena.live.session import DebugSession
@@ -54,6 +55,18 @@ class Playback:
         self._stepping_to: int | None = None  # a step that the worker has been asked to play
         self._checked_until = -inf  # the game time up to which breakpoints have been tested
         self._next_hit: BreakpointHit | None = None
+        self._file: FollowedFile | None = None
+        self._with_file = False  # the playhead keeps to the end of that file
+
+    @property
+    def is_growing(self) -> bool:
+        """Whether the run in view is a program's own loop, which may yet go on."""
+        return bool(self._file and self.run is self._file.run and not self._file.run.over)
+
+    @property
+    def is_following(self) -> bool:
+        """Whether the playhead is keeping up with such a program."""
+        return self.is_growing and self._with_file
 
     @property
     def is_live(self) -> bool:
@@ -88,6 +101,14 @@ class Playback:
         self.show(self.session.add_run(recording, None, ", recorded"))
         self.seek(0.0)
 
+    def follow(self, path: PathLike, recording: Recording) -> None:
+        """Show the recording of a program's own loop, and keep up with its file."""
+        self._file = FollowedFile(self.session, path, recording)
+        self.show(self._file.run)
+        self.seek(0.0)
+        if self.is_growing:
+            self.resume()
+
     def allow_code(self, libraries: Sequence[str], world_file: str | None) -> None:
         """Name the user's code that resuming a recording may run."""
         self._allowed_code = libraries, world_file
@@ -121,7 +142,14 @@ class Playback:
         self._plans.pop(player, None)
 
     def resume(self) -> None:
-        """Start a new run with the offered plans, from the tick under the playhead."""
+        """Start a new run with the offered plans, from the tick under the playhead.
+
+        A program's own loop cannot be played again, so there it goes to the present, and keeps up.
+        """
+        if self._file and self.run is self._file.run:
+            self.seek(inf)
+            self.playing = self._with_file = True
+            return
         seconds = self._tick_time
         if match := self._match_until(seconds):
             self._replay(match, seconds, f", from {format_time(seconds)}", playing=True)
@@ -167,7 +195,7 @@ class Playback:
     def pause(self) -> None:
         if self.playing and self.is_live and self.run:
             self.seconds = self._checked_until = self.run.end
-        self.playing = False
+        self.playing = self._with_file = False
 
     def go(self) -> None:
         """Play on from the playhead, or from the start if it is at the end."""
@@ -179,7 +207,7 @@ class Playback:
         """Move the playhead to a game time, and pause."""
         start, end = (self.run.start, self.run.end) if self.run else (0.0, 0.0)
         self.seconds = self._checked_until = min(max(seconds, start), end)
-        self.playing = self._following = False
+        self.playing = self._following = self._with_file = False
         self.hit = self._next_hit = self._stepping_to = None
 
     def step(self, by: int) -> None:
@@ -200,7 +228,7 @@ class Playback:
 
     def update(self, elapsed: float) -> bool:
         """Move on by some real seconds, and return whether anything changed."""
-        changed, run = self.session.poll(), self.run
+        changed, run = self.session.poll() | self._read_file(), self.run
         if run is None:
             return changed
         asked = {(one.player, sense) for one in self.breakpoints for sense in one.senses}
@@ -223,9 +251,23 @@ class Playback:
         """End the worker."""
         self.session.close()
 
+    def _read_file(self) -> bool:
+        if self._file is None:
+            return False
+        before, changed = self._file.run, self._file.poll()
+        if self.run is before and (run := self._file.run) is not before:
+            self.run = run
+            if self._with_file or run.title != before.title:
+                self.resume()
+            else:
+                self.seconds = max(self.seconds, run.start)
+        return changed
+
     def _move(self, run: Run, elapsed: float) -> None:
         edge = run.end
-        self.seconds = min(max(self.seconds, run.start) + elapsed * self.speed, edge)
+        moved = max(self.seconds, run.start) + elapsed * self.speed
+        self._with_file |= self.is_growing and moved >= edge
+        self.seconds = edge if self._with_file else min(moved, edge)
         hit = self._next_hit if self._next_hit and self._next_hit.seconds <= self.seconds else None
         hit = run.hit_within(self.breakpoints, self._checked_until, self.seconds) or hit
         # The tick at the very edge has not been played yet.
@@ -247,7 +289,7 @@ class Playback:
                 self.session.send(Advance(until, tuple(self.breakpoints), agents))
 
     def _at_end(self, run: Run) -> bool:
-        return self.seconds >= run.end and (run.over or run is not self.session.live)
+        return self.seconds >= run.end and (run.over or not (run is self.session.live or self.is_growing))
 
     def _stop_at(self, hit: BreakpointHit) -> None:
         self.seek(hit.seconds)

@@ -68,7 +68,7 @@ class Run:
     @property
     def start(self) -> float:
         """The first moment, which is after 0:00 if a scenario sets the clock."""
-        return next(iter(self.recording.frame_times), 0.0)
+        return self.recording.start_seconds
 
     @property
     def end(self) -> float:

@@ -111,6 +111,12 @@ class DebugSession:
                 run.earlier = None if run.earlier is dropped else run.earlier
         return self.runs[-1]
 
+    def replace_run(self, old: Run, recording: Recording) -> Run:
+        """Put a run of another recording in the place of one, and return it."""
+        run = Run(recording, None, old.title, None, old.player, self._chosen)
+        self.runs[:] = [run if one is old else one for one in self.runs]
+        return run
+
     def intervene(self, intervention: Intervention) -> None:
         """Apply an intervention to the live run."""
         self.send(protocol.Intervene(intervention))
@@ -136,6 +142,16 @@ class DebugSession:
     def log_lines(self, *lines: str) -> None:
         self.log += lines
         self.logged += len(lines)
+
+    def log_interventions(self, applied: Sequence[Applied]) -> None:
+        """Log how interventions went. A swap that failed is the `error` until one works."""
+        for one in applied:
+            line = f"{format_time(one.intervention.seconds)} {describe(one)}"
+            if isinstance(one.intervention, Swap) and not one.worked:
+                self.report_error(f"{line}. The old plan goes on.")
+            else:
+                self.error = "" if isinstance(one.intervention, Swap) else self.error
+                self.log_lines(line)
 
     def report_error(self, error: str, trace: str = "") -> None:
         """Set `error`, and log it with its traceback."""
@@ -200,13 +216,7 @@ class DebugSession:
 
     def _log_progress(self, run: Run, applied: Sequence[Applied], was_over: bool) -> None:
         self._applied += len(applied)
-        for one in applied:
-            line = f"{format_time(one.intervention.seconds)} {describe(one)}"
-            if isinstance(one.intervention, Swap) and not one.worked:
-                self.report_error(f"{line}. The old plan goes on.")
-            else:
-                self.error = "" if isinstance(one.intervention, Swap) else self.error
-                self.log_lines(line)
+        self.log_interventions(applied)
         if run.over and not was_over:
             faults = [fault for player in run.players if (fault := run.fault(player))]
             for fault in faults:

@@ -44,6 +44,11 @@ class DebugTarget:
         return run if run and self.player in run.players else None
 
     @property
+    def is_own_loop(self) -> bool:
+        """Whether the run in view is of a program's own loop, which the debugger can only watch."""
+        return bool((run := self.run) and run.recording.header.own_loop)
+
+    @property
     def errors(self) -> list[Diagnostic]:
         """The diagnostics that keep the plan from being played."""
         return [one for one in self.page.document.problems if one.severity == "error"]

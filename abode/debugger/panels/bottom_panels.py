@@ -122,6 +122,7 @@ class ConsolePanel(QWidget):
 
     def refresh(self) -> None:
         session = self._playback.session
+        self.input.setVisible(not self._target.is_own_loop)
         if new_lines := session.logged - self._lines_shown:
             self._lines_shown = session.logged
             self.log.appendPlainText("\n".join(list(session.log)[-new_lines:]))
@@ -145,6 +146,8 @@ def outcome_of(run: Run, player: int) -> str:
     """Return a player's outcome, "stopped" if the run ended without one, or else an empty string."""
     if result := run.recording.result:
         return result.players[player].outcome
+    if run.recording.header.own_loop and not run.recording.problem:
+        return "ended" if run.over else ""
     return "stopped" if run.over else ""
 
 
@@ -168,7 +171,7 @@ class RunsPanel(widgets.PickList):
         parts = [
             run.title,
             " against ".join(one.name for one in header.players),
-            f"seed {header.setup.seed}",
+            "" if header.own_loop else f"seed {header.setup.seed}",
             f"{outcome_of(run, player) or 'unfinished'} at {format_time(run.recording.seconds)}",
             f"score {result.players[player].score:,g}" if result else "",
             f"{changes} change{'' if changes == 1 else 's'}" if changes else "",

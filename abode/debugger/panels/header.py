@@ -30,7 +30,7 @@ class TickHeader(QWidget):
         widgets.set_properties(self.unit, accessibleName="Unit", toolTip=tip, visible=False)
         self.unit.activated.connect(lambda at: self.unit_chosen.emit(self._units[at]))
         self.trail = widgets.ElidedLabel()
-        self.edited = widgets.label("Edited: resume (F7) to play it", "pending")
+        self.edited = widgets.label(name="pending")
         layout = widgets.row(widgets.panel(self, "bar"), self.unit, self.trail, self.edited, margins=(18, 6))
         layout.setStretchFactor(self.trail, 1)
 
@@ -51,8 +51,17 @@ class TickHeader(QWidget):
         target = self._target
         playback, run, errors = target.playback, target.run, target.errors
         absent = "is not in the match at this time" if self._units else "No match yet"
+        absent = "The program has not ticked yet" if target.is_own_loop else absent
         self.trail.setText(f"This tick:  {tick.summary()}" if tick else absent)
         edited = run and run.last_plan(target.player) != target.plan_texts
+        about, advice = run and run.recording.header.own_loop, "resume (F7) to play it"
+        if about:
+            advice = (
+                "save it to run it"
+                if about.reloads and playback.is_growing
+                else "the program has another version"
+            )
+        self.edited.setText(f"Edited: {advice}")
         self.edited.setVisible(bool(edited) and not (errors or playback.is_live or playback.session.starting))
         if run and errors:
             file = f" of {file_title(errors[0].used)}" if errors[0].used else ""

@@ -57,6 +57,7 @@ class MatchPanel(QWidget):
         self.why.analyse(run, self._target.player, self._target.selected_element)
         self.switches["heat"].setChecked(heat)
         self.switches["take_over"].setChecked(self.map.taking_over)
+        self.switches["take_over"].setVisible(not self._target.is_own_loop)
         self.switches["opponent"].setVisible(bool(run and len(run.players) > 1))
 
     def follow_playhead(self) -> None:

@@ -81,6 +81,8 @@ class WhyPanel(QTextBrowser):
             now = f"<b>Now:</b> {escape(why)}"
         elif tick:
             now = f"<b>Now:</b> {escape(tick.summary())}"
+        for note in tick.trace.notes[:_MAX_LISTED] if tick else ():
+            now += f"<br><b>Note:</b> {escape(note)}"
         title = escape(f"WHY · {element or 'the plan'}".upper())
         heading = f'<p class="soft" style="font-size:11px"><b>{title}</b></p>'
         html = f"{heading}<p>{now}</p>{self._whole_match}"

@@ -17,6 +17,7 @@ from abode.diagram.scene import Box, Label, Line, Polygon, Shape
 from abode.style.theme import LIGHT, Theme, width_of
 from posh.timefmt import format_time
 from posh_arena.live.firing_index import Series
+from posh_arena.recording.reader import TimedMark
 
 NAMES_WIDTH = 170
 LANE_HEIGHT = 14
@@ -111,9 +112,10 @@ class EventMarker(NamedTuple):
 
 
 class AxisTrack(Track):
-    """The time axis, with our events above the line, the opponent's below, and changes on it."""
+    """The time axis, with our events above the line, the opponent's below, and changes and notes on it."""
 
     markers: Sequence[EventMarker] = ()
+    notes: Sequence[TimedMark] = ()
     player = 0
     line_height = 36
 
@@ -121,7 +123,7 @@ class AxisTrack(Track):
         scale = self.scale
         stride = next((one for one in _STRIDES if scale.x(one) - scale.x(0) >= 70), _STRIDES[-1])
         shapes: list[Shape] = [
-            Label(10, 25, "events", "small", "soft"),
+            Label(10, 25, "events and notes" if self.notes else "events", "small", "soft"),
             Line(((NAMES_WIDTH, 25), (NAMES_WIDTH + scale.pixels, 25)), "border", 1),
         ]
         for seconds in range(
@@ -130,6 +132,9 @@ class AxisTrack(Track):
             if NAMES_WIDTH <= (x := scale.x(seconds)) < NAMES_WIDTH + scale.pixels - 36:
                 shapes.append(Line(((x, 2), (x, 14)), "wire", 1))
                 shapes.append(Label(x + 4, 8, format_time(seconds), "small", "soft"))
+        for x in np.unique(scale.places([one.seconds for one in self.notes]) // 3 * 3).tolist():
+            if NAMES_WIDTH - 3 <= x <= NAMES_WIDTH + scale.pixels:
+                shapes.append(Box(QRectF(x, 22, 2, 6), "element"))
         for marker in self.markers:
             x = scale.x(marker.seconds)
             if marker.player is None and x >= NAMES_WIDTH:
@@ -143,7 +148,8 @@ class AxisTrack(Track):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            near = [one for one in self.markers if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6][:12]
+            marks: list[EventMarker | TimedMark] = [*self.markers, *self.notes]
+            near = [one for one in marks if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6][:12]
             lines = (f"<nobr><b>{format_time(one.seconds)}</b> {escape(one.text)}</nobr>" for one in near)
             QToolTip.showText(event.globalPos(), "<br>".join(lines), self)
             return True

@@ -73,7 +73,11 @@ class Transport(QWidget):
         self.clock.setText(now)
         parts = [playback.session.waiting]
         if run and not parts[0]:
-            parts = ["live" if playback.is_live else f"of {format_time(run.recording.seconds)}"]
+            parts = [
+                "live"
+                if playback.is_live or playback.is_following
+                else f"of {format_time(run.recording.seconds)}"
+            ]
             if not playback.playing and len(steps := run.steps_at_once(playback.seconds)) > 1:
                 place = run.step_at(playback.seconds) - steps[0] + 1
                 parts.append(f"tick {place} of {len(steps)} at this time")

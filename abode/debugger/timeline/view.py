@@ -17,6 +17,7 @@ from posh_arena.explain.results import ClauseValue
 from posh_arena.explain.sentences import needs_text
 from posh_arena.live.run import Run
 from posh_arena.live.session import describe
+from posh_arena.recording.reader import TimedMark
 
 MAX_PLOTS = 4
 _MIN_SPAN_SECONDS = 2.0
@@ -84,6 +85,7 @@ class Timeline(QWidget):
         self._fit(run)
         self._fill_lanes(run)
         self.axis.markers, self.axis.player = self._markers(run) if run else (), self._target.player
+        self.axis.notes = self._notes(run) if run else ()
         self.plots.plots = list(self._plots(run)) if run else []
         self.plots.setFixedHeight(tracks.PLOT_HEIGHT * len(self.plots.plots))
         for track in self._tracks:
@@ -164,6 +166,10 @@ class Timeline(QWidget):
             if result := {float(one.needs or 0): f"needs {needs_text(one)}" for one in clauses}:
                 return sorted(list(result.items())[:_MAX_THRESHOLDS])
         return []
+
+    def _notes(self, run: Run) -> list[TimedMark]:
+        player, agent = self._target.player, run.agent(self._target.player)
+        return [one for one in run.recording.notes if one.player == player and one.agent == agent]
 
     def _markers(self, run: Run) -> list[EventMarker]:
         recording, markers = run.recording, []

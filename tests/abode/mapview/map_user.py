@@ -31,10 +31,9 @@ def frame(seconds, *entities, terrain=FIELD, figures=(MONEY, MONEY), fog=None):
 
 
 def chunk(number, *frames):
-    coming = iter(frames)
     sampler = Sampler("the frame")
     for one in frames:
-        sampler.sample(one.seconds * 1000, next(coming))
+        sampler.sample(one.seconds * 1000, one)
     return fmt.Chunk(number, frames[-1].seconds * 1000, [], [], sampler.take(), [], [])
 
 
