@@ -144,7 +144,7 @@ class OpponentModel(RtsBehaviour):
 
     @sense
     def enemy_rushing(self) -> bool:
-        """An early pool was seen, two barracks or gateways begun by 1:40, or an army on its way by 4:30."""
+        """An early pool or a proxy was seen, two barracks or gateways begun by 1:40, or an army by 4:30."""
         return self._early_pool or self._rushing
 
     @sense
@@ -230,6 +230,9 @@ class OpponentModel(RtsBehaviour):
                 self._early_pool |= one.kind == "spawning_pool" and began < _EARLY_POOL_BEGUN_BY
                 if one.kind in _RUSH_BUILDINGS and began < _RUSH_BUILDINGS_BEGUN_BY:
                     self._rush_buildings.add(one.id)
+                if one.kind in _RUSH_BUILDINGS:
+                    starts = self.peer(EnemyStart).candidates
+                    self._rushing |= all(dist(one.position, start.centre) > _HOME_PX for start in starts)
             elif one.kind == "zergling":
                 at_home = dist(one.position, home) < _HOME_PX
                 self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)
@@ -238,14 +241,16 @@ class OpponentModel(RtsBehaviour):
 
     def _find_intruders(self) -> None:
         self.intruders, self._intruders_at, self._threat = [], {}, 0.0
+        kinds_held = list(filter(self.player.finished, self.armed_buildings))
+        self.own_defences = (
+            [one for one in self.player.units(*kinds_held) if one.completed] if kinds_held else []
+        )
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
         if self._indexed_layout != self._counters.layout:
             self._own_buildings = SpatialIndex(self.player.buildings())
             self._indexed_layout = self._counters.layout
-        defences = self.player.units(*self.armed_buildings) if self.armed_buildings else []
-        self.own_defences = [one for one in defences if one.completed]
         extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
         near = [
             (not strengths.of_kind[one.kind], distance, one.id, one)

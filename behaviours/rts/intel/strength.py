@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from math import sqrt
 
-from sim.rts.rules.model import Kind, Rules
+from sim.rts.rules.model import SIZES, Kind, Rules
 from sim.rts.unit import Unit
 
 _RANGE_THAT_DOUBLES_PX = 400
@@ -28,6 +28,9 @@ class StrengthModel:
         }
         self._health = {name: kind.hp + kind.shields for name, kind in rules.units.items()}
         self._deployed = {name: rules.units[kind.deploys_as or name] for name, kind in rules.units.items()}
+        self._percents = {
+            name: rules.combat.damage_types[one.damage_type] for name, one in rules.weapons.items()
+        }
         self.hits_ground = {name: _hits(kind, air=False) for name, kind in self._deployed.items()}
         self.hits_air = {name: _hits(kind, air=True) for name, kind in self._deployed.items()}
         self.range_px = {name: _range(rules, kind) for name, kind in self._deployed.items()}
@@ -51,7 +54,7 @@ class StrengthModel:
     ) -> int:
         """Return our strength as a percentage of theirs, up to 999.
 
-        Each unit counts only as far as it can hit the other group. `coming` has more of ours, by kind.
+        Each unit counts as far as its weapons suit the other group. `coming` has more of ours, by kind.
         """
         mine, other = self._totals(ours), self._totals(theirs)
         for kind, count in (coming or {}).items():
@@ -67,12 +70,25 @@ class StrengthModel:
         return totals
 
     def _against(self, group: dict[str, float], enemies: dict[str, float]) -> float:
+        """Return a group's strength against enemies, by how well its weapons suit them."""
         total = sum(enemies.values())
-        flying = sum([strength for kind, strength in enemies.items() if self._kinds[kind].flies])
-        air = flying / total if total else 0
-        shares = {(True, True): 1, (True, False): sqrt(1 - air), (False, True): air, (False, False): 0}
-        hits_ground, hits_air = self.hits_ground, self.hits_air
-        return sum([strength * shares[hits_ground[kind], hits_air[kind]] for kind, strength in group.items()])
+        if not total:
+            return sum([strength for kind, strength in group.items() if self.hits_ground[kind]])
+        result = 0.0
+        for kind, strength in group.items():
+            effect = sum([share * self._effect(kind, other) for other, share in enemies.items()]) / total
+            result += strength * (sqrt(effect) if self.hits_ground[kind] else effect)
+        return result
+
+    def _effect(self, name: str, other: str) -> float:
+        """Return how fast one kind kills another, where 1 is its average over the sizes of target."""
+        kind, target = self._deployed[name], self._kinds[other]
+        weapon = kind.air_weapon if target.flies else kind.ground_weapon
+        if weapon is None:
+            return (self.hits_air if target.flies else self.hits_ground)[name]
+        percents = self._percents[weapon]
+        on_hull = max(percents[SIZES.index(target.size)], 1)
+        return 3 * self._health[other] / (target.shields / 100 + target.hp / on_hull) / (sum(percents) or 1)
 
 
 def _hits(kind: Kind, *, air: bool) -> bool:

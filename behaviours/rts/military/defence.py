@@ -21,6 +21,8 @@ _SAME_FORCE_PX = 12 * TILE_PX
 _AT_HAND_PX = 14 * TILE_PX  # defenders this near to an enemy can join in before the fight is decided
 _CORNERED_PX = 6 * TILE_PX  # with enemies this near to the refuge, there is nowhere left to go
 _COVER_PX = 25 * TILE_PX  # how far defenders will fall back to a static defence
+_AHEAD_OF_COVER_PX = 3 * TILE_PX
+_REACH_MARGIN_PX = 4 * TILE_PX  # for an upgrade of range, and the sizes of both units
 _OVERKILL = 3  # a small raid draws this many times its strength, and no more
 _ODDS_TO_ENGAGE, _ODDS_TO_STAY = 85, 45
 _ODDS_TO_LEAVE_COVER = 130
@@ -48,7 +50,7 @@ class Hold(Tactic):
         terrain = self.peer(MapAnalysis)
         if self.place is None:
             front = self._front()
-            return terrain.standing_room(terrain.approach_to(front), behind=front.centre)
+            return terrain.standing_room(self._under_cover(terrain.approach_to(front)), behind=front.centre)
         point = self.point_of(self.place)
         base = next((base for base in terrain.bases if base.centre == point), None)
         return terrain.in_front_of(base, 4) if base else point  # which leaves the depot's site free
@@ -79,14 +81,20 @@ class Hold(Tactic):
                 self._meet(needed, force, any(one.id in engaged for one in force))
         return units
 
+    def _under_cover(self, point: Point) -> Point:
+        """Return a point, drawn back to the nearest defence if that could not join in a fight there."""
+        hits_ground = self.strengths.hits_ground
+        defences = Units(one for one in self.opponent.own_defences if hits_ground[one.kind])
+        cover = defences.within(_AT_HAND_PX, point).nearest(point)
+        if cover is None or dist(cover.position, point) <= _AHEAD_OF_COVER_PX:
+            return point
+        return cover.position.towards(point, _AHEAD_OF_COVER_PX)
+
     def _front(self) -> Base:
         """Return the most exposed base that is held, or the natural if defences already stand before it."""
         terrain = self.peer(MapAnalysis)
         front = terrain.front(finished=False)
-        if front is terrain.bases[0] and (
-            kinds := list(filter(self.player.finished, self.opponent.armed_buildings))
-        ):
-            defences = Units(one for one in self.player.units(*kinds) if one.completed)
+        if front is terrain.bases[0] and (defences := Units(self.opponent.own_defences)):
             for natural in terrain.bases[1:2]:
                 if defences.within(_POST_PX / 2, terrain.approach_to(natural)):
                     return natural
@@ -107,7 +115,7 @@ class Hold(Tactic):
         attackers = [
             one
             for one in Units(opponent.fighters).within(_GUARDED_PX, post)
-            if kinds[one.kind].role == "unit" and posted.within(reach[one.kind] + 2 * TILE_PX, one)
+            if kinds[one.kind].role == "unit" and posted.within(reach[one.kind] + _REACH_MARGIN_PX, one)
         ]
         return [*intruders, *nearest_first(without(attackers, intruders), post)]
 

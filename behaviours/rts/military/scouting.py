@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.enemy_start import EnemyStart
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import PLACES, Place, Places
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from sim.rts.maps.model import Base
 
 OVERLORD_SCOUTS = 2
+_SPARE_OVERLORDS = 7  # with fewer, the loss of one stops all production
 _HURT_HP = 185
 _HOME_PX = 5 * TILE_PX
 _LOOK_PX = 6 * TILE_PX
@@ -132,14 +134,20 @@ class Intelligence(RtsBehaviour):
         if not self._counters.finished["overlord"]:
             return
         home, starts = player.start.centre, self._starts.candidates
+        too_risky = self._counters.finished["overlord"] < _SPARE_OVERLORDS and self._enemy_shoots_air()
         for rank, overlord in enumerate(self.peer(Allocator).oldest_available("overlord", OVERLORD_SCOUTS)):
-            if overlord.hp < _HURT_HP:
+            if overlord.hp < _HURT_HP or too_risky:
                 if dist(overlord.position, home) > _HOME_PX:
                     self._send(overlord, home)
             elif not self.found_enemy_base():
                 self._send(overlord, starts[rank].centre)
             elif overlord.order == "idle" or self._goals.get(overlord.id) == starts[0].centre:
                 self._send(overlord, self._stalest_base(overlord))
+
+    def _enemy_shoots_air(self) -> bool:
+        opponent = self.peer(OpponentModel)
+        soldiers = (one for one, _ in opponent.soldiers.values())
+        return self.found_enemy_base() and any(opponent.strengths.hits_air[one.kind] for one in soldiers)
 
     def _stalest_base(self, overlord: Unit) -> Point:
         player = self.player
