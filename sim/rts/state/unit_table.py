@@ -134,8 +134,9 @@ class UnitTable(FieldViews):
             self.energy[slot] = 0
 
     def set_position(self, slot: int, point: Point) -> None:
-        """Moves a unit at once, and drops its waypoint."""
-        self.x[slot], self.y[slot], self.way_steps[slot] = point[0] * PX, point[1] * PX, 0
+        """Moves a unit at once, with the munitions inside it, and drops its waypoint."""
+        for one in slot, *(self.referring_to(slot, "shelter") if self.ammo[slot] else ()):
+            self.x[one], self.y[one], self.way_steps[one] = point[0] * PX, point[1] * PX, 0
 
     def write_order(
         self, slot: int, order: int, target: int, style: int, goal: Point | None, slack_px: int

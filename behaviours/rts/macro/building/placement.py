@@ -166,7 +166,8 @@ class Placement(RtsBehaviour):
             return bool(free[tile[::-1]] and has_room)
 
         search = WallSearch(choke, ~game_map.passable, blocked, usable & ~taken)
-        site = search.best_site(kind.tiles, suits, (kinds[player.race.supplier].tiles, *_WALL_SIZES), door)
+        later = [size for size in (kinds[player.race.supplier].tiles, *_WALL_SIZES) if all(size)]
+        site = search.best_site(kind.tiles, suits, later, door)
         if site and site not in self.peer(Wall).sites:
             self.peer(Wall).sites.append(site)
         return site

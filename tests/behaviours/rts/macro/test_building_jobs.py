@@ -90,3 +90,10 @@ def test_the_barracks_lifts_for_a_builder_and_lands_again():
     situation.act("make", "command_center")
     situation.wait(30)
     assert situation.player.underway("command_center") == 1 and wall.pieces()
+
+
+def test_the_zerg_whose_supply_is_no_building_can_build_at_the_ramp():
+    situation = Situation(minerals=300)
+    situation.act("make", "spawning_pool", at="ramp")
+    situation.wait(20)
+    assert situation.player.underway("spawning_pool") == 1
