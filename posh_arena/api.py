@@ -1,10 +1,8 @@
 """`play` and `start_match`: one match from Python, in one call or a step at a time."""
 
-from collections.abc import Iterable
-
 from posh.diagnostics import Diagnostic
 from posh.world import SetupError
-from posh_arena.libraries import PathLike
+from posh_arena.libraries import Libraries, PathLike
 from posh_arena.match.build import build_match, log_warnings
 from posh_arena.match.config import DEFAULT_SEED, ContenderLike, MatchConfig
 from posh_arena.match.runner import Runner
@@ -20,16 +18,18 @@ def play(
     map: PathLike | None = None,
     seed: int = DEFAULT_SEED,
     limit_seconds: float | None = None,
-    libraries: PathLike | Iterable[PathLike] = (),
+    libraries: Libraries = (),
     rules: PathLike | None = None,
     race: str | None = None,
     replay: PathLike | None = None,
     scenario: PathLike | None = None,
+    vs_libraries: Libraries = (),
 ) -> MatchResult:
     """Play one match of `plan` against `vs`, and return its result.
 
     A plan is a `Plan`, a path, a shipped plan's name or a `Contender`. `libraries` and `race` are for the
-    first plan, and `replay` is a file to record the match in. `scenario` is a scenario's file or name.
+    first plan, and `vs_libraries` for the second; a library is a file, a `Behaviour` class or a `Library`.
+    `replay` is a file to record the match in. `scenario` is a scenario's file or name.
     What is left out is as the scenario says, or else the world's default.
 
     Raises PlanError for an error in a plan, and SetupError for one in anything else. A primitive that raises
@@ -46,11 +46,12 @@ def start_match(
     map: PathLike | None = None,
     seed: int = DEFAULT_SEED,
     limit_seconds: float | None = None,
-    libraries: PathLike | Iterable[PathLike] = (),
+    libraries: Libraries = (),
     rules: PathLike | None = None,
     race: str | None = None,
     replay: PathLike | None = None,
     scenario: PathLike | None = None,
+    vs_libraries: Libraries = (),
 ) -> RunningMatch:
     """Set a match up as `play` does, and return it at its start, to be stepped, copied and finished."""
     if seed is None:  # a caller may expect a random seed, and would get the default one
@@ -66,6 +67,7 @@ def start_match(
         rules=rules,
         race=race,
         scenario=scenario,
+        vs_libraries=vs_libraries,
     )
     warnings: list[Diagnostic] = []
     match = RunningMatch(Runner(build_match(config, warnings.extend)), replay)

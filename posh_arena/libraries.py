@@ -3,16 +3,21 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
+from posh import Behaviour, Library
 from posh.diagnostics import Diagnostic
 from posh.library import Catalogue
+from posh.library.library import owner_of
 from posh.library.loading.overrides import LoadedLibraries
-from posh.library.loading.sources import SourceBundle, read_sources
+from posh.library.loading.sources import ProviderBundle, SourceBundle, read_sources
 from posh.world import InputFile, SetupError, World
 from posh_arena.faults import user_errors
 from posh_arena.registry import loader_of
 
 PathLike = str | os.PathLike[str]
+LibraryLike = PathLike | type[Behaviour] | Library
+Libraries = LibraryLike | Iterable[LibraryLike]
 
 
 def catalogue_for(
@@ -26,23 +31,49 @@ def catalogue_for(
     return loaded.catalogue, loaded.warnings
 
 
-def read_libraries(names: PathLike | Iterable[PathLike]) -> tuple[SourceBundle, ...]:
+def read_libraries(given: Libraries) -> tuple[SourceBundle, ...]:
     """Return the sources of one library or several, without running them. Raises SetupError."""
-    paths = paths_of(names)
+    listed = libraries_of(given)
     with user_errors():
-        return tuple(map(read_sources, paths))
+        bundles = [read_sources(one) for one in listed if isinstance(one, str | os.PathLike)]
+    if providers := tuple(one for one in listed if not isinstance(one, str | os.PathLike)):
+        name = ", ".join(owner_of(one).__name__ for one in providers)
+        bundles.append(ProviderBundle(name, (), (), providers=providers))
+    return tuple(bundles)
 
 
-def paths_of(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    """Return one path, or several, as a list. Raises SetupError for anything that is not a path or name."""
-    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+def libraries_of(given: Libraries) -> list[LibraryLike]:
+    """Return one library, or several, as a list. Raises SetupError for anything that is not one."""
+    listed = _listed(given)
     for one in listed:
+        if isinstance(one, Behaviour):
+            name = type(one).__name__
+            raise SetupError(f"a match makes its own behaviours, so give the class {name}, not an instance")
+        if not (isinstance(one, str | os.PathLike | Library) or issubclass(owner_of(one), Behaviour)):
+            raise SetupError(f"a library is a file or a subclass of Behaviour, and {_named(one)} is neither")
+    return listed
+
+
+def paths_of(paths: Libraries) -> list[PathLike]:
+    """Return one path, or several, as a list. Raises SetupError for anything that is not a path or name."""
+    listed = _listed(paths)
+    for one in listed:
+        if isinstance(one, Library) or issubclass(owner_of(one), Behaviour):
+            problem = f"these matches run in other processes, to which {_named(one)} cannot be sent"
+            raise SetupError(problem, hint="give the file that it is in")
         if not isinstance(one, str | os.PathLike):
-            what = f"the class {one.__name__}" if isinstance(one, type) else repr(one)
             raise SetupError(
-                f"libraries and maps are given by their files or their names, and {what} is neither"
+                f"libraries and maps are given by their files or their names, and {_named(one)} is neither"
             )
     return listed
+
+
+def _listed(given: object) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _named(thing: object) -> str:
+    return f"the class {thing.__name__}" if isinstance(thing, type) else repr(thing)
 
 
 def load_libraries(

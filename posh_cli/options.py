@@ -64,6 +64,10 @@ LibraryOption = Annotated[
         "--library", metavar="FILE", help="Your own primitives: a file, folder or module. May be repeated."
     ),
 ]
+VsLibraryOption = Annotated[
+    list[str] | None,
+    typer.Option("--vs-library", metavar="FILE", help="The opponent's own primitives. May be repeated."),
+]
 RulesOption = Annotated[
     str | None, typer.Option("--rules", metavar="FILE", help="Changes to the world's rules.")
 ]

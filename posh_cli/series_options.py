@@ -13,6 +13,7 @@ from posh_cli.options import (
     RaceOption,
     RulesOption,
     ScenarioOption,
+    VsLibraryOption,
     WorldOption,
     output_option,
 )
@@ -69,6 +70,7 @@ SERIES_OPTIONS = {
     "matches": count_option("--matches", "Matches for each pairing; 50 by default."),
     "world": WorldOption,
     "libraries": LibraryOption,
+    "vs_libraries": VsLibraryOption,
     "maps": Annotated[
         list[str] | None,
         typer.Option(

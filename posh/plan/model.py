@@ -6,6 +6,7 @@ triggers that read alike are still two places in the plan. One model serves both
 
 import operator
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -369,3 +370,12 @@ class Plan(Node):
         Raises OSError if the file cannot be written, and then the old file is unchanged.
         """
         write_atomically(Path(path), encode(self.text, self.encoding))
+
+    def _repr_svg_(self) -> str | None:
+        """Return its diagram for a notebook or, where Qt cannot draw, None, so that its repr is shown."""
+        import json
+        import subprocess
+
+        command = [sys.executable, "-P", "-m", "abode.app.notebook"]
+        given = json.dumps([self.text, self.file, self.used_texts]).encode()
+        return subprocess.run(command, input=given, capture_output=True).stdout.decode() or None

@@ -54,7 +54,7 @@ def first_hit(
     """
     for one in breakpoints:
         if one.kind == "holds":
-            hit = _all_hold(one.conditions, now) and not _all_hold(one.conditions, before)
+            hit = all_hold(one.conditions, now) and not all_hold(one.conditions, before)
         elif one.kind == "fires":
             hit = one.subject in _fired(plan, events)
         else:
@@ -83,7 +83,8 @@ def _actions(what: str, events: Sequence[Event]) -> Iterator[str]:
             yield value.action
 
 
-def _all_hold(conditions: Iterable[Expression], read: Read) -> bool:
+def all_hold(conditions: Iterable[Expression], read: Read) -> bool:
+    """Return whether conditions all hold. `read` gives a sense's value by its text, or raises KeyError."""
     return all(_holds(one, read) for one in conditions)
 
 

@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from posh.timefmt import format_time
 from posh.world import InputFile, Setup, SetupError
 from posh_arena.checking import diagnose
 from posh_arena.faults import user_errors
-from posh_arena.libraries import PathLike, load_libraries, paths_of, read_libraries
+from posh_arena.libraries import PathLike, libraries_of, load_libraries, read_libraries
 from posh_arena.match.config import (
     DEFAULT_SEED,
     Contender,
@@ -83,7 +84,8 @@ class MatchBuilder:
         if config.seed is not None and not isinstance(config.seed, Integral):
             raise SetupError(f"the seed must be a whole number, not {config.seed!r}")
         self._config = config
-        self._libraries = paths_of(config.libraries)
+        self._libraries = libraries_of(config.libraries)
+        self._vs_libraries = libraries_of(config.vs_libraries)
         self._has_libraries = False
         self._diagnostics: list[Diagnostic] = []
         self._inherited = base.setup if base else Setup(DEFAULT_SEED)
@@ -107,7 +109,7 @@ class MatchBuilder:
 
     def validate_opponent(self, is_named: bool) -> None:
         """Raise SetupError if an opponent is named in a world with one player."""
-        if is_named and self.world.players == 1:
+        if (is_named or self._vs_libraries) and self.world.players == 1:
             raise SetupError(f"the world '{self._name}' has one player, so there is no opponent to name")
 
     def load_contender(self, given: ContenderLike | None, race: str | None = None) -> LoadedContender:
@@ -119,14 +121,16 @@ class MatchBuilder:
         if given is None:
             given = self._scenario_plan(player) or self._default_plan(self.world.default_plan)
         own = as_contender(given)
-        libraries = [*self._libraries, *paths_of(own.libraries)]
+        libraries = [*self._libraries, *libraries_of(own.libraries)]
         self._has_libraries |= bool(libraries)
         race = next((one for one in (own.race, self._config.race) if one is not None), race)
         return self._load(replace(own, libraries=libraries, race=race), player)
 
     def load_opponent(self, given: ContenderLike) -> LoadedContender:
-        """Load a plan with only its own libraries and race."""
-        return self._load(given, 1 - self._config.player)
+        """Load a plan with its own libraries and race, and the config's `vs_libraries`."""
+        own = as_contender(given)
+        libraries = [*self._vs_libraries, *libraries_of(own.libraries)]
+        return self._load(replace(own, libraries=libraries), 1 - self._config.player)
 
     def default_opponent(self) -> LoadedContender | None:
         """Load the scenario's second side or the world's default opponent, or return None with neither."""
@@ -158,6 +162,8 @@ class MatchBuilder:
 
     def mirror(self, loaded: LoadedContender) -> LoadedContender:
         """Return a contender as its own opponent: with its libraries, but not its given name or race."""
+        if self._vs_libraries:
+            return self.load_opponent(PlanText(loaded.text, loaded.file, loaded.used))
         with user_errors(self.world):
             race = self.world.race_of(loaded.plan(), self._rules)
         return structs.replace(loaded, name=Path(loaded.file).stem, race=race)
@@ -189,7 +195,12 @@ class MatchBuilder:
         if scenario:
             found = [one for one in found if one.code not in scenario.outline.sides[player].ignored_warnings]
         if not sources:
-            advise = _with_opponent_advice if is_opponent and self._has_libraries else _with_library_advice
+            flag = "--vs-library" if is_opponent else "--library"
+            advise = (
+                _with_opponent_advice
+                if is_opponent and self._has_libraries
+                else partial(_with_library_advice, flag)
+            )
             found = [advise(one) if one.code == "unknown-name" else one for one in found]
         self._diagnostics += loaded.warnings + found
         file = storable_text(plan.file)
@@ -258,9 +269,9 @@ def _rematch_contenders(builder: MatchBuilder, config: MatchConfig, base: Match)
 
 
 def _with_opponent_advice(found: Diagnostic) -> Diagnostic:
-    advice = "--library does not apply to an opponent, but a tournament's settings file can give it its own"
+    advice = "--library does not apply to an opponent, so name its own with --vs-library"
     return replace(found, fix=f"{found.fix} {advice}" if found.suggestion else advice)
 
 
-def _with_library_advice(found: Diagnostic) -> Diagnostic:
-    return found if found.suggestion else replace(found, fix=f"{found.fix}, and --library FILE adds your own")
+def _with_library_advice(flag: str, found: Diagnostic) -> Diagnostic:
+    return found if found.suggestion else replace(found, fix=f"{found.fix}, and {flag} FILE adds your own")

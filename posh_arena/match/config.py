@@ -1,12 +1,12 @@
 """What a user asks to play: `MatchConfig`, and the ways of giving it a plan."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import TypedDict
 
 from posh import Plan
-from posh_arena.libraries import PathLike
+from posh_arena.libraries import Libraries, PathLike
 from posh_arena.match.model import Match
 
 DEFAULT_SEED = 1
@@ -38,7 +38,7 @@ class Contender:
     plan: PlanLike
     _: KW_ONLY
     name: str | None = None
-    libraries: PathLike | Sequence[PathLike] = ()
+    libraries: Libraries = ()
     race: str | None = None
 
 
@@ -49,8 +49,8 @@ ContenderLike = PlanLike | Contender
 class MatchConfig:
     """What a user asks to play, by the names and paths that they gave. `build_match` makes it a `Match`.
 
-    `libraries` and `race` are for `plan`, not for its opponent `vs`. What is left out is as the `scenario`
-    says, or else the world's default.
+    `libraries` and `race` are for `plan`, and `vs_libraries` for its opponent. What is left out is as the
+    `scenario` says, or else the world's default.
 
     With `base`, that match is played again, and what is left out is as it was there. `plan` is then a new
     version of the contender who was `player`, and `vs` replaces the other.
@@ -63,12 +63,13 @@ class MatchConfig:
     map: PathLike | None = None
     seed: int | None = None
     limit_seconds: float | None = None
-    libraries: PathLike | Iterable[PathLike] = ()
+    libraries: Libraries = ()
     rules: PathLike | None = None
     race: str | None = None
     base: Match | None = None
     player: int = 0
     scenario: PathLike | None = None
+    vs_libraries: Libraries = ()
 
 
 class MatchOptions(TypedDict, total=False):
@@ -78,6 +79,7 @@ class MatchOptions(TypedDict, total=False):
     seed: int | None
     limit_seconds: float | None
     libraries: PathLike | Iterable[PathLike]
+    vs_libraries: PathLike | Iterable[PathLike]
     rules: PathLike | None
     race: str | None
     scenario: PathLike | None

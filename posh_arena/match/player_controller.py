@@ -28,7 +28,15 @@ class PlayerController:
     Each of `unit_hooks` is called with a unit's id before its tick, and with NONE after the last.
     """
 
-    def __init__(self, match: Match, world: World, player: int, warn: Callable[[Diagnostic], object]) -> None:
+    def __init__(
+        self,
+        match: Match,
+        world: World,
+        player: int,
+        warn: Callable[[Diagnostic], object],
+        on_fault: Callable[[BaseException], object] | None = None,
+    ) -> None:
+        self._on_fault = on_fault
         self.fault: Fault | None = None
         self.agents: dict[int, InstrumentedAgent] = {}
         self.per_unit = world.units(player) is not None
@@ -264,5 +272,7 @@ class PlayerController:
             raise error
         if not isinstance(error, Exception) and number in self.agents:
             error = self.agents[number].blame(error) or error
+        if self._on_fault and not self.fault:
+            self._on_fault(error)
         unit = number if self.per_unit else None
         self.fault = self.fault or fault_of(error, self._world, user_function(error) or self._activity, unit)

@@ -47,10 +47,12 @@ class Runner(AbstractContextManager["Runner"]):
         match: Match,
         notify: Callable[[str], None] = lambda _: None,
         turn_hooks: Sequence[TurnHook] = (),
+        on_fault: Callable[[BaseException], object] | None = None,
     ) -> None:
         """Set the match up, telling `notify` of any long wait. Raises SetupError or PlanError.
 
         The `turn_hooks` that are given here also hear when a player's agents are made, finished and closed.
+        `on_fault` is given the first exception of each player's code, before anything else happens.
         """
         self.match = match
         self.ending: Ending | None = None
@@ -77,7 +79,7 @@ class Runner(AbstractContextManager["Runner"]):
             with self.user_code():
                 warn = partial(_add_once, self.warnings)
                 for player in self._in_turn(kind.players):
-                    self.controllers.append(PlayerController(match, self.world, player, warn))
+                    self.controllers.append(PlayerController(match, self.world, player, warn, on_fault))
                 for one in match.interventions:
                     self._validate_intervention(one)
                 if any(controller.fault for controller in self.controllers):

@@ -95,7 +95,7 @@ def _leads_outside(name: str) -> bool:
 def _fields_of(value: Any) -> dict[str, Any]:
     if isinstance(value, Struct):
         return structs.asdict(value)
-    fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
+    fields = dataclasses.fields(value) if dataclasses.is_dataclass(type(value)) else ()
     return {field.name: getattr(value, field.name) for field in fields}
 
 

@@ -121,4 +121,6 @@ def _summary(recording: Recording, player: PlayerReview) -> str:
         outcome = _OUTCOMES[player.outcome or ""]
         return f"{player.name} {outcome} at {format_time(result.game_seconds)}: {result.reason}."
     why = f": {recording.problem}" if recording.problem else ""
+    if recording.header.own_loop:
+        return f"{player.name} was recorded until {format_time(recording.seconds)}{why}."
     return f"The match of {player.name} had not ended by {format_time(recording.seconds)}{why}."

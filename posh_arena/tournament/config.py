@@ -52,7 +52,11 @@ class TournamentConfig:
     def python_names(self) -> list[str]:
         """The world's file and the libraries that playing this runs, as they were named."""
         world = [os.fspath(self.match.world)] if self.match.world else []
-        given = self.match.libraries, *(one.libraries for one in self.plans + self.opponents)
+        given = (
+            self.match.libraries,
+            self.match.vs_libraries,
+            *(one.libraries for one in self.plans + self.opponents),
+        )
         libraries = [os.fspath(name) for names in given for name in paths_of(names)]
         return list(dict.fromkeys([name for name in world if name.lower().endswith(".py")] + libraries))
 
@@ -94,6 +98,7 @@ class _ConfigFile(Struct, frozen=True, forbid_unknown_fields=True):
     plans: _Name | tuple[_Name | _ContenderTable, ...] = ()
     opponents: _Name | tuple[_Name | _ContenderTable, ...] = ()
     libraries: _Names = ()
+    vs_libraries: _Names = ()
     race: _Name | None = None
     world: _Name | None = None
     maps: _Names = ()
@@ -150,6 +155,7 @@ def read_config(
 
     in_file = asdict(found) | {
         "libraries": resolve_all(found.libraries, ".py"),
+        "vs_libraries": resolve_all(found.vs_libraries, ".py"),
         "maps": resolve_all(found.maps, ".toml"),
         "rules": found.rules and os.fspath(folder / found.rules),
         "scenario": found.scenario and resolve(found.scenario, ".toml"),

@@ -1,7 +1,6 @@
 """Loads a tournament in a worker, since a user's library or world may hang or crash as it is imported."""
 
 import os
-from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from msgspec import structs
 from posh.diagnostics import Diagnostic
 from posh.world import Setup, SetupError
 from posh_arena.faults import user_errors
-from posh_arena.libraries import PathLike, paths_of
+from posh_arena.libraries import Libraries, PathLike, paths_of
 from posh_arena.match.build import WarningHandler, resolve_plan
 from posh_arena.match.config import Contender
 from posh_arena.match.model import Match, world_of
@@ -48,6 +47,7 @@ def for_worker(config: TournamentConfig) -> TournamentConfig:
             match,
             world=match.world and os.fspath(match.world),
             libraries=_names(match.libraries),
+            vs_libraries=_names(match.vs_libraries),
             rules=match.rules and _read_if_stream(match.rules, "rules"),
             scenario=match.scenario and _read_if_stream(match.scenario, "scenario"),
         ),
@@ -89,7 +89,7 @@ def _map_name(match: Match, setup: Setup) -> str:
         return str(world.map_name)
 
 
-def _names(paths: PathLike | Iterable[PathLike]) -> tuple[str, ...]:
+def _names(paths: Libraries) -> tuple[str, ...]:
     return tuple(os.fspath(path) for path in paths_of(paths))
 
 

@@ -129,7 +129,12 @@ def build_schedule(
     opponents = [builder.load_opponent(one) for one in config.opponents]
     solo = builder.world.players == 1
     if not (solo or opponents or (round_robin and len(tested) > 1 and not builder.scenario)):
-        opponents.append(builder.default_opponent() or tested[-1])
+        opponent = builder.default_opponent()
+        opponents.append(
+            opponent or (builder.mirror(tested[-1]) if config.match.vs_libraries else tested[-1])
+        )
+    if config.match.vs_libraries and not opponents:
+        raise SetupError("--vs-library is for opponents, so name one with --vs")
     builder.report_diagnostics(report)
 
     contenders = _with_distinct_names(tested + opponents, len(tested))

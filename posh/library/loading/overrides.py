@@ -11,7 +11,7 @@ from posh.library.catalogue import Catalogue, catalogue_of
 from posh.library.errors import LibraryError
 from posh.library.library import Library, owner_of
 from posh.library.loading.loader import Loader
-from posh.library.loading.sources import SourceBundle
+from posh.library.loading.sources import ProviderBundle, SourceBundle
 from posh.library.loading.tracebacks import describe
 from posh.library.parameter import parameters_of
 from posh.library.primitive import Primitive
@@ -38,6 +38,7 @@ class LoadedLibraries:
             modules = loader.load(code)
             own_modules = loader.module_names - world_modules
             found = [one for module in modules for one in _found_in(module, own_modules)]
+            found += code.providers if isinstance(code, ProviderBundle) else ()
             if not found:
                 advice = "it needs a subclass of Behaviour with methods marked @sense or @action"
                 raise LibraryError(f"the library '{code.name}' has no behaviours; {advice}")

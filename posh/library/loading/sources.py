@@ -13,7 +13,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from posh.diagnostics import did_you_mean
+from posh.library.behaviour import Behaviour
 from posh.library.errors import LibraryError
+from posh.library.library import Library
 from posh.library.packages import OUR_PACKAGES
 
 # A user's file with one of these names is theirs only by a relative import.
@@ -54,6 +56,13 @@ class SourceBundle:
         names = {module.name: home + module.name.removeprefix(self.home) for module in self.modules}
         modules = tuple(replace(module, name=names[module.name]) for module in self.modules)
         return SourceBundle(self.name, tuple(names[entry] for entry in self.entries), modules, home)
+
+
+@dataclass(frozen=True, slots=True)
+class ProviderBundle(SourceBundle):
+    """Behaviour classes and libraries that a program gave as they are. With no source, it cannot be sent."""
+
+    providers: tuple[type[Behaviour] | Library, ...] = ()
 
 
 def read_sources(name: str | os.PathLike[str]) -> SourceBundle:

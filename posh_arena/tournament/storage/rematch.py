@@ -31,7 +31,7 @@ def load_stored_match(config: TournamentConfig, number: int, notify: Say) -> tup
         before = next(iter(store.rows(number, number)), None)
     if flags := _ignored_flags(config, schedule):
         notify(f"The match is played as it was, ignoring {' and '.join(flags)}.")
-    named = [*read_libraries(config.match.libraries)]
+    named = [*read_libraries(config.match.libraries), *read_libraries(config.match.vs_libraries)]
     for one in (*config.plans, *config.opponents):
         named += read_libraries(one.libraries)
     world = world_code(config.match.world) if config.match.world else None
