@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from numbers import Real
 from typing import Any, ClassVar, Literal
 
@@ -15,31 +14,19 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from behaviours.rts.adapter.checks import DEFAULT_RACE
-from behaviours.rts.adapter.learning import default_actions, default_senses, precondition
+from behaviours.rts.adapter.learning import default_actions, default_senses
 from posh import PlanError
-from posh.diagnostics import did_you_mean
-from posh.engine.binding import Function
-from posh.plan.expansion import expand
-from posh.plan.model import Competence, Expression
-from posh.plan.notation import spell
-from posh.plan.structure import definitions_of
-from posh.plan.traversal import calls_in
 from posh.world import SetupError
-from posh_arena.gym import choices
-from posh_arena.gym.choices import NO_CHOICE, Choice
-from posh_arena.libraries import Libraries, PathLike, libraries_of, load_libraries
-from posh_arena.live.breakpoints import all_hold
+from posh_arena.gym.choices import NO_CHOICE, Choice, competences_of, learner_plan, read_call
+from posh_arena.gym.sensors import MAX_READING, Observation, Sensors
+from posh_arena.libraries import Libraries, PathLike, libraries_of
 from posh_arena.match.build import MatchBuilder, build_match, log_warnings, resolve_plan
 from posh_arena.match.config import ContenderLike, MatchConfig, PlanLike
-from posh_arena.match.model import Match, world_of
+from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording import recording_to
 from posh_arena.recording.render import draw
 
-Observation = NDArray[np.float32]
-Conditions = tuple[Expression, ...]
-
-_MAX_READING = 1e9
 _SCORE_PER_REWARD = 1000
 _TILE_PX = 4
 
@@ -56,6 +43,8 @@ class RtsEnv(gymnasium.Env[Observation, int]):
     _observation: Observation
     _mask: NDArray[np.bool_]
     _recording: ExitStack
+    _due: float  # the game time to which it is to have played
+    _running: int  # the action that is in the middle of something
 
     def __init__(
         self,
@@ -100,9 +89,9 @@ class RtsEnv(gymnasium.Env[Observation, int]):
         self._match = self._build(config, plan, actions)
         race = self._match.contenders[0].race or DEFAULT_RACE
         self.senses = _listed(default_senses(race.lower()) if senses is None else senses, "senses")
-        self._observed = [choices.read_conditions(text, "senses") for text in self.senses]
-        self._read_masks(actions if isinstance(actions, Mapping) else {})
-        self.observation_space = spaces.Box(-_MAX_READING, _MAX_READING, (len(self.senses),), np.float32)
+        conditions = actions if isinstance(actions, Mapping) else {}
+        self._sensors = Sensors(self._match, self.senses, self.actions, conditions)
+        self.observation_space = spaces.Box(-MAX_READING, MAX_READING, (len(self.senses),), np.float32)
         self.action_space = spaces.Discrete(len(self.actions))  # type: ignore[assignment]
         try:  # so that a wrong sense is refused now
             self._start(self._match, None)
@@ -166,13 +155,13 @@ class RtsEnv(gymnasium.Env[Observation, int]):
     def _build(self, config: MatchConfig, plan: PlanLike | None, actions: Iterable[str] | None) -> Match:
         source = None if plan is None else resolve_plan(plan)
         if actions is None and source:
-            actions = ["idle", *choices.competences_of(source)]
+            actions = ["idle", *competences_of(source)]
         elif actions is None:
             scenario = MatchBuilder(config, None).scenario
             race = config.race or (scenario and scenario.outline.sides[0].race) or DEFAULT_RACE
             actions = default_actions(race.lower())
         self.actions = _listed(actions, "actions")
-        learner = choices.learner_plan(list(map(choices.read_call, self.actions)), source)
+        learner = learner_plan(list(map(read_call, self.actions)), source)
         try:
             return build_match(replace(config, plan=learner), log_warnings)
         except PlanError as error:
@@ -181,36 +170,14 @@ class RtsEnv(gymnasium.Env[Observation, int]):
                 raise
             raise SetupError(f"actions: {first.message}", hint=first.fix) from None
 
-    def _read_masks(self, given: Mapping[str, str]) -> None:
-        """Find each action's goal, which must not hold, and its conditions, of which one must."""
-        contender = self._match.contenders[0]
-        catalogue = load_libraries(
-            world_of(self._match), contender.libraries, self._match.setup.rules
-        ).catalogue
-        self._sense_names = catalogue.senses.keys()
-        expanded = expand(contender.plan()).plan
-        assert expanded.collection
-        known = definitions_of(expanded)
-        self._masks: list[tuple[Conditions, list[Conditions]]] = []
-        for text, drive in zip(self.actions, expanded.collection.drives, strict=True):
-            target = known[drive.target.text]
-            if given.get(text) is not None:
-                self._masks.append(((), [choices.read_conditions(given[text], "actions")]))
-            elif isinstance(target, Competence):
-                elements = (one for group in target.groups for one in group.members)
-                triggers = [one.trigger.conditions if one.trigger else () for one in elements]
-                self._masks.append((target.goal.conditions if target.goal else (), triggers))
-            else:
-                needs = precondition(choices.read_call(text), catalogue)
-                self._masks.append(((), [choices.read_conditions(needs, "actions")]))
-
     def _start(self, match: Match, replay: PathLike | None) -> None:
         self._choice.number = NO_CHOICE
         self._runner = runner = self._stack.enter_context(Runner(match))
         self._recording = self._stack.enter_context(ExitStack())
         if replay is not None:
             self._recording.enter_context(recording_to(runner, replay))
-        self._functions: dict[str, Function] = {}
+        if agent := runner.controllers[0].agent:
+            self._sensors.bind(agent)
         self._due = runner.now_ms / 1000
         self._observe()
 
@@ -220,7 +187,6 @@ class RtsEnv(gymnasium.Env[Observation, int]):
         return self._runner
 
     def _observe(self) -> None:
-        """Read the senses, once in each step, since reading one may move a latch."""
         runner = self._open_runner()
         if fault := next(filter(None, (one.fault for one in runner.controllers)), None):
             self._recording.close()
@@ -228,40 +194,17 @@ class RtsEnv(gymnasium.Env[Observation, int]):
         agent, world = runner.controllers[0].agent, runner.world
         assert agent
         with runner.user_code():
-            calls = (call for conditions in self._all_conditions() for call in calls_in(conditions))
-            if not self._functions:
-                self._functions = {text: self._function(text) for text in map(spell, calls)}
-            read = {text: function() for text, function in self._functions.items()}.__getitem__
+            self._observation, self._mask = self._sensors.read()
             self._seconds, self._lead = world.now_ms / 1000, world.score(0) - world.score(1)
             self._figures = {name: float(value) for name, value in world.figures(0).items()}
-        holds = partial(all_hold, read=read)
-        values = [
-            _number(read(spell(call)), call.text) if (call := choices.bare_call(one)) else holds(one)
-            for one in self._observed
-        ]
-        self._observation = (
-            np.nan_to_num(np.array(values, float)).clip(-_MAX_READING, _MAX_READING).astype(np.float32)
-        )
         self._running = self._choice.number if agent.running_actions else NO_CHOICE
-        self._mask = np.array(
-            [not (goal and holds(goal)) and any(map(holds, ways)) for goal, ways in self._masks]
-        )
         if self._running != NO_CHOICE:
             self._mask[self._running] = True
         self._mask |= not self._mask.any()  # a learner must have something to choose
 
-    def _all_conditions(self) -> list[Conditions]:
-        return [*self._observed, *(one for goal, ways in self._masks for one in (goal, *ways))]
-
-    def _function(self, text: str) -> Function:
-        agent, name = self._open_runner().controllers[0].agent, text.partition("(")[0]
-        if agent and (function := agent.sense(text)):
-            return function
-        raise SetupError(f"there is no sense called '{name}'", hint=did_you_mean(name, self._sense_names))
-
     def _info(self) -> dict[str, Any]:
         runner = self._open_runner()
-        info = {
+        info: dict[str, Any] = {
             "action_mask": self._mask.astype(np.int8),
             "seconds": self._seconds,
             "figures": {**self._figures},
@@ -277,10 +220,3 @@ def _listed(given: Iterable[str], option: str) -> tuple[str, ...]:
     if isinstance(given, Iterable) and (listed := (given,) if isinstance(given, str) else tuple(given)):
         return listed
     raise SetupError(f"{option}: name at least one")
-
-
-def _number(value: Any, sense: str) -> float:
-    if value is None or isinstance(value, Real | np.bool_):
-        return float(value or 0)
-    advice = f'compare it with something, as in "{sense} == {value}"'
-    raise SetupError(f"senses: {sense} gave {value!r}, which is not a number", hint=advice)
