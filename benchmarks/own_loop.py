@@ -98,7 +98,8 @@ def time_lag(folder: Path, seconds: float) -> None:
             time.sleep(0.05)
         window.workspace.open(file)
         QTest.qWait(500)
-        assert (debugger := window.debugging.current)
+        debugger = window.debugging.current
+        assert debugger
         while time.time() - epoch < seconds:
             QTest.qWait(7)
             if tick := debugger.overlay.tick:  # which is the one that the plan's diagram shows

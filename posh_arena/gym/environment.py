@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
-from numbers import Real
 from typing import Any, ClassVar, Literal
 
 import gymnasium
@@ -65,7 +64,7 @@ class RtsEnv(gymnasium.Env[Observation, int]):
         replay: PathLike | None = None,
         render_mode: str | None = None,
     ) -> None:
-        if not (isinstance(step_seconds, Real) and step_seconds > 0):
+        if not (isinstance(step_seconds, int | float) and step_seconds > 0):
             raise SetupError(f"step_seconds must be a number above 0, not {step_seconds!r}")
         if reward not in ("outcome", "score"):
             raise SetupError(f"the reward must be 'outcome' or 'score', not {reward!r}")

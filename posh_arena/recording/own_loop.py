@@ -10,7 +10,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
 from math import inf, isfinite
-from numbers import Real
 from pathlib import Path
 from time import monotonic
 from types import TracebackType
@@ -324,7 +323,7 @@ def record(
     """
     if not isinstance(agent, Agent):
         raise TypeError(f"record takes an Agent, not {type(agent).__name__}; to record a match, use replay=")
-    if keep_seconds is not None and not (isinstance(keep_seconds, Real) and keep_seconds > 0):
+    if keep_seconds is not None and not (isinstance(keep_seconds, int | float) and keep_seconds > 0):
         raise RecordingError(f"keep_seconds must be a number above 0, not {keep_seconds!r}")
     if reload and not _has_file(agent.plan):
         raise RecordingError(

@@ -3,8 +3,11 @@
 import re
 from functools import partial
 
+import pytest
+
 from posh import Agent, Library, parse_plan
 from posh.plan.format.text_tree import rows_of, trees_of
+from posh_arena import read_recording
 from tests.support.paths import DOCS
 
 
@@ -46,6 +49,18 @@ def test_the_example_plan_does_what_the_text_says():
     assert (done, agent.warnings) == (["stretch", "open", "take", "eat"], [])
     rows = ("".join(words for _, words in row) for tree in trees_of(plan) for row in rows_of(tree))
     assert all(row in (DOCS / "language.md").read_text(encoding="utf-8") for row in rows)
+
+
+def test_the_example_of_a_recorded_loop_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(examples("own-loop.md", "python")), {})
+    assert len(read_recording("run.replay").notes) == 10
+
+
+def test_the_example_of_the_environment_runs():
+    pytest.importorskip("gymnasium")
+    exec("\n".join(examples("gymnasium.md", "python")), names := {})
+    assert names["truncated"]
 
 
 def test_the_example_of_a_copy_runs():
