@@ -83,6 +83,7 @@ class Match(Struct, frozen=True):
     contenders: tuple[LoadedContender, ...]
     world_code: SourceBundle | None = None  # of a world that is not installed
     interventions: tuple[Intervention, ...] = ()
+    reviewed: tuple[int, ...] = ()  # the players whose loss a pool's worker reviews; it changes no result
 
 
 def setup_for(

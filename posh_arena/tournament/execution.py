@@ -9,6 +9,7 @@ from threading import Event
 from msgspec.structs import replace
 
 from posh_arena.libraries import PathLike
+from posh_arena.match.model import Match
 from posh_arena.match.sharing import Sharing
 from posh_arena.tournament.config import MAX_MATCHES, TournamentConfig
 from posh_arena.tournament.loading import validate_maps
@@ -61,7 +62,8 @@ def play_schedule(
         done = {row.number for row in rows}
         numbers = [number for number in range(1, schedule.total + 1) if number not in done]
         first_map = validate_maps(schedule, pool)[0] if numbers else ""
-        for index, result in stack.enter_context(closing(pool.play(map(schedule.match, numbers), stop))):
+        matches = (_reviewed(schedule, number) for number in numbers)
+        for index, result in stack.enter_context(closing(pool.play(matches, stop))):
             row = row_of(schedule, numbers[index], result, first_map)
             rows.append(sharing.apply(row) if store else row)
             if store:
@@ -71,6 +73,13 @@ def play_schedule(
     if folder:
         write_reports(folder, schedule, rows, warn)
     return rows
+
+
+def _reviewed(schedule: Schedule, number: int) -> Match:
+    """Return a match in which the loss of a plan that is under test is reviewed."""
+    fixture = schedule.fixture(number)
+    is_tested = fixture.opponent is not None and fixture.opponent < schedule.tested
+    return replace(schedule.match(number), reviewed=(fixture.player, *[1 - fixture.player] * is_tested))
 
 
 def _begin(store: ResultStore, schedule: Schedule, pool: Pool, notify: Say) -> None:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from posh.fileio import storable_text
 from posh_arena.result import MatchResult, PlayerOutcome
+from posh_arena.review.counting import BriefFinding, ReviewedResult
 from posh_arena.tournament.schedule import Schedule
 from posh_arena.workers.matches import NoPlayersFault
 
@@ -34,6 +35,7 @@ class Row(Struct, frozen=True):
     at_fault: str | None  # a plan's name; None too if it was the world's fault, or both plans'
     trace: str
     blame: Blame | None = None  # for a fault; "neither" if it was the world's, or it is not known whose
+    findings: tuple[BriefFinding, ...] | None = None  # of the loser, if it is under test and was reviewed
 
     @property
     def counted_as(self) -> PlayerOutcome | None:
@@ -75,6 +77,7 @@ def row_of(schedule: Schedule, number: int, result: MatchResult, default_map: st
         at_fault=result.players[blamed[0]].plan if len(blamed) == 1 else None,
         trace=storable_text(faulty[0].fault.trace) if faulty and faulty[0].fault else "",
         blame=_blame(blamed, fixture.player) if is_fault else None,
+        findings=result.findings if isinstance(result, ReviewedResult) and not is_fault else None,
     )
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from posh_arena.result import PlayerOutcome, json_object
+from posh_arena.tournament.findings import FindingCount, count_findings
 from posh_arena.tournament.rows import Blame, Row, forfeit_score
 from posh_arena.tournament.schedule import Schedule
 from posh_arena.tournament.statistics import Interval, mean_interval, rate_interval
@@ -55,6 +56,7 @@ class TournamentResult(Struct, frozen=True):
     pairings: tuple[Standing, ...]
     ranking: tuple[Standing, ...]  # of the plans under test, best first
     results: tuple[Row, ...]
+    findings: tuple[FindingCount, ...] = ()  # of the losses of the plans under test
 
     def as_dict(self) -> dict[str, Any]:
         """Return the object that `posh tournament --json` prints."""
@@ -84,7 +86,15 @@ def summarise(schedule: Schedule, rows: Iterable[Row]) -> TournamentResult:
     )
     ranking = [standing(schedule.name(plan), None, own, measure) for plan, own in enumerate(by_plan)]
     ranking.sort(key=lambda one: _rank_key(one, measure), reverse=True)
-    return TournamentResult(schedule.world, measure, len(ordered), pairings, tuple(ranking), tuple(ordered))
+    return TournamentResult(
+        schedule.world,
+        measure,
+        len(ordered),
+        pairings,
+        tuple(ranking),
+        tuple(ordered),
+        count_findings(ordered),
+    )
 
 
 def with_forfeit_scores(rows: Sequence[Row], measure: Measure) -> Sequence[Row]:

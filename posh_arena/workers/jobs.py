@@ -14,6 +14,7 @@ from posh_arena.faults import user_errors
 from posh_arena.match.model import Match, world_of
 from posh_arena.match.runner import Runner
 from posh_arena.result import MatchResult
+from posh_arena.review.counting import finish_reviewed
 from posh_arena.workers.child import Connection
 from posh_arena.workers.code_digests import installed_digest
 from posh_arena.workers.matches import error_result
@@ -102,7 +103,7 @@ def play_job(connection: Connection, match: Match, digest: str) -> MatchResult:
         with Runner(match, turn_hooks=[on_turn]) as runner:
             for controller in runner.controllers:
                 controller.unit_hooks.append(watchdog.note_unit)
-            return runner.finish()
+            return finish_reviewed(runner)
     except BaseException as error:  # a primitive may even raise KeyboardInterrupt
         if isinstance(error, Shutdown) or (runner is None and _stops_every_match(error)):
             raise

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
 
 from behaviours.rts.primitives.factories import in_words, with_article
+from behaviours.rts.review.clustering import LEAST_VALUE, LULL_SECONDS, FightFinder, by_value, force_text
+from behaviours.rts.review.items import value_of
+from posh.timefmt import format_time
 from posh.world import Event
-from sim.rts.geometry import FRAME_MS
+from sim.rts.geometry import FRAME_MS, TILE_PX
 
 if TYPE_CHECKING:
     from sim.rts.game import RtsGame
@@ -16,12 +21,20 @@ if TYPE_CHECKING:
 _LULL_SECONDS = 45  # after this long with no losses, the next loss is reported
 
 
+class _Death(NamedTuple):
+    seconds: float
+    at: tuple[float, float]
+    player: int
+    kind: str
+
+
 class EventReporter:
     """Picks the events that are worth reporting from the game's log, and puts them in words."""
 
     def __init__(self, game: RtsGame) -> None:
         self._game = game
         self._events_read = 0
+        self._fights: FightFinder[_Death] = FightFinder()
         self._completed: Counter[tuple[int, str]] = Counter()
         self._last_loss = [-float(_LULL_SECONDS)] * len(game.state.players)
 
@@ -29,8 +42,32 @@ class EventReporter:
         """Return the key events since the last call."""
         log = self._game.state.log
         fresh, self._events_read = log[self._events_read :], len(log)
-        described = ((event, self._describe(event)) for event in fresh)
-        return [Event(event.frame * FRAME_MS / 1000, event.player, text) for event, text in described if text]
+        events: list[Event] = []
+        for event in fresh:
+            seconds = event.frame * FRAME_MS / 1000
+            events += self._fights_over(seconds)
+            if event.at:
+                at = event.at[0] / TILE_PX, event.at[1] / TILE_PX
+                self._fights.add(_Death(seconds, at, event.player, event.name))
+            if text := self._describe(event):
+                events.append(Event(seconds, event.player, text))
+        now = self._game.state.frame * FRAME_MS / 1000
+        events += self._fights_over(now, ended=self._game.players[0].game_over)
+        return sorted(events, key=lambda one: one.seconds)
+
+    def _fights_over(self, now: float, *, ended: bool = False) -> Iterator[Event]:
+        """Yield an event for the loser of each fight, at the moment when it is known to be over."""
+        rules = self._game.state.rules
+        for deaths in self._fights.take(inf if ended else now):
+            values = {one.kind: value_of(rules, one.kind) for one in deaths}
+            kinds = [[one.kind for one in deaths if one.player == player] for player in (0, 1)]
+            costs = [sum(map(values.__getitem__, own)) for own in kinds]
+            if sum(costs) >= LEAST_VALUE:
+                loser = costs.index(max(costs))
+                lost, killed = (force_text(by_value(kinds[one], values)) for one in (loser, 1 - loser))
+                when = f"from {format_time(deaths[0].seconds)} to {format_time(deaths[-1].seconds)}"
+                text = f"fights {when}, and loses {lost} for {killed}"
+                yield Event(min(deaths[-1].seconds + LULL_SECONDS, now), loser, text)
 
     def _describe(self, event: GameEvent) -> str | None:
         kind, name = self._game.state.rules.units.get(event.name), in_words(event.name)

@@ -43,7 +43,7 @@ def write_reports(folder: PathLike, schedule: Schedule, rows: list[Row], warn: C
     columns = [name for name in Row.__struct_fields__ if name != "trace"]
     pairings = [_flatten(one) for one in result.pairings]
     contents = (
-        _csv(columns, map(asdict, result.results)),
+        _csv(columns, (asdict(row) | {"findings": _codes(row)} for row in result.results)),
         _csv(list(pairings[0]), pairings),
         _page(schedule, result).encode(),
     )
@@ -57,6 +57,10 @@ def write_reports(folder: PathLike, schedule: Schedule, rows: list[Row], warn: C
                 f"and run: posh tournament --out {shlex.quote(str(folder))} --report"
             )
     return is_whole
+
+
+def _codes(row: Row) -> str:
+    return " ".join(dict.fromkeys(one.code for one in row.findings or ()))
 
 
 def _flatten(one: Standing) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """A tournament's tables as text, the same in the terminal and in the report."""
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
 from posh_arena.tournament.standings import Standing, TournamentResult
@@ -54,7 +55,31 @@ def fault_rule(measure: str) -> str:
 
 
 def tables(result: TournamentResult) -> list[TextTable]:
-    """Return wins and scores by opponent, then the ranking. With one player, there is only the ranking."""
+    """Return wins and scores by opponent, the ranking, and what the reviews of the losses found."""
+    return _standings(result) + _findings(result)
+
+
+def _findings(result: TournamentResult) -> list[TextTable]:
+    header = ["finding", "most to blame", "the costliest in", "see match"]
+    return [
+        TextTable(
+            f"Why {plan} lost",
+            2,
+            header,
+            [
+                [
+                    f"in {one.count:,} of {counted(one.losses, 'loss', 'losses')}, {one.title}",
+                    *(one.element or MISSING, f"{one.first:,}", str(one.example)),
+                ]
+                for one in counts
+            ],
+        )
+        for plan, counts in groupby(result.findings, lambda one: one.plan)
+    ]
+
+
+def _standings(result: TournamentResult) -> list[TextTable]:
+    """With one player there is only the ranking."""
     ranks = [([str(place), one.plan], one) for place, one in enumerate(result.ranking, 1)]
     if result.measure == "score":
         return [

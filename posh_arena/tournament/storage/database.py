@@ -95,11 +95,16 @@ class ResultsDatabase(ABC):
         self._insert(self.RUN, *columns, self._fingerprint)
 
     def _add_result(self, *columns: object) -> None:
+        with self._adding():
+            self._insert(self.RESULTS, *columns)
+
+    @contextmanager
+    def _adding(self) -> Iterator[None]:
         # Two commands may share a file. Their results are the same, unless one has begun another run.
         with self._transaction():
             if self._stored_fingerprint() != self._fingerprint:
                 raise SetupError(f"another {self.RUN} has been started in '{self._location}'")
-            self._insert(self.RESULTS, *columns)
+            yield
 
     def _insert(self, table: str, *columns: object) -> None:
         self._db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(columns))})", columns)

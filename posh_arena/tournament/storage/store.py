@@ -26,6 +26,8 @@ FILE = "results.sqlite"
 _FORMAT_1_BLAME = """CASE WHEN outcome != 'fault' THEN NULL
     WHEN at_fault IS NULL OR plan IS opponent THEN 'neither'
     WHEN at_fault = plan THEN 'plan' ELSE 'opponent' END"""
+# It is made with the first loss that is reviewed. The findings are JSON.
+_REVIEWS = "CREATE TABLE IF NOT EXISTS reviews (number INTEGER PRIMARY KEY, findings TEXT NOT NULL)"
 
 
 class ResultStore(ResultsDatabase):
@@ -73,7 +75,12 @@ class ResultStore(ResultsDatabase):
 
     def add(self, row: Row) -> None:
         """Save a row, unless its match has one already."""
-        self._add_result(*astuple(row))
+        *columns, findings = astuple(row)
+        with self._adding():
+            self._insert(self.RESULTS, *columns)
+            if findings is not None:
+                self._db.execute(_REVIEWS)
+                self._insert("reviews", row.number, msgspec.json.encode(findings).decode())
 
     def schedule(self) -> Schedule:
         """Return the stored schedule."""
@@ -85,9 +92,13 @@ class ResultStore(ResultsDatabase):
         """Return the stored rows whose numbers are from `first` to `last`, in order."""
         columns = Row.__struct_fields__
         with self._user_errors():
-            selected = [*columns[:-1], _FORMAT_1_BLAME if self.is_format_1 else "blame"]
+            selected = [*columns[:-2], _FORMAT_1_BLAME if self.is_format_1 else "blame"]
+            reviews: dict[int, object] = {}
+            if self._value("SELECT count(*) FROM sqlite_master WHERE name = 'reviews'"):
+                stored = self._db.execute("SELECT * FROM reviews WHERE number BETWEEN ? AND ?", (first, last))
+                reviews = {number: msgspec.json.decode(str(text)) for number, text in stored}
             query = f"SELECT {', '.join(selected)} FROM matches WHERE number BETWEEN ? AND ? ORDER BY number"
-            found = self._db.execute(query, (first, last))
+            found = ((*one, reviews.get(one[0])) for one in self._db.execute(query, (first, last)))
             return [msgspec.convert(dict(zip(columns, values, strict=True)), Row) for values in found]
 
     def _advice(self) -> str:

@@ -28,6 +28,7 @@ class GameEvent(Struct, frozen=True):
     player: int
     what: str  # completed or lost
     name: str
+    at: Point | None = None  # of a loss
 
 
 class GameState:

@@ -99,7 +99,8 @@ class GameSystems:
         if by_enemy:
             enemy.score.destroy += kind.destroy_score
         if kind.role not in ("interim", "munition") or slot in state.making:  # an egg is a loss, not a larva
-            state.log.append(GameEvent(state.frame, owner.number, "lost", units.name_of(slot)))
+            name = state.making[slot] if kind.role == "interim" else units.name_of(slot)
+            state.log.append(GameEvent(state.frame, owner.number, "lost", name, units.position_of(slot)))
             owner.score.lost += 1
             enemy.score.killed += by_enemy
         if by_enemy and kind.role == "worker":

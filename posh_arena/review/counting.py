@@ -1,0 +1,61 @@
+"""Reviews a match as a tournament plays it, with no file, so that the findings of losses can be counted."""
+
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from posh.fileio import storable_text
+from posh.world import World
+from posh_arena.match.runner import Runner
+from posh_arena.recording import Recording, RecordingError
+from posh_arena.recording.recorder import Recorder, Sparse
+from posh_arena.result import MatchResult
+from posh_arena.review.api import review_match, reviewer_for
+
+_RARE_FRAME_SECONDS = 60
+
+
+class BriefFinding(Struct, frozen=True):
+    """What a tournament keeps of a finding. `element` is the one that is most to blame, if any is."""
+
+    code: str
+    title: str
+    element: str | None
+
+
+class ReviewedResult(MatchResult, frozen=True):
+    """A match's result, with the findings of the `loser`, which is one of the match's `reviewed`."""
+
+    loser: int
+    findings: tuple[BriefFinding, ...]
+
+
+def finish_reviewed(runner: Runner) -> MatchResult:
+    """Play a match, and review it if one of its `reviewed` players loses.
+
+    A world that has no findings of its own is not reviewed, as recording it could cost more than playing it.
+    """
+    world, players = runner.world, runner.match.reviewed
+    reviewer = reviewer_for(world.review_data(runner.match.setup.rules)) if players else None
+    if not players or not (reviewer or type(world).symptoms is not World.symptoms):
+        return runner.finish()
+    try:
+        recorder = Recorder(
+            runner, Sparse(players, reviewer.FRAME_SECONDS if reviewer else _RARE_FRAME_SECONDS)
+        )
+    except RecordingError:
+        return runner.finish()
+    result = runner.finish()
+    for loser in (one for one in players if result.players[one].outcome == "lost"):
+        with suppress(RecordingError):  # the result stands without a review
+            first, *records = recorder.finish(result)
+            recording = Recording(first)
+            for record in records:
+                recording.append(record)
+            findings = tuple(
+                BriefFinding(one.code, one.title, storable_text(one.elements[0]) if one.elements else None)
+                for one in review_match(recording, loser).findings
+            )
+            return ReviewedResult(*astuple(result), loser, findings)
+    return result
