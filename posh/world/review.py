@@ -33,6 +33,7 @@ class Symptom(Struct, frozen=True):
     title: str = ""  # a few words, such as "no detection"; by default, its code
     during: tuple[Interval, ...] = ()  # when the `needs` were needed; by default, from `start` to `end`
     at: tuple[float, float] | None = None  # in tiles
+    premature: bool = False  # what it `follows` should have waited longer
 
 
 class Curve(Struct, frozen=True):
@@ -126,3 +127,4 @@ class WorldReview(NamedTuple):
     cost_unit: str = ""
     cost_per_second: float = 1.0
     decided: float = float("inf")
+    gathering: Mapping[str, tuple[str, ...]] = {}  # the actions that bring in more of each resource

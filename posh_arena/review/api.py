@@ -38,7 +38,11 @@ def review_match(recording: Recording, player: int = 0) -> Review:
     )
     with recording.reading():
         conduct, reviewer = Conduct(recording, player), reviewer_for(data)
-        gap = reviewer.FRAME_SECONDS if reviewer else recording.seconds / _MAX_POINTS
+        gap = (
+            reviewer.FRAME_SECONDS
+            if reviewer
+            else (recording.seconds - recording.start_seconds) / _MAX_POINTS
+        )
         numbers = _frames_on_grid(recording.frame_times, gap)
         times, figures = [recording.frame_times[one] for one in numbers], recording.figures_of(numbers)
         evidence = Evidence(
@@ -54,7 +58,7 @@ def review_match(recording: Recording, player: int = 0) -> Review:
         for symptom, blames in found:
             harm |= Counter({one.outranked_by: ceil(symptom.cost) for one in blames})
         found += starved_of_ticks(conduct, world, harm)
-        found += starved_of_money(conduct, won=players[player].outcome == "won")
+        found += starved_of_money(conduct, world, won=players[player].outcome == "won")
     findings = sorted((_finding(*pair) for pair in found), key=lambda one: -one.cost)
     summary = _summary(recording, players[player])
     return Review(
@@ -105,7 +109,7 @@ def _finding(symptom: Symptom, blames: list[Blame]) -> Finding:
     first_advice = [one.advice for one in blames if one.advice][:1]
     return Finding(
         *(symptom.code, symptom.title or symptom.code.replace("-", " "), symptom.start, symptom.end),
-        cost=round(symptom.cost, 1),
+        cost=round(float(symptom.cost), 1),
         message=" ".join(unique([[symptom.message], (one.sentence for one in blames)])),
         advice=" ".join(unique([first_advice, [symptom.advice]])),
         elements=unique(one.elements for one in blames),

@@ -57,10 +57,15 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
     for name in callers:
         for obstacle, ticks in _obstacles(conduct, name, sample, symptom.needs):
             met.setdefault(obstacle, (name, ticks))
-    order = sorted(met, key=lambda one: _RANKS[one.kind])  # and otherwise in the order of the needs
+    # An opening that is still under way, and keeps the others waiting, is in charge.
+    leading = {Obstacle("busy", one.by) for one in met if one.kind == "outranked"}
+    order = sorted(met, key=lambda one: -1 if one in leading else _RANKS[one.kind])  # then as the needs are
     telling = [one for one in order if one.kind != "done"][:_MAX_OBSTACLES] or order[:1]
     for place, obstacle in enumerate(telling):
         blame = describe(conduct, obstacle, *met[obstacle], during)
+        if place and telling[place - 1].holder == obstacle.holder:
+            again = blame.sentence.replace(f"`{obstacle.holder}`", "At other times it", 1)
+            blame = blame._replace(sentence=again if again.startswith("At") else blame.sentence)
         is_said = place < _MAX_SENTENCES and not (place and _RANKS[obstacle.kind] > 1)
         found.append(blame if is_said else Blame("", "", blame.elements))
     return found
@@ -104,6 +109,8 @@ def obstacle_in(conduct: Conduct, path: TickPath, name: str, needs: Sequence[str
     """Return what became of an element in the ticks of a path, or None if that is not known."""
     cause = path.causes.get(name) or Cause("unused")
     if cause.status == "fired":
+        if path.step and path.result == "running" and runs_once(path.fired[0]):
+            return Obstacle("busy", name)  # whichever step it is at
         if conduct.called(path).keys().isdisjoint(needs):
             return Obstacle("busy", name, path.subject) if path.subject else None
         return Obstacle(path.result or "succeeded", name, path.subject if path.result != "succeeded" else "")
@@ -155,12 +162,15 @@ def describe(
         if not advice and not conduct.ever_held(clauses[0]):
             text, advice = (
                 f"{text}, which never held",
-                f"Make `{by}` come true, or take it out of `{holder}`.",
+                f"Change `{by}` in `{holder}`, or take it out.",
             )
         return blame._replace(sentence=f"`{holder}` was held back by {text}.", advice=advice)
     if kind == "outranked":
         sentence = f"`{holder}` was outranked nearly all the time, most often by `{by}`."
         advice = f"Move `{holder}` above `{by}`, or let `{by}` fire less often."
+        if runs_once(path.outline.members[by]):
+            sentence = f"`{holder}` had to wait for `{by}` to finish."
+            advice = f"Move `{holder}` above `{by}`, or shorten `{by}`."
         return Blame(sentence, advice, (*chain, by), outranked_by=by)
     if kind == "waiting" and isinstance(node, Drive) and node.period:
         sentence = (
@@ -175,7 +185,19 @@ def describe(
         return Blame(f"Only `{holder}` sees to that, and it runs once and had finished.", "", chain)
     if kind == "succeeded":
         return Blame(f"`{holder}` did fire, but that was not enough.", "", chain)
-    return Blame(f"`{holder}` fired, but {outcome_text(conduct, path, ticks)}.", "", chain)
+    outcome = outcome_text(conduct, path, ticks)
+    if kind == "busy" and path.step and runs_once(path.fired[0]):
+        sentence = (
+            f"`{holder}` was still at step {path.step.place + 1} of `{path.step.pattern}`, where {outcome}."
+        )
+        advice = f"Put what was needed earlier in `{path.step.pattern}`."
+        return Blame(sentence, advice, chain, (), arguments_of(conduct.calls[name], path))
+    return Blame(f"`{holder}` fired, but {outcome}.", "", chain)
+
+
+def runs_once(member: Member) -> bool:
+    """Return whether it is a drive that is marked `once`."""
+    return isinstance(member.node, Drive) and bool(member.node.once)
 
 
 def outcome_text(conduct: Conduct, path: TickPath, ticks: list[Tick]) -> str:
@@ -227,7 +249,7 @@ def _led_to(conduct: Conduct, symptom: Symptom) -> Iterator[Blame]:
     when = f", on {clauses_text(clauses, tick)}" if clauses else ""
     yield Blame(
         f"`{names[0]}` called `{spell(call)}` at {format_time(seconds)}{when}.",
-        change_to(clauses, tick, owners[clauses[0]], hold=False) if clauses else "",
+        change_to(clauses, tick, owners[clauses[0]], hold=False) if clauses and symptom.premature else "",
         tuple(names),
         tuple(one.text for one in clauses),
         numbers_in(clauses, tick) + arguments_of([call], path),

@@ -11,6 +11,7 @@ from posh_arena.review.conduct import Tick
 from posh_arena.review.numbers import number_names
 
 _ORDERINGS = "<", "<=", ">", ">="
+_PRESENCE = (">", 0), (">=", 1)  # these only ask whether there is any
 _names = lru_cache(maxsize=8)(number_names)
 
 
@@ -56,7 +57,8 @@ def _thresholds(clauses: Iterable[Clause], ticks: list[Tick]) -> Iterator[tuple[
 
 def _amounts(branch: Branch, ticks: list[Tick]) -> list[float]:
     """Return the numbers that a branch read, if it compares them by size."""
-    if branch.value.predicate not in _ORDERINGS:
+    test = branch.value.predicate, branch.value.needs
+    if test[0] not in _ORDERINGS or test in _PRESENCE:
         return []
     paths = {tick[1] for tick in ticks}
     places = {path: [at for at, read in path.reads.items() if read.branch is branch] for path in paths}

@@ -29,7 +29,7 @@ def spenders_of(
     sample, spent = conduct.sample(during), defaultdict[str, float](float)
     for purchase in conduct.purchases:
         count = sum(start <= seconds <= end for seconds in purchase.bought for start, end in during)
-        if purchase is but or not count or not purchase.price[resource]:
+        if purchase is but or not count or not purchase.price.get(resource):
             continue
         buyers: Counter[str] = Counter()
         for path, ticks in sample.items():

@@ -4,13 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from posh.plan.model import Drive
 from posh.timefmt import format_time
 from posh.world.review import Interval, Purchase, Symptom, WorldReview
-from posh_arena.explain.outline import Member
 from posh_arena.explain.paths import TickPath
 from posh_arena.explain.setbacks import has_period, held_back_in
-from posh_arena.review.blame import Blame, Obstacle, describe, obstacle_in, outcome_text
+from posh_arena.review.blame import (
+    Blame,
+    Obstacle,
+    blames_for,
+    describe,
+    obstacle_in,
+    outcome_text,
+    runs_once,
+)
 from posh_arena.review.clauses import clauses_text, numbers_in
 from posh_arena.review.conduct import Conduct, Tick
 from posh_arena.review.spending import spenders_of, spending_text
@@ -51,12 +57,18 @@ def starved_of_ticks(conduct: Conduct, world: WorldReview, harm: Counter[str]) -
         if seconds < min(_STARVED_SECONDS * len(conduct.agents), _STARVED_SHARE * lives):
             continue
         # A drive that gets on with its work is meant to outrank the others, so long as their turn comes.
-        if _runs_once(path.fired[0]):
-            is_fault = _longest_step(ticks) >= _STUCK_STEP_SECONDS
+        if runs_once(path.fired[0]):
+            own = [ticks := _longest_step(ticks)]
+            path, seconds = Counter(tick[1] for tick in ticks).most_common(1)[0][0], _seconds(own)
+            fighting = sum(
+                max(min(one.end, ticks[-1][0]) - max(one.start, ticks[0][0]), 0) for one in world.fights
+            )
+            is_fault = seconds - fighting >= _STUCK_STEP_SECONDS
         else:
             takes_all = seconds > lives / 2 and (not path.fired[0].trigger.clauses or not fired >= {*victims})
             is_fault = takes_all or path.result in ("failed", "running")
-        if is_fault or harm[hog]:
+            is_fault |= harm[hog] > 0
+        if is_fault:
             share = max(len(victims) / len(path.outline.collection.members), _LEAST_COST_SHARE)
             cost = share * world.cost_per_second * seconds / len(conduct.agents)
             yield _hogging(conduct, path, [*victims], own, ticks, max(cost, 1.1 * harm[hog]))
@@ -71,13 +83,8 @@ def _victims(path: TickPath) -> list[str]:
     return [name for name in names if path.outline.members[name].node.target.text not in served]
 
 
-def _runs_once(drive: Member) -> bool:
-    return isinstance(drive.node, Drive) and bool(drive.node.once)
-
-
-def _longest_step(ticks: list[Tick]) -> float:
-    runs = ([*run] for _, run in groupby(ticks, lambda tick: (tick[1].step, tick[1].subject)))
-    return max(run[-1][0] - run[0][0] for run in runs)
+def _longest_step(ticks: list[Tick]) -> list[Tick]:
+    return max(([*run] for _, run in groupby(ticks, lambda tick: (tick[1].step, tick[1].subject))), key=len)
 
 
 def _stretches(
@@ -121,6 +128,8 @@ def _hogging(
         message += f" In most, {outcome_text(conduct, path, ticks)}."
     period = "a longer period" if has_period(hog) else "a period"
     advice = f"Give `{hog.name}` {period} or a narrower trigger, or move it down."
+    if runs_once(hog):
+        advice = f"Shorten `{hog.name}`, or move the drives that cannot wait above it."
     numbers = numbers_in(clauses, ticks) + (f"{hog.node.label.text}.period",) * has_period(hog)
     during = _joined(sorted((one[0][0], one[-1][0]) for one in own), 0)
     return (
@@ -129,7 +138,7 @@ def _hogging(
     )
 
 
-def starved_of_money(conduct: Conduct, *, won: bool) -> Iterator[Found]:
+def starved_of_money(conduct: Conduct, world: WorldReview, *, won: bool) -> Iterator[Found]:
     """Yield a symptom for the element that waited longest for its price, while others spent the money."""
     least = _WAIT_SECONDS * (2 if won else 1)
     waits = [
@@ -156,10 +165,10 @@ def starved_of_money(conduct: Conduct, *, won: bool) -> Iterator[Found]:
     blame = describe(conduct, obstacle, name, met[obstacle], during)
     cost = max(sum(purchase.price.values()), 200) * min(seconds / 90, 4)
     start, end = max(during, key=lambda one: one[1] - one[0])
-    yield (
-        Symptom(_CODE, start, end, message, cost, advice=advice, title=_TITLE, during=during),
-        [Blame("", "", (*blame.elements, *(drive for drive, _ in spenders)), blame.clauses)],
-    )
+    needs = () if spenders else world.gathering.get(resource, ())
+    symptom = Symptom(_CODE, start, end, message, cost, needs, advice=advice, title=_TITLE, during=during)
+    waiter = Blame("", "", (*blame.elements, *(drive for drive, _ in spenders)), blame.clauses)
+    yield symptom, [waiter, *blames_for(conduct, symptom)]
 
 
 def _waiting_ticks(

@@ -4,10 +4,11 @@ import shlex
 import shutil
 import textwrap
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import typer
 
-from posh.plan.used_files import GAUNTLET, gauntlet_plans, shipped_plans
+from posh.plan.used_files import gauntlet_plans, shipped_plans
 from posh.timefmt import format_time
 from posh.world.review import Curve
 from posh_arena.recording.format import RecordingHeader
@@ -51,9 +52,11 @@ def _findings(review: Review, header: RecordingHeader) -> Iterator[str]:
 
 
 def _tune_command(finding: Finding, player: int, header: RecordingHeader) -> str:
-    setup, shipped = header.setup, {f"plans/{one}.lap" for one in shipped_plans()}
-    shipped |= {f"plans/{GAUNTLET}/{one}.lap" for one in gauntlet_plans()}
-    plans = [one.name if one.file in shipped else one.file for one in header.players]
+    setup, shipped = header.setup, {*shipped_plans(), *gauntlet_plans()}
+    plans = [
+        one.name if one.name in shipped and not Path(one.file).is_file() else one.file
+        for one in header.players
+    ]
     options = [("--vs", one) for at, one in enumerate(plans) if at != player and at not in setup.planless]
     options += [("--world", header.world)] * header.world_is_file
     options += [("--library", one.name) for one in header.players[player].libraries]

@@ -48,13 +48,19 @@ class FightFinder(Generic[OneDeath]):
         return over
 
 
+def plural(kind: str) -> str:
+    """Return a kind's name in the plural, such as `sunken colonies`."""
+    noun = in_words(kind)
+    if noun.endswith(("templar", "barracks", "scourge", "ops", "archives")):
+        return noun
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return noun + {"larva": "e"}.get(noun, "es" if noun.endswith("s") else "s")
+
+
 def counted(count: int, kind: str) -> str:
     """Return a number of a kind in words, such as `3 sunken colonies`."""
-    noun = in_words(kind)
-    if count != 1 and not noun.endswith(("templar", "templars", "barracks", "scourge", "ops")):
-        consonant_y = noun.endswith("y") and noun[-2:-1] not in "aeiou"
-        noun = noun[:-1] + "ies" if consonant_y else noun + ("es" if noun.endswith("s") else "s")
-    return f"{count} {noun.replace('larvas', 'larvae')}"
+    return f"{count} {in_words(kind) if count == 1 else plural(kind)}"
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:

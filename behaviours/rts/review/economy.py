@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from behaviours.rts.primitives.factories import in_words, with_article
-from behaviours.rts.review.clustering import counted, listed
+from behaviours.rts.review.clustering import counted, listed, plural
 from behaviours.rts.review.side import Mask, Series, Side
 from posh.timefmt import format_time
 from posh.world.review import Purchase, Symptom
@@ -18,10 +18,10 @@ _SPOILING_SECONDS = 120  # money that lies for so long is counted as lost
 _WORKERS_PER_PATCH, _MOST_PER_PATCH, _WORKERS_PER_REFINERY = 2, 2.75, 3
 _ENOUGH_WORKERS, _SECONDS_PER_WORKER, _WORKER_INCOME = 45, 17, 0.7
 _OPENING_SECONDS = 120  # in which everything waits for money
+_LEAST_IDLE_SECONDS, _SAVING_SECONDS = 8, 30
 _PAUSE_SECONDS = 15  # a break that does not end a stretch
 _GAS_ACTIONS = "gas_workers", "start_collecting_gas"
 _MONEY_SENSES = {"minerals": ("mineral_count", "can_afford"), "gas": ("gas_count", "can_afford")}
-_SENSES = _MONEY_SENSES | {"larvae": ("larvae_count",)}
 
 
 def economy_symptoms(side: Side, enemy: Side) -> Iterator[Symptom]:
@@ -45,9 +45,19 @@ def purchases(side: Side) -> Iterator[Purchase]:
             wanted = is_new & side.can_make(name) & side.matters & (side.times > _OPENING_SECONDS)
             short = {"minerals": side.minerals < item.minerals + 50, "gas": side.gas < item.gas}
             lacking = {money: side.intervals(wanted & mask) for money, mask in short.items()}
-        price = {"minerals": item.minerals, "gas": item.gas}
-        price["larvae"] = int(side.items[item.made_by or name].role == "interim")
-        yield Purchase(in_words(name), item.actions, price, bought, lacking, _SENSES)
+        price, maker = {"minerals": item.minerals, "gas": item.gas}, item.made_by or name
+        senses = _MONEY_SENSES
+        if side.items[maker].role in ("interim", "building"):
+            free = "larvae" if side.items[maker].role == "interim" else f"a free {in_words(maker)}"
+            price[free] = 1
+            senses = senses | {free: ("larvae_count", f"free_{maker}_count", "can_start")}
+        yield Purchase(in_words(name), item.actions, price, bought, lacking, senses)
+
+
+def gathering(side: Side) -> dict[str, tuple[str, ...]]:
+    """Return the actions that bring in more of each kind of money."""
+    refineries, workers = side.kinds(lambda one: one.refinery), side.kinds(lambda one: one.role == "worker")
+    return {"minerals": side.actions_for(workers), "gas": side.actions_for(refineries) + _GAS_ACTIONS}
 
 
 def _lasts(side: Side, mask: Mask, seconds: float, share: float) -> bool:
@@ -89,13 +99,18 @@ def _soldiers(side: Side) -> list[str]:
 def _idle_makers(side: Side) -> dict[str, Series]:
     """Return how many of each kind of maker stood idle, when there were the means for a soldier."""
     idle: dict[str, Series] = {}
-    for name in _soldiers(side):
+    soldiers, spare = _soldiers(side), side.minerals.copy()
+    others = {*side.own_items} - {*soldiers, *side.production_for(soldiers)}
+    for start in (one for one in side.starts if one.item in others):  # money that was being saved for it
+        saving = slice(side.frame(start.seconds - _SAVING_SECONDS), side.frame(start.seconds) + 1)
+        spare[saving] = np.minimum(spare[saving], side.minerals[saving] - side.items[start.item].minerals)
+    for name in soldiers:
         item = side.items[name]
         maker = item.made_by or ""
         count = side.idle(maker)
         if side.items[maker].role == "interim":  # larvae keep, and are wasted only at a full hatchery
             count = np.floor(count / 2.5)
-        means = (side.minerals >= item.minerals + 100) & (side.gas >= item.gas) & side.can_make(name)
+        means = (spare >= item.minerals + 25) & (side.gas >= item.gas) & side.can_make(name)
         means &= (side.total - side.used >= item.supply) & ~side.blocked & ~side.full & side.matters
         idle[maker] = np.maximum(idle.get(maker, 0), count * means)
     return idle
@@ -106,13 +121,17 @@ def _idle_production(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
     if not makers:
         return
     count = np.sum([idle[one] for one in makers], axis=0)
-    if not _lasts(side, mask := count > 0, 45, 0.15):
+    # A moment's idleness is only the wait for a drive's turn.
+    mask = np.zeros(len(count), np.bool_)
+    for start, end in side.intervals(count > 0, 3):
+        mask[side.frame(start) : side.frame(end)] = end - start >= _LEAST_IDLE_SECONDS
+    if not _lasts(side, mask := mask & (count > 0), 45, 0.12):
         return
     start, end = side.longest(mask, _PAUSE_SECONDS)
     soldiers = [one for maker in makers for one in _soldiers(side) if side.items[one].made_by == maker]
     first = side.items[soldiers[0]]
     rate = np.minimum(count * (first.minerals + first.gas) / max(first.seconds, 1), side.income)
-    what = listed(counted(2, one).removeprefix("2 ") for one in makers[:2])
+    what = listed(map(plural, makers[:2]))
     yield Symptom(
         *("idle-production", start, end),
         f"{what[0].upper()}{what[1:]} stood idle for {format_time(side.seconds(mask))}, with the money and "
@@ -143,9 +162,7 @@ def _unspent_minerals(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
     if not _lasts(side, mask := piled & ~side.blocked, 40, 0.08):
         return
     soldiers = _soldiers(side)
-    makers = [*dict.fromkeys(side.items[one].made_by or "" for one in soldiers)]
-    if any(side.items[one].role == "interim" for one in makers):
-        makers = side.kinds(lambda one: one.makes_larvae and not one.stands_in_for)
+    makers = side.production_for(soldiers)
     was_idle = np.any([side.times < 0, *(one > 0 for one in idle.values())], axis=0)
     usable = [one for one in soldiers if side.can_make(one)[mask].mean() > 0.5]
     if was_idle[mask].mean() > 0.5:
@@ -159,7 +176,9 @@ def _unspent_minerals(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
         advice = "Mine more gas, or add a soldier that costs only minerals."
     else:
         cause, wanted = "Production was busy, so there was too little of it.", [*makers, *soldiers]
-        advice = f"Add {with_article(in_words(makers[0]))} whenever minerals pass about 300."
+        advice = (
+            f"Add {listed(map(with_article, map(in_words, makers[:1])))} whenever minerals pass about 300."
+        )
     yield Symptom(
         *("unspent-minerals", *side.longest(mask, _PAUSE_SECONDS)),
         f"{_pile_text(side, 'minerals', side.minerals, mask)} {cause}",
@@ -173,7 +192,12 @@ def _unspent_minerals(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
 
 def _unspent_gas(side: Side) -> Iterator[Symptom]:
     # Gas that lies beside as many minerals is not the fault of the gas.
-    mask = (side.gas > 400) & side.matters & ~side.full & ~(side.blocked & (side.minerals > side.gas))
+    mask = (
+        (side.gas > (600 if side.won else 400))
+        & side.matters
+        & ~side.full
+        & ~(side.blocked & (side.minerals > side.gas))
+    )
     if not _lasts(side, mask, 60, 0.1):
         return
     start, end = side.longest(mask, _PAUSE_SECONDS)

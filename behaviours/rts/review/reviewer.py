@@ -7,9 +7,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from behaviours.rts.primitives.factories import in_words
-from behaviours.rts.review.economy import economy_symptoms, purchases
-from behaviours.rts.review.fights import fight_symptoms, find_battles
+from behaviours.rts.review.economy import economy_symptoms, gathering, purchases
+from behaviours.rts.review.fights import find_battles
 from behaviours.rts.review.items import Items
+from behaviours.rts.review.military import military_symptoms
 from behaviours.rts.review.side import FIGURES, Series, Side
 from behaviours.rts.review.timeline import Timeline
 from posh.world.review import BuildStep, Curve, Evidence, WorldReview
@@ -33,9 +34,10 @@ def review(evidence: Evidence) -> WorldReview | None:
     side, enemy = sides[evidence.player], sides[1 - evidence.player]
     outcomes = [one.outcome for one in evidence.players]
     side.won = outcomes[side.player] == "won"
-    if "lost" in outcomes:
-        worth = sides[outcomes.index("lost")].worth(lambda one: one.is_soldier or one.role == "worker")
-        side.matters[np.flatnonzero(worth >= _BEATEN_SHARE * worth.max())[-1] + 1 :] = False
+    for one, outcome in zip(sides, outcomes, strict=True):
+        worth = one.worth(lambda item: item.is_soldier or item.role == "worker")
+        if outcome == "lost" or (outcome != "won" and worth[-1] < _BEATEN_SHARE / 2 * worth.max()):
+            side.matters[np.flatnonzero(worth >= _BEATEN_SHARE * worth.max())[-1] + 1 :] = False
     battles = find_battles(timeline, [one.name for one in evidence.players])
     orders = [_build_order(one) for one in sides]
     return WorldReview(
@@ -50,11 +52,12 @@ def review(evidence: Evidence) -> WorldReview | None:
         ),
         _curves(sides),
         tuple(one.fight for one in battles),
-        (*economy_symptoms(side, enemy), *fight_symptoms(side, enemy, battles)),
+        (*economy_symptoms(side, enemy), *military_symptoms(side, enemy, battles)),
         tuple(purchases(side)),
         cost_unit="minerals and gas",
         cost_per_second=max(float(side.income[side.matters].mean()), 5),
         decided=side.decided,
+        gathering=gathering(side),
     )
 
 

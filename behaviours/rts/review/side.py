@@ -65,6 +65,13 @@ class Side:
         """Return the actions that make some items."""
         return tuple(dict.fromkeys(action for name in names for action in self.items[name].actions))
 
+    def production_for(self, names: Iterable[str]) -> list[str]:
+        """Return the buildings of which more would make more of some units."""
+        makers = [self.items[one].made_by or one for one in names if self.items[one].role == "unit"]
+        if any(self.items[one].role == "interim" for one in makers):
+            return self.kinds(lambda one: one.makes_larvae and not one.stands_in_for)
+        return [one for one in dict.fromkeys(makers) if self.items[one].role == "building"]
+
     def finished(self, *names: str) -> Series:
         """Return how many of some kinds are finished."""
         return self._sum(self.timeline.finished, names)
