@@ -159,6 +159,7 @@ GAME = np.dtype(
     + [(name, np.int32) for name in (
         "frame", "top", "events",  # `top` is one more than the highest slot ever used
         "shots",  # in flight
+        "search_phases",  # two bits for each player, from the seed, so that neither always looks round first
         "maybe_idle",  # a bit for each player, clear only if it has no idle worker
         "effects",  # how many are in force
         "ground_version",

@@ -111,6 +111,7 @@ def game_record(rules: Rules, stats: Records, seed: int) -> Records:
     """An array of one `layout.GAME` record, with the rules' constants filled in."""
     game = np.zeros(1, layout.GAME)
     game["random"] = seed
+    game["search_phases"] = seed % 16
     game["widest"] = max(stats["half_w"].max(), stats["half_h"].max())
     game["widest_mover"] = stats["radius"][(stats["fixed"] == 0) & (stats["flies"] == 0)].max()
     for field in (

@@ -151,7 +151,7 @@ def choose_targets(
                 unit.cooldown = max(unit.cooldown, game.retarget_frames)
         free_to_fight = (unit.order == ATTACK_MOVE) | (unit.order == IDLE) & (mine.worker == 0)
         able = mine.armed & unit.complete & (unit.unpowered == 0) & (unit.status & DISABLED == 0)
-        looking = (turn + slot) % SEARCH_STEPS == 0
+        looking = (turn + slot + (game.search_phases >> 2 * unit.owner)) % SEARCH_STEPS == 0
         if free_to_fight & able & (lost | looking):
             chosen = _best_target(game, unit, units, stats, weapons, cells, ground, spans[unit.owner])
             if chosen != unit.target or lost:

@@ -44,8 +44,9 @@ def test_a_hurt_skirmisher_pulls_back_only_if_a_friend_can_take_its_place(has_fr
     player, hurt = game.players[0], spawn(game, 0, "goliath", (20, 30))
     if has_friend:
         spawn(game, 0, "goliath", (20, 32))
-    wound(game, hurt, 40)
     game.players[1].attack(spawn(game, 1, "goliath", (26, 30)), hurt)
+    run(game, 12)  # so that all have their targets
+    wound(game, hurt, 40)
     player.attack_move(player.units(), at(26, 30), skirmish=True)
     run(game, 30)
     assert (player.unit(hurt).x < at(20, 30)[0] - 24) == has_friend
@@ -84,3 +85,18 @@ def test_a_unit_that_holds_a_position_fights_only_near_it_and_goes_back():
     kill(game, near)
     player.stop(zergling)
     run_until(game, lambda: hp(game, far) < 40)
+
+
+def test_neither_player_always_looks_round_first():
+    leads = []
+    for seed in range(24):
+        game = bare(seed=seed)
+        tanks = [spawn(game, player, "siege_tank", (20 + 5 * player, 30)) for player in (0, 1)]
+        aimed = [0, 0]
+        for _ in range(4):
+            game.step()
+            for player in (0, 1):
+                aimed[player] += game.players[player].unit(tanks[player]).target is not None
+        leads.append(aimed[0] - aimed[1])
+    assert min(sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)) >= 5
+    assert len(set(leads)) > 4
