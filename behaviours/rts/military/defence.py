@@ -137,6 +137,9 @@ class Hold(Tactic):
         refuge = self._refuge(units, force, engaged)
         if refuge is None:
             self._engaged.update(one.id for one in force)
+            if anchor := self._anchor(units, force):
+                self.army.station([unit for unit in units if not unit.deployed], anchor)
+                units = [unit for unit in units if unit.deployed]
             self.engage(units, force)
             return
         exposed = [
@@ -144,6 +147,18 @@ class Hold(Tactic):
         ]
         self.army.send(exposed, refuge, fighting=False)
         self.army.station(without(units, exposed), refuge)
+
+    def _anchor(self, units: list[Unit], force: list[Unit]) -> Point | None:
+        """Return where units are dug in, if the rest would lose by leaving them for a force out of range."""
+        strengths = self.strengths
+        dug_in = Units(within([unit for unit in units if unit.deployed], force, _POST_PX))
+        if (
+            not dug_in
+            or strengths.odds([unit for unit in units if not unit.deployed], force) >= _ODDS_TO_ENGAGE
+        ):
+            return None
+        reach = max(strengths.range_px[unit.kind] for unit in dug_in)
+        return dug_in.centre if 2 * len(within(force, dug_in, reach)) <= len(force) else None
 
     def _refuge(self, units: list[Unit], force: list[Unit], engaged: bool) -> Point | None:
         """Return where to wait for a force, or None if it is best fought at once."""
