@@ -18,7 +18,7 @@ from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
-from posh_arena.recording import Recording, record
+from posh_arena.recording import Recording, record_match
 from posh_arena.recording.verify import verify
 
 REPEATS = 3  # of playing, and the best is taken
@@ -47,7 +47,7 @@ def explain_all(recording: Recording, unit: int | None) -> None:
 def measure(world: str, path: Path) -> str:
     match = build_match(MatchConfig(world=world))
     pairs = [
-        (cpu_seconds(lambda: play_plain(match)), cpu_seconds(lambda: record(match, path)))
+        (cpu_seconds(lambda: play_plain(match)), cpu_seconds(lambda: record_match(match, path)))
         for _ in range(REPEATS)
     ]
     plain, recorded = map(min, zip(*pairs, strict=True))

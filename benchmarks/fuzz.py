@@ -32,7 +32,7 @@ from posh_arena import Why, read_recording
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Order, Swap
-from posh_arena.recording import RecordingError, record
+from posh_arena.recording import RecordingError, record_match
 from posh_arena.recording import format as fmt
 from posh_cli.main import app
 
@@ -166,7 +166,7 @@ def valid_recordings() -> list[bytes]:
     ]
     files = []
     for match in matches:
-        record(match, "valid.replay")
+        record_match(match, "valid.replay")
         files.append(Path("valid.replay").read_bytes())
     return files
 

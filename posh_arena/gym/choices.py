@@ -58,18 +58,13 @@ def read_call(text: str) -> Name:
     raise SetupError(f"actions: '{text}' is not a name or a call, such as make(drone)")
 
 
-def competences_of(plan: Plan) -> list[str]:
-    """Return the competences that a plan's drives call or, if it has no drives, all that need no argument."""
+def behaviours_of(plan: Plan) -> list[str]:
+    """Return what a plan's drives call or, if it has no drives, its definitions that need no argument."""
     if plan.collection is None:
-        found = [one for one in plan.definitions if all(var.default for var in vars_of(one))]
-    else:
-        expanded = expand(plan).plan
-        assert expanded.collection
-        known = definitions_of(expanded)
-        found = [known[name] for one in expanded.collection.drives if (name := one.target.text) in known]
-    if names := [one.name.text for one in found if isinstance(one, Competence)]:
-        return list(dict.fromkeys(names))
-    raise SetupError(f"'{plan.file}' has no competences to choose among, so name the actions")
+        return [one.name.text for one in plan.definitions if all(var.default for var in vars_of(one))]
+    expanded = expand(plan).plan
+    assert expanded.collection
+    return [spell(drive.target) for drive in expanded.collection.drives]
 
 
 def learner_plan(calls: Sequence[Name], plan: Plan | None) -> PlanText:

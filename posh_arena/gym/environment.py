@@ -16,7 +16,7 @@ from behaviours.rts.adapter.checks import DEFAULT_RACE
 from behaviours.rts.adapter.learning import default_actions, default_senses
 from posh import PlanError
 from posh.world import SetupError
-from posh_arena.gym.choices import NO_CHOICE, Choice, competences_of, learner_plan, read_call
+from posh_arena.gym.choices import NO_CHOICE, Choice, behaviours_of, learner_plan, read_call
 from posh_arena.gym.sensors import MAX_READING, Observation, Sensors
 from posh_arena.libraries import Libraries, PathLike, libraries_of
 from posh_arena.match.build import MatchBuilder, build_match, log_warnings, resolve_plan
@@ -154,7 +154,7 @@ class RtsEnv(gymnasium.Env[Observation, int]):
     def _build(self, config: MatchConfig, plan: PlanLike | None, actions: Iterable[str] | None) -> Match:
         source = None if plan is None else resolve_plan(plan)
         if actions is None and source:
-            actions = ["idle", *competences_of(source)]
+            actions = dict.fromkeys(["idle", *behaviours_of(source)])
         elif actions is None:
             scenario = MatchBuilder(config, None).scenario
             race = config.race or (scenario and scenario.outline.sides[0].race) or DEFAULT_RACE

@@ -4,5 +4,5 @@ from posh_arena.recording.format import RecordingError as RecordingError
 from posh_arena.recording.reader import Recording as Recording
 from posh_arena.recording.reader import read_recording as read_recording
 from posh_arena.recording.recorder import Recorder as Recorder
-from posh_arena.recording.recorder import record as record
+from posh_arena.recording.recorder import record_match as record_match
 from posh_arena.recording.recorder import recording_to as recording_to

@@ -159,7 +159,7 @@ def _collecting(marks: list[Mark], upkeep: Function) -> Function:
     return call
 
 
-def record(match: Match, path: PathLike, notify: Callable[[str], None] = lambda _: None) -> MatchResult:
+def record_match(match: Match, path: PathLike, notify: Callable[[str], None] = lambda _: None) -> MatchResult:
     """Play a match, write its recording to `path`, and return its result. Raises RecordingError."""
     with Runner(match, notify) as runner, recording_to(runner, path):
         return runner.finish()

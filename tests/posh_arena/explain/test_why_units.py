@@ -11,7 +11,7 @@ from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Swap
 from posh_arena.match.runner import Runner
-from posh_arena.recording import Recorder, record
+from posh_arena.recording import Recorder, record_match
 
 pytestmark = pytest.mark.usefixtures("nest")
 
@@ -29,7 +29,7 @@ def match(write):
 
 @pytest.fixture
 def recording(match):
-    record(match, "n.replay")
+    record_match(match, "n.replay")
     return read_recording("n.replay")
 
 
@@ -57,7 +57,7 @@ def test_why_sums_over_the_units(recording):
 
 def test_first_and_last_are_by_time_whichever_unit_is_stored_first(match, write):
     write("ant.lap", "((RDC life (drives ((rest (trigger ((number 5 ==) (depth 3 <))) dig)) ((wait idle)))))")
-    record(build_match(MatchConfig("ant.lap", world="nest.py")), "n.replay")
+    record_match(build_match(MatchConfig("ant.lap", world="nest.py")), "n.replay")
     found = Why(read_recording("n.replay")).explain("wait")
     assert (found.element.first, found.element.last) == (0, 9)
 
@@ -140,6 +140,6 @@ def test_why_keeps_up_with_a_unit_that_is_yet_to_come(match):
 )
 def test_verify_names_the_unit_that_differs(match, write, posh, old, new, verdict):
     interventions = Call("dig", agent=5, seconds=1), Swap(PLAN.replace("dig", "carry"), seconds=5)
-    record(replace(match, interventions=interventions), "n.replay")
+    record_match(replace(match, interventions=interventions), "n.replay")
     write("nest.py", Path("nest.py").read_text(encoding="utf-8").replace(old, new))
     assert verdict in posh("replay", "n.replay", "--verify", "--world", "nest.py").stdout

@@ -15,7 +15,7 @@ from posh_arena.explain.results import Cause
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Swap
-from posh_arena.recording import record
+from posh_arena.recording import record_match
 from tests.support.colony import PLAN, write_colony
 
 
@@ -172,7 +172,7 @@ def test_at_the_step_pace_a_pattern_shows_its_next_step(folder):
 def test_a_swap_that_changes_a_drive_halts_its_action(folder):
     match = build_match(MatchConfig(folder / "town.lap", world=folder / "colony.py", limit_seconds=8))
     swap = Swap(PLAN.replace("((opening build-up once))", ""), used=match.contenders[0].used, seconds=6)
-    record(replace(match, interventions=(swap,)), folder / "other.replay")
+    record_match(replace(match, interventions=(swap,)), folder / "other.replay")
     why = Why(read_recording(folder / "other.replay"))
     [halt] = [one for one in why.at(6).steps if one.kind == "halted"]
     assert (halt.name, halt.value, halt.drive, why.at(6).progress) == (

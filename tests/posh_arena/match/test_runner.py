@@ -15,7 +15,7 @@ from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner
-from posh_arena.recording.recorder import record, recording_to
+from posh_arena.recording.recorder import record_match, recording_to
 
 WORLD = """
 from posh import Behaviour, action
@@ -61,13 +61,13 @@ def logged():
 
 @pytest.mark.parametrize("action", ["idle", "burn"])
 def test_the_world_is_closed_once_after_its_last_frame(room, action):
-    record(room(action=action), "m.replay")
+    record_match(room(action=action), "m.replay")
     assert (logged().count("close"), logged()[-1]) == (1, "close")
 
 
 def test_a_world_that_raises_is_closed(room):
     with pytest.raises(SetupError, match="ZeroDivisionError"):
-        record(room("def step(self): 1 / 0"), "m.replay")
+        record_match(room("def step(self): 1 / 0"), "m.replay")
     assert (logged().count("close"), logged()[-1]) == (1, "close")
 
 
@@ -86,11 +86,11 @@ def test_an_abandoned_match_is_closed_once(room):
 
 @pytest.mark.parametrize("extra", ["close = 3", "def close(self, door): 1 / 0", "close = property(print)"])
 def test_a_world_may_use_the_name_close_for_something_else(room, extra, caplog):
-    assert (record(room(extra), "m.replay").winner, caplog.text) == (0, "")
+    assert (record_match(room(extra), "m.replay").winner, caplog.text) == (0, "")
 
 
 def test_a_failure_to_close_is_logged_and_costs_no_result(room, caplog):
-    assert record(room("def close(self): 1 / 0"), "m.replay").winner == 0
+    assert record_match(room("def close(self): 1 / 0"), "m.replay").winner == 0
     assert "Room could not close" in caplog.text and "ZeroDivisionError" in caplog.text
 
 
@@ -121,7 +121,7 @@ def test_a_closed_match_is_freed_without_the_garbage_collector(write):
 @pytest.mark.parametrize("method", ["__init__", "step", "frame", "score", "figures", "take_events"])
 def test_whatever_a_world_raises_is_its_own_fault(room, method, error):
     with pytest.raises(WorldError) as caught:
-        record(room(f"def {method}(self, *_): raise {error}"), "m.replay")
+        record_match(room(f"def {method}(self, *_): raise {error}"), "m.replay")
     fault = caught.value.fault
     assert f"the world Room raised {error.partition('(')[0]}" in fault.message
     assert f"in {method}" in fault.trace

@@ -8,7 +8,7 @@ from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Order, Swap
 from posh_arena.match.runner import Runner
-from posh_arena.recording import Recorder, record
+from posh_arena.recording import Recorder, record_match
 from posh_arena.recording.verify import match_of, verify
 
 pytestmark = pytest.mark.usefixtures("kitchen")
@@ -57,7 +57,7 @@ def test_a_growing_recording_answers_as_the_file_does(match):
     live.recording.save("part.replay")
     assert verified(read_recording("part.replay"), world="kitchen.py")
     live.finish()
-    record(match, "whole.replay")
+    record_match(match, "whole.replay")
     whole = Why(read_recording("whole.replay"))
     assert (why.explain("bake"), why.overview(), why.at(9)) == (
         whole.explain("bake"),
@@ -76,7 +76,7 @@ def test_records_must_come_in_order(match):
 
 def test_a_swap_is_a_part_of_the_match(match, posh):
     broken, lower = Swap(seconds=2, text="((RDC"), Swap(seconds=6.5, text=PLAN.format(6), file="lower.lap")
-    result = record(replace(match, interventions=(lower, broken)), "k.replay")
+    result = record_match(replace(match, interventions=(lower, broken)), "k.replay")
     recording = read_recording("k.replay")
     assert [(one.intervention.seconds, one.worked) for one in recording.interventions] == [
         (2, False),

@@ -15,7 +15,7 @@ from posh_arena.match.config import MatchConfig
 from posh_arena.match.instrumentation import FailedAction
 from posh_arena.match.runner import Runner
 from posh_arena.recording import format as fmt
-from posh_arena.recording import record, recording_to
+from posh_arena.recording import record_match, recording_to
 from tests.support.paths import DOCS
 
 pytestmark = pytest.mark.usefixtures("kitchen")
@@ -53,7 +53,7 @@ def test_frames_and_decisions_come_back_as_they_were(write, world, limit):
     match = build_match(
         MatchConfig(plan if world == "kitchen.py" else None, world=world, limit_seconds=limit)
     )
-    result = record(match, "m.replay")
+    result = record_match(match, "m.replay")
     recording, runner, ticks = read_recording("m.replay"), Runner(match), []
     runner.controllers[0].agent.add_observer(ticks.append)
     for seconds in recording.frame_times[::9]:
