@@ -77,7 +77,7 @@ class Advance(Tactic):
         self.centre, self._body_strength = column.rear.position, column.strength
         followers = without(units, soldiers)
         self.army.send(followers, column.rear.position)
-        if len(free := self._siege.less_besiegers(column.body, soldiers)) < len(soldiers):
+        if len(free := self._siege.less_besiegers(column, soldiers)) < len(soldiers):
             self._progress = self.player.seconds, self._progress[1]  # a siege is not a blocked way
         self._march(self._less_fighters(free, column), column)
 

@@ -3,6 +3,7 @@
 from math import dist
 
 from behaviours.rts.intel.danger import DangerMap, Threat
+from behaviours.rts.military.column import Column
 from behaviours.rts.military.tactic import Tactic, nearest_first, without
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Position
@@ -10,7 +11,10 @@ from sim.rts.unit import Unit
 
 _LEAST_RANGE_PX = 10 * TILE_PX  # of a kind that lays siege
 _LEAST_TANKS = 2
-_NEAR_PX = 18 * TILE_PX  # from a tank, or the front of its escort, to what is to be shelled
+_NEAR_PX = 18 * TILE_PX  # from the squad's front to what is to be shelled
+_LINE_PX = 10 * TILE_PX  # enemies this near to the target are part of its line
+_WORTH_A_SIEGE = 0.1  # of the main body's strength; a weaker line is stormed
+_UNSEEN_STRENGTH = 50  # about three lurkers
 _AT_HAND_PX = 26 * TILE_PX
 _SORTIE_PX = 8 * TILE_PX  # enemies who come this near to a tank are the escort's affair
 _ESCORT_MARGIN_PX = 2 * TILE_PX
@@ -26,14 +30,18 @@ class Siege(Tactic):
             name for name, kind in rules.units.items() if kind.deploys_as and ranges[name] >= _LEAST_RANGE_PX
         }
 
-    def less_besiegers(self, body: list[Unit], units: list[Unit]) -> list[Unit]:
+    def less_besiegers(self, column: Column, units: list[Unit]) -> list[Unit]:
         """Lay siege to whatever has dug in near a squad's main body, and return the units not needed."""
-        tanks = [unit for unit in body if unit.kind in self._tanks]
+        tanks = [unit for unit in column.body if unit.kind in self._tanks]
         if len(tanks) < _LEAST_TANKS or not self._can_deploy(tanks[0].kind):
             return units
-        front = body[0].position
-        target = min(self.peer(DangerMap).dug_in(), key=lambda one: dist(one.place, front), default=None)
+        front, dug_in = column.front.position, self.peer(DangerMap).dug_in()
+        target = min(dug_in, key=lambda one: dist(one.place, front), default=None)
         if target is None or dist(target.place, front) > _NEAR_PX:
+            return units
+        line = [one.unit for one in dug_in if dist(one.place, target.place) < _LINE_PX]
+        strength = sum(self.strengths.of(one) if one else _UNSEEN_STRENGTH for one in line)
+        if strength < _WORTH_A_SIEGE * column.strength:
             return units
         at_hand = [unit for unit in units if dist(unit.position, target.place) < _AT_HAND_PX]
         tanks = nearest_first([unit for unit in at_hand if unit.kind in self._tanks], target.place)
