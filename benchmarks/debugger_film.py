@@ -84,7 +84,7 @@ class GifRecorder:
 
 def act(window: Window, film: GifRecorder) -> None:
     """Use the debugger as the animation shows, and capture each step."""
-    timid = shipped()["zergling_rush"].read_text().replace("shown_force_size 3 ", "shown_force_size 70 ")
+    timid = shipped()["zergling_rush"].read_text().replace("shown_force_size 5 ", "shown_force_size 70 ")
     page = window.workspace.add(FileContents(timid, "my_bot.lap"))
     window.debugging.set_mode("debug")
     debugger = window.debugging.current

@@ -10,7 +10,7 @@ from plans import shipped
 from posh import load_plan, parse_plan
 from posh_arena.tuning.api import tune_plan
 
-GOOD, BAD = "(shown_force_size 3 >=)", "(shown_force_size 70 >=)"
+GOOD, BAD = "(shown_force_size 5 >=)", "(shown_force_size 70 >=)"
 
 
 def main() -> None:

@@ -169,6 +169,8 @@ class _PlanWriter:
                 "; While a step waits, as for gas, minerals that pile up go into the workers to come."
             )
             spare = [f"(mineral_count {max(dearest, 200) + 50} >=)", f"(shown_supply_used {max(marks)} <)"]
+            if self._race.larvae:  # the step may be waiting for larvae too, so take only from a full hatchery
+                spare.append("(count(larva) 3 >=)")
             self._drive("meanwhile", [*spare, "(shown_supply_available 1 >=)"], f"make({self._race.worker})")
         self._lines += ["", "; With no period, the opening holds back every drive below it until it is over."]
         self._drive("opening", [], _name_of(opening), "once")

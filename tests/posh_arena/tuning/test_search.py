@@ -142,7 +142,7 @@ def test_the_search_climbs_in_any_dimension_and_has_chance_of_its_own(size):
 
 def test_tuning_repairs_a_rush_that_waits_too_long(pool):
     late = parse_plan(
-        load_plan(shipped()["zergling_rush"]).text.replace("force_size 3 >=", "force_size 70 >=")
+        load_plan(shipped()["zergling_rush"]).text.replace("force_size 5 >=", "force_size 70 >=")
     )
     sizes = {"generations": 1, "population": 4, "matches": 1, "test_matches": 2, "limit_seconds": 360}
     result = tune_plan(late, "zerg_greedy", only="attack-enemy", **sizes)
