@@ -32,7 +32,8 @@ class Salvage(RtsBehaviour):
     def start(self) -> None:
         kinds = self.player.rules.units
         shells = {kind.interim for kind in kinds.values() if kind.how == "morph"}
-        own = {name: kind for name, kind in kinds.items() if kind.race == self.player.race_name}
+        race = kinds[self.player.race.worker].race
+        own = {name: kind for name, kind in kinds.items() if kind.race == race}
         self._kinds = [name for name, kind in own.items() if any(kind.tiles) or name in shells]
         self._damage: dict[int, _Damage] = {}
         self._lifted: dict[

@@ -75,7 +75,7 @@ class Make(Saver):
     def _order_next(self) -> Running | bool:
         """Order the item or something that it lacks. Return True if it did, and False if it never can."""
         player, tech, item = self._player, self._tech, self._item
-        if (race := player.rules.race_of(item)) != player.race_name:
+        if (race := player.rules.race_of(item)) != player.rules.race_of(player.race.worker):
             return self._owner.refuse(
                 f"{item} is of the {str(race).title()}, not the {player.race_name.title()}"
             )

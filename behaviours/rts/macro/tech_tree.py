@@ -23,7 +23,8 @@ class TechTree(RtsBehaviour):
             if kind.made_by and kind.role == "building" and kinds[kind.made_by].role == "building":
                 table = self._addons if kind.how == "addon" else self._replacements
                 table.setdefault(kind.made_by, []).append(name)
-        own = (name for name, kind in kinds.items() if kind.race == self.player.race_name)
+        race = kinds[self.player.race.worker].race
+        own = (name for name, kind in kinds.items() if kind.race == race)
         self.pylon = next((name for name in own if kinds[name].gives_power), None)
 
     def finished(self, name: str) -> int:

@@ -97,9 +97,24 @@ def test_protoss_random_has_three_openings():
     assert {opening(seed) for seed in range(8)} == {"rush", "templar", "expansion"}
 
 
-@pytest.mark.parametrize(("plan", "winner"), [("zerg_full", 1), ("zerg_anti_rush", 0), ("zerg_defensive", 0)])
-def test_the_tutorials_plans_meet_the_rush_as_it_says(plan, winner):
-    assert play(plan, "zergling_rush").winner == winner
+@pytest.mark.parametrize(
+    ("winner", "loser"),
+    [
+        ("zergling_rush", "zerg_greedy"),
+        ("zerg_greedy", "zerg_defensive"),
+        ("zerg_defensive", "zergling_rush"),
+        ("zergling_rush", "zerg_full"),
+        ("zerg_anti_rush", "zergling_rush"),
+    ],
+)
+def test_the_simple_plans_beat_those_that_they_say(winner, loser):
+    assert play(winner, loser).winner == 0
+
+
+@pytest.mark.parametrize("game_map", ["heartland", "random4"])
+def test_mutalisk_rush_has_mutalisks_by_6_15(game_map):
+    result = play("mutalisk_rush", "passive", map=game_map, limit_seconds=375)
+    assert result.players[0].details["completed"]["mutalisk"] >= 3
 
 
 def test_passive_only_mines_and_the_limit_is_a_draw():

@@ -52,9 +52,20 @@ def _should_be_moving(game, player, unit):
     if unit.kind == player.race.worker and unit.order in ("idle", "gather"):
         has_depot = any(player.rules.units[one.kind].depot and one.completed for one in player.buildings())
         settling = any(dist(unit.position, base.centre) < 96 for base in player.map.bases)
-        return has_depot and not (unit.order == "idle" and settling)
+        return has_depot and not (unit.order == "idle" and (settling or _is_raided(game, player)))
     healing = state.units.patient[slot] != -1
     return unit.order != "idle" and unit.target is None and not healing
+
+
+def _is_raided(game, player):
+    """Whether enemy soldiers are at a base, from which workers may have fled to wait."""
+    kinds = player.rules.units
+    soldiers = [one for other in game.players if other is not player for one in other.units()]
+    return any(
+        kinds[one.kind].role == "unit" and kinds[one.kind].armed and dist(one.position, home.position) < 400
+        for home in player.buildings()
+        for one in soldiers
+    )
 
 
 def _blockages(game):
