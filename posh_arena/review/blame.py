@@ -1,7 +1,7 @@
 """Ties a symptom to the plan: what held back the actions that it needed, or called those it followed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -11,11 +11,11 @@ from posh.timefmt import format_time
 from posh.world.review import Interval, Purchase, Symptom
 from posh_arena.explain.guards import Clause
 from posh_arena.explain.outline import Member
-from posh_arena.explain.paths import TickPath
+from posh_arena.explain.paths import FIRED, TickPath
 from posh_arena.explain.results import Cause
 from posh_arena.review.clauses import arguments_of, change_to, clauses_text, numbers_in
 from posh_arena.review.conduct import Conduct, Sample, Tick, forms_of
-from posh_arena.review.spending import price_tested, spenders_of, spending_text
+from posh_arena.review.spending import price_tested, sharing_advice, spenders_of, spending_text
 
 _MAX_SENTENCES, _MAX_OBSTACLES = 3, 5
 _OUTRANKED_SHARE = 0.85  # any drive is outranked now and then
@@ -54,49 +54,55 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
         return [*found, Blame(f"Nothing in the plan calls `{symptom.needs[0]}`, or does the like.")]
     during = symptom.during or ((symptom.start, symptom.end),)
     sample, met = conduct.sample(during), dict[Obstacle, tuple[str, list[Tick]]]()
-    for name in callers:
-        for obstacle, ticks in _obstacles(conduct, name, sample, symptom.needs):
-            met.setdefault(obstacle, (name, ticks))
+    for name in (one for one in callers if not conduct.has_fallback(one)):
+        # Where several drives lead to an element, a tick's cause is only that of the nearest to firing.
+        for holder in (*conduct.rival_callers(name), name):
+            for obstacle, ticks in _obstacles(conduct, name, holder, sample, symptom.needs):
+                met.setdefault(obstacle, (name, ticks))
     # An opening that is still under way, and keeps the others waiting, is in charge.
     leading = {Obstacle("busy", one.by) for one in met if one.kind == "outranked"}
-    order = sorted(met, key=lambda one: -1 if one in leading else _RANKS[one.kind])  # then as the needs are
+    blames = {one: describe(conduct, one, *met[one], during) for one in met}
+    ranks = {one: -1 if one in leading else _RANKS[one.kind] or 0.5 * (not blames[one].advice) for one in met}
+    order = sorted(met, key=ranks.__getitem__)  # and then as the needs are
     telling = [one for one in order if one.kind != "done"][:_MAX_OBSTACLES] or order[:1]
     for place, obstacle in enumerate(telling):
-        blame = describe(conduct, obstacle, *met[obstacle], during)
-        if place and telling[place - 1].holder == obstacle.holder:
-            again = blame.sentence.replace(f"`{obstacle.holder}`", "At other times it", 1)
-            blame = blame._replace(sentence=again if again.startswith("At") else blame.sentence)
-        is_said = place < _MAX_SENTENCES and not (place and _RANKS[obstacle.kind] > 1)
-        found.append(blame if is_said else Blame("", "", blame.elements))
+        blame = blames[obstacle]
+        if place >= _MAX_SENTENCES or (place and ranks[obstacle] > 1):
+            blame = Blame("", "", blame.elements)
+        elif place and telling[place - 1].holder == obstacle.holder and obstacle.kind != "goal":
+            blame = blame._replace(
+                sentence=blame.sentence.replace(f"`{obstacle.holder}`", "At other times it", 1)
+            )
+        found.append(blame)
     return found
 
 
 def _obstacles(
-    conduct: Conduct, name: str, sample: Sample, needs: Sequence[str]
+    conduct: Conduct, name: str, holder: str, sample: Sample, needs: Sequence[str]
 ) -> Iterator[tuple[Obstacle, list[Tick]]]:
-    """Yield the one or two things that most often kept an element from its action."""
+    """Yield the one or two things that most often kept an element from its action, at it or at a caller."""
     groups: defaultdict[Obstacle, list[Tick]] = defaultdict(list)
-    kinds: Counter[str] = Counter()
     for path, ticks in sample.items():
-        if obstacle := obstacle_in(conduct, path, name, needs):
+        is_passed = holder != name and path.causes.get(holder) == FIRED
+        if obstacle := obstacle_in(conduct, path, name, needs, None if is_passed else holder):
             groups[obstacle] += ticks
-            kinds[obstacle.kind] += len(ticks)
+
+    def count(test: Callable[[Obstacle], bool]) -> int:
+        return sum(len(ticks) for one, ticks in groups.items() if test(one))
 
     def is_noise(obstacle: Obstacle) -> bool:
-        if obstacle.kind == "outranked":
-            return kinds["outranked"] < _OUTRANKED_SHARE * kinds.total()
+        at = obstacle.holder
+        if obstacle.kind == "outranked":  # of the ticks that got as far as its holder
+            reached = count(lambda one: one.holder == at or (at != name and one.holder == name))
+            return count(lambda one: one[:2] == obstacle[:2]) < _OUTRANKED_SHARE * reached
         if obstacle.kind != "waiting":
             return False
-        drive = groups[obstacle][0][1].outline.members[obstacle.holder].node
-        # Its period is at fault if it is long, and if firing would have been of use.
+        # A period is at fault if it is long, and if the firings that it allowed were of use.
+        drive = groups[obstacle][0][1].outline.members[at].node
         is_long = isinstance(drive, Drive) and drive.period and drive.period.length >= _LONG_PERIOD_MS
-        other = sum(
-            len(ticks)
-            for one, ticks in groups.items()
-            if one.kind not in ("waiting", "outranked", "succeeded", "running")
-            if one.holder != obstacle.holder or one.kind in ("failed", "goal")
-        )
-        return not is_long or other > 2 * (kinds["succeeded"] + kinds["running"]) + 2
+        useful = count(lambda one: one.kind in ("succeeded", "running"))
+        firings = count(lambda one: one.holder != at or one.kind in ("succeeded", "running", "failed"))
+        return not is_long or firings > 3 * useful + 2
 
     real = sorted((one for one in groups if not is_noise(one)), key=lambda one: -len(groups[one]))
     total = sum(len(groups[one]) for one in real)
@@ -105,9 +111,11 @@ def _obstacles(
             yield obstacle, groups[obstacle]
 
 
-def obstacle_in(conduct: Conduct, path: TickPath, name: str, needs: Sequence[str]) -> Obstacle | None:
-    """Return what became of an element in the ticks of a path, or None if that is not known."""
-    cause = path.causes.get(name) or Cause("unused")
+def obstacle_in(
+    conduct: Conduct, path: TickPath, name: str, needs: Sequence[str], holder: str | None = None
+) -> Obstacle | None:
+    """Return what became of an element, or of the `holder` above it, in a path's ticks, if that is known."""
+    cause = path.causes.get(holder := holder or name) or Cause("unused")
     if cause.status == "fired":
         if path.step and path.result == "running" and runs_once(path.fired[0]):
             return Obstacle("busy", name)  # whichever step it is at
@@ -116,7 +124,7 @@ def obstacle_in(conduct: Conduct, path: TickPath, name: str, needs: Sequence[str
         return Obstacle(path.result or "succeeded", name, path.subject if path.result != "succeeded" else "")
     if cause.status not in _RANKS:
         return None
-    obstacle = Obstacle(cause.status, cause.via or name, cause.by)
+    obstacle = Obstacle(cause.status, cause.by if cause.status == "goal" else cause.via or holder, cause.by)
     if cause.status == "blocked" and _shortage(conduct, name, _clauses_of(path, obstacle)[0]):
         return obstacle._replace(kind="short")
     return obstacle
@@ -141,6 +149,7 @@ def describe(
     """Put in words what kept the element `name` from its action, in some ticks of some intervals."""
     kind, holder, by = obstacle
     path = Counter(tick[1] for tick in ticks).most_common(1)[0][0]
+    holder = name if kind == "goal" else holder
     node = path.outline.members[holder].node
     chain = (holder, name, *_callers_above(path, path.outline.members[name]))
     if kind in ("blocked", "short", "goal"):
@@ -149,13 +158,11 @@ def describe(
         text, numbers = clauses_text(clauses, ticks), numbers_in(clauses, ticks)
         blame = Blame("", "", chain, tuple(one.text for one in clauses), numbers)
         if kind == "goal":
-            sentence = f"`{name}` was not reached, because the goal of `{by}` held: {text}."
+            sentence = f"`{by}` did nothing, because its goal held: {text}."
             return blame._replace(sentence=sentence, advice=change_to(clauses, ticks, by, hold=False))
         if kind == "short" and (shortage := _shortage(conduct, name, clauses[0])):
             spenders = spenders_of(conduct, shortage[0], during, shortage[1])
-            advice = (
-                f"Hold `{spenders[0][0]}` back while `{holder}` waits for {shortage[0]}." if spenders else ""
-            )
+            advice = sharing_advice(path, chain, spenders, shortage[0])
             sentence = f"`{holder}` lacked {shortage[0]} for `{by}`{spending_text(spenders)}."
             return Blame(sentence, advice, (*chain, *(drive for drive, _ in spenders)), blame.clauses)
         advice = change_to(clauses, ticks, holder, hold=True)

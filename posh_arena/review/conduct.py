@@ -53,6 +53,20 @@ class Conduct:
         forms = self._forms
         return [*dict.fromkeys(name for action in actions for name in forms if action in forms[name])]
 
+    def rival_callers(self, name: str) -> list[str]:
+        """Return the drives and elements that call an element's competence, if there are several."""
+        outlines = (one.outline for one in self.index.by_plan() if name in one.outline.members)
+        names = dict.fromkeys(
+            one.name for it in outlines for one in it.callers.get(it.members[name].owner, ())
+        )
+        return [*names] if len(names) > 1 else []
+
+    def has_fallback(self, name: str) -> bool:
+        """Return whether a later element of the same competence calls all that an element does."""
+        owner = name.rpartition("/")[0]
+        later = [*self._forms][[*self._forms].index(name) + 1 :] if owner else []
+        return any(one.rpartition("/")[0] == owner and self._forms[one] >= self._forms[name] for one in later)
+
     def ever_held(self, clause: Clause) -> bool:
         """Return whether a branch of a clause ever passed."""
         places = (ticks.branches.get(one, ()) for ticks in self.index.by_plan() for one in clause.branches)

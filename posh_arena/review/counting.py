@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from posh.fileio import storable_text
 from posh.world import World
@@ -25,9 +25,8 @@ class BriefFinding(Struct, frozen=True):
 
 
 class ReviewedResult(MatchResult, frozen=True):
-    """A match's result, with the findings of the `loser`, which is one of the match's `reviewed`."""
+    """A match's result, with the findings of its loser."""
 
-    loser: int
     findings: tuple[BriefFinding, ...]
 
 
@@ -57,5 +56,5 @@ def finish_reviewed(runner: Runner) -> MatchResult:
                 BriefFinding(one.code, one.title, storable_text(one.elements[0]) if one.elements else None)
                 for one in review_match(recording, loser).findings
             )
-            return ReviewedResult(*astuple(result), loser, findings)
+            return ReviewedResult(**asdict(result), findings=findings)
     return result

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from posh.world.review import Interval, Purchase
 from posh_arena.explain.guards import Clause
+from posh_arena.explain.paths import TickPath
 from posh_arena.review.conduct import Conduct
 
 _PRICE_MARGIN = 1.5  # a trigger that asks for more than this many prices waits for what is left over
@@ -44,3 +45,16 @@ def spending_text(spenders: list[tuple[str, float]]) -> str:
     """Return a clause such as `, while eco spent 900`, or nothing if there are no spenders."""
     parts = " and ".join(f"`{drive}` spent {amount:,.0f}" for drive, amount in spenders)
     return f", while {parts}" if parts else ""
+
+
+def sharing_advice(
+    path: TickPath, chain: Sequence[str], spenders: list[tuple[str, float]], resource: str
+) -> str:
+    """Return how to get a resource for the first of `chain`, to which the others lead, from its spenders."""
+    drives = [one.name for one in path.outline.collection.members.values()]
+    place = min((drives.index(one) for one in chain if one in drives), default=len(drives))
+    if lower := [name for name, _ in spenders if name in drives[place + 1 :]]:
+        return f"`{lower[0]}` is lower but takes {resource} first, so hold it back while `{chain[0]}` waits."
+    if higher := [name for name, _ in spenders if name in drives[:place]]:
+        return f"If `{chain[0]}` matters more than `{higher[0]}`, put it first."
+    return ""

@@ -17,11 +17,15 @@ _WINNER_ALLOWANCE = 1.5  # a winner's symptom must last this much longer to be r
 _SPOILING_SECONDS = 120  # money that lies for so long is counted as lost
 _WORKERS_PER_PATCH, _MOST_PER_PATCH, _WORKERS_PER_REFINERY = 2, 2.75, 3
 _ENOUGH_WORKERS, _SECONDS_PER_WORKER, _WORKER_INCOME = 45, 17, 0.7
+_REFINERY_INCOME = 5  # gas a second
 _OPENING_SECONDS = 120  # in which everything waits for money
 _LEAST_IDLE_SECONDS, _SAVING_SECONDS = 8, 30
 _PAUSE_SECONDS = 15  # a break that does not end a stretch
 _GAS_ACTIONS = "gas_workers", "start_collecting_gas"
-_MONEY_SENSES = {"minerals": ("mineral_count", "can_afford"), "gas": ("gas_count", "can_afford")}
+_MONEY_SENSES: dict[str, tuple[str, ...]] = {
+    "minerals": ("mineral_count", "can_afford"),
+    "gas": ("gas_count", "can_afford"),
+}
 
 
 def economy_symptoms(side: Side, enemy: Side) -> Iterator[Symptom]:
@@ -31,6 +35,7 @@ def economy_symptoms(side: Side, enemy: Side) -> Iterator[Symptom]:
     yield from _idle_production(side, idle)
     yield from _unspent_minerals(side, idle)
     yield from _unspent_gas(side)
+    yield from _little_gas(side)
     yield from _few_workers(side, enemy)
     yield from _few_bases(side)
 
@@ -71,22 +76,25 @@ def _supply_blocked(side: Side) -> Iterator[Symptom]:
     hurts = side.blocked & side.matters & (side.minerals >= 100)
     if not suppliers or not _lasts(side, hurts, 30, 0.08):
         return
-    start, end = side.longest(side.blocked & side.matters)
+    costs = np.cumsum(side.income * side.steps * (side.blocked & side.matters & (side.minerals >= 50)))
+    blocks = side.intervals(side.blocked & side.matters)
+    start, end = max(blocks, key=lambda one: costs[side.frame(one[1])] - costs[side.frame(one[0])])
     lead = side.items[suppliers[0]].seconds
-    coming = np.interp(side.times + lead, side.times, side.blocked) > 0
-    late = (side.blocked | coming) & side.matters & (side.underway(*suppliers) == 0)
+    # What was on its way at a moment was too little if the block is still there once that has come.
+    coming = np.interp(side.times + lead + 3, side.times, hurts) > 0
+    late = coming | (hurts & (side.underway(*suppliers) == 0))
     shot = sum(one.kind in suppliers and one.seconds < side.decided for one in side.losses)
     yield Symptom(
         *("supply-blocked", start, end),
-        f"Supply-blocked for {format_time(side.seconds(side.blocked))} in all, longest from "
+        f"Supply-blocked for {format_time(side.seconds(side.blocked))} in all, and worst from "
         f"{format_time(start)} to {format_time(end)}."
         + (f" The enemy destroyed {counted(shot, suppliers[0])}." if shot > 1 else ""),
-        side.integral(side.income, side.blocked & side.matters & (side.minerals >= 50)),
+        float(costs[-1]),
         needs=side.actions_for(suppliers),
         advice=f"{with_article(in_words(suppliers[0])).capitalize()} takes {lead:.0f} seconds, so order it "
         "before supply runs out: the sense `needs_supply` says when, and counts those on their way.",
         title="supply-blocked",
-        during=side.intervals(late if late.any() else hurts),
+        during=side.intervals(late),
     )
 
 
@@ -217,6 +225,31 @@ def _unspent_gas(side: Side) -> Iterator[Symptom]:
         follows=_GAS_ACTIONS + side.actions_for(side.kinds(lambda one: one.refinery)),
         advice=advice,
         title="unspent gas",
+        during=side.intervals(mask),
+    )
+
+
+def _little_gas(side: Side) -> Iterator[Symptom]:
+    users = [one for one in side.planned(side.kinds(lambda one: one.is_soldier)) if side.items[one].gas]
+    wanted = np.any(
+        [side.times < 0, *(side.can_make(one) & (side.gas < side.items[one].gas) for one in users)], axis=0
+    )
+    refineries, bases = side.kinds(lambda one: one.refinery), side.timeline.bases[:, side.player]
+    working = np.minimum(side.finished(*refineries), np.ceil(side.gas_income / _REFINERY_INCOME))
+    mask = wanted & (side.minerals > 300) & (working < bases) & side.matters & ~side.full
+    if not _lasts(side, mask, 45, 0.08):
+        return
+    start, end = side.longest(mask, _PAUSE_SECONDS)
+    last = side.frame(end) - 1
+    yield Symptom(
+        *("little-gas", start, end),
+        f"Soldiers lacked gas for {format_time(side.seconds(mask))}, while minerals lay unspent. At "
+        f"{format_time(end)} the side had {counted(bases[last], 'base')}, and mined gas at "
+        f"{working[last]:.0f}.",
+        side.integral((bases - working) * _REFINERY_INCOME, mask),
+        needs=gathering(side)["gas"],
+        advice=f"Build {with_article(in_words(refineries[0]))} at each base, and put workers on it.",
+        title="too little gas",
         during=side.intervals(mask),
     )
 

@@ -35,6 +35,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     flies: bool = False
     hits_ground: bool = False
     hits_air: bool = False
+    splashes: bool = False  # on the ground
     detects: bool = False
     cloaked: bool = False
     depot: bool = False
@@ -51,6 +52,11 @@ class Item(Struct, frozen=True, omit_defaults=True):
     def is_defence(self) -> bool:
         """Whether it is a building that fights."""
         return self.role == "building" and (self.hits_ground or self.hits_air)
+
+
+def is_fighter(item: Item) -> bool:
+    """Return whether an item is a soldier or a defence."""
+    return item.is_soldier or item.is_defence
 
 
 class Items(Struct, frozen=True):
@@ -103,9 +109,14 @@ def _item_of(rules: Rules, name: str, kind: Kind, actions: tuple[str, ...]) -> I
     return Item(
         *(kind.role, kind.race, kind.minerals, kind.gas, value_of(rules, name)),
         *((kind.frames + kind.delay_frames) * FRAME_MS / 1000, kind.made_by, kind.how, kind.requires),
-        *(actions, kind.stands_in_for, kind.batch, kind.supply, kind.flies),
+        actions=actions,
+        stands_in_for=kind.stands_in_for,
+        batch=kind.batch,
+        supply=kind.supply,
+        flies=kind.flies,
         hits_ground=any(one.ground_weapon or one.holds for one in forms),
         hits_air=any(one.air_weapon or one.holds for one in forms),
+        splashes=any(one.ground_weapon and rules.weapons[one.ground_weapon].splash for one in forms),
         detects=kind.detects or any(rules.abilities[one].reveals for one in kind.abilities),
         cloaked=any(one.cloaked and one.armed for one in forms),
         depot=kind.depot,

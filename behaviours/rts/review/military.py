@@ -1,15 +1,16 @@
 """Symptoms in a match's fights: lost fights, raids, no detection, no anti-air, and an idle army."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from math import inf
 
 import numpy as np
 
 from behaviours.rts.primitives.factories import in_words, with_article
+from behaviours.rts.review.armies import army_advice
 from behaviours.rts.review.clustering import LEAST_VALUE, by_value, counted, force_text, listed, plural
 from behaviours.rts.review.fights import Battle
-from behaviours.rts.review.items import Item
+from behaviours.rts.review.items import is_fighter
 from behaviours.rts.review.side import Side
 from behaviours.rts.review.timeline import Loss
 from posh.timefmt import format_time
@@ -40,14 +41,6 @@ def military_symptoms(side: Side, enemy: Side, battles: list[Battle]) -> Iterato
     yield from _idle_army(side, enemy, battles)
 
 
-def _value(side: Side, kinds: Mapping[str, int], test: Callable[[Item], object] = bool) -> int:
-    return sum(count * side.items[kind].value for kind, count in kinds.items() if test(side.items[kind]))
-
-
-def _fights(item: Item) -> bool:
-    return item.is_soldier or item.is_defence
-
-
 def _is_much(side: Side, cost: float, seconds: float) -> bool:
     """Return whether a loss is worth reporting, beside the most that the side's units had been worth."""
     had = side.worth(lambda one: one.is_soldier or one.role == "worker")[: side.frame(seconds) + 1].max()
@@ -58,7 +51,7 @@ def _answers(side: Side, enemies: Iterable[str]) -> list[str]:
     """Return the soldiers and defences that can hit at least one of some kinds."""
     layers = {side.items[one].flies for one in enemies} or {False}
     return side.kinds(
-        lambda one: _fights(one) and any(one.hits_air if flies else one.hits_ground for flies in layers)
+        lambda one: is_fighter(one) and any(one.hits_air if flies else one.hits_ground for flies in layers)
     )
 
 
@@ -73,7 +66,7 @@ def _was_defenceless(side: Side, loss: Loss) -> bool:
     if not (loss.killer and side.items[loss.killer].flies) or loss.unseen:
         return False
     ours, theirs = (Counter(loss.near[one].values()) for one in (side.player, 1 - side.player))
-    return _value(side, ours, lambda one: one.hits_air) < 0.3 * _value(side, theirs, lambda one: one.flies)
+    return side.value(ours, lambda one: one.hits_air) < 0.3 * side.value(theirs, lambda one: one.flies)
 
 
 def _unanswered(
@@ -118,22 +111,22 @@ def _no_detection(side: Side, losses: list[Loss]) -> Iterator[Symptom]:
 
 
 def _no_anti_air(side: Side, losses: list[Loss]) -> Iterator[Symptom]:
-    shooters = side.kinds(lambda one: one.hits_air and _fights(one))
+    shooters = side.kinds(lambda one: one.hits_air and is_fighter(one))
     advice = "`enemy_has_air` says when the enemy is known to have flyers."
     return _unanswered(side, losses, shooters, "no anti-air", "With little near that could hit them,", advice)
 
 
 def _raids(side: Side, battles: list[Battle]) -> Iterator[tuple[Fight, list[Loss]]]:
     """Yield each fight in which workers were killed, with those, unless the side was simply overrun."""
-    army, fell = side.worth(_fights), -inf
+    army, fell = side.worth(is_fighter), -inf
     for fight, deaths, _ in battles:
         own = [one for one in deaths if one.player == side.player]
         workers = [one for one in own if side.items[one.kind].role == "worker"]
         when = workers[len(workers) // 3].seconds if workers else inf
-        before = _value(side, Counter(one.kind for one in own if one.seconds < when), _fights)
+        before = side.value(Counter(one.kind for one in own if one.seconds < when), is_fighter)
         if before > max(400, 0.5 * army[side.frame(fight.start)]):
             fell = fight.end
-        raiders = _value(side, fight.armies[1 - side.player])
+        raiders = side.value(fight.armies[1 - side.player])
         is_overrun = raiders > max(_MOST_RAIDERS, 2 * army[side.frame(fight.start)])
         if len(workers) > 1 and fight.start > fell + _AFTERMATH_SECONDS and not is_overrun:
             yield fight, workers
@@ -147,9 +140,9 @@ def _workers_raided(side: Side, battles: list[Battle]) -> Iterator[Symptom]:
     fight, workers = max(raids, key=lambda raid: len(raid[1]))
     start, end = workers[0].seconds, workers[-1].seconds
     guards = Counter(workers[len(workers) // 3].near[side.player].values())
-    elsewhere = side.worth(lambda one: one.is_soldier)[side.frame(start)] - _value(side, guards)
+    elsewhere = side.worth(lambda one: one.is_soldier)[side.frame(start)] - side.value(guards)
     raiders = fight.armies[1 - side.player]
-    is_away = elsewhere > max(_value(side, raiders) / 2, 200)
+    is_away = elsewhere > max(side.value(raiders) / 2, 200)
     message = (
         f"{force_text(raiders) if raiders else 'Enemy workers'} killed {counted(len(workers), 'worker')} "
         f"{fight.place}, from {format_time(start)} to {format_time(end)}"
@@ -180,13 +173,13 @@ def _cost(side: Side, battle: Battle) -> float:
     """
     own = (one for one in battle.deaths if one.player == side.player)
     lost = Counter(one.kind for one in own if not one.unseen and not _was_defenceless(side, one))
-    fighters, theirs = _value(side, lost, _fights), battle.fight.losses[1 - side.player]
+    fighters, theirs = side.value(lost, is_fighter), battle.fight.losses[1 - side.player]
     net = fighters - theirs if fighters >= max(1.25 * theirs, LEAST_VALUE) else 0
     if battle.host != side.player:
         return net
     # A defeat at home is mostly the result of earlier faults.
-    is_army = _value(side, battle.fight.armies[1 - side.player]) > _MOST_RAIDERS or fighters > 400
-    return max(net / 2, (_value(side, lost) - 2 * theirs) / 5 * is_army)
+    is_army = side.value(battle.fight.armies[1 - side.player]) > _MOST_RAIDERS or fighters > 400
+    return max(net / 2, (side.value(lost) - 2 * theirs) / 5 * is_army)
 
 
 def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Symptom]:
@@ -197,15 +190,18 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
     ours, theirs = fight.armies[side.player], fight.armies[enemy.player]
     message = (
         f"Lost a fight {fight.place}, from {format_time(fight.start)} to {format_time(fight.end)}: "
-        f"{force_text(ours)} (worth {_value(side, ours):,}) against {force_text(theirs)} (worth "
-        f"{_value(side, theirs):,}). It cost {fight.losses[side.player]:,} to the enemy's "
+        f"{force_text(ours)} (worth {side.value(ours):,}) against {force_text(theirs)} (worth "
+        f"{side.value(theirs):,}). It cost {fight.losses[side.player]:,} to the enemy's "
         f"{fight.losses[enemy.player]:,}, and the army went from {side.army[side.frame(fight.start)]:g} "
         f"supply to {side.army[side.frame(fight.end)]:g}."
         + (f" {counted(len(defeats) - 1, 'more fight')} went the same way." if len(defeats) > 1 else "")
     )
     soldiers = side.planned(_answers(side, theirs))
-    advice = _army_advice(side, enemy, worst)
-    if not at_home:
+    advice = army_advice(side, enemy, worst)
+    if not at_home and (seen := _share_seen(side, worst)) < 0.5:
+        message += f" Only {seen:.0%} of that army had been seen beforehand."
+        advice += " `army_advantage` counts only what has been seen, so scout before an attack."
+    elif not at_home:
         advice += " Attack only when `army_advantage` is well over 100, and turn back on `losing_fight`."
     yield Symptom(
         *("lost-fight", fight.start, fight.end, message, cost),
@@ -219,47 +215,15 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
     )
 
 
-def _army_advice(side: Side, enemy: Side, battle: Battle) -> str:
-    """Return what was wrong with an army: its size, its being scattered, or its make-up."""
-    fight = battle.fight
-    mine, other = (_value(side, fight.armies[one.player]) for one in (side, enemy))
-    fallen = [one for one in battle.deaths if one.player == side.player and _fights(side.items[one.kind])]
-    at_once = [
-        max((_value(side, Counter(death.near[one.player].values())) for death in fallen), default=0)
-        for one in (side, enemy)
-    ]
-    if mine < 0.85 * other:
-        text = f"That needed an army {other / mine:.1f} times as large" if mine else "That needed an army"
-        text += f", or defences, by {format_time(fight.start)}." if battle.host == side.player else "."
-    elif at_once[0] < 0.7 * at_once[1]:
-        text = "The soldiers came a few at a time, so gather them before they fight."
-    else:
-        text = "The army cost no less than the enemy's, so change what it is made of, or where it fights."
-    return text + _waste(side, battle) + _upgrades(side, enemy, fight.start)
-
-
-def _waste(side: Side, battle: Battle) -> str:
-    """Return a sentence on the kind that died while the rest of the army stood, if one did."""
-    army, lost = battle.fight.armies[side.player], battle.fight.lost[side.player]
-    for kind, count in army.items():
-        rest = {one: number for one, number in army.items() if one != kind}
-        rest_lost = _value(side, {one: lost.get(one, 0) for one in rest})
-        if count >= 10 and lost.get(kind, 0) > 0.75 * count and rest_lost < 0.5 * _value(side, rest):
-            return f" The {plural(kind)} died while the rest stood, so make fewer of them."
-    return ""
-
-
-def _upgrades(side: Side, enemy: Side, seconds: float) -> str:
-    ours, theirs = (
-        [name for name in one.kinds(lambda item: item.role == "upgrade") if one.has(name)[one.frame(seconds)]]
-        for one in (side, enemy)
-    )
-    more, fewer = listed(map(in_words, theirs)), listed(map(in_words, ours))
-    return f" The enemy had more upgrades: {more}, against {fewer}." if len(theirs) > len(ours) else ""
+def _share_seen(side: Side, battle: Battle) -> float:
+    """Return how much of the enemy's force in a fight had been seen in time to avoid it."""
+    ids = {number for death in battle.deaths for number in death.near[1 - side.player]}
+    limit = battle.fight.start - _AFTERMATH_SECONDS
+    return sum(side.timeline.first_seen.get(one, inf) < limit for one in ids) / len(ids) if ids else 1
 
 
 def _idle_army(side: Side, enemy: Side, battles: list[Battle]) -> Iterator[Symptom]:
-    ours, theirs = side.worth(lambda one: one.is_soldier), enemy.worth(_fights)
+    ours, theirs = side.worth(lambda one: one.is_soldier), enemy.worth(is_fighter)
     mask = (ours > np.maximum(2 * theirs, 1000)) & side.matters
     for one in battles:
         mask &= (side.times < one.fight.start - 60) | (side.times > one.fight.end + 30)

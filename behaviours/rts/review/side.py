@@ -1,6 +1,6 @@
 """`Side`: one player's figures and possessions through a match, as arrays with a value for each frame."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -88,6 +88,10 @@ class Side:
         """Return the value of all that is finished and passes a test."""
         values = np.array([float(one.value if test(one) else 0) for one in self.items.values()])
         return np.asarray(self.timeline.finished[:, self.player] @ values)
+
+    def value(self, kinds: Mapping[str, int], test: Callable[[Item], object] = bool) -> int:
+        """Return the value of so many of some kinds, or of those that pass a test."""
+        return sum(count * self.items[kind].value for kind, count in kinds.items() if test(self.items[kind]))
 
     def has(self, name: str) -> Mask:
         """Return when it has a finished upgrade, or a kind or something that stands in for that."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from behaviours.rts.review.items import Item
+from behaviours.rts.review.items import Item, is_fighter
 from posh.world import COLUMNS, NONE, WHOLE
 from posh.world.review import FrameBlock
 
@@ -65,9 +65,10 @@ class Timeline:
         self.starts: list[Start] = []
         self.losses: list[Loss] = []
         self.sites: tuple[list[Point], list[Point]] = [], []
+        self.first_seen: dict[int, float] = {}  # by its enemy, of each unit that ever was
         self._lost = lost
         self._since: dict[int, float] = {}  # when each unit began its present job
-        self._fights = np.array([one.is_soldier or one.is_defence for one in items.values()])
+        self._fights = np.array([is_fighter(one) for one in items.values()])
         self._depot = np.array([one.depot for one in items.values()])
         self._mineral = np.array([one.role == "minerals" for one in items.values()])
         done, last = 0, np.empty((0, len(COLUMNS)), np.int32)
@@ -111,6 +112,10 @@ class Timeline:
             (self.underway, np.where(done, cell + job, cell + kind)[~done | (job >= 0)]),
         ):
             array[first : first + len(rows)] = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
+        seen = (rows[frames, slots, _SEEN_BY] >> 1 - owner & 1).astype(np.bool_)
+        ids, places = np.unique(rows[frames, slots, _ID][seen], return_index=True)
+        times = self.times[first + frames[seen][places]]
+        self.first_seen = dict(zip(ids.tolist(), times.tolist(), strict=True)) | self.first_seen
         for place in range(len(rows)):
             if (frame := first + place) % _SURVEY_FRAMES == 0:
                 self._survey(rows[place][rows[place, :, _ID] != NONE], slice(frame, frame + _SURVEY_FRAMES))
