@@ -3,7 +3,6 @@
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
@@ -33,21 +32,17 @@ class Deployment(RtsBehaviour):
         if not any(map(self.player.finished, self._deployers)):
             return
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
-        strength = self.peer(OpponentModel).strengths.of_kind
         by_hand = army.detached - army.auto_deploy
         units = [one for one in player.units(*self._deployers) if one.id not in by_hand]
         targets = [one for one in visible if not (kinds[one.kind].flies or one.lifted)]
         targets = within(targets, units, self._furthest + _WARNING_PX)
         before, self._places = self._places, {one.id: (one.x, one.y) for one in targets}
         places = list(self._places.values())
-        # A tank razes as fast on the move, so it sieges only for what can fight back.
-        armed = [one.position for one in targets if strength[one.kind] and kinds[one.kind].role != "worker"]
         soldiers = [one for one in targets if kinds[one.kind].role == "unit" and one.id in before]
         for unit in units:
             min_px, max_px = self._reaches[unit.kind]
             here = unit.x, unit.y
-            worth_it = armed if kinds[unit.kind].armed else places
-            ranges = [px for place in worth_it if (px := dist(here, place)) <= max_px or px < min_px]
+            ranges = [px for place in places if (px := dist(here, place)) <= max_px or px < min_px]
             post = army.posts.get(unit.id, here)
             settled = post is not None and dist(here, post) < _SETTLED_PX
             is_charged = not ranges and any(

@@ -100,14 +100,3 @@ def test_tanks_shell_what_has_dug_in_while_their_escort_waits(race, kind, most):
     situation.wait(45)
     assert not enemy(situation).units(kind)
     assert situation.player.army_supply >= 28 - most
-
-
-def test_a_tank_on_the_move_does_not_siege_for_a_harmless_building():
-    situation = terran(enemy_race="terran", units={"tank_siege_mode": 1})
-    x, y = place(situation, "centre")
-    situation.add("supply_depot", (x + 250, y), enemy=True)
-    situation.add("siege_tank", (x, y))
-    situation.act("send", "army", "enemy_main")
-    situation.wait(8)
-    assert not situation.player.units("siege_tank")[0].deployed
-    assert enemy(situation).damaged("supply_depot")
