@@ -9,6 +9,7 @@ import msgspec
 import pytest
 from PIL import Image
 
+from posh import parse_plan
 from posh_arena import RecordingError, Why, play, read_recording
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
@@ -70,7 +71,11 @@ def test_frames_and_decisions_come_back_as_they_were(write, world, limit):
 
 
 def test_rts_frames_show_shots_building_and_fog(write):
-    play("zergling_rush", "passive", replay="m.replay", limit_seconds=240)
+    rush = """((RDC life (drives
+      ((attack (trigger ((zergling_count 4 >=) (is_attacking 0 =))) attack))
+      ((pool (trigger ((has_spawning_pool 0 =))) build_spawning_pool))
+      ((zerglings spawn_zerglings)))))"""
+    play(parse_plan(rush), "passive", replay="m.replay", limit_seconds=240)
     recording = read_recording("m.replay")
     frames = [recording.frame_at(seconds) for seconds in range(0, 240, 3)]
     things = [one for frame in frames for one in frame.entities]
