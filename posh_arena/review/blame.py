@@ -80,7 +80,7 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
 def _obstacles(
     conduct: Conduct, name: str, holder: str, sample: Sample, needs: Sequence[str]
 ) -> Iterator[tuple[Obstacle, list[Tick]]]:
-    """Yield the one or two things that most often kept an element from its action, at it or at a caller."""
+    """Yield the few things that most often kept an element from its action, at it or at a caller."""
     groups: defaultdict[Obstacle, list[Tick]] = defaultdict(list)
     for path, ticks in sample.items():
         is_passed = holder != name and path.causes.get(holder) == FIRED
@@ -106,9 +106,16 @@ def _obstacles(
 
     real = sorted((one for one in groups if not is_noise(one)), key=lambda one: -len(groups[one]))
     total = sum(len(groups[one]) for one in real)
-    for place, obstacle in enumerate(real[:2]):
-        if not place or (len(groups[obstacle]) >= _SECOND_CAUSE_SHARE * total and _RANKS[obstacle.kind] < 2):
-            yield obstacle, groups[obstacle]
+    reached = count(lambda one: one.holder == name or one.kind == "goal")
+    for place, obstacle in enumerate(real):
+        ticks = groups[obstacle]
+        is_second = place == 1 and len(ticks) >= _SECOND_CAUSE_SHARE * total and _RANKS[obstacle.kind] < 2
+        # What stopped it whenever it was reached is at fault, however seldom that was.
+        is_constant = (
+            obstacle.holder == name and not _RANKS[obstacle.kind] and len(ticks) >= 0.8 * reached > 2
+        )
+        if not place or is_second or is_constant:
+            yield obstacle, ticks
 
 
 def obstacle_in(
@@ -161,7 +168,7 @@ def describe(
             sentence = f"`{by}` did nothing, because its goal held: {text}."
             return blame._replace(sentence=sentence, advice=change_to(clauses, ticks, by, hold=False))
         if kind == "short" and (shortage := _shortage(conduct, name, clauses[0])):
-            spenders = spenders_of(conduct, shortage[0], during, shortage[1])
+            spenders = spenders_of(conduct, shortage[0], during, shortage[1], chain)
             advice = sharing_advice(path, chain, spenders, shortage[0])
             sentence = f"`{holder}` lacked {shortage[0]} for `{by}`{spending_text(spenders)}."
             return Blame(sentence, advice, (*chain, *(drive for drive, _ in spenders)), blame.clauses)

@@ -24,9 +24,12 @@ def price_tested(clause: Clause, purchase: Purchase) -> str | None:
 
 
 def spenders_of(
-    conduct: Conduct, resource: str, during: Sequence[Interval], but: Purchase
+    conduct: Conduct, resource: str, during: Sequence[Interval], but: Purchase, own: Sequence[str]
 ) -> list[tuple[str, float]]:
-    """Return the drives that spent most of a resource in some intervals, and how much, on other things."""
+    """Return the drives that spent most of a resource in some intervals, and how much, on other things.
+
+    The drives in `own` are left out.
+    """
     sample, spent = conduct.sample(during), defaultdict[str, float](float)
     for purchase in conduct.purchases:
         count = sum(start <= seconds <= end for seconds in purchase.bought for start, end in during)
@@ -38,7 +41,9 @@ def spenders_of(
                 buyers[path.fired[0].name] += len(ticks)
         for drive, firings in buyers.items():
             spent[drive] += purchase.price[resource] * count * firings / buyers.total()
-    return sorted(spent.items(), key=lambda pair: -pair[1])[:_MAX_SPENDERS]
+    return sorted((pair for pair in spent.items() if pair[0] not in own), key=lambda pair: -pair[1])[
+        :_MAX_SPENDERS
+    ]
 
 
 def spending_text(spenders: list[tuple[str, float]]) -> str:

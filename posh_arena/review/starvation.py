@@ -154,15 +154,15 @@ def starved_of_money(conduct: Conduct, world: WorldReview, *, won: bool) -> Iter
         return
     seconds, during, name, resource, purchase, met = longest
     obstacle = max(met, key=lambda one: len(met[one]))
-    spenders = [one for one in spenders_of(conduct, resource, during, purchase) if one[0] != obstacle.holder]
+    blame = describe(conduct, obstacle, name, met[obstacle], during)
+    spenders = spenders_of(conduct, resource, during, purchase, [obstacle.holder])
     message = (
         f"`{obstacle.holder}` waited {format_time(seconds)}, from {format_time(during[0][0])}, for the "
         f"{resource} for its {purchase.name}{spending_text(spenders) or ', as too little came in'}."
     )
     advice = f"Gather more {resource}."
     if spenders:
-        advice = f"Hold `{spenders[0][0]}` back until that is ordered, or order it from a higher drive."
-    blame = describe(conduct, obstacle, name, met[obstacle], during)
+        advice = f"Order it from a drive above `{spenders[0][0]}`, and hold that back until it is ordered."
     cost = max(sum(purchase.price.values()), 200) * min(seconds / 90, 4)
     start, end = max(during, key=lambda one: one[1] - one[0])
     needs = () if spenders else world.gathering.get(resource, ())

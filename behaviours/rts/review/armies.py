@@ -10,6 +10,7 @@ from behaviours.rts.review.side import Side
 from posh.timefmt import format_time
 
 _CROWD, _CHEAP = 20, 100  # so many ground units of no more than this value are a target for splash
+_WORTH_UPGRADING = 1200
 _LEAST_SHARE = 0.15  # of an army's value, for a kind to be judged
 
 
@@ -31,7 +32,7 @@ def army_advice(side: Side, enemy: Side, battle: Battle) -> str:
         text = "The soldiers came a few at a time, so gather them before they fight."
     else:
         text = "The army cost no less than the enemy's, so change what it is made of, or where it fights."
-    return text + _returns(side, battle) + _splash(side, battle) + _upgrades(side, enemy, fight.start)
+    return text + _returns(side, battle) + _splash(side, battle) + _upgrades(side, battle)
 
 
 def _returns(side: Side, battle: Battle) -> str:
@@ -67,10 +68,11 @@ def _splash(side: Side, battle: Battle) -> str:
     return f" Against a crowd of small units, add splash damage: {listed(map(plural, kinds), 'or')}."
 
 
-def _upgrades(side: Side, enemy: Side, seconds: float) -> str:
-    ours, theirs = (
-        [name for name in one.kinds(lambda item: item.role == "upgrade") if one.has(name)[one.frame(seconds)]]
-        for one in (side, enemy)
-    )
-    more, fewer = listed(map(in_words, theirs)), listed(map(in_words, ours))
-    return f" The enemy had more upgrades: {more}, against {fewer}." if len(theirs) > len(ours) else ""
+def _upgrades(side: Side, battle: Battle) -> str:
+    """Return a sentence on the upgrades that the main kind of a large army lacked."""
+    army, frame = battle.fight.armies[side.player], side.frame(battle.fight.start)
+    kind = next((one for one in army if side.items[one].is_soldier), None)
+    if kind is None or side.value({kind: army[kind]}) < _WORTH_UPGRADING:
+        return ""
+    lacked = [in_words(one) for one in side.items[kind].upgrades if not side.has(one)[frame]]
+    return f" The {plural(kind)} lacked {listed(lacked)}." if lacked else ""

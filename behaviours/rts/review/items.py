@@ -30,6 +30,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     requires: tuple[str, ...] = ()
     actions: tuple[str, ...] = ()
     stands_in_for: tuple[str, ...] = ()
+    upgrades: tuple[str, ...] = ()  # that make it fight better
     batch: Annotated[int, Meta(gt=0, le=100)] = 1
     supply: float = 0.0
     flies: bool = False
@@ -106,11 +107,15 @@ def value_of(rules: Rules, name: str) -> int:
 
 def _item_of(rules: Rules, name: str, kind: Kind, actions: tuple[str, ...]) -> Item:
     forms = [kind, *(one for one in rules.units.values() if one.mode_of == name)]
+    weapons = [rules.weapons[it] for one in forms for it in (one.ground_weapon, one.air_weapon) if it]
+    own = (key for key, one in rules.upgrades.items() if name in one.applies_to and not one.extra_energy)
+    upgrades = dict.fromkeys([*own, *(one.upgrade for one in weapons), kind.armour_upgrade])
     return Item(
         *(kind.role, kind.race, kind.minerals, kind.gas, value_of(rules, name)),
         *((kind.frames + kind.delay_frames) * FRAME_MS / 1000, kind.made_by, kind.how, kind.requires),
         actions=actions,
         stands_in_for=kind.stands_in_for,
+        upgrades=tuple(filter(None, upgrades)),
         batch=kind.batch,
         supply=kind.supply,
         flies=kind.flies,
