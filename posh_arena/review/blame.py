@@ -110,10 +110,8 @@ def _obstacles(
     for place, obstacle in enumerate(real):
         ticks = groups[obstacle]
         is_second = place == 1 and len(ticks) >= _SECOND_CAUSE_SHARE * total and _RANKS[obstacle.kind] < 2
-        # What stopped it whenever it was reached is at fault, however seldom that was.
-        is_constant = (
-            obstacle.holder == name and not _RANKS[obstacle.kind] and len(ticks) >= 0.8 * reached > 2
-        )
+        # What stopped it on most of the times that it was reached is at fault, however few they were.
+        is_constant = obstacle.holder == name and _RANKS[obstacle.kind] < 2 and len(ticks) >= reached / 2 > 1
         if not place or is_second or is_constant:
             yield obstacle, ticks
 

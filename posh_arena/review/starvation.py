@@ -19,7 +19,7 @@ from posh_arena.review.blame import (
 )
 from posh_arena.review.clauses import clauses_text, numbers_in
 from posh_arena.review.conduct import Conduct, Tick
-from posh_arena.review.spending import spenders_of, spending_text
+from posh_arena.review.spending import sharing_advice, spenders_of, spending_text
 
 _CODE, _TITLE = "starved-drive", "a starved drive"
 _LEAST_TICKS = 10
@@ -160,9 +160,11 @@ def starved_of_money(conduct: Conduct, world: WorldReview, *, won: bool) -> Iter
         f"`{obstacle.holder}` waited {format_time(seconds)}, from {format_time(during[0][0])}, for the "
         f"{resource} for its {purchase.name}{spending_text(spenders) or ', as too little came in'}."
     )
-    advice = f"Gather more {resource}."
-    if spenders:
-        advice = f"Order it from a drive above `{spenders[0][0]}`, and hold that back until it is ordered."
+    path = met[obstacle][0][1]
+    advice = (
+        sharing_advice(path, [one for one in blame.elements if one not in dict(spenders)], spenders, resource)
+        or f"Gather more {resource}."
+    )
     cost = max(sum(purchase.price.values()), 200) * min(seconds / 90, 4)
     start, end = max(during, key=lambda one: one[1] - one[0])
     needs = () if spenders else world.gathering.get(resource, ())

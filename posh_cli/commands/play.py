@@ -54,7 +54,7 @@ def play(
     seed: SeedOption = DEFAULT_SEED,
     limit: LimitOption = None,
     replay: Annotated[
-        str | None, output_option("--replay", help="Record the match, for posh why and posh replay.")
+        str | None, output_option("--replay", help="Record the match, for posh review, why and replay.")
     ] = None,
     profile: Annotated[
         bool, typer.Option("--profile", help="Show the time spent in each primitive.")
@@ -133,6 +133,7 @@ def play_and_report(
             print_profile(timings.costs, result)
         if replay is not None and not unsaved:
             notify(f"Recorded. To see what the plan did: posh why {shlex.quote(replay)}")
+            notify(f"To see what it should change: posh review {shlex.quote(replay)}")
     if earlier_hash not in ("", result.state_hash):
         notify("It ended differently in the tournament: some code has changed, or uses unseeded randomness.")
     print_faults(match, result)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import numpy as np
+
 from behaviours.rts.primitives.factories import in_words
 from behaviours.rts.review.clustering import listed, plural
 from behaviours.rts.review.fights import Battle
@@ -11,6 +13,7 @@ from posh.timefmt import format_time
 
 _CROWD, _CHEAP = 20, 100  # so many ground units of no more than this value are a target for splash
 _WORTH_UPGRADING = 1200
+_LATE_SUPPLY, _DEAR = 120, 200
 _LEAST_SHARE = 0.15  # of an army's value, for a kind to be judged
 
 
@@ -32,7 +35,8 @@ def army_advice(side: Side, enemy: Side, battle: Battle) -> str:
         text = "The soldiers came a few at a time, so gather them before they fight."
     else:
         text = "The army cost no less than the enemy's, so change what it is made of, or where it fights."
-    return text + _returns(side, battle) + _splash(side, battle) + _upgrades(side, battle)
+    hints = _returns, _splash, _upgrades, _later_tech
+    return text + "".join(hint(side, battle) for hint in hints) + _best_moment(side, enemy, fight.start)
 
 
 def _returns(side: Side, battle: Battle) -> str:
@@ -76,3 +80,26 @@ def _upgrades(side: Side, battle: Battle) -> str:
         return ""
     lacked = [in_words(one) for one in side.items[kind].upgrades if not side.has(one)[frame]]
     return f" The {plural(kind)} lacked {listed(lacked)}." if lacked else ""
+
+
+def _later_tech(side: Side, battle: Battle) -> str:
+    """Return a sentence on the dear units that the plan never makes, for a fight that came late."""
+    if side.used[side.frame(battle.fight.start)] < _LATE_SUPPLY:
+        return ""
+    every = side.kinds(lambda one: one.is_soldier and one.value >= _DEAR and (one.hits_ground or one.casts))
+    unmade = sorted({*every} - {*side.planned(every)}, key=lambda one: (-side.items[one].value, one))
+    return f" So late, try what the plan never makes: {listed(map(plural, unmade), 'or')}." if unmade else ""
+
+
+def _best_moment(side: Side, enemy: Side, seconds: float) -> str:
+    """Return a sentence on an earlier time at which the army was far stronger than the enemy's forces."""
+    ours, theirs = side.worth(lambda one: one.is_soldier), enemy.worth(is_fighter)
+    odds = ours / np.maximum(theirs, 1) * (ours >= _WORTH_UPGRADING)
+    before = side.frame(seconds)
+    best = int(odds[: max(side.frame(seconds - 60), 1)].argmax())
+    if odds[best] < max(1.3, 1.2 * odds[before]):
+        return ""
+    return (
+        f" The odds were best at {format_time(side.times[best])}, with {side.army[best]:g} supply of "
+        f"soldiers, worth {ours[best]:,.0f} against {theirs[best]:,.0f}."
+    )

@@ -221,7 +221,7 @@ def _unspent_gas(side: Side) -> Iterator[Symptom]:
         _pile_text(side, "gas", side.gas, mask)
         + ("" if units else " No unit that the plan makes needs gas."),
         _spoilt(side, side.gas, mask),
-        needs=side.actions_for([*units, *side.missing(units, end), *unbought]),
+        needs=side.actions_for([*units, *side.missing(units, start), *unbought]),
         follows=_GAS_ACTIONS + side.actions_for(side.kinds(lambda one: one.refinery)),
         advice=advice,
         title="unspent gas",

@@ -53,13 +53,14 @@ def _battle(timeline: Timeline, names: Sequence[str], deaths: list[Loss]) -> Bat
     gap, host, number = min(sites, default=(inf, 0, 0))
     owner = names[host] if names[0] != names[1] else f"player {host + 1}"
     base = _BASE_NAMES[number] if number < len(_BASE_NAMES) else f"base {number + 1}"
+    is_home = gap <= _HOME_TILES or any(timeline.items[one].is_defence for one in present[host].values())
     fight = Fight(
         max(deaths[0].seconds - _OPENING_SECONDS, float(timeline.times[0])),
         deaths[-1].seconds,
         (round(x, 1), round(y, 1)),
-        f"at the {base} of {owner}".replace("the base", "base") if gap <= _HOME_TILES else "in the open",
+        f"at the {base} of {owner}".replace("the base", "base") if is_home else "in the open",
         tuple(sum(map(values.__getitem__, kinds)) for kinds in lost),
         tuple(by_value(one.values(), values) for one in present),
         tuple(by_value(kinds, values) for kinds in lost),
     )
-    return Battle(fight, deaths, host if gap <= _HOME_TILES else None)
+    return Battle(fight, deaths, host if is_home else None)

@@ -37,6 +37,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     hits_ground: bool = False
     hits_air: bool = False
     splashes: bool = False  # on the ground
+    casts: bool = False
     detects: bool = False
     cloaked: bool = False
     depot: bool = False
@@ -122,6 +123,7 @@ def _item_of(rules: Rules, name: str, kind: Kind, actions: tuple[str, ...]) -> I
         hits_ground=any(one.ground_weapon or one.holds for one in forms),
         hits_air=any(one.air_weapon or one.holds for one in forms),
         splashes=any(one.ground_weapon and rules.weapons[one.ground_weapon].splash for one in forms),
+        casts=bool(kind.energy),
         detects=kind.detects or any(rules.abilities[one].reveals for one in kind.abilities),
         cloaked=any(one.cloaked and one.armed for one in forms),
         depot=kind.depot,

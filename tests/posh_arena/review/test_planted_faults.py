@@ -43,12 +43,12 @@ def planted(write):
 
 @pytest.fixture
 def scenario(write):
-    def scenario(plan, own, race, enemies, order):
+    def scenario(plan, own, race, enemies, order, limit="7:30"):
         write(
             "case.toml",
             f"""version = 1
             clock = "6:00"
-            limit = "7:30"
+            limit = "{limit}"
             [[players]]
             {TOWNS[plan]}, {own}]
             [[players]]
@@ -112,20 +112,33 @@ def hog(target, trigger, above):
             "buildings/gateway",
             "Add a gateway",
         ),
-        ("gateways", ("(gas_count 50 >=)", "(gas_count 5000 >=)"), "unspent-gas", "soldiers/dragoon", "5000"),
         ("marines", hog("rally", "", "((army"), "starved-drive", "hog", "`army` got no turn"),
-        (
-            "gateways",
-            (
-                *("(mineral_count 250 >=)", "(mineral_count 200 >=)", "((army"),
-                "((tech (trigger ((mineral_count 300 >=))) build_robotics_facility (seconds 2))) ((army",
-            ),
-            *("starved-drive", "tech", "for the minerals for its robotics facility, while `army` spent"),
-        ),
     ],
 )
 def test_a_fault_in_the_economy(planted, plan, edits, code, element, words):
     finding = found(reviewed(planted(plan, *edits), vs="idle.lap", limit_seconds=380), code, element)
+    assert words in f"{finding.message} {finding.advice}"
+
+
+TECH = "((tech (trigger ((mineral_count 300 >=))) build_robotics_facility (seconds 2))) ((army"
+
+
+@pytest.mark.parametrize(
+    ("edits", "code", "element", "words"),
+    [
+        (("(gas_count 50 >=)", "(gas_count 5000 >=)"), "unspent-gas", "soldiers/dragoon", "Lower the 5000"),
+        (
+            ("((army", TECH, "(mineral_count 250", "(mineral_count 200"),
+            "starved-drive",
+            "tech",
+            "`army` spent",
+        ),
+    ],
+)
+def test_a_fault_in_the_use_of_tech(planted, scenario, edits, code, element, words):
+    own = '{ kind = "cybernetics_core" }, { kind = "assimilator" }'
+    file = scenario("gateways", own, "terran", '{ kind = "barracks" }', "", "9:30")
+    finding = found(reviewed(planted("gateways", *edits), scenario=file), code, element)
     assert words in f"{finding.message} {finding.advice}"
 
 
