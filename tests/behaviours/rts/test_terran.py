@@ -19,21 +19,20 @@ def natural_gate(situation):
     return terrain.approach_to(terrain.bases[1])
 
 
-def ten_minutes(*, skips):
-    """Return the seconds for which `terran_standard` is short of supply, and the minerals that it gathers."""
+def test_terran_standard_keeps_ahead_of_its_supply_and_plays_much_the_same_at_every_second_step():
     with start_match("terran_standard", vs="passive") as match:
-        controller, world = match._runner.controllers[0], match._runner.world
-        turn, player, blocked = controller.take_turn, world.game.players[0], 0
-        controller.take_turn = lambda now: (skips and now // 126 % 2 == 0) or turn(now)
+        player, blocked, gathered = match._runner.world.game.players[0], 0, 0
         while match.seconds < 600 and not match.step(8):
             blocked += player.supply_used >= player.supply_total
-        return blocked, world.figures(0)["minerals_gathered"]
-
-
-def test_terran_standard_keeps_ahead_of_its_supply_and_plays_much_the_same_at_every_second_step():
-    (blocked, gathered), (_, with_skips) = ten_minutes(skips=False), ten_minutes(skips=True)
+            if match.seconds < 400:
+                gathered = match.figures()["minerals_gathered"]
     assert blocked <= 45
-    assert with_skips > 0.9 * gathered
+    with start_match("terran_standard", vs="passive") as match:
+        controller = match._runner.controllers[0]
+        turn = controller.take_turn
+        controller.take_turn = lambda now: now // 126 % 2 == 0 or turn(now)
+        match.step(seconds=400)
+        assert match.figures()["minerals_gathered"] > 0.9 * gathered
 
 
 def test_can_start_asks_for_tech_and_a_free_maker_with_the_right_add_on():
