@@ -232,7 +232,8 @@ class OpponentModel(RtsBehaviour):
                     self._rush_buildings.add(one.id)
                 if one.kind in _RUSH_BUILDINGS:
                     starts = self.peer(EnemyStart).candidates
-                    self._rushing |= all(dist(one.position, start.centre) > _HOME_PX for start in starts)
+                    far = min(_HOME_PX, dist(one.position, self.player.map.centre))
+                    self._rushing |= all(dist(one.position, start.centre) > far for start in starts)
             elif one.kind == "zergling":
                 at_home = dist(one.position, home) < _HOME_PX
                 self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)

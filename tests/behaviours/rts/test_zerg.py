@@ -1,0 +1,33 @@
+"""The shipped Zerg plans' timings, and how lurkers are defended."""
+
+from math import dist
+
+from behaviours.rts import Situation
+from behaviours.rts.military.squads import Squads
+from posh_arena import start_match
+
+TILE = 32
+
+
+def test_zerg_standard_keeps_ahead_of_its_supply_and_has_lurkers_by_eight_minutes():
+    with start_match("zerg_standard", vs="passive") as match:
+        player, blocked, lurkers_at = match._runner.world.game.players[0], 0, 600
+        while match.seconds < 600 and not match.step(8):
+            blocked += player.supply_used >= player.supply_total
+            if player.finished("lurker"):
+                lurkers_at = min(lurkers_at, match.seconds)
+    assert blocked <= 45
+    assert lurkers_at < 480
+
+
+def test_a_few_defenders_do_not_leave_their_lurkers_for_an_enemy_beyond_them():
+    situation = Situation(units={"lurker": 6, "zergling": 2}, enemy_race="protoss", map="flat")
+    situation.wait(12)
+    post = situation.peer(Squads).members("army").centre
+    ahead = post.towards(situation.player.map.centre, 9 * TILE)
+    situation.add("overlord", ahead)
+    for n in range(3):
+        situation.add("dragoon", (ahead[0], ahead[1] + 16 * n), enemy=True)
+    situation.wait(2.5)
+    assert all(dist(one.position, post) < 5 * TILE for one in situation.player.units("zergling"))
+    assert situation.player.finished("zergling") == 2
