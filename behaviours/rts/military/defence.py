@@ -23,6 +23,7 @@ _CORNERED_PX = 6 * TILE_PX  # with enemies this near to the refuge, there is now
 _COVER_PX = 25 * TILE_PX  # how far defenders will fall back to a static defence
 _AHEAD_OF_COVER_PX = 3 * TILE_PX
 _REACH_MARGIN_PX = 4 * TILE_PX  # for an upgrade of range, and the sizes of both units
+_DUG_IN_SECONDS = 20  # for which a sieged tank that is out of sight is taken to be still there
 _OVERKILL = 3  # a small raid draws this many times its strength, and no more
 _ODDS_TO_ENGAGE, _ODDS_TO_STAY = 85, 45
 _ODDS_TO_LEAVE_COVER = 130
@@ -168,6 +169,7 @@ class Hold(Tactic):
         at_hand = within(units, force, _AT_HAND_PX)
         cover = None if covering else Units(useful).within(_COVER_PX, force[0]).nearest(force[0])
         wanted = _ODDS_TO_STAY if engaged else _ODDS_TO_LEAVE_COVER if cover else _ODDS_TO_ENGAGE
+        force = [*force, *self._unseen_support(force)]
         if strengths.odds([*(at_hand or units), *covering], force) >= wanted:
             return None
         late = without(units, at_hand)
@@ -182,6 +184,11 @@ class Hold(Tactic):
         if Units(force).within(_CORNERED_PX, refuge) or self._is_caught(at_hand, force):
             return None
         return refuge
+
+    def _unseen_support(self, force: list[Unit]) -> list[Unit]:
+        """Return the dug-in enemies that cover a force from out of sight, as tanks do."""
+        dug_in = [one for one in self.opponent.seen_within(_DUG_IN_SECONDS) if one.deployed]
+        return within(without(dug_in, force), force, _SAME_FORCE_PX)
 
     def _last_stand(self, enemy: Position) -> Point:
         """Return the top of the ramp, or once the enemy is past that the workers, who can help."""

@@ -1,4 +1,4 @@
-"""What squads do about cloaked attackers and storms."""
+"""What squads do about enemies that they cannot see, and about storms."""
 
 from math import dist
 
@@ -79,3 +79,23 @@ def test_soldiers_step_out_of_a_storm_and_go_back_to_their_post():
     assert any(one.hp + one.shields < 160 for one in situation.player.units("zealot"))
     situation.wait(6)
     assert dist(situation.player.units("zealot").centre, centre) < 2 * TILE
+
+
+def test_defenders_count_the_tanks_that_cover_an_intruder_from_out_of_sight():
+    situation = Situation(race="protoss", enemy_race="terran")
+    natural, choke = place(situation, "natural"), place(situation, "choke")
+    situation.add("pylon", natural)
+    tanks = [
+        situation.add("siege_tank_sieged", natural.towards(choke, 16 * TILE), enemy=True) for _ in range(5)
+    ]
+    observer = situation.add("observer", tanks[0].position)
+    situation.wait(1.1)
+    situation.remove(observer)
+    situation.wait(2)
+    situation.act("hold", "army", "main")
+    situation.add("goliath", natural.towards(choke, 5 * TILE), enemy=True)
+    for _ in range(3):
+        situation.add("dragoon", situation.player.start.centre)
+    situation.wait(14)
+    assert [one.shields for one in situation.player.units("dragoon")] == [80] * 3
+    assert situation.sense("threat_at_bases") == 2
