@@ -4,7 +4,7 @@ import pytest
 
 from posh_arena import Contender, start_match
 
-# The first and third quartiles, in seconds, of when players start each thing in 1,139 games of Protoss against
+# The first and third quartiles, in seconds, of when people start each thing in 1,139 games of Protoss against
 # Terran, from Ben Weber's StarCraftMining.
 QUARTILES = {
     "gateway": (79, 85),
@@ -17,7 +17,7 @@ QUARTILES = {
 
 
 def watch(opponent, seconds, *, game_map=None, skips=False):
-    """Return the things that start at the wrong time, the seconds with no supply, and the minerals gathered."""
+    """Return what starts at the wrong time, the seconds with no supply, and the minerals gathered."""
     with start_match("protoss_standard", vs=Contender(opponent, race="terran"), map=game_map) as match:
         controller, world = match._runner.controllers[0], match._runner.world
         turn, player, started, blocked = controller.take_turn, world.game.players[0], {}, 0

@@ -79,7 +79,7 @@ def test_the_later_bod_plans_wipe_out_passive(name, race):
         ("mutalisk_rush", "mutalisk"),
         ("terran_standard", "siege_tank"),
         ("terran_rush", "marine"),
-        ("protoss_standard", "dragoon"),
+        ("protoss_standard", "cybernetics_core"),
         ("protoss_rush", "zealot"),
     ],
 )
