@@ -156,7 +156,7 @@ def describe(
     path = Counter(tick[1] for tick in ticks).most_common(1)[0][0]
     holder = name if kind == "goal" else holder
     node = path.outline.members[holder].node
-    chain = (holder, name, *_callers_above(path, path.outline.members[name]))
+    chain = (holder, name, *callers_above(path, path.outline.members[name]))
     if kind in ("blocked", "short", "goal"):
         ticks = [tick for tick in ticks if tick[1].outline is path.outline]
         clauses = _clauses_of(path, obstacle)
@@ -171,7 +171,7 @@ def describe(
             sentence = f"`{holder}` lacked {shortage[0]} for `{by}`{spending_text(spenders)}."
             return Blame(sentence, advice, (*chain, *(drive for drive, _ in spenders)), blame.clauses)
         advice = change_to(clauses, ticks, holder, hold=True)
-        if not advice and not conduct.ever_held(clauses[0]):
+        if not advice and conduct.never_held(clauses[0]):
             text, advice = (
                 f"{text}, which never held",
                 f"Change `{by}` in `{holder}`, or take it out.",
@@ -222,7 +222,7 @@ def outcome_text(conduct: Conduct, path: TickPath, ticks: list[Tick]) -> str:
     return f"`{path.subject}` came first"
 
 
-def _callers_above(path: TickPath, member: Member) -> list[str]:
+def callers_above(path: TickPath, member: Member) -> list[str]:
     """Return the drives and elements that led to an element, or else that could have."""
     found = [member]
     for one in found:

@@ -36,6 +36,7 @@ class Conduct:
         ]
         self.purchases: Sequence[Purchase] = ()
         self.called, self.purchases_of = cache(self._called), cache(self._purchases_of)
+        self.never_held = cache(self._never_held)
 
     @cached_property
     def _forms(self) -> dict[str, set[str]]:
@@ -67,11 +68,6 @@ class Conduct:
         later = [*self._forms][[*self._forms].index(name) + 1 :] if owner else []
         return any(one.rpartition("/")[0] == owner and self._forms[one] >= self._forms[name] for one in later)
 
-    def ever_held(self, clause: Clause) -> bool:
-        """Return whether a branch of a clause ever passed."""
-        places = (ticks.branches.get(one, ()) for ticks in self.index.by_plan() for one in clause.branches)
-        return any(path.reads[place].passed for some in places for path, place in some)
-
     def sample(self, intervals: Collection[Interval]) -> Sample:
         """Return the ticks within some intervals, by their paths."""
         found: Sample = defaultdict(list)
@@ -90,6 +86,11 @@ class Conduct:
             if tally.first <= among[1] and tally.last >= among[0]
         }
         return max(counts, key=counts.__getitem__, default="")
+
+    def _never_held(self, clause: Clause) -> bool:
+        """Return whether a clause was read, and no branch of it ever passed."""
+        places = (ticks.branches.get(one, ()) for ticks in self.index.by_plan() for one in clause.branches)
+        return {path.reads[place].passed for some in places for path, place in some} == {False}
 
     def _purchases_of(self, name: str) -> list[Purchase]:
         return [one for one in self.purchases if not self._forms[name].isdisjoint(one.actions)]

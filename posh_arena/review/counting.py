@@ -1,6 +1,6 @@
 """Reviews a match as a tournament plays it, with no file, so that the findings of losses can be counted."""
 
-from contextlib import suppress
+import logging
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -47,14 +47,18 @@ def finish_reviewed(runner: Runner) -> MatchResult:
         return runner.finish()
     result = runner.finish()
     for loser in (one for one in players if result.players[one].outcome == "lost"):
-        with suppress(RecordingError):  # the result stands without a review
-            first, *records = recorder.finish(result)
-            recording = Recording(first)
-            for record in records:
-                recording.append(record)
-            findings = tuple(
-                BriefFinding(one.code, one.title, storable_text(one.elements[0]) if one.elements else None)
-                for one in review_match(recording, loser).findings
-            )
-            return ReviewedResult(**asdict(result), findings=findings)
+        try:
+            return ReviewedResult(**asdict(result), findings=_findings(recorder.finish(result), loser))
+        except Exception:  # whatever goes wrong with a review, the match was played and its result stands
+            logging.getLogger("posh").exception("The match on seed %s could not be reviewed.", result.seed)
     return result
+
+
+def _findings(records: list[bytes], player: int) -> tuple[BriefFinding, ...]:
+    recording = Recording(records[0])
+    for record in records[1:]:
+        recording.append(record)
+    return tuple(
+        BriefFinding(one.code, one.title, storable_text(one.elements[0]) if one.elements else None)
+        for one in review_match(recording, player).findings
+    )

@@ -12,7 +12,7 @@ from posh_arena.review.blame import (
     Blame,
     Obstacle,
     blames_for,
-    describe,
+    callers_above,
     obstacle_in,
     outcome_text,
     runs_once,
@@ -154,22 +154,19 @@ def starved_of_money(conduct: Conduct, world: WorldReview, *, won: bool) -> Iter
         return
     seconds, during, name, resource, purchase, met = longest
     obstacle = max(met, key=lambda one: len(met[one]))
-    blame = describe(conduct, obstacle, name, met[obstacle], during)
-    spenders = spenders_of(conduct, resource, during, purchase, [obstacle.holder])
+    path = met[obstacle][0][1]
+    chain = [obstacle.holder, name, *callers_above(path, path.outline.members[name])]
+    spenders = spenders_of(conduct, resource, during, purchase, chain)
     message = (
         f"`{obstacle.holder}` waited {format_time(seconds)}, from {format_time(during[0][0])}, for the "
         f"{resource} for its {purchase.name}{spending_text(spenders) or ', as too little came in'}."
     )
-    path = met[obstacle][0][1]
-    advice = (
-        sharing_advice(path, [one for one in blame.elements if one not in dict(spenders)], spenders, resource)
-        or f"Gather more {resource}."
-    )
+    advice = sharing_advice(path, chain, spenders, resource) or f"Gather more {resource}."
     cost = max(sum(purchase.price.values()), 200) * min(seconds / 90, 4)
     start, end = max(during, key=lambda one: one[1] - one[0])
     needs = () if spenders else world.gathering.get(resource, ())
     symptom = Symptom(_CODE, start, end, message, cost, needs, advice=advice, title=_TITLE, during=during)
-    waiter = Blame("", "", (*blame.elements, *(drive for drive, _ in spenders)), blame.clauses)
+    waiter = Blame("", "", (*chain, *dict(spenders)), (obstacle.by,) * (obstacle.kind == "short"))
     yield symptom, [waiter, *blames_for(conduct, symptom)]
 
 
@@ -184,9 +181,11 @@ def _waiting_ticks(
         obstacle = obstacle_in(conduct, path, name, purchase.actions)
         if obstacle is None or obstacle.kind not in ("short", "failed", "running"):
             continue
-        tests_other = obstacle.kind == "short" and not obstacle.by.startswith(purchase.senses[resource])
+        has_other_cause = obstacle.kind == "short" and not obstacle.by.startswith(purchase.senses[resource])
+        clauses = path.outline.members[obstacle.holder].trigger.clauses
+        has_other_cause |= any(one.text != obstacle.by and conduct.never_held(one) for one in clauses)
         # If a drive above it did get through, and chose otherwise, then the element was not waiting.
-        if not tests_other and (obstacle.holder == name or obstacle.holder not in reached):
+        if not has_other_cause and (obstacle.holder == name or obstacle.holder not in reached):
             found[obstacle] += ticks
     return found
 

@@ -199,7 +199,7 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
     soldiers = side.planned(_answers(side, theirs))
     advice = army_advice(side, enemy, worst)
     if not at_home and (seen := _share_seen(side, worst)) < 0.5:
-        message += f" Only {seen:.0%} of that army had been seen beforehand."
+        message += f" {f'Only {seen:.0%}' if seen >= 0.01 else 'None'} of that army had been seen beforehand."
         advice += " `army_advantage` counts only what has been seen, so scout before an attack."
     elif not at_home:
         advice += " Attack only when `army_advantage` is well over 100, and turn back on `losing_fight`."
