@@ -5,6 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from posh.fileio import file_stamp
+
 _POLL_MS = 150
 
 _Stamps = dict[Path, tuple[int, ...] | None]
@@ -35,18 +37,10 @@ class FileWatcher(QObject):
         self._timer.stop()
 
     def _stamps(self) -> _Stamps:
-        return {path: _stamp(path) for path in self._listing()}
+        return {path: file_stamp(path) for path in self._listing()}
 
     def _poll(self) -> None:
         before, self._latest = self._latest, self._stamps()
         if self._latest == before != self._known:  # other editors save in several steps
             self._known = before
             self.changed.emit()
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

@@ -83,6 +83,15 @@ def storable_text(text: str) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
+def file_stamp(path: Path) -> tuple[int, ...] | None:
+    """A value that changes whenever the file does, or None if there is no such file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
 def write_atomically(path: Path, data: bytes, *, follow_links: bool = True) -> None:
     """Replace the file at `path` with `data`. Raises OSError, and then the old file is unchanged.
 

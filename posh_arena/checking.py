@@ -72,7 +72,10 @@ class PlanChecker:
             path = find_plan(name)
         except SetupError as error:
             return [Diagnostic(name, 1, 1, "error", "unreadable-file", error.problem, error.hint)], False
-        plan, found = read_draft(path)
+        return self.check_reading(*read_draft(path))
+
+    def check_reading(self, plan: Plan | None, found: list[Diagnostic]) -> tuple[list[Diagnostic], bool]:
+        """The same as `check`, for what `read_plan` has made of a text."""
         if plan is None:
             return found, False
         try:

@@ -27,8 +27,10 @@ COMMANDS = {
     "import": ("import_plan", "import_plan", "Convert a yaPOSH plan."),
     "check": ("check", "check", "Report the errors and warnings in plans, without running them."),
     "fmt": ("fmt", "fmt", "Rewrite plans in the canonical layout."),
+    "diff": ("diff", "diff", "Say what changed between two plans, by element."),
     "show": ("show", "show", "Print a plan as a tree, highest priority first."),
     "draw": ("draw", "draw", "Draw a plan as SVG, PDF or PNG."),
+    "lsp": ("lsp", "lsp", "Serve a text editor, by the Language Server Protocol."),
     "list": ("listing", "list_command", "List the plans, parts, maps, worlds or primitives."),
 }
 

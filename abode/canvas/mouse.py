@@ -11,9 +11,9 @@ from abode.diagram.index import call_of, file_title, name_of, target_of
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Hotspot, Label
 from abode.editing import fields
-from abode.editing.completion import describe, describe_item
 from abode.editing.drops import Dragged, Drop, LibraryName, drop_at
 from abode.editing.editor import Editor, describe_problem
+from abode.language.vocabulary import describe, describe_item
 from abode.style.theme import width_of
 from posh.plan.edits import Address, Place
 from posh.plan.model import Step, Variable

@@ -11,10 +11,9 @@ from abode.diagram.index import DEFINITIONS, ItemIndex, call_of, file_of, name_o
 from abode.diagram.problems import ProblemMarks
 from abode.diagram.rows import DiagramRow, unfold
 from abode.document.document import Document
+from abode.language.vocabulary import Vocabulary
 from abode.library.loader import LibraryLoader
 from posh.diagnostics import Diagnostic
-from posh.library.signature import NO_ARGUMENTS, Signature
-from posh.plan.arguments import definition_signature
 from posh.plan.edits import Address, Item
 from posh.plan.model import Plan
 
@@ -69,15 +68,14 @@ class ViewState(QObject):
         rows = [self.row, *self.also_selected]
         return [row.item.address for row in self.row.parent.children if row in rows]
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The names that the plan can use just now."""
+        return Vocabulary(self.index, self.libraries)
+
     def locate(self, address: Address | None) -> Item | None:
         """The item at an address in the plan or a file that it uses, if there is one."""
         return self.index.locate(address) if address else None
-
-    def signature_of(self, name: str) -> Signature:
-        """What a definition or a primitive takes."""
-        if definition := self.index.definitions.get(name):
-            return definition_signature(definition.node)
-        return entry.signature if (entry := self.libraries.by_name.get(name)) else NO_ARGUMENTS
 
     def select(self, row: DiagramRow | None, clause: Address | None = None) -> None:
         """Select a row, or one clause in it, or with None nothing."""

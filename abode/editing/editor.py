@@ -20,6 +20,7 @@ from abode.diagram.index import (
 from abode.document.view_state import ViewState
 from abode.editing import fields
 from abode.editing.fields import Field
+from abode.language.completion import NameKinds
 from posh.diagnostics import Diagnostic, PlanError
 from posh.plan import edits
 from posh.plan.edits import COLLECTION, Address, Edit, EditError, Place
@@ -178,7 +179,7 @@ class Editor(QObject):
 
     def _unfinished(self, name: str) -> str:
         """How a use of a name starts if it needs arguments or a threshold, and otherwise nothing."""
-        if any(one.required for one in self.view_state.signature_of(name).parameters):
+        if any(one.required for one in self.view_state.vocabulary.signature_of(name).parameters):
             return f"{name}()"
         entry = self.view_state.libraries.by_name.get(name)
         return f"{name} >= " if entry and entry.kind == "sense" and entry.is_number else ""
@@ -318,7 +319,7 @@ class Editor(QObject):
                 self.view_state.folds.follow_rename(renamed.address, replace(renamed.address, name=new))
             return replace(edit, selected=address) if edits.locate(edit.plan, address) else edit
 
-        completes: fields.NameKinds | None = None if old in definitions else "primitives"
+        completes: NameKinds | None = None if old in definitions else "primitives"
         self.ask(fields.prompt(f"Rename {old} everywhere", old, write, completes))
 
     def extract(self) -> None:

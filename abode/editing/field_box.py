@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from abode.diagram.parts import VARIABLE
 from abode.document.text_offsets import index_at, selection_in, utf16_length
-from abode.editing.completion import complete
 from abode.editing.editor import Editor, as_sentence
 from abode.editing.fields import Field
 from abode.editing.suggestion_popup import SuggestionPopup
+from abode.language.completion import complete
 from abode.style import widgets
 from abode.style.keys import COMPLETE, sequences
 from abode.style.widgets import ENTER
@@ -110,7 +110,9 @@ class FieldText(QPlainTextEdit):
         completes, state = self._field.completes, self._editor.view_state
         cursor = index_at(self.text, self.textCursor().position())
         completion = (
-            complete(state, completes, self.address, self.text, cursor, asked=asked) if completes else None
+            complete(state.vocabulary, completes, self.address, self.text, cursor, asked=asked)
+            if completes
+            else None
         )
         if completion is None:
             self.hide_suggestions()
@@ -129,7 +131,7 @@ class FieldText(QPlainTextEdit):
             self.setTextCursor(cursor)
             self.hide_suggestions()
             name = chosen.removesuffix("()")
-            if name != chosen and self._editor.view_state.signature_of(name).parameters:
+            if name != chosen and self._editor.view_state.vocabulary.signature_of(name).parameters:
                 self.moveCursor(QTextCursor.MoveOperation.Left)
                 self.suggest()
             elif chosen.endswith("="):

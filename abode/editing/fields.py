@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from abode.diagram.index import ItemIndex, name_of
 from abode.diagram.scene import Part
+from abode.language.completion import NameKinds
 from posh.plan import edits
 from posh.plan.edits import Address, Edit, EditError, Item, Kind
 from posh.plan.model import ActionPattern, Competence, Drive, Element, Plan
 
-NameKinds = Literal["senses", "targets", "steps", "primitives"]
 Write = Callable[[Plan, Address, str], Edit]
 
 _NEW = re.compile(r"new\s+(competence|pattern)\s+(.+)")

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
-from abode.editing.completion import Completion
+from abode.language.completion import Completion
 from abode.style import widgets
 from abode.style.theme import width_of
 

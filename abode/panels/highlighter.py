@@ -1,35 +1,25 @@
 """Colours the text of a plan."""
 
-import re
-
 from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat, QTextDocument
 
 from abode.document.text_offsets import utf16_length
+from abode.language.highlighting import TOKEN
 from abode.style.theme import Theme
 
-_END = r"(?![^\s()])"
-# token: (its pattern, its colour, whether it is bold)
-_TOKENS = {
-    "comment": (r"[;#].*", "comment", False),
-    "string": (r'"[^"]*"?', "action_ink", False),
-    "punctuation": (r"[(),]", "soft", False),
-    "competence": (rf"(?<=\()C{_END}", "competence", True),
-    "pattern": (rf"(?<=\()AP{_END}", "pattern", True),
-    "collection": (rf"(?<=\()S?R?DC{_END}", "warning", True),
-    "section": (rf"(?<=\()(?:documentation|elements|drives|goal|trigger){_END}", "soft", False),
-    "keyword": (
-        rf"(?<=\()(?:const|use|or|and|not)(?=[\s(])|vars(?=\()|(?<=[\s)])once{_END}",
-        "element",
-        True,
-    ),
-    "variable": (r"\$[\w-]+", "pattern", False),
-    "literal": (rf'[-+]?\.?\d[^\s()";#,]*|[<>=!]+{_END}', "accent", False),
-    "argument": (r'[^\s()";#,=]+=(?!=)', "soft", False),
+_COLOURS = {
+    "comment": "comment",
+    "string": "action_ink",
+    "punctuation": "soft",
+    "competence": "competence",
+    "pattern": "pattern",
+    "collection": "warning",
+    "section": "soft",
+    "keyword": "element",
+    "variable": "pattern",
+    "literal": "accent",
+    "argument": "soft",
 }
-_TOKEN = re.compile(
-    "|".join(f"(?P<{name}>{pattern})" for name, (pattern, _, _) in _TOKENS.items()) + r'|[^\s()";#,]+',
-    re.IGNORECASE,
-)
+_BOLD = ("competence", "pattern", "collection", "keyword")
 _IN_STRING = 1
 _MAX_LINE = 20_000  # the rest of a longer line stays plain
 
@@ -42,10 +32,10 @@ class Highlighter(QSyntaxHighlighter):
         self._formats: dict[str, QTextCharFormat] = {}
 
     def set_theme(self, theme: Theme) -> None:
-        for name, (_, colour, bold) in _TOKENS.items():
+        for name, colour in _COLOURS.items():
             self._formats[name] = made = QTextCharFormat()
             made.setForeground(theme[colour])
-            if bold:
+            if name in _BOLD:
                 made.setFontWeight(QFont.Weight.Bold)
         self.rehighlight()
 
@@ -53,7 +43,7 @@ class Highlighter(QSyntaxHighlighter):
         carried = int(self.previousBlockState() == _IN_STRING)
         line, state = f'"{text}' if carried else text, 0
         plain = line.isascii() or utf16_length(line) == len(line)
-        for token in _TOKEN.finditer(line, 0, _MAX_LINE):
+        for token in TOKEN.finditer(line, 0, _MAX_LINE):
             if token.lastgroup in self._formats:
                 start, end = token.span() if plain else (utf16_length(line[:at]) for at in token.span())
                 start = max(start - carried, 0)

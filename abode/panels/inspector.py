@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QScrollArea, QWidget
 
 from abode.diagram.index import file_title, owner_of, target_of
 from abode.editing import fields
-from abode.editing.completion import describe
 from abode.editing.editor import Editor, describe_problem
 from abode.editing.field_box import FieldBox
+from abode.language.vocabulary import describe
 from abode.style import widgets
 from posh.library.primitive import Kind
 from posh.plan import edits

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTreeWidgetItem, Q
 
 from abode.diagram.index import file_of, file_title
 from abode.document.view_state import ViewState
-from abode.editing.completion import describe, describe_item
 from abode.editing.drops import LibraryName
+from abode.language.vocabulary import describe, describe_item
 from abode.library.introspection import LibraryInfo, PrimitiveInfo
 from abode.panels.library_tree import LibraryTree, NameItem
 from abode.style import keys, widgets
@@ -88,7 +88,8 @@ class LibraryPanel(QWidget):
         state, inventory = self._state, self._state.libraries.inventory
         counts = state.index.name_counts
         defined = [
-            (one.address, one.note, state.signature_of(name)) for name, one in state.index.definitions.items()
+            (one.address, one.note, state.vocabulary.signature_of(name))
+            for name, one in state.index.definitions.items()
         ]
         names = (counts.keys() & state.libraries.by_name.keys(), defined)
         if inventory is not self._inventory or names != self._plan_names:
@@ -103,7 +104,7 @@ class LibraryPanel(QWidget):
         for name, item in sorted(self._state.index.definitions.items()):
             file = file_title(file_of(item.address))
             lines = listed.setdefault(f"From {file}" if file else _IN_PLAN[item.kind == "pattern"], [])
-            lines.append(NameItem(name, describe_item(item), self._state.signature_of(name)))
+            lines.append(NameItem(name, describe_item(item), self._state.vocabulary.signature_of(name)))
         self._other_races = inventory.of_other_races(used)
         for entry in sorted(inventory.entries, key=self._rank):
             title = f"{entry.kind.title()}s · {entry.group or 'built in'}"

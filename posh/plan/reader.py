@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import IO
 
 from posh.diagnostics import Diagnostic, PlanError, Report, has_errors, in_order
 from posh.fileio import Encoding, decode
@@ -67,11 +68,16 @@ def read_file(path: str | os.PathLike[str]) -> tuple[str, Encoding]:
     file = os.fspath(path)
     try:
         with Path(path).open("rb") as stream:
-            data = stream.read(_MAX_BYTES + 1)
+            return read_stream(stream, file)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         message = f"cannot read the plan: {cause[:1].lower()}{cause[1:]}"
         raise PlanError([Diagnostic(file, 1, 1, "error", "unreadable-file", message)]) from None
+
+
+def read_stream(stream: IO[bytes], file: str) -> tuple[str, Encoding]:
+    """The text and encoding in a stream that diagnostics call `file`. Raises PlanError if it is no text."""
+    data = stream.read(_MAX_BYTES + 1)
     if recording := recording_error(data, file):
         raise PlanError([recording])
     if len(data) > _MAX_BYTES:

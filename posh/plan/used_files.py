@@ -44,6 +44,15 @@ def shipped_files() -> dict[str, Path]:
     return shipped_parts() | shipped_plans()
 
 
+def plans_in(folder: Path) -> list[Path]:
+    """Return the .lap files in a folder and those below it, apart from hidden ones and Python's packages."""
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "site-packages"]
+        found += [Path(parent, name) for name in files if name.lower().endswith(".lap") and name[0] != "."]
+    return sorted(filter(Path.is_file, found))
+
+
 def key_of(use: Use) -> str:
     """Return the key of the file that a `use` names."""
     if isinstance(use.file, Name):

@@ -38,8 +38,8 @@ def print_json(result: object) -> None:
 
 
 @contextmanager
-def stdout_for_json() -> Iterator[None]:
-    """Keep stdout for `print_json`, and send to stderr whatever else is printed."""
+def stdout_for_json() -> Iterator[IO[str]]:
+    """Keep stdout for `print_json` or the stream that this gives, and send all else to stderr."""
     output: IO[str] = sys.stdout
     if output is not None and output is sys.__stdout__ and sys.stderr is not None:
         # A user's C code, child process or exit handler writes to the descriptor, so it is never given back.
@@ -48,7 +48,7 @@ def stdout_for_json() -> Iterator[None]:
     token = _json_output.set(output)
     try:
         with redirect_stdout(sys.stderr):
-            yield
+            yield output
     finally:
         _json_output.reset(token)
 

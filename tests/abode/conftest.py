@@ -68,11 +68,11 @@ def editing(user):
 @pytest.fixture
 def hive(user, monkeypatch):
     """A user who has the world `hive` installed, and its `parts/defence.lap` on disk."""
-    from abode.library import loader
+    from abode.library import state
     from tests.abode.hive import DEFENCE, Hive
 
-    others = loader.installed_world
-    monkeypatch.setattr(loader, "installed_world", lambda name: Hive if name == "hive" else others(name))
+    others = state.installed_world
+    monkeypatch.setattr(state, "installed_world", lambda name: Hive if name == "hive" else others(name))
     (user.folder / "parts").mkdir()
     (user.folder / "parts" / "defence.lap").write_text(DEFENCE)
     return user

@@ -106,17 +106,23 @@ def validate_not_hidden(plan: Plan, name: str, addresses: Iterable[Address]) -> 
             raise EditError(f"in {quoted(item.address.name)}, {quoted(name)} already means a parameter")
 
 
+def parse_new_name(plan: Plan, old: str, typed: str) -> str:
+    """The name that was typed in place of `old`, with a `$` if that has one. Raises EditError."""
+    new = f"${parse_variable(typed)}" if old.startswith("$") else validate_name(typed)
+    if new != old and plan.version > 1 and new.lower() in OPERATORS:
+        raise EditError(f"{quoted(new)} is a word of the language, so choose another name")
+    return new
+
+
 def rename(plan: Plan, old: str, new: str) -> Edit:
     """Rename a definition or a `$constant` and its uses, or else every use of a primitive."""
-    tx, new = Transaction(plan), f"${parse_variable(new)}" if old.startswith("$") else validate_name(new)
+    tx, new = Transaction(plan), parse_new_name(plan, old, new)
     declared, uses = declarations_in(plan).get(old), find_uses(plan, old)
     if not declared and (other := next((one for one in plan.imported if declared_name(one) == old), None)):
         raise EditError(f"{quoted(old)} comes from {quoted(other.span.file)}, so it cannot be renamed here")
     if not declared and not uses:
         raise EditError(f"the plan has nothing called {quoted(old)}")
     if new != old:
-        if plan.version > 1 and new.lower() in OPERATORS:
-            raise EditError(f"{quoted(new)} is a word of the language, so choose another name")
         if declared:
             _validate_new_name(plan, declared, new, uses)
         elif any(use.address.kind != "clause" for use in uses):
@@ -139,12 +145,16 @@ def _validate_new_name(plan: Plan, declared: Item, new: str, uses: Sequence[Refe
 
 def rename_all(tx: Transaction, names: Mapping[str, str]) -> None:
     """Rename the definitions, constants and uses of each key of `names` to its value."""
-    plan = tx.reread()
+    tx.apply(renaming_patches(tx.reread(), names))
+
+
+def renaming_patches(plan: Plan, names: Mapping[str, str]) -> list[Patch]:
+    """The patches that `rename_all` makes, all with the offsets of the text as it is."""
     changes = [(use.span, new) for old, new in names.items() for use in find_uses(plan, old)]
     for item in outline(plan):
         if item.kind in (*DEFINITIONS, "constant") and (new := names.get(declared_name(item.node))):
             changes.append(((item.node.variable if item.kind == "constant" else item.node.name).span, new))
-    tx.apply(Patch(span.start, span.end, new) for span, new in changes)
+    return [Patch(span.start, span.end, new) for span, new in changes]
 
 
 def fresh_name(plan: Plan, wanted: str) -> str:

@@ -9,6 +9,7 @@ from bisect import bisect
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from posh.diagnostics import PlanError, has_errors
 from posh.plan.format.pretty_printer import Brackets, CommentLine, LayoutItem, Word, lay_out
 from posh.plan.model import (
     ActionPattern,
@@ -33,6 +34,7 @@ from posh.plan.model import (
     Use,
     Var,
 )
+from posh.plan.reader import read_syntax
 from posh.plan.syntax.lexer import tokenise
 from posh.plan.traversal import conditions_of, owners_in
 from posh.source import LINE_END, Span
@@ -53,6 +55,14 @@ def format_plan(plan: Plan) -> str:
     lines = [*(above if above[-1] else above[:-1]), *lines, *below]
     line_end = LINE_END.search(text)
     return (line_end[0] if line_end else "\n").join([*_without_spare_blanks(lines), ""])
+
+
+def format_text(text: str, file: str) -> str:
+    """A text in the canonical layout, whether or not the files that it uses are at hand. Raises PlanError."""
+    plan, found = read_syntax(text, file)
+    if plan is None or has_errors(found):
+        raise PlanError(found)
+    return format_plan(plan)
 
 
 def _with_semicolons(plan: Plan) -> str:

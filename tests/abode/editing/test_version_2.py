@@ -2,7 +2,7 @@
 
 import pytest
 
-from abode.editing.completion import complete
+from abode.language.completion import complete
 from abode.library import stub_signature
 from abode.panels.bars import Notice
 from posh import parse_plan
@@ -63,7 +63,7 @@ def test_what_is_offered(hive, row, kinds, text, first):
     hive.open(MAIN)
     state = hive.page.view_state
     address = next(item.address for item in state.index.everything() if item.address.name == row)
-    found = complete(state, kinds, address, text, len(text), asked=False)
+    found = complete(state.vocabulary, kinds, address, text, len(text), asked=False)
     assert [one.text for one in found.suggestions][: len(first)] == first
 
 

@@ -5,7 +5,6 @@ import sys
 import psutil
 import pytest
 
-from abode.library import loader
 from abode.library.introspection import installed_inventory
 from abode.library.stubs import StubError, write_stub
 from abode.panels.code_view import CodeView
@@ -93,7 +92,7 @@ def test_a_library_loads_when_a_file_comes_back_joins_a_package_or_is_written_af
     ],
 )
 def test_a_library_that_crashes_or_hangs_cannot_take_the_editor_down(editing, monkeypatch, code, said):
-    monkeypatch.setattr(loader, "TIME_LIMIT_SECONDS", 1.5 if "while" in code else 60)
+    monkeypatch.setattr("abode.library.state.TIME_LIMIT_SECONDS", 1.5 if "while" in code else 60)
     add_library(editing, code)
     editing.press("End", "Del")
     assert len(editing.ranks()) == 4
