@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 PLANS = "Plans (*.lap);;All files (*)"
 RECORDINGS = "Recordings (*.replay);;All files (*)"
+PAGES = "Web pages (*.html)"
 PYTHON = "Python (*.py)"
 _DESTRUCTIVE = ("Replace", "Discard")
 

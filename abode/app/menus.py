@@ -14,6 +14,7 @@ from abode.app.world_menu import fill_world_menu, world_title
 from abode.page import commands, conversion, sharing
 from abode.page.commands import PageCommand, Section
 from abode.page.page import Page
+from abode.page.panes import WATCHING
 from abode.page.workspace import Workspace
 from abode.settings import Appearance
 from abode.style import keys, widgets
@@ -161,7 +162,7 @@ class Menus(QObject):
         for section in commands.CONTEXT_MENU:
             menu.addSeparator()
             menu.addActions([self.actions[one] for one in section if self.actions[one].isEnabled()])
-        if self._workspace.page and self._workspace.page.mode == "debug":
+        if self._workspace.page and self._workspace.page.mode in WATCHING:
             menu.addSeparator()
             menu.addActions(self.context_actions)
         menu.popup(point)

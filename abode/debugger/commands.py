@@ -3,12 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from abode import dialogs
 from abode.debugger.debugger import Debugger
 from posh_arena.live.playback import SPEEDS
-from posh_arena.recording import RecordingError
+from posh_arena.recording import Recording, RecordingError
+from posh_arena.review.api import review_match
+from posh_arena.review.page.writer import write_page
 
 
 class MatchCommand(NamedTuple):
@@ -72,11 +75,24 @@ def _focus_input(name: str, debugger: Debugger) -> None:
 
 
 def _save_recording(debugger: Debugger) -> None:
+    _save(debugger, "Save the recording", ".replay", dialogs.RECORDINGS, Recording.save)
+
+
+def _save_page(debugger: Debugger) -> None:
+    def write(recording: Recording, path: Path) -> None:
+        write_page(recording, review_match(recording, debugger.target.player), path)
+
+    _save(debugger, "Save the review as a page", ".html", dialogs.PAGES, write)
+
+
+def _save(
+    debugger: Debugger, title: str, suffix: str, filters: str, write: Callable[[Recording, Path], None]
+) -> None:
     page, run = debugger.target.page, debugger.target.playback.run
-    suggestion = (page.file.folder / page.file.title).with_suffix(".replay")
-    if run and (path := dialogs.file_to_write(page, "Save the recording", suggestion, dialogs.RECORDINGS)):
+    suggestion = (page.file.folder / page.file.title).with_suffix(suffix)
+    if run and (path := dialogs.file_to_write(page, title, suggestion, filters)):
         try:
-            run.recording.save(path)
+            write(run.recording, path)
         except RecordingError as error:
             page.notice.notify(f"Not saved: {error}.")
         else:
@@ -112,5 +128,6 @@ SECTIONS = (
         "take_over": MatchCommand("&Take over", "Ctrl+T", _toggle_take_over),
         "console": MatchCommand("&Call an action…", "Ctrl+L", partial(_focus_input, "console")),
         "save": MatchCommand("&Save the recording…", "", _save_recording),
+        "page": MatchCommand("Save the review as a pa&ge…", "", _save_page),
     },
 )

@@ -1,7 +1,6 @@
 """`DebugController`, the window's controls for debugging: the Match menu, the modes, Play and Resume."""
 
 from functools import partial
-from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
@@ -9,13 +8,13 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 from abode import dialogs
 from abode.debugger.commands import NOT_IN_OWN_LOOP, SECTIONS, WITHOUT_A_MATCH, MatchCommand
 from abode.debugger.manager import DebuggerManager
-from abode.page.panes import Mode
+from abode.page.panes import WATCHING, Mode
 from abode.page.workspace import Workspace
 from abode.style import widgets
 from abode.style.widgets import add_action
 from posh.timefmt import format_time
 
-_MODES: tuple[Mode, ...] = get_args(Mode)
+_MODES: dict[Mode, int] = {"design": 1, "debug": 2, "review": 4, "compare": 3}  # with their keys' numbers
 _NO_FOCUS = Qt.FocusPolicy.NoFocus
 
 
@@ -24,7 +23,7 @@ class DebugController(DebuggerManager):
 
     def __init__(self, workspace: Workspace, menu: QMenu) -> None:
         super().__init__(workspace)
-        for number, mode in enumerate(_MODES, 1):
+        for mode, number in _MODES.items():
             show = partial(self.set_mode, mode)
             self.actions[mode] = add_action(menu, mode.title(), show, f"Ctrl+Alt+{number}", checked=False)
         for section in SECTIONS:
@@ -67,7 +66,7 @@ class DebugController(DebuggerManager):
         self.play.setVisible(not own_loop)
         self._mode_buttons["compare"].setVisible(not own_loop)
         self.resume.setText("Follow the program" if own_loop else f"Resume from {when}")
-        self.resume.setVisible(bool(page and page.mode == "debug" and (in_past or not own_loop)))
+        self.resume.setVisible(bool(page and page.mode in WATCHING and (in_past or not own_loop)))
         self.resume.setEnabled(in_past)
         self.actions["resume"].setText("&Follow the program" if own_loop else "&Resume from here")
         self.actions["resume"].setEnabled(in_past)
@@ -82,7 +81,8 @@ class DebugController(DebuggerManager):
             self.open_recording(path)
 
     def _run(self, command: MatchCommand) -> None:
-        self.set_mode("debug")
+        page = self.workspace.page
+        self.set_mode(page.mode if page and page.mode in WATCHING else "debug")
         if debugger := self.current:
             command.run(debugger)
             debugger.refresh()

@@ -1,6 +1,6 @@
 """`Debugger`, which adds the debugging panels to a page and keeps them up to date."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from time import monotonic
 
 from PySide6.QtCore import QObject
@@ -13,8 +13,9 @@ from abode.debugger.panels.header import TickHeader
 from abode.debugger.panels.match_options import MatchOptionsForm
 from abode.debugger.panels.match_panel import MatchPanel
 from abode.debugger.panels.tick_overlay import BreakpointGutter, TickOverlay
+from abode.debugger.review.panel import ReviewPanel
 from abode.debugger.timeline.transport import Transport
-from abode.page.panes import Mode
+from abode.page.panes import WATCHING, Mode
 from posh_arena.registry import world_names
 
 _TICK_INTERVAL = 0.14  # seconds between updates of text while playing, which leaves the time to the map
@@ -31,10 +32,15 @@ class Debugger(QObject):
         self.overlay, self.header = TickOverlay(target), TickHeader(target)
         self.options, self.panel = MatchOptionsForm(page), MatchPanel(target, actions)
         self.transport, self.compare = Transport(target, actions), ComparePanel(target, self.options)
+        self.review = ReviewPanel(target, actions)
         self._player = target.player
         self._analysed: object = None  # the state of the playback at the last analysis
         self._analysis_due = self._tick_due = 0.0
-        sides: dict[Mode, QWidget] = {"debug": self.panel, "compare": self.compare}
+        sides: dict[QWidget, Collection[Mode]] = {
+            self.panel: WATCHING,
+            self.review: ["review"],
+            self.compare: ["compare"],
+        }
         page.panes.add_debug_widgets(self.header.notice, self.header, sides, self.transport)
         gutter = BreakpointGutter(target)
         for signal in self.panel.changed, self.transport.changed, self.header.error_dismissed, gutter.toggled:
@@ -45,6 +51,9 @@ class Debugger(QObject):
         self.panel.why.time_chosen.connect(self.transport.timeline.go_to_time)
         self.panel.why.element_chosen.connect(lambda name: target.reveal(name))
         self.transport.timeline.moved.connect(self.follow_playback)
+        self.review.reviewed.connect(self.transport.curves.show_review)
+        self.review.time_chosen.connect(self.transport.timeline.go_to_time)
+        self.review.place_chosen.connect(self.panel.map.look_at)
         page.view_state.libraries.changed.connect(self._on_libraries_changed)
         page.document.checked.connect(self._on_plan_checked)
         page.file.changed.connect(self.compare.refresh)
@@ -55,10 +64,12 @@ class Debugger(QObject):
     def set_mode(self, mode: Mode) -> None:
         page, world = self.target.page, self.options.world
         (self.compare if mode == "compare" else self.panel).options_slot.insertWidget(0, self.options, 1)
-        page.canvas.match_overlay = self.overlay if mode == "debug" else None
+        page.canvas.match_overlay = self.overlay if mode in WATCHING else None
+        self.panel.set_reviewing(mode == "review")
+        self.transport.set_reviewing(mode == "review")
         page.set_mode(mode)
         self.options.setVisible(not self.target.is_own_loop)
-        if mode == "debug" and not self.target.is_own_loop:
+        if mode in WATCHING and not self.target.is_own_loop:
             in_file = (run := self.target.run) and run.recording.header.world_is_file
             self.target.playback.session.warm(world if world in world_names() and not in_file else None)
         self.compare.refresh()
@@ -72,7 +83,7 @@ class Debugger(QObject):
     def follow_playback(self, *, moved: bool = True) -> None:
         """Update the panels that are due. Call it at every frame, saying whether the playback has changed."""
         target, playback, run = self.target, self.target.playback, self.target.run
-        if target.page.mode != "debug" or run is not playback.run:
+        if target.page.mode not in WATCHING or run is not playback.run:
             return
         recording = run.recording if run else None
         if self._player != target.player:
@@ -93,6 +104,9 @@ class Debugger(QObject):
             self.transport.timeline.obstacle = self.panel.why.obstacle
             self.transport.refresh()
             self._analysis_due = now + max(_ANALYSIS_INTERVAL, _ANALYSIS_SHARE * (monotonic() - now))
+        if target.page.mode == "review":
+            self.review.catch_up()
+            self.transport.curves.show_time(playback.seconds, self.review.shaded)
         if moved:
             self.transport.follow_playhead()
             self.panel.follow_playhead()
@@ -122,6 +136,6 @@ class Debugger(QObject):
     def _apply_theme(self) -> None:
         theme = self.target.page.canvas.theme
         self.compare.chart.theme = theme
-        self.panel.why.set_theme(theme)
-        self.transport.timeline.set_theme(theme)
+        for part in self.panel.why, self.review, self.transport.timeline, self.transport.curves:
+            part.set_theme(theme)
         self.refresh()

@@ -89,7 +89,7 @@ class DebuggerManager(QObject):
         others = [one for one in self._sharing(ours.target.playback) if one is not ours]
         other = others[0] if others else self._open_player(ours.target.playback, run, 1 - ours.target.player)
         self.workspace.show_page(other.target.page)
-        self.set_mode("debug")
+        self.set_mode("review" if ours.target.page.mode == "review" else "debug")
         if run.has_units(other.target.player):
             other.panel.map.copy_camera(ours.panel.map)
             other.panel.show_unit(run.agent(other.target.player))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QStackedLayout, QWidget
 
@@ -19,6 +19,7 @@ from posh_arena.recording import Recording, RecordingError
 
 Sight = Literal["everything", "fog", "blind"]
 _NO_FRAMES = "The program has given no frames. To see its game here, call recorder.frame(frame)."
+_CLOSE_UP_TILES = 32
 _NARROW_PX = 430  # any narrower, and the Follow and zoom buttons are hidden
 
 
@@ -83,6 +84,12 @@ class MapView(QWidget):
         if (scene := self.canvas.scene) and entity_id in scene.entities:
             self.canvas.select([scene.entities[entity_id]])
 
+    def look_at(self, x: float, y: float) -> None:
+        """Show a place, in tiles, from near enough to make out a fight."""
+        camera, self.canvas.following = self.canvas.camera, False
+        self.canvas.zoom_by(max(camera.ground.height() / _CLOSE_UP_TILES / camera.zoom, 1))
+        camera.look_at(QPointF(x, y))
+
     def copy_camera(self, other: "MapView") -> None:
         """Show the part of the map that another view shows."""
         self.canvas.camera.zoom = other.canvas.camera.zoom
@@ -106,9 +113,9 @@ class MapView(QWidget):
         self._blind.addWidget(self.sensor_view, 3)
         self._blind.addWidget(values, 2)
         self._pages = QStackedLayout()
-        self._pages.addWidget(self.canvas)
-        self._pages.addWidget(blind)
         widgets.column(self, self.scoreboard, self.order_bar, self.view_bar).insertLayout(1, self._pages, 1)
+        self._pages.addWidget(self.canvas)  # only now, or it would flash up as a window and take the keys
+        self._pages.addWidget(blind)
 
     def _add_view_buttons(self) -> None:
         add, zoom = self.view_bar.add, self.canvas.zoom_by

@@ -13,7 +13,7 @@ from abode.document.file import DocumentFile, FileContents
 from abode.document.view_state import ViewState
 from abode.editing.editor import Editor
 from abode.page.notices import DiskNotice, VersionNotice, ViewNotice
-from abode.page.panes import Mode, Panes
+from abode.page.panes import WATCHING, Mode, Panes
 from abode.page.views import PlanViews
 from abode.panels.bars import Notice
 from abode.panels.inspector import Inspector
@@ -71,7 +71,7 @@ class Page(QWidget):
         self.commit()
         self.mode = mode
         self.panes.arrange(mode, self.store.settings.hidden_panels)
-        self.view_state.set_debugging(mode == "debug")
+        self.view_state.set_debugging(mode in WATCHING)
         self.views.take_focus()
         self.changed.emit()
 

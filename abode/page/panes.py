@@ -8,9 +8,12 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from abode.style import widgets
 
-Mode = Literal["design", "debug", "compare"]
+Mode = Literal["design", "debug", "review", "compare"]
+WATCHING: tuple[Mode, ...] = "debug", "review"  # the modes in which a match is shown
 
 _LIBRARY_WIDTH, _INSPECTOR_WIDTH, _PROBLEMS_HEIGHT, _TABLE_HEIGHT = 264, 260, 96, 190
+_SIDE_PERCENT = {"design": 0, "debug": 36, "review": 28, "compare": 45}  # of the width, for each side
+_FOOTER_PERCENT = {"debug": 22, "review": 27}
 
 
 class Panes(QSplitter):
@@ -19,7 +22,8 @@ class Panes(QSplitter):
     def __init__(self, bars: Sequence[QWidget], views: QWidget, panels: Mapping[str, QWidget]) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.panels = panels
-        self._debug_widgets: dict[QWidget, Mode] = {}
+        self._debug_widgets: dict[QWidget, Collection[Mode]] = {}
+        self._sides: list[QWidget] = []
         middle = QWidget()
         self._middle = widgets.column(middle, *bars)
         self._middle.addWidget(views, 1)
@@ -39,16 +43,16 @@ class Panes(QSplitter):
         self.setSizes([above - more, below + more, *rest])
 
     def add_debug_widgets(
-        self, notice: QWidget, header: QWidget, sides: Mapping[Mode, QWidget], footer: QWidget
+        self, notice: QWidget, header: QWidget, sides: Mapping[QWidget, Collection[Mode]], footer: QWidget
     ) -> None:
-        """Add the debugger's widgets: two above the plan, one beside it for each mode, and one below."""
-        for widget in sides.values():
+        """Add the debugger's widgets: two above the plan, some beside it in their modes, and one below."""
+        self._sides = list(sides)
+        for widget in sides:
             self._columns.addWidget(widget)
         self.addWidget(footer)
         self._middle.insertWidget(0, notice)
         self._middle.insertWidget(self._middle.count() - 1, header)
-        self._debug_widgets = {widget: mode for mode, widget in sides.items()}
-        self._debug_widgets[header] = self._debug_widgets[footer] = "debug"
+        self._debug_widgets = {**sides, header: WATCHING, footer: WATCHING}
         for widget in self._debug_widgets:
             widget.hide()
 
@@ -56,11 +60,12 @@ class Panes(QSplitter):
         """Show and size the widgets of a mode. The panels show only in design, until their keys are used."""
         for name, panel in self.panels.items():
             panel.setVisible(mode == "design" and name not in hidden_panels)
-        for widget, its_mode in self._debug_widgets.items():
-            widget.setVisible(mode == its_mode)
+        for widget, modes in self._debug_widgets.items():
+            widget.setVisible(mode in modes)
         width, height = self.window().width(), self.window().height() - 100
-        both_panels = _LIBRARY_WIDTH + _INSPECTOR_WIDTH
-        side = {"design": both_panels, "debug": width * 36 // 100, "compare": width * 45 // 100}[mode]
-        footer = height * 22 // 100 if mode == "debug" else _PROBLEMS_HEIGHT
-        self._columns.setSizes([_LIBRARY_WIDTH, width - side, _INSPECTOR_WIDTH, side, side])
+        side = width * _SIDE_PERCENT[mode] // 100
+        sides = [side if mode in self._debug_widgets[one] else 0 for one in self._sides]
+        beside = sum(sides) or _LIBRARY_WIDTH + _INSPECTOR_WIDTH
+        footer = height * _FOOTER_PERCENT.get(mode, 0) // 100 or _PROBLEMS_HEIGHT
+        self._columns.setSizes([_LIBRARY_WIDTH, width - beside, _INSPECTOR_WIDTH, *sides])
         self.setSizes([height - footer, _PROBLEMS_HEIGHT, footer])

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QSizePolicy,
     QSplitter,
+    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -155,6 +156,13 @@ def add_action(menu: QMenu, text: str, act: Callback, keys: str = "", checked: b
     # A menu closes before its own item acts. If one is open, this is a shortcut that fired behind it.
     action.triggered.connect(lambda: QApplication.activePopupWidget() or act())
     return action
+
+
+def set_tab_visible(tabs: QTabBar, index: int, visible: bool) -> None:
+    """Show or hide a tab. A call of Qt's own that changes nothing cancels the layout of an earlier one."""
+    if tabs.isTabVisible(index) != visible:
+        tabs.setTabVisible(index, visible)
+        tabs.updateGeometry()
 
 
 def single_shot(parent: QObject, milliseconds: int, then: Callback) -> QTimer:

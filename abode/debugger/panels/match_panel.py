@@ -19,7 +19,8 @@ _SWITCHES = {"heat": "Shade by firings", "take_over": "Take over", "opponent": "
 
 def action_button(action: QAction, text: str) -> QToolButton:
     """Return a button that triggers a menu's action, and has a label of its own."""
-    tip = f"{action.iconText()}  ({action.shortcut().toString()})"
+    keys = action.shortcut().toString()
+    tip = f"{action.iconText()}  ({keys})" if keys else action.iconText()
     made = widgets.button(text, action.trigger, flat=True, tip=tip)
     return widgets.set_properties(made, focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName=action.iconText())
 
@@ -39,6 +40,7 @@ class MatchPanel(QWidget):
             for name, text in _SWITCHES.items()
         }
         top, tools, below = QWidget(), QWidget(), QWidget()
+        self._bars = top, tools
         self.options_slot = widgets.row(top, margins=(10, 4))
         widgets.row(tools, *self.switches.values(), None, spacing=2)
         widgets.column(below, tools, self.why, margins=(8, 4), spacing=2)
@@ -69,6 +71,11 @@ class MatchPanel(QWidget):
         self.map.show_time(seconds)
         if run and run.has_units(player) and playback.session.chosen_unit(player) is None:
             self.show_unit(run.agent(player))
+
+    def set_reviewing(self, reviewing: bool) -> None:
+        """Leave out the match options and the switches, which Review mode has no room for."""
+        for bar in self._bars:
+            bar.setVisible(not reviewing)
 
     def show_unit(self, unit: int) -> None:
         """Show a unit's copy of the plan, and select the unit on the map."""

@@ -11,18 +11,19 @@ from abode.debugger.model.typed_calls import sentence_of, typed_call
 from abode.debugger.panels import bottom_panels
 from abode.debugger.panels.bottom_panels import NameField, outcome_of
 from abode.debugger.panels.match_panel import action_button
+from abode.debugger.review.curves import CurvesPanel
 from abode.debugger.timeline.view import Timeline
 from abode.style import widgets
 from posh.timefmt import format_moment, format_time
 from posh.world import SetupError
 from posh_arena.live.playback import SPEEDS
 
-_TABS = "Timeline", "Breakpoints", "Console", "Runs"
+_TABS = "Timeline", "Breakpoints", "Console", "Runs", "Curves"
 _SIGNS = {"earlier": "◀◀", "back": "❙◀", "pause": "▶", "forward": "▶❙", "later": "▶▶"}
 
 
 class Transport(QWidget):
-    """The playback controls, over tabs for the timeline, the breakpoints, the console and the runs."""
+    """The playback controls, over tabs for the timeline, breakpoints, console, runs and a review's curves."""
 
     changed = Signal()
 
@@ -32,10 +33,11 @@ class Transport(QWidget):
         self.timeline, self.runs = Timeline(target), bottom_panels.RunsPanel(target)
         self.breakpoints = bottom_panels.BreakpointsPanel(target)
         self.console = bottom_panels.ConsolePanel(target)
+        self.curves = CurvesPanel()
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         widgets.set_properties(self.tabs, focusPolicy=Qt.FocusPolicy.NoFocus, objectName="panel_tabs")
         self._panels = QStackedWidget()
-        for panel in self.timeline, self.breakpoints, self.console, self.runs:
+        for panel in self.timeline, self.breakpoints, self.console, self.runs, self.curves:
             self._panels.addWidget(panel)
             self.tabs.addTab("")
         self.buttons = {name: action_button(actions[name], sign) for name, sign in _SIGNS.items()}
@@ -55,6 +57,8 @@ class Transport(QWidget):
         layout.setStretchFactor(self.state, 1)
         widgets.column(widgets.panel(self), bar, self._panels)
         self.tabs.currentChanged.connect(self._panels.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._on_tab_changed)
+        self.curves.time_chosen.connect(self.timeline.seek)
         self.speed.activated.connect(self._set_speed)
         self.plot.returnPressed.connect(self._plot)
         self.runs.picked.connect(self._show_run)
@@ -63,6 +67,13 @@ class Transport(QWidget):
     def open(self, panel: QWidget) -> None:
         """Show the tab of one of the panels."""
         self.tabs.setCurrentIndex(self._panels.indexOf(panel))
+
+    def set_reviewing(self, reviewing: bool) -> None:
+        """Add and open the tab of the curves, or take it away."""
+        was_open = self._panels.currentWidget() is self.curves
+        widgets.set_tab_visible(self.tabs, self._panels.indexOf(self.curves), reviewing)
+        if reviewing or was_open:
+            self.open(self.curves if reviewing else self.timeline)
 
     def follow_playhead(self) -> None:
         """Update what changes at every frame: the clock, the status and the playhead."""
@@ -94,10 +105,14 @@ class Transport(QWidget):
             panel.refresh()
         for button in self.buttons.values():
             button.setEnabled(self._playback.run is not None)
-        counts = 0, len(self._playback.breakpoints), 0, len(self._playback.session.runs)
+        counts = 0, len(self._playback.breakpoints), 0, len(self._playback.session.runs), 0
         for index, (title, count) in enumerate(zip(_TABS, counts, strict=True)):
             if self.tabs.tabText(index) != (text := f"{title}  {count}" if count else title):
                 self.tabs.setTabText(index, text)
+
+    def _on_tab_changed(self) -> None:
+        for part in self.timeline.key, self.plot:  # which are of no use with the curves
+            part.setVisible(self._panels.currentWidget() is not self.curves)
 
     def _set_speed(self, index: int) -> None:
         self._playback.speed = SPEEDS[index]
