@@ -2,6 +2,7 @@
 
 from math import dist
 
+from behaviours.rts.macro.building.builders import Builders
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
@@ -29,7 +30,7 @@ def watch(runner):
             unit.id: _still_since(since.get(unit.id), unit, seconds)
             for player in game.players
             for unit in player.units()
-            if _should_be_moving(game, player, unit)
+            if _should_be_moving(game, player, unit) and not _awaits_money(runner.world, player, unit)
         }
         for unit_id, (started, unit) in since.items():
             if seconds - started == (WANDER_SECONDS if unit.order == "gather" else STUCK_SECONDS):
@@ -66,6 +67,12 @@ def _is_raided(game, player):
         for home in player.buildings()
         for one in soldiers
     )
+
+
+def _awaits_money(world, player, unit):
+    """Whether a worker has come early to a building's site."""
+    jobs = world.peer(Builders, player.number).jobs
+    return unit.order == "idle" and any((job.state, job.worker) == ("planned", unit.id) for job in jobs)
 
 
 def _blockages(game):
