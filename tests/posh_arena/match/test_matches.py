@@ -75,7 +75,7 @@ def test_the_later_bod_plans_wipe_out_passive(name, race):
         ("zerg_full", "grooved_spines"),
         ("zerg_anti_rush", "hydralisk"),
         ("zerg_greedy", "metabolic_boost"),
-        ("zerg_champion", "zerg_carapace"),
+        ("zerg_champion", "zergling"),
         ("mutalisk_rush", "mutalisk"),
         ("terran_standard", "siege_tank"),
         ("terran_rush", "marine"),
