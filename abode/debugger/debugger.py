@@ -54,6 +54,7 @@ class Debugger(QObject):
         self.review.reviewed.connect(self.transport.curves.show_review)
         self.review.time_chosen.connect(self.transport.timeline.go_to_time)
         self.review.place_chosen.connect(self.panel.map.look_at)
+        self.review.whole_map_chosen.connect(lambda: self.panel.map.canvas.zoom_by(0))
         page.view_state.libraries.changed.connect(self._on_libraries_changed)
         page.document.checked.connect(self._on_plan_checked)
         page.file.changed.connect(self.compare.refresh)

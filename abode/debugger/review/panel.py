@@ -28,6 +28,7 @@ class ReviewPanel(QWidget):
     reviewed = Signal(object)  # the new `Review`, or None
     time_chosen = Signal(float)
     place_chosen = Signal(float, float)
+    whole_map_chosen = Signal()  # by a finding that has no place
 
     def __init__(self, target: DebugTarget, actions: Mapping[str, QAction]) -> None:
         super().__init__()
@@ -105,6 +106,8 @@ class ReviewPanel(QWidget):
         self.time_chosen.emit(float(query["t"]))
         if "x" in query:
             self.place_chosen.emit(float(query["x"]), float(query["y"]))
+        elif "finding" in query:
+            self.whole_map_chosen.emit()
 
     def _show(self, *, keep_place: bool = True) -> None:
         sections = sections_of(self.review) if self.review else {}

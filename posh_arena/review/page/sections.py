@@ -4,18 +4,21 @@ A link's fragment is a query. `t` is a game time, `element` a name in the plan, 
 and `finding` or `fight` the place in the review of what it belongs to.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
+from heapq import nlargest
 from itertools import zip_longest
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from posh.timefmt import format_time
+from posh.world.review import Interval
 from posh_arena.recording.colours import PLAYER_COLOURS
 from posh_arena.review.results import Review
 
 SECTION_TITLES = {"findings": "Findings", "fights": "Fights", "build_orders": "Build orders"}
+_MAX_INTERVALS = 4  # that a finding lists
 
 
 def sections_of(review: Review) -> dict[str, str]:
@@ -38,7 +41,9 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters.update(time=format_time, force=_force, roughly=lambda cost: f"{float(f'{cost:.2g}'):,.0f}")
+    made.filters.update(
+        time=format_time, force=_force, longest=_longest, roughly=lambda cost: f"{float(f'{cost:.2g}'):,.0f}"
+    )
     made.globals.update(link=_link, colour_of=player_colour)
     return made
 
@@ -51,6 +56,10 @@ def player_colour(player: int) -> str:
 def _link(at: tuple[float, float] | None = None, **query: object) -> str:
     query |= {"x": round(at[0], 1), "y": round(at[1], 1)} if at else {}
     return "#" + urlencode({key: value for key, value in query.items() if value is not None}, quote_via=quote)
+
+
+def _longest(intervals: Sequence[Interval]) -> list[Interval]:
+    return sorted(nlargest(_MAX_INTERVALS, intervals, key=lambda one: one[1] - one[0]))
 
 
 def _force(kinds: Mapping[str, int]) -> str:

@@ -34,8 +34,11 @@ class Frames {
     for (let at = 0; at < table.length; at += columns.length) {
       const [id, look, owner, x, y, health, state, target, progress, heading] = table.subarray(at);
       if (id === -1) continue;
-      const measures = { x: x / whole, y: y / whole, health: health / whole, progress: progress / whole };
-      found.set(id, { ...looks[look], ...measures, id, owner, state: states[state], target, heading });
+      const { kind, width, height, shape, colour, counts } = looks[look];
+      found.set(id, {
+        id, owner, target, heading, kind, width, height, shape, colour, counts, state: states[state],
+        x: x / whole, y: y / whole, health: health / whole, progress: progress / whole,
+      });
     }
     return found;
   }
@@ -69,7 +72,8 @@ class MapView {
     this.bounds = this.frames ? null : this.boundsOfDrawings();
     Object.assign(this, { zoom: 1, centre: [0, 0], seconds: match.start, terrain: [], shown: [], unit: null });
     byId("map").hidden = byId("under-map").hidden = !this.frames && !drawings.length;
-    byId("follow").hidden = !this.frames;
+    const targets = data.columns.indexOf("target");
+    byId("follow").hidden = !data.frames.some(([, , changes]) => changes[targets][1].some((delta) => delta > 0));
     this.listen();
   }
 

@@ -80,7 +80,7 @@ class PlanView {
       if (plan !== this.plan) continue;
       clauses.forEach(([name, place], at) => {
         const key = `${place} ${name}`;
-        longest.set(key, Math.max(longest.get(key) ?? 0, readings[at].length + 2.5));
+        longest.set(key, Math.max(longest.get(key) ?? 0, readings[at].length + 3));
       });
     }
     for (const { name, chips } of this.rows) {
@@ -99,7 +99,9 @@ class PlanView {
     const read = new Map(clauses.map(([name, place, held], at) => [`${place} ${name}`, [held, readings[at]]]));
     const recent = new Set();
     for (let at = number; at >= 0 && this.times[at] >= this.times[number] - RECENT_SECONDS; at--) {
-      for (const name of this.ticks[at].fired) recent.add(JSON.stringify([this.ticks[at].fired[0], name]));
+      const earlier = this.ticks[at];
+      if (earlier.result === "failed") continue;
+      for (const name of earlier.fired) recent.add(JSON.stringify([earlier.fired[0], name]));
     }
     for (const { name, drive, view, state, chips } of this.rows) {
       const reached = name === drive || drive === fired[0];
