@@ -25,9 +25,10 @@ class Positions:
         if position.line >= len(self._starts):
             return len(self._text)
         start, end = self._starts[position.line], self._ends[position.line]
-        return start + bisect_left(
+        offset: int = start + bisect_left(
             range(start, end), position.character, key=lambda at: self._width(self._text[start:at])
         )
+        return offset
 
     def range_of(self, start: int, end: int) -> types.Range:
         """The range of `text[start:end]`."""
