@@ -123,8 +123,8 @@ def test_saving_a_recording_replaces_no_plan():
 def test_a_misspelt_question_is_not_answered_with_nothing():
     play("zergling_rush", "passive", limit_seconds=5, replay="m.replay")
     why = Why(read_recording("m.replay"))
-    with pytest.raises(RecordingError, match="uses no action called 'spawn_drones'; did you mean"):
-        why.failures("spawn_drones")
+    with pytest.raises(RecordingError, match="uses no action called 'attacks'; did you mean 'attack'"):
+        why.failures("attacks")
     with pytest.raises(RecordingError, match="uses no sense called 'attack'"):
         why.series("attack")
     assert why.failures("attack") == []

@@ -48,7 +48,7 @@ def test_the_traits_that_the_standard_rules_give():
 
     assert having("worker") == {"scv", "drone", "probe"}
     assert having("resource") == {"mineral_field", "refinery", "extractor", "assimilator"}
-    assert having("infantry") == {"marine", "firebat", "medic"}
+    assert having("infantry") == {"marine", "firebat", "medic", "ghost"}
     assert (having("bunker"), having("repairer")) == ({"bunker"}, {"scv"})
     assert having("repairable") & having("mobile") >= {"scv", "vulture", "siege_tank", "goliath", "wraith"}
     assert having("cloaked") == {"dark_templar", "observer"}
@@ -58,6 +58,8 @@ def test_the_traits_that_the_standard_rules_give():
     assert (having("transport"), having("mine_layer")) == ({"overlord", "dropship", "shuttle"}, {"vulture"})
     assert having("attacks_air") - having("attacks_ground") == {
         "corsair",
+        "devourer",
+        "valkyrie",
         "scourge",
         "missile_turret",
         "spore_colony",

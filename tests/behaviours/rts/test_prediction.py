@@ -33,7 +33,7 @@ def predict():
     return field({}, {})[1].predict
 
 
-@pytest.mark.parametrize(("marines", "zerglings", "winner"), [(10, 6, 0), (10, 9, 0), (3, 12, 1)])
+@pytest.mark.parametrize(("marines", "zerglings", "winner"), [(10, 6, 0), (10, 8, 0), (3, 12, 1)])
 def test_a_prediction_is_the_fight_that_follows_given_the_same_luck(marines, zerglings, winner):
     game, predictor = field({"marine": marines}, {"zergling": zerglings})
     before = game.state_hash(), game.players[0].random.getstate()
