@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from posh import Library, Plan
+from posh.plan.edits import parse_guard
 from posh.plan.edits.errors import EditError
-from posh.plan.edits.infix import parse_guard
 from posh.plan.expansion import expand
 from posh.plan.model import Competence, Condition, Expression, Name
 from posh.plan.notation import spell

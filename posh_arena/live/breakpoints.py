@@ -8,7 +8,7 @@ from typing import Literal
 from posh import Plan
 from posh.engine import Event
 from posh.engine.events import Halt
-from posh.plan.edits.infix import parse_guard
+from posh.plan.edits import parse_guard
 from posh.plan.model import Compound, Expression, Name
 from posh.plan.notation import spell
 from posh.plan.traversal import calls_in

@@ -9,6 +9,7 @@ from time import monotonic
 from typing import Any
 
 from posh.engine import Tick
+from posh.engine.binding import Function
 from posh.library.loading.tracebacks import summary
 from posh.library.primitive import Kind
 from posh.world import SetupError
@@ -16,7 +17,7 @@ from posh_arena.live.breakpoints import Breakpoint, first_hit
 from posh_arena.live.checkpoints import Checkpoints
 from posh_arena.live.probe import SenseProbe
 from posh_arena.live.protocol import BreakpointHit, Progress, Reply, SenseKey, Started
-from posh_arena.match.instrumentation import Function, InstrumentedAgent
+from posh_arena.match.instrumentation import InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recorder

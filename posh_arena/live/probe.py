@@ -8,9 +8,10 @@ from collections import defaultdict
 from functools import partial
 from math import inf
 
+from posh.engine.binding import Function
 from posh_arena.live.firing_index import Series
 from posh_arena.live.protocol import Samples, SenseKey
-from posh_arena.match.instrumentation import Function, InstrumentedAgent
+from posh_arena.match.instrumentation import InstrumentedAgent
 from posh_arena.match.runner import Runner
 from posh_arena.recording.decisions import next_moment
 from posh_arena.recording.values import Described, to_storable

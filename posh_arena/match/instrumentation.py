@@ -10,7 +10,7 @@ from msgspec import Struct
 from posh import Agent, Plan
 from posh.diagnostics import Diagnostic
 from posh.engine.action_call import ONGOING, ActionCall
-from posh.engine.binding import Binder, Function, Wrapper
+from posh.engine.binding import Binder, Function
 from posh.engine.drives import call_all
 from posh.engine.result_warnings import UNFINISHED, ResultWarnings
 from posh.library.behaviour import refusal_listener
@@ -21,8 +21,6 @@ from posh.plan.arguments import NameSets
 from posh.plan.model import Name
 from posh.plan.notation import spell
 from posh_arena.match.calls import read_call
-
-__all__ = ["FailedAction", "Function", "InstrumentedAgent", "Wrapper"]
 
 
 class FailedAction(Struct):

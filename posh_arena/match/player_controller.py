@@ -7,6 +7,7 @@ from operator import index
 from posh import Behaviour, Library, Plan, PlanError, compat
 from posh.compat.host import BehaviourHost
 from posh.diagnostics import Diagnostic
+from posh.engine.binding import Function
 from posh.engine.compiler import compile_plan
 from posh.library.library import MergedLibrary
 from posh.library.loading.tracebacks import user_function
@@ -15,7 +16,7 @@ from posh.plan.resolver import vocabulary_from
 from posh.world import NONE, SetupError, World
 from posh_arena.faults import Fault, fault_of, is_built_in
 from posh_arena.libraries import load_libraries
-from posh_arena.match.instrumentation import FailedAction, Function, InstrumentedAgent
+from posh_arena.match.instrumentation import FailedAction, InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match, Swap
 
 _UNIT_IDS = range(2**31)  # what a frame's rows can hold

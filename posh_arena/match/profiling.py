@@ -7,7 +7,8 @@ from types import GeneratorType
 from typing import Literal
 
 from posh import RunningAction
-from posh_arena.match.instrumentation import Function, InstrumentedAgent
+from posh.engine.binding import Function
+from posh_arena.match.instrumentation import InstrumentedAgent
 from posh_arena.match.runner import Runner
 
 Part = Literal["sense", "action", "upkeep"]

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from posh.engine.binding import Function
 from posh.library.marks import Mark, collected_marks
 from posh.world import Event, Symptom
 from posh_arena.libraries import PathLike
-from posh_arena.match.instrumentation import Function, InstrumentedAgent
+from posh_arena.match.instrumentation import InstrumentedAgent
 from posh_arena.match.model import Applied, Match
 from posh_arena.match.runner import Runner
 from posh_arena.match.sharing import Sharing

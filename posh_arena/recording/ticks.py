@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from posh.engine import Tick
 from posh.engine.action_call import ONGOING
+from posh.engine.binding import Function
 from posh.engine.events import BLANK, Halt, LogSchema
 from posh.library.marks import Mark
 from posh.library.primitive import Kind
-from posh_arena.match.instrumentation import FailedAction, Function
+from posh_arena.match.instrumentation import FailedAction
 from posh_arena.recording.decisions import event_nodes
 from posh_arena.recording.format import EventSite, RecordedPlan, Ticks
 from posh_arena.recording.values import is_storable, to_storable

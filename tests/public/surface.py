@@ -42,6 +42,12 @@ COMMANDS = (
     "play zergling_rush --vs passive --limit 4:00 --replay longer.replay",
     "play wumpus_explorer --map 9x9:0% --library faulty.py",
     "play --world tanks --limit 2 --replay tanks.replay",
+    "play poor.lap --vs passive --limit 2:00 --replay poor.replay",
+    "why poor.replay",
+    "review poor.replay",
+    "review longer.replay",
+    "diff wumpus_explorer copy.lap",
+    "list scenarios",
     "check bad.lap",
     "replay rts.replay --verify",
     "replay tanks.replay",
@@ -62,7 +68,7 @@ COMMANDS = (
     "why tanks.replay --at 1",
 )
 # Their keys are a match's own, such as the kinds of unit that it made.
-OPEN = "completed", "first_completed", "order"
+OPEN = "completed", "first_completed", "order", "armies", "lost"
 
 
 # A user is handed these, and does not import or make them.
@@ -74,17 +80,31 @@ HANDED = (
     ("posh_arena.tournament.rows", "Row"),
 )
 MADE_BY_US = "Recording", "MatchResult", "TournamentResult", "Comparison", "TuningResult"
+MADE_BY_US += "Review", "Finding", "RunningMatch", "LoopRecorder", "FightPrediction"
 # The manual has these words, but for other things.
 NOT_PROMISED = {
-    "posh_arena.Recording": {"append", "save", "name", "header"},
-    "posh_arena.Why": {"find"},
+    "posh_arena.Recording": {"append", "save", "name", "header", "symptoms", "view"},
+    "posh_arena.Why": {"find", "history"},
     "posh.compat.Agent": {"make", "check", "prepare", "engine"},
     "posh_arena.SetupError": {"problem", "hint"},
     "posh_arena.RecordingError": {"problem", "hint"},
     "posh.Latch": {"level"},
     "posh.library.Latch": {"level"},
-    "posh.PrimitiveError": {"problem"},
-    "posh.engine.PrimitiveError": {"problem"},
+    "posh.PrimitiveError": {"problem", "raised"},
+    "posh.engine.PrimitiveError": {"problem", "raised"},
+    "posh.Agent": {"blame"},
+    "posh.engine.Agent": {"blame"},
+    "posh.Plan": {"source"},
+    "posh.engine.Tick": {"log", "marks"},
+    "posh.anticipation.Imagination": {"agent"},
+    "posh.messages.Network": {"post"},
+    "posh.messages.Radio": {"place"},
+    "behaviours.gather.Claims": {"own"},
+    "behaviours.rts.Army": {"focus", "soldiers"},
+    "posh_arena.CopyError": {"holder", "what"},
+    "posh_arena.Snapshot": {"looks", "states"},
+    "posh_arena.TuningResult": {"save"},
+    "posh_arena.World": {"scenarios"},
     "sim.rts.player.Player": {"counters"},
 }
 
@@ -194,6 +214,7 @@ def record_interventions(file):
 def json_keys():
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("faulty.py").write_text(FAULTY)
+        Path("poor.lap").write_text("((RDC life (drives ((grow spawn_drone)))))")
         Path("bad.lap").write_text("((RDC life")
         Path("copy.lap").write_text(shipped()["wumpus_explorer"].read_text().replace(" 0 >", " 2 >"))
         shutil.copytree(ROOT / "tests" / "posh_arena" / "tuning" / "samples", ".", dirs_exist_ok=True)

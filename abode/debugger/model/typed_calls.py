@@ -5,8 +5,7 @@ import re
 from abode.debugger.model.target import DebugTarget
 from posh.diagnostics import did_you_mean
 from posh.library.primitive import Kind
-from posh.plan.edits import EditError
-from posh.plan.edits.infix import parse_guard
+from posh.plan.edits import EditError, parse_guard
 from posh.plan.notation import spell
 from posh.plan.resolver import vocabulary_from
 from posh.plan.structure import constants_of

@@ -89,10 +89,14 @@ def test_nothing_is_dropped(name):
     assert len(player.obstacles()) == sum(kind.startswith("Critter") for kind, _, _ in blockers)
 
 
-@pytest.mark.parametrize(("name", "race"), [*zip(NAMES, ("zerg", "terran", "protoss"), strict=True)])
-def test_a_standard_plan_expands_and_wins(name, race, write):
+@pytest.mark.parametrize(
+    ("name", "plan"), [*zip(NAMES, ("zerg_standard", "terran_standard", "mass_zealot"), strict=True)]
+)
+def test_a_plan_of_each_race_expands_and_wins(name, plan, write):
     file = write(f"{name}.toml", converted(name))
-    result = play(f"{race}_standard", vs="passive", map=file)
-    depot = {"zerg": "hatchery", "terran": "command_center", "protoss": "nexus"}[race]
+    result = play(plan, vs="passive", map=file)
+    depot = {"zerg": "hatchery", "terran": "command_center", "protoss": "nexus"}[
+        result.players[0].details["race"]
+    ]
     assert (result.winner, result.players[0].fault) == (0, None)
     assert result.players[0].details["completed"][depot] >= 1
