@@ -11,7 +11,7 @@ from posh.timefmt import parse_time
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
-from posh_arena.recording.render import draw
+from posh_arena.recording.pictures.render import draw
 
 
 def main() -> None:

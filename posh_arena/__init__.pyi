@@ -5,8 +5,8 @@ from .match.config import Contender as Contender
 from .recording import Recording as Recording
 from .recording import RecordingError as RecordingError
 from .recording import read_recording as read_recording
-from .recording.own_loop import LoopRecorder as LoopRecorder
-from .recording.own_loop import record as record
+from .recording.own_loop.recorder import LoopRecorder as LoopRecorder
+from .recording.own_loop.recorder import record as record
 from .result import MatchResult as MatchResult
 from .review.api import review_match as review_match
 from .review.results import Finding as Finding

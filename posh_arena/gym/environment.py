@@ -24,7 +24,7 @@ from posh_arena.match.config import ContenderLike, MatchConfig, PlanLike
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
 from posh_arena.recording import recording_to
-from posh_arena.recording.render import draw
+from posh_arena.recording.pictures.render import draw
 
 _SCORE_PER_REWARD = 1000
 _TILE_PX = 4

@@ -4,7 +4,7 @@ from posh_arena.libraries import PathLike
 from posh_arena.live.protocol import Progress
 from posh_arena.live.session import DebugSession
 from posh_arena.recording import Recording, RecordingError
-from posh_arena.recording.stream import Follower
+from posh_arena.recording.own_loop.stream import Follower
 
 
 class FollowedFile:

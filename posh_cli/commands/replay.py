@@ -33,7 +33,7 @@ def replay(
     with reporting_errors():
         recording = read_recording(file)
         if gif is not None:
-            from posh_arena.recording.animation import write_gif  # slow to import
+            from posh_arena.recording.pictures.animation import write_gif  # slow to import
 
             notify(f"Drew {write_gif(recording, gif)} frames in {gif}.")
         found = _verify(recording, libraries or [], world) if check else None

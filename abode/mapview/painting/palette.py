@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from abode.style.theme import Face, font
-from posh_arena.recording import colours
+from posh_arena.recording.pictures import colours
 
 BACKGROUND, BAR, CARD, EDGE = colours.BACKGROUND, "#14171d", "#1d212a", "#333947"
 INK, SOFT, SELECTED = "#eef0f5", "#9ba3b5", "#8dffb0"

@@ -13,7 +13,7 @@ from abode.mapview.painting.images import image_of, letters_of
 from abode.mapview.painting.palette import pen, qcolour
 from posh.world import COLUMNS, NONE, Snapshot
 from posh_arena.recording import Recording
-from posh_arena.recording.colours import WorldColours
+from posh_arena.recording.pictures.colours import WorldColours
 
 _GRID_PX = 12  # smaller tiles get no lines
 

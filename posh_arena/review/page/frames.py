@@ -6,7 +6,7 @@ import numpy as np
 
 from posh.world.frames import COLUMNS, NONE, WHOLE, Look, Snapshot
 from posh_arena.recording import Recording
-from posh_arena.recording.colours import WorldColours
+from posh_arena.recording.pictures.colours import WorldColours
 
 _COLUMNS = "id", "look", "owner", "x", "y", "health", "state", "target", "progress", "heading"
 _WHOLE = 32  # a tile, full health or a finished building

@@ -14,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from posh.timefmt import format_time
 from posh.world.review import Interval
-from posh_arena.recording.colours import PLAYER_COLOURS
+from posh_arena.recording.pictures.colours import PLAYER_COLOURS
 from posh_arena.review.results import Review
 
 SECTION_TITLES = {"findings": "Findings", "fights": "Fights", "build_orders": "Build orders"}

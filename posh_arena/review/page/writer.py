@@ -15,7 +15,7 @@ import msgspec
 from posh.fileio import write_atomically
 from posh_arena.libraries import PathLike
 from posh_arena.recording import Recording, RecordingError
-from posh_arena.recording.colours import PLAYER_COLOURS
+from posh_arena.recording.pictures.colours import PLAYER_COLOURS
 from posh_arena.review.page.axes import reading_text, time_ticks, value_ticks
 from posh_arena.review.page.frames import frame_data, least_frame_step
 from posh_arena.review.page.sections import SECTION_TITLES, sections_of, templates

@@ -17,7 +17,7 @@ from posh.world import Look, View
 from posh.world.view import TerrainStyle
 from posh_arena import play, read_recording
 from posh_arena.recording import format as fmt
-from posh_arena.recording.render import draw
+from posh_arena.recording.pictures.render import draw
 from sim.rts.rules import standard_rules
 from tests.abode.mapview.map_user import FIELD, LEFT, PLAIN, building, chunk, frame, recording_of, unit
 

@@ -10,8 +10,8 @@ from posh_arena import SetupError, play
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.runner import Runner
-from posh_arena.recording.colours import PLAYER_COLOURS
-from posh_arena.recording.render import draw
+from posh_arena.recording.pictures.colours import PLAYER_COLOURS
+from posh_arena.recording.pictures.render import draw
 from posh_cli.main import app
 from sim.wumpus.cave import Cave
 from sim.wumpus.game import WumpusGame

@@ -11,8 +11,8 @@ from plans import shipped
 from posh import PlanError, parse_plan
 from posh.timefmt import format_time, parse_time
 from posh_arena import SetupError, play
-from posh_arena.recording.colours import PLAYER_COLOURS
-from posh_arena.recording.render import draw
+from posh_arena.recording.pictures.colours import PLAYER_COLOURS
+from posh_arena.recording.pictures.render import draw
 from tests.sim.rts.watch import begin, watch
 from tests.support.corpus import CORPUS, needs_corpus
 

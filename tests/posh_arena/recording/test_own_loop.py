@@ -22,8 +22,8 @@ from posh import (
     sense,
 )
 from posh_arena import Entity, Frame, RecordingError, Why, play, read_recording, record
-from posh_arena.recording import own_loop
-from posh_arena.recording.stream import Follower
+from posh_arena.recording.own_loop import recorder as own_loop
+from posh_arena.recording.own_loop.stream import Follower
 from tests.support.paths import DOCS
 
 PLAN = """; lap: 2

@@ -8,7 +8,7 @@ import pytest
 from posh.world import Area, Entity, Frame, Ray, World
 from posh_arena import RecordingError
 from posh_arena.recording.frames import Sampler, Unpacked
-from posh_arena.recording.render import draw
+from posh_arena.recording.pictures.render import draw
 
 pytestmark = pytest.mark.usefixtures("kitchen")
 

@@ -7,10 +7,10 @@ from PIL import Image
 
 from posh.fileio import write_atomically
 from posh_arena.libraries import PathLike
-from posh_arena.recording.colours import PLAYER_COLOURS, WorldColours
 from posh_arena.recording.format import RecordingError
+from posh_arena.recording.pictures.colours import PLAYER_COLOURS, WorldColours
+from posh_arena.recording.pictures.render import draw
 from posh_arena.recording.reader import Recording
-from posh_arena.recording.render import draw
 
 _MAX_PICTURES = 200
 _SIDE_PX = 640

@@ -7,7 +7,7 @@ from PIL import Image, ImageColor, ImageDraw
 
 from posh.timefmt import format_time
 from posh.world import Entity, Frame
-from posh_arena.recording.colours import PLAYER_COLOURS, WorldColours
+from posh_arena.recording.pictures.colours import PLAYER_COLOURS, WorldColours
 
 _OUTLINE = "#101010"
 _SHOT = "#fff3b0"

@@ -1,0 +1,1 @@
+"""Drawing a recording as pictures and GIFs, with no Qt."""
