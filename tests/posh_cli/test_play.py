@@ -91,7 +91,7 @@ def test_only_the_first_run_compiles_and_says_so(tmp_path):
         "5",
         "--json",
     ]
-    env = os.environ | {"XDG_CACHE_HOME": str(tmp_path), "NUMBA_OPT": "0"}  # which compiles sooner
+    env = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
     first, second = (subprocess.run(command, env=env, capture_output=True, text=True) for _ in range(2))
     assert (first.stderr.count("Compiling"), second.stderr) == (1, "")
     assert json.loads(first.stdout)["state_hash"] == json.loads(second.stdout)["state_hash"]

@@ -83,7 +83,7 @@ MADE_BY_US = "Recording", "MatchResult", "TournamentResult", "Comparison", "Tuni
 MADE_BY_US += "Review", "Finding", "RunningMatch", "LoopRecorder", "FightPrediction"
 # The manual has these words, but for other things.
 NOT_PROMISED = {
-    "posh_arena.Recording": {"append", "save", "name", "header", "symptoms", "view"},
+    "posh_arena.Recording": {"append", "save", "name", "header", "records", "symptoms", "view"},
     "posh_arena.Why": {"find", "history"},
     "posh.compat.Agent": {"make", "check", "prepare", "engine"},
     "posh_arena.SetupError": {"problem", "hint"},
