@@ -1,4 +1,4 @@
-"""How the shipped plans fare against each other, and whether the game is fair. It takes about half an hour.
+"""How the shipped plans fare against each other, and whether the game is fair. It takes an hour or more.
 
 python benchmarks/ladder.py [rates] [mirrors] [limits] [--paper FILE]
 """
