@@ -10,7 +10,7 @@ from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.terrain.places import Place, Places
+from behaviours.rts.terrain.places import Place
 from behaviours.rts.terrain.spatial import within
 from posh import action
 from sim.rts.geometry import TILE_PX, Point
@@ -66,7 +66,7 @@ class AbilityUse(RtsBehaviour):
             if (ability := player.rules.abilities[name]).reveals:
                 scanners = self._ready(name)
                 if sum(int(one.energy // max(ability.energy, 1)) for one in scanners) > max(keep, 0):
-                    point = self.peer(Places).point(place, self.peer(EnemyStart).candidates[0])
+                    point = self.peer(EnemyStart).point_of(place)
                     return player.use(max(scanners, key=lambda one: one.energy), name, point)
         return self.refuse("no comsat station has energy to spare")
 

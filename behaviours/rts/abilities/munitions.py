@@ -102,7 +102,7 @@ class Munitions(RtsBehaviour):
         buildings = [one.position for one in player.buildings()] if layers else []
         if not buildings:
             return
-        enemy_start = self.peer(EnemyStart).candidates[0]
+        enemy_start = self.peer(EnemyStart).likeliest
         to_enemy, open_ground = player.walking_tiles(enemy_start.centre), player.open_ground()
         keep_clear = buildings + [base.centre for base in player.map.bases]
         for unit in layers:

@@ -6,6 +6,8 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.terrain.places import Place, Places
+from sim.rts.geometry import Point
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Base
@@ -24,6 +26,15 @@ class EnemyStart(RtsBehaviour):
     def base(self) -> Base | None:
         """Where the enemy started, once that is known by sight or by elimination."""
         return self.candidates[0] if len(self.candidates) == 1 else None
+
+    @property
+    def likeliest(self) -> Base:
+        """Where the enemy started or, until that is known, the nearest start that it may have."""
+        return self.candidates[0]
+
+    def point_of(self, place: Place) -> Point:
+        """Return a named place, with the enemy at its likeliest start."""
+        return self.peer(Places).point(place, self.likeliest)
 
     def narrow_down(self) -> None:
         """Rule out the starts that are seen to be empty, or all but the nearest to an enemy building."""

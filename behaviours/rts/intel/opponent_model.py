@@ -7,7 +7,7 @@ from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.strength import StrengthModel
 from behaviours.rts.primitives.names import UnitKind
 from behaviours.rts.terrain.map_analysis import MapAnalysis
-from behaviours.rts.terrain.places import Place, Places
+from behaviours.rts.terrain.places import Place
 from behaviours.rts.terrain.spatial import SpatialIndex
 from posh import sense
 from sim.rts.geometry import FRAME_MS, TILE_PX, Point
@@ -185,8 +185,7 @@ class OpponentModel(RtsBehaviour):
         """
         if not self.fighters:
             return 0.0
-        kinds, enemy = self.player.rules.units, self.peer(EnemyStart).candidates[0]
-        point = self.peer(Places).point(place, enemy)
+        kinds, point = self.player.rules.units, self.peer(EnemyStart).point_of(place)
         near = {one.id: one for one in Units(self.fighters).within(_PLACE_PX, point)}
         near |= {one.id: one for one in self._intruders_at.get(point, ())}
         ignored = "worker" if place.startswith("enemy_") else None

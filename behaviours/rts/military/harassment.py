@@ -39,7 +39,7 @@ class Harass(Tactic):
         """Return the bases where an enemy depot has been seen, and the enemy's start until that is seen."""
         player, kinds = self.player, self.player.rules.units
         depots = Units(one for one in self.opponent.buildings if kinds[one.kind].depot)
-        start = self.peer(EnemyStart).candidates[0]
+        start = self.peer(EnemyStart).likeliest
         unseen = start if player.last_seen_at(start.centre) < 0 else None
         return [one for one in player.map.bases if one == unseen or depots.within(_BASE_PX, one.centre)]
 
@@ -47,7 +47,7 @@ class Harass(Tactic):
         """Return the known bases or, with none, the likeliest of those that have not been seen lately."""
         if known := self.known_bases():
             return known
-        start, ours = self.peer(EnemyStart).candidates[0], self.peer(MapAnalysis).own_bases(finished=False)
+        start, ours = self.peer(EnemyStart).likeliest, self.peer(MapAnalysis).own_bases(finished=False)
         stale = [one for one in self.player.map.bases if one not in ours and not self._was_seen_lately(one)]
         return sorted(stale, key=lambda one: dist(one.centre, start.centre))[:1]
 

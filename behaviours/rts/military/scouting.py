@@ -46,11 +46,11 @@ class Intelligence(RtsBehaviour):
 
     def place(self, name: Place, enemy_start: Base | None = None) -> Position:
         """Return a named place, such as `ramp`. The enemy's are those of `enemy_start`, or the likeliest."""
-        return Position(*self.peer(Places).point(_known(name), enemy_start or self._starts.candidates[0]))
+        return Position(*self.peer(Places).point(_known(name), enemy_start or self._starts.likeliest))
 
     def base(self, name: Place, enemy_start: Base | None = None) -> Base | None:
         """Return the base at a named place, such as `enemy_natural`, or None if there is none."""
-        return self.peer(Places).base(_known(name), enemy_start or self._starts.candidates[0])
+        return self.peer(Places).base(_known(name), enemy_start or self._starts.likeliest)
 
     def update(self) -> None:
         self._starts.narrow_down()
@@ -151,7 +151,7 @@ class Intelligence(RtsBehaviour):
 
     def _stalest_base(self, overlord: Unit) -> Point:
         player = self.player
-        home, enemy = player.start.centre, self._starts.candidates[0].centre
+        home, enemy = player.start.centre, self._starts.likeliest.centre
         watched = {goal for scout, goal in self._goals.items() if scout != overlord.id and player.unit(scout)}
         places = [
             base.centre

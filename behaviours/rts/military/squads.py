@@ -180,13 +180,11 @@ class Squads(DefaultOwner):
                 for kind, quota in (squad.quotas | squad.borrowed).items():
                     squad.units += self._recruit(name, kind, quota, before, workers)
                 squad_of.update(dict.fromkeys([unit.id for unit in squad.units], name))
-            allocator.claim([unit for unit in self._all() if unit.kind == self.player.race.worker], self)
+            members = Units(unit for squad in self._squads.values() for unit in squad.units)
+            allocator.claim(members.of_kind(self.player.race.worker), self)
             allocator.release([worker for worker in workers if worker.id not in squad_of])
             soldiers = [unit for unit in soldiers if unit.id not in squad_of]
         self._squads[ARMY].units = soldiers
-
-    def _all(self) -> list[Unit]:
-        return [unit for squad in self._squads.values() for unit in squad.units]
 
     def _recruit(self, name: str, kind: str, quota: int, before: dict[int, str], ours: Units) -> list[Unit]:
         """Return a squad's units of a kind: those that it had, and then the nearest that are free."""

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from math import dist
 
+from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.terrain.places import Place
 from sim.rts.geometry import Point
 from sim.rts.unit import Unit
@@ -30,7 +30,7 @@ class Tactic:
 
     def point_of(self, place: Place) -> Point:
         """Return where a place is. Until the enemy is found, its places are those of the likeliest start."""
-        return self.peer(Intelligence).place(place)
+        return self.peer(EnemyStart).point_of(place)
 
     def engage(self, units: list[Unit], enemies: list[Unit]) -> list[Unit]:
         """Send units against the first of the enemies that each can hit. Return those that can hit none."""

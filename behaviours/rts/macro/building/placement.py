@@ -77,7 +77,7 @@ class Placement(RtsBehaviour):
     def point_of(self, near: Place | Point) -> Point:
         """Return a place in pixels."""
         if isinstance(near, str):
-            return self.peer(Places).point(near, self.peer(EnemyStart).candidates[0])
+            return self.peer(EnemyStart).point_of(near)
         return near
 
     def is_usable(self, kind: str, tile: Tile) -> bool:
@@ -174,7 +174,7 @@ class Placement(RtsBehaviour):
 
     def _base_of(self, near: Place | Point | None) -> Base | None:
         if isinstance(near, str):
-            return self.peer(Places).base(near, self.peer(EnemyStart).candidates[0])
+            return self.peer(Places).base(near, self.peer(EnemyStart).likeliest)
         bases = self.player.map.bases if near else ()
         return next((base for base in bases if near and dist(base.centre, near) < 3 * TILE_PX), None)
 
