@@ -1,4 +1,4 @@
-"""Writes docs/primitives.md from the libraries' docstrings. Run `python docs/generate.py`."""
+"""Writes docs/reference/primitives.md from the libraries' docstrings. Run `python docs/generate.py`."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ from posh_arena.faults import is_built_in
 from posh_arena.listing import by_behaviour, parameter_row, primitive_row, summary
 from posh_arena.registry import find_world, world_names
 
-PAGE = Path(__file__).with_name("primitives.md")
+PAGE = Path(__file__).parent / "reference" / "primitives.md"
 _INTRODUCTION = """\
 # Primitives
 
@@ -24,7 +24,7 @@ _TYPES = {"bool": "true or false", "int": "whole number", "float": "number", "st
 
 
 def page() -> str:
-    """Return the text of docs/primitives.md."""
+    """Return the text of docs/reference/primitives.md."""
     contents, sections = [], []
     for name in world_names():
         world = find_world(name)

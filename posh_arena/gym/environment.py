@@ -31,7 +31,7 @@ _TILE_PX = 4
 
 
 class RtsEnv(gymnasium.Env[Observation, int]):
-    """The RTS for a learner, who is the first player. docs/gymnasium.md describes the options.
+    """The RTS for a learner, who is the first player. docs/developers/gymnasium.md describes the options.
 
     `senses` and `actions` have the meaning of each place in an observation, and of each action's number.
     Raises SetupError for a wrong option, and PlanError for an error in a plan.

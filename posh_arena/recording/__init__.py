@@ -1,4 +1,4 @@
-"""Recordings: what happened in a match, as plain data. docs/recordings.md has the format."""
+"""Recordings: what happened in a match, as plain data. docs/designers/recordings.md has the format."""
 
 from posh_arena.recording.format import RecordingError as RecordingError
 from posh_arena.recording.reader import Recording as Recording

@@ -20,7 +20,15 @@ def python(*arguments):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("page", ["writing-primitives.md", "jyposh.md", "worlds.md", "squads.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "developers/writing-primitives.md",
+        "developers/jyposh.md",
+        "developers/worlds.md",
+        "designers/squads.md",
+    ],
+)
 def test_every_command_of_a_guide_succeeds_with_no_warning(page, write, posh):
     for text in blocks(page, "python|lisp"):
         write(text.split()[1], text)
@@ -66,7 +74,7 @@ def test_under_pytest_a_users_behaviours_py_and_ours_both_work(write):
 
 def test_the_run_by_kills_workers():
     example = {}
-    exec(next(text for text in blocks("rts-library.md", "python") if "run_by.py" in text), example)
+    exec(next(text for text in blocks("developers/rts-library.md", "python") if "run_by.py" in text), example)
     situation = Situation(units={"zergling": 8}, library=example["RunBy"])
     assert situation.act("run_by") and situation.sense("squad_size", "army") == 2
     situation.wait(70)

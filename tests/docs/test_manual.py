@@ -20,25 +20,25 @@ def test_every_link_leads_to_a_file_and_the_readme_lists_every_page():
         prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
         return {(page.parent / one).resolve() for one in re.findall(r"\]\((?!http)([^)#]+)", prose)}
 
-    pages, readme = {page.resolve() for page in DOCS.glob("*.md")}, DOCS.parent / "README.md"
+    pages, readme = {page.resolve() for page in DOCS.rglob("*.md")}, DOCS.parent / "README.md"
     assert [one for page in (readme, *pages) for one in links(page) if not one.exists()] == []
     assert pages - links(readme) == set()
 
 
 def test_the_python_examples_run():
     names = {}
-    exec("\n".join(examples("engine.md", "python")), names)
+    exec("\n".join(examples("developers/engine.md", "python")), names)
     assert names["ticks"][0].outcome == "followed"
 
 
 def test_the_examples_of_running_actions_run():
     names = {}
-    exec("\n".join(examples("running-actions.md", "python")), names)
+    exec("\n".join(examples("developers/running-actions.md", "python")), names)
     assert names["bank"].waiting[0].priority == 0
 
 
 def test_the_example_plan_does_what_the_text_says():
-    [text] = examples("language.md", "lisp")
+    [text] = examples("reference/language.md", "lisp")
     done, plan = [], parse_plan(text)
     readings = {"hunger": 9, "see": True, "asleep": False, "fire": False, "threat": 1, "strength": 2}
     senses = {name: partial(lambda value, *_: value, value) for name, value in readings.items()}
@@ -48,22 +48,22 @@ def test_the_example_plan_does_what_the_text_says():
     agent.tick(0), agent.tick(100)
     assert (done, agent.warnings) == (["stretch", "open", "take", "eat"], [])
     rows = ("".join(words for _, words in row) for tree in trees_of(plan) for row in rows_of(tree))
-    assert all(row in (DOCS / "language.md").read_text(encoding="utf-8") for row in rows)
+    assert all(row in (DOCS / "reference/language.md").read_text(encoding="utf-8") for row in rows)
 
 
 def test_the_example_of_a_recorded_loop_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec("\n".join(examples("own-loop.md", "python")), {})
+    exec("\n".join(examples("developers/own-loop.md", "python")), {})
     assert len(read_recording("run.replay").notes) == 10
 
 
 def test_the_example_of_the_environment_runs():
     pytest.importorskip("gymnasium")
-    exec("\n".join(examples("gymnasium.md", "python")), names := {})
+    exec("\n".join(examples("developers/gymnasium.md", "python")), names := {})
     assert names["truncated"]
 
 
 def test_the_example_of_a_copy_runs():
     names = {}
-    exec("\n".join(examples("stepping.md", "python")), names)
+    exec("\n".join(examples("developers/stepping.md", "python")), names)
     assert names["match"].result.state_hash != names["other"].result.state_hash

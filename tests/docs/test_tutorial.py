@@ -33,7 +33,7 @@ def apply(diff, file):
 def test_the_tutorial_loses_to_the_rush_and_then_beats_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     said = {}
-    page = (DOCS / "tutorial.md").read_text(encoding="utf-8")
+    page = (DOCS / "designers/tutorial.md").read_text(encoding="utf-8")
     for language, block in re.findall(r"```(\w*)\n(.*?)```", page, re.DOTALL):
         if language == "text":
             Path("opening.txt").write_text(block)

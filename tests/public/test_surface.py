@@ -10,7 +10,7 @@ def test_the_public_names_flags_and_json_keys_are_the_pinned_ones():
 
 
 def pages():
-    return {page: page.read_text("utf-8") for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"))}
+    return {page: page.read_text("utf-8") for page in (*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"))}
 
 
 def test_the_manual_imports_only_what_is_exported():
@@ -35,5 +35,9 @@ def test_every_link_in_the_manual_leads_somewhere_and_the_readme_lists_every_pag
             if not target.exists() or (anchor and anchor not in anchors(texts[target])):
                 broken.append(f"{page.name}: {file}#{anchor}")
     assert broken == []
-    unlisted = [page.name for page in texts if f"(docs/{page.name})" not in texts[ROOT / "README.md"]]
-    assert sorted(unlisted) == ["CONTRIBUTING.md", "README.md"]
+    unlisted = [
+        page.name
+        for page in texts
+        if f"({page.relative_to(ROOT).as_posix()})" not in texts[ROOT / "README.md"]
+    ]
+    assert unlisted == ["README.md"]

@@ -94,7 +94,8 @@ def _phrases_of(section: Section, lexicon: Lexicon, report: Report) -> list[Phra
         if isinstance(reading, UnknownWordError):
             span = source.span(reading.start, reading.end)
             fix = (
-                suggest(reading.nearest) or "put a remark in brackets, or see docs/openings.md for the words"
+                suggest(reading.nearest)
+                or "put a remark in brackets, or see docs/designers/openings.md for the words"
             )
             report.error(span, "unknown-word", f"{reading.message} {quoted(source.excerpt(span))}", fix)
         else:

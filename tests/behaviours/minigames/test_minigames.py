@@ -101,7 +101,7 @@ def test_a_manual_order_outranks_the_plan_until_it_is_done(minigame, world):
 
 @pytest.mark.parametrize("world", WORLDS)
 def test_the_example_in_the_docs_plays(world, tmp_path):
-    page = (DOCS / f"{world}.md").read_text(encoding="utf-8")
+    page = (DOCS / f"worlds/{world}.md").read_text(encoding="utf-8")
     code, plan = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("python", "lisp"))
     (library := tmp_path / "mine.py").write_text(code)
     result = play(parse_plan(plan), world=world, rules=sample(world), libraries=library, limit_seconds=40)

@@ -164,7 +164,7 @@ def test_the_senses(zealots, lowest, highest):
 
 
 def test_the_manual_s_behaviour_plays_and_can_be_copied(write):
-    page = (DOCS / "prediction.md").read_text(encoding="utf-8")
+    page = (DOCS / "developers/prediction.md").read_text(encoding="utf-8")
     write("caution.py", re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0])
     drive = "(ask (trigger ((game_minutes 2 >) (would_hold) (zerglings_needed 0 >))) idle (seconds 15))"
     write("asking.lap", f"((RDC life (drives ({drive}) ((rest idle)))))")

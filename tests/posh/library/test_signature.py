@@ -145,7 +145,7 @@ def test_a_librarys_functions_take_arguments_as_methods_do():
 def test_the_manuals_world_supplies_names_by_its_rules(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     unfinished = "\n    __init__ = behaviour = step = frame = score = now_ms = None\n"
-    (tmp_path / "farm.py").write_text("\n".join(examples("arguments.md", "python")) + unfinished)
+    (tmp_path / "farm.py").write_text("\n".join(examples("developers/arguments.md", "python")) + unfinished)
     (tmp_path / "rules.txt").write_text("oats")
     (tmp_path / "p.lap").write_text(plan_with("sow(barly) sow(oats, rows=2)").text)
 

@@ -214,7 +214,7 @@ def test_profile_counts_each_primitive(cook, posh):
 
 
 def test_the_manuals_python_runs(write):
-    page = (DOCS / "recordings.md").read_text(encoding="utf-8")
+    page = (DOCS / "designers/recordings.md").read_text(encoding="utf-8")
     [code] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(code, {})
     assert Path("cave.replay").is_file()

@@ -1,7 +1,7 @@
 """The calibration checks: build orders and measurements, run through the real simulator in game time.
 
 Targets are from Liquipedia and from the timing tables of the bots PurpleWave, McRave and Stardust; see
-docs/calibration.md. Their times are m:ss at 24 frames a second.
+docs/worlds/calibration.md. Their times are m:ss at 24 frames a second.
 """
 
 from dataclasses import dataclass

@@ -3,7 +3,7 @@ import pytest
 from tests.sim.rts.calibration import ATTACKS_TO_KILL, CHECKS, attacks_to_kill, readings, table
 from tests.support.paths import DOCS
 
-EXPLAINED = {15: "early: see docs/calibration.md"}
+EXPLAINED = {15: "early: see docs/worlds/calibration.md"}
 
 
 @pytest.mark.parametrize(
@@ -24,5 +24,5 @@ def test_a_kill_takes_as_many_attacks_as_in_the_real_game(attacker, weapons, tar
 
 
 def test_the_published_table_is_current():
-    page = (DOCS / "calibration.md").read_text(encoding="utf-8")
+    page = (DOCS / "worlds/calibration.md").read_text(encoding="utf-8")
     assert table() in page, "paste in what `python -m tests.sim.rts.calibration` prints"

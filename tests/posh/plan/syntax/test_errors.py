@@ -228,6 +228,6 @@ def test_the_manual_lists_every_code_of_the_reader_and_the_checks():
     texts = [path.read_text(encoding="utf-8") for path in (ROOT / "posh" / "plan").rglob("*.py")]
     source = "".join(text for text in texts if "Report" in text)
     used = set(re.findall(r'"([a-z]+(?:-[a-z]+)+)",', source)) - {"per-minute"}
-    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").rglob("*.md"))
     assert "unclosed-bracket" in used
     assert used - set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) == set()
