@@ -1,4 +1,4 @@
-"""The versioned JSON files that the editor keeps between runs: settings, folds and autosaves."""
+"""The versioned JSON files that the editor keeps between runs: settings, folds, choices and autosaves."""
 
 import os
 from contextlib import suppress
@@ -48,6 +48,21 @@ class _Folds(_Stored):
     files: dict[str, FoldState] = {}
 
 
+class MatchChoices(Struct, frozen=True, omit_defaults=True):
+    """What the user last chose for one world's matches. None stands for the default."""
+
+    opponent: str | None = None  # a shipped plan's name, or a file
+    map: str | None = None
+    speed: float | None = None
+    match_count: int | None = None  # of a comparison
+
+
+class _Choices(_Stored):
+    """The choices for each world, by its name or its file."""
+
+    worlds: dict[str, MatchChoices] = {}
+
+
 class AutosaveRecord(_Stored):
     """A document's unsaved text. `saved_digest` identifies the text on disk that was edited."""
 
@@ -62,9 +77,9 @@ Stored = TypeVar("Stored", bound=_Stored)
 
 
 class SettingsStore:
-    """Reads and writes settings and folds, and names autosave files.
+    """Reads and writes settings, folds and choices, and names autosave files.
 
-    Settings and folds are only conveniences, so a failure to read or write them is ignored.
+    The first three are only conveniences, so a failure to read or write them is ignored.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -72,6 +87,7 @@ class SettingsStore:
         state = folder or platformdirs.user_state_path("posh-bod") / "abode"
         self._settings_file = config / "settings.json"
         self._folds_file = state / "folds.json"
+        self._choices_file = state / "choices.json"
         self.autosave_folder = state / "recovery"
         self.settings = _read(self._settings_file, Settings) or Settings()
 
@@ -97,6 +113,19 @@ class SettingsStore:
         others = [pair for pair in files.items() if pair[0] != str(path)][1 - _MAX_FOLDED_FILES :]
         with suppress(OSError):
             _write(self._folds_file, _Folds(files={**dict(others), str(path): state}))
+
+    def choices_for(self, world: str) -> MatchChoices:
+        """What the user last chose for a world's matches."""
+        return (_read(self._choices_file, _Choices) or _Choices()).worlds.get(world, MatchChoices())
+
+    def remember(self, world: str, **choices: object) -> None:
+        """Store some fields of a world's `MatchChoices`, and keep the others."""
+        stored = _read(self._choices_file, _Choices) or _Choices()
+        before = stored.worlds.get(world, MatchChoices())
+        stored.worlds[world] = msgspec.structs.replace(before, **choices)
+        if stored.worlds[world] != before:
+            with suppress(OSError, UnicodeEncodeError):  # a file's name may have bytes that are not text
+                _write(self._choices_file, stored)
 
     def new_autosave_file(self) -> Path:
         """A path for a new autosave file, which is not created yet."""

@@ -7,7 +7,7 @@ import pytest
 from abode.diagram.folds import Folds
 from abode.diagram.index import ItemIndex
 from abode.diagram.rows import unfold
-from abode.settings import FoldState, Settings, SettingsStore
+from abode.settings import FoldState, MatchChoices, Settings, SettingsStore
 from posh import parse_plan
 from tests.abode.user import SAMPLE
 
@@ -28,6 +28,20 @@ def test_folds_of_version_1_still_open_the_same_rows():
     folds = Folds.restored(SettingsStore(V1).folds_of(Path("/plans/rush.lap")))
     names = [row.name for row in unfold(ItemIndex(parse_plan(SAMPLE)), folds)[0].walk()]
     assert (names.count("supply"), names.count("two-overlords")) == (1, 1)
+
+
+def test_choices_of_version_1_still_open():
+    choices = SettingsStore(V1).choices_for("rts")
+    assert (choices.opponent, choices.map, choices.speed, choices.match_count) == ("passive", "flat", 8, 60)
+
+
+def test_choices_are_kept_by_world_and_two_windows_keep_each_other_s(tmp_path):
+    first, second = SettingsStore(tmp_path), SettingsStore(tmp_path)
+    first.remember("rts", map="flat")
+    second.remember("rts", speed=8.0)
+    first.remember("rts", opponent="caf\udce9.lap")
+    assert second.choices_for("rts") == MatchChoices(map="flat", speed=8.0)
+    assert second.choices_for("duel") == MatchChoices()
 
 
 def test_what_is_written_has_its_version(editing):
