@@ -6,9 +6,9 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from posh_arena.tournament.comparison import Comparison, Pair
-from posh_arena.tournament.report.tables import TextTable, counted, interval_text, number, percent, signed
+from posh_arena.tournament.report.tables import TextTable, counted, number
+from posh_arena.tournament.report.verdicts import describe, opponents_table
 from posh_arena.tournament.rows import Row
-from posh_arena.tournament.statistics import MIN_SEEDS_FOR_VERDICT
 from posh_cli.output.text import visible
 
 _MAX_PAIRS_SHOWN = 12
@@ -31,35 +31,17 @@ def print_tables(tables: list[TextTable]) -> None:
 
 
 def print_comparison(comparison: Comparison) -> None:
-    """Print the verdict, both plans' measures, and the matches whose results differ."""
-    out = Console(highlight=False, soft_wrap=True)
-    a, b = map(visible, comparison.plans)
-    formatter, measure = (number, "Mean score") if comparison.measure == "score" else (percent, "Win rate")
-    verdict = f"{a} is {comparison.verdict} than {b}."
-    if comparison.verdict == "not yet known":
-        verdict = f"It is not yet known whether {a} is better or worse than {b}."
-    out.print(Text(verdict, style="bold"))
-    valid = comparison.matches - comparison.left_out
-    played = counted(valid, "match", "matches")
-    out.print(
-        Text(f"{measure} over {played} each: {a} {formatter(comparison.a)}, {b} {formatter(comparison.b)}.")
-    )
-    interval = interval_text(comparison.interval, lambda end: signed(end, formatter))
-    out.print(Text(f"Difference: {signed(comparison.difference, formatter)} (95% interval {interval})."))
-    if 0 < len({pair.a.seed for pair in comparison.parted}) < MIN_SEEDS_FOR_VERDICT:
-        out.print(f"A verdict needs at least {MIN_SEEDS_FOR_VERDICT} seeds that differ: raise --matches.")
-    for name, forfeits in zip((a, b), comparison.forfeits, strict=True):
-        if forfeits:
-            out.print(Text(f"{name} lost {counted(forfeits, 'match', 'matches')} by a fault of its own."))
-    if comparison.left_out:
-        out.print(f"Left out: {counted(comparison.left_out, 'pair', 'pairs')} of matches with a fault.")
-    if comparison.parted:
+    """Print the verdict, both plans' measures, each opponent's, and the matches whose results differ."""
+    out, verdict = Console(highlight=False, soft_wrap=True), describe(comparison)
+    out.print(Text(visible(verdict.headline), style="bold"))
+    for line in verdict.lines:
+        out.print(Text(visible(line)))
+    tables = [opponents_table(comparison)] if comparison.opponents[1:] else []
+    if tables := tables + ([_differences_table(comparison)] if comparison.parted else []):
         out.print()
-        print_tables([_differences_table(comparison)])
-        if len(comparison.parted) > _MAX_PAIRS_SHOWN:
-            out.print(f"... and {len(comparison.parted) - _MAX_PAIRS_SHOWN:,} more, which --json lists.")
-    elif valid:
-        out.print("Their results are the same on every seed.")
+        print_tables(tables)
+    if len(comparison.parted) > _MAX_PAIRS_SHOWN:
+        out.print(f"... and {len(comparison.parted) - _MAX_PAIRS_SHOWN:,} more, which --json lists.")
 
 
 def _text(cell: str) -> Text:

@@ -78,6 +78,27 @@ def test_compare(posh, posh_json):
     assert "at least 6 seeds that differ" in posh(f"compare walker.lap runner.lap {line} --matches 8").stdout
 
 
+def test_level_wins_are_told_apart_by_the_score(posh, posh_json):
+    line = f"compare runner.lap walker.lap --vs flier.lap --vs-library wings.py --matches 10 {RACE}"
+    headline, _, _, scores, caution = posh(line).stdout.splitlines()
+    assert headline == "The wins are level, but runner scores higher than walker in 10 of 10 matches."
+    assert scores.startswith("Mean score: runner 19.9, walker 9.87. Difference: +10 (")
+    assert "rule out chance" in caution
+    found = posh_json(line, "--matches", "12")
+    assert (found["verdict"], found["score"]["verdict"], found["score"]["higher"]) == (
+        "not yet known",
+        "better",
+        12,
+    )
+
+
+def test_a_comparison_names_the_opponents_against_which_wins_fell(posh):
+    line = f"compare walker.lap runner.lap --vs flier.lap --vs walker.lap --vs-library wings.py {RACE}"
+    text = posh(line, "--matches", "4").stdout
+    assert "Fewer wins against walker (2) (from 4 to 2 of 4).\n" in text
+    assert re.search(r"\nwalker \(2\) +4 +2 +4 +-2 .*\nflier +4 +0 +0 +0 ", text)
+
+
 def test_a_plan_is_no_better_than_itself(posh):
     text = posh("compare wumpus_explorer wumpus_explorer --matches 8 --jobs 1").stdout
     assert "not yet known" in text
