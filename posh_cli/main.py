@@ -24,14 +24,14 @@ COMMANDS = {
     "tune": ("tune.command", "tune", "Search for a plan's best numbers."),
     "edit": ("edit", "edit", "Open ABODE, the plan editor."),
     "new": ("new", "new", "Write a small bot to start from."),
-    "import": ("import_plan", "import_plan", "Convert a yaPOSH plan."),
+    "import": ("import_plan", "import_plan", "Write a plan from an opening or a yaPOSH plan."),
     "check": ("check", "check", "Report the errors and warnings in plans, without running them."),
     "fmt": ("fmt", "fmt", "Rewrite plans in the canonical layout."),
     "diff": ("diff", "diff", "Say what changed between two plans, by element."),
     "show": ("show", "show", "Print a plan as a tree, highest priority first."),
     "draw": ("draw", "draw", "Draw a plan as SVG, PDF or PNG."),
     "lsp": ("lsp", "lsp", "Serve a text editor, by the Language Server Protocol."),
-    "list": ("listing", "list_command", "List the plans, parts, maps, worlds or primitives."),
+    "list": ("listing", "list_command", "List the plans, parts, maps, scenarios, worlds or primitives."),
 }
 
 

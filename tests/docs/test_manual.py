@@ -15,16 +15,6 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-def test_every_link_leads_to_a_file_and_the_readme_lists_every_page():
-    def links(page):
-        prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-        return {(page.parent / one).resolve() for one in re.findall(r"\]\((?!http)([^)#]+)", prose)}
-
-    pages, readme = {page.resolve() for page in DOCS.rglob("*.md")}, DOCS.parent / "README.md"
-    assert [one for page in (readme, *pages) for one in links(page) if not one.exists()] == []
-    assert pages - links(readme) == set()
-
-
 def test_the_python_examples_run():
     names = {}
     exec("\n".join(examples("developers/engine.md", "python")), names)

@@ -1,7 +1,6 @@
 """`posh fmt`, `posh show` and `posh list`."""
 
 import json
-import runpy
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,6 @@ from typer.testing import CliRunner
 
 from plans import shipped
 from posh_cli.main import app
-from tests.support.paths import DOCS
 
 UNTIDY = "; café\r\n((RDC life (drives ((rest idle)))))"
 LIBRARY = '''from posh import Behaviour, sense
@@ -130,8 +128,3 @@ def test_list_refuses_what_it_cannot_do(posh):
     for subject in "plans", "maps", "worlds", "primitives":
         result = posh("list", subject, "--world", "rtss")
         assert (result.exit_code, "did you mean 'rts'?" in result.stderr) == (1, True)
-
-
-def test_the_reference_of_primitives_is_current():
-    script = runpy.run_path(str(DOCS / "generate.py"))
-    assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run: python docs/generate.py"

@@ -156,7 +156,8 @@ def declared(kind):
 
 def python_names():
     """A class's members are promised only if the manual names them."""
-    manual = " ".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
+    pages = (page for page in (ROOT / "docs").rglob("*.md") if page.stem not in ("command-line", "python"))
+    manual = " ".join(page.read_text(encoding="utf-8") for page in pages)
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
     for module, name in *exports(), *HANDED:
         thing, owner = getattr(import_module(module), name), f"{module}.{name}"

@@ -1,0 +1,115 @@
+# The manual as a site: `pip install '.[docs]'`, then `mkdocs serve`.
+# It must fetch nothing when it is built or read, so it has no web fonts and no repo_url.
+site_name: posh-bod
+site_description: Behaviour Oriented Design in Python
+use_directory_urls: false  # so that the built pages also open from the disk
+exclude_docs: |
+  *.py
+  __pycache__/
+not_in_nav: /repository/
+hooks: [docs/hooks.py]
+extra_css: [site.css]
+extra:
+  generator: false
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.footer, navigation.tabs, navigation.top, search.highlight]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: blue grey
+      toggle: {icon: material/weather-night, name: Use the dark theme}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: blue grey
+      toggle: {icon: material/weather-sunny, name: Use the light theme}
+
+markdown_extensions:
+  - toc: {permalink: true, toc_depth: 3, slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}}
+  - pymdownx.superfences
+  - pymdownx.highlight:
+      # Plans are marked as Lisp, which code hosts can colour. Here they get our own lexer.
+      extend_pygments_lang: [{name: lisp, lang: lap}]
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
+            show_if_no_docstring: true
+            show_attribute_values: false
+            show_signature_annotations: true
+            separate_signature: true
+            merge_init_into_class: true
+            inherited_members: true
+            line_length: 90
+
+nav:
+  - Home: README.md
+  - Designers:
+      - Tutorial: designers/tutorial.md
+      - designers/bod.md
+      - Coming from other tools: designers/coming-from.md
+      - designers/openings.md
+      - designers/squads.md
+      - The editor: designers/editor.md
+      - designers/text-editors.md
+      - designers/playing.md
+      - designers/scenarios.md
+      - designers/debugger.md
+      - designers/review.md
+      - designers/review-page.md
+      - designers/recordings.md
+      - designers/tournaments.md
+      - designers/tuning.md
+      - designers/strategies.md
+  - Developers:
+      - developers/writing-primitives.md
+      - developers/arguments.md
+      - developers/running-actions.md
+      - developers/rts-library.md
+      - developers/prediction.md
+      - developers/engine.md
+      - developers/own-loop.md
+      - developers/stepping.md
+      - Gymnasium: developers/gymnasium.md
+      - developers/worlds.md
+      - developers/agents.md
+      - developers/anticipation.md
+      - developers/jyposh.md
+  - Reference:
+      - reference/language.md
+      - reference/checks.md
+      - reference/command-line.md
+      - reference/primitives.md
+      - reference/limits.md
+      - reference/performance.md
+      - reference/glossary.md
+      - reference/python.md
+  - Worlds:
+      - worlds/simulator.md
+      - worlds/workers.md
+      - worlds/abilities.md
+      - worlds/rules.md
+      - worlds/calibration.md
+      - worlds/gather.md
+      - worlds/tanks.md
+      - worlds/maze.md
+      - worlds/duel.md
+  - Development:
+      - development/architecture.md
+      - repository/CONTRIBUTING.md
