@@ -18,6 +18,7 @@ __all__ = [
     "Look",
     "LoopRecorder",
     "MatchResult",
+    "Opponent",
     "Ray",
     "Recording",
     "RecordingError",

@@ -25,6 +25,7 @@ from .world import Entity as Entity
 from .world import Event as Event
 from .world import Frame as Frame
 from .world import Look as Look
+from .world import Opponent as Opponent
 from .world import Ray as Ray
 from .world import Setup as Setup
 from .world import SetupError as SetupError

@@ -48,6 +48,16 @@ def map_rows(world: str | None) -> list[ListRow]:
         return [{"name": name} for name in kind.maps()]
 
 
+def opponent_rows(world: str | None) -> list[ListRow]:
+    """Return a world's own opponents, as `map_rows` does its maps."""
+    kind = find_world(DEFAULT_WORLD if world is None else world)
+    with user_errors(kind):
+        return [
+            {"name": name, "description": one.description, "deterministic": one.deterministic}
+            for name, one in kind.opponents().items()
+        ]
+
+
 def scenario_rows(world: str | None) -> list[ListRow]:
     """Return a world's shipped scenarios, as `map_rows` does its maps. Each one's first line describes it."""
     kind = find_world(DEFAULT_WORLD if world is None else world)

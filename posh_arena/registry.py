@@ -37,7 +37,7 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
         return file
     if str(name) == GAUNTLET:
         hint = f"it is a field for tournament, compare and tune; its plans are {', '.join(gauntlet_plans())}"
-    elif similar := _similar_plan(path):
+    elif similar := similar_plan(path):
         hint = f"did you mean '{similar}'?"
     elif str(name) == path.stem:
         hint = did_you_mean(str(name), plans) or f"the shipped plans are {', '.join(plans)}"
@@ -46,7 +46,7 @@ def find_plan(name: str | os.PathLike[str]) -> Path:
     raise SetupError(f"'{name}' is neither a file nor a shipped plan", hint=hint)
 
 
-def _similar_plan(path: Path) -> Path | str | None:
+def similar_plan(path: Path) -> Path | str | None:
     """Return the plan whose suffix was left off or put on, or the only one in a folder."""
     with suppress(OSError, ValueError):
         if (file := path.with_name(f"{path.name}.lap")).is_file():

@@ -13,11 +13,24 @@ PlayerOption = Annotated[
 
 
 def find_player(recording: Recording, choice: str | None, unit: int | None = None) -> int:
-    """Return the player that `choice` names, or else the unit's owner, or else the first."""
+    """Return the player that `choice` names, or else the unit's owner, or else the first with a plan.
+
+    Raises RecordingError if there is none, or if it is one of the world's own opponents.
+    """
+    player = _chosen(recording, choice, unit)
+    if name := recording.header.setup.opponent(player):
+        raise RecordingError(f"{name} is one of the world's own opponents, so it has no plan to explain")
+    return player
+
+
+def _chosen(recording: Recording, choice: str | None, unit: int | None) -> int:
     names = [one.name for one in recording.header.players]
     numbers = [str(number + 1) for number in range(len(names))]
     if choice is None:
-        return next((player for player in range(len(names)) if unit in recording.units(player)), 0)
+        planned = [player for player in range(len(names)) if not recording.header.setup.opponent(player)]
+        return next(
+            (player for player in planned if unit in recording.units(player)), min(planned, default=0)
+        )
     for known in numbers, names:
         if choice in known:
             return known.index(choice)

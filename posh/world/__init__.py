@@ -2,6 +2,7 @@
 
 from posh.world.base import Ending as Ending
 from posh.world.base import Event as Event
+from posh.world.base import Opponent as Opponent
 from posh.world.base import World as World
 from posh.world.frames import COLUMNS as COLUMNS
 from posh.world.frames import IN_FOG as IN_FOG

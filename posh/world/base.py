@@ -38,13 +38,20 @@ class Event(Struct, frozen=True):
     text: str
 
 
+class Opponent(Struct, frozen=True):
+    """A player that a world offers and runs itself, such as one of the game's own bots."""
+
+    description: str = ""
+    deterministic: bool = True  # it always answers the same play in the same way
+
+
 class WorldSpec:
     """What is known of a world from its class alone, so that a plan can be checked with no match running."""
 
     players: ClassVar[int] = 1
     library: ClassVar[Sequence[type[Behaviour]]]
     default_plan: ClassVar[str | None] = None  # a shipped plan's name, or a file beside the world's own
-    default_opponent: ClassVar[str | None] = None
+    default_opponent: ClassVar[str | None] = None  # the same, or one of its `opponents`
     default_limit_seconds: ClassVar[float] = 30 * 60
     deterministic: ClassVar[bool] = True  # the same plans and set-up always give the same match
 
@@ -85,6 +92,11 @@ class WorldSpec:
     def maps(cls) -> list[str]:
         """Return the names of the world's maps. A world that lists none is never asked for a map."""
         return []
+
+    @classmethod
+    def opponents(cls) -> Mapping[str, Opponent]:
+        """Return the players that the world runs itself, by the names that users give in place of plans."""
+        return {}
 
     @classmethod
     def scenarios(cls) -> Mapping[str, Path]:

@@ -41,4 +41,9 @@ class Setup(Struct, frozen=True):
     rules: InputFile | None = None  # changes to the world's own
     races: tuple[str | None, ...] = ()
     scenario: InputFile | None = None
-    planless: tuple[int, ...] = ()  # the players who only follow the scenario's orders
+    planless: tuple[int, ...] = ()  # the players who have no plan: a scenario's sides, and `opponents`
+    opponents: tuple[str | None, ...] = ()  # for each player, if any is one of the world's own
+
+    def opponent(self, player: int) -> str | None:
+        """Return the name of the world's own opponent that plays a side, or None."""
+        return self.opponents[player] if player < len(self.opponents) else None

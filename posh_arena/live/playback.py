@@ -18,6 +18,7 @@ from posh_arena.live.run import PlanTexts, Run
 from posh_arena.live.session import DebugSession
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Intervention, Match, Swap
+from posh_arena.match.opponents import does_not_repeat
 from posh_arena.recording import Recording
 from posh_arena.recording.verify import match_of
 from posh_arena.registry import world_code
@@ -349,10 +350,10 @@ class Playback:
         """Return the shown run's match with its interventions before a time, or report why there is none."""
         if (run := self.run) is None:
             return None
-        if not run.recording.header.deterministic:
+        if not (header := run.recording.header).deterministic:
             self.session.report_error(
-                f"The world '{run.recording.header.world}' does not repeat a match from its seed, so a match "
-                "cannot be resumed from an earlier moment or reloaded. Start a new one."
+                "The match cannot be resumed from an earlier moment or reloaded, because "
+                f"{does_not_repeat(header.world, header.setup)}. Start a new one."
             )
             return None
         match = run.match

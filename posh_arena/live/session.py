@@ -11,6 +11,7 @@ from posh_arena.live.protocol import BreakpointHit, Reply, SenseKey, Start, Work
 from posh_arena.live.run import PlanTexts, Run
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Applied, Call, Intervention, Match, Order, Swap
+from posh_arena.match.opponents import does_not_repeat
 from posh_arena.recording import Recording, RecordingError
 from posh_arena.workers.matches import death_fault, players_at_fault
 from posh_arena.workers.process import OutputLine
@@ -131,12 +132,12 @@ class DebugSession:
         """Have these senses read at every tick of the live run."""
         if self.live and not self.starting and (not senses <= self._probed or (self._probed and not senses)):
             self._probed = senses
-            if self.live.recording.header.deterministic:
+            if (header := self.live.recording.header).deterministic:
                 self.send(protocol.SampleSenses(senses))
             elif senses:
                 self.log_lines(
-                    "This world does not repeat a match from its seed, so plots and breakpoints show only "
-                    "the values that the plan itself reads."
+                    "Plots and breakpoints show only the values that the plan itself reads, because "
+                    f"{does_not_repeat(header.world, header.setup)}."
                 )
 
     def log_lines(self, *lines: str) -> None:

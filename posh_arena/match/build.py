@@ -23,7 +23,6 @@ from posh_arena.faults import user_errors
 from posh_arena.libraries import PathLike, libraries_of, load_libraries, read_libraries
 from posh_arena.match.config import (
     DEFAULT_SEED,
-    Contender,
     ContenderLike,
     MatchConfig,
     PlanLike,
@@ -31,6 +30,7 @@ from posh_arena.match.config import (
     as_contender,
 )
 from posh_arena.match.model import LoadedContender, Match, setup_for
+from posh_arena.match.opponents import contender_for, is_bare_name, opponent_named
 from posh_arena.match.plan_cache import load_cached, parse_cached
 from posh_arena.match.scenarios import FoundScenario, find_scenario
 from posh_arena.registry import (
@@ -90,11 +90,12 @@ class MatchBuilder:
         self._diagnostics: list[Diagnostic] = []
         self._inherited = base.setup if base else Setup(DEFAULT_SEED)
 
-        self.first: Contender | None = None  # with its plan read: its file may be a pipe, so only once
+        self.first = None if first is None else as_contender(first)
         named = None
-        if first is not None:
-            plan = resolve_plan(as_contender(first).plan)
-            self.first, named = replace(as_contender(first), plan=plan), plan.world
+        # A name may be one of the given world's opponents. A file may be a pipe, so it is read only once.
+        if self.first and not (config.world is not None and is_bare_name(self.first.plan)):
+            plan = resolve_plan(self.first.plan)
+            self.first, named = replace(self.first, plan=plan), plan.world
         self._code = None if config.world is None else world_code(config.world)
         if base:
             self._name, self._code = base.world, self._code or base.world_code
@@ -162,6 +163,8 @@ class MatchBuilder:
 
     def mirror(self, loaded: LoadedContender) -> LoadedContender:
         """Return a contender as its own opponent: with its libraries, but not its given name or race."""
+        if loaded.opponent:
+            return self.load_opponent(loaded.opponent)
         if self._vs_libraries:
             return self.load_opponent(PlanText(loaded.text, loaded.file, loaded.used))
         with user_errors(self.world):
@@ -170,6 +173,15 @@ class MatchBuilder:
 
     def _load(self, given: ContenderLike, player: int) -> LoadedContender:
         contender, world, is_opponent = as_contender(given), self.world, player != self._config.player
+        with user_errors(world):
+            opponent = opponent_named(world, contender.plan)
+        if opponent:
+            # --library is for all the plans of a tournament, so one of those may be an opponent.
+            if is_opponent and contender.libraries:
+                problem = f"{opponent} is one of the world's own opponents, and runs no library"
+                raise SetupError(problem, hint="leave out --vs-library")
+            validate_race(world, contender.race)
+            return structs.replace(contender_for(opponent, contender.name), race=contender.race)
         plan, scenario = resolve_plan(contender.plan), self.scenario
         needed = scenario.outline.sides[player].race if scenario else None
         race = needed if contender.race is None else contender.race
@@ -256,13 +268,16 @@ def _rematch_contenders(builder: MatchBuilder, config: MatchConfig, base: Match)
     """Return `base`'s contenders, with those that the config names in their places."""
     races = (*base.setup.races, None, None)
     contenders = [
-        structs.replace(one, race=races[at], planless=at in base.setup.planless)
+        structs.replace(
+            one, race=races[at], planless=at in base.setup.planless, opponent=base.setup.opponent(at)
+        )
         for at, one in enumerate(base.contenders)
     ]
     if config.plan is not None:
         old = contenders[config.player]
         new = builder.load_contender(builder.first, old.race)
-        contenders[config.player] = structs.replace(new, name=old.name, file=old.file)
+        if not (old.opponent and new.text == old.text):  # which only stands in for that opponent
+            contenders[config.player] = structs.replace(new, name=old.name, file=old.file)
     if config.vs is not None:
         contenders[1 - config.player] = builder.load_opponent(config.vs)
     return contenders

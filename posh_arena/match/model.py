@@ -21,7 +21,8 @@ class LoadedContender(Struct, frozen=True):
     libraries: tuple[SourceBundle, ...] = ()
     race: str | None = None
     used: dict[str, str] = {}  # as `Plan.used_texts`
-    planless: bool = False  # it only follows a scenario's orders, and `text` does nothing
+    planless: bool = False  # a scenario or the world plays it, and `text` does nothing
+    opponent: str | None = None  # which of the world's own opponents it is
 
     def plan(self) -> Plan:
         """Return its plan, without reading any file. Raises PlanError."""
@@ -95,7 +96,8 @@ def setup_for(
 ) -> Setup:
     """Return the set-up of a match between these contenders, in order."""
     planless = tuple(player for player, one in enumerate(contenders) if one.planless)
-    return Setup(seed, map, rules, tuple(one.race for one in contenders), scenario, planless)
+    races, opponents = tuple(one.race for one in contenders), tuple(one.opponent for one in contenders)
+    return Setup(seed, map, rules, races, scenario, planless, opponents if any(opponents) else ())
 
 
 def world_of(match: Match) -> type[World]:

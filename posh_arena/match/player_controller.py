@@ -40,8 +40,9 @@ class PlayerController:
         self._on_fault = on_fault
         self.fault: Fault | None = None
         self.agents: dict[int, InstrumentedAgent] = {}
-        self.per_unit = world.units(player) is not None
-        self._upkeep: Callable[[], object] = partial(world.upkeep, player)
+        self._opponent = match.setup.opponent(player)  # such a side has no behaviours, and its agent idles
+        self.per_unit = not self._opponent and world.units(player) is not None
+        self._upkeep: Callable[[], object] = _no_upkeep if self._opponent else partial(world.upkeep, player)
         self.unit_hooks: list[Callable[[int], object]] = []
         self._match, self._world, self._player, self._warn = match, world, player, warn
         self._hosts: dict[int, BehaviourHost] = {}
@@ -52,7 +53,7 @@ class PlayerController:
         libraries = contender.libraries
         loaded = load_libraries(type(world), libraries, rules) if libraries else None
         self._user_providers, self.modules = (loaded.own, loaded.modules) if loaded else ([], [])
-        self._world_kinds = world.library_for(rules)
+        self._world_kinds = () if self._opponent else world.library_for(rules)
         self._name_sets = world.name_sets(rules)
         self._activity = "a behaviour"
         self._has_calls = False
@@ -95,6 +96,8 @@ class PlayerController:
 
     def apply(self, intervention: Intervention) -> tuple[bool, str]:
         """Apply an intervention. Return whether it worked and, if not, why. A raising action is a fault."""
+        if self._opponent:
+            return False, f"{self._opponent} is one of the world's own opponents, and takes no plan or orders"
         if self.per_unit and not self._sync_agents():
             assert self.fault
             return False, self.fault.message
@@ -277,3 +280,7 @@ class PlayerController:
             self._on_fault(error)
         unit = number if self.per_unit else None
         self.fault = self.fault or fault_of(error, self._world, user_function(error) or self._activity, unit)
+
+
+def _no_upkeep() -> None:
+    """Stand in for the upkeep of a side that has no behaviours."""

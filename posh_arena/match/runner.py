@@ -23,6 +23,7 @@ from posh.library.validation import accepts
 from posh.world import NONE, Ending, Event, SetupError, World
 from posh_arena.faults import Fault, WorldError, fault_prefix, is_built_in, user_errors, world_error
 from posh_arena.match.model import Applied, Intervention, Match, world_of
+from posh_arena.match.opponents import repeats
 from posh_arena.match.player_controller import PlayerController
 from posh_arena.registry import loader_of
 from posh_arena.result import MatchResult, PlayerOutcome, PlayerResult
@@ -112,7 +113,7 @@ class Runner(AbstractContextManager["Runner"]):
     def is_self_contained(self) -> bool:
         """Whether the world repeats from its seed, and holds nothing outside itself that it must close."""
         has_close = _close_method(self.world) not in (None, World.close)
-        return bool(self.world.deterministic) and (is_built_in(self._kind) or not has_close)
+        return repeats(self.world, self.match.setup) and (is_built_in(self._kind) or not has_close)
 
     def can_continue_as(self, match: Match) -> bool:
         """Return whether all that has been played is also the start of another match."""

@@ -15,6 +15,7 @@ from posh.world import Event, Symptom
 from posh_arena.libraries import PathLike
 from posh_arena.match.instrumentation import InstrumentedAgent
 from posh_arena.match.model import Applied, Match
+from posh_arena.match.opponents import repeats
 from posh_arena.match.runner import Runner
 from posh_arena.match.sharing import Sharing
 from posh_arena.recording import format as fmt
@@ -232,6 +233,6 @@ def _header(runner: Runner) -> RecordingHeader:
     return RecordingHeader(
         *(match.world, digest, is_file, match.setup, match.limit_seconds, contenders, map_name, colours),
         view=world.view_for(match.setup.rules),
-        deterministic=bool(world.deterministic),
+        deterministic=repeats(world, match.setup),
         review=world.review_data(match.setup.rules),
     )

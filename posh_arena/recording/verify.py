@@ -16,6 +16,7 @@ from posh.timefmt import format_time
 from posh.world import COLUMNS, SetupError
 from posh_arena.libraries import PathLike, read_libraries
 from posh_arena.match.model import LoadedContender, Match
+from posh_arena.match.opponents import does_not_repeat
 from posh_arena.match.runner import Runner
 from posh_arena.recording.decisions import LogDecoder
 from posh_arena.recording.fingerprints import world_digest
@@ -56,16 +57,14 @@ def match_of(
     """Return a recording's match with its interventions, and a sentence for each change in its code.
 
     It loads only the code that is named. Raises SetupError if that is not what the match used, or if the
-    world is not deterministic.
+    world or one of its opponents is not deterministic.
     """
     header, changes = recording.header, list[str]()
     if header.own_loop:
         raise SetupError("the recording is of a program's own loop, so there is no match to play again")
     if not header.deterministic:
-        raise SetupError(
-            f"the recording cannot be verified, because the world '{header.world}' does not repeat a match "
-            "from its seed"
-        )
+        cause = does_not_repeat(header.world, header.setup)
+        raise SetupError(f"the recording cannot be verified, because {cause}")
     code = None if world is None else world_code(world)
     if header.world_is_file and code is None:
         raise SetupError(f"a recording holds no code, so name its world's file: --world {header.world}")

@@ -15,6 +15,7 @@ from posh_arena.libraries import Libraries, PathLike, paths_of
 from posh_arena.match.build import WarningHandler, resolve_plan
 from posh_arena.match.config import Contender
 from posh_arena.match.model import Match, world_of
+from posh_arena.match.opponents import is_bare_name
 from posh_arena.registry import read_input_file
 from posh_arena.tournament.config import TournamentConfig
 from posh_arena.tournament.schedule import Schedule, build_schedule
@@ -36,7 +37,9 @@ def for_worker(config: TournamentConfig) -> TournamentConfig:
     """Return a config that another process can load: with its plans read, and any file that is our pipe."""
 
     def contender(one: Contender) -> Contender:
-        return replace(one, plan=resolve_plan(one.plan), libraries=_names(one.libraries))
+        # Only the worker loads the world, which knows its own opponents.
+        plan = one.plan if is_bare_name(one.plan) else resolve_plan(one.plan)
+        return replace(one, plan=plan, libraries=_names(one.libraries))
 
     match = config.match
     return replace(

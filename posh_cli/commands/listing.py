@@ -1,4 +1,4 @@
-"""`posh list`: list the plans, parts, maps, scenarios, worlds or primitives."""
+"""`posh list`: list the plans, parts, maps, opponents, scenarios, worlds or primitives."""
 
 from enum import StrEnum
 from itertools import groupby
@@ -11,6 +11,7 @@ from posh.plan.arguments import NameSets
 from posh_arena.libraries import catalogue_for
 from posh_arena.listing import (
     map_rows,
+    opponent_rows,
     part_rows,
     plan_rows,
     primitive_rows,
@@ -32,6 +33,7 @@ class ListSubject(StrEnum):
     plans = "plans"
     parts = "parts"
     maps = "maps"
+    opponents = "opponents"
     scenarios = "scenarios"
     worlds = "worlds"
     primitives = "primitives"
@@ -41,6 +43,7 @@ _ROWS = {
     "plans": plan_rows,
     "parts": part_rows,
     "maps": map_rows,
+    "opponents": opponent_rows,
     "scenarios": scenario_rows,
     "worlds": world_rows,
 }
@@ -53,7 +56,7 @@ def list_command(
     rules: RulesOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List shipped plans or parts, the worlds, or a world's maps, scenarios or primitives."""
+    """List shipped plans or parts, the worlds, or a world's maps, opponents, scenarios or primitives."""
     if (library or rules) and subject != ListSubject.primitives:
         raise typer.BadParameter(f"--library and --rules add primitives, not {subject}.")
     with reporting_errors():
@@ -62,7 +65,7 @@ def list_command(
     if as_json:
         print_json(listing)
     elif not rows:
-        typer.echo(f"This world has no {subject}.", err=True)
+        typer.echo(f"This world has no {subject}{' of its own' * (subject == 'opponents')}.", err=True)
     elif subject == ListSubject.primitives:
         _print_primitives(rows, listing["name_sets"])
     else:

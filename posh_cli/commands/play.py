@@ -43,7 +43,12 @@ def play(
     plan: Annotated[
         str | None, typer.Argument(metavar="PLAN", help="A .lap file, or a shipped plan's name.")
     ] = None,
-    vs: Annotated[list[str] | None, typer.Option("--vs", metavar="PLAN", help="The opponent's plan.")] = None,
+    vs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--vs", metavar="PLAN", help="The opponent's plan, or one of the world's own opponents."
+        ),
+    ] = None,
     world: WorldOption = None,
     libraries: LibraryOption = None,
     vs_libraries: VsLibraryOption = None,

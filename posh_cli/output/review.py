@@ -57,7 +57,8 @@ def _tune_command(finding: Finding, player: int, header: RecordingHeader) -> str
         one.name if one.name in shipped and not Path(one.file).is_file() else one.file
         for one in header.players
     ]
-    options = [("--vs", one) for at, one in enumerate(plans) if at != player and at not in setup.planless]
+    others = (at for at in range(len(plans)) if at != player)
+    options = [("--vs", plans[at]) for at in others if setup.opponent(at) or at not in setup.planless]
     options += [("--world", header.world)] * header.world_is_file
     options += [("--library", one.name) for one in header.players[player].libraries]
     options += [

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from posh_arena.match.model import world_of
+from posh_arena.match.opponents import does_not_repeat, repeats
 from posh_arena.tournament.config import TournamentConfig, make_config, read_config
 from posh_arena.tournament.report.export import REPORT, write_reports
 from posh_arena.tournament.report.tables import counted, fault_rule, tables
@@ -112,11 +113,11 @@ def _play_again(
     """Play one of a stored tournament's matches as `posh play` would."""
     with reporting_errors(), redirect_stdout(sys.stderr):
         match, row = load_stored_match(config, number, notify)
-        repeats = world_of(match).deterministic
-    if not repeats:
-        print_warning("this world does not repeat from a seed, so the match may differ from the tournament's")
+        is_steady = repeats(world_of(match), match.setup)
+    if not is_steady:
+        print_warning(f"{does_not_repeat(match.world, match.setup)}, so it may differ from the tournament's")
     if watch:
         open_editor([], None, [], (match, row.side if row else 0))
     if row and not row.state_hash:
         notify(f"In the tournament, {row.reason}. It now runs in this process, with no timeout.")
-    play_and_report(match, replay, as_json, earlier_hash=row.state_hash if row and repeats else "")
+    play_and_report(match, replay, as_json, earlier_hash=row.state_hash if row and is_steady else "")

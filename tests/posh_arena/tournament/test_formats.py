@@ -85,9 +85,9 @@ def test_a_schedule_is_written_in_the_samples_format(kept, posh):
         return (
             {*schedule} - {"scenario", "player"},
             {*venue} - {"interventions"},
-            {key: venue["setup"][key] for key in {*venue["setup"]} - {"scenario", "planless"}},
+            {key: venue["setup"][key] for key in {*venue["setup"]} - {"scenario", "planless", "opponents"}},
             {*side},
-            {*side["entrant"]} - {"race", "used", "planless"},
+            {*side["entrant"]} - {"race", "used", "planless", "opponent"},
         )
 
     released = stored()
@@ -110,7 +110,7 @@ def test_a_world_that_does_not_repeat_is_warned_of(posh):
     assert "warning" not in posh(f"{line} steady --match 1").stderr
     Path("race.py").write_text(Path("race.py").read_text() + "\nRace.deterministic = False\n")
     posh(f"{line} unsteady")
-    assert "warning: this world does not repeat from a seed" in posh(f"{line} unsteady --match 1").stderr
+    assert "does not repeat a match from its seed, so it may" in posh(f"{line} unsteady --match 1").stderr
 
 
 def test_a_stored_match_needs_none_of_its_files(kept):
