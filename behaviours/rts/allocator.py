@@ -41,17 +41,18 @@ class Allocator(RtsBehaviour):
         self._workers_before: set[int] = set()
         self._soldiers_before: set[int] = set()
 
-    def claim(self, units: Unit | Iterable[Unit], owner: RtsBehaviour) -> Units:
+    def claim(self, units: Unit | Iterable[Unit], owner: RtsBehaviour, *, force: bool = False) -> Units:
         """Take units for `owner`, which is usually `self`, and return those that it now has.
 
-        The economy and the squads give theirs up. A unit that another behaviour has claimed is left out.
+        The economy and the squads give theirs up. A unit that another behaviour has claimed is left out,
+        unless it is taken by `force`.
         """
         self.update()
         taken = Units()
-        for unit in _several(units):
+        for unit in [units] if isinstance(units, Unit) else units:
             is_worker = self.player.rules.units[unit.kind].role == "worker"
             claimed = self.claimed_workers if is_worker else self.claimed_soldiers
-            is_free = unit.id not in claimed or self._claimants.get(unit.id) is type(owner)
+            is_free = force or unit.id not in claimed or self._claimants.get(unit.id) is type(owner)
             if is_free and unit.owner == self.player.number:
                 claimed.add(unit.id)
                 self._claimants[unit.id] = type(owner)
@@ -59,9 +60,11 @@ class Allocator(RtsBehaviour):
         self.update()
         return taken
 
-    def release(self, units: Unit | Iterable[Unit]) -> None:
-        """Give units back. A worker goes to mine at once, and a soldier does what its squad is doing."""
-        ids = {unit.id for unit in _several(units)}
+    def release(self, units: Unit | Iterable[Unit | int]) -> None:
+        """Give back units, or their ids. A worker goes to mine at once, and a soldier joins its squad."""
+        ids = {
+            one if isinstance(one, int) else one.id for one in ([units] if isinstance(units, Unit) else units)
+        }
         self.claimed_workers -= ids
         self.claimed_soldiers -= ids
         self.update()
@@ -109,7 +112,3 @@ class Allocator(RtsBehaviour):
         if units := [unit for unit in map(self.player.unit, sorted(released)) if unit]:
             for kind in self.default_owners:
                 self.peer(kind).take_up(units)
-
-
-def _several(units: Unit | Iterable[Unit]) -> Iterable[Unit]:
-    return (units,) if isinstance(units, Unit) else units

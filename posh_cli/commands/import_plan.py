@@ -11,6 +11,7 @@ import typer
 from posh.diagnostics import Diagnostic, has_errors
 from posh.fileio import write_atomically
 from posh.plan import yaposh
+from posh.plan.format.formatter import format_text
 from posh.plan.reader import read_file, read_syntax
 from posh.world import SetupError
 from posh_cli.options import output_option
@@ -53,6 +54,7 @@ def import_plan(
             raise typer.BadParameter("it chooses an opening, and this is a yaPOSH plan", param_hint="--name")
         else:
             converted, differences = yaposh.convert(text, str(file))
+            converted = format_text(converted, str(output))
         try:
             write_atomically(Path(output), converted.encode())
         except OSError as error:

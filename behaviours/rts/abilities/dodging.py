@@ -13,7 +13,7 @@ _CLEAR_PX = 2 * TILE_PX
 
 
 class Dodging(RtsBehaviour):
-    """Has soldiers leave a storm by its nearest side, and gives them back to their squads when it is over."""
+    """Has soldiers and workers leave a storm by its nearest side, and gives them back when it is over."""
 
     update_steps = 3
 
@@ -29,10 +29,12 @@ class Dodging(RtsBehaviour):
         dodging = allocator.claimed_by(self)
         allocator.release([unit for unit in dodging if not _over(storms, unit, 2 * _CLEAR_PX)])
         ways_out: dict[Point, list[Unit]] = defaultdict(list)
-        for unit in army.soldiers():
+        workers = self.player.units(self.player.race.worker) if storms else ()
+        for unit in (*army.soldiers(), *(one for one in workers if one.order != "build")):
             if not unit.deployed and unit.shelter is None and (storm := _over(storms, unit, _EDGE_PX)):
                 ways_out[self._way_out(unit, storm)].append(unit)
         for goal, units in ways_out.items():
+            army.forget_orders([one for one in units if not allocator.is_claimed(one)])
             army.send(allocator.claim(units, self), goal, fighting=False)
         self._is_dodging = bool(storms)
 

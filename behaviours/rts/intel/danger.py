@@ -101,6 +101,13 @@ class DangerMap(RtsBehaviour):
         """Return the player's finished soldiers and defences."""
         return [one for one in self.player.units(*self._guard_kinds) if one.completed]
 
+    def detector_posts(self) -> list[Point]:
+        """Return the places of the player's working buildings that detect."""
+        kinds, detectors = self.player.rules.units, self.player.units(*self._detectors)
+        return [
+            one.position for one in detectors if one.completed and one.powered and not kinds[one.kind].speed
+        ]
+
     def note_fight(self, enemies: Iterable[Unit]) -> None:
         """Record which enemies the workers are now fighting."""
         self.fought = {one.id for one in enemies}

@@ -27,7 +27,10 @@ class BuildOrder(RtsBehaviour):
 
     @sense
     def count(self, item: Item | UnitKind) -> int:
-        """How many there are, with those ordered or under way, or an upgrade's level."""
+        """How many there are, with those ordered or under way, or an upgrade's level.
+
+        A spider mine counts once it is laid.
+        """
         return self._tech.count(item)
 
     @sense
@@ -70,7 +73,8 @@ class BuildOrder(RtsBehaviour):
         """Order `n` of a unit, building or upgrade, and first any supply, tech or gas that is missing.
 
         It waits for what it needs, and meanwhile keeps its price from the drives below. `n` counts units, so
-        six zerglings take three larvae. A depot with no place goes to the next free base.
+        six zerglings take three larvae. A depot with no place goes to the next free base. A building of
+        which one is enough, such as a spawning pool, is not ordered again unless `n` is above 1.
         """
         return Make(self, item, n, at)
 

@@ -61,7 +61,7 @@ class Economy(DefaultOwner):
 
     @sense
     def gas_count(self) -> int:
-        """Gas in the bank."""
+        """Gas in the bank, with any that is promised or kept. `can_afford` says whether it may be spent."""
         return self._counters.gas[0]
 
     @sense

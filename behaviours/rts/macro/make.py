@@ -35,6 +35,7 @@ class Make(Saver):
         self._tech, self._builders = owner.peer(TechTree), owner.peer(Builders)
         kind = self._player.rules.units.get(item)
         self._left = ceil(count / (kind.batch if kind else 1))  # orders
+        self._is_single = count == 1 and self._tech.one_is_enough(item)
         self._job: BuildJob | None = None  # for the building that it is saving for
         self._lead_seconds = self._next_estimate = 0.0
         self._awaited: list[BuildJob] = []  # ordered, and not yet started
@@ -70,7 +71,7 @@ class Make(Saver):
         player = self._player
         if upgrade := player.rules.upgrades.get(self._item):
             return min(self._left, len(upgrade.further_levels) + 1 - self._tech.count(self._item))
-        return self._left
+        return 0 if self._is_single and self._tech.count(self._item) else self._left
 
     def _order_next(self) -> Running | bool:
         """Order the item or something that it lacks. Return True if it did, and False if it never can."""

@@ -25,6 +25,7 @@ class TechTree(RtsBehaviour):
                 table.setdefault(kind.made_by, []).append(name)
         race = kinds[self.player.race.worker].race
         own = (name for name, kind in kinds.items() if kind.race == race)
+        self._enough: dict[str, bool] = {}
         self.pylon = next((name for name in own if kinds[name].gives_power), None)
 
     def finished(self, name: str) -> int:
@@ -60,6 +61,24 @@ class TechTree(RtsBehaviour):
         """Return whether an item is a building that a worker has to start."""
         kind = self._kinds.get(name)
         return bool(kind and kind.role == "building" and self._kinds[self.maker_of(name)].role == "worker")
+
+    def one_is_enough(self, name: str) -> bool:
+        """Return whether an item is a building that only unlocks others, so that a second adds nothing."""
+        if name not in self._enough:
+            self._enough[name] = name in self._kinds and self._only_unlocks(name)
+        return self._enough[name]
+
+    def _only_unlocks(self, name: str) -> bool:
+        kind, kinds, upgrades = self._kinds[name], self._kinds.values(), self.player.rules.upgrades
+        if kind.role != "building" or kind.how == "addon":
+            return False
+        if kind.stands_in_for:  # a lair does no more than the hatchery that it was
+            return True
+        produces = any(one.made_by == name and one.how != "addon" and not one.stands_in_for for one in kinds)
+        # Players do research a ground army's weapons and armour side by side.
+        armours = (upgrades[one.armour_upgrade] for one in kinds if one.armour_upgrade and not one.flies)
+        is_useful = produces or kind.supply_provided or any(one.researched_at == name for one in armours)
+        return not is_useful and any(name in one.requires for one in kinds)
 
     def unfinished(self, name: str) -> list[str]:
         """Return what an item requires, its maker included, of which none is finished."""

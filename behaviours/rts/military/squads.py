@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from math import ceil
+from typing import TypeVar
 
 from behaviours.rts.allocator import ARMY, DefaultOwner
 from behaviours.rts.military.army import Army
@@ -19,6 +20,7 @@ from posh import action, sense
 from sim.rts.unit import Unit, Units
 
 _HOME_PLACES = (None, "main", "ramp", "natural", "choke", "third")
+_Tactic = TypeVar("_Tactic", bound=Tactic)
 
 
 @dataclass(slots=True)
@@ -140,8 +142,8 @@ class Squads(DefaultOwner):
         before = squad.tactic
         home = before.home if isinstance(before, Advance) else before
         place = home.place if isinstance(home, Hold) and home.place in _HOME_PLACES else None
-        squad.tactic = hold = Hold(self._army, place)
-        squad.borrowed, hold.guards_all_bases = {}, name == ARMY
+        squad.tactic = hold = self._tactic(name, Hold, place)
+        squad.borrowed = {}
         hold.retreat()
         self.update()
         return True
@@ -160,7 +162,7 @@ class Squads(DefaultOwner):
             self._army.forget_orders(units)
             self.update()
 
-    def _tactic(self, name: str, kind: type[Tactic], place: Place | None) -> Tactic:
+    def _tactic(self, name: str, kind: type[_Tactic], place: Place | None) -> _Tactic:
         tactic = kind(self._army, place)
         if isinstance(tactic, Hold):
             tactic.guards_all_bases = name == ARMY and place in _HOME_PLACES

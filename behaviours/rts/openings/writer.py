@@ -1,14 +1,15 @@
 """Writes an opening as a pattern, or as a whole plan that plays it and then goes on."""
 
 import re
+from textwrap import dedent
 from typing import NamedTuple
 
 from behaviours.rts.openings.steps import Opening
 from behaviours.rts.primitives.factories import in_words
 from posh.diagnostics import listed
+from posh.plan.format.formatter import format_text
 from sim.rts.rules.model import Rules
 
-_WIDTH = 110
 _RUSH_WORKERS = 16  # an opening with soldiers, one base and no more workers than this is a rush
 _USUAL_ATTACK, _LEAST_ATTACK = 30, 12  # supply
 _TECH_WORKERS = 20  # at which an opening that has no tech of its own goes on to some
@@ -40,37 +41,23 @@ _AIMS = {
 }
 
 
-def pattern_of(opening: Opening, indent: str = "") -> str:
-    """Return the text of an opening's pattern, with each `workers_to` at the start of a line."""
-    rows: list[list[str]] = []
-    for step in opening.steps:
-        if not rows or step.action == "workers_to":
-            rows.append([])
-        rows[-1].append(str(step))
-    body = f"\n{indent}   ".join(line for row in rows for line in _wrapped(row, _WIDTH - len(indent) - 5))
-    return f"{indent}(AP {_name_of(opening)}\n{indent}  ({body}))"
+def pattern_of(opening: Opening) -> str:
+    """Return the text of an opening's pattern, in the canonical layout."""
+    text = format_text(
+        f"; lap: 2\n((AP {_name_of(opening)} ({' '.join(map(str, opening.steps))})))", opening.name
+    )
+    return dedent("\n".join(text.splitlines()[2:-1]))
 
 
 def plan_of(opening: Opening, rules: Rules) -> str:
     """Return the text of a plan that plays an opening once, and then makes more of the same army."""
-    return _PlanWriter(opening, rules).text()
+    return format_text(_PlanWriter(opening, rules).text(), opening.name)
 
 
 def _name_of(opening: Opening) -> str:
     """Return a name for an opening's pattern that the language allows, and that no primitive has."""
     words = [word[:20] for word in re.findall(r"[a-z0-9]+", opening.name.lower())[:4] if word != "opening"]
     return "-".join(["opening", *words]) if words else "build-order"
-
-
-def _wrapped(parts: list[str], width: int) -> list[str]:
-    """Return lines that hold as many whole parts as fit."""
-    lines = parts[:1]
-    for part in parts[1:]:
-        if len(lines[-1]) + len(part) < width:
-            lines[-1] += f" {part}"
-        else:
-            lines.append(part)
-    return lines
 
 
 class _PlanWriter:
@@ -119,11 +106,11 @@ class _PlanWriter:
             f"  (const $attack_at {attack_at})  ; the supply of soldiers at which the army sets out",
             "  (const $workers 44)  ; the most that are made",
             "",
-            pattern_of(opening, "  "),
+            pattern_of(opening),
             "",
             "  (RDC life (goal ((game_over)))",
             "    (drives",
-            *(f"      {line}" if line else "" for line in self._lines),
+            *self._lines,
             "    )",
             "  )",
             ")",
@@ -131,13 +118,8 @@ class _PlanWriter:
         return "\n".join(lines) + "\n"
 
     def _drive(self, label: str, conditions: list[str], target: str, timing: str = "(seconds 1)") -> None:
-        label, ending = label.replace("_", "-"), f"{target} {timing}".strip() + "))"
-        trigger = f"(trigger ({' '.join(conditions)})) " if conditions else ""
-        if len(line := f"(({label} {trigger}{ending}") <= _WIDTH - 6:
-            self._lines.append(line)
-        else:
-            wrapped = "\n            ".join(_wrapped(conditions, _WIDTH - 20))
-            self._lines += f"(({label}\n  (trigger ({wrapped}))\n  {ending}".split("\n")
+        trigger = f"(trigger ({' '.join(conditions)}))" if conditions else ""
+        self._lines.append(f"(({label.replace('_', '-')} {trigger} {target} {timing}))")
 
     def _write_reactions(self) -> None:
         opening, basics, soldier = self._opening, self._basics, self._kinds[self._basics.soldier]
@@ -209,7 +191,7 @@ class _PlanWriter:
 
     def _write_army(self) -> None:
         kinds, basic = self._kinds, self._basics.soldier
-        self._lines.append("")
+        self._lines += ["", "; The army, and more buildings to make it when money piles up."]
         makers = dict.fromkeys(kinds[name].made_by or "" for name in (*self._others, basic))
         for name in [maker for maker in makers if kinds[maker].role == "building"] or [self._race.depot]:
             kind = kinds[name]

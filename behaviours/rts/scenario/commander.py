@@ -8,6 +8,8 @@ from math import dist, sqrt
 from msgspec import Struct
 
 from behaviours.rts.abilities.loans import Loans
+from behaviours.rts.allocator import Allocator
+from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.economy import Economy
 from behaviours.rts.military.army import Army
 from behaviours.rts.scenario.format import PRODUCTION, Order
@@ -25,6 +27,10 @@ class _Duty(Struct):
     order: Order
     goal: Point
     sent: bool = False  # it has been told to go to `goal`, which a deployed unit cannot be
+
+
+class _Script(RtsBehaviour):
+    """The owner, for the allocator, of the units that are under a script's orders."""
 
 
 class Commander:
@@ -110,21 +116,16 @@ class Commander:
 
     def _take(self, units: list[Unit], order: Order) -> None:
         """Take units from the library's command, or give them back."""
-        army, ids = self._stage.behaviours.get(Army), {unit.id for unit in units}
-        claimed = self._stage.behaviours.get(Economy).claimed
-        for taken in army.detached, army.auto_deploy, claimed:
-            taken -= ids
+        get, ids = self._stage.behaviours.get, {unit.id for unit in units}
+        army = get(Army)
         for unit_id in ids:
             self._duties.pop(unit_id, None)
             army.posts.pop(unit_id, None)
-        if order.do in ("release", "gather"):
-            return
-        if self._has_plan or order.do in ("deploy", "undeploy"):
-            workers = {unit.id for unit in units if unit.kind == self._player.race.worker}
-            army.detached |= ids - workers
-            claimed |= workers
-        if order.do in _STANDING:
-            army.auto_deploy |= ids
+        army.auto_deploy = army.auto_deploy | ids if order.do in _STANDING else army.auto_deploy - ids
+        if order.do in ("deploy", "undeploy") or (self._has_plan and order.do not in ("release", "gather")):
+            get(Allocator).claim(units, get(_Script), force=True)
+        else:
+            get(Allocator).release(units)
 
     def _give_once(self, order: Order, unit: Unit) -> bool:
         player = self._player

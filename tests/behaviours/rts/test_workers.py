@@ -5,6 +5,7 @@ from math import dist
 import pytest
 
 from behaviours.rts import Situation
+from behaviours.rts.abilities.dodging import Dodging
 from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from posh_arena import Contender, start_match
@@ -170,6 +171,35 @@ def test_a_hidden_attacker_is_forgotten_once_a_detector_finds_nothing():
     base.add("observer", lurker.position)
     base.wait(2)
     assert not danger.threats
+
+
+@pytest.mark.parametrize(("race", "most"), [("terran", 3), ("zerg", 9)])
+def test_workers_scatter_from_a_dark_templar(race, most):
+    base = Base(race, "protoss", workers=20)
+    (probe,) = base.enemies("probe", 1, base.ahead(5))
+    base.wait(2)
+    base.remove(probe)
+    base.wait(13)
+    templar = base.enemies("dark_templar", 1, base.ahead(8))
+    base.enemy.attack_move(templar, base.player.start.mineral_line, raid=True)
+    base.wait(60)
+    assert base.dead <= most
+
+
+def test_miners_leave_a_storm_and_come_back(monkeypatch):
+    def health_lost():
+        base = Base("terran", "protoss", workers=16)
+        base.wait(15)
+        base.add("psionic_storm", enemy=True)
+        templar = base.add("high_templar", base.ahead(0), enemy=True, energy=75)
+        assert base.enemy.use(templar, "storm", base.workers.centre), base.enemy.refusal
+        base.wait(8)
+        assert {one.order for one in base.workers} == {"gather"}
+        return 16 * 60 - sum(one.hp for one in base.workers)
+
+    dodging = health_lost()
+    monkeypatch.setattr(Dodging, "update", lambda self: None)
+    assert dodging < 0.75 * health_lost()
 
 
 def test_workers_rush_a_lone_sieged_tank():

@@ -96,8 +96,7 @@ class Builders(RtsBehaviour):
             worker = self.player.unit(job.worker)
             if worker and worker.order == "build":
                 self.player.stop(worker)
-            self.peer(Economy).claimed.discard(job.worker)
-            self.peer(Allocator).update()
+            self.peer(Allocator).release([job.worker])
             job.worker, job.told_to_build, job.deadline = None, False, inf
 
     def order(self, job: BuildJob) -> bool:

@@ -107,10 +107,18 @@ class Gate(RtsBehaviour):
         builders = {job.worker for job in self._builders.jobs}
         shut_in = waited > _SCOUT_SECONDS and any(self._wall.is_inside(one.position) for one in waiting)
         if for_good or shut_in or any(one.id in builders for one in waiting):
-            # A pylon may be all that powers the rest.
-            door = min(doors, key=lambda one: (kinds[one.kind].gives_power, kinds[one.kind].minerals))
+            door = min(doors, key=self._loss_with)
             able = [one for one in soldiers if kinds[one.kind].ground_weapon and not one.deployed]
             self.peer(Clearing).demolish(door, able)
+
+    def _loss_with(self, building: Unit) -> int:
+        """Return the minerals that go with a building. The last of its kind counts twice, for its tech."""
+        player, kinds = self.player, self.player.rules.units
+        unpowered = (
+            self._builders.placement.powered_only_by(building) if kinds[building.kind].gives_power else []
+        )
+        lost = (building, *unpowered)
+        return sum(kinds[one.kind].minerals * (1 + (player.finished(one.kind) == 1)) for one in lost)
 
     def _land(self, door_id: int, site: Tile, goes_back: bool) -> None:
         player, now = self.player, self._counters.seconds

@@ -1,5 +1,6 @@
 """Building placement."""
 
+from collections.abc import Iterable
 from math import dist
 
 import numpy as np
@@ -18,6 +19,7 @@ from sim.rts.maps.masks import fitting, grown
 from sim.rts.maps.model import DEPOT_TILES, GEYSER_TILES, PATCH_TILES, Base, Mask
 from sim.rts.rules.model import Kind
 from sim.rts.systems.power import field_areas, sites_in
+from sim.rts.unit import Unit
 
 _RAMP_CLEARANCE = 3
 _BASE_TILES = 26  # how far from a base, on foot, its buildings may be
@@ -246,11 +248,27 @@ class Placement(RtsBehaviour):
 
     def _powered_soon(self, kind: Kind) -> Mask:
         """Return the top left tiles of the sites that unfinished pylons will make legal."""
-        player, field = self.player, np.zeros_like(self._keep_clear)
-        for pylon in player.units(*self._pylons):
-            for area in () if pylon.completed else field_areas(player.rules, pylon.position):
-                field[area] = True
+        player = self.player
+        field = self._field_of(one for one in player.units(*self._pylons) if not one.completed)
         return sites_in(field, kind.tiles) & fitting(player.map.buildable & player.open_ground(), kind.tiles)
+
+    def powered_only_by(self, pylon: Unit) -> list[Unit]:
+        """Return the buildings that would have no power without a pylon."""
+        player, kinds = self.player, self.player.rules.units
+        field = self._field_of(
+            one for one in player.units(*self._pylons) if one.completed and one.id != pylon.id
+        )
+        users = (one for one in player.buildings() if kinds[one.kind].needs_power and one.powered)
+        return [
+            one for one in users if not sites_in(field, kinds[one.kind].tiles)[player.tile_under(one)[::-1]]
+        ]
+
+    def _field_of(self, pylons: Iterable[Unit]) -> Mask:
+        field = np.zeros_like(self._keep_clear)
+        for pylon in pylons:
+            for area in field_areas(self.player.rules, pylon.position):
+                field[area] = True
+        return field
 
     def _first_site(self, name: str, choices: list[_Choice], legal: Mask) -> Tile | None:
         player = self.player

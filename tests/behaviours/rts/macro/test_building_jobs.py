@@ -97,3 +97,16 @@ def test_the_zerg_whose_supply_is_no_building_can_build_at_the_ramp():
     situation.act("make", "spawning_pool", at="ramp")
     situation.wait(20)
     assert situation.player.underway("spawning_pool") == 1
+
+
+def test_a_protoss_wall_gives_up_a_spare_pylon_and_keeps_its_power_and_its_tech():
+    situation = Situation(minerals=3000, race="protoss", units={"zealot": 6})
+    for item in "pylon", "pylon", "forge", "gateway", "pylon":
+        situation.act("make", item, at="ramp")
+        situation.wait(15)
+    situation.wait(30)
+    assert situation.peer(Wall).pieces()
+    situation.act("send", "army", "centre")
+    situation.wait(30)
+    assert len(situation.player.units("pylon")) == 2
+    assert [one.powered for one in situation.player.units("forge", "gateway")] == [True, True]

@@ -9,7 +9,8 @@ from behaviours.rts.terrain.places import Places
 from behaviours.rts.world import RtsWorld
 from posh import action, parse_plan
 from posh.world import InputFile
-from posh_arena import start_match
+from posh_arena import play, read_recording, start_match
+from posh_arena.review.conduct import Conduct
 from posh_cli.main import app
 from tests.behaviours.rts.openings.typed_openings import start
 
@@ -185,3 +186,53 @@ def test_a_behaviour_can_build_near_a_place():
     assert situation.act("proxy", (2000, 2100))
     [errand] = situation.player.errands().values()
     assert dist(errand.tile, (62, 65)) < 5
+
+
+@pytest.mark.parametrize(
+    ("race", "item", "count"),
+    [("zerg", "spawning_pool", 1), ("protoss", "cybernetics_core", 1), ("terran", "engineering_bay", 2)],
+)
+def test_two_drives_order_only_one_of_a_building_that_only_unlocks_others(race, item, count):
+    situation = Situation(race=race, units={"pylon": 1, "gateway": 1} if race == "protoss" else {})
+    for _ in range(2):
+        situation.act("make", item)
+    situation.set_money(1000)
+    situation.wait(20)
+    assert situation.sense("count", item) == count
+    situation.act("make", item, 2)
+    situation.wait(20)
+    assert situation.sense("count", item) == count + 2
+
+
+def test_kept_gas_is_in_gas_count_and_cannot_be_spent():
+    situation = Situation(gas=120, units={"spawning_pool": 1, "extractor": 1})
+    drives = "((a make(lair) (seconds 1))) ((b (trigger ((gas_count 100 >=))) upgrade_zergling_speed))"
+    situation.act("gas_workers", 0)
+    situation.set_money(100, 120)
+    situation.run(parse_plan(f"; lap: 2\n((RDC life (drives {drives})))"), 2)
+    assert (situation.sense("gas_count"), situation.sense("count", "metabolic_boost")) == (120, 0)
+    assert "kept by a drive above" in situation.player.refusal
+
+
+def test_spider_mines_count_once_they_are_laid():
+    situation = Situation(race="terran", units={"vulture": 1, "spider_mines": 1})
+    assert situation.sense("count", "spider_mine") == 0
+    situation.run(
+        parse_plan("; lap: 2\n((RDC life (goal ((count(spider_mine) 9 >))) (drives ((a idle)))))"), 20
+    )
+    assert situation.sense("count", "spider_mine") == 3 - situation.player.units("vulture")[0].ammo == 2
+
+
+@pytest.mark.parametrize("plan", ["terran_standard", "protoss_standard", "zerg_standard"])
+def test_a_shipped_plan_leaves_out_its_openings_in_the_middle_of_a_game(plan, write):
+    race = plan.partition("_")[0]
+    town = ["command_center", "barracks", "barracks", "academy", "factory", "factory"] * (race == "terran")
+    units = ", ".join(f'{{ kind = "{one}" }}' for one in town)
+    enemy = '[[players]]\nrace = "zerg"\nunits = [{ kind = "overlord", at = "enemy_main" }]'
+    write(
+        "late.toml", f'version = 1\nclock = "8:00"\n[[players]]\nrace = "{race}"\nunits = [{units}]\n{enemy}'
+    )
+    play(plan, scenario="late.toml", limit_seconds=490, replay="late.replay")
+    paths = Conduct(read_recording("late.replay"), 0).index.paths()
+    fired = {path.fired[0].name for path in paths if path.fired}
+    assert fired and not [name for name in fired if name.startswith(("open", "against"))]

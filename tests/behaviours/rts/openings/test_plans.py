@@ -5,6 +5,7 @@ import json
 import pytest
 
 from behaviours.rts.openings.reader import read_opening
+from posh.plan.format.formatter import format_text
 from posh_cli.main import app
 from sim.rts.rules import standard_rules
 from tests.behaviours.rts.openings.typed_openings import OPENINGS, imported, readings, start
@@ -27,6 +28,7 @@ def test_the_plan_has_no_problems(text, tmp_path, capsys):
     app(["import", str(source), "-o", str(plan)], standalone_mode=False)
     app(["check", str(plan)], standalone_mode=False)
     assert capsys.readouterr().out.endswith("mine.lap: ok\n")
+    assert format_text(plan.read_text(), "mine.lap") == plan.read_text()
     assert max(map(len, plan.read_text().splitlines())) <= 110
 
 
