@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.danger import DangerMap
 from behaviours.rts.military.army import Army
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import AreaEffect, Unit
@@ -26,6 +27,7 @@ class Dodging(RtsBehaviour):
         if not (storms or self._is_dodging):
             return
         allocator, army = self.peer(Allocator), self.peer(Army)
+        self.peer(DangerMap).note_storm()
         dodging = allocator.claimed_by(self)
         allocator.release([unit for unit in dodging if not _over(storms, unit, 2 * _CLEAR_PX)])
         ways_out: dict[Point, list[Unit]] = defaultdict(list)

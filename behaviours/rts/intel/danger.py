@@ -66,7 +66,7 @@ class DangerMap(RtsBehaviour):
         self._detectors = [name for name, kind in kinds.items() if kind.detects and not kind.mode_of]
         self._enemies: dict[int, _Memory] = {}
         self._marks: list[_Memory] = []  # of attacks and deaths whose cause was not seen
-        self._ambushed_at = -inf
+        self._ambushed_at = self._stormed_at = -inf
         self._deaths_read = self._losses_read = 0
 
     def update(self) -> None:
@@ -107,6 +107,10 @@ class DangerMap(RtsBehaviour):
         return [
             one.position for one in detectors if one.completed and one.powered and not kinds[one.kind].speed
         ]
+
+    def note_storm(self) -> None:
+        """Record that a storm is raging, which explains the deaths of the moment and will pass."""
+        self._stormed_at = self._counters.seconds
 
     def note_fight(self, enemies: Iterable[Unit]) -> None:
         """Record which enemies the workers are now fighting."""
@@ -154,7 +158,7 @@ class DangerMap(RtsBehaviour):
         ranges, kinds = opponent.strengths.range_px, self.player.rules.units
         armed = [one for one in (*opponent.visible, *opponent.defences) if kinds[one.kind].armed]
         seen = any(dist(one.position, place) < ranges[one.kind] + _MOBILE_MARGIN_PX for one in armed)
-        if not (seen or self.at(place) or now - self._ambushed_at < _SETTLE_SECONDS):
+        if not (seen or self.at(place) or now - max(self._ambushed_at, self._stormed_at) < _SETTLE_SECONDS):
             before = [one for one in self._marks if dist(one.threat.place, place) < _SAME_PLACE_PX]
             seconds = max([_DEATH_SECONDS, *(_renewed(old, now) for old in before)])
             self._marks.append(_Memory(Threat(place, _DEATH_REACH_PX), now, seconds))

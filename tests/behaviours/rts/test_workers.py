@@ -187,19 +187,19 @@ def test_workers_scatter_from_a_dark_templar(race, most):
 
 
 def test_miners_leave_a_storm_and_come_back(monkeypatch):
-    def health_lost():
+    def stormed():
         base = Base("terran", "protoss", workers=16)
         base.wait(15)
         base.add("psionic_storm", enemy=True)
         templar = base.add("high_templar", base.ahead(0), enemy=True, energy=75)
         assert base.enemy.use(templar, "storm", base.workers.centre), base.enemy.refusal
-        base.wait(8)
-        assert {one.order for one in base.workers} == {"gather"}
-        return 16 * 60 - sum(one.hp for one in base.workers)
+        base.wait(12)
+        return base
 
-    dodging = health_lost()
+    dodging = stormed()
+    assert {one.order for one in dodging.workers} == {"gather"}
     monkeypatch.setattr(Dodging, "update", lambda self: None)
-    assert dodging < 0.75 * health_lost()
+    assert dodging.dead <= stormed().dead / 2
 
 
 def test_workers_rush_a_lone_sieged_tank():
