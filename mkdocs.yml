@@ -68,11 +68,13 @@ nav:
       - designers/squads.md
       - The editor: designers/editor.md
       - designers/text-editors.md
+      - designers/plan-tools.md
       - designers/playing.md
       - designers/scenarios.md
       - designers/debugger.md
       - designers/review.md
       - designers/review-page.md
+      - designers/why.md
       - designers/recordings.md
       - designers/tournaments.md
       - designers/tuning.md
@@ -85,7 +87,7 @@ nav:
       - developers/prediction.md
       - developers/engine.md
       - developers/own-loop.md
-      - developers/stepping.md
+      - developers/matches.md
       - Gymnasium: developers/gymnasium.md
       - developers/worlds.md
       - developers/agents.md
@@ -96,12 +98,16 @@ nav:
       - reference/checks.md
       - reference/command-line.md
       - reference/primitives.md
+      - reference/json.md
+      - reference/interventions.md
+      - reference/recording-format.md
       - reference/limits.md
       - reference/performance.md
       - reference/glossary.md
       - reference/python.md
   - Worlds:
       - worlds/simulator.md
+      - worlds/maps.md
       - worlds/workers.md
       - worlds/abilities.md
       - worlds/rules.md
@@ -112,4 +118,5 @@ nav:
       - worlds/duel.md
   - Development:
       - development/architecture.md
+      - development/stress-tests.md
       - repository/CONTRIBUTING.md

@@ -28,7 +28,7 @@ MODULES = {
     "posh.compat": "developers/jyposh.md",
     "posh.plan.checks": "reference/checks.md",
     "posh.plan.yaposh": "designers/coming-from.md#yaposh",
-    "posh_arena": "developers/stepping.md",
+    "posh_arena": "developers/matches.md",
     "posh_arena.gym": "developers/gymnasium.md",
     "plans": "designers/strategies.md",
     "behaviours.rts": "developers/rts-library.md",

@@ -1,4 +1,4 @@
-"""Recordings: what happened in a match, as plain data. docs/designers/recordings.md has the format."""
+"""Recordings: what happened in a match, as plain data. See docs/reference/recording-format.md."""
 
 from posh_arena.recording.format import RecordingError as RecordingError
 from posh_arena.recording.reader import Recording as Recording

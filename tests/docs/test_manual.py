@@ -38,7 +38,7 @@ def test_the_example_plan_does_what_the_text_says():
     agent.tick(0), agent.tick(100)
     assert (done, agent.warnings) == (["stretch", "open", "take", "eat"], [])
     rows = ("".join(words for _, words in row) for tree in trees_of(plan) for row in rows_of(tree))
-    assert all(row in (DOCS / "reference/language.md").read_text(encoding="utf-8") for row in rows)
+    assert all(row in (DOCS / "designers/plan-tools.md").read_text(encoding="utf-8") for row in rows)
 
 
 def test_the_example_of_a_recorded_loop_runs(tmp_path, monkeypatch):
@@ -55,5 +55,5 @@ def test_the_example_of_the_environment_runs():
 
 def test_the_example_of_a_copy_runs():
     names = {}
-    exec("\n".join(examples("developers/stepping.md", "python")), names)
+    exec("\n".join(examples("developers/matches.md", "python")), names)
     assert names["match"].result.state_hash != names["other"].result.state_hash
