@@ -66,6 +66,7 @@ nav:
       - Coming from other tools: designers/coming-from.md
       - designers/openings.md
       - designers/squads.md
+      - designers/automatic.md
       - The editor: designers/editor.md
       - designers/text-editors.md
       - designers/plan-tools.md
@@ -83,6 +84,8 @@ nav:
       - developers/writing-primitives.md
       - developers/arguments.md
       - developers/running-actions.md
+      - developers/testing.md
+      - developers/latches.md
       - developers/rts-library.md
       - developers/prediction.md
       - developers/engine.md
@@ -90,6 +93,7 @@ nav:
       - developers/matches.md
       - Gymnasium: developers/gymnasium.md
       - developers/worlds.md
+      - developers/drawing-worlds.md
       - developers/agents.md
       - developers/anticipation.md
       - developers/jyposh.md
@@ -116,6 +120,7 @@ nav:
       - worlds/tanks.md
       - worlds/maze.md
       - worlds/duel.md
+      - worlds/wumpus.md
   - Development:
       - development/architecture.md
       - development/stress-tests.md

@@ -22,7 +22,7 @@ MODULES = {
     "posh.engine": "developers/engine.md#observers",
     "posh.library": "developers/engine.md#behaviours",
     "posh.parameters": "developers/writing-primitives.md#parameters",
-    "posh.testing": "developers/writing-primitives.md#testing",
+    "posh.testing": "developers/testing.md",
     "posh.messages": "developers/agents.md#messages",
     "posh.anticipation": "developers/anticipation.md",
     "posh.compat": "developers/jyposh.md",
@@ -36,7 +36,7 @@ MODULES = {
     "behaviours.tanks": "worlds/tanks.md",
     "behaviours.maze": "worlds/maze.md",
     "behaviours.duel": "worlds/duel.md",
-    "behaviours.wumpus": "developers/worlds.md",
+    "behaviours.wumpus": "worlds/wumpus.md",
 }
 _PRIMITIVES = """\
 # Primitives

@@ -21,18 +21,20 @@ def python(*arguments):
 
 
 @pytest.mark.parametrize(
-    "page",
+    "pages",
     [
-        "developers/writing-primitives.md",
+        "developers/writing-primitives.md developers/testing.md developers/latches.md",
         "developers/jyposh.md",
-        "developers/worlds.md",
+        "developers/worlds.md worlds/wumpus.md",
         "designers/squads.md",
     ],
 )
-def test_every_command_of_a_guide_succeeds_with_no_warning(page, write, posh):
-    for text in blocks(page, "python|lisp"):
-        write(text.split()[1], text)
-    for line in "".join(blocks(page, "sh")).splitlines():
+def test_every_command_of_a_guide_succeeds_with_no_warning(pages, write, posh):
+    for page in pages.split():
+        for text in blocks(page, "python|lisp"):
+            if name := re.match(r"[#;] (\S+)\n", text):
+                write(name[1], text)
+    for line in "".join(text for page in pages.split() for text in blocks(page, "sh")).splitlines():
         program, *arguments = shlex.split(line)
         if program == "posh":
             done = posh(*arguments)
