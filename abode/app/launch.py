@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from posh import Plan
     from posh_arena.match.model import Match
 
+_PREPARE_AFTER_MS = 300  # so that the window is painted first
+
 
 def run_editor(
     files: Sequence[str],
@@ -28,12 +30,14 @@ def run_editor(
     if no window can be opened.
     """
     require_display()
+    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
     from abode.app.termination import on_termination
     from abode.app.window import Window
     from abode.settings import SettingsStore
     from plans import shipped
+    from posh_arena.workers.preparing import prepare_in_background
 
     application = QApplication(["abode"])
     application.setApplicationName("ABODE")
@@ -62,6 +66,7 @@ def run_editor(
     if watch:
         window.debugging.watch(*watch)
     window.workspace.show_current()
+    QTimer.singleShot(_PREPARE_AFTER_MS, prepare_in_background)  # compiles the simulator, the first time
     return application.exec()
 
 

@@ -1,19 +1,13 @@
 """One RTS game: setting it up and stepping it."""
 
 import hashlib
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from random import Random
-
-import numpy as np
 
 from sim.rts.geometry import Point, Tile, area_of
 from sim.rts.kernel import layout
-from sim.rts.kernel.jit import notify_on_compile
 from sim.rts.kernel.layout import NEUTRAL, NOBODY
-from sim.rts.kernel.queries import sees_any
-from sim.rts.kernel.render_rows import fill_render_rows
 from sim.rts.kernel.vision import VISION_FRAMES
-from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap
 from sim.rts.phases import StepPhases
 from sim.rts.player import Player
@@ -197,13 +191,3 @@ class RtsGame:
             player.score.build += rules.units[kind].build_score * number
             for place in range(number):
                 self.spawn(player.number, kind, state.exit_point(depot, (place % 4 - 1) * _ROW_SPACING_PX))
-
-
-def load_kernels(game_map: GameMap, on_compile: Callable[[], None]) -> None:
-    """Loads all machine code now, so that no match pays for it. Calls `on_compile` if any must be made."""
-    with notify_on_compile(on_compile):
-        state, numbers = RtsGame(game_map).state, np.empty((1, 1), np.int32)
-        sees_any.bind(state.tiles.sight[0], np.empty(0, np.intp), 0)
-        fill_render_rows.bind(*state.kernel_arrays, numbers[0], numbers, numbers[0])
-        state.effects.caught("storm", 0, (0, 0))
-        tiles_to(game_map, game_map.starts[0].site)

@@ -2,13 +2,17 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from platformdirs import user_cache_path
 from typer.testing import CliRunner
 
 from posh_cli.main import app
+from sim.rts.kernel import jit
 
 
 def posh(*arguments):
@@ -81,16 +85,15 @@ def test_an_unknown_name_is_shown_in_its_line(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
-def test_only_the_first_run_compiles_and_says_so(tmp_path):
-    command = [
-        sys.executable,
-        "-c",
-        "from posh_cli.main import main; main()",
-        "play",
-        "--limit",
-        "5",
-        "--json",
-    ]
+def test_only_the_first_run_compiles_and_says_so(tmp_path, write):
+    """The script has no `__main__` guard. To save time, the cache lacks only one kernel."""
+    jit.load_kernels()
+    folder = Path("posh-bod/kernels", jit._version())
+    shutil.copytree(
+        user_cache_path() / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.sees_any.*")
+    )
+    script = write("script.py", "from posh_cli.main import main; main()")
+    command = [sys.executable, script, "play", "--limit", "5", "--json"]
     env = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
     first, second = (subprocess.run(command, env=env, capture_output=True, text=True) for _ in range(2))
     assert (first.stderr.count("Compiling"), second.stderr) == (1, "")

@@ -12,15 +12,11 @@ def load(map_name: str, notify: Callable[[str], None]) -> None:
     global _loaded
     if _loaded:
         return
-    from sim.rts.game import load_kernels
-    from sim.rts.kernel.cache import CACHE
+    from sim.rts.kernel.jit import load_kernels
     from sim.rts.maps import find_map
     from sim.rts.maps.regions import regions_of
 
-    known = CACHE.problem
-    why = f"Every run must do so, because {known}." if known else "This happens once."
-    load_kernels(find_map(map_name), lambda: notify(f"Compiling the simulator. {why}"))
-    if CACHE.problem != known:
-        notify(f"The next run will compile the simulator too, because {CACHE.problem}.")
+    if problem := load_kernels(lambda: notify("Compiling the simulator for its first use.")):
+        notify(f"The next run will compile the simulator too, because {problem}.")
     regions_of(find_map(map_name))  # imports networkx
     _loaded = True

@@ -5,6 +5,7 @@ of munitions, which then move and fire as any unit does.
 """
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Cells, Events, Games, Ground, Stats, Units, Weapons
 from sim.rts.kernel.common import (
     TOUCHING,
     approach,
@@ -190,7 +191,7 @@ def _work_mine(game: Record, unit: Record, units: Array, stats: Array, weapons: 
 
 @kernel
 def carry(
-    games: Array, units: Array, stats: Array, weapons: Array, cells: Array, ground: Array, events: Array
+    games: Games, units: Units, stats: Stats, weapons: Weapons, cells: Cells, ground: Ground, events: Events
 ) -> None:
     """Carries out a step for each unit that is boarding or riding, and for each munition."""
     game = games[0]

@@ -71,7 +71,7 @@ def cells_near(cells: Array, x: int, y: int, reach: int) -> tuple[int, int, int,
 @helper
 def cells_around(cells: Array, unit: Record, reach: int) -> tuple[int, int, int, int]:
     """The grid cells within reach of a unit, as `cells_near` gives them."""
-    return cells_near(cells, unit.x + 0, unit.y + 0, reach)  # as wide as other numbers, to compile it once
+    return cells_near(cells, unit.x, unit.y, reach)
 
 
 @helper

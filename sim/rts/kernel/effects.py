@@ -1,6 +1,7 @@
 """Lasting effects. Each step works out every unit's status afresh from the list of effects in force."""
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Abilities, Affects, Effects, Games, Ints, Stats, Units
 from sim.rts.kernel.common import edge_distance, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
@@ -129,7 +130,13 @@ def _is_over(game: Record, units: Array, stats: Array, effect: Record, ability: 
 
 @kernel
 def apply_effects(
-    games: Array, units: Array, stats: Array, effects: Array, abilities: Array, affects: Array, aura: Array
+    games: Games,
+    units: Units,
+    stats: Stats,
+    effects: Effects,
+    abilities: Abilities,
+    affects: Affects,
+    aura: Effects,
 ) -> None:
     """Drops the effects that are over, marks the units under the rest, and deals the ticks that are due.
 
@@ -172,7 +179,13 @@ def apply_effects(
 
 @kernel
 def find_caught(
-    games: Array, units: Array, stats: Array, effect: Array, abilities: Array, affects: Array, found: Array
+    games: Games,
+    units: Units,
+    stats: Stats,
+    effect: Effects,
+    abilities: Abilities,
+    affects: Affects,
+    found: Ints,
 ) -> int:
     """Writes the slots of those that `effect[0]` would catch on the ground into `found`, and counts them."""
     cast, count = effect[0], 0

@@ -1,11 +1,12 @@
 """The spatial grid: for each owner and cell, a linked list of the units in it."""
 
-from sim.rts.kernel.jit import Array, kernel
+from sim.rts.kernel.arrays import Cells, Games, Units
+from sim.rts.kernel.jit import kernel
 from sim.rts.kernel.layout import CELL, NOBODY
 
 
 @kernel
-def index_units(games: Array, units: Array, cells: Array) -> None:
+def index_units(games: Games, units: Units, cells: Cells) -> None:
     """Rebuilds the grid from the units' positions."""
     rows, columns = cells.shape[1], cells.shape[2]
     # Only the cells that were used are emptied, so the cost does not grow with the map.

@@ -1,6 +1,7 @@
 """Gathering: workers' trips between resources and depots. One worker at a time uses a patch or a refinery."""
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Banks, Cells, Events, Games, Stats, Units
 from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, push_event, random_byte, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
@@ -110,7 +111,7 @@ def _unload(game: Record, unit: Record, bank: Record) -> None:
 
 
 @kernel
-def harvest(games: Array, units: Array, stats: Array, cells: Array, banks: Array, events: Array) -> None:
+def harvest(games: Games, units: Units, stats: Stats, cells: Cells, banks: Banks, events: Events) -> None:
     """Takes each gathering worker a step further through its trip."""
     game = games[0]
     for slot in range(game.top):

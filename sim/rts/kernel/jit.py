@@ -1,17 +1,21 @@
-"""The decorators that compile kernels with numba."""
+"""The decorators that make kernels, and the loading of their machine code."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import hashlib
+import pkgutil
+from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
-import numba
 import numpy as np
-from numba.core import config, event
+from numba.core import config
+from platformdirs import user_cache_path
 
-from sim.rts.kernel.cache import CACHE
-from sim.rts.kernel.interpreter import interpreted
+from sim.rts.kernel.compiler import machine_code
+from sim.rts.kernel.compiler.building import build
+from sim.rts.kernel.compiler.cache import KernelCache
+from sim.rts.kernel.compiler.interpreter import interpreted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
@@ -25,93 +29,71 @@ Record = Any
 _CASTS: Any = (int, int, int) if config.DISABLE_JIT else (np.int32, np.uint32, np.uint16)
 int32, uint32, uint16 = _CASTS
 
-# No kernel allocates, so numba's reference counting is turned off. The option has no public name, but with
-# counting on, a step of a battle takes about a tenth longer.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_FOLDER = Path(__file__).parent
+_loaded: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 class Kernel(Generic[Arguments, Result]):
-    """A function that Python calls, compiled for the types of the first arguments that it is given.
+    """A function that Python calls, compiled for the types that its parameters are annotated with.
 
-    Later calls must pass the same types. Checking them costs as much as some kernels do, so it is done only
-    when numba's bounds checks are on.
+    Checking the arguments costs as much as some kernels do, so only those of the first call are checked,
+    unless numba's bounds checks are on.
     """
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
-        self._function = function
+        self.function = function
         self._code: Callable[..., Result] | None = None
 
     def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
-        return (self._code or self._compile(arguments))(*arguments)
+        return (self._code or self._load(arguments))(*arguments)
 
     def bind(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Callable[[], Result]:
         """Returns a call with fixed arguments, which goes straight to the machine code."""
-        return partial(self._code or self._compile(arguments), *arguments)
+        return partial(self._code or self._load(arguments), *arguments)
 
-    def _compile(self, arguments: tuple[object, ...]) -> Callable[..., Result]:
-        if config.DISABLE_JIT:
-            self._code = interpreted(self._function)
-        else:
-            self._code = _machine_code(self._function, tuple(map(numba.typeof, arguments)))
+    def _load(self, arguments: tuple[object, ...]) -> Callable[..., Result]:
+        machine_code.check_arguments(self.function, arguments)
+        if self.function not in _loaded:
+            load_kernels()
+        self._code = _loaded[self.function]
         return self._code
 
 
 def kernel(function: Callable[Arguments, Result]) -> Kernel[Arguments, Result]:
-    """Makes a function a kernel, which Python calls and numba compiles on first use."""
+    """Makes a function in this package a kernel. Its parameters' types are int, bool or from `arrays`."""
     return Kernel(function)
 
 
-def _machine_code(function: Callable[..., Any], types: tuple[Any, ...]) -> Callable[..., Any]:
-    compiler = numba.njit(**_OPTIONS)(function)
-    if CACHE.folder:
-        try:
-            _compile_through_cache(compiler, types)
-        except OSError as error:
-            CACHE.note(error)
-            if not compiler.signatures:
-                compiler = numba.njit(**_OPTIONS)(function)
-    code: Callable[..., Any] = compiler.compile(types)
-    compiler.disable_compile()
-    return compiler if config.BOUNDSCHECK else code
-
-
-def _compile_through_cache(compiler: Any, types: tuple[Any, ...]) -> None:
-    # numba has one cache folder for the whole process, which it reads when caching is turned on.
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(CACHE.folder)
-    try:
-        compiler.enable_caching()
-    finally:
-        config.CACHE_DIR = usual  # the user's own numba code keeps its own cache
-    folder, files = Path(compiler.stats.cache_path), f"*.{compiler.__name__}-*.nb[ci]"
-    with suppress(FileNotFoundError):  # another process is doing the same
-        CACHE.discard_damaged(folder.glob(files))
-    compiler.compile(types)
-    if compiler.stats.cache_misses:
-        with suppress(FileNotFoundError):
-            CACHE.seal(folder.glob(files))
-
-
 def helper(function: Function) -> Function:
-    """Compiles a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    """Makes a function one that kernels can call, and Python cannot."""
+    return function if config.DISABLE_JIT else cast(Function, machine_code.Helper(function))
 
 
-class _CompileListener(event.Listener):
-    """Calls a function the first time that numba starts to compile."""
-
-    def __init__(self, notify: Callable[[], None]) -> None:
-        self._waiting = [notify]
-
-    def on_start(self, _: event.Event) -> None:
-        if self._waiting:
-            self._waiting.pop()()
-
-    def on_end(self, _: event.Event) -> None:
-        pass
+def all_kernels() -> list[Callable[..., Any]]:
+    """The functions of all the kernels in this package."""
+    modules = [import_module(one.name) for one in pkgutil.walk_packages([str(_FOLDER)], f"{__package__}.")]
+    found = (one for module in modules for one in vars(module).values() if isinstance(one, Kernel))
+    return list(dict.fromkeys(one.function for one in found))
 
 
-@contextmanager
-def notify_on_compile(notify: Callable[[], None]) -> Iterator[None]:
-    """Calls `notify` once if anything has to be compiled, and not at all if the cache has it all."""
-    with event.install_listener("numba:compile", _CompileListener(notify)):
-        yield
+def load_kernels(on_compile: Callable[[], None] = lambda: None) -> str | None:
+    """Loads every kernel, calling `on_compile` first if any must be compiled.
+
+    Returns the reason why what was compiled could not be kept for the next run, or None.
+    """
+    functions = [function for function in all_kernels() if function not in _loaded]
+    if config.DISABLE_JIT:
+        _loaded.update({function: interpreted(function) for function in functions})
+        return None
+    cache = KernelCache(user_cache_path("posh-bod", appauthor=False), _version())
+    for function, code in build(functions, cache, on_compile).items():
+        _loaded[function] = machine_code.load(function, code)
+    return cache.problem
+
+
+def _version() -> str:
+    """A digest of all the kernels' source, and of what it is compiled with and for."""
+    digest = hashlib.sha256(machine_code.target().encode())
+    for source in [*sorted(_FOLDER.rglob("*.py")), _FOLDER.parent / "geometry.py"]:
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]

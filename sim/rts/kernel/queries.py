@@ -1,11 +1,12 @@
 """Kernels that answer a player's questions about what is in sight."""
 
-from sim.rts.kernel.jit import Array, kernel
+from sim.rts.kernel.arrays import Games, Indices, Ints, IntTable, Units
+from sim.rts.kernel.jit import kernel
 from sim.rts.kernel.layout import NOBODY
 
 
 @kernel
-def find_enemies(games: Array, units: Array, player: int, found: Array) -> int:
+def find_enemies(games: Games, units: Units, player: int, found: Ints) -> int:
     """Writes the slots of the enemies in a player's sight into `found`, and returns their number."""
     count = 0
     for slot in range(games[0].top):
@@ -16,7 +17,7 @@ def find_enemies(games: Array, units: Array, player: int, found: Array) -> int:
 
 
 @kernel
-def sees_any(sight: Array, tiles: Array, frame: int) -> bool:
+def sees_any(sight: IntTable, tiles: Indices, frame: int) -> bool:
     """Whether any of `tiles`, which are indices into the flattened `sight`, is in view."""
     latest = 0
     for tile in tiles:

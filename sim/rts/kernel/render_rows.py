@@ -1,6 +1,7 @@
 """The kernel that writes every unit as a row of numbers, for frames and recordings."""
 
-from sim.rts.kernel.jit import Array, kernel
+from sim.rts.kernel.arrays import Games, Ints, IntTable, Stats, Units
+from sim.rts.kernel.jit import kernel
 from sim.rts.kernel.layout import HP, NEUTRAL, NOBODY, RIDE, TILE
 
 SUBTILES = 16  # places are kept to a sixteenth of a tile, since finer ones would only fill a recording
@@ -9,7 +10,7 @@ ID, KIND, OWNER, X, Y, HEALTH, DOING, TARGET, PROGRESS, SEEN_BY = range(10)
 
 @kernel
 def fill_render_rows(
-    games: Array, units: Array, stats: Array, always: Array, rows: Array, unfinished: Array
+    games: Games, units: Units, stats: Stats, always: Ints, rows: IntTable, unfinished: Ints
 ) -> int:
     """Writes a row for each slot, with places and health in 1/256, and NOBODY for what does not apply.
 

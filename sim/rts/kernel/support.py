@@ -1,6 +1,7 @@
 """Support: healing, repair, and construction by a worker."""
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Banks, Cells, Events, Games, Ground, Stats, Units
 from sim.rts.kernel.common import TOUCHING, approach, cells_around, length, line_is_clear, push_event, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
@@ -83,7 +84,7 @@ def _construct(game: Record, other: Record, theirs: Record) -> bool:
 
 @kernel
 def support(
-    games: Array, units: Array, stats: Array, cells: Array, ground: Array, banks: Array, events: Array
+    games: Games, units: Units, stats: Stats, cells: Cells, ground: Ground, banks: Banks, events: Events
 ) -> None:
     """Carries out a step of each order to repair, and of each medic's healing."""
     game = games[0]

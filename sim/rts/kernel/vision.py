@@ -4,10 +4,12 @@
 """
 
 import math
+from typing import Annotated
 
 import numpy as np
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Events, Games, IntTable, Sight, Stats, Units
 from sim.rts.kernel.common import push_event
 from sim.rts.kernel.jit import Array, Record, helper, int32, kernel, uint32
 from sim.rts.kernel.layout import (
@@ -84,14 +86,14 @@ def make_bitmaps(levels: Array) -> tuple[Array, Array]:
 
 @kernel
 def update_sight(
-    games: Array,
-    units: Array,
-    stats: Array,
-    sight: Array,
-    detection: Array,
-    levels: Array,
-    bits: Array,
-    above: Array,
+    games: Games,
+    units: Units,
+    stats: Stats,
+    sight: Sight,
+    detection: Sight,
+    levels: IntTable,
+    bits: Annotated[Array, np.int64, 5],
+    above: Annotated[Array, np.int64, 3],
 ) -> None:
     """Puts the tiles round each unit in view until the next multiple of `VISION_FRAMES`."""
     game = games[0]
@@ -114,7 +116,7 @@ def update_sight(
 
 @kernel
 def update_seen_by(
-    games: Array, units: Array, stats: Array, sight: Array, detection: Array, events: Array, renewed: bool
+    games: Games, units: Units, stats: Stats, sight: Sight, detection: Sight, events: Events, renewed: bool
 ) -> None:
     """Works out who sees whom. Buildings and resources are looked for only when sight has been renewed."""
     game = games[0]

@@ -7,6 +7,7 @@ Nothing that this kernel changes in one player's units is read for the other's, 
 """
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Cells, Games, Ground, Ints, Stats, Units, Weapons
 from sim.rts.kernel.combat.damage import expected_damage
 from sim.rts.kernel.combat.focus import damage_rate, focus, life_left
 from sim.rts.kernel.common import cells_around, edge_distance, length, line_is_clear, mul_div, slot_of
@@ -87,7 +88,7 @@ def _way_out_of_fire(
 @helper
 def _has_relief(unit: Record, units: Array, stats: Array, cells: Array, found: Array) -> bool:
     """Whether a soldier nearby, with a quarter more life than the unit, is in the fight."""
-    for slot in found[: _find_near(unit, units, cells, unit.owner + 0, FRIEND_RANGE, found)]:
+    for slot in found[: _find_near(unit, units, cells, unit.owner, FRIEND_RANGE, found)]:
         other = units[slot]
         fitter = 4 * (other.hp + other.shields) > 5 * (unit.hp + unit.shields)
         if fitter and other.target != NOBODY and not stats[other.owner, other.kind].worker:
@@ -129,7 +130,7 @@ def _way_to_spread(
     """The direction away from the friends that one splash would hit together with a unit, or (0, 0)."""
     mine, way = stats[unit.owner, unit.kind], (0, 0)
     reach = splash + mine.radius
-    for slot in found[: _find_near(unit, units, cells, unit.owner + 0, reach, found)]:
+    for slot in found[: _find_near(unit, units, cells, unit.owner, reach, found)]:
         other = units[slot]
         if stats[other.owner, other.kind].flies == mine.flies:
             way = _pushed(way, unit, other, reach - length(unit.x - other.x, unit.y - other.y))
@@ -171,7 +172,7 @@ def _pick_shot(
 
 @kernel
 def skirmish(
-    games: Array, units: Array, stats: Array, weapons: Array, cells: Array, ground: Array, found: Array
+    games: Games, units: Units, stats: Stats, weapons: Weapons, cells: Cells, ground: Ground, found: Ints
 ) -> None:
     """Changes the target and the intent of each skirmishing unit that is in a fight."""
     game = games[0]

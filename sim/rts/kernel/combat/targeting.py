@@ -1,6 +1,7 @@
 """Targeting: whom each unit fights, and so whether it stands, chases or carries on."""
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Cells, Games, Ground, Stats, Units, Weapons
 from sim.rts.kernel.common import can_reach, cells_around, edge_distance, length, line_is_clear, slot_of
 from sim.rts.kernel.jit import Array, Record, helper, kernel
 from sim.rts.kernel.layout import (
@@ -127,7 +128,7 @@ def _best_target(
 
 @kernel
 def choose_targets(
-    games: Array, units: Array, stats: Array, weapons: Array, cells: Array, ground: Array
+    games: Games, units: Units, stats: Stats, weapons: Weapons, cells: Cells, ground: Ground
 ) -> None:
     """Updates each unit's target and intent. A unit searches every few steps, or on losing its target."""
     game = games[0]

@@ -1,6 +1,7 @@
 """Weapons fire, regeneration and deaths. Nothing dies until every hit of the step has landed."""
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Banks, Cells, Events, Games, IntTable, Shots, Sight, Stats, Units, Weapons
 from sim.rts.kernel.combat.damage import expected_damage
 from sim.rts.kernel.combat.shots import fly_shots, launch
 from sim.rts.kernel.common import can_reach, edge_distance, push_event, random_byte, slot_of
@@ -57,16 +58,16 @@ def _misses(game: Record, unit: Record, victim: Record, stats: Array, levels: Ar
 
 @kernel
 def fight(
-    games: Array,
-    units: Array,
-    stats: Array,
-    weapons: Array,
-    cells: Array,
-    levels: Array,
-    sight: Array,
-    banks: Array,
-    events: Array,
-    shots: Array,
+    games: Games,
+    units: Units,
+    stats: Stats,
+    weapons: Weapons,
+    cells: Cells,
+    levels: IntTable,
+    sight: Sight,
+    banks: Banks,
+    events: Events,
+    shots: Shots,
 ) -> None:
     """Regenerates, fires weapons and lands hits, and queues a DIED event for each unit that is killed."""
     game = games[0]

@@ -1,5 +1,6 @@
 """Flow fields: for each tile, the cost of walking from it to a goal."""
 
+from sim.rts.kernel.arrays import Field, Ground, IntTable
 from sim.rts.kernel.jit import Array, helper, kernel, uint16
 from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
 
@@ -90,9 +91,8 @@ def continue_flood(
 
 
 @kernel
-def flood(ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int) -> None:
+def flood(ground: Ground, field: Field, queue: IntTable, goal_x: int, goal_y: int) -> None:
     """Fills a whole flow field for a goal."""
     field.fill(UNREACHED)
-    zero = 0 * goal_x  # numba would compile `continue_flood` a second time for a literal
     # The flood never reaches the corner, which is a wall, so it stops only when the field is full.
-    continue_flood(ground, field, queue, goal_x, goal_y, zero, zero, zero)
+    continue_flood(ground, field, queue, goal_x, goal_y, 0, 0, 0)

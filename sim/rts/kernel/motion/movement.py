@@ -4,6 +4,7 @@ Every unit decides from the positions of the last step, and then all move, so sl
 """
 
 from sim.rts.geometry import STEP_FRAMES
+from sim.rts.kernel.arrays import Bodies, Cells, Games, Ground, Ints, Stats, Units
 from sim.rts.kernel.common import MAX_STEP, cells_around, edge_distance, length, mul_div
 from sim.rts.kernel.jit import Array, Record, helper, kernel, uint32
 from sim.rts.kernel.layout import (
@@ -197,7 +198,7 @@ def _has_arrived(unit: Record, units: Array, stats: Array, ground: Array) -> boo
 
 @kernel
 def move(
-    games: Array, units: Array, stats: Array, cells: Array, ground: Array, bodies: Array, found: Array
+    games: Games, units: Units, stats: Stats, cells: Cells, ground: Ground, bodies: Bodies, found: Ints
 ) -> None:
     """Moves every unit a step towards its waypoint, and ends the orders of those that have arrived."""
     game = games[0]

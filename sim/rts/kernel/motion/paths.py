@@ -1,5 +1,6 @@
 """Pathfinding: a cache of flow fields, shared by all units with the same goal, and waypoints from them."""
 
+from sim.rts.kernel.arrays import FieldIndex, Fields, Games, Ground, IntTable, Stats, Units
 from sim.rts.kernel.common import length, line_is_clear
 from sim.rts.kernel.jit import Array, Record, helper, kernel, uint16
 from sim.rts.kernel.layout import (
@@ -76,8 +77,7 @@ def _field_for(
         _trim_field(field, entry)
         entry.goal_x, entry.goal_y = x, y
     if field[row, column] == UNREACHED and not entry.complete:
-        spread = entry.spread + 0  # as wide as the other numbers, or numba compiles `continue_flood` twice
-        entry.spread, entry.complete = continue_flood(ground, field, queue, x, y, spread, column, row)
+        entry.spread, entry.complete = continue_flood(ground, field, queue, x, y, entry.spread, column, row)
     entry.used_at = game.frame
     return found
 
@@ -125,7 +125,13 @@ def _give_up(unit: Record) -> None:
 
 @kernel
 def route(
-    games: Array, units: Array, stats: Array, ground: Array, fields: Array, index: Array, queue: Array
+    games: Games,
+    units: Units,
+    stats: Stats,
+    ground: Ground,
+    fields: Fields,
+    index: FieldIndex,
+    queue: IntTable,
 ) -> None:
     """Gives a waypoint to every unit that means to move."""
     game = games[0]
