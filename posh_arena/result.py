@@ -47,6 +47,9 @@ class MatchResult(Struct, frozen=True):
         plain = json_object(self)
         for player in plain["players"]:
             player |= player.pop("details") | player
+        plain["events"] = [
+            {key: one[key] for key in ("seconds", "player", "text")} for one in plain["events"]
+        ]
         return plain
 
 

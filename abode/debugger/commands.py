@@ -3,15 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from abode import dialogs
 from abode.debugger.debugger import Debugger
+from abode.debugger.panels.match_panel import MapPlace
 from posh_arena.live.playback import SPEEDS
-from posh_arena.recording import Recording, RecordingError
-from posh_arena.review.api import review_match
-from posh_arena.review.page.writer import write_page
+from posh_arena.recording import RecordingError
 
 
 class MatchCommand(NamedTuple):
@@ -55,8 +53,12 @@ def _go_to_firing(by: int, debugger: Debugger) -> None:
 
 
 def _change_speed(by: int, debugger: Debugger) -> None:
-    playback = debugger.target.playback
-    playback.speed = SPEEDS[min(max(SPEEDS.index(playback.speed) + by, 0), len(SPEEDS) - 1)]
+    now = SPEEDS.index(debugger.target.playback.speed)
+    debugger.set_speed(SPEEDS[min(max(now + by, 0), len(SPEEDS) - 1)])
+
+
+def _toggle_map_place(place: MapPlace, debugger: Debugger) -> None:
+    debugger.place_map("beside" if debugger.panel.place == place else place)
 
 
 def _toggle_heat(debugger: Debugger) -> None:
@@ -68,6 +70,8 @@ def _toggle_take_over(debugger: Debugger) -> None:
 
 
 def _focus_input(name: str, debugger: Debugger) -> None:
+    if debugger.panel.place == "filling":
+        debugger.place_map("beside")
     transport = debugger.transport
     panel = transport.console if name == "console" else transport.breakpoints
     transport.open(panel)
@@ -75,24 +79,11 @@ def _focus_input(name: str, debugger: Debugger) -> None:
 
 
 def _save_recording(debugger: Debugger) -> None:
-    _save(debugger, "Save the recording", ".replay", dialogs.RECORDINGS, Recording.save)
-
-
-def _save_page(debugger: Debugger) -> None:
-    def write(recording: Recording, path: Path) -> None:
-        write_page(recording, review_match(recording, debugger.target.player), path)
-
-    _save(debugger, "Save the review as a page", ".html", dialogs.PAGES, write)
-
-
-def _save(
-    debugger: Debugger, title: str, suffix: str, filters: str, write: Callable[[Recording, Path], None]
-) -> None:
     page, run = debugger.target.page, debugger.target.playback.run
-    suggestion = (page.file.folder / page.file.title).with_suffix(suffix)
-    if run and (path := dialogs.file_to_write(page, title, suggestion, filters)):
+    suggestion = (page.file.folder / page.file.title).with_suffix(".replay")
+    if run and (path := dialogs.file_to_write(page, "Save the recording", suggestion, dialogs.RECORDINGS)):
         try:
-            write(run.recording, path)
+            run.recording.save(path)
         except RecordingError as error:
             page.notice.notify(f"Not saved: {error}.")
         else:
@@ -100,7 +91,17 @@ def _save(
 
 
 # These are enabled before there is a match.
-WITHOUT_A_MATCH = {"play", "faster", "slower", "breakpoint", "breakpoints", "heat", "take_over"}
+WITHOUT_A_MATCH = {
+    "play",
+    "faster",
+    "slower",
+    "breakpoint",
+    "breakpoints",
+    "heat",
+    "take_over",
+    "fill",
+    "map_window",
+}
 # These need a match of ours, and are hidden for a program's own loop.
 NOT_IN_OWN_LOOP = {"play", "take_over", "console", "compare", "opponent"}
 SECTIONS = (
@@ -124,10 +125,19 @@ SECTIONS = (
         "breakpoints": MatchCommand("Add a brea&kpoint…", "Shift+F9", partial(_focus_input, "breakpoints")),
     },
     {
+        "fill": MatchCommand("F&ill the window with the map", "F11", partial(_toggle_map_place, "filling")),
+        "map_window": MatchCommand(
+            "The &map in its own window", "Shift+F11", partial(_toggle_map_place, "window")
+        ),
+        "fights": MatchCommand(
+            "Follow the fighting", "Ctrl+F11", lambda one: one.panel.map.toggle_fight_camera()
+        ),
+    },
+    {
         "heat": MatchCommand("S&hade by firings", "Ctrl+H", _toggle_heat),
         "take_over": MatchCommand("&Take over", "Ctrl+T", _toggle_take_over),
         "console": MatchCommand("&Call an action…", "Ctrl+L", partial(_focus_input, "console")),
         "save": MatchCommand("&Save the recording…", "", _save_recording),
-        "page": MatchCommand("Save the review as a pa&ge…", "", _save_page),
+        "page": MatchCommand("Save the review as a pa&ge…", "", lambda one: one.review.save_page()),
     },
 )

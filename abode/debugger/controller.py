@@ -56,6 +56,7 @@ class DebugController(DebuggerManager):
         for name in (name for section in SECTIONS for name in section if name != "resume"):
             self.actions[name].setEnabled(bool(page if name in WITHOUT_A_MATCH else run))
         self.actions["opponent"].setEnabled(bool(run and len(run.players) > 1))
+        self.actions["fights"].setEnabled(bool(debugger and debugger.panel.map.has_fights))
         in_past = bool(playback and run and not (playback.is_live or playback.session.starting))
         when = format_time(playback.tick_seconds) if playback and in_past else "here"
         own_loop = bool(debugger and debugger.target.is_own_loop)

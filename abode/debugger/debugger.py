@@ -11,11 +11,14 @@ from abode.debugger.model.target import DebugTarget
 from abode.debugger.panels.compare import ComparePanel
 from abode.debugger.panels.header import TickHeader
 from abode.debugger.panels.match_options import MatchOptionsForm
-from abode.debugger.panels.match_panel import MatchPanel
+from abode.debugger.panels.match_panel import MapPlace, MatchPanel
 from abode.debugger.panels.tick_overlay import BreakpointGutter, TickOverlay
+from abode.debugger.panels.why import WhyPanel
 from abode.debugger.review.panel import ReviewPanel
+from abode.debugger.timeline.markers import EventMarker
 from abode.debugger.timeline.transport import Transport
 from abode.page.panes import WATCHING, Mode
+from posh_arena.live.playback import SPEEDS
 from posh_arena.registry import world_names
 
 _TICK_INTERVAL = 0.14  # seconds between updates of text while playing, which leaves the time to the map
@@ -29,28 +32,32 @@ class Debugger(QObject):
     def __init__(self, target: DebugTarget, actions: Mapping[str, QAction]) -> None:
         super().__init__(target.page)
         self.target, page = target, target.page
-        self.overlay, self.header = TickOverlay(target), TickHeader(target)
+        self.overlay, self.header = TickOverlay(target), TickHeader(target, actions)
         self.options, self.panel = MatchOptionsForm(page), MatchPanel(target, actions)
-        self.transport, self.compare = Transport(target, actions), ComparePanel(target, self.options)
-        self.review = ReviewPanel(target, actions)
+        self.transport, self.compare = Transport(target), ComparePanel(target, self.options)
+        self.review, self.why = ReviewPanel(target, actions), WhyPanel()
         self._player = target.player
         self._analysed: object = None  # the state of the playback at the last analysis
         self._analysis_due = self._tick_due = 0.0
         sides: dict[QWidget, Collection[Mode]] = {
-            self.panel: WATCHING,
             self.review: ["review"],
             self.compare: ["compare"],
         }
-        page.panes.add_debug_widgets(self.header.notice, self.header, sides, self.transport)
+        page.panes.add_debug_widgets(self.header.notice, self.header, sides, self.why, self.transport)
+        page.panes.add_stage(self.panel)
         gutter = BreakpointGutter(target)
         for signal in self.panel.changed, self.transport.changed, self.header.error_dismissed, gutter.toggled:
             signal.connect(self.refresh)
         page.view_state.selection_changed.connect(self.refresh)
         self.header.unit_chosen.connect(self.panel.show_unit)
         self.header.console_requested.connect(lambda: self.transport.open(self.transport.console))
-        self.panel.why.time_chosen.connect(self.transport.timeline.go_to_time)
-        self.panel.why.element_chosen.connect(lambda name: target.reveal(name))
+        self.why.time_chosen.connect(self.transport.timeline.go_to_time)
+        self.why.element_chosen.connect(lambda name: target.reveal(name))
         self.transport.timeline.moved.connect(self.follow_playback)
+        self.transport.timeline.room_wanted.connect(page.panes.grow_footer)
+        self.transport.events.chosen.connect(self._go_to_event)
+        self.panel.bar.scrubber.scrubbed.connect(self.transport.timeline.seek)
+        self.panel.bar.speed_chosen.connect(self.set_speed)
         self.review.reviewed.connect(self.transport.curves.show_review)
         self.review.time_chosen.connect(self.transport.timeline.go_to_time)
         self.review.place_chosen.connect(self.panel.map.look_at)
@@ -60,21 +67,41 @@ class Debugger(QObject):
         page.file.changed.connect(self.compare.refresh)
         page.theme_changed.connect(self._apply_theme)
         target.offer_plan()
+        self._recall_speed()
         self._apply_theme()
 
     def set_mode(self, mode: Mode) -> None:
         page, world = self.target.page, self.options.world
-        (self.compare if mode == "compare" else self.panel).options_slot.insertWidget(0, self.options, 1)
         page.canvas.match_overlay = self.overlay if mode in WATCHING else None
-        self.panel.set_reviewing(mode == "review")
         self.transport.set_reviewing(mode == "review")
         page.set_mode(mode)
+        self.place_map("beside" if self.panel.place == "filling" else self.panel.place)
         self.options.setVisible(not self.target.is_own_loop)
         if mode in WATCHING and not self.target.is_own_loop:
             in_file = (run := self.target.run) and run.recording.header.world_is_file
             self.target.playback.session.warm(world if world in world_names() and not in_file else None)
         self.compare.refresh()
         self.refresh()
+
+    def place_map(self, place: MapPlace) -> None:
+        """Put the map beside the plan, over the whole page or in a window of its own."""
+        page, mode, is_apart = self.target.page, self.target.page.mode, place == "window"
+        has_options = mode == "debug" and not self.target.is_own_loop
+        holder = self.compare if mode == "compare" else self.header if is_apart else self.panel
+        holder.options_slot.insertWidget(0, self.options, 1)
+        self.header.options_row.setVisible(has_options and is_apart)
+        self.header.tools.setVisible(mode == "debug")
+        self.panel.set_place(place, has_options=has_options and place == "beside")
+        stage = self.panel if mode in WATCHING and not is_apart else None
+        page.panes.show_stage(stage, mode, alone=place == "filling")
+        self.panel.show_window(mode in WATCHING)
+        if place != "beside" and mode in WATCHING:
+            self.panel.map.canvas.setFocus()
+
+    def set_speed(self, speed: float) -> None:
+        """Play at a speed, now and in this world's later matches."""
+        self.target.playback.speed = speed
+        self.target.page.store.remember(self._world, speed=speed)
 
     def refresh(self) -> None:
         """Update every panel at once, as is needed after anything that the user does."""
@@ -92,6 +119,8 @@ class Debugger(QObject):
             self.panel.map.set_player(target.player)
         if recording is not self.panel.map.recording:
             self._analysis_due = 0.0
+            if self.panel.map.recording is None:
+                self._recall_speed()
             self.panel.map.set_recording(recording)
             if recording and recording.header.world == self.options.world:
                 self.options.set_player_count(len(recording.header.players))
@@ -100,10 +129,12 @@ class Debugger(QObject):
         state, now = (run, progress, playback.session.logged, [*playback.plotted]), monotonic()
         if state != self._analysed and (now >= self._analysis_due or not playback.playing):
             self._analysed, moved = state, True
-            self.header.refresh()
-            self.panel.refresh(heat=self.overlay.heat)
-            self.transport.timeline.obstacle = self.panel.why.obstacle
+            self.header.refresh(heat=self.overlay.heat, taking_over=self.panel.map.taking_over)
+            self.why.analyse(run, target.player, target.selected_element)
+            timeline = self.transport.timeline
+            timeline.obstacle = self.why.obstacle
             self.transport.refresh()
+            self.panel.bar.refresh(timeline.axis.markers, timeline.origin, timeline.full_span)
             self._analysis_due = now + max(_ANALYSIS_INTERVAL, _ANALYSIS_SHARE * (monotonic() - now))
         if target.page.mode == "review":
             self.review.catch_up()
@@ -115,8 +146,24 @@ class Debugger(QObject):
             self._tick_due = now + _TICK_INTERVAL
             self.overlay.update()
             target.page.canvas.refresh()
-            self.panel.why.show_tick(self.overlay.tick, target.selected_element)
+            self.why.show_tick(self.overlay.tick, target.selected_element)
             self.header.show_tick(self.overlay.tick)
+
+    @property
+    def _world(self) -> str:
+        return run.recording.header.world if (run := self.target.run) else self.options.world
+
+    def _recall_speed(self) -> None:
+        speed = self.target.page.store.choices_for(self._world).speed
+        if speed is not None and speed in SPEEDS:
+            self.target.playback.speed = speed
+
+    def _go_to_event(self, event: EventMarker) -> None:
+        self.transport.timeline.seek(event.seconds)
+        if event.at:
+            self.panel.map.look_at(*event.at)
+        elif not self.panel.map.canvas.fight_camera:
+            self.panel.map.canvas.zoom_by(0)
 
     def _on_plan_checked(self) -> None:
         if not (self.target.errors or self.target.view_state.libraries.loading):
@@ -137,6 +184,8 @@ class Debugger(QObject):
     def _apply_theme(self) -> None:
         theme = self.target.page.canvas.theme
         self.compare.chart.theme = theme
-        for part in self.panel.why, self.review, self.transport.timeline, self.transport.curves:
+        self.panel.bar.scrubber.theme = theme
+        transport = self.transport
+        for part in self.why, self.review, transport.timeline, transport.events, transport.curves:
             part.set_theme(theme)
         self.refresh()

@@ -12,7 +12,7 @@ from abode.debugger.debugger import Debugger
 from abode.debugger.model.target import DebugTarget
 from abode.document.file import FileContents
 from abode.page.page import Page
-from abode.page.panes import Mode
+from abode.page.panes import WATCHING, Mode
 from abode.page.workspace import Workspace
 from plans import shipped
 from posh import PlanError, parse_plan
@@ -38,6 +38,7 @@ class DebuggerManager(QObject):
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._on_frame)
         self._last_frame = monotonic()
+        workspace.changed.connect(self._show_map_windows)
 
     @property
     def current(self) -> Debugger | None:
@@ -117,6 +118,11 @@ class DebuggerManager(QObject):
         debugger.set_mode("debug")
         self.changed.emit()
 
+    def _show_map_windows(self) -> None:
+        """Show only the current page's map window, as the others are not kept up to date."""
+        for page, debugger in self._debuggers.items():
+            debugger.panel.show_window(page is self.workspace.page and page.mode in WATCHING)
+
     def _sharing(self, playback: Playback) -> list[Debugger]:
         return [one for one in self._debuggers.values() if one.target.playback is playback]
 
@@ -135,6 +141,7 @@ class DebuggerManager(QObject):
         if (debugger := self._debuggers.pop(page, None)) is None:
             return
         debugger.compare.stop()
+        debugger.panel.show_window(False)
         playback = debugger.target.playback
         playback.withdraw(debugger.target.player)
         if not self._sharing(playback):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from abode.mapview.model.camera import Camera
+from abode.mapview.model.fight_camera import FightCamera
 from abode.mapview.model.interpolation import AnimatedEntity
 from abode.mapview.overlays import describe, minimap_camera, paint_minimap, paint_selection_card
 from abode.mapview.painting import palette
@@ -37,7 +38,8 @@ class MapCanvas(QWidget):
         self.camera = Camera()
         self.message = ""  # shown while there is no map
         self.controlled_player: int | None = None  # the player who is taken over
-        self.following = False
+        self.following = False  # the selection
+        self.fight_camera: FightCamera | None = None  # while the fighting is followed
         self._selected: list[int] = []
         self._pressed = self._pointer = QPointF()
         self._drag = ""  # "click" until the pointer has moved, and then "pan" or "box"; or "minimap"
@@ -72,6 +74,7 @@ class MapCanvas(QWidget):
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         """Zoom about a pixel, by default the centre. A factor of 0 fits the whole map."""
+        self.fight_camera = self.fight_camera if factor else None
         self.camera.zoom_by(factor, self.camera.window.center() if about is None else about)
         self.camera.zooming = True
         self._zoom_timer.start()
@@ -200,7 +203,7 @@ class MapCanvas(QWidget):
 
     def _pan(self, pixels: QPointF) -> None:
         self.camera.pan(pixels)
-        self.following = False
+        self.following, self.fight_camera = False, None
         self.zoomed.emit()
         self.update()
 

@@ -14,7 +14,7 @@ from abode.mapview.painting.palette import owner_colours, pen, qcolour, set_styl
 from abode.mapview.painting.sprites import name_of
 from abode.mapview.scene import MapScene
 from abode.style.theme import Face, width_of
-from posh.world import NONE
+from posh.world import NONE, Look
 
 _GAP, _LINE, _PORTRAIT = 8, 17, 44
 _MINIMAP_PX = 170
@@ -88,6 +88,17 @@ def describe(scene: MapScene, selected: Sequence[AnimatedEntity]) -> list[str]:
     return [*lines, f"At {entity.x:.1f}, {entity.y:.1f}"]
 
 
+def paint_portrait(
+    painter: QPainter, box: QRectF, look: Look, owner: int, colour: str = palette.PLAIN
+) -> None:
+    """Paint a kind as large as fits in a box. `colour` is for what nobody owns."""
+    scale = box.width() / max(look.width, look.height, 0.01)
+    sprite = sprite_of(look, owner, {look.kind: colour}, scale, painter.device().devicePixelRatioF())
+    portrait = QRectF(QPointF(), sprite.box.size().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    portrait.moveCenter(box.center())
+    painter.drawPixmap(portrait, sprite.pixmap, sprite.source)
+
+
 def paint_selection_card(painter: QPainter, scene: MapScene, selected: Sequence[AnimatedEntity]) -> None:
     """Paint the card that describes the selected entities."""
     lines, entity = describe(scene, selected), selected[0]
@@ -98,12 +109,8 @@ def paint_selection_card(painter: QPainter, scene: MapScene, selected: Sequence[
 
     set_style(painter, pen(palette.EDGE), qcolour(palette.CARD, 0.94))
     painter.drawRoundedRect(card, 7, 7)
-    scale = _PORTRAIT / max(entity.look.width, entity.look.height, 0.01)
-    sprite = sprite_of(entity.look, entity.owner, scene.colours, scale, painter.device().devicePixelRatioF())
-    size = sprite.box.size().scaled(_PORTRAIT, _PORTRAIT, Qt.AspectRatioMode.KeepAspectRatio)
-    portrait = QRectF(QPointF(), size)
-    portrait.moveCenter(card.topLeft() + QPointF(_GAP + _PORTRAIT / 2, _GAP + _PORTRAIT / 2))
-    painter.drawPixmap(portrait, sprite.pixmap, sprite.source)
+    portrait = QRectF(card.left() + _GAP, card.top() + _GAP, _PORTRAIT, _PORTRAIT)
+    paint_portrait(painter, portrait, entity.look, entity.owner, scene.colours[entity.look.kind])
     if entity.owner != NONE:
         health = min(max(sum(one.health for one in selected) / len(selected), 0), 1)
         left, top = card.left() + _GAP, card.top() + _GAP + _PORTRAIT + 3

@@ -50,7 +50,19 @@ def readings_of(figures: Mapping[str, float]) -> Readings:
     ]
 
 
-def _write(painter: QPainter, box: QRectF, text: str, face: Face, colour: str) -> None:
+def paint_player_badge(painter: QPainter, centre: QPointF, player: int) -> None:
+    """Paint a player's number on a disc of its colour."""
+    colours = owner_colours(player)
+    set_style(painter, pen(colours.outline, 1.2), qcolour(colours.body))
+    painter.drawEllipse(centre, 7.5, 7.5)
+    set_text_style(painter, "badge", colours.marks)
+    painter.drawText(
+        QRectF(centre.x() - 7, centre.y() - 8, 14, 16), Qt.AlignmentFlag.AlignCenter, str(player + 1)
+    )
+
+
+def write(painter: QPainter, box: QRectF, text: str, face: Face, colour: str) -> None:
+    """Paint a line of text in a box, with an ellipsis if it is too long."""
     set_text_style(painter, face, colour)
     if width_of(text, face) > box.width():
         text = QFontMetricsF(font(face)).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
@@ -87,12 +99,9 @@ class Scoreboard(QWidget):
                 for value, what, _ in readings:
                     self._widths[what] = max(self._widths.get(what, 0), width_of(value, "name") + 1)
             for player, (name, readings) in enumerate(self.lines):
-                top, colours = 4 + player * _ROW, owner_colours(player)
-                set_style(painter, pen(colours.outline, 1.2), qcolour(colours.body))
-                painter.drawEllipse(QPointF(_GAP + 7, top + _ROW / 2), 7.5, 7.5)
-                set_text_style(painter, "badge", colours.marks)
-                painter.drawText(QRectF(_GAP, top, 14, _ROW), Qt.AlignmentFlag.AlignCenter, str(player + 1))
-                _write(painter, QRectF(_GAP + 21, top, names, _ROW), name, "name", palette.INK)
+                top = 4 + player * _ROW
+                paint_player_badge(painter, QPointF(_GAP + 7, top + _ROW / 2), player)
+                write(painter, QRectF(_GAP + 21, top, names, _ROW), name, "name", palette.INK)
                 self._paint_readings(painter, readings, 2 * _GAP + 25 + names, top)
 
     def _paint_readings(self, painter: QPainter, readings: Readings, left: float, top: float) -> None:
@@ -102,8 +111,8 @@ class Scoreboard(QWidget):
             if left + label + 4 > self.width():
                 return
             width = width_of(value, "name") + 1
-            _write(painter, QRectF(left - width, top, width, _ROW), value, "name", colour)
-            _write(painter, QRectF(left + 3, top, label, _ROW), what, "small", palette.SOFT)
+            write(painter, QRectF(left - width, top, width, _ROW), value, "name", colour)
+            write(painter, QRectF(left + 3, top, label, _ROW), what, "small", palette.SOFT)
             left += label + 3 + _GAP
 
 
@@ -133,7 +142,7 @@ class SenseTable(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             heading = "What the senses last returned" if self.values else "The plan has read no sense yet."
             line = QRectF(_GAP, 0, self.width() - 2 * _GAP, _HEADING)
-            _write(painter, line, heading, "text", palette.SOFT)
+            write(painter, line, heading, "text", palette.SOFT)
             columns, rows = self._grid()
             width = (self.width() - _GAP - 4) / columns
             for number, (name, value) in enumerate(self.values.items()):
@@ -144,9 +153,9 @@ class SenseTable(QWidget):
                 painter.drawRoundedRect(cell, 5, 5)
                 cell.adjust(8, 0, -8, 0)
                 taken = min(width_of(value, "code_bold") + 1, cell.width() / 2)
-                _write(painter, cell.adjusted(0, 0, -taken - 6, 0), name, "code", palette.SOFT)
+                write(painter, cell.adjusted(0, 0, -taken - 6, 0), name, "code", palette.SOFT)
                 colour = {"✓": palette.GOOD, "✕": palette.SOFT}.get(value[:1], palette.INK)
-                _write(painter, cell.adjusted(cell.width() - taken, 0, 0.5, 0), value, "code_bold", colour)
+                write(painter, cell.adjusted(cell.width() - taken, 0, 0.5, 0), value, "code_bold", colour)
 
     def _grid(self) -> tuple[int, int]:
         columns = max(self.width() // _CELL_WIDTH, 1)

@@ -1,14 +1,18 @@
 """`MapView`, the map with its score lines and buttons."""
 
+from bisect import bisect_right
 from functools import partial
+from time import monotonic
 from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QStackedLayout, QWidget
 
+from abode.mapview import armies
 from abode.mapview.button_bar import ButtonBar
 from abode.mapview.canvas import ZOOM_STEP, MapCanvas
+from abode.mapview.model.fight_camera import CLOSE_UP_TILES, FightCamera
 from abode.mapview.painting.images import size_of
 from abode.mapview.painting.palette import BACKGROUND
 from abode.mapview.readouts import Scoreboard, SenseTable, readings_of
@@ -19,8 +23,8 @@ from posh_arena.recording import Recording, RecordingError
 
 Sight = Literal["everything", "fog", "blind"]
 _NO_FRAMES = "The program has given no frames. To see its game here, call recorder.frame(frame)."
-_CLOSE_UP_TILES = 32
-_NARROW_PX = 430  # any narrower, and the Follow and zoom buttons are hidden
+_NARROW_PX = 590  # any narrower, and the zoom buttons are hidden
+_GLIDE_MS = 40  # longer than a frame of a playback, so that it fires only while that is paused
 
 
 class MapView(QWidget):
@@ -39,8 +43,12 @@ class MapView(QWidget):
         self.taking_over = False
         self.canvas, self.scoreboard, self.senses = MapCanvas(), Scoreboard(), SenseTable()
         self.sensor_view, self.view_bar, self.order_bar = SensorView(), ButtonBar(), ButtonBar()
+        self.armies = armies.ArmyColumn(0), armies.ArmyColumn(1)
+        self._soldiers: list[str] = []
+        self._counted: object = None  # the frame and the sight for which the armies were counted
         self._match: object = None  # what was last shown, by which a rerun is known
         self._catch_up_timer = widgets.single_shot(self, 0, self._refresh)
+        self._glide_timer = widgets.single_shot(self, _GLIDE_MS, self._refresh)
         self.canvas.ordered.connect(self.ordered)
         self.canvas.selection_changed.connect(self._on_selection_changed)
         self.canvas.zoomed.connect(self._refresh_buttons)
@@ -54,6 +62,10 @@ class MapView(QWidget):
         self.recording = recording
         self.sensor_view.reset()
         self.order_bar.clear()
+        self._soldiers, self._counted = armies.soldier_kinds(recording.view.traits) if recording else [], None
+        if self.canvas.fight_camera:
+            self.canvas.fight_camera = FightCamera(self.canvas.camera) if self._soldiers else None
+            self.canvas.camera.zoom = 1.0
         if recording and scene:
             header = recording.header
             if self._match != (match := (header.world, header.map, header.setup)):
@@ -86,9 +98,20 @@ class MapView(QWidget):
 
     def look_at(self, x: float, y: float) -> None:
         """Show a place, in tiles, from near enough to make out a fight."""
-        camera, self.canvas.following = self.canvas.camera, False
-        self.canvas.zoom_by(max(camera.ground.height() / _CLOSE_UP_TILES / camera.zoom, 1))
+        camera, self.canvas.following, self.canvas.fight_camera = self.canvas.camera, False, None
+        self.canvas.zoom_by(max(camera.ground.height() / CLOSE_UP_TILES / camera.zoom, 1))
         camera.look_at(QPointF(x, y))
+
+    @property
+    def has_fights(self) -> bool:
+        """Whether the world has armies, on a map that is too large to make them out."""
+        return bool(self._soldiers) and self.canvas.camera.ground.height() > CLOSE_UP_TILES
+
+    def toggle_fight_camera(self) -> None:
+        """Start or stop following the fighting."""
+        canvas, starts = self.canvas, self.has_fights and not self.canvas.fight_camera
+        canvas.following, canvas.fight_camera = False, FightCamera(canvas.camera) if starts else None
+        self._refresh()
 
     def copy_camera(self, other: "MapView") -> None:
         """Show the part of the map that another view shows."""
@@ -99,8 +122,11 @@ class MapView(QWidget):
         return QSize(640, 700)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for name in ("follow", "out", "in"):
+        for name in ("out", "in"):
             self.view_bar.buttons[name].setVisible(self.width() >= _NARROW_PX)
+        has_room = self.width() - self.height() > 2 * armies.WIDE_PX - 100  # the bars take that much height
+        for column in self.armies:
+            column.setFixedWidth(armies.WIDE_PX if has_room else armies.NARROW_PX)
         ways = QBoxLayout.Direction
         self._blind.setDirection(ways.LeftToRight if self.width() > self.height() else ways.TopToBottom)
 
@@ -114,7 +140,8 @@ class MapView(QWidget):
         self._blind.addWidget(values, 2)
         self._pages = QStackedLayout()
         widgets.column(self, self.scoreboard, self.order_bar, self.view_bar).insertLayout(1, self._pages, 1)
-        self._pages.addWidget(self.canvas)  # only now, or it would flash up as a window and take the keys
+        widgets.row(ground := QWidget(), self.armies[0], self.canvas, self.armies[1], spacing=0)
+        self._pages.addWidget(ground)  # only now, or it would flash up as a window and take the keys
         self._pages.addWidget(blind)
 
     def _add_view_buttons(self) -> None:
@@ -123,6 +150,7 @@ class MapView(QWidget):
         add("fog 0", "Fog 1", "See what player 1 sees", partial(self.set_sight, "fog", 0))
         add("fog 1", "Fog 2", "See what player 2 sees", partial(self.set_sight, "fog", 1))
         add("blind", "Blind", "See only what the plan's senses return", partial(self.set_sight, "blind"))
+        add("fights", "Fights", "Follow the fighting", self.toggle_fight_camera, right=True)
         add("follow", "Follow", "Keep what is selected in view", self._follow, right=True)
         for button in self.view_bar.buttons.values():
             button.setCheckable(True)
@@ -155,6 +183,14 @@ class MapView(QWidget):
         snapshot = scene.frame.before if scene and scene.frame else None
         if snapshot:
             canvas.camera.ground = QRectF(0, 0, *size_of(snapshot.terrain))
+        if (
+            scene
+            and scene.frame
+            and canvas.fight_camera
+            and canvas.fight_camera.update(scene.frame, monotonic())
+        ):
+            self._glide_timer.start()
+        self._count_armies()
         figures = dict(enumerate(snapshot.figures)) if snapshot and self.sight != "blind" else {}
         if self.sight == "fog":
             figures = {player: figures.get(player, {})}
@@ -166,6 +202,19 @@ class MapView(QWidget):
         self._refresh_buttons()
         canvas.update()
 
+    def _count_armies(self) -> None:
+        frame = self.canvas.scene.frame if self.canvas.scene else None
+        counted = frame and (
+            bisect_right(self.recording.frame_times, self.seconds) if self.recording else 0,
+            self.sight,
+            self._valid_player,
+        )
+        for column in self.armies:
+            column.setVisible(bool(self._soldiers) and column.player < len(self._players))
+            if counted != self._counted or frame is None:
+                column.show_army(armies.army_of(frame, column.player, self._soldiers) if frame else ())
+        self._counted = counted
+
     def _refresh_buttons(self) -> None:
         canvas, scene, buttons = self.canvas, self.canvas.scene, self.view_bar.buttons
         chosen = f"fog {self._valid_player}" if self.sight == "fog" else self.sight
@@ -176,6 +225,9 @@ class MapView(QWidget):
             buttons[name].setEnabled(has_fog)
         buttons["fog 0"].setText("Fog 1" if len(self._players) > 1 else "Fog")
         buttons["fog 1"].setVisible(len(self._players) > 1)
+        buttons["fights"].setVisible(self.has_fights)
+        buttons["fights"].setChecked(canvas.fight_camera is not None)
+        buttons["fights"].setEnabled(self.sight != "blind")
         buttons["follow"].setChecked(canvas.following)
         buttons["follow"].setEnabled(self.sight != "blind" and (canvas.following or bool(canvas.selected)))
         zoomable = self.sight != "blind" and bool(not scene or scene.frame)
@@ -196,7 +248,7 @@ class MapView(QWidget):
         self.sight_changed.emit(self.sight, self.player)
 
     def _follow(self) -> None:
-        self.canvas.following = not self.canvas.following
+        self.canvas.following, self.canvas.fight_camera = not self.canvas.following, None
         self.canvas.zoom_by(ZOOM_STEP**3 if self.canvas.following and self.canvas.camera.zoom == 1 else 1)
 
     def _press(self, do: str) -> None:

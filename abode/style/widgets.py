@@ -110,6 +110,14 @@ def button(text: str, pressed: Callback, *, flat: bool = False, tip: str = "") -
     return made
 
 
+def action_button(action: QAction, text: str) -> QToolButton:
+    """Create a button that triggers a menu's action, and has a label of its own."""
+    keys = action.shortcut().toString()
+    tip = f"{action.iconText()}  ({keys})" if keys else action.iconText()
+    made = button(text, action.trigger, flat=True, tip=tip)
+    return set_properties(made, focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName=action.iconText())
+
+
 def panel(widget: QWidget, name: str = "panel") -> QWidget:
     """Let the style sheet paint a plain widget's background."""
     widget.setObjectName(name)

@@ -1,9 +1,9 @@
 """The contract between a game and the rest of the toolkit. Users import it from `posh_arena`."""
 
 from posh.world.base import Ending as Ending
-from posh.world.base import Event as Event
 from posh.world.base import Opponent as Opponent
 from posh.world.base import World as World
+from posh.world.event import Event as Event
 from posh.world.frames import COLUMNS as COLUMNS
 from posh.world.frames import IN_FOG as IN_FOG
 from posh.world.frames import IN_SIGHT as IN_SIGHT

@@ -15,8 +15,10 @@ from msgspec import Struct
 from posh.diagnostics import Diagnostic
 from posh.library import Behaviour, Primitive
 from posh.plan.model import Plan
+from posh.world.event import Event
 from posh.world.frames import Frame, Snapshot
 from posh.world.review import Symptom
+from posh.world.sandbox import ScenarioEditor
 from posh.world.scenario import ScenarioOutline
 from posh.world.setup import InputFile, Setup, SetupError
 from posh.world.view import View
@@ -28,14 +30,6 @@ class Ending(Struct, frozen=True):
     winner: int | None
     reason: str
     lost: bool = False  # with no winner, a defeat and not a draw: a lone player has died
-
-
-class Event(Struct, frozen=True):
-    """A key moment of a match, which gets a line in the report."""
-
-    seconds: float
-    player: int
-    text: str
 
 
 class Opponent(Struct, frozen=True):
@@ -107,6 +101,11 @@ class WorldSpec:
     def outline(cls, scenario: InputFile, rules: InputFile | None) -> ScenarioOutline:
         """Check a scenario, and return what it says of its match. Override it to accept scenarios at all."""
         raise SetupError("this world has no scenarios, so leave out --scenario")
+
+    @classmethod
+    def scenario_editor(cls, rules: InputFile | None) -> ScenarioEditor | None:
+        """Return what the editor's sandbox needs to make this world's scenarios, or None for no sandbox."""
+        return None
 
     @classmethod
     def limit_for(cls, setup: Setup) -> float:

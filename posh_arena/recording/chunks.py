@@ -91,4 +91,11 @@ class ChunkWriter:
 
 def coerced_events(events: Iterable[Event]) -> tuple[Event, ...]:
     """Return events with the types that they declare: a user's world may give True for a number."""
-    return tuple(Event(float(one.seconds), int(one.player or 0), str(one.text)) for one in events)
+    return tuple(
+        Event(
+            *(float(one.seconds), int(one.player or 0), str(one.text), str(one.kind), str(one.subject)),
+            at=None if one.at is None else (float(one.at[0]), float(one.at[1])),
+            began=None if one.began is None else float(one.began),
+        )
+        for one in events
+    )

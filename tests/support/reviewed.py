@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from posh import Agent, Behaviour, action, draw_point, note, parse_plan, sense
 from posh.world.review import BuildStep, Fight
 from posh_arena import Entity, Finding, Frame, record, review_match
+from posh_arena.live.background import rebuilt
 
 MARKUP = '</script><i id="odd">&amp;</i>'
 PLAN = """; lap: 2
@@ -56,3 +57,7 @@ def full_review(recording, player=0):
     fight = Fight(11, 13, (11, 2), MARKUP, (50,), ({MARKUP: 2},), ({MARKUP: 1},))
     pet = replace(review.players[0], name=MARKUP, build_order=(BuildStep(5, 9, MARKUP, 2),))
     return replace(review, summary=MARKUP, players=(pet,), findings=(finding,), fights=(fight,))
+
+
+def full_review_of(records, player):
+    return full_review(rebuilt(records), player)

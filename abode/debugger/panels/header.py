@@ -1,6 +1,9 @@
 """The bar above the plan in Debug mode, and the notice that goes with it."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from abode.debugger.model.target import DebugTarget
@@ -8,6 +11,8 @@ from abode.debugger.model.tick_state import TickState
 from abode.diagram.index import file_title
 from abode.panels.bars import Notice
 from abode.style import widgets
+
+_SWITCHES = {"heat": "Shade", "take_over": "Take over", "opponent": "Opponent's plan"}
 
 
 class TickHeader(QWidget):
@@ -20,7 +25,7 @@ class TickHeader(QWidget):
     console_requested = Signal()
     error_dismissed = Signal()
 
-    def __init__(self, target: DebugTarget) -> None:
+    def __init__(self, target: DebugTarget, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._target = target
         self._units: list[int] = []
@@ -31,11 +36,22 @@ class TickHeader(QWidget):
         self.unit.activated.connect(lambda at: self.unit_chosen.emit(self._units[at]))
         self.trail = widgets.ElidedLabel()
         self.edited = widgets.label(name="pending")
-        layout = widgets.row(widgets.panel(self, "bar"), self.unit, self.trail, self.edited, margins=(18, 6))
+        self.switches = {
+            name: widgets.set_properties(
+                widgets.action_button(actions[name], text), checkable=name != "opponent"
+            )
+            for name, text in _SWITCHES.items()
+        }
+        self.tools, line, self.options_row = QWidget(), QWidget(minimumHeight=30), QWidget()
+        widgets.row(self.tools, *self.switches.values(), spacing=0)
+        layout = widgets.row(line, self.unit, self.trail, self.edited, self.tools)
+        layout.setContentsMargins(18, 1, 4, 2)
         layout.setStretchFactor(self.trail, 1)
+        self.options_slot = widgets.row(self.options_row, margins=(18, 4))  # while the map has its own window
+        widgets.column(widgets.panel(self, "bar"), self.options_row, line)
 
-    def refresh(self) -> None:
-        """List the run's units."""
+    def refresh(self, *, heat: bool, taking_over: bool) -> None:
+        """List the run's units, and update the switches."""
         run, player = self._target.run, self._target.player
         units = sorted({*run.agents[player], run.agent(player)}) if run and run.has_units(player) else []
         if units != self._units:
@@ -45,6 +61,10 @@ class TickHeader(QWidget):
         if run and units and not self.unit.view().isVisible():
             self.unit.setCurrentIndex(units.index(run.agent(player)))
         self.unit.setVisible(bool(units))
+        self.switches["heat"].setChecked(heat)
+        self.switches["take_over"].setChecked(taking_over)
+        self.switches["take_over"].setVisible(not self._target.is_own_loop)
+        self.switches["opponent"].setVisible(bool(run and len(run.players) > 1))
 
     def show_tick(self, tick: TickState | None) -> None:
         """Show a tick's path, whether the plan has been edited since the run, and any error."""

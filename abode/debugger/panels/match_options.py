@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from math import inf
+from os.path import isfile
 from pathlib import Path
 
 from msgspec.structs import replace
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSpinBox, QWidget
 
 from abode import dialogs
@@ -46,6 +48,8 @@ class MatchOptionsForm(QWidget):
         self.error = widgets.label(name="error", wraps=True)
         fields = self.opponent, self.map, self.seed, self.rules, self.race, self.limit, self.scenario
         names = "against", "map", "seed", "rules", "race", "limit", "scenario"
+        self.more = widgets.button("More", self._lay_out, flat=True, tip="Show or hide the other options")
+        self.more.setCheckable(True)
         self._cells = [_labelled(field, name) for field, name in zip(fields, names, strict=True)]
         self._rows = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         column = widgets.column(self, self.error, spacing=2)
@@ -57,6 +61,8 @@ class MatchOptionsForm(QWidget):
         self.limit.editingFinished.connect(self._show_error)
         self.opponent.activated.connect(lambda: self._browse(self.opponent, "an opponent", dialogs.PLANS))
         self.map.activated.connect(lambda: self._browse(self.map, "a map", "All files (*)"))
+        for signal in self.opponent.activated, self.map.activated, self.map.lineEdit().editingFinished:  # type: ignore[union-attr]
+            signal.connect(self._remember)
         self.rules.activated.connect(self._on_rules_chosen)
         self.scenario.activated.connect(self._on_scenario_chosen)
         self._libraries.changed.connect(self._on_libraries_changed)
@@ -134,6 +140,12 @@ class MatchOptionsForm(QWidget):
         for name, path in _plans_for(self.world).items() if self._players > 1 else ():
             if base or name != default:
                 self.opponent.addItem(name, path)
+        for name, one in world.opponents().items() if world else ():
+            if base or name != default:
+                self.opponent.addItem(name, name)
+                self.opponent.setItemData(
+                    self.opponent.count() - 1, one.description, Qt.ItemDataRole.ToolTipRole
+                )
         place = base.setup.map if base else None
         first = place.file if isinstance(place, InputFile) else place or _DEFAULT
         self.map.addItems([first, *(one for one in maps if one != first)])
@@ -153,19 +165,54 @@ class MatchOptionsForm(QWidget):
         self.race.addItem(race or "the plan's")
         limit = base.limit_seconds if base else inf
         self.limit.setPlaceholderText(format_time(limit) if limit < inf else _DEFAULT)
+        if not base:
+            self._recall()
         self._libraries.set_rules(rules)
         self._on_libraries_changed()
 
+    def _remember(self) -> None:
+        """Store the opponent and the map, unless they are those of an opened match or of a scenario."""
+        if not (self._base or self.scenario.currentData()):
+            opponent = self.opponent.currentData()
+            names = {str(path): name for name, path in shipped().items()}  # which outlast an upgrade
+            self._page.store.remember(
+                self.world, opponent=names.get(opponent, opponent), map=_changed_text(self.map)
+            )
+
+    def _recall(self) -> None:
+        """Choose the stored opponent and map, if they still exist."""
+        choices = self._page.store.choices_for(self.world)
+        opponent, place = choices.opponent or "", choices.map or ""
+        is_file = Path(opponent).is_absolute() and isfile(opponent)  # noqa: PTH113 (it never raises)
+        if self._players > 1 and is_file and self.opponent.findData(opponent) < 0:
+            self.opponent.insertItem(1, Path(opponent).name, opponent)
+        rows = self.opponent.findData(opponent), self.opponent.findText(opponent)
+        self.opponent.setCurrentIndex(max(*rows, 0) if opponent else 0)
+        if self._has_maps and place and (isfile(place) or not Path(place).is_absolute()):  # noqa: PTH113
+            self.map.setCurrentIndex(max(self.map.findText(place), 0))
+            self.map.setCurrentText(place)
+
     def _lay_out(self) -> None:
-        """Show the fields that the world takes, all in one row if either row would have no list."""
+        """Show the fields that the world takes. Those past the first row show on request, or when in use."""
         inventory = self._libraries.inventory
         has_rules = inventory.accepts_rules or self.rules.currentData() is not None
         has_race = inventory.accepts_races or _changed_text(self.race) is not None
         shown = self._players > 1, self._has_maps, True, has_rules, has_race, True, self._has_scenarios
         two_rows = any(shown[:2]) and (has_rules or has_race)
+        in_use = (
+            self.rules.currentData(),
+            _changed_text(self.race),
+            self.limit.text(),
+            self.scenario.currentData(),
+        )
+        if any(in_use) or (self._base and self._base.setup.scenario):
+            self.more.setChecked(True)
         for number, (cell, visible) in enumerate(zip(self._cells, shown, strict=True)):
-            self._rows[number // 3 if two_rows else 0].addWidget(cell, _STRETCHES[number % 3])
-            cell.setVisible(visible)
+            row = number // 3 if two_rows else 0
+            self._rows[row].addWidget(cell, _STRETCHES[number % 3])
+            cell.setVisible(visible and (not row or self.more.isChecked()))
+        self._rows[0].addWidget(self.more)
+        self.more.setVisible(two_rows)
 
     def _fitted(self, seed: int) -> int:
         """Return a seed as its box shows it. While that is unchanged, the real one is inherited."""
@@ -185,9 +232,17 @@ class MatchOptionsForm(QWidget):
 
     def _on_scenario_chosen(self) -> None:
         self._browse(self.scenario, "a scenario", "Scenarios (*.toml);;All files (*)")
-        self.opponent.setItemText(
-            0, "the scenario's" if self.scenario.currentData() else self._usual_opponent
-        )
+        self._follow_scenario()
+
+    def _follow_scenario(self) -> None:
+        """Leave the opponent and the map to a scenario, or with none go back to the stored ones."""
+        has_one = self.scenario.currentData() is not None
+        self.opponent.setItemText(0, "the scenario's" if has_one else self._usual_opponent)
+        self.opponent.setCurrentIndex(0)
+        self.map.setCurrentIndex(0)
+        if not has_one:
+            self._recall()
+        self._lay_out()
 
     def _on_rules_chosen(self) -> None:
         self._browse(self.rules, "a rules file", "Rules (*.toml);;All files (*)")

@@ -1,28 +1,25 @@
-"""The panel beside the plan in Debug mode: the match options, the map and Why."""
+"""The panel beside the plan in Debug mode: the match options, the map and the playback's controls."""
 
 from collections.abc import Mapping
+from typing import Literal
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from abode.debugger.model.target import DebugTarget
-from abode.debugger.panels.why import WhyPanel
+from abode.debugger.panels.map_window import MapWindow
+from abode.debugger.timeline.playback_bar import PlaybackBar
 from abode.mapview import MapView
 from abode.mapview.model.interpolation import AnimatedEntity
 from abode.style import widgets
+from abode.style.keys import FocusedShortcuts
 from posh.world import NONE
 from posh_arena.match.model import Order
 
-_SWITCHES = {"heat": "Shade by firings", "take_over": "Take over", "opponent": "Opponent's plan"}
+MapPlace = Literal["beside", "filling", "window"]  # beside the plan, filling the window, or in its own
 
-
-def action_button(action: QAction, text: str) -> QToolButton:
-    """Return a button that triggers a menu's action, and has a label of its own."""
-    keys = action.shortcut().toString()
-    tip = f"{action.iconText()}  ({keys})" if keys else action.iconText()
-    made = widgets.button(text, action.trigger, flat=True, tip=tip)
-    return widgets.set_properties(made, focusPolicy=Qt.FocusPolicy.NoFocus, accessibleName=action.iconText())
+_PLACE_BUTTONS = {"fill": "Fill", "map_window": "Window"}
 
 
 class MatchPanel(QWidget):
@@ -34,33 +31,43 @@ class MatchPanel(QWidget):
     def __init__(self, target: DebugTarget, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._target = target
-        self.map, self.why = MapView(), WhyPanel()
-        self.switches = {
-            name: widgets.set_properties(action_button(actions[name], text), checkable=name != "opponent")
-            for name, text in _SWITCHES.items()
-        }
-        top, tools, below = QWidget(), QWidget(), QWidget()
-        self._bars = top, tools
-        self.options_slot = widgets.row(top, margins=(10, 4))
-        widgets.row(tools, *self.switches.values(), None, spacing=2)
-        widgets.column(below, tools, self.why, margins=(8, 4), spacing=2)
-        split = QSplitter(Qt.Orientation.Vertical)
-        widgets.fill_splitter(split, (self.map, 500, True), (below, 145, False))
-        widgets.column(widgets.panel(self), top).addWidget(split, 1)
+        self.place: MapPlace = "beside"
+        self.map, self.bar = MapView(), PlaybackBar(target, actions)
+        self._top, self._screen = QWidget(), QWidget()
+        self.options_slot = widgets.row(self._top, margins=(10, 4))
+        widgets.column(self._screen, self.map, self.bar).setStretchFactor(self.map, 1)
+        self._layout = widgets.column(widgets.panel(self), self._top)
+        self._layout.addWidget(self._screen, 1)
+        self.map_window = MapWindow(target.page, actions.values())
+        self.map_window.closed.connect(lambda: self.place == "window" and actions["map_window"].trigger())
+        for name, label in _PLACE_BUTTONS.items():
+            tip = f"{actions[name].iconText()}  ({actions[name].shortcut().toString()})"
+            self.map.view_bar.add(name, label, tip, actions[name].trigger, right=True)
+            self.map.view_bar.buttons[name].setCheckable(True)
+        pause = FocusedShortcuts(self.map.canvas)
+        pause.add("Space", actions["pause"].trigger)
         self.map.setMinimumSize(240, 160)
         self.map.set_player(target.player)
         self.map.ordered.connect(lambda who, order: target.playback.intervene(Order(player=who, order=order)))
         self.map.selected.connect(self._on_entity_selected)
         self.map.sight_changed.connect(self.changed)
 
-    def refresh(self, *, heat: bool) -> None:
-        """Update the switches, and the part of Why that covers the whole match."""
-        run = self._target.run
-        self.why.analyse(run, self._target.player, self._target.selected_element)
-        self.switches["heat"].setChecked(heat)
-        self.switches["take_over"].setChecked(self.map.taking_over)
-        self.switches["take_over"].setVisible(not self._target.is_own_loop)
-        self.switches["opponent"].setVisible(bool(run and len(run.players) > 1))
+    def set_place(self, place: MapPlace, *, has_options: bool) -> None:
+        """Put the map in this panel or in its own window. The page shows or hides the panel."""
+        if (place == "window") != (self.place == "window"):
+            (self.map_window.slot if place == "window" else self._layout).addWidget(self._screen, 1)
+        self.place = place
+        self._top.setVisible(has_options)
+        self.bar.scrubber.setVisible(place != "beside")
+        self.map.view_bar.buttons["fill"].setChecked(place == "filling")
+        self.map.view_bar.buttons["map_window"].setChecked(place == "window")
+
+    def show_window(self, wanted: bool) -> None:
+        """Show the map's own window, if it has one and that is `wanted`, and otherwise hide it."""
+        self.map_window.setWindowTitle(
+            f"Map of {self._target.page.file.title} - ABODE".replace("[*]", "[*][*]")
+        )
+        self.map_window.setVisible(wanted and self.place == "window")
 
     def follow_playhead(self) -> None:
         playback, player = self._target.playback, self._target.player
@@ -69,13 +76,9 @@ class MatchPanel(QWidget):
             read = run.tally(self.map.player).read.items()
             self.map.senses.show_values({name: last[1] for name, one in read if (last := one.at(seconds))})
         self.map.show_time(seconds)
+        self.bar.follow_playhead()
         if run and run.has_units(player) and playback.session.chosen_unit(player) is None:
             self.show_unit(run.agent(player))
-
-    def set_reviewing(self, reviewing: bool) -> None:
-        """Leave out the match options and the switches, which Review mode has no room for."""
-        for bar in self._bars:
-            bar.setVisible(not reviewing)
 
     def show_unit(self, unit: int) -> None:
         """Show a unit's copy of the plan, and select the unit on the map."""

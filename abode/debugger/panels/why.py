@@ -48,6 +48,8 @@ class WhyPanel(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName("Why")
+        self.document().setDocumentMargin(8)
+        self.setMinimumHeight(48)
         self.obstacle: str | None = None
         self._whole_match = self._shown = ""
         self.anchorClicked.connect(self._on_link_clicked)

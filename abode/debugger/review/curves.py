@@ -25,8 +25,8 @@ from posh_arena.review.page.axes import reading_text, time_ticks, value_ticks
 from posh_arena.review.page.sections import player_colour
 from posh_arena.review.results import Review
 
-_LEAST_WIDTH, _LEAST_HEIGHT = 215, 130
-_TOP, _RIGHT, _FOOT, _EDGE = 46, 16, 22, 10
+_LEAST_WIDTH, _LEAST_HEIGHT = 132, 124
+_TOP, _RIGHT, _FOOT, _EDGE = 46, 10, 22, 8
 _TIME_LABEL_PX = 46
 
 
@@ -132,7 +132,7 @@ class CurveChart(QWidget):
         for player, text in enumerate(self.readings()):
             yield Box(QRectF(left, 25, 8, 8), f"player {player}")
             yield Label(left + 12, 29, text, "small")
-            left += max(width_of(text, "small") + 22, 72)
+            left += max(width_of(text, "small") + 19, 60)
 
 
 class CurvesPanel(QScrollArea):

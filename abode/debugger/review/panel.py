@@ -1,25 +1,26 @@
 """The panel beside the map in Review mode."""
 
 from collections.abc import Mapping, Sequence
-from time import monotonic
+from functools import partial
 from urllib.parse import parse_qsl
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QTextBrowser, QWidget
 
+from abode import dialogs
+from abode.background import BackgroundTask
 from abode.debugger.model.target import DebugTarget
-from abode.debugger.panels.match_panel import action_button
+from abode.debugger.review import jobs
 from abode.style import widgets
 from abode.style.theme import Theme, font
 from posh.world.review import Interval
-from posh_arena.recording import RecordingError
-from posh_arena.review.api import review_match
+from posh_arena.live.background import Answer
 from posh_arena.review.page.sections import SECTION_TITLES, sections_of
 from posh_arena.review.results import Review
 
 _NO_MATCH = "Press F5 to play this plan, or open a recording. The review says what cost it most, and why."
-_TIME_SHARE = 15  # reviewing a run that grows while it is paused may take one part in this many of the time
+_WORKING = "Reviewing the match…"
 
 
 class ReviewPanel(QWidget):
@@ -37,10 +38,14 @@ class ReviewPanel(QWidget):
         self.shaded: Sequence[Interval] = ()
         self._subject: object = None  # the run and the player that were last reviewed
         self._progress: object = None
-        self._due = 0.0
+        self._reviewing, self._saving = BackgroundTask(self), BackgroundTask(self)
+        self._reviewing.answered.connect(self._on_reviewed)
+        self._saving.answered.connect(self._on_saved)
+        for task in self._reviewing, self._saving:
+            target.page.released.connect(task.close)
         self.summary = widgets.label(_NO_MATCH, "clock", wraps=True)
         self.hint = widgets.label("Pause the match to bring this up to date.", "hint", wraps=True)
-        self.save = action_button(actions["page"], "Save as a page…")
+        self.save = widgets.action_button(actions["page"], "Save as a page…")
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         widgets.set_properties(self.tabs, objectName="panel_tabs", accessibleName="Parts of the review")
         self.sections = {name: QTextBrowser(openLinks=False) for name in SECTION_TITLES}
@@ -74,23 +79,32 @@ class ReviewPanel(QWidget):
 
     def catch_up(self) -> None:
         """Review the run if it is another, or has grown and is not playing. Call it at every frame."""
-        run, player, now = self._target.run, self._target.player, monotonic()
+        run, player = self._target.run, self._target.player
         progress = run and (run.recording.seconds, run.over)
         is_new, has_grown = (run, player) != self._subject, progress != self._progress
         waits = bool(run and not run.over and self._target.playback.playing)
         self.hint.setVisible(waits and has_grown)
-        if not (is_new or (has_grown and not waits and (now >= self._due or (run and run.over)))):
+        if not (is_new or (has_grown and not (waits or self._reviewing.busy))):
             return
-        self._subject, self._progress, self.shaded = (run, player), progress, ()
-        try:
-            self.review = review_match(run.recording, player) if run else None
-            self.summary.setText(self.review.summary if self.review else _NO_MATCH)
-        except RecordingError as error:
-            self.review = None
-            self.summary.setText(f"There is no review: {error}.")
-        self._show(keep_place=not is_new)
-        self.reviewed.emit(self.review)
-        self._due = now + _TIME_SHARE * (monotonic() - now)
+        self._subject, self._progress = (run, player), progress
+        if is_new:
+            self._set_review(None, _WORKING if run else _NO_MATCH)
+        if run:
+            self._reviewing.call(jobs.review_of, list(run.recording.records), player)
+        else:
+            self._reviewing.close()
+
+    def save_page(self) -> None:
+        """Ask for a file, and write the review of the run in view to it as a web page."""
+        page, run = self._target.page, self._target.run
+        suggestion = (page.file.folder / page.file.title).with_suffix(".html")
+        if self._saving.busy:
+            page.notified.emit("The last page is still being saved.")
+        elif run and (
+            path := dialogs.file_to_write(page, "Save the review as a page", suggestion, dialogs.PAGES)
+        ):
+            page.notified.emit(f"Saving {path}…")
+            self._saving.call(jobs.save_page, list(run.recording.records), self._target.player, path)
 
     def follow_link(self, url: QUrl) -> None:
         """Go to the moment, the element and the place that one of the review's links names."""
@@ -109,10 +123,33 @@ class ReviewPanel(QWidget):
         elif "finding" in query:
             self.whole_map_chosen.emit()
 
-    def _show(self, *, keep_place: bool = True) -> None:
+    def _on_reviewed(self, answer: Answer) -> None:
+        review: Review | None = answer.value
+        self._set_review(review, review.summary if review else f"There is no review: {answer.error}.")
+
+    def _set_review(self, review: Review | None, summary: str) -> None:
+        self.review, self.shaded = review, ()
+        self.summary.setText(summary)
+        self._show()
+        self.reviewed.emit(review)
+
+    def _on_saved(self, answer: Answer) -> None:
+        page = self._target.page
+        page.notified.emit("" if answer.error else f"Saved {answer.value[0]}.")
+        if answer.error:
+            page.notice.notify(f"Not saved: {answer.error}.")
+            return
+        path, size = answer.value
+        page.notice.set_message(
+            f"Saved {path.name} ({size / 1e6:.1f} MB). It opens in any browser, with no network.",
+            ("Open it", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))),
+            ("&OK", lambda: page.notice.set_message("")),
+        )
+
+    def _show(self) -> None:
         sections = sections_of(self.review) if self.review else {}
         for index, (name, view) in enumerate(self.sections.items()):
-            place = view.verticalScrollBar().value() if keep_place else 0
+            place = view.verticalScrollBar().value()
             view.setHtml(sections.get(name, ""))
             view.verticalScrollBar().setValue(place)
             widgets.set_tab_visible(self.tabs, index, name in sections or not index)

@@ -1,27 +1,25 @@
-"""The timeline's tracks: their base, the axis and the plots. A drag on any of them scrubs."""
+"""The timeline's tracks: their base and the axis. A drag on any of them scrubs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from abode.debugger.panels.chips import elided
+from abode.debugger.timeline.markers import EventMarker, mark_shapes
 from abode.diagram.paint import paint_shapes
-from abode.diagram.scene import Box, Label, Line, Polygon, Shape
-from abode.style.theme import LIGHT, Theme, width_of
+from abode.diagram.scene import Box, Label, Line, Shape
+from abode.style.theme import LIGHT, Theme
 from posh.timefmt import format_time
-from posh_arena.live.firing_index import Series
 from posh_arena.recording.reader import TimedMark
 
 NAMES_WIDTH = 170
 LANE_HEIGHT = 14
-PLOT_HEIGHT = 48
 _STRIDES = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 36_000, 360_000)
 
 
@@ -34,12 +32,20 @@ class TimeScale:
     pixels: float = 100.0
     playhead: float = 0.0
     edge: float = 0.0  # how far the match has been played
+    left: int = NAMES_WIDTH
 
     def x(self, seconds: float) -> float:
-        return NAMES_WIDTH + (seconds - self.start) / self.span * self.pixels
+        return self.left + (seconds - self.start) / self.span * self.pixels
 
     def seconds(self, x: float) -> float:
-        return self.start + (x - NAMES_WIDTH) / self.pixels * self.span
+        return self.start + (x - self.left) / self.pixels * self.span
+
+    def ticks(self) -> Iterator[tuple[int, float]]:
+        """Yield the round times that are in view and have room for a label, each with its x."""
+        stride = next((one for one in _STRIDES if self.x(one) - self.x(0) >= 70), _STRIDES[-1])
+        for seconds in range(-(-int(self.start) // stride) * stride, int(self.start + self.span) + 1, stride):
+            if self.left <= (x := self.x(seconds)) < self.left + self.pixels - 36:
+                yield seconds, x
 
     def places(self, times: Sequence[float]) -> NDArray[np.float64]:
         """Return the x of each time."""
@@ -86,7 +92,7 @@ class Track(QWidget):
                 painter.fillRect(QRectF(x - 1, 0, 2, self.height()), self.theme["ink"])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._scrubbing = event.position().x() >= NAMES_WIDTH - 6
+        self._scrubbing = event.position().x() >= self.scale.left - 6
         if self._scrubbing:
             self.mouseMoveEvent(event)
         else:
@@ -103,124 +109,50 @@ class Track(QWidget):
             event.ignore()
 
 
-class EventMarker(NamedTuple):
-    """An event of the match, or one of the user's changes, on the axis."""
-
-    seconds: float
-    text: str
-    player: int | None = None  # whose event it is, or None for a change
-
-
 class AxisTrack(Track):
-    """The time axis, with our events above the line, the opponent's below, and changes and notes on it."""
+    """The time axis, over a row of our events and notes and a row of the opponent's events.
+
+    The user's changes lie between the rows. `names` are the players', which label them.
+    """
 
     markers: Sequence[EventMarker] = ()
     notes: Sequence[TimedMark] = ()
+    names: Sequence[str] = ()
     player = 0
-    line_height = 36
+    line_height = 46
+    _ROWS = 23, 38
+
+    def __init__(self, scale: TimeScale, name: str) -> None:
+        super().__init__(scale, name)
+        self.setFixedHeight(self.line_height)
 
     def draw(self, painter: QPainter, theme: Theme) -> None:
-        scale = self.scale
-        stride = next((one for one in _STRIDES if scale.x(one) - scale.x(0) >= 70), _STRIDES[-1])
-        shapes: list[Shape] = [
-            Label(10, 25, "events and notes" if self.notes else "events", "small", "soft"),
-            Line(((NAMES_WIDTH, 25), (NAMES_WIDTH + scale.pixels, 25)), "border", 1),
-        ]
-        for seconds in range(
-            -(-int(scale.start) // stride) * stride, int(scale.start + scale.span) + 1, stride
-        ):
-            if NAMES_WIDTH <= (x := scale.x(seconds)) < NAMES_WIDTH + scale.pixels - 36:
-                shapes.append(Line(((x, 2), (x, 14)), "wire", 1))
-                shapes.append(Label(x + 4, 8, format_time(seconds), "small", "soft"))
+        scale, (ours, theirs) = self.scale, self._ROWS
+        left, right = scale.left, scale.left + scale.pixels
+        shapes: list[Shape] = [Line(((left, y), (right, y)), "rule", 1) for y in self._ROWS]
+        for number, name in enumerate(self.names):
+            y = ours if number == self.player else theirs
+            shapes.append(Label(10, y, elided(name, "name", left - 22), "name", "soft"))
+        for seconds, x in scale.ticks():
+            shapes.append(Line(((x, 2), (x, 14)), "wire", 1))
+            shapes.append(Label(x + 4, 8, format_time(seconds), "small", "soft"))
         for x in np.unique(scale.places([one.seconds for one in self.notes]) // 3 * 3).tolist():
-            if NAMES_WIDTH - 3 <= x <= NAMES_WIDTH + scale.pixels:
-                shapes.append(Box(QRectF(x, 22, 2, 6), "element"))
-        for marker in self.markers:
-            x = scale.x(marker.seconds)
-            if marker.player is None and x >= NAMES_WIDTH:
-                shapes.append(Polygon(((x, 18), (x + 6, 25), (x, 32), (x - 6, 25)), "pattern", "card"))
-            elif marker.player is not None and x >= NAMES_WIDTH:
-                y = 17 if marker.player == self.player else 33
-                colour = ("drive", "accent")[marker.player]  # as on the map
-                shapes.append(Polygon(((x - 4, y), (x + 4, y), (x, 25)), colour))
+            if left - 3 <= x <= right:
+                shapes.append(Box(QRectF(x, ours + 4, 2, 6), "element"))
+        # Fights and changes come last, so that nothing covers them.
+        for marker in sorted(self.markers, key=lambda one: one.kind in ("fight", "change")):
+            if left <= (x := scale.x(marker.seconds)) <= right + 1:
+                y = {None: (ours + theirs) // 2, self.player: ours}.get(marker.player, theirs)
+                shapes += mark_shapes(marker.kind, marker.player, x, y)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint_shapes(painter, shapes, theme)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            marks: list[EventMarker | TimedMark] = [*self.markers, *self.notes]
-            near = [one for one in marks if abs(self.scale.x(one.seconds) - event.pos().x()) <= 6][:12]
-            lines = (f"<nobr><b>{format_time(one.seconds)}</b> {escape(one.text)}</nobr>" for one in near)
+            marks = [(one.seconds, f"{one.who} {one.text}") for one in self.markers]
+            marks += [(one.seconds, one.text) for one in self.notes]
+            near = [one for one in marks if abs(self.scale.x(one[0]) - event.pos().x()) <= 6][:12]
+            lines = (f"<nobr><b>{format_time(seconds)}</b> {escape(text)}</nobr>" for seconds, text in near)
             QToolTip.showText(event.globalPos(), "<br>".join(lines), self)
             return True
         return super().event(event)
-
-
-class SensePlot(NamedTuple):
-    """A sense's values in this run and in the earlier one, with the plan's thresholds for it."""
-
-    sense: str
-    series: Series
-    earlier: Series | None
-    thresholds: Sequence[tuple[float, str]]
-    pinned: bool
-    against: tuple[str, Series] | None = None  # a sense that it is compared with
-
-
-class PlotTrack(Track):
-    """Plots of senses against the thresholds that the plan compares them with."""
-
-    plots: Sequence[SensePlot] = ()
-    line_height = PLOT_HEIGHT
-
-    def draw(self, painter: QPainter, theme: Theme) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for number, plot in enumerate(self.plots):
-            self._plot(painter, plot, number * PLOT_HEIGHT)
-
-    def _plot(self, painter: QPainter, plot: SensePlot, top: int) -> None:
-        inks = (plot.earlier, "wire"), (plot.against and plot.against[1], "ink"), (plot.series, "accent")
-        curves = [(*self._curve(one), ink) for one, ink in inks if one]
-        ends = [float(end) for _, values, _ in curves if len(values) for end in (values.min(), values.max())]
-        levels = [0.0, *ends, *(level for level, _ in plot.thresholds)]
-        low, high, right = min(levels), max(levels), NAMES_WIDTH + self.scale.pixels
-        pitch = (PLOT_HEIGHT - 14) / (high - low or 1)
-        floor = top + PLOT_HEIGHT - 5 + low * pitch
-        peak = f"peak {max(ends[-2:]):.5g}" if ends else "no numbers"
-        hint = f"{peak} · {'✕ remove' if plot.pinned else '+ keep'}"
-        shapes: list[Shape] = [
-            Line(((10, top + 0.5), (right, top + 0.5)), "rule", 1),
-            Label(10, top + 16, elided(plot.sense, "code", NAMES_WIDTH - 16), "code"),
-            Label(10, top + 33, hint, "small", "soft"),
-        ]
-        paint_shapes(painter, shapes, self.theme)
-        painter.setClipRect(QRectF(NAMES_WIDTH, top, self.scale.pixels, PLOT_HEIGHT))
-        for places, values, ink in curves:
-            painter.setPen(QPen(self.theme[ink], 1.6))
-            points = list(map(QPointF, places.tolist(), (floor - values * pitch).tolist()))
-            painter.drawLines([*map(QLineF, points, points[1:])])  # far quicker than one wide polyline
-        shapes, x = [], NAMES_WIDTH + 4.0
-        if plot.against:
-            shapes.append(Label(x + 4, top + 9, f"― {plot.against[0]}", "small", "ink"))
-        for level, words in plot.thresholds:
-            y, width = floor - level * pitch, width_of(words, "small") + 8
-            painter.setPen(QPen(self.theme["soft"], 1, Qt.PenStyle.DashLine))
-            painter.drawLine(QLineF(NAMES_WIDTH, y, right, y))
-            y = min(y, top + PLOT_HEIGHT - 8)
-            shapes += [Box(QRectF(x, y - 7, width, 14), "card"), Label(x + 4, y, words, "small", "soft")]
-            x += width + 14
-        paint_shapes(painter, shapes, self.theme)
-        painter.setClipping(False)
-
-    def _curve(self, series: Series) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Return the points to plot: only the extremes of each few pixels, so that no spike is lost."""
-        values = np.array([one if isinstance(one, int | float) else np.nan for one in series.values], float)
-        places = self.scale.places(series.times).clip(NAMES_WIDTH - 6, NAMES_WIDTH + self.scale.pixels + 6)
-        places, values = places[np.isfinite(values)], values[np.isfinite(values)]
-        if len(values) < self.scale.pixels / 2:
-            return places, values
-        _, starts = np.unique(places // 3, return_index=True)
-        least, most = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
-        rising = values[starts] <= values[np.append(starts[1:], len(values)) - 1]
-        pairs = np.where(rising, least, most), np.where(rising, most, least)
-        return np.repeat(places[starts], 2), np.column_stack(pairs).ravel()

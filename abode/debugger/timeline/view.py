@@ -9,19 +9,21 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.timeline import tracks
 from abode.debugger.timeline.lanes import LaneKey, LaneTrack
-from abode.debugger.timeline.tracks import LANE_HEIGHT, EventMarker
+from abode.debugger.timeline.markers import markers_of
+from abode.debugger.timeline.plots import PLOT_HEIGHT, PlotTrack, SensePlot
+from abode.debugger.timeline.tracks import LANE_HEIGHT
 from abode.diagram.chips import ClauseChip
 from abode.style import widgets
 from abode.style.theme import Theme
 from posh_arena.explain.results import ClauseValue
 from posh_arena.explain.sentences import needs_text
 from posh_arena.live.run import Run
-from posh_arena.live.session import describe
 from posh_arena.recording.reader import TimedMark
 
 MAX_PLOTS = 4
 _MIN_SPAN_SECONDS = 2.0
 _MAX_THRESHOLDS = 3
+_MIN_LANES = 5  # which plots leave in view, by scrolling if they must
 
 
 def _has_threshold(test: ClauseValue) -> bool:
@@ -31,10 +33,17 @@ def _has_threshold(test: ClauseValue) -> bool:
     return value != 0 or test.predicate not in ("==", "!=")
 
 
+def _scrolling(track: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(track)
+    return widgets.set_properties(area, focusPolicy=Qt.FocusPolicy.NoFocus)
+
+
 class Timeline(QWidget):
     """The tracks, with zooming and keys. Set `obstacle` to the sense that blocked the selection."""
 
     moved = Signal()
+    room_wanted = Signal(int)  # a change in the height of the plots, in pixels
 
     def __init__(self, target: DebugTarget) -> None:
         super().__init__()
@@ -42,18 +51,17 @@ class Timeline(QWidget):
         self.obstacle: str | None = None
         self.scale = tracks.TimeScale()
         self.axis = tracks.AxisTrack(self.scale, "Clock and events")
-        self.lanes, self.plots = LaneTrack(self.scale, "Drives"), tracks.PlotTrack(self.scale, "Plots")
+        self.lanes, self.plots = LaneTrack(self.scale, "Drives"), PlotTrack(self.scale, "Plots")
         self.key = LaneKey()  # which the transport places
         self._tracks = self.axis, self.lanes, self.plots
-        self._origin, self._full_span, self._zoomed = 0.0, 60.0, False
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setWidget(self.lanes)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.origin, self.full_span, self._zoomed = 0.0, 60.0, False
+        self._scroll, self._plot_scroll = _scrolling(self.lanes), _scrolling(self.plots)
         self._scroll.setMinimumHeight(2 * LANE_HEIGHT)
         self._scroll_soon = widgets.single_shot(self, 20, self._show_chosen_lane)
-        self.axis.setFixedHeight(tracks.AxisTrack.line_height)
         widgets.set_properties(self, focusPolicy=Qt.FocusPolicy.StrongFocus, accessibleName="Timeline")
-        widgets.column(self, self.axis, self._scroll, self.plots)
+        layout = widgets.column(self, self.axis, self._scroll)
+        layout.addWidget(self._plot_scroll, 1000)  # it takes its greatest height before the lanes grow
+        layout.setStretchFactor(self._scroll, 1)
         for track in self._tracks:
             track.scrubbed.connect(self._scrub)
             track.zoomed.connect(self._zoom)
@@ -84,12 +92,23 @@ class Timeline(QWidget):
         run = self._target.run
         self._fit(run)
         self._fill_lanes(run)
-        self.axis.markers, self.axis.player = self._markers(run) if run else (), self._target.player
+        self.axis.markers, self.axis.player = markers_of(run) if run else (), self._target.player
         self.axis.notes = self._notes(run) if run else ()
-        self.plots.plots = list(self._plots(run)) if run else []
-        self.plots.setFixedHeight(tracks.PLOT_HEIGHT * len(self.plots.plots))
+        self.axis.names = [one.name for one in run.recording.header.players] if run else ()
+        self._fill_plots(list(self._plots(run)) if run else [])
         for track in self._tracks:
             track.redraw()
+
+    def _fill_plots(self, plots: list[SensePlot]) -> None:
+        # Only kept plots ask for room, or the panes would jump with each change of the selection.
+        more = sum(one.pinned for one in plots) - sum(one.pinned for one in self.plots.plots)
+        self.plots.plots = plots
+        self.plots.setFixedHeight(PLOT_HEIGHT * len(plots))
+        lanes = LANE_HEIGHT * min(len(self.lanes.names), _MIN_LANES)
+        fitting = max((self.height() - self.axis.height() - lanes) // PLOT_HEIGHT, 1)
+        self._plot_scroll.setMaximumHeight(PLOT_HEIGHT * min(len(plots), fitting))
+        if more:
+            self.room_wanted.emit(more * PLOT_HEIGHT)
 
     def _fill_lanes(self, run: Run | None) -> None:
         target, lanes = self._target, self.lanes
@@ -108,7 +127,7 @@ class Timeline(QWidget):
             middle = int((self.lanes.names.index(self.lanes.chosen) + 0.5) * LANE_HEIGHT)
             self._scroll.ensureVisible(0, middle, 0, LANE_HEIGHT)
 
-    def _plots(self, run: Run) -> Iterator[tracks.SensePlot]:
+    def _plots(self, run: Run) -> Iterator[SensePlot]:
         player, selected = self._target.player, self._selected_tests()
         pinned = [name for owner, name in self._playback.plotted if owner == player]
         for sense in dict.fromkeys(filter(None, [*pinned, self._key_sense(selected)])):
@@ -116,9 +135,7 @@ class Timeline(QWidget):
             other = next((one.other for one in selected.values() if one.sense == sense and one.other), None)
             against = (other, run.series(player, other)) if other else None
             thresholds = [] if other else self._thresholds(sense, selected)
-            yield tracks.SensePlot(
-                sense, run.series(player, sense), earlier, thresholds, sense in pinned, against
-            )
+            yield SensePlot(sense, run.series(player, sense), earlier, thresholds, sense in pinned, against)
 
     def toggle_plot(self, sense: str) -> None:
         """Keep a sense's plot, or remove it. Beyond MAX_PLOTS, the oldest is removed."""
@@ -171,29 +188,21 @@ class Timeline(QWidget):
         player, agent = self._target.player, run.agent(self._target.player)
         return [one for one in run.recording.notes if one.player == player and one.agent == agent]
 
-    def _markers(self, run: Run) -> list[EventMarker]:
-        recording, markers = run.recording, []
-        for event in (one for one in recording.events if one.player in run.players):
-            text = f"{recording.header.players[event.player].name}: {event.text}"
-            markers.append(EventMarker(event.seconds, text, event.player))
-        changes = recording.interventions
-        return markers + [EventMarker(one.intervention.seconds, f"You {describe(one)}") for one in changes]
-
     def _fit(self, run: Run | None) -> None:
         """Fit the scale to the run. It grows in jumps, so that what has been drawn mostly stands still."""
         self.scale.edge = edge = run.end if run else 0.0
         self.scale.pixels = max(self.width() - tracks.NAMES_WIDTH - 16, 10)
-        self._origin = origin = run.start if run else 0.0
+        self.origin = origin = run.start if run else 0.0
         whole = max(edge - origin, 1.0) if run and run.over else 60.0
         while whole < edge - origin:
             whole *= 1.5
-        self._full_span = max(whole, run.earlier.recording.seconds - origin if run and run.earlier else 0)
-        self._show_span(self.scale.start, self.scale.span if self._zoomed else self._full_span)
+        self.full_span = max(whole, run.earlier.recording.seconds - origin if run and run.earlier else 0)
+        self._show_span(self.scale.start, self.scale.span if self._zoomed else self.full_span)
 
     def _show_span(self, start: float, span: float) -> None:
-        span = min(max(span, _MIN_SPAN_SECONDS), self._full_span)
-        self.scale.start = min(max(start, self._origin), self._origin + self._full_span - span)
-        self.scale.span, self._zoomed = span, span < self._full_span
+        span = min(max(span, _MIN_SPAN_SECONDS), self.full_span)
+        self.scale.start = min(max(start, self.origin), self.origin + self.full_span - span)
+        self.scale.span, self._zoomed = span, span < self.full_span
 
     def _zoom(self, factor: float, about: float) -> None:
         factor = min(factor, self.scale.span / _MIN_SPAN_SECONDS)

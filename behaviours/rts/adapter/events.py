@@ -46,11 +46,11 @@ class EventReporter:
         for event in fresh:
             seconds = event.frame * FRAME_MS / 1000
             events += self._fights_over(seconds)
-            if event.at:
-                at = event.at[0] / TILE_PX, event.at[1] / TILE_PX
+            at = (event.at[0] / TILE_PX, event.at[1] / TILE_PX) if event.at else None
+            if at:
                 self._fights.add(_Death(seconds, at, event.player, event.name))
             if text := self._describe(event):
-                events.append(Event(seconds, event.player, text))
+                events.append(Event(seconds, event.player, text, self._kind_of(event), event.name, at))
         now = self._game.state.frame * FRAME_MS / 1000
         events += self._fights_over(now, ended=self._game.players[0].game_over)
         return sorted(events, key=lambda one: one.seconds)
@@ -67,7 +67,14 @@ class EventReporter:
                 lost, killed = (force_text(by_value(kinds[one], values)) for one in (loser, 1 - loser))
                 when = f"from {format_time(deaths[0].seconds)} to {format_time(deaths[-1].seconds)}"
                 text = f"fights {when}, and loses {lost} for {killed}"
-                yield Event(min(deaths[-1].seconds + LULL_SECONDS, now), loser, text)
+                over, middle = min(deaths[-1].seconds + LULL_SECONDS, now), deaths[len(deaths) // 2].at
+                yield Event(over, loser, text, "fight", at=middle, began=deaths[0].seconds)
+
+    def _kind_of(self, event: GameEvent) -> str:
+        kind = self._game.state.rules.units.get(event.name)
+        if event.what != "completed":
+            return "loss"
+        return "research" if kind is None else "building" if kind.role == "building" else "unit"
 
     def _describe(self, event: GameEvent) -> str | None:
         kind, name = self._game.state.rules.units.get(event.name), in_words(event.name)

@@ -19,7 +19,7 @@ class Debugging:
 
     @property
     def why(self):
-        return self.view.panel.why.toPlainText()
+        return self.view.why.toPlainText()
 
     def words_on(self, name):
         return [one.text for one in self.view.overlay.shapes(self.user.card(name)) if isinstance(one, Label)]

@@ -47,8 +47,8 @@ def test_find_the_blocking_clause_rewind_lower_it_and_see_the_attack(user, debug
     assert (plot.sense, plot.thresholds) == ("shown_force_size", [(70, "needs 70")])
 
     closest = debugging.playback.run.why(0).explain("attack-enemy").obstacle.closest.seconds
-    assert f'href="time:{closest}"' in debugging.view.panel.why.toHtml()
-    debugging.view.panel.why.anchorClicked.emit(QUrl(f"time:{closest}"))
+    assert f'href="time:{closest}"' in debugging.view.why.toHtml()
+    debugging.view.why.anchorClicked.emit(QUrl(f"time:{closest}"))
     assert debugging.playback.seconds == closest
 
     debugging.scrub_to(150.5)

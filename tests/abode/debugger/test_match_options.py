@@ -35,6 +35,8 @@ def choose(user, box, text):
 
 
 def type_into(user, field, text):
+    if not field.isVisible():
+        user.push("More")
     user.click(field)
     user.retype(f"{text}\n")
 
@@ -55,6 +57,9 @@ def on_the_command_line(*arguments):
 def test_only_what_the_world_takes_is_offered(user, debugging, world, shown):
     options = options_for(user, debugging, IDLE.replace("rts", world))
     fields = "opponent", "map", "seed", "rules", "race", "limit"
+    if options.more.isVisible():
+        assert not options.limit.isVisible()
+        user.push("More")
     assert [name for name in fields if getattr(options, name).isVisible()] == shown.split()
 
 

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QPoint
 
-from abode.debugger.review import panel
+from abode.debugger.review import jobs
 from posh import Agent, parse_plan
 from posh_arena import Entity, Frame, record
-from tests.support.reviewed import ELEMENT, MARKUP, PLAN, Pet, full_review, record_pet
+from tests.support.reviewed import ELEMENT, MARKUP, PLAN, Pet, full_review_of, record_pet
 
 
 def click_text(user, view, text):
@@ -15,11 +15,13 @@ def click_text(user, view, text):
 
 
 def test_a_click_goes_to_the_moment_and_selects_the_element(user, debugging, monkeypatch):
-    monkeypatch.setattr(panel, "review_match", full_review)
+    monkeypatch.setattr(jobs, "review_of", full_review_of)
     record_pet(user.folder / "pet.replay")
     user.window.workspace.open(user.folder / "pet.replay")
     user.press("Ctrl+Alt+4")
     view, playback = debugging.view, debugging.playback
+    assert view.review.summary.text() == "Reviewing the match…"
+    user.until(lambda: view.review.review)
     review, (chart,) = view.review, view.transport.curves.charts
     user.until(chart.isVisible)
     assert all(MARKUP in one.toPlainText() for one in review.sections.values())
@@ -40,6 +42,7 @@ def test_a_click_goes_to_the_moment_and_selects_the_element(user, debugging, mon
     assert (user.page.mode, playback.seconds) == ("review", 17)
     user.will_answer(user.folder / "shared.html")
     user.push("Save as a page…")
+    user.until(lambda: "Saved shared.html" in user.page.notice.label.text())
     assert "recorded until 0:20" in (user.folder / "shared.html").read_text("utf-8")
 
     user.press("Ctrl+Alt+2")
@@ -60,6 +63,7 @@ def test_a_run_that_grows_is_reviewed_again_when_it_is_paused_or_ends(user, debu
         review = debugging.view.review
         play(range(4))
         user.until(lambda: debugging.playback.seconds == 3 and review.hint.isVisible())
+        user.until(lambda: review.review)
         assert not review.review.curves
         user.press("F4")
         user.until(lambda: "until 0:03" in review.summary.text())
