@@ -125,3 +125,4 @@ nav:
       - development/architecture.md
       - development/stress-tests.md
       - repository/CONTRIBUTING.md
+      - repository/CHANGELOG.md

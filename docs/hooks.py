@@ -15,17 +15,19 @@ from mkdocs.structure.files import File
 DOCS = Path(__file__).parent
 ROOT = DOCS.parent
 MODULES = runpy.run_path(str(DOCS / "generate.py"))["MODULES"]
+# The names on each page of the API. A behaviour is handed its Player, so no module exports that.
+API = {name: import_module(name).__all__ for name in MODULES} | {"sim.rts.player": ["Player"]}
 PINNED = (ROOT / "tests" / "public" / "surface.txt").read_text("utf-8").splitlines()
 LANGUAGES = {".lap": "lap", ".py": "python", ".toml": "toml"}
 
 
 def on_config(config):
     [reference] = (section["Reference"] for section in config.nav if "Reference" in section)
-    reference.append({"Python modules": [{name: f"api/{name}.md"} for name in MODULES]})
+    reference.append({"Python modules": [{name: f"api/{name}.md"} for name in API]})
 
 
 def on_files(files, config):
-    outside = set()
+    outside = {page.name for page in ROOT.glob("*.md")}
     for file in files.documentation_pages():
         file.content_string = _relink(file.content_string, f"docs/{file.src_uri}", outside)
     for path in sorted(outside):
@@ -33,7 +35,7 @@ def on_files(files, config):
         if language := LANGUAGES.get(Path(path).suffix):
             text = f"# {path}\n\n```{language}\n{text}```\n"
         files.append(File.generated(config, _page_of(path), content=_relink(text, path, set())))
-    for name in MODULES:
+    for name in API:
         files.append(File.generated(config, f"api/{name}.md", content=_api_page(name)))
 
 
@@ -60,7 +62,7 @@ def _api_page(name: str) -> str:
     """Return mkdocstrings' directives for a module's public names, with only their public members."""
     module = import_module(name)
     parts = [f"# {name}", inspect.getdoc(module)]
-    for export in module.__all__:
+    for export in API[name]:
         thing = getattr(module, export)
         if not (inspect.isclass(thing) or inspect.isfunction(thing)):
             parts += [f"## `{export}`", inspect.getdoc(thing) or f"The type `{thing}`."]
