@@ -8,140 +8,19 @@ from posh import (
     Behaviour,
     Caller,
     Library,
-    PrimitiveError,
     RunningAction,
     action,
     parse_plan,
     sense,
 )
 from posh.engine.events import Halt
-from posh.library import LibraryError
+from tests.posh.engine.robot import ALARM, CHOICE, JOBS, Rig
 from tests.support.scripted_agent import plan_text
 
 
-class Count(RunningAction):
-    def __init__(self, robot):
-        self.robot = robot
-
-    def start(self):
-        self.fired = 0
-
-    def tick(self):
-        self.fired += 1
-        return self.robot.work(self.fired)
-
-    def halt(self):
-        self.robot.story.append("halt")
-
-
-class Robot(Behaviour):
-    """One job of three firings, written in each of the three ways. `story` has what happened in this tick."""
-
-    def __init__(self):
-        self.story, self.true, self.fired, self.result = [], {"wanted"}, 0, True
-
-    def work(self, firing):
-        self.story.append(f"w{firing}")
-        if "broken" in self.true:
-            raise OSError("jammed")
-        return self.result if firing == 3 else RUNNING
-
-    @action
-    def generator(self):
-        finished = False
-        try:
-            for firing in 1, 2:
-                yield self.work(firing)
-            result, finished = self.work(3), True
-            return result
-        finally:
-            if not finished:
-                self.stop()
-
-    @action(on_halt="stop")
-    def method(self):
-        self.fired += 1
-        answer = self.work(self.fired)
-        self.fired %= 3
-        return answer
-
-    @action
-    def instance(self):
-        return Count(self)
-
-    @action(concurrent=True)
-    def beside(self):
-        return Count(self)
-
-    def stop(self):
-        self.fired = 0
-        self.story.append("halt")
-        if "stuck" in self.true:
-            raise OSError("stuck")
-
-    @action
-    def a(self):
-        self.story.append("a")
-        return True
-
-    @action
-    def b(self):
-        self.story.append("b")
-        return True
-
-    @sense
-    def alarm(self):
-        return "alarm" in self.true
-
-    @sense
-    def wanted(self):
-        return "wanted" in self.true
-
-    @sense
-    def done(self):
-        return 1 / 0 if "blind" in self.true else "done" in self.true
-
-
-class Rig:
-    """A robot and its agent. In a plan, JOB stands for the action under test."""
-
-    def __init__(self, job, drives, definitions="", kind="RDC", goal=""):
-        self.robot, self.job, self.now, self.ticks_seen = Robot(), job, 0, []
-        plan = self.plan(drives, definitions, kind, goal)
-        self.agent = Agent(plan, [self.robot], observers=[self.ticks_seen.append])
-
-    def plan(self, *parts):
-        return parse_plan(plan_text(*parts).replace("JOB", self.job))
-
-    def told(self):
-        story, self.robot.story = self.robot.story, []
-        return " ".join(story)
-
-    def ticks(self, count, true=None):
-        """What each tick did. `true` names the senses that hold from now on."""
-        if true is not None:
-            self.robot.true = set(true.split())
-        stories = []
-        for _ in range(count):
-            self.now += 100
-            self.agent.tick(self.now)
-            stories.append(self.told())
-        return stories
-
-    @property
-    def causes(self):
-        return [value.cause for tick in self.ticks_seen for kind, _, value in tick.events if kind == "halted"]
-
-
-@pytest.fixture(params=["generator", "method", "instance"])
+@pytest.fixture(params=JOBS)
 def job(request):
     return request.param
-
-
-ALARM = "(fear (trigger (alarm)) a)"
-CHOICE = (
-    "(C choose (goal (done)) (elements ((urgent (trigger (alarm)) a)) ((usual (trigger (wanted)) JOB 1))))"
-)
 
 
 @pytest.mark.parametrize(
@@ -269,52 +148,6 @@ def test_a_swap_that_changes_its_drive_halts_it_before_anything_acts(job, drive,
     assert rig.ticks_seen[-1].events[0][::2] == ("halted", Halt(job, "swap", "d"))
 
 
-@pytest.mark.parametrize(
-    ("true", "name", "story"), [("wanted broken", None, "w2 halt"), ("blind", "done", "halt")]
-)
-def test_a_fault_in_its_firing_halts_it(job, true, name, story):
-    rig = Rig(job, ["(d choose)"], CHOICE)
-    rig.ticks(1)
-    with pytest.raises(PrimitiveError) as caught:
-        rig.ticks(1, true)
-    rig.agent.close()
-    assert (caught.value.name, rig.told(), rig.causes) == (name or job, story, ["fault"])
-
-
-@pytest.mark.parametrize("job", ["generator", "method"])
-def test_a_fault_in_a_halt_names_the_action_and_the_agent_can_go_on(job):
-    rig = Rig(job, [ALARM, "(d JOB)"])
-    rig.ticks(1)
-    with pytest.raises(
-        PrimitiveError, match=f":4:.* the action '{job}' raised OSError: stuck when it was halted"
-    ):
-        rig.ticks(1, "alarm stuck")
-    assert (rig.told(), rig.ticks(1)) == ("halt", ["a"])
-
-
-def test_a_tick_that_returns_its_own_object_is_a_fault_and_not_a_hang():
-    class Again(RunningAction):
-        def tick(self):
-            return self
-
-    with pytest.raises(PrimitiveError, match="return RUNNING to go on"):
-        Agent(parse_plan(plan_text(["(d again)"])), Library(actions={"again": Again})).tick(0)
-
-
-def test_every_action_is_halted_though_one_halt_raises():
-    halted = []
-    actions = {
-        "first": action(concurrent=True, on_halt=lambda: 1 / 0)(lambda: RUNNING),
-        "second": action(on_halt="stop")(lambda: RUNNING),
-        "stop": lambda: halted.append("second"),
-    }
-    agent = Agent(parse_plan(plan_text(["(x first (hours 1))", "(y second)"])), Library(actions=actions))
-    agent.tick(0), agent.tick(1)
-    with pytest.raises(PrimitiveError, match="'first' raised ZeroDivisionError"):
-        agent.close()
-    assert (halted, agent.running_actions) == (["second"], [])
-
-
 def test_observers_are_told_what_it_waits_for_and_how_it_ended():
     def buy():
         yield "money"
@@ -332,51 +165,6 @@ def test_observers_are_told_what_it_waits_for_and_how_it_ended():
         [("running", "a larva")],
         [("acted", False)],
     ]
-
-
-def test_an_override_keeps_the_options_and_may_override_the_handler():
-    class Quiet(Robot):
-        def method(self):
-            return RUNNING
-
-        def stop(self):
-            self.story.append("hush")
-
-    with Agent(parse_plan(plan_text(["(d method)"])), [robot := Quiet()]) as agent:
-        agent.tick(0)
-    assert robot.story == ["hush"]
-
-
-def test_a_handler_may_be_given_as_a_function_and_a_bound_method_may_be_marked():
-    class Lamp(Behaviour):
-        def off(self):
-            self.lit = False
-
-        @action(on_halt=off)
-        def shine(self):
-            self.lit = True
-            return RUNNING
-
-    lamp, plan = Lamp(), parse_plan(plan_text(["(d shine)"]))
-    for provider in lamp, Library(actions={"shine": action(on_halt=lamp.off)(lamp.shine)}):
-        with Agent(plan, provider) as agent:
-            agent.tick(0)
-            assert lamp.lit
-        assert not lamp.lit
-
-
-@pytest.mark.parametrize(
-    ("on_halt", "words"),
-    [("stopp", "did you mean 'stop'"), ("work", "needs no arguments"), ("generator", "plain")],
-)
-def test_a_wrong_handler_is_refused_when_the_agent_is_made(on_halt, words):
-    class Wrong(Robot):
-        @action(on_halt=on_halt)
-        def go(self):
-            return RUNNING
-
-    with pytest.raises(LibraryError, match=words):
-        Agent(parse_plan(plan_text(["(d go)"])), [Wrong()])
 
 
 class Saving(RunningAction):
