@@ -16,6 +16,7 @@ from behaviours.built_in import BuiltInWorld, as_setup_error
 from behaviours.colours import RTS_COLOURS
 from behaviours.rts.abilities.burrowing import Burrowing
 from behaviours.rts.abilities.casting import AbilityUse
+from behaviours.rts.abilities.deploying import Deployment
 from behaviours.rts.abilities.dodging import Dodging
 from behaviours.rts.abilities.ferrying import Ferrying
 from behaviours.rts.abilities.munitions import Munitions
@@ -68,7 +69,7 @@ from sim.rts.rules.model import Rules
 if TYPE_CHECKING:
     from sim.rts.player import Player
 
-_ABILITIES = AbilityUse, Munitions, Burrowing, Salvage, Ferrying
+_ABILITIES = Deployment, AbilityUse, Munitions, Burrowing, Salvage, Ferrying
 _WITHOUT_PLAN = OpponentModel, *_ABILITIES  # all of the library that is updated for a side with no plan
 
 

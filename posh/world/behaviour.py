@@ -1,6 +1,7 @@
 """The lifecycle that the behaviours of every built-in world share."""
 
 from collections.abc import Callable
+from math import gcd, lcm
 from typing import Any, ClassVar, TypeVar, cast
 
 from posh.library.behaviour import Behaviour, refuse
@@ -55,6 +56,8 @@ class BehaviourSet:
         self._base, self._arguments = base, arguments
         self._updates: list[tuple[int, Callable[[], object]]] = []
         self._last_step = -1
+        self._cycle = 1  # the steps after which the same updates are due again
+        self._timetable: dict[int, list[Callable[[], object]]] = {}  # by a step's gcd with the cycle
 
     def get(self, kind: type[_Kind]) -> _Kind:
         """Return the one instance of `kind`, made if need be. Raises LibraryError if it cannot be made."""
@@ -79,15 +82,21 @@ class BehaviourSet:
         """Call `update` every `steps` steps, after those scheduled before it. A repeat is ignored."""
         if (steps, update) not in self._updates:
             self._updates.append((steps, update))
+            self._cycle, self._timetable = lcm(self._cycle, steps), {}
 
     def update(self, step: int = 0) -> None:
         """Call the updates that are due at this step, counted from 0, or were due at one that was skipped."""
         passed, self._last_step = max(step - self._last_step, 1), step
-        for steps, update in self._updates:  # which includes any that an update adds
-            if step % steps < passed:
-                update()
+        due = self._timetable.get(phase := gcd(step, self._cycle)) if passed == 1 else None
+        if due is None:
+            due = [update for steps, update in self._updates if step % steps < passed]
+            if passed == 1:
+                self._timetable[phase] = due
+        for update in due:
+            update()
 
     def clear(self) -> None:
         """Forget every behaviour, which breaks the reference cycles between them."""
         self.instances.clear()
         self._updates.clear()
+        self._timetable.clear()

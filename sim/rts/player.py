@@ -19,7 +19,7 @@ from sim.rts.geometry import (
     tile_of,
     top_left_of,
 )
-from sim.rts.kernel.layout import HP, IDLE, NOBODY, ON_GROUND, PX, SLOT_MASK, SLOTS
+from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
 from sim.rts.kernel.queries import find_enemies
 from sim.rts.maps.distances import tiles_to
 from sim.rts.maps.model import Base, GameMap, Mask
@@ -260,21 +260,23 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
     def last_ambush(self) -> tuple[float, Position] | None:
         """The game time and the place of the last attack on the player by something undetected, or None."""
         bank, number = self._state.bank, self.number
-        place = Position(bank.ambush_x[number] // PX, bank.ambush_y[number] // PX)
-        return (bank.ambushed_at[number] * FRAME_MS / 1000, place) if bank.ambushed_at[number] else None
+        if not (frame := bank.ambushed_at[number]):
+            return None
+        return frame * FRAME_MS / 1000, Position(bank.ambush_x[number] // PX, bank.ambush_y[number] // PX)
 
     def area_effects(self) -> list[AreaEffect]:
         """The storms, swarms and the like that lie on the ground: the player's own, and those in sight."""
         effects, found = self._state.effects, []
-        for number, owner, form, _, x, y, *_ in effects.in_force().tolist():
+        for number, owner, _, _, x, y, *_ in effects.on_the_ground():
             name, at = effects.names[number], Position(x // PX, y // PX)
-            if form == ON_GROUND and (owner == self.number or self.sees(at)):
+            if owner == self.number or self.sees(at):
                 found.append(AreaEffect(name, owner, at, self.rules.abilities[name].radius_px))
         return found
 
     def sees(self, point: Point) -> bool:
         """Whether a point, in pixels, is in the player's sight now."""
-        column, row = tile_of(in_pixels(point))
+        x, y = in_pixels(point)
+        column, row = x // TILE_PX, y // TILE_PX
         on_map = 0 <= column < self.map.width and 0 <= row < self.map.height
         return on_map and bool(self._state.tiles.sight.item(self.number, row, column) > self._state.frame)
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from math import dist
 
-from behaviours.rts.abilities.deploying import Deployment
 from behaviours.rts.abilities.spells import Spells
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
@@ -38,11 +37,13 @@ class AbilityUse(RtsBehaviour):
                 if rules.abilities[name].aim not in ("passive", "work"):
                     self._users[name].append(kind_name)
         self._casters = list({kind: None for kinds in self._users.values() for kind in kinds})
+        ranges = self.peer(OpponentModel).strengths.range_px
+        soldiers = {name: kind for name, kind in rules.units.items() if kind.role == "unit"}
+        self._outranging = [name for name, kind in soldiers.items() if ranges[name] > kind.sight_px]
         self._scan_ends = 0.0
 
     def update(self) -> None:
         player, opponent, finished = self.player, self.peer(OpponentModel), self._counters.finished
-        self.peer(Deployment).deploy(opponent.visible)
         aimed: dict[str, list[str]] = defaultdict(list)
         present = filter(finished.__getitem__, self._casters)
         for name in {name: None for kind in present for name in player.rules.units[kind].abilities}:
@@ -113,10 +114,11 @@ class AbilityUse(RtsBehaviour):
     def _scan(self, name: str) -> None:
         """Reveal a hidden attacker that a soldier could answer, or what has dug in within a tank's range."""
         player, now = self.player, self._counters.seconds
-        if now < self._scan_ends or (place := self._ambush() or self._unseen_target(name)) is None:
+        if now < self._scan_ends or not (self.peer(DangerMap).threats or player.last_ambush()):
             return
         scanner = max(self._ready(name), key=lambda one: one.energy, default=None)
-        if scanner and player.use(scanner, name, place):
+        place = scanner and (self._ambush() or self._unseen_target(name))
+        if scanner and place and player.use(scanner, name, place):
             self._scan_ends = now + _SCAN_GAP_SECONDS
 
     def _ambush(self) -> Point | None:
@@ -131,14 +133,14 @@ class AbilityUse(RtsBehaviour):
         if not dug_in:
             return None
         opponent = self.peer(OpponentModel)
-        ranges, kinds = opponent.strengths.range_px, player.rules.units
-        soldiers = self.peer(Army).soldiers()
-        blind = [
-            one for one in soldiers if ranges[one.kind] > kinds[one.kind].sight_px and one.target is None
-        ]
+        ranges = opponent.strengths.range_px
+        far_shooting = [name for name in self._outranging if self._counters.finished[name]]
+        blind = [one for one in player.units(*far_shooting) if one.target is None] if far_shooting else []
+        if len(blind) < _TANKS_WORTH_A_SCAN:
+            return None
         seen = {one.id for one in opponent.visible}
         swept = [one for one in player.area_effects() if one.name == name and one.owner == player.number]
-        for threat in dug_in if len(blind) >= _TANKS_WORTH_A_SCAN else ():
+        for threat in dug_in:
             is_shown = any(dist(one.at, threat.place) < one.radius_px for one in swept)
             if not (is_shown or (threat.unit and threat.unit.id in seen)) and any(
                 dist(one.position, threat.place) < ranges[one.kind] + _SCAN_LEAD_PX for one in blind

@@ -1,12 +1,13 @@
 """The automatic sieging of tanks and burrowing of lurkers."""
 
+from itertools import repeat
 from math import dist
 
 from behaviours.rts.base import RtsBehaviour
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
-from sim.rts.unit import Unit
 
 _SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
 _WARNING_PX = 5 * TILE_PX  # beyond its range, at which a unit deploys for an enemy who is coming
@@ -27,27 +28,31 @@ class Deployment(RtsBehaviour):
         self._places: dict[int, Point] = {}  # of the enemies nearby, at the last call
         self._had_target_at: dict[int, float] = {}
 
-    def deploy(self, visible: list[Unit]) -> None:
+    def update(self) -> None:
         """Deploy units with an enemy in range or coming, or at their post. Undeploy those that must move."""
         if not any(map(self.player.finished, self._deployers)):
             return
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
         by_hand = army.detached - army.auto_deploy
         units = [one for one in player.units(*self._deployers) if one.id not in by_hand]
-        targets = [one for one in visible if not (kinds[one.kind].flies or one.lifted)]
-        targets = within(targets, units, self._furthest + _WARNING_PX)
+        near = within(self.peer(OpponentModel).visible, units, self._furthest + _WARNING_PX)
+        targets = [one for one in near if not (kinds[one.kind].flies or one.lifted)]
         before, self._places = self._places, {one.id: (one.x, one.y) for one in targets}
         places = list(self._places.values())
-        soldiers = [one for one in targets if kinds[one.kind].role == "unit" and one.id in before]
+        moves = [
+            (before[one.id], (one.x, one.y))
+            for one in targets
+            if one.id in before and kinds[one.kind].role == "unit"
+        ]
         for unit in units:
             min_px, max_px = self._reaches[unit.kind]
             here = unit.x, unit.y
-            ranges = [px for place in places if (px := dist(here, place)) <= max_px or px < min_px]
+            ranges = [px for px in map(dist, places, repeat(here)) if px <= max_px or px < min_px]
             post = army.posts.get(unit.id, here)
             settled = post is not None and dist(here, post) < _SETTLED_PX
             is_charged = not ranges and any(
-                dist(here, one.position) < min(max_px + _WARNING_PX, dist(here, before[one.id]) - _CLOSING_PX)
-                for one in soldiers
+                (px := dist(here, place)) < max_px + _WARNING_PX and px < dist(here, was) - _CLOSING_PX
+                for was, place in moves
             )
             if is_charged or (ranges and max(ranges) >= min_px):
                 self._had_target_at[unit.id] = self._counters.seconds
@@ -62,7 +67,7 @@ class Deployment(RtsBehaviour):
                 wanted = settled and unit.order == "idle"
             if wanted != unit.deployed:
                 (player.deploy if wanted else player.undeploy)(unit)
-        army.invalidate_soldiers()
+                army.invalidate_soldiers()
 
     def _reach(self, kind: str) -> tuple[int, int]:
         """Return the least and the most distance between centres at which a deployed kind surely hits."""

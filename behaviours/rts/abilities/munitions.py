@@ -1,6 +1,7 @@
 """The automatic building of scarabs and interceptors, and laying of mines."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from math import cos, dist, inf, sin, tau
 
 from behaviours.rts.abilities.loans import Loans
@@ -18,7 +19,7 @@ _DASH_PX = 4 * TILE_PX  # the furthest that it goes under fire
 _BLAST_PX = 4 * TILE_PX  # friends and buildings are kept this far from a mine
 _SPACING_PX = 5 * TILE_PX // 2  # nearer than this, one mine's blast destroys the next
 _FIELD_TILES = (6, 9, 12)  # how far ahead of a resting vulture it lays
-_FIELD_SECONDS = 3  # between looks for places
+_FIELD_SECONDS = 6  # between looks for places
 
 
 class Munitions(RtsBehaviour):
@@ -32,6 +33,7 @@ class Munitions(RtsBehaviour):
         self._builds = {name: munition for name, munition in owners.items() if kinds[munition].made_by}
         self._lays = {name: munition for name, munition in owners.items() if not kinds[munition].made_by}
         self._walkers = [name for name, kind in kinds.items() if kind.places and not kind.munition]
+        self._prey = {name for name, kind in kinds.items() if kind.places and not kind.hovers}
         self._was_at: dict[int, Point] = {}  # of the layers in a fight, at the last update
         self._next_field = 0.0
 
@@ -46,25 +48,26 @@ class Munitions(RtsBehaviour):
                 self._lay(name, mine)
 
     def _lay(self, kind: str, mine: str) -> None:
-        player, loans, kinds = self.player, self.peer(Loans), self.player.rules.units
-        opponent = self.peer(OpponentModel)
+        player, loans, opponent = self.player, self.peer(Loans), self.peer(OpponentModel)
         away, self._was_at, was_at = loans.lent_to(self), {}, self._was_at
         for unit in away:
             goal = player.destination(unit) or unit.position
             caught = dist(unit.position, goal) > _DASH_PX and within([unit], opponent.visible, _QUARRY_PX)
             if unit.order != "lay" or (caught and player.stop(unit)):
                 loans.give_back(unit)
+        quarry = Units([one for one in opponent.visible if one.kind in self._prey])
+        is_due = self._counters.seconds >= self._next_field
+        if not (quarry or is_due):
+            return
         layers = [one for one in player.units(kind) if one.ammo and loans.is_free(one) and not one.shelter]
-        if not layers:
+        near = within(layers, quarry, _QUARRY_PX)
+        if not (near or is_due):
             return
         taken: list[Point] = [one.position for one in player.units(mine)]
         taken += [player.destination(one) or one.position for one in away]
-        quarry = Units(
-            one for one in opponent.visible if kinds[one.kind].places and not kinds[one.kind].hovers
-        )
-        if near := within(layers, quarry, _QUARRY_PX):
+        if near:
             self._was_at = {one.id: one.position for one in near}
-            friends: list[Point] = [one.position for one in player.units(*self._walkers)]
+            friends: list[Point] = [(one.x, one.y) for one in player.units(*self._walkers)]
             for unit in near:
                 spot = self._spot_in_fight(unit, quarry, was_at.get(unit.id))
                 if spot and _is_clear(spot, taken, _SPACING_PX) and _is_clear(spot, friends, _BLAST_PX):
@@ -73,7 +76,7 @@ class Munitions(RtsBehaviour):
                     elif player.lay_mine(unit, spot):
                         loans.borrow(unit, self)
                     taken.append(spot)
-        elif self._counters.seconds >= self._next_field:
+        else:
             self._next_field = self._counters.seconds + _FIELD_SECONDS
             resting = [one for one in layers if one.order == "idle" and one.target is None and one.ammo > 1]
             self._lay_field(resting, taken)
@@ -134,4 +137,4 @@ def _rings_round(centre: Point) -> list[tuple[int, Point]]:
 
 
 def _is_clear(place: Point, others: Iterable[Point], pixels: int) -> bool:
-    return all(dist(place, other) >= pixels for other in others)
+    return min(map(dist, others, repeat(place)), default=inf) >= pixels

@@ -24,10 +24,12 @@ class Spells(RtsBehaviour):
     def cast(self, usable: dict[str, list[str]]) -> None:
         """Have the casters act for one update. `usable` has the aimed abilities of each of their kinds."""
         player, loans, steered = self.player, self.peer(Loans), set[int]()
-        casters = [one for one in player.units(*usable) if self._can_cast(one)] if usable else []
+        visible = self.peer(OpponentModel).visible
+        near = within(player.units(*usable), visible, _FIGHT_PX) if usable and visible else []
+        casters = [one for one in near if self._can_cast(one)]
         if enemies := casters and within(player.enemies(), casters, _FIGHT_PX):
             casters = within(casters, enemies, _FIGHT_PX)
-            battle = Battle(within(player.units(), casters, _FIGHT_PX), enemies, self._valuation)
+            battle = Battle(lambda: within(player.units(), casters, _FIGHT_PX), enemies, self._valuation)
             steered = {one.id for one in casters if self._act(one, usable[one.kind], battle)}
         for unit in loans.lent_to(self) if loans.borrowers else ():
             if unit.id not in steered:
@@ -82,8 +84,11 @@ class Spells(RtsBehaviour):
             and dist(one.position, caster.position) < strengths.range_px[one.kind] + _SAFE_PX
         )
         danger = threats.centre
-        if danger is None or not (self._valuation.fighters(battle.own) or self.player.buildings()):
+        if danger is None or not (self._has_base() or self._valuation.fighters(battle.own)):
             return None  # with nothing to fall back on, running would only draw the end out
         x, y = caster.position.towards(danger, -_SAFE_PX)
         right, bottom = (game_map.width - 1) * TILE_PX, (game_map.height - 1) * TILE_PX
         return min(max(x, TILE_PX), right), min(max(y, TILE_PX), bottom)
+
+    def _has_base(self) -> bool:
+        return bool(self._counters.finished[self.player.race.depot] or self.player.buildings())

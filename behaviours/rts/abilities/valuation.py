@@ -1,6 +1,6 @@
 """What casting an ability on a unit is worth, judged from the ability's entry in the rules alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from behaviours.rts.intel.strength import StrengthModel
@@ -35,11 +35,18 @@ def worth_of(kind: Kind, rules: Rules) -> float:
 class Battle:
     """The units of both sides near a player's casters, with what a valuation asks about them."""
 
-    def __init__(self, own: Sequence[Unit], enemies: Sequence[Unit], valuation: "Valuation") -> None:
-        self.own, self.enemies = own, enemies
+    def __init__(
+        self, own: Callable[[], Sequence[Unit]], enemies: Sequence[Unit], valuation: "Valuation"
+    ) -> None:
+        self._list_own, self.enemies = own, enemies
         self.gains: dict[str, list[tuple[Unit, float]]] = {}
         """By ability, what each unit would bring. It holds until the next cast."""
         self._valuation = valuation
+
+    @cached_property
+    def own(self) -> Sequence[Unit]:
+        """The player's units. They are listed only if a caster has the energy to need them."""
+        return self._list_own()
 
     @cached_property
     def opposed(self) -> set[int]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from math import dist, inf
+
+from msgspec import Struct
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.ambushes import is_burrowed
@@ -16,6 +17,7 @@ from sim.rts.unit import Unit
 GUARD_PX = 8 * TILE_PX  # a soldier or a defence this near to an enemy is taken to be fighting it
 _FIXED_MARGIN_PX = 2 * TILE_PX  # on top of a weapon's range, which is measured between edges
 _MOBILE_MARGIN_PX = 4 * TILE_PX
+_MOBILE_SQUARE_PX = 3 * TILE_PX
 _UNSEEN_REACH_PX = 8 * TILE_PX  # of an attacker that was not seen
 _DEATH_REACH_PX = 4 * TILE_PX
 _SAME_PLACE_PX = 3 * TILE_PX
@@ -25,8 +27,7 @@ _MAX_SECONDS = 600
 _SETTLE_SECONDS = 4  # for which the place of a death is feared even though it is in sight
 
 
-@dataclass(frozen=True, slots=True)
-class Threat:
+class Threat(Struct, frozen=True, gc=False):
     """A circle in which workers are in danger. `unit` is its cause, if that was seen."""
 
     place: Point
@@ -35,8 +36,7 @@ class Threat:
     unit: Unit | None = None
 
 
-@dataclass(slots=True)
-class _Memory:
+class _Memory(Struct, gc=False):
     """A threat, when it was last met, and for how long that is remembered."""
 
     threat: Threat
@@ -63,6 +63,11 @@ class DangerMap(RtsBehaviour):
         self._feared = {
             name for name in armed if kinds[name].role != "worker" and strengths.hits_ground[name]
         }
+        self._feared_units = {name for name in self._feared if kinds[name].role == "unit"}
+        self._fixed_reach = {name: strengths.range_px[name] + _FIXED_MARGIN_PX for name in armed}
+        self._mobile_reach = {
+            name: self._mobile_range(name) + _MOBILE_MARGIN_PX for name in self._feared_units
+        }
         self._detectors = [name for name, kind in kinds.items() if kind.detects and not kind.mode_of]
         self._enemies: dict[int, _Memory] = {}
         self._marks: list[_Memory] = []  # of attacks and deaths whose cause was not seen
@@ -72,7 +77,7 @@ class DangerMap(RtsBehaviour):
     def update(self) -> None:
         opponent, player, now = self.peer(OpponentModel), self.player, self._counters.seconds
         for one in opponent.visible:
-            if one.kind in self._feared and player.rules.units[one.kind].role == "unit":
+            if one.kind in self._feared_units:
                 self._note_enemy(one, now)
         if (ambush := player.last_ambush()) and ambush[0] > self._ambushed_at:
             self._note_ambush(ambush[1], now)
@@ -118,24 +123,25 @@ class DangerMap(RtsBehaviour):
         if self.fought:
             self.threats = [one for one in self.threats if not (one.unit and one.unit.id in self.fought)]
 
+    def _mobile_range(self, name: str) -> int:
+        """Return the range of a kind that is on the move, which may be less than when it is deployed."""
+        rules = self.player.rules
+        if rules.units[name].deploys_as and (weapon := rules.units[name].ground_weapon):
+            return rules.weapons[weapon].range_px
+        return self.peer(OpponentModel).strengths.range_px[name]
+
     def _threat_of(self, unit: Unit) -> Threat:
-        kind = self.player.rules.units[unit.kind]
-        mobile = kind.role != "building" and not unit.deployed
-        if mobile and kind.deploys_as and (weapon := kind.ground_weapon):
-            pixels = self.player.rules.weapons[weapon].range_px
-        else:
-            pixels = self.peer(OpponentModel).strengths.range_px[unit.kind]
-        return Threat(
-            (unit.x, unit.y), pixels + (_MOBILE_MARGIN_PX if mobile else _FIXED_MARGIN_PX), mobile, unit
-        )
+        mobile = unit.kind in self._mobile_reach and not unit.deployed
+        reach = (self._mobile_reach if mobile else self._fixed_reach)[unit.kind]
+        return Threat((unit.x, unit.y), reach, mobile, unit)
 
     def _note_enemy(self, unit: Unit, now: float) -> None:
         seconds: float = _DUG_IN_SECONDS if unit.deployed else _MOBILE_SECONDS
-        old = self._enemies.get(unit.id)
-        if old and dist(old.threat.place, (unit.x, unit.y)) < _SAME_PLACE_PX:
+        threat, old = self._threat_of(unit), self._enemies.get(unit.id)
+        if old and dist(old.threat.place, threat.place) < _SAME_PLACE_PX:
             seconds = max(seconds, _renewed(old, now))
-        burrowed = is_burrowed(unit, self.player.rules)
-        self._enemies[unit.id] = _Memory(self._threat_of(unit), now, seconds, hidden=burrowed)
+        burrowed = unit.deployed and is_burrowed(unit, self.player.rules)
+        self._enemies[unit.id] = _Memory(threat, now, seconds, burrowed)
 
     def _note_ambush(self, place: Point, now: float) -> None:
         """Mark a hidden attacker. It is taken to be burrowed, unless it is known to be a kind that walks."""
@@ -193,12 +199,11 @@ class DangerMap(RtsBehaviour):
     def _list_threats(self, now: float) -> None:
         opponent = self.peer(OpponentModel)
         harmless = self.fought | self._held_off(opponent)
-        # Soldiers who stand in one square of two tiles are one threat, which keeps the list short.
-        squares = {
-            (one.threat.place[0] >> 6, one.threat.place[1] >> 6, one.threat.reach): one.threat
-            for unit_id, one in self._enemies.items()
-            if now - one.met < one.seconds and unit_id not in harmless
-        }
+        squares = {}  # soldiers who stand in one square are one threat, which keeps the list short
+        for unit_id, one in self._enemies.items():
+            if now - one.met < one.seconds and unit_id not in harmless:
+                (x, y), side = one.threat.place, _MOBILE_SQUARE_PX if one.threat.mobile else _FIXED_MARGIN_PX
+                squares[x // side, y // side, one.threat.reach] = one.threat
         self.threats = [
             *squares.values(),
             *(one.threat for one in self._marks if now - one.met < one.seconds),

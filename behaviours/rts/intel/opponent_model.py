@@ -45,11 +45,9 @@ class OpponentModel(RtsBehaviour):
         self.intruders: list[Unit] = []
         """The enemies near the player's buildings: fighters first, and of those the nearest."""
         self.own_defences: list[Unit] = []
-        self._sightings: dict[
-            int, tuple[str, float]
-        ] = {}  # the kind of each enemy, and when it was last seen
+        self._sightings: dict[str, dict[int, float]] = {}  # by kind, when each unit was last seen, in order
+        self._kind_seen_as: dict[int, str] = {}
         self._race: str | None = None
-        self._kinds_seen: set[str] = set()
         self._rush_buildings: set[int] = set()
         self._deaths_read = 0
         self._oldest_sighting = 0.0  # no soldier was last seen before this
@@ -57,6 +55,9 @@ class OpponentModel(RtsBehaviour):
         self._force = self._air_force = self._threat = 0.0
         self._intruders_at: dict[Point, list[Unit]] = {}  # those that can do harm, by the nearest base held
         kinds, strength = self.player.rules.units, self.strengths.of_kind
+        self._counts_as = {name: {name, *kind.stands_in_for} for name, kind in kinds.items()}
+        self._building_kinds: list[str] = []  # of `buildings`, and those that they stand in for
+        self._depots = [name for name, kind in kinds.items() if kind.depot and not kind.stands_in_for]
         self._fighter_kinds = {name for name in kinds if strength[name] and kinds[name].role != "munition"}
         self._soldier_kinds = {name for name in kinds if kinds[name].role == "unit" and strength[name] > 0}
         self._intrusion_px = {
@@ -71,14 +72,14 @@ class OpponentModel(RtsBehaviour):
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
+        self._building_kinds = [name for one in self.buildings for name in self._counts_as[one.kind]]
         strength, soldiers = self.strengths.of_kind, self.soldiers
         self.fighters = [one for one in self.visible if one.kind in self._fighter_kinds and one.completed]
         self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
         counted = len(soldiers)
         if everything:
             self._race = kinds[everything[0].kind].race
-            self._kinds_seen.update([one.kind for one in everything])
-            self._sightings.update({one.id: (one.kind, now) for one in everything})
+            self._note_sightings(everything, now)
             for one in self.visible:
                 if one.kind in self._soldier_kinds:
                     soldiers[one.id] = one, now
@@ -89,18 +90,20 @@ class OpponentModel(RtsBehaviour):
             self._deaths_read += len(dead)
             for unit_id in dead:
                 soldiers.pop(unit_id, None)
-                self._sightings.pop(unit_id, None)
+                if kind := self._kind_seen_as.pop(unit_id, None):
+                    self._sightings[kind].pop(unit_id, None)
             self._count_soldiers(now)
         self._find_intruders()
 
     @sense
     def enemy_count(self, kind: UnitKind) -> int:
         """Known enemy buildings of a kind, or units seen in the last four minutes and not seen to die."""
-        kinds = self.player.rules.units
-        if kinds[kind].role == "building":
-            return sum(one.kind == kind or kind in kinds[one.kind].stands_in_for for one in self.buildings)
-        since = self._counters.seconds - _MEMORY_SECONDS
-        return sum(name == kind and seen >= since for name, seen in self._sightings.values())
+        if self.player.rules.units[kind].role == "building":
+            return self._building_kinds.count(kind)
+        sightings, since = self._sightings.get(kind, {}), self._counters.seconds - _MEMORY_SECONDS
+        while sightings and sightings[oldest := next(iter(sightings))] < since:
+            del sightings[oldest]
+        return len(sightings)
 
     @sense
     def is_enemy_zerg(self) -> bool:
@@ -130,12 +133,12 @@ class OpponentModel(RtsBehaviour):
     @sense
     def enemy_has_air(self) -> bool:
         """An enemy that fights from the air has been seen, or a building that makes one."""
-        return self._air_force > 0 or not self._kinds_seen.isdisjoint(_AIR_SIGNS)
+        return self._air_force > 0 or not self._sightings.keys().isdisjoint(_AIR_SIGNS)
 
     @sense
     def enemy_has_cloak(self) -> bool:
         """Something undetected has attacked, or a unit or building that leads to it has been seen."""
-        return self.player.last_ambush() is not None or not self._kinds_seen.isdisjoint(_CLOAK_SIGNS)
+        return self.player.last_ambush() is not None or not self._sightings.keys().isdisjoint(_CLOAK_SIGNS)
 
     @sense
     def enemy_early_pool(self) -> bool:
@@ -150,7 +153,7 @@ class OpponentModel(RtsBehaviour):
     @sense
     def enemy_base_count(self) -> int:
         """The enemy's hatcheries, command centres or nexuses that have been seen and not seen to fall."""
-        return sum(self.player.rules.units[one.kind].depot for one in self.buildings)
+        return sum(map(self._building_kinds.count, self._depots))
 
     @sense
     def enemy_defence_count(self) -> int:
@@ -202,6 +205,15 @@ class OpponentModel(RtsBehaviour):
             return 0.0
         kinds, bases = self.player.rules.units, self.peer(MapAnalysis).bases[first:end]
         return fsum(kinds[one.kind].supply for at in bases for one in self._intruders_at.get(at.centre, ()))
+
+    def _note_sightings(self, units: list[Unit], now: float) -> None:
+        sightings, seen_as = self._sightings, self._kind_seen_as
+        for one in units:
+            if one.id in seen_as:  # which may be as something that it has morphed from
+                sightings[seen_as[one.id]].pop(one.id, None)
+            if (kind := one.kind) not in sightings:
+                sightings[kind] = {}
+            seen_as[one.id], sightings[kind][one.id] = kind, now
 
     def _count_soldiers(self, now: float) -> None:
         kinds, force, air_force = self.player.rules.units, 0.0, 0.0

@@ -31,15 +31,16 @@ class StrengthModel:
         self._percents = {
             name: rules.combat.damage_types[one.damage_type] for name, one in rules.weapons.items()
         }
+        self._effects: dict[str, dict[str, float]] = {}  # of the kinds that have met, by `_effect`
         self.hits_ground = {name: _hits(kind, air=False) for name, kind in self._deployed.items()}
         self.hits_air = {name: _hits(kind, air=True) for name, kind in self._deployed.items()}
         self.range_px = {name: _range(rules, kind) for name, kind in self._deployed.items()}
 
     def of(self, unit: Unit) -> float:
         """Return a unit's strength at its present health."""
-        health = (unit.hp + unit.shields) / self._health[unit.kind]
-        can_fight = unit.completed and self._freezes.isdisjoint(unit.effects)
-        return self.of_kind[unit.kind] * sqrt(max(health, 0)) if can_fight else 0
+        if not unit.completed or (unit.effects and self._freezes.intersection(unit.effects)):
+            return 0
+        return self.of_kind[unit.kind] * sqrt((unit.hp + unit.shields) / self._health[unit.kind])
 
     def can_hit(self, kind: str, target: Unit) -> bool:
         """Return whether a kind has a weapon for the target's layer, air or ground."""
@@ -64,10 +65,13 @@ class StrengthModel:
 
     def _totals(self, units: Iterable[Unit]) -> dict[str, float]:
         """Return the total strength of each kind."""
-        totals: dict[str, float] = defaultdict(float)
+        roots: dict[str, float] = defaultdict(float)  # of each unit's health
         for unit in units:
-            totals[unit.kind] += self.of(unit)
-        return totals
+            if unit.completed and not (unit.effects and self._freezes.intersection(unit.effects)):
+                roots[unit.kind] += sqrt(unit.hp + unit.shields)
+        for kind, total in roots.items():
+            roots[kind] = total * self.of_kind[kind] / sqrt(self._health[kind])
+        return roots
 
     def _against(self, group: dict[str, float], enemies: dict[str, float]) -> float:
         """Return a group's strength against enemies, by how well its weapons suit them."""
@@ -76,7 +80,11 @@ class StrengthModel:
             return sum([strength for kind, strength in group.items() if self.hits_ground[kind]])
         result = 0.0
         for kind, strength in group.items():
-            effect = sum([share * self._effect(kind, other) for other, share in enemies.items()]) / total
+            effects, effect = self._effects.setdefault(kind, {}), 0.0
+            for other, share in enemies.items():
+                if other not in effects:
+                    effects[other] = self._effect(kind, other)
+                effect += share * effects[other] / total
             result += strength * (sqrt(effect) if self.hits_ground[kind] else effect)
         return result
 

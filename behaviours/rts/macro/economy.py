@@ -30,8 +30,7 @@ class Economy(DefaultOwner):
         self.gas_target: float = inf
         """How many workers are to gather gas, if the refineries have room."""
         self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
-        self._known_refineries: tuple[int, list[Unit]] = -1, []
-        self._on_gas = 0
+        self._on_gas = self._gathering = 0
         self._next_gas_check = 0.0
         self._mining = self.peer(Mining)
 
@@ -52,6 +51,7 @@ class Economy(DefaultOwner):
             self._mining.send(free)
         if now >= self._next_gas_check:
             self._next_gas_check = now + 1
+            self._gathering = len(player.targets(self._worker, "gather"))
             self._staff_gas(_MIN_MINERS)
 
     @sense
@@ -127,12 +127,11 @@ class Economy(DefaultOwner):
 
     def income(self) -> tuple[float, float]:
         """Return about how many minerals, and how much gas, the workers now bring in a second."""
-        miners = len(self.player.targets(self._worker, "gather")) - self._on_gas
+        miners = self._gathering - self._on_gas
         first = max(min(miners, self._mining.working_patches), 0)
         load, (alone, sharing, on_gas) = self.player.rules.economy.load, _LOADS_PER_SECOND
-        return load * (
-            first * alone + max(min(miners - first, 2 * first), 0) * sharing
-        ), load * self._on_gas * on_gas
+        others = max(min(miners - first, 2 * first), 0)
+        return load * (first * alone + others * sharing), load * self._on_gas * on_gas
 
     def free_worker(self, near: Point) -> Unit | None:
         """Return the worker who can best be spared for a job at a place, if there is one."""
@@ -156,14 +155,9 @@ class Economy(DefaultOwner):
 
     def _gas_workers(self, workers: list[Unit]) -> dict[int, list[Unit]]:
         """Return the workers of each finished refinery, by its id."""
-        return {site.id: [one for one in workers if one.target == site.id] for site in self._refineries()}
-
-    def _refineries(self) -> list[Unit]:
-        """Return the finished refineries. Only their ids and places are up to date."""
-        if self._known_refineries[0] != self._counters.layout:
-            found = self.player.units(self._refinery)
-            self._known_refineries = self._counters.layout, [one for one in found if one.completed]
-        return self._known_refineries[1]
+        return {
+            site.id: [one for one in workers if one.target == site.id] for site in self._mining.refineries
+        }
 
     def _leave_gas(self, keep: int = 0) -> None:
         on_gas = [one for group in self._gas_workers(self._own_workers()).values() for one in group]
@@ -182,7 +176,7 @@ class Economy(DefaultOwner):
             self._on_gas = 0
             return False
         targets = player.targets(self._worker)
-        refineries = list(filter(self._mining.is_safe, self._refineries()))
+        refineries = list(filter(self._mining.is_safe, self._mining.refineries))
         self._on_gas = sum([targets.count(one.id) for one in refineries])
         broke = player.minerals < player.rules.units[self._worker].minerals
         if keep_mining and broke and self._on_gas == len(targets):
@@ -202,7 +196,7 @@ class Economy(DefaultOwner):
                 spare.remove(worker)
                 if not self.peer(Routes).is_clear(worker.position, refinery.position):
                     break
-                if player.gather(worker, refinery):
+                if self._mining.gather(worker, refinery):
                     group.append(worker)
                     self._on_gas += 1
         return self._on_gas >= wanted

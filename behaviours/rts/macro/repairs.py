@@ -68,7 +68,8 @@ class Repairs(RtsBehaviour):
     def _call_off(self) -> None:
         """Stop the work that has become dangerous. Soldiers drive a builder off only once it is hurt."""
         player, danger = self.player, self.peer(DangerMap)
-        if not player.targets(player.race.worker, "repair"):
+        jobs = filter(None, map(player.unit, set(player.targets(player.race.worker, "repair"))))
+        if not any(danger.at(job.position) and not self._is_front_line(job) for job in jobs):
             return
         for worker in self.peer(Allocator).available(player.race.worker):
             job = (

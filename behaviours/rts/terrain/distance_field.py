@@ -47,6 +47,13 @@ class DistanceField:
             tile = known[tile]
         return centre_of(tile)
 
+    def way_from(self, start: Point) -> list[Tile]:
+        """Return the tiles of the shortest way, from the start's to the last."""
+        way, known = [tile := tile_of(start)], self._next
+        while (ahead := known.get(tile) or known.setdefault(tile, self._next_tile(*tile))) != tile:
+            way.append(tile := ahead)
+        return way
+
     def _next_tile(self, column: int, row: int) -> Tile:
         costs, (rows, columns) = self.tiles.data, self.tiles.shape  # quicker than numpy, for a few tiles
         if not (0 < column < columns - 1 and 0 < row < rows - 1):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.terrain.distance_field import DistanceField
-from sim.rts.geometry import TILE_PX, Point, centre_of, tile_of
+from sim.rts.geometry import TILE_PX, Point, area_of, centre_of, tile_of
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Base
@@ -96,17 +96,14 @@ class MapAnalysis(RtsBehaviour):
         """Return open ground by a point, on the side of `behind`. A crowd would line a building there."""
         key = point, behind, self._counters.layout
         if self._room[0] != key:
-            ground, (column, row) = self.player.open_ground(), tile_of(point)
-            steps = range(-_ROOM_TILES, _ROOM_TILES + 1)
-            tiles = [(column + dx, row + dy) for dx in steps for dy in steps]
-            roomy = [
-                (x, y) for x, y in tiles if min(x, y) > 0 and ground[y - 1 : y + 2, x - 1 : x + 2].sum() == 9
-            ]
-            places = [point] if (column, row) in roomy else map(centre_of, roomy)
-            self._room = (
-                key,
-                min(places, key=lambda at: dist(at, point) + dist(at, behind) / 2, default=point),
-            )
+            from sim.rts.maps.masks import fitting  # loads numpy, which checking a plan must not
+
+            rows, columns = window = area_of(tile := tile_of(point), (1, 1), _ROOM_TILES + 1)
+            ys, xs = fitting(self.player.open_ground()[window], (3, 3)).nonzero()
+            roomy = list(zip((xs + columns.start + 1).tolist(), (ys + rows.start + 1).tolist(), strict=True))
+            places = [point] if tile in roomy else map(centre_of, sorted(roomy))
+            nearest = min(places, key=lambda at: dist(at, point) + dist(at, behind) / 2, default=point)
+            self._room = key, nearest
         return self._room[1]
 
     def behind_choke(self, number: int, tiles: int) -> Point:

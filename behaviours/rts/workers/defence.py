@@ -1,5 +1,6 @@
 """Workers who fight for their base."""
 
+from itertools import repeat
 from math import dist, inf
 
 from behaviours.rts.allocator import Allocator
@@ -24,6 +25,7 @@ _MARGIN, _MARGIN_OVER_PESTS = 1.8, 2.5  # of strength, over the intruders'
 _LIGHT = 2  # an enemy of up to so many workers' strength dies before it kills many
 _BADLY_HURT = 0.4
 _BOLD_SECONDS = 5
+_LOOK_SECONDS = 1  # between looks at intruders whom no worker is fighting
 _AGAINST_DEFENCE, _AGAINST_BUILDING = 4, 3
 
 _Fight = tuple[list[Unit], list[Unit]]  # the enemies, and the workers against them
@@ -39,7 +41,7 @@ class WorkerDefence(RtsBehaviour):
         self._fighting: set[int] = set()
         self._health: dict[int, int] = {}  # of each worker and building, while an enemy worker is about
         self._bit_at: dict[int, float] = {}
-        self._bold_until = 0.0
+        self._bold_until = self._next_look = 0.0
         self._called_up = False
 
     @sense
@@ -53,16 +55,23 @@ class WorkerDefence(RtsBehaviour):
 
         They go back to work by themselves when badly hurt, or when the enemies have gone.
         """
+        was_bold = self._counters.seconds < self._bold_until
         self._bold_until = self._counters.seconds + _BOLD_SECONDS
-        self.update()
+        if not was_bold:
+            self._defend()
         called_up, self._called_up = self._called_up and bool(self._fighting), False
         return called_up or self.refuse("no more workers are needed, or could win")
 
     def update(self) -> None:
+        if self._fighting or self._counters.seconds >= self._next_look:
+            self._defend()
+
+    def _defend(self) -> None:
         if not (self._fighting or self._has_intruders()):
             if self._health:
                 self._health, self._bit_at = {}, {}
             return
+        self._next_look = self._counters.seconds + _LOOK_SECONDS
         allocator, fights = self.peer(Allocator), self._fights()
         self._danger.note_fight(enemy for enemies, _ in fights for enemy in enemies)
         before, self._fighting = self._fighting, {one.id for _, workers in fights for one in workers}
@@ -95,16 +104,25 @@ class WorkerDefence(RtsBehaviour):
         near = [
             (one, distance)
             for one in (player.enemies() if depots else ())
-            if (distance := min([dist((one.x, one.y), depot) for depot in depots])) < _PROXY_RADIUS_PX
+            if (distance := min(map(dist, depots, repeat((one.x, one.y))))) < _PROXY_RADIUS_PX
             and kinds[one.kind].role in ("unit", "worker", "building")
         ]
         proxies = [
             one
             for one in self._opponent.buildings
-            if any(dist(one.position, at) < _PROXY_RADIUS_PX for at in depots) and self._workers_against(one)
+            if depots
+            and min(map(dist, depots, repeat((one.x, one.y)))) < _PROXY_RADIUS_PX
+            and self._workers_against(one)
         ]
         armed = [one for one, _ in near if self._opponent.strengths.hits_ground[one.kind]]
-        if not (armed or proxies):
+        at_depot = [
+            one
+            for one, distance in near
+            if (distance < _DEPOT_RADIUS_PX or (one.deployed and self._has_blind_spot(one)))
+            and self._opponent.strengths.hits_ground[one.kind]
+        ]
+        intruders = [one for one in at_depot if kinds[one.kind].role == "unit" and not kinds[one.kind].flies]
+        if not (intruders or proxies or any(kinds[one.kind].role == "worker" for one in armed)):
             return []
         workers, claimed = player.units(player.race.worker), self.peer(Allocator).claimed_workers
         free = [
@@ -113,12 +131,6 @@ class WorkerDefence(RtsBehaviour):
             if one.id in self._fighting or (one.id not in claimed and one.order in ("gather", "idle", "move"))
         ]
         free = [one for one in free if not one.deployed and one.shelter is None]
-        at_depot = [
-            one
-            for one, distance in near
-            if (distance < _DEPOT_RADIUS_PX or self._has_blind_spot(one)) and one in armed
-        ]
-        intruders = [one for one in at_depot if kinds[one.kind].role == "unit" and not kinds[one.kind].flies]
         close = [one for one, distance in near if distance < _MOB_RADIUS_PX]
         intruders += self._hostile_workers(armed, close, workers, proxies)
         fights = []

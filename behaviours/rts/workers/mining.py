@@ -1,6 +1,7 @@
 """The assignment of workers to mineral patches, and their flight from danger."""
 
 from collections import Counter
+from collections.abc import Iterable
 from math import dist
 
 from behaviours.rts.allocator import Allocator
@@ -15,7 +16,7 @@ _FIELD_PX = 10 * TILE_PX  # a patch this near to a base belongs to it
 _WALK_PER_MINER_PX = 24 * TILE_PX  # how much further a worker will go for a patch with one miner fewer
 _BALANCE_SECONDS = 5
 _CALM_SECONDS = 4  # for which a patch must have been safe before workers go back to it
-_WAIT_SECONDS = 2.5  # between searches for a worker with nowhere to go; half that in danger
+_WAIT_SECONDS, _WAIT_IN_DANGER_SECONDS = 4, 1  # between searches for a worker with nowhere to go
 _LOOK_AHEAD_PX = 10 * TILE_PX
 _DOOR_PX = 2 * TILE_PX  # from a depot's centre to where a worker unloads
 
@@ -37,6 +38,7 @@ class Mining(RtsBehaviour):
         }
         self.patch_count = len(player.start.minerals)
         """The patches that are left at the player's bases, finished or not."""
+        self._known_refineries: tuple[int, list[Unit]] = -1, []
         self._own: _Fields = {}  # at finished bases
         self._safe: _Fields = {}
         self._distant: _Fields | None = None  # found when it is needed
@@ -44,12 +46,21 @@ class Mining(RtsBehaviour):
         self._judged: dict[int, bool] = {}  # whether each is safe, since the last update
         self._bound_for: dict[int, Point] = {}  # the base of each worker who is walking there by stages
         self._waiting: dict[int, float] = {}  # until when each worker with nowhere to go is left alone
+        self._travelling: set[int] = set()  # the workers who were sent to gather far away
         self._next_balance = 0.0
 
     @property
     def working_patches(self) -> int:
         """How many patches at finished bases are safe to mine."""
         return sum(map(len, self._safe.values()))
+
+    @property
+    def refineries(self) -> list[Unit]:
+        """The finished refineries. Only their ids and places are up to date."""
+        if self._known_refineries[0] != self._counters.layout:
+            found = self.player.units(self.player.race.refinery)
+            self._known_refineries = self._counters.layout, [one for one in found if one.completed]
+        return self._known_refineries[1]
 
     def update(self) -> None:
         now, was_troubled = self._counters.seconds, bool(self._unsafe_until)
@@ -106,6 +117,12 @@ class Mining(RtsBehaviour):
             ):
                 self._take_refuge(worker, miners)
 
+    def gather(self, worker: Unit, source: Unit) -> bool:
+        """Send a worker to a patch or a refinery, and watch over it if the way is long."""
+        if dist((worker.x, worker.y), (source.x, source.y)) > _FIELD_PX:
+            self._travelling.add(worker.id)
+        return self.player.gather(worker, source)
+
     def _send_to(self, worker: Unit, fields: _Fields, miners: Counter[int]) -> bool:
         """Send a worker to the least busy patch of the best field that it can safely reach."""
         player, here = self.player, worker.position
@@ -118,7 +135,7 @@ class Mining(RtsBehaviour):
             if stop := self._routes.next_stop(here, patch.position):
                 miners[patch.id] += 1
                 if stop == patch.position and player.unit(patch.id) and self._can_unload(worker, centre):
-                    return player.gather(worker, patch)
+                    return self.gather(worker, patch)
                 self._bound_for[worker.id] = centre
                 return player.move(worker, stop)
         return False
@@ -134,7 +151,9 @@ class Mining(RtsBehaviour):
         """Have a worker with no safe patch run to the guards, or out of reach, and wait there."""
         player, danger, here = self.player, self._danger, worker.position
         threats = danger.at(here)
-        self._waiting[worker.id] = self._counters.seconds + _WAIT_SECONDS / (2 if threats else 1)
+        now = self._counters.seconds
+        together = now + _WAIT_SECONDS - now % _WAIT_SECONDS  # so that one search serves them all
+        self._waiting[worker.id] = now + _WAIT_IN_DANGER_SECONDS if threats else together
         if chasers := [one for one in threats if one.mobile]:
             guards = [one.position for one in danger.guards() if not danger.near(one.position, TILE_PX)]
             if (
@@ -167,7 +186,7 @@ class Mining(RtsBehaviour):
         patches = [patch for field in self._own.values() for patch in field]
         if patches and worker.order != "gather":
             patch = min(patches, key=lambda one: (miners[one.id], dist(one.position, worker.position)))
-            miners[patch.id] += self.player.gather(worker, patch)
+            miners[patch.id] += self.gather(worker, patch)
 
     def _depot_near(self, place: Point) -> Point | None:
         bases = self.peer(MapAnalysis).own_bases(finished=True)
@@ -187,6 +206,8 @@ class Mining(RtsBehaviour):
             is_calm = not (self._unsafe_until or self._danger.near(centre, _FIELD_PX))
             if safe := patches if is_calm else list(filter(self.is_safe, patches)):
                 self._safe[centre] = safe
+        for refinery in self.refineries:
+            self.is_safe(refinery)
 
     def _distant_field(self) -> _Fields:
         """Return the nearest field that is left, and is safe all the way to a depot."""
@@ -207,22 +228,36 @@ class Mining(RtsBehaviour):
                     break
         return self._distant
 
-    def _free_workers(self) -> list[Unit]:
+    def _free(self, workers: Iterable[Unit]) -> list[Unit]:
         claimed = self.peer(Allocator).claimed_workers
-        return [
-            one
-            for one in self.player.units(self._worker)
-            if one.id not in claimed and not one.deployed and one.shelter is None
-        ]
+        return [one for one in workers if one.id not in claimed and not one.deployed and one.shelter is None]
 
     def _rescue(self) -> None:
         """Find other work for those who are in danger, or are heading into it."""
-        danger, workers = self._danger, self._free_workers()
+        player, danger = self.player, self._danger
+        workers = list(filter(None, map(player.unit, sorted(self._travelling | self._bound_for.keys()))))
+        self._travelling = {one.id for one in workers if self._is_travelling(one)}
+        if self._unsafe_until and not self._unsafe_until.keys().isdisjoint(player.targets(self._worker)):
+            workers += [
+                one
+                for one in player.units(self._worker)
+                if one.target in self._unsafe_until
+                if one.id not in self._travelling
+            ]
+        workers = [one for one in self._free(dict.fromkeys(workers)) if one.id not in self._waiting]
         squares = {(one.x >> 8, one.y >> 8): (one.x, one.y) for one in workers}
         troubled = {square for square, place in squares.items() if danger.near(place, 1.5 * _LOOK_AHEAD_PX)}
-        if troubled:
-            near = [one for one in workers if (one.x >> 8, one.y >> 8) in troubled]
-            self.send([one for one in near if one.id not in self._waiting and self._must_turn(one)])
+        self.send([one for one in workers if (one.x >> 8, one.y >> 8) in troubled and self._must_turn(one)])
+
+    def _is_travelling(self, worker: Unit) -> bool:
+        """Return whether a worker is far from what it gathers, or that is far from any depot."""
+        if worker.order != "gather" or worker.target is None:
+            return False
+        source = self._patch.get(worker.target) or self.player.unit(worker.target)
+        return source is not None and any(
+            dist(place or worker.position, source.position) > _FIELD_PX
+            for place in (worker.position, self._depot_near(source.position))
+        )
 
     def _must_turn(self, worker: Unit) -> bool:
         here = worker.position
@@ -242,7 +277,7 @@ class Mining(RtsBehaviour):
         centres, fields = list(self._safe), list(self._safe.values())
         if not fields or self._is_balanced(fields):
             return
-        workers = self._free_workers()
+        workers = self._free(self.player.units(self._worker))
         self._bound_for = {one.id: self._bound_for[one.id] for one in workers if one.id in self._bound_for}
         groups = []
         for centre, field in self._safe.items():

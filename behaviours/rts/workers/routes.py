@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap, Threat
 from behaviours.rts.terrain.distance_field import DistanceField
-from sim.rts.geometry import TILE_PX, Point, Tile, centre_of, tile_of
+from sim.rts.geometry import TILE_PX, Point, centre_of
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Mask
@@ -22,7 +22,9 @@ _CHASE_PX = 5 * TILE_PX  # beyond their reach, the soldiers that a fleeing worke
 _DARING_SHARES = 0.85, 0.7, 0.5  # of a fixed threat's reach, tried in turn when there is no safe way
 _SQUARE_PX, _GOAL_SQUARE_PX = 2 * TILE_PX, 4 * TILE_PX
 _DIRECT = -1, -1
-_FIELDS_KEPT, _WAYS_KEPT = 12, 200
+_FIELDS_KEPT = 24
+
+_Circles = tuple[tuple[Point, float], ...]
 
 
 class Routes(RtsBehaviour):
@@ -33,8 +35,8 @@ class Routes(RtsBehaviour):
         self._answered_for: list[Threat] = []
         self._answers: dict[tuple[int, ...], Point | None] = {}
         self._bases = [base.centre for base in self.player.map.bases]
-        self._ways: dict[tuple[Tile, Point], tuple[Point, ...]] = {}
-        self._fields: dict[tuple[Point, tuple[tuple[Point, float], ...]], DistanceField] = {}
+        self._detours: dict[tuple[Point, _Circles], DistanceField] = {}
+        self._fields: dict[Point, DistanceField] = {}  # over the bare terrain, the last used last
 
     def is_clear(self, start: Point, goal: Point) -> bool:
         """Return whether no threat covers the shortest way between two places."""
@@ -59,8 +61,10 @@ class Routes(RtsBehaviour):
 
     def _known(self) -> dict[tuple[int, ...], Point | None]:
         """Return the answers that were found for the present threats. Workers in a crowd share them."""
-        if self._answered_for != self._danger.threats:
-            self._answered_for, self._answers = self._danger.threats, {}
+        if (threats := self._danger.threats) is not self._answered_for:
+            if _circles(threats) != _circles(self._answered_for):
+                self._answers, self._detours = {}, {}
+            self._answered_for = threats
         return self._answers
 
     def _find_stop(self, start: Point, goal: Point, *, daring: bool) -> Point | None:
@@ -73,7 +77,9 @@ class Routes(RtsBehaviour):
             return goal
         for share in (1, *_DARING_SHARES) if daring else (1,):
             circles = tuple((one.place, one.reach * (1 if one.mobile else share)) for one in threats)
-            field = self._field(self._hub(goal, circles), circles)
+            if (key := (self._hub(goal, circles), circles)) not in self._detours:
+                self._detours[key] = DistanceField(self.player, key[0], self._covered(circles))
+            field = self._detours[key]
             if field.reaches(start):
                 return field.follow(start, _LEG_TILES)
             inside = any(dist(place, start) < reach + TILE_PX for place, reach in circles)
@@ -98,7 +104,7 @@ class Routes(RtsBehaviour):
     def covered(self, *, fixed_only: bool = False) -> Mask:
         """Return the tiles, as [row, column], that a threat covers."""
         threats = [one for one in self._danger.threats if not (fixed_only and one.mobile)]
-        return self._covered([(one.place, one.reach) for one in threats])
+        return self._covered(_circles(threats))
 
     def _crosses(self, start: Point, goal: Point, threats: list[Threat]) -> bool:
         """Return whether the shortest way enters a threat, or goes deeper into one that it starts in."""
@@ -115,51 +121,30 @@ class Routes(RtsBehaviour):
                     return True
         return False
 
-    def _way(self, start: Point, goal: Point) -> tuple[Point, ...]:
+    def _way(self, start: Point, goal: Point) -> list[Point]:
         """Return places along the shortest way, a few tiles apart."""
-        way: tuple[Point, ...] = ()
+        way: list[Point] = []
         if dist(start, goal) > _STRAIGHT_PX:
-            bases = (at for at in self._bases if dist(at, goal) < _STRAIGHT_PX)
-            way = self._way_to(tile_of(start), next(bases, goal))
-            while way and dist(way[-1], goal) < _STRAIGHT_PX / 2:
-                way = way[:-1]
+            end = next((at for at in self._bases if dist(at, goal) < _STRAIGHT_PX), goal)
+            tiles, middle = self._field_to(end).way_from(start)[_SAMPLE_TILES::_SAMPLE_TILES], TILE_PX // 2
+            way = [(column * TILE_PX + middle, row * TILE_PX + middle) for column, row in tiles]
+            while way and min(dist(way[-1], goal), dist(way[-1], end) + TILE_PX) < _STRAIGHT_PX / 2:
+                way.pop()
         x, y = here = way[-1] if way else start
         steps = int(dist(here, goal) / (_SAMPLE_TILES * TILE_PX)) + 1
         across, down = goal[0] - x, goal[1] - y
-        return way + tuple([(x + across * n // steps, y + down * n // steps) for n in range(1, steps + 1)])
+        return way + [(x + across * n // steps, y + down * n // steps) for n in range(1, steps + 1)]
 
-    def _way_to(self, tile: Tile, end: Point) -> tuple[Point, ...]:
-        """Return the same over the bare terrain. It never changes, so it is kept."""
-        if (tile, end) not in self._ways:
-            if len(self._ways) > _WAYS_KEPT:
-                self._ways.clear()
-            way, here, field = [], centre_of(tile), self._field(end, ())
-            while dist(here, end) > _STRAIGHT_PX / 2 and (ahead := field.follow(here, _SAMPLE_TILES)) != here:
-                way.append(here := ahead)
-            self._ways[tile, end] = tuple(way)
-        return self._ways[tile, end]
-
-    def _field(self, goal: Point, circles: tuple[tuple[Point, float], ...]) -> DistanceField:
-        key = goal, circles
-        field = self._fields.pop(key, None)
-        if field is None:
-            field = DistanceField(self.player, goal, self._covered(circles) if circles else None)
-        self._fields[key] = field  # the one used longest ago comes first
+    def _field_to(self, goal: Point) -> DistanceField:
+        field = self._fields[goal] = self._fields.pop(goal, None) or DistanceField(self.player, goal)
         if len(self._fields) > _FIELDS_KEPT:
             del self._fields[next(iter(self._fields))]
         return field
 
     def _covered(self, circles: Sequence[tuple[Point, float]]) -> Mask:
-        import numpy as np  # which checking a plan must not load
+        from sim.rts.maps.masks import discs  # loads numpy, which checking a plan must not
 
-        mask = np.zeros_like(self.player.map.walkable)
-        xs, ys = ((np.arange(size) + 0.5) * TILE_PX for size in mask.shape[::-1])
-        for (x, y), reach in circles:
-            rows, columns = (
-                slice(max(int(at - reach) // TILE_PX, 0), int(at + reach) // TILE_PX + 1) for at in (y, x)
-            )
-            mask[rows, columns] |= (xs[columns] - x) ** 2 + (ys[rows, None] - y) ** 2 < reach**2
-        return mask
+        return discs(self.player.map.walkable.shape, circles)
 
     def _nearest(self, start: Point, among: Mask, circles: Sequence[tuple[Point, float]]) -> Point | None:
         """Return the nearest of some tiles on foot, unless that is further than the way out of any circle."""
@@ -170,6 +155,10 @@ class Routes(RtsBehaviour):
         depth = max((reach - dist(place, start) for place, reach in circles), default=0)
         is_near = walk[row, column] * TILE_PX < 1.5 * depth + 4 * TILE_PX
         return centre_of((column, row)) if is_near else None
+
+
+def _circles(threats: list[Threat]) -> _Circles:
+    return tuple([(one.place, one.reach) for one in threats])
 
 
 def _square(place: Point) -> tuple[int, int]:

@@ -5,7 +5,7 @@ import numpy as np
 from sim.rts.geometry import Point
 from sim.rts.kernel.effects import apply_effects, find_caught
 from sim.rts.kernel.jit import Array
-from sim.rts.kernel.layout import EFFECT, MARKER, NOBODY, PX, SATURATED, SLOTS
+from sim.rts.kernel.layout import EFFECT, MARKER, NOBODY, ON_GROUND, PX, SATURATED, SLOTS
 from sim.rts.rules.model import Rules
 from sim.rts.state import ability_tables
 from sim.rts.state.records import Records
@@ -26,6 +26,7 @@ class EffectTable:
         self._rules, self._game = rules, kernel_arrays[0]
         self._common, self._tables = kernel_arrays, (ability_tables.abilities_table(rules), self.affects)
         self._scratch = np.zeros(1, EFFECT)
+        self._count, self._forms = self._game["effects"].data, self.records["form"].data
 
     @property
     def kernel_arguments(self) -> tuple[Array, ...]:
@@ -34,7 +35,14 @@ class EffectTable:
 
     def in_force(self) -> Records:
         """The records that are in use, as a view."""
-        return self.records[: self._game["effects"][0]]
+        return self.records[: self._count[0]]
+
+    def on_the_ground(self) -> list[tuple[int, ...]]:
+        """The records of the effects that lie on the ground, of which there are usually none."""
+        forms = self._forms[: self._count[0]].tolist()
+        if ON_GROUND not in forms:
+            return []
+        return [self.records.item(number) for number, form in enumerate(forms) if form == ON_GROUND]
 
     def add(self, name: str, owner: int, form: int, start: int, bearer: int, at: Point) -> None:
         """Adds an effect that begins in the frame `start`. `refresh` or the next step puts it in force."""

@@ -47,7 +47,7 @@ class BuildJob:
     walks_first: bool = False  # the simulator gets the order only once the worker is there
     failures: int = 0
     deadline: float = inf  # for its worker's arrival
-    next_look: float = 0.0  # for danger on its worker's way
+    next_look: float = 0.0  # at how its worker is getting on
 
 
 class Builders(RtsBehaviour):
@@ -149,8 +149,13 @@ class Builders(RtsBehaviour):
         return self.walk_seconds(min((base.centre for base in bases), key=lambda at: dist(at, site)), site)
 
     def update(self) -> None:
+        counters, told = self._counters, 0
+        for job in self.jobs:
+            told += job.told_to_build
+        has_news = told != len(counters.walking_to_build)  # a building has been started, or has lapsed
         for job in self.jobs and list(self.jobs):
-            if job.worker is not None:
+            if job.worker is not None and (has_news or counters.seconds >= job.next_look):
+                job.next_look = counters.seconds + _LOOK_SECONDS
                 self._follow(job, self.player.unit(job.worker))
 
     def _follow(self, job: BuildJob, worker: Unit | None) -> None:
@@ -170,19 +175,19 @@ class Builders(RtsBehaviour):
             job.told_to_build, job.walks_first, job.deadline = False, True, inf
             player.stop(worker)
             self._take_stock()
-        elif self._counters.seconds >= job.next_look and self._turns_aside(job, worker):
-            pass
-        elif job.told_to_build:
-            if late:
-                self._try_again(job, worker)
-        else:
-            self._go_on(job, worker, late=late)
+        elif late and (job.told_to_build or not self._is_at_site(job, worker)):
+            self._try_again(job, worker)
+        elif not (self._turns_aside(job, worker) or job.told_to_build):
+            self._go_on(job, worker)
         return None
 
-    def _go_on(self, job: BuildJob, worker: Unit, *, late: bool) -> None:
+    def _is_at_site(self, job: BuildJob, worker: Unit) -> bool:
+        return dist(worker.position, self.centre(job)) <= AT_SITE_PX
+
+    def _go_on(self, job: BuildJob, worker: Unit) -> None:
         """Carry on a job of which the simulator has no order."""
-        there = dist(worker.position, self.centre(job)) <= AT_SITE_PX
-        if (late and not there) or not self.placement.is_usable(job.kind, job.tile):
+        there = self._is_at_site(job, worker)
+        if not self.placement.is_usable(job.kind, job.tile):
             self._try_again(job, worker)
         elif job.state == "ordered" and self._is_hopeless(job):
             self.drop(job)
@@ -208,7 +213,6 @@ class Builders(RtsBehaviour):
 
     def _turns_aside(self, job: BuildJob, worker: Unit) -> bool:
         """Take a worker round any new danger, or move its job. Return whether either was done."""
-        job.next_look = self._counters.seconds + _LOOK_SECONDS
         stop = self._next_stop(job, worker) if self.peer(DangerMap).threats else self.centre(job)
         if stop is None:
             self._try_again(job, worker)
