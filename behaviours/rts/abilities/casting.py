@@ -74,15 +74,15 @@ class AbilityUse(RtsBehaviour):
     def _ready(self, name: str, reserve: int = 0) -> list[Unit]:
         """Return the units that have the energy for an ability, are not under it, and are not disabled."""
         abilities = self.player.rules.abilities
+        needed = abilities[name].energy + reserve
         return [
             one
             for one in self.player.units(*self._users[name])
             if one.completed
             and one.powered
-            and one.energy >= abilities[name].energy + reserve
-            and not (
-                one.effects and any(it == name or "disabled" in abilities[it].status for it in one.effects)
-            )
+            and one.energy >= needed
+            and name not in one.effects
+            and not (one.effects and any("disabled" in abilities[it].status for it in one.effects))
         ]
 
     def _enemy_fighters(self) -> list[Unit]:
@@ -94,9 +94,10 @@ class AbilityUse(RtsBehaviour):
         if not any(map(self.player.targets, self._users[name])):
             return
         kinds, cost = self.player.rules.units, self.player.rules.abilities[name].hp
-        fit = [one for one in self._ready(name) if one.target is not None and one.hp > 3 * cost]
-        soldiers = (one for one in self._enemy_fighters() if kinds[one.kind].role != "worker")
-        if users := fit and within(fit, list(soldiers), _BOOST_PX):
+        soldiers = [one for one in self._enemy_fighters() if kinds[one.kind].role != "worker"]
+        ready = self._ready(name) if soldiers else []
+        fit = [one for one in ready if one.target is not None and one.hp > 3 * cost]
+        if users := within(fit, soldiers, _BOOST_PX):
             self.player.use(users, name)
 
     def _cloak(self, name: str) -> None:

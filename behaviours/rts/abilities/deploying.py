@@ -12,11 +12,14 @@ from sim.rts.geometry import TILE_PX, Point
 _SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
 _WARNING_PX = 5 * TILE_PX  # beyond its range, at which a unit deploys for an enemy who is coming
 _CLOSING_PX = 12
+_QUIET_LOOK_SECONDS = 1  # between looks while no enemy is near
 _LINGER_SECONDS = 3  # deployed with nothing to shoot, before packing up
 
 
 class Deployment(RtsBehaviour):
     """Deploys the units that fight best, or only, when deployed."""
+
+    update_steps = 4
 
     def start(self) -> None:
         rules = self.player.rules
@@ -26,12 +29,17 @@ class Deployment(RtsBehaviour):
         self._reaches = {name: self._reach(name) for name in self._deployers}
         self._furthest = max(map(max, self._reaches.values()), default=0)
         self._places: dict[int, Point] = {}  # of the enemies nearby, at the last call
+        self._next_look = 0.0
         self._had_target_at: dict[int, float] = {}
 
     def update(self) -> None:
         """Deploy units with an enemy in range or coming, or at their post. Undeploy those that must move."""
-        if not any(map(self.player.finished, self._deployers)):
+        now = self._counters.seconds
+        if (now < self._next_look and not self._places) or not any(
+            map(self.player.finished, self._deployers)
+        ):
             return
+        self._next_look = now + _QUIET_LOOK_SECONDS
         player, army, kinds = self.player, self.peer(Army), self.player.rules.units
         by_hand = army.detached - army.auto_deploy
         units = [one for one in player.units(*self._deployers) if one.id not in by_hand]
@@ -55,12 +63,12 @@ class Deployment(RtsBehaviour):
                 for was, place in moves
             )
             if is_charged or (ranges and max(ranges) >= min_px):
-                self._had_target_at[unit.id] = self._counters.seconds
+                self._had_target_at[unit.id] = now
                 wanted = unit.deployed or unit.order != "move"
             elif ranges:
                 wanted = False
             elif unit.deployed:
-                lately = self._counters.seconds <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
+                lately = now <= self._had_target_at.get(unit.id, 0) + _LINGER_SECONDS
                 firing = unit.target is not None
                 wanted = settled or lately or firing
             else:

@@ -24,11 +24,10 @@ class Spells(RtsBehaviour):
     def cast(self, usable: dict[str, list[str]]) -> None:
         """Have the casters act for one update. `usable` has the aimed abilities of each of their kinds."""
         player, loans, steered = self.player, self.peer(Loans), set[int]()
-        visible = self.peer(OpponentModel).visible
-        near = within(player.units(*usable), visible, _FIGHT_PX) if usable and visible else []
-        casters = [one for one in near if self._can_cast(one)]
-        if enemies := casters and within(player.enemies(), casters, _FIGHT_PX):
-            casters = within(casters, enemies, _FIGHT_PX)
+        visible = player.enemies() if usable else []
+        near = within(player.units(*usable), visible, _FIGHT_PX) if visible else []
+        if casters := [one for one in near if self._can_cast(one)]:
+            enemies = within(visible, casters, _FIGHT_PX)
             battle = Battle(lambda: within(player.units(), casters, _FIGHT_PX), enemies, self._valuation)
             steered = {one.id for one in casters if self._act(one, usable[one.kind], battle)}
         for unit in loans.lent_to(self) if loans.borrowers else ():

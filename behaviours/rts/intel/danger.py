@@ -188,7 +188,7 @@ class DangerMap(RtsBehaviour):
         place, player = memory.threat.place, self.player
         if now - memory.met > 3 * memory.seconds:
             return True
-        if not player.sees(place):
+        if now - memory.met > memory.seconds or not player.sees(place):
             return False
         kinds = player.rules.units
         return not memory.hidden or any(

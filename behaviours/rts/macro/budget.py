@@ -48,10 +48,10 @@ class Budget:
         return sum(other.maker == kind for other in self._ahead_of(saver)) if kind and self.savers else 0
 
     def _ahead_of(self, saver: Saver | None) -> list[Saver]:
-        mine = (saver or self.caller).priority or 0
-        earlier = self.savers.index(saver) if saver else 0
-        return [
-            other
-            for place, other in enumerate(self.savers)
-            if (other.priority or 0) < mine + (place < earlier)
-        ]
+        limit, ahead = ((saver or self.caller).priority or 0) + (saver is not None), []
+        for other in self.savers:
+            if other is saver:
+                limit -= 1  # its equals that began later come after it
+            elif (other.priority or 0) < limit:
+                ahead.append(other)
+        return ahead

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import ceil, inf
+from typing import NamedTuple
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.budget import Saver
@@ -23,7 +24,17 @@ _RECALL_SECONDS = 15  # a worker who would wait this long at a site goes back to
 _MAX_SITE_GIVERS = 2  # pylons that are built to give one building a site, at its place and then anywhere
 _NO_SITE_SECONDS = 180
 _MAX_QUEUE_SECONDS = 3
+_SLEEP_SECONDS = 1  # the longest that a waiting order goes without a full look
 _SUPPLY_MARGIN = 1 / 6  # of the supply in use: how much to have free again, after running out
+
+
+class _Sleep(NamedTuple):
+    """An order's wait for `name`. It has the same `answer` `until` a time, or until its `signs` change."""
+
+    name: str
+    signs: tuple[object, ...]
+    until: float
+    answer: Running
 
 
 class Make(Saver):
@@ -43,6 +54,7 @@ class Make(Saver):
         self._no_site_since = inf
         self._ticked = self._player.seconds
         self._interval = 0.0
+        self._sleep: _Sleep | None = None
 
     def start(self) -> None:
         self._budget.savers.append(self)
@@ -54,7 +66,9 @@ class Make(Saver):
     def tick(self) -> object:
         now = self._player.seconds
         self._interval, self._ticked = min(now - self._ticked, _MAX_QUEUE_SECONDS), now
-        self.minerals, self.gas, self.maker = 0, 0, None
+        if (sleep := self._sleep) and now < sleep.until and self._signs(sleep.name) == sleep.signs:
+            return sleep.answer
+        self.minerals, self.gas, self.maker, self._sleep = 0, 0, None, None
         if self._awaited:
             self._left += sum(job.state == "failed" for job in self._awaited)
             self._awaited = [job for job in self._awaited if job.state == "ordered"]
@@ -82,7 +96,7 @@ class Make(Saver):
             )
         if not tech.count(player.race.worker) and not tech.count(player.race.depot) and tech.is_built(item):
             return self._owner.refuse("there is no worker, and nothing that could make one")
-        missing = list(tech.missing(item, self._orders_left()))
+        missing = tech.missing(item, self._orders_left())
         if item in missing:
             return self._owner.refuse(f"what the {in_words(item)} needs cannot be made without one")
         name = next((one for one in missing if not tech.unfinished(one)), missing[0]) if missing else item
@@ -220,9 +234,26 @@ class Make(Saver):
             if orders > 1:
                 orders = min(orders, self._owner.peer(Makers).capacity(name))
             self.minerals, self.gas = orders * price.minerals, orders * price.gas
-        return RUNNING.waiting_for(
-            reason if name == self._item else f"{reason}, for the {in_words(name)} first"
+        first = "" if name == self._item else f", for the {in_words(name)} first"
+        answer = RUNNING.waiting_for(reason + first)
+        if 0 < self._interval < _SLEEP_SECONDS / 4:  # it fires often enough for sleep to save work
+            until = min(self._ticked + _SLEEP_SECONDS, self._next_estimate if self._job else inf)
+            self._sleep = _Sleep(name, self._signs(name), until, answer)
+        return answer
+
+    def _signs(self, name: str) -> tuple[object, ...]:
+        """Return what changes when a wait for an item may be over: buildings, supply, money or makers."""
+        counters, maker = self._player.counters, self.maker
+        minerals, gas = self._budget.shortage(name, self)
+        makers = maker and (
+            counters.finished[maker],
+            self._free_buildings(maker),
+            self._budget.kept_makers(maker, self),
         )
+        return counters.layout, counters.supply_used, counters.supply_total, not minerals, not gas, makers
+
+    def _free_buildings(self, maker: str) -> int:
+        return self._player.rules.units[maker].role == "building" and self._player.free(maker)
 
     def _drop_job(self) -> None:
         if self._job:

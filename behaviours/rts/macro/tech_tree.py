@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.building.builders import Builders
 from sim.rts.rules.model import Kind
@@ -23,6 +21,13 @@ class TechTree(RtsBehaviour):
             if kind.made_by and kind.role == "building" and kinds[kind.made_by].role == "building":
                 table = self._addons if kind.how == "addon" else self._replacements
                 table.setdefault(kind.made_by, []).append(name)
+        self._buildings = {  # each with the kinds that add to its count, or take from it
+            name: [*{*self._stand_ins.get(name, ()), *self._replacements.get(name, ())}]
+            for name, kind in kinds.items()
+            if kind.role == "building" or name in self._stand_ins
+        }
+        self._batches = {name: kind.batch for name, kind in kinds.items()}
+        self._builders = self.peer(Builders)
         race = kinds[self.player.race.worker].race
         own = (name for name, kind in kinds.items() if kind.race == race)
         self._enough: dict[str, bool] = {}
@@ -38,14 +43,12 @@ class TechTree(RtsBehaviour):
 
     def count(self, name: str) -> int:
         """Return `finished`, with what is ordered or under way, less what is turning into something else."""
-        kind, underway = self._kinds.get(name), self._counters.underway
-        if kind is None:
-            return self._counters.finished[name] + underway[name]
-        count = self.finished(name) + underway[name] * kind.batch
-        if kind.role == "building":
-            count += self.peer(Builders).ordered(name)
-            for other in self._replacements.get(name, ()):
-                count -= underway[other] * (name not in self._kinds[other].stands_in_for)
+        finished, underway = self._counters.finished, self._counters.underway
+        if name not in self._buildings:
+            return finished[name] + underway[name] * self._batches.get(name, 1)
+        count = finished[name] + underway[name] + self._builders.ordered(name)
+        for other in self._buildings[name]:
+            count += finished[other] if name in self._kinds[other].stands_in_for else -underway[other]
         return count
 
     def maker_of(self, name: str) -> str:
@@ -84,36 +87,39 @@ class TechTree(RtsBehaviour):
         """Return what an item requires, its maker included, of which none is finished."""
         price = self.player.price(name)
         needed = (*(price.requires if price else ()), self.maker_of(name))
-        return [one for one in needed if not self.finished(one) and not self.is_larva(one)]
+        finished = self._counters.finished
+        return [one for one in needed if not (finished[one] or self.finished(one) or self.is_larva(one))]
 
     def is_larva(self, name: str) -> bool:
         """Return whether a name is that of the race's larvae."""
         return self.player.race.larvae is not None and name == self.player.race.larvae.kind
 
-    def missing(self, name: str, orders: int = 1, path: tuple[str, ...] = ()) -> Iterator[str]:
-        """Yield what must still be ordered before so many orders of an item, and could be ordered first.
+    def missing(self, name: str, orders: int = 1, path: tuple[str, ...] = ()) -> list[str]:
+        """Return what must still be ordered before so many orders of an item, and could be ordered first.
 
-        With a circle, as when there is neither a worker nor a depot, it yields a name that is in `path`.
+        With a circle, as when there is neither a worker nor a depot, it has a name that is in `path`.
         """
+        missing = []
         for needed in self._not_ordered(name, orders):
-            deeper = [] if needed in (name, *path) else list(self.missing(needed, 1, (*path, name)))
-            yield from deeper or [needed]
+            missing += (needed not in (name, *path) and self.missing(needed, 1, (*path, name))) or [needed]
+        return missing
 
-    def _not_ordered(self, name: str, orders: int) -> Iterator[str]:
+    def _not_ordered(self, name: str, orders: int) -> list[str]:
         player, kind, maker = self.player, self._kinds.get(name), self.maker_of(name)
         price = player.price(name)
         if price is None:
-            return
-        yield from (needed for needed in price.requires if not self.count(needed))
+            return []
+        lacking = [needed for needed in price.requires if not self.count(needed)]
         if self.is_larva(maker):
-            if not self.count(player.race.depot) and not self.finished(maker):
-                yield player.race.depot
+            if not self.finished(maker) and not self.count(player.race.depot):
+                lacking.append(player.race.depot)
         elif self._lacks_makers(maker, kind, orders):
-            yield maker
+            lacking.append(maker)
         if kind and kind.needs_power and self.pylon and not self.count(self.pylon):
-            yield self.pylon
-        if price.gas > player.gas and not self.count(player.race.refinery):
-            yield player.race.refinery
+            lacking.append(self.pylon)
+        if price.gas and price.gas > player.gas and not self.count(player.race.refinery):
+            lacking.append(player.race.refinery)
+        return lacking
 
     def _lacks_makers(self, maker: str, kind: Kind | None, orders: int) -> bool:
         count = self.count(maker)

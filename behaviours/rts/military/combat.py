@@ -41,6 +41,13 @@ class Combat(RtsBehaviour):
         self._squads = self.peer(Squads)
         self._main = self._squads.squad(ARMY)
         self._raiders: Harass | None = None
+        kinds, strength = self.player.rules.units, self.peer(OpponentModel).strengths.of_kind
+        race = kinds[self.player.race.worker].race
+        self._batches = [
+            (name, kind.batch)
+            for name, kind in kinds.items()
+            if kind.race == race and kind.role in ("unit", "building") and strength[name]
+        ]
         # These are worked out only when a sense asks, and then kept until the next update.
         self._fight: _Fight | None = None
         self._advantage: int | None = None
@@ -104,11 +111,7 @@ class Combat(RtsBehaviour):
         """
         if self._defence is None:
             opponent, underway = self.peer(OpponentModel), self._counters.underway
-            coming = {
-                name: underway[name] * kind.batch
-                for name, kind in self.player.rules.units.items()
-                if underway[name] and kind.role in ("unit", "building")
-            }
+            coming = {name: underway[name] * batch for name, batch in self._batches if underway[name]}
             ours = [*self.peer(Army).soldiers(), *self.player.units(*opponent.armed_buildings)]
             theirs = [one for one, _ in opponent.soldiers.values()]
             self._defence = opponent.strengths.odds(ours, theirs, coming)
@@ -167,7 +170,7 @@ class Combat(RtsBehaviour):
         squad = self._squads.squad(_RAIDERS)
         squad.tactic = self._raiders = raiders
         squad.quotas = dict.fromkeys(kinds, _EVERY_ONE)
-        self._squads.update()
+        self._squads.command()
         return True
 
     @action
@@ -176,7 +179,7 @@ class Combat(RtsBehaviour):
         if not self._raiders:
             return self.refuse("no raiders are out")
         self._raiders, self._squads.squad(_RAIDERS).quotas = None, {}
-        self._squads.update()
+        self._squads.command()
         return True
 
     def update(self) -> None:

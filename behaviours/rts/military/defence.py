@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import dist
 from typing import TYPE_CHECKING
 
+from behaviours.rts.intel.ambushes import Ambushes
 from behaviours.rts.military.tactic import Tactic, nearest_first, without
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from sim.rts.maps.model import Base
 
 _RETREAT_SECONDS = 12.6
+_REST_SECONDS = 2.5  # between orders, while there is no enemy to answer
 _POST_PX = 10 * TILE_PX  # a unit this near is at its post
 _GUARDED_PX = 16 * TILE_PX  # how far from its post a squad other than the army answers intruders
 _SAME_FORCE_PX = 12 * TILE_PX
@@ -39,6 +41,7 @@ class Hold(Tactic):
         self.guards_all_bases = False
         """It answers intruders at every base, as the army does, and not only those near its post."""
         self.retreat_ends = 0.0
+        self._rest = 0.0, (0, 0)  # until when it needs no orders, and its post
         self._engaged: set[int] = set()  # the enemies that it is fighting
         self._bunker_kinds = [name for name, kind in self.player.rules.units.items() if kind.holds]
 
@@ -56,13 +59,25 @@ class Hold(Tactic):
         base = next((base for base in terrain.bases if base.centre == point), None)
         return terrain.in_front_of(base, 4) if base else point  # which leaves the depot's site free
 
+    def is_at_rest(self) -> bool:
+        """Return whether the units' last orders will do for now, so that `command` can be left out."""
+        (until, post), opponent = self._rest, self.opponent
+        return self.retreat_ends <= self.player.seconds < until and not (
+            opponent.intruders
+            or self.peer(Ambushes).places
+            or Units(opponent.fighters).within(_GUARDED_PX, post)
+        )
+
     def command(self, units: list[Unit]) -> None:
         post = self.post()
         if self.player.seconds < self.retreat_ends:
             away = [unit for unit in units if dist((unit.x, unit.y), post) >= _POST_PX]
             self.army.send(away, post, fighting=False)
             units = without(units, away)
-        units = self.answer(self._man_bunkers(units, post), self._threats(units, post))
+        threats = self._threats(units, post)
+        is_calm = not threats and self.player.seconds >= self.retreat_ends
+        self._rest = self.player.seconds + _REST_SECONDS * is_calm, post
+        units = self.answer(self._man_bunkers(units, post), threats)
         # Those left in an enemy's base would go on fighting there, so they leave without fighting.
         strays = within(units, self.opponent.buildings, _SAME_FORCE_PX)
         strays = [unit for unit in strays if dist(unit.position, post) >= 2 * _POST_PX]
@@ -138,9 +153,10 @@ class Hold(Tactic):
         refuge = self._refuge(units, force, engaged)
         if refuge is None:
             self._engaged.update(one.id for one in force)
-            if anchor := self._anchor(units, force):
-                self.army.station([unit for unit in units if not unit.deployed], anchor)
-                units = [unit for unit in units if unit.deployed]
+            diggers = [unit for unit in units if self.player.rules.units[unit.kind].deploys_as]
+            if diggers and (anchor := self._anchor(diggers, escort := without(units, diggers), force)):
+                self.army.station(escort, anchor)
+                units = diggers
             self.engage(units, force)
             return
         exposed = [
@@ -149,17 +165,13 @@ class Hold(Tactic):
         self.army.send(exposed, refuge, fighting=False)
         self.army.station(without(units, exposed), refuge)
 
-    def _anchor(self, units: list[Unit], force: list[Unit]) -> Point | None:
-        """Return where units are dug in, if the rest would lose by leaving them for a force out of range."""
-        strengths = self.strengths
-        dug_in = Units(within([unit for unit in units if unit.deployed], force, _POST_PX))
-        if (
-            not dug_in
-            or strengths.odds([unit for unit in units if not unit.deployed], force) >= _ODDS_TO_ENGAGE
-        ):
+    def _anchor(self, diggers: list[Unit], escort: list[Unit], force: list[Unit]) -> Point | None:
+        """Return where lurkers or tanks are, if their escort would lose by going at a force ahead of them."""
+        strengths, near = self.strengths, Units(within(diggers, force, _POST_PX))
+        if not near or strengths.odds(escort, force) >= _ODDS_TO_ENGAGE:
             return None
-        reach = max(strengths.range_px[unit.kind] for unit in dug_in)
-        return dug_in.centre if 2 * len(within(force, dug_in, reach)) <= len(force) else None
+        reach = max(strengths.range_px[unit.kind] for unit in near)
+        return near.centre if 2 * len(within(force, near, reach)) <= len(force) else None
 
     def _refuge(self, units: list[Unit], force: list[Unit], engaged: bool) -> Point | None:
         """Return where to wait for a force, or None if it is best fought at once."""

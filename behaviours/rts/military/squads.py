@@ -44,8 +44,9 @@ class Squads(DefaultOwner):
 
     @sense
     def squad_size(self, squad: str) -> int:
-        """How many units a squad has."""
-        return len(self.members(squad))
+        """How many units a squad has. New ones join it about once a second."""
+        units = self._squads[squad].units if squad in self._squads else ()
+        return len(self.player.in_sight([unit.id for unit in units])) if units else 0
 
     @action
     def assign(self, squad: str, kind: UnitKind, n: int) -> bool:
@@ -64,7 +65,7 @@ class Squads(DefaultOwner):
             return self.refuse(f"a squad cannot have {n} units")
         if self.squad(squad).quotas.get(kind) != n:
             self.squad(squad).quotas[kind] = n
-            self.update()
+            self.command()
         return True
 
     @action
@@ -133,7 +134,7 @@ class Squads(DefaultOwner):
                 tactic.retreat()
         elif isinstance(tactic, Advance) and isinstance(before, Hold) and before.place in _HOME_PLACES:
             tactic.home.place = before.place
-        self.update()
+        self.command()
         return True
 
     def retreat(self, name: str) -> bool:
@@ -145,13 +146,19 @@ class Squads(DefaultOwner):
         squad.tactic = hold = self._tactic(name, Hold, place)
         squad.borrowed = {}
         hold.retreat()
-        self.update()
+        self.command()
         return True
 
     def update(self) -> None:
+        self.command(resting_too=False)
+
+    def command(self, *, resting_too: bool = True) -> None:
+        """Fill the squads, and give their units orders."""
         self._fill()
         detection = self.peer(Detection)
         for name, squad in self._squads.items():
+            if not resting_too and isinstance(squad.tactic, Hold) and squad.tactic.is_at_rest():
+                continue
             units = detection.less_detectors(squad.units, squad.tactic) if name == ARMY else squad.units
             if units := detection.less_ambushed(units, squad.tactic):
                 squad.tactic.command(units)
@@ -160,7 +167,7 @@ class Squads(DefaultOwner):
         """Have the soldiers who were given back do what their squads are doing."""
         if any(self.player.rules.units[unit.kind].role == "unit" for unit in units):
             self._army.forget_orders(units)
-            self.update()
+            self.command()
 
     def _tactic(self, name: str, kind: type[_Tactic], place: Place | None) -> _Tactic:
         tactic = kind(self._army, place)
@@ -173,18 +180,23 @@ class Squads(DefaultOwner):
     def _fill(self) -> None:
         """Bring each squad's units up to date, and make their numbers those of its quotas."""
         allocator, soldiers = self._allocator, self._army.not_detached(self._army.soldiers())
-        if len(self._squads) > 1:
+        if allocator.squad_of or any(
+            any(one.quotas.values()) or one.borrowed for one in self._squads.values()
+        ):
             before, squad_of = dict(allocator.squad_of), allocator.squad_of
             squad_of.clear()
-            workers = allocator.claimed_by(self)
+            workers, recruited = allocator.claimed_by(self), []
             for name, squad in self._squads.items():
                 squad.units = []
                 for kind, quota in (squad.quotas | squad.borrowed).items():
                     squad.units += self._recruit(name, kind, quota, before, workers)
+                before = {one: its for one, its in before.items() if its != name}  # the rest are free now
                 squad_of.update(dict.fromkeys([unit.id for unit in squad.units], name))
-            members = Units(unit for squad in self._squads.values() for unit in squad.units)
-            allocator.claim(members.of_kind(self.player.race.worker), self)
-            allocator.release([worker for worker in workers if worker.id not in squad_of])
+                recruited += squad.units
+            if drafted := [unit for unit in recruited if unit.kind == self.player.race.worker]:
+                allocator.claim(drafted, self)
+            if workers:
+                allocator.release([worker for worker in workers if worker.id not in squad_of])
             soldiers = [unit for unit in soldiers if unit.id not in squad_of]
         self._squads[ARMY].units = soldiers
 
@@ -192,10 +204,19 @@ class Squads(DefaultOwner):
         """Return a squad's units of a kind: those that it had, and then the nearest that are free."""
         if not (quota and self._counters.finished[kind]):
             return []
-        free = [*ours.of_kind(kind), *self._allocator.available(kind)]
-        free = [unit for unit in free if unit.id not in self._allocator.squad_of]
-        kept = Units(unit for unit in free if before.get(unit.id) == name)
+        allocator = self._allocator
+        had = filter(None, [self.player.unit(one) for one, squad in before.items() if squad == name])
+        kept = Units(
+            one for one in had if one.kind == kind and (one in ours or not allocator.is_claimed(one))
+        )
         if len(kept) >= quota:
             return kept[:quota]
-        fresh = [unit for unit in free if unit.id not in before and unit.order not in ("build", "repair")]
+        free = [*ours.of_kind(kind), *allocator.available(kind)]
+        fresh = [
+            unit
+            for unit in free
+            if unit.id not in before
+            and unit.id not in allocator.squad_of
+            and unit.order not in ("build", "repair")
+        ]
         return [*kept, *nearest_first(fresh, kept.centre or self.player.start.centre)][:quota]

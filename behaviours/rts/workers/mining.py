@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import repeat
 from math import dist
 
 from behaviours.rts.allocator import Allocator
@@ -84,14 +85,13 @@ class Mining(RtsBehaviour):
 
     def _judge(self, source: Unit) -> bool:
         danger, now = self._danger, self._counters.seconds
-        if danger.threats and danger.near(place := source.position, _FIELD_PX):
-            depot = self._depot_near(place) or place
+        if threats := danger.threats and danger.near(place := source.position, _FIELD_PX):
+            (x, y), depot = place, self._depot_near(place) or place
             share = max(1 - _DOOR_PX / max(dist(place, depot), 1), 0)
-            door = (
-                round(place.x + (depot[0] - place.x) * share),
-                round(place.y + (depot[1] - place.y) * share),
-            )
-            if danger.at(place) or danger.at(door) or not self._routes.is_clear(place, door):
+            door = round(x + (depot[0] - x) * share), round(y + (depot[1] - y) * share)
+            stops = place, door, ((x + door[0]) // 2, (y + door[1]) // 2)
+            is_covered = any(min(map(dist, stops, repeat(one.place))) < one.reach for one in threats)
+            if is_covered or (dist(place, door) > _FIELD_PX and not self._routes.is_clear(place, door)):
                 self._unsafe_until[source.id] = now + _CALM_SECONDS
         return self._unsafe_until.get(source.id, now) <= now
 

@@ -24,10 +24,12 @@ def test_a_few_defenders_do_not_leave_their_lurkers_for_an_enemy_beyond_them():
     situation = Situation(units={"lurker": 6, "zergling": 2}, enemy_race="protoss", map="flat")
     situation.wait(12)
     post = situation.peer(Squads).members("army").centre
-    ahead = post.towards(situation.player.map.centre, 9 * TILE)
+    ahead = post.towards(situation.player.map.centre, 8.5 * TILE)
     situation.add("overlord", ahead)
     for n in range(3):
         situation.add("dragoon", (ahead[0], ahead[1] + 16 * n), enemy=True)
-    situation.wait(2.5)
-    assert all(dist(one.position, post) < 5 * TILE for one in situation.player.units("zergling"))
+    situation.wait(2)
+    lurkers = situation.player.units("lurker").centre
+    assert dist(lurkers, ahead) < dist(post, ahead) - TILE  # they have set out
+    assert all(dist(one.position, lurkers) < 3 * TILE for one in situation.player.units("zergling"))
     assert situation.player.finished("zergling") == 2
