@@ -163,7 +163,7 @@ class Mining(RtsBehaviour):
             ):
                 return self._mine_regardless(worker, miners)
             bases = [base.centre for base in self.peer(MapAnalysis).bases_on_foot[:4]]
-            refuges = sorted(guards, key=lambda at: dist(at, here))[:1] + bases
+            refuges: list[Point] = [*sorted(guards, key=lambda at: dist(at, here))[:1], *bases]
             if not any(one.unit for one in chasers):  # what is unseen would follow a crowd, so they scatter
                 turn = worker.id % len(bases)
                 refuges = danger.detector_posts() + bases[turn:] + bases[:turn]

@@ -136,7 +136,8 @@ class Routes(RtsBehaviour):
         return way + [(x + across * n // steps, y + down * n // steps) for n in range(1, steps + 1)]
 
     def _field_to(self, goal: Point) -> DistanceField:
-        field = self._fields[goal] = self._fields.pop(goal, None) or DistanceField(self.player, goal)
+        known = self._fields.pop(goal, None)
+        field = self._fields[goal] = known or DistanceField(self.player, goal)
         if len(self._fields) > _FIELDS_KEPT:
             del self._fields[next(iter(self._fields))]
         return field

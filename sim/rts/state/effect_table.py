@@ -42,7 +42,9 @@ class EffectTable:
         forms = self._forms[: self._count[0]].tolist()
         if ON_GROUND not in forms:
             return []
-        return [self.records.item(number) for number, form in enumerate(forms) if form == ON_GROUND]
+        return [
+            record for record, form in zip(self.in_force().tolist(), forms, strict=True) if form == ON_GROUND
+        ]
 
     def add(self, name: str, owner: int, form: int, start: int, bearer: int, at: Point) -> None:
         """Adds an effect that begins in the frame `start`. `refresh` or the next step puts it in force."""

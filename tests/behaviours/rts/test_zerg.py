@@ -28,8 +28,8 @@ def test_a_few_defenders_do_not_leave_their_lurkers_for_an_enemy_beyond_them():
     situation.add("overlord", ahead)
     for n in range(3):
         situation.add("dragoon", (ahead[0], ahead[1] + 16 * n), enemy=True)
-    situation.wait(2)
-    lurkers = situation.player.units("lurker").centre
-    assert dist(lurkers, ahead) < dist(post, ahead) - TILE  # they have set out
-    assert all(dist(one.position, lurkers) < 3 * TILE for one in situation.player.units("zergling"))
+    gaps = lambda kind: [dist(one.position, ahead) for one in situation.player.units(kind)]  # noqa: E731
+    while min(gaps("lurker")) > 6.5 * TILE:  # until the lurkers have come into range
+        assert min(gaps("zergling")) > min(gaps("lurker")) - TILE and situation.player.seconds < 20
+        situation.wait(0.1)
     assert situation.player.finished("zergling") == 2
