@@ -54,7 +54,6 @@ plugins:
             show_attribute_values: false
             show_signature_annotations: true
             separate_signature: true
-            merge_init_into_class: true
             inherited_members: true
             line_length: 90
 

@@ -68,5 +68,7 @@ def _api_page(name: str) -> str:
             parts += [f"## `{export}`", inspect.getdoc(thing) or f"The type `{thing}`."]
             continue
         members = [found[1] for line in PINNED if (found := re.fullmatch(rf"{name}\.{export}\.(\w+)", line))]
-        parts.append(f"::: {thing.__module__}.{thing.__name__}\n    options:\n      members: {members}")
+        is_made_by_users = any(line.startswith(f"{name}.{export}(") for line in PINNED)
+        options = {"members": members, "merge_init_into_class": is_made_by_users}
+        parts.append(f"::: {thing.__module__}.{thing.__name__}\n    options: {options}")
     return "\n\n".join(parts)
