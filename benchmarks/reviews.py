@@ -53,7 +53,7 @@ CASES = [
     Case(*_M, "idle-production", "army", ("army make(marine)", "army make(marine) (seconds 20)")),
     Case(*_G, "idle-production", "army", ("(free_gateway_count 0 >)", "(free_gateway_count 3 >)")),
     Case(*_H, "unspent-minerals", "hatcheries", ("(hatchery) 7", "(hatchery) 2", "room -3", "room -30")),
-    Case(*_M, "unspent-minerals", "barracks", ("(barracks) 10", "(barracks) 2")),
+    Case("marines", "mass_zealot", "unspent-minerals", "barracks", ("(barracks) 10", "(barracks) 2")),
     Case(*_M, "unspent-minerals", "army", ("army make", "army (trigger ((mineral_count 1500 >=))) make")),
     Case(*_G, "unspent-minerals", "buildings/gateway", ("(gateway_count 9 <)", "(gateway_count 1 <)")),
     Case(*_M, "unspent-gas", "research", (" gas_workers(0)", "", "(marine) 12", "(marine) 1")),
@@ -69,7 +69,7 @@ CASES = [
     ),
     Case(
         "gateways",
-        "mass_hydralisk",
+        "tank_push",
         "lost-fight",
         "strike",
         ("size 36", "size 8", "(losing_fight)", "(force_size 2 <)"),

@@ -122,7 +122,8 @@ def _finding(symptom: Symptom, blames: list[Blame]) -> Finding:
 
 def _summary(recording: Recording, player: PlayerReview) -> str:
     if result := recording.result:
-        outcome = _OUTCOMES[player.outcome or ""]
+        is_alone = len(result.players) == 1 and player.outcome == "draw"
+        outcome = "finished" if is_alone else _OUTCOMES[player.outcome or ""]
         return f"{player.name} {outcome} at {format_time(result.game_seconds)}: {result.reason}."
     why = f": {recording.problem}" if recording.problem else ""
     if recording.header.own_loop:

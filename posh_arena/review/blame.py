@@ -51,7 +51,10 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
     found = [*_led_to(conduct, symptom)]
     callers = conduct.callers(symptom.needs)
     if symptom.needs and not callers and conduct.agents:
-        return [*found, Blame(f"Nothing in the plan calls `{symptom.needs[0]}`, or does the like.")]
+        return [
+            *found,
+            Blame(f"Nothing in the plan calls `{_example(conduct, symptom.needs)}`, or does the like."),
+        ]
     during = symptom.during or ((symptom.start, symptom.end),)
     sample, met = conduct.sample(during), dict[Obstacle, tuple[str, list[Tick]]]()
     for name in (one for one in callers if not conduct.has_fallback(one)):
@@ -67,6 +70,8 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
     telling = [one for one in order if one.kind != "done"][:_MAX_OBSTACLES] or order[:1]
     for place, obstacle in enumerate(telling):
         blame = blames[obstacle]
+        if symptom.follows and not blame.numbers and obstacle.kind == "blocked":
+            blame = blame._replace(advice="")  # the order that led to it is at fault, and not this clause
         if place >= _MAX_SENTENCES or (place and ranks[obstacle] > 1):
             blame = Blame("", "", blame.elements)
         elif place and telling[place - 1].holder == obstacle.holder and obstacle.kind != "goal":
@@ -75,6 +80,13 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
             )
         found.append(blame)
     return found
+
+
+def _example(conduct: Conduct, needs: Sequence[str]) -> str:
+    """Return one of some actions, with an argument only if the plan already gives that action some."""
+    return next(
+        (one for one in needs if "(" not in one or one.partition("(")[0] in conduct.actions), needs[0]
+    )
 
 
 def _obstacles(

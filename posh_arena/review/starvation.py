@@ -42,19 +42,23 @@ def starved_of_ticks(conduct: Conduct, world: WorldReview, harm: Counter[str]) -
     """
     below = {path: _victims(path) for path in conduct.index.paths()}
     starved: defaultdict[str, defaultdict[str, Stretches]] = defaultdict(lambda: defaultdict(list))
+    crowded: defaultdict[str, Stretches] = defaultdict(list)
     lives = 0.0
     for every in conduct.agents:
         ticks = [tick for tick in every if tick[0] <= world.decided] or every[:1]
         lives += (life := ticks[-1][0] - ticks[0][0])
         for drive, stretch in _stretches(ticks, below, min(_STRETCH_SECONDS, _STRETCH_SHARE * life)):
             hog = Counter(tick[1].fired[0].name for tick in stretch).most_common(1)[0][0]
-            starved[hog][drive].append(stretch)
+            (crowded if _is_shared_out(stretch) else starved[hog])[drive].append(stretch)
     fired = {path.fired[0].name for path in below if path.fired}
+    least = min(_STARVED_SECONDS * len(conduct.agents), _STARVED_SHARE * lives)
+    if crowded and _seconds(own := max(crowded.values(), key=_seconds)) >= least:
+        yield _crowding(conduct, world, [*crowded], own)
     for hog, victims in starved.items():
         own = max(victims.values(), key=_seconds)
         ticks = [tick for stretch in own for tick in stretch if tick[1].fired[0].name == hog]
         path, seconds = Counter(tick[1] for tick in ticks).most_common(1)[0][0], _seconds(own)
-        if seconds < min(_STARVED_SECONDS * len(conduct.agents), _STARVED_SHARE * lives):
+        if seconds < least:
             continue
         # A drive that gets on with its work is meant to outrank the others, so long as their turn comes.
         if runs_once(path.fired[0]):
@@ -72,6 +76,50 @@ def starved_of_ticks(conduct: Conduct, world: WorldReview, harm: Counter[str]) -
             share = max(len(victims) / len(path.outline.collection.members), _LEAST_COST_SHARE)
             cost = share * world.cost_per_second * seconds / len(conduct.agents)
             yield _hogging(conduct, path, [*victims], own, ticks, max(cost, 1.1 * harm[hog]))
+
+
+def _crowding(conduct: Conduct, world: WorldReview, victims: list[str], own: Stretches) -> Found:
+    """Return the symptom of drives with periods that took every tick between them."""
+    turns = Counter(tick[1].fired[0].name for stretch in own for tick in stretch)
+    drives = own[0][0][1].outline.collection.members.values()
+    seconds, longest = _seconds(own) / len(conduct.agents), max(own, key=len)
+    takers = [name for name, _ in turns.most_common()]
+    message = (
+        f"{_named(victims)} got no turn for {format_time(seconds)} in all. The drives above have periods, "
+        f"but between them they took every tick, of {turns.total() / _seconds(own):.1f} a second. "
+        f"Most went to {_named(takers)}."
+    )
+    advice = "Give those drives longer periods, or triggers that hold only when they have work to do."
+    cost = max(len(victims) / len(drives), _LEAST_COST_SHARE) * world.cost_per_second * seconds
+    periods = tuple(f"{name.partition('#')[0]}.period" for name in takers)
+    return (
+        Symptom(
+            _CODE,
+            longest[0][0],
+            longest[-1][0],
+            message,
+            cost,
+            advice=advice,
+            title=_TITLE,
+            during=_during(own),
+        ),
+        [Blame("", "", (*takers, *victims), (), periods)],
+    )
+
+
+def _is_shared_out(stretch: list[Tick]) -> bool:
+    """Return whether some ticks all went to drives with periods, of which there were several."""
+    takers = {path.fired[0] for path in {tick[1] for tick in stretch}}
+    return len(takers) > 1 and all(map(has_period, takers))
+
+
+def _named(names: list[str]) -> str:
+    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+    return ", ".join(f"`{one}`" for one in names[:_MAX_NAMED]) + more
+
+
+def _during(stretches: Stretches) -> tuple[Interval, ...]:
+    return _joined(sorted((one[0][0], one[-1][0]) for one in stretches), 0)
 
 
 def _victims(path: TickPath) -> list[str]:
@@ -116,12 +164,11 @@ def _hogging(
 ) -> Found:
     hog, longest = path.fired[0], max(own, key=len)
     start, end, seconds = longest[0][0], longest[-1][0], _seconds(own) / len(conduct.agents)
-    names = ", ".join(f"`{one}`" for one in victims[:_MAX_NAMED])
-    names += f" and {len(victims) - _MAX_NAMED} more" if len(victims) > _MAX_NAMED else ""
     clauses = hog.trigger.clauses
     message = (
-        f"{names} got no turn for {format_time(seconds)} in all, longest from {format_time(start)} to "
-        f"{format_time(end)}. `{hog.name}` took {len(ticks) / sum(map(len, own)):.0%} of those ticks"
+        f"{_named(victims)} got no turn for {format_time(seconds)} in all, longest from "
+        f"{format_time(start)} to {format_time(end)}. "
+        f"`{hog.name}` took {len(ticks) / sum(map(len, own)):.0%} of those ticks"
         + (f", on {clauses_text(clauses, ticks)}." if clauses else ", as it has no trigger.")
     )
     if path.result in ("failed", "running") and path.subject:
@@ -131,9 +178,8 @@ def _hogging(
     if runs_once(hog):
         advice = f"Shorten `{hog.name}`, or move the drives that cannot wait above it."
     numbers = numbers_in(clauses, ticks) + (f"{hog.node.label.text}.period",) * has_period(hog)
-    during = _joined(sorted((one[0][0], one[-1][0]) for one in own), 0)
     return (
-        Symptom(_CODE, start, end, message, cost, advice=advice, title=_TITLE, during=during),
+        Symptom(_CODE, start, end, message, cost, advice=advice, title=_TITLE, during=_during(own)),
         [Blame("", "", (hog.name, *victims), tuple(one.text for one in clauses), numbers)],
     )
 

@@ -9,6 +9,7 @@ import numpy as np
 from behaviours.rts.primitives.factories import in_words, with_article
 from behaviours.rts.review.armies import army_advice
 from behaviours.rts.review.clustering import LEAST_VALUE, by_value, counted, force_text, listed, plural
+from behaviours.rts.review.composition import composition_symptoms
 from behaviours.rts.review.fights import Battle
 from behaviours.rts.review.items import is_fighter
 from behaviours.rts.review.side import Side
@@ -26,6 +27,7 @@ _ATTACKS = (
     *(f"send(enemy_{place})" for place in ("main", "ramp", "natural", "third")),
 )
 _RETREATS = "retreat", "defend", "hold_ramp", "hold", "rally"
+_CALL_HOME = "Call the army home, with `defend`, when `threat_at_bases` is high."
 
 
 def military_symptoms(side: Side, enemy: Side, battles: list[Battle]) -> Iterator[Symptom]:
@@ -35,9 +37,12 @@ def military_symptoms(side: Side, enemy: Side, battles: list[Battle]) -> Iterato
     yield from _no_detection(side, [one for one in losses if one.unseen])
     yield from _no_anti_air(side, [one for one in losses if _was_defenceless(side, one)])
     yield from _workers_raided(side, battles)
+    defeats = [one for one in battles if _cost(side, one)]
     for at_home in (False, True):
-        if defeats := [one for one in battles if (one.host == side.player) == at_home and _cost(side, one)]:
-            yield from _lost_fights(side, enemy, defeats)
+        if some := [one for one in defeats if (one.host == side.player) == at_home]:
+            yield from _lost_fights(side, enemy, some)
+    if defeats and _is_much(side, cost := sum(_cost(side, one) for one in defeats), defeats[-1].fight.end):
+        yield from composition_symptoms(side, enemy, [one.fight for one in defeats], cost)
     yield from _idle_army(side, enemy, battles)
 
 
@@ -133,16 +138,32 @@ def _raids(side: Side, battles: list[Battle]) -> Iterator[tuple[Fight, list[Loss
 
 
 def _workers_raided(side: Side, battles: list[Battle]) -> Iterator[Symptom]:
+    """Yield a symptom for the raids that came while the army was away, and another for the rest."""
     raids = [*_raids(side, battles)]
+    if sum(len(workers) for _, workers in raids) >= 0.15 * side.workers.max() * (1.5 if side.won else 1):
+        for is_away in (False, True):
+            some = [one for one in raids if bool(_away(side, *one)) == is_away]
+            if sum(len(workers) for _, workers in some) >= (5 if side.won else 3):
+                yield _raided(side, some)
+
+
+def _guards(side: Side, deaths: list[Loss]) -> Counter[str]:
+    return Counter(deaths[len(deaths) // 3].near[side.player].values())
+
+
+def _away(side: Side, fight: Fight, deaths: list[Loss]) -> float:
+    """Return the value of the soldiers that were far from some deaths, or 0 if they were too few to help."""
+    army = side.worth(lambda one: one.is_soldier)[side.frame(deaths[0].seconds)]
+    elsewhere = float(army - side.value(_guards(side, deaths)))
+    return elsewhere if elsewhere > max(side.value(fight.armies[1 - side.player]) / 2, 200) else 0
+
+
+def _raided(side: Side, raids: list[tuple[Fight, list[Loss]]]) -> Symptom:
     dead = [one for _, workers in raids for one in workers]
-    if len(dead) < max(3, 0.15 * side.workers.max()) * (1.5 if side.won else 1):
-        return
     fight, workers = max(raids, key=lambda raid: len(raid[1]))
-    start, end = workers[0].seconds, workers[-1].seconds
-    guards = Counter(workers[len(workers) // 3].near[side.player].values())
-    elsewhere = side.worth(lambda one: one.is_soldier)[side.frame(start)] - side.value(guards)
-    raiders = fight.armies[1 - side.player]
-    is_away = elsewhere > max(side.value(raiders) / 2, 200)
+    start, end, first = workers[0].seconds, workers[-1].seconds, dead[0].seconds
+    guards, raiders = _guards(side, workers), fight.armies[1 - side.player]
+    is_away = bool(elsewhere := _away(side, fight, workers))
     message = (
         f"{force_text(raiders) if raiders else 'Enemy workers'} killed {counted(len(workers), 'worker')} "
         f"{fight.place}, from {format_time(start)} to {format_time(end)}"
@@ -153,15 +174,20 @@ def _workers_raided(side: Side, battles: list[Battle]) -> Iterator[Symptom]:
     answers = _answers(side, raiders)
     defences = [one for one in answers if side.items[one].is_defence]
     wanted = side.planned(defences if is_away else answers)
-    advice = f"Have {_choices(side, defences)}, or some soldiers, by the workers before {format_time(start)}."
-    yield Symptom(
+    lead = 0 if is_away and not wanted else _PREPARING_SECONDS
+    needed = np.any(
+        [(side.times >= some[0].seconds - lead) & (side.times <= some[-1].seconds) for _, some in raids], 0
+    )
+    advice = f"Have {_choices(side, defences)}, or some soldiers, by the workers before {format_time(first)}."
+    return Symptom(
         *("workers-raided", start, end, message),
         sum(side.items[one.kind].value + np.clip(side.decided - one.seconds, 0, _MOST_MINED) for one in dead),
-        needs=side.actions_for([*wanted, *side.missing(wanted[:1], start)]) + _RETREATS * int(is_away),
+        needs=side.actions_for([*wanted, *side.missing(wanted[:1], first - _PREPARING_SECONDS)])
+        + _RETREATS * int(is_away),
         follows=_ATTACKS if is_away else (),
-        advice=advice + " `threat_at_bases` says when to call the army home." * int(is_away),
+        advice=advice + f" {_CALL_HOME}" * is_away,
         title="workers raided",
-        during=((start - (0 if is_away and not wanted else _PREPARING_SECONDS), end),),
+        during=side.intervals(needed),
         at=workers[0].at,
     )
 
@@ -198,20 +224,29 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
     )
     soldiers = side.planned(_answers(side, theirs))
     advice = army_advice(side, enemy, worst)
-    if not at_home and (seen := _share_seen(side, worst)) < 0.5:
+    own = [one for one in worst.deaths if one.player == side.player]
+    if (
+        away := _away(side, fight, own)
+        * (side.worth(is_fighter)[side.frame(fight.start)] > 2 * side.value(ours))
+        * at_home
+    ):
+        message += f" Soldiers worth {away:,.0f} were elsewhere."
+        advice = _CALL_HOME
+    elif not at_home and (seen := _share_seen(side, worst)) < 0.5:
         message += f" {f'Only {seen:.0%}' if seen >= 0.01 else 'None'} of that army had been seen beforehand."
         advice += " `army_advantage` counts only what has been seen, so scout before an attack."
     elif not at_home:
         advice += " Attack only when `army_advantage` is well over 100, and turn back on `losing_fight`."
+    was_short = at_home and not away
     yield Symptom(
         *("lost-fight", fight.start, fight.end, message, cost),
-        needs=side.actions_for([*soldiers, *side.production_for(soldiers)]) if at_home else _RETREATS,
-        follows=() if at_home else _ATTACKS,
+        needs=side.actions_for([*soldiers, *side.production_for(soldiers)]) if was_short else _RETREATS,
+        follows=() if was_short else _ATTACKS,
         advice=advice,
         title="a lost fight at home" if at_home else "a lost attack",
-        during=((fight.start - _PREPARING_SECONDS, fight.start) if at_home else (fight.start, fight.end),),
+        during=((fight.start - _PREPARING_SECONDS, fight.start) if was_short else (fight.start, fight.end),),
         at=fight.at,
-        premature=True,
+        premature=not at_home,
     )
 
 

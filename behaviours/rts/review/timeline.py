@@ -145,6 +145,8 @@ class Timeline:
             for player in (0, 1):
                 if (count := int(self._lost[frame, player] - self._lost[max(frame - 1, 0), player])) > 0:
                     vanished = old[gone & (old[:, _OWNER] == player)].tolist()
+                    # All that come of one egg may hatch and die between two frames.
+                    vanished += [row for row in vanished if self._hatches_twins(row, frame)]
                     for row in sorted(vanished, key=lambda row: self._doubt(row, frame))[:count]:
                         self._note_loss(row, old, frame)
 
@@ -176,6 +178,9 @@ class Timeline:
             due = self._since.get(row[_ID], 0) + self.items[self.names[row[_JOB]]].seconds
             return 2 * int(due < 2 * self.times[frame] - self.times[frame - 1])
         return 3 if role in ("interim", "munition") else int(row[_JOB] == _BUILDING)
+
+    def _hatches_twins(self, row: list[int], frame: int) -> bool:
+        return self._doubt(row, frame) == 2 and self.items[self.names[row[_JOB]]].batch > 1
 
     def _note_loss(self, row: list[int], rows: Rows, frame: int) -> None:
         is_shell = self.items[self.names[row[_KIND]]].role == "interim"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from posh import Agent, Behaviour, action, parse_plan
-from posh_arena import RecordingError, read_recording, record, review_match
+from posh_arena import RecordingError, play, read_recording, record, review_match
 from tests.support.worlds import KITCHEN
 
 OLD = Path(__file__).parents[1] / "recording/samples/format-1.replay"
@@ -84,3 +84,15 @@ def test_an_unknown_player(posh):
     assert "there is no player '3'" in result.stderr
     with pytest.raises(RecordingError, match="no player 2"):
         review_match(read_recording(OLD), 2)
+
+
+def test_drives_whose_periods_use_every_tick_are_named_together(cook, posh):
+    cook("((a stir (seconds 2))) ((b stir (seconds 2))) ((shop buy))")
+    (finding,) = review_match(read_recording("k.replay")).findings
+    assert "The drives above have periods, but between them they took every tick" in finding.message
+    assert (finding.elements, finding.numbers) == (("a", "b", "shop"), ("a.period", "b.period"))
+
+
+def test_a_lone_player_who_neither_wins_nor_loses_has_finished(empty_folder):
+    play("wumpus_explorer", limit_seconds=2, replay="w.replay")
+    assert review_match(read_recording("w.replay")).summary.startswith("wumpus_explorer finished at 0:02")
