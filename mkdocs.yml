@@ -76,6 +76,7 @@ nav:
       - designers/review-page.md
       - designers/why.md
       - designers/recordings.md
+      - designers/experiments.md
       - designers/tournaments.md
       - designers/tuning.md
       - designers/strategies.md

@@ -54,7 +54,12 @@ class MatchChoices(Struct, frozen=True, omit_defaults=True):
     opponent: str | None = None  # a shipped plan's name, or a file
     map: str | None = None
     speed: float | None = None
+    opponents: tuple[str, ...] = ()  # of comparisons, tournaments and tunings, in place of `opponent`
     match_count: int | None = None  # of a comparison
+    tournament_match_count: int | None = None
+    generations: int | None = None  # these three are of a tuning
+    candidate_match_count: int | None = None
+    test_match_count: int | None = None
 
 
 class _Choices(_Stored):
@@ -89,6 +94,8 @@ class SettingsStore:
         self._folds_file = state / "folds.json"
         self._choices_file = state / "choices.json"
         self.autosave_folder = state / "recovery"
+        self.history_folder = state / "history"
+        self.cache_folder = (folder or platformdirs.user_cache_path("posh-bod") / "abode") / "results"
         self.settings = _read(self._settings_file, Settings) or Settings()
 
     def save_settings(self) -> None:

@@ -105,6 +105,8 @@ class MouseHandler(QObject):
             return ""
         row, paragraphs = card.row, [card.row.note]
         paragraphs += map(describe_problem, self._state.marks.about(row.item.address))
+        changes = marks.about(row.item.address) if (marks := self._canvas.versions.marks) else ()
+        paragraphs += (f"{one.kind.capitalize()} {one.subject}: {one.detail}" for one in changes)
         if spot and spot.part == "file":
             return f"<p>Open {escape(file_title(row.file or (row.target.file if row.target else '')))}</p>"
         chip = next((one for one, rect in card.tests if rect.contains(self._canvas.to_scene(point))), None)

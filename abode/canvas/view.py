@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 from abode.diagram.paint import MatchOverlay, Overlay, paint_scene
 from abode.diagram.perspectives import Drawing, colours, lay_out
 from abode.diagram.scene import Card, Part, Scene, Shape
+from abode.document.versions import Versions
 from abode.document.view_state import ViewState
 from abode.style.theme import LIGHT, Theme
 
@@ -19,9 +20,9 @@ class DiagramCanvas(QAbstractScrollArea):
 
     moved = Signal()  # the diagram has scrolled, zoomed or been resized
 
-    def __init__(self, state: ViewState) -> None:
+    def __init__(self, state: ViewState, versions: Versions) -> None:
         super().__init__()
-        self.view_state = state
+        self.view_state, self.versions = state, versions
         self.drawing: Drawing = "logic"
         self.theme = LIGHT
         self.zoom = 1.0
@@ -40,6 +41,7 @@ class DiagramCanvas(QAbstractScrollArea):
         state.rows_changed.connect(self.invalidate)
         state.selection_changed.connect(self.show_selection)
         state.marks_changed.connect(self.refresh)
+        versions.marks_changed.connect(self.refresh)
 
     @property
     def scene(self) -> Scene:
@@ -158,6 +160,7 @@ class DiagramCanvas(QAbstractScrollArea):
             clause=state.address,
             also_selected=[row.path for row in state.also_selected],
             marks=state.marks,
+            changes=self.versions.marks,
             search_text=self.search_text,
             stale=state.document.broken,
             extras=self.extras,

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from abode import dialogs
 from abode.debugger.commands import NOT_IN_OWN_LOOP, SECTIONS, WITHOUT_A_MATCH, MatchCommand
+from abode.debugger.experiments.panel import TabName
 from abode.debugger.manager import DebuggerManager
 from abode.page.panes import WATCHING, Mode
 from abode.page.workspace import Workspace
@@ -15,6 +16,7 @@ from abode.style.widgets import add_action
 from posh.timefmt import format_time
 
 _MODES: dict[Mode, int] = {"design": 1, "debug": 2, "review": 4, "compare": 3}  # with their keys' numbers
+_EXPERIMENTS: dict[TabName, str] = {"Tournament": "Run a tourna&ment…", "Tune": "Tune the plan…"}
 _NO_FOCUS = Qt.FocusPolicy.NoFocus
 
 
@@ -31,6 +33,10 @@ class DebugController(DebuggerManager):
             for name, command in section.items():
                 self.actions[name] = add_action(menu, command.text, partial(self._run, command), command.keys)
         self.actions["opponent"] = add_action(menu, "The &opponent's plan", self.show_opponent, "Ctrl+U")
+        menu.addSeparator()
+        for tab, text in _EXPERIMENTS.items():
+            self.actions[tab] = add_action(menu, text, partial(self._show_experiment, tab))
+        menu.addSeparator()
         add_action(menu, "Op&en a recording…", self._ask_for_recording)
         self.context_actions = [self.actions["breakpoint"], self.actions["later"]]
         self._mode_buttons = {mode: self._mode_button(mode) for mode in _MODES}
@@ -64,6 +70,8 @@ class DebugController(DebuggerManager):
             in_past = playback.is_growing and not playback.is_following
         for name in NOT_IN_OWN_LOOP:
             self.actions[name].setVisible(not own_loop)
+        for tab in _EXPERIMENTS:
+            self.actions[tab].setEnabled(bool(page) and not own_loop)
         self.play.setVisible(not own_loop)
         self._mode_buttons["compare"].setVisible(not own_loop)
         self.resume.setText("Follow the program" if own_loop else f"Resume from {when}")
@@ -75,6 +83,11 @@ class DebugController(DebuggerManager):
     def _mode_button(self, mode: Mode) -> QToolButton:
         button = widgets.button(mode.title(), partial(self.set_mode, mode), flat=True)
         return widgets.set_properties(button, checkable=True, focusPolicy=_NO_FOCUS, objectName="mode")
+
+    def _show_experiment(self, tab: TabName) -> None:
+        self.set_mode("compare")
+        if debugger := self.current:
+            debugger.experiments.show_tab(tab)
 
     def _ask_for_recording(self) -> None:
         folder = self.workspace.folder

@@ -1,14 +1,14 @@
 """`Debugger`, which adds the debugging panels to a page and keeps them up to date."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from time import monotonic
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from abode.debugger.experiments.panel import ExperimentPanel
 from abode.debugger.model.target import DebugTarget
-from abode.debugger.panels.compare import ComparePanel
 from abode.debugger.panels.header import TickHeader
 from abode.debugger.panels.match_options import MatchOptionsForm
 from abode.debugger.panels.match_panel import MapPlace, MatchPanel
@@ -34,14 +34,14 @@ class Debugger(QObject):
         self.target, page = target, target.page
         self.overlay, self.header = TickOverlay(target), TickHeader(target, actions)
         self.options, self.panel = MatchOptionsForm(page), MatchPanel(target, actions)
-        self.transport, self.compare = Transport(target), ComparePanel(target, self.options)
+        self.transport, self.experiments = Transport(target), ExperimentPanel(target, self.options)
         self.review, self.why = ReviewPanel(target, actions), WhyPanel()
         self._player = target.player
         self._analysed: object = None  # the state of the playback at the last analysis
         self._analysis_due = self._tick_due = 0.0
         sides: dict[QWidget, Collection[Mode]] = {
             self.review: ["review"],
-            self.compare: ["compare"],
+            self.experiments: ["compare"],
         }
         page.panes.add_debug_widgets(self.header.notice, self.header, sides, self.why, self.transport)
         page.panes.add_stage(self.panel)
@@ -61,10 +61,10 @@ class Debugger(QObject):
         self.review.reviewed.connect(self.transport.curves.show_review)
         self.review.time_chosen.connect(self.transport.timeline.go_to_time)
         self.review.place_chosen.connect(self.panel.map.look_at)
+        self.review.tuning_requested.connect(self._tune_numbers)
         self.review.whole_map_chosen.connect(lambda: self.panel.map.canvas.zoom_by(0))
         page.view_state.libraries.changed.connect(self._on_libraries_changed)
         page.document.checked.connect(self._on_plan_checked)
-        page.file.changed.connect(self.compare.refresh)
         page.theme_changed.connect(self._apply_theme)
         target.offer_plan()
         self._recall_speed()
@@ -80,15 +80,15 @@ class Debugger(QObject):
         if mode in WATCHING and not self.target.is_own_loop:
             in_file = (run := self.target.run) and run.recording.header.world_is_file
             self.target.playback.session.warm(world if world in world_names() and not in_file else None)
-        self.compare.refresh()
         self.refresh()
 
     def place_map(self, place: MapPlace) -> None:
         """Put the map beside the plan, over the whole page or in a window of its own."""
         page, mode, is_apart = self.target.page, self.target.page.mode, place == "window"
         has_options = mode == "debug" and not self.target.is_own_loop
-        holder = self.compare if mode == "compare" else self.header if is_apart else self.panel
+        holder = self.experiments if mode == "compare" else self.header if is_apart else self.panel
         holder.options_slot.insertWidget(0, self.options, 1)
+        self.options.replace_opponent(self.experiments.setup.opponents, mode == "compare")
         self.header.options_row.setVisible(has_options and is_apart)
         self.header.tools.setVisible(mode == "debug")
         self.panel.set_place(place, has_options=has_options and place == "beside")
@@ -165,10 +165,16 @@ class Debugger(QObject):
         elif not self.panel.map.canvas.fight_camera:
             self.panel.map.canvas.zoom_by(0)
 
+    def _tune_numbers(self, names: Sequence[str]) -> None:
+        """Tune a finding's numbers against the opponent of the match that was reviewed."""
+        run, other = self.target.run, 1 - self.target.player
+        players = run.match.contenders if run and run.match else run.recording.header.players if run else ()
+        self.set_mode("compare")
+        self.experiments.tune_numbers(names, players[other] if len(players) > 1 else None)
+
     def _on_plan_checked(self) -> None:
         if not (self.target.errors or self.target.view_state.libraries.loading):
             self.target.offer_plan()
-        self.compare.refresh()
         self.refresh()
 
     def _on_libraries_changed(self) -> None:
@@ -183,7 +189,7 @@ class Debugger(QObject):
 
     def _apply_theme(self) -> None:
         theme = self.target.page.canvas.theme
-        self.compare.chart.theme = theme
+        self.experiments.set_theme(theme)
         self.panel.bar.scrubber.theme = theme
         transport = self.transport
         for part in self.why, self.review, transport.timeline, transport.events, transport.curves:

@@ -52,7 +52,7 @@ class DebuggerManager(QObject):
             (self.current or self._attach(page, Playback())).set_mode(mode)
         self.changed.emit()
 
-    def watch(self, match: Match, player: int = 0, origin: Page | None = None) -> Debugger:
+    def watch(self, match: Match, player: int = 0, origin: Page | None = None, until: float = 0) -> Debugger:
         """Play a match as one of its players. `origin` is the page to use, if it has that player's plan."""
         contender = match.contenders[player]
         page = origin if origin and _has_plan(origin, contender) else self._page_for(contender)
@@ -60,7 +60,7 @@ class DebuggerManager(QObject):
         debugger = self._show_match(
             self._debuggers.get(page) or self._attach(page, Playback()), match, player
         )
-        debugger.target.play(match, player)
+        debugger.target.play(match, player, until)
         return debugger
 
     def open_recording(self, path: Path) -> None:
@@ -128,7 +128,7 @@ class DebuggerManager(QObject):
 
     def _attach(self, page: Page, playback: Playback, *, is_opponent: bool = False) -> Debugger:
         self._debuggers[page] = debugger = Debugger(DebugTarget(page, playback, is_opponent), self.actions)
-        debugger.compare.match_chosen.connect(partial(self._watch_compared, debugger))
+        debugger.experiments.match_chosen.connect(partial(self._watch_compared, debugger))
         debugger.panel.opponent_requested.connect(self.show_opponent, Qt.ConnectionType.QueuedConnection)
         debugger.transport.changed.connect(self.changed)
         debugger.transport.timeline.moved.connect(self.changed)
@@ -140,7 +140,6 @@ class DebuggerManager(QObject):
     def _detach(self, page: Page) -> None:
         if (debugger := self._debuggers.pop(page, None)) is None:
             return
-        debugger.compare.stop()
         debugger.panel.show_window(False)
         playback = debugger.target.playback
         playback.withdraw(debugger.target.player)
@@ -149,13 +148,16 @@ class DebuggerManager(QObject):
         if not self._debuggers:
             self._timer.stop()
 
-    def _watch_compared(self, debugger: Debugger, match: Match, player: int) -> None:
-        """Play one of a comparison's matches. The page's options stay, for the next comparison."""
+    def _watch_compared(self, debugger: Debugger, match: Match, player: int, until: float) -> None:
+        """Play one of an experiment's matches: at once to `until`, to review it, unless that is 0.
+
+        The page's options stay, for the next experiment.
+        """
         if _has_plan(debugger.target.page, match.contenders[player]):
-            self.set_mode("debug")
-            debugger.target.play(match, player)
+            debugger.target.play(match, player, until)
         else:
-            self.watch(match, player)
+            self.watch(match, player, until=until)
+        self.set_mode("review" if until else "debug")
 
     def _open_player(self, playback: Playback, run: Run, player: int, folder: Path = Path()) -> Debugger:
         """Open a page for one player of a run that is in a playback. Its file may be in `folder`."""

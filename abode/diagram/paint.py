@@ -7,6 +7,7 @@ from typing import Protocol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from abode.diagram.changes import ChangeMarks
 from abode.diagram.folds import RowPath
 from abode.diagram.problems import ProblemMarks
 from abode.diagram.scene import Box, Card, Label, Line, Point, Polygon, Scene, Shape
@@ -29,12 +30,13 @@ class MatchOverlay(Protocol):
 
 @dataclass(slots=True)
 class Overlay:
-    """What is painted over a scene: the selection, problem marks, search matches and a running match."""
+    """What is painted over a scene: the selection, problems, changes, search matches and a running match."""
 
     selected: RowPath | None = None
     clause: Address | None = None  # within the selected card
     also_selected: Sequence[RowPath] = ()  # the other rows of a selected range
     marks: ProblemMarks = field(default_factory=ProblemMarks)
+    changes: ChangeMarks | None = None
     search_text: str = ""
     stale: bool = False  # the text has been edited since, and has errors
     extras: list[Shape] = field(default_factory=list)
@@ -53,11 +55,17 @@ def paint_scene(painter: QPainter, scene: Scene, theme: Theme, area: QRectF, ove
         shapes = overlay.match_overlay.shapes(card) if overlay.match_overlay else card.shapes
         paint_shapes(painter, _with_matches(shapes, overlay.search_text), theme)
         painter.setOpacity(opacity)
+        if overlay.changes:
+            paint_shapes(painter, overlay.changes.shapes(card), theme)
         if not overlay.stale:
             paint_shapes(painter, _problem_marks(card, overlay.marks), theme)
     for path in () if overlay.stale else (overlay.selected, *overlay.also_selected):
         if path in scene.cards:
             paint_shapes(painter, _selection(scene.cards[path], overlay.clause), theme, pen_width=2)
+    if changes := overlay.changes:
+        paint_shapes(
+            painter, (one for card in scene.cards_within(top, bottom) for one in changes.gaps(card)), theme
+        )
     above = overlay.match_overlay.above(scene) if overlay.match_overlay else ()
     paint_shapes(painter, (*above, *overlay.extras), theme, pen_width=1.5)
     painter.setOpacity(1)

@@ -45,6 +45,7 @@ class DocumentFile(QObject):
 
     changed = Signal()  # the title, or whether it is modified or in conflict
     synced = Signal()  # `saved_text` has just been found or made to match the disk
+    reloaded = Signal(str)  # with the text that the file's has replaced
     notified = Signal(str)  # a message for the status bar
 
     def __init__(self, document: Document, contents: FileContents) -> None:
@@ -53,6 +54,7 @@ class DocumentFile(QObject):
         self.saved_text = contents.text  # as it was last opened or saved
         self.on_disk = contents.on_disk
         self.conflict = False  # the file changed outside while there were edits here
+        self.disk_text = contents.text  # what the file holds, in a conflict
         self.missing = False  # the file was there, and is not now
         self._document = document
         self._watcher = FileWatcher(self, lambda: [self.path] if self.path else [])
@@ -104,7 +106,7 @@ class DocumentFile(QObject):
             self._mark_saved(theirs.text)
         elif theirs and theirs.text != self.saved_text:
             if self.modified or self._document.drafts:
-                self.conflict = True
+                self.conflict, self.disk_text = True, theirs.text
             else:
                 self.reload()
         self.changed.emit()
@@ -112,10 +114,11 @@ class DocumentFile(QObject):
     def reload(self) -> None:
         """Replace the text with the file's, as a step that can be undone."""
         if theirs := self._read():
-            self.encoding = theirs.encoding
+            self.encoding, before = theirs.encoding, self._document.text
             self._document.replace_text("reload", theirs.text)
             self._mark_saved(theirs.text)
             self.notified.emit(f"{self.title} changed on disk, and was reloaded. Undo restores your version.")
+            self.reloaded.emit(before)
 
     def keep_edits(self) -> None:
         """End a conflict in favour of the text here, so that the next save overwrites the file."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from abode.diagram.changes import Wording
 from abode.diagram.index import file_title
 from abode.document.document import Document
 from abode.document.file import DocumentFile
+from abode.document.versions import Versions
 from abode.document.view_state import ViewState
 from abode.page.views import PlanViews
 from abode.panels.bars import Notice
@@ -12,24 +14,59 @@ from posh.plan.edits import new_plan
 from posh.plan.yaposh import is_yaposh
 from posh_arena.registry import DEFAULT_WORLD
 
+_AGAINST_DISK = Wording("only here", "only on disk", "on disk:")
+
 
 class DiskNotice(Notice):
-    """Says that the file has changed on disk while there are unsaved edits, or that it has gone."""
+    """Says that the file has gone, or has changed on disk while there are unsaved edits, and marks how."""
 
-    def __init__(self, file: DocumentFile) -> None:
+    def __init__(self, file: DocumentFile, versions: Versions) -> None:
         super().__init__()
-        self._file = file
+        self._file, self._versions = file, versions
+        self._theirs: str | None = None
+        self._has_marks = False
         file.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        file = self._file
+        file, versions = self._file, self._versions
+        if (theirs := file.disk_text if file.conflict else None) != self._theirs:
+            self._theirs = theirs
+            versions.unmark(self)
+            self._has_marks = theirs is not None and versions.mark_from(self, theirs, _AGAINST_DISK) > 0
         if file.conflict:
             message = f"{file.title} has changed on disk, and you have unsaved edits here."
-            self.set_message(message, ("Load &theirs", file.reload), ("Keep &mine", file.keep_edits))
+            choices = [("Load &theirs", file.reload), ("Keep &mine", file.keep_edits)]
+            if self._has_marks:
+                message += " The differences are marked."
+                choices.insert(0, ("&Next difference", versions.reveal_next))
+            self.set_message(message, *choices)
         elif file.missing:
             self.set_message(f"{file.title} can no longer be read from disk. Save to write it again.")
         else:
             self.set_message("")
+
+
+class ChangeNotice(Notice):
+    """Marks what a reload or a tuning has changed, until the user dismisses it or the text changes again."""
+
+    def __init__(self, document: Document, file: DocumentFile, versions: Versions) -> None:
+        super().__init__()
+        self._document, self._versions = document, versions
+        document.text_changed.connect(self.dismiss)
+        file.reloaded.connect(lambda before: self.announce(f"{file.title} changed on disk.", before))
+
+    def announce(self, message: str, before: str) -> None:
+        """Show a message about the last undo step, whose old text was `before`, if any element differs."""
+        if not self._document.broken and (count := self._versions.mark_from(self, before)):
+            marked = "The change is marked." if count == 1 else f"The {count:,} changes are marked."
+            choices = ("&Next change", self._versions.reveal_next), ("&Undo", self._document.undo)
+            self.set_message(f"{message} {marked}", *choices, ("&OK", self.dismiss))
+        else:
+            self.dismiss()
+
+    def dismiss(self) -> None:
+        self._versions.unmark(self)
+        self.set_message("")
 
 
 class VersionNotice(Notice):

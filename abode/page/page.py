@@ -10,9 +10,10 @@ from abode.diagram.folds import Folds
 from abode.document.autosave import Autosave
 from abode.document.document import Document
 from abode.document.file import DocumentFile, FileContents
+from abode.document.versions import Versions
 from abode.document.view_state import ViewState
 from abode.editing.editor import Editor
-from abode.page.notices import DiskNotice, VersionNotice, ViewNotice
+from abode.page.notices import ChangeNotice, DiskNotice, VersionNotice, ViewNotice
 from abode.page.panes import WATCHING, Mode, Panes
 from abode.page.views import PlanViews
 from abode.panels.bars import Notice
@@ -45,18 +46,28 @@ class Page(QWidget):
         self.autosave = Autosave(document, self.file, store)
         folds = store.folds_of(contents.path) if contents.path else None
         self.view_state = state = ViewState(document, Folds.restored(folds) if folds else Folds())
+        self.versions = Versions(state, self.file)
         self.editor = Editor(state)
         self.library = LibraryPanel(state)
         self.inspector = Inspector(self.editor)
         self.problems = ProblemsPanel(self.editor)
-        self.views = views = PlanViews(self.editor)
+        self.views = views = PlanViews(self.editor, self.versions)
         self.canvas = views.canvas
         self.notice = Notice()
         view_notice = ViewNotice(
             state, views, self.problems.go_to_next_problem, self.conversion_requested.emit
         )
+        self.change_notice = ChangeNotice(document, self.file, self.versions)
+        disk_notice = DiskNotice(self.file, self.versions)
         self.panes = Panes(
-            [self.notice, DiskNotice(self.file), VersionNotice(document), view_notice, views.find_bar],
+            [
+                self.notice,
+                disk_notice,
+                self.change_notice,
+                VersionNotice(document),
+                view_notice,
+                views.find_bar,
+            ],
             views,
             {"library": self.library, "inspector": self.inspector, "problems": self.problems},
         )

@@ -14,6 +14,7 @@ from abode.canvas.view import DiagramCanvas
 from abode.diagram.index import owner_of
 from abode.diagram.perspectives import Drawing
 from abode.diagram.problems import offset_of
+from abode.document.versions import Versions
 from abode.editing.drops import LibraryName
 from abode.editing.editor import Editor
 from abode.editing.fields import Field
@@ -33,14 +34,14 @@ class PlanViews(QSplitter):
     switched = Signal()
     problem_elsewhere = Signal(object)  # the user wants to see a problem that is in a used file
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, versions: Versions) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.perspective: Perspective = "logic"
         self.source_beside = False
         self._editor = editor
         self._state = state = editor.view_state
         self._following_source = False
-        self.canvas = DiagramCanvas(state)
+        self.canvas = DiagramCanvas(state, versions)
         self._accessible = AccessibleDiagram(self.canvas)
         self.mouse = MouseHandler(self.canvas, editor)
         self.inline_editor = InlineEditor(self.canvas, editor)

@@ -68,6 +68,10 @@ QLabel#clock { font-weight: 700; }
 QLabel#verdict { font-size: 18px; font-weight: 700; }
 QTabBar::tab { padding: 6px 4px 6px 12px; margin: 0 4px 0 0; border-radius: 6px; color: $soft; }
 #panel_tabs::tab { padding: 3px 8px; }
+#mode_tabs::tab { padding: 5px 2px; margin: 0 16px 0 0; border-radius: 0; background: transparent;
+    border-bottom: 2px solid transparent; }
+#mode_tabs::tab:hover, #mode_tabs::tab:selected { color: $ink; }
+#mode_tabs::tab:selected { border-color: $accent; }
 QTabBar::tab:hover { background: $rule; }
 QTabBar::tab:selected { background: $tint; color: $action_ink; }
 QTabBar QToolButton { padding: 0; }

@@ -1,5 +1,6 @@
 """Colours and fonts. Diagrams name them by role, so one layout can be painted in any theme."""
 
+from bisect import bisect_right
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -81,6 +82,15 @@ def _metrics(face: Face) -> QFontMetricsF:
 def width_of(text: str, face: Face) -> float:
     """The width of some text, in pixels."""
     return _metrics(face).horizontalAdvance(text)
+
+
+def elided(text: str, face: Face, room: float) -> str:
+    """Return the text on one line, cut short with an ellipsis if it is wider than `room`."""
+    text = " ".join(text.splitlines())
+    if width_of(text, face) <= room:
+        return text
+    fits = bisect_right(range(len(text)), room, key=lambda end: width_of(f"{text[:end]}…", face))
+    return f"{text[: max(fits - 1, 0)]}…"
 
 
 @cache

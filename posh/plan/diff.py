@@ -57,6 +57,32 @@ class Change:
     old_span: Span | None = None
     new_span: Span | None = None
 
+    @property
+    def element(self) -> str:
+        """The item's name, after that of its definition if it is in one. The header has none."""
+        if (address := self.address) is None:
+            return ""
+        within = f"{address.parent.name}/" if address.parent and address.parent.name else ""
+        name = f"${address.name}" if address.kind == "constant" else address.name
+        return within + name + (f"#{address.nth + 1}" if address.nth else "")
+
+    @property
+    def subject(self) -> str:
+        """What has changed, as in `drive attack, trigger`, with the used file if it is in one."""
+        span = self.new_span or self.old_span
+        subject = f"{self.address.kind} {self.element}".strip() if self.address else "header"
+        subject += f" (in {span.file.removeprefix('shipped:')})" if span and span.file else ""
+        return f"{subject}, {self.field}" if self.field else subject
+
+    @property
+    def detail(self) -> str:
+        """How it has changed, or what it is if it was added or removed."""
+        if self.kind == "changed":
+            return f"{self.old or '(none)'} -> {self.new or '(none)'}"
+        if self.kind == "moved":
+            return f"from place {self.old} to {self.new}"
+        return self.old or self.new or "(empty)"
+
 
 def diff_plans(old: Plan, new: Plan) -> list[Change]:
     """Return the changes to the header, the constants, the drives and the definitions, in that order.

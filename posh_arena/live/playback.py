@@ -83,13 +83,13 @@ class Playback:
         number = self.run.step_at(self.seconds) if self.run else -1
         return self.run.times[number] if self.run and number >= 0 else 0.0
 
-    def play(self, source: MatchConfig | Match, player: int = 0) -> None:
-        """Start a new match, in which the user's own plan is `player`'s, and play it from the beginning."""
+    def play(self, source: MatchConfig | Match, player: int = 0, until: float = 0) -> None:
+        """Start a new match, in which the user's own plan is `player`'s, and play it on from `until`."""
         self._latest_code.clear()
         if self.run is None and player != self.player:
             self._change_sides()
         self.playing, self._queued = False, []
-        self.session.start(source, 0.0, "", None, player, partial(self._on_run_started, True))
+        self.session.start(source, until, "", None, player, partial(self._on_run_started, True))
 
     def open(self, recording: Recording, libraries: Sequence[str] = (), world: str | None = None) -> None:
         """Show a recording. Only the code that is named here is run if it is resumed."""

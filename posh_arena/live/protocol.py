@@ -6,8 +6,6 @@ from posh_arena.live.breakpoints import Breakpoint
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Intervention, Match
 from posh_arena.recording.values import Reading
-from posh_arena.tournament.rows import Row
-from posh_arena.tournament.schedule import Schedule
 from posh_arena.workers.process import OutputLine
 from posh_arena.workers.watchdog import WorkerDeath
 
@@ -48,15 +46,7 @@ class SampleSenses(Struct, frozen=True):
     senses: frozenset[SenseKey]
 
 
-class Compare(Struct, frozen=True):
-    """A command to play an edited plan and its `saved` text on the same seeds, `matches` times each."""
-
-    edited: MatchConfig
-    saved: str
-    matches: int
-
-
-WorkerCommand = WarmUp | Start | Advance | Intervene | SampleSenses | Compare
+WorkerCommand = WarmUp | Start | Advance | Intervene | SampleSenses
 
 
 class Started(Struct, frozen=True):
@@ -92,4 +82,4 @@ class Done(Struct, frozen=True):
     error: str = ""
 
 
-Reply = Started | Progress | BreakpointHit | Waiting | Done | Schedule | Row | OutputLine | WorkerDeath
+Reply = Started | Progress | BreakpointHit | Waiting | Done | OutputLine | WorkerDeath

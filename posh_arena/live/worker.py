@@ -12,11 +12,8 @@ from posh_arena.live.live_match import SETUP_SECONDS, LiveMatch
 from posh_arena.match.build import build_match
 from posh_arena.match.model import Match
 from posh_arena.registry import installed_world
-from posh_arena.tournament.execution import play_schedule
-from posh_arena.tournament.schedule import build_edit_comparison
 from posh_arena.workers.child import Connection
 from posh_arena.workers.matches import prepare_world
-from posh_arena.workers.pool import open_pool
 
 
 def serve(connection: Connection) -> None:
@@ -72,13 +69,6 @@ class _CommandHandler:
                 self.close()
                 self._live = started
                 self._live.advance(until)
-            case protocol.Compare(edited, saved, matches):
-                self._watchdog.begin_setup(SETUP_SECONDS)
-                schedule = build_edit_comparison(edited, saved, matches)
-                self._watchdog.cancel()
-                self._send(schedule)
-                with open_pool(notify=self._notify) as pool:
-                    play_schedule(schedule, pool, on_row=self._send, notify=self._notify)
             case protocol.Advance(until, breakpoints, agents) if self._live:
                 self._live.advance(until, breakpoints, agents)
             case protocol.Intervene(intervention) if self._live:

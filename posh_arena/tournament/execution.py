@@ -1,6 +1,6 @@
 """Plays a schedule on a pool, and keeps the results if there is a folder for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
@@ -35,6 +35,7 @@ def play_schedule(
     pool: Pool,
     *,
     out: PathLike | None = None,
+    known: Iterable[Row] = (),
     on_row: Callable[[Row], None] = lambda _: None,
     stop: Event | None = None,
     notify: Say = lambda _: None,
@@ -43,6 +44,7 @@ def play_schedule(
     """Play a schedule, and return its rows in order: all of them, unless `stop` was set.
 
     With a folder as `out`, it resumes from the rows there, which `on_row` gets too, and writes the reports.
+    The matches of the `known` rows are not played, and `on_row` is not told of them.
     `warn` is told of any report that cannot be written.
     """
     folder = None if out is None else Path(out).absolute()  # a callback may change the working folder
@@ -59,6 +61,7 @@ def play_schedule(
             notify(f"There are too few matches to reach every map: {', '.join(unplayed)} will not be played.")
         for row in rows:
             on_row(row)
+        rows += known
         done = {row.number for row in rows}
         numbers = [number for number in range(1, schedule.total + 1) if number not in done]
         first_map = validate_maps(schedule, pool)[0] if numbers else ""

@@ -1,7 +1,6 @@
 """`Schedule`: a tournament as a value, from which any of its matches follows by number."""
 
-from collections import ChainMap
-from collections.abc import Sequence
+import dataclasses
 from itertools import combinations, count, product
 from numbers import Integral
 from pathlib import Path
@@ -10,13 +9,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from posh import parse_plan
 from posh.library.loading.sources import SourceBundle
-from posh.plan.reader import Folder
 from posh.plan.used_files import shipped_plans
 from posh.world import InputFile, SetupError
 from posh_arena.match.build import MatchBuilder, WarningHandler, build_match
-from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import LoadedContender, Match, setup_for
 from posh_arena.tournament.config import MAX_MATCHES, TournamentConfig
 
@@ -113,7 +109,8 @@ def build_schedule(
 
     With no opponents, the plans play each other. A lone plan, or any if `round_robin` is false, meets the
     world's default opponent, or else the last plan. In a scenario they take its first side, and meet its
-    second. Raises SetupError or PlanError.
+    second. With a `base` match they take its player's place, and meet its opponent if none is named.
+    Raises SetupError or PlanError.
     """
     matches, seed = DEFAULT_MATCHES if config.matches is None else config.matches, config.match.seed
     if not config.plans and config.match.scenario is None:
@@ -125,8 +122,14 @@ def build_schedule(
 
     builder = MatchBuilder(config.match, next(iter(config.plans), None))
     builder.validate_opponent(bool(config.opponents))
-    tested = [builder.load_contender(one) for one in (builder.first, *config.plans[1:])]
+    inherited, race = [], None
+    if config.match.base:
+        inherited = list(build_match(dataclasses.replace(config.match, plan=None, vs=None)).contenders)
+        race = inherited.pop(config.match.player).race
+    tested = [builder.load_contender(one, race) for one in (builder.first, *config.plans[1:])]
     opponents = [builder.load_opponent(one) for one in config.opponents]
+    if not (round_robin and tested[1:] and not builder.scenario):
+        opponents = opponents or inherited
     solo = builder.world.players == 1
     if not (solo or opponents or (round_robin and len(tested) > 1 and not builder.scenario)):
         opponent = builder.default_opponent()
@@ -142,34 +145,6 @@ def build_schedule(
     pairings: list[Pairing] = list(product(ours, theirs) if theirs else combinations(ours, 2))
     first_pair = [contenders[at] for at in pairings[0] if at is not None]
     on_each_map = [builder.match(first_pair, place) for place in config.maps or [None]]
-    return _schedule(on_each_map, contenders, len(tested), pairings, matches)
-
-
-def build_edit_comparison(config: MatchConfig, saved: str, matches: int) -> Schedule:
-    """Return a schedule in which `config`'s plan and its `saved` text each play its match on many seeds.
-
-    Raises SetupError or PlanError.
-    """
-    match = build_match(config)
-    opponents = list(match.contenders)
-    edited = opponents.pop(config.player)
-    # The files that it uses are the saved ones too, unless they are not on the disk, as in a recording.
-    files = ChainMap[str, str](Folder(edited.file), edited.used)  # type: ignore[arg-type]
-    used = parse_plan(saved, f"the saved {Path(edited.file).name}", files).used_texts
-    versions = replace(edited, name="edited"), replace(edited, name="saved", text=saved, used=used)
-    opponent = len(versions) if opponents else None
-    schedule = _schedule([match], [*versions, *opponents], 2, [(0, opponent), (1, opponent)], matches)
-    return replace(schedule, player=config.player) if schedule.scenario else schedule
-
-
-def _schedule(
-    on_each_map: list[Match],
-    contenders: Sequence[LoadedContender],
-    tested: int,
-    pairings: list[Pairing],
-    matches: int,
-) -> Schedule:
-    """Return the schedule that takes its world, rules, maps and first seed from one match on each map."""
     first = on_each_map[0]
     return Schedule(
         world=first.world,
@@ -177,11 +152,12 @@ def _schedule(
         rules=first.setup.rules,
         maps=tuple(ScheduledMap(one.setup.map, one.limit_seconds) for one in on_each_map),
         contenders=tuple(contenders),
-        tested=tested,
+        tested=len(tested),
         pairings=tuple(pairings),
         matches=matches,
         seed=first.setup.seed,
         scenario=first.setup.scenario,
+        player=config.match.player if first.setup.scenario else 0,
     )
 
 

@@ -25,8 +25,11 @@ from posh_arena.workers.code_digests import imports_digest
 
 TuningMeasure = Literal["win_rate", "score", "fitness"]
 _DEFAULT_GENERATIONS = 20
-_DEFAULT_CANDIDATE_MATCHES = 4
+DEFAULT_CANDIDATE_MATCHES = 4
 _MIN_DEFAULT_POPULATION = 8
+LATEST, HIGHEST = 2, 2  # of the generations' winners, those that reach the final
+FINALISTS = 2 + LATEST + HIGHEST  # with the plan as it was, and the centre of the search
+FINAL_LENGTH = 4  # in generations' matches
 
 
 class SearchOptions(TypedDict, total=False):
@@ -90,7 +93,7 @@ def build_task(
     generations = _validated_count(
         options.get("generations"), "generations", _DEFAULT_GENERATIONS, 1, 100_000
     )
-    default = max(_MIN_DEFAULT_POPULATION, 4 + int(3 * math.log(size)))
+    default = default_population(size)
     population = _validated_count(options.get("population"), "candidates in a generation", default, 4, 10_000)
     test_matches = _validated_count(
         options.get("test_matches"), "test matches", DEFAULT_MATCHES, 1, MAX_MATCHES
@@ -101,6 +104,16 @@ def build_task(
         raise SetupError("the spread must be above 0 and at most 0.5")
     fitness = load_fitness(options.get("fitness"))
     return TuningTask(schedule, space, fitness, generations, population, spread, test_matches)
+
+
+def default_population(size: int) -> int:
+    """Return how many candidates a generation has by default, in a search of `size` numbers."""
+    return max(_MIN_DEFAULT_POPULATION, 4 + int(3 * math.log(size)))
+
+
+def planned_matches(generations: int, population: int, matches: int, test_matches: int) -> int:
+    """Return how many matches a search plays against each opponent, unless it meets a plateau."""
+    return (1 + generations * population + FINALISTS * FINAL_LENGTH) * matches + 2 * test_matches
 
 
 def list_tunables(config: TournamentConfig, options: SearchOptions) -> tuple[list[Tunable], list[Tunable]]:
@@ -114,7 +127,7 @@ def list_tunables(config: TournamentConfig, options: SearchOptions) -> tuple[lis
 def _load(config: TournamentConfig) -> tuple[Plan, Schedule, list[Tunable], list[Diagnostic]]:
     warnings: list[Diagnostic] = []
     plan = resolve_plan(config.plans[0].plan)
-    matches = _validated_count(config.matches, "matches", _DEFAULT_CANDIDATE_MATCHES, 1, 10_000)
+    matches = _validated_count(config.matches, "matches", DEFAULT_CANDIDATE_MATCHES, 1, 10_000)
     contender = replace(config.plans[0], plan=plan)
     schedule = build_schedule(replace(config, plans=(contender,), matches=matches), warnings.extend)
     loaded = load_libraries(world_of(schedule.match(1)), schedule.contenders[0].libraries, schedule.rules)

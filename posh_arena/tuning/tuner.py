@@ -15,12 +15,9 @@ from posh_arena.tuning.journal import TuningJournal
 from posh_arena.tuning.result import TuningResult, tuning_result
 from posh_arena.tuning.search import CmaSearch
 from posh_arena.tuning.space import Point, Values
-from posh_arena.tuning.task import TuningTask
+from posh_arena.tuning.task import FINAL_LENGTH, FINALISTS, HIGHEST, LATEST, TuningTask, planned_matches
 from posh_arena.workers.base import Pool
 
-_LATEST, _HIGHEST = 2, 2  # of the generations' winners, those that reach the final
-_FINALISTS = 2 + _LATEST + _HIGHEST  # with the plan as it was, and the centre of the search
-_FINAL_LENGTH = 4  # in generations' matches
 _MAX_FAULTS_SHOWN = 5
 
 
@@ -42,8 +39,8 @@ class Tuner:
         self._evaluator = Evaluator(task, pool, journal, self._on_match)
         self._matches, self._opponents = task.schedule.matches, len(task.schedule.pairings)
         self._faults = 0
-        rounds = 1 + task.generations * task.population + _FINALISTS * _FINAL_LENGTH
-        self._done, self._total = 0, (rounds * self._matches + 2 * task.test_matches) * self._opponents
+        planned = planned_matches(task.generations, task.population, self._matches, task.test_matches)
+        self._done, self._total = 0, planned * self._opponents
 
     def run(self) -> TuningResult:
         """Return the result. Raises SetupError if every match of the first generation ends in a fault."""
@@ -90,10 +87,9 @@ class Tuner:
                     search.restart(sample[1])
             winners.append(winner)
             self._listener.notify(f"Generation {generation + 1} of {task.generations}: {summary}.")
-        highest = sorted(winners[:-_LATEST], reverse=True)[:_HIGHEST]
+        highest = sorted(winners[:-LATEST], reverse=True)[:HIGHEST]
         return [
-            space.values(one)
-            for one in (search.centre, *(point for _, point in winners[-_LATEST:] + highest))
+            space.values(one) for one in (search.centre, *(point for _, point in winners[-LATEST:] + highest))
         ]
 
     def _evaluate(self, points: Sequence[Point], matches: MatchRange) -> list[CandidateFitness]:
@@ -125,9 +121,9 @@ class Tuner:
 
     def _final(self, finalists: list[Values]) -> Values:
         """Return the best finalist if it beats the untuned plan. A better margin alone is not enough."""
-        original, length = self._task.space.original, _FINAL_LENGTH * self._matches
+        original, length = self._task.space.original, FINAL_LENGTH * self._matches
         self._listener.notify("Choosing among the best, on new seeds.")
-        self._total -= (_FINALISTS - 1 - len(finalists)) * length * self._opponents
+        self._total -= (FINALISTS - 1 - len(finalists)) * length * self._opponents
         played = self._evaluator.evaluate(
             [original, *finalists], MatchRange(self._task.schedule.seed + MAX_MATCHES, 0, length)
         )

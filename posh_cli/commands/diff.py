@@ -6,7 +6,6 @@ import typer
 
 from posh import Plan, load_plan
 from posh.plan.diff import Change, diff_plans
-from posh.plan.edits import Address
 from posh.source import Span
 from posh_arena.registry import find_plan
 from posh_cli.options import JsonOption
@@ -41,33 +40,19 @@ def diff(
         typer.echo("No element differs.")
 
 
-def _name(address: Address | None) -> str:
-    """An item's name, after that of its definition if it is in one."""
-    if address is None:
-        return ""
-    within = f"{address.parent.name}/" if address.parent and address.parent.name else ""
-    name = f"${address.name}" if address.kind == "constant" else address.name
-    return within + name + (f"#{address.nth + 1}" if address.nth else "")
-
-
 def _describe(change: Change) -> str:
-    span = change.new_span or change.old_span
-    subject = f"{change.address.kind} {_name(change.address)}".strip() if change.address else "header"
-    subject += f" (in {visible(span.file.removeprefix('shipped:'))})" if span and span.file else ""
-    if change.kind == "changed":
-        old, new = visible(change.old) or "(none)", visible(change.new) or "(none)"
-        line = f"{subject}, {change.field}: {old} -> {new}"
-        return line if len(line) <= _WIDTH else f"{subject}, {change.field}:\n{'':11}{old}\n{'':8}-> {new}"
-    if change.kind == "moved":
-        return f"{subject}: from place {change.old} to {change.new}"
-    return f"{subject}: {visible(change.old or change.new) or '(empty)'}"
+    line = visible(f"{change.subject}: {change.detail}")
+    if change.kind != "changed" or len(line) <= _WIDTH:
+        return line
+    old, new = visible(change.old) or "(none)", visible(change.new) or "(none)"
+    return f"{visible(change.subject)}:\n{'':11}{old}\n{'':8}-> {new}"
 
 
 def _change_json(change: Change, old: Plan, new: Plan) -> dict[str, object]:
     return {
         "change": change.kind,
         "kind": change.address.kind if change.address else "header",
-        "element": _name(change.address),
+        "element": change.element,
         "field": change.field or None,
         "old": change.old or None,
         "new": change.new or None,

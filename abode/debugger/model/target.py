@@ -121,10 +121,10 @@ class DebugTarget:
         texts = self.plan_texts
         self.playback.offer(self.player, texts.text, str(self.page.document.used.plan_file), dict(texts.used))
 
-    def play(self, source: MatchConfig | Match, player: int) -> None:
-        """Start a new match, in which the page's plan is `player`'s."""
+    def play(self, source: MatchConfig | Match, player: int, until: float = 0) -> None:
+        """Start a new match, in which the page's plan is `player`'s, and show it from the time `until`."""
         self.offer_plan()
-        self.playback.play(source, player ^ self.is_opponent)
+        self.playback.play(source, player ^ self.is_opponent, until)
 
     def runnable_text(self) -> str | None:
         """Return the plan as it stands. If it has errors, point them out and return None."""

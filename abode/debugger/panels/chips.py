@@ -1,6 +1,5 @@
 """Restyles the small parts of a card to show a tick: its clauses' chips, and the badge of a result."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from PySide6.QtCore import QPointF, QRectF
@@ -9,21 +8,12 @@ from abode.debugger.model.tick_state import FAILED, HELD, INKS, SIGNS
 from abode.diagram.chips import ClauseChip
 from abode.diagram.debug_room import shows_both_sides
 from abode.diagram.scene import Box, Label, Shape
-from abode.style.theme import Face, width_of
+from abode.style.theme import elided, width_of
 from posh_arena.explain.results import Result, TraceStep
 from posh_arena.explain.sentences import reading_text
 from posh_arena.explain.values import value_text
 
 _DIGITS = 4
-
-
-def elided(text: str, face: Face, room: float) -> str:
-    """Return the text on one line, cut short with an ellipsis if it is wider than `room`."""
-    text = " ".join(text.splitlines())
-    if width_of(text, face) <= room:
-        return text
-    fits = bisect_right(range(len(text)), room, key=lambda end: width_of(f"{text[:end]}…", face))
-    return f"{text[: max(fits - 1, 0)]}…"
 
 
 def result_badge(x: float, y: float, result: Result) -> Iterator[Shape]:

@@ -1,6 +1,8 @@
 """`MatchOptionsForm`, the fields that say what the next match or comparison plays."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from math import inf
 from os.path import isfile
 from pathlib import Path
@@ -72,6 +74,36 @@ class MatchOptionsForm(QWidget):
     def world(self) -> str:
         """The name or the file of the world in which the plan would be played."""
         return self._libraries.world_file or self._libraries.world_name or DEFAULT_WORLD
+
+    @property
+    def has_own_opponent(self) -> bool:
+        """Whether a scenario, or the match that was opened, supplies the opponent."""
+        return bool(self._base or self.scenario.currentData())
+
+    @property
+    def can_play_each_other(self) -> bool:
+        """Whether two plans could meet: the world has two players, and no scenario fixes their sides."""
+        return self._players > 1 and not (
+            self.scenario.currentData() or (self._base and self._base.setup.scenario)
+        )
+
+    def plan_names(self) -> list[str]:
+        """Return the names of the world's shipped plans."""
+        return list(_plans_for(self.world))
+
+    def opponent_names(self) -> list[str]:
+        """Return the names of the world's shipped plans and of its own opponents, if it has two players."""
+        own: Iterable[str] = ()
+        with suppress(SetupError):
+            own = installed_world(self.world).opponents()
+        return [*own, *self.plan_names()] if self._players > 1 else []
+
+    def replace_opponent(self, field: QWidget, is_shown: bool) -> None:
+        """Show another field in the place of the list of opponents, or that list again."""
+        if isinstance(layout := self._cells[0].layout(), QHBoxLayout):
+            layout.addWidget(field, 1)
+        field.setVisible(is_shown)
+        self.opponent.setVisible(not is_shown)
 
     def config(self, text: str) -> MatchConfig | None:
         """Return the config for playing a plan's text. If the limit is not a time, say so and return None."""
@@ -172,7 +204,7 @@ class MatchOptionsForm(QWidget):
 
     def _remember(self) -> None:
         """Store the opponent and the map, unless they are those of an opened match or of a scenario."""
-        if not (self._base or self.scenario.currentData()):
+        if not self.has_own_opponent:
             opponent = self.opponent.currentData()
             names = {str(path): name for name, path in shipped().items()}  # which outlast an upgrade
             self._page.store.remember(
@@ -276,6 +308,7 @@ def _changed_text(box: QComboBox) -> str | None:
     return None if text in ("", box.itemText(0)) else text
 
 
+@cache
 def _plans_for(world: str) -> dict[str, str]:
     """Return the paths of a world's shipped plans, by name."""
     plans = {name: read_plan(path.read_text("utf-8"), name)[0] for name, path in shipped().items()}

@@ -10,11 +10,11 @@ from PySide6.QtGui import QMouseEvent
 from abode.debugger.model.row_subject import RowSubject
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.model.tick_state import INKS, RowState, StepKey, TickState, tick_state_at
-from abode.debugger.panels.chips import clause_chip, elided, result_badge
+from abode.debugger.panels.chips import clause_chip, result_badge
 from abode.diagram.index import owner_of
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Polygon, Scene, Shape
-from abode.style.theme import width_of
+from abode.style.theme import elided, width_of
 from posh.plan.edits import Address
 from posh.plan.structure import definitions_of
 from posh.plan.traversal import calls_in, steps_in

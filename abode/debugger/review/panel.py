@@ -30,6 +30,7 @@ class ReviewPanel(QWidget):
     time_chosen = Signal(float)
     place_chosen = Signal(float, float)
     whole_map_chosen = Signal()  # by a finding that has no place
+    tuning_requested = Signal(object)  # the names of a finding's numbers
 
     def __init__(self, target: DebugTarget, actions: Mapping[str, QAction]) -> None:
         super().__init__()
@@ -109,6 +110,9 @@ class ReviewPanel(QWidget):
     def follow_link(self, url: QUrl) -> None:
         """Go to the moment, the element and the place that one of the review's links names."""
         query = dict(parse_qsl(url.fragment(QUrl.ComponentFormattingOption.FullyEncoded)))
+        if self.review and "tune" in query:
+            self.tuning_requested.emit(self.review.findings[int(query["tune"])].numbers)
+            return
         self.shaded = ()
         if self.review and "finding" in query:
             self.shaded = self.review.findings[int(query["finding"])].intervals
@@ -147,7 +151,7 @@ class ReviewPanel(QWidget):
         )
 
     def _show(self) -> None:
-        sections = sections_of(self.review) if self.review else {}
+        sections = sections_of(self.review, can_tune=not self._target.is_own_loop) if self.review else {}
         for index, (name, view) in enumerate(self.sections.items()):
             place = view.verticalScrollBar().value()
             view.setHtml(sections.get(name, ""))

@@ -9,11 +9,10 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from abode.debugger.model.tick_state import INKS
-from abode.debugger.panels.chips import elided
 from abode.debugger.timeline.tracks import LANE_HEIGHT, NAMES_WIDTH, Track
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Label
-from abode.style.theme import LIGHT, Theme
+from abode.style.theme import LIGHT, Theme, elided
 from posh_arena.explain.results import Result
 from posh_arena.live.firing_index import Lane
 

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
-from abode.debugger.panels.chips import elided
 from abode.debugger.timeline.tracks import NAMES_WIDTH, Track
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Box, Label, Line, Shape
-from abode.style.theme import Theme, width_of
+from abode.style.theme import Theme, elided, width_of
 from posh.world.review import Curve
 from posh_arena.live.firing_index import Series
 from posh_arena.review.page.axes import AxisTicks, value_ticks

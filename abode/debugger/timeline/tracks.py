@@ -10,11 +10,10 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from abode.debugger.panels.chips import elided
 from abode.debugger.timeline.markers import EventMarker, mark_shapes
 from abode.diagram.paint import paint_shapes
 from abode.diagram.scene import Box, Label, Line, Shape
-from abode.style.theme import LIGHT, Theme
+from abode.style.theme import LIGHT, Theme, elided
 from posh.timefmt import format_time
 from posh_arena.recording.reader import TimedMark
 

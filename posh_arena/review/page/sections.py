@@ -1,7 +1,8 @@
 """A review's findings, fights and build orders as HTML, which both a browser and Qt can show.
 
 A link's fragment is a query. `t` is a game time, `element` a name in the plan, `x` and `y` a place in tiles,
-and `finding` or `fight` the place in the review of what it belongs to.
+and `finding` or `fight` the place in the review of what it belongs to. Where the reader `can_tune`, `tune` is
+the place of a finding whose numbers to tune.
 """
 
 from collections.abc import Mapping, Sequence
@@ -21,13 +22,15 @@ SECTION_TITLES = {"findings": "Findings", "fights": "Fights", "build_orders": "B
 _MAX_INTERVALS = 4  # that a finding lists
 
 
-def sections_of(review: Review) -> dict[str, str]:
+def sections_of(review: Review, *, can_tune: bool = False) -> dict[str, str]:
     """Return the HTML of each section that has something to say, by its key in `SECTION_TITLES`."""
     steps = list(zip_longest(*(one.build_order for one in review.players)))
     wanted = {"findings": True, "fights": review.fights, "build_orders": steps}
     template = templates().get_template("sections.html.jinja")
     return {
-        name: template.render(section=name, review=review, steps=steps) for name in wanted if wanted[name]
+        name: template.render(section=name, review=review, steps=steps, can_tune=can_tune)
+        for name in wanted
+        if wanted[name]
     }
 
 

@@ -1,13 +1,14 @@
 """A tournament's tables as text, the same in the terminal and in the report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import NamedTuple
 
+from posh_arena.tournament.findings import FindingCount
 from posh_arena.tournament.standings import Standing, TournamentResult
 from posh_arena.tournament.statistics import Interval
 
-MISSING = "-"
+MISSING, ALL = "-", "(all)"
 NumberFormat = Callable[[float | None], str]
 
 
@@ -56,10 +57,11 @@ def fault_rule(measure: str) -> str:
 
 def tables(result: TournamentResult) -> list[TextTable]:
     """Return wins and scores by opponent, the ranking, and what the reviews of the losses found."""
-    return _standings(result) + _findings(result)
+    return standings_tables(result) + findings_tables(result.findings)
 
 
-def _findings(result: TournamentResult) -> list[TextTable]:
+def findings_tables(findings: Iterable[FindingCount]) -> list[TextTable]:
+    """Return a table for each plan that has findings, with a row for each in the order given."""
     header = ["finding", "most to blame", "the costliest in", "see match"]
     return [
         TextTable(
@@ -74,12 +76,12 @@ def _findings(result: TournamentResult) -> list[TextTable]:
                 for one in counts
             ],
         )
-        for plan, counts in groupby(result.findings, lambda one: one.plan)
+        for plan, counts in groupby(findings, lambda one: one.plan)
     ]
 
 
-def _standings(result: TournamentResult) -> list[TextTable]:
-    """With one player there is only the ranking."""
+def standings_tables(result: TournamentResult) -> list[TextTable]:
+    """Return wins and scores by opponent, and the ranking. With one player there is only the ranking."""
     ranks = [([str(place), one.plan], one) for place, one in enumerate(result.ranking, 1)]
     if result.measure == "score":
         return [
@@ -102,7 +104,7 @@ def _by_opponent(result: TournamentResult) -> list[tuple[list[str], Standing]]:
         own = [one for one in result.pairings if one.plan == plan]
         lines += [([plan, one.opponent or ""], one) for one in own]
         if len(own) > 1 and len(own) * len(totals) == len(result.pairings):
-            lines.append(([plan, "(all)"], totals[plan]))
+            lines.append(([plan, ALL], totals[plan]))
     return lines
 
 

@@ -1,4 +1,4 @@
-"""A comparison in words, the same in the terminal and in the editor."""
+"""A comparison or a tournament in words, the same in the terminal and in the editor."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from posh_arena.tournament.report.tables import (
     percent,
     signed,
 )
+from posh_arena.tournament.standings import TournamentResult
 from posh_arena.tournament.statistics import MIN_SEEDS_FOR_VERDICT, Interval
 
 _MAX_OPPONENTS_NAMED = 6
@@ -39,6 +40,20 @@ def describe(comparison: Comparison) -> Description:
         headline = f"{wins}, but {a} scores {way} than {b} in {count:,} of {score.matches:,} matches."
         return Description(headline, lines, leaning)
     return Description(f"It is not yet known whether {a} is better or worse than {b}.", lines)
+
+
+def describe_tournament(result: TournamentResult) -> Description:
+    """Return how the first plan of the ranking did."""
+    best, played = result.ranking[0], counted(result.ranking[0].matches, "match", "matches")
+    if result.measure == "score":
+        did = f"scored {number(best.mean_score)} on average over {played}"
+        lines = [f"The 95% interval of that mean is {interval_text(best.interval)}."] if best.interval else []
+    else:
+        did = f"won {best.wins + best.opponent_forfeits:,} of {played}"
+        lines = [
+            f"Win rate: {percent(best.win_rate)} (95% interval {interval_text(best.interval, percent)})."
+        ]
+    return Description(f"{best.plan} {'ranks first: it ' * (len(result.ranking) > 1)}{did}.", lines)
 
 
 def opponents_table(comparison: Comparison) -> TextTable:

@@ -14,15 +14,7 @@ def fingerprint(schedule: Schedule) -> Fingerprint:
 
     The keys are stored, and are also the words that a message calls the parts by.
     """
-    first, world_code = schedule.match(1), schedule.world_code
-    libraries = [code for one in schedule.contenders for code in one.libraries]
-    parts: dict[str, object] = {
-        ENGINE: engine_digest(),
-        "the world or its simulator": world_fingerprint(first),
-        "the world's other source files": world_code and world_files_digest(first),
-        "a module that the world or a library imports": imports_digest(
-            filter(None, [world_code, *libraries])
-        ),
+    parts = code_parts(schedule) | {
         "the rules": _content(schedule.rules),
         "the scenario": _content(schedule.scenario),
         "the maps": [_content(one.map) for one in schedule.maps],
@@ -36,6 +28,20 @@ def fingerprint(schedule: Schedule) -> Fingerprint:
         parts[f"the libraries of '{one.name}'"] = [code.digest for code in one.libraries]
         parts[f"the race of '{one.name}'"] = one.race
     return digests_of(parts)
+
+
+def code_parts(schedule: Schedule) -> dict[str, object]:
+    """Return the parts of a fingerprint that cover the engine, the world and imported modules."""
+    first, world_code = schedule.match(1), schedule.world_code
+    libraries = [code for one in schedule.contenders for code in one.libraries]
+    return {
+        ENGINE: engine_digest(),
+        "the world or its simulator": world_fingerprint(first),
+        "the world's other source files": world_code and world_files_digest(first),
+        "a module that the world or a library imports": imports_digest(
+            filter(None, [world_code, *libraries])
+        ),
+    }
 
 
 def digests_of(parts: dict[str, object]) -> Fingerprint:

@@ -71,7 +71,7 @@ class ResultStore(ResultsDatabase):
         with self._transaction():
             if self._validate_resume(fingerprint):
                 schedule = replace(schedule, matches=max(schedule.matches, self.schedule().matches))
-            self._write_run(fingerprint, _encode(Sharing(schedule).apply(schedule)))
+            self._write_run(fingerprint, encode_schedule(Sharing(schedule).apply(schedule)))
 
     def add(self, row: Row) -> None:
         """Save a row, unless its match has one already."""
@@ -86,7 +86,7 @@ class ResultStore(ResultsDatabase):
         """Return the stored schedule."""
         with self._user_errors():
             self._validate_format()
-            return _decode(str(self._value("SELECT schedule FROM tournament")))
+            return decode_schedule(str(self._value("SELECT schedule FROM tournament")))
 
     def rows(self, first: int, last: int) -> list[Row]:
         """Return the stored rows whose numbers are from `first` to `last`, in order."""
@@ -145,7 +145,8 @@ class _StoredSchedule(Struct):
             raise ValueError("its pairings are not of its plans")
 
 
-def _encode(schedule: Schedule) -> str:
+def encode_schedule(schedule: Schedule) -> str:
+    """Return a schedule as the JSON in which it is stored."""
     world, code, rules, maps, contenders, *shared = astuple(schedule)
     stored = _StoredSchedule(
         [_StoredMap(world, Setup(schedule.seed, one.map, rules), one.limit_seconds, code) for one in maps],
@@ -155,7 +156,8 @@ def _encode(schedule: Schedule) -> str:
     return msgspec.json.encode(stored).decode()
 
 
-def _decode(text: str) -> Schedule:
+def decode_schedule(text: str) -> Schedule:
+    """Return the schedule that `encode_schedule` wrote. Raises msgspec.DecodeError."""
     maps, contenders, *shared = astuple(msgspec.json.decode(text, type=_StoredSchedule))
     return Schedule(
         maps[0].world,

@@ -1,6 +1,3 @@
-import sys
-from pathlib import Path
-
 from PySide6.QtCore import QPoint, QPointF, QUrl
 
 from abode.debugger.timeline.tracks import LANE_HEIGHT
@@ -176,48 +173,3 @@ def test_a_recording_opens_and_plays_on_and_a_damaged_one_is_refused(user, debug
     user.window.workspace.open(path)
     assert "cut short" in user.window.workspace.notice.label.text()
     assert len(user.window.workspace.pages) == 1
-
-
-def descendants(pid):
-    found = [
-        int(one) for file in Path(f"/proc/{pid}/task").glob("*/children") for one in file.read_text().split()
-    ]
-    return found + [deeper for one in found for deeper in descendants(one)]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
-def test_compare_gives_a_verdict_opens_a_row_and_cancels(user, debugging):
-    open_stairs(user)
-    user.push("Compare")
-    panel = debugging.view.compare
-    assert not panel.button.isEnabled()
-    debugging.retrigger("rise", "seconds >= 5")
-    user.until(panel.button.isEnabled)
-    panel.matches.setValue(6)
-    user.click(panel.button)
-    user.until(lambda: not panel.live.running, 60)
-    assert panel.verdict.text() == "▲ The edit is better."
-    assert "Difference +5.0" in panel.detail.text()
-
-    panel.matches.setValue(2000)
-    user.click(panel.button)
-    user.until(lambda: panel.table.topLevelItemCount() > 6, 60)
-    workers = [panel.live.worker.pid, *descendants(panel.live.worker.pid)]
-    user.push("Cancel")
-    assert panel.verdict.text().startswith("Stopped")
-    if sys.platform == "linux":
-        user.until(lambda: not any(map(is_running, workers)))
-
-    cell = panel.table.visualRect(panel.table.model().index(1, 3)).center()
-    user.double_click(panel.table.viewport().mapTo(user.window, cell))
-    assert (user.page.file.title, user.page.mode, user.text) == ("saved.lap", "debug", PLAN)
-    debugging.hurry()
-    seed = int(panel.table.topLevelItem(1).text(0))  # matches end in any order, so the list may have gaps
-    _, saved = sorted((one for one in panel.live.rows if one.seed == seed), key=lambda one: one.number)
-    assert debugging.to_the_end().state_hash == saved.state_hash

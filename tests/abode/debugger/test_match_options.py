@@ -87,17 +87,16 @@ def test_compare_uses_them_too(user, debugging):
     choose(user, options.race, "zerg")
     debugging.retrigger("rest", "pikeman_count > 0")
     user.push("Compare")
-    panel = debugging.view.compare
+    panel = debugging.view.experiments.compare
     panel.matches.setValue(2)
-    user.until(panel.button.isEnabled)
     type_into(user, options.limit, "soon")
-    user.click(panel.button)
-    assert panel.live is None
+    user.click(panel.bar.button)
+    assert panel.bar.experiment is None
     assert options.error.isVisible()
     type_into(user, options.limit, "3")
-    user.click(panel.button)
-    user.until(lambda: panel.live.schedule, 60)
-    match = panel.live.schedule.match(1)
+    user.click(panel.bar.button)
+    user.until(lambda: panel.bar.experiment.schedule, 60)
+    match = panel.bar.experiment.schedule.match(1)
     assert (match.setup.rules.data.decode(), match.setup.races[0], match.limit_seconds) == (RULES, "zerg", 3)
 
 

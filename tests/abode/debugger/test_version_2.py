@@ -121,7 +121,8 @@ def test_calls_are_checked_and_an_edit_to_a_used_file_reaches_the_match(user, de
     user.window.workspace.open(part).document.replace_text("edit", PART.replace("$n=3", "$n=5"))
     user.until(lambda: len(swaps) == 2)
     user.window.workspace.show_page(page)
-    assert debugging.view.compare.button.isEnabled()
+    user.push("Compare")
+    assert debugging.view.experiments.compare.changes.topLevelItemCount() == 1
     user.press("Ctrl+L")
     user.type("make(worker, 2)\n")
     user.press("F4")

@@ -7,9 +7,10 @@ import pytest
 
 from posh import PlanError, parse_plan
 from posh_arena import Contender, SetupError
+from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig, PlanText
-from posh_arena.tournament.config import make_config
-from posh_arena.tournament.schedule import build_edit_comparison, build_schedule
+from posh_arena.tournament.config import TournamentConfig, make_config
+from posh_arena.tournament.schedule import build_schedule
 
 
 def schedule(plans, vs=(), **options):
@@ -79,21 +80,11 @@ def test_mistakes(plans, options, message):
         schedule(plans, **options)
 
 
-def test_an_edit_is_compared_with_its_saved_text_against_the_same_opponent():
-    edited, saved = (Path(name).read_text() for name in ("runner.lap", "walker.lap"))
-    config = MatchConfig(PlanText(edited), "walker.lap", world="race.py", map="hilly", seed=5)
-    found = build_edit_comparison(config, saved, 4)
+def test_plans_take_the_place_of_a_player_in_a_base_match():
+    base = build_match(MatchConfig("walker.lap", "runner.lap", world="race.py", map="hilly", seed=5))
+    edit = Contender(PlanText(Path("walker.lap").read_text()), name="edited")
+    config = TournamentConfig((edit, Contender("runner.lap")), match=MatchConfig(base=base, player=1))
+    found = build_schedule(config, round_robin=False)
     first, second = found.match(1), found.match(2)
-    assert (found.total, names(first), names(second)) == (8, ["edited", "walker"], ["saved", "walker"])
-    assert (first.contenders[0].text, second.contenders[0].text) == (edited, saved)
+    assert (names(first), names(second)) == (["edited", "walker"], ["runner", "walker"])
     assert (first.setup, first.setup.seed, first.setup.map) == (second.setup, 5, "hilly")
-    with pytest.raises(PlanError, match=r"the saved plan\.lap"):
-        build_edit_comparison(config, "((", 4)
-
-
-def test_an_edit_is_compared_with_the_saved_plan_and_the_saved_files_that_it_uses(write):
-    part = write("pace.lap", "; lap: 2\n((AP pace (walk)))").read_text()
-    text = '; lap: 2\n((use "pace.lap") (RDC life (drives ((go pace)))))'
-    edit = PlanText(text, "user.lap", {"pace.lap": part.replace("walk", "run")})
-    edited, saved, _ = build_edit_comparison(MatchConfig(edit, world="race.py"), text, 2).contenders
-    assert (edited.used, saved.used) == (edit.used, {"pace.lap": part})
