@@ -62,7 +62,9 @@ class UnitQueries:
     def nearest(self: Iterable[Unit], place: Point | Unit) -> Unit | None:
         """Return the unit nearest to a place, or None if there are none."""
         point = _point_of(place)
-        return min(self, key=lambda unit: dist((unit.x, unit.y), point), default=None)
+        units = list(self)
+        lengths = [dist((unit.x, unit.y), point) for unit in units]
+        return units[lengths.index(min(lengths))] if units else None
 
     def within(self: Iterable[Unit], pixels: float, place: Point | Unit) -> Units:
         """Return the units whose centres are no further than `pixels` from a place."""

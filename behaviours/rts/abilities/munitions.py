@@ -67,10 +67,12 @@ class Munitions(RtsBehaviour):
         taken += [player.destination(one) or one.position for one in away]
         if near:
             self._was_at = {one.id: one.position for one in near}
-            friends: list[Point] = [(one.x, one.y) for one in player.units(*self._walkers)]
-            for unit in near:
-                spot = self._spot_in_fight(unit, quarry, was_at.get(unit.id))
-                if spot and _is_clear(spot, taken, _SPACING_PX) and _is_clear(spot, friends, _BLAST_PX):
+            spots = {
+                one: spot for one in near if (spot := self._spot_in_fight(one, quarry, was_at.get(one.id)))
+            }
+            friends = [(one.x, one.y) for one in player.units(*self._walkers)] if spots else []
+            for unit, spot in spots.items():
+                if _is_clear(spot, taken, _SPACING_PX) and _is_clear(spot, friends, _BLAST_PX):
                     if spot == unit.position:
                         player.lay_mine(unit)
                     elif player.lay_mine(unit, spot):

@@ -114,7 +114,7 @@ class Valuation:
 
     def has(self, unit: Unit, status: str) -> bool:
         """Return whether any of the effects on a unit gives it a status."""
-        return any(status in self._rules.abilities[name].status for name in unit.effects)
+        return bool(unit.effects) and any(status in self._rules.abilities[it].status for it in unit.effects)
 
     def gain(self, name: str, unit: Unit, battle: Battle) -> float:
         """Return what the player gains if an ability catches a unit. It is 0 for one that is under it."""

@@ -138,7 +138,7 @@ class OpponentModel(RtsBehaviour):
     @sense
     def enemy_has_cloak(self) -> bool:
         """Something undetected has attacked, or a unit or building that leads to it has been seen."""
-        return self.player.last_ambush() is not None or not self._sightings.keys().isdisjoint(_CLOAK_SIGNS)
+        return not self._sightings.keys().isdisjoint(_CLOAK_SIGNS) or self.player.last_ambush() is not None
 
     @sense
     def enemy_early_pool(self) -> bool:

@@ -23,7 +23,9 @@ class BuildOrder(RtsBehaviour):
     """Making and counting anything, by its name. Supply is as on screen."""
 
     def start(self) -> None:
-        self._tech = self.peer(TechTree)
+        self._tech, self._makers, self._economy = self.peer(TechTree), self.peer(Makers), self.peer(Economy)
+        supplier = self.player.rules.units[self.player.race.supplier]
+        self._supplier_seconds = supplier.frames * FRAME_MS / 1000 + _SUPPLIER_DELAY_SECONDS
 
     @sense
     def count(self, item: Item | UnitKind) -> int:
@@ -41,7 +43,7 @@ class BuildOrder(RtsBehaviour):
     @sense
     def can_afford(self, item: Item) -> bool:
         """There are the minerals and gas for one, beside what is promised, or kept by the drives above."""
-        return self.player.price(item) is not None and not any(self.peer(Economy).budget.shortage(item))
+        return self.player.price(item) is not None and not any(self._economy.budget.shortage(item))
 
     @sense
     def can_start(self, item: Item) -> bool:
@@ -52,7 +54,7 @@ class BuildOrder(RtsBehaviour):
         player = self.player
         if item in player.rules.upgrades and (player.underway(item) or player.price(item) is None):
             return False
-        return self.peer(Makers).has_free(item) and not self._tech.unfinished(item)
+        return not self._tech.unfinished(item) and self._makers.has_free(item)
 
     @sense
     def needs_supply(self) -> bool:
@@ -64,8 +66,8 @@ class BuildOrder(RtsBehaviour):
         free = counters.supply_expected - counters.supply_used
         if free > _MOST_SUPPLY_MARGIN or counters.supply_expected >= player.rules.economy.supply_cap:
             return False
-        seconds = player.rules.units[player.race.supplier].frames * FRAME_MS / 1000 + _SUPPLIER_DELAY_SECONDS
-        spent = sum(self.peer(Economy).income()) * seconds + min(player.minerals, _MOST_FROM_BANK) / 2
+        minerals, gas = self._economy.income()
+        spent = (minerals + gas) * self._supplier_seconds + min(counters.minerals[0], _MOST_FROM_BANK) / 2
         return free < max(spent / _MONEY_PER_SUPPLY - 1.5, 1)
 
     @action(concurrent=True)

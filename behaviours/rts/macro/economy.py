@@ -15,6 +15,7 @@ WORKERS_PER_REFINERY = 3
 _MINERS_PER_PATCH = 2
 _MIN_MINERS = 3  # automatic staffing of gas leaves this many on minerals
 _LOADS_PER_SECOND = 0.133, 0.08, 0.215  # of a patch's first miner, of any other, and of a gas worker
+_LOAD_PX = 4 * TILE_PX  # how much further off a worker with a load counts as
 _WORK = ("gather", "build", "repair")
 
 
@@ -46,8 +47,8 @@ class Economy(DefaultOwner):
     def update(self) -> None:
         player = self.player
         now = self._counters.seconds
-        idle = player.idle(self._worker)
-        if idle and (free := [worker for worker in idle if worker.id not in self.claimed]):
+        idle, claimed = player.idle(self._worker), self._allocator.claimed_workers
+        if idle and (free := [worker for worker in idle if worker.id not in claimed]):
             self._mining.send(free)
         if now >= self._next_gas_check:
             self._next_gas_check = now + 1
@@ -137,15 +138,11 @@ class Economy(DefaultOwner):
         """Return the worker who can best be spared for a job at a place, if there is one."""
         workers, danger = self.player.units(self._worker), self.peer(DangerMap)
         on_gas = {worker.id for group in self._gas_workers(workers).values() for worker in group}
-        return min(
-            (one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed),
-            key=lambda one: (
-                bool(danger.threats and danger.at(one.position)),
-                one.id in on_gas,
-                dist(one.position, near) + (4 * TILE_PX if one.carrying else 0),
-            ),
-            default=None,
+        free = [one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed]
+        free.sort(
+            key=lambda one: (one.id in on_gas, dist((one.x, one.y), near) + _LOAD_PX * bool(one.carrying))
         )
+        return next((one for one in free if not danger.at(one.position)), free[0] if free else None)
 
     def take_up(self, units: list[Unit]) -> None:
         """Send the workers who were given back to mine, unless they are at work already."""

@@ -21,12 +21,15 @@ _USED_UP = {"morph": 1, "merge": 2}  # how many makers each way of making uses u
 class Makers(RtsBehaviour):
     """Gives orders to makers that are free, so that no money lies in a queue."""
 
+    def start(self) -> None:
+        self._tech = self.peer(TechTree)
+
     def order(self, name: str, near: Point | None = None, within: float = 0, kept: int = 0) -> bool:
         """Order an item that needs no worker, at the maker nearest to a place. Return whether it did.
 
         A building will do if it is free `within` so many seconds. The first `kept` makers are left to others.
         """
-        player, tech = self.player, self.peer(TechTree)
+        player, tech = self.player, self._tech
         maker, kind = tech.maker_of(name), player.rules.units.get(name)
         if player.rules.units[maker].role != "building":
             if player.finished(maker) <= kept:
@@ -45,7 +48,7 @@ class Makers(RtsBehaviour):
 
     def has_free(self, name: str) -> bool:
         """Return whether a larva, a unit or a building with the right add-on is free to start an item."""
-        player, maker = self.player, self.peer(TechTree).maker_of(name)
+        player, maker = self.player, self._tech.maker_of(name)
         kinds = player.rules.units
         if not (player.free(maker) if kinds[maker].role == "building" else player.finished(maker)):
             return False
@@ -63,7 +66,7 @@ class Makers(RtsBehaviour):
 
     def needed_first(self, name: str, at: Place | Point | None) -> tuple[str, Place | Point | None] | None:
         """Return a building that an item's makers lack, and where: power, or one to morph at the place."""
-        player, tech, builders = self.player, self.peer(TechTree), self.peer(Builders)
+        player, tech, builders = self.player, self._tech, self.peer(Builders)
         maker, near = tech.maker_of(name), at and builders.placement.point_of(at)
         if near and self._morphs_in_place(name) and tech.is_built(maker):
             if (nearest := self._nearest_to_morph(maker, near)) > _AT_PLACE_PX:
@@ -79,7 +82,7 @@ class Makers(RtsBehaviour):
 
     def describe(self, name: str) -> str:
         """Return what an item waits for when no maker is free."""
-        tech, kind = self.peer(TechTree), self.player.rules.units.get(name)
+        tech, kind = self._tech, self.player.rules.units.get(name)
         maker = tech.maker_of(name)
         if kind and kind.how == "merge":
             return f"two of the {in_words(maker)} side by side"
@@ -87,7 +90,7 @@ class Makers(RtsBehaviour):
 
     def capacity(self, name: str) -> int:
         """Return how many orders for an item could be started together, at best."""
-        tech, race = self.peer(TechTree), self.player.race
+        tech, race = self._tech, self.player.race
         if race.larvae and tech.is_larva(tech.maker_of(name)):
             return max(race.larvae.most * tech.finished(race.depot), 1)
         return 1 if tech.is_built(name) else max(tech.finished(tech.maker_of(name)), 1)
@@ -101,7 +104,7 @@ class Makers(RtsBehaviour):
 
     def in_production(self, name: str) -> int:
         """Return how many orders for a kind have begun, and so take supply."""
-        player, tech = self.player, self.peer(TechTree)
+        player, tech = self.player, self._tech
         if player.rules.units[name].how != "train" or not player.underway(name):
             return player.underway(name)
         return sum(one.making == name for one in player.units(*tech.with_stand_ins(tech.maker_of(name))))
@@ -111,13 +114,13 @@ class Makers(RtsBehaviour):
         player = self.player
         if name not in player.rules.units or not player.underway(name):
             return inf
-        sites = player.units(name, self.peer(TechTree).maker_of(name))
+        sites = player.units(name, self._tech.maker_of(name))
         begun = (one for one in sites if (one.making == name if one.completed else one.kind == name))
         return min(map(player.seconds_left, begun), default=inf)
 
     def _able(self, name: str, near: Point | None) -> list[Unit]:
         """Return the finished makers of an item. A colony that is wanted at a place must be at that place."""
-        player, tech = self.player, self.peer(TechTree)
+        player, tech = self.player, self._tech
         makers: list[Unit] = player.units(*tech.with_stand_ins(tech.maker_of(name)))
         leaving = self.peer(Gate).about_to_lift
         if near and self._morphs_in_place(name):

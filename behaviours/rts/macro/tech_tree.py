@@ -46,7 +46,9 @@ class TechTree(RtsBehaviour):
         finished, underway = self._counters.finished, self._counters.underway
         if name not in self._buildings:
             return finished[name] + underway[name] * self._batches.get(name, 1)
-        count = finished[name] + underway[name] + self._builders.ordered(name)
+        count = finished[name] + underway[name]
+        if self._builders.jobs or self._counters.walking_to_build:
+            count += self._builders.ordered(name)
         for other in self._buildings[name]:
             count += finished[other] if name in self._kinds[other].stands_in_for else -underway[other]
         return count

@@ -49,6 +49,11 @@ class Army(RtsBehaviour):
             self._soldiers = self.player.units(*self._kinds) if self._kinds else []
         return self._soldiers
 
+    @property
+    def last_listed(self) -> list[Unit]:
+        """The soldiers as the squads last saw them, about a second ago at most."""
+        return self._soldiers or self.soldiers()
+
     def not_detached(self, units: list[Unit]) -> list[Unit]:
         """Return those of the units that no other behaviour has detached."""
         detached = self.detached

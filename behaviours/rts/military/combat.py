@@ -100,7 +100,7 @@ class Combat(RtsBehaviour):
         if self._advantage is None:
             opponent = self.peer(OpponentModel)
             known = [*(one for one, _ in opponent.soldiers.values()), *opponent.defences]
-            self._advantage = opponent.strengths.odds(self.peer(Army).soldiers(), known)
+            self._advantage = opponent.strengths.odds(self.peer(Army).last_listed, known)
         return self._advantage
 
     @sense
@@ -112,7 +112,7 @@ class Combat(RtsBehaviour):
         if self._defence is None:
             opponent, underway = self.peer(OpponentModel), self._counters.underway
             coming = {name: underway[name] * batch for name, batch in self._batches if underway[name]}
-            ours = [*self.peer(Army).soldiers(), *self.player.units(*opponent.armed_buildings)]
+            ours = [*self.peer(Army).last_listed, *self.player.units(*opponent.armed_buildings)]
             theirs = [one for one, _ in opponent.soldiers.values()]
             self._defence = opponent.strengths.odds(ours, theirs, coming)
         return self._defence

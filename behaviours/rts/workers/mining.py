@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from itertools import repeat
 from math import dist
 
@@ -190,7 +191,7 @@ class Mining(RtsBehaviour):
 
     def _depot_near(self, place: Point) -> Point | None:
         bases = self.peer(MapAnalysis).own_bases(finished=True)
-        return min((base.centre for base in bases), key=lambda at: dist(at, place), default=None)
+        return min([base.centre for base in bases], key=partial(dist, place), default=None)
 
     def _count_patches(self) -> None:
         own_bases, in_sight = self.peer(MapAnalysis).own_bases, self.player.in_sight

@@ -71,27 +71,35 @@ class Routes(RtsBehaviour):
         danger = self._danger
         threats = danger.threats
         if any(one.mobile for one in danger.at(start)):
-            chasing = [one for one in danger.near(start, _CHASE_PX) if one.mobile]
-            threats = [one for one in threats if one not in chasing]
+            threats = [
+                one for one in threats if not (one.mobile and dist(one.place, start) < one.reach + _CHASE_PX)
+            ]
         if not self._crosses(start, goal, threats):
             return goal
         for share in (1, *_DARING_SHARES) if daring else (1,):
-            circles = tuple((one.place, one.reach * (1 if one.mobile else share)) for one in threats)
+            circles = tuple([(one.place, one.reach * (1 if one.mobile else share)) for one in threats])
             if (key := (self._hub(goal, circles), circles)) not in self._detours:
                 self._detours[key] = DistanceField(self.player, key[0], self._covered(circles))
             field = self._detours[key]
             if field.reaches(start):
                 return field.follow(start, _LEG_TILES)
-            inside = any(dist(place, start) < reach + TILE_PX for place, reach in circles)
+            inside = [place for place, reach in circles if dist(place, start) < reach + TILE_PX]
             if inside and (way_out := self._nearest(start, field.tiles < inf, circles)):
                 return way_out
         return goal if danger.at(start) and not self.way_out(start) else None  # to stay would be no safer
 
     def _hub(self, goal: Point, circles: Sequence[tuple[Point, float]]) -> Point:
         """Return the centre of a goal's base if that is as safe, so that all who go there share one field."""
-        centre = next((at for at in self._bases if dist(at, goal) < _STRAIGHT_PX), goal)
-        is_safe = all(dist(place, centre) > reach + _STRAIGHT_PX for place, reach in circles)
+        centre = self._base_by(goal)
+        is_safe = not [place for place, reach in circles if dist(place, centre) <= reach + _STRAIGHT_PX]
         return centre if is_safe else goal
+
+    def _base_by(self, place: Point) -> Point:
+        """Return the centre of the base that a place is in, or else the place."""
+        for centre in self._bases:
+            if dist(centre, place) < _STRAIGHT_PX:
+                return centre
+        return place
 
     def way_out(self, start: Point) -> Point | None:
         """Return the nearest safe place, if there is one close by."""
@@ -125,7 +133,7 @@ class Routes(RtsBehaviour):
         """Return places along the shortest way, a few tiles apart."""
         way: list[Point] = []
         if dist(start, goal) > _STRAIGHT_PX:
-            end = next((at for at in self._bases if dist(at, goal) < _STRAIGHT_PX), goal)
+            end = self._base_by(goal)
             tiles, middle = self._field_to(end).way_from(start)[_SAMPLE_TILES::_SAMPLE_TILES], TILE_PX // 2
             way = [(column * TILE_PX + middle, row * TILE_PX + middle) for column, row in tiles]
             while way and min(dist(way[-1], goal), dist(way[-1], end) + TILE_PX) < _STRAIGHT_PX / 2:

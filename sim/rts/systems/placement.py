@@ -35,9 +35,9 @@ def known_problem(state: GameState, player: PlayerState, kind: Kind, tile: Tile)
     if not (0 <= x <= state.map.width - width and 0 <= y <= state.map.height - height):
         return "the site is off the map"
     if kind.refinery:
-        centre = centre_of(tile, kind.tiles)
+        x, y = centre_of(tile, kind.tiles)
         for thing in player.memory.remembered.values():
-            if thing.position == centre and state.rules.units[thing.kind].role == "geyser":
+            if thing.x == x and thing.y == y and state.rules.units[thing.kind].role == "geyser":
                 return None
         return "there is no free geyser at the site"
     area = area_of(tile, kind.tiles)
