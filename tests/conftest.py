@@ -1,3 +1,5 @@
+import gc
+from contextlib import suppress
 from textwrap import dedent
 
 import pytest
@@ -5,13 +7,31 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from posh_cli.main import app
+from tests.support.depth import THOROUGH, tries
 from tests.support.worlds import KITCHEN, NEST
 
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+    "seeded",
+    max_examples=tries(50),
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+if not THOROUGH:
+    # Hypothesis would parse all our source for constants to try, which takes seconds and alters its examples.
+    with suppress(ImportError):
+        from hypothesis.internal.conjecture import providers
+
+        providers.is_local_module_file = lambda _: False
+
+gc.set_threshold(100_000, 5, 10)  # as in the editor and the workers
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would search the modules and the tests
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from abode.style.theme import width_of
 from plans import shipped
 from tests.abode.user import RECURSIVE, SAMPLE
 from tests.support.corpus import CORPUS, manifest, needs_corpus
+from tests.support.depth import sample
 
 PAPERS_PLAN = CORPUS / "abode-star" / "mutalisk-zergling - abode.lap"
 
@@ -45,17 +46,17 @@ def check_every_perspective(user, path):
 
 
 @needs_corpus
-def test_every_corpus_file_opens_in_every_perspective(start):
+def test_corpus_files_open_in_every_perspective(start):
     user = start((1366, 768))
     files = [CORPUS / next(iter(row.values())) for row in manifest()]
     assert len(files) > 50
-    for path in files:
+    for path in sample(files, 12):
         check_every_perspective(user, path)
 
 
-def test_every_shipped_plan_is_legible_in_every_perspective_on_a_small_screen(start):
+def test_shipped_plans_are_legible_in_every_perspective_on_a_small_screen(start):
     user = start((1366, 700))
-    for path in shipped().values():
+    for path in sample(shipped().values(), 8):
         check_every_perspective(user, path)
     assert user.window.size().toTuple() == (1366, 700)
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from posh import PlanError, load_plan, parse_plan
 from posh.fileio import decode, encode
+from tests.support.depth import tries
 from tests.support.scripted_agent import ScriptedAgent, problems
 
 GAPS = st.sampled_from([" ", "\n", "\r\n", "\t", '  ; naïve ( "\n', " # )\r"])
@@ -48,7 +49,7 @@ def scripted_agent(text, readings, **options):
     return agent
 
 
-@settings(max_examples=30)
+@settings(max_examples=tries(15))
 @given(text=plans(), encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
 def test_a_plan_saves_back_byte_for_byte(tmp_path_factory, text, encoding):
     path = tmp_path_factory.mktemp("plans") / "plan.lap"
@@ -71,7 +72,7 @@ def test_any_bytes_survive_decoding(data):
 SCRAPS = st.sampled_from(["(", ")", '"', "nil", "(C ", "trigger", "1e", "", ";", "'"]) | st.text(max_size=3)
 
 
-@settings(max_examples=60)
+@settings(max_examples=tries(30))
 @given(plans(), st.lists(st.tuples(st.integers(0, 2000), st.integers(0, 12), SCRAPS), min_size=1, max_size=4))
 def test_a_mutated_plan_runs_or_is_refused_with_a_place(text, mutations):
     for place, length, scrap in mutations:
@@ -94,7 +95,7 @@ def test_any_text_is_a_plan_or_a_plan_error(text):
         assert any(found.severity == "error" for found in error.diagnostics)
 
 
-@settings(max_examples=60)
+@settings(max_examples=tries(30))
 @given(plans(), READINGS)
 def test_every_tick_ends_and_a_step_calls_one_action_at_most(text, readings):
     assert all(len(done.split()) <= 1 for done in scripted_agent(text, readings, pace="step").ticks(20))
@@ -102,7 +103,7 @@ def test_every_tick_ends_and_a_step_calls_one_action_at_most(text, readings):
     assert all(len(done.split()) <= 36 for done in scripted_agent(text, readings, pace="chain").ticks(20))
 
 
-@settings(max_examples=40)
+@settings(max_examples=tries(20))
 @given(plans(), READINGS)
 def test_watching_and_swapping_in_the_same_plan_change_nothing(text, readings):
     ticks = []

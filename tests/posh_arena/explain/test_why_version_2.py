@@ -17,6 +17,7 @@ from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Swap
 from posh_arena.recording import record_match
 from tests.support.colony import PLAN, write_colony
+from tests.support.depth import tries
 
 
 @pytest.fixture(scope="module")
@@ -205,7 +206,7 @@ def truth(node, clock):
     return node.holds(*(senses[one.text] for one in node.senses))
 
 
-@settings(max_examples=25)
+@settings(max_examples=tries(25))
 @given(first=CONDITIONS, second=CONDITIONS)
 def test_what_is_said_of_any_condition_agrees_with_its_values(folder, first, second):
     why = explained(folder, f"((a (trigger ({first} {second})) hide)) ((b test))", f"(AP test ({second}))")

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import accumulate
 
 import pytest
 
@@ -15,13 +16,14 @@ from posh_arena.recording.pictures.colours import PLAYER_COLOURS
 from posh_arena.recording.pictures.render import draw
 from tests.sim.rts.watch import begin, watch
 from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.depth import sample
 
 PAPERS_PLAN = CORPUS / "abode-star" / "mutalisk-zergling - abode.lap"
 EVERYWHERE = [(game_map, seed) for game_map in ("heartland", "crossroads") for seed in range(10)]
 
 
 @needs_corpus
-@pytest.mark.parametrize(("game_map", "seed"), EVERYWHERE)
+@pytest.mark.parametrize(("game_map", "seed"), sample(EVERYWHERE, 2))
 def test_the_papers_plan_expands_climbs_to_a_lair_and_wipes_out_passive(game_map, seed):
     runner = begin(PAPERS_PLAN, "passive", game_map, seed)
     result, faults = watch(runner)
@@ -40,7 +42,7 @@ def test_the_papers_plan_shows_the_quirks_that_its_senses_imply():
     assert "grooved_spines" not in completed
 
 
-@pytest.mark.parametrize(("game_map", "seed"), EVERYWHERE)
+@pytest.mark.parametrize(("game_map", "seed"), sample(EVERYWHERE, 4))
 def test_zergling_rush_wipes_out_passive_before_eight_minutes(game_map, seed):
     result, faults = watch(begin("zergling_rush", "passive", game_map, seed))
     assert (result.winner, faults) == (0, [])
@@ -94,7 +96,8 @@ def test_protoss_random_has_three_openings():
         made = play("protoss_random", "passive", seed=seed, limit_seconds=270).players[0].details["completed"]
         return "templar" if "citadel_of_adun" in made else "expansion" if "forge" in made else "rush"
 
-    assert {opening(seed) for seed in range(8)} == {"rush", "templar", "expansion"}
+    seen = accumulate(({opening(seed)} for seed in range(8)), set.union)
+    assert {"rush", "templar", "expansion"} in seen
 
 
 @pytest.mark.parametrize(
@@ -126,10 +129,10 @@ def test_passive_only_mines_and_the_limit_is_a_draw():
 
 
 def test_a_seed_gives_the_same_match_in_any_process():
-    def state_hash(seed, hash_seed):
+    def state_hash(hash_seed):
         command = "from posh_cli.main import main; main()", "play", "--map", "random4", "--limit", "6:00"
         done = subprocess.run(
-            [sys.executable, "-c", *command, "--seed", seed, "--json"],
+            [sys.executable, "-c", *command, "--seed", "3", "--json"],
             env=os.environ | {"PYTHONHASHSEED": hash_seed},
             capture_output=True,
             check=True,
@@ -137,7 +140,8 @@ def test_a_seed_gives_the_same_match_in_any_process():
         return json.loads(done.stdout)["state_hash"]
 
     here = play(map="random4", seed=3, limit_seconds=360).state_hash
-    assert state_hash("3", "0") == state_hash("3", "4242") == here != state_hash("4", "0")
+    assert state_hash("0") == state_hash("4242") == here
+    assert play(map="random4", seed=4, limit_seconds=360).state_hash != here
 
 
 def test_watching_a_match_does_not_change_it():

@@ -11,6 +11,7 @@ from posh import Library, parse_plan
 from posh.library import catalogue_of
 from posh.plan.checks import check_plan
 from tests.posh.plan.checks.helpers import Typed, codes, competence, ranked, warnings_of
+from tests.support.depth import tries
 from tests.support.scripted_agent import ScriptedAgent, plan_text
 
 
@@ -86,7 +87,7 @@ TRIGGERS = st.lists(TESTS | st.sampled_from(["(x)", "(y)"]), max_size=2).map(" "
 VALUES = [-1, 0, 0.5, 1, 1.5, 2, 3, None, "", "blue", "red", "white", (), (1,)]
 
 
-@settings(max_examples=80, deadline=None)
+@settings(max_examples=tries(50))
 @given(st.lists(TRIGGERS, min_size=1, max_size=4))
 def test_what_is_said_never_to_run_never_does_in_the_engine(triggers):
     text = plan_text(ranked(*triggers))

@@ -11,6 +11,7 @@ from posh.plan.checks import check_plan
 from posh.plan.model import Compound
 from posh.plan.traversal import conditions_of
 from tests.posh.plan.checks.helpers import Typed, ranked
+from tests.support.depth import tries
 from tests.support.scripted_agent import plan_text
 
 
@@ -168,7 +169,7 @@ def holds(condition, world):
 def number() -> float: ...
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=tries(50))
 @given(st.lists(TREES, min_size=1, max_size=4), st.booleans())
 def test_what_is_said_never_to_run_never_does(triggers, typed):
     plan = plan_of(ranked(*triggers))

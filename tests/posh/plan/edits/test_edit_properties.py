@@ -17,8 +17,12 @@ from posh.plan.edits import EditError
 from posh.plan.edits.core.items import walk
 from tests.posh.plan.edits.random_edits import items_of, muted_items, random_edit, random_plan
 from tests.support.corpus import CORPUS
+from tests.support.depth import sample, tries
 
-FILES = sorted(Path(plans.__file__).parent.rglob("*.lap")) + sorted(CORPUS.glob("*/*.lap"))
+FILES = [
+    *sample(sorted(Path(plans.__file__).parent.rglob("*.lap")), 8),
+    *sample(sorted(CORPUS.glob("*/*.lap")), 12),
+]
 REARRANGING = ("move", "move_up", "move_down", "join_group", "leave_group")
 # These follow a name to wherever it is used.
 FOLLOWING = ("set_label", "make_constant", "remove_constant", "set_parameters")
@@ -40,7 +44,7 @@ REFUSALS = (
     "|has no value for|takes no arguments|takes at most|has no parameter|no parameter or constant"
 )
 
-seeded = settings(max_examples=30, derandomize=True, deadline=None, database=None)
+seeded = settings(max_examples=tries(20))
 
 
 def loaded(path):
@@ -201,9 +205,8 @@ def test_edits_of_real_plans(path):
     plan, random = loaded(path), Random(path.name)
     edit_and_undo(plan, random, 6, 2)
     mute_and_unmute(plan, random.sample(items_of(plan), min(3, len(items_of(plan)))))
-    for item in items_of(plan):
-        if item.guard and not item.guard.muted:
-            assert not edits.set_guard(plan, item.address, edits.show_guard(item.guard.node)).patches
+    for item in sample([item for item in items_of(plan) if item.guard and not item.guard.muted], 12):
+        assert not edits.set_guard(plan, item.address, edits.show_guard(item.guard.node)).patches
 
 
 @seeded

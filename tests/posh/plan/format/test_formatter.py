@@ -18,6 +18,7 @@ from posh.plan.notation import definition_key, spell
 from posh.plan.reader import read_syntax
 from posh.plan.traversal import conditions_of
 from tests.support.corpus import CORPUS, manifest, needs_corpus
+from tests.support.depth import tries
 
 LONG = "a-name-so-long-that-three-of-them-overflow-a-line"
 
@@ -152,19 +153,19 @@ def joined(tokens, gaps):
     return "".join(gap + token for token, gap in zip([*tokens, ""], cycle(gaps)))
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=tries(30))
 @given(words(), st.lists(st.sampled_from(SPACES * 3 + COMMENTS), min_size=1, max_size=23))
 def test_any_plan_keeps_its_comments_and_meaning_and_then_stays_as_it_is(tokens, gaps):
     assert_faithful(parse_plan(joined(tokens, gaps)))
 
 
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=tries(30))
 @given(words(2), st.lists(st.sampled_from(SPACES * 3 + COMMENTS), min_size=1, max_size=23))
 def test_so_does_any_plan_of_version_2(tokens, gaps):
     assert_faithful(syntax_of("; lap: 2\n" + joined(tokens, gaps)))
 
 
-@settings(max_examples=30, deadline=None)
+@settings(max_examples=tries(15))
 @given(words(), st.lists(st.sampled_from([" ", "\n", "\t", "\n\n\n"]), min_size=1, max_size=7))
 def test_white_space_makes_no_difference(tokens, gaps):
     tokens = [token for token in tokens if token != "stray"]

@@ -15,6 +15,7 @@ from posh.plan.reader import read_file
 from posh.plan.traversal import calls_in, steps_in
 from posh.plan.yaposh import convert, is_yaposh
 from tests.support.corpus import CORPUS, needs_corpus
+from tests.support.depth import tries
 from tests.support.scripted_agent import problems
 
 YAPOSH = CORPUS.parent / "yaposh"
@@ -143,7 +144,7 @@ def yaposh_tokens(draw):
 GAPS = ["", "", " ", "\r\n", "\t", ' ; a ( "\n', "; lap: 7\r", "\n; parameter: A.b = x\n"]
 
 
-@settings(max_examples=15, deadline=None)
+@settings(max_examples=tries(15))
 @given(yaposh_tokens(), st.lists(st.sampled_from(GAPS), min_size=1, max_size=13))
 def test_any_plan_that_the_grammar_allows_converts_with_its_comments(tokens, gaps):
     text = ""
