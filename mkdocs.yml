@@ -121,6 +121,7 @@ nav:
       - worlds/maze.md
       - worlds/duel.md
       - worlds/wumpus.md
+      - worlds/microrts.md
   - Development:
       - development/architecture.md
       - development/stress-tests.md

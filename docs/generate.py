@@ -37,6 +37,7 @@ MODULES = {
     "behaviours.maze": "worlds/maze.md",
     "behaviours.duel": "worlds/duel.md",
     "behaviours.wumpus": "worlds/wumpus.md",
+    "behaviours.microrts": "worlds/microrts.md",
 }
 _PRIMITIVES = """\
 # Primitives

@@ -23,7 +23,7 @@ from posh_arena.working_folder import WorkingFolder
 DEFAULT_WORLD = "rts"
 ENTRY_POINTS = "posh.worlds"
 MAX_INPUT_BYTES = 100_000_000  # room for the largest maze picture, with no compression
-_BUILT_IN = DEFAULT_WORLD, "duel", "gather", "maze", "tanks", "wumpus"
+_BUILT_IN = DEFAULT_WORLD, "duel", "gather", "maze", "microrts", "tanks", "wumpus"
 _WORLDS = {name: f"behaviours.{name}.world:{name.title()}World" for name in _BUILT_IN}
 _LOADER_ATTRIBUTE = "_posh_loader"
 

@@ -188,7 +188,9 @@ def plan_names():
     for name in world_names():
         world = find_world(name)
         catalogue = catalogue_of(world.library)
-        yield from (f"world {name}: map {one}" for one in world.maps())
+        maps = world.maps()[:3] if name == "microrts" else world.maps()  # the rest are the installed game's
+        yield from (f"world {name}: map {one}" for one in maps)
+        yield from (f"world {name}: opponent {one}" for one in world.opponents())
         yield from (f"world {name}: {one.kind} {one.name}" for one in catalogue)
         yield from (f"world {name}: parameter {one}" for one in catalogue.parameters)
 

@@ -94,6 +94,11 @@ UNIT_GLYPHS = {
     "queen": UnitGlyph("M0-8Q3-8 3-4L10-5Q7 0 9 5Q4 3 0 9Z", "", "M2.5-1L6.5-2.5M2 2L6 2.5", size=1.05),
     "broodling": UnitGlyph(_o(0, 1, 4.5, 6), "M3-2L7-7M3 4L7 7", size=1.1),
     "defiler": UnitGlyph(_o(0, -2, 4, 7.5), "M3-5L8-7M3-2H8.5M3 1L8 3M1 5L3 9.5", "M0-5V1", size=1.5),
+    # MicroRTS
+    "worker": UnitGlyph(_o(0, 1.5, 7), "M4.5-3L5.5-8.5", _o(0, 1.5, 2), size=1.2),
+    "light": UnitGlyph("M0-10L8.5 8L0 4Z", "", "M0-3V1", size=1.2),
+    "heavy": UnitGlyph("M0-9H5L9-4V6L5 9H0Z", "", "M0-4H4.5M0 0H5.5M0 4H4.5", size=1.1),
+    "ranged": UnitGlyph(_o(0, 4, 5), "M0 0V-9.5M0-4Q7-4 9 1", _o(0, 4, 1.5), size=1.3),
     # The Wumpus world
     "adventurer": UnitGlyph(
         _o(0, 2, 8.5, 4) + "M0 4H4V9H0ZM0-10L3.4-5.5H0Z",
@@ -138,6 +143,7 @@ BUILDING_GLYPHS = {
     "command_center": BuildingGlyph(
         "terran", "Command", "M0-9L2.6-3L9-2.8L4 1.6L5.6 8L0 4.4L-5.6 8L-4 1.6L-9-2.8L-2.6-3Z"
     ),
+    "base": BuildingGlyph("terran", "Base", "M-8 8V-1L0-8L8-1V8ZM0 8V3"),  # MicroRTS's
     "comsat_station": BuildingGlyph("terran", "Comsat", "M-7-5A9 9 0 0 0 5 7ZM-1 1L6-6"),
     "supply_depot": BuildingGlyph("terran", "Depot", "M-8-5H8M-8 0H8M-8 5H8"),
     "refinery": BuildingGlyph("terran", "Refinery", "M0-9Q12 7 0 8Q-12 7 0-9Z"),
