@@ -12,6 +12,9 @@ from sim.rts.geometry import TILE_PX, Point
 _SETTLED_PX = 5 * TILE_PX  # a unit this near to its goal is where it should be
 _WARNING_PX = 5 * TILE_PX  # beyond its range, at which a unit deploys for an enemy who is coming
 _CLOSING_PX = 12
+_LONG_RANGE_PX = 10 * TILE_PX  # an attacker with less closes in before it deploys
+_CLOSE_IN_SHARE = 0.7  # of its range
+_SHORT_WARNING_PX = TILE_PX
 _QUIET_LOOK_SECONDS = 1  # between looks while no enemy is near
 _LINGER_SECONDS = 3  # deployed with nothing to shoot, before packing up
 
@@ -54,12 +57,15 @@ class Deployment(RtsBehaviour):
         ]
         for unit in units:
             min_px, max_px = self._reaches[unit.kind]
-            here = unit.x, unit.y
+            here, alert_px = (unit.x, unit.y), max_px + _WARNING_PX
+            if max_px < _LONG_RANGE_PX and unit.order == "attack_move" and not unit.deployed:
+                # From the edge of its range it would reach only the enemy's front rank.
+                max_px, alert_px = int(_CLOSE_IN_SHARE * max_px), max_px + _SHORT_WARNING_PX
             ranges = [px for px in map(dist, places, repeat(here)) if px <= max_px or px < min_px]
             post = army.posts.get(unit.id, here)
             settled = post is not None and dist(here, post) < _SETTLED_PX
             is_charged = not ranges and any(
-                (px := dist(here, place)) < max_px + _WARNING_PX and px < dist(here, was) - _CLOSING_PX
+                (px := dist(here, place)) < alert_px and px < dist(here, was) - _CLOSING_PX
                 for was, place in moves
             )
             if is_charged or (ranges and max(ranges) >= min_px):

@@ -25,6 +25,7 @@ _RUSH_BUILDINGS = ("barracks", "gateway")
 _EARLY_POOL_BEGUN_BY = 62
 _EARLY_ZERGLINGS_SEEN_BY = 155
 _RUSH_BUILDINGS_BEGUN_BY = 100
+_FIRST_BUILDINGS_SEEN_BY = 130
 _RUSH_SEEN_BY = 270
 _HOME_PX = 45 * TILE_PX
 
@@ -51,7 +52,7 @@ class OpponentModel(RtsBehaviour):
         self._rush_buildings: set[int] = set()
         self._deaths_read = 0
         self._oldest_sighting = 0.0  # no soldier was last seen before this
-        self._early_pool = self._rushing = False
+        self._early_pool = self._rushing = self._proxy = False
         self._force = self._air_force = self._threat = 0.0
         self._intruders_at: dict[Point, list[Unit]] = {}  # those that can do harm, by the nearest base held
         kinds, strength = self.player.rules.units, self.strengths.of_kind
@@ -148,7 +149,18 @@ class OpponentModel(RtsBehaviour):
     @sense
     def enemy_rushing(self) -> bool:
         """An early pool or a proxy was seen, two barracks or gateways begun by 1:40, or an army by 4:30."""
-        return self._early_pool or self._rushing
+        return self._early_pool or self._rushing or self._proxy
+
+    @sense
+    def enemy_proxying(self) -> bool:
+        """An enemy with one base and no defences has barracks or gateways far from home, or seems to.
+
+        From 2:10, it seems to if its base or its soldiers have been seen, but no barracks, gateway or forge.
+        """
+        if self._race == "zerg" or self.defences or (bases := self.enemy_base_count()) > 1:
+            return False
+        seen = (bases or self._force) and self._counters.seconds >= _FIRST_BUILDINGS_SEEN_BY
+        return self._proxy or bool(seen and self._sightings.keys().isdisjoint((*_RUSH_BUILDINGS, "forge")))
 
     @sense
     def enemy_base_count(self) -> int:
@@ -244,7 +256,7 @@ class OpponentModel(RtsBehaviour):
                 if one.kind in _RUSH_BUILDINGS:
                     starts = self.peer(EnemyStart).candidates
                     far = min(_HOME_PX, dist(one.position, self.player.map.centre))
-                    self._rushing |= all(dist(one.position, start.centre) > far for start in starts)
+                    self._proxy |= all(dist(one.position, start.centre) > far for start in starts)
             elif one.kind == "zergling":
                 at_home = dist(one.position, home) < _HOME_PX
                 self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)

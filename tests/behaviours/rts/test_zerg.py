@@ -2,7 +2,10 @@
 
 from math import dist
 
+import pytest
+
 from behaviours.rts import Situation
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.squads import Squads
 from posh_arena import start_match
 
@@ -33,3 +36,21 @@ def test_a_few_defenders_do_not_leave_their_lurkers_for_an_enemy_beyond_them():
         assert min(gaps("zergling")) > min(gaps("lurker")) - TILE and situation.player.seconds < 20
         situation.wait(0.1)
     assert situation.player.finished("zergling") == 2
+
+
+def test_attacking_lurkers_close_in_before_they_burrow():
+    situation = Situation(units={"lurker": 4}, enemy_race="terran", map="flat")
+    middle = situation.player.map.centre
+    bunker = situation.add("bunker", middle, enemy=True)
+    situation.peer(Squads).send("army", "enemy_main")
+    while not (burrowed := [one for one in situation.player.units("lurker") if one.deployed and one.target]):
+        assert situation.player.seconds < 40
+        situation.wait(0.5)
+    assert dist(burrowed[0].position, bunker.position) < 5 * TILE
+
+
+@pytest.mark.parametrize(("enemy", "expected"), [("proxy_gateways", True), ("protoss_standard", False)])
+def test_a_scouted_main_with_no_gateway_means_a_proxy(enemy, expected):
+    with start_match("zerg_standard", vs=enemy, seed=2, map="crossroads") as match:
+        match._runner.play_until(170)
+        assert match._runner.world.peer(OpponentModel, 0).enemy_proxying() is expected
