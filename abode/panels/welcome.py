@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from html import escape
 from pathlib import Path
 
@@ -91,7 +91,9 @@ class WelcomeView(QWidget):
         self.recent.fill(found, "Plans that you open appear here.")
 
 
+@cache
 def _summary(path: Path) -> str:
+    """A shipped plan's world and description."""
     with suppress(PlanError):
         plan = load_plan(path)
         title, _, notes = documentation_of(plan)
