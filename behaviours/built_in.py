@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from posh.world import Event, InputFile, SetupError, View, World
-from sim.config import FileError
+from sim.config import FileError, KeyProblem
 
 _ROOT = Path(__file__).parents[1]
 
@@ -40,10 +40,18 @@ class BuiltInWorld(World):
         return events
 
 
+class FileSetupError(SetupError):
+    """A mistake in a rules, map or scenario file. `problems` has each key at fault, with its cause."""
+
+    problems: Sequence[KeyProblem] = ()
+
+
 @contextmanager
 def as_setup_error() -> Iterator[None]:
     """Raise a simulator's error in a rules or map file as a SetupError."""
     try:
         yield
     except FileError as error:
-        raise SetupError(str(error)) from None
+        raised = FileSetupError(str(error))
+        raised.problems = error.problems
+        raise raised from None

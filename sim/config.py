@@ -55,6 +55,7 @@ class FileError(ValueError):
 
     def __init__(self, file: str, *problems: KeyProblem) -> None:
         super().__init__("\n".join(": ".join(filter(None, (file, *problem))) for problem in problems))
+        self.problems = problems
 
 
 class MissingKeyError(FileError):

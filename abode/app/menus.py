@@ -22,6 +22,7 @@ from abode.style.widgets import add_action, escape_mnemonics
 from plans import shipped
 from posh.plan.used_files import shipped_files
 
+_DESIGN_ONLY = "print", "beside"  # of the perspectives' buttons, since the debugger's need their room
 _KEYS_WITHOUT_A_MENU = {
     "Up, Down, Home, End": "Select a row; with Shift, a range of rows",
     "Right, Left, Space": "Expand or collapse; with Shift, everything beneath",
@@ -45,11 +46,12 @@ class Menus(QObject):
         bar = window.menuBar()
         file = bar.addMenu("&File")
         add_action(file, "&New plan", workspace.new_plan, "Ctrl+N")
+        add_action(file, "New plan from an openin&g…", workspace.show_welcome)
         add_action(file, "&Open…", workspace.ask_to_open, "Ctrl+O")
         _fill_when_shown(file.addMenu("Open &recent"), self._fill_recent)
         _fill_when_shown(file.addMenu("Open a s&hipped plan"), self._fill_shipped)
         add_action(file, "&Import from yaPOSH…", partial(conversion.import_yaposh, workspace))
-        close = PageCommand("&Close", "Ctrl+W", workspace.close_page)
+        close = PageCommand("&Close", "Ctrl+W", workspace.close_page, in_sandbox=True)
         self._fill(file, [commands.SAVE, commands.EXPORT, (close,)])
         add_action(file, "&Quit", window.close, "Ctrl+Q")
         self._fill(bar.addMenu("&Edit"), [(commands.UNDO, commands.REDO), commands.CLIPBOARD, commands.FIND])
@@ -60,7 +62,8 @@ class Menus(QObject):
         self.match_menu = bar.addMenu("&Match")
         self.world_menu = _fill_when_shown(bar.addMenu("&World"), self._fill_worlds)
         self._fill_view(bar.addMenu("&View"))
-        add_action(bar.addMenu("&Help"), "&Keys", self._show_keys, "F1")
+        self.help_menu = bar.addMenu("&Help")
+        add_action(self.help_menu, "&Keys", self._show_keys, "F1")
         self.tools = self._build_tools()
         for menu in bar.findChildren(QMenu):
             menu.aboutToShow.connect(self.refresh)
@@ -72,13 +75,14 @@ class Menus(QObject):
         self.tools.setVisible(page is not None)
         self.world_menu.menuAction().setEnabled(page is not None)
         for command, action in self.actions.items():
-            action.setEnabled(bool(page and command.applies(page)))
+            action.setEnabled(bool(page and _applies(command, page)))
             if command.is_checked:
                 action.setChecked(bool(page and command.is_checked(page)))
         if page:
-            for button in self._design_only:
-                button.setVisible(page.mode == "design")
-            history, item = page.document.history, page.view_state.item
+            for name, button in self._perspectives.items():
+                is_kept = page.mode != "sandbox" and name not in _DESIGN_ONLY
+                button.setVisible(page.mode == "design" or is_kept)
+            history, item = page.edited.history, page.view_state.item
             for command, steps in (commands.UNDO, history.done), (commands.REDO, history.undone):
                 label = f" {escape_mnemonics(steps[-1].label)}" if steps else ""
                 self._set_text(command, command.text + label)
@@ -105,7 +109,7 @@ class Menus(QObject):
             button = widgets.set_properties(QToolButton(), focusPolicy=Qt.FocusPolicy.NoFocus, flat=True)
             button.setDefaultAction(self.actions[command])
             buttons[name] = button
-        self._design_only = buttons["print"], buttons["beside"]  # the debugger's buttons need their room
+        self._perspectives = buttons
         self.world_button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.world_button.setMenu(self.world_menu)
         self.world_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -149,7 +153,7 @@ class Menus(QObject):
         page = self._workspace.page
         if page and command not in (commands.UNDO, commands.REDO):
             page.commit()
-        if page and command.applies(page):
+        if page and _applies(command, page):
             command.run(page)
         elif page and command.on_diagram:
             page.editor.refuses(page.view_state.address)
@@ -221,6 +225,10 @@ def _fill_when_shown(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
 
     menu.aboutToShow.connect(refill)
     return menu
+
+
+def _applies(command: PageCommand, page: Page) -> object:
+    return (page.mode != "sandbox" or command.in_sandbox) and command.applies(page)
 
 
 def _shows_panel(name: str, page: Page) -> bool:

@@ -1,12 +1,14 @@
 """The main window: the menus, the tool bar, the workspace and the status bar."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from abode.app import tutorial
 from abode.app.menus import Menus
 from abode.debugger.controller import DebugController
 from abode.page.page import Page
@@ -33,6 +35,9 @@ class Window(QMainWindow):
         self.menus = Menus(self, workspace)
         self.debugging = DebugController(workspace, self.menus.match_menu)
         self.menus.context_actions += self.debugging.context_actions
+        start_tutorial = partial(tutorial.start, self.debugging)
+        widgets.add_action(self.menus.help_menu, "&Tutorial", start_tutorial)
+        workspace.welcome.tutorial.clicked.connect(lambda: start_tutorial())
         self._zoom = widgets.label(name="hint")
         self._bar, body = widgets.panel(QWidget(), "bar"), QWidget()
         parts = self.debugging.modes, workspace.tabs, None, self.menus.tools, self.debugging.buttons
@@ -69,11 +74,15 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         page = self.workspace.page
-        self._bar.setVisible(page is not None)
+        self._bar.setVisible(bool(self.workspace.pages))
         mark = " •" if page and page.file.modified else ""
         title = f"{page.file.title}{mark} - ABODE" if page else "ABODE"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))  # alone, it is Qt's placeholder
-        self._zoom.setText(f"{page.canvas.zoom:.0%}  " if page and page.views.shows_diagram else "")
+        self._zoom.setText(
+            f"{page.canvas.zoom:.0%}  "
+            if page and page.views.shows_diagram and page.mode != "sandbox"
+            else ""
+        )
         self.menus.refresh()
         self.debugging.refresh()
 

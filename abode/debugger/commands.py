@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from abode import dialogs
 from abode.debugger.debugger import Debugger
-from abode.debugger.panels.match_panel import MapPlace
+from abode.debugger.stage.match_panel import MapPlace
 from posh_arena.live.playback import SPEEDS
 from posh_arena.recording import RecordingError
 

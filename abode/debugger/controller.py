@@ -11,11 +11,13 @@ from abode.debugger.experiments.panel import TabName
 from abode.debugger.manager import DebuggerManager
 from abode.page.panes import WATCHING, Mode
 from abode.page.workspace import Workspace
+from abode.sandbox.context import has_sandbox
 from abode.style import widgets
 from abode.style.widgets import add_action
 from posh.timefmt import format_time
 
-_MODES: dict[Mode, int] = {"design": 1, "debug": 2, "review": 4, "compare": 3}  # with their keys' numbers
+# With their keys' numbers.
+_MODES: dict[Mode, int] = {"design": 1, "debug": 2, "review": 4, "compare": 3, "sandbox": 5}
 _EXPERIMENTS: dict[TabName, str] = {"Tournament": "Run a tourna&ment…", "Tune": "Tune the plan…"}
 _NO_FOCUS = Qt.FocusPolicy.NoFocus
 
@@ -57,6 +59,7 @@ class DebugController(DebuggerManager):
         run = playback.run if playback else None
         for mode, button in self._mode_buttons.items():
             self.actions[mode].setEnabled(page is not None)
+            button.setEnabled(page is not None)
             for control in button, self.actions[mode]:
                 control.setChecked(bool(page and page.mode == mode))
         for name in (name for section in SECTIONS for name in section if name != "resume"):
@@ -72,8 +75,10 @@ class DebugController(DebuggerManager):
             self.actions[name].setVisible(not own_loop)
         for tab in _EXPERIMENTS:
             self.actions[tab].setEnabled(bool(page) and not own_loop)
-        self.play.setVisible(not own_loop)
+        self.play.setVisible(page is not None and not own_loop)
         self._mode_buttons["compare"].setVisible(not own_loop)
+        for control in self._mode_buttons["sandbox"], self.actions["sandbox"]:
+            control.setVisible(bool(page and has_sandbox(page) and not own_loop))
         self.resume.setText("Follow the program" if own_loop else f"Resume from {when}")
         self.resume.setVisible(bool(page and page.mode in WATCHING and (in_past or not own_loop)))
         self.resume.setEnabled(in_past)
@@ -95,7 +100,11 @@ class DebugController(DebuggerManager):
             self.open_recording(path)
 
     def _run(self, command: MatchCommand) -> None:
-        page = self.workspace.page
+        page, current = self.workspace.page, self.current
+        if page and page.mode == "sandbox" and current and current.sandbox and command is SECTIONS[0]["play"]:
+            if not current.sandbox.is_playable():
+                return
+            current.options.offer_scenario(current.sandbox.source(), choose=True)
         self.set_mode(page.mode if page and page.mode in WATCHING else "debug")
         if debugger := self.current:
             command.run(debugger)

@@ -11,13 +11,16 @@ from abode.debugger.experiments.panel import ExperimentPanel
 from abode.debugger.model.target import DebugTarget
 from abode.debugger.panels.header import TickHeader
 from abode.debugger.panels.match_options import MatchOptionsForm
-from abode.debugger.panels.match_panel import MapPlace, MatchPanel
 from abode.debugger.panels.tick_overlay import BreakpointGutter, TickOverlay
 from abode.debugger.panels.why import WhyPanel
 from abode.debugger.review.panel import ReviewPanel
+from abode.debugger.stage.match_panel import MapPlace, MatchPanel
 from abode.debugger.timeline.markers import EventMarker
 from abode.debugger.timeline.transport import Transport
 from abode.page.panes import WATCHING, Mode
+from abode.sandbox.context import SandboxWorld, has_sandbox
+from abode.sandbox.sandbox import Sandbox
+from posh.world import SetupError
 from posh_arena.live.playback import SPEEDS
 from posh_arena.registry import world_names
 
@@ -36,6 +39,8 @@ class Debugger(QObject):
         self.options, self.panel = MatchOptionsForm(page), MatchPanel(target, actions)
         self.transport, self.experiments = Transport(target), ExperimentPanel(target, self.options)
         self.review, self.why = ReviewPanel(target, actions), WhyPanel()
+        self._error = ""
+        self.sandbox: Sandbox | None = None  # until it is first shown
         self._player = target.player
         self._analysed: object = None  # the state of the playback at the last analysis
         self._analysis_due = self._tick_due = 0.0
@@ -57,6 +62,7 @@ class Debugger(QObject):
         self.transport.timeline.room_wanted.connect(page.panes.grow_footer)
         self.transport.events.chosen.connect(self._go_to_event)
         self.panel.bar.scrubber.scrubbed.connect(self.transport.timeline.seek)
+        self.panel.window_closed.connect(lambda: self.place_map("beside"))
         self.panel.bar.speed_chosen.connect(self.set_speed)
         self.review.reviewed.connect(self.transport.curves.show_review)
         self.review.time_chosen.connect(self.transport.timeline.go_to_time)
@@ -72,10 +78,14 @@ class Debugger(QObject):
 
     def set_mode(self, mode: Mode) -> None:
         page, world = self.target.page, self.options.world
+        if mode == "sandbox" and not self._prepare_sandbox():
+            return
         page.canvas.match_overlay = self.overlay if mode in WATCHING else None
         self.transport.set_reviewing(mode == "review")
         page.set_mode(mode)
         self.place_map("beside" if self.panel.place == "filling" else self.panel.place)
+        if self.sandbox and mode == "sandbox":
+            self.sandbox.bench.setFocus()
         self.options.setVisible(not self.target.is_own_loop)
         if mode in WATCHING and not self.target.is_own_loop:
             in_file = (run := self.target.run) and run.recording.header.world_is_file
@@ -93,7 +103,10 @@ class Debugger(QObject):
         self.header.tools.setVisible(mode == "debug")
         self.panel.set_place(place, has_options=has_options and place == "beside")
         stage = self.panel if mode in WATCHING and not is_apart else None
-        page.panes.show_stage(stage, mode, alone=place == "filling")
+        if mode == "sandbox":
+            page.panes.show_stage(self.sandbox, mode, alone=True)
+        else:
+            page.panes.show_stage(stage, mode, alone=place == "filling")
         self.panel.show_window(mode in WATCHING)
         if place != "beside" and mode in WATCHING:
             self.panel.map.canvas.setFocus()
@@ -125,6 +138,10 @@ class Debugger(QObject):
             if recording and recording.header.world == self.options.world:
                 self.options.set_player_count(len(recording.header.players))
         self.overlay.reveal_new_fault()
+        if self._error != playback.session.error:
+            self._error = playback.session.error
+            if self._error and self.panel.place == "filling":  # which hides the notice
+                self.place_map("beside")
         progress = run and (run.recording.seconds, run.over, run.samples)
         state, now = (run, progress, playback.session.logged, [*playback.plotted]), monotonic()
         if state != self._analysed and (now >= self._analysis_due or not playback.playing):
@@ -153,6 +170,27 @@ class Debugger(QObject):
     def _world(self) -> str:
         return run.recording.header.world if (run := self.target.run) else self.options.world
 
+    def _prepare_sandbox(self) -> bool:
+        """Give the sandbox the page's world and the playhead's moment. Returns False if there can be none."""
+        target, page = self.target, self.target.page
+        try:
+            world = SandboxWorld(page, self.options.world)
+        except SetupError as error:
+            page.notice.notify(f"There is no sandbox: {error}.")
+            return False
+        if self.sandbox is None:
+            self.sandbox = page.scenario = sandbox = Sandbox(page, world)
+            page.panes.add_stage(sandbox)
+            sandbox.changed.connect(page.changed)
+            sandbox.changed.connect(lambda: self.options.offer_scenario(sandbox.source(), choose=False))
+        target.playback.pause()
+        run = target.run
+        moment = None
+        if run and run.recording.frame_times and run.recording.header.world == world.name:
+            moment = run, target.playback.seconds, target.player
+        self.sandbox.enter(world, self.options.seed.value(), moment)
+        return True
+
     def _recall_speed(self) -> None:
         speed = self.target.page.store.choices_for(self._world).speed
         if speed is not None and speed in SPEEDS:
@@ -179,6 +217,8 @@ class Debugger(QObject):
 
     def _on_libraries_changed(self) -> None:
         libraries, playback = self.target.view_state.libraries, self.target.playback
+        if self.target.page.mode == "sandbox" and not has_sandbox(self.target.page):
+            self.set_mode("design")
         if libraries.files or libraries.world_file:
             playback.allow_code(libraries.files, libraries.world_file)
         if libraries.failure and playback.run:

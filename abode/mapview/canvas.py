@@ -163,15 +163,19 @@ class MapCanvas(QWidget):
         drag, self._drag = self._drag, ""
         kept = self.selected if _shift_held(event) else []
         if drag == "click":
-            entity = self._entity_at(event.position())
-            added = [entity] if entity and entity not in kept else []
-            self.select([one for one in kept if one is not entity] + added)
+            self.click(event.position(), adds=_shift_held(event))
         elif drag == "box":
             box = QRectF(*map(self.camera.tile_at, (self._pressed, event.position()))).normalized()
             inside = [one for one in self.own() if box.contains(one.x, one.y)]
             self.select(kept + ([one for one in inside if one.look.shape != "box"] or inside))
         self.unsetCursor()
         self.update()
+
+    def click(self, pixel: QPointF, *, adds: bool) -> None:
+        """Select what is at a pixel: alone, or if it `adds`, by putting it in or out of the selection."""
+        entity, kept = self._entity_at(pixel), self.selected if adds else []
+        added = [entity] if entity and entity not in kept else []
+        self.select([one for one in kept if one is not entity] + added)
 
     def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         """Select all of a kind in view if it is on one of the controlled player's, and otherwise zoom in."""

@@ -64,6 +64,10 @@ class MapScene:
         self._memories: dict[int, ExploredMap] = {}
         self._grounds: dict[str, _CachedGround] = {}
 
+    def keep_ground_of(self, other: "MapScene") -> None:
+        """Share another scene's painted ground, which is used for as long as the terrain is the same."""
+        self.terrain_painter, self._grounds = other.terrain_painter, other._grounds  # noqa: SLF001
+
     def seek(self, seconds: float, fog_player: int | None) -> None:
         """Go to a game time, seen through a player's fog or not. Raise RecordingError for damaged frames."""
         self.frame, self.remembered, self.fog_image, self.caught_up = None, [], None, True

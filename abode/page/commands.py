@@ -32,6 +32,7 @@ class PageCommand(NamedTuple):
     applies: OnPage = lambda page: True
     on_diagram: bool = False
     is_checked: Callable[[Page], bool] | None = None
+    in_sandbox: bool = False  # whether it applies in Sandbox mode, which hides the plan
 
 
 def _editable(page: Page) -> bool:
@@ -95,12 +96,19 @@ def _cut(page: Page) -> None:
 
 def _undo(page: Page) -> None:
     page.views.inline_editor.end()
-    page.document.undo()
+    page.edited.undo()
 
 
 def _redo(page: Page) -> None:
     page.views.inline_editor.end()
-    page.document.redo()
+    page.edited.redo()
+
+
+def _save(page: Page, *, elsewhere: bool = False) -> None:
+    if page.scenario and page.mode == "sandbox":
+        page.scenario.save(elsewhere=elsewhere)
+    else:
+        file_actions.save(page, elsewhere=elsewhere)
 
 
 def _focus(page: Page) -> None:
@@ -169,16 +177,18 @@ def _toggle_source_beside(page: Page) -> None:
     page.views.set_perspective(page.canvas.drawing, beside=not page.views.source_beside)
 
 
-UNDO = PageCommand("&Undo", "Ctrl+Z", _undo, lambda page: page.document.history.done)
-REDO = PageCommand("&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.document.history.undone)
+UNDO = PageCommand("&Undo", "Ctrl+Z", _undo, lambda page: page.edited.history.done, in_sandbox=True)
+REDO = PageCommand(
+    "&Redo", "Ctrl+Shift+Z, Ctrl+Y", _redo, lambda page: page.edited.history.undone, in_sandbox=True
+)
 MUTE = _on_diagram("&Mute", "M, Ctrl+/", lambda page: page.editor.toggle_mute())
 USE_FILE = PageCommand("Use a &file…", "Ctrl+Shift+O", sharing.use_file, _editable)
 
 Section = tuple[PageCommand, ...]
 
 SAVE: Section = (
-    PageCommand("&Save", "Ctrl+S", file_actions.save),
-    PageCommand("Save &as…", "Ctrl+Shift+S", partial(file_actions.save, elsewhere=True)),
+    PageCommand("&Save", "Ctrl+S", _save, in_sandbox=True),
+    PageCommand("Save &as…", "Ctrl+Shift+S", partial(_save, elsewhere=True), in_sandbox=True),
 )
 ADD: Section = (
     PageCommand("Add &drive", "Ctrl+D", lambda page: page.editor.add_drive(), _editable),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -10,6 +11,7 @@ from abode.diagram.folds import Folds
 from abode.document.autosave import Autosave
 from abode.document.document import Document
 from abode.document.file import DocumentFile, FileContents
+from abode.document.history import History
 from abode.document.versions import Versions
 from abode.document.view_state import ViewState
 from abode.editing.editor import Editor
@@ -23,6 +25,26 @@ from abode.panels.problems import ProblemsPanel
 from abode.settings import SettingsStore
 from abode.style import widgets
 from abode.style.theme import Theme
+
+
+class OpenScenario(Protocol):
+    """The scenario in a page's sandbox, as the page's commands see it."""
+
+    @property
+    def history(self) -> History:
+        """Its undo and redo stacks."""
+
+    def undo(self) -> None:
+        """Take back its last edit."""
+
+    def redo(self) -> None:
+        """Make an undone edit again."""
+
+    def save(self, *, elsewhere: bool = False) -> bool:
+        """Save it, and return whether that was done."""
+
+    def confirm_close(self) -> bool:
+        """Offer to save any unsaved work, and return whether it may be closed."""
 
 
 class Page(QWidget):
@@ -39,6 +61,7 @@ class Page(QWidget):
         super().__init__()
         self.store = store
         self.mode: Mode = "design"
+        self.scenario: OpenScenario | None = None
         file = contents.path or Path.cwd() / contents.title
         self.find_page: Callable[[Path], Page | None] = lambda path: None  # the tab that has a file open
         self.document = document = Document(contents.text, self, file, contents.used)
@@ -71,10 +94,20 @@ class Page(QWidget):
             views,
             {"library": self.library, "inspector": self.inspector, "problems": self.problems},
         )
-        widgets.column(self, self.panes)
+        self._layout = widgets.column(self)
+        self._layout.addWidget(self.panes, 1)
         self._connect()
         views.show_first_perspective()
         document.check()
+
+    @property
+    def edited(self) -> Document | OpenScenario:
+        """What Undo and Redo act on: the plan, or in Sandbox mode the scenario."""
+        return self.scenario if self.scenario and self.mode == "sandbox" else self.document
+
+    def add_bar(self, bar: QWidget) -> None:
+        """Add a bar across the top, which shows in every mode."""
+        self._layout.insertWidget(0, bar)
 
     def set_mode(self, mode: Mode) -> None:
         if mode == self.mode:

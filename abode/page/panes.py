@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from abode.style import widgets
 
-Mode = Literal["design", "debug", "review", "compare"]
+Mode = Literal["design", "debug", "review", "compare", "sandbox"]
 WATCHING: tuple[Mode, ...] = "debug", "review"  # the modes in which a match is shown
 
 _LIBRARY_WIDTH, _INSPECTOR_WIDTH, _PROBLEMS_HEIGHT, _TABLE_HEIGHT = 264, 260, 96, 190
@@ -31,6 +31,7 @@ class Panes(QSplitter):
         self.panels = panels
         self._debug_widgets: dict[QWidget, Collection[Mode]] = {}
         self._sides: list[QWidget] = []
+        self._stages: list[QWidget] = []
         self._footer_growth = 0
         middle = QWidget()
         self._middle = widgets.column(middle, *bars)
@@ -83,14 +84,15 @@ class Panes(QSplitter):
 
     def add_stage(self, stage: QWidget) -> None:
         """Add a widget to the right of everything else. It is hidden until `show_stage`."""
+        self._stages.append(stage)
         self.addWidget(stage)
         self.setStretchFactor(self.count() - 1, 1)
         stage.hide()
 
     def show_stage(self, stage: QWidget | None, mode: Mode, *, alone: bool = False) -> None:
         """Show one of the stages, or none: beside the plan, or `alone` in the page."""
-        for index in range(1, self.count()):
-            self.widget(index).setVisible(self.widget(index) is stage)
+        for one in self._stages:
+            one.setVisible(one is stage)
         self._rows.setVisible(not alone)
         width = self.window().width()
         right = width * _STAGE_PERCENT.get(mode, 100) // 100 if stage else 0

@@ -26,6 +26,8 @@ from posh.plan import edits
 from posh_arena.recording.format import is_recording
 from posh_arena.registry import DEFAULT_WORLD, world_names
 
+_MAX_NOTES = 3
+
 
 class Workspace(QWidget):
     """Holds a page for each open plan, and shows the current one or the welcome view.
@@ -56,6 +58,8 @@ class Workspace(QWidget):
         self.tabs.tabMoved.connect(self._on_tab_moved)
         self.welcome.new.clicked.connect(self.new_plan)
         self.welcome.open.clicked.connect(self.ask_to_open)
+        self.welcome.opening_typed.connect(self.open_opening)
+        self.tabs.tabBarClicked.connect(self._on_tab_clicked)
         self.welcome.examples.chosen.connect(self.open_copy)
         self.welcome.recent.chosen.connect(self.open)
 
@@ -117,6 +121,25 @@ class Workspace(QWidget):
         """Open a shipped plan with no path, so that saving cannot overwrite the installed file."""
         return self.add(FileContents(FileContents.read(path).text, path.name))
 
+    def open_opening(self, text: str, title: str = "opening.lap") -> Page | None:
+        """Open the plan of a typed opening. Returns None after showing its fault on the welcome view."""
+        from behaviours.rts.openings.reader import read_opening  # the window need not wait for these
+        from behaviours.rts.openings.writer import plan_of
+        from sim.rts.rules import standard_rules
+
+        try:
+            opening = read_opening(text, "the opening", standard_rules())
+        except PlanError as error:
+            self.welcome.show_fault(error.diagnostics[0])
+            return None
+        page = self.add(FileContents(plan_of(opening, standard_rules()), title))
+        page.file.mark_unsaved()
+        notes = " ".join(f"Line {one.line}: {one.message}." for one in opening.notes[:_MAX_NOTES])
+        page.notice.notify(
+            f"This plan plays your opening, and then goes on by itself. F5 plays it. {notes}".strip()
+        )
+        return page
+
     def add(self, contents: FileContents) -> Page:
         """Create a page, and make it the current one."""
         page = Page(contents, self.store)
@@ -146,6 +169,17 @@ class Workspace(QWidget):
 
     def show_page(self, page: Page) -> None:
         self.tabs.setCurrentIndex(self.pages.index(page))
+        if self.page is not page:  # the welcome view is in front of it
+            self.show_current()
+
+    def show_welcome(self) -> None:
+        """Show the welcome view, until a tab is clicked or a plan is opened."""
+        if self.page:
+            self.page.commit()
+        self._stack.setCurrentWidget(self.welcome)
+        self.welcome.refresh(self.store.settings.recent_plans)
+        self.welcome.opening.setFocus()
+        self._refresh()
 
     def show_current(self) -> None:
         """Show the page of the current tab, or the welcome view if there is none."""
@@ -180,7 +214,7 @@ class Workspace(QWidget):
     def confirm_close(self, page: Page) -> bool:
         """Show a page and offer to save any unsaved work. Returns False if the user cancels."""
         self.show_page(page)
-        return file_actions.confirm_close(page)
+        return file_actions.confirm_close(page) and (not page.scenario or page.scenario.confirm_close())
 
     def toggle_panel(self, name: str, page: Page) -> None:
         """Hide a panel on every page if it shows on this one, or else show it, and store the choice."""
@@ -194,6 +228,10 @@ class Workspace(QWidget):
     def _empty_plan(self) -> str:
         world = self.world or DEFAULT_WORLD
         return edits.new_plan(world if world in world_names() else None).text
+
+    def _on_tab_clicked(self, index: int) -> None:
+        if index >= 0 and self.page is None:  # the welcome view is in front
+            self.show_current()
 
     def _on_tab_moved(self, old: int, new: int) -> None:
         self.pages.insert(new, self.pages.pop(old))

@@ -8,16 +8,41 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QPainter
-from PySide6.QtWidgets import QPushButton, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QPlainTextEdit,
+    QPushButton,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from abode.style import widgets
 from abode.style.theme import Face, font
 from abode.style.widgets import ModelIndex
 from plans import shipped
 from posh import PlanError, load_plan
+from posh.diagnostics import Diagnostic
 from posh.plan.edits import documentation_of
+from posh_arena.registry import DEFAULT_WORLD
 
 _DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole  # an item's second line
+_PURPOSE = "Write a real-time strategy, play it, and learn why it won or lost."
+_ABOUT = (
+    "The game has StarCraft: Brood War's three races. Your plan is a ranked list of drives, and the highest "
+    "one that is ready acts. The tutorial takes an opening from a loss to a win in about five minutes."
+)
+_HOW_TO_TYPE = "Write it as players do, for any race: a supply count, and what to make then."
+_EXAMPLE = "9 pool\n9 overlord\n6 lings\n12 gas\n13 hatch at natural\nling speed\n"
+# The shipped plans to read first, from the simplest.
+_FIRST = (
+    "zerglings_only",
+    "zergling_rush",
+    "zerg_standard",
+    "terran_standard",
+    "protoss_standard",
+    "zerg_champion",
+)
 
 
 class _TwoLineDelegate(QStyledItemDelegate):
@@ -63,39 +88,85 @@ class PlanList(widgets.PickList):
 
 
 class WelcomeView(QWidget):
-    """Buttons for a new plan or a file, and lists of the shipped plans and the recent files."""
+    """The ways to begin: the tutorial, an opening to type, a new plan, a file, and the shipped plans."""
+
+    opening_typed = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.new = widgets.set_properties(QPushButton("New plan"), objectName="primary", autoDefault=True)
-        self.open = QPushButton("Open…", autoDefault=True)
+        self.tutorial = widgets.set_properties(
+            QPushButton("Start the tutorial", autoDefault=True), objectName="primary"
+        )
+        self.new, self.open = (
+            QPushButton("New plan", autoDefault=True),
+            QPushButton("Open…", autoDefault=True),
+        )
+        self.opening = widgets.as_code(QPlainTextEdit(_EXAMPLE, tabChangesFocus=True))
+        widgets.set_properties(self.opening, accessibleName="An opening", field=True)
+        self.make = QPushButton("Make a plan of it", autoDefault=True)
+        self.fault = widgets.set_properties(widgets.label(name="error", wraps=True), visible=False)
         self.examples, self.recent = PlanList("Shipped plans"), PlanList("Recent files")
-        buttons, lists, middle = QWidget(), QWidget(), QWidget()
-        widgets.row(buttons, self.new, self.open, None, spacing=10)
+        buttons, typing, lists, middle = QWidget(), QWidget(), QWidget(), QWidget()
+        widgets.row(buttons, self.tutorial, self.new, self.open, None, spacing=10)
+        widgets.column(
+            typing,
+            widgets.label(_HOW_TO_TYPE, "hint", wraps=True),
+            self.opening,
+            self.fault,
+            self.make,
+            spacing=8,
+        )
         columns = widgets.row(lists, spacing=24)
-        for title, box, share in ("START FROM A SHIPPED PLAN", self.examples, 3), ("RECENT", self.recent, 2):
-            widgets.column(half := QWidget(), widgets.label(title, "heading"), box, spacing=8)
-            columns.addWidget(half, share)
-        about = "A plan is a ranked list of drives. The highest one that is ready acts."
-        text = widgets.label("ABODE", "brand"), widgets.label(about, wraps=True)
-        widgets.column(middle, *text, buttons, lists, spacing=16)
-        middle.setMaximumSize(980, 700)
-        widgets.row(widgets.panel(self, "welcome"), middle, margins=(32, 32))
-        self.setFocusProxy(self.new)
+        for title, box, share in (
+            ("TYPE AN OPENING", typing, 3),
+            ("OR START FROM A SHIPPED PLAN", self.examples, 5),
+            ("RECENT", self.recent, 3),
+        ):
+            widgets.column(part := QWidget(), widgets.label(title, "heading"), box, spacing=8)
+            columns.addWidget(part, share)
+        text = (
+            widgets.label("ABODE", "brand"),
+            widgets.label(_PURPOSE, "verdict"),
+            widgets.label(_ABOUT, wraps=True),
+        )
+        widgets.column(middle, *text, buttons, lists, spacing=14).setStretchFactor(lists, 1)
+        middle.setMaximumSize(1160, 760)
+        widgets.row(widgets.panel(self, "welcome"), middle, margins=(32, 24))
+        self.setFocusProxy(self.tutorial)
+        self.make.clicked.connect(self._make_plan)
+        self.opening.textChanged.connect(self.fault.hide)
 
     def refresh(self, recent: Sequence[str]) -> None:
-        """List the shipped plans, and those of the recent files that still exist."""
+        """List the shipped plans, with the RTS's first, and those of the recent files that still exist."""
         if not self.examples.count():
-            self.examples.fill([(path, name, _summary(path)) for name, path in shipped().items()])
+            plans = [(path, name, *_summary(path)) for name, path in shipped().items()]
+            plans.sort(key=lambda one: (one[2] != DEFAULT_WORLD, (*_FIRST, one[1]).index(one[1])))
+            self.examples.fill(
+                [(path, name, f"{world} · {about}".strip(" ·")) for path, name, world, about in plans]
+            )
         found = [(path, path.name, str(path.parent)) for path in map(Path, recent) if path.is_file()]
         self.recent.fill(found, "Plans that you open appear here.")
 
+    def show_fault(self, fault: Diagnostic) -> None:
+        """Say what is wrong with the opening, and put the cursor there."""
+        cursor = self.opening.textCursor()
+        line = self.opening.document().findBlockByNumber(fault.line - 1)
+        cursor.setPosition(line.position() + min(fault.column, line.length()) - 1 if line.isValid() else 0)
+        self.opening.setTextCursor(cursor)
+        self.opening.setFocus()
+        advice = f"; {fault.fix}" if fault.fix else "."
+        self.fault.setText(f"Line {fault.line}: {fault.message}{advice}")
+        self.fault.show()
+
+    def _make_plan(self) -> None:
+        self.opening_typed.emit(self.opening.toPlainText())
+
 
 @cache
-def _summary(path: Path) -> str:
-    """A shipped plan's world and description."""
+def _summary(path: Path) -> tuple[str, str]:
+    """Return a plan's world, and what it says of itself."""
     with suppress(PlanError):
         plan = load_plan(path)
         title, _, notes = documentation_of(plan)
-        return " · ".join(filter(None, [plan.world, " ".join((notes or title).split())]))
-    return ""
+        return plan.world or "", " ".join((notes or title).split())
+    return "", ""

@@ -38,6 +38,7 @@ QLineEdit, QPlainTextEdit[field="true"] {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 6px 7px;
     selection-background-color: $accent; selection-color: $on_accent; }
 QPlainTextEdit[field="true"] { padding: 2px 3px; }
+QLineEdit#compact { padding: 3px 6px; }
 QLineEdit#cell { padding: 0 2px; border-radius: 3px; }
 QLineEdit:focus, QPlainTextEdit[field="true"]:focus { border-color: $accent; }
 QPlainTextEdit[field="true"]:disabled { color: $soft; background: $canvas; }
@@ -46,18 +47,20 @@ QPushButton, QToolButton {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 5px 11px; }
 QPushButton:hover, QToolButton:hover { background: $rule; }
 QPushButton:focus, QToolButton:focus { border-color: $accent; }
+QToolButton:checked { background: $tint; color: $action_ink; border-color: $accent; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[flat="true"] { border-color: transparent; background: transparent; color: $soft;
     padding: 4px 8px; }
 QToolButton[flat="true"]:hover { background: $rule; }
 QToolButton[flat="true"]:disabled { color: $wire; }
-QToolButton[flat="true"]:checked { background: $tint; color: $action_ink; }
+QToolButton[flat="true"]:checked { background: $tint; color: $action_ink; border-color: transparent; }
 QPushButton#primary { background: $accent; color: $on_accent; border-color: $accent; font-weight: 600;
     padding: 8px 18px; }
 QPushButton#primary[small="true"] { padding: 5px 14px; }
 QPushButton#primary:disabled { background: $rule; color: $soft; border-color: $border; }
 QToolButton#mode { font-weight: 600; }
 QToolButton#mode:checked { background: $collection; color: $on_accent; }
+QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $wire; border-radius: 2px; }
 QSpinBox { min-height: 26px; padding-left: 4px; }
 QProgressBar { background: $rule; border: none; border-radius: 3px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }

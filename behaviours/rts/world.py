@@ -60,6 +60,7 @@ from posh.diagnostics import Diagnostic
 from posh.library import Catalogue, Primitive, catalogue_of
 from posh.world import Ending, Event, Frame, InputFile, Setup, SetupError, Snapshot, View
 from posh.world.behaviour import BehaviourSet
+from posh.world.sandbox import ScenarioEditor
 from posh.world.scenario import ScenarioOutline
 from sim.config import FileError, suggest
 from sim.rts.geometry import FRAME_MS, STEP_FRAMES
@@ -118,7 +119,13 @@ class RtsWorld(BuiltInWorld):
             raise SetupError(str(error)) from None
         races = [_known_race(race, rules) or checks.DEFAULT_RACE for race in (*setup.races, None, None)[:2]]
         self.map_name = game_map.name
-        starts = game_map.starts[:2] if scenario and scenario.has_fixed_starts else ()
+        with as_setup_error():
+            fixed = (
+                scenario
+                and setup.scenario
+                and scenario.start_indexes(setup.scenario.file, len(game_map.starts))
+            )
+        starts = [game_map.starts[index] for index in fixed or ()]
         baseless = [
             number for number, side in enumerate(scenario.players if scenario else ()) if not side.start
         ]
@@ -186,6 +193,12 @@ class RtsWorld(BuiltInWorld):
     @classmethod
     def outline(cls, scenario: InputFile, rules: InputFile | None) -> ScenarioOutline:
         return outline_of(_scenario(scenario, rules), cls.default_limit_seconds)
+
+    @classmethod
+    def scenario_editor(cls, rules: InputFile | None) -> ScenarioEditor:
+        from behaviours.rts.scenario.editor import RtsScenarioEditor  # only the editor needs it
+
+        return RtsScenarioEditor(_rules(rules))
 
     def begin_script(self, seed: int) -> Script:
         """Give the match a script, through which units are added and ordered, and return it."""

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import structs
 
 from posh.diagnostics import Diagnostic
-from posh.world import Setup, SetupError
+from posh.world import InputFile, Setup, SetupError
 from posh_arena.faults import user_errors
 from posh_arena.libraries import Libraries, PathLike, paths_of
 from posh_arena.match.build import WarningHandler, resolve_plan
@@ -96,6 +96,8 @@ def _names(paths: Libraries) -> tuple[str, ...]:
     return tuple(os.fspath(path) for path in paths_of(paths))
 
 
-def _read_if_stream(name: PathLike, what: str) -> Any:
+def _read_if_stream(name: PathLike | InputFile, what: str) -> Any:
+    if isinstance(name, InputFile):
+        return name
     is_stream = any(map(Path(name).is_relative_to, _STREAM_FOLDERS))
     return read_input_file(name, what) if is_stream else os.fspath(name)

@@ -22,7 +22,7 @@ from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Match
 from posh_arena.registry import DEFAULT_WORLD, installed_world
 
-_BROWSE, _DEFAULT = "A file…", "default"
+_BROWSE, _DEFAULT, _SANDBOX = "A file…", "default", "the sandbox's"
 _NARROW_PX = 72
 _STRETCHES = 4, 3, 0  # of the three columns
 _MAX_ERROR_LINES = 3  # playing the match puts them all in the console
@@ -124,7 +124,7 @@ class MatchOptionsForm(QWidget):
             seed=None if base and self.seed.value() == self._fitted(base.setup.seed) else self.seed.value(),
             limit_seconds=limit,
             libraries=self._libraries.files,
-            rules=None if isinstance(rules, InputFile) else rules,
+            rules=None if base and isinstance(rules, InputFile) else rules,
             race=_changed_text(self.race),
             base=base,
             player=self._player,
@@ -136,6 +136,24 @@ class MatchOptionsForm(QWidget):
         self._base, self._player, self._world = match, player, self.world
         self.seed.setValue(self._fitted(match.setup.seed))
         self._fill()
+
+    def offer_scenario(self, source: InputFile, *, choose: bool) -> None:
+        """Update the sandbox's scenario if it is in the list. With `choose`, the next match plays it."""
+        if choose and self._base:
+            rules = self.rules.currentText(), self.rules.currentData()
+            self._base, self._player = None, 0
+            self._fill()
+            if rules[1]:
+                self.rules.insertItem(1, *rules)
+                self.rules.setCurrentIndex(1)
+                self._libraries.set_rules(rules[1])
+        if choose and self.scenario.findText(_SANDBOX) < 0:
+            self.scenario.insertItem(1, _SANDBOX)
+        if (row := self.scenario.findText(_SANDBOX)) >= 0:
+            self.scenario.setItemData(row, source)
+        if choose:
+            self.scenario.setCurrentIndex(row)
+            self.scenario.activated.emit(row)
 
     def set_player_count(self, players: int) -> None:
         """Show or hide the opponent. For a world in a file, the count is known only once it is played."""
@@ -263,11 +281,8 @@ class MatchOptionsForm(QWidget):
         self.error.setVisible(bool(error))
 
     def _on_scenario_chosen(self) -> None:
-        self._browse(self.scenario, "a scenario", "Scenarios (*.toml);;All files (*)")
-        self._follow_scenario()
-
-    def _follow_scenario(self) -> None:
         """Leave the opponent and the map to a scenario, or with none go back to the stored ones."""
+        self._browse(self.scenario, "a scenario", "Scenarios (*.toml);;All files (*)")
         has_one = self.scenario.currentData() is not None
         self.opponent.setItemText(0, "the scenario's" if has_one else self._usual_opponent)
         self.opponent.setCurrentIndex(0)

@@ -24,7 +24,8 @@ class EventList(QTreeWidget):
     chosen = Signal(object)  # an `EventMarker`, by a click or Enter
 
     def __init__(self) -> None:
-        super().__init__(columnCount=3, rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
+        super().__init__(columnCount=3)
+        widgets.set_properties(self, rootIsDecorated=False, uniformRowHeights=True, headerHidden=True)
         self.setAccessibleName("Events")
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)

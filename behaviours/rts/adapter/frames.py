@@ -8,12 +8,10 @@ import numpy as np
 
 from behaviours.colours import CREEP
 from behaviours.rts.adapter.areas import AreaBuilder
-from behaviours.rts.adapter.view import fixed_state
-from posh.world import COLUMNS, NONE, WHOLE, Look, Snapshot
-from sim.rts.geometry import TILE_PX
+from behaviours.rts.adapter.view import fixed_state, look_of
+from posh.world import COLUMNS, NONE, WHOLE, Snapshot
 from sim.rts.kernel.layout import SLOTS
 from sim.rts.kernel.render_rows import DOING, PROGRESS, fill_render_rows
-from sim.rts.rules.model import Kind
 from sim.rts.state.unit_views import ORDER_NAMES
 
 if TYPE_CHECKING:
@@ -25,7 +23,7 @@ class FrameBuilder:
 
     def __init__(self, state: GameState) -> None:
         self._state, self._areas = state, AreaBuilder(state)
-        self._looks = tuple(map(_look, state.units.kind_names, state.units.kinds))
+        self._looks = tuple(map(look_of, state.units.kind_names, state.units.kinds))
         made = [f"making {name}" for name in (*state.rules.units, *state.rules.upgrades)]
         self._states = (*ORDER_NAMES, "", "deployed", "lifted", "cloaked", "under construction", *made)
         self._state_numbers = {name: number for number, name in enumerate(self._states)}
@@ -70,10 +68,3 @@ class FrameBuilder:
             letter = covered if creep[row, column] else game_map.terrain[row][column]
             terrain[row] = terrain[row][:column] + letter + terrain[row][column + 1 :]
         self._creep, self._creep_bytes, self._terrain = creep.copy(), creep.tobytes(), tuple(terrain)
-
-
-def _look(name: str, kind: Kind) -> Look:
-    if any(kind.tiles):
-        return Look(name, float(kind.tiles[0]), float(kind.tiles[1]), "box")
-    width, height = kind.box_px
-    return Look(name, width / TILE_PX, height / TILE_PX, "diamond" if kind.flies else "disc")

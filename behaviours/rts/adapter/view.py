@@ -1,6 +1,6 @@
 """How the debugger shows the RTS, and what it needs to know of each kind to give it orders."""
 
-from posh.world import View
+from posh.world import Look, View
 from posh.world.view import Trait
 from sim.rts.geometry import TILE_PX
 from sim.rts.rules.forms import other_forms
@@ -25,6 +25,14 @@ def rts_view(rules: Rules) -> View:
             for name, kind in rules.units.items()
         },
     )
+
+
+def look_of(name: str, kind: Kind) -> Look:
+    """Return the size and the shape that a frame gives a kind."""
+    if any(kind.tiles):
+        return Look(name, float(kind.tiles[0]), float(kind.tiles[1]), "box")
+    width, height = kind.box_px
+    return Look(name, width / TILE_PX, height / TILE_PX, "diamond" if kind.flies else "disc")
 
 
 def fixed_state(kind: Kind) -> str | None:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from posh.timefmt import parse_time
+from sim.config import FileError
 
 MAX_GROUPS = 500  # of units, and of orders, for each player
 MAX_COUNT = 1000  # units and buildings for each player, in all
@@ -84,6 +85,7 @@ class Side(_Table, frozen=True):
     race: str | None = None
     plan: _Name | None = None
     start: bool = True
+    start_location: Annotated[int, Meta(ge=1)] | None = None
     minerals: _Amount | None = None
     gas: _Amount | None = None
     upgrades: Annotated[tuple[str, ...], Meta(max_length=MAX_GROUPS)] = ()
@@ -106,7 +108,21 @@ class Scenario(_Table, frozen=True):
 
     @property
     def has_fixed_starts(self) -> bool:
-        """Whether the players take the map's first two starts, as they must if any place is in tiles."""
+        """Whether the seed has no say in the starts, because one is chosen or some place is in tiles."""
         places: list[Where | None] = [group.at for side in self.players for group in side.units]
         places += [order.at for side in self.players for order in side.orders]
-        return any(isinstance(at, tuple) for at in places)
+        return any(isinstance(at, tuple) for at in places) or any(
+            side.start_location for side in self.players
+        )
+
+    def start_indexes(self, file: str, count: int) -> list[int]:
+        """Return each side's place among a map's starts, or none if the seed draws them. Raises FileError."""
+        chosen = [side.start_location for side in self.players]
+        for number, location in enumerate(chosen):
+            if location and (location > count or location in chosen[:number]):
+                cause = (
+                    f"the map has only {count} starts" if location > count else "both sides have this start"
+                )
+                raise FileError(file, (f"players[{number}].start_location", cause))
+        free = (one for one in range(1, count + 1) if one not in chosen)
+        return [(one or next(free)) - 1 for one in chosen] if self.has_fixed_starts else []

@@ -43,6 +43,7 @@ class Script:
         self._game = game
         self.stages = [Stage(game, number, own, seed) for number, own in enumerate(behaviours)]
         self.commanders = [Commander(stage, has_plan=stage.number not in planless) for stage in self.stages]
+        self.placed: dict[str, list[int]] = {}  # the ids of each group that is there at the start, by its key
         self._events: list[Event] = []
         self._cues: list[_Cue] = []  # those still to come, soonest last
         self._waits: list[str | None] = [None] * len(behaviours)
@@ -71,7 +72,7 @@ class Script:
                 if entry.at is not None:
                     stage.point(entry.at)
                 if isinstance(entry, Group) and cue.seconds == start:
-                    stage.add_group(entry)
+                    self.placed[cue.key] = stage.add_group(entry)
                 else:
                     self._cues.insert(0, cue)
             except ValueError as error:
@@ -111,9 +112,10 @@ class Script:
         """Tell the libraries what scouting cannot: where a side with no base is, or what was seen earlier."""
         homes = [stage.player.start for stage in self.stages]
         for stage, side in zip(self.stages, scenario.players, strict=True):
-            if not side.start:
+            terrain = stage.behaviours.get(MapAnalysis)
+            if not (side.start or stage.player.start in terrain.own_bases(finished=False)):
                 camp = stage.point(next(group.at for group in side.units if group.count))
-                stage.behaviours.get(MapAnalysis).camp = camp
+                terrain.camp = camp
                 depot = stage.player.rules.units[stage.player.race.depot]
                 site = top_left_of(camp, depot.tiles)
                 homes[stage.number] = replace(homes[stage.number], site=site, minerals=(), geysers=())

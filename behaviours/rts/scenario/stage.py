@@ -46,19 +46,24 @@ class Stage:
             if amount is not None:
                 bank[self.number] = amount
 
-    def add_group(self, group: Group) -> None:
-        """Add a group of a scenario: buildings on the nearest sites, and units scattered."""
+    def add_group(self, group: Group) -> list[int]:
+        """Add a group, and return its ids. Buildings take the nearest sites, and units are scattered."""
         kind, point = self.player.rules.units[group.kind], self.point(group.at)
         if kind.role == "building":
-            for _ in range(group.count):
-                self.set_health(self._add_near(group.kind, group.at), group)
-            return
+            added = [self._add_near(group.kind, group.at) for _ in range(group.count)]
+        else:
+            added = [self.game.spawn(self.number, group.kind, place) for place in self._places(group, point)]
+        for unit_id in added:
+            self.set_health(unit_id, group)
+        return added
+
+    def _places(self, group: Group, point: Point) -> list[Point]:
+        kind = self.player.rules.units[group.kind]
         if not (kind.flies or self.player.map.walkable[point[1] // TILE_PX, point[0] // TILE_PX]):
             raise ValueError("the place is in a wall")
         if (base := self._base(group.at)) and kind.role != "worker":
             point = self._post_at(base)
-        for place in scatter(self.game, kind, group.count, point, group.scatter, self._random):
-            self.set_health(self.game.spawn(self.number, group.kind, place), group)
+        return scatter(self.game, kind, group.count, point, group.scatter, self._random)
 
     def add_building(self, name: str, tile: Tile | None) -> int:
         """Add a finished building with its top left on a tile, and return its id."""

@@ -27,7 +27,7 @@ def test_what_cannot_be_opened_says_why(user):
 def test_the_welcome_view_offers_shipped_plans_as_copies_and_recent_files(user, start):
     examples = user.window.workspace.welcome.examples
     assert examples.count() == len(shipped())
-    user.click(user.line(examples, examples.item(list(shipped()).index("zergling_rush"))))
+    user.click(user.line(examples, examples.item(1)))
     user.will_answer(user.folder / "mine.lap")
     user.press("Ctrl+S", "Ctrl+W")
     assert (user.folder / "mine.lap").read_bytes() == shipped()["zergling_rush"].read_bytes()

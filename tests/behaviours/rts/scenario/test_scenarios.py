@@ -17,7 +17,7 @@ from posh_arena.recording.verify import match_of, verify
 from posh_arena.tournament.config import make_config
 from posh_arena.tournament.schedule import build_schedule
 from posh_arena.tournament.storage.fingerprint import fingerprint
-from posh_arena.tournament.storage.store import _decode, _encode
+from posh_arena.tournament.storage.store import decode_schedule, encode_schedule
 
 SAMPLE = Path(__file__).with_name("format-1.toml")
 FAR_OFF = 'start = false\nunits = [{ kind = "overlord", at = [120, 5] }]'
@@ -236,7 +236,7 @@ def test_a_tournament_keeps_each_plan_on_the_first_side():
     assert [(one.setup.seed, *(side.name for side in one.contenders)) for one in matches] == [
         (seed, plan, "scripted") for seed in (1, 2) for plan in ("zerg_greedy", "terran_rush")
     ]
-    assert _decode(_encode(both)).match(4) == matches[3]
+    assert decode_schedule(encode_schedule(both)).match(4) == matches[3]
     assert schedule().contenders[0].name == "zerg_defensive"
     usual = schedule("zerg_greedy", "terran_rush", scenario=None)
     assert fingerprint(both)["the scenario"] != fingerprint(usual)["the scenario"]

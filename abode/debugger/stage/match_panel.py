@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from abode.debugger.model.target import DebugTarget
-from abode.debugger.panels.map_window import MapWindow
-from abode.debugger.timeline.playback_bar import PlaybackBar
+from abode.debugger.stage.map_window import MapWindow
+from abode.debugger.stage.playback_bar import PlaybackBar
 from abode.mapview import MapView
 from abode.mapview.model.interpolation import AnimatedEntity
 from abode.style import widgets
@@ -26,6 +26,7 @@ class MatchPanel(QWidget):
     """Keeps the map at the playhead, and passes its orders and chosen units to the playback."""
 
     changed = Signal()  # the user chose another unit or another kind of sight
+    window_closed = Signal()  # the user closed the map's own window
     opponent_requested = Signal()  # one of the opponent's units was clicked
 
     def __init__(self, target: DebugTarget, actions: Mapping[str, QAction]) -> None:
@@ -39,7 +40,7 @@ class MatchPanel(QWidget):
         self._layout = widgets.column(widgets.panel(self), self._top)
         self._layout.addWidget(self._screen, 1)
         self.map_window = MapWindow(target.page, actions.values())
-        self.map_window.closed.connect(lambda: self.place == "window" and actions["map_window"].trigger())
+        self.map_window.closed.connect(self.window_closed)
         for name, label in _PLACE_BUTTONS.items():
             tip = f"{actions[name].iconText()}  ({actions[name].shortcut().toString()})"
             self.map.view_bar.add(name, label, tip, actions[name].trigger, right=True)

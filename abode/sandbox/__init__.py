@@ -1,0 +1,1 @@
+"""Sandbox mode, in which a scenario is made on the map."""
