@@ -17,10 +17,15 @@ BOTS = {
     "LightRush": Bot("ai.abstraction.LightRush", "Builds a barracks, and attacks with each light unit."),
     "HeavyRush": Bot("ai.abstraction.HeavyRush", "Builds a barracks, and attacks with each heavy unit."),
     "RangedRush": Bot("ai.abstraction.RangedRush", "Builds a barracks, and attacks with each ranged unit."),
-    "CoacAI": Bot("ai.coac.CoacAI", "A script that won the competition of 2020.", jar="Coac.jar"),
+    "CoacAI": Bot(
+        "ai.coac.CoacAI",
+        "The script that won the competition of 2020. A match may not repeat.",
+        deterministic=False,  # a unit that is blocked steps at random, with no seed
+        jar="Coac.jar",
+    ),
     "mayari": Bot(
         "mayariBot.mayari",
-        "A script that won the competition of 2021. It reads the clock, so a match may not repeat.",
+        "The script that won the competition of 2021. A match does not repeat.",
         deterministic=False,
         jar="mayariBot.jar",
     ),

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -21,16 +22,16 @@ from sim.microrts.installation import find_home, java_class
 from sim.microrts.rules import KINDS, RESOURCE
 
 small = {"world": "microrts", "map": "basesWorkers8x8"}
-line = "play --world microrts --map basesWorkers8x8 --vs CoacAI --replay m.replay --json"
+line = "play --world microrts --map basesWorkers8x8 --vs CoacAI --limit 60 --replay m.replay --json"
 app(line.split(), standalone_mode=False)
 found = {}
-with start_match(vs="CoacAI", **small) as match:
+with start_match(vs="WorkerRush", **small) as match:
     match.step(300)
     other = match.copy()
-    found["hashes"] = [match.finish().state_hash, other.finish().state_hash]
+    found["ends"] = [(one.winner, one.state_hash) for one in (match.finish(), other.finish())]
 found["mirror"] = [one.figures for one in play(vs="microrts_standard", limit_seconds=12, **small).players]
 try:
-    start_match(vs="RandomBiasedAI", **small).copy()
+    start_match(vs="CoacAI", **small).copy()
 except CopyError as error:
     found["copy"] = str(error)
 
@@ -60,23 +61,23 @@ def is_installed():
 
 
 @pytest.mark.skipif(not is_installed(), reason="MicroRTS, JPype or Java is not installed")
-def test_a_real_game_against_coac(write, posh):
+def test_real_games(write, posh):
     done = subprocess.run(
         [sys.executable, write("games.py", GAMES)], capture_output=True, text=True, timeout=300
     )
     assert (done.returncode, done.stderr) == (0, "")
     result = json.loads(done.stdout)  # the bot prints, but not there
-    assert [(one["plan"], one["outcome"]) for one in result["players"]] == [
-        ("microrts_standard", "won"),
-        ("CoacAI", "lost"),
+    assert [one["plan"] for one in result["players"] if one["figures"]["gathered"]] == [
+        "microrts_standard",
+        "CoacAI",
     ]
-    with open("found.json", encoding="utf-8") as file:  # noqa: PTH123
-        found = json.load(file)
-    assert found["hashes"] == [result["state_hash"]] * 2
+    found = json.loads(Path("found.json").read_text(encoding="utf-8"))
+    assert found["ends"][0] == found["ends"][1] and found["ends"][0][0] == 0
     assert all(one["workers"] == 3 and one["gathered"] for one in found["mirror"])
-    assert "RandomBiasedAI does not repeat" in found["copy"] and "spawn" in found["fork"]
+    assert "CoacAI does not repeat" in found["copy"] and "spawn" in found["fork"]
     assert "attack" in posh("why", "m.replay").stdout
-    assert "microrts_standard won" in posh("review", "m.replay").stdout
+    assert "gathered" in posh("review", "m.replay").stdout
+    assert "does not repeat a match with CoacAI" in posh("replay", "m.replay", "--verify").stderr
 
 
 def test_the_message_says_all_that_must_be_installed(monkeypatch, posh):
