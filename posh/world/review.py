@@ -91,6 +91,7 @@ class Purchase(Struct, frozen=True):
     bought: tuple[float, ...]  # the times
     lacking: dict[str, tuple[Interval, ...]]  # by the resource that was short
     senses: Mapping[str, tuple[str, ...]]  # that tell of each resource
+    saving: str = ""  # a sentence on how to keep its price from the lower drives, if the plan does not
 
 
 class FrameBlock(NamedTuple):

@@ -70,8 +70,8 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
     telling = [one for one in order if one.kind != "done"][:_MAX_OBSTACLES] or order[:1]
     for place, obstacle in enumerate(telling):
         blame = blames[obstacle]
-        if symptom.follows and not blame.numbers and obstacle.kind == "blocked":
-            blame = blame._replace(advice="")  # the order that led to it is at fault, and not this clause
+        if symptom.advice and not blame.numbers and obstacle.kind == "blocked":
+            blame = blame._replace(advice="")  # a clause with no threshold is seldom the first cause
         if place >= _MAX_SENTENCES or (place and ranks[obstacle] > 1):
             blame = Blame("", "", blame.elements)
         elif place and telling[place - 1].holder == obstacle.holder and obstacle.kind != "goal":
@@ -179,7 +179,7 @@ def describe(
             return blame._replace(sentence=sentence, advice=change_to(clauses, ticks, by, hold=False))
         if kind == "short" and (shortage := _shortage(conduct, name, clauses[0])):
             spenders = spenders_of(conduct, shortage[0], during, shortage[1], chain)
-            advice = sharing_advice(path, chain, spenders, shortage[0])
+            advice = sharing_advice(path, chain, spenders, *shortage)
             sentence = f"`{holder}` lacked {shortage[0]} for `{by}`{spending_text(spenders)}."
             return Blame(sentence, advice, (*chain, *(drive for drive, _ in spenders)), blame.clauses)
         advice = change_to(clauses, ticks, holder, hold=True)

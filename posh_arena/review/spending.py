@@ -53,13 +53,17 @@ def spending_text(spenders: list[tuple[str, float]]) -> str:
 
 
 def sharing_advice(
-    path: TickPath, chain: Sequence[str], spenders: list[tuple[str, float]], resource: str
+    path: TickPath, chain: Sequence[str], spenders: list[tuple[str, float]], resource: str, wanted: Purchase
 ) -> str:
     """Return how to get a resource for the first of `chain`, to which the others lead, from its spenders."""
     drives = [one.name for one in path.outline.collection.members.values()]
     place = min((drives.index(one) for one in chain if one in drives), default=len(drives))
     if lower := [name for name, _ in spenders if name in drives[place + 1 :]]:
-        return f"`{lower[0]}` is lower but takes {resource} first, so hold it back while `{chain[0]}` waits."
+        return (
+            f"`{lower[0]}` is lower but takes {resource} first, so hold it back while `{chain[0]}` waits: "
+            f"let its trigger ask for `{wanted.senses[resource][0]}` above {wanted.price[resource]}. "
+            + wanted.saving
+        ).rstrip()
     if higher := [name for name, _ in spenders if name in drives[:place]]:
         return f"If `{chain[0]}` matters more than `{higher[0]}`, put it first."
     return ""

@@ -207,7 +207,7 @@ def starved_of_money(conduct: Conduct, world: WorldReview, *, won: bool) -> Iter
         f"`{obstacle.holder}` waited {format_time(seconds)}, from {format_time(during[0][0])}, for the "
         f"{resource} for its {purchase.name}{spending_text(spenders) or ', as too little came in'}."
     )
-    advice = sharing_advice(path, chain, spenders, resource) or f"Gather more {resource}."
+    advice = sharing_advice(path, chain, spenders, resource, purchase) or f"Gather more {resource}."
     cost = max(sum(purchase.price.values()), 200) * min(seconds / 90, 4)
     start, end = max(during, key=lambda one: one[1] - one[0])
     needs = () if spenders else world.gathering.get(resource, ())

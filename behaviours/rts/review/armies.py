@@ -6,10 +6,11 @@ import numpy as np
 
 from behaviours.rts.review.fights import Battle
 from behaviours.rts.review.items import is_fighter
-from behaviours.rts.review.side import Side
+from behaviours.rts.review.side import Series, Side
 from posh.timefmt import format_time
 
 _LEAST_ATTACK = 1200  # in value
+_ARMING_SECONDS, _MANY_WORKERS = 150, 8
 
 
 def army_advice(side: Side, enemy: Side, battle: Battle) -> str:
@@ -32,18 +33,52 @@ def army_advice(side: Side, enemy: Side, battle: Battle) -> str:
         text = "Defences are worth several times their price, so attack them only with a far larger army."
     else:
         text = "The army cost no less than the enemy's, so change what it is made of, or where it fights."
+    if had < 0.7 * side.value(fight.armies[side.player]):
+        text += f" Only {had:,} of it had been made when the fight began."
+    if battle.host == side.player and mine < 0.85 * other:
+        return text + _time_to_arm(side, enemy, fight.start)
     return text + _best_moment(side, enemy, fight.start)
 
 
-def _best_moment(side: Side, enemy: Side, seconds: float) -> str:
-    """Return a sentence on an earlier time at which the army was far stronger than the enemy's forces."""
-    ours, theirs = side.worth(lambda one: one.is_soldier), enemy.worth(is_fighter)
-    odds = ours / np.maximum(theirs, 1) * (ours >= _LEAST_ATTACK)
-    before = side.frame(seconds)
-    best = int(odds[: max(side.frame(seconds - 60), 1)].argmax())
-    if odds[best] < max(1.3, 1.2 * odds[before]):
-        return ""
-    return (
-        f" The odds were best at {format_time(side.times[best])}, with {side.army[best]:g} supply of "
-        f"soldiers, worth {ours[best]:,.0f} against {theirs[best]:,.0f}."
+def _time_to_arm(side: Side, enemy: Side, seconds: float) -> str:
+    """Return a sentence on the workers that were made just before an attack, when soldiers were needed."""
+    since = seconds - _ARMING_SECONDS
+    made = sum(
+        side.items[one.item].role == "worker" and since <= one.seconds < seconds for one in side.starts
     )
+    frame = side.frame(since)
+    is_rich = made >= _MANY_WORKERS and side.workers[frame] > 0.7 * enemy.workers[frame]
+    if not is_rich or side.worth(is_fighter)[frame] > 0.7 * enemy.worth(is_fighter)[frame]:
+        return _best_moment(side, enemy, seconds)
+    return (
+        f" From {format_time(since)}, when the enemy's army was already the larger, it made {made} more "
+        f"workers. Stop at about {side.workers[frame]:.0f} until there is an army."
+    )
+
+
+def better_time(side: Side, enemy: Side, seconds: float) -> int | None:
+    """Return the frame, well before a time, at which the army was far the stronger, if there is one."""
+    odds = _odds(side, enemy)
+    best = int(odds[: max(side.frame(seconds - 60), 1)].argmax())
+    return best if odds[best] >= max(1.3, 1.2 * odds[side.frame(seconds)]) else None
+
+
+def _odds(side: Side, enemy: Side) -> Series:
+    ours = side.worth(lambda one: one.is_soldier)
+    return ours / np.maximum(enemy.worth(is_fighter), 1) * (ours >= _LEAST_ATTACK)
+
+
+def _best_moment(side: Side, enemy: Side, seconds: float) -> str:
+    """Return a sentence on the time at which to have attacked, or on there having been none."""
+    if (best := better_time(side, enemy, seconds)) is not None:
+        ours, theirs = side.worth(lambda one: one.is_soldier)[best], enemy.worth(is_fighter)[best]
+        return (
+            f" The enemy was weakest at {format_time(side.times[best])}, worth {theirs:,.0f} against "
+            f"{ours:,.0f}, so try attacking then, with about {side.army[best]:.0f} supply of soldiers "
+            "(`shown_force_size`)."
+        )
+    if 0 < _odds(side, enemy)[: side.frame(seconds) + 1].max() < 1:
+        return (
+            " The army had at no time been the stronger, so it needs a larger economy more than other timing."
+        )
+    return ""

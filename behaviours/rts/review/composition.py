@@ -17,6 +17,7 @@ _LEAST_ARMY, _WORTH_UPGRADING = 600, 1200  # in value
 _MAIN_SHARE = 0.15  # of an army's value
 _CLEAR_MARGIN = 30
 _MARGIN_PER_STEP = 10  # that a kind must gain, to be worth each building or upgrade that it still needs
+_SLOWNESS = 2.2  # of a real opening, beside the build times of a kind's tech
 _PREPARING_SECONDS = 180
 
 Shares = dict[str, float]
@@ -66,17 +67,39 @@ def _recipe(side: Side, names: list[str], seconds: float) -> str:
     return listed(f"`{side.items[name].actions[:2][-1]}`" for name in steps)
 
 
-def _wrong_army(side: Side, ours: Shares, theirs: Shares, fight: Fight, cost: float) -> Iterator[Symptom]:
-    margins = {
-        kind: sum(share * _margins()[kind][other] for other, share in theirs.items())
-        for kind in side.own_items
-        if kind in _margins()
-    }
-    best = max(
-        margins, key=lambda one: margins[one] - _MARGIN_PER_STEP * len(side.missing([one], fight.start))
+def _lead_seconds(side: Side, name: str, path: tuple[str, ...] = ()) -> float:
+    """Return the build times of an item and of the longest chain of what it needs, from the match's start."""
+    needs = (one for one in side.prerequisites(name) if not (side.has(one)[0] or one in path))
+    return side.items[name].seconds + max(
+        (_lead_seconds(side, one, (*path, name)) for one in needs), default=0
     )
+
+
+def _score(side: Side, kind: str, theirs: Shares, *, unseen: bool) -> float:
+    """Return a kind's margin over an army. What is cloaked gains half of the rest, if it would be unseen."""
+    item, score = side.items[kind], 0.0
+    for other, share in theirs.items():
+        margin, can_hit = (
+            _margins()[kind][other],
+            item.hits_air if side.items[other].flies else item.hits_ground,
+        )
+        score += share * ((margin + 100) / 2 if unseen and item.cloaked and can_hit else margin)
+    return score
+
+
+def _wrong_army(side: Side, ours: Shares, theirs: Shares, fight: Fight, cost: float) -> Iterator[Symptom]:
+    unseen = not any(side.items[one].detects for one in fight.armies[1 - side.player])
+    margins = {one: _score(side, one, theirs, unseen=unseen) for one in side.own_items if one in _margins()}
+    in_time = [one for one in margins if one in ours or _SLOWNESS * _lead_seconds(side, one) < fight.start]
+    best = max(
+        in_time,
+        key=lambda one: margins[one] - _MARGIN_PER_STEP * len(side.missing([one], fight.start)),
+        default="",
+    )
+    if not best:
+        return
     gain = sum(share * (margins[best] - margins.get(kind, 0)) for kind, share in ours.items())
-    if margins[best] <= 0 or gain < _CLEAR_MARGIN:
+    if gain < _CLEAR_MARGIN:
         return
     poor = [one for one in _main(ours) if margins.get(one, 0) < min(0, margins[best] - _CLEAR_MARGIN)]
     scores = listed(
@@ -86,7 +109,9 @@ def _wrong_army(side: Side, ours: Shares, theirs: Shares, fight: Fight, cost: fl
         *("wrong-army", fight.start, fight.end),
         f"In the fights that it lost, the army was {_shares_text(ours)} by price, and the enemy's was "
         f"{_shares_text(theirs)}. Against that, on a scale from -100 to 100, the same money in one kind "
-        f"scores: {scores}.",
+        f"scores: {scores}."
+        + f" The enemy's army had no detector for {plural(best)}."
+        * (unseen and side.items[best].cloaked),
         cost * min(gain / 150, 0.45),
         needs=side.actions_for([best, *side.missing([best], fight.start)]),
         advice=f"Make {'more ' * (best in ours)}{plural(best)}, with {_recipe(side, [best], fight.start)}"

@@ -1,4 +1,4 @@
-"""Symptoms of a poor economy: supply blocks, unspent money, idle production, and too few workers or bases.
+"""Symptoms of a poor economy: supply blocks, unspent money, idle production and too little gas.
 
 Each counts only the time that no other explains, so that a supply block is not also reported as idleness.
 """
@@ -13,10 +13,8 @@ from behaviours.rts.review.side import Mask, Series, Side
 from posh.timefmt import format_time
 from posh.world.review import Purchase, Symptom
 
-_WINNER_ALLOWANCE = 1.5  # a winner's symptom must last this much longer to be reported
 _SPOILING_SECONDS = 120  # money that lies for so long is counted as lost
-_WORKERS_PER_PATCH, _MOST_PER_PATCH, _WORKERS_PER_REFINERY = 2, 2.75, 3
-_ENOUGH_WORKERS, _SECONDS_PER_WORKER, _WORKER_INCOME = 45, 17, 0.7
+_WORKERS_PER_GEYSER = 14  # a side with so many in all can spare three for gas
 _REFINERY_INCOME = 5  # gas a second
 _OPENING_SECONDS = 120  # in which everything waits for money
 _LEAST_IDLE_SECONDS, _SAVING_SECONDS = 8, 30
@@ -28,7 +26,7 @@ _MONEY_SENSES: dict[str, tuple[str, ...]] = {
 }
 
 
-def economy_symptoms(side: Side, enemy: Side) -> Iterator[Symptom]:
+def economy_symptoms(side: Side) -> Iterator[Symptom]:
     """Yield what went wrong with a side's economy."""
     idle = _idle_makers(side)
     yield from _supply_blocked(side)
@@ -36,8 +34,6 @@ def economy_symptoms(side: Side, enemy: Side) -> Iterator[Symptom]:
     yield from _unspent_minerals(side, idle)
     yield from _unspent_gas(side)
     yield from _little_gas(side)
-    yield from _few_workers(side, enemy)
-    yield from _few_bases(side)
 
 
 def purchases(side: Side) -> Iterator[Purchase]:
@@ -56,7 +52,13 @@ def purchases(side: Side) -> Iterator[Purchase]:
             free = "larvae" if side.items[maker].role == "interim" else f"a free {in_words(maker)}"
             price[free] = 1
             senses = senses | {free: ("larvae_count", f"free_{maker}_count", "can_start")}
-        yield Purchase(in_words(name), item.actions, price, bought, lacking, senses)
+        saving = (
+            f"Or call `make({name})` there, with no test of money, as that keeps its price from lower drives."
+        )
+        if "make" not in side.actions:
+            saving += " It needs the header `; lap: 2`."
+        saving *= item.actions[0] not in side.actions
+        yield Purchase(in_words(name), item.actions, price, bought, lacking, senses, saving)
 
 
 def gathering(side: Side) -> dict[str, tuple[str, ...]]:
@@ -65,19 +67,16 @@ def gathering(side: Side) -> dict[str, tuple[str, ...]]:
     return {"minerals": side.actions_for(workers), "gas": side.actions_for(refineries) + _GAS_ACTIONS}
 
 
-def _lasts(side: Side, mask: Mask, seconds: float, share: float) -> bool:
-    """Return whether something was so for long enough to report, in seconds and as a share of the match."""
-    least = max(seconds, share * side.seconds(side.matters))
-    return side.seconds(mask) >= least * (_WINNER_ALLOWANCE if side.won else 1)
-
-
 def _supply_blocked(side: Side) -> Iterator[Symptom]:
     suppliers = side.kinds(lambda one: one.supplier)
-    hurts = side.blocked & side.matters & (side.minerals >= 100)
-    if not suppliers or not _lasts(side, hurts, 30, 0.08):
+    blocked = side.blocked & side.matters
+    hurts = blocked & (side.minerals >= 100)
+    if side.lasts(blocked, 120, 0.25):  # so much hurts, even if the money went on something else
+        hurts = blocked
+    if not suppliers or not side.lasts(hurts, 30, 0.08):
         return
-    costs = np.cumsum(side.income * side.steps * (side.blocked & side.matters & (side.minerals >= 50)))
-    blocks = side.intervals(side.blocked & side.matters)
+    costs = np.cumsum(side.income * side.steps * np.maximum(blocked & (side.minerals >= 50), hurts / 3))
+    blocks = side.intervals(blocked)
     start, end = max(blocks, key=lambda one: costs[side.frame(one[1])] - costs[side.frame(one[0])])
     lead = side.items[suppliers[0]].seconds
     # What was on its way at a moment was too little if the block is still there once that has come.
@@ -133,7 +132,7 @@ def _idle_production(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
     mask = np.zeros(len(count), np.bool_)
     for start, end in side.intervals(count > 0, 3):
         mask[side.frame(start) : side.frame(end)] = end - start >= _LEAST_IDLE_SECONDS
-    if not _lasts(side, mask := mask & (count > 0), 45, 0.12):
+    if not side.lasts(mask := mask & (count > 0), 45, 0.12):
         return
     start, end = side.longest(mask, _PAUSE_SECONDS)
     soldiers = [one for maker in makers for one in _soldiers(side) if side.items[one].made_by == maker]
@@ -167,7 +166,7 @@ def _pile_text(side: Side, money: str, bank: Series, mask: Mask) -> str:
 
 def _unspent_minerals(side: Side, idle: dict[str, Series]) -> Iterator[Symptom]:
     piled = (side.minerals > np.maximum(500, 30 * side.mineral_income)) & side.matters & ~side.full
-    if not _lasts(side, mask := piled & ~side.blocked, 40, 0.08):
+    if not side.lasts(mask := piled & ~side.blocked, 40, 0.08):
         return
     soldiers = _soldiers(side)
     makers = side.production_for(soldiers)
@@ -206,7 +205,7 @@ def _unspent_gas(side: Side) -> Iterator[Symptom]:
         & ~side.full
         & ~(side.blocked & (side.minerals > side.gas))
     )
-    if not _lasts(side, mask, 60, 0.1):
+    if not side.lasts(mask, 60, 0.1):
         return
     start, end = side.longest(mask, _PAUSE_SECONDS)
     users = side.planned(side.kinds(lambda one: one.gas and one.role != "munition"))
@@ -236,70 +235,20 @@ def _little_gas(side: Side) -> Iterator[Symptom]:
     )
     refineries, bases = side.kinds(lambda one: one.refinery), side.timeline.bases[:, side.player]
     working = np.minimum(side.finished(*refineries), np.ceil(side.gas_income / _REFINERY_INCOME))
-    mask = wanted & (side.minerals > 300) & (working < bases) & side.matters & ~side.full
-    if not _lasts(side, mask, 45, 0.08):
+    can_spare = (side.minerals > 300) | (side.workers >= _WORKERS_PER_GEYSER * (working + 1))
+    mask = wanted & can_spare & (working < bases) & side.matters & ~side.full
+    if not side.lasts(mask, 45, 0.08):
         return
     start, end = side.longest(mask, _PAUSE_SECONDS)
     last = side.frame(end) - 1
     yield Symptom(
         *("little-gas", start, end),
-        f"Soldiers lacked gas for {format_time(side.seconds(mask))}, while minerals lay unspent. At "
+        f"Soldiers lacked gas for {format_time(side.seconds(mask))}, and a geyser was not mined. At "
         f"{format_time(end)} the side had {counted(bases[last], 'base')}, and mined gas at "
         f"{working[last]:.0f}.",
         side.integral((bases - working) * _REFINERY_INCOME, mask),
         needs=gathering(side)["gas"],
         advice=f"Build {with_article(in_words(refineries[0]))} at each base, and put workers on it.",
         title="too little gas",
-        during=side.intervals(mask),
-    )
-
-
-def _places_for_workers(side: Side, per_patch: float) -> Series:
-    refineries = side.finished(*side.kinds(lambda one: one.refinery))
-    return np.asarray(per_patch * side.timeline.patches[:, side.player] + _WORKERS_PER_REFINERY * refineries)
-
-
-def _few_workers(side: Side, enemy: Side) -> Iterator[Symptom]:
-    workers = side.kinds(lambda one: one.role == "worker")
-    room = _places_for_workers(side, _WORKERS_PER_PATCH)
-    possible = side.workers[0] + (side.times - side.times[0]) / _SECONDS_PER_WORKER
-    killed = np.searchsorted([one.seconds for one in side.losses if one.kind in workers], side.times, "right")
-    wanted = np.minimum(np.minimum(room, _ENOUGH_WORKERS), possible - killed)
-    stalled = (side.underway(*workers) == 0) & side.matters & ~side.full
-    mask = stalled & (side.workers < 0.75 * wanted) & ~(side.blocked & (side.minerals >= 100))
-    if not _lasts(side, mask, 60, 0.15):
-        return
-    start, end = side.longest(mask, 2 * _PAUSE_SECONDS)
-    last = side.frame(end) - 1
-    yield Symptom(
-        *("few-workers", start, end),
-        f"Too few workers for {format_time(side.seconds(mask))}, and none in production. At "
-        f"{format_time(end)} there were {side.workers[last]:.0f}, with work for {room[last]:.0f}; the enemy "
-        f"had {enemy.workers[last]:.0f}.",
-        side.integral((wanted - side.workers) * _WORKER_INCOME, mask),
-        needs=side.actions_for(workers),
-        advice="Go on making workers while `worker_room` is above 0, ahead of the soldiers.",
-        title="too few workers",
-        during=side.intervals(mask),
-    )
-
-
-def _few_bases(side: Side) -> Iterator[Symptom]:
-    depots = side.kinds(lambda one: one.depot and not one.stands_in_for)
-    spare = side.workers - _places_for_workers(side, _MOST_PER_PATCH)
-    mask = (spare >= 4) & side.matters & ~side.full & (side.finished(*depots) > 0)
-    if not _lasts(side, mask, 90, 0.15):
-        return
-    start, end = side.longest(mask, _PAUSE_SECONDS)
-    last = side.frame(end) - 1
-    patches = side.timeline.patches[last, side.player]
-    yield Symptom(
-        *("few-bases", start, end),
-        f"There were more workers than the bases had work for, for {format_time(side.seconds(mask))}. At "
-        f"{format_time(end)}, {side.workers[last]:.0f} shared {counted(patches, 'mineral field')}.",
-        side.integral(spare * _WORKER_INCOME, mask),
-        needs=side.actions_for(depots),
-        advice="Take another base when `worker_room` falls below 0.",
-        title="too few bases",
         during=side.intervals(mask),
     )

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from behaviours.rts.primitives.factories import in_words, with_article
-from behaviours.rts.review.armies import army_advice
+from behaviours.rts.review.armies import army_advice, better_time
 from behaviours.rts.review.clustering import LEAST_VALUE, by_value, counted, force_text, listed, plural
 from behaviours.rts.review.composition import composition_symptoms
 from behaviours.rts.review.fights import Battle
@@ -21,6 +21,7 @@ _PREPARING_SECONDS = 90  # before a threat, in which its answer was needed
 _AFTERMATH_SECONDS = 30  # after a match is decided or an army falls, in which losses belong to that
 _MOST_MINED = 100  # that a dead worker would have mined before it was replaced
 _MOST_RAIDERS = 1500  # in value; a larger force is an army
+_MOST_FOR_DEFENCES = 3000  # in value; more defences are no answer to a larger army
 _WINNER_ALLOWANCE = 2.5  # a winner must lose this much more for it to be reported
 _ATTACKS = (
     *("attack", "harass_workers", "harass", "drop", "send(centre)"),
@@ -223,6 +224,8 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
         + (f" {counted(len(defeats) - 1, 'more fight')} went the same way." if len(defeats) > 1 else "")
     )
     soldiers = side.planned(_answers(side, theirs))
+    if side.value(theirs) > _MOST_FOR_DEFENCES:
+        soldiers = [one for one in soldiers if not side.items[one].is_defence] or soldiers
     advice = army_advice(side, enemy, worst)
     own = [one for one in worst.deaths if one.player == side.player]
     if (
@@ -234,8 +237,10 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
         advice = _CALL_HOME
     elif not at_home and (seen := _share_seen(side, worst)) < 0.5:
         message += f" {f'Only {seen:.0%}' if seen >= 0.01 else 'None'} of that army had been seen beforehand."
-        advice += " `army_advantage` counts only what has been seen, so scout before an attack."
-    elif not at_home:
+        advice += (
+            " `army_advantage` counts only what has been seen, so call `scout_drone` every minute or so."
+        )
+    if not at_home:
         advice += " Attack only when `army_advantage` is well over 100, and turn back on `losing_fight`."
     was_short = at_home and not away
     yield Symptom(
@@ -246,7 +251,7 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
         title="a lost fight at home" if at_home else "a lost attack",
         during=((fight.start - _PREPARING_SECONDS, fight.start) if was_short else (fight.start, fight.end),),
         at=fight.at,
-        premature=not at_home,
+        premature=not at_home and better_time(side, enemy, fight.start) is None,
     )
 
 

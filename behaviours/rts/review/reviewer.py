@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from behaviours.rts.primitives.factories import in_words
 from behaviours.rts.review.economy import economy_symptoms, gathering, purchases
 from behaviours.rts.review.fights import find_battles
+from behaviours.rts.review.growth import growth_symptoms
 from behaviours.rts.review.items import Items
 from behaviours.rts.review.military import military_symptoms
 from behaviours.rts.review.side import FIGURES, Series, Side
@@ -52,7 +53,7 @@ def review(evidence: Evidence) -> WorldReview | None:
         ),
         _curves(sides),
         tuple(one.fight for one in battles),
-        (*economy_symptoms(side, enemy), *military_symptoms(side, enemy, battles)),
+        (*economy_symptoms(side), *growth_symptoms(side, enemy), *military_symptoms(side, enemy, battles)),
         tuple(purchases(side)),
         cost_unit="minerals and gas",
         cost_per_second=max(float(side.income[side.matters].mean()), 5),

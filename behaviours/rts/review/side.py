@@ -15,6 +15,7 @@ FIGURES = (
     *("minerals_gathered", "gas_gathered", "lost"),
 )
 _INCOME_SECONDS = 20  # over which income is averaged
+_WINNER_ALLOWANCE = 1.5  # a winner's symptom must last this much longer to be reported
 
 Series = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -133,6 +134,11 @@ class Side:
     def seconds(self, mask: Mask) -> float:
         """Return how long something was so."""
         return float(self.steps[mask].sum())
+
+    def lasts(self, mask: Mask, seconds: float, share: float) -> bool:
+        """Return whether something was so for long enough to report, in seconds and as a share of all."""
+        least = max(seconds, share * self.seconds(self.matters))
+        return self.seconds(mask) >= least * (_WINNER_ALLOWANCE if self.won else 1)
 
     def integral(self, rate: Series, mask: Mask) -> float:
         """Return the sum over time of a rate, while something was so."""
