@@ -71,6 +71,19 @@ class Economy(MicroRtsBehaviour):
         """How many workers are mining."""
         return len(self._side.mining.miners)
 
+    @sense
+    def miners_wanted(self) -> int:
+        """How many workers should be mining: the last `mining_workers`, or 0 with no base or no field."""
+        return self._side.mining.wanted if self._side.mining.fields else 0
+
+    @sense
+    def field_distance(self) -> int:
+        """The moves from a base of ours to the nearest field, on open ground. With either lacking, 0."""
+        mining = self._side.mining
+        return min(
+            (steps(base.square, one.square) for base in mining.bases for one in mining.fields), default=0
+        )
+
     @action(concurrent=True)
     def make(self, item: Item, n: int = 1) -> RunningAction:
         """Order `n` of a unit or building, and first its maker if there is none.
