@@ -20,6 +20,7 @@ from abode.app.window import Window
 from abode.debugger.debugger import Debugger
 from abode.settings import SettingsStore
 from plans import shipped
+from posh_arena.recording import Recording
 
 PLAY_SECONDS = 5
 
@@ -94,6 +95,14 @@ def seeks(debugger: Debugger, length: float) -> str:
     return f"median {statistics.median(spent):.0f} ms, worst {max(spent):.0f} ms"
 
 
+def fiercest(recording: Recording) -> float:
+    """Return the time at which most units are firing."""
+    return max(
+        recording.frame_times[::10],
+        key=lambda seconds: sum(one.target is not None for one in recording.frame_at(seconds).entities),
+    )
+
+
 def measure(window: Window) -> None:
     window.workspace.open_copy(shipped()["zerg_standard"])
     window.debugging.set_mode("debug")
@@ -108,13 +117,21 @@ def measure(window: Window) -> None:
     assert playback.run
     recording = playback.run.recording
     peak = busiest(recording)
-    debugger.target.reveal("attack-in-force")
+    debugger.target.reveal("supply")
     print(f"Seek, in a match of {recording.seconds / 60:.0f} minutes: {seeks(debugger, recording.seconds)}")
     print(f"With {len(units_at(recording, peak))} units:")
     for speed in 1.0, 8.0:
         start = peak - speed * PLAY_SECONDS / 2
         playback.seek(start)
         print(f"  recorded, at {speed:g}×: {frame_rate(debugger, speed)}")
+    for place, name in ("beside", "following the fighting"), ("filling", "the same, filling the window"):
+        debugger.place_map("filling" if place == "filling" else "beside")
+        if not debugger.panel.map.canvas.fight_camera:
+            debugger.panel.map.toggle_fight_camera()
+        playback.seek(fiercest(recording) - 8 * PLAY_SECONDS / 2)
+        print(f"  recorded, at 8×, {name}: {frame_rate(debugger, 8.0)}")
+    debugger.place_map("beside")
+    debugger.panel.map.canvas.zoom_by(0)
     playback.seek(start)
     started = time.perf_counter()
     playback.resume()

@@ -1,4 +1,4 @@
-"""Takes the pictures of the editor for the README and its guide, by using it.
+"""Takes the pictures of the editor, the debugger and the sandbox for the manual, by using it.
 
 xvfb-run -s "-screen 0 1920x1080x24" python benchmarks/screenshots.py
 
@@ -7,14 +7,18 @@ They look best with the fonts Inter and JetBrains Mono installed.
 
 import argparse
 import tempfile
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from abode.app.window import Window
+from abode.debugger.debugger import Debugger
 from abode.settings import SettingsStore
 from plans import shipped
 
@@ -23,6 +27,12 @@ def press(window: Window, *keys: str) -> None:
     for key in keys:
         QTest.keySequence(window.windowHandle(), QKeySequence(key))
         QTest.qWait(20)
+
+
+def until(condition: Callable[[], object]) -> None:
+    while not condition():
+        QTest.qWait(20)
+        time.sleep(0.01)  # which qWait does not leave to the threads that read a worker's pipe
 
 
 def shoot(widget: QWidget, file: Path) -> None:
@@ -48,6 +58,56 @@ def take_arguments(window: Window, folder: Path) -> None:
     QTest.keyClicks(page.views.inline_editor.box.input, "advance(column, ")
     shoot(window, folder / "editor-arguments.png")
     press(window, "Esc", "Esc", "Ctrl+W")
+
+
+def take_match(window: Window, folder: Path) -> None:
+    """Play a match, and picture its costliest fight in Debug mode and in Review mode."""
+    window.workspace.open_copy(shipped()["zerg_defensive"])
+    window.debugging.set_mode("debug")
+    debugger = window.debugging.current
+    assert debugger
+    playback = debugger.target.playback
+    debugger.options.opponent.setCurrentText("terran_standard")
+    press(window, "F5")
+    until(lambda: playback.run)
+    playback.speed = 512.0
+    until(lambda: playback.run and playback.run.over and not playback.playing)
+    playback.speed = 8.0
+    press(window, "Ctrl+Alt+4")
+    until(lambda: debugger.review.review)
+    assert debugger.review.review
+    fight = max(debugger.review.review.fights, key=lambda one: min(one.losses))
+    debugger.transport.timeline.seek(fight.start + 2)
+    press(window, "Ctrl+F11")
+    shoot(window, folder / "review.png")
+    press(window, "Ctrl+Alt+2")
+    debugger.transport.timeline.toggle_plot("shown_force_size")
+    shoot(window, folder / "debugger.png")
+    take_sandbox(window, debugger, fight.start - 45, folder)
+
+
+def take_sandbox(window: Window, debugger: Debugger, seconds: float, folder: Path) -> None:
+    """Take a moment of the match into the sandbox, and add a raid by the opponent."""
+    debugger.transport.timeline.seek(seconds)
+    press(window, "Ctrl+Alt+5")
+    assert (sandbox := debugger.sandbox)
+    bench = sandbox.bench
+    sandbox.take.click()
+    home = sandbox.document.draft.sides[0].groups[0].at
+    assert isinstance(home, tuple)
+    bench.side.tabs.setCurrentIndex(1)
+    bench.side.search.setText("wraith")
+    bench.side.search.returnPressed.emit()
+    bench.side.search.clear()
+    bench.side.count.setValue(4)
+    bench.canvas.place_requested.emit(QPointF(64, 64))
+    bench.side.orders["attack_move"].click()
+    bench.canvas.place_requested.emit(QPointF(*home))
+    bench.contents.who.activated.emit(bench.contents.who.findData("wraith"))
+    until(lambda: not bench.task.busy)
+    shoot(window, folder / "sandbox.png")
+    for page in window.workspace.pages:
+        page.release()
 
 
 def take(window: Window, folder: Path) -> None:
@@ -82,14 +142,16 @@ def main() -> None:
     folder = parser.parse_args().out
     application = QApplication([])
     application.setStyle("Fusion")
-    with tempfile.TemporaryDirectory() as settings:
-        window = Window(SettingsStore(Path(settings)))
-        window.set_appearance("light")
-        window.resize(1760, 1030)
-        window.start()
-        window.activateWindow()
-        assert QTest.qWaitForWindowActive(window)
-        take(window, folder)
+    for size, act in ((1760, 1030), take), ((1600, 900), take_match):
+        with tempfile.TemporaryDirectory() as settings:
+            window = Window(SettingsStore(Path(settings)))
+            window.set_appearance("light")
+            window.resize(*size)
+            window.start()
+            window.activateWindow()
+            assert QTest.qWaitForWindowActive(window)
+            act(window, folder)
+            window.hide()
 
 
 if __name__ == "__main__":

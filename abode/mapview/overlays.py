@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -47,6 +48,7 @@ def minimap_camera(camera: Camera) -> Camera | None:
 
 def paint_minimap(painter: QPainter, scene: MapScene, camera: Camera, minimap: Camera) -> None:
     """Paint the whole map in small, with the part that the camera shows outlined."""
+    colour_of = cache(lambda owner, kind: qcolour(owner_colours(owner, scene.colours[kind]).bright))
     painter.save()
     frame = minimap.window.adjusted(_GAP - 2, _GAP - 2, 2 - _GAP, 2 - _GAP)
     painter.setClipRect(frame)
@@ -56,7 +58,7 @@ def paint_minimap(painter: QPainter, scene: MapScene, camera: Camera, minimap: C
     for entity in (*scene.remembered, *scene.entities.values()):
         width, height = max(round(entity.look.width * scale), 2), max(round(entity.look.height * scale), 2)
         x, y = round(left + entity.x * scale - width / 2), round(top + entity.y * scale - height / 2)
-        colour = owner_colours(entity.owner, scene.colours[entity.look.kind]).bright
+        colour = colour_of(entity.owner, entity.look.kind)
         painter.fillRect(x, y, width, height, "white" if entity.target != NONE else colour)
     set_style(painter, pen(palette.INK, 1), qcolour(palette.INK, 0.07))
     painter.drawRect(transform.mapRect(camera.shown & camera.ground))

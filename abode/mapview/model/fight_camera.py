@@ -25,6 +25,7 @@ def largest_fight(frame: InterpolatedFrame, watched: QPointF | None = None) -> Q
         for one in frame.entities.values()
         if (victim := frame.entities.get(one.target)) and victim.owner not in (one.owner, NONE)
     ]
+    places += [complex(one.x, one.y) for one in frame.destroyed]
     if not places:
         return None
     shots = np.array(places)
