@@ -7,10 +7,9 @@ They look best with the fonts Inter and JetBrains Mono installed.
 
 import argparse
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
+from debugger import fiercest, until
 from PIL import Image
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QKeySequence
@@ -29,17 +28,12 @@ def press(window: Window, *keys: str) -> None:
         QTest.qWait(20)
 
 
-def until(condition: Callable[[], object]) -> None:
-    while not condition():
-        QTest.qWait(20)
-        time.sleep(0.01)  # which qWait does not leave to the threads that read a worker's pipe
-
-
-def shoot(widget: QWidget, file: Path) -> None:
+def shoot(widget: QWidget, file: Path, *, has_map: bool = False) -> None:
     QTest.qWait(400)
     widget.grab().save(str(file))
+    method = Image.Quantize.MEDIANCUT if has_map else Image.Quantize.MAXCOVERAGE  # which would blotch terrain
     with Image.open(file) as picture:  # a third of the size, and no eye can tell
-        small = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        small = picture.convert("RGB").quantize(256, method, kmeans=2 * has_map, dither=Image.Dither.NONE)
     small.save(file, optimize=True)
     print(f"{file}: {file.stat().st_size // 1024} kB")
 
@@ -61,8 +55,8 @@ def take_arguments(window: Window, folder: Path) -> None:
 
 
 def take_match(window: Window, folder: Path) -> None:
-    """Play a match, and picture its costliest fight in Debug mode and in Review mode."""
-    window.workspace.open_copy(shipped()["zerg_defensive"])
+    """Play a match, and picture its fiercest fight in Debug mode and in Review mode."""
+    window.workspace.open_copy(shipped()["zerg_full"])
     window.debugging.set_mode("debug")
     debugger = window.debugging.current
     assert debugger
@@ -75,22 +69,22 @@ def take_match(window: Window, folder: Path) -> None:
     playback.speed = 8.0
     press(window, "Ctrl+Alt+4")
     until(lambda: debugger.review.review)
-    assert debugger.review.review
-    fight = max(debugger.review.review.fights, key=lambda one: min(one.losses))
-    debugger.transport.timeline.seek(fight.start + 2)
+    assert playback.run
+    debugger.transport.timeline.seek(seconds := fiercest(playback.run.recording))
     press(window, "Ctrl+F11")
-    shoot(window, folder / "review.png")
+    shoot(window, folder / "review.png", has_map=True)
     press(window, "Ctrl+Alt+2")
     debugger.transport.timeline.toggle_plot("shown_force_size")
-    shoot(window, folder / "debugger.png")
-    take_sandbox(window, debugger, fight.start - 45, folder)
+    shoot(window, folder / "debugger.png", has_map=True)
+    take_sandbox(window, debugger, seconds - 60, folder)
 
 
 def take_sandbox(window: Window, debugger: Debugger, seconds: float, folder: Path) -> None:
     """Take a moment of the match into the sandbox, and add a raid by the opponent."""
     debugger.transport.timeline.seek(seconds)
     press(window, "Ctrl+Alt+5")
-    assert (sandbox := debugger.sandbox)
+    sandbox = debugger.sandbox
+    assert sandbox
     bench = sandbox.bench
     sandbox.take.click()
     home = sandbox.document.draft.sides[0].groups[0].at
@@ -105,7 +99,7 @@ def take_sandbox(window: Window, debugger: Debugger, seconds: float, folder: Pat
     bench.canvas.place_requested.emit(QPointF(*home))
     bench.contents.who.activated.emit(bench.contents.who.findData("wraith"))
     until(lambda: not bench.task.busy)
-    shoot(window, folder / "sandbox.png")
+    shoot(window, folder / "sandbox.png", has_map=True)
     for page in window.workspace.pages:
         page.release()
 

@@ -52,6 +52,7 @@ class MatchOptionsForm(QWidget):
         names = "against", "map", "seed", "rules", "race", "limit", "scenario"
         self.more = widgets.button("More", self._lay_out, flat=True, tip="Show or hide the other options")
         self.more.setCheckable(True)
+        self._more_in_use = False
         self._cells = [_labelled(field, name) for field, name in zip(fields, names, strict=True)]
         self._rows = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         column = widgets.column(self, self.error, spacing=2)
@@ -111,6 +112,8 @@ class MatchOptionsForm(QWidget):
             limit = self._typed_limit()
         except ValueError:
             self._show_error()
+            self.more.setChecked(True)
+            self._lay_out()
             self.limit.setFocus()
             return None
         base, rules, document = self._base, self.rules.currentData(), self._page.document
@@ -243,7 +246,7 @@ class MatchOptionsForm(QWidget):
             self.map.setCurrentText(place)
 
     def _lay_out(self) -> None:
-        """Show the fields that the world takes. Those past the first row show on request, or when in use."""
+        """Show the fields that the world takes. Those past the first row show on request."""
         inventory = self._libraries.inventory
         has_rules = inventory.accepts_rules or self.rules.currentData() is not None
         has_race = inventory.accepts_races or _changed_text(self.race) is not None
@@ -255,8 +258,12 @@ class MatchOptionsForm(QWidget):
             self.limit.text(),
             self.scenario.currentData(),
         )
-        if any(in_use) or (self._base and self._base.setup.scenario):
-            self.more.setChecked(True)
+        was_in_use, self._more_in_use = (
+            self._more_in_use,
+            bool(any(in_use) or (self._base and self._base.setup.scenario)),
+        )
+        self.more.setChecked(self.more.isChecked() or (self._more_in_use and not was_in_use))
+        self.more.setText("More •" if self._more_in_use else "More")
         for number, (cell, visible) in enumerate(zip(self._cells, shown, strict=True)):
             row = number // 3 if two_rows else 0
             self._rows[row].addWidget(cell, _STRETCHES[number % 3])

@@ -131,7 +131,7 @@ class AxisTrack(Track):
         shapes: list[Shape] = [Line(((left, y), (right, y)), "rule", 1) for y in self._ROWS]
         for number, name in enumerate(self.names):
             y = ours if number == self.player else theirs
-            shapes.append(Label(10, y, elided(name, "name", left - 22), "name", "soft"))
+            shapes.append(Label(10, y, elided(f"{number + 1} · {name}", "name", left - 16), "name", "soft"))
         for seconds, x in scale.ticks():
             shapes.append(Line(((x, 2), (x, 14)), "wire", 1))
             shapes.append(Label(x + 4, 8, format_time(seconds), "small", "soft"))
