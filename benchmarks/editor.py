@@ -114,7 +114,7 @@ def main() -> None:
         window.start()
         assert QTest.qWaitForWindowActive(window)
         print(f"{'median (worst) ms':<34}{'trigger':>12}{'move':>12}{'undo':>12}{'then checks':>12}")
-        for path in (*made, *options.plans):
+        for path in (*options.plans, *made):  # the largest come last, as their tabs would slow the others
             times = measure(window, path, options.repeats).values()
             cells = (f"{statistics.median(each):.0f} ({max(each):.0f})" for each in times)
             print(f"{path.stem[:33]:<34}" + "".join(f"{cell:>12}" for cell in cells))

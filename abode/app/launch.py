@@ -71,9 +71,12 @@ def run_editor(
 
 
 def tune_garbage_collector() -> None:
-    """Collect less often, since an edit of a large plan makes many small objects. For entry points only."""
+    """Collect less often, since an edit makes many small objects. For entry points only.
+
+    A pause lasts as long as it takes to free what has piled up, so waiting longer would make an edit stutter.
+    """
     gc.freeze()
-    gc.set_threshold(100_000, 5, 10)
+    gc.set_threshold(25_000, 1, 2)
 
 
 def draw(plan: "Plan", output: Path, drawing: "Drawing", depth: int | None, focus: str | None) -> None:

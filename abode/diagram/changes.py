@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram.index import DEFINITIONS, ItemIndex, name_of, owner_of
+from abode.diagram.index import DECLARATIONS, DEFINITIONS, ItemIndex, name_of, owner_of
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Label, Line, Shape
-from abode.style.theme import elided, width_of
+from abode.style.theme import Face, elided, width_of
 from posh.plan.diff import Change, diff_plans
 from posh.plan.edits import COLLECTION, Address, Item, show_clause
 from posh.plan.traversal import leaves
@@ -43,7 +43,7 @@ class ChangeMarks:
         self._old, self._index, self._wording = old, index, wording
         self._kinds: dict[Address, str] = {}
         self._notes: dict[Address, list[str]] = {}
-        self._new_tests: dict[Address, set[str]] = {}
+        self._new_tests: dict[Address, list[str]] = {}
         self._gaps: dict[tuple[Address, bool], list[str]] = {}  # by a row, and whether they were above it
         self._beneath: Counter[Address] = Counter()
         self._about: dict[Address, list[Change]] = {}
@@ -65,7 +65,7 @@ class ChangeMarks:
             notes = [*notes, f"{hidden} change{'s' * (hidden > 1)} inside"]
         if kind:
             yield Box(rect, INKS[kind], None, 5, alpha=0.11)
-        if (kind or hidden) and card.row.kind != "step":
+        if (kind or hidden) and card.row.kind not in ("step", *DECLARATIONS):
             yield from _sign(rect, kind or "changed", solid=kind is not None)
         for chip, place in card.tests if address in self._new_tests else ():
             if show_clause(chip.node) in self._new_tests[address]:
@@ -78,11 +78,9 @@ class ChangeMarks:
         rect = card.rect
         for is_above, y in (True, rect.top() - 1), (False, rect.bottom() + 1):
             if names := self._gaps.get((card.row.item.address, is_above)):
-                words = elided(f"{self._wording.removed}: {', '.join(names)}", "badge", rect.width() - 50)
                 yield Line(((rect.left(), y), (rect.right(), y)), "error", 1.5)
-                pill = QRectF(rect.left() + 26, y - 6, width_of(words, "badge") + 12, 12)
-                yield Box(pill, "error", None, 6)
-                yield Label(pill.left() + 6, y, words, "badge", "on_accent")
+                words = f"{self._wording.removed}: {', '.join(names)}"
+                yield from _pill(rect.left() + 26, y, words, rect.width() - 38, "error")
 
     def _add(self, change: Change) -> Address:
         item = _item_at(self._index, change.new_span)
@@ -92,16 +90,18 @@ class ChangeMarks:
             note = self._wording.added
         elif change.kind == "moved":
             note = f"{other} in place {change.old}"
+        elif change.address is None:
+            note = f"{change.field} {other} {change.old or 'not set'}"
         else:
+            note = f"{other} {change.old}" if change.old else f"{self._wording.added}: {change.field}"
             was = _item_at(self._old, change.old_span)
-            value = change.old
             if item and was and change.field in ("trigger", "goal"):
                 before, after = _tests(self._old, was), _tests(self._index, item)
-                self._new_tests[address] = set(after) - set(before)
-                gone, new = [one for one in before if one not in after], [*self._new_tests[address]]
-                value = ", ".join(gone) or (f"without {', '.join(sorted(new))}" if new else change.old)
-            note = f"{other} {value}" if value else f"{other} without {change.field}"
-            note = note if change.address else f"{change.field} {other} {change.old or 'not set'}"
+                self._new_tests[address] = new = [one for one in after if one not in before]
+                if gone := [one for one in before if one not in after]:
+                    note = f"{other if new else self._wording.removed + ':'} {', '.join(gone)}"
+                elif new:
+                    note = f"{self._wording.added}: {', '.join(new)}"
         notes = self._notes.setdefault(address, [])
         notes += [note] * (note not in notes)
         return address
@@ -119,8 +119,8 @@ class ChangeMarks:
                     return address
         address = owner.address if owner else COLLECTION
         self._kinds.setdefault(address, "changed")
-        name = name_of(was) if was else change.element
-        self._notes.setdefault(address, []).append(f"{self._wording.removed}: {name}")
+        name = change.old if was and was.kind == "step" else name_of(was) if was else change.element
+        self._gaps.setdefault((address, False), []).append(name)
         return address
 
     def _counterpart(self, owner: Item) -> Item | None:
@@ -159,14 +159,14 @@ def _sign(rect: QRectF, kind: str, *, solid: bool) -> Iterator[Shape]:
     """A disc in the margin, which tells the kinds apart with no help from colour."""
     x, y, ink = rect.left() - 8, rect.top() + min(rect.height(), _LINE_HEIGHT) / 2, INKS[kind]
     yield Box(QRectF(x - 6.5, y - 6.5, 13, 13), ink if solid else "card", ink, 6.5)
-    sign = SIGNS[kind]
+    face: Face = "badge" if kind == "moved" else "code_bold"
     yield Label(
-        x - width_of(sign, "code_bold") / 2, y - 0.5, sign, "code_bold", "on_accent" if solid else ink
+        x - width_of(SIGNS[kind], face) / 2, y - 0.5, SIGNS[kind], face, "on_accent" if solid else ink
     )
 
 
 def _note(card: Card, words: str, ink: str) -> Iterator[Shape]:
-    """Words in the widest empty stretch of a card. They are left to the tool tip if there is no room."""
+    """Words in the widest empty stretch of a card or, if there is no room, on its top edge."""
     rect, stretches = card.rect, []
     boxes = [one.rect for one in card.shapes if isinstance(one, Box) and one.rect.height() < _LINE_HEIGHT - 2]
     labels = [one for one in card.shapes if isinstance(one, Label) and one.text]
@@ -174,11 +174,22 @@ def _note(card: Card, words: str, ink: str) -> Iterator[Shape]:
     boxes += [one.rect for one in card.spots if one.part in ("fold", "note")]
     boxes.append(QRectF(card.marker[0] - 1, card.marker[1] - 6, 2, 12))
     for y in dict.fromkeys(round(one.y) for one in labels if rect.top() < one.y < rect.bottom()):
-        taken = sorted((one.left(), one.right()) for one in boxes if one.top() <= y <= one.bottom())
+        taken = sorted(
+            (one.left(), one.right()) for one in boxes if one.top() < y + 5 and one.bottom() > y - 5
+        )
         edge = rect.left()
         for (_, right), (left, _) in pairwise([*taken, (rect.right(), rect.right())]):
             edge = max(edge, right)
             stretches.append((left - edge - 22, edge + 14, y))
     room, x, y = max(stretches, default=(0, 0, 0))
-    if room >= min(_MIN_NOTE_WIDTH, width_of(words, "small")):
+    has_steps = card.row.kind == "pattern" and card.row.children  # which are cards of their own, over this
+    if room >= min(_MIN_NOTE_WIDTH, width_of(words, "small")) and not has_steps:
         yield Label(x, y, elided(words, "small", room), "small", ink)
+    else:
+        yield from _pill(rect.left() + 6, rect.top() - 1, words, rect.width() - 12, ink)
+
+
+def _pill(x: float, y: float, words: str, room: float, ink: str) -> Iterator[Shape]:
+    words = elided(words, "badge", room - 10)
+    yield Box(QRectF(x, y - 6, width_of(words, "badge") + 10, 12), ink, None, 6)
+    yield Label(x + 5, y, words, "badge", "on_accent")

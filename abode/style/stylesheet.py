@@ -33,6 +33,8 @@ QTreeView, QListView { outline: none; }
 QTreeView::item, QListView::item { padding: 3px 4px; border: none; }
 QTreeView::item:hover, QListView::item:hover { background: $rule; }
 QTreeView::item:selected, QListView::item:selected { background: $tint; color: $ink; }
+QAbstractItemView::indicator:unchecked, QCheckBox::indicator:unchecked {
+    width: 12px; height: 12px; border: 1px solid $wire; }
 QComboBox { min-height: 26px; padding-left: 7px; }
 QLineEdit, QPlainTextEdit[field="true"] {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 6px 7px;

@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from posh.fileio import write_atomically
+from posh.plan.used_files import gauntlet_plans
 from posh_arena.tournament.comparison import compare_rows
 from posh_arena.tournament.report.tables import counted, number, percent
 from posh_arena.tournament.report.verdicts import describe
@@ -22,6 +23,7 @@ from posh_arena.tournament.storage.store import decode_schedule, encode_schedule
 
 MAX_ENTRIES = 50
 SeriesKind = Literal["comparison", "tournament"]
+_MAX_NAMED = 4  # opponents
 _SUFFIX = ".json.gz"
 _UNREADABLE = OSError, EOFError, ValueError, zlib.error, msgspec.MsgspecError
 
@@ -37,7 +39,7 @@ class Series(Struct, frozen=True):
 class Entry(Struct, frozen=True, kw_only=True):
     """A series in a history. `text` and `used` are of the plan as it played, and `revision` numbers them.
 
-    `figure` is its win rate or mean score, `opponents` says whom it met, and `outcome` is the verdict.
+    `figure` is its win rate or mean score, `conditions` say whom it met, and `outcome` is the verdict.
     """
 
     version: Literal[1] = 1
@@ -47,7 +49,7 @@ class Entry(Struct, frozen=True, kw_only=True):
     text: str
     used: dict[str, str]
     figure: str
-    opponents: str
+    conditions: str
     outcome: str
     schedule: Raw  # these two are large, so they are read only when the entry is opened
     rows: Raw
@@ -84,11 +86,12 @@ class History:
                     )
 
     def add(self, series: Series, time: float) -> None:
-        """Add a series whose first contender is the plan. Raises OSError if it can be kept only in memory."""
+        """Add a series whose first contender is the plan, unless it only repeats the last.
+
+        Raises OSError if it can be kept only in memory.
+        """
         schedule, plan = series.schedule, series.schedule.contenders[0]
         figure, outcome = _summary(series)
-        rivals = [one.name for one in schedule.contenders[schedule.tested :] or schedule.contenders[1:]]
-        opponents = counted(len(rivals), "plan", "plans") if rivals[2:] else " and ".join(rivals)
         entry = Entry(
             time=time,
             kind=series.kind,
@@ -96,12 +99,13 @@ class History:
             text=plan.text,
             used=plan.used,
             figure=figure,
-            opponents="" if schedule.solo else opponents,
+            conditions=_conditions(series),
             outcome=outcome,
             schedule=Raw(encode_schedule(schedule).encode()),
             rows=Raw(msgspec.json.encode(series.rows)),
         )
-        self._keep(entry)
+        if not any((one.schedule, one.figure) == (entry.schedule, figure) for one in self.entries[-1:]):
+            self._keep(entry)
 
     def _revision(self, text: str, used: dict[str, str]) -> int:
         same = (one.revision for one in self.entries if (one.text, one.used) == (text, used))
@@ -127,6 +131,21 @@ class History:
 
 def _file_of(entry: Entry, folder: Path) -> Path:
     return folder / f"{entry.time * 1000:014.0f}{_SUFFIX}"
+
+
+def _conditions(series: Series) -> str:
+    """Return what must be alike for two entries' figures to be compared, as a clause."""
+    schedule, gauntlet = series.schedule, gauntlet_plans().keys()
+    rivals = [one.name for one in schedule.contenders[schedule.tested :] or schedule.contenders[1:]]
+    if gauntlet <= set(rivals):
+        rivals = ["the gauntlet", *(one for one in rivals if one not in gauntlet)]
+    named = counted(len(rivals), "plan", "plans") if rivals[_MAX_NAMED:] else ", ".join(rivals)
+    maps = ", ".join(dict.fromkeys(Path(row.map).name for row in series.rows))
+    scenario, rules = (Path(one.file).stem if one else "" for one in (schedule.scenario, schedule.rules))
+    parts = {"against": "" if schedule.solo else named, "in": scenario, "on": maps, "by the rules": rules}
+    return " ".join(
+        [*(f"{word} {part}" for word, part in parts.items() if part), f"from seed {schedule.seed}"]
+    )
 
 
 def _summary(series: Series) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import inf
 
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -16,6 +17,7 @@ from posh_arena.tournament.schedule import Schedule
 
 _LEFT, _MARGIN, _FOOT = 62, 10, 24
 _MAX_POINTS = 25
+_HEADROOM = 1.4  # for the labels at the top and the bottom
 
 
 class DifferenceChart(QWidget):
@@ -58,7 +60,7 @@ class DifferenceChart(QWidget):
             return
         # The first few intervals are so wide that they would flatten the rest.
         ends = [end for _, middle, ends in points[len(points) // 4 :] for end in ends or (middle,)]
-        reach = max(map(abs, ends)) or 1.0
+        reach = min(_HEADROOM * max(map(abs, ends)) or 1.0, 1.0 if self._of_rates else inf)
         right, bottom = self.width() - _MARGIN, self.height() - _FOOT
 
         def at(matches: float, value: float) -> tuple[float, float]:

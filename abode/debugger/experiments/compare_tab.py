@@ -1,20 +1,24 @@
 """The Compare tab: the plan against another version of it, on the same seeds and sides."""
 
+from html import escape
+from itertools import starmap
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QComboBox, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QComboBox
 
 from abode import dialogs
+from abode.debugger.experiments.report_view import ReportView, link, styled
 from abode.debugger.experiments.run_bar import field_label
 from abode.debugger.experiments.series_tab import SeriesTab
 from abode.debugger.experiments.setup import ExperimentSetup
-from abode.diagram.changes import INKS, SIGNS
+from abode.diagram.changes import SIGNS
 from abode.document.versions import Version
 from abode.style import widgets
 from abode.style.theme import Theme
 from posh import Plan, PlanError, load_plan
+from posh.plan.diff import Change
+from posh.plan.edits import Address
 from posh_arena.experiments.history import Entry, History
 from posh_arena.match.config import Contender
 from posh_arena.tournament.report.tables import counted
@@ -22,6 +26,7 @@ from posh_arena.tournament.report.verdicts import Description
 from posh_arena.tournament.schedule import DEFAULT_MATCHES
 
 _SAVED, _ALONE, _BROWSE = "the saved plan", "nothing: measure it alone", "A file…"
+_MAX_ONE_LINE = 60  # characters of a change
 _Source = Version | Path | str  # or one of those three
 _INTRODUCTION = Description(
     "Is the edit better?",
@@ -52,14 +57,13 @@ class CompareTab(SeriesTab):
         self._source: _Source = _SAVED
         self._sources: list[_Source] = []
         self._files: list[Path] = []
+        self._places: list[Address] = []  # of the changes
         self._problem = ""  # why the baseline cannot be read
-        self.changes = widgets.set_properties(QTreeWidget(), rootIsDecorated=False, accessibleName="Changes")
-        widgets.set_properties(self.changes, headerHidden=True, columnCount=2, wordWrap=True)
-        self.changes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.changes = ReportView("Changes")
         self.views.add_page("Changes", self.changes)
         self.baseline.activated.connect(self._on_baseline_chosen)
         self.matches.valueChanged.connect(self.refresh)
-        self.changes.currentItemChanged.connect(self._reveal_change)
+        self.changes.link_followed.connect(self._reveal_change)
 
     def start(self) -> None:
         self._page.commit()
@@ -92,8 +96,7 @@ class CompareTab(SeriesTab):
 
     def set_theme(self, theme: Theme) -> None:
         super().set_theme(theme)
-        if self.isVisible():
-            self.refresh()
+        self.changes.set_theme(theme)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
@@ -156,20 +159,21 @@ class CompareTab(SeriesTab):
 
     def _list_changes(self, *, is_marked: bool) -> None:
         marks = self._page.versions.marks if is_marked else None
-        changes, theme = marks.changes if marks else [], self._page.canvas.theme
-        self.changes.clear()
-        for change, place in zip(changes, marks.places if marks else (), strict=True):
-            item = QTreeWidgetItem(
-                self.changes, [f"{SIGNS[change.kind]} {change.kind}", f"{change.subject}\n{change.detail}"]
-            )
-            item.setForeground(0, theme[INKS[change.kind]])
-            item.setTextAlignment(0, Qt.AlignmentFlag.AlignTop)
-            item.setData(0, Qt.ItemDataRole.UserRole, place)
+        changes, self._places = (marks.changes, marks.places) if marks else ([], [])
+        self.changes.show_html(starmap(_change_html, enumerate(changes)))
         self.views.set_page_visible(self.changes, bool(changes), f"Changes ({len(changes):,})")
 
-    def _reveal_change(self, item: QTreeWidgetItem | None) -> None:
-        if item:
-            self._page.view_state.reveal(item.data(0, Qt.ItemDataRole.UserRole))
+    def _reveal_change(self, query: dict[str, str]) -> None:
+        self._page.view_state.reveal(self._places[int(query["change"])])
+
+
+def _change_html(at: int, change: Change) -> str:
+    detail = f"<code>{escape(change.detail)}</code>"
+    if change.kind == "changed":
+        old, new = styled(change.old or "(none)", "soft"), escape(change.new or "(none)")
+        detail = f"<code>{old}{'<br>' if len(change.detail) > _MAX_ONE_LINE else ' '}→ {new}</code>"
+    kind = styled(f"{SIGNS[change.kind]} {change.kind.capitalize()}", change.kind)
+    return f'<p style="margin-top: 8px"><b>{kind}</b> {link(change.subject, change=at)}<br>{detail}</p>'
 
 
 def _version_of(entry: Entry) -> Version:

@@ -15,7 +15,7 @@ from posh_arena.tournament.rows import Row
 
 _ALL, _NOT_WON, _DIFFERENT = "All matches", "Matches not won", "Results that differ"
 _Line = tuple[Row, ...]  # a match, or in a comparison a pair
-_FIXTURE = ("#", "Plan", "Opponent", "Seed", "Player")  # the columns before the results
+_FIXTURE = ("Plan", "Opponent", "Seed", "Player")  # the columns before the results
 _INKS = {"won": "good", "lost": "error"}
 _Role = Qt.ItemDataRole
 
@@ -44,7 +44,7 @@ class _MatchModel(QAbstractTableModel):
         row, column = self.row_at(index), index.column()
         if role == _Role.ForegroundRole:
             return self.theme[_INKS.get(row.counted_as or "", "ink") if column >= len(_FIXTURE) else "ink"]
-        cells = row.number, row.plan, row.opponent, row.seed, row.side + 1, _result_text(row)
+        cells = row.plan, row.opponent, row.seed, row.side + 1, _result_text(row)
         return f"{cells[min(column, len(_FIXTURE))]} "
 
     def row_at(self, index: widgets.ModelIndex) -> Row:
@@ -113,7 +113,6 @@ class MatchList(QWidget):
         model.lines, model.headings = list(filter(self._is_listed, lines)), (*_FIXTURE, *results)
         model.endResetModel()
         hidden = (
-            False,
             len(results) > 1 or schedule.tested == 1,
             schedule.solo,
             False,
@@ -144,4 +143,4 @@ def _result_text(row: Row) -> str:
     when = format_time(row.game_seconds)
     if row.blame:
         return f"{row.counted_as or 'left out'} at {when}, by a fault"
-    return f"{row.outcome} at {when}, score {number(row.score)}"
+    return f"{row.outcome} {when}, score {number(row.score)}"

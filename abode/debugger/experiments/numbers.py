@@ -35,7 +35,7 @@ class NumberList(QWidget):
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         header, bar = self.table.header(), QWidget()
         header.setStretchLastSection(False)
-        header.setDefaultSectionSize(72)
+        header.setDefaultSectionSize(84)
         header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
         buttons = (
             widgets.button(

@@ -83,7 +83,7 @@ class ExperimentPanel(QWidget):
             tab.bar.stop()
 
     def set_theme(self, theme: Theme) -> None:
-        for tab in self.compare, self.tournament, self.tune:
+        for tab in self._tabs.values():
             tab.set_theme(theme)
         self.refresh()
 

@@ -12,7 +12,6 @@ from abode import dialogs
 from abode.style import widgets
 from abode.style.keys import FocusedShortcuts
 from posh.plan.used_files import GAUNTLET, gauntlet_plans
-from posh_arena.tournament.report.tables import counted
 
 _KEY = Qt.ItemDataRole.UserRole + 1
 _POPUP_WIDTH, _POPUP_HEIGHT = 270, 440
@@ -67,8 +66,8 @@ class PlanPicker(QComboBox):
         self.setToolTip(f"<p>{escape(', '.join(names))}</p>" if names else "")
         if has_gauntlet := gauntlet.keys() <= set(self.chosen):
             names = ["the gauntlet", *(Path(one).stem for one in self.chosen if one not in gauntlet)]
-        summary = counted(len(self.chosen), "plan", "plans") if names[1:] else "".join(names)
-        self.setItemText(0, f"{summary}: {', '.join(names)}" if names[1:] else summary or self._nothing())
+        first, more = names[0] if names else self._nothing(), len(names) - 1
+        self.setItemText(0, f"{first} + {more}" if more > 0 else first)
         for item in map(self.list.item, range(self.list.count())):
             ticked = has_gauntlet if item.data(_KEY) == GAUNTLET else item.data(_KEY) in self.chosen
             item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)

@@ -33,8 +33,11 @@ class ReportView(QTextBrowser):
         self.document().setDefaultStyleSheet(f"""
             a {{ color: {theme["accent"].name()}; text-decoration: none }}
             .soft, th {{ color: {soft} }} .better {{ color: {good} }} .worse {{ color: {error} }}
+            .added {{ color: {good} }} .removed {{ color: {error} }}
+            .changed, .moved {{ color: {theme["running"].name()} }}
             .headline {{ font-size: 17px; font-weight: 700; margin: 4px 0 6px 0 }}
             .title {{ font-weight: 700; margin: 14px 0 3px 0 }}
+            code {{ font-family: "{font("code").family()}"; font-size: 12px }}
             p {{ margin: 0 0 4px 0 }}
             td, th {{ font-size: 12px; font-weight: normal; padding: 2px 4px }}
             td {{ border-top: 1px solid {theme["rule"].name()} }}
@@ -68,8 +71,8 @@ def paragraph(text: str, style: str = "") -> str:
 
 def description_html(description: Description) -> str:
     """Return a headline, with a sign for the way that it points, and its sentences."""
-    headline, lines, leaning = description
-    sign = styled(_SIGNS[leaning], leaning)
+    headline, lines, verdict = description
+    sign = styled(_SIGNS[verdict], verdict)
     return f'<p class="headline">{sign}{escape(headline)}</p>' + "".join(map(paragraph, lines))
 
 
@@ -77,15 +80,12 @@ def table_html(table: TextTable, markup: CellMarkup = lambda row, column, text: 
     """Return a table under its title."""
 
     def line(tag: str, cells: Iterable[str]) -> str:
-        numbers = 'align="right"' + ' style="white-space: nowrap"' * (tag == "td")
-        aligned = (
-            (numbers if at >= table.name_columns else 'align="left"', one) for at, one in enumerate(cells)
+        sides = ["left"] * table.name_columns + ["right"] * (len(table.header) - table.name_columns)
+        tagged = (
+            f'<{tag} align="{side}" valign="bottom">{cell}</{tag}>'
+            for side, cell in zip(sides, cells, strict=True)
         )
-        return (
-            "<tr>"
-            + "".join(f'<{tag} valign="bottom" {how}>{cell}</{tag}>' for how, cell in aligned)
-            + "</tr>"
-        )
+        return f"<tr>{''.join(tagged)}</tr>"
 
     rows = (
         line("td", (markup(row, column, text) for column, text in enumerate(cells)))

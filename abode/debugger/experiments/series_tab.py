@@ -24,6 +24,7 @@ from posh_arena.tournament.report.verdicts import Description
 from posh_arena.tournament.schedule import DEFAULT_MATCHES
 
 _TIME_SHARE = 10  # showing results as they come may take one part in this many of the time
+_MAX_PAUSE_SECONDS = 2
 
 
 class SeriesTab(QWidget):
@@ -80,9 +81,10 @@ class SeriesTab(QWidget):
         if not (self.series and self.series.rows is live.rows):
             kind: SeriesKind = "tournament" if live.command.round_robin else "comparison"
             self.series, self._caption, self._due = Series(kind, live.schedule, live.rows), "", 0.0
+            self._setup.options.set_player_count(1 if live.schedule.solo else 2)
         if (now := time.monotonic()) >= self._due:
             self._show_results()
-            self._due = now + _TIME_SHARE * (time.monotonic() - now)
+            self._due = now + min(_TIME_SHARE * (time.monotonic() - now), _MAX_PAUSE_SECONDS)
 
     def _on_ended(self) -> None:
         live, series = self.bar.experiment, self.series
@@ -99,8 +101,9 @@ class SeriesTab(QWidget):
             self.match_list.show_series(series)
         elif self.views.page is self.summary:
             done, total = len(series.rows), series.schedule.total
-            state = "Playing" if self._is_live and self.bar.running else "Stopped"
-            verdict, *rest = summary_html(series, f"{state}: {done:,} of {total:,} matches" * (done < total))
+            is_playing = self._is_live and self.bar.running
+            state = "The results so far" if is_playing else f"Stopped after {done:,} of {total:,} matches"
+            verdict, *rest = summary_html(series, state if done < total else "")
             self.summary.show_html([verdict, *self._remarks(series), *rest])
 
     @property

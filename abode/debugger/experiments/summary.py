@@ -58,4 +58,4 @@ def _finding_cell(counts: Sequence[FindingCount], own: str, row: int, column: in
     count = counts[row]
     if column == 1 and count.element and count.plan == own:
         return link(text, element=count.element)
-    return link(f"review {text}", match=count.example, plan=count.plan) if column == 3 else escape(text)
+    return link("review", match=count.example, plan=count.plan) if column == 3 else escape(text)

@@ -36,7 +36,7 @@ class TuneTab(QWidget):
         super().__init__()
         self._setup, self._page = setup, setup.page
         self._original: Plan | None = None  # as it was when the tuning began
-        self._skipped: list[str] = []  # the tuned numbers that had no place in the plan
+        self._applied: Merged | None = None
         self.generations = setup.count_box("generations", "Generations to search", _GENERATIONS)
         self.matches = setup.count_box(
             "candidate_match_count", "Matches for each candidate and opponent", DEFAULT_CANDIDATE_MATCHES, 200
@@ -44,7 +44,7 @@ class TuneTab(QWidget):
         self.test_matches = setup.count_box(
             "test_match_count", "Matches for each opponent in the last test", DEFAULT_MATCHES
         )
-        boxes = {self.generations: "generations", self.matches: "each", self.test_matches: "to test"}
+        boxes = {self.generations: "generations", self.matches: "matches each", self.test_matches: "to test"}
         fields = (part for box, word in boxes.items() for part in (box, widgets.label(f"{word}  ", "hint")))
         self.bar = RunBar("Tune", self.start, *fields)
         self.numbers, self.report = NumberList(self._page.view_state), ReportView("The tuning's result")
@@ -68,7 +68,7 @@ class TuneTab(QWidget):
                     generations=self.generations.value(),
                     test_matches=self.test_matches.value(),
                 )
-                self._original, self._skipped = self._page.document.plan, []
+                self._original, self._applied = self._page.document.plan, None
                 self.bar.run(Tune(config, options, self._page.store.cache_folder))
                 self.views.show_page(self.report)
 
@@ -100,7 +100,7 @@ class TuneTab(QWidget):
         page.document.current_plan()
         page.document.check()
         if (merged := self._merged()) and merged.applied:
-            before, self._skipped = page.document.text, merged.skipped
+            before, self._applied = page.document.text, merged
             page.versions.keep(before, "the tuning")
             page.document.replace_text("tuning", merged.text)
             message = f"The tuning changed {counted(len(merged.applied), 'number', 'numbers')}"
@@ -133,7 +133,7 @@ class TuneTab(QWidget):
         if size := sum(len(one.values) for one in self.numbers.ticked):
             counts = self.generations.value(), default_population(size), self.matches.value()
             total = planned_matches(*counts, self.test_matches.value()) * self._setup.opponent_count
-            words = f"{counted(size, 'number', 'numbers')}, and up to about {total:,} matches"
+            words = f"{counted(size, 'number', 'numbers')}, and about {total:,} matches"
         self.bar.describe("Tune", words, possible=size > 0)
 
     def _show_report(self) -> None:
@@ -163,8 +163,11 @@ class TuneTab(QWidget):
             return paragraph("Its numbers can be put into the plan once that has no errors.", "worse")
         if merged.applied:
             return f"<p><b>{link('Put these numbers into the plan', apply=1)}</b></p>"
-        left = f" Left as you had edited them: {_listed(self._skipped)}." if self._skipped else ""
-        return paragraph("None of these numbers is still as it was before the tuning." + left, "soft")
+        if self._applied is None:
+            return paragraph("You have edited all of these numbers since, so they stay as they are.", "soft")
+        skipped = self._applied.skipped
+        but = f", apart from what you had edited: {_listed(skipped)}" if skipped else ""
+        return paragraph(f"These numbers have been put into the plan{but}.", "soft")
 
 
 def _listed(names: list[str]) -> str:

@@ -21,11 +21,11 @@ _MAX_OPPONENTS_NAMED = 6
 
 
 class Description(NamedTuple):
-    """A result in a headline and some sentences. `leaning` is the way that the headline points."""
+    """A result in a headline and some sentences. `verdict` is what the headline says of the plan."""
 
     headline: str
     lines: list[str]
-    leaning: Verdict = "not yet known"
+    verdict: Verdict = "not yet known"
 
 
 def describe(comparison: Comparison) -> Description:
@@ -38,7 +38,7 @@ def describe(comparison: Comparison) -> Description:
         wins = "The wins do not settle it" if comparison.difference else "The wins are level"
         way, count = ("higher", score.higher) if leaning == "better" else ("lower", score.lower)
         headline = f"{wins}, but {a} scores {way} than {b} in {count:,} of {score.matches:,} matches."
-        return Description(headline, lines, leaning)
+        return Description(headline, lines)
     return Description(f"It is not yet known whether {a} is better or worse than {b}.", lines)
 
 
@@ -80,9 +80,9 @@ def by_change(comparison: Comparison) -> list[OpponentComparison]:
 
 
 def difference_text(difference: float | None, interval: Interval | None, formatter: NumberFormat) -> str:
-    """Format a difference with its interval."""
+    """Format a difference with its interval, if it has one."""
     ends = interval_text(interval, lambda end: signed(end, formatter))
-    return f"{signed(difference, formatter)} (95% interval {ends})"
+    return signed(difference, formatter) + (f" (95% interval {ends})" if interval else "")
 
 
 def _leaning(score: Difference) -> Verdict:
@@ -99,16 +99,6 @@ def _sentences(comparison: Comparison) -> Iterator[str]:
     played = counted(valid, "match", "matches")
     yield f"{measure} over {played} each: {a} {formatter(comparison.a)}, {b} {formatter(comparison.b)}."
     yield f"Difference: {difference_text(comparison.difference, comparison.interval, formatter)}."
-    scores_differ = bool(score and (score.higher or score.lower))
-    if score and scores_differ and comparison.verdict == "not yet known":
-        difference = difference_text(score.difference, score.interval, number)
-        yield f"Mean score: {a} {number(score.a)}, {b} {number(score.b)}. Difference: {difference}."
-        if score.verdict != _leaning(score):
-            yield "That interval includes 0, so play more matches to rule out chance."
-        # A quick win scores less than a slow one in some worlds, so the lengths say how to read the score.
-        ours, theirs = map(format_time, comparison.seconds or (0, 0))
-        if ours != theirs:
-            yield f"Mean length of a match: {a} {ours}, {b} {theirs}."
     if comparison.opponents[1:]:
         ordered = by_change(comparison)
         fell = [one for one in ordered if one.win_rate.lower > one.win_rate.higher]
@@ -116,8 +106,18 @@ def _sentences(comparison: Comparison) -> Iterator[str]:
         for way, opponents in ("Fewer", fell), ("More", rose):
             if opponents:
                 yield f"{way} wins against {_listed(opponents)}."
+    scores_differ = bool(score and (score.higher or score.lower))
+    if score and scores_differ and comparison.verdict == "not yet known":
+        difference = difference_text(score.difference, score.interval, number)
+        yield f"Mean score: {a} {number(score.a)}, {b} {number(score.b)}. Difference: {difference}."
+        # A quick win scores less than a slow one in some worlds, so the lengths say how to read the score.
+        ours, theirs = map(format_time, comparison.seconds or (0, 0))
+        if ours != theirs:
+            yield f"Mean length of a match: {a} {ours}, {b} {theirs}."
     if 0 < len({pair.a.seed for pair in comparison.parted}) < MIN_SEEDS_FOR_VERDICT:
         yield f"A verdict needs at least {MIN_SEEDS_FOR_VERDICT} seeds that differ: play more matches."
+    elif score and comparison.verdict == score.verdict != _leaning(score):
+        yield "These are too few seeds to rule out chance: play more matches."
     for name, forfeits in zip((a, b), comparison.forfeits, strict=True):
         if forfeits:
             yield f"{name} lost {counted(forfeits, 'match', 'matches')} by a fault of its own."

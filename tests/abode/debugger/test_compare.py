@@ -59,7 +59,7 @@ def test_a_comparison_is_kept_reused_and_stopped_with_its_tab(user, debugging):
     assert "Difference: +5 (" in text
 
     saved = next(row for row in tab.series.rows if (row.plan, row.seed) == ("the saved plan", 2))
-    open_cell(user, tab, 1, 6)
+    open_cell(user, tab, 1, 5)
     assert (user.page.file.title, user.page.mode, user.text) == ("the saved plan.lap", "debug", stairs.PLAN)
     debugging.hurry()
     assert debugging.to_the_end().state_hash == saved.state_hash
@@ -68,7 +68,8 @@ def test_a_comparison_is_kept_reused_and_stopped_with_its_tab(user, debugging):
     user.press("Ctrl+S")
     debugging.retrigger("rise", "seconds >= 3")
     panel.show_tab("History")
-    user.push("Compare with it")
+    user.until(lambda: "Compare with it" in panel.history_tab.toPlainText())
+    click_text(user, panel.history_tab, "Compare with it")
     assert tab.baseline.currentText() == "version 1: score 57.5 over 6"
     tab.matches.setValue(2000)
     user.click(tab.bar.button)
@@ -86,7 +87,7 @@ def test_a_comparison_is_kept_reused_and_stopped_with_its_tab(user, debugging):
     panel = debugging.view.experiments
     assert panel.compare.matches.value() == 2000
     panel.show_tab("History")
-    user.push("Show the results")
+    click_text(user, panel.history_tab, "Show the results")
     assert panel.compare.summary.toPlainText().startswith(text)
 
 
@@ -108,7 +109,7 @@ def test_a_tournament_lists_each_opponent_and_opens_a_match_from_the_other_side(
     assert [row.opponent for (row,) in tab.match_list.model.lines] == ["<b>twin"] * 4
 
     (row,) = tab.match_list.model.lines[3]
-    tab.match_list.table.setCurrentIndex(tab.match_list.model.index(3, 5))
+    tab.match_list.table.setCurrentIndex(tab.match_list.model.index(3, 4))
     tab.match_list.match_chosen.emit(row.number, True)
     user.until(lambda: debugging.playback.run and debugging.playback.run.over)
     assert (user.page.mode, view.target.player, view.options.seed.value()) == ("review", 1, 1)
@@ -126,7 +127,7 @@ def test_the_gauntlet_is_one_tick_and_is_remembered(start, debugging):
             picker.list.viewport(), LEFT, NONE, picker.list.visualItemRect(picker.list.item(row)).center()
         )
     picker.popup.hide()
-    assert picker.currentText() == f"{len(picker.chosen)} plans: the gauntlet, {picker.list.item(1).text()}"
+    assert picker.currentText() == "the gauntlet + 1"
 
     other = start()
     other.open(SAMPLE)

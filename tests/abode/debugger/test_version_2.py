@@ -122,7 +122,7 @@ def test_calls_are_checked_and_an_edit_to_a_used_file_reaches_the_match(user, de
     user.until(lambda: len(swaps) == 2)
     user.window.workspace.show_page(page)
     user.push("Compare")
-    assert debugging.view.experiments.compare.changes.topLevelItemCount() == 1
+    assert "(in " in debugging.view.experiments.compare.changes.toPlainText()
     user.press("Ctrl+L")
     user.type("make(worker, 2)\n")
     user.press("F4")

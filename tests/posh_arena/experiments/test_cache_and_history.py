@@ -111,7 +111,7 @@ def test_a_history_numbers_the_versions_keeps_the_latest_and_follows_a_first_sav
     history.add(series("walker.lap"), 1)
     history.follow(Path("mine.lap"))
     assert len(history_of("mine.lap").entries) == 1
-    for time, plan in enumerate(["runner.lap", "walker.lap", "runner.lap"], 2):
+    for time, plan in enumerate(["runner.lap", "walker.lap", "runner.lap", "runner.lap"], 2):
         history.add(series(plan), time)
     entries = history_of("mine.lap").entries
     assert [(one.time, one.revision) for one in entries] == [(2, 2), (3, 1), (4, 2)]
@@ -127,7 +127,8 @@ def test_a_history_of_format_1_still_opens_beside_files_that_cannot_be_read():
     later = gzip.decompress(SAMPLE.read_bytes()).replace(b'"version":1', b'"version":2')
     own.with_name("later.json.gz").write_bytes(gzip.compress(later))
     (entry,) = history_of("mine.lap").entries
-    assert (entry.revision, entry.opponents, entry.text) == (1, "walker", Path("runner.lap").read_text())
+    assert (entry.revision, entry.text) == (1, Path("runner.lap").read_text())
+    assert entry.conditions == "against walker on flat from seed 1"
     assert entry.figure.startswith("100% of 4")
     comparison = compare_rows(entry.series().schedule, entry.series().rows)
     assert (comparison.plans, comparison.a, comparison.b) == (("runner", "walker"), 1, 0.5)
