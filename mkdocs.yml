@@ -72,6 +72,7 @@ nav:
       - designers/playing.md
       - designers/scenarios.md
       - designers/debugger.md
+      - designers/sandbox.md
       - designers/review.md
       - designers/review-page.md
       - designers/why.md
