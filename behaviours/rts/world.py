@@ -17,7 +17,7 @@ from behaviours.colours import RTS_COLOURS
 from behaviours.rts.abilities.burrowing import Burrowing
 from behaviours.rts.abilities.casting import AbilityUse
 from behaviours.rts.abilities.deploying import Deployment
-from behaviours.rts.abilities.dodging import Dodging
+from behaviours.rts.abilities.dodging import Dodging, Quarantine
 from behaviours.rts.abilities.ferrying import Ferrying
 from behaviours.rts.abilities.munitions import Munitions
 from behaviours.rts.abilities.salvage import Salvage
@@ -83,7 +83,7 @@ class RtsWorld(BuiltInWorld):
         *(Allocator, OpponentModel, Ambushes, DangerMap, Intelligence),
         *(WorkerDefence, Builders, Gate, Clearing, Mining, Economy),
         *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
-        *(Squads, Combat, *_ABILITIES, Dodging, Repairs),
+        *(Squads, Combat, *_ABILITIES, Dodging, Quarantine, Repairs),
     )
     built_in = True
     source_folders = ("behaviours/rts", "sim/rts")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import Struct
 
+from posh.world.event import Event
 from posh.world.frames import Look
 
 if TYPE_CHECKING:
@@ -112,6 +113,7 @@ class Evidence(NamedTuple):
     times: Sequence[float]
     figures: Sequence[tuple[dict[str, float], ...]]
     blocks: Callable[[], Iterable[FrameBlock]]
+    events: Sequence[Event] = ()
 
 
 class WorldReview(NamedTuple):

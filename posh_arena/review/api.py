@@ -46,7 +46,14 @@ def review_match(recording: Recording, player: int = 0) -> Review:
         numbers = _frames_on_grid(recording.frame_times, gap)
         times, figures = [recording.frame_times[one] for one in numbers], recording.figures_of(numbers)
         evidence = Evidence(
-            data, players, player, conduct.actions, times, figures, lambda: recording.blocks_of(numbers)
+            data,
+            players,
+            player,
+            conduct.actions,
+            times,
+            figures,
+            lambda: recording.blocks_of(numbers),
+            recording.events,
         )
         world = reviewer.review(evidence) if reviewer and numbers else None
         world = world or WorldReview(players, _figure_curves(evidence), decided=recording.seconds)

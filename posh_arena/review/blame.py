@@ -21,6 +21,7 @@ _MAX_SENTENCES, _MAX_OBSTACLES = 3, 5
 _OUTRANKED_SHARE = 0.85  # any drive is outranked now and then
 _SECOND_CAUSE_SHARE = 0.3
 _LONG_PERIOD_MS = 3000
+_VERY_LONG_PERIOD_MS = 10_000  # under this, an action that waits for something is not waiting for its drive
 _SAME_ORDER_SECONDS = 15  # calls that come closer together than this repeat one order
 # How little each kind of obstacle tells. "short" is a trigger's test for the price of what it buys.
 _RANKS = dict.fromkeys(("outranked", "waiting", "spent", "blocked", "goal"), 0)
@@ -111,8 +112,12 @@ def _obstacles(
             return False
         # A period is at fault if it is long, and if the firings that it allowed were of use.
         drive = groups[obstacle][0][1].outline.members[at].node
-        is_long = isinstance(drive, Drive) and drive.period and drive.period.length >= _LONG_PERIOD_MS
-        useful = count(lambda one: one.kind in ("succeeded", "running"))
+        period = drive.period.length if isinstance(drive, Drive) and drive.period else 0
+        is_long, kinds = (
+            period >= _LONG_PERIOD_MS,
+            ("succeeded", "running")[: 1 + (period >= _VERY_LONG_PERIOD_MS)],
+        )
+        useful = count(lambda one: one.kind in kinds)
         firings = count(lambda one: one.holder != at or one.kind in ("succeeded", "running", "failed"))
         return not is_long or firings > 3 * useful + 2
 

@@ -1,16 +1,25 @@
-"""The automatic dodging of storms, and of any other spell that harms what stands on a patch of ground."""
+"""The automatic dodging of spells that harm what stands on a patch of ground, or near their victim."""
+
+from __future__ import annotations
 
 from collections import defaultdict
+from math import dist
+from typing import TYPE_CHECKING
 
 from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.danger import DangerMap
+from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
 from sim.rts.geometry import TILE_PX, Point
-from sim.rts.unit import AreaEffect, Unit
+from sim.rts.unit import AreaEffect, Unit, Units
+
+if TYPE_CHECKING:
+    from sim.rts.player import Player
 
 _EDGE_PX = 12  # a unit whose centre is this far outside is still caught
 _CLEAR_PX = 2 * TILE_PX
+_CROWD_PX = 6 * TILE_PX
 
 
 class Dodging(RtsBehaviour):
@@ -41,12 +50,52 @@ class Dodging(RtsBehaviour):
         self._is_dodging = bool(storms)
 
     def _way_out(self, unit: Unit, storm: AreaEffect) -> Point:
-        (x, y), step, game_map = storm.at, storm.radius_px + _CLEAR_PX, self.player.map
+        (x, y), step = storm.at, storm.radius_px + _CLEAR_PX
         if abs(unit.x - x) > abs(unit.y - y):
             x += step if unit.x > x else -step
         else:
             y += step if unit.y > y else -step
-        return min(max(x, 0), game_map.width * TILE_PX - 1), min(max(y, 0), game_map.height * TILE_PX - 1)
+        return _on_map(self.player, x, y)
+
+
+class Quarantine(RtsBehaviour):
+    """Sends a soldier that is irradiated away from the others, until that is over."""
+
+    def start(self) -> None:
+        rules = self.player.rules
+        self._catching = {
+            name
+            for name, one in rules.abilities.items()
+            if one.aim == "unit" and one.radius_px and one.hp and one.ticks > 1
+        }
+        self._casters = [
+            name for name, kind in rules.units.items() if not self._catching.isdisjoint(kind.abilities)
+        ]
+        self._has_patients = False
+
+    def update(self) -> None:
+        if not (self._has_patients or any(map(self.peer(OpponentModel).enemy_count, self._casters))):
+            return
+        allocator, army = self.peer(Allocator), self.peer(Army)
+        soldiers = Units(army.soldiers())
+        ill = [one for one in soldiers if not (one.deployed or self._catching.isdisjoint(one.effects))]
+        allocator.release(
+            [one for one in allocator.claimed_by(self) if self._catching.isdisjoint(one.effects)]
+        )
+        for unit in ill:
+            others = Units(one for one in soldiers.within(_CROWD_PX, unit) if one.id != unit.id)
+            if (middle := others.centre) and allocator.claim(unit, self):
+                # In a stack there is no side to leave by, so it goes towards the enemy.
+                home = self.player.start.centre
+                away = unit.position.towards(
+                    middle if dist(middle, unit.position) > TILE_PX / 2 else home, -_CROWD_PX
+                )
+                army.send([unit], _on_map(self.player, *away), fighting=False)
+        self._has_patients = bool(ill)
+
+
+def _on_map(player: Player, x: int, y: int) -> Point:
+    return min(max(x, 0), player.map.width * TILE_PX - 1), min(max(y, 0), player.map.height * TILE_PX - 1)
 
 
 def _over(storms: list[AreaEffect], unit: Unit, margin: int) -> AreaEffect | None:

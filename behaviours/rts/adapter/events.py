@@ -68,7 +68,9 @@ class EventReporter:
                 when = f"from {format_time(deaths[0].seconds)} to {format_time(deaths[-1].seconds)}"
                 text = f"fights {when}, and loses {lost} for {killed}"
                 over, middle = min(deaths[-1].seconds + LULL_SECONDS, now), deaths[len(deaths) // 2].at
-                yield Event(over, loser, text, "fight", at=middle, began=deaths[0].seconds)
+                yield Event(
+                    over, loser, text, "fight", at=middle, began=deaths[0].seconds, ended=deaths[-1].seconds
+                )
 
     def _kind_of(self, event: GameEvent) -> str:
         kind = self._game.state.rules.units.get(event.name)

@@ -1,6 +1,7 @@
 """The fights of a match: their places, their armies and their losses."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from math import dist, inf
 from typing import NamedTuple
 
@@ -12,10 +13,13 @@ from behaviours.rts.review.clustering import (
     by_value,
 )
 from behaviours.rts.review.timeline import Loss, Timeline
+from posh.world import Event
 from posh.world.review import Fight
 
 _BASE_NAMES = "main", "natural", "third base"
 _HOME_TILES = 22  # from a depot
+_WIDEST_TILES = 40  # from the middle of a fight to its first death
+_SLACK_SECONDS = 0.2  # a step, within which a death and a frame may come in either order
 _OPENING_SECONDS = 2  # of fire, before a fight's first death is seen
 
 
@@ -27,19 +31,39 @@ class Battle(NamedTuple):
     host: int | None
 
 
-def find_battles(timeline: Timeline, names: Sequence[str]) -> list[Battle]:
-    """Return a match's fights, in order. `names` are the players'."""
-    finder, groups = FightFinder[Loss](), []
+def find_battles(timeline: Timeline, names: Sequence[str], events: Sequence[Event]) -> list[Battle]:
+    """Return a match's fights, in order. `names` are the players'.
+
+    A fight that is among the match's events has that event's times, and the deaths that were seen during it.
+    """
+    reported = [one for one in events if one.kind == "fight" and None not in (one.began, one.ended, one.at)]
+    finder, groups, by_event = FightFinder[Loss](), [], defaultdict[Event, list[Loss]](list)
     for loss in timeline.losses:
         groups += finder.take(loss.seconds)
-        finder.add(loss)
-    battles = [_battle(timeline, names, deaths) for deaths in groups + finder.take(inf)]
-    return sorted(
-        (one for one in battles if sum(one.fight.losses) >= LEAST_VALUE), key=lambda one: one.fight.start
-    )
+        if event := _event_of(timeline, loss, reported, by_event):
+            by_event[event].append(loss)
+        else:
+            finder.add(loss)
+    battles = [_battle(timeline, names, deaths, event) for event, deaths in by_event.items()]
+    estimated = (_battle(timeline, names, deaths, None) for deaths in groups + finder.take(inf))
+    battles += (one for one in estimated if sum(one.fight.losses) >= LEAST_VALUE)
+    return sorted(battles, key=lambda one: one.fight.start)
 
 
-def _battle(timeline: Timeline, names: Sequence[str], deaths: list[Loss]) -> Battle:
+def _event_of(
+    timeline: Timeline, loss: Loss, events: list[Event], known: Mapping[Event, list[Loss]]
+) -> Event | None:
+    """Return the nearest of the fights that were going on since the frame before a loss was seen."""
+    since = timeline.times[max(int(np.searchsorted(timeline.times, loss.seconds)) - 1, 0)] - _SLACK_SECONDS
+    gaps = {
+        one: min(dist(loss.at, at) for at in (one.at, *(death.at for death in known.get(one, ()))) if at)
+        for one in events
+        if (one.began or 0) <= loss.seconds + _SLACK_SECONDS and (one.ended or 0) >= since
+    }
+    return min((one for one in gaps if gaps[one] < _WIDEST_TILES), key=gaps.__getitem__, default=None)
+
+
+def _battle(timeline: Timeline, names: Sequence[str], deaths: list[Loss], event: Event | None) -> Battle:
     values = {name: item.value for name, item in timeline.items.items()}
     present: tuple[dict[int, str], ...] = {}, {}
     for death in deaths:
@@ -55,8 +79,8 @@ def _battle(timeline: Timeline, names: Sequence[str], deaths: list[Loss]) -> Bat
     base = _BASE_NAMES[number] if number < len(_BASE_NAMES) else f"base {number + 1}"
     is_home = gap <= _HOME_TILES or any(timeline.items[one].is_defence for one in present[host].values())
     fight = Fight(
-        max(deaths[0].seconds - _OPENING_SECONDS, float(timeline.times[0])),
-        deaths[-1].seconds,
+        (event and event.began) or max(deaths[0].seconds - _OPENING_SECONDS, float(timeline.times[0])),
+        (event and event.ended) or deaths[-1].seconds,
         (round(x, 1), round(y, 1)),
         f"at the {base} of {owner}".replace("the base", "base") if is_home else "in the open",
         tuple(sum(map(values.__getitem__, kinds)) for kinds in lost),

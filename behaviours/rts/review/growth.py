@@ -12,7 +12,8 @@ from posh.world.review import Symptom
 
 _WORKERS_PER_PATCH, _MOST_PER_PATCH, _WORKERS_PER_REFINERY = 2, 2.75, 3
 _ENOUGH_WORKERS, _SECONDS_PER_WORKER, _WORKER_INCOME = 45, 17, 0.7
-_BEHIND = 0.75  # of the workers that there could have been, or of the enemy's workers or income
+_BEHIND = 0.75  # of the workers that there could have been, or of the enemy's
+_AHEAD = 1.2  # of the enemy's income, below which full bases are too few
 _PAUSE_SECONDS = 30  # a break that does not end a stretch
 _LEAST_UNUSED = 600  # in value, of soldiers that were made long before they were needed
 
@@ -75,7 +76,9 @@ def _few_bases(side: Side, enemy: Side) -> Iterator[Symptom]:
     spare = side.workers - _places_for_workers(side, _MOST_PER_PATCH)
     bases, theirs = (side.timeline.bases[:, one.player] for one in (side, enemy))
     is_full = side.workers >= 0.9 * _places_for_workers(side, _WORKERS_PER_PATCH)
-    behind = is_full & (bases < theirs) & (side.income < _BEHIND * enemy.income) & (not side.won)
+    behind = (
+        is_full & (bases > 1) & (bases <= theirs) & (side.income < _AHEAD * enemy.income) & (not side.won)
+    )
     mask = ((spare >= 4) | behind) & side.matters & ~side.full & (side.finished(*depots) > 0)
     if not side.lasts(mask, 90, 0.15):
         return
@@ -87,7 +90,9 @@ def _few_bases(side: Side, enemy: Side) -> Iterator[Symptom]:
         f"The bases had no work for more workers, for {format_time(side.seconds(mask))}. At "
         f"{format_time(end)}, {side.workers[last]:.0f} shared {counted(patches, 'mineral field')} at "
         f"{counted(bases[last], 'base')}; the enemy had {counted(theirs[last], 'base')}.",
-        side.integral(np.maximum(spare * _WORKER_INCOME, behind * (enemy.income - side.income) / 2), mask),
+        side.integral(
+            np.maximum(spare * _WORKER_INCOME, behind * (_AHEAD * enemy.income - side.income) / 2), mask
+        ),
         needs=side.actions_for(depots),
         advice="Take another base when `worker_room` falls below 0.",
         title="too few bases",

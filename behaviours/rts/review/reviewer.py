@@ -39,7 +39,7 @@ def review(evidence: Evidence) -> WorldReview | None:
         worth = one.worth(lambda item: item.is_soldier or item.role == "worker")
         if outcome == "lost" or (outcome != "won" and worth[-1] < _BEATEN_SHARE / 2 * worth.max()):
             side.matters[np.flatnonzero(worth >= _BEATEN_SHARE * worth.max())[-1] + 1 :] = False
-    battles = find_battles(timeline, [one.name for one in evidence.players])
+    battles = find_battles(timeline, [one.name for one in evidence.players], evidence.events)
     orders = [_build_order(one) for one in sides]
     return WorldReview(
         tuple(

@@ -4,6 +4,7 @@ from math import dist
 
 import pytest
 
+from behaviours.rts import Situation
 from posh_arena import start_match
 from sim.rts.rules import standard_rules
 from sim.rts.systems.abilities import AbilitySystem
@@ -135,3 +136,14 @@ def test_a_copy_with_spells_in_force_ends_as_the_original_does(tmp_path):
     match.step(8)
     assert len(match._runner.world.game.state.effects.in_force())
     assert match.copy().finish().state_hash == match.finish().state_hash
+
+
+def test_an_irradiated_flyer_leaves_the_stack():
+    situation = Situation(units={"guardian": 8}, enemy_race="terran")
+    situation.wait(15)
+    situation.add("irradiate", enemy=True)
+    situation.add("science_vessel", situation.player.units("guardian")[0].position, enemy=True, energy=75)
+    situation.order("use", ability="irradiate", target="guardian", enemy=True)
+    situation.wait(30)
+    assert len(situation.player.units("guardian")) == 7
+    assert sum(one.hp for one in situation.player.units("guardian")) > 7 * 110
