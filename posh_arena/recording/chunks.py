@@ -96,6 +96,7 @@ def coerced_events(events: Iterable[Event]) -> tuple[Event, ...]:
             *(float(one.seconds), int(one.player or 0), str(one.text), str(one.kind), str(one.subject)),
             at=None if one.at is None else (float(one.at[0]), float(one.at[1])),
             began=None if one.began is None else float(one.began),
+            ended=None if one.ended is None else float(one.ended),
         )
         for one in events
     )

@@ -38,7 +38,9 @@ def check_chunk(chunk: Chunk, players: int, plans: int) -> None:
             if len(numbers) != _NUMBERS[kind] or not all(abs(one) <= MAX_COORDINATE for one in numbers):
                 raise ValueError(f"a {kind} has the wrong numbers")
     for event in chunk.events:
-        _check_times(sorted([event.seconds * 1000, (event.began or 0) * 1000]))
+        _check_times(
+            sorted([event.seconds * 1000, *(1000 * (one or 0) for one in (event.began, event.ended))])
+        )
         if not all(abs(one) <= MAX_COORDINATE for one in event.at or ()):
             raise ValueError("an event is at no place")
     for applied in chunk.interventions:

@@ -35,24 +35,25 @@ def army_advice(side: Side, enemy: Side, battle: Battle) -> str:
         text = "The army cost no less than the enemy's, so change what it is made of, or where it fights."
     if had < 0.7 * side.value(fight.armies[side.player]):
         text += f" Only {had:,} of it had been made when the fight began."
-    if battle.host == side.player and mine < 0.85 * other:
-        return text + _time_to_arm(side, enemy, fight.start)
-    return text + _best_moment(side, enemy, fight.start)
+    surplus = _surplus_workers(side, enemy, fight.start) if battle.host == side.player else ""
+    return text + surplus + _best_moment(side, enemy, fight.start)
 
 
-def _time_to_arm(side: Side, enemy: Side, seconds: float) -> str:
+def _surplus_workers(side: Side, enemy: Side, seconds: float) -> str:
     """Return a sentence on the workers that were made just before an attack, when soldiers were needed."""
     since = seconds - _ARMING_SECONDS
     made = sum(
         side.items[one.item].role == "worker" and since <= one.seconds < seconds for one in side.starts
     )
-    frame = side.frame(since)
-    is_rich = made >= _MANY_WORKERS and side.workers[frame] > 0.7 * enemy.workers[frame]
-    if not is_rich or side.worth(is_fighter)[frame] > 0.7 * enemy.worth(is_fighter)[frame]:
-        return _best_moment(side, enemy, seconds)
+    before, then = side.frame(since), side.frame(seconds)
+    was_weak = side.worth(is_fighter)[before] < 0.7 * enemy.worth(is_fighter)[before]
+    is_rich = side.workers[then] > (0.7 if was_weak else 1.2) * enemy.workers[then]
+    if made < _MANY_WORKERS or not is_rich:
+        return ""
     return (
-        f" From {format_time(since)}, when the enemy's army was already the larger, it made {made} more "
-        f"workers. Stop at about {side.workers[frame]:.0f} until there is an army."
+        f" From {format_time(max(since, 0))} it made {made} more workers, and had {side.workers[then]:.0f} "
+        f"to the enemy's {enemy.workers[then]:.0f}. Stop at about {side.workers[before]:.0f} until there is "
+        "an army."
     )
 
 

@@ -10,7 +10,7 @@ from behaviours.rts.primitives.factories import in_words
 LULL_SECONDS = 12  # with no death, after which a fight is over
 LEAST_VALUE = 100  # that a fight costs both sides together, so that a lost scout is none
 _REACH_TILES = 20
-_RECENT_DEATHS = 4  # a fight moves, so a death must be near one of its latest
+RECENT_DEATHS = 4  # a fight moves, so a death must be near one of its latest
 _MAX_KINDS_LISTED = 4
 
 
@@ -36,7 +36,7 @@ class FightFinder(Generic[OneDeath]):
         """Add a death to the fight that is going on near it, or start one."""
         for fight in self._fights:
             going_on = death.seconds - fight[-1].seconds < LULL_SECONDS
-            if going_on and any(dist(death.at, one.at) <= _REACH_TILES for one in fight[-_RECENT_DEATHS:]):
+            if going_on and any(dist(death.at, one.at) <= _REACH_TILES for one in fight[-RECENT_DEATHS:]):
                 fight.append(death)
                 return
         self._fights.append([death])

@@ -9,6 +9,7 @@ import numpy as np
 
 from behaviours.rts.review.clustering import (
     LEAST_VALUE,
+    RECENT_DEATHS,
     FightFinder,
     by_value,
 )
@@ -35,6 +36,7 @@ def find_battles(timeline: Timeline, names: Sequence[str], events: Sequence[Even
     """Return a match's fights, in order. `names` are the players'.
 
     A fight that is among the match's events has that event's times, and the deaths that were seen during it.
+    Those of an old recording, and one that is still going on, are found from the deaths alone.
     """
     reported = [one for one in events if one.kind == "fight" and None not in (one.began, one.ended, one.at)]
     finder, groups, by_event = FightFinder[Loss](), [], defaultdict[Event, list[Loss]](list)
@@ -45,8 +47,10 @@ def find_battles(timeline: Timeline, names: Sequence[str], events: Sequence[Even
         else:
             finder.add(loss)
     battles = [_battle(timeline, names, deaths, event) for event, deaths in by_event.items()]
-    estimated = (_battle(timeline, names, deaths, None) for deaths in groups + finder.take(inf))
-    battles += (one for one in estimated if sum(one.fight.losses) >= LEAST_VALUE)
+    for deaths in groups + finder.take(inf):
+        battle, seconds = _battle(timeline, names, deaths, None), deaths[0].seconds
+        if sum(battle.fight.losses) >= LEAST_VALUE and all((one.ended or 0) < seconds for one in reported):
+            battles.append(battle)
     return sorted(battles, key=lambda one: one.fight.start)
 
 
@@ -56,11 +60,18 @@ def _event_of(
     """Return the nearest of the fights that were going on since the frame before a loss was seen."""
     since = timeline.times[max(int(np.searchsorted(timeline.times, loss.seconds)) - 1, 0)] - _SLACK_SECONDS
     gaps = {
-        one: min(dist(loss.at, at) for at in (one.at, *(death.at for death in known.get(one, ()))) if at)
+        one: min(
+            dist(loss.at, at)
+            for at in (one.at, *(death.at for death in known.get(one, [])[-RECENT_DEATHS:]))
+            if at
+        )
         for one in events
         if (one.began or 0) <= loss.seconds + _SLACK_SECONDS and (one.ended or 0) >= since
     }
-    return min((one for one in gaps if gaps[one] < _WIDEST_TILES), key=gaps.__getitem__, default=None)
+    widest = (
+        inf if timeline.items[loss.kind].value >= LEAST_VALUE else _WIDEST_TILES
+    )  # it is a fight by itself
+    return min((one for one in gaps if gaps[one] < widest), key=gaps.__getitem__, default=None)
 
 
 def _battle(timeline: Timeline, names: Sequence[str], deaths: list[Loss], event: Event | None) -> Battle:

@@ -158,7 +158,7 @@ RAID = '{ time = "6:20", do = "attack_move", at = "enemy_main" }'
             "scanner",
         ),
         ("gateways", ("(gas_count 50 >=)", NEVER), "zealot", "zerg", "mutalisk", "no-anti-air", "army"),
-        ("hydras", ("(game_minutes 3 >=)", NEVER), "overlord", "terran", "vulture", "workers-raided", "army"),
+        ("hydras", ("(game_minutes 3 >=)", NEVER), "overlord", "protoss", "zealot", "workers-raided", "army"),
     ],
 )
 def test_a_threat_with_no_answer(planted, scenario, plan, edits, own, race, enemies, code, element):
@@ -190,7 +190,7 @@ def test_an_attack_that_comes_too_soon(rash_attack):
     assert fight.losses[0] == 600
     assert fight.armies[1]["siege_tank"] == 8
     events = [one for one in read_recording("match.replay").events if one.text.startswith("fights from")]
-    assert events[0].player == 0
+    assert (events[0].player, events[0].began, events[0].ended) == (0, fight.start, fight.end)
     assert "loses 6 zealots" in events[0].text
 
 
