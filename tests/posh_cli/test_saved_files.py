@@ -7,7 +7,9 @@ from random import Random
 
 import pytest
 
-from benchmarks.fuzz import try_plan
+from benchmarks.fuzz.openings import try_opening
+from benchmarks.fuzz.plans import try_plan
+from benchmarks.fuzz.toml_files import try_map, try_rules, try_scenario
 from posh import load_plan
 from posh_arena import SetupError, registry
 from posh_arena.tournament.config import read_config
@@ -106,5 +108,9 @@ def test_a_plan_in_utf_32_is_named_as_such(posh):
     assert "UTF-32" in posh("check", "mine.lap").stderr
 
 
-def test_a_little_fuzzing_of_plans():
-    assert {try_plan(Random(seed)) for seed in range(12)} == {True, False}
+@pytest.mark.parametrize(
+    ("attempt", "cases"),
+    [(try_plan, 12), (try_opening, 4), (try_scenario, 30), (try_map, 8), (try_rules, 12)],
+)
+def test_a_little_fuzzing(attempt, cases):
+    assert {attempt(Random(seed)) for seed in range(cases)} == {True, False}

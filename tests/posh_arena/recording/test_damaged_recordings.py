@@ -10,7 +10,7 @@ from random import Random
 import msgspec
 import pytest
 
-from benchmarks.fuzz import try_recording
+from benchmarks.fuzz.recordings import try_recording
 from posh_arena import play, read_recording
 from posh_arena.recording import RecordingError
 from posh_arena.recording import format as fmt

@@ -1,0 +1,1 @@
+"""Fuzzers for the readers of users' files."""
