@@ -17,6 +17,7 @@ from posh_arena.match.model import Order
 from posh_arena.match.runner import Runner
 from sim.maze.game import RADIUS, TOP_SPEED, MazeGame
 from sim.maze.layout import Layout, generate_maze
+from tests.support.depth import tries
 
 HALL = Layout(("#" * 22, *["#" + "." * 20 + "#"] * 5, "#" * 22), (3.0, 2.0), (19.0, 5.0))
 
@@ -68,7 +69,8 @@ def test_all_of_a_seeded_maze_leads_out(size):
 
 
 def test_the_shipped_plan_gets_out_and_the_baseline_seldom_does():
-    assert sum(play(world="maze", seed=seed).winner == 0 for seed in range(500, 520)) >= 19
+    seeds = range(500, 500 + tries(6))
+    assert sum(play(world="maze", seed=seed).winner == 0 for seed in seeds) >= 0.95 * len(seeds)
     scores = [play("maze_wanderer", seed=seed).players[0].score for seed in range(500, 504)]
     assert 0 < sum(scores) / 4 < 80 and len(set(scores)) > 2
 

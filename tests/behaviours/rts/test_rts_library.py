@@ -8,6 +8,7 @@ from behaviours.rts.testing import Situation
 from behaviours.rts.world import RtsWorld
 from posh.library import catalogue_of
 from tests.support.paths import SHARED
+from tests.support.depth import sample
 
 VOCABULARY = SHARED / "broodwar" / "bod-vocabulary.md"
 CATALOGUE = catalogue_of(RtsWorld.library)
@@ -47,7 +48,7 @@ def test_every_primitive_is_described_and_every_sense_gives_what_it_says():
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in CATALOGUE.actions if re.match("spawn|build|upgrade", name)]
+    "name", sample([name for name in CATALOGUE.actions if re.match("spawn|build|upgrade", name)], 30)
 )
 def test_with_no_money_an_action_fails_and_says_why(name):
     situation = Situation(units=TECH)
