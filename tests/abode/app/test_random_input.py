@@ -1,6 +1,5 @@
 """Keys, clicks and drags at random. pytest-qt fails a test on any exception, wherever Qt swallowed it."""
 
-import os
 import random
 
 import pytest
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from posh import parse_plan
 from tests.abode.hive import MAIN
 from tests.abode.user import NONE, SAMPLE, SHIFT
+from tests.support.depth import THOROUGH, tries
 
 KEYS = """
 Up Down Down Down Left Right Right Space Shift+Down Shift+Up Home End ] [ Esc Return Tab T D P N M M
@@ -34,7 +34,7 @@ WORDS = [
 PLANS = [MAIN, SAMPLE.replace("\n", "\r\n"), "((AP lone (idle)))"]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ABODE_MONKEYS", "3"))))
+@pytest.mark.parametrize("seed", range(tries(3)))
 def test_nothing_raises_and_undoing_everything_restores_the_text(hive, seed):
     user, rng, text = hive, random.Random(seed), PLANS[seed % len(PLANS)]
     user.open(text)
@@ -49,7 +49,7 @@ def test_nothing_raises_and_undoing_everything_restores_the_text(hive, seed):
             user.window, point if canvas.viewport().rect().contains(point) else QPoint()
         )
 
-    for _ in range(80):
+    for _ in range(80 if THOROUGH else 35):
         roll = rng.random()
         if page.views.inline_editor.box and roll < 0.8:
             user.retype(rng.choice(WORDS) + "\n")

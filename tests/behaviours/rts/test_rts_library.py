@@ -7,8 +7,8 @@ import pytest
 from behaviours.rts.testing import Situation
 from behaviours.rts.world import RtsWorld
 from posh.library import catalogue_of
-from tests.support.paths import SHARED
 from tests.support.depth import sample
+from tests.support.paths import SHARED
 
 VOCABULARY = SHARED / "broodwar" / "bod-vocabulary.md"
 CATALOGUE = catalogue_of(RtsWorld.library)

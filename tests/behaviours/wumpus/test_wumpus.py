@@ -47,7 +47,9 @@ def begin(seed, cave=None, plan=None):
     return Runner(build_match(MatchConfig(plan, None, world="wumpus", map=cave, seed=seed)))
 
 
-@pytest.mark.parametrize(("cave", "seeds"), [("4x4", tries(100)), ("4x4:5%", 100), ("5x3:10%", 50), ("1x6", 30)])
+@pytest.mark.parametrize(
+    ("cave", "seeds"), [("4x4", tries(100)), ("4x4:5%", 100), ("5x3:10%", 50), ("1x6", 30)]
+)
 def test_the_plan_never_dies_and_brings_home_all_gold_that_is_safely_reached(cave, seeds):
     outcomes = set()
     for seed in range(seeds):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sim.rts.game import RtsGame
 from sim.rts.state.game_state import GameState
 from sim.rts.systems import costs
+from tests.support.depth import tries
 from tests.support.invariants import check_cargo, check_effects, check_places
 from tests.support.random_orders import give_random_order
 from tests.support.small_map import SMALL_MAP, at
@@ -97,7 +98,7 @@ def give_any_order(random, game, player):
 
 
 def brawls(test):
-    return settings(max_examples=6)(given(st.integers(0, 10**6))(test))
+    return settings(max_examples=tries(3))(given(st.integers(0, 10**6))(test))
 
 
 @brawls
