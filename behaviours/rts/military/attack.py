@@ -15,6 +15,7 @@ from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit, Units
 
 _LEAD_TILES = 12  # how far ahead of its rear the squad aims
+_LEAD_FRAMES = 120  # but no further than the slowest go in this time, or they would miss the fight
 _ASSAULT_PX = 12 * TILE_PX
 _AT_HOME_PX = 45 * TILE_PX
 _CONTACT_PX = 9 * TILE_PX
@@ -137,7 +138,9 @@ class Advance(Tactic):
             there = [unit for unit in units if dist((unit.x, unit.y), objective) < _ASSAULT_PX]
             there = [unit for unit in there if not self._kinds[unit.kind].flies]
             army.send(there, objective)
-            army.send(without(units, there), self._ahead_of(self._pace_setter(column), _LEAD_TILES))
+            slowest = self._pace_setter(column)
+            lead = min(_LEAD_TILES, round(_LEAD_FRAMES * self._kinds[slowest.kind].speed / TILE_PX))
+            army.send(without(units, there), self._ahead_of(slowest, lead))
 
     def _pace_setter(self, column: Column) -> Unit:
         """Return the body's rear, or the middle one of its slowest kind if that is further back."""

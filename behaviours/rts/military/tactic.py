@@ -6,6 +6,7 @@ from math import dist
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
+from behaviours.rts.military.targets import Targets
 from behaviours.rts.terrain.places import Place
 from sim.rts.geometry import Point
 from sim.rts.unit import Unit
@@ -35,6 +36,7 @@ class Tactic:
     def engage(self, units: list[Unit], enemies: list[Unit]) -> list[Unit]:
         """Send units against the first of the enemies that each can hit. Return those that can hit none."""
         can_hit = self.strengths.can_hit
+        units = without(units, self.peer(Targets).attack_first(units, enemies))
         targets = {
             kind: next((one.position for one in enemies if can_hit(kind, one)), None)
             for kind in {unit.kind for unit in units}
