@@ -28,7 +28,7 @@ class Version(NamedTuple):
 class Versions(QObject):
     """Keeps the texts that a save or a reload has replaced, and marks the changes from a baseline.
 
-    Several parts of the editor may each ask for a baseline. The latest that has not been withdrawn is shown.
+    Several parts of the editor may each ask for a baseline. That of the last to begin asking is shown.
     """
 
     added = Signal()  # to `earlier`
@@ -39,19 +39,23 @@ class Versions(QObject):
         self.earlier: list[Version] = []  # the latest first
         self._state, self._file, self._saved = state, file, file.saved_text
         self._baselines: dict[QObject, tuple[ItemIndex, Wording]] = {}
-        self._marks: ChangeMarks | None = None
+        self._marks: dict[QObject, ChangeMarks] = {}
         self._marked: ItemIndex | None = None
         file.synced.connect(self._on_synced)
 
     @property
     def marks(self) -> ChangeMarks | None:
         """The changes from the baseline to the plan as it is drawn, if there is a baseline."""
+        return self.marks_of(next(reversed(self._baselines))) if self._baselines else None
+
+    def marks_of(self, asker: QObject) -> ChangeMarks | None:
+        """The changes from one asker's baseline, whether or not they are the ones shown."""
         if (index := self._state.index) is not self._marked:
-            self._marked, self._marks = index, None
-            if self._baselines and index.plan:
-                old, wording = next(reversed(self._baselines.values()))
-                self._marks = ChangeMarks(old, index, wording)
-        return self._marks
+            self._marked, self._marks = index, {}
+        if asker in self._baselines and asker not in self._marks and index.plan:
+            old, wording = self._baselines[asker]
+            self._marks[asker] = ChangeMarks(old, index, wording)
+        return self._marks.get(asker)
 
     def keep(self, text: str, event: str) -> None:
         """Add a text to `earlier`, as the plan before an event such as "the save"."""
@@ -69,15 +73,14 @@ class Versions(QObject):
 
     def mark_from(self, asker: QObject, baseline: Plan | str, wording: Wording | None = None) -> int:
         """Mark the changes from a plan or a text, and return their number. A text with errors has none."""
-        self._baselines.pop(asker, None)
         try:
             plan = self.read(Version("", baseline)) if isinstance(baseline, str) else baseline
         except PlanError:
-            self._invalidate()
+            self.unmark(asker)
             return 0
         self._baselines[asker] = ItemIndex(plan), wording or Wording()
         self._invalidate()
-        return len(self.marks.changes) if self.marks else 0
+        return len(marks.changes) if (marks := self.marks_of(asker)) else 0
 
     def unmark(self, asker: QObject) -> None:
         """Withdraw a baseline, if there is one."""

@@ -5,6 +5,7 @@ import os
 import zlib
 from contextlib import suppress
 from hashlib import sha256
+from math import isfinite
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +14,7 @@ from msgspec import Meta, Raw, Struct
 
 from posh.fileio import write_atomically
 from posh.plan.used_files import gauntlet_plans
+from posh.timefmt import format_time
 from posh_arena.tournament.comparison import compare_rows
 from posh_arena.tournament.report.tables import counted, number, percent
 from posh_arena.tournament.report.verdicts import describe
@@ -142,9 +144,11 @@ def _conditions(series: Series) -> str:
     named = counted(len(rivals), "plan", "plans") if rivals[_MAX_NAMED:] else ", ".join(rivals)
     maps = ", ".join(dict.fromkeys(Path(row.map).name for row in series.rows))
     scenario, rules = (Path(one.file).stem if one else "" for one in (schedule.scenario, schedule.rules))
+    seconds = schedule.maps[0].limit_seconds
+    limit = f", with a limit of {format_time(seconds)}" if isfinite(seconds) else ""
     parts = {"against": "" if schedule.solo else named, "in": scenario, "on": maps, "by the rules": rules}
     return " ".join(
-        [*(f"{word} {part}" for word, part in parts.items() if part), f"from seed {schedule.seed}"]
+        [*(f"{word} {part}" for word, part in parts.items() if part), f"from seed {schedule.seed}{limit}"]
     )
 
 

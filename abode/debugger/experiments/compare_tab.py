@@ -91,7 +91,7 @@ class CompareTab(SeriesTab):
             self._page.versions.mark_from(self, other.plan)
         else:
             self._page.versions.unmark(self)
-        self._list_changes(is_marked=other is not None)
+        self._list_changes()
         super().refresh()
 
     def set_theme(self, theme: Theme) -> None:
@@ -157,8 +157,8 @@ class CompareTab(SeriesTab):
             self._source, self._files = paths[0], list(dict.fromkeys([*self._files, paths[0]]))
         self.refresh()
 
-    def _list_changes(self, *, is_marked: bool) -> None:
-        marks = self._page.versions.marks if is_marked else None
+    def _list_changes(self) -> None:
+        marks = self._page.versions.marks_of(self)
         changes, self._places = (marks.changes, marks.places) if marks else ([], [])
         self.changes.show_html(starmap(_change_html, enumerate(changes)))
         self.views.set_page_visible(self.changes, bool(changes), f"Changes ({len(changes):,})")

@@ -35,12 +35,17 @@ def test_an_outside_change_is_marked_by_element_until_the_next_edit(editing):
 
 
 def test_a_conflict_marks_how_the_text_differs_from_the_file(editing):
+    editing.push("Compare")
     editing.press("End", "Del")
+    editing.until(lambda: editing.page.versions.marks)
     (editing.folder / "plan.lap").write_text(SAMPLE.replace("70", "71"))
     editing.until(lambda: editing.page.file.conflict)
+    editing.page.document.check()
     assert marks_on(editing, "strike") == ["~", "on disk: force_size >= 71"]
     assert marks_on(editing, "drones") == ["only on disk: rest"]
     editing.push("Keep mine")
+    assert marks_on(editing, "drones") == ["removed: rest"]
+    editing.push("Design")
     assert editing.page.versions.marks is None
 
 
