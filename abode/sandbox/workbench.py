@@ -129,6 +129,9 @@ class Workbench(QSplitter):
     def _problem_text(self) -> str:
         draft, problems = self._document.draft, self.canvas.problems
         ours, plan = draft.sides[0].race, self.world.plan_race
+        for name, side in zip(_NAMES, draft.sides, strict=False):
+            if not (side.start or side.groups):
+                return f"{name} has no base and no units. Place something for it."
         if None in problems:
             return f"The scenario cannot start. {as_sentence(problems[None])}"
         if key := next(iter(problems), None):
