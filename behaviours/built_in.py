@@ -1,4 +1,4 @@
-"""What the six built-in worlds have in common."""
+"""What the built-in worlds have in common."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from operator import attrgetter
@@ -83,6 +83,10 @@ def find_map(world: type[World], name: str | os.PathLike[str] | InputFile | None
         return name
     path = Path(name := os.fspath(name))
     is_file = os.path.isfile(name) or len(path.parts) > 1 or path.suffix[1:].isalpha()  # noqa: PTH113
+    if is_file and path.stem in maps and name not in maps and not os.path.exists(name):  # noqa: PTH110
+        raise SetupError(
+            f"cannot read the map '{name}': there is no such file", hint=f"did you mean '{path.stem}'?"
+        )
     return read_input_file(name, "map") if is_file and name not in maps else name
 
 
@@ -116,6 +120,11 @@ def _overrides(world: type[World], hook: str) -> bool:
 def world_names() -> list[str]:
     """Return the names of the built-in worlds, then those that other packages add."""
     return [*_WORLDS, *sorted(_entry_point_worlds())]
+
+
+def built_in_worlds() -> Iterator[tuple[str, type[World]]]:
+    """Yield each built-in world with its name. Each is imported only when it is reached."""
+    return ((name, installed_world(name)) for name in _WORLDS)
 
 
 def find_world(name: str | os.PathLike[str]) -> type[World]:

@@ -12,7 +12,14 @@ _OPEN, _WALL = ".", "#"
 _SITE_IDS = 2**30  # a building under way has its builder's id, and this
 
 COLOURS = {_OPEN: "#39422f", _WALL: "#14161a", RESOURCE.name: "#59c96b"}
-VIEW = View(speed=4, buttons={"Stop": "stop", "Release": "release"})
+VIEW = View(
+    speed=4,
+    buttons={"Stop": "stop", "Release": "release"},
+    traits={
+        "worker": ("mobile", "attacks_ground", "worker"),
+        **dict.fromkeys(("light", "heavy", "ranged"), ("mobile", "attacks_ground")),
+    },
+)
 _SIZES = {"worker": 0.55, "light": 0.65, "ranged": 0.65, "heavy": 0.8, "resource": 0.8}
 
 

@@ -7,7 +7,7 @@ from posh.diagnostics import did_you_mean
 from posh.plan.used_files import shipped_plans
 from posh.world import Setup, SetupError, World
 from posh_arena.match.model import LoadedContender
-from posh_arena.registry import find_plan, similar_plan
+from posh_arena.registry import built_in_worlds, find_plan, similar_plan
 
 # The tools show a plan for each side, so this one stands in.
 _IDLE_PLAN = """\
@@ -32,15 +32,18 @@ def opponent_named(world: type[World], plan: object) -> str | None:
 
     Raises SetupError for a name that is neither.
     """
-    if not (isinstance(plan, str) and is_bare_name(plan) and (names := list(world.opponents()))):
+    if not (isinstance(plan, str) and is_bare_name(plan)):
         return None
-    if plan in names:
+    if plan in (names := list(world.opponents())):
         return plan
     try:
         find_plan(plan)
     except SetupError as error:
+        if home := next((name for name, one in built_in_worlds() if plan in one.opponents()), None):
+            problem = f"{plan} is an opponent only in the world '{home}'"
+            raise SetupError(problem, hint=f"play it with --world {home}") from error
         hint = did_you_mean(plan, names)
-        if not hint and similar_plan(Path(plan)):
+        if not names or (not hint and similar_plan(Path(plan))):
             raise
         hint = hint or did_you_mean(plan, shipped_plans()) or f"its opponents are {', '.join(names)}"
         problem = f"'{plan}' is not a file, a shipped plan or one of the world's opponents"

@@ -58,7 +58,8 @@ def _verify(recording: Recording, libraries: list[str], world: str | None) -> Ve
 def _verdict(recording: Recording, found: Verification) -> str:
     if difference := found.first_difference:
         return f"Not the same match: at {format_time(difference.seconds)}, {difference.text}."
-    ticks = sum(len(recording.tick_times(*key)) for key in recording.agents)
+    planned = (key for key in recording.agents if not recording.header.setup.opponent(key[0]))
+    ticks = sum(len(recording.tick_times(*key)) for key in planned)
     end = (
         f"the final state, {recording.result.state_hash}" if recording.result else "frames, as far as it went"
     )

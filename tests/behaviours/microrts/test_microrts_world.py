@@ -90,6 +90,13 @@ def test_the_message_says_all_that_must_be_installed(monkeypatch, posh):
     assert "CoacAI" in posh("list", "opponents", "--world", "microrts").stdout
 
 
+def test_what_a_player_of_microrts_would_type_gets_a_hint():
+    with pytest.raises(SetupError, match="play it with --world microrts"):
+        play(vs="CoacAI")
+    with pytest.raises(SetupError, match="did you mean 'basesWorkers8x8'"):
+        play(world="microrts", map="maps/8x8/basesWorkers8x8.xml")
+
+
 def test_a_users_own_folder_is_used(monkeypatch, write, posh):
     monkeypatch.setenv("MICRORTS_HOME", "game")
     write("game/maps/mine/island.xml", "")
