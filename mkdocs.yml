@@ -66,50 +66,51 @@ nav:
       - designers/openings.md
       - designers/squads.md
       - designers/automatic.md
+      - designers/strategies.md
       - The editor: designers/editor.md
       - designers/text-editors.md
-      - designers/plan-tools.md
+      - Formatting and comparing plans: designers/plan-tools.md
       - designers/playing.md
       - designers/scenarios.md
-      - designers/debugger.md
       - designers/sandbox.md
+      - designers/recordings.md
       - designers/review.md
       - designers/review-page.md
+      - designers/debugger.md
       - designers/why.md
-      - designers/recordings.md
-      - designers/experiments.md
+      - Compare mode: designers/experiments.md
       - designers/tournaments.md
       - designers/tuning.md
-      - designers/strategies.md
   - Developers:
       - developers/writing-primitives.md
       - developers/arguments.md
       - developers/running-actions.md
-      - developers/testing.md
       - developers/latches.md
+      - Testing: developers/testing.md
+      - developers/jyposh.md
       - developers/rts-library.md
       - developers/prediction.md
-      - developers/engine.md
-      - developers/own-loop.md
       - developers/matches.md
       - Gymnasium: developers/gymnasium.md
+      - developers/engine.md
+      - developers/own-loop.md
+      - developers/anticipation.md
       - developers/worlds.md
       - developers/drawing-worlds.md
       - developers/agents.md
-      - developers/anticipation.md
-      - developers/jyposh.md
   - Reference:
       - reference/language.md
-      - reference/checks.md
-      - reference/command-line.md
       - reference/primitives.md
+      - reference/checks.md
+      - reference/glossary.md
+      - reference/command-line.md
+      - reference/python.md
       - reference/json.md
-      - reference/interventions.md
+      - Manual orders: reference/interventions.md
       - reference/recording-format.md
       - reference/limits.md
       - reference/performance.md
-      - reference/glossary.md
-      - reference/python.md
+      - reference/intervals.md
   - Worlds:
       - worlds/simulator.md
       - worlds/maps.md
@@ -117,12 +118,12 @@ nav:
       - worlds/abilities.md
       - worlds/rules.md
       - worlds/calibration.md
+      - worlds/microrts.md
       - worlds/gather.md
       - worlds/tanks.md
       - worlds/maze.md
       - worlds/duel.md
       - worlds/wumpus.md
-      - worlds/microrts.md
   - Development:
       - development/architecture.md
       - development/stress-tests.md

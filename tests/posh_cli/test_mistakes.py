@@ -33,6 +33,15 @@ def posh(line, status=0):
     return " ".join(done.output.split())
 
 
+def test_the_readmes_first_opening_loses_for_the_reason_given():
+    block = re.search(r"```sh\n(echo .*?)```", README, re.S)[1]
+    for opening, file in re.findall(r"echo '(.+)' > (\S+)", block):
+        Path(file).write_text(opening)
+    for line, promise in re.findall(r'\./run ([^#\n]+)(?:# "?([^"\n]+))?', block):
+        if not line.startswith("compare"):  # its verdict would take too many matches
+            assert promise in posh(line)
+
+
 def test_the_readmes_commands_work_on_its_plan():
     plan = re.search(r"```lisp\n(.*?)```", README, re.S)[1]
     Path("my_plan.lap").write_text(plan)
