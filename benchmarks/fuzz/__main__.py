@@ -17,10 +17,10 @@ from random import Random
 
 import typer.main
 
-from benchmarks.fuzz.openings import try_opening
-from benchmarks.fuzz.plans import try_plan
-from benchmarks.fuzz.recordings import try_recording, valid_recordings
-from benchmarks.fuzz.toml_files import try_map, try_rules, try_scenario
+from .openings import try_opening
+from .plans import try_plan
+from .recordings import try_recording, valid_recordings
+from .toml_files import try_map, try_rules, try_scenario
 
 HANG_SECONDS = 120  # of the wall clock, for one case
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from benchmarks.fuzz.common import play, posh, saved
+from .common import play, posh, saved
 
 _OPENINGS = [
     "9 overlord\n12 hatch (nat)\n11 pool\n10 gas\n6 lings\n@100 gas speed\noff gas\n@100% pool: den\n",

@@ -5,10 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from benchmarks.fuzz.common import posh, saved
 from plans import shipped
 from posh import RUNNING, Agent, Library, PlanError, load_plan
 from posh.plan.format.formatter import format_plan
+
+from .common import posh, saved
 
 _WORD = re.compile(r'"[^"]*"|[(),]|[^\s(),]+|\s+')
 # Between them, these have every form that the shipped plans may lack.

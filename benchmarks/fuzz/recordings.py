@@ -12,13 +12,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from benchmarks.fuzz.common import flipped, posh
 from posh_arena import Why, read_recording
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call, Order, Swap
 from posh_arena.recording import RecordingError, record_match
 from posh_arena.recording import format as fmt
+
+from .common import flipped, posh
 
 _NUMBERS = [0, 1, 2, -1, 7, 255, 2**16, 2**31, -(2**31) - 1, 2**63 - 1, 2**64 - 1]
 _EDGE_CASES: dict[type, list[Any]] = {

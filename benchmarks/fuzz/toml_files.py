@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from benchmarks.fuzz.common import play, saved
+from .common import play, saved
 
 _ROOT = Path(__file__).resolve().parents[2]
 _SCENARIOS = [
