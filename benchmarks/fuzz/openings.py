@@ -31,7 +31,7 @@ def try_opening(random: Random) -> bool:
     words, others = (_WORD.findall(text) for text in random.sample(_OPENINGS, 2))
     for _ in range(random.choice([1, 1, 2, 3, 8])):
         at, there = random.randrange(len(words)), random.randrange(len(others))
-        pieces = [], [random.choice(_WORDS), " "], [random.choice(words)], others[there : there + 6]
+        pieces = [""], [random.choice(_WORDS), " "], [random.choice(words)], others[there : there + 6]
         words[at : at + random.choice([0, 1, 1, 4])] = random.choice(pieces)
     Path("case.txt").write_bytes(saved(random, "".join(words)))
     Path("case.lap").unlink(missing_ok=True)

@@ -69,9 +69,10 @@ class Advance(Tactic):
         kinds = self._kinds
         soldiers = [unit for unit in units if unit.kind not in self._followers] or units
         walkers = [unit for unit in soldiers if not kinds[unit.kind].flies]
-        column = Column(walkers, self._tiles_left, self.strengths.of_kind)
+        column = Column(walkers, self._distances.of(walkers), self.strengths.of_kind)
         if not column.body:
-            column = Column(without(soldiers, walkers), self._tiles_left, self.strengths.of_kind)
+            flyers = without(soldiers, walkers)
+            column = Column(flyers, list(map(self._tiles_left, flyers)), self.strengths.of_kind)
         if not column.body:
             self.army.send(units, self._objective)
             return
@@ -200,7 +201,7 @@ class Advance(Tactic):
     def _tiles_left(self, unit: Unit) -> float:
         if self._kinds[unit.kind].flies:
             return dist((unit.x, unit.y), self._objective) / TILE_PX
-        return float(self._distances.tiles.data[unit.y // TILE_PX, unit.x // TILE_PX])
+        return self._distances.of([unit])[0]
 
     def _ahead_of(self, unit: Unit, tiles: int) -> Point:
         if self._kinds[unit.kind].flies:

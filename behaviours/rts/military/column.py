@@ -1,7 +1,7 @@
 """A squad on the march, seen as a column along its way."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import accumulate
 from math import inf
 from operator import sub
@@ -19,10 +19,10 @@ class Column:
     `body` is empty if none of the units has a way to the goal.
     """
 
-    def __init__(
-        self, units: list[Unit], tiles_left: Callable[[Unit], float], strength: Mapping[str, float]
-    ) -> None:
-        ranked = sorted((tiles, one.id, one) for one in units if (tiles := tiles_left(one)) < inf)
+    def __init__(self, units: list[Unit], tiles_left: list[float], strength: Mapping[str, float]) -> None:
+        ranked = sorted(
+            [(tiles, one.id, one) for one, tiles in zip(units, tiles_left, strict=True) if tiles < inf]
+        )
         self.body: list[Unit] = []
         if not ranked:
             return

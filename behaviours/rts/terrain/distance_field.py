@@ -5,11 +5,12 @@ from __future__ import annotations
 from math import dist, inf
 from typing import TYPE_CHECKING
 
-from sim.rts.geometry import Point, Tile, centre_of, tile_of
+from sim.rts.geometry import TILE_PX, Point, Tile, centre_of, tile_of
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Mask
     from sim.rts.player import Player
+    from sim.rts.unit import Unit
 
 _NEIGHBOURS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
@@ -29,6 +30,11 @@ class DistanceField:
     def reaches(self, point: Point) -> bool:
         """Return whether there is a way on foot between a point and the goal."""
         return bool(self.tiles[tile_of(point)[::-1]] < inf)
+
+    def of(self, units: list[Unit]) -> list[float]:
+        """Return how many tiles each of some units has to walk."""
+        tiles = self.tiles.data  # quicker than numpy, for a few tiles
+        return [tiles[unit.y // TILE_PX, unit.x // TILE_PX] for unit in units]
 
     def nearest_reached(self, point: Point) -> Point:
         """Return the point itself if there is a way to it, or else the nearest to which there is one."""
