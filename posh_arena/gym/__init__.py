@@ -1,11 +1,13 @@
 """The RTS as a Gymnasium environment. Importing this registers `posh/Rts-v0`."""
 
+from posh_arena.extras import install_advice
+
 try:
     import gymnasium
 except ModuleNotFoundError as error:
     if error.name != "gymnasium":
         raise
-    message = "the environment needs Gymnasium, from the extra `gym`: in posh's folder, pip install '.[gym]'"
+    message = f"the environment needs Gymnasium, {install_advice('gym')}"
     raise ModuleNotFoundError(message, name="gymnasium") from None
 
 from posh_arena.gym.environment import RtsEnv

@@ -3,6 +3,7 @@
 import os
 
 from posh.world import SetupError
+from posh_arena.extras import install_advice
 from posh_arena.workers.base import Pool, Say
 from posh_arena.workers.local import LocalPool
 
@@ -33,9 +34,7 @@ def open_pool(
     except ModuleNotFoundError as error:
         if error.name not in ("dask", "distributed"):
             raise
-        raise SetupError(
-            "a cluster needs Dask, from the extra `cluster`: in posh's folder, pip install '.[cluster]'"
-        ) from None
+        raise SetupError(f"a cluster needs Dask, {install_advice('cluster')}") from None
     return ClusterPool(scheduler, timeout, notify)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, TextIO, cast
 
 import typer
 
+from posh_arena.extras import install_advice
 from posh_cli.options import LibraryOption, RulesOption, WorldOption
 from posh_cli.output.errors import print_error
 from posh_cli.output.terminal import stdout_for_json
@@ -23,9 +24,7 @@ def lsp(
     The editor starts this command. Its settings for the server take the place of these options.
     """
     if find_spec("pygls") is None:
-        print_error(
-            "the language server needs pygls, from the extra `lsp`: in posh's folder, pip install '.[lsp]'"
-        )
+        print_error(f"the language server needs pygls, {install_advice('lsp')}")
         raise typer.Exit(1)
     from abode.lsp.project import Settings
     from abode.lsp.server import PlanServer

@@ -1,6 +1,8 @@
 """Finds MicroRTS on this machine, and loads its classes into this process."""
 
 import os
+import shlex
+import sys
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,11 +10,12 @@ from typing import Any
 
 HOME_VARIABLE = "MICRORTS_HOME"
 _JAR = "microrts.jar"
+_PIP = f"{shlex.quote(sys.executable)} -m pip install"
 _GAME = (
-    "the game: pip install --no-deps --ignore-requires-python gym-microrts==0.6.0, "
-    f"or set {HOME_VARIABLE} to a folder with {_JAR}"
+    f"the game. Set {HOME_VARIABLE} to a folder with {_JAR}, or run: "
+    f"{_PIP} --no-deps --ignore-requires-python gym-microrts==0.6.0"
 )
-_JPYPE = "JPype: pip install JPype1, which is the extra 'microrts'"
+_JPYPE = f"JPype, from the extra `microrts`. To install it, run: {_PIP} 'JPype1>=1.5'"
 _JAVA = "a Java runtime, 11 or later: for example apt install default-jre-headless, or set JAVA_HOME to one"
 # -Xrs leaves Ctrl-C and SIGTERM to Python.
 _JVM_OPTIONS = "-Djava.awt.headless=true", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xrs"

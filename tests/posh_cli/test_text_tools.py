@@ -62,7 +62,7 @@ def test_used_files_count_from_the_name_given_to_standard_input(posh):
 def test_the_missing_extra_is_named(posh, monkeypatch):
     monkeypatch.setitem(sys.modules, "pygls", None)
     done = posh("lsp")
-    assert (done.exit_code, "pip install '.[lsp]'" in done.stderr) == (1, True)
+    assert (done.exit_code, "-m pip install 'pygls>=" in done.stderr) == (1, True)
 
 
 def test_the_lexer_of_the_entry_point_keeps_every_character():

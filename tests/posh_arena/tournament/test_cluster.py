@@ -135,4 +135,4 @@ def test_an_address_that_is_none_is_explained(posh):
 def test_without_dask_it_says_how_to_get_it(posh, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "posh_arena.workers.cluster", raising=False)
-    assert "'.[cluster]'" in posh("tournament wumpus_explorer --scheduler", "", status=1).stderr
+    assert "install 'distributed>=" in posh("tournament wumpus_explorer --scheduler", "", status=1).stderr
