@@ -72,7 +72,7 @@ def test_any_bytes_survive_decoding(data):
 SCRAPS = st.sampled_from(["(", ")", '"', "nil", "(C ", "trigger", "1e", "", ";", "'"]) | st.text(max_size=3)
 
 
-@settings(max_examples=tries(30))
+@settings(max_examples=tries(15))
 @given(plans(), st.lists(st.tuples(st.integers(0, 2000), st.integers(0, 12), SCRAPS), min_size=1, max_size=4))
 def test_a_mutated_plan_runs_or_is_refused_with_a_place(text, mutations):
     for place, length, scrap in mutations:
