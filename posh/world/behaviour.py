@@ -92,8 +92,13 @@ class BehaviourSet:
             due = [update for steps, update in self._updates if step % steps < passed]
             if passed == 1:
                 self._timetable[phase] = due
+        known = len(self._updates)
         for update in due:
             update()
+        while known < len(self._updates):  # those that an update has added
+            (steps, update), known = self._updates[known], known + 1
+            if step % steps < passed:
+                update()
 
     def clear(self) -> None:
         """Forget every behaviour, which breaks the reference cycles between them."""

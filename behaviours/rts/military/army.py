@@ -54,6 +54,11 @@ class Army(RtsBehaviour):
         """The soldiers as the squads last saw them, about a second ago at most."""
         return self._soldiers or self.soldiers()
 
+    def size_without(self, ids: set[int]) -> int:
+        """Return how many soldiers there are, less any with these ids. It lists none of the rest."""
+        left_out = [unit for unit in map(self.player.unit, ids) if unit and unit.kind in self._kinds]
+        return sum(map(self.player.finished, self._kinds)) - len(left_out)
+
     def not_detached(self, units: list[Unit]) -> list[Unit]:
         """Return those of the units that no other behaviour has detached."""
         detached = self.detached

@@ -44,9 +44,12 @@ class Squads(DefaultOwner):
 
     @sense
     def squad_size(self, squad: str) -> int:
-        """How many units a squad has. New ones join it about once a second."""
-        units = self._squads[squad].units if squad in self._squads else ()
-        return len(self.player.in_sight([unit.id for unit in units])) if units else 0
+        """How many units a squad has. One other than the army is refilled about once a second."""
+        squad_of, detached = self._allocator.squad_of, self._army.detached
+        if squad == ARMY:
+            return self._army.size_without(detached | squad_of.keys())
+        members = [one for one, name in squad_of.items() if name == squad and one not in detached]
+        return len(self.player.in_sight(members)) if members else 0
 
     @action
     def assign(self, squad: str, kind: UnitKind, n: int) -> bool:
