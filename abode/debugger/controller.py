@@ -64,9 +64,10 @@ class DebugController(DebuggerManager):
                 control.setChecked(bool(page and page.mode == mode))
         for name in (name for section in SECTIONS for name in section if name != "resume"):
             self.actions[name].setEnabled(bool(page if name in WITHOUT_A_MATCH else run))
-        self.actions["opponent"].setEnabled(bool(run and len(run.players) > 1))
+        self.actions["opponent"].setEnabled(bool(run and len(run.planned) > 1))
         self.actions["fights"].setEnabled(bool(debugger and debugger.panel.map.has_fights))
-        in_past = bool(playback and run and not (playback.is_live or playback.session.starting))
+        repeats = bool(run and run.recording.header.deterministic)  # or it cannot be played again
+        in_past = bool(playback and repeats and not (playback.is_live or playback.session.starting))
         when = format_time(playback.tick_seconds) if playback and in_past else "here"
         own_loop = bool(debugger and debugger.target.is_own_loop)
         if playback and own_loop:
@@ -80,7 +81,9 @@ class DebugController(DebuggerManager):
         for control in self._mode_buttons["sandbox"], self.actions["sandbox"]:
             control.setVisible(bool(page and has_sandbox(page) and not own_loop))
         self.resume.setText("Follow the program" if own_loop else f"Resume from {when}")
-        self.resume.setVisible(bool(page and page.mode in WATCHING and (in_past or not own_loop)))
+        self.resume.setVisible(
+            bool(page and page.mode in WATCHING and (in_past or (not own_loop and (repeats or not run))))
+        )
         self.resume.setEnabled(in_past)
         self.actions["resume"].setText("&Follow the program" if own_loop else "&Resume from here")
         self.actions["resume"].setEnabled(in_past)

@@ -54,6 +54,8 @@ class DebuggerManager(QObject):
 
     def watch(self, match: Match, player: int = 0, origin: Page | None = None, until: float = 0) -> Debugger:
         """Play a match as one of its players. `origin` is the page to use, if it has that player's plan."""
+        if match.setup.opponent(player):  # which has no plan to show
+            player = 1 - player
         contender = match.contenders[player]
         page = origin if origin and _has_plan(origin, contender) else self._page_for(contender)
         _use_code_of(page, match, player)
@@ -80,12 +82,12 @@ class DebuggerManager(QObject):
         except RecordingError as error:
             self.workspace.notice.notify(f"Could not open the recording: {error}.")
             return
-        self._open_player(playback, playback.run, 0, path.parent)
+        self._open_player(playback, playback.run, min(playback.run.planned, default=0), path.parent)
         playback.go()
 
     def show_opponent(self) -> None:
         """Show the other player's plan in a page of its own, on the same playback."""
-        if not ((ours := self.current) and (run := ours.target.playback.run)):
+        if not ((ours := self.current) and (run := ours.target.playback.run) and len(run.planned) > 1):
             return
         others = [one for one in self._sharing(ours.target.playback) if one is not ours]
         other = others[0] if others else self._open_player(ours.target.playback, run, 1 - ours.target.player)

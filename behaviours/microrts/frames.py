@@ -11,7 +11,7 @@ from sim.microrts.state import Doing, State, Unit, duration
 _OPEN, _WALL = ".", "#"
 _SITE_IDS = 2**30  # a building under way has its builder's id, and this
 
-COLOURS = {_OPEN: "#39422f", _WALL: "#14161a", RESOURCE.name: "#59c96b"}
+COLOURS = {_OPEN: "#39422f", _WALL: "#14161a", RESOURCE.name: "#6fdcf2"}
 VIEW = View(
     speed=4,
     buttons={"Stop": "stop", "Release": "release"},

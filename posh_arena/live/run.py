@@ -87,6 +87,11 @@ class Run:
                     self.samples += 1
                     series.add(seconds, value)
 
+    @property
+    def planned(self) -> list[int]:
+        """The players who are not the world's own opponents, and so have a plan to show."""
+        return [player for player in self.players if not self.recording.header.setup.opponent(player)]
+
     def has_units(self, player: int) -> bool:
         """Return whether each of the player's units has an agent of its own."""
         return player in self.players and self.recording.has_units(player)

@@ -161,3 +161,45 @@ class Kitchen(World):
         terrain = ("....", "..,." if self.stirs % 2 else "....")
         return Frame(self.now_ms / 1000, terrain, tuple(things), (self.figures(0),), (("#...", "..##"),))
 """
+
+TUG = """
+from posh import Behaviour, action
+from posh_arena import Ending, Frame, Opponent, World
+
+class Pull(Behaviour):
+    def __init__(self, world, player):
+        self.world, self.number = world, player
+
+    @action
+    def pull(self):
+        self.world.pulls[self.number] += 2
+        return True
+
+class Tug(World):
+    players = 2
+    library = (Pull,)
+    default_opponent = "child"
+    now_ms = 0
+
+    @classmethod
+    def opponents(cls):
+        return {"child": Opponent("Weak."), "passive": Opponent(), "horse": Opponent("Wild.", False)}
+
+    def __init__(self, setup):
+        self.pulls, self.bots = [0, 0], [setup.opponent(0), setup.opponent(1)]
+    def behaviour(self, kind, player):
+        assert not self.bots[player]
+        return kind(self, player)
+    def upkeep(self, player):
+        assert not self.bots[player]
+    def step(self):
+        self.now_ms += 1000
+        for player, bot in enumerate(self.bots):
+            self.pulls[player] += {"child": 1, "horse": 3}.get(bot, 0)
+        lead = self.pulls[0] - self.pulls[1]
+        return Ending(int(lead < 0), "pulled over") if abs(lead) > 3 else None
+    def score(self, player):
+        return self.pulls[player]
+    def frame(self):
+        return Frame(0, (".",), (), ())
+"""

@@ -64,7 +64,7 @@ class TickHeader(QWidget):
         self.switches["heat"].setChecked(heat)
         self.switches["take_over"].setChecked(taking_over)
         self.switches["take_over"].setVisible(not self._target.is_own_loop)
-        self.switches["opponent"].setVisible(bool(run and len(run.players) > 1))
+        self.switches["opponent"].setVisible(bool(run and len(run.planned) > 1))
 
     def show_tick(self, tick: TickState | None) -> None:
         """Show a tick's path, whether the plan has been edited since the run, and any error."""
@@ -74,7 +74,8 @@ class TickHeader(QWidget):
         absent = "The program has not ticked yet" if target.is_own_loop else absent
         self.trail.setText(f"This tick:  {tick.summary()}" if tick else absent)
         edited = run and run.last_plan(target.player) != target.plan_texts
-        about, advice = run and run.recording.header.own_loop, "resume (F7) to play it"
+        about, repeats = run and run.recording.header.own_loop, run and run.recording.header.deterministic
+        advice = "resume (F7) to play it" if repeats else "start a new match (F5) to play it"
         if about:
             advice = (
                 "save it to run it"

@@ -145,3 +145,4 @@ def _critter(colour: str) -> str:
 
 
 _SCENERY = {"mineral_field": _minerals, "vespene_geyser": _geyser, "rocks": _rocks, "critter": _critter}
+_SCENERY["resource"] = _minerals  # in MicroRTS
