@@ -1,7 +1,7 @@
 """`MicrortsWorld`, which joins MicroRTS to its library of primitives."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, ClassVar
@@ -82,7 +82,8 @@ class MicrortsWorld(BuiltInWorld):
 
     @classmethod
     def prepare(cls, say: Callable[[str], None]) -> None:
-        with _as_setup_error():
+        """Start Java. What is missing is reported only when a match starts, since a recording needs none."""
+        with suppress(MicroRtsError):
             java_class("rts.GameState", require_home())
 
     def behaviour(self, kind: type[Behaviour], player: int) -> Behaviour:

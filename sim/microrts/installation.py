@@ -47,7 +47,9 @@ def require_home() -> Path:
     elif not _has_java():
         missing.append(_JAVA)
     if missing or home is None:
-        raise MicroRtsError("to play MicroRTS, install" + "".join(f"\n  - {one}" for one in missing))
+        raise MicroRtsError(
+            "\n  - ".join(["MicroRTS is not fully installed. To play it, install:", *missing])
+        )
     return home
 
 

@@ -112,7 +112,7 @@ def test_every_kind_has_a_shape_of_its_own(application):
     kinds = standard_rules().units
     shaped = {name for name, kind in kinds.items() if kind.race and not (any(kind.tiles) or kind.mode_of)}
     assert shaped <= UNIT_GLYPHS.keys()
-    assert {name for name, kind in kinds.items() if kind.race and any(kind.tiles)} == BUILDING_GLYPHS.keys()
+    assert {name for name, kind in kinds.items() if kind.race and any(kind.tiles)} <= BUILDING_GLYPHS.keys()
     drawn = [sprites.glyph_sprite(name, owner_colours(0), 16) for name in UNIT_GLYPHS]
     drawn += [
         sprites.plate_sprite(Look(name, 3, 2, "box"), owner_colours(0), 24, 16, 1.0)

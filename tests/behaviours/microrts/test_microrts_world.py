@@ -108,7 +108,7 @@ def test_a_users_own_folder_is_used(monkeypatch, write, posh):
     assert "island" in posh("list", "maps", "--world", "microrts").stdout
     monkeypatch.setattr(installation, "find_spec", lambda name: True)
     monkeypatch.setattr(installation, "_has_java", lambda: False)
-    with pytest.raises(SetupError, match=r"install\n  - a Java runtime[^\n]*$"):
+    with pytest.raises(SetupError, match=r"install:\n  - a Java runtime[^\n]*$"):
         play(world="microrts")
 
 
