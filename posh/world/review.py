@@ -93,6 +93,7 @@ class Purchase(Struct, frozen=True):
     lacking: dict[str, tuple[Interval, ...]]  # by the resource that was short
     senses: Mapping[str, tuple[str, ...]]  # that tell of each resource
     saving: str = ""  # a sentence on how to keep its price from the lower drives, if the plan does not
+    ready: str = ""  # the tests that would stop its action from keeping its price for long, if it does
 
 
 class FrameBlock(NamedTuple):

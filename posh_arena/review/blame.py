@@ -15,7 +15,7 @@ from posh_arena.explain.paths import FIRED, TickPath
 from posh_arena.explain.results import Cause
 from posh_arena.review.clauses import arguments_of, change_to, clauses_text, numbers_in
 from posh_arena.review.conduct import Conduct, Sample, Tick, forms_of
-from posh_arena.review.spending import price_tested, sharing_advice, spenders_of, spending_text
+from posh_arena.review.spending import keepers_above, price_tested, sharing_advice, spenders_of, spending_text
 
 _MAX_SENTENCES, _MAX_OBSTACLES = 3, 5
 _OUTRANKED_SHARE = 0.85  # any drive is outranked now and then
@@ -80,7 +80,24 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
                 sentence=blame.sentence.replace(f"`{obstacle.holder}`", "At other times it", 1)
             )
         found.append(blame)
+    if poor := next((one for one in telling if one.kind in ("short", "running")), None):
+        place = len(found) - len(telling) + telling.index(poor)
+        found[place:place] = _kept(conduct, met[poor][1][0][1], blames[poor].elements[:2], during)
     return found
+
+
+def _kept(
+    conduct: Conduct, path: TickPath, chain: Sequence[str], during: Sequence[Interval]
+) -> Iterator[Blame]:
+    """Yield the higher drives that kept a price for long from the first of `chain`."""
+    chain = [*chain, *callers_above(path, path.outline.members[chain[0]])]
+    for seconds, drive, purchase, ticks in keepers_above(conduct, path, chain, during):
+        outcome = outcome_text(conduct, ticks[0][1], ticks)
+        yield Blame(
+            f"`{drive}` kept a price from the drives below for {format_time(seconds)}, as {outcome}.",
+            f"Add {purchase.ready} to the trigger of `{drive}`, so that it keeps nothing until then.",
+            (drive,),
+        )
 
 
 def _example(conduct: Conduct, needs: Sequence[str]) -> str:

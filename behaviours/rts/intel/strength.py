@@ -28,6 +28,7 @@ class StrengthModel:
         }
         self._health = {name: kind.hp + kind.shields for name, kind in rules.units.items()}
         self._deployed = {name: rules.units[kind.deploys_as or name] for name, kind in rules.units.items()}
+        self._unarmed = {name for name, kind in self._deployed.items() if not (kind.armed or kind.holds)}
         self._percents = {
             name: rules.combat.damage_types[one.damage_type] for name, one in rules.weapons.items()
         }
@@ -61,7 +62,9 @@ class StrengthModel:
         for kind, count in (coming or {}).items():
             mine[kind] += count * self.of_kind[kind]
         against_us = self._against(other, mine)
-        return min(int(100 * self._against(mine, other) / against_us), 999) if against_us else 999
+        if not against_us or self._unarmed.issuperset(other):  # casters alone cannot beat an army
+            return 999
+        return min(int(100 * self._against(mine, other) / against_us), 999)
 
     def _totals(self, units: Iterable[Unit]) -> dict[str, float]:
         """Return the total strength of each kind."""

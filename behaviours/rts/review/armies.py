@@ -10,6 +10,7 @@ from behaviours.rts.review.side import Series, Side
 from posh.timefmt import format_time
 
 _LEAST_ATTACK = 1200  # in value
+_FIGHTING_SECONDS = 20
 _ARMING_SECONDS, _MANY_WORKERS = 150, 8
 
 
@@ -35,33 +36,34 @@ def army_advice(side: Side, enemy: Side, battle: Battle) -> str:
         text = "The army cost no less than the enemy's, so change what it is made of, or where it fights."
     if had < 0.7 * side.value(fight.armies[side.player]):
         text += f" Only {had:,} of it had been made when the fight began."
-    surplus = _surplus_workers(side, enemy, fight.start) if battle.host == side.player else ""
-    return text + surplus + _best_moment(side, enemy, fight.start)
+    return text + _surplus_workers(side, enemy, fight.start) + _best_moment(side, enemy, fight.start)
 
 
 def _surplus_workers(side: Side, enemy: Side, seconds: float) -> str:
-    """Return a sentence on the workers that were made just before an attack, when soldiers were needed."""
+    """Return a sentence on the workers that were made just before a fight, when soldiers were needed."""
     since = seconds - _ARMING_SECONDS
     made = sum(
         side.items[one.item].role == "worker" and since <= one.seconds < seconds for one in side.starts
     )
     before, then = side.frame(since), side.frame(seconds)
     was_weak = side.worth(is_fighter)[before] < 0.7 * enemy.worth(is_fighter)[before]
-    is_rich = side.workers[then] > (0.7 if was_weak else 1.2) * enemy.workers[then]
+    is_rich = side.workers[then] > (0.7 if was_weak else 0.9) * enemy.workers[then]
     if made < _MANY_WORKERS or not is_rich:
         return ""
     return (
         f" From {format_time(max(since, 0))} it made {made} more workers, and had {side.workers[then]:.0f} "
-        f"to the enemy's {enemy.workers[then]:.0f}. Stop at about {side.workers[before]:.0f} until there is "
-        "an army."
+        f"to the enemy's {enemy.workers[then]:.0f}. Stop at about {side.workers[before]:.0f} until that "
+        "fight is over, and spend the rest on soldiers."
     )
 
 
 def better_time(side: Side, enemy: Side, seconds: float) -> int | None:
     """Return the frame, well before a time, at which the army was far the stronger, if there is one."""
     odds = _odds(side, enemy)
+    for loss in (one for one in side.losses if side.items[one.kind].is_soldier):  # it was fighting already
+        odds[side.frame(loss.seconds - _FIGHTING_SECONDS) : side.frame(loss.seconds + _FIGHTING_SECONDS)] = 0
     best = int(odds[: max(side.frame(seconds - 60), 1)].argmax())
-    return best if odds[best] >= max(1.3, 1.2 * odds[side.frame(seconds)]) else None
+    return best if odds[best] >= max(1.3, 1.2 * _odds(side, enemy)[side.frame(seconds)]) else None
 
 
 def _odds(side: Side, enemy: Side) -> Series:
@@ -75,7 +77,7 @@ def _best_moment(side: Side, enemy: Side, seconds: float) -> str:
         ours, theirs = side.worth(lambda one: one.is_soldier)[best], enemy.worth(is_fighter)[best]
         return (
             f" The enemy was weakest at {format_time(side.times[best])}, worth {theirs:,.0f} against "
-            f"{ours:,.0f}, so try attacking then, with about {side.army[best]:.0f} supply of soldiers "
+            f"{ours:,.0f}, so try to arrive then, with at most {side.army[best]:.0f} supply of soldiers "
             "(`shown_force_size`)."
         )
     if 0 < _odds(side, enemy)[: side.frame(seconds) + 1].max() < 1:

@@ -57,8 +57,10 @@ def purchases(side: Side) -> Iterator[Purchase]:
         )
         if "make" not in side.actions:
             saving += " It needs the header `; lap: 2`."
-        saving *= item.actions[0] not in side.actions
-        yield Purchase(in_words(name), item.actions, price, bought, lacking, senses, saving)
+        is_made = item.actions[0] in side.actions
+        ready = f"`can_start({name})`" + ", or a test of `gas_count`," * bool(item.gas)
+        advice = ("", ready) if is_made else (saving, "")
+        yield Purchase(in_words(name), item.actions, price, bought, lacking, senses, *advice)
 
 
 def gathering(side: Side) -> dict[str, tuple[str, ...]]:

@@ -33,6 +33,7 @@ _CALL_HOME = "Call the army home, with `defend`, when `threat_at_bases` is high.
 
 def military_symptoms(side: Side, enemy: Side, battles: list[Battle]) -> Iterator[Symptom]:
     """Yield what went wrong for a side in its fights."""
+    yield from _idle_army(side, enemy, battles)
     battles = [one for one in battles if one.fight.start <= side.decided + 1]
     losses = [one for one in side.losses if one.seconds <= side.decided + _AFTERMATH_SECONDS]
     yield from _no_detection(side, [one for one in losses if one.unseen])
@@ -44,7 +45,6 @@ def military_symptoms(side: Side, enemy: Side, battles: list[Battle]) -> Iterato
             yield from _lost_fights(side, enemy, some)
     if defeats and _is_much(side, cost := sum(_cost(side, one) for one in defeats), defeats[-1].fight.end):
         yield from composition_symptoms(side, enemy, [one.fight for one in defeats], cost)
-    yield from _idle_army(side, enemy, battles)
 
 
 def _is_much(side: Side, cost: float, seconds: float) -> bool:
@@ -264,7 +264,7 @@ def _share_seen(side: Side, battle: Battle) -> float:
 
 def _idle_army(side: Side, enemy: Side, battles: list[Battle]) -> Iterator[Symptom]:
     ours, theirs = side.worth(lambda one: one.is_soldier), enemy.worth(is_fighter)
-    mask = (ours > np.maximum(2 * theirs, 1000)) & side.matters
+    mask = ours > np.maximum(2 * theirs, 1000)  # also once the enemy is beaten, as it has yet to be finished
     for one in battles:
         mask &= (side.times < one.fight.start - 60) | (side.times > one.fight.end + 30)
     if side.won or side.seconds(mask) < 120:

@@ -82,3 +82,9 @@ def test_a_scarce_overlord_keeps_away_from_an_enemy_who_can_shoot_it(kind, stays
     situation.wait(25)
     home = situation.player.start.centre
     assert any(dist(one.position, home) > 8 * TILE for one in situation.player.units("overlord")) == stays_out
+
+
+def test_casters_that_cannot_be_hit_are_no_reason_to_hold_back():
+    situation = Situation(units={"zergling": 30}, enemies={"science_vessel": 3}, enemy_race="terran")
+    situation.wait(2)
+    assert situation.sense("army_advantage") == 999

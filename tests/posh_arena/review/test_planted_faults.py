@@ -142,6 +142,65 @@ def test_a_fault_in_the_use_of_tech(planted, scenario, edits, code, element, wor
     assert words in f"{finding.message} {finding.advice}"
 
 
+@pytest.mark.parametrize(
+    ("edits", "own", "limit", "code", "element", "words"),
+    [
+        (
+            ("(worker_room -2 <)", NEVER),
+            '{ kind = "probe", count = 18 }',
+            "8:00",
+            "few-bases",
+            "expand",
+            "at 1 base",
+        ),
+        (
+            ("size 36", "size 200", "(drone_count 36 <)", "(drone_count 19 <)"),
+            '{ kind = "zealot", count = 14 }',
+            "8:30",
+            "idle-army",
+            "strike",
+            "Lower the 200",
+        ),
+        (
+            ("(drone_count 13 >=)", NEVER, "size 36", "size 200"),
+            '{ kind = "cybernetics_core" }',
+            "8:00",
+            "little-gas",
+            "buildings/gas",
+            "Build an assimilator",
+        ),
+    ],
+)
+def test_a_chance_that_is_not_taken(planted, scenario, edits, own, limit, code, element, words):
+    file = scenario("gateways", own, "terran", '{ kind = "barracks" }', "", limit)
+    finding = found(reviewed(planted("gateways", *edits), scenario=file), code, element)
+    assert words in f"{finding.message} {finding.advice}"
+
+
+def test_a_make_that_keeps_its_price_while_it_waits(planted, scenario):
+    waiting = "((no-gas gas_workers(0) (seconds 9))) ((tech make(factory) (seconds 1))) ((workers"
+    own = '{ kind = "barracks", count = 8 }, { kind = "refinery" }'
+    file = scenario("marines", own, "zerg", '{ kind = "hatchery" }', "", "8:00")
+    plan = planted("marines", "((workers", waiting, "(game_minutes 4 >=)", NEVER, "(scv) 22", "(scv) 99")
+    finding = found(reviewed(plan, scenario=file), "idle-production", "tech")
+    assert "`tech` kept a price from the drives below" in finding.message
+    assert finding.advice.startswith("Add `can_start(factory)`, or a test of `gas_count`, to the trigger")
+
+
+def test_an_army_that_is_wrong_for_its_enemy_and_lacks_upgrades(planted, scenario):
+    own = '{ kind = "zealot", count = 14, at = "centre" }, { kind = "cybernetics_core" }, { kind = "forge" }'
+    theirs, order = '{ kind = "firebat", count = 30, at = "centre" }', '{ do = "hold" }'
+    plan = planted("gateways", "(gas_count 50 >=)", NEVER, "size 36", "size 10", "(losing_fight)", NEVER)
+    review = reviewed(plan, scenario=scenario("gateways", own, "terran", theirs, order, "6:45"))
+    assert [one.code for one in review.findings] == ["lost-fight", "wrong-army", "few-upgrades"]
+    _, wrong, upgrades = review.findings
+    assert wrong.advice == (
+        "Make reavers, with `build_robotics_facility`, `build_robotics_support_bay` and `train_reaver`, "
+        "and fewer zealots."
+    )
+    assert "protoss ground weapons" in upgrades.message
+
+
 RAID = '{ time = "6:20", do = "attack_move", at = "enemy_main" }'
 
 

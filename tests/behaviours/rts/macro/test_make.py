@@ -223,7 +223,7 @@ def test_spider_mines_count_once_they_are_laid():
     assert situation.sense("count", "spider_mine") == 3 - situation.player.units("vulture")[0].ammo == 2
 
 
-@pytest.mark.parametrize("plan", ["terran_standard", "protoss_standard", "zerg_standard"])
+@pytest.mark.parametrize("plan", ["terran_standard", "protoss_standard", "protoss_random", "zerg_standard"])
 def test_a_shipped_plan_leaves_out_its_openings_in_the_middle_of_a_game(plan, write):
     race = plan.partition("_")[0]
     town = ["command_center", "barracks", "barracks", "academy", "factory", "factory"] * (race == "terran")
