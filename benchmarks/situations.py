@@ -29,7 +29,9 @@ class Trial:
         self.terrain = self.world.peer(MapAnalysis, 0)
         self.natural = self.terrain.bases[1]
         units = self.game.state.units
-        units.hp[units.slot_of(self.enemy.buildings()[0].id)] *= 1000  # or a plan might win too soon
+        units.hp[cast(int, units.slot_of(self.enemy.buildings()[0].id))] *= (
+            1000  # or a plan might win too soon
+        )
 
     def until(self, test: Callable[[], object], seconds: float = 480) -> float:
         """Play until a test holds, and return when that was, or infinity if it was not by `seconds`."""
@@ -86,7 +88,7 @@ def cannon_on_next_field(plan: str) -> str:
     trial.until(lambda: trial.player.finished(trial.player.race.worker) >= 16, 180)
     units = trial.game.state.units
     for patch in trial.player.resources().of_kind("mineral_field").within(320, trial.player.start.centre):
-        units.amount[units.slot_of(patch.id)] = 8
+        units.amount[cast(int, units.slot_of(patch.id))] = 8
     dead, mined = trial.workers_lost_in(120), trial.match.figures()["minerals_gathered"]
     dead += trial.workers_lost_in(60)
     return f"{dead} die, and the third minute brings {trial.match.figures()['minerals_gathered'] - mined:.0f}"
