@@ -66,11 +66,13 @@ def import_plan(
 
 def _format_of(text: str, file: Path) -> Format:
     """The format of a file for which none was named. Raises SetupError if it is already a .lap plan."""
+    if not _STARTS_AS_A_PLAN.match(text):
+        return Format.OPENING
     if not yaposh.is_yaposh(text):
         plan, found = read_syntax(text, str(file))
         if plan and plan.collection and not has_errors(found):
             raise SetupError(f"'{file}' is already a .lap plan, and is not yaPOSH, so it needs no converting")
-    return Format.YAPOSH if _STARTS_AS_A_PLAN.match(text) else Format.OPENING
+    return Format.YAPOSH
 
 
 def _plan_from_opening(text: str, file: Path, name: str | None) -> tuple[str, list[Diagnostic]]:

@@ -1,20 +1,32 @@
 """Finds the openings in a file, and the lines of each: the strings of a JSON list, or lines of text."""
 
+import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 from posh.diagnostics import Report, quoted
 
-_COMMENT = r"//[^\r\n]*|/\*.*?\*/|#[^\r\n]*"
+# Of a file, which may have many openings.
+MAX_FILE_CHARACTERS = 2_000_000
+MAX_FILE_LINES = 50_000
+MAX_JSON_TOKENS = 400_000
+
+_COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)|#[^\r\n]*"
 _QUOTES = '"\u201c\u201d\u201e'
-_STRING = rf"""[{_QUOTES}](?:[^{_QUOTES}\\\r\n]|\\.)*+[{_QUOTES}]|['\u2018][^'\u2019\r\n]*+['\u2019]"""
+_STRING = rf"""[{_QUOTES}](?:[^{_QUOTES}\\\r\n]|\\.)*+[{_QUOTES}]|['\u2018][^'\u2018\u2019\r\n]*+['\u2019]"""
 _JSON = re.compile(rf"(?P<skip>{_COMMENT})|(?P<string>{_STRING})|[][{{}}:]|[^][{{}}:,;\s\ufeff]+", re.DOTALL)
-_IS_JSON = re.compile(rf"[\[{{](?:\s|{_COMMENT})*+[{_QUOTES}'\u2018]", re.DOTALL)
+_IS_JSON = re.compile(rf"[\[{{]\s*+[{_QUOTES}'\u2018]")
 _BUILD_ORDER_KEY = "openingbuildorder"
 
 _LINE = re.compile(r"[^\r\n\ufeff]+")
 _HEADING = re.compile(r"\s*(?:#+\s*(.*?)[\s#]*|=+\s*(.*?)[\s=]*|\[([^\d,]*)\]\s*|([^:@]*[^\W\d][^:@]*):\s*)")
 _RULE = re.compile(r"[-=_*~|:+`\s]*|\s*```\w*\s*")
+_COLUMN = (
+    r"(?:supply|pop|psi|food|time|step|item|unit|build(?:ing| order)?|order|action|note|comment|count)s?"
+)
+_TABLE_HEADER = re.compile(rf"\W*+{_COLUMN}(?:(?=\W*?[|\t,;])\W++{_COLUMN})+\W*+", re.IGNORECASE)
 _LINE_COMMENT = re.compile(r"//|(?<!\S)#(?!\d)|^\s*;")
 _NUMBERING = re.compile(r"\s*(?:step\s*)?(\d{1,3})[.)](?!\d)", re.IGNORECASE)
 _FIRST_SUPPLY = re.compile(r"[^\w@]*(\d{1,3})\b(?!\s*[x:]\d)")
@@ -42,7 +54,16 @@ class Section:
 def sections_in(report: Report) -> list[Section]:
     """Return the openings of the report's text. Faults in its JSON are reported."""
     text = report.source.text
-    return _json_sections(report) if _IS_JSON.search(text) else _text_sections(text)
+    if len(text) > MAX_FILE_CHARACTERS or any(islice(_LINE.finditer(text), MAX_FILE_LINES, None)):
+        return _too_large(report, f"{MAX_FILE_LINES:,} lines and {MAX_FILE_CHARACTERS:,} characters")
+    is_json = _IS_JSON.search(re.sub(_COMMENT, "", text, flags=re.DOTALL))
+    return _json_sections(report) if is_json else _text_sections(text)
+
+
+def _too_large(report: Report, limit: str) -> list[Section]:
+    message = f"this is too long for a file of openings, which may have {limit}"
+    report.error(report.source.span(0, 0), "too-large", message, "copy the one opening to a file of its own")
+    return []
 
 
 @dataclass
@@ -60,11 +81,14 @@ class _Level:
 def _json_sections(report: Report) -> list[Section]:
     """Read JSON as bots' files have it: with comments, stray commas, or cut out of a larger file."""
     source = report.source
-    tokens = [token for token in _JSON.finditer(source.text) if not token["skip"]]
+    tokens = list(islice(_JSON.finditer(source.text), MAX_JSON_TOKENS + 1))
+    if len(tokens) > MAX_JSON_TOKENS:
+        return _too_large(report, f"{MAX_JSON_TOKENS:,} strings, brackets and comments")
+    tokens = [token for token in tokens if not token["skip"]]
     has_key = any(token[0][1:-1].lower() == _BUILD_ORDER_KEY for token in tokens)
     levels, key, found = [_Level("", 0, "")], "", []
-    for token, following in zip(tokens, [*(one[0] for one in tokens[1:]), ""], strict=True):
-        level, word = levels[-1], token[0][1:-1] if token["string"] else token[0]
+    for token, following in zip(tokens, [*(one[0] for one in tokens[1:]), ""], strict=False):
+        level, word = levels[-1], _unescaped(token[0][1:-1]) if token["string"] else token[0]
         if token[0] == ":":
             continue
         if following == ":":
@@ -99,13 +123,21 @@ def _json_sections(report: Report) -> list[Section]:
     return found
 
 
+def _unescaped(text: str) -> str:
+    """Return what a string's escapes stand for, if they are JSON's."""
+    if "\\" in text:
+        with suppress(ValueError):
+            return str(json.loads(f'"{text}"')).encode(errors="replace").decode()  # with no lone surrogate
+    return text
+
+
 def _text_sections(text: str) -> list[Section]:
     """Split a text at each heading after which the supply starts again. Other headings are only remarks."""
     sections, heading, supply = [Section()], "", 0
-    text = re.sub(r"/\*.*?(?:\*/|\Z)", lambda found: re.sub(r"[^\r\n]", " ", found[0]), text, flags=re.DOTALL)
+    text = re.sub(r"/\*.*?(?:\*/|\Z)", _blanked, text, flags=re.DOTALL)
     for found in _LINE.finditer(text):
         line = found[0]
-        if _RULE.fullmatch(line):
+        if _RULE.fullmatch(line) or _TABLE_HEADER.fullmatch(line):
             continue
         if len(line) < 200 and (title := _HEADING.fullmatch(line)):
             heading = heading or next(filter(None, title.groups()), "").strip("* ")
@@ -123,6 +155,10 @@ def _text_sections(text: str) -> list[Section]:
     for section in sections:
         section.lines = _without_numbering(section.lines)
     return [section for section in sections if section.lines]
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return _LINE.sub(lambda line: " " * len(line[0]), found[0])
 
 
 def _without_numbering(lines: list[Line]) -> list[Line]:

@@ -10,7 +10,7 @@ from posh.diagnostics import nearest_name
 _DASHES = "-\u2013\u2014"
 _BULLET = re.compile(rf"^\W*?[{_DASHES}*+\u2022]\s|\*\*")
 _BARE_LIST = re.compile(r"\s*\[[^][,]*,[^][]*\]\W*")
-_REMARK = re.compile(r"\([^()]*\)?|\[[^][]*\]?")
+_REMARK = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)?|\[[^][]*\]?")
 _CLAUSE_END = re.compile(
     rf"[,;&>\u2192]|\+(?!\d)|(?<!\d)\.(?=\s)|\b(?:and|then)\b|(?<=[^\W\d])\s+[{_DASHES}]+\s", re.IGNORECASE
 )
@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     r"|(?P<word>\d(?:st|nd|rd|th)\b|u[-_ ]?238|(?!x\d|x\s+\d)[^\W\d_]+(?:['\u2019]s)?)"
     r"|(?P<times>\d{1,9})(?:x|\s*(?:x\b|[\u00d7*]))|[x\u00d7*]\s*(?P<after>\d{1,9})"
     r"|(?P<percent>\d{1,9})\s*%"
-    r"|(?P<number>\d{1,9})(?:\s*/\s*(?P<total>\d{1,9})|(?P<range>[-\u2013~]\d+))?"
+    r"|(?P<number>\d{1,9})(?:\.5\b)?(?:\s*/\s*(?P<total>\d{1,9})|(?P<range>[-\u2013~]\d+))?"
     rf"|(?P<at>@)|(?P<mark>[{_DASHES}:|\t=.)])",
     re.IGNORECASE,
 )
@@ -80,7 +80,11 @@ def _read_remark(remark: Line, phrases: list[Phrase]) -> None:
     if command := command_in(remark):
         phrases += [command] * (command.verb not in ("ignore", "attack"))
     elif before and (count := re.fullmatch(r"x? ?(\d{1,3}) ?x?", " ".join(words))):
-        before[-1].count = int(count[1])
+        last = before[-1]
+        if count[0].isdigit() and not (last.supply or last.number or last.is_timed):
+            last.number = int(count[1])  # "pylon (8)" is "8 pylon"
+        else:
+            last.count = int(count[1])
     elif before:
         for start in (0, *(place + 1 for place, word in enumerate(words) if word in _PREPOSITIONS)):
             length, place = place_at(words, start)

@@ -125,16 +125,15 @@ def _starts_with_title(
     items = [phrase for phrase in first if phrase.verb == "make"]
     if not (items and supplies) or items[0].supply or "," in text:
         return False
+    again = [phrase for phrase in later if phrase.meanings == items[0].meanings]
+    if not again:  # an opening makes what it is named after
+        return False
     number = items[0].number or 0
     if number and len(items) > 1 and not any(item.number or item.supply for item in items[1:]):
         return True  # as in "9 pool speed"
-    is_repeated = any(
-        phrase.meanings == items[0].meanings and number == (phrase.supply or phrase.number)
-        for phrase in later
-    )
-    return (number > supplies[0] + 1 > 5) or (
-        stands_apart and (is_repeated or 0 < number < 4) and not items[0].plural
-    )
+    is_repeated = any(number == (phrase.supply or phrase.number) for phrase in again)
+    goes_back = number > supplies[0] + 1 > 5 and (is_repeated or not later[0].plural)
+    return goes_back or (stands_apart and (is_repeated or 0 < number < 4) and not items[0].plural)
 
 
 def _race_of(phrases: list[Phrase], section: Section, rules: Rules, report: Report) -> str:

@@ -99,6 +99,8 @@ class StepWriter:
             count = phrase.level
         if count == 0:
             self._report.error(self._span(), "bad-opening", "a count must be 1 or more")
+        if kind and kind.role == "building" and (count or 0) > 4 and not (phrase.plural or phrase.in_orders):
+            self._note(f"is taken as {count} of them")
         if kind and kind.batch > 1:
             in_eggs = phrase.in_pairs or (phrase.in_orders and self._counts_orders and not phrase.plural)
             count = kind.batch * ((count or 1) if in_eggs else ceil((count or 1) / kind.batch))

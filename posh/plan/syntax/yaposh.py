@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple, NoReturn, TypeVar
 
 from posh.diagnostics import PlanError, Report, quoted
-from posh.plan.syntax.lexer import Token
+from posh.plan.syntax.lexer import MAX_TOKENS, Token
 
 _NAME = r"[A-Za-z][A-Za-z0-9_-]*(?:\.[A-Za-z][A-Za-z0-9_-]*)*"
 _TOKEN = re.compile(
@@ -94,6 +94,10 @@ class _Parser:
         for match in _TOKEN.finditer(text):
             word, kind = match[0].lower(), match.lastgroup or ""
             if kind != "BLANK":
+                if len(self._tokens) == MAX_TOKENS:
+                    message = f"a plan may have at most {MAX_TOKENS:,} words and brackets"
+                    report.error(report.source.span(*match.span()), "too-large", message)
+                    raise PlanError(report.diagnostics)
                 kind = word if kind == "MARK" or word in _KEYWORDS else kind
                 self._tokens.append(Token(match[0], kind, *match.span()))
         end = self._tokens[-1].end if self._tokens else 0

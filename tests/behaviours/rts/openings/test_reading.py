@@ -2,6 +2,7 @@
 
 import pytest
 
+from behaviours.rts.openings.files import MAX_FILE_LINES
 from behaviours.rts.openings.reader import MAX_LINES, read_opening
 from posh import PlanError
 from sim.rts.rules import standard_rules
@@ -31,6 +32,10 @@ def steps(text, name=None):
         "At 9 supply build an overlord. At 12, expand. Pool at 11.",
         "0:50\t9\tOverlord\n1:40\t12\tHatchery - take the natural here\n2:00\t11\tZerg_Spawning_Pool",
         "\u2022 9 \u2013 overlord \u2192 12hatch -> 11pool",
+        "| Supply | Build |\n|---|---|\n| 9 | Overlord |\n| 12 | Hatch |\n| 11 | Pool |",
+        '"Supply","Build order"\r\n"9","Overlord"\r\n"12","Hatch"\r\n"11","Pool"',
+        "Overlord (9)\nHatchery (12)\nPool (11)",
+        "9 overlord (as ever (or nearly) early)\n12 hatch\n11.5 pool",
         "12 hatch\n9 overlords\n12 hatch\n11 pool",
     ],
 )
@@ -42,6 +47,12 @@ def test_one_opening_typed_in_many_ways(text):
     ("text", "ending"),
     [
         ("9 pool, 6 lings", "make(spawning_pool) make(zergling, 6)"),
+        ("9 pool\n6 lings", "make(spawning_pool) make(zergling, 6)"),
+        ("12 hatch\n6 drones\n18 hatch", "at=natural) make(drone, 6) workers_to(18) make(hatchery, at=main)"),
+        ("9 pool + gas\n9 overlord", "make(spawning_pool) make(extractor) workers_to(9) make(overlord)"),
+        ("9 pool, zergling (6)", "make(zergling, 6)"),
+        ("9 pool, 12 ling (8)", "workers_to(12) make(zergling, 8)"),
+        (r'["drone", "hatchery \u0040 main"]', "make(hatchery, at=main)"),
         ("9 pool, 11 - lings", "workers_to(11) make(zergling, 2)"),
         ("9 pool, 11 - 6x zergling", "workers_to(11) make(zergling, 6)"),
         ("9 pool, 3 pairs of lings", "make(zergling, 6)"),
@@ -78,6 +89,12 @@ def test_steamhammers_list_counts_orders_and_has_commands():
     assert [(note.line, note.message) for note in opening.notes] == [(2, "'go defensive' is left out")]
 
 
+def test_a_count_that_may_be_a_slip_is_noted():
+    assert [note.message for note in read("9 overlord\n12 13 pool").notes] == [
+        "'12 13 pool' is taken as 13 of them"
+    ]
+
+
 BOT = """{"Strategy": {"Pools": ["unused"], "Strategies": {
   "Fast_Pool": {"Race": "Zerg", "OpeningBuildOrder": ["Spawning_Pool", "Zergling", "Zergling"]},
   "Tanks": {"OpeningBuildOrder": ["Siege Tank Tank Mode"], "Race": "Terran"}}}}"""
@@ -112,6 +129,8 @@ def test_a_name_picks_one_of_several():
         (BOT, None, "1:1: error: there are 2 openings here: 'Fast_Pool' and 'Tanks'; choose one with --name"),
         (BOT, "Tank", "1:1: error: there is no opening called 'Tank'; did you mean 'Tanks'?"),
         ("\n", None, "1:1: error: there is no opening here"),
+        ("drone\n" * (MAX_FILE_LINES + 1), None, "1:1: error: this is too long for a file of openings"),
+        ('["a" ' + "/* " * 100_000, None, "1:1: error: this '[' is never closed"),
         ("drone\n" * (MAX_LINES + 1), None, "1:1: error: this is too long for an opening"),
     ],
     ids=lambda value: str(value)[:30],

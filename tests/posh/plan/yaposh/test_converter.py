@@ -262,3 +262,9 @@ def test_the_reader_names_yaposh_and_the_way_to_convert_it(text):
 def test_a_plan_that_names_its_version_is_not_yaposh():
     assert is_yaposh("; hello\n" + plan_of())
     assert not is_yaposh("; lap: 1\n" + plan_of())
+
+
+def test_a_text_with_too_many_words_is_refused(monkeypatch):
+    monkeypatch.setattr("posh.plan.syntax.yaposh.MAX_TOKENS", 5)
+    with pytest.raises(PlanError, match="1:12: error: a plan may have at most 5 words"):
+        convert("((DC life (drives ((rest idle)))))")
