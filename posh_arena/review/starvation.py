@@ -209,6 +209,7 @@ def starved_of_money(conduct: Conduct, world: WorldReview, *, won: bool) -> Iter
     )
     advice = sharing_advice(path, chain, spenders, resource, purchase) or f"Gather more {resource}."
     cost = max(sum(purchase.price.values()), 200) * min(seconds / 90, 4)
+    cost *= 1 if purchase.bought else 2  # what never came is worse than what came late
     start, end = max(during, key=lambda one: one[1] - one[0])
     needs = () if spenders else world.gathering.get(resource, ())
     symptom = Symptom(_CODE, start, end, message, cost, needs, advice=advice, title=_TITLE, during=during)
