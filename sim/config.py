@@ -39,6 +39,9 @@ _SYNTAX_HINTS = {
     r'=.*"[^"]*\\|^"[^"]*\\': _BACKSLASH,
     r"=\s*-?\d+,\d": "write a decimal point, not a comma, and thousands with no separator",
     r"=\s*\[?\s*(?:\d+:\d|(?!true|false|inf|nan)[^\W\d])": _QUOTES,
+    r"\{[^}]*$": "keep all that is between { and } on one line",
+    r"=\s*\(": "write a list in square brackets, as in [59, 64]",
+    r"^\[\w+\]$": "a table that is given more than once needs double brackets, as in [[players]]",
 }
 _TYPE_WORDS = {
     "int": "a whole number",

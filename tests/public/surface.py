@@ -80,8 +80,8 @@ HANDED = (
     ("posh_arena.tournament.rows", "Row"),
 )
 MADE_BY_US = "Recording", "MatchResult", "TournamentResult", "Comparison", "TuningResult"
-MADE_BY_US += "Review", "Finding", "RunningMatch", "LoopRecorder", "FightPrediction"
-# The manual has these words, but for other things.
+MADE_BY_US += "Review", "Finding", "RunningMatch", "LoopRecorder", "FightPrediction", "MicroRtsBehaviour"
+# Members whose names the manual has only for other things, and arguments that are for our own use.
 NOT_PROMISED = {
     "posh_arena.Recording": {"append", "save", "name", "header", "records", "symptoms", "view"},
     "posh_arena.Why": {"find", "history"},
@@ -100,11 +100,13 @@ NOT_PROMISED = {
     "posh.messages.Network": {"post"},
     "posh.messages.Radio": {"place"},
     "behaviours.gather.Claims": {"own"},
+    "behaviours.rts.Allocator.claim": {"force"},
+    "behaviours.rts.Economy": {"income"},
     "behaviours.rts.Army": {"focus", "soldiers"},
     "posh_arena.CopyError": {"holder", "what"},
     "posh_arena.Snapshot": {"looks", "states"},
     "posh_arena.TuningResult": {"save"},
-    "posh_arena.World": {"scenarios"},
+    "posh_arena.World": {"scenarios", "scenario_editor"},
     "sim.rts.player.Player": {"counters"},
 }
 
@@ -130,6 +132,8 @@ def arguments(owner, thing):
             if one.kind is one.VAR_KEYWORD:
                 for options in get_args(one.annotation):
                     yield from (f"{owner}({name}) keyword optional" for name in options.__annotations__)
+                continue
+            if one.name in NOT_PROMISED.get(owner, ()) and inspect.isfunction(thing):
                 continue
             where = "keyword" if one.kind is one.KEYWORD_ONLY else place
             yield f"{owner}({one.name}) {where} {'required' if one.default is one.empty else 'optional'}"

@@ -29,6 +29,7 @@ def keep(sample="results.sqlite"):
     [
         ("results.sqlite", "race.py", 8, 1),
         ("wumpus-1.sqlite", "wumpus", 5, 0),
+        ("rts-1.sqlite", "rts", 2, 1),
         ("results-2.sqlite", "race.py", 4, 0.5),
     ],
 )
