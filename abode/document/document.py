@@ -12,9 +12,8 @@ from abode.document.text_offsets import difference
 from abode.document.used_files import UsedFiles
 from abode.style.widgets import single_shot
 from posh.diagnostics import Diagnostic, has_errors
-from posh.plan.edits import Address, Edit, EditError
+from posh.plan.edits import Address, Edit, EditError, reread_plan
 from posh.plan.model import Plan
-from posh.plan.reader import read_plan
 
 Draft = Callable[[Plan], Plan]  # puts a field's half-typed text into a plan
 
@@ -165,7 +164,7 @@ class Document(QObject):
     def _parse(self, selected: Address | None = None) -> None:
         self._parse_soon.stop()
         self.used.forget()
-        plan, found = read_plan(self.text, str(self.used.plan_file), self.used)
+        plan, found = reread_plan(self.plan, self.text, str(self.used.plan_file), self.used)
         self.broken = plan is None or has_errors(found)
         if self.broken:
             self.problems = found

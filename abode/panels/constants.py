@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QAbstractItemModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
@@ -75,7 +75,6 @@ class ConstantsPanel(QWidget):
         table.itemDoubleClicked.connect(lambda line, column: self._begin(column))
         table.currentItemChanged.connect(self._enable_buttons)
         self._state.document.plan_changed.connect(self._fill)
-        self._fill()
 
     @property
     def current(self) -> Item | None:
@@ -98,6 +97,9 @@ class ConstantsPanel(QWidget):
             self._perform(
                 "removal of a constant", lambda plan: edits.remove_constant(plan, name_of(item)), ""
             )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fill()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.table.state() == QTreeWidget.State.EditingState:
@@ -173,7 +175,7 @@ class ConstantsPanel(QWidget):
         self._show_error("")
         self.setEnabled(not self._state.document.broken)
         table.clear()
-        for name, item in index.constants.items():
+        for name, item in index.constants.items() if self.isVisible() else ():  # finding their users is slow
             users = dict.fromkeys(
                 name_of(one.parent if one.kind == "step" and one.parent else one)
                 for one in index.users_of(name)

@@ -191,6 +191,8 @@ class _Expander:
         return instance
 
     def _step(self, step: _Step, scope: _Scope) -> _Step:
+        if type(step) is Name:
+            return step
         changes: dict[str, object] = {}
         if isinstance(step, Compound):
             changes["operands"] = tuple(self._step(one, scope) for one in step.operands)
@@ -213,8 +215,9 @@ class _Expander:
 
     def _changed(self, node: _Node, **changes: Any) -> _Node:
         """Return the node with these fields, or the very node if it already has them."""
-        if all(getattr(node, name) == value for name, value in changes.items()):
-            return node
-        changed = replace(node, **changes)
-        self._origins[changed] = self._origins.get(node, node)
-        return changed
+        for name, value in changes.items():
+            if getattr(node, name) != value:
+                changed = replace(node, **changes)
+                self._origins[changed] = self._origins.get(node, node)
+                return changed
+        return node

@@ -69,10 +69,14 @@ def calls_in(steps: Iterable[Step]) -> Iterator[Name]:
 
 def operands_in(steps: Iterable[Step]) -> Iterator[Value | Variable]:
     """Every value and variable that these pass as an argument or compare a sense with."""
-    for step in walk(steps):
-        if not isinstance(step, Compound):
-            yield from (argument.value for call in calls_in([step]) for argument in call.arguments)
-        if isinstance(step, Condition) and isinstance(step.value, Value | Variable):
+    for step in steps:
+        if isinstance(step, Compound):
+            yield from operands_in(step.operands)
+            continue
+        for call in step.senses if isinstance(step, Condition) else (step,):
+            for argument in call.arguments:
+                yield argument.value
+        if isinstance(step, Condition) and isinstance(step.value, (Value, Variable)):
             yield step.value
 
 

@@ -22,6 +22,7 @@ from posh.plan.edits.add import (
 )
 from posh.plan.edits.core.addresses import COLLECTION, Address, Kind, Place, Where
 from posh.plan.edits.core.items import Item, address_at, locate, outline
+from posh.plan.edits.core.rereading import reread_plan
 from posh.plan.edits.core.scope import variables_at
 from posh.plan.edits.core.transaction import Edit
 from posh.plan.edits.errors import EditError

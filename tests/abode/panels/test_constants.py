@@ -8,6 +8,7 @@ def table(user):
 
 def test_a_used_files_constant_is_listed_and_can_be_overridden(hive):
     hive.open(MAIN)
+    hive.page.problems.show_constants()
     assert table(hive) == [
         ["$drones", "24", "this plan", "workers"],
         ["$sunkens", "2", "defence.lap", "dig-in"],

@@ -9,10 +9,11 @@ muting only where the comment could not be prose.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from posh.diagnostics import has_errors
+from posh.plan.edits.core.rereading import shifted
 from posh.plan.edits.text.fragments import MARK
 from posh.plan.edits.text.lines import BLANK, form_end, line_after, starts_line
 from posh.plan.model import (
@@ -130,8 +131,9 @@ def _read_muted_form(
         first.column - 1,
         first.file,
     )
-    inner = TextLayer(plan.text, _shifted(plan.comments, origin), layer.version, origin.start)
-    return MutedForm(first.start, first.start + end, mark, _shifted(node, origin), inner)
+    node, comments = shifted((node, plan.comments), origin, _FORM_LINE)
+    inner = TextLayer(plan.text, comments, layer.version, origin.start)
+    return MutedForm(first.start, first.start + end, mark, node, inner)
 
 
 def _end_of_first_form(text: str) -> int | None:
@@ -149,18 +151,6 @@ def read_wrapped(text: str, version: int) -> Plan | None:
     """The syntax of a piece that has been made into a plan with no header, or None if it has errors."""
     plan, diagnostics = read_syntax(f"; lap: {version}\n{text}", "")
     return None if has_errors(diagnostics) else plan
-
-
-def _shifted(part: Any, origin: Span) -> Any:
-    """A copy of nodes, moved by the origin's start and line, and on the form's first line by its column."""
-    if isinstance(part, Span):
-        column = part.column + (origin.column if part.line == _FORM_LINE else 0)
-        return Span(
-            part.start + origin.start, part.end + origin.start, part.line + origin.line, column, origin.file
-        )
-    if isinstance(part, Node):
-        return type(part)(*(_shifted(getattr(part, key.name), origin) for key in fields(part)))
-    return tuple(_shifted(each, origin) for each in part) if isinstance(part, tuple) else part
 
 
 def top_level_forms(plan: Plan) -> list[Any]:

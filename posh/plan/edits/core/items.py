@@ -120,7 +120,7 @@ class Item:
             return group if group.layer.starts_line(group.start) else own
         return group if group.above else own
 
-    @property
+    @cached_property
     def note(self) -> str:
         """The `;` lines above it, and then the string that a form may end with."""
         lines = [re.sub(r"^[;#]+ ?", "", comment.text).rstrip() for comment in self.head.above]

@@ -10,6 +10,7 @@ from posh.diagnostics import quoted
 from posh.fileio import encode
 from posh.plan.edits.core.addresses import Address, Kind
 from posh.plan.edits.core.items import Item, items_at, locate
+from posh.plan.edits.core.rereading import reread_syntax
 from posh.plan.edits.core.slots import Slot, fragment_at, own_slot, rank_slot, rewrite
 from posh.plan.edits.core.versions import first_difference, upgrade_patches
 from posh.plan.edits.errors import EditError, first_error
@@ -17,7 +18,7 @@ from posh.plan.edits.text.fragments import Fragment
 from posh.plan.edits.text.lines import common_prefix_length, newline_of
 from posh.plan.edits.text.patches import Patch, apply, last_first, replacement
 from posh.plan.model import Node, Plan
-from posh.plan.reader import Folder, link_plan, read_syntax
+from posh.plan.reader import Folder, link_plan
 from posh.plan.used_files import path_of
 
 
@@ -107,7 +108,7 @@ class Transaction:
         """Parse the text as it now is, and return its plan."""
         if self.text != self.plan.text:
             old = self.plan
-            plan, diagnostics = read_syntax(self.text, old.file, old.span.file)
+            plan, diagnostics = reread_syntax(old, self.text, old.file)
             if (error := first_error(diagnostics)) or plan is None:
                 raise EditError(f"that would break the plan: {error}")
             self.plan = replace(
