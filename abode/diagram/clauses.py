@@ -70,7 +70,7 @@ def chip(card: Card, x: float, y: float, clause: ClauseChip, *, height: float | 
 
 def step_width(row: DiagramRow) -> float:
     """The width of a pattern's step."""
-    extra = (width_of("muted", "small") + 6 if row.muted else 0) + row.room
+    extra = width_of("muted", "small") + 6 if row.muted else 0
     if row.target is None:
         return sum(chip_width(clause) + CHIP_GAP for clause in row.clauses) - CHIP_GAP + extra
     return parts.target_width(row.target) + (2 * _POINT + 8 if row.target.definition else _POINT + 3) + extra
@@ -100,6 +100,4 @@ def step(card: Card, *, outlined: bool = False) -> None:
         else:
             end = parts.code(card, left + _POINT + 6, y, row.target.text, ink="action_ink")
     if row.muted:
-        end = parts.text(card, end + 4, y, "muted", "small", "soft")
-    if row.room:
-        card.gauge = QRectF(end, rect.top(), row.room, rect.height())
+        parts.text(card, end + 4, y, "muted", "small", "soft")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRectF
 
@@ -22,6 +22,10 @@ _INDENT = 40
 _PADDING = 12
 _MIN_TRIGGER_WIDTH = 64  # for the word "always"
 _AMPLE_TRIGGER_WIDTH = 450
+_SPARE_GAUGE_ROOM = 50  # what a narrow rung can take from the debugger's room
+
+# A wide rung is one line. A stacked one has its trigger beneath, and a narrow one its target too.
+_Form = Literal["wide", "stacked", "narrow"]
 
 
 class _Columns(NamedTuple):
@@ -31,11 +35,17 @@ class _Columns(NamedTuple):
     name: float
     limit: float
     target: float
+    room: float  # the part of `limit` that is the debugger's
 
     @property
     def fixed(self) -> float:
         """The width of all but the trigger."""
-        return sum(self) + _PADDING
+        return self.rank + self.name + self.limit + self.target + _PADDING
+
+    def narrowed(self, width: float) -> "_Columns":
+        """The columns of a narrow rung's first line, which has no target, and less room for the debugger."""
+        cut = min(max(self.fixed - self.target - width, 0), _SPARE_GAUGE_ROOM, self.room)
+        return self._replace(target=0, limit=self.limit - cut, room=self.room - cut)
 
 
 def _face(row: DiagramRow) -> Face:
@@ -48,11 +58,13 @@ def _limit_width(row: DiagramRow) -> float:
 
 
 def _columns(rows: Sequence[DiagramRow]) -> _Columns:
+    room = rows[0].room if rows else 0
     return _Columns(
         rank=max([width_of("00", "small"), *(width_of(row.rank, "small") for row in rows)]) + 20,
         name=max((parts.name_width(row, _face(row)) for row in rows), default=0) + 6,
-        limit=max([28, *map(_limit_width, rows)]) + 20 + (rows[0].room if rows else 0),
+        limit=max([28, *map(_limit_width, rows)]) + 20 + room,
         target=max((parts.target_width(row.target) for row in rows if row.target), default=0),
+        room=room,
     )
 
 
@@ -72,15 +84,18 @@ def _corner_width(row: DiagramRow) -> float:
     )
 
 
+def _goal_width(row: DiagramRow) -> float:
+    """The width of the words before a heading's goal."""
+    return 0 if row.kind == "pattern" else width_of(_goal_prefix(row), "small") + 8
+
+
 def _heading_width(row: DiagramRow) -> float:
     """The width of a heading without its goal or steps."""
     if row.kind == "collection":
-        return parts.name_width(row, "title") + width_of(_goal_prefix(row), "small") + 10
-    goal = 0 if row.kind == "pattern" else width_of(_goal_prefix(row), "small") + 8
-    words = width_of(row.usage, "small") + goal
+        return parts.name_width(row, "title") + 4
     fold = parts.FOLD_ROOM if row.foldable else 0
     start = fold + parts.badge_width(row.kind) + parts.name_width(row, "name")
-    return 4 * _PADDING + start + words + _corner_width(row)
+    return 4 * _PADDING + start + width_of(row.usage, "small") + _corner_width(row)
 
 
 def _width_needed(row: DiagramRow, *, whole: bool) -> float:
@@ -92,25 +107,30 @@ def _width_needed(row: DiagramRow, *, whole: bool) -> float:
     opened = (one for child in row.children for one in child.children)
     inner = max((_width_needed(one, whole=whole) + _INDENT + 6 for one in opened), default=0)
     if row.kind == "pattern":
-        return max(inner, _heading_width(row) + span([clauses.step_width(step) for step in row.children]))
-    heading, *triggers = (span(list(map(clauses.chip_width, one.clauses))) for one in (row, *row.children))
-    columns, trigger = _columns(row.children), max([_MIN_TRIGGER_WIDTH, *triggers])
-    stacked = max(columns.fixed + _MIN_TRIGGER_WIDTH, columns.rank + trigger + _PADDING)
-    rungs = columns.fixed + trigger if whole else stacked
-    return max(inner, _heading_width(row) + heading, rungs)
+        rest, rungs = span([clauses.step_width(step) for step in row.children]), 0.0
+    else:
+        goal, *triggers = (span(list(map(clauses.chip_width, one.clauses))) for one in (row, *row.children))
+        columns, trigger = _columns(row.children), max([_MIN_TRIGGER_WIDTH, *triggers])
+        narrow = max(columns.narrowed(0).fixed, columns.rank + max(trigger, columns.target) + _PADDING)
+        rest, rungs = _goal_width(row) + goal, columns.fixed + trigger if whole else narrow
+    heading = _heading_width(row) + rest if whole else max(_heading_width(row), rest + 2 * _PADDING)
+    return max(inner, heading, rungs)
 
 
-def _should_stack(rows: Sequence[DiagramRow], columns: _Columns, width: float) -> bool:
-    """Whether triggers should go beneath the names, where in a narrow window they take fewer lines."""
+def _form_of(rows: Sequence[DiagramRow], columns: _Columns, width: float) -> _Form:
+    """The form in which some rungs fit a width. Triggers are also stacked if they then take fewer lines."""
     beside, beneath = width - columns.fixed, width - columns.rank - _PADDING
+    if beside + 0.01 < _MIN_TRIGGER_WIDTH * any(not row.clauses for row in rows):
+        return "narrow"
     triggers = [[clauses.chip_width(clause) for clause in row.clauses] for row in rows if row.clauses]
     if any(max(chips) > beside + 0.01 for chips in triggers):
-        return True
+        return "stacked"
 
     def wraps(room: float) -> int:
         return sum(flow(chips, room, CHIP_GAP)[-1][1] for chips in triggers)
 
-    return beside < _AMPLE_TRIGGER_WIDTH and len(triggers) + wraps(beneath) <= wraps(beside)
+    is_shorter = beside < _AMPLE_TRIGGER_WIDTH and len(triggers) + wraps(beneath) <= wraps(beside)
+    return "stacked" if is_shorter else "wide"
 
 
 def lay_out_ladder(roots: Sequence[DiagramRow], width: float | None, *, buttons: bool) -> Scene:
@@ -140,6 +160,12 @@ def _make_room(card: Card, room: float) -> list[tuple[float, int]]:
     return places
 
 
+def _start_line(card: Card) -> tuple[float, float]:
+    """Give a heading a second line, and return its left and right ends."""
+    card.rect.setHeight(card.rect.height() + _LINE)
+    return card.rect.left() + _PADDING, card.rect.right() - _PADDING
+
+
 def _draw_chips(card: Card, left: float, right: float, y: float, places: list[tuple[float, int]]) -> None:
     area = QRectF(left - 3, y - CHIP_HEIGHT / 2, right - left, card.rect.bottom() - y + CHIP_HEIGHT / 2 - 4)
     card.spots.insert(0, Hotspot("trigger", area))
@@ -147,7 +173,7 @@ def _draw_chips(card: Card, left: float, right: float, y: float, places: list[tu
         clauses.chip(card, left + offset, y + line * _LINE, clause)
 
 
-def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], stacked: bool) -> None:
+def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], form: _Form) -> None:
     row, rect = card.row, card.rect
     x, y = rect.left() + columns.rank, rect.top() + _RUNG / 2
     does = rect.right() - _PADDING - columns.target
@@ -158,16 +184,19 @@ def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], s
         card.shapes.append(Line(((rect.left() + 4, top), (rect.right() - 1, top)), "rule", 1))
     parts.text(card, x - 7 - width_of(row.rank, "small"), y, row.rank, "small", "soft")
     parts.name(card, x, y, _face(row))
-    if stacked:
+    if form != "wide" and row.clauses:
         _draw_chips(card, x, rect.right() - _PADDING, y + _LINE, places)
     else:
-        _draw_chips(card, x + columns.name, does - columns.limit, y, places)
-    if not row.clauses:
-        parts.text(card, x + columns.name + 8, y, "always", "small", "soft")
+        start = x + (parts.name_width(row, _face(row)) if form == "narrow" else columns.name)
+        _draw_chips(card, start, does - columns.limit, y, places)
+        if not row.clauses and start + _MIN_TRIGGER_WIDTH <= does - columns.limit + 0.01:
+            parts.text(card, start + 8, y, "always", "small", "soft")
     parts.text(card, does - 12 - width_of(row.limit, "small"), y, row.limit, "small", "soft")
     parts.add_hotspot(card, "limit", does - columns.limit + 4, does - 6, y)
     if row.once:
         parts.tag(card, does - 12 - _limit_width(row), y, "once", "once")
+    if form == "narrow":
+        does, y = x, rect.bottom() - _RUNG / 2
     parts.target(card, does, y)
 
 
@@ -221,7 +250,9 @@ class _Ladder:
         return bottom
 
     def _goal(self, card: Card, x: float, right: float) -> None:
-        y = card.rect.center().y()
+        y, widths = card.rect.center().y(), [clauses.chip_width(one) for one in card.row.clauses]
+        if x + _goal_width(card.row) + max(widths, default=0) > right + 0.01:
+            (x, right), y = _start_line(card), y + _LINE
         start = parts.text(card, x, y, _goal_prefix(card.row), "small", "soft") + 8
         parts.add_hotspot(card, "trigger", x + width_of(card.row.limit, "small"), start, y)
         _draw_chips(card, start, right, y, _make_room(card, right - start))
@@ -229,6 +260,8 @@ class _Ladder:
     def _steps(self, card: Card, left: float, end: float, right: float) -> float:
         steps, y = card.row.children, card.rect.center().y()
         widths = [clauses.step_width(step) for step in steps]
+        if is_below := left + max(widths, default=0) > end + 0.01:
+            button_at, (left, end), y = (end + _PADDING, y), _start_line(card), y + _LINE
         x = left
         for step, width, (offset, line) in zip(steps, widths, flow(widths, end - left, -2), strict=True):
             rect = QRectF(left + offset, y + line * _LINE - CHIP_HEIGHT / 2, width, CHIP_HEIGHT)
@@ -236,7 +269,8 @@ class _Ladder:
             card.rect.setBottom(rect.bottom() + 5)
             x = rect.right() + 8
         if self._buttons and not (card.row.muted or card.row.file):
-            parts.button(card, x, card.rect.bottom() - 15, _add_label(card.row))
+            x, y = button_at if is_below else (x, card.rect.bottom() - 15)
+            parts.button(card, x, y, _add_label(card.row))
         if card.row.room:
             card.inside = QRectF(left, card.rect.bottom() - 2, right - _PADDING - left, _TRAIL)
             card.rect.setBottom(card.inside.bottom() + 3)
@@ -247,25 +281,31 @@ class _Ladder:
 
     def _rungs(self, rows: Sequence[DiagramRow], left: float, top: float, right: float) -> float:
         columns, cards = _columns(rows), []
-        stacked = _should_stack(rows, columns, right - left)
+        if (form := _form_of(rows, columns, right - left)) == "narrow":
+            columns = columns.narrowed(right - left)
         for row in rows:
             rect = QRectF(left, top, right - left, _RUNG)
-            cards.append(card := self._rung(row, columns, rect, stacked and bool(row.clauses)))
+            cards.append(card := self._rung(row, columns, rect, form))
             top = self._inside(row, left, card.rect.bottom(), card.rect.bottom(), right)
             top += _GAP if row.kind == "drive" and not row.children else 0
         if cards:
             self.scene.backdrop += parts.ties(cards, left - 9 if rows[0].kind == "drive" else left + 8)
         return top
 
-    def _rung(self, row: DiagramRow, columns: _Columns, rect: QRectF, stacked: bool) -> Card:
+    def _rung(self, row: DiagramRow, columns: _Columns, rect: QRectF, form: _Form) -> Card:
         card = self.scene.add(row, rect)
-        places = _make_room(card, rect.width() - (columns.rank + _PADDING if stacked else columns.fixed))
-        if stacked:
-            rect.setHeight(rect.height() + _LINE)
-        if row.room and row.foldable and not row.children:
-            rect.setHeight(rect.height() + _TRAIL)
-            card.inside = rect.adjusted(columns.rank, rect.height() - _TRAIL - 3, -_PADDING, -3)
-        card.fill = partial(_draw_rung, columns=columns, places=places, stacked=stacked)
+        is_stacked = form != "wide" and bool(row.clauses)
+        places = _make_room(card, rect.width() - (columns.rank + _PADDING if is_stacked else columns.fixed))
+        rect.setHeight(rect.height() + _LINE * (is_stacked + (form == "narrow")))
+        card.room = columns.room
+        if row.room and row.target and row.foldable and not row.children:
+            if form == "narrow":  # it follows the target
+                left = columns.rank + parts.target_width(row.target) + 10
+                card.inside = rect.adjusted(left, rect.height() - _RUNG, -_PADDING, 0)
+            else:
+                rect.setHeight(rect.height() + _TRAIL)
+                card.inside = rect.adjusted(columns.rank, rect.height() - _TRAIL - 3, -_PADDING, -3)
+        card.fill = partial(_draw_rung, columns=columns, places=places, form=form)
         return card
 
     def _inside(self, row: DiagramRow, left: float, parent_bottom: float, top: float, right: float) -> float:

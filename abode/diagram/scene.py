@@ -72,13 +72,13 @@ class Card:
     Most rows of a large plan are off screen, so a layout may set `fill` to draw the card on demand.
     """
 
-    __slots__ = ("_shapes", "_spots", "_tests", "fill", "gauge", "inside", "marker", "rect", "row")
+    __slots__ = ("_shapes", "_spots", "_tests", "fill", "inside", "marker", "rect", "room", "row")
 
     def __init__(self, row: DiagramRow, rect: QRectF) -> None:
         self.row, self.rect = row, rect
         self.marker: Point = (0, 0)
         self.inside: QRectF | None = None  # for the debugger to say what a folded row or a pattern is at
-        self.gauge: QRectF | None = None  # for the debugger to show a step's state
+        self.room = row.room  # for the debugger to show the row's state, which a layout may reduce
         self.fill: Callable[[Card], None] | None = None
         self._shapes: list[Shape] = []
         self._spots: list[Hotspot] = []

@@ -13,7 +13,7 @@ WATCHING: tuple[Mode, ...] = "debug", "review"  # the modes in which a match is 
 
 _LIBRARY_WIDTH, _INSPECTOR_WIDTH, _PROBLEMS_HEIGHT, _TABLE_HEIGHT = 264, 260, 96, 190
 _SIDE_PERCENT = {"review": 27, "compare": 45}  # of the width, for each side
-_STAGE_PERCENT = {"debug": 46, "review": 40}
+_STAGE_PERCENT = {"debug": 46, "review": 38}
 _FOOTER_HEIGHTS = {"debug": (210, 0.26), "review": (176, 0.24)}  # the least, and the share of the height
 _WHY_HEIGHT = 92, 0.14
 _MIN_PLAN_SHARE = 0.25  # of the window's height, however many plots there are

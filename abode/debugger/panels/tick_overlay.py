@@ -180,7 +180,7 @@ class TickOverlay:
             x, y, times = spot.rect.left() + 4, spot.rect.center().y(), self._fired.get(name, [])
             count = len(times) if self.heat else bisect_right(times, self._playback.tick_seconds)
             words = f"{count}×" if count < 10_000 else f"{count // 1000}k×"
-            left = x + card.row.room - 10 - width_of(words, "small")
+            left = x + card.room - 10 - width_of(words, "small")
             if state.result:
                 yield Label(x, y, elided(state.words, "name", left - x - 4), "name", INKS[state.result])
             else:

@@ -1,9 +1,16 @@
+import pytest
 from PySide6.QtCore import QRectF, QSize
 
 from abode.app.window import initial_size
+from abode.diagram.debug_room import reserve_debug_room
+from abode.diagram.folds import Folds
+from abode.diagram.index import ItemIndex
+from abode.diagram.perspectives import lay_out
+from abode.diagram.rows import unfold
 from abode.diagram.scene import Label, Line
 from abode.style.theme import width_of
 from plans import shipped
+from posh import parse_plan
 from tests.abode.user import RECURSIVE, SAMPLE
 from tests.support.corpus import CORPUS, manifest, needs_corpus
 from tests.support.depth import sample
@@ -106,3 +113,21 @@ def test_a_tree_shows_the_arguments_of_each_open_call(user):
         assert arguments in [shape.text for shape in user.card(name).shapes if isinstance(shape, Label)]
     user.open(f"; lap: 2\n({definitions})", "part.lap")
     assert user.card("fetch").row.usage == "for other plans"
+
+
+LONG_NAMES = """(
+  (AP send-a-drone-to-the-site (send_drone_to_the_second_expansion))
+  (C expand-when-safe (goal ((has_completed_second_expansion))) (elements
+    ((send (trigger ((mineral_count 300 >))) send-a-drone-to-the-site))))
+  (RDC life (drives
+    ((send-to-second-expansion (trigger ((has_completed_spawning_pool) (supply_used 40 >))) expand-when-safe))
+    ((rest nil idle)))))"""
+
+
+@pytest.mark.parametrize(("depth", "width"), [(0, 465), (3, 600)])
+def test_long_names_fit_beside_the_map_on_a_laptop(qapp, depth, width):
+    roots = unfold(ItemIndex(parse_plan(LONG_NAMES)), Folds(depth))
+    reserve_debug_room(roots)
+    scene = lay_out("logic", roots, width)
+    assert_legible(scene)
+    assert scene.width == width
