@@ -1,8 +1,7 @@
 """The welcome view, which the window shows when no plan is open."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -17,13 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from abode.shipped_plans import shipped_plans
 from abode.style import widgets
 from abode.style.theme import Face, font
 from abode.style.widgets import ModelIndex
-from plans import shipped
-from posh import PlanError, load_plan
 from posh.diagnostics import Diagnostic
-from posh.plan.edits import documentation_of
 from posh_arena.registry import DEFAULT_WORLD
 
 _DETAIL = Qt.ItemDataRole.AccessibleDescriptionRole  # an item's second line
@@ -84,7 +81,7 @@ class PlanList(widgets.PickList):
             item.setData(_DETAIL, detail or " ")
             item.setToolTip(f"<p>{escape(title)}<br>{escape(detail)}</p>")
         if not plans:
-            self.add(placeholder).setFlags(Qt.ItemFlag.NoItemFlags)
+            self.add(placeholder).setFlags(Qt.ItemFlag.ItemIsEnabled)  # a disabled one is too faint to read
 
 
 class WelcomeView(QWidget):
@@ -139,10 +136,12 @@ class WelcomeView(QWidget):
     def refresh(self, recent: Sequence[str]) -> None:
         """List the shipped plans, with the RTS's first, and those of the recent files that still exist."""
         if not self.examples.count():
-            plans = [(path, name, *_summary(path)) for name, path in shipped().items()]
-            plans.sort(key=lambda one: (one[2] != DEFAULT_WORLD, (*_FIRST, one[1]).index(one[1])))
+            plans = sorted(
+                shipped_plans(),
+                key=lambda one: (one.world != DEFAULT_WORLD, (*_FIRST, one.name).index(one.name)),
+            )
             self.examples.fill(
-                [(path, name, f"{world} · {about}".strip(" ·")) for path, name, world, about in plans]
+                [(one.path, one.name, f"{one.world} · {one.about}".strip(" ·")) for one in plans]
             )
         found = [(path, path.name, str(path.parent)) for path in map(Path, recent) if path.is_file()]
         self.recent.fill(found, "Plans that you open appear here.")
@@ -160,13 +159,3 @@ class WelcomeView(QWidget):
 
     def _make_plan(self) -> None:
         self.opening_typed.emit(self.opening.toPlainText())
-
-
-@cache
-def _summary(path: Path) -> tuple[str, str]:
-    """Return a plan's world, and what it says of itself."""
-    with suppress(PlanError):
-        plan = load_plan(path)
-        title, _, notes = documentation_of(plan)
-        return plan.world or "", " ".join((notes or title).split())
-    return "", ""

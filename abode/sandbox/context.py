@@ -1,11 +1,11 @@
 """`SandboxWorld`, what the sandbox knows of the world that a page plays in."""
 
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from abode.page.page import Page
-from plans import shipped
+from abode.shipped_plans import shipped_plans
 from posh import PlanError, load_plan
 from posh.world import SetupError, World
 from posh.world.sandbox import Draft, DraftSide
@@ -43,10 +43,10 @@ class SandboxWorld:
         plan = self._page.document.plan
         return self.kind.race_of(plan, self.rules) if plan and not self._page.document.broken else None
 
-    @cached_property
+    @property
     def plans(self) -> list[str]:
         """The names of the shipped plans for the world."""
-        return [name for name, path in shipped().items() if load_plan(path).world == self.name]
+        return [one.name for one in shipped_plans() if one.world == self.name]
 
     def new_draft(self) -> Draft:
         """Return the usual start of a match, against a side that only follows its orders."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from math import inf
 from os.path import isfile
 from pathlib import Path
@@ -13,9 +12,9 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSpinBox, QWidg
 
 from abode import dialogs
 from abode.page.page import Page
+from abode.shipped_plans import shipped_plans
 from abode.style import widgets
 from plans import shipped
-from posh.plan.reader import read_plan
 from posh.timefmt import format_time, parse_limit
 from posh.world import InputFile, SetupError, World
 from posh_arena.match.config import MatchConfig, PlanText
@@ -330,8 +329,6 @@ def _changed_text(box: QComboBox) -> str | None:
     return None if text in ("", box.itemText(0)) else text
 
 
-@cache
 def _plans_for(world: str) -> dict[str, str]:
     """Return the paths of a world's shipped plans, by name."""
-    plans = {name: read_plan(path.read_text("utf-8"), name)[0] for name, path in shipped().items()}
-    return {name: str(shipped()[name]) for name, plan in plans.items() if plan and plan.world == world}
+    return {one.name: str(one.path) for one in shipped_plans() if one.world == world}

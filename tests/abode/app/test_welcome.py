@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from abode.app import tutorial
+from abode.shipped_plans import shipped_plans
+from plans import shipped
 
 MANUAL = Path(__file__).parents[3] / "docs" / "designers" / "tutorial.md"
 
@@ -33,3 +35,10 @@ def test_the_tutorial_makes_the_manual_s_edits_and_they_can_be_undone(user):
     assert [line for line in added if line not in user.text] == [] and user.text.count("answer-rush") == 1
     user.press("Ctrl+Z", "Ctrl+Z")
     assert user.text == first
+
+
+def test_every_shipped_plan_is_listed_with_its_world_and_its_notes():
+    listed = shipped_plans()
+    assert [one.name for one in listed] == list(shipped()) and all(one.world for one in listed)
+    for one in listed:
+        assert bool(one.about) == ("(documentation" in one.path.read_text("utf-8")), one.name
