@@ -10,6 +10,7 @@ import platformdirs
 from msgspec import Struct
 
 from posh.fileio import Encoding, write_atomically
+from posh.world.sandbox import Draft
 
 VERSION = 1
 _MAX_RECENT = 10
@@ -68,6 +69,14 @@ class _Choices(_Stored):
     worlds: dict[str, MatchChoices] = {}
 
 
+class ScenarioRecord(Struct, frozen=True):
+    """A sandbox's unsaved scenario."""
+
+    draft: Draft
+    title: str
+    path: str | None = None
+
+
 class AutosaveRecord(_Stored):
     """A document's unsaved text. `saved_digest` identifies the text on disk that was edited."""
 
@@ -76,6 +85,7 @@ class AutosaveRecord(_Stored):
     title: str = "untitled.lap"
     encoding: Encoding = "utf-8"
     saved_digest: str = ""
+    scenario: ScenarioRecord | None = None
 
 
 Stored = TypeVar("Stored", bound=_Stored)
@@ -154,6 +164,8 @@ def write_autosave(file: Path, record: AutosaveRecord) -> None:
     """Write an autosave file. Raises OSError, so that the user can be told that it failed."""
     if not _is_storable(f"{record.path}{record.title}"):
         record = msgspec.structs.replace(record, path=None, title="recovered.lap")
+    if record.scenario and not _is_storable(f"{record.scenario.path}{record.scenario.title}"):
+        record = msgspec.structs.replace(record, scenario=ScenarioRecord(record.scenario.draft, "recovered"))
     _write(file, record)
 
 

@@ -60,6 +60,10 @@ class Window(QMainWindow):
         """Show the window, with any work that a crash left behind."""
         self.show()
         self.workspace.restore_autosaves()
+        for page in self.workspace.pages:
+            if page.autosave.scenario:
+                self.workspace.show_page(page)
+                self.debugging.set_mode("sandbox")
 
     def set_appearance(self, appearance: Appearance) -> None:
         self.store.settings.appearance = appearance

@@ -9,10 +9,11 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 
 from abode.document.document import Document
 from abode.document.file import DocumentFile, FileContents
-from abode.settings import AutosaveRecord, SettingsStore, read_autosave, write_autosave
+from abode.settings import AutosaveRecord, ScenarioRecord, SettingsStore, read_autosave, write_autosave
 from abode.style.widgets import single_shot
 from posh.diagnostics import PlanError
 
+RECOVERED = "This is unsaved work, recovered from an editor that did not close properly."
 _AUTOSAVE_WITHIN_MS = 400
 
 
@@ -46,7 +47,7 @@ def recover_work(store: SettingsStore) -> list[RecoveredWork]:
 
 
 class Autosave(QObject):
-    """Keeps a locked copy of a document's text, with its drafts, for as long as it is unsaved."""
+    """Keeps a locked copy of a document's text, with its drafts and any `scenario`, while one is unsaved."""
 
     failed = Signal(str)  # sent once, until a copy has been written again
 
@@ -55,6 +56,7 @@ class Autosave(QObject):
         self._document, self._file = document, file
         self._path = store.new_autosave_file()
         self._lock = _lock_for(self._path)
+        self.scenario: ScenarioRecord | None = None
         self._failing = False
         self._write_soon = single_shot(self, _AUTOSAVE_WITHIN_MS, self.write)
         file.changed.connect(self._schedule)
@@ -64,9 +66,17 @@ class Autosave(QObject):
     def restore(self, work: RecoveredWork) -> None:
         """Apply recovered work as an edit, so that undo leads back to the file."""
         self._path, self._lock = work.path, work.lock
-        file = self._file
-        file.conflict = file.on_disk and work.record.saved_digest != _digest(file.saved_text)
-        self._document.replace_text("recovery", work.record.text)
+        file, record = self._file, work.record
+        self.scenario = record.scenario
+        if record.scenario and file.on_disk and record.saved_digest == _digest(record.text):
+            return  # only the scenario was unsaved
+        file.conflict = file.on_disk and record.saved_digest != _digest(file.saved_text)
+        self._document.replace_text("recovery", record.text)
+
+    def keep_scenario(self, scenario: ScenarioRecord | None) -> None:
+        """Keep the sandbox's unsaved scenario too, or with None stop doing so."""
+        self.scenario = scenario
+        self._schedule()
 
     def discard(self) -> None:
         """Delete the copy, as the work has been saved or given up."""
@@ -82,11 +92,13 @@ class Autosave(QObject):
     def write(self) -> None:
         """Bring the copy up to date now."""
         file, text = self._file, self._document.text_with_drafts()
-        if not file.modified and text == file.saved_text:
+        if not file.modified and text == file.saved_text and not self.scenario:
             self.discard()
             return
         path = str(file.path) if file.path else None
-        record = AutosaveRecord(text, path, file.title, file.encoding, _digest(file.saved_text))
+        record = AutosaveRecord(
+            text, path, file.title, file.encoding, _digest(file.saved_text), self.scenario
+        )
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():

@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from abode import dialogs
-from abode.document.autosave import recover_work
+from abode.document.autosave import RECOVERED, recover_work
 from abode.document.file import FileContents
 from abode.page import file_actions
 from abode.page.page import Page
@@ -80,7 +80,8 @@ class Workspace(QWidget):
             page = self.add(work.original())
             page.autosave.restore(work)
             page.views.show_first_perspective()
-            page.notice.notify("This is unsaved work, recovered from an editor that did not close properly.")
+            if page.file.modified:
+                page.notice.notify(RECOVERED)
 
     def autosave_now(self) -> None:
         """Keep all unsaved work for the next start, with whatever is half typed."""

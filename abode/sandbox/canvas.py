@@ -47,13 +47,8 @@ class SandboxCanvas(MapCanvas):
         """Return the tile of each entry that has one. Without its spot, it is where it was asked for."""
         found = {}
         for key, entry in edits.entries_of(self._document.draft):
-            if (
-                at := self.spots[key].at
-                if key in self.spots
-                else entry.at
-                if isinstance(entry.at, tuple)
-                else None
-            ):
+            asked = entry.at if isinstance(entry.at, tuple) else None
+            if at := self.spots[key].at if key in self.spots else asked:
                 found[key] = QPointF(*at)
         return found
 
@@ -170,6 +165,7 @@ class SandboxCanvas(MapCanvas):
             for key, at in self.places().items()
         }
         has_few = sum(key.table == "groups" for key in points) <= _MAX_LABELS
+        labels = []
         for key in sorted(points, key=lambda key: key in document.selection):
             entry, point, is_selected = entries[key], points[key], key in document.selection
             colour = palette.CRITICAL if key in self.problems else owner_colours(key.side).bright
@@ -188,7 +184,12 @@ class SandboxCanvas(MapCanvas):
                     painter.drawRoundedRect(box, 6, 6)
             if is_selected or not ids or (has_few and isinstance(entry.at, tuple)):
                 title = ("⚠ " if key in self.problems else "") + entry_title(entry, self._editor)
-                _paint_label(painter, point + QPointF(0, drop), title, colour)
+                labels.append((point + QPointF(0, drop), title, colour))
+        taken: list[QRectF] = []
+        for centre, title, colour in reversed(labels):  # where they overlap, a selected one is shown
+            if not any(map((box := _label_box(centre, title)).intersects, taken)):
+                taken.append(box)
+                _paint_label(painter, centre, title, colour)
 
     def _box_round(self, ids: Sequence[int]) -> QRectF:
         entities, whole = self.scene.entities if self.scene else {}, QRectF()
@@ -228,9 +229,14 @@ def _paint_arrow(painter: QPainter, start: QPointF, end: QPointF, colour: str) -
     )
 
 
-def _paint_label(painter: QPainter, centre: QPointF, text: str, colour: str) -> None:
+def _label_box(centre: QPointF, text: str) -> QRectF:
     box = QRectF(0, 0, width_of(text, "small") + 10, 17)
     box.moveCenter(centre)
+    return box
+
+
+def _paint_label(painter: QPainter, centre: QPointF, text: str, colour: str) -> None:
+    box = _label_box(centre, text)
     set_style(painter, None, qcolour(palette.BACKGROUND, 0.78))
     painter.drawRoundedRect(box, 4, 4)
     set_text_style(painter, "small", colour)

@@ -19,7 +19,8 @@ class ScenarioDocument(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.draft = self._saved = Draft(sides=(DraftSide(), DraftSide()))
+        self.draft = Draft(sides=(DraftSide(), DraftSide()))
+        self.saved = self.draft  # as its file has it
         self.history = History()
         self.path: Path | None = None
         self.title = "sandbox"
@@ -28,15 +29,15 @@ class ScenarioDocument(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.draft != self._saved
+        return self.draft != self.saved
 
     def start(self, draft: Draft, title: str, path: Path | None = None) -> None:
         """Begin again with another draft, which counts as saved."""
-        self.history, self.selection, self.title, self.path, self._saved = History(), [], title, path, draft
+        self.history, self.selection, self.title, self.path, self.saved = History(), [], title, path, draft
         self._set(draft)
 
     def mark_saved(self, path: Path) -> None:
-        self._saved, self.path, self.title = self.draft, path, path.stem
+        self.saved, self.path, self.title = self.draft, path, path.stem
         self.changed.emit()
 
     def apply(self, label: str, draft: Draft, select: Iterable[EntryKey] | None = None) -> None:

@@ -1,5 +1,6 @@
 """`Sandbox`, all that a page shows in Sandbox mode, with the commands that involve a whole scenario."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from abode import dialogs
+from abode.document.autosave import RECOVERED
 from abode.document.history import History
 from abode.editing.editor import as_sentence
 from abode.page.page import Page
@@ -16,6 +18,7 @@ from abode.sandbox.context import SandboxWorld
 from abode.sandbox.document import ScenarioDocument
 from abode.sandbox.fields import NumberField
 from abode.sandbox.workbench import Workbench
+from abode.settings import ScenarioRecord
 from abode.style import widgets
 from posh.timefmt import format_time
 from posh.world import InputFile, SetupError
@@ -51,6 +54,8 @@ class Sandbox(QWidget):
         row.setStretchFactor(self.title, 1)
         self._layout = widgets.column(self, bar, self.notice)
         self.document.start(world.new_draft(), "sandbox")
+        if recovered := page.autosave.scenario:
+            self._recover(recovered, world)
         self.bench = self._add_bench(world)
         self.document.changed.connect(self._on_changed)
         page.released.connect(lambda: self.bench.task.close())
@@ -123,15 +128,19 @@ class Sandbox(QWidget):
         except (SetupError, RecordingError) as error:
             self.notice.notify(f"Could not take that moment. {as_sentence(str(error))}")
             return
+        if not all(side.groups for side in draft.sides):
+            when = format_time(self._moment[1])
+            self.notice.notify(
+                f"One side has nothing left at {when}. In Debug mode, go back to an earlier moment."
+            )
+            return
         self.document.apply("taking from the match", draft, select=())
 
     def save(self, *, elsewhere: bool = False) -> bool:
         """Save, asking where if there is no file or `elsewhere` is set. Returns False if it was not saved."""
         self._commit()
         document, editor = self.document, self.bench.world.editor
-        suggestion = self._folder / f"{document.title}{editor.suffix}"
-        path = None if elsewhere else document.path
-        if not (path := path or dialogs.file_to_write(self, "Save the scenario", suggestion, self._filters)):
+        if not (path := self._choose_file(elsewhere=elsewhere)):
             return False
         try:
             sources.write_draft(editor, document.draft, path)
@@ -162,6 +171,27 @@ class Sandbox(QWidget):
     def _filters(self) -> str:
         return f"Scenarios (*{self.bench.world.editor.suffix});;All files (*)"
 
+    def _recover(self, record: ScenarioRecord, world: SandboxWorld) -> None:
+        """Apply a scenario that a crash left as an edit, so that undo leads back to its file."""
+        path, saved = Path(record.path) if record.path else None, world.new_draft()
+        with suppress(SetupError):
+            saved = sources.read_draft(world.editor, path) if path else saved
+        self.document.start(saved, record.title, path)
+        self.document.apply("recovery", record.draft)
+        self._page.notified.emit(RECOVERED)
+
+    def _choose_file(self, *, elsewhere: bool) -> Path | None:
+        """Return the file to save in, or None if the user cancels. They are told what saving would lose."""
+        document, editor = self.document, self.bench.world.editor
+        if (path := document.path) and not elsewhere:
+            if not (loss := sources.loss_on_saving(editor, path, document.saved)):
+                return path
+            answer = dialogs.choose(self, f"Replace {path.name}?", loss, ["Replace", "Save as…", "Cancel"])
+            if answer != "Save as…":
+                return path if answer == "Replace" else None
+        suggestion = self._folder / f"{document.title}{editor.suffix}"
+        return dialogs.file_to_write(self, "Save the scenario", suggestion, self._filters)
+
     def _commit(self) -> None:
         if isinstance(field := QApplication.focusWidget(), NumberField):
             field.editingFinished.emit()
@@ -185,6 +215,8 @@ class Sandbox(QWidget):
         document = self.document
         self.notice.set_message("")
         self.title.setText(document.title + (" •" if document.modified else ""))
+        record = ScenarioRecord(document.draft, document.title, document.path and str(document.path))
+        self._page.autosave.keep_scenario(record if document.modified else None)
         self._undo.setEnabled(bool(document.history.done))
         self._redo.setEnabled(bool(document.history.undone))
         self.changed.emit()

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from plans import shipped
+from posh.diagnostics import quoted
 from posh.fileio import write_atomically
 from posh.world import InputFile, SetupError
 from posh.world.sandbox import Draft, Moment, ScenarioEditor
@@ -39,6 +40,21 @@ def write_draft(editor: ScenarioEditor, draft: Draft, path: Path) -> None:
         write_atomically(path, data)
     except OSError as error:
         raise SetupError(f"cannot write '{path}': {error.strerror}") from None
+
+
+def loss_on_saving(editor: ScenarioEditor, path: Path, saved: Draft) -> str:
+    """Return what writing over the file of a `saved` draft would lose, in words, or "" if that is nothing."""
+    changed = "Another program has changed it, and those changes will be lost."
+    try:
+        comments = editor.lost_comments(read_input_file(path, "scenario"))
+        is_changed = editor.write(read_draft(editor, path)) != editor.write(saved)
+    except SetupError:
+        return changed if os.path.isfile(path) else ""  # noqa: PTH113
+    if is_changed or not comments:
+        return changed if is_changed else ""
+    return (
+        f"The sandbox keeps only the comment at its top. Others will be lost, such as {quoted(comments[0])}."
+    )
 
 
 def capture_draft(editor: ScenarioEditor, run: Run, seconds: float, player: int) -> Draft:

@@ -123,6 +123,8 @@ class Workbench(QSplitter):
                 list(zip(_NAMES, map(readings_of, scene.frame.before.figures), strict=False))
             )
             self.side.location_count = len(found.locations)
+        else:  # the map stays, to place things on, but its figures are those of another draft
+            self.scoreboard.show_lines([(name, ()) for name in _NAMES])
         self.notice.set_message(self._problem_text())
         self._show()
 

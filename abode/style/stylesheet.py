@@ -34,7 +34,7 @@ QTreeView::item, QListView::item { padding: 3px 4px; border: none; }
 QTreeView::item:hover, QListView::item:hover { background: $rule; }
 QTreeView::item:selected, QListView::item:selected { background: $tint; color: $ink; }
 QAbstractItemView::indicator:unchecked, QCheckBox::indicator:unchecked {
-    width: 12px; height: 12px; border: 1px solid $wire; }
+    width: 12px; height: 12px; border: 1px solid $wire; border-radius: 2px; }
 QComboBox { min-height: 26px; padding-left: 7px; }
 QLineEdit, QPlainTextEdit[field="true"] {
     background: $card; border: 1px solid $border; border-radius: 6px; padding: 6px 7px;
@@ -62,7 +62,6 @@ QPushButton#primary[small="true"] { padding: 5px 14px; }
 QPushButton#primary:disabled { background: $rule; color: $soft; border-color: $border; }
 QToolButton#mode { font-weight: 600; }
 QToolButton#mode:checked { background: $collection; color: $on_accent; }
-QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid $wire; border-radius: 2px; }
 QSpinBox { min-height: 26px; padding-left: 4px; }
 QProgressBar { background: $rule; border: none; border-radius: 3px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }

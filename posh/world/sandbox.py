@@ -110,6 +110,10 @@ class ScenarioEditor(ABC):
     def write(self, draft: Draft) -> str:
         """Return the text of a draft's file."""
 
+    def lost_comments(self, source: InputFile) -> list[str]:
+        """Return the comments of a scenario's file that its draft does not keep."""
+        return []
+
     @abstractmethod
     def capture(self, moment: Moment) -> Draft:
         """Return a draft that starts from a moment of a match, and names no plans."""

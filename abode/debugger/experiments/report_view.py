@@ -81,8 +81,9 @@ def table_html(table: TextTable, markup: CellMarkup = lambda row, column, text: 
 
     def line(tag: str, cells: Iterable[str]) -> str:
         sides = ["left"] * table.name_columns + ["right"] * (len(table.header) - table.name_columns)
+        level = "bottom" if tag == "th" else "top"
         tagged = (
-            f'<{tag} align="{side}" valign="bottom">{cell}</{tag}>'
+            f'<{tag} align="{side}" valign="{level}">{cell}</{tag}>'
             for side, cell in zip(sides, cells, strict=True)
         )
         return f"<tr>{''.join(tagged)}</tr>"
@@ -93,4 +94,4 @@ def table_html(table: TextTable, markup: CellMarkup = lambda row, column, text: 
     )
     body = line("th", map(escape, table.header)) + "".join(rows)
     title = paragraph(table.title, "title")
-    return f'{title}<table width="100%" style="border-collapse: collapse">{body}</table>'
+    return f'{title}<table width="99%" style="border-collapse: collapse">{body}</table>'

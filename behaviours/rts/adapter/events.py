@@ -65,7 +65,8 @@ class EventReporter:
             if sum(costs) >= LEAST_VALUE:
                 loser = costs.index(max(costs))
                 lost, killed = (force_text(by_value(kinds[one], values)) for one in (loser, 1 - loser))
-                when = f"from {format_time(deaths[0].seconds)} to {format_time(deaths[-1].seconds)}"
+                first, last = format_time(deaths[0].seconds), format_time(deaths[-1].seconds)
+                when = f"at {first}" if first == last else f"from {first} to {last}"
                 text = f"fights {when}, and loses {lost} for {killed}"
                 over, middle = min(deaths[-1].seconds + LULL_SECONDS, now), deaths[len(deaths) // 2].at
                 yield Event(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from statistics import fmean
@@ -22,6 +23,8 @@ from sim.rts.rules.model import Rules
 
 if TYPE_CHECKING:
     from behaviours.rts.scenario.script import Script
+
+_STRING_OR_COMMENT = re.compile(r"""["](?:\\.|[^"\\\n])*"|'[^'\n]*'|(#[^\r\n]*)""")
 
 _TABLE_KEYS = {"groups": "units", "orders": "orders"}  # what a file calls a draft's tables
 
@@ -68,6 +71,10 @@ class RtsScenarioEditor(ScenarioEditor):
             limit=None if scenario.limit is None else scenario.seconds(scenario.limit),
             notes="".join(f"{line}\n" for line in comments),
         )
+
+    def lost_comments(self, source: InputFile) -> list[str]:
+        comments = [found[1] for found in _STRING_OR_COMMENT.finditer(decode(source.data)[0]) if found[1]]
+        return comments[len(self.read(source).notes.splitlines()) :]
 
     def write(self, draft: Draft) -> str:
         top = {

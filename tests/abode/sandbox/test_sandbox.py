@@ -78,3 +78,38 @@ def test_a_world_without_scenarios_has_no_sandbox(user):
     user.open("; world: wumpus\n((RDC life nil (drives ((rest nil idle)))))")
     user.press("Ctrl+Alt+5")
     assert user.page.mode == "design" and not user.window.debugging.actions["sandbox"].isVisible()
+
+
+def test_saving_asks_before_it_loses_comments_or_another_program_s_changes(editing):
+    user, path = editing, editing.folder / "raid.toml"
+    text = '# A raid.\nmap = "flat"\n[[players]]\nrace = "zerg" # or "terran"\n[[players]]\nrace = "terran"\n'
+    path.write_text(text)
+    user.press("Ctrl+Alt+5")
+    user.page.scenario.open(path)
+    user.will_answer("Cancel")
+    user.press("Ctrl+S")
+    assert '# or "terran"' in user.asked[-1] and path.read_text() == text
+    user.will_answer("Replace")
+    user.press("Ctrl+S", "Ctrl+S")
+    assert len(user.asked) == 2 and path.read_text().startswith("# A raid.\n")
+    path.write_text(path.read_text().replace("terran", "protoss"))
+    user.will_answer("Cancel")
+    user.press("Ctrl+S")
+    assert "Another program" in user.asked[-1] and "protoss" in path.read_text()
+
+
+def test_an_unsaved_scenario_comes_back_after_a_crash(editing, start):
+    editing.press("Ctrl+Alt+5")
+    editing.click(editing.page.scenario.bench.side.resources["minerals"])
+    editing.type("700\n")
+    draft = editing.page.scenario.document.draft
+    editing.window.workspace.autosave_now()
+    (copy,) = editing.store.autosave_files()
+    copy.with_stem("crashed").write_bytes(copy.read_bytes())  # which no editor has locked
+    editing.page.file.path.write_text(SAMPLE + "; newer\n")
+    user = start()
+    document = user.page.scenario.document
+    assert (user.page.mode, document.draft, document.modified) == ("sandbox", draft, True)
+    assert user.text.endswith("; newer\n") and not user.page.file.modified
+    user.press("Ctrl+Z")
+    user.until(lambda: not copy.with_stem("crashed").exists())
