@@ -17,7 +17,7 @@ from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Match
 from posh_arena.match.runner import Runner
-from posh_arena.recording.recorder import recording_to
+from posh_arena.recording.writing.recorder import recording_to
 
 PAIRINGS = [
     ("zerg_standard", "terran_standard"),

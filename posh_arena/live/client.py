@@ -15,7 +15,7 @@ class WorkerClient(WorkerProcess):
 
     def __init__(self) -> None:
         """Start the worker, or raise SetupError."""
-        super().__init__("posh_arena.live.worker:serve", HANG_SECONDS, capture_output=True)
+        super().__init__("posh_arena.live.worker.commands:serve", HANG_SECONDS, capture_output=True)
         self.pending: deque[WorkerCommand] = deque()
         self._last_heard = monotonic()
 

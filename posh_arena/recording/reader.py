@@ -23,9 +23,9 @@ from posh_arena.match.model import Applied
 from posh_arena.recording import format as fmt
 from posh_arena.recording import validation
 from posh_arena.recording.decisions import AgentTicks, Decision, LogDecoder, decision_of
+from posh_arena.recording.files import validate_target, write_records
 from posh_arena.recording.format import Chunk, Frames, RecordedPlan, RecordingError, RecordingHeader, Ticks
 from posh_arena.recording.legacy_views import with_view
-from posh_arena.recording.writing import validate_target, write_records
 from posh_arena.result import MatchResult
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from posh_arena.recording.decisions import LogDecoder
 from posh_arena.recording.fingerprints import world_digest
 from posh_arena.recording.format import Fingerprint
 from posh_arena.recording.reader import Recording
-from posh_arena.recording.recorder import Recorder
+from posh_arena.recording.writing.recorder import Recorder
 from posh_arena.registry import installed_world, world_code
 
 _LOOK, _STATE = map(COLUMNS.index, ("look", "state"))

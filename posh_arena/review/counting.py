@@ -9,7 +9,7 @@ from posh.fileio import storable_text
 from posh.world import World
 from posh_arena.match.runner import Runner
 from posh_arena.recording import Recording, RecordingError
-from posh_arena.recording.recorder import Recorder, Sparse
+from posh_arena.recording.writing.recorder import Recorder, Sparse
 from posh_arena.result import MatchResult
 from posh_arena.review.api import review_match, reviewer_for
 

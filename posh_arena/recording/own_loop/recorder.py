@@ -31,12 +31,12 @@ from posh_arena.libraries import PathLike
 from posh_arena.match.model import Applied, Swap
 from posh_arena.match.sharing import Sharing
 from posh_arena.recording import format as fmt
-from posh_arena.recording.chunks import CHUNK_FRAMES, CHUNK_STEPS, ChunkWriter
 from posh_arena.recording.format import OwnLoop, RecordedContender, RecordingError, RecordingHeader
 from posh_arena.recording.own_loop.plan_watcher import PlanWatcher
 from posh_arena.recording.own_loop.stream import StreamWriter
-from posh_arena.recording.ticks import TickWriter
 from posh_arena.recording.validation import MAX_MS
+from posh_arena.recording.writing.chunks import CHUNK_FRAMES, CHUNK_STEPS, ChunkWriter
+from posh_arena.recording.writing.ticks import TickWriter
 
 _LOG = logging.getLogger("posh")
 _FLUSH_SECONDS = 0.1

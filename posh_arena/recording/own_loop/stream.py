@@ -6,9 +6,9 @@ from pathlib import Path
 
 from posh_arena.libraries import PathLike
 from posh_arena.recording import format as fmt
+from posh_arena.recording.files import validate_target, write_records
 from posh_arena.recording.format import RecordingError
 from posh_arena.recording.reader import Recording, read_recording
-from posh_arena.recording.writing import validate_target, write_records
 
 _MAX_RECORDS_AT_ONCE = 4  # so that a program which outruns its follower does not freeze it
 

@@ -4,8 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from posh_arena import Recording
-from posh_arena.live import checkpoints, protocol
-from posh_arena.live.worker import _CommandHandler
+from posh_arena.live import protocol
+from posh_arena.live.worker import checkpoints
+from posh_arena.live.worker.commands import _CommandHandler
 from posh_arena.match.build import build_match
 from posh_arena.match.config import MatchConfig, PlanText
 from posh_arena.match.model import Call

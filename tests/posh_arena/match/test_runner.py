@@ -15,7 +15,7 @@ from posh_arena.match.config import MatchConfig
 from posh_arena.match.model import Call
 from posh_arena.match.profiling import Profile
 from posh_arena.match.runner import Runner
-from posh_arena.recording.recorder import record_match, recording_to
+from posh_arena.recording.writing.recorder import record_match, recording_to
 
 WORLD = """
 from posh import Behaviour, action

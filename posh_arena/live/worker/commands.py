@@ -7,8 +7,8 @@ from posh import PlanError
 from posh.library.loading.tracebacks import summary
 from posh.world import SetupError
 from posh_arena.live import protocol
-from posh_arena.live.checkpoints import Checkpoints
-from posh_arena.live.live_match import SETUP_SECONDS, LiveMatch
+from posh_arena.live.worker.checkpoints import Checkpoints
+from posh_arena.live.worker.live_match import SETUP_SECONDS, LiveMatch
 from posh_arena.match.build import build_match
 from posh_arena.match.model import Match
 from posh_arena.registry import installed_world

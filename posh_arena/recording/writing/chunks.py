@@ -9,7 +9,7 @@ from posh_arena.match.model import Applied
 from posh_arena.match.sharing import Sharing
 from posh_arena.recording import format as fmt
 from posh_arena.recording.format import Chunk, End, RecordingError, RecordingHeader
-from posh_arena.recording.ticks import TickRecorder
+from posh_arena.recording.writing.ticks import TickRecorder
 from posh_arena.result import MatchResult
 
 if TYPE_CHECKING:

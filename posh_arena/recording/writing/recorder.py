@@ -20,11 +20,11 @@ from posh_arena.match.runner import Runner
 from posh_arena.match.sharing import Sharing
 from posh_arena.recording import format as fmt
 from posh_arena.recording import validation
-from posh_arena.recording.chunks import CHUNK_FRAMES, CHUNK_STEPS, ChunkWriter, coerced_events
+from posh_arena.recording.files import validate_target, write_records
 from posh_arena.recording.fingerprints import world_fingerprint
 from posh_arena.recording.format import RecordingError, RecordingHeader
-from posh_arena.recording.ticks import TickWriter
-from posh_arena.recording.writing import validate_target, write_records
+from posh_arena.recording.writing.chunks import CHUNK_FRAMES, CHUNK_STEPS, ChunkWriter, coerced_events
+from posh_arena.recording.writing.ticks import TickWriter
 from posh_arena.result import MatchResult
 from posh_arena.working_folder import current_folder
 

@@ -14,9 +14,9 @@ from posh.library.loading.tracebacks import summary
 from posh.library.primitive import Kind
 from posh.world import SetupError
 from posh_arena.live.breakpoints import Breakpoint, first_hit
-from posh_arena.live.checkpoints import Checkpoints
-from posh_arena.live.probe import SenseProbe
 from posh_arena.live.protocol import BreakpointHit, Progress, Reply, SenseKey, Started
+from posh_arena.live.worker.checkpoints import Checkpoints
+from posh_arena.live.worker.probe import SenseProbe
 from posh_arena.match.instrumentation import InstrumentedAgent
 from posh_arena.match.model import Call, Intervention, Match
 from posh_arena.match.runner import Runner

@@ -1,0 +1,1 @@
+"""The code that runs inside the debugger's worker process."""
