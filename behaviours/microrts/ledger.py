@@ -34,6 +34,8 @@ class Ledger:
         self._hoarding: tuple[list[float], ...] = [], []  # the whole seconds at which each player was
         self._not_mining: tuple[list[float], ...] = [], []
         self._last_mined = [0.0, 0.0]
+        # A home stays one when its base has fallen.
+        self._homes = {(one.owner, one.square) for one in state.units.values() if one.kind is BASE}
 
     def watch(self, state: State) -> Iterator[Event]:
         """Take in the next cycle, and yield its key events."""
@@ -46,13 +48,15 @@ class Ledger:
             for unit in state.units.values():
                 if unit.id not in before and unit.owner is not None:
                     self._made[unit.owner][unit.kind] += 1
+                    if unit.kind is BASE:
+                        self._homes.add((unit.owner, unit.square))
                     if unit.kind is not WORKER and self._made[unit.owner][unit.kind] == 1:
                         mark = "unit" if unit.kind.move_cycles else "building"
                         yield _event(seconds, unit, f"finishes its first {_noun(unit.kind)}", mark)
             for unit in before.values():
                 if unit.id not in state.units and unit.owner is not None:
-                    homes = (one for one in before.values() if one.owner == unit.owner and one.kind is BASE)
-                    at_home = any(steps(one.square, unit.square) <= _HOME_STEPS for one in homes)
+                    homes = (square for owner, square in self._homes if owner == unit.owner)
+                    at_home = any(steps(square, unit.square) <= _HOME_STEPS for square in homes)
                     self._deaths.append(_Death(seconds, unit, at_home))
                     if not unit.kind.move_cycles:
                         yield _event(seconds, unit, f"loses a {unit.kind.name}", "loss")
@@ -131,8 +135,9 @@ def _event(seconds: float, unit: Unit, text: str, mark: str) -> Event:
 
 def _lost_fight(fight: list[_Death], player: int, lost: int, destroyed: int) -> Symptom:
     own = [one for one in fight if one.unit.owner == player]
-    start, end, (x, y) = fight[0].seconds, fight[-1].seconds, own[0].unit.square
-    at_home = own[0].at_home
+    start, end = fight[0].seconds, fight[-1].seconds
+    at_home = 2 * _losses([one for one in own if one.at_home], player) > lost
+    x, y = next(one.unit.square for one in own if one.at_home == at_home)
     kinds = ", ".join(f"{n} {name}" for name, n in Counter(one.unit.kind.name for one in own).items())
     where = "at home" if at_home else "away from home"
     return Symptom(
@@ -161,7 +166,8 @@ def _spells(seconds: list[float]) -> list[tuple[float, float]]:
 
 
 def _during(start: float, end: float) -> str:
-    return f"From {format_time(start)} to {format_time(end)}"
+    first, last = format_time(start), format_time(end)
+    return f"At {first}" if first == last else f"From {first} to {last}"
 
 
 def _noun(kind: Kind) -> str:

@@ -133,3 +133,15 @@ def test_the_ledger_finds_hoarding_idle_fields_and_a_lost_fight():
     assert list(found) == ["unspent-minerals", "few-workers", "lost-fight"]
     assert (found["lost-fight"].start, found["lost-fight"].follows) == (20, ("send",))
     assert (list(ledger.symptoms(1)), ledger.figures(1)["destroyed"], ledger.score(1)) == ([], 3, 13)
+
+
+def test_a_fight_is_at_home_if_most_was_lost_there_even_after_the_base_has_fallen():
+    placed = (HEAVY, 0, (19, 20)), (BASE, 0, (0, 0)), (HEAVY, 0, (1, 1)), (BASE, 1, (20, 20))
+    units = [(at, Unit(at, *one, 1)) for at, one in enumerate(placed)]
+    ledger = Ledger(State(0, (0, 0), dict(units)))
+    for dead, cycle in enumerate((10, 20, 300), 1):
+        list(ledger.watch(State(cycle, (0, 0), dict(units[dead:]))))
+    assert [(one.message.partition(" cost")[0], one.follows, one.at) for one in ledger.symptoms(0)] == [
+        ("From 0:01 to 0:02, a fight at home", (), (0.5, 0.5)),
+        ("At 0:30, a fight at home", (), (1.5, 1.5)),
+    ]
