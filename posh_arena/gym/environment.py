@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from behaviours.rts.adapter.checks import DEFAULT_RACE
 from behaviours.rts.adapter.learning import default_actions, default_senses
 from posh import PlanError
+from posh.diagnostics import Diagnostic
 from posh.world import SetupError
 from posh_arena.gym.choices import NO_CHOICE, Choice, behaviours_of, learner_plan, read_call
 from posh_arena.gym.sensors import MAX_READING, Observation, Sensors
@@ -152,7 +153,7 @@ class RtsEnv(gymnasium.Env[Observation, int]):
         self._stack.__exit__(SetupError, cause, None)
 
     def _build(self, config: MatchConfig, plan: PlanLike | None, actions: Iterable[str] | None) -> Match:
-        source = None if plan is None else resolve_plan(plan)
+        source, are_named = None if plan is None else resolve_plan(plan), actions is not None
         if actions is None and source:
             actions = dict.fromkeys(["idle", *behaviours_of(source)])
         elif actions is None:
@@ -161,13 +162,19 @@ class RtsEnv(gymnasium.Env[Observation, int]):
             actions = default_actions(race.lower())
         self.actions = _listed(actions, "actions")
         learner = learner_plan(list(map(read_call, self.actions)), source)
+        warnings: list[Diagnostic] = []
         try:
-            return build_match(replace(config, plan=learner), log_warnings)
+            match = build_match(replace(config, plan=learner), warnings.extend)
         except PlanError as error:
             first = next(one for one in error.diagnostics if one.severity == "error")
             if first.file != learner.file:
                 raise
             raise SetupError(f"actions: {first.message}", hint=first.fix) from None
+        for one in warnings:
+            if are_named and (one.file, one.code) == (learner.file, "mixed-races"):  # it could never work
+                raise SetupError(f"actions: {one.message}", hint=one.fix)
+        log_warnings(warnings)
+        return match
 
     def _start(self, match: Match, replay: PathLike | None) -> None:
         self._choice.number = NO_CHOICE

@@ -59,7 +59,9 @@ class Sensors:
         for conditions in (*self._observed, *(one for goal, ways in self._tests for one in (goal, *ways))):
             for call in calls_in(conditions):
                 if (function := agent.sense(spell(call))) is None:
-                    hint = did_you_mean(call.text, self._catalogue.senses) or "posh list shows them all"
+                    hint = (
+                        did_you_mean(call.text, self._catalogue.senses) or "posh list primitives shows them"
+                    )
                     raise SetupError(f"there is no sense called '{call.text}'", hint=hint)
                 self._functions[spell(call)] = function
 

@@ -82,6 +82,8 @@ def test_a_scenario_is_won_and_rewarded():
         ({"senses": ["count(dron)"]}, "drone"),
         ({"actions": ["mak(drone)"]}, "actions: .*'mak'"),
         ({"actions": {"idle": "mineral_count >"}}, "actions: cannot read"),
+        ({"senses": ["xyzzy"]}, "posh list primitives"),
+        ({"actions": ["make(drone)", "make(marine)"], "race": "zerg"}, "actions: .* is a Terran action"),
         ({"actions": []}, "at least one"),
         ({"step_seconds": 0}, "above 0"),
     ],
