@@ -41,11 +41,13 @@ def require_home() -> Path:
     home = find_home()
     if home is None and (named := os.environ.get(HOME_VARIABLE)):
         raise MicroRtsError(f"{HOME_VARIABLE} is '{named}', which is not a folder with {_JAR} in it")
-    missing = [_GAME] if home is None else []
+    missing = []
     if find_spec("jpype") is None:
         missing += [_JPYPE, f"if you have none, {_JAVA}"]
     elif not _has_java():
         missing.append(_JAVA)
+    if home is None:
+        missing.append(_GAME)  # last, or installing JPype would report the game's unmet requirements
     if missing or home is None:
         raise MicroRtsError(
             "\n  - ".join(["MicroRTS is not fully installed. To play it, install:", *missing])
