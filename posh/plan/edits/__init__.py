@@ -44,20 +44,19 @@ from posh.plan.edits.infix.cursor import Typing, typing_at
 from posh.plan.edits.infix.parser import parse_guard
 from posh.plan.edits.infix.periods import parse_period, show_period
 from posh.plan.edits.infix.printer import (
-    show_call,
     show_clause,
     show_guard,
     show_operand,
     show_parameters,
     show_value,
 )
-from posh.plan.edits.references import Reference, find_uses, fresh_name, rename
+from posh.plan.edits.references import find_uses, fresh_name, rename
 from posh.plan.edits.remove import delete, mute, unmute
 from posh.plan.edits.reorder import duplicate, join_group, leave_group, move, move_down, move_up
 from posh.plan.edits.sharing.clipboard import copy
 from posh.plan.edits.sharing.paste import paste
-from posh.plan.edits.sharing.shared_file import SharedMove, move_to_shared_file
-from posh.plan.edits.sharing.uses import add_use, rebase_uses, remove_use
+from posh.plan.edits.sharing.shared_file import move_to_shared_file
+from posh.plan.edits.sharing.uses import add_use, rebase_uses
 from posh.plan.edits.text.patches import Patch, apply, invert
 from posh.plan.edits.variables.constants import add_constant, remove_constant, rename_constant, set_constant
 from posh.plan.edits.variables.literals import (

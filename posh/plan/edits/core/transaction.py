@@ -28,13 +28,11 @@ class Edit:
 
     Each patch applies to the text that the one before it left. There are none if nothing changed.
     `selected` is where the affected item now is; after a deletion, its neighbour or else its parent.
-    `raised_version` says that the edit needed version 2 of the language, and changed the header to that.
     """
 
     patches: tuple[Patch, ...]
     plan: Plan
     selected: Address | None
-    raised_version: bool = False
 
 
 class KnownFiles:
@@ -174,7 +172,7 @@ class Transaction:
         if (self.text, self.plan.file) == (self._original.text, self._original.file):
             return Edit((), self._original, selected)
         plan = self.link()
-        return Edit(tuple(self._patches), plan, selected, plan.version > self._original.version)
+        return Edit(tuple(self._patches), plan, selected)
 
     def commit_at(self, offset: int, *kinds: Kind) -> Edit:
         """Finish the edit, and select the item of one of these kinds that is at `offset`."""

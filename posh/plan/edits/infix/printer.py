@@ -57,11 +57,6 @@ def _sense(name: Name) -> str:
     return (f"`{name.text}`" if name.text.lower() in OPERATORS else name.text) + arguments
 
 
-def show_call(call: Name) -> str:
-    """A target, with any arguments: `make(zergling, n=6)`."""
-    return spell(call)
-
-
 def show_operand(operand: Value | Variable | Call) -> str:
     """What a sense is compared with: a value, a `$name`, or another sense, which always has brackets."""
     if isinstance(operand, Call):

@@ -1,4 +1,4 @@
-"""Adds and removes `use` forms, and keeps their paths right when a plan or a piece changes folder."""
+"""Adds `use` forms, and keeps their paths right when a plan or a piece changes folder."""
 
 import os
 from dataclasses import replace
@@ -11,7 +11,6 @@ from posh.plan.edits.core.transaction import Edit, Transaction, full_path
 from posh.plan.edits.errors import EditError
 from posh.plan.edits.infix.validation import validate_string
 from posh.plan.edits.insert import insert_definition
-from posh.plan.edits.remove import delete
 from posh.plan.edits.text.fragments import Fragment
 from posh.plan.model import Name, Plan, Text, Use
 from posh.plan.syntax.literals import is_name
@@ -35,12 +34,6 @@ def add_use(plan: Plan, file: str | os.PathLike[str]) -> Edit:
         muted = "muted " * other.muted
         raise EditError(f"the plan already has a {muted}use of that file, on line {other.node.span.line}")
     return tx.commit(insert_use(tx, used))
-
-
-def remove_use(plan: Plan, address: Address) -> Edit:
-    """Stop using a file. What called its definitions stays, and the checks report it."""
-    Transaction(plan).find(address, "use")
-    return delete(plan, address)
 
 
 def file_of(use: Use, plan_file: str) -> UsedFile:

@@ -15,6 +15,7 @@ from posh import PlanError, load_plan, parse_plan
 from posh.plan import edits
 from posh.plan.edits import EditError
 from posh.plan.edits.core.items import walk
+from posh.plan.notation import spell
 from tests.posh.plan.edits.random_edits import items_of, muted_items, random_edit, random_plan
 from tests.support.corpus import CORPUS
 from tests.support.depth import sample, tries
@@ -61,7 +62,7 @@ def meaning(item):
     if item.group:
         return (
             item.node.label.text,
-            edits.show_call(item.node.target),
+            spell(item.node.target),
             edits.show_guard(item.guard and item.guard.node),
         )
     return item.address.name
@@ -86,7 +87,6 @@ def check(before, name, item, edit):
     after = edit.plan
     assert edits.apply(before.text, edit.patches) == after.text
     assert parse_plan(after.text, after.file, after.used_texts).version == after.version
-    assert edit.raised_version == (after.version > before.version)
     selected = edit.selected and edits.locate(after, edit.selected)
     if item is None and name not in ADDING:
         assert (
@@ -114,7 +114,7 @@ def check(before, name, item, edit):
             name == "mute",
         )
     # Stepping up or down is a swap, so the neighbour moves too and may be indented afresh.
-    if edit.raised_version:
+    if after.version > before.version:
         check_the_rest_means_the_same(before, after, item, name)
     elif name not in (*FOLLOWING, "paste", "extract_competence", "move_up", "move_down"):
         check_the_rest_is_untouched(before, after, item, selected)
@@ -161,7 +161,7 @@ def edit_and_undo(plan, random, count, version):
         try:
             edit = getattr(edits, name)(plan, *arguments)
             check(plan, name, item, edit)
-            assert version > 1 or not edit.raised_version
+            assert version > 1 or edit.plan.version == plan.version
         except EditError as error:
             assert re.search(REFUSALS, str(error)), f"{name}{arguments}\n{plan.text}"
             continue

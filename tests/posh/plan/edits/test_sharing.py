@@ -76,7 +76,7 @@ def test_two_drives_that_share_a_clashing_competence_bring_one_copy_of_it():
 
 def test_a_piece_brings_its_uses_and_constants_into_an_old_plan_in_another_folder(mine):
     edit = edits.paste(saved("b/deep/old.lap", OLD), edits.copy(mine, GROW))
-    assert edit.raised_version
+    assert edit.plan.version == 2
     assert names(edit.plan) == ["../../a/parts/basics.lap", "spare", "lings", "batch", "army"]
     assert "sit (seconds 1)" in edit.plan.text
     assert '.lap") ; Supply.' in edit.plan.text
@@ -140,7 +140,7 @@ def test_uses_are_added_and_removed(mine):
     edit = edits.add_use(old, Path("a/parts/basics.lap").absolute())
     assert edit.plan.text.startswith('; lap: 2\n(\n  (use "../a/parts/basics.lap")\n\n  (RDC')
     assert "(use zergling_rush)" in edits.add_use(edit.plan, "zergling_rush").plan.text
-    assert not edits.remove_use(edit.plan, edit.selected).plan.used
+    assert not edits.delete(edit.plan, edit.selected).plan.used
     for file, why in [
         ("./parts/basics.lap", "already"),
         ("mine.lap", "itself"),

@@ -5,6 +5,7 @@ import pytest
 from posh import parse_plan
 from posh.plan import edits
 from posh.plan.edits import COLLECTION, Address, EditError, Place
+from posh.plan.notation import spell
 
 OLD = """\
 ; lap: 1
@@ -63,7 +64,7 @@ def with_changes(text, *pairs):
 
 def test_the_first_new_form_raises_the_header_and_spaces_what_would_become_calls():
     edit = edits.set_target(parse_plan(OLD), drive("rest"), "make(drone)")
-    assert edit.raised_version
+    assert edit.plan.version == 2
     assert edits.apply(OLD, edit.patches) == with_changes(
         OLD,
         ("lap: 1", "lap: 2"),
@@ -73,7 +74,7 @@ def test_the_first_new_form_raises_the_header_and_spaces_what_would_become_calls
         (" meal)", " make(drone))"),
     )
     assert not edit.plan.collection.drives[1].once
-    assert not edits.set_once(edit.plan, drive("rest"), True).raised_version
+    assert edits.set_once(edit.plan, drive("rest"), True).plan.text.count("lap: 2") == 1
 
 
 @pytest.mark.parametrize("start", ["", "\ufeff"])
@@ -85,7 +86,7 @@ def test_a_plan_with_no_header_is_given_one(start):
 @pytest.mark.parametrize("typed", ["not dark", "(dark and cold) and wet()", 'tag == "$x"'])
 def test_what_version_1_can_say_leaves_the_plan_in_it(typed):
     edit = edits.set_guard(parse_plan(OLD), drive("rest"), typed)
-    assert (edit.plan.version, edit.raised_version) == (1, False)
+    assert edit.plan.version == 1
     assert edits.new_plan().version == 1
 
 
@@ -203,7 +204,7 @@ def test_an_extracted_competence_takes_parameters_and_is_chosen_exactly_when_its
     plan = edits.extract_competence(PLAN, [MORE, WAIT], "grow").plan
     [caller] = plan.definitions[1].elements
     assert edits.show_guard(caller.trigger) == "can_afford($kind) or (count(drone) < $drones and poor)"
-    assert (edits.show_call(caller.target), edits.show_parameters(plan.definitions[2])) == (
+    assert (spell(caller.target), edits.show_parameters(plan.definitions[2])) == (
         "grow($kind)",
         "$kind",
     )
