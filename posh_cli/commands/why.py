@@ -91,7 +91,7 @@ def why(
                 _title(plan, unit), overview, explainer, len(units) if unit is None else 0
             )
             notes = (one for one in recording.notes if one.player == number and unit in (None, one.agent))
-            lines = chain(lines, output.note_lines(notes))
+            lines = chain(lines, output.note_lines(notes), output.stop_lines(recording, number))
         if as_json:
             whose = {"plan": plan, "player": number} | ({"unit": unit, "units": units} if units else {})
             # json writes only ASCII, which suits any terminal.
@@ -112,8 +112,9 @@ def _trace_at(
         raise RecordingError(f"the recording ends at {format_time(recording.seconds)}, before that time")
     # Reports give whole seconds, and a second has several ticks.
     trace = explainer.at(explainer.telling_moment(name, at) if name and isinstance(at, int) else at, name)
-    if unit is not None and at < int(trace.seconds):
-        raise RecordingError(f"unit {unit} first ticks at {format_time(trace.seconds)}, after that time")
+    if at < int(trace.seconds):
+        first = "the first recorded tick is" if unit is None else f"unit {unit} first ticks"
+        raise RecordingError(f"{first} at {format_time(trace.seconds)}, after that time")
     return trace
 
 

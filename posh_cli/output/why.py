@@ -21,6 +21,7 @@ from posh_arena.explain.results import (
 )
 from posh_arena.explain.values import value_text
 from posh_arena.explain.why import Why
+from posh_arena.recording import Recording
 from posh_arena.recording.reader import TimedMark
 from posh_cli.output.text import visible
 
@@ -89,6 +90,13 @@ def note_lines(notes: Iterable[TimedMark]) -> Iterator[str]:
         rows.append((f"{sum(map(len, rest)):,}", "other notes, which --at shows in their ticks", ""))
     if rows:
         yield from ("", "Notes", *_columns(rows, right={0}))
+
+
+def stop_lines(recording: Recording, player: int) -> Iterator[str]:
+    """Yield the player's fault, or whatever else cut the recording short, if anything did."""
+    fault = recording.result.players[player].fault if recording.result else None
+    if cause := fault.message if fault else recording.problem:
+        yield from ("", "Why it stopped", *(f"  {line}" for line in cause.splitlines()))
 
 
 def element_lines(found: Explanation) -> Iterator[str]:

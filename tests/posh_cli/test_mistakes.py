@@ -9,7 +9,17 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from posh_arena import Contender, RecordingError, SetupError, Why, play, read_recording, run_tournament
+from posh import Agent, Library, PrimitiveError, load_plan
+from posh_arena import (
+    Contender,
+    RecordingError,
+    SetupError,
+    Why,
+    play,
+    read_recording,
+    record,
+    run_tournament,
+)
 from posh_cli.main import app
 from tests.support.paths import ROOT
 
@@ -141,6 +151,20 @@ def test_a_misspelt_question_is_not_answered_with_nothing():
     assert "write --at 0:03" in posh("why m.replay 0:03", 1)
     with pytest.raises(TypeError, match="read_recording"):
         Why("m.replay")
+
+
+def test_why_names_what_stopped_a_plan_and_refuses_a_time_before_its_ticks():
+    Path("sums.py").write_text(
+        "from posh import Library\nmine = Library(actions={'divide': lambda: 1 / 0})\n"
+    )
+    Path("sums.lap").write_text("((RDC life (drives ((go divide)))))")
+    play("sums.lap", world="wumpus", libraries="sums.py", replay="match.replay")
+    agent = Agent(load_plan("sums.lap"), Library(actions={"divide": lambda: 1 / 0}))
+    with pytest.raises(PrimitiveError), record(agent, "loop.replay"):
+        agent.tick(60_000)
+    assert "Why it stopped at 0:00 the action 'divide' raised ZeroDivision" in posh("why match.replay")
+    assert "Why it stopped sums.lap:1:25: the action 'divide' raised" in posh("why loop.replay")
+    assert "the first recorded tick is at 1:00" in posh("why loop.replay --at 0:59", 1)
 
 
 def test_a_script_is_warned_of_its_library_and_a_recording_shows_no_private_name(caplog):

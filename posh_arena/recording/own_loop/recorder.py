@@ -17,7 +17,7 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from posh import Agent, Plan, PlanError
+from posh import Agent, Plan, PlanError, PrimitiveError
 from posh.engine import Tick
 from posh.engine.binding import Function
 from posh.fileio import storable_text
@@ -131,6 +131,8 @@ class LoopRecorder:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if error is None or isinstance(error, SystemExit | GeneratorExit):
             self.close()
+        elif isinstance(error, PrimitiveError):
+            self._close(str(error))
         else:
             self._close(
                 f"it raised {summary(error)}" if isinstance(error, Exception) else "it was interrupted"
