@@ -23,6 +23,7 @@ from posh_arena.recording import Recording, RecordingError
 
 Sight = Literal["everything", "fog", "blind"]
 _NO_FRAMES = "The program has given no frames. To see its game here, call recorder.frame(frame)."
+_BARS_PX = 90  # the height of the score lines and the buttons
 _NARROW_PX = 590  # any narrower, and the zoom buttons are hidden
 _GLIDE_MS = 40  # longer than a frame of a playback, so that it fires only while that is paused
 
@@ -43,7 +44,7 @@ class MapView(QWidget):
         self.taking_over = False
         self.canvas, self.scoreboard, self.senses = MapCanvas(), Scoreboard(), SenseTable()
         self.sensor_view, self.view_bar, self.order_bar = SensorView(), ButtonBar(), ButtonBar()
-        self.armies = armies.ArmyColumn(0), armies.ArmyColumn(1)
+        self.armies = armies.ArmyStrip(0), armies.ArmyStrip(1)
         self._soldiers: list[str] = []
         self._counted: object = None  # the frame and the sight for which the armies were counted
         self._match: object = None  # what was last shown, by which a rerun is known
@@ -124,10 +125,10 @@ class MapView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         for name in ("out", "in"):
             self.view_bar.buttons[name].setVisible(self.width() >= _NARROW_PX)
-        has_room = self.width() - self.height() > 2 * armies.WIDE_PX - 100  # the bars take that much height
-        for column in self.armies:
-            column.setFixedWidth(armies.WIDE_PX if has_room else armies.NARROW_PX)
-        ways = QBoxLayout.Direction
+        shape, ways = armies.shape_for(self.width(), self.height() - _BARS_PX), QBoxLayout.Direction
+        self._ground.setDirection(ways.TopToBottom if shape == "row" else ways.LeftToRight)
+        for strip in self.armies:
+            strip.set_shape(shape)
         self._blind.setDirection(ways.LeftToRight if self.width() > self.height() else ways.TopToBottom)
 
     def _lay_out(self) -> None:
@@ -140,7 +141,10 @@ class MapView(QWidget):
         self._blind.addWidget(values, 2)
         self._pages = QStackedLayout()
         widgets.column(self, self.scoreboard, self.order_bar, self.view_bar).insertLayout(1, self._pages, 1)
-        widgets.row(ground := QWidget(), self.armies[0], self.canvas, self.armies[1], spacing=0)
+        self._ground = widgets.row(
+            ground := QWidget(), self.armies[0], self.canvas, self.armies[1], spacing=0
+        )
+        self._ground.setStretchFactor(self.canvas, 1)
         self._pages.addWidget(ground)  # only now, or it would flash up as a window and take the keys
         self._pages.addWidget(blind)
 
@@ -209,10 +213,10 @@ class MapView(QWidget):
             self.sight,
             self._valid_player,
         )
-        for column in self.armies:
-            column.setVisible(bool(self._soldiers) and column.player < len(self._players))
+        for strip in self.armies:
+            strip.setVisible(bool(self._soldiers) and strip.player < len(self._players))
             if counted != self._counted or frame is None:
-                column.show_army(armies.army_of(frame, column.player, self._soldiers) if frame else ())
+                strip.show_army(armies.army_of(frame, strip.player, self._soldiers) if frame else ())
         self._counted = counted
 
     def _refresh_buttons(self) -> None:

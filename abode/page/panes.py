@@ -74,6 +74,7 @@ class Panes(QSplitter):
         self._sides = list(sides)
         for widget in sides:
             self._columns.addWidget(widget)
+            self._columns.setStretchFactor(self._columns.count() - 1, 1)
         self._rows.addWidget(why)
         self._rows.addWidget(footer)
         self._middle.insertWidget(0, notice)

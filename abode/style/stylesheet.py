@@ -103,10 +103,10 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 
 _Role = QPalette.ColorRole
 _PALETTE = {
-    "card": (_Role.Window, _Role.Base, _Role.Button, _Role.ToolTipBase),
+    "card": (_Role.Window, _Role.Button, _Role.ToolTipBase),
     "ink": (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText),
     "soft": (_Role.PlaceholderText,),
-    "canvas": (_Role.AlternateBase,),
+    "canvas": (_Role.Base, _Role.AlternateBase),  # in the dark, a spin box has no other outline
     "accent": (_Role.Highlight, _Role.Link),
     "on_accent": (_Role.HighlightedText,),
 }

@@ -149,7 +149,7 @@ class DebugSession:
         for one in applied:
             line = f"{format_time(one.intervention.seconds)} {describe(one)}"
             if isinstance(one.intervention, Swap) and not one.worked:
-                self.report_error(f"{line}. The old plan goes on.")
+                self.report_error(f"{line}{'' if line.endswith('?') else '.'} The old plan goes on.")
             else:
                 self.error = "" if isinstance(one.intervention, Swap) else self.error
                 self.log_lines(line)

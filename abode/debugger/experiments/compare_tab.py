@@ -50,7 +50,7 @@ class CompareTab(SeriesTab):
         )
         self.baseline.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.matches = setup.count_box("match_count", "Matches for each plan and opponent", DEFAULT_MATCHES)
-        fields = field_label("with"), self.baseline, self.matches, widgets.label("each", "hint")
+        fields = field_label("with"), self.baseline, self.matches, widgets.label("matches each", "hint")
         super().__init__(setup, _INTRODUCTION, *fields)
         self.bar.stretch(self.baseline)
         self._history = history
@@ -105,13 +105,9 @@ class CompareTab(SeriesTab):
     @property
     def _name(self) -> str:
         source = self._source
-        return (
-            source.name
-            if isinstance(source, Version)
-            else source.stem
-            if isinstance(source, Path)
-            else source
-        )
+        if isinstance(source, Version):
+            return source.name
+        return source.stem if isinstance(source, Path) else source
 
     def _read_baseline(self) -> Contender | None:
         """Return the baseline, unless there is none, it cannot be read, or it is the same as the plan."""

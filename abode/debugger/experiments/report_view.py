@@ -5,6 +5,7 @@ from html import escape
 from urllib.parse import parse_qsl, quote, urlencode
 
 from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QTextBrowser
 
 from abode.style.theme import Theme, font
@@ -25,6 +26,7 @@ class ReportView(QTextBrowser):
         self._html = ""
         self.setFont(font("text"))
         self.setAccessibleName(name)
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # so that a table does not split a name
         self.document().setDocumentMargin(1)
         self.anchorClicked.connect(self._on_anchor_clicked)
 

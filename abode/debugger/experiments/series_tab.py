@@ -111,11 +111,8 @@ class SeriesTab(QWidget):
         return bool(self.series and self.bar.experiment and self.series.rows is self.bar.experiment.rows)
 
     def _remarks(self, series: Series) -> list[str]:
-        played, (text, used), live = (
-            series.schedule.contenders[0],
-            self._setup.target.plan_texts,
-            self.bar.experiment,
-        )
+        played, live = series.schedule.contenders[0], self.bar.experiment
+        text, used = self._setup.target.plan_texts
         remarks = [self._caption]
         if (played.text, played.used) != (text, dict(used)):
             remarks.append("The plan has been edited since.")
@@ -174,7 +171,7 @@ class TournamentTab(SeriesTab):
             self.others,
             self.round_robin,
             self.matches,
-            widgets.label("each", "hint"),
+            widgets.label("matches each", "hint"),
         )
         super().__init__(setup, introduction, *fields)
         self.bar.stretch(self.others)

@@ -112,9 +112,8 @@ class TuneTab(QWidget):
         """Return the plan with the result in it, or None if there is no result or the plan has errors."""
         document, catalogue = self._page.document, self._page.view_state.libraries.catalogue
         result = self.bar.experiment.tuned if self.bar.experiment else None
-        if not (result and catalogue and document.plan and document.is_current) or has_errors(
-            document.problems
-        ):
+        is_sound = document.is_current and not has_errors(document.problems)
+        if not (result and catalogue and document.plan and is_sound):
             return None
         return merge_tuned(result.changes, self._original or result.plan, document.plan, catalogue)
 

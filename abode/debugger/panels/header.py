@@ -77,11 +77,8 @@ class TickHeader(QWidget):
         about, repeats = run and run.recording.header.own_loop, run and run.recording.header.deterministic
         advice = "resume (F7) to play it" if repeats else "start a new match (F5) to play it"
         if about:
-            advice = (
-                "save it to run it"
-                if about.reloads and playback.is_growing
-                else "the program has another version"
-            )
+            can_reload = about.reloads and playback.is_growing and target.page.file.modified
+            advice = "save it to run it" if can_reload else "the program has another version"
         self.edited.setText(f"Edited: {advice}")
         self.edited.setVisible(bool(edited) and not (errors or playback.is_live or playback.session.starting))
         if run and errors:
