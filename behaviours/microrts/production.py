@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from behaviours.microrts.mining import Mining
 from behaviours.microrts.tactics import Tactics
 from behaviours.microrts.terrain import Terrain
-from posh import RUNNING, RunningAction
-from posh.library.behaviour import refuse
+from posh import RUNNING, RunningAction, refuse
 from posh.library.running import Running
 from sim.microrts.maps import Square
 from sim.microrts.player import MicroRtsPlayer, steps
@@ -174,21 +173,16 @@ class Make(RunningAction):
                 break
             kind = KINDS[str(kind.maker)]
         else:
-            return _refused("there is no worker, and no base to make one")
+            return refuse("there is no worker, and no base to make one")
         lacking = kind.cost - production.spare(self.priority, self)
         if lacking > 0 and not production.has_income():
-            return _refused(f"a {kind.name} costs {kind.cost}, and nobody is mining")
+            return refuse(f"a {kind.name} costs {kind.cost}, and nobody is mining")
         self.kept = kind.cost
         if not (makers := production.free_makers(kind)):
             return RUNNING.waiting_for(f"a free {kind.maker}")
         if lacking > 0:
             return RUNNING.waiting_for(f"resources for the {kind.name}")
         if not production.order(kind, makers):
-            return _refused(f"there is no site for a {kind.name}")
+            return refuse(f"there is no site for a {kind.name}")
         self._left -= kind is self._kind
         return True
-
-
-def _refused(reason: str) -> bool:
-    refuse(reason)
-    return False

@@ -1,11 +1,7 @@
-import json
 import shutil
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
-
-from posh_cli.main import app
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -66,18 +62,3 @@ def folder(tmp_path, monkeypatch):
         (tmp_path / f"{action}.lap").write_text(f"((SDC life (drives ((go (trigger ()) {action})))))")
     monkeypatch.chdir(tmp_path)
     return tmp_path
-
-
-@pytest.fixture
-def posh():
-    def posh(line, *more, status=0):
-        done = CliRunner().invoke(app, [*line.split(), *more], catch_exceptions=False)
-        assert done.exit_code == status, done.output
-        return done
-
-    return posh
-
-
-@pytest.fixture
-def posh_json(posh):
-    return lambda *arguments: json.loads(posh(*arguments, "--json").stdout)

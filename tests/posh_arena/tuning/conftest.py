@@ -1,16 +1,13 @@
-import json
 import shutil
 from concurrent.futures import Future
 from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 from posh_arena.match.runner import Runner
 from posh_arena.tournament import execution
 from posh_arena.workers.base import Pool
-from posh_cli.main import app
 
 
 @pytest.fixture(autouse=True)
@@ -55,18 +52,3 @@ def pool(monkeypatch):
     made = InProcessPool()
     monkeypatch.setattr(execution, "open_pool", lambda *_: made)
     return made
-
-
-@pytest.fixture
-def posh():
-    def posh(line, *more, status=0):
-        done = CliRunner().invoke(app, [*line.split(), *more], catch_exceptions=False)
-        assert done.exit_code == status, done.output
-        return done
-
-    return posh
-
-
-@pytest.fixture
-def posh_json(posh):
-    return lambda *arguments: json.loads(posh(*arguments, "--json").stdout)
