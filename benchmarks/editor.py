@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 from abode.app.launch import tune_garbage_collector
 from abode.app.window import Window
 from abode.diagram.folds import MAX_DEPTH
+from abode.diagram.rows import DiagramRow
 from abode.page.page import Page
 from abode.settings import SettingsStore
 
@@ -62,7 +63,7 @@ def measure(window: Window, path: Path, repeats: int) -> dict[str, list[float]]:
     page = window.workspace.open(path)
     assert page
     page.view_state.open_to(MAX_DEPTH)
-    times: dict[str, list[float]] = {"trigger": [], "move": [], "undo": [], "checks": []}
+    times: dict[str, list[float]] = {"trigger": [], "move": [], "undo": [], "element": [], "checks": []}
 
     def press(key: Qt.Key, modifier: Qt.KeyboardModifier = Modifier.NoModifier) -> Callable[[], None]:
         return lambda: QTest.keyClick(window.windowHandle(), key, modifier)
@@ -73,12 +74,17 @@ def measure(window: Window, path: Path, repeats: int) -> dict[str, list[float]]:
         QApplication.processEvents()
         times["checks"].append(1000 * (time.process_time() - started))
 
-    for repeat in range(repeats):
-        page.view_state.select(page.view_state.roots[0].children[0])
+    def type_trigger(row: DiagramRow, repeat: int) -> None:
+        page.view_state.select(row)
         press(Key.Key_T)()
         assert page.views.inline_editor.box
-        page.views.inline_editor.box.input.setPlainText(f"mineral_count >= {repeat + 7} and not is_attacking")
+        page.views.inline_editor.box.input.setPlainText(
+            f"mineral_count >= {8 ** (repeat % 2 + 1)} and not is_attacking"
+        )
         QApplication.processEvents()
+
+    for repeat in range(repeats):
+        type_trigger(page.view_state.roots[0].children[0], repeat)
         keys = (
             press(Key.Key_Return),
             press(Key.Key_Down, Modifier.AltModifier),
@@ -87,6 +93,11 @@ def measure(window: Window, path: Path, repeats: int) -> dict[str, list[float]]:
         for name, key in zip(times, keys, strict=False):
             times[name].append(milliseconds(key, page))
             check()
+        # An edit of the text's first element moves all the others.
+        elements = (row for row in page.view_state.rows.values() if row.kind == "element" and not row.file)
+        type_trigger(min(elements, key=lambda row: row.item.node.span.start), repeat)
+        times["element"].append(milliseconds(press(Key.Key_Return), page))
+        check()
     page.release()
     return times
 
@@ -113,7 +124,8 @@ def main() -> None:
         tune_garbage_collector()
         window.start()
         assert QTest.qWaitForWindowActive(window)
-        print(f"{'median (worst) ms':<34}{'trigger':>12}{'move':>12}{'undo':>12}{'then checks':>12}")
+        headings = "trigger", "move", "undo", "element", "then checks"
+        print(f"{'median (worst) ms':<34}" + "".join(f"{one:>12}" for one in headings))
         for path in (*options.plans, *made):  # the largest come last, as their tabs would slow the others
             times = measure(window, path, options.repeats).values()
             cells = (f"{statistics.median(each):.0f} ({max(each):.0f})" for each in times)

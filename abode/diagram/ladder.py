@@ -111,7 +111,8 @@ def _width_needed(row: DiagramRow, *, whole: bool) -> float:
     else:
         goal, *triggers = (span(list(map(clauses.chip_width, one.clauses))) for one in (row, *row.children))
         columns, trigger = _columns(row.children), max([_MIN_TRIGGER_WIDTH, *triggers])
-        narrow = max(columns.narrowed(0).fixed, columns.rank + max(trigger, columns.target) + _PADDING)
+        targets = (parts.target_width(one.target, tagged=False) for one in row.children if one.target)
+        narrow = max(columns.narrowed(0).fixed, columns.rank + max([trigger, *targets]) + _PADDING)
         rest, rungs = _goal_width(row) + goal, columns.fixed + trigger if whole else narrow
     heading = _heading_width(row) + rest if whole else max(_heading_width(row), rest + 2 * _PADDING)
     return max(inner, heading, rungs)
@@ -197,7 +198,7 @@ def _draw_rung(card: Card, columns: _Columns, places: list[tuple[float, int]], f
         parts.tag(card, does - 12 - _limit_width(row), y, "once", "once")
     if form == "narrow":
         does, y = x, rect.bottom() - _RUNG / 2
-    parts.target(card, does, y)
+    parts.target(card, does, y, tagged=form != "narrow")
 
 
 class _Ladder:
@@ -300,8 +301,9 @@ class _Ladder:
         card.room = columns.room
         if row.room and row.target and row.foldable and not row.children:
             if form == "narrow":  # it follows the target
-                left = columns.rank + parts.target_width(row.target) + 10
-                card.inside = rect.adjusted(left, rect.height() - _RUNG, -_PADDING, 0)
+                left = columns.rank + parts.target_width(row.target, tagged=False) + 10
+                inside = rect.adjusted(left, rect.height() - _RUNG, -_PADDING, 0)
+                card.inside = inside if inside.width() >= _MIN_TRIGGER_WIDTH else None
             else:
                 rect.setHeight(rect.height() + _TRAIL)
                 card.inside = rect.adjusted(columns.rank, rect.height() - _TRAIL - 3, -_PADDING, -3)

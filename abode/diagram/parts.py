@@ -127,21 +127,21 @@ def _annotation(target: Target) -> str:
     return "recursive" if target.recursive else f"×{target.uses}" if target.uses > 1 else ""
 
 
-def target_width(target: Target) -> float:
+def target_width(target: Target, *, tagged: bool = True) -> float:
     """The width that `target` draws."""
     if target.definition is None:
         return width_of(target.text, "code") + 2 * CHIP_PADDING
     aside = width_of(_annotation(target), "small") + 6 if _annotation(target) else 0
     call = width_of(target.name, "text") + width_of(target.arguments, "code")
-    file = tag_width(file_title(target.file))
+    file = tag_width(file_title(target.file)) if tagged else 0
     return FOLD_ROOM + badge_width(target.kind) + call + aside + (file + 6 if file else 0)
 
 
-def target(card: Card, x: float, y: float, *, outlined: bool = False) -> float:
-    """Draw what a row calls: an action's plate, or a definition's name with its fold arrow."""
+def target(card: Card, x: float, y: float, *, outlined: bool = False, tagged: bool = True) -> float:
+    """Draw what a row calls: an action's plate, or a definition's name with its fold arrow and its file."""
     does = card.row.target
     assert does
-    end = x + target_width(does)
+    end = x + target_width(does, tagged=tagged)
     if does.definition is None:
         rect = QRectF(x, y - CHIP_HEIGHT / 2, end - x, CHIP_HEIGHT)
         card.shapes.append(Box(rect, "action", "border" if outlined else None, 3))
@@ -155,7 +155,7 @@ def target(card: Card, x: float, y: float, *, outlined: bool = False) -> float:
     if _annotation(does):
         start, after = after, text(card, after + 6, y, _annotation(does), "small", "soft")
         add_hotspot(card, "uses", start + 3, after + 2, y)
-    tag(card, after + 6, y, file_title(does.file), "file")
+    tag(card, after + 6, y, file_title(does.file) if tagged else "", "file")
     return end
 
 

@@ -33,7 +33,6 @@ class Document(QObject):
     plan_changed = Signal(object)  # with the address to select, if there is one
     checked = Signal()
     drafts_changed = Signal()
-    used_changed = Signal()  # a used file has changed, and the plan has been read again
     version_raised = Signal()  # an edit has needed a newer version of the language
 
     def __init__(
@@ -46,7 +45,7 @@ class Document(QObject):
         """The paths of used files count from `file`. `used` has texts that stand in for those files."""
         super().__init__(parent)
         self.used = UsedFiles(self, file, used or {})
-        self.used.changed.connect(self._on_used_changed)
+        self.used.changed.connect(self._parse)
         self.text = text
         self.plan: Plan | None = None
         self.broken = False
@@ -151,10 +150,6 @@ class Document(QObject):
     def _check_unless_held(self) -> None:
         if not self._checks_held:
             self.check()
-
-    def _on_used_changed(self) -> None:
-        self._parse()
-        self.used_changed.emit()
 
     def _set_text(self, text: str, selected: Address | None) -> None:
         self.text = text

@@ -215,7 +215,7 @@ class Sandbox(QWidget):
         document = self.document
         self.notice.set_message("")
         self.title.setText(document.title + (" •" if document.modified else ""))
-        record = ScenarioRecord(document.draft, document.title, document.path and str(document.path))
+        record = ScenarioRecord(document.draft, document.title, str(document.path) if document.path else None)
         self._page.autosave.keep_scenario(record if document.modified else None)
         self._undo.setEnabled(bool(document.history.done))
         self._redo.setEnabled(bool(document.history.undone))

@@ -58,6 +58,8 @@ class SidePanel(QWidget):
         widgets.set_properties(self.count, accessibleName="How many", toolTip="How many each click places")
         self.pieces = widgets.PickList("What to place")
         self.pieces.setIconSize(QSize(fields.ICON_PX, fields.ICON_PX))
+        self._no_match = widgets.label("This side's race has no such kind.", "hint", wraps=True)
+        self._no_match.hide()
         self.orders = {
             do: widgets.button(title, partial(self._choose_order, do), tip="Then click its place on the map")
             for do, title in world.editor.orders.items()
@@ -132,7 +134,7 @@ class SidePanel(QWidget):
         widgets.row(orders, *self.orders.values(), None, spacing=4)
         widgets.row(finder, self.search, self.count, spacing=4)
         script, place = widgets.label("SCRIPT AN ORDER", "heading"), widgets.label("PLACE", "heading")
-        parts = self.tabs, settings, self.start, script, orders, place, finder, self.pieces
+        parts = self.tabs, settings, self.start, script, orders, place, finder, self._no_match, self.pieces
         widgets.column(widgets.panel(self), *parts, margins=(10, 6), spacing=5)
 
     def _change(self, label: str, **changes: Any) -> None:
@@ -181,8 +183,10 @@ class SidePanel(QWidget):
         self._change("change of upgrades", upgrades=(*others, *[name] * level), race=race)
 
     def _filter(self, text: str) -> None:
-        for item in map(self.pieces.item, range(self.pieces.count())):
+        items = list(map(self.pieces.item, range(self.pieces.count())))
+        for item in items:
             item.setHidden(text.strip().replace("_", " ").lower() not in item.text().lower())
+        self._no_match.setVisible(all(item.isHidden() for item in items))
 
     def _choose_first(self) -> None:
         items = map(self.pieces.item, range(self.pieces.count()))

@@ -124,7 +124,7 @@ class Workbench(QSplitter):
             )
             self.side.location_count = len(found.locations)
         else:  # the map stays, to place things on, but its figures are those of another draft
-            self.scoreboard.show_lines([(name, ()) for name in _NAMES])
+            self.scoreboard.show_lines([(name, []) for name in _NAMES])
         self.notice.set_message(self._problem_text())
         self._show()
 
@@ -139,11 +139,14 @@ class Workbench(QSplitter):
         if key := next(iter(problems), None):
             others = f" {len(problems) - 1} more are marked ⚠." if len(problems) > 1 else ""
             return f"{entry_title(edits.entry_at(draft, key), self.world.editor)}: {problems[key]}.{others}"
-        return (
-            f"The first side is {ours}, and this plan plays {plan}."
-            if ours and plan not in (None, ours)
-            else ""
-        )
+        if ours and plan not in (None, ours):
+            return f"The first side is {ours}, and this plan plays {plan}."
+        other = draft.sides[1]
+        if not (other.groups or other.plan) and any(one.kind is None for one in other.orders):
+            return (
+                f"{_NAMES[1]} has an order for its soldiers, but no soldiers. Place some, or give it a plan."
+            )
+        return ""
 
     def _on_tool_changed(self) -> None:
         tool, canvas, document = self.side.tool, self.canvas, self._document

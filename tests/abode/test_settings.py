@@ -63,6 +63,14 @@ def test_a_damaged_file_is_ignored(tmp_path, content):
     assert store.folds_of(Path("a")) == FoldState(2)
 
 
+def test_a_recovery_file_with_a_scenario_still_opens(start, tmp_path):
+    shutil.copytree(V1.with_name("v1_scenario"), tmp_path / "store")
+    document = start().page.scenario.document
+    ours, theirs = document.draft.sides
+    assert (document.title, document.draft.map, ours.resources) == ("raid", "flat", {"minerals": 700})
+    assert (theirs.groups[0].at, theirs.orders[0].time, document.modified) == ((40, 30), 20, True)
+
+
 def test_a_newer_release_s_files_are_left_alone(start, tmp_path):
     newer = '{"version": 2, "appearance": "dark", "text": "x"}'
     files = [tmp_path / "store" / name for name in ("settings.json", "folds.json", "recovery/a.json")]

@@ -26,6 +26,7 @@ from posh_arena.tuning.task import (
     planned_matches,
 )
 
+_NO_NUMBERS = "The plan has no numbers to tune, such as the 9 of drone_count < 9."
 _GENERATIONS = 10  # fewer than on the command line, since someone is waiting; more go on from where it ended
 
 
@@ -128,7 +129,7 @@ class TuneTab(QWidget):
         self._show_report()
 
     def _describe(self) -> None:
-        words = "Tick the numbers to tune."
+        words = "Tick the numbers to tune." if self.numbers.table.topLevelItemCount() else _NO_NUMBERS
         if size := sum(len(one.values) for one in self.numbers.ticked):
             counts = self.generations.value(), default_population(size), self.matches.value()
             total = planned_matches(*counts, self.test_matches.value()) * self._setup.opponent_count

@@ -120,7 +120,8 @@ class CurveChart(QWidget):
         for seconds, text in time_ticks(self._times[0], self._times[-1], int(plot.width() / _TIME_LABEL_PX)):
             x = self.x_of(seconds, plot)
             yield Line(((x, plot.top()), (x, plot.bottom() + 3)), "rule", 1)
-            yield Label(x - width_of(text, "small") / 2, plot.bottom() + 12, text, "small", "soft")
+            left = min(x - width_of(text, "small") / 2, self.width() - width_of(text, "small") - 1)
+            yield Label(left, plot.bottom() + 12, text, "small", "soft")
 
     def _changing_shapes(self) -> Iterator[Shape]:
         plot, left = self.plot, float(_EDGE)

@@ -10,7 +10,7 @@ def sunkens(page):
 def test_a_used_definition_unfolds_in_place_and_is_edited_only_in_its_tab(hive):
     hive.open(MAIN)
     main, changes = hive.page, []
-    main.document.used_changed.connect(lambda: changes.append(sunkens(main)))
+    main.document.plan_changed.connect(lambda: changes.append(sunkens(main)))
     hive.click("hold")
     hive.press("Right", "Down", "Down")
     assert (hive.selected, hive.card("defend").row.file) == ("dig-in", "parts/defence.lap")

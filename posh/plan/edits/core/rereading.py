@@ -44,7 +44,7 @@ def reread_syntax(old: Plan, text: str, file: str) -> tuple[Plan | None, list[Di
 
 def _read_changes(old: Plan, source: Source) -> Plan | None:
     text, pieces, done = source.text, [], 0
-    definitions, comments = [], []
+    definitions, comments = list[Definition](), list[Comment]()
     for definition, inner in _untouched(old, source):
         start, end = definition.span.start, definition.span.end
         pieces += [text[done:start], _LINE.sub(lambda line: " " * len(line[0]), text[start:end])]
