@@ -9,11 +9,11 @@ from behaviours.rts.intel.contact import contact_of
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.military.attack import Advance
-from behaviours.rts.military.defence import Hold
-from behaviours.rts.military.harassment import Harass
 from behaviours.rts.military.squads import Squads
-from behaviours.rts.military.tactic import without
+from behaviours.rts.military.tactics.attack import Advance
+from behaviours.rts.military.tactics.base import without
+from behaviours.rts.military.tactics.defence import Hold
+from behaviours.rts.military.tactics.harassment import Harass
 from posh import action, sense
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit

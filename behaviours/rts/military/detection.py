@@ -7,10 +7,10 @@ from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.ambushes import REACH_PX, Ambushes, is_burrowed
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
-from behaviours.rts.military.attack import Advance
-from behaviours.rts.military.defence import Hold
 from behaviours.rts.military.scouting import OVERLORD_SCOUTS
-from behaviours.rts.military.tactic import Tactic, without
+from behaviours.rts.military.tactics.attack import Advance
+from behaviours.rts.military.tactics.base import Tactic, without
+from behaviours.rts.military.tactics.defence import Hold
 from behaviours.rts.terrain.places import Place
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point, Position

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from behaviours.rts.allocator import ARMY, DefaultOwner
 from behaviours.rts.military.army import Army
-from behaviours.rts.military.attack import Advance
-from behaviours.rts.military.defence import Hold
 from behaviours.rts.military.detection import Detection
-from behaviours.rts.military.drop import Drop
-from behaviours.rts.military.harassment import Harass
-from behaviours.rts.military.tactic import Tactic, nearest_first
+from behaviours.rts.military.tactics.attack import Advance
+from behaviours.rts.military.tactics.base import Tactic, nearest_first
+from behaviours.rts.military.tactics.defence import Hold
+from behaviours.rts.military.tactics.drop import Drop
+from behaviours.rts.military.tactics.harassment import Harass
 from behaviours.rts.primitives.names import UnitKind
 from behaviours.rts.terrain.places import Place
 from posh import action, sense

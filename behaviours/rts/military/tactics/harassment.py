@@ -6,8 +6,8 @@ from math import dist, inf
 from typing import TYPE_CHECKING
 
 from behaviours.rts.intel.enemy_start import EnemyStart
-from behaviours.rts.military.flight import next_waypoint
-from behaviours.rts.military.tactic import Tactic, without
+from behaviours.rts.military.tactics.base import Tactic, without
+from behaviours.rts.military.tactics.flight import next_waypoint
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point

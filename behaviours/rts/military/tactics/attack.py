@@ -4,10 +4,10 @@ from math import dist, inf, sqrt
 
 from behaviours.rts.intel.enemy_start import EnemyStart
 from behaviours.rts.macro.building.gate import Gate
-from behaviours.rts.military.column import Column
-from behaviours.rts.military.defence import Hold
-from behaviours.rts.military.siege import Siege
-from behaviours.rts.military.tactic import Tactic, nearest_first, without
+from behaviours.rts.military.tactics.base import Tactic, nearest_first, without
+from behaviours.rts.military.tactics.column import Column
+from behaviours.rts.military.tactics.defence import Hold
+from behaviours.rts.military.tactics.siege import Siege
 from behaviours.rts.terrain.distance_field import DistanceField
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
@@ -60,7 +60,9 @@ class Advance(Tactic):
         if not units:
             return
         if not self._choose_objective(units):
-            from behaviours.rts.military.search import MapSearch  # loads numpy, unlike checking a plan
+            from behaviours.rts.military.tactics.search import (
+                MapSearch,
+            )  # loads numpy, unlike checking a plan
 
             self._body_strength = 0
             for group, place in self.peer(MapSearch).assign(units):

@@ -6,7 +6,7 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.intel.ambushes import Ambushes
-from behaviours.rts.military.tactic import Tactic, nearest_first, without
+from behaviours.rts.military.tactics.base import Tactic, nearest_first, without
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point, Position

@@ -3,8 +3,8 @@
 from math import dist
 
 from behaviours.rts.intel.danger import DangerMap, Threat
-from behaviours.rts.military.column import Column
-from behaviours.rts.military.tactic import Tactic, nearest_first, without
+from behaviours.rts.military.tactics.base import Tactic, nearest_first, without
+from behaviours.rts.military.tactics.column import Column
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Position
 from sim.rts.unit import Unit

@@ -2,9 +2,9 @@
 
 from math import dist, inf
 
-from behaviours.rts.military.defence import Hold
-from behaviours.rts.military.harassment import Harass
-from behaviours.rts.military.tactic import Tactic, nearest_first, without
+from behaviours.rts.military.tactics.base import Tactic, nearest_first, without
+from behaviours.rts.military.tactics.defence import Hold
+from behaviours.rts.military.tactics.harassment import Harass
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit, Units
 
