@@ -23,7 +23,7 @@ _RUSH_BUILDINGS = ("barracks", "gateway")
 
 # A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
 _EARLY_POOL_BEGUN_BY = 62
-_EARLY_ZERGLINGS_SEEN_BY = 155
+_EARLY_ZERGLINGS_HATCHED_BY, _EARLY_ZERGLINGS_AT_HOME_BY = 132, 155
 _RUSH_BUILDINGS_BEGUN_BY = 100
 _FIRST_BUILDINGS_SEEN_BY = 130
 _RUSH_SEEN_BY = 270
@@ -258,8 +258,10 @@ class OpponentModel(RtsBehaviour):
                     far = min(_HOME_PX, dist(one.position, self.player.map.centre))
                     self._proxy |= all(dist(one.position, start.centre) > far for start in starts)
             elif one.kind == "zergling":
-                at_home = dist(one.position, home) < _HOME_PX
-                self._early_pool |= now < _EARLY_ZERGLINGS_SEEN_BY - (0 if at_home else 20)
+                walked = min(dist(one.position, start.centre) for start in self.peer(EnemyStart).candidates)
+                hatched_by = now - walked / kind.speed * FRAME_MS / 1000
+                at_home = dist(one.position, home) < _HOME_PX and now < _EARLY_ZERGLINGS_AT_HOME_BY
+                self._early_pool |= at_home or hatched_by < _EARLY_ZERGLINGS_HATCHED_BY
         coming = [one for one, _ in self.soldiers.values() if dist(one.position, home) < 2 * _HOME_PX]
         self._rushing |= len(self._rush_buildings) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
 

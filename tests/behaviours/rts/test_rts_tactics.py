@@ -162,6 +162,16 @@ def test_a_scout_tells_an_early_pool_from_a_late_one(seconds, early):
     assert (situation.sense("enemy_early_pool"), situation.sense("enemy_base_count")) == (early, 1)
 
 
+@pytest.mark.parametrize(("seconds", "early"), [(140, True), (160, False)])
+def test_zerglings_that_have_already_walked_far_come_from_an_early_pool(seconds, early):
+    situation = Situation(map="crossroads")
+    situation.wait(seconds)
+    for enemy in (False, True):
+        situation.add("zergling", situation.player.map.centre, enemy=enemy)
+    situation.wait(1.1)
+    assert situation.sense("enemy_early_pool") == early
+
+
 def test_workers_beat_off_a_few_zerglings_and_go_back_to_work():
     situation = Situation(units={"drone": 6, "overlord": 1})
     assert not situation.act("defend_with_workers")
