@@ -14,7 +14,7 @@ from posh_arena.explain.outline import Member
 from posh_arena.explain.paths import FIRED, TickPath
 from posh_arena.explain.results import Cause
 from posh_arena.review.clauses import arguments_of, change_to, clauses_text, numbers_in
-from posh_arena.review.conduct import Conduct, Sample, Tick, forms_of
+from posh_arena.review.conduct import Conduct, Sample, Tick, forms_of, lineage
 from posh_arena.review.spending import keepers_above, price_tested, sharing_advice, spenders_of, spending_text
 
 _MAX_SENTENCES, _MAX_OBSTACLES = 3, 5
@@ -123,6 +123,12 @@ def _obstacles(
     def is_noise(obstacle: Obstacle) -> bool:
         at = obstacle.holder
         if obstacle.kind == "outranked":  # of the ticks that got as far as its holder
+            outline, above = (
+                groups[obstacle][0][1].outline,
+                (one.by for one in groups if one[:2] == obstacle[:2]),
+            )
+            if any(by in outline.members and conduct.can_stand_in(outline, by, at) for by in above):
+                return True
             reached = count(lambda one: one.holder == at or (at != name and one.holder == name))
             return count(lambda one: one[:2] == obstacle[:2]) < _OUTRANKED_SHARE * reached
         if obstacle.kind != "waiting":
@@ -258,9 +264,7 @@ def outcome_text(conduct: Conduct, path: TickPath, ticks: list[Tick]) -> str:
 
 def callers_above(path: TickPath, member: Member) -> list[str]:
     """Return the drives and elements that led to an element, or else that could have."""
-    found = [member]
-    for one in found:
-        found += [caller for caller in path.outline.callers.get(one.owner, ()) if caller not in found]
+    found = lineage(path.outline, member)
     fired, via = [one.name for one in path.fired if one in found], path.causes[member.name].via
     return fired or ([via] if via else [one.name for one in found[1:]])
 

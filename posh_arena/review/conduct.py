@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any
 
+from posh.library.builtins import BUILT_IN_ACTIONS
 from posh.plan.model import ActionPattern, Name, Value
+from posh.plan.notation import spell
 from posh.world.review import Interval, Purchase
 from posh_arena.explain.guards import Clause
 from posh_arena.explain.index import TickIndex
@@ -36,7 +38,7 @@ class Conduct:
         ]
         self.purchases: Sequence[Purchase] = ()
         self.called, self.purchases_of = cache(self._called), cache(self._purchases_of)
-        self.never_held = cache(self._never_held)
+        self.never_held, self._calls_under = cache(self._never_held), cache(self._find_calls_under)
 
     @cached_property
     def _forms(self) -> dict[str, set[str]]:
@@ -67,6 +69,17 @@ class Conduct:
         owner = name.rpartition("/")[0]
         later = [*self._forms][[*self._forms].index(name) + 1 :] if owner else []
         return any(one.rpartition("/")[0] == owner and self._forms[one] >= self._forms[name] for one in later)
+
+    def can_stand_in(self, outline: Outline, name: str, other: str) -> bool:
+        """Return whether a drive or element leads, through a competence, to every call that another does."""
+        ours, theirs = self._calls_under(outline, name), self._calls_under(outline, other)
+        return not self.calls[name] and bool(theirs) and theirs <= ours
+
+    def _find_calls_under(self, outline: Outline, name: str) -> frozenset[str]:
+        below = (one for one in outline.members.values() if outline.members[name] in lineage(outline, one))
+        return frozenset(spell(call) for one in below for call in self.calls[one.name]).difference(
+            BUILT_IN_ACTIONS
+        )
 
     def sample(self, intervals: Collection[Interval]) -> Sample:
         """Return the ticks within some intervals, by their paths."""
@@ -100,6 +113,14 @@ class Conduct:
         """Return the actions that a path called, by every form of each."""
         calls = (node for kind, node in path.happened if kind in ACTING and isinstance(node, Name))
         return {form: call for call in calls for form in forms_of(call)}
+
+
+def lineage(outline: Outline, member: Member) -> list[Member]:
+    """Return an element, and then every drive and element that could lead to it."""
+    found = [member]
+    for one in found:
+        found += [caller for caller in outline.callers.get(one.owner, ()) if caller not in found]
+    return found
 
 
 def forms_of(call: Name) -> list[str]:

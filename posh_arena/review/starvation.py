@@ -40,7 +40,7 @@ def starved_of_ticks(conduct: Conduct, world: WorldReview, harm: Counter[str]) -
 
     `harm` has the cost of the other symptoms that each drive caused in that way.
     """
-    below = {path: _victims(path) for path in conduct.index.paths()}
+    below = {path: _victims(conduct, path) for path in conduct.index.paths()}
     starved: defaultdict[str, defaultdict[str, Stretches]] = defaultdict(lambda: defaultdict(list))
     crowded: defaultdict[str, Stretches] = defaultdict(list)
     lives = 0.0
@@ -122,13 +122,14 @@ def _during(stretches: Stretches) -> tuple[Interval, ...]:
     return _joined(sorted((one[0][0], one[-1][0]) for one in stretches), 0)
 
 
-def _victims(path: TickPath) -> list[str]:
-    """Return the drives that a tick did not read, but for those whose target a drive that it read shares."""
+def _victims(conduct: Conduct, path: TickPath) -> list[str]:
+    """Return the drives that a tick did not read, but for those whose work another drive sees to."""
     names, drives = held_back_in(path), path.outline.collection.members.values()
     served = {
         one.node.target.text for one in drives if one.name not in names and not one.node.target.arguments
     }
-    return [name for name in names if path.outline.members[name].node.target.text not in served]
+    names = [name for name in names if path.outline.members[name].node.target.text not in served]
+    return [name for name in names if not conduct.can_stand_in(path.outline, path.fired[0].name, name)]
 
 
 def _longest_step(ticks: list[Tick]) -> list[Tick]:

@@ -27,6 +27,7 @@ from posh_cli.output.text import visible
 
 _MAX_REASONS = 3
 _MAX_NOTES = 8
+_MAX_COLUMN = 70  # characters; a longer cell pushes on only its own row
 _MAX_TICKS = 6  # that share a time
 
 
@@ -227,7 +228,8 @@ def _span(first: float | None, last: float | None) -> str:
 
 
 def _columns(rows: Sequence[tuple[str, ...]], right: Iterable[int] = ()) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lengths = ([len(cell) for cell in column] for column in zip(*rows, strict=True))
+    widths = [max([one for one in column if one <= _MAX_COLUMN], default=0) for column in lengths]
     for row in rows:
         cells = (
             cell.rjust(widths[at]) if at in right else cell.ljust(widths[at]) for at, cell in enumerate(row)

@@ -1,4 +1,4 @@
-"""Fixtures that run the `posh` command."""
+"""Fixtures that run a line of the `posh` command and check its status. A conftest.py imports them."""
 
 import json
 

@@ -35,7 +35,7 @@ def army_advice(side: Side, enemy: Side, battle: Battle) -> str:
     else:
         text = "The army cost no less than the enemy's, so change what it is made of, or where it fights."
     if had < 0.7 * side.value(fight.armies[side.player]):
-        text += f" Only {had:,} of it had been made when the fight began."
+        text += f" When the fight began, the army was worth only {had:,}; the rest was made during it."
     return text + _surplus_workers(side, enemy, fight.start) + _best_moment(side, enemy, fight.start)
 
 

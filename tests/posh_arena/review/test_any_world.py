@@ -96,3 +96,14 @@ def test_drives_whose_periods_use_every_tick_are_named_together(cook, posh):
 def test_a_lone_player_who_neither_wins_nor_loses_has_finished(empty_folder):
     play("wumpus_explorer", limit_seconds=2, replay="w.replay")
     assert review_match(read_recording("w.replay")).summary.startswith("wumpus_explorer finished at 0:02")
+
+
+def test_a_drive_for_another_case_is_not_starved_by_one_that_can_do_all_its_work(cook):
+    def findings(first_case):
+        cases = f"""(C poor (goal ((clock 99 >))) (elements {first_case} ((try buy))))
+            (C rich (goal ((clock 99 >))) (elements ((mix stir)) ((wait idle))))"""
+        cook("((poor (trigger ((clock 1 >))) poor)) ((rich rich))", cases)
+        return [one.code for one in review_match(read_recording("k.replay")).findings]
+
+    assert findings("") == ["starved-drive"]
+    assert findings("((mix (trigger ((clock 50 >))) stir))") == []

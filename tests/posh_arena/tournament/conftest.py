@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.checked_commands import posh, posh_json  # noqa: F401
+
 SAMPLES = Path(__file__).with_name("samples")
 
 TROUBLE = """

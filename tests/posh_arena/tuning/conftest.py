@@ -8,6 +8,7 @@ import pytest
 from posh_arena.match.runner import Runner
 from posh_arena.tournament import execution
 from posh_arena.workers.base import Pool
+from tests.support.checked_commands import posh, posh_json  # noqa: F401
 
 
 @pytest.fixture(autouse=True)
