@@ -79,7 +79,7 @@ def test_the_later_bod_plans_wipe_out_passive(name, race):
         ("zerg_greedy", "metabolic_boost"),
         ("zerg_champion", "zergling"),
         ("mutalisk_rush", "mutalisk"),
-        ("terran_standard", "siege_tank"),
+        ("terran_standard", "stim_packs"),
         ("terran_rush", "marine"),
         ("protoss_standard", "cybernetics_core"),
         ("protoss_rush", "zealot"),
