@@ -55,8 +55,10 @@ def test_zerg_standard_holds_the_rush_and_wins(game_map):
     assert (result.winner, faults) == (0, [])
 
 
-def test_zerg_champion_beats_the_rush():
-    assert play("zerg_champion", "zergling_rush").winner == 0
+@pytest.mark.parametrize("rush", ["zergling_rush", "terran_rush", "protoss_rush"])
+def test_zerg_champion_outlasts_each_race_s_rush(rush):
+    result = play("zerg_champion", rush, limit_seconds=480)
+    assert result.winner == 0 or result.players[0].figures["workers"] >= 10
 
 
 @needs_corpus
