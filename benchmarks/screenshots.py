@@ -106,7 +106,7 @@ def take_sandbox(window: Window, debugger: Debugger, seconds: float, folder: Pat
 
 def take(window: Window, folder: Path) -> None:
     window.workspace.open_copy(shipped()["zergling_rush"])
-    page = window.workspace.open_copy(shipped()["zerg_standard"])
+    page = window.workspace.open_copy(shipped()["zerg_defensive"])
     drives = page.view_state.roots[0].children
     page.view_state.set_open(next(row for row in drives if row.foldable), True)
     page.view_state.reveal(next(row for row in reversed(drives[:13]) if row.clauses).item.address)
