@@ -103,13 +103,19 @@ def fiercest(recording: Recording) -> float:
     )
 
 
-def measure(window: Window) -> None:
-    window.workspace.open_copy(shipped()["zerg_standard"])
+def debug(window: Window, plan: str, opponent: str) -> Debugger:
+    """Open a copy of a shipped plan in Debug mode, ready to play an opponent."""
+    window.workspace.open_copy(shipped()[plan])
     window.debugging.set_mode("debug")
     debugger = window.debugging.current
     assert debugger
+    debugger.options.opponent.setCurrentText(opponent)
+    return debugger
+
+
+def measure(window: Window) -> None:
+    debugger = debug(window, "zerg_standard", "zerg_standard")
     playback = debugger.target.playback
-    debugger.options.opponent.setCurrentText("zerg_standard")
     print(f"F5 to the first frame, cold: {first_frame(window, debugger):.2f} s")
     print(f"F5 to the first frame, warm, worst: {max(first_frame(window, debugger) for _ in range(5)):.2f} s")
     playback.speed = 512.0

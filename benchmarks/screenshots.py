@@ -9,7 +9,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from debugger import fiercest, until
+from debugger import debug, fiercest, until
 from PIL import Image
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QKeySequence
@@ -56,12 +56,8 @@ def take_arguments(window: Window, folder: Path) -> None:
 
 def take_match(window: Window, folder: Path) -> None:
     """Play a match, and picture its fiercest fight in Debug mode and in Review mode."""
-    window.workspace.open_copy(shipped()["zerg_full"])
-    window.debugging.set_mode("debug")
-    debugger = window.debugging.current
-    assert debugger
+    debugger = debug(window, "zerg_full", "terran_standard")
     playback = debugger.target.playback
-    debugger.options.opponent.setCurrentText("terran_standard")
     press(window, "F5")
     until(lambda: playback.run)
     playback.speed = 512.0

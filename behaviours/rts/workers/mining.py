@@ -239,12 +239,7 @@ class Mining(RtsBehaviour):
         workers = list(filter(None, map(player.unit, sorted(self._travelling | self._bound_for.keys()))))
         self._travelling = {one.id for one in workers if self._is_travelling(one)}
         if self._unsafe_until and not self._unsafe_until.keys().isdisjoint(player.targets(self._worker)):
-            workers += [
-                one
-                for one in player.units(self._worker)
-                if one.target in self._unsafe_until
-                if one.id not in self._travelling
-            ]
+            workers += [one for one in player.units(self._worker) if one.target in self._unsafe_until]
         workers = [one for one in self._free(dict.fromkeys(workers)) if one.id not in self._waiting]
         squares = {(one.x >> 8, one.y >> 8): (one.x, one.y) for one in workers}
         troubled = {square for square, place in squares.items() if danger.near(place, 1.5 * _LOOK_AHEAD_PX)}

@@ -149,11 +149,11 @@ class Builders(RtsBehaviour):
         return self.walk_seconds(min((base.centre for base in bases), key=lambda at: dist(at, site)), site)
 
     def update(self) -> None:
-        counters, told = self._counters, 0
-        for job in self.jobs:
-            told += job.told_to_build
+        if not self.jobs:
+            return
+        counters, told = self._counters, sum([job.told_to_build for job in self.jobs])
         has_news = told != len(counters.walking_to_build)  # a building has been started, or has lapsed
-        for job in self.jobs and list(self.jobs):
+        for job in list(self.jobs):
             if job.worker is not None and (has_news or counters.seconds >= job.next_look):
                 job.next_look = counters.seconds + _LOOK_SECONDS
                 self._follow(job, self.player.unit(job.worker))
