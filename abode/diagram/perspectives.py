@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from abode.diagram.declarations import lay_out_declarations
 from abode.diagram.index import DECLARATIONS
-from abode.diagram.ladder import lay_out_ladder
+from abode.diagram.layouts.declarations import lay_out_declarations
+from abode.diagram.layouts.ladder import lay_out_ladder
+from abode.diagram.layouts.tree import lay_out_tree
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Scene
-from abode.diagram.tree import lay_out_tree
 from abode.style.theme import PRINT, Theme
 
 Drawing = Literal["logic", "overview", "print"]

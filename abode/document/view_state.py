@@ -5,9 +5,9 @@ from operator import eq
 
 from PySide6.QtCore import QObject, Signal
 
-from abode.diagram.debug_room import reserve_debug_room
 from abode.diagram.folds import MAX_DEPTH, Folds, RowPath, key_of
 from abode.diagram.index import DEFINITIONS, ItemIndex, call_of, file_of, name_of, owner_of
+from abode.diagram.layouts.debug_room import reserve_debug_room
 from abode.diagram.problems import ProblemMarks
 from abode.diagram.rows import DiagramRow, unfold
 from abode.document.document import Document

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from abode.diagram.parts import VARIABLE
+from abode.diagram.layouts.parts import VARIABLE
 from abode.document.text_offsets import index_at, selection_in, utf16_length
 from abode.editing.editor import Editor, as_sentence
 from abode.editing.fields import Field

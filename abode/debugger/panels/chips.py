@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from abode.debugger.model.tick_state import FAILED, HELD, INKS, SIGNS
 from abode.diagram.chips import ClauseChip
-from abode.diagram.debug_room import shows_both_sides
+from abode.diagram.layouts.debug_room import shows_both_sides
 from abode.diagram.scene import Box, Label, Shape
 from abode.style.theme import elided, width_of
 from posh_arena.explain.results import Result, TraceStep

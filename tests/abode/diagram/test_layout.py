@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QRectF, QSize
 
 from abode.app.window import initial_size
-from abode.diagram.debug_room import reserve_debug_room
 from abode.diagram.folds import Folds
 from abode.diagram.index import ItemIndex
+from abode.diagram.layouts.debug_room import reserve_debug_room
 from abode.diagram.perspectives import lay_out
 from abode.diagram.rows import unfold
 from abode.diagram.scene import Label, Line

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import clauses, parts
 from abode.diagram.index import file_title
+from abode.diagram.layouts import clauses, parts
 from abode.diagram.rows import DiagramRow, Target
 from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Polygon, Scene
 from abode.style.theme import Face, width_of

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import clauses, parts
 from abode.diagram.index import file_title
-from abode.diagram.parts import CHIP_GAP, CHIP_HEIGHT, flow
+from abode.diagram.layouts import clauses, parts
+from abode.diagram.layouts.parts import CHIP_GAP, CHIP_HEIGHT, flow
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Scene
 from abode.style.theme import Face, width_of

@@ -1,12 +1,12 @@
-"""Draws tests and the steps of patterns, in the manner of `abode.diagram.parts`."""
+"""Draws tests and the steps of patterns, in the manner of `abode.diagram.layouts.parts`."""
 
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import parts
 from abode.diagram.chips import ClauseChip
-from abode.diagram.parts import CHIP_GAP, CHIP_HEIGHT, CHIP_PADDING
+from abode.diagram.layouts import parts
+from abode.diagram.layouts.parts import CHIP_GAP, CHIP_HEIGHT, CHIP_PADDING
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Hotspot, Line, Polygon
 from abode.style.theme import Face, width_of

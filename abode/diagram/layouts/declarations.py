@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF
 
-from abode.diagram import parts
+from abode.diagram.layouts import parts
 from abode.diagram.rows import DiagramRow
 from abode.diagram.scene import Box, Card, Hotspot, Label, Line, Scene
 from abode.style.theme import width_of
