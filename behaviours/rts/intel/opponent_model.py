@@ -19,6 +19,11 @@ _PLACE_PX = 12 * TILE_PX
 _UNGUARDED_PX = 4 * TILE_PX  # added when there are no defences to wait beside
 _AIR_SIGNS = ("spire", "greater_spire", "starport", "stargate")
 _CLOAK_SIGNS = ("templar_archives", "dark_templar", "lurker", "lurker_egg", "control_tower", "spider_mine")
+_DETECTION_SIGNS = (
+    *("comsat_station", "missile_turret", "science_facility", "science_vessel"),
+    *("photon_cannon", "observatory", "observer"),
+)
+_PATIENT_SIGNS = ("refinery", "assimilator", "photon_cannon", "forge", "factory", "academy", "cybernetics_core")
 _RUSH_BUILDINGS = ("barracks", "gateway")
 
 # A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
@@ -140,6 +145,23 @@ class OpponentModel(RtsBehaviour):
     def enemy_has_cloak(self) -> bool:
         """Something undetected has attacked, or a unit or building that leads to it has been seen."""
         return not self._sightings.keys().isdisjoint(_CLOAK_SIGNS) or self.player.last_ambush() is not None
+
+    @sense
+    def enemy_has_detection(self) -> bool:
+        """A detector has been seen, or a building that scans or makes detectors. Every Zerg has overlords."""
+        return self._race == "zerg" or not self._sightings.keys().isdisjoint(_DETECTION_SIGNS)
+
+    @sense
+    def enemy_massing(self) -> bool:
+        """The enemy seems to spend all on marines or zealots: it has one base, and no gas or defences at it.
+
+        It must also have a proxy, two barracks or gateways, or have gone without gas until 3:45.
+        """
+        seen = self._sightings.keys()
+        if self._race in (None, "zerg") or self.enemy_base_count() > 1 or not seen.isdisjoint(_PATIENT_SIGNS):
+            return False
+        makers = sum(map(self._building_kinds.count, _RUSH_BUILDINGS))
+        return makers > 1 or self.enemy_rushing() or self.enemy_proxying()
 
     @sense
     def enemy_early_pool(self) -> bool:

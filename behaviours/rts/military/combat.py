@@ -18,7 +18,6 @@ from posh import action, sense
 from sim.rts.geometry import TILE_PX
 from sim.rts.unit import Unit
 
-_LOSING_ODDS = 70
 _NO_FIGHT = 999
 _AMBUSH_SUPPORT_PX = 16 * TILE_PX
 _RAIDERS = "harass_workers"  # the squad, which a plan is unlikely to name
@@ -89,10 +88,10 @@ class Combat(RtsBehaviour):
         return self._current_fight().odds
 
     @sense
-    def losing_fight(self) -> bool:
-        """Much of the army is in a fight, and `fight_odds` is under 70."""
+    def losing_fight(self, odds: int = 70) -> bool:
+        """Much of the army is in a fight, and `fight_odds` is under `odds`."""
         fight = self._current_fight()
-        return fight.committed and fight.odds < _LOSING_ODDS
+        return fight.committed and fight.odds < odds
 
     @sense
     def army_advantage(self) -> int:

@@ -38,9 +38,9 @@ class Routes(RtsBehaviour):
         self._detours: dict[tuple[Point, _Circles], DistanceField] = {}
         self._fields: dict[Point, DistanceField] = {}  # over the bare terrain, the last used last
 
-    def is_clear(self, start: Point, goal: Point) -> bool:
+    def is_clear(self, start: Point, goal: Point, *, fixed_only: bool = False) -> bool:
         """Return whether no threat covers the shortest way between two places."""
-        return not self._crosses(start, goal, self._danger.threats)
+        return not self._crosses(start, goal, self._threats(fixed_only=fixed_only))
 
     def next_stop(self, start: Point, goal: Point, *, daring: bool = False) -> Point | None:
         """Return where to walk next: the goal if the way is safe, or a place on a way round, or None.
@@ -111,8 +111,11 @@ class Routes(RtsBehaviour):
 
     def covered(self, *, fixed_only: bool = False) -> Mask:
         """Return the tiles, as [row, column], that a threat covers."""
-        threats = [one for one in self._danger.threats if not (fixed_only and one.mobile)]
-        return self._covered(_circles(threats))
+        return self._covered(_circles(self._threats(fixed_only=fixed_only)))
+
+    def _threats(self, *, fixed_only: bool) -> list[Threat]:
+        threats = self._danger.threats
+        return [one for one in threats if not one.mobile] if fixed_only else threats
 
     def _crosses(self, start: Point, goal: Point, threats: list[Threat]) -> bool:
         """Return whether the shortest way enters a threat, or goes deeper into one that it starts in."""

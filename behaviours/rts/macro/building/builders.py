@@ -214,13 +214,23 @@ class Builders(RtsBehaviour):
     def _turns_aside(self, job: BuildJob, worker: Unit) -> bool:
         """Take a worker round any new danger, or move its job. Return whether either was done."""
         stop = self._next_stop(job, worker) if self.peer(DangerMap).threats else self.centre(job)
-        if stop is None:
+        if stop is None and self._is_shut_in(job, worker):
+            self.placement.memory.note_siege()
+            self.drop(job)
+        elif stop is None:
             self._try_again(job, worker)
         elif stop != self.centre(job):
             self.player.move(worker, stop)
             job.told_to_build, job.walks_first = False, True
             self._take_stock()
         return stop != self.centre(job)
+
+    def _is_shut_in(self, job: BuildJob, worker: Unit) -> bool:
+        """Return whether only soldiers on the way keep a worker from a new base, which is no fault of its site."""
+        goal = self.centre(job)
+        is_base = any(base.site == job.tile for base in self.player.map.bases)
+        is_safe = is_base and not self.peer(DangerMap).at(goal)
+        return is_safe and self.peer(Routes).is_clear(worker.position, goal, fixed_only=True)
 
     def _step(self, job: BuildJob, worker: Unit) -> None:
         if stop := self._next_stop(job, worker):

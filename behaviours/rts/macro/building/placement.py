@@ -125,7 +125,8 @@ class Placement(RtsBehaviour):
         if kind.depot and (near is None or (base and not self._is_own(base))):
             if free := self.free_bases():
                 return (base if base in free else free[0]).site
-            if not kind.makes_larvae:  # a second hatchery in a base is of use, and a second nexus is not
+            # A second hatchery in a base is of use, and a second nexus is not. But a pause will soon be over.
+            if not kind.makes_larvae or (near is None and player.seconds < self.memory.no_expansion_until):
                 return None
             near = base = None
         choices = self._choices(name) if near is None else [self._choice_at(name, near, base)]

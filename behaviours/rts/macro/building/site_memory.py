@@ -41,6 +41,10 @@ class SiteMemory:
             self._lost_expanding += 1
             self.no_expansion_until = player.seconds + pause
 
+    def note_siege(self) -> None:
+        """Send no worker to a new base for a while, since enemy soldiers stand in the way."""
+        self.no_expansion_until = self._player.seconds + _PAUSE_SECONDS
+
     def avoided(self) -> list[Point]:
         """Return the middle of each site that is to be avoided now."""
         return [place for place, until in self._failures if until > self._player.seconds]
