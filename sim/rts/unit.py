@@ -29,7 +29,7 @@ class Unit(Struct, frozen=True, gc=False):
     order: str | None = None  # such as idle, move, attack_move, attack, build, gather, repair, enter or ride
     target: int | None = None  # the id of what it is fighting, gathering or repairing
     carrying: str | None = None  # minerals or gas
-    making: str | None = None  # the kind or the upgrade that it is working on
+    making: str | None = None  # the kind or upgrade that it works on; of an enemy, only a building's morph
     energy: int = 0
     stimmed: bool = False
     cloaked: bool = False  # by its ability

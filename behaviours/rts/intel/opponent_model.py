@@ -31,7 +31,10 @@ _EARLY_POOL_BEGUN_BY = 62
 _EARLY_ZERGLINGS_HATCHED_BY, _EARLY_ZERGLINGS_AT_HOME_BY = 132, 155
 _RUSH_BUILDINGS_BEGUN_BY = 100
 _FIRST_BUILDINGS_SEEN_BY = 130
+_PROXY_WORKERS = 11  # with more at home, the money has gone into a second base instead
 _RUSH_SEEN_BY = 270
+_OUTSIDE_PX = 22 * TILE_PX
+_ATTACK_SUPPLY, _ATTACK_SECONDS = 3, 40
 _HOME_PX = 45 * TILE_PX
 
 
@@ -58,7 +61,7 @@ class OpponentModel(RtsBehaviour):
         self._deaths_read = 0
         self._oldest_sighting = 0.0  # no soldier was last seen before this
         self._early_pool = self._rushing = self._proxy = False
-        self._force = self._air_force = self._threat = 0.0
+        self._force = self._air_force = self._threat = self._attack_until = 0.0
         self._intruders_at: dict[Point, list[Unit]] = {}  # those that can do harm, by the nearest base held
         kinds, strength = self.player.rules.units, self.strengths.of_kind
         self._counts_as = {name: {name, *kind.stands_in_for} for name, kind in kinds.items()}
@@ -78,7 +81,7 @@ class OpponentModel(RtsBehaviour):
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
-        self._building_kinds = [name for one in self.buildings for name in self._counts_as[one.kind]]
+        self._building_kinds = [name for one in self.buildings for name in self._counts_as[one.making or one.kind]]
         strength, soldiers = self.strengths.of_kind, self.soldiers
         self.fighters = [one for one in self.visible if one.kind in self._fighter_kinds and one.completed]
         self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
@@ -86,9 +89,11 @@ class OpponentModel(RtsBehaviour):
         if everything:
             self._race = kinds[everything[0].kind].race
             self._note_sightings(everything, now)
+            self.strengths.is_unseen &= not self.enemy_has_detection()
             for one in self.visible:
                 if one.kind in self._soldier_kinds:
                     soldiers[one.id] = one, now
+            self._note_attack(now)
             if now < _RUSH_SEEN_BY:
                 self._read_opening(now)
         dead = player.seen_to_die(self._deaths_read)
@@ -182,7 +187,13 @@ class OpponentModel(RtsBehaviour):
         if self._race == "zerg" or self.defences or (bases := self.enemy_base_count()) > 1:
             return False
         seen = (bases or self._force) and self._counters.seconds >= _FIRST_BUILDINGS_SEEN_BY
-        return self._proxy or bool(seen and self._sightings.keys().isdisjoint((*_RUSH_BUILDINGS, "forge")))
+        is_lean = self.enemy_count("scv") + self.enemy_count("probe") <= _PROXY_WORKERS
+        return self._proxy or bool(seen and is_lean and self._sightings.keys().isdisjoint((*_RUSH_BUILDINGS, "forge")))
+
+    @sense
+    def enemy_attacking(self) -> bool:
+        """In the last 40 seconds, three supply of enemy soldiers were seen well outside their own bases."""
+        return self._counters.seconds < self._attack_until
 
     @sense
     def enemy_base_count(self) -> int:
@@ -248,6 +259,17 @@ class OpponentModel(RtsBehaviour):
             if (kind := one.kind) not in sightings:
                 sightings[kind] = {}
             seen_as[one.id], sightings[kind][one.id] = kind, now
+
+    def _note_attack(self, now: float) -> None:
+        kinds, point_of = self.player.rules.units, self.peer(EnemyStart).point_of
+        soldiers = [one for one in self.fighters if one.kind in self._soldier_kinds]
+        if now < self._attack_until - _ATTACK_SECONDS / 2 or not soldiers:
+            return
+        homes = [point_of(place) for place in ("enemy_main", "enemy_ramp", "enemy_natural")]
+        homes += [(one.x, one.y) for one in self.buildings if kinds[one.kind].depot]
+        out = [one for one in soldiers if min(dist(home, (one.x, one.y)) for home in homes) > _OUTSIDE_PX]
+        if sum(kinds[one.kind].supply for one in out) >= _ATTACK_SUPPLY:
+            self._attack_until = now + _ATTACK_SECONDS
 
     def _count_soldiers(self, now: float) -> None:
         kinds, force, air_force = self.player.rules.units, 0.0, 0.0

@@ -9,6 +9,7 @@ from sim.rts.unit import Unit
 
 _RANGE_THAT_DOUBLES_PX = 400
 _SPLASH_FACTOR = 1.8
+_UNSEEN_FACTOR = 2.5
 _ARMOUR_FACTOR = 0.12
 _HEALER_STRENGTH, _CASTER_STRENGTH = 6.0, 16.0
 _BUNKER_SLOT_STRENGTH = 9.0  # for each place in a bunker
@@ -32,6 +33,9 @@ class StrengthModel:
         self._percents = {
             name: rules.combat.damage_types[one.damage_type] for name, one in rules.weapons.items()
         }
+        self._hiders = [name for name, kind in self._deployed.items() if kind.cloaked or kind.burrowed]
+        self.is_unseen = True
+        """The enemy has shown no way to detect our lurkers and dark templar, so they count for more in `odds`."""
         self._effects: dict[str, dict[str, float]] = {}  # of the kinds that have met, by `_effect`
         self.hits_ground = {name: _hits(kind, air=False) for name, kind in self._deployed.items()}
         self.hits_air = {name: _hits(kind, air=True) for name, kind in self._deployed.items()}
@@ -61,6 +65,9 @@ class StrengthModel:
         mine, other = self._totals(ours), self._totals(theirs)
         for kind, count in (coming or {}).items():
             mine[kind] += count * self.of_kind[kind]
+        for kind in self._hiders if self.is_unseen else ():
+            if kind in mine:
+                mine[kind] *= _UNSEEN_FACTOR
         against_us = self._against(other, mine)
         if not against_us or self._unarmed.issuperset(other):  # casters alone cannot beat an army
             return 999

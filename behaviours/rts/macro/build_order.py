@@ -1,5 +1,7 @@
 """Primitives that take any unit, building or upgrade by its name: the words of a build order."""
 
+from math import inf
+
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.building.builders import Builders
 from behaviours.rts.macro.economy import Economy
@@ -17,6 +19,7 @@ _MONEY_PER_SUPPLY = 70  # with the suppliers' own price, and a share for buildin
 _SUPPLIER_DELAY_SECONDS = 5  # for a larva, or a worker's walk
 _MOST_FROM_BANK = 1000
 _MOST_SUPPLY_MARGIN = 32
+_LARVA_BOUND_SUPPLY = 17  # below this, a Zerg makes nothing that takes more than one supply a larva
 
 
 class BuildOrder(RtsBehaviour):
@@ -68,7 +71,15 @@ class BuildOrder(RtsBehaviour):
             return False
         minerals, gas = self._economy.income()
         spent = (minerals + gas) * self._supplier_seconds + min(counters.minerals[0], _MOST_FROM_BANK) / 2
-        return free < max(spent / _MONEY_PER_SUPPLY - 1.5, 1)
+        return free < max(min(spent / _MONEY_PER_SUPPLY - 1.5, self._supply_from_larvae()), 1)
+
+    def _supply_from_larvae(self) -> float:
+        """Return the most supply that a young Zerg's larvae could use before an overlord was finished."""
+        player, larvae = self.player, self.player.race.larvae
+        if larvae is None or player.supply_used >= _LARVA_BOUND_SUPPLY:
+            return inf
+        each = self._supplier_seconds / (larvae.frames * FRAME_MS / 1000)
+        return player.finished(larvae.kind) + each * self._tech.finished(player.race.depot)
 
     @action(concurrent=True)
     def make(self, item: Item, n: int = 1, at: Place | None = None) -> RunningAction:

@@ -14,6 +14,7 @@ from behaviours.rts.military.tactics.base import Tactic, nearest_first
 from behaviours.rts.military.tactics.defence import Hold
 from behaviours.rts.military.tactics.drop import Drop
 from behaviours.rts.military.tactics.harassment import Harass
+from behaviours.rts.military.tactics.reconnaissance import Scout
 from behaviours.rts.primitives.names import UnitKind
 from behaviours.rts.terrain.places import Place
 from posh import action, sense
@@ -91,6 +92,11 @@ class Squads(DefaultOwner):
     def harass(self, squad: str, place: Place) -> bool:
         """Send a squad after the workers at a place. It flees from stronger defenders, and comes back."""
         return self.order(squad, Harass, place)
+
+    @action
+    def scout_with(self, squad: str, place: Place) -> bool:
+        """Have a squad run past any enemies to a place, and watch it. It goes round a base, and never fights."""
+        return self.order(squad, Scout, place)
 
     @action
     def drop(self, squad: str, place: Place) -> bool:

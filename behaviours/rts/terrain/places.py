@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 
 Place = Literal[
     "main", "ramp", "natural", "choke", "third", "centre",
-    "enemy_main", "enemy_ramp", "enemy_natural", "enemy_third",
+    "enemy_main", "enemy_ramp", "enemy_natural", "enemy_third", "enemy_front",
 ]  # fmt: skip
 PLACES: tuple[Place, ...] = get_args(Place)
 
 _MAX_CHOKE_TILES = 45  # on foot from a base; a choke point further off is not that base's
 _BEHIND_CHOKE_TILES = 3
+_OUTSIDE_TILES = 18  # from the enemy's choke, where a lookout is clear of its guards
 _IN_FRONT_TILES = 8  # where a base with no choke point is defended
 
 
@@ -35,7 +36,11 @@ class Places(RtsBehaviour):
 
     def point(self, place: Place, enemy: Base) -> Point:
         """Return a place, in pixels. That of a base is the middle of its depot's site."""
-        return self._points[self._survey(place, enemy)][place.removeprefix("enemy_")]
+        points = self._points[self._survey(place, enemy)]
+        if place == "enemy_front" and "front" not in points:
+            way_home = DistanceField(self.player, self.point("choke", enemy))
+            points["front"] = way_home.follow(points["choke"], _OUTSIDE_TILES)
+        return points[place.removeprefix("enemy_")]
 
     def base(self, place: Place, enemy: Base) -> Base | None:
         """Return the base that a place names, or None if it is no base, or the map has too few."""

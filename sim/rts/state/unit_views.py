@@ -48,6 +48,11 @@ class UnitViews:
         self._lifted = [kind.lifted for kind in units.kinds]
         self._bytes = units.bytes
         self._making = making
+        self._morphed_buildings = {
+            name
+            for name, kind in zip(units.kind_names, units.kinds, strict=True)
+            if kind.role == "building" and kind.how == "morph"
+        }
         self._effects, self._stim = _EffectNames(bits), bits.get("stim", 0)
 
     def own(self, slots: Iterable[int]) -> Units:
@@ -82,7 +87,7 @@ class UnitViews:
     def visible(self, slots: Iterable[int]) -> Units:
         """The units in some slots, as anybody who sees them knows them."""
         records, names, deployed, lifted = self._bytes, self._names, self._deployed, self._lifted
-        units = Units()
+        making, units = self._making, Units()
         # fmt: off
         for slot in slots:
             unit_id, kind, owner, x, y, hp, shields, complete, effects, amount = _read_visible(
@@ -95,6 +100,8 @@ class UnitViews:
             )
             if effects or lifted[kind]:
                 unit = replace(unit, effects=self._effects[effects], lifted=lifted[kind])
+            if slot in making and making[slot] in self._morphed_buildings:
+                unit = replace(unit, making=making[slot])
             units.append(unit)
         # fmt: on
         return units
