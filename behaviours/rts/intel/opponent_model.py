@@ -23,7 +23,7 @@ _DETECTION_SIGNS = (
     *("comsat_station", "missile_turret", "science_facility", "science_vessel"),
     *("photon_cannon", "observatory", "observer"),
 )
-_PATIENT_SIGNS = ("refinery", "assimilator", "photon_cannon", "forge", "factory", "academy", "cybernetics_core")
+_TECH_BUILDINGS = ("academy", "forge", "photon_cannon", "cybernetics_core")  # beside those that cost gas
 _RUSH_BUILDINGS = ("barracks", "gateway")
 
 # A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
@@ -32,7 +32,7 @@ _EARLY_ZERGLINGS_HATCHED_BY, _EARLY_ZERGLINGS_AT_HOME_BY = 132, 155
 _RUSH_BUILDINGS_BEGUN_BY = 100
 _FIRST_BUILDINGS_SEEN_BY = 130
 _PROXY_WORKERS = 11  # with more at home, the money has gone into a second base instead
-_RUSH_SEEN_BY = 270
+_RUSH_SEEN_BY, _MASSING_SEEN_BY = 270, 480
 _OUTSIDE_PX = 22 * TILE_PX
 _ATTACK_SUPPLY, _ATTACK_SECONDS = 3, 40
 _HOME_PX = 45 * TILE_PX
@@ -66,6 +66,7 @@ class OpponentModel(RtsBehaviour):
         kinds, strength = self.player.rules.units, self.strengths.of_kind
         self._counts_as = {name: {name, *kind.stands_in_for} for name, kind in kinds.items()}
         self._building_kinds: list[str] = []  # of `buildings`, and those that they stand in for
+        self._tech_signs = {name for name, kind in kinds.items() if kind.gas or kind.refinery} | {*_TECH_BUILDINGS}
         self._depots = [name for name, kind in kinds.items() if kind.depot and not kind.stands_in_for]
         self._fighter_kinds = {name for name in kinds if strength[name] and kinds[name].role != "munition"}
         self._soldier_kinds = {name for name in kinds if kinds[name].role == "unit" and strength[name] > 0}
@@ -158,12 +159,13 @@ class OpponentModel(RtsBehaviour):
 
     @sense
     def enemy_massing(self) -> bool:
-        """The enemy seems to spend all on marines or zealots: it has one base, and no gas or defences at it.
+        """A Terran or Protoss seems to spend all on marines or zealots: it has one base, and no gas or forge.
 
-        It must also have a proxy, two barracks or gateways, or have gone without gas until 3:45.
+        It must also have two barracks or gateways, or be rushing. It is false after 8:00.
         """
-        seen = self._sightings.keys()
-        if self._race in (None, "zerg") or self.enemy_base_count() > 1 or not seen.isdisjoint(_PATIENT_SIGNS):
+        if self._race in (None, "zerg") or self._counters.seconds > _MASSING_SEEN_BY:
+            return False
+        if self.enemy_base_count() > 1 or not self._tech_signs.isdisjoint(self._sightings):
             return False
         makers = sum(map(self._building_kinds.count, _RUSH_BUILDINGS))
         return makers > 1 or self.enemy_rushing() or self.enemy_proxying()
