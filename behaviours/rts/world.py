@@ -31,6 +31,7 @@ from behaviours.rts.allocator import Allocator
 from behaviours.rts.base import Peer, RtsBehaviour
 from behaviours.rts.intel.ambushes import Ambushes
 from behaviours.rts.intel.danger import DangerMap
+from behaviours.rts.intel.enemy_strategy import EnemyStrategy
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.macro.build_order import BuildOrder
 from behaviours.rts.macro.building.builders import Builders
@@ -80,7 +81,7 @@ class RtsWorld(BuiltInWorld):
     players = 2
     # In the order that they are updated: what is seen comes before what is done about it.
     library = (
-        *(Allocator, OpponentModel, Ambushes, DangerMap, Intelligence),
+        *(Allocator, OpponentModel, EnemyStrategy, Ambushes, DangerMap, Intelligence),
         *(WorkerDefence, Builders, Gate, Clearing, Mining, Economy),
         *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
         *(Squads, Combat, *_ABILITIES, Dodging, Quarantine, Repairs),

@@ -249,8 +249,8 @@ def test_a_rename_that_would_change_the_meaning_is_refused(editor, word, new, wh
 
 
 def test_a_shipped_file_is_never_renamed(editor):
-    editor.type("main.lap", "; lap: 2\n((use zerg_basics) (RDC life (drives ((a scout)))))")
-    assert "the shipped file zerg_basics.lap" in editor.ask("rename", "scout", newName="peek")
+    editor.type("main.lap", "; lap: 2\n((use zerg_basics) (RDC life (drives ((a hold-rush)))))")
+    assert "the shipped file zerg_basics.lap" in editor.ask("rename", "hold-rush", newName="peek")
 
 
 def test_format_keeps_line_ends_and_refuses_errors(editor):

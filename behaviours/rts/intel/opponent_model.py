@@ -1,5 +1,6 @@
-"""The opponent model: the enemy's race, army and opening, and where it threatens the player."""
+"""The opponent model: the enemy's race, buildings and army, and where it threatens the player."""
 
+from collections.abc import Iterable
 from math import dist, fsum
 
 from behaviours.rts.base import RtsBehaviour
@@ -10,7 +11,7 @@ from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place
 from behaviours.rts.terrain.spatial import SpatialIndex
 from posh import sense
-from sim.rts.geometry import FRAME_MS, TILE_PX, Point
+from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit, Units
 
 _MEMORY_SECONDS = 240  # a unit not seen for this long may well be dead, or have morphed
@@ -23,19 +24,6 @@ _DETECTION_SIGNS = (
     *("comsat_station", "missile_turret", "science_facility", "science_vessel"),
     *("photon_cannon", "observatory", "observer"),
 )
-_TECH_BUILDINGS = ("academy", "forge", "photon_cannon", "cybernetics_core")  # beside those that cost gas
-_RUSH_BUILDINGS = ("barracks", "gateway")
-
-# A pool at nine drones starts at about 1:08, is finished at 1:58, and its zerglings hatch at 2:17.
-_EARLY_POOL_BEGUN_BY = 62
-_EARLY_ZERGLINGS_HATCHED_BY, _EARLY_ZERGLINGS_AT_HOME_BY = 132, 155
-_RUSH_BUILDINGS_BEGUN_BY = 100
-_FIRST_BUILDINGS_SEEN_BY = 130
-_PROXY_WORKERS = 11  # with more at home, the money has gone into a second base instead
-_RUSH_SEEN_BY, _MASSING_SEEN_BY = 270, 480
-_OUTSIDE_PX = 22 * TILE_PX
-_ATTACK_SUPPLY, _ATTACK_SECONDS = 3, 40
-_HOME_PX = 45 * TILE_PX
 
 
 class OpponentModel(RtsBehaviour):
@@ -57,16 +45,13 @@ class OpponentModel(RtsBehaviour):
         self._sightings: dict[str, dict[int, float]] = {}  # by kind, when each unit was last seen, in order
         self._kind_seen_as: dict[int, str] = {}
         self._race: str | None = None
-        self._rush_buildings: set[int] = set()
         self._deaths_read = 0
         self._oldest_sighting = 0.0  # no soldier was last seen before this
-        self._early_pool = self._rushing = self._proxy = False
-        self._force = self._air_force = self._threat = self._attack_until = 0.0
+        self._force = self._air_force = self._threat = 0.0
         self._intruders_at: dict[Point, list[Unit]] = {}  # those that can do harm, by the nearest base held
         kinds, strength = self.player.rules.units, self.strengths.of_kind
         self._counts_as = {name: {name, *kind.stands_in_for} for name, kind in kinds.items()}
         self._building_kinds: list[str] = []  # of `buildings`, and those that they stand in for
-        self._tech_signs = {name for name, kind in kinds.items() if kind.gas or kind.refinery} | {*_TECH_BUILDINGS}
         self._depots = [name for name, kind in kinds.items() if kind.depot and not kind.stands_in_for]
         self._fighter_kinds = {name for name in kinds if strength[name] and kinds[name].role != "munition"}
         self._soldier_kinds = {name for name in kinds if kinds[name].role == "unit" and strength[name] > 0}
@@ -82,7 +67,9 @@ class OpponentModel(RtsBehaviour):
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         self.buildings = player.enemy_buildings()
-        self._building_kinds = [name for one in self.buildings for name in self._counts_as[one.making or one.kind]]
+        self._building_kinds = [
+            name for one in self.buildings for name in self._counts_as[one.making or one.kind]
+        ]
         strength, soldiers = self.strengths.of_kind, self.soldiers
         self.fighters = [one for one in self.visible if one.kind in self._fighter_kinds and one.completed]
         self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
@@ -94,9 +81,6 @@ class OpponentModel(RtsBehaviour):
             for one in self.visible:
                 if one.kind in self._soldier_kinds:
                     soldiers[one.id] = one, now
-            self._note_attack(now)
-            if now < _RUSH_SEEN_BY:
-                self._read_opening(now)
         dead = player.seen_to_die(self._deaths_read)
         if dead or len(soldiers) != counted or now - self._oldest_sighting > _MEMORY_SECONDS:
             self._deaths_read += len(dead)
@@ -145,57 +129,17 @@ class OpponentModel(RtsBehaviour):
     @sense
     def enemy_has_air(self) -> bool:
         """An enemy that fights from the air has been seen, or a building that makes one."""
-        return self._air_force > 0 or not self._sightings.keys().isdisjoint(_AIR_SIGNS)
+        return self._air_force > 0 or self.has_seen(_AIR_SIGNS)
 
     @sense
     def enemy_has_cloak(self) -> bool:
         """Something undetected has attacked, or a unit or building that leads to it has been seen."""
-        return not self._sightings.keys().isdisjoint(_CLOAK_SIGNS) or self.player.last_ambush() is not None
+        return self.has_seen(_CLOAK_SIGNS) or self.player.last_ambush() is not None
 
     @sense
     def enemy_has_detection(self) -> bool:
         """A detector has been seen, or a building that scans or makes detectors. Every Zerg has overlords."""
-        return self._race == "zerg" or not self._sightings.keys().isdisjoint(_DETECTION_SIGNS)
-
-    @sense
-    def enemy_massing(self) -> bool:
-        """A Terran or Protoss seems to spend all on marines or zealots: it has one base, and no gas or forge.
-
-        It must also have two barracks or gateways, or be rushing. It is false after 8:00.
-        """
-        if self._race in (None, "zerg") or self._counters.seconds > _MASSING_SEEN_BY:
-            return False
-        if self.enemy_base_count() > 1 or not self._tech_signs.isdisjoint(self._sightings):
-            return False
-        makers = sum(map(self._building_kinds.count, _RUSH_BUILDINGS))
-        return makers > 1 or self.enemy_rushing() or self.enemy_proxying()
-
-    @sense
-    def enemy_early_pool(self) -> bool:
-        """The enemy's spawning pool or zerglings were seen so soon that it was started before nine drones."""
-        return self._early_pool
-
-    @sense
-    def enemy_rushing(self) -> bool:
-        """An early pool or a proxy was seen, two barracks or gateways begun by 1:40, or an army by 4:30."""
-        return self._early_pool or self._rushing or self._proxy
-
-    @sense
-    def enemy_proxying(self) -> bool:
-        """An enemy with one base and no defences has barracks or gateways far from home, or seems to.
-
-        From 2:10, it seems to if its base or its soldiers have been seen, but no barracks, gateway or forge.
-        """
-        if self._race == "zerg" or self.defences or (bases := self.enemy_base_count()) > 1:
-            return False
-        seen = (bases or self._force) and self._counters.seconds >= _FIRST_BUILDINGS_SEEN_BY
-        is_lean = self.enemy_count("scv") + self.enemy_count("probe") <= _PROXY_WORKERS
-        return self._proxy or bool(seen and is_lean and self._sightings.keys().isdisjoint((*_RUSH_BUILDINGS, "forge")))
-
-    @sense
-    def enemy_attacking(self) -> bool:
-        """In the last 40 seconds, three supply of enemy soldiers were seen well outside their own bases."""
-        return self._counters.seconds < self._attack_until
+        return self._race == "zerg" or self.has_seen(_DETECTION_SIGNS)
 
     @sense
     def enemy_base_count(self) -> int:
@@ -241,6 +185,10 @@ class OpponentModel(RtsBehaviour):
         ignored = "worker" if place.startswith("enemy_") else None
         return fsum(kinds[one.kind].supply for one in near.values() if kinds[one.kind].role != ignored)
 
+    def has_seen(self, kinds: Iterable[str]) -> bool:
+        """Return whether the enemy has ever been seen to have any of some kinds."""
+        return not self._sightings.keys().isdisjoint(kinds)
+
     def seen_within(self, seconds: float) -> list[Unit]:
         """Return the enemy soldiers who were seen in the last so many seconds, as they were then."""
         since = self._counters.seconds - seconds
@@ -262,17 +210,6 @@ class OpponentModel(RtsBehaviour):
                 sightings[kind] = {}
             seen_as[one.id], sightings[kind][one.id] = kind, now
 
-    def _note_attack(self, now: float) -> None:
-        kinds, point_of = self.player.rules.units, self.peer(EnemyStart).point_of
-        soldiers = [one for one in self.fighters if one.kind in self._soldier_kinds]
-        if now < self._attack_until - _ATTACK_SECONDS / 2 or not soldiers:
-            return
-        homes = [point_of(place) for place in ("enemy_main", "enemy_ramp", "enemy_natural")]
-        homes += [(one.x, one.y) for one in self.buildings if kinds[one.kind].depot]
-        out = [one for one in soldiers if min(dist(home, (one.x, one.y)) for home in homes) > _OUTSIDE_PX]
-        if sum(kinds[one.kind].supply for one in out) >= _ATTACK_SUPPLY:
-            self._attack_until = now + _ATTACK_SECONDS
-
     def _count_soldiers(self, now: float) -> None:
         kinds, force, air_force = self.player.rules.units, 0.0, 0.0
         oldest = now
@@ -287,29 +224,6 @@ class OpponentModel(RtsBehaviour):
             if kind.flies:
                 air_force += kind.supply
         self._force, self._air_force, self._oldest_sighting = force, air_force, oldest
-
-    def _read_opening(self, now: float) -> None:
-        kinds, home = self.player.rules.units, self.player.start.centre
-        for one in self.visible:
-            kind = kinds[one.kind]
-            if one.kind == "spawning_pool" or one.kind in _RUSH_BUILDINGS:
-                # A building's health grows evenly from a tenth, which tells how long ago it was started.
-                grown = 1 if one.completed else (one.hp / kind.hp - 0.1) / 0.9
-                began = now - grown * (kind.frames + kind.delay_frames) * FRAME_MS / 1000
-                self._early_pool |= one.kind == "spawning_pool" and began < _EARLY_POOL_BEGUN_BY
-                if one.kind in _RUSH_BUILDINGS and began < _RUSH_BUILDINGS_BEGUN_BY:
-                    self._rush_buildings.add(one.id)
-                if one.kind in _RUSH_BUILDINGS:
-                    starts = self.peer(EnemyStart).candidates
-                    far = min(_HOME_PX, dist(one.position, self.player.map.centre))
-                    self._proxy |= all(dist(one.position, start.centre) > far for start in starts)
-            elif one.kind == "zergling":
-                walked = min(dist(one.position, start.centre) for start in self.peer(EnemyStart).candidates)
-                hatched_by = now - walked / kind.speed * FRAME_MS / 1000
-                at_home = dist(one.position, home) < _HOME_PX and now < _EARLY_ZERGLINGS_AT_HOME_BY
-                self._early_pool |= at_home or hatched_by < _EARLY_ZERGLINGS_HATCHED_BY
-        coming = [one for one, _ in self.soldiers.values() if dist(one.position, home) < 2 * _HOME_PX]
-        self._rushing |= len(self._rush_buildings) > 1 or sum(kinds[one.kind].supply for one in coming) >= 4
 
     def _find_intruders(self) -> None:
         self.intruders, self._intruders_at, self._threat = [], {}, 0.0

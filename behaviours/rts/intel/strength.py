@@ -35,7 +35,7 @@ class StrengthModel:
         }
         self._hiders = [name for name, kind in self._deployed.items() if kind.cloaked or kind.burrowed]
         self.is_unseen = True
-        """The enemy has shown no way to detect our lurkers and dark templar, so they count for more in `odds`."""
+        """The enemy has shown no detector, so our lurkers and dark templar count for more in `odds`."""
         self._effects: dict[str, dict[str, float]] = {}  # of the kinds that have met, by `_effect`
         self.hits_ground = {name: _hits(kind, air=False) for name, kind in self._deployed.items()}
         self.hits_air = {name: _hits(kind, air=True) for name, kind in self._deployed.items()}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from math import ceil, inf
+from functools import partial
+from math import ceil, dist, inf
 from typing import NamedTuple
 
 from behaviours.rts.base import RtsBehaviour
@@ -13,7 +14,6 @@ from behaviours.rts.macro.economy import Economy
 from behaviours.rts.macro.makers import Makers
 from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.primitives.factories import in_words
-from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place
 from posh import RUNNING
 from posh.library.running import Running
@@ -175,22 +175,26 @@ class Make(Saver):
             return self._wait(name, f"the {in_words(giver)} that will give it a site")
         if giver and self._site_givers >= _MAX_SITE_GIVERS and self._at:
             self._at, self._site_givers = None, 0
-        elif (
-            giver
-            and self._site_givers < _MAX_SITE_GIVERS
-            and not (kind.refinery and self._has_no_geyser_left())
-        ):
-            result = self._build(giver, near)
-            self._site_givers += result is True
-            return result
+        elif giver and self._site_givers < _MAX_SITE_GIVERS:
+            bases = self._free_bases_with_gas(near) if kind.refinery else []
+            if bases or not kind.refinery:
+                result = self._build(giver, bases[0] if bases else near)
+                self._site_givers += result is True
+                return result
         self._no_site_since = min(self._no_site_since, player.seconds)
         if player.seconds > self._no_site_since + _NO_SITE_SECONDS:
             return self._owner.refuse(f"there is no site for the {in_words(name)}")
         return RUNNING.waiting_for(f"a site for the {in_words(name)}")
 
-    def _has_no_geyser_left(self) -> bool:
-        player, bases = self._player, self._owner.peer(MapAnalysis).bases_on_foot
-        return not any(player.can_place(player.race.refinery, tile) for one in bases for tile in one.geysers)
+    def _free_bases_with_gas(self, near: Place | Point | None) -> list[Point]:
+        """Return the free bases that have a geyser, nearest first to a place, or else to home."""
+        player, placement = self._player, self._builders.placement
+        bases: list[Point] = [
+            base.centre
+            for base in placement.free_bases()
+            if any(player.can_place(player.race.refinery, tile) for tile in base.geysers)
+        ]
+        return sorted(bases, key=partial(dist, placement.point_of(near))) if near else bases
 
     def _place_for(self, name: str) -> Place | Point | None:
         """Return where a building goes. Of what the item needs, only its maker and its power go with it."""

@@ -47,11 +47,8 @@ class Combat(RtsBehaviour):
             for name, kind in kinds.items()
             if kind.race == race and kind.role in ("unit", "building") and strength[name]
         ]
-        self._unarmed = {
-            kind.made_by: name
-            for name, _ in self._batches
-            if (kind := kinds[name]).role == "building" and kind.how == "morph" and kind.ground_weapon and kind.made_by
-        }
+        morphed = (name for name, _ in self._batches if kinds[name].how == "morph" and not kinds[name].speed)
+        self._armed_as = {kinds[name].made_by or "": name for name in morphed if kinds[name].ground_weapon}
         # These are worked out only when a sense asks, and then kept until the next update.
         self._fight: _Fight | None = None
         self._advantage: int | None = None
@@ -111,12 +108,12 @@ class Combat(RtsBehaviour):
     def defence_advantage(self) -> int:
         """The strength of the army and defences, as a percentage of the enemy's known soldiers, up to 999.
 
-        Those that are under way count too, and creep colonies as sunken ones, so it tells whether to make more.
+        Those under way count too, and creep colonies as sunken ones, so it tells whether to make more.
         """
         if self._defence is None:
             opponent, underway = self.peer(OpponentModel), self._counters.underway
             coming = {name: underway[name] * batch for name, batch in self._batches if underway[name]}
-            for base, armed in self._unarmed.items():
+            for base, armed in self._armed_as.items():
                 coming[armed] = self._counters.finished[base] + underway[base]  # which has those being armed
             ours = [*self.peer(Army).last_listed, *self.player.units(*opponent.armed_buildings)]
             theirs = [one for one, _ in opponent.soldiers.values()]

@@ -95,7 +95,7 @@ class Squads(DefaultOwner):
 
     @action
     def scout_with(self, squad: str, place: Place) -> bool:
-        """Have a squad run past any enemies to a place, and watch it. It goes round a base, and never fights."""
+        """Have a squad run past any enemies to a place, and watch it without fighting. It circles a base."""
         return self.order(squad, Scout, place)
 
     @action

@@ -88,3 +88,77 @@ def test_casters_that_cannot_be_hit_are_no_reason_to_hold_back():
     situation = Situation(units={"zergling": 30}, enemies={"science_vessel": 3}, enemy_race="terran")
     situation.wait(2)
     assert situation.sense("army_advantage") == 999
+
+
+def test_a_creep_colony_counts_as_the_sunken_colony_that_it_will_be():
+    figures = []
+    for colony in "creep_colony", "sunken_colony":
+        situation = facing("zealot", 3, units={colony: 1}, enemy_race="protoss")
+        figures.append(situation.sense("defence_advantage"))
+    assert figures[0] == pytest.approx(figures[1], abs=1) and figures[0] > 0
+
+
+def test_lurkers_count_for_more_until_the_enemy_shows_a_detector():
+    situation = facing("zealot", 6, units={"lurker": 2}, enemy_race="protoss")
+    unseen = situation.sense("army_advantage")
+    assert not situation.sense("enemy_has_detection")
+    situation.add("observer", situation.player.map.centre, enemy=True)
+    situation.wait(2)
+    assert situation.sense("enemy_has_detection")
+    assert unseen == pytest.approx(2.5 * situation.sense("army_advantage"), abs=3)
+
+
+def test_a_plan_may_choose_the_odds_at_which_a_fight_is_lost():
+    situation = Situation(units={"zealot": 2}, enemies={"zealot": 2}, race="protoss", enemy_race="protoss")
+    while situation.sense("fight_odds") == 999:
+        assert situation.player.seconds < 10
+        situation.wait(0.5)
+    assert situation.sense("losing_fight", 150) and not situation.sense("losing_fight")
+
+
+@pytest.mark.parametrize(
+    ("buildings", "massing"),
+    [
+        (["barracks"], False),
+        (["barracks", "barracks"], True),
+        (["barracks", "barracks", "academy"], False),
+        (["barracks", "barracks", "factory"], False),
+        (["barracks", "barracks", "command_center"], False),
+    ],
+)
+def test_two_barracks_and_nothing_else_mean_massed_marines(buildings, massing):
+    situation = Situation(enemy_race="terran")
+    situation.add("overlord", situation.peer(Intelligence).place("enemy_main"))
+    for name in buildings:
+        situation.add("overlord", situation.add(name, enemy=True).position)
+    situation.wait(2)
+    assert situation.sense("enemy_massing") == massing
+
+
+@pytest.mark.parametrize(
+    ("place", "zealots", "attacking"),
+    [("enemy_front", 2, True), ("enemy_front", 1, False), ("enemy_natural", 6, False)],
+)
+def test_an_army_outside_its_bases_is_attacking_until_it_is_forgotten(place, zealots, attacking):
+    situation = Situation(enemy_race="protoss")
+    x, y = situation.peer(Intelligence).place(place)
+    situation.add("overlord", (x, y))
+    army = [situation.add("zealot", (x + 24 * n, y), enemy=True) for n in range(zealots)]
+    situation.wait(2)
+    assert situation.sense("enemy_attacking") == attacking
+    for zealot in army:
+        situation.remove(zealot)
+    situation.wait(41)
+    assert not situation.sense("enemy_attacking")
+
+
+def test_a_lair_is_known_while_it_morphs():
+    situation = Situation()
+    situation.add("overlord", situation.peer(Intelligence).place("enemy_main"))
+    situation.add("spawning_pool", enemy=True)
+    situation._script.stages[1].set_money(200, 100)
+    enemy = situation._world.game.players[1]
+    assert enemy.train("drone") and enemy.train("lair")
+    situation.wait(2)
+    assert (situation.sense("enemy_count", "lair"), situation.sense("enemy_base_count")) == (1, 1)
+    assert {one.making for one in situation.player.enemies()} == {None, "lair"}  # the egg's is hidden

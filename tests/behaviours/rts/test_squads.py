@@ -68,7 +68,7 @@ def test_workers_in_a_squad_leave_the_minerals_until_they_are_given_back():
 
 @pytest.mark.parametrize("order", ["send", "hold"])
 def test_squads_go_to_their_own_places_and_the_army_stays(order):
-    situation = Situation(units={"zergling": 20, "metabolic_boost": 1})
+    situation = Situation(units={"zergling": 22, "metabolic_boost": 1})
     places = [name for name in PLACES if name not in ("enemy_main", "enemy_ramp")]
     for name in places:
         situation.act("assign", name, "zergling", 2)
@@ -194,3 +194,19 @@ def test_a_drop_lands_among_the_workers(race, kind, transport):
     situation.wait(70)
     assert len(situation.player.units(kind).within(12 * TILE, place(situation, "enemy_main"))) == 4
     assert not enemy(situation).units("drone")
+
+
+def test_a_scout_runs_past_the_enemy_and_round_its_base():
+    situation = Situation(units={"mutalisk": 1}, enemy_race="protoss")
+    situation.add("zealot", place(situation, "centre"), enemy=True)
+    situation.act("assign", "spy", "mutalisk", 1)
+    assert situation.act("scout_with", "spy", "enemy_main")
+    situation.wait(35)
+    x, y = place(situation, "enemy_main")
+    sides = set()
+    for _ in range(10):
+        situation.wait(1)
+        [spy] = members(situation, "spy")
+        assert spy.target is None and dist(spy.position, (x, y)) < 8 * TILE
+        sides.add((spy.x > x, spy.y > y))
+    assert len(sides) == 4

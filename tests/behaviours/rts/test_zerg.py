@@ -5,7 +5,7 @@ from math import dist
 import pytest
 
 from behaviours.rts import Situation
-from behaviours.rts.intel.opponent_model import OpponentModel
+from behaviours.rts.intel.enemy_strategy import EnemyStrategy
 from behaviours.rts.military.squads import Squads
 from posh_arena import start_match
 
@@ -53,4 +53,4 @@ def test_attacking_lurkers_close_in_before_they_burrow():
 def test_a_scouted_main_with_no_gateway_means_a_proxy(enemy, expected):
     with start_match("zerg_standard", vs=enemy, seed=2, map="crossroads") as match:
         match._runner.play_until(170)
-        assert match._runner.world.peer(OpponentModel, 0).enemy_proxying() is expected
+        assert match._runner.world.peer(EnemyStrategy, 0).enemy_proxying() is expected

@@ -226,7 +226,7 @@ class Builders(RtsBehaviour):
         return stop != self.centre(job)
 
     def _is_shut_in(self, job: BuildJob, worker: Unit) -> bool:
-        """Return whether only soldiers on the way keep a worker from a new base, which is no fault of its site."""
+        """Return whether only soldiers on the way keep a worker from a new base, whose site is sound."""
         goal = self.centre(job)
         is_base = any(base.site == job.tile for base in self.player.map.bases)
         is_safe = is_base and not self.peer(DangerMap).at(goal)

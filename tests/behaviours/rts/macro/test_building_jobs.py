@@ -4,8 +4,10 @@ import pytest
 
 from behaviours.rts import Situation
 from behaviours.rts.macro.building.wall import Wall
+from posh_arena import play
 from sim.rts.geometry import centre_of
 from tests.behaviours.rts.macro.test_make import place
+from tests.sim.rts.test_users_files import MAP
 
 WALLS = {
     "terran": ("supply_depot", "barracks", "supply_depot"),
@@ -41,6 +43,31 @@ def test_a_stolen_geyser_is_taken_back(order):
         assert situation.act(*order)
     situation.wait(10)
     assert situation.sense("count", "refinery") == 1 == len(situation.player.units("refinery"))
+
+
+def test_soldiers_at_the_door_put_off_a_new_base_and_rule_out_none():
+    situation = Situation(minerals=900, units={"drone": 6}, enemy_race="protoss", map="terraces")
+    situation.add("hatchery", place(situation, "natural"))
+    door = place(situation, "choke")
+    situation.add("overlord", door)
+    zealots = [situation.add("zealot", (door[0], door[1] + 20 * n), enemy=True) for n in range(-1, 2)]
+    situation.order("hold", enemy=True)
+    situation.wait(2)
+    situation.act("make", "hatchery")
+    situation.wait(10)
+    assert len(situation.player.units("hatchery")) == 2
+    for zealot in zealots:
+        situation.remove(zealot)
+    situation.wait(45)
+    assert situation.player.units("hatchery")[2].position == place(situation, "third")
+
+
+def test_no_hatchery_is_built_for_a_geyser_that_only_the_enemy_has(tmp_path):
+    plan = tmp_path / "gas.lap"
+    plan.write_text("; lap: 2\n; world: rts\n((RDC life (drives ((a make(extractor, 2))))))")
+    result = play(plan, "passive", map=MAP, limit_seconds=300, seed=1)
+    assert "hatchery" not in result.players[0].details["completed"]
+    assert result.players[0].figures["minerals"] > 600
 
 
 def walled(race, **options):
