@@ -56,16 +56,22 @@ class StrengthModel:
         return any(self.can_hit(kind, target) for target in targets)
 
     def odds(
-        self, ours: Iterable[Unit], theirs: Iterable[Unit], coming: Mapping[str, int] | None = None
+        self,
+        ours: Iterable[Unit],
+        theirs: Iterable[Unit],
+        coming: Mapping[str, int] | None = None,
+        *,
+        as_if_seen: bool = False,
     ) -> int:
         """Return our strength as a percentage of theirs, up to 999.
 
         Each unit counts as far as its weapons suit the other group. `coming` has more of ours, by kind.
+        Those of ours that the enemy cannot detect count for more, unless they are taken `as_if_seen`.
         """
         mine, other = self._totals(ours), self._totals(theirs)
         for kind, count in (coming or {}).items():
             mine[kind] += count * self.of_kind[kind]
-        for kind in self._hiders if self.is_unseen else ():
+        for kind in self._hiders if self.is_unseen and not as_if_seen else ():
             if kind in mine:
                 mine[kind] *= _UNSEEN_FACTOR
         against_us = self._against(other, mine)

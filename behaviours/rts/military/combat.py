@@ -117,7 +117,8 @@ class Combat(RtsBehaviour):
                 coming[armed] = self._counters.finished[base] + underway[base]  # which has those being armed
             ours = [*self.peer(Army).last_listed, *self.player.units(*opponent.armed_buildings)]
             theirs = [one for one, _ in opponent.soldiers.values()]
-            self._defence = opponent.strengths.odds(ours, theirs, coming)
+            # To be hidden is no help against an army that walks past, to the workers.
+            self._defence = opponent.strengths.odds(ours, theirs, coming, as_if_seen=True)
         return self._defence
 
     @action
