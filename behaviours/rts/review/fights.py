@@ -19,6 +19,7 @@ from posh.world.review import Fight
 
 _BASE_NAMES = "main", "natural", "third base"
 _HOME_TILES = 22  # from a depot
+_LOST_BASE_SECONDS = 60  # for which a base keeps its owner's name after its depot has fallen
 _WIDEST_TILES = 40  # from the middle of a fight to its first death
 _SLACK_SECONDS = 0.2  # a step, within which a death and a frame may come in either order
 _OPENING_SECONDS = 2  # of fire, before a fight's first death is seen
@@ -83,7 +84,10 @@ def _battle(timeline: Timeline, names: Sequence[str], deaths: list[Loss], event:
     lost = [[one.kind for one in deaths if one.player == player] for player in (0, 1)]
     x, y = np.median([one.at for one in deaths[: len(deaths) // 2 + 1]], axis=0).tolist()
     sites = (
-        (dist(at, (x, y)), player, n) for player in (0, 1) for n, at in enumerate(timeline.sites[player])
+        (dist(site.at, (x, y)), player, number)
+        for player in (0, 1)
+        for number, site in enumerate(timeline.sites[player])
+        if site.since <= deaths[0].seconds <= site.until + _LOST_BASE_SECONDS
     )
     gap, host, number = min(sites, default=(inf, 0, 0))
     owner = names[host] if names[0] != names[1] else f"player {host + 1}"

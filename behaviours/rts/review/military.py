@@ -226,6 +226,8 @@ def _lost_fights(side: Side, enemy: Side, defeats: list[Battle]) -> Iterator[Sym
     soldiers = side.planned(_answers(side, theirs))
     if side.value(theirs) > _MOST_FOR_DEFENCES:
         soldiers = [one for one in soldiers if not side.items[one].is_defence] or soldiers
+    # More of what could be made is the answer. What lacked its tech is a matter for `wrong-army`.
+    soldiers = [one for one in soldiers if side.can_make(one)[side.frame(fight.start)]] or soldiers
     advice = army_advice(side, enemy, worst)
     own = [one for one in worst.deaths if one.player == side.player]
     if (

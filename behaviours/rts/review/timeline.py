@@ -1,6 +1,8 @@
 """`Timeline`: what each player had, began and lost, worked out from a recording's frames."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -46,11 +48,20 @@ class Loss(NamedTuple):
     unseen: bool
 
 
+@dataclass
+class Site:
+    """A base that a player held, with the first and the last time at which a depot stood there."""
+
+    at: Point
+    since: float
+    until: float
+
+
 class Timeline:
     """The arrays are by frame, player and item. `idle` counts the finished that are making nothing.
 
     `bases` and `patches` count each player's places with minerals left, and those minerals. `sites` has
-    where each player's depots stood, in order.
+    where and when each player's depots stood, in order.
     """
 
     def __init__(
@@ -64,7 +75,7 @@ class Timeline:
         self.bases, self.patches = np.zeros(shape[:2], np.int16), np.zeros(shape[:2], np.int16)
         self.starts: list[Start] = []
         self.losses: list[Loss] = []
-        self.sites: tuple[list[Point], list[Point]] = [], []
+        self.sites: tuple[list[Site], list[Site]] = [], []
         self.first_seen: dict[int, float] = {}  # by its enemy, of each unit that ever was
         self._lost = lost
         self._since: dict[int, float] = {}  # when each unit began its present job
@@ -123,14 +134,18 @@ class Timeline:
     def _survey(self, rows: Rows, frames: slice) -> None:
         minerals = rows[self._mineral[rows[:, _KIND]]][:, [_X, _Y]] / WHOLE
         free = np.ones(len(minerals), np.bool_)
+        since, until = self.times[max(frames.start - _SURVEY_FRAMES, 0)], self.times[frames][-1]
         for row in sorted(rows[self._depot[rows[:, _KIND]]].tolist()):
             at, player = (row[_X] / WHOLE, row[_Y] / WHOLE), row[_OWNER]
+            site = next((one for one in self.sites[player] if dist(one.at, at) <= _BASE_TILES), None)
             if (near := free & (np.hypot(*(minerals - at).T) < _BASE_TILES)).any():
                 free &= ~near
                 self.bases[frames, player] += 1
                 self.patches[frames, player] += near.sum()
-                if all(np.hypot(at[0] - x, at[1] - y) > _BASE_TILES for x, y in self.sites[player]):
-                    self.sites[player].append(at)
+                if site is None:
+                    self.sites[player].append(site := Site(at, since, until))
+            if site:
+                site.until = until
 
     def _compare(self, before: Rows, after: Rows, first: int) -> None:
         """Note what began and what died between each frame and the one before it."""

@@ -253,6 +253,17 @@ def test_an_attack_that_comes_too_soon(rash_attack):
     assert "loses 6 zealots" in events[0].text
 
 
+def test_a_fight_is_not_named_after_a_base_that_was_only_built_later(write, scenario):
+    drive = "(expand (trigger ((game_minutes 6.7 >))) make(nexus, at=natural) once)"
+    write("mine.lap", f"; lap: 2\n((RDC life (drives ({drive}))))")
+    own = '{ kind = "zealot", count = 12, at = "natural" }'
+    theirs = '{ kind = "marine", count = 8, at = "enemy_natural" }, { kind = "barracks", at = "main" }'
+    case = scenario("gateways", own, "terran", theirs, "", limit="9:30")
+    review = reviewed("mine.lap", scenario=case)
+    assert "nexus" in [step.item for step in review.players[0].build_order]
+    assert "natural" not in review.fights[0].place
+
+
 def test_a_sound_plan_that_wins_has_no_findings_and_a_true_build_order(planted):
     result = play(planted("marines"), vs="idle.lap", replay="match.replay")
     review = review_match(read_recording("match.replay"))
