@@ -103,10 +103,12 @@ def play_and_report(
     profile: bool = False,
     debug: bool = False,
     earlier_hash: str = "",
+    player: int = 0,
 ) -> None:
     """Play a match and print its report. It exits with 1 after a fault, or if the recording was not saved.
 
     `earlier_hash` is the state hash that the match had in a tournament, which it should have again.
+    `player` is the one whose plan is being tested.
     """
     result, unsaved, kept = None, None, ""
     with (
@@ -137,8 +139,9 @@ def play_and_report(
         if timings:
             print_profile(timings.costs, result)
         if replay is not None and not unsaved:
-            notify(f"Recorded. To see what the plan did: posh why {shlex.quote(replay)}")
-            notify(f"To see what it should change: posh review {shlex.quote(replay)}")
+            arguments = shlex.quote(replay) + (f" --player {player + 1}" if player else "")
+            notify(f"Recorded. To see what the plan did: posh why {arguments}")
+            notify(f"To see what it should change: posh review {arguments}")
     if earlier_hash not in ("", result.state_hash):
         notify("It ended differently in the tournament: some code has changed, or uses unseeded randomness.")
     print_faults(match, result)

@@ -116,8 +116,10 @@ def _play_again(
         is_steady = repeats(world_of(match), match.setup)
     if not is_steady:
         print_warning(f"{does_not_repeat(match.world, match.setup)}, so it may differ from the tournament's")
+    side = row.side if row else 0
     if watch:
-        open_editor([], None, [], (match, row.side if row else 0))
+        open_editor([], None, [], (match, side))
     if row and not row.state_hash:
         notify(f"In the tournament, {row.reason}. It now runs in this process, with no timeout.")
-    play_and_report(match, replay, as_json, earlier_hash=row.state_hash if row and is_steady else "")
+    earlier_hash = row.state_hash if row and is_steady else ""
+    play_and_report(match, replay, as_json, earlier_hash=earlier_hash, player=side)

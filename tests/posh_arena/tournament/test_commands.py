@@ -129,6 +129,13 @@ def test_a_match_is_played_again_by_its_number(posh, posh_json):
     assert "from 1 to 3" in posh("tournament --out kept --match 4", status=1).stderr
 
 
+def test_the_advice_after_a_match_played_again_follows_the_plan_to_its_side(posh):
+    posh(f"tournament runner.lap --matches 2 --out kept {RACE}")
+    again = "tournament --out kept --world race.py --replay a.replay --match"
+    assert "posh review a.replay\n" in posh(again, "1").stderr
+    assert "posh review a.replay --player 2\n" in posh(again, "2").stderr
+
+
 def test_a_wrong_map_shows_before_any_result_is_kept(posh):
     line = f"tournament runner.lap --matches 4 --out kept {RACE} --map flat --map"
     assert "no map called 'hily'" in posh(line, "hily", status=1).stderr
