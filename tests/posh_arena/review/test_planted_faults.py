@@ -254,11 +254,11 @@ def test_an_attack_that_comes_too_soon(rash_attack):
 
 
 def test_a_fight_is_not_named_after_a_base_that_was_only_built_later(write, scenario):
-    drive = "(expand (trigger ((game_minutes 6.7 >))) make(nexus, at=natural) once)"
+    drive = "(expand (trigger ((game_minutes 7 >))) make(nexus, at=natural) once)"
     write("mine.lap", f"; lap: 2\n((RDC life (drives ({drive}))))")
     own = '{ kind = "zealot", count = 12, at = "natural" }'
-    theirs = '{ kind = "marine", count = 8, at = "enemy_natural" }, { kind = "barracks", at = "main" }'
-    case = scenario("gateways", own, "terran", theirs, "", limit="9:30")
+    theirs = '{ kind = "barracks" }, { kind = "marine", count = 8, at = "enemy_natural" }'
+    case = scenario("gateways", own, "terran", theirs, "", limit="8:30")
     review = reviewed("mine.lap", scenario=case)
     assert "nexus" in [step.item for step in review.players[0].build_order]
     assert "natural" not in review.fights[0].place
