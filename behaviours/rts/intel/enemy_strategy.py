@@ -52,7 +52,10 @@ class EnemyStrategy(RtsBehaviour):
 
     @sense
     def enemy_rushing(self) -> bool:
-        """An early pool or a proxy was seen, two barracks or gateways begun by 1:40, or an army by 4:30."""
+        """An early pool or a proxy was seen, two barracks or gateways begun by 1:40, or an army by 4:30.
+
+        A bunker near home by 4:30 counts too.
+        """
         return self._early_pool or self._rushing or self._proxy
 
     @sense
@@ -114,6 +117,8 @@ class EnemyStrategy(RtsBehaviour):
                     self._rush_buildings.add(one.id)
                 far = min(_HOME_PX, dist(one.position, self.player.map.centre))
                 self._proxy |= all(dist(one.position, start.centre) > far for start in starts)
+            elif one.kind == "bunker":
+                self._rushing |= dist(one.position, home) < _HOME_PX
             elif one.kind == "zergling":
                 walked = min(dist(one.position, start.centre) for start in starts)
                 hatched_by = now - walked / self._kinds[one.kind].speed * FRAME_MS / 1000

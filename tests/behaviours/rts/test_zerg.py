@@ -54,3 +54,15 @@ def test_a_scouted_main_with_no_gateway_means_a_proxy(enemy, expected):
     with start_match("zerg_standard", vs=enemy, seed=2, map="crossroads") as match:
         match._runner.play_until(170)
         assert match._runner.world.peer(EnemyStrategy, 0).enemy_proxying() is expected
+
+
+@pytest.mark.parametrize(("at_home", "expected"), [(True, True), (False, False)])
+def test_a_bunker_near_home_means_a_rush(at_home, expected):
+    situation = Situation(enemy_race="terran", map="heartland")
+    player = situation.player
+    start = player.start if at_home else next(one for one in player.map.starts if one != player.start)
+    place = start.centre.towards(player.map.centre, 8 * TILE)
+    situation.add("overlord", place)
+    situation.add("bunker", place, enemy=True)
+    situation.wait(3)
+    assert situation.peer(EnemyStrategy).enemy_rushing() is expected
