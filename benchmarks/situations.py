@@ -28,16 +28,16 @@ class Trial:
         self.player, self.enemy = self.game.players
         self.terrain = self.world.peer(MapAnalysis, 0)
         self.natural = self.terrain.bases[1]
-        units = self.game.state.units
-        units.hp[cast(int, units.slot_of(self.enemy.buildings()[0].id))] *= (
-            1000  # or a plan might win too soon
-        )
+        self._depot = self.enemy.buildings()[0].id
+        self._full_hp = self.game.state.units.hp[cast(int, self.game.state.units.slot_of(self._depot))]
 
     def until(self, test: Callable[[], object], seconds: float = 480) -> float:
         """Play until a test holds, and return when that was, or infinity if it was not by `seconds`."""
         while not test():
             if self.match.seconds > seconds or self.match.step(4):
                 return inf
+            units = self.game.state.units
+            units.hp[cast(int, units.slot_of(self._depot))] = self._full_hp  # or a plan might win too soon
         return self.match.seconds
 
     def intrude(self, kind: str, count: int, at: Point) -> list[int]:
@@ -50,7 +50,7 @@ class Trial:
     def workers_lost_in(self, seconds: float) -> int:
         """Play on, and return how many workers died."""
         before = len(self.player.counters.worker_deaths)
-        self.match.step(seconds=seconds)
+        self.until(lambda: False, self.match.seconds + seconds)
         return len(self.player.counters.worker_deaths) - before
 
     def soldiers(self) -> Units:
@@ -71,12 +71,12 @@ def blocked_site(plan: str) -> str:
 
 def lurker_on_natural(plan: str) -> str:
     """A burrowed lurker lies on the natural from the start."""
-    trial = Trial(plan)
+    trial = Trial(plan, "zerg")
     trial.game.grant(1, "lurker_aspect")
     trial.enemy.deploy(trial.intrude("lurker", 1, trial.natural.centre))
-    taken = trial.until(lambda: len(trial.terrain.own_bases(finished=False)) > 1)
-    trial.workers_lost_in(max(480 - trial.match.seconds, 0))
-    return f"{len(trial.player.counters.worker_deaths)} die by 8:00, and a base is begun at {taken:.0f} s"
+    taken = trial.until(lambda: len(trial.terrain.own_bases(finished=False)) > 1, 720)
+    trial.workers_lost_in(max(720 - trial.match.seconds, 0))
+    return f"{len(trial.player.counters.worker_deaths)} die by 12:00, and a base is begun at {taken:.0f} s"
 
 
 def cannon_on_next_field(plan: str) -> str:
@@ -107,7 +107,7 @@ def zealots_at_natural(plan: str) -> str:
 
 def stolen_geyser(plan: str) -> str:
     """The enemy has an extractor on the main's geyser from the start."""
-    free, trial = Trial(plan), Trial(plan)
+    free, trial = Trial(plan, "zerg"), Trial(plan, "zerg")  # since an opening depends on the enemy's race
     trial.game.place(1, "extractor", trial.player.start.geysers[0])
     usual, late = (one.until(lambda one=one: one.player.gas) for one in (free, trial))  # type: ignore[misc]
     return f"gas is {late - usual:.0f} s late"
