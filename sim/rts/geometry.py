@@ -12,6 +12,7 @@ STEP_MS = FRAME_MS * STEP_FRAMES
 
 Tile = tuple[int, int]  # column and row
 Point = tuple[int, int]  # pixels from the map's top left corner
+Circles = tuple[tuple[int, int, int], ...]  # the x and y of each centre, and the radius, in pixels
 Slices = tuple[slice, slice]  # the rows and columns of an area, for indexing an array of tiles
 
 

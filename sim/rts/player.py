@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sim.rts.geometry import (
     FRAME_MS,
     TILE_PX,
+    Circles,
     Point,
     Position,
     Tile,
@@ -19,9 +20,9 @@ from sim.rts.geometry import (
     tile_of,
     top_left_of,
 )
-from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS
+from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS, WALL
 from sim.rts.kernel.queries import find_enemies
-from sim.rts.maps.distances import tiles_to
+from sim.rts.maps.distances import DistanceField, walled_off
 from sim.rts.maps.model import Base, GameMap, Mask
 from sim.rts.orders.base import UnitRef, id_of
 from sim.rts.orders.cargo import CargoOrders
@@ -295,7 +296,19 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
 
         Buildings are ignored, and the map's blockers count as walls. With no way, it is infinite.
         """
-        return tiles_to(self.map, tile_of(self._state.tiles.nearest_open(in_pixels(point), walls_only=True)))
+        return self.distance_field(point).tiles()
+
+    def distance_field(self, goal: Point, avoid: Circles = ()) -> DistanceField:
+        """The distances of `walking_tiles`, and the shortest ways, round any circles to `avoid`."""
+        tiles, goal = self._state.tiles, (int(in_pixels(goal)[0]), int(goal[1]))
+        if avoid:
+            return DistanceField(walled_off(tiles.bare_ground, avoid), goal)
+        return tiles.bare_field(goal, tile_of(tiles.nearest_open(goal, walls_only=True)))
+
+    def ground_outside(self, circles: Circles) -> Mask:
+        """The tiles, as [row, column], that are not walls, and whose middles are in none of some circles."""
+        mask: Mask = walled_off(self._state.tiles.ground, circles) != WALL
+        return mask
 
     def open_ground(self) -> Mask:
         """The tiles, as [row, column], that can be walked on, as far as is known."""

@@ -31,7 +31,7 @@ class Threat(Struct, frozen=True, gc=False):
     """A circle in which workers are in danger. `unit` is its cause, if that was seen."""
 
     place: Point
-    reach: float
+    reach: int
     mobile: bool = False
     unit: Unit | None = None
 

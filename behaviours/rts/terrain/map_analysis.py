@@ -7,7 +7,6 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.terrain.distance_field import DistanceField
 from sim.rts.geometry import TILE_PX, Point, area_of, centre_of, tile_of
 
 if TYPE_CHECKING:
@@ -24,11 +23,10 @@ class MapAnalysis(RtsBehaviour):
 
     def start(self) -> None:
         player = self.player
-        self._to_home = DistanceField(player, player.start.centre)
-        walk = self._to_home.tiles
+        self._to_home = player.distance_field(player.start.centre)
         self._middle = self._to_home.nearest_reached(player.map.centre)
-        self._to_middle = DistanceField(player, self._middle)
-        self.bases = sorted(player.map.bases, key=lambda base: walk[tile_of(base.centre)[::-1]])
+        self._to_middle = player.distance_field(self._middle)
+        self.bases = sorted(player.map.bases, key=lambda base: self._to_home.tiles_from(base.centre))
         """All the bases, nearest first: the main, then its natural."""
         self.bases_on_foot = [base for base in self.bases if self.can_walk_to(base.centre)]
         """The same, less islands and those behind blockers."""

@@ -6,8 +6,7 @@ from math import dist
 from typing import TYPE_CHECKING, Literal, get_args
 
 from behaviours.rts.base import RtsBehaviour
-from behaviours.rts.terrain.distance_field import DistanceField
-from sim.rts.geometry import Point, tile_of
+from sim.rts.geometry import Point
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Base
@@ -38,7 +37,7 @@ class Places(RtsBehaviour):
         """Return a place, in pixels. That of a base is the middle of its depot's site."""
         points = self._points[self._survey(place, enemy)]
         if place == "enemy_front" and "front" not in points:
-            way_home = DistanceField(self.player, self.point("choke", enemy))
+            way_home = self.player.distance_field(self.point("choke", enemy))
             points["front"] = way_home.follow(points["choke"], _OUTSIDE_TILES)
         return points[place.removeprefix("enemy_")]
 
@@ -50,10 +49,10 @@ class Places(RtsBehaviour):
         """Find the places of the side that `place` belongs to, and return their key."""
         start = enemy if place.startswith("enemy_") else self.player.start
         if start.centre not in self._points:
-            game_map, home = self.player.map, DistanceField(self.player, start.centre)
+            game_map, home = self.player.map, self.player.distance_field(start.centre)
             centre = home.nearest_reached(game_map.centre)
             others = [base for base in game_map.bases if not base.start and home.reaches(base.centre)]
-            others.sort(key=lambda base: (_tiles(home, base.centre), dist(base.centre, centre)))
+            others.sort(key=lambda base: (home.tiles_from(base.centre), dist(base.centre, centre)))
             bases = dict(zip(("main", "natural", "third"), (start, *others), strict=False))
             ramp = self._way_out(start, centre)
             choke = self._way_out(others[0], centre) if others else ramp
@@ -66,14 +65,10 @@ class Places(RtsBehaviour):
         """Return the inner side of the choke point that leads out of a base, or else a place in front."""
         from sim.rts.maps.regions import regions_of  # loads numpy, which checking a plan must not
 
-        home = DistanceField(self.player, base.centre)
+        home = self.player.distance_field(base.centre)
         for choke in regions_of(self.player.map).chokes_between(base.centre, centre)[:1]:
             point = home.nearest_reached(choke.centre)
-            if _tiles(home, point) <= _MAX_CHOKE_TILES:
+            if home.tiles_from(point) <= _MAX_CHOKE_TILES:
                 return home.follow(point, _BEHIND_CHOKE_TILES)
         x, y = base.centre  # on a line between tiles, of which the inner is the same choice at every start
-        return DistanceField(self.player, centre).follow((x - (x > centre[0]), y), _IN_FRONT_TILES)
-
-
-def _tiles(field: DistanceField, point: Point) -> float:
-    return float(field.tiles[tile_of(point)[::-1]])
+        return self.player.distance_field(centre).follow((x - (x > centre[0]), y), _IN_FRONT_TILES)

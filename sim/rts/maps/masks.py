@@ -3,15 +3,9 @@
 # Not scipy.ndimage: importing it would add 0.15 s to the start of every match. On a 128 by 128 map its
 # filters take 0.11 ms where these take 0.014 ms, and its labelling would save only 5 ms.
 
-from collections.abc import Iterable
-from functools import lru_cache
-
 import numpy as np
 
-from sim.rts.geometry import TILE_PX, Point
 from sim.rts.maps.model import Mask
-
-_GRAIN_PX = TILE_PX // 4
 
 
 def grown(mask: Mask, tiles: int = 1) -> Mask:
@@ -48,32 +42,6 @@ def fitting(mask: Mask, size: tuple[int, int]) -> Mask:
             line[:-shift] &= before[shift:]
     out[max(rows - height + 1, 0) :] = out[:, max(columns - width + 1, 0) :] = False
     return out
-
-
-def discs(shape: tuple[int, ...], circles: Iterable[tuple[Point, float]]) -> Mask:
-    """A mask of the tiles whose middles are in any of some circles, each a centre and a radius in pixels.
-
-    A centre is taken to the nearest quarter of a tile, so that few shapes are needed.
-    """
-    mask = np.zeros(shape, bool)
-    for (x, y), radius in circles:
-        disc = _disc(int(radius), x % TILE_PX // _GRAIN_PX, y % TILE_PX // _GRAIN_PX)
-        size = len(disc)
-        top, left = y // TILE_PX - size // 2, x // TILE_PX - size // 2
-        if top < 0 or left < 0:
-            disc, top, left = disc[max(-top, 0) :, max(-left, 0) :], max(top, 0), max(left, 0)
-        area = mask[top : top + disc.shape[0], left : left + disc.shape[1]]
-        area |= disc if area.size == disc.size else disc[: area.shape[0], : area.shape[1]]
-    return mask
-
-
-@lru_cache(maxsize=1024)
-def _disc(radius: int, across: int, down: int) -> Mask:
-    """A square of tiles with a circle, whose centre is so many grains into the middle tile."""
-    tiles = radius // TILE_PX + 1
-    middles = (np.arange(-tiles, tiles + 1) + 0.5) * TILE_PX - _GRAIN_PX / 2
-    disc: Mask = np.hypot(middles - across * _GRAIN_PX, middles[:, None] - down * _GRAIN_PX) < radius
-    return disc
 
 
 def connected(mask: Mask, row: int, column: int, *, diagonals: bool = True) -> Mask:

@@ -1,11 +1,16 @@
 """The per-tile arrays of a game: what stands on each tile, and its sight, creep and power."""
 
+from functools import lru_cache, partial
+
 import numpy as np
 
 from sim.rts.geometry import TILE_PX, Point, Slices, area_of, tile_of
 from sim.rts.kernel.layout import FREE, PLAYERS, WALL
+from sim.rts.maps.distances import DistanceField, ground_of
 from sim.rts.maps.model import GameMap
 from sim.rts.state.records import FieldViews
+
+_FIELDS_KEPT = 64
 
 
 class TileLayers:
@@ -21,6 +26,9 @@ class TileLayers:
         self.power = np.zeros_like(self.sight)  # how many of the player's pylons reach each tile
         self.creep = np.zeros(self.ground.shape, bool)
         self.near_resources = np.zeros(self.ground.shape, bool)  # those of bases
+        self.bare_ground = ground_of(game_map)
+        self.bare_field = lru_cache(_FIELDS_KEPT)(partial(DistanceField, self.bare_ground))
+        """Returns a `DistanceField` over `bare_ground`, which both players may share."""
 
     def occupy(self, area: Slices, occupant: int) -> None:
         """Sets the ground of an area to a slot or to FREE, and marks it as changed for the flow fields."""

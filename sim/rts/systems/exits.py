@@ -1,10 +1,10 @@
 """Where a unit stands beside a building that may be part of a wall."""
 
-import numpy as np
+from itertools import product
 
-from sim.rts.geometry import Point, area_of, centre_of, tile_of
+from sim.rts.geometry import Point, area_of, centre_of
 from sim.rts.kernel.layout import FREE
-from sim.rts.maps.distances import tiles_to
+from sim.rts.maps.distances import DistanceField, ground_of
 from sim.rts.state.game_state import GameState
 
 
@@ -20,9 +20,9 @@ def on_home_side(state: GameState, building: int, point: Point, *, nearest: bool
         return point
     home = state.owner_of(building).start.site
     occupant = ground[home[::-1]]
-    walk = tiles_to(state.map, home, (ground != FREE) & (ground != occupant))
-    if not nearest and walk[tile_of(state.tiles.nearest_open(point))[::-1]] < np.inf:
+    walk = DistanceField(ground_of(state.map, (ground != FREE) & (ground != occupant)), centre_of(home))
+    if not nearest and walk.reaches(state.tiles.nearest_open(point)):
         return point
-    ring = np.where(ground[around] == FREE, walk[around], np.inf)
-    row, column = divmod(int(ring.argmin()), ring.shape[1])
-    return centre_of((around[1].start + column, around[0].start + row)) if ring.min() < np.inf else point
+    rows, columns = (range(size)[span] for size, span in zip(ground.shape, around, strict=True))
+    ring = [centre_of((column, row)) for row, column in product(rows, columns) if ground[row, column] == FREE]
+    return min(filter(walk.reaches, ring), key=walk.tiles_from, default=point)

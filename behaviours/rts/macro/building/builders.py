@@ -16,7 +16,7 @@ from behaviours.rts.macro.economy import Economy
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place
 from behaviours.rts.workers.routes import Routes
-from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, centre_of, tile_of
+from sim.rts.geometry import FRAME_MS, TILE_PX, Point, Tile, centre_of
 from sim.rts.unit import Unit
 
 if TYPE_CHECKING:
@@ -139,8 +139,8 @@ class Builders(RtsBehaviour):
         """Return about how long a worker takes from one place to another."""
         player, pixels = self.player, dist(start, end)
         if pixels > _STRAIGHT_PX:
-            tiles = player.walking_tiles(end)[tile_of(start)[::-1]]
-            pixels = float(tiles) * TILE_PX if tiles < inf else pixels
+            tiles = player.distance_field(end).tiles_from(start)
+            pixels = tiles * TILE_PX if tiles < inf else pixels
         return pixels / max(player.rules.units[player.race.worker].speed, 0.1) * FRAME_MS / 1000
 
     def lead_seconds(self, site: Point) -> float:

@@ -279,7 +279,7 @@ class Placement(RtsBehaviour):
         clear = self._clear()
         legal = legal & fitting(clear & ~self._occupied(), kind.tiles)
         if self.peer(DangerMap).threats:
-            legal &= fitting(~self.peer(Routes).covered(fixed_only=self._is_defence(name)), kind.tiles)
+            legal &= fitting(self.peer(Routes).safe_ground(fixed_only=self._is_defence(name)), kind.tiles)
         preferences = [legal]
         if kind.gives_power:
             preferences.insert(0, legal & ~grown(self._covered_by(name), _PYLON_SPACING))

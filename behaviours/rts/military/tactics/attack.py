@@ -8,7 +8,6 @@ from behaviours.rts.military.tactics.base import Tactic, nearest_first, without
 from behaviours.rts.military.tactics.column import Column
 from behaviours.rts.military.tactics.defence import Hold
 from behaviours.rts.military.tactics.siege import Siege
-from behaviours.rts.terrain.distance_field import DistanceField
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
 from sim.rts.geometry import TILE_PX, Point
@@ -42,7 +41,7 @@ class Advance(Tactic):
         """What reinforcements do until there are enough of them to set out."""
         self._siege = Siege(self.army, self.place)
         self._objective: Point = self.player.start.centre
-        self._distances = DistanceField(self.player, self._objective)
+        self._distances = self.player.distance_field(self._objective)
         self._seen_enemy_start = False
         self._marching: set[int] = set()
         self._body_strength = 0.0
@@ -203,7 +202,7 @@ class Advance(Tactic):
     def _tiles_left(self, unit: Unit) -> float:
         if self._kinds[unit.kind].flies:
             return dist((unit.x, unit.y), self._objective) / TILE_PX
-        return self._distances.of([unit])[0]
+        return self._distances.tiles_from((unit.x, unit.y))
 
     def _ahead_of(self, unit: Unit, tiles: int) -> Point:
         if self._kinds[unit.kind].flies:
@@ -225,7 +224,7 @@ class Advance(Tactic):
             places = [one.position for one in buildings.within(_ASSAULT_PX, point)] or [point]
         if places and self._objective not in places:
             self._objective = min(places, key=lambda at: dist(at, self.centre or units[0].position))
-            self._distances = DistanceField(self.player, self._objective)
+            self._distances = self.player.distance_field(self._objective)
         return bool(places)
 
     def _in_reach(self, buildings: list[Unit], units: list[Unit]) -> list[Unit]:

@@ -1,5 +1,6 @@
 """Flow fields: for each tile, the cost of walking from it to a goal."""
 
+from sim.rts.geometry import Tile
 from sim.rts.kernel.arrays import Field, Ground, IntTable
 from sim.rts.kernel.jit import Array, helper, kernel, uint16
 from sim.rts.kernel.layout import BUCKETS, FREE, UNREACHED, WALL
@@ -48,13 +49,14 @@ def _queue_frontier(field: Array, queue: Array, goal_x: int, goal_y: int, cost: 
 
 @helper
 def continue_flood(
-    ground: Array, field: Array, queue: Array, goal_x: int, goal_y: int, cost: int, from_x: int, from_y: int
+    ground: Array, field: Array, queue: Array, goal: Tile, cost: int, start: Tile, most: int
 ) -> tuple[int, bool]:
-    """Floods on from a cost, or from 0 in an empty field, until a little beyond the tile `from_x, from_y`.
+    """Floods on from a cost, or from 0 in an empty field, until a little beyond `start` or the cost `most`.
 
     Returns the cost at which it stopped, and whether it covered all that it could. This is Dijkstra's
     algorithm with a ring of buckets for its queue. Stopping early makes short trips cheap.
     """
+    (goal_x, goal_y), (from_x, from_y) = goal, start
     inside, width, counts = ground[goal_y, goal_x], ground.shape[1], queue[BUCKETS]
     if inside == WALL:
         return cost, True
@@ -62,7 +64,7 @@ def continue_flood(
     waiting = _queue_frontier(field, queue, goal_x, goal_y, cost)
     while waiting:
         needed = field[from_y, from_x]
-        if needed != UNREACHED and cost > needed + needed // 16 + 2 * STRAIGHT:
+        if cost > min(needed + needed // 16 + 2 * STRAIGHT, most):
             return cost, False
         bucket = cost % BUCKETS
         near, far = cost + STRAIGHT, cost + DIAGONAL
@@ -91,8 +93,17 @@ def continue_flood(
 
 
 @kernel
-def flood(ground: Ground, field: Field, queue: IntTable, goal_x: int, goal_y: int) -> None:
-    """Fills a whole flow field for a goal."""
-    field.fill(UNREACHED)
-    # The flood never reaches the corner, which is a wall, so it stops only when the field is full.
-    continue_flood(ground, field, queue, goal_x, goal_y, 0, 0, 0)
+def flood(
+    ground: Ground,
+    field: Field,
+    queue: IntTable,
+    goal_x: int,
+    goal_y: int,
+    cost: int,
+    x: int,
+    y: int,
+    most: int,
+) -> int:
+    """Does `continue_flood`, and returns the cost at which it stopped, or UNREACHED if it covered all."""
+    cost, is_complete = continue_flood(ground, field, queue, (goal_x, goal_y), cost, (x, y), most)
+    return UNREACHED if is_complete else cost

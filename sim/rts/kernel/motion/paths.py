@@ -77,7 +77,9 @@ def _field_for(
         _trim_field(field, entry)
         entry.goal_x, entry.goal_y = x, y
     if field[row, column] == UNREACHED and not entry.complete:
-        entry.spread, entry.complete = continue_flood(ground, field, queue, x, y, entry.spread, column, row)
+        entry.spread, entry.complete = continue_flood(
+            ground, field, queue, (x, y), entry.spread, (column, row), UNREACHED
+        )
     entry.used_at = game.frame
     return found
 

@@ -49,7 +49,9 @@ def test_what_is_kept_of_a_field_matches_a_fresh_flood_as_buildings_come_and_go(
         game.step()
         for field, entry in zip(phases.fields, phases.field_index, strict=True):
             if entry["used_at"]:
-                flood(state.tiles.ground, fresh, queue, int(entry["goal_x"]), int(entry["goal_y"]))
+                fresh.fill(UNREACHED)
+                goal = int(entry["goal_x"]), int(entry["goal_y"])
+                flood(state.tiles.ground, fresh, queue, *goal, 0, 0, 0, UNREACHED)
                 trusted = min(entry["valid_below"], entry["spread"])
                 assert np.array_equal(np.minimum(field, trusted), np.minimum(fresh, trusted))
                 assert (field >= fresh)[field < entry["valid_below"]].all()
