@@ -43,6 +43,7 @@ from behaviours.rts.macro.expansion import Expansion
 from behaviours.rts.macro.production import Production
 from behaviours.rts.macro.repairs import Repairs
 from behaviours.rts.macro.research import Research
+from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.military.combat import Combat
 from behaviours.rts.military.scouting import Intelligence
 from behaviours.rts.military.squads import Squads
@@ -83,7 +84,7 @@ class RtsWorld(BuiltInWorld):
     library = (
         *(Allocator, OpponentModel, EnemyStrategy, Ambushes, DangerMap, Intelligence),
         *(WorkerDefence, Builders, Gate, Clearing, Mining, Economy),
-        *(BuildOrder, Production, Construction, Expansion, Research, Predictions),
+        *(BuildOrder, TechTree, Production, Construction, Expansion, Research, Predictions),
         *(Squads, Combat, *_ABILITIES, Dodging, Quarantine, Repairs),
     )
     built_in = True

@@ -37,7 +37,8 @@ class Position(NamedTuple):
     def towards(self, other: Point, pixels: float) -> Position:
         """Return the place so many pixels along the line to another, or away from it if they are negative."""
         share = pixels / (self.distance_to(other) or 1)
-        return Position(*(round(own + (far - own) * share) for own, far in zip(self, other, strict=True)))
+        (x, y), (far_x, far_y) = self, other
+        return Position(round(x + (far_x - x) * share), round(y + (far_y - y) * share))
 
 
 class TilePosition(NamedTuple):

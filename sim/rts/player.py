@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
+from math import sqrt
 from random import Random
 
 import numpy as np
@@ -21,7 +22,7 @@ from sim.rts.geometry import (
     top_left_of,
 )
 from sim.rts.kernel.layout import HP, IDLE, NOBODY, PX, SLOT_MASK, SLOTS, WALL
-from sim.rts.kernel.queries import find_enemies
+from sim.rts.kernel.queries import find_enemies, measure_gaps
 from sim.rts.maps.distances import DistanceField, walled_off
 from sim.rts.maps.model import Base, GameMap, Mask
 from sim.rts.orders.base import UnitRef, id_of
@@ -65,6 +66,7 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
         self._building_kinds = [
             name for name, kind in self.rules.units.items() if kind.role == "building" and not kind.mode_of
         ]
+        self._is_building = np.array([kind.role == "building" for kind in state.units.kinds])
         self._found = np.empty(SLOTS + 1, np.int32)
         self._slots_found = self._found.data
         self._find_enemies = find_enemies.bind(
@@ -179,12 +181,11 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
     def damaged(self, *kinds: str) -> Units:
         """The player's units of some kinds, or of all, that lack hit points, as unfinished buildings do."""
         slots, hp, hurt = self._own_state.slots, self._state.units.hp, []
-        for kind in kinds or slots:
-            if slots[kind]:
-                full = self.rules.units[kind].hp * HP
-                for slot in slots[kind]:
-                    if hp[slot] < full:
-                        hurt.append(slot)
+        for kind in filter(slots.__getitem__, kinds or slots):
+            full = self.rules.units[kind].hp * HP
+            for slot in slots[kind]:
+                if hp[slot] < full:
+                    hurt.append(slot)
         return self._state.views.own(hurt)
 
     def targets(self, kind: str, order: str | None = None) -> list[int]:
@@ -235,6 +236,14 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
         """The enemy's units and buildings that are in sight."""
         count = self._find_enemies()
         return self._state.views.visible(self._slots_found[:count]) if count else Units()
+
+    def enemies_near_buildings(self, pixels: int) -> dict[int, float]:
+        """By its id, the distance of each enemy in sight that is within so many pixels of a building."""
+        state, count, beyond = self._state, self._find_enemies(), pixels * pixels + 1
+        squares, ids = np.full(count, beyond, np.int32), state.units.id
+        measure_gaps(*state.kernel_arrays[:2], self.number, self._is_building, self._found[:count], squares)
+        pairs = zip(self._slots_found, squares.tolist(), strict=False)
+        return {ids[slot]: sqrt(square) for slot, square in pairs if square < beyond}
 
     def enemy_buildings(self) -> Units:
         """The enemy's buildings, each as last seen. One that died unseen stays until its place is seen."""

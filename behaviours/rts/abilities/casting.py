@@ -31,19 +31,20 @@ class AbilityUse(RtsBehaviour):
 
     def start(self) -> None:
         rules = self.player.rules
+        self._opponent, self._spells = self.peer(OpponentModel), self.peer(Spells)
         self._users: dict[str, list[str]] = defaultdict(list)  # the kinds with each ability that is ordered
         for kind_name, kind in rules.units.items():
             for name in () if kind.mode_of else kind.abilities:
                 if rules.abilities[name].aim not in ("passive", "work"):
                     self._users[name].append(kind_name)
         self._casters = list({kind: None for kinds in self._users.values() for kind in kinds})
-        ranges = self.peer(OpponentModel).strengths.range_px
+        ranges = self._opponent.strengths.range_px
         soldiers = {name: kind for name, kind in rules.units.items() if kind.role == "unit"}
         self._outranging = [name for name, kind in soldiers.items() if ranges[name] > kind.sight_px]
         self._scan_ends = 0.0
 
     def update(self) -> None:
-        player, opponent, finished = self.player, self.peer(OpponentModel), self._counters.finished
+        player, opponent, finished = self.player, self._opponent, self._counters.finished
         aimed: dict[str, list[str]] = defaultdict(list)
         present = filter(finished.__getitem__, self._casters)
         for name in {name: None for kind in present for name in player.rules.units[kind].abilities}:
@@ -57,7 +58,7 @@ class AbilityUse(RtsBehaviour):
                     aimed[kind].append(name)
             elif opponent.visible:
                 (self._cloak if "cloaked" in ability.status else self._boost)(name)
-        self.peer(Spells).cast(aimed)
+        self._spells.cast(aimed)
 
     @action
     def scan(self, place: Place, keep: int = 0) -> bool:
@@ -86,7 +87,7 @@ class AbilityUse(RtsBehaviour):
         ]
 
     def _enemy_fighters(self) -> list[Unit]:
-        opponent = self.peer(OpponentModel)
+        opponent = self._opponent
         return [one for one in opponent.visible if opponent.strengths.of_kind[one.kind]]
 
     def _boost(self, name: str) -> None:
@@ -102,7 +103,7 @@ class AbilityUse(RtsBehaviour):
 
     def _cloak(self, name: str) -> None:
         """Cloak those near an enemy that could hit them."""
-        ability, can_hit = self.player.rules.abilities[name], self.peer(OpponentModel).strengths.can_hit
+        ability, can_hit = self.player.rules.abilities[name], self._opponent.strengths.can_hit
         shown = [
             one for one in self._ready(name, _CLOAK_RESERVE * bool(ability.rate_in_256)) if not one.cloaked
         ]
@@ -133,7 +134,7 @@ class AbilityUse(RtsBehaviour):
         player, dug_in = self.player, self.peer(DangerMap).dug_in()
         if not dug_in:
             return None
-        opponent = self.peer(OpponentModel)
+        opponent = self._opponent
         ranges = opponent.strengths.range_px
         far_shooting = [name for name in self._outranging if self._counters.finished[name]]
         blind = [one for one in player.units(*far_shooting) if one.target is None] if far_shooting else []

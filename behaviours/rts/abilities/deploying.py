@@ -61,12 +61,17 @@ class Deployment(RtsBehaviour):
             if max_px < _LONG_RANGE_PX and unit.order == "attack_move" and not unit.deployed:
                 # From the edge of its range it would reach only the enemy's front rank.
                 max_px, alert_px = int(_CLOSE_IN_SHARE * max_px), max_px + _SHORT_WARNING_PX
-            ranges = [px for px in map(dist, places, repeat(here)) if px <= max_px or px < min_px]
+            is_alert = places and min(gaps := list(map(dist, places, repeat(here)))) < alert_px
+            ranges = [px for px in gaps if px <= max_px or px < min_px] if is_alert else []
             post = army.posts.get(unit.id, here)
             settled = post is not None and dist(here, post) < _SETTLED_PX
-            is_charged = not ranges and any(
-                (px := dist(here, place)) < alert_px and px < dist(here, was) - _CLOSING_PX
-                for was, place in moves
+            is_charged = (
+                is_alert
+                and not ranges
+                and any(
+                    (px := dist(here, place)) < alert_px and px < dist(here, was) - _CLOSING_PX
+                    for was, place in moves
+                )
             )
             if is_charged or (ranges and max(ranges) >= min_px):
                 self._had_target_at[unit.id] = now

@@ -19,11 +19,12 @@ class Spells(RtsBehaviour):
     """Casts each aimed ability where it gains most, and keeps unarmed casters out of harm's way."""
 
     def start(self) -> None:
-        self._valuation = self.peer(Aiming).valuation
+        self._aiming, self._loans = self.peer(Aiming), self.peer(Loans)
+        self._valuation = self._aiming.valuation
 
     def cast(self, usable: dict[str, list[str]]) -> None:
         """Have the casters act for one update. `usable` has the aimed abilities of each of their kinds."""
-        player, loans, steered = self.player, self.peer(Loans), set[int]()
+        player, loans, steered = self.player, self._loans, set[int]()
         visible = player.enemies() if usable else []
         near = within(player.units(*usable), visible, _FIGHT_PX) if visible else []
         if casters := [one for one in near if self._can_cast(one)]:
@@ -46,7 +47,7 @@ class Spells(RtsBehaviour):
 
     def _act(self, caster: Unit, names: list[str], battle: Battle) -> bool:
         """Have a caster cast, walk into range, or back away. Return whether it is being steered."""
-        abilities, aiming, walks = self.player.rules.abilities, self.peer(Aiming), self._may_steer(caster)
+        abilities, aiming, walks = self.player.rules.abilities, self._aiming, self._may_steer(caster)
         ready = [name for name in names if caster.energy >= abilities[name].energy]
         casts = [aiming.best(caster, name, battle, walks=walks) for name in ready]
         best = max(filter(None, casts), key=lambda one: one.merit, default=None)
@@ -57,7 +58,7 @@ class Spells(RtsBehaviour):
             best = None
         goal = walks and (best.spot.position if best else self._refuge(caster, battle))
         if goal and self.player.move(caster, goal):
-            self.peer(Loans).borrow(caster, self)
+            self._loans.borrow(caster, self)
         return bool(goal)
 
     def _use(self, caster: Unit, cast: Cast) -> bool:
@@ -67,7 +68,7 @@ class Spells(RtsBehaviour):
 
     def _may_steer(self, caster: Unit) -> bool:
         """Return whether a caster may be moved: it has no other work, and nobody else is moving it."""
-        kind, loans = self._valuation.kind_of(caster), self.peer(Loans)
+        kind, loans = self._valuation.kind_of(caster), self._loans
         if kind.armed or not kind.speed or "heal" in kind.abilities:
             return False
         free = caster.order in ("idle", "attack_move") and loans.is_free(caster)

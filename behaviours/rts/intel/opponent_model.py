@@ -1,6 +1,7 @@
 """The opponent model: the enemy's race, buildings and army, and where it threatens the player."""
 
 from collections.abc import Iterable
+from itertools import repeat
 from math import dist, fsum
 
 from behaviours.rts.base import RtsBehaviour
@@ -9,7 +10,6 @@ from behaviours.rts.intel.strength import StrengthModel
 from behaviours.rts.primitives.names import UnitKind
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.places import Place
-from behaviours.rts.terrain.spatial import SpatialIndex
 from posh import sense
 from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit, Units
@@ -60,19 +60,17 @@ class OpponentModel(RtsBehaviour):
         }
         self._furthest_px = max(self._intrusion_px.values())
         self.armed_buildings = [name for name in kinds if kinds[name].role == "building" and strength[name]]
-        self._own_buildings, self._indexed_layout = SpatialIndex(()), -1
 
     def update(self) -> None:
         player, kinds, now = self.player, self.player.rules.units, self._counters.seconds
         everything = player.enemies()
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
-        self.buildings = player.enemy_buildings()
-        self._building_kinds = [
-            name for one in self.buildings for name in self._counts_as[one.making or one.kind]
-        ]
         strength, soldiers = self.strengths.of_kind, self.soldiers
         self.fighters = [one for one in self.visible if one.kind in self._fighter_kinds and one.completed]
-        self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
+        if (buildings := player.enemy_buildings()) != self.buildings:
+            self.buildings, counts_as = buildings, self._counts_as
+            self._building_kinds = [name for one in buildings for name in counts_as[one.making or one.kind]]
+            self.defences = [one for one in buildings if strength[one.kind] and one.completed]
         counted = len(soldiers)
         if everything:
             self._race = kinds[everything[0].kind].race
@@ -234,14 +232,12 @@ class OpponentModel(RtsBehaviour):
         if not self.visible:
             return
         strengths, kinds = self.strengths, self.player.rules.units
-        if self._indexed_layout != self._counters.layout:
-            self._own_buildings = SpatialIndex(self.player.buildings())
-            self._indexed_layout = self._counters.layout
         extra, reach = 0 if self.own_defences else _UNGUARDED_PX, self._intrusion_px
-        near = [
-            (not strengths.of_kind[one.kind], distance, one.id, one)
-            for one, distance in self._own_buildings.near(self.visible, self._furthest_px + extra)
-            if distance < reach[one.kind] + extra
+        gaps = self.player.enemies_near_buildings(self._furthest_px + extra)
+        near = gaps and [
+            (not strengths.of_kind[one.kind], gaps[one.id], one.id, one)
+            for one in self.visible
+            if one.id in gaps and gaps[one.id] < reach[one.kind] + extra
         ]
         if not near:
             return
@@ -250,6 +246,6 @@ class OpponentModel(RtsBehaviour):
         centres = [base.centre for base in terrain.own_bases(finished=False) or terrain.bases[:1]]
         for one in self.intruders:
             if strengths.of_kind[one.kind]:
-                distances = [dist(centre, (one.x, one.y)) for centre in centres]
+                distances = list(map(dist, centres, repeat((one.x, one.y))))
                 self._intruders_at.setdefault(centres[distances.index(min(distances))], []).append(one)
                 self._threat += kinds[one.kind].supply

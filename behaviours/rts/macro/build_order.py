@@ -9,7 +9,7 @@ from behaviours.rts.macro.make import Make, WorkersTo
 from behaviours.rts.macro.makers import Makers
 from behaviours.rts.macro.tech_tree import TechTree
 from behaviours.rts.primitives.factories import in_words
-from behaviours.rts.primitives.names import Item, UnitKind
+from behaviours.rts.primitives.names import Item
 from behaviours.rts.terrain.places import Place
 from posh import RUNNING, RunningAction, action, sense
 from posh.library.running import Running
@@ -23,25 +23,12 @@ _LARVA_BOUND_SUPPLY = 17  # below this, a Zerg makes nothing that takes more tha
 
 
 class BuildOrder(RtsBehaviour):
-    """Making and counting anything, by its name. Supply is as on screen."""
+    """Making anything, by its name. Supply is as on screen."""
 
     def start(self) -> None:
         self._tech, self._makers, self._economy = self.peer(TechTree), self.peer(Makers), self.peer(Economy)
         supplier = self.player.rules.units[self.player.race.supplier]
         self._supplier_seconds = supplier.frames * FRAME_MS / 1000 + _SUPPLIER_DELAY_SECONDS
-
-    @sense
-    def count(self, item: Item | UnitKind) -> int:
-        """How many there are, with those ordered or under way, or an upgrade's level.
-
-        A spider mine counts once it is laid.
-        """
-        return self._tech.count(item)
-
-    @sense
-    def finished(self, item: Item | UnitKind) -> int:
-        """How many are finished; of an upgrade, its finished level. A lair is a hatchery too."""
-        return self._tech.finished(item)
 
     @sense
     def can_afford(self, item: Item) -> bool:
@@ -57,7 +44,7 @@ class BuildOrder(RtsBehaviour):
         player = self.player
         if item in player.rules.upgrades and (player.underway(item) or player.price(item) is None):
             return False
-        return not self._tech.unfinished(item) and self._makers.has_free(item)
+        return self._makers.has_free(item) and not self._tech.unfinished(item)
 
     @sense
     def needs_supply(self) -> bool:
@@ -69,9 +56,9 @@ class BuildOrder(RtsBehaviour):
         free = counters.supply_expected - counters.supply_used
         if free > _MOST_SUPPLY_MARGIN or counters.supply_expected >= player.rules.economy.supply_cap:
             return False
-        minerals, gas = self._economy.income()
+        minerals, gas = self._economy.income
         spent = (minerals + gas) * self._supplier_seconds + min(counters.minerals[0], _MOST_FROM_BANK) / 2
-        return free < max(min(spent / _MONEY_PER_SUPPLY - 1.5, self._supply_from_larvae()), 1)
+        return free < 1 or (free < spent / _MONEY_PER_SUPPLY - 1.5 and free < self._supply_from_larvae())
 
     def _supply_from_larvae(self) -> float:
         """Return the most supply that a young Zerg's larvae could use before an overlord was finished."""

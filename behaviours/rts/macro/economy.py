@@ -31,7 +31,9 @@ class Economy(DefaultOwner):
         self.gas_target: float = inf
         """How many workers are to gather gas, if the refineries have room."""
         self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
-        self._on_gas = self._gathering = 0
+        self._on_gas = 0
+        self.income = 0.0, 0.0
+        """About how many minerals, and how much gas, the workers now bring in a second."""
         self._next_gas_check = 0.0
         self._mining = self.peer(Mining)
 
@@ -52,8 +54,9 @@ class Economy(DefaultOwner):
             self._mining.send(free)
         if now >= self._next_gas_check:
             self._next_gas_check = now + 1
-            self._gathering = len(player.targets(self._worker, "gather"))
-            self._staff_gas(_MIN_MINERS)
+            sources = self._sources()
+            self._staff_gas(_MIN_MINERS, sources)
+            self.income = self._income_of(len(sources))
 
     @sense
     def mineral_count(self) -> int:
@@ -91,7 +94,7 @@ class Economy(DefaultOwner):
         if not self._counters.finished[self._refinery]:
             return self.refuse(f"needs a finished {self._refinery}")
         self.gas_target = inf
-        return self._staff_gas(0) or self.refuse("there are too few workers")
+        return self._staff_gas(0, self._sources()) or self.refuse("there are too few workers")
 
     @action
     def stop_collecting_gas(self) -> bool:
@@ -106,7 +109,7 @@ class Economy(DefaultOwner):
         if n != self.gas_target:
             self.gas_target = n
             self._leave_gas(keep=n)
-            self._staff_gas(_MIN_MINERS)
+            self._staff_gas(_MIN_MINERS, self._sources())
         return True
 
     def can_spend(self, name: str) -> bool:
@@ -126,9 +129,8 @@ class Economy(DefaultOwner):
                 return self.refuse(f"the next free {maker} is kept by a drive above")
         return True
 
-    def income(self) -> tuple[float, float]:
-        """Return about how many minerals, and how much gas, the workers now bring in a second."""
-        miners = self._gathering - self._on_gas
+    def _income_of(self, gatherers: int) -> tuple[float, float]:
+        miners = gatherers - self._on_gas
         first = max(min(miners, self._mining.working_patches), 0)
         load, (alone, sharing, on_gas) = self.player.rules.economy.load, _LOADS_PER_SECOND
         others = max(min(miners - first, 2 * first), 0)
@@ -138,7 +140,8 @@ class Economy(DefaultOwner):
         """Return the worker who can best be spared for a job at a place, if there is one."""
         workers, danger = self.player.units(self._worker), self.peer(DangerMap)
         on_gas = {worker.id for group in self._gas_workers(workers).values() for worker in group}
-        free = [one for one in workers if one.order not in ("build", "repair") and one.id not in self.claimed]
+        claimed = self.claimed
+        free = [one for one in workers if one.order not in ("build", "repair") and one.id not in claimed]
         free.sort(
             key=lambda one: (one.id in on_gas, dist((one.x, one.y), near) + _LOAD_PX * bool(one.carrying))
         )
@@ -153,7 +156,8 @@ class Economy(DefaultOwner):
     def _gas_workers(self, workers: list[Unit]) -> dict[int, list[Unit]]:
         """Return the workers of each finished refinery, by its id."""
         return {
-            site.id: [one for one in workers if one.target == site.id] for site in self._mining.refineries
+            site.id: [one for one in workers if one.target == site.id and one.order == "gather"]
+            for site in self._mining.refineries
         }
 
     def _leave_gas(self, keep: int = 0) -> None:
@@ -164,27 +168,31 @@ class Economy(DefaultOwner):
         self._on_gas = len(on_gas) - len(leaving)
 
     def _own_workers(self) -> list[Unit]:
-        return [one for one in self.player.units(self._worker) if one.id not in self.claimed]
+        claimed = self.claimed
+        return [one for one in self.player.units(self._worker) if one.id not in claimed]
 
-    def _staff_gas(self, keep_mining: int) -> bool:
+    def _sources(self) -> list[int]:
+        """Return the id of the patch or the refinery of each worker who is gathering."""
+        return self.player.targets(self._worker, "gather")
+
+    def _staff_gas(self, keep_mining: int, sources: list[int]) -> bool:
         """Top up the refineries, leaving `keep_mining` workers on minerals. Return whether all are full."""
         player = self.player
         if not (self.gas_target and self._counters.finished[self._refinery]):
             self._on_gas = 0
             return False
-        targets = player.targets(self._worker)
         refineries = list(filter(self._mining.is_safe, self._mining.refineries))
-        self._on_gas = sum([targets.count(one.id) for one in refineries])
+        self._on_gas = sum([sources.count(one.id) for one in refineries])
         broke = player.minerals < player.rules.units[self._worker].minerals
-        if keep_mining and broke and self._on_gas == len(targets):
+        if keep_mining and broke and self._on_gas == len(sources):
             self._leave_gas()  # or there could never be another worker
             return False
         wanted = min(WORKERS_PER_REFINERY * len(refineries), self.gas_target)
         if self._on_gas == wanted:
             return True
-        workers = player.units(self._worker)
+        workers, claimed = player.units(self._worker), self.claimed
         groups = self._gas_workers(workers)
-        unclaimed = [one for one in workers if one.id not in self.claimed]
+        unclaimed = [one for one in workers if one.id not in claimed]
         spare = [one for one in unclaimed if one.order in ("gather", "idle") and one.target not in groups]
         for refinery in refineries:
             group = groups[refinery.id]

@@ -46,6 +46,7 @@ class Make(Saver):
         self._tech, self._builders = owner.peer(TechTree), owner.peer(Builders)
         kind = self._player.rules.units.get(item)
         self._left = ceil(count / (kind.batch if kind else 1))  # orders
+        self._race = self._player.rules.race_of(item)
         self._is_single = count == 1 and self._tech.one_is_enough(item)
         self._job: BuildJob | None = None  # for the building that it is saving for
         self._lead_seconds = self._next_estimate = 0.0
@@ -90,9 +91,9 @@ class Make(Saver):
     def _order_next(self) -> Running | bool:
         """Order the item or something that it lacks. Return True if it did, and False if it never can."""
         player, tech, item = self._player, self._tech, self._item
-        if (race := player.rules.race_of(item)) != player.rules.race_of(player.race.worker):
+        if self._race != tech.race:
             return self._owner.refuse(
-                f"{item} is of the {str(race).title()}, not the {player.race_name.title()}"
+                f"{item} is of the {str(self._race).title()}, not the {player.race_name.title()}"
             )
         if not tech.count(player.race.worker) and not tech.count(player.race.depot) and tech.is_built(item):
             return self._owner.refuse("there is no worker, and nothing that could make one")
@@ -227,7 +228,7 @@ class Make(Saver):
         if unpowered and self._tech.pylon:
             seconds.append(makers.seconds_until_finished(self._tech.pylon))
         if any(shortage := self._budget.shortage(name, self)):
-            rates = zip(shortage, self._economy.income(), strict=True)
+            rates = zip(shortage, self._economy.income, strict=True)
             seconds += (amount / rate if rate else inf for amount, rate in rates if amount)
         return max(seconds)
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.macro.building.builders import Builders
+from behaviours.rts.primitives.names import Item, UnitKind
+from posh import sense
 from sim.rts.rules.model import Kind
 
 
 class TechTree(RtsBehaviour):
-    """The rules' tech tree, as it stands for one player."""
+    """Counting anything, by its name."""
 
     def start(self) -> None:
         kinds = self._kinds = self.player.rules.units
@@ -28,35 +30,42 @@ class TechTree(RtsBehaviour):
         }
         self._batches = {name: kind.batch for name, kind in kinds.items()}
         self._builders = self.peer(Builders)
-        race = kinds[self.player.race.worker].race
-        own = (name for name, kind in kinds.items() if kind.race == race)
+        self._makers = {name: kind.made_by or "" for name, kind in kinds.items()}
+        self._makers |= {name: one.researched_at for name, one in self.player.rules.upgrades.items()}
+        self._larva = self.player.race.larvae and self.player.race.larvae.kind
+        self.race = kinds[self.player.race.worker].race
+        own = (name for name, kind in kinds.items() if kind.race == self.race)
         self._enough: dict[str, bool] = {}
         self.pylon = next((name for name in own if kinds[name].gives_power), None)
 
-    def finished(self, name: str) -> int:
-        """Return how many of a kind are finished, with those that stand in for it, or an upgrade's level."""
-        finished = self._counters.finished
-        count = finished[name]
-        for other in self._stand_ins.get(name, ()):
-            count += finished[other]
+    @sense
+    def count(self, item: Item | UnitKind) -> int:
+        """How many there are, with those ordered or under way, or an upgrade's level.
+
+        A spider mine counts once it is laid.
+        """
+        finished, underway = self._counters.finished, self._counters.underway
+        if item not in self._buildings:
+            return finished[item] + underway[item] * self._batches.get(item, 1)
+        count = finished[item] + underway[item]
+        if item in self._counters.walking_to_build or item in self._builders.promised:
+            count += self._builders.ordered(item)
+        for other in self._buildings[item]:
+            count += finished[other] if item in self._kinds[other].stands_in_for else -underway[other]
         return count
 
-    def count(self, name: str) -> int:
-        """Return `finished`, with what is ordered or under way, less what is turning into something else."""
-        finished, underway = self._counters.finished, self._counters.underway
-        if name not in self._buildings:
-            return finished[name] + underway[name] * self._batches.get(name, 1)
-        count = finished[name] + underway[name]
-        if self._builders.jobs or self._counters.walking_to_build:
-            count += self._builders.ordered(name)
-        for other in self._buildings[name]:
-            count += finished[other] if name in self._kinds[other].stands_in_for else -underway[other]
+    @sense
+    def finished(self, item: Item | UnitKind) -> int:
+        """How many are finished; of an upgrade, its finished level. A lair is a hatchery too."""
+        finished = self._counters.finished
+        count = finished[item]
+        for other in self._stand_ins.get(item, ()):
+            count += finished[other]
         return count
 
     def maker_of(self, name: str) -> str:
         """Return the kind that makes or researches an item."""
-        kind = self._kinds.get(name)
-        return (kind.made_by or "") if kind else self.player.rules.upgrades[name].researched_at
+        return self._makers[name]
 
     def with_stand_ins(self, name: str) -> list[str]:
         """Return a kind, and the kinds that stand in for it."""
@@ -65,7 +74,7 @@ class TechTree(RtsBehaviour):
     def is_built(self, name: str) -> bool:
         """Return whether an item is a building that a worker has to start."""
         kind = self._kinds.get(name)
-        return bool(kind and kind.role == "building" and self._kinds[self.maker_of(name)].role == "worker")
+        return bool(kind and kind.role == "building" and self._kinds[self._makers[name]].role == "worker")
 
     def one_is_enough(self, name: str) -> bool:
         """Return whether an item is a building that only unlocks others, so that a second adds nothing."""
@@ -88,13 +97,13 @@ class TechTree(RtsBehaviour):
     def unfinished(self, name: str) -> list[str]:
         """Return what an item requires, its maker included, of which none is finished."""
         price = self.player.price(name)
-        needed = (*(price.requires if price else ()), self.maker_of(name))
+        needed = (*(price.requires if price else ()), self._makers[name])
         finished = self._counters.finished
-        return [one for one in needed if not (finished[one] or self.finished(one) or self.is_larva(one))]
+        return [one for one in needed if not (finished[one] or one == self._larva or self.finished(one))]
 
     def is_larva(self, name: str) -> bool:
         """Return whether a name is that of the race's larvae."""
-        return self.player.race.larvae is not None and name == self.player.race.larvae.kind
+        return name == self._larva
 
     def missing(self, name: str, orders: int = 1, path: tuple[str, ...] = ()) -> list[str]:
         """Return what must still be ordered before so many orders of an item, and could be ordered first.

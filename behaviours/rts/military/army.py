@@ -51,7 +51,7 @@ class Army(RtsBehaviour):
 
     @property
     def last_listed(self) -> list[Unit]:
-        """The soldiers as the squads last saw them, about a second ago at most."""
+        """The soldiers as the squads last saw them. While they rest, that may be a few seconds ago."""
         return self._soldiers or self.soldiers()
 
     def size_without(self, ids: set[int]) -> int:

@@ -50,7 +50,8 @@ class Detection(RtsBehaviour):
                 free.remove(nearest)
                 stand_off = _STAND_OFF_PX if place in enemies else 0
                 self._send([nearest], Position(*place).towards(nearest.position, stand_off))
-        self._send(free, front)
+        if free:
+            self._send(free, front)
         return soldiers
 
     def less_ambushed(self, units: list[Unit], tactic: Tactic) -> list[Unit]:
@@ -110,7 +111,9 @@ class Detection(RtsBehaviour):
         seen = [
             one.position
             for one in self._opponent.fighters
-            if one.cloaked or kinds[one.kind].cloaked or is_burrowed(one, self.player.rules)
+            if one.cloaked
+            or kinds[one.kind].cloaked
+            or (one.deployed and is_burrowed(one, self.player.rules))
         ]
         if not (seen or self._ambushes.places):
             return []

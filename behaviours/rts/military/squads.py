@@ -41,6 +41,7 @@ class Squads(DefaultOwner):
         super().start()
         self._army = self.peer(Army)
         self._squads: dict[str, Squad] = {}
+        self._filled_at_supply = -1.0, -1.0
         self.squad(ARMY)
 
     @sense
@@ -159,14 +160,18 @@ class Squads(DefaultOwner):
         return True
 
     def update(self) -> None:
-        self.command(resting_too=False)
+        supply = self._counters.supply_used, self._counters.army_supply  # which tell of births and deaths
+        active = [squad.tactic for name, squad in self._squads.items() if squad.units or name == ARMY]
+        if supply != self._filled_at_supply or not all(map(Tactic.is_at_rest, active)):
+            self._filled_at_supply = supply
+            self.command(resting_too=False)
 
     def command(self, *, resting_too: bool = True) -> None:
         """Fill the squads, and give their units orders."""
         self._fill()
         detection = self.peer(Detection)
         for name, squad in self._squads.items():
-            if not resting_too and isinstance(squad.tactic, Hold) and squad.tactic.is_at_rest():
+            if not resting_too and squad.tactic.is_at_rest():
                 continue
             units = detection.less_detectors(squad.units, squad.tactic) if name == ARMY else squad.units
             if units := detection.less_ambushed(units, squad.tactic):

@@ -7,7 +7,7 @@ from math import dist
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
-from sim.rts.geometry import TILE_PX, Point, area_of, centre_of, tile_of
+from sim.rts.geometry import TILE_PX, Point, area_of, tile_of
 
 if TYPE_CHECKING:
     from sim.rts.maps.model import Base
@@ -96,12 +96,17 @@ class MapAnalysis(RtsBehaviour):
         if self._room[0] != key:
             from sim.rts.maps.masks import fitting  # loads numpy, which checking a plan must not
 
-            rows, columns = window = area_of(tile := tile_of(point), (1, 1), _ROOM_TILES + 1)
-            ys, xs = fitting(self.player.open_ground()[window], (3, 3)).nonzero()
-            roomy = list(zip((xs + columns.start + 1).tolist(), (ys + rows.start + 1).tolist(), strict=True))
-            places = [point] if tile in roomy else map(centre_of, sorted(roomy))
-            nearest = min(places, key=lambda at: dist(at, point) + dist(at, behind) / 2, default=point)
-            self._room = key, nearest
+            (column, row), open_ground = tile_of(point), self.player.open_ground()
+            rows, columns = window = area_of((column, row), (1, 1), _ROOM_TILES + 1)
+            self._room = key, point
+            if not open_ground[area_of((column, row), (1, 1), 1)].all():
+                xs, ys = fitting(open_ground[window], (3, 3)).T.nonzero()
+                places = (xs + columns.start + 1.5 + 1j * (ys + rows.start + 1.5)) * TILE_PX
+                if len(places):
+                    best = places[
+                        (abs(places - complex(*point)) + abs(places - complex(*behind)) / 2).argmin()
+                    ]
+                    self._room = key, (int(best.real), int(best.imag))
         return self._room[1]
 
     def behind_choke(self, number: int, tiles: int) -> Point:

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import repeat
 from math import dist
 from typing import TYPE_CHECKING
 
-from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-_CELL_PX = 6 * TILE_PX
 
 
 def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float64]:
@@ -23,33 +19,6 @@ def distances(rows: Sequence[Unit], columns: Sequence[Unit]) -> NDArray[np.float
 
     places = np.array([complex(unit.x, unit.y) for unit in (*rows, *columns)], np.complex128)
     return np.abs(places[: len(rows), None] - places[len(rows) :])
-
-
-class SpatialIndex:
-    """A grid over units that do not move, for asking repeatedly which other units are near them."""
-
-    def __init__(self, units: Sequence[Unit]) -> None:
-        self._places = [(unit.x, unit.y) for unit in units]
-        self._candidates: dict[tuple[int, int, int], list[Point]] = {}  # by cell and reach
-
-    def near(self, units: Sequence[Unit], pixels: int) -> list[tuple[Unit, float]]:
-        """Return the units within `pixels` of any indexed one, each with its distance from the nearest."""
-        found, known = [], self._candidates
-        for unit in units:
-            key = unit.x // _CELL_PX, unit.y // _CELL_PX, pixels
-            places = known.get(key)
-            if places is None:
-                places = known[key] = self._candidates_for(*key)
-            if places and (distance := min(map(dist, places, repeat((unit.x, unit.y))))) <= pixels:
-                found.append((unit, distance))
-        return found
-
-    def _candidates_for(self, column: int, row: int, pixels: int) -> list[Point]:
-        """Return the indexed places that could be the nearest to a point in a cell, and near enough."""
-        middle = (column + 0.5) * _CELL_PX, (row + 0.5) * _CELL_PX
-        lengths, corner = list(map(dist, self._places, repeat(middle))), 0.71 * _CELL_PX
-        most = min(min(lengths, default=0) + corner, pixels) + corner
-        return [place for place, distance in zip(self._places, lengths, strict=True) if distance <= most]
 
 
 def within(units: Sequence[Unit], others: Sequence[Unit], pixels: float) -> list[Unit]:

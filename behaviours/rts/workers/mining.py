@@ -204,7 +204,8 @@ class Mining(RtsBehaviour):
         self._unsafe_until = {key: until for key, until in self._unsafe_until.items() if until > now}
         self._safe, self._distant, self._judged = {}, None, {}
         for centre, patches in self._own.items():
-            is_calm = not (self._unsafe_until or self._danger.near(centre, _FIELD_PX))
+            was_calm = self._unsafe_until.keys().isdisjoint(self._ids[centre])
+            is_calm = was_calm and not self._danger.near(centre, _FIELD_PX)
             if safe := patches if is_calm else list(filter(self.is_safe, patches)):
                 self._safe[centre] = safe
         for refinery in self.refineries:

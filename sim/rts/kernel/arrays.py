@@ -25,6 +25,7 @@ Sight = Annotated[Any, np.int32, 3]  # by player, row and column
 Field = Annotated[Any, np.uint16, 2]
 Fields = Annotated[Any, np.uint16, 3]
 
+Flags = Annotated[Any, np.bool_, 1]
 Ints = Annotated[Any, np.int32, 1]
 IntTable = Annotated[Any, np.int32, 2]
 Indices = Annotated[Any, np.intp, 1]

@@ -1,8 +1,8 @@
 """Kernels that answer a player's questions about what is in sight."""
 
-from sim.rts.kernel.arrays import Games, Indices, Ints, IntTable, Units
+from sim.rts.kernel.arrays import Flags, Games, Indices, Ints, IntTable, Units
 from sim.rts.kernel.jit import kernel
-from sim.rts.kernel.layout import NOBODY
+from sim.rts.kernel.layout import NOBODY, PX
 
 
 @kernel
@@ -14,6 +14,21 @@ def find_enemies(games: Games, units: Units, player: int, found: Ints) -> int:
         found[count] = slot
         count += (unit.id != NOBODY) & (unit.owner == 1 - player) & (unit.seen_by >> player & 1)
     return count
+
+
+@kernel
+def measure_gaps(games: Games, units: Units, player: int, kinds: Flags, slots: Ints, squares: Ints) -> None:
+    """Writes into `squares` how far each unit in `slots` is from the nearest of a player's of some `kinds`.
+
+    Each is the square of a distance in pixels. One that is already less is left as it is.
+    """
+    for slot in range(games[0].top):
+        own = units[slot]
+        if (own.id != NOBODY) & (own.owner == player) & kinds[own.kind]:
+            for number in range(len(slots)):
+                other = units[slots[number]]
+                square = (other.x // PX - own.x // PX) ** 2 + (other.y // PX - own.y // PX) ** 2
+                squares[number] = min(squares[number], square)
 
 
 @kernel

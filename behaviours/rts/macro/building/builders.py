@@ -56,8 +56,10 @@ class Builders(RtsBehaviour):
     update_steps = 1
 
     def start(self) -> None:
+        self._danger = self.peer(DangerMap)
         self.jobs: list[BuildJob] = []
-        self._ordered: list[str] = []  # the kinds of the ordered jobs that the simulator does not know of
+        self.promised: list[str] = []
+        """The kinds of the ordered jobs that the simulator does not know of."""
 
     @cached_property
     def placement(self) -> Placement:
@@ -70,7 +72,7 @@ class Builders(RtsBehaviour):
 
     def ordered(self, kind: str) -> int:
         """Return how many buildings of a kind are ordered, and not yet started."""
-        return self._counters.walking_to_build.count(kind) + self._ordered.count(kind)
+        return self._counters.walking_to_build.count(kind) + self.promised.count(kind)
 
     def plan(
         self, kind: str, near: Place | Point | None = None, tile: Tile | None = None, *, early: bool = False
@@ -205,7 +207,7 @@ class Builders(RtsBehaviour):
 
     def _next_stop(self, job: BuildJob, worker: Unit) -> Point | None:
         """Return where a job's worker can safely go next. It braves soldiers for a site close by."""
-        goal, danger = self.centre(job), self.peer(DangerMap)
+        goal, danger = self.centre(job), self._danger
         is_close = dist(worker.position, goal) < _STRAIGHT_PX and not self.player.rules.units[job.kind].depot
         if is_close and all(one.mobile for one in danger.near(goal, _STRAIGHT_PX)):
             return goal
@@ -213,23 +215,24 @@ class Builders(RtsBehaviour):
 
     def _turns_aside(self, job: BuildJob, worker: Unit) -> bool:
         """Take a worker round any new danger, or move its job. Return whether either was done."""
-        stop = self._next_stop(job, worker) if self.peer(DangerMap).threats else self.centre(job)
+        if not self._danger.threats or (stop := self._next_stop(job, worker)) == self.centre(job):
+            return False
         if stop is None and self._is_shut_in(job, worker):
             self.placement.memory.note_siege()
             self.drop(job)
         elif stop is None:
             self._try_again(job, worker)
-        elif stop != self.centre(job):
+        else:
             self.player.move(worker, stop)
             job.told_to_build, job.walks_first = False, True
             self._take_stock()
-        return stop != self.centre(job)
+        return True
 
     def _is_shut_in(self, job: BuildJob, worker: Unit) -> bool:
         """Return whether only soldiers on the way keep a worker from a new base, whose site is sound."""
         goal = self.centre(job)
         is_base = any(base.site == job.tile for base in self.player.map.bases)
-        is_safe = is_base and not self.peer(DangerMap).at(goal)
+        is_safe = is_base and not self._danger.at(goal)
         return is_safe and self.peer(Routes).is_clear(worker.position, goal, fixed_only=True)
 
     def _step(self, job: BuildJob, worker: Unit) -> None:
@@ -287,9 +290,9 @@ class Builders(RtsBehaviour):
     def _take_stock(self) -> None:
         """Tell the budget what is promised, and the placement which sites are held."""
         kinds, budget = self.player.rules.units, self.peer(Economy).budget
-        self._ordered = [job.kind for job in self.jobs if job.state == "ordered" and not job.told_to_build]
-        budget.promised_minerals = sum(kinds[name].minerals for name in self._ordered)
-        budget.promised_gas = sum(kinds[name].gas for name in self._ordered)
+        self.promised = [job.kind for job in self.jobs if job.state == "ordered" and not job.told_to_build]
+        budget.promised_minerals = sum(kinds[name].minerals for name in self.promised)
+        budget.promised_gas = sum(kinds[name].gas for name in self.promised)
         self._hold_sites(self.jobs)
 
     def _hold_sites(self, jobs: list[BuildJob]) -> None:

@@ -24,6 +24,7 @@ _STAGING_PX = 17 * TILE_PX  # from a known enemy, where the squad gathers
 _GATHER_SECONDS, _REGATHER_SECONDS = 8, 25
 _STALE_SECONDS = 45  # after which a soldier's last place says little
 _REINFORCEMENT_SHARE, _REINFORCEMENT_SECONDS = 0.25, 20
+_REST_SECONDS = 1.5  # so that it gets orders every other second, while no enemy is near
 _BLOCKED_SECONDS = 4
 _BLOCKER_PX = 7 * TILE_PX
 
@@ -66,6 +67,7 @@ class Advance(Tactic):
             self._body_strength = 0
             for group, place in self.peer(MapSearch).assign(units):
                 self.army.send(group, place)
+            self.rest(_REST_SECONDS, self._objective, inf)
             return
         kinds = self._kinds
         soldiers = [unit for unit in units if unit.kind not in self._followers] or units
@@ -78,7 +80,8 @@ class Advance(Tactic):
             self.army.send(units, self._objective)
             return
         self.centre, self._body_strength = column.rear.position, column.strength
-        followers = without(units, soldiers)
+        self.rest(_REST_SECONDS, column.front.position, _SUPPORT_PX)
+        followers = without(units, soldiers) if len(soldiers) < len(units) else []
         self.army.send(followers, column.rear.position)
         if len(free := self._siege.less_besiegers(column, soldiers)) < len(soldiers):
             self._progress = self.player.seconds, self._progress[1]  # a siege is not a blocked way
@@ -217,6 +220,9 @@ class Advance(Tactic):
         point, buildings = self.point_of(self.place or "main"), Units(self.opponent.buildings)
         if self.place == "enemy_main":
             self._seen_enemy_start |= self.peer(EnemyStart).base is not None and self.player.sees(point)
+            aimed_at = [one for one in buildings if (one.x, one.y) == self._objective]
+            if aimed_at and self.peer(MapAnalysis).can_walk_to(self._objective):
+                return True
             places: list[Point] = [one.position for one in self._in_reach(buildings, units)]
             if not (places or self._seen_enemy_start):
                 places = [point]

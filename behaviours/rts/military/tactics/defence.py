@@ -5,7 +5,6 @@ from __future__ import annotations
 from math import dist
 from typing import TYPE_CHECKING
 
-from behaviours.rts.intel.ambushes import Ambushes
 from behaviours.rts.military.tactics.base import Tactic, nearest_first, without
 from behaviours.rts.terrain.map_analysis import MapAnalysis
 from behaviours.rts.terrain.spatial import within
@@ -41,7 +40,6 @@ class Hold(Tactic):
         self.guards_all_bases = False
         """It answers intruders at every base, as the army does, and not only those near its post."""
         self.retreat_ends = 0.0
-        self._rest = 0.0, (0, 0)  # until when it needs no orders, and its post
         self._engaged: set[int] = set()  # the enemies that it is fighting
         self._bunker_kinds = [name for name, kind in self.player.rules.units.items() if kind.holds]
 
@@ -59,15 +57,6 @@ class Hold(Tactic):
         base = next((base for base in terrain.bases if base.centre == point), None)
         return terrain.in_front_of(base, 4) if base else point  # which leaves the depot's site free
 
-    def is_at_rest(self) -> bool:
-        """Return whether the units' last orders will do for now, so that `command` can be left out."""
-        (until, post), opponent = self._rest, self.opponent
-        return self.retreat_ends <= self.player.seconds < until and not (
-            opponent.intruders
-            or self.peer(Ambushes).places
-            or Units(opponent.fighters).within(_GUARDED_PX, post)
-        )
-
     def command(self, units: list[Unit]) -> None:
         post = self.post()
         if self.player.seconds < self.retreat_ends:
@@ -76,11 +65,11 @@ class Hold(Tactic):
             units = without(units, away)
         threats = self._threats(units, post)
         is_calm = not threats and self.player.seconds >= self.retreat_ends
-        self._rest = self.player.seconds + _REST_SECONDS * is_calm, post
+        self.rest(_REST_SECONDS * is_calm, post, _GUARDED_PX)
         units = self.answer(self._man_bunkers(units, post), threats)
         # Those left in an enemy's base would go on fighting there, so they leave without fighting.
-        strays = within(units, self.opponent.buildings, _SAME_FORCE_PX)
-        strays = [unit for unit in strays if dist(unit.position, post) >= 2 * _POST_PX]
+        strays = [unit for unit in units if dist((unit.x, unit.y), post) >= 2 * _POST_PX]
+        strays = within(strays, self.opponent.buildings, _SAME_FORCE_PX)
         self.army.send(strays, post, fighting=False)
         self.army.station(without(units, strays), post)
 
@@ -127,13 +116,14 @@ class Hold(Tactic):
         if self.place == "ramp":
             in_main = self.peer(MapAnalysis).in_main
             intruders = [one for one in intruders if in_main(one.position) or kinds[one.kind].flies]
-        posted, reach = Units(units).within(_POST_PX, post), self.strengths.range_px
+        others = Units(without(opponent.fighters, intruders)).within(_GUARDED_PX, post)
+        posted, reach = others and Units(units).within(_POST_PX, post), self.strengths.range_px
         attackers = [
             one
-            for one in Units(opponent.fighters).within(_GUARDED_PX, post)
-            if kinds[one.kind].role == "unit" and posted.within(reach[one.kind] + _REACH_MARGIN_PX, one)
+            for one in others
+            if kinds[one.kind].role == "unit" and within([one], posted, reach[one.kind] + _REACH_MARGIN_PX)
         ]
-        return [*intruders, *nearest_first(without(attackers, intruders), post)]
+        return [*intruders, *nearest_first(attackers, post)]
 
     def _enough_against(self, force: list[Unit], units: list[Unit]) -> list[Unit]:
         """Return the nearest units that can hit a force, up to a few times its strength."""
