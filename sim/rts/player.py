@@ -67,7 +67,7 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
             name for name, kind in self.rules.units.items() if kind.role == "building" and not kind.mode_of
         ]
         self._is_building = np.array([kind.role == "building" for kind in state.units.kinds])
-        self._found = np.empty(SLOTS + 1, np.int32)
+        self._found, self._squares = np.empty(SLOTS + 1, np.int32), np.empty(SLOTS, np.int32)
         self._slots_found = self._found.data
         self._find_enemies = find_enemies.bind(
             state.game.records, state.units.records, self.number, self._found
@@ -239,11 +239,10 @@ class Player(MilitaryOrders, EconomicOrders, CargoOrders, FormOrders):
 
     def enemies_near_buildings(self, pixels: int) -> dict[int, float]:
         """By its id, the distance of each enemy in sight that is within so many pixels of a building."""
-        state, count, beyond = self._state, self._find_enemies(), pixels * pixels + 1
-        squares, ids = np.full(count, beyond, np.int32), state.units.id
-        measure_gaps(*state.kernel_arrays[:2], self.number, self._is_building, self._found[:count], squares)
-        pairs = zip(self._slots_found, squares.tolist(), strict=False)
-        return {ids[slot]: sqrt(square) for slot, square in pairs if square < beyond}
+        (games, units, _), ids, count = self._state.kernel_arrays, self._state.units.id, self._find_enemies()
+        measure_gaps(games, units, self.number, self._is_building, self._found, count, self._squares)
+        pairs = zip(self._slots_found[:count], self._squares.data[:count], strict=True)
+        return {ids[slot]: sqrt(square) for slot, square in pairs if square <= pixels * pixels}
 
     def enemy_buildings(self) -> Units:
         """The enemy's buildings, each as last seen. One that died unseen stays until its place is seen."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from behaviours.rts.abilities.loans import Loans
-from behaviours.rts.abilities.valuation import Battle, Valuation
+from behaviours.rts.abilities.valuation import Battle, Valuation, can_help
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.intel.opponent_model import OpponentModel
 from behaviours.rts.military.army import Army
@@ -50,24 +50,34 @@ class Aiming(RtsBehaviour):
             return self._meal(caster, name, battle, walks=walks)
         if ability.recalls:
             return self._reinforcements(caster, name, battle)
-        if name not in battle.gains:
-            battle.gains[name] = self._gains(name, battle)
-        gains = {one: gain for one, gain in battle.gains[name] if one.id != caster.id or ability.lingers}
-        gaps = {one: self.gap(caster, name, one) for one, gain in gains.items() if gain > 0}
-        spots, units = [one for one, gap in gaps.items() if gap <= walks * _APPROACH_PX], list(gains)
-        if not spots:
+        gains = self._gains(name, battle, own=False)
+        # The player's own units are dear to list, and could only make a harmful cast worse.
+        if not (can_help(ability) or self._best_of(gains, caster, name, walks=walks)):
             return None
-        radius = ability.radius_px and ability.radius_px + _BODY_PX
-        if radius:
-            sums = (distances(spots, units) <= radius) @ list(gains.values())
-            gains = dict(zip(spots, sums.tolist(), strict=True))
-        spot = max(spots, key=lambda one: gains[one] * (_IN_RANGE_BONUS if gaps[one] <= 0 else 1))
-        merit = gains[spot] / self._price(caster, ability)
-        return (
-            Cast(merit, name, spot, within(units, [spot], radius) if radius else [spot])
-            if merit >= 1
-            else None
-        )
+        own = [
+            pair for pair in self._gains(name, battle, own=True) if pair[0].id != caster.id or ability.lingers
+        ]
+        return self._best_of(gains + own, caster, name, walks=walks)
+
+    def _best_of(
+        self, gains: list[tuple[Unit, float]], caster: Unit, name: str, *, walks: bool
+    ) -> Cast | None:
+        """Return the best cast that is worth making, given the gain from each unit that it may catch."""
+        ability = self.player.rules.abilities[name]
+        near = [
+            (one, gain, _IN_RANGE_BONUS if gap <= 0 else 1)
+            for one, gain in gains
+            if gain > 0 and (gap := self.gap(caster, name, one)) <= walks * _APPROACH_PX
+        ]
+        if not near:
+            return None
+        (spots, totals, bonuses), (units, each) = zip(*near, strict=True), zip(*gains, strict=True)
+        if radius := ability.radius_px and ability.radius_px + _BODY_PX:
+            totals = ((distances(spots, units) <= radius) @ each).tolist()
+        spot, total, _ = max(zip(spots, totals, bonuses, strict=True), key=lambda one: one[1] * one[2])
+        if (merit := total / self._price(caster, ability)) < 1:
+            return None
+        return Cast(merit, name, spot, within(units, [spot], radius) if radius else [spot])
 
     def gap(self, caster: Unit, name: str, spot: Unit) -> float:
         """Return how much nearer a caster must be to cast at a unit or its place: in range, 0 or less."""
@@ -88,17 +98,21 @@ class Aiming(RtsBehaviour):
     def _is_claimed(self, name: str, unit: Unit) -> bool:
         return self._claims.get((name, unit.id), 0) > self._counters.seconds
 
-    def _gains(self, name: str, battle: Battle) -> list[tuple[Unit, float]]:
-        """Return the gain from each unit that an ability would change, and has not been cast on."""
-        ability, units = self.player.rules.abilities[name], [*battle.enemies, *battle.own]
-        if ability.lingers and "covered" in ability.status:
-            units = [*battle.enemies, *self._where_they_will_fight(battle)]
+    def _gains(self, name: str, battle: Battle, *, own: bool) -> list[tuple[Unit, float]]:
+        """Return the gain from each of a side's units that an ability would change, and was not cast on."""
+        if (name, own) in battle.gains:
+            return battle.gains[name, own]
+        ability, units = self.player.rules.abilities[name], battle.own if own else battle.enemies
+        if own and ability.lingers and "covered" in ability.status:
+            units = self._where_they_will_fight(battle)
         for area in self.player.area_effects() if ability.lingers else ():
             if area.name == name:
                 (x, y), reach = area.at, area.radius_px + _BODY_PX
                 units = [one for one in units if max(abs(one.x - x), abs(one.y - y)) > reach]
         units = [one for one in units if not self._is_claimed(name, one)]
-        return [(one, gain) for one in units if (gain := self.valuation.gain(name, one, battle))]
+        gains = [(one, gain) for one in units if (gain := self.valuation.gain(name, one, battle))]
+        battle.gains[name, own] = gains
+        return gains
 
     def _where_they_will_fight(self, battle: Battle) -> list[Unit]:
         """Return the player's fighters, each moved to within range of the enemy that is nearest to it."""

@@ -30,7 +30,7 @@ class Salvage(RtsBehaviour):
     update_steps = 2
 
     def start(self) -> None:
-        kinds = self.player.rules.units
+        self._opponent, kinds = self.peer(OpponentModel), self.player.rules.units
         shells = {kind.interim for kind in kinds.values() if kind.how == "morph"}
         race = kinds[self.player.race.worker].race
         own = {name: kind for name, kind in kinds.items() if kind.race == race}
@@ -44,7 +44,7 @@ class Salvage(RtsBehaviour):
         if self._lifted:
             self._land()
         player, now = self.player, self._counters.seconds
-        opponent, ambush = self.peer(OpponentModel), player.last_ambush()
+        opponent, ambush = self._opponent, player.last_ambush()
         raided = opponent.intruders and opponent.strengths.of_kind[opponent.intruders[0].kind]
         if not (raided or (ambush and now - ambush[0] < _MEMORY_SECONDS)):
             self._damage.clear()
@@ -67,7 +67,7 @@ class Salvage(RtsBehaviour):
 
     def _lift(self, building: Unit) -> bool:
         """Lift a burning building if its attackers cannot follow, and it may yet be saved."""
-        player, opponent = self.player, self.peer(OpponentModel)
+        player, opponent = self.player, self._opponent
         kind = player.rules.units[building.kind]
         if not (kind.lifts and building.completed and 3 * building.hp <= kind.hp) or building.lifted:
             return False
@@ -89,7 +89,7 @@ class Salvage(RtsBehaviour):
             Placement,  # loads numpy, which checking a plan must not
         )
 
-        player, opponent, now = self.player, self.peer(OpponentModel), self._counters.seconds
+        player, opponent, now = self.player, self._opponent, self._counters.seconds
         threats = [one for one in opponent.visible if opponent.strengths.hits_ground[one.kind]]
         for building_id, (site, unsafe_at) in list(self._lifted.items()):
             building = player.unit(building_id)

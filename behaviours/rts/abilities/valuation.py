@@ -32,6 +32,18 @@ def worth_of(kind: Kind, rules: Rules) -> float:
     return worth
 
 
+def can_help(ability: Ability) -> bool:
+    """Return whether a unit could be the better for an ability."""
+    hides = "covered" in ability.status or "cloaked" in ability.status
+    return bool(
+        hides
+        or ability.absorbs
+        or ability.gives_shields
+        or ability.cures
+        or ability.extra_cooldown_percent < 0
+    )
+
+
 class Battle:
     """The units of both sides near a player's casters, with what a valuation asks about them."""
 
@@ -39,8 +51,8 @@ class Battle:
         self, own: Callable[[], Sequence[Unit]], enemies: Sequence[Unit], valuation: "Valuation"
     ) -> None:
         self._list_own, self.enemies = own, enemies
-        self.gains: dict[str, list[tuple[Unit, float]]] = {}
-        """By ability, what each unit would bring. It holds until the next cast."""
+        self.gains: dict[tuple[str, bool], list[tuple[Unit, float]]] = {}
+        """What each unit would bring, by ability and whether it is ours. It holds until the next cast."""
         self._valuation = valuation
 
     @cached_property
@@ -122,11 +134,14 @@ class Valuation:
         if name in unit.effects or not self.affects(ability, unit):
             return 0
         harm = self._damage(ability, unit)
-        if own or unit.id in battle.opposed:
-            harm += self._hindrance(ability, unit)
+        if (hindrance := self._hindrance(ability, unit)) and (own or unit.id in battle.opposed):
+            harm += hindrance
         harm += _SPIED * ("spied" in ability.status)
-        helped = self._help(ability, unit, battle) if not own or unit.id in battle.threatened else 0
-        helped += _CURED * any(cured in unit.effects for cured in ability.cures)
+        helped = self._help(ability, unit, battle)
+        if helped and own and unit.id not in battle.threatened:
+            helped = 0
+        if unit.effects and any(cured in unit.effects for cured in ability.cures):
+            helped += _CURED
         return self.worth[unit.kind] * (helped - _FRIEND_FACTOR * harm if own else min(harm, 1) - helped)
 
     def _damage(self, ability: Ability, unit: Unit) -> float:

@@ -46,7 +46,7 @@ class Squads(DefaultOwner):
 
     @sense
     def squad_size(self, squad: str) -> int:
-        """How many units a squad has. One other than the army is refilled about once a second."""
+        """How many units a squad has. One other than the army is refilled within a few seconds."""
         squad_of, detached = self._allocator.squad_of, self._army.detached
         if squad == ARMY:
             return self._army.size_without(detached | squad_of.keys())

@@ -2,7 +2,7 @@
 
 from sim.rts.kernel.arrays import Flags, Games, Indices, Ints, IntTable, Units
 from sim.rts.kernel.jit import kernel
-from sim.rts.kernel.layout import NOBODY, PX
+from sim.rts.kernel.layout import NOBODY, PX, SATURATED
 
 
 @kernel
@@ -17,15 +17,18 @@ def find_enemies(games: Games, units: Units, player: int, found: Ints) -> int:
 
 
 @kernel
-def measure_gaps(games: Games, units: Units, player: int, kinds: Flags, slots: Ints, squares: Ints) -> None:
-    """Writes into `squares` how far each unit in `slots` is from the nearest of a player's of some `kinds`.
+def measure_gaps(
+    games: Games, units: Units, player: int, kinds: Flags, slots: Ints, count: int, squares: Ints
+) -> None:
+    """Measures how far the units in the first `count` slots are from a player's nearest of some `kinds`.
 
-    Each is the square of a distance in pixels. One that is already less is left as it is.
+    It writes the squares of the distances in pixels. With no such unit, they are SATURATED.
     """
+    squares[:count].fill(SATURATED)
     for slot in range(games[0].top):
         own = units[slot]
         if (own.id != NOBODY) & (own.owner == player) & kinds[own.kind]:
-            for number in range(len(slots)):
+            for number in range(count):
                 other = units[slots[number]]
                 square = (other.x // PX - own.x // PX) ** 2 + (other.y // PX - own.y // PX) ** 2
                 squares[number] = min(squares[number], square)

@@ -16,7 +16,7 @@ def on_home_side(state: GameState, building: int, point: Point, *, nearest: bool
     """
     ground, kind = state.tiles.ground, state.units.kind_of(building)
     around = area_of(state.units.top_left_of(building), kind.tiles, 1)
-    if kind.refinery or ((ground[around] == FREE) | (ground[around] == building)).all():
+    if kind.refinery or {*ground[around].ravel().tolist()} <= {FREE, building}:
         return point
     home = state.owner_of(building).start.site
     occupant = ground[home[::-1]]
