@@ -1,6 +1,5 @@
 """The life of one call of an action that takes time: it starts, and then finishes or is halted, once."""
 
-from functools import cached_property
 from types import GeneratorType
 from typing import Any
 
@@ -10,6 +9,7 @@ from posh.plan.model import Name
 
 # What an action returns when it is not over.
 ONGOING = Running, GeneratorType, RunningAction
+_HANDOVERS = GeneratorType, RunningAction
 
 
 class ActionCall:
@@ -25,6 +25,7 @@ class ActionCall:
         self.running = False
         self._binder = binder
         self._action: RunningAction | None = None
+        self._step: Function | None = None  # does one firing
         self.firing = self._halt_wanted = False
 
     def begin(self, answer: object) -> object:
@@ -33,7 +34,7 @@ class ActionCall:
 
     def advance(self) -> object:
         """Carry the action on for one firing, and return a Running or else its result."""
-        return self._fire(self._step)
+        return self._fire(self._step or self._bind_step())
 
     def halt(self) -> None:
         """Halt the action if it is running. From within its own firing, that waits until the firing ends."""
@@ -53,22 +54,24 @@ class ActionCall:
         self.call, self.priority = call, priority
         if self._action is not None:
             self._action.priority = priority
-        vars(self).pop("_step", None)  # the binder may have new wrappers
+        self._step = None  # the binder may have new wrappers
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_step"}
+        return vars(self) | {"_step": None}
 
-    @cached_property
-    def _step(self) -> Function:
+    def _bind_step(self) -> Function:
         if self._action is None:
-            return self._binder.function("action", self.call)
-        return self._binder.wrap("action", self.call, self._action.tick)
+            self._step = self._binder.function("action", self.call)
+        else:
+            self._step = self._binder.wrap("action", self.call, self._action.tick)
+        return self._step
 
     def _fire(self, step: Function) -> object:
         self.firing = True
         try:
             answer = step()
-            while isinstance(answer, GeneratorType | RunningAction):  # it may hand over to another
+            # It may hand over to another. Testing for an abstract class is slow, so RUNNING is spared it.
+            while type(answer) is not Running and isinstance(answer, _HANDOVERS):
                 if answer is self._action:
                     raise TypeError("its tick returned the running action itself; return RUNNING to go on")
                 action = (
@@ -78,8 +81,7 @@ class ActionCall:
                 action.priority = self.priority
                 action.start()
                 self._action, self.running = action, True
-                vars(self).pop("_step", None)
-                answer = self._step()
+                answer = self._bind_step()()
         finally:
             self.firing = False
         self.running = isinstance(answer, Running)

@@ -86,7 +86,8 @@ class Economy(DefaultOwner):
             - counters.underway[worker]
         )
         refineries = counters.finished[self._refinery] + counters.underway[self._refinery]
-        return room + int(min(WORKERS_PER_REFINERY * refineries, self.gas_target))
+        on_gas = WORKERS_PER_REFINERY * refineries
+        return room + (on_gas if on_gas < self.gas_target else int(self.gas_target))
 
     @action
     def start_collecting_gas(self) -> bool:

@@ -58,10 +58,9 @@ class TechTree(RtsBehaviour):
     def finished(self, item: Item | UnitKind) -> int:
         """How many are finished; of an upgrade, its finished level. A lair is a hatchery too."""
         finished = self._counters.finished
-        count = finished[item]
-        for other in self._stand_ins.get(item, ()):
-            count += finished[other]
-        return count
+        if item not in self._stand_ins:
+            return finished[item]
+        return finished[item] + sum(map(finished.__getitem__, self._stand_ins[item]))
 
     def maker_of(self, name: str) -> str:
         """Return the kind that makes or researches an item."""

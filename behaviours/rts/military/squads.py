@@ -41,12 +41,12 @@ class Squads(DefaultOwner):
         super().start()
         self._army = self.peer(Army)
         self._squads: dict[str, Squad] = {}
-        self._filled_at_supply = -1.0, -1.0
+        self._roster = -1  # at the last update that filled the squads
         self.squad(ARMY)
 
     @sense
     def squad_size(self, squad: str) -> int:
-        """How many units a squad has. One other than the army is refilled within a few seconds."""
+        """How many units a squad has. One other than the army is refilled within a second of a loss."""
         squad_of, detached = self._allocator.squad_of, self._army.detached
         if squad == ARMY:
             return self._army.size_without(detached | squad_of.keys())
@@ -160,10 +160,9 @@ class Squads(DefaultOwner):
         return True
 
     def update(self) -> None:
-        supply = self._counters.supply_used, self._counters.army_supply  # which tell of births and deaths
         active = [squad.tactic for name, squad in self._squads.items() if squad.units or name == ARMY]
-        if supply != self._filled_at_supply or not all(map(Tactic.is_at_rest, active)):
-            self._filled_at_supply = supply
+        if self._roster != self._counters.roster or not all(map(Tactic.is_at_rest, active)):
+            self._roster = self._counters.roster
             self.command(resting_too=False)
 
     def command(self, *, resting_too: bool = True) -> None:

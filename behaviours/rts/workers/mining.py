@@ -34,7 +34,7 @@ class Mining(RtsBehaviour):
         self._worker = player.race.worker
         patches = [thing for thing in player.resources() if thing.kind == "mineral_field"]
         self._patch = {patch.id: patch for patch in patches}  # only for their places, which never change
-        self._ids = {
+        self._ids: dict[Point, list[int]] = {
             base.centre: [patch.id for patch in patches if dist(patch.position, base.centre) < _FIELD_PX]
             for base in player.map.bases
         }

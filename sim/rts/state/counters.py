@@ -23,5 +23,6 @@ class Counters:
         self.walking_to_build: list[str] = []  # the kind of each pending build
         self.worker_deaths: list[Point] = []  # where each was killed, in order
         self.layout = 0  # goes up whenever a building is begun, finished, morphed or lost
+        self.roster = 0  # goes up whenever a soldier or a worker is gained, morphed or lost
         self.seconds = 0.0
         self.game_over = True

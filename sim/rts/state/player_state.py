@@ -94,6 +94,8 @@ class PlayerState:
             self.buildings += sign
             counters.layout += 1
             self.free_makers.clear()
+        elif kind.role in ("unit", "worker"):
+            counters.roster += 1
         if not complete:
             counters.underway[name] += sign
             self._update_supply()

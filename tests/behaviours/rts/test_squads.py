@@ -210,3 +210,26 @@ def test_a_scout_runs_past_the_enemy_and_round_its_base():
         assert spy.target is None and dist(spy.position, (x, y)) < 8 * TILE
         sides.add((spy.x > x, spy.y > y))
     assert len(sides) == 4
+
+
+def test_a_marching_squad_gets_fewer_orders_until_an_enemy_is_near(monkeypatch):
+    situation = Situation(units={"hydralisk": 8})
+    situation.act("send", "army", "enemy_main")
+    tactic, times = situation.peer(Squads).squad("army").tactic, []
+    command = tactic.command
+    monkeypatch.setattr(tactic, "command", lambda units: (times.append(1), command(units)))
+    situation.wait(8.1)
+    assert len(times) == 4
+    situation.add("ultralisk", members(situation, "army")[0].position, enemy=True)
+    situation.wait(4.04)
+    assert len(times) == 8
+
+
+def test_a_resting_squad_is_refilled_within_a_second_of_a_loss():
+    situation = Situation(units={"zergling": 3})
+    situation.act("assign", "guard", "zergling", 2)
+    for _ in range(4):
+        situation.wait(1.1)
+        assert situation.sense("squad_size", "guard") == 2
+        situation.remove(members(situation, "guard")[0])
+        situation.add("zergling")

@@ -99,3 +99,11 @@ def test_tanks_shell_what_has_dug_in_while_their_escort_waits(race, kind, most):
     situation.wait(45)
     assert not enemy(situation).units(kind)
     assert situation.player.army_supply >= 28 - most
+
+
+def test_an_scv_that_repairs_a_refinery_is_not_one_of_its_gas_workers():
+    situation = terran(minerals=500, units={"scv": 6})
+    refinery = situation.add("refinery", hp=100)
+    situation.wait(6)
+    orders = sorted(one.order for one in situation.player.units("scv") if one.target == refinery.id)
+    assert orders == ["gather"] * 3 + ["repair"] and situation.sense("gas_worker_count") == 3

@@ -3,7 +3,10 @@
 from math import dist
 from random import Random
 
-from behaviours.rts.terrain.spatial import SpatialIndex, within
+import pytest
+
+from behaviours.rts import Situation
+from behaviours.rts.terrain.spatial import within
 from sim.rts.unit import Unit
 
 
@@ -21,18 +24,19 @@ def test_within_finds_what_measuring_every_pair_does():
         assert within(units, others, pixels) == near
 
 
-def test_a_spatial_index_finds_what_measuring_every_pair_does():
-    random = Random(1)
-
-    def group(most):
-        places = [(random.randrange(1200), random.randrange(1200)) for _ in range(random.randrange(most))]
-        return [Unit(number, "drone", 0, *place, 1, True) for number, place in enumerate(places)]
-
-    for _ in range(100):
-        things = group(12)
-        index = SpatialIndex(things)
-        for pixels in (224, 40, 600):
-            units = group(60)
-            aways = [min((dist(one.position, it.position) for it in things), default=1e9) for one in units]
-            near = [(one, away) for one, away in zip(units, aways, strict=True) if away <= pixels]
-            assert index.near(units, pixels) == near
+def test_the_enemies_near_buildings_are_those_that_measuring_every_pair_finds():
+    random, situation = Random(1), Situation(race="terran", units={"barracks": 2, "supply_depot": 3})
+    player, (x, y) = situation.player, situation.player.start.centre
+    for _ in range(40):
+        situation.add(
+            "overlord", (x + random.randrange(-250, 250), y + random.randrange(-250, 250)), enemy=True
+        )
+    player.lift(player.units("barracks")[0])
+    situation.wait(3)
+    gaps = {
+        one.id: min(dist(one.position, it.position) for it in player.buildings()) for one in player.enemies()
+    }
+    assert any(one.lifted for one in player.buildings()) and min(gaps.values()) < 100 < max(gaps.values())
+    for pixels in (0, 100, 2000):
+        near = {one: gap for one, gap in gaps.items() if gap <= pixels}
+        assert player.enemies_near_buildings(pixels) == pytest.approx(near)
