@@ -54,9 +54,8 @@ class Aiming(RtsBehaviour):
         # The player's own units are dear to list, and could only make a harmful cast worse.
         if not (can_help(ability) or self._best_of(gains, caster, name, walks=walks)):
             return None
-        own = [
-            pair for pair in self._gains(name, battle, own=True) if pair[0].id != caster.id or ability.lingers
-        ]
+        own = self._gains(name, battle, own=True)
+        own = [(one, gain) for one, gain in own if one.id != caster.id or ability.lingers]
         return self._best_of(gains + own, caster, name, walks=walks)
 
     def _best_of(

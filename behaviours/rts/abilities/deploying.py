@@ -61,18 +61,12 @@ class Deployment(RtsBehaviour):
             if max_px < _LONG_RANGE_PX and unit.order == "attack_move" and not unit.deployed:
                 # From the edge of its range it would reach only the enemy's front rank.
                 max_px, alert_px = int(_CLOSE_IN_SHARE * max_px), max_px + _SHORT_WARNING_PX
-            is_alert = places and min(gaps := list(map(dist, places, repeat(here)))) < alert_px
+            gaps = list(map(dist, places, repeat(here)))
+            is_alert = bool(gaps) and min(gaps) < alert_px
             ranges = [px for px in gaps if px <= max_px or px < min_px] if is_alert else []
             post = army.posts.get(unit.id, here)
             settled = post is not None and dist(here, post) < _SETTLED_PX
-            is_charged = (
-                is_alert
-                and not ranges
-                and any(
-                    (px := dist(here, place)) < alert_px and px < dist(here, was) - _CLOSING_PX
-                    for was, place in moves
-                )
-            )
+            is_charged = is_alert and not ranges and _is_closing(moves, here, alert_px)
             if is_charged or (ranges and max(ranges) >= min_px):
                 self._had_target_at[unit.id] = now
                 wanted = unit.deployed or unit.order != "move"
@@ -95,3 +89,10 @@ class Deployment(RtsBehaviour):
         if weapon is None:
             return 0, 0
         return weapon.least_range_px and weapon.least_range_px + 3 * TILE_PX, weapon.range_px + TILE_PX // 2
+
+
+def _is_closing(moves: list[tuple[Point, Point]], here: Point, pixels: int) -> bool:
+    """Return whether any move, from one place to another, ends clearly nearer here and within some pixels."""
+    return any(
+        (px := dist(here, place)) < pixels and px < dist(here, was) - _CLOSING_PX for was, place in moves
+    )

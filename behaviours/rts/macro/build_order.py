@@ -56,7 +56,7 @@ class BuildOrder(RtsBehaviour):
         free = counters.supply_expected - counters.supply_used
         if free > _MOST_SUPPLY_MARGIN or counters.supply_expected >= player.rules.economy.supply_cap:
             return False
-        minerals, gas = self._economy.income
+        minerals, gas = self._economy.income()
         spent = (minerals + gas) * self._supplier_seconds + min(counters.minerals[0], _MOST_FROM_BANK) / 2
         return free < 1 or (free < spent / _MONEY_PER_SUPPLY - 1.5 and free < self._supply_from_larvae())
 

@@ -32,8 +32,7 @@ class Economy(DefaultOwner):
         """How many workers are to gather gas, if the refineries have room."""
         self._worker, self._refinery = self.player.race.worker, self.player.race.refinery
         self._on_gas = 0
-        self.income = 0.0, 0.0
-        """About how many minerals, and how much gas, the workers now bring in a second."""
+        self._income = 0.0, 0.0
         self._next_gas_check = 0.0
         self._mining = self.peer(Mining)
 
@@ -56,7 +55,7 @@ class Economy(DefaultOwner):
             self._next_gas_check = now + 1
             sources = self._sources()
             self._staff_gas(_MIN_MINERS, sources)
-            self.income = self._income_of(len(sources))
+            self._income = self._income_of(len(sources))
 
     @sense
     def mineral_count(self) -> int:
@@ -129,6 +128,10 @@ class Economy(DefaultOwner):
             if 0 < self.budget.kept_makers(maker) >= (player.free if is_building else player.finished)(maker):
                 return self.refuse(f"the next free {maker} is kept by a drive above")
         return True
+
+    def income(self) -> tuple[float, float]:
+        """Return about how many minerals, and how much gas, the workers now bring in a second."""
+        return self._income
 
     def _income_of(self, gatherers: int) -> tuple[float, float]:
         miners = gatherers - self._on_gas

@@ -228,7 +228,7 @@ class Make(Saver):
         if unpowered and self._tech.pylon:
             seconds.append(makers.seconds_until_finished(self._tech.pylon))
         if any(shortage := self._budget.shortage(name, self)):
-            rates = zip(shortage, self._economy.income, strict=True)
+            rates = zip(shortage, self._economy.income(), strict=True)
             seconds += (amount / rate if rate else inf for amount, rate in rates if amount)
         return max(seconds)
 

@@ -94,20 +94,21 @@ class MapAnalysis(RtsBehaviour):
         """Return open ground by a point, on the side of `behind`. A crowd would line a building there."""
         key = point, behind, self._counters.layout
         if self._room[0] != key:
-            from sim.rts.maps.masks import fitting  # loads numpy, which checking a plan must not
-
-            (column, row), open_ground = tile_of(point), self.player.open_ground()
-            rows, columns = window = area_of((column, row), (1, 1), _ROOM_TILES + 1)
-            self._room = key, point
-            if not open_ground[area_of((column, row), (1, 1), 1)].all():
-                xs, ys = fitting(open_ground[window], (3, 3)).T.nonzero()
-                places = (xs + columns.start + 1.5 + 1j * (ys + rows.start + 1.5)) * TILE_PX
-                if len(places):
-                    best = places[
-                        (abs(places - complex(*point)) + abs(places - complex(*behind)) / 2).argmin()
-                    ]
-                    self._room = key, (int(best.real), int(best.imag))
+            self._room = key, self._find_room(point, behind)
         return self._room[1]
+
+    def _find_room(self, point: Point, behind: Point) -> Point:
+        from sim.rts.maps.masks import fitting  # loads numpy, which checking a plan must not
+
+        tile, open_ground = tile_of(point), self.player.open_ground()
+        if open_ground[area_of(tile, (1, 1), 1)].all():
+            return point
+        rows, columns = window = area_of(tile, (1, 1), _ROOM_TILES + 1)
+        xs, ys = fitting(open_ground[window], (3, 3)).T.nonzero()
+        middles = (xs + columns.start + 1.5 + 1j * (ys + rows.start + 1.5)) * TILE_PX
+        costs = abs(middles - complex(*point)) + abs(middles - complex(*behind)) / 2
+        best = middles[costs.argmin()] if len(middles) else complex(*point)
+        return int(best.real), int(best.imag)
 
     def behind_choke(self, number: int, tiles: int) -> Point:
         """Return a place on the home side of a choke point: 0 is the main's, and 1 the natural's."""
