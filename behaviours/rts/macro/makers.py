@@ -22,7 +22,14 @@ class Makers(RtsBehaviour):
     """Gives orders to makers that are free, so that no money lies in a queue."""
 
     def start(self) -> None:
-        self._tech = self.peer(TechTree)
+        self._tech, kinds = self.peer(TechTree), self.player.rules.units
+        fitted_to = {name: kind.made_by for name, kind in kinds.items() if kind.how == "addon"}
+        self._addons_needed = {  # of the kinds for which it matters what add-on their maker has
+            name: addons
+            for name, kind in kinds.items()
+            if (addons := {one for one in kind.requires if fitted_to.get(one, "") == kind.made_by})
+            or name in fitted_to
+        }
 
     def order(self, name: str, near: Point | None = None, within: float = 0, kept: int = 0) -> bool:
         """Order an item that needs no worker, at the maker nearest to a place. Return whether it did.
@@ -52,14 +59,7 @@ class Makers(RtsBehaviour):
         kinds = player.rules.units
         if not (player.free(maker) if kinds[maker].role == "building" else player.finished(maker)):
             return False
-        if (kind := kinds.get(name)) is None:
-            return True
-        addons = {
-            one
-            for one in kind.requires
-            if one in kinds and (kinds[one].how, kinds[one].made_by) == ("addon", maker)
-        }
-        if not addons and kind.how != "addon":
+        if (addons := self._addons_needed.get(name)) is None:
             return True
         fitted = [player.addon_of(one) for one in self._able(name, None) if not one.making]
         return any(one.kind in addons and one.completed if one else not addons for one in fitted)
