@@ -76,9 +76,10 @@ def blames_for(conduct: Conduct, symptom: Symptom) -> list[Blame]:
         if place >= _MAX_SENTENCES or (place and ranks[obstacle] > 1):
             blame = Blame("", "", blame.elements)
         elif place and telling[place - 1].holder == obstacle.holder and obstacle.kind != "goal":
-            blame = blame._replace(
-                sentence=blame.sentence.replace(f"`{obstacle.holder}`", "At other times it", 1)
-            )
+            sentence = blame.sentence.replace(f"`{obstacle.holder}`", "At other times it", 1)
+            if obstacle.kind == "outranked":  # which cannot be "nearly all the time" too
+                sentence = f"At other times it was outranked by `{obstacle.by}`."
+            blame = blame._replace(sentence=sentence)
         found.append(blame)
     if poor := next((one for one in telling if one.kind in ("short", "running")), None):
         place = len(found) - len(telling) + telling.index(poor)

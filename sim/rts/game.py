@@ -109,7 +109,7 @@ class RtsGame:
         self.systems.production.grant_upgrade(owner, upgrade)
         for kind in gained.applies_to if gained.extra_ammo else ():
             for slot in owner.slots[kind]:
-                cargo.arm(self.state, slot)
+                cargo.arm(self.state, slot, len(self.systems.jobs.by_maker.get(slot, ())))
 
     def destroy(self, slot: int) -> None:
         """Kills the unit or the building in a slot."""

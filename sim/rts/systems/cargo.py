@@ -90,11 +90,12 @@ def add_munition(state: GameState, parent: int, name: str) -> None:
     _stow(state, slot, parent)
 
 
-def arm(state: GameState, slot: int) -> None:
-    """Gives a unit all the munitions that it could build, at no cost, as far as the limit on units allows."""
+def arm(state: GameState, slot: int, ordered: int = 0) -> None:
+    """Gives a unit the munitions that it could build, less those `ordered`, as the limit on units allows."""
     name = state.units.kind_of(slot).munition
     if name and state.rules.units[name].made_by:
-        for _ in range(min(most_ammo(state, slot) - state.units.ammo[slot], state.owner_of(slot).room)):
+        lacking = most_ammo(state, slot) - state.units.ammo[slot] - ordered
+        for _ in range(min(lacking, state.owner_of(slot).room)):
             add_munition(state, slot, name)
 
 

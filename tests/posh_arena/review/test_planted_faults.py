@@ -120,6 +120,13 @@ def test_a_fault_in_the_economy(planted, plan, edits, code, element, words):
     assert words in f"{finding.message} {finding.advice}"
 
 
+def test_of_two_drives_that_outrank_another_by_turns_only_one_does_so_nearly_all_the_time(planted):
+    hogs = "((early (trigger ((game_minutes 5.1 <))) rally)) ((late rally)) ((workers"
+    review = reviewed(planted("hydras", "((workers", hogs), vs="idle.lap", limit_seconds=380)
+    message = found(review, "few-workers", "workers").message
+    assert message.count("nearly all the time") == 1 and "At other times it was outranked by `" in message
+
+
 TECH = "((tech (trigger ((mineral_count 300 >=))) build_robotics_facility (seconds 2))) ((army"
 
 

@@ -81,6 +81,20 @@ def test_a_reaver_spends_scarabs_that_splash_and_builds_no_more_than_it_holds():
     assert game.state.players[0].score.lost == 0
 
 
+@pytest.mark.parametrize(
+    ("kind", "munition", "most"), [("reaver", "scarab", 10), ("carrier", "interceptor", 8)]
+)
+def test_a_granted_capacity_leaves_room_for_munitions_that_are_being_built(kind, munition, most):
+    game, player = town("protoss")
+    holder = spawn(game, 0, kind, (20, 30))
+    kill(game, player.units(munition)[0].id)
+    assert player.train(munition)
+    game.grant(0, f"{kind}_capacity")
+    assert player.unit(holder).ammo == most - 1
+    run_until(game, lambda: not player.underway(munition))
+    assert player.unit(holder).ammo == most
+
+
 def test_a_reaver_does_nothing_without_scarabs_or_across_a_cliff():
     game = bare(rules=steady())
     player, reaver, drone = (
