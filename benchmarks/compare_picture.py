@@ -34,7 +34,7 @@ def take(window: Window, plan: Path, picture: Path) -> None:
     page.document.replace_text("edit", text)
     panel = window.debugging.current.experiments
     panel.setup.opponents.choose(OPPONENTS)
-    panel.compare.matches.setValue(4)
+    panel.compare.matches.setValue(16)
     panel.compare.start()
     while panel.compare.bar.running:
         QTest.qWait(200)

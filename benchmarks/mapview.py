@@ -90,7 +90,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if replay is None:
             replay = Path(folder) / "match.replay"
-            play("zerg_standard", "zerg_standard", seed=1, replay=replay)
+            play("zerg_standard", "zerg_standard", seed=2, replay=replay)
         recording = read_recording(replay)
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
