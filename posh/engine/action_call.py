@@ -7,9 +7,9 @@ from posh.engine.binding import Binder, Function
 from posh.library.running import GeneratorAction, Running, RunningAction
 from posh.plan.model import Name
 
-# What an action returns when it is not over.
-ONGOING = Running, GeneratorType, RunningAction
 _HANDOVERS = GeneratorType, RunningAction
+# What an action returns when it is not over.
+ONGOING = Running, *_HANDOVERS
 
 
 class ActionCall:

@@ -67,10 +67,9 @@ class OpponentModel(RtsBehaviour):
         self.visible = [one for one in everything if kinds[one.kind].priority is not None]
         strength, soldiers = self.strengths.of_kind, self.soldiers
         self.fighters = [one for one in self.visible if one.kind in self._fighter_kinds and one.completed]
-        if (buildings := player.enemy_buildings()) != self.buildings:
-            self.buildings, counts_as = buildings, self._counts_as
-            self._building_kinds = [name for one in buildings for name in counts_as[one.making or one.kind]]
-            self.defences = [one for one in buildings if strength[one.kind] and one.completed]
+        self.buildings, counts_as = player.enemy_buildings(), self._counts_as
+        self._building_kinds = [name for one in self.buildings for name in counts_as[one.making or one.kind]]
+        self.defences = [one for one in self.buildings if strength[one.kind] and one.completed]
         counted = len(soldiers)
         if everything:
             self._race = kinds[everything[0].kind].race
