@@ -40,12 +40,19 @@ class Munitions(RtsBehaviour):
     def update(self) -> None:
         player, finished = self.player, self._counters.finished
         for name, munition in self._builds.items():
-            for unit in player.units(name) if finished[name] else ():
-                if unit.ammo < player.most_ammo(unit):
-                    player.train(munition, unit)
+            if finished[name] and not player.lacks(munition):
+                self._arm(player.units(name), munition)
         for name, mine in self._lays.items():
             if finished[name] and all(map(player.finished, player.rules.units[mine].requires)):
                 self._lay(name, mine)
+
+    def _arm(self, units: list[Unit], munition: str) -> None:
+        player = self.player
+        most = player.most_ammo(units[0])
+        short = [one for one in units if one.ammo < most]
+        if sum([most - one.ammo for one in short]) > player.underway(munition):
+            for unit in short:
+                player.train(munition, unit)
 
     def _lay(self, kind: str, mine: str) -> None:
         player, loans, opponent = self.player, self.peer(Loans), self.peer(OpponentModel)

@@ -68,16 +68,17 @@ class StrengthModel:
         Each unit counts as far as its weapons suit the other group. `coming` has more of ours, by kind.
         Those of ours that the enemy cannot detect count for more, unless they are taken `as_if_seen`.
         """
-        mine, other = self._totals(ours), self._totals(theirs)
+        other = self._totals(theirs)
+        if self._unarmed.issuperset(other):  # casters alone cannot beat an army
+            return 999
+        mine = self._totals(ours)
         for kind, count in (coming or {}).items():
             mine[kind] += count * self.of_kind[kind]
         for kind in self._hiders if self.is_unseen and not as_if_seen else ():
             if kind in mine:
                 mine[kind] *= _UNSEEN_FACTOR
         against_us = self._against(other, mine)
-        if not against_us or self._unarmed.issuperset(other):  # casters alone cannot beat an army
-            return 999
-        return min(int(100 * self._against(mine, other) / against_us), 999)
+        return min(int(100 * self._against(mine, other) / against_us), 999) if against_us else 999
 
     def _totals(self, units: Iterable[Unit]) -> dict[str, float]:
         """Return the total strength of each kind."""

@@ -25,13 +25,22 @@ _MAX_SITE_GIVERS = 2  # pylons that are built to give one building a site, at it
 _NO_SITE_SECONDS = 180
 _MAX_QUEUE_SECONDS = 3
 _SLEEP_SECONDS = 1  # the longest that a waiting order goes without a full look
+_SAVING_SLEEP_SECONDS = 4  # the same, while it lacks money, and so could do nothing anyway
 _SUPPLY_MARGIN = 1 / 6  # of the supply in use: how much to have free again, after running out
 
 
-class _Sleep(NamedTuple):
-    """An order's wait for `name`. It has the same `answer` `until` a time, or until its `signs` change."""
+class _Needs(NamedTuple):
+    """The money and the free supply that an order needs."""
 
-    name: str
+    minerals: int
+    gas: int
+    supply: float
+
+
+class _Sleep(NamedTuple):
+    """An order's wait. It has the same `answer` `until` a time, or until its `signs` change."""
+
+    needs: _Needs
     signs: tuple[object, ...]
     until: float
     answer: Running
@@ -43,11 +52,14 @@ class Make(Saver):
     def __init__(self, owner: RtsBehaviour, item: str, count: int, at: Place | Point | None = None) -> None:
         self._owner, self._player, self._item, self._at = owner, owner.player, item, at
         self._economy, self._budget = owner.peer(Economy), owner.peer(Economy).budget
-        self._tech, self._builders = owner.peer(TechTree), owner.peer(Builders)
+        self._tech, self._makers = owner.peer(TechTree), owner.peer(Makers)
+        self._builders = owner.peer(Builders)
         kind = self._player.rules.units.get(item)
         self._left = ceil(count / (kind.batch if kind else 1))  # orders
         self._race = self._player.rules.race_of(item)
-        self._is_single = count == 1 and self._tech.one_is_enough(item)
+        self._most = int(count == 1 and self._tech.one_is_enough(item))  # that there can be, or else 0
+        if upgrade := self._player.rules.upgrades.get(item):
+            self._most = len(upgrade.further_levels) + 1
         self._job: BuildJob | None = None  # for the building that it is saving for
         self._lead_seconds = self._next_estimate = 0.0
         self._awaited: list[BuildJob] = []  # ordered, and not yet started
@@ -67,7 +79,7 @@ class Make(Saver):
     def tick(self) -> object:
         now = self._player.seconds
         self._interval, self._ticked = min(now - self._ticked, _MAX_QUEUE_SECONDS), now
-        if (sleep := self._sleep) and now < sleep.until and self._signs(sleep.name) == sleep.signs:
+        if (sleep := self._sleep) and now < sleep.until and self._signs(sleep.needs) == sleep.signs:
             return sleep.answer
         self.minerals, self.gas, self.maker, self._sleep = 0, 0, None, None
         if self._awaited:
@@ -83,10 +95,7 @@ class Make(Saver):
         return result
 
     def _orders_left(self) -> int:
-        player = self._player
-        if upgrade := player.rules.upgrades.get(self._item):
-            return min(self._left, len(upgrade.further_levels) + 1 - self._tech.count(self._item))
-        return 0 if self._is_single and self._tech.count(self._item) else self._left
+        return min(self._left, self._most - self._tech.count(self._item)) if self._most else self._left
 
     def _order_next(self) -> Running | bool:
         """Order the item or something that it lacks. Return True if it did, and False if it never can."""
@@ -105,7 +114,7 @@ class Make(Saver):
 
     def _train(self, name: str) -> Running | bool:
         """Order what needs no worker: a unit, an upgrade, an add-on or a morph."""
-        player, tech, makers = self._player, self._tech, self._owner.peer(Makers)
+        player, tech, makers = self._player, self._tech, self._makers
         if (needed := makers.supply_needed(name)) > 0:
             used, cap = player.supply_used, player.rules.economy.supply_cap
             if used + needed > cap:
@@ -151,7 +160,8 @@ class Make(Saver):
                     builders.send_worker(job)
                 elif early > _RECALL_SECONDS:
                     builders.recall_worker(job)
-                self._next_estimate = self._player.seconds + (1 if job.worker else min(early / 3, 1))
+                pause = _SAVING_SLEEP_SECONDS if job.worker else min(early / 3, _SAVING_SLEEP_SECONDS / 2)
+                self._next_estimate = self._player.seconds + pause
             return self._wait(name, reason)
         if self._owner.peer(Clearing).is_clearing(job.tile):
             return self._wait(name, "workers to clear its site")
@@ -223,7 +233,7 @@ class Make(Saver):
         return None
 
     def _seconds_until_ready(self, name: str, *, unpowered: bool) -> float:
-        makers, seconds = self._owner.peer(Makers), [0.0]
+        makers, seconds = self._makers, [0.0]
         seconds += map(makers.seconds_until_finished, self._tech.unfinished(name))
         if unpowered and self._tech.pylon:
             seconds.append(makers.seconds_until_finished(self._tech.pylon))
@@ -237,25 +247,37 @@ class Make(Saver):
         if price := self._player.price(name):
             orders = self._orders_left() if name == self._item else 1
             if orders > 1:
-                orders = min(orders, self._owner.peer(Makers).capacity(name))
+                orders = min(orders, self._makers.capacity(name))
             self.minerals, self.gas = orders * price.minerals, orders * price.gas
         first = "" if name == self._item else f", for the {in_words(name)} first"
         answer = RUNNING.waiting_for(reason + first)
-        if 0 < self._interval < _SLEEP_SECONDS / 4:  # it fires often enough for sleep to save work
-            until = min(self._ticked + _SLEEP_SECONDS, self._next_estimate if self._job else inf)
-            self._sleep = _Sleep(name, self._signs(name), until, answer)
+        is_saving = any(self._budget.shortage(name, self))
+        if price and (is_saving or 0 < self._interval < _SLEEP_SECONDS / 4):  # or sleep would save no work
+            until = self._ticked + (_SAVING_SLEEP_SECONDS if is_saving else _SLEEP_SECONDS)
+            until = min(until, self._next_estimate if self._job else inf)
+            supply = max(map(self._makers.supply_needed, (name, self._item)))
+            needs = _Needs(price.minerals, price.gas, supply)
+            self._sleep = _Sleep(needs, self._signs(needs), until, answer)
         return answer
 
-    def _signs(self, name: str) -> tuple[object, ...]:
-        """Return what changes when a wait for an item may be over: buildings, supply, money or makers."""
+    def _signs(self, needs: _Needs) -> tuple[object, ...]:
+        """Return what changes when a wait may be over: buildings, money, supply, makers or other orders."""
         counters, maker = self._player.counters, self.maker
-        minerals, gas = self._budget.shortage(name, self)
-        makers = maker and (
-            counters.finished[maker],
-            self._free_buildings(maker),
-            self._budget.kept_makers(maker, self),
+        minerals, gas = self._budget.spare(self)
+        return (
+            counters.layout,
+            not needs.minerals or minerals >= needs.minerals,
+            not needs.gas or gas >= needs.gas,
+            needs.supply and min(counters.supply_total - counters.supply_used, needs.supply),
+            maker
+            and (
+                counters.finished[maker],
+                self._free_buildings(maker),
+                self._budget.kept_makers(maker, self),
+            ),
+            self._job and self._job.state,
+            self._orders_left(),
         )
-        return counters.layout, counters.supply_used, counters.supply_total, not minerals, not gas, makers
 
     def _free_buildings(self, maker: str) -> int:
         return self._player.rules.units[maker].role == "building" and self._player.free(maker)
@@ -276,5 +298,5 @@ class WorkersTo(Make):
     def _orders_left(self) -> int:
         player = self._player
         each = player.rules.units[self._item].supply
-        queued = player.underway(self._item) - self._owner.peer(Makers).in_production(self._item)
+        queued = player.underway(self._item) - self._makers.in_production(self._item)
         return int((self._supply - player.supply_used) // each) - queued if each else 0

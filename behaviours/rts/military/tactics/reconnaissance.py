@@ -8,6 +8,7 @@ from sim.rts.geometry import TILE_PX, Point
 from sim.rts.unit import Unit
 
 _CIRCLE_PX = 6 * TILE_PX
+_REST_SECONDS = 2.5  # between orders, while it is on its way or keeps watch
 _TURN_RADIANS = 0.9  # between one stop on the circle and the next
 
 
@@ -22,6 +23,7 @@ class Scout(Tactic):
         is_base = any(base.centre == centre for base in self.player.map.bases)
         there = [unit for unit in units if is_base and dist(unit.position, centre) < 2 * _CIRCLE_PX]
         self.army.send(without(units, there), centre, fighting=False)
+        self.rest(0 if there else _REST_SECONDS, centre, 0)
         if there:
             self.army.send(there, self._next_stop(centre), fighting=False)
 
